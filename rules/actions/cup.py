@@ -1,0 +1,183 @@
+"""The driver that plays an action: with random dice, real ones, or those of an earlier try."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from random import SystemRandom
+from typing import Any, TypeVar
+
+import msgspec
+
+from rules import fields
+from rules.actions.requests import Action, Request, Retry, Roll, Ruling, Say
+from rules.dice.nodes import DiceError
+from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
+from rules.dice.typed import read_typed
+from rules.dice.write import write
+from rules.errors import Refusal
+from rules.numbers import Number, show_number
+from rules.sheet import Identity
+
+T = TypeVar("T")
+_MAX_RETRIES = 1000
+_DICE_LOGGED = 100
+
+
+class Answer(msgspec.Struct, frozen=True):
+    """One line of a transcript, as it would be typed. `key` says whose, what and which time."""
+
+    key: str
+    label: str
+    text: str
+    # A roll is by "program", "table" (real dice) or "corrected"; a ruling by "rules" or "gm".
+    by: str
+    asked: str = ""
+
+    @property
+    def is_ruling(self) -> bool:
+        return self.by in ("rules", "gm")
+
+
+class Line(msgspec.Struct, frozen=True):
+    """One line of the log."""
+
+    text: str
+    kind: str = "note"  # or "roll", or "result"
+    public: str = ""  # what the players may read of it
+    dice: tuple[Die, ...] = ()
+    by: str = ""  # as in an answer
+
+
+class Waiting(Exception):
+    """A person has to answer this roll. The action is then played again from its start."""
+
+    def __init__(self, key: str, request: Roll) -> None:
+        super().__init__(key)
+        self.key = key
+        self.request = request
+
+
+class Cup:
+    """Remembers every answer, so that playing an action again asks only for what is new."""
+
+    def __init__(
+        self,
+        source: FaceSource | None = None,
+        real: Callable[[Identity | None], bool] = lambda who: False,
+        known: Iterable[Answer] = (),
+        source_is_real: bool = False,
+    ) -> None:
+        self._source = source or random_faces(SystemRandom())
+        self._source_by = "table" if source_is_real else "program"
+        self._known = {answer.key: answer for answer in known}
+        self._left_to_program: set[str] = set()
+        self._seen: Counter[str] = Counter()
+        self.real = real
+        self.transcript: list[Answer] = []
+        self.lines: list[Line] = []
+
+    def tell(self, waiting: Waiting, text: str) -> None:
+        """Takes real dice. Without any text, the program rolls."""
+        if text.strip():
+            read_typed(waiting.request.dice, text)
+            self._known[waiting.key] = Answer(waiting.key, "", text.strip(), "table")
+        else:
+            self._left_to_program.add(waiting.key)
+
+    def rewind(self) -> None:
+        self._seen.clear()
+        self.transcript = []
+
+    def play(self, action: Action[T]) -> T:
+        """`lines` then holds what this action adds to the log."""
+        self.lines = []
+        return self._drive(action)
+
+    def _drive(self, action: Action[T]) -> T:
+        answer = None
+        while True:
+            try:
+                request = action.send(answer)
+            except StopIteration as done:
+                result: T = done.value
+                return result
+            answer = self._answer(request)
+
+    def _answer(self, request: Request) -> Any:
+        match request:
+            case Roll():
+                return self._roll(request)
+            case Ruling():
+                return self._rule(request)
+            case Say():
+                text = request.text()
+                return self.lines.append(Line(text, "result", text))
+            case Retry():
+                for _ in range(_MAX_RETRIES):
+                    if (result := self._drive(request.attempt())) is not None:
+                        return result
+                    self.lines.append(Line("Undecided: rolled again", public="Rolled again"))
+                raise Refusal("This roll could never be decided.")
+
+    def _key(self, whose: str, label: str) -> str:
+        self._seen[name := f"{whose}/{label}"] += 1
+        return f"{name}/{self._seen[name]}"
+
+    def _roll(self, request: Roll) -> Number:
+        key = self._key(request.who.key if request.who else "", request.label)
+        label = f"{request.who.name}, {request.label}" if request.who else request.label
+        rolled = None
+        if known := self._known.get(key):
+            try:
+                rolled = read_typed(request.dice, known.text)
+            except DiceError as error:
+                if known.by == "corrected" and known.asked == write(request.dice):
+                    raise Refusal(f"{label}: {error}") from None
+                known = None  # an earlier answer changed, and with it the dice asked for here
+        if rolled is None or known is None:
+            rolled = self._throw(key, request)
+            known = Answer(key, "", " ".join(str(die.face) for die in rolled.dice), self._source_by)
+            self._known[key] = known
+        if known.text:
+            self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
+            faces = ", ".join(str(die.face) for die in rolled.dice[:12])
+            public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
+            text = f"{request.who.name}: {rolled.working}" if request.who else rolled.working
+            self.lines.append(Line(text, "roll", public, rolled.dice[:_DICE_LOGGED], known.by))
+        return rolled.total
+
+    def _throw(self, key: str, request: Roll) -> Rolled:
+        def source(faces: range) -> int:
+            # Asked at the first die, so that a roll without dice never waits.
+            if self.real(request.who) and key not in self._left_to_program:
+                raise Waiting(key, request)
+            return self._source(faces)
+
+        return roll(request.dice, source)
+
+    def _rule(self, request: Ruling) -> Number:
+        key = self._key("", request.label)
+        given = _show_ruling(request, request.value)
+        known = self._known.get(key)
+        value = _read_ruling(request, known.text) if known and known.by == "gm" else request.value
+        changed = value != request.value
+        text = _show_ruling(request, value)
+        self.transcript.append(
+            Answer(key, request.label, text, "gm" if changed else "rules", given)
+        )
+        if changed:
+            self.lines.append(
+                Line(f"{request.label} set to {text} by the GM (the rules gave {given})")
+            )
+        return value
+
+
+def _show_ruling(request: Ruling, value: Number) -> str:
+    return ("yes" if value else "no") if request.flag else show_number(value)
+
+
+def _read_ruling(request: Ruling, text: str) -> Number:
+    if request.flag:
+        return int(fields.read_flag(text, request.label))
+    return fields.read_number(text, request.label, whole=False)

@@ -1,0 +1,91 @@
+"""The driver that walks every branch of an action, so its odds cannot disagree with its rules."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from functools import lru_cache
+from random import Random
+from typing import Any, TypeVar
+
+from rules.actions.cup import Cup
+from rules.actions.requests import Action, Outcome, Request, Retry, Roll, Ruling, after
+from rules.actions.steps import Attempt
+from rules.dice.nodes import Node
+from rules.dice.odds import Distribution, exact_distribution
+from rules.dice.roll import random_faces
+from rules.dice.spread import TooLarge, Work
+from rules.errors import Refusal
+from rules.numbers import Number
+
+T = TypeVar("T", bound=Hashable)
+_REPLAY_COST = 100
+_SAMPLES = 2000
+
+
+@dataclass(frozen=True)
+class ActionOdds:
+    success: float
+    kill: float  # the target ends dead
+    down: float  # the target ends unable to act
+    damage: Distribution
+    exact: bool
+
+
+def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False) -> ActionOdds:
+    outcomes: dict[Outcome, float]
+    try:
+        outcomes, exact = branches(attempt.play, Work(cancelled=cancelled)), True
+    except TooLarge:
+        source = random_faces(Random(0))
+        seen = Counter(Cup(source).play(attempt.play()) for _ in range(_SAMPLES))
+        outcomes, exact = {outcome: times / _SAMPLES for outcome, times in seen.items()}, False
+    success = kill = down = 0.0
+    damage: dict[Number, float] = defaultdict(float)
+    for outcome, chance in outcomes.items():
+        success += chance * outcome.success
+        damage[outcome.damage] += chance
+        if target := attempt.cast.get("target"):
+            target = after(attempt.cast.values(), outcome.effects)[target.who.key]
+            kill += chance * target.out
+            down += chance * bool(target.stopped_by)
+    spread = Distribution.of(damage, exact)
+    return ActionOdds(min(success, 1.0), min(kill, 1.0), min(down, 1.0), spread, exact)
+
+
+def branches(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
+    """Each result's chance. A generator cannot be copied, so each branch replays from the start."""
+    results: dict[T, float] = defaultdict(float)
+    waiting: list[tuple[tuple[Any, ...], float]] = [((), 1.0)]
+    while waiting:
+        answers, chance = waiting.pop()
+        work.spend(_REPLAY_COST)
+        action = start()
+        try:
+            request = next(action)
+            for answer in answers:
+                request = action.send(answer)
+            while True:
+                (first, share), *others = _answers(request, work)
+                waiting += [((*answers, answer), chance * other) for answer, other in others]
+                answers, chance = (*answers, first), chance * share
+                request = action.send(first)
+        except StopIteration as done:
+            results[done.value] += chance
+    return results
+
+
+def _answers(request: Request, work: Work) -> list[tuple[Any, float]]:
+    if isinstance(request, Roll):
+        return _totals(request.dice)
+    if isinstance(request, Retry):
+        attempts = branches(request.attempt, work)
+        decided = [(result, chance) for result, chance in attempts.items() if result is not None]
+        if not (total := sum(chance for _, chance in decided)):
+            raise Refusal("This roll could never be decided.")
+        return [(result, chance / total) for result, chance in decided]
+    return [(request.value if isinstance(request, Ruling) else None, 1.0)]
+
+
+@lru_cache(maxsize=64)
+def _totals(dice: Node) -> list[tuple[Any, float]]:
+    return list(exact_distribution(dice, Work(100_000)).items())

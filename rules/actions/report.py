@@ -1,0 +1,51 @@
+"""Plays an attempt to its end, and says in words what it changed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from rules.actions.cup import Cup, Line
+from rules.actions.requests import Outcome, after
+from rules.actions.steps import Attempt
+from rules.dice.evaluate import show_value
+from rules.numbers import plural
+from rules.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Report:
+    outcome: Outcome
+    sheets: Mapping[str, Sheet]  # afterwards, by key
+    lines: list[Line]
+
+
+def resolve(attempt: Attempt, cup: Cup) -> Report:
+    outcome = cup.play(attempt.play())
+    before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
+    sheets = after(before.values(), outcome.effects)
+    changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
+    return Report(outcome, sheets, cup.lines + changes)
+
+
+def describe(before: Sheet, now: Sheet) -> list[Line]:
+    """Numbers are for the GM alone; a condition is there for all to see."""
+    lines = []
+    for key, field in now.specs.items():
+        old, new = before.value(key), now.value(key)
+        changed = before.stored.get(key) != now.stored.get(key) and old != new
+        if changed and old is not None and new is not None:
+            change = f"{show_value(old)} → {show_value(new)}"
+            lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
+    system = now.game.system
+    had = {each.name: each.rounds for each in before.conditions}
+    has = {each.name: each.rounds for each in now.conditions}
+    for name, rounds in has.items():
+        if name not in had or (rounds or 0) > (had[name] or 0):
+            lasting = f" for {plural(rounds, 'round')}" if rounds else ""
+            text = f"{now.name}: {system.condition(name).label}{lasting}"
+            lines.append(Line(text, "result", text))
+    for name in had:
+        # "No longer dying" would read as good news about the dead.
+        if name not in has and not now.out:
+            text = f"{now.name}: no longer {system.condition(name).label}"
+            lines.append(Line(text, "result", text))
+    return lines

@@ -1,0 +1,1 @@
+"""One expression language for rolls, odds and sheet formulas."""

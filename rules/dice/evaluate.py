@@ -1,0 +1,149 @@
+"""Works out a tree's value. Formulas use this as it is; rolling adds the dice."""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rules.dice import nodes as n
+from rules.dice.nodes import DiceError, Node
+from rules.errors import suggest
+from rules.numbers import Number, exact, show_number
+
+LARGEST = 10**30
+ARITY = {"floor": 1, "ceil": 1, "round": 1, "abs": 1, "if": 3, "count": 1, "field": 2}
+FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
+    "floor": lambda args: math.floor(args[0]),
+    "ceil": lambda args: math.ceil(args[0]),
+    "round": lambda args: math.floor(args[0] + Fraction(1, 2)),
+    "abs": lambda args: max(args[0], -args[0]),
+    "min": lambda args: min(args, default=0),
+    "max": lambda args: max(args, default=0),
+    "sum": lambda args: exact(sum(args)),
+    "not": lambda args: int(not args[0]),
+    "and": lambda args: int(all(args)),
+    "or": lambda args: int(any(args)),
+}
+
+
+class Scope(ABC):
+    """Something whose values an expression reads as @name: a sheet, an item, an action."""
+
+    name = ""
+
+    @abstractmethod
+    def find(self, key: str) -> Value | None: ...
+
+    @abstractmethod
+    def keys(self) -> Iterable[str]: ...
+
+    def label(self, key: str) -> str:
+        return key.replace("_", " ")
+
+
+@dataclass(frozen=True, slots=True)
+class DiceText:
+    """The value of a field that holds dice, such as a weapon's 2d6."""
+
+    text: str
+
+
+Value = int | Fraction | str | DiceText | Scope | tuple["Value", ...]
+
+
+def show_value(value: Value) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(show_value, value))
+    if isinstance(value, Scope):
+        return value.name
+    if isinstance(value, DiceText):
+        return value.text
+    return value if isinstance(value, str) else show_number(value)
+
+
+def as_number(value: Value, at: int | None = None) -> Number:
+    if isinstance(value, int | Fraction):
+        return value
+    raise DiceError(f"“{show_value(value)[:40]}” is not a number.", at)
+
+
+def scale(left: Number, factor: n.Factor, right: Number) -> Number:
+    if factor.divides and right == 0:
+        raise DiceError("This divides by zero.", factor.at)
+    result = Fraction(left, right) if factor.divides else left * right
+    if max(abs(result.numerator), result.denominator) > LARGEST:
+        raise DiceError("The result has too many digits.", factor.at)
+    return exact(result)
+
+
+def member(holder: Value, key: str, at: int | None = None) -> Value:
+    """A scope's value; for a list, that value of each item."""
+    if isinstance(holder, tuple):
+        return tuple(member(item, key, at) for item in holder)
+    if not isinstance(holder, Scope):
+        raise DiceError(f"“{show_value(holder)[:40]}” has no field {key}.", at)
+    if (value := holder.find(key)) is None:
+        raise DiceError(f"There is no field @{key}.{suggest(key, holder.keys(), '@')}", at)
+    return value
+
+
+class Evaluator:
+    def __init__(self, scope: Scope | None = None) -> None:
+        self.scope = scope
+
+    def number(self, node: Node) -> Number:
+        return as_number(self.value(node), node.at if isinstance(node, n.Ref) else None)
+
+    def value(self, node: Node) -> Value:
+        node = n.bare(node)
+        match node:
+            case n.Literal(value):
+                return value
+            case n.Ref(path, at):
+                if self.scope is None:
+                    raise DiceError(f"@{path[0]} needs a character: select one.", at)
+                found: Value = self.scope
+                for key in path:
+                    found = member(found, key, at)
+                return found
+            case n.Sum(terms):
+                total: Number = 0
+                for sign, term in terms:
+                    total += sign * self.number(term)
+                return exact(total)
+            case n.Product(factors):
+                total = 1
+                for factor in factors:
+                    total = scale(total, factor, self.number(factor.node))
+                return total
+            case n.Compare("=" | "≠" as op, left, right):
+                return int(n.COMPARISONS[op](self.value(left), self.value(right)))
+            case n.Compare(op, left, right):
+                return int(n.COMPARISONS[op](self.number(left), self.number(right)))
+            case n.Call():
+                return self._call(node)
+        assert isinstance(node, n.Dice | n.Group)
+        return self.throw(node)
+
+    def throw(self, node: n.Dice | n.Group) -> Number:
+        raise DiceError("A formula cannot roll dice.", getattr(node, "at", None))
+
+    def _call(self, call: n.Call) -> Value:
+        args = call.args
+        if call.name == "if":
+            return self.value(args[1] if self.number(args[0]) else args[2])
+        if call.name in ("and", "or"):
+            return int((all if call.name == "and" else any)(map(self.number, args)))
+        if call.name == "field":
+            return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
+        values: list[Value] = []
+        for arg in args:
+            value = self.value(arg)
+            spreads = isinstance(value, tuple) and call.name in ("min", "max", "sum", "count")
+            values += value if isinstance(value, tuple) and spreads else [value]
+        if call.name == "count":
+            return len(values)
+        return FUNCTIONS[call.name]([as_number(value, call.at) for value in values])

@@ -1,0 +1,85 @@
+"""Turns the parser's complaints into a position and a suggested fix."""
+
+import re
+
+from lark import UnexpectedInput, UnexpectedToken
+
+from rules.dice.nodes import DiceError
+from rules.errors import suggest
+
+_FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "if", "sum", "count", "field")
+_CLOSERS = {"(": ")", "{": "}"}
+_BY_CHARACTER = {
+    "[": "This label is not closed: add ].",
+    "]": "This ] closes nothing: remove it, or start the label with [.",
+    "'": "This text is not closed: add a quote.",
+    '"': "This text is not closed: add a quote.",
+    "@": "Put a field's name straight after @, and + or - before it, as in d20 + @level.",
+    ",": "A comma only parts values inside {…} or min(…). For a decimal, write 1.5.",
+    "x": "Write * to multiply, or ! to explode.",
+    "#": "Put a comment in square brackets, as in d20 [to hit].",
+    "%": "Write d% for percentile dice.",
+    "!": "Only dice explode: put ! straight after them, as in 3d6!.",
+}
+
+
+def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
+    if isinstance(mistake, UnexpectedToken) and mistake.token.type == "$END":
+        return _unfinished(text)
+    at = mistake.pos_in_stream or 0
+    character = text[at : at + 1].lower()
+    before = text[:at].rstrip().lower()
+    for word in re.finditer(r"[^\W\d_]{2,}", text):
+        if word.start() <= at < word.end():
+            return DiceError(_unknown_word(word[0]), word.start())
+    if before.endswith(_FUNCTIONS):
+        return DiceError("Put the function's values in brackets, as in floor(d6/2).", at)
+    if before.endswith("d") and not character.isalpha():
+        return DiceError("Say how many sides come after d, as in d6.", at)
+    if character in _BY_CHARACTER:
+        return DiceError(_BY_CHARACTER[character], at)
+    if character in ")}" and _open_bracket(text[:at]) is None:
+        return DiceError(f"This {character} closes nothing: remove it.", at)
+    if before[-1:] in "+-−–*×/÷<>=≤≥({,":
+        return DiceError(f"A number or dice must come before {text[at]}, as in 2d6.", at)
+    if character in "<>=≤≥":
+        return DiceError("Compare once, with <, <=, =, >= or >.", at)
+    if character.isdigit() or character in "({d":
+        return DiceError("A sign is missing here: add +, - or *.", at)
+    return DiceError(f"“{text[at]}” has no meaning here: remove it.", at)
+
+
+def _unknown_word(word: str) -> str:
+    shown = word[:30]
+    if word.lower() in _FUNCTIONS:
+        return f"Put +, - or * before {shown}."
+    if word.lower() in ("kh", "kl", "dh", "dl", "ro", "cs"):
+        return f"{shown} goes straight after dice, as in 4d6{shown}3."
+    fix = suggest(word, _FUNCTIONS) or f" Write @{shown} for a field, or [{shown}] for a label."
+    return f"“{shown}” is not dice notation.{fix}"
+
+
+def _open_bracket(text: str) -> int | None:
+    opened = []
+    for found in re.finditer(r"\[[^\]]*\]|[(){}]", text):
+        if found[0] in _CLOSERS:
+            opened.append(found.start())
+        elif found[0] in ")}" and opened:
+            opened.pop()
+    return opened[-1] if opened else None
+
+
+def _unfinished(text: str) -> DiceError:
+    typed = text.rstrip().lower()
+    end = len(text.rstrip())
+    if not typed:
+        return DiceError("Type some dice, such as 2d6+3.", 0)
+    if typed.endswith(_FUNCTIONS):
+        return DiceError("Put the function's values in brackets, as in floor(d6/2).", end)
+    if typed.endswith("d"):
+        return DiceError("Say how many sides come after d, as in d6.", end)
+    if typed.endswith("cs"):
+        return DiceError("Say what to count after cs, as in cs>=8.", end)
+    if typed[-1] not in "+-−–*×/÷<>=≤≥," and (at := _open_bracket(text)) is not None:
+        return DiceError(f"This {text[at]} is not closed: add {_CLOSERS[text[at]]}.", at)
+    return DiceError(f"Add a number or dice after {typed[-1]}, or remove it.", end - 1)

@@ -1,0 +1,131 @@
+"""Chances over a run of whole numbers, and the budget that bounds all work on odds."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+MAX_WIDTH = 2_000_000
+Chances = NDArray[np.float64]
+
+
+class TooLarge(Exception):
+    """The exact answer would take more than the budget."""
+
+
+class Cancelled(Exception):
+    """Nobody is waiting for the answer any more."""
+
+
+class Work:
+    """Counted, not timed, so that every machine calls the same rolls exact.
+
+    A unit is about one step of a Python loop.
+    """
+
+    def __init__(self, budget: float = 1e6, cancelled: Callable[[], bool] = lambda: False) -> None:
+        self._left = budget
+        self.cancelled = cancelled
+
+    def spend(self, units: float) -> None:
+        self._left -= units
+        if self.cancelled():
+            raise Cancelled
+        if self._left < 0:
+            raise TooLarge
+
+
+@dataclass(frozen=True, eq=False, slots=True)
+class Spread:
+    """`chances[i]` belongs to `low + i`. They add up to less than 1 in a part of a roll."""
+
+    low: int
+    chances: Chances
+
+    @staticmethod
+    def point(value: int, chance: float = 1.0) -> Spread:
+        return Spread(value, np.array([chance]))
+
+    @staticmethod
+    def uniform(faces: range) -> Spread:
+        return Spread(faces.start, np.full(len(faces), 1 / len(faces)))
+
+    @property
+    def values(self) -> NDArray[np.int64]:
+        return np.arange(self.low, self.low + len(self.chances))
+
+    @property
+    def mass(self) -> float:
+        return float(self.chances.sum())
+
+    def items(self) -> list[tuple[int, float]]:
+        places = np.flatnonzero(self.chances)
+        pairs = zip(places.tolist(), self.chances[places].tolist(), strict=True)
+        return [(self.low + place, chance) for place, chance in pairs]
+
+    def times(self, weight: float) -> Spread:
+        return Spread(self.low, self.chances * weight)
+
+    def shifted(self, by: int) -> Spread:
+        return Spread(self.low + by, self.chances)
+
+    def negated(self) -> Spread:
+        return Spread(-self.low - len(self.chances) + 1, self.chances[::-1])
+
+    def split(self, hit: NDArray[np.bool_]) -> tuple[Spread, Spread]:
+        """The part where `hit` holds, and the rest."""
+        return _trimmed(self.low, self.chances * hit), _trimmed(self.low, self.chances * ~hit)
+
+    def plus(self, other: Spread, work: Work) -> Spread:
+        """The sum of two independent rolls."""
+        a, b = self.chances, other.chances
+        width = len(a) + len(b) - 1
+        if width > MAX_WIDTH:
+            raise TooLarge
+        if len(a) * len(b) <= 2e8:
+            work.spend(5 + len(a) * len(b) / 4000)
+            return _trimmed(self.low + other.low, np.convolve(a, b))
+        work.spend(width / 8)
+        size = 1 << (width - 1).bit_length()
+        sums = np.fft.irfft(np.fft.rfft(a, size) * np.fft.rfft(b, size), size)[:width]
+        sums[sums < sums.max() * 1e-14] = 0  # the transform's rounding noise
+        return _trimmed(self.low + other.low, sums)
+
+    def repeated(self, count: int, work: Work) -> Spread:
+        """The sum of `count` independent rolls, by doubling."""
+        if count == 0:
+            return Spread.point(0)
+        total = self
+        for bit in bin(count)[3:]:
+            total = total.plus(total, work)
+            if bit == "1":
+                total = total.plus(self, work)
+        return total
+
+
+def mix(parts: Iterable[Spread], work: Work) -> Spread:
+    """Alternatives laid over one another; each already carries its weight."""
+    spreads = list(parts)
+    low = min(part.low for part in spreads)
+    width = max(part.low + len(part.chances) for part in spreads) - low
+    if width > MAX_WIDTH:
+        raise TooLarge
+    work.spend(len(spreads) + width / 200)
+    chances = np.zeros(width)
+    for part in spreads:
+        chances[part.low - low : part.low - low + len(part.chances)] += part.chances
+    return _trimmed(low, chances)
+
+
+def _trimmed(low: int, chances: Chances) -> Spread:
+    # Products of two chances above this stay normal floats; subnormal ones are very slow.
+    floor = 1e-150
+    if chances[0] > floor and chances[-1] > floor:
+        return Spread(low, chances)
+    places = np.flatnonzero(chances > floor)
+    if not len(places):
+        return Spread.point(low, 0.0)
+    return Spread(low + int(places[0]), chances[places[0] : places[-1] + 1])

@@ -1,0 +1,126 @@
+"""Real dice: reads what a person typed as the answer to a roll."""
+
+import re
+from collections import deque
+from fractions import Fraction
+
+from rules.dice import nodes as n
+from rules.dice.nodes import DiceError, Node
+from rules.dice.odds import exact_distribution
+from rules.dice.roll import Rolled, Roller, roll
+from rules.dice.spread import TooLarge, Work
+from rules.dice.write import write
+from rules.numbers import Number, exact, plural, show_number
+
+_OUTCOMES = {"hit": 1, "success": 1, "yes": 1, "miss": 0, "failure": 0, "fail": 0, "no": 0}
+_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,9}|/[1-9][0-9]{0,8})?")
+_FUDGE_FACES = {"+": 1, "+1": 1, "0": 0, "-": -1, "-1": -1, "1": 1}
+
+
+class MoreDice(DiceError):
+    """What was typed is good so far, but the roll needs another die."""
+
+
+class TypedFaces:
+    """Hands out typed faces in order. Percentile dice may come as a pair, such as 00 and 7."""
+
+    def __init__(self, text: str, tens_pair: bool = False) -> None:
+        self.left = deque(word for word in re.split(r"[\s,;]+", _plain(text)) if word)
+        self._tens_pair = tens_pair
+
+    def __call__(self, faces: range) -> int:
+        die = "dF" if faces is n.FUDGE else f"d{len(faces)}"
+        if not self.left:
+            raise MoreDice(f"Too few dice: a {die} is still needed.")
+        word = self.left.popleft()
+        face = _FUDGE_FACES.get(word) if faces is n.FUDGE else self._face(word, len(faces))
+        if face is None or face not in faces:
+            raise DiceError(f"A {die} cannot show {word[:20]}.")
+        return face
+
+    def _face(self, word: str, sides: int) -> int | None:
+        if not re.fullmatch(r"[0-9]{1,9}", word):
+            return None
+        if sides == 100 and (word == "00" or (self._tens_pair and re.fullmatch(r".0", word))):
+            units = self.left.popleft() if self.left and re.fullmatch("[0-9]", self.left[0]) else 0
+            return int(word) + int(units) or 100
+        return 10 if sides == 10 and word == "0" else int(word)
+
+
+def read_typed(tree: Node, text: str) -> Rolled:
+    """Faces ("6 1 3"), what the dice add up to ("10"), the final total ("=13"), or "hit"."""
+    text = _plain(text).strip().lower()
+    if text in _OUTCOMES:
+        if not is_test(tree):
+            raise DiceError(f"This roll needs a number, not “{text}”.")
+        return Rolled(_OUTCOMES[text], (), f"{write(tree)}: {text}")
+    if text.startswith("="):
+        test = n.bare(tree)
+        return _with_total(tree, test.left if isinstance(test, n.Compare) else tree, text[1:])
+    terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
+    only = terms[0] if len(terms) == 1 else None
+    one_die = only is not None and only.count == n.Literal(1)
+    faces = TypedFaces(text, tens_pair=one_die)
+    try:
+        rolled = roll(tree, faces)
+    except DiceError as problem:
+        if only is None or (one_die and not only.modifiers) or not _NUMBER.fullmatch(text):
+            raise
+        try:
+            return _with_total(tree, only, text)
+        except DiceError:
+            if isinstance(problem, MoreDice):
+                raise problem from None
+            raise
+    if faces.left:
+        raise DiceError(
+            f"Too many dice: this roll takes {plural(len(rolled.dice), 'die', 'dice')}."
+        )
+    return rolled
+
+
+def is_test(tree: Node) -> bool:
+    """Whether the roll only succeeds or fails."""
+    node = n.bare(tree)
+    if isinstance(node, n.Dice) and node.modifiers and isinstance(node.modifiers[-1], n.Count):
+        return set(_possible(node) or [2]) <= {0, 1}
+    return isinstance(node, n.Compare)
+
+
+def _plain(text: str) -> str:
+    return text.replace("−", "-").replace("–", "-")
+
+
+def _possible(node: Node) -> list[Number] | None:
+    try:
+        return exact_distribution(node, Work(100_000)).values
+    except TooLarge:
+        return None
+
+
+def _with_total(tree: Node, part: Node, text: str) -> Rolled:
+    if not _NUMBER.fullmatch(text := text.strip()):
+        raise DiceError("Type the total as a number, as in =17.")
+    value = exact(Fraction(text))
+    if (possible := _possible(part)) is not None and value not in possible:
+        raise DiceError(f"{write(part)} cannot come to {text}.")
+    return _Told(part, value).rolled(tree)
+
+
+class _Told(Roller):
+    """Works out a roll of which one part's total was told."""
+
+    def __init__(self, part: Node, total: Number) -> None:
+        super().__init__(TypedFaces(""))
+        self._part, self._total = n.bare(part), total
+
+    def number(self, node: Node) -> Number:
+        return self._total if n.bare(node) is self._part else super().number(node)
+
+    def throw(self, node: n.Dice | n.Group) -> Number:
+        return self._total if node is self._part else super().throw(node)
+
+    def faces(self, node: Node) -> str | None:
+        if node is self._part and isinstance(node, n.Dice):
+            return f"{write(node)} [{show_number(self._total)}]"
+        return super().faces(node)

@@ -1,0 +1,97 @@
+"""Typed fields: from what a person types to what is stored, and from that to a value."""
+
+import re
+import unicodedata
+from fractions import Fraction
+from typing import Any
+
+from rules.dice.evaluate import DiceText, Value
+from rules.dice.nodes import DiceError
+from rules.dice.prepare import prepare
+from rules.errors import Refusal, suggest
+from rules.numbers import Number, exact, listed
+from rules.spec import Field
+
+NUMERIC = ("integer", "number")
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][0-9]{1,9})")
+
+
+def plain_signs(text: str) -> str:
+    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
+
+
+def read_number(text: str, label: str, whole: bool = True) -> Number:
+    plain = re.sub(r"^([-+])\s+", r"\1", plain_signs(text))
+    if not _NUMBER.fullmatch(plain):
+        raise Refusal(f"{label} needs a number of up to 12 digits, not “{text[:30]}”.")
+    if re.search(r"[0-9],[0-9]{3}$", plain):
+        raise Refusal(
+            f"{label}: “{text}” can be read two ways. Leave the comma out, or use a point."
+        )
+    value = exact(Fraction(plain.replace(",", ".")))
+    if whole and value.denominator != 1:
+        raise Refusal(f"{label} needs a whole number, not {text}.")
+    return value
+
+
+def read_flag(text: str, label: str) -> bool:
+    if (flag := _FLAGS.get(text.strip().casefold())) is None:
+        raise Refusal(f"{label} is true or false (yes or no), not “{text[:30]}”.")
+    return flag
+
+
+def stored_number(value: Number) -> int | str:
+    """JSON has no exact fractions, so those are stored as text, such as "5/3"."""
+    return value.numerator if value.denominator == 1 else str(value)
+
+
+def read_field(field: Field, text: str) -> Any:
+    """What to store for text typed into a field."""
+    word = text.strip().casefold()
+    if field.type in NUMERIC:
+        return stored_number(read_number(text, field.label, field.type == "integer"))
+    if field.type == "flag":
+        return read_flag(text, field.label)
+    if field.type == "choice":
+        if (choice := word.replace(" ", "_")) not in field.choices:
+            hint = suggest(choice, field.choices)
+            options = listed(field.choices, "or")
+            raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")
+        return choice
+    if field.type == "dice":
+        try:
+            prepare(text)
+        except DiceError as error:
+            raise Refusal(f"{field.label}: {error}") from None
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    if field.type == "list":
+        return [dict(_preset(field, name)) for name in names]
+    if field.type == "items":
+        return names
+    return text if field.type == "notes" else text.strip()
+
+
+def _preset(field: Field, name: str) -> dict[str, Any]:
+    presets = {str(preset.get("name")).casefold(): preset for preset in field.presets}
+    if (found := presets.get(name.casefold().replace("_", " "))) is None:
+        raise Refusal(f"{field.label} has no ready-made “{name}”.{suggest(name, presets)}")
+    return found
+
+
+def default(field: Field) -> Any:
+    if field.default is not None:
+        return field.default
+    if field.type == "choice":
+        return field.choices[0] if field.choices else ""
+    empty = {"flag": False, "dice": "0", "list": [], "items": []}
+    return 0 if field.type in NUMERIC else empty.get(field.type, "")
+
+
+def scalar(field: Field, stored: Any) -> Value:
+    """A stored value as formulas see it."""
+    if field.type in NUMERIC:
+        return stored if type(stored) is int else read_number(str(stored), field.label, False)
+    if field.type == "flag":
+        return int(bool(stored))
+    return DiceText(str(stored)) if field.type == "dice" else str(stored)

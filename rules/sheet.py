@@ -1,0 +1,266 @@
+"""A character as the rules see it: stored inputs, and all that follows from them."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import msgspec
+
+from rules import fields
+from rules.dice.evaluate import Scope, Value, as_number, show_value
+from rules.dice.nodes import DiceError
+from rules.dice.write import explain
+from rules.errors import Refusal
+from rules.numbers import Number, show_number
+from rules.spec import Field, System, holds
+
+_MAX_CHAIN = 40  # formulas waiting on one another
+
+
+class _Chain(threading.local):
+    """The formulas being worked out. One for each thread, since odds read sheets in the back."""
+
+    def __init__(self) -> None:
+        self.links: list[tuple[Values, str]] = []
+
+
+_chain = _Chain()
+
+
+class Applied(msgspec.Struct, frozen=True):
+    """A condition that was put on someone: one of the game's, or any text."""
+
+    name: str
+    rounds: int | None = None
+    fresh: bool = False  # put on during the bearer's own turn, which then does not count
+
+
+@dataclass(frozen=True)
+class Problem:
+    key: str  # the field or budget to show it at
+    message: str
+
+
+class Values(Scope):
+    """Stored values read through their fields: house rules, an item, or the base of a sheet."""
+
+    def __init__(
+        self, specs: Mapping[str, Field], stored: Mapping[str, Any], outer: Mapping[str, Value]
+    ) -> None:
+        self.specs = specs
+        self.stored = stored
+        self._outer = outer
+        self._known: dict[str, Value] = {}
+        self.name = str(stored.get("name", ""))
+
+    def keys(self) -> Iterable[str]:
+        return [*self.specs, *self._outer]
+
+    def label(self, key: str) -> str:
+        return self.specs[key].label if key in self.specs else super().label(key)
+
+    def find(self, key: str) -> Value | None:
+        if (known := self._known.get(key)) is not None:
+            return known
+        links = _chain.links
+        if (self, key) in links:
+            loop = [*(name for _, name in links[links.index((self, key)) :]), key]
+            raise DiceError(f"These formulas go round in a circle: {' → '.join(loop)}.")
+        if len(links) > _MAX_CHAIN:
+            raise DiceError(f"More than {_MAX_CHAIN} formulas wait on one another.")
+        links.append((self, key))
+        try:
+            value = self._work_out(key)
+        finally:
+            links.pop()
+        if value is not None:
+            self._known[key] = value
+        return value
+
+    def _work_out(self, key: str) -> Value | None:
+        if (spec := self.specs.get(key)) is None:
+            return self._outer.get(key)
+        if key not in self.stored and (formula := spec.formula or spec.start):
+            return formula.value(self)
+        stored = self.stored.get(key, fields.default(spec))
+        if spec.type != "list":
+            return fields.scalar(spec, stored)
+        return tuple(Values(spec.fields, item, {"owner": self}) for item in stored)
+
+    def value(self, key: str) -> Value | None:
+        """None where a formula is broken; `problems` says why."""
+        try:
+            return self.find(key)
+        except Refusal:
+            return None
+
+    def items(self, key: str) -> list[Values]:
+        found = self.value(key)
+        return [i for i in found if isinstance(i, Values)] if isinstance(found, tuple) else []
+
+    def typed_over(self, key: str) -> bool:
+        return key in self.stored and self.specs[key].formula is not None
+
+    def explain(self, key: str) -> str:
+        if (formula := self.specs[key].formula) is None:
+            return ""
+        try:
+            return f"{explain(formula.tree, self)} = {show_value(formula.value(self))}"
+        except Refusal as error:
+            return str(error)
+
+    def field_problems(self) -> list[Problem]:
+        found = []
+        for key, spec in self.specs.items():
+            try:
+                found += [Problem(key, message) for message in self._problems_of(key, spec)]
+            except Refusal as error:
+                found.append(Problem(key, f"{spec.label}: {error}"))
+        return found
+
+    def _problems_of(self, key: str, spec: Field) -> Iterable[str]:
+        value = self.find(key)
+        assert value is not None
+        if spec.min and as_number(value) < (least := spec.min.number(self)):
+            yield f"{spec.label} must be at least {show_number(least)}."
+        if spec.max and as_number(value) > (most := spec.max.number(self)):
+            yield f"{spec.label} can be at most {show_number(most)}."
+        for item in self.items(key):
+            yield from item_problems(spec, item)
+
+
+def item_problems(spec: Field, item: Values) -> list[str]:
+    failed = [check.message.fill(item) for check in spec.checks if not holds(check.that, item)]
+    return failed + [f"{item.name}: {problem.message}" for problem in item.field_problems()]
+
+
+@dataclass(frozen=True, eq=False)
+class Game:
+    """A system as one table plays it."""
+
+    system: System
+    house_rules: Mapping[str, Any] = field(default_factory=dict)
+
+    @cached_property
+    def rules(self) -> Values:
+        return Values(self.system.house_rules, self.house_rules, {})
+
+
+@dataclass(frozen=True)
+class Identity:
+    key: str  # names the character in requests and effects
+    name: str
+    hero: bool = True  # only heroes are held to the point budget
+
+
+class Sheet(Values):
+    """Immutable: a change gives a new sheet."""
+
+    def __init__(
+        self,
+        game: Game,
+        who: Identity,
+        stored: Mapping[str, Any],
+        applied: tuple[Applied, ...] = (),
+    ) -> None:
+        super().__init__(game.system.fields, stored, {"rule": game.rules})
+        self.game = game
+        self.who = who
+        self.name = who.name
+        self.applied = applied
+
+    def keys(self) -> Iterable[str]:
+        return [*super().keys(), *self.game.system.conditions]
+
+    def _work_out(self, key: str) -> Value | None:
+        if key in self.specs or (condition := self.game.system.conditions.get(key)) is None:
+            return super()._work_out(key)
+        if any(each.name == key for each in self.applied):
+            return 1
+        return int(condition.when is not None and holds(condition.when, self))
+
+    @cached_property
+    def conditions(self) -> list[Applied]:
+        """Those that follow from the values, then those that were put on."""
+        put_on = {each.name for each in self.applied}
+        known = self.game.system.conditions
+        following = [Applied(key) for key in known if key not in put_on and self.value(key)]
+        return following + list(self.applied)
+
+    @property
+    def out(self) -> bool:
+        return any(self.game.system.condition(each.name).out for each in self.conditions)
+
+    @property
+    def stopped_by(self) -> str:
+        """The label of a condition that keeps the character from acting, if there is one."""
+        held = (self.game.system.condition(each.name) for each in self.conditions)
+        return next((each.label for each in held if each.out or not each.acts), "")
+
+    @property
+    def health(self) -> float:
+        """The share of hit points left, from 0 to 1."""
+        hp, most = self.value("hp"), self.value("max_hp")
+        if hp is None or not most:
+            return 0.0
+        return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))
+
+    def budget(self, key: str) -> tuple[Number, Number]:
+        budget = self.game.system.budgets[key]
+        return budget.spent.number(self), budget.limit.number(self)
+
+    def problems(self) -> list[Problem]:
+        found = self.field_problems()
+        for key, budget in self.game.system.budgets.items() if self.who.hero else ():
+            try:
+                spent, limit = self.budget(key)
+            except Refusal as error:
+                found.append(Problem(key, f"{budget.label}: {error}"))
+                continue
+            if spent > limit:
+                over = f"{show_number(spent)} spent, {show_number(spent - limit)} over"
+                found.append(
+                    Problem(key, f"{budget.label}: {over} the {show_number(limit)} allowed.")
+                )
+        return found
+
+    def with_value(self, key: str, stored: Any) -> Sheet:
+        """None removes the input. So does the value that a `start` formula gives anyway."""
+        values = {name: value for name, value in self.stored.items() if name != key}
+        spec = self.specs[key]
+        if stored is not None and not (spec.start and spec.start.value(self) == stored):
+            values[key] = stored
+        return Sheet(self.game, self.who, values, self.applied)
+
+    def with_typed(self, key: str, text: str) -> Sheet:
+        """In a field that runs down, such as hit points, -7 and +3 adjust and =-7 sets."""
+        spec = self.specs[key]
+        plain = fields.plain_signs(text)
+        if spec.type in fields.NUMERIC and not plain:
+            return self.with_value(key, None)
+        if not (spec.start and spec.type in fields.NUMERIC):
+            return self.with_value(key, fields.read_field(spec, text))
+        value = fields.read_number(plain.removeprefix("="), spec.label, spec.type == "integer")
+        if plain[0] in "+-":
+            now = as_number(self.value(key) or 0)
+            value += now
+            if spec.max and value > now:
+                value = min(value, max(now, spec.max.number(self)))
+        return self.with_value(key, fields.stored_number(value))
+
+    def with_conditions(self, applied: Iterable[Applied]) -> Sheet:
+        return Sheet(self.game, self.who, self.stored, tuple(applied))
+
+    def with_condition(self, condition: Applied) -> Sheet:
+        """Putting a condition on again restarts it."""
+        name = self.game.system.condition_name(condition.name)
+        others = [each for each in self.applied if each.name.casefold() != name.casefold()]
+        return self.with_conditions([*others, msgspec.structs.replace(condition, name=name)])
+
+    def without_condition(self, name: str) -> Sheet:
+        name = self.game.system.condition_name(name)
+        return self.with_conditions(each for each in self.applied if each.name != name)

@@ -1,0 +1,200 @@
+"""What a system file can say. docs/system-files.md describes it for people."""
+
+from __future__ import annotations
+
+import re
+from typing import Any, Literal
+
+import msgspec
+
+from rules.dice.evaluate import Evaluator, Scope, Value, show_value
+from rules.dice.nodes import Ref, walk
+from rules.dice.parse import parse
+from rules.numbers import Number
+
+
+class Formula:
+    """An expression, parsed when its file is read."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.tree = parse(text)
+        self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
+
+    def value(self, scope: Scope) -> Value:
+        return Evaluator(scope).value(self.tree)
+
+    def number(self, scope: Scope) -> Number:
+        return Evaluator(scope).number(self.tree)
+
+
+def holds(formula: Formula | None, scope: Scope) -> bool:
+    return formula is None or bool(formula.number(scope))
+
+
+class Template:
+    """Text with values in it: "{@actor} attacks {@target}"."""
+
+    def __init__(self, text: str) -> None:
+        pieces = re.split(r"\{(@[\w.]+)\}", text)
+        self._parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+
+    def fill(self, scope: Scope) -> str:
+        return "".join(
+            part if isinstance(part, str) else show_value(part.value(scope)) for part in self._parts
+        )
+
+
+class _Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):
+    pass
+
+
+class Check(_Spec, frozen=True):
+    that: Formula
+    message: Template
+
+
+FieldType = Literal[
+    "integer", "number", "flag", "text", "notes", "dice", "choice", "list", "item", "items"
+]
+
+
+class Field(_Spec, frozen=True):
+    """A value on a sheet or an item, a house rule, or a parameter of an action."""
+
+    label: str
+    type: FieldType = "integer"
+    help: str = ""
+    default: Any = None
+    formula: Formula | None = None  # derived: computed unless typed over
+    start: Formula | None = None  # an input that follows this until it is first changed
+    min: Formula | None = None
+    max: Formula | None = None
+    show: Formula | None = None
+    choices: list[str] = []
+    # For a list:
+    fields: dict[str, Field] = {}
+    presets: list[dict[str, Any]] = []
+    checks: list[Check] = []
+    summary: Template | None = None
+    # For a parameter that picks from one of the actor's lists:
+    of: str = ""
+    where: Formula | None = None
+
+
+class Budget(_Spec, frozen=True):
+    label: str
+    spent: Formula
+    limit: Formula
+
+
+class Condition(_Spec, frozen=True):
+    label: str
+    icon: str = "alert-circle"
+    when: Formula | None = None  # holds by itself while this is true
+    acts: bool = True
+    out: bool = False  # dead: takes no turns
+
+
+class Section(_Spec, frozen=True):
+    tab: str = "Sheet"
+    title: str = ""
+    style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
+    fields: list[str] = []
+    columns: int = 3
+    budget: str = ""
+
+
+class _Step(_Spec, frozen=True, kw_only=True, tag_field="do"):
+    when: Formula | None = None
+
+
+class RollStep(_Step, frozen=True, tag="roll"):
+    name: str
+    dice: Formula
+    label: Template
+    by: str = "actor"
+
+
+class ResultStep(_Step, frozen=True, tag="result"):
+    """A value that the rules give and the GM may change afterwards."""
+
+    name: str
+    value: Formula
+    label: str
+    type: Literal["number", "flag"] = "number"
+
+
+class ChangeStep(_Step, frozen=True, tag="change"):
+    field: str
+    to: Formula
+    who: str = "actor"
+
+
+class ConditionStep(_Step, frozen=True, tag="condition"):
+    name: Template
+    rounds: Formula | None = None
+    remove: bool = False
+    who: str = "actor"
+
+
+class SayStep(_Step, frozen=True, tag="say"):
+    text: Template
+
+
+class RetryStep(_Step, frozen=True, tag="retry"):
+    """Rolls that are made afresh until a test holds, as for a tie."""
+
+    steps: list[RollStep]
+    until: Formula
+
+
+Step = RollStep | ResultStep | ChangeStep | ConditionStep | SayStep | RetryStep
+
+
+class ActionSpec(_Spec, frozen=True):
+    label: str
+    title: Template
+    steps: list[Step]
+    target: Literal["none", "optional", "self", "required"] = "none"
+    help: str = ""
+    offered: bool = True  # false for those that only the turn order starts
+    params: dict[str, Field] = {}
+    costs: dict[str, int] = {}
+    success: Formula | None = None
+    success_label: str = "Success"
+
+
+class Turns(_Spec, frozen=True):
+    initiative: Formula
+    reroll_ties: bool = False
+    round_seconds: int = 6
+    allowance: dict[str, int] = {}  # what a turn has for actions' costs
+    turn_start: str = ""
+    fight_end: str = ""
+
+
+class System(_Spec, frozen=True):
+    id: str
+    name: str
+    turns: Turns
+    fields: dict[str, Field]
+    sheet: list[Section]
+    about: str = ""
+    house_rules: dict[str, Field] = {}
+    budgets: dict[str, Budget] = {}
+    conditions: dict[str, Condition] = {}
+    actions: dict[str, ActionSpec] = {}
+
+    def choice_label(self, choice: str) -> str:
+        named = self.fields.get(choice) or self.conditions.get(choice)
+        return named.label if named else choice.replace("_", " ").capitalize()
+
+    def condition_name(self, text: str) -> str:
+        """The game's own id where the text names one of its conditions; else the text."""
+        plain = text.strip().casefold()
+        known = (key for key, c in self.conditions.items() if plain in (key, c.label.casefold()))
+        return next(known, text.strip())
+
+    def condition(self, name: str) -> Condition:
+        return self.conditions.get(name) or Condition(label=name)
