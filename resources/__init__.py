@@ -1,0 +1,1 @@
+"""The theme, the icon and the demo. Data only."""

@@ -1,0 +1,1 @@
+"""The tabletop, with no Qt: scenes, tokens, operations, history, the players' view. Internal."""

@@ -1,0 +1,134 @@
+"""An open campaign: its records, seen through its game."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from rules.errors import Refusal
+from rules.sheet import Game, Identity, Sheet
+from rules.systems import load_system, read_system, shipped_ids, system_text
+from vtt.names import clean_name
+from vtt.records import Character, Fight, Scene, Settings, Token
+from vtt.store.database import Database
+from vtt.store.journal import Journal
+from vtt.store.pictures import Pictures
+
+SUFFIX = ".campaign"
+
+
+class Campaign(Journal):
+    def __init__(self, database: Database) -> None:
+        super().__init__(database)
+        self.path = database.path
+        self.pictures = Pictures(database)
+        self._game: Game | None = None
+        self._sheets: dict[int, tuple[Character, Sheet]] = {}
+        self._written = False
+        self.listeners.append(lambda notice: setattr(self, "_written", True))
+
+    @classmethod
+    def create(
+        cls, path: Path, system: str, name: str = "", fill: Callable[[Campaign], None] | None = None
+    ) -> Campaign:
+        """Never overwrites, and leaves no file if it fails."""
+        text = system_text(system)
+        game = read_system(text)
+        carried = None if system.lower() in shipped_ids() else text
+        campaign = cls(Database.create(path))
+        try:
+            with campaign.step("New campaign") as edit:
+                edit.add(Settings(edit.new_id(), clean_name(name or path.stem), game.id, carried))
+                if fill:
+                    fill(campaign)
+            campaign.history.clear()
+        except BaseException:
+            campaign.database.close()
+            path.unlink()
+            raise
+        return campaign
+
+    @classmethod
+    def open(cls, path: Path) -> Campaign:
+        database = Database.open(path)
+        try:
+            campaign = cls(database)
+            _ = campaign.game, campaign.find(Scene), campaign.find(Character)
+        except BaseException:
+            database.close()
+            raise
+        return campaign
+
+    def close(self) -> None:
+        if self._written:
+            with suppress(Refusal):  # only tidying: all that matters is already saved
+                self.pictures.sweep()
+        self._written = False
+        self.database.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    @property
+    def settings(self) -> Settings:
+        if not (found := self.find(Settings)):
+            raise self.database.damaged()
+        return found[0]
+
+    @property
+    def game(self) -> Game:
+        settings = self.settings
+        if self._game is None or self._game.house_rules != settings.house_rules:
+            if not settings.system_text and settings.system not in shipped_ids():
+                raise Refusal(f"{self.path} plays “{settings.system}”, which this version lacks.")
+            text = settings.system_text
+            system = read_system(text) if text else load_system(settings.system)
+            self._game = Game(system, settings.house_rules)
+        return self._game
+
+    def sheet(self, character_id: int) -> Sheet:
+        character, game = self.get(Character, character_id), self.game
+        known, sheet = self._sheets.get(character_id, (None, None))
+        if sheet is None or known != character or sheet.game is not game:
+            who = Identity(character.key, character.name, character.role == "hero")
+            sheet = Sheet(game, who, character.inputs, character.conditions)
+            self._sheets[character_id] = character, sheet
+        return sheet
+
+    def tokens(self, scene_id: int) -> tuple[Token, ...]:
+        return self.find(Token, scene_id=scene_id)
+
+    def token_of(self, character_id: int | None, scene_id: int) -> Token | None:
+        return next((t for t in self.tokens(scene_id) if t.character_id == character_id), None)
+
+    def fight(self, scene_id: int | None) -> Fight | None:
+        return next(iter(self.find(Fight, scene_id=scene_id)), None)
+
+    def current_scene(self) -> Scene | None:
+        """The GM's: the one last looked at, else the newest."""
+        scene = self.maybe(Scene, self.database.recall("current_scene"))
+        return scene or next(reversed(self.find(Scene)), None)
+
+    def look_at(self, scene_id: int) -> None:
+        self.database.remember("current_scene", scene_id)
+
+    def camera(self, scene_id: int) -> list[float] | None:
+        """The part of the scene that the GM last had in view: left, top, width and height."""
+        box: list[float] | None = self.database.recall(f"camera {scene_id}")
+        return box
+
+    def keep_camera(self, scene_id: int, box: list[float]) -> None:
+        self.database.remember(f"camera {scene_id}", box)
+
+    @property
+    def welcome(self) -> str:
+        """A greeting that the window shows until it is dismissed."""
+        return self.database.recall("welcome") or ""
+
+    def set_welcome(self, text: str) -> None:
+        self.database.remember("welcome", text)

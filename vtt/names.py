@@ -1,0 +1,33 @@
+"""Names that people type, and numbers for copies."""
+
+import re
+from collections.abc import Iterable
+
+from rules.errors import Refusal
+
+MAX_NAME = 200
+
+
+def clean_name(text: str) -> str:
+    """One line of storable text. A file's name can hold bytes that are not."""
+    name = " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
+    if not name:
+        raise Refusal("A name cannot be empty.")
+    if len(name) > MAX_NAME:
+        raise Refusal(f"A name can have {MAX_NAME} characters at most.")
+    return name
+
+
+def unnumbered(name: str) -> str:
+    return re.sub(r" [0-9]{1,6}$", "", name)
+
+
+def numbered(stem: str, taken: Iterable[str]) -> str:
+    """One past the highest number in use, so that a gap is never filled by a stranger."""
+    found = (re.fullmatch(rf"{re.escape(stem)} ([0-9]{{1,6}})", name) for name in taken)
+    return f"{stem} {max((int(match[1]) for match in found if match), default=0) + 1}"
+
+
+def unique(name: str, taken: Iterable[str]) -> str:
+    names = set(taken)
+    return numbered(name, names | {f"{name} 1"}) if name in names else name

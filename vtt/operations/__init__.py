@@ -1,0 +1,1 @@
+"""Every change to a campaign: each function is one transaction and one undo step."""

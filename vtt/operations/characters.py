@@ -1,0 +1,60 @@
+"""The library of heroes and monsters."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec.structs import replace
+
+from vtt.campaign import Campaign
+from vtt.names import clean_name, unique
+from vtt.operations.tokens import delete_tokens
+from vtt.records import Character, Side, Token
+
+
+def library(campaign: Campaign) -> list[Character]:
+    listed = [*campaign.find(Character, role="hero"), *campaign.find(Character, role="monster")]
+    return sorted(listed, key=lambda character: (character.role, character.name.casefold()))
+
+
+def add_character(
+    campaign: Campaign, role: Literal["hero", "monster"], name: str = ""
+) -> Character:
+    with campaign.step(f"New {role}") as edit:
+        name = unique(clean_name(name or f"New {role}"), (each.name for each in library(campaign)))
+        character = Character(edit.new_id(), name, role, "party" if role == "hero" else "enemy")
+        edit.add(character)
+    return character
+
+
+def duplicate_character(campaign: Campaign, character_id: int) -> Character:
+    original = campaign.get(Character, character_id)
+    with campaign.step(f"Duplicate {original.name}") as edit:
+        name = unique(original.name, (each.name for each in library(campaign)))
+        edit.add(twin := replace(original, id=edit.new_id(), name=name))
+    return twin
+
+
+def rename_character(campaign: Campaign, character_id: int, name: str) -> None:
+    character = campaign.get(Character, character_id)
+    with campaign.step(f"Rename {character.name}") as edit:
+        edit.put(replace(character, name=clean_name(name)))
+
+
+def set_side(campaign: Campaign, character_ids: Iterable[int], side: Side) -> None:
+    with campaign.step("Change side") as edit:
+        edit.put(*(replace(campaign.get(Character, each), side=side) for each in character_ids))
+
+
+def set_portrait(campaign: Campaign, character_id: int, portrait: bytes | None) -> None:
+    picture = campaign.pictures.add(portrait) if portrait else None
+    character = campaign.get(Character, character_id)
+    with campaign.step(f"Change {character.name}’s portrait") as edit:
+        edit.put(replace(character, picture=picture))
+
+
+def delete_character(campaign: Campaign, character_id: int) -> None:
+    """A hero's tokens go too. A monster's copies are their own characters, and stay."""
+    character = campaign.get(Character, character_id)
+    with campaign.step(f"Delete {character.name}") as edit:
+        delete_tokens(campaign, [t.id for t in campaign.find(Token, character_id=character_id)])
+        edit.delete(character)

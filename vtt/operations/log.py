@@ -1,0 +1,25 @@
+"""Writing to the log, as part of the step that the entry tells of."""
+
+import time
+from collections.abc import Iterable
+
+from rules.actions.cup import Line
+from vtt.campaign import Campaign
+from vtt.records import LogEntry, Replay
+
+
+def write_log(
+    campaign: Campaign,
+    title: str,
+    lines: Iterable[Line] = (),
+    scene_id: int | None = None,
+    public: bool = False,
+    replay: Replay | None = None,
+) -> LogEntry:
+    with campaign.step(title) as edit:
+        clock = campaign.settings.clock
+        entry = LogEntry(
+            edit.new_id(), time.time(), clock, title, tuple(lines), scene_id, public, replay
+        )
+        edit.add(entry)
+    return entry

@@ -1,0 +1,46 @@
+"""What holds for the whole campaign."""
+
+from msgspec.structs import replace
+
+from rules.dice.parse import parse
+from rules.fields import read_field
+from vtt.campaign import Campaign
+from vtt.names import clean_name
+from vtt.records import Favourite, RealDice
+
+
+def set_house_rule(campaign: Campaign, key: str, text: str) -> None:
+    """Without any text, the rule goes back to its default."""
+    field = campaign.game.system.house_rules[key]
+    with campaign.step(f"Change house rule: {field.label.lower()}") as edit:
+        rules = {
+            name: value for name, value in campaign.settings.house_rules.items() if name != key
+        }
+        if text.strip():
+            rules[key] = read_field(field, text)
+        edit.put(replace(campaign.settings, house_rules=rules))
+
+
+def advance_clock(campaign: Campaign, seconds: int) -> None:
+    with campaign.step("Move the clock") as edit:
+        edit.put(replace(campaign.settings, clock=max(0, campaign.settings.clock + seconds)))
+
+
+def set_real_dice(campaign: Campaign, who: RealDice) -> None:
+    with campaign.step("Change who rolls real dice") as edit:
+        edit.put(replace(campaign.settings, real_dice=who))
+
+
+def save_favourite(campaign: Campaign, name: str, roll: str) -> None:
+    """One of the same name is replaced, in its place."""
+    parse(roll)
+    saved = Favourite(clean_name(name), roll.strip())
+    with campaign.step(f"Save favourite {saved.name}") as edit:
+        by_name = {each.name.casefold(): each for each in (*campaign.settings.favourites, saved)}
+        edit.put(replace(campaign.settings, favourites=tuple(by_name.values())))
+
+
+def remove_favourite(campaign: Campaign, name: str) -> None:
+    with campaign.step(f"Remove favourite {name}") as edit:
+        kept = tuple(each for each in campaign.settings.favourites if each.name != name)
+        edit.put(replace(campaign.settings, favourites=kept))

@@ -1,0 +1,63 @@
+"""What is written on a character's sheet."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.actions.report import describe
+from rules.errors import Refusal
+from rules.sheet import Applied, Sheet
+from vtt.campaign import Campaign
+from vtt.names import clean_name
+from vtt.operations.log import write_log
+from vtt.records import Character, Fight
+
+MAX_ROUNDS = 9999
+
+
+def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
+    with campaign.step(f"Change {sheet.name}") as edit:
+        character = campaign.get(Character, int(sheet.who.key))
+        had = {each.name: each.rounds for each in character.conditions}
+        acting = any(fight.turns.acts(character.key) for fight in campaign.find(Fight))
+        conditions = tuple(
+            replace(each, fresh=acting) if (each.rounds or 0) > (had.get(each.name) or 0) else each
+            for each in sheet.applied
+        )
+        edit.put(replace(character, inputs=dict(sheet.stored), conditions=conditions))
+
+
+def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:
+    """Changes to what runs down in play, such as hit points, go into the log."""
+    before = campaign.sheet(character_id)
+    now = before.with_typed(key, text)
+    with campaign.step(f"Change {before.name}’s {before.label(key).lower()}") as edit:
+        save_sheet(campaign, now)
+        if before.specs[key].start and (lines := describe(before, now)):
+            write_log(campaign, edit.label, lines)
+
+
+def set_list(
+    campaign: Campaign, character_id: int, key: str, items: Sequence[Mapping[str, Any]]
+) -> None:
+    sheet = campaign.sheet(character_id)
+    with campaign.step(f"Change {sheet.name}’s {sheet.label(key).lower()}"):
+        save_sheet(campaign, sheet.with_value(key, [dict(item) for item in items] or None))
+
+
+def add_condition(
+    campaign: Campaign, character_ids: Iterable[int], name: str, rounds: int | None = None
+) -> None:
+    name = clean_name(name)
+    if rounds is not None and not 0 < rounds <= MAX_ROUNDS:
+        raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
+    with campaign.step(f"Add {name}"):
+        for character_id in character_ids:
+            save_sheet(campaign, campaign.sheet(character_id).with_condition(Applied(name, rounds)))
+
+
+def remove_condition(campaign: Campaign, character_ids: Iterable[int], name: str) -> None:
+    with campaign.step(f"Remove {campaign.game.system.condition(name).label}"):
+        for character_id in character_ids:
+            save_sheet(campaign, campaign.sheet(character_id).without_condition(name))

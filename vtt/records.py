@@ -1,0 +1,150 @@
+"""What a campaign holds. Records are immutable; an operation puts new ones in their place."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+import msgspec
+
+from rules.actions.cup import Answer, Line
+from rules.sheet import Applied
+from rules.turns import Order
+from vtt.grid import Grid, Point
+
+Side = Literal["party", "enemy", "neutral"]
+RealDice = Literal["nobody", "heroes", "everyone"]
+
+
+class Record(msgspec.Struct, frozen=True):
+    id: int  # unique across the campaign, and never used again
+
+
+class Favourite(msgspec.Struct, frozen=True):
+    name: str
+    roll: str
+
+
+class Settings(Record, frozen=True):
+    name: str
+    system: str
+    system_text: str | None = None  # a game that is not shipped travels with its campaign
+    house_rules: dict[str, Any] = {}
+    clock: int = 0  # seconds
+    real_dice: RealDice = "nobody"
+    favourites: tuple[Favourite, ...] = ()
+
+
+class Scene(Record, frozen=True):
+    name: str
+    width: float  # the picture is stretched to this size
+    height: float
+    grid: Grid
+    fog_step: int  # pixels to one point of fog, fixed for good
+    picture: str | None = None
+
+    def holds(self, point: Point) -> bool:
+        return 0 <= point[0] < self.width and 0 <= point[1] < self.height
+
+
+class Wall(Record, frozen=True):
+    scene_id: int
+    x1: float
+    y1: float
+    x2: float
+    y2: float
+    kind: str = "wall"  # or "door", or "window"
+    open: bool = False
+    door_id: int | None = None  # shared by the segments of a door that opens as one
+
+
+class Light(Record, frozen=True):
+    scene_id: int
+    x: float
+    y: float
+    reach: float
+    color: str
+    intensity: float
+
+
+class FogTile(Record, frozen=True):
+    scene_id: int
+    across: int
+    down: int
+    states: bytes
+
+
+class Character(Record, frozen=True):
+    """Heroes and monsters are in the library. A copy is one token's own character."""
+
+    name: str
+    role: Literal["hero", "monster", "copy"]
+    side: Side
+    inputs: dict[str, Any] = {}
+    conditions: tuple[Applied, ...] = ()
+    picture: str | None = None
+
+    @property
+    def key(self) -> str:
+        return str(self.id)
+
+
+class Token(Record, frozen=True):
+    scene_id: int
+    character_id: int
+    x: float  # its centre
+    y: float
+    size: float = 1.0
+    hidden: bool = False
+
+    @property
+    def at(self) -> Point:
+        return self.x, self.y
+
+
+class Fight(Record, frozen=True):
+    scene_id: int
+    turns: Order
+    fought: tuple[int, ...] = ()  # also those who have left: the fight's end concerns them too
+
+
+class Deed(msgspec.Struct, frozen=True):
+    """Who does what to whom."""
+
+    action: str
+    actor: int
+    target: int | None = None
+    params: dict[str, Any] = {}
+
+
+class TrayRoll(msgspec.Struct, frozen=True):
+    text: str
+    character: int | None = None
+    secret: bool = False
+    name: str = ""
+
+
+class Snapshot(msgspec.Struct, frozen=True):
+    inputs: dict[str, Any]
+    conditions: tuple[Applied, ...]
+
+
+class Replay(msgspec.Struct, frozen=True):
+    """All that it takes to play a log entry again with one answer changed."""
+
+    answers: tuple[Answer, ...]
+    deed: Deed | None = None
+    roll: TrayRoll | None = None
+    before: dict[int, Snapshot] = {}
+    after: dict[int, Snapshot] = {}
+
+
+class LogEntry(Record, frozen=True):
+    time: float  # Unix time
+    clock: int
+    title: str
+    lines: tuple[Line, ...] = ()
+    scene_id: int | None = None
+    public: bool = False
+    replay: Replay | None = None
+    undone: bool = False
+    corrected: bool = False

@@ -1,0 +1,1 @@
+"""The campaign file. No other package speaks SQL."""

@@ -1,0 +1,79 @@
+"""Undo steps. Each holds the before and after of every record that it touched."""
+
+import zlib
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import msgspec
+import sqlalchemy as sa
+
+from vtt.records import Record
+from vtt.store.database import Database
+from vtt.store.schema import RECORDS, steps
+
+KEPT_STEPS = 1000
+_KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    before: Record | None
+    after: Record | None
+
+    @property
+    def record(self) -> Record:
+        record = self.after or self.before
+        assert record is not None
+        return record
+
+
+@dataclass(frozen=True)
+class Step:
+    id: int
+    label: str
+    kind: str
+
+
+class History:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, step: Step, changes: Iterable[Change]) -> None:
+        rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
+        pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
+        self._database.write(sa.delete(steps).where(steps.c.undone))
+        row = {
+            **vars(step),
+            "undone": False,
+            "pictures": sorted(filter(None, pictures)),
+            "changes": zlib.compress(msgspec.json.encode(rows), 1),
+        }
+        self._database.write(sa.insert(steps), [row])
+        oldest = sa.select(steps.c.id).order_by(steps.c.id.desc()).offset(KEPT_STEPS).limit(1)
+        self._database.write(sa.delete(steps).where(steps.c.id <= oldest.scalar_subquery()))
+
+    def next(self, undone: bool) -> Step | None:
+        """What redo would bring back if `undone`; else what undo would take back."""
+        query = sa.select(steps.c.id, steps.c.label, steps.c.kind).where(steps.c.undone == undone)
+        rows = self._database.rows(
+            query.order_by(steps.c.id if undone else steps.c.id.desc()).limit(1)
+        )
+        return Step(rows[0].id, rows[0].label, rows[0].kind) if rows else None
+
+    def flip(self, step: Step, undone: bool) -> list[Change]:
+        """Marks a step, and gives the changes that make it so."""
+        this = steps.c.id == step.id
+        blob = self._database.rows(sa.select(steps.c.changes).where(this))[0][0]
+        self._database.write(sa.update(steps).where(this).values(undone=undone))
+        try:
+            pairs = [
+                [None if side is None else msgspec.convert(side, _KINDS[name]) for side in sides]
+                for name, *sides in msgspec.json.decode(zlib.decompress(blob))
+            ]
+        except (zlib.error, msgspec.MsgspecError):
+            raise self._database.damaged() from None
+        return [Change(*(reversed(pair) if undone else pair)) for pair in pairs]
+
+    def clear(self) -> None:
+        with self._database.transaction():
+            self._database.write(sa.delete(steps))

@@ -1,0 +1,139 @@
+"""The one way to change anything: a step is a transaction, an undo step and one notice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from vtt.records import LogEntry, Record
+from vtt.store.database import Database
+from vtt.store.history import Change, History, Step
+from vtt.store.rows import Rows
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Notice:
+    label: str
+    changes: tuple[Change, ...]
+
+    def touched(self, kind: type[R]) -> list[R]:
+        """Each changed record as it is now, or as it last was if it is gone."""
+        return [record for change in self.changes if isinstance(record := change.record, kind)]
+
+
+class Edit:
+    """A step in progress. Its writes are visible to reads at once."""
+
+    def __init__(self, rows: Rows, next_id: int, label: str) -> None:
+        self.label = label
+        self.next_id = next_id
+        self._rows = rows
+        self._changes: dict[int, Change] = {}
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(change for change in self._changes.values() if change.before != change.after)
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def add(self, *records: Record) -> None:
+        for record in records:
+            # The log is never rewritten: the opposite of an entry is that entry, marked undone.
+            absent = replace(record, undone=True) if isinstance(record, LogEntry) else None
+            self._note(record, absent, record)
+        self._rows.put(records)
+
+    def put(self, *records: Record) -> None:
+        for record in records:
+            self._note(record, self._rows.get(type(record), record.id), record)
+        self._rows.put(records)
+
+    def delete(self, *records: Record) -> None:
+        for record in records:
+            self._note(record, self._rows.get(type(record), record.id), None)
+        self._rows.delete(records)
+
+    def _note(self, record: Record, before: Record | None, after: Record | None) -> None:
+        earlier = self._changes.get(record.id)
+        self._changes[record.id] = Change(earlier.before if earlier else before, after)
+
+
+class Journal:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.history = History(database)
+        self.listeners: list[Callable[[Notice], None]] = []
+        self._rows = Rows(database)
+        self._edit: Edit | None = None
+        self._version = database.version()
+        self.find = self._rows.find
+        self.newest = self._rows.newest
+
+    def maybe(self, kind: type[R], record_id: int | None) -> R | None:
+        return None if record_id is None else self._rows.get(kind, record_id)
+
+    def get(self, kind: type[R], record_id: int) -> R:
+        if (record := self._rows.get(kind, record_id)) is None:
+            raise Refusal(f"That {kind.__name__.lower()} is no longer in the campaign.")
+        return record
+
+    @contextmanager
+    def step(self, label: str, kind: str = "") -> Iterator[Edit]:
+        """Inside another step, this is part of it. A step that changes nothing leaves no trace."""
+        if self._edit is not None:
+            yield self._edit
+            return
+        with self._transaction():
+            self._edit = edit = Edit(self._rows, self.database.recall("next_id") or 1, label)
+            try:
+                yield edit
+            finally:
+                self._edit = None
+            if changes := edit.changes:
+                self.history.add(Step(edit.new_id(), edit.label, kind), changes)
+                self.database.remember("next_id", edit.next_id)
+        if changes:
+            self._announce(Notice(edit.label, changes))
+
+    def undo(self) -> Notice | None:
+        return self._travel(undo=True)
+
+    def redo(self) -> Notice | None:
+        return self._travel(undo=False)
+
+    def _travel(self, undo: bool) -> Notice | None:
+        with self._transaction():
+            if (step := self.history.next(undone=not undo)) is None:
+                return None
+            changes = self.history.flip(step, undone=undo)
+            self._rows.put(change.after for change in changes if change.after)
+            self._rows.delete(change.record for change in changes if change.after is None)
+        notice = Notice(step.label, tuple(changes))
+        self._announce(notice)
+        return notice
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self.database.transaction():
+                # The command line may have written meanwhile; never build on a stale record.
+                if (version := self.database.version()) != self._version:
+                    self._version = version
+                    self._rows.forget()
+                yield
+        except BaseException:
+            self._rows.forget()
+            raise
+
+    def _announce(self, notice: Notice) -> None:
+        for listener in self.listeners:
+            listener(notice)

@@ -1,0 +1,55 @@
+"""The first campaign format."""
+
+from typing import Any
+
+from alembic import op
+from sqlalchemy import JSON, Boolean, Column, Float, ForeignKey, Integer, LargeBinary, Text
+
+revision = "1"
+down_revision = None
+
+
+def _table(name: str, owners: dict[str, str], optional: dict[str, Any], **needed: Any) -> None:
+    keys = {
+        column: ForeignKey(f"{owner}.id", deferrable=True, initially="DEFERRED")
+        for column, owner in owners.items()
+    }
+    op.create_table(
+        name,
+        Column("id", Integer, primary_key=True),
+        *(Column(column, Integer, key, nullable=False, index=True) for column, key in keys.items()),
+        *(Column(column, kind) for column, kind in optional.items()),
+        *(Column(column.rstrip("_"), kind, nullable=False) for column, kind in needed.items()),
+    )
+
+
+def upgrade() -> None:
+    scene = {"scene_id": "scenes"}
+    # fmt: off
+    _table("settings", {}, {"system_text": Text},
+           name_=Text, system=Text, real_dice=Text, house_rules=JSON,
+           favourites=JSON, clock=Integer)
+    _table("scenes", {}, {"picture": Text},
+           name_=Text, width=Float, height=Float, grid=JSON, fog_step=Integer)
+    _table("walls", scene, {"door_id": Integer},
+           x1=Float, y1=Float, x2=Float, y2=Float, kind=Text, open=Boolean)
+    _table("lights", scene, {}, x=Float, y=Float, reach=Float, intensity=Float, color=Text)
+    _table("fog_tiles", scene, {}, across=Integer, down=Integer, states=LargeBinary)
+    _table("characters", {}, {"picture": Text},
+           name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON)
+    _table("tokens", {**scene, "character_id": "characters"}, {},
+           x=Float, y=Float, size=Float, hidden=Boolean)
+    _table("fights", scene, {}, turns=JSON, fought=JSON)
+    _table("log", {}, {"scene_id": Integer, "replay": JSON},
+           time=Float, clock=Integer, title=Text, lines=JSON,
+           public=Boolean, undone=Boolean, corrected=Boolean)
+    _table("steps", {}, {},
+           label=Text, kind=Text, undone=Boolean, pictures=JSON, changes=LargeBinary)
+    # fmt: on
+    op.create_table(
+        "picture_chunks",
+        Column("picture", Text, primary_key=True),
+        Column("place", Integer, primary_key=True),
+        Column("data", LargeBinary, nullable=False),
+    )
+    op.create_table("memory", Column("key", Text, primary_key=True), Column("value", Text))

@@ -1,0 +1,114 @@
+"""The tables. A change here needs a migration; a test compares the two."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Table, Text
+
+from vtt import records
+
+REVISION = "1"
+APPLICATION_ID = 0x4C6E5462  # "LnTb"
+
+metadata = sa.MetaData()
+_JSON = sa.JSON(none_as_null=True)
+
+
+def _record(name: str, *columns: sa.schema.SchemaItem) -> Table:
+    return Table(name, metadata, Column("id", Integer, primary_key=True), *columns)
+
+
+def _needed(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _belongs(name: str, table: str) -> Column[int]:
+    # No cascades: history must see every deletion. An orphan makes the commit fail instead.
+    key = sa.ForeignKey(f"{table}.id", deferrable=True, initially="DEFERRED")
+    return Column(name, Integer, key, nullable=False, index=True)
+
+
+RECORDS: dict[type[records.Record], Table] = {
+    records.Settings: _record(
+        "settings",
+        *_needed(Text, "name", "system", "real_dice"),
+        Column("system_text", Text),
+        *_needed(_JSON, "house_rules", "favourites"),
+        *_needed(Integer, "clock"),
+    ),
+    records.Scene: _record(
+        "scenes",
+        *_needed(Text, "name"),
+        *_needed(Float, "width", "height"),
+        *_needed(_JSON, "grid"),
+        *_needed(Integer, "fog_step"),
+        Column("picture", Text),
+    ),
+    records.Wall: _record(
+        "walls",
+        _belongs("scene_id", "scenes"),
+        *_needed(Float, "x1", "y1", "x2", "y2"),
+        *_needed(Text, "kind"),
+        *_needed(Boolean, "open"),
+        Column("door_id", Integer),
+    ),
+    records.Light: _record(
+        "lights",
+        _belongs("scene_id", "scenes"),
+        *_needed(Float, "x", "y", "reach", "intensity"),
+        *_needed(Text, "color"),
+    ),
+    records.FogTile: _record(
+        "fog_tiles",
+        _belongs("scene_id", "scenes"),
+        *_needed(Integer, "across", "down"),
+        *_needed(LargeBinary, "states"),
+    ),
+    records.Character: _record(
+        "characters",
+        *_needed(Text, "name", "role", "side"),
+        *_needed(_JSON, "inputs", "conditions"),
+        Column("picture", Text),
+    ),
+    records.Token: _record(
+        "tokens",
+        _belongs("scene_id", "scenes"),
+        _belongs("character_id", "characters"),
+        *_needed(Float, "x", "y", "size"),
+        *_needed(Boolean, "hidden"),
+    ),
+    records.Fight: _record(
+        "fights",
+        _belongs("scene_id", "scenes"),
+        *_needed(_JSON, "turns", "fought"),
+    ),
+    records.LogEntry: _record(
+        "log",
+        *_needed(Float, "time"),
+        *_needed(Integer, "clock"),
+        *_needed(Text, "title"),
+        *_needed(_JSON, "lines"),
+        Column("scene_id", Integer),  # no key: the log outlives a scene
+        Column("replay", _JSON),
+        *_needed(Boolean, "public", "undone", "corrected"),
+    ),
+}
+
+steps = _record(
+    "steps",
+    *_needed(Text, "label", "kind"),
+    *_needed(Boolean, "undone"),
+    *_needed(_JSON, "pictures"),
+    *_needed(LargeBinary, "changes"),
+)
+
+chunks = Table(
+    "picture_chunks",
+    metadata,
+    Column("picture", Text, primary_key=True),
+    Column("place", Integer, primary_key=True),
+    *_needed(LargeBinary, "data"),
+)
+
+# What is remembered but is no undo step: cameras, the scene shown, the next id.
+memory = Table("memory", metadata, Column("key", Text, primary_key=True), Column("value", Text))

@@ -1,0 +1,74 @@
+"""A picture cut into a pyramid of tiles, in the cache folder. Safe to run on any thread."""
+
+from __future__ import annotations
+
+import json
+import math
+import shutil
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+from rules.errors import Refusal
+from vtt import folders
+from vtt.pictures import decoded, vips
+
+TILE = 512
+
+
+@dataclass(frozen=True)
+class Pyramid:
+    """Level 0 is the picture at full size; each further level is half as large."""
+
+    folder: Path
+    width: int
+    height: int
+
+    @property
+    def top(self) -> int:
+        return math.ceil(math.log2(max(self.width, self.height)))
+
+    def level_for(self, scale: float) -> int:
+        """The coarsest level that has a pixel for each pixel of the screen."""
+        return max(0, min(self.top, math.floor(-math.log2(scale) + 1e-9)))
+
+    def tile(self, level: int, across: int, down: int) -> Path:
+        return self.folder / "map_files" / str(self.top - level) / f"{across}_{down}.png"
+
+
+def _folder(key: str) -> Path:
+    if not key.isalnum():
+        raise Refusal("A picture in this campaign is damaged.")
+    return folders.cache() / "tiles" / key
+
+
+def cached_pyramid(key: str) -> Pyramid | None:
+    try:
+        return Pyramid(_folder(key), *json.loads((_folder(key) / "size.json").read_bytes()))
+    except (OSError, ValueError):
+        return None
+
+
+def discard_pyramid(pyramid: Pyramid) -> None:
+    shutil.rmtree(pyramid.folder, ignore_errors=True)
+
+
+def build_pyramid(key: str, data: bytes) -> Pyramid:
+    """Built aside and renamed, so that a pyramid in the cache is always whole."""
+    folder = _folder(key)
+    try:
+        folder.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+            work = Path(scratch, "pyramid")
+            work.mkdir()
+            image = decoded(data)
+            # Lossless: JPEG's blocks would carry a trace of what is under the fog across its edge.
+            suffix = ".png[compression=1,filter=sub,keep=none]"
+            image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
+            (work / "size.json").write_text(json.dumps([image.width, image.height]))
+            if cached_pyramid(key) is None:
+                shutil.rmtree(folder, ignore_errors=True)
+                work.rename(folder)
+    except (OSError, vips().Error) as error:
+        raise Refusal(f"The map could not be prepared in {folder.parent}: {error}") from None
+    return Pyramid(folder, image.width, image.height)
