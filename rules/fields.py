@@ -46,6 +46,10 @@ def stored_number(value: Number) -> int | str:
     return value.numerator if value.denominator == 1 else str(value)
 
 
+def read_stored_number(stored: int | str) -> Number:
+    return exact(Fraction(stored))
+
+
 def read_field(field: Field, text: str) -> Any:
     """What to store for text typed into a field."""
     word = text.strip().casefold()

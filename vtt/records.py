@@ -121,6 +121,7 @@ class TrayRoll(msgspec.Struct, frozen=True):
     character: int | None = None
     secret: bool = False
     name: str = ""
+    total: str = ""  # once it has been rolled
 
 
 class Snapshot(msgspec.Struct, frozen=True):
@@ -148,3 +149,4 @@ class LogEntry(Record, frozen=True):
     replay: Replay | None = None
     undone: bool = False
     corrected: bool = False
+    tray: bool = False

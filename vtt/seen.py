@@ -5,10 +5,13 @@ from vtt.campaign import Campaign
 from vtt.records import Character, FogTile, Scene, Token
 
 
-def is_seen(campaign: Campaign, token: Token) -> bool:
+def stands_revealed(campaign: Campaign, token: Token) -> bool:
     scene = campaign.get(Scene, token.scene_id)
-    tiles = campaign.find(FogTile, scene_id=scene.id)
-    return not token.hidden and fog.is_revealed(scene, tiles, token.at)
+    return fog.is_revealed(scene, campaign.find(FogTile, scene_id=scene.id), token.at)
+
+
+def is_seen(campaign: Campaign, token: Token) -> bool:
+    return not token.hidden and stands_revealed(campaign, token)
 
 
 def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> bool:

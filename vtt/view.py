@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
 
 from vtt.fog import Mask
 from vtt.grid import Grid, Point
@@ -51,6 +54,17 @@ class Ground:
 class Cover:
     mask: Mask  # read-only
     step: int  # pixels to one point of the mask
+
+    @cached_property
+    def open_box(self) -> tuple[int, int, int, int] | None:
+        """Left, top, width and height of all that is revealed."""
+        columns, rows = (np.flatnonzero(~self.mask.all(axis=axis)) for axis in (0, 1))
+        if not len(rows):
+            return None
+        left, top, right, bottom = (
+            int(at) * self.step for at in (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
+        )
+        return left, top, right - left, bottom - top
 
 
 @dataclass(frozen=True)

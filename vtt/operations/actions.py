@@ -78,9 +78,17 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     lines = [replace(line, public=line.text) for line in cup.lines]
     title = f"{roll.name or text}: {total}"
     before = _snapshots(campaign, [] if roll.character is None else [roll.character])
-    replay = Replay(tuple(cup.transcript), roll=roll, before=before, after=before)
+    replay = Replay(
+        tuple(cup.transcript), roll=replace(roll, total=total), before=before, after=before
+    )
     public = public and (roll.character is None or is_known(campaign, scene_id, roll.character))
     return write_log(campaign, title, lines, None, public, replay)
+
+
+def tray_rolls(campaign: Campaign, limit: int) -> list[tuple[TrayRoll, LogEntry]]:
+    """The newest first."""
+    entries = campaign.newest(LogEntry, limit, tray=True, undone=False, corrected=False)
+    return [(each.replay.roll, each) for each in entries if each.replay and each.replay.roll]
 
 
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:

@@ -3,6 +3,8 @@
 import time
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
 from vtt.records import LogEntry, Replay
@@ -21,5 +23,6 @@ def write_log(
         entry = LogEntry(
             edit.new_id(), time.time(), clock, title, tuple(lines), scene_id, public, replay
         )
+        entry = replace(entry, tray=bool(replay and replay.roll))
         edit.add(entry)
     return entry

@@ -90,7 +90,7 @@ RECORDS: dict[type[records.Record], Table] = {
         *_needed(_JSON, "lines"),
         Column("scene_id", Integer),  # no key: the log outlives a scene
         Column("replay", _JSON),
-        *_needed(Boolean, "public", "undone", "corrected"),
+        *_needed(Boolean, "public", "undone", "corrected", "tray"),
     ),
 }
 

@@ -42,7 +42,7 @@ def upgrade() -> None:
     _table("fights", scene, {}, turns=JSON, fought=JSON)
     _table("log", {}, {"scene_id": Integer, "replay": JSON},
            time=Float, clock=Integer, title=Text, lines=JSON,
-           public=Boolean, undone=Boolean, corrected=Boolean)
+           public=Boolean, undone=Boolean, corrected=Boolean, tray=Boolean)
     _table("steps", {}, {},
            label=Text, kind=Text, undone=Boolean, pictures=JSON, changes=LargeBinary)
     # fmt: on

@@ -1,0 +1,1 @@
+"""All that a person touches: the windows and the command line. Internal."""

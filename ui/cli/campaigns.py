@@ -1,0 +1,98 @@
+"""vtt new, vtt import and vtt info."""
+
+from argparse import Namespace
+from typing import Any
+
+from rules.errors import Refusal
+from rules.numbers import plural
+from ui.cli.games import values_json
+from ui.cli.reply import Reply, complain, warn
+from vtt.campaign import Campaign
+from vtt.demo import create_demo
+from vtt.importers.files import read_map
+from vtt.operations.scenes import add_scene
+from vtt.records import Character, Light, Scene, Wall
+
+
+def run_new(options: Namespace) -> Reply:
+    path = options.campaign
+    with create_demo(path) if options.demo else Campaign.create(path, options.system) as campaign:
+        return Reply(f"Made {path}, for {campaign.game.system.name}.", _contents(campaign))
+
+
+def run_import(options: Namespace) -> Reply:
+    """One bad file does not stop the others."""
+    scenes = []
+    with Campaign.open(options.campaign) as campaign:
+        for path in options.files:
+            try:
+                draft = read_map(path)
+            except Refusal as refusal:
+                complain(str(refusal))
+                continue
+            scenes.append(_scene(campaign, add_scene(campaign, draft)))
+            for remark in draft.remarks:
+                warn(f"{path.name}: {remark}.")
+    text = "\n".join(f"Imported {_scene_line(scene)}" for scene in scenes)
+    return Reply(text, {"scenes": scenes}, int(len(scenes) < len(options.files)))
+
+
+def run_info(options: Namespace) -> Reply:
+    with Campaign.open(options.campaign) as campaign:
+        data = _contents(campaign)
+        lines = [f"{campaign.settings.name} ({campaign.game.system.name})"]
+    lines.append(plural(len(data["characters"]), "character"))
+    for each in data["characters"]:
+        lines.append(
+            f"  {each['name']}: {each['values']['hp']} of {each['values']['max_hp']} hit points"
+        )
+    lines.append(plural(len(data["scenes"]), "scene"))
+    return Reply("\n".join(lines + [f"  {_scene_line(scene)}" for scene in data["scenes"]]), data)
+
+
+def _contents(campaign: Campaign) -> dict[str, Any]:
+    return {
+        "system": campaign.settings.system,
+        "characters": [
+            {"name": character.name, "values": values_json(campaign.sheet(character.id))}
+            for character in campaign.find(Character)
+        ],
+        "scenes": [_scene(campaign, scene) for scene in campaign.find(Scene)],
+    }
+
+
+def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:
+    def cells(x: float, y: float) -> list[float]:
+        return [_tidy(value) for value in scene.grid.in_cells((x, y))]
+
+    columns, rows = cells(scene.width, scene.height)
+    return {
+        "name": scene.name,
+        "grid": scene.grid.kind,
+        "columns": columns,
+        "rows": rows,
+        "cell_px": _tidy(scene.grid.cell),
+        "walls": [
+            {"from": cells(wall.x1, wall.y1), "to": cells(wall.x2, wall.y2), "kind": wall.kind}
+            for wall in campaign.find(Wall, scene_id=scene.id)
+        ],
+        "lights": [
+            {"at": cells(each.x, each.y), "range": cells(each.reach, 0)[0], "color": each.color}
+            for each in campaign.find(Light, scene_id=scene.id)
+        ],
+        "tokens": [
+            {"name": campaign.get(Character, token.character_id).name, "at": cells(*token.at)}
+            for token in campaign.tokens(scene.id)
+        ],
+    }
+
+
+def _scene_line(scene: dict[str, Any]) -> str:
+    counts = ", ".join(plural(len(scene[f"{noun}s"]), noun) for noun in ("wall", "light", "token"))
+    return f"{scene['name']}: {scene['columns']:g} by {scene['rows']:g} cells, {counts}"
+
+
+def _tidy(value: float) -> float:
+    """Without the noise of going to pixels and back."""
+    rounded = round(value, 9)
+    return int(rounded) if rounded == int(rounded) else rounded

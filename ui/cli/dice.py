@@ -1,0 +1,77 @@
+"""vtt roll and vtt odds."""
+
+from argparse import Namespace
+from collections.abc import Iterator
+from contextlib import contextmanager
+from random import Random, SystemRandom
+
+from rules.dice.nodes import DiceError
+from rules.dice.odds import Distribution, distribution
+from rules.dice.prepare import prepare
+from rules.dice.reading import read_aloud
+from rules.dice.roll import FaceSource, random_faces, roll
+from rules.dice.typed import TypedFaces
+from rules.errors import Refusal
+from rules.numbers import json_number, show_chance
+from ui.cli.reply import Reply, warn
+
+_ROWS = 40
+_BAR = 40
+
+
+@contextmanager
+def face_source(options: Namespace) -> Iterator[FaceSource]:
+    if options.dice is None:
+        yield random_faces(SystemRandom() if options.seed is None else Random(options.seed))
+        return
+    yield (typed := TypedFaces(options.dice))
+    if typed.left:
+        warn(f"dice left over: {', '.join(typed.left)}")
+
+
+@contextmanager
+def _pointing_at(text: str) -> Iterator[None]:
+    try:
+        yield
+    except DiceError as error:
+        if error.at is None:
+            raise
+        start = max(0, error.at - 50)
+        shown = "".join(c if c.isprintable() else " " for c in text[start : error.at + 25])
+        raise Refusal(f"{error}\n  {shown}\n  {' ' * (error.at - start)}^") from None
+
+
+def run_roll(options: Namespace) -> Reply:
+    text = " ".join(options.expression)
+    with _pointing_at(text), face_source(options) as source:
+        rolled = roll(prepare(text), source)
+    dice = [{"sides": die.sides or "F", "face": die.face, "kept": die.kept} for die in rolled.dice]
+    return Reply(rolled.working, {"total": json_number(rolled.total), "dice": dice})
+
+
+def run_odds(options: Namespace) -> Reply:
+    text = " ".join(options.expression)
+    with _pointing_at(text):
+        dice = prepare(text)
+        odds = distribution(dice)
+    data = {"mean": odds.mean, "distribution": chances_json(odds), "exact": odds.exact}
+    return Reply(f"{read_aloud(dice)}\n{text_chart(odds)}", data)
+
+
+def chances_json(odds: Distribution) -> dict[str, float]:
+    chances: dict[str, float] = {}
+    for value, chance in odds.items():
+        key = str(json_number(value))  # two close fractions can share a float
+        chances[key] = chances.get(key, 0.0) + chance
+    return chances
+
+
+def text_chart(odds: Distribution) -> str:
+    bars = odds.bars(_ROWS)
+    tallest = max(bar.chance for bar in bars)
+    width = max(len("value"), *(len(bar.label) for bar in bars))
+    lines = [odds.summary().capitalize(), f"{'value':>{width}}  chance  at least"]
+    for bar in bars:
+        chances = f"{bar.chance:7.2%}  {show_chance(odds.at_least(bar.low)):>8}"
+        lines.append(f"{bar.label:>{width}} {chances}  {'#' * round(_BAR * bar.chance / tallest)}")
+    return "\n".join(line.rstrip() for line in lines)

@@ -1,0 +1,112 @@
+"""Arguments in, exit status out. Commands import what they need, so that each starts quickly."""
+
+import argparse
+import io
+import json
+import os
+import re
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from pathlib import Path
+
+from rules.errors import Refusal
+from ui.cli.reply import Reply, complain
+
+_COMMANDS = {
+    "new": ("campaigns", "make a campaign; never overwrites"),
+    "import": ("campaigns", "make scenes of pictures and Universal VTT maps"),
+    "info": ("campaigns", "say what a campaign holds"),
+    "roll": ("dice", "roll dice"),
+    "odds": ("dice", "chart the odds of a roll"),
+    "sheet": ("games", "work out a character's values"),
+    "act": ("games", "resolve one action, or give its odds"),
+}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    arguments = list(sys.argv[1:] if argv is None else argv)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    name = next((word for word in arguments if word != "--json"), "")
+    try:
+        if name not in _COMMANDS:
+            return _open_window(arguments)
+        arguments.remove(name)
+        # A space keeps argparse from taking -1,0,1 or -d6 for an option.
+        arguments = [re.sub(r"^(?=-([\d.,({]|d[\d%f]))", " ", word) for word in arguments]
+        options = _parser(name).parse_intermixed_args(arguments)
+        module = import_module(f"ui.cli.{_COMMANDS[name][0]}")
+        reply: Reply = getattr(module, f"run_{name}")(options)
+        if output := json.dumps(reply.data) if options.json else reply.text:
+            print(output, flush=True)
+        return reply.status
+    except Refusal as refusal:
+        complain(str(refusal))
+        return 1
+    except BrokenPipeError:  # as with `vtt odds 100d6 | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+
+
+def _open_window(arguments: list[str]) -> int:
+    listing = "\n".join(f"  {name:8}{about}" for name, (_, about) in _COMMANDS.items())
+    parser = argparse.ArgumentParser(
+        prog="vtt",
+        usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...",
+        description="Lantern Table. Opens that campaign, else the last one, else the demo.",
+        epilog=f"commands (each has its own --help):\n{listing}",
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("campaign", nargs="?", type=Path, metavar="CAMPAIGN")
+    parser.add_argument("--players", action="store_true", help="also open the players' window")
+    options = parser.parse_args(arguments)
+
+    from ui.system_libraries import check_system_libraries
+    from vtt.campaign import Campaign
+
+    campaign = Campaign.open(options.campaign) if options.campaign else None
+    try:
+        check_system_libraries()
+        from ui.app import run
+
+        return run(campaign, options.players)
+    finally:
+        if campaign:
+            campaign.close()
+
+
+def _parser(name: str) -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog=f"vtt {name}", description=_COMMANDS[name][1])
+    add = parser.add_argument
+    if name in ("new", "import", "info"):
+        add("campaign", type=Path, metavar="CAMPAIGN")
+    if name == "new":
+        source = parser.add_mutually_exclusive_group(required=True)
+        source.add_argument("--system", help="a game's id, or a folder")
+        source.add_argument("--demo", action="store_true", help="a copy of the demo")
+    if name == "import":
+        add("files", nargs="+", type=Path, metavar="FILE")
+    if name in ("roll", "odds"):
+        add("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3")
+    if name in ("sheet", "act"):
+        add("system", metavar="SYSTEM", help="a game's id, or a folder")
+        if name == "act":
+            add("action", metavar="ACTION")
+        prefixes = "actor., target. or rule." if name == "act" else "rule."
+        add(
+            "values",
+            nargs="*",
+            default=[],
+            metavar="KEY=VALUE",
+            help=f"KEY may start with {prefixes}",
+        )
+    if name in ("roll", "act"):
+        dice = parser.add_mutually_exclusive_group()
+        dice.add_argument("--dice", metavar="3,5", help="real dice, in the order asked for")
+        dice.add_argument("--seed", type=int, metavar="N", help="repeatable random dice")
+        if name == "act":
+            dice.add_argument("--odds", action="store_true", help="give the odds instead")
+    add("--json", action="store_true", help="print one JSON value")
+    return parser
