@@ -1,0 +1,1 @@
+"""Choosing and resolving an action on the map."""

@@ -1,0 +1,237 @@
+"""The card beside the target: pick an action, see its chance, then roll or type the dice."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame
+
+from rules.actions.cup import Cup, Waiting
+from rules.actions.odds import ActionOdds, action_odds
+from rules.actions.steps import Attempt
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from ui.actions.params import Params
+from ui.dice.prompt import DicePrompt
+from ui.focus import Aim, Focus
+from ui.kit.flow import Flow
+from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.table import Table
+from vtt.operations.actions import attempt_of, objections, resolve_action
+from vtt.records import Character, Deed
+
+
+class ActionCard(QFrame):
+    opened = Signal()
+
+    def __init__(self, table: Table, focus: Focus) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
+        self._action = ""
+        self._habits: dict[tuple[int, bool], str] = {}  # by actor, and whether at an ally
+        self._habit_params: dict[tuple[int, str], dict[str, Any]] = {}
+        self.setProperty("role", "floating")
+        self.setFixedWidth(296)
+        self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
+
+        self.title = Label(role="strong")
+        self.choices = Flow()
+        self.choices.fill(
+            button(a.label, partial(self._choose, key), "option", a.help)
+            for key, a in self._actions.items()
+        )
+        self.params = Params()
+        self.chance = Label(role="accent", wrap=True)
+        self.detail = Label(role="muted", wrap=True)
+        self.objection = Label(role="problem", wrap=True)
+        self.roll_button = button("Roll", self._roll, "primary", "Enter")
+        self.real_button = button(
+            "Type real dice", partial(self._roll, True), hint="Or just type the die"
+        )
+        self._buttons = framed(row(growing(self.roll_button), self.real_button))
+        self.prompt = DicePrompt(table)
+        head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
+        parts = (
+            head,
+            self.choices,
+            self.params,
+            column(self.chance, self.detail, spacing=0),
+            self.objection,
+        )
+        self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
+
+        self.params.changed.connect(partial(self._weigh, take_focus=False))
+        self.prompt.finished.connect(self._close)
+        self.prompt.closed.connect(self._buttons.show)
+        self.prompt.entry.escaped.connect(self._close)
+        focus.aim_changed.connect(self._open)
+        table.characters_changed.connect(self._refresh)
+        self.hide()
+
+    @property
+    def deed(self) -> Deed | None:
+        aim = self._focus.aim
+        return Deed(self._action, aim.actor, aim.target, dict(self.params.values)) if aim else None
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            # The prompt's own Enter comes here too, after it has been dealt with.
+            if (
+                self.prompt.waiting is None
+                and self.isVisible()
+                and not self.prompt.entry.hasFocus()
+            ):
+                self._roll()
+        elif event.key() == Qt.Key.Key_Escape:
+            self._close()
+        elif step and self.hasFocus():
+            keys = list(self._actions)
+            self._choose(keys[(keys.index(self._action) + step) % len(keys)])
+        elif event.text().isdigit() and self._asks(self.prompt.cup(all_real=True)):
+            self._roll(all_real=True)
+            self.prompt.entry.insert(event.text())
+        else:
+            super().keyPressEvent(event)
+
+    def _close(self) -> None:
+        self._focus.take_aim(None)
+
+    def _choose(self, action: str) -> None:
+        if self._focus.aim:
+            self._focus.take_aim(replace(self._focus.aim, action=action))
+
+    def _habit(self, aim: Aim) -> tuple[int, bool]:
+        sides = {
+            self._table.campaign.get(Character, each).side
+            for each in (aim.actor, aim.target or aim.actor)
+        }
+        return aim.actor, len(sides) == 1
+
+    def _open(self) -> None:
+        self.prompt.cancel()
+        self._worker.cancel()
+        if (aim := self._focus.aim) is None or not self._actions:
+            if self.isVisible():
+                self._focus.map_wanted.emit()
+            self.hide()
+            return
+        habit = self._habit(aim)
+        fitting = (
+            key for key, action in self._actions.items() if (action.target == "self") == habit[1]
+        )
+        self._action = (
+            aim.action or self._habits.get(habit) or next(fitting, next(iter(self._actions)))
+        )
+        for key, chip in zip(self._actions, self.choices.chips, strict=True):
+            chip.setProperty("checkable", True)
+            chip.setProperty("checked", key == self._action)
+        usual = self._habit_params.get((aim.actor, self._action), {})
+        self.params.ask_for(
+            attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
+        )
+        self.show()
+        self.activateWindow()
+        self.setFocus()
+        self._weigh(take_focus=True)
+        self.opened.emit()
+
+    def _refresh(self, character_ids: set[int]) -> None:
+        if (
+            (aim := self._focus.aim)
+            and character_ids & {aim.actor, aim.target}
+            and not self.prompt.running
+        ):
+            self._weigh(take_focus=False)
+
+    def _weigh(self, take_focus: bool) -> None:
+        """Shows the odds and the objections of the action as it now stands."""
+        if (deed := self.deed) is None:
+            return
+        campaign = self._table.campaign
+        attempt = attempt_of(campaign, deed)
+        self._worker.cancel()
+        self.prompt.cancel()
+        self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
+        if deed.target is None and attempt.spec.target == "required":
+            self._cannot("", "Click the target on the map.")
+            return
+        try:
+            self.title.setText(attempt.title)
+            against = objections(campaign, self._focus.scene_id, deed)
+            if self.params.mistakes:
+                raise Refusal(" ".join(self.params.mistakes.values()))
+        except Refusal as refusal:
+            self._cannot(str(refusal))
+            return
+        self._buttons.setEnabled(True)
+        self.objection.say("\n".join(against))
+        rolls = self._asks(self.prompt.cup(all_real=True))
+        self.real_button.setVisible(rolls)
+        self.roll_button.setText(f"{'Roll' if rolls else 'Apply'}{' anyway' if against else ''}")
+        self.chance.say("…")
+        self.detail.say(self.detail.text() or " ")
+        self._worker.run(
+            partial(action_odds, attempt),
+            partial(self._show_odds, attempt),
+            lambda r: self._cannot(str(r)),
+        )
+        if not against and self._asks(cup := self.prompt.cup()):
+            self._ask(cup, take_focus)
+
+    def _cannot(self, reason: str, instruction: str = "") -> None:
+        self.objection.say(reason)
+        self.chance.say(instruction)
+        self.detail.say("")
+        self._buttons.setEnabled(False)
+
+    def _show_odds(self, attempt: Attempt, odds: ActionOdds) -> None:
+        chances = {attempt.spec.success_label: odds.success}
+        if odds.damage.mean:
+            chances |= {"Down": odds.down, "Kill": odds.kill}
+        shown = (
+            f"{name} {show_chance(p)}"
+            for place, (name, p) in enumerate(chances.items())
+            if p or not place
+        )
+        self.chance.say("   ".join(shown) + ("" if odds.exact else "   (estimate)"))
+        if odds.damage.mean:
+            self.detail.say(f"{attempt.spec.help} · mean damage {odds.damage.mean:.1f}".strip(" ·"))
+        elif attempt.target is None and attempt.spec.target != "none":
+            self.detail.say("Click a token to make it the target.")
+        else:
+            self.detail.say(attempt.spec.help)
+
+    def _asks(self, cup: Cup) -> bool:
+        """Whether playing it with this cup would wait for a person. Nothing is saved."""
+        try:
+            if self.deed and self._buttons.isEnabled():
+                cup.play(attempt_of(self._table.campaign, self.deed).play())
+        except Waiting:
+            return True
+        except Refusal:
+            pass
+        return False
+
+    def _roll(self, all_real: bool = False) -> None:
+        if self._buttons.isEnabled():
+            self._ask(self.prompt.cup(all_real=all_real), take_focus=True)
+
+    def _ask(self, cup: Cup, take_focus: bool) -> None:
+        if (deed := self.deed) is None or self._focus.aim is None:
+            return
+        habit, scene_id = self._habit(self._focus.aim), self._focus.scene_id
+
+        def job(cup: Cup) -> None:
+            resolve_action(self._table.campaign, scene_id, deed, cup)
+            self._habits[habit] = deed.action
+            lasting = {key: value for key, value in deed.params.items() if key != "modifier"}
+            self._habit_params[deed.actor, deed.action] = lasting
+
+        self.prompt.run(job, cup, take_focus)
+        self._buttons.setHidden(self.prompt.waiting is not None)

@@ -1,0 +1,1 @@
+"""Drawing a map. Items only draw; tools own the input."""

@@ -1,0 +1,246 @@
+"""The GM's map: shows the current scene, takes drops, and hands the mouse to a tool."""
+
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtGui import (
+    QColor,
+    QDragEnterEvent,
+    QDragMoveEvent,
+    QDropEvent,
+    QFocusEvent,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPen,
+)
+
+from rules.errors import Refusal
+from ui.canvas.art import MapArt
+from ui.canvas.map_view import MapView
+from ui.focus import Focus
+from ui.kit import theme
+from ui.table import Table
+from ui.tools.tool import Pointer, Tool
+from vtt.grid import Grid
+from vtt.operations.tokens import place_character
+from vtt.records import Scene, Token
+from vtt.view import Piece
+
+CHARACTER_MIME = "application/x-lantern-table-character"
+
+
+class GmCanvas(MapView):
+    files_dropped = Signal(list)
+    tool_changed = Signal()
+
+    def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
+        super().__init__(art, opaque_fog=False, name_size=12)
+        self._table, self._focus = table, focus
+        self.tool = Tool()
+        self.pointer: QPointF | None = None  # in the viewport
+        self._scene_id: int | None = None
+        self._space_held = False
+        self.setAccessibleName("Map")
+        self.setAcceptDrops(True)
+        self.viewport().setMouseTracking(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+        focus.scene_changed.connect(self._show_scene)
+        focus.selection_changed.connect(lambda: self.pieces.restyle(selected=focus.selected))
+        focus.aim_changed.connect(self.viewport().update)
+        focus.map_wanted.connect(self.setFocus)
+        focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
+        table.scenes_changed.connect(self._show_ground)
+        table.fog_changed.connect(self._show_ground)
+        table.tokens_changed.connect(self._tokens_changed)
+        table.characters_changed.connect(self._characters_changed)
+        table.fight_changed.connect(self._show_pieces)
+        table.settings_changed.connect(self._show_pieces)
+        self._show_scene()
+
+    def use(self, tool: Tool) -> None:
+        self.tool.cancel()
+        self.tool = tool
+        self.viewport().setCursor(tool.cursor)
+        self.viewport().update()
+        self.tool_changed.emit()
+
+    def pointed_at(self) -> Piece | None:
+        return None if self.pointer is None else self.pieces.at(self.in_scene(self.pointer))
+
+    def place(self, character_id: int, position: QPointF | None = None) -> None:
+        """At a position in the viewport, or in the middle of it."""
+        if self._scene_id is None:
+            self._table.refused.emit("There is no map yet. Drop a picture here, or press +.")
+            return
+        at = self.in_scene(position or QRectF(self.viewport().rect()).center())
+        if token := self._table.do(place_character, self._scene_id, character_id, (at.x(), at.y())):
+            self._focus.select([token.id])
+
+    def preview_grid(self, grid: Grid | None) -> None:
+        """None goes back to the scene's own."""
+        self._show_ground()
+        if grid and grid.cell >= 1 and self.backdrop.ground:
+            self.show_ground(replace(self.backdrop.ground, grid=grid), self.backdrop.cover)
+
+    def keep_camera(self) -> None:
+        if self._table.campaign.maybe(Scene, self._scene_id) and self._scene_id is not None:
+            box = self.camera
+            with suppress(Refusal):  # not worth a message
+                self._table.campaign.keep_camera(
+                    self._scene_id, [box.x(), box.y(), box.width(), box.height()]
+                )
+
+    def _show_scene(self) -> None:
+        self.tool.cancel()
+        self.keep_camera()
+        self._scene_id = self._focus.scene_id
+        self._show_ground()
+        box = None if self._scene_id is None else self._table.campaign.camera(self._scene_id)
+        self.frame(QRectF(*box) if box else None)
+        self._show_pieces()
+        self.pieces.restyle(selected=self._focus.selected)
+
+    def _show_ground(self) -> None:
+        if scene := self._focus.scene:
+            self.show_ground(self._table.viewer.ground(scene), self._table.viewer.cover(scene))
+        else:
+            self.show_ground(None, None)
+
+    def _show_pieces(self) -> None:
+        self.pieces.show_only(map(self._table.viewer.piece, self._focus.tokens))
+
+    def _tokens_changed(self, token_ids: set[int]) -> None:
+        tokens = (self._table.campaign.maybe(Token, token_id) for token_id in token_ids)
+        here = [token for token in tokens if token and token.scene_id == self._scene_id]
+        self.pieces.remove(token_ids - {token.id for token in here})
+        self.pieces.put(map(self._table.viewer.piece, here))
+        if self._focus.aim:
+            self.viewport().update()
+
+    def _characters_changed(self, character_ids: set[int]) -> None:
+        changed = (token for token in self._focus.tokens if token.character_id in character_ids)
+        self.pieces.put(map(self._table.viewer.piece, changed))
+
+    # Input
+
+    def starts_pan(self, event: QMouseEvent) -> bool:
+        return event.button() != Qt.MouseButton.LeftButton or self._space_held
+
+    def clicked_without_panning(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton and (piece := self.pointed_at()):
+            self.tool.cancel()
+            self._focus.token_menu_wanted.emit(piece.id)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pointer = self._point(event)
+        super().mousePressEvent(event)
+        if not self.panning and self._scene_id is not None:
+            self.tool.press(pointer)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.starts_pan(event):
+            self.mousePressEvent(event)
+        elif self._scene_id is not None:
+            self.tool.double_click(self._point(event))
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        pointer = self._point(event)
+        if not self.panning and self._scene_id is not None:
+            self.tool.move(pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
+            self.tool.release(self._point(event))
+
+    def _point(self, event: QMouseEvent) -> Pointer:
+        self.pointer = event.position()
+        at, keys = self.in_scene(event.position()), event.modifiers()
+        shift, alt = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
+        return Pointer((at.x(), at.y()), bool(keys & shift), bool(keys & alt))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.pointer = None
+        return super().viewportEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return False  # Tab goes through the tokens; F6 leaves the map
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space_held = False
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space:
+            self._space_held = True
+        elif not self.tool.key(Qt.Key(event.key())):
+            event.ignore()
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space_held = False
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        self.dragMoveEvent(event)
+
+    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
+        if event.mimeData().hasFormat(CHARACTER_MIME) or _files(event):
+            event.setDropAction(Qt.DropAction.CopyAction)
+            event.accept()
+
+    def dragLeaveEvent(self, event: QEvent) -> None:
+        pass  # the graphics scene was never told of the drag
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.accept()
+        if event.mimeData().hasFormat(CHARACTER_MIME):
+            self.place(int(bytes(event.mimeData().data(CHARACTER_MIME).data())), event.position())
+            self.setFocus()
+        else:
+            self.files_dropped.emit(_files(event))
+
+    # Drawing
+
+    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        self._draw_aim(painter)
+        self.tool.paint(painter)
+        ground, art = self.backdrop.ground, self.backdrop.art
+        if ground is None:
+            self._say(painter, "Drop a picture or a Universal VTT map here,\nor press + above.")
+        elif ground.picture and art.pyramid(ground.picture) is None:
+            self._say(
+                painter, "No picture" if ground.picture in art.broken else "Preparing the map…"
+            )
+
+    def _draw_aim(self, painter: QPainter) -> None:
+        aim, ground = self._focus.aim, self.backdrop.ground
+        if aim is None or ground is None or (target := self._focus.token_of(aim.target)) is None:
+            return
+        pen = QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine)
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        radius = ground.grid.cell * target.size * 0.62
+        painter.drawEllipse(QPointF(*target.at), radius, radius)
+        if actor := self._focus.token_of(aim.actor):
+            line = QLineF(*actor.at, *target.at)
+            if line.length() > 2 * radius:
+                gap = radius / line.length()
+                painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
+
+    def _say(self, painter: QPainter, text: str) -> None:
+        painter.resetTransform()
+        painter.setFont(theme.font(15))
+        painter.setPen(QColor(theme.MUTED))
+        painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, text)
+
+
+def _files(event: QDropEvent) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

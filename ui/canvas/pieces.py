@@ -1,0 +1,114 @@
+"""Keeps a graphics scene's items in step with the tokens that it should show."""
+
+import math
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPointF, Qt
+from PySide6.QtGui import QTransform
+from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem, QGraphicsScene
+
+from ui.canvas.token_art import CANVAS, name_pixmap, token_pixmap
+from vtt.grid import Point
+from vtt.view import Piece
+
+
+@dataclass(frozen=True)
+class Sizing:
+    cell: float = 100  # in the scene's pixels
+    zoom: float = 1
+    ratio: float = 1
+
+
+class _Drawn:
+    """The name is an item of its own, so that no neighbour's disc covers it."""
+
+    def __init__(self, scene: QGraphicsScene, piece: Piece) -> None:
+        self.piece = piece
+        self.drawn_as: object = None
+        self.disc, self.name = QGraphicsPixmapItem(), QGraphicsPixmapItem()
+        self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
+        self.name.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
+        for item in (self.disc, self.name):
+            item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
+            scene.addItem(item)
+
+
+class Pieces:
+    def __init__(self, scene: QGraphicsScene, name_size: int) -> None:
+        self._scene = scene
+        self._name_size = name_size
+        self._drawn: dict[int, _Drawn] = {}
+        self._sizing = Sizing()
+        self._selected: Collection[int] = ()
+
+    def __getitem__(self, token_id: int) -> Piece:
+        return self._drawn[token_id].piece
+
+    def show_only(self, pieces: Iterable[Piece]) -> None:
+        wanted = {piece.id: piece for piece in pieces}
+        self.remove(self._drawn.keys() - wanted.keys())
+        self.put(wanted.values())
+
+    def put(self, pieces: Iterable[Piece]) -> None:
+        for piece in pieces:
+            if piece.id not in self._drawn:
+                self._drawn[piece.id] = _Drawn(self._scene, piece)
+            self._drawn[piece.id].piece = piece
+            self._draw(self._drawn[piece.id])
+
+    def remove(self, token_ids: Iterable[int]) -> None:
+        for token_id in token_ids:
+            if drawn := self._drawn.pop(token_id, None):
+                self._scene.removeItem(drawn.disc)
+                self._scene.removeItem(drawn.name)
+
+    def restyle(
+        self, sizing: Sizing | None = None, selected: Collection[int] | None = None
+    ) -> None:
+        self._sizing = sizing or self._sizing
+        self._selected = self._selected if selected is None else set(selected)
+        for drawn in self._drawn.values():
+            self._draw(drawn)
+
+    def preview(self, token_id: int, at: Point | None) -> None:
+        """Shows a token somewhere else during a drag; None puts it back."""
+        if drawn := self._drawn.get(token_id):
+            x, y = at or drawn.piece.at
+            drawn.disc.setPos(x, y)
+            drawn.name.setPos(x, y + self._sizing.cell * drawn.piece.size * 0.52)
+
+    def at(self, point: QPointF) -> Piece | None:
+        """The topmost token there."""
+        under = [
+            drawn
+            for drawn in self._drawn.values()
+            if math.dist(drawn.piece.at, (point.x(), point.y()))
+            <= self._sizing.cell * drawn.piece.size / 2
+        ]
+        return max(under, key=lambda drawn: drawn.disc.zValue()).piece if under else None
+
+    def _draw(self, drawn: _Drawn) -> None:
+        piece, sizing = drawn.piece, self._sizing
+        selected = piece.id in self._selected
+        if drawn.drawn_as == (piece, sizing, selected):
+            return
+        drawn.drawn_as = piece, sizing, selected
+        span = sizing.cell * piece.size * CANVAS / 100
+        # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
+        wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
+        pixels = round(2 ** (math.ceil(math.log2(wanted) * 4) / 4))
+        drawn.disc.setPixmap(token_pixmap(piece.look, pixels, piece.acting, selected, piece.hidden))
+        drawn.disc.setOffset(-pixels / 2, -pixels / 2)
+        drawn.disc.setTransform(QTransform.fromScale(span / pixels, span / pixels))
+        # The dead lie beneath the living; ids settle the rest, the same in every window.
+        layer = (0 if piece.look.out else 1) + (selected or piece.acting) * 0.5 + piece.id * 1e-9
+        drawn.disc.setZValue(layer)
+        name = name_pixmap(
+            piece.look.name, self._name_size, sizing.ratio, piece.hidden or piece.look.out
+        )
+        drawn.name.setPixmap(name)
+        drawn.name.setOffset(-round(name.width() / sizing.ratio / 2), 1)
+        drawn.name.setZValue(2 + layer)
+        drawn.name.setVisible(selected or piece.acting or sizing.cell * sizing.zoom >= 22)
+        self.preview(piece.id, None)

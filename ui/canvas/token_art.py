@@ -1,0 +1,126 @@
+"""Draws tokens once, as pixmaps: a map redraws those many times faster than Python could paint."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPixmap
+
+from ui.kit import theme
+from ui.kit.cards import CENTRE, paint_health, paint_text
+from vtt.view import Look
+
+# A token is drawn on a square of this many units, of which its cell takes 100.
+CANVAS = 128
+_ICONS = {"party": "account", "enemy": "skull", "neutral": "account-outline"}
+_BADGE_PLACES = ((36, -36), (-36, -36), (50, -2), (-50, -2))
+_SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
+
+
+def token_pixmap(
+    look: Look, pixels: int, acting: bool = False, selected: bool = False, hidden: bool = False
+) -> QPixmap:
+    return _token(replace(look, name=""), pixels, acting, selected, hidden)
+
+
+def face_pixmap(look: Look, size: int, ratio: float) -> QPixmap:
+    """The disc alone, for lists and sheets."""
+    pixels = round(size * ratio * CANVAS / 92)
+    edge = (pixels - round(size * ratio)) // 2
+    plain = Look("", look.side, look.portrait, out=look.out)
+    face = token_pixmap(plain, pixels).copy(edge, edge, pixels - 2 * edge, pixels - 2 * edge)
+    face.setDevicePixelRatio(ratio)
+    return face
+
+
+@lru_cache(maxsize=256)
+def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) -> QPixmap:
+    pixmap = QPixmap(pixels, pixels)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(_SMOOTH)
+        painter.translate(pixels / 2, pixels / 2)
+        painter.scale(pixels / CANVAS, pixels / CANVAS)
+        _disc(painter, look, hidden)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        if acting:
+            painter.setPen(QPen(QColor(theme.ACCENT), 7))
+            painter.drawEllipse(QPointF(), 52, 52)
+        if selected:
+            painter.setPen(QPen(QColor("white"), 3.5))
+            painter.drawEllipse(QPointF(), 60 if acting else 51, 60 if acting else 51)
+        if look.health is not None and not look.out:
+            paint_health(painter, QRectF(-38, 35, 76, 12), look.health)
+        for place, (x, y) in enumerate(_BADGE_PLACES[: len(look.badges)]):
+            more = place == len(_BADGE_PLACES) - 1 and len(look.badges) > len(_BADGE_PLACES)
+            _badge(painter, x, y, "dots-horizontal" if more else look.badges[place].icon)
+        if hidden and look.portrait:
+            _badge(painter, -36, 30, "eye-off")
+    return pixmap
+
+
+def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
+    painter.setOpacity(0.6 if hidden or look.out else 1)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.PANEL))
+    painter.drawEllipse(QPointF(), 43, 43)
+    if look.portrait:
+        circle = QPainterPath()
+        circle.addEllipse(QPointF(), 42, 42)
+        side = max(1, round(84 * painter.transform().m11()))
+        fit, smooth = (
+            Qt.AspectRatioMode.IgnoreAspectRatio,
+            Qt.TransformationMode.SmoothTransformation,
+        )
+        painter.setClipPath(circle)
+        painter.drawImage(
+            QRectF(-42, -42, 84, 84), QImage.fromData(look.portrait).scaled(side, side, fit, smooth)
+        )
+        painter.setClipping(False)
+    else:
+        theme.icon("eye-off" if hidden else _ICONS[look.side], theme.TEXT).paint(
+            painter, QRect(-26, -28, 52, 52)
+        )
+    ring = QPen(QColor(theme.FAINT if look.out else theme.SIDES[look.side]), 6)
+    ring.setStyle(Qt.PenStyle.DotLine if hidden else Qt.PenStyle.SolidLine)
+    painter.setPen(ring)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.drawEllipse(QPointF(), 42, 42)
+    painter.setOpacity(1)
+    if look.out:
+        painter.setPen(QPen(QColor(theme.BAD), 7, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(-26, -26, 26, 26)
+        painter.drawLine(-26, 26, 26, -26)
+
+
+def _badge(painter: QPainter, x: int, y: int, icon: str) -> None:
+    painter.setPen(QPen(QColor(theme.INK), 2))
+    painter.setBrush(QColor(theme.ACCENT))
+    painter.drawEllipse(QPointF(x * 0.92, y), 17, 17)
+    theme.icon(icon, theme.INK).paint(painter, QRect(round(x * 0.92) - 13, y - 13, 26, 26))
+
+
+@lru_cache(maxsize=1024)
+def name_pixmap(name: str, size: int, ratio: float, dim: bool) -> QPixmap:
+    font = theme.font(size)
+    metrics = QFontMetrics(font)
+    plate = QRect(
+        0, 0, min(metrics.horizontalAdvance(name), size * 10) + size, metrics.height() + 2
+    )
+    pixmap = QPixmap(plate.size() * ratio)
+    pixmap.setDevicePixelRatio(ratio)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setRenderHints(_SMOOTH)
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(16, 18, 22, 150 if dim else 225))
+        painter.drawRoundedRect(plate, 5, 5)
+        paint_text(
+            painter,
+            plate.adjusted(2, 0, -2, 0),
+            name,
+            font,
+            theme.MUTED if dim else theme.TEXT,
+            CENTRE,
+        )
+    return pixmap

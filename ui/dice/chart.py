@@ -1,0 +1,143 @@
+"""The odds chart. This module is imported after the first paint, because pyqtgraph is slow to."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pyqtgraph as pg
+from PySide6.QtCore import QEvent, QPointF, Qt, Signal
+from PySide6.QtGui import QMouseEvent
+
+from rules.dice.odds import Bar, Distribution
+from rules.numbers import Number
+from ui.kit import theme
+
+_BARS = 60
+_PLAIN = "#4d566b"
+
+
+@dataclass(frozen=True)
+class Curve:
+    odds: Distribution
+    color: str
+
+
+class OddsChart(pg.PlotWidget):  # type: ignore[misc]
+    pointed = Signal(object)  # the bar under the pointer, or None
+
+    def __init__(self) -> None:
+        super().__init__(background=theme.PANEL, enableMenu=False)
+        self.setAccessibleName("Odds chart")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setAntialiasing(True)
+        plot = self.getPlotItem()
+        plot.hideAxis("left")
+        plot.hideButtons()
+        plot.setMouseEnabled(False, False)
+        plot.layout.setContentsMargins(0, 0, 0, 0)
+        axis = plot.getAxis("bottom")
+        axis.setPen(pg.mkPen(None))
+        axis.setTextPen(theme.MUTED)
+        axis.setStyle(tickFont=theme.font(11), tickLength=0, maxTextLevel=0, tickTextOffset=2)
+        axis.setHeight(17)
+        self.bars: list[Bar] = []
+        self.last: Number | None = None
+        self._stops: list[Bar] = []
+        self._columns = pg.BarGraphItem(x=[], height=[], width=1, pen=pg.mkPen(None))
+        self._mean = pg.InfiniteLine(pen=pg.mkPen(theme.MUTED, style=Qt.PenStyle.DashLine))
+        self._spread = pg.LinearRegionItem(
+            brush=pg.mkBrush(255, 255, 255, 9), pen=pg.mkPen(None), movable=False
+        )
+        self._marker = pg.ScatterPlotItem(symbol="t", size=9, brush=theme.ACCENT, pen=None)
+        self._curves: list[pg.PlotCurveItem] = []
+        for item in (self._spread, self._columns, self._mean, self._marker):
+            plot.addItem(item)
+
+    def plot_odds(
+        self, odds: Distribution | None, pinned: Sequence[Curve], last: Number | None
+    ) -> None:
+        """Heights are chances for one value each, so that grouped bars compare with any curve."""
+        plot = self.getPlotItem()
+        self.bars, self.last = odds.bars(_BARS) if odds else [], last
+        for curve in self._curves:
+            plot.removeItem(curve)
+        outlines = [_outline(each.odds.bars(_BARS), each.odds) for each in pinned]
+        self._curves = [
+            pg.PlotCurveItem(x, y, pen=pg.mkPen(each.color, width=2), antialias=True)
+            for (x, y), each in zip(outlines, pinned, strict=True)
+        ]
+        for curve in self._curves:
+            plot.addItem(curve)
+        self._stops = self.bars + [bar for each in pinned for bar in each.odds.bars(_BARS)]
+        x, y = _outline(self.bars, odds) if odds else (np.empty(0), np.empty(0))
+        step = float(np.diff(x).min()) if len(x) > 1 else 1.0
+        step = (
+            float(np.median(np.diff(x)))
+            if self.bars and self.bars[0].low != self.bars[0].high
+            else step
+        )
+        self._columns.setOpts(x=x, height=y, width=step * 0.82, brushes=self._brushes(None))
+        self._columns.setVisible(odds is not None)
+        for item in (self._mean, self._spread):
+            item.setVisible(odds is not None and len(x) > 2)
+        if odds:
+            self._mean.setPos(odds.mean)
+            self._spread.setRegion((odds.mean - odds.deviation, odds.mean + odds.deviation))
+        all_x = np.concatenate(
+            [x, *(each for each, _ in outlines), [] if last is None else [float(last)]]
+        )
+        top = max(
+            (float(each.max()) for each in (y, *(b for _, b in outlines)) if len(each)), default=1.0
+        )
+        self._marker.setData(*(([], []) if last is None else ([float(last)], [top * 1.1])))
+        plot.getAxis("bottom").setTicks([_ticks(all_x)])
+        if len(all_x):
+            plot.setRange(
+                xRange=(all_x.min() - step * 0.7, all_x.max() + step * 0.7),
+                yRange=(0, top * 1.2),
+                padding=0,
+            )
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at: QPointF = self.getPlotItem().vb.mapSceneToView(
+            self.mapToScene(event.position().toPoint())
+        )
+        self._point(min(self._stops, key=lambda bar: abs(_middle(bar) - at.x()), default=None))
+
+    def leaveEvent(self, event: QEvent) -> None:
+        self._point(None)
+
+    def _point(self, bar: Bar | None) -> None:
+        if self.bars:
+            self._columns.setOpts(brushes=self._brushes(bar))
+        self.pointed.emit(bar)
+
+    def _brushes(self, pointed: Bar | None) -> list[str]:
+        def color(bar: Bar) -> str:
+            if self.last is not None and bar.low <= self.last <= bar.high:
+                return theme.ACCENT
+            return theme.MUTED if bar is pointed else _PLAIN
+
+        return [color(bar) for bar in self.bars]
+
+
+def _middle(bar: Bar) -> float:
+    return float(bar.low + bar.high) / 2
+
+
+def _outline(bars: list[Bar], odds: Distribution) -> tuple[np.ndarray, np.ndarray]:
+    whole = all(bar.low.denominator == bar.high.denominator == 1 for bar in bars)
+    shares = [float(bar.high - bar.low) + 1 if whole and odds.exact else 1.0 for bar in bars]
+    return np.array([_middle(bar) for bar in bars]), np.array([bar.chance for bar in bars]) / shares
+
+
+def _ticks(values: np.ndarray) -> list[tuple[float, str]]:
+    """A few round numbers, fewer where they are long."""
+    if not len(values):
+        return []
+    low, high = float(values.min()), float(values.max())
+    wanted = max(high - low, 1) / (7 if max(-low, high) < 1e4 else 3)
+    size = 10 ** max(0, int(np.floor(np.log10(wanted))))
+    step = next(size * each for each in (1, 2, 5, 10) if size * each >= wanted)
+    marks = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    return [(mark * step, f"{mark * step:,}") for mark in marks] or [(low, f"{low:g}")]

@@ -1,0 +1,106 @@
+"""The odds of what is being typed, beside those of the rolls pinned for comparison."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from rules.dice.odds import Bar, Distribution
+from rules.numbers import Number, show_chance, show_number
+from ui.kit import theme
+from ui.kit.flow import Flow
+from ui.kit.widgets import Label, button, column, no_mnemonic
+
+if TYPE_CHECKING:
+    from ui.dice.chart import OddsChart
+
+PIN_COLORS = (theme.SIDES["party"], theme.GOOD, "#e88ac8", "#5fd0d8")
+
+
+@dataclass(frozen=True)
+class Pin:
+    text: str
+    odds: Distribution
+    color: str
+
+
+class OddsPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: OddsChart | None = None
+        self.odds: Distribution | None = None
+        self.pins: list[Pin] = []
+        self._last: Number | None = None
+        self.readout = Label(role="accent")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.readout.setStyleSheet("font-size: 12px")
+        self.legend = Flow()
+        self.legend.hide()
+        self._column = column(self.readout, None, self.legend, spacing=0)
+        self.setLayout(self._column)
+        self.setMinimumHeight(84)
+
+    def show_odds(self, odds: Distribution | None, last: Number | None = None) -> None:
+        self.odds, self._last = odds, last if odds else None
+        self._plot()
+
+    def pin(self, text: str) -> None:
+        """A fifth takes the place of the oldest."""
+        if self.odds is not None:
+            kept = [pin for pin in self.pins if pin.text != text][1 - len(PIN_COLORS) :]
+            color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
+            self._set_pins([*kept, Pin(text, self.odds, color)])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.chart is None:
+            QTimer.singleShot(50, self, self._make_chart)
+
+    def _make_chart(self) -> None:
+        from ui.dice.chart import OddsChart
+
+        if self.chart is None:
+            self.chart = OddsChart()
+            self.chart.pointed.connect(self._read_out)
+            self._column.takeAt(1)
+            self._column.insertWidget(1, self.chart, 1)
+            self._plot()
+
+    def _set_pins(self, pins: list[Pin]) -> None:
+        self.pins = pins
+        chips = []
+        for pin in pins:
+            unpin = partial(self._set_pins, [other for other in pins if other is not pin])
+            chips.append(
+                button("", unpin, "chip", f"{pin.text}: {pin.odds.summary()}. Click to unpin.")
+            )
+            chips[-1].setStyleSheet(f"color: {pin.color}")
+        self.legend.fill(chips)
+        self.legend.setVisible(bool(pins))
+        self._plot()
+
+    def _plot(self) -> None:
+        if self.chart is not None:
+            from ui.dice.chart import Curve
+
+            self.chart.plot_odds(self.odds, [Curve(p.odds, p.color) for p in self.pins], self._last)
+        self._read_out(None)
+
+    def _read_out(self, bar: Bar | None) -> None:
+        if bar is None and self._last is not None:
+            bar = Bar(self._last, self._last, 0)
+        text = ""
+        if bar and self.odds:
+            least, most = self.odds.at_least(bar.low), self.odds.at_most(bar.high)
+            text = f"At least {show_number(bar.low)}: {show_chance(least)} · "
+            text += f"at most {show_number(bar.high)}: {show_chance(most)}"
+        self.readout.setText(text)
+        for pin, chip in zip(self.pins, self.legend.chips, strict=True):
+            at_least = bar and f"{show_number(bar.low)}+: {show_chance(pin.odds.at_least(bar.low))}"
+            figure = at_least or f"{'' if pin.odds.exact else 'about '}{pin.odds.mean:,.1f}"
+            chip.setProperty("text", no_mnemonic(f"{pin.text[:16]}  {figure}"))
+        self.legend.arrange()

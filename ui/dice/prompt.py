@@ -1,0 +1,129 @@
+"""Runs anything that rolls, and asks for real dice wherever a person throws them."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QFrame
+
+from rules.actions.cup import Answer, Cup, Waiting
+from rules.dice.nodes import Dice, DiceError, Literal, walk
+from rules.dice.typed import MoreDice, is_test, read_typed
+from rules.dice.write import write
+from rules.errors import Refusal
+from ui.kit.widgets import Entry, Label, button, column, growing, row, styled
+from ui.table import Table
+from vtt.operations.actions import rolls_real_dice
+
+Job = Callable[[Cup], object]
+
+
+class DicePrompt(QFrame):
+    """Hidden unless it is waiting. Nothing is saved until the last die is in."""
+
+    finished = Signal()
+    closed = Signal()  # after it was open, whether finished or not
+
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self._job: Job | None = None
+        self._cup = Cup()
+        self.waiting: Waiting | None = None
+        self.running = False  # what changes meanwhile is the job's own doing
+        self._question = Label(role="strong", wrap=True)
+        self.entry = Entry("Real dice", "roll")
+        self.echo = Label(role="muted", wrap=True)
+        self.entry.textChanged.connect(self._read)
+        self.entry.returnPressed.connect(self._answer)
+        self.entry.escaped.connect(self.cancel)
+        rest = button(
+            "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
+        )
+        self.setLayout(column(self._question, row(growing(self.entry), rest), self.echo, spacing=4))
+        self.hide()
+
+    def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
+        usual = partial(rolls_real_dice, self._table.campaign)
+        return Cup(real=lambda who: all_real or usual(who), known=known)
+
+    def run(self, job: Job, cup: Cup | None = None, take_focus: bool = True) -> None:
+        self._job, self._cup = job, cup or self.cup()
+        self._try(take_focus)
+
+    def cancel(self) -> None:
+        was_open = self.waiting is not None
+        self._job = self.waiting = None
+        if was_open:
+            self.closed.emit()  # while still shown, or Qt would first pass the focus on by itself
+        self.hide()
+
+    def _try(self, take_focus: bool = True) -> None:
+        if (job := self._job) is None:
+            return
+        self._cup.rewind()
+        self.running = True
+        try:
+            job(self._cup)
+        except Waiting as waiting:
+            self._ask(waiting, take_focus)
+        except Refusal as refusal:
+            self.cancel()
+            self._table.refused.emit(str(refusal))
+        else:
+            self.cancel()
+            self.finished.emit()
+        finally:
+            self.running = False
+
+    def _ask(self, waiting: Waiting, take_focus: bool) -> None:
+        self.waiting = waiting
+        request = waiting.request
+        whose = (
+            f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
+        )
+        self._question.setText(f"{whose}: {write(request.dice)}")
+        terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
+        one = len(terms) == 1 and terms[0].count == Literal(1)
+        self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")
+        self.entry.clear()
+        self._read("")
+        self.show()
+        if take_focus:
+            self.entry.setFocus(Qt.FocusReason.OtherFocusReason)
+
+    def _read(self, text: str) -> None:
+        if self.waiting is None:
+            return
+        dice, role = self.waiting.request.dice, "muted"
+        try:
+            other = "hit or miss" if is_test(dice) else "= and the total"
+            said = (
+                read_typed(dice, text).working
+                if text.strip()
+                else f"Or {other}. Enter alone rolls it."
+            )
+        except DiceError as error:
+            said, role = str(error), "muted" if isinstance(error, MoreDice) else "problem"
+        styled(self.echo, role).setText(said)
+
+    def _answer(self) -> None:
+        if self.waiting is None:
+            return
+        try:
+            self._cup.tell(self.waiting, self.entry.text())
+        except MoreDice:
+            self.entry.setText(self.entry.text().rstrip() + " ")
+        except DiceError:
+            self.entry.selectAll()
+        else:
+            self._try()
+
+    def _roll_the_rest(self) -> None:
+        if self.waiting and self.entry.text().strip():
+            try:
+                self._cup.tell(self.waiting, self.entry.text())
+            except DiceError:
+                return
+        self._cup.real = lambda who: False
+        self._try()

@@ -1,0 +1,243 @@
+"""The dice tray."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtWidgets import QMenu, QWidget
+
+from rules.dice.nodes import DiceError, Node
+from rules.dice.odds import Distribution, distribution
+from rules.dice.prepare import prepare
+from rules.dice.reading import read_aloud
+from rules.errors import Refusal
+from rules.fields import read_stored_number
+from ui.dice.faces import Faces, die_icon
+from ui.dice.odds_panel import OddsPanel
+from ui.dice.prompt import DicePrompt
+from ui.dice.roll_entry import RollEntry
+from ui.focus import Focus
+from ui.kit.commands import Command, Commands
+from ui.kit.flow import Flow
+from ui.kit.pane import Pane
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row, styled, tip
+from ui.kit.worker import Worker
+from ui.table import Table
+from vtt.operations import settings
+from vtt.operations.actions import roll_in_tray, tray_rolls
+from vtt.records import Favourite, RealDice, TrayRoll
+
+REAL_DICE: dict[RealDice, str] = {
+    "nobody": "The program rolls for all",
+    "heroes": "Players roll real dice",
+    "everyone": "Everyone rolls real dice",
+}
+
+
+class DiceTray(Pane):
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__("Dice")
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._dice: Node | None = None
+        self._odds: Distribution | None = None
+        self._secret = False
+        earlier = [roll.text for roll, _ in reversed(tray_rolls(table.campaign, 100))]
+        self.entry = RollEntry(list(dict.fromkeys(reversed(earlier)))[::-1])
+        self.reading = Label(role="muted", wrap=True)
+        self.favourites = Flow()
+        self.prompt = DicePrompt(table)
+        self.odds = OddsPanel()
+        self.faces = Faces()
+        self._declare(commands)
+
+        buttons = row(*(self._die_button(sides) for sides in (4, 6, 8, 10, 12, 20, 100)))
+        self.roll_button = button("Roll", self.roll, "primary")
+        self.roll_button.setMinimumHeight(self.entry.sizeHint().height())
+        line = row(
+            growing(self.entry),
+            commands.tool_button("type_dice", "tool", 18),
+            self.roll_button,
+            spacing=4,
+        )
+        parts = buttons, line, self.favourites, self.reading, self.prompt, self.odds, self.faces
+        page = column(*parts, spacing=5, margins=(10, 6))
+        page.setStretchFactor(self.odds, 100)
+        page.addStretch(1)
+        self.add_page("Dice", framed(page))
+        who = QMenu(self)
+        who.addActions([commands[f"real_{key}"] for key in REAL_DICE])
+        for name in ("secret", "favourite", "pin", "chart"):
+            self.extras.addWidget(commands.tool_button(name))
+        self.extras.addWidget(icon_button("account-group-outline", "Who rolls real dice", who))
+
+        self.entry.textChanged.connect(self._read)
+        self.entry.returnPressed.connect(self._enter)
+        self.entry.escaped.connect(focus.map_wanted)
+        self.prompt.closed.connect(focus.map_wanted)
+        self.entry.textChanged.connect(commands.refresh)
+        focus.character_changed.connect(self._read_fields_again)
+        table.characters_changed.connect(self._read_fields_again)
+        table.settings_changed.connect(self._show_favourites)
+        table.log_changed.connect(self._show_last_roll)
+        self._shown_favourites: tuple[Favourite, ...] | None = None
+        self._show_favourites()
+        self._read()
+        self._show_last_roll()
+
+    def roll(self, name: str = "", all_real: bool = False) -> None:
+        if self._dice is None:
+            self.entry.setFocus()
+            self.entry.setCursorPosition(self.entry.error_at or 0)
+            return
+        roll = TrayRoll(self.entry.text().strip(), self._focus.character_id, self._secret, name)
+        self.entry.remember(roll.text)
+        self.entry.setText(roll.text)  # no longer an edit, so Ctrl+Z takes back the roll
+        self.entry.selectAll()
+        job = partial(roll_in_tray, self._table.campaign, self._focus.scene_id, roll)
+        self.prompt.run(job, self.prompt.cup(all_real=all_real))
+
+    def _declare(self, commands: Commands) -> None:
+        table = self._table
+        readable = partial(Command, enabled=lambda: self._dice is not None)
+        commands.add(
+            Command("dice", "Go to the dice tray", self._take_keyboard, ("D", "/")),
+            readable(
+                "type_dice",
+                "Type real dice for this roll",
+                partial(self.roll, all_real=True),
+                ("Ctrl+Return",),
+                "hand-back-right-outline",
+            ),
+            Command(
+                "secret",
+                "Roll in secret",
+                self._toggle_secret,
+                ("Ctrl+Shift+S",),
+                "eye-off-outline",
+                checked=lambda: self._secret,
+            ),
+            readable(
+                "favourite", "Save as a favourite…", self._save_favourite, icon="star-outline"
+            ),
+            readable("pin", "Pin these odds to compare", self._pin, ("Ctrl+P",), "pin-outline"),
+            Command("chart", "Fold or unfold the odds chart", self.toggle_chart, icon="chart-bar"),
+        )
+        for key, label in REAL_DICE.items():
+            choose = partial(table.do, settings.set_real_dice, key)
+            commands.add(
+                Command(f"real_{key}", label, choose, checked=partial(self._rolls_real, key))
+            )
+
+    def _rolls_real(self, who: RealDice) -> bool:
+        return self._table.campaign.settings.real_dice == who
+
+    def _die_button(self, sides: int) -> QWidget:
+        die = "d%" if sides == 100 else f"d{sides}"
+        result = button("", partial(self._add_die, die), "die", f"Add a {die}")
+        result.setAccessibleName(die)
+        result.setIcon(die_icon(sides, max(2, self.devicePixelRatioF())))
+        result.setIconSize(QSize(28, 28))
+        return growing(result)
+
+    def _add_die(self, die: str) -> None:
+        self.entry.add_die(die)
+        self.entry.setFocus()
+
+    def _take_keyboard(self) -> None:
+        self.reveal()
+        self.activateWindow()
+        self.entry.setFocus()
+        self.entry.selectAll()
+
+    def _enter(self) -> None:
+        self.roll()
+
+    def _toggle_secret(self) -> None:
+        self._secret = not self._secret
+        self.roll_button.setText("Secret roll" if self._secret else "Roll")
+
+    def toggle_chart(self) -> None:
+        self.odds.setVisible(self.odds.isHidden())
+        self.fit_wanted.emit()
+
+    def _pin(self) -> None:
+        if self.odds.isHidden():
+            self.toggle_chart()
+        self.odds.pin(self.entry.text().strip())
+
+    def _read_fields_again(self) -> None:
+        if "@" in self.entry.text():
+            self._read()
+
+    def _read(self) -> None:
+        text, character_id = self.entry.text(), self._focus.character_id
+        self._worker.cancel()
+        self._dice = self._odds = None
+        self.entry.mark_error(None)
+        if not text.strip():
+            self._say("Click dice or type them: 4d6kh3, d20+@level, 5d10!cs>=8")
+            self.odds.show_odds(None)
+            return
+        try:
+            sheet = None if character_id is None else self._table.campaign.sheet(character_id)
+            self._dice = dice = prepare(text, sheet)
+        except Refusal as error:
+            self._refuse(error)
+        else:
+            self._say(read_aloud(dice))
+            self._worker.run(partial(distribution, dice), self._show_odds, self._refuse)
+
+    def _say(self, text: str, role: str = "muted") -> None:
+        styled(self.reading, role).setText(
+            text if len(text) < 200 else f"{text[:120]} … {text[-70:]}"
+        )
+        self.reading.setToolTip(tip(text))
+
+    def _refuse(self, error: Refusal) -> None:
+        self._say(str(error), "problem")
+        self.entry.mark_error(error.at if isinstance(error, DiceError) else None)
+        self.odds.show_odds(None)
+
+    def _show_odds(self, odds: Distribution) -> None:
+        if self._dice is not None:
+            self._odds = odds
+            self._say(f"{read_aloud(self._dice)} · {odds.summary()}")
+            self._show_last_roll()
+
+    def _show_last_roll(self) -> None:
+        last = None
+        self.faces.show_roll((), "", "")
+        for roll, entry in tray_rolls(self._table.campaign, 1):
+            dice = [die for line in entry.lines for die in line.dice]
+            self.faces.show_roll(dice, roll.total, "\n".join(line.text for line in entry.lines))
+            last = (
+                read_stored_number(roll.total) if roll.text == self.entry.text().strip() else None
+            )
+        self.odds.show_odds(self._odds, last)
+
+    def _save_favourite(self) -> None:
+        text = self.entry.text()
+        save = partial(settings.save_favourite, self._table.campaign, roll=text)
+        ask_text(self, f"A name for {text}", "", "Save", save)
+
+    def _show_favourites(self) -> None:
+        favourites = self._table.campaign.settings.favourites
+        if favourites != self._shown_favourites:
+            self._shown_favourites = favourites
+            self.favourites.fill(map(self._favourite_chip, favourites))
+            self.favourites.setVisible(bool(favourites))
+
+    def _favourite_chip(self, favourite: Favourite) -> QWidget:
+        def roll() -> None:
+            self.entry.setText(favourite.roll)
+            self.roll(favourite.name)
+
+        chip = button(
+            favourite.name, roll, "chip", f"Roll {favourite.roll}. Right-click to remove."
+        )
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        chip.addAction("Remove").triggered.connect(
+            lambda: self._table.do(settings.remove_favourite, favourite.name)
+        )
+        return chip

@@ -1,0 +1,148 @@
+"""What the GM is looking at and pointing at. Panes meet here, and never talk to each other."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from rules.errors import Refusal
+from ui.table import Table
+from vtt.records import Character, Fight, Scene, Token
+from vtt.store.journal import Notice
+
+
+@dataclass(frozen=True)
+class Aim:
+    """An action being set up. Without an action, the card picks the likely one."""
+
+    actor: int
+    target: int | None = None
+    action: str | None = None
+
+
+class Focus(QObject):
+    scene_changed = Signal()
+    selection_changed = Signal()
+    character_changed = Signal()
+    aim_changed = Signal()
+    sheet_wanted = Signal(bool)  # whether to start on its name
+    map_wanted = Signal()  # the keyboard goes back to the map
+    token_wanted = Signal(int)  # bring it into view
+    token_menu_wanted = Signal(int)
+
+    def __init__(self, table: Table) -> None:
+        super().__init__(table)
+        self._campaign = table.campaign
+        scene = self._campaign.current_scene()
+        self.scene_id = scene.id if scene else None
+        self.selected: tuple[int, ...] = ()  # tokens
+        self.character_id: int | None = None  # whose sheet is open
+        self.aim: Aim | None = None
+        table.changing.connect(self._drop_what_is_gone)
+        table.changed.connect(self._follow_turn)
+        self._turn: tuple[int, int | None] | None = None
+        self._follow_turn()
+
+    @property
+    def scene(self) -> Scene | None:
+        return self._campaign.maybe(Scene, self.scene_id)
+
+    @property
+    def fight(self) -> Fight | None:
+        return self._campaign.fight(self.scene_id)
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        return () if self.scene_id is None else self._campaign.tokens(self.scene_id)
+
+    @property
+    def selected_tokens(self) -> list[Token]:
+        return [self._campaign.get(Token, token_id) for token_id in self.selected]
+
+    @property
+    def selected_characters(self) -> list[int]:
+        return [token.character_id for token in self.selected_tokens]
+
+    @property
+    def acting(self) -> int | None:
+        slot = self.fight.turns.current if self.fight else None
+        return int(slot.members[0]) if slot else None
+
+    def token_of(self, character_id: int | None) -> Token | None:
+        return next((token for token in self.tokens if token.character_id == character_id), None)
+
+    def show_scene(self, scene_id: int | None) -> None:
+        if scene_id == self.scene_id:
+            return
+        if scene_id is not None:
+            with suppress(Refusal):  # a read-only campaign can still be looked through
+                self._campaign.look_at(scene_id)
+        self.scene_id, self.selected, self.aim = scene_id, (), None
+        for signal in (self.scene_changed, self.selection_changed, self.aim_changed):
+            signal.emit()
+        self._follow_turn()
+
+    def select(self, token_ids: Iterable[int]) -> None:
+        chosen = tuple(dict.fromkeys(token_ids))
+        if chosen != self.selected:
+            self.selected = chosen
+            self.selection_changed.emit()
+        if chosen:
+            self._inspect(self.selected_characters[-1])
+
+    def select_character(self, character_id: int) -> None:
+        """Opens its sheet, and selects its token if it has one here."""
+        token = self.token_of(character_id)
+        self.select([token.id] if token else [])
+        self._inspect(character_id)
+
+    def actor_against(self, target: int) -> int:
+        """The selected character, unless that is the target; then whoever is acting."""
+        chosen = self.selected_characters
+        return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
+
+    def take_aim(self, aim: Aim | None) -> None:
+        if aim is not None:
+            self.select_character(aim.actor)
+        if aim is not None or self.aim is not None:
+            self.aim = aim
+            self.aim_changed.emit()
+
+    def _inspect(self, character_id: int | None) -> None:
+        if character_id != self.character_id:
+            self.character_id = character_id
+            self.character_changed.emit()
+
+    def _drop_what_is_gone(self, notice: Notice) -> None:
+        gone = {change.record.id for change in notice.changes if change.after is None}
+        if not gone:
+            return
+        # All is put right before any signal goes out, so that no pane meets a stale id.
+        signals = []
+        if self.aim and gone & {self.aim.actor, self.aim.target}:
+            self.aim = None
+            signals.append(self.aim_changed)
+        if gone & set(self.selected):
+            self.selected = tuple(each for each in self.selected if each not in gone)
+            signals.append(self.selection_changed)
+        if self.character_id in gone:
+            self.character_id = None
+            signals.append(self.character_changed)
+        if self.scene_id in gone:
+            scene = self._campaign.current_scene()
+            self.show_scene(scene.id if scene else None)
+        for signal in signals:
+            signal.emit()
+
+    def _follow_turn(self) -> None:
+        if self.scene_id is None and (scene := self._campaign.current_scene()):
+            self.show_scene(scene.id)
+        turn = (self.fight.turns.round, self.acting) if self.fight else None
+        if turn != self._turn:
+            self._turn = turn
+            self.take_aim(None)
+            if self._campaign.maybe(Character, self.acting) and self.acting is not None:
+                self.select_character(self.acting)
+                for token_id in self.selected:
+                    self.token_wanted.emit(token_id)

@@ -1,0 +1,171 @@
+"""The turn order's rows. Dragging one is a preview until it is let go."""
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QApplication,
+    QListWidget,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from ui.kit import theme
+from ui.kit.cards import CENTRE, RIGHT, Index, as_card_list, paint_card, paint_health, paint_text
+from ui.kit.widgets import tip
+from vtt.view import Look
+
+
+@dataclass(frozen=True)
+class Row:
+    slot_id: int
+    character_id: int
+    score: str
+    look: Look
+    acting: bool
+    hidden: bool
+
+    @property
+    def status(self) -> str:
+        words = [b.label.lower() + (f" {b.rounds}" if b.rounds else "") for b in self.look.badges]
+        return ", ".join(words + ["hidden"] * self.hidden) or ("acting" if self.acting else "")
+
+
+class OrderList(QListWidget):
+    picked = Signal(Row)
+    rescore_wanted = Signal(Row)
+    menu_wanted = Signal(Row)
+    moved = Signal(Row, int)  # and its place among the others
+
+    def __init__(self) -> None:
+        super().__init__()
+        as_card_list(self, "Turn order")
+        self.rows: list[Row] = []
+        self.setItemDelegate(_RowPainter(self))
+        self._held: tuple[int, QPoint] | None = None
+        self._gap: int | None = None
+
+    def show_rows(self, rows: list[Row]) -> None:
+        acted = [row.slot_id for row in self.rows if row.acting]
+        self.rows = rows
+        while self.count() > len(rows):
+            self.takeItem(self.count() - 1)
+        self.addItems([""] * (len(rows) - self.count()))
+        for place, row in enumerate(rows):
+            words = f"{row.score}  {row.look.name}  {row.status}".strip()
+            self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
+            self.item(place).setToolTip(
+                tip(f"{words}\nDrag to reorder. Double-click to type a number.")
+            )
+            if row.acting and [row.slot_id] != acted:
+                self.scrollToItem(self.item(place))
+        self.viewport().update()
+
+    def mark(self, character_id: int | None) -> None:
+        places = (place for place, row in enumerate(self.rows) if row.character_id == character_id)
+        self.setCurrentRow(next(places, -1))
+
+    def _row_at(self, position: QPoint) -> Row | None:
+        place = self.indexAt(position).row()
+        return self.rows[place] if place >= 0 else None
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(at)):
+            self._held = self.rows.index(row), at
+            self.picked.emit(row)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        at = event.position().toPoint()
+        if self._held is None:
+            return
+        if (
+            self._gap is not None
+            or (at - self._held[1]).manhattanLength() >= QApplication.startDragDistance()
+        ):
+            middles = (self.visualItemRect(self.item(i)).center().y() for i in range(self.count()))
+            self._gap = sum(middle < at.y() for middle in middles)
+            self.scrollToItem(self.item(min(self._gap, self.count() - 1)))
+            self.viewport().update()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        held, gap = self._held, self._gap
+        self._let_go()
+        if held and gap is not None and held[0] < len(self.rows):
+            self.moved.emit(self.rows[held[0]], gap - (gap > held[0]))
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if row := self._row_at(event.position().toPoint()):
+            self.rescore_wanted.emit(row)
+
+    def contextMenuEvent(self, event: QContextMenuEvent) -> None:
+        if row := self._row_at(event.pos()):
+            self.menu_wanted.emit(row)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        place = self.currentRow()
+        step = {Qt.Key.Key_Up: -1, Qt.Key.Key_Down: 1}.get(Qt.Key(event.key()), 0)
+        if event.key() == Qt.Key.Key_Escape:
+            self._let_go()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and place >= 0:
+            self.rescore_wanted.emit(self.rows[place])
+        elif step and 0 <= place + step < len(self.rows):
+            if event.modifiers() & Qt.KeyboardModifier.AltModifier and place >= 0:
+                self.moved.emit(self.rows[place], place + step)
+            else:
+                self.picked.emit(self.rows[place + step])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self._gap is not None and self.count():
+            first = self.visualItemRect(self.item(0))
+            y = max(0, first.top() + self._gap * first.height() - 3)
+            with QPainter(self.viewport()) as painter:
+                painter.fillRect(QRect(0, y, first.width(), 2), QColor(theme.ACCENT))
+
+    def _let_go(self) -> None:
+        self._held = self._gap = None
+        self.viewport().update()
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, view: OrderList) -> None:
+        super().__init__(view)
+        self._view = view
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 46)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        row = self._view.rows[index.row()]
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        room = paint_card(painter, option.rect, selected, theme.ACCENT if row.acting else "")
+        score = QRect(room.left() - 5, room.top(), 31, room.height())
+        paint_text(
+            painter,
+            score,
+            row.score,
+            theme.font(14 if len(row.score) < 4 else 10, True),
+            theme.MUTED,
+            CENTRE,
+        )
+        painter.fillRect(
+            room.left() + 28,
+            room.top() + 3,
+            3,
+            room.height() - 5,
+            QColor(theme.SIDES[row.look.side]),
+        )
+        line = QRect(room.left() + 38, room.top(), room.width() - 38, 21)
+        names = line.adjusted(0, 0, -line.width() // 3 if row.status else 0, 0)
+        color = theme.FAINT if row.look.out else theme.TEXT
+        taken = paint_text(painter, names, row.look.name, theme.font(13, True), color)
+        color = theme.ACCENT if row.acting else theme.MUTED
+        paint_text(
+            painter, line.adjusted(taken + 8, 0, 0, 0), row.status, theme.font(12), color, RIGHT
+        )
+        paint_health(
+            painter, QRectF(line.left(), room.bottom() - 7, line.width(), 4), row.look.health or 0
+        )

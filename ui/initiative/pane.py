@@ -1,0 +1,177 @@
+"""The initiative pane, and the commands of a fight."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from rules.actions.cup import Cup
+from rules.fields import read_number
+from rules.numbers import show_number
+from ui.focus import Focus
+from ui.initiative.muster import Muster
+from ui.initiative.order_list import OrderList, Row
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, row
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.clock import show_clock
+from vtt.operations import fights
+
+
+class InitiativePane(QWidget):
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.muster = Muster(table, focus)
+        self.order = OrderList()
+        fighting = partial(Command, enabled=lambda: focus.fight)
+        commands.add(
+            Command(
+                "start",
+                "Start a fight",
+                self._start,
+                ("I",),
+                enabled=lambda: focus.tokens and not focus.fight,
+            ),
+            fighting("next", "Next turn", partial(self._play, fights.next_turn), ("N",)),
+            fighting("back", "Previous turn", self._back, ("Shift+N",), "chevron-left"),
+            Command(
+                "join",
+                "Join the fight",
+                lambda: self._join(self._chosen(False)),
+                ("J",),
+                enabled=lambda: self._chosen(False),
+            ),
+            Command(
+                "leave",
+                "Leave the fight",
+                self._leave,
+                ("Shift+J",),
+                enabled=lambda: self._chosen(True),
+            ),
+            fighting("end", "End the fight", partial(self._play, fights.end_fight)),
+        )
+        self.heading = Label(role="heading")
+        self.clock = Label(role="muted")
+        self.start_button = commands.button("start", "Start fight", "primary")
+        self.next_button = commands.button("next", "Next  (N)", "primary")
+        self._turn_buttons = framed(
+            row(commands.tool_button("back", "flat", 18), self.next_button, spacing=2)
+        )
+        self._outsiders = QMenu(self)
+        self._outsiders.aboutToShow.connect(self._list_outsiders)
+        self.add_button = button("Add", lambda: None, "option", "Bring a token into the fight  (J)")
+        self.add_button.setMenu(self._outsiders)
+        self.end_button = commands.button("end", "End", "option")
+        head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
+        foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
+        self.setLayout(column(head, self.muster, self.order, foot, margins=(8, 6)))
+
+        self.muster.confirmed.connect(self._start)
+        self.order.picked.connect(self._pick)
+        self.order.rescore_wanted.connect(self._rescore)
+        self.order.menu_wanted.connect(self._open_menu)
+        self.order.moved.connect(self._move)
+        table.changed.connect(self._refresh)
+        focus.scene_changed.connect(self._refresh)
+        focus.selection_changed.connect(self._follow_selection)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        fight = self._focus.fight
+        for widget in (self._turn_buttons, self.order, self.add_button, self.end_button):
+            widget.setVisible(fight is not None)
+        for other in (self.start_button, self.muster):
+            other.setVisible(fight is None)
+        self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
+        self.clock.setText(show_clock(self._table.campaign.settings.clock))
+        rows = []
+        hidden = {token.character_id for token in self._focus.tokens if token.hidden}
+        for slot in fight.turns.slots if fight else ():
+            first = int(slot.members[0])
+            acting = fight is not None and slot.id == fight.turns.acting
+            rows.append(
+                Row(
+                    slot.id,
+                    first,
+                    show_number(slot.number),
+                    self._table.viewer.look(first),
+                    acting,
+                    first in hidden,
+                )
+            )
+        self.order.show_rows(rows)
+        self._follow_selection()
+
+    def _follow_selection(self) -> None:
+        if self._focus.fight:
+            self.muster.clear()
+            self.order.mark(next(reversed(self._focus.selected_characters), None))
+        else:
+            self.muster.refresh()
+
+    def _chosen(self, fighting: bool) -> list[int]:
+        """The selected characters that are in the fight, or those that are not."""
+        if (fight := self._focus.fight) is None:
+            return []
+        members = fight.turns.members
+        return [
+            each for each in self._focus.selected_characters if (str(each) in members) == fighting
+        ]
+
+    def _play(self, operation: Callable[[Campaign, int, Cup], object]) -> None:
+        if self._focus.scene_id is not None:
+            self._table.play(partial(operation, self._table.campaign, self._focus.scene_id))
+
+    def _start(self) -> None:
+        if (totals := self._table.do(lambda _: self.muster.totals())) is not None:
+            self._focus.map_wanted.emit()
+            self._play(lambda campaign, scene, cup: fights.join_fight(campaign, scene, totals, cup))
+
+    def _join(self, character_ids: list[int]) -> None:
+        self._play(
+            lambda campaign, scene, cup: fights.join_fight(
+                campaign, scene, dict.fromkeys(character_ids), cup
+            )
+        )
+
+    def _leave(self) -> None:
+        leaving = self._chosen(True)
+        self._play(lambda campaign, scene, cup: fights.leave_fight(campaign, scene, leaving, cup))
+
+    def _back(self) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(fights.previous_turn, self._focus.scene_id)
+
+    def _list_outsiders(self) -> None:
+        self._outsiders.clear()
+        inside = {row.character_id for row in self.order.rows}
+        outside = [t.character_id for t in self._focus.tokens if t.character_id not in inside]
+        for each in outside:
+            name = no_mnemonic(self._table.campaign.sheet(each).name)
+            self._outsiders.addAction(name, partial(self._join, [each]))
+        if not outside:
+            self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
+
+    def _pick(self, row: Row) -> None:
+        self._focus.select_character(row.character_id)
+        for token_id in self._focus.selected:
+            self._focus.token_wanted.emit(token_id)
+
+    def _open_menu(self, row: Row) -> None:
+        if token := self._focus.token_of(row.character_id):
+            self._focus.token_menu_wanted.emit(token.id)
+
+    def _move(self, row: Row, place: int) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
+
+    def _rescore(self, row: Row) -> None:
+        def keep(text: str) -> None:
+            if self._focus.scene_id is not None:
+                score = read_number(text, "Initiative", whole=False)
+                fights.set_score(self._table.campaign, self._focus.scene_id, row.slot_id, score)
+
+        ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)

@@ -1,0 +1,1 @@
+"""Small parts that every pane uses. They know nothing of campaigns."""

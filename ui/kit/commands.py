@@ -1,0 +1,80 @@
+"""Each command is declared once. Its menu entry, keys, tooltip and palette row come from that."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, QSize, Qt
+from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
+
+from ui.kit import theme
+from ui.kit.widgets import button, tip
+
+
+@dataclass(frozen=True)
+class Command:
+    id: str
+    label: str
+    run: Callable[[], object]
+    keys: tuple[str, ...] = ()
+    icon: str = ""
+    enabled: Callable[[], object] = lambda: True
+    checked: Callable[[], object] | None = None
+    within: QWidget | None = None  # its keys work only while this has the focus
+
+
+class Commands(QObject):
+    def __init__(self, window: QWidget) -> None:
+        super().__init__(window)
+        self._window = window
+        self._all: dict[str, tuple[Command, QAction]] = {}
+
+    def __getitem__(self, command_id: str) -> QAction:
+        return self._all[command_id][1]
+
+    def __iter__(self) -> Iterator[QAction]:
+        return (action for _, action in self._all.values())
+
+    def add(self, *commands: Command) -> None:
+        for command in commands:
+            action = QAction(command.label, self)
+            action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            action.setToolTip(tip(f"{command.label}  ({keys})" if keys else command.label))
+            action.setCheckable(command.checked is not None)
+            action.setIconVisibleInMenu(False)
+            if command.icon:
+                action.setIcon(theme.icon(command.icon))
+            if command.within:
+                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            (command.within or self._window).addAction(action)
+            action.triggered.connect(lambda _=False, run=command.run: self._run(run))
+            self._all[command.id] = command, action
+
+    def refresh(self) -> None:
+        for command, action in self._all.values():
+            action.setEnabled(bool(command.enabled()))
+            if command.checked:
+                action.setChecked(bool(command.checked()))
+
+    def button(self, command_id: str, text: str, role: str = "") -> QPushButton:
+        action = self[command_id]
+        result = button(text, action.trigger, role)
+        result.setToolTip(action.toolTip())
+        result.setCheckable(action.isCheckable())
+        action.enabledChanged.connect(result.setEnabled)
+        action.toggled.connect(result.setChecked)
+        result.clicked.connect(lambda: result.setChecked(action.isChecked()))
+        return result
+
+    def tool_button(self, command_id: str, role: str = "flat", size: int = 16) -> QToolButton:
+        result = QToolButton()
+        result.setDefaultAction(self[command_id])
+        result.setAccessibleName(self[command_id].text())
+        result.setProperty("role", role)
+        result.setIconSize(QSize(size, size))
+        return result
+
+    def _run(self, run: Callable[[], object]) -> None:
+        run()
+        self.refresh()

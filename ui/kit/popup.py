@@ -1,0 +1,68 @@
+"""A small form that opens at the pointer, and closes on Enter, Esc or a click elsewhere."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import QPoint, Qt, Signal
+from PySide6.QtGui import QCloseEvent, QCursor, QKeyEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from rules.errors import Refusal
+from ui.kit.widgets import Entry, Label, Part, button, column, row
+
+
+class Popup(QFrame):
+    """`accept` may refuse. The form then stays open and says why."""
+
+    closed = Signal()
+
+    def __init__(
+        self, parent: QWidget, title: str, form: Part, verb: str, accept: Callable[[], object]
+    ) -> None:
+        super().__init__(parent, Qt.WindowType.Popup)
+        self.setProperty("role", "floating")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setFixedWidth(320)
+        self._accept = accept
+        self.problem = Label(role="problem", wrap=True)
+        self.problem.hide()
+        buttons = row(None, button("Cancel", self.close), button(verb, self.accept, "primary"))
+        self.setLayout(
+            column(Label(title, "strong"), form, self.problem, buttons, spacing=8, margins=(12, 10))
+        )
+
+    def open(self, first: QWidget, at: QPoint | None = None) -> None:
+        self.adjustSize()
+        parent = self.parentWidget()
+        assert parent is not None
+        room = parent.window().geometry().intersected(parent.screen().availableGeometry())
+        at = at or QCursor.pos()
+        x = max(room.left(), min(at.x(), room.right() - self.width()))
+        self.move(x, max(room.top(), min(at.y(), room.bottom() - self.height() - 40)))
+        self.show()
+        first.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def accept(self) -> None:
+        try:
+            self._accept()
+        except Refusal as refusal:
+            self.problem.say(str(refusal))
+        else:
+            self.close()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.accept()
+        else:
+            super().keyPressEvent(event)
+
+
+def ask_text(
+    parent: QWidget, title: str, text: str, verb: str, accept: Callable[[str], object]
+) -> None:
+    entry = Entry(title)
+    entry.setText(text)
+    Popup(parent, title, entry, verb, lambda: accept(entry.text())).open(entry)

@@ -1,0 +1,69 @@
+"""The dark theme: its colours, fonts and icons."""
+
+from functools import cache
+from pathlib import Path
+from string import Template
+
+import qtawesome
+from PySide6.QtGui import QColor, QFont, QIcon, QPalette
+from PySide6.QtWidgets import QApplication
+
+import resources
+
+INK = "#14161b"
+PANEL = "#1b1e25"
+CARD = "#252933"
+RAISED = "#2e333f"
+LINE = "#303541"
+EDGE = "#434a5a"
+FAINT = "#6b7384"
+MUTED = "#98a0b0"
+TEXT = "#e8eaef"
+ACCENT = "#f0a93b"
+GLOW = "#ffc164"
+GOOD = "#5cc689"
+BAD = "#ea6560"
+SIDES = {"party": "#6aa7f8", "enemy": BAD, "neutral": "#b9a6e8"}
+
+_FOLDER = Path(resources.__file__).parent
+
+
+def apply_theme(app: QApplication) -> None:
+    app.setStyle("Fusion")
+    base = app.font()
+    base.setFamilies(["Inter", base.family()])
+    base.setPixelSize(13)
+    app.setFont(base)
+    palette = QPalette(QColor(RAISED), QColor(PANEL))
+    role = QPalette.ColorRole
+    colors = {role.Base: INK, role.AlternateBase: CARD, role.Highlight: ACCENT, role.Link: ACCENT}
+    for each, color in {**colors, role.HighlightedText: INK, role.PlaceholderText: FAINT}.items():
+        palette.setColor(each, QColor(color))
+    app.setPalette(palette)
+    names = {name: value for name, value in globals().items() if name.isupper()}
+    sheet = Template((_FOLDER / "theme.qss").read_text(encoding="utf-8"))
+    app.setStyleSheet(sheet.substitute(names, FOLDER=_FOLDER.as_posix()))
+    app.setWindowIcon(QIcon(str(_FOLDER / "icons" / "lantern.svg")))
+
+
+def font(pixels: float, bold: bool = False) -> QFont:
+    result = QFont(QApplication.font())
+    result.setPixelSize(max(1, round(pixels)))
+    result.setBold(bold)
+    return result
+
+
+@cache
+def icon(name: str, color: str = MUTED) -> QIcon:
+    """A Material Design icon, dark where its button is switched on."""
+    try:
+        found: QIcon = qtawesome.icon(
+            f"mdi6.{name}", color=color, color_on=INK, color_on_active=INK, color_disabled=EDGE
+        )
+    except Exception:  # all that QtAwesome raises; the name may come from a GM's system file
+        return icon("alert-circle", color)
+    return found
+
+
+def health_color(health: float) -> QColor:
+    return QColor(GOOD if health > 0.5 else ACCENT if health > 0.25 else BAD)

@@ -1,0 +1,218 @@
+"""Widgets that show a user's text as typed. Qt would guess at HTML and take & for a shortcut."""
+
+import html
+from collections.abc import Callable
+from typing import TypeVar
+
+from PySide6.QtCore import QEvent, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QKeySequence, QMouseEvent, QPainter, QPaintEvent
+from PySide6.QtWidgets import (
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QLineEdit,
+    QMenu,
+    QPushButton,
+    QScrollArea,
+    QSizePolicy,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ui.kit import theme
+
+W = TypeVar("W", bound=QWidget)
+Part = QWidget | QLayout | None  # None is a stretch
+
+
+def tip(text: str) -> str:
+    return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
+
+
+def no_mnemonic(text: str) -> str:
+    return text.replace("&", "&&")
+
+
+def styled(widget: W, role: str) -> W:
+    """Gives the widget one of the theme's roles."""
+    if (widget.property("role") or "") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+    return widget
+
+
+class Label(QLabel):
+    """Wraps if asked to, and otherwise ends in … rather than widen its pane."""
+
+    def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
+        super().__init__()
+        self.setTextFormat(Qt.TextFormat.PlainText)
+        self.setText(text)
+        self.setWordWrap(wrap)
+        self.setProperty("role", role)
+
+    def say(self, text: str) -> None:
+        """Takes no room while it has nothing to say."""
+        self.setText(text)
+        self.setHidden(not text)
+
+    def minimumSizeHint(self) -> QSize:
+        return QSize(10, super().minimumSizeHint().height())
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.contentsRect()
+        if self.wordWrap() or self.fontMetrics().horizontalAdvance(self.text()) <= room.width():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            text = self.fontMetrics().elidedText(
+                self.text(), Qt.TextElideMode.ElideRight, room.width()
+            )
+            painter.drawText(room, self.alignment(), text)
+
+
+class Entry(QLineEdit):
+    """A line that reports only real edits, and leaves undo to the campaign until it has one."""
+
+    committed = Signal(str)
+    escaped = Signal()
+    focus_changed = Signal()
+
+    def __init__(self, name: str, role: str = "", placeholder: str = "") -> None:
+        super().__init__()
+        self._shown = ""
+        self._just_focused = False
+        self.setAccessibleName(name)
+        self.setProperty("role", role)
+        self.setPlaceholderText(placeholder)
+        self.editingFinished.connect(self.commit)
+
+    def display(self, text: str) -> None:
+        """Never over what a person is typing."""
+        self._shown = text
+        if not (self.isModified() and self.hasFocus()) and text != self.text():
+            self.setText(text)
+            self.setCursorPosition(0)
+            if self.hasFocus():
+                self.selectAll()
+
+    def commit(self) -> None:
+        if self.isModified():
+            self.setModified(False)
+            self.committed.emit(self.text())
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            keys = QKeySequence.StandardKey
+            if (event.matches(keys.Undo) or event.matches(keys.Redo)) and not self.isModified():
+                return False
+        return super().event(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.setText(self._shown)
+            self.escaped.emit()
+        super().keyPressEvent(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self._just_focused = event.reason() == Qt.FocusReason.MouseFocusReason
+        super().focusInEvent(event)
+        self.focus_changed.emit()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.focus_changed.emit()
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        # The first click selects all, so that typing -7 replaces the number under it.
+        if self._just_focused and not self.hasSelectedText():
+            self.selectAll()
+        self._just_focused = False
+
+
+def button(text: str, run: Callable[[], object], role: str = "", hint: str = "") -> QPushButton:
+    result = QPushButton(no_mnemonic(text))
+    result.setProperty("role", role)
+    result.setToolTip(tip(hint))
+    result.setAutoDefault(False)
+    result.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # a click leaves the keyboard where it was
+    result.clicked.connect(lambda: run())
+    return result
+
+
+def icon_button(name: str, hint: str, run: Callable[[], object] | QMenu) -> QToolButton:
+    result = QToolButton()
+    result.setIcon(theme.icon(name))
+    result.setProperty("role", "flat")
+    result.setToolTip(tip(hint))
+    result.setAccessibleName(hint)
+    if isinstance(run, QMenu):
+        result.setMenu(run)
+        result.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+    else:
+        result.clicked.connect(lambda: run())
+    return result
+
+
+def _filled(
+    layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: tuple[int, int]
+) -> None:
+    layout.setSpacing(spacing)
+    layout.setContentsMargins(*margins, *margins)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+
+
+def row(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+    _filled(layout := QHBoxLayout(), parts, spacing, margins)
+    return layout
+
+
+def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+    _filled(layout := QVBoxLayout(), parts, spacing, margins)
+    return layout
+
+
+def framed(layout: QLayout, role: str = "") -> QFrame:
+    frame = QFrame()
+    frame.setProperty("role", role)
+    frame.setLayout(layout)
+    return frame
+
+
+def growing(widget: W) -> W:
+    """Takes the width that is left, whatever its text would like."""
+    policy = widget.sizePolicy()
+    policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
+    policy.setHorizontalStretch(1)
+    widget.setSizePolicy(policy)
+    return widget
+
+
+def scrolled(layout: QLayout) -> QScrollArea:
+    area = QScrollArea()
+    area.setWidgetResizable(True)
+    area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+    area.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+    area.setWidget(growing(framed(layout)))
+    return area
+
+
+def empty(layout: QLayout) -> None:
+    """Deletes later, because a widget may be clearing itself from its own signal."""
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+        elif inner := item.layout():
+            empty(inner)

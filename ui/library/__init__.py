@@ -1,0 +1,1 @@
+"""The campaign's heroes and monsters."""

@@ -1,0 +1,174 @@
+"""The library: heroes and monsters, to drag onto the map."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Literal
+
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from ui.canvas.gm_canvas import CHARACTER_MIME
+from ui.canvas.token_art import face_pixmap
+from ui.focus import Focus
+from ui.kit import theme
+from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import Entry, Label, column, growing, row, tip
+from ui.table import Table
+from vtt.operations import characters
+from vtt.records import Character
+
+_FACE = 28
+
+
+class _Shelf(QListWidget):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        as_card_list(self, "Library")
+        self.setDragEnabled(True)
+        self.setItemDelegate(_RowPainter(table, self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
+        data = QMimeData()
+        data.setData(CHARACTER_MIME, str(items[0].data(RECORD)).encode())
+        return data
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.mimeData([self.currentItem()]))
+        look = self._table.viewer.look(self.currentItem().data(RECORD))
+        drag.setPixmap(face_pixmap(look, 40, self.devicePixelRatioF()))
+        drag.setHotSpot(QPoint(20, 20))
+        drag.exec(Qt.DropAction.CopyAction)
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, table: Table, view: QWidget) -> None:
+        super().__init__(view)
+        self._table = table
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 42)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        character = self._table.campaign.get(Character, index.data(RECORD))
+        room = paint_card(
+            painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
+        )
+        face = face_pixmap(
+            self._table.viewer.look(character.id), _FACE, painter.device().devicePixelRatioF()
+        )
+        painter.drawPixmap(room.left(), room.center().y() - _FACE // 2 + 1, face)
+        taken = paint_text(painter, room, character.role, theme.font(12), theme.MUTED, RIGHT)
+        paint_text(
+            painter,
+            room.adjusted(_FACE + 8, 0, -taken - 6, 0),
+            character.name,
+            theme.font(13, True),
+            theme.TEXT,
+        )
+
+
+class LibraryPane(QWidget):
+    place_wanted = Signal(int)
+    wanted = Signal()
+
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.shelf = _Shelf(table)
+        self.search = Entry("Find in the library", placeholder="Find")
+        self._hint = Label(role="muted", wrap=True)
+        listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
+        commands.add(
+            Command("new_hero", "New hero", partial(self._add, "hero")),
+            Command("new_monster", "New monster", partial(self._add, "monster")),
+            listed("place", "Place on the map", self._place, ("Return",)),
+            listed("duplicate_character", "Duplicate in the library", self._duplicate),
+            listed("delete_character", "Delete from the library", self._delete, ("Del",)),
+        )
+        self.hero_button = growing(commands.button("new_hero", "+ Hero"))
+        self.monster_button = growing(commands.button("new_monster", "+ Monster"))
+        self.setLayout(
+            column(
+                row(self.hero_button, self.monster_button),
+                self.search,
+                self.shelf,
+                self._hint,
+                margins=(8, 6),
+            )
+        )
+        self.search.textChanged.connect(self._refresh)
+        self.shelf.itemSelectionChanged.connect(self._open_sheet)
+        self.shelf.itemPressed.connect(self._open_sheet)
+        self.shelf.itemDoubleClicked.connect(self._place)
+        table.characters_changed.connect(self._refresh)
+        focus.character_changed.connect(self._mark)
+        self._listed: list[tuple[int, str]] = []
+        self._refresh()
+
+    def _current(self) -> int | None:
+        item = self.shelf.currentItem()
+        return None if item is None else int(item.data(RECORD))
+
+    def _refresh(self) -> None:
+        everyone = characters.library(self._table.campaign)
+        wanted = self.search.text().strip().casefold()
+        listed = [(each.id, each.name) for each in everyone if wanted in each.name.casefold()]
+        if listed != self._listed:
+            self._listed = listed
+            self.shelf.blockSignals(True)
+            self.shelf.clear()
+            for character_id, name in listed:
+                item = QListWidgetItem(name, self.shelf)
+                item.setData(RECORD, character_id)
+                item.setToolTip(tip(name))
+            self.shelf.blockSignals(False)
+            self._mark()
+        self.shelf.viewport().update()
+        self.search.setVisible(len(everyone) > 6 or bool(wanted))
+        self._hint.setText(
+            "Drag onto the map, or double-click." if everyone else "Make a hero or a monster above."
+        )
+
+    def _mark(self) -> None:
+        places = (i for i, (each, _) in enumerate(self._listed) if each == self._focus.character_id)
+        self.shelf.blockSignals(True)
+        self.shelf.setCurrentRow(next(places, -1))
+        self.shelf.blockSignals(False)
+
+    def _open_sheet(self) -> None:
+        if (character_id := self._current()) is not None and self.shelf.selectedItems():
+            self._focus.select_character(character_id)
+
+    def _add(self, role: Literal["hero", "monster"]) -> None:
+        self.search.clear()
+        self._edit(self._table.do(characters.add_character, role))
+
+    def _duplicate(self) -> None:
+        if (character_id := self._current()) is not None:
+            self._edit(self._table.do(characters.duplicate_character, character_id))
+
+    def _edit(self, character: Character | None) -> None:
+        if character:
+            self.wanted.emit()
+            self._focus.select_character(character.id)
+            self._focus.sheet_wanted.emit(True)
+
+    def _place(self) -> None:
+        if (character_id := self._current()) is not None:
+            self.place_wanted.emit(character_id)
+
+    def _delete(self) -> None:
+        if (character_id := self._current()) is not None:
+            self._table.do(characters.delete_character, character_id)

@@ -1,0 +1,158 @@
+"""The log as a list, newest first, read from the campaign a page at a time."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractItemModel,
+    QAbstractListModel,
+    QEvent,
+    QModelIndex,
+    QRect,
+    QSize,
+    Qt,
+    Signal,
+)
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
+
+from ui.kit import theme
+from ui.kit.cards import Index, paint_card
+from ui.kit.widgets import tip
+from vtt.campaign import Campaign
+from vtt.clock import show_clock
+from vtt.operations.actions import can_correct
+from vtt.records import LogEntry
+
+_PAGE = 40
+_ROOT = QModelIndex()
+_WRAP = int(Qt.TextFlag.TextWordWrap)
+_SOURCES = {"table": "real dice", "corrected": "corrected", "program": "rolled here"}
+
+
+def footnote(entry: LogEntry) -> str:
+    sources = [_SOURCES[by] for by in _SOURCES if any(line.by == by for line in entry.lines)]
+    secret = entry.replay is not None and bool(entry.replay.answers) and not entry.public
+    state = ["undone"] * entry.undone + ["replaced"] * entry.corrected
+    return " · ".join(state + sources + ["secret"] * secret)
+
+
+class LogModel(QAbstractListModel):
+    def __init__(self, campaign: Campaign, parent: QListView) -> None:
+        super().__init__(parent)
+        self._campaign = campaign
+        self.entries = list(campaign.newest(LogEntry, _PAGE))
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entries[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return "\n".join(
+                filter(None, [entry.title, *(line.text for line in entry.lines), footnote(entry)])
+            )
+        return tip(show_clock(entry.clock)) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return bool(self._older())
+
+    def fetchMore(self, parent: Index) -> None:
+        if older := self._older():
+            self.beginInsertRows(_ROOT, len(self.entries), len(self.entries) + len(older) - 1)
+            self.entries += older
+            self.endInsertRows()
+
+    def update(self, entry_ids: set[int]) -> None:
+        newest = self.entries[0].id if self.entries else 0
+        self.layoutAboutToBeChanged.emit()
+        self.entries = [
+            self._campaign.get(LogEntry, e.id) if e.id in entry_ids else e for e in self.entries
+        ]
+        self.layoutChanged.emit()
+        if new := sorted((each for each in entry_ids if each > newest), reverse=True):
+            self.beginInsertRows(_ROOT, 0, len(new) - 1)
+            self.entries[:0] = [self._campaign.get(LogEntry, each) for each in new]
+            self.endInsertRows()
+            if (
+                len(self.entries) > _PAGE
+            ):  # or each roll of a long evening would cost more to lay out
+                self.beginRemoveRows(_ROOT, _PAGE, len(self.entries) - 1)
+                del self.entries[_PAGE:]
+                self.endRemoveRows()
+
+    def _older(self) -> tuple[LogEntry, ...]:
+        return self._campaign.newest(LogEntry, _PAGE, self.entries[-1].id) if self.entries else ()
+
+
+class EntryPainter(QStyledItemDelegate):
+    pencil_clicked = Signal()
+
+    def __init__(self, campaign: Campaign, model: LogModel, view: QListView) -> None:
+        super().__init__(view)
+        self._campaign, self._model, self._view = campaign, model, view
+
+    def pencil(self, index: Index) -> QRect | None:
+        """Where the button that corrects an entry is, while it can be corrected."""
+        if not can_correct(self._campaign, self._model.entries[index.row()]):
+            return None
+        card = self._view.visualRect(index)
+        return QRect(card.right() - 25, card.top() + 2, 24, 24)
+
+    def editorEvent(
+        self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        released = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease
+        pencil = self.pencil(index) if released else None
+        if (
+            pencil
+            and isinstance(event, QMouseEvent)
+            and pencil.contains(event.position().toPoint())
+        ):
+            self.pencil_clicked.emit()
+        return False
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        heights = (height for _, _, _, height in self._lines(index))
+        return QSize(100, sum(heights) + 14)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        selected = self._view.hasFocus() and bool(option.state & QStyle.StateFlag.State_Selected)
+        room = paint_card(painter, option.rect, selected)
+        top = room.top() + 1
+        for place, (text, font, color, height) in enumerate(self._lines(index)):
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            painter.drawText(QRect(room.left(), top, self._width(place), height), _WRAP, text)
+            top += height
+        if pencil := self.pencil(index):
+            theme.icon("pencil-outline").paint(painter, pencil.adjusted(4, 4, -4, -4))
+
+    def _width(self, place: int) -> int:
+        return self._view.viewport().width() - (16 if place else 36)
+
+    def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
+        entry = self._model.entries[index.row()]
+        void = entry.undone or entry.corrected
+        title = theme.font(13, bold=True)
+        title.setStrikeOut(void)
+        lines = [(entry.title[:200], title, theme.FAINT if void else theme.TEXT)]
+        for line in () if void else entry.lines:
+            lines.append(
+                (
+                    line.text[:600],
+                    theme.font(12),
+                    theme.ACCENT if line.kind == "result" else theme.MUTED,
+                )
+            )
+        if note := footnote(entry):
+            lines.append((note, theme.font(11), theme.FAINT))
+        return [
+            (
+                text,
+                font,
+                color,
+                QFontMetrics(font).boundingRect(0, 0, self._width(place), 0, _WRAP, text).height()
+                + 1,
+            )
+            for place, (text, font, color) in enumerate(lines)
+        ]

@@ -1,0 +1,115 @@
+"""The log pane, where a mistyped die is corrected and a result changed."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFormLayout, QListView
+
+from rules.actions.cup import Cup, Waiting
+from ui.focus import Focus
+from ui.kit.cards import as_card_list
+from ui.kit.commands import Command, Commands
+from ui.kit.pane import Pane
+from ui.kit.popup import Popup
+from ui.kit.widgets import Entry, Label, column, framed, tip
+from ui.log.entries import EntryPainter, LogModel
+from ui.table import Table
+from vtt.operations.actions import can_correct, correct_entry, corrected_answers, rolls_real_dice
+from vtt.records import LogEntry
+
+
+class LogPane(Pane):
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__("Log")
+        self._table, self._focus = table, focus
+        self.view = QListView()
+        as_card_list(self.view, "Log")
+        self.model = LogModel(table.campaign, self.view)
+        self.painter = EntryPainter(table.campaign, self.model, self.view)
+        self.view.setModel(self.model)
+        self.view.setItemDelegate(self.painter)
+        self.view.setWordWrap(True)  # so that rows are measured again when the width changes
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._hint = Label("Rolls and what came of them appear here.", "muted", wrap=True)
+        self._hint.setVisible(not self.model.entries)
+        self.add_page("Log", framed(column(self._hint, self.view, margins=(8, 6))))
+        commands.add(
+            Command(
+                "correct_last",
+                "Correct the last roll…",
+                self._correct_last,
+                ("E",),
+                enabled=self._last_roll,
+            ),
+            Command(
+                "correct",
+                "Correct this log entry…",
+                self._correct_current,
+                ("Return",),
+                within=self.view,
+            ),
+            Command("copy_entry", "Copy this log entry", self._copy, ("Ctrl+C",), within=self.view),
+        )
+        self.painter.pencil_clicked.connect(self._correct_current)
+        self.view.doubleClicked.connect(self._correct_current)
+        table.log_changed.connect(self._show_entries)
+        table.characters_changed.connect(self._repaint)
+
+    def _show_entries(self, entry_ids: set[int]) -> None:
+        self.model.update(entry_ids)
+        self.view.scrollToTop()
+        self._hint.hide()
+
+    def _repaint(self) -> None:
+        self.view.viewport().update()
+
+    def _last_roll(self) -> LogEntry | None:
+        live = (e for e in self.model.entries if not (e.undone or e.corrected))
+        return next((entry for entry in live if entry.replay and entry.replay.answers), None)
+
+    def _copy(self) -> None:
+        if (index := self.view.currentIndex()).isValid():
+            QApplication.clipboard().setText(index.data())
+
+    def _correct_last(self) -> None:
+        if entry := self._last_roll():
+            self._ask_correction(entry)
+
+    def _correct_current(self) -> None:
+        if (index := self.view.currentIndex()).isValid():
+            self._ask_correction(self.model.entries[index.row()])
+
+    def _ask_correction(self, entry: LogEntry) -> None:
+        campaign = self._table.campaign
+        if entry.replay is None or not can_correct(campaign, entry):
+            rolled = entry.replay and entry.replay.answers and not (entry.undone or entry.corrected)
+            why = "These characters have changed since. Change their sheets instead."
+            self._table.refused.emit(why if rolled else "That entry has nothing to correct.")
+            return
+        form, answers = QFormLayout(), entry.replay.answers
+        entries = {}
+        for answer in answers:
+            entries[answer.key] = line = Entry(
+                answer.label, placeholder="as the rules say" if answer.is_ruling else "roll again"
+            )
+            line.setText(answer.text)
+            line.setToolTip(
+                tip(f"The rules gave {answer.asked}" if answer.is_ruling else answer.asked)
+            )
+            form.addRow(Label(answer.label[:30], "accent" if answer.is_ruling else ""), line)
+
+        def accept() -> None:
+            known = corrected_answers(entry, {key: line.text() for key, line in entries.items()})
+            job = partial(correct_entry, campaign, entry.id)
+            self._focus.map_wanted.emit()
+            if tuple(known) != answers:
+                try:
+                    job(Cup(real=partial(rolls_real_dice, campaign), known=known))
+                except Waiting:  # the change calls for real dice that were never thrown
+                    self._table.rolling.emit(job, known)
+
+        note = Label(
+            "Change a die and the rest follows, or set a result yourself.", "muted", wrap=True
+        )
+        popup = Popup(self, entry.title, column(note, form), "Correct", accept)
+        popup.open(next(iter(entries.values())), self.mapToGlobal(self.rect().topRight()))

@@ -1,0 +1,1 @@
+"""The players' window and the GM's controls for it."""

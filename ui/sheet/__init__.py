@@ -1,0 +1,1 @@
+"""The character sheet, generated from the game's data."""

@@ -1,0 +1,82 @@
+"""The sheet's actions, each with its chance against the current target."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout
+
+from rules.actions.odds import action_odds
+from rules.actions.steps import Attempt
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from rules.sheet import Sheet
+from rules.spec import Section
+from ui.focus import Aim, Focus
+from ui.kit.widgets import Label, button, column, growing, no_mnemonic, row
+from ui.kit.worker import Worker
+from ui.sheet.part import SheetPart
+from ui.table import Table
+
+
+class ActionsPart(SheetPart):
+    def __init__(self, table: Table, focus: Focus, section: Section) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._sheet: Sheet | None = None
+        self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
+        self.buttons = {
+            key: growing(button(action.label, partial(self._begin, key), hint=action.help))
+            for key, action in self._actions.items()
+        }
+        self._against = Label(role="muted")
+        grid = QGridLayout()
+        grid.setSpacing(5)
+        for place, each in enumerate(self.buttons.values()):
+            each.setStyleSheet("padding: 5px 2px")
+            grid.addWidget(each, *divmod(place, section.columns))
+        self.setLayout(
+            column(row(Label(section.title, "section"), None, self._against), grid, spacing=4)
+        )
+        focus.aim_changed.connect(self._show_chances)
+
+    def display(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        self._show_chances()
+
+    def _target(self) -> int | None:
+        aim = self._focus.aim
+        return aim.target if aim and aim.actor == self.character_id else None
+
+    def _begin(self, key: str) -> None:
+        self._focus.take_aim(Aim(self.character_id, self._target(), key))
+
+    def _show_chances(self) -> None:
+        self._worker.cancel()
+        self._label({})
+        if (target_id := self._target()) is None or self._sheet is None:
+            self._against.clear()
+            return
+        target = self._table.campaign.sheet(target_id)
+        self._against.setText(f"against {target.name}")
+        opposed = [
+            key
+            for key, action in self._actions.items()
+            if action.target in ("required", "optional")
+        ]
+        attempts = [Attempt(key, self._sheet, target) for key in opposed]
+        self._worker.run(partial(_chances, attempts), self._label, lambda refusal: None)
+
+    def _label(self, chances: dict[str, str]) -> None:
+        for key, each in self.buttons.items():
+            each.setText(no_mnemonic(f"{self._actions[key].label} {chances.get(key, '')}".strip()))
+
+
+def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str, str]:
+    chances = {}
+    for attempt in attempts:
+        try:
+            chances[attempt.action] = show_chance(action_odds(attempt, cancelled).success)
+        except Refusal:
+            continue  # the card says why, if this action is picked
+    return chances

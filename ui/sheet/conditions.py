@@ -1,0 +1,72 @@
+"""Conditions: chips on the sheet, and the form that adds one."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from rules.fields import read_number
+from rules.sheet import Applied, Sheet
+from ui.kit import theme
+from ui.kit.flow import Flow
+from ui.kit.popup import Popup
+from ui.kit.widgets import Entry, button, column, growing, row
+from ui.sheet.part import SheetPart
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.operations.sheets import add_condition, remove_condition
+
+
+def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[int]) -> None:
+    name = Entry("Condition", placeholder="Any text, or pick below")
+    rounds = Entry("Rounds", placeholder="Rounds")
+    rounds.setFixedWidth(70)
+    rounds.setToolTip("Leave it empty for a condition that lasts until it is removed")
+
+    def pick(label: str) -> None:
+        name.setText(label)
+        rounds.setFocus()
+
+    def accept() -> None:
+        lasting = int(read_number(rounds.text(), "Rounds")) if rounds.text().strip() else None
+        add_condition(campaign, character_ids, name.text(), lasting)
+
+    known = Flow()
+    conditions = campaign.game.system.conditions.values()
+    known.fill(button(each.label, partial(pick, each.label), "chip") for each in conditions)
+    whom = ", ".join(campaign.sheet(each).name for each in character_ids)
+    form = column(row(growing(name), rounds), known)
+    Popup(parent, f"A condition for {whom}", form, "Add", accept).open(name)
+
+
+class ConditionsPart(SheetPart):
+    def __init__(self, table: Table) -> None:
+        super().__init__()
+        self._table = table
+        self._shown: list[Applied] | None = None
+        self.flow = Flow()
+        self.setLayout(column(self.flow))
+
+    def display(self, sheet: Sheet) -> None:
+        if sheet.conditions == self._shown:
+            return
+        self._shown = sheet.conditions
+        chips = []
+        for held in sheet.conditions:
+            condition = sheet.game.system.condition(held.name)
+            text = condition.label + (f" · {held.rounds}" if held.rounds else "")
+            if held in sheet.applied:
+                chip = button(
+                    f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"
+                )
+            else:
+                chip = button(text, lambda: None, "chip", "Follows from the values above")
+            chip.setIcon(theme.icon(condition.icon, theme.ACCENT))
+            chips.append(chip)
+        self.flow.fill([*chips, button("+ Condition", self._add, "chip", "Add a condition  (C)")])
+
+    def _add(self) -> None:
+        ask_condition(self, self._table.campaign, [self.character_id])
+
+    def _remove(self, name: str) -> None:
+        self._table.do(remove_condition, [self.character_id], name)

@@ -1,0 +1,140 @@
+"""One editor for each type of field. Sheets, items, house rules and actions all use them."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
+
+from rules.dice.evaluate import show_value
+from rules.errors import Refusal
+from rules.fields import NUMERIC
+from rules.sheet import Values
+from rules.spec import Field, System, holds
+from ui.kit.widgets import Entry, Label, tip
+
+
+class Choice(QComboBox):
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a sheet must not change it
+
+
+class Notes(QPlainTextEdit):
+    """Saves at each pause in the typing."""
+
+    committed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabChangesFocus(True)
+        self.setMinimumHeight(120)
+        self._pause = QTimer(self, interval=1500, singleShot=True)
+        self._pause.timeout.connect(self.commit)
+        self.textChanged.connect(self._pause.start)
+
+    def display(self, text: str) -> None:
+        if not self.document().isModified() and text != self.toPlainText():
+            self.setPlainText(text)
+            self.document().setModified(False)
+
+    def commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self.committed.emit(self.toPlainText())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.commit()
+        super().focusOutEvent(event)
+
+
+class FieldEditor(QObject):
+    """Whatever its widget, it speaks text, as the command line does."""
+
+    typed = Signal(str, str)  # the key, and the text
+    typing = Signal(str, str)
+
+    def __init__(self, key: str, field: Field, system: System, parent: QObject) -> None:
+        super().__init__(parent)
+        self.key, self.field = key, field
+        self.widget: QCheckBox | Choice | Notes | Entry
+        if field.type == "flag":
+            self.widget = QCheckBox()
+            self.widget.clicked.connect(lambda on: self._send(str(on)))
+        elif field.type == "choice":
+            self.widget = Choice()
+            self.widget.addItems([system.choice_label(choice) for choice in field.choices])
+            self.widget.activated.connect(lambda place: self._send(field.choices[place]))
+        elif field.type == "notes":
+            self.widget = Notes()
+            self.widget.setPlaceholderText(field.label)
+            self.widget.committed.connect(self._send)
+        else:
+            self.widget = Entry(field.label)
+            self.widget.committed.connect(self._send)
+            self.widget.textEdited.connect(lambda text: self.typing.emit(key, text))
+        self.widget.setAccessibleName(field.label)
+        self.widget.setToolTip(tip(field.help))
+
+    def display(self, values: Values) -> None:
+        value = values.value(self.key)
+        if isinstance(self.widget, QCheckBox):
+            self.widget.setChecked(bool(value))
+        elif isinstance(self.widget, Choice):
+            choices = self.field.choices
+            self.widget.setCurrentIndex(
+                choices.index(value) if isinstance(value, str) and value in choices else -1
+            )
+        else:
+            self.widget.display("?" if value is None else show_value(value))
+
+    def commit(self) -> None:
+        if isinstance(self.widget, Entry | Notes):
+            self.widget.commit()
+
+    def _send(self, text: str) -> None:
+        self.typed.emit(self.key, text)
+
+
+class FieldForm(QWidget):
+    """Labelled rows, each shown only while its field applies."""
+
+    typed = Signal(str, str)
+    typing = Signal(str, str)
+
+    def __init__(
+        self, fields: Mapping[str, Field], system: System, explained: bool = False
+    ) -> None:
+        super().__init__()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(4)
+        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.editors = {key: FieldEditor(key, field, system, self) for key, field in fields.items()}
+        for editor in self.editors.values():
+            editor.typed.connect(self.typed)
+            editor.typing.connect(self.typing)
+            if editor.field.type in NUMERIC:
+                editor.widget.setMaximumWidth(80)
+            label = editor.field.label
+            self._form.addRow(
+                Label(label[:1].upper() + label[1:], "" if explained else "muted"), editor.widget
+            )
+            if explained and editor.field.help:
+                self._form.addRow(Label(editor.field.help + "\n", "muted", wrap=True))
+
+    def display(self, values: Values) -> None:
+        for editor in self.editors.values():
+            editor.display(values)
+            self._form.setRowVisible(editor.widget, applies(editor.field, values))
+
+    def commit(self) -> None:
+        for editor in self.editors.values():
+            editor.commit()
+
+
+def applies(field: Field, values: Values) -> bool:
+    try:
+        return holds(field.show, values)
+    except Refusal:
+        return True

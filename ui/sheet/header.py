@@ -1,0 +1,94 @@
+"""The top of the sheet: portrait, name and side."""
+
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from rules.errors import Refusal
+from rules.sheet import Sheet
+from ui.canvas.token_art import face_pixmap
+from ui.focus import Focus
+from ui.kit.widgets import Entry, Label, button, column, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.sheet.part import SheetPart
+from ui.table import Table
+from vtt.importers.files import read_portrait
+from vtt.operations.characters import rename_character, set_portrait, set_side
+from vtt.records import Character, Side
+
+_ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
+_FACE = 46
+
+
+class Header(SheetPart):
+    def __init__(self, table: Table, focus: Focus) -> None:
+        super().__init__()
+        self._table = table
+        self._worker = Worker(self)
+        pictures = QMenu(self)
+        pictures.addAction("Choose a portrait…", self._choose_portrait)
+        pictures.addAction(
+            "Use the plain icon", lambda: table.do(set_portrait, self.character_id, None)
+        )
+        self._face = icon_button("account", "Portrait: click, or drop a picture here", pictures)
+        self._face.setIconSize(QSize(_FACE, _FACE))
+        self._face.setStyleSheet("padding: 0")
+        self.name = Entry("Name", "name")
+        self.name.committed.connect(self._rename)
+        self.name.returnPressed.connect(focus.map_wanted)
+        self.name.escaped.connect(focus.map_wanted)
+        self._kind = Label(role="muted")
+        self._kind.setIndent(3)
+        sides = QMenu(self)
+        for side in get_args(Side):
+            sides.addAction(side.capitalize(), partial(self._set_side, side))
+        self.side = button("", lambda: None, "chip", "Side")
+        self.side.setMenu(sides)
+        words = column(growing(self.name), row(growing(self._kind), self.side), spacing=0)
+        self.setLayout(row(self._face, words, spacing=8))
+        self.setAcceptDrops(True)
+
+    def display(self, sheet: Sheet) -> None:
+        character = self._table.campaign.get(Character, self.character_id)
+        look = self._table.viewer.look(self.character_id)
+        self._face.setIcon(QIcon(face_pixmap(look, _FACE, self.devicePixelRatioF())))
+        self.name.display(character.name)
+        self._kind.setText(f"{sheet.game.system.name} · {_ROLES[character.role]}")
+        self.side.setText(character.side.capitalize())
+
+    def commit(self) -> None:
+        self.name.commit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._load_portrait(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _rename(self, name: str) -> None:
+        if self._table.campaign.maybe(Character, self.character_id):
+            self._table.do(rename_character, self.character_id, name)
+            self.display(self._table.campaign.sheet(self.character_id))
+
+    def _set_side(self, side: Side) -> None:
+        self._table.do(set_side, [self.character_id], side)
+
+    def _choose_portrait(self) -> None:
+        kinds = "Pictures (*.png *.jpg *.jpeg *.webp *.gif);;All files (*)"
+        if name := QFileDialog.getOpenFileName(self, "Choose a portrait", "", kinds)[0]:
+            self._load_portrait(Path(name))
+
+    def _load_portrait(self, path: Path) -> None:
+        whose = self.character_id
+
+        def keep(portrait: bytes) -> None:
+            self._table.do(set_portrait, whose, portrait)
+
+        self._worker.run(lambda _: read_portrait(path), keep, self._refuse)
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._table.refused.emit(str(refusal))

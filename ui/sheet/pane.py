@@ -1,0 +1,96 @@
+"""The sheet pane: lays out whatever the game's file describes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QVBoxLayout
+
+from rules.sheet import Sheet
+from rules.spec import Section
+from ui.focus import Focus
+from ui.kit.pane import Pane
+from ui.kit.widgets import Label, column, framed, scrolled
+from ui.sheet.actions import ActionsPart
+from ui.sheet.conditions import ConditionsPart
+from ui.sheet.header import Header
+from ui.sheet.lists import ListPart
+from ui.sheet.part import SheetPart
+from ui.sheet.values import ValuesPart
+from ui.table import Table
+
+
+class SheetPane(Pane):
+    def __init__(self, table: Table, focus: Focus) -> None:
+        super().__init__("Sheet")
+        self._table, self._focus = table, focus
+        self.header = Header(table, focus)
+        self.parts: list[SheetPart] = [self.header]
+        tabs: dict[str, QVBoxLayout] = {}
+        for section in table.campaign.game.system.sheet:
+            page = tabs.setdefault(section.tab, column(spacing=7, margins=(10, 2)))
+            for part in self._parts_of(section):
+                self.parts.append(part)
+                part.previewed.connect(self._display)
+                page.addWidget(part)
+        for title, page in tabs.items():
+            page.addStretch(1)
+            self.add_page(title, scrolled(page))
+        self._hint = Label(
+            "Select a token, or a character in the Library, to see its sheet.", "muted", wrap=True
+        )
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(20)
+        self.header.setContentsMargins(10, 6, 10, 2)
+        self.setWidget(framed(column(self.header, self.pages, self._hint, spacing=2)))
+        focus.character_changed.connect(self._switch)
+        focus.sheet_wanted.connect(self._take_keyboard)
+        table.characters_changed.connect(self._characters_changed)
+        table.settings_changed.connect(self._refresh)
+        self._switch()
+
+    def commit(self) -> None:
+        for part in self.parts:
+            part.commit()
+
+    def _parts_of(self, section: Section) -> list[SheetPart]:
+        if section.style == "conditions":
+            return [ConditionsPart(self._table)]
+        if section.style == "actions":
+            return [ActionsPart(self._table, self._focus, section)]
+        fields = self._table.campaign.game.system.fields
+        single = [key for key in section.fields if fields[key].type != "list"]
+        values: list[SheetPart] = (
+            [ValuesPart(self._table, self._focus, section, single)] if single else []
+        )
+        return values + [ListPart(self._table, key) for key in section.fields if key not in single]
+
+    def _switch(self) -> None:
+        self.commit()
+        chosen = self._focus.character_id
+        for part in self.parts:
+            part.character_id = chosen or 0
+        self.header.setVisible(chosen is not None)
+        self.pages.setVisible(chosen is not None)
+        self._hint.setVisible(chosen is None)
+        self._refresh()
+
+    def _characters_changed(self, character_ids: set[int]) -> None:
+        if self._focus.character_id in character_ids:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if self._focus.character_id is not None:
+            self._display(self._table.campaign.sheet(self._focus.character_id))
+
+    def _display(self, sheet: Sheet) -> None:
+        # While switching, the last character's half-typed value is kept but not shown again.
+        if int(sheet.who.key) == self.header.character_id:
+            for part in self.parts:
+                part.display(sheet)
+
+    def _take_keyboard(self, name_first: bool) -> None:
+        self.reveal(self.pages.widget(0))
+        self.activateWindow()
+        editors = (
+            e for part in self.parts if isinstance(part, ValuesPart) for e in part.editors.values()
+        )
+        first = next((editor.widget for editor in editors), self.header.name)
+        (self.header.name if name_first else first).setFocus(Qt.FocusReason.TabFocusReason)

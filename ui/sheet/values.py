@@ -1,0 +1,143 @@
+"""A section of single values, as tiles or as rows."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QToolButton, QWidget
+
+from rules.errors import Refusal
+from rules.numbers import show_number
+from rules.sheet import Sheet
+from rules.spec import Section
+from ui.focus import Focus
+from ui.kit.widgets import Entry, Label, column, framed, growing, icon_button, row, styled, tip
+from ui.sheet.editors import FieldEditor, applies
+from ui.sheet.part import SheetPart
+from ui.table import Table
+from vtt.operations.sheets import type_value
+from vtt.records import Character
+
+_ADJUSTS = "Type -7 or +3 to adjust it, 12 to set it, =-3 to set it below zero."
+
+
+class ValuesPart(SheetPart):
+    def __init__(self, table: Table, focus: Focus, section: Section, keys: list[str]) -> None:
+        super().__init__()
+        self._table, self._section = table, section
+        self._sheet: Sheet | None = None
+        self._refusal: tuple[str, str] | None = None  # a key, and why what was typed was not kept
+        system = table.campaign.game.system
+        self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
+        self._frames: dict[str, QFrame] = {}
+        self._resets: dict[str, QToolButton] = {}
+        self.budget = Label(role="muted")
+        self.explanation = Label(role="muted", wrap=True)
+        self.problems = Label(role="problem", wrap=True)
+        grid = QGridLayout()
+        grid.setSpacing(5)
+        columns = section.columns if section.style == "tiles" else 1
+        for place, editor in enumerate(self.editors.values()):
+            grid.addWidget(self._frame(editor), *divmod(place, columns))
+            editor.typed.connect(self._keep)
+            editor.typing.connect(self._preview)
+            if isinstance(editor.widget, Entry):
+                editor.widget.returnPressed.connect(focus.map_wanted)
+                editor.widget.escaped.connect(focus.map_wanted)
+                editor.widget.escaped.connect(self._show_saved)
+                editor.widget.focus_changed.connect(self._explain)
+        layout = column(grid, self.explanation, self.problems, spacing=4)
+        if section.title or section.budget:
+            layout.insertLayout(0, row(Label(section.title, "section"), None, self.budget))
+        self.setLayout(layout)
+
+    def display(self, sheet: Sheet) -> None:
+        if self._sheet and self._sheet.who.key != sheet.who.key:
+            self._refusal = None
+        self._sheet = sheet
+        found = [(problem.key, problem.message) for problem in sheet.problems()]
+        found += [self._refusal] if self._refusal else []
+        problems = [each for each in found if each[0] in (*self.editors, self._section.budget)]
+        self.problems.say("\n".join(message for _, message in problems))
+        for key, editor in self.editors.items():
+            editor.display(sheet)
+            over = sheet.typed_over(key)
+            self._frames[key].setVisible(applies(editor.field, sheet))
+            self._resets[key].setVisible(over)
+            editor.widget.setToolTip(tip(self._about(sheet, key)))
+            if self._section.style == "tiles":
+                styled(self._frames[key], "troubled" if key in dict(problems) else "card")
+                styled(editor.widget, "over" if over else "tile")
+        self._show_budget(sheet)
+        self._explain()
+
+    def commit(self) -> None:
+        for editor in self.editors.values():
+            editor.commit()
+
+    def _frame(self, editor: FieldEditor) -> QWidget:
+        reset = icon_button("restore", "Back to the formula", partial(self._keep, editor.key, ""))
+        reset.setStyleSheet("padding: 0; border: none")
+        label = growing(Label(editor.field.label, "muted"))
+        if self._section.style == "tiles":
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.setStyleSheet("font-size: 11px")
+            if isinstance(editor.widget, Entry):
+                editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            frame = framed(
+                column(
+                    label, row(growing(editor.widget), reset, spacing=0), spacing=0, margins=(1, 3)
+                ),
+                "card",
+            )
+        elif editor.field.type == "notes":
+            frame = framed(row(editor.widget, reset))
+        else:
+            frame = framed(row(label, growing(editor.widget), reset))
+        self._frames[editor.key], self._resets[editor.key] = frame, reset
+        return growing(frame)
+
+    def _about(self, sheet: Sheet, key: str) -> str:
+        field = sheet.specs[key]
+        if field.formula is None:
+            return field.help or (_ADJUSTS if field.start else "")
+        return (
+            f"{'Typed over. The rules give ' if sheet.typed_over(key) else ''}{sheet.explain(key)}"
+        )
+
+    def _explain(self) -> None:
+        keys = (key for key, e in self.editors.items() if e.widget is QApplication.focusWidget())
+        key = next(keys, None)
+        self.explanation.say(self._about(self._sheet, key) if self._sheet and key else "")
+
+    def _show_budget(self, sheet: Sheet) -> None:
+        if not self._section.budget:
+            return
+        try:
+            spent, limit = sheet.budget(self._section.budget)
+        except Refusal:
+            self.budget.clear()  # the problem below says why
+            return
+        label = sheet.game.system.budgets[self._section.budget].label.lower()
+        of = f" of {show_number(limit)}" if sheet.who.hero else ""
+        left = f" · {show_number(limit - spent)} left" if sheet.who.hero and spent < limit else ""
+        self.budget.setText(f"{show_number(spent)}{of} {label}{left}")
+        styled(self.budget, "problem" if sheet.who.hero and spent > limit else "muted")
+
+    def _keep(self, key: str, text: str) -> None:
+        if self._table.campaign.maybe(Character, self.character_id):
+            self._refusal = None
+            try:
+                type_value(self._table.campaign, self.character_id, key, text)
+            except Refusal as refusal:
+                self._refusal = key, str(refusal)
+            self._show_saved()
+
+    def _preview(self, key: str, text: str) -> None:
+        self._refusal = None
+        try:
+            self.previewed.emit(self._table.campaign.sheet(self.character_id).with_typed(key, text))
+        except Refusal:
+            self._show_saved()  # half typed
+
+    def _show_saved(self) -> None:
+        self.previewed.emit(self._table.campaign.sheet(self.character_id))

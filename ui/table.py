@@ -1,0 +1,68 @@
+"""The open campaign, as panes meet it: operations go in, and typed signals come out."""
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec, TypeVar
+
+from PySide6.QtCore import QObject, Signal
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from vtt.campaign import Campaign
+from vtt.records import Character, Fight, FogTile, LogEntry, Scene, Settings, Token
+from vtt.store.journal import Notice
+from vtt.viewing import Viewer
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+
+class Table(QObject):
+    changing = Signal(Notice)  # first, so that selections drop what is gone before panes redraw
+    # Each of these carries the set of changed ids.
+    settings_changed = Signal(object)
+    scenes_changed = Signal(object)
+    fog_changed = Signal(object)
+    characters_changed = Signal(object)
+    tokens_changed = Signal(object)
+    fight_changed = Signal(object)
+    log_changed = Signal(object)
+    changed = Signal(Notice)  # last, for whatever depends on everything
+
+    said = Signal(str)
+    refused = Signal(str)
+    rolling = Signal(object, object)  # a job that takes a cup, and the answers that it starts with
+
+    def __init__(self, campaign: Campaign, parent: QObject) -> None:
+        super().__init__(parent)
+        self.campaign = campaign
+        self.viewer = Viewer(campaign)
+        campaign.listeners.append(self._relay)
+
+    def do(
+        self, operation: Callable[Concatenate[Campaign, P], T], *args: P.args, **kwargs: P.kwargs
+    ) -> T | None:
+        """A refusal is shown, and gives None."""
+        try:
+            return operation(self.campaign, *args, **kwargs)
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+            return None
+
+    def play(self, job: Callable[[Cup], object]) -> None:
+        """For an operation that may roll: real dice are asked for over the map."""
+        self.rolling.emit(job, ())
+
+    def _relay(self, notice: Notice) -> None:
+        self.changing.emit(notice)
+        for kind, signal in (
+            (Settings, self.settings_changed),
+            (Scene, self.scenes_changed),
+            (FogTile, self.fog_changed),
+            (Character, self.characters_changed),
+            (Token, self.tokens_changed),
+            (Fight, self.fight_changed),
+            (LogEntry, self.log_changed),
+        ):
+            if ids := {record.id for record in notice.touched(kind)}:
+                signal.emit(ids)
+        self.changed.emit(notice)

@@ -1,0 +1,1 @@
+"""The GM's window: its frame, menus and dialogs."""

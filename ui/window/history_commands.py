@@ -1,0 +1,52 @@
+"""Undo and redo, and the line in the status bar that says what they would do."""
+
+from functools import partial
+
+from ui.focus import Focus
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import Label
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.records import FogTile, Scene, Token
+from vtt.store.journal import Notice
+
+
+class HistoryStatus(Label):
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__(role="muted")
+        self._table, self._focus = table, focus
+        self.setMaximumWidth(420)
+        self._refresh()
+        commands.add(
+            Command(
+                "undo", "Undo", partial(self._travel, True), ("Ctrl+Z",), enabled=lambda: self._undo
+            ),
+            Command(
+                "redo",
+                "Redo",
+                partial(self._travel, False),
+                ("Ctrl+Shift+Z", "Ctrl+Y"),
+                enabled=lambda: self._redo,
+            ),
+        )
+        table.changing.connect(self._refresh)
+
+    def _refresh(self) -> None:
+        history = self._table.campaign.history
+        self._undo, self._redo = history.next(undone=False), history.next(undone=True)
+        self.setText(f"Saved · Ctrl+Z undoes “{self._undo.label}”" if self._undo else "Saved")
+
+    def _travel(self, back: bool) -> None:
+        if notice := self._table.do(Campaign.undo if back else Campaign.redo):
+            self._table.said.emit(f"{'Undid' if back else 'Redid'} “{notice.label}”")
+            self._go_to(notice)
+
+    def _go_to(self, notice: Notice) -> None:
+        """A change on another scene would otherwise go unseen."""
+        touched = {scene.id for scene in notice.touched(Scene)}
+        touched |= {each.scene_id for each in notice.touched(Token)} | {
+            each.scene_id for each in notice.touched(FogTile)
+        }
+        present = [each for each in touched if self._table.campaign.maybe(Scene, each)]
+        if present and self._focus.scene_id not in present:
+            self._focus.show_scene(present[0])

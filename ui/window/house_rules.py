@@ -1,0 +1,50 @@
+"""The campaign's house rules, each with its line of explanation."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QWidget
+
+from rules.errors import Refusal
+from ui.kit.widgets import Label, button, column, row
+from ui.sheet.editors import FieldForm
+from ui.table import Table
+from vtt.operations.settings import set_house_rule
+
+
+class HouseRules(QDialog):
+    """Not modal, and each change is saved as it is made: sheets follow while it is open."""
+
+    def __init__(self, table: Table, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table = table
+        system = table.campaign.game.system
+        self.setWindowTitle(f"House rules for {system.name}")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(460)
+        self.form = FieldForm(system.house_rules, system, explained=True)
+        self._problem = Label(
+            "" if system.house_rules else "This game has none.", "problem", wrap=True
+        )
+        self.setLayout(
+            column(
+                self.form,
+                self._problem,
+                None,
+                row(None, button("Close", self.close)),
+                margins=(16, 14),
+            )
+        )
+        self.form.typed.connect(self._keep)
+        self.finished.connect(self.form.commit)
+        table.settings_changed.connect(self._refresh)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        self.form.display(self._table.campaign.game.rules)
+
+    def _keep(self, key: str, text: str) -> None:
+        self._problem.clear()
+        try:
+            set_house_rule(self._table.campaign, key, text)
+        except Refusal as refusal:
+            self._problem.setText(str(refusal))
+        self._refresh()

@@ -1,0 +1,201 @@
+"""The GM's window for one campaign. It only puts the parts together."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QCloseEvent
+from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+
+from ui.canvas.art import MapArt
+from ui.canvas.gm_canvas import GmCanvas
+from ui.dice.tray import DiceTray
+from ui.focus import Focus
+from ui.initiative.pane import InitiativePane
+from ui.kit.commands import Command, Commands
+from ui.kit.pane import Pane
+from ui.kit.widgets import Label, column, framed, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.library.pane import LibraryPane
+from ui.log.pane import LogPane
+from ui.projector.control import Projector
+from ui.sheet.pane import SheetPane
+from ui.table import Table
+from ui.tools.token_commands import TokenCommands
+from ui.tools.toolbox import Toolbox
+from ui.window.help import show_about, show_keys
+from ui.window.history_commands import HistoryStatus
+from ui.window.house_rules import HouseRules
+from ui.window.menus import build_menus
+from ui.window.palette import Palette
+from ui.window.preferences import Preferences
+from ui.window.scene_bar import SceneBar
+from ui.window.scene_commands import SceneCommands
+from ui.window.stage import Stage
+from vtt.campaign import Campaign
+
+
+class MainWindow(QMainWindow):
+    closed = Signal()
+
+    def __init__(
+        self, campaign: Campaign, preferences: Preferences, file_commands: Iterable[Command]
+    ) -> None:
+        super().__init__()
+        self._preferences = preferences
+        self.setWindowTitle(f"{campaign.settings.name} · Lantern Table".replace("[*]", "[*][*]"))
+        self.table = table = Table(campaign, self)
+        self.focus = focus = Focus(table)
+        self.commands = commands = Commands(self)
+        commands.add(*file_commands, *self._own_commands())
+        self.history = HistoryStatus(table, focus, commands)
+
+        art = MapArt(campaign.pictures.read, self)
+        self.canvas = canvas = GmCanvas(table, focus, art)
+        self.toolbox = Toolbox(table, focus, canvas, commands)
+        self.stage = Stage(table, focus, canvas, self.toolbox.options)
+        self.scenes = SceneCommands(table, focus, canvas, commands)
+        TokenCommands(table, focus, canvas, commands)
+        self.projector = Projector(table, focus, art, commands, self)
+        self.scene_bar = SceneBar(table, focus, commands, self.projector)
+        self.welcome = self._make_welcome()
+        middle = column(self.scene_bar, self.welcome, self.stage, spacing=0)
+        middle.setStretchFactor(self.stage, 1)
+        self.toolbox.setContentsMargins(0, 36, 0, 0)
+        self.setCentralWidget(framed(row(self.toolbox, middle, spacing=0)))
+
+        self.initiative = InitiativePane(table, focus, commands)
+        self.library = LibraryPane(table, focus, commands)
+        self.cast = Pane("Initiative and library")
+        self.cast.add_page("Initiative", self.initiative)
+        self.cast.add_page("Library", self.library)
+        self.log = LogPane(table, focus, commands)
+        self.sheet = SheetPane(table, focus)
+        self.tray = DiceTray(table, focus, commands)
+        self._panes = self.cast, self.log, self.sheet, self.tray
+
+        self.menus = build_menus(self.menuBar(), commands)
+        self.menus["View"].addActions([pane.toggleViewAction() for pane in self._panes])
+        self._finder = commands.button("palette", "Ctrl+K  find a command", "flat")
+        self.menuBar().setCornerWidget(self._finder)
+        self.hint = Label(canvas.tool.hint, "muted")
+        self.statusBar().setSizeGripEnabled(False)
+        self.statusBar().setContentsMargins(8, 0, 8, 0)
+        self.statusBar().addWidget(growing(self.hint), 1)
+        self.statusBar().addPermanentWidget(self.history)
+
+        art.failed.connect(table.refused)
+        canvas.tool_changed.connect(lambda: self.hint.setText(canvas.tool.hint))
+        self.library.place_wanted.connect(canvas.place)
+        self.library.wanted.connect(partial(self.cast.reveal, self.library))
+        self.tray.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_tray))
+        table.fight_changed.connect(self._show_fight)
+        for signal in (
+            table.changed,
+            focus.scene_changed,
+            focus.selection_changed,
+            focus.character_changed,
+        ):
+            signal.connect(commands.refresh)
+        commands.refresh()
+        self._restore_layout()
+        self.cast.tabs.setCurrentIndex(0 if focus.tokens else 1)
+        canvas.setFocus()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        self.sheet.commit()
+        self.projector.close()
+        for dialog in self.findChildren(HouseRules):
+            dialog.close()
+        for worker in self.findChildren(Worker):
+            worker.close()
+        self.canvas.keep_camera()
+        self.keep_layout()
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def keep_layout(self) -> None:
+        folded = QByteArray(b"folded" if self.tray.odds.isHidden() else b"")
+        self._preferences.keep_layout(
+            geometry=self.saveGeometry(), panes=self.saveState(), chart=folded
+        )
+
+    def _own_commands(self) -> list[Command]:
+        return [
+            Command("house_rules", "House rules…", lambda: HouseRules(self.table, self).show()),
+            Command("quit", "Quit", self.close, ("Ctrl+Q",)),
+            Command(
+                "palette", "Find a command…", lambda: Palette(self, self.commands), ("Ctrl+K",)
+            ),
+            Command("keys", "Keys", lambda: show_keys(self, self.commands), ("F1",)),
+            Command("about", "About Lantern Table", partial(show_about, self)),
+            Command("next_pane", "Go to the next pane", self._focus_next_pane, ("F6",)),
+            Command("reset_panes", "Put the panes back", self._lay_out_panes),
+        ]
+
+    def _make_welcome(self) -> QWidget:
+        def dismiss() -> None:
+            self.table.do(Campaign.set_welcome, "")
+            bar.hide()
+
+        text = self.table.campaign.welcome
+        own = self.commands.button("new", "Start your own…", "option")
+        bar = framed(
+            row(
+                growing(Label(text, wrap=True)),
+                own,
+                icon_button("close", "Dismiss", dismiss),
+                margins=(10, 4),
+            ),
+            "card",
+        )
+        if not text:
+            bar.hide()
+        return bar
+
+    def _show_fight(self, fight_ids: set[int]) -> None:
+        if self.focus.fight and self.focus.fight.id in fight_ids:
+            self.cast.tabs.setCurrentIndex(0)
+
+    def _restore_layout(self) -> None:
+        if not self.restoreGeometry(self._preferences.layout("geometry")):
+            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+        self.tray.odds.setHidden(not self._preferences.layout("chart").isEmpty())
+        self._lay_out_panes()
+        self.restoreState(self._preferences.layout("panes"))
+
+    def _lay_out_panes(self) -> None:
+        left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
+        for pane, area in zip(self._panes, (left, left, right, right), strict=True):
+            pane.setFloating(False)
+            self.addDockWidget(area, pane)
+            pane.show()
+        self.resizeDocks([self.cast, self.sheet], [244, 330], Qt.Orientation.Horizontal)
+        self.resizeDocks(
+            [self.cast, self.log],
+            [self.height() // 2 + 10, self.height() // 2 - 60],
+            Qt.Orientation.Vertical,
+        )
+        self._fit_tray()
+
+    def _fit_tray(self) -> None:
+        tray = self.tray.minimumSizeHint().height() + (0 if self.tray.odds.isHidden() else 30)
+        self.resizeDocks(
+            [self.sheet, self.tray], [self.height() - 52 - tray, tray], Qt.Orientation.Vertical
+        )
+
+    def _focus_next_pane(self) -> None:
+        page = self.library.shelf if self.library.isVisible() else self.initiative.order
+        stops: list[tuple[QWidget, QWidget]] = [
+            (self.stage, self.canvas),
+            (self.cast, page if page.isVisible() else self.cast.tabs),
+            (self.log, self.log.view),
+            (self.sheet, self.sheet.header.name),
+            (self.tray, self.tray.entry),
+        ]
+        stops = [stop for stop in stops if stop[1].isVisible()]
+        now = QApplication.focusWidget()
+        place = next((i for i, (pane, _) in enumerate(stops) if now and pane.isAncestorOf(now)), -1)
+        target = stops[(place + 1) % len(stops)][1]
+        target.activateWindow()
+        target.setFocus(Qt.FocusReason.TabFocusReason)

@@ -1,0 +1,30 @@
+"""Where each command sits in the menu bar. A dash is a separator."""
+
+from PySide6.QtWidgets import QMenu, QMenuBar
+
+from ui.kit.commands import Commands
+
+_MENUS = {
+    "&File": "new open - import - house_rules - quit",
+    "&Edit": "undo redo correct_last - new_hero new_monster - "
+    "select_all target hide condition duplicate delete",
+    "&Scene": "import blank_scene rename_scene grid delete_scene - "
+    "select fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all",
+    "&Combat": "start next back join leave end",
+    "&Dice": "dice type_dice secret favourite pin chart - real_nobody real_heroes real_everyone",
+    "&Players": "players show_scene - blackout freeze",
+    "&View": "zoom_in zoom_out zoom_fit - next_pane reset_panes -",
+    "&Help": "palette keys demo about",
+}
+
+
+def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
+    menus = {}
+    for title, names in _MENUS.items():
+        menus[title.lstrip("&")] = menu = bar.addMenu(title)
+        for name in names.split():
+            if name == "-":
+                menu.addSeparator()
+            else:
+                menu.addAction(commands[name])
+    return menus

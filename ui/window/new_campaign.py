@@ -1,0 +1,64 @@
+"""The form for a new campaign."""
+
+import re
+from pathlib import Path
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QFormLayout, QWidget
+
+from rules.errors import Refusal
+from rules.systems import load_system, shipped_ids
+from ui.kit.widgets import Entry, Label, button, column, growing, row
+from vtt import folders
+from vtt.campaign import SUFFIX, Campaign
+from vtt.names import clean_name
+
+
+class NewCampaign(QDialog):
+    created = Signal(object)
+
+    def __init__(self, parent: QWidget) -> None:
+        super().__init__(parent)
+        self.setWindowTitle("New campaign")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.setMinimumWidth(480)
+        self.name = Entry("Name", placeholder="My campaign")
+        self.game = QComboBox()
+        for system in map(load_system, shipped_ids()):
+            self.game.addItem(f"{system.name} · {system.about}", system.id)
+        self.folder = Entry("Folder")
+        self.folder.setText(str(folders.campaigns()))
+        self.problem = Label(role="problem", wrap=True)
+        form = QFormLayout()
+        form.addRow("Name", self.name)
+        form.addRow("Game", self.game)
+        form.addRow("Folder", row(growing(self.folder), button("Choose…", self._choose_folder)))
+        create = button("Create", self._create, "primary")
+        create.setDefault(True)
+        note = Label("The campaign is one file, saved as you play.", "muted")
+        self.setLayout(
+            column(
+                form,
+                self.problem,
+                row(note, None, button("Cancel", self.reject), create),
+                margins=(16, 14),
+            )
+        )
+
+    def _choose_folder(self) -> None:
+        if name := QFileDialog.getExistingDirectory(
+            self, "Folder for the campaign", self.folder.text()
+        ):
+            self.folder.setText(name)
+
+    def _create(self) -> None:
+        try:
+            name = clean_name(self.name.text().strip() or self.name.placeholderText())
+            stem = re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Campaign"
+            folder = Path(self.folder.text().strip() or folders.campaigns()).expanduser()
+            campaign = Campaign.create(folder / (stem + SUFFIX), self.game.currentData(), name)
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+        else:
+            self.accept()
+            self.created.emit(campaign)

@@ -1,0 +1,34 @@
+"""What is remembered for this computer and not for a campaign: recent files and the layout."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QByteArray, QSettings
+
+from vtt import folders
+
+_RECENT = 10
+
+
+class Preferences:
+    def __init__(self) -> None:
+        self._store = QSettings(str(folders.settings() / "window.ini"), QSettings.Format.IniFormat)
+
+    @property
+    def recent(self) -> list[Path]:
+        """The newest first."""
+        names = (self._store.value(f"recent/{place}") for place in range(_RECENT))
+        return [Path(name) for name in names if isinstance(name, str)]
+
+    def opened(self, path: Path) -> None:
+        for place, each in enumerate(list(dict.fromkeys([path.resolve(), *self.recent]))[:_RECENT]):
+            self._store.setValue(f"recent/{place}", str(each))
+        self._store.sync()
+
+    def layout(self, key: str) -> QByteArray:
+        value = self._store.value(f"layout/{key}")
+        return value if isinstance(value, QByteArray) else QByteArray()
+
+    def keep_layout(self, **parts: QByteArray) -> None:
+        for key, value in parts.items():
+            self._store.setValue(f"layout/{key}", value)
+        self._store.sync()

@@ -1,0 +1,72 @@
+"""Above the map: a tab for each scene, and the players' controls."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QMenu, QTabBar, QWidget
+
+from ui.focus import Focus
+from ui.kit.commands import Commands
+from ui.kit.widgets import Label, icon_button, no_mnemonic, row, tip
+from ui.projector.control import Projector
+from ui.table import Table
+from vtt.records import Scene
+
+_LONGEST = 24
+
+
+class SceneBar(QWidget):
+    def __init__(
+        self, table: Table, focus: Focus, commands: Commands, projector: Projector
+    ) -> None:
+        super().__init__()
+        self._table, self._focus, self._projector = table, focus, projector
+        self.tabs = QTabBar()
+        self.tabs.setAccessibleName("Scenes")
+        self.tabs.setExpanding(False)
+        self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self.tabs.addActions(
+            [commands[name] for name in ("show_scene", "rename_scene", "grid", "delete_scene")]
+        )
+        adding = QMenu(self)
+        adding.addActions([commands["import"], commands["blank_scene"]])
+        self.status = Label(role="good")
+        self.status.setMaximumWidth(170)
+        self._send = commands.button("show_scene", "Show this")
+        self._controls = (
+            commands.button("freeze", "Freeze"),
+            commands.button("blackout", "Blackout"),
+        )
+        parts = self.tabs, icon_button("plus", "Add a scene", adding), None, self.status, self._send
+        self.setLayout(
+            row(*parts, *self._controls, commands.button("players", "Players"), margins=(6, 2))
+        )
+        self.setMinimumHeight(36)
+        self.tabs.currentChanged.connect(lambda place: focus.show_scene(self.tabs.tabData(place)))
+        self.tabs.tabBarDoubleClicked.connect(lambda: commands["rename_scene"].trigger())
+        table.scenes_changed.connect(self._refresh)
+        focus.scene_changed.connect(self._refresh)
+        projector.changed.connect(self._show_status)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        scenes = self._table.campaign.find(Scene)
+        self.tabs.blockSignals(True)
+        while self.tabs.count() > len(scenes):
+            self.tabs.removeTab(self.tabs.count() - 1)
+        for place, scene in enumerate(scenes):
+            if place == self.tabs.count():
+                self.tabs.addTab("")
+            name = scene.name if len(scene.name) <= _LONGEST else f"{scene.name[: _LONGEST - 1]}…"
+            self.tabs.setTabText(place, no_mnemonic(name))
+            self.tabs.setTabToolTip(place, tip(scene.name))
+            self.tabs.setTabData(place, scene.id)
+            if scene.id == self._focus.scene_id:
+                self.tabs.setCurrentIndex(place)
+        self.tabs.blockSignals(False)
+        self._show_status()
+
+    def _show_status(self) -> None:
+        self.status.say(self._projector.status)
+        self._send.setVisible(self._projector.shows_another_scene)
+        for control in self._controls:
+            control.setVisible(self._projector.window is not None)

@@ -1,0 +1,129 @@
+"""Commands that make, change and remove scenes."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from msgspec.structs import replace
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout
+
+from rules.errors import Refusal
+from rules.fields import read_number
+from ui.canvas.gm_canvas import GmCanvas
+from ui.focus import Focus
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import Popup, ask_text
+from ui.kit.widgets import Entry
+from ui.kit.worker import Worker
+from ui.table import Table
+from vtt.grid import Grid
+from vtt.importers.draft import Draft
+from vtt.importers.files import read_map
+from vtt.operations import scenes
+
+_MAPS = "Maps (*.png *.jpg *.jpeg *.webp *.dd2vtt *.uvtt *.df2vtt *.json);;All files (*)"
+
+
+class SceneCommands(QObject):
+    def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._worker = Worker(self)
+        self._report: list[str] = []
+        on_scene = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            Command("import", "Import maps…", self._choose_files, ("Ctrl+I",)),
+            Command("blank_scene", "New blank scene", self._add_blank),
+            on_scene("rename_scene", "Rename scene…", self._rename),
+            on_scene("grid", "Grid…", self._change_grid),
+            on_scene("delete_scene", "Delete scene", self._delete),
+        )
+        canvas.files_dropped.connect(self.import_files)
+
+    def import_files(self, paths: list[Path]) -> None:
+        if not self._worker.busy:
+            self._report = []
+        self._table.said.emit(f"Reading {', '.join(path.name for path in paths)[:200]}…")
+        for path in paths:
+            self._worker.run(partial(_read, path), self._add, self._refuse)
+
+    def _choose_files(self) -> None:
+        if names := QFileDialog.getOpenFileNames(self._canvas, "Import maps", "", _MAPS)[0]:
+            self.import_files([Path(name) for name in names])
+
+    def _add(self, draft: Draft) -> None:
+        if scene := self._table.do(scenes.add_scene, draft):
+            self._focus.show_scene(scene.id)
+            self._report += [f"{scene.name}: {remark}." for remark in draft.remarks]
+            covered = f"{scene.name} is covered for the players. Press R and drag to reveal a room."
+            self._table.said.emit("\n".join([*self._report, covered]))
+
+    def _refuse(self, refusal: Refusal) -> None:
+        self._report.append(str(refusal))
+        self._table.refused.emit("\n".join(self._report))
+
+    def _add_blank(self) -> None:
+        if scene := self._table.do(scenes.add_blank_scene):
+            self._focus.show_scene(scene.id)
+
+    def _rename(self) -> None:
+        if scene := self._focus.scene:
+            rename = partial(scenes.rename_scene, self._table.campaign, scene.id)
+            ask_text(self._canvas, "Rename the scene", scene.name, "Rename", rename)
+
+    def _delete(self) -> None:
+        if scene := self._focus.scene:
+            self._table.do(scenes.delete_scene, scene.id)
+
+    def _change_grid(self) -> None:
+        if (scene := self._focus.scene) is None:
+            return
+        grid = scene.grid
+        labels = "Columns", "Cell size, px", "Shift right, px", "Shift down, px"
+        columns, cell, x, y = entries = [Entry(label) for label in labels]
+        drawn = QCheckBox("Draw the lines")
+        drawn.setChecked(grid.drawn)
+        form = QFormLayout()
+        for entry, value in zip(
+            entries, (scene.width / grid.cell, grid.cell, grid.x, grid.y), strict=True
+        ):
+            entry.setText(f"{value:.6g}")
+            form.addRow(entry.accessibleName(), entry)
+        form.addRow(drawn)
+        exact = {"cell": grid.cell}  # what is shown is rounded; 59 columns must stay 59
+
+        def number(entry: Entry) -> float:
+            return float(read_number(entry.text(), entry.accessibleName(), whole=False))
+
+        def chosen() -> Grid:
+            if min(number(columns), number(cell)) <= 0:
+                raise Refusal("Columns and cell size must be above 0.")
+            return replace(
+                grid, cell=exact["cell"], x=number(x), y=number(y), drawn=drawn.isChecked()
+            )
+
+        def preview(edited: Entry) -> None:
+            with suppress(Refusal, ZeroDivisionError):
+                if edited in (columns, cell):
+                    across = scene.width / number(edited)
+                    exact["cell"] = across if edited is columns else number(cell)
+                    (cell if edited is columns else columns).setText(f"{across:.6g}")
+                self._canvas.preview_grid(replace(chosen(), drawn=True))
+
+        for entry in entries:
+            entry.textEdited.connect(lambda _, entry=entry: preview(entry))
+        popup = Popup(
+            self._canvas,
+            "Grid",
+            form,
+            "Set",
+            lambda: scenes.set_grid(self._table.campaign, scene.id, chosen()),
+        )
+        popup.closed.connect(lambda: self._canvas.preview_grid(None))
+        popup.open(columns, self._canvas.mapToGlobal(self._canvas.rect().topLeft()))
+        preview(x)
+
+
+def _read(path: Path, cancelled: object) -> Draft:
+    return read_map(path)

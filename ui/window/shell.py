@@ -1,0 +1,107 @@
+"""Which campaign is open. Each gets a window of its own, so nothing of the last one lingers."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QFileDialog, QMenu
+
+from rules.errors import Refusal
+from ui.kit.commands import Command
+from ui.kit.widgets import no_mnemonic
+from ui.window.main_window import MainWindow
+from ui.window.new_campaign import NewCampaign
+from ui.window.preferences import Preferences
+from vtt import folders
+from vtt.campaign import SUFFIX, Campaign
+from vtt.demo import create_demo
+from vtt.names import unique
+
+
+class Shell(QObject):
+    def __init__(self) -> None:
+        super().__init__()
+        self.window: MainWindow | None = None
+        self._preferences = Preferences()
+
+    def start(self, campaign: Campaign | None) -> MainWindow:
+        """That campaign, else the last one, else a copy of the demo."""
+        trouble = ""
+        if campaign is None and (recent := self._preferences.recent):
+            try:
+                campaign = Campaign.open(recent[0])
+            except Refusal as refusal:
+                trouble = f"{refusal} Here is the demo instead."
+        window = self.show(campaign or _fresh_demo())
+        if trouble:
+            window.table.refused.emit(trouble)
+        return window
+
+    def open(self, path: Path) -> None:
+        """If it cannot be opened, the one in play carries on."""
+        assert self.window is not None
+        if path.resolve() != self.window.table.campaign.path.resolve():
+            self.window.table.do(lambda _: self.show(Campaign.open(path)))
+
+    def show(self, campaign: Campaign) -> MainWindow:
+        old = self.window
+        if old:
+            old.keep_layout()
+        try:
+            window = MainWindow(campaign, self._preferences, self._commands())
+        except BaseException:
+            campaign.close()
+            raise
+        self.window = window
+        self._preferences.opened(campaign.path)
+        file_menu = window.menus["File"]
+        file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
+        window.closed.connect(partial(self._closed, window))
+        window.show()
+        if old:
+            old.close()
+        return window
+
+    def _closed(self, window: MainWindow) -> None:
+        if window is self.window:
+            self.window = None
+        window.hide()  # first: a field that loses the focus may still save
+        window.table.campaign.close()
+        window.deleteLater()
+
+    def _commands(self) -> list[Command]:
+        return [
+            Command("new", "New campaign…", self._ask_new, ("Ctrl+N",)),
+            Command("open", "Open campaign…", self._ask_open, ("Ctrl+O",)),
+            Command("demo", "Open a fresh demo", self._open_demo),
+        ]
+
+    def _recent_menu(self, window: MainWindow) -> QMenu:
+        menu = QMenu("Recent", window)
+        for path in self._preferences.recent[1:]:
+            menu.addAction(no_mnemonic(f"{path.stem}  ({path.parent})"), partial(self.open, path))
+        if menu.isEmpty():
+            menu.addAction("No other campaigns yet").setEnabled(False)
+        return menu
+
+    def _ask_new(self) -> None:
+        if self.window:
+            dialog = NewCampaign(self.window)
+            dialog.created.connect(self.show)
+            dialog.show()
+
+    def _ask_open(self) -> None:
+        kinds = f"Campaigns (*{SUFFIX});;All files (*)"
+        if name := QFileDialog.getOpenFileName(
+            self.window, "Open campaign", str(folders.campaigns()), kinds
+        )[0]:
+            self.open(Path(name))
+
+    def _open_demo(self) -> None:
+        if self.window:
+            self.window.table.do(lambda _: self.show(_fresh_demo()))
+
+
+def _fresh_demo() -> Campaign:
+    folder = folders.campaigns()
+    return create_demo(folder / (unique("Demo", (path.stem for path in folder.glob("*"))) + SUFFIX))

@@ -1,0 +1,125 @@
+"""The map, with what floats over it: the action card, real dice, tool options and messages."""
+
+from PySide6.QtCore import QEvent, QObject, QPoint, QRect, QSize, QTimer
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from ui.actions.card import ActionCard
+from ui.canvas.gm_canvas import GmCanvas
+from ui.dice.prompt import DicePrompt
+from ui.focus import Focus
+from ui.kit.widgets import Label, column, styled
+from ui.table import Table
+
+_EDGE = 10
+
+
+class Toast(QFrame):
+    """A message that needs no answer. It goes by itself, or at a click."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = Label(wrap=True)
+        self.setLayout(column(self.label, margins=(12, 8)))
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    def say(self, text: str, role: str = "floating") -> None:
+        self.label.setText(text)
+        widest = max(map(self.fontMetrics().horizontalAdvance, text.splitlines() or [""]))
+        self.setFixedWidth(min(widest + 32, 480))
+        styled(self, role).show()
+        self._timer.start(3000 + 60 * len(text))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hide()
+
+
+class Stage(QWidget):
+    def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, options: QWidget) -> None:
+        super().__init__()
+        self._focus, self._canvas, self._options = focus, canvas, options
+        self.setLayout(column(canvas))
+        self.card = ActionCard(table, focus)
+        self.prompt = DicePrompt(table)
+        self.prompt.setProperty("role", "floating")
+        self.prompt.setContentsMargins(11, 9, 11, 9)
+        self.prompt.setFixedWidth(340)
+        self.toast = Toast()
+        self._floating: tuple[QWidget, ...] = options, self.card, self.prompt, self.toast
+        for widget in self._floating:
+            widget.setParent(self)
+            widget.hide()
+            widget.installEventFilter(self)
+        self.prompt.closed.connect(focus.map_wanted)
+        self.card.opened.connect(self._arrange)
+        canvas.camera_moved.connect(self._arrange)
+        table.rolling.connect(lambda job, known: self.prompt.run(job, self.prompt.cup(known)))
+        table.said.connect(self.toast.say)
+        table.refused.connect(lambda text: self.toast.say(text, "alert"))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self._arrange()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._arrange()
+
+    def _arrange(self) -> None:
+        for widget in self._floating:
+            if widget.isHidden():
+                continue
+            width = widget.sizeHint().width() if widget is self._options else widget.width()
+            height = (
+                widget.heightForWidth(width)
+                if widget.hasHeightForWidth()
+                else widget.sizeHint().height()
+            )
+            box = QRect((self.width() - width) // 2, _EDGE, width, height)
+            if widget is self._options:
+                box.moveLeft(_EDGE)
+            elif widget is self.toast:
+                box.moveBottom(self.height() - _EDGE)
+            elif widget is self.card:
+                box = self._clear_of_tokens(box)
+            widget.setGeometry(box)
+
+    def _clear_of_tokens(self, box: QRect) -> QRect:
+        """Beside the target, where it covers the fewest tokens, and least of all these two."""
+        aim, scene = self._focus.aim, self._focus.scene
+        involved = (
+            [t for t in map(self._focus.token_of, (aim.actor, aim.target)) if t] if aim else []
+        )
+        if not involved or scene is None:
+            return box
+        room = self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
+        half = round(scene.grid.cell * self._canvas.zoom * 0.7) + 8
+        spots = {
+            t.id: QRect(
+                self._canvas.on_screen(t.at) - QPoint(half, half), QSize(2 * half, 2 * half)
+            )
+            for t in self._focus.tokens
+        }
+        anchor = spots[involved[-1].id]
+        lefts = anchor.right(), anchor.left() - box.width(), room.right(), room.left()
+        # By the top edge only, so that the card stays put when a prompt makes it taller.
+        tops = anchor.top() - 60, anchor.top() - 280, anchor.bottom()
+        places = [
+            QRect(
+                max(room.left(), min(x, room.right() - box.width())),
+                max(room.top(), min(y, room.bottom() - max(280, box.height()))),
+                box.width(),
+                box.height(),
+            )
+            for x in lefts
+            for y in tops
+        ]
+        weights = {token.id: 100 for token in involved}
+
+        def covers(place: QRect) -> int:
+            usual = QRect(place.left(), place.top(), place.width(), 280)
+            return sum(weights.get(key, 1) for key, spot in spots.items() if spot.intersects(usual))
+
+        return min(places, key=covers)
