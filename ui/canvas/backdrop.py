@@ -14,7 +14,7 @@ from vtt.tiles import TILE
 from vtt.view import Cover, Ground
 
 _FLOOR = "#565a5e"
-_GM_FOG = 0.62
+_GM_FOG = 0.55
 
 
 @dataclass

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from rules.dice.odds import Bar, Distribution
 from rules.numbers import Number, show_chance, show_number
@@ -41,9 +41,10 @@ class OddsPanel(QWidget):
         self.readout.setStyleSheet("font-size: 12px")
         self.legend = Flow()
         self.legend.hide()
-        self._column = column(self.readout, None, self.legend, spacing=0)
-        self.setLayout(self._column)
-        self.setMinimumHeight(84)
+        self._room = QWidget()
+        self._room.setMinimumHeight(76)
+        self.setLayout(layout := column(self.readout, self._room, self.legend, spacing=0))
+        layout.setStretchFactor(self._room, 1)
 
     def show_odds(self, odds: Distribution | None, last: Number | None = None) -> None:
         self.odds, self._last = odds, last if odds else None
@@ -66,8 +67,8 @@ class OddsPanel(QWidget):
         if self.chart is None:
             self.chart = OddsChart()
             self.chart.pointed.connect(self._read_out)
-            self._column.takeAt(1)
-            self._column.insertWidget(1, self.chart, 1)
+            self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._room.setLayout(column(self.chart))
             self._plot()
 
     def _set_pins(self, pins: list[Pin]) -> None:

@@ -39,7 +39,9 @@ class RollEntry(Entry):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
-        if step is None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()  # the text stays, and with it the chart
+        elif step is None:
             super().keyPressEvent(event)
         elif 0 <= self._back + step <= len(self.history):
             self._draft = self._draft if self._back else self.text()

@@ -176,7 +176,7 @@ class DiceTray(Pane):
         self._dice = self._odds = None
         self.entry.mark_error(None)
         if not text.strip():
-            self._say("Click dice or type them: 4d6kh3, d20+@level, 5d10!cs>=8")
+            self._say("Click dice or type them: 4d6kh3, d20+@level")
             self.odds.show_odds(None)
             return
         try:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
 from rules.actions.odds import action_odds
 from rules.actions.steps import Attempt
@@ -12,7 +12,7 @@ from rules.numbers import show_chance
 from rules.sheet import Sheet
 from rules.spec import Section
 from ui.focus import Aim, Focus
-from ui.kit.widgets import Label, button, column, growing, no_mnemonic, row
+from ui.kit.widgets import Label, button, column, no_mnemonic, row
 from ui.kit.worker import Worker
 from ui.sheet.part import SheetPart
 from ui.table import Table
@@ -26,14 +26,15 @@ class ActionsPart(SheetPart):
         self._sheet: Sheet | None = None
         self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
         self.buttons = {
-            key: growing(button(action.label, partial(self._begin, key), hint=action.help))
+            key: button(action.label, partial(self._begin, key), hint=action.help)
             for key, action in self._actions.items()
         }
         self._against = Label(role="muted")
         grid = QGridLayout()
         grid.setSpacing(5)
         for place, each in enumerate(self.buttons.values()):
-            each.setStyleSheet("padding: 5px 2px")
+            each.setStyleSheet("padding: 5px 0")
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
             grid.addWidget(each, *divmod(place, section.columns))
         self.setLayout(
             column(row(Label(section.title, "section"), None, self._against), grid, spacing=4)
@@ -69,7 +70,7 @@ class ActionsPart(SheetPart):
 
     def _label(self, chances: dict[str, str]) -> None:
         for key, each in self.buttons.items():
-            each.setText(no_mnemonic(f"{self._actions[key].label} {chances.get(key, '')}".strip()))
+            each.setText(no_mnemonic(f"{self._actions[key].label}\n{chances.get(key, '')}".strip()))
 
 
 def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from rules.sheet import Sheet
 
 class SheetPart(QWidget):
     previewed = Signal(Sheet)  # as it would be if what is being typed were kept
+    explained = Signal(str)  # about the field that has the keyboard
 
     character_id = 0
 

@@ -3,7 +3,7 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFrame, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from rules.errors import Refusal
 from rules.numbers import show_number
@@ -17,7 +17,7 @@ from ui.table import Table
 from vtt.operations.sheets import type_value
 from vtt.records import Character
 
-_ADJUSTS = "Type -7 or +3 to adjust it, 12 to set it, =-3 to set it below zero."
+_ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
 
 
 class ValuesPart(SheetPart):
@@ -31,7 +31,6 @@ class ValuesPart(SheetPart):
         self._frames: dict[str, QFrame] = {}
         self._resets: dict[str, QToolButton] = {}
         self.budget = Label(role="muted")
-        self.explanation = Label(role="muted", wrap=True)
         self.problems = Label(role="problem", wrap=True)
         grid = QGridLayout()
         grid.setSpacing(5)
@@ -45,7 +44,7 @@ class ValuesPart(SheetPart):
                 editor.widget.escaped.connect(focus.map_wanted)
                 editor.widget.escaped.connect(self._show_saved)
                 editor.widget.focus_changed.connect(self._explain)
-        layout = column(grid, self.explanation, self.problems, spacing=4)
+        layout = column(grid, self.problems, spacing=4)
         if section.title or section.budget:
             layout.insertLayout(0, row(Label(section.title, "section"), None, self.budget))
         self.setLayout(layout)
@@ -68,7 +67,8 @@ class ValuesPart(SheetPart):
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
                 styled(editor.widget, "over" if over else "tile")
         self._show_budget(sheet)
-        self._explain()
+        if any(editor.widget.hasFocus() for editor in self.editors.values()):
+            self._explain()
 
     def commit(self) -> None:
         for editor in self.editors.values():
@@ -105,9 +105,9 @@ class ValuesPart(SheetPart):
         )
 
     def _explain(self) -> None:
-        keys = (key for key, e in self.editors.items() if e.widget is QApplication.focusWidget())
+        keys = (key for key, editor in self.editors.items() if editor.widget.hasFocus())
         key = next(keys, None)
-        self.explanation.say(self._about(self._sheet, key) if self._sheet and key else "")
+        self.explained.emit(self._about(self._sheet, key) if self._sheet and key else "")
 
     def _show_budget(self, sheet: Sheet) -> None:
         if not self._section.budget:
@@ -117,10 +117,10 @@ class ValuesPart(SheetPart):
         except Refusal:
             self.budget.clear()  # the problem below says why
             return
-        label = sheet.game.system.budgets[self._section.budget].label.lower()
+        label = sheet.game.system.budgets[self._section.budget].label
         of = f" of {show_number(limit)}" if sheet.who.hero else ""
         left = f" · {show_number(limit - spent)} left" if sheet.who.hero and spent < limit else ""
-        self.budget.setText(f"{show_number(spent)}{of} {label}{left}")
+        self.budget.setText(f"{label}: {show_number(spent)}{of}{left}")
         styled(self.budget, "problem" if sheet.who.hero and spent > limit else "muted")
 
     def _keep(self, key: str, text: str) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, QSize, Qt, QTimer, Signal
+from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
 
@@ -159,7 +159,8 @@ class MainWindow(QMainWindow):
 
     def _restore_layout(self) -> None:
         if not self.restoreGeometry(self._preferences.layout("geometry")):
-            self.resize(self.screen().availableSize().boundedTo(QSize(1600, 950)))
+            self.resize(self.screen().availableSize())
+            self.setWindowState(Qt.WindowState.WindowMaximized)
         self.tray.odds.setHidden(not self._preferences.layout("chart").isEmpty())
         self._lay_out_panes()
         self.restoreState(self._preferences.layout("panes"))
@@ -179,7 +180,9 @@ class MainWindow(QMainWindow):
         self._fit_tray()
 
     def _fit_tray(self) -> None:
-        tray = self.tray.minimumSizeHint().height() + (0 if self.tray.odds.isHidden() else 30)
+        tray = self.tray.minimumSizeHint().height() + (
+            0 if self.tray.odds.isHidden() else max(30, self.height() // 9 - 50)
+        )
         self.resizeDocks(
             [self.sheet, self.tray], [self.height() - 52 - tray, tray], Qt.Orientation.Vertical
         )

@@ -1,6 +1,6 @@
 """Above the map: a tab for each scene, and the players' controls."""
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from ui.focus import Focus
@@ -13,13 +13,18 @@ from vtt.records import Scene
 _LONGEST = 24
 
 
+class _Tabs(QTabBar):
+    def minimumSizeHint(self) -> QSize:
+        return super().minimumSizeHint().boundedTo(self.sizeHint())  # keeps + beside one short tab
+
+
 class SceneBar(QWidget):
     def __init__(
         self, table: Table, focus: Focus, commands: Commands, projector: Projector
     ) -> None:
         super().__init__()
         self._table, self._focus, self._projector = table, focus, projector
-        self.tabs = QTabBar()
+        self.tabs = _Tabs()
         self.tabs.setAccessibleName("Scenes")
         self.tabs.setExpanding(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)

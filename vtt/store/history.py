@@ -67,7 +67,10 @@ class History:
         self._database.write(sa.update(steps).where(this).values(undone=undone))
         try:
             pairs = [
-                [None if side is None else msgspec.convert(side, _KINDS[name]) for side in sides]
+                [
+                    None if side is None else msgspec.convert(side, _KINDS[name], str_keys=True)
+                    for side in sides
+                ]
                 for name, *sides in msgspec.json.decode(zlib.decompress(blob))
             ]
         except (zlib.error, msgspec.MsgspecError):

@@ -83,7 +83,8 @@ class Rows:
     def _read(self, kind: type[R], query: sa.Executable) -> tuple[R, ...]:
         try:
             records = tuple(
-                msgspec.convert(row._mapping, kind) for row in self._database.rows(query)
+                msgspec.convert(row._mapping, kind, str_keys=True)
+                for row in self._database.rows(query)
             )
         except msgspec.ValidationError:
             raise self._database.damaged() from None

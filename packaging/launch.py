@@ -1,0 +1,57 @@
+"""Starts Lantern Table from a checkout, with nothing installed but Python.
+
+    python packaging/launch.py [ARGUMENTS]          the program; the arguments are those of vtt
+    python packaging/launch.py --test [ARGUMENTS]   the tests; the arguments are those of pytest
+
+The first run makes an environment in .venv and installs the pinned versions into it.
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+ENVIRONMENT = ROOT / ".venv"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+
+
+def run_or_exit(advice: str, *command: object) -> None:
+    if subprocess.call([str(part) for part in command]):
+        sys.exit(advice)
+
+
+def install(pins: str) -> None:
+    """Only when the pins have changed, so that later starts need no network."""
+    stamp = ENVIRONMENT / f"{pins}.installed"
+    sources = [ROOT / "pyproject.toml", *sorted(ROOT.glob("packaging/requirements*.txt"))]
+    wanted = hashlib.sha256(os.fsencode(ROOT) + b"".join(map(Path.read_bytes, sources))).hexdigest()
+    if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
+        return
+    print("Setting up Lantern Table. This needs the network, and takes a minute.", file=sys.stderr)
+    if not (PYTHON.exists() and any(ENVIRONMENT.glob("*.installed"))):
+        advice = "No environment could be made. On Debian or Ubuntu: sudo apt install python3-venv"
+        run_or_exit(advice, sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
+    advice = "The packages could not be installed. Check the network, then run this again."
+    run_or_exit(advice, *pip, "--requirement", ROOT / "packaging" / pins, "--editable", ROOT)
+    stamp.write_text(wanted)
+
+
+def main(arguments: list[str]) -> int:
+    if sys.version_info[:2] < (3, 11):
+        sys.exit("Lantern Table needs Python 3.11 or later.")
+    if arguments[:1] == ["--test"]:
+        install("requirements-dev.txt")
+        return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    install("requirements.txt")
+    # -P keeps the current folder off the import path.
+    command = [str(PYTHON), "-P", "-m", "ui", *arguments]
+    if os.name == "posix":
+        os.execv(command[0], command)  # so that signals reach the program itself
+    return subprocess.call(command)
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
