@@ -40,7 +40,7 @@ def install(pins: str) -> None:
 
 
 def main(arguments: list[str]) -> int:
-    if sys.version_info[:2] < (3, 11):
+    if sys.version_info[:2] < (3, 11):  # noqa: UP036 - this file runs on whatever is there
         sys.exit("Lantern Table needs Python 3.11 or later.")
     if arguments[:1] == ["--test"]:
         install("requirements-dev.txt")

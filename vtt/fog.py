@@ -13,11 +13,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtt.grid import Point
+from vtt.masks import Mask
 from vtt.records import FogTile, Scene
 
 UNSET, REVEALED, HIDDEN = 0, 1, 2
 TILE = 256
-Mask = NDArray[np.bool_]
 Coordinates = NDArray[np.float64]
 
 
@@ -56,19 +56,6 @@ def is_revealed(scene: Scene, tiles: Iterable[FogTile], point: Point) -> bool:
     down, row = divmod(int(point[1] // scene.fog_step), TILE)
     here = (tile for tile in tiles if (tile.across, tile.down) == (across, down))
     return any(unpack(tile.states)[row, column] == REVEALED for tile in here)
-
-
-def grown(mask: Mask, by: int) -> Mask:
-    """True wherever a true point is within `by`, across and down."""
-    result = mask.copy()
-    for view in (result, result.T):
-        reached = 0
-        while reached < by:
-            shift = min(reached + 1, by - reached)
-            view[shift:] |= view[:-shift].copy()
-            view[:-shift] |= view[shift:].copy()
-            reached += shift
-    return result
 
 
 @dataclass(frozen=True)

@@ -7,8 +7,8 @@ from functools import cached_property
 
 import numpy as np
 
-from vtt.fog import Mask
 from vtt.grid import Grid, Point
+from vtt.masks import Mask
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
 
 from ui.canvas.art import MapArt
 from ui.kit import theme
-from vtt import fog
+from vtt.masks import Mask, grown
 from vtt.tiles import TILE
 from vtt.view import Cover, Ground
 
@@ -23,7 +23,7 @@ class Backdrop:
     opaque: bool  # the players' fog is; the GM sees through
     ground: Ground | None = None
     cover: Cover | None = None
-    _grown: tuple[Cover, int, fog.Mask] | None = None
+    _grown: tuple[Cover, int, Mask] | None = None
 
     def render(self, size: QSize, to_screen: QTransform) -> QImage:
         """`size` and `to_screen` are in device pixels."""
@@ -84,7 +84,7 @@ class Backdrop:
         if self.opaque:
             # Grown by the filters' reach, so that no covered pixel tints one that shows.
             if self._grown is None or self._grown[:2] != (cover, margin):
-                self._grown = cover, margin, fog.grown(mask, margin)
+                self._grown = cover, margin, grown(mask, margin)
             mask = self._grown[2]
         rows = np.arange(int(seen.top() / step) - margin, math.ceil(seen.bottom() / step) + margin)
         columns = np.arange(

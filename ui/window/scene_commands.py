@@ -82,7 +82,7 @@ class SceneCommands(QObject):
         grid = scene.grid
         labels = "Columns", "Cell size, px", "Shift right, px", "Shift down, px"
         columns, cell, x, y = entries = [Entry(label) for label in labels]
-        drawn = QCheckBox("Draw the lines")
+        drawn = QCheckBox("Keep the lines drawn")
         drawn.setChecked(grid.drawn)
         form = QFormLayout()
         for entry, value in zip(
