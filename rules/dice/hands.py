@@ -2,42 +2,45 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from functools import reduce
+from dataclasses import dataclass
+from functools import cached_property, reduce
 
 from rules.dice import nodes as n
 from rules.dice.pools import Modifiers, Pool
 from rules.dice.spread import Spread, Work, mix
 from rules.numbers import Number, exact
 
-Hands = dict[tuple[Number, ...], float]  # each hand is sorted, low to high
-_NEGLIGIBLE = 1e-20  # a whole work budget of these is under 1e-13
+# The sum of the dice that are sure to count, and the others, from low to high.
+Hand = tuple[Number, tuple[Number, ...]]
+Hands = dict[Hand, float]
+_NEGLIGIBLE = 1e-19  # a whole work budget of these is 1e-13
 
 
 def pool_total(pool: Pool, modifiers: Modifiers) -> Spread:
     hands: Hands | None = None
     pending: Modifiers = ()
-    for rule in modifiers:
+    for place, rule in enumerate(modifiers, 1):
         if not isinstance(rule, n.Keep):
             pending += (rule,)
             continue
-        grower = _Grower(pool, rule)
+        dealer = _Dealer(rule, place == len(modifiers), pool.work)
+        grower = _Grower(pool, dealer)
         if hands is None:
-            one = grower.spread(Spread.uniform(pool.faces), pending)
-            hands = _gather([one] * pool.count, rule, pool.work)
+            hands = dealer.gather([grower.spread(Spread.uniform(pool.faces), pending)] * pool.count)
         else:
             hands = _merge(
-                (_gather([grower.die(int(v), pending) for v in hand], rule, pool.work), chance)
-                for hand, chance in hands.items()
+                (dealer.gather([grower.die(int(value), pending) for value in dice]), chance)
+                for (_, dice), chance in hands.items()
             )
         hands, pending = _keep(hands, rule), ()
     assert hands is not None
     if not pending:
-        return mix((Spread.point(int(sum(hand)), p) for hand, p in hands.items()), pool.work)
-    seen = {value for hand in hands for value in hand}
+        return mix((Spread.point(int(t), p) for t, p in _totals(hands).items()), pool.work)
+    seen = {value for _, dice in hands for value in dice}
     scores = {value: pool.score(Spread.point(int(value)), pending) for value in seen}
     totals = (
-        reduce(lambda total, v: total.plus(scores[v], pool.work), hand, Spread.point(0, chance))
-        for hand, chance in hands.items()
+        reduce(lambda total, v: total.plus(scores[v], pool.work), dice, Spread.point(0, chance))
+        for (_, dice), chance in hands.items()
     )
     return mix(totals, pool.work)
 
@@ -46,28 +49,59 @@ def group_total(
     items: list[dict[Number, float]], modifiers: Modifiers, work: Work
 ) -> dict[Number, float]:
     first = modifiers[0] if isinstance(modifiers[0], n.Keep) else None
-    hands = _gather([{(v,): p for v, p in item.items()} for item in items], first, work)
+    parts: list[Hands] = [{(0, (v,)): p for v, p in item.items()} for item in items]
+    hands = _Dealer(first, len(modifiers) == 1, work).gather(parts)
     for rule in modifiers:
         if isinstance(rule, n.Keep):
             hands = _keep(hands, rule)
         elif isinstance(rule, n.Count):
             holds, mark = n.COMPARISONS[rule.test.op], n.fixed(rule.test.value)
             hands = _merge(
-                ({(sum(holds(value, mark) for value in hand),): 1.0}, chance)
-                for hand, chance in hands.items()
+                ({(sum(holds(value, mark) for value in dice), ()): 1.0}, chance)
+                for (_, dice), chance in hands.items()
             )
-    totals: dict[Number, float] = defaultdict(float)
-    for hand, chance in hands.items():
-        totals[exact(sum(hand))] += chance
-    return totals
+    return _totals(hands)
+
+
+@dataclass(frozen=True)
+class _Dealer:
+    """Joins hands that a keep is waiting for, and lets go early of what cannot matter to it."""
+
+    keep: n.Keep | None
+    last: bool  # nothing follows the keep, so dice that are safe from a drop can be added up
+    work: Work
+
+    @cached_property
+    def _contested(self) -> slice:
+        """The dice of a sorted hand that the keep could still pick."""
+        if self.keep is None or (self.keep.kind[0] == "d" and not self.last):
+            return slice(None)
+        count = int(n.fixed(self.keep.count))
+        return slice(-count, None) if self.keep.kind[1] == "h" and count else slice(count)
+
+    def gather(self, parts: list[Hands]) -> Hands:
+        hands: Hands = {(0, ()): 1.0}
+        contested, banks = self._contested, self.keep is not None and self.keep.kind[0] == "d"
+        for part in parts:
+            joined: Hands = defaultdict(float)
+            for (banked, dice), chance in hands.items():
+                likely = [item for item in part.items() if item[1] * chance > _NEGLIGIBLE]
+                self.work.spend(1 + len(part) / 20 + len(likely) * (1 + len(dice) / 20))
+                for (more, others), other_chance in likely:
+                    both = sorted(dice + others)
+                    held = tuple(both[contested])
+                    safe = banked + more + sum(both) - sum(held) if banks else 0
+                    joined[safe, held] += chance * other_chance
+            hands = joined
+        return hands
 
 
 class _Grower:
     """What single dice become under the modifiers that stand before a keep."""
 
-    def __init__(self, pool: Pool, keep: n.Keep) -> None:
+    def __init__(self, pool: Pool, dealer: _Dealer) -> None:
         self._pool = pool
-        self._keep = keep
+        self._dealer = dealer
 
     def spread(self, die: Spread, modifiers: Modifiers) -> Hands:
         self._pool.work.spend(2 * len(die.chances))
@@ -75,7 +109,7 @@ class _Grower:
 
     def die(self, value: int, modifiers: Modifiers) -> Hands:
         if not modifiers:
-            return {(value,): 1.0}
+            return {(0, (value,)): 1.0}
         pool, rule, later = self._pool, modifiers[0], modifiers[1:]
         assert isinstance(rule, n.Explode | n.Reroll)
         if not n.triggers(rule, pool.faces, value):
@@ -85,39 +119,26 @@ class _Grower:
         if rule.style == "!!":
             return self.spread(pool.chain(rule).shifted(value), later)
         again, stops = (self.spread(part, later) for part in pool.extra(rule))
-        link = _gather([self.die(value, later), stops], self._keep, pool.work)
-        links = [link]
+        links = [self._dealer.gather([self.die(value, later), stops])]
         chance = left = sum(again.values())
         while left > pool.left_over:
-            link = _gather([link, again], self._keep, pool.work)
-            links.append(link)
+            links.append(self._dealer.gather([links[-1], again]))
             left *= chance
         return _merge((link, 1.0) for link in links)
 
 
-def _gather(parts: list[Hands], keep: n.Keep | None, work: Work) -> Hands:
-    """Independent parts as one hand, forgetting early the dice that `keep` cannot keep."""
-    hands: Hands = {(): 1.0}
-    forgets = keep if keep and keep.kind in ("kh", "kl") else None
-    windows: dict[int, slice] = {}
-    for part in parts:
-        work.spend(1 + len(hands) * len(part) * (1 + len(next(iter(hands), ())) / 20))
-        joined: Hands = defaultdict(float)
-        for hand, chance in hands.items():
-            for more, other in part.items():
-                if chance * other > _NEGLIGIBLE:
-                    both = sorted(hand + more)
-                    if forgets:
-                        if len(both) not in windows:
-                            windows[len(both)] = forgets.window(len(both))
-                        both = both[windows[len(both)]]
-                    joined[tuple(both)] += chance * other
-        hands = joined
-    return hands
-
-
 def _keep(hands: Hands, rule: n.Keep) -> Hands:
-    return _merge(({hand[rule.window(len(hand))]: 1.0}, p) for hand, p in hands.items())
+    return _merge(
+        ({(banked, dice[rule.window(len(dice))]): 1.0}, chance)
+        for (banked, dice), chance in hands.items()
+    )
+
+
+def _totals(hands: Hands) -> dict[Number, float]:
+    totals: dict[Number, float] = defaultdict(float)
+    for (banked, dice), chance in hands.items():
+        totals[exact(banked + sum(dice))] += chance
+    return totals
 
 
 def _merge(weighted: Iterable[tuple[Hands, float]]) -> Hands:

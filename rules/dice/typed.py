@@ -5,6 +5,7 @@ from collections import deque
 from fractions import Fraction
 
 from rules.dice import nodes as n
+from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Rolled, Roller, roll
@@ -55,19 +56,25 @@ def read_typed(tree: Node, text: str) -> Rolled:
             raise DiceError(f"This roll needs a number, not “{text}”.")
         return Rolled(_OUTCOMES[text], (), f"{write(tree)}: {text}")
     if text.startswith("="):
-        test = n.bare(tree)
-        return _with_total(tree, test.left if isinstance(test, n.Compare) else tree, text[1:])
+        return _with_total(tree, _tested(tree), text[1:])
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
-    only = terms[0] if len(terms) == 1 else None
-    one_die = only is not None and only.count == n.Literal(1)
-    faces = TypedFaces(text, tens_pair=one_die)
+    one_die = len(terms) == 1 and terms[0].count == n.Literal(1)
+    fudge = any(term.sides is None for term in terms)
+    # People write 6+1+3, and Fudge dice as ++-0.
+    spaced = (
+        " ".join(text) if fudge and not text.strip("+-0 ") else re.sub(r"(?<=\d)\s*\+", " ", text)
+    )
+    faces = TypedFaces(spaced, tens_pair=one_die)
     try:
         rolled = roll(tree, faces)
     except DiceError as problem:
-        if only is None or (one_die and not only.modifiers) or not _NUMBER.fullmatch(text):
+        part = terms[0] if len(terms) == 1 else _added_dice(tree)
+        if part is None or (one_die and not terms[0].modifiers) or not _NUMBER.fullmatch(text):
             raise
         try:
-            return _with_total(tree, only, text)
+            return (
+                _with_total(tree, part, text) if len(terms) == 1 else _with_bonus(tree, part, text)
+            )
         except DiceError:
             if isinstance(problem, MoreDice):
                 raise problem from None
@@ -77,6 +84,30 @@ def read_typed(tree: Node, text: str) -> Rolled:
             f"Too many dice: this roll takes {plural(len(rolled.dice), 'die', 'dice')}."
         )
     return rolled
+
+
+def _tested(tree: Node) -> Node:
+    """The part whose total a person would call out."""
+    test = n.bare(tree)
+    return test.left if isinstance(test, n.Compare) else tree
+
+
+def _added_dice(tree: Node) -> n.Sum | None:
+    """The dice of a roll such as d6 + d8 + 1, without the bonus."""
+    if not isinstance(whole := n.bare(_tested(tree)), n.Sum):
+        return None
+    dice = tuple((sign, term) for sign, term in whole.terms if n.has_dice(term))
+    plain = all(sign > 0 and isinstance(n.bare(term), n.Dice) for sign, term in dice)
+    return n.Sum(dice) if dice and plain else None
+
+
+def _with_bonus(tree: Node, dice: Node, text: str) -> Rolled:
+    whole = n.bare(_tested(tree))
+    assert isinstance(whole, n.Sum)
+    bonus = Evaluator().number(
+        n.Sum(tuple(term for term in whole.terms if not n.has_dice(term[1])))
+    )
+    return _Told(whole, _total_of(dice, text) + bonus).rolled(tree)
 
 
 def is_test(tree: Node) -> bool:
@@ -99,12 +130,16 @@ def _possible(node: Node) -> list[Number] | None:
 
 
 def _with_total(tree: Node, part: Node, text: str) -> Rolled:
+    return _Told(part, _total_of(part, text)).rolled(tree)
+
+
+def _total_of(part: Node, text: str) -> Number:
     if not _NUMBER.fullmatch(text := text.strip()):
         raise DiceError("Type the total as a number, as in =17.")
     value = exact(Fraction(text))
     if (possible := _possible(part)) is not None and value not in possible:
         raise DiceError(f"{write(part)} cannot come to {text}.")
-    return _Told(part, value).rolled(tree)
+    return value
 
 
 class _Told(Roller):

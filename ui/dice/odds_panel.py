@@ -50,12 +50,11 @@ class OddsPanel(QWidget):
         self.odds, self._last = odds, last if odds else None
         self._plot()
 
-    def pin(self, text: str) -> None:
+    def pin(self, text: str, odds: Distribution) -> None:
         """A fifth takes the place of the oldest."""
-        if self.odds is not None:
-            kept = [pin for pin in self.pins if pin.text != text][1 - len(PIN_COLORS) :]
-            color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
-            self._set_pins([*kept, Pin(text, self.odds, color)])
+        kept = [pin for pin in self.pins if pin.text != text][1 - len(PIN_COLORS) :]
+        color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
+        self._set_pins([*kept, Pin(text, odds, color)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
         if self.chart is None:

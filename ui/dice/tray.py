@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.dice.nodes import DiceError, Node
@@ -39,6 +39,9 @@ class DiceTray(Pane):
         super().__init__("Dice")
         self._table, self._focus = table, focus
         self._worker = Worker(self)
+        self._pinner = Worker(self)  # typing on cancels the chart's odds, but never a pin's
+        self._slow = QTimer(self, interval=200, singleShot=True)
+        self._slow.timeout.connect(self._show_waiting)
         self._dice: Node | None = None
         self._odds: Distribution | None = None
         self._secret = False
@@ -164,7 +167,9 @@ class DiceTray(Pane):
     def _pin(self) -> None:
         if self.odds.isHidden():
             self.toggle_chart()
-        self.odds.pin(self.entry.text().strip())
+        if self._dice is not None:
+            pin = partial(self.odds.pin, self.entry.text().strip())
+            self._pinner.run(partial(distribution, self._dice), pin, self._refuse)
 
     def _read_fields_again(self) -> None:
         if "@" in self.entry.text():
@@ -187,6 +192,7 @@ class DiceTray(Pane):
         else:
             self._say(read_aloud(dice))
             self._worker.run(partial(distribution, dice), self._show_odds, self._refuse)
+            self._slow.start()
 
     def _say(self, text: str, role: str = "muted") -> None:
         styled(self.reading, role).setText(
@@ -198,6 +204,12 @@ class DiceTray(Pane):
         self._say(str(error), "problem")
         self.entry.mark_error(error.at if isinstance(error, DiceError) else None)
         self.odds.show_odds(None)
+
+    def _show_waiting(self) -> None:
+        """Quick odds just replace the old chart. Slow ones must not leave it under the new text."""
+        if self._dice is not None and self._worker.busy:
+            self._say(f"{read_aloud(self._dice)} · working out the odds…")
+            self.odds.show_odds(None)
 
     def _show_odds(self, odds: Distribution) -> None:
         if self._dice is not None:
