@@ -1,0 +1,59 @@
+"""Odds beside icepool. Each round starts from the text, with earlier results forgotten."""
+
+import pytest
+from icepool import Die
+from icepool.evaluator import sum_evaluator
+
+from rules.actions import odds as action_module
+from rules.actions.steps import Attempt
+from rules.dice import prepare as prepare_module
+from rules.dice.odds import distribution
+from rules.dice.parse import parse
+from tests.helpers import ava
+
+
+def d(sides):
+    return Die(range(1, sides + 1))
+
+
+def forget():
+    parse.cache_clear()
+    prepare_module._check.cache_clear()
+    action_module._totals.cache_clear()
+    vars(sum_evaluator).pop("_cache", None)
+
+
+# Twelve explosions of a d10 leave 1e-13 a die: the 1e-12 that we promise for ten.
+ICEPOOL = {
+    "100d6": lambda: 100 @ d(6),
+    "10d10!": lambda: 10 @ d(10).explode(depth=12),
+    "20d10kh5": lambda: d(10).pool(20).highest(5).sum(),
+    "50d20kh10": lambda: d(20).pool(50).highest(10).sum(),
+}
+
+
+@pytest.mark.parametrize("text", [*ICEPOOL, "1000d6"])
+def test_lantern_table(benchmark, text):
+    benchmark.group = text
+    odds = benchmark.pedantic(
+        lambda: distribution(prepare_module.prepare(text)), setup=forget, rounds=30, warmup_rounds=1
+    )
+    assert odds.exact
+
+
+@pytest.mark.parametrize("text", ICEPOOL)
+def test_icepool(benchmark, text):
+    benchmark.group = text
+    die = benchmark.pedantic(ICEPOOL[text], setup=forget, rounds=30, warmup_rounds=1)
+    assert float(die.mean()) == pytest.approx(distribution(prepare_module.prepare(text)).mean)
+
+
+def test_an_ava_attack(benchmark):
+    benchmark.group = "AVA attack"
+
+    def attack():
+        return action_module.action_odds(
+            Attempt("attack", ava(attack=5), ava("B", defense=3, endurance=5))
+        )
+
+    assert benchmark.pedantic(attack, setup=forget, rounds=30).success == pytest.approx(247 / 400)

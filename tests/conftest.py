@@ -1,0 +1,61 @@
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from rules.errors import Refusal
+from ui.system_libraries import check_system_libraries
+from vtt.campaign import Campaign
+
+if not os.environ.get("QT_QPA_PLATFORM", "").startswith("offscreen"):
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure():
+    try:
+        check_system_libraries()
+    except Refusal as missing:
+        pytest.exit(str(missing))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    monkeypatch.setenv("LANTERN_TABLE_HOME", str(tmp_path / "home"))
+    return tmp_path / "home"
+
+
+@pytest.fixture(scope="session")
+def real_maps():
+    folder = Path(__file__).parents[2] / "shared" / "maps"
+    if not folder.is_dir():
+        pytest.skip("the real exporters' maps are not in ../shared/maps")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def empty_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("empty") / "Test.campaign"
+    Campaign.create(path, "ava").close()
+    return path
+
+
+@pytest.fixture
+def campaign_path(empty_file, tmp_path):
+    return Path(shutil.copy(empty_file, tmp_path))
+
+
+@pytest.fixture
+def campaign(campaign_path):
+    with Campaign.open(campaign_path) as opened:
+        yield opened

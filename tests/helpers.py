@@ -1,0 +1,79 @@
+import base64
+import json
+
+import numpy as np
+
+from rules.actions.cup import Cup
+from rules.dice.typed import TypedFaces
+from rules.sheet import Game, Identity, Sheet
+from rules.systems import load_system
+from vtt.fog import Polygon
+from vtt.operations import characters, scenes, sheets, tokens
+from vtt.pictures import vips
+from vtt.records import LogEntry
+from vtt.store.schema import RECORDS
+
+
+def dice(*faces):
+    """A cup that gives these faces and no more."""
+    return Cup(TypedFaces(" ".join(map(str, faces))))
+
+
+def ava(name="A", rules=None, **values):
+    return Sheet(Game(load_system("ava"), rules or {}), Identity(name, name), values)
+
+
+def picture(width=200, height=100, color=(200, 120, 40), ending=".png"):
+    return encode(np.full((height, width, 3), color, np.uint8), ending)
+
+
+def encode(pixels, ending=".png"):
+    return vips().Image.new_from_array(pixels, interpretation="srgb").write_to_buffer(ending)
+
+
+def universal(columns=10, rows=8, cell=20, origin=(0, 0), **more):
+    return {
+        "resolution": {
+            "map_origin": points(origin)[0],
+            "map_size": points((columns, rows))[0],
+            "pixels_per_grid": cell,
+        },
+        "image": base64.b64encode(picture(columns * cell, rows * cell)).decode(),
+        **more,
+    }
+
+
+def points(*pairs):
+    return [{"x": x, "y": y} for x, y in pairs]
+
+
+def save(path, document):
+    path.write_text(json.dumps(document), encoding="utf-8")
+    return path
+
+
+def at(column, row):
+    """The middle of a cell of a blank scene."""
+    return column * 100 + 50.0, row * 100 + 50.0
+
+
+def put(campaign, scene, name, place, role="hero", **values):
+    """Makes a character and gives its token."""
+    character = characters.add_character(campaign, role, name)
+    for key, value in {"endurance": 5, **values}.items():
+        sheets.type_value(campaign, character.id, key, str(value))
+    return tokens.place_character(campaign, scene.id, character.id, place)
+
+
+def reveal(campaign, scene, corner, opposite):
+    scenes.paint_fog(campaign, scene.id, Polygon.box(corner, opposite), reveal=True)
+
+
+def contents(campaign):
+    """Every record but the log, which undo marks and never removes."""
+    return {kind: campaign.find(kind) for kind in RECORDS if kind is not LogEntry}
+
+
+def log_text(campaign):
+    entry = campaign.newest(LogEntry, 1)[0]
+    return "\n".join([entry.title, *(line.text for line in entry.lines)])

@@ -1,0 +1,49 @@
+import gc
+
+import pytest
+from PySide6.QtCore import QEvent
+from PySide6.QtWidgets import QApplication
+
+from tests.helpers import at, put, reveal
+from tests.ui.hands import Gm
+from ui.kit.theme import apply_theme
+from ui.window.shell import Shell
+from vtt.campaign import Campaign
+from vtt.operations.scenes import add_blank_scene
+
+
+@pytest.fixture(scope="session")
+def themed(qapp):
+    apply_theme(qapp)
+
+
+@pytest.fixture
+def shell(themed, qtbot):
+    gc.disable()  # as in the program: never on a worker's thread
+    shell = Shell()
+    yield shell
+    if popup := QApplication.activePopupWidget():
+        popup.close()
+    if shell.window:
+        shell.window.close()
+    QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+    gc.collect()
+    gc.enable()
+    assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
+
+
+@pytest.fixture
+def start(shell, qtbot):
+    return lambda path=None: Gm(shell.start(Campaign.open(path) if path else None), qtbot)
+
+
+@pytest.fixture
+def gm(start, campaign_path):
+    """A window on a blank scene, with Mara and Ghoul 1 in a revealed room."""
+    with Campaign.open(campaign_path) as campaign:
+        scene = add_blank_scene(campaign)
+        reveal(campaign, scene, (0, 0), (1000, 1000))
+        put(campaign, scene, "Mara", at(2, 2), attack=5, swiftness=2)
+        put(campaign, scene, "Ghoul", at(5, 2), "monster", defense=3)
+        campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+    return start(campaign_path)

@@ -1,0 +1,188 @@
+"""A GM's hands. Events enter at the window, so Qt itself routes them, as it does real ones."""
+
+import numpy as np
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+
+from tests.helpers import at
+from ui.kit.worker import Worker
+from ui.sheet.values import ValuesPart
+from vtt.records import Character
+
+LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
+PLAIN, SHIFT, ALT = (
+    getattr(Qt.KeyboardModifier, f"{name}Modifier") for name in ("No", "Shift", "Alt")
+)
+
+
+def pixels(widget):
+    image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
+    return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1]
+
+
+class Gm:
+    def __init__(self, window, qtbot):
+        self.window, self.qtbot = window, qtbot
+        self.campaign, self.canvas, self.card = (
+            window.table.campaign,
+            window.canvas,
+            window.stage.card,
+        )
+        window.showNormal()
+        window.resize(1366, 768)
+        self.come_back()
+
+    def come_back(self):
+        self.window.activateWindow()
+        self.qtbot.waitUntil(lambda: QApplication.activeWindow() is self.window)
+        self.settle()
+
+    def settle(self):
+        workers = self.window.findChildren(Worker)
+        self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
+        for _ in range(3):
+            QApplication.processEvents()
+        QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+    # Keys
+
+    def _keyboard(self):
+        return (QApplication.activePopupWidget() or QApplication.activeWindow()).windowHandle()
+
+    def press(self, *keys):
+        for key in keys:
+            combination = QKeySequence(key)[0]
+            QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
+            QApplication.processEvents()
+
+    def type(self, text, *then):
+        for character in text:
+            QTest.keyClick(self._keyboard(), character)
+        self.press(*then)
+
+    # Mouse
+
+    def _where(self, spot):
+        """A widget, a widget and a point in it, or a cell of a blank scene."""
+        if isinstance(spot, QWidget):
+            spot = spot, spot.rect().center()
+        elif not isinstance(spot[0], QWidget):
+            spot = self.point(at(*spot))
+        widget, point = spot
+        assert widget.isVisible()
+        return widget.window().windowHandle(), widget.mapTo(widget.window(), point)
+
+    def point(self, place):
+        return self.canvas.viewport(), self.canvas.on_screen(place)
+
+    def hover(self, spot):
+        QTest.mouseMove(*self._where(spot))
+
+    def click(self, spot, button=LEFT, keys=PLAIN, times=1):
+        QApplication.processEvents()
+        handle, point = self._where(spot)
+        QTest.mouseMove(handle, point)
+        (QTest.mouseClick if times == 1 else QTest.mouseDClick)(handle, button, keys, point)
+        QApplication.processEvents()
+
+    def drag(self, *spots, button=LEFT, keys=PLAIN, midway=lambda: None):
+        (handle, start), *rest = map(self._where, spots)
+        QTest.mouseMove(handle, start)
+        QTest.mousePress(handle, button, keys, start)
+        for _, point in rest:
+            QTest.mouseMove(handle, (start + point) / 2)
+            QTest.mouseMove(handle, start := point)
+        midway()
+        QTest.mouseRelease(handle, button, keys, start)
+        QApplication.processEvents()
+
+    def push(self, text, within=None):
+        within = within or QApplication.activePopupWidget() or self.window
+        QApplication.processEvents()
+        buttons = [each for each in within.findChildren(QAbstractButton) if each.isVisible()]
+        (button,) = [each for each in buttons if text in (each.text(), each.accessibleName())]
+        self.click(button)
+
+    def choose(self, text):
+        menu = QApplication.activePopupWidget()
+        (action,) = [each for each in menu.actions() if each.text() == text]
+        self.click((menu, menu.actionGeometry(action).center()))
+
+    def command(self, words):
+        self.press("Ctrl+K")
+        self.type(words, "Return")
+
+    def tab(self, tabs, title):
+        place = [tabs.tabText(i) for i in range(tabs.count())].index(title)
+        self.click((tabs, tabs.tabRect(place).center()))
+
+    def row(self, view, place):
+        return view.viewport(), view.visualRect(view.model().index(place, 0)).center()
+
+    def drop(self, data, spot=None, onto=None):
+        """No display can carry a drag here, so this sends what the end of one sends."""
+        widget, point = spot or (onto or self.canvas.viewport(), QPoint(20, 20))
+        rest = Qt.DropAction.CopyAction, data, LEFT, PLAIN
+        QApplication.sendEvent(widget, enter := QDragEnterEvent(QPointF(point), *rest))
+        assert enter.isAccepted()
+        QApplication.sendEvent(widget, QDropEvent(QPointF(point), *rest))
+        self.settle()
+
+    def drop_files(self, *paths, onto=None):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
+        self.drop(data, onto=onto)
+
+    def drag_from_library(self, name, place):
+        shelf = self.window.library.shelf
+        self.drop(
+            shelf.mimeData(shelf.findItems(name, Qt.MatchFlag.MatchExactly)), self.point(place)
+        )
+
+    # The sheet
+
+    def values_with(self, key):
+        return next(
+            p for p in self.window.sheet.parts if isinstance(p, ValuesPart) and key in p.editors
+        )
+
+    def field(self, key):
+        return self.values_with(key).editors[key].widget
+
+    def fill(self, **values):
+        for key, value in values.items():
+            self.click(self.field(key))
+            self.type(str(value), "Return")
+
+    # What is so
+
+    def id(self, name):
+        return next(each.id for each in self.campaign.find(Character) if each.name == name)
+
+    def sheet(self, name):
+        return self.campaign.sheet(self.id(name))
+
+    def token(self, name):
+        return self.window.focus.token_of(self.id(name))
+
+    @property
+    def selected(self):
+        return [self.campaign.sheet(each).name for each in self.window.focus.selected_characters]
+
+    @property
+    def order(self):
+        return [
+            ("*" if row.acting else "") + row.look.name for row in self.window.initiative.order.rows
+        ]
+
+    @property
+    def message(self):
+        toast = self.window.stage.toast
+        return toast.label.text() if toast.isVisible() else ""
+
+    def open_players(self):
+        self.press("F5")
+        self.come_back()
+        return self.window.projector.window

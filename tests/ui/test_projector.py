@@ -1,0 +1,100 @@
+import numpy as np
+import pytest
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImage, QTransform
+
+from tests.helpers import at, dice, encode, put, reveal
+from tests.ui.hands import pixels
+from vtt.fog import Stroke
+from vtt.grid import Grid
+from vtt.importers.draft import Draft
+from vtt.operations import scenes, tokens
+from vtt.pictures import Picture, vips
+
+
+def test_what_is_hidden_or_under_fog_changes_no_pixel(gm):
+    players, scene = gm.open_players(), gm.window.focus.scene
+    before = pixels(players)
+    lurker = put(gm.campaign, scene, "Lurker", at(10, 5), "monster")
+    assert (pixels(players) == before).all()
+    tokens.set_hidden(gm.campaign, [lurker.id], True)
+    tokens.move_tokens(gm.campaign, {lurker.id: at(5, 5)})
+    gm.click((5, 5))
+    gm.press("+")
+    assert (pixels(players) == before).all()
+    gm.press("H")
+    assert (pixels(players) != before).any()
+    tokens.delete_tokens(gm.campaign, [lurker.id], dice())
+    assert (pixels(players) == before).all()
+
+
+def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm):
+    """Two pictures that differ in every covered pixel must look the same."""
+    players, rng, backdrops = gm.open_players(), np.random.default_rng(1), []
+    art = rng.integers(0, 256, (1500, 2100, 3), np.uint8)
+    for twin in (False, True):
+        draft = Draft("Noise", 2100, 1500, Grid(70, drawn=False))
+        if twin:
+            step = backdrops[0][1].step
+            secret = backdrops[0][1].mask.repeat(step, 0).repeat(step, 1)[:1500, :2100]
+            art = np.where(secret[..., None], 255 - art, art)
+        draft.picture = Picture(encode(art), 2100, 1500)
+        scene = scenes.add_scene(gm.campaign, draft)
+        reveal(gm.campaign, scene, (0, 301), (1033, 900))
+        scenes.paint_fog(gm.campaign, scene.id, Stroke(((900, 700), (2000, 1400)), 170), True)
+        backdrops.append(
+            (gm.window.table.viewer.ground(scene), gm.window.table.viewer.cover(scene))
+        )
+        players.backdrop.art.pyramid(scene.picture)
+    gm.settle()
+    for zoom in (0.07, 0.13, 0.249, 0.26, 0.5, 0.51, 0.77, 1, 1.3, 4.1):
+        camera = QTransform(zoom, 0, 0, zoom, 400.3 - 1000 * zoom, 250.6 - 600 * zoom)
+        images = []
+        for ground, cover in backdrops:
+            players.backdrop.ground, players.backdrop.cover = ground, cover
+            images.append(players.backdrop.render(QSize(800, 500), camera))
+        black = QImage(images[0])
+        black.fill(0xFF000000)
+        assert images[0] == images[1] != black
+
+
+def test_the_players_stay_on_their_scene_until_another_is_sent(gm):
+    players = gm.open_players()
+    before = pixels(players)
+    gm.command("new blank")
+    assert (pixels(players) == before).all()
+    gm.press("Shift+F5")
+    assert not pixels(players).any()
+    assert gm.window.scene_bar.status.text() == "Players: Blank scene 2"
+
+
+def test_blackout_and_freeze(gm):
+    players = gm.open_players()
+    before = pixels(players)
+    gm.press("F")
+    gm.drag((2, 2), (4, 4))
+    gm.press("D", "Ctrl+B")
+    assert not pixels(players).any()
+    gm.press("Ctrl+B", "Esc")
+    assert (pixels(players) == before).all()
+    gm.press("F")
+    assert (pixels(players) != before).any()
+    gm.press("F5")
+    assert gm.window.projector.window is None
+
+
+def test_all_four_corners_of_a_very_large_picture_show_in_both_windows(gm, tmp_path):
+    colors = [(255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 0, 255)]
+    image = vips().Image.black(9046, 12050, bands=3)
+    for place, color in enumerate(colors):
+        image = image.insert(
+            vips().Image.black(600, 600).new_from_image(color), place % 2 * 8446, place // 2 * 11450
+        )
+    image.copy(interpretation="srgb").write_to_file(tmp_path / "big.jpg")
+    gm.drop_files(tmp_path / "big.jpg")
+    gm.command("reveal the whole")
+    for view in (gm.canvas, gm.open_players()):
+        shown = pixels(view)
+        for place, color in enumerate(colors):
+            corner = view.on_screen((300 + place % 2 * 8446, 300 + place // 2 * 11450))
+            assert shown[corner.y(), corner.x()].tolist() == pytest.approx(color, abs=5)
