@@ -139,7 +139,7 @@ def test_the_demo_s_heroes_are_legal_and_stand_on_its_map(vtt, tmp_path):
 
 
 def test_subcommands_do_without_qt(campaign_path):
-    script = "import sys; from ui.cli.main import main; main(sys.argv[1:]); print('PySide6' in sys.modules)"
+    script = "import sys, ui.cli.main as cli; cli.main(); print('PySide6' in sys.modules)"
     command = [sys.executable, "-c", script, "info", campaign_path]
     assert (
         subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True).split()[-1]

@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import pairwise
 from random import Random
 
 import icepool
@@ -216,4 +217,4 @@ def test_bars_cover_the_likely_values_once(text):
     bars = distribution(prepare(text)).bars(40)
     assert len(bars) <= 40
     assert 0.999 <= sum(bar.chance for bar in bars) <= 1 + 1e-9
-    assert all(a.high < b.low for a, b in zip(bars, bars[1:], strict=False))
+    assert all(a.high < b.low for a, b in pairwise(bars))
