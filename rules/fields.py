@@ -24,7 +24,8 @@ def plain_signs(text: str) -> str:
 def read_number(text: str, label: str, whole: bool = True) -> Number:
     plain = re.sub(r"^([-+])\s+", r"\1", plain_signs(text))
     if not _NUMBER.fullmatch(plain):
-        raise Refusal(f"{label} needs a number of up to 12 digits, not “{text[:30]}”.")
+        shorter = " of up to 12 digits" if len(plain) > 12 else ""
+        raise Refusal(f"{label} needs a number{shorter}, not “{text[:30]}”.")
     if re.search(r"[0-9],[0-9]{3}$", plain):
         raise Refusal(
             f"{label}: “{text}” can be read two ways. Leave the comma out, or use a point."

@@ -37,6 +37,7 @@ class Applied(msgspec.Struct, frozen=True):
     name: str
     rounds: int | None = None
     fresh: bool = False  # put on during the bearer's own turn, which then does not count
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -133,6 +134,10 @@ class Values(Scope):
             yield from item_problems(spec, item)
 
 
+def item_summary(spec: Field, item: Values) -> str:
+    return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
+
+
 def item_problems(spec: Field, item: Values) -> list[str]:
     failed = [check.message.fill(item) for check in spec.checks if not holds(check.that, item)]
     return failed + [f"{item.name}: {problem.message}" for problem in item.field_problems()]
@@ -205,7 +210,7 @@ class Sheet(Values):
     def health(self) -> float:
         """The share of hit points left, from 0 to 1."""
         hp, most = self.value("hp"), self.value("max_hp")
-        if hp is None or not most:
+        if hp is None or not most or self.out:
             return 0.0
         return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))
 

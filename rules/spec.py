@@ -54,6 +54,11 @@ class Check(_Spec, frozen=True):
     message: Template
 
 
+class Phrase(_Spec, frozen=True):
+    text: Template
+    when: Formula | None = None
+
+
 FieldType = Literal[
     "integer", "number", "flag", "text", "notes", "dice", "choice", "list", "item", "items"
 ]
@@ -76,7 +81,7 @@ class Field(_Spec, frozen=True):
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
     checks: list[Check] = []
-    summary: Template | None = None
+    summary: list[Phrase] = []
     # For a parameter that picks from one of the actor's lists:
     of: str = ""
     where: Formula | None = None

@@ -9,10 +9,10 @@ from itertools import groupby
 import msgspec
 from msgspec.structs import replace
 
-from rules.actions.requests import Action, Roll
+from rules.actions.requests import Action, Roll, Say
 from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
-from rules.numbers import Number, exact
+from rules.numbers import Number, exact, listed
 from rules.sheet import Sheet
 
 _MAX_TIES = 20
@@ -116,6 +116,7 @@ def _rank(tied: Mapping[int, Sheet], tries: int = _MAX_TIES) -> Action[list[int]
     turns = next(iter(tied.values())).game.system.turns
     if len(tied) == 1 or not tries or not (turns.reroll_ties and has_dice(turns.initiative.tree)):
         return list(tied)
+    yield Say(lambda: f"{listed([sheet.name for sheet in tied.values()])} tie, and roll again")
     totals = {}
     for slot_id, sheet in tied.items():
         totals[slot_id] = yield _initiative(sheet, "tie in initiative")

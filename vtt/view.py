@@ -16,6 +16,7 @@ class Badge:
     label: str
     icon: str
     rounds: int | None = None
+    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,10 @@ class Look:
     health: float | None = None  # 0 to 1; None draws no bar
     badges: tuple[Badge, ...] = ()
     out: bool = False
+
+    @property
+    def caption(self) -> str:
+        return ", ".join([self.name, *(badge.label.lower() for badge in self.badges)])
 
 
 @dataclass(frozen=True)

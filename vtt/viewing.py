@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from rules.errors import Refusal
 from rules.turns import Slot
 from vtt import fog
@@ -37,8 +35,10 @@ class Viewer:
     def look(self, character_id: int) -> Look:
         character = self._campaign.get(Character, character_id)
         sheet = self._campaign.sheet(character_id)
-        held = [(sheet.game.system.condition(each.name), each.rounds) for each in sheet.conditions]
-        badges = tuple(Badge(condition.label, condition.icon, rounds) for condition, rounds in held)
+        held = [(sheet.game.system.condition(each.name), each) for each in sheet.conditions]
+        badges = tuple(
+            Badge(kind.label, kind.icon, each.rounds, each.secret) for kind, each in held
+        )
         portrait = self._portrait(character.picture)
         return Look(character.name, character.side, portrait, sheet.health, badges, sheet.out)
 
@@ -76,13 +76,21 @@ class Viewer:
         return PlayersView(self.ground(scene), self.cover(scene), pieces, round_number, rows, roll)
 
     def _public_look(self, character_id: int) -> Look:
-        """Beyond the party: no hit points, no rounds left, and no conditions in the GM's words."""
-        look = self.look(character_id)
-        if look.side == "party":
-            return look
-        known = {each.label for each in self._campaign.game.system.conditions.values()}
-        badges = tuple(replace(badge, rounds=None) for badge in look.badges if badge.label in known)
-        return Look(look.name, look.side, look.portrait, None, badges, look.out)
+        """No secret conditions and, beyond the party, no hit points or rounds left."""
+        look, sheet = self.look(character_id), self._campaign.sheet(character_id)
+        seeming = sheet.with_conditions(each for each in sheet.applied if not each.secret)
+        party = look.side == "party"
+        badges = tuple(
+            Badge(b.label, b.icon, b.rounds if party else None) for b in look.badges if not b.secret
+        )
+        return Look(
+            look.name,
+            look.side,
+            look.portrait,
+            seeming.health if party else None,
+            badges,
+            seeming.out,
+        )
 
     def _public_turns(self, scene: Scene) -> tuple[int, list[Slot], Slot | None]:
         """While an unseen creature acts, the players' order stays on the turn before."""

@@ -27,7 +27,7 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:
-    """Numbers are for the GM alone; a condition is there for all to see."""
+    """Numbers are for the GM alone; a condition that is no secret is there for all to see."""
     lines = []
     for key, field in now.specs.items():
         old, new = before.value(key), now.value(key)
@@ -36,16 +36,16 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
             change = f"{show_value(old)} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
     system = now.game.system
-    had = {each.name: each.rounds for each in before.conditions}
-    has = {each.name: each.rounds for each in now.conditions}
-    for name, rounds in has.items():
-        if name not in had or (rounds or 0) > (had[name] or 0):
-            lasting = f" for {plural(rounds, 'round')}" if rounds else ""
-            text = f"{now.name}: {system.condition(name).label}{lasting}"
-            lines.append(Line(text, "result", text))
-    for name in had:
+    had = {each.name: each for each in before.conditions}
+    has = {each.name: each for each in now.conditions}
+    for name, held in has.items():
+        if name not in had or (held.rounds or 0) > (had[name].rounds or 0):
+            lasting = f" for {plural(held.rounds, 'round')}" if held.rounds else ""
+            text = f"{now.name}: {system.condition(name).label}"
+            lines.append(Line(text + lasting, "result", "" if held.secret else text))
+    for name, held in had.items():
         # "No longer dying" would read as good news about the dead.
         if name not in has and not now.out:
             text = f"{now.name}: no longer {system.condition(name).label}"
-            lines.append(Line(text, "result", text))
+            lines.append(Line(text, "result", "" if held.secret else text))
     return lines

@@ -23,7 +23,7 @@ from rules.dice.evaluate import Scope, Value, as_number
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.numbers import Number
-from rules.sheet import Applied, Sheet, Values, item_problems
+from rules.sheet import Applied, Sheet, Values, item_problems, item_summary
 from rules.spec import (
     ActionSpec,
     ChangeStep,
@@ -107,6 +107,15 @@ class Attempt:
                 raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.")
             picked += [item] * (item not in picked)
         return picked
+
+    def summaries(self) -> list[str]:
+        """What each picked item does."""
+        lists = {key: self.actor.specs[param.of] for key, param in self.fields.items() if param.of}
+        return [
+            f"{item.name}: {item_summary(lists[key], item)}"
+            for key in lists
+            for item in self.picked(key)
+        ]
 
     def objections(self) -> list[str]:
         """Why the rules would not allow it. The GM may go ahead anyway."""

@@ -157,3 +157,27 @@ def test_a_die_is_corrected_and_a_result_changed_from_the_log(fighting):
 def test_t_away_from_any_token_picks_the_nearest_opponent(fighting):
     target(fighting, (9, 9))
     assert fighting.card.title.text() == "Mara attacks Ghoul 1"
+
+
+def test_on_the_card_a_sign_starts_the_modifier_and_a_digit_an_amount_to_heal(fighting):
+    gm = fighting
+    zoom = gm.canvas.zoom
+    target(gm)
+    gm.type("+2", "Return")
+    assert ("+ 2 modifier" in log_text(gm.campaign), gm.canvas.zoom) == (True, zoom)
+    gm.fill(hp=1)
+    target(gm, (2, 2))
+    gm.type("2d1+3", "Return")
+    assert gm.sheet("Mara").value("hp") == 6
+
+
+def test_t_on_an_enemy_opens_the_last_attack_and_never_an_ability(fighting):
+    gm = fighting
+    sheets.type_value(gm.campaign, gm.id("Mara"), "abilities", "Shock dart")
+    for action in ("Cast", "Ability"):
+        target(gm)
+        gm.push(action, gm.card)
+        gm.press("Return")
+    assert gm.window.initiative.order.rows[1].status.endswith("stunned 1")
+    target(gm)
+    assert gm.card.title.text() == "Mara casts at Ghoul 1"

@@ -140,3 +140,11 @@ def test_tiles_come_back_when_the_cache_is_cleaned(gm, tmp_path):
     pixels(gm.canvas)
     gm.settle()
     assert (pixels(gm.canvas)[:500, :, 0] > 200).mean() > 0.9
+
+
+def test_delete_after_placing_from_the_library_takes_only_the_token(gm):
+    gm.tab(gm.window.cast.tabs, "Library")
+    gm.click(gm.row(gm.window.library.shelf, 0), times=2)
+    assert gm.token("Mara").at != at(2, 2)
+    gm.press("Del")
+    assert (gm.token("Mara"), gm.window.library.shelf.count()) == (None, 2)

@@ -98,3 +98,34 @@ def test_all_four_corners_of_a_very_large_picture_show_in_both_windows(gm, tmp_p
         for place, color in enumerate(colors):
             corner = view.on_screen((300 + place % 2 * 8446, 300 + place // 2 * 11450))
             assert shown[corner.y(), corner.x()].tolist() == pytest.approx(color, abs=5)
+
+
+def test_a_blackout_outlasts_the_window_and_a_new_campaign_opens_dark(gm, shell):
+    gm.press("B")
+    assert not pixels(gm.open_players()).any()
+    gm.press("Shift+F5")
+    assert pixels(gm.window.projector.window).any()
+    gm.command("fresh demo")
+    assert shell.window is not gm.window
+    assert not pixels(shell.window.projector.window).any()
+
+
+def test_the_gm_s_own_words_for_a_condition_stay_private_unless_ticked(gm):
+    players = gm.open_players()
+    gm.click((2, 2))
+    for name, tick in (("charmed", False), ("stunned", False), ("on fire", True)):
+        gm.press("C")
+        gm.type(name)
+        if tick:
+            gm.press("Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Space")
+        gm.press("Return")
+    assert [badge.label for badge in players.view.pieces[0].look.badges] == ["Stunned", "on fire"]
+
+
+def test_the_gm_can_hand_the_players_a_view_and_take_it_back(gm):
+    players = gm.open_players()
+    whole = players.in_view
+    gm.press(*"+++++", "Shift+V")
+    assert players.in_view.height() == pytest.approx(gm.canvas.in_view.height(), rel=0.02)
+    gm.press("Shift+R")
+    assert players.in_view == whole

@@ -53,10 +53,10 @@ def test_a_public_roll_gives_dice_and_outcome_but_no_enemy_s_numbers(campaign, s
     assert view(campaign, scene).roll is None
 
 
-def test_an_enemy_s_health_and_the_gm_s_own_words_stay_with_the_gm(campaign, scene, room):
+def test_an_enemy_s_health_and_secret_conditions_stay_with_the_gm(campaign, scene, room):
     ghoul, before = room[1].character_id, view(campaign, scene)
     sheets.type_value(campaign, ghoul, "hp", "-5")
-    sheets.add_condition(campaign, [ghoul], "is the duke in disguise")
+    sheets.add_condition(campaign, [ghoul, room[0].character_id], "charmed", secret=True)
     actions.roll_in_tray(campaign, scene.id, TrayRoll("d20+@defense", ghoul), dice(4))
     actions.roll_in_tray(campaign, scene.id, TrayRoll("d20", secret=True), dice(4))
     assert view(campaign, scene) == before

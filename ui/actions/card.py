@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
@@ -78,26 +78,45 @@ class ActionCard(QFrame):
         aim = self._focus.aim
         return Deed(self._action, aim.actor, aim.target, dict(self.params.values)) if aim else None
 
+    def event(self, event: QEvent) -> bool:
+        # + and - start a modifier here, and do not zoom the map.
+        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.text() in ("+", "-"):
+            event.accept()
+            return True
+        return super().event(event)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             # The prompt's own Enter comes here too, after it has been dealt with.
-            if (
-                self.prompt.waiting is None
-                and self.isVisible()
-                and not self.prompt.entry.hasFocus()
-            ):
+            if self.prompt.waiting:
+                self.prompt.entry.setFocus()
+            elif self.isVisible():
                 self._roll()
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
         elif step and self.hasFocus():
             keys = list(self._actions)
             self._choose(keys[(keys.index(self._action) + step) % len(keys)])
-        elif event.text().isdigit() and self._asks(self.prompt.cup(all_real=True)):
-            self._roll(all_real=True)
-            self.prompt.entry.insert(event.text())
+        elif event.text() in ("+", "-"):
+            self.params.start_typing("modifier", event.text())
+        elif event.text().isdigit():
+            self._take_digit(event.text())
         else:
             super().keyPressEvent(event)
+
+    def _take_digit(self, digit: str) -> None:
+        if self.deed is None:
+            return
+        fields = attempt_of(self._table.campaign, self.deed).fields
+        if amount := next((key for key, field in fields.items() if field.type == "dice"), None):
+            self.params.start_typing(amount, digit)
+        elif self._asks(self.prompt.cup(all_real=True)):
+            self._roll(all_real=True)
+            self.prompt.entry.insert(digit)
+        elif self._buttons.isEnabled():
+            self.objection.say("This action has no dice to type.")
 
     def _close(self) -> None:
         self._focus.take_aim(None)
@@ -113,6 +132,10 @@ class ActionCard(QFrame):
         }
         return aim.actor, len(sides) == 1
 
+    def _fits(self, action: str, habit: tuple[int, bool]) -> bool:
+        """Whether T may open with it: help for an ally, an attack for anyone else."""
+        return self._actions[action].target == ("self" if habit[1] else "required")
+
     def _open(self) -> None:
         self.prompt.cancel()
         self._worker.cancel()
@@ -122,9 +145,7 @@ class ActionCard(QFrame):
             self.hide()
             return
         habit = self._habit(aim)
-        fitting = (
-            key for key, action in self._actions.items() if (action.target == "self") == habit[1]
-        )
+        fitting = (key for key in self._actions if self._fits(key, habit))
         self._action = (
             aim.action or self._habits.get(habit) or next(fitting, next(iter(self._actions)))
         )
@@ -192,20 +213,20 @@ class ActionCard(QFrame):
 
     def _show_odds(self, attempt: Attempt, odds: ActionOdds) -> None:
         chances = {attempt.spec.success_label: odds.success}
-        if odds.damage.mean:
-            chances |= {"Down": odds.down, "Kill": odds.kill}
+        if odds.damage.mean and (target := attempt.target) and not target.out:
+            chances |= {"Down": 0 if target.stopped_by else odds.down, "Kill": odds.kill}
         shown = (
             f"{name} {show_chance(p)}"
             for place, (name, p) in enumerate(chances.items())
             if p or not place
         )
         self.chance.say("   ".join(shown) + ("" if odds.exact else "   (estimate)"))
+        details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
-            self.detail.say(f"{attempt.spec.help} · mean damage {odds.damage.mean:.1f}".strip(" ·"))
+            details.append(f"Mean damage {odds.damage.mean:.1f}")
         elif attempt.target is None and attempt.spec.target != "none":
-            self.detail.say("Click a token to make it the target.")
-        else:
-            self.detail.say(attempt.spec.help)
+            details.append("Click a token to make it the target.")
+        self.detail.say("\n".join(filter(None, details)))
 
     def _asks(self, cup: Cup) -> bool:
         """Whether playing it with this cup would wait for a person. Nothing is saved."""
@@ -229,7 +250,8 @@ class ActionCard(QFrame):
 
         def job(cup: Cup) -> None:
             resolve_action(self._table.campaign, scene_id, deed, cup)
-            self._habits[habit] = deed.action
+            if self._fits(deed.action, habit):
+                self._habits[habit] = deed.action
             lasting = {key: value for key, value in deed.params.items() if key != "modifier"}
             self._habit_params[deed.actor, deed.action] = lasting
 

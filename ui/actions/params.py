@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.fields import read_field
 from rules.sheet import Values
 from ui.kit.flow import Flow
-from ui.kit.widgets import Label, button, column, empty
+from ui.kit.widgets import Entry, Label, button, column, empty
 from ui.sheet.editors import FieldForm
 
 
@@ -60,6 +60,12 @@ class Params(QWidget):
             Values(attempt.fields, self.values, {"targeted": int(attempt.target is not None)})
         )
 
+    def start_typing(self, key: str, text: str) -> None:
+        if self.form and isinstance(entry := self.form.editors[key].widget, Entry):
+            entry.setFocus()
+            entry.selectAll()
+            entry.insert(text)
+
     def _pick(self, key: str, name: str) -> None:
         assert self._attempt is not None
         chosen = self.values[key]
@@ -82,7 +88,7 @@ class Params(QWidget):
         self.mistakes.pop(key, None)
         self.values.pop(key, None)
         try:
-            if text.strip():
+            if text.strip() not in ("", "+", "-"):
                 self.values[key] = read_field(self._attempt.fields[key], text)
         except Refusal as refusal:
             self.mistakes[key] = str(refusal)

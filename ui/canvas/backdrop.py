@@ -23,6 +23,7 @@ class Backdrop:
     opaque: bool  # the players' fog is; the GM sees through
     ground: Ground | None = None
     cover: Cover | None = None
+    bright_grid: bool = False  # while it is being fitted
     _grown: tuple[Cover, int, Mask] | None = None
 
     def render(self, size: QSize, to_screen: QTransform) -> QImage:
@@ -73,7 +74,9 @@ class Backdrop:
     def _grid(self, painter: QPainter, ground: Ground, seen: QRectF, to_screen: QTransform) -> None:
         if ground.grid.drawn and ground.grid.cell * to_screen.m11() >= 6:
             lines = ground.grid.lines(seen.left(), seen.top(), seen.right(), seen.bottom())
-            painter.setPen(QPen(QColor(0, 0, 0, 110), 1))
+            painter.setPen(
+                QPen(QColor("#00ffff"), 2) if self.bright_grid else QPen(QColor(0, 0, 0, 110), 1)
+            )
             painter.drawLines([to_screen.map(QLineF(QPointF(*a), QPointF(*b))) for a, b in lines])
 
     def _fog(

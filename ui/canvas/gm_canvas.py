@@ -4,24 +4,25 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
-from PySide6.QtCore import QEvent, QLineF, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QColor,
     QDragEnterEvent,
     QDragMoveEvent,
     QDropEvent,
     QFocusEvent,
+    QHelpEvent,
     QKeyEvent,
     QMouseEvent,
     QPainter,
-    QPen,
 )
+from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
+from ui.canvas.marks import paint_aim, paint_message, paint_players_frame
 from ui.focus import Focus
-from ui.kit import theme
+from ui.kit.widgets import tip
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool
 from vtt.grid import Grid
@@ -43,6 +44,7 @@ class GmCanvas(MapView):
         self.pointer: QPointF | None = None  # in the viewport
         self._scene_id: int | None = None
         self._space_held = False
+        self._players_frame: QRectF | None = None
         self.setAccessibleName("Map")
         self.setAcceptDrops(True)
         self.viewport().setMouseTracking(True)
@@ -81,9 +83,16 @@ class GmCanvas(MapView):
 
     def preview_grid(self, grid: Grid | None) -> None:
         """None goes back to the scene's own."""
+        self.backdrop.bright_grid = grid is not None
         self._show_ground()
+        self.redraw()
         if grid and grid.cell >= 1 and self.backdrop.ground:
             self.show_ground(replace(self.backdrop.ground, grid=grid), self.backdrop.cover)
+
+    def outline_players_frame(self, frame: QRectF | None) -> None:
+        if frame != self._players_frame:
+            self._players_frame = frame
+            self.viewport().update()
 
     def keep_camera(self) -> None:
         if self._table.campaign.maybe(Scene, self._scene_id) and self._scene_id is not None:
@@ -166,6 +175,10 @@ class GmCanvas(MapView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.pointer = None
+        elif isinstance(event, QHelpEvent):
+            piece = self.pointed_at()
+            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else ""), self)
+            return True
         return super().viewportEvent(event)
 
     def focusNextPrevChild(self, forward: bool) -> bool:
@@ -201,6 +214,7 @@ class GmCanvas(MapView):
         event.accept()
         if event.mimeData().hasFormat(CHARACTER_MIME):
             self.place(int(bytes(event.mimeData().data(CHARACTER_MIME).data())), event.position())
+            self.activateWindow()
             self.setFocus()
         else:
             self.files_dropped.emit(_files(event))
@@ -209,37 +223,20 @@ class GmCanvas(MapView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        self._draw_aim(painter)
+        aim, scene = self._focus.aim, self._focus.scene
+        if aim and scene and (target := self._focus.token_of(aim.target)):
+            actor = self._focus.token_of(aim.actor) or target
+            paint_aim(painter, actor.at, target.at, scene.grid.cell * target.size * 0.62)
         self.tool.paint(painter)
+        if self._players_frame:
+            paint_players_frame(painter, self.mapFromScene(self._players_frame).boundingRect())
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
-            self._say(painter, "Drop a picture or a Universal VTT map here,\nor press + above.")
+            paint_message(painter, "Drop a picture or a Universal VTT map here,\nor press + above.")
         elif ground.picture and art.pyramid(ground.picture) is None:
-            self._say(
+            paint_message(
                 painter, "No picture" if ground.picture in art.broken else "Preparing the map…"
             )
-
-    def _draw_aim(self, painter: QPainter) -> None:
-        aim, ground = self._focus.aim, self.backdrop.ground
-        if aim is None or ground is None or (target := self._focus.token_of(aim.target)) is None:
-            return
-        pen = QPen(QColor(theme.ACCENT), 2, Qt.PenStyle.DashLine)
-        pen.setCosmetic(True)
-        painter.setPen(pen)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
-        radius = ground.grid.cell * target.size * 0.62
-        painter.drawEllipse(QPointF(*target.at), radius, radius)
-        if actor := self._focus.token_of(aim.actor):
-            line = QLineF(*actor.at, *target.at)
-            if line.length() > 2 * radius:
-                gap = radius / line.length()
-                painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
-
-    def _say(self, painter: QPainter, text: str) -> None:
-        painter.resetTransform()
-        painter.setFont(theme.font(15))
-        painter.setPen(QColor(theme.MUTED))
-        painter.drawText(self.viewport().rect(), Qt.AlignmentFlag.AlignCenter, text)
 
 
 def _files(event: QDropEvent) -> list[Path]:

@@ -46,19 +46,23 @@ class MapView(QGraphicsView):
         self._image: tuple[QTransform, QImage] | None = None
         self._grip: QPointF | None = None
         self._panned = False
-        art.ready.connect(self._redraw)
+        art.ready.connect(self.redraw)
 
     def show_ground(self, ground: Ground | None, cover: Cover | None) -> None:
         """Picture and fog change together, so no frame has one without the other."""
         if (ground, cover) != (self.backdrop.ground, self.backdrop.cover):
             self.backdrop.ground, self.backdrop.cover = ground, cover
             self._size_pieces()
-            self._redraw()
+            self.redraw()
+
+    @property
+    def in_view(self) -> QRectF:
+        return self.viewportTransform().inverted()[0].mapRect(QRectF(self.viewport().rect()))
 
     @property
     def camera(self) -> QRectF:
-        whole = QRectF(self.viewport().rect())
-        return self._framed or self.viewportTransform().inverted()[0].mapRect(whole)
+        """What to frame to get this view back, in a window of any shape."""
+        return self._framed or self.in_view
 
     def frame(self, box: QRectF | None = None) -> None:
         """Fits that part of the scene, or all of it."""
@@ -160,13 +164,13 @@ class MapView(QGraphicsView):
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(centre)
         self._size_pieces()
-        self._redraw()
+        self.redraw()
         self.camera_moved.emit()
 
     def _size_pieces(self) -> None:
         if ground := self.backdrop.ground:
             self.pieces.restyle(Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF()))
 
-    def _redraw(self) -> None:
+    def redraw(self) -> None:
         self._image = None
         self.viewport().update()

@@ -20,12 +20,26 @@ class Sizing:
     ratio: float = 1
 
 
+Cell = tuple[int, int]
+
+
+def _name_place(cell: Cell, taken: set[Cell]) -> tuple[int, int]:
+    """Below (1), above (-1) or nowhere (0), and how many cells wide, so as to cover nothing."""
+    x, y = cell
+    side = 1 if (x, y + 1) not in taken else 0 if {(x, y - 1), (x, y - 2)} & taken else -1
+    rows = (y, y + side, y + 2 * side)
+    if any((x + across, row) in taken for across in (-1, 1) for row in rows):
+        return side, 1
+    return side, 2 if {(x - 2, y), (x + 2, y)} & taken else 3
+
+
 class _Drawn:
     """The name is an item of its own, so that no neighbour's disc covers it."""
 
     def __init__(self, scene: QGraphicsScene, piece: Piece) -> None:
         self.piece = piece
         self.drawn_as: object = None
+        self.name_above = False
         self.disc, self.name = QGraphicsPixmapItem(), QGraphicsPixmapItem()
         self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self.name.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
@@ -55,7 +69,7 @@ class Pieces:
             if piece.id not in self._drawn:
                 self._drawn[piece.id] = _Drawn(self._scene, piece)
             self._drawn[piece.id].piece = piece
-            self._draw(self._drawn[piece.id])
+        self.restyle()
 
     def remove(self, token_ids: Iterable[int]) -> None:
         for token_id in token_ids:
@@ -68,15 +82,24 @@ class Pieces:
     ) -> None:
         self._sizing = sizing or self._sizing
         self._selected = self._selected if selected is None else set(selected)
-        for drawn in self._drawn.values():
-            self._draw(drawn)
+        cells = [(drawn, self._cell_of(drawn.piece)) for drawn in self._drawn.values()]
+        taken = {cell for _, cell in cells}
+        for drawn, cell in cells:
+            self._draw(drawn, _name_place(cell, taken))
+
+    def _cell_of(self, piece: Piece) -> Cell:
+        return math.floor(piece.at[0] / self._sizing.cell), math.floor(
+            piece.at[1] / self._sizing.cell
+        )
 
     def preview(self, token_id: int, at: Point | None) -> None:
         """Shows a token somewhere else during a drag; None puts it back."""
         if drawn := self._drawn.get(token_id):
             x, y = at or drawn.piece.at
             drawn.disc.setPos(x, y)
-            drawn.name.setPos(x, y + self._sizing.cell * drawn.piece.size * 0.52)
+            drawn.name.setPos(
+                x, y + self._sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
+            )
 
     def at(self, point: QPointF) -> Piece | None:
         """The topmost token there."""
@@ -88,12 +111,12 @@ class Pieces:
         ]
         return max(under, key=lambda drawn: drawn.disc.zValue()).piece if under else None
 
-    def _draw(self, drawn: _Drawn) -> None:
+    def _draw(self, drawn: _Drawn, name_place: tuple[int, int]) -> None:
         piece, sizing = drawn.piece, self._sizing
         selected = piece.id in self._selected
-        if drawn.drawn_as == (piece, sizing, selected):
+        if drawn.drawn_as == (piece, sizing, selected, name_place):
             return
-        drawn.drawn_as = piece, sizing, selected
+        drawn.drawn_as = piece, sizing, selected, name_place
         span = sizing.cell * piece.size * CANVAS / 100
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
@@ -104,11 +127,19 @@ class Pieces:
         # The dead lie beneath the living; ids settle the rest, the same in every window.
         layer = (0 if piece.look.out else 1) + (selected or piece.acting) * 0.5 + piece.id * 1e-9
         drawn.disc.setZValue(layer)
+        side, cells = name_place
+        room = round(sizing.cell * sizing.zoom * cells) - 1
+        if cells == 3:  # alone, a token may always have a legible name
+            room = max(room, self._name_size * 9)
+        dim = piece.hidden or piece.look.out
         name = name_pixmap(
-            piece.look.name, self._name_size, sizing.ratio, piece.hidden or piece.look.out
+            piece.look.name, self._name_size, min(max(room, 30), 200), sizing.ratio, dim
         )
+        size = name.deviceIndependentSize()
+        drawn.name_above = side < 0
         drawn.name.setPixmap(name)
-        drawn.name.setOffset(-round(name.width() / sizing.ratio / 2), 1)
+        drawn.name.setOffset(-round(size.width() / 2), -round(size.height()) if side < 0 else 1)
         drawn.name.setZValue(2 + layer)
-        drawn.name.setVisible(selected or piece.acting or sizing.cell * sizing.zoom >= 22)
+        legible = room >= 30 and (selected or piece.acting or sizing.cell * sizing.zoom >= 20)
+        drawn.name.setVisible(side != 0 and legible)
         self.preview(piece.id, None)

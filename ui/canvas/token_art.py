@@ -3,31 +3,39 @@
 from dataclasses import replace
 from functools import lru_cache
 
-from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPixmap
 
 from ui.kit import theme
 from ui.kit.cards import CENTRE, paint_health, paint_text
+from vtt.names import unnumbered
 from vtt.view import Look
 
 # A token is drawn on a square of this many units, of which its cell takes 100.
 CANVAS = 128
-_ICONS = {"party": "account", "enemy": "skull", "neutral": "account-outline"}
-_BADGE_PLACES = ((36, -36), (-36, -36), (50, -2), (-50, -2))
+_BADGE_PLACES = ((36, -36), (-36, -36), (0, -46), (-50, -2))
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 def token_pixmap(
     look: Look, pixels: int, acting: bool = False, selected: bool = False, hidden: bool = False
 ) -> QPixmap:
-    return _token(replace(look, name=""), pixels, acting, selected, hidden)
+    return _token(replace(look, name=_mark(look)), pixels, acting, selected, hidden)
+
+
+def _mark(look: Look) -> str:
+    """What of its name a disc shows, for when there is no room for the name beneath it."""
+    stem = unnumbered(look.name)
+    words = stem.split() or [""]
+    initials = words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]
+    return ("" if look.portrait or look.side == "enemy" else initials) + look.name[len(stem) :]
 
 
 def face_pixmap(look: Look, size: int, ratio: float) -> QPixmap:
     """The disc alone, for lists and sheets."""
     pixels = round(size * ratio * CANVAS / 92)
     edge = (pixels - round(size * ratio)) // 2
-    plain = Look("", look.side, look.portrait, out=look.out)
+    plain = Look(look.name, look.side, look.portrait, out=look.out)
     face = token_pixmap(plain, pixels).copy(edge, edge, pixels - 2 * edge, pixels - 2 * edge)
     face.setDevicePixelRatio(ratio)
     return face
@@ -60,6 +68,7 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
 
 
 def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
+    initials, _, number = look.name.partition(" ")
     painter.setOpacity(0.6 if hidden or look.out else 1)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.PANEL))
@@ -77,9 +86,13 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
             QRectF(-42, -42, 84, 84), QImage.fromData(look.portrait).scaled(side, side, fit, smooth)
         )
         painter.setClipping(False)
-    else:
-        theme.icon("eye-off" if hidden else _ICONS[look.side], theme.TEXT).paint(
+    elif hidden or look.side == "enemy":
+        theme.icon("eye-off" if hidden else "skull", theme.TEXT).paint(
             painter, QRect(-26, -28, 52, 52)
+        )
+    else:
+        paint_text(
+            painter, QRect(-40, -42, 80, 80), initials, theme.font(33, True), theme.TEXT, CENTRE
         )
     ring = QPen(QColor(theme.FAINT if look.out else theme.SIDES[look.side]), 6)
     ring.setStyle(Qt.PenStyle.DotLine if hidden else Qt.PenStyle.SolidLine)
@@ -87,6 +100,13 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(QPointF(), 42, 42)
     painter.setOpacity(1)
+    if number:
+        painter.setPen(Qt.PenStyle.NoPen)
+        painter.setBrush(QColor(theme.TEXT))
+        plate = QRect(0, 0, 16 + 15 * len(number), 31)
+        plate.moveBottomRight(QPoint(45, 36))
+        painter.drawRoundedRect(plate, 15, 15)
+        paint_text(painter, plate, number, theme.font(24, True), theme.INK, CENTRE)
     if look.out:
         painter.setPen(QPen(QColor(theme.BAD), 7, c=Qt.PenCapStyle.RoundCap))
         painter.drawLine(-26, -26, 26, 26)
@@ -101,12 +121,13 @@ def _badge(painter: QPainter, x: int, y: int, icon: str) -> None:
 
 
 @lru_cache(maxsize=1024)
-def name_pixmap(name: str, size: int, ratio: float, dim: bool) -> QPixmap:
+def name_pixmap(name: str, size: int, widest: int, ratio: float, dim: bool) -> QPixmap:
     font = theme.font(size)
+    if QFontMetrics(font).horizontalAdvance(name) > widest - 6:
+        font = theme.font(size - 2)
     metrics = QFontMetrics(font)
-    plate = QRect(
-        0, 0, min(metrics.horizontalAdvance(name), size * 10) + size, metrics.height() + 2
-    )
+    name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, widest - 6)
+    plate = QRect(0, 0, min(metrics.horizontalAdvance(name) + size, widest), metrics.height() + 2)
     pixmap = QPixmap(plate.size() * ratio)
     pixmap.setDevicePixelRatio(ratio)
     pixmap.fill(Qt.GlobalColor.transparent)

@@ -43,6 +43,7 @@ class OddsPanel(QWidget):
         self.legend.hide()
         self._room = QWidget()
         self._room.setMinimumHeight(76)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.setLayout(layout := column(self.readout, self._room, self.legend, spacing=0))
         layout.setStretchFactor(self._room, 1)
 

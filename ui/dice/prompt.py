@@ -21,6 +21,7 @@ Job = Callable[[Cup], object]
 class DicePrompt(QFrame):
     """Hidden unless it is waiting. Nothing is saved until the last die is in."""
 
+    opened = Signal()
     finished = Signal()
     closed = Signal()  # after it was open, whether finished or not
 
@@ -88,6 +89,7 @@ class DicePrompt(QFrame):
         self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")
         self.entry.clear()
         self._read("")
+        self.opened.emit()
         self.show()
         if take_focus:
             self.entry.setFocus(Qt.FocusReason.OtherFocusReason)

@@ -63,10 +63,14 @@ class DiceTray(Pane):
             self.roll_button,
             spacing=4,
         )
-        parts = buttons, line, self.favourites, self.reading, self.prompt, self.odds, self.faces
+        # The prompt takes the place of these, so that it never pushes the sheet up.
+        figures = framed(column(self.reading, self.odds, spacing=2))
+        self.prompt.opened.connect(figures.hide)
+        self.prompt.closed.connect(figures.show)
+        parts = buttons, line, self.favourites, figures, self.prompt, self.faces
         page = column(*parts, spacing=5, margins=(10, 6))
-        page.setStretchFactor(self.odds, 100)
-        page.addStretch(1)
+        page.setStretchFactor(figures, 100)
+        page.insertStretch(page.count() - 1, 1)
         self.add_page("Dice", framed(page))
         who = QMenu(self)
         who.addActions([commands[f"real_{key}"] for key in REAL_DICE])

@@ -30,7 +30,7 @@ class Row:
     @property
     def status(self) -> str:
         words = [b.label.lower() + (f" {b.rounds}" if b.rounds else "") for b in self.look.badges]
-        return ", ".join(words + ["hidden"] * self.hidden) or ("acting" if self.acting else "")
+        return ", ".join(["acting"] * self.acting + words + ["hidden"] * self.hidden)
 
 
 class OrderList(QListWidget):
@@ -136,7 +136,7 @@ class _RowPainter(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 46)
+        return QSize(100, 40)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._view.rows[index.row()]
@@ -158,7 +158,7 @@ class _RowPainter(QStyledItemDelegate):
             room.height() - 5,
             QColor(theme.SIDES[row.look.side]),
         )
-        line = QRect(room.left() + 38, room.top(), room.width() - 38, 21)
+        line = QRect(room.left() + 38, room.top(), room.width() - 38, 19)
         names = line.adjusted(0, 0, -line.width() // 3 if row.status else 0, 0)
         color = theme.FAINT if row.look.out else theme.TEXT
         taken = paint_text(painter, names, row.look.name, theme.font(13, True), color)
@@ -167,5 +167,5 @@ class _RowPainter(QStyledItemDelegate):
             painter, line.adjusted(taken + 8, 0, 0, 0), row.status, theme.font(12), color, RIGHT
         )
         paint_health(
-            painter, QRectF(line.left(), room.bottom() - 7, line.width(), 4), row.look.health or 0
+            painter, QRectF(line.left(), room.bottom() - 5, line.width(), 4), row.look.health or 0
         )

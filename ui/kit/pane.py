@@ -3,7 +3,7 @@
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
 
-from ui.kit.widgets import framed, icon_button, no_mnemonic, row
+from ui.kit.widgets import framed, icon_button, no_mnemonic, row, styled
 
 
 class Pane(QDockWidget):
@@ -19,7 +19,12 @@ class Pane(QDockWidget):
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.extras = row(spacing=0)
         pop = icon_button("dock-window", "Float or dock this pane", self._toggle_floating)
-        title = framed(row(self.tabs, None, self.extras, pop, spacing=0, margins=(10, 0)))
+        self._closer = icon_button("close", "Close this pane. View brings it back.", self.close)
+        self._closer.hide()
+        self.topLevelChanged.connect(self._dress)
+        title = framed(
+            row(self.tabs, None, self.extras, pop, self._closer, spacing=0, margins=(10, 0))
+        )
         title.setObjectName("title")
         self.setTitleBarWidget(title)
         self.setWidget(self.pages)
@@ -36,3 +41,11 @@ class Pane(QDockWidget):
 
     def _toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())
+        if self.isFloating() and (window := self.parentWidget()):
+            # Off the spot that it left, where it would cover the pane that grew into it.
+            self.move(window.geometry().center() - self.rect().center())
+
+    def _dress(self, floating: bool) -> None:
+        self._closer.setVisible(floating)
+        styled(self, "floating" if floating else "")
+        styled(self.titleBarWidget(), "raised" if floating else "")

@@ -136,7 +136,6 @@ class LibraryPane(QWidget):
             self.shelf.blockSignals(False)
             self._mark()
         self.shelf.viewport().update()
-        self.search.setVisible(len(everyone) > 6 or bool(wanted))
         self._hint.setText(
             "Drag onto the map, or double-click." if everyone else "Make a hero or a monster above."
         )
@@ -168,7 +167,11 @@ class LibraryPane(QWidget):
     def _place(self) -> None:
         if (character_id := self._current()) is not None:
             self.place_wanted.emit(character_id)
+            self._focus.map_wanted.emit()
 
     def _delete(self) -> None:
         if (character_id := self._current()) is not None:
+            name = self._table.campaign.sheet(character_id).name
             self._table.do(characters.delete_character, character_id)
+            if self._table.campaign.maybe(Character, character_id) is None:
+                self._table.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")

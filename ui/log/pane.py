@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QFormLayout, QListView
 
 from rules.actions.cup import Cup, Waiting
+from rules.fields import read_number
 from ui.focus import Focus
 from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
@@ -98,11 +99,19 @@ class LogPane(Pane):
             )
             form.addRow(Label(answer.label[:30], "accent" if answer.is_ruling else ""), line)
 
+        modifier = Entry("Modifier")
+        deed = entry.replay.deed
+        was = deed.params.get("modifier", 0) if deed else 0
+        modifier.setText(str(was))
+        if deed:
+            form.addRow(Label("Modifier"), modifier)
+
         def accept() -> None:
+            now = int(read_number(modifier.text().strip() or "0", "The modifier"))
             known = corrected_answers(entry, {key: line.text() for key, line in entries.items()})
-            job = partial(correct_entry, campaign, entry.id)
+            job = partial(correct_entry, campaign, entry.id, modifier=now)
             self._focus.map_wanted.emit()
-            if tuple(known) != answers:
+            if (tuple(known), now) != (answers, was):
                 try:
                     job(Cup(real=partial(rolls_real_dice, campaign), known=known))
                 except Waiting:  # the change calls for real dice that were never thrown

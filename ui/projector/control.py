@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject, Qt, Signal
 from PySide6.QtGui import QGuiApplication, QScreen
 from PySide6.QtWidgets import QWidget
 
-from ui.canvas.art import MapArt
+from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.projector.window import PlayersWindow
@@ -19,13 +19,13 @@ class Projector(QObject):
     changed = Signal()
 
     def __init__(
-        self, table: Table, focus: Focus, art: MapArt, commands: Commands, gm: QWidget
+        self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands, gm: QWidget
     ) -> None:
         super().__init__(gm)
-        self._table, self._focus, self._art, self._commands, self._gm = (
+        self._table, self._focus, self._canvas, self._commands, self._gm = (
             table,
             focus,
-            art,
+            canvas,
             commands,
             gm,
         )
@@ -40,16 +40,32 @@ class Projector(QObject):
                 "players", "Players’ window", self._toggle, ("F5",), checked=lambda: self.window
             ),
             Command("show_scene", "Show this scene to the players", self.show_scene, ("Shift+F5",)),
-            showing(
+            Command(
                 "blackout",
                 "Blackout",
                 self._toggle_blackout,
                 ("B", "Ctrl+B"),
                 checked=lambda: self._blackout,
             ),
-            showing("freeze", "Freeze", self._toggle_freeze, ("F",), checked=lambda: self._frozen),
+            Command(
+                "freeze",
+                "Freeze",
+                self._toggle_freeze,
+                ("F",),
+                enabled=lambda: self.window or self._frozen,
+                checked=lambda: self._frozen,
+            ),
+            Command("send_view", "Show the players my view", self._send_camera, ("Shift+V",)),
+            showing(
+                "frame_revealed",
+                "Show the players all that is revealed",
+                self._frame_revealed,
+                ("Shift+R",),
+            ),
         )
         table.changed.connect(self._update)
+        self.changed.connect(self._outline_frame)
+        focus.scene_changed.connect(self._outline_frame)
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
         app.screenRemoved.connect(self._screen_removed)
@@ -57,7 +73,9 @@ class Projector(QObject):
     @property
     def status(self) -> str:
         if self.window is None:
-            return ""
+            return (
+                "Players: blackout" if self._blackout else "Players: frozen" if self._frozen else ""
+            )
         scene = self._table.campaign.maybe(Scene, self._scene_id)
         shown = "blackout" if self._blackout else scene.name if scene else "nothing"
         return f"Players: {shown}{', frozen' if self._frozen and not self._blackout else ''}"
@@ -77,12 +95,37 @@ class Projector(QObject):
             self.window.close()
 
     def _toggle(self) -> None:
-        (self.close if self.window else self.show_scene)()
+        """A blackout or a freeze outlasts the window, so that it can be opened safely."""
+        if self.window:
+            self.close()
+            return
+        self._scene_id = self._scene_id if self._frozen else self._focus.scene_id
+        self._open()
+        self._update()
+
+    def open_dark(self) -> None:
+        self._blackout = True
+        self._toggle()
+
+    def _send_camera(self) -> None:
+        self.show_scene()
+        if self.window:
+            self.window.hold_on(self._canvas.camera)
+
+    def _frame_revealed(self) -> None:
+        if self.window:
+            self.window.hold_on(None)
+
+    def _outline_frame(self) -> None:
+        window = self.window
+        seen = window and window.view.ground and not self.shows_another_scene
+        self._canvas.outline_players_frame(window.in_view if window and seen else None)
 
     def _open(self) -> None:
-        self.window = window = PlayersWindow(self._art)
+        self.window = window = PlayersWindow(self._canvas.backdrop.art)
         window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         window.closed.connect(self._closed)
+        window.camera_moved.connect(self._outline_frame)
         # A click may leave the keyboard with that window, and a blackout must work all the same.
         window.addActions(
             [
@@ -103,7 +146,6 @@ class Projector(QObject):
 
     def _closed(self) -> None:
         self.window = self._screen = None
-        self._blackout = self._frozen = False
         self._commands.refresh()
         self.changed.emit()
 

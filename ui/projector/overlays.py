@@ -48,29 +48,25 @@ def paint_turns(painter: QPainter, view: PlayersView, screen: QRect) -> None:
         painter.drawPixmap(card.left() + unit // 2, card.top() + unit // 2, pixmap)
         words = card.adjusted(face + unit, 0, -unit // 2, 0)
         status = ", ".join(badge.label for badge in row.look.badges)
-        below = bool(status) or row.look.health is not None
+        lines = words.adjusted(0, 0, 0, 0 if row.look.health is None else -unit // 2)
         color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
         paint_text(
             painter,
-            words.adjusted(0, 0, 0, -unit * below),
+            lines.adjusted(0, 0, 0, -unit * bool(status)),
             row.look.name,
             theme.font(unit, True),
             color,
         )
-        if status:
-            paint_text(
-                painter,
-                words.adjusted(0, round(unit * 1.3), 0, 0),
-                status,
-                theme.font(unit * 0.75),
-                theme.MUTED,
-            )
-        elif row.look.health is not None:
-            paint_health(
-                painter,
-                QRectF(words.left(), card.bottom() - unit, words.width(), unit / 3),
-                row.look.health,
-            )
+        paint_text(
+            painter,
+            lines.adjusted(0, round(unit * 1.1), 0, 0),
+            status,
+            theme.font(unit * 0.75),
+            theme.MUTED,
+        )
+        if row.look.health is not None:
+            bar = QRectF(words.left(), card.bottom() - unit * 0.6, words.width(), unit / 4)
+            paint_health(painter, bar, row.look.health)
 
 
 def paint_roll(painter: QPainter, roll: PublicRoll, screen: QRect) -> None:

@@ -1,12 +1,12 @@
 """The players' window. It is handed a players' view and nothing else, so it knows no secret."""
 
-from PySide6.QtCore import QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
 from ui.projector.overlays import paint_roll, paint_turns, turns_width
-from vtt.view import PlayersView
+from vtt.view import PlayersView, PublicRoll
 
 
 class PlayersWindow(MapView):
@@ -17,6 +17,9 @@ class PlayersWindow(MapView):
         self.view = PlayersView()
         self._moved_by_hand = False
         self._fitted: object = None
+        self._roll: PublicRoll | None = None
+        self._roll_shown = QTimer(self, interval=45_000, singleShot=True)
+        self._roll_shown.timeout.connect(self.viewport().update)
         self.setWindowTitle("Players · Lantern Table")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
@@ -26,6 +29,9 @@ class PlayersWindow(MapView):
         self.steered.connect(self._leave_camera)
 
     def display(self, view: PlayersView) -> None:
+        if view.roll and view.roll != self._roll:
+            self._roll = view.roll
+            self._roll_shown.start()
         self.view = view
         self.show_ground(view.ground, view.cover)
         self.pieces.show_only(view.pieces)
@@ -52,6 +58,14 @@ class PlayersWindow(MapView):
         if box != self.camera:
             self.frame(box)
 
+    def hold_on(self, box: QRectF | None) -> None:
+        """None goes back to framing what is revealed."""
+        self._moved_by_hand = box is not None
+        if box is None:
+            self._fit()
+        else:
+            self.frame(box)
+
     def _leave_camera(self) -> None:
         self._moved_by_hand = True
 
@@ -60,7 +74,7 @@ class PlayersWindow(MapView):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         if self.view.turns:
             paint_turns(painter, self.view, self.viewport().rect())
-        if self.view.roll:
+        if self.view.roll and self._roll_shown.isActive():
             paint_roll(painter, self.view.roll, self.viewport().rect())
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -72,8 +86,7 @@ class PlayersWindow(MapView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Home:
-            self._moved_by_hand = False
-            self._fit()
+            self.hold_on(None)
         elif event.key() == Qt.Key.Key_Escape:
             self.showNormal()
 

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtWidgets import QWidget
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rules.fields import read_number
 from rules.sheet import Applied, Sheet
@@ -23,19 +24,31 @@ def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[i
     rounds.setFixedWidth(70)
     rounds.setToolTip("Leave it empty for a condition that lasts until it is removed")
 
+    public = QCheckBox("The players see it")
+    system = campaign.game.system
+
+    def guess_public(text: str) -> None:
+        """The GM's own words stay private unless the GM says otherwise."""
+        public.setChecked(system.condition_name(text) in system.conditions)
+
+    name.textChanged.connect(guess_public)
+    public.clicked.connect(
+        lambda: name.textChanged.disconnect(guess_public), Qt.ConnectionType.SingleShotConnection
+    )
+
     def pick(label: str) -> None:
         name.setText(label)
         rounds.setFocus()
 
     def accept() -> None:
         lasting = int(read_number(rounds.text(), "Rounds")) if rounds.text().strip() else None
-        add_condition(campaign, character_ids, name.text(), lasting)
+        add_condition(campaign, character_ids, name.text(), lasting, not public.isChecked())
 
     known = Flow()
-    conditions = campaign.game.system.conditions.values()
+    conditions = system.conditions.values()
     known.fill(button(each.label, partial(pick, each.label), "chip") for each in conditions)
     whom = ", ".join(campaign.sheet(each).name for each in character_ids)
-    form = column(row(growing(name), rounds), known)
+    form = column(row(growing(name), rounds), known, public)
     Popup(parent, f"A condition for {whom}", form, "Add", accept).open(name)
 
 
@@ -61,7 +74,7 @@ class ConditionsPart(SheetPart):
                 )
             else:
                 chip = button(text, lambda: None, "chip", "Follows from the values above")
-            chip.setIcon(theme.icon(condition.icon, theme.ACCENT))
+            chip.setIcon(theme.icon("eye-off" if held.secret else condition.icon, theme.ACCENT))
             chips.append(chip)
         self.flow.fill([*chips, button("+ Condition", self._add, "chip", "Add a condition  (C)")])
 

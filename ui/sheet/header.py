@@ -29,12 +29,14 @@ class Header(SheetPart):
         super().__init__()
         self._table = table
         self._worker = Worker(self)
-        pictures = QMenu(self)
+        self._pictures = pictures = QMenu(self)
         pictures.addAction("Choose a portrait…", self._choose_portrait)
         pictures.addAction(
             "Use the plain icon", lambda: table.do(set_portrait, self.character_id, None)
         )
-        self._face = icon_button("account", "Portrait: click, or drop a picture here", pictures)
+        self._face = icon_button(
+            "account", "Portrait: click, or drop a picture here", self._face_clicked
+        )
         self._face.setIconSize(QSize(_FACE, _FACE))
         self._face.setStyleSheet("padding: 0")
         self.name = Entry("Name", "name")
@@ -76,6 +78,12 @@ class Header(SheetPart):
 
     def _set_side(self, side: Side) -> None:
         self._table.do(set_side, [self.character_id], side)
+
+    def _face_clicked(self) -> None:
+        if self._table.campaign.get(Character, self.character_id).picture:
+            self._pictures.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
+        else:
+            self._choose_portrait()
 
     def _choose_portrait(self) -> None:
         kinds = "Pictures (*.png *.jpg *.jpeg *.webp *.gif);;All files (*)"

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from rules.errors import Refusal
 from rules.fields import default, read_field
-from rules.sheet import Sheet, Values, item_problems
+from rules.sheet import Sheet, Values, item_problems, item_summary
 from rules.spec import Field, System
 from ui.kit import theme
 from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
@@ -46,7 +46,7 @@ class ItemCard(QFrame):
         self.form.display(item)
         try:
             problems = item_problems(self._field, item)
-            self._summary.say(self._field.summary.fill(item) if self._field.summary else "")
+            self._summary.say(item_summary(self._field, item))
         except Refusal as refusal:
             problems = [str(refusal)]
         self.problem.say("\n".join(problems))

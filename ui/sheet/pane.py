@@ -23,17 +23,16 @@ class SheetPane(Pane):
         self._table, self._focus = table, focus
         self.header = Header(table, focus)
         self.parts: list[SheetPart] = [self.header]
-        # At the foot, so that its coming and going never moves a field under the pointer.
-        self.explanation = Label(role="muted", wrap=True)
-        self.explanation.setContentsMargins(10, 2, 10, 4)
-        self.explanation.hide()
+        # It floats, so that its coming and going never moves a field under the pointer.
+        self.explanation = Label(role="bubble", wrap=True)
+        self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         tabs: dict[str, QVBoxLayout] = {}
         for section in table.campaign.game.system.sheet:
             page = tabs.setdefault(section.tab, column(spacing=7, margins=(10, 2)))
             for part in self._parts_of(section):
                 self.parts.append(part)
                 part.previewed.connect(self._display)
-                part.explained.connect(self.explanation.say)
+                part.explained.connect(self._explain)
                 page.addWidget(part)
         for title, page in tabs.items():
             page.addStretch(1)
@@ -44,9 +43,9 @@ class SheetPane(Pane):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
         self.header.setContentsMargins(10, 6, 10, 2)
-        self.setWidget(
-            framed(column(self.header, self.pages, self._hint, self.explanation, spacing=2))
-        )
+        self.setWidget(framed(column(self.header, self.pages, self._hint, spacing=2)))
+        self.explanation.setParent(self)
+        self.explanation.hide()
         focus.character_changed.connect(self._switch)
         focus.sheet_wanted.connect(self._take_keyboard)
         table.characters_changed.connect(self._characters_changed)
@@ -92,6 +91,14 @@ class SheetPane(Pane):
         if int(sheet.who.key) == self.header.character_id:
             for part in self.parts:
                 part.display(sheet)
+
+    def _explain(self, text: str) -> None:
+        self.explanation.say(text)
+        if text and (field := self.focusWidget()):
+            width = self.width() - 20
+            top = field.mapTo(self, field.rect().bottomLeft()).y() + 7
+            self.explanation.setGeometry(10, top, width, self.explanation.heightForWidth(width))
+            self.explanation.raise_()
 
     def _take_keyboard(self, name_first: bool) -> None:
         self.reveal(self.pages.widget(0))

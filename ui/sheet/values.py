@@ -80,12 +80,12 @@ class ValuesPart(SheetPart):
         label = growing(Label(editor.field.label, "muted"))
         if self._section.style == "tiles":
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            label.setStyleSheet("font-size: 11px")
+            label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
             if isinstance(editor.widget, Entry):
                 editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
             frame = framed(
                 column(
-                    label, row(growing(editor.widget), reset, spacing=0), spacing=0, margins=(1, 3)
+                    label, row(growing(editor.widget), reset, spacing=0), spacing=0, margins=(0, 3)
                 ),
                 "card",
             )

@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         self.stage = Stage(table, focus, canvas, self.toolbox.options)
         self.scenes = SceneCommands(table, focus, canvas, commands)
         TokenCommands(table, focus, canvas, commands)
-        self.projector = Projector(table, focus, art, commands, self)
+        self.projector = Projector(table, focus, canvas, commands, self)
         self.scene_bar = SceneBar(table, focus, commands, self.projector)
         self.welcome = self._make_welcome()
         middle = column(self.scene_bar, self.welcome, self.stage, spacing=0)

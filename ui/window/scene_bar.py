@@ -10,7 +10,7 @@ from ui.projector.control import Projector
 from ui.table import Table
 from vtt.records import Scene
 
-_LONGEST = 24
+_LONGEST = 18
 
 
 class _Tabs(QTabBar):
@@ -35,15 +35,21 @@ class SceneBar(QWidget):
         adding = QMenu(self)
         adding.addActions([commands["import"], commands["blank_scene"]])
         self.status = Label(role="good")
-        self.status.setMaximumWidth(170)
-        self._send = commands.button("show_scene", "Show this")
+        self.status.setMaximumWidth(150)
+        self.status.setMinimumWidth(110)
+        self._send = commands.button("show_scene", "Show this", "option")
         self._controls = (
-            commands.button("freeze", "Freeze"),
-            commands.button("blackout", "Blackout"),
+            commands.button("freeze", "Freeze", "option"),
+            commands.button("blackout", "Blackout", "option"),
         )
         parts = self.tabs, icon_button("plus", "Add a scene", adding), None, self.status, self._send
         self.setLayout(
-            row(*parts, *self._controls, commands.button("players", "Players"), margins=(6, 2))
+            row(
+                *parts,
+                *self._controls,
+                commands.button("players", "Players", "option"),
+                margins=(6, 2),
+            )
         )
         self.setMinimumHeight(36)
         self.tabs.currentChanged.connect(lambda place: focus.show_scene(self.tabs.tabData(place)))
@@ -74,4 +80,4 @@ class SceneBar(QWidget):
         self.status.say(self._projector.status)
         self._send.setVisible(self._projector.shows_another_scene)
         for control in self._controls:
-            control.setVisible(self._projector.window is not None)
+            control.setVisible(bool(self._projector.status))

@@ -59,6 +59,9 @@ class Shell(QObject):
         window.closed.connect(partial(self._closed, window))
         window.show()
         if old:
+            if old.projector.window:  # or the projector would show the GM's desktop
+                window.projector.open_dark()
+                window.commands.refresh()
             old.close()
         return window
 

@@ -12,6 +12,7 @@ from ui.kit.widgets import Label, column, styled
 from ui.table import Table
 
 _EDGE = 10
+_CARD = 270
 
 
 class Toast(QFrame):
@@ -102,24 +103,31 @@ class Stage(QWidget):
             )
             for t in self._focus.tokens
         }
-        anchor = spots[involved[-1].id]
-        lefts = anchor.right(), anchor.left() - box.width(), room.right(), room.left()
-        # By the top edge only, so that the card stays put when a prompt makes it taller.
-        tops = anchor.top() - 60, anchor.top() - 280, anchor.bottom()
+        anchor, both = spots[involved[-1].id], spots[involved[0].id].united(spots[involved[-1].id])
+        lefts = anchor.right(), anchor.left() - box.width(), both.right(), both.left() - box.width()
+        # By a usual height, so that the card stays put when a prompt makes it taller.
+        tops = anchor.top() - 60, both.top() - _CARD, both.bottom()
         places = [
             QRect(
                 max(room.left(), min(x, room.right() - box.width())),
-                max(room.top(), min(y, room.bottom() - max(280, box.height()))),
+                max(room.top(), min(y, room.bottom() - max(_CARD, box.height()))),
                 box.width(),
                 box.height(),
             )
             for x in lefts
             for y in tops
         ]
+        places += [
+            QRect(QPoint(x, room.top()), box.size())
+            for x in (room.right() - box.width(), room.left())
+        ]
+        places.append(
+            QRect(QPoint(room.left(), room.bottom() - max(_CARD, box.height())), box.size())
+        )
         weights = {token.id: 100 for token in involved}
 
         def covers(place: QRect) -> int:
-            usual = QRect(place.left(), place.top(), place.width(), 280)
+            usual = QRect(place.left(), place.top(), place.width(), _CARD)
             return sum(weights.get(key, 1) for key, spot in spots.items() if spot.intersects(usual))
 
         return min(places, key=covers)

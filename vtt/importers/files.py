@@ -26,7 +26,9 @@ def read_map(path: Path) -> Draft:
                 raise Refusal("it is not saved as UTF-8") from None
             document = None
         if not isinstance(document, dict) or "resolution" not in document:
-            raise Refusal("it is neither a picture (PNG, JPEG, WebP) nor a Universal VTT map")
+            raise Refusal(
+                "it is neither a picture (PNG, JPEG, WebP, GIF, TIFF) nor a Universal VTT map"
+            )
         return draft_from_universal(path, document)
     except Refusal as reason:
         raise Refusal(f"{path.name} was not imported: {reason}.") from None

@@ -113,7 +113,7 @@ def corrected_answers(entry: LogEntry, changes: Mapping[str, str]) -> list[Answe
     return answers
 
 
-def correct_entry(campaign: Campaign, entry_id: int, cup: Cup) -> None:
+def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | None = None) -> None:
     """Plays the entry again from how things stood before it, with the answers in the cup."""
     entry = campaign.get(LogEntry, entry_id)
     if entry.replay is None or not can_correct(campaign, entry):
@@ -123,8 +123,9 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup) -> None:
         for character_id, was in entry.replay.before.items():
             character = campaign.get(Character, character_id)
             edit.put(replace(character, inputs=was.inputs, conditions=was.conditions))
-        if entry.replay.deed:
-            _land(campaign, entry.scene_id, entry.replay.deed, cup, entry.public)
+        if deed := entry.replay.deed:
+            params = deed.params if modifier is None else {**deed.params, "modifier": modifier}
+            _land(campaign, entry.scene_id, replace(deed, params=params), cup, entry.public)
         elif entry.replay.roll:
             roll_in_tray(campaign, None, replace(entry.replay.roll, secret=not entry.public), cup)
 

@@ -55,6 +55,6 @@ def set_portrait(campaign: Campaign, character_id: int, portrait: bytes | None) 
 def delete_character(campaign: Campaign, character_id: int) -> None:
     """A hero's tokens go too. A monster's copies are their own characters, and stay."""
     character = campaign.get(Character, character_id)
-    with campaign.step(f"Delete {character.name}") as edit:
+    with campaign.step(f"Delete {character.name} from the library") as edit:
         delete_tokens(campaign, [t.id for t in campaign.find(Token, character_id=character_id)])
         edit.delete(character)

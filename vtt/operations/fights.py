@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
-from rules.actions.report import describe
 from rules.errors import Refusal
 from rules.numbers import Number, plural
 from rules.sheet import Applied
@@ -14,7 +13,7 @@ from vtt.campaign import Campaign
 from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import save_sheet
+from vtt.operations.sheets import save_and_log
 from vtt.records import Character, Fight
 
 _NEXT_TURN = "next_turn"
@@ -104,7 +103,7 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
         for character_id in dict.fromkeys([*fight.fought, *on_the_map]):
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
                 lasting = [each for each in campaign.sheet(character_id).applied if not each.rounds]
-                _leave_conditions(campaign, scene_id, character_id, lasting)
+                _leave_conditions(campaign, character_id, lasting)
                 action = campaign.game.system.turns.fight_end
                 run_automatic(campaign, scene_id, action, character_id, cup)
         write_log(
@@ -141,7 +140,7 @@ def _advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]
     if (ending := order.current) and ending.ended < order.round:
         order = order.with_slot(replace(ending, ended=order.round))
         for key in ending.members:
-            _count_down(campaign, scene_id, int(key))
+            _count_down(campaign, int(key))
     moved = order.stepped(1, lambda slot: _takes_turns(campaign, slot, leaving))
     if moved is None or (slot := moved.current) is None:
         return False
@@ -154,19 +153,14 @@ def _advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]
     return True
 
 
-def _count_down(campaign: Campaign, scene_id: int, character_id: int) -> None:
+def _count_down(campaign: Campaign, character_id: int) -> None:
     """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
     counted = (
-        each if each.rounds is None else Applied(each.name, each.rounds - (not each.fresh))
+        replace(each, rounds=each.rounds - (not each.fresh), fresh=False) if each.rounds else each
         for each in campaign.sheet(character_id).applied
     )
-    _leave_conditions(campaign, scene_id, character_id, [c for c in counted if c.rounds != 0])
+    _leave_conditions(campaign, character_id, [each for each in counted if each.rounds != 0])
 
 
-def _leave_conditions(
-    campaign: Campaign, scene_id: int, character_id: int, left: list[Applied]
-) -> None:
-    before = campaign.sheet(character_id)
-    save_sheet(campaign, now := before.with_conditions(left))
-    if lines := describe(before, now):
-        write_log(campaign, "A condition ends", lines, scene_id)
+def _leave_conditions(campaign: Campaign, character_id: int, left: list[Applied]) -> None:
+    save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).with_conditions(left)])

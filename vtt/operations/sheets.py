@@ -28,14 +28,24 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
         edit.put(replace(character, inputs=dict(sheet.stored), conditions=conditions))
 
 
+def save_and_log(campaign: Campaign, title: str, sheets: Iterable[Sheet]) -> None:
+    with campaign.step(title):
+        lines = []
+        for sheet in sheets:
+            lines += describe(campaign.sheet(int(sheet.who.key)), sheet)
+            save_sheet(campaign, sheet)
+        if lines:
+            write_log(campaign, title, lines)
+
+
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:
     """Changes to what runs down in play, such as hit points, go into the log."""
-    before = campaign.sheet(character_id)
-    now = before.with_typed(key, text)
-    with campaign.step(f"Change {before.name}’s {before.label(key).lower()}") as edit:
-        save_sheet(campaign, now)
-        if before.specs[key].start and (lines := describe(before, now)):
-            write_log(campaign, edit.label, lines)
+    sheet = campaign.sheet(character_id).with_typed(key, text)
+    with campaign.step(f"Change {sheet.name}’s {sheet.label(key).lower()}") as edit:
+        if sheet.specs[key].start:
+            save_and_log(campaign, edit.label, [sheet])
+        else:
+            save_sheet(campaign, sheet)
 
 
 def set_list(
@@ -47,17 +57,19 @@ def set_list(
 
 
 def add_condition(
-    campaign: Campaign, character_ids: Iterable[int], name: str, rounds: int | None = None
+    campaign: Campaign,
+    character_ids: Iterable[int],
+    name: str,
+    rounds: int | None = None,
+    secret: bool = False,
 ) -> None:
-    name = clean_name(name)
+    condition = Applied(clean_name(name), rounds, secret=secret)
     if rounds is not None and not 0 < rounds <= MAX_ROUNDS:
         raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
-    with campaign.step(f"Add {name}"):
-        for character_id in character_ids:
-            save_sheet(campaign, campaign.sheet(character_id).with_condition(Applied(name, rounds)))
+    changed = [campaign.sheet(each).with_condition(condition) for each in character_ids]
+    save_and_log(campaign, f"Add {condition.name}", changed)
 
 
 def remove_condition(campaign: Campaign, character_ids: Iterable[int], name: str) -> None:
-    with campaign.step(f"Remove {campaign.game.system.condition(name).label}"):
-        for character_id in character_ids:
-            save_sheet(campaign, campaign.sheet(character_id).without_condition(name))
+    changed = [campaign.sheet(each).without_condition(name) for each in character_ids]
+    save_and_log(campaign, f"Remove {campaign.game.system.condition(name).label}", changed)

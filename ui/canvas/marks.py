@@ -1,0 +1,45 @@
+"""What is drawn over the GM's map, and never on the players'."""
+
+from PySide6.QtCore import QLineF, QPointF, QRect, Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+
+from ui.kit import theme
+from vtt.grid import Point
+
+
+def _dashed(painter: QPainter, color: str) -> None:
+    pen = QPen(QColor(color), 2, Qt.PenStyle.DashLine)
+    pen.setCosmetic(True)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+
+
+def paint_aim(painter: QPainter, actor: Point, target: Point, radius: float) -> None:
+    _dashed(painter, theme.ACCENT)
+    painter.drawEllipse(QPointF(*target), radius, radius)
+    line = QLineF(*actor, *target)
+    if line.length() > 2 * radius:
+        gap = radius / line.length()
+        painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
+
+
+def paint_players_frame(painter: QPainter, frame: QRect) -> None:
+    """`frame` is on the screen."""
+    painter.resetTransform()
+    _dashed(painter, theme.SIDES["party"])
+    painter.drawRect(frame)
+    painter.setFont(theme.font(11, bold=True))
+    text = "Players see this area"
+    plate = painter.fontMetrics().boundingRect(text).adjusted(-6, -2, 6, 2)
+    plate.moveBottomLeft(frame.topLeft())
+    plate.moveLeft(max(0, frame.left()) if frame.right() > plate.width() else frame.left())
+    painter.fillRect(plate, QColor(theme.SIDES["party"]))
+    painter.setPen(QColor(theme.INK))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
+def paint_message(painter: QPainter, text: str) -> None:
+    painter.resetTransform()
+    painter.setFont(theme.font(15))
+    painter.setPen(QColor(theme.MUTED))
+    painter.drawText(painter.window(), Qt.AlignmentFlag.AlignCenter, text)
