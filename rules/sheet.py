@@ -196,7 +196,7 @@ class Sheet(Values):
         following = [Applied(key) for key in known if key not in put_on and self.value(key)]
         return following + list(self.applied)
 
-    @property
+    @cached_property
     def out(self) -> bool:
         return any(self.game.system.condition(each.name).out for each in self.conditions)
 
@@ -206,7 +206,7 @@ class Sheet(Values):
         held = (self.game.system.condition(each.name) for each in self.conditions)
         return next((each.label for each in held if each.out or not each.acts), "")
 
-    @property
+    @cached_property
     def health(self) -> float:
         """The share of hit points left, from 0 to 1."""
         hp, most = self.value("hp"), self.value("max_hp")

@@ -78,7 +78,8 @@ class Viewer:
     def _public_look(self, character_id: int) -> Look:
         """No secret conditions and, beyond the party, no hit points or rounds left."""
         look, sheet = self.look(character_id), self._campaign.sheet(character_id)
-        seeming = sheet.with_conditions(each for each in sheet.applied if not each.secret)
+        shown = tuple(each for each in sheet.applied if not each.secret)
+        seeming = sheet if shown == sheet.applied else sheet.with_conditions(shown)
         party = look.side == "party"
         badges = tuple(
             Badge(b.label, b.icon, b.rounds if party else None) for b in look.badges if not b.secret

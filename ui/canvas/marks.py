@@ -31,8 +31,10 @@ def paint_players_frame(painter: QPainter, frame: QRect) -> None:
     painter.setFont(theme.font(11, bold=True))
     text = "Players see this area"
     plate = painter.fontMetrics().boundingRect(text).adjusted(-6, -2, 6, 2)
-    plate.moveBottomLeft(frame.topLeft())
-    plate.moveLeft(max(0, frame.left()) if frame.right() > plate.width() else frame.left())
+    seen = frame.intersected(painter.window())
+    if seen.isEmpty():
+        return
+    plate.moveTopLeft(seen.topLeft())
     painter.fillRect(plate, QColor(theme.SIDES["party"]))
     painter.setPen(QColor(theme.INK))
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

@@ -128,7 +128,7 @@ class Pieces:
         layer = (0 if piece.look.out else 1) + (selected or piece.acting) * 0.5 + piece.id * 1e-9
         drawn.disc.setZValue(layer)
         side, cells = name_place
-        room = round(sizing.cell * sizing.zoom * cells) - 1
+        room = int(sizing.cell * sizing.zoom * cells) // 4 * 4
         if cells == 3:  # alone, a token may always have a legible name
             room = max(room, self._name_size * 9)
         dim = piece.hidden or piece.look.out

@@ -41,7 +41,7 @@ def face_pixmap(look: Look, size: int, ratio: float) -> QPixmap:
     return face
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=1024)
 def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) -> QPixmap:
     pixmap = QPixmap(pixels, pixels)
     pixmap.fill(Qt.GlobalColor.transparent)
