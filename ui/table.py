@@ -28,6 +28,7 @@ class Table(QObject):
     log_changed = Signal(object)
     changed = Signal(Notice)  # last, for whatever depends on everything
 
+    secrecy_changed = Signal()
     said = Signal(str)
     refused = Signal(str)
     rolling = Signal(object, object)  # a job that takes a cup, and the answers that it starts with

@@ -132,3 +132,10 @@ class Campaign(Journal):
 
     def set_welcome(self, text: str) -> None:
         self.database.remember("welcome", text)
+
+    @property
+    def rolls_in_secret(self) -> bool:
+        return bool(self.database.recall("secret"))
+
+    def roll_in_secret(self, secret: bool) -> None:
+        self.database.remember("secret", secret)

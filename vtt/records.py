@@ -121,7 +121,9 @@ class TrayRoll(msgspec.Struct, frozen=True):
     character: int | None = None
     secret: bool = False
     name: str = ""
-    total: str = ""  # once it has been rolled
+    # Once it has been rolled:
+    total: str = ""
+    shown: str = ""  # the total, or "success" or "failure"
 
 
 class Snapshot(msgspec.Struct, frozen=True):

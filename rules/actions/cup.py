@@ -13,7 +13,7 @@ from rules import fields
 from rules.actions.requests import Action, Request, Retry, Roll, Ruling, Say
 from rules.dice.nodes import DiceError
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
-from rules.dice.typed import read_typed
+from rules.dice.typed import complete_typed, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
 from rules.numbers import Number, show_number
@@ -30,7 +30,8 @@ class Answer(msgspec.Struct, frozen=True):
     key: str
     label: str
     text: str
-    # A roll is by "program", "table" (real dice) or "corrected"; a ruling by "rules" or "gm".
+    # A roll is by "program", "table" (real dice), "both" or "corrected";
+    # a ruling by "rules" or "gm".
     by: str
     asked: str = ""
 
@@ -66,10 +67,8 @@ class Cup:
         source: FaceSource | None = None,
         real: Callable[[Identity | None], bool] = lambda who: False,
         known: Iterable[Answer] = (),
-        source_is_real: bool = False,
     ) -> None:
         self._source = source or random_faces(SystemRandom())
-        self._source_by = "table" if source_is_real else "program"
         self._known = {answer.key: answer for answer in known}
         self._left_to_program: set[str] = set()
         self._seen: Counter[str] = Counter()
@@ -84,6 +83,14 @@ class Cup:
             self._known[waiting.key] = Answer(waiting.key, "", text.strip(), "table")
         else:
             self._left_to_program.add(waiting.key)
+
+    def take_over(self, waiting: Waiting, text: str) -> None:
+        """The program rolls all that is left, from the middle of this roll on."""
+        if text.strip() and (faces := complete_typed(waiting.request.dice, text, self._source)):
+            self._known[waiting.key] = Answer(waiting.key, "", faces, "both")
+        else:
+            self.tell(waiting, text)
+        self.real = lambda who: False
 
     def rewind(self) -> None:
         self._seen.clear()
@@ -137,7 +144,7 @@ class Cup:
                 known = None  # an earlier answer changed, and with it the dice asked for here
         if rolled is None or known is None:
             rolled = self._throw(key, request)
-            known = Answer(key, "", " ".join(str(die.face) for die in rolled.dice), self._source_by)
+            known = Answer(key, "", " ".join(str(die.face) for die in rolled.dice), "program")
             self._known[key] = known
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))

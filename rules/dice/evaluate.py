@@ -86,7 +86,9 @@ def member(holder: Value, key: str, at: int | None = None) -> Value:
     if not isinstance(holder, Scope):
         raise DiceError(f"“{show_value(holder)[:40]}” has no field {key}.", at)
     if (value := holder.find(key)) is None:
-        raise DiceError(f"There is no field @{key}.{suggest(key, holder.keys(), '@')}", at)
+        known = list(holder.keys())
+        hint = suggest(key, known, "@") or f" There are @{', @'.join(known[:12])}."
+        raise DiceError(f"There is no field @{key}.{hint}", at)
     return value
 
 

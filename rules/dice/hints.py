@@ -22,11 +22,40 @@ _BY_CHARACTER = {
     "!": "Only dice explode: put ! straight after them, as in 3d6!.",
 }
 
+# What other programs take, and what to write here.
+_ELSEWHERE = {
+    r"\[\[": "Leave out the double brackets.",
+    r"^\s*/[a-z]+": "Leave out that command. For a secret roll, use the eye above the tray.",
+    r"=\s*>": "Write >= for “or more”.",
+    r"=\s*<": "Write <= for “or under”.",
+    r"\bdisadv[a-z]*|\bdis\b": "For disadvantage, write 2d20kl1.",
+    r"\badv[a-z]*": "For advantage, write 2d20kh1.",
+    r"\bdrop\b": "Write dl1 to drop the lowest, or dh1 the highest, as in 4d6dl1.",
+    r"\bkeep\b": "Write kh1 to keep the highest, or kl1 the lowest, as in 4d6kh3.",
+    r"(?<=[0-9])c?f(?=[0-9<>=])": "Failures are not subtracted here: leave this out.",
+}
+
+
+def check_slips(text: str) -> None:
+    """For text that parses, but cannot be what was meant."""
+    text = re.sub(r"\[[^\]]*\]", lambda label: "_" * len(label[0]), text)
+    for found in re.finditer(r"(?<![\w)])([0-9]*)d[0-9]+\s+(d)([0-9]+)", text, re.IGNORECASE):
+        if int(found[3]) >= int(found[1] or 1):
+            raise DiceError(
+                "This would drop every die. To add more dice, put + here.", found.start(2)
+            )
+    if percentile := re.search(r"d00(?![0-9])", text, re.IGNORECASE):
+        raise DiceError("Write d% for percentile dice.", percentile.start())
+
 
 def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     if isinstance(mistake, UnexpectedToken) and mistake.token.type == "$END":
         return _unfinished(text)
     at = mistake.pos_in_stream or 0
+    for pattern, fix in _ELSEWHERE.items():
+        for found in re.finditer(pattern, text, re.IGNORECASE):
+            if found.start() <= at <= found.end():
+                return DiceError(fix, found.start())
     character = text[at : at + 1].lower()
     before = text[:at].rstrip().lower()
     for word in re.finditer(r"[^\W\d_]{2,}", text):
@@ -40,10 +69,12 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
         return DiceError(_BY_CHARACTER[character], at)
     if character in ")}" and _open_bracket(text[:at]) is None:
         return DiceError(f"This {character} closes nothing: remove it.", at)
-    if before[-1:] in "+-−–*×/÷<>=≤≥({,":
+    if before[-1:] in "+-−–—*×/÷<>=≤≥({,":
         return DiceError(f"A number or dice must come before {text[at]}, as in 2d6.", at)
     if character in "<>=≤≥":
-        return DiceError("Compare once, with <, <=, =, >= or >.", at)
+        return DiceError(
+            "Compare only once. To add up counts, use cs, as in 4d6cs>4 + 2d8cs>4.", at
+        )
     if character.isdigit() or character in "({d":
         return DiceError("A sign is missing here: add +, - or *.", at)
     return DiceError(f"“{text[at]}” has no meaning here: remove it.", at)
@@ -80,6 +111,6 @@ def _unfinished(text: str) -> DiceError:
         return DiceError("Say how many sides come after d, as in d6.", end)
     if typed.endswith("cs"):
         return DiceError("Say what to count after cs, as in cs>=8.", end)
-    if typed[-1] not in "+-−–*×/÷<>=≤≥," and (at := _open_bracket(text)) is not None:
+    if typed[-1] not in "+-−–—*×/÷<>=≤≥," and (at := _open_bracket(text)) is not None:
         return DiceError(f"This {text[at]} is not closed: add {_CLOSERS[text[at]]}.", at)
     return DiceError(f"Add a number or dice after {typed[-1]}, or remove it.", end - 1)

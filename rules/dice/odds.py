@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
@@ -18,7 +19,7 @@ from rules.dice.evaluate import FUNCTIONS, scale
 from rules.dice.hands import group_total, pool_total
 from rules.dice.nodes import Node
 from rules.dice.pools import Modifiers, Pool
-from rules.dice.roll import Roller, random_faces, shape
+from rules.dice.roll import FaceSource, Roller, random_faces, shape
 from rules.dice.spread import Cancelled, Chances, Spread, TooLarge, Work, mix
 from rules.numbers import Number, exact, show_number
 
@@ -56,16 +57,18 @@ class Distribution:
         return zip(self.values, self.chances.tolist(), strict=True)
 
     @cached_property
-    def floats(self) -> Chances:
-        return np.array(self.values, dtype=float)
+    def _above_lowest(self) -> Chances:
+        """Floats would lose a small spread that sits on a huge number."""
+        return np.array([value - self.values[0] for value in self.values], dtype=float)
 
     @cached_property
     def mean(self) -> float:
-        return float(self.floats @ self.chances)
+        return float(self.values[0]) + float(self._above_lowest @ self.chances)
 
     @cached_property
     def deviation(self) -> float:
-        return float(np.sqrt((self.floats - self.mean) ** 2 @ self.chances))
+        away = self._above_lowest - self._above_lowest @ self.chances
+        return float(np.sqrt(away**2 @ self.chances))
 
     def at_least(self, value: Number | float) -> float:
         return min(1.0, float(self.chances[bisect_left(self.values, value) :].sum()))
@@ -74,8 +77,12 @@ class Distribution:
         return min(1.0, float(self.chances[: bisect_right(self.values, value)].sum()))
 
     def summary(self) -> str:
-        spread = f"mean {_rounded(self.mean)} ± {_rounded(self.deviation)}"
-        return spread if self.exact else f"estimate: {spread}"
+        if self.exact:
+            return f"mean {_rounded(self.mean)} ± {_rounded(self.deviation)}"
+        # Samples give about two digits of the spread, and no more of the mean than that.
+        places = 1 - math.floor(math.log10(self.deviation or 1))
+        mean, deviation = (_rounded(round(each, places)) for each in (self.mean, self.deviation))
+        return f"estimate: mean {mean} ± {deviation}"
 
     def likely(self, most: int) -> tuple[int, int]:
         """The first and last value worth charting: all of a short list, else not the far tails."""
@@ -121,17 +128,40 @@ def exact_distribution(tree: Node, work: Work) -> Distribution:
 
 def _sampled(tree: Node, cancelled: Callable[[], bool]) -> Distribution:
     source = random_faces(Random(0))  # seeded, so that an estimate does not flicker
+    bulk = np.random.default_rng(0)
     totals: Counter[Number] = Counter()
     cost_of_tree = sum(1 for _ in n.walk(tree))
     spent = runs = 0
     while runs < _SAMPLES.start or (runs < _SAMPLES.stop and spent < _DICE_SAMPLED):
         if cancelled():
             raise Cancelled
-        roller = Roller(source)
+        roller = _Sampler(source, bulk)
         totals[roller.number(tree)] += 1
-        spent += len(roller.dice) + cost_of_tree
+        spent += len(roller.dice) + roller.bulk_cost + cost_of_tree
         runs += 1
     return Distribution.of({total: seen / runs for total, seen in totals.items()}, exact=False)
+
+
+class _Sampler(Roller):
+    """Throws large pools in bulk where they are only added up or kept."""
+
+    def __init__(self, source: FaceSource, bulk: np.random.Generator) -> None:
+        super().__init__(source)
+        self._bulk = bulk
+        self.bulk_cost = 0
+
+    def throw(self, node: n.Dice | n.Group) -> Number:
+        keeps = [each for each in node.modifiers if isinstance(each, n.Keep)]
+        if not isinstance(node, n.Dice) or len(keeps) < len(node.modifiers):
+            return super().throw(node)
+        count, faces = shape(
+            node, self.number(node.count), None if node.sides is None else self.number(node.sides)
+        )
+        dice = self._bulk.integers(faces.start, faces.stop, count)
+        for keep in keeps:
+            dice = np.sort(dice)[keep.window(len(dice))]
+        self.bulk_cost += 10 + count // 100
+        return int(dice.sum())
 
 
 class _Walk:

@@ -5,13 +5,13 @@ from dataclasses import replace
 from fractions import Fraction
 from functools import cache, lru_cache
 from importlib.resources import files
-from typing import Any
+from typing import Any, cast
 
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import ARITY, LARGEST
-from rules.dice.hints import explain_mistake
+from rules.dice.hints import check_slips, explain_mistake
 from rules.dice.nodes import DiceError, Node
 from rules.numbers import exact, plural
 
@@ -36,10 +36,11 @@ def parse(text: str) -> Node:
         if depth > MAX_NESTING:
             raise DiceError(f"Brackets can nest {MAX_NESTING} deep at most.", found.start())
     try:
-        tree: Any = _parser().parse(text)
+        tree = cast(Node, _parser().parse(text))
     except UnexpectedInput as mistake:
         raise explain_mistake(text, mistake) from None
-    return tree  # type: ignore[no-any-return]
+    check_slips(text)
+    return tree
 
 
 @cache
@@ -150,6 +151,11 @@ class _Build(Transformer[Token, Node]):
 
     def group(self, *parts: Any) -> Node:
         modifiers = tuple(part for part in parts if isinstance(part, n.Keep | n.Count))
+        idle = (n.Keep("kh", _ONE), n.Keep("kl", _ONE))
+        if len(parts) - len(modifiers) == 1 and any(
+            isinstance(m, n.Keep) and m not in idle for m in modifiers
+        ):
+            raise DiceError("Braces choose among totals. To choose among dice, write 4d6kh3.")
         return n.Group(parts[: len(parts) - len(modifiers)], _ordered(modifiers, None))
 
     def keep(self, token: Token, count: Node | None) -> n.Keep:

@@ -8,7 +8,7 @@ from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import exact_distribution
-from rules.dice.roll import Rolled, Roller, roll
+from rules.dice.roll import FaceSource, Rolled, Roller, roll
 from rules.dice.spread import TooLarge, Work
 from rules.dice.write import write
 from rules.numbers import Number, exact, plural, show_number
@@ -48,9 +48,33 @@ class TypedFaces:
         return 10 if sides == 10 and word == "0" else int(word)
 
 
+def complete_typed(tree: Node, text: str, source: FaceSource) -> str | None:
+    """The faces typed so far with the missing ones rolled, or None if they are not a beginning."""
+    try:
+        roll(tree, TypedFaces(text))
+    except MoreDice:
+        begun = TypedFaces(text)
+        rolled = roll(tree, lambda faces: begun(faces) if begun.left else source(faces))
+        return " ".join(str(die.face) for die in rolled.dice)
+    except DiceError:
+        pass
+    return None
+
+
 def read_typed(tree: Node, text: str) -> Rolled:
     """Faces ("6 1 3"), what the dice add up to ("10"), the final total ("=13"), or "hit"."""
     text = _plain(text).strip().lower()
+    try:
+        return _read(tree, text)
+    except MoreDice:
+        raise
+    except DiceError as error:
+        if _NUMBER.fullmatch(text) and Fraction(text) in (_possible(_tested(tree)) or ()):
+            raise DiceError(f"{error} For the total, type ={text}.") from None
+        raise
+
+
+def _read(tree: Node, text: str) -> Rolled:
     if text in _OUTCOMES:
         if not is_test(tree):
             raise DiceError(f"This roll needs a number, not “{text}”.")
@@ -157,5 +181,6 @@ class _Told(Roller):
 
     def faces(self, node: Node) -> str | None:
         if node is self._part and isinstance(node, n.Dice):
-            return f"{write(node)} [{show_number(self._total)}]"
+            counts = any(isinstance(each, n.Count) for each in node.modifiers)
+            return f"{write(node)} [{'count' if counts else 'sum'} {show_number(self._total)}]"
         return super().faces(node)

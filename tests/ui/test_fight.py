@@ -123,7 +123,7 @@ def test_players_real_dice_are_asked_for_at_once_and_the_map_gets_the_keyboard_b
     target(gm)
     assert gm.card.prompt.entry.hasFocus()
     gm.type("21", "Return")
-    assert gm.card.prompt.echo.text() == "A d20 cannot show 21."
+    assert gm.card.prompt.echo.text() == "A d20 cannot show 21. For the total, type =21."
     gm.type("20", "Return")
     assert (note(gm), gm.canvas.hasFocus()) == ("real dice · rolled here", True)
     assert gm.sheet("Ghoul 1").value("hp") < 12
@@ -181,3 +181,35 @@ def test_t_on_an_enemy_opens_the_last_attack_and_never_an_ability(fighting):
     assert gm.window.initiative.order.rows[1].status.endswith("stunned 1")
     target(gm)
     assert gm.card.title.text() == "Mara casts at Ghoul 1"
+
+
+def test_a_total_or_a_word_typed_on_the_card_never_reaches_the_map(fighting):
+    gm, zoom = fighting, fighting.canvas.zoom
+    target(gm)
+    gm.type("hit")
+    assert (gm.card.prompt.echo.text(), gm.token("Mara").hidden) == (
+        "This roll needs a number, not “hit”.",
+        False,
+    )
+    gm.press("Esc")
+    target(gm)
+    gm.type("=20", "Return")
+    assert gm.card.prompt.so_far.text() == "Mara: d20 + 5 Attack = 20"
+    gm.type("9", "Return")
+    assert (gm.sheet("Ghoul 1").value("hp"), gm.canvas.zoom) == (4, zoom)
+
+
+def test_with_the_prompt_open_the_rest_of_the_card_is_still_on_the_keyboard(fighting):
+    gm = fighting
+    gm.command("players roll real")
+    target(gm)
+    gm.press("Right")
+    gm.settle()
+    assert (gm.card.title.text(), gm.card.prompt.entry.hasFocus()) == (
+        "Mara casts at Ghoul 1",
+        True,
+    )
+    gm.press("Shift+Tab")
+    gm.type("3", "Return")
+    gm.type("7", "Return")
+    assert "d20 [7] + 3 modifier = 10" in log_text(gm.campaign)

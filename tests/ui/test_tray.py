@@ -6,6 +6,7 @@ from PySide6.QtCore import QPointF
 from tests.helpers import log_text
 from ui.dice import tray as tray_module
 from ui.log.entries import footnote
+from vtt.operations.settings import save_favourite
 from vtt.records import LogEntry
 
 
@@ -86,7 +87,7 @@ def test_four_pins_at_most(gm, tray):
         gm.settle()
     assert [pin.text for pin in tray.odds.pins] == ["d6", "d8", "d10", "d12"]
     assert len({pin.color for pin in tray.odds.pins}) == 4
-    gm.click(tray.odds.legend.chips[0])
+    gm.click(tray.odds.chips[0])
     assert len(tray.odds.pins) == 3
 
 
@@ -134,3 +135,51 @@ def test_real_dice_by_keyboard_alone(gm, tray):
     gm.type("d100<=65", "Ctrl+Return")
     gm.type("hit", "Return")
     assert log_text(gm.campaign).endswith("d100 ≤ 65: hit")
+
+
+def test_roll_the_rest_keeps_the_dice_already_typed(gm, tray):
+    gm.type("3d6", "Ctrl+Return")
+    gm.type("6")
+    gm.push("Roll the rest")
+    assert (len(tray.faces.dice), tray.faces.dice[0].face) == (3, 6)
+    assert footnote(gm.window.log.model.entries[0]) == "partly real dice"
+
+
+def test_a_test_is_told_as_success_or_failure(gm, tray):
+    gm.type("d20+5>=15", "Ctrl+Return")
+    gm.type("10", "Return")
+    gm.settle()
+    assert (tray.faces.total, tray.odds.readout.text()) == ("Success", "Success 55%")
+
+
+def test_many_favourites_pins_and_a_prompt_take_no_room_from_the_sheet(gm, tray):
+    save_favourite(gm.campaign, "Fireball 0", "8d6")
+    gm.settle()
+    height = tray.height()
+    for number in range(1, 12):
+        save_favourite(gm.campaign, f"Fireball {number}", f"{number}d6")
+        gm.press("Ctrl+A")
+        gm.type(f"fireball {number}", "Ctrl+P")
+    gm.settle()
+    assert tray.favourites.more.isVisible()
+    assert not any(
+        chip.geometry().intersects(tray.odds.chart.parent().geometry()) for chip in tray.odds.chips
+    )
+    gm.press("Ctrl+Return")
+    gm.type("40", "Return")
+    gm.settle()
+    assert (log_text(gm.campaign), tray.height()) == ("Fireball 11: 40\n11d6 [sum 40] = 40", height)
+
+
+def test_secrecy_covers_actions_and_outlasts_a_restart(gm, start):
+    gm.press("Ctrl+Shift+S")
+    gm.window.close()
+    gm = start()
+    players = gm.open_players()
+    gm.click((2, 2))
+    gm.hover((5, 2))
+    gm.press("T", "Return")
+    assert (log_text(gm.campaign).splitlines()[0], players.view.roll) == (
+        "Mara attacks Ghoul 1",
+        None,
+    )

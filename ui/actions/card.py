@@ -4,9 +4,9 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.actions.cup import Cup, Waiting
 from rules.actions.odds import ActionOdds, action_odds
@@ -22,6 +22,8 @@ from ui.kit.worker import Worker
 from ui.table import Table
 from vtt.operations.actions import attempt_of, objections, resolve_action
 from vtt.records import Character, Deed
+
+_ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
 
 
 class ActionCard(QFrame):
@@ -69,6 +71,8 @@ class ActionCard(QFrame):
         self.prompt.finished.connect(self._close)
         self.prompt.closed.connect(self._buttons.show)
         self.prompt.entry.escaped.connect(self._close)
+        self.prompt.entry.installEventFilter(self)
+        table.secrecy_changed.connect(partial(self._weigh, take_focus=False))
         focus.aim_changed.connect(self._open)
         table.characters_changed.connect(self._refresh)
         self.hide()
@@ -79,12 +83,43 @@ class ActionCard(QFrame):
         return Deed(self._action, aim.actor, aim.target, dict(self.params.values)) if aim else None
 
     def event(self, event: QEvent) -> bool:
-        # + and - start a modifier here, and do not zoom the map.
+        # These start a modifier or a typed answer here, and must not zoom or hide on the map.
         overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and event.text() in ("+", "-"):
+        if (
+            overriding
+            and isinstance(event, QKeyEvent)
+            and event.text().lower() in ("+", "-", *_ANSWERS)
+        ):
             event.accept()
             return True
         return super().event(event)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """An empty prompt has no use for Left and Right, which pick the action."""
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if (
+            pressed
+            and isinstance(event, QKeyEvent)
+            and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+            and not self.prompt.entry.text()
+        ):
+            self.keyPressEvent(event)
+            return True
+        return False
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        """Tab stays in the card, and goes through it from top to bottom."""
+        tabbed = (
+            w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
+        )
+        stops = [widget for widget in tabbed if widget.isVisible() and widget.isEnabled()]
+        stops.sort(
+            key=lambda w: (w.mapTo(self, w.rect().center()).y() // 12, w.mapTo(self, QPoint()).x()),
+            reverse=not forward,
+        )
+        place = next((i for i, widget in enumerate(stops) if widget.hasFocus()), -1)
+        stops[(place + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
+        return True
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
@@ -96,25 +131,25 @@ class ActionCard(QFrame):
                 self._roll()
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
-        elif step and self.hasFocus():
+        elif step:
             keys = list(self._actions)
             self._choose(keys[(keys.index(self._action) + step) % len(keys)])
         elif event.text() in ("+", "-"):
             self.params.start_typing("modifier", event.text())
-        elif event.text().isdigit():
-            self._take_digit(event.text())
+        elif event.text().lower() in _ANSWERS:
+            self._start_answer(event.text())
         else:
             super().keyPressEvent(event)
 
-    def _take_digit(self, digit: str) -> None:
+    def _start_answer(self, first: str) -> None:
         if self.deed is None:
             return
         fields = attempt_of(self._table.campaign, self.deed).fields
         if amount := next((key for key, field in fields.items() if field.type == "dice"), None):
-            self.params.start_typing(amount, digit)
+            self.params.start_typing(amount, first)
         elif self._asks(self.prompt.cup(all_real=True)):
             self._roll(all_real=True)
-            self.prompt.entry.insert(digit)
+            self.prompt.entry.insert(first)
         elif self._buttons.isEnabled():
             self.objection.say("This action has no dice to type.")
 
@@ -194,7 +229,8 @@ class ActionCard(QFrame):
         self.objection.say("\n".join(against))
         rolls = self._asks(self.prompt.cup(all_real=True))
         self.real_button.setVisible(rolls)
-        self.roll_button.setText(f"{'Roll' if rolls else 'Apply'}{' anyway' if against else ''}")
+        how = " anyway" if against else " in secret" if campaign.rolls_in_secret else ""
+        self.roll_button.setText(("Roll" if rolls else "Apply") + how)
         self.chance.say("…")
         self.detail.say(self.detail.text() or " ")
         self._worker.run(

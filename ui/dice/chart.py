@@ -70,7 +70,7 @@ class OddsChart(pg.PlotWidget):  # type: ignore[misc]
             plot.addItem(curve)
         self._stops = self.bars + [bar for each in pinned for bar in each.odds.bars(_BARS)]
         x, y = _outline(self.bars, odds) if odds else (np.empty(0), np.empty(0))
-        step = float(np.diff(x).min()) if len(x) > 1 else 1.0
+        step = float(np.diff(x).min() or 1) if len(x) > 1 else 1.0
         step = (
             float(np.median(np.diff(x)))
             if self.bars and self.bars[0].low != self.bars[0].high
@@ -136,8 +136,11 @@ def _ticks(values: np.ndarray) -> list[tuple[float, str]]:
     if not len(values):
         return []
     low, high = float(values.min()), float(values.max())
-    wanted = max(high - low, 1) / (7 if max(-low, high) < 1e4 else 3)
-    size = 10 ** max(0, int(np.floor(np.log10(wanted))))
+    wanted = (high - low or 1) / (8 if max(-low, high) < 1e4 else 5)
+    wanted = max(wanted, 1) if (values == values.round()).all() else wanted
+    size = 10.0 ** np.floor(np.log10(wanted))
     step = next(size * each for each in (1, 2, 5, 10) if size * each >= wanted)
-    marks = range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
-    return [(mark * step, f"{mark * step:,}") for mark in marks] or [(low, f"{low:g}")]
+    marks = [
+        mark * step for mark in range(int(np.ceil(low / step)), int(np.floor(high / step)) + 1)
+    ]
+    return [(mark, f"{mark:.10g}") for mark in (marks or [low])[:: 2 if high > 1e7 else 1]]

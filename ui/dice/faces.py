@@ -59,17 +59,20 @@ class Faces(QWidget):
         super().__init__()
         self.dice: Sequence[Die] = ()
         self.total = ""
+        self._stale = False
         self.setFixedHeight(44)
         self.setAccessibleName("Last roll")
 
-    def show_roll(self, dice: Sequence[Die], total: str, working: str) -> None:
-        self.dice, self.total = dice, total
+    def show_roll(self, dice: Sequence[Die], total: str, working: str, stale: bool = False) -> None:
+        """`stale` dims it: the line above now holds another roll."""
+        self.dice, self.total, self._stale = dice, total, stale
         self.setToolTip(tip(working))
         self.setAccessibleDescription(f"{', '.join(map(write_face, dice))}; total {total}")
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self) as painter:
+            painter.setOpacity(0.35 if self._stale else 1)
             font = theme.font(28 if len(self.total) < 7 else 17, bold=True)
             room = (
                 self.width()

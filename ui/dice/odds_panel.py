@@ -8,13 +8,12 @@ from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPaintEvent
-from PySide6.QtWidgets import QSizePolicy, QWidget
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from rules.dice.odds import Bar, Distribution
 from rules.numbers import Number, show_chance, show_number
 from ui.kit import theme
-from ui.kit.flow import Flow
-from ui.kit.widgets import Label, button, column, no_mnemonic
+from ui.kit.widgets import Label, button, column, empty, growing, no_mnemonic, row
 
 if TYPE_CHECKING:
     from ui.dice.chart import OddsChart
@@ -39,15 +38,20 @@ class OddsPanel(QWidget):
         self.readout = Label(role="accent")
         self.readout.setAlignment(Qt.AlignmentFlag.AlignRight)
         self.readout.setStyleSheet("font-size: 12px")
-        self.legend = Flow()
-        self.legend.hide()
+        self.chips: list[QPushButton] = []
+        self.legend = row(spacing=3)
+        self._tests = False
         self._room = QWidget()
-        self._room.setMinimumHeight(76)
+        self._room.setMinimumHeight(40)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         self.setLayout(layout := column(self.readout, self._room, self.legend, spacing=0))
         layout.setStretchFactor(self._room, 1)
 
-    def show_odds(self, odds: Distribution | None, last: Number | None = None) -> None:
+    def show_odds(
+        self, odds: Distribution | None, last: Number | None = None, tests: bool = False
+    ) -> None:
+        """`tests` says that the roll only succeeds or fails."""
+        self._tests = tests
         self.odds, self._last = odds, last if odds else None
         self._plot()
 
@@ -73,15 +77,16 @@ class OddsPanel(QWidget):
 
     def _set_pins(self, pins: list[Pin]) -> None:
         self.pins = pins
-        chips = []
+        empty(self.legend)
+        self.chips = []
         for pin in pins:
             unpin = partial(self._set_pins, [other for other in pins if other is not pin])
-            chips.append(
-                button("", unpin, "chip", f"{pin.text}: {pin.odds.summary()}. Click to unpin.")
+            chip = button("", unpin, "chip", f"{pin.text}: {pin.odds.summary()}. Click to unpin.")
+            chip.setStyleSheet(
+                f"QPushButton {{ color: {pin.color}; font-size: 11px; padding: 2px 0 }}"
             )
-            chips[-1].setStyleSheet(f"color: {pin.color}")
-        self.legend.fill(chips)
-        self.legend.setVisible(bool(pins))
+            self.legend.addWidget(growing(chip))
+            self.chips.append(chip)
         self._plot()
 
     def _plot(self) -> None:
@@ -95,13 +100,21 @@ class OddsPanel(QWidget):
         if bar is None and self._last is not None:
             bar = Bar(self._last, self._last, 0)
         text = ""
-        if bar and self.odds:
+        if self.odds and self._tests:
+            text = f"Success {show_chance(self.odds.at_least(1))}"
+        elif self.odds and bar:
             least, most = self.odds.at_least(bar.low), self.odds.at_most(bar.high)
-            text = f"At least {show_number(bar.low)}: {show_chance(least)} · "
-            text += f"at most {show_number(bar.high)}: {show_chance(most)}"
+            text = f"At least {_short(bar.low)}: {show_chance(least)} · "
+            text += f"at most {_short(bar.high)}: {show_chance(most)}"
         self.readout.setText(text)
-        for pin, chip in zip(self.pins, self.legend.chips, strict=True):
-            at_least = bar and f"{show_number(bar.low)}+: {show_chance(pin.odds.at_least(bar.low))}"
-            figure = at_least or f"{'' if pin.odds.exact else 'about '}{pin.odds.mean:,.1f}"
-            chip.setProperty("text", no_mnemonic(f"{pin.text[:16]}  {figure}"))
-        self.legend.arrange()
+        for pin, chip in zip(self.pins, self.chips, strict=True):
+            mean = f"{'' if pin.odds.exact else '≈'}{pin.odds.mean:.3g}"
+            figure = show_chance(pin.odds.at_least(bar.low)) if bar else mean
+            metrics = chip.fontMetrics()
+            room = self.width() // len(self.pins) - metrics.horizontalAdvance(figure) - 16
+            name = metrics.elidedText(pin.text, Qt.TextElideMode.ElideRight, room)
+            chip.setText(no_mnemonic(f"{name}  {figure}"))
+
+
+def _short(value: Number) -> str:
+    return show_number(value) if value.denominator == 1 else f"{float(value):.4g}"

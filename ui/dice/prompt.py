@@ -32,6 +32,7 @@ class DicePrompt(QFrame):
         self._cup = Cup()
         self.waiting: Waiting | None = None
         self.running = False  # what changes meanwhile is the job's own doing
+        self.so_far = Label(role="muted", wrap=True)
         self._question = Label(role="strong", wrap=True)
         self.entry = Entry("Real dice", "roll")
         self.echo = Label(role="muted", wrap=True)
@@ -41,7 +42,11 @@ class DicePrompt(QFrame):
         rest = button(
             "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
         )
-        self.setLayout(column(self._question, row(growing(self.entry), rest), self.echo, spacing=4))
+        self.setLayout(
+            column(
+                self.so_far, self._question, row(growing(self.entry), rest), self.echo, spacing=4
+            )
+        )
         self.hide()
 
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
@@ -80,6 +85,7 @@ class DicePrompt(QFrame):
     def _ask(self, waiting: Waiting, take_focus: bool) -> None:
         self.waiting = waiting
         request = waiting.request
+        self.so_far.say("\n".join(line.text for line in self._cup.lines[-2:]))
         whose = (
             f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
         )
@@ -122,10 +128,11 @@ class DicePrompt(QFrame):
             self._try()
 
     def _roll_the_rest(self) -> None:
-        if self.waiting and self.entry.text().strip():
-            try:
-                self._cup.tell(self.waiting, self.entry.text())
-            except DiceError:
-                return
-        self._cup.real = lambda who: False
-        self._try()
+        if self.waiting is None:
+            return
+        try:
+            self._cup.take_over(self.waiting, self.entry.text())
+        except DiceError:
+            self.entry.selectAll()
+        else:
+            self._try()

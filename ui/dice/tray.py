@@ -3,26 +3,40 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedLayout, QWidget
 
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.reading import read_aloud
+from rules.dice.typed import is_test
 from rules.errors import Refusal
 from rules.fields import read_stored_number
+from rules.numbers import Number
 from ui.dice.faces import Faces, die_icon
-from ui.dice.odds_panel import OddsPanel
+from ui.dice.odds_panel import PIN_COLORS, OddsPanel
 from ui.dice.prompt import DicePrompt
 from ui.dice.roll_entry import RollEntry
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.flow import Flow
 from ui.kit.pane import Pane
 from ui.kit.popup import ask_text
-from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row, styled, tip
+from ui.kit.strip import Strip
+from ui.kit.widgets import (
+    Label,
+    button,
+    column,
+    framed,
+    growing,
+    icon_button,
+    no_mnemonic,
+    row,
+    styled,
+    tip,
+)
 from ui.kit.worker import Worker
 from ui.table import Table
+from vtt.campaign import Campaign
 from vtt.operations import settings
 from vtt.operations.actions import roll_in_tray, tray_rolls
 from vtt.records import Favourite, RealDice, TrayRoll
@@ -44,11 +58,11 @@ class DiceTray(Pane):
         self._slow.timeout.connect(self._show_waiting)
         self._dice: Node | None = None
         self._odds: Distribution | None = None
-        self._secret = False
+        self._favourite: Favourite | None = None  # if the line holds its name
         earlier = [roll.text for roll, _ in reversed(tray_rolls(table.campaign, 100))]
         self.entry = RollEntry(list(dict.fromkeys(reversed(earlier)))[::-1])
         self.reading = Label(role="muted", wrap=True)
-        self.favourites = Flow()
+        self.favourites = Strip()
         self.prompt = DicePrompt(table)
         self.odds = OddsPanel()
         self.faces = Faces()
@@ -64,13 +78,14 @@ class DiceTray(Pane):
             spacing=4,
         )
         # The prompt takes the place of these, so that it never pushes the sheet up.
-        figures = framed(column(self.reading, self.odds, spacing=2))
-        self.prompt.opened.connect(figures.hide)
-        self.prompt.closed.connect(figures.show)
-        parts = buttons, line, self.favourites, figures, self.prompt, self.faces
-        page = column(*parts, spacing=5, margins=(10, 6))
-        page.setStretchFactor(figures, 100)
-        page.insertStretch(page.count() - 1, 1)
+        figures = column(self.reading, self.odds, None, self.faces, spacing=2)
+        figures.setStretchFactor(self.odds, 100)
+        below = QStackedLayout()
+        below.addWidget(framed(figures))
+        below.addWidget(framed(column(self.prompt, None)))
+        self.prompt.opened.connect(partial(below.setCurrentIndex, 1))
+        self.prompt.closed.connect(partial(below.setCurrentIndex, 0))
+        page = column(buttons, line, self.favourites, below, spacing=5, margins=(10, 6))
         self.add_page("Dice", framed(page))
         who = QMenu(self)
         who.addActions([commands[f"real_{key}"] for key in REAL_DICE])
@@ -89,17 +104,26 @@ class DiceTray(Pane):
         table.log_changed.connect(self._show_last_roll)
         self._shown_favourites: tuple[Favourite, ...] | None = None
         self._show_favourites()
+        self._show_secrecy()
         self._read()
         self._show_last_roll()
+
+    @property
+    def _roll_text(self) -> str:
+        return self._favourite.roll if self._favourite else self.entry.text()
 
     def roll(self, name: str = "", all_real: bool = False) -> None:
         if self._dice is None:
             self.entry.setFocus()
             self.entry.setCursorPosition(self.entry.error_at or 0)
             return
-        roll = TrayRoll(self.entry.text().strip(), self._focus.character_id, self._secret, name)
-        self.entry.remember(roll.text)
-        self.entry.setText(roll.text)  # no longer an edit, so Ctrl+Z takes back the roll
+        campaign, typed = self._table.campaign, self.entry.text().strip()
+        name = self._favourite.name if self._favourite else name
+        roll = TrayRoll(
+            self._roll_text.strip(), self._focus.character_id, campaign.rolls_in_secret, name
+        )
+        self.entry.remember(typed)
+        self.entry.setText(typed)  # no longer an edit, so Ctrl+Z takes back the roll
         self.entry.selectAll()
         job = partial(roll_in_tray, self._table.campaign, self._focus.scene_id, roll)
         self.prompt.run(job, self.prompt.cup(all_real=all_real))
@@ -122,7 +146,7 @@ class DiceTray(Pane):
                 self._toggle_secret,
                 ("Ctrl+Shift+S",),
                 "eye-off-outline",
-                checked=lambda: self._secret,
+                checked=lambda: table.campaign.rolls_in_secret,
             ),
             readable(
                 "favourite", "Save as a favourite…", self._save_favourite, icon="star-outline"
@@ -161,8 +185,12 @@ class DiceTray(Pane):
         self.roll()
 
     def _toggle_secret(self) -> None:
-        self._secret = not self._secret
-        self.roll_button.setText("Secret roll" if self._secret else "Roll")
+        self._table.do(Campaign.roll_in_secret, not self._table.campaign.rolls_in_secret)
+        self._show_secrecy()
+        self._table.secrecy_changed.emit()
+
+    def _show_secrecy(self) -> None:
+        self.roll_button.setText("Secret roll" if self._table.campaign.rolls_in_secret else "Roll")
 
     def toggle_chart(self) -> None:
         self.odds.setVisible(self.odds.isHidden())
@@ -172,6 +200,8 @@ class DiceTray(Pane):
         if self.odds.isHidden():
             self.toggle_chart()
         if self._dice is not None:
+            if len(self.odds.pins) == len(PIN_COLORS):
+                self._table.said.emit(f"Four can be pinned, so {self.odds.pins[0].text} makes way.")
             pin = partial(self.odds.pin, self.entry.text().strip())
             self._pinner.run(partial(distribution, self._dice), pin, self._refuse)
 
@@ -182,15 +212,22 @@ class DiceTray(Pane):
     def _read(self) -> None:
         text, character_id = self.entry.text(), self._focus.character_id
         self._worker.cancel()
+        named = (
+            each
+            for each in self._table.campaign.settings.favourites
+            if each.name.casefold() == text.strip().casefold()
+        )
+        self._favourite = next(named, None)
         self._dice = self._odds = None
         self.entry.mark_error(None)
+        self._show_faces()
         if not text.strip():
             self._say("Click dice or type them: 4d6kh3, d20+@level")
             self.odds.show_odds(None)
             return
         try:
             sheet = None if character_id is None else self._table.campaign.sheet(character_id)
-            self._dice = dice = prepare(text, sheet)
+            self._dice = dice = prepare(self._roll_text, sheet)
         except Refusal as error:
             self._refuse(error)
         else:
@@ -200,7 +237,7 @@ class DiceTray(Pane):
 
     def _say(self, text: str, role: str = "muted") -> None:
         styled(self.reading, role).setText(
-            text if len(text) < 200 else f"{text[:120]} … {text[-70:]}"
+            text if len(text) < 150 else f"{text[:90]} … {text[-50:]}"
         )
         self.reading.setToolTip(tip(text))
 
@@ -218,23 +255,35 @@ class DiceTray(Pane):
     def _show_odds(self, odds: Distribution) -> None:
         if self._dice is not None:
             self._odds = odds
-            self._say(f"{read_aloud(self._dice)} · {odds.summary()}")
+            figures = "" if is_test(self._dice) and odds.exact else f" · {odds.summary()}"
+            self._say(read_aloud(self._dice) + figures)
             self._show_last_roll()
 
     def _show_last_roll(self) -> None:
-        last = None
-        self.faces.show_roll((), "", "")
+        tests = self._dice is not None and is_test(self._dice)
+        self.odds.show_odds(self._odds, self._show_faces(), tests)
+
+    def _show_faces(self) -> Number | None:
+        """Gives the last roll's total, if it was of what the line now holds."""
         for roll, entry in tray_rolls(self._table.campaign, 1):
             dice = [die for line in entry.lines for die in line.dice]
-            self.faces.show_roll(dice, roll.total, "\n".join(line.text for line in entry.lines))
-            last = (
-                read_stored_number(roll.total) if roll.text == self.entry.text().strip() else None
+            working, text = "\n".join(line.text for line in entry.lines), self._roll_text.strip()
+            self.faces.show_roll(
+                dice, roll.shown.capitalize(), working, text not in ("", roll.text)
             )
-        self.odds.show_odds(self._odds, last)
+            return read_stored_number(roll.total) if text == roll.text else None
+        self.faces.show_roll((), "", "")
+        return None
 
     def _save_favourite(self) -> None:
-        text = self.entry.text()
-        save = partial(settings.save_favourite, self._table.campaign, roll=text)
+        text = self._roll_text
+
+        def save(name: str) -> None:
+            before = self._table.campaign.settings.favourites
+            settings.save_favourite(self._table.campaign, name, text)
+            if len(self._table.campaign.settings.favourites) == len(before):
+                self._table.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
+
         ask_text(self, f"A name for {text}", "", "Save", save)
 
     def _show_favourites(self) -> None:
@@ -244,7 +293,7 @@ class DiceTray(Pane):
             self.favourites.fill(map(self._favourite_chip, favourites))
             self.favourites.setVisible(bool(favourites))
 
-    def _favourite_chip(self, favourite: Favourite) -> QWidget:
+    def _favourite_chip(self, favourite: Favourite) -> QPushButton:
         def roll() -> None:
             self.entry.setText(favourite.roll)
             self.roll(favourite.name)
@@ -253,7 +302,7 @@ class DiceTray(Pane):
             favourite.name, roll, "chip", f"Roll {favourite.roll}. Right-click to remove."
         )
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        chip.addAction("Remove").triggered.connect(
+        chip.addAction(f"Remove {no_mnemonic(favourite.name)}").triggered.connect(
             lambda: self._table.do(settings.remove_favourite, favourite.name)
         )
         return chip

@@ -26,7 +26,12 @@ from vtt.records import LogEntry
 _PAGE = 40
 _ROOT = QModelIndex()
 _WRAP = int(Qt.TextFlag.TextWordWrap)
-_SOURCES = {"table": "real dice", "corrected": "corrected", "program": "rolled here"}
+_SOURCES = {
+    "table": "real dice",
+    "both": "partly real dice",
+    "corrected": "corrected",
+    "program": "rolled here",
+}
 
 
 def footnote(entry: LogEntry) -> str:
@@ -132,6 +137,7 @@ class EntryPainter(QStyledItemDelegate):
 
     def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
         entry = self._model.entries[index.row()]
+        mixed = any(line.by == "program" for line in entry.lines)
         void = entry.undone or entry.corrected
         title = theme.font(13, bold=True)
         title.setStrikeOut(void)
@@ -139,7 +145,7 @@ class EntryPainter(QStyledItemDelegate):
         for line in () if void else entry.lines:
             lines.append(
                 (
-                    line.text[:600],
+                    line.text[:600] + " (real)" * (mixed and line.by == "table"),
                     theme.font(12),
                     theme.ACCENT if line.kind == "result" else theme.MUTED,
                 )

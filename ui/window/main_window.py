@@ -181,7 +181,7 @@ class MainWindow(QMainWindow):
 
     def _fit_tray(self) -> None:
         tray = self.tray.minimumSizeHint().height() + (
-            0 if self.tray.odds.isHidden() else max(30, self.height() // 9 - 50)
+            0 if self.tray.odds.isHidden() else max(70, self.height() // 9 - 15)
         )
         self.resizeDocks(
             [self.sheet, self.tray], [self.height() - 52 - tray, tray], Qt.Orientation.Vertical

@@ -15,6 +15,7 @@ from rules.actions.steps import Attempt
 from rules.dice.nodes import Ref, walk
 from rules.dice.parse import parse
 from rules.dice.prepare import prepare
+from rules.dice.typed import is_test
 from rules.errors import Refusal
 from rules.numbers import Number, show_number
 from rules.sheet import Identity
@@ -53,7 +54,7 @@ def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str
 def resolve_action(campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cup) -> None:
     attempt = attempt_of(campaign, deed)
     with campaign.step(attempt.title) as edit:
-        _land(campaign, scene_id, deed, cup)
+        _land(campaign, scene_id, deed, cup, public=not campaign.rolls_in_secret)
         fight = campaign.fight(scene_id)
         if fight and (slot := fight.turns.current) and attempt.actor.who.key in slot.members:
             costs = attempt.spec.costs
@@ -76,10 +77,14 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     # A monster's fields are the GM's secret, and a total beside its dice would spell them out.
     public = not roll.secret and (sheet is None or sheet.who.hero)
     lines = [replace(line, public=line.text) for line in cup.lines]
-    title = f"{roll.name or text}: {total}"
+    shown = ("success" if total == "1" else "failure") if is_test(dice) else total
+    title = f"{roll.name or text}: {shown}"
     before = _snapshots(campaign, [] if roll.character is None else [roll.character])
     replay = Replay(
-        tuple(cup.transcript), roll=replace(roll, total=total), before=before, after=before
+        tuple(cup.transcript),
+        roll=replace(roll, total=total, shown=shown),
+        before=before,
+        after=before,
     )
     public = public and (roll.character is None or is_known(campaign, scene_id, roll.character))
     return write_log(campaign, title, lines, None, public, replay)

@@ -218,3 +218,14 @@ def test_bars_cover_the_likely_values_once(text):
     assert len(bars) <= 40
     assert 0.999 <= sum(bar.chance for bar in bars) <= 1 + 1e-9
     assert all(a.high < b.low for a, b in pairwise(bars))
+
+
+def test_a_huge_bonus_does_not_blur_the_spread():
+    assert distribution(prepare("d6+10000000000000000000")).deviation == pytest.approx(
+        math.sqrt(35 / 12)
+    )
+
+
+def test_an_estimate_of_the_largest_roll_is_close():
+    odds = distribution(prepare("10000d1000000dl1"))
+    assert (odds.exact, odds.mean) == (False, pytest.approx(5e9, rel=5e-4))

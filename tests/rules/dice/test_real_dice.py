@@ -48,6 +48,7 @@ def test_typed_answers(text, typed, total):
         ("3d6", "6 1 7", "A d6 cannot show 7"),
         ("3d6", "19", "cannot come to 19"),
         ("d20+5", "=26", "cannot come to 26"),
+        ("d20+3", "23", "For the total, type =23"),
         ("d20", "4 5", "Too many dice"),
         ("d20", "x", "cannot show x"),
         ("d20", "hit", "needs a number"),
