@@ -77,6 +77,14 @@ def read_field(field: Field, text: str) -> Any:
     return text if field.type == "notes" else text.strip()
 
 
+def from_presets(field: Field, value: Any) -> Any:
+    """A ready-made character's value, with each item of a list filled in from its preset."""
+    if field.type != "list":
+        return value
+    presets = {preset.get("name"): preset for preset in field.presets}
+    return [presets.get(item.get("name"), {}) | item for item in value]
+
+
 def _preset(field: Field, name: str) -> dict[str, Any]:
     presets = {str(preset.get("name")).casefold(): preset for preset in field.presets}
     if (found := presets.get(name.casefold().replace("_", " "))) is None:

@@ -15,8 +15,8 @@ from rules.dice.evaluate import Scope, Value, as_number, show_value
 from rules.dice.nodes import DiceError
 from rules.dice.write import explain
 from rules.errors import Refusal
-from rules.numbers import Number, show_number
-from rules.spec import Field, System, holds
+from rules.numbers import Number, listed, show_number
+from rules.spec import Condition, Field, System, holds
 
 _MAX_CHAIN = 40  # formulas waiting on one another
 
@@ -38,6 +38,7 @@ class Applied(msgspec.Struct, frozen=True):
     rounds: int | None = None
     fresh: bool = False  # put on during the bearer's own turn, which then does not count
     secret: bool = False
+    due: int | None = None  # when its timer runs out, on the campaign clock
 
 
 @dataclass(frozen=True)
@@ -183,10 +184,26 @@ class Sheet(Values):
 
     def _work_out(self, key: str) -> Value | None:
         if key in self.specs or (condition := self.game.system.conditions.get(key)) is None:
-            return super()._work_out(key)
+            value = super()._work_out(key)
+            for changing in self._changing(key) if value is not None else ():
+                value = changing.changes[key].value(
+                    Values({}, {}, {"value": value or 0, "owner": self})
+                )
+            return value
         if any(each.name == key for each in self.applied):
             return 1
         return int(condition.when is not None and holds(condition.when, self))
+
+    def _changing(self, key: str) -> list[Condition]:
+        known = self.game.system.conditions
+        return [each for name, each in known.items() if key in each.changes and self.find(name)]
+
+    def altered(self, key: str) -> str:
+        """In words, if conditions make a value other than it is written."""
+        if self.value(key) is None or not (changing := self._changing(key)):
+            return ""
+        causes = listed([each.label.lower() for each in changing])
+        return f"{show_value(super()._work_out(key) or 0)} but for: {causes}"
 
     @cached_property
     def conditions(self) -> list[Applied]:
@@ -198,13 +215,16 @@ class Sheet(Values):
 
     @cached_property
     def out(self) -> bool:
-        return any(self.game.system.condition(each.name).out for each in self.conditions)
+        return any(
+            each.out and self.value(key) for key, each in self.game.system.conditions.items()
+        )
 
     @property
     def stopped_by(self) -> str:
         """The label of a condition that keeps the character from acting, if there is one."""
-        held = (self.game.system.condition(each.name) for each in self.conditions)
-        return next((each.label for each in held if each.out or not each.acts), "")
+        known = self.game.system.conditions.items()
+        stopping = (each for key, each in known if (each.out or not each.acts) and self.value(key))
+        return next((each.label for each in stopping), "")
 
     @cached_property
     def health(self) -> float:
@@ -256,6 +276,11 @@ class Sheet(Values):
             if spec.max and value > now:
                 value = min(value, max(now, spec.max.number(self)))
         return self.with_value(key, fields.stored_number(value))
+
+    def with_item(self, key: str, place: int, **changes: Any) -> Sheet:
+        items = [dict(item.stored) for item in self.items(key)]
+        items[place] |= changes
+        return self.with_value(key, items)
 
     def with_conditions(self, applied: Iterable[Applied]) -> Sheet:
         return Sheet(self.game, self.who, self.stored, tuple(applied))

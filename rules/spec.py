@@ -81,6 +81,7 @@ class Field(_Spec, frozen=True):
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
     checks: list[Check] = []
+    carried: bool = False  # its items can change hands
     summary: list[Phrase] = []
     # For a parameter that picks from one of the actor's lists:
     of: str = ""
@@ -93,12 +94,21 @@ class Budget(_Spec, frozen=True):
     limit: Formula
 
 
+class Timer(_Spec, frozen=True):
+    """Starts with its condition, and runs on the campaign clock."""
+
+    seconds: Formula
+    then: str  # the action that falls due
+
+
 class Condition(_Spec, frozen=True):
     label: str
     icon: str = "alert-circle"
     when: Formula | None = None  # holds by itself while this is true
     acts: bool = True
     out: bool = False  # dead: takes no turns
+    changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
+    timer: Timer | None = None
 
 
 class Section(_Spec, frozen=True):
@@ -160,11 +170,12 @@ Step = RollStep | ResultStep | ChangeStep | ConditionStep | SayStep | RetryStep
 class ActionSpec(_Spec, frozen=True):
     label: str
     title: Template
-    steps: list[Step]
+    steps: list[Step] = []
     target: Literal["none", "optional", "self", "required"] = "none"
     help: str = ""
     offered: bool = True  # false for those that only the turn order starts
     params: dict[str, Field] = {}
+    requires: list[Check] = []
     costs: dict[str, int] = {}
     success: Formula | None = None
     success_label: str = "Success"
@@ -175,8 +186,22 @@ class Turns(_Spec, frozen=True):
     reroll_ties: bool = False
     round_seconds: int = 6
     allowance: dict[str, int] = {}  # what a turn has for actions' costs
+    move: Formula | None = None  # cells
     turn_start: str = ""
     fight_end: str = ""
+
+
+class CreationStep(_Spec, frozen=True):
+    """Shown on a new hero's sheet until its field has been filled in."""
+
+    field: str
+    text: str
+
+
+class ReadyMade(_Spec, frozen=True):
+    name: str
+    role: Literal["hero", "monster"]
+    values: dict[str, Any] = {}  # an item of a list starts from the preset of its name
 
 
 class System(_Spec, frozen=True):
@@ -190,6 +215,8 @@ class System(_Spec, frozen=True):
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
+    creation: list[CreationStep] = []
+    ready_made: list[ReadyMade] = []
 
     def choice_label(self, choice: str) -> str:
         named = self.fields.get(choice) or self.conditions.get(choice)

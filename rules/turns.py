@@ -12,6 +12,7 @@ from msgspec.structs import replace
 from rules.actions.requests import Action, Roll, Say
 from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
+from rules.errors import Refusal
 from rules.numbers import Number, exact, listed
 from rules.sheet import Sheet
 
@@ -78,6 +79,15 @@ class Order(msgspec.Struct, frozen=True):
         )
         order = replace(self, slots=tuple(slot for slot in slots if slot.members))
         return order if order.current else replace(order, acting=None)
+
+
+def move_allowance(sheet: Sheet) -> int:
+    """In cells. It is 0 in a game that sets none, and for those who cannot act."""
+    move = sheet.game.system.turns.move
+    try:
+        return max(0, int(move.number(sheet))) if move and not sheet.stopped_by else 0
+    except Refusal:
+        return 0  # the sheet shows what is wrong with its formula
 
 
 def join(

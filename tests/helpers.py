@@ -1,9 +1,12 @@
 import base64
 import json
+from random import Random
 
 import numpy as np
 
 from rules.actions.cup import Cup
+from rules.actions.odds import action_odds
+from rules.actions.report import resolve
 from rules.dice.typed import TypedFaces
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system
@@ -20,7 +23,29 @@ def dice(*faces):
 
 
 def ava(name="A", rules=None, **values):
-    return Sheet(Game(load_system("ava"), rules or {}), Identity(name, name), values)
+    return sheet_of("ava", name, rules, **values)
+
+
+def sheet_of(game, name="A", rules=None, **values):
+    return Sheet(Game(load_system(game), rules or {}), Identity(name, name), values)
+
+
+def assert_odds_agree_with_rolling(attempt, runs=1500):
+    odds, rng = action_odds(attempt), Random(3)
+    reports = [resolve(attempt, Cup(rng.choice)) for _ in range(runs)]
+    target = attempt.cast.get("target")
+    seen = (
+        sum(report.outcome.success for report in reports),
+        sum(report.sheets[target.who.key].out for report in reports) if target else 0,
+        sum(report.outcome.damage > odds.damage.mean for report in reports),
+    )
+    expected = odds.success, odds.kill, 1 - odds.damage.at_most(odds.damage.mean)
+    assert odds.exact
+    assert {report.outcome.damage for report in reports} <= set(odds.damage.values)
+    for count, chance in zip(seen, expected, strict=True):
+        assert (
+            abs(count / runs - chance) <= 4 * (max(0, chance * (1 - chance)) / runs) ** 0.5 + 1e-9
+        )
 
 
 def picture(width=200, height=100, color=(200, 120, 40), ending=".png"):

@@ -38,6 +38,11 @@ class Grid(msgspec.Struct, frozen=True):
         """In cells; a diagonal counts as one."""
         return max(abs(a[0] - b[0]), abs(a[1] - b[1])) / self.cell
 
+    def within(self, point: Point, cells: int) -> tuple[float, float, float, float]:
+        """Left, top, width and height of the cells that many steps away or fewer."""
+        half = (cells + 0.5) * self.cell
+        return point[0] - half, point[1] - half, 2 * half, 2 * half
+
     def around(self, point: Point, size: float = 1) -> Iterator[Point]:
         """Places for a token, nearest first, without end."""
         centre = self.snap(point, size)

@@ -114,6 +114,7 @@ class Deed(msgspec.Struct, frozen=True):
     actor: int
     target: int | None = None
     params: dict[str, Any] = {}
+    distance: int = 0  # cells between them, as the map had it
 
 
 class TrayRoll(msgspec.Struct, frozen=True):

@@ -10,7 +10,18 @@ from typing import Any, TypeVar
 import msgspec
 
 from rules import fields
-from rules.actions.requests import Action, Request, Retry, Roll, Ruling, Say
+from rules.actions.requests import (
+    Action,
+    Effect,
+    Emit,
+    Lookup,
+    Repeat,
+    Request,
+    Retry,
+    Roll,
+    Ruling,
+    Say,
+)
 from rules.dice.nodes import DiceError
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.typed import complete_typed, read_typed
@@ -75,6 +86,7 @@ class Cup:
         self.real = real
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
+        self.emitted: list[Effect] = []
 
     def tell(self, waiting: Waiting, text: str) -> None:
         """Takes real dice. Without any text, the program rolls."""
@@ -97,8 +109,8 @@ class Cup:
         self.transcript = []
 
     def play(self, action: Action[T]) -> T:
-        """`lines` then holds what this action adds to the log."""
-        self.lines = []
+        """`lines` and `emitted` then hold what this action adds to the log and the sheets."""
+        self.lines, self.emitted = [], []
         return self._drive(action)
 
     def _drive(self, action: Action[T]) -> T:
@@ -115,6 +127,17 @@ class Cup:
         match request:
             case Roll():
                 return self._roll(request)
+            case Lookup():
+                return request.row(self._roll(request.roll))
+            case Emit():
+                return self.emitted.append(request.effect)
+            case Repeat():
+                state = request.start
+                for number in range(1, request.times + 1):
+                    if request.done(state):
+                        break
+                    state = request.fold(state, self._drive(request.step(number)))
+                return state
             case Ruling():
                 return self._rule(request)
             case Say():

@@ -1,15 +1,27 @@
 """The driver that walks every branch of an action, so its odds cannot disagree with its rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 from random import Random
 from typing import Any, TypeVar
 
+import numpy as np
+
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
-from rules.actions.requests import Action, Outcome, Request, Retry, Roll, Ruling, after
-from rules.actions.steps import Attempt
+from rules.actions.requests import (
+    Action,
+    Lookup,
+    Outcome,
+    Repeat,
+    Request,
+    Retry,
+    Roll,
+    Ruling,
+    after,
+)
 from rules.dice.nodes import Node
 from rules.dice.odds import Distribution, exact_distribution
 from rules.dice.roll import random_faces
@@ -77,6 +89,10 @@ def branches(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
 def _answers(request: Request, work: Work) -> list[tuple[Any, float]]:
     if isinstance(request, Roll):
         return _totals(request.dice)
+    if isinstance(request, Lookup):
+        return _merged((request.row(total), chance) for total, chance in _totals(request.roll.dice))
+    if isinstance(request, Repeat):
+        return _repeated(request, work)
     if isinstance(request, Retry):
         attempts = branches(request.attempt, work)
         decided = [(result, chance) for result, chance in attempts.items() if result is not None]
@@ -84,6 +100,43 @@ def _answers(request: Request, work: Work) -> list[tuple[Any, float]]:
             raise Refusal("This roll could never be decided.")
         return [(result, chance / total) for result, chance in decided]
     return [(request.value if isinstance(request, Ruling) else None, 1.0)]
+
+
+def _merged(chances: Iterable[tuple[Any, float]]) -> list[tuple[Any, float]]:
+    merged: dict[Any, float] = defaultdict(float)
+    for answer, chance in chances:
+        merged[answer] += chance
+    return list(merged.items())
+
+
+def _repeated(request: Repeat[Any, Any], work: Work) -> list[tuple[Any, float]]:
+    """States get numbers as they turn up, so that each step is one weighted count."""
+    results = branches(lambda: request.step(1), work).items()
+    states, places = [request.start], {request.start: 0}
+    sources: list[int] = []
+    targets: list[int] = []
+    shares: list[float] = []
+    chances, followed = np.ones(1), 0
+    for _ in range(request.times):
+        fresh, followed = range(followed, len(states)), len(states)
+        work.spend(len(fresh) * len(results) * 2 + len(sources) / 10)
+        for source in fresh:
+            state = states[source]
+            onward = (
+                [(state, 1.0)]
+                if request.done(state)
+                else [(request.fold(state, result), p) for result, p in results]
+            )
+            for new, share in onward:
+                if places.setdefault(new, len(states)) == len(states):
+                    states.append(new)
+                sources.append(source)
+                targets.append(places[new])
+                shares.append(share)
+        chances = np.bincount(targets, chances[sources] * shares, len(states))
+    return [
+        (state, chance) for state, chance in zip(states, chances.tolist(), strict=True) if chance
+    ]
 
 
 @lru_cache(maxsize=64)

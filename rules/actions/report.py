@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome, after
-from rules.actions.steps import Attempt
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
-from rules.sheet import Sheet
+from rules.sheet import Sheet, Values
 
 
 @dataclass(frozen=True)
@@ -21,7 +21,7 @@ class Report:
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     outcome = cup.play(attempt.play())
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
-    sheets = after(before.values(), outcome.effects)
+    sheets = after(before.values(), [*cup.emitted, *outcome.effects])
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
     return Report(outcome, sheets, cup.lines + changes)
 
@@ -32,7 +32,9 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     for key, field in now.specs.items():
         old, new = before.value(key), now.value(key)
         changed = before.stored.get(key) != now.stored.get(key) and old != new
-        if changed and old is not None and new is not None:
+        if changed and field.type == "list":
+            lines += _describe_items(now.name, before.items(key), now.items(key))
+        elif changed and old is not None and new is not None:
             change = f"{show_value(old)} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
     system = now.game.system
@@ -49,3 +51,16 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
             text = f"{now.name}: no longer {system.condition(name).label}"
             lines.append(Line(text, "result", "" if held.secret else text))
     return lines
+
+
+def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list[Line]:
+    return [
+        Line(
+            f"{whose}, {new.name}: {new.label(key).lower()} {show_value(was)} → {show_value(value)}"
+        )
+        for old, new in zip(before, now, strict=False)
+        for key in new.specs
+        if (was := old.value(key)) is not None
+        and (value := new.value(key)) is not None
+        and was != value
+    ]

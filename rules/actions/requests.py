@@ -11,6 +11,7 @@ from rules.fields import stored_number
 from rules.numbers import Number
 from rules.sheet import Applied, Identity, Sheet
 
+S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -21,6 +22,17 @@ class Roll:
     label: str
     dice: Node  # prepared
     who: Identity | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lookup:
+    """A roll on a table, answered with its row, or None past the last. Each row is one branch."""
+
+    roll: Roll
+    rows: tuple[tuple[int, str], ...]  # the highest total of each, ascending
+
+    def row(self, total: Number) -> str | None:
+        return next((name for highest, name in self.rows if total <= highest), None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +61,29 @@ class Retry(Generic[T]):
     attempt: Callable[[], Action[T | None]]
 
 
-Request = Roll | Ruling | Say | Retry[Any]
+@dataclass(frozen=True, slots=True)
+class Repeat(Generic[S, T]):
+    """Like steps, such as bullets, whose results fold into a state. Answered with the last state.
+
+    A loop would multiply the branches at each step. This costs only as much as there are states,
+    so a state holds only what decides the outcome, and the rest is emitted beside it.
+    """
+
+    times: int
+    step: Callable[[int], Action[T]]  # the number, from 1, may change its labels and nothing else
+    start: S
+    fold: Callable[[S, T], S]
+    done: Callable[[S], bool]
+
+
+@dataclass(frozen=True, slots=True)
+class Emit:
+    """An effect that lands with the outcome's, and that the odds pass over."""
+
+    effect: Effect
+
+
+Request = Roll | Lookup | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
 Action = Generator[Request, Any, T]
 
 
@@ -81,7 +115,19 @@ class ClearCondition:
         return sheet.without_condition(self.name)
 
 
-Effect = SetValue | SetCondition | ClearCondition
+@dataclass(frozen=True, slots=True)
+class SetItemValue:
+    who: str
+    field: str  # the list
+    place: int
+    key: str
+    value: Number
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.with_item(self.field, self.place, **{self.key: stored_number(self.value)})
+
+
+Effect = SetValue | SetItemValue | SetCondition | ClearCondition
 
 
 @dataclass(frozen=True, slots=True)

@@ -55,10 +55,14 @@ def _expression(kind: type, value: Any) -> Formula | Template:
 def _check_names(system: System) -> None:
     params = [param for action in system.actions.values() for param in action.params.values()]
     fields = ["hp", "max_hp", *(key for section in system.sheet for key in section.fields)]
+    fields += [key for each in system.ready_made for key in each.values]
+    fields += [step.field for step in system.creation]
+    fields += [key for each in system.conditions.values() for key in each.changes]
+    timers = [each.timer.then for each in system.conditions.values() if each.timer]
     uses: list[tuple[str, list[str], dict[str, Any]]] = [
         ("field", fields + [param.of for param in params], system.fields),
         ("budget", [section.budget for section in system.sheet], system.budgets),
-        ("action", [system.turns.turn_start, system.turns.fight_end], system.actions),
+        ("action", [system.turns.turn_start, system.turns.fight_end, *timers], system.actions),
         (
             "allowance",
             [c for a in system.actions.values() for c in a.costs],

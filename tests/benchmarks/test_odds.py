@@ -5,7 +5,7 @@ from icepool import Die
 from icepool.evaluator import sum_evaluator
 
 from rules.actions import odds as action_module
-from rules.actions.steps import Attempt
+from rules.actions.attempt import Attempt
 from rules.dice import prepare as prepare_module
 from rules.dice.odds import distribution
 from rules.dice.parse import parse

@@ -2,9 +2,9 @@ from itertools import product
 
 import pytest
 
+from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.actions.steps import Attempt
 from rules.sheet import Applied
 from tests.helpers import ava, dice
 

@@ -2,10 +2,10 @@ from itertools import product
 
 import pytest
 
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.actions.odds import action_odds, branches
 from rules.actions.requests import Roll
-from rules.actions.steps import Attempt
 from rules.dice.prepare import prepare
 from rules.dice.spread import Work
 from rules.dice.typed import TypedFaces

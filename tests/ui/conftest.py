@@ -47,3 +47,23 @@ def gm(start, campaign_path):
         put(campaign, scene, "Ghoul", at(5, 2), "monster", defense=3)
         campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
     return start(campaign_path)
+
+
+@pytest.fixture
+def table_of(start, tmp_path):
+    """A window on a new campaign of that game, with its ready-made characters and a bare map."""
+
+    def open_game(game, **places):
+        with Campaign.create(tmp_path / f"{game}.campaign", game) as campaign:
+            scene = add_blank_scene(campaign)
+            reveal(campaign, scene, (0, 0), (3000, 2000))
+            campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+        gm = start(campaign.path)
+        gm.window.library.ready_button.menu().popup(gm.window.pos())
+        gm.choose("Add them all")
+        for name, cells in places.items():
+            for cell in cells:
+                gm.drag_from_library(name, at(*cell))
+        return gm
+
+    return open_game

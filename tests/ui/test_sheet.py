@@ -76,7 +76,7 @@ def test_notes_that_are_being_typed_survive_closing(gm, start):
 def test_abilities_and_gear_are_added_edited_and_removed(gm):
     abilities, gear = (part for part in gm.window.sheet.parts if isinstance(part, ListPart))
     gm.tab(gm.window.sheet.tabs, "Abilities")
-    abilities.adder.menu().popup(gm.window.pos())
+    gm.push("Add", abilities)
     gm.choose("Quick feint")
     assert "needs swiftness 5" in abilities.cards[0].problem.text()
     gm.push("Edit", abilities)

@@ -8,11 +8,12 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.actions.odds import ActionOdds, action_odds
-from rules.actions.steps import Attempt
 from rules.errors import Refusal
 from rules.numbers import show_chance
+from ui.actions.damage_chart import DamageChart
 from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
 from ui.focus import Aim, Focus
@@ -20,7 +21,7 @@ from ui.kit.flow import Flow
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.table import Table
-from vtt.operations.actions import attempt_of, objections, resolve_action
+from vtt.operations.actions import attempt_of, deed_on_map, objections, resolve_action
 from vtt.records import Character, Deed
 
 _ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
@@ -50,6 +51,7 @@ class ActionCard(QFrame):
         self.params = Params()
         self.chance = Label(role="accent", wrap=True)
         self.detail = Label(role="muted", wrap=True)
+        self.chart = DamageChart()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
         self.real_button = button(
@@ -62,7 +64,7 @@ class ActionCard(QFrame):
             head,
             self.choices,
             self.params,
-            column(self.chance, self.detail, spacing=0),
+            column(self.chance, self.detail, self.chart, spacing=0),
             self.objection,
         )
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
@@ -75,12 +77,15 @@ class ActionCard(QFrame):
         table.secrecy_changed.connect(partial(self._weigh, take_focus=False))
         focus.aim_changed.connect(self._open)
         table.characters_changed.connect(self._refresh)
+        table.tokens_changed.connect(self._measure_again)
         self.hide()
 
     @property
     def deed(self) -> Deed | None:
-        aim = self._focus.aim
-        return Deed(self._action, aim.actor, aim.target, dict(self.params.values)) if aim else None
+        if (aim := self._focus.aim) is None:
+            return None
+        deed = Deed(self._action, aim.actor, aim.target, dict(self.params.values))
+        return deed_on_map(self._table.campaign, self._focus.scene_id, deed)
 
     def event(self, event: QEvent) -> bool:
         # These start a modifier or a typed answer here, and must not zoom or hide on the map.
@@ -180,7 +185,10 @@ class ActionCard(QFrame):
             self.hide()
             return
         habit = self._habit(aim)
-        fitting = (key for key in self._actions if self._fits(key, habit))
+        actor = self._table.campaign.sheet(aim.actor)
+        fitting = (
+            key for key in self._actions if self._fits(key, habit) and Attempt(key, actor).equipped
+        )
         self._action = (
             aim.action or self._habits.get(habit) or next(fitting, next(iter(self._actions)))
         )
@@ -205,6 +213,10 @@ class ActionCard(QFrame):
         ):
             self._weigh(take_focus=False)
 
+    def _measure_again(self) -> None:
+        if self._focus.aim and not self.prompt.running:
+            self._weigh(take_focus=False)
+
     def _weigh(self, take_focus: bool) -> None:
         """Shows the odds and the objections of the action as it now stands."""
         if (deed := self.deed) is None:
@@ -215,10 +227,13 @@ class ActionCard(QFrame):
         self.prompt.cancel()
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
         if deed.target is None and attempt.spec.target == "required":
+            self.params.hide()
             self._cannot("", "Click the target on the map.")
             return
+        self.params.show()
         try:
             self.title.setText(attempt.title)
+            self.params.display(attempt)
             against = objections(campaign, self._focus.scene_id, deed)
             if self.params.mistakes:
                 raise Refusal(" ".join(self.params.mistakes.values()))
@@ -245,6 +260,7 @@ class ActionCard(QFrame):
         self.objection.say(reason)
         self.chance.say(instruction)
         self.detail.say("")
+        self.chart.show_odds(None)
         self._buttons.setEnabled(False)
 
     def _show_odds(self, attempt: Attempt, odds: ActionOdds) -> None:
@@ -257,6 +273,7 @@ class ActionCard(QFrame):
             if p or not place
         )
         self.chance.say("   ".join(shown) + ("" if odds.exact else "   (estimate)"))
+        self.chart.show_odds(odds.damage if odds.damage.mean else None)
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
             details.append(f"Mean damage {odds.damage.mean:.1f}")
@@ -288,7 +305,12 @@ class ActionCard(QFrame):
             resolve_action(self._table.campaign, scene_id, deed, cup)
             if self._fits(deed.action, habit):
                 self._habits[habit] = deed.action
-            lasting = {key: value for key, value in deed.params.items() if key != "modifier"}
+            own = self._actions[deed.action].params
+            lasting = {
+                key: value
+                for key, value in deed.params.items()
+                if key in own and not own[key].start
+            }
             self._habit_params[deed.actor, deed.action] = lasting
 
         self.prompt.run(job, cup, take_focus)

@@ -6,10 +6,9 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
-from rules.actions.steps import Attempt
+from rules.actions.attempt import Attempt
 from rules.errors import Refusal
 from rules.fields import read_field
-from rules.sheet import Values
 from ui.kit.flow import Flow
 from ui.kit.widgets import Entry, Label, button, column, empty
 from ui.sheet.editors import FieldForm
@@ -56,9 +55,11 @@ class Params(QWidget):
         self.form.typing.connect(self._type)
         self.form.typed.connect(self._type)
         self._column.addWidget(self.form)
-        self.form.display(
-            Values(attempt.fields, self.values, {"targeted": int(attempt.target is not None)})
-        )
+
+    def display(self, attempt: Attempt) -> None:
+        """A parameter that was not typed may follow from a picked item."""
+        if self.form and not self.mistakes:
+            self.form.display(attempt.scope.params)
 
     def start_typing(self, key: str, text: str) -> None:
         if self.form and isinstance(entry := self.form.editors[key].widget, Entry):

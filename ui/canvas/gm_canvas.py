@@ -18,19 +18,20 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
+from rules.turns import move_allowance
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
-from ui.canvas.marks import paint_aim, paint_message, paint_players_frame
+from ui.canvas.marks import paint_aim, paint_message, paint_players_frame, paint_reach
 from ui.focus import Focus
+from ui.kit import mime
 from ui.kit.widgets import tip
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool
 from vtt.grid import Grid
+from vtt.operations.sheets import give_item
 from vtt.operations.tokens import place_character
 from vtt.records import Scene, Token
 from vtt.view import Piece
-
-CHARACTER_MIME = "application/x-lantern-table-character"
 
 
 class GmCanvas(MapView):
@@ -45,6 +46,7 @@ class GmCanvas(MapView):
         self._scene_id: int | None = None
         self._space_held = False
         self._players_frame: QRectF | None = None
+        self.reach: QRectF | None = None  # how far the one selected token can move
         self.setAccessibleName("Map")
         self.setAcceptDrops(True)
         self.viewport().setMouseTracking(True)
@@ -60,7 +62,19 @@ class GmCanvas(MapView):
         table.characters_changed.connect(self._characters_changed)
         table.fight_changed.connect(self._show_pieces)
         table.settings_changed.connect(self._show_pieces)
+        table.changed.connect(self._show_reach)
+        focus.selection_changed.connect(self._show_reach)
         self._show_scene()
+        self._show_reach()
+
+    def _show_reach(self) -> None:
+        reach, scene, chosen = None, self._focus.scene, self._focus.selected_tokens
+        if scene and self._focus.fight and len(chosen) == 1:
+            cells = move_allowance(self._table.campaign.sheet(chosen[0].character_id))
+            reach = QRectF(*scene.grid.within(chosen[0].at, cells)) if cells else None
+        if reach != self.reach:
+            self.reach = reach
+            self.viewport().update()
 
     def use(self, tool: Tool) -> None:
         self.tool.cancel()
@@ -200,11 +214,14 @@ class GmCanvas(MapView):
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         self.dragMoveEvent(event)
+        if event.mimeData().hasFormat(mime.ITEM):
+            event.accept()  # or no move would follow, to find a token under it
 
     def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        if event.mimeData().hasFormat(CHARACTER_MIME) or _files(event):
-            event.setDropAction(Qt.DropAction.CopyAction)
-            event.accept()
+        data = event.mimeData()
+        onto_token = data.hasFormat(mime.ITEM) and self.pieces.at(self.in_scene(event.position()))
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(bool(data.hasFormat(mime.CHARACTER) or onto_token or _files(event)))
 
     def dragLeaveEvent(self, event: QEvent) -> None:
         pass  # the graphics scene was never told of the drag
@@ -212,8 +229,13 @@ class GmCanvas(MapView):
     def dropEvent(self, event: QDropEvent) -> None:
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
-        if event.mimeData().hasFormat(CHARACTER_MIME):
-            self.place(int(bytes(event.mimeData().data(CHARACTER_MIME).data())), event.position())
+        if item := mime.unpacked(event.mimeData(), mime.ITEM):
+            if piece := self.pieces.at(self.in_scene(event.position())):
+                giver, key, place = item
+                taker = self._table.campaign.get(Token, piece.id).character_id
+                self._table.do(give_item, giver, key, place, taker)
+        elif character_id := mime.unpacked(event.mimeData(), mime.CHARACTER):
+            self.place(character_id, event.position())
             self.activateWindow()
             self.setFocus()
         else:
@@ -227,6 +249,8 @@ class GmCanvas(MapView):
         if aim and scene and (target := self._focus.token_of(aim.target)):
             actor = self._focus.token_of(aim.actor) or target
             paint_aim(painter, actor.at, target.at, scene.grid.cell * target.size * 0.62)
+        if self.reach:
+            paint_reach(painter, self.reach)
         self.tool.paint(painter)
         if self._players_frame:
             paint_players_frame(painter, self.mapFromScene(self._players_frame).boundingRect())

@@ -1,6 +1,6 @@
 """What is drawn over the GM's map, and never on the players'."""
 
-from PySide6.QtCore import QLineF, QPointF, QRect, Qt
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen
 
 from ui.kit import theme
@@ -21,6 +21,11 @@ def paint_aim(painter: QPainter, actor: Point, target: Point, radius: float) -> 
     if line.length() > 2 * radius:
         gap = radius / line.length()
         painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
+
+
+def paint_reach(painter: QPainter, reach: QRectF) -> None:
+    _dashed(painter, theme.GOOD)
+    painter.drawRect(reach)
 
 
 def paint_players_frame(painter: QPainter, frame: QRect) -> None:

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import Any
 
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.actions.steps import Attempt
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal, suggest
 from rules.fields import read_field

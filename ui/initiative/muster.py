@@ -44,7 +44,7 @@ class Muster(QWidget):
             tick.setText(no_mnemonic(sheets[key].name))
             tick.setChecked(self._chosen_by_hand.get(key, key in likely))
             entry.setAccessibleName(f"{sheets[key].name}’s initiative")
-        hint = "Type the totals that are called out. The rest are rolled."
+        hint = "Type the totals that are called out. The rest follow from the rules."
         self._hint.setText(
             hint if tokens else "Drag characters from the Library onto the map, then start a fight."
         )

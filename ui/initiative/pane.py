@@ -9,6 +9,7 @@ from rules.actions.cup import Cup
 from rules.fields import read_number
 from rules.numbers import show_number
 from ui.focus import Focus
+from ui.initiative.due_list import DueList, ask_clock
 from ui.initiative.muster import Muster
 from ui.initiative.order_list import OrderList, Row
 from ui.kit.commands import Command, Commands
@@ -51,10 +52,13 @@ class InitiativePane(QWidget):
                 ("Shift+J",),
                 enabled=lambda: self._chosen(True),
             ),
+            Command("clock", "Move the clock…", partial(ask_clock, self, table.campaign)),
             fighting("end", "End the fight", partial(self._play, fights.end_fight)),
         )
         self.heading = Label(role="heading")
-        self.clock = Label(role="muted")
+        self.clock = commands.button("clock", "", "flat")
+        self.clock.setStyleSheet("text-align: left; font-size: 12px")
+        self.due = DueList(table, focus)
         self.start_button = commands.button("start", "Start fight", "primary")
         self.next_button = commands.button("next", "Next  (N)", "primary")
         self._turn_buttons = framed(
@@ -67,7 +71,7 @@ class InitiativePane(QWidget):
         self.end_button = commands.button("end", "End", "option")
         head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
         foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
-        self.setLayout(column(head, self.muster, self.order, foot, margins=(8, 6)))
+        self.setLayout(column(head, self.due, self.muster, self.order, foot, margins=(8, 6)))
 
         self.muster.confirmed.connect(self._start)
         self.order.picked.connect(self._pick)
@@ -78,6 +82,7 @@ class InitiativePane(QWidget):
         focus.scene_changed.connect(self._refresh)
         focus.selection_changed.connect(self._follow_selection)
         self._refresh()
+        self.due.refresh()
 
     def _refresh(self) -> None:
         fight = self._focus.fight

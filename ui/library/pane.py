@@ -9,19 +9,20 @@ from PySide6.QtGui import QDrag, QPainter
 from PySide6.QtWidgets import (
     QListWidget,
     QListWidgetItem,
+    QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
     QWidget,
 )
 
-from ui.canvas.gm_canvas import CHARACTER_MIME
+from rules.spec import ReadyMade
 from ui.canvas.token_art import face_pixmap
 from ui.focus import Focus
-from ui.kit import theme
+from ui.kit import mime, theme
 from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import Entry, Label, column, growing, row, tip
+from ui.kit.widgets import Entry, Label, button, column, growing, no_mnemonic, row, tip
 from ui.table import Table
 from vtt.operations import characters
 from vtt.records import Character
@@ -39,9 +40,7 @@ class _Shelf(QListWidget):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
-        data = QMimeData()
-        data.setData(CHARACTER_MIME, str(items[0].data(RECORD)).encode())
-        return data
+        return mime.packed(mime.CHARACTER, items[0].data(RECORD))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag = QDrag(self)
@@ -99,10 +98,14 @@ class LibraryPane(QWidget):
         )
         self.hero_button = growing(commands.button("new_hero", "+ Hero"))
         self.monster_button = growing(commands.button("new_monster", "+ Monster"))
+        self.ready_button = button("Ready-made", lambda: None)
+        self.ready_button.setMenu(self._ready_menu())
+        if not table.campaign.game.system.ready_made:
+            self.ready_button.hide()
         self.setLayout(
             column(
                 row(self.hero_button, self.monster_button),
-                self.search,
+                row(growing(self.search), self.ready_button),
                 self.shelf,
                 self._hint,
                 margins=(8, 6),
@@ -116,6 +119,18 @@ class LibraryPane(QWidget):
         focus.character_changed.connect(self._mark)
         self._listed: list[tuple[int, str]] = []
         self._refresh()
+
+    def _ready_menu(self) -> QMenu:
+        menu, ready = QMenu(self), self._table.campaign.game.system.ready_made
+
+        def add(chosen: list[ReadyMade]) -> None:
+            self._table.do(characters.add_ready_made, chosen)
+
+        menu.addAction("Add them all", partial(add, ready))
+        menu.addSeparator()
+        for each in ready:
+            menu.addAction(f"{no_mnemonic(each.name)} ({each.role})", partial(add, [each]))
+        return menu
 
     def _current(self) -> int | None:
         item = self.shelf.currentItem()

@@ -121,7 +121,7 @@ class EntryPainter(QStyledItemDelegate):
         return QSize(100, sum(heights) + 14)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        selected = self._view.hasFocus() and bool(option.state & QStyle.StateFlag.State_Selected)
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
         room = paint_card(painter, option.rect, selected)
         top = room.top() + 1
         for place, (text, font, color, height) in enumerate(self._lines(index)):

@@ -15,6 +15,7 @@ from ui.kit.popup import Popup
 from ui.kit.widgets import Entry, Label, column, framed, tip
 from ui.log.entries import EntryPainter, LogModel
 from ui.table import Table
+from vtt.log_text import FORMATS, log_as_text
 from vtt.operations.actions import can_correct, correct_entry, corrected_answers, rolls_real_dice
 from vtt.records import LogEntry
 
@@ -27,6 +28,7 @@ class LogPane(Pane):
         as_card_list(self.view, "Log")
         self.model = LogModel(table.campaign, self.view)
         self.painter = EntryPainter(table.campaign, self.model, self.view)
+        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setModel(self.model)
         self.view.setItemDelegate(self.painter)
         self.view.setWordWrap(True)  # so that rows are measured again when the width changes
@@ -49,7 +51,27 @@ class LogPane(Pane):
                 ("Return",),
                 within=self.view,
             ),
-            Command("copy_entry", "Copy this log entry", self._copy, ("Ctrl+C",), within=self.view),
+        )
+        for form in FORMATS:
+            keys = ("Ctrl+C",) if form == "plain text" else ()
+            commands.add(
+                Command(
+                    f"copy {form}",
+                    f"Copy log entries as {form}",
+                    partial(self._copy, form),
+                    keys,
+                    within=self.view,
+                )
+            )
+        self._copies_secrets = False
+        commands.add(
+            Command(
+                "copy_secrets",
+                "Copy secrets too",
+                self._toggle_secrets,
+                checked=lambda: self._copies_secrets,
+                within=self.view,
+            )
         )
         self.painter.pencil_clicked.connect(self._correct_current)
         self.view.doubleClicked.connect(self._correct_current)
@@ -68,9 +90,20 @@ class LogPane(Pane):
         live = (e for e in self.model.entries if not (e.undone or e.corrected))
         return next((entry for entry in live if entry.replay and entry.replay.answers), None)
 
-    def _copy(self) -> None:
-        if (index := self.view.currentIndex()).isValid():
-            QApplication.clipboard().setText(index.data())
+    def _copy(self, form: str) -> None:
+        chosen = [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
+        if text := log_as_text(chosen, form, self._copies_secrets):
+            QApplication.clipboard().setText(text)
+            self._table.said.emit(
+                f"Copied as {form}{'' if self._copies_secrets else ', as the players saw it'}."
+            )
+        else:
+            self._table.refused.emit(
+                "Select entries that the players saw, or turn on Copy secrets too."
+            )
+
+    def _toggle_secrets(self) -> None:
+        self._copies_secrets = not self._copies_secrets
 
     def _correct_last(self) -> None:
         if entry := self._last_roll():

@@ -5,8 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QGridLayout, QSizePolicy
 
+from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
-from rules.actions.steps import Attempt
 from rules.errors import Refusal
 from rules.numbers import show_chance
 from rules.sheet import Sheet

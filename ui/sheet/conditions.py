@@ -15,6 +15,7 @@ from ui.kit.widgets import Entry, button, column, growing, row
 from ui.sheet.part import SheetPart
 from ui.table import Table
 from vtt.campaign import Campaign
+from vtt.clock import show_span
 from vtt.operations.sheets import add_condition, remove_condition
 
 
@@ -56,18 +57,21 @@ class ConditionsPart(SheetPart):
     def __init__(self, table: Table) -> None:
         super().__init__()
         self._table = table
-        self._shown: list[Applied] | None = None
+        self._shown: tuple[list[Applied], int] | None = None
         self.flow = Flow()
         self.setLayout(column(self.flow))
 
     def display(self, sheet: Sheet) -> None:
-        if sheet.conditions == self._shown:
+        clock = self._table.campaign.settings.clock
+        if (sheet.conditions, clock) == self._shown:
             return
-        self._shown = sheet.conditions
+        self._shown = sheet.conditions, clock
         chips = []
         for held in sheet.conditions:
             condition = sheet.game.system.condition(held.name)
             text = condition.label + (f" · {held.rounds}" if held.rounds else "")
+            if held.due is not None and not sheet.out:
+                text += f" · {show_span(max(0, held.due - clock))}"
             if held in sheet.applied:
                 chip = button(
                     f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"

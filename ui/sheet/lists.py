@@ -4,23 +4,27 @@ from collections.abc import Mapping
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDrag, QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from rules.errors import Refusal
 from rules.fields import default, read_field
 from rules.sheet import Sheet, Values, item_problems, item_summary
 from rules.spec import Field, System
-from ui.kit import theme
+from ui.focus import Focus
+from ui.kit import mime, theme
 from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
 from ui.sheet.editors import FieldForm
 from ui.sheet.part import SheetPart
 from ui.table import Table
-from vtt.operations.sheets import set_list
+from vtt.operations.sheets import give_item, set_list
 from vtt.records import Character
 
 
 class ItemCard(QFrame):
+    pulled = Signal()
+
     def __init__(self, field: Field, system: System) -> None:
         super().__init__()
         self._field = field
@@ -32,10 +36,23 @@ class ItemCard(QFrame):
         )
         self.remover = icon_button("close", "Remove", lambda: None)
         words = column(growing(self.name), growing(self._summary), spacing=0)
-        head = row(words, self.opener, self.remover, spacing=2)
+        self.takers = QMenu(self)
+        giving = icon_button(
+            "account-arrow-right-outline", "Give to… Or drag it onto a token.", self.takers
+        )
+        if not field.carried:
+            giving.hide()
+        head = row(words, giving, self.opener, self.remover, spacing=2)
         head.setStretchFactor(words, 1)
         self.setLayout(column(head, self.problem, self.form, spacing=4, margins=(9, 6)))
         self.set_open(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()  # or the moves of a drag would go elsewhere
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._field.carried and event.buttons() & Qt.MouseButton.LeftButton:
+            self.pulled.emit()
 
     def set_open(self, is_open: bool) -> None:
         self.form.setVisible(is_open)
@@ -54,22 +71,22 @@ class ItemCard(QFrame):
 
 
 class ListPart(SheetPart):
-    def __init__(self, table: Table, key: str) -> None:
+    def __init__(self, table: Table, focus: Focus, key: str) -> None:
         super().__init__()
-        self._table, self._key = table, key
+        self._table, self._focus, self.key = table, focus, key
         self._system = table.campaign.game.system
         self._field = field = self._system.fields[key]
         self.cards: list[ItemCard] = []
         self._cards = column(spacing=5)
         self._empty = Label(f"No {field.label.lower()} yet. Press Add.", "muted", wrap=True)
-        self.adder = button("Add", lambda: None if field.presets else self._add({}), "option")
+        self.presets = QMenu(self)
+        self.adder = button("Add", self.offer, "option")
         if field.presets:
-            menu = QMenu(self)
+            menu = self.presets
             menu.addAction("Your own", partial(self._add, {}))
             menu.addSeparator()
             for preset in field.presets:
                 menu.addAction(no_mnemonic(str(preset.get("name", ""))), partial(self._add, preset))
-            self.adder.setMenu(menu)
         self.setLayout(
             column(
                 row(Label(field.label, "section"), None, self.adder),
@@ -80,7 +97,7 @@ class ListPart(SheetPart):
         )
 
     def display(self, sheet: Sheet) -> None:
-        items = sheet.items(self._key)
+        items = sheet.items(self.key)
         # Cards are reused, so that Tab can go on to the next field of one that was just changed.
         while len(self.cards) > len(items):
             card = self.cards.pop()
@@ -90,6 +107,8 @@ class ListPart(SheetPart):
             self.cards.append(card := ItemCard(self._field, self._system))
             card.form.typed.connect(partial(self._change, place))
             card.remover.clicked.connect(partial(self._remove, place))
+            card.pulled.connect(partial(self._drag, place))
+            card.takers.aboutToShow.connect(partial(self._list_takers, place))
             self._cards.addWidget(card)
         for card, item in zip(self.cards, items, strict=True):
             card.display(item)
@@ -100,24 +119,54 @@ class ListPart(SheetPart):
             card.form.commit()
             card.set_open(False)
 
+    def offer(self) -> None:
+        if self._field.presets:
+            self.presets.popup(self.adder.mapToGlobal(self.adder.rect().bottomLeft()))
+        else:
+            self._add({})
+
+    def dragged(self, place: int) -> QMimeData:
+        return mime.packed(mime.ITEM, [self.character_id, self.key, place])
+
+    def _drag(self, place: int) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.dragged(place))
+        drag.setPixmap(self.cards[place].name.grab().copy(0, 0, 140, 30))
+        drag.exec(Qt.DropAction.CopyAction)
+
+    def _list_takers(self, place: int) -> None:
+        campaign, menu = self._table.campaign, self.cards[place].takers
+        menu.clear()
+        heroes = [each.id for each in campaign.find(Character, role="hero")]
+        for taker in dict.fromkeys(
+            [*heroes, *(token.character_id for token in self._focus.tokens)]
+        ):
+            if taker != self.character_id:
+                menu.addAction(
+                    no_mnemonic(campaign.sheet(taker).name), partial(self._give, place, taker)
+                )
+
+    def _give(self, place: int, taker: int) -> None:
+        self._table.do(give_item, self.character_id, self.key, place, taker)
+
     def _items(self) -> list[Mapping[str, Any]]:
         return [
-            item.stored for item in self._table.campaign.sheet(self.character_id).items(self._key)
+            item.stored for item in self._table.campaign.sheet(self.character_id).items(self.key)
         ]
 
     def _add(self, preset: Mapping[str, Any]) -> None:
         name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
-        self._table.do(set_list, self.character_id, self._key, [*self._items(), {**name, **preset}])
-        if self.cards and not preset:
+        self._table.do(set_list, self.character_id, self.key, [*self._items(), {**name, **preset}])
+        # A preset that is only a name leaves the rest to be filled in.
+        editors = self.cards[-1].form.editors if self.cards and preset.keys() <= {"name"} else {}
+        if unfilled := [editor for key, editor in editors.items() if key not in preset]:
             self.cards[-1].set_open(True)
-            next(iter(self.cards[-1].form.editors.values())).widget.setFocus(
-                Qt.FocusReason.TabFocusReason
-            )
+            unfilled[0].widget.setFocus(Qt.FocusReason.TabFocusReason)
 
     def _remove(self, place: int) -> None:
         self.commit()
         items = self._items()
-        self._table.do(set_list, self.character_id, self._key, items[:place] + items[place + 1 :])
+        self._table.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
 
     def _change(self, place: int, key: str, text: str) -> None:
         if not self._table.campaign.maybe(Character, self.character_id) or place >= len(
@@ -126,7 +175,7 @@ class ListPart(SheetPart):
             return
         try:
             items[place] = {**items[place], key: read_field(self._field.fields[key], text)}
-            set_list(self._table.campaign, self.character_id, self._key, items)
+            set_list(self._table.campaign, self.character_id, self.key, items)
         except Refusal as refusal:
             self.display(self._table.campaign.sheet(self.character_id))
             self.cards[place].problem.say(str(refusal))

@@ -1,7 +1,7 @@
 """The sheet pane: lays out whatever the game's file describes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QVBoxLayout
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout
 
 from rules.sheet import Sheet
 from rules.spec import Section
@@ -10,6 +10,7 @@ from ui.kit.pane import Pane
 from ui.kit.widgets import Label, column, framed, scrolled
 from ui.sheet.actions import ActionsPart
 from ui.sheet.conditions import ConditionsPart
+from ui.sheet.creation import CreationGuide
 from ui.sheet.header import Header
 from ui.sheet.lists import ListPart
 from ui.sheet.part import SheetPart
@@ -22,7 +23,9 @@ class SheetPane(Pane):
         super().__init__("Sheet")
         self._table, self._focus = table, focus
         self.header = Header(table, focus)
-        self.parts: list[SheetPart] = [self.header]
+        self.guide = CreationGuide()
+        self.guide.field_wanted.connect(self._go_to)
+        self.parts: list[SheetPart] = [self.header, self.guide]
         # It floats, so that its coming and going never moves a field under the pointer.
         self.explanation = Label(role="bubble", wrap=True)
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
@@ -43,7 +46,7 @@ class SheetPane(Pane):
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
         self.header.setContentsMargins(10, 6, 10, 2)
-        self.setWidget(framed(column(self.header, self.pages, self._hint, spacing=2)))
+        self.setWidget(framed(column(self.header, self.guide, self.pages, self._hint, spacing=2)))
         self.explanation.setParent(self)
         self.explanation.hide()
         focus.character_changed.connect(self._switch)
@@ -66,13 +69,16 @@ class SheetPane(Pane):
         values: list[SheetPart] = (
             [ValuesPart(self._table, self._focus, section, single)] if single else []
         )
-        return values + [ListPart(self._table, key) for key in section.fields if key not in single]
+        return values + [
+            ListPart(self._table, self._focus, key) for key in section.fields if key not in single
+        ]
 
     def _switch(self) -> None:
         self.commit()
         chosen = self._focus.character_id
         for part in self.parts:
             part.character_id = chosen or 0
+        self.guide.hide()
         self.header.setVisible(chosen is not None)
         self.pages.setVisible(chosen is not None)
         self._hint.setVisible(chosen is None)
@@ -99,6 +105,21 @@ class SheetPane(Pane):
             top = field.mapTo(self, field.rect().bottomLeft()).y() + 7
             self.explanation.setGeometry(10, top, width, self.explanation.heightForWidth(width))
             self.explanation.raise_()
+
+    def _go_to(self, key: str) -> None:
+        for part in self.parts:
+            if isinstance(part, ListPart) and part.key == key:
+                self._reveal_part(part)
+                part.offer()
+            elif isinstance(part, ValuesPart) and key in part.editors:
+                self._reveal_part(part)
+                part.editors[key].widget.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _reveal_part(self, part: SheetPart) -> None:
+        for page in self.pages.findChildren(QScrollArea):
+            if page.isAncestorOf(part):
+                self.reveal(page)
+                page.ensureWidgetVisible(part)
 
     def _take_keyboard(self, name_first: bool) -> None:
         self.reveal(self.pages.widget(0))

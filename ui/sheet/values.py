@@ -65,7 +65,7 @@ class ValuesPart(SheetPart):
             editor.widget.setToolTip(tip(self._about(sheet, key)))
             if self._section.style == "tiles":
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
-                styled(editor.widget, "over" if over else "tile")
+                styled(editor.widget, "over" if over or sheet.altered(key) else "tile")
         self._show_budget(sheet)
         if any(editor.widget.hasFocus() for editor in self.editors.values()):
             self._explain()
@@ -98,6 +98,8 @@ class ValuesPart(SheetPart):
 
     def _about(self, sheet: Sheet, key: str) -> str:
         field = sheet.specs[key]
+        if altered := sheet.altered(key):
+            return altered
         if field.formula is None:
             return field.help or (_ADJUSTS if field.start else "")
         return (

@@ -89,6 +89,7 @@ class MainWindow(QMainWindow):
         self.library.place_wanted.connect(canvas.place)
         self.library.wanted.connect(partial(self.cast.reveal, self.library))
         self.tray.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_tray))
+        self.initiative.due.announced.connect(partial(self.cast.reveal, self.initiative))
         table.fight_changed.connect(self._show_fight)
         for signal in (
             table.changed,

@@ -12,7 +12,7 @@ from ui.kit.widgets import Label, column, styled
 from ui.table import Table
 
 _EDGE = 10
-_CARD = 270
+_CARD = 330
 
 
 class Toast(QFrame):

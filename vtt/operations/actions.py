@@ -8,10 +8,10 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Answer, Cup
 from rules.actions.report import resolve
 from rules.actions.requests import Action, Roll
-from rules.actions.steps import Attempt
 from rules.dice.nodes import Ref, walk
 from rules.dice.parse import parse
 from rules.dice.prepare import prepare
@@ -22,7 +22,7 @@ from rules.sheet import Identity
 from vtt.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character, Deed, LogEntry, Replay, Snapshot, TrayRoll
+from vtt.records import Character, Deed, LogEntry, Replay, Scene, Snapshot, TrayRoll
 from vtt.seen import is_known
 
 
@@ -31,15 +31,27 @@ def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:
     return setting == "everyone" or (setting == "heroes" and who is not None and who.hero)
 
 
+def deed_on_map(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed:
+    """With what the map knows about it."""
+    if scene_id is None:
+        return deed
+    actor, target = (campaign.token_of(each, scene_id) for each in (deed.actor, deed.target))
+    if actor is None or target is None:
+        return deed
+    return replace(
+        deed, distance=round(campaign.get(Scene, scene_id).grid.distance(actor.at, target.at))
+    )
+
+
 def attempt_of(campaign: Campaign, deed: Deed) -> Attempt:
     target = None if deed.target is None else campaign.sheet(deed.target)
-    return Attempt(deed.action, campaign.sheet(deed.actor), target, deed.params)
+    return Attempt(deed.action, campaign.sheet(deed.actor), target, deed.params, deed.distance)
 
 
 def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str]:
     """Why the rules or the turn order would not allow it. The GM may go ahead anyway."""
     attempt = attempt_of(campaign, deed)
-    found, actor = attempt.objections(), attempt.actor
+    found, actor = attempt.objections() + attempt.unmet(), attempt.actor
     if (fight := campaign.fight(scene_id)) and attempt.spec.costs:
         slot = fight.turns.current
         if slot is None or actor.who.key not in slot.members:
@@ -136,9 +148,9 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
 
 
 def run_automatic(
-    campaign: Campaign, scene_id: int, action: str, character_id: int, cup: Cup
+    campaign: Campaign, scene_id: int | None, action: str, character_id: int, cup: Cup
 ) -> None:
-    """An action that the turn order starts. It is logged only if something comes of it."""
+    """An action that a turn or a timer starts. It is logged only if something comes of it."""
     if action:
         _land(campaign, scene_id, Deed(action, character_id), cup, quiet=True)
 

@@ -5,6 +5,8 @@ from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.fields import from_presets
+from rules.spec import ReadyMade
 from vtt.campaign import Campaign
 from vtt.names import clean_name, unique
 from vtt.operations.tokens import delete_tokens
@@ -24,6 +26,16 @@ def add_character(
         character = Character(edit.new_id(), name, role, "party" if role == "hero" else "enemy")
         edit.add(character)
     return character
+
+
+def add_ready_made(campaign: Campaign, chosen: Iterable[ReadyMade]) -> list[Character]:
+    fields, added = campaign.game.system.fields, []
+    with campaign.step("Add ready-made characters") as edit:
+        for each in chosen:
+            inputs = {key: from_presets(fields[key], value) for key, value in each.values.items()}
+            added.append(replace(add_character(campaign, each.role, each.name), inputs=inputs))
+            edit.put(added[-1])
+    return added
 
 
 def duplicate_character(campaign: Campaign, character_id: int) -> Character:

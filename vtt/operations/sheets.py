@@ -21,11 +21,14 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
         character = campaign.get(Character, int(sheet.who.key))
         had = {each.name: each.rounds for each in character.conditions}
         acting = any(fight.turns.acts(character.key) for fight in campaign.find(Fight))
-        conditions = tuple(
-            replace(each, fresh=acting) if (each.rounds or 0) > (had.get(each.name) or 0) else each
-            for each in sheet.applied
-        )
-        edit.put(replace(character, inputs=dict(sheet.stored), conditions=conditions))
+        conditions = []
+        for each in sheet.applied:
+            restarted = (each.rounds or 0) > (had.get(each.name) or 0)
+            timer = sheet.game.system.condition(each.name).timer
+            if timer and each.due is None:
+                each = replace(each, due=campaign.settings.clock + int(timer.seconds.number(sheet)))
+            conditions.append(replace(each, fresh=acting) if restarted else each)
+        edit.put(replace(character, inputs=dict(sheet.stored), conditions=tuple(conditions)))
 
 
 def save_and_log(campaign: Campaign, title: str, sheets: Iterable[Sheet]) -> None:
@@ -53,7 +56,19 @@ def set_list(
 ) -> None:
     sheet = campaign.sheet(character_id)
     with campaign.step(f"Change {sheet.name}’s {sheet.label(key).lower()}"):
-        save_sheet(campaign, sheet.with_value(key, [dict(item) for item in items] or None))
+        save_sheet(campaign, sheet.with_value(key, [dict(item) for item in items]))
+
+
+def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int) -> None:
+    giver, taker = campaign.sheet(giver_id), campaign.sheet(taker_id)
+    items = giver.items(key)
+    if giver_id == taker_id or place >= len(items):
+        return
+    given = items[place]
+    with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
+        set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
+        set_list(campaign, taker_id, key, [item.stored for item in (*taker.items(key), given)])
+        write_log(campaign, edit.label)
 
 
 def add_condition(

@@ -1,0 +1,154 @@
+"""An action about to be tried: who takes part, with what, and what stands in its way."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from importlib import import_module
+from importlib.util import find_spec
+from typing import Any, Protocol
+
+from rules.actions.names import Names
+from rules.actions.requests import Action, Outcome
+from rules.actions.steps import Steps
+from rules.dice.evaluate import Value
+from rules.errors import Refusal, suggest
+from rules.numbers import Number
+from rules.sheet import Sheet, Values, item_problems, item_summary
+from rules.spec import ActionSpec, Field, holds
+from rules.systems import shipped_ids
+
+MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
+
+
+class Rule(Protocol):
+    """Made once for an attempt, and played as often as its odds need."""
+
+    def play(self) -> Action[Outcome]: ...
+
+    def notes(self) -> list[str]:
+        """What the GM should know before rolling."""
+
+
+@dataclass(frozen=True, eq=False)
+class Attempt:
+    """An action's inputs. With the answers to its requests, they settle all that happens."""
+
+    action: str
+    actor: Sheet
+    target: Sheet | None = None
+    params: Mapping[str, Any] = field(default_factory=dict)
+    distance: Number = 0  # from the map, in cells
+
+    @cached_property
+    def spec(self) -> ActionSpec:
+        actions = self.actor.game.system.actions
+        if self.action not in actions:
+            offered = [key for key, action in actions.items() if action.offered]
+            hint = suggest(self.action, offered) or f" Its actions are: {', '.join(offered)}."
+            raise Refusal(f"{self.actor.game.system.name} has no action “{self.action}”.{hint}")
+        return actions[self.action]
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        return {**self.spec.params, "modifier": MODIFIER}
+
+    @cached_property
+    def cast(self) -> dict[str, Sheet]:
+        """Who takes part, by role."""
+        if self.spec.target == "required" and self.target is None:
+            raise Refusal(f"{self.spec.label} needs a target.")
+        target = self.target or (self.actor if self.spec.target == "self" else None)
+        if target is None or self.spec.target == "none":
+            return {"actor": self.actor}
+        return {"actor": self.actor, "target": target}
+
+    @cached_property
+    def scope(self) -> Names:
+        names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
+        names |= {"targeted": int("target" in self.cast), "distance": self.distance}
+        for key, param in self.fields.items():
+            if param.type == "items":
+                names[key] = tuple(self.picked(key))
+            elif param.type == "item":
+                if picked := self.picked(key):
+                    names[key] = picked[0]
+                elif param.default is not None:  # a stand-in, for one who lacks the item
+                    names[key] = Values(self.actor.specs[param.of].fields, param.default, {})
+                else:
+                    raise Refusal(f"{self.actor.name} has no {param.label.lower()} to use.")
+        plain = {key: param for key, param in self.fields.items() if not param.of}
+        return Names(names, Values(plain, self.params, names))
+
+    @property
+    def title(self) -> str:
+        return self.spec.title.fill(self.scope)
+
+    def options(self, key: str) -> list[Values]:
+        """The actor's items that a parameter can pick from."""
+        param = self.fields[key]
+        return [item for item in self.actor.items(param.of) if holds(param.where, item)]
+
+    def picked(self, key: str) -> list[Values]:
+        options = self.options(key)
+        if not (wanted := self.params.get(key)):
+            return options[:1] if self.fields[key].type == "item" else []
+        by_name = {item.name.casefold(): item for item in reversed(options)}
+        picked = []
+        for name in [wanted] if isinstance(wanted, str) else wanted:
+            if (item := by_name.get(name.casefold())) is None:
+                item = by_name.get(name.casefold().replace("_", " "))
+            if item is None:
+                raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.")
+            picked += [item] * (item not in picked)
+        return picked
+
+    def summaries(self) -> list[str]:
+        """What each picked item does, and the rule's own notes."""
+        lists = {key: self.actor.specs[param.of] for key, param in self.fields.items() if param.of}
+        return [
+            f"{item.name}: {item_summary(lists[key], item)}"
+            for key in lists
+            for item in self.picked(key)
+        ] + self._rule.notes()
+
+    def objections(self) -> list[str]:
+        """Why the rules would not allow it. The GM may go ahead anyway."""
+        found = []
+        if stopped := self.actor.stopped_by:
+            found.append(f"{self.actor.name} is {stopped.lower()} and cannot act.")
+        for key, param in self.fields.items():
+            for item in self.picked(key) if param.of else ():
+                found += item_problems(self.actor.specs[param.of], item)
+        return found + [problem.message for problem in self.scope.params.field_problems()]
+
+    def unmet(self) -> list[str]:
+        """What it lacks at the table: an item, ammunition, range. The GM may go ahead anyway."""
+        if not self.equipped:
+            lacking = (
+                p for key, p in self.fields.items() if p.type == "item" and not self.options(key)
+            )
+            return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
+        failed = (check for check in self.spec.requires if not holds(check.that, self.scope))
+        return [check.message.fill(self.scope) for check in failed]
+
+    @property
+    def equipped(self) -> bool:
+        return all(self.options(key) for key, param in self.fields.items() if param.type == "item")
+
+    def play(self) -> Action[Outcome]:
+        return self._rule.play()
+
+    @cached_property
+    def _rule(self) -> Rule:
+        """An action without steps is one of a shipped game's Python rules. Never a GM's code."""
+        if self.spec.steps:
+            return Steps(self.spec, self.scope)
+        game = self.actor.game.system.id
+        module = f"rules.systems.{game}.actions"
+        known = import_module(module).RULES if game in shipped_ids() and find_spec(module) else {}
+        if self.action not in known:
+            raise Refusal(f"The action “{self.action}” has no steps.")
+        rule: Rule = known[self.action](self)
+        return rule

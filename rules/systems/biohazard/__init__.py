@@ -1,0 +1,1 @@
+"""Biohazard gun combat: a roll for each bullet, and body areas."""

@@ -1,0 +1,88 @@
+"""The campaign clock, and what has fallen due on it."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame, QWidget
+
+from ui.focus import Focus
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, button, column, empty, growing, icon_button, row
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.clock import read_span
+from vtt.operations import timers
+from vtt.operations.settings import advance_clock
+
+_SHOWN = 4
+
+
+def _seconds(campaign: Campaign, text: str) -> int:
+    return read_span(text, campaign.game.system.turns.round_seconds)
+
+
+def ask_clock(parent: QWidget, campaign: Campaign) -> None:
+    ask_text(
+        parent,
+        "Move the clock on by",
+        "10 min",
+        "Move",
+        lambda text: advance_clock(campaign, _seconds(campaign, text)),
+    )
+
+
+class DueList(QFrame):
+    """Hidden while nothing is due."""
+
+    announced = Signal()
+
+    def __init__(self, table: Table, focus: Focus) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.dues: list[timers.Due] = []
+        self.setProperty("role", "alert")
+        self._rows = column(spacing=2)
+        apply_all = button("Apply all", lambda: self._apply(self.dues), "option")
+        self.setLayout(
+            column(
+                row(Label("Due now", "accent"), None, apply_all),
+                self._rows,
+                spacing=3,
+                margins=(8, 6),
+            )
+        )
+        self.hide()
+        table.settings_changed.connect(self.refresh)
+        table.characters_changed.connect(self.refresh)
+
+    def refresh(self) -> None:
+        dues = timers.fallen_due(self._table.campaign)
+        if dues == self.dues:
+            return
+        news = set(dues) - set(self.dues)
+        self.dues = dues
+        empty(self._rows)
+        for due in dues[:_SHOWN]:
+            later = icon_button("clock-plus-outline", "Postpone", partial(self._postpone, due))
+            now = icon_button("check", "Apply", partial(self._apply, [due]))
+            self._rows.addLayout(row(growing(Label(due.title, wrap=True)), later, now, spacing=0))
+        if len(dues) > _SHOWN:
+            self._rows.addWidget(Label(f"and {len(dues) - _SHOWN} more", "muted"))
+        self.setVisible(bool(dues))
+        if news:
+            self.announced.emit()
+
+    def _apply(self, dues: list[timers.Due]) -> None:
+        self._table.play(
+            partial(timers.apply_due, self._table.campaign, self._focus.scene_id, dues)
+        )
+
+    def _postpone(self, due: timers.Due) -> None:
+        campaign = self._table.campaign
+        ask_text(
+            self,
+            "Postpone by",
+            "1 round",
+            "Postpone",
+            lambda text: timers.postpone(campaign, due, _seconds(campaign, text)),
+        )

@@ -1,0 +1,19 @@
+"""What is dragged between panes."""
+
+import json
+from typing import Any
+
+from PySide6.QtCore import QMimeData
+
+CHARACTER = "application/x-lantern-table-character"
+ITEM = "application/x-lantern-table-item"
+
+
+def packed(kind: str, value: Any) -> QMimeData:
+    data = QMimeData()
+    data.setData(kind, json.dumps(value).encode())
+    return data
+
+
+def unpacked(data: QMimeData, kind: str) -> Any:
+    return json.loads(bytes(data.data(kind).data())) if data.hasFormat(kind) else None

@@ -1,0 +1,42 @@
+"""The log as text to paste elsewhere. Users' words stay words in every format."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+
+from vtt.records import LogEntry
+
+
+def _markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>&~|#@])", r"\\\1", text)
+    return re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", escaped)  # or it could start a list
+
+
+def _bbcode(text: str) -> str:
+    # BBCode has no escape that all forums know. An invisible space after [ stops any tag.
+    return re.sub(r"\[(?=[A-Za-z/*])", "[\u200b", text)
+
+
+@dataclass(frozen=True)
+class _Format:
+    escape: Callable[[str], str]
+    title: str
+    line: str
+
+
+FORMATS = {
+    "plain text": _Format(str, "{}", "{}"),
+    "Markdown": _Format(_markdown, "**{}**", "- {}"),
+    "BBCode": _Format(_bbcode, "[b]{}[/b]", "{}"),
+}
+
+
+def log_as_text(entries: Iterable[LogEntry], form: str, secrets: bool) -> str:
+    """Oldest first, without what was undone or replaced."""
+    style, blocks = FORMATS[form], []
+    for entry in sorted(entries, key=lambda entry: entry.id):
+        if not (entry.undone or entry.corrected) and (entry.public or secrets):
+            said = (line.text if secrets else line.public for line in entry.lines)
+            lines = [style.line.format(style.escape(text)) for text in said if text]
+            blocks.append("\n".join([style.title.format(style.escape(entry.title)), *lines]))
+    return "\n\n".join(blocks)

@@ -1,0 +1,55 @@
+"""Conditions whose time has run out. Nothing comes of one until the GM applies it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from vtt.campaign import Campaign
+from vtt.operations.actions import attempt_of, run_automatic
+from vtt.operations.sheets import save_sheet
+from vtt.records import Character, Deed
+
+
+@dataclass(frozen=True)
+class Due:
+    character_id: int
+    condition: str
+    action: str
+    title: str
+
+
+def fallen_due(campaign: Campaign) -> list[Due]:
+    """The earliest first. The dead have nothing more coming."""
+    found = []
+    for character in campaign.find(Character):
+        for held in character.conditions:
+            timer = campaign.game.system.condition(held.name).timer
+            if timer and held.due is not None and held.due <= campaign.settings.clock:
+                attempt = attempt_of(campaign, Deed(timer.then, character.id))
+                if character.role != "monster" and not attempt.actor.out:
+                    found.append(
+                        (held.due, Due(character.id, held.name, timer.then, attempt.title))
+                    )
+    return [due for _, due in sorted(found, key=lambda pair: pair[0])]
+
+
+def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup: Cup) -> None:
+    with campaign.step("Apply what fell due"):
+        for due in dues:
+            save_sheet(campaign, campaign.sheet(due.character_id).without_condition(due.condition))
+            run_automatic(campaign, scene_id, due.action, due.character_id, cup)
+
+
+def postpone(campaign: Campaign, due: Due, seconds: int) -> None:
+    if seconds <= 0:
+        raise Refusal("Postpone it by more than nothing.")
+    later = campaign.settings.clock + seconds
+    sheet = campaign.sheet(due.character_id)
+    held = (
+        replace(each, due=later) if each.name == due.condition else each for each in sheet.applied
+    )
+    with campaign.step(f"Postpone “{due.title}”"):
+        save_sheet(campaign, sheet.with_conditions(held))
