@@ -81,8 +81,8 @@ def from_presets(field: Field, value: Any) -> Any:
     """A ready-made character's value, with each item of a list filled in from its preset."""
     if field.type != "list":
         return value
-    presets = {preset.get("name"): preset for preset in field.presets}
-    return [presets.get(item.get("name"), {}) | item for item in value]
+    presets = {str(preset.get("name")).casefold(): preset for preset in field.presets}
+    return [presets.get(str(item.get("name")).casefold(), {}) | item for item in value]
 
 
 def _preset(field: Field, name: str) -> dict[str, Any]:

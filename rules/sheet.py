@@ -172,17 +172,22 @@ class Sheet(Values):
         who: Identity,
         stored: Mapping[str, Any],
         applied: tuple[Applied, ...] = (),
+        as_written: bool = False,  # without what conditions do to values
     ) -> None:
         super().__init__(game.system.fields, stored, {"rule": game.rules})
         self.game = game
         self.who = who
         self.name = who.name
         self.applied = applied
+        self._as_written = as_written
 
     def keys(self) -> Iterable[str]:
         return [*super().keys(), *self.game.system.conditions]
 
     def _work_out(self, key: str) -> Value | None:
+        if key in self.game.system.budgets and key not in self.specs:
+            spent, limit = self.budget(key)
+            return limit - spent
         if key in self.specs or (condition := self.game.system.conditions.get(key)) is None:
             value = super()._work_out(key)
             for changing in self._changing(key) if value is not None else ():
@@ -195,7 +200,7 @@ class Sheet(Values):
         return int(condition.when is not None and holds(condition.when, self))
 
     def _changing(self, key: str) -> list[Condition]:
-        known = self.game.system.conditions
+        known = {} if self._as_written else self.game.system.conditions
         return [each for name, each in known.items() if key in each.changes and self.find(name)]
 
     def altered(self, key: str) -> str:
@@ -220,6 +225,16 @@ class Sheet(Values):
         )
 
     @property
+    def prop(self) -> Condition | None:
+        known = self.game.system.conditions.items()
+        return next((each for key, each in known if each.prop and self.value(key)), None)
+
+    @property
+    def blocks(self) -> bool:
+        """Whether it fills its cell."""
+        return not self.out or (self.prop is not None and self.prop.blocks)
+
+    @property
     def stopped_by(self) -> str:
         """The label of a condition that keeps the character from acting, if there is one."""
         known = self.game.system.conditions.items()
@@ -236,7 +251,10 @@ class Sheet(Values):
 
     def budget(self, key: str) -> tuple[Number, Number]:
         budget = self.game.system.budgets[key]
-        return budget.spent.number(self), budget.limit.number(self)
+        written = Sheet(self.game, self.who, self.stored, self.applied, as_written=True)
+        if self._as_written:  # only through a formula that reads its own budget
+            raise DiceError(f"The budget {key} depends on itself.")
+        return budget.spent.number(written), budget.limit.number(written)
 
     def problems(self) -> list[Problem]:
         found = self.field_problems()

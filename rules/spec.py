@@ -86,6 +86,7 @@ class Field(_Spec, frozen=True):
     # For a parameter that picks from one of the actor's lists:
     of: str = ""
     where: Formula | None = None
+    optional: bool = False  # its default stands in without an objection
 
 
 class Budget(_Spec, frozen=True):
@@ -107,6 +108,8 @@ class Condition(_Spec, frozen=True):
     when: Formula | None = None  # holds by itself while this is true
     acts: bool = True
     out: bool = False  # dead: takes no turns
+    prop: bool = False  # a thing on the map, drawn with this icon, and no creature
+    blocks: bool = False  # fills its cell although it is out
     changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
     timer: Timer | None = None
 
@@ -175,6 +178,8 @@ class ActionSpec(_Spec, frozen=True):
     help: str = ""
     offered: bool = True  # false for those that only the turn order starts
     params: dict[str, Field] = {}
+    secret: bool = False
+    suits: Formula | None = None  # the targets for which it is the first one offered
     requires: list[Check] = []
     costs: dict[str, int] = {}
     success: Formula | None = None
@@ -187,6 +192,7 @@ class Turns(_Spec, frozen=True):
     round_seconds: int = 6
     allowance: dict[str, int] = {}  # what a turn has for actions' costs
     move: Formula | None = None  # cells
+    move_costs: dict[str, int] = {}
     turn_start: str = ""
     fight_end: str = ""
 
@@ -201,6 +207,7 @@ class CreationStep(_Spec, frozen=True):
 class ReadyMade(_Spec, frozen=True):
     name: str
     role: Literal["hero", "monster"]
+    side: Literal["party", "enemy", "neutral"] | None = None
     values: dict[str, Any] = {}  # an item of a list starts from the preset of its name
 
 

@@ -28,6 +28,15 @@ class Slot(msgspec.Struct, frozen=True):
     begun: int = 0
     ended: int = 0
     spent: dict[str, int] = {}
+    moved: int = 0  # cells, this turn
+    moving: bool = False  # the last thing that it did was to move
+
+    def paid(self, costs: Mapping[str, int]) -> Slot:
+        spent = self.spent | {name: self.spent.get(name, 0) + cost for name, cost in costs.items()}
+        return replace(self, spent=spent, moving=self.moving and not costs)
+
+    def lacks(self, costs: Mapping[str, int], allowance: Mapping[str, int]) -> list[str]:
+        return [name for name in costs if self.spent.get(name, 0) + costs[name] > allowance[name]]
 
     @property
     def number(self) -> Number:

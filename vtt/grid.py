@@ -38,6 +38,10 @@ class Grid(msgspec.Struct, frozen=True):
         """In cells; a diagonal counts as one."""
         return max(abs(a[0] - b[0]), abs(a[1] - b[1])) / self.cell
 
+    def steps(self, a: Point, b: Point) -> tuple[int, int]:
+        """Cells across and down."""
+        return round((b[0] - a[0]) / self.cell), round((b[1] - a[1]) / self.cell)
+
     def within(self, point: Point, cells: int) -> tuple[float, float, float, float]:
         """Left, top, width and height of the cells that many steps away or fewer."""
         half = (cells + 0.5) * self.cell

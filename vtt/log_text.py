@@ -37,6 +37,11 @@ def log_as_text(entries: Iterable[LogEntry], form: str, secrets: bool) -> str:
     for entry in sorted(entries, key=lambda entry: entry.id):
         if not (entry.undone or entry.corrected) and (entry.public or secrets):
             said = (line.text if secrets else line.public for line in entry.lines)
-            lines = [style.line.format(style.escape(text)) for text in said if text]
-            blocks.append("\n".join([style.title.format(style.escape(entry.title)), *lines]))
+            lines = [style.escape(text) for text in said if text]
+            if entry.title:
+                lines = [
+                    style.title.format(style.escape(entry.title)),
+                    *map(style.line.format, lines),
+                ]
+            blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

@@ -130,6 +130,7 @@ class TrayRoll(msgspec.Struct, frozen=True):
 class Snapshot(msgspec.Struct, frozen=True):
     inputs: dict[str, Any]
     conditions: tuple[Applied, ...]
+    side: Side
 
 
 class Replay(msgspec.Struct, frozen=True):
@@ -140,6 +141,7 @@ class Replay(msgspec.Struct, frozen=True):
     roll: TrayRoll | None = None
     before: dict[int, Snapshot] = {}
     after: dict[int, Snapshot] = {}
+    made: tuple[Token, ...] = ()  # what it put on the map
 
 
 class LogEntry(Record, frozen=True):

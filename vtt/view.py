@@ -29,6 +29,7 @@ class Look:
     health: float | None = None  # 0 to 1; None draws no bar
     badges: tuple[Badge, ...] = ()
     out: bool = False
+    icon: str = ""  # of a thing that is no creature
 
     @property
     def caption(self) -> str:

@@ -40,6 +40,8 @@ class Viewer:
             Badge(kind.label, kind.icon, each.rounds, each.secret) for kind, each in held
         )
         portrait = self._portrait(character.picture)
+        if prop := sheet.prop:
+            return Look(character.name, character.side, portrait, out=True, icon=prop.icon)
         return Look(character.name, character.side, portrait, sheet.health, badges, sheet.out)
 
     def piece(self, token: Token) -> Piece:
@@ -78,6 +80,8 @@ class Viewer:
     def _public_look(self, character_id: int) -> Look:
         """No secret conditions and, beyond the party, no hit points or rounds left."""
         look, sheet = self.look(character_id), self._campaign.sheet(character_id)
+        if look.icon:
+            return look
         shown = tuple(each for each in sheet.applied if not each.secret)
         seeming = sheet if shown == sheet.applied else sheet.with_conditions(shown)
         party = look.side == "party"
@@ -115,7 +119,7 @@ class Viewer:
     def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
         entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
         for entry in entries:
-            if entry.scene_id in (None, scene_id):
+            if entry.scene_id in (None, scene_id) and entry.replay:
                 return PublicRoll(
                     entry.title, tuple(each.public for each in entry.lines if each.public)
                 )

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from importlib import import_module
 from importlib.util import find_spec
-from typing import Any, Protocol
+from typing import Any
 
 from rules.actions.names import Names
-from rules.actions.requests import Action, Outcome
+from rules.actions.requests import Action, Outcome, Rule
 from rules.actions.steps import Steps
 from rules.dice.evaluate import Value
 from rules.errors import Refusal, suggest
@@ -20,15 +20,6 @@ from rules.spec import ActionSpec, Field, holds
 from rules.systems import shipped_ids
 
 MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
-
-
-class Rule(Protocol):
-    """Made once for an attempt, and played as often as its odds need."""
-
-    def play(self) -> Action[Outcome]: ...
-
-    def notes(self) -> list[str]:
-        """What the GM should know before rolling."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,17 +116,26 @@ class Attempt:
 
     def unmet(self) -> list[str]:
         """What it lacks at the table: an item, ammunition, range. The GM may go ahead anyway."""
-        if not self.equipped:
-            lacking = (
-                p for key, p in self.fields.items() if p.type == "item" and not self.options(key)
-            )
+        if lacking := self._lacking():
             return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
         failed = (check for check in self.spec.requires if not holds(check.that, self.scope))
-        return [check.message.fill(self.scope) for check in failed]
+        return [check.message.fill(self.scope) for check in failed] + self._rule.unmet()
 
     @property
-    def equipped(self) -> bool:
-        return all(self.options(key) for key, param in self.fields.items() if param.type == "item")
+    def fitness(self) -> int:
+        """How likely the GM means this action: made for the target, possible, equipped."""
+        try:
+            suits = holds(self.spec.suits, self.scope)
+            made_for_it = suits and self.spec.suits is not None
+            return (
+                (4 * made_for_it + 2 * (not self.unmet()) + (not self._lacking())) if suits else -1
+            )
+        except Refusal:
+            return -1
+
+    def _lacking(self) -> list[Field]:
+        needed = ((key, p) for key, p in self.fields.items() if p.type == "item" and not p.optional)
+        return [param for key, param in needed if not self.options(key)]
 
     def play(self) -> Action[Outcome]:
         return self._rule.play()

@@ -12,8 +12,10 @@ import msgspec
 from rules import fields
 from rules.actions.requests import (
     Action,
+    Choose,
     Effect,
     Emit,
+    Happening,
     Lookup,
     Repeat,
     Request,
@@ -27,7 +29,7 @@ from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.typed import complete_typed, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
-from rules.numbers import Number, show_number
+from rules.numbers import Number, listed, show_number
 from rules.sheet import Identity
 
 T = TypeVar("T")
@@ -41,7 +43,7 @@ class Answer(msgspec.Struct, frozen=True):
     key: str
     label: str
     text: str
-    # A roll is by "program", "table" (real dice), "both" or "corrected";
+    # A roll is by "program", "table" (real dice), "both" or "corrected"; a choice by "chosen";
     # a ruling by "rules" or "gm".
     by: str
     asked: str = ""
@@ -62,9 +64,9 @@ class Line(msgspec.Struct, frozen=True):
 
 
 class Waiting(Exception):
-    """A person has to answer this roll. The action is then played again from its start."""
+    """A person has to answer this. The action is then played again from its start."""
 
-    def __init__(self, key: str, request: Roll) -> None:
+    def __init__(self, key: str, request: Roll | Choose) -> None:
         super().__init__(key)
         self.key = key
         self.request = request
@@ -78,19 +80,23 @@ class Cup:
         source: FaceSource | None = None,
         real: Callable[[Identity | None], bool] = lambda who: False,
         known: Iterable[Answer] = (),
+        asks_choices: bool = False,
     ) -> None:
         self._source = source or random_faces(SystemRandom())
         self._known = {answer.key: answer for answer in known}
         self._left_to_program: set[str] = set()
         self._seen: Counter[str] = Counter()
         self.real = real
+        self._asks_choices = asks_choices
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
-        self.emitted: list[Effect] = []
+        self.emitted: list[Effect | Happening] = []
 
     def tell(self, waiting: Waiting, text: str) -> None:
-        """Takes real dice. Without any text, the program rolls."""
-        if text.strip():
+        """Takes a choice, or real dice. Without any text, the program rolls."""
+        if isinstance(waiting.request, Choose):
+            self._known[waiting.key] = Answer(waiting.key, "", text, "chosen")
+        elif text.strip():
             read_typed(waiting.request.dice, text)
             self._known[waiting.key] = Answer(waiting.key, "", text.strip(), "table")
         else:
@@ -98,6 +104,7 @@ class Cup:
 
     def take_over(self, waiting: Waiting, text: str) -> None:
         """The program rolls all that is left, from the middle of this roll on."""
+        assert isinstance(waiting.request, Roll)
         if text.strip() and (faces := complete_typed(waiting.request.dice, text, self._source)):
             self._known[waiting.key] = Answer(waiting.key, "", faces, "both")
         else:
@@ -129,6 +136,8 @@ class Cup:
                 return self._roll(request)
             case Lookup():
                 return request.row(self._roll(request.roll))
+            case Choose():
+                return self._choose(request)
             case Emit():
                 return self.emitted.append(request.effect)
             case Repeat():
@@ -142,7 +151,7 @@ class Cup:
                 return self._rule(request)
             case Say():
                 text = request.text()
-                return self.lines.append(Line(text, "result", text))
+                return self.lines.append(Line(text, "result", "" if request.secret else text))
             case Retry():
                 for _ in range(_MAX_RETRIES):
                     if (result := self._drive(request.attempt())) is not None:
@@ -174,6 +183,8 @@ class Cup:
             faces = ", ".join(str(die.face) for die in rolled.dice[:12])
             public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
             text = f"{request.who.name}: {rolled.working}" if request.who else rolled.working
+            if request.own and request.who and request.who.hero:
+                public = text
             self.lines.append(Line(text, "roll", public, rolled.dice[:_DICE_LOGGED], known.by))
         return rolled.total
 
@@ -185,6 +196,24 @@ class Cup:
             return self._source(faces)
 
         return roll(request.dice, source)
+
+    def _choose(self, request: Choose) -> str:
+        key = self._key(request.who.key, request.label)
+        label = f"{request.who.name}, {request.label}"
+        known = self._known.get(key)
+        if known is None and self._asks_choices:
+            raise Waiting(key, request)
+        wanted = known.text.casefold() if known else ""
+        if (
+            choice := next(
+                (each for each in request.options if each.casefold().startswith(wanted)), None
+            )
+        ) is None:
+            raise Refusal(f"{label}: choose {listed(request.options, 'or')}.")
+        choice = next((each for each in request.options if each.casefold() == wanted), choice)
+        self.transcript.append(Answer(key, label, choice, "chosen", listed(request.options, "or")))
+        self.lines.append(Line(f"{label}: {choice}"))
+        return choice
 
     def _rule(self, request: Ruling) -> Number:
         key = self._key("", request.label)

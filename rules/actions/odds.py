@@ -13,6 +13,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.requests import (
     Action,
+    Choose,
     Lookup,
     Outcome,
     Repeat,
@@ -91,6 +92,8 @@ def _answers(request: Request, work: Work) -> list[tuple[Any, float]]:
         return _totals(request.dice)
     if isinstance(request, Lookup):
         return _merged((request.row(total), chance) for total, chance in _totals(request.roll.dice))
+    if isinstance(request, Choose):
+        return [(request.options[0], 1.0)]
     if isinstance(request, Repeat):
         return _repeated(request, work)
     if isinstance(request, Retry):
@@ -133,7 +136,7 @@ def _repeated(request: Repeat[Any, Any], work: Work) -> list[tuple[Any, float]]:
                 sources.append(source)
                 targets.append(places[new])
                 shares.append(share)
-        chances = np.bincount(targets, chances[sources] * shares, len(states))
+        chances = np.bincount(targets, chances[sources] * shares, len(states)).astype(float)
     return [
         (state, chance) for state, chance in zip(states, chances.tolist(), strict=True) if chance
     ]

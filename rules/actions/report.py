@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
-from rules.actions.requests import Outcome, after
+from rules.actions.requests import Happening, Outcome, after
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
 from rules.sheet import Sheet, Values
@@ -16,22 +16,27 @@ class Report:
     outcome: Outcome
     sheets: Mapping[str, Sheet]  # afterwards, by key
     lines: list[Line]
+    happenings: list[Happening]
 
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     outcome = cup.play(attempt.play())
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
-    sheets = after(before.values(), [*cup.emitted, *outcome.effects])
+    happenings = [each for each in cup.emitted if isinstance(each, Happening)]
+    emitted = [each for each in cup.emitted if not isinstance(each, Happening)]
+    sheets = after(before.values(), [*emitted, *outcome.effects])
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
-    return Report(outcome, sheets, cup.lines + changes)
+    return Report(outcome, sheets, cup.lines + changes, happenings)
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:
     """Numbers are for the GM alone; a condition that is no secret is there for all to see."""
     lines = []
+    on_sheet = {key for section in now.game.system.sheet for key in section.fields}
     for key, field in now.specs.items():
         old, new = before.value(key), now.value(key)
-        changed = before.stored.get(key) != now.stored.get(key) and old != new
+        written = before.stored.get(key) != now.stored.get(key)
+        changed = written and old != new and key in on_sheet
         if changed and field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
         elif changed and old is not None and new is not None:
@@ -54,13 +59,15 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
 
 
 def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list[Line]:
-    return [
-        Line(
-            f"{whose}, {new.name}: {new.label(key).lower()} {show_value(was)} → {show_value(value)}"
-        )
-        for old, new in zip(before, now, strict=False)
-        for key in new.specs
-        if (was := old.value(key)) is not None
-        and (value := new.value(key)) is not None
-        and was != value
-    ]
+    lines, left = [], list(now)
+    for old in before:
+        if (new := next((item for item in left if item.name == old.name), None)) is None:
+            lines.append(Line(f"{whose}: {old.name} is gone"))
+            continue
+        left.remove(new)
+        for key in new.specs:
+            was, value = old.value(key), new.value(key)
+            if was is not None and value is not None and was != value:
+                change = f"{new.label(key).lower()} {show_value(was)} → {show_value(value)}"
+                lines.append(Line(f"{whose}, {new.name}: {change}"))
+    return lines

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Any, Generic, TypeVar
+from dataclasses import dataclass, field
+from typing import Any, Generic, Literal, TypeVar
 
 from rules.dice.nodes import Node
 from rules.fields import stored_number
@@ -22,6 +23,7 @@ class Roll:
     label: str
     dice: Node  # prepared
     who: Identity | None = None
+    own: bool = False  # its numbers are all the roller's, so a hero's may be shown in full
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,10 +47,20 @@ class Ruling:
 
 
 @dataclass(frozen=True, slots=True)
+class Choose:
+    """Answered with one of its options. Where nobody is there to ask, that is the first."""
+
+    label: str
+    options: tuple[str, ...]
+    who: Identity
+
+
+@dataclass(frozen=True, slots=True)
 class Say:
     """A line for the log. Odds never need the text, so it is made on demand."""
 
     text: Callable[[], str]
+    secret: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,10 +92,10 @@ class Repeat(Generic[S, T]):
 class Emit:
     """An effect that lands with the outcome's, and that the odds pass over."""
 
-    effect: Effect
+    effect: Effect | Happening
 
 
-Request = Roll | Lookup | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
+Request = Roll | Lookup | Choose | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
 Action = Generator[Request, Any, T]
 
 
@@ -127,7 +139,50 @@ class SetItemValue:
         return sheet.with_item(self.field, self.place, **{self.key: stored_number(self.value)})
 
 
-Effect = SetValue | SetItemValue | SetCondition | ClearCondition
+@dataclass(frozen=True, slots=True)
+class SetText:
+    who: str
+    field: str
+    value: str
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.with_value(self.field, self.value)
+
+
+@dataclass(frozen=True, slots=True)
+class SetList:
+    """For `Emit` only: outcomes are told apart by hashing, and items have no hash."""
+
+    who: str
+    field: str
+    items: tuple[dict[str, Any], ...]
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        return sheet.with_value(self.field, list(self.items))
+
+
+Effect = SetValue | SetText | SetList | SetItemValue | SetCondition | ClearCondition
+
+
+@dataclass(frozen=True, slots=True)
+class Spawn:
+    """Copies of a monster appear, some cells across and down from someone."""
+
+    who: str
+    kind: str
+    count: int = 1
+    offset: tuple[int, int] = (0, 0)
+    name: str = ""
+    values: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class SetSide:
+    who: str
+    side: Literal["party", "enemy", "neutral"]
+
+
+Happening = Spawn | SetSide  # what an action does beyond the sheets; the tabletop carries it out
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,3 +198,18 @@ def after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sh
     for effect in effects:
         result[effect.who] = effect.apply(result[effect.who])
     return result
+
+
+class Rule(ABC):
+    """Made once for an attempt, and played as often as its odds need."""
+
+    @abstractmethod
+    def play(self) -> Action[Outcome]: ...
+
+    def notes(self) -> list[str]:
+        """What the GM should know before rolling."""
+        return []
+
+    def unmet(self) -> list[str]:
+        """What it lacks that the system file's `requires` cannot say."""
+        return []

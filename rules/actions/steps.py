@@ -11,6 +11,7 @@ from rules.actions.requests import (
     Outcome,
     Retry,
     Roll,
+    Rule,
     Ruling,
     Say,
     SetCondition,
@@ -33,13 +34,10 @@ from rules.spec import (
 )
 
 
-class Steps:
+class Steps(Rule):
     def __init__(self, spec: ActionSpec, scope: Names) -> None:
         self._spec, self._scope = spec, scope
         self._rolls: dict[Hashable, Roll] = {}
-
-    def notes(self) -> list[str]:
-        return []
 
     def play(self) -> Action[Outcome]:
         scope = self._scope
@@ -68,7 +66,8 @@ class Steps:
         who, label = scope.sheet(step.by).who, step.label.fill(scope)
         key = (step.dice, who.key, label, *map(scope.find, step.dice.reads))
         if key not in self._rolls:
-            self._rolls[key] = Roll(label, prepare(step.dice.tree, scope), who)
+            own = set(step.dice.reads) <= {step.by, "modifier"}
+            self._rolls[key] = Roll(label, prepare(step.dice.tree, scope), who, own)
         return self._rolls[key]
 
     def _retried(

@@ -65,7 +65,7 @@ def _check_names(system: System) -> None:
         ("action", [system.turns.turn_start, system.turns.fight_end, *timers], system.actions),
         (
             "allowance",
-            [c for a in system.actions.values() for c in a.costs],
+            [c for a in system.actions.values() for c in a.costs] + list(system.turns.move_costs),
             system.turns.allowance,
         ),
     ]

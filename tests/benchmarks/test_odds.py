@@ -9,7 +9,7 @@ from rules.actions.attempt import Attempt
 from rules.dice import prepare as prepare_module
 from rules.dice.odds import distribution
 from rules.dice.parse import parse
-from tests.helpers import ava
+from tests.helpers import ava, sheet_of
 
 
 def d(sides):
@@ -57,3 +57,25 @@ def test_an_ava_attack(benchmark):
         )
 
     assert benchmark.pedantic(attack, setup=forget, rounds=30).success == pytest.approx(247 / 400)
+
+
+ATTACKS = {
+    "a Biohazard bullet": ("biohazard", "shoot", {"level": 3, "bullets": 1}),
+    "a Biohazard burst of 30": ("biohazard", "shoot", {"level": 3, "bullets": 30}),
+    "an Outbreak melee attack": ("outbreak", "melee", {"weapon_attack": 6}),
+}
+
+
+@pytest.mark.parametrize("name", ATTACKS)
+def test_an_attack_on_a_thousand_hit_points(benchmark, name):
+    benchmark.group = name
+    game, action, params = ATTACKS[name]
+
+    def attack():
+        actor, target = (
+            sheet_of(game, dexterity=13, kind="zombie"),
+            sheet_of(game, "B", max_hp=1000),
+        )
+        return action_module.action_odds(Attempt(action, actor, target, params))
+
+    assert benchmark.pedantic(attack, setup=forget, rounds=30, warmup_rounds=1).exact

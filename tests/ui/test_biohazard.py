@@ -80,8 +80,8 @@ def test_a_new_hero_is_led_through_creation(table_of):
 
 def test_a_stretch_of_the_log_copies_for_a_forum(table_of):
     gm = table_of("biohazard")
+    gm.press("D")
     for roll in ("2 [b]", "3"):
-        gm.press("D")
         gm.type(roll, "Return")
     gm.click(gm.row(gm.window.log.view, 0))
     gm.click(gm.row(gm.window.log.view, 1), keys=SHIFT)

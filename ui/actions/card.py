@@ -117,7 +117,11 @@ class ActionCard(QFrame):
         tabbed = (
             w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
         )
-        stops = [widget for widget in tabbed if widget.isVisible() and widget.isEnabled()]
+        stops = [
+            widget
+            for widget in tabbed
+            if widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
+        ]
         stops.sort(
             key=lambda w: (w.mapTo(self, w.rect().center()).y() // 12, w.mapTo(self, QPoint()).x()),
             reverse=not forward,
@@ -129,10 +133,9 @@ class ActionCard(QFrame):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
-            # The prompt's own Enter comes here too, after it has been dealt with.
             if self.prompt.waiting:
                 self.prompt.entry.setFocus()
-            elif self.isVisible():
+            else:
                 self._roll()
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
@@ -176,6 +179,21 @@ class ActionCard(QFrame):
         """Whether T may open with it: help for an ally, an attack for anyone else."""
         return self._actions[action].target == ("self" if habit[1] else "required")
 
+    def _likely_action(self, aim: Aim) -> str:
+        """The fittest for this target; among equals, the one last used."""
+        campaign, habit = self._table.campaign, self._habit(aim)
+
+        def rank(key: str) -> tuple[bool, int, bool]:
+            deed = deed_on_map(campaign, self._focus.scene_id, Deed(key, aim.actor, aim.target))
+            fits = self._fits(key, habit)
+            return (
+                fits,
+                attempt_of(campaign, deed).fitness if fits else 0,
+                key == self._habits.get(habit),
+            )
+
+        return max(self._actions, key=rank)
+
     def _open(self) -> None:
         self.prompt.cancel()
         self._worker.cancel()
@@ -184,14 +202,7 @@ class ActionCard(QFrame):
                 self._focus.map_wanted.emit()
             self.hide()
             return
-        habit = self._habit(aim)
-        actor = self._table.campaign.sheet(aim.actor)
-        fitting = (
-            key for key in self._actions if self._fits(key, habit) and Attempt(key, actor).equipped
-        )
-        self._action = (
-            aim.action or self._habits.get(habit) or next(fitting, next(iter(self._actions)))
-        )
+        self._action = aim.action or self._likely_action(aim)
         for key, chip in zip(self._actions, self.choices.chips, strict=True):
             chip.setProperty("checkable", True)
             chip.setProperty("checked", key == self._action)

@@ -18,7 +18,6 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
-from rules.turns import move_allowance
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
 from ui.canvas.marks import paint_aim, paint_message, paint_players_frame, paint_reach
@@ -28,6 +27,7 @@ from ui.kit.widgets import tip
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool
 from vtt.grid import Grid
+from vtt.operations.movement import cells_left
 from vtt.operations.sheets import give_item
 from vtt.operations.tokens import place_character
 from vtt.records import Scene, Token
@@ -70,7 +70,7 @@ class GmCanvas(MapView):
     def _show_reach(self) -> None:
         reach, scene, chosen = None, self._focus.scene, self._focus.selected_tokens
         if scene and self._focus.fight and len(chosen) == 1:
-            cells = move_allowance(self._table.campaign.sheet(chosen[0].character_id))
+            cells = cells_left(self._table.campaign, chosen[0])
             reach = QRectF(*scene.grid.within(chosen[0].at, cells)) if cells else None
         if reach != self.reach:
             self.reach = reach
@@ -83,8 +83,12 @@ class GmCanvas(MapView):
         self.viewport().update()
         self.tool_changed.emit()
 
-    def pointed_at(self) -> Piece | None:
-        return None if self.pointer is None else self.pieces.at(self.in_scene(self.pointer))
+    def pointed_at(self, rather_than: int | None = None) -> Piece | None:
+        return (
+            None
+            if self.pointer is None
+            else self.pieces.at(self.in_scene(self.pointer), rather_than)
+        )
 
     def place(self, character_id: int, position: QPointF | None = None) -> None:
         """At a position in the viewport, or in the middle of it."""

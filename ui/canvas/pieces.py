@@ -101,15 +101,19 @@ class Pieces:
                 x, y + self._sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
             )
 
-    def at(self, point: QPointF) -> Piece | None:
-        """The topmost token there."""
+    def at(self, point: QPointF, rather_than: int | None = None) -> Piece | None:
+        """The topmost token there, or the one beneath a token that cannot be meant."""
         under = [
             drawn
             for drawn in self._drawn.values()
             if math.dist(drawn.piece.at, (point.x(), point.y()))
             <= self._sizing.cell * drawn.piece.size / 2
         ]
-        return max(under, key=lambda drawn: drawn.disc.zValue()).piece if under else None
+        return (
+            max(under, key=lambda drawn: (drawn.piece.id != rather_than, drawn.disc.zValue())).piece
+            if under
+            else None
+        )
 
     def _draw(self, drawn: _Drawn, name_place: tuple[int, int]) -> None:
         piece, sizing = drawn.piece, self._sizing

@@ -35,7 +35,7 @@ def face_pixmap(look: Look, size: int, ratio: float) -> QPixmap:
     """The disc alone, for lists and sheets."""
     pixels = round(size * ratio * CANVAS / 92)
     edge = (pixels - round(size * ratio)) // 2
-    plain = Look(look.name, look.side, look.portrait, out=look.out)
+    plain = Look(look.name, look.side, look.portrait, out=look.out, icon=look.icon)
     face = token_pixmap(plain, pixels).copy(edge, edge, pixels - 2 * edge, pixels - 2 * edge)
     face.setDevicePixelRatio(ratio)
     return face
@@ -69,7 +69,7 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
 
 def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
     initials, _, number = look.name.partition(" ")
-    painter.setOpacity(0.6 if hidden or look.out else 1)
+    painter.setOpacity(0.6 if hidden or (look.out and not look.icon) else 1)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.PANEL))
     painter.drawEllipse(QPointF(), 43, 43)
@@ -86,8 +86,8 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
             QRectF(-42, -42, 84, 84), QImage.fromData(look.portrait).scaled(side, side, fit, smooth)
         )
         painter.setClipping(False)
-    elif hidden or look.side == "enemy":
-        theme.icon("eye-off" if hidden else "skull", theme.TEXT).paint(
+    elif hidden or look.icon or look.side == "enemy":
+        theme.icon("eye-off" if hidden else look.icon or "skull", theme.TEXT).paint(
             painter, QRect(-26, -28, 52, 52)
         )
     else:
@@ -107,7 +107,7 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
         plate.moveBottomRight(QPoint(45, 36))
         painter.drawRoundedRect(plate, 15, 15)
         paint_text(painter, plate, number, theme.font(24, True), theme.INK, CENTRE)
-    if look.out:
+    if look.out and not look.icon:
         painter.setPen(QPen(QColor(theme.BAD), 7, c=Qt.PenCapStyle.RoundCap))
         painter.drawLine(-26, -26, 26, 26)
         painter.drawLine(-26, 26, 26, -26)

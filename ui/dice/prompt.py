@@ -3,15 +3,18 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
 from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.requests import Choose
 from rules.dice.nodes import Dice, DiceError, Literal, walk
 from rules.dice.typed import MoreDice, is_test, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
-from ui.kit.widgets import Entry, Label, button, column, growing, row, styled
+from ui.kit.flow import Flow
+from ui.kit.widgets import Entry, Label, button, column, framed, growing, row, styled
 from ui.table import Table
 from vtt.operations.actions import rolls_real_dice
 
@@ -37,21 +40,19 @@ class DicePrompt(QFrame):
         self.entry = Entry("Real dice", "roll")
         self.echo = Label(role="muted", wrap=True)
         self.entry.textChanged.connect(self._read)
-        self.entry.returnPressed.connect(self._answer)
+        self.entry.installEventFilter(self)
         self.entry.escaped.connect(self.cancel)
         rest = button(
             "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
         )
-        self.setLayout(
-            column(
-                self.so_far, self._question, row(growing(self.entry), rest), self.echo, spacing=4
-            )
-        )
+        self._dice = framed(column(row(growing(self.entry), rest), self.echo, spacing=4))
+        self.options = Flow()
+        self.setLayout(column(self.so_far, self._question, self._dice, self.options, spacing=4))
         self.hide()
 
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
         usual = partial(rolls_real_dice, self._table.campaign)
-        return Cup(real=lambda who: all_real or usual(who), known=known)
+        return Cup(real=lambda who: all_real or usual(who), known=known, asks_choices=True)
 
     def run(self, job: Job, cup: Cup | None = None, take_focus: bool = True) -> None:
         self._job, self._cup = job, cup or self.cup()
@@ -89,19 +90,55 @@ class DicePrompt(QFrame):
         whose = (
             f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
         )
-        self._question.setText(f"{whose}: {write(request.dice)}")
-        terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
-        one = len(terms) == 1 and terms[0].count == Literal(1)
-        self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")
+        options = request.options if isinstance(request, Choose) else ()
+        self.options.fill(button(each, partial(self._choose, each), "option") for each in options)
+        self.options.setVisible(bool(options))
+        if isinstance(request, Choose):
+            self._question.setText(whose)
+        else:
+            self._question.setText(f"{whose}: {write(request.dice)}")
+            terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
+            one = len(terms) == 1 and terms[0].count == Literal(1)
+            self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")
         self.entry.clear()
         self._read("")
+        self._dice.setHidden(bool(options))
         self.opened.emit()
         self.show()
         if take_focus:
-            self.entry.setFocus(Qt.FocusReason.OtherFocusReason)
+            (self.options.chips[0] if options else self.entry).setFocus(
+                Qt.FocusReason.TabFocusReason
+            )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Enter ends here, or it would go on to answer whatever is asked next."""
+        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        if (
+            pressed
+            and isinstance(event, QKeyEvent)
+            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        ):
+            self._answer()
+            return True
+        return False
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if self.waiting is None or not isinstance(self.waiting.request, Choose):
+            super().keyPressEvent(event)
+        elif event.key() == Qt.Key.Key_Escape:
+            self.cancel()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            pairs = zip(self.waiting.request.options, self.options.chips, strict=True)
+            for option in [option for option, chip in pairs if chip.hasFocus()]:
+                self._choose(option)
+
+    def _choose(self, option: str) -> None:
+        if self.waiting:
+            self._cup.tell(self.waiting, option)
+            self._try()
 
     def _read(self, text: str) -> None:
-        if self.waiting is None:
+        if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         dice, role = self.waiting.request.dice, "muted"
         try:

@@ -25,7 +25,8 @@ class Muster(QWidget):
 
     def refresh(self) -> None:
         """What was typed or ticked stays."""
-        campaign, tokens = self._table.campaign, self._focus.tokens
+        campaign = self._table.campaign
+        tokens = [t for t in self._focus.tokens if not campaign.sheet(t.character_id).prop]
         sheets = {token.character_id: campaign.sheet(token.character_id) for token in tokens}
         if list(sheets) != list(self.rows):
             typed = {key: entry.text() for key, (_, entry) in self.rows.items()}

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
 from rules.fields import read_number
-from rules.numbers import show_number
+from rules.numbers import plural, show_number
 from ui.focus import Focus
 from ui.initiative.due_list import DueList, ask_clock
 from ui.initiative.muster import Muster
@@ -19,6 +19,7 @@ from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.clock import show_clock
 from vtt.operations import fights
+from vtt.operations.movement import cells_left
 
 
 class InitiativePane(QWidget):
@@ -58,6 +59,7 @@ class InitiativePane(QWidget):
         self.heading = Label(role="heading")
         self.clock = commands.button("clock", "", "flat")
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
+        self.left = Label(role="muted")
         self.due = DueList(table, focus)
         self.start_button = commands.button("start", "Start fight", "primary")
         self.next_button = commands.button("next", "Next  (N)", "primary")
@@ -71,7 +73,9 @@ class InitiativePane(QWidget):
         self.end_button = commands.button("end", "End", "option")
         head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
         foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
-        self.setLayout(column(head, self.due, self.muster, self.order, foot, margins=(8, 6)))
+        self.setLayout(
+            column(head, self.left, self.due, self.muster, self.order, foot, margins=(8, 6))
+        )
 
         self.muster.confirmed.connect(self._start)
         self.order.picked.connect(self._pick)
@@ -92,6 +96,7 @@ class InitiativePane(QWidget):
             other.setVisible(fight is None)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
+        self.left.say(self._what_is_left())
         rows = []
         hidden = {token.character_id for token in self._focus.tokens if token.hidden}
         for slot in fight.turns.slots if fight else ():
@@ -109,6 +114,23 @@ class InitiativePane(QWidget):
             )
         self.order.show_rows(rows)
         self._follow_selection()
+
+    def _what_is_left(self) -> str:
+        """Of this turn, where there is more to count than one action."""
+        campaign, fight = self._table.campaign, self._focus.fight
+        turns, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
+        if fight is None or (slot := fight.turns.current) is None or token is None:
+            return ""
+        if turns.move is None and sum(turns.allowance.values()) <= 1:
+            return ""
+        parts = [
+            plural(max(0, most - slot.spent.get(name, 0)), name)
+            for name, most in turns.allowance.items()
+        ]
+        return (
+            " · ".join(parts + [plural(cells_left(campaign, token), "cell")] * bool(turns.move))
+            + " left"
+        )
 
     def _follow_selection(self) -> None:
         if self._focus.fight:
@@ -153,10 +175,16 @@ class InitiativePane(QWidget):
     def _list_outsiders(self) -> None:
         self._outsiders.clear()
         inside = {row.character_id for row in self.order.rows}
-        outside = [t.character_id for t in self._focus.tokens if t.character_id not in inside]
+        outside = [
+            t.character_id
+            for t in self._focus.tokens
+            if t.character_id not in inside and not self._table.campaign.sheet(t.character_id).prop
+        ]
         for each in outside:
             name = no_mnemonic(self._table.campaign.sheet(each).name)
             self._outsiders.addAction(name, partial(self._join, [each]))
+        if len(outside) > 1:
+            self._outsiders.addAction("All of them", partial(self._join, outside))
         if not outside:
             self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
 

@@ -77,4 +77,5 @@ class Commands(QObject):
 
     def _run(self, run: Callable[[], object]) -> None:
         run()
-        self.refresh()
+        if self._window.isVisible():  # the command may have closed it, and its campaign with it
+            self.refresh()

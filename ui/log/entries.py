@@ -141,7 +141,9 @@ class EntryPainter(QStyledItemDelegate):
         void = entry.undone or entry.corrected
         title = theme.font(13, bold=True)
         title.setStrikeOut(void)
-        lines = [(entry.title[:200], title, theme.FAINT if void else theme.TEXT)]
+        lines = [(entry.title[:200], title, theme.FAINT if void else theme.TEXT)] * bool(
+            entry.title
+        )
         for line in () if void else entry.lines:
             lines.append(
                 (

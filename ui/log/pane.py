@@ -11,12 +11,13 @@ from ui.focus import Focus
 from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
-from ui.kit.popup import Popup
+from ui.kit.popup import Popup, ask_text
 from ui.kit.widgets import Entry, Label, column, framed, tip
 from ui.log.entries import EntryPainter, LogModel
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
 from vtt.operations.actions import can_correct, correct_entry, corrected_answers, rolls_real_dice
+from vtt.operations.log import write_story
 from vtt.records import LogEntry
 
 
@@ -63,6 +64,17 @@ class LogPane(Pane):
                     within=self.view,
                 )
             )
+        story = partial(write_story, table.campaign)
+        commands.add(
+            Command(
+                "story",
+                "Add story text to the log…",
+                partial(ask_text, self, "Story text", "", "Add", story),
+                ("S",),
+                "text-long",
+            )
+        )
+        self.extras.addWidget(commands.tool_button("story"))
         self._copies_secrets = False
         commands.add(
             Command(
@@ -146,8 +158,10 @@ class LogPane(Pane):
             self._focus.map_wanted.emit()
             if (tuple(known), now) != (answers, was):
                 try:
-                    job(Cup(real=partial(rolls_real_dice, campaign), known=known))
-                except Waiting:  # the change calls for real dice that were never thrown
+                    job(
+                        Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True)
+                    )
+                except Waiting:  # the change calls for real dice or a choice not yet given
                     self._table.rolling.emit(job, known)
 
         note = Label(

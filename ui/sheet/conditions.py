@@ -47,7 +47,11 @@ def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[i
 
     known = Flow()
     conditions = system.conditions.values()
-    known.fill(button(each.label, partial(pick, each.label), "chip") for each in conditions)
+    known.fill(
+        button(each.label, partial(pick, each.label), "chip")
+        for each in conditions
+        if not each.prop
+    )
     whom = ", ".join(campaign.sheet(each).name for each in character_ids)
     form = column(row(growing(name), rounds), known, public)
     Popup(parent, f"A condition for {whom}", form, "Add", accept).open(name)
@@ -70,8 +74,8 @@ class ConditionsPart(SheetPart):
         for held in sheet.conditions:
             condition = sheet.game.system.condition(held.name)
             text = condition.label + (f" · {held.rounds}" if held.rounds else "")
-            if held.due is not None and not sheet.out:
-                text += f" · {show_span(max(0, held.due - clock))}"
+            if held.due is not None and held.due > clock and not sheet.out:
+                text += f" · {show_span(held.due - clock)}"
             if held in sheet.applied:
                 chip = button(
                     f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"

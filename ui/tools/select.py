@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
 from ui.canvas.map_view import MapView
-from ui.focus import Focus
+from ui.focus import Aim, Focus
 from ui.kit import theme
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool, outline
@@ -37,7 +37,9 @@ class SelectTool(Tool):
 
     def press(self, pointer: Pointer) -> None:
         focus, piece = self._focus, self._view.pieces.at(QPointF(*pointer.at))
-        if piece and focus.aim and focus.aim.target is None:
+        if piece and focus.aim and focus.aim.target is None and self._takes_target(focus.aim):
+            actor = focus.token_of(focus.aim.actor)
+            piece = self._view.pieces.at(QPointF(*pointer.at), actor.id if actor else None) or piece
             target = next(token.character_id for token in focus.tokens if token.id == piece.id)
             focus.take_aim(replace(focus.aim, target=target))
             return
@@ -79,7 +81,7 @@ class SelectTool(Tool):
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
             self._focus.select([*self._focus.selected, *inside])
         elif places:
-            self._table.do(move_tokens, places)
+            self._move(places)
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -110,7 +112,7 @@ class SelectTool(Tool):
             places = {
                 token.id: grid.step(token.at, *_ARROWS[key]) for token in focus.selected_tokens
             }
-            self._table.do(move_tokens, places)
+            self._move(places)
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
             ids = [token.id for token in focus.tokens][:: 1 if key == Qt.Key.Key_Tab else -1]
@@ -124,6 +126,14 @@ class SelectTool(Tool):
         else:
             return False
         return True
+
+    def _takes_target(self, aim: Aim) -> bool:
+        action = self._table.campaign.game.system.actions.get(aim.action or "")
+        return action is None or action.target != "none"
+
+    def _move(self, places: dict[int, Point]) -> None:
+        if objections := self._table.do(move_tokens, places):
+            self._table.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
 
     def paint(self, painter: QPainter) -> None:
         if self._box is not None:

@@ -56,7 +56,7 @@ class TokenCommands(QObject):
     def _target(self) -> None:
         """The token under the pointer; else the selected one; else each opponent, nearest first."""
         focus, campaign = self._focus, self._table.campaign
-        piece = self._canvas.pointed_at()
+        piece = self._canvas.pointed_at(rather_than=next(iter(focus.selected), None))
         pointed = campaign.get(Token, piece.id).character_id if piece else None
         chosen = focus.selected_characters
         if pointed is not None and not (focus.aim and focus.aim.target == pointed):

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from rules.errors import Refusal
-from ui.kit.widgets import Label, button, column, row
+from ui.kit.widgets import Label, button, column, row, scrolled
 from ui.sheet.editors import FieldForm
 from ui.table import Table
 from vtt.operations.settings import set_house_rule
@@ -19,16 +19,15 @@ class HouseRules(QDialog):
         system = table.campaign.game.system
         self.setWindowTitle(f"House rules for {system.name}")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.setMinimumWidth(460)
+        self.resize(560, min(560, 130 + 70 * len(system.house_rules)))
         self.form = FieldForm(system.house_rules, system, explained=True)
         self._problem = Label(
             "" if system.house_rules else "This game has none.", "problem", wrap=True
         )
         self.setLayout(
             column(
-                self.form,
+                scrolled(column(self.form, None)),
                 self._problem,
-                None,
                 row(None, button("Close", self.close)),
                 margins=(16, 14),
             )

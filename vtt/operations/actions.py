@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Answer, Cup
 from rules.actions.report import resolve
-from rules.actions.requests import Action, Roll
+from rules.actions.requests import Action, Happening, Roll, Spawn
 from rules.dice.nodes import Ref, walk
 from rules.dice.parse import parse
 from rules.dice.prepare import prepare
@@ -20,9 +20,10 @@ from rules.errors import Refusal
 from rules.numbers import Number, show_number
 from rules.sheet import Identity
 from vtt.campaign import Campaign
+from vtt.operations.copies import spawn
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character, Deed, LogEntry, Replay, Scene, Snapshot, TrayRoll
+from vtt.records import Character, Deed, LogEntry, Replay, Scene, Snapshot, Token, TrayRoll
 from vtt.seen import is_known
 
 
@@ -56,10 +57,8 @@ def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str
         slot = fight.turns.current
         if slot is None or actor.who.key not in slot.members:
             return [*found, f"It is not {actor.name}’s turn."]
-        allowance = campaign.game.system.turns.allowance
-        for name, cost in attempt.spec.costs.items():
-            if slot.spent.get(name, 0) + cost > allowance[name]:
-                found.append(f"{actor.name} has no {name} left this turn.")
+        lacking = slot.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)
+        found += [f"{actor.name} has no {name} left this turn." for name in lacking]
     return found
 
 
@@ -69,9 +68,7 @@ def resolve_action(campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cu
         _land(campaign, scene_id, deed, cup, public=not campaign.rolls_in_secret)
         fight = campaign.fight(scene_id)
         if fight and (slot := fight.turns.current) and attempt.actor.who.key in slot.members:
-            costs = attempt.spec.costs
-            spent = slot.spent | {name: slot.spent.get(name, 0) + costs[name] for name in costs}
-            edit.put(replace(fight, turns=fight.turns.with_slot(replace(slot, spent=spent))))
+            edit.put(replace(fight, turns=fight.turns.with_slot(slot.paid(attempt.spec.costs))))
 
 
 def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: Cup) -> LogEntry:
@@ -114,6 +111,9 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
         return False
     after = entry.replay.after
     present = all(campaign.maybe(Character, character_id) for character_id in after)
+    fight = campaign.fight(entry.scene_id)
+    if fight and any(str(token.character_id) in fight.turns.members for token in entry.replay.made):
+        return False
     return present and _snapshots(campaign, after) == after
 
 
@@ -139,7 +139,11 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
         edit.put(replace(entry, corrected=True))
         for character_id, was in entry.replay.before.items():
             character = campaign.get(Character, character_id)
-            edit.put(replace(character, inputs=was.inputs, conditions=was.conditions))
+            edit.put(
+                replace(character, inputs=was.inputs, conditions=was.conditions, side=was.side)
+            )
+        for token in entry.replay.made:
+            edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))
         if deed := entry.replay.deed:
             params = deed.params if modifier is None else {**deed.params, "modifier": modifier}
             _land(campaign, entry.scene_id, replace(deed, params=params), cup, entry.public)
@@ -170,13 +174,26 @@ def _land(
     before = _snapshots(campaign, involved)
     for sheet in report.sheets.values():
         save_sheet(campaign, sheet)
+    made = [token for each in report.happenings for token in _carry_out(campaign, scene_id, each)]
     if report.lines or not quiet:
         answers = tuple(cup.transcript[asked_before:])
-        replay = Replay(answers, deed, before=before, after=_snapshots(campaign, involved))
-        public = public and not quiet and all(is_known(campaign, scene_id, i) for i in involved)
+        after = _snapshots(campaign, involved + [token.character_id for token in made])
+        replay = Replay(answers, deed, before=before, after=after, made=tuple(made))
+        worth_telling = not attempt.spec.secret and (
+            not quiet or any(each.public for each in report.lines)
+        )
+        public = public and worth_telling and all(is_known(campaign, scene_id, i) for i in involved)
         write_log(campaign, attempt.title, report.lines, scene_id, public, replay)
+
+
+def _carry_out(campaign: Campaign, scene_id: int | None, happening: Happening) -> list[Token]:
+    if isinstance(happening, Spawn):
+        return spawn(campaign, scene_id, happening)
+    with campaign.step("Change side") as edit:
+        edit.put(replace(campaign.get(Character, int(happening.who)), side=happening.side))
+    return []
 
 
 def _snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
     characters = (campaign.get(Character, character_id) for character_id in character_ids)
-    return {each.id: Snapshot(each.inputs, each.conditions) for each in characters}
+    return {each.id: Snapshot(each.inputs, each.conditions, each.side) for each in characters}

@@ -5,10 +5,10 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.fields import from_presets
 from rules.spec import ReadyMade
 from vtt.campaign import Campaign
 from vtt.names import clean_name, unique
+from vtt.operations.copies import ready_character
 from vtt.operations.tokens import delete_tokens
 from vtt.records import Character, Side, Token
 
@@ -29,12 +29,14 @@ def add_character(
 
 
 def add_ready_made(campaign: Campaign, chosen: Iterable[ReadyMade]) -> list[Character]:
-    fields, added = campaign.game.system.fields, []
+    added = []
     with campaign.step("Add ready-made characters") as edit:
         for each in chosen:
-            inputs = {key: from_presets(fields[key], value) for key, value in each.values.items()}
-            added.append(replace(add_character(campaign, each.role, each.name), inputs=inputs))
-            edit.put(added[-1])
+            name = unique(each.name, (other.name for other in library(campaign)))
+            added.append(
+                replace(ready_character(campaign.game.system, each, edit.new_id()), name=name)
+            )
+            edit.add(added[-1])
     return added
 
 

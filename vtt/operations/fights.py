@@ -146,7 +146,7 @@ def _advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]
         return False
     first_time = slot.begun < moved.round
     if first_time:
-        moved = moved.with_slot(replace(slot, begun=moved.round, spent={}))
+        moved = moved.with_slot(replace(slot, begun=moved.round, spent={}, moved=0, moving=False))
     _save(campaign, fight, moved)
     for key in slot.members if first_time else ():
         run_automatic(campaign, scene_id, campaign.game.system.turns.turn_start, int(key), cup)

@@ -26,3 +26,10 @@ def write_log(
         entry = replace(entry, tray=bool(replay and replay.roll))
         edit.add(entry)
     return entry
+
+
+def write_story(campaign: Campaign, text: str) -> None:
+    """The GM's or a player's own words, between the rolls."""
+    if text := text.strip():
+        with campaign.step("Add story text"):
+            write_log(campaign, "", [Line(text, "story", text)], public=True)

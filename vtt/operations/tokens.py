@@ -1,7 +1,6 @@
 """Tokens on a scene."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import islice
+from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,8 +9,10 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.names import numbered, unnumbered
+from vtt.names import unnumbered
+from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
+from vtt.operations.movement import pay_for_move
 from vtt.records import Character, Scene, Token
 
 
@@ -20,12 +21,12 @@ def place_character(campaign: Campaign, scene_id: int, character_id: int, near: 
     character = campaign.get(Character, character_id)
     with campaign.step(f"Place {character.name}") as edit:
         there = campaign.token_of(character_id, scene_id)
-        x, y = _free_place(campaign, scene_id, near, there)
+        x, y = free_place(campaign, scene_id, near, there)
         if there:
             edit.put(token := replace(there, x=x, y=y))
             return token
         if character.role != "hero":
-            character = _copy(campaign, scene_id, character, character.name)
+            character = add_copy(campaign, scene_id, character, character.name)
         edit.add(token := Token(edit.new_id(), scene_id, character.id, x, y))
     return token
 
@@ -36,19 +37,26 @@ def duplicate_tokens(campaign: Campaign, token_ids: Sequence[int]) -> list[Token
         for token in (campaign.get(Token, token_id) for token_id in token_ids):
             character = campaign.get(Character, token.character_id)
             stem = unnumbered(character.name) if character.role == "copy" else character.name
-            copy = _copy(campaign, token.scene_id, character, stem)
-            x, y = _free_place(campaign, token.scene_id, token.at)
+            copy = add_copy(campaign, token.scene_id, character, stem)
+            x, y = free_place(campaign, token.scene_id, token.at)
             twins.append(replace(token, id=edit.new_id(), character_id=copy.id, x=x, y=y))
             edit.add(twins[-1])
     return twins
 
 
-def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> None:
+def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> list[str]:
+    """Gives what the rules would object to, if anything."""
     with campaign.step(f"Move {_named(campaign, list(places))}") as edit:
         moved = [replace(campaign.get(Token, i), x=x, y=y) for i, (x, y) in places.items()]
         if not all(campaign.get(Scene, token.scene_id).holds(token.at) for token in moved):
             raise Refusal("That is off the map.")
+        before = [campaign.get(Token, token_id) for token_id in places]
         edit.put(*moved)
+        return [
+            each
+            for pair in zip(before, moved, strict=True)
+            for each in pay_for_move(campaign, *pair)
+        ]
 
 
 def set_hidden(campaign: Campaign, token_ids: Sequence[int], hidden: bool) -> None:
@@ -71,25 +79,3 @@ def _named(campaign: Campaign, token_ids: Sequence[int]) -> str:
     if len(token_ids) != 1:
         return plural(len(token_ids), "token")
     return campaign.get(Character, campaign.get(Token, token_ids[0]).character_id).name
-
-
-def _copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
-    with campaign.step("Copy") as edit:
-        here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
-        edit.add(
-            copy := replace(original, id=edit.new_id(), name=numbered(stem, here), role="copy")
-        )
-    return copy
-
-
-def _free_place(
-    campaign: Campaign, scene_id: int, near: Point, moving: Token | None = None
-) -> Point:
-    scene = campaign.get(Scene, scene_id)
-    near = min(max(near[0], 0), scene.width - 1), min(max(near[1], 0), scene.height - 1)
-    others = [token for token in campaign.tokens(scene_id) if token != moving]
-    places: Iterable[Point] = islice(scene.grid.around(near), 2500)
-    for place in filter(scene.holds, places):
-        if all(scene.grid.distance(place, other.at) > other.size / 2 for other in others):
-            return place
-    return near

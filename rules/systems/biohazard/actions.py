@@ -16,30 +16,26 @@ from rules.actions.requests import (
     Repeat,
     Retry,
     Roll,
+    Rule,
     Ruling,
     Say,
     SetCondition,
     SetItemValue,
     SetValue,
 )
-from rules.dice.evaluate import as_number, member
+from rules.actions.rule import number, picked
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
-from rules.numbers import Number, exact, plural, show_number
+from rules.numbers import exact, plural, show_number
 from rules.sheet import Applied, Values
 from rules.systems.biohazard.tables import LEVELS, MULTIPLIERS, area_shares, hit_number
 
 _MAX_BULLETS = 200
 
 
-def _number(holder: Values, key: str) -> Number:
-    return as_number(member(holder, key))
-
-
 def _gun(attempt: Attempt) -> tuple[Values, int | None]:
     """The firearm and its place on the sheet. A stand-in has no place."""
-    gun = attempt.scope.find("gun")
-    assert isinstance(gun, Values)
+    gun = picked(attempt, "gun")
     guns = attempt.actor.items("firearms")
     return gun, guns.index(gun) if gun in guns else None
 
@@ -51,24 +47,22 @@ class _Burst(NamedTuple):
     head: bool = False
 
 
-class Shoot:
+class Shoot(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor, self._target = attempt.actor, attempt.cast["target"]
         params, rules = attempt.scope.params, attempt.actor.game.rules
         self._gun, self._place = _gun(attempt)
         given = attempt.params
-        self._level = int(_number(params, "level")) if "level" in given else self._training()
+        self._level = int(number(params, "level")) if "level" in given else self._training()
         self._damage = (
-            _number(params, "ammo_damage")
-            if "ammo_damage" in given
-            else _number(self._gun, "damage")
+            number(params, "ammo_damage") if "ammo_damage" in given else number(self._gun, "damage")
         )
-        self._bullets = int(_number(params, "bullets"))
+        self._bullets = int(number(params, "bullets"))
         if self._level not in LEVELS:
             raise Refusal(f"Training goes from 1 to 5, not {self._level}.")
         if not 1 <= self._bullets <= _MAX_BULLETS or self._damage < 0:
             raise Refusal(f"A burst has 1 to {_MAX_BULLETS} bullets, of 0 damage or more.")
-        self._dexterity = _number(self._actor, "dexterity")
+        self._dexterity = number(self._actor, "dexterity")
         self._needs = hit_number(self._level, self._dexterity)
         self._to_hit = prepare(f"d20 <= {self._needs} + @modifier", params)
         self._shares = area_shares(
@@ -79,7 +73,7 @@ class Shoot:
         self._wounds = {area: rounded(self._damage * times) for area, times in MULTIPLIERS.items()}
         self._scale = math.lcm(*(each.denominator for each in self._wounds.values()))
         self._parts = {area: int(each * self._scale) for area, each in self._wounds.items()}
-        self._hp = _number(self._target, "hp")
+        self._hp = number(self._target, "hp")
         self._lethal = 0 if self._target.out else math.ceil(self._hp * self._scale)
         self._falls = bool(self._target.value("human") and not self._target.value("incapacitated"))
 
@@ -97,7 +91,7 @@ class Shoot:
         killed = yield Ruling("Killed outright", int(burst.head), flag=True)
         yield Say(lambda: f"{show_number(damage)} damage in all" if burst.hit or damage else "Miss")
         if self._place is not None:
-            left = max(0, _number(self._gun, "loaded") - self._bullets)
+            left = max(0, number(self._gun, "loaded") - self._bullets)
             yield Emit(SetItemValue(self._actor.who.key, "firearms", self._place, "loaded", left))
         effects: list[Effect] = [SetValue(who, "hp", self._hp - damage)] if damage else []
         if killed:
@@ -109,12 +103,12 @@ class Shoot:
     def _training(self) -> int:
         name = self._gun.name.casefold()
         trained = (each for each in self._actor.items("training") if each.name.casefold() == name)
-        return max((int(_number(each, "level")) for each in trained), default=1)
+        return max((int(number(each, "level")) for each in trained), default=1)
 
-    def _bullet(self, number: int) -> Action[str | None]:
+    def _bullet(self, place: int) -> Action[str | None]:
         # Numbered labels keep each die with its own bullet when an earlier one is corrected.
-        which, shooter = f"bullet {number}, " * (self._bullets > 1), self._actor.who
-        if not (yield Roll(f"{which}to hit", self._to_hit, shooter)):
+        which, shooter = f"bullet {place}, " * (self._bullets > 1), self._actor.who
+        if not (yield Roll(f"{which}to hit", self._to_hit, shooter, own=True)):
             return None
         area: str = yield Retry(
             partial(self._area, Roll(f"{which}body area", prepare("d100"), shooter))
@@ -153,7 +147,7 @@ class Shoot:
         return burst.head or burst.parts >= self._lethal
 
 
-class Reload:
+class Reload(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor = attempt.actor
         self._gun, self._place = _gun(attempt)
@@ -162,23 +156,23 @@ class Reload:
         self._boxes = [(place, box) for place, box in boxes if box.name.casefold() == kind]
 
     def notes(self) -> list[str]:
-        spare = sum(_number(box, "rounds") for _, box in self._boxes)
+        spare = sum(number(box, "rounds") for _, box in self._boxes)
         return [f"{plural(int(spare), 'round')} of {self._gun.find('ammunition')} in reserve"]
 
     def play(self) -> Action[Outcome]:
         if self._place is None:
             return Outcome()
-        who, loaded = self._actor.who.key, _number(self._gun, "loaded")
+        who, loaded = self._actor.who.key, number(self._gun, "loaded")
         change_gun = partial(SetItemValue, who, "firearms", self._place)
         effects: list[Effect] = []
         for place, box in self._boxes:
-            rounds = _number(box, "rounds")
-            if (taken := min(rounds, _number(self._gun, "magazine") - loaded)) > 0:
+            rounds = number(box, "rounds")
+            if (taken := min(rounds, number(self._gun, "magazine") - loaded)) > 0:
                 loaded += taken
                 effects.append(SetItemValue(who, "ammunition", place, "rounds", rounds - taken))
                 effects += [
                     change_gun("loaded", loaded),
-                    change_gun("damage", _number(box, "damage")),
+                    change_gun("damage", number(box, "damage")),
                 ]
         if not effects:
             yield Say(lambda: "Nothing to load")

@@ -1,0 +1,39 @@
+"""What the shipped games' Python rules share. Private to them."""
+
+from collections.abc import Callable, Iterable
+from typing import Any
+
+from rules.actions.attempt import Attempt
+from rules.actions.requests import Action, Emit, Outcome, Rule, SetList
+from rules.dice.evaluate import Scope, as_number, member, show_value
+from rules.numbers import Number
+from rules.sheet import Sheet, Values
+
+
+def number(holder: Scope, key: str) -> Number:
+    return as_number(member(holder, key))
+
+
+def text(holder: Scope, key: str) -> str:
+    return show_value(member(holder, key))
+
+
+def picked(attempt: Attempt, key: str) -> Values:
+    """The item that a parameter names, or its stand-in."""
+    item = attempt.scope.find(key)
+    assert isinstance(item, Values)
+    return item
+
+
+def set_items(sheet: Sheet, key: str, items: Iterable[dict[str, Any]]) -> Emit:
+    return Emit(SetList(sheet.who.key, key, tuple(items)))
+
+
+class Simple(Rule):
+    """A rule that is one generator, with nothing worth working out ahead."""
+
+    def __init__(self, play: Callable[[Attempt], Action[Outcome]], attempt: Attempt) -> None:
+        self._play, self._attempt = play, attempt
+
+    def play(self) -> Action[Outcome]:
+        return self._play(self._attempt)

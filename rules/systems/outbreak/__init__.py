@@ -1,0 +1,1 @@
+"""Outbreak: d100 zombie survival, three actions a turn."""

@@ -1,0 +1,29 @@
+"""The actions that the system file leaves without steps."""
+
+from functools import partial
+
+from rules.actions.attempt import Attempt
+from rules.actions.requests import Action, Outcome
+from rules.actions.rule import Simple, number
+from rules.systems.outbreak import survival
+from rules.systems.outbreak.combat import Attack, resist_infection
+
+
+def infection_test(attempt: Attempt) -> Action[Outcome]:
+    return resist_infection(attempt.actor, number(attempt.scope, "modifier"))
+
+
+_SIMPLE = (
+    infection_test,
+    survival.pre_turn,
+    survival.turn,
+    survival.search,
+    survival.hand_over,
+    survival.loot,
+    survival.eat,
+    survival.aid,
+    survival.encounter,
+)
+RULES = dict.fromkeys(("melee", "throw", "shoot"), Attack) | {
+    play.__name__: partial(Simple, play) for play in _SIMPLE
+}

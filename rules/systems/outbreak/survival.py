@@ -1,0 +1,178 @@
+"""Pre-turn checks, food, finds and encounters."""
+
+import re
+
+from rules.actions.attempt import Attempt
+from rules.actions.requests import (
+    Action,
+    Choose,
+    ClearCondition,
+    Effect,
+    Emit,
+    Lookup,
+    Outcome,
+    Roll,
+    Ruling,
+    Say,
+    SetCondition,
+    SetSide,
+    SetText,
+    SetValue,
+    Spawn,
+)
+from rules.actions.rule import number, picked, set_items, text
+from rules.dice.prepare import prepare
+from rules.errors import Refusal
+from rules.fields import from_presets
+from rules.numbers import listed, plural
+from rules.sheet import Applied, Identity
+from rules.systems.outbreak.inventory import add_items, use_one
+
+_ROLL_FOR_IT = "Roll for it"
+_PLAYS_ON = "The player plays on"
+_DIRECTIONS = {
+    "up": (0, -1),
+    "up and right": (1, -1),
+    "right": (1, 0),
+    "down and right": (1, 1),
+    "down": (0, 1),
+    "down and left": (-1, 1),
+    "left": (-1, 0),
+    "up and left": (-1, -1),
+}
+
+
+def _roll_on(label: str, rows: list[str], who: Identity | None = None) -> Lookup:
+    if not rows:
+        raise Refusal(f"The table for {label} is empty. Fill it in under House rules.")
+    return Lookup(Roll(label, prepare(f"d{len(rows)}"), who), tuple(enumerate(rows, 1)))
+
+
+def _table(attempt: Attempt, key: str) -> list[str]:
+    return [
+        row.strip() for row in re.split("[,;]", text(attempt.actor.game.rules, key)) if row.strip()
+    ]
+
+
+def pre_turn(attempt: Attempt) -> Action[Outcome]:
+    actor, who = attempt.actor, attempt.actor.who.key
+    if text(actor, "kind") != "human":
+        return Outcome()
+    effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + 1)]
+    sick = number(actor, "infected_for") + 1 if actor.value("infected") else 0
+    effects.append(SetValue(who, "infected_for", sick))
+    slow = any(
+        vice.name.casefold() in ("hemophiliac", "haemophiliac") for vice in actor.items("vices")
+    )
+    if sick >= (9 if slow else 4) and not actor.value("turning"):
+        effects.append(SetCondition(who, Applied("turning")))
+    if text(actor, "sought") and not actor.value("finding"):
+        effects.append(SetCondition(who, Applied("finding")))
+    unspent = max(0, number(actor, "points")) if actor.who.hero else 0
+    effects.append(SetValue(who, "must_spend", int(unspent > 0)))
+    if unspent:
+        yield Say(lambda: f"{plural(int(unspent), 'stat point')} to spend first")
+    return Outcome(True, 0, tuple(effects))
+
+
+def turn(attempt: Attempt) -> Action[Outcome]:
+    actor, who = attempt.actor, attempt.actor.who.key
+    plays_on = (
+        actor.who.hero
+        and (yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)) == _PLAYS_ON
+    )
+    if not plays_on:
+        yield Emit(SetSide(who, "enemy"))
+    return Outcome(
+        True,
+        0,
+        (
+            SetText(who, "kind", "zombie"),
+            SetValue(who, "since_meal", 0),
+            ClearCondition(who, "infected"),
+        ),
+    )
+
+
+def search(attempt: Attempt) -> Action[Outcome]:
+    actor = attempt.actor
+    test = prepare(
+        "d100 <= (@actor.willpower + @actor.perception) / 2 + 20 + @modifier", attempt.scope
+    )
+    if not (yield Ruling("Success", (yield Roll("search", test, actor.who, own=True)), flag=True)):
+        yield Say(lambda: "Nothing turns up")
+        return Outcome(False)
+    yield Say(lambda: "Something turns up, to be handed over next turn")
+    sought = f"{text(actor, 'sought')} {text(attempt.scope, 'kind')}".strip()
+    return Outcome(True, 0, (SetText(actor.who.key, "sought", sought),))
+
+
+def hand_over(attempt: Attempt) -> Action[Outcome]:
+    actor, names = attempt.actor, []
+    for kind in text(attempt.actor, "sought").split():
+        rows = _table(attempt, f"loot_{kind}")
+        name = yield Choose(
+            f"finds {kind.replace('_', ' ')}", (_ROLL_FOR_IT, *dict.fromkeys(rows)), actor.who
+        )
+        names.append((yield _roll_on("the find", rows)) if name == _ROLL_FOR_IT else name)
+    yield add_items(actor, from_presets(actor.specs["items"], [{"name": name} for name in names]))
+    yield Say(lambda: f"{actor.name} finds {listed(names) or 'nothing'}")
+    return Outcome(True, 0, (SetText(actor.who.key, "sought", ""),))
+
+
+def loot(attempt: Attempt) -> Action[Outcome]:
+    actor, stash = attempt.actor, attempt.cast["target"]
+    protection, passed = text(stash, "protection"), True
+    effects: list[Effect] = []
+    if protection != "none":
+        roll = Roll("protected check", prepare("d100 + @modifier >= 50", attempt.scope), actor.who)
+        passed = yield Ruling("Success", (yield roll), flag=True)
+    if not passed and protection == "locked":
+        yield Say(lambda: "It stays locked")
+        return Outcome(False)
+    if not passed:
+        harm = yield Ruling("Trap damage", (yield Roll("trap", prepare("@trap", stash), stash.who)))
+        yield Say(lambda: f"A trap does {harm} damage")
+        effects.append(SetValue(actor.who.key, "hp", number(actor, "hp") - harm))
+    items = stash.items("items") if stash.who != actor.who else []
+    yield set_items(stash, "items", [] if items else [dict(i.stored) for i in stash.items("items")])
+    yield add_items(actor, [item.stored for item in items])
+    yield Say(lambda: f"{actor.name} takes {listed([item.name for item in items]) or 'nothing'}")
+    return Outcome(bool(passed), 0, (*effects, SetText(stash.who.key, "protection", "none")))
+
+
+def eat(attempt: Attempt) -> Action[Outcome]:
+    yield use_one(attempt.actor, picked(attempt, "ration"))
+    return Outcome(True, 0, (SetValue(attempt.actor.who.key, "since_meal", 0),))
+
+
+def aid(attempt: Attempt) -> Action[Outcome]:
+    kit, patient = picked(attempt, "kit"), attempt.cast["target"]
+    if patient.out:
+        yield Say(lambda: "It is too late for that")
+        return Outcome(False)
+    healing = yield Ruling(
+        "Healing", max(0, number(kit, "heals") + number(attempt.scope, "modifier"))
+    )
+    yield use_one(attempt.actor, kit)
+    now = number(patient, "hp")
+    healed = max(now, min(number(patient, "max_hp"), now + healing))
+    return Outcome(True, 0, (SetValue(patient.who.key, "hp", healed),))
+
+
+def encounter(attempt: Attempt) -> Action[Outcome]:
+    row = yield _roll_on("the type", _table(attempt, "encounters"))
+    kind, _, many = row.rpartition(" ")
+    if not kind:
+        raise Refusal(
+            f"An encounter is a name and a number or dice, as in “Shambler 2d4”, not “{row}”."
+        )
+    count = max(0, (yield Roll("the number", prepare(f"{many} + @modifier", attempt.scope))))
+    direction = yield _roll_on("the direction", list(_DIRECTIONS))
+    away = int(
+        (yield Roll("the distance", prepare("@encounter_distance", attempt.actor.game.rules)))
+    )
+    across, down = _DIRECTIONS[direction]
+    yield Emit(Spawn(attempt.actor.who.key, kind, int(count), (across * away, down * away)))
+    yield Say(lambda: f"{count} × {kind}, {plural(away, 'cell')} {direction}")
+    return Outcome()

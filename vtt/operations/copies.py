@@ -1,0 +1,73 @@
+"""Putting copies of a monster on the map: by hand, or because an action brings them."""
+
+from itertools import islice
+
+from msgspec.structs import replace
+
+from rules.actions.requests import Spawn
+from rules.errors import Refusal, suggest
+from rules.fields import from_presets
+from rules.spec import ReadyMade, System
+from vtt.campaign import Campaign
+from vtt.grid import Point
+from vtt.names import numbered
+from vtt.records import Character, Scene, Token
+
+_MAX_SPAWN = 100
+
+
+def ready_character(system: System, ready: ReadyMade, character_id: int) -> Character:
+    inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
+    side = ready.side or ("party" if ready.role == "hero" else "enemy")
+    return Character(character_id, ready.name, ready.role, side, inputs)
+
+
+def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
+    with campaign.step("Copy") as edit:
+        here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
+        copy = replace(original, id=edit.new_id(), name=numbered(stem, here), role="copy")
+        edit.add(copy)
+    return copy
+
+
+def free_place(
+    campaign: Campaign, scene_id: int, near: Point, moving: Token | None = None
+) -> Point:
+    scene = campaign.get(Scene, scene_id)
+    near = min(max(near[0], 0), scene.width - 1), min(max(near[1], 0), scene.height - 1)
+    others = [token for token in campaign.tokens(scene_id) if token != moving]
+    for place in filter(scene.holds, islice(scene.grid.around(near), 2500)):
+        if all(scene.grid.distance(place, other.at) > other.size / 2 for other in others):
+            return place
+    return near
+
+
+def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token]:
+    """From the library's monster of that name, which the GM may have changed, or the game's own."""
+    beside = None if scene_id is None else campaign.token_of(int(wanted.who), scene_id)
+    if beside is None:
+        raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
+    if wanted.count > _MAX_SPAWN:
+        raise Refusal(f"At most {_MAX_SPAWN} can appear at once.")
+    system, scene = campaign.game.system, campaign.get(Scene, beside.scene_id)
+    known = [
+        *(ready_character(system, each, 0) for each in system.ready_made),
+        *campaign.find(Character, role="monster"),
+    ]
+    by_name = {each.name.casefold(): each for each in known}
+    if (original := by_name.get(wanted.kind.casefold())) is None:
+        raise Refusal(f"There is no monster called “{wanted.kind}”.{suggest(wanted.kind, by_name)}")
+    original = replace(original, inputs={**original.inputs, **wanted.values})
+    tokens = []
+    with campaign.step("Copy") as edit:
+        for _ in range(wanted.count):
+            copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
+            near = scene.grid.step(beside.at, *wanted.offset)
+            x, y = (
+                near
+                if near == beside.at and campaign.sheet(copy.id).out
+                else free_place(campaign, scene.id, near)
+            )
+            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y))
+            edit.add(tokens[-1])
+    return tokens
