@@ -11,6 +11,7 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact, listed
 from rules.spec import Field
+from rules.words import slug
 
 NUMERIC = ("integer", "number")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
@@ -59,7 +60,7 @@ def read_field(field: Field, text: str) -> Any:
     if field.type == "flag":
         return read_flag(text, field.label)
     if field.type == "choice":
-        if (choice := word.replace(" ", "_")) not in field.choices:
+        if (choice := slug(word)) not in field.choices:
             hint = suggest(choice, field.choices)
             options = listed(field.choices, "or")
             raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")
@@ -81,13 +82,17 @@ def from_presets(field: Field, value: Any) -> Any:
     """A ready-made character's value, with each item of a list filled in from its preset."""
     if field.type != "list":
         return value
-    presets = {str(preset.get("name")).casefold(): preset for preset in field.presets}
-    return [presets.get(str(item.get("name")).casefold(), {}) | item for item in value]
+    presets = {slug(str(preset.get("name"))): preset for preset in field.presets}
+    return [_over(presets.get(slug(str(item.get("name"))), {}), item) for item in value]
+
+
+def _over(preset: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
+    return preset | item | {key: preset[key] for key in preset.keys() & {"name"}}
 
 
 def _preset(field: Field, name: str) -> dict[str, Any]:
-    presets = {str(preset.get("name")).casefold(): preset for preset in field.presets}
-    if (found := presets.get(name.casefold().replace("_", " "))) is None:
+    presets = {slug(str(preset.get("name"))): preset for preset in field.presets}
+    if (found := presets.get(slug(name))) is None:
         raise Refusal(f"{field.label} has no ready-made “{name}”.{suggest(name, presets)}")
     return found
 

@@ -309,6 +309,20 @@ class Sheet(Values):
         others = [each for each in self.applied if each.name.casefold() != name.casefold()]
         return self.with_conditions([*others, msgspec.structs.replace(condition, name=name)])
 
+    def with_timers(self) -> Sheet:
+        """A timed condition that follows from the values is written down, to keep its time."""
+        sheet = self
+        for key, each in self.game.system.conditions.items():
+            if each.timer and each.when:
+                written = any(held.name == key for held in self.applied)
+                if holds(each.when, self) != written:
+                    sheet = (
+                        sheet.without_condition(key)
+                        if written
+                        else sheet.with_condition(Applied(key))
+                    )
+        return sheet
+
     def without_condition(self, name: str) -> Sheet:
         name = self.game.system.condition_name(name)
         return self.with_conditions(each for each in self.applied if each.name != name)

@@ -100,6 +100,7 @@ class Timer(_Spec, frozen=True):
 
     seconds: Formula
     then: str  # the action that falls due
+    near: Formula | None = None  # it then waits for someone to be within this many cells
 
 
 class Condition(_Spec, frozen=True):
@@ -121,6 +122,7 @@ class Section(_Spec, frozen=True):
     fields: list[str] = []
     columns: int = 3
     budget: str = ""
+    group: str = ""  # of actions
 
 
 class _Step(_Spec, frozen=True, kw_only=True, tag_field="do"):
@@ -170,6 +172,13 @@ class RetryStep(_Step, frozen=True, tag="retry"):
 Step = RollStep | ResultStep | ChangeStep | ConditionStep | SayStep | RetryStep
 
 
+class Area(_Spec, frozen=True):
+    """Who else takes part: those around the target, or around an actor who has none."""
+
+    radius: Formula
+    of: Formula | None = None
+
+
 class ActionSpec(_Spec, frozen=True):
     label: str
     title: Template
@@ -179,11 +188,32 @@ class ActionSpec(_Spec, frozen=True):
     offered: bool = True  # false for those that only the turn order starts
     params: dict[str, Field] = {}
     secret: bool = False
+    group: str = ""  # those with one are offered apart, and not on tokens
+    stays_open: bool = False  # it is often done several times running
+    area: Area | None = None
     suits: Formula | None = None  # the targets for which it is the first one offered
     requires: list[Check] = []
     costs: dict[str, int] = {}
     success: Formula | None = None
     success_label: str = "Success"
+
+
+class Exchange(_Spec, frozen=True):
+    """All who are engaged act at once. Only shipped games can have one."""
+
+    action: str
+    like: str  # the lone action whose odds each row shows
+    choice: str  # the parameter that each row picks
+    roll: str  # the label of each row's die
+    die: Formula
+
+
+class Sense(_Spec, frozen=True):
+    """What the players learn of others while one of the party has a gift."""
+
+    viewer: Formula
+    of: Formula
+    text: Template
 
 
 class Turns(_Spec, frozen=True):
@@ -194,7 +224,9 @@ class Turns(_Spec, frozen=True):
     move: Formula | None = None  # cells
     move_costs: dict[str, int] = {}
     turn_start: str = ""
+    on_move: str = ""
     fight_end: str = ""
+    exchange: Exchange | None = None
 
 
 class CreationStep(_Spec, frozen=True):
@@ -202,6 +234,8 @@ class CreationStep(_Spec, frozen=True):
 
     field: str
     text: str
+    done: Formula | None = None  # asks more than that
+    action: str = ""  # fills it in
 
 
 class ReadyMade(_Spec, frozen=True):
@@ -222,6 +256,7 @@ class System(_Spec, frozen=True):
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
+    senses: list[Sense] = []
     creation: list[CreationStep] = []
     ready_made: list[ReadyMade] = []
 

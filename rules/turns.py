@@ -28,6 +28,7 @@ class Slot(msgspec.Struct, frozen=True):
     begun: int = 0
     ended: int = 0
     spent: dict[str, int] = {}
+    shared: int = 0  # the last round whose turn it took early, along with others
     moved: int = 0  # cells, this turn
     moving: bool = False  # the last thing that it did was to move
 
@@ -59,13 +60,18 @@ class Order(msgspec.Struct, frozen=True):
     def acts(self, key: str) -> bool:
         return self.current is not None and key in self.current.members
 
+    def in_turn(self, key: str) -> bool:
+        """Acting, and the end of that turn is still to come."""
+        return self.acts(key) and self.current is not None and self.current.ended < self.round
+
     def stepped(self, direction: int, takes_turns: Callable[[Slot], bool]) -> Order | None:
         """The order one turn on (1) or back (-1), or None if there is no such turn."""
         size = len(self.slots)
         start = self.slots.index(self.current) if self.current else -1
-        for distance in range(1, size + 1):
+        for distance in range(1, 2 * size + 1):
             rounds, place = divmod(start + direction * distance, size)
-            if self.round + rounds >= 1 and takes_turns(self.slots[place]):
+            spent = direction > 0 and self.slots[place].shared == self.round + rounds
+            if self.round + rounds >= 1 and not spent and takes_turns(self.slots[place]):
                 return replace(self, round=self.round + rounds, acting=self.slots[place].id)
         return None
 

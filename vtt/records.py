@@ -114,7 +114,11 @@ class Deed(msgspec.Struct, frozen=True):
     actor: int
     target: int | None = None
     params: dict[str, Any] = {}
-    distance: int = 0  # cells between them, as the map had it
+    # As the table had it then:
+    distance: int = 0
+    engaged: int = 0
+    others: tuple[int, ...] = ()
+    clock: int = 0
 
 
 class TrayRoll(msgspec.Struct, frozen=True):

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from rules.errors import Refusal
+from rules.sheet import Sheet
+from rules.spec import holds
 from rules.turns import Slot
 from vtt import fog
 from vtt.campaign import Campaign
@@ -88,6 +90,7 @@ class Viewer:
         badges = tuple(
             Badge(b.label, b.icon, b.rounds if party else None) for b in look.badges if not b.secret
         )
+        badges += () if party or seeming.out else self._sensed(sheet)
         return Look(
             look.name,
             look.side,
@@ -96,6 +99,17 @@ class Viewer:
             badges,
             seeming.out,
         )
+
+    def _sensed(self, sheet: Sheet) -> tuple[Badge, ...]:
+        """The first thing that any hero's senses tell of them."""
+        heroes = self._campaign.find(Character, role="hero", side="party")
+        party = [
+            each for each in (self._campaign.sheet(hero.id) for hero in heroes) if not each.out
+        ]
+        for sense in sheet.game.system.senses:
+            if holds(sense.of, sheet) and any(holds(sense.viewer, hero) for hero in party):
+                return (Badge(sense.text.fill(sheet), "heart-pulse"),)
+        return ()
 
     def _public_turns(self, scene: Scene) -> tuple[int, list[Slot], Slot | None]:
         """While an unseen creature acts, the players' order stays on the turn before."""

@@ -30,7 +30,11 @@ class Attempt:
     actor: Sheet
     target: Sheet | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
-    distance: Number = 0  # from the map, in cells
+    # What the table knows:
+    distance: Number = 0  # cells to the target
+    engaged: int = 0  # opponents next to the actor
+    others: tuple[Sheet, ...] = ()  # who else takes part
+    clock: int = 0
 
     @cached_property
     def spec(self) -> ActionSpec:
@@ -51,14 +55,19 @@ class Attempt:
         if self.spec.target == "required" and self.target is None:
             raise Refusal(f"{self.spec.label} needs a target.")
         target = self.target or (self.actor if self.spec.target == "self" else None)
+        others = {f"other {place}": sheet for place, sheet in enumerate(self.others)}
         if target is None or self.spec.target == "none":
-            return {"actor": self.actor}
-        return {"actor": self.actor, "target": target}
+            return {"actor": self.actor, **others}
+        return {"actor": self.actor, "target": target, **others}
 
     @cached_property
     def scope(self) -> Names:
         names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
-        names |= {"targeted": int("target" in self.cast), "distance": self.distance}
+        names |= {
+            "targeted": int("target" in self.cast),
+            "distance": self.distance,
+            "engaged": self.engaged,
+        }
         for key, param in self.fields.items():
             if param.type == "items":
                 names[key] = tuple(self.picked(key))
@@ -107,7 +116,7 @@ class Attempt:
     def objections(self) -> list[str]:
         """Why the rules would not allow it. The GM may go ahead anyway."""
         found = []
-        if stopped := self.actor.stopped_by:
+        if self.spec.offered and not self.spec.group and (stopped := self.actor.stopped_by):
             found.append(f"{self.actor.name} is {stopped.lower()} and cannot act.")
         for key, param in self.fields.items():
             for item in self.picked(key) if param.of else ():

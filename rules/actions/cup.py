@@ -72,6 +72,11 @@ class Waiting(Exception):
         self.request = request
 
 
+def first_key(whose: str, label: str) -> str:
+    """The key of someone's first roll with that label, for an answer given before it is asked."""
+    return f"{whose}/{label}/1"
+
+
 class Cup:
     """Remembers every answer, so that playing an action again asks only for what is new."""
 

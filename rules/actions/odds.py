@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
 from typing import Any, TypeVar
@@ -45,6 +45,8 @@ class ActionOdds:
 
 
 def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False) -> ActionOdds:
+    """For the target. Others in an area fare independently, and `odds_in_area` has theirs."""
+    attempt = replace(attempt, others=()) if attempt.others else attempt
     outcomes: dict[Outcome, float]
     try:
         outcomes, exact = branches(attempt.play, Work(cancelled=cancelled)), True
@@ -63,6 +65,15 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
             down += chance * bool(target.stopped_by)
     spread = Distribution.of(damage, exact)
     return ActionOdds(min(success, 1.0), min(kill, 1.0), min(down, 1.0), spread, exact)
+
+
+def odds_in_area(
+    attempt: Attempt, cancelled: Callable[[], bool] = lambda: False
+) -> list[ActionOdds]:
+    """The target's, then those of each of the others."""
+    others = attempt.others if attempt.target else ()
+    parts = [attempt, *(replace(attempt, target=each, others=()) for each in others)]
+    return [action_odds(part, cancelled) for part in parts]
 
 
 def branches(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:

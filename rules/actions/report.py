@@ -39,6 +39,8 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
         changed = written and old != new and key in on_sheet
         if changed and field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
+        elif changed and field.type == "flag":
+            lines.append(Line(f"{now.name}: {'now' if new else 'no longer'} {field.label.lower()}"))
         elif changed and old is not None and new is not None:
             change = f"{show_value(old)} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))

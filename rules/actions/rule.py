@@ -1,6 +1,6 @@
 """What the shipped games' Python rules share. Private to them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from rules.actions.attempt import Attempt
@@ -37,3 +37,31 @@ class Simple(Rule):
 
     def play(self) -> Action[Outcome]:
         return self._play(self._attempt)
+
+
+def use_one(sheet: Sheet, used: Values) -> Emit:
+    """Changes nothing for a stand-in, which is not on the sheet."""
+    items = [
+        {**item.stored, "quantity": number(item, "quantity") - 1}
+        if item is used
+        else dict(item.stored)
+        for item in sheet.items("items")
+        if item is not used or number(item, "quantity") > 1
+    ]
+    return set_items(sheet, "items", items)
+
+
+def add_items(sheet: Sheet, found: Iterable[Mapping[str, Any]]) -> Emit:
+    """Like things stack, but not guns: each has its own load."""
+    items = [dict(item.stored) for item in sheet.items("items")]
+    for new in found:
+        alike = (
+            old
+            for old in items
+            if {**old, "quantity": 0} == {**new, "quantity": 0} and "loaded" not in old
+        )
+        if (stack := next(alike, None)) is None:
+            items.append(dict(new))
+        else:
+            stack["quantity"] = stack.get("quantity", 1) + new.get("quantity", 1)
+    return set_items(sheet, "items", items)

@@ -15,6 +15,7 @@ from rules.actions.requests import (
     Ruling,
     Say,
     SetCondition,
+    SetText,
     SetValue,
 )
 from rules.dice.evaluate import as_number
@@ -90,4 +91,6 @@ def _effect(step: ChangeStep | ConditionStep, scope: Names) -> Effect:
         return SetCondition(sheet.who.key, Applied(step.name.fill(scope), max(rounds, 0) or None))
     if step.field not in sheet.specs:
         raise Refusal(f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}")
-    return SetValue(sheet.who.key, step.field, step.to.number(scope))
+    if isinstance(value := step.to.value(scope), str):
+        return SetText(sheet.who.key, step.field, value)
+    return SetValue(sheet.who.key, step.field, as_number(value))

@@ -17,7 +17,7 @@ class _Binder(Evaluator):
         match node:
             case n.Literal(value):
                 return n.Literal(as_number(value))
-            case n.Ref() | n.Call("field" | "count"):
+            case n.Ref() | n.Call("field" | "count" | "has"):
                 return self._field(node)
             case n.Call("if", (test, then, otherwise)) if not n.has_dice(test):
                 return n.Bracket(self.bind(then if self.number(test) else otherwise))
@@ -35,6 +35,7 @@ class _Binder(Evaluator):
                 return n.Bracket(self.bind(inner))
             case n.Labelled(inner, label):
                 bound = self.bind(inner)
+                bound = n.bare(bound) if isinstance(n.bare(bound), n.Literal) else bound
                 return n.Labelled(bound.inner if isinstance(bound, n.Labelled) else bound, label)
             case n.Dice(count, sides, modifiers, at):
                 size = None if sides is None else self._size(sides)

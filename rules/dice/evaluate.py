@@ -12,9 +12,10 @@ from rules.dice import nodes as n
 from rules.dice.nodes import DiceError, Node
 from rules.errors import suggest
 from rules.numbers import Number, exact, show_number
+from rules.words import slug
 
 LARGEST = 10**30
-ARITY = {"floor": 1, "ceil": 1, "round": 1, "abs": 1, "if": 3, "count": 1, "field": 2}
+ARITY = {"floor": 1, "ceil": 1, "round": 1, "abs": 1, "if": 3, "count": 1, "field": 2, "has": 2}
 FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
     "floor": lambda args: math.floor(args[0]),
     "ceil": lambda args: math.ceil(args[0]),
@@ -141,6 +142,11 @@ class Evaluator:
             return int((all if call.name == "and" else any)(map(self.number, args)))
         if call.name == "field":
             return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
+        if call.name == "has":
+            items, wanted = self.value(args[0]), slug(show_value(self.value(args[1])))
+            return int(
+                isinstance(items, tuple) and any(slug(show_value(item)) == wanted for item in items)
+            )
         values: list[Value] = []
         for arg in args:
             value = self.value(arg)

@@ -7,7 +7,7 @@ from lark import UnexpectedInput, UnexpectedToken
 from rules.dice.nodes import DiceError
 from rules.errors import suggest
 
-_FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "if", "sum", "count", "field")
+_FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "if", "sum", "count", "field", "has")
 _CLOSERS = {"(": ")", "{": "}"}
 _BY_CHARACTER = {
     "[": "This label is not closed: add ].",

@@ -58,11 +58,12 @@ def _check_names(system: System) -> None:
     fields += [key for each in system.ready_made for key in each.values]
     fields += [step.field for step in system.creation]
     fields += [key for each in system.conditions.values() for key in each.changes]
-    timers = [each.timer.then for each in system.conditions.values() if each.timer]
+    started = [each.timer.then for each in system.conditions.values() if each.timer]
+    started += [system.turns.on_move, *(step.action for step in system.creation)]
     uses: list[tuple[str, list[str], dict[str, Any]]] = [
         ("field", fields + [param.of for param in params], system.fields),
         ("budget", [section.budget for section in system.sheet], system.budgets),
-        ("action", [system.turns.turn_start, system.turns.fight_end, *timers], system.actions),
+        ("action", [system.turns.turn_start, system.turns.fight_end, *started], system.actions),
         (
             "allowance",
             [c for a in system.actions.values() for c in a.costs] + list(system.turns.move_costs),

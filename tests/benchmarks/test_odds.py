@@ -62,6 +62,7 @@ def test_an_ava_attack(benchmark):
 ATTACKS = {
     "a Biohazard bullet": ("biohazard", "shoot", {"level": 3, "bullets": 1}),
     "a Biohazard burst of 30": ("biohazard", "shoot", {"level": 3, "bullets": 30}),
+    "an AUDnD attack": ("audnd", "attack", {"weapon": "claws"}),
     "an Outbreak melee attack": ("outbreak", "melee", {"weapon_attack": 6}),
 }
 
@@ -79,3 +80,17 @@ def test_an_attack_on_a_thousand_hit_points(benchmark, name):
         return action_module.action_odds(Attempt(action, actor, target, params))
 
     assert benchmark.pedantic(attack, setup=forget, rounds=30, warmup_rounds=1).exact
+
+
+def test_a_grenade_for_each_of_twelve_zombies(benchmark):
+    benchmark.group = "an AUDnD grenade"
+
+    def grenade():
+        first, *others = (sheet_of("audnd", f"Z{place}", zombie=True) for place in range(12))
+        return action_module.odds_in_area(
+            Attempt("grenade", sheet_of("audnd"), first, others=tuple(others))
+        )
+
+    assert [
+        odds.kill for odds in benchmark.pedantic(grenade, setup=forget, rounds=30)
+    ] == pytest.approx([0.1] * 12)

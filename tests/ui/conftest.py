@@ -59,6 +59,7 @@ def table_of(start, tmp_path):
             reveal(campaign, scene, (0, 0), (3000, 2000))
             campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
         gm = start(campaign.path)
+        gm.hover((9, 9))  # a menu ignores a click where the pointer already was
         gm.window.library.ready_button.menu().popup(gm.window.pos())
         gm.choose("Add them all")
         for name, cells in places.items():

@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
-from rules.actions.odds import ActionOdds, action_odds
+from rules.actions.odds import ActionOdds, odds_in_area
 from rules.errors import Refusal
-from rules.numbers import show_chance
+from rules.numbers import listed, show_chance
 from ui.actions.damage_chart import DamageChart
 from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
@@ -21,8 +21,9 @@ from ui.kit.flow import Flow
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.table import Table
-from vtt.operations.actions import attempt_of, deed_on_map, objections, resolve_action
+from vtt.operations.actions import attempt_of, objections, resolve_action
 from vtt.records import Character, Deed
+from vtt.surroundings import deed_on_map
 
 _ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
 
@@ -44,10 +45,6 @@ class ActionCard(QFrame):
 
         self.title = Label(role="strong")
         self.choices = Flow()
-        self.choices.fill(
-            button(a.label, partial(self._choose, key), "option", a.help)
-            for key, a in self._actions.items()
-        )
         self.params = Params()
         self.chance = Label(role="accent", wrap=True)
         self.detail = Label(role="muted", wrap=True)
@@ -70,7 +67,7 @@ class ActionCard(QFrame):
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
         self.params.changed.connect(partial(self._weigh, take_focus=False))
-        self.prompt.finished.connect(self._close)
+        self.prompt.finished.connect(self._finished)
         self.prompt.closed.connect(self._buttons.show)
         self.prompt.entry.escaped.connect(self._close)
         self.prompt.entry.installEventFilter(self)
@@ -140,7 +137,7 @@ class ActionCard(QFrame):
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
         elif step:
-            keys = list(self._actions)
+            keys = self._siblings()
             self._choose(keys[(keys.index(self._action) + step) % len(keys)])
         elif event.text() in ("+", "-"):
             self.params.start_typing("modifier", event.text())
@@ -161,12 +158,22 @@ class ActionCard(QFrame):
         elif self._buttons.isEnabled():
             self.objection.say("This action has no dice to type.")
 
+    def _finished(self) -> None:
+        if self._focus.aim and self._actions[self._action].stays_open:
+            self._weigh(take_focus=False)
+        else:
+            self._close()
+
     def _close(self) -> None:
         self._focus.take_aim(None)
 
     def _choose(self, action: str) -> None:
         if self._focus.aim:
             self._focus.take_aim(replace(self._focus.aim, action=action))
+
+    def _siblings(self) -> list[str]:
+        group = self._actions[self._action].group
+        return [key for key, action in self._actions.items() if action.group == group]
 
     def _habit(self, aim: Aim) -> tuple[int, bool]:
         sides = {
@@ -203,9 +210,13 @@ class ActionCard(QFrame):
             self.hide()
             return
         self._action = aim.action or self._likely_action(aim)
-        for key, chip in zip(self._actions, self.choices.chips, strict=True):
-            chip.setProperty("checkable", True)
-            chip.setProperty("checked", key == self._action)
+        chips = []
+        for key in self._siblings():
+            action = self._actions[key]
+            chips.append(button(action.label, partial(self._choose, key), "option", action.help))
+            chips[-1].setCheckable(True)
+            chips[-1].setChecked(key == self._action)
+        self.choices.fill(chips)
         usual = self._habit_params.get((aim.actor, self._action), {})
         self.params.ask_for(
             attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
@@ -260,11 +271,11 @@ class ActionCard(QFrame):
         self.chance.say("…")
         self.detail.say(self.detail.text() or " ")
         self._worker.run(
-            partial(action_odds, attempt),
+            partial(odds_in_area, attempt),
             partial(self._show_odds, attempt),
             lambda r: self._cannot(str(r)),
         )
-        if not against and self._asks(cup := self.prompt.cup()):
+        if not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup()):
             self._ask(cup, take_focus)
 
     def _cannot(self, reason: str, instruction: str = "") -> None:
@@ -274,9 +285,10 @@ class ActionCard(QFrame):
         self.chart.show_odds(None)
         self._buttons.setEnabled(False)
 
-    def _show_odds(self, attempt: Attempt, odds: ActionOdds) -> None:
+    def _show_odds(self, attempt: Attempt, each: list[ActionOdds]) -> None:
+        odds = each[0]
         chances = {attempt.spec.success_label: odds.success}
-        if odds.damage.mean and (target := attempt.target) and not target.out:
+        if (odds.damage.mean or odds.kill) and (target := attempt.target) and not target.out:
             chances |= {"Down": 0 if target.stopped_by else odds.down, "Kill": odds.kill}
         shown = (
             f"{name} {show_chance(p)}"
@@ -290,6 +302,11 @@ class ActionCard(QFrame):
             details.append(f"Mean damage {odds.damage.mean:.1f}")
         elif attempt.target is None and attempt.spec.target != "none":
             details.append("Click a token to make it the target.")
+        if len(each) > 1:
+            names = listed([other.name for other in attempt.others])
+            details.append(
+                f"Also in the area: {names}. Kills expected: {sum(part.kill for part in each):.1f}"
+            )
         self.detail.say("\n".join(filter(None, details)))
 
     def _asks(self, cup: Cup) -> bool:

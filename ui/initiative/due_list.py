@@ -53,6 +53,7 @@ class DueList(QFrame):
         )
         self.hide()
         table.settings_changed.connect(self.refresh)
+        table.tokens_changed.connect(self.refresh)
         table.characters_changed.connect(self.refresh)
 
     def refresh(self) -> None:

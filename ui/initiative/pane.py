@@ -71,10 +71,21 @@ class InitiativePane(QWidget):
         self.add_button = button("Add", lambda: None, "option", "Bring a token into the fight  (J)")
         self.add_button.setMenu(self._outsiders)
         self.end_button = commands.button("end", "End", "option")
+        exchange = commands.button("exchange", "Exchange  (Q)", "option")
+        if not table.campaign.game.system.turns.exchange:
+            exchange.hide()
         head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
         foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
         self.setLayout(
-            column(head, self.left, self.due, self.muster, self.order, foot, margins=(8, 6))
+            column(
+                head,
+                row(growing(self.left), exchange),
+                self.due,
+                self.muster,
+                self.order,
+                foot,
+                margins=(8, 6),
+            )
         )
 
         self.muster.confirmed.connect(self._start)

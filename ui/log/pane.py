@@ -12,7 +12,7 @@ from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import Popup, ask_text
-from ui.kit.widgets import Entry, Label, column, framed, tip
+from ui.kit.widgets import Entry, Label, Part, column, framed, scrolled, tip
 from ui.log.entries import EntryPainter, LogModel
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
@@ -167,5 +167,13 @@ class LogPane(Pane):
         note = Label(
             "Change a die and the rest follows, or set a result yourself.", "muted", wrap=True
         )
-        popup = Popup(self, entry.title, column(note, form), "Correct", accept)
+        popup = Popup(self, entry.title, column(note, _bounded(form)), "Correct", accept)
         popup.open(next(iter(entries.values())), self.mapToGlobal(self.rect().topRight()))
+
+
+def _bounded(form: QFormLayout) -> Part:
+    if form.rowCount() <= 10:
+        return form
+    area = scrolled(form)
+    area.setFixedHeight(320)
+    return area

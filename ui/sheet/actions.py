@@ -24,7 +24,11 @@ class ActionsPart(SheetPart):
         self._table, self._focus = table, focus
         self._worker = Worker(self)
         self._sheet: Sheet | None = None
-        self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
+        self._actions = {
+            k: a
+            for k, a in table.campaign.game.system.actions.items()
+            if a.offered and a.group == section.group
+        }
         self.buttons = {
             key: button(action.label, partial(self._begin, key), hint=action.help)
             for key, action in self._actions.items()

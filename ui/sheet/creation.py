@@ -3,18 +3,20 @@
 from PySide6.QtCore import Signal
 
 from rules.sheet import Sheet
+from rules.spec import CreationStep, holds
 from ui.kit.widgets import Label, button, column, framed, growing, row
 from ui.sheet.part import SheetPart
 
 
 class CreationGuide(SheetPart):
     field_wanted = Signal(str)
+    action_wanted = Signal(str)
 
     def __init__(self) -> None:
         super().__init__()
         self.step = Label(role="accent", wrap=True)
-        self._field = ""
-        go = button("Go", lambda: self.field_wanted.emit(self._field), "option")
+        self._next: CreationStep | None = None
+        go = button("Go", self._go, "option")
         self.setLayout(
             column(framed(row(growing(self.step), go, margins=(8, 3)), "card"), margins=(10, 0))
         )
@@ -22,8 +24,16 @@ class CreationGuide(SheetPart):
 
     def display(self, sheet: Sheet) -> None:
         steps = sheet.game.system.creation if sheet.who.hero else []
-        left = [step for step in steps if step.field not in sheet.stored]
+        left = [
+            step for step in steps if step.field not in sheet.stored or not holds(step.done, sheet)
+        ]
         if left:
-            self._field = left[0].field
+            self._next = left[0]
             self.step.setText(f"{steps.index(left[0]) + 1} of {len(steps)}: {left[0].text}")
         self.setVisible(bool(left))
+
+    def _go(self) -> None:
+        if step := self._next:
+            (self.action_wanted if step.action else self.field_wanted).emit(
+                step.action or step.field
+            )

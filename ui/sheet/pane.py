@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QScrollArea, QVBoxLayout
 
 from rules.sheet import Sheet
 from rules.spec import Section
-from ui.focus import Focus
+from ui.focus import Aim, Focus
 from ui.kit.pane import Pane
 from ui.kit.widgets import Label, column, framed, scrolled
 from ui.sheet.actions import ActionsPart
@@ -24,6 +24,9 @@ class SheetPane(Pane):
         self._table, self._focus = table, focus
         self.header = Header(table, focus)
         self.guide = CreationGuide()
+        self.guide.action_wanted.connect(
+            lambda action: focus.take_aim(Aim(self.guide.character_id, None, action))
+        )
         self.guide.field_wanted.connect(self._go_to)
         self.parts: list[SheetPart] = [self.header, self.guide]
         # It floats, so that its coming and going never moves a field under the pointer.

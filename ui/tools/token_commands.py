@@ -99,7 +99,7 @@ class TokenCommands(QObject):
         system = table.campaign.game.system
         who = no_mnemonic(table.campaign.get(Character, actor).name)
         for key, action in system.actions.items():
-            if action.offered:
+            if action.offered and not action.group:
                 alone = action.target == "none" or (actor == target and action.target != "self")
                 aim = Aim(actor, None if alone else target, key)
                 menu.addAction(f"{who}: {no_mnemonic(action.label)}", partial(focus.take_aim, aim))

@@ -54,6 +54,16 @@ class MainWindow(QMainWindow):
         self.canvas = canvas = GmCanvas(table, focus, art)
         self.toolbox = Toolbox(table, focus, canvas, commands)
         self.stage = Stage(table, focus, canvas, self.toolbox.options)
+        melee = campaign.game.system.turns.exchange
+        commands.add(
+            Command(
+                "exchange",
+                "Melee exchange…",
+                self.stage.exchange.open,
+                ("Q",),
+                enabled=lambda: melee and focus.fight,
+            )
+        )
         self.scenes = SceneCommands(table, focus, canvas, commands)
         TokenCommands(table, focus, canvas, commands)
         self.projector = Projector(table, focus, canvas, commands, self)

@@ -10,7 +10,7 @@ _MENUS = {
     "select_all target hide condition duplicate delete",
     "&Scene": "import blank_scene rename_scene grid delete_scene - "
     "select fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all",
-    "&Combat": "start next back join leave end - clock",
+    "&Combat": "start next back exchange join leave end - clock",
     "&Dice": "dice type_dice secret favourite pin chart - real_nobody real_heroes real_everyone",
     "&Players": "players show_scene send_view frame_revealed - blackout freeze",
     "&View": "zoom_in zoom_out zoom_fit - next_pane reset_panes -",

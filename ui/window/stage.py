@@ -5,6 +5,7 @@ from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ui.actions.card import ActionCard
+from ui.actions.exchange import ExchangeGrid
 from ui.canvas.gm_canvas import GmCanvas
 from ui.dice.prompt import DicePrompt
 from ui.focus import Focus
@@ -47,8 +48,15 @@ class Stage(QWidget):
         self.prompt.setProperty("role", "floating")
         self.prompt.setContentsMargins(11, 9, 11, 9)
         self.prompt.setFixedWidth(340)
+        self.exchange = ExchangeGrid(table, focus)
         self.toast = Toast()
-        self._floating: tuple[QWidget, ...] = options, self.card, self.prompt, self.toast
+        self._floating: tuple[QWidget, ...] = (
+            options,
+            self.card,
+            self.exchange,
+            self.prompt,
+            self.toast,
+        )
         for widget in self._floating:
             widget.setParent(self)
             widget.hide()

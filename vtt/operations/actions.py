@@ -23,8 +23,9 @@ from vtt.campaign import Campaign
 from vtt.operations.copies import spawn
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character, Deed, LogEntry, Replay, Scene, Snapshot, Token, TrayRoll
+from vtt.records import Character, Deed, LogEntry, Replay, Snapshot, Token, TrayRoll
 from vtt.seen import is_known
+from vtt.surroundings import deed_on_map
 
 
 def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:
@@ -32,21 +33,10 @@ def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:
     return setting == "everyone" or (setting == "heroes" and who is not None and who.hero)
 
 
-def deed_on_map(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed:
-    """With what the map knows about it."""
-    if scene_id is None:
-        return deed
-    actor, target = (campaign.token_of(each, scene_id) for each in (deed.actor, deed.target))
-    if actor is None or target is None:
-        return deed
-    return replace(
-        deed, distance=round(campaign.get(Scene, scene_id).grid.distance(actor.at, target.at))
-    )
-
-
 def attempt_of(campaign: Campaign, deed: Deed) -> Attempt:
     target = None if deed.target is None else campaign.sheet(deed.target)
-    return Attempt(deed.action, campaign.sheet(deed.actor), target, deed.params, deed.distance)
+    facts = deed.distance, deed.engaged, tuple(map(campaign.sheet, deed.others)), deed.clock
+    return Attempt(deed.action, campaign.sheet(deed.actor), target, deed.params, *facts)
 
 
 def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str]:
@@ -156,7 +146,13 @@ def run_automatic(
 ) -> None:
     """An action that a turn or a timer starts. It is logged only if something comes of it."""
     if action:
-        _land(campaign, scene_id, Deed(action, character_id), cup, quiet=True)
+        _land(
+            campaign,
+            scene_id,
+            deed_on_map(campaign, scene_id, Deed(action, character_id)),
+            cup,
+            quiet=True,
+        )
 
 
 def _land(

@@ -66,6 +66,32 @@ def next_turn(campaign: Campaign, scene_id: int, cup: Cup) -> None:
             raise Refusal("Nobody is left to take a turn.")
 
 
+def spend_turns(campaign: Campaign, scene_id: int, character_ids: Iterable[int], cup: Cup) -> None:
+    """These take this round's turn together, now: it begins and ends, and is then skipped."""
+    keys = set(map(str, character_ids))
+    for slot in _fight(campaign, scene_id).turns.slots:
+        if not keys & set(slot.members):
+            continue
+        fight = _fight(campaign, scene_id)
+        now = fight.turns.round
+        _save(
+            campaign, fight, fight.turns.with_slot(replace(slot, begun=now, ended=now, shared=now))
+        )
+        for key in slot.members:
+            if slot.begun < now:
+                run_automatic(
+                    campaign, scene_id, campaign.game.system.turns.turn_start, int(key), cup
+                )
+            if slot.ended < now:
+                _count_down(campaign, int(key))
+
+
+def pass_if_done(campaign: Campaign, scene_id: int, cup: Cup) -> None:
+    order = _fight(campaign, scene_id).turns
+    if order.current and order.current.shared == order.round:
+        _advance(campaign, scene_id, cup)
+
+
 def previous_turn(campaign: Campaign, scene_id: int) -> None:
     """Straight after Next this takes it back whole, bleeding and all. Later it only goes back."""
     last = campaign.history.next(undone=False)

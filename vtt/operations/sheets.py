@@ -20,9 +20,9 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
     with campaign.step(f"Change {sheet.name}") as edit:
         character = campaign.get(Character, int(sheet.who.key))
         had = {each.name: each.rounds for each in character.conditions}
-        acting = any(fight.turns.acts(character.key) for fight in campaign.find(Fight))
+        acting = any(fight.turns.in_turn(character.key) for fight in campaign.find(Fight))
         conditions = []
-        for each in sheet.applied:
+        for each in sheet.with_timers().applied:
             restarted = (each.rounds or 0) > (had.get(each.name) or 0)
             timer = sheet.game.system.condition(each.name).timer
             if timer and each.due is None:

@@ -10,7 +10,8 @@ from rules.errors import Refusal
 from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of, run_automatic
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character, Deed
+from vtt.records import Character, Deed, Token
+from vtt.surroundings import near
 
 
 @dataclass(frozen=True)
@@ -22,18 +23,27 @@ class Due:
 
 
 def fallen_due(campaign: Campaign) -> list[Due]:
-    """The earliest first. The dead have nothing more coming."""
+    """The earliest first. The dead have only those timers that death itself starts."""
     found = []
     for character in campaign.find(Character):
-        for held in character.conditions:
-            timer = campaign.game.system.condition(held.name).timer
-            if timer and held.due is not None and held.due <= campaign.settings.clock:
-                attempt = attempt_of(campaign, Deed(timer.then, character.id))
-                if character.role != "monster" and not attempt.actor.out:
-                    found.append(
-                        (held.due, Due(character.id, held.name, timer.then, attempt.title))
-                    )
-    return [due for _, due in sorted(found, key=lambda pair: pair[0])]
+        for held in character.conditions if character.role != "monster" else ():
+            condition = campaign.game.system.condition(held.name)
+            if (
+                (timer := condition.timer) is None
+                or held.due is None
+                or held.due > campaign.settings.clock
+            ):
+                continue
+            attempt = attempt_of(campaign, Deed(timer.then, character.id))
+            radius = float(timer.near.number(attempt.actor)) if timer.near else None
+            tokens = campaign.find(Token, character_id=character.id) if radius is not None else ()
+            ready = radius is None or any(near(campaign, token, radius) for token in tokens)
+            if ready and (condition.when or not attempt.actor.out):
+                found.append((held.due, Due(character.id, held.name, timer.then, attempt.title)))
+    once = {
+        (due.character_id, due.action): due for _, due in sorted(found, key=lambda pair: pair[0])
+    }
+    return list(once.values())
 
 
 def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup: Cup) -> None:

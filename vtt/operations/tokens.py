@@ -10,6 +10,7 @@ from rules.numbers import plural
 from vtt.campaign import Campaign
 from vtt.grid import Point
 from vtt.names import unnumbered
+from vtt.operations.actions import run_automatic
 from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
 from vtt.operations.movement import pay_for_move
@@ -52,6 +53,14 @@ def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> list[str]:
             raise Refusal("That is off the map.")
         before = [campaign.get(Token, token_id) for token_id in places]
         edit.put(*moved)
+        for token in moved:
+            run_automatic(
+                campaign,
+                token.scene_id,
+                campaign.game.system.turns.on_move,
+                token.character_id,
+                Cup(),
+            )
         return [
             each
             for pair in zip(before, moved, strict=True)

@@ -16,11 +16,10 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import number, picked, text
+from rules.actions.rule import number, picked, text, use_one
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
 from rules.sheet import Applied, Sheet, Values
-from rules.systems.outbreak.inventory import use_one
 
 _BONUS = {"melee": 30, "throw": 20, "shoot": 30}
 

@@ -20,13 +20,12 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import number, picked, set_items, text
+from rules.actions.rule import add_items, number, picked, set_items, text, use_one
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
 from rules.numbers import listed, plural
 from rules.sheet import Applied, Identity
-from rules.systems.outbreak.inventory import add_items, use_one
 
 _ROLL_FOR_IT = "Roll for it"
 _PLAYS_ON = "The player plays on"

@@ -1,0 +1,1 @@
+"""AUDnD: Urban Dead at the table, with skill trees, melee exchanges and rising again."""

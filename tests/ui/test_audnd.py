@@ -1,0 +1,153 @@
+from tests.helpers import at, contents, log_text
+from vtt.operations import characters, sheets, tokens
+
+
+def horde(table_of):
+    """Five heroes in a row, each with four zombies around."""
+    gm = table_of("audnd")
+    campaign, scene_id = gm.campaign, gm.window.focus.scene_id
+    with campaign.step("Set up"):
+        for place, name in enumerate(("Ann", "Bo", "Cy", "Di", "Ed")):
+            hero = characters.duplicate_character(campaign, gm.id("Fireman"))
+            characters.rename_character(campaign, hero.id, name)
+            tokens.place_character(campaign, scene_id, hero.id, at(1 + 3 * place, 8))
+            for across, down in ((-1, 0), (1, 0), (0, 1), (0, -1)):
+                tokens.place_character(
+                    campaign, scene_id, gm.id("Zombie"), at(1 + 3 * place + across, 8 + down)
+                )
+    gm.command("players roll real")
+    gm.press("I")
+    return gm
+
+
+def test_five_heroes_against_twenty_zombies_take_at_most_forty_inputs_a_round(table_of):
+    gm = horde(table_of)
+    grid, inputs = gm.window.stage.exchange, []
+
+    def keys(text, *then):
+        inputs.extend([*text, *then])
+        gm.type(text, *then)
+
+    for number in (1, 2):
+        inputs.clear()
+        keys("q")
+        assert len(grid.lines) == 25
+        if number == 1:
+            grid.lines[0].target.setCurrentIndex(2)
+            chosen = grid.lines[0].target.currentText()
+        assert grid.lines[0].target.currentText() == chosen
+        # The dearest round: every hero hits, may have a choice, and rolls for a headshot.
+        for _ in range(5):
+            keys("20", "Return")
+        while grid.prompt.waiting:
+            keys("" if grid.prompt.options.isVisible() else "99", "Return")
+        assert len(inputs) <= 40
+        assert (gm.window.initiative.heading.text(), grid.isVisible()) == (
+            f"Round {number + 1}",
+            False,
+        )
+        for name in ("Ann", "Bo", "Cy", "Di", "Ed"):  # whatever luck the zombies had
+            sheets.type_value(gm.campaign, gm.id(name), "hp", "60")
+            for condition in ("dead", "reeling"):
+                sheets.remove_condition(gm.campaign, [gm.id(name)], condition)
+    assert gm.sheet(chosen).value("hp") == 44
+
+
+def test_the_dice_are_taken_in_any_order_and_the_exchange_is_one_undo_step(table_of):
+    gm = horde(table_of)
+    before = contents(gm.campaign)
+    gm.type("qd91e92b93", "Up")
+    gm.type("94c101", "Return")
+    assert "cannot show 101" in gm.window.stage.exchange.problem.text()
+    gm.press("Backspace", "Backspace", "Backspace")
+    gm.type("95", "Return")
+    lines = log_text(gm.campaign).splitlines()[1:6]
+    assert [line.split(" axe")[0] for line in lines] == [
+        f"{n}: d100 [{d}]"
+        for n, d in zip(("Ann", "Bo", "Cy", "Di", "Ed"), (94, 93, 95, 91, 92), strict=True)
+    ]
+    gm.press("Ctrl+Z")
+    assert contents(gm.campaign) == before
+
+
+def test_a_grenade_a_headshot_and_the_dead_rising(table_of):
+    gm = table_of("audnd", Marksman=[(1, 1)], Grabber=[(6, 1)], Zombie=[(8, 1), (12, 1)])
+    gm.press("I")
+    gm.hover((6, 1))
+    gm.press("T")
+    gm.push("Grenade", gm.card)
+    gm.settle()
+    assert "Also in the area: Zombie 1. Kills expected: 0.2" in gm.card.detail.text()
+    for face in (99, 10, 50, 99):
+        gm.type(str(face), "Return")
+    assert (gm.sheet("Grabber 1").out, gm.sheet("Zombie 1").stopped_by) == (True, "Reeling")
+    gm.press("N", "N", "N")
+    gm.hover((8, 1))
+    gm.press("T")
+    gm.type("65", "Return")
+    gm.type("5", "Return")
+    marksman = gm.sheet("Marksman")
+    assert (
+        gm.sheet("Zombie 1").out,
+        marksman.value("xp"),
+        marksman.items("items")[0].value("loaded"),
+    ) == (True, 20, 5)
+
+    due = gm.window.initiative.due
+    gm.click(gm.window.initiative.clock)
+    gm.type("15 s", "Return")
+    assert due.dues == []
+    gm.drag((1, 1), (4, 1))
+    assert [each.title for each in due.dues] == ["Grabber 1 rises"]
+    gm.click(gm.window.initiative.clock)
+    gm.type("20 min", "Return")
+    gm.push("Apply all")
+    assert [gm.sheet(name).conditions for name in ("Grabber 1", "Zombie 1")] == [[], []]
+
+
+def test_a_fallen_hero_rises_and_loses_control_on_the_clock(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)])
+    gm.command("players roll real")
+    gm.fill(hp=0)
+    for span, faces in (("10 min", (16, 1)), ("5 h", ())):
+        assert gm.window.table.viewer.look(gm.id("Fireman")).side == "party"
+        gm.command("move the clock")
+        gm.type(span, "Return")
+        gm.push("Apply all")
+        for face in faces:
+            gm.type(str(face), "Return")
+    assert (
+        gm.sheet("Fireman").value("feral"),
+        gm.window.table.viewer.look(gm.id("Fireman")).side,
+    ) == (1, "enemy")
+
+
+def test_a_rolled_hero_is_led_through_level_skills_and_kit(table_of):
+    gm = table_of("audnd")
+    gm.push("+ Hero")
+    gm.push("Go")
+    gm.push("Roll level", gm.card)
+    gm.type("1 1 1", "Return")
+    gm.push("Go")
+    for _ in range(3):
+        assert (gm.card.title.text(), gm.card.objection.text()) == ("New hero learns a skill", "")
+        gm.push("Apply", gm.card)
+        gm.card.params.form.editors["skill"].widget.setFocus()
+        gm.press("Down")
+    gm.push("Go")
+    gm.press("Return", "Esc")
+    hero = gm.sheet("New hero")
+    assert ([len(hero.items(key)) for key in ("skills", "items")], hero.problems()) == ([3, 1], [])
+    assert not gm.window.sheet.guide.isVisible()
+
+
+def test_diagnosis_shows_the_players_a_survivor_s_hit_points(table_of):
+    gm = table_of("audnd", Zombie=[(1, 1), (2, 1)])
+    players = gm.open_players()
+    sheets.type_value(gm.campaign, gm.id("Zombie 1"), "zombie", "false")
+    assert [piece.look.caption for piece in players.view.pieces] == [
+        "Zombie 1, 50 hit points",
+        "Zombie 2",
+    ]
+    characters.delete_character(gm.campaign, gm.id("Scientist"))
+    assert players.view.pieces[0].look.badges == ()

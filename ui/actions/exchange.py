@@ -1,0 +1,249 @@
+"""The grid of a melee exchange. It takes the dice in whatever order they are called out."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from rules.actions.attempt import Attempt
+from rules.actions.cup import Answer, first_key
+from rules.actions.odds import action_odds
+from rules.dice.prepare import prepare
+from rules.dice.typed import read_typed
+from rules.errors import Refusal
+from rules.fields import read_number
+from rules.numbers import show_chance
+from ui.dice.prompt import DicePrompt
+from ui.focus import Focus
+from ui.kit.widgets import (
+    Entry,
+    Label,
+    button,
+    column,
+    empty,
+    framed,
+    growing,
+    icon_button,
+    row,
+    scrolled,
+)
+from ui.kit.worker import Worker
+from ui.sheet.editors import Choice
+from ui.table import Table
+from vtt.operations.exchanges import Plan, Row, exchange_objections, plan_exchange, resolve_exchange
+
+_ROW_HEIGHT = 30
+
+
+@dataclass
+class _Line:
+    plan: Plan
+    name: str
+    hero: bool
+    target: Choice
+    choice: Choice
+    chance: Label
+    die: Entry
+
+
+class ExchangeGrid(QFrame):
+    def __init__(self, table: Table, focus: Focus) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._spec = table.campaign.game.system.turns.exchange
+        self.lines: list[_Line] = []
+        self._choices: list[str] = []
+        self.setProperty("role", "floating")
+        self.setFixedWidth(480)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(3)
+        self._area = scrolled(column(self._grid, None))
+        self.modifier = Entry("Heroes’ modifier", placeholder="Heroes ±")
+        self.modifier.setFixedWidth(80)
+        self.problem = Label(role="problem", wrap=True)
+        self.prompt = DicePrompt(table)
+        hint = Label(
+            "Enter takes a die. A letter jumps to a name. Empty ones are rolled.",
+            "muted",
+            wrap=True,
+        )
+        self._foot = framed(
+            row(
+                growing(hint),
+                self.modifier,
+                button("Resolve", self._resolve, "primary", "Ctrl+Enter"),
+            )
+        )
+        head = row(
+            growing(Label("Melee exchange", "strong")),
+            icon_button("close", "Close  (Esc)", self._close),
+        )
+        self.setLayout(
+            column(head, self._area, self.problem, self._foot, self.prompt, margins=(11, 8))
+        )
+        self.prompt.opened.connect(self._foot.hide)
+        self.prompt.closed.connect(self._foot.show)
+        self.prompt.finished.connect(self._close)
+        for signal in (table.changed, focus.scene_changed, focus.aim_changed):
+            signal.connect(self._outdated)
+
+    def open(self) -> None:
+        campaign, spec = self._table.campaign, self._spec
+        plans = (
+            [] if self._focus.scene_id is None else plan_exchange(campaign, self._focus.scene_id)
+        )
+        if spec is None or not plans:
+            self._table.refused.emit("Nobody with a turn left this round is next to an opponent.")
+            return
+        self._focus.take_aim(None)
+        self._choices = campaign.game.system.actions[spec.action].params[spec.choice].choices
+        empty(self._grid)
+        plans.sort(key=lambda plan: not campaign.sheet(plan.actor).who.hero)
+        self.lines = [self._add_line(place, plan) for place, plan in enumerate(plans)]
+        self._area.setFixedHeight(min(len(plans), 10) * _ROW_HEIGHT + 4)
+        self.modifier.clear()
+        self.show()
+        self._weigh()
+        self.activateWindow()
+        next((line.die for line in self.lines if line.die.isEnabled()), self.modifier).setFocus()
+
+    def _add_line(self, place: int, plan: Plan) -> _Line:
+        campaign = self._table.campaign
+        sheet = campaign.sheet(plan.actor)
+        target, choice, die = Choice(), Choice(), Entry(f"{sheet.name}’s die", placeholder="roll")
+        target.addItems([campaign.sheet(each).name for each in plan.targets])
+        choice.addItems([campaign.game.system.choice_label(each) for each in self._choices])
+        choice.setCurrentIndex(self._choices.index(plan.choice))
+        die.setFixedWidth(54)
+        die.installEventFilter(self)
+        line = _Line(
+            plan, sheet.name, sheet.who.hero, target, choice, Label(sheet.stopped_by, "accent"), die
+        )
+        line.chance.setFixedWidth(54)
+        name = Label(sheet.name, "strong" if line.hero else "muted")
+        for across, widget in enumerate(
+            (growing(name), growing(target), growing(choice), line.chance, die)
+        ):
+            widget.setEnabled(not sheet.stopped_by)
+            self._grid.addWidget(widget, place, across)
+        for box, what in ((target, "target"), (choice, "weapon")):
+            box.setAccessibleName(f"{sheet.name}’s {what}")
+            box.activated.connect(self._weigh)
+        return line
+
+    def _rows(self) -> list[Row]:
+        return [
+            (
+                line.plan.actor,
+                line.plan.targets[line.target.currentIndex()],
+                self._choices[line.choice.currentIndex()],
+            )
+            for line in self.lines
+        ]
+
+    def _weigh(self) -> None:
+        campaign, spec = self._table.campaign, self._spec
+        assert spec is not None
+        self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
+        attempts = {}
+        for line, (who, whom, choice) in zip(self.lines, self._rows(), strict=True):
+            own_action = choice in campaign.game.system.actions
+            action, params = (choice, {}) if own_action else (spec.like, {spec.choice: choice})
+            if line.die.isEnabled():
+                attempts[line.chance] = Attempt(
+                    action, campaign.sheet(who), campaign.sheet(whom), params
+                )
+        self._worker.cancel()
+        self._worker.run(
+            partial(_chances, list(attempts.values())),
+            partial(_show, list(attempts)),
+            lambda refusal: None,
+        )
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() not in (
+            QEvent.Type.KeyPress,
+            QEvent.Type.ShortcutOverride,
+        ):
+            return False
+        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(entered)
+            return entered
+        lines = [line for line in self.lines if line.die.isEnabled()]
+        here = next(place for place, line in enumerate(lines) if line.die is watched)
+        onward = lines[here + 1 :] + lines[: here + 1]
+        if entered:
+            waiting = [line for line in onward[:-1] if line.hero and not line.die.text()]
+            if (
+                event.modifiers() & Qt.KeyboardModifier.ControlModifier
+                or not waiting
+                or not onward[-1].die.text()
+            ):
+                self._resolve()
+                return True
+            chosen = waiting[0]
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            chosen = onward[0] if event.key() == Qt.Key.Key_Down else lines[here - 1]
+        elif event.text().isalpha():
+            chosen = next(
+                (
+                    each
+                    for each in onward
+                    if each.name.casefold().startswith(event.text().casefold())
+                ),
+                onward[-1],
+            )
+        else:
+            return False
+        chosen.die.setFocus(Qt.FocusReason.TabFocusReason)
+        self._area.ensureWidgetVisible(chosen.die)
+        return True
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+
+    def _resolve(self) -> None:
+        assert self._spec is not None and self._focus.scene_id is not None
+        known = []
+        try:
+            modifier = int(read_number(self.modifier.text().strip() or "0", "The modifier"))
+            for line in self.lines:
+                if typed := line.die.text().strip():
+                    line.die.setFocus()
+                    known.append(
+                        Answer(first_key(str(line.plan.actor), self._spec.roll), "", typed, "table")
+                    )
+                    read_typed(prepare(self._spec.die.tree), typed)
+        except Refusal as refusal:
+            self.problem.say(str(refusal))
+            return
+        job = partial(
+            resolve_exchange, self._table.campaign, self._focus.scene_id, self._rows(), modifier
+        )
+        self.prompt.run(job, self.prompt.cup(known))
+
+    def _outdated(self) -> None:
+        if not self.prompt.running:
+            self._close()
+
+    def _close(self) -> None:
+        self._worker.cancel()
+        if self.isVisible():
+            self.prompt.cancel()
+            self._focus.map_wanted.emit()
+            self.hide()
+
+
+def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> list[float]:
+    return [action_odds(attempt, cancelled).success for attempt in attempts]
+
+
+def _show(labels: list[Label], chances: list[float]) -> None:
+    for label, chance in zip(labels, chances, strict=True):
+        label.setText(show_chance(chance))
