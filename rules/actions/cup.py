@@ -24,7 +24,7 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
-from rules.dice.nodes import DiceError
+from rules.dice.nodes import DiceError, Labelled, Literal, walk
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.typed import complete_typed, read_typed
 from rules.dice.write import write
@@ -33,6 +33,7 @@ from rules.numbers import Number, listed, show_number
 from rules.sheet import Identity
 
 T = TypeVar("T")
+TRAY_LABEL = "roll"
 _MAX_RETRIES = 1000
 _DICE_LOGGED = 100
 
@@ -187,7 +188,13 @@ class Cup:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
             faces = ", ".join(str(die.face) for die in rolled.dice[:12])
             public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
-            text = f"{request.who.name}: {rolled.working}" if request.who else rolled.working
+            # A roll whose terms have no names says nothing of itself, so it gets its label.
+            named = any(
+                isinstance(part, Labelled) and part.inner != Literal(0)
+                for part in walk(request.dice)
+            )
+            whose = request.who.name if request.who and named else label
+            text = rolled.working if whose == TRAY_LABEL else f"{whose}: {rolled.working}"
             if request.own and request.who and request.who.hero:
                 public = text
             self.lines.append(Line(text, "roll", public, rolled.dice[:_DICE_LOGGED], known.by))

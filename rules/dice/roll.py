@@ -89,7 +89,7 @@ class Roller(Evaluator):
 
     def _working(self, tree: Node, total: Number) -> str:
         text = write(tree, self.faces)
-        alone = text.count(" ") == 1 and text.endswith(f" [{total}]")
+        alone = isinstance(n.bare(tree), n.Dice) and f" [{total}]" in text
         if alone or text == show_number(total) or isinstance(n.bare(tree), n.Literal):
             return text
         return f"{text} = {show_number(total)}"

@@ -289,14 +289,17 @@ class ActionCard(QFrame):
         odds = each[0]
         chances = {attempt.spec.success_label: odds.success}
         if (odds.damage.mean or odds.kill) and (target := attempt.target) and not target.out:
-            chances |= {"Down": 0 if target.stopped_by else odds.down, "Kill": odds.kill}
+            chances |= {
+                "Down": 0 if target.stopped_by or odds.down - odds.kill < 1e-9 else odds.down,
+                "Kill": odds.kill,
+            }
         shown = (
             f"{name} {show_chance(p)}"
             for place, (name, p) in enumerate(chances.items())
             if p or not place
         )
         self.chance.say("   ".join(shown) + ("" if odds.exact else "   (estimate)"))
-        self.chart.show_odds(odds.damage if odds.damage.mean else None)
+        self.chart.show_odds(odds.damage if sum(map(bool, odds.damage.values)) > 1 else None)
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
             details.append(f"Mean damage {odds.damage.mean:.1f}")

@@ -16,6 +16,9 @@ from ui.kit.widgets import Label, button, column, no_mnemonic, row
 from ui.kit.worker import Worker
 from ui.sheet.part import SheetPart
 from ui.table import Table
+from vtt.operations.actions import attempt_of
+from vtt.records import Deed
+from vtt.surroundings import deed_on_map
 
 
 class ActionsPart(SheetPart):
@@ -69,7 +72,12 @@ class ActionsPart(SheetPart):
             for key, action in self._actions.items()
             if action.target in ("required", "optional")
         ]
-        attempts = [Attempt(key, self._sheet, target) for key in opposed]
+        campaign, scene_id = self._table.campaign, self._focus.scene_id
+        deeds = (
+            deed_on_map(campaign, scene_id, Deed(key, self.character_id, target_id))
+            for key in opposed
+        )
+        attempts = [attempt_of(campaign, deed) for deed in deeds]
         self._worker.run(partial(_chances, attempts), self._label, lambda refusal: None)
 
     def _label(self, chances: dict[str, str]) -> None:
@@ -81,7 +89,8 @@ def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str
     chances = {}
     for attempt in attempts:
         try:
-            chances[attempt.action] = show_chance(action_odds(attempt, cancelled).success)
+            if not attempt.unmet():
+                chances[attempt.action] = show_chance(action_odds(attempt, cancelled).success)
         except Refusal:
             continue  # the card says why, if this action is picked
     return chances

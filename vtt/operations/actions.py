@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup
+from rules.actions.cup import TRAY_LABEL, Answer, Cup
 from rules.actions.report import resolve
 from rules.actions.requests import Action, Happening, Roll, Spawn
 from rules.dice.nodes import Ref, walk
@@ -69,7 +69,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     dice = prepare(roll.text, sheet)
 
     def throw() -> Action[Number]:
-        total: Number = yield Roll(roll.name or "roll", dice, sheet.who if sheet else None)
+        total: Number = yield Roll(TRAY_LABEL, dice, sheet.who if sheet else None)
         return total
 
     total = show_number(cup.play(throw()))

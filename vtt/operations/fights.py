@@ -38,7 +38,12 @@ def join_fight(
             for s in newcomers.values()
             if s.who.key in told
         ]
-        write_log(campaign, "Initiative", typed + cup.lines, scene_id)
+        write_log(
+            campaign,
+            "Initiative" if typed or cup.lines else edit.label,
+            typed + cup.lines,
+            scene_id,
+        )
         fought = tuple(dict.fromkeys([*fight.fought, *joining]))
         edit.put(replace(fight, turns=order, fought=fought))
         if order.acting is None:
