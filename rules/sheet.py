@@ -161,6 +161,7 @@ class Identity:
     key: str  # names the character in requests and effects
     name: str
     hero: bool = True  # only heroes are held to the point budget
+    open: bool = False  # the players know its numbers
 
 
 class Sheet(Values):
@@ -212,11 +213,13 @@ class Sheet(Values):
 
     @cached_property
     def conditions(self) -> list[Applied]:
-        """Those that follow from the values, then those that were put on."""
+        """Those that follow from the values and those that were put on, the gravest first."""
         put_on = {each.name for each in self.applied}
         known = self.game.system.conditions
         following = [Applied(key) for key in known if key not in put_on and self.value(key)]
-        return following + list(self.applied)
+        held = following + list(self.applied)
+        kinds = {each.name: self.game.system.condition(each.name) for each in held}
+        return sorted(held, key=lambda each: (not kinds[each.name].out, kinds[each.name].acts))
 
     @cached_property
     def out(self) -> bool:
@@ -249,12 +252,15 @@ class Sheet(Values):
             return 0.0
         return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))
 
+    @cached_property
+    def as_written(self) -> Sheet:
+        return Sheet(self.game, self.who, self.stored, self.applied, as_written=True)
+
     def budget(self, key: str) -> tuple[Number, Number]:
         budget = self.game.system.budgets[key]
-        written = Sheet(self.game, self.who, self.stored, self.applied, as_written=True)
         if self._as_written:  # only through a formula that reads its own budget
             raise DiceError(f"The budget {key} depends on itself.")
-        return budget.spent.number(written), budget.limit.number(written)
+        return budget.spent.number(self.as_written), budget.limit.number(self.as_written)
 
     def problems(self) -> list[Problem]:
         found = self.field_problems()
@@ -280,18 +286,19 @@ class Sheet(Values):
         return Sheet(self.game, self.who, values, self.applied)
 
     def with_typed(self, key: str, text: str) -> Sheet:
-        """In a field that runs down, such as hit points, -7 and +3 adjust and =-7 sets."""
+        """+3 adjusts a number. So does -7, where that is unlikely as a value; =-7 sets it."""
         spec = self.specs[key]
         plain = fields.plain_signs(text)
-        if spec.type in fields.NUMERIC and not plain:
-            return self.with_value(key, None)
-        if not (spec.start and spec.type in fields.NUMERIC):
+        if spec.type not in fields.NUMERIC:
             return self.with_value(key, fields.read_field(spec, text))
+        if not plain:
+            return self.with_value(key, None)
         value = fields.read_number(plain.removeprefix("="), spec.label, spec.type == "integer")
-        if plain[0] in "+-":
-            now = as_number(self.value(key) or 0)
+        never_negative = spec.min is not None and spec.min.number(self) >= 0
+        if plain[0] == "+" or (plain[0] == "-" and (spec.start or never_negative)):
+            now = as_number(self.as_written.value(key) or 0)
             value += now
-            if spec.max and value > now:
+            if spec.start and spec.max and value > now:
                 value = min(value, max(now, spec.max.number(self)))
         return self.with_value(key, fields.stored_number(value))
 

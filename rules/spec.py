@@ -86,6 +86,7 @@ class Field(_Spec, frozen=True):
     # For a parameter that picks from one of the actor's lists:
     of: str = ""
     where: Formula | None = None
+    prefer: Formula | None = None  # those for which it holds come first
     optional: bool = False  # its default stands in without an objection
 
 

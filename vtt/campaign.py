@@ -95,7 +95,8 @@ class Campaign(Journal):
         character, game = self.get(Character, character_id), self.game
         known, sheet = self._sheets.get(character_id, (None, None))
         if sheet is None or known != character or sheet.game is not game:
-            who = Identity(character.key, character.name, character.role == "hero")
+            hero = character.role == "hero"
+            who = Identity(character.key, character.name, hero, hero and character.side == "party")
             sheet = Sheet(game, who, character.inputs, character.conditions)
             self._sheets[character_id] = character, sheet
         return sheet

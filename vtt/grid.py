@@ -6,6 +6,8 @@ from itertools import count
 
 import msgspec
 
+from rules.numbers import plural
+
 Point = tuple[float, float]
 
 
@@ -66,3 +68,10 @@ class Grid(msgspec.Struct, frozen=True):
 
         uprights = [((x, top), (x, bottom)) for x in crossings(self.x, left, right)]
         return uprights + [((left, y), (right, y)) for y in crossings(self.y, top, bottom)]
+
+
+def show_steps(across: int, down: int) -> str:
+    legs = ((down, "down", "up"), (across, "right", "left"))
+    return ", ".join(
+        f"{plural(abs(n), 'cell')} {on if n > 0 else back}" for n, on, back in legs if n
+    )

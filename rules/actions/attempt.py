@@ -88,7 +88,8 @@ class Attempt:
     def options(self, key: str) -> list[Values]:
         """The actor's items that a parameter can pick from."""
         param = self.fields[key]
-        return [item for item in self.actor.items(param.of) if holds(param.where, item)]
+        usable = (item for item in self.actor.items(param.of) if holds(param.where, item))
+        return sorted(usable, key=lambda item: not holds(param.prefer, item))
 
     def picked(self, key: str) -> list[Values]:
         options = self.options(key)

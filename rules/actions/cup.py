@@ -195,7 +195,7 @@ class Cup:
             )
             whose = request.who.name if request.who and named else label
             text = rolled.working if whose == TRAY_LABEL else f"{whose}: {rolled.working}"
-            if request.own and request.who and request.who.hero:
+            if request.own and request.who and request.who.open:
                 public = text
             self.lines.append(Line(text, "roll", public, rolled.dice[:_DICE_LOGGED], known.by))
         return rolled.total

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Happening, Outcome, after
@@ -30,7 +32,7 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:
-    """Numbers are for the GM alone; a condition that is no secret is there for all to see."""
+    """The players may read the party's own numbers, and any condition that is no secret."""
     lines = []
     on_sheet = {key for section in now.game.system.sheet for key in section.fields}
     for key, field in now.specs.items():
@@ -44,6 +46,8 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
         elif changed and old is not None and new is not None:
             change = f"{show_value(old)} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
+    if now.who.open:
+        lines = [replace(line, public=line.text) for line in lines]
     system = now.game.system
     had = {each.name: each for each in before.conditions}
     has = {each.name: each for each in now.conditions}
@@ -64,7 +68,7 @@ def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list
     lines, left = [], list(now)
     for old in before:
         if (new := next((item for item in left if item.name == old.name), None)) is None:
-            lines.append(Line(f"{whose}: {old.name} is gone"))
+            lines.append(Line(f"{whose}: no longer has {old.name}"))
             continue
         left.remove(new)
         for key in new.specs:

@@ -40,7 +40,7 @@ def fire(*faces, **more):
 
 
 def area(report):
-    return next(line.text.split(":")[0] for line in report.lines if line.kind == "result")
+    return next(word for line in report.lines if (word := line.text.split(":")[0]) in AREAS)
 
 
 def names(sheet):

@@ -224,3 +224,15 @@ def test_odds_agree_with_seeded_rolling(action):
     assert_odds_agree_with_rolling(
         Attempt(action, hero, zombie(hp=28, protection="trapped")), runs=300
     )
+
+
+def test_a_thrown_gun_is_a_poor_missile_and_not_the_first_choice():
+    hero = carrying("Pistol, Brick", strength=20)
+    assert [
+        play("throw", hero, zombie(), [1], **params).outcome.damage
+        for params in ({}, {"weapon": "Pistol"})
+    ] == [25, 22]
+
+
+def test_plus_ten_adds_to_a_stat_as_written_however_hungry():
+    assert sheet(strength=40, since_meal=20).with_typed("strength", "+10").stored["strength"] == 50

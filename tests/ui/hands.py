@@ -81,7 +81,7 @@ class Gm:
         QTest.mouseMove(*self._where(spot))
 
     def click(self, spot, button=LEFT, keys=PLAIN, times=1):
-        QApplication.processEvents()
+        self.settle()  # odds that arrive can move a button
         handle, point = self._where(spot)
         QTest.mouseMove(handle, point)
         (QTest.mouseClick if times == 1 else QTest.mouseDClick)(handle, button, keys, point)
@@ -100,7 +100,7 @@ class Gm:
 
     def push(self, text, within=None):
         within = within or QApplication.activePopupWidget() or self.window
-        QApplication.processEvents()
+        self.settle()
         buttons = [each for each in within.findChildren(QAbstractButton) if each.isVisible()]
         (button,) = [each for each in buttons if text in (each.text(), each.accessibleName())]
         self.click(button)

@@ -89,3 +89,14 @@ def test_a_stretch_of_the_log_copies_for_a_forum(table_of):
     assert QApplication.clipboard().text() == "[b]2 [\u200bb]: 2[/b]\n\n[b]3: 3[/b]"
     gm.command("as markdown")
     assert QApplication.clipboard().text().startswith("**2 \\[b\\]: 2**")
+
+
+def test_a_die_typed_after_choosing_the_aim_is_still_a_real_die(table_of):
+    gm = table_of("biohazard", Hunter=[(1, 1)], Brute=[(4, 1)])
+    gm.click((1, 1))
+    gm.hover((4, 1))
+    gm.press("T")
+    gm.card.params.form.editors["aim"].widget.setFocus()
+    gm.press("Down")
+    answer(gm, 14, 11)
+    assert gm.sheet("Brute 1").value("hp") == 180 - 45

@@ -100,7 +100,9 @@ def test_an_attack_is_three_clicks_and_one_undo_step(fighting):
         "Mara has no attack left this turn.",
         "Roll anyway",
     )
-    gm.press("Esc", "Ctrl+Z")
+    gm.press("Return")
+    assert log_text(gm.campaign).endswith("Overruled: Mara has no attack left this turn.")
+    gm.press("Ctrl+Z", "Ctrl+Z")
     assert contents(gm.campaign) == before
 
 

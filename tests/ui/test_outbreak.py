@@ -38,6 +38,7 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     gm.press("Ctrl+A")
     gm.command("as markdown")
     assert QApplication.clipboard().text().split("\n\n") == [
+        "**Firefighter: pre-turn checks**\n- Firefighter: turns since a meal 0 → 1",
         "**Firefighter moves 1 cell down, 1 cell right**",
         "**Firefighter moves 1 cell down**",
         "She \\*swings\\*.",
@@ -45,6 +46,7 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
         "- Firefighter: d100 \\[55\\] ≤ 25 Perception + 30 = 55: success\n"
         "- Damage: 35 Strength + 12 Fire axe = 47\n"
         "- Hit for 47 damage\n"
+        "- Firefighter: kills 0 → 1\n"
         "- Shambler 1: Dead",
     ]
 
@@ -93,7 +95,9 @@ def test_an_encounter_appears_in_secret_as_one_undo_step(table_of):
     before = contents(gm.campaign)
     from_sheet(gm, "Encounter", 5, 3, 3, 1)
     assert [gm.token(f"Runner {n}").at for n in (1, 2)] == [at(6, 1), at(7, 1)]
-    assert log_text(gm.campaign).endswith("3 × Runner, 5 cells right")
+    assert log_text(gm.campaign).endswith("3 × Runner, 5 cells right\nPlaced 5 cells right")
     assert not gm.window.log.model.entries[0].public
     gm.press("Ctrl+Z")
     assert contents(gm.campaign) == before
+    from_sheet(gm, "Encounter", 5, 3, 7, 1)
+    assert log_text(gm.campaign).endswith("5 cells left\nPlaced 5 cells right")

@@ -84,8 +84,12 @@ class Pieces:
         self._selected = self._selected if selected is None else set(selected)
         cells = [(drawn, self._cell_of(drawn.piece)) for drawn in self._drawn.values()]
         taken = {cell for _, cell in cells}
+        # Of those in one cell, only the one on top is named.
+        on_top = {
+            cell: drawn for drawn, cell in sorted(cells, key=lambda c: not c[0].piece.look.out)
+        }
         for drawn, cell in cells:
-            self._draw(drawn, _name_place(cell, taken))
+            self._draw(drawn, _name_place(cell, taken) if on_top[cell] is drawn else (0, 1))
 
     def _cell_of(self, piece: Piece) -> Cell:
         return math.floor(piece.at[0] / self._sizing.cell), math.floor(

@@ -129,7 +129,9 @@ class LibraryPane(QWidget):
         menu.addAction("Add them all", partial(add, ready))
         menu.addSeparator()
         for each in ready:
-            menu.addAction(f"{no_mnemonic(each.name)} ({each.role})", partial(add, [each]))
+            menu.addAction(
+                no_mnemonic(each.name) + " (hero)" * (each.role == "hero"), partial(add, [each])
+            )
         return menu
 
     def _current(self) -> int | None:

@@ -7,6 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rules.fields import read_number
+from rules.numbers import plural
 from rules.sheet import Applied, Sheet
 from ui.kit import theme
 from ui.kit.flow import Flow
@@ -74,8 +75,11 @@ class ConditionsPart(SheetPart):
         for held in sheet.conditions:
             condition = sheet.game.system.condition(held.name)
             text = condition.label + (f" · {held.rounds}" if held.rounds else "")
-            if held.due is not None and held.due > clock and not sheet.out:
-                text += f" · {show_span(held.due - clock)}"
+            if held.due is not None and held.due > clock and (condition.when or not sheet.out):
+                rounds = -((clock - held.due) // sheet.game.system.turns.round_seconds)
+                text += (
+                    f" · {plural(rounds, 'round') if rounds <= 20 else show_span(held.due - clock)}"
+                )
             if held in sheet.applied:
                 chip = button(
                     f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
-from PySide6.QtGui import QFocusEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from rules.dice.evaluate import show_value
@@ -15,6 +15,12 @@ from ui.kit.widgets import Entry, Label, tip
 
 
 class Choice(QComboBox):
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() or event.text() in ("=", "+", "-"):
+            event.ignore()  # a die or a modifier, for the card that this is on
+        else:
+            super().keyPressEvent(event)
+
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a sheet must not change it
 

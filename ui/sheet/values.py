@@ -29,6 +29,7 @@ class ValuesPart(SheetPart):
         system = table.campaign.game.system
         self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
         self._frames: dict[str, QFrame] = {}
+        self._labels: dict[str, Label] = {}
         self._resets: dict[str, QToolButton] = {}
         self.budget = Label(role="muted")
         self.problems = Label(role="problem", wrap=True)
@@ -62,6 +63,8 @@ class ValuesPart(SheetPart):
             over = sheet.typed_over(key)
             self._frames[key].setVisible(applies(editor.field, sheet))
             self._resets[key].setVisible(over)
+            written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
+            self._labels[key].setText(editor.field.label + written)
             editor.widget.setToolTip(tip(self._about(sheet, key)))
             if self._section.style == "tiles":
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
@@ -77,7 +80,7 @@ class ValuesPart(SheetPart):
     def _frame(self, editor: FieldEditor) -> QWidget:
         reset = icon_button("restore", "Back to the formula", partial(self._keep, editor.key, ""))
         reset.setStyleSheet("padding: 0; border: none")
-        label = growing(Label(editor.field.label, "muted"))
+        self._labels[editor.key] = label = growing(Label(editor.field.label, "muted"))
         if self._section.style == "tiles":
             label.setAlignment(Qt.AlignmentFlag.AlignCenter)
             label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")

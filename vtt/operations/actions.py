@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import TRAY_LABEL, Answer, Cup
+from rules.actions.cup import TRAY_LABEL, Answer, Cup, Line
 from rules.actions.report import resolve
 from rules.actions.requests import Action, Happening, Roll, Spawn
 from rules.dice.nodes import Ref, walk
@@ -20,10 +20,11 @@ from rules.errors import Refusal
 from rules.numbers import Number, show_number
 from rules.sheet import Identity
 from vtt.campaign import Campaign
+from vtt.grid import show_steps
 from vtt.operations.copies import spawn
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character, Deed, LogEntry, Replay, Snapshot, Token, TrayRoll
+from vtt.records import Character, Deed, LogEntry, Replay, Scene, Snapshot, Token, TrayRoll
 from vtt.seen import is_known
 from vtt.surroundings import deed_on_map
 
@@ -55,7 +56,8 @@ def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str
 def resolve_action(campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cup) -> None:
     attempt = attempt_of(campaign, deed)
     with campaign.step(attempt.title) as edit:
-        _land(campaign, scene_id, deed, cup, public=not campaign.rolls_in_secret)
+        overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, deed)]
+        _land(campaign, scene_id, deed, cup, not campaign.rolls_in_secret, remarks=overruled)
         fight = campaign.fight(scene_id)
         if fight and (slot := fight.turns.current) and attempt.actor.who.key in slot.members:
             edit.put(replace(fight, turns=fight.turns.with_slot(slot.paid(attempt.spec.costs))))
@@ -162,6 +164,7 @@ def _land(
     cup: Cup,
     public: bool = True,
     quiet: bool = False,
+    remarks: Iterable[Line] = (),
 ) -> None:
     attempt = attempt_of(campaign, deed)
     asked_before = len(cup.transcript)
@@ -179,7 +182,26 @@ def _land(
             not quiet or any(each.public for each in report.lines)
         )
         public = public and worth_telling and all(is_known(campaign, scene_id, i) for i in involved)
-        write_log(campaign, attempt.title, report.lines, scene_id, public, replay)
+        write_log(
+            campaign,
+            attempt.title,
+            [*report.lines, *_whereabouts(campaign, deed, made), *remarks],
+            scene_id,
+            public,
+            replay,
+        )
+
+
+def _whereabouts(campaign: Campaign, deed: Deed, made: list[Token]) -> list[Line]:
+    """Where they really are: the map may have ended before the place that was rolled."""
+    if (
+        not made
+        or deed.target
+        or (actor := campaign.token_of(deed.actor, made[0].scene_id)) is None
+    ):
+        return []
+    steps = campaign.get(Scene, actor.scene_id).grid.steps(actor.at, made[0].at)
+    return [Line(f"Placed {show_steps(*steps)}")]
 
 
 def _carry_out(campaign: Campaign, scene_id: int | None, happening: Happening) -> list[Token]:

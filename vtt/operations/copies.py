@@ -58,11 +58,14 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token
     if (original := by_name.get(wanted.kind.casefold())) is None:
         raise Refusal(f"There is no monster called “{wanted.kind}”.{suggest(wanted.kind, by_name)}")
     original = replace(original, inputs={**original.inputs, **wanted.values})
+    across, down = wanted.offset
+    mirrored = ((across, down), (-across, down), (across, -down), (-across, -down))
+    places = [scene.grid.step(beside.at, *offset) for offset in mirrored]
+    near = next(filter(scene.holds, places), places[0])
     tokens = []
     with campaign.step("Copy") as edit:
         for _ in range(wanted.count):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
-            near = scene.grid.step(beside.at, *wanted.offset)
             x, y = (
                 near
                 if near == beside.at and campaign.sheet(copy.id).out

@@ -5,6 +5,7 @@ from msgspec.structs import replace
 from rules.numbers import plural
 from rules.turns import move_allowance
 from vtt.campaign import Campaign
+from vtt.grid import show_steps
 from vtt.operations.log import write_log
 from vtt.records import Scene, Token
 from vtt.seen import is_known
@@ -42,10 +43,12 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
         paid = replace(slot.paid(costs), moved=slot.moved + cells, moving=True)
         edit.put(replace(fight, turns=fight.turns.with_slot(paid)))
         if turns.move_costs:
-            legs = ((down, "down", "up"), (across, "right", "left"))
-            way = ", ".join(
-                f"{plural(abs(n), 'cell')} {on if n > 0 else back}" for n, on, back in legs if n
-            )
             known = is_known(campaign, before.scene_id, before.character_id)
-            write_log(campaign, f"{sheet.name} moves {way}", (), before.scene_id, known)
+            write_log(
+                campaign,
+                f"{sheet.name} moves {show_steps(across, down)}",
+                (),
+                before.scene_id,
+                known,
+            )
     return objections

@@ -68,7 +68,7 @@ def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id:
     with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
         set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
         set_list(campaign, taker_id, key, [item.stored for item in (*taker.items(key), given)])
-        write_log(campaign, edit.label)
+        write_log(campaign, edit.label, public=giver.who.open and taker.who.open)
 
 
 def add_condition(

@@ -86,10 +86,12 @@ class Shoot(Rule):
 
     def play(self) -> Action[Outcome]:
         who = self._target.who.key
+        yield Say(lambda: "; ".join(self.notes()), secret=not self._actor.who.open)
         burst: _Burst = yield Repeat(self._bullets, self._bullet, _Burst(), self._fold, self._dead)
         damage = yield Ruling("Damage", exact(Fraction(burst.parts, self._scale)))
         killed = yield Ruling("Killed outright", int(burst.head), flag=True)
-        yield Say(lambda: f"{show_number(damage)} damage in all" if burst.hit or damage else "Miss")
+        if damage or not burst.hit:
+            yield Say(lambda: f"{show_number(damage)} damage in all" if damage else "Miss")
         if self._place is not None:
             left = max(0, number(self._gun, "loaded") - self._bullets)
             yield Emit(SetItemValue(self._actor.who.key, "firearms", self._place, "loaded", left))
@@ -111,11 +113,11 @@ class Shoot(Rule):
         if not (yield Roll(f"{which}to hit", self._to_hit, shooter, own=True)):
             return None
         area: str = yield Retry(
-            partial(self._area, Roll(f"{which}body area", prepare("d100"), shooter))
+            partial(self._area, Roll(f"{which}body area", prepare("d100"), shooter, own=True))
         )
         wound = "leg_wound" if area == "legs" else None
         if area == "arms":
-            side = yield Roll(f"{which}arm (1 is left)", prepare("d2"), shooter)
+            side = yield Roll(f"{which}arm (1 is left)", prepare("d2"), shooter, own=True)
             wound = "left_arm" if side == 1 else "right_arm"
         if wound:
             yield Emit(SetCondition(self._target.who.key, Applied(wound)))

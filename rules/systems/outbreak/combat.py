@@ -21,6 +21,7 @@ from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
 from rules.sheet import Applied, Sheet, Values
 
+_THROWN_GUN = 2  # its own attack is that of its bullets
 _BONUS = {"melee": 30, "throw": 20, "shoot": 30}
 
 
@@ -38,6 +39,8 @@ class Attack(Rule):
             else (self._weapon, "attack")
         )
         self._attack = number(*source)
+        if self._kind == "throw" and text(self._weapon, "use") == "firearm":
+            self._attack = min(self._attack, _THROWN_GUN)
         self._strength = 0 if self._kind == "shoot" else number(self._actor, "strength")
         self._to_hit = prepare(
             f"d100 <= @actor.perception + {_BONUS[self._kind]} + @modifier", attempt.scope
@@ -50,14 +53,15 @@ class Attack(Rule):
             if self._rounds
             else []
         )
-        return [f"Damage {self._sum()}", *left]
+        reach = [f"Throwing range {self._actor.value('throw_range')}"] * (self._kind == "throw")
+        return [f"Damage {self._sum()}", *left, *reach]
 
     def play(self) -> Action[Outcome]:
         actor, target = self._actor, self._target
         hit = yield Roll("to hit", self._to_hit, actor.who, own=True)
         damage: Number = yield Ruling("Damage", max(0, self._strength + self._attack) if hit else 0)
         if hit:
-            yield Say(lambda: f"Damage: {self._sum()}", secret=not actor.who.hero)
+            yield Say(lambda: f"Damage: {self._sum()}", secret=not actor.who.open)
         yield Say(lambda: f"Hit for {show_number(damage)} damage" if hit or damage else "Miss")
         yield from self._spend()
         if not damage:

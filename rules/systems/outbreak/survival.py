@@ -49,7 +49,9 @@ def _roll_on(label: str, rows: list[str], who: Identity | None = None) -> Lookup
 
 def _table(attempt: Attempt, key: str) -> list[str]:
     return [
-        row.strip() for row in re.split("[,;]", text(attempt.actor.game.rules, key)) if row.strip()
+        row.strip()
+        for row in re.split("[,;\n]", text(attempt.actor.game.rules, key))
+        if row.strip()
     ]
 
 
@@ -88,6 +90,7 @@ def turn(attempt: Attempt) -> Action[Outcome]:
         (
             SetText(who, "kind", "zombie"),
             SetValue(who, "since_meal", 0),
+            SetValue(who, "must_spend", 0),
             ClearCondition(who, "infected"),
         ),
     )
@@ -124,7 +127,9 @@ def loot(attempt: Attempt) -> Action[Outcome]:
     protection, passed = text(stash, "protection"), True
     effects: list[Effect] = []
     if protection != "none":
-        roll = Roll("protected check", prepare("d100 + @modifier >= 50", attempt.scope), actor.who)
+        roll = Roll(
+            "protected check", prepare("d100 + @modifier >= 50", attempt.scope), actor.who, own=True
+        )
         passed = yield Ruling("Success", (yield roll), flag=True)
     if not passed and protection == "locked":
         yield Say(lambda: "It stays locked")
