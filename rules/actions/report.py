@@ -44,7 +44,7 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
         elif changed and field.type == "flag":
             lines.append(Line(f"{now.name}: {'now' if new else 'no longer'} {field.label.lower()}"))
         elif changed and old is not None and new is not None:
-            change = f"{show_value(old)} → {show_value(new)}"
+            change = f"{show_value(old) or 'none'} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
     if now.who.open:
         lines = [replace(line, public=line.text) for line in lines]

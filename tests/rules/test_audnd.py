@@ -498,3 +498,8 @@ def test_the_bonus_ends_after_staying_human_half_as_long_and_a_short_spell_does_
 def test_odds_agree_with_seeded_rolling(action):
     actor = zombie("vigour_mortis,death_grip", rules={"headshot_chance": 40})
     assert_odds_agree_with_rolling(Attempt(action, actor, human(hp=4)), runs=300)
+
+
+def test_nobody_rises_still_held():
+    held = zombie(hp=0, group="zombies", grip_by="B").with_condition(Applied("grappled"))
+    assert has(play("rise", held).sheets["Z"]) == {}

@@ -132,8 +132,6 @@ def test_a_rolled_hero_is_led_through_level_skills_and_kit(table_of):
     for _ in range(3):
         assert (gm.card.title.text(), gm.card.objection.text()) == ("New hero learns a skill", "")
         gm.push("Apply", gm.card)
-        gm.card.params.form.editors["skill"].widget.setFocus()
-        gm.press("Down")
     gm.push("Go")
     gm.press("Return", "Esc")
     hero = gm.sheet("New hero")
@@ -151,3 +149,32 @@ def test_diagnosis_shows_the_players_a_survivor_s_hit_points(table_of):
     ]
     characters.delete_character(gm.campaign, gm.id("Scientist"))
     assert players.view.pieces[0].look.badges == ()
+
+
+def test_the_grid_offers_only_what_can_be_used_and_shows_all_dice_at_a_choice(table_of):
+    gm = table_of("audnd", Marksman=[(1, 1)], Zombie=[(2, 1)])
+    gm.press("I", "Q")
+    hero, foe = gm.window.stage.exchange.lines
+    assert (hero.plan.choices, foe.plan.choices) == (
+        ("knife", "punch", "grapple"),
+        ("claws", "bite", "grapple"),
+    )
+    gm.type("1", "Down")
+    gm.type("99", "Return")
+    assert gm.window.stage.exchange.prompt.waiting.request.options[0] == "Strike"
+    assert [each.text for each in gm.window.stage.exchange.prompt.answers] == [
+        hero.die.text(),
+        foe.die.text(),
+    ]
+
+
+def test_rolling_anyway_still_asks_a_player_for_real_dice(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)], Zombie=[(9, 1)])
+    gm.command("players roll real")
+    gm.click((1, 1))
+    gm.hover((9, 1))
+    gm.press("T")
+    gm.push("Grenade", gm.card)
+    assert (gm.card.objection.text(), gm.card.prompt.waiting) == ("Fireman has no grenade.", None)
+    gm.press("Return")
+    assert gm.card.prompt.entry.hasFocus()

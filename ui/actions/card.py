@@ -43,7 +43,7 @@ class ActionCard(QFrame):
         self.setFixedWidth(296)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
-        self.title = Label(role="strong")
+        self.title = Label(role="strong", wrap=True)
         self.choices = Flow()
         self.params = Params()
         self.chance = Label(role="accent", wrap=True)
@@ -159,7 +159,8 @@ class ActionCard(QFrame):
             self.objection.say("This action has no dice to type.")
 
     def _finished(self) -> None:
-        if self._focus.aim and self._actions[self._action].stays_open:
+        if (deed := self.deed) and self._actions[self._action].stays_open:
+            self.params.move_on(attempt_of(self._table.campaign, deed))
             self._weigh(take_focus=False)
         else:
             self._close()
@@ -290,7 +291,10 @@ class ActionCard(QFrame):
         chances = {attempt.spec.success_label: odds.success}
         if (odds.damage.mean or odds.kill) and (target := attempt.target) and not target.out:
             chances |= {
-                "Down": 0 if target.stopped_by or odds.down - odds.kill < 1e-9 else odds.down,
+                "Down": 0
+                if target.stopped_by
+                or any(abs(odds.down - p) < 1e-9 for p in (odds.kill, odds.success))
+                else odds.down,
                 "Kill": odds.kill,
             }
         shown = (
@@ -305,8 +309,8 @@ class ActionCard(QFrame):
             details.append(f"Mean damage {odds.damage.mean:.1f}")
         elif attempt.target is None and attempt.spec.target != "none":
             details.append("Click a token to make it the target.")
-        if len(each) > 1:
-            names = listed([other.name for other in attempt.others])
+        if attempt.spec.area:
+            names = listed([other.name for other in attempt.others]) or "nobody"
             details.append(
                 f"Also in the area: {names}. Kills expected: {sum(part.kill for part in each):.1f}"
             )

@@ -56,7 +56,6 @@ class ExchangeGrid(QFrame):
         self._worker = Worker(self)
         self._spec = table.campaign.game.system.turns.exchange
         self.lines: list[_Line] = []
-        self._choices: list[str] = []
         self.setProperty("role", "floating")
         self.setFixedWidth(480)
         self._grid = QGridLayout()
@@ -67,7 +66,7 @@ class ExchangeGrid(QFrame):
         self.problem = Label(role="problem", wrap=True)
         self.prompt = DicePrompt(table)
         hint = Label(
-            "Enter takes a die. A letter jumps to a name. Empty ones are rolled.",
+            "Enter takes a die. A letter jumps to a name. The rest are rolled or asked for.",
             "muted",
             wrap=True,
         )
@@ -86,6 +85,7 @@ class ExchangeGrid(QFrame):
             column(head, self._area, self.problem, self._foot, self.prompt, margins=(11, 8))
         )
         self.prompt.opened.connect(self._foot.hide)
+        self.prompt.opened.connect(self._show_dice)
         self.prompt.closed.connect(self._foot.show)
         self.prompt.finished.connect(self._close)
         for signal in (table.changed, focus.scene_changed, focus.aim_changed):
@@ -100,7 +100,6 @@ class ExchangeGrid(QFrame):
             self._table.refused.emit("Nobody with a turn left this round is next to an opponent.")
             return
         self._focus.take_aim(None)
-        self._choices = campaign.game.system.actions[spec.action].params[spec.choice].choices
         empty(self._grid)
         plans.sort(key=lambda plan: not campaign.sheet(plan.actor).who.hero)
         self.lines = [self._add_line(place, plan) for place, plan in enumerate(plans)]
@@ -116,8 +115,7 @@ class ExchangeGrid(QFrame):
         sheet = campaign.sheet(plan.actor)
         target, choice, die = Choice(), Choice(), Entry(f"{sheet.name}’s die", placeholder="roll")
         target.addItems([campaign.sheet(each).name for each in plan.targets])
-        choice.addItems([campaign.game.system.choice_label(each) for each in self._choices])
-        choice.setCurrentIndex(self._choices.index(plan.choice))
+        choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
         die.setFixedWidth(54)
         die.installEventFilter(self)
         line = _Line(
@@ -140,7 +138,7 @@ class ExchangeGrid(QFrame):
             (
                 line.plan.actor,
                 line.plan.targets[line.target.currentIndex()],
-                self._choices[line.choice.currentIndex()],
+                line.plan.choices[line.choice.currentIndex()],
             )
             for line in self.lines
         ]
@@ -227,6 +225,15 @@ class ExchangeGrid(QFrame):
             resolve_exchange, self._table.campaign, self._focus.scene_id, self._rows(), modifier
         )
         self.prompt.run(job, self.prompt.cup(known))
+
+    def _show_dice(self) -> None:
+        """So that a choice is made with every die in view."""
+        assert self._spec is not None
+        thrown = {answer.key: answer.text for answer in self.prompt.answers}
+        for line in self.lines:
+            line.die.setText(
+                thrown.get(first_key(str(line.plan.actor), self._spec.roll), line.die.text())
+            )
 
     def _outdated(self) -> None:
         if not self.prompt.running:

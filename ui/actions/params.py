@@ -1,17 +1,21 @@
 """An action's parameters, as the card asks for them."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
 from rules.errors import Refusal
 from rules.fields import read_field
+from ui.kit import theme
 from ui.kit.flow import Flow
-from ui.kit.widgets import Entry, Label, button, column, empty
-from ui.sheet.editors import FieldForm
+from ui.kit.widgets import Entry, Label, button, column, empty, tip
+from ui.sheet.editors import Choice, FieldForm
 
 
 class Params(QWidget):
@@ -60,6 +64,36 @@ class Params(QWidget):
         """A parameter that was not typed may follow from a picked item."""
         if self.form and not self.mistakes:
             self.form.display(attempt.scope.params)
+        for box, _, options in self._catalogues(attempt):
+            for place, option in enumerate(options):
+                unmet = option.unmet()
+                box.setItemData(
+                    place,
+                    QColor(theme.FAINT if unmet else theme.TEXT),
+                    Qt.ItemDataRole.ForegroundRole,
+                )
+                box.setItemData(
+                    place, tip("\n".join(option.summaries() + unmet)), Qt.ItemDataRole.ToolTipRole
+                )
+
+    def move_on(self, attempt: Attempt) -> None:
+        """To the next choice that is allowed, if the one just taken no longer is."""
+        for box, key, options in self._catalogues(attempt):
+            onward = options[box.currentIndex() :] + options[: box.currentIndex()]
+            if allowed := next((option for option in onward if not option.unmet()), None):
+                self.values[key] = allowed.params[key]
+
+    def _catalogues(self, attempt: Attempt) -> Iterator[tuple[Choice, str, list[Attempt]]]:
+        """What a repeated action picks from, such as a shop's goods, each as an attempt."""
+        for key, editor in (
+            self.form.editors.items() if self.form and attempt.spec.stays_open else ()
+        ):
+            if isinstance(editor.widget, Choice):
+                options = [
+                    replace(attempt, params={**attempt.params, key: each})
+                    for each in editor.field.choices
+                ]
+                yield editor.widget, key, options
 
     def start_typing(self, key: str, text: str) -> None:
         if self.form and isinstance(entry := self.form.editors[key].widget, Entry):

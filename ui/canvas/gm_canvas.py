@@ -18,14 +18,15 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
+from rules.spec import ActionSpec
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
 from ui.canvas.marks import paint_aim, paint_message, paint_players_frame, paint_reach
 from ui.focus import Focus
-from ui.kit import mime
+from ui.kit import mime, theme
 from ui.kit.widgets import tip
 from ui.table import Table
-from ui.tools.tool import Pointer, Tool
+from ui.tools.tool import Pointer, Tool, outline
 from vtt.grid import Grid
 from vtt.operations.movement import cells_left
 from vtt.operations.sheets import give_item
@@ -247,12 +248,22 @@ class GmCanvas(MapView):
 
     # Drawing
 
+    def _paint_area(
+        self, painter: QPainter, action: ActionSpec, scene: Scene, actor: int, target: Token
+    ) -> None:
+        if action.area:
+            cells = int(action.area.radius.number(self._table.campaign.sheet(actor)))
+            outline(painter, theme.BAD)
+            painter.drawRect(QRectF(*scene.grid.within(target.at, cells)))
+
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         aim, scene = self._focus.aim, self._focus.scene
         if aim and scene and (target := self._focus.token_of(aim.target)):
             actor = self._focus.token_of(aim.actor) or target
             paint_aim(painter, actor.at, target.at, scene.grid.cell * target.size * 0.62)
+            if action := self._table.campaign.game.system.actions.get(aim.action or ""):
+                self._paint_area(painter, action, scene, aim.actor, target)
         if self.reach:
             paint_reach(painter, self.reach)
         self.tool.paint(painter)

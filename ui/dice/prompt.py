@@ -50,6 +50,10 @@ class DicePrompt(QFrame):
         self.setLayout(column(self.so_far, self._question, self._dice, self.options, spacing=4))
         self.hide()
 
+    @property
+    def answers(self) -> list[Answer]:
+        return self._cup.transcript
+
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
         usual = partial(rolls_real_dice, self._table.campaign)
         return Cup(real=lambda who: all_real or usual(who), known=known, asks_choices=True)

@@ -24,6 +24,7 @@ from vtt.operations.actions import can_correct
 from vtt.records import LogEntry
 
 _PAGE = 40
+_LONG = 12
 _ROOT = QModelIndex()
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 _SOURCES = {
@@ -144,7 +145,10 @@ class EntryPainter(QStyledItemDelegate):
         lines = [(entry.title[:200], title, theme.FAINT if void else theme.TEXT)] * bool(
             entry.title
         )
-        for line in () if void else entry.lines:
+        # In a long entry, what came of it would be out of sight below the dice.
+        long = len(entry.lines) > _LONG
+        ordered = sorted(entry.lines, key=lambda line: long and line.kind != "result")
+        for line in () if void else ordered:
             lines.append(
                 (
                     line.text[:600] + " (real)" * (mixed and line.by == "table"),

@@ -69,6 +69,8 @@ class FieldEditor(QObject):
         elif field.type == "choice":
             self.widget = Choice()
             self.widget.addItems([system.choice_label(choice) for choice in field.choices])
+            self.widget.setMaxVisibleItems(24)
+            self.widget.view().setMinimumWidth(self.widget.view().sizeHintForColumn(0) + 24)
             self.widget.activated.connect(lambda place: self._send(field.choices[place]))
         elif field.type == "notes":
             self.widget = Notes()

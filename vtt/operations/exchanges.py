@@ -20,7 +20,7 @@ Row = tuple[int, int, str]  # who, at whom, with what
 class Plan:
     actor: int
     targets: tuple[int, ...]  # the likely one first
-    choice: str
+    choices: tuple[str, ...]  # those that the rules allow, the likely one first
 
 
 def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
@@ -49,10 +49,14 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
             whom, choice = last.get(token.character_id, (None, ""))
             targets.sort(key=lambda each: each != whom)
             usual = text(Attempt(spec.like, sheet, campaign.sheet(targets[0])).scope, spec.choice)
-            candidates = [each for each in (choice, usual, *choices) if each in choices]
+            candidates = [
+                each for each in dict.fromkeys((choice, usual, *choices)) if each in choices
+            ]
             rows = ([(token.character_id, targets[0], each)] for each in candidates)
             allowed = (row[0][2] for row in rows if not exchange_objections(campaign, row))
-            plans.append(Plan(token.character_id, tuple(targets), next(allowed, candidates[0])))
+            plans.append(
+                Plan(token.character_id, tuple(targets), tuple(allowed) or tuple(candidates))
+            )
     return plans
 
 

@@ -17,7 +17,8 @@ _MINDS = ("feral", "fading", "retrying", "in_control")
 
 def rise(attempt: Attempt) -> Action[Outcome]:
     actor, blows, clock = attempt.actor, blows_for(attempt), attempt.clock
-    blows.take_off(actor, "dead", *_MINDS)
+    blows.take_off(actor, "dead", "reeling", "infected", *_MINDS)
+    blows.escape(actor)  # a death that the GM typed in has not let go yet
     blows.set(actor, hp=number(actor, "max_hp"), in_hand="punch")
     if actor.value("reviving"):
         spell = clock - number(actor, "zombie_since")

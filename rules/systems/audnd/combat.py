@@ -120,4 +120,6 @@ def grenade(attempt: Attempt) -> Action[Outcome]:
         if killed:
             yield from blows.kill(actor, zombie, headshot=False)
         any_felled = any_felled or knocked or killed
+    if not any_felled:
+        yield Say(lambda: "Nobody falls")
     return blows.outcome(any_felled)

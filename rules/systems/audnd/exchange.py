@@ -22,7 +22,8 @@ from rules.systems.audnd.fighter import (
     total,
 )
 
-_STRIKE, _ESCAPE, _DISENGAGE, _KNOCK = "Strike", "Escape", "Disengage", "Knock back"
+_LANDINGS = {"grapple": "Grapple", "syringe": "Inject"}
+_ESCAPE, _DISENGAGE, _KNOCK = "Escape", "Disengage", "Knock back"
 _DRAWN = ("knife", "syringe", "axe", "crowbar", *GUNS)
 
 
@@ -87,7 +88,7 @@ class Exchange(Rule):
 def _options(swing: _Swing, swings: list[_Swing]) -> tuple[str, ...]:
     me = swing.attacker
     hitters = {each.attacker.who.key for each in swings if each.hit and each.target is me}
-    options = [_STRIKE if swing.hit else "Miss"]
+    options = [_LANDINGS.get(swing.weapon, "Strike") if swing.hit else "Miss"]
     grappled = me.value("grappled")
     if swing.hit and grappled and text(me, "grip_by") not in hitters:
         options.append(_ESCAPE)

@@ -108,7 +108,7 @@ def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
 def cannot_use(sheet: Sheet, weapon: str, engaged: bool) -> list[str]:
     name, label = sheet.name, weapon.replace("_", " ")
     if weapon == "grapple":
-        return []
+        return [f"{name} is in a grapple already."] * bool(sheet.value("grappled"))
     if (weapon in ("claws", "bite")) != bool(sheet.value("zombie")):
         return [
             f"{name} is {'' if sheet.value('zombie') else 'not '}a zombie, so cannot use: {label}."
