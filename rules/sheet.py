@@ -39,6 +39,7 @@ class Applied(msgspec.Struct, frozen=True):
     fresh: bool = False  # put on during the bearer's own turn, which then does not count
     secret: bool = False
     due: int | None = None  # when its timer runs out, on the campaign clock
+    roused: bool = False  # its timer waited for someone to come near, and someone has passed
 
 
 @dataclass(frozen=True)

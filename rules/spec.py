@@ -178,6 +178,7 @@ class Area(_Spec, frozen=True):
 
     radius: Formula
     of: Formula | None = None
+    struck: bool = True  # false for bystanders, who are only told what happened
 
 
 class ActionSpec(_Spec, frozen=True):
@@ -226,6 +227,7 @@ class Turns(_Spec, frozen=True):
     move_costs: dict[str, int] = {}
     turn_start: str = ""
     on_move: str = ""
+    time_passes: str = ""  # for everyone, with `rounds`, when the GM moves the clock on
     fight_end: str = ""
     exchange: Exchange | None = None
 

@@ -44,6 +44,14 @@ class Grid(msgspec.Struct, frozen=True):
         """Cells across and down."""
         return round((b[0] - a[0]) / self.cell), round((b[1] - a[1]) / self.cell)
 
+    def between(self, a: Point, b: Point) -> list[Point]:
+        """A point for each cell of the straight way, both ends included."""
+        steps = max(1, round(self.distance(a, b)))
+        return [
+            (a[0] + (b[0] - a[0]) * i / steps, a[1] + (b[1] - a[1]) * i / steps)
+            for i in range(steps + 1)
+        ]
+
     def within(self, point: Point, cells: int) -> tuple[float, float, float, float]:
         """Left, top, width and height of the cells that many steps away or fewer."""
         half = (cells + 0.5) * self.cell

@@ -82,6 +82,10 @@ class Attempt:
         return Names(names, Values(plain, self.params, names))
 
     @property
+    def strikes_area(self) -> bool:
+        return self.spec.area is not None and self.spec.area.struck
+
+    @property
     def title(self) -> str:
         return self.spec.title.fill(self.scope)
 

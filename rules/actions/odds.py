@@ -71,7 +71,7 @@ def odds_in_area(
     attempt: Attempt, cancelled: Callable[[], bool] = lambda: False
 ) -> list[ActionOdds]:
     """The target's, then those of each of the others."""
-    others = attempt.others if attempt.target else ()
+    others = attempt.others if attempt.strikes_area else ()
     parts = [attempt, *(replace(attempt, target=each, others=()) for each in others)]
     return [action_odds(part, cancelled) for part in parts]
 

@@ -59,7 +59,11 @@ def _check_names(system: System) -> None:
     fields += [step.field for step in system.creation]
     fields += [key for each in system.conditions.values() for key in each.changes]
     started = [each.timer.then for each in system.conditions.values() if each.timer]
-    started += [system.turns.on_move, *(step.action for step in system.creation)]
+    started += [
+        system.turns.on_move,
+        system.turns.time_passes,
+        *(step.action for step in system.creation),
+    ]
     uses: list[tuple[str, list[str], dict[str, Any]]] = [
         ("field", fields + [param.of for param in params], system.fields),
         ("budget", [section.budget for section in system.sheet], system.budgets),

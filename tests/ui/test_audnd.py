@@ -178,3 +178,21 @@ def test_rolling_anyway_still_asks_a_player_for_real_dice(table_of):
     assert (gm.card.objection.text(), gm.card.prompt.waiting) == ("Fireman has no grenade.", None)
     gm.press("Return")
     assert gm.card.prompt.entry.hasFocus()
+
+
+def test_shooting_a_holder_frees_the_victim_and_passing_its_corpse_wakes_it(table_of):
+    gm = table_of("audnd", Fireman=[(5, 1)], Grabber=[(6, 1)], Marksman=[(1, 3)])
+    for actor, target, faces in (((6, 1), (5, 1), (1, 99, 40)), ((1, 3), (6, 1), (1, 1))):
+        assert gm.sheet("Fireman").value("grappled") == (actor == (1, 3))
+        gm.click(actor)
+        gm.hover(target)
+        gm.press("T")
+        for face in faces:
+            gm.type(str(face), "Return")
+    assert (gm.sheet("Grabber 1").out, gm.sheet("Fireman").value("grappled")) == (True, 0)
+    gm.drag((5, 1), (5, 9))
+    gm.command("move the clock")
+    gm.type("1 min", "Return")
+    assert gm.window.initiative.due.dues == []
+    gm.drag((1, 3), (12, 3))
+    assert [each.title for each in gm.window.initiative.due.dues] == ["Grabber 1 rises"]

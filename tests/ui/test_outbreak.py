@@ -101,3 +101,12 @@ def test_an_encounter_appears_in_secret_as_one_undo_step(table_of):
     assert contents(gm.campaign) == before
     from_sheet(gm, "Encounter", 5, 3, 7, 1)
     assert log_text(gm.campaign).endswith("5 cells left\nPlaced 5 cells right")
+
+
+def test_moving_the_clock_brings_hunger_and_infection_on(table_of):
+    gm = table_of("outbreak", Deputy=[(1, 1)])
+    sheets.add_condition(gm.campaign, [gm.id("Deputy")], "Infected")
+    gm.command("move the clock")
+    gm.type("9 turns", "Return")
+    assert gm.sheet("Deputy").value("perception") == 30
+    assert [each.title for each in gm.window.initiative.due.dues] == ["Deputy turns into a zombie"]

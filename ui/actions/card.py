@@ -222,6 +222,9 @@ class ActionCard(QFrame):
         self.params.ask_for(
             attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
         )
+        if self._actions[self._action].stays_open and self.deed:
+            self._weigh(take_focus=False)
+            self.params.move_on(attempt_of(self._table.campaign, self.deed))
         self.show()
         self.activateWindow()
         self.setFocus()
@@ -309,7 +312,7 @@ class ActionCard(QFrame):
             details.append(f"Mean damage {odds.damage.mean:.1f}")
         elif attempt.target is None and attempt.spec.target != "none":
             details.append("Click a token to make it the target.")
-        if attempt.spec.area:
+        if attempt.strikes_area:
             names = listed([other.name for other in attempt.others]) or "nobody"
             details.append(
                 f"Also in the area: {names}. Kills expected: {sum(part.kill for part in each):.1f}"

@@ -12,7 +12,6 @@ from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.clock import read_span
 from vtt.operations import timers
-from vtt.operations.settings import advance_clock
 
 _SHOWN = 4
 
@@ -21,14 +20,12 @@ def _seconds(campaign: Campaign, text: str) -> int:
     return read_span(text, campaign.game.system.turns.round_seconds)
 
 
-def ask_clock(parent: QWidget, campaign: Campaign) -> None:
-    ask_text(
-        parent,
-        "Move the clock on by",
-        "10 min",
-        "Move",
-        lambda text: advance_clock(campaign, _seconds(campaign, text)),
-    )
+def ask_clock(parent: QWidget, table: Table, focus: Focus) -> None:
+    def move(text: str) -> None:
+        seconds = _seconds(table.campaign, text)
+        table.play(partial(timers.move_clock, table.campaign, focus.scene_id, seconds))
+
+    ask_text(parent, "Move the clock on by", "10 min", "Move", move)
 
 
 class DueList(QFrame):

@@ -53,7 +53,7 @@ class InitiativePane(QWidget):
                 ("Shift+J",),
                 enabled=lambda: self._chosen(True),
             ),
-            Command("clock", "Move the clock…", partial(ask_clock, self, table.campaign)),
+            Command("clock", "Move the clock…", partial(ask_clock, self, table, focus)),
             fighting("end", "End the fight", partial(self._play, fights.end_fight)),
         )
         self.heading = Label(role="heading")

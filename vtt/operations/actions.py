@@ -144,14 +144,19 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
 
 
 def run_automatic(
-    campaign: Campaign, scene_id: int | None, action: str, character_id: int, cup: Cup
+    campaign: Campaign,
+    scene_id: int | None,
+    action: str,
+    character_id: int,
+    cup: Cup,
+    **params: int,
 ) -> None:
     """An action that a turn or a timer starts. It is logged only if something comes of it."""
     if action:
         _land(
             campaign,
             scene_id,
-            deed_on_map(campaign, scene_id, Deed(action, character_id)),
+            deed_on_map(campaign, scene_id, Deed(action, character_id, None, params)),
             cup,
             quiet=True,
         )

@@ -1,4 +1,4 @@
-"""What a move costs whoever is acting, in a game that counts cells."""
+"""What comes of a move: its cost to whoever is acting, and whom it wakes."""
 
 from msgspec.structs import replace
 
@@ -7,6 +7,7 @@ from rules.turns import move_allowance
 from vtt.campaign import Campaign
 from vtt.grid import show_steps
 from vtt.operations.log import write_log
+from vtt.operations.sheets import save_sheet
 from vtt.records import Scene, Token
 from vtt.seen import is_known
 
@@ -52,3 +53,26 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
                 known,
             )
     return objections
+
+
+def rouse_along(campaign: Campaign, before: Token, after: Token) -> None:
+    """Sets off the timers that only waited for someone to come near."""
+    if campaign.sheet(after.character_id).out:
+        return
+    system, grid = campaign.game.system, campaign.get(Scene, after.scene_id).grid
+    waiting = {
+        key: c.timer.near for key, c in system.conditions.items() if c.timer and c.timer.near
+    }
+    for token in campaign.tokens(after.scene_id) if waiting else ():
+        sheet = campaign.sheet(token.character_id)
+        for held in sheet.applied:
+            if (
+                held.name in waiting
+                and held.due is not None
+                and held.due <= campaign.settings.clock
+            ):
+                closest = min(
+                    grid.distance(token.at, point) for point in grid.between(before.at, after.at)
+                )
+                if closest < waiting[held.name].number(sheet) + 0.5:
+                    save_sheet(campaign, sheet.with_condition(replace(held, roused=True)))

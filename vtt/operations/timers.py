@@ -9,6 +9,7 @@ from rules.actions.cup import Cup
 from rules.errors import Refusal
 from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of, run_automatic
+from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import save_sheet
 from vtt.records import Character, Deed, Token
 from vtt.surroundings import near
@@ -37,13 +38,30 @@ def fallen_due(campaign: Campaign) -> list[Due]:
             attempt = attempt_of(campaign, Deed(timer.then, character.id))
             radius = float(timer.near.number(attempt.actor)) if timer.near else None
             tokens = campaign.find(Token, character_id=character.id) if radius is not None else ()
-            ready = radius is None or any(near(campaign, token, radius) for token in tokens)
+            ready = (
+                radius is None
+                or held.roused
+                or any(near(campaign, token, radius) for token in tokens)
+            )
             if ready and (condition.when or not attempt.actor.out):
                 found.append((held.due, Due(character.id, held.name, timer.then, attempt.title)))
     once = {
         (due.character_id, due.action): due for _, due in sorted(found, key=lambda pair: pair[0])
     }
     return list(once.values())
+
+
+def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup) -> None:
+    """By hand. Whole rounds that pass this way count for all who are in play."""
+    turns = campaign.game.system.turns
+    with campaign.step("Move the clock"):
+        advance_clock(campaign, seconds)
+        if (rounds := seconds // turns.round_seconds) > 0:
+            for each in campaign.find(Character):
+                if each.role != "monster" and not campaign.sheet(each.id).out:
+                    run_automatic(
+                        campaign, scene_id, turns.time_passes, each.id, cup, rounds=rounds
+                    )
 
 
 def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup: Cup) -> None:

@@ -13,7 +13,7 @@ from vtt.names import unnumbered
 from vtt.operations.actions import run_automatic
 from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
-from vtt.operations.movement import pay_for_move
+from vtt.operations.movement import pay_for_move, rouse_along
 from vtt.records import Character, Scene, Token
 
 
@@ -53,7 +53,8 @@ def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> list[str]:
             raise Refusal("That is off the map.")
         before = [campaign.get(Token, token_id) for token_id in places]
         edit.put(*moved)
-        for token in moved:
+        for start, token in zip(before, moved, strict=True):
+            rouse_along(campaign, start, token)
             run_automatic(
                 campaign,
                 token.scene_id,

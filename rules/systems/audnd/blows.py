@@ -87,7 +87,7 @@ class Blows(Ledger):
             yield use_one(user, syringe)
         self.lose_actions(user, 1)
         self.add(user, "xp", rule(user, "xp_revival"))
-        self.escape(target)
+        self._let_go(target)
         self.set(target, reviving=1, shot_in_head=0, died_twice=0)
         self.put_on(target, "dead")
 
@@ -156,6 +156,12 @@ class Blows(Ledger):
             own_side = attacker.value("zombie") == target.value("zombie")
             self.add(attacker, "xp", xp // 2 if own_side else xp)
 
+    def _let_go(self, fallen: Sheet) -> None:
+        for other in list(self.sheets.values()):
+            if text(other, "grip_by") == fallen.who.key:
+                self.escape(other)
+        self.escape(fallen)
+
     def _die(self, target: Sheet, headshot: bool) -> None:
         last = number(target, "died_at")
         twice = last >= 0 and self.clock - last < DAY
@@ -166,8 +172,5 @@ class Blows(Ledger):
             died_at=self.clock,
             reviving=0,
         )
-        for other in list(self.sheets.values()):
-            if text(other, "grip_by") == target.who.key:
-                self.escape(other)
-        self.escape(target)
+        self._let_go(target)
         self.take_off(target, "infected", "reeling", "fading", "retrying")

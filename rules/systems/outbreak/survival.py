@@ -59,8 +59,9 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
     actor, who = attempt.actor, attempt.actor.who.key
     if text(actor, "kind") != "human":
         return Outcome()
-    effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + 1)]
-    sick = number(actor, "infected_for") + 1 if actor.value("infected") else 0
+    turns = number(attempt.scope, "rounds")
+    effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + turns)]
+    sick = number(actor, "infected_for") + turns if actor.value("infected") else 0
     effects.append(SetValue(who, "infected_for", sick))
     slow = any(
         vice.name.casefold() in ("hemophiliac", "haemophiliac") for vice in actor.items("vices")
