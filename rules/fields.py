@@ -78,11 +78,15 @@ def read_field(field: Field, text: str) -> Any:
     return text if field.type == "notes" else text.strip()
 
 
+def _presets(field: Field) -> dict[str, dict[str, Any]]:
+    return {slug(str(preset.get("name"))): preset for preset in field.presets}
+
+
 def from_presets(field: Field, value: Any) -> Any:
     """A ready-made character's value, with each item of a list filled in from its preset."""
     if field.type != "list":
         return value
-    presets = {slug(str(preset.get("name"))): preset for preset in field.presets}
+    presets = _presets(field)
     return [_over(presets.get(slug(str(item.get("name"))), {}), item) for item in value]
 
 
@@ -91,7 +95,7 @@ def _over(preset: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
 
 
 def _preset(field: Field, name: str) -> dict[str, Any]:
-    presets = {slug(str(preset.get("name"))): preset for preset in field.presets}
+    presets = _presets(field)
     if (found := presets.get(slug(name))) is None:
         raise Refusal(f"{field.label} has no ready-made “{name}”.{suggest(name, presets)}")
     return found

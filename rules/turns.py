@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from fractions import Fraction
 from itertools import groupby
 
 import msgspec
@@ -13,7 +12,8 @@ from rules.actions.requests import Action, Roll, Say
 from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
-from rules.numbers import Number, exact, listed
+from rules.fields import read_stored_number
+from rules.numbers import Number, listed
 from rules.sheet import Sheet
 
 _MAX_TIES = 20
@@ -41,7 +41,7 @@ class Slot(msgspec.Struct, frozen=True):
 
     @property
     def number(self) -> Number:
-        return exact(Fraction(self.score))
+        return read_stored_number(self.score)
 
 
 class Order(msgspec.Struct, frozen=True):

@@ -114,8 +114,8 @@ class Params(QWidget):
         assert self._attempt is not None
         names = dict.fromkeys(item.name for item in self._attempt.options(key))
         for name, chip in zip(names, self.pickers[key].chips, strict=True):
-            chip.setProperty("checkable", True)
-            chip.setProperty("checked", name in self.values[key])
+            chip.setCheckable(True)
+            chip.setChecked(name in self.values[key])
 
     def _type(self, key: str, text: str) -> None:
         assert self._attempt is not None
