@@ -1,7 +1,6 @@
 """Typed fields: from what a person types to what is stored, and from that to a value."""
 
 import re
-import unicodedata
 from fractions import Fraction
 from typing import Any
 
@@ -11,15 +10,11 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact, listed
 from rules.spec import Field
-from rules.words import slug
+from rules.words import plain_signs, slug
 
 NUMERIC = ("integer", "number")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][0-9]{1,9})")
-
-
-def plain_signs(text: str) -> str:
-    return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()
 
 
 def read_number(text: str, label: str, whole: bool = True) -> Number:

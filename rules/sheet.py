@@ -16,7 +16,8 @@ from rules.dice.nodes import DiceError
 from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import Number, listed, show_number
-from rules.spec import Condition, Field, System, holds
+from rules.spec import ActionSpec, Condition, Field, Formula, System, holds
+from rules.words import plain_signs
 
 _MAX_CHAIN = 40  # formulas waiting on one another
 
@@ -136,6 +137,14 @@ class Values(Scope):
             yield from item_problems(spec, item)
 
 
+def applies(formula: Formula | None, values: Values) -> bool:
+    """A broken formula must not hide anything."""
+    try:
+        return holds(formula, values)
+    except Refusal:
+        return True
+
+
 def item_summary(spec: Field, item: Values) -> str:
     return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
 
@@ -176,7 +185,8 @@ class Sheet(Values):
         applied: tuple[Applied, ...] = (),
         as_written: bool = False,  # without what conditions do to values
     ) -> None:
-        super().__init__(game.system.fields, stored, {"rule": game.rules})
+        outer: dict[str, Value] = {"rule": game.rules, "id": who.key, "hero": int(who.hero)}
+        super().__init__(game.system.fields, stored, outer)
         self.game = game
         self.who = who
         self.name = who.name
@@ -253,6 +263,11 @@ class Sheet(Values):
             return 0.0
         return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))
 
+    def actions(self, group: str = "") -> dict[str, ActionSpec]:
+        """Those that are offered to this character."""
+        known = self.game.system.actions.items()
+        return {k: a for k, a in known if a.offered and a.group == group and applies(a.when, self)}
+
     @cached_property
     def as_written(self) -> Sheet:
         return Sheet(self.game, self.who, self.stored, self.applied, as_written=True)
@@ -289,7 +304,7 @@ class Sheet(Values):
     def with_typed(self, key: str, text: str) -> Sheet:
         """+3 adjusts a number. So does -7, where that is unlikely as a value; =-7 sets it."""
         spec = self.specs[key]
-        plain = fields.plain_signs(text)
+        plain = plain_signs(text)
         if spec.type not in fields.NUMERIC:
             return self.with_value(key, fields.read_field(spec, text))
         if not plain:

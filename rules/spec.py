@@ -60,7 +60,17 @@ class Phrase(_Spec, frozen=True):
 
 
 FieldType = Literal[
-    "integer", "number", "flag", "text", "notes", "dice", "choice", "list", "item", "items"
+    "integer",
+    "number",
+    "flag",
+    "text",
+    "notes",
+    "dice",
+    "choice",
+    "list",
+    "item",
+    "items",
+    "preset",
 ]
 
 
@@ -88,6 +98,9 @@ class Field(_Spec, frozen=True):
     where: Formula | None = None
     prefer: Formula | None = None  # those for which it holds come first
     optional: bool = False  # its default stands in without an objection
+    # The fields of the items that lay a preset's choices out as a tree:
+    shelf: str = ""
+    under: str = ""
 
 
 class Budget(_Spec, frozen=True):
@@ -114,6 +127,8 @@ class Condition(_Spec, frozen=True):
     blocks: bool = False  # fills its cell although it is out
     changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
     timer: Timer | None = None
+    note: Template | None = None  # beside its label on the sheet
+    follows: str = ""  # the field that names whose moves take the bearer along
 
 
 class Section(_Spec, frozen=True):
@@ -188,7 +203,9 @@ class ActionSpec(_Spec, frozen=True):
     target: Literal["none", "optional", "self", "required"] = "none"
     help: str = ""
     offered: bool = True  # false for those that only the turn order starts
+    when: Formula | None = None  # the characters that it is offered to
     params: dict[str, Field] = {}
+    modifier: bool = True  # whether it has a use for the one-off modifier
     secret: bool = False
     group: str = ""  # those with one are offered apart, and not on tokens
     stays_open: bool = False  # it is often done several times running
@@ -221,6 +238,7 @@ class Sense(_Spec, frozen=True):
 class Turns(_Spec, frozen=True):
     initiative: Formula
     reroll_ties: bool = False
+    numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
     round_seconds: int = 6
     allowance: dict[str, int] = {}  # what a turn has for actions' costs
     move: Formula | None = None  # cells

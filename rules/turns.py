@@ -30,11 +30,11 @@ class Slot(msgspec.Struct, frozen=True):
     spent: dict[str, int] = {}
     shared: int = 0  # the last round whose turn it took early, along with others
     moved: int = 0  # cells, this turn
-    moving: bool = False  # the last thing that it did was to move
+    way: tuple[tuple[int, int], ...] = ()  # the legs of a move, while that was its last deed
 
     def paid(self, costs: Mapping[str, int]) -> Slot:
         spent = self.spent | {name: self.spent.get(name, 0) + cost for name, cost in costs.items()}
-        return replace(self, spent=spent, moving=self.moving and not costs)
+        return replace(self, spent=spent, way=() if costs else self.way)
 
     def lacks(self, costs: Mapping[str, int], allowance: Mapping[str, int]) -> list[str]:
         return [name for name in costs if self.spent.get(name, 0) + costs[name] > allowance[name]]

@@ -100,5 +100,5 @@ def contents(campaign):
 
 
 def log_text(campaign):
-    entry = campaign.newest(LogEntry, 1)[0]
+    entry = next(e for e in campaign.newest(LogEntry, 5) if not e.title.startswith("Round "))
     return "\n".join([entry.title, *(line.text for line in entry.lines)])

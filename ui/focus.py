@@ -19,6 +19,7 @@ class Aim:
     actor: int
     target: int | None = None
     action: str | None = None
+    params: tuple[tuple[str, object], ...] = ()
 
 
 class Focus(QObject):

@@ -27,6 +27,7 @@ class Campaign(Journal):
         self._game: Game | None = None
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._written = False
+        self._secret: bool | None = None
         self.listeners.append(lambda notice: setattr(self, "_written", True))
 
     @classmethod
@@ -136,7 +137,10 @@ class Campaign(Journal):
 
     @property
     def rolls_in_secret(self) -> bool:
-        return bool(self.database.recall("secret"))
+        if self._secret is None:
+            self._secret = bool(self.database.recall("secret"))
+        return self._secret
 
     def roll_in_secret(self, secret: bool) -> None:
         self.database.remember("secret", secret)
+        self._secret = secret

@@ -3,8 +3,9 @@
 import re
 
 from rules.errors import Refusal
-from rules.fields import plain_signs, read_number
+from rules.fields import read_number
 from rules.numbers import Number
+from rules.words import plain_signs
 
 
 def show_clock(seconds: int) -> str:

@@ -9,6 +9,7 @@ import msgspec
 from rules.numbers import plural
 
 Point = tuple[float, float]
+Way = tuple[tuple[int, int], ...]  # legs, in cells across and down
 
 
 class Grid(msgspec.Struct, frozen=True):
@@ -76,6 +77,13 @@ class Grid(msgspec.Struct, frozen=True):
 
         uprights = [((x, top), (x, bottom)) for x in crossings(self.x, left, right)]
         return uprights + [((left, y), (right, y)) for y in crossings(self.y, top, bottom)]
+
+
+def joined(way: Way, leg: tuple[int, int]) -> Way:
+    """A leg that turns back on neither axis lengthens the last."""
+    if way and way[-1][0] * leg[0] >= 0 and way[-1][1] * leg[1] >= 0:
+        return (*way[:-1], (way[-1][0] + leg[0], way[-1][1] + leg[1]))
+    return (*way, leg)
 
 
 def show_steps(across: int, down: int) -> str:

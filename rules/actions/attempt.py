@@ -18,6 +18,7 @@ from rules.numbers import Number
 from rules.sheet import Sheet, Values, item_problems, item_summary
 from rules.spec import ActionSpec, Field, holds
 from rules.systems import shipped_ids
+from rules.words import slug
 
 MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
 
@@ -47,7 +48,7 @@ class Attempt:
 
     @property
     def fields(self) -> dict[str, Field]:
-        return {**self.spec.params, "modifier": MODIFIER}
+        return self.spec.params | ({"modifier": MODIFIER} if self.spec.modifier else {})
 
     @cached_property
     def cast(self) -> dict[str, Sheet]:
@@ -71,7 +72,7 @@ class Attempt:
         for key, param in self.fields.items():
             if param.type == "items":
                 names[key] = tuple(self.picked(key))
-            elif param.type == "item":
+            elif param.of:
                 if picked := self.picked(key):
                     names[key] = picked[0]
                 elif param.default is not None:  # a stand-in, for one who lacks the item
@@ -90,42 +91,56 @@ class Attempt:
         return self.spec.title.fill(self.scope)
 
     def options(self, key: str) -> list[Values]:
-        """The actor's items that a parameter can pick from."""
+        """The actor's items that a parameter can pick from. A preset need not be owned yet."""
         param = self.fields[key]
-        usable = (item for item in self.actor.items(param.of) if holds(param.where, item))
+        items = self.actor.items(param.of)
+        if param.type == "preset":
+            spec = self.actor.specs[param.of]
+            presets = (Values(spec.fields, each, {"owner": self.actor}) for each in spec.presets)
+            items = list({slug(item.name): item for item in (*presets, *items)}.values())
+        usable = (item for item in items if holds(param.where, item))
         return sorted(usable, key=lambda item: not holds(param.prefer, item))
 
     def picked(self, key: str) -> list[Values]:
         options = self.options(key)
         if not (wanted := self.params.get(key)):
-            return options[:1] if self.fields[key].type == "item" else []
-        by_name = {item.name.casefold(): item for item in reversed(options)}
+            param = self.fields[key]
+            needs_one = param.type == "item" or (param.type == "preset" and not param.optional)
+            return options[:needs_one]
+        by_name = {form(item.name): item for form in (slug, str) for item in reversed(options)}
         picked = []
         for name in [wanted] if isinstance(wanted, str) else wanted:
-            if (item := by_name.get(name.casefold())) is None:
-                item = by_name.get(name.casefold().replace("_", " "))
-            if item is None:
-                raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.")
+            if (item := by_name.get(name) or by_name.get(slug(name))) is None:
+                hint = suggest(name, (slug(each.name) for each in options))
+                raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.{hint}")
             picked += [item] * (item not in picked)
         return picked
 
     def summaries(self) -> list[str]:
         """What each picked item does, and the rule's own notes."""
-        lists = {key: self.actor.specs[param.of] for key, param in self.fields.items() if param.of}
+        lists = self._owned()
         return [
             f"{item.name}: {item_summary(lists[key], item)}"
             for key in lists
             for item in self.picked(key)
         ] + self._rule.notes()
 
+    def price(self) -> str:
+        return self._rule.price()
+
+    def _owned(self) -> dict[str, Field]:
+        """The lists that parameters take the actor's own items from."""
+        picking = ((key, p) for key, p in self.fields.items() if p.type in ("item", "items"))
+        return {key: self.actor.specs[param.of] for key, param in picking}
+
     def objections(self) -> list[str]:
         """Why the rules would not allow it. The GM may go ahead anyway."""
         found = []
         if self.spec.offered and not self.spec.group and (stopped := self.actor.stopped_by):
             found.append(f"{self.actor.name} is {stopped.lower()} and cannot act.")
-        for key, param in self.fields.items():
-            for item in self.picked(key) if param.of else ():
-                found += item_problems(self.actor.specs[param.of], item)
+        for key, spec in self._owned().items():
+            for item in self.picked(key):
+                found += item_problems(spec, item)
         return found + [problem.message for problem in self.scope.params.field_problems()]
 
     def unmet(self) -> list[str]:

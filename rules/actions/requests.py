@@ -210,6 +210,10 @@ class Rule(ABC):
         """What the GM should know before rolling."""
         return []
 
+    def price(self) -> str:
+        """A word or two for its row in a catalogue."""
+        return ""
+
     def unmet(self) -> list[str]:
         """What it lacks that the system file's `requires` cannot say."""
         return []

@@ -12,6 +12,7 @@ from rules.dice.roll import FaceSource, Rolled, Roller, roll
 from rules.dice.spread import TooLarge, Work
 from rules.dice.write import write
 from rules.numbers import Number, exact, plural, show_number
+from rules.words import plain_signs
 
 _OUTCOMES = {"hit": 1, "success": 1, "yes": 1, "miss": 0, "failure": 0, "fail": 0, "no": 0}
 _NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,9}|/[1-9][0-9]{0,8})?")
@@ -26,7 +27,7 @@ class TypedFaces:
     """Hands out typed faces in order. Percentile dice may come as a pair, such as 00 and 7."""
 
     def __init__(self, text: str, tens_pair: bool = False) -> None:
-        self.left = deque(word for word in re.split(r"[\s,;]+", _plain(text)) if word)
+        self.left = deque(word for word in re.split(r"[\s,;]+", plain_signs(text)) if word)
         self._tens_pair = tens_pair
 
     def __call__(self, faces: range) -> int:
@@ -63,7 +64,7 @@ def complete_typed(tree: Node, text: str, source: FaceSource) -> str | None:
 
 def read_typed(tree: Node, text: str) -> Rolled:
     """Faces ("6 1 3"), what the dice add up to ("10"), the final total ("=13"), or "hit"."""
-    text = _plain(text).strip().lower()
+    text = plain_signs(text).lower()
     try:
         return _read(tree, text)
     except MoreDice:
@@ -140,10 +141,6 @@ def is_test(tree: Node) -> bool:
     if isinstance(node, n.Dice) and node.modifiers and isinstance(node.modifiers[-1], n.Count):
         return set(_possible(node) or [2]) <= {0, 1}
     return isinstance(node, n.Compare)
-
-
-def _plain(text: str) -> str:
-    return text.replace("−", "-").replace("–", "-")
 
 
 def _possible(node: Node) -> list[Number] | None:

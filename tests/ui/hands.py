@@ -110,6 +110,21 @@ class Gm:
         (action,) = [each for each in menu.actions() if each.text() == text]
         self.click((menu, menu.actionGeometry(action).center()))
 
+    def act(self, cell, *faces, action=None):
+        self.hover(cell)
+        self.press("T")
+        if action:
+            self.push(action, self.card)
+        self.throw(*faces)
+
+    def from_sheet(self, action, *faces):
+        self.push(action, self.window.sheet.pages)
+        self.throw(*faces)
+
+    def throw(self, *faces):
+        for face in faces:
+            self.type(str(face), "Return")
+
     def command(self, words):
         self.press("Ctrl+K")
         self.type(words, "Return")

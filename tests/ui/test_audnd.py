@@ -77,7 +77,7 @@ def test_a_grenade_a_headshot_and_the_dead_rising(table_of):
     gm.press("T")
     gm.push("Grenade", gm.card)
     gm.settle()
-    assert "Also in the area: Zombie 1. Kills expected: 0.2" in gm.card.detail.text()
+    assert "Also in the area: Zombie 1. Kills expected: 0.2" in gm.card.forecast.detail.text()
     for face in (99, 10, 50, 99):
         gm.type(str(face), "Return")
     assert (gm.sheet("Grabber 1").out, gm.sheet("Zombie 1").stopped_by) == (True, "Reeling")
@@ -174,7 +174,8 @@ def test_rolling_anyway_still_asks_a_player_for_real_dice(table_of):
     gm.click((1, 1))
     gm.hover((9, 1))
     gm.press("T")
-    gm.push("Grenade", gm.card)
+    gm.push("More", gm.card)
+    gm.choose("Grenade")
     assert (gm.card.objection.text(), gm.card.prompt.waiting) == ("Fireman has no grenade.", None)
     gm.press("Return")
     assert gm.card.prompt.entry.hasFocus()
@@ -196,3 +197,108 @@ def test_shooting_a_holder_frees_the_victim_and_passing_its_corpse_wakes_it(tabl
     assert gm.window.initiative.due.dues == []
     gm.drag((1, 3), (12, 3))
     assert [each.title for each in gm.window.initiative.due.dues] == ["Grabber 1 rises"]
+
+
+def exchange(gm, hero, foe):
+    gm.type(f"q{hero}", "Down")
+    gm.type(str(foe))
+    gm.settle()
+    told = [line.chance.text() for line in gm.window.stage.exchange.lines]
+    gm.press("Return")
+    return told
+
+
+def test_knocking_back_disengaging_drawing_and_escaping_are_asked_in_place(table_of):
+    gm = table_of("audnd", Constable=[(1, 1)], Zombie=[(2, 1)])
+    grid, hero = gm.window.stage.exchange, gm.id("Constable")
+    sheets.type_value(gm.campaign, hero, "in_hand", "punch")
+    gm.command("players roll real")
+    gm.press("I")
+    assert exchange(gm, 25, 99) == ["Hit", "Miss"]
+    gm.push("Knock back", grid)
+    gm.throw(99)
+    assert gm.sheet("Zombie 1").stopped_by == "Reeling"
+    for choice, field, value in (
+        ("Disengage", "disengaged", 1),
+        ("Draw shotgun", "in_hand", "shotgun"),
+    ):
+        gm.press("Ctrl+Z")
+        exchange(gm, 25, 99)
+        gm.push(choice, grid)
+        assert gm.sheet("Constable").value(field) == value
+    gm.press("Ctrl+Z")
+    sheets.add_condition(gm.campaign, [hero], "Grappled")
+    exchange(gm, 25, 99)
+    gm.push("Escape", grid)
+    assert not gm.sheet("Constable").value("grappled")
+
+
+def test_the_heroes_modifier_shows_in_their_chances(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)], Zombie=[(2, 1)])
+    grid = gm.window.stage.exchange
+    gm.press("I", "Q")
+    gm.click(grid.modifier)
+    gm.type("+10")
+    gm.settle()
+    assert [line.chance.text() for line in grid.lines] == ["50%", "35%"]
+
+
+def test_drawing_reloading_and_healing_use_things_up(table_of):
+    gm = table_of("audnd", Zombie=[(9, 1)], Scientist=[(2, 1)], Constable=[(1, 1)])
+    sheets.type_value(gm.campaign, gm.id("Constable"), "in_hand", "punch")
+    gm.from_sheet("Draw")
+    gm.press("Return")
+    gm.act((9, 1), 99)
+    gm.from_sheet("Reload")
+    gm.press("Return")
+    gun, shells, _ = gm.sheet("Constable").items("items")
+    assert (gun.value("loaded"), shells.value("quantity")) == (2, 5)
+    gm.fill(hp=20)
+    gm.click((2, 1))
+    gm.act((1, 1))
+    gm.press("Return")
+    assert (gm.sheet("Constable").value("hp"), gm.sheet("Scientist").value("xp")) == (30, 5)
+
+
+def test_a_dragged_victim_comes_along(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)], Zombie=[(2, 1)])
+    sheets.type_value(gm.campaign, gm.id("Fireman"), "hp", "12")
+    sheets.type_value(gm.campaign, gm.id("Zombie 1"), "skills", "vigour mortis, feeding drag")
+    gm.act((1, 1), action="Drag")
+    gm.press("Return")
+    gm.drag((2, 1), (5, 2))
+    assert gm.token("Fireman").at == at(4, 2)
+
+
+def test_an_established_zombie_rolls_again_each_day(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)])
+    gm.command("players roll real")
+    sheets.type_value(gm.campaign, gm.id("Fireman"), "established", "true")
+    gm.fill(hp=0)
+    for span, face, feral in (("10 min", 7, 1), ("1 day", 13, 1), ("1 day", 17, 0)):
+        gm.command("move the clock")
+        gm.type(span, "Return")
+        gm.push("Apply all")
+        gm.throw(face)
+        assert gm.sheet("Fireman").value("feral") == feral
+
+
+def test_skills_are_a_tree_with_prices_and_a_double_click_buys_one(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)])
+    gm.fill(xp=100)
+    gm.tab(gm.window.sheet.tabs, "Skills")
+    gm.from_sheet("Learn")
+    tree = gm.card.params.catalogues["skill"]
+    rows = tree.rows
+    assert rows["Knife Combat"].parent() is rows["Hand-to-Hand Combat"]
+    assert [rows[name].text(1) for name in ("Knife Combat", "Axe Proficiency")] == ["100 XP", ""]
+    assert "comes after Basic Firearms Training" in rows["Pistol Training"].toolTip(0)
+    spot = tree.viewport(), tree.visualItemRect(rows["Knife Combat"]).center()
+    gm.click(spot)
+    gm.click(spot, times=2)
+    hero = gm.sheet("Fireman")
+    assert (hero.items("skills")[-1].name, hero.value("xp"), hero.value("level")) == (
+        "Knife Combat",
+        0,
+        4,
+    )

@@ -3,6 +3,7 @@ from PySide6.QtWidgets import QApplication
 from tests.helpers import at, log_text
 from tests.ui.hands import SHIFT
 from ui.sheet.lists import ListPart
+from vtt.operations import sheets
 
 
 def answer(gm, *faces):
@@ -17,9 +18,9 @@ def test_a_gunfight(table_of):
     gm.hover((4, 1))
     gm.press("T")
     gm.settle()
-    assert gm.card.chance.text().startswith("Hit 78%")
-    assert "Level 3, Dexterity 13: hits on 1-8" in gm.card.detail.text()
-    assert gm.card.chart.plot.bars[0].low == 10.5
+    assert gm.card.forecast.chance.text().startswith("Hit 78%")
+    assert "Level 3, Dexterity 13: hits on 1-8" in gm.card.forecast.detail.text()
+    assert gm.card.forecast.chart.plot.bars[0].low == 10.5
     answer(gm, 9, 8, 81, "hit", 51)
     looter = gm.sheet("Looter 1")
     assert [looter.value(key) for key in ("hp", "speed", "incapacitated")] == [8, 3, 1]
@@ -100,3 +101,12 @@ def test_a_die_typed_after_choosing_the_aim_is_still_a_real_die(table_of):
     gm.press("Down")
     answer(gm, 14, 11)
     assert gm.sheet("Brute 1").value("hp") == 180 - 45
+
+
+def test_treating_an_ally_ends_the_worst_wound_and_its_timer(table_of):
+    gm = table_of("biohazard", Officer=[(1, 1)], Medic=[(2, 1)])
+    for wound in ("Leg wound", "Incapacitated"):
+        sheets.add_condition(gm.campaign, [gm.id("Officer")], wound)
+    gm.act((1, 1))
+    gm.press("Return")
+    assert [each.name for each in gm.sheet("Officer").conditions] == ["leg_wound"]

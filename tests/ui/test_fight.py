@@ -66,7 +66,7 @@ def test_the_card_shows_the_chance_and_follows_modifier_and_abilities(fighting):
     gm = fighting
     sheets.type_value(gm.campaign, gm.id("Mara"), "abilities", "Heavy blow")
     target(gm)
-    assert (gm.card.title.text(), gm.card.chance.text().split()[:2]) == (
+    assert (gm.card.title.text(), gm.card.forecast.chance.text().split()[:2]) == (
         "Mara attacks Ghoul 1",
         ["Hit", "62%"],
     )
@@ -74,7 +74,7 @@ def test_the_card_shows_the_chance_and_follows_modifier_and_abilities(fighting):
     gm.click(gm.card.params.form.editors["modifier"].widget)
     gm.type("-4")
     gm.settle()
-    assert gm.card.chance.text().startswith("Hit 5")
+    assert gm.card.forecast.chance.text().startswith("Hit 5")
     gm.push("Type real dice", gm.card)
     gm.type("12", "Return")
     gm.type("9", "Return")

@@ -4,21 +4,6 @@ from tests.helpers import at, contents, log_text
 from vtt.operations import sheets
 
 
-def act(gm, cell, *faces, action=None):
-    gm.hover(cell)
-    gm.press("T")
-    if action:
-        gm.push(action, gm.card)
-    for face in faces:
-        gm.type(str(face), "Return")
-
-
-def from_sheet(gm, action, *faces):
-    gm.push(action, gm.window.sheet.pages)
-    for face in faces:
-        gm.type(str(face), "Return")
-
-
 def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     gm = table_of("outbreak", Shambler=[(3, 4)], Firefighter=[(1, 1)])
     gm.press("I")
@@ -29,7 +14,7 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     assert (left.text(), gm.canvas.reach.width()) == ("2 actions · 6 cells left", 1300)
     gm.press("S")
     gm.type("She *swings*.", "Return")
-    act(gm, (3, 4), 55)
+    gm.act((3, 4), 55)
     assert (gm.sheet("Shambler 1").out, gm.sheet("Firefighter").value("kills")) == (True, 1)
     gm.drag((2, 3), (9, 3))
     assert gm.message.startswith("Firefighter had 6 cells left, and moved 7.")
@@ -38,9 +23,9 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     gm.press("Ctrl+A")
     gm.command("as markdown")
     assert QApplication.clipboard().text().split("\n\n") == [
+        "**Round 1**",
         "**Firefighter: pre-turn checks**\n- Firefighter: turns since a meal 0 → 1",
-        "**Firefighter moves 1 cell down, 1 cell right**",
-        "**Firefighter moves 1 cell down**",
+        "**Firefighter moves 2 cells down, 1 cell right**",
         "She \\*swings\\*.",
         "**Firefighter strikes Shambler 1**\n"
         "- Firefighter: d100 \\[55\\] ≤ 25 Perception + 30 = 55: success\n"
@@ -54,9 +39,9 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
 def test_a_search_a_bite_and_what_falls_due(table_of):
     gm = table_of("outbreak", Deputy=[(1, 1)], Shambler=[(2, 1)])
     gm.press("I")
-    from_sheet(gm, "Search", 5)
+    gm.from_sheet("Search", 5)
     gm.press("N")
-    act(gm, (1, 1), 1, 5)
+    gm.act((1, 1), 1, 5)
     assert (gm.sheet("Deputy").value("hp"), gm.sheet("Deputy").value("infected")) == (50, 1)
     gm.press("N")
     due = gm.window.initiative.due
@@ -78,13 +63,13 @@ def test_a_search_a_bite_and_what_falls_due(table_of):
 def test_a_thrown_thing_lies_on_the_map_and_is_looted_from_its_cell(table_of):
     gm = table_of("outbreak", Shambler=[(4, 1)], Nurse=[(1, 1)])
     sheets.type_value(gm.campaign, gm.id("Shambler 1"), "hp", "1")
-    act(gm, (4, 1), 2, action="Throw")
+    gm.act((4, 1), 2, action="Throw")
     assert gm.token("Bat 1").at == at(4, 1)
     gm.press("E")
     gm.type("3", "Return")
     assert len(gm.window.focus.tokens) == 3
     gm.drag((1, 1), (4, 1))
-    act(gm, (4, 1))
+    gm.act((4, 1))
     assert gm.card.title.text() == "Nurse loots Bat 1"
     gm.press("Return")
     assert gm.sheet("Nurse").items("items")[-1].name == "Bat"
@@ -93,13 +78,13 @@ def test_a_thrown_thing_lies_on_the_map_and_is_looted_from_its_cell(table_of):
 def test_an_encounter_appears_in_secret_as_one_undo_step(table_of):
     gm = table_of("outbreak", Nurse=[(1, 1)])
     before = contents(gm.campaign)
-    from_sheet(gm, "Encounter", 5, 3, 3, 1)
+    gm.from_sheet("Encounter", 5, 3, 3, 1)
     assert [gm.token(f"Runner {n}").at for n in (1, 2)] == [at(6, 1), at(7, 1)]
     assert log_text(gm.campaign).endswith("3 × Runner, 5 cells right\nPlaced 5 cells right")
     assert not gm.window.log.model.entries[0].public
     gm.press("Ctrl+Z")
     assert contents(gm.campaign) == before
-    from_sheet(gm, "Encounter", 5, 3, 7, 1)
+    gm.from_sheet("Encounter", 5, 3, 7, 1)
     assert log_text(gm.campaign).endswith("5 cells left\nPlaced 5 cells right")
 
 
@@ -107,6 +92,52 @@ def test_moving_the_clock_brings_hunger_and_infection_on(table_of):
     gm = table_of("outbreak", Deputy=[(1, 1)])
     sheets.add_condition(gm.campaign, [gm.id("Deputy")], "Infected")
     gm.command("move the clock")
-    gm.type("9 turns", "Return")
+    gm.type("8 h", "Return")
+    assert (gm.sheet("Deputy").value("since_meal"), gm.sheet("Deputy").value("starving")) == (8, 0)
+    gm.command("move the clock")
+    gm.type("1 turn", "Return")
     assert gm.sheet("Deputy").value("perception") == 30
     assert [each.title for each in gm.window.initiative.due.dues] == ["Deputy turns into a zombie"]
+
+
+def test_eating_first_aid_an_order_and_a_trapped_stash(table_of):
+    gm = table_of("outbreak", Stash=[(2, 1)], Nurse=[(1, 1)])
+    sheets.type_value(gm.campaign, gm.id("Stash 1"), "protection", "trapped")
+    sheets.type_value(gm.campaign, gm.id("Nurse"), "since_meal", "9")
+    gm.from_sheet("Eat")
+    gm.settle()
+    assert (gm.card.forecast.chance.text(), list(gm.card.params.form.editors)) == ("", [])
+    gm.press("Return")
+    assert (gm.sheet("Nurse").value("empathy"), gm.sheet("Nurse").items("items")[-1].name) == (
+        35,
+        "Bandage",
+    )
+    gm.from_sheet("Order", 50)
+    assert "It is obeyed" in log_text(gm.campaign)
+    gm.drag((1, 1), (2, 1))
+    gm.act((2, 1), 49, "6 5")
+    assert (gm.sheet("Nurse").value("hp"), gm.sheet("Stash 1").items("items")) == (49, [])
+    gm.from_sheet("First aid")
+    gm.push("Bandage", gm.card)
+    gm.press("Return")
+    assert gm.sheet("Nurse").value("hp") == 59
+
+
+def test_a_zombie_is_offered_only_what_it_can_do(table_of):
+    gm = table_of("outbreak", Nurse=[(1, 1)], Shambler=[(2, 1)])
+    gm.act((1, 1))
+    assert [chip.text() for chip in gm.card.choices.chips] == [
+        "Melee",
+        "Other",
+        "Encounter",
+        "More",
+    ]
+
+
+def test_moving_the_clock_runs_rounds_down(table_of):
+    gm = table_of("outbreak", Deputy=[(1, 1)])
+    for name, rounds in (("Winded", 2), ("Lame", 5)):
+        sheets.add_condition(gm.campaign, [gm.id("Deputy")], name, rounds)
+    gm.command("move the clock")
+    gm.type("3 turns", "Return")
+    assert [(each.name, each.rounds) for each in gm.sheet("Deputy").applied] == [("Lame", 2)]

@@ -2,27 +2,23 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
-from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
-from rules.actions.odds import ActionOdds, odds_in_area
 from rules.errors import Refusal
-from rules.numbers import listed, show_chance
-from ui.actions.damage_chart import DamageChart
+from ui.actions.forecast import Forecast
+from ui.actions.habits import Habits
 from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
-from ui.focus import Aim, Focus
+from ui.focus import Focus
 from ui.kit.flow import Flow
-from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
-from ui.kit.worker import Worker
+from ui.kit.widgets import Label, button, column, framed, growing, icon_button, no_mnemonic, row
 from ui.table import Table
 from vtt.operations.actions import attempt_of, objections, resolve_action
-from vtt.records import Character, Deed
+from vtt.records import Deed
 from vtt.surroundings import deed_on_map
 
 _ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
@@ -34,21 +30,17 @@ class ActionCard(QFrame):
     def __init__(self, table: Table, focus: Focus) -> None:
         super().__init__()
         self._table, self._focus = table, focus
-        self._worker = Worker(self)
         self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
         self._action = ""
-        self._habits: dict[tuple[int, bool], str] = {}  # by actor, and whether at an ally
-        self._habit_params: dict[tuple[int, str], dict[str, Any]] = {}
+        self._habits = Habits(table.campaign)
         self.setProperty("role", "floating")
-        self.setFixedWidth(296)
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.title = Label(role="strong", wrap=True)
         self.choices = Flow()
+        self._others = QMenu(self)
         self.params = Params()
-        self.chance = Label(role="accent", wrap=True)
-        self.detail = Label(role="muted", wrap=True)
-        self.chart = DamageChart()
+        self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
         self.real_button = button(
@@ -57,16 +49,12 @@ class ActionCard(QFrame):
         self._buttons = framed(row(growing(self.roll_button), self.real_button))
         self.prompt = DicePrompt(table)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
-        parts = (
-            head,
-            self.choices,
-            self.params,
-            column(self.chance, self.detail, self.chart, spacing=0),
-            self.objection,
-        )
+        parts = head, self.choices, self.params, self.forecast, self.objection
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
         self.params.changed.connect(partial(self._weigh, take_focus=False))
+        self.params.taken.connect(self._roll)
+        self.forecast.refused.connect(self._cannot)
         self.prompt.finished.connect(self._finished)
         self.prompt.closed.connect(self._buttons.show)
         self.prompt.entry.escaped.connect(self._close)
@@ -170,64 +158,57 @@ class ActionCard(QFrame):
 
     def _choose(self, action: str) -> None:
         if self._focus.aim:
-            self._focus.take_aim(replace(self._focus.aim, action=action))
+            self._focus.take_aim(replace(self._focus.aim, action=action, params=()))
 
     def _siblings(self) -> list[str]:
-        group = self._actions[self._action].group
-        return [key for key, action in self._actions.items() if action.group == group]
+        assert self._focus.aim is not None
+        actor = self._table.campaign.sheet(self._focus.aim.actor)
+        offered = actor.actions(self._actions[self._action].group)
+        return [key for key in self._actions if key in offered or key == self._action]
 
-    def _habit(self, aim: Aim) -> tuple[int, bool]:
-        sides = {
-            self._table.campaign.get(Character, each).side
-            for each in (aim.actor, aim.target or aim.actor)
-        }
-        return aim.actor, len(sides) == 1
-
-    def _fits(self, action: str, habit: tuple[int, bool]) -> bool:
-        """Whether T may open with it: help for an ally, an attack for anyone else."""
-        return self._actions[action].target == ("self" if habit[1] else "required")
-
-    def _likely_action(self, aim: Aim) -> str:
-        """The fittest for this target; among equals, the one last used."""
-        campaign, habit = self._table.campaign, self._habit(aim)
-
-        def rank(key: str) -> tuple[bool, int, bool]:
-            deed = deed_on_map(campaign, self._focus.scene_id, Deed(key, aim.actor, aim.target))
-            fits = self._fits(key, habit)
-            return (
-                fits,
-                attempt_of(campaign, deed).fitness if fits else 0,
-                key == self._habits.get(habit),
-            )
-
-        return max(self._actions, key=rank)
+    def _offer_siblings(self) -> None:
+        """What the actor is not offered stays in a menu, for the GM to overrule."""
+        siblings, chips = self._siblings(), []
+        self._others.clear()
+        for key, spec in self._actions.items():
+            if key in siblings:
+                chips.append(button(spec.label, partial(self._choose, key), "option", spec.help))
+                chips[-1].setCheckable(True)
+                chips[-1].setChecked(key == self._action)
+            elif spec.group == self._actions[self._action].group:
+                other = self._others.addAction(no_mnemonic(spec.label))
+                # Queued, because choosing it empties this menu.
+                other.triggered.connect(
+                    lambda _=False, key=key: self._choose(key), Qt.ConnectionType.QueuedConnection
+                )
+        if not self._others.isEmpty():
+            chips.append(button("More", lambda: None, "option"))
+            chips[-1].setMenu(self._others)
+        self.choices.fill(chips)
 
     def _open(self) -> None:
         self.prompt.cancel()
-        self._worker.cancel()
-        if (aim := self._focus.aim) is None or not self._actions:
+        aim = self._focus.aim
+        action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
+        if aim is None or not action:
+            self.forecast.clear()
             if self.isVisible():
                 self._focus.map_wanted.emit()
             self.hide()
             return
-        self._action = aim.action or self._likely_action(aim)
-        chips = []
-        for key in self._siblings():
-            action = self._actions[key]
-            chips.append(button(action.label, partial(self._choose, key), "option", action.help))
-            chips[-1].setCheckable(True)
-            chips[-1].setChecked(key == self._action)
-        self.choices.fill(chips)
-        usual = self._habit_params.get((aim.actor, self._action), {})
+        self._action = action
+        self._offer_siblings()
+        usual = self._habits.usual_params(aim.actor, self._action) | dict(aim.params)
         self.params.ask_for(
             attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
         )
         if self._actions[self._action].stays_open and self.deed:
             self._weigh(take_focus=False)
             self.params.move_on(attempt_of(self._table.campaign, self.deed))
+        self.setFixedWidth(380 if self._actions[action].group else 296)
         self.show()
         self.activateWindow()
-        self.setFocus()
+        next(iter(self.params.catalogues.values()), self).setFocus()
         self._weigh(take_focus=True)
         self.opened.emit()
 
@@ -249,7 +230,6 @@ class ActionCard(QFrame):
             return
         campaign = self._table.campaign
         attempt = attempt_of(campaign, deed)
-        self._worker.cancel()
         self.prompt.cancel()
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
         if deed.target is None and attempt.spec.target == "required":
@@ -272,52 +252,14 @@ class ActionCard(QFrame):
         self.real_button.setVisible(rolls)
         how = " anyway" if against else " in secret" if campaign.rolls_in_secret else ""
         self.roll_button.setText(("Roll" if rolls else "Apply") + how)
-        self.chance.say("…")
-        self.detail.say(self.detail.text() or " ")
-        self._worker.run(
-            partial(odds_in_area, attempt),
-            partial(self._show_odds, attempt),
-            lambda r: self._cannot(str(r)),
-        )
+        self.forecast.weigh(attempt, rolls)
         if not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup()):
             self._ask(cup, take_focus)
 
     def _cannot(self, reason: str, instruction: str = "") -> None:
         self.objection.say(reason)
-        self.chance.say(instruction)
-        self.detail.say("")
-        self.chart.show_odds(None)
+        self.forecast.clear(instruction)
         self._buttons.setEnabled(False)
-
-    def _show_odds(self, attempt: Attempt, each: list[ActionOdds]) -> None:
-        odds = each[0]
-        chances = {attempt.spec.success_label: odds.success}
-        if (odds.damage.mean or odds.kill) and (target := attempt.target) and not target.out:
-            chances |= {
-                "Down": 0
-                if target.stopped_by
-                or any(abs(odds.down - p) < 1e-9 for p in (odds.kill, odds.success))
-                else odds.down,
-                "Kill": odds.kill,
-            }
-        shown = (
-            f"{name} {show_chance(p)}"
-            for place, (name, p) in enumerate(chances.items())
-            if p or not place
-        )
-        self.chance.say("   ".join(shown) + ("" if odds.exact else "   (estimate)"))
-        self.chart.show_odds(odds.damage if sum(map(bool, odds.damage.values)) > 1 else None)
-        details = attempt.summaries() or [attempt.spec.help]
-        if odds.damage.mean:
-            details.append(f"Mean damage {odds.damage.mean:.1f}")
-        elif attempt.target is None and attempt.spec.target != "none":
-            details.append("Click a token to make it the target.")
-        if attempt.strikes_area:
-            names = listed([other.name for other in attempt.others]) or "nobody"
-            details.append(
-                f"Also in the area: {names}. Kills expected: {sum(part.kill for part in each):.1f}"
-            )
-        self.detail.say("\n".join(filter(None, details)))
 
     def _asks(self, cup: Cup) -> bool:
         """Whether playing it with this cup would wait for a person. Nothing is saved."""
@@ -335,21 +277,13 @@ class ActionCard(QFrame):
             self._ask(self.prompt.cup(all_real=all_real), take_focus=True)
 
     def _ask(self, cup: Cup, take_focus: bool) -> None:
-        if (deed := self.deed) is None or self._focus.aim is None:
+        if (deed := self.deed) is None:
             return
-        habit, scene_id = self._habit(self._focus.aim), self._focus.scene_id
+        scene_id = self._focus.scene_id
 
         def job(cup: Cup) -> None:
             resolve_action(self._table.campaign, scene_id, deed, cup)
-            if self._fits(deed.action, habit):
-                self._habits[habit] = deed.action
-            own = self._actions[deed.action].params
-            lasting = {
-                key: value
-                for key, value in deed.params.items()
-                if key in own and not own[key].start
-            }
-            self._habit_params[deed.actor, deed.action] = lasting
+            self._habits.note(deed)
 
         self.prompt.run(job, cup, take_focus)
         self._buttons.setHidden(self.prompt.waiting is not None)

@@ -1,6 +1,7 @@
 """The grid of a melee exchange. It takes the dice in whatever order they are called out."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 
@@ -9,7 +10,7 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, first_key
+from rules.actions.cup import Answer, Cup, first_key
 from rules.actions.odds import action_odds
 from rules.dice.prepare import prepare
 from rules.dice.typed import read_typed
@@ -29,6 +30,7 @@ from ui.kit.widgets import (
     icon_button,
     row,
     scrolled,
+    styled,
 )
 from ui.kit.worker import Worker
 from ui.sheet.editors import Choice
@@ -47,6 +49,8 @@ class _Line:
     choice: Choice
     chance: Label
     die: Entry
+    attempt: Attempt | None = None  # as if it were alone
+    odds: str = ""
 
 
 class ExchangeGrid(QFrame):
@@ -57,7 +61,7 @@ class ExchangeGrid(QFrame):
         self._spec = table.campaign.game.system.turns.exchange
         self.lines: list[_Line] = []
         self.setProperty("role", "floating")
-        self.setFixedWidth(480)
+        self.setFixedWidth(440)
         self._grid = QGridLayout()
         self._grid.setSpacing(3)
         self._area = scrolled(column(self._grid, None))
@@ -84,6 +88,7 @@ class ExchangeGrid(QFrame):
         self.setLayout(
             column(head, self._area, self.problem, self._foot, self.prompt, margins=(11, 8))
         )
+        self.modifier.textEdited.connect(self._weigh)
         self.prompt.opened.connect(self._foot.hide)
         self.prompt.opened.connect(self._show_dice)
         self.prompt.closed.connect(self._foot.show)
@@ -118,6 +123,7 @@ class ExchangeGrid(QFrame):
         choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
         die.setFixedWidth(54)
         die.installEventFilter(self)
+        die.textChanged.connect(self._tell)
         line = _Line(
             plan, sheet.name, sheet.who.hero, target, choice, Label(sheet.stopped_by, "accent"), die
         )
@@ -147,20 +153,47 @@ class ExchangeGrid(QFrame):
         campaign, spec = self._table.campaign, self._spec
         assert spec is not None
         self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
-        attempts = {}
+        try:
+            modifier = self._modifier()
+        except Refusal:
+            modifier = 0  # half typed
         for line, (who, whom, choice) in zip(self.lines, self._rows(), strict=True):
             own_action = choice in campaign.game.system.actions
             action, params = (choice, {}) if own_action else (spec.like, {spec.choice: choice})
             if line.die.isEnabled():
-                attempts[line.chance] = Attempt(
-                    action, campaign.sheet(who), campaign.sheet(whom), params
+                sheets = campaign.sheet(who), campaign.sheet(whom)
+                line.attempt = Attempt(
+                    action, *sheets, {**params, "modifier": modifier * line.hero}
                 )
         self._worker.cancel()
-        self._worker.run(
-            partial(_chances, list(attempts.values())),
-            partial(_show, list(attempts)),
-            lambda refusal: None,
-        )
+        attempts = [line.attempt for line in self.lines]
+        self._worker.run(partial(_chances, attempts), self._show_chances, lambda refusal: None)
+
+    def _modifier(self) -> int:
+        return int(read_number(self.modifier.text().strip() or "0", "The modifier"))
+
+    def _answer(self, line: _Line) -> Answer:
+        assert self._spec is not None
+        key = first_key(str(line.plan.actor), self._spec.roll)
+        return Answer(key, "", line.die.text().strip(), "table")
+
+    def _show_chances(self, chances: list[str]) -> None:
+        for line, chance in zip(self.lines, chances, strict=True):
+            line.odds = chance
+        self._tell()
+
+    def _tell(self) -> None:
+        """Each row's chance until its die is in, then what the die does."""
+        assert self._spec is not None
+        for line in self.lines:
+            if line.attempt is None:
+                continue
+            said, role = line.odds, "accent"
+            with suppress(Refusal):
+                read_typed(prepare(self._spec.die.tree), line.die.text())
+                hit = Cup(known=[self._answer(line)]).play(line.attempt.play()).success
+                said, role = (line.attempt.spec.success_label, "good") if hit else ("Miss", "muted")
+            styled(line.chance, role).setText(said)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QKeyEvent) or event.type() not in (
@@ -210,13 +243,11 @@ class ExchangeGrid(QFrame):
         assert self._spec is not None and self._focus.scene_id is not None
         known = []
         try:
-            modifier = int(read_number(self.modifier.text().strip() or "0", "The modifier"))
+            modifier = self._modifier()
             for line in self.lines:
                 if typed := line.die.text().strip():
                     line.die.setFocus()
-                    known.append(
-                        Answer(first_key(str(line.plan.actor), self._spec.roll), "", typed, "table")
-                    )
+                    known.append(self._answer(line))
                     read_typed(prepare(self._spec.die.tree), typed)
         except Refusal as refusal:
             self.problem.say(str(refusal))
@@ -247,10 +278,5 @@ class ExchangeGrid(QFrame):
             self.hide()
 
 
-def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> list[float]:
-    return [action_odds(attempt, cancelled).success for attempt in attempts]
-
-
-def _show(labels: list[Label], chances: list[float]) -> None:
-    for label, chance in zip(labels, chances, strict=True):
-        label.setText(show_chance(chance))
+def _chances(attempts: list[Attempt | None], cancelled: Callable[[], bool]) -> list[str]:
+    return [show_chance(action_odds(each, cancelled).success) if each else "" for each in attempts]

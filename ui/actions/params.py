@@ -1,25 +1,23 @@
 """An action's parameters, as the card asks for them."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
 from rules.errors import Refusal
 from rules.fields import read_field
-from ui.kit import theme
+from ui.actions.catalogue import Catalogue
 from ui.kit.flow import Flow
-from ui.kit.widgets import Entry, Label, button, column, empty, tip
-from ui.sheet.editors import Choice, FieldForm
+from ui.kit.widgets import Entry, Label, button, column, empty
+from ui.sheet.editors import FieldForm
 
 
 class Params(QWidget):
     changed = Signal()
+    taken = Signal()  # a double click in a catalogue
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,6 +25,7 @@ class Params(QWidget):
         self.mistakes: dict[str, str] = {}
         self.form: FieldForm | None = None
         self.pickers: dict[str, Flow] = {}
+        self.catalogues: dict[str, Catalogue] = {}
         self._attempt: Attempt | None = None
         self._column = column(spacing=4)
         self.setLayout(self._column)
@@ -34,28 +33,21 @@ class Params(QWidget):
     def ask_for(self, attempt: Attempt) -> None:
         """Starts from the attempt's own parameters, less any item that the actor no longer has."""
         empty(self._column)
-        self._attempt, self.values, self.mistakes, self.pickers = (
-            attempt,
-            dict(attempt.params),
-            {},
-            {},
-        )
-        system = attempt.actor.game.system
+        self._attempt, self.values = attempt, dict(attempt.params)
+        self.mistakes, self.pickers, self.catalogues = {}, {}, {}
+        plain, presets = {}, {}
         for key, field in attempt.fields.items():
-            if not field.of:
+            names = list(dict.fromkeys(i.name for i in attempt.options(key))) if field.of else []
+            if field.type in ("item", "items"):
+                self._offer_chips(key, names)
                 continue
-            names = list(dict.fromkeys(item.name for item in attempt.options(key)))
-            kept = [name for name in self.values.get(key, []) if name in names]
-            self.values[key] = kept or names[: field.type == "item"]
-            if names:
-                self.pickers[key] = Flow()
-                self.pickers[key].fill(
-                    button(n, partial(self._pick, key, n), "option", field.label) for n in names
-                )
-                self._column.addWidget(Label(field.label, "muted"))
-                self._column.addWidget(self.pickers[key])
-                self._mark(key)
-        self.form = FieldForm({key: f for key, f in attempt.fields.items() if not f.of}, system)
+            if field.of and self.values.get(key) not in names:
+                self.values.pop(key, None)
+            if field.shelf:
+                self._offer_catalogue(key)
+            else:
+                plain[key], presets[key] = field, [""] * (bool(field.of) and field.optional) + names
+        self.form = FieldForm(plain, attempt.actor.game.system, items=presets)
         self.form.typing.connect(self._type)
         self.form.typed.connect(self._type)
         self._column.addWidget(self.form)
@@ -64,39 +56,39 @@ class Params(QWidget):
         """A parameter that was not typed may follow from a picked item."""
         if self.form and not self.mistakes:
             self.form.display(attempt.scope.params)
-        for box, _, options in self._catalogues(attempt):
-            for place, option in enumerate(options):
-                unmet = option.unmet()
-                box.setItemData(
-                    place,
-                    QColor(theme.FAINT if unmet else theme.TEXT),
-                    Qt.ItemDataRole.ForegroundRole,
-                )
-                box.setItemData(
-                    place, tip("\n".join(option.summaries() + unmet)), Qt.ItemDataRole.ToolTipRole
-                )
+        for catalogue in self.catalogues.values():
+            catalogue.display(attempt)
 
     def move_on(self, attempt: Attempt) -> None:
         """To the next choice that is allowed, if the one just taken no longer is."""
-        for box, key, options in self._catalogues(attempt):
-            onward = options[box.currentIndex() :] + options[: box.currentIndex()]
-            if allowed := next((option for option in onward if not option.unmet()), None):
-                self.values[key] = allowed.params[key]
+        for key, catalogue in self.catalogues.items():
+            self.values[key] = catalogue.next_allowed(attempt)
 
-    def _catalogues(self, attempt: Attempt) -> Iterator[tuple[Choice, str, list[Attempt]]]:
-        """What a repeated action picks from, such as a shop's goods, each as an attempt."""
-        for key, editor in (
-            self.form.editors.items() if self.form and attempt.spec.stays_open else ()
-        ):
-            if isinstance(editor.widget, Choice):
-                options = [
-                    replace(attempt, params={**attempt.params, key: each})
-                    for each in editor.field.choices
-                ]
-                yield editor.widget, key, options
+    def _offer_chips(self, key: str, names: list[str]) -> None:
+        assert self._attempt is not None
+        field = self._attempt.fields[key]
+        kept = [name for name in self.values.get(key, []) if name in names]
+        self.values[key] = kept or names[: field.type == "item"]
+        if names:
+            self.pickers[key] = Flow()
+            self.pickers[key].fill(
+                button(name, partial(self._pick, key, name), "option", field.label)
+                for name in names
+            )
+            self._column.addWidget(Label(field.label, "muted"))
+            self._column.addWidget(self.pickers[key])
+            self._mark(key)
+
+    def _offer_catalogue(self, key: str) -> None:
+        assert self._attempt is not None
+        self.catalogues[key] = catalogue = Catalogue(self._attempt, key)
+        catalogue.picked.connect(partial(self._type, key))
+        catalogue.taken.connect(self.taken)
+        self._column.addWidget(catalogue)
 
     def start_typing(self, key: str, text: str) -> None:
-        if self.form and isinstance(entry := self.form.editors[key].widget, Entry):
+        editor = self.form.editors.get(key) if self.form else None
+        if editor and isinstance(entry := editor.widget, Entry):
             entry.setFocus()
             entry.selectAll()
             entry.insert(text)

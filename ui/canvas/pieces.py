@@ -89,7 +89,9 @@ class Pieces:
             cell: drawn for drawn, cell in sorted(cells, key=lambda c: not c[0].piece.look.out)
         }
         for drawn, cell in cells:
-            self._draw(drawn, _name_place(cell, taken) if on_top[cell] is drawn else (0, 1))
+            top = on_top[cell]
+            beneath = drawn.piece.look.out and not top.piece.look.out
+            self._draw(drawn, _name_place(cell, taken) if top is drawn else (0, 1), beneath)
 
     def _cell_of(self, piece: Piece) -> Cell:
         return math.floor(piece.at[0] / self._sizing.cell), math.floor(
@@ -119,18 +121,20 @@ class Pieces:
             else None
         )
 
-    def _draw(self, drawn: _Drawn, name_place: tuple[int, int]) -> None:
+    def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
         piece, sizing = drawn.piece, self._sizing
         selected = piece.id in self._selected
-        if drawn.drawn_as == (piece, sizing, selected, name_place):
+        if drawn.drawn_as == (piece, sizing, selected, name_place, beneath):
             return
-        drawn.drawn_as = piece, sizing, selected, name_place
+        drawn.drawn_as = piece, sizing, selected, name_place, beneath
         span = sizing.cell * piece.size * CANVAS / 100
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
         pixels = round(2 ** (math.ceil(math.log2(wanted) * 4) / 4))
         drawn.disc.setPixmap(token_pixmap(piece.look, pixels, piece.acting, selected, piece.hidden))
-        drawn.disc.setOffset(-pixels / 2, -pixels / 2)
+        # What lies beneath someone peeps out from a corner of the cell.
+        span, aside = (span * 0.6, pixels * 0.45) if beneath else (span, 0)
+        drawn.disc.setOffset(-pixels / 2 - aside, -pixels / 2 + aside)
         drawn.disc.setTransform(QTransform.fromScale(span / pixels, span / pixels))
         # The dead lie beneath the living; ids settle the rest, the same in every window.
         layer = (0 if piece.look.out else 1) + (selected or piece.acting) * 0.5 + piece.id * 1e-9

@@ -19,6 +19,7 @@ class Muster(QWidget):
         self._table, self._focus = table, focus
         self.rows: dict[int, tuple[QCheckBox, Entry]] = {}
         self._chosen_by_hand: dict[int, bool] = {}
+        self._numbered = table.campaign.game.system.turns.numbered
         self._hint = Label(role="muted", wrap=True)
         self._rows = column(spacing=4)
         self.setLayout(column(self._hint, scrolled(column(self._rows, None))))
@@ -46,6 +47,7 @@ class Muster(QWidget):
             tick.setChecked(self._chosen_by_hand.get(key, key in likely))
             entry.setAccessibleName(f"{sheets[key].name}’s initiative")
         hint = "Type the totals that are called out. The rest follow from the rules."
+        hint = hint if self._numbered else "Tick who is in it. The rules give the order."
         self._hint.setText(
             hint if tokens else "Drag characters from the Library onto the map, then start a fight."
         )
@@ -71,4 +73,5 @@ class Muster(QWidget):
         entry.setFixedWidth(50)
         entry.returnPressed.connect(self.confirmed)
         self._rows.addWidget(framed(row(growing(tick), entry, margins=(8, 3)), "card"))
+        entry.setVisible(self._numbered)
         return tick, entry

@@ -56,9 +56,8 @@ class OrderList(QListWidget):
         for place, row in enumerate(rows):
             words = f"{row.score}  {row.look.name}  {row.status}".strip()
             self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
-            self.item(place).setToolTip(
-                tip(f"{words}\nDrag to reorder. Double-click to type a number.")
-            )
+            how = "Drag to reorder." + " Double-click to type a number." * bool(row.score)
+            self.item(place).setToolTip(tip(f"{words}\n{how}"))
             if row.acting and [row.slot_id] != acted:
                 self.scrollToItem(self.item(place))
         self.viewport().update()
@@ -151,14 +150,15 @@ class _RowPainter(QStyledItemDelegate):
             theme.MUTED,
             CENTRE,
         )
+        room.setLeft(room.left() + (28 if row.score else 0))
         painter.fillRect(
-            room.left() + 28,
+            room.left(),
             room.top() + 3,
             3,
             room.height() - 5,
             QColor(theme.SIDES[row.look.side]),
         )
-        line = QRect(room.left() + 38, room.top(), room.width() - 38, 19)
+        line = QRect(room.left() + 10, room.top(), room.width() - 10, 19)
         names = line.adjusted(0, 0, -line.width() // 3 if row.status else 0, 0)
         color = theme.FAINT if row.look.out else theme.TEXT
         taken = paint_text(painter, names, row.look.name, theme.font(13, True), color)

@@ -108,7 +108,7 @@ class InitiativePane(QWidget):
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
         self.left.say(self._what_is_left())
-        rows = []
+        rows, numbered = [], self._table.campaign.game.system.turns.numbered
         hidden = {token.character_id for token in self._focus.tokens if token.hidden}
         for slot in fight.turns.slots if fight else ():
             first = int(slot.members[0])
@@ -117,7 +117,7 @@ class InitiativePane(QWidget):
                 Row(
                     slot.id,
                     first,
-                    show_number(slot.number),
+                    show_number(slot.number) if numbered else "",
                     self._table.viewer.look(first),
                     acting,
                     first in hidden,
@@ -213,6 +213,10 @@ class InitiativePane(QWidget):
             self._table.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
 
     def _rescore(self, row: Row) -> None:
+        if not row.score:
+            self._focus.sheet_wanted.emit(False)
+            return
+
         def keep(text: str) -> None:
             if self._focus.scene_id is not None:
                 score = read_number(text, "Initiative", whole=False)

@@ -15,6 +15,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from rules.numbers import plural
 from ui.kit import theme
 from ui.kit.cards import Index, paint_card
 from ui.kit.widgets import tip
@@ -96,6 +97,7 @@ class EntryPainter(QStyledItemDelegate):
     def __init__(self, campaign: Campaign, model: LogModel, view: QListView) -> None:
         super().__init__(view)
         self._campaign, self._model, self._view = campaign, model, view
+        view.selectionModel().currentChanged.connect(lambda index: self.sizeHintChanged.emit(index))
 
     def pencil(self, index: Index) -> QRect | None:
         """Where the button that corrects an entry is, while it can be corrected."""
@@ -148,7 +150,9 @@ class EntryPainter(QStyledItemDelegate):
         # In a long entry, what came of it would be out of sight below the dice.
         long = len(entry.lines) > _LONG
         ordered = sorted(entry.lines, key=lambda line: long and line.kind != "result")
-        for line in () if void else ordered:
+        folded = long and index != self._view.currentIndex()
+        shown = [line for line in ordered if not folded or line.kind == "result"]
+        for line in () if void else shown:
             lines.append(
                 (
                     line.text[:600] + " (real)" * (mixed and line.by == "table"),
@@ -156,6 +160,9 @@ class EntryPainter(QStyledItemDelegate):
                     theme.ACCENT if line.kind == "result" else theme.MUTED,
                 )
             )
+        if len(shown) < len(ordered) and not void:
+            more = plural(len(ordered) - len(shown), "more line")
+            lines.append((f"Click for {more}", theme.font(11), theme.MUTED))
         if note := footnote(entry):
             lines.append((note, theme.font(11), theme.FAINT))
         return [

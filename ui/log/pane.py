@@ -28,9 +28,9 @@ class LogPane(Pane):
         self.view = QListView()
         as_card_list(self.view, "Log")
         self.model = LogModel(table.campaign, self.view)
-        self.painter = EntryPainter(table.campaign, self.model, self.view)
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setModel(self.model)
+        self.painter = EntryPainter(table.campaign, self.model, self.view)
         self.view.setItemDelegate(self.painter)
         self.view.setWordWrap(True)  # so that rows are measured again when the width changes
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -148,7 +148,7 @@ class LogPane(Pane):
         deed = entry.replay.deed
         was = deed.params.get("modifier", 0) if deed else 0
         modifier.setText(str(was))
-        if deed:
+        if deed and campaign.game.system.actions[deed.action].modifier:
             form.addRow(Label("Modifier"), modifier)
 
         def accept() -> None:

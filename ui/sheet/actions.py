@@ -27,29 +27,39 @@ class ActionsPart(SheetPart):
         self._table, self._focus = table, focus
         self._worker = Worker(self)
         self._sheet: Sheet | None = None
-        self._actions = {
-            k: a
-            for k, a in table.campaign.game.system.actions.items()
-            if a.offered and a.group == section.group
-        }
+        self._section = section
+        known = table.campaign.game.system.actions.items()
+        self._actions = {k: a for k, a in known if a.offered and a.group == section.group}
+        self._offered: list[str] = []
         self.buttons = {
             key: button(action.label, partial(self._begin, key), hint=action.help)
             for key, action in self._actions.items()
         }
         self._against = Label(role="muted")
-        grid = QGridLayout()
+        self._grid = grid = QGridLayout()
         grid.setSpacing(5)
-        for place, each in enumerate(self.buttons.values()):
+        for across in range(section.columns):
+            grid.setColumnStretch(across, 1)
+        for each in self.buttons.values():
+            each.setParent(self)
+            each.hide()
             each.setStyleSheet("padding: 5px 0")
             each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-            grid.addWidget(each, *divmod(place, section.columns))
-        self.setLayout(
-            column(row(Label(section.title, "section"), None, self._against), grid, spacing=4)
-        )
+        layout = column(grid, spacing=4)
+        if section.title:
+            layout.insertLayout(0, row(Label(section.title, "section"), None, self._against))
+        self.setLayout(layout)
         focus.aim_changed.connect(self._show_chances)
 
     def display(self, sheet: Sheet) -> None:
         self._sheet = sheet
+        if (offered := list(sheet.actions(self._section.group))) != self._offered:
+            self._offered = offered
+            for key, each in self.buttons.items():
+                self._grid.removeWidget(each)
+                each.setVisible(key in offered)
+            for place, key in enumerate(offered):
+                self._grid.addWidget(self.buttons[key], *divmod(place, self._section.columns))
         self._show_chances()
 
     def _target(self) -> int | None:
@@ -68,9 +78,7 @@ class ActionsPart(SheetPart):
         target = self._table.campaign.sheet(target_id)
         self._against.setText(f"against {target.name}")
         opposed = [
-            key
-            for key, action in self._actions.items()
-            if action.target in ("required", "optional")
+            key for key in self._offered if self._actions[key].target in ("required", "optional")
         ]
         campaign, scene_id = self._table.campaign, self._focus.scene_id
         deeds = (

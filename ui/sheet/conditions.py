@@ -58,28 +58,33 @@ def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[i
     Popup(parent, f"A condition for {whom}", form, "Add", accept).open(name)
 
 
+def _caption(sheet: Sheet, held: Applied, clock: int) -> str:
+    condition = sheet.game.system.condition(held.name)
+    parts = [condition.label, condition.note.fill(sheet) if condition.note else ""]
+    parts += [str(held.rounds)] * bool(held.rounds)
+    if held.due is not None and held.due > clock and (condition.when or not sheet.out):
+        rounds = -((clock - held.due) // sheet.game.system.turns.round_seconds)
+        parts.append(plural(rounds, "round") if rounds <= 20 else show_span(held.due - clock))
+    return " · ".join(filter(None, parts))
+
+
 class ConditionsPart(SheetPart):
     def __init__(self, table: Table) -> None:
         super().__init__()
         self._table = table
-        self._shown: tuple[list[Applied], int] | None = None
+        self._shown: list[tuple[Applied, str]] | None = None
         self.flow = Flow()
         self.setLayout(column(self.flow))
 
     def display(self, sheet: Sheet) -> None:
         clock = self._table.campaign.settings.clock
-        if (sheet.conditions, clock) == self._shown:
+        wanted = [(held, _caption(sheet, held, clock)) for held in sheet.conditions]
+        if wanted == self._shown:
             return
-        self._shown = sheet.conditions, clock
+        self._shown = wanted
         chips = []
-        for held in sheet.conditions:
+        for held, text in wanted:
             condition = sheet.game.system.condition(held.name)
-            text = condition.label + (f" · {held.rounds}" if held.rounds else "")
-            if held.due is not None and held.due > clock and (condition.when or not sheet.out):
-                rounds = -((clock - held.due) // sheet.game.system.turns.round_seconds)
-                text += (
-                    f" · {plural(rounds, 'round') if rounds <= 20 else show_span(held.due - clock)}"
-                )
             if held in sheet.applied:
                 chip = button(
                     f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"

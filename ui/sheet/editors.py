@@ -1,20 +1,24 @@
 """One editor for each type of field. Sheets, items, house rules and actions all use them."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from rules.dice.evaluate import show_value
-from rules.errors import Refusal
 from rules.fields import NUMERIC
-from rules.sheet import Values
-from rules.spec import Field, System, holds
+from rules.sheet import Values, applies
+from rules.spec import Field, System
 from ui.kit.widgets import Entry, Label, tip
 
 
 class Choice(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(7)
+
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.text().isdigit() or event.text() in ("=", "+", "-"):
             event.ignore()  # a die or a modifier, for the card that this is on
@@ -59,19 +63,23 @@ class FieldEditor(QObject):
     typed = Signal(str, str)  # the key, and the text
     typing = Signal(str, str)
 
-    def __init__(self, key: str, field: Field, system: System, parent: QObject) -> None:
+    def __init__(
+        self, key: str, field: Field, system: System, parent: QObject, items: Sequence[str] = ()
+    ) -> None:
+        """`items` are the names that a preset can be picked from."""
         super().__init__(parent)
         self.key, self.field = key, field
+        self._choices = choices = list(items) or field.choices
         self.widget: QCheckBox | Choice | Notes | Entry
         if field.type == "flag":
             self.widget = QCheckBox()
             self.widget.clicked.connect(lambda on: self._send(str(on)))
-        elif field.type == "choice":
+        elif field.type in ("choice", "preset"):
             self.widget = Choice()
-            self.widget.addItems([system.choice_label(choice) for choice in field.choices])
+            self.widget.addItems(list(items) or [system.choice_label(each) for each in choices])
             self.widget.setMaxVisibleItems(24)
             self.widget.view().setMinimumWidth(self.widget.view().sizeHintForColumn(0) + 24)
-            self.widget.activated.connect(lambda place: self._send(field.choices[place]))
+            self.widget.activated.connect(lambda place: self._send(choices[place]))
         elif field.type == "notes":
             self.widget = Notes()
             self.widget.setPlaceholderText(field.label)
@@ -88,10 +96,8 @@ class FieldEditor(QObject):
         if isinstance(self.widget, QCheckBox):
             self.widget.setChecked(bool(value))
         elif isinstance(self.widget, Choice):
-            choices = self.field.choices
-            self.widget.setCurrentIndex(
-                choices.index(value) if isinstance(value, str) and value in choices else -1
-            )
+            name = "" if value is None else show_value(value)
+            self.widget.setCurrentIndex(self._choices.index(name) if name in self._choices else -1)
         else:
             self.widget.display("?" if value is None else show_value(value))
 
@@ -110,7 +116,11 @@ class FieldForm(QWidget):
     typing = Signal(str, str)
 
     def __init__(
-        self, fields: Mapping[str, Field], system: System, explained: bool = False
+        self,
+        fields: Mapping[str, Field],
+        system: System,
+        explained: bool = False,
+        items: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         super().__init__()
         self._form = QFormLayout(self)
@@ -118,7 +128,10 @@ class FieldForm(QWidget):
         self._form.setVerticalSpacing(4)
         self._form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
         self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
-        self.editors = {key: FieldEditor(key, field, system, self) for key, field in fields.items()}
+        self.editors = {
+            key: FieldEditor(key, field, system, self, (items or {}).get(key, ()))
+            for key, field in fields.items()
+        }
         for editor in self.editors.values():
             editor.typed.connect(self.typed)
             editor.typing.connect(self.typing)
@@ -134,15 +147,8 @@ class FieldForm(QWidget):
     def display(self, values: Values) -> None:
         for editor in self.editors.values():
             editor.display(values)
-            self._form.setRowVisible(editor.widget, applies(editor.field, values))
+            self._form.setRowVisible(editor.widget, applies(editor.field.show, values))
 
     def commit(self) -> None:
         for editor in self.editors.values():
             editor.commit()
-
-
-def applies(field: Field, values: Values) -> bool:
-    try:
-        return holds(field.show, values)
-    except Refusal:
-        return True

@@ -7,11 +7,11 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from rules.errors import Refusal
 from rules.numbers import show_number
-from rules.sheet import Sheet
+from rules.sheet import Sheet, applies
 from rules.spec import Section
 from ui.focus import Focus
 from ui.kit.widgets import Entry, Label, column, framed, growing, icon_button, row, styled, tip
-from ui.sheet.editors import FieldEditor, applies
+from ui.sheet.editors import FieldEditor
 from ui.sheet.part import SheetPart
 from ui.table import Table
 from vtt.operations.sheets import type_value
@@ -61,7 +61,7 @@ class ValuesPart(SheetPart):
         for key, editor in self.editors.items():
             editor.display(sheet)
             over = sheet.typed_over(key)
-            self._frames[key].setVisible(applies(editor.field, sheet))
+            self._frames[key].setVisible(applies(editor.field.show, sheet))
             self._resets[key].setVisible(over)
             written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
             self._labels[key].setText(editor.field.label + written)

@@ -98,11 +98,10 @@ class TokenCommands(QObject):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         system = table.campaign.game.system
         who = no_mnemonic(table.campaign.get(Character, actor).name)
-        for key, action in system.actions.items():
-            if action.offered and not action.group:
-                alone = action.target == "none" or (actor == target and action.target != "self")
-                aim = Aim(actor, None if alone else target, key)
-                menu.addAction(f"{who}: {no_mnemonic(action.label)}", partial(focus.take_aim, aim))
+        for key, action in table.campaign.sheet(actor).actions().items():
+            alone = action.target == "none" or (actor == target and action.target != "self")
+            aim = Aim(actor, None if alone else target, key)
+            menu.addAction(f"{who}: {no_mnemonic(action.label)}", partial(focus.take_aim, aim))
         menu.addSeparator()
         menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
         menu.addActions([self._commands["condition"], self._commands["hide"]])

@@ -93,7 +93,19 @@ class Stage(QWidget):
                 box.moveBottom(self.height() - _EDGE)
             elif widget is self.card:
                 box = self._clear_of_tokens(box)
+            elif widget is self.exchange:
+                box = self._in_emptiest_corner(box)
             widget.setGeometry(box)
+
+    def _in_emptiest_corner(self, box: QRect) -> QRect:
+        room = self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
+        spots = [self._canvas.on_screen(token.at) for token in self._focus.tokens]
+        corners = [
+            QRect(QPoint(x, max(y, room.top())), box.size())
+            for y in (room.top(), room.bottom() - box.height())
+            for x in (room.left(), room.right() - box.width())
+        ]
+        return min(corners, key=lambda corner: sum(map(corner.contains, spots)))
 
     def _clear_of_tokens(self, box: QRect) -> QRect:
         """Beside the target, where it covers the fewest tokens, and least of all these two."""

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup, Line
 from rules.errors import Refusal
 from rules.numbers import Number, plural
-from rules.sheet import Applied
 from rules.turns import Order, Slot, join
 from vtt.campaign import Campaign
 from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import save_and_log
+from vtt.operations.sheets import run_down, save_and_log
 from vtt.records import Character, Fight
+from vtt.seen import is_known
 
 _NEXT_TURN = "next_turn"
 
@@ -88,7 +88,7 @@ def spend_turns(campaign: Campaign, scene_id: int, character_ids: Iterable[int],
                     campaign, scene_id, campaign.game.system.turns.turn_start, int(key), cup
                 )
             if slot.ended < now:
-                _count_down(campaign, int(key))
+                run_down(campaign, int(key))
 
 
 def pass_if_done(campaign: Campaign, scene_id: int, cup: Cup) -> None:
@@ -133,8 +133,9 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
         elsewhere = {int(key) for other in campaign.find(Fight) for key in other.turns.members}
         for character_id in dict.fromkeys([*fight.fought, *on_the_map]):
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
-                lasting = [each for each in campaign.sheet(character_id).applied if not each.rounds]
-                _leave_conditions(campaign, character_id, lasting)
+                sheet = campaign.sheet(character_id)
+                lasting = sheet.with_conditions(each for each in sheet.applied if not each.rounds)
+                save_and_log(campaign, "A condition ends", [lasting])
                 action = campaign.game.system.turns.fight_end
                 run_automatic(campaign, scene_id, action, character_id, cup)
         write_log(
@@ -171,27 +172,17 @@ def _advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]
     if (ending := order.current) and ending.ended < order.round:
         order = order.with_slot(replace(ending, ended=order.round))
         for key in ending.members:
-            _count_down(campaign, int(key))
+            run_down(campaign, int(key))
     moved = order.stepped(1, lambda slot: _takes_turns(campaign, slot, leaving))
     if moved is None or (slot := moved.current) is None:
         return False
     first_time = slot.begun < moved.round
     if first_time:
-        moved = moved.with_slot(replace(slot, begun=moved.round, spent={}, moved=0, moving=False))
+        moved = moved.with_slot(replace(slot, begun=moved.round, spent={}, moved=0, way=()))
     _save(campaign, fight, moved)
+    if first_time and (moved.round > order.round or order.acting is None):
+        known = any(is_known(campaign, scene_id, int(key)) for key in moved.members)
+        write_log(campaign, f"Round {moved.round}", (), scene_id, known)
     for key in slot.members if first_time else ():
         run_automatic(campaign, scene_id, campaign.game.system.turns.turn_start, int(key), cup)
     return True
-
-
-def _count_down(campaign: Campaign, character_id: int) -> None:
-    """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
-    counted = (
-        replace(each, rounds=each.rounds - (not each.fresh), fresh=False) if each.rounds else each
-        for each in campaign.sheet(character_id).applied
-    )
-    _leave_conditions(campaign, character_id, [each for each in counted if each.rounds != 0])
-
-
-def _leave_conditions(campaign: Campaign, character_id: int, left: list[Applied]) -> None:
-    save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).with_conditions(left)])

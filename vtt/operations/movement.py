@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from rules.numbers import plural
 from rules.turns import move_allowance
 from vtt.campaign import Campaign
-from vtt.grid import show_steps
+from vtt.grid import Way, joined, show_steps
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.records import Scene, Token
+from vtt.records import LogEntry, Scene, Token
 from vtt.seen import is_known
 
 
@@ -32,7 +32,7 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
     objections = []
     if cells > (left := cells_left(campaign, before)):
         objections.append(f"{sheet.name} had {plural(left, 'cell')} left, and moved {cells}.")
-    costs = {} if slot.moving else turns.move_costs  # steps in a row are one move
+    costs = {} if slot.way else turns.move_costs  # steps in a row are one move
     objections += [
         f"{sheet.name} had no {name} left." for name in slot.lacks(costs, turns.allowance)
     ]
@@ -41,18 +41,41 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
             there = campaign.sheet(other.character_id)
             objections += [f"{there.name} is already in that cell."] * there.blocks
     with campaign.step("Move") as edit:
-        paid = replace(slot.paid(costs), moved=slot.moved + cells, moving=True)
+        way = joined(slot.way, (across, down))
+        paid = replace(slot.paid(costs), moved=slot.moved + cells, way=way)
         edit.put(replace(fight, turns=fight.turns.with_slot(paid)))
         if turns.move_costs:
-            known = is_known(campaign, before.scene_id, before.character_id)
-            write_log(
-                campaign,
-                f"{sheet.name} moves {show_steps(across, down)}",
-                (),
-                before.scene_id,
-                known,
-            )
+            _log_move(campaign, before, slot.way, (across, down))
     return objections
+
+
+def _log_move(campaign: Campaign, token: Token, so_far: Way, step: tuple[int, int]) -> None:
+    """Steps in a row are one move, so its entry grows with them."""
+
+    def title(legs: Way) -> str:
+        directions = ", then ".join(show_steps(*leg) for leg in legs)
+        return f"{campaign.sheet(token.character_id).name} moves {directions}"
+
+    known = is_known(campaign, token.scene_id, token.character_id)
+    with campaign.step("Move") as edit:
+        last = next(iter(campaign.newest(LogEntry, 1, undone=False)), None)
+        if last and so_far and (last.title, last.public) == (title(so_far), known):
+            edit.put(replace(last, title=title(joined(so_far, step))))
+        else:
+            write_log(campaign, title((step,)), (), token.scene_id, known)
+
+
+def taken_along(campaign: Campaign, before: Token, after: Token) -> list[Token]:
+    """Those whom the mover drags, each moved as far."""
+    system = campaign.game.system
+    leads = {key: each.follows for key, each in system.conditions.items() if each.follows}
+    scene, taken = campaign.get(Scene, after.scene_id), []
+    for token in campaign.tokens(after.scene_id) if leads else ():
+        sheet = campaign.sheet(token.character_id)
+        if any(sheet.value(k) and sheet.value(leads[k]) == str(after.character_id) for k in leads):
+            moved = replace(token, x=token.x + after.x - before.x, y=token.y + after.y - before.y)
+            taken.append(moved if scene.holds(moved.at) else replace(token, x=after.x, y=after.y))
+    return taken
 
 
 def rouse_along(campaign: Campaign, before: Token, after: Token) -> None:

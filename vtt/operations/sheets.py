@@ -41,6 +41,17 @@ def save_and_log(campaign: Campaign, title: str, sheets: Iterable[Sheet]) -> Non
             write_log(campaign, title, lines)
 
 
+def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
+    """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
+    sheet, left = campaign.sheet(character_id), []
+    for each in sheet.applied:
+        if not each.rounds:
+            left.append(each)
+        elif (lasts := each.rounds + each.fresh - rounds) > 0:
+            left.append(replace(each, rounds=lasts, fresh=False))
+    save_and_log(campaign, "A condition ends", [sheet.with_conditions(left)])
+
+
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:
     """Changes to what runs down in play, such as hit points, go into the log."""
     sheet = campaign.sheet(character_id).with_typed(key, text)

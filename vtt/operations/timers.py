@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of, run_automatic
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import save_sheet
+from vtt.operations.sheets import run_down, save_sheet
 from vtt.records import Character, Deed, Token
 from vtt.surroundings import near
 
@@ -59,6 +59,7 @@ def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup)
         if (rounds := seconds // turns.round_seconds) > 0:
             for each in campaign.find(Character):
                 if each.role != "monster" and not campaign.sheet(each.id).out:
+                    run_down(campaign, each.id, rounds)
                     run_automatic(
                         campaign, scene_id, turns.time_passes, each.id, cup, rounds=rounds
                     )

@@ -13,7 +13,7 @@ from vtt.names import unnumbered
 from vtt.operations.actions import run_automatic
 from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
-from vtt.operations.movement import pay_for_move, rouse_along
+from vtt.operations.movement import pay_for_move, rouse_along, taken_along
 from vtt.records import Character, Scene, Token
 
 
@@ -54,6 +54,7 @@ def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> list[str]:
         before = [campaign.get(Token, token_id) for token_id in places]
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
+            edit.put(*(t for t in taken_along(campaign, start, token) if t.id not in places))
             rouse_along(campaign, start, token)
             run_automatic(
                 campaign,

@@ -6,7 +6,7 @@ from typing import Any
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import add_items, number, set_items, text
+from rules.actions.rule import add_items, number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
@@ -72,11 +72,16 @@ def take_class(attempt: Attempt) -> Action[Outcome]:
 
 class Shop(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._actor, self._name = attempt.actor, text(attempt.scope, "item")
+        self._actor, self._name = attempt.actor, picked(attempt, "item").name
         self._price = number(_preset(self._actor, "items", self._name), "ap")
 
     def notes(self) -> list[str]:
         return [f"{self._price} AP, of {self._actor.value('ap')} left"]
+
+    def price(self) -> str:
+        held = (i for i in self._actor.items("items") if slug(i.name) == slug(self._name))
+        count = sum(number(item, "quantity") for item in held)
+        return f"has {count} · " * bool(count) + f"{self._price} AP"
 
     def unmet(self) -> list[str]:
         return ["There is not enough AP left."] * (self._price > number(self._actor, "ap"))
@@ -93,7 +98,7 @@ class Shop(Rule):
 class Learn(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor = actor = attempt.actor
-        self._skill = _preset(actor, "skills", text(attempt.scope, "skill"))
+        self._skill = picked(attempt, "skill")
         self._pick = number(actor, "picks") > 0  # a skill that the level already allows
         tree, branch = text(self._skill, "tree"), text(actor, "branch")
         rival = {tree, branch} == {"military", "science"}
@@ -107,6 +112,10 @@ class Learn(Rule):
             else f"{self._cost} XP, and a level"
         )
         return [price, text(self._skill, "note")]
+
+    def price(self) -> str:
+        known = skill(self._actor, slug(self._skill.name))
+        return f"{self._cost} XP" if self._cost and not known else ""
 
     def unmet(self) -> list[str]:
         actor, name, parent = self._actor, self._skill.name, text(self._skill, "parent")

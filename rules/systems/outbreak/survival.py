@@ -60,13 +60,13 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
     if text(actor, "kind") != "human":
         return Outcome()
     turns = number(attempt.scope, "rounds")
+    if turns > (most := max(1, number(actor.game.rules, "longest_wait"))):
+        turns = most
+        yield Say(lambda: f"The wait counts as {plural(int(most), 'turn')}")
     effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + turns)]
     sick = number(actor, "infected_for") + turns if actor.value("infected") else 0
     effects.append(SetValue(who, "infected_for", sick))
-    slow = any(
-        vice.name.casefold() in ("hemophiliac", "haemophiliac") for vice in actor.items("vices")
-    )
-    if sick >= (9 if slow else 4) and not actor.value("turning"):
+    if sick >= number(actor, "turns_at") and not actor.value("turning"):
         effects.append(SetCondition(who, Applied("turning")))
     if text(actor, "sought") and not actor.value("finding"):
         effects.append(SetCondition(who, Applied("finding")))

@@ -1,0 +1,72 @@
+"""What an action is likely to do, shown before it is rolled."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QWidget
+
+from rules.actions.attempt import Attempt
+from rules.actions.odds import ActionOdds, odds_in_area
+from rules.numbers import listed, show_chance
+from ui.actions.damage_chart import DamageChart
+from ui.kit.widgets import Label, column
+from ui.kit.worker import Worker
+
+
+class Forecast(QWidget):
+    refused = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._worker = Worker(self)
+        self.chance = Label(role="accent", wrap=True)
+        self.detail = Label(role="muted", wrap=True)
+        self.chart = DamageChart()
+        self.setLayout(column(self.chance, self.detail, self.chart, spacing=0))
+
+    def weigh(self, attempt: Attempt, rolls: bool) -> None:
+        self._worker.cancel()
+        self.chance.say("…" * rolls)
+        self.detail.say(self.detail.text() or " ")
+        self._worker.run(
+            partial(odds_in_area, attempt),
+            partial(self._show, attempt, rolls),
+            lambda refusal: self.refused.emit(str(refusal)),
+        )
+
+    def clear(self, instruction: str = "") -> None:
+        self._worker.cancel()
+        self.chance.say(instruction)
+        self.detail.say("")
+        self.chart.show_odds(None)
+
+    def _show(self, attempt: Attempt, rolls: bool, each: list[ActionOdds]) -> None:
+        odds = each[0]
+        self.chance.say(_chances(attempt, odds, rolls) + "   (estimate)" * (not odds.exact))
+        self.chart.show_odds(odds.damage if sum(map(bool, odds.damage.values)) > 1 else None)
+        details = attempt.summaries() or [attempt.spec.help]
+        if odds.damage.mean:
+            details.append(f"Mean damage {odds.damage.mean:.1f}")
+        elif attempt.target is None and attempt.spec.target != "none":
+            details.append("Click a token to make it the target.")
+        if attempt.strikes_area:
+            names = listed([other.name for other in attempt.others]) or "nobody"
+            kills = sum(part.kill for part in each)
+            details.append(f"Also in the area: {names}. Kills expected: {kills:.1f}")
+        self.detail.say("\n".join(filter(None, details)))
+
+
+def _chances(attempt: Attempt, odds: ActionOdds, rolls: bool) -> str:
+    """Only those that say something."""
+    chances = {}
+    if attempt.spec.success_label and (rolls or odds.success < 1):
+        chances[attempt.spec.success_label] = odds.success
+    if (
+        (odds.damage.mean or odds.kill)
+        and (target := attempt.cast.get("target"))
+        and not target.out
+    ):
+        told = any(abs(odds.down - other) < 1e-9 for other in (odds.kill, odds.success))
+        harm = {"Down": 0 if target.stopped_by or told else odds.down, "Kill": odds.kill}
+        chances |= {name: chance for name, chance in harm.items() if chance}
+    return "   ".join(f"{name} {show_chance(chance)}" for name, chance in chances.items())

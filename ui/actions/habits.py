@@ -1,0 +1,49 @@
+"""Guesses which action the GM means, and with what, from what each character did last."""
+
+from typing import Any
+
+from ui.focus import Aim
+from vtt.campaign import Campaign
+from vtt.operations.actions import attempt_of
+from vtt.records import Character, Deed
+from vtt.surroundings import deed_on_map
+
+
+class Habits:
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
+        self._actions: dict[tuple[int, bool], str] = {}  # by actor, and whether at an ally
+        self._params: dict[tuple[int, str], dict[str, Any]] = {}
+
+    def likely_action(self, aim: Aim, scene_id: int | None) -> str | None:
+        """The fittest for this target; among equals, the one last used."""
+        at_ally = self._at_ally(aim.actor, aim.target)
+
+        def rank(key: str) -> tuple[bool, int, bool]:
+            deed = deed_on_map(self._campaign, scene_id, Deed(key, aim.actor, aim.target))
+            fits = self._fits(key, at_ally)
+            fitness = attempt_of(self._campaign, deed).fitness if fits else 0
+            return fits, fitness, key == self._actions.get((aim.actor, at_ally))
+
+        return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)
+
+    def usual_params(self, actor: int, action: str) -> dict[str, Any]:
+        return self._params.get((actor, action), {})
+
+    def note(self, deed: Deed) -> None:
+        at_ally = self._at_ally(deed.actor, deed.target)
+        if self._fits(deed.action, at_ally):
+            self._actions[deed.actor, at_ally] = deed.action
+        own = self._campaign.game.system.actions[deed.action].params
+        self._params[deed.actor, deed.action] = {
+            key: value for key, value in deed.params.items() if key in own and not own[key].start
+        }
+
+    def _at_ally(self, actor: int, target: int | None) -> bool:
+        first, second = (self._campaign.get(Character, each) for each in (actor, target or actor))
+        return first.side == second.side
+
+    def _fits(self, action: str, at_ally: bool) -> bool:
+        """Whether T may open with it: help for an ally, an attack for anyone else."""
+        wanted = "self" if at_ally else "required"
+        return self._campaign.game.system.actions[action].target == wanted
