@@ -13,6 +13,7 @@ from rules.spec import Field
 from rules.words import plain_signs, slug
 
 NUMERIC = ("integer", "number")
+_MOST_NUMBERS = 100
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 _NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][0-9]{1,9})")
 
@@ -52,6 +53,9 @@ def read_field(field: Field, text: str) -> Any:
     word = text.strip().casefold()
     if field.type in NUMERIC:
         return stored_number(read_number(text, field.label, field.type == "integer"))
+    if field.type == "numbers":
+        words = re.split(r"[\s,;]+", text.strip())[:_MOST_NUMBERS]
+        return [read_number(each, field.label) for each in words if each] or None
     if field.type == "flag":
         return read_flag(text, field.label)
     if field.type == "choice":
@@ -101,7 +105,7 @@ def default(field: Field) -> Any:
         return field.default
     if field.type == "choice":
         return field.choices[0] if field.choices else ""
-    empty = {"flag": False, "dice": "0", "list": [], "items": []}
+    empty = {"flag": False, "dice": "0", "list": [], "numbers": [], "items": []}
     return 0 if field.type in NUMERIC else empty.get(field.type, "")
 
 
@@ -109,6 +113,8 @@ def scalar(field: Field, stored: Any) -> Value:
     """A stored value as formulas see it."""
     if field.type in NUMERIC:
         return stored if type(stored) is int else read_number(str(stored), field.label, False)
+    if field.type == "numbers":
+        return tuple(stored)
     if field.type == "flag":
         return int(bool(stored))
     return DiceText(str(stored)) if field.type == "dice" else str(stored)

@@ -249,6 +249,27 @@ class Sheet(Values):
         return not self.out or (self.prop is not None and self.prop.blocks)
 
     @property
+    def taking_turns(self) -> list[Applied]:
+        """The conditions that will take its next turns, in the order in which they will."""
+        known = self.game.system.conditions.items()
+        return [
+            held
+            for key, each in known
+            if each.takes_turns
+            for held in self.applied
+            if held.name == key
+        ]
+
+    @property
+    def free_action(self) -> str:
+        """The condition that pays for its next action, if there is one."""
+        condition = self.game.system.condition
+        return next((held.name for held in self.applied if condition(held.name).free_action), "")
+
+    def is_held_to(self, budget: str) -> bool:
+        return self.who.hero and applies(self.game.system.budgets[budget].when, self)
+
+    @property
     def stopped_by(self) -> str:
         """The label of a condition that keeps the character from acting, if there is one."""
         known = self.game.system.conditions.items()
@@ -280,7 +301,9 @@ class Sheet(Values):
 
     def problems(self) -> list[Problem]:
         found = self.field_problems()
-        for key, budget in self.game.system.budgets.items() if self.who.hero else ():
+        for key, budget in self.game.system.budgets.items():
+            if not self.is_held_to(key):
+                continue
             try:
                 spent, limit = self.budget(key)
             except Refusal as error:

@@ -62,6 +62,7 @@ class Phrase(_Spec, frozen=True):
 FieldType = Literal[
     "integer",
     "number",
+    "numbers",
     "flag",
     "text",
     "notes",
@@ -87,6 +88,8 @@ class Field(_Spec, frozen=True):
     max: Formula | None = None
     show: Formula | None = None
     choices: list[str] = []
+    quiet: bool = False  # the log does not list an action's change to it
+    words: dict[str, str] = {}  # for some values
     # For a list:
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
@@ -107,6 +110,7 @@ class Budget(_Spec, frozen=True):
     label: str
     spent: Formula
     limit: Formula
+    when: Formula | None = None
 
 
 class Timer(_Spec, frozen=True):
@@ -115,6 +119,7 @@ class Timer(_Spec, frozen=True):
     seconds: Formula
     then: str  # the action that falls due
     near: Formula | None = None  # it then waits for someone to be within this many cells
+    repeats: bool = False  # its condition stays, and the timer starts again
 
 
 class Condition(_Spec, frozen=True):
@@ -127,6 +132,9 @@ class Condition(_Spec, frozen=True):
     blocks: bool = False  # fills its cell although it is out
     changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
     timer: Timer | None = None
+    takes_turns: bool = False  # its rounds are the bearer's next turns, which it takes away
+    then: str = ""  # the action at the last of those
+    free_action: bool = False  # it pays for the bearer's next action, in anyone's turn
     note: Template | None = None  # beside its label on the sheet
     follows: str = ""  # the field that names whose moves take the bearer along
 
@@ -137,7 +145,8 @@ class Section(_Spec, frozen=True):
     style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
     fields: list[str] = []
     columns: int = 3
-    budget: str = ""
+    budgets: list[str] = []
+    rolls: str = ""  # the action that a click on one of its values or items rolls
     group: str = ""  # of actions
 
 
@@ -191,7 +200,7 @@ Step = RollStep | ResultStep | ChangeStep | ConditionStep | SayStep | RetryStep
 class Area(_Spec, frozen=True):
     """Who else takes part: those around the target, or around an actor who has none."""
 
-    radius: Formula
+    radius: Formula | None = None  # without one, all of the party's heroes
     of: Formula | None = None
     struck: bool = True  # false for bystanders, who are only told what happened
 
@@ -201,6 +210,7 @@ class ActionSpec(_Spec, frozen=True):
     title: Template
     steps: list[Step] = []
     target: Literal["none", "optional", "self", "required"] = "none"
+    target_label: str = "target"
     help: str = ""
     offered: bool = True  # false for those that only the turn order starts
     when: Formula | None = None  # the characters that it is offered to
@@ -215,6 +225,13 @@ class ActionSpec(_Spec, frozen=True):
     costs: dict[str, int] = {}
     success: Formula | None = None
     success_label: str = "Success"
+    bands: list[str] = []  # the results whose chances are shown one by one
+
+    def params_for(self, key: str, item: str = "") -> dict[str, Any]:
+        """Points it at a field of the sheet, or at an item of that list."""
+        choices = {name: key for name, each in self.params.items() if key in each.choices}
+        items = {name: item for name, each in self.params.items() if each.of == key}
+        return dict([*choices.items()][:1] + [*items.items()][:1])
 
 
 class Exchange(_Spec, frozen=True):
@@ -239,9 +256,11 @@ class Turns(_Spec, frozen=True):
     initiative: Formula
     reroll_ties: bool = False
     numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
+    phases: Formula | None = None  # when each acts as the count runs down; initiative breaks ties
     round_seconds: int = 6
     allowance: dict[str, int] = {}  # what a turn has for actions' costs
-    move: Formula | None = None  # cells
+    move: Formula | None = None  # in the game's unit
+    free_move: Formula | None = None  # the part of it that does not cost
     move_costs: dict[str, int] = {}
     turn_start: str = ""
     on_move: str = ""
@@ -251,11 +270,11 @@ class Turns(_Spec, frozen=True):
 
 
 class CreationStep(_Spec, frozen=True):
-    """Shown on a new hero's sheet until its field has been filled in."""
+    """Shown on a new hero's sheet until it is done: by default, until its field is filled in."""
 
     field: str
     text: str
-    done: Formula | None = None  # asks more than that
+    done: Formula | None = None
     action: str = ""  # fills it in
 
 
@@ -273,6 +292,7 @@ class System(_Spec, frozen=True):
     fields: dict[str, Field]
     sheet: list[Section]
     about: str = ""
+    unit: str = ""  # of length; without one, the game counts cells
     house_rules: dict[str, Field] = {}
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}

@@ -8,6 +8,7 @@ from itertools import groupby
 import msgspec
 from msgspec.structs import replace
 
+from rules.actions.names import Names
 from rules.actions.requests import Action, Roll, Say
 from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
@@ -15,6 +16,7 @@ from rules.errors import Refusal
 from rules.fields import read_stored_number
 from rules.numbers import Number, listed
 from rules.sheet import Sheet
+from rules.spec import Formula
 
 _MAX_TIES = 20
 
@@ -29,6 +31,7 @@ class Slot(msgspec.Struct, frozen=True):
     ended: int = 0
     spent: dict[str, int] = {}
     shared: int = 0  # the last round whose turn it took early, along with others
+    lost: str = ""  # the condition that took its last turn away
     moved: int = 0  # cells, this turn
     way: tuple[tuple[int, int], ...] = ()  # the legs of a move, while that was its last deed
 
@@ -48,6 +51,7 @@ class Order(msgspec.Struct, frozen=True):
     slots: tuple[Slot, ...] = ()
     round: int = 1
     acting: int | None = None  # a slot's id
+    counted: int = 0  # with phases, the last round whose end ran conditions down
 
     @property
     def current(self) -> Slot | None:
@@ -96,11 +100,20 @@ class Order(msgspec.Struct, frozen=True):
         return order if order.current else replace(order, acting=None)
 
 
-def move_allowance(sheet: Sheet) -> int:
-    """In cells. It is 0 in a game that sets none, and for those who cannot act."""
-    move = sheet.game.system.turns.move
+def move_allowance(sheet: Sheet, engaged: int = 0) -> Number:
+    """In the game's unit. It is 0 in a game that sets none, and for those who cannot act."""
+    return _length(sheet.game.system.turns.move, sheet, engaged)
+
+
+def free_move(sheet: Sheet, engaged: int = 0) -> Number:
+    return _length(sheet.game.system.turns.free_move, sheet, engaged)
+
+
+def _length(formula: Formula | None, sheet: Sheet, engaged: int) -> Number:
+    if formula is None or sheet.stopped_by:
+        return 0
     try:
-        return max(0, int(move.number(sheet))) if move and not sheet.stopped_by else 0
+        return max(0, formula.number(Names({"engaged": engaged}, sheet)))
     except Refusal:
         return 0  # the sheet shows what is wrong with its formula
 

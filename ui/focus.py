@@ -139,7 +139,7 @@ class Focus(QObject):
     def _follow_turn(self) -> None:
         if self.scene_id is None and (scene := self._campaign.current_scene()):
             self.show_scene(scene.id)
-        turn = (self.fight.turns.round, self.acting) if self.fight else None
+        turn = (self.fight.turns.round, self.fight.turns.acting) if self.fight else None
         if turn != self._turn:
             self._turn = turn
             self.take_aim(None)

@@ -1,12 +1,10 @@
 """All cell arithmetic. Positions are in the picture's pixels, so a new grid moves nothing."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import count
 
 import msgspec
-
-from rules.numbers import plural
 
 Point = tuple[float, float]
 Way = tuple[tuple[int, int], ...]  # legs, in cells across and down
@@ -18,6 +16,7 @@ class Grid(msgspec.Struct, frozen=True):
     y: float = 0.0
     kind: str = "square"
     drawn: bool = True
+    span: float = 1.0  # of a cell, for a game that has a unit of length
 
     def in_cells(self, point: Point) -> Point:
         """From the picture's top-left corner."""
@@ -86,8 +85,6 @@ def joined(way: Way, leg: tuple[int, int]) -> Way:
     return (*way, leg)
 
 
-def show_steps(across: int, down: int) -> str:
+def show_steps(across: int, down: int, length: Callable[[int], str]) -> str:
     legs = ((down, "down", "up"), (across, "right", "left"))
-    return ", ".join(
-        f"{plural(abs(n), 'cell')} {on if n > 0 else back}" for n, on, back in legs if n
-    )
+    return ", ".join(f"{length(abs(n))} {on if n > 0 else back}" for n, on, back in legs if n)

@@ -119,6 +119,8 @@ class Deed(msgspec.Struct, frozen=True):
     engaged: int = 0
     others: tuple[int, ...] = ()
     clock: int = 0
+    span: float = 1.0
+    fighting: bool = False
 
 
 class TrayRoll(msgspec.Struct, frozen=True):
@@ -146,6 +148,7 @@ class Replay(msgspec.Struct, frozen=True):
     before: dict[int, Snapshot] = {}
     after: dict[int, Snapshot] = {}
     made: tuple[Token, ...] = ()  # what it put on the map
+    waited: int = 0  # how far it moved the clock
 
 
 class LogEntry(Record, frozen=True):

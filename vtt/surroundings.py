@@ -1,7 +1,10 @@
 """What the map tells an action: how far, who is engaged, who is in the area."""
 
+from fractions import Fraction
+
 from msgspec.structs import replace
 
+from rules.numbers import Number, exact, plural, show_number
 from rules.spec import holds
 from vtt.campaign import Campaign
 from vtt.records import Character, Deed, Scene, Token
@@ -28,17 +31,35 @@ def engaged_with(campaign: Campaign, token: Token) -> list[Token]:
     return [each for each, side in sides if {side, own} == {"party", "enemy"}]
 
 
+def cell_span(campaign: Campaign, scene_id: int) -> Number:
+    """In the game's unit of length."""
+    span = campaign.get(Scene, scene_id).grid.span if campaign.game.system.unit else 1
+    return exact(Fraction(str(span)))
+
+
+def show_length(campaign: Campaign, scene_id: int, cells: int) -> str:
+    if unit := campaign.game.system.unit:
+        return f"{show_number(cells * cell_span(campaign, scene_id))} {unit}"
+    return plural(cells, "cell")
+
+
 def deed_on_map(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed:
-    deed = replace(deed, clock=campaign.settings.clock)
-    if scene_id is None or (actor := campaign.token_of(deed.actor, scene_id)) is None:
-        return deed
-    centre = campaign.token_of(deed.target, scene_id) or actor
-    others: tuple[int, ...] = ()
-    if area := campaign.game.system.actions[deed.action].area:
-        radius = float(area.radius.number(campaign.sheet(deed.actor)))
-        inside = (each.character_id for each in near(campaign, centre, radius))
-        others = tuple(i for i in inside if i != deed.actor and holds(area.of, campaign.sheet(i)))
-    distance = round(campaign.get(Scene, scene_id).grid.distance(actor.at, centre.at))
-    return replace(
-        deed, distance=distance, engaged=len(engaged_with(campaign, actor)), others=others
-    )
+    fight, area = campaign.fight(scene_id), campaign.game.system.actions[deed.action].area
+    fighting = fight is not None and str(deed.actor) in fight.turns.members
+    deed = replace(deed, clock=campaign.settings.clock, fighting=fighting)
+    inside = []
+    if area and area.radius is None:
+        inside = [hero.id for hero in campaign.find(Character, role="hero", side="party")]
+    if scene_id is not None and (actor := campaign.token_of(deed.actor, scene_id)):
+        centre = campaign.token_of(deed.target, scene_id) or actor
+        if area and area.radius:
+            radius = float(area.radius.number(campaign.sheet(deed.actor)))
+            inside = [each.character_id for each in near(campaign, centre, radius)]
+        deed = replace(
+            deed,
+            distance=round(campaign.get(Scene, scene_id).grid.distance(actor.at, centre.at)),
+            engaged=len(engaged_with(campaign, actor)),
+            span=float(cell_span(campaign, scene_id)),
+        )
+    others = (i for i in inside if i != deed.actor and area and holds(area.of, campaign.sheet(i)))
+    return replace(deed, others=tuple(others))

@@ -71,9 +71,8 @@ class Viewer:
             for t in seen
         )
         rows = tuple(
-            TurnRow(self._public_look(int(key)), slot == acting)
-            for slot in slots
-            for key in slot.members
+            TurnRow(self._public_look(int(key)), key in acting_keys)
+            for key in dict.fromkeys(key for slot in slots for key in slot.members)
             if is_known(campaign, scene.id, int(key))
         )
         roll = self._last_roll(scene.id)

@@ -10,11 +10,11 @@ from importlib.util import find_spec
 from typing import Any
 
 from rules.actions.names import Names
-from rules.actions.requests import Action, Outcome, Rule
+from rules.actions.requests import Action, Outcome, Plot, Rule
 from rules.actions.steps import Steps
 from rules.dice.evaluate import Value
 from rules.errors import Refusal, suggest
-from rules.numbers import Number
+from rules.numbers import Number, exact
 from rules.sheet import Sheet, Values, item_problems, item_summary
 from rules.spec import ActionSpec, Field, holds
 from rules.systems import shipped_ids
@@ -36,6 +36,8 @@ class Attempt:
     engaged: int = 0  # opponents next to the actor
     others: tuple[Sheet, ...] = ()  # who else takes part
     clock: int = 0
+    span: Number = 1  # of a cell, in the game's unit
+    fighting: bool = False  # the actor is in a fight
 
     @cached_property
     def spec(self) -> ActionSpec:
@@ -67,6 +69,7 @@ class Attempt:
         names |= {
             "targeted": int("target" in self.cast),
             "distance": self.distance,
+            "length": exact(self.distance * self.span),
             "engaged": self.engaged,
         }
         for key, param in self.fields.items():
@@ -125,6 +128,9 @@ class Attempt:
             for item in self.picked(key)
         ] + self._rule.notes()
 
+    def plot(self) -> Plot | None:
+        return self._rule.plot()
+
     def price(self) -> str:
         return self._rule.price()
 
@@ -136,7 +142,8 @@ class Attempt:
     def objections(self) -> list[str]:
         """Why the rules would not allow it. The GM may go ahead anyway."""
         found = []
-        if self.spec.offered and not self.spec.group and (stopped := self.actor.stopped_by):
+        deliberate = self.spec.offered and (self.spec.costs or not self.spec.group)
+        if deliberate and (stopped := self.actor.stopped_by):
             found.append(f"{self.actor.name} is {stopped.lower()} and cannot act.")
         for key, spec in self._owned().items():
             for item in self.picked(key):

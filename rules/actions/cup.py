@@ -17,6 +17,7 @@ from rules.actions.requests import (
     Emit,
     Happening,
     Lookup,
+    Offer,
     Repeat,
     Request,
     Retry,
@@ -45,9 +46,10 @@ class Answer(msgspec.Struct, frozen=True):
     label: str
     text: str
     # A roll is by "program", "table" (real dice), "both" or "corrected"; a choice by "chosen";
-    # a ruling by "rules" or "gm".
+    # a ruling by "rules" or "gm"; an offer by "offer".
     by: str
     asked: str = ""
+    options: tuple[str, ...] = ()  # of an offer; its text is the one taken, if any
 
     @property
     def is_ruling(self) -> bool:
@@ -58,7 +60,7 @@ class Line(msgspec.Struct, frozen=True):
     """One line of the log."""
 
     text: str
-    kind: str = "note"  # or "roll", or "result"
+    kind: str = "note"  # or "roll", "result", "summary" or "story"
     public: str = ""  # what the players may read of it
     dice: tuple[Die, ...] = ()
     by: str = ""  # as in an answer
@@ -144,6 +146,8 @@ class Cup:
                 return request.row(self._roll(request.roll))
             case Choose():
                 return self._choose(request)
+            case Offer():
+                return self._offer(request)
             case Emit():
                 return self.emitted.append(request.effect)
             case Repeat():
@@ -157,7 +161,8 @@ class Cup:
                 return self._rule(request)
             case Say():
                 text = request.text()
-                return self.lines.append(Line(text, "result", "" if request.secret else text))
+                kind = "summary" if request.summary else "result"
+                return self.lines.append(Line(text, kind, "" if request.secret else text))
             case Retry():
                 for _ in range(_MAX_RETRIES):
                     if (result := self._drive(request.attempt())) is not None:
@@ -226,6 +231,13 @@ class Cup:
         self.transcript.append(Answer(key, label, choice, "chosen", listed(request.options, "or")))
         self.lines.append(Line(f"{label}: {choice}"))
         return choice
+
+    def _offer(self, request: Offer) -> str | None:
+        key = self._key("", f"offer {request.label}")
+        known = self._known.get(key)
+        taken = known.text if known and known.text in request.options else ""
+        self.transcript.append(Answer(key, request.label, taken, "offer", "", request.options))
+        return taken or None
 
     def _rule(self, request: Ruling) -> Number:
         key = self._key("", request.label)

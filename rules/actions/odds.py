@@ -1,7 +1,7 @@
 """The driver that walks every branch of an action, so its odds cannot disagree with its rules."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from random import Random
@@ -42,6 +42,7 @@ class ActionOdds:
     down: float  # the target ends unable to act
     damage: Distribution
     exact: bool
+    bands: Mapping[str, float]
 
 
 def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False) -> ActionOdds:
@@ -56,7 +57,10 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
         outcomes, exact = {outcome: times / _SAMPLES for outcome, times in seen.items()}, False
     success = kill = down = 0.0
     damage: dict[Number, float] = defaultdict(float)
+    bands = dict.fromkeys(attempt.spec.bands, 0.0)
     for outcome, chance in outcomes.items():
+        if outcome.band in bands:
+            bands[outcome.band] += chance
         success += chance * outcome.success
         damage[outcome.damage] += chance
         if target := attempt.cast.get("target"):
@@ -64,7 +68,7 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
             kill += chance * target.out
             down += chance * bool(target.stopped_by)
     spread = Distribution.of(damage, exact)
-    return ActionOdds(min(success, 1.0), min(kill, 1.0), min(down, 1.0), spread, exact)
+    return ActionOdds(min(success, 1.0), min(kill, 1.0), min(down, 1.0), spread, exact, bands)
 
 
 def odds_in_area(

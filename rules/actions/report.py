@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
-from rules.actions.requests import Happening, Outcome, after
+from rules.actions.requests import ClearCondition, Happening, Outcome, after
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
 from rules.sheet import Sheet, Values
@@ -26,6 +26,8 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
     happenings = [each for each in cup.emitted if isinstance(each, Happening)]
     emitted = [each for each in cup.emitted if not isinstance(each, Happening)]
+    if attempt.spec.costs and (free := attempt.actor.free_action):
+        emitted.insert(0, ClearCondition(attempt.actor.who.key, free))
     sheets = after(before.values(), [*emitted, *outcome.effects])
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
     return Report(outcome, sheets, cup.lines + changes, happenings)
@@ -38,7 +40,7 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     for key, field in now.specs.items():
         old, new = before.value(key), now.value(key)
         written = before.stored.get(key) != now.stored.get(key)
-        changed = written and old != new and key in on_sheet
+        changed = written and old != new and key in on_sheet and not field.quiet
         if changed and field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
         elif changed and field.type == "flag":
@@ -53,7 +55,8 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     has = {each.name: each for each in now.conditions}
     for name, held in has.items():
         if name not in had or (held.rounds or 0) > (had[name].rounds or 0):
-            lasting = f" for {plural(held.rounds, 'round')}" if held.rounds else ""
+            unit = "more action" if system.condition(name).takes_turns else "round"
+            lasting = f" for {plural(held.rounds, unit)}" if held.rounds else ""
             text = f"{now.name}: {system.condition(name).label}"
             lines.append(Line(text + lasting, "result", "" if held.secret else text))
     for name, held in had.items():
@@ -73,7 +76,8 @@ def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list
         left.remove(new)
         for key in new.specs:
             was, value = old.value(key), new.value(key)
-            if was is not None and value is not None and was != value:
+            written = old.stored.get(key) != new.stored.get(key) and not new.specs[key].quiet
+            if written and was is not None and value is not None and was != value:
                 change = f"{new.label(key).lower()} {show_value(was)} → {show_value(value)}"
                 lines.append(Line(f"{whose}, {new.name}: {change}"))
     return lines

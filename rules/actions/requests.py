@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Generator, Iterable, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
@@ -27,13 +27,13 @@ class Roll:
 
 
 @dataclass(frozen=True, slots=True)
-class Lookup:
-    """A roll on a table, answered with its row, or None past the last. Each row is one branch."""
+class Lookup(Generic[T]):
+    """Answered with the table's row, or None past the last. Equal rows are one branch."""
 
     roll: Roll
-    rows: tuple[tuple[int, str], ...]  # the highest total of each, ascending
+    rows: tuple[tuple[int, T], ...]  # the highest total of each, ascending
 
-    def row(self, total: Number) -> str | None:
+    def row(self, total: Number) -> T | None:
         return next((name for highest, name in self.rows if total <= highest), None)
 
 
@@ -56,11 +56,20 @@ class Choose:
 
 
 @dataclass(frozen=True, slots=True)
+class Offer:
+    """A choice that nobody waits for: answered with None, until one is taken from the log."""
+
+    label: str
+    options: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
 class Say:
     """A line for the log. Odds never need the text, so it is made on demand."""
 
     text: Callable[[], str]
     secret: bool = False
+    summary: bool = False  # it heads the entry
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,7 +104,7 @@ class Emit:
     effect: Effect | Happening
 
 
-Request = Roll | Lookup | Choose | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
+Request = Roll | Lookup[Any] | Choose | Offer | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
 Action = Generator[Request, Any, T]
 
 
@@ -182,7 +191,15 @@ class SetSide:
     side: Literal["party", "enemy", "neutral"]
 
 
-Happening = Spawn | SetSide  # what an action does beyond the sheets; the tabletop carries it out
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """The campaign clock moves on."""
+
+    seconds: int
+
+
+# What an action does beyond the sheets. The tabletop carries it out.
+Happening = Spawn | SetSide | Wait
 
 
 @dataclass(frozen=True, slots=True)
@@ -190,6 +207,7 @@ class Outcome:
     success: bool = True
     damage: Number = 0
     effects: tuple[Effect, ...] = ()
+    band: str = ""
 
 
 def after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sheet]:
@@ -198,6 +216,15 @@ def after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sh
     for effect in effects:
         result[effect.who] = effect.apply(result[effect.who])
     return result
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Named lines, each with a value for 0, 1, 2… of something."""
+
+    across: str
+    up: str
+    lines: Mapping[str, Sequence[Number]]
 
 
 class Rule(ABC):
@@ -209,6 +236,9 @@ class Rule(ABC):
     def notes(self) -> list[str]:
         """What the GM should know before rolling."""
         return []
+
+    def plot(self) -> Plot | None:
+        return None
 
     def price(self) -> str:
         """A word or two for its row in a catalogue."""

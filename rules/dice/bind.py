@@ -17,7 +17,7 @@ class _Binder(Evaluator):
         match node:
             case n.Literal(value):
                 return n.Literal(as_number(value))
-            case n.Ref() | n.Call("field" | "count" | "has"):
+            case n.Ref() | n.Call("field" | "count" | "has" | "lookup" | "spread"):
                 return self._field(node)
             case n.Call("if", (test, then, otherwise)) if not n.has_dice(test):
                 return n.Bracket(self.bind(then if self.number(test) else otherwise))

@@ -16,6 +16,8 @@ from rules.words import slug
 
 LARGEST = 10**30
 ARITY = {"floor": 1, "ceil": 1, "round": 1, "abs": 1, "if": 3, "count": 1, "field": 2, "has": 2}
+ARITY |= {"lookup": 3, "spread": 2}
+_MOST_SPREAD = 100
 FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
     "floor": lambda args: math.floor(args[0]),
     "ceil": lambda args: math.ceil(args[0]),
@@ -142,11 +144,16 @@ class Evaluator:
             return int((all if call.name == "and" else any)(map(self.number, args)))
         if call.name == "field":
             return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
-        if call.name == "has":
+        if call.name in ("has", "lookup"):
             items, wanted = self.value(args[0]), slug(show_value(self.value(args[1])))
-            return int(
-                isinstance(items, tuple) and any(slug(show_value(item)) == wanted for item in items)
-            )
+            listed = items if isinstance(items, tuple) else ()
+            item = next((each for each in listed if slug(show_value(each)) == wanted), None)
+            if item is None or call.name == "has":
+                return int(item is not None)
+            return member(item, show_value(self.value(args[2])), call.at)
+        if call.name == "spread":
+            top, parts = self.number(args[0]), min(math.floor(self.number(args[1])), _MOST_SPREAD)
+            return tuple(math.ceil(Fraction(top * left, parts)) for left in range(parts, 0, -1))
         values: list[Value] = []
         for arg in args:
             value = self.value(arg)

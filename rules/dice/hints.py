@@ -7,7 +7,21 @@ from lark import UnexpectedInput, UnexpectedToken
 from rules.dice.nodes import DiceError
 from rules.errors import suggest
 
-_FUNCTIONS = ("floor", "ceil", "round", "abs", "min", "max", "if", "sum", "count", "field", "has")
+_FUNCTIONS = (
+    "floor",
+    "ceil",
+    "round",
+    "abs",
+    "min",
+    "max",
+    "if",
+    "sum",
+    "count",
+    "field",
+    "has",
+    "lookup",
+    "spread",
+)
 _CLOSERS = {"(": ")", "{": "}"}
 _BY_CHARACTER = {
     "[": "This label is not closed: add ].",

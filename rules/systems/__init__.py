@@ -58,15 +58,18 @@ def _check_names(system: System) -> None:
     fields += [key for each in system.ready_made for key in each.values]
     fields += [step.field for step in system.creation]
     fields += [key for each in system.conditions.values() for key in each.changes]
+    fields += [each.follows for each in system.conditions.values()]
     started = [each.timer.then for each in system.conditions.values() if each.timer]
     started += [
         system.turns.on_move,
         system.turns.time_passes,
+        *(each.then for each in system.conditions.values()),
+        *(section.rolls for section in system.sheet),
         *(step.action for step in system.creation),
     ]
     uses: list[tuple[str, list[str], dict[str, Any]]] = [
         ("field", fields + [param.of for param in params], system.fields),
-        ("budget", [section.budget for section in system.sheet], system.budgets),
+        ("budget", [key for section in system.sheet for key in section.budgets], system.budgets),
         ("action", [system.turns.turn_start, system.turns.fight_end, *started], system.actions),
         (
             "allowance",

@@ -82,6 +82,21 @@ def test_an_attack_on_a_thousand_hit_points(benchmark, name):
     assert benchmark.pedantic(attack, setup=forget, rounds=30, warmup_rounds=1).exact
 
 
+def test_an_abde_attack_on_four_kinds_of_armour(benchmark):
+    benchmark.group = "an ABDE attack"
+
+    def attack():
+        worn = {"head": "plate", "chest": "chain", "abdomen": "leather"}
+        actor, target = (
+            sheet_of("abde", strength=16, hero_points=3),
+            sheet_of("abde", "B", hero_points=3, **worn),
+        )
+        params = {"bcs": 17, "type": "slash"}
+        return action_module.action_odds(Attempt("attack", actor, target, params))
+
+    assert benchmark.pedantic(attack, setup=forget, rounds=30, warmup_rounds=1).exact
+
+
 def test_a_grenade_for_each_of_twelve_zombies(benchmark):
     benchmark.group = "an AUDnD grenade"
 

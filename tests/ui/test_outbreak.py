@@ -17,7 +17,7 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     gm.act((3, 4), 55)
     assert (gm.sheet("Shambler 1").out, gm.sheet("Firefighter").value("kills")) == (True, 1)
     gm.drag((2, 3), (9, 3))
-    assert gm.message.startswith("Firefighter had 6 cells left, and moved 7.")
+    assert gm.message.startswith("Firefighter had 6 cells left, and moved 7 cells.")
     gm.press("Ctrl+Z")
     gm.click(gm.row(gm.window.log.view, 0))
     gm.press("Ctrl+A")
@@ -97,7 +97,14 @@ def test_moving_the_clock_brings_hunger_and_infection_on(table_of):
     gm.command("move the clock")
     gm.type("1 turn", "Return")
     assert gm.sheet("Deputy").value("perception") == 30
-    assert [each.title for each in gm.window.initiative.due.dues] == ["Deputy turns into a zombie"]
+    assert [each.title for each in gm.window.initiative.due.dues] == [
+        "Deputy must eat, or starve",
+        "Deputy turns into a zombie",
+    ]
+    gm.push("Apply all")
+    gm.press("Return")
+    assert "Ration" not in [item.name for item in gm.sheet("Deputy").items("items")]
+    assert gm.sheet("Nurse").value("since_meal") == 0
 
 
 def test_eating_first_aid_an_order_and_a_trapped_stash(table_of):

@@ -51,7 +51,10 @@ def test_a_negative_value_that_is_only_looked_at_is_not_subtracted(gm):
 def test_problems_show_at_the_field_and_block_nothing(gm):
     gm.fill(magic=20)
     part = gm.values_with("magic")
-    assert (gm.sheet("Mara").value("magic"), part.budget.text()) == (20, "Points: 32 of 30")
+    assert (gm.sheet("Mara").value("magic"), part.budgets["points"].text()) == (
+        20,
+        "Points: 32 of 30",
+    )
     assert "2 over" in part.problems.text()
     gm.fill(magic="lots")
     assert (gm.field("magic").text(), "not “lots”" in part.problems.text()) == ("20", True)

@@ -4,7 +4,7 @@ from rules.actions.cup import Cup
 from rules.dice.typed import TypedFaces
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, log_text, put
-from vtt.operations import actions, sheets
+from vtt.operations import actions, corrections, sheets, tray
 from vtt.records import Deed, LogEntry, TrayRoll
 
 
@@ -22,8 +22,8 @@ def last(campaign):
 
 def correct(campaign, place, text, more=""):
     entry = last(campaign)
-    known = actions.corrected_answers(entry, {entry.replay.answers[place].key: text})
-    actions.correct_entry(campaign, entry.id, Cup(TypedFaces(more), known=known))
+    known = corrections.corrected_answers(entry, {entry.replay.answers[place].key: text})
+    corrections.correct_entry(campaign, entry.id, Cup(TypedFaces(more), known=known))
     return entry
 
 
@@ -37,7 +37,7 @@ def test_a_mistyped_die_is_corrected_as_one_step_and_the_old_entry_stays(campaig
     campaign.undo()
     assert contents(campaign) == mistaken
     assert last(campaign).undone
-    assert actions.can_correct(campaign, campaign.get(LogEntry, old.id))
+    assert corrections.can_correct(campaign, campaign.get(LogEntry, old.id))
 
 
 def test_the_gm_can_change_a_result_and_the_log_says_so(campaign, scene, pair):
@@ -69,14 +69,12 @@ def test_it_is_offered_until_the_characters_change(campaign, scene, pair):
     entry = last(campaign)
     sheets.type_value(campaign, pair[1], "hp", "-1")
     with pytest.raises(Refusal, match="changed"):
-        actions.correct_entry(campaign, entry.id, dice())
+        corrections.correct_entry(campaign, entry.id, dice())
     campaign.undo()
-    assert actions.can_correct(campaign, entry)
+    assert corrections.can_correct(campaign, entry)
 
 
 def test_a_tray_roll_can_be_corrected_and_stays_secret(campaign, pair):
-    actions.roll_in_tray(
-        campaign, None, TrayRoll("3d6+@attack", pair[0], secret=True), dice(6, 1, 3)
-    )
+    tray.roll_in_tray(campaign, None, TrayRoll("3d6+@attack", pair[0], secret=True), dice(6, 1, 3))
     correct(campaign, 0, "6 1 4")
     assert (last(campaign).title, last(campaign).public) == ("3d6+@attack: 16", False)

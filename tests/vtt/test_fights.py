@@ -2,7 +2,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, put
-from vtt.operations import actions, fights, sheets, tokens
+from vtt.operations import actions, fights, sheets, tokens, turns
 from vtt.records import Character, Deed
 
 
@@ -18,10 +18,10 @@ class Fight:
 
     def next(self, times=1):
         for _ in range(times):
-            fights.next_turn(self.campaign, self.scene.id, dice())
+            turns.next_turn(self.campaign, self.scene.id, dice())
 
     def back(self):
-        fights.previous_turn(self.campaign, self.scene.id)
+        turns.previous_turn(self.campaign, self.scene.id)
 
     def leave(self, name):
         fights.leave_fight(self.campaign, self.scene.id, [self.ids[name]], dice())

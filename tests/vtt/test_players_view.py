@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from tests.helpers import at, dice, put, reveal
-from vtt.operations import actions, fights, sheets, tokens
+from vtt.operations import actions, fights, sheets, tokens, tray, turns
 from vtt.records import Deed, TrayRoll
 from vtt.viewing import Viewer
 
@@ -30,7 +30,7 @@ def test_an_unseen_enemy_leaves_no_row_gap_marker_or_roll(campaign, scene, room,
     )
     tokens.set_hidden(campaign, [lurker.id], secret == "hidden")
     fights.join_fight(campaign, scene.id, {lurker.character_id: None}, dice(10))
-    fights.next_turn(campaign, scene.id, dice())
+    turns.next_turn(campaign, scene.id, dice())
     assert campaign.fight(scene.id).turns.acts(str(lurker.character_id))
     actions.resolve_action(
         campaign, scene.id, Deed("attack", lurker.character_id, hero.character_id), dice(1, 20)
@@ -57,8 +57,8 @@ def test_an_enemy_s_health_and_secret_conditions_stay_with_the_gm(campaign, scen
     ghoul, before = room[1].character_id, view(campaign, scene)
     sheets.type_value(campaign, ghoul, "hp", "-5")
     sheets.add_condition(campaign, [ghoul, room[0].character_id], "charmed", secret=True)
-    actions.roll_in_tray(campaign, scene.id, TrayRoll("d20+@defense", ghoul), dice(4))
-    actions.roll_in_tray(campaign, scene.id, TrayRoll("d20", secret=True), dice(4))
+    tray.roll_in_tray(campaign, scene.id, TrayRoll("d20+@defense", ghoul), dice(4))
+    tray.roll_in_tray(campaign, scene.id, TrayRoll("d20", secret=True), dice(4))
     assert view(campaign, scene) == before
     assert [piece.look.health for piece in before.pieces] == [1, None]
 

@@ -15,7 +15,17 @@ from tests.rules.test_sheet import SMALL
 from vtt.campaign import Campaign
 from vtt.demo import create_demo
 from vtt.fog import Stroke
-from vtt.operations import actions, characters, fights, scenes, settings, sheets, tokens
+from vtt.operations import (
+    actions,
+    characters,
+    fights,
+    scenes,
+    settings,
+    sheets,
+    tokens,
+    tray,
+    turns,
+)
 from vtt.records import Character, Deed, LogEntry, Scene, Token, TrayRoll
 from vtt.store import history, schema
 
@@ -58,12 +68,12 @@ def random_operation(campaign, rng):
             lambda: fights.join_fight(
                 campaign, scene.id, {t.character_id: None for t in here}, cup
             ),
-            lambda: fights.next_turn(campaign, scene.id, cup),
-            lambda: fights.next_turn(campaign, scene.id, cup),
+            lambda: turns.next_turn(campaign, scene.id, cup),
+            lambda: turns.next_turn(campaign, scene.id, cup),
             lambda: actions.resolve_action(
                 campaign, scene.id, Deed("attack", who, other.character_id), cup
             ),
-            lambda: actions.roll_in_tray(campaign, scene.id, TrayRoll("4d6!kh3+@level", who), cup),
+            lambda: tray.roll_in_tray(campaign, scene.id, TrayRoll("4d6!kh3+@level", who), cup),
             lambda: settings.set_house_rule(campaign, "starting_points", str(rng.randrange(99))),
             lambda: rng.choice(
                 [

@@ -13,7 +13,7 @@ from ui.actions.forecast import Forecast
 from ui.actions.habits import Habits
 from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
-from ui.focus import Focus
+from ui.focus import Aim, Focus
 from ui.kit.flow import Flow
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, no_mnemonic, row
 from ui.table import Table
@@ -32,6 +32,7 @@ class ActionCard(QFrame):
         self._table, self._focus = table, focus
         self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
         self._action = ""
+        self._asked: Aim | None = None
         self._habits = Habits(table.campaign)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -147,11 +148,14 @@ class ActionCard(QFrame):
             self.objection.say("This action has no dice to type.")
 
     def _finished(self) -> None:
+        """One that stays open does so while there is more that the rules allow."""
+        campaign = self._table.campaign
         if (deed := self.deed) and self._actions[self._action].stays_open:
-            self.params.move_on(attempt_of(self._table.campaign, deed))
-            self._weigh(take_focus=False)
-        else:
-            self._close()
+            self.params.move_on(attempt_of(campaign, deed))
+            if (deed := self.deed) and not attempt_of(campaign, deed).unmet():
+                self._weigh(take_focus=False)
+                return
+        self._close()
 
     def _close(self) -> None:
         self._focus.take_aim(None)
@@ -191,14 +195,20 @@ class ActionCard(QFrame):
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
+            self._asked = None
             self.forecast.clear()
             if self.isVisible():
                 self._focus.map_wanted.emit()
             self.hide()
             return
-        self._action = action
+        if aim.target is None and (found := self._habits.underfoot(aim, self._focus.scene_id)):
+            self._focus.take_aim(replace(aim, target=found))
+            return
+        # Picking the target afterwards keeps what has been filled in.
+        kept = self.params.values if self._asked == replace(aim, target=None) else {}
+        self._action, self._asked = action, aim
         self._offer_siblings()
-        usual = self._habits.usual_params(aim.actor, self._action) | dict(aim.params)
+        usual = self._habits.usual_params(aim.actor, self._action) | dict(aim.params) | kept
         self.params.ask_for(
             attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
         )
@@ -279,11 +289,11 @@ class ActionCard(QFrame):
     def _ask(self, cup: Cup, take_focus: bool) -> None:
         if (deed := self.deed) is None:
             return
-        scene_id = self._focus.scene_id
+        scene_id, chosen = self._focus.scene_id, bool(self._focus.aim and self._focus.aim.action)
 
         def job(cup: Cup) -> None:
             resolve_action(self._table.campaign, scene_id, deed, cup)
-            self._habits.note(deed)
+            self._habits.note(deed, chosen)
 
         self.prompt.run(job, cup, take_focus)
         self._buttons.setHidden(self.prompt.waiting is not None)

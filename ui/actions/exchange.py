@@ -40,7 +40,7 @@ from vtt.operations.exchanges import Plan, Row, exchange_objections, plan_exchan
 _ROW_HEIGHT = 30
 
 
-@dataclass
+@dataclass(eq=False)
 class _Line:
     plan: Plan
     name: str
@@ -60,6 +60,7 @@ class ExchangeGrid(QFrame):
         self._worker = Worker(self)
         self._spec = table.campaign.game.system.turns.exchange
         self.lines: list[_Line] = []
+        self._letters = ""  # of a name, typed in a row
         self.setProperty("role", "floating")
         self.setFixedWidth(440)
         self._grid = QGridLayout()
@@ -70,7 +71,7 @@ class ExchangeGrid(QFrame):
         self.problem = Label(role="problem", wrap=True)
         self.prompt = DicePrompt(table)
         hint = Label(
-            "Enter takes a die. A letter jumps to a name. The rest are rolled or asked for.",
+            "Enter takes a die. Type a name to jump to it. The rest are rolled or asked for.",
             "muted",
             wrap=True,
         )
@@ -208,6 +209,7 @@ class ExchangeGrid(QFrame):
         lines = [line for line in self.lines if line.die.isEnabled()]
         here = next(place for place, line in enumerate(lines) if line.die is watched)
         onward = lines[here + 1 :] + lines[: here + 1]
+        typed, self._letters = self._letters, ""
         if entered:
             waiting = [line for line in onward[:-1] if line.hero and not line.die.text()]
             if (
@@ -221,19 +223,26 @@ class ExchangeGrid(QFrame):
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             chosen = onward[0] if event.key() == Qt.Key.Key_Down else lines[here - 1]
         elif event.text().isalpha():
-            chosen = next(
-                (
-                    each
-                    for each in onward
-                    if each.name.casefold().startswith(event.text().casefold())
-                ),
-                onward[-1],
-            )
+            chosen = self._named(typed + event.text(), onward)
         else:
             return False
         chosen.die.setFocus(Qt.FocusReason.TabFocusReason)
         self._area.ensureWidgetVisible(chosen.die)
         return True
+
+    def _named(self, letters: str, onward: list[_Line]) -> _Line:
+        """The first whose name starts so and whose die is still to come, heroes before others."""
+        for start in (letters.casefold(), letters[-1].casefold()):
+            if named := [
+                line
+                for line in self.lines
+                if line in onward and line.name.casefold().startswith(start)
+            ]:
+                self._letters = start
+                again = len(start) == 1 and letters[:-1].casefold() == start
+                order = onward if again else named
+                return min(named, key=lambda line: (bool(line.die.text()), order.index(line)))
+        return onward[-1]
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Escape:

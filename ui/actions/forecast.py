@@ -1,16 +1,24 @@
 """What an action is likely to do, shown before it is rolled."""
 
+from __future__ import annotations
+
 from functools import partial
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
 from rules.actions.odds import ActionOdds, odds_in_area
+from rules.actions.requests import Plot
 from rules.numbers import listed, show_chance
+from ui.actions.bands import Bands
 from ui.actions.damage_chart import DamageChart
 from ui.kit.widgets import Label, column
 from ui.kit.worker import Worker
+
+if TYPE_CHECKING:
+    from ui.actions.line_chart import LineChart
 
 
 class Forecast(QWidget):
@@ -22,7 +30,10 @@ class Forecast(QWidget):
         self.chance = Label(role="accent", wrap=True)
         self.detail = Label(role="muted", wrap=True)
         self.chart = DamageChart()
-        self.setLayout(column(self.chance, self.detail, self.chart, spacing=0))
+        self.bands = Bands()
+        self.lines: LineChart | None = None
+        self._column = column(self.chance, self.bands, self.detail, self.chart, spacing=0)
+        self.setLayout(self._column)
 
     def weigh(self, attempt: Attempt, rolls: bool) -> None:
         self._worker.cancel()
@@ -38,17 +49,36 @@ class Forecast(QWidget):
         self._worker.cancel()
         self.chance.say(instruction)
         self.detail.say("")
+        self.bands.show_bands({})
+        self._plot(None)
         self.chart.show_odds(None)
+
+    def _plot(self, plot: Plot | None) -> None:
+        if plot and self.lines is None:
+            from ui.actions.line_chart import LineChart
+
+            self.lines = LineChart()
+            self._column.addWidget(self.lines)
+        if self.lines:
+            self.lines.setVisible(plot is not None)
+            if plot:
+                self.lines.show_plot(plot)
 
     def _show(self, attempt: Attempt, rolls: bool, each: list[ActionOdds]) -> None:
         odds = each[0]
         self.chance.say(_chances(attempt, odds, rolls) + "   (estimate)" * (not odds.exact))
         self.chart.show_odds(odds.damage if sum(map(bool, odds.damage.values)) > 1 else None)
+        self.bands.show_bands(odds.bands)
+        self._plot(attempt.plot())
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
-            details.append(f"Mean damage {odds.damage.mean:.1f}")
-        elif attempt.target is None and attempt.spec.target != "none":
-            details.append("Click a token to make it the target.")
+            harms = 1 - odds.damage.at_most(0)
+            landed = (
+                f", or {odds.damage.mean / harms:.1f} when it lands" if 0 < harms < 0.999 else ""
+            )
+            details.append(f"Mean damage {odds.damage.mean:.1f}{landed}")
+        if attempt.target is None and attempt.spec.target != "none":
+            details.append(f"Click a token to make it the {attempt.spec.target_label}.")
         if attempt.strikes_area:
             names = listed([other.name for other in attempt.others]) or "nobody"
             kills = sum(part.kill for part in each)

@@ -30,9 +30,24 @@ class Habits:
     def usual_params(self, actor: int, action: str) -> dict[str, Any]:
         return self._params.get((actor, action), {})
 
-    def note(self, deed: Deed) -> None:
+    def underfoot(self, aim: Aim, scene_id: int | None) -> int | None:
+        """What lies in the actor's own cell, if the action is made for it."""
+        suits = self._campaign.game.system.actions[aim.action].suits if aim.action else None
+        if scene_id is None or suits is None or not aim.action:
+            return None
+        others = (
+            t.character_id for t in self._campaign.tokens(scene_id) if t.character_id != aim.actor
+        )
+        for target in others if self._campaign.token_of(aim.actor, scene_id) else ():
+            deed = deed_on_map(self._campaign, scene_id, Deed(aim.action, aim.actor, target))
+            if deed.distance == 0 and attempt_of(self._campaign, deed).fitness >= 0:
+                return target
+        return None
+
+    def note(self, deed: Deed, chosen: bool) -> None:
+        """A guess that the GM only went along with is no habit."""
         at_ally = self._at_ally(deed.actor, deed.target)
-        if self._fits(deed.action, at_ally):
+        if chosen and self._fits(deed.action, at_ally):
             self._actions[deed.actor, at_ally] = deed.action
         own = self._campaign.game.system.actions[deed.action].params
         self._params[deed.actor, deed.action] = {

@@ -67,7 +67,8 @@ class Params(QWidget):
     def _offer_chips(self, key: str, names: list[str]) -> None:
         assert self._attempt is not None
         field = self._attempt.fields[key]
-        kept = [name for name in self.values.get(key, []) if name in names]
+        given = self.values.get(key, [])
+        kept = [name for name in ([given] if isinstance(given, str) else given) if name in names]
         self.values[key] = kept or names[: field.type == "item"]
         if names:
             self.pickers[key] = Flow()

@@ -251,7 +251,7 @@ class GmCanvas(MapView):
     def _paint_area(
         self, painter: QPainter, action: ActionSpec, scene: Scene, actor: int, target: Token
     ) -> None:
-        if action.area and action.area.struck:
+        if action.area and action.area.radius and action.area.struck:
             cells = int(action.area.radius.number(self._table.campaign.sheet(actor)))
             outline(painter, theme.BAD)
             painter.drawRect(QRectF(*scene.grid.within(target.at, cells)))

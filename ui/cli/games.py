@@ -9,7 +9,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.dice.evaluate import show_value
+from rules.dice.evaluate import as_number, show_value
 from rules.errors import Refusal, suggest
 from rules.fields import read_field
 from rules.numbers import json_number, show_chance
@@ -35,17 +35,19 @@ def run_act(options: Namespace) -> Reply:
     game = _game(options.system, given["rule"])
     actor, target = (_sheet(game, role, given[role]) for role in ("actor", "target"))
     draft = Attempt(options.action.lower(), actor)
-    alone = draft.spec.target == "optional" and not given["target"]
+    alone = draft.spec.target in ("optional", "self") and not given["target"]
     params = _read(draft.fields, given[""], f"parameter of {draft.action}")
     attempt = Attempt(draft.action, actor, None if alone else target, params)
     for objection in attempt.objections():
         warn(objection)
     if options.odds:
         odds = action_odds(attempt)
-        data = {"success": odds.success, "kill": odds.kill, "exact": odds.exact}
+        data: dict[str, Any] = {"success": odds.success, "kill": odds.kill, "exact": odds.exact}
         text = (
             f"{attempt.title}\nSuccess {show_chance(odds.success)}, kill {show_chance(odds.kill)}"
         )
+        text += "".join(f"\n{band} {show_chance(p)}" for band, p in odds.bands.items())
+        data |= {"bands": dict(odds.bands)} if odds.bands else {}
         text += f"\nDamage:\n{text_chart(odds.damage)}" if odds.damage.mean else ""
         return Reply(text, data | {"damage": chances_json(odds.damage)})
     with face_source(options) as source:
@@ -57,7 +59,9 @@ def run_act(options: Namespace) -> Reply:
             "success": report.outcome.success,
             "damage": json_number(report.outcome.damage),
             "actor": _sheet_json(report.sheets["actor"]),
-            "target": _sheet_json(report.sheets.get("target", target)),
+            "target": _sheet_json(
+                report.sheets.get(attempt.cast.get("target", target).who.key, target)
+            ),
             "log": log,
         },
     )
@@ -69,6 +73,8 @@ def values_json(values: Values) -> dict[str, Any]:
         value = values.value(key)
         if field.type == "list":
             data[key] = [values_json(item) for item in values.items(key)]
+        elif field.type == "numbers" and isinstance(value, tuple):
+            data[key] = [json_number(as_number(each)) for each in value]
         elif isinstance(value, int | Fraction):
             data[key] = bool(value) if field.type == "flag" else json_number(value)
         else:

@@ -100,7 +100,9 @@ class DicePrompt(QFrame):
         if isinstance(request, Choose):
             self._question.setText(whose)
         else:
-            self._question.setText(f"{whose}: {write(request.dice)}")
+            asked = write(request.dice)
+            whose = request.who.name if request.who and request.label in asked else whose
+            self._question.setText(f"{whose}: {asked}")
             terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
             one = len(terms) == 1 and terms[0].count == Literal(1)
             self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")

@@ -38,7 +38,7 @@ from ui.kit.worker import Worker
 from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.operations import settings
-from vtt.operations.actions import roll_in_tray, tray_rolls
+from vtt.operations.tray import roll_in_tray, tray_rolls
 from vtt.records import Favourite, RealDice, TrayRoll
 
 REAL_DICE: dict[RealDice, str] = {

@@ -1,7 +1,5 @@
 """The turn order's rows. Dragging one is a preview until it is let go."""
 
-from dataclasses import dataclass
-
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
 from PySide6.QtGui import QColor, QContextMenuEvent, QKeyEvent, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import (
@@ -12,25 +10,11 @@ from PySide6.QtWidgets import (
     QStyleOptionViewItem,
 )
 
+from ui.initiative.phase_chart import paint_track
+from ui.initiative.rows import Row
 from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, Index, as_card_list, paint_card, paint_health, paint_text
 from ui.kit.widgets import tip
-from vtt.view import Look
-
-
-@dataclass(frozen=True)
-class Row:
-    slot_id: int
-    character_id: int
-    score: str
-    look: Look
-    acting: bool
-    hidden: bool
-
-    @property
-    def status(self) -> str:
-        words = [b.label.lower() + (f" {b.rounds}" if b.rounds else "") for b in self.look.badges]
-        return ", ".join(["acting"] * self.acting + words + ["hidden"] * self.hidden)
 
 
 class OrderList(QListWidget):
@@ -48,17 +32,18 @@ class OrderList(QListWidget):
         self._gap: int | None = None
 
     def show_rows(self, rows: list[Row]) -> None:
-        acted = [row.slot_id for row in self.rows if row.acting]
+        acted = [row.character_id for row in self.rows if row.acting]
         self.rows = rows
         while self.count() > len(rows):
             self.takeItem(self.count() - 1)
         self.addItems([""] * (len(rows) - self.count()))
         for place, row in enumerate(rows):
             words = f"{row.score}  {row.look.name}  {row.status}".strip()
+            words += f"  {row.track.words}" if row.track else ""
             self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
             how = "Drag to reorder." + " Double-click to type a number." * bool(row.score)
-            self.item(place).setToolTip(tip(f"{words}\n{how}"))
-            if row.acting and [row.slot_id] != acted:
+            self.item(place).setToolTip(tip(words if row.track else f"{words}\n{how}"))
+            if row.acting and [row.character_id] != acted:
                 self.scrollToItem(self.item(place))
         self.viewport().update()
 
@@ -73,7 +58,7 @@ class OrderList(QListWidget):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
         if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(at)):
-            self._held = self.rows.index(row), at
+            self._held = None if row.track else (self.rows.index(row), at)
             self.picked.emit(row)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -111,7 +96,11 @@ class OrderList(QListWidget):
         elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and place >= 0:
             self.rescore_wanted.emit(self.rows[place])
         elif step and 0 <= place + step < len(self.rows):
-            if event.modifiers() & Qt.KeyboardModifier.AltModifier and place >= 0:
+            if (
+                event.modifiers() & Qt.KeyboardModifier.AltModifier
+                and place >= 0
+                and not self.rows[place].track
+            ):
                 self.moved.emit(self.rows[place], place + step)
             else:
                 self.picked.emit(self.rows[place + step])
@@ -141,6 +130,9 @@ class _RowPainter(QStyledItemDelegate):
         row = self._view.rows[index.row()]
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         room = paint_card(painter, option.rect, selected, theme.ACCENT if row.acting else "")
+        if row.track:
+            self._paint_phases(painter, option.rect, row)
+            return
         score = QRect(room.left() - 5, room.top(), 31, room.height())
         paint_text(
             painter,
@@ -169,3 +161,13 @@ class _RowPainter(QStyledItemDelegate):
         paint_health(
             painter, QRectF(line.left(), room.bottom() - 5, line.width(), 4), row.look.health or 0
         )
+
+    def _paint_phases(self, painter: QPainter, rect: QRect, row: Row) -> None:
+        assert row.track is not None
+        line = QRect(rect.left() + 8, rect.top() + 2, rect.width() - 50, 17)
+        color = theme.FAINT if row.look.out else theme.TEXT
+        taken = paint_text(painter, line, row.look.name, theme.font(12, True), color)
+        color = theme.ACCENT if row.acting else theme.MUTED
+        paint_text(painter, line.adjusted(taken + 6, 0, 0, 0), row.status, theme.font(11), color)
+        paint_health(painter, QRectF(line.right() + 5, line.top() + 7, 30, 4), row.look.health or 0)
+        paint_track(painter, rect, rect.top() + 26.5, row.track, theme.SIDES[row.look.side])

@@ -7,19 +7,22 @@ from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
 from rules.fields import read_number
-from rules.numbers import plural, show_number
+from rules.numbers import plural
 from ui.focus import Focus
 from ui.initiative.due_list import DueList, ask_clock
 from ui.initiative.muster import Muster
-from ui.initiative.order_list import OrderList, Row
+from ui.initiative.order_list import OrderList
+from ui.initiative.phase_chart import PhaseScale
+from ui.initiative.rows import Row, count_of, rows_of
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
 from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, row
 from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.clock import show_clock
-from vtt.operations import fights
+from vtt.operations import fights, turns
 from vtt.operations.movement import cells_left
+from vtt.surroundings import show_length
 
 
 class InitiativePane(QWidget):
@@ -28,6 +31,7 @@ class InitiativePane(QWidget):
         self._table, self._focus = table, focus
         self.muster = Muster(table, focus)
         self.order = OrderList()
+        self.scale = PhaseScale(self.order)
         fighting = partial(Command, enabled=lambda: focus.fight)
         commands.add(
             Command(
@@ -37,7 +41,7 @@ class InitiativePane(QWidget):
                 ("I",),
                 enabled=lambda: focus.tokens and not focus.fight,
             ),
-            fighting("next", "Next turn", partial(self._play, fights.next_turn), ("N",)),
+            fighting("next", "Next turn", partial(self._play, turns.next_turn), ("N",)),
             fighting("back", "Previous turn", self._back, ("Shift+N",), "chevron-left"),
             Command(
                 "join",
@@ -82,6 +86,7 @@ class InitiativePane(QWidget):
                 row(growing(self.left), exchange),
                 self.due,
                 self.muster,
+                self.scale,
                 self.order,
                 foot,
                 margins=(8, 6),
@@ -108,40 +113,24 @@ class InitiativePane(QWidget):
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
         self.left.say(self._what_is_left())
-        rows, numbered = [], self._table.campaign.game.system.turns.numbered
-        hidden = {token.character_id for token in self._focus.tokens if token.hidden}
-        for slot in fight.turns.slots if fight else ():
-            first = int(slot.members[0])
-            acting = fight is not None and slot.id == fight.turns.acting
-            rows.append(
-                Row(
-                    slot.id,
-                    first,
-                    show_number(slot.number) if numbered else "",
-                    self._table.viewer.look(first),
-                    acting,
-                    first in hidden,
-                )
-            )
-        self.order.show_rows(rows)
+        self.scale.show_count(count_of(self._table, fight))
+        self.order.show_rows(rows_of(self._table, fight) if fight else [])
         self._follow_selection()
 
     def _what_is_left(self) -> str:
         """Of this turn, where there is more to count than one action."""
         campaign, fight = self._table.campaign, self._focus.fight
-        turns, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
+        rules, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
         if fight is None or (slot := fight.turns.current) is None or token is None:
             return ""
-        if turns.move is None and sum(turns.allowance.values()) <= 1:
+        if rules.move is None and sum(rules.allowance.values()) <= 1:
             return ""
         parts = [
             plural(max(0, most - slot.spent.get(name, 0)), name)
-            for name, most in turns.allowance.items()
+            for name, most in rules.allowance.items()
         ]
-        return (
-            " · ".join(parts + [plural(cells_left(campaign, token), "cell")] * bool(turns.move))
-            + " left"
-        )
+        length = show_length(campaign, token.scene_id, cells_left(campaign, token))
+        return " · ".join(parts + [length] * bool(rules.move)) + " left"
 
     def _follow_selection(self) -> None:
         if self._focus.fight:
@@ -181,7 +170,7 @@ class InitiativePane(QWidget):
 
     def _back(self) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(fights.previous_turn, self._focus.scene_id)
+            self._table.do(turns.previous_turn, self._focus.scene_id)
 
     def _list_outsiders(self) -> None:
         self._outsiders.clear()

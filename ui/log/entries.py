@@ -8,6 +8,7 @@ from PySide6.QtCore import (
     QEvent,
     QModelIndex,
     QRect,
+    QRectF,
     QSize,
     Qt,
     Signal,
@@ -15,17 +16,19 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
+from rules.actions.cup import Answer
 from rules.numbers import plural
 from ui.kit import theme
-from ui.kit.cards import Index, paint_card
+from ui.kit.cards import Index, paint_card, paint_text
 from ui.kit.widgets import tip
 from vtt.campaign import Campaign
 from vtt.clock import show_clock
-from vtt.operations.actions import can_correct
+from vtt.operations.corrections import can_correct, open_offers
 from vtt.records import LogEntry
 
 _PAGE = 40
 _LONG = 12
+_BUTTON = 24
 _ROOT = QModelIndex()
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 _SOURCES = {
@@ -93,6 +96,7 @@ class LogModel(QAbstractListModel):
 
 class EntryPainter(QStyledItemDelegate):
     pencil_clicked = Signal()
+    offer_clicked = Signal(object, object)  # the entry, and its answers with that option taken
 
     def __init__(self, campaign: Campaign, model: LogModel, view: QListView) -> None:
         super().__init__(view)
@@ -106,32 +110,50 @@ class EntryPainter(QStyledItemDelegate):
         card = self._view.visualRect(index)
         return QRect(card.right() - 25, card.top() + 2, 24, 24)
 
+    def offers(self, index: Index) -> list[tuple[QRect, tuple[Answer, ...]]]:
+        """The buttons of the choices that nobody was made to wait for. They follow the title."""
+        found = open_offers(self._campaign, self._model.entries[index.row()])
+        card = self._view.visualRect(index)
+        top = card.top() + 7 + self._lines(index)[0][3] if found else 0
+        return [
+            (QRect(card.left() + 7, top + place * _BUTTON, card.width() - 14, _BUTTON - 3), answers)
+            for place, answers in enumerate(found)
+        ]
+
     def editorEvent(
         self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
     ) -> bool:
-        released = isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease
-        pencil = self.pencil(index) if released else None
-        if (
-            pencil
-            and isinstance(event, QMouseEvent)
-            and pencil.contains(event.position().toPoint())
-        ):
-            self.pencil_clicked.emit()
+        if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
+            at, pencil = event.position().toPoint(), self.pencil(index)
+            if pencil and pencil.contains(at):
+                self.pencil_clicked.emit()
+            for place, answers in self.offers(index):
+                if place.contains(at):
+                    self.offer_clicked.emit(self._model.entries[index.row()], answers)
+                    return True
         return False
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         heights = (height for _, _, _, height in self._lines(index))
-        return QSize(100, sum(heights) + 14)
+        buttons = len(open_offers(self._campaign, self._model.entries[index.row()]))
+        return QSize(100, sum(heights) + buttons * _BUTTON + 14)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
         room = paint_card(painter, option.rect, selected)
-        top = room.top() + 1
+        top, offers = room.top() + 1, self.offers(index)
         for place, (text, font, color, height) in enumerate(self._lines(index)):
             painter.setFont(font)
             painter.setPen(QColor(color))
             painter.drawText(QRect(room.left(), top, self._width(place), height), _WRAP, text)
-            top += height
+            top += height + len(offers) * _BUTTON * (place == 0)
+        for box, answers in offers:
+            painter.setPen(QColor(theme.FAINT))
+            painter.setBrush(QColor(theme.RAISED))
+            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+            theme.icon("clover", theme.GOOD).paint(painter, QRect(box.x() + 4, box.y() + 3, 15, 15))
+            words = box.adjusted(23, 0, -3, 0)
+            paint_text(painter, words, answers[-1].text, theme.font(12), theme.TEXT)
         if pencil := self.pencil(index):
             theme.icon("pencil-outline").paint(painter, pencil.adjusted(4, 4, -4, -4))
 
@@ -140,6 +162,8 @@ class EntryPainter(QStyledItemDelegate):
 
     def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
         entry = self._model.entries[index.row()]
+        headed = any(line.kind == "summary" for line in entry.lines)
+        colors = {"summary": theme.ACCENT, "result": theme.TEXT if headed else theme.ACCENT}
         mixed = any(line.by == "program" for line in entry.lines)
         void = entry.undone or entry.corrected
         title = theme.font(13, bold=True)
@@ -148,20 +172,21 @@ class EntryPainter(QStyledItemDelegate):
             entry.title
         )
         # In a long entry, what came of it would be out of sight below the dice.
-        long = len(entry.lines) > _LONG
-        ordered = sorted(entry.lines, key=lambda line: long and line.kind != "result")
-        folded = long and index != self._view.currentIndex()
-        shown = [line for line in ordered if not folded or line.kind == "result"]
+        summary = [line for line in entry.lines if line.kind == "summary"]
+        shown = summary + [line for line in entry.lines if line.kind != "summary"]
+        if len(shown) > _LONG and index != self._view.currentIndex():
+            results = [line for line in shown if line.kind in ("summary", "result")]
+            shown = summary if summary and len(results) > _LONG else results
         for line in () if void else shown:
             lines.append(
                 (
                     line.text[:600] + " (real)" * (mixed and line.by == "table"),
                     theme.font(12),
-                    theme.ACCENT if line.kind == "result" else theme.MUTED,
+                    colors.get(line.kind, theme.MUTED),
                 )
             )
-        if len(shown) < len(ordered) and not void:
-            more = plural(len(ordered) - len(shown), "more line")
+        if len(shown) < len(entry.lines) and not void:
+            more = plural(len(entry.lines) - len(shown), "more line")
             lines.append((f"Click for {more}", theme.font(11), theme.MUTED))
         if note := footnote(entry):
             lines.append((note, theme.font(11), theme.FAINT))

@@ -1,22 +1,26 @@
 """The log pane, where a mistyped die is corrected and a result changed."""
 
+from collections.abc import Sequence
 from functools import partial
+from typing import cast
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QApplication, QFormLayout, QListView
+from PySide6.QtWidgets import QApplication, QFormLayout, QListView, QMenu
 
-from rules.actions.cup import Cup, Waiting
+from rules.actions.cup import Answer, Cup, Waiting
 from rules.fields import read_number
+from rules.numbers import plural
 from ui.focus import Focus
 from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import Popup, ask_text
-from ui.kit.widgets import Entry, Label, Part, column, framed, scrolled, tip
+from ui.kit.widgets import Entry, Label, Part, column, framed, no_mnemonic, scrolled, tip
 from ui.log.entries import EntryPainter, LogModel
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
-from vtt.operations.actions import can_correct, correct_entry, corrected_answers, rolls_real_dice
+from vtt.operations.actions import rolls_real_dice
+from vtt.operations.corrections import can_correct, correct_entry, corrected_answers, open_offers
 from vtt.operations.log import write_story
 from vtt.records import LogEntry
 
@@ -44,6 +48,13 @@ class LogPane(Pane):
                 self._correct_last,
                 ("E",),
                 enabled=self._last_roll,
+            ),
+            Command(
+                "offers",
+                "Spend luck on the last roll…",
+                self._list_offers,
+                ("L",),
+                enabled=self._last_offers,
             ),
             Command(
                 "correct",
@@ -86,6 +97,7 @@ class LogPane(Pane):
             )
         )
         self.painter.pencil_clicked.connect(self._correct_current)
+        self.painter.offer_clicked.connect(self._take_offer, Qt.ConnectionType.QueuedConnection)
         self.view.doubleClicked.connect(self._correct_current)
         table.log_changed.connect(self._show_entries)
         table.characters_changed.connect(self._repaint)
@@ -96,7 +108,7 @@ class LogPane(Pane):
         self._hint.hide()
 
     def _repaint(self) -> None:
-        self.view.viewport().update()
+        self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
 
     def _last_roll(self) -> LogEntry | None:
         live = (e for e in self.model.entries if not (e.undone or e.corrected))
@@ -106,9 +118,13 @@ class LogPane(Pane):
         chosen = [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
         if text := log_as_text(chosen, form, self._copies_secrets):
             QApplication.clipboard().setText(text)
-            self._table.said.emit(
-                f"Copied as {form}{'' if self._copies_secrets else ', as the players saw it'}."
+            live = (each for each in chosen if not (each.undone or each.corrected))
+            unseen = 0 if self._copies_secrets else sum(not each.public for each in live)
+            left_out = (
+                f" Left out: {plural(unseen, 'entry', 'entries')} that the players did not see,"
+                " being secret or under fog. Copy secrets too includes them."
             )
+            self._table.said.emit(f"Copied as {form}.{left_out * bool(unseen)}")
         else:
             self._table.refused.emit(
                 "Select entries that the players saw, or turn on Copy secrets too."
@@ -116,6 +132,33 @@ class LogPane(Pane):
 
     def _toggle_secrets(self) -> None:
         self._copies_secrets = not self._copies_secrets
+
+    def _replay(
+        self, entry: LogEntry, known: Sequence[Answer], modifier: int | None = None
+    ) -> None:
+        campaign = self._table.campaign
+        job = partial(correct_entry, campaign, entry.id, modifier=modifier)
+        try:
+            job(Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True))
+        except Waiting:  # the change calls for real dice or a choice not yet given
+            self._table.rolling.emit(job, known)
+
+    def _take_offer(self, entry: LogEntry, known: Sequence[Answer]) -> None:
+        self._focus.map_wanted.emit()
+        self._table.do(lambda _: self._replay(entry, known))
+
+    def _last_offers(self) -> list[tuple[Answer, ...]]:
+        entry = self._last_roll()
+        return open_offers(self._table.campaign, entry) if entry else []
+
+    def _list_offers(self) -> None:
+        menu = QMenu(self)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        for known in self._last_offers():
+            take = partial(self._take_offer, cast(LogEntry, self._last_roll()), known)
+            menu.addAction(no_mnemonic(known[-1].text), take)
+        menu.popup(self.mapToGlobal(self.rect().topRight()))
+        menu.setActiveAction(menu.actions()[0])
 
     def _correct_last(self) -> None:
         if entry := self._last_roll():
@@ -134,7 +177,7 @@ class LogPane(Pane):
             return
         form, answers = QFormLayout(), entry.replay.answers
         entries = {}
-        for answer in answers:
+        for answer in (each for each in answers if not each.options):
             entries[answer.key] = line = Entry(
                 answer.label, placeholder="as the rules say" if answer.is_ruling else "roll again"
             )
@@ -154,15 +197,9 @@ class LogPane(Pane):
         def accept() -> None:
             now = int(read_number(modifier.text().strip() or "0", "The modifier"))
             known = corrected_answers(entry, {key: line.text() for key, line in entries.items()})
-            job = partial(correct_entry, campaign, entry.id, modifier=now)
             self._focus.map_wanted.emit()
             if (tuple(known), now) != (answers, was):
-                try:
-                    job(
-                        Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True)
-                    )
-                except Waiting:  # the change calls for real dice or a choice not yet given
-                    self._table.rolling.emit(job, known)
+                self._replay(entry, known, now)
 
         note = Label(
             "Change a die and the rest follows, or set a result yourself.", "muted", wrap=True

@@ -2,10 +2,14 @@
 
 from PySide6.QtCore import Signal
 
-from rules.sheet import Sheet
-from rules.spec import CreationStep, holds
+from rules.sheet import Sheet, applies
+from rules.spec import CreationStep
 from ui.kit.widgets import Label, button, column, framed, growing, row
 from ui.sheet.part import SheetPart
+
+
+def _is_done(step: CreationStep, sheet: Sheet) -> bool:
+    return applies(step.done, sheet) if step.done else step.field in sheet.stored
 
 
 class CreationGuide(SheetPart):
@@ -24,9 +28,7 @@ class CreationGuide(SheetPart):
 
     def display(self, sheet: Sheet) -> None:
         steps = sheet.game.system.creation if sheet.who.hero else []
-        left = [
-            step for step in steps if step.field not in sheet.stored or not holds(step.done, sheet)
-        ]
+        left = [step for step in steps if not _is_done(step, sheet)]
         if left:
             self._next = left[0]
             self.step.setText(f"{steps.index(left[0]) + 1} of {len(steps)}: {left[0].text}")

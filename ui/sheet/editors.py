@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
@@ -27,6 +27,17 @@ class Choice(QComboBox):
 
     def wheelEvent(self, event: QWheelEvent) -> None:
         event.ignore()  # scrolling a sheet must not change it
+
+
+class Finder(Choice):
+    """A long list, in which letters find an entry and are no commands."""
+
+    def event(self, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.text().isalpha():
+            event.accept()
+            return True
+        return super().event(event)
 
 
 class Notes(QPlainTextEdit):
@@ -75,7 +86,7 @@ class FieldEditor(QObject):
             self.widget = QCheckBox()
             self.widget.clicked.connect(lambda on: self._send(str(on)))
         elif field.type in ("choice", "preset"):
-            self.widget = Choice()
+            self.widget = Finder() if items else Choice()
             self.widget.addItems(list(items) or [system.choice_label(each) for each in choices])
             self.widget.setMaxVisibleItems(24)
             self.widget.view().setMinimumWidth(self.widget.view().sizeHintForColumn(0) + 24)

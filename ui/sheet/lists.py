@@ -17,17 +17,18 @@ from ui.kit import mime, theme
 from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
 from ui.sheet.editors import FieldForm
 from ui.sheet.part import SheetPart
+from ui.sheet.roller import Roller
 from ui.table import Table
 from vtt.operations.sheets import give_item, set_list
-from vtt.records import Character
+from vtt.records import Character, Deed
 
 
 class ItemCard(QFrame):
     pulled = Signal()
 
-    def __init__(self, field: Field, system: System) -> None:
+    def __init__(self, field: Field, system: System, roller: Roller | None) -> None:
         super().__init__()
-        self._field = field
+        self._field, self.roller = field, roller
         self.name, self._summary = Label(role="strong"), Label(role="muted")
         self.problem = Label(role="problem", wrap=True)
         self.form = FieldForm(field.fields, system)
@@ -43,6 +44,8 @@ class ItemCard(QFrame):
         if not field.carried:
             giving.hide()
         head = row(words, giving, self.opener, self.remover, spacing=2)
+        if roller:
+            head.insertWidget(1, roller)
         head.setStretchFactor(words, 1)
         self.setLayout(column(head, self.problem, self.form, spacing=4, margins=(9, 6)))
         self.set_open(False)
@@ -60,6 +63,8 @@ class ItemCard(QFrame):
 
     def display(self, item: Values) -> None:
         self.name.setText(item.name)
+        if self.roller:
+            self.roller.setAccessibleName(f"Roll {item.name}")
         self.form.display(item)
         try:
             problems = item_problems(self._field, item)
@@ -71,9 +76,9 @@ class ItemCard(QFrame):
 
 
 class ListPart(SheetPart):
-    def __init__(self, table: Table, focus: Focus, key: str) -> None:
+    def __init__(self, table: Table, focus: Focus, key: str, rolls: str = "") -> None:
         super().__init__()
-        self._table, self._focus, self.key = table, focus, key
+        self._table, self._focus, self.key, self._rolls = table, focus, key, rolls
         self._system = table.campaign.game.system
         self._field = field = self._system.fields[key]
         self.cards: list[ItemCard] = []
@@ -104,7 +109,9 @@ class ListPart(SheetPart):
             card.hide()
             card.deleteLater()
         for place in range(len(self.cards), len(items)):
-            self.cards.append(card := ItemCard(self._field, self._system))
+            deed = partial(self._deed, place)
+            roller = Roller(self._table, self._focus, deed) if self._rolls else None
+            self.cards.append(card := ItemCard(self._field, self._system, roller))
             card.form.typed.connect(partial(self._change, place))
             card.remover.clicked.connect(partial(self._remove, place))
             card.pulled.connect(partial(self._drag, place))
@@ -127,6 +134,11 @@ class ListPart(SheetPart):
 
     def dragged(self, place: int) -> QMimeData:
         return mime.packed(mime.ITEM, [self.character_id, self.key, place])
+
+    def _deed(self, place: int) -> Deed:
+        name = self.cards[place].name.text()
+        params = self._system.actions[self._rolls].params_for(self.key, name)
+        return Deed(self._rolls, self.character_id, None, params)
 
     def _drag(self, place: int) -> None:
         drag = QDrag(self)

@@ -73,7 +73,9 @@ class SheetPane(Pane):
             [ValuesPart(self._table, self._focus, section, single)] if single else []
         )
         return values + [
-            ListPart(self._table, self._focus, key) for key in section.fields if key not in single
+            ListPart(self._table, self._focus, key, section.rolls)
+            for key in section.fields
+            if key not in single
         ]
 
     def _switch(self) -> None:
@@ -82,6 +84,7 @@ class SheetPane(Pane):
         for part in self.parts:
             part.character_id = chosen or 0
         self.guide.hide()
+        self.explanation.hide()
         self.header.setVisible(chosen is not None)
         self.pages.setVisible(chosen is not None)
         self._hint.setVisible(chosen is None)

@@ -10,14 +10,21 @@ from rules.numbers import show_number
 from rules.sheet import Sheet, applies
 from rules.spec import Section
 from ui.focus import Focus
+from ui.kit import theme
 from ui.kit.widgets import Entry, Label, column, framed, growing, icon_button, row, styled, tip
 from ui.sheet.editors import FieldEditor
 from ui.sheet.part import SheetPart
+from ui.sheet.roller import Roller
 from ui.table import Table
 from vtt.operations.sheets import type_value
-from vtt.records import Character
+from vtt.records import Character, Deed
 
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
+
+
+def _captioned(label: str, written: str) -> str:
+    """The value as written matters more than the end of its name."""
+    return (f"{label[:5]}." if written and len(label) > 6 else label) + written
 
 
 class ValuesPart(SheetPart):
@@ -30,8 +37,12 @@ class ValuesPart(SheetPart):
         self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
         self._frames: dict[str, QFrame] = {}
         self._labels: dict[str, Label] = {}
+        self._words: dict[str, Label] = {}
         self._resets: dict[str, QToolButton] = {}
-        self.budget = Label(role="muted")
+        self.budgets = {key: Label(role="muted") for key in section.budgets}
+        self.rollers = {
+            key: Roller(table, focus, partial(self._deed, key)) for key in keys if section.rolls
+        }
         self.problems = Label(role="problem", wrap=True)
         grid = QGridLayout()
         grid.setSpacing(5)
@@ -46,8 +57,10 @@ class ValuesPart(SheetPart):
                 editor.widget.escaped.connect(self._show_saved)
                 editor.widget.focus_changed.connect(self._explain)
         layout = column(grid, self.problems, spacing=4)
-        if section.title or section.budget:
-            layout.insertLayout(0, row(Label(section.title, "section"), None, self.budget))
+        if section.title or section.budgets:
+            budgets = column(*self.budgets.values(), spacing=0)
+            head = (Label(section.title, "section"), None) if section.title else ()
+            layout.insertLayout(0, row(*head, budgets))
         self.setLayout(layout)
 
     def display(self, sheet: Sheet) -> None:
@@ -56,7 +69,7 @@ class ValuesPart(SheetPart):
         self._sheet = sheet
         found = [(problem.key, problem.message) for problem in sheet.problems()]
         found += [self._refusal] if self._refusal else []
-        problems = [each for each in found if each[0] in (*self.editors, self._section.budget)]
+        problems = [each for each in found if each[0] in (*self.editors, *self.budgets)]
         self.problems.say("\n".join(message for _, message in problems))
         for key, editor in self.editors.items():
             editor.display(sheet)
@@ -64,7 +77,9 @@ class ValuesPart(SheetPart):
             self._frames[key].setVisible(applies(editor.field.show, sheet))
             self._resets[key].setVisible(over)
             written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
-            self._labels[key].setText(editor.field.label + written)
+            self._labels[key].setText(_captioned(editor.field.label, written))
+            if key in self._words:
+                self._words[key].setText(editor.field.words.get(str(sheet.value(key)), ""))
             editor.widget.setToolTip(tip(self._about(sheet, key)))
             if self._section.style == "tiles":
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
@@ -86,18 +101,29 @@ class ValuesPart(SheetPart):
             label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
             if isinstance(editor.widget, Entry):
                 editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            frame = framed(
-                column(
-                    label, row(growing(editor.widget), reset, spacing=0), spacing=0, margins=(0, 3)
-                ),
-                "card",
-            )
+            value = row(growing(editor.widget), reset, spacing=0)
+            if roller := self.rollers.get(editor.key):
+                roller.setAccessibleName(f"Roll {editor.field.label}")
+                value.insertSpacing(0, 22)
+                value.addWidget(roller)
+                value.addSpacing(2)
+            tile = column(label, value, spacing=0, margins=(0, 3))
+            if any(each.field.words for each in self.editors.values()):
+                self._words[editor.key] = word = growing(Label(role="muted"))
+                word.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                word.setStyleSheet(f"font-size: 10px; color: {theme.FAINT}")
+                tile.addWidget(word)
+            frame = framed(tile, "card")
         elif editor.field.type == "notes":
             frame = framed(row(editor.widget, reset))
         else:
             frame = framed(row(label, growing(editor.widget), reset))
         self._frames[editor.key], self._resets[editor.key] = frame, reset
         return growing(frame)
+
+    def _deed(self, key: str) -> Deed:
+        action = self._table.campaign.game.system.actions[self._section.rolls]
+        return Deed(self._section.rolls, self.character_id, None, action.params_for(key))
 
     def _about(self, sheet: Sheet, key: str) -> str:
         field = sheet.specs[key]
@@ -110,23 +136,28 @@ class ValuesPart(SheetPart):
         )
 
     def _explain(self) -> None:
-        keys = (key for key, editor in self.editors.items() if editor.widget.hasFocus())
+        keys = (
+            key
+            for key, editor in self.editors.items()
+            if isinstance(editor.widget, Entry) and editor.widget.hasFocus()
+        )
         key = next(keys, None)
         self.explained.emit(self._about(self._sheet, key) if self._sheet and key else "")
 
     def _show_budget(self, sheet: Sheet) -> None:
-        if not self._section.budget:
-            return
-        try:
-            spent, limit = sheet.budget(self._section.budget)
-        except Refusal:
-            self.budget.clear()  # the problem below says why
-            return
-        label = sheet.game.system.budgets[self._section.budget].label
-        of = f" of {show_number(limit)}" if sheet.who.hero else ""
-        left = f" · {show_number(limit - spent)} left" if sheet.who.hero and spent < limit else ""
-        self.budget.setText(f"{label}: {show_number(spent)}{of}{left}")
-        styled(self.budget, "problem" if sheet.who.hero and spent > limit else "muted")
+        for key, shown in self.budgets.items():
+            held = sheet.is_held_to(key)
+            try:
+                spent, limit = sheet.budget(key)
+            except Refusal:
+                shown.say("")  # the problem below says why
+                continue
+            budget = sheet.game.system.budgets[key]
+            of = f" of {show_number(limit)}" * held
+            left = f" · {show_number(limit - spent)} left" * (held and spent < limit)
+            text = f"{budget.label}: {show_number(spent)}{of}{left}"
+            shown.say(text if held or budget.when is None else "")
+            styled(shown, "problem" if held and spent > limit else "muted")
 
     def _keep(self, key: str, text: str) -> None:
         if self._table.campaign.maybe(Character, self.character_id):

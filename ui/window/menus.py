@@ -6,7 +6,7 @@ from ui.kit.commands import Commands
 
 _MENUS = {
     "&File": "new open - import - house_rules - quit",
-    "&Edit": "undo redo correct_last story - new_hero new_monster - "
+    "&Edit": "undo redo correct_last offers story - new_hero new_monster - "
     "select_all target hide condition duplicate delete",
     "&Scene": "import blank_scene rename_scene grid delete_scene - "
     "select fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all",

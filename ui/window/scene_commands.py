@@ -14,7 +14,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup, ask_text
-from ui.kit.widgets import Entry
+from ui.kit.widgets import Entry, Label
 from ui.kit.worker import Worker
 from ui.table import Table
 from vtt.grid import Grid
@@ -90,6 +90,11 @@ class SceneCommands(QObject):
         ):
             entry.setText(f"{value:.6g}")
             form.addRow(entry.accessibleName(), entry)
+        unit = self._table.campaign.game.system.unit
+        span = Entry(f"A cell is, {unit}")
+        span.setText(f"{grid.span:g}")
+        if unit:
+            form.addRow(Label(span.accessibleName()), span)
         form.addRow(drawn)
         exact = {"cell": grid.cell}  # what is shown is rounded; 59 columns must stay 59
 
@@ -97,10 +102,15 @@ class SceneCommands(QObject):
             return float(read_number(entry.text(), entry.accessibleName(), whole=False))
 
         def chosen() -> Grid:
-            if min(number(columns), number(cell)) <= 0:
-                raise Refusal("Columns and cell size must be above 0.")
+            if min(number(columns), number(cell), number(span)) <= 0:
+                raise Refusal("Columns and sizes must be above 0.")
             return replace(
-                grid, cell=exact["cell"], x=number(x), y=number(y), drawn=drawn.isChecked()
+                grid,
+                cell=exact["cell"],
+                x=number(x),
+                y=number(y),
+                drawn=drawn.isChecked(),
+                span=number(span),
             )
 
         def preview(edited: Entry) -> None:

@@ -9,7 +9,7 @@ from rules.actions.rule import text
 from rules.errors import Refusal
 from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of, resolve_action
-from vtt.operations.fights import pass_if_done, spend_turns
+from vtt.operations.turns import pass_if_done, spend_turns
 from vtt.records import Deed, LogEntry
 from vtt.surroundings import engaged_with
 

@@ -1,21 +1,36 @@
 """What comes of a move: its cost to whoever is acting, and whom it wakes."""
 
+from functools import partial
+
 from msgspec.structs import replace
 
-from rules.numbers import plural
-from rules.turns import move_allowance
+from rules.turns import free_move, move_allowance
 from vtt.campaign import Campaign
 from vtt.grid import Way, joined, show_steps
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
 from vtt.records import LogEntry, Scene, Token
 from vtt.seen import is_known
+from vtt.surroundings import cell_span, engaged_with, show_length
 
 
 def cells_left(campaign: Campaign, token: Token) -> int:
-    fight = campaign.fight(token.scene_id)
+    fight, turns = campaign.fight(token.scene_id), campaign.game.system.turns
     slot = fight.turns.current if fight and fight.turns.acts(str(token.character_id)) else None
-    return max(0, move_allowance(campaign.sheet(token.character_id)) - (slot.moved if slot else 0))
+    most, free = _allowances(campaign, token)
+    if slot is None:
+        return most
+    spent_elsewhere = free and slot.moved <= free and slot.lacks(turns.move_costs, turns.allowance)
+    return max(0, (min(most, free) if spent_elsewhere else most) - slot.moved)
+
+
+def _allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
+    """The whole move and its free part, in cells."""
+    if campaign.game.system.turns.move is None:
+        return 0, 0
+    sheet, span = campaign.sheet(token.character_id), cell_span(campaign, token.scene_id)
+    engaged = len(engaged_with(campaign, token))
+    return move_allowance(sheet, engaged) // span, free_move(sheet, engaged) // span
 
 
 def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
@@ -25,14 +40,16 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
         return []
     grid, sheet = campaign.get(Scene, before.scene_id).grid, campaign.sheet(before.character_id)
     across, down = grid.steps(before.at, after.at)
-    if sheet.who.key not in slot.members or not (
-        cells := round(grid.distance(before.at, after.at))
-    ):
+    cells = round(grid.distance(before.at, after.at))
+    if sheet.who.key not in slot.members or not cells:
         return []
-    objections = []
+    objections, length = [], partial(show_length, campaign, before.scene_id)
     if cells > (left := cells_left(campaign, before)):
-        objections.append(f"{sheet.name} had {plural(left, 'cell')} left, and moved {cells}.")
-    costs = {} if slot.way else turns.move_costs  # steps in a row are one move
+        objections.append(f"{sheet.name} had {length(left)} left, and moved {length(cells)}.")
+    free = _allowances(campaign, before)[1]
+    # Steps in a row are one move, which is paid for as it passes its free part.
+    pays = slot.moved <= free < slot.moved + cells if free else not slot.way
+    costs = turns.move_costs if pays else {}
     objections += [
         f"{sheet.name} had no {name} left." for name in slot.lacks(costs, turns.allowance)
     ]
@@ -52,8 +69,10 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
 def _log_move(campaign: Campaign, token: Token, so_far: Way, step: tuple[int, int]) -> None:
     """Steps in a row are one move, so its entry grows with them."""
 
+    length = partial(show_length, campaign, token.scene_id)
+
     def title(legs: Way) -> str:
-        directions = ", then ".join(show_steps(*leg) for leg in legs)
+        directions = ", then ".join(show_steps(*leg, length) for leg in legs)
         return f"{campaign.sheet(token.character_id).name} moves {directions}"
 
     known = is_known(campaign, token.scene_id, token.character_id)

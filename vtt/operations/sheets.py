@@ -20,7 +20,11 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
     with campaign.step(f"Change {sheet.name}") as edit:
         character = campaign.get(Character, int(sheet.who.key))
         had = {each.name: each.rounds for each in character.conditions}
-        acting = any(fight.turns.in_turn(character.key) for fight in campaign.find(Fight))
+        # With phases all are in their turn until the round ends.
+        phased, orders = sheet.game.system.turns.phases, (f.turns for f in campaign.find(Fight))
+        acting = any(
+            o.in_turn(character.key) or (phased and character.key in o.members) for o in orders
+        )
         conditions = []
         for each in sheet.with_timers().applied:
             restarted = (each.rounds or 0) > (had.get(each.name) or 0)
@@ -45,7 +49,7 @@ def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
     """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
     sheet, left = campaign.sheet(character_id), []
     for each in sheet.applied:
-        if not each.rounds:
+        if not each.rounds or each in sheet.taking_turns:
             left.append(each)
         elif (lasts := each.rounds + each.fresh - rounds) > 0:
             left.append(replace(each, rounds=lasts, fresh=False))

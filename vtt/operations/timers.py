@@ -11,8 +11,11 @@ from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of, run_automatic
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import run_down, save_sheet
+from vtt.operations.turns import serve_out
 from vtt.records import Character, Deed, Token
 from vtt.surroundings import near
+
+_MOST_REPEATS = 100
 
 
 @dataclass(frozen=True)
@@ -57,8 +60,12 @@ def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup)
     with campaign.step("Move the clock"):
         advance_clock(campaign, seconds)
         if (rounds := seconds // turns.round_seconds) > 0:
+            heroes = {each.id for each in campaign.find(Character, role="hero")}
+            placed = {token.character_id for token in campaign.find(Token)}
+            in_play = placed if placed & heroes else placed | heroes  # a game may use no map
             for each in campaign.find(Character):
-                if each.role != "monster" and not campaign.sheet(each.id).out:
+                if each.id in in_play and not campaign.sheet(each.id).out:
+                    serve_out(campaign, scene_id, each.id, cup)
                     run_down(campaign, each.id, rounds)
                     run_automatic(
                         campaign, scene_id, turns.time_passes, each.id, cup, rounds=rounds
@@ -68,8 +75,24 @@ def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup)
 def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup: Cup) -> None:
     with campaign.step("Apply what fell due"):
         for due in dues:
-            save_sheet(campaign, campaign.sheet(due.character_id).without_condition(due.condition))
-            run_automatic(campaign, scene_id, due.action, due.character_id, cup)
+            for _ in range(_MOST_REPEATS):
+                _restart(campaign, due)
+                run_automatic(campaign, scene_id, due.action, due.character_id, cup)
+                timer = campaign.game.system.condition(due.condition).timer
+                if not (timer and timer.repeats and due in fallen_due(campaign)):
+                    break
+
+
+def _restart(campaign: Campaign, due: Due) -> None:
+    """One that repeats counts on from when it fell due, so a long wait misses none."""
+    sheet = campaign.sheet(due.character_id)
+    timer = sheet.game.system.condition(due.condition).timer
+    held = next((each for each in sheet.applied if each.name == due.condition), None)
+    if timer and timer.repeats and held and held.due is not None:
+        again = held.due + max(1, int(timer.seconds.number(sheet)))
+        save_sheet(campaign, sheet.with_condition(replace(held, due=again)))
+    else:
+        save_sheet(campaign, sheet.without_condition(due.condition))
 
 
 def postpone(campaign: Campaign, due: Due, seconds: int) -> None:

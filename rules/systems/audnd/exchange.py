@@ -15,6 +15,7 @@ from rules.systems.audnd.fighter import (
     EASY_TO_DRAW,
     GUNS,
     UNARMED,
+    as_notation,
     bare_hands,
     cannot_use,
     carried,
@@ -64,6 +65,11 @@ class Exchange(Rule):
         blows = blows_for(self._attempt)
         for swing, choice in zip(swings, choices, strict=True):
             yield from _land(blows, swing, choice)
+        for key, was in {each.who.key: each for each in self._attempt.cast.values()}.items():
+            now = blows.sheets[key]
+            if (lost := number(was, "hp") - number(now, "hp")) > 0 or now.out > was.out:
+                fate = "falls" if now.out else f"takes {show_number(lost)}"
+                yield Say(partial("{} {}".format, now.name, fate), summary=True)
         return blows.outcome(any(swing.hit for swing in swings))
 
     def _roll(self, plan: _Swing) -> Action[_Swing]:
@@ -76,9 +82,11 @@ class Exchange(Rule):
         held_by_another = target.value("grappled") and text(target, "grip_by") != attacker.who.key
         if plan.weapon == "syringe" and held_by_another:
             return _Swing(attacker, target, plan.weapon, True)
+        parts = hit_parts(attacker, target, plan.weapon) + [(bonus, "modifier")] * bool(bonus)
+        origin = as_notation(parts).replace("[", "").replace("]", "")
         die = yield Roll(
             "to hit",
-            prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}]"),
+            prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}: {origin}]"),
             attacker.who,
             own=True,
         )

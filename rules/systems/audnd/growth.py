@@ -76,7 +76,7 @@ class Shop(Rule):
         self._price = number(_preset(self._actor, "items", self._name), "ap")
 
     def notes(self) -> list[str]:
-        return [f"{self._price} AP, of {self._actor.value('ap')} left"]
+        return [f"Costs {self._price} AP. {self._actor.name} has {self._actor.value('ap')}."]
 
     def price(self) -> str:
         held = (i for i in self._actor.items("items") if slug(i.name) == slug(self._name))
@@ -107,7 +107,7 @@ class Learn(Rule):
 
     def notes(self) -> list[str]:
         price = (
-            f"One of {self._actor.value('picks')} starting skills left"
+            f"Free. Starting skills left: {self._actor.value('picks')}"
             if self._pick
             else f"{self._cost} XP, and a level"
         )

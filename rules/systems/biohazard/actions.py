@@ -91,7 +91,9 @@ class Shoot(Rule):
         damage = yield Ruling("Damage", exact(Fraction(burst.parts, self._scale)))
         killed = yield Ruling("Killed outright", int(burst.head), flag=True)
         if damage or not burst.hit:
-            yield Say(lambda: f"{show_number(damage)} damage in all" if damage else "Miss")
+            yield Say(
+                lambda: f"{show_number(damage)} damage in all" if damage else "Miss", summary=True
+            )
         if self._place is not None:
             left = max(0, number(self._gun, "loaded") - self._bullets)
             yield Emit(SetItemValue(self._actor.who.key, "firearms", self._place, "loaded", left))

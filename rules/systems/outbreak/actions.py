@@ -21,6 +21,7 @@ _SIMPLE = (
     survival.hand_over,
     survival.loot,
     survival.eat,
+    survival.mealtime,
     survival.aid,
     survival.encounter,
 )

@@ -25,7 +25,7 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
 from rules.numbers import listed, plural
-from rules.sheet import Applied, Identity
+from rules.sheet import Applied, Identity, Sheet, Values
 
 _ROLL_FOR_IT = "Roll for it"
 _PLAYS_ON = "The player plays on"
@@ -41,7 +41,7 @@ _DIRECTIONS = {
 }
 
 
-def _roll_on(label: str, rows: list[str], who: Identity | None = None) -> Lookup:
+def _roll_on(label: str, rows: list[str], who: Identity | None = None) -> Lookup[str]:
     if not rows:
         raise Refusal(f"The table for {label} is empty. Fill it in under House rules.")
     return Lookup(Roll(label, prepare(f"d{len(rows)}"), who), tuple(enumerate(rows, 1)))
@@ -64,6 +64,8 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
         turns = most
         yield Say(lambda: f"The wait counts as {plural(int(most), 'turn')}")
     effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + turns)]
+    if number(actor, "since_meal") < 8 <= number(actor, "since_meal") + turns:
+        effects.append(SetCondition(who, Applied("hungry")))
     sick = number(actor, "infected_for") + turns if actor.value("infected") else 0
     effects.append(SetValue(who, "infected_for", sick))
     if sick >= number(actor, "turns_at") and not actor.value("turning"):
@@ -147,8 +149,23 @@ def loot(attempt: Attempt) -> Action[Outcome]:
 
 
 def eat(attempt: Attempt) -> Action[Outcome]:
-    yield use_one(attempt.actor, picked(attempt, "ration"))
-    return Outcome(True, 0, (SetValue(attempt.actor.who.key, "since_meal", 0),))
+    return (yield from _eat(attempt.actor, picked(attempt, "ration")))
+
+
+def _eat(eater: Sheet, ration: Values) -> Action[Outcome]:
+    who = eater.who.key
+    yield use_one(eater, ration)
+    return Outcome(True, 0, (SetValue(who, "since_meal", 0), ClearCondition(who, "hungry")))
+
+
+def mealtime(attempt: Attempt) -> Action[Outcome]:
+    """In a fight a meal takes an action, so it is left to the player."""
+    actor = attempt.actor
+    food = [i for i in actor.items("items") if i.value("feeds") and number(i, "quantity") > 0]
+    if food and not attempt.fighting:
+        return (yield from _eat(actor, food[0]))
+    yield Say(lambda: "Eating takes an action" if food else "There is nothing to eat")
+    return Outcome(False)
 
 
 def aid(attempt: Attempt) -> Action[Outcome]:

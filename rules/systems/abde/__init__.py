@@ -1,0 +1,1 @@
+"""ABDE, by David Allan Finch with Pete Nash."""

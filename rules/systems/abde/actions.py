@@ -1,0 +1,24 @@
+"""The actions that the system file leaves without steps."""
+
+from functools import partial
+
+from rules.actions.rule import Simple
+from rules.systems.abde import growth, harm, long_actions, rolls, training
+from rules.systems.abde.attack import Attack
+
+_SIMPLE = (
+    *(rolls.test, rolls.challenge, rolls.check, rolls.table),
+    *(harm.cast, harm.fall, harm.afflict, harm.rest),
+    *(long_actions.load, long_actions.begin, long_actions.finish),
+    *(growth.random_human, growth.race, growth.award),
+)
+RULES = {
+    **{play.__name__: partial(Simple, play) for play in _SIMPLE},
+    **dict.fromkeys(harm.AFFLICTIONS, partial(Simple, harm.suffer)),
+    "attack": Attack,
+    "task": rolls.Task,
+    "study": training.Study,
+    "cram": training.Cram,
+    "train": training.Train,
+    "improve": growth.Improve,
+}

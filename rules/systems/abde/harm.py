@@ -1,0 +1,103 @@
+"""Spells, falls, fire, poison, disease and rest."""
+
+from functools import partial
+
+from rules.actions.attempt import Attempt
+from rules.actions.ledger import Ledger
+from rules.actions.requests import Action, Emit, Outcome, Roll, Ruling, Say, Wait
+from rules.actions.rule import number, picked, set_items, text
+from rules.dice.prepare import prepare
+from rules.numbers import Number, plural, show_number
+from rules.sheet import Sheet
+from rules.systems.abde.luck import GRADES, Luck, grade
+from rules.systems.abde.tables import effect_dice, fall_speed
+
+AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
+
+
+def party_of(attempt: Attempt) -> list[Sheet]:
+    others = attempt.others if attempt.scope.find("party") else ()
+    return [attempt.actor, *(each for each in others if not each.out)]
+
+
+def wait(attempt: Attempt, seconds: Number) -> Emit:
+    return Emit(Wait(max(0, int(seconds)) if attempt.scope.find("clock") else 0))
+
+
+def _heal(ledger: Ledger, sheet: Sheet, amount: Number) -> None:
+    hp = number(ledger.now(sheet), "hp")
+    if not sheet.out:
+        ledger.set(sheet, hp=max(hp, min(number(sheet, "max_hp"), hp + amount)))
+        ledger.take_off(sheet, "unconscious")  # from shock; at 0 hit points it holds by itself
+
+
+def _hurt(ledger: Ledger, sheet: Sheet, roll: Roll) -> Action[Number]:
+    damage: Number = yield Ruling("Damage", max(0, (yield roll)))
+    yield Say(lambda: f"{show_number(damage)} damage")
+    ledger.add(sheet, "hp", -damage)
+    return damage
+
+
+def cast(attempt: Attempt) -> Action[Outcome]:
+    actor, spell, luck = attempt.actor, picked(attempt, "spell"), Luck()
+    target, ledger = attempt.cast.get("target"), Ledger(attempt.cast.values())
+    does = text(spell, "does")
+    value = number(spell, "bcs") + number(attempt.scope, "modifier")
+    margin = yield from luck.test(actor, spell.name, value, target if does == "damage" else None)
+    yield Say(lambda: GRADES[grade(margin)])
+    ledger.set(actor, energy=max(0, number(actor, "energy") - number(spell, "energy")))
+    roll = Roll("effect", effect_dice(int(number(spell, "level"))), actor.who, own=True)
+    damage: Number = 0
+    if margin >= 0 and does == "damage" and target:
+        damage = yield from _hurt(ledger, target, roll)
+    elif margin >= 0:
+        effect = yield Ruling("Effect", (yield roll))
+        yield Say(lambda: f"An effect of {show_number(effect)}")
+        if does == "healing":
+            _heal(ledger, target or actor, effect)
+    return Outcome(margin >= 0, damage, ledger.outcome().effects + luck.effects())
+
+
+def fall(attempt: Attempt) -> Action[Outcome]:
+    faller, speed = attempt.cast["target"], fall_speed(number(attempt.scope, "height"))
+    yield Say(lambda: f"Lands at {speed} m/s: effect level {speed // 5}")
+    dice = prepare(f"{speed // 5}d6 + @modifier", attempt.scope)
+    ledger = Ledger([faller])
+    damage = yield from _hurt(ledger, faller, Roll("damage", dice, faller.who, own=True))
+    return ledger.outcome(True, damage)
+
+
+def afflict(attempt: Attempt) -> Action[Outcome]:
+    victim, scope, kind = attempt.cast["target"], attempt.scope, text(attempt.scope, "kind")
+    ledger = Ledger([victim])
+    ledger.set(victim, **{f"{kind}_{key}": number(scope, key) for key in ("level", "seconds")})
+    ledger.set(victim, **{f"{kind}_test": text(scope, "test")})
+    ledger.put_on(victim, AFFLICTIONS[kind])
+    test = victim.label(text(scope, "test"))
+    yield Say(
+        lambda: f"{scope.find('level')}d6 each time, until a {test} test ends it", secret=True
+    )
+    return ledger.outcome()
+
+
+def suffer(attempt: Attempt) -> Action[Outcome]:
+    victim, kind, ledger, luck = attempt.actor, attempt.action, Ledger([attempt.actor]), Luck()
+    dice = effect_dice(int(number(victim, f"{kind}_level")))
+    damage = yield from _hurt(ledger, victim, Roll(kind, dice, victim.who, own=True))
+    test = text(victim, f"{kind}_test")
+    if ledger.now(victim).out or (yield from luck.save(victim, test, f"the {kind} ends")):
+        ledger.take_off(victim, AFFLICTIONS[kind])
+    return Outcome(True, damage, ledger.outcome().effects + luck.effects())
+
+
+def rest(attempt: Attempt) -> Action[Outcome]:
+    days, party = max(0, number(attempt.scope, "days")), party_of(attempt)
+    ledger = Ledger(party)
+    yield Say(partial("{} of rest".format, plural(int(days), "day")))
+    yield wait(attempt, days * 86_400)
+    for sheet in party if days else ():
+        _heal(ledger, sheet, days * number(sheet, "healing_rate"))
+        ledger.set(sheet, energy=number(sheet, "max_energy"))
+        if sheet.items("wounds") and number(ledger.now(sheet), "hp") >= number(sheet, "max_hp"):
+            yield set_items(sheet, "wounds", [])
+    return ledger.outcome()

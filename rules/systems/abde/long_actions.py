@@ -1,0 +1,45 @@
+"""What takes several actions, and resolves on the last."""
+
+from rules.actions.attempt import Attempt
+from rules.actions.ledger import Ledger
+from rules.actions.requests import Action, Outcome, Say
+from rules.actions.rule import number, picked, set_items, text
+from rules.numbers import Number
+from rules.words import slug
+
+
+def load(attempt: Attempt) -> Action[Outcome]:
+    weapon = picked(attempt, "weapon")
+    what = f"loading the {weapon.name}"
+    return (yield from _start(attempt, what, number(weapon, "load"), weapon.name))
+
+
+def begin(attempt: Attempt) -> Action[Outcome]:
+    scope = attempt.scope
+    return (yield from _start(attempt, text(scope, "what"), number(scope, "actions")))
+
+
+def finish(attempt: Attempt) -> Action[Outcome]:
+    return (yield from _finish(Ledger([attempt.actor]), attempt))
+
+
+def _start(attempt: Attempt, what: str, actions: Number, loading: str = "") -> Action[Outcome]:
+    ledger = Ledger([attempt.actor])
+    ledger.set(attempt.actor, busy_with=what, loading=loading)
+    if actions <= 1 or not attempt.fighting:
+        return (yield from _finish(ledger, attempt))
+    ledger.put_on(attempt.actor, "busy", int(actions) - 1)
+    return ledger.outcome()
+
+
+def _finish(ledger: Ledger, attempt: Attempt) -> Action[Outcome]:
+    actor = ledger.now(attempt.actor)
+    yield Say(lambda: "Done")
+    if name := text(actor, "loading"):
+        weapons = actor.items("weapons")
+        empty = next((w for w in weapons if w.name == name and not w.value("loaded")), None)
+        loaded = ({**w.stored, "loaded": True} if w is empty else dict(w.stored) for w in weapons)
+        yield set_items(actor, "weapons", loaded)
+    elif {"armour", "armor"} & set(slug(text(actor, "busy_with")).split("_")):
+        ledger.set(actor, armour_off=int(not actor.value("armour_off")))
+    return ledger.outcome()

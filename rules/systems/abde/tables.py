@@ -1,0 +1,56 @@
+"""The game's tables, and those that the GM writes under House rules."""
+
+import re
+from functools import lru_cache
+
+from rules.actions.rule import number, text
+from rules.dice.nodes import Node
+from rules.dice.prepare import prepare
+from rules.errors import Refusal
+from rules.numbers import Number
+from rules.sheet import Game
+
+ARMOURS = ("none", "leather", "rigid_leather", "chain", "plate")
+ARMOUR = {
+    "impale": (4, 0, -1, -1, -4),
+    "slash": (2, 1, 0, -2, -3),
+    "crush": (0, 0, 0, 0, 0),
+    "energy": (0, -2, -2, -1, -1),
+    "physical": (0, -1, -2, -1, -2),
+}
+LOCATIONS = {
+    key: key.replace("_", " ").capitalize()
+    for key in ("head", "chest", "abdomen", "left_arm", "right_arm", "left_leg", "right_leg")
+}
+_FALLS = (5, 20, 45, 80, 125, 180)  # metres after each second
+
+
+def location_rows(game: Game) -> list[tuple[int, str]]:
+    *first, last = LOCATIONS
+    return [*((int(number(game.rules, key)), key) for key in first), (100, last)]
+
+
+def fall_speed(height: Number) -> int:
+    """In metres a second."""
+    return 10 * min(len(_FALLS), sum(height > row for row in (0, *_FALLS)))
+
+
+@lru_cache(maxsize=64)
+def effect_dice(level: int) -> Node:
+    return prepare(f"{max(0, level)}d6")
+
+
+def written_tables(game: Game, key: str) -> dict[str, list[tuple[str, int]]]:
+    """Lines such as "Weather: Clear 45, Rain 100"."""
+    tables = {}
+    for line in filter(str.strip, text(game.rules, key).splitlines()):
+        name, colon, rest = line.partition(":")
+        cells = [cell.strip() for cell in re.split("[,;]", rest) if cell.strip()]
+        rows = [re.fullmatch(r"(.+?)[\s=]+([0-9]{1,3})", cell) for cell in cells]
+        if not (colon and name.strip() and all(rows)):
+            raise Refusal(
+                f"Under House rules, “{line.strip()[:40]}” should be a name, a colon, "
+                "then words each with a number, between commas."
+            )
+        tables[name.strip()] = [(row[1], int(row[2])) for row in rows if row]
+    return tables

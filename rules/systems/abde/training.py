@@ -1,0 +1,172 @@
+"""Learning skills: a new hero's starting weeks, the planner, and hero points."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
+from itertools import islice
+from typing import Any
+
+from rules.actions.attempt import Attempt
+from rules.actions.ledger import Ledger
+from rules.actions.requests import Action, Emit, Outcome, Plot, Rule, Say
+from rules.actions.rule import number, picked, set_items, text
+from rules.errors import Refusal
+from rules.fields import stored_number
+from rules.numbers import Number, plural
+from rules.sheet import Sheet, Values
+from rules.systems.abde.harm import wait
+from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
+
+_MOST_WEEKS = 2600
+_WEEK = 7 * 86_400
+
+
+def with_skills(sheet: Sheet, changes: Mapping[Values, Mapping[str, Any]]) -> Emit:
+    """A skill that is not on the sheet yet is added."""
+    skills = dict.fromkeys([*sheet.items("skills"), *changes])
+    return set_items(sheet, "skills", ({**s.stored, **changes.get(s, {})} for s in skills))
+
+
+def _gain(skill: Values, score: Number) -> str:
+    was, now = (f"{int(each * 10) / 10:g}" for each in (number(skill, "score"), score))
+    return f"{skill.name}: {was} → {now}, BCS {bcs(score)}"
+
+
+def _weeks(attempt: Attempt) -> int:
+    if (weeks := int(number(attempt.scope, "weeks"))) > _MOST_WEEKS:
+        raise Refusal(f"Plan at most {_MOST_WEEKS:,} weeks at a time.")
+    return max(0, weeks)
+
+
+class Study(Rule):
+    def __init__(self, attempt: Attempt) -> None:
+        self._actor, self._skill = attempt.actor, picked(attempt, "skill")
+        self._weeks = _weeks(attempt)
+
+    def _score(self) -> Number:
+        return trained(number(self._skill, "score"), number(self._skill, "blr"), self._weeks)
+
+    def price(self) -> str:
+        return f"BCS {self._skill.value('bcs')} → {bcs(self._score())}"
+
+    def notes(self) -> list[str]:
+        rate = f"{text(self._skill, 'difficulty')}, {float(number(self._skill, 'blr')):.3g} a week"
+        left = plural(int(number(self._actor, "etw")), "starting week")
+        return [f"{_gain(self._skill, self._score())} ({rate})", f"{left} left"]
+
+    def unmet(self) -> list[str]:
+        left = number(self._actor, "etw")
+        return [f"Only {left} starting weeks are left."] * (self._weeks > left)
+
+    def play(self) -> Action[Outcome]:
+        ledger, score = Ledger([self._actor]), self._score()
+        yield with_skills(self._actor, {self._skill: {"score": stored_number(score)}})
+        yield Say(lambda: f"{_gain(self._skill, score)}, for {plural(self._weeks, 'week')}")
+        ledger.add(self._actor, "etw_spent", self._weeks)
+        return ledger.outcome()
+
+
+class Cram(Rule):
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt, self._skill = attempt, picked(attempt, "skill")
+        self._score = trained(number(self._skill, "score"), number(self._skill, "blr"))
+
+    def notes(self) -> list[str]:
+        return [_gain(self._skill, self._score), "5 hero points and a night’s rest are one week"]
+
+    def play(self) -> Action[Outcome]:
+        actor, ledger = self._attempt.actor, Ledger([self._attempt.actor])
+        yield with_skills(actor, {self._skill: {"score": stored_number(self._score)}})
+        yield Say(lambda: _gain(self._skill, self._score))
+        yield wait(self._attempt, 8 * 3600)
+        ledger.set(actor, hero_points=max(0, number(actor, "hero_points") - 5))
+        return ledger.outcome()
+
+
+@dataclass
+class _Course:
+    skill: Values
+    teacher: int
+    private: bool
+    weeks: list[Week]  # from how things stand now
+
+    def run(self, weeks: int) -> None:
+        rate = number(self.skill, "blr")
+        self.weeks[1:] = islice(weeks_of(self.weeks[0], rate, self.teacher, self.private), weeks)
+
+    @property
+    def taught(self) -> int:
+        return sum(week.taught for week in self.weeks)
+
+    @property
+    def fee(self) -> tuple[int, str]:
+        return fee(text(self.skill, "difficulty"), self.teacher, self.private)
+
+    def summary(self) -> str:
+        (amount, coin), gain = self.fee, _gain(self.skill, self.weeks[-1].score)
+        if not self.taught:
+            return f"{gain}; alone"
+        how = "in private" if self.private else f"in a class of {class_size(self.teacher)}"
+        alone = len(self.weeks) - 1 - self.taught
+        rest = f", then {alone} alone" * bool(alone)
+        return f"{gain}; {plural(self.taught, 'week')} {how} at {amount}{coin}{rest}"
+
+
+class Train(Rule):
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt, scope = attempt, attempt.scope
+        self._courses = []
+        for end in ("", "_2", "_3"):
+            if not (skill := picked(attempt, f"skill{end}")).name:
+                break
+            now = Week(number(skill, "score"), False, bool(skill.value("half_week")))
+            teacher, private = int(number(scope, f"teacher{end}")), scope.find(f"private{end}")
+            self._courses.append(_Course(skill, min(teacher, 20), bool(private), [now]))
+        self._weeks = self._until(goal) if (goal := number(scope, "goal")) else _weeks(attempt)
+        for course in self._courses:
+            course.run(self._weeks)
+
+    def _until(self, goal: Number) -> int:
+        first = self._courses[0]
+        first.run(_MOST_WEEKS)
+        reached = (place for place, week in enumerate(first.weeks) if bcs(week.score) >= goal)
+        if (weeks := next(reached, None)) is None:
+            raise Refusal(f"{first.skill.name} would not reach BCS {goal} in fifty years.")
+        return weeks
+
+    def notes(self) -> list[str]:
+        costs: Counter[str] = Counter()
+        for course in self._courses:
+            amount, coin = course.fee
+            costs[coin] += amount * course.taught
+        cost = " and ".join(f"{amount:,}{coin}" for coin, amount in sorted(costs.items()) if amount)
+        total = f"{plural(self._weeks, 'week')}, for {cost or 'nothing'}"
+        return [total, *(course.summary() for course in self._courses)]
+
+    def unmet(self) -> list[str]:
+        skills = [course.skill for course in self._courses]
+        reasons = {
+            "No skill can be trained twice in a week.": len({s.name for s in skills}) < len(skills),
+            "Only one physical skill can be trained in a week.": sum(
+                number(skill, "physical") for skill in skills
+            )
+            > 1,
+        }
+        return [reason for reason, applies in reasons.items() if applies]
+
+    def plot(self) -> Plot:
+        lines = {c.skill.name: [week.score for week in c.weeks] for c in self._courses}
+        return Plot("weeks", "score", lines)
+
+    def play(self) -> Action[Outcome]:
+        by_name = {course.skill.name: course for course in self._courses}
+        ends = {course.skill: course.weeks[-1] for course in by_name.values()}
+        changes = {
+            s: {"score": stored_number(w.score), "half_week": w.half} for s, w in ends.items()
+        }
+        yield with_skills(self._attempt.actor, changes)
+        for note in self.notes():
+            yield Say(partial(str, note))
+        yield wait(self._attempt, self._weeks * _WEEK)
+        return Outcome()

@@ -1,0 +1,45 @@
+"""The chance of each result of an action, side by side."""
+
+from collections.abc import Mapping
+
+from PySide6.QtCore import QRect, QRectF, Qt
+from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtWidgets import QWidget
+
+from rules.numbers import show_chance
+from ui.kit import theme
+from ui.kit.cards import CENTRE, paint_text
+
+
+class Bands(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self._bands: Mapping[str, float] = {}
+        self.setFixedHeight(42)
+        self.hide()
+
+    @property
+    def chances(self) -> list[str]:
+        return list(map(show_chance, self._bands.values()))
+
+    def show_bands(self, bands: Mapping[str, float]) -> None:
+        self._bands = bands
+        self.setAccessibleName(", ".join(map(" ".join, zip(bands, self.chances, strict=True))))
+        self.setVisible(bool(bands))
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        width = (self.width() + 3) // max(1, len(self._bands))
+        with QPainter(self) as painter:
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+            for place, (name, chance) in enumerate(self._bands.items()):
+                box = QRect(place * width, 3, width - 3, 35)
+                painter.setPen(Qt.PenStyle.NoPen)
+                painter.setBrush(QColor(theme.CARD))
+                painter.drawRoundedRect(QRectF(box), 5, 5)
+                words, figure = box.adjusted(0, 2, 0, -19), box.adjusted(0, 15, 0, -2)
+                paint_text(painter, words, name, theme.font(11), theme.MUTED, CENTRE)
+                color = theme.TEXT if chance else theme.FAINT
+                paint_text(
+                    painter, figure, show_chance(chance), theme.font(13, True), color, CENTRE
+                )
