@@ -1,4 +1,4 @@
-"""The one kind of error that is shown to a person as it stands."""
+"""The one kind of error that is shown to a person as it stands, and one that is never shown."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -6,6 +6,10 @@ from difflib import get_close_matches
 
 class Refusal(Exception):
     """Something cannot be done. The message names the cause in plain words."""
+
+
+class Cancelled(Exception):
+    """Nobody is waiting for the answer any more."""
 
 
 def suggest(word: str, known: Iterable[str], prefix: str = "") -> str:

@@ -238,7 +238,7 @@ class Sheet(Values):
             each.out and self.value(key) for key, each in self.game.system.conditions.items()
         )
 
-    @property
+    @cached_property
     def prop(self) -> Condition | None:
         known = self.game.system.conditions.items()
         return next((each for key, each in known if each.prop and self.value(key)), None)

@@ -1,5 +1,6 @@
 import base64
 import json
+from itertools import pairwise
 from random import Random
 
 import numpy as np
@@ -10,10 +11,12 @@ from rules.actions.report import resolve
 from rules.dice.typed import TypedFaces
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system
-from vtt.fog import Polygon
-from vtt.operations import characters, scenes, sheets, tokens
+from vtt.fog import REVEALED, Polygon
+from vtt.masks import TILE
+from vtt.operations import characters, sheets, tokens, walls
+from vtt.operations.fog import paint_fog
 from vtt.pictures import vips
-from vtt.records import LogEntry
+from vtt.records import LogEntry, Wall
 from vtt.store.schema import RECORDS
 
 
@@ -91,7 +94,24 @@ def put(campaign, scene, name, place, role="hero", **values):
 
 
 def reveal(campaign, scene, corner, opposite):
-    scenes.paint_fog(campaign, scene.id, Polygon.box(corner, opposite), reveal=True)
+    paint_fog(campaign, scene.id, Polygon.box(corner, opposite), REVEALED)
+
+
+def wall_up(campaign, scene, *corners, kind="wall"):
+    """In cells of a blank scene. Gives the last wall."""
+    walls.add_walls(campaign, scene.id, pairwise((x * 100, y * 100) for x, y in corners), kind)
+    return campaign.find(Wall)[-1]
+
+
+def levels(view):
+    """How much of each point of the map shows."""
+    rows, columns = (
+        -int(-side // view.cover.step) for side in (view.ground.height, view.ground.width)
+    )
+    whole = np.zeros((rows + TILE, columns + TILE), np.uint8)
+    for (across, down), patch in view.cover.patches.items():
+        whole[down * TILE :, across * TILE :][:TILE, :TILE] = patch.level
+    return whole[:rows, :columns]
 
 
 def contents(campaign):

@@ -71,7 +71,9 @@ class Focus(QObject):
         return int(slot.members[0]) if slot else None
 
     def token_of(self, character_id: int | None) -> Token | None:
-        return next((token for token in self.tokens if token.character_id == character_id), None)
+        return (
+            None if self.scene_id is None else self._campaign.token_of(character_id, self.scene_id)
+        )
 
     def show_scene(self, scene_id: int | None) -> None:
         if scene_id == self.scene_id:

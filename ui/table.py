@@ -7,8 +7,9 @@ from PySide6.QtCore import QObject, Signal
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
+from ui.kit.progress import Job
 from vtt.campaign import Campaign
-from vtt.records import Character, Fight, FogTile, LogEntry, Scene, Settings, Token
+from vtt.records import Character, Fight, Light, LogEntry, Scene, Settings, Token, Wall
 from vtt.store.journal import Notice
 from vtt.viewing import Viewer
 
@@ -21,7 +22,8 @@ class Table(QObject):
     # Each of these carries the set of changed ids.
     settings_changed = Signal(object)
     scenes_changed = Signal(object)
-    fog_changed = Signal(object)
+    walls_changed = Signal(object)
+    lights_changed = Signal(object)
     characters_changed = Signal(object)
     tokens_changed = Signal(object)
     fight_changed = Signal(object)
@@ -31,6 +33,7 @@ class Table(QObject):
     secrecy_changed = Signal()
     said = Signal(str)
     refused = Signal(str)
+    started = Signal(Job)
     rolling = Signal(object, object)  # a job that takes a cup, and the answers that it starts with
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
@@ -58,7 +61,8 @@ class Table(QObject):
         for kind, signal in (
             (Settings, self.settings_changed),
             (Scene, self.scenes_changed),
-            (FogTile, self.fog_changed),
+            (Wall, self.walls_changed),
+            (Light, self.lights_changed),
             (Character, self.characters_changed),
             (Token, self.tokens_changed),
             (Fight, self.fight_changed),

@@ -10,10 +10,12 @@ from typing import Self
 from rules.errors import Refusal
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system, read_system, shipped_ids, system_text
+from vtt.exploring import explore_after
 from vtt.names import clean_name
-from vtt.records import Character, Fight, Scene, Settings, Token
+from vtt.records import Character, Fight, Scene, Settings, Token, Wall
+from vtt.sight.lookout import Lookout
 from vtt.store.database import Database
-from vtt.store.journal import Journal
+from vtt.store.journal import Edit, Journal
 from vtt.store.pictures import Pictures
 
 SUFFIX = ".campaign"
@@ -26,6 +28,8 @@ class Campaign(Journal):
         self.pictures = Pictures(database)
         self._game: Game | None = None
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
+        self._placed: tuple[object, dict[int | None, Token]] = None, {}
+        self._lookouts: dict[int, Lookout] = {}
         self._written = False
         self._secret: bool | None = None
         self.listeners.append(lambda notice: setattr(self, "_written", True))
@@ -95,18 +99,37 @@ class Campaign(Journal):
     def sheet(self, character_id: int) -> Sheet:
         character, game = self.get(Character, character_id), self.game
         known, sheet = self._sheets.get(character_id, (None, None))
-        if sheet is None or known != character or sheet.game is not game:
+        if (
+            sheet is None
+            or (known is not character and known != character)
+            or sheet.game is not game
+        ):
             hero = character.role == "hero"
             who = Identity(character.key, character.name, hero, hero and character.side == "party")
             sheet = Sheet(game, who, character.inputs, character.conditions)
             self._sheets[character_id] = character, sheet
         return sheet
 
+    def lookout(self, scene_id: int) -> Lookout:
+        scene, lookout = self.get(Scene, scene_id), self._lookouts.pop(scene_id, None)
+        if lookout is None or lookout.scene != scene:
+            lookout = Lookout(scene)
+        # Two are enough: the GM's scene and the players'.
+        self._lookouts = dict([*self._lookouts.items(), (scene_id, lookout)][-2:])
+        lookout.follow(self.find(Wall, scene_id=scene_id))
+        return lookout
+
+    def _complete(self, edit: Edit) -> None:
+        explore_after(self, edit.changes)
+
     def tokens(self, scene_id: int) -> tuple[Token, ...]:
         return self.find(Token, scene_id=scene_id)
 
     def token_of(self, character_id: int | None, scene_id: int) -> Token | None:
-        return next((t for t in self.tokens(scene_id) if t.character_id == character_id), None)
+        tokens = self.tokens(scene_id)
+        if self._placed[0] is not tokens:
+            self._placed = tokens, {token.character_id: token for token in tokens}
+        return self._placed[1].get(character_id)
 
     def fight(self, scene_id: int | None) -> Fight | None:
         return next(iter(self.find(Fight, scene_id=scene_id)), None)

@@ -7,10 +7,9 @@ from typing import Any
 
 from rules.actions.cup import Cup
 from vtt.campaign import Campaign
-from vtt.fog import Polygon
 from vtt.grid import Grid, Point
 from vtt.importers.draft import Draft, DraftLight, DraftWall
-from vtt.operations import characters, fights, scenes, settings, sheets, tokens
+from vtt.operations import characters, fights, lights, scenes, settings, sheets, tokens
 from vtt.pictures import render_svg
 
 _FOLDER = files("resources") / "demo"
@@ -38,11 +37,10 @@ def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
     for index, ends in enumerate(plan["scene"]["doors"]):
         draft.walls.append(DraftWall(point(ends), point(ends[2:]), "door", door=index))
     draft.lights = [
-        DraftLight(point(at), 4 * cell, "#ffb45e", 1) for at in plan["scene"]["lanterns"]
+        DraftLight(point(at), 7 * cell, "#ffb45e", 1) for at in plan["scene"]["lanterns"]
     ]
     scene = scenes.add_scene(campaign, draft)
-    for box in plan["scene"]["revealed"]:
-        scenes.paint_fog(campaign, scene.id, Polygon.box(point(box), point(box[2:])), reveal=True)
+    lights.set_ambient(campaign, scene.id, plan["scene"]["ambient"])
 
     campaign.keep_camera(scene.id, [cells * cell for cells in plan["scene"]["camera"]])
     campaign.set_welcome(plan["welcome"])

@@ -1,24 +1,24 @@
-"""Fog by hand: a raster of states, stored as compressed tiles, and the shapes that paint it."""
+"""Fog by hand and what was explored: states in compressed tiles, and shapes to paint them."""
 
 from __future__ import annotations
 
 import math
 import zlib
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import pairwise
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
 
 from vtt.grid import Point
-from vtt.masks import Mask
+from vtt.masks import TILE, Floats, Mask, by_tile
 from vtt.records import FogTile, Scene
 
-UNSET, REVEALED, HIDDEN = 0, 1, 2
-TILE = 256
-Coordinates = NDArray[np.float64]
+UNSET, REVEALED, HIDDEN = 0, 1, 2  # what is unset follows sight
+BY_HAND, EXPLORED = 3, 4  # the bits of a state
 
 
 def choose_step(width: float, height: float, cell: float) -> int:
@@ -37,25 +37,26 @@ def unpack(states: bytes) -> NDArray[np.uint8]:
 
 
 def pack(states: NDArray[np.uint8]) -> bytes:
-    return zlib.compress(states.tobytes())
+    return zlib.compress(states.tobytes(), 1)
 
 
-def covered(scene: Scene, tiles: Iterable[FogTile]) -> Mask:
-    rows, columns = raster_size(scene)
-    mask = np.ones((rows + TILE, columns + TILE), bool)
-    for tile in tiles:
-        top, left = tile.down * TILE, tile.across * TILE
-        mask[top : top + TILE, left : left + TILE] = unpack(tile.states) != REVEALED
-    return mask[:rows, :columns]
+BLANK = pack(np.zeros((TILE, TILE), np.uint8))
 
 
-def is_revealed(scene: Scene, tiles: Iterable[FogTile], point: Point) -> bool:
-    if not scene.holds(point):
-        return False
-    across, column = divmod(int(point[0] // scene.fog_step), TILE)
-    down, row = divmod(int(point[1] // scene.fog_step), TILE)
-    here = (tile for tile in tiles if (tile.across, tile.down) == (across, down))
-    return any(unpack(tile.states)[row, column] == REVEALED for tile in here)
+def by_hand_at(scene: Scene, tiles: Iterable[FogTile], points: Floats) -> NDArray[np.uint8]:
+    """Off the map, all is hidden."""
+    found = np.full(len(points), HIDDEN, np.uint8)
+    found[((points >= 0) & (points < (scene.width, scene.height))).all(axis=1)] = UNSET
+    painted = {(tile.across, tile.down): tile.states for tile in tiles if has_hand(tile.states)}
+    for tile, chosen, rows, columns in by_tile(points, scene.fog_step) if painted else ():
+        if tile in painted:
+            found[chosen] |= unpack(painted[tile])[rows, columns] & BY_HAND
+    return np.minimum(found, HIDDEN)
+
+
+@lru_cache(maxsize=4096)
+def has_hand(states: bytes) -> bool:
+    return bool((unpack(states) & BY_HAND).any())
 
 
 @dataclass(frozen=True)
@@ -63,7 +64,7 @@ class Stroke:
     points: tuple[Point, ...]
     radius: float
 
-    def contains(self, xs: Coordinates, ys: Coordinates) -> Mask:
+    def contains(self, xs: Floats, ys: Floats) -> Mask:
         """For the points of a lattice, given by its ascending coordinates."""
         inside = np.zeros((len(ys), len(xs)), bool)
         reach = self.radius
@@ -89,7 +90,7 @@ class Polygon:
     def box(a: Point, b: Point) -> Polygon:
         return Polygon((a, (b[0], a[1]), b, (a[0], b[1])))
 
-    def contains(self, xs: Coordinates, ys: Coordinates) -> Mask:
+    def contains(self, xs: Floats, ys: Floats) -> Mask:
         inside = np.zeros((len(ys), len(xs)), bool)
         for (ax, ay), (bx, by) in pairwise((*self.points, self.points[0])):
             rows = (ay > ys) != (by > ys)
@@ -99,4 +100,12 @@ class Polygon:
         return inside
 
 
-Shape = Stroke | Polygon
+class Shape(Protocol):
+    @property
+    def points(self) -> Sequence[Point]: ...
+
+    @property
+    def radius(self) -> float:
+        """How far it can reach beyond the box of its points."""
+
+    def contains(self, xs: Floats, ys: Floats) -> Mask: ...

@@ -33,6 +33,9 @@ class Grid(msgspec.Struct, frozen=True):
     def corner(self, point: Point) -> Point:
         return self.snap(point, 2)
 
+    def halved(self) -> "Grid":
+        return msgspec.structs.replace(self, cell=self.cell / 2)
+
     def step(self, point: Point, across: int, down: int) -> Point:
         return point[0] + across * self.cell, point[1] + down * self.cell
 

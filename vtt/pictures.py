@@ -1,14 +1,35 @@
 """Decoding pictures. Everything that a user supplies is decoded by libvips, and only here."""
 
+import hashlib
+import math
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 
 MAX_SIDE = 50_000
 FLOOR = (24, 26, 32)  # behind a picture's transparent parts
 _PORTRAIT = 256
-_SIGNATURES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"II*\0", b"MM\0*")
+_PREVIEW = 2048
+_JPEG = b"\xff\xd8\xff"
+_SIGNATURES = (b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")
+
+
+Watch = Callable[[float], bool]  # takes the share done, and says whether to go on
+
+
+def unwatched(share: float) -> bool:
+    return True
+
+
+@dataclass(frozen=True)
+class Preview:
+    rgb: bytes
+    width: int
+    height: int
 
 
 @dataclass(frozen=True)
@@ -16,6 +37,15 @@ class Picture:
     data: bytes
     width: int
     height: int
+    preview: Preview | None = None
+
+    @cached_property
+    def key(self) -> str:
+        return key_of(self.data)
+
+
+def key_of(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
 
 
 def is_picture(data: bytes) -> bool:
@@ -29,27 +59,57 @@ def vips() -> Any:
     return pyvips
 
 
-def decoded(data: bytes) -> Any:
+def decoded(data: bytes, **options: int) -> Any:
     """Upright, 8-bit sRGB and opaque. Nothing is decoded until its pixels are asked for."""
-    image = vips().Image.new_from_buffer(data, "", access="sequential", fail_on="truncated")
+    image = vips().Image.new_from_buffer(
+        data, "", access="sequential", fail_on="truncated", **options
+    )
     if image.get_typeof("orientation") and image.get("orientation") != 1:
-        image = vips().Image.new_from_buffer(data, "", fail_on="truncated").autorot()
+        image = vips().Image.new_from_buffer(data, "", fail_on="truncated", **options).autorot()
     image = image.colourspace("srgb")
     return image.flatten(background=list(FLOOR)) if image.hasalpha() else image
 
 
-def read_picture(data: bytes) -> Picture:
-    """Decodes all of it once, so that a damaged picture never gets into a campaign."""
+@contextmanager
+def watched(image: Any, watch: Watch) -> Iterator[None]:
+    """While its pixels are worked out, `watch` is told how far that is, and can stop it."""
+    stopped = []
+
+    def told(working: Any, progress: Any) -> None:
+        if not watch(progress.percent / 100):
+            stopped.append(True)
+            working.set_kill(True)
+
+    image.set_progress(True)
+    image.signal_connect("eval", told)
+    try:
+        yield
+    except vips().Error:
+        if not stopped:
+            raise
+    if stopped:
+        raise Cancelled
+
+
+def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
+    """Making its preview reads all of it, so a damaged picture never gets into a campaign."""
     if not is_picture(data):
         raise Refusal("it is not a PNG, JPEG, WebP, GIF or TIFF picture")
     try:
-        image = decoded(data)
-        if max(image.width, image.height) > MAX_SIDE:
+        image = small = decoded(data)
+        if (side := max(image.width, image.height)) > MAX_SIDE:
             raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
-        image.avg()
+        if data.startswith(_JPEG) and side > _PREVIEW:  # which can skip most of its decoding
+            small = decoded(data, shrink=min(8, 2 ** math.ceil(math.log2(side / _PREVIEW))))
+        by = math.ceil(max(small.width, small.height) / _PREVIEW)
+        small = small.shrink(min(by, small.width), min(by, small.height)).cast("uchar")
+        with watched(small, watch):
+            preview = Preview(bytes(small.write_to_memory()), small.width, small.height)
     except vips().Error:
         raise Refusal("the picture is damaged or cut short") from None
-    return Picture(data, image.width, image.height)
+    picture = Picture(data, image.width, image.height, preview)
+    _ = picture.key  # while still off the window's thread
+    return picture
 
 
 def make_portrait(data: bytes) -> bytes:

@@ -12,7 +12,12 @@ from rules.turns import Order
 from vtt.grid import Grid, Point
 
 Side = Literal["party", "enemy", "neutral"]
+Ambient = Literal["day", "dusk", "dark"]
+# A curtain stops only sight and a fence only movement. A cut only divides the fog into rooms.
+WallKind = Literal["wall", "door", "secret_door", "window", "curtain", "fence", "cut"]
 RealDice = Literal["nobody", "heroes", "everyone"]
+
+MAX_WALLS = 200_000  # in a scene
 
 
 class Record(msgspec.Struct, frozen=True):
@@ -41,6 +46,9 @@ class Scene(Record, frozen=True):
     grid: Grid
     fog_step: int  # pixels to one point of fog, fixed for good
     picture: str | None = None
+    sight: bool = False
+    ambient: Ambient = "day"
+    watcher: int | None = None  # the one token whose sight the players have, if not the party's
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
@@ -52,18 +60,53 @@ class Wall(Record, frozen=True):
     y1: float
     x2: float
     y2: float
-    kind: str = "wall"  # or "door", or "window"
+    kind: WallKind = "wall"
     open: bool = False
     door_id: int | None = None  # shared by the segments of a door that opens as one
+    locked: bool = False
+
+    @property
+    def ends(self) -> tuple[Point, Point]:
+        return (self.x1, self.y1), (self.x2, self.y2)
+
+    def nearest_to(self, point: Point) -> Point:
+        dx, dy = self.x2 - self.x1, self.y2 - self.y1
+        share = ((point[0] - self.x1) * dx + (point[1] - self.y1) * dy) / (dx * dx + dy * dy or 1)
+        share = min(max(share, 0), 1)
+        return self.x1 + share * dx, self.y1 + share * dy
 
 
 class Light(Record, frozen=True):
     scene_id: int
     x: float
     y: float
-    reach: float
+    reach: float  # of its dim light
     color: str
-    intensity: float
+    intensity: float = 1  # as its map's file had it
+    bright: float = 0
+    cone: float = 360  # degrees
+    direction: float = 0  # degrees, clockwise from the right
+    on: bool = True
+
+    @property
+    def at(self) -> Point:
+        return self.x, self.y
+
+
+class Lamp(msgspec.Struct, frozen=True):
+    """A light's make. Its ranges are in cells."""
+
+    bright: float
+    dim: float
+    color: str = "#ffffff"
+    cone: float = 360
+
+
+class Eyes(msgspec.Struct, frozen=True):
+    """In cells."""
+
+    reach: float | None = None
+    dark: float = 0
 
 
 class FogTile(Record, frozen=True):
@@ -82,6 +125,8 @@ class Character(Record, frozen=True):
     inputs: dict[str, Any] = {}
     conditions: tuple[Applied, ...] = ()
     picture: str | None = None
+    eyes: Eyes = Eyes()
+    lamp: Lamp | None = None
 
     @property
     def key(self) -> str:
@@ -95,6 +140,12 @@ class Token(Record, frozen=True):
     y: float
     size: float = 1.0
     hidden: bool = False
+    facing: float = 0  # degrees, clockwise from the right
+    lean: Point = (0.0, 0.0)  # off a wall that it stands on, to the side that it came from
+
+    @property
+    def eye(self) -> Point:
+        return self.x + self.lean[0], self.y + self.lean[1]
 
     @property
     def at(self) -> Point:

@@ -7,11 +7,12 @@ import math
 import shutil
 import tempfile
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 from rules.errors import Refusal
 from vtt import folders
-from vtt.pictures import decoded, vips
+from vtt.pictures import Watch, decoded, unwatched, vips, watched
 
 TILE = 512
 
@@ -24,7 +25,7 @@ class Pyramid:
     width: int
     height: int
 
-    @property
+    @cached_property
     def top(self) -> int:
         return math.ceil(math.log2(max(self.width, self.height)))
 
@@ -32,8 +33,8 @@ class Pyramid:
         """The coarsest level that has a pixel for each pixel of the screen."""
         return max(0, min(self.top, math.floor(-math.log2(scale) + 1e-9)))
 
-    def tile(self, level: int, across: int, down: int) -> Path:
-        return self.folder / "map_files" / str(self.top - level) / f"{across}_{down}.png"
+    def tile(self, level: int, across: int, down: int) -> str:
+        return f"{self.folder}/map_files/{self.top - level}/{across}_{down}.png"
 
 
 def _folder(key: str) -> Path:
@@ -53,7 +54,7 @@ def discard_pyramid(pyramid: Pyramid) -> None:
     shutil.rmtree(pyramid.folder, ignore_errors=True)
 
 
-def build_pyramid(key: str, data: bytes) -> Pyramid:
+def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
     """Built aside and renamed, so that a pyramid in the cache is always whole."""
     folder = _folder(key)
     try:
@@ -64,7 +65,8 @@ def build_pyramid(key: str, data: bytes) -> Pyramid:
             image = decoded(data)
             # Lossless: JPEG's blocks would carry a trace of what is under the fog across its edge.
             suffix = ".png[compression=1,filter=sub,keep=none]"
-            image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
+            with watched(image, watch):
+                image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
             (work / "size.json").write_text(json.dumps([image.width, image.height]))
             if cached_pyramid(key) is None:
                 shutil.rmtree(folder, ignore_errors=True)

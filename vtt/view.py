@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtt.grid import Grid, Point
-from vtt.masks import Mask
+from vtt.masks import TILE, Box, Floats, Levels, Mask, Tile, by_tile
+
+Glow = NDArray[np.uint32]  # premultiplied ARGB
+STYLES = (
+    *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
+    *("open door", "open secret_door", "locked door", "locked secret_door"),
+)
 
 
 @dataclass(frozen=True)
@@ -57,20 +65,99 @@ class Ground:
 
 
 @dataclass(frozen=True, eq=False)
-class Cover:
-    mask: Mask  # read-only
-    step: int  # pixels to one point of the mask
+class Patch:
+    """How much of one tile of the map shows, from 0 to 255, and the colour of the light on it."""
+
+    level: Levels
+    glow: Glow | None = None
+    _pooled: dict[int, Levels] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        self.level.flags.writeable = False
+
+    def pooled(self, by: int) -> Levels:
+        """The darkest of each square of so many points, a power of two."""
+        if by > 1 and by not in self._pooled:
+            finer = self.pooled(by // 2)
+            rows = np.minimum(finer[::2], finer[1::2])
+            self._pooled[by] = np.minimum(rows[:, ::2], rows[:, 1::2])
+        return self._pooled.get(by, self.level)
 
     @cached_property
-    def open_box(self) -> tuple[int, int, int, int] | None:
-        """Left, top, width and height of all that is revealed."""
-        columns, rows = (np.flatnonzero(~self.mask.all(axis=axis)) for axis in (0, 1))
-        if not len(rows):
+    def box(self) -> Box | None:
+        return _box_of(self.level > 0)
+
+    def differences(self, other: Patch) -> Box | None:
+        differ = self.level != other.level
+        if self.glow is not other.glow:
+            own, theirs = (0 if each.glow is None else each.glow for each in (self, other))
+            differ |= own != theirs
+        return _box_of(differ)
+
+    def looks_like(self, other: Patch) -> bool:
+        return self.differences(other) is None
+
+
+def _box_of(mask: Mask) -> Box | None:
+    if not len(rows := np.flatnonzero(mask.any(axis=1))):
+        return None
+    columns = np.flatnonzero(mask.any(axis=0))
+    return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
+
+
+@dataclass(frozen=True, eq=False)
+class Cover:
+    """Where there is no patch, nothing shows."""
+
+    patches: Mapping[Tile, Patch]
+    step: int  # pixels to one point of a patch
+
+    @cached_property
+    def open_box(self) -> Box | None:
+        """Around all that shows."""
+        boxes = [self._placed(tile, p.box) for tile, p in self.patches.items() if p.box]
+        if not boxes:
             return None
-        left, top, right, bottom = (
-            int(at) * self.step for at in (columns[0], rows[0], columns[-1] + 1, rows[-1] + 1)
-        )
-        return left, top, right - left, bottom - top
+        left, top, right, bottom = zip(*boxes, strict=True)
+        return min(left), min(top), max(right), max(bottom)
+
+    def changes_from(self, before: Cover) -> list[Box]:
+        boxes = []
+        for tile in self.patches.keys() | before.patches.keys():
+            old, new = before.patches.get(tile), self.patches.get(tile)
+            if old is not new and (either := new or old):
+                box = new.differences(old) if old and new else either.box
+                boxes += [self._placed(tile, box)] if box else []
+        return boxes
+
+    def shows(self, points: Floats) -> Mask:
+        found = np.zeros(len(points), bool)
+        for tile, chosen, rows, columns in by_tile(points, self.step):
+            if patch := self.patches.get(tile):
+                found[chosen] = patch.level[rows, columns] > 0
+        return found
+
+    def _placed(self, tile: Tile, box: Box) -> Box:
+        x, y, step = tile[0] * TILE, tile[1] * TILE, self.step
+        return (x + box[0]) * step, (y + box[1]) * step, (x + box[2]) * step, (y + box[3]) * step
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """Walls to draw: a row of x1, y1, x2, y2 and a place in `STYLES` for each."""
+
+    rows: Floats = field(default_factory=lambda: np.empty((0, 5)))
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Lines) and np.array_equal(self.rows, other.rows)
+
+    def changes_from(self, before: Lines) -> list[Box]:
+        if self.rows.shape == before.rows.shape:
+            differ = (self.rows != before.rows).any(axis=1)
+            rows = set(map(tuple, np.vstack([self.rows[differ], before.rows[differ]]).tolist()))
+        else:
+            rows = set(map(tuple, self.rows.tolist())) ^ set(map(tuple, before.rows.tolist()))
+        return [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d, _ in rows]
 
 
 @dataclass(frozen=True)
@@ -95,3 +182,4 @@ class PlayersView:
     round: int = 0
     turns: tuple[TurnRow, ...] = ()
     roll: PublicRoll | None = None
+    lines: Lines = field(default_factory=Lines)

@@ -2,41 +2,82 @@
 
 from __future__ import annotations
 
+from functools import partial
+from itertools import compress
+
+import numpy as np
+
 from rules.errors import Refusal
 from rules.sheet import Sheet
 from rules.spec import holds
 from rules.turns import Slot
-from vtt import fog
 from vtt.campaign import Campaign
+from vtt.grid import Point
 from vtt.records import Character, FogTile, LogEntry, Scene, Token
-from vtt.seen import is_known, is_seen
+from vtt.seen import in_view, is_known, players_vision, tokens_in_view, vision_of
+from vtt.sight.vision import Vision
 from vtt.view import Badge, Cover, Ground, Look, Piece, PlayersView, PublicRoll, TurnRow
+from vtt.wall_lines import gm_lines, players_lines
 
 
 class Viewer:
-    """Keeps portraits and masks between calls, so that what has not changed stays identical."""
+    """Keeps portraits and looks between calls, so that what has not changed stays identical."""
 
     def __init__(self, campaign: Campaign) -> None:
         self._campaign = campaign
         self._portraits: dict[str | None, bytes | None] = {None: None}
-        self._covers: dict[int, tuple[tuple[FogTile, ...], Cover]] = {}
+        self._looks: dict[int, tuple[Sheet, Look]] = {}
 
     def ground(self, scene: Scene) -> Ground:
         return Ground(scene.width, scene.height, scene.grid, scene.picture)
 
     def cover(self, scene: Scene) -> Cover:
-        tiles = self._campaign.find(FogTile, scene_id=scene.id)
-        known, cover = self._covers.pop(scene.id, (None, None))
-        if cover is None or known != tiles:
-            cover = Cover(fog.covered(scene, tiles), scene.fog_step)
-            cover.mask.flags.writeable = False
-        # Two are enough: the GM's scene and the players'.
-        self._covers = dict([*self._covers.items(), (scene.id, (tiles, cover))][-2:])
-        return cover
+        lookout, vision = self._campaign.lookout(scene.id), players_vision(self._campaign, scene.id)
+        painted = self._campaign.find(FogTile, scene_id=scene.id)
+        return lookout.latest("cover", (vision, painted), lambda: lookout.cover(vision, painted))
+
+    def preview(self, token: Token) -> tuple[Cover, set[int]]:
+        """What a token would see from where it is said to be, and whom. Nothing is explored."""
+        scene, tokens = (
+            self._campaign.get(Scene, token.scene_id),
+            self._campaign.tokens(token.scene_id),
+        )
+        vision = vision_of(self._campaign, scene, [token], moved=token)
+        seen = vision.sees(np.array([each.eye for each in tokens]))
+        cover = Cover(self._campaign.lookout(scene.id).in_sight(vision), scene.fog_step)
+        return cover, {token.id, *(each.id for each in compress(tokens, seen))}
+
+    def lighting(self, scene: Scene) -> Cover:
+        """As if all of it were in sight."""
+        vision = vision_of(self._campaign, scene, ())
+        return Cover(self._campaign.lookout(scene.id).all_lit(vision), scene.fog_step)
+
+    def whole(self, scene: Scene) -> PlayersView:
+        """The GM's, with no fog."""
+        pieces = tuple(map(self.piece, self._campaign.tokens(scene.id)))
+        lines = gm_lines(self._campaign, scene.id, all_of_them=False)
+        return PlayersView(self.ground(scene), None, pieces, lines=lines)
+
+    def line_of_sight(self, scene: Scene, origin: Point) -> PlayersView:
+        """All that is in line with a point, whatever the fog and light."""
+        lookout = self._campaign.lookout(scene.id)
+        vision = Vision("day", (lookout.eye(origin, None),))
+        tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
+        seen = compress(tokens, vision.sees(np.array([t.eye for t in tokens]).reshape(-1, 2)))
+        pieces = tuple(Piece(t.id, t.at, t.size, self._public_look(t.character_id)) for t in seen)
+        cover = Cover(lookout.in_sight(vision), scene.fog_step)
+        lines = players_lines(self._campaign, scene.id, cover, vision.sees)
+        return PlayersView(self.ground(scene), cover, pieces, lines=lines)
 
     def look(self, character_id: int) -> Look:
-        character = self._campaign.get(Character, character_id)
         sheet = self._campaign.sheet(character_id)
+        known, look = self._looks.get(character_id, (None, None))
+        if look is None or known is not sheet:
+            look = self._look(self._campaign.get(Character, character_id), sheet)
+            self._looks[character_id] = sheet, look
+        return look
+
+    def _look(self, character: Character, sheet: Sheet) -> Look:
         held = [(sheet.game.system.condition(each.name), each) for each in sheet.conditions]
         badges = tuple(
             Badge(kind.label, kind.icon, each.rounds, each.secret) for kind, each in held
@@ -59,7 +100,10 @@ class Viewer:
             return PlayersView(roll=self._last_roll(None))
         round_number, slots, acting = self._public_turns(scene)
         acting_keys = acting.members if acting else ()
-        seen = [token for token in campaign.tokens(scene.id) if is_seen(campaign, token)]
+        shown = tokens_in_view(campaign, scene.id)
+        seen = [
+            token for token in campaign.tokens(scene.id) if token.id in shown and not token.hidden
+        ]
         pieces = tuple(
             Piece(
                 t.id,
@@ -76,7 +120,9 @@ class Viewer:
             if is_known(campaign, scene.id, int(key))
         )
         roll = self._last_roll(scene.id)
-        return PlayersView(self.ground(scene), self.cover(scene), pieces, round_number, rows, roll)
+        cover = self.cover(scene)
+        lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
+        return PlayersView(self.ground(scene), cover, pieces, round_number, rows, roll, lines)
 
     def _public_look(self, character_id: int) -> Look:
         """No secret conditions and, beyond the party, no hit points or rounds left."""
@@ -101,6 +147,8 @@ class Viewer:
 
     def _sensed(self, sheet: Sheet) -> tuple[Badge, ...]:
         """The first thing that any hero's senses tell of them."""
+        if not sheet.game.system.senses:
+            return ()
         heroes = self._campaign.find(Character, role="hero", side="party")
         party = [
             each for each in (self._campaign.sheet(hero.id) for hero in heroes) if not each.out

@@ -198,8 +198,15 @@ class Wait:
     seconds: int
 
 
+@dataclass(frozen=True, slots=True)
+class OpenDoor:
+    """The closed door beside someone, if the map has one."""
+
+    who: str
+
+
 # What an action does beyond the sheets. The tabletop carries it out.
-Happening = Spawn | SetSide | Wait
+Happening = Spawn | SetSide | Wait | OpenDoor
 
 
 @dataclass(frozen=True, slots=True)

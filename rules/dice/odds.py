@@ -20,7 +20,8 @@ from rules.dice.hands import group_total, pool_total
 from rules.dice.nodes import Node
 from rules.dice.pools import Modifiers, Pool
 from rules.dice.roll import FaceSource, Roller, random_faces, shape
-from rules.dice.spread import Cancelled, Chances, Spread, TooLarge, Work, mix
+from rules.dice.spread import Chances, Spread, TooLarge, Work, mix
+from rules.errors import Cancelled
 from rules.numbers import Number, exact, show_number
 
 _Weights = Spread | dict[Number, float]

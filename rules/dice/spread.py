@@ -8,16 +8,14 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.errors import Cancelled
+
 MAX_WIDTH = 2_000_000
 Chances = NDArray[np.float64]
 
 
 class TooLarge(Exception):
     """The exact answer would take more than the budget."""
-
-
-class Cancelled(Exception):
-    """Nobody is waiting for the answer any more."""
 
 
 class Work:

@@ -2,7 +2,7 @@
 
 import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
-from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
@@ -20,6 +20,11 @@ PLAIN, SHIFT, ALT = (
 def pixels(widget):
     image = widget.grab().toImage().convertToFormat(QImage.Format.Format_RGB32)
     return np.array(image.constBits()).reshape(image.height(), image.width(), 4)[..., 2::-1]
+
+
+def alike(a, b):
+    """Where a picture was drawn in parts, scaling may round a pixel the other way."""
+    return np.abs(a.astype(int) - b).max() <= 2
 
 
 class Gm:
@@ -41,9 +46,12 @@ class Gm:
 
     def settle(self):
         workers = self.window.findChildren(Worker)
+        workers.append(self.window.importer)
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
         for _ in range(3):
             QApplication.processEvents()
+        if any(worker.busy for worker in workers):  # painting asks for tiles
+            self.settle()
         QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
 
     # Keys
@@ -97,6 +105,13 @@ class Gm:
         midway()
         QTest.mouseRelease(handle, button, keys, start)
         QApplication.processEvents()
+
+    def wheel(self, point, notches):
+        """At a point of the window."""
+        spot = self.canvas.viewport().mapFrom(self.window, point)
+        turn = QPoint(), QPoint(0, 120 * notches), Qt.MouseButton.NoButton, PLAIN
+        event = QWheelEvent(spot, spot, *turn, Qt.ScrollPhase.NoScrollPhase, False)
+        QApplication.sendEvent(self.canvas.viewport(), event)
 
     def push(self, text, within=None):
         within = within or QApplication.activePopupWidget() or self.window

@@ -13,7 +13,7 @@ def test_scaled(gm):
     assert gm.token("Mara").at == at(7, 6)
     shown, edge = pixels(gm.canvas), gm.canvas.on_screen((1000, 850))
     inside, outside = (
-        shown[round(edge.y() * ratio), round((edge.x() + by) * ratio)].sum() for by in (-4, 4)
+        shown[round(edge.y() * ratio), round((edge.x() + by) * ratio)].sum() for by in (-12, 2)
     )
     assert inside > 1.5 * outside
     for widget in gm.window.findChildren(QLabel) + gm.window.findChildren(QPushButton):

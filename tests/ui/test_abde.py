@@ -50,7 +50,7 @@ def test_two_rounds_with_a_parry_a_daze_and_a_point_of_luck(table_of):
 
     gm.act((1, 1), 4, 30, "1")
     assert "1 damage to the chest" in log_text(gm.campaign)
-    gm.press("L", "Return")
+    gm.press("K", "Return")
     assert [gm.sheet("Knight").value(key) for key in ("hp", "luck")] == [46, 2]
     gm.press("N")
     gm.act((2, 1), 2, 11, 30, "1 1 1 1 1 1")

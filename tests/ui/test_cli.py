@@ -9,6 +9,7 @@ from tests.helpers import points, save, universal
 from ui import system_libraries
 from ui.cli.main import main
 from vtt.campaign import Campaign
+from vtt.pictures import vips
 
 
 @pytest.fixture
@@ -153,3 +154,32 @@ def test_a_missing_system_library_names_its_package(vtt, monkeypatch):
     monkeypatch.setattr(system_libraries, "_loads", lambda name: "cursor" not in name)
     vtt("--players", status=1)
     assert "sudo apt install libxcb-cursor0 " in vtt.err
+
+
+def test_export_draws_the_gm_s_map_the_players_and_a_line_of_sight(
+    vtt, campaign_path, tmp_path, themed
+):
+    room = points((0, 0), (5, 0), (5, 5), (0, 5), (0, 0))
+    save(tmp_path / "m.uvtt", universal(10, 8, 20, line_of_sight=[room]))
+    vtt("import", campaign_path, tmp_path / "m.uvtt")
+
+    def export(*options):
+        vtt("export", campaign_path, tmp_path / "out.png", *options)
+        return vips().Image.new_from_buffer((tmp_path / "out.png").read_bytes(), "").numpy()
+
+    assert (export().shape, export()[80, 100].tolist()) == ((160, 200, 3), [200, 120, 40])
+    assert not export("--players").any()
+    seen = export("--from", "2,3", "--cell", "50").any(axis=2)
+    assert seen.shape == (400, 500)
+    assert seen[:250, :250].all() and not seen[260:].any() and not seen[:, 260:].any()
+    for options, cause in (
+        (("--from", "11,1"), "off the map"),
+        (("--from", "3"), "X,Y"),
+        (("--scene", "n"), "no scene called"),
+        (("--cell", "99999"), "too large"),
+        (("--cell", "nan"), "at least 1"),
+    ):
+        vtt("export", campaign_path, tmp_path / "out.png", *options, status=1)
+        assert cause in vtt.err
+    vtt("export", campaign_path, tmp_path / "no" / "out.png", status=1)
+    assert "cannot be written" in vtt.err

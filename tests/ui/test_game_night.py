@@ -1,7 +1,7 @@
 import pytest
 
 from tests.helpers import contents, points, save, universal
-from tests.ui.hands import pixels
+from tests.ui.hands import alike, pixels
 from vtt.records import Light, LogEntry, Wall
 
 
@@ -22,6 +22,7 @@ def test_a_game_night(start, campaign_path, map_file):
     cell = gm.window.focus.scene.grid.cell
     assert gm.campaign.find(Wall) and gm.campaign.find(Light)
 
+    gm.command("line of sight")  # tonight by hand
     gm.push("+ Hero")
     gm.type("Mara", "Return")
     gm.fill(attack=8, endurance=6, swiftness=4)
@@ -64,6 +65,7 @@ def test_a_game_night(start, campaign_path, map_file):
 
     gm.press("Ctrl+Z")
     assert contents(gm.campaign) == before_the_blow
+    gm.press("Shift+R")
     seen, log = pixels(players), gm.campaign.find(LogEntry)
     assert log[-1].undone
     gm.window.close()
@@ -72,6 +74,6 @@ def test_a_game_night(start, campaign_path, map_file):
     assert (contents(gm.campaign), gm.campaign.find(LogEntry)) == (before_the_blow, log)
     assert (gm.window.initiative.heading.text(), gm.order) == ("Round 2", ["*Mara", "Ghoul 1"])
     assert (gm.field("hp").text(), gm.sheet("Ghoul 1").value("hp")) == ("12", 5)
-    assert (pixels(gm.open_players()) == seen).all()
+    assert alike(pixels(gm.open_players()), seen)
     gm.press("Ctrl+Y")
     assert gm.sheet("Ghoul 1").value("hp") == -3

@@ -1,3 +1,4 @@
+import numpy as np
 import pytest
 from PySide6.QtCore import QPoint, QPointF, Qt
 from PySide6.QtGui import QWheelEvent
@@ -6,8 +7,9 @@ from PySide6.QtWidgets import QApplication
 
 from tests.helpers import at, picture
 from tests.ui.hands import ALT, RIGHT, SHIFT, pixels
-from vtt import fog, folders
-from vtt.records import FogTile, Scene
+from vtt import folders
+from vtt.records import Scene
+from vtt.seen import in_view
 
 
 def steps(gm):
@@ -16,8 +18,7 @@ def steps(gm):
 
 def revealed(gm, *cells):
     scene = gm.window.focus.scene
-    tiles = gm.campaign.find(FogTile, scene_id=scene.id)
-    return [fog.is_revealed(scene, tiles, at(*cell)) for cell in cells]
+    return in_view(gm.campaign, scene.id, np.array([at(*cell) for cell in cells])).tolist()
 
 
 def test_a_drag_snaps_and_is_only_a_preview_until_it_ends(gm):

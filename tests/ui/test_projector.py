@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
-from PySide6.QtCore import QSize
 from PySide6.QtGui import QImage, QTransform
 
-from tests.helpers import at, dice, encode, put, reveal
+from tests.helpers import at, dice, encode, levels, put, reveal, wall_up
 from tests.ui.hands import pixels
-from vtt.fog import Stroke
+from vtt.fog import REVEALED, Stroke
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.operations import scenes, tokens
-from vtt.pictures import Picture, vips
+from vtt.operations import lights, scenes, tokens
+from vtt.operations.fog import paint_fog
+from vtt.pictures import read_picture, vips
 
 
 def test_what_is_hidden_or_under_fog_changes_no_pixel(gm):
@@ -28,33 +28,38 @@ def test_what_is_hidden_or_under_fog_changes_no_pixel(gm):
     assert (pixels(players) == before).all()
 
 
-def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm):
+@pytest.mark.parametrize("previewed", [False, True])
+def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm, previewed):
     """Two pictures that differ in every covered pixel must look the same."""
-    players, rng, backdrops = gm.open_players(), np.random.default_rng(1), []
-    art = rng.integers(0, 256, (1500, 2100, 3), np.uint8)
+    rng, views = np.random.default_rng(1), []
+    backdrop, art = gm.open_players().backdrop, rng.integers(0, 256, (1500, 2100, 3), np.uint8)
     for twin in (False, True):
-        draft = Draft("Noise", 2100, 1500, Grid(70, drawn=False))
         if twin:
-            step = backdrops[0][1].step
-            secret = backdrops[0][1].mask.repeat(step, 0).repeat(step, 1)[:1500, :2100]
+            step = views[0].cover.step
+            secret = (levels(views[0]) == 0).repeat(step, 0).repeat(step, 1)[:1500, :2100]
             art = np.where(secret[..., None], 255 - art, art)
-        draft.picture = Picture(encode(art), 2100, 1500)
-        scene = scenes.add_scene(gm.campaign, draft)
-        reveal(gm.campaign, scene, (0, 301), (1033, 900))
-        scenes.paint_fog(gm.campaign, scene.id, Stroke(((900, 700), (2000, 1400)), 170), True)
-        backdrops.append(
-            (gm.window.table.viewer.ground(scene), gm.window.table.viewer.cover(scene))
+        picture = read_picture(encode(art))
+        scene = scenes.add_scene(
+            gm.campaign, Draft("Noise", 2100, 1500, Grid(70, drawn=False), picture)
         )
-        players.backdrop.art.pyramid(scene.picture)
+        reveal(gm.campaign, scene, (0, 301), (1033, 900))
+        paint_fog(gm.campaign, scene.id, Stroke(((900, 700), (2000, 1400)), 170), REVEALED)
+        wall_up(gm.campaign, scene, (12, 1), (19, 2.3), (15, 6.1), (12, 1))
+        lights.set_sight(gm.campaign, scene.id, True)
+        put(gm.campaign, scene, "Scout", (1550, 300))
+        views.append(gm.window.table.viewer.players_view(scene.id))
+        backdrop.art.offer(picture.key, picture.preview)
+        if previewed:
+            backdrop.art._pyramids[picture.key] = None
+        backdrop.art.pyramid(picture.key)
     gm.settle()
     for zoom in (0.07, 0.13, 0.249, 0.26, 0.5, 0.51, 0.77, 1, 1.3, 4.1):
-        camera = QTransform(zoom, 0, 0, zoom, 400.3 - 1000 * zoom, 250.6 - 600 * zoom)
-        images = []
-        for ground, cover in backdrops:
-            players.backdrop.ground, players.backdrop.cover = ground, cover
-            images.append(players.backdrop.render(QSize(800, 500), camera))
-        black = QImage(images[0])
+        camera = QTransform(zoom, 0, 0, zoom, 400.3 - 1200 * zoom, 250.6 - 600 * zoom)
+        black, *images = (QImage(800, 500, QImage.Format.Format_RGB32) for _ in range(3))
         black.fill(0xFF000000)
+        for view, image in zip(views, images, strict=True):
+            backdrop.ground, backdrop.cover = view.ground, view.cover
+            backdrop.paint(image, image.rect(), camera)
         assert images[0] == images[1] != black
 
 

@@ -4,19 +4,21 @@ import shapely
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from tests.helpers import reveal
+from tests.helpers import levels, reveal
 from vtt import fog
 from vtt.grid import Grid
-from vtt.masks import grown
 from vtt.operations import scenes
-from vtt.records import FogTile, Scene
+from vtt.operations.fog import paint_all_fog, paint_fog
+from vtt.records import Scene
+from vtt.seen import in_view
+from vtt.viewing import Viewer
 
 POINTS = st.tuples(st.integers(-20, 120), st.integers(-20, 120))
 XS, YS = np.arange(0, 100, 2) + 0.513, np.arange(0, 100, 2) + 0.271
 
 
 def covered(campaign, scene):
-    return fog.covered(scene, campaign.find(FogTile, scene_id=scene.id))
+    return levels(Viewer(campaign).players_view(scene.id)) == 0
 
 
 @settings(max_examples=60)
@@ -35,29 +37,20 @@ def test_a_polygon_agrees_with_shapely(points):
     assert (fog.Polygon(tuple(points)).contains(XS, YS) == expected).all()
 
 
-@pytest.mark.parametrize("by", [0, 1, 2, 5, 12, 40])
-def test_growing_a_mask_reaches_exactly_that_far(by):
-    mask = np.random.default_rng(by).random((25, 31)) < 0.01
-    expected = [
-        [mask[max(0, y - by) : y + by + 1, max(0, x - by) : x + by + 1].any() for x in range(31)]
-        for y in range(25)
-    ]
-    assert grown(mask, by).tolist() == expected
-
-
 def test_a_new_scene_is_covered_and_painting_crosses_tiles(campaign, scene):
     assert covered(campaign, scene).all()
     reveal(campaign, scene, (600, 600), (1800, 900))
-    scenes.paint_fog(campaign, scene.id, fog.Polygon.box((900, -50), (1200, 5000)), reveal=False)
+    paint_fog(campaign, scene.id, fog.Polygon.box((900, -50), (1200, 5000)), state=fog.HIDDEN)
     assert (~covered(campaign, scene)).sum() * scene.fog_step**2 == 900 * 300
-    tiles = campaign.find(FogTile)
-    assert [fog.is_revealed(scene, tiles, (x, 700)) for x in (599, 601, 1000, 1700)] == [
+    assert in_view(
+        campaign, scene.id, np.array([(x, 700) for x in (599, 601, 1000, 1700)])
+    ).tolist() == [
         False,
         True,
         False,
         True,
     ]
-    scenes.paint_all_fog(campaign, scene.id, reveal=True)
+    paint_all_fog(campaign, scene.id, state=fog.REVEALED)
     assert not covered(campaign, scene).any()
 
 

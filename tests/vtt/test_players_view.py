@@ -63,6 +63,6 @@ def test_an_enemy_s_health_and_secret_conditions_stay_with_the_gm(campaign, scen
     assert [piece.look.health for piece in before.pieces] == [1, None]
 
 
-def test_the_mask_cannot_be_changed(campaign, scene):
+def test_the_mask_cannot_be_changed(campaign, scene, room):
     with pytest.raises(ValueError, match="read-only"):
-        Viewer(campaign).players_view(scene.id).cover.mask[0, 0] = False
+        Viewer(campaign).players_view(scene.id).cover.patches[0, 0].level[0, 0] = 0

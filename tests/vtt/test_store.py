@@ -26,6 +26,7 @@ from vtt.operations import (
     tray,
     turns,
 )
+from vtt.operations.fog import paint_fog
 from vtt.records import Character, Deed, LogEntry, Scene, Token, TrayRoll
 from vtt.store import history, schema
 
@@ -62,9 +63,7 @@ def random_operation(campaign, rng):
             lambda: sheets.type_value(campaign, who, "hp", "-5"),
             lambda: sheets.add_condition(campaign, [who], "Stunned", 2),
             lambda: characters.set_portrait(campaign, who, picture(8, 8, rng.randrange(256))),
-            lambda: scenes.paint_fog(
-                campaign, scene.id, Stroke((point, token.at), 80), rng.random() < 0.7
-            ),
+            lambda: paint_fog(campaign, scene.id, Stroke((point, token.at), 80), rng.randrange(3)),
             lambda: fights.join_fight(
                 campaign, scene.id, {t.character_id: None for t in here}, cup
             ),

@@ -1,113 +1,153 @@
-"""All that lies under the tokens: picture, grid and fog, drawn together into one image."""
+"""All that lies under the tokens: picture, grid, walls and fog, drawn together into one image."""
 
 import math
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
-import numpy as np
-from PySide6.QtCore import QLineF, QPointF, QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QTransform
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen, QTransform
 
 from ui.canvas.art import MapArt
+from ui.canvas.shade import Softening, paint_shade
+from ui.canvas.wall_art import line_spill, paint_lines
 from ui.kit import theme
-from vtt.masks import Mask, grown
-from vtt.tiles import TILE
-from vtt.view import Cover, Ground
+from vtt.masks import Box
+from vtt.tiles import TILE, Pyramid
+from vtt.view import Cover, Ground, Lines
 
 _FLOOR = "#565a5e"
-_GM_FOG = 0.55
+GM_FOG = 0.55
 
 
 @dataclass
 class Backdrop:
+    """Rectangles and transforms are in device pixels."""
+
     art: MapArt
-    opaque: bool  # the players' fog is; the GM sees through
+    for_gm: bool
+    darkest: float = 1  # the players' fog is opaque; the GM sees through
     ground: Ground | None = None
     cover: Cover | None = None
+    lines: Lines = field(default_factory=Lines)
+    ratio: float = 1
     bright_grid: bool = False  # while it is being fitted
-    _grown: tuple[Cover, int, Mask] | None = None
 
-    def render(self, size: QSize, to_screen: QTransform) -> QImage:
-        """`size` and `to_screen` are in device pixels."""
-        image = QImage(size, QImage.Format.Format_RGB32)
-        image.fill(QColor("black" if self.opaque else theme.INK))
-        if self.ground is None or self.cover is None:
-            return image
-        whole = QRectF(0, 0, self.ground.width, self.ground.height)
-        seen = to_screen.inverted()[0].mapRect(QRectF(image.rect())).intersected(whole)
-        if not seen.isEmpty():
-            with QPainter(image) as painter:
-                painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                painter.setClipRect(_pixels(to_screen.mapRect(whole)))
-                reach = self._picture(painter, self.ground, seen, to_screen)
-                self._grid(painter, self.ground, seen, to_screen)
-                self._fog(painter, self.cover, seen, to_screen, reach)
-        return image
+    def paint(self, device: QPaintDevice, part: QRect, to_screen: QTransform) -> None:
+        """A part comes out as it would within the whole."""
+        with QPainter(device) as painter:
+            painter.setWorldTransform(QTransform.fromScale(*[1 / device.devicePixelRatioF()] * 2))
+            ground, outside = self.ground, QColor(theme.INK if self.for_gm else "black")
+            whole = QRectF(0, 0, ground.width, ground.height) if ground else QRectF()
+            on_map = part.intersected(_pixels(to_screen.mapRect(whole)))
+            if on_map != part:
+                painter.fillRect(part, outside)
+            if ground is None or on_map.isEmpty():
+                return
+            seen = to_screen.inverted()[0].mapRect(QRectF(on_map)).intersected(whole)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+            painter.setClipRect(on_map)
+            cell = ground.grid.cell * to_screen.m11()
+            self._picture(painter, ground, seen, to_screen)
+            self._grid(painter, ground, seen, to_screen)
+            if not self.for_gm:
+                paint_lines(painter, self.lines, to_screen, cell, self.ratio, for_gm=False)
+            if self.cover:
+                soft = self._softening(ground, self.cover, to_screen.m11())
+                paint_shade(painter, ground, self.cover, seen, to_screen, soft, self.darkest)
+            if self.for_gm:
+                painter.setClipRect(part)
+                paint_lines(painter, self.lines, to_screen, cell, self.ratio, for_gm=True)
+
+    def changes(self, cover: Cover, lines: Lines, to_screen: QTransform) -> Iterator[QRect]:
+        """What would look different with these."""
+        assert self.ground and self.cover
+        scale = to_screen.m11()
+        spills = (
+            (
+                cover.changes_from(self.cover),
+                self._softening(self.ground, cover, scale).spill * scale,
+            ),
+            (lines.changes_from(self.lines), line_spill(self.ground.grid.cell * scale, self.ratio)),
+        )
+        for boxes, spill in spills:
+            for box in boxes:
+                place = to_screen.mapRect(rect_of(box))
+                yield place.adjusted(-spill, -spill, spill, spill).toAlignedRect()
+
+    def look_ahead(self, screen: QRect, to_screen: QTransform) -> None:
+        """Has the tiles around the screen read in the background, before a pan needs them."""
+        ground = self.ground
+        if ground and ground.picture and (pyramid := self.art.pyramid(ground.picture)):
+            around = to_screen.inverted()[0].mapRect(QRectF(screen.adjusted(-300, -300, 300, 300)))
+            level = _level(ground, pyramid, to_screen.m11())
+            tiles = _tiles(ground, pyramid, level, around)
+            self.art.read_ahead([pyramid.tile(level, *tile) for tile in tiles])
+
+    def _softening(self, ground: Ground, cover: Cover, scale: float) -> Softening:
+        reach = 0.0
+        if ground.picture and (pyramid := self.art.pyramid(ground.picture)):
+            reach = 1.5 * max(_texel(ground, pyramid, _level(ground, pyramid, scale)))
+        elif ground.picture and (preview := self.art.preview(ground.picture)):
+            reach = 4 * max(ground.width / preview.width(), ground.height / preview.height())
+        return Softening.of(ground, cover, scale, reach + 0.75 / scale)
 
     def _picture(
         self, painter: QPainter, ground: Ground, seen: QRectF, to_screen: QTransform
-    ) -> float:
-        """Gives how far, in the scene's pixels, scaling can carry a pixel's colour."""
-        slack = 1.5 / to_screen.m11()
-        pyramid = self.art.pyramid(ground.picture) if ground.picture else None
-        if ground.picture is None or pyramid is None:
-            painter.fillRect(
-                to_screen.mapRect(seen), QColor(theme.CARD if ground.picture else _FLOOR)
-            )
-            return slack
-        level = pyramid.level_for(to_screen.m11() * ground.width / pyramid.width)
-        wide, high = (
-            2**level * ground.width / pyramid.width,
-            2**level * ground.height / pyramid.height,
-        )
-        downs = range(int(seen.top() / high / TILE), math.ceil(seen.bottom() / high / TILE - 1e-9))
-        acrosses = range(
-            int(seen.left() / wide / TILE), math.ceil(seen.right() / wide / TILE - 1e-9)
-        )
-        for down in downs:
-            for across in acrosses:
-                if (tile := self.art.tile(ground.picture, level, across, down)) is not None:
+    ) -> None:
+        key = ground.picture
+        if key and (pyramid := self.art.pyramid(key)):
+            level = _level(ground, pyramid, to_screen.m11())
+            wide, high = _texel(ground, pyramid, level)
+            slack = 1 / to_screen.m11()
+            for across, down in _tiles(
+                ground, pyramid, level, seen.adjusted(-slack, -slack, slack, slack)
+            ):
+                if (tile := self.art.tile(key, level, across, down)) is not None:
                     corner = across * TILE * wide, down * TILE * high
                     place = QRectF(*corner, tile.width() * wide, tile.height() * high)
                     painter.drawImage(_pixels(to_screen.mapRect(place)), tile)
-        return float(slack + 1.5 * max(wide, high))
+        elif key and (preview := self.art.preview(key)):
+            whole = QRectF(0, 0, ground.width, ground.height)
+            painter.drawImage(_pixels(to_screen.mapRect(whole)), preview)
+        else:
+            painter.fillRect(painter.clipBoundingRect(), QColor(theme.CARD if key else _FLOOR))
 
     def _grid(self, painter: QPainter, ground: Ground, seen: QRectF, to_screen: QTransform) -> None:
         if ground.grid.drawn and ground.grid.cell * to_screen.m11() >= 6:
-            lines = ground.grid.lines(seen.left(), seen.top(), seen.right(), seen.bottom())
-            painter.setPen(
-                QPen(QColor("#00ffff"), 2) if self.bright_grid else QPen(QColor(0, 0, 0, 110), 1)
-            )
+            slack = 2 / to_screen.m11()
+            left, top = seen.left() - slack, seen.top() - slack
+            lines = ground.grid.lines(left, top, seen.right() + slack, seen.bottom() + slack)
+            bright = self.bright_grid
+            painter.setPen(QPen(QColor("#00ffff"), 2) if bright else QPen(QColor(0, 0, 0, 110), 1))
             painter.drawLines([to_screen.map(QLineF(QPointF(*a), QPointF(*b))) for a, b in lines])
 
-    def _fog(
-        self, painter: QPainter, cover: Cover, seen: QRectF, to_screen: QTransform, reach: float
-    ) -> None:
-        mask, step = cover.mask, cover.step
-        margin = math.ceil(reach / step) + 1
-        if self.opaque:
-            # Grown by the filters' reach, so that no covered pixel tints one that shows.
-            if self._grown is None or self._grown[:2] != (cover, margin):
-                self._grown = cover, margin, grown(mask, margin)
-            mask = self._grown[2]
-        rows = np.arange(int(seen.top() / step) - margin, math.ceil(seen.bottom() / step) + margin)
-        columns = np.arange(
-            int(seen.left() / step) - margin, math.ceil(seen.right() / step) + margin
-        )
-        part = mask.take(rows, axis=0, mode="clip").take(columns, axis=1, mode="clip")
-        alpha = np.ascontiguousarray(
-            part.view(np.uint8) * np.uint8(255 if self.opaque else 255 * _GM_FOG)
-        )
-        shade = QImage(
-            alpha.data, len(columns), len(rows), len(columns), QImage.Format.Format_Alpha8
-        )
-        place = QRectF(
-            int(columns[0]) * step, int(rows[0]) * step, len(columns) * step, len(rows) * step
-        )
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.drawImage(to_screen.mapRect(place), shade)
+
+def rect_of(box: Box) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))
+
+
+def _level(ground: Ground, pyramid: Pyramid, scale: float) -> int:
+    return pyramid.level_for(scale * ground.width / pyramid.width)
+
+
+def _texel(ground: Ground, pyramid: Pyramid, level: int) -> tuple[float, float]:
+    """A tile's pixel, in the scene's."""
+    return (1 << level) * ground.width / pyramid.width, (
+        1 << level
+    ) * ground.height / pyramid.height
+
+
+def _tiles(ground: Ground, pyramid: Pyramid, level: int, part: QRectF) -> list[tuple[int, int]]:
+    part = part.intersected(QRectF(0, 0, ground.width, ground.height))
+    wide, high = (TILE * each for each in _texel(ground, pyramid, level))
+    acrosses = range(int(part.left() / wide), math.ceil(part.right() / wide - 1e-9))
+    downs = range(int(part.top() / high), math.ceil(part.bottom() / high - 1e-9))
+    return [(across, down) for down in downs for across in acrosses]
 
 
 def _pixels(rect: QRectF) -> QRect:
     """Each edge rounded alone, so that neighbouring tiles meet without a seam."""
-    left, top = round(rect.left()), round(rect.top())
-    return QRect(left, top, round(rect.right()) - left, round(rect.bottom()) - top)
+    left, top, right, bottom = (
+        math.floor(edge + 0.5) for edge in (rect.left(), rect.top(), rect.right(), rect.bottom())
+    )
+    return QRect(left, top, right - left, bottom - top)

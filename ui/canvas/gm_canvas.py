@@ -1,9 +1,11 @@
 """The GM's map: shows the current scene, takes drops, and hands the mouse to a tool."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
     QDragEnterEvent,
@@ -21,18 +23,19 @@ from rules.errors import Refusal
 from rules.spec import ActionSpec
 from ui.canvas.art import MapArt
 from ui.canvas.map_view import MapView
-from ui.canvas.marks import paint_aim, paint_message, paint_players_frame, paint_reach
+from ui.canvas.marks import paint_aim, paint_banner, paint_message, paint_players_frame, paint_reach
 from ui.focus import Focus
 from ui.kit import mime, theme
 from ui.kit.widgets import tip
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool, outline
-from vtt.grid import Grid
+from vtt.grid import Grid, Point
 from vtt.operations.movement import cells_left
 from vtt.operations.sheets import give_item
 from vtt.operations.tokens import place_character
 from vtt.records import Scene, Token
-from vtt.view import Piece
+from vtt.view import Lines, Piece
+from vtt.wall_lines import gm_lines
 
 
 class GmCanvas(MapView):
@@ -40,12 +43,15 @@ class GmCanvas(MapView):
     tool_changed = Signal()
 
     def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
-        super().__init__(art, opaque_fog=False, name_size=12)
+        super().__init__(art, for_gm=True, name_size=12)
         self._table, self._focus = table, focus
         self.tool = Tool()
         self.pointer: QPointF | None = None  # in the viewport
         self._scene_id: int | None = None
         self._space_held = False
+        self._trial_grid: Grid | None = None
+        self._dragged: Mapping[int, Point] = {}
+        self.previewing = False
         self._players_frame: QRectF | None = None
         self.reach: QRectF | None = None  # how far the one selected token can move
         self.setAccessibleName("Map")
@@ -53,16 +59,16 @@ class GmCanvas(MapView):
         self.viewport().setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         focus.scene_changed.connect(self._show_scene)
-        focus.selection_changed.connect(lambda: self.pieces.restyle(selected=focus.selected))
+        focus.selection_changed.connect(self._show_selection)
         focus.aim_changed.connect(self.viewport().update)
         focus.map_wanted.connect(self.setFocus)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
-        table.scenes_changed.connect(self._show_ground)
-        table.fog_changed.connect(self._show_ground)
         table.tokens_changed.connect(self._tokens_changed)
         table.characters_changed.connect(self._characters_changed)
         table.fight_changed.connect(self._show_pieces)
         table.settings_changed.connect(self._show_pieces)
+        table.changed.connect(self._show_ground)
+        table.scenes_changed.connect(lambda: self.viewport().update())
         table.changed.connect(self._show_reach)
         focus.selection_changed.connect(self._show_reach)
         self._show_scene()
@@ -74,13 +80,19 @@ class GmCanvas(MapView):
             cells = cells_left(self._table.campaign, chosen[0])
             reach = QRectF(*scene.grid.within(chosen[0].at, cells)) if cells else None
         if reach != self.reach:
+            for each in filter(None, (reach, self.reach)):
+                self.update_around(each, 3)
             self.reach = reach
-            self.viewport().update()
+
+    def update_around(self, part: QRectF, pixels: int) -> None:
+        box = self.viewportTransform().mapRect(part).toAlignedRect()
+        self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
 
     def use(self, tool: Tool) -> None:
         self.tool.cancel()
         self.tool = tool
         self.viewport().setCursor(tool.cursor)
+        self._show_ground()
         self.viewport().update()
         self.tool_changed.emit()
 
@@ -103,10 +115,9 @@ class GmCanvas(MapView):
     def preview_grid(self, grid: Grid | None) -> None:
         """None goes back to the scene's own."""
         self.backdrop.bright_grid = grid is not None
+        self._trial_grid = grid if grid and grid.cell >= 1 else None
         self._show_ground()
         self.redraw()
-        if grid and grid.cell >= 1 and self.backdrop.ground:
-            self.show_ground(replace(self.backdrop.ground, grid=grid), self.backdrop.cover)
 
     def outline_players_frame(self, frame: QRectF | None) -> None:
         if frame != self._players_frame:
@@ -129,13 +140,55 @@ class GmCanvas(MapView):
         box = None if self._scene_id is None else self._table.campaign.camera(self._scene_id)
         self.frame(QRectF(*box) if box else None)
         self._show_pieces()
-        self.pieces.restyle(selected=self._focus.selected)
+        self._show_selection()
 
     def _show_ground(self) -> None:
-        if scene := self._focus.scene:
-            self.show_ground(self._table.viewer.ground(scene), self._table.viewer.cover(scene))
-        else:
-            self.show_ground(None, None)
+        viewer, scene = self._table.viewer, self._focus.scene
+        if scene is None:
+            self.show_ground(None, None, Lines())
+            return
+        ground = viewer.ground(scene)
+        ground = replace(ground, grid=self._trial_grid) if self._trial_grid else ground
+        token = self.previewed
+        usual = viewer.lighting if self.tool.shows_light else viewer.cover
+        cover, seen = viewer.preview(token) if token else (usual(scene), None)
+        darkest = 0.9 if token else self.tool.fog
+        if darkest != self.backdrop.darkest or token:
+            self.pieces.fade_all_but(seen)
+        if darkest != self.backdrop.darkest:
+            self.backdrop.darkest = darkest
+            self.redraw()
+        lines = gm_lines(self._table.campaign, scene.id, self.tool.shows_walls)
+        self.show_ground(ground, cover, lines)
+
+    @property
+    def previewed(self) -> Token | None:
+        """The token whose view the GM is trying, where it is or is being dragged to."""
+        if not (self.previewing and self._focus.selected):
+            return None
+        token = self._focus.selected_tokens[-1]
+        at = self._dragged.get(token.id)
+        return msgspec.structs.replace(token, x=at[0], y=at[1], lean=(0, 0)) if at else token
+
+    def preview_sight(self, on: bool) -> None:
+        self.previewing = on
+        self._show_ground()
+        self.viewport().update()
+        self.tool_changed.emit()
+
+    def preview_places(self, places: Mapping[int, Point]) -> None:
+        """Shows tokens somewhere else during a drag. Those no longer given go back."""
+        if places != self._dragged:
+            for token_id in {*self._dragged, *places}:
+                self.pieces.preview(token_id, places.get(token_id))
+            self._dragged = places
+            if self.previewing:
+                self._show_ground()
+
+    def _show_selection(self) -> None:
+        self.pieces.select(self._focus.selected)
+        if self.previewing:
+            self.preview_sight(bool(self._focus.selected))
 
     def _show_pieces(self) -> None:
         self.pieces.show_only(map(self._table.viewer.piece, self._focus.tokens))
@@ -158,9 +211,8 @@ class GmCanvas(MapView):
         return event.button() != Qt.MouseButton.LeftButton or self._space_held
 
     def clicked_without_panning(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.RightButton and (piece := self.pointed_at()):
-            self.tool.cancel()
-            self._focus.token_menu_wanted.emit(piece.id)
+        if event.button() == Qt.MouseButton.RightButton and self._scene_id is not None:
+            self.tool.right_click(self._point(event))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._point(event)
@@ -210,7 +262,7 @@ class GmCanvas(MapView):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space:
             self._space_held = True
-        elif not self.tool.key(Qt.Key(event.key())):
+        elif self._scene_id is None or not self.tool.key(Qt.Key(event.key())):
             event.ignore()
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
@@ -266,16 +318,21 @@ class GmCanvas(MapView):
                 self._paint_area(painter, action, scene, aim.actor, target)
         if self.reach:
             paint_reach(painter, self.reach)
-        self.tool.paint(painter)
+        if scene:
+            self.tool.paint(painter)
+        if token := self.previewed:
+            name = self._table.campaign.sheet(token.character_id).name
+            paint_banner(painter, f"{name}’s view, for you alone · Y ends it")
+        elif scene and (watcher := self._table.campaign.maybe(Token, scene.watcher)):
+            name = self._table.campaign.sheet(watcher.character_id).name
+            paint_banner(painter, f"The players see only {name}’s view · Shift+Y ends it")
         if self._players_frame:
             paint_players_frame(painter, self.mapFromScene(self._players_frame).boundingRect())
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
             paint_message(painter, "Drop a picture or a Universal VTT map here,\nor press + above.")
-        elif ground.picture and art.pyramid(ground.picture) is None:
-            paint_message(
-                painter, "No picture" if ground.picture in art.broken else "Preparing the map…"
-            )
+        elif ground.picture in art.broken and art.preview(ground.picture or "") is None:
+            paint_message(painter, "No picture")
 
 
 def _files(event: QDropEvent) -> list[Path]:

@@ -1,8 +1,7 @@
 """A map with tokens and a camera. Both windows are one of these; neither is given a campaign."""
 
-from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
-    QImage,
     QMouseEvent,
     QNativeGestureEvent,
     QPainter,
@@ -13,10 +12,11 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
 from ui.canvas.art import MapArt
-from ui.canvas.backdrop import Backdrop
+from ui.canvas.backdrop import GM_FOG, Backdrop
+from ui.canvas.frame import Frame
 from ui.canvas.pieces import Pieces, Sizing
 from vtt.grid import Point
-from vtt.view import Cover, Ground
+from vtt.view import Cover, Ground, Lines
 
 _ROOM = 500_000  # the camera may go this far past the picture, in the scene's pixels
 _LARGEST_CELL = 600
@@ -26,34 +26,52 @@ class MapView(QGraphicsView):
     camera_moved = Signal()
     steered = Signal()  # by a person
 
-    def __init__(self, art: MapArt, opaque_fog: bool, name_size: int) -> None:
+    def __init__(self, art: MapArt, for_gm: bool, name_size: int) -> None:
         super().__init__()
         self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.setScene(self._scene)
         self.setInteractive(False)
+        self.setOptimizationFlag(QGraphicsView.OptimizationFlag.DontSavePainterState)
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         self.setFrameShape(QGraphicsView.Shape.NoFrame)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
         self.pieces = Pieces(self._scene, name_size)
-        self.backdrop = Backdrop(art, opaque_fog)
+        self.backdrop = Backdrop(art, for_gm, GM_FOG if for_gm else 1)
+        self._frame = Frame(self.backdrop)
         self.zoom = 1.0
         self._centre = QPointF()
         self._framed: QRectF | None = (
             None  # kept in view through resizes, until the camera is moved
         )
-        self._image: tuple[QTransform, QImage] | None = None
+        # Tokens are stretched while the wheel turns, and drawn afresh when it stops.
+        self._zooming = QTimer(self, interval=120, singleShot=True)
+        self._zooming.timeout.connect(self._size_pieces)
         self._grip: QPointF | None = None
         self._panned = False
         art.ready.connect(self.redraw)
 
-    def show_ground(self, ground: Ground | None, cover: Cover | None) -> None:
+    def show_ground(self, ground: Ground | None, cover: Cover | None, lines: Lines) -> None:
         """Picture and fog change together, so no frame has one without the other."""
-        if (ground, cover) != (self.backdrop.ground, self.backdrop.cover):
-            self.backdrop.ground, self.backdrop.cover = ground, cover
-            self._size_pieces()
+        backdrop, to_screen = self.backdrop, self._frame.to_screen
+        if ground != backdrop.ground or not (cover and backdrop.cover and to_screen):
+            if (ground, cover) != (backdrop.ground, backdrop.cover) or lines != backdrop.lines:
+                self.redraw()
+        elif to_screen != self._to_screen or cover.step != backdrop.cover.step:
             self.redraw()
+        else:
+            shrink = QTransform.fromScale(1 / backdrop.ratio, 1 / backdrop.ratio)
+            for part in self._frame.spoil(backdrop.changes(cover, lines, to_screen)):
+                self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
+        backdrop.ground, backdrop.cover, backdrop.lines = ground, cover, lines
+        self._size_pieces()
+
+    @property
+    def _to_screen(self) -> QTransform:
+        ratio = self.devicePixelRatioF()
+        return self.viewportTransform() * QTransform.fromScale(ratio, ratio)
 
     @property
     def in_view(self) -> QRectF:
@@ -82,13 +100,23 @@ class MapView(QGraphicsView):
 
     def bring_into_view(self, point: Point) -> None:
         if not self.viewport().rect().adjusted(20, 20, -20, -20).contains(self.on_screen(point)):
-            self._look(QPointF(*point), self.zoom)
+            self.centre_on(point)
+
+    def centre_on(self, point: Point) -> None:
+        self._look(QPointF(*point), self.zoom)
 
     def in_scene(self, position: QPointF) -> QPointF:
         return self.viewportTransform().inverted()[0].map(position)
 
     def on_screen(self, point: Point) -> QPoint:
         return self.mapFromScene(QPointF(*point))
+
+    def scrollContentsBy(self, dx: int, dy: int) -> None:
+        """Overlays stay put while the map scrolls, so Qt must not move their pixels along."""
+        mode = self.viewportUpdateMode()
+        self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
+        super().scrollContentsBy(dx, dy)
+        self.setViewportUpdateMode(mode)
 
     def starts_pan(self, event: QMouseEvent) -> bool:
         return True
@@ -120,11 +148,13 @@ class MapView(QGraphicsView):
             self.clicked_without_panning(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
+        self._zooming.start()
         self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
+            self._zooming.start()
             self.zoom_by(1 + event.value(), event.position())
             return True
         return super().viewportEvent(event)
@@ -137,16 +167,12 @@ class MapView(QGraphicsView):
             self._look(self._centre, self.zoom)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        ratio = self.devicePixelRatioF()
-        to_screen = self.viewportTransform() * QTransform.fromScale(ratio, ratio)
-        if self._image is None or self._image[0] != to_screen:
-            size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
-            image = self.backdrop.render(size, to_screen)
-            image.setDevicePixelRatio(ratio)
-            self._image = to_screen, image
+        self.backdrop.ratio = ratio = self.devicePixelRatioF()
+        size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
+        pixmap = self._frame.fresh(size, self._to_screen)
         painter.save()
         painter.resetTransform()
-        painter.drawImage(0, 0, self._image[1])
+        painter.drawPixmap(0, 0, pixmap)
         painter.restore()
 
     def _bounded(self, zoom: float) -> float:
@@ -164,13 +190,16 @@ class MapView(QGraphicsView):
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(centre)
         self._size_pieces()
-        self.redraw()
+        self.viewport().update()
         self.camera_moved.emit()
 
     def _size_pieces(self) -> None:
         if ground := self.backdrop.ground:
-            self.pieces.restyle(Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF()))
+            seen = self.in_view
+            sizing = Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF())
+            sizing = self.pieces.sizing if self._zooming.isActive() else sizing
+            self.pieces.resize(sizing, (seen.left(), seen.top(), seen.right(), seen.bottom()))
 
     def redraw(self) -> None:
-        self._image = None
+        self._frame.discard()
         self.viewport().update()

@@ -45,6 +45,17 @@ def paint_players_frame(painter: QPainter, frame: QRect) -> None:
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
+def paint_banner(painter: QPainter, text: str) -> None:
+    painter.resetTransform()
+    painter.setFont(theme.font(12, bold=True))
+    plate = painter.fontMetrics().boundingRect(text).adjusted(-10, -4, 10, 4)
+    plate.moveCenter(painter.window().center())
+    plate.moveBottom(painter.window().bottom())
+    painter.fillRect(plate, QColor(theme.ACCENT))
+    painter.setPen(QColor(theme.INK))
+    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
+
+
 def paint_message(painter: QPainter, text: str) -> None:
     painter.resetTransform()
     painter.setFont(theme.font(15))

@@ -1,7 +1,7 @@
 """Keeps a graphics scene's items in step with the tokens that it should show."""
 
 import math
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem, QGraphicsScene
 
 from ui.canvas.token_art import CANVAS, name_pixmap, token_pixmap
 from vtt.grid import Point
+from vtt.masks import Box
 from vtt.view import Piece
 
 
@@ -21,9 +22,11 @@ class Sizing:
 
 
 Cell = tuple[int, int]
+_NEAR = 5  # cells
+_EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
 
-def _name_place(cell: Cell, taken: set[Cell]) -> tuple[int, int]:
+def _name_place(cell: Cell, taken: Set[Cell]) -> tuple[int, int]:
     """Below (1), above (-1) or nowhere (0), and how many cells wide, so as to cover nothing."""
     x, y = cell
     side = 1 if (x, y + 1) not in taken else 0 if {(x, y - 1), (x, y - 2)} & taken else -1
@@ -53,8 +56,11 @@ class Pieces:
         self._scene = scene
         self._name_size = name_size
         self._drawn: dict[int, _Drawn] = {}
-        self._sizing = Sizing()
-        self._selected: Collection[int] = ()
+        self.sizing = Sizing()
+        self._cells: dict[Cell, list[_Drawn]] = {}
+        self._selected: set[int] = set()
+        self._stale: set[Cell] = set()
+        self._screen = _EVERYWHERE
 
     def __getitem__(self, token_id: int) -> Piece:
         return self._drawn[token_id].piece
@@ -65,37 +71,82 @@ class Pieces:
         self.put(wanted.values())
 
     def put(self, pieces: Iterable[Piece]) -> None:
+        touched = set()
         for piece in pieces:
-            if piece.id not in self._drawn:
-                self._drawn[piece.id] = _Drawn(self._scene, piece)
-            self._drawn[piece.id].piece = piece
-        self.restyle()
+            if (drawn := self._drawn.get(piece.id)) is None:
+                drawn = self._drawn[piece.id] = _Drawn(self._scene, piece)
+            elif drawn.piece == piece:
+                continue
+            else:
+                touched.add(self._leave_cell(drawn))
+            drawn.piece = piece
+            self.preview(piece.id, None)
+            touched.add(self._enter_cell(drawn))
+        self._redraw_around(touched)
 
     def remove(self, token_ids: Iterable[int]) -> None:
+        touched = set()
         for token_id in token_ids:
             if drawn := self._drawn.pop(token_id, None):
+                touched.add(self._leave_cell(drawn))
                 self._scene.removeItem(drawn.disc)
                 self._scene.removeItem(drawn.name)
+        self._redraw_around(touched)
 
-    def restyle(
-        self, sizing: Sizing | None = None, selected: Collection[int] | None = None
-    ) -> None:
-        self._sizing = sizing or self._sizing
-        self._selected = self._selected if selected is None else set(selected)
-        cells = [(drawn, self._cell_of(drawn.piece)) for drawn in self._drawn.values()]
-        taken = {cell for _, cell in cells}
-        # Of those in one cell, only the one on top is named.
-        on_top = {
-            cell: drawn for drawn, cell in sorted(cells, key=lambda c: not c[0].piece.look.out)
-        }
-        for drawn, cell in cells:
-            top = on_top[cell]
-            beneath = drawn.piece.look.out and not top.piece.look.out
-            self._draw(drawn, _name_place(cell, taken) if top is drawn else (0, 1), beneath)
+    def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE) -> None:
+        self._screen = screen
+        if sizing != self.sizing:
+            self.sizing, self._cells = sizing, {}
+            self._redraw({self._enter_cell(drawn) for drawn in self._drawn.values()})
+        self._redraw(())
+
+    def select(self, token_ids: Collection[int]) -> None:
+        changed, self._selected = self._selected ^ set(token_ids), set(token_ids)
+        self._redraw({self._cell_of(self[each]) for each in changed if each in self._drawn})
+
+    def fade_all_but(self, token_ids: Collection[int] | None) -> None:
+        for token_id, drawn in self._drawn.items():
+            for item in (drawn.disc, drawn.name):
+                item.setOpacity(1 if token_ids is None or token_id in token_ids else 0.15)
+
+    def _enter_cell(self, drawn: _Drawn) -> Cell:
+        self._cells.setdefault(cell := self._cell_of(drawn.piece), []).append(drawn)
+        return cell
+
+    def _leave_cell(self, drawn: _Drawn) -> Cell:
+        self._cells[cell := self._cell_of(drawn.piece)].remove(drawn)
+        if not self._cells[cell]:
+            del self._cells[cell]
+        return cell
+
+    def _redraw_around(self, cells: set[Cell]) -> None:
+        """A name makes way for its neighbours."""
+        steps = range(-2, 3)
+        near = ((x + across, y + down) for x, y in cells for across in steps for down in steps)
+        self._redraw(self._cells.keys() if 25 * len(cells) > len(self._cells) else set(near))
+
+    def _redraw(self, cells: Iterable[Cell]) -> None:
+        """Those far off the screen wait until it comes near."""
+        self._stale.update(cells)
+        left, upper, right, lower = (edge / self.sizing.cell for edge in self._screen)
+        due = [
+            (x, y)
+            for x, y in self._stale
+            if left - _NEAR < x < right + _NEAR and upper - _NEAR < y < lower + _NEAR
+        ]
+        self._stale.difference_update(due)
+        for cell in due:
+            here = self._cells.get(cell, [])
+            # Of those in one cell, only the one on top is named.
+            top = max(here, key=lambda each: (not each.piece.look.out, each.piece.id), default=None)
+            for drawn in here:
+                beneath = drawn.piece.look.out and top is not None and not top.piece.look.out
+                place = _name_place(cell, self._cells.keys()) if drawn is top else (0, 1)
+                self._draw(drawn, place, beneath)
 
     def _cell_of(self, piece: Piece) -> Cell:
-        return math.floor(piece.at[0] / self._sizing.cell), math.floor(
-            piece.at[1] / self._sizing.cell
+        return math.floor(piece.at[0] / self.sizing.cell), math.floor(
+            piece.at[1] / self.sizing.cell
         )
 
     def preview(self, token_id: int, at: Point | None) -> None:
@@ -104,16 +155,14 @@ class Pieces:
             x, y = at or drawn.piece.at
             drawn.disc.setPos(x, y)
             drawn.name.setPos(
-                x, y + self._sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
+                x, y + self.sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
             )
 
     def at(self, point: QPointF, rather_than: int | None = None) -> Piece | None:
         """The topmost token there, or the one beneath a token that cannot be meant."""
+        at, half = (point.x(), point.y()), self.sizing.cell / 2
         under = [
-            drawn
-            for drawn in self._drawn.values()
-            if math.dist(drawn.piece.at, (point.x(), point.y()))
-            <= self._sizing.cell * drawn.piece.size / 2
+            d for d in self._drawn.values() if math.dist(d.piece.at, at) <= half * d.piece.size
         ]
         return (
             max(under, key=lambda drawn: (drawn.piece.id != rather_than, drawn.disc.zValue())).piece
@@ -122,7 +171,7 @@ class Pieces:
         )
 
     def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
-        piece, sizing = drawn.piece, self._sizing
+        piece, sizing = drawn.piece, self.sizing
         selected = piece.id in self._selected
         if drawn.drawn_as == (piece, sizing, selected, name_place, beneath):
             return

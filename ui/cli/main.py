@@ -17,6 +17,7 @@ _COMMANDS = {
     "new": ("campaigns", "make a campaign; never overwrites"),
     "import": ("campaigns", "make scenes of pictures and Universal VTT maps"),
     "info": ("campaigns", "say what a campaign holds"),
+    "export": ("export", "draw a scene as a picture"),
     "roll": ("dice", "roll dice"),
     "odds": ("dice", "chart the odds of a roll"),
     "sheet": ("games", "work out a character's values"),
@@ -80,7 +81,7 @@ def _open_window(arguments: list[str]) -> int:
 def _parser(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"vtt {name}", description=_COMMANDS[name][1])
     add = parser.add_argument
-    if name in ("new", "import", "info"):
+    if name in ("new", "import", "info", "export"):
         add("campaign", type=Path, metavar="CAMPAIGN")
     if name == "new":
         source = parser.add_mutually_exclusive_group(required=True)
@@ -88,6 +89,12 @@ def _parser(name: str) -> argparse.ArgumentParser:
         source.add_argument("--demo", action="store_true", help="a copy of the demo")
     if name == "import":
         add("files", nargs="+", type=Path, metavar="FILE")
+    if name == "export":
+        add("out", type=Path, metavar="OUT", help="a .png file")
+        add("--scene", metavar="NAME", help="the current one, unless given")
+        add("--cell", type=float, metavar="PX", help="pixels to a cell")
+        add("--players", action="store_true", help="what the players see")
+        add("--from", dest="origin", metavar="X,Y", help="what is in line of sight from there")
     if name in ("roll", "odds"):
         add("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3")
     if name in ("sheet", "act"):

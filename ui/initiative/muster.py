@@ -1,14 +1,19 @@
 """Before a fight: who is in it, and any initiative totals that the players call out."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rules.fields import read_number
 from rules.numbers import Number
+from rules.sheet import Sheet
 from ui.focus import Focus
 from ui.kit.widgets import Entry, Label, column, empty, framed, growing, no_mnemonic, row, scrolled
 from ui.table import Table
-from vtt.seen import stands_revealed
+from vtt.records import Character
+from vtt.seen import tokens_in_view
 
 
 class Muster(QWidget):
@@ -18,6 +23,9 @@ class Muster(QWidget):
         super().__init__()
         self._table, self._focus = table, focus
         self.rows: dict[int, tuple[QCheckBox, Entry]] = {}
+        self._cast: object = None
+        self._sheets: dict[int, Sheet] = {}
+        self._shown: dict[int, tuple[str, bool]] = {}
         self._chosen_by_hand: dict[int, bool] = {}
         self._numbered = table.campaign.game.system.turns.numbered
         self._hint = Label(role="muted", wrap=True)
@@ -25,34 +33,47 @@ class Muster(QWidget):
         self.setLayout(column(self._hint, scrolled(column(self._rows, None))))
 
     def refresh(self) -> None:
+        if self.isVisible():
+            self._fill()
+
+    def _fill(self) -> None:
         """What was typed or ticked stays."""
-        campaign = self._table.campaign
-        tokens = [t for t in self._focus.tokens if not campaign.sheet(t.character_id).prop]
-        sheets = {token.character_id: campaign.sheet(token.character_id) for token in tokens}
-        if list(sheets) != list(self.rows):
-            typed = {key: entry.text() for key, (_, entry) in self.rows.items()}
-            empty(self._rows)
-            self.rows = {key: self._add_row(key, typed.get(key, "")) for key in sheets}
-        standing = [token for token in tokens if not sheets[token.character_id].out]
+        campaign, tokens = self._table.campaign, self._focus.tokens
+        cast = [t.character_id for t in tokens], campaign.find(Character), campaign.game
+        if cast != self._cast:  # most changes are moves, and a scene can have hundreds of tokens
+            self._cast = cast
+            self._sheets = {
+                key: sheet for key in cast[0] if not (sheet := campaign.sheet(key)).prop
+            }
+            self._keep_rows(self._sheets)
+        sheets = self._sheets
+        standing = {key for key, sheet in sheets.items() if not sheet.out}
+        heroes = {key for key in standing if sheets[key].who.hero}
         # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
-        near = [
-            t for t in standing if sheets[t.character_id].who.hero or stands_revealed(campaign, t)
-        ]
-        everyone_else_covered = all(sheets[token.character_id].who.hero for token in near)
-        likely = {token.character_id for token in (standing if everyone_else_covered else near)}
+        shown = tokens_in_view(campaign, tokens[0].scene_id) if tokens else frozenset()
+        near = {token.character_id for token in tokens if token.id in shown} & standing - heroes
+        sighted = self._focus.scene is not None and self._focus.scene.sight and heroes
+        likely = heroes | near if near or sighted else standing
         if len(self._focus.selected) > 1:
             likely = set(self._focus.selected_characters)
         for key, (tick, entry) in self.rows.items():
-            tick.setText(no_mnemonic(sheets[key].name))
-            tick.setChecked(self._chosen_by_hand.get(key, key in likely))
-            entry.setAccessibleName(f"{sheets[key].name}’s initiative")
+            wanted = sheets[key].name, self._chosen_by_hand.get(key, key in likely)
+            if self._shown.get(key) != wanted:
+                self._shown[key] = wanted
+                tick.setText(no_mnemonic(wanted[0]))
+                tick.setChecked(wanted[1])
+                entry.setAccessibleName(f"{wanted[0]}’s initiative")
         hint = "Type the totals that are called out. The rest follow from the rules."
         hint = hint if self._numbered else "Tick who is in it. The rules give the order."
         self._hint.setText(
-            hint if tokens else "Drag characters from the Library onto the map, then start a fight."
+            hint if sheets else "Drag characters from the Library onto the map, then start a fight."
         )
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self.refresh()
+
     def totals(self) -> dict[int, Number | None]:
+        self._fill()
         return {
             key: read_number(entry.text(), entry.accessibleName(), whole=False)
             if entry.text().strip()
@@ -63,13 +84,21 @@ class Muster(QWidget):
 
     def clear(self) -> None:
         empty(self._rows)
-        self.rows, self._chosen_by_hand = {}, {}
+        self.rows, self._chosen_by_hand, self._shown = {}, {}, {}
+        self._cast = None
 
-    def _add_row(self, key: int, typed: str) -> tuple[QCheckBox, Entry]:
+    def _keep_rows(self, keys: Collection[int]) -> None:
+        for key in self.rows.keys() - keys:
+            if frame := self.rows[key][0].parentWidget():
+                frame.hide()
+                frame.deleteLater()
+            self._shown.pop(key, None)
+        self.rows = {key: self.rows.get(key) or self._add_row(key) for key in keys}
+
+    def _add_row(self, key: int) -> tuple[QCheckBox, Entry]:
         tick, entry = QCheckBox(), Entry("Initiative", placeholder="roll")
         tick.clicked.connect(lambda on: self._chosen_by_hand.update({key: on}))
         tick.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from total to total
-        entry.setText(typed)
         entry.setFixedWidth(50)
         entry.returnPressed.connect(self.confirmed)
         self._rows.addWidget(framed(row(growing(tick), entry, margins=(8, 3)), "card"))

@@ -7,8 +7,7 @@ from typing import TypeVar
 
 from PySide6.QtCore import QObject, Qt, Signal
 
-from rules.dice.spread import Cancelled
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 
 T = TypeVar("T")
 

@@ -53,7 +53,7 @@ class LogPane(Pane):
                 "offers",
                 "Spend luck on the last roll…",
                 self._list_offers,
-                ("L",),
+                ("K",),
                 enabled=self._last_offers,
             ),
             Command(

@@ -4,6 +4,7 @@ from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
 
 from ui.canvas.art import MapArt
+from ui.canvas.backdrop import rect_of
 from ui.canvas.map_view import MapView
 from ui.projector.overlays import paint_roll, paint_turns, turns_width
 from vtt.view import PlayersView, PublicRoll
@@ -13,18 +14,17 @@ class PlayersWindow(MapView):
     closed = Signal()
 
     def __init__(self, art: MapArt) -> None:
-        super().__init__(art, opaque_fog=True, name_size=14)
+        super().__init__(art, for_gm=False, name_size=14)
         self.view = PlayersView()
         self._moved_by_hand = False
         self._fitted: object = None
+        self._framing: QRectF | None = None
         self._roll: PublicRoll | None = None
         self._roll_shown = QTimer(self, interval=45_000, singleShot=True)
         self._roll_shown.timeout.connect(self.viewport().update)
         self.setWindowTitle("Players · Lantern Table")
         self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
-        # Overlays stay put while the map scrolls, so Qt must not move their pixels along.
-        self.setViewportUpdateMode(MapView.ViewportUpdateMode.FullViewportUpdate)
         self.resize(960, 540)
         self.steered.connect(self._leave_camera)
 
@@ -32,37 +32,41 @@ class PlayersWindow(MapView):
         if view.roll and view.roll != self._roll:
             self._roll = view.roll
             self._roll_shown.start()
-        self.view = view
-        self.show_ground(view.ground, view.cover)
+        before, self.view = self.view, view
+        self.show_ground(view.ground, view.cover, view.lines)
         self.pieces.show_only(view.pieces)
         if view.ground and view.ground != self._fitted:
-            self._fitted, self._moved_by_hand = view.ground, False
+            self._fitted, self._moved_by_hand, self._framing = view.ground, False, None
         self._fit()
-        self.viewport().update()
+        if (before.round, before.turns, before.roll) != (view.round, view.turns, view.roll):
+            self.viewport().update()
 
-    def _fit(self) -> None:
-        """Frames what is revealed, clear of the turn order, unless someone has moved the view."""
-        if self._moved_by_hand or self.view.ground is None or self.view.cover is None:
+    def _fit(self, afresh: bool = False) -> None:
+        """Frames what shows, clear of the turn order, unless someone has moved the view.
+
+        It holds still while that stays in the frame, or the map would jump at every step.
+        """
+        ground, cover = self.view.ground, self.view.cover
+        if self._moved_by_hand or ground is None or cover is None:
             return
-        cell = self.view.ground.grid.cell
-        box = QRectF(
-            *self.view.cover.open_box or (0, 0, self.view.ground.width, self.view.ground.height)
-        )
-        wider, taller = (
-            max(cell, (16 * cell - box.width()) / 2),
-            max(cell, (9 * cell - box.height()) / 2),
-        )
-        box.adjust(-wider, -taller, wider, taller)
+        cell, whole = ground.grid.cell, QRectF(0, 0, ground.width, ground.height)
+        shown = rect_of(cover.open_box).intersected(whole) if cover.open_box else whole
+        wider = max(cell, (16 * cell - shown.width()) / 2)
+        taller = max(cell, (9 * cell - shown.height()) / 2)
+        box, was = shown.adjusted(-wider, -taller, wider, taller), self._framing
         side = turns_width(self.view, self.viewport().rect())
-        box.setLeft(box.left() - box.width() * side / max(1, self.viewport().width() - side))
-        if box != self.camera:
+        clear = self.in_view.adjusted(side / self.zoom, 0, 0, 0)
+        roomy = was and was.width() * was.height() > 1.5 * box.width() * box.height()
+        if afresh or was is None or roomy or not clear.contains(shown):
+            self._framing = QRectF(box)
+            box.setLeft(box.left() - box.width() * side / max(1, self.viewport().width() - side))
             self.frame(box)
 
     def hold_on(self, box: QRectF | None) -> None:
         """None goes back to framing what is revealed."""
         self._moved_by_hand = box is not None
         if box is None:
-            self._fit()
+            self._fit(afresh=True)
         else:
             self.frame(box)
 
@@ -79,7 +83,7 @@ class PlayersWindow(MapView):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self._fit()
+        self._fit(afresh=True)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)

@@ -2,58 +2,43 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
-from ui.canvas.map_view import MapView
+from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
-from ui.kit import theme
 from ui.table import Table
-from ui.tools.tool import Pointer, Tool, outline
+from ui.tools.fog_bar import FogBar
+from ui.tools.snapping import MAGNET
+from ui.tools.tool import MapTool, Pointer, outline
 from vtt.fog import Polygon, Shape, Stroke
 from vtt.grid import Point
-from vtt.operations.scenes import paint_fog
-
-_MAGNET = 8  # screen pixels
+from vtt.operations.fog import paint_fog
 
 
-@dataclass
-class FogOptions:
-    reveal: bool = True
-    brush_cells: float = 2
-
-
-class FogTool(Tool):
+class FogTool(MapTool):
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
-        self,
-        table: Table,
-        focus: Focus,
-        view: MapView,
-        options: FogOptions,
-        leave: Callable[[], None],
+        self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None], bar: FogBar
     ) -> None:
-        self._table, self._focus, self._view = table, focus, view
-        self._options, self._leave = options, leave
+        super().__init__(table, focus, view, leave)
+        self.options = self._bar = bar
         self._points: list[Point] = []
         self._hover: Point | None = None
 
     @property
     def _color(self) -> str:
-        return theme.ACCENT if self._options.reveal else theme.SIDES["party"]
+        return self._bar.color
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._points)
 
     def move(self, pointer: Pointer) -> None:
         self._hover = self._aimed(pointer)
         self._view.viewport().update()
-
-    def key(self, key: Qt.Key) -> bool:
-        if key != Qt.Key.Key_Escape:
-            return False
-        (self.cancel if self._points else self._leave)()
-        return True
 
     def cancel(self) -> None:
         self._points = []
@@ -64,12 +49,12 @@ class FogTool(Tool):
         if pointer.alt or self._focus.scene is None:
             return pointer.at
         corner = self._focus.scene.grid.corner(pointer.at)
-        return corner if math.dist(corner, pointer.at) * self._view.zoom <= _MAGNET else pointer.at
+        return corner if math.dist(corner, pointer.at) * self._view.zoom <= MAGNET else pointer.at
 
     def _finish(self, shape: Shape) -> None:
         self.cancel()
         if self._focus.scene_id is not None:
-            self._table.do(paint_fog, self._focus.scene_id, shape, self._options.reveal)
+            self._table.do(paint_fog, self._focus.scene_id, shape, self._bar.state)
 
 
 class BrushTool(FogTool):
@@ -77,23 +62,25 @@ class BrushTool(FogTool):
         "Drag to paint · X swaps reveal and hide · [ and ] size the brush · Esc goes back to tokens"
     )
 
+    _trace: tuple[QTransform, QPixmap] | None = None  # the stroke so far, on the screen
+    _traced = 0
+
     @property
     def _radius(self) -> float:
-        return (
-            self._options.brush_cells * self._focus.scene.grid.cell / 2 if self._focus.scene else 0
-        )
-
-    def _aimed(self, pointer: Pointer) -> Point:
-        return pointer.at
+        return self._bar.brush_cells * self.lookout.scene.grid.cell / 2
 
     def press(self, pointer: Pointer) -> None:
-        self._points = [pointer.at]
+        self._points, self._trace = [pointer.at], None
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
-        super().move(pointer)
+        """Only what is near the brush is drawn again, however long the stroke."""
+        touched = [pointer.at, self._hover or pointer.at, *self._points[-1:]]
+        self._hover = pointer.at
         if self._points and math.dist(self._points[-1], pointer.at) > self._radius / 8:
             self._points.append(pointer.at)
+        box = QPolygonF([QPointF(*point) for point in touched]).boundingRect()
+        self._view.update_around(box, math.ceil(self._radius * self._view.zoom) + 3)
 
     def release(self, pointer: Pointer) -> None:
         if self._points:
@@ -101,14 +88,29 @@ class BrushTool(FogTool):
 
     def paint(self, painter: QPainter) -> None:
         if len(self._points) > 1:
-            color = QColor(self._color)
-            color.setAlpha(70)
-            round_ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
-            painter.setPen(QPen(color, 2 * self._radius, Qt.PenStyle.SolidLine, *round_ends))
-            painter.drawPolyline([QPointF(*point) for point in self._points])
+            painter.save()
+            painter.resetTransform()
+            painter.setOpacity(0.3)
+            painter.drawPixmap(0, 0, self._traced_so_far())
+            painter.restore()
         if self._hover:
             outline(painter, self._color)
             painter.drawEllipse(QPointF(*self._hover), self._radius, self._radius)
+
+    def _traced_so_far(self) -> QPixmap:
+        to_screen = self._view.viewportTransform()
+        if self._trace is None or self._trace[0] != to_screen:
+            self._trace, self._traced = (to_screen, QPixmap(self._view.viewport().size())), 0
+            self._trace[1].fill(Qt.GlobalColor.transparent)
+        with QPainter(self._trace[1]) as painter:
+            painter.setTransform(to_screen)
+            round_ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+            painter.setPen(
+                QPen(QColor(self._color), 2 * self._radius, Qt.PenStyle.SolidLine, *round_ends)
+            )
+            painter.drawPolyline([QPointF(*point) for point in self._points[self._traced :]])
+        self._traced = len(self._points) - 1
+        return self._trace[1]
 
 
 class RectangleTool(FogTool):
@@ -134,7 +136,7 @@ class PolygonTool(FogTool):
     hint = "Click each corner · Enter closes it · Backspace takes one back · X swaps"
 
     def press(self, pointer: Pointer) -> None:
-        near = self._points and math.dist(self._points[0], pointer.at) * self._view.zoom <= _MAGNET
+        near = self._points and math.dist(self._points[0], pointer.at) * self._view.zoom <= MAGNET
         if near and len(self._points) > 2:
             self._close()
         else:

@@ -1,21 +1,26 @@
 """Selecting and moving tokens."""
 
 import math
+from collections.abc import Callable
 from dataclasses import replace
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
-from ui.canvas.map_view import MapView
+from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Aim, Focus
 from ui.kit import theme
 from ui.table import Table
-from ui.tools.tool import Pointer, Tool, outline
+from ui.tools.doors import door_at, open_door_menu
+from ui.tools.tool import MapTool, Pointer, outline
 from vtt.grid import Point
-from vtt.operations.tokens import move_tokens
+from vtt.operations.tokens import move_tokens, step_tokens
+from vtt.operations.walls import swing_door
+from vtt.records import Wall
 from vtt.view import Piece
 
+_LONGEST_TRAIL = 150
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -24,11 +29,15 @@ _ARROWS = {
 }
 
 
-class SelectTool(Tool):
-    hint = "Drag to move · Alt ignores the grid · Right-drag pans · Point and press T to target"
+class SelectTool(MapTool):
+    hint = "Drag to move · Right-drag pans · Click a door to open it · Point and press T to target"
 
-    def __init__(self, table: Table, focus: Focus, view: MapView) -> None:
-        self._table, self._focus, self._view = table, focus, view
+    def __init__(
+        self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self._trail: list[Point] = []  # where the drag has been, as steps from its start
+        self._door: Wall | None = None
         self._start: Point | None = None
         self._held: Piece | None = None
         self._dragging = False
@@ -44,6 +53,9 @@ class SelectTool(Tool):
             focus.take_aim(replace(focus.aim, target=target))
             return
         focus.take_aim(None)
+        if door := self._door_at(pointer):
+            self._start, self._door = pointer.at, door
+            return
         if piece and pointer.shift:
             others = [each for each in focus.selected if each != piece.id]
             focus.select(others if piece.id in focus.selected else [*others, piece.id])
@@ -53,7 +65,10 @@ class SelectTool(Tool):
         self._start, self._held = pointer.at, piece
 
     def move(self, pointer: Pointer) -> None:
-        if self._start is None or (scene := self._focus.scene) is None:
+        scene = self.lookout.scene
+        if self._start is None:
+            hand = Qt.CursorShape.PointingHandCursor
+            self._view.viewport().setCursor(hand if self._door_at(pointer) else self.cursor)
             return
         travelled = math.dist(self._start, pointer.at) * self._view.zoom
         self._dragging = self._dragging or travelled >= QApplication.startDragDistance() / 2
@@ -70,18 +85,28 @@ class SelectTool(Tool):
         places = {t.id: (to[0] + (t.x - x), to[1] + (t.y - y)) for t in self._focus.selected_tokens}
         if all(map(scene.holds, places.values())):
             self._places = {} if math.dist(to, (x, y)) < 1e-6 else places
-            for token_id, place in places.items():
-                self._view.pieces.preview(token_id, place)
+            self._view.preview_places(self._places)
+            self._extend_trail(scene.grid.snap(to, self._held.size), self._held.at)
+
+    def _extend_trail(self, at: Point, start: Point) -> None:
+        """Going back over it takes that stretch back."""
+        step = at[0] - start[0], at[1] - start[1]
+        if step in self._trail:
+            del self._trail[self._trail.index(step) :]
+        self._trail.append(step)
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         held, dragged, places, box = self._held, self._dragging, self._places, self._box
+        door, trail = self._door, self._trail[:: len(self._trail) // _LONGEST_TRAIL + 1]
         self.cancel()
         if box is not None:
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
             self._focus.select([*self._focus.selected, *inside])
+        elif door:
+            self._table.do(swing_door, door.id)
         elif places:
-            self._move(places)
+            self._warn(self._table.do(move_tokens, places, trail))
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -90,13 +115,29 @@ class SelectTool(Tool):
         if self._held:
             self._focus.sheet_wanted.emit(False)
 
+    def right_click(self, pointer: Pointer) -> None:
+        self.cancel()
+        if door := self._door_at(pointer):
+            open_door_menu(self._table, door, self._view)
+        elif piece := self._view.pieces.at(QPointF(*pointer.at)):
+            self._focus.token_menu_wanted.emit(piece.id)
+
+    def _door_at(self, pointer: Pointer) -> Wall | None:
+        """A token at a door must not take the door's button, nor the door the token's middle."""
+        door = door_at(self.lookout, pointer.at, self._view.zoom)
+        piece = door and self._view.pieces.at(QPointF(*pointer.at))
+        near = (
+            piece
+            and math.dist(piece.at, pointer.at) < 0.35 * piece.size * self.lookout.scene.grid.cell
+        )
+        return None if near else door
+
     def cancel(self) -> None:
-        for token_id in self._places:
-            self._view.pieces.preview(token_id, None)
+        self._view.preview_places({})
         if self._box is not None:
             self._view.viewport().update()
-        self._start = self._held = self._box = None
-        self._dragging, self._places = False, {}
+        self._start = self._held = self._box = self._door = None
+        self._dragging, self._places, self._trail = False, {}, []
 
     def key(self, key: Qt.Key) -> bool:
         focus = self._focus
@@ -108,11 +149,7 @@ class SelectTool(Tool):
             else:
                 focus.select([])
         elif key in _ARROWS and focus.selected and focus.scene and self._start is None:
-            grid = focus.scene.grid
-            places = {
-                token.id: grid.step(token.at, *_ARROWS[key]) for token in focus.selected_tokens
-            }
-            self._move(places)
+            self._warn(self._table.do(step_tokens, focus.selected, *_ARROWS[key]))
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
             ids = [token.id for token in focus.tokens][:: 1 if key == Qt.Key.Key_Tab else -1]
@@ -131,8 +168,8 @@ class SelectTool(Tool):
         action = self._table.campaign.game.system.actions.get(aim.action or "")
         return action is None or action.target != "none"
 
-    def _move(self, places: dict[int, Point]) -> None:
-        if objections := self._table.do(move_tokens, places):
+    def _warn(self, objections: list[str] | None) -> None:
+        if objections:
             self._table.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
 
     def paint(self, painter: QPainter) -> None:

@@ -30,7 +30,14 @@ class TokenCommands(QObject):
             chosen("hide", "Hidden from players", self._hide, ("H",), checked=self._all_hidden),
             chosen("condition", "Add a condition…", self._add_condition, ("C",)),
             chosen("duplicate", "Duplicate", self._duplicate, ("Ctrl+D",)),
-            chosen("delete", "Delete", self._delete, ("Del",), within=canvas),
+            Command(
+                "delete",
+                "Delete",
+                self._delete,
+                ("Del",),
+                enabled=lambda: focus.selected and not canvas.tool.takes_delete,
+                within=canvas,
+            ),
         )
         focus.token_menu_wanted.connect(self._open_menu)
 
@@ -109,6 +116,7 @@ class TokenCommands(QObject):
         for held in table.campaign.sheet(target).applied:
             remove = partial(table.do, sheets.remove_condition, chosen, held.name)
             menu.addAction(f"Remove {no_mnemonic(system.condition(held.name).label)}", remove)
+        menu.addActions([self._commands[name] for name in ("senses", "preview", "watcher")])
         sides = menu.addMenu("Side")
         for side in get_args(Side):
             choice = sides.addAction(

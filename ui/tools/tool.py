@@ -1,11 +1,23 @@
 """What the map expects of a tool."""
 
+from __future__ import annotations
+
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
 
+from ui.canvas.backdrop import GM_FOG
+from ui.focus import Focus
+from ui.table import Table
 from vtt.grid import Point
+from vtt.sight.lookout import Lookout
+
+if TYPE_CHECKING:
+    from ui.canvas.gm_canvas import GmCanvas
 
 
 @dataclass(frozen=True)
@@ -20,6 +32,10 @@ class Tool:
 
     hint = ""
     cursor = Qt.CursorShape.ArrowCursor
+    shows_walls = shows_light = False
+    takes_delete = False  # the key is for its own selection, and not for tokens
+    fog = GM_FOG  # how dark the GM sees it
+    options: QWidget | None = None  # float over the map while it is in use
 
     def press(self, pointer: Pointer) -> None: ...
 
@@ -30,6 +46,8 @@ class Tool:
     def double_click(self, pointer: Pointer) -> None:
         self.press(pointer)
 
+    def right_click(self, pointer: Pointer) -> None: ...
+
     def key(self, key: Qt.Key) -> bool:
         """Whether the tool took the key."""
         return False
@@ -39,9 +57,32 @@ class Tool:
     def paint(self, painter: QPainter) -> None: ...
 
 
-def outline(painter: QPainter, color: str) -> None:
+class MapTool(Tool):
+    """Esc ends what it is in the middle of, and then the tool itself."""
+
+    def __init__(
+        self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        self._table, self._focus, self._view, self._leave = table, focus, view, leave
+
+    @property
+    def lookout(self) -> Lookout:
+        assert self._focus.scene_id is not None
+        return self._table.campaign.lookout(self._focus.scene_id)
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    def key(self, key: Qt.Key) -> bool:
+        if key == Qt.Key.Key_Escape:
+            (self.cancel if self.busy else self._leave)()
+        return key == Qt.Key.Key_Escape
+
+
+def outline(painter: QPainter, color: str, width: float = 1.5) -> None:
     """Sets up a thin line and a faint fill, whatever the zoom."""
-    pen = QPen(QColor(color), 1.5)
+    pen = QPen(QColor(color), width)
     pen.setCosmetic(True)
     fill = QColor(color)
     fill.setAlpha(50)

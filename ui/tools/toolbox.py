@@ -1,98 +1,85 @@
-"""The strip of tools beside the map, and the fog options that float over it."""
+"""The strip of tools beside the map, and the frame in which a tool's options float over it."""
 
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QSlider, QWidget
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QMenu, QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
+from ui.kit import theme
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import Label, button, column, framed, row
+from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.table import Table
-from ui.tools.fog import BrushTool, FogOptions, FogTool, PolygonTool, RectangleTool
+from ui.tools.draw_walls import DrawWallsTool
+from ui.tools.edit_walls import EditWallsTool
+from ui.tools.fog import BrushTool, PolygonTool, RectangleTool
+from ui.tools.fog_bar import FogBar
+from ui.tools.lights import LightsTool
+from ui.tools.rooms import RoomTool
 from ui.tools.select import SelectTool
 from ui.tools.tool import Tool
-from vtt.operations.scenes import paint_all_fog
+from ui.tools.wall_bar import WallBar
+
+_SKIES = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
 
 
 class Toolbox(QWidget):
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
         super().__init__()
-        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
-        self._fog = FogOptions()
-        select = SelectTool(table, focus, canvas)
-        fog = table, focus, canvas, self._fog, partial(self._use, select)
+        self._focus, self._canvas, self._commands = focus, canvas, commands
+        select = SelectTool(table, focus, canvas, lambda: None)
+        on_map = table, focus, canvas, partial(self._use, select)
+        self._fog, self.walls = fog, walls = (
+            FogBar(table, focus, commands),
+            WallBar(table, focus, canvas),
+        )
         tools: list[tuple[str, str, str, str, Tool]] = [
             ("select", "Select and move", "V", "cursor-default", select),
-            ("fog_rectangle", "Fog rectangle", "R", "vector-rectangle", RectangleTool(*fog)),
-            ("fog_brush", "Fog brush", "G", "brush", BrushTool(*fog)),
-            ("fog_polygon", "Fog polygon", "P", "vector-polygon", PolygonTool(*fog)),
+            ("fog_room", "Fog by the room", "O", "format-color-fill", RoomTool(*on_map, fog)),
+            (
+                "fog_rectangle",
+                "Fog rectangle",
+                "R",
+                "vector-rectangle",
+                RectangleTool(*on_map, fog),
+            ),
+            ("fog_brush", "Fog brush", "G", "brush", BrushTool(*on_map, fog)),
+            ("fog_polygon", "Fog polygon", "P", "vector-polygon", PolygonTool(*on_map, fog)),
+            ("walls", "Draw walls and doors", "W", "wall", DrawWallsTool(*on_map, walls)),
+            (
+                "edit_walls",
+                "Edit walls",
+                "Shift+W",
+                "vector-polyline-edit",
+                EditWallsTool(*on_map, walls),
+            ),
+            ("lights", "Lights", "L", "lightbulb-on-outline", LightsTool(*on_map, commands)),
         ]
         for name, label, key, icon, tool in tools:
             in_use = partial(self._in_use, tool)
             commands.add(
                 Command(name, label, partial(self._use, tool), (key,), icon, checked=in_use)
             )
-        self._size = QSlider(Qt.Orientation.Horizontal)
-        self._size.setRange(1, 16)
-        self._size.setValue(round(self._fog.brush_cells * 2))
-        self._size.setAccessibleName("Brush size")
-        self._size.setFixedWidth(80)
-        self._size.valueChanged.connect(self._resize_brush)
-        grow = self._size.triggerAction
         commands.add(
-            Command(
-                "fog_swap",
-                "Swap reveal and hide",
-                lambda: self._set_reveal(not self._fog.reveal),
-                ("X",),
-            ),
-            Command(
-                "brush_larger",
-                "Larger brush",
-                lambda: grow(QSlider.SliderAction.SliderSingleStepAdd),
-                ("]",),
-            ),
-            Command(
-                "brush_smaller",
-                "Smaller brush",
-                lambda: grow(QSlider.SliderAction.SliderSingleStepSub),
-                ("[",),
-            ),
-            Command(
-                "reveal_all",
-                "Reveal the whole map",
-                partial(self._paint_all, True),
-                enabled=lambda: focus.scene,
-            ),
-            Command(
-                "cover_all",
-                "Cover the whole map",
-                partial(self._paint_all, False),
-                enabled=lambda: focus.scene,
-            ),
             Command("zoom_in", "Zoom in", partial(canvas.zoom_by, 1.25), ("+", "=")),
             Command("zoom_out", "Zoom out", partial(canvas.zoom_by, 0.8), ("-",)),
             Command("zoom_fit", "Fit the map", canvas.frame, ("Home",), "fit-to-screen-outline"),
         )
+        sight = QMenu(self)
+        names = "sight", *_SKIES, "senses", "preview", "watcher", "forget"
+        sight.addActions([commands[name] for name in names])
+        self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
+        self._sky.setIconSize(QSize(20, 20))
         buttons = [commands.tool_button(name, "tool", 20) for name, *_ in tools]
         fit = commands.tool_button("zoom_fit", "tool", 20)
-        self.setLayout(column(*buttons, None, fit, margins=(6, 4)))
-
-        self._modes = {
-            reveal: button(label, partial(self._set_reveal, reveal), "option", "X swaps them")
-            for reveal, label in ((True, "Reveal"), (False, "Hide"))
-        }
-        self._brush = framed(row(Label("Size", "muted"), self._size, margins=(4, 0)))
-        whole = (
-            commands.button("reveal_all", "Reveal all", "flat"),
-            commands.button("cover_all", "Cover all", "flat"),
-        )
-        self.options = framed(
-            row(*self._modes.values(), self._brush, *whole, margins=(8, 6)), "floating"
-        )
-        self._set_reveal(True)
+        self.setLayout(column(*buttons, self._sky, None, fit, margins=(6, 4)))
+        self._bars = list(dict.fromkeys(tool.options for *_, tool in tools if tool.options))
+        self.options = framed(row(*self._bars, margins=(8, 6)), "floating")
+        fog.changed.connect(canvas.viewport().update)
+        table.scenes_changed.connect(self._show_sky)
+        focus.scene_changed.connect(self._show_sky)
+        self._show_sky()
         self._use(select)
 
     def _in_use(self, tool: Tool) -> bool:
@@ -102,22 +89,17 @@ class Toolbox(QWidget):
         self._focus.take_aim(None)
         self._canvas.use(tool)
         self._canvas.setFocus()
-        self._brush.setVisible(isinstance(tool, BrushTool))
+        self._fog.brush.setVisible(isinstance(tool, BrushTool))
+        for bar in self._bars:
+            bar.setVisible(bar is tool.options)
         if self.options.parent():
-            self.options.setVisible(isinstance(tool, FogTool))
+            self.options.setVisible(tool.options is not None)
         self._commands.refresh()
 
-    def _set_reveal(self, reveal: bool) -> None:
-        self._fog.reveal = reveal
-        for mode, choice in self._modes.items():
-            choice.setCheckable(True)
-            choice.setChecked(mode == reveal)
-        self._canvas.viewport().update()
-
-    def _resize_brush(self, half_cells: int) -> None:
-        self._fog.brush_cells = half_cells / 2
-        self._canvas.viewport().update()
-
-    def _paint_all(self, reveal: bool) -> None:
-        if self._focus.scene_id is not None:
-            self._table.do(paint_all_fog, self._focus.scene_id, reveal)
+    def _show_sky(self) -> None:
+        scene = self._focus.scene
+        on = scene.ambient if scene and scene.sight else ""
+        self._sky.setIcon(theme.icon(_SKIES.get(on, "eye-off-outline")))
+        self._sky.setToolTip(
+            tip(f"Line of sight is on, and it is {on}" if on else "Line of sight is off")
+        )

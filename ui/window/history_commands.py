@@ -7,7 +7,7 @@ from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label
 from ui.table import Table
 from vtt.campaign import Campaign
-from vtt.records import FogTile, Scene, Token
+from vtt.records import FogTile, Light, Scene, Token, Wall
 from vtt.store.journal import Notice
 
 
@@ -44,9 +44,9 @@ class HistoryStatus(Label):
     def _go_to(self, notice: Notice) -> None:
         """A change on another scene would otherwise go unseen."""
         touched = {scene.id for scene in notice.touched(Scene)}
-        touched |= {each.scene_id for each in notice.touched(Token)} | {
-            each.scene_id for each in notice.touched(FogTile)
-        }
+        for record in (change.record for change in notice.changes):
+            if isinstance(record, Token | FogTile | Wall | Light):
+                touched.add(record.scene_id)
         present = [each for each in touched if self._table.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:
             self._focus.show_scene(present[0])

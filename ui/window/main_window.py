@@ -21,11 +21,13 @@ from ui.log.pane import LogPane
 from ui.projector.control import Projector
 from ui.sheet.pane import SheetPane
 from ui.table import Table
+from ui.tools.sight_commands import SightCommands
 from ui.tools.token_commands import TokenCommands
 from ui.tools.toolbox import Toolbox
 from ui.window.help import show_about, show_keys
 from ui.window.history_commands import HistoryStatus
 from ui.window.house_rules import HouseRules
+from ui.window.importing import Importer
 from ui.window.menus import build_menus
 from ui.window.palette import Palette
 from ui.window.preferences import Preferences
@@ -50,8 +52,9 @@ class MainWindow(QMainWindow):
         commands.add(*file_commands, *self._own_commands())
         self.history = HistoryStatus(table, focus, commands)
 
-        art = MapArt(campaign.pictures.read, self)
+        art = MapArt(campaign.pictures.read_apart, self)
         self.canvas = canvas = GmCanvas(table, focus, art)
+        SightCommands(table, focus, canvas, commands)
         self.toolbox = Toolbox(table, focus, canvas, commands)
         self.stage = Stage(table, focus, canvas, self.toolbox.options)
         melee = campaign.game.system.turns.exchange
@@ -64,7 +67,8 @@ class MainWindow(QMainWindow):
                 enabled=lambda: melee and focus.fight,
             )
         )
-        self.scenes = SceneCommands(table, focus, canvas, commands)
+        self.importer = Importer(table, focus, canvas, commands)
+        SceneCommands(table, focus, canvas, commands)
         TokenCommands(table, focus, canvas, commands)
         self.projector = Projector(table, focus, canvas, commands, self)
         self.scene_bar = SceneBar(table, focus, commands, self.projector)
@@ -94,6 +98,9 @@ class MainWindow(QMainWindow):
         self.statusBar().addWidget(growing(self.hint), 1)
         self.statusBar().addPermanentWidget(self.history)
 
+        art.started.connect(table.started)
+        art.started.connect(commands.refresh)
+        self.stage.progress.cancelled.connect(commands.refresh)
         art.failed.connect(table.refused)
         canvas.tool_changed.connect(lambda: self.hint.setText(canvas.tool.hint))
         self.library.place_wanted.connect(canvas.place)
@@ -116,6 +123,7 @@ class MainWindow(QMainWindow):
     def closeEvent(self, event: QCloseEvent) -> None:
         self.sheet.commit()
         self.projector.close()
+        self.importer.close()
         for dialog in self.findChildren(HouseRules):
             dialog.close()
         for worker in self.findChildren(Worker):

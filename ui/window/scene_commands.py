@@ -10,58 +10,32 @@ from PySide6.QtWidgets import QCheckBox, QFileDialog, QFormLayout
 
 from rules.errors import Refusal
 from rules.fields import read_number
+from ui.canvas.export import export_png
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup, ask_text
 from ui.kit.widgets import Entry, Label
-from ui.kit.worker import Worker
 from ui.table import Table
 from vtt.grid import Grid
-from vtt.importers.draft import Draft
-from vtt.importers.files import read_map
 from vtt.operations import scenes
 
-_MAPS = "Maps (*.png *.jpg *.jpeg *.webp *.dd2vtt *.uvtt *.df2vtt *.json);;All files (*)"
+_LARGEST_EXPORT = 4096
 
 
 class SceneCommands(QObject):
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
         super().__init__(canvas)
         self._table, self._focus, self._canvas = table, focus, canvas
-        self._worker = Worker(self)
-        self._report: list[str] = []
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            Command("import", "Import maps…", self._choose_files, ("Ctrl+I",)),
             Command("blank_scene", "New blank scene", self._add_blank),
             on_scene("rename_scene", "Rename scene…", self._rename),
             on_scene("grid", "Grid…", self._change_grid),
+            on_scene("export_gm", "Export as a picture…", partial(self._export, False)),
+            on_scene("export_players", "Export what the players see…", partial(self._export, True)),
             on_scene("delete_scene", "Delete scene", self._delete),
         )
-        canvas.files_dropped.connect(self.import_files)
-
-    def import_files(self, paths: list[Path]) -> None:
-        if not self._worker.busy:
-            self._report = []
-        self._table.said.emit(f"Reading {', '.join(path.name for path in paths)[:200]}…")
-        for path in paths:
-            self._worker.run(partial(_read, path), self._add, self._refuse)
-
-    def _choose_files(self) -> None:
-        if names := QFileDialog.getOpenFileNames(self._canvas, "Import maps", "", _MAPS)[0]:
-            self.import_files([Path(name) for name in names])
-
-    def _add(self, draft: Draft) -> None:
-        if scene := self._table.do(scenes.add_scene, draft):
-            self._focus.show_scene(scene.id)
-            self._report += [f"{scene.name}: {remark}." for remark in draft.remarks]
-            covered = f"{scene.name} is covered for the players. Press R and drag to reveal a room."
-            self._table.said.emit("\n".join([*self._report, covered]))
-
-    def _refuse(self, refusal: Refusal) -> None:
-        self._report.append(str(refusal))
-        self._table.refused.emit("\n".join(self._report))
 
     def _add_blank(self) -> None:
         if scene := self._table.do(scenes.add_blank_scene):
@@ -71,6 +45,20 @@ class SceneCommands(QObject):
         if scene := self._focus.scene:
             rename = partial(scenes.rename_scene, self._table.campaign, scene.id)
             ask_text(self._canvas, "Rename the scene", scene.name, "Rename", rename)
+
+    def _export(self, for_players: bool) -> None:
+        if (scene := self._focus.scene) is None:
+            return
+        dialog = QFileDialog(self._canvas, "Export the scene", "", "Pictures (*.png)")
+        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
+        dialog.setDefaultSuffix("png")
+        if dialog.exec():
+            viewer, path = self._table.viewer, Path(dialog.selectedFiles()[0])
+            view = viewer.players_view(scene.id) if for_players else viewer.whole(scene)
+            # No larger than a viewer opens, and than the GM would wait for.
+            cell = scene.grid.cell * min(1, _LARGEST_EXPORT / max(scene.width, scene.height))
+            if self._table.do(lambda _: export_png(view, self._canvas.backdrop.art, path, cell)):
+                self._table.said.emit(f"Wrote {path}")
 
     def _delete(self) -> None:
         if scene := self._focus.scene:
@@ -133,7 +121,3 @@ class SceneCommands(QObject):
         popup.closed.connect(lambda: self._canvas.preview_grid(None))
         popup.open(columns, self._canvas.mapToGlobal(self._canvas.rect().topLeft()))
         preview(x)
-
-
-def _read(path: Path, cancelled: object) -> Draft:
-    return read_map(path)

@@ -9,6 +9,7 @@ from ui.actions.exchange import ExchangeGrid
 from ui.canvas.gm_canvas import GmCanvas
 from ui.dice.prompt import DicePrompt
 from ui.focus import Focus
+from ui.kit.progress import Progress
 from ui.kit.widgets import Label, column, styled
 from ui.table import Table
 
@@ -49,12 +50,13 @@ class Stage(QWidget):
         self.prompt.setContentsMargins(11, 9, 11, 9)
         self.prompt.setFixedWidth(340)
         self.exchange = ExchangeGrid(table, focus)
-        self.toast = Toast()
+        self.toast, self.progress = Toast(), Progress()
         self._floating: tuple[QWidget, ...] = (
             options,
             self.card,
             self.exchange,
             self.prompt,
+            self.progress,
             self.toast,
         )
         for widget in self._floating:
@@ -65,6 +67,7 @@ class Stage(QWidget):
         self.card.opened.connect(self._arrange)
         canvas.camera_moved.connect(self._arrange)
         table.rolling.connect(lambda job, known: self.prompt.run(job, self.prompt.cup(known)))
+        table.started.connect(self.progress.add)
         table.said.connect(self.toast.say)
         table.refused.connect(lambda text: self.toast.say(text, "alert"))
 
@@ -80,7 +83,10 @@ class Stage(QWidget):
         for widget in self._floating:
             if widget.isHidden():
                 continue
-            width = widget.sizeHint().width() if widget is self._options else widget.width()
+            room = self.width() - 2 * _EDGE
+            width = (
+                min(room, widget.sizeHint().width()) if widget is self._options else widget.width()
+            )
             height = (
                 widget.heightForWidth(width)
                 if widget.hasHeightForWidth()
@@ -89,6 +95,8 @@ class Stage(QWidget):
             box = QRect((self.width() - width) // 2, _EDGE, width, height)
             if widget is self._options:
                 box.moveLeft(_EDGE)
+            elif widget is self.progress:
+                box.moveRight(self.width() - _EDGE)
             elif widget is self.toast:
                 box.moveBottom(self.height() - _EDGE)
             elif widget is self.card:

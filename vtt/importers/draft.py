@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 
 from vtt.grid import Grid, Point
 from vtt.pictures import Picture
+from vtt.records import WallKind
 
 
 @dataclass(frozen=True)
 class DraftWall:
     a: Point
     b: Point
-    kind: str = "wall"
+    kind: WallKind = "wall"
     open: bool = False
     door: int | None = None  # the same for segments that open as one
 

@@ -8,14 +8,14 @@ from vtt.importers.draft import Draft
 from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import read_bytes
 from vtt.importers.universal import draft_from_universal
-from vtt.pictures import is_picture, make_portrait, read_picture
+from vtt.pictures import Watch, is_picture, make_portrait, read_picture, unwatched
 
 
-def read_map(path: Path) -> Draft:
+def read_map(path: Path, watch: Watch = unwatched) -> Draft:
     try:
         data = read_bytes(path)
         if is_picture(data):
-            return draft_from_picture(path.stem, read_picture(data))
+            return draft_from_picture(path.stem, read_picture(data, watch))
         try:
             document = json.loads(data)
         except (ValueError, RecursionError) as error:

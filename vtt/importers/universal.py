@@ -14,8 +14,8 @@ from vtt.grid import Grid, Point
 from vtt.importers.draft import Draft, DraftLight, DraftWall
 from vtt.importers.reading import read_bytes
 from vtt.pictures import MAX_SIDE, Picture, read_picture
+from vtt.records import MAX_WALLS
 
-MAX_WALLS = 200_000
 _ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 _Finite = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 

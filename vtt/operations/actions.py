@@ -22,6 +22,7 @@ from vtt.operations.copies import spawn
 from vtt.operations.log import write_log
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import save_sheet
+from vtt.operations.walls import open_door_beside
 from vtt.records import Character, Deed, Replay, Scene, Snapshot, Token
 from vtt.seen import is_known
 from vtt.surroundings import deed_on_map, show_length
@@ -137,8 +138,10 @@ def _carry_out(campaign: Campaign, scene_id: int | None, happening: Happening) -
     if isinstance(happening, SetSide):
         with campaign.step("Change side") as edit:
             edit.put(replace(campaign.get(Character, int(happening.who)), side=happening.side))
-    else:
+    elif isinstance(happening, Wait):
         advance_clock(campaign, happening.seconds)
+    elif scene_id is not None and (token := campaign.token_of(int(happening.who), scene_id)):
+        open_door_beside(campaign, token)
     return []
 
 

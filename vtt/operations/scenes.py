@@ -1,8 +1,5 @@
-"""Scenes and their fog."""
+"""Scenes."""
 
-import math
-
-import numpy as np
 from msgspec.structs import replace
 
 from rules.errors import Refusal
@@ -18,12 +15,23 @@ _SMALLEST_CELL = 4
 
 
 def add_scene(campaign: Campaign, draft: Draft) -> Scene:
-    picture = campaign.pictures.add(draft.picture.data) if draft.picture else None
+    picture = (
+        campaign.pictures.add(draft.picture.data, draft.picture.key) if draft.picture else None
+    )
     name = clean_name(draft.name.strip()[: MAX_NAME - 10] or "Map")
     with campaign.step(f"Add scene {name}") as edit:
         name = unique(name, (scene.name for scene in campaign.find(Scene)))
         step = fog.choose_step(draft.width, draft.height, draft.grid.cell)
-        scene = Scene(edit.new_id(), name, draft.width, draft.height, draft.grid, step, picture)
+        scene = Scene(
+            edit.new_id(),
+            name,
+            draft.width,
+            draft.height,
+            draft.grid,
+            step,
+            picture,
+            sight=bool(draft.walls),
+        )
         doors: dict[int | None, int | None] = {None: None}
         walls = []
         for wall in draft.walls:
@@ -31,7 +39,15 @@ def add_scene(campaign: Campaign, draft: Draft) -> Scene:
             door_id = doors.setdefault(wall.door, wall_id)
             walls.append(Wall(wall_id, scene.id, *wall.a, *wall.b, wall.kind, wall.open, door_id))
         lights = [
-            Light(edit.new_id(), scene.id, *light.at, light.reach, light.color, light.intensity)
+            Light(
+                edit.new_id(),
+                scene.id,
+                *light.at,
+                light.reach,
+                light.color,
+                light.intensity,
+                light.reach / 2,
+            )
             for light in draft.lights
         ]
         edit.add(scene, *walls, *lights)
@@ -62,35 +78,3 @@ def delete_scene(campaign: Campaign, scene_id: int) -> None:
             edit.delete(*campaign.find(kind, scene_id=scene_id))
         delete_tokens(campaign, [token.id for token in campaign.tokens(scene_id)])
         edit.delete(scene)
-
-
-def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, reveal: bool) -> None:
-    with campaign.step("Reveal map" if reveal else "Hide map") as edit:
-        scene = campaign.get(Scene, scene_id)
-        tiles = {(t.across, t.down): t for t in campaign.find(FogTile, scene_id=scene_id)}
-        xs, ys = zip(*shape.points, strict=True)
-        centres = (np.arange(fog.TILE) + 0.5) * scene.fog_step
-        span = fog.TILE * scene.fog_step
-
-        def reached(along: tuple[float, ...], size: float) -> range:
-            first = max(0, math.floor((min(along) - shape.radius) / span))
-            return range(
-                first, min(math.ceil(size / span), int((max(along) + shape.radius) // span) + 1)
-            )
-
-        for down in reached(ys, scene.height):
-            for across in reached(xs, scene.width):
-                inside = shape.contains(across * span + centres, down * span + centres)
-                if not inside.any():
-                    continue
-                tile = tiles.get((across, down))
-                before = fog.unpack(tile.states) if tile else np.uint8(fog.UNSET)
-                states = np.where(inside, np.uint8(fog.REVEALED if reveal else fog.HIDDEN), before)
-                tile_id = tile.id if tile else edit.new_id()
-                edit.put(FogTile(tile_id, scene_id, across, down, fog.pack(states)))
-
-
-def paint_all_fog(campaign: Campaign, scene_id: int, reveal: bool) -> None:
-    scene = campaign.get(Scene, scene_id)
-    beyond = scene.width + scene.fog_step, scene.height + scene.fog_step
-    paint_fog(campaign, scene_id, fog.Polygon.box((0, 0), beyond), reveal)

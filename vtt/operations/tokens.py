@@ -1,5 +1,6 @@
 """Tokens on a scene."""
 
+import math
 from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
@@ -8,6 +9,7 @@ from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign import Campaign
+from vtt.exploring import explore, eyes_along
 from vtt.grid import Point
 from vtt.names import unnumbered
 from vtt.operations.actions import run_automatic
@@ -15,6 +17,7 @@ from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
 from vtt.operations.movement import pay_for_move, rouse_along, taken_along
 from vtt.records import Character, Scene, Token
+from vtt.seen import watchers
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
@@ -24,7 +27,7 @@ def place_character(campaign: Campaign, scene_id: int, character_id: int, near: 
         there = campaign.token_of(character_id, scene_id)
         x, y = free_place(campaign, scene_id, near, there)
         if there:
-            edit.put(token := replace(there, x=x, y=y))
+            edit.put(token := replace(there, x=x, y=y, lean=(0.0, 0.0)))
             return token
         if character.role != "hero":
             character = add_copy(campaign, scene_id, character, character.name)
@@ -45,29 +48,60 @@ def duplicate_tokens(campaign: Campaign, token_ids: Sequence[int]) -> list[Token
     return twins
 
 
-def move_tokens(campaign: Campaign, places: Mapping[int, Point]) -> list[str]:
-    """Gives what the rules would object to, if anything."""
+def move_tokens(
+    campaign: Campaign, places: Mapping[int, Point], trail: Sequence[Point] = ()
+) -> list[str]:
+    """Gives what the rules would object to, if anything.
+
+    `trail` is where the drag went, as steps from its start. It is the way round any walls.
+    """
     with campaign.step(f"Move {_named(campaign, list(places))}") as edit:
-        moved = [replace(campaign.get(Token, i), x=x, y=y) for i, (x, y) in places.items()]
-        if not all(campaign.get(Scene, token.scene_id).holds(token.at) for token in moved):
-            raise Refusal("That is off the map.")
         before = [campaign.get(Token, token_id) for token_id in places]
+        scene = campaign.get(Scene, before[0].scene_id)
+        if not all(map(scene.holds, places.values())):
+            raise Refusal("That is off the map.")
+        looking, fight = {token.id for token in watchers(campaign, scene)}, campaign.fight(scene.id)
+        objections, passing, moved = [], [], []
+        for token in before:
+            way = [token.eye, places[token.id]]
+            if token.id in looking or (fight and fight.turns.acts(str(token.character_id))):
+                dragged = ((token.x + x, token.y + y) for x, y in trail)
+                walked = campaign.lookout(scene.id).walls.way_along([way[0], *dragged, way[1]])
+                if walked is None:
+                    objections.append(f"{_named(campaign, [token.id])} went through a wall.")
+                elif token.id in looking:
+                    passing += eyes_along(campaign, token, walked)
+                way = walked or way
+            moved.append(_arrived(campaign, token, way[-2], places[token.id]))
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
             edit.put(*(t for t in taken_along(campaign, start, token) if t.id not in places))
             rouse_along(campaign, start, token)
-            run_automatic(
-                campaign,
-                token.scene_id,
-                campaign.game.system.turns.on_move,
-                token.character_id,
-                Cup(),
-            )
-        return [
-            each
-            for pair in zip(before, moved, strict=True)
-            for each in pay_for_move(campaign, *pair)
-        ]
+            on_move = campaign.game.system.turns.on_move
+            run_automatic(campaign, scene.id, on_move, token.character_id, Cup())
+        for start, token in zip(before, moved, strict=True):
+            objections += pay_for_move(campaign, start, token)
+        if passing:
+            explore(campaign, scene.id, passing)
+        return objections
+
+
+def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down: int) -> list[str]:
+    """Walls stop a step, since one key too many would show the players the room beyond."""
+    places = {}
+    for token in (campaign.get(Token, each) for each in token_ids):
+        lookout = campaign.lookout(token.scene_id)
+        places[token.id] = lookout.scene.grid.step(token.at, across, down)
+        if lookout.walls.way_along([token.eye, places[token.id]]) is None:
+            raise Refusal("A wall or a closed door is in the way. Drag the token to pass it.")
+    return move_tokens(campaign, places)
+
+
+def _arrived(campaign: Campaign, token: Token, came_from: Point, at: Point) -> Token:
+    """It faces the way that it came."""
+    facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
+    lean = campaign.lookout(token.scene_id).walls.lean(at, came_from)
+    return replace(token, x=at[0], y=at[1], facing=round(facing, 1), lean=lean)
 
 
 def set_hidden(campaign: Campaign, token_ids: Sequence[int], hidden: bool) -> None:

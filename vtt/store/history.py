@@ -14,6 +14,18 @@ from vtt.store.schema import RECORDS, steps
 KEPT_STEPS = 1000
 _KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
 
+# Built once: building a statement takes longer than running it.
+_OLDEST = sa.select(steps.c.id).order_by(steps.c.id.desc()).offset(sa.bindparam("kept")).limit(1)
+_FORGET_OLDEST = sa.delete(steps).where(steps.c.id <= _OLDEST.scalar_subquery())
+_FORGET_UNDONE = sa.delete(steps).where(steps.c.undone)
+_NEXT = {
+    undone: sa.select(steps.c.id, steps.c.label, steps.c.kind)
+    .where(steps.c.undone == undone)
+    .order_by(steps.c.id if undone else steps.c.id.desc())
+    .limit(1)
+    for undone in (False, True)
+}
+
 
 @dataclass(frozen=True, slots=True)
 class Change:
@@ -41,7 +53,7 @@ class History:
     def add(self, step: Step, changes: Iterable[Change]) -> None:
         rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
         pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
-        self._database.write(sa.delete(steps).where(steps.c.undone))
+        self._database.write(_FORGET_UNDONE)
         row = {
             **vars(step),
             "undone": False,
@@ -49,15 +61,11 @@ class History:
             "changes": zlib.compress(msgspec.json.encode(rows), 1),
         }
         self._database.write(sa.insert(steps), [row])
-        oldest = sa.select(steps.c.id).order_by(steps.c.id.desc()).offset(KEPT_STEPS).limit(1)
-        self._database.write(sa.delete(steps).where(steps.c.id <= oldest.scalar_subquery()))
+        self._database.write(_FORGET_OLDEST, [{"kept": KEPT_STEPS}])
 
     def next(self, undone: bool) -> Step | None:
         """What redo would bring back if `undone`; else what undo would take back."""
-        query = sa.select(steps.c.id, steps.c.label, steps.c.kind).where(steps.c.undone == undone)
-        rows = self._database.rows(
-            query.order_by(steps.c.id if undone else steps.c.id.desc()).limit(1)
-        )
+        rows = self._database.rows(_NEXT[undone])
         return Step(rows[0].id, rows[0].label, rows[0].kind) if rows else None
 
     def flip(self, step: Step, undone: bool) -> list[Change]:

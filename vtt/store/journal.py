@@ -33,7 +33,7 @@ class Edit:
 
     def __init__(self, rows: Rows, next_id: int, label: str) -> None:
         self.label = label
-        self.next_id = next_id
+        self.next_id = self._first_id = next_id
         self._rows = rows
         self._changes: dict[int, Change] = {}
 
@@ -54,7 +54,8 @@ class Edit:
 
     def put(self, *records: Record) -> None:
         for record in records:
-            self._note(record, self._rows.get(type(record), record.id), record)
+            new = record.id >= self._first_id and record.id not in self._changes
+            self._note(record, None if new else self._rows.get(type(record), record.id), record)
         self._rows.put(records)
 
     def delete(self, *records: Record) -> None:
@@ -96,6 +97,7 @@ class Journal:
             self._edit = edit = Edit(self._rows, self.database.recall("next_id") or 1, label)
             try:
                 yield edit
+                self._complete(edit)
             finally:
                 self._edit = None
             if changes := edit.changes:
@@ -103,6 +105,9 @@ class Journal:
                 self.database.remember("next_id", edit.next_id)
         if changes:
             self._announce(Notice(edit.label, changes))
+
+    def _complete(self, edit: Edit) -> None:
+        """Adds what follows from any step, as part of it."""
 
     def undo(self) -> Notice | None:
         return self._travel(undo=True)
@@ -129,9 +134,10 @@ class Journal:
                 if (version := self.database.version()) != self._version:
                     self._version = version
                     self._rows.forget()
+                self._rows.written.clear()
                 yield
         except BaseException:
-            self._rows.forget()
+            self._rows.forget(self._rows.written)
             raise
 
     def _announce(self, notice: Notice) -> None:

@@ -1,46 +1,58 @@
 """Pictures inside the campaign: immutable chunks, keyed by the picture's hash."""
 
-import hashlib
+from collections.abc import Iterator
+from contextlib import closing
+from itertools import count, takewhile
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from rules.errors import Refusal
+from vtt.pictures import key_of
 from vtt.store import schema
 from vtt.store.database import Database
 from vtt.store.schema import chunks
 
 _CHUNK = 1 << 20
-_CHUNKS_A_COMMIT = 16
+_CHUNKS_A_COMMIT = 8
 
 
 class Pictures:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, data: bytes) -> str:
+    def add(self, data: bytes, key: str = "") -> str:
         """In short transactions of its own, ahead of the operation that will use the picture."""
-        key = hashlib.sha256(data).hexdigest()
-        places = range(-(-len(data) // _CHUNK))
-        for first in places[::_CHUNKS_A_COMMIT]:
-            rows = [
-                {
-                    "picture": key,
-                    "place": place,
-                    "data": data[place * _CHUNK : (place + 1) * _CHUNK],
-                }
-                for place in places[first : first + _CHUNKS_A_COMMIT]
-            ]
-            with self._database.transaction():
-                self._database.write(insert(chunks).on_conflict_do_nothing(), rows)
+        key = key or key_of(data)
+        for _ in self.adding(key, data):
+            pass
         return key
 
+    def adding(self, key: str, data: bytes) -> Iterator[int]:
+        """Pauses after each transaction. What is there already is not written again."""
+        stored = self._database.rows(sa.select(chunks.c.place).where(chunks.c.picture == key))
+        places = sorted(set(range(-(-len(data) // _CHUNK))) - {row[0] for row in stored})
+        for first in range(0, len(places), _CHUNKS_A_COMMIT):
+            rows = [
+                {"picture": key, "place": at, "data": data[at * _CHUNK : (at + 1) * _CHUNK]}
+                for at in places[first : first + _CHUNKS_A_COMMIT]
+            ]
+            with self._database.transaction():
+                self._database.write(sa.insert(chunks), rows)
+            yield first
+
     def read(self, key: str) -> bytes:
-        query = sa.select(chunks.c.data).where(chunks.c.picture == key).order_by(chunks.c.place)
-        data = b"".join(row[0] for row in self._database.rows(query))
-        if hashlib.sha256(data).hexdigest() != key:
+        """A chunk at a time, so that no read holds up a write."""
+        query = sa.select(chunks.c.data).where(chunks.c.picture == key)
+        found = (self._database.rows(query.where(chunks.c.place == place)) for place in count())
+        data = b"".join(rows[0][0] for rows in takewhile(bool, found))
+        if key_of(data) != key:
             raise Refusal(f"A picture in {self._database.path} is damaged.")
         return data
+
+    def read_apart(self, key: str) -> bytes:
+        """For another thread, on a connection of its own."""
+        with closing(Database(self._database.path)) as database:
+            return Pictures(database).read(key)
 
     def sweep(self) -> None:
         """Removes the pictures that neither a record nor an undo step refers to."""

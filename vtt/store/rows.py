@@ -1,8 +1,8 @@
 """Records to rows and back, through a cache."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from typing import Any, TypeVar
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar, cast
 
 import msgspec
 import sqlalchemy as sa
@@ -23,61 +23,99 @@ def _upsert(table: sa.Table) -> sa.Insert:
 _UPSERTS = {kind: _upsert(table) for kind, table in RECORDS.items()}
 
 
+class _Found:
+    """The records that match a filter, kept up to date, since a scene can have many thousands."""
+
+    def __init__(self, equal: Mapping[str, Any], records: Iterable[Record]) -> None:
+        self._equal = equal
+        self._by_id = {record.id: record for record in records}
+        self._listed: tuple[Any, ...] | None = None
+        self._in_order = True
+
+    def listed(self) -> tuple[Any, ...]:
+        """The same tuple until one of them changes."""
+        if self._listed is None:
+            if not self._in_order:
+                self._by_id, self._in_order = dict(sorted(self._by_id.items())), True
+            self._listed = tuple(self._by_id.values())
+        return self._listed
+
+    def note(self, record: Record, present: bool) -> None:
+        if present and all(getattr(record, key) == value for key, value in self._equal.items()):
+            if record.id not in self._by_id and record.id < next(reversed(self._by_id), 0):
+                self._in_order = False
+            self._by_id[record.id], self._listed = record, None
+        elif self._by_id.pop(record.id, None):
+            self._listed = None
+
+
 class Rows:
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id: dict[int, Record] = {}
-        self._found: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
+        self._found: dict[type[Record], dict[Any, _Found]] = defaultdict(dict)
+        self._newest: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
+        self.written: set[type[Record]] = set()
 
-    def forget(self) -> None:
-        self._by_id.clear()
-        self._found.clear()
+    def forget(self, kinds: Iterable[type[Record]] = RECORDS) -> None:
+        gone = tuple(kinds)
+        if gone:
+            self._by_id = {key: r for key, r in self._by_id.items() if not isinstance(r, gone)}
+        for kind in gone:
+            self._found.pop(kind, None)
+            self._newest.pop(kind, None)
 
     def get(self, kind: type[R], record_id: int) -> R | None:
         if (record := self._by_id.get(record_id)) is None:
-            return next(iter(self.find(kind, id=record_id)), None)
+            table = RECORDS[kind]
+            return next(iter(self._read(kind, sa.select(table).filter_by(id=record_id))), None)
         return record if isinstance(record, kind) else None
 
-    def find(self, kind: type[R], **equal: Any) -> tuple[R, ...]:
+    def find(self, kind: type[R], /, **equal: Any) -> tuple[R, ...]:
         """Oldest first."""
         key = tuple(equal.items())
         if key not in self._found[kind]:
             table = RECORDS[kind]
             query = sa.select(table).filter_by(**equal).order_by(table.c.id)
-            self._found[kind][key] = self._read(kind, query)
-        return self._found[kind][key]
+            self._found[kind][key] = _Found(equal, self._read(kind, query))
+        return self._found[kind][key].listed()
 
     def newest(
         self, kind: type[R], limit: int, below: int | None = None, **equal: Any
     ) -> tuple[R, ...]:
         key = (limit, below, *equal.items())
-        if key not in self._found[kind]:
+        if key not in self._newest[kind]:
             table = RECORDS[kind]
             query = sa.select(table).filter_by(**equal).order_by(table.c.id.desc()).limit(limit)
             query = query if below is None else query.where(table.c.id < below)
-            self._found[kind][key] = self._read(kind, query)
-        return self._found[kind][key]
+            self._newest[kind][key] = self._read(kind, query)
+        return self._newest[kind][key]
 
     def put(self, records: Iterable[Record]) -> None:
-        for kind, group in self._by_kind(records):
+        for kind, group in self._noted(records, present=True):
             rows = [msgspec.to_builtins(record, builtin_types=(bytes,)) for record in group]
             self._database.write(_UPSERTS[kind], rows)
             self._by_id.update((record.id, record) for record in group)
 
     def delete(self, records: Iterable[Record]) -> None:
-        for kind, group in self._by_kind(records):
+        for kind, group in self._noted(records, present=False):
             table = RECORDS[kind]
             statement = sa.delete(table).where(table.c.id == sa.bindparam("gone"))
             self._database.write(statement, [{"gone": record.id} for record in group])
             for record in group:
                 self._by_id.pop(record.id, None)
 
-    def _by_kind(self, records: Iterable[Record]) -> Iterable[tuple[type[Record], list[Record]]]:
+    def _noted(
+        self, records: Iterable[Record], present: bool
+    ) -> Iterable[tuple[type[Record], list[Record]]]:
         groups = defaultdict(list)
         for record in records:
             groups[type(record)].append(record)
+            for found in self._found[type(record)].values():
+                found.note(record, present)
         for kind in groups:
-            self._found.pop(kind, None)
+            self._newest.pop(kind, None)
+            self.written.add(kind)
         return groups.items()
 
     def _read(self, kind: type[R], query: sa.Executable) -> tuple[R, ...]:
@@ -88,5 +126,5 @@ class Rows:
             )
         except msgspec.ValidationError:
             raise self._database.damaged() from None
-        self._by_id.update((record.id, record) for record in records)
-        return records
+        # One object for each record, so that "unchanged" can be told by identity.
+        return tuple(cast(R, self._by_id.setdefault(record.id, record)) for record in records)

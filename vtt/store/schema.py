@@ -42,6 +42,9 @@ RECORDS: dict[type[records.Record], Table] = {
         *_needed(Float, "width", "height"),
         *_needed(_JSON, "grid"),
         *_needed(Integer, "fog_step"),
+        *_needed(Boolean, "sight"),
+        *_needed(Text, "ambient"),
+        Column("watcher", Integer),
         Column("picture", Text),
     ),
     records.Wall: _record(
@@ -49,13 +52,14 @@ RECORDS: dict[type[records.Record], Table] = {
         _belongs("scene_id", "scenes"),
         *_needed(Float, "x1", "y1", "x2", "y2"),
         *_needed(Text, "kind"),
-        *_needed(Boolean, "open"),
+        *_needed(Boolean, "open", "locked"),
         Column("door_id", Integer),
     ),
     records.Light: _record(
         "lights",
         _belongs("scene_id", "scenes"),
-        *_needed(Float, "x", "y", "reach", "intensity"),
+        *_needed(Float, "x", "y", "reach", "intensity", "bright", "cone", "direction"),
+        *_needed(Boolean, "on"),
         *_needed(Text, "color"),
     ),
     records.FogTile: _record(
@@ -67,14 +71,16 @@ RECORDS: dict[type[records.Record], Table] = {
     records.Character: _record(
         "characters",
         *_needed(Text, "name", "role", "side"),
-        *_needed(_JSON, "inputs", "conditions"),
+        *_needed(_JSON, "inputs", "conditions", "eyes"),
+        Column("lamp", _JSON),
         Column("picture", Text),
     ),
     records.Token: _record(
         "tokens",
         _belongs("scene_id", "scenes"),
         _belongs("character_id", "characters"),
-        *_needed(Float, "x", "y", "size"),
+        *_needed(Float, "x", "y", "size", "facing"),
+        *_needed(_JSON, "lean"),
         *_needed(Boolean, "hidden"),
     ),
     records.Fight: _record(

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Outcome, Ruling, Say
+from rules.actions.requests import Action, Emit, OpenDoor, Outcome, Ruling, Say
 from rules.actions.rule import Simple, number, set_items, text, use_one
 from rules.systems.audnd import afterlife, growth
 from rules.systems.audnd.combat import Attack, blows_for, grenade
@@ -47,6 +47,14 @@ def reload(attempt: Attempt) -> Action[Outcome]:
     return Outcome()
 
 
+def door(attempt: Attempt) -> Action[Outcome]:
+    opens = not attempt.actor.value("zombie") or can(attempt.actor, "memories_of_life")
+    yield Say(lambda: "It opens" if opens else "It only paws at it")
+    if opens:
+        yield Emit(OpenDoor(attempt.actor.who.key))
+    return Outcome(opens)
+
+
 def fester(attempt: Attempt) -> Action[Outcome]:
     blows = blows_for(attempt)
     if attempt.actor.value("infected") and not attempt.actor.stopped_by:
@@ -58,6 +66,7 @@ _SIMPLE = (
     heal,
     reload,
     fester,
+    door,
     grenade,
     afterlife.rise,
     afterlife.lose_control,

@@ -29,16 +29,18 @@ def upgrade() -> None:
     _table("settings", {}, {"system_text": Text},
            name_=Text, system=Text, real_dice=Text, house_rules=JSON,
            favourites=JSON, clock=Integer)
-    _table("scenes", {}, {"picture": Text},
-           name_=Text, width=Float, height=Float, grid=JSON, fog_step=Integer)
+    _table("scenes", {}, {"picture": Text, "watcher": Integer},
+           name_=Text, width=Float, height=Float, grid=JSON, fog_step=Integer,
+           sight=Boolean, ambient=Text)
     _table("walls", scene, {"door_id": Integer},
-           x1=Float, y1=Float, x2=Float, y2=Float, kind=Text, open=Boolean)
-    _table("lights", scene, {}, x=Float, y=Float, reach=Float, intensity=Float, color=Text)
+           x1=Float, y1=Float, x2=Float, y2=Float, kind=Text, open=Boolean, locked=Boolean)
+    _table("lights", scene, {}, x=Float, y=Float, reach=Float, intensity=Float, color=Text,
+           bright=Float, cone=Float, direction=Float, on=Boolean)
     _table("fog_tiles", scene, {}, across=Integer, down=Integer, states=LargeBinary)
-    _table("characters", {}, {"picture": Text},
-           name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON)
+    _table("characters", {}, {"picture": Text, "lamp": JSON},
+           name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON, eyes=JSON)
     _table("tokens", {**scene, "character_id": "characters"}, {},
-           x=Float, y=Float, size=Float, hidden=Boolean)
+           x=Float, y=Float, size=Float, hidden=Boolean, facing=Float, lean=JSON)
     _table("fights", scene, {}, turns=JSON, fought=JSON)
     _table("log", {}, {"scene_id": Integer, "replay": JSON},
            time=Float, clock=Integer, title=Text, lines=JSON,

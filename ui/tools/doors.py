@@ -1,0 +1,40 @@
+"""Doors under the pointer, and their menu."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ui.canvas.wall_art import button_radius
+from ui.table import Table
+from vtt.grid import Point
+from vtt.operations import walls
+from vtt.records import Wall
+from vtt.sight.lookout import Lookout
+from vtt.sight.walls import DOORS
+
+
+def door_at(lookout: Lookout, at: Point, zoom: float) -> Wall | None:
+    reach = button_radius(lookout.scene.grid.cell * zoom) / zoom
+    return lookout.walls.nearest(at, reach, lookout.walls.of_kind(*DOORS))
+
+
+def open_door_menu(table: Table, door: Wall, parent: QWidget) -> None:
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    swing = menu.addAction(
+        "Close" if door.open else "Open", partial(table.do, walls.swing_door, door.id)
+    )
+    swing.setEnabled(not door.locked)
+    lock = partial(table.do, walls.lock_door, door.id, not door.locked)
+    menu.addAction("Unlock" if door.locked else "Lock", lock)
+    if door.kind == "door":
+        menu.addAction(
+            "Make it secret", partial(table.do, walls.retype_walls, [door.id], "secret_door")
+        )
+    else:
+        menu.addAction(
+            "It has been found", partial(table.do, walls.retype_walls, [door.id], "door")
+        )
+    menu.popup(QCursor.pos())

@@ -1,0 +1,84 @@
+"""The options of the fog tools, and their commands."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSlider, QWidget
+
+from ui.focus import Focus
+from ui.kit import theme
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import Label, button, framed, row
+from ui.table import Table
+from vtt.fog import HIDDEN, REVEALED, UNSET
+from vtt.operations.fog import paint_all_fog
+
+_MODES = {
+    REVEALED: ("Reveal", "It shows, in sight or not. X swaps this and Hide.", theme.ACCENT),
+    HIDDEN: (
+        "Hide",
+        "It is black, in sight or not. X swaps this and Reveal.",
+        theme.SIDES["party"],
+    ),
+    UNSET: ("Leave to sight", "Rubs out what you revealed or hid", theme.GOOD),
+}
+
+
+class FogBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.state = REVEALED
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(1, 16)
+        self._size.setValue(4)
+        self._size.setAccessibleName("Brush size")
+        self._size.setFixedWidth(80)
+        self._size.valueChanged.connect(self.changed)
+        whole = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            Command("fog_swap", "Swap reveal and hide", self._swap, ("X",)),
+            Command("brush_larger", "Larger brush", partial(self._resize, 1), ("]",)),
+            Command("brush_smaller", "Smaller brush", partial(self._resize, -1), ("[",)),
+            whole("reveal_all", "Reveal the whole map", partial(self._paint_all, REVEALED)),
+            whole("cover_all", "Cover the whole map", partial(self._paint_all, HIDDEN)),
+            whole("unset_all", "Leave the whole map to sight", partial(self._paint_all, UNSET)),
+        )
+        self._modes = {
+            state: button(label, partial(self._pick, state), "option", about)
+            for state, (label, about, _) in _MODES.items()
+        }
+        self.brush = framed(row(Label("Size", "muted"), self._size, margins=(4, 0)))
+        everywhere = (
+            commands.button("reveal_all", "Reveal all", "flat"),
+            commands.button("cover_all", "Cover all", "flat"),
+        )
+        self.setLayout(row(*self._modes.values(), self.brush, *everywhere))
+        self._pick(REVEALED)
+
+    @property
+    def color(self) -> str:
+        return _MODES[self.state][2]
+
+    @property
+    def brush_cells(self) -> float:
+        return self._size.value() / 2
+
+    def _pick(self, state: int) -> None:
+        self.state = state
+        for mode, choice in self._modes.items():
+            choice.setCheckable(True)
+            choice.setChecked(mode == state)
+        self.changed.emit()
+
+    def _swap(self) -> None:
+        self._pick(HIDDEN if self.state == REVEALED else REVEALED)
+
+    def _resize(self, by: int) -> None:
+        self._size.setValue(self._size.value() + by)
+
+    def _paint_all(self, state: int) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(paint_all_fog, self._focus.scene_id, state)

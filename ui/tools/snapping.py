@@ -1,0 +1,38 @@
+"""Where a point goes when a wall is drawn or moved."""
+
+import math
+
+import numpy as np
+
+from ui.tools.tool import Pointer
+from vtt.grid import Point
+from vtt.masks import Mask
+from vtt.sight.lookout import Lookout
+
+MAGNET = 9  # screen pixels
+
+
+def end_near(lookout: Lookout, at: Point, reach: float, among: Mask | None = None) -> Point | None:
+    near = lookout.walls.around(at, reach)
+    ends = lookout.walls.ends[near if among is None else near & among].reshape(-1, 2)
+    away = np.hypot(*(ends - at).T)
+    if not len(away) or away.min() > reach:
+        return None
+    x, y = ends[away.argmin()].tolist()
+    return x, y
+
+
+def snapped(lookout: Lookout, pointer: Pointer, zoom: float, among: Mask | None = None) -> Point:
+    """To a wall's end, else to the grid's corners and half cells, and onto a wall that is near."""
+    scene, at, reach = lookout.scene, pointer.at, MAGNET / zoom
+    if not pointer.alt:
+        if end := end_near(lookout, at, reach, among):
+            return end
+        corner, half = scene.grid.corner(at), scene.grid.halved().corner(at)
+        for point, pull in ((corner, reach), (half, reach / 2)):
+            if math.dist(point, at) <= pull:
+                at = point
+                break
+        if wall := lookout.walls.nearest(at, reach * 0.6, among):
+            at = wall.nearest_to(at)
+    return min(max(at[0], 0), scene.width), min(max(at[1], 0), scene.height)

@@ -1,0 +1,66 @@
+"""The players' memory of a scene. It grows in the step that shows them more, and undoes with it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from vtt import fog
+from vtt.grid import Point
+from vtt.records import Character, FogTile, Light, Scene, Token, Wall
+from vtt.seen import eye_of, players_vision
+from vtt.sight.vision import Eye
+from vtt.store.history import Change
+
+if TYPE_CHECKING:
+    from vtt.campaign import Campaign
+
+_MOST_STOPS = 40
+
+
+def explore_after(campaign: Campaign, changes: Iterable[Change]) -> None:
+    scene_ids = set()
+    for record in (change.record for change in changes):
+        if isinstance(record, Token | Wall | Light | FogTile):
+            scene_ids.add(record.scene_id)
+        elif isinstance(record, Scene):
+            scene_ids.add(record.id)
+        elif isinstance(record, Character):
+            scene_ids |= {t.scene_id for t in campaign.find(Token) if t.character_id == record.id}
+    for scene_id in scene_ids:
+        if (scene := campaign.maybe(Scene, scene_id)) and scene.sight:
+            explore(campaign, scene_id)
+
+
+def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[Eye]:
+    """One for each cell between its ends. A lamp that shines all round goes along."""
+    grid, lamp = (
+        campaign.get(Scene, token.scene_id).grid,
+        campaign.get(Character, token.character_id).lamp,
+    )
+    stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[1:]][:-1]
+    walls = campaign.lookout(token.scene_id).walls
+    # A leg may brush a wall's end, and from there its far side could be seen.
+    clear = [point for point in stops if walls.nearest(point, grid.cell / 100) is None]
+    lit = lamp.dim if lamp and lamp.cone >= 360 else 0
+    return [eye_of(campaign, token, p, lit) for p in clear[:: len(clear) // _MOST_STOPS + 1]]
+
+
+def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:
+    lookout, vision = campaign.lookout(scene_id), players_vision(campaign, scene_id)
+    tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
+    seen = lookout.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
+    with campaign.step("Explore") as edit:
+        grown = []
+        for place, patch in seen.items():
+            tile = tiles.get(place)
+            states = fog.unpack(tile.states if tile else fog.BLANK)
+            new = (patch.level > 0) & (states <= fog.REVEALED)
+            if new.any():
+                packed = fog.pack(states | new.view(np.uint8) * np.uint8(fog.EXPLORED))
+                grown.append(FogTile(tile.id if tile else edit.new_id(), scene_id, *place, packed))
+        edit.put(*grown)

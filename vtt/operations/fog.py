@@ -1,0 +1,54 @@
+"""Fog by hand, and the players' memory of a scene."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from msgspec.structs import replace
+
+from vtt import fog
+from vtt.campaign import Campaign
+from vtt.masks import TILE
+from vtt.records import FogTile, Scene
+
+_LABELS = {fog.REVEALED: "Reveal map", fog.HIDDEN: "Hide map", fog.UNSET: "Leave map to sight"}
+
+
+def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -> None:
+    """What is hidden is forgotten too."""
+    with campaign.step(_LABELS[state]) as edit:
+        scene = campaign.get(Scene, scene_id)
+        tiles = {(t.across, t.down): t for t in campaign.find(FogTile, scene_id=scene_id)}
+        xs, ys = zip(*shape.points, strict=True)
+        centres, span = (np.arange(TILE) + 0.5) * scene.fog_step, TILE * scene.fog_step
+        kept = np.uint8(0 if state == fog.HIDDEN else fog.EXPLORED)
+
+        def reached(along: Sequence[float], size: float) -> range:
+            first = max(0, math.floor((min(along) - shape.radius) / span))
+            last = int((max(along) + shape.radius) // span)
+            return range(first, min(math.ceil(size / span), last + 1))
+
+        for down in reached(ys, scene.height):
+            for across in reached(xs, scene.width):
+                inside = shape.contains(across * span + centres, down * span + centres)
+                tile = tiles.get((across, down))
+                if inside.any() and (tile or state != fog.UNSET):
+                    before = fog.unpack(tile.states if tile else fog.BLANK)
+                    states = np.where(inside, before & kept | np.uint8(state), before)
+                    tile_id = tile.id if tile else edit.new_id()
+                    edit.put(FogTile(tile_id, scene_id, across, down, fog.pack(states)))
+
+
+def paint_all_fog(campaign: Campaign, scene_id: int, state: int) -> None:
+    scene = campaign.get(Scene, scene_id)
+    beyond = scene.width + TILE * scene.fog_step, scene.height + TILE * scene.fog_step
+    paint_fog(campaign, scene_id, fog.Polygon.box((0, 0), beyond), state)
+
+
+def forget_explored(campaign: Campaign, scene_id: int) -> None:
+    """All but what is in sight now."""
+    with campaign.step("Forget what was explored") as edit:
+        for tile in campaign.find(FogTile, scene_id=scene_id):
+            edit.put(
+                replace(tile, states=fog.pack(fog.unpack(tile.states) & np.uint8(fog.BY_HAND)))
+            )

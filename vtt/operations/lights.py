@@ -1,0 +1,99 @@
+"""Lights, on the map or carried, and who sees how far."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from vtt.campaign import Campaign
+from vtt.grid import Point
+from vtt.records import Ambient, Character, Eyes, Lamp, Light, Scene, Token
+
+_FARTHEST = 5000  # cells
+
+
+def add_light(campaign: Campaign, scene_id: int, at: Point, lamp: Lamp) -> Light:
+    with campaign.step("Add a light") as edit:
+        light = _shining(campaign, Light(edit.new_id(), scene_id, *at, 0, lamp.color), lamp)
+        edit.add(light)
+    return light
+
+
+def change_light(campaign: Campaign, light_id: int, lamp: Lamp) -> None:
+    with campaign.step("Change a light") as edit:
+        edit.put(_shining(campaign, campaign.get(Light, light_id), lamp))
+
+
+def move_light(campaign: Campaign, light_id: int, at: Point, direction: float) -> None:
+    with campaign.step("Move a light") as edit:
+        edit.put(replace(campaign.get(Light, light_id), x=at[0], y=at[1], direction=direction))
+
+
+def switch_light(campaign: Campaign, light_id: int) -> None:
+    light = campaign.get(Light, light_id)
+    with campaign.step("Put a light out" if light.on else "Light a light") as edit:
+        edit.put(replace(light, on=not light.on))
+
+
+def delete_light(campaign: Campaign, light_id: int) -> None:
+    with campaign.step("Delete a light") as edit:
+        edit.delete(campaign.get(Light, light_id))
+
+
+def lamp_of(campaign: Campaign, light: Light) -> Lamp:
+    cell = campaign.get(Scene, light.scene_id).grid.cell
+    return Lamp(light.bright / cell, light.reach / cell, light.color, light.cone)
+
+
+def set_senses(
+    campaign: Campaign, character_ids: Sequence[int], eyes: Eyes, lamp: Lamp | None
+) -> None:
+    _check_lengths(eyes.reach or 0, eyes.dark)
+    with campaign.step("Change sight and light") as edit:
+        for each in character_ids:
+            edit.put(
+                replace(campaign.get(Character, each), eyes=eyes, lamp=lamp and _checked(lamp))
+            )
+
+
+def turn_tokens(campaign: Campaign, token_ids: Sequence[int], degrees: float) -> None:
+    with campaign.step("Turn") as edit:
+        tokens = (campaign.get(Token, each) for each in token_ids)
+        edit.put(*(replace(token, facing=(token.facing + degrees) % 360) for token in tokens))
+
+
+def set_ambient(campaign: Campaign, scene_id: int, ambient: Ambient) -> None:
+    with campaign.step(f"Make it {ambient}") as edit:
+        edit.put(replace(campaign.get(Scene, scene_id), ambient=ambient))
+
+
+def set_sight(campaign: Campaign, scene_id: int, on: bool) -> None:
+    with campaign.step(f"Turn sight {'on' if on else 'off'}") as edit:
+        edit.put(replace(campaign.get(Scene, scene_id), sight=on, watcher=None))
+
+
+def set_watcher(campaign: Campaign, scene_id: int, token_id: int | None) -> None:
+    """None goes back to the whole party's sight."""
+    with campaign.step("Change whose sight the players have") as edit:
+        edit.put(replace(campaign.get(Scene, scene_id), sight=True, watcher=token_id))
+
+
+def _shining(campaign: Campaign, light: Light, lamp: Lamp) -> Light:
+    cell, lamp = campaign.get(Scene, light.scene_id).grid.cell, _checked(lamp)
+    sizes = {"reach": lamp.dim * cell, "bright": lamp.bright * cell, "cone": lamp.cone}
+    return replace(light, color=lamp.color, **sizes)
+
+
+def _checked(lamp: Lamp) -> Lamp:
+    """Dim light goes at least as far as bright."""
+    _check_lengths(lamp.bright, lamp.dim)
+    if max(lamp.bright, lamp.dim) == 0:
+        raise Refusal("A light needs a range above 0.")
+    if not 1 <= lamp.cone <= 360:
+        raise Refusal("A cone is from 1 to 360 degrees.")
+    return replace(lamp, dim=max(lamp.bright, lamp.dim))
+
+
+def _check_lengths(*cells: float) -> None:
+    if not all(0 <= each <= _FARTHEST for each in cells):
+        raise Refusal(f"A range is from 0 to {_FARTHEST:,} cells.")

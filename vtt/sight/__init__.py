@@ -1,0 +1,1 @@
+"""Line of sight, light and rooms: geometry and rasters, with no campaign in them."""

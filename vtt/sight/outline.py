@@ -1,0 +1,169 @@
+"""Exact line of sight from one point.
+
+Seen from there, a wall is an interval of angles on which 1 / distance = u cos t + v sin t. Between
+two neighbouring ends of intervals the nearest wall has the largest value, unless walls cross there.
+"""
+
+import math
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from vtt.grid import Point
+from vtt.masks import Box, Floats, Mask, counted
+
+Indices = NDArray[np.intp]
+_CRACK = 1e-9  # radians: narrower than this is rounding between walls that meet
+_FIRST_WALLS = 48
+_FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1]]) * 1.01
+
+
+@dataclass(frozen=True, eq=False)
+class Outline:
+    """What can be seen from `origin`: wedge i runs from cuts[i] to cuts[i + 1], up to its wall."""
+
+    origin: Point
+    radius: float
+    cuts: Floats
+    u: Floats
+    v: Floats
+
+    @cached_property
+    def corners(self) -> Floats:
+        """Of its polygon, which `radius` still has to trim."""
+        angles = np.stack([self.cuts[:-1], self.cuts[1:]], axis=1)
+        cos, sin = np.cos(angles), np.sin(angles)
+        # A hair short, so that a point on a wall is seen from neither side.
+        far = (1 - 1e-9) / (self.u[:, None] * cos + self.v[:, None] * sin)
+        return np.stack([far * cos, far * sin], axis=2).reshape(-1, 2) + self.origin
+
+    @cached_property
+    def box(self) -> Box:
+        left, top = np.maximum(self.corners.min(axis=0), np.subtract(self.origin, self.radius))
+        right, bottom = np.minimum(self.corners.max(axis=0), np.add(self.origin, self.radius))
+        return float(left), float(top), float(right), float(bottom)
+
+    def holds(self, points: Floats, within: float = math.inf) -> Mask:
+        x, y = (points - self.origin).T
+        wedge = np.searchsorted(self.cuts[1:-1], np.arctan2(y, x))
+        short_of_wall = self.u[wedge] * x + self.v[wedge] * y < 1 - 1e-9
+        return np.asarray(short_of_wall & (x * x + y * y <= min(self.radius, within) ** 2))
+
+    def meets(self, wall: Floats) -> bool:
+        """Whether a wall is in what is seen, or on its edge."""
+        if distances(wall[None], self.origin)[0] > self.radius:
+            return False
+        ends, corners = wall.reshape(2, 2), self.corners
+        edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
+        if (
+            self.holds(ends).any()
+            or _distances(wall - np.tile(corners, 2)).min() < self.radius * 1e-6
+        ):
+            return True
+        (x1, y1, x2, y2), (dx, dy) = (edges - np.tile(ends[0], 2)).T, ends[1] - ends[0]
+        astride = (dx * y1 - dy * x1) * (dx * y2 - dy * x2) <= 0
+        return bool(
+            (
+                astride
+                & ((x1 * y2 - y1 * x2) * ((x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)) <= 0)
+            ).any()
+        )
+
+
+def look(walls: Floats, origin: Point, radius: float) -> Outline:
+    """`walls` has a row of x1, y1, x2, y2 for each. From on a wall, one side of it is seen."""
+    ends = walls - (*origin, *origin)
+    nearness = _distances(ends)
+    if len(walls) and nearness.min() < radius * 1e-9:
+        hair = radius * 1e-7
+        return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius)
+    # Most walls hide behind the nearest few, so the others are let in a ring at a time.
+    kept, reached, count = _intervals(_FRAME * radius), 0.0, _FIRST_WALLS
+    hiding: tuple[Floats, Indices] | None = None
+    while True:
+        ring = np.partition(nearness, count)[count] if 2 * count < len(walls) else radius
+        ring = min(ring, radius)
+        more = _intervals(ends[(nearness >= reached) & (nearness < ring)])
+        if hiding:
+            cuts, open_before = hiding
+            first = np.searchsorted(cuts, more[0], "right") - 1
+            more = more[:, open_before[np.searchsorted(cuts, more[1])] > open_before[first]]
+        kept = np.concatenate([kept, more], axis=1)
+        cuts, nearest = _nearest(kept)
+        u, v = kept[2, nearest], kept[3, nearest]
+        cos, sin = np.cos(cuts), np.sin(cuts)
+        is_open = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:]) * ring < 1
+        if ring >= radius or not is_open.any():
+            return Outline(origin, radius, cuts, u, v)
+        hiding = cuts, np.concatenate([[0], np.cumsum(is_open)])
+        kept, reached, count = kept[:, np.unique(nearest)], ring, count * 5
+
+
+def distances(walls: Floats, point: Point) -> Floats:
+    return _distances(walls - (*point, *point))
+
+
+def _distances(ends: Floats) -> Floats:
+    x, y, x2, y2 = ends.T
+    dx, dy = x2 - x, y2 - y
+    along = np.minimum(np.maximum(-(x * dx + y * dy) / (dx * dx + dy * dy + 1e-300), 0), 1)
+    x, y = x + along * dx, y + along * dy
+    result: Floats = np.sqrt(x * x + y * y)
+    return result
+
+
+def _intervals(ends: Floats) -> Floats:
+    """Rows of first angle, last angle, u and v. One that passes due west is two."""
+    x1, y1, x2, y2 = ends.T
+    cross = x1 * y2 - y1 * x2
+    a, b = np.arctan2(y1, x1), np.arctan2(y2, x2)
+    rows = np.array([np.where(cross > 0, a, b), np.where(cross > 0, b, a), y2 - y1, x1 - x2])
+    facing = (np.abs(a - b) > _CRACK / 100) & (cross != 0)
+    rows = rows[:, facing]
+    rows[2:] /= cross[facing]
+    wraps = rows[1] < rows[0]
+    rest = rows[:, wraps]
+    rest[0], rows[1, wraps] = -math.pi, math.pi
+    return np.concatenate([rows, rest], axis=1)
+
+
+def _nearest(intervals: Floats) -> tuple[Floats, Indices]:
+    """The angles at which the nearest wall changes, and that wall for each wedge between."""
+    walls, cuts = np.arange(intervals.shape[1]), np.unique(intervals[:2])
+    while True:
+        low, high, u, v = intervals[:, walls]
+        first = np.searchsorted(cuts, low)
+        wall, wedge = counted(np.searchsorted(cuts, high) - first)
+        wedge += first[wall]
+        pair_u, pair_v, middles = u[wall], v[wall], (cuts[:-1] + cuts[1:]) / 2
+        value = pair_u * np.cos(middles)[wedge] + pair_v * np.sin(middles)[wedge]
+        largest = np.full(len(middles), -np.inf)
+        np.maximum.at(largest, wedge, value)
+        best, wins = np.zeros(len(middles), np.intp), value == largest[wedge]
+        best[wedge[wins]] = wall[wins]
+        # A wall that is nearer at either side of a wedge crosses the winner inside it.
+        du, dv = pair_u - u[best][wedge], pair_v - v[best][wedge]
+        cos, sin = np.cos(cuts), np.sin(cuts)
+        lead = np.maximum(
+            du * cos[wedge] + dv * sin[wedge], du * cos[wedge + 1] + dv * sin[wedge + 1]
+        )
+        rivals = np.flatnonzero(lead > 1e-11 * largest[wedge])
+        start, end = cuts[wedge[rivals]], cuts[wedge[rivals] + 1]
+        crossings = start + (np.arctan2(-du[rivals], dv[rivals]) - start) % math.pi
+        inside = (crossings > start + _CRACK / 100) & (crossings < end - _CRACK / 100)
+        if not inside.any():
+            return _joined(cuts, walls[best])
+        cuts = np.unique(np.concatenate([cuts, crossings[inside]]))
+        walls = walls[np.unique(np.concatenate([best, wall[rivals]]))]
+
+
+def _joined(cuts: Floats, nearest: Indices) -> tuple[Floats, Indices]:
+    """Without cracks, and with one wedge for each stretch of a wall."""
+    wide = np.flatnonzero(cuts[1:] - cuts[:-1] > _CRACK)
+    nearest = nearest[wide]
+    new = np.concatenate([[True], nearest[1:] != nearest[:-1]])
+    cuts = np.concatenate([cuts[wide[new]], [math.pi]])
+    cuts[0] = -math.pi
+    return cuts, nearest[new]
