@@ -310,7 +310,7 @@ class GmCanvas(MapView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        aim, scene = self._focus.aim, self._focus.scene
+        aim, scene, screen = self._focus.aim, self._focus.scene, self.viewport().rect()
         if aim and scene and (target := self._focus.token_of(aim.target)):
             actor = self._focus.token_of(aim.actor) or target
             paint_aim(painter, actor.at, target.at, scene.grid.cell * target.size * 0.62)
@@ -322,17 +322,21 @@ class GmCanvas(MapView):
             self.tool.paint(painter)
         if token := self.previewed:
             name = self._table.campaign.sheet(token.character_id).name
-            paint_banner(painter, f"{name}’s view, for you alone · Y ends it")
+            paint_banner(painter, screen, f"{name}’s view, for you alone · Y ends it")
         elif scene and (watcher := self._table.campaign.maybe(Token, scene.watcher)):
             name = self._table.campaign.sheet(watcher.character_id).name
-            paint_banner(painter, f"The players see only {name}’s view · Shift+Y ends it")
+            paint_banner(painter, screen, f"The players see only {name}’s view · Shift+Y ends it")
         if self._players_frame:
-            paint_players_frame(painter, self.mapFromScene(self._players_frame).boundingRect())
+            paint_players_frame(
+                painter, screen, self.mapFromScene(self._players_frame).boundingRect()
+            )
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
-            paint_message(painter, "Drop a picture or a Universal VTT map here,\nor press + above.")
+            paint_message(
+                painter, screen, "Drop a picture or a Universal VTT map here,\nor press + above."
+            )
         elif ground.picture in art.broken and art.preview(ground.picture or "") is None:
-            paint_message(painter, "No picture")
+            paint_message(painter, screen, "No picture")
 
 
 def _files(event: QDropEvent) -> list[Path]:

@@ -28,7 +28,7 @@ def paint_reach(painter: QPainter, reach: QRectF) -> None:
     painter.drawRect(reach)
 
 
-def paint_players_frame(painter: QPainter, frame: QRect) -> None:
+def paint_players_frame(painter: QPainter, screen: QRect, frame: QRect) -> None:
     """`frame` is on the screen."""
     painter.resetTransform()
     _dashed(painter, theme.SIDES["party"])
@@ -36,7 +36,7 @@ def paint_players_frame(painter: QPainter, frame: QRect) -> None:
     painter.setFont(theme.font(11, bold=True))
     text = "Players see this area"
     plate = painter.fontMetrics().boundingRect(text).adjusted(-6, -2, 6, 2)
-    seen = frame.intersected(painter.window())
+    seen = frame.intersected(screen)
     if seen.isEmpty():
         return
     plate.moveTopLeft(seen.topLeft())
@@ -45,19 +45,19 @@ def paint_players_frame(painter: QPainter, frame: QRect) -> None:
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def paint_banner(painter: QPainter, text: str) -> None:
+def paint_banner(painter: QPainter, screen: QRect, text: str) -> None:
     painter.resetTransform()
     painter.setFont(theme.font(12, bold=True))
     plate = painter.fontMetrics().boundingRect(text).adjusted(-10, -4, 10, 4)
-    plate.moveCenter(painter.window().center())
-    plate.moveBottom(painter.window().bottom())
+    plate.moveCenter(screen.center())
+    plate.moveBottom(screen.bottom())
     painter.fillRect(plate, QColor(theme.ACCENT))
     painter.setPen(QColor(theme.INK))
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def paint_message(painter: QPainter, text: str) -> None:
+def paint_message(painter: QPainter, screen: QRect, text: str) -> None:
     painter.resetTransform()
     painter.setFont(theme.font(15))
     painter.setPen(QColor(theme.MUTED))
-    painter.drawText(painter.window(), Qt.AlignmentFlag.AlignCenter, text)
+    painter.drawText(screen, Qt.AlignmentFlag.AlignCenter, text)
