@@ -230,7 +230,11 @@ class Sheet(Values):
         following = [Applied(key) for key in known if key not in put_on and self.value(key)]
         held = following + list(self.applied)
         kinds = {each.name: self.game.system.condition(each.name) for each in held}
-        return sorted(held, key=lambda each: (not kinds[each.name].out, kinds[each.name].acts))
+
+        def gravity(kind: Condition) -> tuple[bool, ...]:
+            return not kind.out, kind.acts, not kind.takes_turns
+
+        return sorted(held, key=lambda each: gravity(kinds[each.name]))
 
     @cached_property
     def out(self) -> bool:

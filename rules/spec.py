@@ -94,6 +94,7 @@ class Field(_Spec, frozen=True):
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
     checks: list[Check] = []
+    held: str = ""  # the flag that one item at a time has, as a weapon in hand does
     carried: bool = False  # its items can change hands
     summary: list[Phrase] = []
     # For a parameter that picks from one of the actor's lists:
@@ -135,6 +136,7 @@ class Condition(_Spec, frozen=True):
     takes_turns: bool = False  # its rounds are the bearer's next turns, which it takes away
     then: str = ""  # the action at the last of those
     free_action: bool = False  # it pays for the bearer's next action, in anyone's turn
+    quiet: bool = False  # the log does not say that it has ended
     note: Template | None = None  # beside its label on the sheet
     follows: str = ""  # the field that names whose moves take the bearer along
 

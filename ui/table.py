@@ -34,7 +34,8 @@ class Table(QObject):
     said = Signal(str)
     refused = Signal(str)
     started = Signal(Job)
-    rolling = Signal(object, object)  # a job that takes a cup, and the answers that it starts with
+    # A job that takes a cup, the answers that it starts with, and whether all dice are real.
+    rolling = Signal(object, object, bool)
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
         super().__init__(parent)
@@ -54,7 +55,7 @@ class Table(QObject):
 
     def play(self, job: Callable[[Cup], object]) -> None:
         """For an operation that may roll: real dice are asked for over the map."""
-        self.rolling.emit(job, ())
+        self.rolling.emit(job, (), False)
 
     def _relay(self, notice: Notice) -> None:
         self.changing.emit(notice)

@@ -60,7 +60,7 @@ class Line(msgspec.Struct, frozen=True):
     """One line of the log."""
 
     text: str
-    kind: str = "note"  # or "roll", "result", "summary" or "story"
+    kind: str = "note"  # or "roll", "result", "summary", "condition" or "story"
     public: str = ""  # what the players may read of it
     dice: tuple[Die, ...] = ()
     by: str = ""  # as in an answer

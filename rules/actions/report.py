@@ -58,10 +58,10 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
             unit = "more action" if system.condition(name).takes_turns else "round"
             lasting = f" for {plural(held.rounds, unit)}" if held.rounds else ""
             text = f"{now.name}: {system.condition(name).label}"
-            lines.append(Line(text + lasting, "result", "" if held.secret else text))
+            lines.append(Line(text + lasting, "condition", "" if held.secret else text))
     for name, held in had.items():
         # "No longer dying" would read as good news about the dead.
-        if name not in has and not now.out:
+        if name not in has and not now.out and not system.condition(name).quiet:
             text = f"{now.name}: no longer {system.condition(name).label}"
             lines.append(Line(text, "result", "" if held.secret else text))
     return lines

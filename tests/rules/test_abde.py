@@ -204,14 +204,14 @@ def test_thirty_six_weeks_give_sixty_and_twenty_four_more_eighty():
 def test_a_new_hero_spends_200_weeks():
     hero = play("study", one(**SEDUCER), skill="seduction", weeks=36).sheets["A"]
     assert (skill(hero, "Seduction").value("score"), hero.value("etw")) == (60, 164)
-    assert Attempt("study", hero, params={"weeks": 165}).unmet()
+    assert Attempt("study", one(etw_spent=190), params={"weeks": 11}).unmet()
 
 
 @pytest.mark.parametrize(
     ("params", "weeks", "cost"),
     [
         ({"teacher": 16}, 36, "1,152ss"),
-        ({}, 72, "nothing"),
+        ({}, 72, "no cost"),
         ({"teacher": 16, "private": True}, 12, "9,216ss"),
     ],
 )
@@ -219,7 +219,7 @@ def test_reaching_bcs_12_takes_36_weeks_taught_72_alone_and_12_in_private(params
     report = play("train", one(**SEDUCER), skill="seduction", goal=12, **params)
     assert skill(report.sheets["A"], "Seduction").value("score") == 60
     assert report.happenings == [Wait(weeks * WEEK)]
-    assert f"{weeks} weeks, for {cost}" in said(report)
+    assert f"{weeks} weeks, " in said(report) and cost in said(report)
 
 
 def test_a_teacher_counts_only_while_still_ahead_and_a_lone_week_is_kept():
@@ -237,7 +237,7 @@ def test_three_skills_a_week_one_physical_and_none_twice():
         return Attempt("train", one(), params=dict(zip(keys, names, strict=False))).unmet()
 
     assert unmet("sword", "music", "reading") == []
-    assert unmet("sword", "axe") == ["Only one physical skill can be trained in a week."]
+    assert unmet("sword", "axe") == ["Sword and Axe are physical: one a week is the most."]
     assert unmet("music", "music") == ["No skill can be trained twice in a week."]
     with pytest.raises(Refusal, match="at most 2,600 weeks"):
         play("train", one(), weeks=10**9)
@@ -250,7 +250,7 @@ def test_a_bcs_16_teacher_of_a_hard_skill_has_8_a_class_and_earns_72gc():
     ]
     pupil, master = one(), one("T", knows={"Foil": 80})
     attempt = Attempt("train", pupil, master, {"skill": "foil", "private": True, "weeks": 2})
-    assert attempt.summaries()[0] == "2 weeks, for 144gc"
+    assert attempt.summaries()[0] == "2 weeks, for 144gc, with T"
     assert attempt.plot().lines == {"Foil": [0, Fraction(9, 2), 9]}
 
 
@@ -439,8 +439,8 @@ def test_rest_heals_at_the_healing_rate():
 
 def test_awards_add_to_experience_and_each_hundred_recalls_a_gift():
     report = play("award", one(experience=98), table={"others": (one("B"),)}, points=9, party=True)
-    assert values(report.sheets["A"], "hero_points experience luck favoured") == [9, 107, 8, 1]
-    assert values(report.sheets["B"], "hero_points favoured") == [9, 0]
+    assert values(report.sheets["A"], "hero_points experience luck gifts") == [9, 107, 8, 1]
+    assert values(report.sheets["B"], "hero_points gifts") == [9, 0]
 
 
 def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
@@ -450,10 +450,11 @@ def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
         one("T", hero_points=1, **GUARDED),
         {"bcs": 12, "type": "crush"},
     )
-    assert offers(attempt, 10) == ["A’s luck: hit", "T’s luck: fumble"]
+    assert offers(attempt, 10) == ["A’s luck: hit", "T’s luck: they fumble"]
     report = with_luck(attempt, [10], "A’s luck: hit", [30, 2, 2])
     assert (report.outcome.damage, report.sheets["A"].value("luck")) == (4, 1)
-    report = with_luck(attempt, [9, 30, 2, 2], "T’s luck: miss")
+    report = with_luck(attempt, [9, 30, 2, 2], "T’s luck: parry")
+    assert report.outcome.band == "Parry"
     assert values(report.sheets["T"], "hp luck") == [30, 0]
     assert offers(Attempt("attack", one(), one("T"), {"bcs": 9}), 9) == []
 
@@ -464,6 +465,27 @@ def test_luck_moves_a_test_one_step_and_cannot_save_a_critical_failure():
     assert with_luck(attempt, [5], "A’s luck: critical success").outcome.band == "Critical success"
     burn = Attempt("fire", one(hero_points=1))
     assert (offers(burn, 1, 1, 19), offers(burn, 1, 1, 20)) == (["A’s luck: the fire ends"], [])
+
+
+def test_luck_is_offered_only_where_it_changes_what_happens():
+    lucky = one(knows={"Fire Bolt": 60}, hero_points=3)
+    assert offers(Attempt("task", lucky, params={"stat": "wit"}), 12) == []
+    assert offers(Attempt("task", lucky, params={"stat": "wit"}), 8) == ["A’s luck: 10 done"]
+    assert offers(Attempt("cast", lucky, one("T")), 12, 1, 1, 1) == []
+    duel = Attempt("challenge", lucky, one("T", hero_points=3))
+    assert [offers(duel, *faces) for faces in ((16, 18), (20, 5), (5, 6))] == [
+        ["A’s luck: wins"],
+        [],
+        ["T’s luck: wins"],
+    ]
+    assert with_luck(duel, (16, 18), "A’s luck: wins").outcome.success
+
+
+def test_starting_weeks_stop_at_the_goal_or_at_100_and_the_afflicted_do_not_heal():
+    for params, spent in (({"goal": 12}, 36), ({"weeks": 200}, 36 + 24 + 18 + 12 + 15)):
+        hero = play("study", one(**SEDUCER), skill="seduction", **params).sheets["A"]
+        assert hero.value("etw_spent") == spent
+    assert play("rest", one(hp=5).with_condition(Applied("diseased"))).sheets["A"].value("hp") == 5
 
 
 def test_a_luck_roll_needs_every_d20_at_or_under_luck():

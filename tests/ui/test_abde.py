@@ -42,8 +42,9 @@ def test_two_rounds_with_a_parry_a_daze_and_a_point_of_luck(table_of):
     gm.throw(13)
     assert "Bandit 1 parries" in log_text(gm.campaign)
     gm.click(luck_buttons(gm)["Knight’s luck: hit"])
+    gm.throw(30, "2 2 2 2 2 2")
     assert gm.sheet("Knight").value("luck") == 2
-    assert gm.sheet("Bandit 1").value("hp") < 32
+    assert gm.sheet("Bandit 1").value("hp") == 20
     assert "Knight’s luck: hit" not in luck_buttons(gm)
     gm.press("Ctrl+Z", "N")
     assert (acting(gm), gm.sheet("Knight").value("luck")) == (("Round 1", 9, "Bandit 1"), 3)
@@ -92,7 +93,7 @@ def test_a_standard_test_and_a_skill_roll_at_a_click(table_of):
     gm.click(gm.values_with("dodge").rollers["dodge"])
     gm.throw(5)
     assert log_text(gm.campaign).splitlines() == [
-        "Burglar tests dodge",
+        "Burglar takes a test",
         "Burglar: d20 [5] Dodge, needs 15",
         "Critical success",
     ]
@@ -104,7 +105,7 @@ def test_a_standard_test_and_a_skill_roll_at_a_click(table_of):
     skills.cards[1].roller.customContextMenuRequested.emit(skills.pos())
     gm.settle()
     assert (gm.card.title.text(), gm.card.forecast.chance.text()) == (
-        "Burglar tests Stealth",
+        "Burglar takes a test",
         "Success 75%",
     )
 
@@ -118,7 +119,9 @@ def test_the_planner_shows_cost_and_curve_and_is_one_step_that_moves_the_clock(t
     gm.click((1, 0))
     pick(gm, "skill_2", "Music")
     gm.settle()
-    assert gm.card.forecast.detail.text().startswith("12 weeks, for 36gc\nFoil: 0 → 24, BCS 4")
+    assert gm.card.forecast.detail.text().startswith(
+        "12 weeks, for 36gc, with Duellist\nFoil: 0 → 24, BCS 4"
+    )
     curves = gm.card.forecast.lines.getPlotItem().listDataItems()
     assert [(each.name(), each.yData[-1]) for each in curves] == [("Foil", 24), ("Music", 14)]
     gm.push("Apply", gm.card)
@@ -147,6 +150,20 @@ def test_a_new_hero_is_led_through_points_race_and_starting_weeks(table_of):
     hero = gm.sheet("New hero")
     assert (hero.value("etw"), hero.problems(), gm.card.isVisible()) == (0, [], False)
     assert gm.window.sheet.guide.step.text().startswith("5 of 5")
+    gm.push("Go")
+    gm.choose("Broadsword")
+    (weapons,) = [
+        p for p in gm.window.sheet.parts if isinstance(p, ListPart) and p.key == "weapons"
+    ]
+    assert [card.holder.isChecked() for card in weapons.cards] == [False, True]
+    gm.click(weapons.cards[0].holder)
+    assert [each.value("in_hand") for each in gm.sheet("New hero").items("weapons")] == [1, 0]
+
+
+def test_a_far_target_is_offered_the_weapon_that_reaches(table_of):
+    gm = table_of("abde", Knight=[(7, 1)], Guard=[(1, 1)])
+    gm.act((7, 1))
+    assert (gm.card.params.values["weapon"], gm.card.objection.text()) == (["Crossbow"], "")
 
 
 def test_hero_points_are_awarded_to_the_party_and_spent(table_of):

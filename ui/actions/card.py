@@ -208,7 +208,10 @@ class ActionCard(QFrame):
         kept = self.params.values if self._asked == replace(aim, target=None) else {}
         self._action, self._asked = action, aim
         self._offer_siblings()
-        usual = self._habits.usual_params(aim.actor, self._action) | dict(aim.params) | kept
+        deed = deed_on_map(
+            self._table.campaign, self._focus.scene_id, Deed(action, aim.actor, aim.target)
+        )
+        usual = self._habits.usual_params(deed) | dict(aim.params) | kept
         self.params.ask_for(
             attempt_of(self._table.campaign, Deed(self._action, aim.actor, aim.target, usual))
         )

@@ -11,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 from rules.actions.attempt import Attempt
 from rules.actions.odds import ActionOdds, odds_in_area
 from rules.actions.requests import Plot
+from rules.dice.odds import Distribution
 from rules.numbers import listed, show_chance
 from ui.actions.bands import Bands
 from ui.actions.damage_chart import DamageChart
@@ -19,6 +20,9 @@ from ui.kit.worker import Worker
 
 if TYPE_CHECKING:
     from ui.actions.line_chart import LineChart
+
+
+_NO_ODDS = ActionOdds(1, 0, 0, Distribution.of({0: 1.0}, True), True, {})
 
 
 class Forecast(QWidget):
@@ -37,6 +41,9 @@ class Forecast(QWidget):
 
     def weigh(self, attempt: Attempt, rolls: bool) -> None:
         self._worker.cancel()
+        if not (attempt.spec.success_label or attempt.spec.bands or "target" in attempt.cast):
+            self._show(attempt, rolls, [_NO_ODDS])
+            return
         self.chance.say("…" * rolls)
         self.detail.say(self.detail.text() or " ")
         self._worker.run(

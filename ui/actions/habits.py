@@ -1,7 +1,10 @@
 """Guesses which action the GM means, and with what, from what each character did last."""
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
+from rules.errors import Refusal
 from ui.focus import Aim
 from vtt.campaign import Campaign
 from vtt.operations.actions import attempt_of
@@ -27,8 +30,16 @@ class Habits:
 
         return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)
 
-    def usual_params(self, actor: int, action: str) -> dict[str, Any]:
-        return self._params.get((actor, action), {})
+    def usual_params(self, deed: Deed) -> dict[str, Any]:
+        """As last time, but with another item if only that one would do, as for a far target."""
+        usual = self._params.get((deed.actor, deed.action), {})
+        attempt = replace(attempt_of(self._campaign, deed), params=usual)
+        with suppress(Refusal):
+            for key, field in attempt.fields.items() if attempt.unmet() else ():
+                for item in attempt.options(key) if field.type == "item" else ():
+                    if not replace(attempt, params={**usual, key: [item.name]}).unmet():
+                        return {**usual, key: [item.name]}
+        return usual
 
     def underfoot(self, aim: Aim, scene_id: int | None) -> int | None:
         """What lies in the actor's own cell, if the action is made for it."""

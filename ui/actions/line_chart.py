@@ -20,12 +20,12 @@ class LineChart(pg.PlotWidget):  # type: ignore[misc]
     def __init__(self) -> None:
         super().__init__(background=theme.PANEL, enableMenu=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setFixedHeight(140)
+        self.setFixedHeight(150)
         plot = self.getPlotItem()
         plot.hideButtons()
         plot.setMouseEnabled(False, False)
         plot.showGrid(x=False, y=True, alpha=0.3)
-        plot.addLegend(offset=(-2, -2), labelTextColor=theme.TEXT, verSpacing=-8)
+        plot.addLegend(offset=(2, 1), labelTextColor=theme.TEXT, colCount=len(_PENS))
         for side in ("left", "bottom"):
             plot.getAxis(side).setPen(theme.EDGE)
             plot.getAxis(side).setTextPen(theme.MUTED)
@@ -42,4 +42,7 @@ class LineChart(pg.PlotWidget):  # type: ignore[misc]
             pen = pg.mkPen(color, width=2, style=style)
             # The legend is rich text.
             plot.plot(list(map(float, values)), pen=pen, name=escape(name), antialias=True)
-        plot.enableAutoRange()
+        heights = [float(value) for values in wanted.lines.values() for value in values]
+        low, high = min(heights), max(heights)
+        plot.enableAutoRange(x=True)
+        plot.setYRange(low, high + max(1, high - low) * 0.45)  # room for the legend

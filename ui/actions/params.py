@@ -1,5 +1,6 @@
 """An action's parameters, as the card asks for them."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -61,6 +62,9 @@ class Params(QWidget):
 
     def move_on(self, attempt: Attempt) -> None:
         """To the next choice that is allowed, if the one just taken no longer is."""
+        for key in [key for key in self.values if self.catalogues and attempt.fields[key].start]:
+            del self.values[key]
+        attempt = replace(attempt, params=dict(self.values))
         for key, catalogue in self.catalogues.items():
             self.values[key] = catalogue.next_allowed(attempt)
 

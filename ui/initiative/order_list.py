@@ -124,7 +124,7 @@ class _RowPainter(QStyledItemDelegate):
         self._view = view
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 40)
+        return QSize(100, 34 if self._view.rows[index.row()].track else 40)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row = self._view.rows[index.row()]
@@ -164,10 +164,10 @@ class _RowPainter(QStyledItemDelegate):
 
     def _paint_phases(self, painter: QPainter, rect: QRect, row: Row) -> None:
         assert row.track is not None
-        line = QRect(rect.left() + 8, rect.top() + 2, rect.width() - 50, 17)
+        line = QRect(rect.left() + 8, rect.top() + 1, rect.width() - 50, 15)
         color = theme.FAINT if row.look.out else theme.TEXT
         taken = paint_text(painter, line, row.look.name, theme.font(12, True), color)
         color = theme.ACCENT if row.acting else theme.MUTED
         paint_text(painter, line.adjusted(taken + 6, 0, 0, 0), row.status, theme.font(11), color)
-        paint_health(painter, QRectF(line.right() + 5, line.top() + 7, 30, 4), row.look.health or 0)
-        paint_track(painter, rect, rect.top() + 26.5, row.track, theme.SIDES[row.look.side])
+        paint_health(painter, QRectF(line.right() + 5, line.top() + 6, 30, 4), row.look.health or 0)
+        paint_track(painter, rect, rect.top() + 22.5, row.track, theme.SIDES[row.look.side])

@@ -44,7 +44,7 @@ def paint_track(painter: QPainter, row: QRect, y: float, track: Track, color: st
     painter.drawLine(QPointF(_MARGIN, y), QPointF(width - _MARGIN, y))
     painter.setPen(QPen(QColor(theme.ACCENT), 1))
     now = count.x(count.now, width)
-    painter.drawLine(QPointF(now, y - 8), QPointF(now, y + 8))
+    painter.drawLine(QPointF(now, y - 6), QPointF(now, y + 6))
     places = []
     for place, mark in enumerate(track.marks):
         twins = [at for at, each in enumerate(track.marks) if each.phase == mark.phase]

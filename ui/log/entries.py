@@ -153,7 +153,11 @@ class EntryPainter(QStyledItemDelegate):
             painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
             theme.icon("clover", theme.GOOD).paint(painter, QRect(box.x() + 4, box.y() + 3, 15, 15))
             words = box.adjusted(23, 0, -3, 0)
-            paint_text(painter, words, answers[-1].text, theme.font(12), theme.TEXT)
+            # Whose it is and what it does are its two ends.
+            fitted = QFontMetrics(theme.font(12)).elidedText(
+                answers[-1].text, Qt.TextElideMode.ElideMiddle, words.width()
+            )
+            paint_text(painter, words, fitted, theme.font(12), theme.TEXT)
         if pencil := self.pencil(index):
             theme.icon("pencil-outline").paint(painter, pencil.adjusted(4, 4, -4, -4))
 
@@ -163,7 +167,8 @@ class EntryPainter(QStyledItemDelegate):
     def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
         entry = self._model.entries[index.row()]
         headed = any(line.kind == "summary" for line in entry.lines)
-        colors = {"summary": theme.ACCENT, "result": theme.TEXT if headed else theme.ACCENT}
+        colors = dict.fromkeys(("summary", "condition", "result"), theme.ACCENT)
+        colors |= {"result": theme.TEXT} if headed else {}
         mixed = any(line.by == "program" for line in entry.lines)
         void = entry.undone or entry.corrected
         title = theme.font(13, bold=True)
@@ -172,10 +177,11 @@ class EntryPainter(QStyledItemDelegate):
             entry.title
         )
         # In a long entry, what came of it would be out of sight below the dice.
-        summary = [line for line in entry.lines if line.kind == "summary"]
-        shown = summary + [line for line in entry.lines if line.kind != "summary"]
+        first = ("summary", "condition") if headed else ()
+        summary = [line for kind in first for line in entry.lines if line.kind == kind]
+        shown = summary + [line for line in entry.lines if line.kind not in first]
         if len(shown) > _LONG and index != self._view.currentIndex():
-            results = [line for line in shown if line.kind in ("summary", "result")]
+            results = [line for line in shown if line.kind in colors]
             shown = summary if summary and len(results) > _LONG else results
         for line in () if void else shown:
             lines.append(

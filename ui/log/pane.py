@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 from typing import cast
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QModelIndex, Qt
 from PySide6.QtWidgets import QApplication, QFormLayout, QListView, QMenu
 
 from rules.actions.cup import Answer, Cup, Waiting
@@ -104,6 +104,7 @@ class LogPane(Pane):
 
     def _show_entries(self, entry_ids: set[int]) -> None:
         self.model.update(entry_ids)
+        self.view.setCurrentIndex(QModelIndex())
         self.view.scrollToTop()
         self._hint.hide()
 
@@ -138,10 +139,19 @@ class LogPane(Pane):
     ) -> None:
         campaign = self._table.campaign
         job = partial(correct_entry, campaign, entry.id, modifier=modifier)
+        # One whose dice were all typed goes on that way.
+        sources = {line.by for line in entry.lines if line.by}
+        typed = bool(sources) and "program" not in sources
         try:
-            job(Cup(real=partial(rolls_real_dice, campaign), known=known, asks_choices=True))
+            job(
+                Cup(
+                    real=lambda who: typed or rolls_real_dice(campaign, who),
+                    known=known,
+                    asks_choices=True,
+                )
+            )
         except Waiting:  # the change calls for real dice or a choice not yet given
-            self._table.rolling.emit(job, known)
+            self._table.rolling.emit(job, known, typed)
 
     def _take_offer(self, entry: LogEntry, known: Sequence[Answer]) -> None:
         self._focus.map_wanted.emit()

@@ -78,7 +78,10 @@ class ActionsPart(SheetPart):
         target = self._table.campaign.sheet(target_id)
         self._against.setText(f"against {target.name}")
         opposed = [
-            key for key in self._offered if self._actions[key].target in ("required", "optional")
+            key
+            for key in self._offered
+            if self._actions[key].target in ("required", "optional")
+            and self._actions[key].success_label
         ]
         campaign, scene_id = self._table.campaign, self._focus.scene_id
         deeds = (

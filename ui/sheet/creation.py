@@ -14,7 +14,7 @@ def _is_done(step: CreationStep, sheet: Sheet) -> bool:
 
 class CreationGuide(SheetPart):
     field_wanted = Signal(str)
-    action_wanted = Signal(str)
+    action_wanted = Signal(str, str)  # and the field that it fills in
 
     def __init__(self) -> None:
         super().__init__()
@@ -36,6 +36,7 @@ class CreationGuide(SheetPart):
 
     def _go(self) -> None:
         if step := self._next:
-            (self.action_wanted if step.action else self.field_wanted).emit(
-                step.action or step.field
-            )
+            if step.action:
+                self.action_wanted.emit(step.action, step.field)
+            else:
+                self.field_wanted.emit(step.field)

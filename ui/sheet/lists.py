@@ -44,6 +44,10 @@ class ItemCard(QFrame):
         if not field.carried:
             giving.hide()
         head = row(words, giving, self.opener, self.remover, spacing=2)
+        self.holder = icon_button("hand-back-right", "Take it in hand", lambda: None)
+        self.holder.setCheckable(True)
+        if field.held:
+            head.insertWidget(1, self.holder)
         if roller:
             head.insertWidget(1, roller)
         head.setStretchFactor(words, 1)
@@ -65,6 +69,7 @@ class ItemCard(QFrame):
         self.name.setText(item.name)
         if self.roller:
             self.roller.setAccessibleName(f"Roll {item.name}")
+        self.holder.setChecked(bool(self._field.held and item.value(self._field.held)))
         self.form.display(item)
         try:
             problems = item_problems(self._field, item)
@@ -114,6 +119,7 @@ class ListPart(SheetPart):
             self.cards.append(card := ItemCard(self._field, self._system, roller))
             card.form.typed.connect(partial(self._change, place))
             card.remover.clicked.connect(partial(self._remove, place))
+            card.holder.clicked.connect(partial(self._hold, place))
             card.pulled.connect(partial(self._drag, place))
             card.takers.aboutToShow.connect(partial(self._list_takers, place))
             self._cards.addWidget(card)
@@ -168,12 +174,21 @@ class ListPart(SheetPart):
 
     def _add(self, preset: Mapping[str, Any]) -> None:
         name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
-        self._table.do(set_list, self.character_id, self.key, [*self._items(), {**name, **preset}])
+        items = [*self._items(), {**name, **preset}]
+        self._table.do(set_list, self.character_id, self.key, self._holding(items, len(items) - 1))
         # A preset that is only a name leaves the rest to be filled in.
         editors = self.cards[-1].form.editors if self.cards and preset.keys() <= {"name"} else {}
         if unfilled := [editor for key, editor in editors.items() if key not in preset]:
             self.cards[-1].set_open(True)
             unfilled[0].widget.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _holding(self, items: list[Mapping[str, Any]], place: int) -> list[Mapping[str, Any]]:
+        held = self._field.held
+        return [{**item, held: at == place} for at, item in enumerate(items)] if held else items
+
+    def _hold(self, place: int) -> None:
+        self._table.do(set_list, self.character_id, self.key, self._holding(self._items(), place))
+        self.display(self._table.campaign.sheet(self.character_id))
 
     def _remove(self, place: int) -> None:
         self.commit()

@@ -24,9 +24,7 @@ class SheetPane(Pane):
         self._table, self._focus = table, focus
         self.header = Header(table, focus)
         self.guide = CreationGuide()
-        self.guide.action_wanted.connect(
-            lambda action: focus.take_aim(Aim(self.guide.character_id, None, action))
-        )
+        self.guide.action_wanted.connect(self._fill_in)
         self.guide.field_wanted.connect(self._go_to)
         self.parts: list[SheetPart] = [self.header, self.guide]
         # It floats, so that its coming and going never moves a field under the pointer.
@@ -112,6 +110,12 @@ class SheetPane(Pane):
             self.explanation.setGeometry(10, top, width, self.explanation.heightForWidth(width))
             self.explanation.raise_()
 
+    def _fill_in(self, action: str, key: str) -> None:
+        for part in self.parts:
+            if isinstance(part, ListPart) and part.key == key:
+                self._reveal_part(part)
+        self._focus.take_aim(Aim(self.guide.character_id, None, action))
+
     def _go_to(self, key: str) -> None:
         for part in self.parts:
             if isinstance(part, ListPart) and part.key == key:
@@ -126,6 +130,8 @@ class SheetPane(Pane):
             if page.isAncestorOf(part):
                 self.reveal(page)
                 page.ensureWidgetVisible(part)
+                bar = page.verticalScrollBar()
+                bar.setValue(min(bar.value(), part.y()))  # of a tall one, its top
 
     def _take_keyboard(self, name_first: bool) -> None:
         self.reveal(self.pages.widget(0))

@@ -66,7 +66,7 @@ class Stage(QWidget):
         self.prompt.closed.connect(focus.map_wanted)
         self.card.opened.connect(self._arrange)
         canvas.camera_moved.connect(self._arrange)
-        table.rolling.connect(lambda job, known: self.prompt.run(job, self.prompt.cup(known)))
+        table.rolling.connect(lambda job, *cup: self.prompt.run(job, self.prompt.cup(*cup)))
         table.started.connect(self.progress.add)
         table.said.connect(self.toast.say)
         table.refused.connect(lambda text: self.toast.say(text, "alert"))

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.errors import Refusal
-from rules.numbers import Number, plural
+from rules.numbers import Number, listed, plural
 from rules.phases import with_phases
 from rules.turns import Order, Slot, join
 from vtt.campaign import Campaign
@@ -22,7 +22,8 @@ def join_fight(
 ) -> None:
     """Starts a fight if there is none. A character whose total is None rolls for it."""
     fight = campaign.fight(scene_id)
-    with campaign.step("Join the fight" if fight else "Start a fight") as edit:
+    names = listed([campaign.sheet(each).name for each in totals][:8])
+    with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
         fight = fight or Fight(edit.new_id(), scene_id, Order())
         present = {key: campaign.sheet(int(key)) for key in fight.turns.members}
         joining = [each for each in totals if str(each) not in present]

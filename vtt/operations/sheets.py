@@ -79,10 +79,11 @@ def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id:
     items = giver.items(key)
     if giver_id == taker_id or place >= len(items):
         return
-    given = items[place]
+    given, held = items[place], giver.specs[key].held
+    stowed = {name: value for name, value in given.stored.items() if name != held}
     with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
         set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
-        set_list(campaign, taker_id, key, [item.stored for item in (*taker.items(key), given)])
+        set_list(campaign, taker_id, key, [*(item.stored for item in taker.items(key)), stowed])
         write_log(campaign, edit.label, public=giver.who.open and taker.who.open)
 
 

@@ -10,12 +10,13 @@ _SIMPLE = (
     *(rolls.test, rolls.challenge, rolls.check, rolls.table),
     *(harm.cast, harm.fall, harm.afflict, harm.rest),
     *(long_actions.load, long_actions.begin, long_actions.finish),
-    *(growth.random_human, growth.race, growth.award),
+    *(growth.random_human, growth.award),
 )
 RULES = {
     **{play.__name__: partial(Simple, play) for play in _SIMPLE},
     **dict.fromkeys(harm.AFFLICTIONS, partial(Simple, harm.suffer)),
     "attack": Attack,
+    "race": growth.Race,
     "task": rolls.Task,
     "study": training.Study,
     "cram": training.Cram,

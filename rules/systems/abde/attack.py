@@ -26,6 +26,8 @@ from rules.systems.abde.tables import ARMOUR, ARMOURS, LOCATIONS, effect_dice, l
 _PARRY = "Parry"
 _BANDS = {FUMBLE: "Fumble", FAILURE: "Miss", SUCCESS: "Hit", CRITICAL: "Heavy hit"}
 _STEPS = {band: step for step, band in _BANDS.items()} | {_PARRY: FAILURE}
+_BETTER = {FAILURE: "no fumble", SUCCESS: "hit", CRITICAL: "heavy hit"}
+_WORSE = {FUMBLE: "they fumble", FAILURE: "parry", SUCCESS: "only a hit"}
 
 Parts = list[tuple[Number, str]]
 
@@ -73,8 +75,10 @@ class Attack(Rule):
         thrown = yield self._to_hit
         die = self._needs - thrown.margin
         yield Say(lambda: f"Margin: {self._reckoning()} − {die} = {thrown.margin}", secret=True)
-        step = yield from luck.sway("to hit", _STEPS[thrown.result], _BANDS, actor, target)
-        result = thrown.result if step == _STEPS[thrown.result] else _BANDS[step]
+        margin = -1 if thrown.result == _PARRY else thrown.margin  # a parry is a plain failure
+        swayed = yield from luck.sway("to hit", margin, actor, _BETTER, target, _WORSE)
+        result = band(self._defence, swayed) if swayed > -10 else _BANDS[FUMBLE]
+        step = _STEPS[result]
         yield Say(lambda: f"{target.name} parries" if result == _PARRY else result, summary=True)
         yield from self._wield()
         effects: list[Effect] = []
@@ -134,11 +138,11 @@ class Attack(Rule):
         left = number(target, "hp") - damage
         effects.append(SetValue(target.who.key, "hp", left))
         if damage > 0 and 2 * damage >= number(target, "max_hp"):
-            yield Say(lambda: f"Critical damage to the {spot.name.lower()}")
+            yield Say(lambda: f"Critical damage to the {spot.name.lower()}", summary=True)
             wounds = [dict(each.stored) for each in target.items("wounds")]
             yield set_items(target, "wounds", [*wounds, {"name": spot.name, "damage": int(damage)}])
             if left > 0 and not target.stopped_by:
-                stands = yield from luck.save(target, "system_shock", "stays conscious")
+                stands = yield from luck.save(target, "system_shock", "stays up")
                 effects += [SetCondition(target.who.key, Applied("unconscious"))] * (not stands)
         return damage
 

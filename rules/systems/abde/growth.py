@@ -32,30 +32,46 @@ def random_human(attempt: Attempt) -> Action[Outcome]:
     return ledger.outcome()
 
 
-def race(attempt: Attempt) -> Action[Outcome]:
-    actor, ledger = attempt.actor, Ledger([attempt.actor])
-    if not (races := written_tables(actor.game, "races")):
-        raise Refusal("There are no races. Add some under House rules.")
-    name = yield Choose("race", tuple(races), actor.who)
-    spec = actor.specs["skills"]
-    skills = {slug(each["name"]): Values(spec.fields, each, {}) for each in spec.presets}
-    skills |= {slug(each.name): each for each in actor.items("skills")}
-    limits, bases = [], {}
-    for words, value in races[name]:
-        if (key := slug(words)) in _attributes(actor):
+class Race(Rule):
+    def __init__(self, attempt: Attempt) -> None:
+        self._actor = actor = attempt.actor
+        spec = actor.specs["skills"]
+        self._skills = {slug(each["name"]): Values(spec.fields, each, {}) for each in spec.presets}
+        self._skills |= {slug(each.name): each for each in actor.items("skills")}
+        if not (races := written_tables(actor.game, "races")):
+            raise Refusal("There are no races. Add some under House rules.")
+        self._races, known = races, [*self._skills, *_attributes(actor)]
+        for name, rows in races.items():
+            for words in (words for words, _ in rows if slug(words) not in known):
+                hint = suggest(slug(words), known)
+                raise Refusal(f"In the race {name}, “{words}” is no attribute or skill.{hint}")
+
+    def notes(self) -> list[str]:
+        def told(words: str, value: int) -> str:
+            return f"{words} {'at most ' * (slug(words) not in self._skills)}{value}"
+
+        return [
+            f"{name}: {', '.join(told(*row) for row in rows)}" for name, rows in self._races.items()
+        ]
+
+    def play(self) -> Action[Outcome]:
+        actor, ledger = self._actor, Ledger([self._actor])
+        name = yield Choose("race", tuple(self._races), actor.who)
+        limits, bases = [], {}
+        for words, value in self._races[name]:
+            if skill := self._skills.get(key := slug(words)):
+                bases[skill] = {
+                    "score": stored_number(max(number(skill, "score"), min(value, 100)))
+                }
+                yield Say(partial("{} {}".format, skill.name, value))
+                continue
             limits.append({"name": actor.label(key), "attribute": key, "most": value})
             if number(actor, key) > value:
-                yield Say(partial("{} is over the race’s {}".format, actor.label(key), value))
-        elif skill := skills.get(key):
-            bases[skill] = {"score": stored_number(max(number(skill, "score"), min(value, 100)))}
-            yield Say(partial("{} {}".format, skill.name, value))
-        else:
-            hint = suggest(key, [*skills, *_attributes(actor)])
-            raise Refusal(f"In the race {name}, “{words}” is no attribute or skill.{hint}")
-    yield set_items(actor, "limits", limits)
-    yield with_skills(actor, bases)
-    ledger.set(actor, race=name)
-    return ledger.outcome()
+                yield Say(partial("{} is over the race’s {}".format, words, value), summary=True)
+        yield set_items(actor, "limits", limits)
+        yield with_skills(actor, bases)
+        ledger.set(actor, race=name)
+        return ledger.outcome()
 
 
 def award(attempt: Attempt) -> Action[Outcome]:
@@ -67,8 +83,10 @@ def award(attempt: Attempt) -> Action[Outcome]:
         ledger.add(sheet, "experience", points)
         if (hundreds := (before + points) // 100) > before // 100:
             reminder = "{} has passed {} experience: a god who was served well may give a gift"
-            yield Say(partial(reminder.format, sheet.name, hundreds * 100))
-            ledger.put_on(sheet, "favoured")
+            yield Say(
+                partial(reminder.format, sheet.name, hundreds * 100), secret=True, summary=True
+            )
+            ledger.add(sheet, "gifts", hundreds - before // 100)
     return ledger.outcome()
 
 
@@ -100,5 +118,5 @@ class Improve(Rule):
         ledger.add(actor, self._key, 1)
         ledger.set(actor, raised=1, hero_points=max(0, number(actor, "hero_points") - self._cost))
         if self._gift:
-            ledger.take_off(actor, "favoured")
+            ledger.set(actor, gifts=max(0, number(actor, "gifts") - 1))
         return ledger.outcome()

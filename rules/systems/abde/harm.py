@@ -9,7 +9,7 @@ from rules.actions.rule import number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural, show_number
 from rules.sheet import Sheet
-from rules.systems.abde.luck import GRADES, Luck, grade
+from rules.systems.abde.luck import FAILURE, GRADES, SUCCESS, Luck, grade, testing
 from rules.systems.abde.tables import effect_dice, fall_speed
 
 AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
@@ -33,7 +33,7 @@ def _heal(ledger: Ledger, sheet: Sheet, amount: Number) -> None:
 
 def _hurt(ledger: Ledger, sheet: Sheet, roll: Roll) -> Action[Number]:
     damage: Number = yield Ruling("Damage", max(0, (yield roll)))
-    yield Say(lambda: f"{show_number(damage)} damage")
+    yield Say(lambda: f"{show_number(damage)} damage to {sheet.name}", summary=True)
     ledger.add(sheet, "hp", -damage)
     return damage
 
@@ -43,7 +43,13 @@ def cast(attempt: Attempt) -> Action[Outcome]:
     target, ledger = attempt.cast.get("target"), Ledger(attempt.cast.values())
     does = text(spell, "does")
     value = number(spell, "bcs") + number(attempt.scope, "modifier")
-    margin = yield from luck.test(actor, spell.name, value, target if does == "damage" else None)
+    margin, victim = (
+        value - (yield testing(actor, spell.name, value)),
+        target if does == "damage" else None,
+    )
+    margin = yield from luck.sway(
+        "spell", margin, actor, {SUCCESS: "it works"}, victim, {FAILURE: "it fails"}
+    )
     yield Say(lambda: GRADES[grade(margin)])
     ledger.set(actor, energy=max(0, number(actor, "energy") - number(spell, "energy")))
     roll = Roll("effect", effect_dice(int(number(spell, "level"))), actor.who, own=True)
@@ -96,6 +102,12 @@ def rest(attempt: Attempt) -> Action[Outcome]:
     yield Say(partial("{} of rest".format, plural(int(days), "day")))
     yield wait(attempt, days * 86_400)
     for sheet in party if days else ():
+        if suffering := [each for each in AFFLICTIONS.values() if sheet.value(each)]:
+            yield Say(
+                partial("{} is {}, and does not heal".format, sheet.name, suffering[0]),
+                summary=True,
+            )
+            continue
         _heal(ledger, sheet, days * number(sheet, "healing_rate"))
         ledger.set(sheet, energy=number(sheet, "max_energy"))
         if sheet.items("wounds") and number(ledger.now(sheet), "hp") >= number(sheet, "max_hp"):

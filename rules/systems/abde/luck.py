@@ -1,9 +1,10 @@
 """Tests on a d20, and the point of luck that moves one a step."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from typing import TypeVar
 
 from rules.actions.requests import Action, Effect, Lookup, Offer, Roll, Say, SetValue
 from rules.actions.rule import number
@@ -11,13 +12,25 @@ from rules.dice.nodes import Dice, Labelled, Literal
 from rules.numbers import Number, show_number
 from rules.sheet import Sheet
 
+T = TypeVar("T")
+Words = Mapping[int, str]  # by grade
 FUMBLE, FAILURE, SUCCESS, CRITICAL = range(4)
 GRADES = ("Critical failure", "Failure", "Success", "Critical success")
+_NONE: Words = {}
 _D20 = Dice(Literal(1), Literal(20))
 
 
 def grade(margin: Number) -> int:
     return (margin > -10) + (margin >= 0) + (margin >= 10)
+
+
+def step_up(margin: Number) -> Number:
+    """The nearest margin of the next grade."""
+    return (-9, 0, 10, margin)[grade(margin)]
+
+
+def step_down(margin: Number) -> Number:
+    return (margin, -10, -1, 9)[grade(margin)]
 
 
 def passed(margin: Number) -> bool:
@@ -41,6 +54,10 @@ def d20(label: str, sheet: Sheet, note: str, own: bool) -> Roll:
     return Roll(label, Labelled(_D20, note), sheet.who, own)
 
 
+def testing(sheet: Sheet, label: str, value: Number) -> Roll:
+    return d20(label, sheet, f"{label}, needs {show_number(value)}", own=True)
+
+
 class Luck:
     """What is spent in one action."""
 
@@ -53,42 +70,43 @@ class Luck:
             for sheet, points in self._spent.items()
         )
 
-    def sway(
-        self, label: str, step: int, words: Mapping[int, str], roller: Sheet, rival: Sheet | None
-    ) -> Action[int]:
-        """A step up for the roller or down for the rival, where `words` names where it leads."""
+    def offer(self, label: str, choices: Iterable[tuple[Sheet | None, str, T]]) -> Action[T | None]:
+        """Each is who would spend the point, what would come of it, and the answer if they do."""
         options = {
-            f"{sheet.name}’s luck: {words[step + by].lower()}": (sheet, step + by)
-            for sheet, by in ((roller, 1), (rival, -1))
-            if sheet and step + by in words and self._has_some(sheet)
+            f"{sheet.name}’s luck: {words}": (sheet, answer)
+            for sheet, words, answer in choices
+            if sheet and words and self._has_some(sheet)
         }
         if not options or (taken := (yield Offer(label, tuple(options)))) is None:
-            return step
-        spender, step = options[taken]
+            return None
+        spender, answer = options[taken]
         self._spent[spender] += 1
         yield Say(lambda: f"{spender.name} spends a point of luck")
-        return step
+        return answer
+
+    def sway(
+        self,
+        label: str,
+        margin: Number,
+        roller: Sheet,
+        better: Words,
+        rival: Sheet | None = None,
+        worse: Words = _NONE,
+    ) -> Action[Number]:
+        """A step up for the roller or down for the rival, to the grades that have words."""
+        step = grade(margin)
+        choices = (
+            (roller, better.get(step + 1, ""), step_up(margin)),
+            (rival, worse.get(step - 1, ""), step_down(margin)),
+        )
+        swayed = yield from self.offer(label, choices)
+        return margin if swayed is None else swayed
 
     def save(self, sheet: Sheet, key: str, saved: str) -> Action[bool]:
         """A test that is only passed or failed, so luck is offered where it would pass it."""
         label, value = sheet.label(key), number(sheet, key)
-        roll = d20(label, sheet, f"{label}, needs {show_number(value)}", own=True)
-        thrown = yield Lookup(roll, faces(value, passed))
-        if thrown.result:
-            return True
-        step = yield from self.sway(label, grade(thrown.margin), {SUCCESS: saved}, sheet, None)
-        return step == SUCCESS
-
-    def test(
-        self, sheet: Sheet, label: str, value: Number, rival: Sheet | None = None
-    ) -> Action[Number]:
-        """Gives the margin. Luck brings it to the nearest one of the next grade."""
-        roll = d20(label, sheet, f"{label}, needs {show_number(value)}", own=True)
-        margin: Number = value - (yield roll)
-        step = yield from self.sway(label, grade(margin), dict(enumerate(GRADES)), sheet, rival)
-        if step == grade(margin):
-            return margin
-        return (-9, 0, 10)[step - 1] if step > grade(margin) else (-10, -1, 9)[step]
+        thrown = yield Lookup(testing(sheet, label, value), faces(value, passed))
+        return passed((yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})))
 
     def _has_some(self, sheet: Sheet) -> bool:
         left = number(sheet, "hero_points") - self._spent[sheet]

@@ -8,32 +8,54 @@ from rules.actions.requests import Action, Choose, Emit, Lookup, Outcome, Roll, 
 from rules.actions.rule import number, picked, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number
-from rules.systems.abde.luck import FAILURE, GRADES, SUCCESS, Luck, grade
+from rules.systems.abde.luck import (
+    CRITICAL,
+    FAILURE,
+    GRADES,
+    SUCCESS,
+    Luck,
+    grade,
+    step_down,
+    step_up,
+    testing,
+)
 from rules.systems.abde.tables import LOCATIONS, location_rows, written_tables
 
 
-def _own_test(attempt: Attempt, luck: Luck) -> Action[Number]:
+def _own_test(attempt: Attempt) -> Action[Number]:
+    """Gives its margin."""
     scope, stat = attempt.scope, text(attempt.scope, "stat")
     label = picked(attempt, "skill").name if stat == "skills" else attempt.actor.label(stat)
     value = number(scope, "value") + number(scope, "modifier")
-    return (yield from luck.test(attempt.actor, label, value, attempt.cast.get("target")))
+    die: Number = yield testing(attempt.actor, label, value)
+    return value - die
 
 
 def test(attempt: Attempt) -> Action[Outcome]:
-    luck = Luck()
-    result = GRADES[grade(margin := (yield from _own_test(attempt, luck)))]
-    yield Say(lambda: result, summary=True)
-    return Outcome(margin >= 0, 0, luck.effects(), result)
+    luck, words = Luck(), dict(enumerate(map(str.lower, GRADES)))
+    margin = yield from luck.sway("test", (yield from _own_test(attempt)), attempt.actor, words)
+    yield Say(lambda: GRADES[grade(margin)], summary=True)
+    return Outcome(margin >= 0, 0, luck.effects(), GRADES[grade(margin)])
+
+
+def _wins(ours: Number, theirs: Number) -> bool:
+    return ours >= 0 and ours > theirs
 
 
 def challenge(attempt: Attempt) -> Action[Outcome]:
     actor, target, scope, luck = attempt.actor, attempt.cast["target"], attempt.scope, Luck()
-    ours = yield from _own_test(attempt, luck)
-    stat = text(scope, "defender_stat")
+    ours, stat = (yield from _own_test(attempt)), text(scope, "defender_stat")
     label = text(scope, "defender_skill") if stat == "skills" else target.label(stat)
-    theirs = yield from luck.test(target, label, number(scope, "defender_value"), actor)
-    won = ours >= 0 and ours > theirs
+    value = number(scope, "defender_value")
+    theirs = value - (yield testing(target, label, value))
     yield Say(lambda: f"Margins: {ours} against {theirs}", secret=True)
+    # The loser is offered a point on either die, if that would turn it round.
+    won = _wins(ours, theirs)
+    own, other = (step_down, step_up) if won else (step_up, step_down)
+    if won != _wins(own(ours), theirs) or won != _wins(ours, other(theirs)):
+        won ^= bool(
+            (yield from luck.offer("challenge", [(target if won else actor, "wins", True)]))
+        )
     yield Say(lambda: f"{(actor if won else target).name} wins", summary=True)
     return Outcome(won, 0, luck.effects())
 
@@ -52,7 +74,9 @@ class Task(Rule):
 
     def play(self) -> Action[Outcome]:
         actor, luck, ledger = self._actor, Luck(), Ledger([self._actor])
-        gain = max(0, (yield from _own_test(self._attempt, luck)))
+        margin = yield from _own_test(self._attempt)
+        # A success that luck makes has a margin of 0, and so would add nothing.
+        gain = max(0, (yield from luck.sway("task", margin, actor, {CRITICAL: "10 done"})))
         done, finished = self._done + gain, self._done + gain >= self._size
         yield Emit(Wait(max(0, round(60 * number(self._attempt.scope, "minutes")))))
         yield Say(lambda: "Finished" if finished else f"{done} of {self._size} done")
@@ -64,11 +88,11 @@ class Task(Rule):
 
 def check(attempt: Attempt) -> Action[Outcome]:
     actor, luck = attempt.actor, Luck()
-    roll = Roll("check", prepare("d100 <= @chance + @modifier", attempt.scope), actor.who)
-    step = SUCCESS if (yield roll) else FAILURE
-    step = yield from luck.sway("check", step, {SUCCESS: GRADES[SUCCESS]}, actor, None)
-    yield Say(lambda: GRADES[step])
-    return Outcome(step == SUCCESS, 0, luck.effects())
+    chance = number(attempt.scope, "chance") + number(attempt.scope, "modifier")
+    happens = yield Roll("check", prepare(f"d100 <= {chance}"), actor.who)
+    happens = happens or (yield from luck.offer("check", [(actor, "success", True)]))
+    yield Say(lambda: GRADES[SUCCESS if happens else FAILURE], summary=True)
+    return Outcome(bool(happens), 0, luck.effects())
 
 
 def table(attempt: Attempt) -> Action[Outcome]:

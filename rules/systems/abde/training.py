@@ -13,7 +13,7 @@ from rules.actions.requests import Action, Emit, Outcome, Plot, Rule, Say
 from rules.actions.rule import number, picked, set_items, text
 from rules.errors import Refusal
 from rules.fields import stored_number
-from rules.numbers import Number, plural
+from rules.numbers import Number, listed, plural
 from rules.sheet import Sheet, Values
 from rules.systems.abde.harm import wait
 from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
@@ -42,25 +42,31 @@ def _weeks(attempt: Attempt) -> int:
 class Study(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor, self._skill = attempt.actor, picked(attempt, "skill")
-        self._weeks = _weeks(attempt)
-
-    def _score(self) -> Number:
-        return trained(number(self._skill, "score"), number(self._skill, "blr"), self._weeks)
+        goal, rate = min(20, number(attempt.scope, "goal")), number(self._skill, "blr")
+        most = int(max(0, number(self._actor, "etw"))) if goal else _weeks(attempt)
+        self._score, self._weeks = number(self._skill, "score"), 0
+        while self._weeks < min(most, _MOST_WEEKS) and bcs(self._score) < (goal or 20):
+            self._score, self._weeks = trained(self._score, rate), self._weeks + 1
 
     def price(self) -> str:
-        return f"BCS {self._skill.value('bcs')} → {bcs(self._score())}"
+        return f"BCS {self._skill.value('bcs')} → {bcs(self._score)}"
 
     def notes(self) -> list[str]:
-        rate = f"{text(self._skill, 'difficulty')}, {float(number(self._skill, 'blr')):.3g} a week"
+        skill = self._skill
+        basis = ", ".join(
+            self._actor.label(text(skill, key)) for key in ("first", "second", "third")
+        )
+        rate = f"{basis}; {text(skill, 'difficulty')}: {float(number(skill, 'blr')):.3g} a week"
         left = plural(int(number(self._actor, "etw")), "starting week")
-        return [f"{_gain(self._skill, self._score())} ({rate})", f"{left} left"]
+        return [f"{_gain(skill, self._score)}, for {self._weeks} of {left}", rate]
 
     def unmet(self) -> list[str]:
         left = number(self._actor, "etw")
-        return [f"Only {left} starting weeks are left."] * (self._weeks > left)
+        too_many = [f"Only {left} starting weeks are left."] * (self._weeks > left)
+        return too_many + ["It would gain nothing."] * (self._weeks == 0)
 
     def play(self) -> Action[Outcome]:
-        ledger, score = Ledger([self._actor]), self._score()
+        ledger, score = Ledger([self._actor]), self._score
         yield with_skills(self._actor, {self._skill: {"score": stored_number(score)}})
         yield Say(lambda: f"{_gain(self._skill, score)}, for {plural(self._weeks, 'week')}")
         ledger.add(self._actor, "etw_spent", self._weeks)
@@ -141,19 +147,17 @@ class Train(Rule):
             amount, coin = course.fee
             costs[coin] += amount * course.taught
         cost = " and ".join(f"{amount:,}{coin}" for coin, amount in sorted(costs.items()) if amount)
-        total = f"{plural(self._weeks, 'week')}, for {cost or 'nothing'}"
+        total = f"{plural(self._weeks, 'week')}, {f'for {cost}' if cost else 'at no cost'}"
+        total += f", with {teacher.name}" if (teacher := self._attempt.cast.get("target")) else ""
         return [total, *(course.summary() for course in self._courses)]
 
     def unmet(self) -> list[str]:
         skills = [course.skill for course in self._courses]
-        reasons = {
-            "No skill can be trained twice in a week.": len({s.name for s in skills}) < len(skills),
-            "Only one physical skill can be trained in a week.": sum(
-                number(skill, "physical") for skill in skills
-            )
-            > 1,
-        }
-        return [reason for reason, applies in reasons.items() if applies]
+        physical = [skill.name for skill in skills if skill.value("physical")]
+        twice = len({skill.name for skill in skills}) < len(skills)
+        if twice:
+            return ["No skill can be trained twice in a week."]
+        return [f"{listed(physical)} are physical: one a week is the most."] * (len(physical) > 1)
 
     def plot(self) -> Plot:
         lines = {c.skill.name: [week.score for week in c.weeks] for c in self._courses}

@@ -1,0 +1,74 @@
+"""Each is timed in a process of its own, and prints its figures as JSON."""
+
+import json
+import os
+import resource
+import sys
+import time
+
+
+def report(**figures):
+    print(json.dumps(figures), flush=True)
+    os._exit(0)
+
+
+def bare():
+    from PySide6.QtWidgets import QApplication, QLabel
+
+    class Window(QLabel):
+        def paintEvent(self, event):
+            super().paintEvent(event)
+            report()
+
+    app, window = QApplication([]), Window("Bare")
+    window.show()
+    app.exec()
+
+
+def start(path):
+    from ui.canvas.gm_canvas import GmCanvas
+    from ui.cli.main import main
+
+    GmCanvas.drawForeground = lambda *_: report()
+    main([path])
+
+
+def qt_decodes(path):
+    from PySide6.QtGui import QImageReader
+
+    QImageReader.setAllocationLimit(0)
+    begun = time.perf_counter()
+    assert not QImageReader(path).read().isNull()
+    report(seconds=time.perf_counter() - begun)
+
+
+def imports(campaign, path):
+    from pathlib import Path
+
+    from PySide6.QtCore import QTimer
+
+    from ui.canvas.gm_canvas import GmCanvas
+    from ui.cli.main import main
+
+    times = {}
+
+    def drop(canvas):
+        times["begun"] = time.perf_counter()
+        canvas.files_dropped.emit([Path(path)])
+
+    def painted(canvas, *_):
+        ground, art = canvas.backdrop.ground, canvas.backdrop.art
+        if not times:
+            times["waiting"] = QTimer.singleShot(2000, lambda: drop(canvas))
+        elif ground and (art.preview(ground.picture) or art.pyramid(ground.picture)):
+            times.setdefault("first", time.perf_counter() - times["begun"])
+            if art.pyramid(ground.picture):
+                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+                report(first=times["first"], tiles=time.perf_counter() - times["begun"], peak=peak)
+
+    GmCanvas.drawForeground = painted
+    main([campaign])
+
+
+if __name__ == "__main__":
+    globals()[sys.argv[1]](*sys.argv[2:])
