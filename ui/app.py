@@ -49,6 +49,7 @@ def _collect_garbage_here(app: QApplication) -> None:
             gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
 
     gc.disable()
+    gc.freeze()  # the program's own objects, which a full collection would pause the game to visit
     timer = QTimer(app, interval=500)
     timer.timeout.connect(collect)
     timer.start()

@@ -26,10 +26,17 @@ def bare():
 
 
 def start(path):
-    from ui.canvas.gm_canvas import GmCanvas
+    from ui import system_libraries
     from ui.cli.main import main
 
-    GmCanvas.drawForeground = lambda *_: report()
+    def hook():
+        """Only now, so that the program imports everything in its own order."""
+        check()
+        from ui.canvas.gm_canvas import GmCanvas
+
+        GmCanvas.drawForeground = lambda *_: report()
+
+    check, system_libraries.check_system_libraries = system_libraries.check_system_libraries, hook
     main([path])
 
 

@@ -4,8 +4,17 @@ import sys
 import time
 from statistics import median
 
+import pytest
+
 from tests.benchmarks.pictures import painted_map
 from vtt.demo import create_demo
+
+
+@pytest.fixture(autouse=True)
+def compiled(tmp_path, monkeypatch):
+    """As an installed program is: the first run leaves its bytecode for the others."""
+    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+    monkeypatch.setenv("PYTHONPYCACHEPREFIX", str(tmp_path / "bytecode"))
 
 
 def run(*words):
@@ -19,7 +28,7 @@ def run(*words):
 
 def test_start_to_first_paint(tmp_path, capsys):
     create_demo(path := tmp_path / "Demo.campaign").close()
-    pairs = [(run("bare")["whole"], run("start", path)["whole"]) for _ in range(9)]
+    pairs = [(run("bare")["whole"], run("start", path)["whole"]) for _ in range(10)][1:]
     bare, ours = map(median, zip(*pairs, strict=True))
     with capsys.disabled():
         print(f"\nstart: {ours:.2f} s; a bare window: {bare:.2f} s; ratio {ours / bare:.1f}")

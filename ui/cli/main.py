@@ -1,6 +1,7 @@
 """Arguments in, exit status out. Commands import what they need, so that each starts quickly."""
 
 import argparse
+import gc
 import io
 import json
 import os
@@ -63,6 +64,10 @@ def _open_window(arguments: list[str]) -> int:
     parser.add_argument("campaign", nargs="?", type=Path, metavar="CAMPAIGN")
     parser.add_argument("--players", action="store_true", help="also open the players' window")
     options = parser.parse_args(arguments)
+
+    # Neither helps a window, and each would add a tenth to its start.
+    gc.disable()
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
     from ui.system_libraries import check_system_libraries
     from vtt.campaign import Campaign

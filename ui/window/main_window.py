@@ -187,7 +187,8 @@ class MainWindow(QMainWindow):
     def _lay_out_panes(self) -> None:
         left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
         for pane, area in zip(self._panes, (left, left, right, right), strict=True):
-            pane.setFloating(False)
+            if pane.isFloating():
+                pane.setFloating(False)
             self.addDockWidget(area, pane)
             pane.show()
         self.resizeDocks([self.cast, self.sheet], [244, 330], Qt.Orientation.Horizontal)
