@@ -300,6 +300,7 @@ class System(_Spec, frozen=True):
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
     senses: list[Sense] = []
+    resources: list[Phrase] = []  # of a hero, for the players' window
     creation: list[CreationStep] = []
     ready_made: list[ReadyMade] = []
 

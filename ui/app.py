@@ -29,7 +29,7 @@ def run(campaign: Campaign | None, players: bool) -> int:
     window = shell.start(campaign)
     sys.excepthook = report
     if players:
-        window.projector.show_scene()
+        window.projector.open_at_start()
         window.commands.refresh()
     for stop in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop, lambda *_: app.closeAllWindows())

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from PySide6.QtCore import QObject, Signal
 
 from rules.errors import Refusal
+from ui.marks import Marks
 from ui.table import Table
 from vtt.records import Character, Fight, Scene, Token
 from vtt.store.journal import Notice
@@ -40,6 +41,7 @@ class Focus(QObject):
         self.selected: tuple[int, ...] = ()  # tokens
         self.character_id: int | None = None  # whose sheet is open
         self.aim: Aim | None = None
+        self.marks = Marks(self)
         table.changing.connect(self._drop_what_is_gone)
         table.changed.connect(self._follow_turn)
         self._turn: tuple[int, int | None] | None = None
@@ -81,6 +83,7 @@ class Focus(QObject):
         if scene_id is not None:
             with suppress(Refusal):  # a read-only campaign can still be looked through
                 self._campaign.look_at(scene_id)
+        self.marks.clear()
         self.scene_id, self.selected, self.aim = scene_id, (), None
         for signal in (self.scene_changed, self.selection_changed, self.aim_changed):
             signal.emit()

@@ -11,6 +11,7 @@ from ui.kit.progress import Job
 from vtt.campaign import Campaign
 from vtt.records import Character, Fight, Light, LogEntry, Scene, Settings, Token, Wall
 from vtt.store.journal import Notice
+from vtt.telling import Teller
 from vtt.viewing import Viewer
 
 P = ParamSpec("P")
@@ -34,6 +35,7 @@ class Table(QObject):
     said = Signal(str)
     refused = Signal(str)
     started = Signal(Job)
+    awaited = Signal(object)  # the request that a person has yet to answer, or None
     # A job that takes a cup, the answers that it starts with, and whether all dice are real.
     rolling = Signal(object, object, bool)
 
@@ -41,6 +43,7 @@ class Table(QObject):
         super().__init__(parent)
         self.campaign = campaign
         self.viewer = Viewer(campaign)
+        self.teller = Teller(self.viewer)
         campaign.listeners.append(self._relay)
 
     def do(

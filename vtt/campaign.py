@@ -10,7 +10,7 @@ from typing import Self
 from rules.errors import Refusal
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system, read_system, shipped_ids, system_text
-from vtt.exploring import explore_after
+from vtt.aftermath import look_again
 from vtt.names import clean_name
 from vtt.records import Character, Fight, Scene, Settings, Token, Wall
 from vtt.sight.lookout import Lookout
@@ -120,7 +120,7 @@ class Campaign(Journal):
         return lookout
 
     def _complete(self, edit: Edit) -> None:
-        explore_after(self, edit.changes)
+        look_again(self, edit.changes)
 
     def tokens(self, scene_id: int) -> tuple[Token, ...]:
         return self.find(Token, scene_id=scene_id)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -11,29 +11,14 @@ import numpy as np
 
 from vtt import fog
 from vtt.grid import Point
-from vtt.records import Character, FogTile, Light, Scene, Token, Wall
+from vtt.records import Character, FogTile, Scene, Token
 from vtt.seen import eye_of, players_vision
 from vtt.sight.vision import Eye
-from vtt.store.history import Change
 
 if TYPE_CHECKING:
     from vtt.campaign import Campaign
 
 _MOST_STOPS = 40
-
-
-def explore_after(campaign: Campaign, changes: Iterable[Change]) -> None:
-    scene_ids = set()
-    for record in (change.record for change in changes):
-        if isinstance(record, Token | Wall | Light | FogTile):
-            scene_ids.add(record.scene_id)
-        elif isinstance(record, Scene):
-            scene_ids.add(record.id)
-        elif isinstance(record, Character):
-            scene_ids |= {t.scene_id for t in campaign.find(Token) if t.character_id == record.id}
-    for scene_id in scene_ids:
-        if (scene := campaign.maybe(Scene, scene_id)) and scene.sight:
-            explore(campaign, scene_id)
 
 
 def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[Eye]:
@@ -51,6 +36,9 @@ def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[E
 
 
 def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:
+    watcher = campaign.maybe(Token, campaign.get(Scene, scene_id).watcher)
+    if watcher and campaign.get(Character, watcher.character_id).side != "party":
+        return  # a glimpse through another's eyes is not the party's knowledge
     lookout, vision = campaign.lookout(scene_id), players_vision(campaign, scene_id)
     tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
     seen = lookout.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))

@@ -40,7 +40,9 @@ def log_as_text(entries: Iterable[LogEntry], form: str, secrets: bool) -> str:
             lines = [style.escape(text) for text in said if text]
             if entry.title:
                 lines = [
-                    style.title.format(style.escape(entry.title)),
+                    style.title.format(
+                        style.escape(entry.title if secrets else entry.public_title)
+                    ),
                     *map(style.line.format, lines),
                 ]
             blocks.append("\n".join(lines))

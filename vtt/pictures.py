@@ -13,6 +13,7 @@ from rules.errors import Cancelled, Refusal
 MAX_SIDE = 50_000
 FLOOR = (24, 26, 32)  # behind a picture's transparent parts
 _PORTRAIT = 256
+_HANDOUT = 2560
 _PREVIEW = 2048
 _JPEG = b"\xff\xd8\xff"
 _SIGNATURES = (b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")
@@ -117,6 +118,14 @@ def make_portrait(data: bytes) -> bytes:
     read_picture(data)
     image = vips().Image.thumbnail_buffer(data, _PORTRAIT, height=_PORTRAIT, crop="attention")
     return bytes(image.colourspace("srgb").pngsave_buffer(keep="none"))
+
+
+def make_handout(data: bytes) -> bytes:
+    """No larger than a screen needs."""
+    read_picture(data)
+    image = vips().Image.thumbnail_buffer(data, _HANDOUT, size="down").colourspace("srgb")
+    image = image.flatten(background=list(FLOOR)) if image.hasalpha() else image
+    return bytes(image.jpegsave_buffer(Q=92, keep="none"))
 
 
 def render_svg(drawing: bytes) -> Picture:

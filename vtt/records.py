@@ -15,6 +15,7 @@ Side = Literal["party", "enemy", "neutral"]
 Ambient = Literal["day", "dusk", "dark"]
 # A curtain stops only sight and a fence only movement. A cut only divides the fog into rooms.
 WallKind = Literal["wall", "door", "secret_door", "window", "curtain", "fence", "cut"]
+EnemyHealth = Literal["rules", "word", "bar", "numbers"]
 RealDice = Literal["nobody", "heroes", "everyone"]
 
 MAX_WALLS = 200_000  # in a scene
@@ -37,6 +38,12 @@ class Settings(Record, frozen=True):
     clock: int = 0  # seconds
     real_dice: RealDice = "nobody"
     favourites: tuple[Favourite, ...] = ()
+    enemy_health: EnemyHealth = "rules"
+
+
+class Handout(Record, frozen=True):
+    name: str
+    picture: str
 
 
 class Scene(Record, frozen=True):
@@ -127,6 +134,8 @@ class Character(Record, frozen=True):
     picture: str | None = None
     eyes: Eyes = Eyes()
     lamp: Lamp | None = None
+    alias: str = ""  # what the players call it, if not its name
+    met: bool = False  # the players have seen this copy, so its number is settled
 
     @property
     def key(self) -> str:
@@ -142,6 +151,7 @@ class Token(Record, frozen=True):
     hidden: bool = False
     facing: float = 0  # degrees, clockwise from the right
     lean: Point = (0.0, 0.0)  # off a wall that it stands on, to the side that it came from
+    way: tuple[Point, ...] = ()  # the corners that its last move went round
 
     @property
     def eye(self) -> Point:
@@ -213,3 +223,4 @@ class LogEntry(Record, frozen=True):
     undone: bool = False
     corrected: bool = False
     tray: bool = False
+    public_title: str = ""

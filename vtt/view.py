@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Literal, get_args
 
+import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
@@ -13,6 +15,10 @@ from vtt.grid import Grid, Point
 from vtt.masks import TILE, Box, Floats, Levels, Mask, Tile, by_tile
 
 Glow = NDArray[np.uint32]  # premultiplied ARGB
+MarkKind = Literal["ruler", "path", "circle", "cone", "line", "box", "ping", "pointer"]
+CameraMode = Literal["shown", "map", "follow", "mirror", "held"]
+Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
+SIDES: tuple[Edge, ...] = get_args(Edge)
 STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
@@ -38,6 +44,7 @@ class Look:
     badges: tuple[Badge, ...] = ()
     out: bool = False
     icon: str = ""  # of a thing that is no creature
+    note: str = ""  # what is told of its health in words or numbers
 
     @property
     def caption(self) -> str:
@@ -54,6 +61,7 @@ class Piece:
     look: Look
     acting: bool = False
     hidden: bool = False
+    hero: bool = False
 
 
 @dataclass(frozen=True)
@@ -161,15 +169,65 @@ class Lines:
 
 
 @dataclass(frozen=True)
+class Glide:
+    piece: Piece
+    points: tuple[Point, ...]  # evenly along the stretch that is seen
+
+    def at(self, share: float) -> Point:
+        place, rest = divmod(share * (len(self.points) - 1), 1)
+        (x, y), (to_x, to_y) = (
+            self.points[int(place)],
+            self.points[min(int(place) + 1, len(self.points) - 1)],
+        )
+        return x + (to_x - x) * rest, y + (to_y - y) * rest
+
+
+@dataclass(frozen=True)
+class Mark:
+    """What the GM's hand shows. Only a public one reaches the players."""
+
+    kind: MarkKind
+    start: Point
+    end: Point
+    public: bool
+    label: str = ""
+    width: float = 0  # of a line
+    age: float = 0  # of a ping, from 0 to 1
+
+
+@dataclass(frozen=True)
 class TurnRow:
     look: Look
     acting: bool
+    next: bool
+    phases: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class Turns:
+    round: int
+    phase: int  # 0 in a game without them
+    rows: tuple[TurnRow, ...]
+
+
+@dataclass(frozen=True)
+class Hero:
+    look: Look
+    hit_points: str
+    resources: tuple[str, ...]
 
 
 @dataclass(frozen=True)
 class PublicRoll:
+    id: int = field(compare=False)
     title: str
     lines: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    picture: bytes = field(repr=False)
+    caption: str = ""
 
 
 @dataclass(frozen=True)
@@ -179,7 +237,35 @@ class PlayersView:
     ground: Ground | None = None
     cover: Cover | None = None
     pieces: tuple[Piece, ...] = ()
-    round: int = 0
-    turns: tuple[TurnRow, ...] = ()
-    roll: PublicRoll | None = None
     lines: Lines = field(default_factory=Lines)
+    turns: Turns | None = None
+    party: tuple[Hero, ...] = ()
+    roll: PublicRoll | None = None
+    ask: str = ""
+    exhibit: Exhibit | None = None
+    interval: Exhibit | None = None
+
+
+class Shot(msgspec.Struct, frozen=True):
+    """Where a camera looks: its centre and its width, in the scene's pixels."""
+
+    x: float
+    y: float
+    width: float
+
+
+class Showing(msgspec.Struct, frozen=True):
+    """How the GM has set the players' window."""
+
+    scene_id: int | None = None
+    camera: CameraMode = "shown"
+    frame: Shot | None = None
+    locked: bool = False
+    true_scale: bool = False
+    figures: bool = False  # real ones stand for the heroes
+    sides: dict[str, Edge | None] = {}  # of the table, for each overlay; None is off
+    exhibit: int | None = None  # a handout, or a character for its portrait
+    interval: int | None = None  # a handout
+
+    def side_of(self, overlay: str) -> Edge | None:
+        return self.sides.get(overlay, "bottom")

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtt.campaign import Campaign
 from vtt.masks import Floats, Mask, counted
+from vtt.sight.lookout import SLIVER
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.view import STYLES, Cover, Lines
 
@@ -51,19 +53,35 @@ def players_lines(
     styles[opened] = STYLES.index("open door")
     if scene.picture:
         drawn = (opened | (watched & walls.of_kind("door"))) & scene.sight
-    else:
-        drawn = walls.of_kind("wall", "window", *DOORS) & _shown(walls, cover, scene.grid.cell)
-    return Lines(np.column_stack([walls.ends[drawn], styles[drawn]]))
+        return Lines(np.column_stack([walls.ends[drawn], styles[drawn]]))
+    which, ends = lookout.latest(
+        "stretches", (walls, cover), lambda: _stretches(walls, cover, scene.grid.cell)
+    )
+    return Lines(np.column_stack([ends, styles[which]]))
 
 
-def _shown(walls: WallMap, cover: Cover, cell: float) -> Mask:
-    """Whether any of each wall is on ground that shows."""
-    shown = np.zeros(len(walls.walls), bool)
-    near = np.flatnonzero(walls.in_box(cover.open_box) if cover.open_box else shown)
-    start, along = walls.ends[near, :2], walls.ends[near, 2:] - walls.ends[near, :2]
-    counts = np.minimum(np.hypot(*along.T) * 3 // cell, 3000).astype(np.intp) + 1
-    wall, number = counted(counts)
-    points = start[wall] + along[wall] * ((number + 0.5) / counts[wall])[:, None]
-    for shift in (-cover.step, cover.step):
-        shown[near[wall[cover.shows(np.add(points, (shift, shift * 0.618)))]]] = True
-    return shown
+def _stretches(walls: WallMap, cover: Cover, cell: float) -> tuple[NDArray[np.intp], Floats]:
+    """The parts of walls that have shown ground beside them, and the wall of each.
+
+    The ground must be deeper than a sliver, or a hidden room's walls would stick out as stubs.
+    """
+    drawable = walls.of_kind("wall", "window", *DOORS)
+    near = np.flatnonzero(walls.in_box(cover.open_box or (0, 0, -1, -1)) & drawable)
+    a, b = walls.ends[near, :2], walls.ends[near, 2:]
+    along = (b - a) / (np.hypot(*(b - a).T)[:, None] + 1e-300)
+    along *= np.where(along @ (1, 1e-6) < 0, -1, 1)[:, None]
+    # Samples are laid from the scene's corner, so where a wall is split makes no difference.
+    first, last = np.sort([(a * along).sum(axis=1), (b * along).sum(axis=1)], axis=0)
+    foot, spacing = a - along * (a * along).sum(axis=1)[:, None], cell / 20
+    counts = (last // spacing - first // spacing).astype(np.intp) + 1
+    wall, number = counted(np.minimum(counts, 100_000))
+    at = ((first // spacing)[wall] + number + 0.5) * spacing
+    points, deep = foot[wall] + along[wall] * at[:, None], along[wall] * (SLIVER + 0.04) * cell
+    beside = np.zeros(len(at), bool)
+    for side in (deep[:, ::-1] * (1, -1), deep[:, ::-1] * (-1, 1)):
+        beside |= cover.shows(points + side + deep) & cover.shows(points + side - deep)
+    joined = np.append(False, beside[1:] & beside[:-1] & (number[1:] > 0))
+    starts, ends = np.flatnonzero(beside & ~joined), np.flatnonzero(beside & ~np.roll(joined, -1))
+    wall, more = wall[starts], 0.04 * cell
+    limits = np.maximum(at[starts] - more, first[wall]), np.minimum(at[ends] + more, last[wall])
+    return near[wall], np.hstack([foot[wall] + along[wall] * each[:, None] for each in limits])

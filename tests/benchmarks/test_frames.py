@@ -14,6 +14,7 @@ from tests.helpers import at
 from tests.ui.conftest import shell, start, themed  # noqa: F401
 from tests.ui.hands import ALT, LEFT, PLAIN, RIGHT
 from tests.vtt.mazes import dungeon
+from ui.projector.lens import Lens
 from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.importers.draft import Draft, DraftLight, DraftWall
@@ -59,7 +60,7 @@ class Stopwatch(QObject):
         super().__init__()
         self.paints = 0
         for view in views:
-            view.viewport().installEventFilter(self)
+            view.installEventFilter(self)
 
     def eventFilter(self, watched, event):
         self.paints += event.type() == QEvent.Type.Paint
@@ -93,7 +94,7 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
     for window in (gm.window, players):
         window.resize(SCREEN)
     gm.settle()
-    handle, times, timed = gm.window.windowHandle(), {}, Stopwatch(gm.canvas, players)
+    handle, times, timed = gm.window.windowHandle(), {}, Stopwatch(gm.canvas.viewport(), players)
 
     def spot(place):
         return gm._where(gm.point(place))[1]
@@ -121,6 +122,11 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
     ]
     frames("a drag frame", LEFT, begin := spot(at(41, 41)), circle)
     QTest.mouseRelease(handle, LEFT, PLAIN, begin)
+    displays = gm.window.projector.displays
+    displays.set_lens(Lens(corners=((0.06, 0.03), (0.95, 0), (1, 1), (0.01, 0.94))))
+    frames("a drag frame with keystone", LEFT, begin, circle)
+    QTest.mouseRelease(handle, LEFT, PLAIN, begin)
+    displays.set_lens(Lens())
     frames("a pan frame", RIGHT, begin, [2 * each for each in circle])
     QTest.mouseRelease(handle, RIGHT, PLAIN, begin)
 

@@ -46,7 +46,7 @@ class Gm:
 
     def settle(self):
         workers = self.window.findChildren(Worker)
-        workers.append(self.window.importer)
+        workers += filter(None, [self.window.importer, self.window.projector.picture])
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
         for _ in range(3):
             QApplication.processEvents()
@@ -213,6 +213,6 @@ class Gm:
         return toast.label.text() if toast.isVisible() else ""
 
     def open_players(self):
-        self.press("F5")
+        self.press("Shift+F5")
         self.come_back()
-        return self.window.projector.window
+        return self.window.projector.displays.window

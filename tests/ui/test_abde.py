@@ -83,8 +83,8 @@ def test_the_players_see_each_combatant_once_and_no_enemy_s_defence(table_of):
     players = gm.open_players()
     gm.press("I")
     gm.act((2, 1), 12, 30, "1 1 1 1 1 1")
-    assert [row.look.name for row in players.view.turns] == ["Knight", "Bandit 1"]
-    assert not {"OCD", "needs", "leather"} & set(" ".join(players.view.roll.lines).split())
+    assert [row.look.name for row in players.picture.view.turns.rows] == ["Knight", "Bandit 1"]
+    assert not {"OCD", "needs", "leather"} & set(" ".join(players.picture.view.roll.lines).split())
 
 
 def test_a_standard_test_and_a_skill_roll_at_a_click(table_of):

@@ -143,12 +143,12 @@ def test_diagnosis_shows_the_players_a_survivor_s_hit_points(table_of):
     gm = table_of("audnd", Zombie=[(1, 1), (2, 1)])
     players = gm.open_players()
     sheets.type_value(gm.campaign, gm.id("Zombie 1"), "zombie", "false")
-    assert [piece.look.caption for piece in players.view.pieces] == [
-        "Zombie 1, 50 hit points",
-        "Zombie 2",
+    assert [piece.look.note for piece in players.picture.view.pieces] == [
+        "50 hp",
+        "",
     ]
     characters.delete_character(gm.campaign, gm.id("Scientist"))
-    assert players.view.pieces[0].look.badges == ()
+    assert players.picture.view.pieces[0].look.note == ""
 
 
 def test_the_grid_offers_only_what_can_be_used_and_shows_all_dice_at_a_choice(table_of):

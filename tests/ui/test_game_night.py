@@ -35,11 +35,11 @@ def test_a_game_night(start, campaign_path, map_file):
     assert (gm.token("Mara").at, gm.token("Ghoul 1").at) == (mara, ghoul)
 
     players = gm.open_players()
-    assert not pixels(players).any()
+    assert not pixels(players)[: players.picture.layout.places["party"].top()].any()
     gm.press("R")
     gm.drag(gm.point((20 * cell, 6 * cell)), gm.point((28 * cell, 17 * cell)))
     gm.press("Esc")
-    assert [piece.look.name for piece in players.view.pieces] == ["Mara", "Ghoul 1"]
+    assert [piece.look.name for piece in players.picture.view.pieces] == ["Mara", "Ghoul 1"]
     assert 0.1 < pixels(players).any(axis=2).mean() < 0.6
 
     gm.tab(gm.window.cast.tabs, "Initiative")
@@ -61,7 +61,7 @@ def test_a_game_night(start, campaign_path, map_file):
     attack(ghoul, 11, 9)
     assert [gm.sheet(name).value("hp") for name in ("Mara", "Ghoul 1")] == [12, -3]
     assert gm.window.initiative.order.rows[1].status == "dying"
-    assert [badge.label for badge in players.view.pieces[1].look.badges] == ["Dying"]
+    assert [badge.label for badge in players.picture.view.pieces[1].look.badges] == ["Dying"]
 
     gm.press("Ctrl+Z")
     assert contents(gm.campaign) == before_the_blow

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QPointF
 from PySide6.QtGui import QImage, QTransform
 
 from tests.helpers import at, dice, encode, levels, put, reveal, wall_up
@@ -32,7 +33,10 @@ def test_what_is_hidden_or_under_fog_changes_no_pixel(gm):
 def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm, previewed):
     """Two pictures that differ in every covered pixel must look the same."""
     rng, views = np.random.default_rng(1), []
-    backdrop, art = gm.open_players().backdrop, rng.integers(0, 256, (1500, 2100, 3), np.uint8)
+    backdrop, art = (
+        gm.open_players().picture.backdrop,
+        rng.integers(0, 256, (1500, 2100, 3), np.uint8),
+    )
     for twin in (False, True):
         if twin:
             step = views[0].cover.step
@@ -47,7 +51,7 @@ def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm, previe
         wall_up(gm.campaign, scene, (12, 1), (19, 2.3), (15, 6.1), (12, 1))
         lights.set_sight(gm.campaign, scene.id, True)
         put(gm.campaign, scene, "Scout", (1550, 300))
-        views.append(gm.window.table.viewer.players_view(scene.id))
+        views.append(gm.window.table.teller.view(scene.id))
         backdrop.art.offer(picture.key, picture.preview)
         if previewed:
             backdrop.art._pyramids[picture.key] = None
@@ -85,7 +89,7 @@ def test_blackout_and_freeze(gm):
     gm.press("F")
     assert (pixels(players) != before).any()
     gm.press("F5")
-    assert gm.window.projector.window is None
+    assert gm.window.projector.displays.window is None
 
 
 def test_all_four_corners_of_a_very_large_picture_show_in_both_windows(gm, tmp_path):
@@ -101,18 +105,21 @@ def test_all_four_corners_of_a_very_large_picture_show_in_both_windows(gm, tmp_p
     for view in (gm.canvas, gm.open_players()):
         shown = pixels(view)
         for place, color in enumerate(colors):
-            corner = view.on_screen((300 + place % 2 * 8446, 300 + place // 2 * 11450))
+            spot = QPointF(300 + place % 2 * 8446, 300 + place // 2 * 11450)
+            to_screen = view.viewportTransform() if view is gm.canvas else view.picture.to_screen
+            corner = to_screen.map(spot).toPoint()
             assert shown[corner.y(), corner.x()].tolist() == pytest.approx(color, abs=5)
 
 
-def test_a_blackout_outlasts_the_window_and_a_new_campaign_opens_dark(gm, shell):
-    gm.press("B")
-    assert not pixels(gm.open_players()).any()
+def test_the_window_opens_black_and_so_does_a_new_campaign_s(gm, shell):
+    gm.press("F5")
+    gm.come_back()
+    assert not pixels(gm.window.projector.displays.window).any()
     gm.press("Shift+F5")
-    assert pixels(gm.window.projector.window).any()
+    assert pixels(gm.window.projector.displays.window).any()
     gm.command("fresh demo")
     assert shell.window is not gm.window
-    assert not pixels(shell.window.projector.window).any()
+    assert not pixels(shell.window.projector.displays.window).any()
 
 
 def test_the_gm_s_own_words_for_a_condition_stay_private_unless_ticked(gm):
@@ -124,13 +131,16 @@ def test_the_gm_s_own_words_for_a_condition_stay_private_unless_ticked(gm):
         if tick:
             gm.press("Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Space")
         gm.press("Return")
-    assert [badge.label for badge in players.view.pieces[0].look.badges] == ["Stunned", "on fire"]
+    assert [badge.label for badge in players.picture.view.pieces[0].look.badges] == [
+        "Stunned",
+        "on fire",
+    ]
 
 
 def test_the_gm_can_hand_the_players_a_view_and_take_it_back(gm):
     players = gm.open_players()
-    whole = players.in_view
+    whole = players.picture.in_view
     gm.press(*"+++++", "Shift+V")
-    assert players.in_view.height() == pytest.approx(gm.canvas.in_view.height(), rel=0.02)
+    assert players.picture.in_view.height() == pytest.approx(gm.canvas.in_view.height(), rel=0.02)
     gm.press("Shift+R")
-    assert players.in_view == whole
+    assert players.picture.in_view == whole

@@ -39,7 +39,7 @@ def built(gm):
 
 
 def names(players):
-    return [piece.look.name for piece in players.view.pieces]
+    return [piece.look.name for piece in players.picture.view.pieces]
 
 
 def test_walls_are_drawn_as_a_room_or_a_chain_and_a_door_goes_into_one(gm):
@@ -99,11 +99,12 @@ def test_one_click_opens_a_door_and_its_menu_locks_it(house):
 
 def test_a_drag_reveals_nothing_until_the_drop_and_undo_takes_it_back(house):
     gm, players = house, house.open_players()
-    before, during = pixels(players), []
-    gm.drag((2, 2), (6, 3), midway=lambda: during.append(pixels(players)))
-    assert (during[0] == before).all()
+    before, view, during = pixels(players), players.picture.view, []
+    gm.drag((2, 2), (6, 3), midway=lambda: during.append(players.picture.view))
+    assert during == [view]
     assert names(players) == ["Mara", "Ghoul 1"]
-    gm.press("Ctrl+Z", "Shift+R")
+    gm.press("Ctrl+Z")
+    gm.settle()
     assert alike(pixels(players), before)
 
 
@@ -136,7 +137,7 @@ def test_a_door_a_monster_a_torch_and_a_secret_door_change_no_pixel_from_behind_
     lights.add_light(gm.campaign, scene.id, (410, 250), Lamp(3, 6, "#ff0000"))
     wall_up(gm.campaign, scene, (4.5, 1), (4.5, 2), kind="door")
     tokens.delete_tokens(gm.campaign, [gm.token("Ghoul 1").id])
-    players.redraw()
+    players.picture.redraw()
     assert (pixels(players) == before).all()
 
 
@@ -152,18 +153,14 @@ def test_no_frame_of_a_scene_change_shows_anything_while_no_hero_is_there(gm):
     class Camera(QObject):
         def eventFilter(self, watched, event):
             if event.type() == QEvent.Type.Paint:
-                players.viewport().removeEventFilter(self)
-                frames.append(
-                    players._frame.fresh(players.size(), players.viewportTransform()).toImage()
-                )
-                frames.append(list(players.view.pieces))
-                players.viewport().installEventFilter(self)
+                frames.append(players.image().copy())
+                frames.append(list(players.picture.view.pieces))
             return False
 
-    players.viewport().installEventFilter(camera := Camera())
+    players.installEventFilter(camera := Camera())
     gm.press("Shift+F5")
     gm.settle()
-    players.viewport().removeEventFilter(camera)
+    players.removeEventFilter(camera)
     assert frames and not any(frames[1::2]) and not pixels(players).any()
     assert all(
         (np.array(each.constBits()).view(np.uint32) == 0xFF000000).all() for each in frames[::2]
@@ -185,7 +182,7 @@ def test_redrawing_only_what_changed_gives_the_same_picture_as_redrawing_it_all(
         gm.settle()
         for view in (gm.canvas, players):
             piecemeal = pixels(view).astype(int)
-            view.redraw()
+            getattr(view, "picture", view).redraw()
             assert (np.abs(pixels(view) - piecemeal).max(axis=2) > 24).sum() < 30
         assert (kept[0] != pixels(gm.canvas)).any()
 
@@ -196,7 +193,7 @@ def test_lights_are_placed_changed_aimed_put_out_and_carried(house):
     gm.push("Dark")
     forget_explored(gm.campaign, gm.window.focus.scene_id)
     players, form = gm.open_players(), gm.canvas.tool.form
-    assert not levels(players.view).any()
+    assert not levels(players.picture.view).any()
     gm.click((2, 4))
     gm.click(form.cone)
     gm.type("90", "Return")
@@ -206,14 +203,14 @@ def test_lights_are_placed_changed_aimed_put_out_and_carried(house):
     assert (light.cone, light.reach, light.direction) == pytest.approx((90, 800, -90), abs=3)
     assert light.at == pytest.approx(at(2, 3), abs=4)
     gm.click((2, 3), times=2)
-    assert levels(players.view).max() == 62
+    assert levels(players.picture.view).max() == 78
     gm.press("Del", "Esc")
     gm.click((2, 2))
     gm.press("Shift+L")
     gm.push("Torch")
     gm.press("Return")
     assert (gm.campaign.find(Light), gm.campaign.get(Character, gm.id("Mara")).lamp.dim) == ((), 8)
-    assert levels(players.view).max() == 255
+    assert levels(players.picture.view).max() == 255
 
 
 def test_a_room_is_cut_by_a_drag_and_revealed_by_a_click(house):
@@ -221,7 +218,10 @@ def test_a_room_is_cut_by_a_drag_and_revealed_by_a_click(house):
     gm.press("O")
     gm.drag(corner(gm, 6, 5), corner(gm, 6, 1))
     gm.click((7, 3))
-    assert players.view.cover.shows(np.array([at(6, 4), at(5, 4)])).tolist() == [True, False]
+    assert players.picture.view.cover.shows(np.array([at(6, 4), at(5, 4)])).tolist() == [
+        True,
+        False,
+    ]
     gm.click(gm.point((600, 300)), RIGHT)
     gm.click((7, 3))
     assert names(players) == ["Mara", "Ghoul 1"]
@@ -256,8 +256,9 @@ def test_nothing_is_painted_while_nothing_happens(house, qtbot):
 
     gm.drag((2, 2), (2, 3))
     gm.settle()
+    qtbot.wait(200)  # the live preview follows a little later
     watch = Watch()
-    for view in (gm.canvas, players):
-        view.viewport().installEventFilter(watch)
+    for view in (gm.canvas.viewport(), players):
+        view.installEventFilter(watch)
     qtbot.wait(300)
     assert painted == []

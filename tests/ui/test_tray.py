@@ -117,7 +117,7 @@ def test_a_secret_roll_never_reaches_the_players(gm, tray):
     players = gm.open_players()
     gm.type("d4", "Return", "Ctrl+Shift+S")
     gm.type("d20", "Return")
-    assert players.view.roll.title.startswith("d4: ")
+    assert players.picture.view.roll.title.startswith("d4: ")
     assert "secret" in footnote(gm.window.log.model.entries[0])
 
 
@@ -179,7 +179,7 @@ def test_secrecy_covers_actions_and_outlasts_a_restart(gm, start):
     gm.click((2, 2))
     gm.hover((5, 2))
     gm.press("T", "Return")
-    assert (log_text(gm.campaign).splitlines()[0], players.view.roll) == (
+    assert (log_text(gm.campaign).splitlines()[0], players.picture.view.roll) == (
         "Mara attacks Ghoul 1",
         None,
     )

@@ -11,6 +11,7 @@ from vtt.operations import scenes
 from vtt.operations.fog import paint_all_fog, paint_fog
 from vtt.records import Scene
 from vtt.seen import in_view
+from vtt.telling import Teller
 from vtt.viewing import Viewer
 
 POINTS = st.tuples(st.integers(-20, 120), st.integers(-20, 120))
@@ -18,7 +19,7 @@ XS, YS = np.arange(0, 100, 2) + 0.513, np.arange(0, 100, 2) + 0.271
 
 
 def covered(campaign, scene):
-    return levels(Viewer(campaign).players_view(scene.id)) == 0
+    return levels(Teller(Viewer(campaign)).view(scene.id)) == 0
 
 
 @settings(max_examples=60)

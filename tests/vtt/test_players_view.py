@@ -5,6 +5,7 @@ import pytest
 from tests.helpers import at, dice, put, reveal
 from vtt.operations import actions, fights, sheets, tokens, tray, turns
 from vtt.records import Deed, TrayRoll
+from vtt.telling import Teller
 from vtt.viewing import Viewer
 
 
@@ -17,7 +18,7 @@ def room(campaign, scene):
 
 
 def view(campaign, scene):
-    return replace(Viewer(campaign).players_view(scene.id), cover=None)
+    return replace(Teller(Viewer(campaign)).view(scene.id), cover=None)
 
 
 @pytest.mark.parametrize("secret", ["hidden", "under fog"])
@@ -36,7 +37,7 @@ def test_an_unseen_enemy_leaves_no_row_gap_marker_or_roll(campaign, scene, room,
         campaign, scene.id, Deed("attack", lurker.character_id, hero.character_id), dice(1, 20)
     )
     assert view(campaign, scene) == before
-    assert [row.look.name for row in before.turns] == ["Mara", "Ghoul 1"]
+    assert [row.look.name for row in before.turns.rows] == ["Mara", "Ghoul 1"]
 
 
 def test_a_public_roll_gives_dice_and_outcome_but_no_enemy_s_numbers(campaign, scene, room):
@@ -65,4 +66,4 @@ def test_an_enemy_s_health_and_secret_conditions_stay_with_the_gm(campaign, scen
 
 def test_the_mask_cannot_be_changed(campaign, scene, room):
     with pytest.raises(ValueError, match="read-only"):
-        Viewer(campaign).players_view(scene.id).cover.patches[0, 0].level[0, 0] = 0
+        Teller(Viewer(campaign)).view(scene.id).cover.patches[0, 0].level[0, 0] = 0

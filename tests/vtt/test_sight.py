@@ -14,6 +14,7 @@ from vtt.operations import characters, fights, lights, scenes, sheets, tokens, w
 from vtt.operations.fog import forget_explored, paint_all_fog, paint_fog
 from vtt.records import Eyes, FogTile, Lamp, Scene, Token, Wall
 from vtt.sight.lookout import SLIVER
+from vtt.telling import Teller
 from vtt.view import STYLES
 from vtt.viewing import Viewer
 
@@ -34,7 +35,7 @@ class House:
 
     @property
     def view(self):
-        return Viewer(self.campaign).players_view(self.id)
+        return Teller(Viewer(self.campaign)).view(self.id)
 
     @property
     def names(self):
@@ -76,7 +77,7 @@ def test_what_a_door_showed_stays_dim_and_without_its_creatures_and_undo_forgets
     walls.swing_door(house.campaign, house.door)
     assert (house.names, house.level((9, 3), (7, 1))) == (["Mara", "Ghoul 1"], [255, 0])
     walls.swing_door(house.campaign, house.door)
-    assert (house.names, house.level((9, 3), (7, 1))) == (["Mara"], [62, 0])
+    assert (house.names, house.level((9, 3), (7, 1))) == (["Mara"], [78, 0])
     house.campaign.undo()
     house.campaign.undo()
     assert (contents(house.campaign), house.level((9, 3))) == (before, [0])
@@ -149,7 +150,7 @@ def test_light_dark_vision_and_range_decide_what_is_seen(house):
     house.senses(house.ghoul, lamp=TORCH)
     assert (house.names, house.level((9, 3))) == (["Mara", "Ghoul 1"], [255])
     tokens.set_hidden(campaign, [house.ghoul.id], True)
-    assert house.level((9, 3)) == [62]
+    assert house.level((9, 3)) == [78]
     tokens.set_hidden(campaign, [house.ghoul.id], False)
     house.senses(house.mara, Eyes(reach=6.5, dark=20))
     assert house.names == ["Mara"]
@@ -163,24 +164,24 @@ def test_a_cone_lights_only_what_its_bearer_faces(house):
     house.senses(house.mara, lamp=Lamp(5, 9, cone=60))
     assert [bool(each) for each in house.level((5, 3), (2, 1), (2, 5))] == [True, False, False]
     house.move(at(2, 2))
-    assert house.level((2, 1), (5, 3), (2, 5)) == [255, 62, 0]
+    assert house.level((2, 1), (5, 3), (2, 5)) == [255, 78, 0]
 
 
 def test_the_party_s_sight_is_combined_unless_the_gm_picks_one(house):
     other = put(house.campaign, house.scene, "Tam", at(8, 2))
     assert house.level((2, 2), (9, 2)) == [255, 255]
     lights.set_watcher(house.campaign, house.id, other.id)
-    assert (house.names, house.level((2, 2), (9, 2))) == (["Ghoul 1", "Tam"], [62, 255])
+    assert (house.names, house.level((2, 2), (9, 2))) == (["Ghoul 1", "Tam"], [78, 255])
     tokens.delete_tokens(house.campaign, [other.id])
     assert house.names == ["Mara"]
 
 
 def test_the_dead_and_the_hidden_do_not_look(house):
     tokens.set_hidden(house.campaign, [house.mara.id], True)
-    assert (house.names, house.level((2, 2))) == ([], [62])
+    assert (house.names, house.level((2, 2))) == ([], [78])
     house.campaign.undo()
     sheets.add_condition(house.campaign, [house.mara.character_id], "Dead")
-    assert house.level((2, 2)) == [62]
+    assert house.level((2, 2)) == [78]
 
 
 def test_fog_by_hand_wins_over_sight_both_ways_until_it_is_rubbed_out(house):
@@ -209,7 +210,7 @@ def test_the_way_walked_is_explored_but_not_a_way_through_walls(house):
     for door in house.campaign.find(Wall, kind="door"):
         walls.swing_door(house.campaign, door.id)
     assert house.move(at(2, 9), (5, 3), (6, 3), (8, 3), (8, 5), (8, 7), (5, 9)) == []
-    assert house.level((10, 1), (6, 5)) == [62, 62]
+    assert house.level((10, 1), (6, 5)) == [78, 78]
     house.campaign.undo()
     assert house.move(at(20, 1), (8, 1), (12, 1)) == ["Mara went through a wall."]
     assert house.level((10, 1), (6, 5)) == [0, 0]
@@ -287,14 +288,52 @@ def test_what_is_kept_between_changes_agrees_with_a_fresh_look(campaign, seed):
         )()
         if rng.random() < 0.2:
             campaign.undo()
-        kept = Viewer(campaign).players_view(scene.id)
+        kept = Teller(Viewer(campaign)).view(scene.id)
         with Campaign.open(campaign.path) as fresh:
-            afresh = Viewer(fresh).players_view(scene.id)
+            afresh = Teller(Viewer(fresh)).view(scene.id)
             assert (fresh.find(Token), fresh.find(FogTile)) == (
                 campaign.find(Token),
                 campaign.find(FogTile),
             )
         assert (kept.cover.changes_from(afresh.cover), kept.pieces) == ([], afresh.pieces)
+
+
+def test_a_hidden_room_s_walls_leave_no_stubs_on_the_wall_that_is_seen(house):
+    def drawn():
+        rows = house.view.lines.rows
+        return [rows[:, ::2][:, :2].max(), rows[:, 1::2].max()]
+
+    wall_up(house.campaign, house.scene, (2, 6), (2, 9), (4, 9), (4, 6))
+    assert drawn() == pytest.approx([600, 600], abs=1)
+    assert not (house.view.lines.rows[:, 0] == 200).any()
+
+
+def test_a_door_drawn_across_a_curve_opens_it(campaign, scene):
+    turns = np.linspace(0, 2 * np.pi, 41)
+    ring = np.column_stack([8 + 4 * np.cos(turns), 8 + 4 * np.sin(turns)]).round(6).tolist()
+    wall_up(campaign, scene, *ring)
+    door = wall_up(campaign, scene, ring[2], ring[5], kind="door")
+    lights.set_sight(campaign, scene.id, True)
+    put(campaign, scene, "Mara", (800, 800))
+    beyond = np.array([(800 + 600 * np.cos(turns[3]), 800 + 600 * np.sin(turns[3]))])
+    for seen in (False, True):
+        assert Teller(Viewer(campaign)).view(scene.id).cover.shows(beyond)[0] == seen
+        walls.swing_door(campaign, door.id)
+
+
+def test_hiding_a_room_spares_the_wall_that_a_room_in_sight_shares(house):
+    reveal(house.campaign, house.scene, (600, 100), (1100, 600))
+    rooms, before = house.campaign.lookout(house.id).rooms, house.levels
+    hidden = rooms.apart(rooms.at(at(9, 2)), house.view.cover.shows)
+    paint_fog(house.campaign, house.id, hidden, fog.HIDDEN)
+    assert (house.levels[50:190, :204] == before[50:190, :204]).all()
+    assert not house.levels[:, 210:].any()
+
+
+def test_a_glimpse_through_an_enemy_s_eyes_explores_nothing(house):
+    for watcher in (house.ghoul.id, None):
+        lights.set_watcher(house.campaign, house.id, watcher)
+    assert house.level((9, 2)) == [0]
 
 
 def test_a_preview_explores_nothing(house):
@@ -315,7 +354,7 @@ def test_a_hairline_crack_lets_no_beam_through_and_small_gaps_are_found_and_clos
     wall_up(campaign, scene, (1, 6), (5.1, 6))
     lights.set_sight(campaign, scene.id, True)
     put(campaign, scene, "Mara", at(2, 3))
-    assert not levels(Viewer(campaign).players_view(scene.id))[:150, 180:400].any()
+    assert not levels(Teller(Viewer(campaign)).view(scene.id))[:150, 180:400].any()
     gaps = campaign.lookout(scene.id).gaps
     assert sorted(round(a[1]) for a, _ in gaps) == [350, 700]
     walls.close_gaps(campaign, scene.id)

@@ -16,7 +16,7 @@ from vtt.tiles import TILE, Pyramid
 from vtt.view import Cover, Ground, Lines
 
 _FLOOR = "#565a5e"
-GM_FOG = 0.55
+GM_FOG = 0.6
 
 
 @dataclass
@@ -49,14 +49,16 @@ class Backdrop:
             cell = ground.grid.cell * to_screen.m11()
             self._picture(painter, ground, seen, to_screen)
             self._grid(painter, ground, seen, to_screen)
-            if not self.for_gm:
+            # Drawn walls are the map itself, and fade with it. Doors on a picture must always show.
+            over = self.for_gm or ground.picture is not None
+            if not over:
                 paint_lines(painter, self.lines, to_screen, cell, self.ratio, for_gm=False)
             if self.cover:
                 soft = self._softening(ground, self.cover, to_screen.m11())
                 paint_shade(painter, ground, self.cover, seen, to_screen, soft, self.darkest)
-            if self.for_gm:
-                painter.setClipRect(part)
-                paint_lines(painter, self.lines, to_screen, cell, self.ratio, for_gm=True)
+            if over:
+                painter.setClipRect(part if self.for_gm else on_map)
+                paint_lines(painter, self.lines, to_screen, cell, self.ratio, self.for_gm)
 
     def changes(self, cover: Cover, lines: Lines, to_screen: QTransform) -> Iterator[QRect]:
         """What would look different with these."""

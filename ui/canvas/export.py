@@ -5,7 +5,7 @@ import os
 import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QRectF
+from PySide6.QtCore import QEventLoop
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -51,8 +51,7 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
                     to_band = QTransform(scale, 0, 0, scale, 0, -top)
                     backdrop.paint(band, band.rect(), to_band)
                     with QPainter(band) as painter:
-                        whole = QRectF(band.rect())
-                        scene.render(painter, whole, to_band.inverted()[0].mapRect(whole))
+                        pieces.paint(painter, band.rect(), to_band)
                     band.convertTo(QImage.Format.Format_RGBX8888)
                     rows.write(band.constBits())
             image = vips().Image.rawload(os.fspath(raw), width * finer, height * finer, 4)[:3]

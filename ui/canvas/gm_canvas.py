@@ -22,20 +22,25 @@ from PySide6.QtWidgets import QToolTip
 from rules.errors import Refusal
 from rules.spec import ActionSpec
 from ui.canvas.art import MapArt
+from ui.canvas.blots import paint_blots
 from ui.canvas.map_view import MapView
-from ui.canvas.marks import paint_aim, paint_banner, paint_message, paint_players_frame, paint_reach
+from ui.canvas.mark_art import mark_box, paint_mark
+from ui.canvas.marks import paint_aim, paint_banner, paint_message, paint_reach
 from ui.focus import Focus
 from ui.kit import mime, theme
 from ui.kit.widgets import tip
 from ui.table import Table
 from ui.tools.tool import Pointer, Tool, outline
+from vtt.fog import has_hand
 from vtt.grid import Grid, Point
 from vtt.operations.movement import cells_left
 from vtt.operations.sheets import give_item
 from vtt.operations.tokens import place_character
-from vtt.records import Scene, Token
-from vtt.view import Lines, Piece
+from vtt.records import FogTile, Scene, Token
+from vtt.view import Lines, Mark, Piece
 from vtt.wall_lines import gm_lines
+
+_MARK_TEXT = 13
 
 
 class GmCanvas(MapView):
@@ -43,7 +48,7 @@ class GmCanvas(MapView):
     tool_changed = Signal()
 
     def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
-        super().__init__(art, for_gm=True, name_size=12)
+        super().__init__(art)
         self._table, self._focus = table, focus
         self.tool = Tool()
         self.pointer: QPointF | None = None  # in the viewport
@@ -52,7 +57,9 @@ class GmCanvas(MapView):
         self._trial_grid: Grid | None = None
         self._dragged: Mapping[int, Point] = {}
         self.previewing = False
-        self._players_frame: QRectF | None = None
+        self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
+        self.over_tool = Tool()  # is offered each press first
+        self._pressed: Tool | None = None
         self.reach: QRectF | None = None  # how far the one selected token can move
         self.setAccessibleName("Map")
         self.setAcceptDrops(True)
@@ -61,6 +68,7 @@ class GmCanvas(MapView):
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
         focus.aim_changed.connect(self.viewport().update)
+        focus.marks.changed.connect(self._mark_changed)
         focus.map_wanted.connect(self.setFocus)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
         table.tokens_changed.connect(self._tokens_changed)
@@ -68,7 +76,6 @@ class GmCanvas(MapView):
         table.fight_changed.connect(self._show_pieces)
         table.settings_changed.connect(self._show_pieces)
         table.changed.connect(self._show_ground)
-        table.scenes_changed.connect(lambda: self.viewport().update())
         table.changed.connect(self._show_reach)
         focus.selection_changed.connect(self._show_reach)
         self._show_scene()
@@ -119,10 +126,11 @@ class GmCanvas(MapView):
         self._show_ground()
         self.redraw()
 
-    def outline_players_frame(self, frame: QRectF | None) -> None:
-        if frame != self._players_frame:
-            self._players_frame = frame
-            self.viewport().update()
+    def _mark_changed(self, *marks: Mark | None) -> None:
+        for mark in filter(None, marks):
+            self.viewport().update(
+                mark_box(mark, self.viewportTransform(), _MARK_TEXT).toAlignedRect()
+            )
 
     def keep_camera(self) -> None:
         if self._table.campaign.maybe(Scene, self._scene_id) and self._scene_id is not None:
@@ -145,6 +153,7 @@ class GmCanvas(MapView):
     def _show_ground(self) -> None:
         viewer, scene = self._table.viewer, self._focus.scene
         if scene is None:
+            self._overlaid = "", ()
             self.show_ground(None, None, Lines())
             return
         ground = viewer.ground(scene)
@@ -160,6 +169,20 @@ class GmCanvas(MapView):
             self.redraw()
         lines = gm_lines(self._table.campaign, scene.id, self.tool.shows_walls)
         self.show_ground(ground, cover, lines)
+        painted = self._table.campaign.find(FogTile, scene_id=scene.id) if scene.sight else ()
+        overlaid = self._banner(scene), tuple(each for each in painted if has_hand(each.states))
+        if overlaid != self._overlaid:
+            self._overlaid = overlaid
+            self.viewport().update()
+
+    def _banner(self, scene: Scene) -> str:
+        campaign = self._table.campaign
+        if token := self.previewed:
+            return f"{campaign.sheet(token.character_id).name}’s view, for you alone · Y ends it"
+        if token := campaign.maybe(Token, scene.watcher):
+            name = campaign.sheet(token.character_id).name
+            return f"The players see only {name}’s view · Shift+Y ends it"
+        return ""
 
     @property
     def previewed(self) -> Token | None:
@@ -218,7 +241,8 @@ class GmCanvas(MapView):
         pointer = self._point(event)
         super().mousePressEvent(event)
         if not self.panning and self._scene_id is not None:
-            self.tool.press(pointer)
+            self._pressed = self.over_tool if self.over_tool.grabs(pointer) else self.tool
+            self._pressed.press(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.starts_pan(event):
@@ -230,12 +254,13 @@ class GmCanvas(MapView):
         super().mouseMoveEvent(event)
         pointer = self._point(event)
         if not self.panning and self._scene_id is not None:
-            self.tool.move(pointer)
+            (self.over_tool if self._pressed is self.over_tool else self.tool).move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
-            self.tool.release(self._point(event))
+            pressed, self._pressed = self._pressed, None
+            (self.over_tool if pressed is self.over_tool else self.tool).release(self._point(event))
 
     def _point(self, event: QMouseEvent) -> Pointer:
         self.pointer = event.position()
@@ -246,6 +271,7 @@ class GmCanvas(MapView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.pointer = None
+            self.tool.leave()
         elif isinstance(event, QHelpEvent):
             piece = self.pointed_at()
             QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else ""), self)
@@ -308,6 +334,12 @@ class GmCanvas(MapView):
             outline(painter, theme.BAD)
             painter.drawRect(QRectF(*scene.grid.within(target.at, cells)))
 
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        super().drawBackground(painter, rect)
+        if (scene := self._focus.scene) and self._overlaid[1]:
+            part = QRectF(rect) & QRectF(0, 0, scene.width, scene.height)
+            paint_blots(painter, self._overlaid[1], scene.fog_step, part)
+
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         aim, scene, screen = self._focus.aim, self._focus.scene, self.viewport().rect()
@@ -320,16 +352,12 @@ class GmCanvas(MapView):
             paint_reach(painter, self.reach)
         if scene:
             self.tool.paint(painter)
-        if token := self.previewed:
-            name = self._table.campaign.sheet(token.character_id).name
-            paint_banner(painter, screen, f"{name}’s view, for you alone · Y ends it")
-        elif scene and (watcher := self._table.campaign.maybe(Token, scene.watcher)):
-            name = self._table.campaign.sheet(watcher.character_id).name
-            paint_banner(painter, screen, f"The players see only {name}’s view · Shift+Y ends it")
-        if self._players_frame:
-            paint_players_frame(
-                painter, screen, self.mapFromScene(self._players_frame).boundingRect()
-            )
+        if self._overlaid[0]:
+            paint_banner(painter, screen, self._overlaid[0])
+        painter.resetTransform()
+        for mark in self._focus.marks.shown.values():
+            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT)
+        self.over_tool.paint(painter)
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
             paint_message(

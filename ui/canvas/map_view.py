@@ -1,4 +1,4 @@
-"""A map with tokens and a camera. Both windows are one of these; neither is given a campaign."""
+"""A map with tokens and a camera. It is not given a campaign."""
 
 from PySide6.QtCore import QEvent, QMargins, QPoint, QPointF, QRect, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import (
@@ -24,9 +24,8 @@ _LARGEST_CELL = 600
 
 class MapView(QGraphicsView):
     camera_moved = Signal()
-    steered = Signal()  # by a person
 
-    def __init__(self, art: MapArt, for_gm: bool, name_size: int) -> None:
+    def __init__(self, art: MapArt) -> None:
         super().__init__()
         self._scene = QGraphicsScene(-_ROOM, -_ROOM, 2 * _ROOM, 2 * _ROOM, self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -38,8 +37,8 @@ class MapView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.pieces = Pieces(self._scene, name_size)
-        self.backdrop = Backdrop(art, for_gm, GM_FOG if for_gm else 1)
+        self.pieces = Pieces(self._scene, name_size=12)
+        self.backdrop = Backdrop(art, for_gm=True, darkest=GM_FOG)
         self._frame = Frame(self.backdrop)
         self.zoom = 1.0
         self._centre = QPointF()
@@ -96,14 +95,10 @@ class MapView(QGraphicsView):
         away = QPointF() if at is None else at - middle
         zoom = self._bounded(self.zoom * factor)
         self._look(self._centre + away / self.zoom - away / zoom, zoom)
-        self.steered.emit()
 
     def bring_into_view(self, point: Point) -> None:
         if not self.viewport().rect().adjusted(20, 20, -20, -20).contains(self.on_screen(point)):
-            self.centre_on(point)
-
-    def centre_on(self, point: Point) -> None:
-        self._look(QPointF(*point), self.zoom)
+            self._look(QPointF(*point), self.zoom)
 
     def in_scene(self, position: QPointF) -> QPointF:
         return self.viewportTransform().inverted()[0].map(position)
@@ -139,7 +134,6 @@ class MapView(QGraphicsView):
         if self._panned or moved.manhattanLength() >= QApplication.startDragDistance():
             self._grip, self._panned = event.position(), True
             self._look(self._centre - moved / self.zoom, self.zoom)
-            self.steered.emit()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = self._grip is not None and not self._panned

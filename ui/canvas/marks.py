@@ -28,29 +28,11 @@ def paint_reach(painter: QPainter, reach: QRectF) -> None:
     painter.drawRect(reach)
 
 
-def paint_players_frame(painter: QPainter, screen: QRect, frame: QRect) -> None:
-    """`frame` is on the screen."""
-    painter.resetTransform()
-    _dashed(painter, theme.SIDES["party"])
-    painter.drawRect(frame)
-    painter.setFont(theme.font(11, bold=True))
-    text = "Players see this area"
-    plate = painter.fontMetrics().boundingRect(text).adjusted(-6, -2, 6, 2)
-    seen = frame.intersected(screen)
-    if seen.isEmpty():
-        return
-    plate.moveTopLeft(seen.topLeft())
-    painter.fillRect(plate, QColor(theme.SIDES["party"]))
-    painter.setPen(QColor(theme.INK))
-    painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
-
-
 def paint_banner(painter: QPainter, screen: QRect, text: str) -> None:
     painter.resetTransform()
     painter.setFont(theme.font(12, bold=True))
     plate = painter.fontMetrics().boundingRect(text).adjusted(-10, -4, 10, 4)
-    plate.moveCenter(screen.center())
-    plate.moveBottom(screen.bottom())
+    plate.moveTopRight(screen.topRight())
     painter.fillRect(plate, QColor(theme.ACCENT))
     painter.setPen(QColor(theme.INK))
     painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)

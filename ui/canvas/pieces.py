@@ -1,11 +1,11 @@
 """Keeps a graphics scene's items in step with the tokens that it should show."""
 
 import math
-from collections.abc import Collection, Iterable, Set
+from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, Qt
-from PySide6.QtGui import QTransform
+from PySide6.QtCore import QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem, QGraphicsScene
 
 from ui.canvas.token_art import CANVAS, name_pixmap, token_pixmap
@@ -22,6 +22,7 @@ class Sizing:
 
 
 Cell = tuple[int, int]
+Spoil = Callable[[Point, float], None]
 _NEAR = 5  # cells
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
@@ -44,6 +45,7 @@ class _Drawn:
         self.drawn_as: object = None
         self.name_above = False
         self.disc, self.name = QGraphicsPixmapItem(), QGraphicsPixmapItem()
+        self.disc.setPos(*piece.at)
         self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self.name.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
         for item in (self.disc, self.name):
@@ -52,9 +54,12 @@ class _Drawn:
 
 
 class Pieces:
-    def __init__(self, scene: QGraphicsScene, name_size: int) -> None:
-        self._scene = scene
-        self._name_size = name_size
+    def __init__(
+        self, scene: QGraphicsScene, name_size: int, spoil: Spoil = lambda at, span: None
+    ) -> None:
+        """`spoil` is told the centre and the width of each place that changes."""
+        self._scene, self._spoil = scene, spoil
+        self.name_size = name_size
         self._drawn: dict[int, _Drawn] = {}
         self.sizing = Sizing()
         self._cells: dict[Cell, list[_Drawn]] = {}
@@ -89,6 +94,7 @@ class Pieces:
         for token_id in token_ids:
             if drawn := self._drawn.pop(token_id, None):
                 touched.add(self._leave_cell(drawn))
+                self._spoil_at(drawn)
                 self._scene.removeItem(drawn.disc)
                 self._scene.removeItem(drawn.name)
         self._redraw_around(touched)
@@ -153,10 +159,28 @@ class Pieces:
         """Shows a token somewhere else during a drag; None puts it back."""
         if drawn := self._drawn.get(token_id):
             x, y = at or drawn.piece.at
+            self._spoil_at(drawn)
             drawn.disc.setPos(x, y)
+            self._spoil_at(drawn)
             drawn.name.setPos(
                 x, y + self.sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
             )
+
+    @property
+    def widest_name(self) -> int:
+        return 16 * self.name_size
+
+    def paint(self, painter: QPainter, part: QRect, to_screen: QTransform) -> None:
+        """Without a view. Names reach further than the scene knows, so it is asked for more."""
+        wider = QRectF(part).adjusted(
+            -self.widest_name, -self.widest_name, self.widest_name, self.widest_name
+        )
+        source = to_screen.inverted()[0].mapRect(wider)
+        self._scene.render(painter, wider, source, Qt.AspectRatioMode.IgnoreAspectRatio)
+
+    def _spoil_at(self, drawn: _Drawn) -> None:
+        place = drawn.disc.pos()
+        self._spoil((place.x(), place.y()), self.sizing.cell * drawn.piece.size * CANVAS / 100)
 
     def at(self, point: QPointF, rather_than: int | None = None) -> Piece | None:
         """The topmost token there, or the one beneath a token that cannot be meant."""
@@ -173,9 +197,9 @@ class Pieces:
     def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
         piece, sizing = drawn.piece, self.sizing
         selected = piece.id in self._selected
-        if drawn.drawn_as == (piece, sizing, selected, name_place, beneath):
+        if drawn.drawn_as == (piece, sizing, selected, name_place, beneath, self.name_size):
             return
-        drawn.drawn_as = piece, sizing, selected, name_place, beneath
+        drawn.drawn_as = piece, sizing, selected, name_place, beneath, self.name_size
         span = sizing.cell * piece.size * CANVAS / 100
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
@@ -191,10 +215,10 @@ class Pieces:
         side, cells = name_place
         room = int(sizing.cell * sizing.zoom * cells) // 4 * 4
         if cells == 3:  # alone, a token may always have a legible name
-            room = max(room, self._name_size * 9)
+            room = max(room, self.name_size * 9)
         dim = piece.hidden or piece.look.out
         name = name_pixmap(
-            piece.look.name, self._name_size, min(max(room, 30), 200), sizing.ratio, dim
+            piece.look.name, self.name_size, min(max(room, 30), self.widest_name), sizing.ratio, dim
         )
         size = name.deviceIndependentSize()
         drawn.name_above = side < 0

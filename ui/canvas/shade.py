@@ -81,7 +81,9 @@ def _image(pixels: Glow) -> QImage:
 
 @lru_cache
 def _alphas(darkest: float) -> Glow:
-    return np.round((255 - np.arange(256)) * darkest).astype(np.uint32) << np.uint32(24)
+    # Through the GM's thinner fog, what is remembered needs more of the range to stand out.
+    shares = (1 - np.arange(256) / 255) ** (1 if darkest == 1 else 1.6)
+    return np.round(255 * darkest * shares).astype(np.uint32) << np.uint32(24)
 
 
 def _mosaic(

@@ -59,6 +59,12 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
             painter.drawEllipse(QPointF(), 60 if acting else 51, 60 if acting else 51)
         if look.health is not None and not look.out:
             paint_health(painter, QRectF(-38, 35, 76, 12), look.health)
+        if look.note:
+            plate = QRect(-50, 9 if look.health is not None else 22, 100, 25)
+            painter.setPen(Qt.PenStyle.NoPen)
+            painter.setBrush(QColor(16, 18, 22, 235))
+            painter.drawRoundedRect(plate, 10, 10)
+            paint_text(painter, plate, look.note, theme.font(20, True), theme.TEXT, CENTRE)
         for place, (x, y) in enumerate(_BADGE_PLACES[: len(look.badges)]):
             more = place == len(_BADGE_PLACES) - 1 and len(look.badges) > len(_BADGE_PLACES)
             _badge(painter, x, y, "dots-horizontal" if more else look.badges[place].icon)
@@ -104,7 +110,7 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.TEXT))
         plate = QRect(0, 0, 16 + 15 * len(number), 31)
-        plate.moveBottomRight(QPoint(45, 36))
+        plate.moveBottomRight(QPoint(45, 8 if look.note else 36))
         painter.drawRoundedRect(plate, 15, 15)
         paint_text(painter, plate, number, theme.font(24, True), theme.INK, CENTRE)
     if look.out and not look.icon:

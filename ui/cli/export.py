@@ -13,6 +13,7 @@ from ui.system_libraries import check_system_libraries
 from vtt.campaign import Campaign
 from vtt.grid import Point
 from vtt.records import Scene
+from vtt.telling import Teller
 from vtt.viewing import Viewer
 
 
@@ -24,9 +25,9 @@ def run_export(options: Namespace) -> Reply:
     with Campaign.open(options.campaign) as campaign:
         scene, viewer = _scene(campaign, options.scene), Viewer(campaign)
         if options.origin:
-            view = viewer.line_of_sight(scene, _point(scene, options.origin))
+            view = Teller(viewer).line_of_sight(scene, _point(scene, options.origin))
         else:
-            view = viewer.players_view(scene.id) if options.players else viewer.whole(scene)
+            view = Teller(viewer).view(scene.id) if options.players else viewer.whole(scene)
         os.environ["QT_QPA_PLATFORM"] = "offscreen"
         check_system_libraries()
         from PySide6.QtWidgets import QApplication

@@ -66,6 +66,7 @@ class DicePrompt(QFrame):
         was_open = self.waiting is not None
         self._job = self.waiting = None
         if was_open:
+            self._table.awaited.emit(None)
             self.closed.emit()  # while still shown, or Qt would first pass the focus on by itself
         self.hide()
 
@@ -109,6 +110,7 @@ class DicePrompt(QFrame):
         self.entry.clear()
         self._read("")
         self._dice.setHidden(bool(options))
+        self._table.awaited.emit(request)
         self.opened.emit()
         self.show()
         if take_focus:

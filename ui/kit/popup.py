@@ -46,6 +46,7 @@ class Popup(QFrame):
             self._accept()
         except Refusal as refusal:
             self.problem.say(str(refusal))
+            self.resize(self.width(), self.heightForWidth(self.width()))
         else:
             self.close()
 

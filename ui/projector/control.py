@@ -1,169 +1,210 @@
-"""The GM's side of the players' window: what it shows, and on which display."""
+"""What the players are shown: the scene, the camera, blackout and freeze."""
 
-from functools import partial
+from dataclasses import replace
+from typing import Any
 
-from PySide6.QtCore import QObject, Qt, Signal
-from PySide6.QtGui import QGuiApplication, QScreen
+import msgspec
+from PySide6.QtCore import QObject, QRectF, QTimer, Signal
+from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
+from rules.actions.requests import Choose, Roll
+from rules.errors import Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
-from ui.kit.commands import Command, Commands
+from ui.projector.camera import frame_of
+from ui.projector.displays import Displays
+from ui.projector.picture import Picture
 from ui.projector.window import PlayersWindow
 from ui.table import Table
-from vtt.records import Scene
-from vtt.view import PlayersView
+from ui.window.preferences import Preferences
+from vtt.asking import public_ask
+from vtt.records import Character, Handout, Scene
+from vtt.seen import is_known
+from vtt.showing import keep_showing, recall_showing
+from vtt.store.journal import Notice
+from vtt.view import CameraMode, Exhibit, Glide, PlayersView
 
 
 class Projector(QObject):
     changed = Signal()
+    steered = Signal()  # a setting has changed, and not only where it looks
 
     def __init__(
-        self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands, gm: QWidget
+        self, table: Table, focus: Focus, canvas: GmCanvas, preferences: Preferences, gm: QWidget
     ) -> None:
         super().__init__(gm)
-        self._table, self._focus, self._canvas, self._commands, self._gm = (
-            table,
-            focus,
-            canvas,
-            commands,
-            gm,
-        )
-        self.window: PlayersWindow | None = None
-        self._screen: QScreen | None = None
-        self._scene_id: int | None = None
-        self._blackout = self._frozen = False
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self.showing = recall_showing(table.campaign)
+        self.blackout, self.frozen, self.interval = True, False, False
+        self.keys: list[QAction] = []  # that work in their window too
         self._view = PlayersView()
-        showing = partial(Command, enabled=lambda: self.window)
-        commands.add(
-            Command(
-                "players", "Players’ window", self._toggle, ("F5",), checked=lambda: self.window
-            ),
-            Command("show_scene", "Show this scene to the players", self.show_scene, ("Shift+F5",)),
-            Command(
-                "blackout",
-                "Blackout",
-                self._toggle_blackout,
-                ("B", "Ctrl+B"),
-                checked=lambda: self._blackout,
-            ),
-            Command(
-                "freeze",
-                "Freeze",
-                self._toggle_freeze,
-                ("F",),
-                enabled=lambda: self.window or self._frozen,
-                checked=lambda: self._frozen,
-            ),
-            Command("send_view", "Show the players my view", self._send_camera, ("Shift+V",)),
-            showing(
-                "frame_revealed",
-                "Show the players all that is revealed",
-                self._frame_revealed,
-                ("Shift+R",),
-            ),
-        )
-        table.changed.connect(self._update)
-        self.changed.connect(self._outline_frame)
-        focus.scene_changed.connect(self._outline_frame)
-        app = QGuiApplication.instance()
-        assert isinstance(app, QGuiApplication)
-        app.screenRemoved.connect(self._screen_removed)
+        self._ask = ""
+        self._pictures: dict[str, bytes] = {}
+        self._saving = QTimer(self, interval=1000, singleShot=True)
+        self._saving.timeout.connect(self._save)
+        self.displays = Displays(gm, preferences, self._make_window)
+        self.displays.changed.connect(self._update)
+        table.changed.connect(self._follow)
+        table.awaited.connect(self._await)
+        focus.marks.changed.connect(self._show_marks)
+        focus.scene_changed.connect(self._mirror)
+        canvas.camera_moved.connect(self._mirror)
+
+    @property
+    def picture(self) -> Picture | None:
+        return self.displays.window.picture if self.displays.window else None
+
+    @property
+    def scene(self) -> Scene | None:
+        return self._table.campaign.maybe(Scene, self.showing.scene_id)
 
     @property
     def status(self) -> str:
-        if self.window is None:
+        if self.picture is None:
             return (
-                "Players: blackout" if self._blackout else "Players: frozen" if self._frozen else ""
+                "Players: unplugged" if self.displays.unplugged else "Players: frozen" * self.frozen
             )
-        scene = self._table.campaign.maybe(Scene, self._scene_id)
-        shown = "blackout" if self._blackout else scene.name if scene else "nothing"
-        return f"Players: {shown}{', frozen' if self._frozen and not self._blackout else ''}"
+        shown = (
+            "blackout"
+            if self.blackout
+            else "interval"
+            if self.interval
+            else self.scene.name
+            if self.scene
+            else "nothing"
+        )
+        return f"Players: {shown}{', frozen' * (self.frozen and not self.blackout)}"
 
     @property
-    def shows_another_scene(self) -> bool:
-        return self.window is not None and self._scene_id != self._focus.scene_id
+    def on_this_scene(self) -> bool:
+        return self.showing.scene_id == self._focus.scene_id
+
+    def open_dark(self, display: str = "") -> None:
+        self.blackout = True
+        if self.scene is None:
+            self.change(scene_id=self._focus.scene_id, frame=None)
+        self.displays.open(display)
+
+    def open_at_start(self) -> None:
+        """What was shown last time comes back behind a blackout."""
+        (self.open_dark if self.scene else self.show_scene)()
 
     def show_scene(self) -> None:
-        self._scene_id, self._blackout, self._frozen = self._focus.scene_id, False, False
-        if self.window is None:
-            self._open()
+        if not self.on_this_scene:
+            mode = self.showing.camera
+            self.showing = msgspec.structs.replace(
+                self.showing,
+                scene_id=self._focus.scene_id,
+                frame=None,
+                camera="shown" if mode == "held" else mode,
+            )
+        self.blackout = self.frozen = self.interval = False
+        if self.picture is None:
+            self.displays.open()
         self._update()
+        self._mirror()
+
+    def toggle(self, state: str) -> None:
+        setattr(self, state, not getattr(self, state))
+        self._update()
+
+    def change(self, **changes: Any) -> None:
+        was, self.showing = self.showing, msgspec.structs.replace(self.showing, **changes)
+        self._display()
+        if msgspec.structs.replace(was, frame=self.showing.frame) != self.showing:
+            self.steered.emit()
+
+    def aim(self, mode: CameraMode, box: QRectF | None = None) -> None:
+        """With a box, it looks at that."""
+        if self.showing.locked:
+            raise Refusal("The players’ view is locked. Players > Lock the view frees it.")
+        frame = frame_of(box, self.picture.size) if box and self.picture else self.showing.frame
+        self.change(camera=mode, frame=None if mode == "shown" else frame)
+        if mode == "mirror" and box is None:
+            self._mirror()
 
     def close(self) -> None:
-        if self.window:
-            self.window.close()
+        self.displays.close()
+        self._save()
 
-    def _toggle(self) -> None:
-        """A blackout or a freeze outlasts the window, so that it can be opened safely."""
-        if self.window:
-            self.close()
-            return
-        self._scene_id = self._scene_id if self._frozen else self._focus.scene_id
-        self._open()
-        self._update()
-
-    def open_dark(self) -> None:
-        self._blackout = True
-        self._toggle()
-
-    def _send_camera(self) -> None:
-        self.show_scene()
-        if self.window:
-            self.window.hold_on(self._canvas.camera)
-
-    def _frame_revealed(self) -> None:
-        if self.window:
-            self.window.hold_on(None)
-
-    def _outline_frame(self) -> None:
-        window = self.window
-        seen = window and window.view.ground and not self.shows_another_scene
-        self._canvas.outline_players_frame(window.in_view if window and seen else None)
-
-    def _open(self) -> None:
-        self.window = window = PlayersWindow(self._canvas.backdrop.art)
-        window.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        window.closed.connect(self._closed)
-        window.camera_moved.connect(self._outline_frame)
+    def _make_window(self) -> PlayersWindow:
+        window = PlayersWindow(self._canvas.backdrop.art)
         # A click may leave the keyboard with that window, and a blackout must work all the same.
-        window.addActions(
-            [
-                self._commands[name]
-                for name in ("players", "show_scene", "blackout", "freeze", "next", "back")
-            ]
-        )
-        self._screen = next(
-            (s for s in QGuiApplication.screens() if s is not self._gm.screen()), None
-        )
-        if self._screen:
-            window.setScreen(self._screen)
-            window.setGeometry(self._screen.geometry())
-            window.setCursor(Qt.CursorShape.BlankCursor)
-            window.showFullScreen()
+        window.addActions(self.keys)
+        window.picture.camera_moved.connect(self._camera_moved)
+        return window
+
+    def _follow(self, notice: Notice) -> None:
+        if self.picture and self.scene and not self.frozen:
+            seen = {piece.id for piece in self._view.pieces}
+            self._update(self._table.teller.glides(self.scene.id, notice.changes, seen))
         else:
-            window.show()
+            self._update()
 
-    def _closed(self) -> None:
-        self.window = self._screen = None
-        self._commands.refresh()
+    def _update(self, glides: list[Glide] | None = None) -> None:
+        if self.picture and not self.frozen:
+            self._view = self._table.teller.view(self.showing.scene_id)
+        self._display(glides or [])
+
+    def _display(self, glides: list[Glide] | None = None) -> None:
+        if picture := self.picture:
+            interval = self._exhibit(self.showing.interval) if self.interval else None
+            if self.blackout or self.interval:
+                picture.display(
+                    PlayersView(interval=None if self.blackout else interval), self.showing
+                )
+            else:
+                ask = "" if self.frozen else self._ask
+                view = replace(self._view, ask=ask, exhibit=self._exhibit(self.showing.exhibit))
+                picture.display(view, self.showing, glides or ())
+                self.showing = picture.showing
+            self._show_marks()
+        self._saving.start()
         self.changed.emit()
 
-    def _screen_removed(self, screen: QScreen) -> None:
-        if screen is self._screen:  # Qt would move it, full screen, over the GM's own window
-            self.close()
+    def _exhibit(self, record_id: int | None) -> Exhibit | None:
+        """A handout, or a character's portrait."""
+        campaign = self._table.campaign
+        if campaign.maybe(Character, record_id) and record_id is not None:
+            look = self._table.teller.look(record_id)
+            return Exhibit(look.portrait, look.name) if look.portrait else None
+        if (handout := campaign.maybe(Handout, record_id)) is None:
+            return None
+        if handout.picture not in self._pictures:
+            read = self._table.do(lambda _: campaign.pictures.read(handout.picture))
+            self._pictures = dict([*self._pictures.items(), (handout.picture, read or b"")][-3:])
+        return Exhibit(self._pictures[handout.picture]) if self._pictures[handout.picture] else None
 
-    def _toggle_blackout(self) -> None:
-        self._blackout = not self._blackout
-        self._update()
-
-    def _toggle_freeze(self) -> None:
-        self._frozen = not self._frozen
-        self._update()
-
-    def _update(self) -> None:
-        if self.window:
-            if not self._frozen:
-                self._view = self._table.viewer.players_view(self._scene_id)
-            self.window.display(PlayersView() if self._blackout else self._view)
+    def _camera_moved(self) -> None:
+        """As when its window is resized."""
+        if self.picture:
+            self.showing = self.picture.showing
         self.changed.emit()
+
+    def _mirror(self) -> None:
+        still = self.showing.locked or self.frozen
+        if self.showing.camera == "mirror" and self.on_this_scene and self.picture and not still:
+            self.aim("mirror", self._canvas.in_view)
+        self.changed.emit()
+
+    def _show_marks(self) -> None:
+        if picture := self.picture:
+            live = self.on_this_scene and not (self.frozen or self.blackout or self.interval)
+            picture.show_marks(
+                [each for each in self._focus.marks.shown.values() if each.public and live]
+            )
+
+    def _await(self, request: Roll | Choose | None) -> None:
+        campaign, scene_id, aim = self._table.campaign, self._focus.scene_id, self._focus.aim
+        at_the_unseen = (
+            aim and aim.target is not None and not is_known(campaign, scene_id, aim.target)
+        )
+        ask = public_ask(campaign, scene_id, request) if request and not at_the_unseen else ""
+        if ask != self._ask:
+            self._ask = ask
+            self._display()
+
+    def _save(self) -> None:
+        self._saving.stop()
+        keep_showing(self._table.campaign, self.showing)

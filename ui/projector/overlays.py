@@ -1,85 +1,197 @@
-"""What is drawn over the players' map: the turn order and the last public roll."""
+"""What is drawn over the players' map. Each is a small upright image, to be turned to any side."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
 
 from ui.canvas.token_art import face_pixmap
 from ui.kit import theme
-from ui.kit.cards import paint_health, paint_text
-from vtt.view import PlayersView, PublicRoll
+from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
+from vtt.view import Exhibit, Hero, Look, PublicRoll, TurnRow, Turns
 
-_PLATE = QColor(20, 22, 27, 225)
+_PLATE = QColor(20, 22, 27, 232)
 
 
-def _unit(screen: QRect) -> int:
+def unit_of(size: QSize) -> int:
     """Text height: large enough to read from across a table, on any screen."""
-    return max(12, screen.height() // 46)
+    return max(12, min(size.width(), size.height()) // 46)
 
 
-def turns_width(view: PlayersView, screen: QRect) -> int:
-    return _unit(screen) * 12 if view.turns else 0
+def draw_turns(turns: Turns, room: QSize) -> QImage:
+    unit = unit_of(room)
+    gap, height, head = unit // 3, unit * 3, unit * 2
+    fits = max(1, (room.height() - head - 7 * unit) // (height + gap))
+    acting = next((place for place, row in enumerate(turns.rows) if row.acting), 0)
+    first = max(0, min(acting - 1, len(turns.rows) - fits))
+    rows = turns.rows[first : first + fits]
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        card = QRect(0, 0, whole.width(), head)
+        _plate(painter, card, unit)
+        title = f"Round {turns.round}" + f" · phase {turns.phase}" * bool(turns.phase)
+        paint_text(
+            painter, card.adjusted(unit // 2, 0, 0, 0), title, theme.font(unit, True), theme.TEXT
+        )
+        for row in rows:
+            card = QRect(0, card.bottom() + 1 + gap, card.width(), height)
+            _turn(painter, card, unit, row, turns)
+
+    return _drawn(unit * 12, head + len(rows) * (height + gap), paint)
 
 
-def _plate(painter: QPainter, rect: QRect, unit: int, outlined: bool = False) -> None:
-    painter.setPen(QPen(QColor(theme.ACCENT), 2) if outlined else Qt.PenStyle.NoPen)
-    painter.setBrush(_PLATE)
-    painter.drawRoundedRect(rect, unit / 2, unit / 2)
-
-
-def paint_turns(painter: QPainter, view: PlayersView, screen: QRect) -> None:
-    unit = _unit(screen)
-    gap, height, face = unit // 3, unit * 3, unit * 2
-    card = QRect(unit // 2, unit // 2, turns_width(view, screen) - unit, unit * 2)
-    _plate(painter, card, unit)
+def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: Turns) -> None:
+    _plate(painter, card, unit, theme.ACCENT if row.acting else theme.FAINT if row.next else "")
+    words = _face(painter, card, unit, row.look)
+    top = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
+    tag, small = "now" if row.acting else "next" if row.next else "", theme.font(unit * 0.75)
+    taken = paint_text(painter, top, tag, small, theme.ACCENT if row.acting else theme.MUTED, RIGHT)
+    color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
     paint_text(
-        painter,
-        card.adjusted(unit // 2, 0, 0, 0),
-        f"Round {view.round}",
-        theme.font(unit * 1.1, True),
-        theme.TEXT,
+        painter, top.adjusted(0, 0, -taken - 4, 0), row.look.name, theme.font(unit, True), color
     )
-    fits = max(1, (screen.height() - card.bottom() - gap) // (height + gap))
-    acting = next((place for place, row in enumerate(view.turns) if row.acting), 0)
-    first = max(0, min(acting - 1, len(view.turns) - fits))
-    for row in view.turns[first : first + fits]:
-        card = QRect(card.left(), card.bottom() + gap, card.width(), height)
-        _plate(painter, card, unit, row.acting)
-        pixmap = face_pixmap(row.look, face, painter.device().devicePixelRatioF())
-        painter.drawPixmap(card.left() + unit // 2, card.top() + unit // 2, pixmap)
-        words = card.adjusted(face + unit, 0, -unit // 2, 0)
-        status = ", ".join(badge.label for badge in row.look.badges)
-        lines = words.adjusted(0, 0, 0, 0 if row.look.health is None else -unit // 2)
-        color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
-        paint_text(
+    below = top.translated(0, round(unit * 1.05))
+    status = ", ".join(filter(None, [row.look.note, *(badge.label for badge in row.look.badges)]))
+    to_come = " ".join(
+        str(phase) for phase in row.phases if phase <= turns.phase and not row.look.out
+    )
+    taken = paint_text(painter, below, to_come, theme.font(unit * 0.75, True), theme.TEXT, RIGHT)
+    paint_text(painter, below.adjusted(0, 0, -taken - 4, 0), status, small, theme.MUTED)
+    if row.look.health is not None:
+        paint_health(
             painter,
-            lines.adjusted(0, 0, 0, -unit * bool(status)),
-            row.look.name,
-            theme.font(unit, True),
-            color,
+            QRectF(words.left(), card.bottom() - unit * 0.5, words.width(), unit / 4),
+            row.look.health,
         )
-        paint_text(
-            painter,
-            lines.adjusted(0, round(unit * 1.1), 0, 0),
-            status,
-            theme.font(unit * 0.75),
-            theme.MUTED,
-        )
-        if row.look.health is not None:
-            bar = QRectF(words.left(), card.bottom() - unit * 0.6, words.width(), unit / 4)
-            paint_health(painter, bar, row.look.health)
 
 
-def paint_roll(painter: QPainter, roll: PublicRoll, screen: QRect) -> None:
-    unit = _unit(screen)
+def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
+    unit = unit_of(room)
+    across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
+    gap, height = unit // 3, round(unit * 4.2)
+    width = min(13 * unit, (room.width() - unit) // across - gap)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        for place, hero in enumerate(heroes):
+            down, over = divmod(place, across)
+            card = QRect(over * (width + gap), down * (height + gap), width, height)
+            _plate(painter, card, unit)
+            words, small = _face(painter, card, unit, hero.look), theme.font(unit * 0.75)
+            line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
+            taken = paint_text(
+                painter, line, hero.hit_points, theme.font(unit * 0.9, True), theme.TEXT, RIGHT
+            )
+            paint_text(
+                painter,
+                line.adjusted(0, 0, -taken - 4, 0),
+                hero.look.name,
+                theme.font(unit, True),
+                theme.TEXT,
+            )
+            paint_health(
+                painter,
+                QRectF(line.left(), line.bottom() + 2, line.width(), unit / 3),
+                hero.look.health or 0,
+            )
+            held = (b.label + (f" {b.rounds}" if b.rounds else "") for b in hero.look.badges)
+            said = [(" · ".join(hero.resources), theme.MUTED), (", ".join(held), theme.ACCENT)]
+            for number, (text, color) in enumerate(each for each in said if each[0]):
+                paint_text(
+                    painter,
+                    line.translated(0, round(unit * (1.65 + 0.9 * number))),
+                    text,
+                    small,
+                    color,
+                )
+
+    downs = -(-len(heroes) // across)
+    return _drawn(across * (width + gap) - gap, downs * (height + gap) - gap, paint)
+
+
+def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
+    unit = unit_of(room)
+    said = roll.lines if len(roll.lines) <= 7 else (*roll.lines[:2], "…", *roll.lines[-4:])
     lines = [(roll.title, theme.font(unit * 1.1, True), theme.TEXT)]
-    lines += [(line, theme.font(unit), theme.MUTED) for line in roll.lines[-5:]]
-    widest = max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in lines)
-    step = round(unit * 1.5)
-    card = QRect(0, 0, min(widest + 2 * unit + 2, screen.width() // 2), len(lines) * step + unit)
-    card.moveBottomRight(screen.adjusted(0, 0, -unit // 2, -unit // 2).bottomRight())
-    _plate(painter, card, unit)
-    for place, (text, font, color) in enumerate(lines):
-        line = QRect(
-            card.left() + unit, card.top() + unit // 2 + place * step, card.width() - 2 * unit, step
+    lines += [(line, theme.font(unit), theme.MUTED) for line in said]
+    widest, step = (
+        max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in lines),
+        round(unit * 1.5),
+    )
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        for place, (text, font, color) in enumerate(lines):
+            paint_text(
+                painter,
+                QRect(unit, unit // 2 + place * step, whole.width() - 2 * unit, step),
+                text,
+                font,
+                color,
+            )
+
+    return _drawn(min(widest + 2 * unit + 2, room.width() // 2), len(lines) * step + unit, paint)
+
+
+def draw_ask(ask: str, room: QSize) -> QImage:
+    unit = unit_of(room)
+    font = theme.font(unit * 1.5, True)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit, theme.ACCENT)
+        paint_text(painter, whole.adjusted(unit, 0, -unit, 0), ask, font, theme.TEXT, CENTRE)
+
+    return _drawn(
+        min(QFontMetrics(font).horizontalAdvance(ask) + 3 * unit, room.width() * 2 // 3),
+        3 * unit,
+        paint,
+    )
+
+
+def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
+    unit, picture = unit_of(room), QImage.fromData(exhibit.picture)
+    most = (room * 0.8).boundedTo(picture.size() * 3)
+    picture = picture.scaled(
+        most, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    )
+    edge, foot = unit // 2, 3 * unit * bool(exhibit.caption)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        painter.drawImage(edge, edge, picture)
+        below = QRect(edge, edge + picture.height(), picture.width(), foot + edge)
+        paint_text(
+            painter, below, exhibit.caption, theme.font(unit * 1.5, True), theme.TEXT, CENTRE
         )
-        paint_text(painter, line, text, font, color)
+
+    return _drawn(picture.width() + 2 * edge, picture.height() + 2 * edge + foot, paint)
+
+
+def draw_interval(exhibit: Exhibit, room: QSize) -> QImage:
+    picture = QImage.fromData(exhibit.picture)
+    return picture.scaled(
+        room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    )
+
+
+def _drawn(width: int, height: int, paint: Callable[[QPainter, QRect], None]) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter, image.rect())
+    return image
+
+
+def _plate(painter: QPainter, rect: QRect, unit: int, outline: str = "") -> None:
+    painter.setPen(QPen(QColor(outline), 2) if outline else Qt.PenStyle.NoPen)
+    painter.setBrush(_PLATE)
+    painter.drawRoundedRect(QRectF(rect).adjusted(1, 1, -1, -1), unit / 2, unit / 2)
+
+
+def _face(painter: QPainter, card: QRect, unit: int, look: Look) -> QRect:
+    """Gives the room beside it."""
+    painter.drawPixmap(
+        QPointF(card.left() + unit // 2, card.center().y() - unit + 1),
+        face_pixmap(look, 2 * unit, 1),
+    )
+    return card.adjusted(3 * unit, 0, -unit // 2, 0)

@@ -1,99 +1,104 @@
-"""The players' window. It is handed a players' view and nothing else, so it knows no secret."""
+"""The players' window: their picture, through the display's lens."""
 
-from PySide6.QtCore import QRect, QRectF, Qt, QTimer, Signal
-from PySide6.QtGui import QCloseEvent, QKeyEvent, QMouseEvent, QPainter, QResizeEvent
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
 
 from ui.canvas.art import MapArt
-from ui.canvas.backdrop import rect_of
-from ui.canvas.map_view import MapView
-from ui.projector.overlays import paint_roll, paint_turns, turns_width
-from vtt.view import PlayersView, PublicRoll
+from ui.projector.corners import CornerHandles
+from ui.projector.lens import SQUARE, Lens
+from ui.projector.patterns import draw_pattern
+from ui.projector.picture import Picture
 
 
-class PlayersWindow(MapView):
+class PlayersWindow(QWidget):
     closed = Signal()
 
     def __init__(self, art: MapArt) -> None:
-        super().__init__(art, for_gm=False, name_size=14)
-        self.view = PlayersView()
-        self._moved_by_hand = False
-        self._fitted: object = None
-        self._framing: QRectF | None = None
-        self._roll: PublicRoll | None = None
-        self._roll_shown = QTimer(self, interval=45_000, singleShot=True)
-        self._roll_shown.timeout.connect(self.viewport().update)
+        super().__init__()
+        self.lens = Lens()
+        self.picture = Picture(art, self)
+        self.handles = CornerHandles(self)
+        self.handles.hide()
+        self._pattern: QImage | None = None
         self.setWindowTitle("Players · Lantern Table")
-        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        for attribute in ("WA_ShowWithoutActivating", "WA_OpaquePaintEvent", "WA_DeleteOnClose"):
+            self.setAttribute(getattr(Qt.WidgetAttribute, attribute))
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setPalette(QColor("black"))
         self.resize(960, 540)
-        self.steered.connect(self._leave_camera)
+        self.picture.spoiled.connect(self._update)
 
-    def display(self, view: PlayersView) -> None:
-        if view.roll and view.roll != self._roll:
-            self._roll = view.roll
-            self._roll_shown.start()
-        before, self.view = self.view, view
-        self.show_ground(view.ground, view.cover, view.lines)
-        self.pieces.show_only(view.pieces)
-        if view.ground and view.ground != self._fitted:
-            self._fitted, self._moved_by_hand, self._framing = view.ground, False, None
-        self._fit()
-        if (before.round, before.turns, before.roll) != (view.round, view.turns, view.roll):
-            self.viewport().update()
+    @property
+    def pixels(self) -> QSize:
+        return (self.size().toSizeF() * self.devicePixelRatioF()).toSize()
 
-    def _fit(self, afresh: bool = False) -> None:
-        """Frames what shows, clear of the turn order, unless someone has moved the view.
+    def set_lens(self, lens: Lens, pattern: bool) -> None:
+        self.lens = lens
+        size = lens.picture_size(self.pixels)
+        self.picture.resize(size, lens.cell)
+        self._pattern = draw_pattern(size, lens) if pattern else None
+        self.handles.setGeometry(self.rect())
+        self.handles.display(lens)
+        self.handles.setVisible(pattern)
+        hidden = self.isFullScreen() and not pattern
+        self.setCursor(Qt.CursorShape.BlankCursor if hidden else Qt.CursorShape.ArrowCursor)
+        self.update()
 
-        It holds still while that stays in the frame, or the map would jump at every step.
-        """
-        ground, cover = self.view.ground, self.view.cover
-        if self._moved_by_hand or ground is None or cover is None:
-            return
-        cell, whole = ground.grid.cell, QRectF(0, 0, ground.width, ground.height)
-        shown = rect_of(cover.open_box).intersected(whole) if cover.open_box else whole
-        wider = max(cell, (16 * cell - shown.width()) / 2)
-        taller = max(cell, (9 * cell - shown.height()) / 2)
-        box, was = shown.adjusted(-wider, -taller, wider, taller), self._framing
-        side = turns_width(self.view, self.viewport().rect())
-        clear = self.in_view.adjusted(side / self.zoom, 0, 0, 0)
-        roomy = was and was.width() * was.height() > 1.5 * box.width() * box.height()
-        if afresh or was is None or roomy or not clear.contains(shown):
-            self._framing = QRectF(box)
-            box.setLeft(box.left() - box.width() * side / max(1, self.viewport().width() - side))
-            self.frame(box)
+    def image(self) -> QImage:
+        return self._pattern or self.picture.image()
 
-    def hold_on(self, box: QRectF | None) -> None:
-        """None goes back to framing what is revealed."""
-        self._moved_by_hand = box is not None
-        if box is None:
-            self._fit(afresh=True)
-        else:
-            self.frame(box)
+    def paintEvent(self, event: QPaintEvent) -> None:
+        to_window, keystone = self._to_window(), self.lens.corners != SQUARE
+        back, image = to_window.inverted()[0], self.image()
+        with QPainter(self) as painter:
+            if keystone or self.devicePixelRatioF() % 1:
+                painter.fillRect(event.rect(), Qt.GlobalColor.black)
+            painter.setTransform(to_window)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, keystone)
+            # Past the horizon of a strong keystone, a part's corners would map to nonsense.
+            whole = keystone and event.rect().width() > self.width() // 2
+            part = back.mapRect(QRectF(event.rect())).toAlignedRect().adjusted(-2, -2, 2, 2)
+            part = image.rect() if whole else part & image.rect()
+            painter.drawImage(part, image, part)
+            if self.lens.brightness < 100:
+                painter.resetTransform()
+                painter.fillRect(
+                    event.rect(), QColor(0, 0, 0, round(255 - 2.55 * self.lens.brightness))
+                )
 
-    def _leave_camera(self) -> None:
-        self._moved_by_hand = True
-
-    def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        painter.resetTransform()
-        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        if self.view.turns:
-            paint_turns(painter, self.view, self.viewport().rect())
-        if self.view.roll and self._roll_shown.isActive():
-            paint_roll(painter, self.view.roll, self.viewport().rect())
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.set_lens(self.lens, self._pattern is not None)
+        return super().event(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        super().resizeEvent(event)
-        self._fit(afresh=True)
+        self.set_lens(self.lens, self._pattern is not None)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Home:
-            self.hold_on(None)
-        elif event.key() == Qt.Key.Key_Escape:
+        if event.key() == Qt.Key.Key_Escape:
             self.showNormal()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         super().closeEvent(event)
         self.closed.emit()
+
+    def _to_window(self) -> QTransform:
+        shrink = 1 / self.devicePixelRatioF()
+        return self.lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
+
+    def _update(self, part: QRect) -> None:
+        self.update(self._to_window().mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))

@@ -14,9 +14,12 @@ from ui.table import Table
 from ui.tools.snapping import MAGNET, snapped
 from ui.tools.tool import MapTool, Pointer, outline
 from ui.tools.wall_bar import WallBar
+from vtt.campaign import Campaign
 from vtt.fog import Polygon
 from vtt.grid import Point
+from vtt.operations.lights import set_sight
 from vtt.operations.walls import add_walls
+from vtt.records import FogTile
 
 
 class DrawWallsTool(MapTool):
@@ -99,7 +102,23 @@ class DrawWallsTool(MapTool):
         return [(x, y), to]
 
     def _draw(self, points: list[Point]) -> None:
-        self._table.do(add_walls, self.lookout.scene.id, pairwise(points), self._bar.kind)
+        """A scene's first wall turns sight on, unless its fog is already being painted by hand."""
+        campaign, scene = self._table.campaign, self.lookout.scene
+        first = not (self.lookout.walls.walls or scene.sight)
+        by_hand = bool(campaign.find(FogTile, scene_id=scene.id))
+
+        def draw(campaign: Campaign) -> None:
+            with campaign.step(f"Draw a {self._bar.kind.replace('_', ' ')}"):
+                add_walls(campaign, scene.id, pairwise(points), self._bar.kind)
+                if first and not by_hand:
+                    set_sight(campaign, scene.id, True)
+
+        self._table.do(draw)
+        if first and self.lookout.walls.walls:
+            on = "Line of sight is now on: the players see what their heroes see."
+            self._table.said.emit(
+                "Walls stop sight once you turn on Sight > Line of sight." if by_hand else on
+            )
 
     def _follow_undo(self) -> None:
         while len(self._chain) > 1 and self.lookout.walls.nearest(self._chain[-1], 1e-3) is None:

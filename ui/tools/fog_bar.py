@@ -57,6 +57,7 @@ class FogBar(QWidget):
         )
         self.setLayout(row(*self._modes.values(), self.brush, *everywhere))
         self._pick(REVEALED)
+        focus.scene_changed.connect(partial(self._pick, REVEALED))
 
     @property
     def color(self) -> str:
@@ -80,5 +81,10 @@ class FogBar(QWidget):
         self._size.setValue(self._size.value() + by)
 
     def _paint_all(self, state: int) -> None:
-        if self._focus.scene_id is not None:
-            self._table.do(paint_all_fog, self._focus.scene_id, state)
+        if scene := self._focus.scene:
+            self._table.do(paint_all_fog, scene.id, state)
+            if scene.sight and state == HIDDEN:
+                self._table.said.emit(
+                    "Even what the heroes see is covered. "
+                    "Sight > Leave the whole map to sight ends that."
+                )

@@ -10,6 +10,7 @@ from ui.kit import theme
 from ui.tools.fog import FogTool
 from ui.tools.snapping import MAGNET, snapped
 from ui.tools.tool import Pointer, outline
+from vtt.fog import HIDDEN
 from vtt.grid import Point
 from vtt.operations.walls import add_walls, delete_walls
 from vtt.sight.rooms import Room
@@ -43,7 +44,10 @@ class RoomTool(FogTool):
             self.cancel()
             self._table.do(add_walls, self.lookout.scene.id, [(start, end)], "cut")
         elif room:
-            self._finish(room)
+            shows = self._table.viewer.cover(self.lookout.scene).shows
+            self._finish(
+                self.lookout.rooms.apart(room, shows) if self._bar.state == HIDDEN else room
+            )
         self.cancel()
 
     def right_click(self, pointer: Pointer) -> None:

@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-from PySide6.QtCore import QPointF, QRectF, Qt
+import numpy as np
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
@@ -17,10 +18,13 @@ from ui.tools.tool import MapTool, Pointer, outline
 from vtt.grid import Point
 from vtt.operations.tokens import move_tokens, step_tokens
 from vtt.operations.walls import swing_door
-from vtt.records import Wall
-from vtt.view import Piece
+from vtt.records import Token, Wall
+from vtt.seen import in_view, is_seen
+from vtt.surroundings import show_length
+from vtt.view import Mark, Piece
 
 _LONGEST_TRAIL = 150
+_LONG_PRESS = 550  # ms
 _ARROWS = {
     Qt.Key.Key_Left: (-1, 0),
     Qt.Key.Key_Right: (1, 0),
@@ -30,7 +34,7 @@ _ARROWS = {
 
 
 class SelectTool(MapTool):
-    hint = "Drag to move · Right-drag pans · Click a door to open it · Point and press T to target"
+    hint = "Drag to move · Right-drag pans · A long press pings · Point and press T to target"
 
     def __init__(
         self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
@@ -38,6 +42,8 @@ class SelectTool(MapTool):
         super().__init__(table, focus, view, leave)
         self._trail: list[Point] = []  # where the drag has been, as steps from its start
         self._door: Wall | None = None
+        self._long_press = QTimer(view, interval=_LONG_PRESS, singleShot=True)
+        self._long_press.timeout.connect(self._ping_here)
         self._start: Point | None = None
         self._held: Piece | None = None
         self._dragging = False
@@ -63,6 +69,7 @@ class SelectTool(MapTool):
         if piece is None or piece.id not in focus.selected:
             focus.select([piece.id] if piece else focus.selected if pointer.shift else [])
         self._start, self._held = pointer.at, piece
+        self._long_press.start()
 
     def move(self, pointer: Pointer) -> None:
         scene = self.lookout.scene
@@ -74,6 +81,7 @@ class SelectTool(MapTool):
         self._dragging = self._dragging or travelled >= QApplication.startDragDistance() / 2
         if not self._dragging:
             return
+        self._long_press.stop()
         if self._held is None:
             self._box = QRectF(QPointF(*self._start), QPointF(*pointer.at)).normalized()
             self._view.viewport().update()
@@ -86,7 +94,23 @@ class SelectTool(MapTool):
         if all(map(scene.holds, places.values())):
             self._places = {} if math.dist(to, (x, y)) < 1e-6 else places
             self._view.preview_places(self._places)
+            self._show_path(self._held, to)
             self._extend_trail(scene.grid.snap(to, self._held.size), self._held.at)
+
+    def _ping_here(self) -> None:
+        if self._start is not None and self._focus.scene:
+            self.ping(self._start)
+
+    def _show_path(self, piece: Piece, to: Point) -> None:
+        """The players' is not shown where it would tell them where in the dark an enemy goes."""
+        campaign, scene = self._table.campaign, self.lookout.scene
+        public = is_seen(campaign, campaign.get(Token, piece.id)) and (
+            piece.look.side == "party" or bool(in_view(campaign, scene.id, np.array([to]))[0])
+        )
+        label = show_length(campaign, scene.id, round(scene.grid.distance(piece.at, to)))
+        self._focus.marks.put(
+            "path", Mark("path", piece.at, to, public, label) if self._places else None
+        )
 
     def _extend_trail(self, at: Point, start: Point) -> None:
         """Going back over it takes that stretch back."""
@@ -133,6 +157,8 @@ class SelectTool(MapTool):
         return None if near else door
 
     def cancel(self) -> None:
+        self._long_press.stop()
+        self._focus.marks.put("path", None)
         self._view.preview_places({})
         if self._box is not None:
             self._view.viewport().update()

@@ -116,7 +116,13 @@ class TokenCommands(QObject):
         for held in table.campaign.sheet(target).applied:
             remove = partial(table.do, sheets.remove_condition, chosen, held.name)
             menu.addAction(f"Remove {no_mnemonic(system.condition(held.name).label)}", remove)
-        menu.addActions([self._commands[name] for name in ("senses", "preview", "watcher")])
+        menu.addActions(
+            [
+                self._commands[name]
+                for name in ("senses", "preview", "watcher", "alias", "portrait")
+                if self._commands[name].isEnabled()
+            ]
+        )
         sides = menu.addMenu("Side")
         for side in get_args(Side):
             choice = sides.addAction(

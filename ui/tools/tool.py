@@ -12,9 +12,11 @@ from PySide6.QtWidgets import QWidget
 
 from ui.canvas.backdrop import GM_FOG
 from ui.focus import Focus
+from ui.marks import starts_in_the_open
 from ui.table import Table
 from vtt.grid import Point
 from vtt.sight.lookout import Lookout
+from vtt.view import Mark
 
 if TYPE_CHECKING:
     from ui.canvas.gm_canvas import GmCanvas
@@ -46,6 +48,13 @@ class Tool:
     def double_click(self, pointer: Pointer) -> None:
         self.press(pointer)
 
+    def grabs(self, pointer: Pointer) -> bool:
+        """Whether a press there is its own, when it lies over the tool in use."""
+        return False
+
+    def leave(self) -> None:
+        """The pointer has left the map."""
+
     def right_click(self, pointer: Pointer) -> None: ...
 
     def key(self, key: Qt.Key) -> bool:
@@ -69,6 +78,15 @@ class MapTool(Tool):
     def lookout(self) -> Lookout:
         assert self._focus.scene_id is not None
         return self._table.campaign.lookout(self._focus.scene_id)
+
+    def in_the_open(self, at: Point) -> bool:
+        scene = self.lookout.scene
+        return starts_in_the_open(
+            self._table.campaign, scene.id, self._table.viewer.cover(scene), at
+        )
+
+    def ping(self, at: Point) -> None:
+        self._focus.marks.ping(Mark("ping", at, at, self.in_the_open(at)))
 
     @property
     def busy(self) -> bool:

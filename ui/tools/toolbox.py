@@ -16,6 +16,7 @@ from ui.tools.edit_walls import EditWallsTool
 from ui.tools.fog import BrushTool, PolygonTool, RectangleTool
 from ui.tools.fog_bar import FogBar
 from ui.tools.lights import LightsTool
+from ui.tools.measure import MeasureTool, PointerTool
 from ui.tools.rooms import RoomTool
 from ui.tools.select import SelectTool
 from ui.tools.tool import Tool
@@ -36,6 +37,8 @@ class Toolbox(QWidget):
         )
         tools: list[tuple[str, str, str, str, Tool]] = [
             ("select", "Select and move", "V", "cursor-default", select),
+            ("measure", "Measure", "M", "ruler", MeasureTool(*on_map)),
+            ("pointer", "Pointer", "A", "laser-pointer", PointerTool(*on_map)),
             ("fog_room", "Fog by the room", "O", "format-color-fill", RoomTool(*on_map, fog)),
             (
                 "fog_rectangle",

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from PySide6.QtCore import QPointF, Qt, Signal
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
 
@@ -88,7 +88,9 @@ class WallBar(QWidget):
     def _go_to_gap(self) -> None:
         if gaps := self.gaps:
             self._visited = (self._visited + 1) % len(gaps)
-            self._canvas.centre_on(gaps[self._visited][0])
+            cell = self._focus.scene.grid.cell if self._focus.scene else 100
+            x, y = gaps[self._visited][0]
+            self._canvas.frame(QRectF(x - 3 * cell, y - 3 * cell, 6 * cell, 6 * cell))
 
     def _close_gaps(self) -> None:
         if self._focus.scene_id is not None:

@@ -18,7 +18,11 @@ from ui.kit.widgets import Label, column, framed, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.library.pane import LibraryPane
 from ui.log.pane import LogPane
+from ui.projector.commands import ProjectorCommands
 from ui.projector.control import Projector
+from ui.projector.frame_handle import FrameHandle
+from ui.projector.preview import Preview
+from ui.projector.setup import DisplaySetup
 from ui.sheet.pane import SheetPane
 from ui.table import Table
 from ui.tools.sight_commands import SightCommands
@@ -70,15 +74,21 @@ class MainWindow(QMainWindow):
         self.importer = Importer(table, focus, canvas, commands)
         SceneCommands(table, focus, canvas, commands)
         TokenCommands(table, focus, canvas, commands)
-        self.projector = Projector(table, focus, canvas, commands, self)
-        self.scene_bar = SceneBar(table, focus, commands, self.projector)
+        self.initiative = InitiativePane(table, focus, commands)
+        self.projector = projector = Projector(table, focus, canvas, preferences, self)
+        self.steering = steering = ProjectorCommands(
+            table, focus, canvas, commands, projector, self
+        )
+        self.frame_handle = FrameHandle(table, projector, canvas)
+        self.preview = Preview(projector, commands, steering.overlays)
+        self.stage.float_in_corner(self.preview)
+        self.scene_bar = SceneBar(table, focus, commands, projector)
         self.welcome = self._make_welcome()
         middle = column(self.scene_bar, self.welcome, self.stage, spacing=0)
         middle.setStretchFactor(self.stage, 1)
         self.toolbox.setContentsMargins(0, 36, 0, 0)
         self.setCentralWidget(framed(row(self.toolbox, middle, spacing=0)))
 
-        self.initiative = InitiativePane(table, focus, commands)
         self.library = LibraryPane(table, focus, commands)
         self.cast = Pane("Initiative and library")
         self.cast.add_page("Initiative", self.initiative)
@@ -90,6 +100,8 @@ class MainWindow(QMainWindow):
 
         self.menus = build_menus(self.menuBar(), commands)
         self.menus["View"].addActions([pane.toggleViewAction() for pane in self._panes])
+        for menu, before in ((steering.overlays, "health_rules"), (steering.pictures, "handout")):
+            self.menus["Players"].insertMenu(commands[before], menu)
         self._finder = commands.button("palette", "Ctrl+K  find a command", "flat")
         self.menuBar().setCornerWidget(self._finder)
         self.hint = Label(canvas.tool.hint, "muted")
@@ -110,6 +122,7 @@ class MainWindow(QMainWindow):
         table.fight_changed.connect(self._show_fight)
         for signal in (
             table.changed,
+            projector.steered,
             focus.scene_changed,
             focus.selection_changed,
             focus.character_changed,
@@ -124,7 +137,7 @@ class MainWindow(QMainWindow):
         self.sheet.commit()
         self.projector.close()
         self.importer.close()
-        for dialog in self.findChildren(HouseRules):
+        for dialog in [*self.findChildren(HouseRules), *self.findChildren(DisplaySetup)]:
             dialog.close()
         for worker in self.findChildren(Worker):
             worker.close()

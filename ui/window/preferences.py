@@ -1,9 +1,12 @@
-"""What is remembered for this computer and not for a campaign: recent files and the layout."""
+"""What is remembered for this computer and not for a campaign: recent files, layout, displays."""
 
 from pathlib import Path
+from urllib.parse import quote
 
+import msgspec
 from PySide6.QtCore import QByteArray, QSettings
 
+from ui.projector.lens import Lens
 from vtt import folders
 
 _RECENT = 10
@@ -23,6 +26,25 @@ class Preferences:
         for place, each in enumerate(list(dict.fromkeys([path.resolve(), *self.recent]))[:_RECENT]):
             self._store.setValue(f"recent/{place}", str(each))
         self._store.sync()
+
+    @property
+    def display(self) -> str:
+        return str(self._store.value("display", ""))
+
+    def choose_display(self, key: str) -> None:
+        self._store.setValue("display", key)
+
+    def lens(self, display: str) -> Lens:
+        try:
+            lens = msgspec.json.decode(
+                str(self._store.value(f"lens/{quote(display, '')}", "{}")), type=Lens
+            )
+        except msgspec.MsgspecError:
+            return Lens()
+        return lens if lens.is_convex else Lens()
+
+    def keep_lens(self, display: str, lens: Lens) -> None:
+        self._store.setValue(f"lens/{quote(display, '')}", msgspec.json.encode(lens).decode())
 
     def layout(self, key: str) -> QByteArray:
         value = self._store.value(f"layout/{key}")

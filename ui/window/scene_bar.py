@@ -78,6 +78,7 @@ class SceneBar(QWidget):
 
     def _show_status(self) -> None:
         self.status.say(self._projector.status)
-        self._send.setVisible(self._projector.shows_another_scene)
+        projector = self._projector
+        self._send.setVisible(bool(projector.picture) and not projector.on_this_scene)
         for control in self._controls:
             control.setVisible(bool(self._projector.status))

@@ -54,7 +54,7 @@ class SceneCommands(QObject):
         dialog.setDefaultSuffix("png")
         if dialog.exec():
             viewer, path = self._table.viewer, Path(dialog.selectedFiles()[0])
-            view = viewer.players_view(scene.id) if for_players else viewer.whole(scene)
+            view = self._table.teller.view(scene.id) if for_players else viewer.whole(scene)
             # No larger than a viewer opens, and than the GM would wait for.
             cell = scene.grid.cell * min(1, _LARGEST_EXPORT / max(scene.width, scene.height))
             if self._table.do(lambda _: export_png(view, self._canvas.backdrop.art, path, cell)):

@@ -59,7 +59,7 @@ class Shell(QObject):
         window.closed.connect(partial(self._closed, window))
         window.show()
         if old:
-            if old.projector.window:  # or the projector would show the GM's desktop
+            if old.projector.picture:  # or the projector would show the GM's desktop
                 window.projector.open_dark()
                 window.commands.refresh()
             old.close()

@@ -51,6 +51,7 @@ class Stage(QWidget):
         self.prompt.setFixedWidth(340)
         self.exchange = ExchangeGrid(table, focus)
         self.toast, self.progress = Toast(), Progress()
+        self._corner: QWidget | None = None
         self._floating: tuple[QWidget, ...] = (
             options,
             self.card,
@@ -70,6 +71,13 @@ class Stage(QWidget):
         table.started.connect(self.progress.add)
         table.said.connect(self.toast.say)
         table.refused.connect(lambda text: self.toast.say(text, "alert"))
+
+    def float_in_corner(self, widget: QWidget) -> None:
+        self._corner, self._floating = widget, (widget, *self._floating)
+        widget.setParent(self)
+        widget.hide()
+        widget.stackUnder(self._options)
+        widget.installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
@@ -95,10 +103,14 @@ class Stage(QWidget):
             box = QRect((self.width() - width) // 2, _EDGE, width, height)
             if widget is self._options:
                 box.moveLeft(_EDGE)
+            elif widget is self._corner:
+                box.moveBottomRight(self.rect().bottomRight() - QPoint(_EDGE, _EDGE))
             elif widget is self.progress:
                 box.moveRight(self.width() - _EDGE)
             elif widget is self.toast:
                 box.moveBottom(self.height() - _EDGE)
+                if self._corner and self._corner.isVisible():
+                    box.moveRight(max(box.width(), min(box.right(), self._corner.x() - _EDGE)))
             elif widget is self.card:
                 box = self._clear_of_tokens(box)
             elif widget is self.exchange:

@@ -8,7 +8,7 @@ from vtt.importers.draft import Draft
 from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import read_bytes
 from vtt.importers.universal import draft_from_universal
-from vtt.pictures import Watch, is_picture, make_portrait, read_picture, unwatched
+from vtt.pictures import Watch, is_picture, make_handout, make_portrait, read_picture, unwatched
 
 
 def read_map(path: Path, watch: Watch = unwatched) -> Draft:
@@ -32,6 +32,13 @@ def read_map(path: Path, watch: Watch = unwatched) -> Draft:
         return draft_from_universal(path, document)
     except Refusal as reason:
         raise Refusal(f"{path.name} was not imported: {reason}.") from None
+
+
+def read_handout(path: Path) -> bytes:
+    try:
+        return make_handout(read_bytes(path))
+    except Refusal as reason:
+        raise Refusal(f"{path.name} cannot be shown: {reason}.") from None
 
 
 def read_portrait(path: Path) -> bytes:

@@ -54,6 +54,16 @@ def rename_character(campaign: Campaign, character_id: int, name: str) -> None:
         edit.put(replace(character, name=clean_name(name)))
 
 
+def set_alias(campaign: Campaign, character_ids: Iterable[int], alias: str) -> None:
+    """Without any text, the players hear the real name. A copy is numbered afresh."""
+    alias = clean_name(alias) if alias.strip() else ""
+    with campaign.step("Change a public name") as edit:
+        changed = (campaign.get(Character, each) for each in character_ids)
+        edit.put(
+            *(replace(each, alias=alias, met=False) for each in changed if each.alias != alias)
+        )
+
+
 def set_side(campaign: Campaign, character_ids: Iterable[int], side: Side) -> None:
     with campaign.step("Change side") as edit:
         edit.put(*(replace(campaign.get(Character, each), side=side) for each in character_ids))

@@ -25,7 +25,9 @@ def ready_character(system: System, ready: ReadyMade, character_id: int) -> Char
 def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
     with campaign.step("Copy") as edit:
         here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
-        copy = replace(original, id=edit.new_id(), name=numbered(stem, here), role="copy")
+        copy = replace(
+            original, id=edit.new_id(), name=numbered(stem, here), role="copy", met=False
+        )
         edit.add(copy)
     return copy
 

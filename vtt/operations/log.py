@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
+from vtt.public_names import disguiser
 from vtt.records import LogEntry, Replay
 
 
@@ -19,11 +20,11 @@ def write_log(
     replay: Replay | None = None,
 ) -> LogEntry:
     with campaign.step(title) as edit:
-        clock = campaign.settings.clock
-        entry = LogEntry(
-            edit.new_id(), time.time(), clock, title, tuple(lines), scene_id, public, replay
-        )
-        entry = replace(entry, tray=bool(replay and replay.roll))
+        disguised = disguiser(campaign)
+        lines = tuple(replace(line, public=disguised(line.public)) for line in lines)
+        when = edit.new_id(), time.time(), campaign.settings.clock
+        entry = LogEntry(*when, title, lines, scene_id, public, replay)
+        entry = replace(entry, tray=bool(replay and replay.roll), public_title=disguised(title))
         edit.add(entry)
     return entry
 

@@ -9,8 +9,8 @@ from vtt.campaign import Campaign
 from vtt.grid import Way, joined, show_steps
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
+from vtt.public_names import disguiser
 from vtt.records import LogEntry, Scene, Token
-from vtt.seen import is_known
 from vtt.surroundings import cell_span, engaged_with, show_length
 
 
@@ -33,7 +33,7 @@ def _allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
     return move_allowance(sheet, engaged) // span, free_move(sheet, engaged) // span
 
 
-def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
+def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) -> list[str]:
     """Gives what the rules would object to. The move stands: it is the GM's hand."""
     turns, fight = campaign.game.system.turns, campaign.fight(before.scene_id)
     if turns.move is None or fight is None or (slot := fight.turns.current) is None:
@@ -62,11 +62,13 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token) -> list[str]:
         paid = replace(slot.paid(costs), moved=slot.moved + cells, way=way)
         edit.put(replace(fight, turns=fight.turns.with_slot(paid)))
         if turns.move_costs:
-            _log_move(campaign, before, slot.way, (across, down))
+            _log_move(campaign, before, slot.way, (across, down), public)
     return objections
 
 
-def _log_move(campaign: Campaign, token: Token, so_far: Way, step: tuple[int, int]) -> None:
+def _log_move(
+    campaign: Campaign, token: Token, so_far: Way, step: tuple[int, int], known: bool
+) -> None:
     """Steps in a row are one move, so its entry grows with them."""
 
     length = partial(show_length, campaign, token.scene_id)
@@ -75,11 +77,11 @@ def _log_move(campaign: Campaign, token: Token, so_far: Way, step: tuple[int, in
         directions = ", then ".join(show_steps(*leg, length) for leg in legs)
         return f"{campaign.sheet(token.character_id).name} moves {directions}"
 
-    known = is_known(campaign, token.scene_id, token.character_id)
     with campaign.step("Move") as edit:
         last = next(iter(campaign.newest(LogEntry, 1, undone=False)), None)
         if last and so_far and (last.title, last.public) == (title(so_far), known):
-            edit.put(replace(last, title=title(joined(so_far, step))))
+            longer = title(joined(so_far, step))
+            edit.put(replace(last, title=longer, public_title=disguiser(campaign)(longer)))
         else:
             write_log(campaign, title((step,)), (), token.scene_id, known)
 

@@ -6,7 +6,7 @@ from rules.dice.parse import parse
 from rules.fields import read_field
 from vtt.campaign import Campaign
 from vtt.names import clean_name
-from vtt.records import Favourite, RealDice
+from vtt.records import EnemyHealth, Favourite, RealDice
 
 
 def set_house_rule(campaign: Campaign, key: str, text: str) -> None:
@@ -29,6 +29,11 @@ def advance_clock(campaign: Campaign, seconds: int) -> None:
 def set_real_dice(campaign: Campaign, who: RealDice) -> None:
     with campaign.step("Change who rolls real dice") as edit:
         edit.put(replace(campaign.settings, real_dice=who))
+
+
+def set_enemy_health(campaign: Campaign, how: EnemyHealth) -> None:
+    with campaign.step("Change how enemies’ health shows") as edit:
+        edit.put(replace(campaign.settings, enemy_health=how))
 
 
 def save_favourite(campaign: Campaign, name: str, roll: str) -> None:

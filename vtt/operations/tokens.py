@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Mapping, Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -17,7 +18,9 @@ from vtt.operations.copies import add_copy, free_place
 from vtt.operations.fights import leave_fight
 from vtt.operations.movement import pay_for_move, rouse_along, taken_along
 from vtt.records import Character, Scene, Token
-from vtt.seen import watchers
+from vtt.seen import is_known, watchers
+
+_MOST_WAYS = 40
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
@@ -62,17 +65,20 @@ def move_tokens(
             raise Refusal("That is off the map.")
         looking, fight = {token.id for token in watchers(campaign, scene)}, campaign.fight(scene.id)
         objections, passing, moved = [], [], []
+        known = partial(is_known, campaign, scene.id)
+        were_known = {token.id for token in before if known(token.character_id)}
         for token in before:
             way = [token.eye, places[token.id]]
-            if token.id in looking or (fight and fight.turns.acts(str(token.character_id))):
+            bound = token.id in looking or (fight and fight.turns.acts(str(token.character_id)))
+            if bound or len(before) <= _MOST_WAYS:
                 dragged = ((token.x + x, token.y + y) for x, y in trail)
                 walked = campaign.lookout(scene.id).walls.way_along([way[0], *dragged, way[1]])
-                if walked is None:
+                if walked is None and bound:
                     objections.append(f"{_named(campaign, [token.id])} went through a wall.")
-                elif token.id in looking:
+                elif walked and token.id in looking:
                     passing += eyes_along(campaign, token, walked)
                 way = walked or way
-            moved.append(_arrived(campaign, token, way[-2], places[token.id]))
+            moved.append(_arrived(campaign, token, way))
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
             edit.put(*(t for t in taken_along(campaign, start, token) if t.id not in places))
@@ -80,7 +86,9 @@ def move_tokens(
             on_move = campaign.game.system.turns.on_move
             run_automatic(campaign, scene.id, on_move, token.character_id, Cup())
         for start, token in zip(before, moved, strict=True):
-            objections += pay_for_move(campaign, start, token)
+            # A move's length would tell where in the dark it began or ended.
+            public = token.id in were_known and known(token.character_id)
+            objections += pay_for_move(campaign, start, token, public)
         if passing:
             explore(campaign, scene.id, passing)
         return objections
@@ -97,11 +105,14 @@ def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down:
     return move_tokens(campaign, places)
 
 
-def _arrived(campaign: Campaign, token: Token, came_from: Point, at: Point) -> Token:
+def _arrived(campaign: Campaign, token: Token, way: Sequence[Point]) -> Token:
     """It faces the way that it came."""
+    came_from, at = way[-2:]
     facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
     lean = campaign.lookout(token.scene_id).walls.lean(at, came_from)
-    return replace(token, x=at[0], y=at[1], facing=round(facing, 1), lean=lean)
+    return replace(
+        token, x=at[0], y=at[1], facing=round(facing, 1), lean=lean, way=tuple(way[1:-1])
+    )
 
 
 def set_hidden(campaign: Campaign, token_ids: Sequence[int], hidden: bool) -> None:

@@ -14,7 +14,7 @@ from vtt.records import MAX_WALLS, Token, Wall, WallKind
 from vtt.sight.walls import DOORS
 
 Segment = tuple[Point, Point]
-_IN_LINE = 0.02  # cells
+_IN_LINE, _IN_A_CURVE = 0.005, 0.25  # cells
 
 
 def add_walls(
@@ -26,19 +26,23 @@ def add_walls(
             if len(campaign.find(Wall, scene_id=scene_id)) >= MAX_WALLS:
                 raise Refusal(f"A scene can have {MAX_WALLS:,} walls at most.")
             if kind != "cut":
-                _make_room(campaign, scene_id, a, b)
+                _make_room(campaign, scene_id, a, b, _IN_LINE if kind == "wall" else _IN_A_CURVE)
             edit.add(Wall(edit.new_id(), scene_id, *a, *b, kind))
 
 
-def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point) -> None:
+def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point, within: float) -> None:
+    """Of the walls that run `within` so many cells of it."""
     lookout = campaign.lookout(scene_id)
-    walls, slack, length = lookout.walls, _IN_LINE * lookout.scene.grid.cell, math.dist(a, b)
+    walls, cell, length = lookout.walls, lookout.scene.grid.cell, math.dist(a, b)
     dx, dy = (b[0] - a[0]) / length, (b[1] - a[1]) / length
     x, y = walls.ends[:, ::2] - a[0], walls.ends[:, 1::2] - a[1]
-    along, aside = x * dx + y * dy, np.abs(x * dy - y * dx)
-    overlap = (along.max(axis=1) > slack) & (along.min(axis=1) < length - slack)
+    along, aside = x * dx + y * dy, x * dy - y * dx
+    run, rise = np.diff(along), np.diff(aside)
+    shared = np.clip(along, 0, length)
+    off = aside[:, :1] + (shared - along[:, :1]) * rise / np.where(run == 0, 1, run)
+    close = (np.abs(off).max(axis=1) <= within * cell) & (np.abs(rise) <= np.abs(run))[:, 0]
     with campaign.step("Draw") as edit:
-        for place in np.flatnonzero(overlap & (aside.max(axis=1) <= slack)).tolist():
+        for place in np.flatnonzero(close & (np.ptp(shared, axis=1) > 1e-3 * cell)).tolist():
             wall = walls.walls[place]
             first, last = wall.ends if along[place, 0] < along[place, 1] else wall.ends[::-1]
             rests = [(first, a)] * bool(along[place].min() < -1e-6)
@@ -77,9 +81,10 @@ def delete_walls(campaign: Campaign, wall_ids: Sequence[int]) -> None:
 
 
 def close_gaps(campaign: Campaign, scene_id: int) -> None:
-    gaps = campaign.lookout(scene_id).gaps
-    with campaign.step(f"Close {plural(len(gaps), 'gap')}") as edit:
-        edit.add(*(Wall(edit.new_id(), scene_id, *a, *b) for a, b in gaps))
+    with campaign.step("Close the gaps") as edit:
+        for _ in range(5):  # gaps that lie together count as one
+            gaps = campaign.lookout(scene_id).gaps
+            edit.add(*(Wall(edit.new_id(), scene_id, *a, *b) for a, b in gaps))
 
 
 def swing_door(campaign: Campaign, wall_id: int) -> None:

@@ -25,7 +25,7 @@ from vtt.view import Cover, Patch
 T = TypeVar("T")
 SLIVER = 0.22  # cells; the soft edge takes most of it back
 _FEW = 16  # changed walls; after more, it is quicker to look at everything afresh
-_REMEMBERED, _LEAST_REVEALED = 62, 135
+_REMEMBERED, _LEAST_REVEALED = 78, 135
 
 
 class _Memo:

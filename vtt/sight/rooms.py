@@ -1,6 +1,7 @@
 """The rooms that walls, doors and cuts divide a scene into, for fog that a click reveals."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -56,6 +57,30 @@ class Rooms:
         if self._last is None or self._last[0] != label:
             self._last = label, self._room(self._labels == label)
         return self._last[1]
+
+    def apart(self, room: Room, shows: Callable[[Floats], Mask]) -> Room:
+        """To hide it: less the walls that it shares with rooms that show."""
+        (left, top), (rows, columns), pad = room.points[0], room.mask.shape, 3 * _INTO_WALLS
+        xs, ys = (
+            round(at / self._step) + np.arange(-pad, size + pad)
+            for at, size in ((left, columns), (top, rows))
+        )
+        labels = self._labels.take(ys, axis=0, mode="clip").take(xs, axis=1, mode="clip")
+        own = np.pad(room.mask, pad + _INTO_WALLS).view(np.uint8)
+        down, across = np.nonzero((grown(own, _INTO_WALLS) > 0) & ~np.pad(room.mask, pad))
+        seen = shows((np.column_stack([xs[across], ys[down]]) + 0.5) * self._step)
+        off_line = (
+            self._lines[
+                ys.clip(0, len(self._lines) - 1)[down], xs.clip(0, self._lines.shape[1] - 1)[across]
+            ]
+            == 0
+        )
+        around = labels[down, across]
+        shown = [each for each in np.unique(around[off_line]) if seen[around == each].mean() > 0.5]
+        spared = grown(np.isin(labels, shown).view(np.uint8), _INTO_WALLS)[
+            2 * _INTO_WALLS :, 2 * _INTO_WALLS :
+        ]
+        return replace(room, mask=room.mask & (spared[:rows, :columns] == 0))
 
     def _room(self, inside: Mask) -> Room:
         columns, rows = (np.flatnonzero(inside.any(axis=axis)) for axis in (0, 1))

@@ -17,7 +17,7 @@ from vtt.sight.areas import Area, Raster, painted
 from vtt.view import Glow, Patch
 
 AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}
-_DARK_VISION, _DIM, _FAINTEST = 135, 165, 85
+_DARK_VISION, _DIM, _FAINTEST = 135, 170, 100
 _TINT = 0.2
 _STEPS = 1024  # of a light's fall, by the square of the distance
 

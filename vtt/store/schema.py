@@ -31,11 +31,12 @@ def _belongs(name: str, table: str) -> Column[int]:
 RECORDS: dict[type[records.Record], Table] = {
     records.Settings: _record(
         "settings",
-        *_needed(Text, "name", "system", "real_dice"),
+        *_needed(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
         *_needed(_JSON, "house_rules", "favourites"),
         *_needed(Integer, "clock"),
     ),
+    records.Handout: _record("handouts", *_needed(Text, "name", "picture")),
     records.Scene: _record(
         "scenes",
         *_needed(Text, "name"),
@@ -70,7 +71,8 @@ RECORDS: dict[type[records.Record], Table] = {
     ),
     records.Character: _record(
         "characters",
-        *_needed(Text, "name", "role", "side"),
+        *_needed(Text, "name", "role", "side", "alias"),
+        *_needed(Boolean, "met"),
         *_needed(_JSON, "inputs", "conditions", "eyes"),
         Column("lamp", _JSON),
         Column("picture", Text),
@@ -80,7 +82,7 @@ RECORDS: dict[type[records.Record], Table] = {
         _belongs("scene_id", "scenes"),
         _belongs("character_id", "characters"),
         *_needed(Float, "x", "y", "size", "facing"),
-        *_needed(_JSON, "lean"),
+        *_needed(_JSON, "lean", "way"),
         *_needed(Boolean, "hidden"),
     ),
     records.Fight: _record(
@@ -92,7 +94,7 @@ RECORDS: dict[type[records.Record], Table] = {
         "log",
         *_needed(Float, "time"),
         *_needed(Integer, "clock"),
-        *_needed(Text, "title"),
+        *_needed(Text, "title", "public_title"),
         *_needed(_JSON, "lines"),
         Column("scene_id", Integer),  # no key: the log outlives a scene
         Column("replay", _JSON),

@@ -28,7 +28,8 @@ def upgrade() -> None:
     # fmt: off
     _table("settings", {}, {"system_text": Text},
            name_=Text, system=Text, real_dice=Text, house_rules=JSON,
-           favourites=JSON, clock=Integer)
+           favourites=JSON, clock=Integer, enemy_health=Text)
+    _table("handouts", {}, {}, name_=Text, picture=Text)
     _table("scenes", {}, {"picture": Text, "watcher": Integer},
            name_=Text, width=Float, height=Float, grid=JSON, fog_step=Integer,
            sight=Boolean, ambient=Text)
@@ -38,12 +39,13 @@ def upgrade() -> None:
            bright=Float, cone=Float, direction=Float, on=Boolean)
     _table("fog_tiles", scene, {}, across=Integer, down=Integer, states=LargeBinary)
     _table("characters", {}, {"picture": Text, "lamp": JSON},
-           name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON, eyes=JSON)
+           name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON, eyes=JSON,
+           alias=Text, met=Boolean)
     _table("tokens", {**scene, "character_id": "characters"}, {},
-           x=Float, y=Float, size=Float, hidden=Boolean, facing=Float, lean=JSON)
+           x=Float, y=Float, size=Float, hidden=Boolean, facing=Float, lean=JSON, way=JSON)
     _table("fights", scene, {}, turns=JSON, fought=JSON)
     _table("log", {}, {"scene_id": Integer, "replay": JSON},
-           time=Float, clock=Integer, title=Text, lines=JSON,
+           time=Float, clock=Integer, title=Text, public_title=Text, lines=JSON,
            public=Boolean, undone=Boolean, corrected=Boolean, tray=Boolean)
     _table("steps", {}, {},
            label=Text, kind=Text, undone=Boolean, pictures=JSON, changes=LargeBinary)

@@ -1,0 +1,22 @@
+"""Pictures to show the players."""
+
+from vtt.campaign import Campaign
+from vtt.names import MAX_NAME, clean_name, unique
+from vtt.records import Handout
+
+
+def add_handout(campaign: Campaign, name: str, picture: bytes) -> Handout:
+    key = campaign.pictures.add(picture)
+    if known := campaign.find(Handout, picture=key):
+        return known[0]
+    name = clean_name(name.strip()[: MAX_NAME - 10] or "Picture")
+    with campaign.step(f"Add the picture {name}") as edit:
+        name = unique(name, (each.name for each in campaign.find(Handout)))
+        edit.add(handout := Handout(edit.new_id(), name, key))
+    return handout
+
+
+def delete_handout(campaign: Campaign, handout_id: int) -> None:
+    handout = campaign.get(Handout, handout_id)
+    with campaign.step(f"Delete the picture {handout.name}") as edit:
+        edit.delete(handout)

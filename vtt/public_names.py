@@ -1,0 +1,65 @@
+"""What the players call a character. Numbers are dealt as copies are met, so none tells of more."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
+
+from vtt.names import unnumbered
+from vtt.records import Character
+from vtt.seen import tokens_in_view
+
+if TYPE_CHECKING:
+    from vtt.campaign import Campaign
+
+
+def public_name(character: Character) -> str:
+    if not character.alias:
+        return character.name
+    number = _number(character)
+    return f"{character.alias} {number}" if number else character.alias
+
+
+def disguiser(campaign: Campaign) -> Callable[[str], str]:
+    """Puts public names for real ones in a text."""
+    everyone = campaign.find(Character)
+    if not any(each.alias for each in everyone):
+        return str
+    # All are matched, longest first, or "Wolf" would be found in another's "Wolf Tamer".
+    names = {each.name: public_name(each) for each in sorted(everyone, key=lambda c: bool(c.alias))}
+    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+    pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)")
+    return lambda text: pattern.sub(lambda found: names[found[0]], text)
+
+
+def meet_newcomers(campaign: Campaign, scene_id: int) -> None:
+    """A copy that is first seen trades numbers with an unseen one, so that GM and players agree."""
+    tokens, shown = campaign.tokens(scene_id), tokens_in_view(campaign, scene_id)
+    for token in (each for each in tokens if each.id in shown and not each.hidden):
+        copy = campaign.get(Character, token.character_id)
+        if copy.met or not (number := _number(copy)):
+            continue
+        others = [
+            campaign.get(Character, each.character_id) for each in tokens if each is not token
+        ]
+        stem = unnumbered(copy.name)
+        alike = (each for each in others if each.met and _public_stem(each) == _public_stem(copy))
+        wanted = max(map(_number, alike), default=0) + 1
+        while any(each.met and each.name == f"{stem} {wanted}" for each in others):
+            wanted += 1
+        with campaign.step("Meet") as edit:
+            holders = (each for each in others if each.name == f"{stem} {wanted}")
+            edit.put(*(replace(each, name=f"{stem} {number}") for each in holders))
+            edit.put(replace(copy, name=f"{stem} {wanted}", met=True))
+
+
+def _number(character: Character) -> int:
+    digits = character.name[len(unnumbered(character.name)) :]
+    return int(digits) if digits and character.role == "copy" else 0
+
+
+def _public_stem(character: Character) -> str:
+    return character.alias or unnumbered(character.name)

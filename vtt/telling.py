@@ -1,0 +1,188 @@
+"""Builds what the players are told, from an allow-list."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from itertools import compress, pairwise
+
+import numpy as np
+
+from rules.dice.evaluate import show_value
+from rules.errors import Refusal
+from rules.sheet import Sheet, applies
+from rules.spec import holds
+from rules.turns import Slot
+from vtt.grid import Point
+from vtt.public_names import public_name
+from vtt.records import Character, LogEntry, Scene, Token
+from vtt.seen import in_view, is_known, tokens_in_view, watchers
+from vtt.sight.vision import Vision
+from vtt.store.history import Change
+from vtt.view import Badge, Cover, Glide, Hero, Look, Piece, PlayersView, PublicRoll, TurnRow, Turns
+from vtt.viewing import Viewer
+from vtt.wall_lines import players_lines
+
+_WORDS = ((1.0, "unhurt"), (0.5, "hurt"), (0.25, "bloodied"), (0.0, "failing"))
+_MOST_GLIDES = 40
+
+
+class Teller:
+    def __init__(self, viewer: Viewer) -> None:
+        self._viewer, self._campaign = viewer, viewer.campaign
+
+    def view(self, scene_id: int | None) -> PlayersView:
+        campaign = self._campaign
+        if (scene := campaign.maybe(Scene, scene_id)) is None:
+            return PlayersView(roll=self._last_roll(None))
+        turns, acting = self._turns(scene)
+        shown, tokens = tokens_in_view(campaign, scene.id), campaign.tokens(scene.id)
+        seen = [token for token in tokens if token.id in shown and not token.hidden]
+        pieces = tuple(self._piece(token, str(token.character_id) in acting) for token in seen)
+        cover = self._viewer.cover(scene)
+        lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
+        roll, party = self._last_roll(scene.id), self._party(scene)
+        return PlayersView(self._viewer.ground(scene), cover, pieces, lines, turns, party, roll)
+
+    def line_of_sight(self, scene: Scene, origin: Point) -> PlayersView:
+        """All that is in line with a point, whatever the fog and light."""
+        lookout = self._campaign.lookout(scene.id)
+        vision = Vision("day", (lookout.eye(origin, None),))
+        tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
+        seen = compress(tokens, vision.sees(np.array([t.eye for t in tokens]).reshape(-1, 2)))
+        cover = Cover(lookout.in_sight(vision), scene.fog_step)
+        lines = players_lines(self._campaign, scene.id, cover, vision.sees)
+        return PlayersView(self._viewer.ground(scene), cover, tuple(map(self._piece, seen)), lines)
+
+    def glides(self, scene_id: int, changes: Iterable[Change], were_seen: set[int]) -> list[Glide]:
+        """The visible stretch of each move by one who was seen before it, or is after it."""
+        campaign, glides = self._campaign, list[Glide]()
+        scene, walls = campaign.get(Scene, scene_id), campaign.lookout(scene_id).walls
+        shown = tokens_in_view(campaign, scene_id) | were_seen
+        looking = {token.id for token in watchers(campaign, scene)}
+        for was, now in ((change.before, change.after) for change in changes):
+            if not (isinstance(was, Token) and isinstance(now, Token) and now.id in shown):
+                continue
+            if was.hidden or now.hidden or was.at == now.at or len(glides) >= _MOST_GLIDES:
+                continue
+            # An undone move goes back the way that it came.
+            way = walls.way_along([was.eye, *now.way, *reversed(was.way), now.at]) or []
+            points = [
+                p for a, b in pairwise(way) for p in scene.grid.halved().halved().between(a, b)
+            ]
+            if points and now.id not in looking:
+                points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
+            if len(points) > 1:
+                # It is placed where it is last seen: its real place may be a secret.
+                glides.append(Glide(replace(self._piece(now), at=points[-1]), tuple(points)))
+        return glides
+
+    def look(self, character_id: int) -> Look:
+        """No secret conditions and, beyond the party, only what the GM and the rules allow."""
+        campaign, look = self._campaign, self._viewer.look(character_id)
+        name = public_name(campaign.get(Character, character_id))
+        if look.icon:
+            return Look(name, look.side, look.portrait, out=True, icon=look.icon)
+        sheet, party = self._seeming(character_id), look.side == "party"
+        badges = tuple(
+            Badge(b.label, b.icon, b.rounds if party else None) for b in look.badges if not b.secret
+        )
+        told = "bar" if party else campaign.settings.enemy_health
+        health = sheet.health if told in ("bar", "numbers") else None
+        note = ""
+        if not (party or sheet.out):
+            word = next(word for least, word in _WORDS if sheet.health >= least)
+            note = {"numbers": _hit_points(sheet), "word": self._sensed(sheet) or word}.get(
+                told
+            ) or self._sensed(sheet)
+        return Look(name, look.side, look.portrait, health, badges, sheet.out, note=note)
+
+    def _piece(self, token: Token, acting: bool = False) -> Piece:
+        hero = self._campaign.sheet(token.character_id).who.open
+        return Piece(
+            token.id, token.at, token.size, self.look(token.character_id), acting, hero=hero
+        )
+
+    def _seeming(self, character_id: int) -> Sheet:
+        sheet = self._campaign.sheet(character_id)
+        shown = tuple(each for each in sheet.applied if not each.secret)
+        return sheet if shown == sheet.applied else sheet.with_conditions(shown)
+
+    def _heroes(self) -> tuple[Character, ...]:
+        return self._campaign.find(Character, role="hero", side="party")
+
+    def _sensed(self, sheet: Sheet) -> str:
+        """The first thing that any hero's senses tell of them."""
+        for sense in sheet.game.system.senses:
+            party = (self._campaign.sheet(hero.id) for hero in self._heroes())
+            if holds(sense.of, sheet) and any(not h.out and holds(sense.viewer, h) for h in party):
+                return sense.text.fill(sheet)
+        return ""
+
+    def _party(self, scene: Scene) -> tuple[Hero, ...]:
+        found = []
+        for hero in self._heroes():
+            if (token := self._campaign.token_of(hero.id, scene.id)) and not token.hidden:
+                sheet = self._seeming(hero.id)
+                found.append(Hero(self.look(hero.id), _hit_points(sheet), _resources(sheet)))
+        return tuple(found)
+
+    def _turns(self, scene: Scene) -> tuple[Turns | None, tuple[str, ...]]:
+        """And who is acting. While an unseen creature does, the order stays on the turn before."""
+        campaign = self._campaign
+        if (fight := campaign.fight(scene.id)) is None:
+            return None, ()
+        order = fight.turns
+        known = {
+            k: self._seeming(int(k)) for k in order.members if is_known(campaign, scene.id, int(k))
+        }
+        slots = [slot for slot in order.slots if known.keys() & slot.members]
+        if not slots:
+            return None, ()
+        phased = campaign.game.system.turns.phases is not None
+
+        def could_act(slot: Slot) -> bool:
+            sheets = (known[key] for key in slot.members if key in known)
+            return any(not (each.stopped_by if phased else each.out) for each in sheets)
+
+        shown = order if order.current in slots else order.stepped(-1, could_act)
+        shown = shown or order.stepped(1, could_act) or order
+        now, then = (
+            shown.current,
+            shown.stepped(1, lambda s: could_act(s) and not known[s.members[0]].taking_turns),
+        )
+        acting, coming = (
+            now.members if now else (),
+            then.current.members if then and then.current else (),
+        )
+        rows = tuple(
+            TurnRow(
+                self.look(int(key)),
+                key in acting,
+                key in coming and key not in acting,
+                tuple(int(slot.number) for slot in slots if phased and key in slot.members),
+            )
+            for key in dict.fromkeys(key for slot in slots for key in slot.members if key in known)
+        )
+        return Turns(shown.round, int(now.number) if now and phased else 0, rows), acting
+
+    def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
+        entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
+        for entry in entries:
+            if entry.scene_id in (None, scene_id) and entry.replay:
+                said = tuple(each.public for each in entry.lines if each.public)
+                return PublicRoll(entry.id, entry.public_title, said)
+        return None
+
+
+def _hit_points(sheet: Sheet) -> str:
+    return "/".join(show_value(sheet.value(key) or 0) for key in ("hp", "max_hp"))
+
+
+def _resources(sheet: Sheet) -> tuple[str, ...]:
+    try:
+        shown = (each for each in sheet.game.system.resources if applies(each.when, sheet))
+        return tuple(each.text.fill(sheet) for each in shown)
+    except Refusal:
+        return ()
