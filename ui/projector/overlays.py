@@ -68,7 +68,7 @@ def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: Turns)
 def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
     unit = unit_of(room)
     across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
-    gap, height = unit // 3, round(unit * 4.2)
+    gap, height = unit // 3, round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
     width = min(13 * unit, (room.width() - unit) // across - gap)
 
     def paint(painter: QPainter, whole: QRect) -> None:
