@@ -4,11 +4,14 @@ import pytest
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
-from tests.helpers import at, put, reveal
+from tests.helpers import at, put, reveal, wall_up
 from tests.ui.hands import Gm
 from ui.kit.theme import apply_theme
 from ui.window.shell import Shell
 from vtt.campaign import Campaign
+from vtt.fog import UNSET
+from vtt.operations import lights
+from vtt.operations.fog import paint_all_fog
 from vtt.operations.scenes import add_blank_scene
 
 
@@ -68,3 +71,16 @@ def table_of(start, tmp_path):
         return gm
 
     return open_game
+
+
+@pytest.fixture
+def house(gm):
+    """Mara is in the room (1,1)-(4,5); Ghoul 1 is behind a door in (4,1)-(8,5)."""
+    scene = gm.window.focus.scene
+    with gm.campaign.step("Build"):
+        wall_up(gm.campaign, scene, (1, 1), (8, 1), (8, 5), (1, 5), (1, 1))
+        wall_up(gm.campaign, scene, (4, 1), (4, 5))
+        gm.door = wall_up(gm.campaign, scene, (4, 2), (4, 3), kind="door").id
+        lights.set_sight(gm.campaign, scene.id, True)
+        paint_all_fog(gm.campaign, scene.id, UNSET)
+    return gm

@@ -1,9 +1,12 @@
 """Run by test_window.py, each in a Qt of its own."""
 
+import pytest
+from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.helpers import at
-from tests.ui.hands import pixels
+from tests.ui.hands import alike, pixels
+from tests.ui.test_displays import edges, set_up, show, stripes
 
 
 def test_scaled(gm):
@@ -30,3 +33,35 @@ def test_second_display(gm):
     assert (gm.window.screen().name(), players.screen().name()) == ("laptop", "projector")
     assert players.isFullScreen()
     assert "Players" in players.windowTitle()
+
+
+@pytest.mark.parametrize("cell", [70, 140])
+def test_true_scale(gm, cell):
+    players = show(gm, stripes(cell), cell)
+    assert players.pixels.width() == 3840
+    dialog = set_up(gm)
+    gm.click(dialog.bar)
+    gm.type("476", "Return")  # half of 952 mm
+    gm.push("Done", dialog)
+    gm.come_back()
+    gm.command("true scale")
+    found = edges(players)
+    assert (found[-1] - found[0]) / (len(found) - 1) / 2 == pytest.approx(102.45, abs=0.03)
+
+
+def test_unplugging(gm, qapp, monkeypatch):
+    """Qt cannot remove a simulated screen, so this says what it would say."""
+    before, projector = pixels(gm.open_players()), gm.window.projector
+    laptop, other = qapp.screens()
+    with monkeypatch.context() as patch:
+        patch.setattr(QGuiApplication, "screens", lambda: [laptop])
+        qapp.screenRemoved.emit(other)
+        gm.settle()
+        assert [each for each in qapp.topLevelWidgets() if each.isVisible()] == [gm.window]
+        assert projector.status == "Players: unplugged"
+        gm.press("Shift+F5")
+        assert [each for each in qapp.topLevelWidgets() if each.isVisible()] == [gm.window]
+    qapp.screenAdded.emit(other)
+    gm.come_back()
+    assert projector.displays.window.screen() is other
+    assert alike(pixels(projector.displays.window), before)

@@ -4,26 +4,12 @@ from PySide6.QtCore import QEvent, QObject
 
 from tests.helpers import at, contents, encode, levels, put, wall_up
 from tests.ui.hands import ALT, RIGHT, SHIFT, alike, pixels
-from vtt.fog import UNSET
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.operations import lights, scenes, tokens, walls
-from vtt.operations.fog import forget_explored, paint_all_fog
+from vtt.operations.fog import forget_explored
 from vtt.pictures import Picture, vips
 from vtt.records import Character, Eyes, Lamp, Light, Wall
-
-
-@pytest.fixture
-def house(gm):
-    """Mara is in the room (1,1)-(4,5); Ghoul 1 is behind a door in (4,1)-(8,5)."""
-    scene = gm.window.focus.scene
-    with gm.campaign.step("Build"):
-        wall_up(gm.campaign, scene, (1, 1), (8, 1), (8, 5), (1, 5), (1, 1))
-        wall_up(gm.campaign, scene, (4, 1), (4, 5))
-        gm.door = wall_up(gm.campaign, scene, (4, 2), (4, 3), kind="door").id
-        lights.set_sight(gm.campaign, scene.id, True)
-        paint_all_fog(gm.campaign, scene.id, UNSET)
-    return gm
 
 
 def corner(gm, x, y):

@@ -128,12 +128,20 @@ def test_scaled_displays(scale):
     in_another_qt("test_scaled", QT_SCALE_FACTOR=scale)
 
 
-def test_a_second_display(tmp_path):
+@pytest.mark.parametrize(
+    ("test", "scale"),
+    [
+        ("test_second_display", 1),
+        ("test_unplugging", 1),
+        ("test_true_scale", 1),
+        ("test_true_scale", 1.5),
+    ],
+)
+def test_a_second_display(tmp_path, test, scale):
     screens = [
-        {"name": name, "x": x, "y": 0, "width": 1920, "height": 1080}
-        for name, x in (("laptop", 0), ("projector", 1920))
+        {"name": name, "x": x, "y": 0, "width": 3840, "height": 2160}
+        for name, x in (("laptop", 0), ("projector", 3840))
     ]
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
-    in_another_qt(
-        "test_second_display", QT_QPA_PLATFORM=f"offscreen:configfile={tmp_path / 'screens.json'}"
-    )
+    platform = f"offscreen:configfile={tmp_path / 'screens.json'}"
+    in_another_qt(test, QT_QPA_PLATFORM=platform, QT_SCALE_FACTOR=str(scale))

@@ -100,7 +100,7 @@ class Projector(QObject):
                 camera="shown" if mode == "held" else mode,
             )
         self.blackout = self.frozen = self.interval = False
-        if self.picture is None:
+        if self.picture is None and not self.displays.unplugged:
             self.displays.open()
         self._update()
         self._mirror()
