@@ -172,6 +172,7 @@ class Identity:
     name: str
     hero: bool = True  # only heroes are held to the point budget
     open: bool = False  # the players know its numbers
+    prop: Condition | None = None  # it is a thing, whatever its values
 
 
 class Sheet(Values):
@@ -238,14 +239,15 @@ class Sheet(Values):
 
     @cached_property
     def out(self) -> bool:
-        return any(
-            each.out and self.value(key) for key, each in self.game.system.conditions.items()
-        )
+        known = self.game.system.conditions.items()
+        return bool(self.who.prop) or any(each.out and self.value(key) for key, each in known)
 
     @cached_property
     def prop(self) -> Condition | None:
         known = self.game.system.conditions.items()
-        return next((each for key, each in known if each.prop and self.value(key)), None)
+        return self.who.prop or next(
+            (each for key, each in known if each.prop and self.value(key)), None
+        )
 
     @property
     def blocks(self) -> bool:
@@ -278,7 +280,7 @@ class Sheet(Values):
         """The label of a condition that keeps the character from acting, if there is one."""
         known = self.game.system.conditions.items()
         stopping = (each for key, each in known if (each.out or not each.acts) and self.value(key))
-        return next((each.label for each in stopping), "")
+        return next((each.label for each in stopping), self.who.prop.label if self.who.prop else "")
 
     @cached_property
     def health(self) -> float:

@@ -21,6 +21,29 @@ from rules.spec import Formula
 _MAX_TIES = 20
 
 
+class Used(msgspec.Struct, frozen=True):
+    """What one combatant has used of a turn."""
+
+    round: int
+    spent: dict[str, int] = {}
+    moved: int = 0  # cells
+    way: tuple[tuple[int, int], ...] = ()  # the legs of a move, while that was its last deed
+    lost: bool = False  # it sits this turn out, though others in its slot do not
+
+    def paid(self, costs: Mapping[str, int]) -> Used:
+        spent = self.spent | {name: self.spent.get(name, 0) + cost for name, cost in costs.items()}
+        return replace(self, spent=spent, way=() if costs else self.way)
+
+    def left(self, allowance: Mapping[str, int]) -> dict[str, int]:
+        return {
+            name: 0 if self.lost else max(0, most - self.spent.get(name, 0))
+            for name, most in allowance.items()
+        }
+
+    def lacks(self, costs: Mapping[str, int], allowance: Mapping[str, int]) -> list[str]:
+        return [name for name, left in self.left(allowance).items() if costs.get(name, 0) > left]
+
+
 class Slot(msgspec.Struct, frozen=True):
     id: int
     members: tuple[str, ...]
@@ -29,18 +52,16 @@ class Slot(msgspec.Struct, frozen=True):
     # down, may give a slot its turn again, but never a second round of bleeding.
     begun: int = 0
     ended: int = 0
-    spent: dict[str, int] = {}
     shared: int = 0  # the last round whose turn it took early, along with others
     lost: str = ""  # the condition that took its last turn away
-    moved: int = 0  # cells, this turn
-    way: tuple[tuple[int, int], ...] = ()  # the legs of a move, while that was its last deed
+    used: dict[str, Used] = {}
 
-    def paid(self, costs: Mapping[str, int]) -> Slot:
-        spent = self.spent | {name: self.spent.get(name, 0) + cost for name, cost in costs.items()}
-        return replace(self, spent=spent, way=() if costs else self.way)
+    def used_by(self, key: str, round: int) -> Used:
+        used = self.used.get(key)
+        return used if used and used.round == round else Used(round)
 
-    def lacks(self, costs: Mapping[str, int], allowance: Mapping[str, int]) -> list[str]:
-        return [name for name in costs if self.spent.get(name, 0) + costs[name] > allowance[name]]
+    def with_used(self, key: str, used: Used) -> Slot:
+        return replace(self, used=self.used | {key: used})
 
     @property
     def number(self) -> Number:
@@ -63,6 +84,20 @@ class Order(msgspec.Struct, frozen=True):
 
     def acts(self, key: str) -> bool:
         return self.current is not None and key in self.current.members
+
+    def used_by(self, key: str) -> Used | None:
+        """None unless it is acting."""
+        return self.current.used_by(key, self.round) if self.current and self.acts(key) else None
+
+    def with_used(self, key: str, used: Used) -> Order:
+        assert self.current is not None
+        return self.with_slot(self.current.with_used(key, used))
+
+    def with_followers(self, leader: str, keys: Iterable[str]) -> Order:
+        """They share the leader's turns."""
+        more = tuple(keys)
+        slots = (replace(s, members=s.members + more * (leader in s.members)) for s in self.slots)
+        return replace(self, slots=tuple(slots))
 
     def in_turn(self, key: str) -> bool:
         """Acting, and the end of that turn is still to come."""

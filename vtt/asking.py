@@ -1,12 +1,13 @@
 """The roll that the table is waiting for, as the players may read it."""
 
+from rules.actions.cup import TRAY_LABEL
 from rules.actions.requests import Choose, Roll
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.write import write
 from rules.numbers import listed, show_number
 from vtt.campaign import Campaign
-from vtt.public_names import public_name
+from vtt.public_names import disguiser, public_name
 from vtt.records import Character
 from vtt.seen import is_known
 
@@ -24,6 +25,8 @@ def public_ask(campaign: Campaign, scene_id: int | None, request: Roll | Choose)
     if isinstance(request, Choose):
         return f"{name} chooses"
     test = n.bare(request.dice)
+    if request.label not in (TRAY_LABEL, *write(request.dice).split()):
+        name += f", {disguiser(campaign)(request.label)}"
     if not request.own:
         return (
             f"{name}: {listed([write(each) for each in n.walk(test) if isinstance(each, n.Dice)])}"

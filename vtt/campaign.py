@@ -9,6 +9,7 @@ from typing import Self
 
 from rules.errors import Refusal
 from rules.sheet import Game, Identity, Sheet
+from rules.spec import Condition
 from rules.systems import load_system, read_system, shipped_ids, system_text
 from vtt.aftermath import look_again
 from vtt.names import clean_name
@@ -30,6 +31,7 @@ class Campaign(Journal):
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._placed: tuple[object, dict[int | None, Token]] = None, {}
         self._lookouts: dict[int, Lookout] = {}
+        self.unwatched = False  # the players' picture is frozen or black, so they meet nobody
         self._written = False
         self._secret: bool | None = None
         self.listeners.append(lambda notice: setattr(self, "_written", True))
@@ -105,7 +107,11 @@ class Campaign(Journal):
             or sheet.game is not game
         ):
             hero = character.role == "hero"
-            who = Identity(character.key, character.name, hero, hero and character.side == "party")
+            thing, ours = character.thing, hero and character.side == "party"
+            prop = (
+                Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
+            )
+            who = Identity(character.key, character.name, hero, ours, prop)
             sheet = Sheet(game, who, character.inputs, character.conditions)
             self._sheets[character_id] = character, sheet
         return sheet

@@ -18,6 +18,11 @@ def clean_name(text: str) -> str:
     return name
 
 
+def name_from(text: str, otherwise: str) -> str:
+    """For a name that nobody typed, such as a file's. It leaves room for a number."""
+    return clean_name(text.strip()[: MAX_NAME - 10].strip() or otherwise)
+
+
 def unnumbered(name: str) -> str:
     return re.sub(r" [0-9]{1,6}$", "", name)
 
@@ -31,3 +36,19 @@ def numbered(stem: str, taken: Iterable[str]) -> str:
 def unique(name: str, taken: Iterable[str]) -> str:
     names = set(taken)
     return numbered(name, names | {f"{name} 1"}) if name in names else name
+
+
+def group_name(names: Iterable[str]) -> str:
+    """ "Zombies", for Zombie 1 and Zombie 2."""
+    stem, *others = dict.fromkeys(map(unnumbered, names))
+    endings = {
+        "(ed|s|dead)": r"\1",
+        "man": "men",
+        "lf": "lves",
+        "([^aeiou])y": r"\1ies",
+        "(ch|sh|x)": r"\1es",
+    }
+    for ending, plural in endings.items():
+        if re.search(f"{ending}$", stem):
+            return re.sub(f"{ending}$", plural, stem) + " and others" * bool(others)
+    return f"{stem}s" + " and others" * bool(others)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from vtt.names import unnumbered
+from vtt.names import group_name, unnumbered
 from vtt.records import Character
 from vtt.seen import tokens_in_view
 
@@ -30,6 +30,8 @@ def disguiser(campaign: Campaign) -> Callable[[str], str]:
         return str
     # All are matched, longest first, or "Wolf" would be found in another's "Wolf Tamer".
     names = {each.name: public_name(each) for each in sorted(everyone, key=lambda c: bool(c.alias))}
+    aliased = (each for each in everyone if each.alias and each.role == "copy")
+    names = {group_name([each.name]): group_name([each.alias]) for each in aliased} | names
     choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
     pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)")
     return lambda text: pattern.sub(lambda found: names[found[0]], text)
@@ -37,6 +39,8 @@ def disguiser(campaign: Campaign) -> Callable[[str], str]:
 
 def meet_newcomers(campaign: Campaign, scene_id: int) -> None:
     """A copy that is first seen trades numbers with an unseen one, so that GM and players agree."""
+    if campaign.unwatched:
+        return
     tokens, shown = campaign.tokens(scene_id), tokens_in_view(campaign, scene_id)
     for token in (each for each in tokens if each.id in shown and not each.hidden):
         copy = campaign.get(Character, token.character_id)
@@ -58,7 +62,7 @@ def meet_newcomers(campaign: Campaign, scene_id: int) -> None:
 
 def _number(character: Character) -> int:
     digits = character.name[len(unnumbered(character.name)) :]
-    return int(digits) if digits and character.role == "copy" else 0
+    return int(digits) if digits and character.role == "copy" and not character.thing else 0
 
 
 def _public_stem(character: Character) -> str:

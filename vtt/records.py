@@ -15,6 +15,7 @@ Side = Literal["party", "enemy", "neutral"]
 Ambient = Literal["day", "dusk", "dark"]
 # A curtain stops only sight and a fence only movement. A cut only divides the fog into rooms.
 WallKind = Literal["wall", "door", "secret_door", "window", "curtain", "fence", "cut"]
+DrawingKind = Literal["pen", "line", "box", "ellipse", "text"]
 EnemyHealth = Literal["rules", "word", "bar", "numbers"]
 RealDice = Literal["nobody", "heroes", "everyone"]
 
@@ -116,6 +117,29 @@ class Eyes(msgspec.Struct, frozen=True):
     dark: float = 0
 
 
+class Thing(msgspec.Struct, frozen=True):
+    """What makes a token a prop or a marker, and no creature."""
+
+    icon: str
+    blocks: bool = False
+
+
+class Aura(msgspec.Struct, frozen=True):
+    cells: float
+    color: str
+    secret: bool = False
+
+
+class Drawing(Record, frozen=True):
+    scene_id: int
+    kind: DrawingKind
+    points: tuple[Point, ...]
+    color: str
+    width: float  # of its line; for text, its height
+    public: bool
+    text: str = ""
+
+
 class FogTile(Record, frozen=True):
     scene_id: int
     across: int
@@ -136,6 +160,9 @@ class Character(Record, frozen=True):
     lamp: Lamp | None = None
     alias: str = ""  # what the players call it, if not its name
     met: bool = False  # the players have seen this copy, so its number is settled
+    size: float = 1.0  # of its next token
+    thing: Thing | None = None
+    horde: int | None = None  # shared by those who take their turn together
 
     @property
     def key(self) -> str:
@@ -152,6 +179,10 @@ class Token(Record, frozen=True):
     facing: float = 0  # degrees, clockwise from the right
     lean: Point = (0.0, 0.0)  # off a wall that it stands on, to the side that it came from
     way: tuple[Point, ...] = ()  # the corners that its last move went round
+    pointing: bool = False  # its facing is drawn
+    elevation: float = 0  # in the scene's unit
+    locked: bool = False
+    aura: Aura | None = None
 
     @property
     def eye(self) -> Point:

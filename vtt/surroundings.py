@@ -1,25 +1,39 @@
 """What the map tells an action: how far, who is engaged, who is in the area."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
-from rules.numbers import Number, exact, plural, show_number
+from rules.numbers import Number, exact
 from rules.spec import holds
 from vtt.campaign import Campaign
+from vtt.grid import Grid
 from vtt.records import Character, Deed, Scene, Token
 
 
-def near(campaign: Campaign, token: Token, cells: float) -> list[Token]:
-    """The others within that many cells who are not out, the nearest first."""
-    distance = campaign.get(Scene, token.scene_id).grid.distance
+def apart(grid: Grid, a: Token, b: Token) -> float:
+    """In cells, between their nearest. Height counts where it is the greater."""
+    height = abs(a.elevation - b.elevation) / grid.span
+    return max(grid.apart(a.at, a.size, b.at, b.size), height)
+
+
+def around(campaign: Campaign, token: Token, cells: float) -> list[Token]:
+    """The others within that many cells, the nearest first."""
+    grid = campaign.get(Scene, token.scene_id).grid
+    far = (cells + 1 + token.size) * grid.cell
     close = [
-        t
-        for t in campaign.tokens(token.scene_id)
-        if t.id != token.id and distance(t.at, token.at) < cells + 0.5
+        (apart(grid, each, token), each)
+        for each in campaign.tokens(token.scene_id)
+        if abs(each.x - token.x) < far + each.size * grid.cell > abs(each.y - token.y)
+        and each.id != token.id
     ]
-    standing = (each for each in close if not campaign.sheet(each.character_id).out)
-    return sorted(standing, key=lambda each: distance(each.at, token.at))
+    return [each for away, each in sorted(close, key=lambda pair: pair[0]) if away < cells + 0.5]
+
+
+def near(campaign: Campaign, token: Token, cells: float) -> list[Token]:
+    """Those of them who are not out."""
+    return [t for t in around(campaign, token, cells) if not campaign.sheet(t.character_id).out]
 
 
 def engaged_with(campaign: Campaign, token: Token) -> list[Token]:
@@ -37,10 +51,11 @@ def cell_span(campaign: Campaign, scene_id: int) -> Number:
     return exact(Fraction(str(span)))
 
 
-def show_length(campaign: Campaign, scene_id: int, cells: int) -> str:
-    if unit := campaign.game.system.unit:
-        return f"{show_number(cells * cell_span(campaign, scene_id))} {unit}"
-    return plural(cells, "cell")
+def show_length(campaign: Campaign, scene_id: int, cells: float) -> str:
+    grid = campaign.get(Scene, scene_id).grid
+    if unit := campaign.game.system.unit or grid.unit:
+        return f"{round(cells * grid.span, 2):g} {unit}"
+    return f"{round(cells, 1):g} {'cell' if cells == 1 else 'cells'}"
 
 
 def deed_on_map(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed:
@@ -57,9 +72,24 @@ def deed_on_map(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed:
             inside = [each.character_id for each in near(campaign, centre, radius)]
         deed = replace(
             deed,
-            distance=round(campaign.get(Scene, scene_id).grid.distance(actor.at, centre.at)),
+            distance=round(apart(campaign.get(Scene, scene_id).grid, actor, centre)),
             engaged=len(engaged_with(campaign, actor)),
             span=float(cell_span(campaign, scene_id)),
         )
     others = (i for i in inside if i != deed.actor and area and holds(area.of, campaign.sheet(i)))
     return replace(deed, others=tuple(others))
+
+
+def deeds_on_each(
+    campaign: Campaign, scene_id: int | None, deed: Deed, also: Sequence[int]
+) -> list[Deed]:
+    """For an area drawn by hand. An action with a blast of its own takes these in its place."""
+    first, area = (
+        deed_on_map(campaign, scene_id, deed),
+        campaign.game.system.actions[deed.action].area,
+    )
+    if also and area and area.struck:
+        return [replace(first, others=tuple(i for i in also if holds(area.of, campaign.sheet(i))))]
+    if campaign.game.system.actions[deed.action].target == "none":
+        return [first]
+    return [first, *(deed_on_map(campaign, scene_id, replace(deed, target=each)) for each in also)]

@@ -15,7 +15,8 @@ from rules.sheet import Sheet, applies
 from rules.spec import holds
 from rules.turns import Slot
 from vtt.grid import Point
-from vtt.public_names import public_name
+from vtt.names import group_name
+from vtt.public_names import disguiser, public_name
 from vtt.records import Character, LogEntry, Scene, Token
 from vtt.seen import in_view, is_known, tokens_in_view, watchers
 from vtt.sight.vision import Vision
@@ -68,9 +69,7 @@ class Teller:
                 continue
             # An undone move goes back the way that it came.
             way = walls.way_along([was.eye, *now.way, *reversed(was.way), now.at]) or []
-            points = [
-                p for a, b in pairwise(way) for p in scene.grid.halved().halved().between(a, b)
-            ]
+            points = [p for a, b in pairwise(way) for p in scene.grid.between(a, b, 4)]
             if points and now.id not in looking:
                 points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
             if len(points) > 1:
@@ -100,8 +99,13 @@ class Teller:
 
     def _piece(self, token: Token, acting: bool = False) -> Piece:
         hero = self._campaign.sheet(token.character_id).who.open
+        look, trim = self.look(token.character_id), self._viewer.trim(token)
+        if trim.locked or (token.aura and token.aura.secret):
+            trim = replace(
+                trim, locked=False, aura=None if token.aura and token.aura.secret else trim.aura
+            )
         return Piece(
-            token.id, token.at, token.size, self.look(token.character_id), acting, hero=hero
+            token.id, token.at, token.size, look, acting and not look.out, hero=hero, trim=trim
         )
 
     def _seeming(self, character_id: int) -> Sheet:
@@ -150,29 +154,56 @@ class Teller:
         shown = shown or order.stepped(1, could_act) or order
         now, then = (
             shown.current,
-            shown.stepped(1, lambda s: could_act(s) and not known[s.members[0]].taking_turns),
+            shown.stepped(
+                1,
+                lambda s: (
+                    could_act(s) and any(not known[k].taking_turns for k in s.members if k in known)
+                ),
+            ),
         )
         acting, coming = (
             now.members if now else (),
             then.current.members if then and then.current else (),
         )
+
+        def phases_of(key: str) -> tuple[int, ...]:
+            """Of an enemy only the next: all of them would give its speed away."""
+            own = tuple(int(slot.number) for slot in slots if key in slot.members)
+            to_come = tuple(each for each in own if now and each <= now.number)
+            return own if campaign.get(Character, int(key)).side == "party" else to_come[:1]
+
+        groups = dict.fromkeys(tuple(key for key in slot.members if key in known) for slot in slots)
         rows = tuple(
             TurnRow(
-                self.look(int(key)),
-                key in acting,
-                key in coming and key not in acting,
-                tuple(int(slot.number) for slot in slots if phased and key in slot.members),
+                self._group_look(keys),
+                keys[0] in acting,
+                keys[0] in coming and keys[0] not in acting,
+                phases_of(keys[0]) if phased and now else (),
             )
-            for key in dict.fromkeys(key for slot in slots for key in slot.members if key in known)
+            for keys in groups
         )
         return Turns(shown.round, int(now.number) if now and phased else 0, rows), acting
+
+    def _group_look(self, keys: tuple[str, ...]) -> Look:
+        """Only those who are seen are counted."""
+        first, *others = looks = [self.look(int(key)) for key in keys]
+        if not others:
+            return first
+        standing, name = (
+            sum(not each.out for each in looks),
+            group_name(each.name for each in looks),
+        )
+        return Look(
+            name, first.side, first.portrait, out=not standing, note=f"{standing} of {len(looks)}"
+        )
 
     def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
         entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
         for entry in entries:
             if entry.scene_id in (None, scene_id) and entry.replay:
-                said = tuple(each.public for each in entry.lines if each.public)
-                return PublicRoll(entry.id, entry.public_title, said)
+                disguised = disguiser(self._campaign)  # a public name may have been given since
+                said = tuple(disguised(each.public) for each in entry.lines if each.public)
+                return PublicRoll(entry.time, disguised(entry.public_title), said)
         return None
 
 

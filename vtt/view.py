@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -19,6 +20,7 @@ MarkKind = Literal["ruler", "path", "circle", "cone", "line", "box", "ping", "po
 CameraMode = Literal["shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
 SIDES: tuple[Edge, ...] = get_args(Edge)
+CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is long
 STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
@@ -52,6 +54,28 @@ class Look:
 
 
 @dataclass(frozen=True)
+class Trim:
+    """What a token has that its character has not."""
+
+    facing: float | None = None
+    height: str = ""
+    locked: bool = False
+    aura: tuple[float, str, bool] | None = None  # its cells, its colour, and whether it is secret
+
+
+@dataclass(frozen=True)
+class Sketch:
+    """A drawing as it is drawn."""
+
+    kind: str
+    points: tuple[Point, ...]
+    color: str
+    width: float
+    public: bool
+    text: str
+
+
+@dataclass(frozen=True)
 class Piece:
     """A token as it is drawn."""
 
@@ -62,6 +86,7 @@ class Piece:
     acting: bool = False
     hidden: bool = False
     hero: bool = False
+    trim: Trim = Trim()
 
 
 @dataclass(frozen=True)
@@ -152,14 +177,20 @@ class Cover:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Walls to draw: a row of x1, y1, x2, y2 and a place in `STYLES` for each."""
+    """Drawings, and walls: a row of x1, y1, x2, y2 and a place in `STYLES` for each."""
 
     rows: Floats = field(default_factory=lambda: np.empty((0, 5)))
+    sketches: tuple[Sketch, ...] = ()
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Lines) and np.array_equal(self.rows, other.rows)
+        return (
+            isinstance(other, Lines)
+            and np.array_equal(self.rows, other.rows)
+            and self.sketches == other.sketches
+        )
 
     def changes_from(self, before: Lines) -> list[Box]:
+        """Of the walls."""
         if self.rows.shape == before.rows.shape:
             differ = (self.rows != before.rows).any(axis=1)
             rows = set(map(tuple, np.vstack([self.rows[differ], before.rows[differ]]).tolist()))
@@ -193,6 +224,12 @@ class Mark:
     label: str = ""
     width: float = 0  # of a line
     age: float = 0  # of a ping, from 0 to 1
+    via: tuple[Point, ...] = ()
+    cells: tuple[Point, ...] = ()  # their middles
+    cell: tuple[Point, ...] = ()  # the outline of each
+    # For the GM alone:
+    aside: str = ""
+    warns: bool = False
 
 
 @dataclass(frozen=True)
@@ -219,7 +256,7 @@ class Hero:
 
 @dataclass(frozen=True)
 class PublicRoll:
-    id: int = field(compare=False)
+    time: float = field(compare=False)
     title: str
     lines: tuple[str, ...]
 

@@ -11,7 +11,7 @@ from rules.sheet import Sheet
 from vtt.campaign import Campaign
 from vtt.records import Character, FogTile, Scene, Token
 from vtt.seen import players_vision, vision_of
-from vtt.view import Badge, Cover, Ground, Look, Piece, PlayersView
+from vtt.view import Badge, Cover, Ground, Look, Piece, PlayersView, Trim
 from vtt.wall_lines import gm_lines
 
 
@@ -74,8 +74,24 @@ class Viewer:
     def piece(self, token: Token) -> Piece:
         fight = self.campaign.fight(token.scene_id)
         acting = fight is not None and fight.turns.acts(str(token.character_id))
+        look = self.look(token.character_id)
+        acting &= not look.out
         return Piece(
-            token.id, token.at, token.size, self.look(token.character_id), acting, token.hidden
+            token.id, token.at, token.size, look, acting, token.hidden, trim=self.trim(token)
+        )
+
+    def trim(self, token: Token) -> Trim:
+        height, aura = "", token.aura
+        if token.elevation:
+            unit = (
+                self.campaign.game.system.unit or self.campaign.get(Scene, token.scene_id).grid.unit
+            )
+            height = f"{token.elevation:+g} {unit}".strip()
+        return Trim(
+            token.facing if token.pointing else None,
+            height,
+            token.locked,
+            (aura.cells, aura.color, aura.secret) if aura else None,
         )
 
     def _portrait(self, key: str | None) -> bytes | None:

@@ -1,4 +1,4 @@
-"""Which walls each window draws, and as what."""
+"""Which walls and drawings each window draws, and as what."""
 
 from collections.abc import Callable
 
@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from vtt.campaign import Campaign
 from vtt.masks import Floats, Mask, counted
+from vtt.records import Drawing
 from vtt.sight.lookout import SLIVER
 from vtt.sight.walls import DOORS, KINDS, WallMap
-from vtt.view import STYLES, Cover, Lines
+from vtt.view import STYLES, Cover, Lines, Sketch
 
 _BY_STATE = np.array(
     [
@@ -29,9 +30,20 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     lookout = campaign.lookout(scene_id)
     walls = lookout.walls
     rows = np.column_stack([walls.ends, _styles(walls)])
-    if all_of_them:
-        return Lines(rows)
-    return Lines(rows[walls.of_kind(*DOORS) if lookout.scene.picture else ~walls.of_kind("cut")])
+    if not all_of_them:
+        rows = rows[walls.of_kind(*DOORS) if lookout.scene.picture else ~walls.of_kind("cut")]
+    return Lines(rows, _sketches(campaign, scene_id))
+
+
+def _sketches(campaign: Campaign, scene_id: int) -> tuple[Sketch, ...]:
+    drawings = campaign.find(Drawing, scene_id=scene_id)
+    return campaign.lookout(scene_id).latest(
+        "sketches", (drawings,), lambda: tuple(map(sketch_of, drawings))
+    )
+
+
+def sketch_of(each: Drawing) -> Sketch:
+    return Sketch(each.kind, each.points, each.color, each.width, each.public, each.text)
 
 
 def players_lines(
@@ -51,13 +63,14 @@ def players_lines(
     plain = np.where(walls.of_kind("window"), STYLES.index("window"), STYLES.index("wall"))
     styles = np.where(walls.of_kind("door"), STYLES.index("door"), plain)
     styles[opened] = STYLES.index("open door")
+    sketches = tuple(each for each in _sketches(campaign, scene_id) if each.public)
     if scene.picture:
         drawn = (opened | (watched & walls.of_kind("door"))) & scene.sight
-        return Lines(np.column_stack([walls.ends[drawn], styles[drawn]]))
+        return Lines(np.column_stack([walls.ends[drawn], styles[drawn]]), sketches)
     which, ends = lookout.latest(
         "stretches", (walls, cover), lambda: _stretches(walls, cover, scene.grid.cell)
     )
-    return Lines(np.column_stack([ends, styles[which]]))
+    return Lines(np.column_stack([ends, styles[which]]), sketches)
 
 
 def _stretches(walls: WallMap, cover: Cover, cell: float) -> tuple[NDArray[np.intp], Floats]:

@@ -67,7 +67,12 @@ class Steps(Rule):
         who, label = scope.sheet(step.by).who, step.label.fill(scope)
         key = (step.dice, who.key, label, *map(scope.find, step.dice.reads))
         if key not in self._rolls:
-            own = set(step.dice.reads) <= {step.by, "modifier"}
+            items = (k for k, each in self._spec.params.items() if each.type == "item")
+            own = set(step.dice.reads) <= {
+                step.by,
+                "modifier",
+                *(items if step.by == "actor" else ()),
+            }
             self._rolls[key] = Roll(label, prepare(step.dice.tree, scope), who, own)
         return self._rolls[key]
 

@@ -2,7 +2,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, put
-from vtt.operations import actions, fights, sheets, tokens, turns
+from vtt.operations import actions, fights, moves, sheets, tokens, turns
 from vtt.records import Character, Deed
 
 
@@ -148,7 +148,7 @@ def test_at_the_end_the_living_recover_also_those_who_fled_and_timed_conditions_
 def test_a_turn_has_one_attack_and_moving_is_free(fight):
     campaign, scene_id = fight.campaign, fight.scene.id
     attack, cast = (Deed(name, fight.ids["A"], fight.ids["B"]) for name in ("attack", "cast"))
-    tokens.move_tokens(campaign, {fight.tokens["A"].id: at(20, 10)})
+    moves.move_tokens(campaign, {fight.tokens["A"].id: at(20, 10)})
     assert actions.objections(campaign, scene_id, attack) == []
     actions.resolve_action(campaign, scene_id, attack, dice(1, 20))
     assert actions.objections(campaign, scene_id, cast) == ["A has no attack left this turn."]

@@ -3,7 +3,7 @@ import pytest
 from rules.phases import marks_of
 from tests.helpers import at, dice, log_text
 from vtt.campaign import Campaign
-from vtt.operations import actions, characters, fights, scenes, sheets, timers, tokens, turns
+from vtt.operations import actions, characters, fights, moves, scenes, sheets, timers, tokens, turns
 from vtt.records import Deed, LogEntry
 from vtt.surroundings import deed_on_map
 
@@ -108,10 +108,13 @@ def test_two_metres_are_free_and_five_take_the_action(brawl):
     token = brawl.campaign.token_of(brawl.ids["A"], brawl.scene).id
 
     def move(row):
-        return tokens.move_tokens(brawl.campaign, {token: at(3, row)})
+        return moves.move_tokens(brawl.campaign, {token: at(3, row)})
 
-    assert (move(3), brawl.order.current.spent) == ([], {})
-    assert (move(6), brawl.order.current.spent) == ([], {"action": 1})
+    assert (move(3), brawl.order.used_by(brawl.order.current.members[0]).spent) == ([], {})
+    assert (move(6), brawl.order.used_by(brawl.order.current.members[0]).spent) == (
+        [],
+        {"action": 1},
+    )
     assert log_text(brawl.campaign) == "A moves 5 m down"
     assert move(7) == ["A had 0 m left, and moved 1 m."]
     brawl.play(2)

@@ -10,7 +10,7 @@ from vtt import fog
 from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.importers.draft import Draft, DraftWall
-from vtt.operations import characters, fights, lights, scenes, sheets, tokens, walls
+from vtt.operations import characters, fights, lights, moves, scenes, sheets, tokens, walls
 from vtt.operations.fog import forget_explored, paint_all_fog, paint_fog
 from vtt.records import Eyes, FogTile, Lamp, Scene, Token, Wall
 from vtt.sight.lookout import SLIVER
@@ -51,7 +51,7 @@ class House:
 
     def move(self, to, *trail):
         steps = [((x - 2) * 100, (y - 3) * 100) for x, y in trail]
-        return tokens.move_tokens(self.campaign, {self.mara.id: to}, steps)
+        return moves.move_tokens(self.campaign, {self.mara.id: to}, steps)
 
     def senses(self, token, eyes=None, lamp=None):
         lights.set_senses(self.campaign, [token.character_id], eyes or Eyes(), lamp)
@@ -219,7 +219,7 @@ def test_the_way_walked_is_explored_but_not_a_way_through_walls(house):
 def test_a_step_is_stopped_by_a_wall_or_a_joint_but_may_brush_past_an_end(house):
     def step(start, *way):
         house.move(at(*start))
-        return tokens.step_tokens(house.campaign, [house.mara.id], *way)
+        return moves.step_tokens(house.campaign, [house.mara.id], *way)
 
     for start, way in (((5, 3), (1, 0)), ((5, 2), (1, 1)), ((1, 1), (-1, -1))):
         with pytest.raises(Refusal, match="in the way"):
@@ -275,9 +275,7 @@ def test_what_is_kept_between_changes_agrees_with_a_fresh_look(campaign, seed):
         door = rng.choice(campaign.find(Wall, kind="door")).id
         rng.choice(
             [
-                lambda place=place: tokens.move_tokens(
-                    campaign, {party[rng.integers(3)].id: place}
-                ),
+                lambda place=place: moves.move_tokens(campaign, {party[rng.integers(3)].id: place}),
                 lambda place=place: lights.add_light(campaign, scene.id, place, TORCH),
                 lambda place=place: walls.add_walls(
                     campaign, scene.id, [(place, (600, 600))], "wall"

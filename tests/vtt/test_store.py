@@ -19,6 +19,7 @@ from vtt.operations import (
     actions,
     characters,
     fights,
+    moves,
     scenes,
     settings,
     sheets,
@@ -55,7 +56,7 @@ def random_operation(campaign, rng):
     listed = rng.choice(characters.library(campaign) or [campaign.get(Character, who)]).id
     return rng.choice(
         [
-            lambda: tokens.move_tokens(campaign, {token.id: point}),
+            lambda: moves.move_tokens(campaign, {token.id: point}),
             lambda: tokens.place_character(campaign, scene.id, listed, point),
             lambda: tokens.duplicate_tokens(campaign, [token.id]),
             lambda: tokens.delete_tokens(campaign, [token.id], cup),
@@ -128,7 +129,7 @@ def test_undo_brings_back_a_deleted_enemy_with_its_values_and_turn_and_the_fog(c
     sheets.type_value(campaign, foe.character_id, "hp", "3")
     sheets.add_condition(campaign, [foe.character_id], "poisoned", 4)
     before = contents(campaign)
-    tokens.move_tokens(campaign, {hero.id: at(9, 9)})
+    moves.move_tokens(campaign, {hero.id: at(9, 9)})
     reveal(campaign, scene, (800, 800), (1200, 1200))
     tokens.delete_tokens(campaign, [foe.id], dice())
     assert campaign.maybe(Character, foe.character_id) is None
@@ -145,18 +146,18 @@ def test_a_failed_operation_changes_nothing_and_tells_nobody(campaign, scene):
     before, saved = contents(campaign), campaign.path.read_bytes()
     campaign.listeners.append(notices.append)
     with pytest.raises(ZeroDivisionError), campaign.step("Half done"):
-        tokens.move_tokens(campaign, {token.id: at(3, 3)})
+        moves.move_tokens(campaign, {token.id: at(3, 3)})
         _ = 1 / 0
     with pytest.raises(Refusal, match="FOREIGN KEY"), campaign.step("Orphan") as edit:
         edit.delete(scene)
     assert (contents(campaign), campaign.path.read_bytes(), notices) == (before, saved, [])
-    tokens.move_tokens(campaign, {token.id: at(3, 3)})
+    moves.move_tokens(campaign, {token.id: at(3, 3)})
     assert len(notices) == 1
 
 
 def test_a_step_that_changes_nothing_is_no_undo_step(campaign, scene):
     token = put(campaign, scene, "Mara", at(0, 0))
-    tokens.move_tokens(campaign, {token.id: at(0, 0)})
+    moves.move_tokens(campaign, {token.id: at(0, 0)})
     assert campaign.history.next(undone=False).label == "Place Mara"
 
 
@@ -199,7 +200,7 @@ def test_another_program_s_change_is_not_written_over(campaign, scene):
     with Campaign.open(campaign.path) as other:
         tokens.set_hidden(other, [token.id], True)
         added = scenes.add_blank_scene(other)
-    tokens.move_tokens(campaign, {token.id: at(2, 2)})
+    moves.move_tokens(campaign, {token.id: at(2, 2)})
     assert campaign.get(Token, token.id).hidden
     assert added in campaign.find(Scene)
 

@@ -2,7 +2,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import at, dice, put
-from vtt.operations import characters, scenes, sheets, tokens
+from vtt.operations import characters, moves, scenes, sheets, tokens
 from vtt.records import Character
 
 
@@ -42,4 +42,4 @@ def test_a_token_cannot_be_lost_off_the_map(campaign, scene):
     token = put(campaign, scene, "Mara", (-500, 99_999))
     assert token.at == at(0, 19)
     with pytest.raises(Refusal, match="off the map"):
-        tokens.move_tokens(campaign, {token.id: at(-1, 19)})
+        moves.move_tokens(campaign, {token.id: at(-1, 19)})

@@ -1,6 +1,7 @@
 """Reads a user's file, whatever its ending says: the content decides."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
 from rules.errors import Refusal
@@ -32,6 +33,14 @@ def read_map(path: Path, watch: Watch = unwatched) -> Draft:
         return draft_from_universal(path, document)
     except Refusal as reason:
         raise Refusal(f"{path.name} was not imported: {reason}.") from None
+
+
+def is_picture_file(path: Path) -> bool:
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as file:
+                return is_picture(file.read(16))
+    return False
 
 
 def read_handout(path: Path) -> bytes:

@@ -4,7 +4,7 @@ Each takes a cup. Where a person must roll, the cup raises `Waiting`, the step r
 caller tries again once the cup has been told the dice.
 """
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.report import resolve
-from rules.actions.requests import Happening, SetSide, Spawn, Wait
+from rules.actions.requests import Happening, Outcome, SetSide, Spawn, Wait
 from rules.numbers import exact
 from rules.sheet import Identity
 from vtt.campaign import Campaign
@@ -47,22 +47,31 @@ def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str
     attempt = attempt_of(campaign, deed)
     found, actor = attempt.objections() + attempt.unmet(), attempt.actor
     if (fight := campaign.fight(scene_id)) and attempt.spec.costs and not actor.free_action:
-        slot = fight.turns.current
-        if slot is None or actor.who.key not in slot.members:
+        if (used := fight.turns.used_by(actor.who.key)) is None:
             return [*found, f"It is not {actor.name}’s turn."]
-        lacking = slot.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)
+        lacking = used.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)
         found += [f"{actor.name} has no {name} left this turn." for name in lacking]
     return found
 
 
-def resolve_action(campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cup) -> None:
+def resolve_action(
+    campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cup, more: Sequence[Deed] = ()
+) -> Outcome:
+    """`more` are the same deed at further targets. It is paid for once."""
     attempt = attempt_of(campaign, deed)
-    with campaign.step(attempt.title) as edit:
+    with campaign.step(attempt.title + f" and {len(more)} more" * bool(more)) as edit:
         overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, deed)]
-        land(campaign, scene_id, deed, cup, not campaign.rolls_in_secret, remarks=overruled)
-        fight = None if attempt.actor.free_action else campaign.fight(scene_id)
-        if fight and (slot := fight.turns.current) and attempt.actor.who.key in slot.members:
-            edit.put(replace(fight, turns=fight.turns.with_slot(slot.paid(attempt.spec.costs))))
+        outcome = land(
+            campaign, scene_id, deed, cup, not campaign.rolls_in_secret, remarks=overruled
+        )
+        for each in more:
+            land(campaign, scene_id, each, cup, not campaign.rolls_in_secret)
+        fight, key = campaign.fight(scene_id), attempt.actor.who.key
+        if fight and not attempt.actor.free_action and (used := fight.turns.used_by(key)):
+            edit.put(
+                replace(fight, turns=fight.turns.with_used(key, used.paid(attempt.spec.costs)))
+            )
+    return outcome
 
 
 def run_automatic(
@@ -92,7 +101,7 @@ def land(
     public: bool = True,
     quiet: bool = False,
     remarks: Iterable[Line] = (),
-) -> None:
+) -> Outcome:
     attempt = attempt_of(campaign, deed)
     asked_before = len(cup.transcript)
     report = resolve(attempt, cup)
@@ -118,6 +127,7 @@ def land(
             public,
             replay,
         )
+    return report.outcome
 
 
 def _whereabouts(campaign: Campaign, deed: Deed, made: list[Token]) -> list[Line]:

@@ -10,6 +10,7 @@ from vtt.campaign import Campaign
 from vtt.names import clean_name, unique
 from vtt.operations.copies import ready_character
 from vtt.operations.tokens import delete_tokens
+from vtt.public_names import meet_newcomers
 from vtt.records import Character, Side, Token
 
 
@@ -82,3 +83,12 @@ def delete_character(campaign: Campaign, character_id: int) -> None:
     with campaign.step(f"Delete {character.name} from the library") as edit:
         delete_tokens(campaign, [t.id for t in campaign.find(Token, character_id=character_id)])
         edit.delete(character)
+
+
+def set_watched(campaign: Campaign, scene_id: int | None, watched: bool) -> None:
+    """Copies that came into view while the players could not look are met when they can."""
+    if campaign.unwatched == watched:
+        campaign.unwatched = not watched
+        if watched and scene_id is not None:
+            with campaign.step("Number those who came into view"):
+                meet_newcomers(campaign, scene_id)

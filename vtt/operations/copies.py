@@ -1,7 +1,5 @@
 """Putting copies of a monster on the map: by hand, or because an action brings them."""
 
-from itertools import islice
-
 from msgspec.structs import replace
 
 from rules.actions.requests import Spawn
@@ -9,11 +7,11 @@ from rules.errors import Refusal, suggest
 from rules.fields import from_presets
 from rules.spec import ReadyMade, System
 from vtt.campaign import Campaign
-from vtt.grid import Point
 from vtt.names import numbered
+from vtt.reach import free_places
 from vtt.records import Character, Scene, Token
 
-_MAX_SPAWN = 100
+MAX_SPAWN = 200
 
 
 def ready_character(system: System, ready: ReadyMade, character_id: int) -> Character:
@@ -25,23 +23,10 @@ def ready_character(system: System, ready: ReadyMade, character_id: int) -> Char
 def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
     with campaign.step("Copy") as edit:
         here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
-        copy = replace(
-            original, id=edit.new_id(), name=numbered(stem, here), role="copy", met=False
-        )
+        name = stem if original.thing else numbered(stem, here)
+        copy = replace(original, id=edit.new_id(), name=name, role="copy", met=False)
         edit.add(copy)
     return copy
-
-
-def free_place(
-    campaign: Campaign, scene_id: int, near: Point, moving: Token | None = None
-) -> Point:
-    scene = campaign.get(Scene, scene_id)
-    near = min(max(near[0], 0), scene.width - 1), min(max(near[1], 0), scene.height - 1)
-    others = [token for token in campaign.tokens(scene_id) if token != moving]
-    for place in filter(scene.holds, islice(scene.grid.around(near), 2500)):
-        if all(scene.grid.distance(place, other.at) > other.size / 2 for other in others):
-            return place
-    return near
 
 
 def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token]:
@@ -49,8 +34,8 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token
     beside = None if scene_id is None else campaign.token_of(int(wanted.who), scene_id)
     if beside is None:
         raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
-    if wanted.count > _MAX_SPAWN:
-        raise Refusal(f"At most {_MAX_SPAWN} can appear at once.")
+    if wanted.count > MAX_SPAWN:
+        raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
     system, scene = campaign.game.system, campaign.get(Scene, beside.scene_id)
     known = [
         *(ready_character(system, each, 0) for each in system.ready_made),
@@ -66,13 +51,9 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token
     near = next(filter(scene.holds, places), places[0])
     tokens = []
     with campaign.step("Copy") as edit:
-        for _ in range(wanted.count):
+        for place in free_places(campaign, scene.id, near, wanted.count, original.size):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
-            x, y = (
-                near
-                if near == beside.at and campaign.sheet(copy.id).out
-                else free_place(campaign, scene.id, near)
-            )
-            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y))
+            x, y = beside.at if wanted.offset == (0, 0) and campaign.sheet(copy.id).out else place
+            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y, original.size))
             edit.add(tokens[-1])
     return tokens

@@ -38,11 +38,9 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
     ]
     last = {who: (whom, choice) for who, whom, choice in reversed(earlier)}
     choices, plans = campaign.game.system.actions[spec.action].params[spec.choice].choices, []
-    for slot in fight.turns.slots:
-        token = campaign.token_of(int(slot.members[0]), scene_id)
-        done = slot.ended >= fight.turns.round or (
-            slot.begun == fight.turns.round and any(slot.spent.values())
-        )
+    for slot, key in ((s, k) for s in fight.turns.slots for k in s.members):
+        token, used = campaign.token_of(int(key), scene_id), slot.used_by(key, fight.turns.round)
+        done = slot.ended >= fight.turns.round or used.lost or any(used.spent.values())
         if token is None or done or (sheet := campaign.sheet(token.character_id)).out:
             continue
         if targets := [each.character_id for each in engaged_with(campaign, token)]:

@@ -1,5 +1,6 @@
 """A scene's fight: who is in it, and in which order."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
@@ -29,13 +30,22 @@ def join_fight(
         joining = [each for each in totals if str(each) not in present]
         if not joining:
             raise Refusal("There is nobody to join the fight: put tokens on the map first.")
-        newcomers = {edit.new_id(): campaign.sheet(each) for each in joining}
         told = {str(each): total for each, total in totals.items() if total is not None}
+        # A horde has one turn. Those who come later share that of the others.
+        leaders, followers = dict[object, str](), defaultdict[str, list[str]](list)
+        for key in (*present, *sorted(map(str, joining), key=lambda each: each not in told)):
+            leader = leaders.setdefault(campaign.get(Character, int(key)).horde or key, key)
+            followers[leader] += [key] * (leader != key and key not in present)
+        newcomers = {
+            edit.new_id(): campaign.sheet(each) for each in joining if str(each) in followers
+        }
         if campaign.game.system.turns.phases:
             everyone = present | {sheet.who.key: sheet for sheet in newcomers.values()}
             order = with_phases(fight.turns, newcomers.values(), everyone)
         else:
             order = cup.play(join(fight.turns, newcomers, told, present))
+        for leader, keys in followers.items():
+            order = order.with_followers(leader, keys)
         typed = [
             Line(f"{s.name}: {told[s.who.key]}, typed")
             for s in newcomers.values()

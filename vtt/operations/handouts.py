@@ -1,7 +1,7 @@
 """Pictures to show the players."""
 
 from vtt.campaign import Campaign
-from vtt.names import MAX_NAME, clean_name, unique
+from vtt.names import name_from, unique
 from vtt.records import Handout
 
 
@@ -9,7 +9,7 @@ def add_handout(campaign: Campaign, name: str, picture: bytes) -> Handout:
     key = campaign.pictures.add(picture)
     if known := campaign.find(Handout, picture=key):
         return known[0]
-    name = clean_name(name.strip()[: MAX_NAME - 10] or "Picture")
+    name = name_from(name, "Picture")
     with campaign.step(f"Add the picture {name}") as edit:
         name = unique(name, (each.name for each in campaign.find(Handout)))
         edit.add(handout := Handout(edit.new_id(), name, key))

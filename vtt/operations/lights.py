@@ -59,7 +59,12 @@ def set_senses(
 def turn_tokens(campaign: Campaign, token_ids: Sequence[int], degrees: float) -> None:
     with campaign.step("Turn") as edit:
         tokens = (campaign.get(Token, each) for each in token_ids)
-        edit.put(*(replace(token, facing=(token.facing + degrees) % 360) for token in tokens))
+        edit.put(
+            *(
+                replace(token, facing=(token.facing + degrees) % 360, pointing=True)
+                for token in tokens
+            )
+        )
 
 
 def set_ambient(campaign: Campaign, scene_id: int, ambient: Ambient) -> None:

@@ -7,9 +7,9 @@ from vtt import fog
 from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.names import MAX_NAME, clean_name, unique
+from vtt.names import clean_name, name_from, unique
 from vtt.operations.tokens import delete_tokens
-from vtt.records import Fight, FogTile, Light, Scene, Wall
+from vtt.records import Drawing, Fight, FogTile, Light, Scene, Wall
 
 _SMALLEST_CELL = 4
 
@@ -18,7 +18,7 @@ def add_scene(campaign: Campaign, draft: Draft) -> Scene:
     picture = (
         campaign.pictures.add(draft.picture.data, draft.picture.key) if draft.picture else None
     )
-    name = clean_name(draft.name.strip()[: MAX_NAME - 10] or "Map")
+    name = name_from(draft.name, "Map")
     with campaign.step(f"Add scene {name}") as edit:
         name = unique(name, (scene.name for scene in campaign.find(Scene)))
         step = fog.choose_step(draft.width, draft.height, draft.grid.cell)
@@ -68,13 +68,17 @@ def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
     if not grid.cell >= _SMALLEST_CELL:
         raise Refusal(f"A cell must be at least {_SMALLEST_CELL} pixels wide.")
     with campaign.step("Change grid") as edit:
-        edit.put(replace(campaign.get(Scene, scene_id), grid=grid))
+        was = campaign.get(Scene, scene_id)
+        edit.put(scene := replace(was, grid=grid))
+        for token in campaign.tokens(scene_id) if grid.kind != was.grid.kind else ():
+            if scene.holds(at := grid.snap(token.at, token.size)):
+                edit.put(replace(token, x=at[0], y=at[1], way=()))
 
 
 def delete_scene(campaign: Campaign, scene_id: int) -> None:
     scene = campaign.get(Scene, scene_id)
     with campaign.step(f"Delete scene {scene.name}") as edit:
-        for kind in (Fight, Wall, Light, FogTile):
+        for kind in (Fight, Wall, Light, FogTile, Drawing):
             edit.delete(*campaign.find(kind, scene_id=scene_id))
         delete_tokens(campaign, [token.id for token in campaign.tokens(scene_id)])
         edit.delete(scene)

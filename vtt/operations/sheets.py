@@ -1,13 +1,19 @@
 """What is written on a character's sheet."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
+from rules.actions.cup import Cup, Line
 from rules.actions.report import describe
+from rules.actions.requests import Action, Roll
+from rules.dice.prepare import prepare
 from rules.errors import Refusal
+from rules.numbers import Number, listed
 from rules.sheet import Applied, Sheet
+from rules.words import plain_signs
 from vtt.campaign import Campaign
 from vtt.names import clean_name
 from vtt.operations.log import write_log
@@ -35,9 +41,11 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
         edit.put(replace(character, inputs=dict(sheet.stored), conditions=tuple(conditions)))
 
 
-def save_and_log(campaign: Campaign, title: str, sheets: Iterable[Sheet]) -> None:
+def save_and_log(
+    campaign: Campaign, title: str, sheets: Iterable[Sheet], rolled: Iterable[Line] = ()
+) -> None:
     with campaign.step(title):
-        lines = []
+        lines = list(rolled)
         for sheet in sheets:
             lines += describe(campaign.sheet(int(sheet.who.key)), sheet)
             save_sheet(campaign, sheet)
@@ -64,6 +72,32 @@ def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> No
             save_and_log(campaign, edit.label, [sheet])
         else:
             save_sheet(campaign, sheet)
+
+
+def change_all(
+    campaign: Campaign, character_ids: Sequence[int], key: str, amount: str, sign: int, cup: Cup
+) -> None:
+    """By a number, or by dice that are rolled once. Without a + or a - it goes by `sign`."""
+    text = plain_signs(amount)
+    sign = {"+": 1, "-": -1}.get(text[:1], sign)
+    dice = prepare(text.lstrip("+-"))
+
+    def throw() -> Action[Number]:
+        total: Number = yield Roll("amount", dice)
+        return total
+
+    if not character_ids:
+        raise Refusal("There is nobody to apply it to.")
+    total = sign * max(0, math.floor(cup.play(throw())))
+    sheets = [campaign.sheet(each).with_typed(key, f"{total:+}") for each in character_ids]
+    whom = (
+        listed([sheet.name for sheet in sheets])
+        if len(sheets) <= 3
+        else f"{len(sheets)} characters"
+    )
+    title = f"{total:+} {sheets[0].label(key).lower()} for {whom}"
+    with campaign.step(title):
+        save_and_log(campaign, title, sheets, cup.lines)
 
 
 def set_list(

@@ -18,7 +18,10 @@ from vtt.seen import is_known
 
 def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: Cup) -> LogEntry:
     text = " ".join(roll.text.split())
-    if not any(isinstance(node, Ref) for node in walk(parse(roll.text))):
+    roller = None if roll.character is None else campaign.sheet(roll.character).who
+    # A roll that reads no field is nobody's, unless it is named for them.
+    reads = any(isinstance(node, Ref) for node in walk(parse(roll.text)))
+    if not (reads or (roller and roller.name == roll.name)):
         roll = replace(roll, character=None)
     sheet = None if roll.character is None else campaign.sheet(roll.character)
     dice = prepare(roll.text, sheet)
@@ -27,6 +30,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
         total: Number = yield Roll(TRAY_LABEL, dice, sheet.who if sheet else None)
         return total
 
+    asked_before = len(cup.transcript)
     total = show_number(cup.play(throw()))
     # A monster's fields are the GM's secret, and a total beside its dice would spell them out.
     public = not roll.secret and (sheet is None or sheet.who.hero)
@@ -35,7 +39,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     title = f"{roll.name or text}: {shown}"
     before = snapshots(campaign, [] if roll.character is None else [roll.character])
     replay = Replay(
-        tuple(cup.transcript),
+        tuple(cup.transcript[asked_before:]),
         roll=replace(roll, total=total, shown=shown),
         before=before,
         after=before,

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.phases import dealt_afresh
-from rules.turns import Order, Slot
+from rules.turns import Order, Slot, Used
 from vtt.campaign import Campaign
 from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
@@ -62,6 +62,11 @@ def spend_turns(campaign: Campaign, scene_id: int, character_ids: Iterable[int],
             continue
         order = fight_on(campaign, scene_id).turns
         now = order.round
+        if any(key not in keys and not campaign.sheet(int(key)).out for key in slot.members):
+            for key in keys & set(slot.members):  # the rest of their group still has its turn
+                slot = slot.with_used(key, Used(now, lost=True))
+            save_order(campaign, scene_id, order.with_slot(slot))
+            continue
         spent = replace(slot, begun=now, ended=now, shared=now)
         save_order(campaign, scene_id, order.with_slot(spent))
         for key in slot.members:
@@ -123,17 +128,20 @@ def _step(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]) -
     if slot.begun >= moved.round:
         save_order(campaign, scene_id, moved)
         return slot if slot.begun == moved.round else replace(slot, lost="")
-    owed = campaign.sheet(int(slot.members[0])).taking_turns
-    lost = owed[0].name if owed else ""
-    slot = replace(slot, begun=moved.round, spent={}, moved=0, way=(), lost=lost)
+    standing = [sheet for key in slot.members if not (sheet := campaign.sheet(int(key))).out]
+    owing = [sheet for sheet in standing if sheet.taking_turns]
+    lost = owing[0].taking_turns[0].name if owing == standing != [] else ""
+    slot = replace(slot, begun=moved.round, lost=lost)
+    for sheet in owing:
+        slot = slot.with_used(sheet.who.key, Used(moved.round, lost=True))
     save_order(campaign, scene_id, moved.with_slot(slot))
     if moved.round > order.round or order.acting is None:
         known = any(is_known(campaign, scene_id, int(key)) for key in moved.members)
         write_log(campaign, f"Round {moved.round}", (), scene_id, known)
-    for key in slot.members:
-        run_automatic(campaign, scene_id, turns.turn_start, int(key), cup)
-    if lost:
-        _lose_turn(campaign, scene_id, int(slot.members[0]), cup)
+    for sheet in standing:
+        run_automatic(campaign, scene_id, turns.turn_start, int(sheet.who.key), cup)
+    for sheet in owing:
+        _lose_turn(campaign, scene_id, int(sheet.who.key), cup)
     return slot
 
 

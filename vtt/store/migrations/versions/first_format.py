@@ -38,11 +38,14 @@ def upgrade() -> None:
     _table("lights", scene, {}, x=Float, y=Float, reach=Float, intensity=Float, color=Text,
            bright=Float, cone=Float, direction=Float, on=Boolean)
     _table("fog_tiles", scene, {}, across=Integer, down=Integer, states=LargeBinary)
-    _table("characters", {}, {"picture": Text, "lamp": JSON},
+    _table("characters", {}, {"picture": Text, "lamp": JSON, "thing": JSON, "horde": Integer},
            name_=Text, role=Text, side=Text, inputs=JSON, conditions=JSON, eyes=JSON,
-           alias=Text, met=Boolean)
-    _table("tokens", {**scene, "character_id": "characters"}, {},
-           x=Float, y=Float, size=Float, hidden=Boolean, facing=Float, lean=JSON, way=JSON)
+           alias=Text, met=Boolean, size=Float)
+    _table("tokens", {**scene, "character_id": "characters"}, {"aura": JSON},
+           x=Float, y=Float, size=Float, hidden=Boolean, facing=Float, lean=JSON, way=JSON,
+           pointing=Boolean, elevation=Float, locked=Boolean)
+    _table("drawings", scene, {},
+           kind=Text, points=JSON, color=Text, width=Float, public=Boolean, text=Text)
     _table("fights", scene, {}, turns=JSON, fought=JSON)
     _table("log", {}, {"scene_id": Integer, "replay": JSON},
            time=Float, clock=Integer, title=Text, public_title=Text, lines=JSON,

@@ -11,20 +11,19 @@ from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
 from vtt.public_names import disguiser
 from vtt.records import LogEntry, Scene, Token
-from vtt.surroundings import cell_span, engaged_with, show_length
+from vtt.surroundings import around, cell_span, engaged_with, show_length
 
 
 def cells_left(campaign: Campaign, token: Token) -> int:
     fight, turns = campaign.fight(token.scene_id), campaign.game.system.turns
-    slot = fight.turns.current if fight and fight.turns.acts(str(token.character_id)) else None
-    most, free = _allowances(campaign, token)
-    if slot is None:
+    most, free = allowances(campaign, token)
+    if (used := fight.turns.used_by(str(token.character_id)) if fight else None) is None:
         return most
-    spent_elsewhere = free and slot.moved <= free and slot.lacks(turns.move_costs, turns.allowance)
-    return max(0, (min(most, free) if spent_elsewhere else most) - slot.moved)
+    spent_elsewhere = free and used.moved <= free and used.lacks(turns.move_costs, turns.allowance)
+    return 0 if used.lost else max(0, (min(most, free) if spent_elsewhere else most) - used.moved)
 
 
-def _allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
+def allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
     """The whole move and its free part, in cells."""
     if campaign.game.system.turns.move is None:
         return 0, 0
@@ -36,33 +35,32 @@ def _allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
 def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) -> list[str]:
     """Gives what the rules would object to. The move stands: it is the GM's hand."""
     turns, fight = campaign.game.system.turns, campaign.fight(before.scene_id)
-    if turns.move is None or fight is None or (slot := fight.turns.current) is None:
+    if turns.move is None or fight is None:
         return []
     grid, sheet = campaign.get(Scene, before.scene_id).grid, campaign.sheet(before.character_id)
     across, down = grid.steps(before.at, after.at)
-    cells = round(grid.distance(before.at, after.at))
-    if sheet.who.key not in slot.members or not cells:
+    cells = round(grid.length([before.at, *after.way, after.at]))
+    if (used := fight.turns.used_by(sheet.who.key)) is None or not cells:
         return []
     objections, length = [], partial(show_length, campaign, before.scene_id)
     if cells > (left := cells_left(campaign, before)):
         objections.append(f"{sheet.name} had {length(left)} left, and moved {length(cells)}.")
-    free = _allowances(campaign, before)[1]
+    free = allowances(campaign, before)[1]
     # Steps in a row are one move, which is paid for as it passes its free part.
-    pays = slot.moved <= free < slot.moved + cells if free else not slot.way
+    pays = used.moved <= free < used.moved + cells if free else not used.way
     costs = turns.move_costs if pays else {}
     objections += [
-        f"{sheet.name} had no {name} left." for name in slot.lacks(costs, turns.allowance)
+        f"{sheet.name} had no {name} left." for name in used.lacks(costs, turns.allowance)
     ]
-    for other in campaign.tokens(before.scene_id):
-        if other.id != after.id and grid.distance(other.at, after.at) < 0.5:
-            there = campaign.sheet(other.character_id)
-            objections += [f"{there.name} is already in that cell."] * there.blocks
+    for other in around(campaign, after, 0):
+        there = campaign.sheet(other.character_id)
+        objections += [f"{there.name} is already in that cell."] * there.blocks
     with campaign.step("Move") as edit:
-        way = joined(slot.way, (across, down))
-        paid = replace(slot.paid(costs), moved=slot.moved + cells, way=way)
-        edit.put(replace(fight, turns=fight.turns.with_slot(paid)))
-        if turns.move_costs:
-            _log_move(campaign, before, slot.way, (across, down), public)
+        way = joined(used.way, (across, down))
+        paid = replace(used.paid(costs), moved=used.moved + cells, way=way)
+        edit.put(replace(fight, turns=fight.turns.with_used(sheet.who.key, paid)))
+        if turns.move_costs and (across or down):
+            _log_move(campaign, before, used.way, (across, down), public)
     return objections
 
 

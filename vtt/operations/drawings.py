@@ -1,0 +1,20 @@
+"""What the GM draws and writes on a scene."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from vtt.campaign import Campaign
+from vtt.names import clean_name
+from vtt.records import Drawing
+
+
+def add_drawing(campaign: Campaign, sketch: Drawing) -> None:
+    text = clean_name(sketch.text) if sketch.kind == "text" else ""
+    with campaign.step("Write on the map" if text else "Draw") as edit:
+        edit.add(replace(sketch, id=edit.new_id(), text=text))
+
+
+def erase_drawings(campaign: Campaign, drawing_ids: Iterable[int]) -> None:
+    with campaign.step("Erase") as edit:
+        edit.delete(*(campaign.get(Drawing, each) for each in drawing_ids))

@@ -1,0 +1,99 @@
+"""Moving tokens: the way that each goes, and what it sees on it."""
+
+import math
+from collections.abc import Mapping, Sequence
+from functools import partial
+from itertools import pairwise
+
+from msgspec.structs import replace
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from vtt.campaign import Campaign
+from vtt.exploring import explore, eyes_along
+from vtt.grid import Point
+from vtt.operations.actions import run_automatic
+from vtt.operations.move_costs import pay_for_move, rouse_along, taken_along
+from vtt.operations.tokens import named
+from vtt.records import Scene, Token
+from vtt.seen import is_known, watchers
+
+_MOST_WAYS = 40
+
+
+def way_of(
+    campaign: Campaign, token: Token, to: Point, trail: Sequence[Point], stops: Sequence[Point]
+) -> tuple[list[Point], bool]:
+    """With its ends, and whether it is clear of walls. `trail` and `stops` count from the token.
+
+    It passes each stop. From the last it goes straight, or round any walls as the trail does.
+    """
+    walls = campaign.lookout(token.scene_id).walls
+    fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
+    rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
+    clear = rest is not None and all(walls.way_along(leg) for leg in pairwise(fixed))
+    return [*fixed, *(rest[1:] if rest else [to])], clear
+
+
+def move_tokens(
+    campaign: Campaign,
+    places: Mapping[int, Point],
+    trail: Sequence[Point] = (),
+    stops: Sequence[Point] = (),
+) -> list[str]:
+    """Gives what the rules would object to, if anything. Locked tokens stay."""
+    before = [token for each in places if not (token := campaign.get(Token, each)).locked]
+    if not before:
+        raise Refusal(f"{named(campaign, list(places))} is locked. Ctrl+L frees it.")
+    with campaign.step(f"Move {named(campaign, [token.id for token in before])}") as edit:
+        scene = campaign.get(Scene, before[0].scene_id)
+        if not all(scene.holds(places[token.id]) for token in before):
+            raise Refusal("That is off the map.")
+        looking, fight = {token.id for token in watchers(campaign, scene)}, campaign.fight(scene.id)
+        objections, passing, moved = [], [], []
+        known = partial(is_known, campaign, scene.id)
+        were_known = {token.id for token in before if fight and known(token.character_id)}
+        for token in before:
+            way = [token.eye, places[token.id]]
+            bound = token.id in looking or (fight and fight.turns.acts(str(token.character_id)))
+            if bound or len(before) <= _MOST_WAYS:
+                way, clear = way_of(campaign, token, places[token.id], trail, stops)
+                if not clear and bound:
+                    objections.append(f"{named(campaign, [token.id])} went through a wall.")
+                elif clear and token.id in looking:
+                    passing += eyes_along(campaign, token, way)
+            moved.append(_arrived(campaign, token, way))
+        edit.put(*moved)
+        for start, token in zip(before, moved, strict=True):
+            edit.put(*(t for t in taken_along(campaign, start, token) if t.id not in places))
+            rouse_along(campaign, start, token)
+            on_move = campaign.game.system.turns.on_move
+            run_automatic(campaign, scene.id, on_move, token.character_id, Cup())
+        for start, token in zip(before, moved, strict=True):
+            # A move's length would tell where in the dark it began or ended.
+            public = token.id in were_known and known(token.character_id)
+            objections += pay_for_move(campaign, start, token, public)
+        if passing:
+            explore(campaign, scene.id, passing)
+        return objections
+
+
+def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down: int) -> list[str]:
+    """Walls stop a step, since one key too many would show the players the room beyond."""
+    places = {}
+    for token in (campaign.get(Token, each) for each in token_ids):
+        lookout = campaign.lookout(token.scene_id)
+        places[token.id] = lookout.scene.grid.step(token.at, across, down, token.size)
+        if lookout.walls.way_along([token.eye, places[token.id]]) is None:
+            raise Refusal("A wall or a closed door is in the way. Drag the token to pass it.")
+    return move_tokens(campaign, places)
+
+
+def _arrived(campaign: Campaign, token: Token, way: Sequence[Point]) -> Token:
+    """It faces the way that it came."""
+    came_from, at = way[-2:]
+    facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
+    lean = campaign.lookout(token.scene_id).walls.lean(at, came_from)
+    return replace(
+        token, x=at[0], y=at[1], facing=round(facing, 1), lean=lean, way=tuple(way[1:-1])
+    )

@@ -1,0 +1,50 @@
+"""One award or one roll for each of several heroes, as one step."""
+
+from collections.abc import Sequence
+
+from rules.actions.cup import Cup
+from rules.words import plain_signs
+from vtt.campaign import Campaign
+from vtt.operations.actions import resolve_action
+from vtt.operations.sheets import change_all, type_value
+from vtt.operations.tray import roll_in_tray
+from vtt.records import Deed, TrayRoll
+from vtt.surroundings import deed_on_map
+
+
+def award(campaign: Campaign, heroes: Sequence[int], key: str, text: str, cup: Cup) -> None:
+    """With a sign it adds or takes; without one it sets."""
+    if plain_signs(text).startswith(("+", "-")):
+        change_all(campaign, heroes, key, text, 1, cup)
+        return
+    with campaign.step(f"Set everyone’s {campaign.game.system.fields[key].label.lower()}"):
+        for each in heroes:
+            type_value(campaign, each, key, text)
+
+
+def roll_for_all(
+    campaign: Campaign, scene_id: int | None, heroes: Sequence[int], text: str, cup: Cup
+) -> list[str]:
+    """Gives each one's name and result."""
+    with campaign.step("Roll for the party"):
+        rolls = (
+            TrayRoll(text, each, campaign.rolls_in_secret, campaign.sheet(each).name)
+            for each in _able(campaign, heroes)
+        )
+        return [roll_in_tray(campaign, scene_id, each, cup).title for each in rolls]
+
+
+def test_all(
+    campaign: Campaign, scene_id: int | None, heroes: Sequence[int], key: str, action: str, cup: Cup
+) -> list[str]:
+    params, results = campaign.game.system.actions[action].params_for(key), []
+    with campaign.step("Roll for the party"):
+        for each in _able(campaign, heroes):
+            deed = deed_on_map(campaign, scene_id, Deed(action, each, None, params))
+            passed = resolve_action(campaign, scene_id, deed, cup).success
+            results.append(f"{campaign.sheet(each).name}: {'success' if passed else 'failure'}")
+    return results
+
+
+def _able(campaign: Campaign, heroes: Sequence[int]) -> list[int]:
+    return [each for each in heroes if not campaign.sheet(each).out]
