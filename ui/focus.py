@@ -1,6 +1,6 @@
 """What the GM is looking at and pointing at. Panes meet here, and never talk to each other."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -21,6 +21,7 @@ class Aim:
     target: int | None = None
     action: str | None = None
     params: tuple[tuple[str, object], ...] = ()
+    also: tuple[int, ...] = ()  # further targets
 
 
 class Focus(QObject):
@@ -32,10 +33,11 @@ class Focus(QObject):
     map_wanted = Signal()  # the keyboard goes back to the map
     token_wanted = Signal(int)  # bring it into view
     token_menu_wanted = Signal(int)
+    floor_menu_wanted = Signal()
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
-        self._campaign = table.campaign
+        self._table, self._campaign = table, table.campaign
         scene = self._campaign.current_scene()
         self.scene_id = scene.id if scene else None
         self.selected: tuple[int, ...] = ()  # tokens
@@ -70,7 +72,12 @@ class Focus(QObject):
     @property
     def acting(self) -> int | None:
         slot = self.fight.turns.current if self.fight else None
-        return int(slot.members[0]) if slot else None
+        members = [int(key) for key in slot.members] if slot else []
+        if len(members) > 1:  # of a horde, the one that is selected
+            present = (each for each in members if self._campaign.maybe(Character, each))
+            standing = [each for each in present if not self._campaign.sheet(each).out]
+            members = [each for each in self.selected_characters if each in standing] or standing
+        return next(iter(members), None)
 
     def token_of(self, character_id: int | None) -> Token | None:
         return (
@@ -103,10 +110,28 @@ class Focus(QObject):
         self.select([token.id] if token else [])
         self._inspect(character_id)
 
+    def go_to(self, character_id: int) -> None:
+        """A copy is on one scene only, so that is shown too."""
+        if self._campaign.get(Character, character_id).role == "copy":
+            self.show_scene(self._campaign.find(Token, character_id=character_id)[0].scene_id)
+        self.select_character(character_id)
+        for token_id in self.selected:
+            self.token_wanted.emit(token_id)
+
     def actor_against(self, target: int) -> int:
         """The selected character, unless that is the target; then whoever is acting."""
         chosen = self.selected_characters
         return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
+
+    def aim_at_all(self, targets: Sequence[int]) -> None:
+        """By the one selected character, or else by whoever is acting."""
+        chosen = self.selected_characters
+        actor = chosen[0] if len(chosen) == 1 else self.acting
+        others = [each for each in targets if each != actor]
+        if actor is None or not others:
+            self._table.refused.emit("Select who acts first, then draw the area over the targets.")
+        else:
+            self.take_aim(Aim(actor, others[0], also=tuple(others[1:])))
 
     def take_aim(self, aim: Aim | None) -> None:
         if aim is not None:
@@ -126,7 +151,7 @@ class Focus(QObject):
             return
         # All is put right before any signal goes out, so that no pane meets a stale id.
         signals = []
-        if self.aim and gone & {self.aim.actor, self.aim.target}:
+        if self.aim and gone & {self.aim.actor, self.aim.target, *self.aim.also}:
             self.aim = None
             signals.append(self.aim_changed)
         if gone & set(self.selected):
@@ -149,6 +174,4 @@ class Focus(QObject):
             self._turn = turn
             self.take_aim(None)
             if self._campaign.maybe(Character, self.acting) and self.acting is not None:
-                self.select_character(self.acting)
-                for token_id in self.selected:
-                    self.token_wanted.emit(token_id)
+                self.go_to(self.acting)

@@ -1,6 +1,7 @@
 """What the GM's hand is showing on the map: a ruler, a path, a ping. None of it is saved."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 from PySide6.QtCore import QObject, QVariantAnimation, Signal
@@ -56,3 +57,9 @@ def starts_in_the_open(
         if max(abs(t.x - at[0]), abs(t.y - at[1])) <= half * t.size
     )
     return bool(cover.shows(np.array([at]))[0]) and all(is_seen(campaign, each) for each in under)
+
+
+def for_players(mark: Mark, cover: Cover) -> Mark:
+    """Cells in the fog would show where its walls are."""
+    shown = cover.shows(np.array(mark.cells).reshape(-1, 2))
+    return replace(mark, cells=tuple(compress(mark.cells, shown)), aside="", warns=False)

@@ -53,8 +53,11 @@ class Table(QObject):
         try:
             return operation(self.campaign, *args, **kwargs)
         except Refusal as refusal:
-            self.refused.emit(str(refusal))
+            self.refuse(refusal)
             return None
+
+    def refuse(self, refusal: Refusal) -> None:
+        self.refused.emit(str(refusal))
 
     def play(self, job: Callable[[Cup], object]) -> None:
         """For an operation that may roll: real dice are asked for over the map."""

@@ -6,7 +6,7 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWh
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
-from tests.helpers import at
+from tests.helpers import at, contents
 from ui.kit.worker import Worker
 from ui.sheet.values import ValuesPart
 from vtt.records import Character
@@ -106,6 +106,19 @@ class Gm:
         QTest.mouseRelease(handle, button, keys, start)
         QApplication.processEvents()
 
+    def undoable(self, gesture):
+        """It changes something, in one step, which Ctrl+Z takes back whole. It is then redone."""
+        before = contents(self.campaign)
+        gesture()
+        self.settle()
+        after = contents(self.campaign)
+        assert after != before, self.message
+        self.canvas.setFocus()
+        self.press("Ctrl+Z")
+        assert contents(self.campaign) == before
+        self.press("Ctrl+Y")
+        assert contents(self.campaign) == after
+
     def wheel(self, point, notches):
         """At a point of the window."""
         spot = self.canvas.viewport().mapFrom(self.window, point)
@@ -160,10 +173,13 @@ class Gm:
         QApplication.sendEvent(widget, QDropEvent(QPointF(point), *rest))
         self.settle()
 
-    def drop_files(self, *paths, onto=None):
+    def drop_files(self, *paths, onto=None, spot=None, becomes="New scene"):
         data = QMimeData()
         data.setUrls([QUrl.fromLocalFile(str(path)) for path in paths])
-        self.drop(data, onto=onto)
+        self.drop(data, spot, onto)
+        if QApplication.activePopupWidget():
+            self.choose(becomes)
+            self.settle()
 
     def drag_from_library(self, name, place):
         shelf = self.window.library.shelf

@@ -27,7 +27,7 @@ def test_a_gunfight(table_of):
     assert "Officer, Pistol: loaded 15 → 12" in log_text(gm.campaign)
 
     gm.press("N", "N")
-    assert gm.canvas.reach.width() == 700
+    assert max(gm.canvas.guides.reach.walk.costs.values()) == 3
     gm.hover((1, 1))
     gm.press("T")
     assert (gm.card.title.text(), gm.card.objection.text()) == (

@@ -11,7 +11,10 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     assert (gm.order, left.text()) == (["*Firefighter", "Shambler 1"], "3 actions · 8 cells left")
     gm.drag((1, 1), (2, 2))
     gm.press("Down")
-    assert (left.text(), gm.canvas.reach.width()) == ("2 actions · 6 cells left", 1300)
+    assert (left.text(), max(gm.canvas.guides.reach.walk.costs.values())) == (
+        "2 actions · 6 cells left",
+        6,
+    )
     gm.press("S")
     gm.type("She *swings*.", "Return")
     gm.act((3, 4), 55)

@@ -8,7 +8,7 @@ from PySide6.QtTest import QTest
 from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import LEFT, PLAIN, pixels
 from vtt.log_text import log_as_text
-from vtt.operations import actions, characters, fights, lights, sheets, tokens, tray, walls
+from vtt.operations import actions, characters, fights, lights, moves, sheets, tokens, tray, walls
 from vtt.records import Deed, Lamp, LogEntry, TrayRoll, Wall
 
 
@@ -28,7 +28,7 @@ def secret_changes(gm, rng):
         token = rng.choice(unseen)
         with campaign.step("Sneak"):
             tokens.set_hidden(campaign, [token.id], True)
-            tokens.move_tokens(campaign, {token.id: at(rng.randint(1, 3), 4)})
+            moves.move_tokens(campaign, {token.id: at(rng.randint(1, 3), 4)})
 
     def who():
         return rng.choice(unseen).character_id
@@ -54,7 +54,7 @@ def secret_changes(gm, rng):
     lurker()
     return [
         *(lurker, sneak, wall, secret_door, join, measure),
-        lambda: tokens.move_tokens(campaign, {rng.choice(unseen).id: far()}),
+        lambda: moves.move_tokens(campaign, {rng.choice(unseen).id: far()}),
         lambda: lights.add_light(campaign, scene.id, far(), Lamp(4, 9, "#ff0000")),
         lambda: sheets.type_value(campaign, rng.choice([who(), gm.id("Rat 1")]), "defense", "9"),
         lambda: sheets.add_condition(campaign, [gm.id("Mara"), who()], "cursed", secret=True),
@@ -134,7 +134,7 @@ def test_copies_are_numbered_as_they_are_met_and_a_public_name_reaches_the_log(g
     gm.window.focus.select([last.id])
     gm.command("public name")
     gm.type("Stranger", "Return")
-    tokens.move_tokens(gm.campaign, {last.id: at(3, 2)})
+    moves.move_tokens(gm.campaign, {last.id: at(3, 2)})
     assert gm.campaign.sheet(last.character_id).name == "Vampire 1"
     gm.click((2, 2))
     gm.act((3, 2), 15, 2)

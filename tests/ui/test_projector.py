@@ -8,7 +8,7 @@ from tests.ui.hands import RIGHT, alike, pixels
 from vtt.fog import REVEALED, Stroke
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.operations import lights, scenes, sheets, tokens
+from vtt.operations import lights, moves, scenes, sheets, tokens
 from vtt.operations.fog import paint_fog
 from vtt.pictures import read_picture, vips
 from vtt.records import Character
@@ -20,7 +20,7 @@ def test_what_is_hidden_or_under_fog_changes_no_pixel(gm):
     lurker = put(gm.campaign, scene, "Lurker", at(10, 5), "monster")
     assert (pixels(players) == before).all()
     tokens.set_hidden(gm.campaign, [lurker.id], True)
-    tokens.move_tokens(gm.campaign, {lurker.id: at(5, 5)})
+    moves.move_tokens(gm.campaign, {lurker.id: at(5, 5)})
     gm.click((5, 5))
     gm.press("+")
     assert (pixels(players) == before).all()

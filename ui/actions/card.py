@@ -15,11 +15,12 @@ from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
 from ui.focus import Aim, Focus
 from ui.kit.flow import Flow
+from ui.kit.keys import ENTER
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, no_mnemonic, row
 from ui.table import Table
 from vtt.operations.actions import attempt_of, objections, resolve_action
 from vtt.records import Deed
-from vtt.surroundings import deed_on_map
+from vtt.surroundings import deed_on_map, deeds_on_each
 
 _ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
 
@@ -68,10 +69,14 @@ class ActionCard(QFrame):
 
     @property
     def deed(self) -> Deed | None:
+        return next(iter(self._deeds), None)
+
+    @property
+    def _deeds(self) -> list[Deed]:
         if (aim := self._focus.aim) is None:
-            return None
+            return []
         deed = Deed(self._action, aim.actor, aim.target, dict(self.params.values))
-        return deed_on_map(self._table.campaign, self._focus.scene_id, deed)
+        return deeds_on_each(self._table.campaign, self._focus.scene_id, deed, aim.also)
 
     def event(self, event: QEvent) -> bool:
         # These start a modifier or a typed answer here, and must not zoom or hide on the map.
@@ -118,7 +123,7 @@ class ActionCard(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             if self.prompt.waiting:
                 self.prompt.entry.setFocus()
             else:
@@ -265,7 +270,9 @@ class ActionCard(QFrame):
         self.real_button.setVisible(rolls)
         how = " anyway" if against else " in secret" if campaign.rolls_in_secret else ""
         self.roll_button.setText(("Roll" if rolls else "Apply") + how)
-        self.forecast.weigh(attempt, rolls)
+        self.forecast.weigh(
+            attempt, rolls, [attempt_of(campaign, each) for each in self._deeds[1:]]
+        )
         if not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup()):
             self._ask(cup, take_focus)
 
@@ -294,8 +301,10 @@ class ActionCard(QFrame):
             return
         scene_id, chosen = self._focus.scene_id, bool(self._focus.aim and self._focus.aim.action)
 
+        more = self._deeds[1:]
+
         def job(cup: Cup) -> None:
-            resolve_action(self._table.campaign, scene_id, deed, cup)
+            resolve_action(self._table.campaign, scene_id, deed, cup, more)
             self._habits.note(deed, chosen)
 
         self.prompt.run(job, cup, take_focus)

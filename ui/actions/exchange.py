@@ -19,6 +19,7 @@ from rules.fields import read_number
 from rules.numbers import show_chance
 from ui.dice.prompt import DicePrompt
 from ui.focus import Focus
+from ui.kit.keys import ENTER
 from ui.kit.widgets import (
     Entry,
     Label,
@@ -202,7 +203,7 @@ class ExchangeGrid(QFrame):
             QEvent.Type.ShortcutOverride,
         ):
             return False
-        entered = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
+        entered = event.key() in ENTER
         if event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(entered)
             return entered

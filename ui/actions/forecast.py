@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -31,6 +32,7 @@ class Forecast(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._worker = Worker(self)
+        self._more: Sequence[Attempt] = ()
         self.chance = Label(role="accent", wrap=True)
         self.detail = Label(role="muted", wrap=True)
         self.chart = DamageChart()
@@ -39,7 +41,9 @@ class Forecast(QWidget):
         self._column = column(self.chance, self.bands, self.detail, self.chart, spacing=0)
         self.setLayout(self._column)
 
-    def weigh(self, attempt: Attempt, rolls: bool) -> None:
+    def weigh(self, attempt: Attempt, rolls: bool, more: Sequence[Attempt] = ()) -> None:
+        """`more` are the same action at further targets."""
+        self._more = more
         self._worker.cancel()
         if not (attempt.spec.success_label or attempt.spec.bands or "target" in attempt.cast):
             self._show(attempt, rolls, [_NO_ODDS])
@@ -47,7 +51,7 @@ class Forecast(QWidget):
         self.chance.say("…" * rolls)
         self.detail.say(self.detail.text() or " ")
         self._worker.run(
-            partial(odds_in_area, attempt),
+            lambda gone: [odds for each in (attempt, *more) for odds in odds_in_area(each, gone)],
             partial(self._show, attempt, rolls),
             lambda refusal: self.refused.emit(str(refusal)),
         )
@@ -86,8 +90,9 @@ class Forecast(QWidget):
             details.append(f"Mean damage {odds.damage.mean:.1f}{landed}")
         if attempt.target is None and attempt.spec.target != "none":
             details.append(f"Click a token to make it the {attempt.spec.target_label}.")
-        if attempt.strikes_area:
-            names = listed([other.name for other in attempt.others]) or "nobody"
+        if attempt.strikes_area or self._more:
+            others = [each.target for each in self._more if each.target] or attempt.others
+            names = listed([other.name for other in others]) or "nobody"
             kills = sum(part.kill for part in each)
             details.append(f"Also in the area: {names}. Kills expected: {kills:.1f}")
         self.detail.say("\n".join(filter(None, details)))

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QPaintDevice, QPainter, QPen, QTransform
 
 from ui.canvas.art import MapArt
 from ui.canvas.shade import Softening, paint_shade
+from ui.canvas.sketch_art import paint_sketches, sketch_box
 from ui.canvas.wall_art import line_spill, paint_lines
 from ui.kit import theme
 from vtt.masks import Box
@@ -51,11 +52,15 @@ class Backdrop:
             self._grid(painter, ground, seen, to_screen)
             # Drawn walls are the map itself, and fade with it. Doors on a picture must always show.
             over = self.for_gm or ground.picture is not None
+            if not self.for_gm:
+                self._sketches(painter, seen, to_screen)
             if not over:
                 paint_lines(painter, self.lines, to_screen, cell, self.ratio, for_gm=False)
             if self.cover:
                 soft = self._softening(ground, self.cover, to_screen.m11())
                 paint_shade(painter, ground, self.cover, seen, to_screen, soft, self.darkest)
+            if self.for_gm:
+                self._sketches(painter, seen, to_screen)
             if over:
                 painter.setClipRect(part if self.for_gm else on_map)
                 paint_lines(painter, self.lines, to_screen, cell, self.ratio, self.for_gm)
@@ -75,6 +80,9 @@ class Backdrop:
             for box in boxes:
                 place = to_screen.mapRect(rect_of(box))
                 yield place.adjusted(-spill, -spill, spill, spill).toAlignedRect()
+        if lines.sketches != self.lines.sketches:
+            for sketch in set(lines.sketches) ^ set(self.lines.sketches):
+                yield to_screen.mapRect(sketch_box(sketch)).toAlignedRect().adjusted(-2, -2, 2, 2)
 
     def look_ahead(self, screen: QRect, to_screen: QTransform) -> None:
         """Has the tiles around the screen read in the background, before a pan needs them."""
@@ -114,14 +122,25 @@ class Backdrop:
         else:
             painter.fillRect(painter.clipBoundingRect(), QColor(theme.CARD if key else _FLOOR))
 
+    def _sketches(self, painter: QPainter, seen: QRectF, to_screen: QTransform) -> None:
+        if self.lines.sketches:
+            painter.save()
+            painter.setTransform(to_screen, combine=True)
+            paint_sketches(painter, self.lines.sketches, seen)
+            painter.restore()
+
     def _grid(self, painter: QPainter, ground: Ground, seen: QRectF, to_screen: QTransform) -> None:
-        if ground.grid.drawn and ground.grid.cell * to_screen.m11() >= 6:
+        grid, color = ground.grid, QColor(ground.grid.color)
+        if grid.drawn and grid.cell * to_screen.m11() >= (16 if grid.hexes else 6):
             slack = 2 / to_screen.m11()
             left, top = seen.left() - slack, seen.top() - slack
-            lines = ground.grid.lines(left, top, seen.right() + slack, seen.bottom() + slack)
-            bright = self.bright_grid
-            painter.setPen(QPen(QColor("#00ffff"), 2) if bright else QPen(QColor(0, 0, 0, 110), 1))
-            painter.drawLines([to_screen.map(QLineF(QPointF(*a), QPointF(*b))) for a, b in lines])
+            lines = grid.lines(left, top, seen.right() + slack, seen.bottom() + slack)
+            color.setAlpha(110)
+            painter.save()
+            painter.setRenderHint(QPainter.RenderHint.Antialiasing, grid.hexes)
+            painter.setPen(QPen(QColor("#00ffff"), 2) if self.bright_grid else QPen(color, 1))
+            painter.drawLines([to_screen.map(QLineF(*a, *b)) for a, b in lines])
+            painter.restore()
 
 
 def rect_of(box: Box) -> QRectF:

@@ -1,16 +1,12 @@
-"""The GM's map: shows the current scene, takes drops, and hands the mouse to a tool."""
+"""The GM's map: shows the current scene, and hands the mouse to a tool."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 import msgspec
 from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
 from PySide6.QtGui import (
-    QDragEnterEvent,
-    QDragMoveEvent,
-    QDropEvent,
     QFocusEvent,
     QHelpEvent,
     QKeyEvent,
@@ -20,22 +16,20 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
-from rules.spec import ActionSpec
 from ui.canvas.art import MapArt
 from ui.canvas.blots import paint_blots
+from ui.canvas.drops import Drops
+from ui.canvas.guides import Guides
+from ui.canvas.key_cursor import KeyCursor
 from ui.canvas.map_view import MapView
 from ui.canvas.mark_art import mark_box, paint_mark
-from ui.canvas.marks import paint_aim, paint_banner, paint_message, paint_reach
+from ui.canvas.notices import paint_banner, paint_message
 from ui.focus import Focus
-from ui.kit import mime, theme
 from ui.kit.widgets import tip
 from ui.table import Table
-from ui.tools.tool import Pointer, Tool, outline
+from ui.tools.tool import Pointer, Tool
 from vtt.fog import has_hand
 from vtt.grid import Grid, Point
-from vtt.operations.movement import cells_left
-from vtt.operations.sheets import give_item
-from vtt.operations.tokens import place_character
 from vtt.records import FogTile, Scene, Token
 from vtt.view import Lines, Mark, Piece
 from vtt.wall_lines import gm_lines
@@ -44,7 +38,6 @@ _MARK_TEXT = 13
 
 
 class GmCanvas(MapView):
-    files_dropped = Signal(list)
     tool_changed = Signal()
 
     def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
@@ -60,9 +53,10 @@ class GmCanvas(MapView):
         self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
         self.over_tool = Tool()  # is offered each press first
         self._pressed: Tool | None = None
-        self.reach: QRectF | None = None  # how far the one selected token can move
+        self.guides, self.drops = Guides(table, focus, self), Drops(table, self)
+        self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
+        self._key_cursor = KeyCursor(self)
         self.setAccessibleName("Map")
-        self.setAcceptDrops(True)
         self.viewport().setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         focus.scene_changed.connect(self._show_scene)
@@ -76,20 +70,7 @@ class GmCanvas(MapView):
         table.fight_changed.connect(self._show_pieces)
         table.settings_changed.connect(self._show_pieces)
         table.changed.connect(self._show_ground)
-        table.changed.connect(self._show_reach)
-        focus.selection_changed.connect(self._show_reach)
         self._show_scene()
-        self._show_reach()
-
-    def _show_reach(self) -> None:
-        reach, scene, chosen = None, self._focus.scene, self._focus.selected_tokens
-        if scene and self._focus.fight and len(chosen) == 1:
-            cells = cells_left(self._table.campaign, chosen[0])
-            reach = QRectF(*scene.grid.within(chosen[0].at, cells)) if cells else None
-        if reach != self.reach:
-            for each in filter(None, (reach, self.reach)):
-                self.update_around(each, 3)
-            self.reach = reach
 
     def update_around(self, part: QRectF, pixels: int) -> None:
         box = self.viewportTransform().mapRect(part).toAlignedRect()
@@ -98,6 +79,7 @@ class GmCanvas(MapView):
     def use(self, tool: Tool) -> None:
         self.tool.cancel()
         self.tool = tool
+        self._key_cursor.hide()
         self.viewport().setCursor(tool.cursor)
         self._show_ground()
         self.viewport().update()
@@ -110,14 +92,10 @@ class GmCanvas(MapView):
             else self.pieces.at(self.in_scene(self.pointer), rather_than)
         )
 
-    def place(self, character_id: int, position: QPointF | None = None) -> None:
-        """At a position in the viewport, or in the middle of it."""
-        if self._scene_id is None:
-            self._table.refused.emit("There is no map yet. Drop a picture here, or press +.")
-            return
+    def spot(self, position: QPointF | None = None) -> Point:
+        """In the scene: under that position in the viewport, or else in the middle of it."""
         at = self.in_scene(position or QRectF(self.viewport().rect()).center())
-        if token := self._table.do(place_character, self._scene_id, character_id, (at.x(), at.y())):
-            self._focus.select([token.id])
+        return at.x(), at.y()
 
     def preview_grid(self, grid: Grid | None) -> None:
         """None goes back to the scene's own."""
@@ -129,7 +107,9 @@ class GmCanvas(MapView):
     def _mark_changed(self, *marks: Mark | None) -> None:
         for mark in filter(None, marks):
             self.viewport().update(
-                mark_box(mark, self.viewportTransform(), _MARK_TEXT).toAlignedRect()
+                mark_box(
+                    mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size()
+                ).toAlignedRect()
             )
 
     def keep_camera(self) -> None:
@@ -264,6 +244,7 @@ class GmCanvas(MapView):
 
     def _point(self, event: QMouseEvent) -> Pointer:
         self.pointer = event.position()
+        self._key_cursor.hide()
         at, keys = self.in_scene(event.position()), event.modifiers()
         shift, alt = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
         return Pointer((at.x(), at.y()), bool(keys & shift), bool(keys & alt))
@@ -286,78 +267,45 @@ class GmCanvas(MapView):
         super().focusOutEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space:
-            self._space_held = True
-        elif self._scene_id is None or not self.tool.key(Qt.Key(event.key())):
+        space = event.key() == Qt.Key.Key_Space
+        if self._scene_id is None:
             event.ignore()
+        elif space and self._pressed:
+            self._pressed.add_stop()
+        elif not (self.tool.key(Qt.Key(event.key())) or self._steer(event, down=True)):
+            self._space_held |= space
+            event.setAccepted(space)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self._space_held = False
+            self._steer(event, down=False)
 
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        self.dragMoveEvent(event)
-        if event.mimeData().hasFormat(mime.ITEM):
-            event.accept()  # or no move would follow, to find a token under it
-
-    def dragMoveEvent(self, event: QDragMoveEvent) -> None:
-        data = event.mimeData()
-        onto_token = data.hasFormat(mime.ITEM) and self.pieces.at(self.in_scene(event.position()))
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.setAccepted(bool(data.hasFormat(mime.CHARACTER) or onto_token or _files(event)))
-
-    def dragLeaveEvent(self, event: QEvent) -> None:
-        pass  # the graphics scene was never told of the drag
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        event.setDropAction(Qt.DropAction.CopyAction)
-        event.accept()
-        if item := mime.unpacked(event.mimeData(), mime.ITEM):
-            if piece := self.pieces.at(self.in_scene(event.position())):
-                giver, key, place = item
-                taker = self._table.campaign.get(Token, piece.id).character_id
-                self._table.do(give_item, giver, key, place, taker)
-        elif character_id := mime.unpacked(event.mimeData(), mime.CHARACTER):
-            self.place(character_id, event.position())
-            self.activateWindow()
-            self.setFocus()
-        else:
-            self.files_dropped.emit(_files(event))
+    def _steer(self, event: QKeyEvent, down: bool) -> bool:
+        return not self.tool.takes_arrows and self._key_cursor.key(event, self.tool, down)
 
     # Drawing
-
-    def _paint_area(
-        self, painter: QPainter, action: ActionSpec, scene: Scene, actor: int, target: Token
-    ) -> None:
-        if action.area and action.area.radius and action.area.struck:
-            cells = int(action.area.radius.number(self._table.campaign.sheet(actor)))
-            outline(painter, theme.BAD)
-            painter.drawRect(QRectF(*scene.grid.within(target.at, cells)))
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)
         if (scene := self._focus.scene) and self._overlaid[1]:
             part = QRectF(rect) & QRectF(0, 0, scene.width, scene.height)
             paint_blots(painter, self._overlaid[1], scene.fog_step, part)
+        self.guides.paint_under(painter)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        aim, scene, screen = self._focus.aim, self._focus.scene, self.viewport().rect()
-        if aim and scene and (target := self._focus.token_of(aim.target)):
-            actor = self._focus.token_of(aim.actor) or target
-            paint_aim(painter, actor.at, target.at, scene.grid.cell * target.size * 0.62)
-            if action := self._table.campaign.game.system.actions.get(aim.action or ""):
-                self._paint_area(painter, action, scene, aim.actor, target)
-        if self.reach:
-            paint_reach(painter, self.reach)
+        scene, screen = self._focus.scene, self.viewport().rect()
+        self.guides.paint_over(painter)
         if scene:
             self.tool.paint(painter)
         if self._overlaid[0]:
             paint_banner(painter, screen, self._overlaid[0])
         painter.resetTransform()
         for mark in self._focus.marks.shown.values():
-            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT)
+            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, screen.size())
         self.over_tool.paint(painter)
+        self._key_cursor.paint(painter)
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
             paint_message(
@@ -365,7 +313,3 @@ class GmCanvas(MapView):
             )
         elif ground.picture in art.broken and art.preview(ground.picture or "") is None:
             paint_message(painter, screen, "No picture")
-
-
-def _files(event: QDropEvent) -> list[Path]:
-    return [Path(url.toLocalFile()) for url in event.mimeData().urls() if url.isLocalFile()]

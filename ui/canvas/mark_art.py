@@ -2,27 +2,39 @@
 
 import math
 
-from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtCore import QLineF, QPointF, QRectF, QSize, Qt
 from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
 
+from ui.canvas.regions import region_path
 from ui.kit import theme
-from vtt.view import Mark
+from vtt.view import CONE, Mark
 
 _PING = 5.0  # its widest ring, in text heights
 
 
-def mark_box(mark: Mark, to_screen: QTransform, unit: float) -> QRectF:
+def mark_box(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
     """All that it paints. `unit` is the height of its text."""
     pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
-    box = _shape(mark, to_screen).boundingRect().adjusted(-pad, -pad, pad, pad)
-    return box.united(_plate(mark, to_screen, unit).adjusted(-2, -2, 2, 2)) if _text(mark) else box
+    box = _shape(mark, to_screen).boundingRect() | _cells(mark, to_screen).boundingRect()
+    box.adjust(-pad, -pad, pad, pad)
+    return (
+        box.united(_plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2))
+        if _text(mark)
+        else box
+    )
 
 
-def paint_mark(painter: QPainter, mark: Mark, to_screen: QTransform, unit: float) -> None:
+def paint_mark(
+    painter: QPainter, mark: Mark, to_screen: QTransform, unit: float, room: QSize
+) -> None:
     """The painter has no transform. A private one is grey and dashed, and says so."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     color = QColor(
-        theme.MUTED if not mark.public else theme.BAD if mark.kind == "pointer" else theme.ACCENT
+        theme.BAD
+        if mark.warns or (mark.public and mark.kind == "pointer")
+        else theme.ACCENT
+        if mark.public
+        else theme.MUTED
     )
     start, line = (
         to_screen.map(QPointF(*mark.start)),
@@ -41,17 +53,19 @@ def paint_mark(painter: QPainter, mark: Mark, to_screen: QTransform, unit: float
         painter.drawEllipse(start, unit / 2, unit / 2)
     else:
         shape, fill = _shape(mark, to_screen), QColor(color)
-        fill.setAlpha(0 if mark.kind in ("ruler", "path") else 55)
+        fill.setAlpha(85)
+        painter.fillPath(_cells(mark, to_screen), fill)
+        fill.setAlpha(0 if mark.kind in ("ruler", "path") else 20 if mark.cells else 55)
         painter.strokePath(shape, QPen(QColor(0, 0, 0, 130), unit / 6 + 2))
         painter.setPen(QPen(color, unit / 6, line))
         painter.setBrush(fill)
         painter.drawPath(shape)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(color)
-        for end in (start, to_screen.map(QPointF(*mark.end))):
-            painter.drawEllipse(end, unit / 4, unit / 4)
+        for point in (mark.start, *mark.via, mark.end):
+            painter.drawEllipse(to_screen.map(QPointF(*point)), unit / 4, unit / 4)
     if text := _text(mark):
-        plate = _plate(mark, to_screen, unit)
+        plate = _plate(mark, to_screen, unit, room)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(16, 18, 22, 230))
         painter.drawRoundedRect(plate, unit / 3, unit / 3)
@@ -61,13 +75,20 @@ def paint_mark(painter: QPainter, mark: Mark, to_screen: QTransform, unit: float
 
 
 def _text(mark: Mark) -> str:
-    return " · ".join(filter(None, (mark.label, "only you" * (not mark.public))))
+    private = not mark.public and (mark.label or mark.kind != "path")
+    return " · ".join(filter(None, (mark.label, mark.aside, "only you" * bool(private))))
 
 
-def _plate(mark: Mark, to_screen: QTransform, unit: float) -> QRectF:
+def _cells(mark: Mark, to_screen: QTransform) -> QPainterPath:
+    return to_screen.map(region_path(mark.cells, mark.cell)) if mark.cells else QPainterPath()
+
+
+def _plate(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
     width = QFontMetricsF(theme.font(unit, bold=True)).horizontalAdvance(_text(mark)) + unit
     end = to_screen.map(QPointF(*mark.end))
-    return QRectF(end.x() + unit, end.y() - 2.6 * unit, width, 1.6 * unit)
+    left = max(2, min(end.x() + unit, room.width() - width - 2))
+    top = max(2, min(end.y() - 2.6 * unit, room.height() - 1.6 * unit - 2))
+    return QRectF(left, top, width, 1.6 * unit)
 
 
 def _shape(mark: Mark, to_screen: QTransform) -> QPainterPath:
@@ -78,8 +99,8 @@ def _shape(mark: Mark, to_screen: QTransform) -> QPainterPath:
         path.addEllipse(start, length, length)
     elif mark.kind == "box":
         path.addRect(QRectF(start, end).normalized())
-    elif mark.kind == "cone":  # as wide at its end as it is long
-        half = math.degrees(math.atan(0.5))
+    elif mark.kind == "cone":
+        half = math.degrees(CONE)
         around = QRectF(start.x() - length, start.y() - length, 2 * length, 2 * length)
         path.arcTo(around, QLineF(start, end).angle() - half, 2 * half)
         path.closeSubpath()
@@ -89,5 +110,7 @@ def _shape(mark: Mark, to_screen: QTransform) -> QPainterPath:
             QPolygonF([start - side, end - side, end + side, start + side, start - side])
         )
     else:
+        for point in mark.via:
+            path.lineTo(to_screen.map(QPointF(*point)))
         path.lineTo(end + QPointF(1e-3, 1e-3))  # an empty path has no box
     return path

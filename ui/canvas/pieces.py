@@ -5,8 +5,13 @@ from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QPainter, QTransform
-from PySide6.QtWidgets import QGraphicsItem, QGraphicsPixmapItem, QGraphicsScene
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+from PySide6.QtWidgets import (
+    QGraphicsEllipseItem,
+    QGraphicsItem,
+    QGraphicsPixmapItem,
+    QGraphicsScene,
+)
 
 from ui.canvas.token_art import CANVAS, name_pixmap, token_pixmap
 from vtt.grid import Point
@@ -44,6 +49,7 @@ class _Drawn:
         self.piece = piece
         self.drawn_as: object = None
         self.name_above = False
+        self.aura: QGraphicsEllipseItem | None = None
         self.disc, self.name = QGraphicsPixmapItem(), QGraphicsPixmapItem()
         self.disc.setPos(*piece.at)
         self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
@@ -51,6 +57,10 @@ class _Drawn:
         for item in (self.disc, self.name):
             item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
             scene.addItem(item)
+
+    @property
+    def items(self) -> list[QGraphicsItem]:
+        return [self.disc, self.name, *filter(None, [self.aura])]
 
 
 class Pieces:
@@ -87,6 +97,7 @@ class Pieces:
             drawn.piece = piece
             self.preview(piece.id, None)
             touched.add(self._enter_cell(drawn))
+            self._draw_aura(drawn)
         self._redraw_around(touched)
 
     def remove(self, token_ids: Iterable[int]) -> None:
@@ -95,8 +106,8 @@ class Pieces:
             if drawn := self._drawn.pop(token_id, None):
                 touched.add(self._leave_cell(drawn))
                 self._spoil_at(drawn)
-                self._scene.removeItem(drawn.disc)
-                self._scene.removeItem(drawn.name)
+                for item in drawn.items:
+                    self._scene.removeItem(item)
         self._redraw_around(touched)
 
     def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE) -> None:
@@ -104,6 +115,8 @@ class Pieces:
         if sizing != self.sizing:
             self.sizing, self._cells = sizing, {}
             self._redraw({self._enter_cell(drawn) for drawn in self._drawn.values()})
+            for drawn in self._drawn.values():
+                self._draw_aura(drawn)
         self._redraw(())
 
     def select(self, token_ids: Collection[int]) -> None:
@@ -112,7 +125,7 @@ class Pieces:
 
     def fade_all_but(self, token_ids: Collection[int] | None) -> None:
         for token_id, drawn in self._drawn.items():
-            for item in (drawn.disc, drawn.name):
+            for item in drawn.items:
                 item.setOpacity(1 if token_ids is None or token_id in token_ids else 0.15)
 
     def _enter_cell(self, drawn: _Drawn) -> Cell:
@@ -161,6 +174,8 @@ class Pieces:
             x, y = at or drawn.piece.at
             self._spoil_at(drawn)
             drawn.disc.setPos(x, y)
+            if drawn.aura:
+                drawn.aura.setPos(x, y)
             self._spoil_at(drawn)
             drawn.name.setPos(
                 x, y + self.sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
@@ -180,7 +195,10 @@ class Pieces:
 
     def _spoil_at(self, drawn: _Drawn) -> None:
         place = drawn.disc.pos()
-        self._spoil((place.x(), place.y()), self.sizing.cell * drawn.piece.size * CANVAS / 100)
+        span = self.sizing.cell * drawn.piece.size * CANVAS / 100
+        self._spoil(
+            (place.x(), place.y()), max(span, drawn.aura.rect().width() if drawn.aura else 0)
+        )
 
     def at(self, point: QPointF, rather_than: int | None = None) -> Piece | None:
         """The topmost token there, or the one beneath a token that cannot be meant."""
@@ -194,6 +212,23 @@ class Pieces:
             else None
         )
 
+    def _draw_aura(self, drawn: _Drawn) -> None:
+        """Even for a token far off the screen, since its aura may reach it."""
+        if drawn.aura:
+            self._spoil_at(drawn)
+            self._scene.removeItem(drawn.aura)
+            drawn.aura = None
+        if drawn.piece.trim.aura:
+            cells, color, secret = drawn.piece.trim.aura
+            radius, fill = (cells + drawn.piece.size / 2) * self.sizing.cell, QColor(color)
+            pen = QPen(fill, 2, Qt.PenStyle.DashLine if secret else Qt.PenStyle.SolidLine)
+            pen.setCosmetic(True)
+            fill.setAlpha(36)
+            drawn.aura = self._scene.addEllipse(-radius, -radius, 2 * radius, 2 * radius, pen, fill)
+            drawn.aura.setZValue(-1)
+            drawn.aura.setPos(drawn.disc.pos())
+            self._spoil_at(drawn)
+
     def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
         piece, sizing = drawn.piece, self.sizing
         selected = piece.id in self._selected
@@ -204,7 +239,9 @@ class Pieces:
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
         pixels = round(2 ** (math.ceil(math.log2(wanted) * 4) / 4))
-        drawn.disc.setPixmap(token_pixmap(piece.look, pixels, piece.acting, selected, piece.hidden))
+        drawn.disc.setPixmap(
+            token_pixmap(piece.look, pixels, piece.acting, selected, piece.hidden, piece.trim)
+        )
         # What lies beneath someone peeps out from a corner of the cell.
         span, aside = (span * 0.6, pixels * 0.45) if beneath else (span, 0)
         drawn.disc.setOffset(-pixels / 2 - aside, -pixels / 2 + aside)
@@ -216,7 +253,7 @@ class Pieces:
         room = int(sizing.cell * sizing.zoom * cells) // 4 * 4
         if cells == 3:  # alone, a token may always have a legible name
             room = max(room, self.name_size * 9)
-        dim = piece.hidden or piece.look.out
+        dim = piece.hidden or (piece.look.out and not piece.look.icon)
         name = name_pixmap(
             piece.look.name, self.name_size, min(max(room, 30), self.widest_name), sizing.ratio, dim
         )

@@ -9,18 +9,25 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 from ui.kit import theme
 from ui.kit.cards import CENTRE, paint_health, paint_text
 from vtt.names import unnumbered
-from vtt.view import Look
+from vtt.view import Look, Trim
 
 # A token is drawn on a square of this many units, of which its cell takes 100.
 CANVAS = 128
 _BADGE_PLACES = ((36, -36), (-36, -36), (0, -46), (-50, -2))
+_BARE = Trim()
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
 
 def token_pixmap(
-    look: Look, pixels: int, acting: bool = False, selected: bool = False, hidden: bool = False
+    look: Look,
+    pixels: int,
+    acting: bool = False,
+    selected: bool = False,
+    hidden: bool = False,
+    trim: Trim = _BARE,
 ) -> QPixmap:
-    return _token(replace(look, name=_mark(look)), pixels, acting, selected, hidden)
+    look, trim = replace(look, name=_mark(look)), replace(trim, aura=None)
+    return _token(look, pixels, acting, selected, hidden, trim)
 
 
 def _mark(look: Look) -> str:
@@ -28,6 +35,8 @@ def _mark(look: Look) -> str:
     stem = unnumbered(look.name)
     words = stem.split() or [""]
     initials = words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]
+    if look.icon:
+        return ""
     return ("" if look.portrait or look.side == "enemy" else initials) + look.name[len(stem) :]
 
 
@@ -42,7 +51,9 @@ def face_pixmap(look: Look, size: int, ratio: float) -> QPixmap:
 
 
 @lru_cache(maxsize=1024)
-def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) -> QPixmap:
+def _token(
+    look: Look, pixels: int, acting: bool, selected: bool, hidden: bool, trim: Trim
+) -> QPixmap:
     pixmap = QPixmap(pixels, pixels)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:
@@ -57,6 +68,8 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
         if selected:
             painter.setPen(QPen(QColor("white"), 3.5))
             painter.drawEllipse(QPointF(), 60 if acting else 51, 60 if acting else 51)
+        if trim.facing is not None:
+            _point(painter, trim.facing, theme.TEXT, 14, 20)
         if look.health is not None and not look.out:
             paint_health(painter, QRectF(-38, 35, 76, 12), look.health)
         if look.note:
@@ -68,6 +81,14 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
         for place, (x, y) in enumerate(_BADGE_PLACES[: len(look.badges)]):
             more = place == len(_BADGE_PLACES) - 1 and len(look.badges) > len(_BADGE_PLACES)
             _badge(painter, x, y, "dots-horizontal" if more else look.badges[place].icon)
+            if not more and (rounds := look.badges[place].rounds):
+                _tag(
+                    painter, QPoint(round(x * 0.92) + (13 if x <= 0 else -15), y + 15), str(rounds)
+                )
+        if trim.height:
+            _tag(painter, QPoint(-22, 20), trim.height)
+        if trim.locked:
+            _badge(painter, 52, -2, "lock", theme.MUTED)
         if hidden and look.portrait:
             _badge(painter, -36, 30, "eye-off")
     return pixmap
@@ -76,6 +97,9 @@ def _token(look: Look, pixels: int, acting: bool, selected: bool, hidden: bool) 
 def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
     initials, _, number = look.name.partition(" ")
     painter.setOpacity(0.6 if hidden or (look.out and not look.icon) else 1)
+    # A side is told by its rim too: spiked for enemies, and double for the neutral.
+    for degrees in (45, 135, 225, 315) if look.side == "enemy" and not look.out else ():
+        _point(painter, degrees, theme.BAD, 9, 14)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.PANEL))
     painter.drawEllipse(QPointF(), 43, 43)
@@ -105,6 +129,9 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
     painter.setPen(ring)
     painter.setBrush(Qt.BrushStyle.NoBrush)
     painter.drawEllipse(QPointF(), 42, 42)
+    if look.side == "neutral" and not look.out:
+        painter.setPen(QPen(ring.color(), 2))
+        painter.drawEllipse(QPointF(), 35, 35)
     painter.setOpacity(1)
     if number:
         painter.setPen(Qt.PenStyle.NoPen)
@@ -119,9 +146,29 @@ def _disc(painter: QPainter, look: Look, hidden: bool) -> None:
         painter.drawLine(-26, 26, 26, -26)
 
 
-def _badge(painter: QPainter, x: int, y: int, icon: str) -> None:
+def _point(painter: QPainter, degrees: float, color: str, half: int, length: int) -> None:
+    """A triangle on the rim."""
+    painter.save()
+    painter.rotate(degrees)
+    painter.setPen(QPen(QColor(theme.INK), 1.5))
+    painter.setBrush(QColor(color))
+    painter.drawPolygon([QPointF(42, -half), QPointF(42 + length, 0), QPointF(42, half)])
+    painter.restore()
+
+
+def _tag(painter: QPainter, middle: QPoint, text: str) -> None:
+    font = theme.font(21, True)
+    plate = QRect(0, 0, min(80, QFontMetrics(font).horizontalAdvance(text) + 10), 24)
+    plate.moveCenter(middle)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.INK))
+    painter.drawRoundedRect(plate, 9, 9)
+    paint_text(painter, plate, text, font, theme.TEXT, CENTRE)
+
+
+def _badge(painter: QPainter, x: int, y: int, icon: str, color: str = theme.ACCENT) -> None:
     painter.setPen(QPen(QColor(theme.INK), 2))
-    painter.setBrush(QColor(theme.ACCENT))
+    painter.setBrush(QColor(color))
     painter.drawEllipse(QPointF(x * 0.92, y), 17, 17)
     theme.icon(icon, theme.INK).paint(painter, QRect(round(x * 0.92) - 13, y - 13, 26, 26))
 

@@ -14,6 +14,7 @@ from rules.dice.typed import MoreDice, is_test, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
 from ui.kit.flow import Flow
+from ui.kit.keys import ENTER
 from ui.kit.widgets import Entry, Label, button, column, framed, growing, row, styled
 from ui.table import Table
 from vtt.operations.actions import rolls_real_dice
@@ -121,11 +122,7 @@ class DicePrompt(QFrame):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         """Enter ends here, or it would go on to answer whatever is asked next."""
         pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if (
-            pressed
-            and isinstance(event, QKeyEvent)
-            and event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter)
-        ):
+        if pressed and isinstance(event, QKeyEvent) and event.key() in ENTER:
             self._answer()
             return True
         return False
@@ -135,7 +132,7 @@ class DicePrompt(QFrame):
             super().keyPressEvent(event)
         elif event.key() == Qt.Key.Key_Escape:
             self.cancel()
-        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        elif event.key() in ENTER:
             pairs = zip(self.waiting.request.options, self.options.chips, strict=True)
             for option in [option for option, chip in pairs if chip.hasFocus()]:
                 self._choose(option)

@@ -21,7 +21,7 @@ from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.clock import show_clock
 from vtt.operations import fights, turns
-from vtt.operations.movement import cells_left
+from vtt.operations.move_costs import cells_left
 from vtt.surroundings import show_length
 
 
@@ -31,6 +31,7 @@ class InitiativePane(QWidget):
         self._table, self._focus = table, focus
         self.muster = Muster(table, focus)
         self.order = OrderList()
+        self._unfolded: set[int] = set()
         self.scale = PhaseScale(self.order)
         fighting = partial(Command, enabled=lambda: focus.fight)
         commands.add(
@@ -97,6 +98,7 @@ class InitiativePane(QWidget):
         self.order.picked.connect(self._pick)
         self.order.rescore_wanted.connect(self._rescore)
         self.order.menu_wanted.connect(self._open_menu)
+        self.order.fold_wanted.connect(self._fold)
         self.order.moved.connect(self._move)
         table.changed.connect(self._refresh)
         focus.scene_changed.connect(self._refresh)
@@ -112,31 +114,33 @@ class InitiativePane(QWidget):
             other.setVisible(fight is None)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
-        self.left.say(self._what_is_left())
         self.scale.show_count(count_of(self._table, fight))
-        self.order.show_rows(rows_of(self._table, fight) if fight else [])
+        self.order.show_rows(rows_of(self._table, fight, self._unfolded) if fight else [])
         self._follow_selection()
 
     def _what_is_left(self) -> str:
         """Of this turn, where there is more to count than one action."""
         campaign, fight = self._table.campaign, self._focus.fight
         rules, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
-        if fight is None or (slot := fight.turns.current) is None or token is None:
+        if (
+            fight is None
+            or token is None
+            or (used := fight.turns.used_by(str(token.character_id))) is None
+        ):
             return ""
         if rules.move is None and sum(rules.allowance.values()) <= 1:
             return ""
-        parts = [
-            plural(max(0, most - slot.spent.get(name, 0)), name)
-            for name, most in rules.allowance.items()
-        ]
+        parts = [plural(left, name) for name, left in used.left(rules.allowance).items()]
         length = show_length(campaign, token.scene_id, cells_left(campaign, token))
         return " · ".join(parts + [length] * bool(rules.move)) + " left"
 
     def _follow_selection(self) -> None:
         if self._focus.fight:
             self.muster.clear()
+            self.left.say(self._what_is_left())
             self.order.mark(next(reversed(self._focus.selected_characters), None))
         else:
+            self.left.say("")
             self.muster.refresh()
 
     def _chosen(self, fighting: bool) -> list[int]:
@@ -174,7 +178,7 @@ class InitiativePane(QWidget):
 
     def _list_outsiders(self) -> None:
         self._outsiders.clear()
-        inside = {row.character_id for row in self.order.rows}
+        inside = {each for row in self.order.rows for each in (row.character_id, *row.members)}
         outside = [
             t.character_id
             for t in self._focus.tokens
@@ -189,9 +193,16 @@ class InitiativePane(QWidget):
             self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
 
     def _pick(self, row: Row) -> None:
-        self._focus.select_character(row.character_id)
-        for token_id in self._focus.selected:
-            self._focus.token_wanted.emit(token_id)
+        self._focus.go_to(row.character_id)
+        if row.members:
+            standing = (each for each in row.members if not self._table.campaign.sheet(each).out)
+            self._focus.select(each.id for each in map(self._focus.token_of, standing) if each)
+
+    def _fold(self, row: Row) -> None:
+        self._unfolded = (self._unfolded.difference if row.unfolded else self._unfolded.union)(
+            row.members
+        )
+        self._refresh()
 
     def _open_menu(self, row: Row) -> None:
         if token := self._focus.token_of(row.character_id):

@@ -1,11 +1,13 @@
 """The rows of a fight: one for each turn or, with phases, one for each combatant."""
 
-from dataclasses import dataclass
+from collections.abc import Set
+from dataclasses import dataclass, replace
 
 from rules.numbers import show_number
 from rules.phases import marks_of
 from ui.initiative.phase_chart import Count, Track
 from ui.table import Table
+from vtt.names import group_name
 from vtt.records import Fight
 from vtt.view import Look
 
@@ -19,6 +21,9 @@ class Row:
     acting: bool
     hidden: bool
     track: Track | None = None
+    members: tuple[int, ...] = ()  # of a group
+    unfolded: bool = False
+    inner: bool = False  # one of the group above it
 
     @property
     def status(self) -> str:
@@ -33,14 +38,16 @@ def count_of(table: Table, fight: Fight | None) -> Count | None:
     return Count(int(top), int(current.number if current else top))
 
 
-def rows_of(table: Table, fight: Fight) -> list[Row]:
+def rows_of(table: Table, fight: Fight, unfolded: Set[int]) -> list[Row]:
     campaign, order, count = table.campaign, fight.turns, count_of(table, fight)
     system = campaign.game.system
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
     building = frozenset(key for key, each in system.conditions.items() if each.then)
-    rows: dict[int, Row] = {}
+    rows: dict[int, list[Row]] = {}
     for slot in order.slots:
-        if (who := int(slot.members[0])) in rows:
+        members = tuple(map(int, slot.members))
+        standing = [each for each in members if not campaign.sheet(each).out]
+        if (who := (standing or members)[0]) in rows:
             continue
         track = None
         if count:
@@ -49,5 +56,20 @@ def rows_of(table: Table, fight: Fight) -> list[Row]:
             track = Track(count, marks, building, bool(building & set(owed)))
         score = show_number(slot.number) if system.turns.numbered else ""
         look, acting = table.viewer.look(who), order.acts(str(who))
-        rows[who] = Row(slot.id, who, score, look, acting, who in hidden, track)
-    return list(rows.values())
+        rows[who] = [row := Row(slot.id, who, score, look, acting, who in hidden, track)]
+        if len(members) > 1:
+            name = group_name(campaign.sheet(each).name for each in members)
+            name += f" {len(standing)}/{len(members)}"
+            whole = Look(name, look.side, health=len(standing) / len(members), out=not standing)
+            opened = not unfolded.isdisjoint(members)
+            rows[who] = [
+                replace(
+                    row, look=whole, hidden=hidden >= set(members), members=members, unfolded=opened
+                )
+            ]
+            rows[who] += [
+                Row(slot.id, each, "", table.viewer.look(each), False, each in hidden, inner=True)
+                for each in members
+                if opened
+            ]
+    return [row for group in rows.values() for row in group]

@@ -51,6 +51,9 @@ class Commands(QObject):
             action.triggered.connect(lambda _=False, run=command.run: self._run(run))
             self._all[command.id] = command, action
 
+    def enabled(self, *command_ids: str) -> list[QAction]:
+        return [action for each in command_ids if (action := self[each]).isEnabled()]
+
     def refresh(self) -> None:
         for command, action in self._all.values():
             action.setEnabled(bool(command.enabled()))

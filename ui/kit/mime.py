@@ -1,4 +1,4 @@
-"""What is dragged between panes."""
+"""What is dragged between panes, or copied."""
 
 import json
 from typing import Any
@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QMimeData
 
 CHARACTER = "application/x-lantern-table-character"
+TOKENS = "application/x-lantern-table-tokens"
 ITEM = "application/x-lantern-table-item"
 
 

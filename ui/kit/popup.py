@@ -7,6 +7,7 @@ from PySide6.QtGui import QCloseEvent, QCursor, QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.errors import Refusal
+from ui.kit.keys import ENTER
 from ui.kit.widgets import Entry, Label, Part, button, column, row
 
 
@@ -55,7 +56,7 @@ class Popup(QFrame):
         self.closed.emit()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if event.key() in ENTER:
             self.accept()
         else:
             super().keyPressEvent(event)

@@ -159,6 +159,13 @@ def icon_button(name: str, hint: str, run: Callable[[], object] | QMenu) -> QToo
     return result
 
 
+def passing_menu(parent: QWidget) -> QMenu:
+    """For one use."""
+    menu = QMenu(parent)
+    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return menu
+
+
 def _filled(
     layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: tuple[int, int]
 ) -> None:

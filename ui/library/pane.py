@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import partial
+from random import Random
 from typing import Literal
 
 from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
@@ -22,9 +23,13 @@ from ui.focus import Focus
 from ui.kit import mime, theme
 from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
 from ui.kit.commands import Command, Commands
+from ui.kit.forms import tick
 from ui.kit.widgets import Entry, Label, button, column, growing, no_mnemonic, row, tip
 from ui.table import Table
+from vtt.grid import Point
 from vtt.operations import characters
+from vtt.operations.hordes import scatter
+from vtt.operations.tokens import place_character
 from vtt.records import Character
 
 _FACE = 28
@@ -79,7 +84,7 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class LibraryPane(QWidget):
-    place_wanted = Signal(int)
+    place_wanted = Signal(int)  # in the middle of the map
     wanted = Signal()
 
     def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
@@ -88,6 +93,8 @@ class LibraryPane(QWidget):
         self.shelf = _Shelf(table)
         self.search = Entry("Find in the library", placeholder="Find")
         self._hint = Label(role="muted", wrap=True)
+        self.how_many, self.hidden = Entry("How many", placeholder="1, or 2d6"), tick("Hidden")
+        self.how_many.returnPressed.connect(self._place)
         listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
         commands.add(
             Command("new_hero", "New hero", partial(self._add, "hero")),
@@ -107,6 +114,7 @@ class LibraryPane(QWidget):
                 row(self.hero_button, self.monster_button),
                 row(growing(self.search), self.ready_button),
                 self.shelf,
+                row(Label("How many", "muted"), growing(self.how_many), self.hidden),
                 self._hint,
                 margins=(8, 6),
             )
@@ -119,6 +127,22 @@ class LibraryPane(QWidget):
         focus.character_changed.connect(self._mark)
         self._listed: list[tuple[int, str]] = []
         self._refresh()
+
+    def place(self, character_id: int, at: Point) -> None:
+        """A monster comes as many times as is typed."""
+        table, scene_id, count = self._table, self._focus.scene_id, self.how_many.text()
+        if scene_id is None:
+            table.refused.emit("There is no map yet. Drop a picture here, or press +.")
+        elif table.campaign.get(Character, character_id).role == "hero":
+            if token := table.do(place_character, scene_id, character_id, at):
+                self._focus.select([token.id])
+        elif placed := table.do(
+            scatter, scene_id, character_id, at, count, self.hidden.isChecked(), Random()
+        ):
+            self.how_many.clear()
+            self._focus.select(each.id for each in placed)
+            if count.strip():
+                table.said.emit(f"{len(placed)} placed. Shift+I reveals them and joins the fight.")
 
     def _ready_menu(self) -> QMenu:
         menu, ready = QMenu(self), self._table.campaign.game.system.ready_made

@@ -5,7 +5,7 @@ from functools import partial
 from typing import cast
 
 from PySide6.QtCore import QModelIndex, Qt
-from PySide6.QtWidgets import QApplication, QFormLayout, QListView, QMenu
+from PySide6.QtWidgets import QApplication, QFormLayout, QListView
 
 from rules.actions.cup import Answer, Cup, Waiting
 from rules.fields import read_number
@@ -15,7 +15,17 @@ from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import Popup, ask_text
-from ui.kit.widgets import Entry, Label, Part, column, framed, no_mnemonic, scrolled, tip
+from ui.kit.widgets import (
+    Entry,
+    Label,
+    Part,
+    column,
+    framed,
+    no_mnemonic,
+    passing_menu,
+    scrolled,
+    tip,
+)
 from ui.log.entries import EntryPainter, LogModel
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
@@ -162,8 +172,7 @@ class LogPane(Pane):
         return open_offers(self._table.campaign, entry) if entry else []
 
     def _list_offers(self) -> None:
-        menu = QMenu(self)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu = passing_menu(self)
         for known in self._last_offers():
             take = partial(self._take_offer, cast(LogEntry, self._last_roll()), known)
             menu.addAction(no_mnemonic(known[-1].text), take)

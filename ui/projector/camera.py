@@ -74,8 +74,9 @@ def to_screen(frame: Shot, ground: Ground, size: QSize, true_cell: float = 0) ->
     if not true_cell:
         return QTransform(zoom, 0, 0, zoom, round(shifts[0]), round(shifts[1]))
     for axis, (side, origin) in enumerate(((size.width(), grid.x), (size.height(), grid.y))):
-        pinned = side % true_cell / 2 - origin * zoom
-        shifts[axis] = pinned + round((shifts[axis] - pinned) / true_cell) * true_cell
+        period = grid.period[axis] * zoom
+        pinned = side % period / 2 - origin * zoom
+        shifts[axis] = pinned + round((shifts[axis] - pinned) / period) * period
     return QTransform(zoom, 0, 0, zoom, shifts[0], shifts[1])
 
 

@@ -6,18 +6,19 @@ from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.popup import ask_text
-from ui.kit.widgets import no_mnemonic
+from ui.kit.popup import Popup
+from ui.kit.widgets import Entry, column, no_mnemonic
 from ui.kit.worker import Worker
 from ui.projector.control import Projector
 from ui.projector.setup import DisplaySetup
 from ui.table import Table
 from vtt.importers.files import read_handout
+from vtt.names import unnumbered
 from vtt.operations.characters import set_alias
 from vtt.operations.handouts import add_handout, delete_handout
 from vtt.operations.settings import set_enemy_health
@@ -209,12 +210,20 @@ class ProjectorCommands(QObject):
         self._exhibit(self._focus.character_id)
 
     def _ask_alias(self) -> None:
-        if character := self._table.campaign.maybe(Character, self._focus.character_id):
-            whose = self._focus.selected_characters or [character.id]
-            keep = partial(set_alias, self._table.campaign, whose)
-            ask_text(
-                self._canvas, f"The players call {character.name}", character.alias, "Set", keep
-            )
+        campaign = self._table.campaign
+        if (character := campaign.maybe(Character, self._focus.character_id)) is None:
+            return
+        stem, whose = unnumbered(character.name), self._focus.selected_characters or [character.id]
+        kin = [each.id for each in campaign.find(Character) if unnumbered(each.name) == stem]
+        entry, everyone = Entry("Public name"), QCheckBox(no_mnemonic(f"Every {stem}"))
+        entry.setText(character.alias)
+        everyone.setChecked(len(whose) == 1)
+
+        def keep() -> None:
+            set_alias(campaign, kin if everyone.isChecked() else whose, entry.text())
+
+        form = column(entry, everyone) if len(kin) > 1 else entry
+        Popup(self._canvas, f"The players call {character.name}", form, "Set", keep).open(entry)
 
     def _toggle_interval(self) -> None:
         projector = self._projector
@@ -249,9 +258,7 @@ class ProjectorCommands(QObject):
             if handout := self._table.do(add_handout, path.stem, picture):
                 (self._use_as_interval if use == "interval" else self._exhibit)(handout.id)
 
-        self._worker.run(
-            lambda _: read_handout(path), keep, lambda r: self._table.refused.emit(str(r))
-        )
+        self._worker.run(lambda _: read_handout(path), keep, self._table.refuse)
 
     def _list_pictures(self) -> None:
         self.pictures.clear()

@@ -12,13 +12,15 @@ from rules.actions.requests import Choose, Roll
 from rules.errors import Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
-from ui.projector.camera import frame_of
+from ui.marks import for_players
+from ui.projector import camera
 from ui.projector.displays import Displays
 from ui.projector.picture import Picture
 from ui.projector.window import PlayersWindow
 from ui.table import Table
 from ui.window.preferences import Preferences
 from vtt.asking import public_ask
+from vtt.operations.characters import set_watched
 from vtt.records import Character, Handout, Scene
 from vtt.seen import is_known
 from vtt.showing import keep_showing, recall_showing
@@ -65,16 +67,29 @@ class Projector(QObject):
             return (
                 "Players: unplugged" if self.displays.unplugged else "Players: frozen" * self.frozen
             )
-        shown = (
-            "blackout"
-            if self.blackout
-            else "interval"
-            if self.interval
-            else self.scene.name
-            if self.scene
-            else "nothing"
-        )
+        states = {
+            "test pattern": self.displays.pattern,
+            "blackout": self.blackout,
+            "interval": self.interval,
+            "a picture": self.picture.view.exhibit,
+        }
+        shown = next((name for name, so in states.items() if so), "")
+        shown = shown or (self.scene.name if self.scene else "nothing")
         return f"Players: {shown}{', frozen' * (self.frozen and not self.blackout)}"
+
+    @property
+    def live(self) -> bool:
+        return self.picture is not None and not (self.frozen or self.blackout or self.interval)
+
+    @property
+    def framed(self) -> QRectF | None:
+        """What of the scene they see, or will when a blackout lifts."""
+        picture, scene, frame = self.picture, self.scene, self.showing.frame
+        if picture is None or scene is None or frame is None:
+            return None
+        cell = self.displays.lens.cell * self.showing.true_scale
+        to_screen = camera.to_screen(frame, self._table.viewer.ground(scene), picture.size, cell)
+        return to_screen.inverted()[0].mapRect(QRectF(0, 0, *picture.size.toTuple()))
 
     @property
     def on_this_scene(self) -> bool:
@@ -99,6 +114,7 @@ class Projector(QObject):
                 frame=None,
                 camera="shown" if mode == "held" else mode,
             )
+        self._table.said.emit("The freeze is over." * self.frozen)
         self.blackout = self.frozen = self.interval = False
         if self.picture is None and not self.displays.unplugged:
             self.displays.open()
@@ -107,6 +123,7 @@ class Projector(QObject):
 
     def toggle(self, state: str) -> None:
         setattr(self, state, not getattr(self, state))
+        self._table.said.emit("")
         self._update()
 
     def change(self, **changes: Any) -> None:
@@ -119,7 +136,9 @@ class Projector(QObject):
         """With a box, it looks at that."""
         if self.showing.locked:
             raise Refusal("The players’ view is locked. Players > Lock the view frees it.")
-        frame = frame_of(box, self.picture.size) if box and self.picture else self.showing.frame
+        frame = (
+            camera.frame_of(box, self.picture.size) if box and self.picture else self.showing.frame
+        )
         self.change(camera=mode, frame=None if mode == "shown" else frame)
         if mode == "mirror" and box is None:
             self._mirror()
@@ -143,6 +162,8 @@ class Projector(QObject):
             self._update()
 
     def _update(self, glides: list[Glide] | None = None) -> None:
+        blind = self.frozen or (self.picture and (self.blackout or self.interval))
+        self._table.do(set_watched, self.scene.id if self.scene else None, not blind)
         if self.picture and not self.frozen:
             self._view = self._table.teller.view(self.showing.scene_id)
         self._display(glides or [])
@@ -190,10 +211,9 @@ class Projector(QObject):
 
     def _show_marks(self) -> None:
         if picture := self.picture:
-            live = self.on_this_scene and not (self.frozen or self.blackout or self.interval)
-            picture.show_marks(
-                [each for each in self._focus.marks.shown.values() if each.public and live]
-            )
+            live, cover = self.on_this_scene and self.live, self._view.cover
+            marks = (each for each in self._focus.marks.shown.values() if each.public)
+            picture.show_marks([for_players(each, cover) for each in marks if live and cover])
 
     def _await(self, request: Roll | Choose | None) -> None:
         campaign, scene_id, aim = self._table.campaign, self._focus.scene_id, self._focus.aim

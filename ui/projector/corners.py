@@ -5,19 +5,15 @@ from PySide6.QtGui import QColor, QKeyEvent, QMouseEvent, QPainter, QPaintEvent,
 from PySide6.QtWidgets import QWidget
 
 from ui.kit import theme
+from ui.kit.keys import ARROWS
 from ui.projector.lens import Lens
 
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 _NUDGE = 1 / 1000
 
 
 class CornerHandles(QWidget):
     moved = Signal(Lens)
+    picked = Signal(int)
 
     def __init__(self, parent: QWidget | None = None, margin: int = 0) -> None:
         super().__init__(parent)
@@ -30,6 +26,10 @@ class CornerHandles(QWidget):
         self._lens = lens
         self.update()
 
+    def pick(self, corner: int) -> None:
+        self._chosen = corner
+        self.update()
+
     def place(self, corner: int) -> QPointF:
         room, (x, y) = self._room(), self._lens.corners[corner]
         return QPointF(room.left() + x * room.width(), room.top() + y * room.height())
@@ -38,6 +38,7 @@ class CornerHandles(QWidget):
         at = event.position()
         self._chosen = min(range(4), key=lambda each: QLineF(self.place(each), at).length())
         self._grip = self.place(self._chosen) - at
+        self.picked.emit(self._chosen)
         self.update()
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
@@ -51,14 +52,14 @@ class CornerHandles(QWidget):
         self.mousePressEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if step := _ARROWS.get(Qt.Key(event.key())):
+        if step := ARROWS.get(Qt.Key(event.key())):
             x, y = self._lens.corners[self._chosen]
             self.moved.emit(
                 self._lens.with_corner(self._chosen, x + step[0] * _NUDGE, y + step[1] * _NUDGE)
             )
         elif event.key() == Qt.Key.Key_Space:
-            self._chosen = (self._chosen + 1) % 4
-            self.update()
+            self.pick((self._chosen + 1) % 4)
+            self.picked.emit(self._chosen)
         else:
             super().keyPressEvent(event)
 

@@ -29,6 +29,7 @@ def screens() -> dict[str, QScreen]:
 
 class Displays(QObject):
     changed = Signal()
+    corner_picked = Signal(int)
 
     def __init__(
         self, gm: QWidget, preferences: Preferences, make: Callable[[], PlayersWindow]
@@ -39,7 +40,7 @@ class Displays(QObject):
         self.key = WINDOWED  # of the display in use, or of the one that is waited for
         self.unplugged = False
         self._screen: QScreen | None = None
-        self._pattern = False
+        self.pattern = False
         self._awake = Awake()
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
@@ -65,7 +66,9 @@ class Displays(QObject):
         self.window = window = self._make()
         window.closed.connect(self._closed)
         window.handles.moved.connect(self.set_lens)
-        window.set_lens(self.lens, self._pattern)
+        window.handles.picked.connect(self.corner_picked)
+        self.corner_picked.connect(window.handles.pick)
+        window.set_lens(self.lens, self.pattern)
         if self._screen:
             window.setScreen(self._screen)
             window.setGeometry(self._screen.geometry())
@@ -84,13 +87,13 @@ class Displays(QObject):
 
     def set_lens(self, lens: Lens) -> None:
         self._preferences.keep_lens(self.key, lens)
-        self.show_pattern(self._pattern)
-        self.changed.emit()
+        self.show_pattern(self.pattern)
 
     def show_pattern(self, shown: bool) -> None:
-        self._pattern = shown
+        self.pattern = shown
         if self.window:
             self.window.set_lens(self.lens, shown)
+        self.changed.emit()
 
     def _closed(self) -> None:
         self.window = self._screen = None
@@ -116,4 +119,11 @@ class Displays(QObject):
     def _added(self) -> None:
         if self.unplugged and self.key in self.others:
             self.open(self.key)
+        elif (
+            self.window
+            and not self._screen
+            and self.others
+            and self._preferences.display != WINDOWED
+        ):
+            self.open()  # it was a window only for want of a display
         self.changed.emit()

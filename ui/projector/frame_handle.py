@@ -13,7 +13,7 @@ from ui.tools.tool import Pointer, Tool
 class FrameHandle(Tool):
     def __init__(self, table: Table, projector: Projector, canvas: GmCanvas) -> None:
         self._table, self._projector, self._canvas = table, projector, canvas
-        self._shown: tuple[QRectF | None, bool] = None, False
+        self._shown: tuple[QRectF | None, str] = None, ""
         self._held: tuple[QPointF, QRectF, bool] | None = (
             None  # where, which frame, and whether by its corner
         )
@@ -84,17 +84,16 @@ class FrameHandle(Tool):
 
     @property
     def _label(self) -> str:
-        return "Players see this · " + ("locked" if self._projector.showing.locked else "drag")
+        when = "see" if self._projector.live or self._projector.frozen else "will see"
+        return f"Players {when} this · " + ("locked" if self._projector.showing.locked else "drag")
 
     def _on_screen(self) -> QRect | None:
         frame = self._shown[0]
         return None if frame is None else self._canvas.viewportTransform().mapRect(frame).toRect()
 
     def _follow(self) -> None:
-        projector, picture = self._projector, self._projector.picture
-        frame = (
-            picture.in_view if picture and picture.view.ground and projector.on_this_scene else None
-        )
-        if (frame, projector.showing.locked) != self._shown:
-            self._shown = frame, projector.showing.locked
+        projector = self._projector
+        frame = projector.framed if projector.on_this_scene else None
+        if (frame, self._label) != self._shown:
+            self._shown = frame, self._label
             self._canvas.viewport().update()

@@ -55,6 +55,9 @@ class Layout:
             self.places[name] = (
                 turn.mapRect(QRectF(QRect(corner, upright))).translated(-whole.topLeft()).toRect()
             )
+            if name in ("turns", "roll", "ask"):
+                others = [self.places[n] for n in self.places if n not in (name, "exhibit")]
+                self.places[name] = _clear_of(self.places[name], others, size, edge)
             if name == "party":
                 strip[side] = upright.height() + edge
         moved = (
@@ -90,3 +93,19 @@ class Layout:
         for name, place in self.places.items():
             if place.intersects(part):
                 painter.drawImage(place.topLeft(), self._drawn[name][1])
+
+
+def _clear_of(place: QRect, others: list[QRect], size: QSize, gap: int) -> QRect:
+    """Moved as little as will do, if there is room at all."""
+    lefts = [x for each in others for x in (each.right() + gap, each.left() - gap - place.width())]
+    tops = [y for each in others for y in (each.bottom() + gap, each.top() - gap - place.height())]
+    moved = (
+        QRect(QPoint(x, y), place.size()) for x in (place.x(), *lefts) for y in (place.y(), *tops)
+    )
+    whole = QRect(QPoint(), size)
+    clear = (
+        each for each in moved if whole.contains(each) and not any(map(each.intersects, others))
+    )
+    return min(
+        clear, key=lambda each: (each.topLeft() - place.topLeft()).manhattanLength(), default=place
+    )

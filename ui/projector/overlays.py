@@ -10,8 +10,6 @@ from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
 from vtt.view import Exhibit, Hero, Look, PublicRoll, TurnRow, Turns
 
-_PLATE = QColor(20, 22, 27, 232)
-
 
 def unit_of(size: QSize) -> int:
     """Text height: large enough to read from across a table, on any screen."""
@@ -37,14 +35,14 @@ def draw_turns(turns: Turns, room: QSize) -> QImage:
             card = QRect(0, card.bottom() + 1 + gap, card.width(), height)
             _turn(painter, card, unit, row, turns)
 
-    return _drawn(unit * 12, head + len(rows) * (height + gap), paint)
+    return _drawn(unit * 13, head + len(rows) * (height + gap), paint)
 
 
 def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: Turns) -> None:
     _plate(painter, card, unit, theme.ACCENT if row.acting else theme.FAINT if row.next else "")
     words = _face(painter, card, unit, row.look)
     top = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
-    tag, small = "now" if row.acting else "next" if row.next else "", theme.font(unit * 0.75)
+    tag, small = "now" if row.acting else "next" if row.next else "", theme.font(unit * 0.85)
     taken = paint_text(painter, top, tag, small, theme.ACCENT if row.acting else theme.MUTED, RIGHT)
     color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
     paint_text(
@@ -52,10 +50,10 @@ def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: Turns)
     )
     below = top.translated(0, round(unit * 1.05))
     status = ", ".join(filter(None, [row.look.note, *(badge.label for badge in row.look.badges)]))
-    to_come = " ".join(
+    to_come = " · ".join(
         str(phase) for phase in row.phases if phase <= turns.phase and not row.look.out
     )
-    taken = paint_text(painter, below, to_come, theme.font(unit * 0.75, True), theme.TEXT, RIGHT)
+    taken = paint_text(painter, below, to_come, theme.font(unit * 0.85, True), theme.TEXT, RIGHT)
     paint_text(painter, below.adjusted(0, 0, -taken - 4, 0), status, small, theme.MUTED)
     if row.look.health is not None:
         paint_health(
@@ -69,14 +67,14 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
     unit = unit_of(room)
     across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
     gap, height = unit // 3, round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
-    width = min(13 * unit, (room.width() - unit) // across - gap)
+    width = min(16 * unit, (room.width() - unit) // across - gap)
 
     def paint(painter: QPainter, whole: QRect) -> None:
         for place, hero in enumerate(heroes):
             down, over = divmod(place, across)
             card = QRect(over * (width + gap), down * (height + gap), width, height)
             _plate(painter, card, unit)
-            words, small = _face(painter, card, unit, hero.look), theme.font(unit * 0.75)
+            words, small = _face(painter, card, unit, hero.look), theme.font(unit * 0.85)
             line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
             taken = paint_text(
                 painter, line, hero.hit_points, theme.font(unit * 0.9, True), theme.TEXT, RIGHT
@@ -110,9 +108,14 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
     unit = unit_of(room)
-    said = roll.lines if len(roll.lines) <= 7 else (*roll.lines[:2], "…", *roll.lines[-4:])
+    said = (
+        roll.lines
+        if len(roll.lines) <= 7
+        else (*roll.lines[:2], f"and {len(roll.lines) - 6} more lines", *roll.lines[-4:])
+    )
     lines = [(roll.title, theme.font(unit * 1.1, True), theme.TEXT)]
-    lines += [(line, theme.font(unit), theme.MUTED) for line in said]
+    lines += [(line, theme.font(unit), theme.MUTED) for line in said[:-1]]
+    lines += [(line, theme.font(unit, True), theme.ACCENT) for line in said[-1:]]
     widest, step = (
         max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in lines),
         round(unit * 1.5),
@@ -184,7 +187,7 @@ def _drawn(width: int, height: int, paint: Callable[[QPainter, QRect], None]) ->
 
 def _plate(painter: QPainter, rect: QRect, unit: int, outline: str = "") -> None:
     painter.setPen(QPen(QColor(outline), 2) if outline else Qt.PenStyle.NoPen)
-    painter.setBrush(_PLATE)
+    painter.setBrush(QColor(theme.INK))
     painter.drawRoundedRect(QRectF(rect).adjusted(1, 1, -1, -1), unit / 2, unit / 2)
 
 

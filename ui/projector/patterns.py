@@ -8,6 +8,7 @@ from ui.projector.lens import Lens
 from ui.projector.overlays import unit_of
 
 CARD_MM = 85.6, 53.98
+GUESS = 2.0  # pixels to a millimetre, until it is measured
 
 
 def bar_pixels(size: QSize) -> int:
@@ -34,11 +35,12 @@ def draw_pattern(size: QSize, lens: Lens) -> QImage:
         bar = QRectF(0, 0, bar_pixels(size), unit)
         bar.moveCenter(QPointF(round(middle.x()), middle.y() * 1.55))
         painter.fillRect(bar, QColor(theme.ACCENT))
-        card = QRectF(0, 0, *(side * lens.pixels_a_mm for side in CARD_MM))
+        scale = lens.pixels_a_mm or GUESS
+        card = QRectF(0, 0, *(side * scale for side in CARD_MM))
         card.moveCenter(middle)
         painter.setPen(Qt.PenStyle.NoPen)
         painter.setBrush(QColor(theme.SIDES["party"]))
-        painter.drawRoundedRect(card, 3 * lens.pixels_a_mm, 3 * lens.pixels_a_mm)
+        painter.drawRoundedRect(card, 3 * scale, 3 * scale)
         painter.setFont(theme.font(unit * 1.3, bold=True))
         painter.setPen(QColor(theme.INK))
         painter.drawText(card, Qt.AlignmentFlag.AlignCenter, "Bank card")

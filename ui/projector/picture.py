@@ -1,5 +1,6 @@
 """The players' picture, in device pixels. It is handed a players' view, so it knows no secret."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,7 +30,7 @@ from ui.projector.overlays import unit_of
 from vtt.grid import Point
 from vtt.view import Glide, Mark, PlayersView, Showing
 
-_ROLL_TIME = 45_000  # ms
+_ROLL_TIME = 45  # seconds
 
 
 class Picture(QObject):
@@ -58,8 +59,7 @@ class Picture(QObject):
         self._gliding.setEndValue(1.0)
         self._gliding.valueChanged.connect(self._glide)
         self._gliding.finished.connect(self._land)
-        self._roll_seen: int | None = None
-        self._roll_time = QTimer(self, interval=_ROLL_TIME, singleShot=True)
+        self._roll_time = QTimer(self, singleShot=True)
         self._roll_time.timeout.connect(self._lay_out)
         art.ready.connect(self.redraw)
 
@@ -84,9 +84,10 @@ class Picture(QObject):
             self.redraw()
 
     def display(self, view: PlayersView, showing: Showing, glides: Sequence[Glide] = ()) -> None:
-        if view.roll and view.roll.id != self._roll_seen:
-            self._roll_seen = view.roll.id
-            self._roll_time.start()
+        if view.roll and (left := view.roll.time + _ROLL_TIME - time.time()) > 0:
+            self._roll_time.start(round(1000 * min(left, _ROLL_TIME)))
+        else:
+            self._roll_time.stop()
         backdrop, afresh = self.backdrop, showing.camera != self.showing.camera
         if (
             view.ground == backdrop.ground
@@ -117,7 +118,9 @@ class Picture(QObject):
 
     def show_marks(self, marks: Sequence[Mark]) -> None:
         for mark in set(marks) ^ set(self._marks):
-            self._spoil(mark_box(mark, self.to_screen, unit_of(self.size)).toAlignedRect())
+            self._spoil(
+                mark_box(mark, self.to_screen, unit_of(self.size), self.size).toAlignedRect()
+            )
         self._marks = marks
 
     def redraw(self) -> None:
@@ -135,7 +138,7 @@ class Picture(QObject):
                 painter.drawPixmap(part, backdrop, part)
                 self.pieces.paint(painter, part, self.to_screen)
                 for mark in self._marks:
-                    paint_mark(painter, mark, self.to_screen, unit_of(self.size))
+                    paint_mark(painter, mark, self.to_screen, unit_of(self.size), self.size)
                 self.layout.paint(painter, part)
         return self._image
 

@@ -12,9 +12,10 @@ from rules.fields import read_number
 from ui.kit.widgets import Entry, Label, button, column, growing, row
 from ui.projector.corners import CornerHandles
 from ui.projector.displays import WINDOWED, Displays
-from ui.projector.lens import SQUARE
-from ui.projector.patterns import CARD_MM, bar_pixels
+from ui.projector.lens import INCH, SQUARE
+from ui.projector.patterns import CARD_MM, GUESS, bar_pixels
 
+_UNITS = {"mm": 1, "cm": 10, "inches": INCH, "inch": INCH, "in": INCH, '"': INCH}
 _FINE = 10  # steps of the card's slider to a pixel
 
 
@@ -56,9 +57,9 @@ class DisplaySetup(QDialog):
                     wrap=True,
                 ),
             ),
-            ("The bar is, mm", self.bar),
+            ("The bar is", row(self.bar, Label("mm, or add cm or in", "muted"), None)),
             ("Bank card", self.card),
-            ("A cell is, mm", row(self.cell, growing(self.said))),
+            ("A cell is", row(self.cell, growing(self.said))),
         )
         for label, part in rows:
             form.addRow(label, part)
@@ -80,6 +81,8 @@ class DisplaySetup(QDialog):
             lambda wide: self._change(pixels_a_mm=wide / _FINE / CARD_MM[0])
         )
         self.corners.moved.connect(displays.set_lens)
+        self.corners.picked.connect(displays.corner_picked)
+        displays.corner_picked.connect(self.corners.pick)
         self.bar.committed.connect(lambda _: self._measured(self.bar, 20, 10_000))
         self.cell.committed.connect(lambda _: self._measured(self.cell, 5, 300))
         self.finished.connect(lambda: displays.show_pattern(False))
@@ -97,11 +100,10 @@ class DisplaySetup(QDialog):
 
     def _measured(self, entry: Entry, least: int, most: int) -> None:
         try:
-            mm = float(
-                read_number(
-                    entry.text().lower().removesuffix("mm"), entry.accessibleName(), whole=False
-                )
-            )
+            text = entry.text().strip().lower()
+            unit = next((each for each in _UNITS if text.endswith(each)), "mm")
+            number = read_number(text.removesuffix(unit), entry.accessibleName(), whole=False)
+            mm = float(number) * _UNITS[unit]
             if not least <= mm <= most:
                 raise Refusal(f"{entry.accessibleName()} is from {least} to {most:,} millimetres.")
         except Refusal as refusal:
@@ -113,7 +115,7 @@ class DisplaySetup(QDialog):
 
     def _refresh(self) -> None:
         displays, lens = self._displays, self._displays.lens
-        self.problem.say("")
+        self.problem.setText(" ")
         self.display.clear()
         for key, screen in displays.others.items():
             size = screen.size() * screen.devicePixelRatio()
@@ -124,7 +126,7 @@ class DisplaySetup(QDialog):
         self.mirror.setChecked(lens.mirror)
         for slider, value in (
             (self.brightness, lens.brightness),
-            (self.card, round(lens.pixels_a_mm * CARD_MM[0] * _FINE)),
+            (self.card, round((lens.pixels_a_mm or GUESS) * CARD_MM[0] * _FINE)),
         ):
             slider.blockSignals(True)
             slider.setValue(value)
@@ -133,5 +135,5 @@ class DisplaySetup(QDialog):
         self.bar.display(f"{self._bar_pixels / lens.pixels_a_mm:.1f}" if lens.pixels_a_mm else "")
         self.cell.display(f"{lens.cell_mm:g}")
         self.said.setText(
-            f"{lens.cell:.2f} pixels. An inch is 25.4." if lens.cell else "Not calibrated yet."
+            f"mm, which is {lens.cell:.2f} pixels" if lens.cell else "mm; not calibrated yet"
         )

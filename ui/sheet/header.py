@@ -8,7 +8,6 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QFileDialog, QMenu
 
-from rules.errors import Refusal
 from rules.sheet import Sheet
 from ui.canvas.token_art import face_pixmap
 from ui.focus import Focus
@@ -18,6 +17,7 @@ from ui.sheet.part import SheetPart
 from ui.table import Table
 from vtt.importers.files import read_portrait
 from vtt.operations.characters import rename_character, set_portrait, set_side
+from vtt.public_names import public_name
 from vtt.records import Character, Side
 
 _ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
@@ -59,7 +59,10 @@ class Header(SheetPart):
         look = self._table.viewer.look(self.character_id)
         self._face.setIcon(QIcon(face_pixmap(look, _FACE, self.devicePixelRatioF())))
         self.name.display(character.name)
-        self._kind.setText(f"{sheet.game.system.name} · {_ROLES[character.role]}")
+        kind = (
+            "a prop" if character.thing else f"{sheet.game.system.name} · {_ROLES[character.role]}"
+        )
+        self._kind.setText(f"To the players: {public_name(character)}" if character.alias else kind)
         self.side.setText(character.side.capitalize())
 
     def commit(self) -> None:
@@ -96,7 +99,4 @@ class Header(SheetPart):
         def keep(portrait: bytes) -> None:
             self._table.do(set_portrait, whose, portrait)
 
-        self._worker.run(lambda _: read_portrait(path), keep, self._refuse)
-
-    def _refuse(self, refusal: Refusal) -> None:
-        self._table.refused.emit(str(refusal))
+        self._worker.run(lambda _: read_portrait(path), keep, self._table.refuse)

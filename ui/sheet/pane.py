@@ -17,6 +17,9 @@ from ui.sheet.part import SheetPart
 from ui.sheet.values import ValuesPart
 from ui.table import Table
 
+_NO_SHEET = "Select a token, or a character in the Library, to see its sheet."
+_A_THING = "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
+
 
 class SheetPane(Pane):
     def __init__(self, table: Table, focus: Focus) -> None:
@@ -41,13 +44,13 @@ class SheetPane(Pane):
         for title, page in tabs.items():
             page.addStretch(1)
             self.add_page(title, scrolled(page))
-        self._hint = Label(
-            "Select a token, or a character in the Library, to see its sheet.", "muted", wrap=True
-        )
+        self._hint = Label(role="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
         self.header.setContentsMargins(10, 6, 10, 2)
-        self.setWidget(framed(column(self.header, self.guide, self.pages, self._hint, spacing=2)))
+        whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
+        whole.setStretchFactor(self._hint, 1)
+        self.setWidget(framed(whole))
         self.explanation.setParent(self)
         self.explanation.hide()
         focus.character_changed.connect(self._switch)
@@ -84,8 +87,10 @@ class SheetPane(Pane):
         self.guide.hide()
         self.explanation.hide()
         self.header.setVisible(chosen is not None)
-        self.pages.setVisible(chosen is not None)
-        self._hint.setVisible(chosen is None)
+        creature = chosen is not None and not self._table.campaign.sheet(chosen).who.prop
+        self.pages.setVisible(creature)
+        self._hint.setText(_NO_SHEET if chosen is None else _A_THING)
+        self._hint.setVisible(not creature)
         self._refresh()
 
     def _characters_changed(self, character_ids: set[int]) -> None:

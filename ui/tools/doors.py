@@ -2,11 +2,11 @@
 
 from functools import partial
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ui.canvas.wall_art import button_radius
+from ui.kit.widgets import passing_menu
 from ui.table import Table
 from vtt.grid import Point
 from vtt.operations import walls
@@ -21,8 +21,7 @@ def door_at(lookout: Lookout, at: Point, zoom: float) -> Wall | None:
 
 
 def open_door_menu(table: Table, door: Wall, parent: QWidget) -> None:
-    menu = QMenu(parent)
-    menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    menu = passing_menu(parent)
     swing = menu.addAction(
         "Close" if door.open else "Open", partial(table.do, walls.swing_door, door.id)
     )

@@ -10,6 +10,7 @@ from PySide6.QtGui import QPainter
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.wall_art import LOOKS
 from ui.focus import Focus
+from ui.kit.keys import ENTER
 from ui.table import Table
 from ui.tools.snapping import MAGNET, snapped
 from ui.tools.tool import MapTool, Pointer, outline
@@ -70,7 +71,7 @@ class DrawWallsTool(MapTool):
         self.cancel()
 
     def key(self, key: Qt.Key) -> bool:
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             self.cancel()
             return True
         return self._bar.pick_by_key(key) or super().key(key)

@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QPolygonF, QTransform
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
+from ui.kit.keys import ENTER
 from ui.table import Table
 from ui.tools.fog_bar import FogBar
 from ui.tools.snapping import MAGNET
@@ -147,7 +148,7 @@ class PolygonTool(FogTool):
         self._close()
 
     def key(self, key: Qt.Key) -> bool:
-        if key in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+        if key in ENTER:
             self._close()
         elif key == Qt.Key.Key_Backspace:
             del self._points[-1:]

@@ -4,93 +4,118 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Literal, cast
 
 import numpy as np
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
-from ui.kit.widgets import button, row
+from ui.kit.forms import tick
+from ui.kit.pickers import Picker
+from ui.kit.widgets import column, framed, row
 from ui.table import Table
 from ui.tools.tool import MapTool, Pointer
+from ui.tools.victims import Victims
+from vtt.areas import AreaKind, Template, cells_of, tokens_in
+from vtt.grid import Point
 from vtt.surroundings import show_length
-from vtt.view import Mark, MarkKind
+from vtt.view import Mark
 
-_KINDS: tuple[MarkKind, ...] = ("ruler", "circle", "cone", "line", "box")
+_KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "line", "box")
 
 
 class MeasureTool(MapTool):
-    hint = (
-        "Drag to measure · The players see it, unless it starts on something unseen · Esc clears it"
-    )
+    hint = "Drag to measure, Space adds a waypoint · In an area: type an amount, or T for an action"
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
         self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self._kind: MarkKind = "ruler"
         self._begun: Mark | None = None
-        self._chips = {k: button(k.capitalize(), partial(self._pick, k), "option") for k in _KINDS}
-        self.options = QWidget()
-        self.options.setLayout(row(*self._chips.values(), spacing=4))
-        self._pick("ruler")
+        self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})
+        self._cut = tick("Walls cut it", True)
+        self._cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.victims = Victims(table, focus)
+        self.options = framed(column(row(self._kind, self._cut, None), self.victims))
+        self._kind.changed.connect(lambda: self._cut.setVisible(self._kind.value != "ruler"))
+        self._cut.hide()
+        self._cut.toggled.connect(self._look_again)
+        table.changed.connect(self._look_again)
 
     @property
     def busy(self) -> bool:
         return "measure" in self._focus.marks.shown
 
     def press(self, pointer: Pointer) -> None:
-        grid = self.lookout.scene.grid
-        snap = (
-            grid.snap
-            if self._kind == "ruler"
-            else grid.corner
-            if self._kind == "box"
-            else grid.halved().corner
-        )
-        start = pointer.at if pointer.alt else snap(pointer.at)
+        start, grid = self._snapped(pointer), self.lookout.scene.grid
         public = self.in_the_open(pointer.at) and self.in_the_open(start)
-        self._begun = Mark(self._kind, start, start, public, width=grid.cell)
-        self._focus.marks.put("measure", None)
+        self.cancel()
+        self._focus.take_aim(None)
+        self._begun = Mark(self._kind.value, start, start, public, width=grid.cell)
 
     def move(self, pointer: Pointer) -> None:
         if (mark := self._begun) is None:
             return
-        scene, end = self.lookout.scene, pointer.at
+        scene, end = self.lookout.scene, self._snapped(pointer)
         length = partial(show_length, self._table.campaign, scene.id)
-        if mark.kind in ("ruler", "box"):
-            end = (
-                end
-                if pointer.alt
-                else (scene.grid.snap if mark.kind == "ruler" else scene.grid.corner)(end)
-            )
-            sides = (length(abs(each)) for each in scene.grid.steps(mark.start, end))
-            label = (
-                " × ".join(sides)
-                if mark.kind == "box"
-                else length(round(scene.grid.distance(mark.start, end)))
-            )
+        if mark.kind == "ruler":
+            cells = scene.grid.length([mark.start, *mark.via, end])
+            label = length(round(cells, 1 if scene.grid.exact else 0))
+        elif mark.kind == "box":
+            sides = (abs(a - b) / scene.grid.cell for a, b in zip(mark.start, end, strict=True))
+            label = " × ".join(length(round(each, 1)) for each in sides)
         else:
-            far = math.dist(mark.start, end) or 1
-            cells = max(1, round(far / scene.grid.cell))
-            (x, y), stretch = mark.start, 1 if pointer.alt else cells * scene.grid.cell / far
-            end, label = (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch), length(cells)
-        self._focus.marks.put("measure", replace(mark, end=end, label=label))
+            far = math.dist(mark.start, end := pointer.at) or 1
+            cells = far / scene.grid.cell if pointer.alt else max(1, round(far / scene.grid.cell))
+            (x, y), stretch = mark.start, cells * scene.grid.cell / far
+            end, label = (
+                (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch),
+                length(round(cells, 1)),
+            )
+        self._begun = replace(mark, end=end, label=label)
+        self._show(self._begun)
+
+    def add_stop(self) -> None:
+        if (mark := self._begun) and mark.kind == "ruler":
+            self._begun = replace(mark, via=(*mark.via, mark.end))
 
     def release(self, pointer: Pointer) -> None:
         self._begun = None
 
-    def cancel(self) -> None:
-        self._begun = None
-        self._focus.marks.put("measure", None)
+    def key(self, key: Qt.Key) -> bool:
+        if self.targets and Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
+            self.victims.start_typing(chr(key))
+            return True
+        return super().key(key)
 
-    def _pick(self, kind: MarkKind) -> None:
-        self._kind = kind
-        for each, chip in self._chips.items():
-            chip.setCheckable(True)
-            chip.setChecked(each == kind)
+    def cancel(self) -> None:
+        self._begun, self.targets = None, ()
+        self._focus.marks.put("measure", None)
+        self.victims.display(None)
+
+    def _snapped(self, pointer: Pointer) -> Point:
+        grid = self.lookout.scene.grid
+        snap = {"ruler": grid.snap, "box": grid.corner}.get(self._kind.value, grid.landmark)
+        return pointer.at if pointer.alt else snap(pointer.at)
+
+    def _look_again(self) -> None:
+        if mark := self._focus.marks.shown.get("measure"):
+            self._show(mark)
+
+    def _show(self, mark: Mark) -> None:
+        if mark.kind != "ruler":
+            campaign, scene = self._table.campaign, self.lookout.scene
+            area = Template(
+                cast(AreaKind, mark.kind), mark.start, mark.end, mark.width, self._cut.isChecked()
+            )
+            mark = replace(
+                mark, cells=cells_of(campaign, scene.id, area), cell=tuple(scene.grid.outline)
+            )
+            self.targets = tuple(each.character_id for each in tokens_in(campaign, scene.id, area))
+            self.victims.display(self.targets)
+        self._focus.marks.put("measure", mark)
 
 
 class PointerTool(MapTool):

@@ -4,7 +4,6 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 
-import numpy as np
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
@@ -12,35 +11,29 @@ from PySide6.QtWidgets import QApplication
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Aim, Focus
 from ui.kit import theme
+from ui.kit.keys import ARROWS, ENTER
 from ui.table import Table
 from ui.tools.doors import door_at, open_door_menu
+from ui.tools.route import Route
 from ui.tools.tool import MapTool, Pointer, outline
 from vtt.grid import Point
-from vtt.operations.tokens import move_tokens, step_tokens
+from vtt.operations.moves import move_tokens, step_tokens
 from vtt.operations.walls import swing_door
 from vtt.records import Token, Wall
-from vtt.seen import in_view, is_seen
-from vtt.surroundings import show_length
-from vtt.view import Mark, Piece
+from vtt.view import Piece
 
-_LONGEST_TRAIL = 150
 _LONG_PRESS = 550  # ms
-_ARROWS = {
-    Qt.Key.Key_Left: (-1, 0),
-    Qt.Key.Key_Right: (1, 0),
-    Qt.Key.Key_Up: (0, -1),
-    Qt.Key.Key_Down: (0, 1),
-}
 
 
 class SelectTool(MapTool):
-    hint = "Drag to move · Right-drag pans · A long press pings · Point and press T to target"
+    hint = "Drag to move, Space adds a waypoint · Right-drag pans · Point and press T to target"
+    takes_arrows = True
 
     def __init__(
         self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self._trail: list[Point] = []  # where the drag has been, as steps from its start
+        self._route: Route | None = None
         self._door: Wall | None = None
         self._long_press = QTimer(view, interval=_LONG_PRESS, singleShot=True)
         self._long_press.timeout.connect(self._ping_here)
@@ -68,7 +61,8 @@ class SelectTool(MapTool):
             return
         if piece is None or piece.id not in focus.selected:
             focus.select([piece.id] if piece else focus.selected if pointer.shift else [])
-        self._start, self._held = pointer.at, piece
+        # A drag from a locked token draws a box, as from the floor.
+        self._start, self._held = pointer.at, None if piece and piece.trim.locked else piece
         self._long_press.start()
 
     def move(self, pointer: Pointer) -> None:
@@ -90,47 +84,39 @@ class SelectTool(MapTool):
         to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
         to = to if pointer.alt else scene.grid.snap(to, self._held.size)
         # The others keep their places around the one that is held.
-        places = {t.id: (to[0] + (t.x - x), to[1] + (t.y - y)) for t in self._focus.selected_tokens}
+        places = {
+            t.id: (to[0] + (t.x - x), to[1] + (t.y - y))
+            for t in self._focus.selected_tokens
+            if not t.locked
+        }
         if all(map(scene.holds, places.values())):
             self._places = {} if math.dist(to, (x, y)) < 1e-6 else places
             self._view.preview_places(self._places)
-            self._show_path(self._held, to)
-            self._extend_trail(scene.grid.snap(to, self._held.size), self._held.at)
+            campaign, reach = self._table.campaign, self._view.guides.reach
+            self._route = self._route or Route(campaign, campaign.get(Token, self._held.id), reach)
+            path = self._route.lead_to(to)
+            self._focus.marks.put("path", path if self._places else None)
+
+    def add_stop(self) -> None:
+        if self._route:
+            self._route.add_stop()
 
     def _ping_here(self) -> None:
         if self._start is not None and self._focus.scene:
             self.ping(self._start)
 
-    def _show_path(self, piece: Piece, to: Point) -> None:
-        """The players' is not shown where it would tell them where in the dark an enemy goes."""
-        campaign, scene = self._table.campaign, self.lookout.scene
-        public = is_seen(campaign, campaign.get(Token, piece.id)) and (
-            piece.look.side == "party" or bool(in_view(campaign, scene.id, np.array([to]))[0])
-        )
-        label = show_length(campaign, scene.id, round(scene.grid.distance(piece.at, to)))
-        self._focus.marks.put(
-            "path", Mark("path", piece.at, to, public, label) if self._places else None
-        )
-
-    def _extend_trail(self, at: Point, start: Point) -> None:
-        """Going back over it takes that stretch back."""
-        step = at[0] - start[0], at[1] - start[1]
-        if step in self._trail:
-            del self._trail[self._trail.index(step) :]
-        self._trail.append(step)
-
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         held, dragged, places, box = self._held, self._dragging, self._places, self._box
-        door, trail = self._door, self._trail[:: len(self._trail) // _LONGEST_TRAIL + 1]
+        door, route = self._door, self._route
         self.cancel()
         if box is not None:
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
             self._focus.select([*self._focus.selected, *inside])
         elif door:
             self._table.do(swing_door, door.id)
-        elif places:
-            self._warn(self._table.do(move_tokens, places, trail))
+        elif places and route:
+            self._warn(self._table.do(move_tokens, places, route.trail, route.stops))
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -145,6 +131,8 @@ class SelectTool(MapTool):
             open_door_menu(self._table, door, self._view)
         elif piece := self._view.pieces.at(QPointF(*pointer.at)):
             self._focus.token_menu_wanted.emit(piece.id)
+        else:
+            self._focus.floor_menu_wanted.emit()
 
     def _door_at(self, pointer: Pointer) -> Wall | None:
         """A token at a door must not take the door's button, nor the door the token's middle."""
@@ -162,8 +150,8 @@ class SelectTool(MapTool):
         self._view.preview_places({})
         if self._box is not None:
             self._view.viewport().update()
-        self._start = self._held = self._box = self._door = None
-        self._dragging, self._places, self._trail = False, {}, []
+        self._start = self._held = self._box = self._door = self._route = None
+        self._dragging, self._places = False, {}
 
     def key(self, key: Qt.Key) -> bool:
         focus = self._focus
@@ -174,18 +162,20 @@ class SelectTool(MapTool):
                 focus.take_aim(None)
             else:
                 focus.select([])
-        elif key in _ARROWS and focus.selected and focus.scene and self._start is None:
-            self._warn(self._table.do(step_tokens, focus.selected, *_ARROWS[key]))
+        elif key in ARROWS and focus.selected and focus.scene and self._start is None:
+            self._warn(self._table.do(step_tokens, focus.selected, *ARROWS[key]))
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
             ids = [token.id for token in focus.tokens][:: 1 if key == Qt.Key.Key_Tab else -1]
             place = ids.index(focus.selected[-1]) + 1 if focus.selected else 0
             focus.select([ids[place % len(ids)]])
             focus.token_wanted.emit(focus.selected[0])
-        elif key in (Qt.Key.Key_Return, Qt.Key.Key_Enter) and focus.selected:
+        elif key in ENTER and focus.selected:
             focus.sheet_wanted.emit(False)
         elif key == Qt.Key.Key_Menu and focus.selected:
             focus.token_menu_wanted.emit(focus.selected[-1])
+        elif key == Qt.Key.Key_Menu:
+            focus.floor_menu_wanted.emit()
         else:
             return False
         return True

@@ -9,10 +9,11 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.kit.flow import Flow
+from ui.kit.forms import number_entry, typed_number
 from ui.kit.popup import Popup
 from ui.kit.widgets import Label, button, column, row
 from ui.table import Table
-from ui.tools.lamp_form import LAMPS, LampForm, number_entry, typed_number
+from ui.tools.lamp_form import LAMPS, LampForm
 from vtt import fog
 from vtt.operations import lights
 from vtt.operations.fog import forget_explored

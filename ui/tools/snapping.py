@@ -28,7 +28,7 @@ def snapped(lookout: Lookout, pointer: Pointer, zoom: float, among: Mask | None 
     if not pointer.alt:
         if end := end_near(lookout, at, reach, among):
             return end
-        corner, half = scene.grid.corner(at), scene.grid.halved().corner(at)
+        corner, half = scene.grid.corner(at), scene.grid.landmark(at)
         for point, pull in ((corner, reach), (half, reach / 2)):
             if math.dist(point, at) <= pull:
                 at = point

@@ -1,26 +1,26 @@
-"""Commands on the selected tokens, and the menu of a token."""
+"""Commands on the selected tokens."""
 
 from functools import partial
-from typing import get_args
 
-from PySide6.QtCore import QObject, Qt
-from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QMenu
+from PySide6.QtCore import QObject
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Aim, Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import no_mnemonic
+from ui.kit.popup import ask_text
 from ui.sheet.conditions import ask_condition
 from ui.table import Table
-from vtt.operations import characters, sheets, tokens
-from vtt.records import Character, Side, Token
+from ui.tools.token_form import ask_trim
+from vtt.operations import sheets, tokens
+from vtt.operations.walls import swing_door
+from vtt.records import Character, Token
+from vtt.sight.walls import DOORS
 
 
 class TokenCommands(QObject):
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        self._table, self._focus, self._canvas = table, focus, canvas
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
             Command(
@@ -29,6 +29,10 @@ class TokenCommands(QObject):
             Command("target", "Target", self._target, ("T",), enabled=lambda: focus.tokens),
             chosen("hide", "Hidden from players", self._hide, ("H",), checked=self._all_hidden),
             chosen("condition", "Add a condition…", self._add_condition, ("C",)),
+            chosen("harm", "Damage or heal…", self._ask_harm, ("Shift+D",)),
+            chosen("trim", "Size, elevation and aura…", self._ask_trim, ("Shift+T",)),
+            chosen("lock", "Locked in place", self._lock, ("Ctrl+L",), checked=self._all_locked),
+            chosen("door", "Open or close the nearest door", self._swing_door, ("Shift+O",)),
             chosen("duplicate", "Duplicate", self._duplicate, ("Ctrl+D",)),
             Command(
                 "delete",
@@ -39,7 +43,6 @@ class TokenCommands(QObject):
                 within=canvas,
             ),
         )
-        focus.token_menu_wanted.connect(self._open_menu)
 
     def _select_all(self) -> None:
         self._focus.select(token.id for token in self._focus.tokens)
@@ -49,6 +52,33 @@ class TokenCommands(QObject):
 
     def _hide(self) -> None:
         self._table.do(tokens.set_hidden, self._focus.selected, not self._all_hidden())
+
+    def _all_locked(self) -> bool:
+        return bool(self._focus.selected) and all(t.locked for t in self._focus.selected_tokens)
+
+    def _lock(self) -> None:
+        self._table.do(tokens.set_locked, self._focus.selected, not self._all_locked())
+
+    def _ask_trim(self) -> None:
+        ask_trim(self._canvas, self._table.campaign, self._focus.selected_tokens)
+
+    def _ask_harm(self) -> None:
+        campaign, whose = self._table.campaign, self._focus.selected_characters
+
+        def harm(amount: str) -> None:
+            self._table.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
+
+        title = f"Damage {tokens.named(campaign, self._focus.selected)}: 7, 2d6, or +5 to heal"
+        ask_text(self._canvas, title, "", "Apply", harm)
+
+    def _swing_door(self) -> None:
+        token = self._focus.selected_tokens[-1]
+        lookout = self._table.campaign.lookout(token.scene_id)
+        reach = lookout.scene.grid.cell * (token.size / 2 + 1)
+        if door := lookout.walls.nearest(token.at, reach, lookout.walls.of_kind(*DOORS)):
+            self._table.do(swing_door, door.id)
+        else:
+            self._table.refused.emit("There is no door beside it.")
 
     def _add_condition(self) -> None:
         ask_condition(self._canvas, self._table.campaign, self._focus.selected_characters)
@@ -63,6 +93,9 @@ class TokenCommands(QObject):
     def _target(self) -> None:
         """The token under the pointer; else the selected one; else each opponent, nearest first."""
         focus, campaign = self._focus, self._table.campaign
+        if inside := self._canvas.tool.targets:
+            focus.aim_at_all(inside)
+            return
         piece = self._canvas.pointed_at(rather_than=next(iter(focus.selected), None))
         pointed = campaign.get(Token, piece.id).character_id if piece else None
         chosen = focus.selected_characters
@@ -94,45 +127,3 @@ class TokenCommands(QObject):
         target = opponents[place % len(opponents)]
         focus.token_wanted.emit(target.id)
         focus.take_aim(Aim(actor.character_id, target.character_id))
-
-    def _open_menu(self, token_id: int) -> None:
-        focus, table = self._focus, self._table
-        target = table.campaign.get(Token, token_id).character_id
-        actor = focus.actor_against(target)
-        if token_id not in focus.selected:
-            focus.select([token_id])
-        menu = QMenu(self._canvas)
-        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        system = table.campaign.game.system
-        who = no_mnemonic(table.campaign.get(Character, actor).name)
-        for key, action in table.campaign.sheet(actor).actions().items():
-            alone = action.target == "none" or (actor == target and action.target != "self")
-            aim = Aim(actor, None if alone else target, key)
-            menu.addAction(f"{who}: {no_mnemonic(action.label)}", partial(focus.take_aim, aim))
-        menu.addSeparator()
-        menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
-        menu.addActions([self._commands["condition"], self._commands["hide"]])
-        chosen = focus.selected_characters
-        for held in table.campaign.sheet(target).applied:
-            remove = partial(table.do, sheets.remove_condition, chosen, held.name)
-            menu.addAction(f"Remove {no_mnemonic(system.condition(held.name).label)}", remove)
-        menu.addActions(
-            [
-                self._commands[name]
-                for name in ("senses", "preview", "watcher", "alias", "portrait")
-                if self._commands[name].isEnabled()
-            ]
-        )
-        sides = menu.addMenu("Side")
-        for side in get_args(Side):
-            choice = sides.addAction(
-                side.capitalize(), partial(table.do, characters.set_side, chosen, side)
-            )
-            choice.setCheckable(True)
-            choice.setChecked(table.campaign.get(Character, target).side == side)
-        menu.addActions(
-            [self._commands[name] for name in ("join", "leave") if self._commands[name].isEnabled()]
-        )
-        menu.addSeparator()
-        menu.addActions([self._commands["duplicate"], self._commands["delete"]])
-        menu.popup(QCursor.pos())

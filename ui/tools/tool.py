@@ -36,6 +36,8 @@ class Tool:
     cursor = Qt.CursorShape.ArrowCursor
     shows_walls = shows_light = False
     takes_delete = False  # the key is for its own selection, and not for tokens
+    takes_arrows = False  # or they move a pointer
+    targets: tuple[int, ...] = ()  # the characters in an area that it shows
     fog = GM_FOG  # how dark the GM sees it
     options: QWidget | None = None  # float over the map while it is in use
 
@@ -51,6 +53,9 @@ class Tool:
     def grabs(self, pointer: Pointer) -> bool:
         """Whether a press there is its own, when it lies over the tool in use."""
         return False
+
+    def add_stop(self) -> None:
+        """Space was pressed during a drag."""
 
     def leave(self) -> None:
         """The pointer has left the map."""

@@ -11,6 +11,8 @@ from ui.kit import theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.table import Table
+from ui.tools.align import AlignTool
+from ui.tools.draw import DrawTool
 from ui.tools.draw_walls import DrawWallsTool
 from ui.tools.edit_walls import EditWallsTool
 from ui.tools.fog import BrushTool, PolygonTool, RectangleTool
@@ -39,6 +41,7 @@ class Toolbox(QWidget):
             ("select", "Select and move", "V", "cursor-default", select),
             ("measure", "Measure", "M", "ruler", MeasureTool(*on_map)),
             ("pointer", "Pointer", "A", "laser-pointer", PointerTool(*on_map)),
+            ("draw", "Draw and write", "U", "draw", DrawTool(*on_map)),
             ("fog_room", "Fog by the room", "O", "format-color-fill", RoomTool(*on_map, fog)),
             (
                 "fog_rectangle",
@@ -64,7 +67,21 @@ class Toolbox(QWidget):
             commands.add(
                 Command(name, label, partial(self._use, tool), (key,), icon, checked=in_use)
             )
+        align = AlignTool(*on_map)
         commands.add(
+            Command(
+                "align",
+                "Align the grid by boxing cells",
+                partial(self._use, align),
+                enabled=lambda: focus.scene,
+            ),
+            Command(
+                "reach",
+                "Show where a token can move",
+                canvas.guides.toggle_reach,
+                ("Shift+M",),
+                checked=lambda: canvas.guides.shows_reach,
+            ),
             Command("zoom_in", "Zoom in", partial(canvas.zoom_by, 1.25), ("+", "=")),
             Command("zoom_out", "Zoom out", partial(canvas.zoom_by, 0.8), ("-",)),
             Command("zoom_fit", "Fit the map", canvas.frame, ("Home",), "fit-to-screen-outline"),
@@ -77,7 +94,11 @@ class Toolbox(QWidget):
         buttons = [commands.tool_button(name, "tool", 20) for name, *_ in tools]
         fit = commands.tool_button("zoom_fit", "tool", 20)
         self.setLayout(column(*buttons, self._sky, None, fit, margins=(6, 4)))
-        self._bars = list(dict.fromkeys(tool.options for *_, tool in tools if tool.options))
+        self._bars = list(
+            dict.fromkeys(
+                each.options for each in (align, *(tool for *_, tool in tools)) if each.options
+            )
+        )
         self.options = framed(row(*self._bars, margins=(8, 6)), "floating")
         fog.changed.connect(canvas.viewport().update)
         table.scenes_changed.connect(self._show_sky)

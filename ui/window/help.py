@@ -15,9 +15,12 @@ _GESTURES = {
     "Click, Shift+click, box": "Select tokens",
     "Tab": "Select the next token",
     "Arrows": "Step a cell",
+    "Space, in a drag": "Add a waypoint",
+    "Arrows, in another tool": "Move a pointer (Shift: finely); Space is its button",
+    "Long press": "Ping",
     "Alt+drag": "Move off the grid",
     "Enter, double-click": "Open the token’s sheet",
-    "Right-click": "The token’s menu",
+    "Right-click, Menu key": "The menu of a token, a door or the floor",
     "Esc": "Cancel, or go back to the map",
 }
 
@@ -33,7 +36,7 @@ def show_keys(parent: QWidget, commands: Commands) -> None:
     form.setContentsMargins(16, 12, 16, 12)
     for keys, what in [*_GESTURES.items(), *bound]:
         form.addRow(Label(keys, "accent"), Label(what.rstrip("…")))
-    _show(parent, "Keys", column(scrolled(form))).resize(480, 560)
+    _show(parent, "Keys", column(scrolled(form))).resize(580, 600)
 
 
 def show_about(parent: QWidget) -> None:

@@ -7,7 +7,7 @@ from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label
 from ui.table import Table
 from vtt.campaign import Campaign
-from vtt.records import FogTile, Light, Scene, Token, Wall
+from vtt.records import Drawing, FogTile, Light, Scene, Token, Wall
 from vtt.store.journal import Notice
 
 
@@ -45,7 +45,7 @@ class HistoryStatus(Label):
         """A change on another scene would otherwise go unseen."""
         touched = {scene.id for scene in notice.touched(Scene)}
         for record in (change.record for change in notice.changes):
-            if isinstance(record, Token | FogTile | Wall | Light):
+            if isinstance(record, Token | FogTile | Wall | Light | Drawing):
                 touched.add(record.scene_id)
         present = [each for each in touched if self._table.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:

@@ -41,7 +41,6 @@ class Importer(QObject):
                 enabled=lambda: focus.scene and focus.scene.picture in art.put_off,
             ),
         )
-        canvas.files_dropped.connect(self.import_files)
 
     @property
     def busy(self) -> bool:

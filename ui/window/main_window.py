@@ -1,11 +1,11 @@
 """The GM's window for one campaign. It only puts the parts together."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import partial
 
 from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
 from PySide6.QtGui import QCloseEvent
-from PySide6.QtWidgets import QApplication, QMainWindow, QWidget
+from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
 from ui.canvas.art import MapArt
 from ui.canvas.gm_canvas import GmCanvas
@@ -22,18 +22,23 @@ from ui.projector.commands import ProjectorCommands
 from ui.projector.control import Projector
 from ui.projector.frame_handle import FrameHandle
 from ui.projector.preview import Preview
-from ui.projector.setup import DisplaySetup
 from ui.sheet.pane import SheetPane
+from ui.sheet.party import PartyTable
 from ui.table import Table
+from ui.tools.horde_commands import HordeCommands
+from ui.tools.map_menus import MapMenus
 from ui.tools.sight_commands import SightCommands
 from ui.tools.token_commands import TokenCommands
 from ui.tools.toolbox import Toolbox
+from ui.window.arrivals import Arrivals
+from ui.window.clipboard import Clipboard
+from ui.window.finds import campaign_finds
 from ui.window.help import show_about, show_keys
 from ui.window.history_commands import HistoryStatus
 from ui.window.house_rules import HouseRules
 from ui.window.importing import Importer
 from ui.window.menus import build_menus
-from ui.window.palette import Palette
+from ui.window.palette import Palette, command_finds
 from ui.window.preferences import Preferences
 from ui.window.scene_bar import SceneBar
 from ui.window.scene_commands import SceneCommands
@@ -73,12 +78,16 @@ class MainWindow(QMainWindow):
         )
         self.importer = Importer(table, focus, canvas, commands)
         SceneCommands(table, focus, canvas, commands)
-        TokenCommands(table, focus, canvas, commands)
+        for part in (TokenCommands, HordeCommands, MapMenus, Clipboard):
+            part(table, focus, canvas, commands)
         self.initiative = InitiativePane(table, focus, commands)
         self.projector = projector = Projector(table, focus, canvas, preferences, self)
         self.steering = steering = ProjectorCommands(
             table, focus, canvas, commands, projector, self
         )
+        arrivals = Arrivals(table, focus, canvas)
+        arrivals.imports_wanted.connect(self.importer.import_files)
+        arrivals.handout_wanted.connect(partial(steering.add_picture, use="exhibit"))
         self.frame_handle = FrameHandle(table, projector, canvas)
         self.preview = Preview(projector, commands, steering.overlays)
         self.stage.float_in_corner(self.preview)
@@ -100,9 +109,9 @@ class MainWindow(QMainWindow):
 
         self.menus = build_menus(self.menuBar(), commands)
         self.menus["View"].addActions([pane.toggleViewAction() for pane in self._panes])
-        for menu, before in ((steering.overlays, "health_rules"), (steering.pictures, "handout")):
+        for menu, before in ((steering.overlays, "send_view"), (steering.pictures, "handout")):
             self.menus["Players"].insertMenu(commands[before], menu)
-        self._finder = commands.button("palette", "Ctrl+K  find a command", "flat")
+        self._finder = commands.button("palette", "Ctrl+K  find anything", "flat")
         self.menuBar().setCornerWidget(self._finder)
         self.hint = Label(canvas.tool.hint, "muted")
         self.statusBar().setSizeGripEnabled(False)
@@ -115,7 +124,10 @@ class MainWindow(QMainWindow):
         self.stage.progress.cancelled.connect(commands.refresh)
         art.failed.connect(table.refused)
         canvas.tool_changed.connect(lambda: self.hint.setText(canvas.tool.hint))
-        self.library.place_wanted.connect(canvas.place)
+        self.library.place_wanted.connect(lambda who: self.library.place(who, canvas.spot()))
+        canvas.drops.character_dropped.connect(
+            lambda who, at: self.library.place(who, canvas.spot(at))
+        )
         self.library.wanted.connect(partial(self.cast.reveal, self.library))
         self.tray.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_tray))
         self.initiative.due.announced.connect(partial(self.cast.reveal, self.initiative))
@@ -137,7 +149,7 @@ class MainWindow(QMainWindow):
         self.sheet.commit()
         self.projector.close()
         self.importer.close()
-        for dialog in [*self.findChildren(HouseRules), *self.findChildren(DisplaySetup)]:
+        for dialog in self.findChildren(QDialog):
             dialog.close()
         for worker in self.findChildren(Worker):
             worker.close()
@@ -154,16 +166,34 @@ class MainWindow(QMainWindow):
 
     def _own_commands(self) -> list[Command]:
         return [
-            Command("house_rules", "House rules…", lambda: HouseRules(self.table, self).show()),
+            Command("house_rules", "House rules…", partial(self._open, HouseRules, self.table)),
             Command("quit", "Quit", self.close, ("Ctrl+Q",)),
+            Command("palette", "Find anything…", self._open_palette, ("Ctrl+K",)),
             Command(
-                "palette", "Find a command…", lambda: Palette(self, self.commands), ("Ctrl+K",)
+                "party",
+                "Party table",
+                partial(self._open, PartyTable, self.table, self.focus),
+                ("Shift+P",),
             ),
             Command("keys", "Keys", lambda: show_keys(self, self.commands), ("F1",)),
             Command("about", "About Lantern Table", partial(show_about, self)),
             Command("next_pane", "Go to the next pane", self._focus_next_pane, ("F6",)),
             Command("reset_panes", "Put the panes back", self._lay_out_panes),
         ]
+
+    def _open(self, kind: Callable[..., QDialog], *parts: object) -> None:
+        """There is one of each at most."""
+        shown = (
+            each for each in self.findChildren(QDialog) if type(each) is kind and each.isVisible()
+        )
+        dialog = next(shown, None) or kind(*parts, self)
+        dialog.show()
+        dialog.activateWindow()
+
+    def _open_palette(self) -> None:
+        Palette(
+            self, [*command_finds(self.commands), *campaign_finds(self.table.campaign, self.focus)]
+        )
 
     def _make_welcome(self) -> QWidget:
         def dismiss() -> None:

@@ -4,32 +4,44 @@ from PySide6.QtWidgets import QMenu, QMenuBar
 
 from ui.kit.commands import Commands
 
+# A word that starts with a capital opens that submenu.
 _MENUS = {
     "&File": "new open - import - house_rules - quit",
-    "&Edit": "undo redo correct_last offers story - new_hero new_monster - "
-    "select_all target hide condition duplicate delete",
-    "&Scene": "import blank_scene rename_scene grid sharpen delete_scene - "
-    "select measure pointer - export_gm export_players",
-    "S&ight": "sight day dusk dark - walls edit_walls lights - "
-    "senses turn_left turn_right preview watcher - "
+    "&Edit": "undo redo correct_last offers story - cut copy paste select_all - "
+    "new_hero new_monster party",
+    "&Token": "target harm condition - hide lock trim turn_left turn_right door - "
+    "heroes marker - duplicate send delete",
+    "&Scene": "import blank_scene rename_scene sharpen delete_scene - grid align - "
+    "select measure draw pointer - export_gm export_players",
+    "S&ight": "sight day dusk dark - walls edit_walls lights - senses preview watcher - "
     "fog_room fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all unset_all forget",
-    "&Combat": "start next back exchange join leave end - clock",
+    "&Combat": "start next back exchange join leave end - spring advance reach - clock",
     "&Dice": "dice type_dice secret favourite pin chart - real_nobody real_heroes real_everyone",
-    "&Players": "players show_scene display live_preview - blackout freeze interval - "
-    "send_view camera_shown camera_map camera_follow camera_mirror locked true_scale figures - "
-    "handout portrait put_away - alias health_rules health_word health_bar health_numbers",
+    "&Players": "players show_scene display - blackout freeze interval - send_view Camera - "
+    "handout portrait put_away - alias Health",
     "&View": "zoom_in zoom_out zoom_fit - next_pane reset_panes -",
     "&Help": "palette keys demo about",
+}
+_SUBMENUS = {
+    "Camera": "camera_shown camera_map camera_follow camera_mirror - "
+    "locked true_scale figures - live_preview",
+    "Health": "health_rules health_word health_bar health_numbers",
 }
 
 
 def build_menus(bar: QMenuBar, commands: Commands) -> dict[str, QMenu]:
-    menus = {}
-    for title, names in _MENUS.items():
-        menus[title.lstrip("&")] = menu = bar.addMenu(title)
-        for name in names.split():
-            if name == "-":
-                menu.addSeparator()
-            else:
-                menu.addAction(commands[name])
-    return menus
+    return {
+        title.replace("&", ""): _filled(bar.addMenu(title), names, commands)
+        for title, names in _MENUS.items()
+    }
+
+
+def _filled(menu: QMenu, names: str, commands: Commands) -> QMenu:
+    for name in names.split():
+        if name == "-":
+            menu.addSeparator()
+        elif name in _SUBMENUS:
+            _filled(menu.addMenu(name), _SUBMENUS[name], commands)
+        else:
+            menu.addAction(commands[name])
+    return menu

@@ -5,7 +5,7 @@ from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from ui.focus import Focus
 from ui.kit.commands import Commands
-from ui.kit.widgets import Label, icon_button, no_mnemonic, row, tip
+from ui.kit.widgets import Label, icon_button, no_mnemonic, row, styled, tip
 from ui.projector.control import Projector
 from ui.table import Table
 from vtt.records import Scene
@@ -77,8 +77,8 @@ class SceneBar(QWidget):
         self._show_status()
 
     def _show_status(self) -> None:
-        self.status.say(self._projector.status)
         projector = self._projector
+        styled(self.status, "good" if projector.live else "accent").say(projector.status)
         self._send.setVisible(bool(projector.picture) and not projector.on_this_scene)
         for control in self._controls:
             control.setVisible(bool(self._projector.status))

@@ -32,7 +32,7 @@ class Toast(QFrame):
         self.label.setText(text)
         widest = max(map(self.fontMetrics().horizontalAdvance, text.splitlines() or [""]))
         self.setFixedWidth(min(widest + 32, 480))
-        styled(self, role).show()
+        styled(self, role).setVisible(bool(text))
         self._timer.start(3000 + 60 * len(text))
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

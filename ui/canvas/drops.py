@@ -1,0 +1,51 @@
+"""What can be dropped on the GM's map: characters, items and files."""
+
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, QMimeData, QObject, QPointF, Qt, Signal
+from PySide6.QtGui import QDropEvent
+
+from ui.canvas.map_view import MapView
+from ui.kit import mime
+from ui.table import Table
+from vtt.operations.sheets import give_item
+from vtt.records import Token
+
+
+class Drops(QObject):
+    # Each with its position in the viewport.
+    character_dropped = Signal(int, QPointF)
+    files_dropped = Signal(list, QPointF)
+
+    def __init__(self, table: Table, view: MapView) -> None:
+        super().__init__(view)
+        self._table, self._view = table, view
+        view.setAcceptDrops(True)
+        view.viewport().installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QDropEvent):
+            return event.type() == QEvent.Type.DragLeave  # the graphics scene knows of no drag
+        data, position = event.mimeData(), event.position()
+        piece = self._view.pieces.at(self._view.in_scene(position))
+        # An item is let in anywhere, or no move would follow, to find a token under it.
+        given = data.hasFormat(mime.ITEM) and (piece or event.type() == QEvent.Type.DragEnter)
+        event.setDropAction(Qt.DropAction.CopyAction)
+        event.setAccepted(bool(given or data.hasFormat(mime.CHARACTER) or files_in(data)))
+        if event.type() != QEvent.Type.Drop or not event.isAccepted():
+            return True
+        self._view.activateWindow()
+        self._view.setFocus()
+        if piece and (item := mime.unpacked(data, mime.ITEM)):
+            giver, key, place = item
+            taker = self._table.campaign.get(Token, piece.id).character_id
+            self._table.do(give_item, giver, key, place, taker)
+        elif character_id := mime.unpacked(data, mime.CHARACTER):
+            self.character_dropped.emit(character_id, position)
+        else:
+            self.files_dropped.emit(files_in(data), position)
+        return True
+
+
+def files_in(data: QMimeData) -> list[Path]:
+    return [Path(url.toLocalFile()) for url in data.urls() if url.isLocalFile()]

@@ -1,0 +1,87 @@
+"""What the GM's map shows of the rules: where a token can go, and what an action is aimed at."""
+
+from PySide6.QtCore import QLineF, QObject, QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
+
+from ui.canvas.regions import region_path
+from ui.focus import Focus
+from ui.kit import theme
+from ui.table import Table
+from vtt.grid import Grid
+from vtt.operations.move_costs import cells_left
+from vtt.reach import Reach, reach_of
+from vtt.records import Token
+
+
+class Guides(QObject):
+    spoiled = Signal(QRectF)
+
+    def __init__(self, table: Table, focus: Focus, parent: QObject) -> None:
+        super().__init__(parent)
+        self._table, self._focus = table, focus
+        self.shows_reach = True
+        self.reach: Reach | None = None  # of the one selected token, in a fight
+        self._region = QPainterPath()
+        for signal in (table.changed, focus.selection_changed):
+            signal.connect(self._find_reach)
+        self._find_reach()
+
+    def toggle_reach(self) -> None:
+        self.shows_reach = not self.shows_reach
+        self._find_reach()
+
+    def paint_under(self, painter: QPainter) -> None:
+        if not self._region.isEmpty():
+            painter.save()
+            painter.fillPath(self._region, QColor(92, 198, 137, 30))
+            _dashed(painter, theme.GOOD)
+            painter.drawPath(self._region)
+            painter.restore()
+
+    def paint_over(self, painter: QPainter) -> None:
+        aim, scene = self._focus.aim, self._focus.scene
+        if not (aim and scene and (target := self._focus.token_of(aim.target))):
+            return
+        _dashed(painter, theme.ACCENT)
+        for each in filter(None, map(self._focus.token_of, (aim.target, *aim.also))):
+            radius = scene.grid.cell * each.size * 0.62
+            painter.drawEllipse(QPointF(*each.at), radius, radius)
+        line = QLineF(*(self._focus.token_of(aim.actor) or target).at, *target.at)
+        if line.length() > 2 * (radius := scene.grid.cell * target.size * 0.62):
+            gap = radius / line.length()
+            painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
+        action = self._table.campaign.game.system.actions.get(aim.action or "")
+        if action and action.area and action.area.radius and action.area.struck and not aim.also:
+            cells = float(action.area.radius.number(self._table.campaign.sheet(aim.actor)))
+            _dashed(painter, theme.BAD)
+            painter.setBrush(QColor(234, 101, 96, 50))
+            painter.drawPath(_blast(scene.grid, target, min(cells, 40)))
+
+    def _find_reach(self) -> None:
+        campaign, chosen = self._table.campaign, self._focus.selected_tokens
+        cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
+        self.reach = reach_of(campaign, chosen[0], cells) if cells else None
+        region = QPainterPath()
+        if self.reach and self.shows_reach:
+            region = region_path(self.reach.cells, tuple(self.reach.grid.outline))
+        if region != self._region:
+            self.spoiled.emit(region.boundingRect() | self._region.boundingRect())
+            self._region = region
+
+
+def _blast(grid: Grid, target: Token, cells: float) -> QPainterPath:
+    far = (cells + target.size) * grid.cell
+    if grid.kind == "none":
+        path, radius = QPainterPath(), far - target.size * grid.cell / 2
+        path.addEllipse(QPointF(*target.at), radius, radius)
+        return path
+    around = grid.cells_in(target.x - far, target.y - far, target.x + far, target.y + far)
+    inside = (each for each in around if grid.apart(each, 1, target.at, target.size) < cells + 0.5)
+    return region_path(tuple(inside), tuple(grid.outline))
+
+
+def _dashed(painter: QPainter, color: str) -> None:
+    pen = QPen(QColor(color), 2, Qt.PenStyle.DashLine)
+    pen.setCosmetic(True)
+    painter.setPen(pen)
+    painter.setBrush(Qt.BrushStyle.NoBrush)

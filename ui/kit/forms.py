@@ -1,0 +1,45 @@
+"""Parts of small forms."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QWidget
+
+from rules.fields import read_number
+from ui.kit.widgets import Entry, Label, no_mnemonic
+
+
+def number_entry(name: str, placeholder: str = "", width: int = 46) -> Entry:
+    entry = Entry(name, placeholder=placeholder)
+    entry.setFixedWidth(width)
+    return entry
+
+
+def typed_number(entry: Entry, otherwise: float = 0) -> float:
+    text = entry.text().strip()
+    return float(read_number(text, entry.accessibleName(), whole=False)) if text else otherwise
+
+
+def tick(text: str, on: bool = False) -> QCheckBox:
+    box = QCheckBox(no_mnemonic(text))
+    box.setChecked(on)
+    return box
+
+
+def combo(name: str, labels: Mapping[Any, str], chosen: Any = None) -> QComboBox:
+    box = QComboBox()
+    box.setAccessibleName(name)
+    for value, label in labels.items():
+        box.addItem(label, value)
+    box.setCurrentIndex(max(0, box.findData(chosen)))
+    return box
+
+
+def form_of(*parts: QWidget | tuple[str, QWidget | QLayout]) -> QFormLayout:
+    """A widget alone is labelled with its accessible name."""
+    form = QFormLayout()
+    form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+    for part in parts:
+        label, field = part if isinstance(part, tuple) else (part.accessibleName(), part)
+        form.addRow(Label(label, "muted"), field)
+    return form

@@ -1,0 +1,73 @@
+"""Small controls that pick one of a few: a word, or a colour."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Generic, TypeVar
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QColorDialog, QMenu, QToolButton, QWidget
+
+from ui.kit import theme
+from ui.kit.widgets import button, row, tip
+
+T = TypeVar("T")
+_COLORS = {
+    "White": "#ffffff",
+    "Black": "#000000",
+    "Flame": "#ffa64d",
+    "Red": "#ff4d4d",
+    "Green": "#5cff8a",
+    "Blue": "#5ca8ff",
+    "Violet": "#c07aff",
+}
+
+
+class Picker(QWidget, Generic[T]):
+    changed = Signal()
+
+    def __init__(self, labels: Mapping[T, str]) -> None:
+        super().__init__()
+        self._chips = {
+            k: button(text, partial(self.pick, k), "option") for k, text in labels.items()
+        }
+        self.setLayout(row(*self._chips.values(), spacing=4))
+        self.pick(next(iter(labels)))
+
+    def pick(self, value: T) -> None:
+        self.value = value
+        for each, chip in self._chips.items():
+            chip.setCheckable(True)
+            chip.setChecked(each == value)
+        self.changed.emit()
+
+
+class Swatch(QToolButton):
+    changed = Signal()
+
+    def __init__(self, color: str, name: str = "Colour") -> None:
+        super().__init__()
+        self.setProperty("role", "flat")
+        self.setAccessibleName(name)
+        menu = QMenu(self)
+        for label, each in _COLORS.items():
+            menu.addAction(theme.icon("circle", each), label, partial(self._pick, each))
+        menu.addAction("Another…", self._choose)
+        self.setMenu(menu)
+        self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
+        self.display(color)
+
+    def display(self, color: str) -> None:
+        self.color = color
+        dark = QColor(color).lightness() < 40
+        self.setIcon(theme.icon("circle-outline") if dark else theme.icon("circle", color))
+        name = next((label for label, each in _COLORS.items() if each == color), color)
+        self.setToolTip(tip(f"{self.accessibleName()}: {name}"))
+
+    def _pick(self, color: str) -> None:
+        self.display(color)
+        self.changed.emit()
+
+    def _choose(self) -> None:
+        if (color := QColorDialog.getColor(QColor(self.color), self)).isValid():
+            self._pick(color.name())

@@ -1,0 +1,70 @@
+"""Fits the grid to a picture, from a box around a few of its cells."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QSpinBox
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.focus import Focus
+from ui.kit import theme
+from ui.kit.widgets import Label, button, framed, row
+from ui.table import Table
+from ui.tools.tool import MapTool, Pointer, outline
+from vtt.aligning import aligned
+from vtt.grid import Grid, Point
+from vtt.operations.scenes import set_grid
+
+_STEADY = 2.5  # screen pixels
+
+
+class AlignTool(MapTool):
+    hint = (
+        "Zoom in, and drag a box exactly around that many of the picture’s cells · Esc when it fits"
+    )
+    cursor = Qt.CursorShape.CrossCursor
+    fog = 0.0
+
+    def __init__(
+        self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self.cells = QSpinBox(minimum=1, maximum=200, value=3)
+        self.cells.setAccessibleName("Cells in the box")
+        words = Label("Box"), self.cells, Label("cells across (flat hexes: down)")
+        self.options = framed(row(*words, button("Done", leave, "option")))
+        self._box: tuple[Point, Point] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._box is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self._box = pointer.at, pointer.at
+        self._view.preview_grid(replace(self.lookout.scene.grid, drawn=False))
+
+    def move(self, pointer: Pointer) -> None:
+        if self._box:
+            self._box = self._box[0], pointer.at
+            self._view.viewport().update()
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        if self._box and self._box[0] != self._box[1]:
+            self._table.do(set_grid, self.lookout.scene.id, self._grid(self._box))
+        self._box = None
+        self._view.preview_grid(replace(self.lookout.scene.grid, drawn=True))
+
+    def cancel(self) -> None:
+        self._box = None
+        self._view.preview_grid(None)
+
+    def paint(self, painter: QPainter) -> None:
+        if self._box:
+            outline(painter, theme.ACCENT)
+            painter.drawRect(QRectF(*(QPointF(*each) for each in self._box)).normalized())
+
+    def _grid(self, box: tuple[Point, Point]) -> Grid:
+        return aligned(self.lookout.scene, *box, self.cells.value(), _STEADY / self._view.zoom)

@@ -1,0 +1,81 @@
+"""Copying and pasting on the map, and sending tokens to another scene."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QObject, QPointF, QTemporaryDir
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication
+
+from rules.actions.cup import Cup
+from ui.canvas.drops import files_in
+from ui.canvas.gm_canvas import GmCanvas
+from ui.focus import Focus
+from ui.kit import mime
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import no_mnemonic, passing_menu
+from ui.table import Table
+from vtt.operations.carrying import Carried, pick_up, put_down, send_tokens
+from vtt.records import Scene
+
+
+class Clipboard(QObject):
+    def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        self._pasted: list[QTemporaryDir] = []
+        chosen = partial(Command, enabled=lambda: focus.selected)
+        commands.add(
+            chosen("copy", "Copy", self._copy, ("Ctrl+C",), within=canvas),
+            chosen("cut", "Cut", self._cut, ("Ctrl+X",), within=canvas),
+            Command("paste", "Paste tokens or a picture", self._paste, ("Ctrl+V",)),
+            Command(
+                "send",
+                "Move to another scene…",
+                self._ask_scene,
+                enabled=lambda: focus.selected and len(table.campaign.find(Scene)) > 1,
+            ),
+        )
+
+    def _copy(self) -> None:
+        carried = msgspec.to_builtins(pick_up(self._table.campaign, self._focus.selected))
+        QApplication.clipboard().setMimeData(mime.packed(mime.TOKENS, carried))
+
+    def _cut(self) -> None:
+        self._copy()
+        self._commands["delete"].trigger()
+
+    def _paste(self) -> None:
+        clipboard, scene = QApplication.clipboard(), self._focus.scene
+        data, position = (
+            clipboard.mimeData(),
+            self._canvas.pointer or QPointF(self._canvas.rect().center()),
+        )
+        paths = files_in(data) if data else []
+        if scene and data and (copied := mime.unpacked(data, mime.TOKENS)):
+            carried = msgspec.convert(copied, Carried)
+            if placed := self._table.do(put_down, scene.id, carried, self._canvas.spot(position)):
+                self._focus.select(each.id for each in placed)
+            return
+        if not paths and not (image := clipboard.image()).isNull():
+            self._pasted.append(QTemporaryDir())  # from there on it is like any dropped file
+            paths = [Path(self._pasted[-1].filePath("Pasted.png"))]
+            image.save(str(paths[0]), quality=90)
+        if paths:
+            self._canvas.drops.files_dropped.emit(paths, position)
+        else:
+            self._table.refused.emit("Copy tokens or a picture first.")
+
+    def _ask_scene(self) -> None:
+        menu = passing_menu(self._canvas)
+        for scene in self._table.campaign.find(Scene):
+            if scene.id != self._focus.scene_id:
+                send = partial(self._send, self._focus.selected, scene.id)
+                menu.addAction(no_mnemonic(scene.name), partial(self._table.play, send))
+        menu.popup(QCursor.pos())
+
+    def _send(self, token_ids: tuple[int, ...], scene_id: int, cup: Cup) -> None:
+        placed = send_tokens(self._table.campaign, token_ids, scene_id, cup)
+        self._focus.show_scene(scene_id)
+        self._focus.select(each.id for each in placed)
