@@ -20,7 +20,8 @@ from vtt.grid import Grid
 from vtt.importers.draft import Draft, DraftLight, DraftWall
 from vtt.operations import characters, lights, scenes, tokens
 from vtt.pictures import Picture
-from vtt.records import Eyes, Lamp, Wall
+from vtt.reach import reach_of
+from vtt.records import Eyes, Lamp, Token, Wall
 
 SCREEN = QSize(1920, 1080)
 
@@ -158,6 +159,35 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
     gm.press("Esc", "V")
     QTest.mouseRelease(handle, LEFT, PLAIN, begin)
     times["a zoom step"] = [timed(lambda f=f: gm.wheel(begin, f)) for f in ([1] * 5 + [-1] * 5) * 3]
+
+    hero = gm.token("Hero 0")
+    times["the cells within a move of 12"] = [
+        1000 * each
+        for each in timeit.repeat(
+            lambda: reach_of(gm.campaign, hero, 12).cells, number=1, repeat=40
+        )
+    ]
+
+    horde = sorted(
+        (
+            each
+            for each in gm.window.focus.tokens
+            if not gm.campaign.sheet(each.character_id).who.hero
+        ),
+        key=lambda each: np.hypot(each.x - 4150, each.y - 4150),
+    )[:100]
+    gm.window.focus.select(each.id for each in horde)
+    times["moving 100 tokens"] = []
+    for across in [100, -100] * 15:
+        here = gm.campaign.get(Token, horde[0].id).at
+        QTest.mousePress(handle, LEFT, PLAIN, spot(here))
+        QTest.mouseMove(handle, to := spot((here[0] + across, here[1])))
+        gm.settle()
+        was = gm.campaign.get(Token, horde[-1].id).x
+        times["moving 100 tokens"].append(
+            timed(lambda to=to: QTest.mouseRelease(handle, LEFT, PLAIN, to))
+        )
+        assert gm.campaign.get(Token, horde[-1].id).x == was + across
 
     one = blit()
     with capsys.disabled():

@@ -184,7 +184,7 @@ def test_hero_points_are_awarded_to_the_party_and_spent(table_of):
 def test_a_scene_measures_in_metres(table_of):
     gm = table_of("abde", Goblin=[(5, 1)], Knight=[(1, 1)])
     gm.command("grid")
-    gm.press("Tab", "Tab", "Tab", "Tab")
+    gm.press(*["Tab"] * 7)
     gm.type("1,5", "Return")
     assert gm.campaign.find(Scene)[0].grid.span == 1.5
     gm.press("I")

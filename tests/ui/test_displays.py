@@ -92,6 +92,7 @@ def test_a_bank_card_calibrates_and_the_view_moves_by_whole_cells_until_locked(g
     players = show(gm, stripes(70), 70)
     gm.command("true scale")
     dialog = set_up(gm)
+    dialog.card.setValue(1500)
     dialog.card.setValue(1712)  # 2 pixels a millimetre
     gm.click(dialog.cell)
     gm.type("25 mm", "Return")

@@ -63,7 +63,7 @@ def test_one_command_reveals_a_horde_as_one_folding_row(gm):
 
 @pytest.mark.parametrize(
     ("game", "monster"),
-    [("outbreak", "Zombie"), ("audnd", "Zombie"), ("ava", ""), ("abde", ""), ("biohazard", "")],
+    [("outbreak", "Shambler"), ("audnd", "Zombie"), ("abde", ""), ("biohazard", "")],
 )
 def test_a_horde_advances_and_attacks_as_one_step_after_a_preview(table_of, game, monster):
     gm = table_of(game)

@@ -27,14 +27,14 @@ def by_way_of(gm, start, stop, end, seen=lambda: None):
 
 
 def test_a_drag_shows_its_waypoints_and_length_against_the_allowance(table_of):
-    gm = table_of("outbreak", Zombie=[(3, 3)])
+    gm = table_of("outbreak", Shambler=[(3, 3)])
     seen = []
     gm.undoable(
         lambda: by_way_of(gm, (3, 3), (3, 9), (8, 9), lambda: seen.append(mark(gm, "path")))
     )
     assert (seen[0].via, seen[0].label, seen[0].warns) == ((at(3, 9),), "11 cells", True)
     assert seen[0].aside.startswith("over ")
-    assert (gm.token("Zombie 1").at, gm.token("Zombie 1").way) == (at(8, 9), (at(3, 9),))
+    assert (gm.token("Shambler 1").at, gm.token("Shambler 1").way) == (at(8, 9), (at(3, 9),))
 
 
 def test_a_wall_warns_and_the_gm_may_pass(house):
@@ -44,7 +44,7 @@ def test_a_wall_warns_and_the_gm_may_pass(house):
 
 
 def test_in_a_fight_a_drag_finds_its_way_round_a_wall(table_of):
-    gm = table_of("outbreak", Zombie=[(3, 3)])
+    gm = table_of("outbreak", Shambler=[(3, 3)])
     wall_up(gm.campaign, gm.window.focus.scene, (4, 2), (4, 5))
     gm.click((3, 3))
     gm.press("I")
@@ -258,7 +258,7 @@ def test_the_palette_finds_scenes_and_characters(gm):
     assert gm.window.focus.scene.name == "Blank scene 2"
 
 
-@pytest.mark.parametrize("game", ["ava", "abde", "audnd"])
+@pytest.mark.parametrize("game", ["outbreak", "abde", "audnd"])
 def test_every_control_has_an_accessible_name(table_of, game):
     gm = table_of(game)
     gm.window.focus.select_character(gm.campaign.find(Character)[0].id)

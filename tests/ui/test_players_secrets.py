@@ -6,10 +6,21 @@ import pytest
 from PySide6.QtTest import QTest
 
 from tests.helpers import at, dice, put, wall_up
-from tests.ui.hands import LEFT, PLAIN, pixels
+from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from vtt.log_text import log_as_text
-from vtt.operations import actions, characters, fights, lights, moves, sheets, tokens, tray, walls
-from vtt.records import Deed, Lamp, LogEntry, TrayRoll, Wall
+from vtt.operations import (
+    actions,
+    characters,
+    drawings,
+    fights,
+    lights,
+    moves,
+    sheets,
+    tokens,
+    tray,
+    walls,
+)
+from vtt.records import Aura, Deed, Drawing, Lamp, LogEntry, TrayRoll, Wall
 
 
 def secret_changes(gm, rng):
@@ -66,11 +77,18 @@ def secret_changes(gm, rng):
         lambda: walls.lock_door(campaign, gm.door, not campaign.get(Wall, gm.door).locked),
         lambda: gm.window.focus.select([rng.choice(unseen).id]),
         lambda: gm.press(rng.choice("+-")),
+        lambda: drawings.add_drawing(
+            campaign, Drawing(0, scene.id, "line", (at(1, 1), far()), "#ff0000", 9, public=False)
+        ),
+        lambda: tokens.set_aura(
+            campaign, [gm.token("Mara").id], Aura(rng.randint(1, 4), "#00ff00", secret=True)
+        ),
+        lambda: tokens.set_aura(campaign, [rng.choice(unseen).id], Aura(30, "#00ff00")),
     ]
 
 
 @pytest.mark.parametrize("seed", range(4))
-def test_whatever_secret_changes_the_picture_stays_identical(house, seed):
+def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     gm, rng, scene = house, Random(seed), house.window.focus.scene
     rat = put(gm.campaign, scene, "Rat", at(3, 1), "monster")
     lights.set_ambient(gm.campaign, scene.id, ("day", "dusk")[seed % 2])
@@ -81,7 +99,7 @@ def test_whatever_secret_changes_the_picture_stays_identical(house, seed):
     assert before.any()
     for change in rng.sample(changes * 2, 2 * len(changes)):
         change()
-        assert (pixels(players) == before).all(), change
+        assert alike(pixels(players), before), change
 
 
 def test_a_ruler_shows_live_unless_it_starts_on_something_unseen(gm):

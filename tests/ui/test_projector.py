@@ -103,8 +103,8 @@ def test_all_four_corners_of_a_very_large_picture_show_in_both_windows(gm, tmp_p
     image.copy(interpretation="srgb").write_to_file(tmp_path / "big.jpg")
     gm.drop_files(tmp_path / "big.jpg")
     gm.command("reveal the whole")
-    for view in (gm.canvas, gm.open_players()):
-        shown = pixels(view)
+    for opened in (lambda: gm.canvas, gm.open_players):
+        shown = pixels(view := opened())
         for place, color in enumerate(colors):
             spot = QPointF(300 + place % 2 * 8446, 300 + place // 2 * 11450)
             to_screen = view.viewportTransform() if view is gm.canvas else view.picture.to_screen
@@ -237,7 +237,7 @@ def test_the_table_is_told_which_roll_is_waited_for(table_of):
     gm.window.commands["real_heroes"].trigger()
     gm.click((2, 2))
     gm.act((3, 2))
-    assert view().ask == "Officer: d20, 8 or under"
+    assert view().ask == "Officer, bullet 1, to hit: d20, 8 or under"
     assert view().party[0].resources
     gm.press("Esc")
     assert view().ask == ""

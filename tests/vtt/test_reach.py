@@ -49,18 +49,11 @@ def test_reach_agrees_with_a_plain_search(campaign, seed):
     )
     found = reach_of(campaign, mover, 6).walk.costs
     # A step keeps a hundredth of a cell clear of a wall's end, so the truth lies between these.
-    longer = [
-        (a, b)
-        for a, b in (
-            LineString(e).buffer(2, cap_style="square").exterior.coords[i : i + 2]
-            for e in ends
-            for i in range(4)
-        )
-    ]
+    loose_walls = MultiLineString(ends)
     taken = {grid.cell_at(each.at) for each in others}
     loose, strict = (
-        plain_search(grid, grid.cell_at(mover.at), MultiLineString(w), taken, 6)
-        for w in (ends, longer)
+        plain_search(grid, grid.cell_at(mover.at), walls, taken, 6)
+        for walls in (loose_walls, loose_walls.buffer(2))
     )
     assert strict.keys() <= found.keys() <= loose.keys()
     assert len(strict) >= 0.85 * len(loose)

@@ -15,6 +15,8 @@ class Pane(QDockWidget):
         self.pages = QStackedWidget()
         self.tabs = QTabBar()
         self.tabs.setExpanding(False)
+        self.tabs.setUsesScrollButtons(False)
+        self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.extras = row(spacing=0)

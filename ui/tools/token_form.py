@@ -32,6 +32,10 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
         tick("Nobody can stand on it", bool(thing and thing.blocks)),
     )
 
+    typed: set[QWidget] = set()
+    for entry in (size, height, reach):
+        entry.textEdited.connect(lambda _, entry=entry: typed.add(entry))
+
     def aura() -> Aura | None:
         return (
             Aura(cells, color.color, secret.isChecked()) if (cells := typed_number(reach)) else None
@@ -39,11 +43,11 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
 
     def keep() -> None:
         with campaign.step(f"Change {tokens.named(campaign, ids)}"):
-            if size.isModified():
+            if size in typed:
                 tokens.set_size(campaign, whose, typed_number(size, 1))
-            if height.isModified():
+            if height in typed:
                 tokens.set_elevation(campaign, ids, typed_number(height))
-            if reach.isModified() or aura() != shown.aura:
+            if reach in typed or aura() != shown.aura:
                 tokens.set_aura(campaign, ids, aura())
             if pointing.isChecked() != shown.pointing:
                 tokens.set_pointing(campaign, ids, pointing.isChecked())

@@ -43,6 +43,7 @@ class WallBar(QWidget):
             self._chips[kind] = chip
         self.next_gap = button("", self._go_to_gap, "option", "Go to the next one")
         self.next_gap.setIcon(theme.icon("alert-circle-outline", theme.BAD))
+        self.next_gap.setAccessibleName("Go to the next gap")
         self._close = button("Close them", self._close_gaps, "option")
         self.setLayout(row(*self._chips.values(), self.next_gap, self._close, spacing=4))
         self.pick("wall")

@@ -42,10 +42,10 @@ def move_tokens(
     stops: Sequence[Point] = (),
 ) -> list[str]:
     """Gives what the rules would object to, if anything. Locked tokens stay."""
-    before = [token for each in places if not (token := campaign.get(Token, each)).locked]
-    if not before:
-        raise Refusal(f"{named(campaign, list(places))} is locked. Ctrl+L frees it.")
-    with campaign.step(f"Move {named(campaign, [token.id for token in before])}") as edit:
+    with campaign.step(f"Move {named(campaign, list(places))}") as edit:
+        before = [token for each in places if not (token := campaign.get(Token, each)).locked]
+        if not before:
+            raise Refusal(f"{named(campaign, list(places))} is locked. Ctrl+L frees it.")
         scene = campaign.get(Scene, before[0].scene_id)
         if not all(scene.holds(places[token.id]) for token in before):
             raise Refusal("That is off the map.")
