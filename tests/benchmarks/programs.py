@@ -61,7 +61,7 @@ def imports(campaign, path):
 
     def drop(canvas):
         times["begun"] = time.perf_counter()
-        canvas.files_dropped.emit([Path(path)])
+        canvas.window().importer.import_files([Path(path)])
 
     def painted(canvas, *_):
         ground, art = canvas.backdrop.ground, canvas.backdrop.art

@@ -93,7 +93,7 @@ class LibraryPane(QWidget):
         self.shelf = _Shelf(table)
         self.search = Entry("Find in the library", placeholder="Find")
         self._hint = Label(role="muted", wrap=True)
-        self.how_many, self.hidden = Entry("How many", placeholder="1, or 2d6"), tick("Hidden")
+        self.how_many, self.hidden = Entry("How many", placeholder="2d6"), tick("Hidden")
         self.how_many.returnPressed.connect(self._place)
         listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
         commands.add(
@@ -178,7 +178,7 @@ class LibraryPane(QWidget):
             self._mark()
         self.shelf.viewport().update()
         self._hint.setText(
-            "Drag onto the map, or double-click." if everyone else "Make a hero or a monster above."
+            "Drag one onto the map." if everyone else "Make a hero or a monster above."
         )
 
     def _mark(self) -> None:

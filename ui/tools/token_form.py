@@ -20,7 +20,7 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
     size, height, reach = (
         number_entry("Size"),
         number_entry("Elevation", "0"),
-        number_entry("Aura", "none"),
+        number_entry("Aura", "0"),
     )
     size.setText(f"{shown.size:g}")
     height.setText(f"{shown.elevation:g}" if shown.elevation else "")
@@ -28,7 +28,7 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
     color = Swatch(shown.aura.color if shown.aura else "#5ca8ff", "Colour of the aura")
     secret = tick("Only you", bool(shown.aura and shown.aura.secret))
     pointing, blocks = (
-        tick("Show it; , and . turn", shown.pointing),
+        tick("Show it (the , and . keys turn)", shown.pointing),
         tick("Nobody can stand on it", bool(thing and thing.blocks)),
     )
 
