@@ -12,6 +12,7 @@ from rules.dice.typed import TypedFaces
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system
 from vtt.fog import REVEALED, Polygon
+from vtt.importers.files import read_file
 from vtt.masks import TILE
 from vtt.operations import characters, sheets, tokens, walls
 from vtt.operations.fog import paint_fog
@@ -78,6 +79,10 @@ def points(*pairs):
 def save(path, document):
     path.write_text(json.dumps(document), encoding="utf-8")
     return path
+
+
+def read_map(path):
+    return read_file(path, Game(load_system("ava")))
 
 
 def at(column, row):

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from rules.errors import Refusal
 from ui.marks import Marks
 from ui.table import Table
-from vtt.records import Character, Fight, Scene, Token
+from vtt.records import Character, Fight, Record, Scene, Token
 from vtt.store.journal import Notice
 
 
@@ -34,6 +34,7 @@ class Focus(QObject):
     token_wanted = Signal(int)  # bring it into view
     token_menu_wanted = Signal(int)
     floor_menu_wanted = Signal()
+    record_wanted = Signal(object)  # a note or a table
 
     def __init__(self, table: Table) -> None:
         super().__init__(table)
@@ -117,6 +118,14 @@ class Focus(QObject):
         self.select_character(character_id)
         for token_id in self.selected:
             self.token_wanted.emit(token_id)
+
+    def open(self, record: Record) -> None:
+        if isinstance(record, Scene):
+            self.show_scene(record.id)
+        elif isinstance(record, Character):
+            self.go_to(record.id)
+        else:
+            self.record_wanted.emit(record)
 
     def actor_against(self, target: int) -> int:
         """The selected character, unless that is the target; then whoever is acting."""

@@ -12,6 +12,7 @@ from rules.sheet import Game, Identity, Sheet
 from rules.spec import Condition
 from rules.systems import load_system, read_system, shipped_ids, system_text
 from vtt.aftermath import look_again
+from vtt.links import follow_renames
 from vtt.names import clean_name
 from vtt.records import Character, Fight, Scene, Settings, Token, Wall
 from vtt.sight.lookout import Lookout
@@ -126,6 +127,7 @@ class Campaign(Journal):
         return lookout
 
     def _complete(self, edit: Edit) -> None:
+        follow_renames(self, edit)
         look_again(self, edit.changes)
 
     def tokens(self, scene_id: int) -> tuple[Token, ...]:
@@ -155,6 +157,14 @@ class Campaign(Journal):
 
     def keep_camera(self, scene_id: int, box: list[float]) -> None:
         self.database.remember(f"camera {scene_id}", box)
+
+    def doubts_grid(self, scene_id: int | None) -> bool:
+        """It was found in the picture, and the GM has not yet said that it is right."""
+        return bool(self.database.recall(f"grid in doubt {scene_id}"))
+
+    def doubt_grid(self, scene_id: int, doubt: bool) -> None:
+        if doubt != self.doubts_grid(scene_id):
+            self.database.remember(f"grid in doubt {scene_id}", doubt)
 
     @property
     def welcome(self) -> str:

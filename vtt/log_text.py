@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from vtt.records import LogEntry
 
 
-def _markdown(text: str) -> str:
-    escaped = re.sub(r"([\\`*_\[\]<>&~|#@])", r"\\\1", text)
+def plain_in_markdown(text: str) -> str:
+    escaped = re.sub(r"([\\`*_\[\]<>&~|#@%])", r"\\\1", text)
     return re.sub(r"^(\d*)([-+.)=])", r"\1\\\2", escaped)  # or it could start a list
 
 
@@ -26,7 +26,7 @@ class _Format:
 
 FORMATS = {
     "plain text": _Format(str, "{}", "{}"),
-    "Markdown": _Format(_markdown, "**{}**", "- {}"),
+    "Markdown": _Format(plain_in_markdown, "**{}**", "- {}"),
     "BBCode": _Format(_bbcode, "[b]{}[/b]", "{}"),
 }
 

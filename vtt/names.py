@@ -8,9 +8,13 @@ from rules.errors import Refusal
 MAX_NAME = 200
 
 
+def storable(text: str) -> str:
+    """A file's name, or its JSON, can hold what is no character."""
+    return text.encode(errors="replace").decode().replace("\0", " ")
+
+
 def clean_name(text: str) -> str:
-    """One line of storable text. A file's name can hold bytes that are not."""
-    name = " ".join(text.encode(errors="replace").decode().replace("\0", " ").split())
+    name = " ".join(storable(text).split())
     if not name:
         raise Refusal("A name cannot be empty.")
     if len(name) > MAX_NAME:
@@ -20,7 +24,7 @@ def clean_name(text: str) -> str:
 
 def name_from(text: str, otherwise: str) -> str:
     """For a name that nobody typed, such as a file's. It leaves room for a number."""
-    return clean_name(text.strip()[: MAX_NAME - 10].strip() or otherwise)
+    return clean_name(storable(text).strip()[: MAX_NAME - 10].strip() or otherwise)
 
 
 def unnumbered(name: str) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from rules.errors import Cancelled, Refusal
@@ -39,6 +40,7 @@ class Picture:
     width: int
     height: int
     preview: Preview | None = None
+    path: Path | None = None  # if it lay beside a map's own file
 
     @cached_property
     def key(self) -> str:
@@ -130,5 +132,12 @@ def make_handout(data: bytes) -> bytes:
 
 def render_svg(drawing: bytes) -> Picture:
     """For the program's own drawings, never a user's."""
-    image = vips().Image.svgload_buffer(drawing).flatten()
+    image = vips().Image.svgload_buffer(drawing, unlimited=True).flatten()
     return Picture(image.jpegsave_buffer(Q=90), image.width, image.height)
+
+
+def make_thumbnail(data: bytes, side: int) -> bytes:
+    try:
+        return bytes(vips().Image.thumbnail_buffer(data, side).pngsave_buffer(keep="none"))
+    except vips().Error:
+        raise Refusal("A picture in this campaign is damaged.") from None

@@ -47,6 +47,26 @@ class Handout(Record, frozen=True):
     picture: str
 
 
+class Note(Record, frozen=True):
+    name: str
+    text: str = ""
+
+
+class Pin(Record, frozen=True):
+    """Where on a map a note belongs. The players never see one."""
+
+    scene_id: int
+    note_id: int
+    x: float
+    y: float
+
+
+class RollTable(Record, frozen=True):
+    name: str
+    text: str  # as it was typed or pasted
+    encounter: bool = False  # all of its rows come at once
+
+
 class Scene(Record, frozen=True):
     name: str
     width: float  # the picture is stretched to this size
@@ -57,6 +77,8 @@ class Scene(Record, frozen=True):
     sight: bool = False
     ambient: Ambient = "day"
     watcher: int | None = None  # the one token whose sight the players have, if not the party's
+    folder: str = ""
+    pinned: bool = True  # it has a tab
 
     def holds(self, point: Point) -> bool:
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
@@ -255,3 +277,5 @@ class LogEntry(Record, frozen=True):
     corrected: bool = False
     tray: bool = False
     public_title: str = ""
+    night: int = 1
+    words: str = ""  # all of its text in lower case, to search in

@@ -23,7 +23,7 @@ from vtt.sight.vision import Vision
 from vtt.store.history import Change
 from vtt.view import Badge, Cover, Glide, Hero, Look, Piece, PlayersView, PublicRoll, TurnRow, Turns
 from vtt.viewing import Viewer
-from vtt.wall_lines import players_lines
+from vtt.wall_lines import lines_without_secrets, players_lines
 
 _WORDS = ((1.0, "unhurt"), (0.5, "hurt"), (0.25, "bloodied"), (0.0, "failing"))
 _MOST_GLIDES = 40
@@ -45,6 +45,11 @@ class Teller:
         lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
         roll, party = self._last_roll(scene.id), self._party(scene)
         return PlayersView(self._viewer.ground(scene), cover, pieces, lines, turns, party, roll)
+
+    def bare(self, scene: Scene) -> PlayersView:
+        """All of the map with nobody on it, to print for figures."""
+        lines = lines_without_secrets(self._campaign, scene.id)
+        return PlayersView(self._viewer.ground(scene), lines=lines)
 
     def line_of_sight(self, scene: Scene, origin: Point) -> PlayersView:
         """All that is in line with a point, whatever the fog and light."""

@@ -6,15 +6,18 @@ import json
 import math
 import shutil
 import tempfile
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from rules.errors import Refusal
 from vtt import folders
-from vtt.pictures import Watch, decoded, unwatched, vips, watched
+from vtt.pictures import Watch, decoded, make_thumbnail, unwatched, vips, watched
 
 TILE = 512
+_THUMBNAIL = 256
 
 
 @dataclass(frozen=True)
@@ -41,6 +44,17 @@ def _folder(key: str) -> Path:
     if not key.isalnum():
         raise Refusal("A picture in this campaign is damaged.")
     return folders.cache() / "tiles" / key
+
+
+def thumbnail(key: str, read: Callable[[str], bytes]) -> bytes:
+    path = folders.cache() / "thumbnails" / f"{_folder(key).name}.png"
+    with suppress(OSError):
+        return path.read_bytes()
+    small = make_thumbnail(read(key), _THUMBNAIL)
+    with suppress(OSError):  # it is only made again
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(small)
+    return small
 
 
 def cached_pyramid(key: str) -> Pyramid | None:

@@ -265,6 +265,8 @@ class PublicRoll:
 class Exhibit:
     picture: bytes = field(repr=False)
     caption: str = ""
+    words: str = ""  # a note's, in place of the picture
+    pictures: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # among the words
 
 
 @dataclass(frozen=True)
@@ -301,7 +303,8 @@ class Showing(msgspec.Struct, frozen=True):
     true_scale: bool = False
     figures: bool = False  # real ones stand for the heroes
     sides: dict[str, Edge | None] = {}  # of the table, for each overlay; None is off
-    exhibit: int | None = None  # a handout, or a character for its portrait
+    exhibit: int | None = None  # a handout, a note, or a character for its portrait
+    words: str = ""  # the note's, as it was when shown: they must not watch it being written
     interval: int | None = None  # a handout
 
     def side_of(self, overlay: str) -> Edge | None:

@@ -35,6 +35,20 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     return Lines(rows, _sketches(campaign, scene_id))
 
 
+def lines_without_secrets(campaign: Campaign, scene_id: int) -> Lines:
+    """All of the map, as a stranger would find it: doors are shut, and secret ones are wall."""
+    lookout = campaign.lookout(scene_id)
+    walls = lookout.walls
+    drawn = walls.of_kind(*("door",) if lookout.scene.picture else ("wall", "window", *DOORS))
+    sketches = tuple(each for each in _sketches(campaign, scene_id) if each.public)
+    return Lines(np.column_stack([walls.ends, _seeming(walls)])[drawn], sketches)
+
+
+def _seeming(walls: WallMap) -> NDArray[np.intp]:
+    plain = np.where(walls.of_kind("window"), STYLES.index("window"), STYLES.index("wall"))
+    return np.where(walls.of_kind("door"), STYLES.index("door"), plain)
+
+
 def _sketches(campaign: Campaign, scene_id: int) -> tuple[Sketch, ...]:
     drawings = campaign.find(Drawing, scene_id=scene_id)
     return campaign.lookout(scene_id).latest(
@@ -60,8 +74,7 @@ def players_lines(
     watched = np.zeros(len(walls.walls), bool)
     watched[doors] = sides.reshape(2, -1).any(axis=0)
     opened = watched & walls.opened
-    plain = np.where(walls.of_kind("window"), STYLES.index("window"), STYLES.index("wall"))
-    styles = np.where(walls.of_kind("door"), STYLES.index("door"), plain)
+    styles = _seeming(walls)
     styles[opened] = STYLES.index("open door")
     sketches = tuple(each for each in _sketches(campaign, scene_id) if each.public)
     if scene.picture:

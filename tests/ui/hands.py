@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
 
 from tests.helpers import at, contents
+from ui.kit.pump import Pump
 from ui.kit.worker import Worker
 from ui.sheet.values import ValuesPart
 from vtt.records import Character
@@ -45,8 +46,8 @@ class Gm:
         self.settle()
 
     def settle(self):
-        workers = self.window.findChildren(Worker)
-        workers += filter(None, [self.window.importer, self.window.projector.picture])
+        workers = self.window.findChildren(Worker) + self.window.findChildren(Pump)
+        workers += filter(None, [self.window.projector.picture])
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
         for _ in range(3):
             QApplication.processEvents()

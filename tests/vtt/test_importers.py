@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 from rules.errors import Refusal
-from tests.helpers import encode, picture, points, save, universal
-from vtt.importers.files import read_map, read_portrait
+from tests.helpers import encode, picture, points, read_map, save, universal
+from vtt.importers.files import read_portrait
 from vtt.pictures import decoded, vips
 
 

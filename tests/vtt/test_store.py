@@ -79,7 +79,7 @@ def random_operation(campaign, rng):
                 [
                     lambda: fights.end_fight(campaign, scene.id, cup),
                     lambda: characters.delete_character(campaign, listed),
-                    lambda: scenes.delete_scene(campaign, scene.id),
+                    lambda: scenes.delete_scenes(campaign, [scene.id]),
                 ]
             )(),
         ]

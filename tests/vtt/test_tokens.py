@@ -34,7 +34,7 @@ def test_a_hero_is_one_character_on_every_scene(campaign, scene):
     elsewhere = tokens.place_character(campaign, other.id, token.character_id, at(1, 1))
     assert (moved.id, moved.at, elsewhere.character_id) == (token.id, at(4, 4), token.character_id)
     tokens.delete_tokens(campaign, [token.id], dice())
-    scenes.delete_scene(campaign, other.id)
+    scenes.delete_scenes(campaign, [other.id])
     assert [each.name for each in characters.library(campaign)] == ["Mara"]
 
 

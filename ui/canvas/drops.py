@@ -1,4 +1,4 @@
-"""What can be dropped on the GM's map: characters, items and files."""
+"""What can be dropped on the GM's map: characters, items, notes and files."""
 
 from pathlib import Path
 
@@ -15,6 +15,7 @@ from vtt.records import Token
 class Drops(QObject):
     # Each with its position in the viewport.
     character_dropped = Signal(int, QPointF)
+    note_dropped = Signal(int, QPointF)
     files_dropped = Signal(list, QPointF)
 
     def __init__(self, table: Table, view: MapView) -> None:
@@ -31,7 +32,8 @@ class Drops(QObject):
         # An item is let in anywhere, or no move would follow, to find a token under it.
         given = data.hasFormat(mime.ITEM) and (piece or event.type() == QEvent.Type.DragEnter)
         event.setDropAction(Qt.DropAction.CopyAction)
-        event.setAccepted(bool(given or data.hasFormat(mime.CHARACTER) or files_in(data)))
+        ours = data.hasFormat(mime.CHARACTER) or data.hasFormat(mime.NOTE)
+        event.setAccepted(bool(given or ours or files_in(data)))
         if event.type() != QEvent.Type.Drop or not event.isAccepted():
             return True
         self._view.activateWindow()
@@ -42,6 +44,8 @@ class Drops(QObject):
             self._table.do(give_item, giver, key, place, taker)
         elif character_id := mime.unpacked(data, mime.CHARACTER):
             self.character_dropped.emit(character_id, position)
+        elif note_id := mime.unpacked(data, mime.NOTE):
+            self.note_dropped.emit(note_id, position)
         else:
             self.files_dropped.emit(files_in(data), position)
         return True

@@ -1,11 +1,10 @@
-"""A scene as a PNG, drawn as the windows draw it, a band at a time."""
+"""A scene drawn as the windows draw it, a part at a time, and saved as a PNG."""
 
 import math
 import os
-import tempfile
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop
+from PySide6.QtCore import QEventLoop, QRect
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -13,12 +12,34 @@ from rules.errors import Refusal
 from ui.canvas.art import MapArt
 from ui.canvas.backdrop import Backdrop
 from ui.canvas.pieces import Pieces, Sizing
+from vtt.exports import replacing
 from vtt.pictures import MAX_SIDE, vips
 from vtt.view import PlayersView
 
 _BAND = 1024
 _MOST_PIXELS = 400_000_000
 _LEAST_CELL = 64  # any coarser, and the fog's safe margin would eat into rooms
+
+
+class Easel:
+    def __init__(self, view: PlayersView, art: MapArt, scale: float, name_size: int) -> None:
+        ground = view.ground
+        assert ground is not None
+        if ground.picture:
+            _wait_for(art, ground.picture)
+        self._scale, self._scene = scale, QGraphicsScene()
+        self._backdrop = Backdrop(art, False, 1, ground, view.cover, view.lines)
+        self._pieces = Pieces(self._scene, name_size)
+        self._pieces.resize(Sizing(ground.grid.cell, scale))
+        self._pieces.put(view.pieces)
+
+    def part(self, box: QRect) -> QImage:
+        image = QImage(box.size(), QImage.Format.Format_RGB32)
+        to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
+        self._backdrop.paint(image, image.rect(), to_part)
+        with QPainter(image) as painter:
+            self._pieces.paint(painter, image.rect(), to_part)
+        return image
 
 
 def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -> tuple[int, int]:
@@ -33,34 +54,23 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
         )
     room = min(math.sqrt(_MOST_PIXELS / 4 / (width * height)), MAX_SIDE / max(width, height))
     finer = max(1, min(math.ceil(_LEAST_CELL / (ground.grid.cell * scale)), int(room), 16))
-    if ground.picture:
-        _wait_for(art, ground.picture)
-    scale *= finer
-    backdrop = Backdrop(art, False, 1, ground, view.cover, view.lines)
-    scene = QGraphicsScene()
-    pieces = Pieces(scene, 13 * finer)
-    pieces.resize(Sizing(ground.grid.cell, scale))
-    pieces.put(view.pieces)
-    try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            with (raw := Path(scratch, "rows")).open("wb") as rows:
-                for top in range(0, height * finer, _BAND):
-                    band = QImage(
-                        width * finer, min(_BAND, height * finer - top), QImage.Format.Format_RGB32
-                    )
-                    to_band = QTransform(scale, 0, 0, scale, 0, -top)
-                    backdrop.paint(band, band.rect(), to_band)
-                    with QPainter(band) as painter:
-                        pieces.paint(painter, band.rect(), to_band)
-                    band.convertTo(QImage.Format.Format_RGBX8888)
-                    rows.write(band.constBits())
-            image = vips().Image.rawload(os.fspath(raw), width * finer, height * finer, 4)[:3]
+    easel, whole = (
+        Easel(view, art, scale * finer, 13 * finer),
+        QRect(0, 0, width * finer, height * finer),
+    )
+    with replacing(path) as file:
+        with (raw := file.with_name("rows")).open("wb") as rows:
+            for top in range(0, whole.height(), _BAND):
+                band = easel.part(whole & QRect(0, top, whole.width(), _BAND))
+                band.convertTo(QImage.Format.Format_RGBX8888)
+                rows.write(band.constBits())
+        try:
+            image = vips().Image.rawload(os.fspath(raw), whole.width(), whole.height(), 4)[:3]
             image = image.shrink(finer, finer).cast("uchar").copy(interpretation="srgb")
-            image.pngsave(os.fspath(done := Path(scratch, "done")), compression=3)
+            image.pngsave(os.fspath(file), compression=3)
             del image  # Windows keeps a mapped file from being deleted
-            done.replace(path)
-    except (OSError, vips().Error) as error:
-        raise Refusal(f"{path} cannot be written: {getattr(error, 'strerror', error)}.") from None
+        except vips().Error as error:
+            raise Refusal(f"{path} cannot be written: {error}.") from None
     return width, height
 
 

@@ -48,10 +48,11 @@ class GmCanvas(MapView):
         self._scene_id: int | None = None
         self._space_held = False
         self._trial_grid: Grid | None = None
+        self._grid_lit = False
         self._dragged: Mapping[int, Point] = {}
         self.previewing = False
         self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
-        self.over_tool = Tool()  # is offered each press first
+        self.over_tools: list[Tool] = []  # are offered each press first
         self._pressed: Tool | None = None
         self.guides, self.drops = Guides(table, focus, self), Drops(table, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
@@ -99,10 +100,14 @@ class GmCanvas(MapView):
 
     def preview_grid(self, grid: Grid | None) -> None:
         """None goes back to the scene's own."""
-        self.backdrop.bright_grid = grid is not None
         self._trial_grid = grid if grid and grid.cell >= 1 else None
         self._show_ground()
         self.redraw()
+
+    def light_up_grid(self, lit: bool) -> None:
+        if lit != self._grid_lit:
+            self._grid_lit = lit
+            self.preview_grid(self._trial_grid)
 
     def _mark_changed(self, *marks: Mark | None) -> None:
         for mark in filter(None, marks):
@@ -137,11 +142,18 @@ class GmCanvas(MapView):
             self.show_ground(None, None, Lines())
             return
         ground = viewer.ground(scene)
-        ground = replace(ground, grid=self._trial_grid) if self._trial_grid else ground
+        lit = self._grid_lit or self.tool.shows_grid
+        grid = self._trial_grid or (
+            msgspec.structs.replace(scene.grid, drawn=True) if lit else None
+        )
+        ground, self.backdrop.bright_grid = (
+            replace(ground, grid=grid) if grid else ground,
+            bool(grid),
+        )
         token = self.previewed
         usual = viewer.lighting if self.tool.shows_light else viewer.cover
         cover, seen = viewer.preview(token) if token else (usual(scene), None)
-        darkest = 0.9 if token else self.tool.fog
+        darkest = 0.9 if token else 0 if self._grid_lit else self.tool.fog
         if darkest != self.backdrop.darkest or token:
             self.pieces.fade_all_but(seen)
         if darkest != self.backdrop.darkest:
@@ -215,32 +227,41 @@ class GmCanvas(MapView):
 
     def clicked_without_panning(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton and self._scene_id is not None:
-            self.tool.right_click(self._point(event))
+            pointer = self._point(event)
+            self._tool_at(pointer).right_click(pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._point(event)
         super().mousePressEvent(event)
         if not self.panning and self._scene_id is not None:
-            self._pressed = self.over_tool if self.over_tool.grabs(pointer) else self.tool
+            self._pressed = self._tool_at(pointer)
             self._pressed.press(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.starts_pan(event):
             self.mousePressEvent(event)
         elif self._scene_id is not None:
-            self.tool.double_click(self._point(event))
+            self._pressed = self._tool_at(pointer := self._point(event))
+            self._pressed.double_click(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         pointer = self._point(event)
         if not self.panning and self._scene_id is not None:
-            (self.over_tool if self._pressed is self.over_tool else self.tool).move(pointer)
+            self._held.move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
-            pressed, self._pressed = self._pressed, None
-            (self.over_tool if pressed is self.over_tool else self.tool).release(self._point(event))
+            held, self._pressed = self._held, None
+            held.release(self._point(event))
+
+    def _tool_at(self, pointer: Pointer) -> Tool:
+        return next((each for each in self.over_tools if each.grabs(pointer)), self.tool)
+
+    @property
+    def _held(self) -> Tool:
+        return self._pressed if self._pressed and self._pressed in self.over_tools else self.tool
 
     def _point(self, event: QMouseEvent) -> Pointer:
         self.pointer = event.position()
@@ -255,7 +276,8 @@ class GmCanvas(MapView):
             self.tool.leave()
         elif isinstance(event, QHelpEvent):
             piece = self.pointed_at()
-            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else ""), self)
+            told = "".join(each.tip_at(self.spot(QPointF(event.pos()))) for each in self.over_tools)
+            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else told), self)
             return True
         return super().viewportEvent(event)
 
@@ -304,12 +326,13 @@ class GmCanvas(MapView):
         painter.resetTransform()
         for mark in self._focus.marks.shown.values():
             paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, screen.size())
-        self.over_tool.paint(painter)
+        for each in self.over_tools:
+            each.paint(painter)
         self._key_cursor.paint(painter)
         ground, art = self.backdrop.ground, self.backdrop.art
         if ground is None:
             paint_message(
-                painter, screen, "Drop a picture or a Universal VTT map here,\nor press + above."
+                painter, screen, "Drop maps, or a folder of them, here,\nor press + above."
             )
         elif ground.picture in art.broken and art.preview(ground.picture or "") is None:
             paint_message(painter, screen, "No picture")

@@ -9,8 +9,8 @@ from ui.cli.games import values_json
 from ui.cli.reply import Reply, complain, warn
 from vtt.campaign import Campaign
 from vtt.demo import create_demo
-from vtt.importers.files import read_map
-from vtt.operations.scenes import add_scene
+from vtt.importers.files import files_to_import, read_file
+from vtt.operations.imports import Batch
 from vtt.records import Character, Light, Scene, Wall
 
 
@@ -22,19 +22,28 @@ def run_new(options: Namespace) -> Reply:
 
 def run_import(options: Namespace) -> Reply:
     """One bad file does not stop the others."""
-    scenes = []
+    outcomes, failed = [], False
     with Campaign.open(options.campaign) as campaign:
-        for path in options.files:
+        batch = Batch(campaign, files_to_import(options.files))
+        for path in batch.paths:
             try:
-                draft = read_map(path)
+                outcome = batch.passed_over(path) or batch.take(
+                    path, read_file(path, campaign.game)
+                )
             except Refusal as refusal:
                 complain(str(refusal))
+                failed = True
                 continue
-            scenes.append(_scene(campaign, add_scene(campaign, draft)))
-            for remark in draft.remarks:
+            outcomes.append(outcome)
+            for remark in outcome.remarks:
                 warn(f"{path.name}: {remark}.")
-    text = "\n".join(f"Imported {_scene_line(scene)}" for scene in scenes)
-    return Reply(text, {"scenes": scenes}, int(len(scenes) < len(options.files)))
+        data = {
+            "scenes": [_scene(campaign, each.scene) for each in outcomes if each.scene],
+            "characters": [_character(campaign, c) for each in outcomes for c in each.characters],
+        }
+    return Reply(
+        "\n".join(f"{each.path.name}: {each.said}" for each in outcomes), data, int(failed)
+    )
 
 
 def run_info(options: Namespace) -> Reply:
@@ -53,12 +62,13 @@ def run_info(options: Namespace) -> Reply:
 def _contents(campaign: Campaign) -> dict[str, Any]:
     return {
         "system": campaign.settings.system,
-        "characters": [
-            {"name": character.name, "values": values_json(campaign.sheet(character.id))}
-            for character in campaign.find(Character)
-        ],
+        "characters": [_character(campaign, each) for each in campaign.find(Character)],
         "scenes": [_scene(campaign, scene) for scene in campaign.find(Scene)],
     }
+
+
+def _character(campaign: Campaign, character: Character) -> dict[str, Any]:
+    return {"name": character.name, "values": values_json(campaign.sheet(character.id))}
 
 
 def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:

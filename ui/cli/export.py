@@ -4,44 +4,98 @@ import math
 import os
 from argparse import Namespace
 from contextlib import closing
+from pathlib import Path
 
 from rules.errors import Refusal, suggest
 from rules.fields import read_number
-from rules.numbers import listed
+from rules.numbers import listed, plural
 from ui.cli.reply import Reply
 from ui.system_libraries import check_system_libraries
+from vtt import exports
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.records import Scene
+from vtt.notes import pins_on
+from vtt.records import Character, Scene
 from vtt.telling import Teller
 from vtt.viewing import Viewer
 
+_ENDINGS = ".png", ".pdf", ".dd2vtt", ".csv", ".xlsx", ".md"
+# Each option, and the endings that have a use for it.
+_OPTIONS = {
+    "scene": ("--scene", (".png", ".pdf", ".dd2vtt")),
+    "cell": ("--cell", (".png",)),
+    "players": ("--players", (".png", ".pdf", ".md")),
+    "origin": ("--from", (".png", ".pdf")),
+    "bare": ("--bare", (".png", ".pdf")),
+    "paper": ("--paper", (".pdf",)),
+    "sheets": ("--sheets", (".pdf",)),
+    "secrets": ("--secrets", (".md",)),
+}
+
 
 def run_export(options: Namespace) -> Reply:
-    if options.out.suffix.lower() != ".png":
-        raise Refusal(f"{options.out} should end in .png.")
+    path, ending = options.out, options.out.suffix.lower()
+    if ending not in _ENDINGS:
+        raise Refusal(f"{path} should end in {listed(_ENDINGS, 'or')}.")
+    for key, (flag, endings) in _OPTIONS.items():
+        if getattr(options, key) and ending not in endings:
+            raise Refusal(f"{flag} is for {listed(endings)} files.")
     if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
         raise Refusal("--cell must be at least 1 pixel.")
+    said, data = "", dict[str, int]()
     with Campaign.open(options.campaign) as campaign:
-        scene, viewer = _scene(campaign, options.scene), Viewer(campaign)
-        if options.origin:
-            view = Teller(viewer).line_of_sight(scene, _point(scene, options.origin))
+        if ending in (".csv", ".xlsx"):
+            exports.export_roster(campaign, path)
+        elif ending == ".md":
+            exports.export_log(campaign, path, options.secrets and not options.players)
+        elif ending == ".dd2vtt":
+            exports.export_universal(campaign, _scene(campaign, options.scene), path)
+        elif options.sheets:
+            _print_sheets(campaign, path, options.paper or "a4")
         else:
-            view = Teller(viewer).view(scene.id) if options.players else viewer.whole(scene)
-        os.environ["QT_QPA_PLATFORM"] = "offscreen"
-        check_system_libraries()
-        from PySide6.QtWidgets import QApplication
+            said, data = _draw(campaign, _scene(campaign, options.scene), options)
+    return Reply(f"Wrote {path}{said}.", {"path": str(path), **data})
 
-        from ui.canvas.art import MapArt
-        from ui.canvas.export import export_png
-        from ui.kit.theme import apply_theme
 
-        if QApplication.instance() is None:
-            apply_theme(QApplication([]))
-        with closing(MapArt(campaign.pictures.read_apart, None)) as art:
-            width, height = export_png(view, art, options.out, options.cell)
-    data = {"path": str(options.out), "width": width, "height": height}
-    return Reply(f"Wrote {options.out}, {width:,} by {height:,} pixels.", data)
+def _start_qt() -> None:
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    check_system_libraries()
+    from PySide6.QtWidgets import QApplication
+
+    from ui.kit.theme import apply_theme
+
+    if QApplication.instance() is None:
+        apply_theme(QApplication([]))
+
+
+def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
+    if not (heroes := campaign.find(Character, role="hero")):
+        raise Refusal(f"{campaign.path} has no hero.")
+    _start_qt()
+    from ui.prep.print_sheets import print_sheets
+
+    print_sheets(campaign, heroes, path, paper)
+
+
+def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
+    viewer, title, pins = Viewer(campaign), "", []
+    if options.origin:
+        view = Teller(viewer).line_of_sight(scene, _point(scene, options.origin))
+    elif options.players or options.bare:
+        view = Teller(viewer).view(scene.id) if options.players else Teller(viewer).bare(scene)
+    else:
+        view, title, pins = viewer.whole(scene), scene.name, pins_on(campaign, scene.id)
+    _start_qt()
+    from ui.canvas.art import MapArt
+    from ui.canvas.export import export_png
+    from ui.prep.print_map import print_map
+
+    with closing(MapArt(campaign.pictures.read_apart, None)) as art:
+        if options.out.suffix.lower() == ".pdf":
+            pages = len(list(print_map(view, art, options.out, options.paper or "a4", title, pins)))
+            return f", {plural(pages, 'page')}", {"pages": pages}
+        width, height = export_png(view, art, options.out, options.cell)
+    return f", {width:,} by {height:,} pixels", {"width": width, "height": height}
 
 
 def _scene(campaign: Campaign, name: str | None) -> Scene:

@@ -16,9 +16,9 @@ from ui.cli.reply import Reply, complain
 
 _COMMANDS = {
     "new": ("campaigns", "make a campaign; never overwrites"),
-    "import": ("campaigns", "make scenes of pictures and Universal VTT maps"),
+    "import": ("campaigns", "make scenes of maps, and characters of rosters"),
     "info": ("campaigns", "say what a campaign holds"),
-    "export": ("export", "draw a scene as a picture"),
+    "export": ("export", "write a scene, the roster, sheets or the log to a file"),
     "roll": ("dice", "roll dice"),
     "odds": ("dice", "chart the odds of a roll"),
     "sheet": ("games", "work out a character's values"),
@@ -95,11 +95,15 @@ def _parser(name: str) -> argparse.ArgumentParser:
     if name == "import":
         add("files", nargs="+", type=Path, metavar="FILE")
     if name == "export":
-        add("out", type=Path, metavar="OUT", help="a .png file")
+        add("out", type=Path, metavar="OUT", help=".png, .pdf, .dd2vtt, .csv, .xlsx or .md")
         add("--scene", metavar="NAME", help="the current one, unless given")
         add("--cell", type=float, metavar="PX", help="pixels to a cell")
         add("--players", action="store_true", help="what the players see")
         add("--from", dest="origin", metavar="X,Y", help="what is in line of sight from there")
+        add("--bare", action="store_true", help="the whole map, without tokens or secrets")
+        add("--paper", type=str.lower, choices=("a4", "letter"), help="a4, unless given")
+        add("--sheets", action="store_true", help="the heroes' sheets in place of a scene")
+        add("--secrets", action="store_true", help="all of the log, not only the players' version")
     if name in ("roll", "odds"):
         add("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3")
     if name in ("sheet", "act"):

@@ -1,10 +1,21 @@
 """Lists whose rows are painted as cards."""
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
-from PySide6.QtWidgets import QAbstractItemView, QListView
+from collections.abc import Sequence
 
-from ui.kit import theme
+from PySide6.QtCore import QMimeData, QModelIndex, QPersistentModelIndex, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter, QPen
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QListView,
+    QListWidget,
+    QListWidgetItem,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+)
+
+from ui.kit import mime, theme
+from ui.kit.widgets import tip
 
 Index = QModelIndex | QPersistentModelIndex
 RECORD = Qt.ItemDataRole.UserRole
@@ -58,3 +69,55 @@ def paint_health(painter: QPainter, bar: QRectF, health: float) -> None:
         painter.setBrush(theme.health_color(health))
         width = max(bar.height(), bar.width() * health)
         painter.drawRoundedRect(QRectF(bar.x(), bar.y(), width, bar.height()), radius, radius)
+
+
+class Shelf(QListWidget):
+    """Records as cards, each with a name and a line under it."""
+
+    def __init__(self, name: str, dragged_as: str = "") -> None:
+        super().__init__()
+        as_card_list(self, name)
+        self._dragged_as = dragged_as
+        self._rows: list[tuple[int, str, str]] = []
+        self.setDragEnabled(bool(dragged_as))
+        self.setItemDelegate(_TwoLines(self))
+        self.setUniformItemSizes(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    @property
+    def chosen(self) -> int | None:
+        return None if self.currentRow() < 0 else self._rows[self.currentRow()][0]
+
+    def choose(self, record_id: int | None) -> None:
+        ids = [row[0] for row in self._rows]
+        self.setCurrentRow(ids.index(record_id) if record_id in ids else 0)
+
+    def fill(self, rows: list[tuple[int, str, str]]) -> None:
+        if rows != self._rows:
+            chosen = self.chosen
+            self.clear()
+            self._rows = rows
+            for _, name, more in rows:
+                item = QListWidgetItem(name, self)
+                item.setData(RECORD, more)
+                item.setToolTip(tip(name))
+            self.choose(chosen)
+
+    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
+        return mime.packed(self._dragged_as, self._rows[self.row(items[0])][0])
+
+
+class _TwoLines(QStyledItemDelegate):
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 45)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        room = paint_card(
+            painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
+        )
+        paint_text(
+            painter, room.adjusted(0, 0, 0, -15), index.data(), theme.font(13, True), theme.TEXT
+        )
+        paint_text(
+            painter, room.adjusted(0, 17, 0, 0), index.data(RECORD), theme.font(11), theme.MUTED
+        )

@@ -6,6 +6,7 @@ from typing import Any
 from PySide6.QtCore import QMimeData
 
 CHARACTER = "application/x-lantern-table-character"
+NOTE = "application/x-lantern-table-note"
 TOKENS = "application/x-lantern-table-tokens"
 ITEM = "application/x-lantern-table-item"
 

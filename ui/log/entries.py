@@ -23,12 +23,13 @@ from ui.kit.cards import Index, paint_card, paint_text
 from ui.kit.widgets import tip
 from vtt.campaign import Campaign
 from vtt.clock import show_clock
+from vtt.nights import night_title, tonight
 from vtt.operations.corrections import can_correct, open_offers
 from vtt.records import LogEntry
 
 _PAGE = 40
 _LONG = 12
-_BUTTON = 24
+_BUTTON = _HEADING = 24
 _ROOT = QModelIndex()
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 _SOURCES = {
@@ -50,7 +51,21 @@ class LogModel(QAbstractListModel):
     def __init__(self, campaign: Campaign, parent: QListView) -> None:
         super().__init__(parent)
         self._campaign = campaign
-        self.entries = list(campaign.newest(LogEntry, _PAGE))
+        self.narrow([], 0)
+
+    def narrow(self, words: list[str], night: int) -> None:
+        self.beginResetModel()
+        self._only: dict[str, Any] = {"words": tuple(words[:20])} | (
+            {"night": night} if night else {}
+        )
+        self.entries = list(self._campaign.newest(LogEntry, _PAGE, **self._only))
+        self.endResetModel()
+
+    def night_over(self, place: int) -> str:
+        """The heading where the list, going back, comes to an earlier night."""
+        night = self.entries[place].night
+        later = self.entries[place - 1].night if place else tonight(self._campaign)
+        return night_title(self._campaign, night) if night != later else ""
 
     def rowCount(self, parent: Index = _ROOT) -> int:
         return 0 if parent.isValid() else len(self.entries)
@@ -91,7 +106,8 @@ class LogModel(QAbstractListModel):
                 self.endRemoveRows()
 
     def _older(self) -> tuple[LogEntry, ...]:
-        return self._campaign.newest(LogEntry, _PAGE, self.entries[-1].id) if self.entries else ()
+        last = self.entries[-1].id if self.entries else 0
+        return self._campaign.newest(LogEntry, _PAGE, last, **self._only)
 
 
 class EntryPainter(QStyledItemDelegate):
@@ -103,17 +119,23 @@ class EntryPainter(QStyledItemDelegate):
         self._campaign, self._model, self._view = campaign, model, view
         view.selectionModel().currentChanged.connect(lambda index: self.sizeHintChanged.emit(index))
 
+    def _card(self, index: Index) -> QRect:
+        return self._view.visualRect(index).adjusted(0, self._heading(index), 0, 0)
+
+    def _heading(self, index: Index) -> int:
+        return _HEADING * bool(self._model.night_over(index.row()))
+
     def pencil(self, index: Index) -> QRect | None:
         """Where the button that corrects an entry is, while it can be corrected."""
         if not can_correct(self._campaign, self._model.entries[index.row()]):
             return None
-        card = self._view.visualRect(index)
+        card = self._card(index)
         return QRect(card.right() - 25, card.top() + 2, 24, 24)
 
     def offers(self, index: Index) -> list[tuple[QRect, tuple[Answer, ...]]]:
         """The buttons of the choices that nobody was made to wait for. They follow the title."""
         found = open_offers(self._campaign, self._model.entries[index.row()])
-        card = self._view.visualRect(index)
+        card = self._card(index)
         top = card.top() + 7 + self._lines(index)[0][3] if found else 0
         return [
             (QRect(card.left() + 7, top + place * _BUTTON, card.width() - 14, _BUTTON - 3), answers)
@@ -136,11 +158,15 @@ class EntryPainter(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         heights = (height for _, _, _, height in self._lines(index))
         buttons = len(open_offers(self._campaign, self._model.entries[index.row()]))
-        return QSize(100, sum(heights) + buttons * _BUTTON + 14)
+        return QSize(100, sum(heights) + buttons * _BUTTON + 14 + self._heading(index))
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        room = paint_card(painter, option.rect, selected)
+        head = QRect(option.rect.topLeft(), QSize(option.rect.width(), self._heading(index)))
+        paint_text(
+            painter, head, self._model.night_over(index.row()), theme.font(12, True), theme.MUTED
+        )
+        room = paint_card(painter, option.rect.adjusted(0, head.height(), 0, 0), selected)
         top, offers = room.top() + 1, self.offers(index)
         for place, (text, font, color, height) in enumerate(self._lines(index)):
             painter.setFont(font)

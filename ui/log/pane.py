@@ -27,11 +27,13 @@ from ui.kit.widgets import (
     tip,
 )
 from ui.log.entries import EntryPainter, LogModel
+from ui.log.search import LogSearch
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
+from vtt.nights import last_night
 from vtt.operations.actions import rolls_real_dice
 from vtt.operations.corrections import can_correct, correct_entry, corrected_answers, open_offers
-from vtt.operations.log import write_story
+from vtt.operations.log import begin_night, write_story
 from vtt.records import LogEntry
 
 
@@ -50,7 +52,8 @@ class LogPane(Pane):
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._hint = Label("Rolls and what came of them appear here.", "muted", wrap=True)
         self._hint.setVisible(not self.model.entries)
-        self.add_page("Log", framed(column(self._hint, self.view, margins=(8, 6))))
+        self.search = LogSearch(table.campaign, self.model)
+        self.add_page("Log", framed(column(self.search, self._hint, self.view, margins=(8, 6))))
         commands.add(
             Command(
                 "correct_last",
@@ -95,7 +98,15 @@ class LogPane(Pane):
                 "text-long",
             )
         )
-        self.extras.addWidget(commands.tool_button("story"))
+        commands.add(
+            Command(
+                "search_log", "Search the log", self._toggle_search, ("Ctrl+Shift+F",), "magnify"
+            ),
+            Command("last_night", "Read the last game night’s log", self._show_last_night),
+            Command("new_night", "Start a new game night", partial(table.do, begin_night)),
+        )
+        for name in ("search_log", "story"):
+            self.extras.addWidget(commands.tool_button(name))
         self._copies_secrets = False
         commands.add(
             Command(
@@ -112,7 +123,16 @@ class LogPane(Pane):
         table.log_changed.connect(self._show_entries)
         table.characters_changed.connect(self._repaint)
 
+    def _toggle_search(self) -> None:
+        self.reveal()
+        (self.search.open if self.search.isHidden() else self.search.put_away)()
+
+    def _show_last_night(self) -> None:
+        self.reveal()
+        self.search.open(last_night(self._table.campaign))
+
     def _show_entries(self, entry_ids: set[int]) -> None:
+        self.search.put_away()  # or a roll would go unseen
         self.model.update(entry_ids)
         self.view.setCurrentIndex(QModelIndex())
         self.view.scrollToTop()
@@ -122,7 +142,7 @@ class LogPane(Pane):
         self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
 
     def _last_roll(self) -> LogEntry | None:
-        live = (e for e in self.model.entries if not (e.undone or e.corrected))
+        live = self._table.campaign.newest(LogEntry, 40, undone=False, corrected=False)
         return next((entry for entry in live if entry.replay and entry.replay.answers), None)
 
     def _copy(self, form: str) -> None:

@@ -19,10 +19,11 @@ from ui.projector.setup import DisplaySetup
 from ui.table import Table
 from vtt.importers.files import read_handout
 from vtt.names import unnumbered
+from vtt.notes import for_players
 from vtt.operations.characters import set_alias
 from vtt.operations.handouts import add_handout, delete_handout
 from vtt.operations.settings import set_enemy_health
-from vtt.records import Character, EnemyHealth, Handout
+from vtt.records import Character, EnemyHealth, Handout, Note
 from vtt.view import SIDES, CameraMode
 
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
@@ -233,12 +234,18 @@ class ProjectorCommands(QObject):
         else:
             self._choose_picture("interval")
 
-    def _exhibit(self, record_id: int | None) -> None:
+    def show_note(self, note: Note) -> None:
+        if words := for_players(self._table.campaign, note.text):
+            self._exhibit(note.id, words)
+        else:
+            self._table.refused.emit("That note has nothing that is not secret.")
+
+    def _exhibit(self, record_id: int | None, words: str = "") -> None:
         projector = self._projector
         sides = projector.showing.sides | {
             "exhibit": projector.showing.side_of("exhibit") or "bottom"
         }
-        projector.change(exhibit=record_id, sides=sides)
+        projector.change(exhibit=record_id, words=words, sides=sides)
         if projector.picture is None or projector.blackout:
             self._table.said.emit(
                 "It will show once the players’ window is open and not blacked out."

@@ -20,8 +20,9 @@ from ui.projector.window import PlayersWindow
 from ui.table import Table
 from ui.window.preferences import Preferences
 from vtt.asking import public_ask
+from vtt.notes import pictures_in
 from vtt.operations.characters import set_watched
-from vtt.records import Character, Handout, Scene
+from vtt.records import Character, Handout, Note, Scene
 from vtt.seen import is_known
 from vtt.showing import keep_showing, recall_showing
 from vtt.store.journal import Notice
@@ -71,7 +72,7 @@ class Projector(QObject):
             "test pattern": self.displays.pattern,
             "blackout": self.blackout,
             "interval": self.interval,
-            "a picture": self.picture.view.exhibit,
+            "a handout": self.picture.view.exhibit,
         }
         shown = next((name for name, so in states.items() if so), "")
         shown = shown or (self.scene.name if self.scene else "nothing")
@@ -185,17 +186,22 @@ class Projector(QObject):
         self.changed.emit()
 
     def _exhibit(self, record_id: int | None) -> Exhibit | None:
-        """A handout, or a character's portrait."""
+        """A handout, a note, or a character's portrait."""
         campaign = self._table.campaign
         if campaign.maybe(Character, record_id) and record_id is not None:
             look = self._table.teller.look(record_id)
             return Exhibit(look.portrait, look.name) if look.portrait else None
-        if (handout := campaign.maybe(Handout, record_id)) is None:
-            return None
-        if handout.picture not in self._pictures:
-            read = self._table.do(lambda _: campaign.pictures.read(handout.picture))
-            self._pictures = dict([*self._pictures.items(), (handout.picture, read or b"")][-3:])
-        return Exhibit(self._pictures[handout.picture]) if self._pictures[handout.picture] else None
+        if campaign.maybe(Note, record_id):
+            keys = pictures_in(campaign, words := self.showing.words).items()
+            return Exhibit(b"", "", words, tuple((name, self._read(key)) for name, key in keys))
+        handout = campaign.maybe(Handout, record_id)
+        return Exhibit(data) if handout and (data := self._read(handout.picture)) else None
+
+    def _read(self, key: str) -> bytes:
+        if key not in self._pictures:
+            read = self._table.do(lambda campaign: campaign.pictures.read(key))
+            self._pictures = dict([*self._pictures.items(), (key, read or b"")][-12:])
+        return self._pictures[key]
 
     def _camera_moved(self) -> None:
         """As when its window is resized."""

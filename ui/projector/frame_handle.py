@@ -17,7 +17,7 @@ class FrameHandle(Tool):
         self._held: tuple[QPointF, QRectF, bool] | None = (
             None  # where, which frame, and whether by its corner
         )
-        canvas.over_tool = self
+        canvas.over_tools.append(self)
         projector.changed.connect(self._follow)
 
     def tab(self) -> QRect | None:

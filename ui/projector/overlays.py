@@ -8,6 +8,7 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
 from ui.canvas.token_art import face_pixmap
 from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
+from ui.kit.note_document import NoteDocument
 from vtt.view import Exhibit, Hero, Look, PublicRoll, TurnRow, Turns
 
 
@@ -150,7 +151,30 @@ def draw_ask(ask: str, room: QSize) -> QImage:
     )
 
 
+def _draw_note(exhibit: Exhibit, room: QSize) -> QImage:
+    """In the largest type that fits."""
+    unit = unit_of(room)
+    for size in (1.5, 1.25, 1, 0.8, 0.65, 0.5):
+        wide = round(room.width() * min(0.9, 0.75 / size)) - 2 * unit
+        page = NoteDocument(theme.font(unit * size))
+        most = QSize(wide, round(room.height() * 0.4 * size))
+        page.write(exhibit.words, dict(exhibit.pictures), most)
+        page.setTextWidth(wide)
+        if page.size().height() <= room.height() - 3 * unit:
+            break
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        painter.translate(unit, unit)
+        page.paint(painter)
+
+    high = min(room.height(), round(page.size().height()) + 2 * unit)
+    return _drawn(round(page.idealWidth()) + 2 * unit, high, paint)
+
+
 def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
+    if exhibit.words:
+        return _draw_note(exhibit, room)
     unit, picture = unit_of(room), QImage.fromData(exhibit.picture)
     most = (room * 0.8).boundedTo(picture.size() * 3)
     picture = picture.scaled(

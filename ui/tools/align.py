@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QSpinBox
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit import theme
+from ui.kit.keys import ENTER
 from ui.kit.widgets import Label, button, framed, row
 from ui.table import Table
 from ui.tools.tool import MapTool, Pointer, outline
@@ -21,11 +22,9 @@ _STEADY = 2.5  # screen pixels
 
 
 class AlignTool(MapTool):
-    hint = (
-        "Zoom in, and drag a box exactly around that many of the picture’s cells · Esc when it fits"
-    )
+    hint = "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
     cursor = Qt.CursorShape.CrossCursor
-    fog = 0.0
+    fog, shows_grid = 0.0, True
 
     def __init__(
         self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
@@ -54,8 +53,10 @@ class AlignTool(MapTool):
         self.move(pointer)
         if self._box and self._box[0] != self._box[1]:
             self._table.do(set_grid, self.lookout.scene.id, self._grid(self._box))
-        self._box = None
-        self._view.preview_grid(replace(self.lookout.scene.grid, drawn=True))
+        self.cancel()
+
+    def key(self, key: Qt.Key) -> bool:
+        return super().key(Qt.Key.Key_Escape if key in ENTER else key)
 
     def cancel(self) -> None:
         self._box = None

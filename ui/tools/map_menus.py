@@ -3,7 +3,7 @@
 from functools import partial
 from typing import get_args
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
@@ -34,6 +34,8 @@ _THINGS = {
 
 
 class MapMenus(QObject):
+    pin_wanted = Signal(object)
+
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
         super().__init__(canvas)
         self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
@@ -70,6 +72,7 @@ class MapMenus(QObject):
         menu = passing_menu(self._canvas)
         menu.addAction("Bring the heroes here", partial(self._gather, self._spot))
         self._list_things(menu.addMenu("Add a prop or marker"))
+        menu.addAction("Pin a new note here", partial(self.pin_wanted.emit, self._spot))
         menu.addActions(self._commands.enabled("paste"))
         menu.popup(QCursor.pos())
 
@@ -110,5 +113,5 @@ class MapMenus(QObject):
             choice.setCheckable(True)
             choice.setChecked(theirs.side == side)
         menu.addSeparator()
-        menu.addActions(enabled("copy", "send", "duplicate", "delete"))
+        menu.addActions(enabled("copy", "send", "duplicate", "save_encounter", "delete"))
         menu.popup(QCursor.pos())

@@ -34,7 +34,7 @@ class Tool:
 
     hint = ""
     cursor = Qt.CursorShape.ArrowCursor
-    shows_walls = shows_light = False
+    shows_walls = shows_light = shows_grid = False
     takes_delete = False  # the key is for its own selection, and not for tokens
     takes_arrows = False  # or they move a pointer
     targets: tuple[int, ...] = ()  # the characters in an area that it shows
@@ -53,6 +53,9 @@ class Tool:
     def grabs(self, pointer: Pointer) -> bool:
         """Whether a press there is its own, when it lies over the tool in use."""
         return False
+
+    def tip_at(self, at: Point) -> str:
+        return ""
 
     def add_stop(self) -> None:
         """Space was pressed during a drag."""

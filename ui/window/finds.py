@@ -6,13 +6,19 @@ from functools import partial
 from ui.focus import Focus
 from ui.window.palette import Find
 from vtt.campaign import Campaign
-from vtt.records import Character, Scene, Token
+from vtt.records import Character, Note, RollTable, Scene, Token
 
 
 def campaign_finds(campaign: Campaign, focus: Focus) -> Iterator[Find]:
     for scene in campaign.find(Scene):
-        yield Find(scene.name, "scene", partial(focus.show_scene, scene.id))
+        yield Find(scene.name, "scene", partial(focus.open, scene), scene.folder)
     homes = {token.character_id: token.scene_id for token in campaign.find(Token)}
-    for each in campaign.find(Character):
+    for each in sorted(campaign.find(Character), key=lambda c: focus.token_of(c.id) is None):
         kind = campaign.get(Scene, homes[each.id]).name if each.role == "copy" else each.role
-        yield Find(each.name, kind, partial(focus.go_to, each.id), each.alias)
+        yield Find(each.name, kind, partial(focus.open, each), each.alias)
+    for note in campaign.find(Note):
+        yield Find(note.name, "note", partial(focus.open, note), note.text)
+    for table in campaign.find(RollTable):
+        yield Find(
+            table.name, "encounter" if table.encounter else "table", partial(focus.open, table)
+        )

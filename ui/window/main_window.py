@@ -14,10 +14,17 @@ from ui.focus import Focus
 from ui.initiative.pane import InitiativePane
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
-from ui.kit.widgets import Label, column, framed, growing, icon_button, row
+from ui.kit.pump import Pump
+from ui.kit.widgets import Label, column, framed, growing, row
 from ui.kit.worker import Worker
 from ui.library.pane import LibraryPane
 from ui.log.pane import LogPane
+from ui.prep.exporting import Exporter
+from ui.prep.grid_check import GridCheck
+from ui.prep.importing import Importer
+from ui.prep.notes_pane import NotesPane
+from ui.prep.scene_list import SceneList
+from ui.prep.tables_pane import TablesPane
 from ui.projector.commands import ProjectorCommands
 from ui.projector.control import Projector
 from ui.projector.frame_handle import FrameHandle
@@ -33,10 +40,10 @@ from ui.tools.toolbox import Toolbox
 from ui.window.arrivals import Arrivals
 from ui.window.clipboard import Clipboard
 from ui.window.finds import campaign_finds
+from ui.window.greeting import Greeting
 from ui.window.help import show_about, show_keys
 from ui.window.history_commands import HistoryStatus
 from ui.window.house_rules import HouseRules
-from ui.window.importing import Importer
 from ui.window.menus import build_menus
 from ui.window.palette import Palette, command_finds
 from ui.window.preferences import Preferences
@@ -78,8 +85,11 @@ class MainWindow(QMainWindow):
         )
         self.importer = Importer(table, focus, canvas, commands)
         SceneCommands(table, focus, canvas, commands)
-        for part in (TokenCommands, HordeCommands, MapMenus, Clipboard):
+        for part in (TokenCommands, HordeCommands, Clipboard, Exporter):
             part(table, focus, canvas, commands)
+        map_menus = MapMenus(table, focus, canvas, commands)
+        scenes = partial(self._open, SceneList, table, focus, art)
+        commands.add(Command("scenes", "All scenes…", scenes, ("Ctrl+E",), "view-grid-outline"))
         self.initiative = InitiativePane(table, focus, commands)
         self.projector = projector = Projector(table, focus, canvas, preferences, self)
         self.steering = steering = ProjectorCommands(
@@ -92,19 +102,30 @@ class MainWindow(QMainWindow):
         self.preview = Preview(projector, commands, steering.overlays)
         self.stage.float_in_corner(self.preview)
         self.scene_bar = SceneBar(table, focus, commands, projector)
-        self.welcome = self._make_welcome()
-        middle = column(self.scene_bar, self.welcome, self.stage, spacing=0)
+        self.log = LogPane(table, focus, commands)
+        self.welcome = Greeting(table, commands)
+        self.grid_check = GridCheck(table, focus, canvas, commands)
+        middle = column(self.scene_bar, self.welcome, self.grid_check, self.stage, spacing=0)
         middle.setStretchFactor(self.stage, 1)
         self.toolbox.setContentsMargins(0, 36, 0, 0)
         self.setCentralWidget(framed(row(self.toolbox, middle, spacing=0)))
 
         self.library = LibraryPane(table, focus, commands)
-        self.cast = Pane("Initiative and library")
+        self.cast = Pane("Initiative, library and notes")
         self.cast.add_page("Initiative", self.initiative)
         self.cast.add_page("Library", self.library)
-        self.log = LogPane(table, focus, commands)
         self.sheet = SheetPane(table, focus)
         self.tray = DiceTray(table, focus, commands)
+        self.notes = NotesPane(table, focus, canvas, commands)
+        self.tables = TablesPane(table, focus, canvas, commands)
+        for pane, title, page in (
+            (self.cast, "Notes", self.notes),
+            (self.tray, "Tables", self.tables),
+        ):
+            pane.add_page(title, page)
+            page.wanted.connect(partial(pane.reveal, page))
+        self.notes.page.show_wanted.connect(steering.show_note)
+        map_menus.pin_wanted.connect(self.notes.pin_new)
         self._panes = self.cast, self.log, self.sheet, self.tray
 
         self.menus = build_menus(self.menuBar(), commands)
@@ -147,8 +168,10 @@ class MainWindow(QMainWindow):
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.sheet.commit()
+        self.notes.page.commit()
         self.projector.close()
-        self.importer.close()
+        for pump in self.findChildren(Pump):
+            pump.close()
         for dialog in self.findChildren(QDialog):
             dialog.close()
         for worker in self.findChildren(Worker):
@@ -187,6 +210,7 @@ class MainWindow(QMainWindow):
             each for each in self.findChildren(QDialog) if type(each) is kind and each.isVisible()
         )
         dialog = next(shown, None) or kind(*parts, self)
+        dialog.addActions([self.commands["undo"], self.commands["redo"]])
         dialog.show()
         dialog.activateWindow()
 
@@ -194,26 +218,6 @@ class MainWindow(QMainWindow):
         Palette(
             self, [*command_finds(self.commands), *campaign_finds(self.table.campaign, self.focus)]
         )
-
-    def _make_welcome(self) -> QWidget:
-        def dismiss() -> None:
-            self.table.do(Campaign.set_welcome, "")
-            bar.hide()
-
-        text = self.table.campaign.welcome
-        own = self.commands.button("new", "Start your own…", "option")
-        bar = framed(
-            row(
-                growing(Label(text, wrap=True)),
-                own,
-                icon_button("close", "Dismiss", dismiss),
-                margins=(10, 4),
-            ),
-            "card",
-        )
-        if not text:
-            bar.hide()
-        return bar
 
     def _show_fight(self, fight_ids: set[int]) -> None:
         if self.focus.fight and self.focus.fight.id in fight_ids:
@@ -251,13 +255,16 @@ class MainWindow(QMainWindow):
         )
 
     def _focus_next_pane(self) -> None:
-        page = self.library.shelf if self.library.isVisible() else self.initiative.order
+        notes = self.notes
+        pages = self.library.shelf, self.initiative.order, notes.shelf, notes.page.name
+        page = next((each for each in pages if each.isVisible()), self.cast.tabs)
         stops: list[tuple[QWidget, QWidget]] = [
             (self.stage, self.canvas),
-            (self.cast, page if page.isVisible() else self.cast.tabs),
+            (self.cast, page),
             (self.log, self.log.view),
             (self.sheet, self.sheet.header.name),
             (self.tray, self.tray.entry),
+            (self.tray, self.tables.shelf),
         ]
         stops = [stop for stop in stops if stop[1].isVisible()]
         now = QApplication.focusWidget()

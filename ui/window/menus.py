@@ -6,13 +6,14 @@ from ui.kit.commands import Commands
 
 # A word that starts with a capital opens that submenu.
 _MENUS = {
-    "&File": "new open - import - house_rules - quit",
+    "&File": "new open - import import_folder copy_from - Export print_map print_sheets - "
+    "house_rules - quit",
     "&Edit": "undo redo correct_last offers story - cut copy paste select_all - "
-    "new_hero new_monster party",
+    "new_hero new_monster party - new_note new_pin find_note new_table - search_log new_night",
     "&Token": "target harm condition - hide lock trim turn_left turn_right door - "
-    "heroes marker - duplicate send delete",
-    "&Scene": "import blank_scene rename_scene sharpen delete_scene - grid align - "
-    "select measure draw pointer - export_gm export_players",
+    "heroes marker - duplicate send save_encounter delete",
+    "&Scene": "scenes import blank_scene - pin_scene rename_scene duplicate_scene sharpen "
+    "delete_scene - grid align - select measure draw pointer",
     "S&ight": "sight day dusk dark - walls edit_walls lights - senses preview watcher - "
     "fog_room fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all unset_all forget",
     "&Combat": "start next back exchange join leave end - spring advance reach - clock",
@@ -23,6 +24,8 @@ _MENUS = {
     "&Help": "palette keys demo about",
 }
 _SUBMENUS = {
+    "Export": "export_gm export_players export_map - export_xlsx export_csv - "
+    "export_log export_whole_log",
     "Camera": "camera_shown camera_map camera_follow camera_mirror - "
     "locked true_scale figures - live_preview",
     "Health": "health_rules health_word health_bar health_numbers",

@@ -1,4 +1,4 @@
-"""Above the map: a tab for each scene, and the players' controls."""
+"""Above the map: a tab for each pinned scene and the one in view, and the players' controls."""
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
@@ -11,6 +11,7 @@ from ui.table import Table
 from vtt.records import Scene
 
 _LONGEST = 18
+_TAB_MENU = "show_scene", "pin_scene", "rename_scene", "duplicate_scene", "grid", "delete_scene"
 
 
 class _Tabs(QTabBar):
@@ -29,11 +30,9 @@ class SceneBar(QWidget):
         self.tabs.setExpanding(False)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-        self.tabs.addActions(
-            [commands[name] for name in ("show_scene", "rename_scene", "grid", "delete_scene")]
-        )
+        self.tabs.addActions([commands[name] for name in _TAB_MENU])
         adding = QMenu(self)
-        adding.addActions([commands["import"], commands["blank_scene"]])
+        adding.addActions([commands[name] for name in ("import", "import_folder", "blank_scene")])
         self.status = Label(role="good")
         self.status.setMaximumWidth(150)
         self.status.setMinimumWidth(110)
@@ -45,6 +44,7 @@ class SceneBar(QWidget):
         parts = self.tabs, icon_button("plus", "Add a scene", adding), None, self.status, self._send
         self.setLayout(
             row(
+                commands.tool_button("scenes"),
                 *parts,
                 *self._controls,
                 commands.button("players", "Players", "option"),
@@ -60,7 +60,8 @@ class SceneBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        scenes = self._table.campaign.find(Scene)
+        everything = self._table.campaign.find(Scene)
+        scenes = [each for each in everything if each.pinned or each.id == self._focus.scene_id]
         self.tabs.blockSignals(True)
         while self.tabs.count() > len(scenes):
             self.tabs.removeTab(self.tabs.count() - 1)
@@ -68,8 +69,10 @@ class SceneBar(QWidget):
             if place == self.tabs.count():
                 self.tabs.addTab("")
             name = scene.name if len(scene.name) <= _LONGEST else f"{scene.name[: _LONGEST - 1]}…"
-            self.tabs.setTabText(place, no_mnemonic(name))
-            self.tabs.setTabToolTip(place, tip(scene.name))
+            self.tabs.setTabText(place, no_mnemonic(name if scene.pinned else f"({name})"))
+            self.tabs.setTabToolTip(
+                place, tip(scene.name + "\nNot pinned: right-click to keep it" * (not scene.pinned))
+            )
             self.tabs.setTabData(place, scene.id)
             if scene.id == self._focus.scene_id:
                 self.tabs.setCurrentIndex(place)

@@ -1,10 +1,19 @@
 """A map that has been read but is not yet a scene. Positions are in the scene's pixels."""
 
 from dataclasses import dataclass, field
+from typing import Annotated, Any, TypeVar
 
+import msgspec
+
+from rules.errors import Refusal
+from rules.numbers import plural
 from vtt.grid import Grid, Point
 from vtt.pictures import Picture
-from vtt.records import WallKind
+from vtt.records import MAX_WALLS, Ambient, Drawing, WallKind
+
+T = TypeVar("T")
+Finite = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
+NO_PICTURE = "it has no picture, and none lies beside it, so its floor is plain"
 
 
 @dataclass(frozen=True)
@@ -14,6 +23,7 @@ class DraftWall:
     kind: WallKind = "wall"
     open: bool = False
     door: int | None = None  # the same for segments that open as one
+    locked: bool = False
 
 
 @dataclass(frozen=True)
@@ -22,6 +32,17 @@ class DraftLight:
     reach: float
     color: str
     intensity: float
+    bright: float | None = None  # half of its reach, unless given
+    cone: float = 360
+    direction: float = 0
+    on: bool = True
+
+
+@dataclass(frozen=True)
+class DraftNote:
+    name: str
+    text: str
+    at: Point
 
 
 @dataclass
@@ -34,3 +55,46 @@ class Draft:
     walls: list[DraftWall] = field(default_factory=list)
     lights: list[DraftLight] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
+    notes: list[DraftNote] = field(default_factory=list)
+    tables: dict[str, str] = field(default_factory=dict)
+    drawings: list[Drawing] = field(default_factory=list)
+    ambient: Ambient = "day"
+    sight: bool | None = None  # on if it has walls, unless given
+    grid_is_a_find: bool = False  # from its pixels, for the GM to confirm
+
+    def keep_what_is_on_it(self, walls: list[DraftWall], lights: list[DraftLight]) -> None:
+        """A cropped export carries the geometry of its whole canvas."""
+        outside = [wall.kind for wall in walls if not self._touches(wall.a, wall.b)]
+        self.walls = [wall for wall in walls if wall.a != wall.b and self._touches(wall.a, wall.b)]
+        self.lights = [each for each in lights if self._touches(each.at, each.at, each.reach)]
+        counts = {kind.replace("_", " "): outside.count(kind) for kind in dict.fromkeys(outside)}
+        counts["light"] = len(lights) - len(self.lights)
+        self.left_out(counts, "lying outside the picture")
+
+    def left_out(self, counts: dict[str, int], why: str) -> None:
+        if named := [plural(count, noun) for noun, count in counts.items() if count]:
+            self.remarks.append(f"{', '.join(named)} left out, {why}")
+
+    def _touches(self, a: Point, b: Point, margin: float = 1e-6) -> bool:
+        """Whether any of the segment is on the picture, by clipping it to each pair of edges."""
+        enter, leave = 0.0, 1.0
+        for start, end, size in ((a[0], b[0], self.width), (a[1], b[1], self.height)):
+            if start == end:
+                if not -margin <= start <= size + margin:
+                    return False
+                continue
+            near, far = sorted((edge - start) / (end - start) for edge in (-margin, size + margin))
+            enter, leave = max(enter, near), min(leave, far)
+        return enter <= leave
+
+
+def validated(document: Any, shape: type[T], whose: str) -> T:
+    try:
+        return msgspec.convert(document, shape, strict=False)
+    except (msgspec.ValidationError, UnicodeError) as error:
+        raise Refusal(f"its data is not as {whose} should be ({error})") from None
+
+
+def check_wall_count(count: int) -> None:
+    if count > MAX_WALLS:
+        raise Refusal(f"it has over {MAX_WALLS:,} walls")

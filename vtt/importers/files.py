@@ -1,38 +1,77 @@
 """Reads a user's file, whatever its ending says: the content decides."""
 
 import json
+from collections.abc import Iterable
 from contextlib import suppress
+from itertools import islice
 from pathlib import Path
 
 from rules.errors import Refusal
+from rules.sheet import Game
+from vtt.importers.donjon import draft_from_donjon
 from vtt.importers.draft import Draft
+from vtt.importers.foundry import draft_from_foundry
+from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.plain_picture import draft_from_picture
-from vtt.importers.reading import read_bytes
+from vtt.importers.reading import ENDINGS, read_bytes
 from vtt.importers.universal import draft_from_universal
 from vtt.pictures import Watch, is_picture, make_handout, make_portrait, read_picture, unwatched
+from vtt.rosters.reading import Roster, read_roster
+
+_MOST_FILES = 1000
+_MAPS = "Universal VTT, Foundry, One Page Dungeon or donjon"
 
 
-def read_map(path: Path, watch: Watch = unwatched) -> Draft:
+def files_to_import(paths: Iterable[Path]) -> list[Path]:
+    """Folders are opened. A picture named like another file comes last: it may be that map's."""
+    files: list[Path] = []
+    for path in paths:
+        inside = (f for f in path.rglob("[!.]*") if f.is_file()) if path.is_dir() else [path]
+        files += sorted(islice(inside, _MOST_FILES + 1)) or [path]
+    if len(files) > _MOST_FILES:
+        raise Refusal(f"At most {_MOST_FILES:,} files can be imported at once.")
+    maps = {each.parent / each.stem for each in files if each.suffix.lower() not in ENDINGS}
+    return sorted(files, key=lambda f: f.suffix.lower() in ENDINGS and f.parent / f.stem in maps)
+
+
+def read_file(path: Path, game: Game, watch: Watch = unwatched) -> Draft | Roster:
     try:
         data = read_bytes(path)
         if is_picture(data):
             return draft_from_picture(path.stem, read_picture(data, watch))
-        try:
-            document = json.loads(data)
-        except (ValueError, RecursionError) as error:
-            if b"{" in data[:16] and isinstance(error, json.JSONDecodeError):
-                where = f"line {error.lineno}, column {error.colno}"
-                raise Refusal(f"it is cut short or damaged, at {where}") from None
-            if b"{" in data[:16] and isinstance(error, UnicodeDecodeError):
-                raise Refusal("it is not saved as UTF-8") from None
-            document = None
-        if not isinstance(document, dict) or "resolution" not in document:
-            raise Refusal(
-                "it is neither a picture (PNG, JPEG, WebP, GIF, TIFF) nor a Universal VTT map"
-            )
-        return draft_from_universal(path, document)
+        if data[:4096].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{"):
+            return _read_map(path, data)
+        if roster := read_roster(data, game):
+            return roster
+        raise Refusal(
+            f"it is not a picture (PNG, JPEG, WebP, GIF, TIFF), a map ({_MAPS})"
+            " or a roster (CSV or XLSX, with a column headed Name)"
+        )
     except Refusal as reason:
-        raise Refusal(f"{path.name} was not imported: {reason}.") from None
+        raise Refusal(f"{path.name} was not imported: {str(reason).rstrip('.')}.") from None
+
+
+def _read_map(path: Path, data: bytes) -> Draft:
+    try:
+        document = json.loads(data)
+    except json.JSONDecodeError as error:
+        where = f"line {error.lineno}, column {error.colno}"
+        raise Refusal(f"it is cut short or damaged, at {where}") from None
+    except UnicodeDecodeError:
+        raise Refusal("it is not saved as UTF-8") from None
+    except (ValueError, RecursionError):
+        raise Refusal("it is damaged") from None
+    if "resolution" in document:
+        return draft_from_universal(path, document)
+    if "rects" in document:
+        return draft_from_one_page(path.stem, document)
+    if "cell_bit" in document:
+        return draft_from_donjon(path.stem, document)
+    if "pixelsPerTile" in document:
+        raise Refusal("Dungeon Alchemist wrote it for another tabletop. Export as Universal VTT")
+    if {"width", "grid"} <= document.keys():
+        return draft_from_foundry(path, document)
+    raise Refusal(f"it is JSON, but not a map from {_MAPS}")
 
 
 def is_picture_file(path: Path) -> bool:

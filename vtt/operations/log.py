@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
+from vtt.nights import last_night, tonight
 from vtt.public_names import disguiser
 from vtt.records import LogEntry, Replay
 
@@ -18,6 +19,7 @@ def write_log(
     scene_id: int | None = None,
     public: bool = False,
     replay: Replay | None = None,
+    night: int = 0,
 ) -> LogEntry:
     with campaign.step(title) as edit:
         disguised = disguiser(campaign)
@@ -25,7 +27,8 @@ def write_log(
         when = edit.new_id(), time.time(), campaign.settings.clock
         entry = LogEntry(*when, title, lines, scene_id, public, replay)
         entry = replace(entry, tray=bool(replay and replay.roll), public_title=disguised(title))
-        edit.add(entry)
+        words = " ".join([title, *(line.text for line in lines)]).casefold()
+        edit.add(entry := replace(entry, night=night or tonight(campaign), words=words))
     return entry
 
 
@@ -34,3 +37,8 @@ def write_story(campaign: Campaign, text: str) -> None:
     if text := text.strip():
         with campaign.step("Add story text"):
             write_log(campaign, "", [Line(text, "story", text)], public=True)
+
+
+def begin_night(campaign: Campaign) -> None:
+    night = last_night(campaign) + 1
+    write_log(campaign, f"Game night {night} begins", public=True, night=night)

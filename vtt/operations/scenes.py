@@ -1,58 +1,65 @@
 """Scenes."""
 
+from collections.abc import Iterable, Iterator, Sequence
+
 from msgspec.structs import replace
 
 from rules.errors import Refusal
+from rules.numbers import plural
 from vtt import fog
 from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.names import clean_name, name_from, unique
+from vtt.operations.notes import add_note, pin_note
+from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
-from vtt.records import Drawing, Fight, FogTile, Light, Scene, Wall
+from vtt.records import Drawing, Fight, FogTile, Light, Pin, RollTable, Scene, Wall
+from vtt.store.journal import Edit
 
 _SMALLEST_CELL = 4
 
 
-def add_scene(campaign: Campaign, draft: Draft) -> Scene:
+def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool = True) -> Scene:
     picture = (
         campaign.pictures.add(draft.picture.data, draft.picture.key) if draft.picture else None
     )
     name = name_from(draft.name, "Map")
     with campaign.step(f"Add scene {name}") as edit:
-        name = unique(name, (scene.name for scene in campaign.find(Scene)))
-        step = fog.choose_step(draft.width, draft.height, draft.grid.cell)
         scene = Scene(
             edit.new_id(),
-            name,
+            unique(name, (scene.name for scene in campaign.find(Scene))),
             draft.width,
             draft.height,
             draft.grid,
-            step,
+            fog.choose_step(draft.width, draft.height, draft.grid.cell),
             picture,
-            sight=bool(draft.walls),
+            bool(draft.walls) if draft.sight is None else draft.sight,
+            draft.ambient,
+            folder=name_from(folder, "Maps") if folder else "",
+            pinned=pinned,
         )
-        doors: dict[int | None, int | None] = {None: None}
-        walls = []
-        for wall in draft.walls:
-            wall_id = edit.new_id()
-            door_id = doors.setdefault(wall.door, wall_id)
-            walls.append(Wall(wall_id, scene.id, *wall.a, *wall.b, wall.kind, wall.open, door_id))
-        lights = [
-            Light(
-                edit.new_id(),
-                scene.id,
-                *light.at,
-                light.reach,
-                light.color,
-                light.intensity,
-                light.reach / 2,
-            )
-            for light in draft.lights
-        ]
-        edit.add(scene, *walls, *lights)
+        edit.add(scene, *_walls_and_lights(edit, scene.id, draft))
+        edit.add(*(replace(each, id=edit.new_id(), scene_id=scene.id) for each in draft.drawings))
+        for each in draft.notes:
+            note = add_note(campaign, name_from(each.name, "Note"), each.text)
+            pin_note(campaign, note.id, scene.id, each.at)
+        for title, text in draft.tables.items():
+            save_table(campaign, RollTable(0, name_from(title, "Table"), text))
         campaign.look_at(scene.id)
+        campaign.doubt_grid(scene.id, draft.grid_is_a_find)
     return scene
+
+
+def _walls_and_lights(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall | Light]:
+    doors: dict[int | None, int | None] = {None: None}
+    for wall in draft.walls:
+        door_id = doors.setdefault(wall.door, wall_id := edit.new_id())
+        yield Wall(wall_id, scene_id, *wall.a, *wall.b, wall.kind, wall.open, door_id, wall.locked)
+    for each in draft.lights:
+        bright = each.reach / 2 if each.bright is None else each.bright
+        make = each.reach, each.color, each.intensity, bright, each.cone, each.direction, each.on
+        yield Light(edit.new_id(), scene_id, each.at[0], each.at[1], *make)
 
 
 def add_blank_scene(campaign: Campaign) -> Scene:
@@ -62,6 +69,17 @@ def add_blank_scene(campaign: Campaign) -> Scene:
 def rename_scene(campaign: Campaign, scene_id: int, name: str) -> None:
     with campaign.step("Rename scene") as edit:
         edit.put(replace(campaign.get(Scene, scene_id), name=clean_name(name)))
+
+
+def file_scenes(campaign: Campaign, scene_ids: Iterable[int], folder: str) -> None:
+    folder = clean_name(folder) if folder.strip() else ""
+    with campaign.step("File scenes") as edit:
+        edit.put(*(replace(campaign.get(Scene, each), folder=folder) for each in scene_ids))
+
+
+def pin_scenes(campaign: Campaign, scene_ids: Iterable[int], pinned: bool) -> None:
+    with campaign.step("Pin scenes" if pinned else "Unpin scenes") as edit:
+        edit.put(*(replace(campaign.get(Scene, each), pinned=pinned) for each in scene_ids))
 
 
 def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
@@ -75,10 +93,13 @@ def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
                 edit.put(replace(token, x=at[0], y=at[1], way=()))
 
 
-def delete_scene(campaign: Campaign, scene_id: int) -> None:
-    scene = campaign.get(Scene, scene_id)
-    with campaign.step(f"Delete scene {scene.name}") as edit:
-        for kind in (Fight, Wall, Light, FogTile, Drawing):
-            edit.delete(*campaign.find(kind, scene_id=scene_id))
-        delete_tokens(campaign, [token.id for token in campaign.tokens(scene_id)])
-        edit.delete(scene)
+def delete_scenes(campaign: Campaign, scene_ids: Sequence[int]) -> None:
+    """Notes that were pinned there stay."""
+    scenes = [campaign.get(Scene, each) for each in scene_ids]
+    what = f"scene {scenes[0].name}" if len(scenes) == 1 else plural(len(scenes), "scene")
+    with campaign.step(f"Delete {what}") as edit:
+        for scene in scenes:
+            for kind in (Fight, Wall, Light, FogTile, Drawing, Pin):
+                edit.delete(*campaign.find(kind, scene_id=scene.id))
+            delete_tokens(campaign, [token.id for token in campaign.tokens(scene.id)])
+            edit.delete(scene)

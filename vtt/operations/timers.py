@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from vtt.campaign import Campaign
+from vtt.clock import show_span
 from vtt.operations.actions import attempt_of, run_automatic
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import run_down, save_sheet
@@ -52,6 +53,21 @@ def fallen_due(campaign: Campaign) -> list[Due]:
         (due.character_id, due.action): due for _, due in sorted(found, key=lambda pair: pair[0])
     }
     return list(once.values())
+
+
+def running(campaign: Campaign) -> list[str]:
+    """In words, the nearest first."""
+    clock, system = campaign.settings.clock, campaign.game.system
+    timers = sorted(
+        (held.due - clock, each.name, system.condition(held.name).label.lower())
+        for each in campaign.find(Character)
+        for held in each.conditions
+        if held.due is not None and each.role != "monster"
+    )
+    return [
+        f"{name}, {what}: {f'{show_span(left)} left' if left > 0 else 'due'}"
+        for left, name, what in timers
+    ]
 
 
 def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup) -> None:

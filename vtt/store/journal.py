@@ -23,6 +23,9 @@ class Notice:
     label: str
     changes: tuple[Change, ...]
 
+    def touches(self, *kinds: type[Record]) -> bool:
+        return any(isinstance(change.record, kinds) for change in self.changes)
+
     def touched(self, kind: type[R]) -> list[R]:
         """Each changed record as it is now, or as it last was if it is gone."""
         return [record for change in self.changes if isinstance(record := change.record, kind)]

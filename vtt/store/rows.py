@@ -81,13 +81,20 @@ class Rows:
         return self._found[kind][key].listed()
 
     def newest(
-        self, kind: type[R], limit: int, below: int | None = None, **equal: Any
+        self,
+        kind: type[R],
+        limit: int,
+        below: int | None = None,
+        words: tuple[str, ...] = (),
+        **equal: Any,
     ) -> tuple[R, ...]:
-        key = (limit, below, *equal.items())
+        """With `words`, those whose field of that name has them all."""
+        key = (limit, below, words, *equal.items())
         if key not in self._newest[kind]:
             table = RECORDS[kind]
             query = sa.select(table).filter_by(**equal).order_by(table.c.id.desc()).limit(limit)
             query = query if below is None else query.where(table.c.id < below)
+            query = query.where(*(sa.func.instr(table.c.words, each) > 0 for each in words))
             self._newest[kind][key] = self._read(kind, query)
         return self._newest[kind][key]
 

@@ -37,13 +37,23 @@ RECORDS: dict[type[records.Record], Table] = {
         *_needed(Integer, "clock"),
     ),
     records.Handout: _record("handouts", *_needed(Text, "name", "picture")),
+    records.Note: _record("notes", *_needed(Text, "name", "text")),
+    records.RollTable: _record(
+        "roll_tables", *_needed(Text, "name", "text"), *_needed(Boolean, "encounter")
+    ),
+    records.Pin: _record(
+        "pins",
+        _belongs("scene_id", "scenes"),
+        _belongs("note_id", "notes"),
+        *_needed(Float, "x", "y"),
+    ),
     records.Scene: _record(
         "scenes",
-        *_needed(Text, "name"),
+        *_needed(Text, "name", "folder"),
         *_needed(Float, "width", "height"),
         *_needed(_JSON, "grid"),
         *_needed(Integer, "fog_step"),
-        *_needed(Boolean, "sight"),
+        *_needed(Boolean, "sight", "pinned"),
         *_needed(Text, "ambient"),
         Column("watcher", Integer),
         Column("picture", Text),
@@ -106,7 +116,8 @@ RECORDS: dict[type[records.Record], Table] = {
         "log",
         *_needed(Float, "time"),
         *_needed(Integer, "clock"),
-        *_needed(Text, "title", "public_title"),
+        *_needed(Text, "title", "public_title", "words"),
+        Column("night", Integer, nullable=False, index=True),
         *_needed(_JSON, "lines"),
         Column("scene_id", Integer),  # no key: the log outlives a scene
         Column("replay", _JSON),

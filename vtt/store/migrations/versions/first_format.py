@@ -32,7 +32,10 @@ def upgrade() -> None:
     _table("handouts", {}, {}, name_=Text, picture=Text)
     _table("scenes", {}, {"picture": Text, "watcher": Integer},
            name_=Text, width=Float, height=Float, grid=JSON, fog_step=Integer,
-           sight=Boolean, ambient=Text)
+           sight=Boolean, ambient=Text, folder=Text, pinned=Boolean)
+    _table("notes", {}, {}, name_=Text, text=Text)
+    _table("pins", {**scene, "note_id": "notes"}, {}, x=Float, y=Float)
+    _table("roll_tables", {}, {}, name_=Text, text=Text, encounter=Boolean)
     _table("walls", scene, {"door_id": Integer},
            x1=Float, y1=Float, x2=Float, y2=Float, kind=Text, open=Boolean, locked=Boolean)
     _table("lights", scene, {}, x=Float, y=Float, reach=Float, intensity=Float, color=Text,
@@ -49,7 +52,9 @@ def upgrade() -> None:
     _table("fights", scene, {}, turns=JSON, fought=JSON)
     _table("log", {}, {"scene_id": Integer, "replay": JSON},
            time=Float, clock=Integer, title=Text, public_title=Text, lines=JSON,
-           public=Boolean, undone=Boolean, corrected=Boolean, tray=Boolean)
+           public=Boolean, undone=Boolean, corrected=Boolean, tray=Boolean,
+           words=Text, night=Integer)
+    op.create_index("ix_log_night", "log", ["night"])
     _table("steps", {}, {},
            label=Text, kind=Text, undone=Boolean, pictures=JSON, changes=LargeBinary)
     # fmt: on

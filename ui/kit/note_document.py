@@ -1,0 +1,123 @@
+"""A note's Markdown as a document. It loads nothing: its only pictures are those handed to it."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping
+
+from PySide6.QtCore import QRegularExpression, QSize, Qt, QUrl
+from PySide6.QtGui import (
+    QAbstractTextDocumentLayout,
+    QColor,
+    QFont,
+    QImage,
+    QPainter,
+    QPalette,
+    QTextCharFormat,
+    QTextCursor,
+    QTextDocument,
+    QTextImageFormat,
+)
+
+from ui.kit import theme
+from vtt.note_marks import Part, parts_of
+
+# Our marks wait out Qt's Markdown reader as numbers between characters of private use.
+_OPEN, _CLOSE = "\ue000", "\ue001"
+_SECRET = "#3d2f57"
+_FEATURES = QTextDocument.MarkdownFeature
+_DIALECT = _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
+
+
+class NoteDocument(QTextDocument):
+    def __init__(self, font: QFont) -> None:
+        super().__init__()
+        self.setDefaultFont(font)
+        self.setUndoRedoEnabled(False)
+        self.setIndentWidth(1.4 * font.pixelSize())
+        self.parts: list[Part] = []  # a link's address is its place here
+
+    def loadResource(self, kind: int, name: QUrl | str) -> QImage:
+        return QImage(1, 1, QImage.Format.Format_Alpha8)  # given nothing, Qt would try the disk
+
+    def write(
+        self,
+        text: str,
+        pictures: Mapping[str, bytes],
+        most: QSize,
+        exists: Callable[[str], bool] | None = None,
+    ) -> None:
+        """Without `exists`, which knows the names that lead somewhere, nothing is a link."""
+        self.parts = list(parts_of(re.sub(f"[{_OPEN}{_CLOSE}]", "", text)))
+        marked = "".join(
+            part.text if part.kind == "markdown" else f"{_OPEN}{place}{_CLOSE}"
+            for place, part in enumerate(self.parts)
+        )
+        # People mean their line breaks.
+        self.setMarkdown(re.sub(r"(?<=\S)\n(?=\S)", "  \n", marked), _DIALECT)
+        self._disarm()
+        secret_from: int | None = None
+        for cursor in self._found(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
+            place = int(cursor.selectedText()[1:-1])
+            part, style = self.parts[place % len(self.parts)], QTextCharFormat(cursor.charFormat())
+            if part.kind == "secret":
+                secret_from = self._mark_secret(cursor, secret_from)
+            elif part.kind == "picture" and part.text in pictures:
+                self._put_picture(cursor, f"picture:{place}", pictures[part.text], most)
+            elif exists is None:
+                cursor.insertText(part.text * (part.kind != "picture"), style)
+            else:
+                leads = part.kind == "dice" or (part.kind == "link" and exists(part.text))
+                style.setAnchor(True)
+                style.setAnchorHref(f"part:{place}")
+                style.setForeground(QColor(theme.ACCENT if leads else theme.MUTED))
+                lines = QTextCharFormat.UnderlineStyle
+                style.setUnderlineStyle(lines.SingleUnderline if leads else lines.DotLine)
+                cursor.insertText(part.text, style)
+        if secret_from is not None:
+            self._tint(secret_from, self.characterCount() - 1)
+
+    def paint(self, painter: QPainter) -> None:
+        context = QAbstractTextDocumentLayout.PaintContext()
+        palette = QPalette()
+        palette.setColor(QPalette.ColorRole.Text, QColor(theme.TEXT))
+        context.palette = palette
+        self.documentLayout().draw(painter, context)
+
+    def _found(self, pattern: str) -> Iterator[QTextCursor]:
+        cursor = QTextCursor(self)
+        while not (cursor := self.find(QRegularExpression(pattern), cursor)).isNull():
+            yield cursor
+
+    def _disarm(self) -> None:
+        for cursor in self._found("\ufffc"):
+            cursor.insertText("(a picture from outside is not loaded)", QTextCharFormat())
+
+    def _mark_secret(self, cursor: QTextCursor, begun: int | None) -> int | None:
+        start = cursor.selectionStart()
+        if begun is None:
+            label = QTextCharFormat()
+            label.setForeground(QColor(theme.SIDES["neutral"]))
+            label.setFontWeight(QFont.Weight.Bold)
+            cursor.insertText("Secret: ", label)
+            return start
+        cursor.removeSelectedText()
+        self._tint(begun, start)
+        return None
+
+    def _tint(self, start: int, end: int) -> None:
+        cursor, tint = QTextCursor(self), QTextCharFormat()
+        cursor.setPosition(start)
+        cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
+        tint.setBackground(QColor(_SECRET))
+        cursor.mergeCharFormat(tint)
+
+    def _put_picture(self, cursor: QTextCursor, name: str, data: bytes, most: QSize) -> None:
+        image, style = QImage.fromData(data), QTextImageFormat()
+        keep = Qt.AspectRatioMode.KeepAspectRatio
+        size = image.size().scaled(most.boundedTo(image.size() * 2), keep)
+        sharp = image.scaled(size * 2, keep, Qt.TransformationMode.SmoothTransformation)
+        self.addResource(QTextDocument.ResourceType.ImageResource, QUrl(name), sharp)
+        style.setName(name)
+        style.setWidth(size.width())
+        style.setHeight(size.height())
+        cursor.removeSelectedText()
+        cursor.insertImage(style)

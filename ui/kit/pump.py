@@ -1,0 +1,42 @@
+"""Long work that must be on the window's thread, done a piece at a time between events."""
+
+from collections import deque
+from collections.abc import Callable, Iterator
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from rules.errors import Refusal
+
+
+class Pump(QObject):
+    drained = Signal()
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self._jobs: deque[tuple[Iterator[object], Callable[[Refusal], object]]] = deque()
+        self._timer = QTimer(self)
+        self._timer.timeout.connect(self._do_a_piece)
+
+    @property
+    def busy(self) -> bool:
+        return bool(self._jobs)
+
+    def run(self, job: Iterator[object], refused: Callable[[Refusal], object]) -> None:
+        self._jobs.append((job, refused))
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+        self._jobs.clear()
+
+    def _do_a_piece(self) -> None:
+        self._timer.stop()  # a piece may wait for events
+        (job, refused), over = self._jobs[0], True
+        try:
+            over = next(job, self) is self
+        except Refusal as refusal:
+            refused(refusal)
+        finally:
+            if over and self._jobs:
+                self._jobs.popleft()
+            (self._timer.start if self._jobs else self.drained.emit)()

@@ -1,0 +1,1 @@
+"""Getting ready: imports, the list of scenes, notes, tables, exports and print."""

@@ -1,0 +1,88 @@
+"""Where a note's Markdown is typed. Names complete after [[, and pictures can be pasted."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QBuffer, QMimeData, QStringListModel, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import QCompleter, QPlainTextEdit
+
+from ui.canvas.drops import files_in
+from ui.kit.keys import ENTER
+
+
+class LinkingEdit(QPlainTextEdit):
+    def __init__(self, name: str, names: Callable[[], list[str]]) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.setTabChangesFocus(True)
+        self._names, self._listed = names, QStringListModel(self)
+        self._completer = completer = QCompleter(self._listed, self)
+        completer.setWidget(self)
+        completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
+        completer.setFilterMode(Qt.MatchFlag.MatchContains)
+        completer.activated.connect(self._complete)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        popup = self._completer.popup()
+        assert popup is not None
+        if event.key() == Qt.Key.Key_Escape or (popup.isVisible() and event.key() in ENTER):
+            event.ignore()
+            return
+        super().keyPressEvent(event)
+        if (begun := self._begun()) is None:
+            popup.hide()
+        elif event.text():
+            self._listed.setStringList(self._names())
+            self._completer.setCompletionPrefix(begun)
+            self._completer.complete(self.cursorRect().adjusted(0, 0, 200, 0))
+            popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
+
+    def _begun(self) -> str | None:
+        """The name so far, in a link that is still open."""
+        cursor = self.textCursor()
+        cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
+        found = re.search(r"\[\[([^\[\]]{0,40})$", cursor.selectedText())
+        return found[1] if found else None
+
+    def _complete(self, name: str) -> None:
+        for _ in self._begun() or "":
+            self.textCursor().deletePreviousChar()
+        self.insertPlainText(f"{name}]]")
+
+
+class NoteEditor(LinkingEdit):
+    left = Signal()
+    picture_given = Signal(object)  # a path, or a PNG's bytes
+
+    def __init__(self, names: Callable[[], list[str]]) -> None:
+        super().__init__("The note’s text", names)
+        self.setPlaceholderText(
+            "# A heading, **bold**, - a list\n\n[[A note, character, scene or table]]\n\n"
+            "2d6+1 rolls when clicked\n\n%%For you alone%%\n\nPaste or drop a picture"
+        )
+
+    def wrap(self, before: str, after: str) -> None:
+        cursor = self.textCursor()
+        cursor.insertText(f"{before}{cursor.selectedText()}{after}")
+        cursor.setPosition(cursor.position() - len(after))
+        self.setTextCursor(cursor)
+        self.setFocus()
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        super().focusOutEvent(event)
+        self.left.emit()
+
+    def canInsertFromMimeData(self, source: QMimeData) -> bool:
+        return source.hasImage() or super().canInsertFromMimeData(source)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        given: list[Path | bytes] = [*files_in(source)]
+        if not given and source.hasImage() and not source.hasText():
+            QImage(source.imageData()).save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+            given = [bytes(buffer.data().data())]
+        for each in given:
+            self.picture_given.emit(each)
+        if not given:
+            super().insertFromMimeData(source)

@@ -1,0 +1,178 @@
+"""One note, to read or to write in. What is typed is saved at each pause."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtWidgets import QFileDialog, QMenu, QTextBrowser, QWidget
+
+from ui.focus import Focus
+from ui.kit import theme
+from ui.kit.note_document import NoteDocument
+from ui.kit.widgets import Entry, button, column, framed, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.prep.note_editor import NoteEditor
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.importers.files import read_handout
+from vtt.links import by_name, linkable, plain_name
+from vtt.note_marks import plain_dice
+from vtt.notes import pictures_in
+from vtt.operations import notes
+from vtt.operations.handouts import add_handout
+from vtt.operations.tray import roll_in_tray
+from vtt.pictures import make_handout
+from vtt.records import Note, TrayRoll
+
+_PAUSE = 2000  # ms
+
+
+def link_names(campaign: Campaign) -> list[str]:
+    return sorted({each.name for each in linkable(campaign)}, key=str.casefold)
+
+
+class NotePage(QWidget):
+    closed = Signal()
+    show_wanted = Signal(Note)
+
+    def __init__(self, table: Table, focus: Focus, more: QMenu) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self.note: Note | None = None  # as it was last shown
+        self.name = Entry("The note’s name", "quiet")
+        self.view, self._page = QTextBrowser(), NoteDocument(theme.font(13))
+        self.view.setAccessibleName("The note")
+        self.view.setOpenLinks(False)
+        self.view.setDocument(self._page)
+        self.editor = NoteEditor(partial(link_names, table.campaign))
+        self._marks = framed(
+            row(
+                icon_button(
+                    "eye-off-outline", "Make it secret", partial(self.editor.wrap, "%%", "%%")
+                ),
+                icon_button("link-variant", "Link", partial(self.editor.wrap, "[[", "]]")),
+                icon_button("image-plus", "Add a picture", self._choose_picture),
+                spacing=0,
+            )
+        )
+        self._edit = button("Edit", lambda: self.set_editing(self.editor.isHidden()), "option")
+        self._show = button("Show to players", self._show_players, "option", "Without its secrets")
+        back = icon_button("arrow-left", "All notes", self.leave)
+        head = row(back, growing(self.name), icon_button("dots-vertical", "More", more), spacing=0)
+        foot = row(self._marks, self._show, None, self._edit)
+        self.setLayout(column(head, self.view, self.editor, foot, spacing=4))
+        self._pause = QTimer(self, interval=_PAUSE, singleShot=True)
+        self._pause.timeout.connect(self.commit)
+        self.editor.textChanged.connect(self._pause.start)
+        self.editor.left.connect(self.commit)
+        self.editor.picture_given.connect(self._add_picture)
+        self.name.committed.connect(self._rename)
+        self.name.returnPressed.connect(self.editor.setFocus)
+        self.view.anchorClicked.connect(self._follow_link)
+
+    def open(self, note: Note, editing: bool = False) -> None:
+        self.commit()
+        self.note = note
+        self.refresh()
+        self.set_editing(editing or not note.text)
+        self.view.verticalScrollBar().setValue(0)
+
+    def leave(self) -> None:
+        self.commit()
+        self.note = None
+        self.closed.emit()
+
+    def set_editing(self, editing: bool) -> None:
+        self.commit()
+        had_focus = self.editor.hasFocus()
+        for widget in (self.editor, self._marks, self.view, self._show):
+            widget.setVisible(editing == (widget in (self.editor, self._marks)))
+        self._edit.setText("Done" if editing else "Edit")
+        if editing or had_focus:
+            (self.editor if editing else self.view).setFocus()
+        self._draw()
+
+    def commit(self) -> None:
+        self._pause.stop()
+        if self.note and self.editor.document().isModified():
+            self._table.do(notes.write_note, self.note.id, text := self.editor.toPlainText())
+            self.editor.document().setModified(self.note is not None and self.note.text != text)
+
+    def refresh(self) -> None:
+        self.note = note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
+        if note is None:
+            self.editor.document().setModified(False)
+            self.closed.emit()
+            return
+        self.name.display(note.name)
+        if not self.editor.document().isModified() and self.editor.toPlainText() != note.text:
+            self.editor.setPlainText(note.text)
+        self._draw()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.editor.isVisible():
+            self.set_editing(False)
+        else:
+            self._focus.map_wanted.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._draw()
+
+    def _draw(self) -> None:
+        if self.note is None or self.view.isHidden():
+            return
+        campaign, text, bar = self._table.campaign, self.note.text, self.view.verticalScrollBar()
+        keys, known, place = pictures_in(campaign, text), by_name(campaign), bar.value()
+        pictures = self._table.do(lambda _: {n: campaign.pictures.read(k) for n, k in keys.items()})
+        most = QSize(self.width() - 30, 600)
+        self._page.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
+        bar.setValue(place)
+
+    def _rename(self, name: str) -> None:
+        if self.note:
+            self._table.do(notes.rename_note, self.note.id, name)
+            self.name.display(self.note.name)
+
+    def _show_players(self) -> None:
+        self.show_wanted.emit(self.note)
+
+    def _follow_link(self, address: QUrl) -> None:
+        parts, campaign = self._page.parts, self._table.campaign
+        part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
+        if part is None:
+            self._table.said.emit("A note opens nothing outside the campaign.")
+        elif part.kind == "dice":
+            before = parts[: int(address.path())]
+            secret = campaign.rolls_in_secret or sum(p.kind == "secret" for p in before) % 2 == 1
+            roll = TrayRoll(plain_dice(part.text), secret=secret)
+            self._table.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
+        elif found := by_name(campaign).get(plain_name(part.text)):
+            self._focus.open(found)
+        elif part.kind == "picture":
+            self._table.refused.emit(f"The campaign has no picture called “{part.text}”.")
+        elif note := self._table.do(notes.add_note, part.text):
+            self._focus.open(note)
+
+    def _choose_picture(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "Add a picture")[0]:
+            self._add_picture(Path(name))
+
+    def _add_picture(self, given: Path | bytes) -> None:
+        note = self.note
+
+        def read(_: object) -> bytes:
+            return read_handout(given) if isinstance(given, Path) else make_handout(given)
+
+        def put(picture: bytes) -> None:
+            name = given.stem if isinstance(given, Path) else "Picture"
+            handout = self._table.do(add_handout, name, picture)
+            if handout and note and self.note and self.note.id == note.id:
+                self.editor.insertPlainText(f"![[{handout.name}]]\n")
+                self.commit()
+
+        self._worker.run(read, put, self._table.refuse)

@@ -1,0 +1,45 @@
+"""The bar that greets the GM: the demo's welcome, or where the last game night left off."""
+
+from PySide6.QtWidgets import QFrame
+
+from ui.kit.commands import Commands
+from ui.kit.widgets import Label, growing, icon_button, row
+from ui.table import Table
+from vtt.campaign import Campaign
+from vtt.nights import last_night, night_title
+from vtt.operations.timers import running
+from vtt.records import LogEntry
+
+_TIMERS = 6
+
+
+class Greeting(QFrame):
+    def __init__(self, table: Table, commands: Commands) -> None:
+        super().__init__()
+        self._table, welcome = table, table.campaign.welcome
+        self.setProperty("role", "card")
+        self.label = Label(welcome or _recap(table.campaign), wrap=True)
+        more = ("new", "Start your own…") if welcome else ("last_night", "Read its log")
+        close = icon_button("close", "Dismiss", self._dismiss)
+        self.setLayout(
+            row(growing(self.label), commands.button(*more, "option"), close, margins=(10, 4))
+        )
+        if not self.label.text():
+            self.hide()
+
+    def _dismiss(self) -> None:
+        if self._table.campaign.welcome:
+            self._table.do(Campaign.set_welcome, "")
+        self.hide()
+
+
+def _recap(campaign: Campaign) -> str:
+    lines, timers = [], running(campaign)
+    if night := last_night(campaign):
+        last = campaign.newest(LogEntry, 1, undone=False)[0]
+        ending = (last.title or last.lines[0].text)[:100]
+        lines.append(f"{night_title(campaign, night)}. It ended with: {ending}")
+    if timers:
+        more = [f"and {len(timers) - _TIMERS} more"] * (len(timers) > _TIMERS)
+        lines.append(f"Timers still running: {' · '.join(timers[:_TIMERS] + more)}")
+    return "\n".join(lines)

@@ -1,0 +1,93 @@
+"""What Universal VTT has no word for, such as secret doors, under a key that others pass over."""
+
+from typing import Annotated, Any
+
+import msgspec
+
+from rules.errors import Refusal
+from vtt.grid import Diagonal, Grid, Kind
+from vtt.importers.draft import Draft, DraftLight, DraftWall, Finite, check_wall_count, validated
+from vtt.pictures import MAX_SIDE, Picture
+from vtt.records import Ambient, Drawing, DrawingKind, WallKind
+
+OWN_KEY = "lantern_table"
+_Color = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
+_Length = Annotated[float, msgspec.Meta(gt=0, le=10 * MAX_SIDE)]
+_Place = tuple[Finite, Finite]
+
+
+class _Grid(msgspec.Struct):
+    cell: _Length
+    x: Finite
+    y: Finite
+    kind: Kind
+    drawn: bool
+    span: _Length
+    unit: str
+    color: _Color
+    diagonal: Diagonal
+
+
+class _Wall(msgspec.Struct):
+    a: _Place
+    b: _Place
+    kind: WallKind
+    open: bool
+    door: int | None
+    locked: bool
+
+
+class _Light(msgspec.Struct):
+    at: _Place
+    reach: Finite
+    color: _Color
+    intensity: Finite
+    bright: Finite
+    cone: Finite
+    direction: Finite
+    on: bool
+
+
+class _Drawing(msgspec.Struct):
+    kind: DrawingKind
+    points: Annotated[tuple[_Place, ...], msgspec.Meta(min_length=1)]
+    color: _Color
+    width: _Length
+    public: bool
+    text: str
+
+
+class _Part(msgspec.Struct):
+    """In the scene's pixels. Files in this shape are out there, so it can only grow."""
+
+    width: _Length
+    height: _Length
+    grid: _Grid
+    ambient: Ambient
+    sight: bool
+    walls: list[_Wall]
+    lights: list[_Light]
+    drawings: list[_Drawing]
+
+
+def own_part(draft: Draft) -> Any:
+    return msgspec.to_builtins(msgspec.convert(draft, _Part, from_attributes=True))
+
+
+def draft_from_own_part(name: str, document: Any, picture: Picture | None) -> Draft:
+    part, fields = validated(document, _Part, "a Lantern Table map’s"), msgspec.structs.asdict
+    check_wall_count(len(part.walls))
+    if (side := max(part.width, part.height)) > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
+        raise Refusal("its size is impossible")
+    return Draft(
+        name,
+        part.width,
+        part.height,
+        Grid(**fields(part.grid)),
+        picture,
+        [DraftWall(**fields(each)) for each in part.walls],
+        [DraftLight(**fields(each)) for each in part.lights],
+        drawings=[Drawing(0, 0, **fields(each)) for each in part.drawings],
+        ambient=part.ambient,
+        sight=part.sight,
+    )

@@ -1,0 +1,130 @@
+"""Draws a floor plan: flagstones within walls, in dark rock. Doors move, so they are not on it."""
+
+from collections.abc import Iterable, Iterator
+from random import Random
+
+from rules.errors import Refusal
+from vtt.grid import Cell, Grid, Point
+from vtt.importers.draft import Draft, DraftNote, DraftWall
+from vtt.importers.floor_plan import Doorway, FloorPlan, Segment, edge
+from vtt.pictures import render_svg
+
+_CELL, _LARGEST = 80, 7000  # pixels
+_ROCK, _MORTAR, _WALL, _INK = "#17181d", "#6e6553", "#4b4a52", "#26242a"
+_STONES = ("#b8ab8e", "#b2a588", "#bdb094", "#aea185", "#b5aa92")
+_THICK = 0.3  # more than the sliver that sight shows beyond a wall
+
+
+def draft_from_plan(name: str, plan: FloorPlan, notes: Iterable[DraftNote]) -> Draft:
+    if not plan.floor:
+        raise Refusal("it has no floor")
+    cell = min(_CELL, _LARGEST // max(plan.columns, plan.rows))
+
+    def place(point: Point) -> Point:
+        return point[0] * cell, point[1] * cell
+
+    walls = plan.walls()
+    picture = render_svg(_drawing(plan, walls, cell).encode())
+    draft = Draft(name, picture.width, picture.height, Grid(cell, drawn=False), picture)
+    draft.walls = [DraftWall(place(a), place(b)) for a, b in walls]
+    for number, door in enumerate(plan.doorways):
+        if door.kind == "secret":
+            draft.walls += [
+                DraftWall(place(a), place(b), "secret_door", door=number)
+                for a, b in (edge(door.cell, side) for side in plan.secret_sides(door))
+            ]
+        elif door.kind in ("door", "bars"):
+            a, b = edge(door.cell, door.way, 0)
+            draft.walls.append(DraftWall(place(a), place(b), "door", False, number, door.locked))
+    draft.notes = [DraftNote(each.name, each.text, place(each.at)) for each in notes]
+    return draft
+
+
+def _drawing(plan: FloorPlan, walls: list[Segment], cell: int) -> str:
+    rng = Random(len(plan.floor))
+    rims = ([p for _, points in room.rim() for p in points] for room in plan.rotundas)
+    floor = _squares(plan.square_floor) + "".join(f"{_line(rim)}Z" for rim in rims)
+    secret = [
+        (d.cell, s) for d in plan.doorways if d.kind == "secret" for s in plan.secret_sides(d)
+    ]
+    faces = _lines([*walls, *(edge(*each) for each in secret)])
+    stones: dict[str, list[Cell]] = {}
+    for each in sorted(plan.floor):
+        stones.setdefault(rng.choice(_STONES), []).append(each)
+    parts = [
+        f'<rect width="{plan.columns}" height="{plan.rows}" fill="{_ROCK}"/>',
+        _stroke(_lines(walls), _INK, 2 * _THICK + 0.1, cap="round"),
+        _stroke(_lines(walls), _WALL, 2 * _THICK, cap="round"),
+        f'<clipPath id="floor"><path d="{floor}"/></clipPath><g clip-path="url(#floor)">',
+        f'<path d="{floor}" fill="{_MORTAR}"/>',
+        *(
+            f'<path d="{_squares(cells, 0.018)}" fill="{color}"/>'
+            for color, cells in stones.items()
+        ),
+        _stroke("".join(_cracks(plan, rng)), _MORTAR, 0.014, 0.7),
+        f'<path d="{_squares(plan.water)}" fill="#3f7f9c" opacity="0.62"/>',
+        *(_stroke(faces, "#000", width, 0.09) for width in (0.5, 0.34, 0.2)),
+        "</g>",
+        *(_fitting(each) for each in plan.doorways),
+        _stroke(faces, _INK, 0.06),
+        # Last, to cover the lines of the passage behind it.
+        *(_stroke(_line(edge(*each, 0.335, 0.56)), _WALL, 0.27, cap="butt") for each in secret),
+        *(_disc(x + 0.04, y + 0.05, 0.24, 'opacity="0.3"') for x, y in plan.pillars),
+        *(
+            _disc(*at, 0.21, f'fill="{_INK}"') + _disc(*at, 0.16, 'fill="#85828a"')
+            for at in plan.pillars
+        ),
+    ]
+    size = f'width="{plan.columns * cell}" height="{plan.rows * cell}"'
+    box = f'viewBox="0 0 {plan.columns} {plan.rows}"'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" {size} {box}>{"".join(parts)}</svg>'
+
+
+def _disc(x: float, y: float, radius: float, look: str) -> str:
+    return f'<circle cx="{x:g}" cy="{y:g}" r="{radius:g}" {look}/>'
+
+
+def _fitting(door: Doorway) -> str:
+    if door.kind == "secret":
+        return ""
+    if door.kind == "stairs":
+        steps = (edge(door.cell, door.way, (step - 2) / 5) for step in range(5))
+        return "".join(
+            _stroke(_line(each), "#000", 0.16, 0.12 + 0.13 * step, "butt")
+            for step, each in enumerate(steps)
+        )
+    (x1, y1), (x2, y2) = edge(door.cell, door.way, 0)
+
+    def spans(*shares: tuple[float, float]) -> str:
+        return _lines([(x1 + (x2 - x1) * s, y1 + (y2 - y1) * s) for s in pair] for pair in shares)
+
+    bars = spans(*((n / 6, n / 6 + 0.001) for n in range(1, 6))) * (door.kind == "bars")
+    posts = spans((0, 0.13), (0.87, 1))
+    return _stroke(posts, _INK, 0.34, cap="butt") + _stroke(bars, _INK, 0.11, cap="round")
+
+
+def _cracks(plan: FloorPlan, rng: Random) -> Iterator[str]:
+    for x, y in rng.sample(sorted(plan.floor), len(plan.floor) // 7):
+        start, rise = rng.uniform(0.2, 0.8), rng.choice((0, 1))
+        points = [(start + rng.uniform(-0.12, 0.12), abs(rise - n / 8)) for n in range(4)]
+        yield _line([(x + a, y + b) if (x + y) % 2 else (x + b, y + a) for a, b in points])
+
+
+def _squares(cells: Iterable[Cell], inset: float = 0) -> str:
+    side = 1 - 2 * inset
+    return "".join(f"M{x + inset:g} {y + inset:g}h{side:g}v{side:g}h-{side:g}z" for x, y in cells)
+
+
+def _line(points: Iterable[Point]) -> str:
+    return "M" + " ".join(f"{x:g} {y:g}" for x, y in points)
+
+
+def _lines(lines: Iterable[Iterable[Point]]) -> str:
+    return "".join(map(_line, lines))
+
+
+def _stroke(path: str, color: str, width: float, opacity: float = 1, cap: str = "square") -> str:
+    return (
+        f'<path d="{path}" fill="none" stroke="{color}" stroke-width="{width:g}"'
+        f' stroke-opacity="{opacity:g}" stroke-linecap="{cap}"/>'
+    )

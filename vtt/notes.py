@@ -1,0 +1,52 @@
+"""A note as the players get it, its pictures, and finding words in it."""
+
+import re
+
+from vtt.campaign import Campaign
+from vtt.grid import Point
+from vtt.links import by_name, plain_name
+from vtt.log_text import plain_in_markdown
+from vtt.note_marks import parts_of
+from vtt.public_names import disguiser, public_name
+from vtt.records import Character, Handout, Note, Pin
+
+
+def for_players(campaign: Campaign, text: str) -> str:
+    """A secret that is never closed runs to the end. Links become the names that they know."""
+    told, secret, characters = [], False, by_name(campaign, Character)
+    disguised = disguiser(campaign)
+    # Split before anything else is read, so that no stray bracket can swallow a secret's start.
+    for piece in re.split("(%%)", text):
+        secret ^= piece == "%%"
+        for part in () if secret or piece == "%%" else parts_of(piece):
+            if part.kind == "link":
+                who = characters.get(plain_name(part.text))
+                name = public_name(who) if isinstance(who, Character) else part.text
+                told.append(plain_in_markdown(name))
+            else:
+                told.append(f"![[{part.text}]]" if part.kind == "picture" else disguised(part.text))
+    return "".join(told).strip()
+
+
+def pictures_in(campaign: Campaign, text: str) -> dict[str, str]:
+    """Each one's key, by its name as the text has it."""
+    known = by_name(campaign, Handout, Character)
+    named = (part.text for part in parts_of(text) if part.kind == "picture")
+    keys = {name: getattr(known.get(plain_name(name)), "picture", None) for name in named}
+    return {name: key for name, key in keys.items() if key}
+
+
+def pins_on(campaign: Campaign, scene_id: int) -> list[tuple[Point, str]]:
+    """Each with its note's name."""
+    pins = campaign.find(Pin, scene_id=scene_id)
+    return [((pin.x, pin.y), campaign.get(Note, pin.note_id).name) for pin in pins]
+
+
+def matching(note: Note, words: list[str]) -> str | None:
+    """The stretch of its text around the first of the words, if it has them all."""
+    whole = f"{note.name} {note.text}".casefold()
+    if not all(word in whole for word in words):
+        return None
+    flat = " ".join(re.sub(r"[\\*#]|%%|!?\[\[|\]\]", "", note.text).split())
+    start = max(0, flat.casefold().find(words[0]) - 12) if words else 0
+    return "…" * bool(start) + flat[start : start + 80]

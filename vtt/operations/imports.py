@@ -1,0 +1,55 @@
+"""Taking in files that have been read, and saying what came of each."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rules.numbers import plural
+from vtt.campaign import Campaign
+from vtt.importers.draft import Draft
+from vtt.operations.rosters import import_roster
+from vtt.operations.scenes import add_scene
+from vtt.records import Character, Scene
+from vtt.rosters.reading import Roster
+
+_MOST_TABS = 3  # more maps at once than this are filed under their folder's name instead
+
+
+@dataclass
+class Outcome:
+    path: Path
+    said: str
+    remarks: list[str] = field(default_factory=list)
+    scene: Scene | None = None
+    characters: list[Character] = field(default_factory=list)
+    failed: bool = False
+
+
+class Batch:
+    def __init__(self, campaign: Campaign, paths: list[Path]) -> None:
+        self._campaign, self.paths = campaign, paths
+        self._used: dict[Path, str] = {}
+
+    def passed_over(self, path: Path) -> Outcome | None:
+        name = self._used.get(path.resolve())
+        return None if name is None else Outcome(path, f"The picture of {name}")
+
+    def take(self, path: Path, read: Draft | Roster) -> Outcome:
+        if isinstance(read, Roster):
+            characters, said = import_roster(self._campaign, read)
+            return Outcome(path, said, read.remarks, characters=characters)
+        few = len(self.paths) <= _MOST_TABS
+        scene = add_scene(self._campaign, read, "" if few else path.resolve().parent.name, few)
+        if read.picture and read.picture.path:
+            self._used[read.picture.path.resolve()] = scene.name
+        doors = {each.door for each in read.walls} - {None}
+        counts = {
+            "wall": sum(each.door is None for each in read.walls),
+            "door": len(doors),
+            "light": len(read.lights),
+            "note": len(read.notes),
+            "table": len(read.tables),
+        }
+        size = "{:.4g} by {:.4g} cells".format(*scene.grid.in_cells((scene.width, scene.height)))
+        parts = ["no grid" if scene.grid.kind == "none" else size]
+        parts += [plural(count, noun) for noun, count in counts.items() if count]
+        return Outcome(path, f"{scene.name}: {', '.join(parts)}", read.remarks, scene)

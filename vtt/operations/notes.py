@@ -1,0 +1,65 @@
+"""Notes, and their pins on maps."""
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from vtt.campaign import Campaign
+from vtt.grid import Point
+from vtt.names import clean_name, storable, unique
+from vtt.records import Note, Pin, Scene
+
+MAX_TEXT = 200_000
+
+
+def checked_text(text: str) -> str:
+    if len(text) > MAX_TEXT:
+        raise Refusal(f"That is over {MAX_TEXT:,} characters, and was not saved. Split it in two.")
+    return storable(text)
+
+
+def add_note(campaign: Campaign, name: str = "", text: str = "") -> Note:
+    with campaign.step("New note") as edit:
+        name = name or unique("New note", (each.name for each in campaign.find(Note)))
+        edit.add(note := Note(edit.new_id(), clean_name(name), checked_text(text)))
+    return note
+
+
+def rename_note(campaign: Campaign, note_id: int, name: str) -> None:
+    with campaign.step("Rename a note") as edit:
+        edit.put(replace(campaign.get(Note, note_id), name=clean_name(name)))
+
+
+def write_note(campaign: Campaign, note_id: int, text: str) -> None:
+    with campaign.step(f"Write in {campaign.get(Note, note_id).name}") as edit:
+        edit.put(replace(campaign.get(Note, note_id), text=checked_text(text)))
+
+
+def delete_note(campaign: Campaign, note_id: int) -> None:
+    note = campaign.get(Note, note_id)
+    with campaign.step(f"Delete the note {note.name}") as edit:
+        edit.delete(*campaign.find(Pin, note_id=note_id), note)
+
+
+def pin_note(campaign: Campaign, note_id: int | None, scene_id: int, at: Point) -> Pin:
+    """Without a note, it makes one."""
+    with campaign.step("Pin a note") as edit:
+        note_id = note_id or add_note(campaign).id
+        edit.add(pin := Pin(edit.new_id(), scene_id, note_id, *_on_map(campaign, scene_id, at)))
+    return pin
+
+
+def move_pin(campaign: Campaign, pin_id: int, at: Point) -> None:
+    with campaign.step("Move a pin") as edit:
+        pin = campaign.get(Pin, pin_id)
+        x, y = _on_map(campaign, pin.scene_id, at)
+        edit.put(replace(pin, x=x, y=y))
+
+
+def remove_pins(campaign: Campaign, *pin_ids: int) -> None:
+    with campaign.step("Remove a pin") as edit:
+        edit.delete(*(campaign.get(Pin, each) for each in pin_ids))
+
+
+def _on_map(campaign: Campaign, scene_id: int, at: Point) -> Point:
+    scene = campaign.get(Scene, scene_id)
+    return min(max(at[0], 0), scene.width), min(max(at[1], 0), scene.height)

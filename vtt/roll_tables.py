@@ -1,0 +1,135 @@
+"""Reads a roll table as it is pasted from a book or a spreadsheet."""
+
+import re
+from dataclasses import dataclass, replace
+from itertools import groupby, product
+
+from rules.dice.odds import distribution
+from rules.dice.prepare import prepare
+from rules.errors import Refusal
+from vtt.note_marks import DICE
+
+_OPEN = 10**6  # the far end of "13+"
+_RANGE = re.compile(
+    r"(\d{1,4})(?:(?:\s*[-\u2010-\u2015−]\s*|\s+to\s+)(\d{1,4})(?![\w])"
+    r"|(\+|\s+or (?:more|higher))|(\s+or (?:less|lower)))?(?:[.:)|;]|,(?!\d)|\s|$)[-–—\s.:|]*(.*)"
+)
+_WEIGHT = re.compile(r"(\d{1,4})\s*[x×%]\s*[:\t|]\s*(.+)|(.+?)\s*(?:\t|\||\([x×])\s*(\d{1,4})[%)]?")
+_USUAL = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
+_D66 = {10 * a + b for a, b in product(range(1, 7), repeat=2)}
+
+
+@dataclass(frozen=True)
+class Row:
+    low: int
+    high: int
+    text: str
+
+    @property
+    def span(self) -> str:
+        if self.high == _OPEN or self.low == -_OPEN:
+            return f"{self.low}+" if self.high == _OPEN else f"≤{self.high}"
+        return str(self.low) if self.low == self.high else f"{self.low}–{self.high}"
+
+
+@dataclass(frozen=True)
+class Chart:
+    dice: str
+    rows: list[Row]
+
+    def rows_for(self, total: int) -> list[Row]:
+        return [row for row in self.rows if row.low <= total <= row.high]
+
+    def chances(self) -> dict[int, float]:
+        found = distribution(prepare(self.dice))
+        return {int(v): float(c) for v, c in zip(found.values, found.chances, strict=True) if c > 0}
+
+    def shares(self) -> list[float]:
+        """Of each row. Where two overlap, the first has it."""
+        shares = dict.fromkeys(self.rows, 0.0)
+        for total, chance in self.chances().items():
+            for row in self.rows_for(total)[:1]:
+                shares[row] += chance
+        return [shares.pop(row, 0) for row in self.rows]
+
+    def problems(self) -> list[str]:
+        totals = sorted(self.chances())
+        found = []
+        for count, run in groupby(totals, lambda total: min(2, len(self.rows_for(total)))):
+            first, *rest = run
+            span = Row(first, max([first, *rest]), "").span
+            if count != 1:
+                found.append(
+                    f"Overlap: {span} is in two rows." if count else f"Gap: no row has {span}."
+                )
+        unreached = (r for r in self.rows if not any(r.low <= total <= r.high for total in totals))
+        return found + [f"{self.dice} never gives {row.span}." for row in unreached]
+
+
+def lines_of(text: str) -> list[str]:
+    """Without the frame of a Markdown table, or a list's bullets."""
+    lines = (line.strip().strip("|").strip() for line in text.splitlines())
+    return [re.sub(r"^[-*•]\s+", "", line) for line in lines if line.strip("-:|+= \t")]
+
+
+def read_chart(text: str) -> Chart:
+    lines = lines_of(text)
+    if not 0 < len(lines) <= 1000:
+        raise Refusal("A table has from 1 to 1,000 rows, each on a line.")
+    if re.search(r"(?i)(^|[\t|,;])\s*weights?\s*($|[\t|,;])", lines[0]):
+        pairs = (
+            re.sub(r"^(\d+)\W+(.+)|(.+?)\s*[,;]\s*(\d+)$", r"\2\3\t\1\4", e) for e in lines[1:]
+        )
+        return _weighted(list(pairs))
+    numbered = [_RANGE.fullmatch(line) for line in lines]
+    if 3 * sum(map(bool, numbered)) <= len(lines) or _is_a_plain_list(numbered):
+        return _weighted(lines)
+    rows, dice = list[Row](), ""
+    for line, found in zip(lines, numbered, strict=True):
+        if found:
+            rows.append(_row(found, first=not rows))
+        elif rows:  # a book breaks its lines
+            rows[-1] = replace(rows[-1], text=f"{rows[-1].text} {line}".strip())
+        elif named := re.search(DICE, line):
+            dice = named[0].lower().replace("%", "100")
+    return Chart(_dice_for(rows, dice), rows)
+
+
+def _is_a_plain_list(numbered: list[re.Match[str] | None]) -> bool:
+    """As in "3 goblins", "1 ogre", "2 wolves": counts do not rise as row numbers do."""
+    found = list(filter(None, numbered))
+    numbers = [int(each[1]) or 100 * bool(place) for place, each in enumerate(found)]
+    spaced = all(each[0] == f"{each[1]} {each[5]}" for each in found)
+    return spaced and (numbers != sorted(numbers) or len(found) == 1 < len(numbered))
+
+
+def _row(found: re.Match[str], first: bool) -> Row:
+    def number(digits: str, starts: bool) -> int:
+        """00 is a hundred, unless the table starts there."""
+        return int(digits) or (0 if starts else 10 ** len(digits))
+
+    low = number(found[1], first)
+    high = number(found[2], False) if found[2] else _OPEN if found[3] else low
+    text = re.sub(r"\s*[\t|]\s*", " · ", found[5].strip())
+    return Row(-_OPEN if found[4] else low, high, text)
+
+
+def _dice_for(rows: list[Row], named: str) -> str:
+    ends = {end for row in rows for end in (row.low, row.high) if abs(end) != _OPEN}
+    least, most = min(ends), max(ends)
+    if named in ("d66", "1d66") or (not named and ends <= _D66 and (least, most) == (11, 66)):
+        return "d6*10+d6"
+    if least == 0 and named in ("", f"d{most + 1}", f"1d{most + 1}"):
+        return f"d{most + 1}-1"
+    return named or _USUAL.get((least, most), f"d{most}")
+
+
+def _weighted(lines: list[str]) -> Chart:
+    rows, total = [], 0
+    for line in lines:
+        found = _WEIGHT.fullmatch(line)
+        weight, text = (int(found[1] or found[4]), found[2] or found[3]) if found else (1, line)
+        rows.append(Row(total + 1, total := total + weight, text))
+    if not 0 < total <= 10_000:
+        raise Refusal("A table’s weights must come to between 1 and 10,000.")
+    return Chart(f"d{total}", [row for row in rows if row.low <= row.high])

@@ -1,0 +1,63 @@
+"""The library as a roster that reads back the same."""
+
+import json
+from fractions import Fraction
+
+from rules.fields import NUMERIC, default, from_presets
+from rules.sheet import Sheet
+from vtt.campaign import Campaign
+from vtt.operations.characters import library
+from vtt.records import Character
+from vtt.rosters.cells import Cell, Rows
+from vtt.rosters.columns import Column, columns_by_name
+
+
+def roster_rows(campaign: Campaign) -> Rows:
+    """What follows from other values is left out unless typed over: it would come back stale."""
+    pairs = [(each, campaign.sheet(each.id).as_written) for each in library(campaign)]
+    system = campaign.game.system
+    columns = [
+        column
+        for column in dict.fromkeys(columns_by_name(system).values())
+        if column.own
+        or system.fields[column.key].formula is None
+        or any(sheet.typed_over(column.key) for _, sheet in pairs)
+    ]
+    header: list[Cell] = [column.title for column in columns]
+    return [
+        header,
+        *(
+            [_own(who, c) if c.own else _value(sheet, c.key) for c in columns]
+            for who, sheet in pairs
+        ),
+    ]
+
+
+def _own(character: Character, column: Column) -> Cell:
+    if column.key == "conditions":
+        return ", ".join(each.name for each in character.conditions)
+    value: str | float = getattr(character, column.key)
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def _value(sheet: Sheet, key: str) -> Cell:
+    spec = sheet.specs[key]
+    stored = sheet.stored.get(key, None if spec.formula else default(spec))
+    if stored is None:
+        return ""
+    if spec.type in NUMERIC:
+        number = sheet.value(key)
+        if isinstance(number, Fraction):
+            return float(number) if 10**6 % number.denominator == 0 else str(number)
+        return number if isinstance(number, int) else ""
+    if spec.type == "list":
+        names = [str(item.get("name", "")) for item in stored]
+        plain = all(
+            name and not set(name) & set(",;\n[") and name == name.strip() for name in names
+        )
+        if not (plain and from_presets(spec, [{"name": name} for name in names]) == stored):
+            return json.dumps(stored, ensure_ascii=False)
+        return ", ".join(names)
+    if spec.type == "flag":
+        return "yes" if stored else "no"
+    return ", ".join(map(str, stored)) if isinstance(stored, list) else str(stored)
