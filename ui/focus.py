@@ -133,9 +133,10 @@ class Focus(QObject):
         return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
 
     def aim_at_all(self, targets: Sequence[int]) -> None:
-        """By the one selected character, or else by whoever is acting."""
+        """By the one selected character, unless that is a target; then by whoever is acting."""
         chosen = self.selected_characters
-        actor = chosen[0] if len(chosen) == 1 else self.acting
+        alone = chosen[0] if len(chosen) == 1 else None
+        actor = (self.acting if alone in (None, *targets) else None) or alone
         others = [each for each in targets if each != actor]
         if actor is None or not others:
             self._table.refused.emit("Select who acts first, then draw the area over the targets.")

@@ -52,10 +52,12 @@ def enemies_of(campaign: Campaign, token: Token) -> list[Token]:
 
 def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     """The nearest go first, and so make room for the rest."""
-    chosen = (campaign.get(Token, each) for each in token_ids)
+    chosen = [campaign.get(Token, each) for each in token_ids]
     movers = [each for each in chosen if not campaign.sheet(each.character_id).stopped_by]
     if not movers:
-        raise Refusal("None of them can act.")
+        sheets = (campaign.sheet(each.character_id) for each in chosen[:3])
+        why = "".join(f"{each.name} cannot act: {each.stopped_by.lower()}. " for each in sheets)
+        raise Refusal(f"{why}Select one of the group that is to advance.")
     if len({campaign.get(Character, each.character_id).side == "party" for each in movers}) > 1:
         raise Refusal("Select one side only.")
     if not (enemies := enemies_of(campaign, movers[0])):

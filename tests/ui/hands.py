@@ -4,7 +4,7 @@ import numpy as np
 from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
-from PySide6.QtWidgets import QAbstractButton, QApplication, QWidget
+from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
 from tests.helpers import at, contents
 from ui.kit.pump import Pump
@@ -138,6 +138,18 @@ class Gm:
         menu = QApplication.activePopupWidget()
         (action,) = [each for each in menu.actions() if each.text() == text]
         self.click((menu, menu.actionGeometry(action).center()))
+
+    def dialog(self):
+        (dialog,) = [each for each in self.window.findChildren(QDialog) if each.isVisible()]
+        dialog.activateWindow()
+        self.qtbot.waitUntil(dialog.isActiveWindow)
+        return dialog
+
+    def read_dialog(self, then):
+        words = "\n".join(each.text() for each in self.dialog().findChildren(QLabel))
+        self.push(then, self.dialog())
+        self.come_back()
+        return words
 
     def act(self, cell, *faces, action=None):
         self.hover(cell)

@@ -84,7 +84,7 @@ def test_a_horde_advances_and_attacks_as_one_step_after_a_preview(table_of, game
     gm.undoable(lambda: gm.press("Return"))
     assert len({each.at for each in gm.window.focus.tokens}) == 7
     (summary,) = gm.campaign.newest(LogEntry, 1)[0].lines
-    assert summary.text.startswith(f"{hero}: ") and "Hit points" in summary.text
+    assert summary.text.startswith(f"{hero}: ") and "hit" in summary.text
 
 
 def test_a_horde_goes_round_a_wall_and_strikes_nobody_through_it(gm):

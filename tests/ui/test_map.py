@@ -117,7 +117,7 @@ def test_dropped_files_become_scenes_and_a_bad_one_is_named(gm, tmp_path):
     (tmp_path / "notes.png").write_text("not a picture")
     gm.drop_files(tmp_path / "notes.png", tmp_path / "Cave & <b>.png")
     assert [scene.name for scene in gm.campaign.find(Scene)] == ["Blank scene", "Cave & <b>"]
-    assert "notes.png was not imported" in gm.message
+    assert "notes.png was not imported" in gm.read_dialog("Close")
     assert gm.window.focus.tokens == ()
     gm.command("grid")
     gm.type("59", "Return")

@@ -33,7 +33,7 @@ def test_a_drag_shows_its_waypoints_and_length_against_the_allowance(table_of):
         lambda: by_way_of(gm, (3, 3), (3, 9), (8, 9), lambda: seen.append(mark(gm, "path")))
     )
     assert (seen[0].via, seen[0].label, seen[0].warns) == ((at(3, 9),), "11 cells", True)
-    assert seen[0].aside.startswith("over ")
+    assert seen[0].aside.startswith("too far")
     assert (gm.token("Shambler 1").at, gm.token("Shambler 1").way) == (at(8, 9), (at(3, 9),))
 
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QLabel
+from PySide6.QtWidgets import QApplication, QDialog, QLabel, QTreeWidget
 
 from tests.ui.hands import Gm
 from ui.window.new_campaign import NewCampaign
@@ -145,3 +145,19 @@ def test_a_second_display(tmp_path, test, scale):
     (tmp_path / "screens.json").write_text(json.dumps({"screens": screens}))
     platform = f"offscreen:configfile={tmp_path / 'screens.json'}"
     in_another_qt(test, QT_QPA_PLATFORM=platform, QT_SCALE_FACTOR=str(scale))
+
+
+def test_help_lists_every_key(gm):
+    gm.press("F1")
+    (tree,) = gm.window.findChild(QDialog).findChildren(QTreeWidget)
+    listed = {
+        item.text(1)
+        for item in tree.findItems("", Qt.MatchFlag.MatchContains | Qt.MatchFlag.MatchRecursive)
+    }
+    everywhere = (
+        a for a in gm.window.commands if a.shortcutContext() != Qt.ShortcutContext.WidgetShortcut
+    )
+    assert {a.text().rstrip("…") for a in everywhere if a.shortcuts()} - listed == {
+        "Smaller brush",
+        "Larger brush",
+    }  # one row has both

@@ -91,9 +91,9 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(tmp_path, encoding):
     [
         (lambda: json.dumps(universal()).encode()[:300], "cut short"),
         (lambda: b"", "empty"),
-        (lambda: b"%PDF-1.4", "neither a picture"),
-        (lambda: b"[" * 100_000, "neither a picture"),
-        (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "neither a picture"),
+        (lambda: b"%PDF-1.4", "not a picture"),
+        (lambda: b"[" * 100_000, "not a picture"),
+        (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "not a picture"),
         (
             lambda: encode(np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8))[:9000],
             "damaged",
@@ -153,10 +153,11 @@ def test_random_damage_gives_a_map_or_a_plain_refusal(tmp_path):
         ("600x400", 60),
     ],
 )
-def test_a_picture_s_name_gives_its_grid_only_if_it_fits(tmp_path, name, cell):
+def test_a_name_alone_gives_a_cell_s_length_but_no_grid(tmp_path, name, cell):
     (path := tmp_path / f"{name}.webp").write_bytes(picture(600, 400, ending=".webp"))
     draft = read_map(path)
-    assert (draft.grid.cell, bool(draft.remarks)) == (cell, cell == 60)
+    assert (draft.grid.cell, draft.grid.kind) == (cell, "none")
+    assert "no grid was found" in draft.remarks[0]
 
 
 @pytest.mark.parametrize("form", ["turned", "cmyk", "grey", "deep", "clear"])

@@ -2,6 +2,7 @@ import pytest
 
 from rules.errors import Refusal
 from tests.helpers import at, dice, put
+from vtt.grid import Grid
 from vtt.operations import characters, moves, scenes, sheets, tokens
 from vtt.records import Character
 
@@ -43,3 +44,10 @@ def test_a_token_cannot_be_lost_off_the_map(campaign, scene):
     assert token.at == at(0, 19)
     with pytest.raises(Refusal, match="off the map"):
         moves.move_tokens(campaign, {token.id: at(-1, 19)})
+
+
+def test_a_new_kind_of_grid_gives_each_token_a_cell_of_its_own(campaign, scene):
+    for place in range(25):
+        put(campaign, scene, f"T{place}", at(2 + place % 5, 2 + place // 5))
+    scenes.set_grid(campaign, scene.id, grid := Grid(130, kind="hex-pointy"))
+    assert len({grid.cell_at(each.at) for each in campaign.tokens(scene.id)}) == 25

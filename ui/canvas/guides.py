@@ -29,6 +29,13 @@ class Guides(QObject):
     def toggle_reach(self) -> None:
         self.shows_reach = not self.shows_reach
         self._find_reach()
+        if self._table.campaign.game.system.turns.move is None:
+            self._table.said.emit("This game does not limit moves, so there is no reach to show.")
+        else:
+            on = "In a fight, the selected token shows where it can move."
+            self._table.said.emit(
+                on if self.shows_reach else "Reach is off. Shift+M shows it again."
+            )
 
     def paint_under(self, painter: QPainter) -> None:
         if not self._region.isEmpty():

@@ -263,5 +263,7 @@ class Pieces:
         drawn.name.setOffset(-round(size.width() / 2), -round(size.height()) if side < 0 else 1)
         drawn.name.setZValue(2 + layer)
         legible = room >= 30 and (selected or piece.acting or sizing.cell * sizing.zoom >= 20)
-        drawn.name.setVisible(side != 0 and legible)
+        # “Sh…” under each of a horde says nothing, and their numbers are on their discs.
+        stub = room < 4 * self.name_size and size.width() >= room - 1 and len(piece.look.name) > 7
+        drawn.name.setVisible(side != 0 and legible and not stub)
         self.preview(piece.id, None)

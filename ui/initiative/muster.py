@@ -43,7 +43,9 @@ class Muster(QWidget):
         if cast != self._cast:  # most changes are moves, and a scene can have hundreds of tokens
             self._cast = cast
             self._sheets = {
-                key: sheet for key in cast[0] if not (sheet := campaign.sheet(key)).prop
+                key: sheet
+                for key in sorted(cast[0], key=lambda each: not campaign.sheet(each).who.hero)
+                if not (sheet := campaign.sheet(key)).prop
             }
             self._keep_rows(self._sheets)
         sheets = self._sheets

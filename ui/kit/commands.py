@@ -21,6 +21,7 @@ class Command:
     enabled: Callable[[], object] = lambda: True
     checked: Callable[[], object] | None = None
     within: QWidget | None = None  # its keys work only while this has the focus
+    words: str = ""  # others by which the palette finds it
 
 
 class Commands(QObject):
@@ -41,6 +42,7 @@ class Commands(QObject):
             action.setShortcuts([QKeySequence(keys) for keys in command.keys])
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             action.setToolTip(tip(f"{command.label}  ({keys})" if keys else command.label))
+            action.setData(command.words)
             action.setCheckable(command.checked is not None)
             action.setIconVisibleInMenu(False)
             if command.icon:

@@ -11,6 +11,7 @@ from PySide6.QtGui import (
     QImage,
     QPainter,
     QPalette,
+    QTextBlockFormat,
     QTextCharFormat,
     QTextCursor,
     QTextDocument,
@@ -54,6 +55,7 @@ class NoteDocument(QTextDocument):
         # People mean their line breaks.
         self.setMarkdown(re.sub(r"(?<=\S)\n(?=\S)", "  \n", marked), _DIALECT)
         self._disarm()
+        self._space_out()
         secret_from: int | None = None
         for cursor in self._found(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
             place = int(cursor.selectedText()[1:-1])
@@ -90,6 +92,16 @@ class NoteDocument(QTextDocument):
     def _disarm(self) -> None:
         for cursor in self._found("\ufffc"):
             cursor.insertText("(a picture from outside is not loaded)", QTextCharFormat())
+
+    def _space_out(self) -> None:
+        """Qt's own spacing goes by a size in points, and ours is in pixels."""
+        block, gap = self.begin().next(), QTextBlockFormat()
+        gap.setTopMargin(self.defaultFont().pixelSize() / 2)
+        while block.isValid():
+            cursor, listed = QTextCursor(block), block.textList()
+            if not (cursor.currentTable() or (listed and listed.itemNumber(block))):
+                cursor.mergeBlockFormat(gap)
+            block = block.next()
 
     def _mark_secret(self, cursor: QTextCursor, begun: int | None) -> int | None:
         start = cursor.selectionStart()

@@ -63,8 +63,13 @@ class Popup(QFrame):
 
 
 def ask_text(
-    parent: QWidget, title: str, text: str, verb: str, accept: Callable[[str], object]
+    parent: QWidget,
+    title: str,
+    text: str,
+    verb: str,
+    accept: Callable[[str], object],
+    hint: str = "",
 ) -> None:
-    entry = Entry(title)
+    entry = Entry(title, placeholder=hint)
     entry.setText(text)
     Popup(parent, title, entry, verb, lambda: accept(entry.text())).open(entry)

@@ -54,7 +54,7 @@ class Exporter(QObject):
             Command(
                 "export_whole_log", "Export the log with its secrets…", partial(self._log, True)
             ),
-            on_scene("print_map", "Print the map to PDF…", self._ask_map, ("Ctrl+P",)),
+            on_scene("print_map", "Print the map to PDF…", self._ask_map),
             Command(
                 "print_sheets",
                 "Print sheets to PDF…",

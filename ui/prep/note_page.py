@@ -4,7 +4,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
-from PySide6.QtGui import QKeyEvent, QResizeEvent
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCursor
 from PySide6.QtWidgets import QFileDialog, QMenu, QTextBrowser, QWidget
 
 from ui.focus import Focus
@@ -131,6 +131,7 @@ class NotePage(QWidget):
         pictures = self._table.do(lambda _: {n: campaign.pictures.read(k) for n, k in keys.items()})
         most = QSize(self.width() - 30, 600)
         self._page.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
+        self.view.moveCursor(QTextCursor.MoveOperation.Start)
         bar.setValue(place)
 
     def _rename(self, name: str) -> None:

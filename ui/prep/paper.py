@@ -23,6 +23,7 @@ def pdf_file(
     """`dots` are to an inch, and `margin` is in millimetres."""
     with replacing(path) as file:
         buffer = QBuffer()  # Qt would not say if a file could not be written
+        buffer.open(QBuffer.OpenModeFlag.WriteOnly)
         writer = QPdfWriter(buffer)
         writer.setCreator("Lantern Table")
         writer.setResolution(dots)

@@ -15,8 +15,8 @@ from ui.prep.paper import pdf_file
 from vtt.campaign import Campaign
 from vtt.records import Character
 
-_DOTS, _ACROSS = 96, 5
-_TABLE = '<table width="100%" cellpadding="4" border="1" style="border-collapse:collapse">'
+_DOTS, _ACROSS = 96, 7
+_TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
 _STYLE = """
     body { color: black } td { border: 1px solid #aaa } small { color: #555 }
     h1 { margin: 0 } h3 { margin: 9px 0 2px 0 }
@@ -58,13 +58,13 @@ def _section(sheet: Sheet, section: Section) -> Iterator[str]:
     shown = {k: spec for k in section.fields if applies((spec := system.fields[k]).show, sheet)}
     small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]
     if small:
-        yield f"<h3>{escape(section.title)}</h3>" if section.title else "<br>"
+        yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
             f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
             f"<big><b>{escape(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
-        cells += ['<td style="border:none"></td>'] * (-len(cells) % _ACROSS)
+        cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
         rows = ("".join(cells[i : i + _ACROSS]) for i in range(0, len(cells), _ACROSS))
         yield f"{_TABLE}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
     for key, spec in shown.items():

@@ -120,8 +120,10 @@ class PartyTable(QDialog):
     def _suggest(self, down: int) -> None:
         if down > 0 and not self.dice.isModified():
             field = self._table.campaign.game.system.fields[key := self._keys[down - 1]]
-            self.dice.setText("" if self._test else f"d20 + @{key}")
-            self.dice.setPlaceholderText(f"{field.label}, by the game’s rule")
+            example = f"Such as d20 + @{key}, or d100 <= @{key}"
+            self.dice.setPlaceholderText(
+                f"{field.label}, by the game’s rule" if self._test else example
+            )
 
     def _roll(self) -> None:
         campaign, scene_id, text = self._table.campaign, self._focus.scene_id, self.dice.text()

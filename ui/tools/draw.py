@@ -30,9 +30,7 @@ _RUBBER = 8  # screen pixels
 
 
 class DrawTool(MapTool):
-    hint = (
-        "Drag to draw · Alt ignores the grid · Dashed lines and (words in brackets) are yours alone"
-    )
+    hint = "Drag to draw or erase · Alt ignores the grid · Dashes and (brackets) are yours alone"
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(

@@ -56,7 +56,6 @@ class HordeCommands(QObject):
         popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
 
     def _show(self, plan: list[Advance], shown: bool) -> None:
-        self._canvas.preview_places({each.token.id: each.way[-1] for each in plan if shown})
         for each in plan:
             target = self._focus.token_of(each.deed.target if each.deed else None)
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}

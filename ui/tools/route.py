@@ -50,9 +50,9 @@ class Route:
         cells = round(scene.grid.length([token.at, *way[1:]]), 1 if scene.grid.exact else 0)
         over = self._limited and round(cells) > self._left
         left = show_length(campaign, scene.id, self._left)
-        asides = [f"{'over' if over else 'of'} {left}"] * self._limited + ["through a wall"] * (
-            not clear
-        )
+        asides = [f"too far: {left} left" if over else f"of {left}"] * self._limited + [
+            "through a wall"
+        ] * (not clear)
         # The players' must not tell them where in the dark an enemy goes, or a wall ends.
         ours = campaign.get(Character, token.character_id).side == "party"
         telling = np.array(way[1 : -1 if ours else None]).reshape(-1, 2)

@@ -68,8 +68,8 @@ class TokenCommands(QObject):
         def harm(amount: str) -> None:
             self._table.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
 
-        title = f"Damage {tokens.named(campaign, self._focus.selected)}: 7, 2d6, or +5 to heal"
-        ask_text(self._canvas, title, "", "Apply", harm)
+        title = f"Damage {tokens.named(campaign, self._focus.selected)}"
+        ask_text(self._canvas, title, "", "Apply", harm, "7 or 2d6; +5 heals")
 
     def _swing_door(self) -> None:
         token = self._focus.selected_tokens[-1]

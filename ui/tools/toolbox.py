@@ -24,6 +24,13 @@ from ui.tools.select import SelectTool
 from ui.tools.tool import Tool
 from ui.tools.wall_bar import WallBar
 
+_WORDS = {
+    "measure": "ruler distance area template circle cone line box blast",
+    "draw": "pen sketch text label eraser shape",
+    "pointer": "laser ping",
+    "walls": "window secret door",
+    "lights": "torch lamp",
+}
 _SKIES = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
 
 
@@ -65,7 +72,15 @@ class Toolbox(QWidget):
         for name, label, key, icon, tool in tools:
             in_use = partial(self._in_use, tool)
             commands.add(
-                Command(name, label, partial(self._use, tool), (key,), icon, checked=in_use)
+                Command(
+                    name,
+                    label,
+                    partial(self._use, tool),
+                    (key,),
+                    icon,
+                    checked=in_use,
+                    words=_WORDS.get(name, ""),
+                )
             )
         align = AlignTool(*on_map)
         commands.add(

@@ -52,7 +52,7 @@ class GridForm:
         self._unit.setText(grid.unit)
         self._unit.setMaxLength(12)
         self._drawn, self._color = (
-            tick("Keep the lines drawn", grid.drawn),
+            tick("Draw the lines", grid.drawn),
             Swatch(grid.color, "Colour of the lines"),
         )
         unit = campaign.game.system.unit
@@ -71,7 +71,7 @@ class GridForm:
             self._kind,
             self._diagonal,
             ("A cell is", row(self._span, Label(unit) if unit else self._unit)),
-            ("", row(self._drawn, self._color)),
+            ("", row(self._drawn, None, Label("in", "muted"), self._color)),
         )
         self._kind.currentIndexChanged.connect(self._preview)
         popup = Popup(canvas, "Grid", form, "Set", keep)

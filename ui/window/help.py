@@ -1,13 +1,21 @@
 """The list of keys, and what the program is."""
 
+from collections.abc import Iterator, Mapping
 from importlib import metadata
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QKeySequence
-from PySide6.QtWidgets import QDialog, QFormLayout, QLayout, QWidget
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QKeySequence
+from PySide6.QtWidgets import (
+    QDialog,
+    QLayout,
+    QMenu,
+    QTreeWidget,
+    QTreeWidgetItem,
+    QWidget,
+)
 
-from ui.kit.commands import Commands
-from ui.kit.widgets import Label, column, scrolled
+from ui.kit import theme
+from ui.kit.widgets import Entry, Label, column
 
 _GESTURES = {
     "Right-drag, Space+drag": "Pan the map",
@@ -16,7 +24,8 @@ _GESTURES = {
     "Tab": "Select the next token",
     "Arrows": "Step a cell",
     "Space, in a drag": "Add a waypoint",
-    "Arrows, in another tool": "Move a pointer (Shift: finely); Space is its button",
+    "Arrows, in another tool": "Move a pointer (Shift: finely); hold Space as its button",
+    "[ and ]": "A smaller and a larger fog brush",
     "Long press": "Ping",
     "Alt+drag": "Move off the grid",
     "Enter, double-click": "Open the token’s sheet",
@@ -25,18 +34,38 @@ _GESTURES = {
 }
 
 
-def show_keys(parent: QWidget, commands: Commands) -> None:
+def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
+    groups = {"On the map": list(_GESTURES.items())}
+    groups |= {title: list(_keys_in(menu)) for title, menu in menus.items()}
+    search, tree = Entry("Find a key", placeholder="Find"), QTreeWidget()
+    tree.setAccessibleName("Keys")
+    tree.setColumnCount(2)
+    tree.setHeaderHidden(True)
+
+    def fill(text: str) -> None:
+        tree.clear()
+        for title, pairs in groups.items():
+            if found := [p for p in pairs if text.strip().casefold() in " ".join(p).casefold()]:
+                group = QTreeWidgetItem(tree, [title])
+                group.setFont(0, theme.font(13, True))
+                for pair in found:
+                    QTreeWidgetItem(group, list(pair)).setForeground(0, QColor(theme.ACCENT))
+        tree.expandAll()
+        tree.resizeColumnToContents(0)
+
+    search.textChanged.connect(fill)
+    fill("")
+    _show(parent, "Keys", column(search, tree, margins=(14, 12)), QSize(680, 560))
+
+
+def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
     native = QKeySequence.SequenceFormat.NativeText
-    bound = [
-        (", ".join(k.toString(native) for k in a.shortcuts()), a.text())
-        for a in commands
-        if a.shortcuts()
-    ]
-    form = QFormLayout()
-    form.setContentsMargins(16, 12, 16, 12)
-    for keys, what in [*_GESTURES.items(), *bound]:
-        form.addRow(Label(keys, "accent"), Label(what.rstrip("…")))
-    _show(parent, "Keys", column(scrolled(form))).resize(580, 600)
+    for part in (menu, *menu.findChildren(QMenu)):
+        for action in (each for each in part.actions() if each.shortcuts()):
+            yield (
+                ", ".join(k.toString(native) for k in action.shortcuts()),
+                action.text().rstrip("…"),
+            )
 
 
 def show_about(parent: QWidget) -> None:
@@ -52,10 +81,10 @@ def show_about(parent: QWidget) -> None:
     )
 
 
-def _show(parent: QWidget, title: str, layout: QLayout) -> QDialog:
+def _show(parent: QWidget, title: str, layout: QLayout, size: QSize | None = None) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     dialog.setLayout(layout)
+    dialog.resize(size or dialog.sizeHint())
     dialog.show()
-    return dialog

@@ -198,7 +198,7 @@ class MainWindow(QMainWindow):
                 partial(self._open, PartyTable, self.table, self.focus),
                 ("Shift+P",),
             ),
-            Command("keys", "Keys", lambda: show_keys(self, self.commands), ("F1",)),
+            Command("keys", "Keys", lambda: show_keys(self, self.menus), ("F1",)),
             Command("about", "About Lantern Table", partial(show_about, self)),
             Command("next_pane", "Go to the next pane", self._focus_next_pane, ("F6",)),
             Command("reset_panes", "Put the panes back", self._lay_out_panes),

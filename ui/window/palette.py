@@ -25,7 +25,9 @@ class Find:
 def command_finds(commands: Commands) -> list[Find]:
     native = QKeySequence.SequenceFormat.NativeText
     return [
-        Find(a.text(), a.shortcut().toString(native), a.trigger) for a in commands if a.isEnabled()
+        Find(a.text(), a.shortcut().toString(native), a.trigger, a.data())
+        for a in commands
+        if a.isEnabled()
     ]
 
 
@@ -86,6 +88,8 @@ class Palette(QFrame):
             item = QTreeWidgetItem(self._list, [each.name, each.kind])
             item.setFont(1, theme.font(12))
             item.setTextAlignment(1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter)
+        if not self.found:
+            QTreeWidgetItem(self._list, ["Nothing found"]).setDisabled(True)
         self._go_to(0)
 
     def _run(self) -> None:

@@ -22,7 +22,7 @@ class SceneCommands(QObject):
         commands.add(
             Command("blank_scene", "New blank scene", self._add_blank, ("Ctrl+Shift+N",)),
             on_scene("rename_scene", "Rename scene…", self._rename),
-            on_scene("grid", "Grid…", self._change_grid),
+            on_scene("grid", "Grid…", self._change_grid, words="hexes squares units diagonal"),
             on_scene("duplicate_scene", "Duplicate scene", self._duplicate),
             on_scene(
                 "pin_scene",

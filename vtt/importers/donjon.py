@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from vtt.grid import Cell, Point
+from vtt.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import SIDES, Doorway, FloorPlan
 from vtt.importers.plan_art import draft_from_plan
@@ -103,10 +103,6 @@ def _way(plan: FloorPlan, cell: Cell, onwards: bool) -> Cell:
 
 
 def _notes(file: _File, name: str, bleed: float) -> Iterator[DraftNote]:
-    def place(column: float, row: float) -> Point:
-        """The bleed pads the cells, but not the positions."""
-        return column + bleed + 0.5, row + bleed + 0.5
-
     if about := _paragraphs(file.details or {}):
         yield DraftNote(f"About {name}", about, (0.5, 0.5))
     for room in filter(None, file.rooms or []):
@@ -120,12 +116,13 @@ def _notes(file: _File, name: str, bleed: float) -> Iterator[DraftNote]:
         yield DraftNote(
             f"{room.id}. {contents.summary or 'Room'}"[:60],
             "\n\n".join(filter(None, (_paragraphs(contents.detail or {}), "\n".join(doors)))),
-            place((room.west + room.east) / 2, (room.north + room.south) / 2),
+            # The bleed pads the cells, but not the rooms' positions.
+            ((room.west + room.east + 1) / 2 + bleed, (room.north + room.south + 1) / 2 + bleed),
         )
     for key, feature in (file.corridor_features or {}).items():
         for mark in feature.marks:
             title = f"{key}. {feature.summary}"[:60]
-            yield DraftNote(title, _plain(feature.detail), place(mark.col, mark.row))
+            yield DraftNote(title, _plain(feature.detail), (mark.col + 0.5, mark.row + 0.5))
 
 
 def _paragraphs(parts: dict[str, Any]) -> str:

@@ -137,7 +137,10 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
 
 def _summary(campaign: Campaign, victim: int, blows: list[tuple[bool, Number]], had: str) -> Line:
     sheet, (hits, damage) = campaign.sheet(victim), map(sum, zip(*blows, strict=True))
-    told = f"{sheet.name}: {hits} of {plural(len(blows), 'attack')} hit, for {show_number(damage)}"
-    text = f"{told}. Hit points {had} → {show_value(sheet.value('hp') or 0)}"
-    text += f", {sheet.stopped_by.lower()}" * bool(sheet.stopped_by)
+    told = f"{sheet.name}: {hits} of {plural(len(blows), 'attack')} hit"
+    text = told = told + f", for {show_number(damage)}" * bool(hits)
+    if (left := show_value(sheet.value("hp") or 0)) != had:
+        text += f". Hit points {had} → {left}" + f", {sheet.stopped_by.lower()}" * bool(
+            sheet.stopped_by
+        )
     return Line(text, "summary", told)

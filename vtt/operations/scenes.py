@@ -14,6 +14,7 @@ from vtt.names import clean_name, name_from, unique
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
+from vtt.reach import free_places
 from vtt.records import Drawing, Fight, FogTile, Light, Pin, RollTable, Scene, Wall
 from vtt.store.journal import Edit
 
@@ -87,10 +88,13 @@ def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
         raise Refusal(f"A cell must be at least {_SMALLEST_CELL} pixels wide.")
     with campaign.step("Change grid") as edit:
         was = campaign.get(Scene, scene_id)
-        edit.put(scene := replace(was, grid=grid))
-        for token in campaign.tokens(scene_id) if grid.kind != was.grid.kind else ():
-            if scene.holds(at := grid.snap(token.at, token.size)):
-                edit.put(replace(token, x=at[0], y=at[1], way=()))
+        edit.put(replace(was, grid=grid))
+        tokens = campaign.tokens(scene_id) if grid.kind not in (was.grid.kind, "none") else ()
+        waiting = {token.id for token in tokens}
+        for token in tokens:
+            ((x, y),) = free_places(campaign, scene_id, token.at, 1, token.size, waiting)
+            edit.put(replace(token, x=x, y=y, way=()))
+            waiting.remove(token.id)
 
 
 def delete_scenes(campaign: Campaign, scene_ids: Sequence[int]) -> None:

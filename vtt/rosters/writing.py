@@ -45,6 +45,8 @@ def _value(sheet: Sheet, key: str) -> Cell:
     stored = sheet.stored.get(key, None if spec.formula else default(spec))
     if stored is None:
         return ""
+    if spec.start and key not in sheet.stored:
+        stored = sheet.value(key)
     if spec.type in NUMERIC:
         number = sheet.value(key)
         if isinstance(number, Fraction):
