@@ -109,6 +109,16 @@ def default(field: Field) -> Any:
     return 0 if field.type in NUMERIC else empty.get(field.type, "")
 
 
+def fits(field: Field, stored: Any) -> bool:
+    """Not if the field's type has changed since. The value then waits for it to change back."""
+    if field.type in ("list", "numbers"):
+        kind = dict if field.type == "list" else int
+        return isinstance(stored, list) and all(isinstance(each, kind) for each in stored)
+    if field.type in NUMERIC:
+        return type(stored) is int or bool(_NUMBER.fullmatch(str(stored)))
+    return not isinstance(stored, list | dict)
+
+
 def scalar(field: Field, stored: Any) -> Value:
     """A stored value as formulas see it."""
     if field.type in NUMERIC:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import threading
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -11,25 +10,14 @@ from typing import Any
 import msgspec
 
 from rules import fields
-from rules.dice.evaluate import Scope, Value, as_number, show_value
+from rules.dice.evaluate import Value, as_number, show_value
 from rules.dice.nodes import DiceError
-from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import Number, listed, show_number
-from rules.spec import ActionSpec, Condition, Field, Formula, System, holds
+from rules.spec import ActionSpec, Condition, System, holds
+from rules.tables import Named, rows_of
+from rules.values import Problem, Values, applies
 from rules.words import plain_signs
-
-_MAX_CHAIN = 40  # formulas waiting on one another
-
-
-class _Chain(threading.local):
-    """The formulas being worked out. One for each thread, since odds read sheets in the back."""
-
-    def __init__(self) -> None:
-        self.links: list[tuple[Values, str]] = []
-
-
-_chain = _Chain()
 
 
 class Applied(msgspec.Struct, frozen=True):
@@ -43,117 +31,6 @@ class Applied(msgspec.Struct, frozen=True):
     roused: bool = False  # its timer waited for someone to come near, and someone has passed
 
 
-@dataclass(frozen=True)
-class Problem:
-    key: str  # the field or budget to show it at
-    message: str
-
-
-class Values(Scope):
-    """Stored values read through their fields: house rules, an item, or the base of a sheet."""
-
-    def __init__(
-        self, specs: Mapping[str, Field], stored: Mapping[str, Any], outer: Mapping[str, Value]
-    ) -> None:
-        self.specs = specs
-        self.stored = stored
-        self._outer = outer
-        self._known: dict[str, Value] = {}
-        self.name = str(stored.get("name", ""))
-
-    def keys(self) -> Iterable[str]:
-        return [*self.specs, *self._outer]
-
-    def label(self, key: str) -> str:
-        return self.specs[key].label if key in self.specs else super().label(key)
-
-    def find(self, key: str) -> Value | None:
-        if (known := self._known.get(key)) is not None:
-            return known
-        links = _chain.links
-        if (self, key) in links:
-            loop = [*(name for _, name in links[links.index((self, key)) :]), key]
-            raise DiceError(f"These formulas go round in a circle: {' → '.join(loop)}.")
-        if len(links) > _MAX_CHAIN:
-            raise DiceError(f"More than {_MAX_CHAIN} formulas wait on one another.")
-        links.append((self, key))
-        try:
-            value = self._work_out(key)
-        finally:
-            links.pop()
-        if value is not None:
-            self._known[key] = value
-        return value
-
-    def _work_out(self, key: str) -> Value | None:
-        if (spec := self.specs.get(key)) is None:
-            return self._outer.get(key)
-        if key not in self.stored and (formula := spec.formula or spec.start):
-            return formula.value(self)
-        stored = self.stored.get(key, fields.default(spec))
-        if spec.type != "list":
-            return fields.scalar(spec, stored)
-        return tuple(Values(spec.fields, item, {"owner": self}) for item in stored)
-
-    def value(self, key: str) -> Value | None:
-        """None where a formula is broken; `problems` says why."""
-        try:
-            return self.find(key)
-        except Refusal:
-            return None
-
-    def items(self, key: str) -> list[Values]:
-        found = self.value(key)
-        return [i for i in found if isinstance(i, Values)] if isinstance(found, tuple) else []
-
-    def typed_over(self, key: str) -> bool:
-        return key in self.stored and self.specs[key].formula is not None
-
-    def explain(self, key: str) -> str:
-        if (formula := self.specs[key].formula) is None:
-            return ""
-        try:
-            return f"{explain(formula.tree, self)} = {show_value(formula.value(self))}"
-        except Refusal as error:
-            return str(error)
-
-    def field_problems(self) -> list[Problem]:
-        found = []
-        for key, spec in self.specs.items():
-            try:
-                found += [Problem(key, message) for message in self._problems_of(key, spec)]
-            except Refusal as error:
-                found.append(Problem(key, f"{spec.label}: {error}"))
-        return found
-
-    def _problems_of(self, key: str, spec: Field) -> Iterable[str]:
-        value = self.find(key)
-        assert value is not None
-        if spec.min and as_number(value) < (least := spec.min.number(self)):
-            yield f"{spec.label} must be at least {show_number(least)}."
-        if spec.max and as_number(value) > (most := spec.max.number(self)):
-            yield f"{spec.label} can be at most {show_number(most)}."
-        for item in self.items(key):
-            yield from item_problems(spec, item)
-
-
-def applies(formula: Formula | None, values: Values) -> bool:
-    """A broken formula must not hide anything."""
-    try:
-        return holds(formula, values)
-    except Refusal:
-        return True
-
-
-def item_summary(spec: Field, item: Values) -> str:
-    return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
-
-
-def item_problems(spec: Field, item: Values) -> list[str]:
-    failed = [check.message.fill(item) for check in spec.checks if not holds(check.that, item)]
-    return failed + [f"{item.name}: {problem.message}" for problem in item.field_problems()]
-
-
 @dataclass(frozen=True, eq=False)
 class Game:
     """A system as one table plays it."""
@@ -164,6 +41,10 @@ class Game:
     @cached_property
     def rules(self) -> Values:
         return Values(self.system.house_rules, self.house_rules, {})
+
+    @cached_property
+    def tables(self) -> Named:
+        return Named({key: rows_of(table) for key, table in self.system.tables.items()})
 
 
 @dataclass(frozen=True)
@@ -187,7 +68,7 @@ class Sheet(Values):
         as_written: bool = False,  # without what conditions do to values
     ) -> None:
         outer: dict[str, Value] = {"rule": game.rules, "id": who.key, "hero": int(who.hero)}
-        super().__init__(game.system.fields, stored, outer)
+        super().__init__(game.system.fields, stored, outer | {"table": game.tables})
         self.game = game
         self.who = who
         self.name = who.name
@@ -328,7 +209,7 @@ class Sheet(Values):
         spec = self.specs[key]
         if stored is not None and not (spec.start and spec.start.value(self) == stored):
             values[key] = stored
-        return Sheet(self.game, self.who, values, self.applied)
+        return self._like(values, self.applied)
 
     def with_typed(self, key: str, text: str) -> Sheet:
         """+3 adjusts a number. So does -7, where that is unlikely as a value; =-7 sets it."""
@@ -353,7 +234,27 @@ class Sheet(Values):
         return self.with_value(key, items)
 
     def with_conditions(self, applied: Iterable[Applied]) -> Sheet:
-        return Sheet(self.game, self.who, self.stored, tuple(applied))
+        return self._like(self.stored, tuple(applied))
+
+    def _like(self, stored: Mapping[str, Any], applied: tuple[Applied, ...]) -> Sheet:
+        return Sheet(self.game, self.who, stored, applied)
+
+    def run_down(self, rounds: int = 1) -> Sheet:
+        """A condition that was put on in its bearer's own turn lasts one more."""
+        left = []
+        for each in self.applied:
+            if not each.rounds or each in self.taking_turns:
+                left.append(each)
+            elif (lasts := each.rounds + each.fresh - rounds) > 0:
+                left.append(msgspec.structs.replace(each, rounds=lasts, fresh=False))
+        return self.with_conditions(left)
+
+    def with_turn_lost(self) -> tuple[Sheet, str]:
+        """To the first condition that takes one. Also the action that its last one starts."""
+        held = self.taking_turns[0]
+        if (left := (held.rounds or 1) - 1) > 0:
+            return self.with_condition(msgspec.structs.replace(held, rounds=left)), ""
+        return self.without_condition(held.name), self.game.system.condition(held.name).then
 
     def with_condition(self, condition: Applied) -> Sheet:
         """Putting a condition on again restarts it."""

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from typing import Any, Literal
+from collections.abc import Iterable, Iterator
+from typing import Annotated, Any, Literal
 
 import msgspec
 
@@ -38,6 +39,7 @@ class Template:
     def __init__(self, text: str) -> None:
         pieces = re.split(r"\{(@[\w.]+)\}", text)
         self._parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+        self.formulas = [part for part in self._parts if isinstance(part, Formula)]
 
     def fill(self, scope: Scope) -> str:
         return "".join(
@@ -90,6 +92,7 @@ class Field(_Spec, frozen=True):
     choices: list[str] = []
     quiet: bool = False  # the log does not list an action's change to it
     words: dict[str, str] = {}  # for some values
+    was: str = ""  # its key before it was renamed
     # For a list:
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
@@ -130,6 +133,7 @@ class Condition(_Spec, frozen=True):
     acts: bool = True
     out: bool = False  # dead: takes no turns
     prop: bool = False  # a thing on the map, drawn with this icon, and no creature
+    paperwork: bool = False  # it stops the bearer only until a player fills something in
     blocks: bool = False  # fills its cell although it is out
     changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
     timer: Timer | None = None
@@ -146,7 +150,7 @@ class Section(_Spec, frozen=True):
     title: str = ""
     style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
     fields: list[str] = []
-    columns: int = 3
+    columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3
     budgets: list[str] = []
     rolls: str = ""  # the action that a click on one of its values or items rolls
     group: str = ""  # of actions
@@ -159,8 +163,17 @@ class _Step(_Spec, frozen=True, kw_only=True, tag_field="do"):
 class RollStep(_Step, frozen=True, tag="roll"):
     name: str
     dice: Formula
-    label: Template
+    label: Template | None = None
     by: str = "actor"
+
+
+class LookupStep(_Step, frozen=True, tag="lookup"):
+    name: str
+    table: str
+    dice: Formula
+    label: Template | None = None
+    by: str = "actor"
+    bands: bool = False  # the odds show each row's chance
 
 
 class ResultStep(_Step, frozen=True, tag="result"):
@@ -168,14 +181,21 @@ class ResultStep(_Step, frozen=True, tag="result"):
 
     name: str
     value: Formula
-    label: str
+    label: str = ""
     type: Literal["number", "flag"] = "number"
+
+
+class ChooseStep(_Step, frozen=True, tag="choose"):
+    name: str
+    options: Annotated[list[str], msgspec.Meta(min_length=1)]
+    label: str = ""
+    by: str = "actor"
 
 
 class ChangeStep(_Step, frozen=True, tag="change"):
     field: str
     to: Formula
-    who: str = "actor"
+    who: str = "actor"  # or the target, or a parameter that picks an item
 
 
 class ConditionStep(_Step, frozen=True, tag="condition"):
@@ -189,6 +209,20 @@ class SayStep(_Step, frozen=True, tag="say"):
     text: Template
 
 
+class BranchStep(_Step, frozen=True, tag="branch"):
+    test: Formula
+    then: list[Step] = []
+    otherwise: list[Step] = []
+
+
+class RepeatStep(_Step, frozen=True, tag="repeat"):
+    """Like tries, such as bullets. All that comes out of them is what `totals` adds up."""
+
+    times: Formula
+    steps: list[Step]
+    totals: dict[str, Formula]
+
+
 class RetryStep(_Step, frozen=True, tag="retry"):
     """Rolls that are made afresh until a test holds, as for a tie."""
 
@@ -196,7 +230,40 @@ class RetryStep(_Step, frozen=True, tag="retry"):
     until: Formula
 
 
-Step = RollStep | ResultStep | ChangeStep | ConditionStep | SayStep | RetryStep
+Step = (
+    RollStep
+    | LookupStep
+    | ResultStep
+    | ChooseStep
+    | ChangeStep
+    | ConditionStep
+    | SayStep
+    | BranchStep
+    | RepeatStep
+    | RetryStep
+)
+
+
+def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
+    for step in steps:
+        yield step
+        if isinstance(step, BranchStep):
+            yield from all_steps((*step.then, *step.otherwise))
+        elif isinstance(step, RepeatStep | RetryStep):
+            yield from all_steps(step.steps)
+
+
+def names_of(step: Step) -> list[str]:
+    """Those that it gives values to."""
+    if isinstance(step, RollStep | LookupStep | ResultStep | ChooseStep):
+        return [step.name]
+    return list(step.totals) if isinstance(step, RepeatStep) else []
+
+
+class Table(_Spec, frozen=True):
+    """Each row has the totals `upto` its own, and the last all the rest."""
+
+    rows: Annotated[list[dict[str, bool | int | float | str]], msgspec.Meta(min_length=1)]
 
 
 class Area(_Spec, frozen=True):
@@ -209,7 +276,7 @@ class Area(_Spec, frozen=True):
 
 class ActionSpec(_Spec, frozen=True):
     label: str
-    title: Template
+    title: Template | None = None
     steps: list[Step] = []
     target: Literal["none", "optional", "self", "required"] = "none"
     target_label: str = "target"
@@ -220,6 +287,7 @@ class ActionSpec(_Spec, frozen=True):
     modifier: bool = True  # whether it has a use for the one-off modifier
     secret: bool = False
     group: str = ""  # those with one are offered apart, and not on tokens
+    readies: bool = False  # as reloading does: done by itself when that allows an attack
     stays_open: bool = False  # it is often done several times running
     area: Area | None = None
     suits: Formula | None = None  # the targets for which it is the first one offered
@@ -259,7 +327,7 @@ class Turns(_Spec, frozen=True):
     reroll_ties: bool = False
     numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
     phases: Formula | None = None  # when each acts as the count runs down; initiative breaks ties
-    round_seconds: int = 6
+    round_seconds: Annotated[int, msgspec.Meta(ge=1, le=10**7)] = 6
     allowance: dict[str, int] = {}  # what a turn has for actions' costs
     move: Formula | None = None  # in the game's unit
     free_move: Formula | None = None  # the part of it that does not cost
@@ -296,13 +364,20 @@ class System(_Spec, frozen=True):
     about: str = ""
     unit: str = ""  # of length; without one, the game counts cells
     house_rules: dict[str, Field] = {}
+    tables: dict[str, Table] = {}
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
     senses: list[Sense] = []
     resources: list[Phrase] = []  # of a hero, for the players' window
+    ammunition: Formula | None = None  # all that a character has, for the lab to count
     creation: list[CreationStep] = []
     ready_made: list[ReadyMade] = []
+
+    def bands_of(self, action: ActionSpec) -> list[str]:
+        steps = all_steps(action.steps)
+        tables = (self.tables[s.table] for s in steps if isinstance(s, LookupStep) and s.bands)
+        return action.bands or [str(row.get("name", "")) for each in tables for row in each.rows]
 
     def choice_label(self, choice: str) -> str:
         named = self.fields.get(choice) or self.conditions.get(choice)

@@ -11,8 +11,10 @@ from rules.actions.report import resolve
 from rules.dice.typed import TypedFaces
 from rules.sheet import Game, Identity, Sheet
 from rules.systems import load_system
+from vtt.campaign import Campaign
 from vtt.fog import REVEALED, Polygon
 from vtt.importers.files import read_file
+from vtt.lab.lineup import library_match
 from vtt.masks import TILE
 from vtt.operations import characters, sheets, tokens, walls
 from vtt.operations.fog import paint_fog
@@ -79,6 +81,15 @@ def points(*pairs):
 def save(path, document):
     path.write_text(json.dumps(document), encoding="utf-8")
     return path
+
+
+def ready_match(folder, game, monster):
+    """Its first four heroes against six of a monster."""
+    with Campaign.create(folder / f"{game}.campaign", game) as campaign:
+        everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        heroes = [each.id for each in everyone if each.role == "hero"][:4]
+        foe = next(each.id for each in everyone if each.name == monster)
+        return library_match(campaign, dict.fromkeys(heroes, 1), {foe: 6}, 6)
 
 
 def read_map(path):

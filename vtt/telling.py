@@ -11,9 +11,10 @@ import numpy as np
 
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
-from rules.sheet import Sheet, applies
+from rules.sheet import Sheet
 from rules.spec import holds
 from rules.turns import Slot
+from rules.values import applies
 from vtt.grid import Point
 from vtt.names import group_name
 from vtt.public_names import disguiser, public_name

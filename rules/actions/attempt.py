@@ -15,9 +15,10 @@ from rules.actions.steps import Steps
 from rules.dice.evaluate import Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact
-from rules.sheet import Sheet, Values, item_problems, item_summary
+from rules.sheet import Sheet
 from rules.spec import ActionSpec, Field, holds
 from rules.systems import shipped_ids
+from rules.values import Values, item_problems, item_summary
 from rules.words import slug
 
 MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
@@ -66,6 +67,7 @@ class Attempt:
     @cached_property
     def scope(self) -> Names:
         names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
+        names["table"] = self.actor.game.tables
         names |= {
             "targeted": int("target" in self.cast),
             "distance": self.distance,
@@ -91,7 +93,16 @@ class Attempt:
 
     @property
     def title(self) -> str:
-        return self.spec.title.fill(self.scope)
+        if self.spec.title:
+            return self.spec.title.fill(self.scope)
+        target = self.cast.get("target", self.actor)
+        return f"{self.actor.name}: {self.spec.label}" + f", {target.name}" * (
+            target is not self.actor
+        )
+
+    @property
+    def bands(self) -> list[str]:
+        return self.actor.game.system.bands_of(self.spec)
 
     def options(self, key: str) -> list[Values]:
         """The actor's items that a parameter can pick from. A preset need not be owned yet."""

@@ -7,7 +7,8 @@ from collections.abc import Iterable, Mapping
 from rules.actions.requests import Effect
 from rules.dice.evaluate import Scope, Value
 from rules.errors import Refusal
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
+from rules.values import Values
 
 
 class Names(Scope):

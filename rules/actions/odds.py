@@ -57,7 +57,7 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
         outcomes, exact = {outcome: times / _SAMPLES for outcome, times in seen.items()}, False
     success = kill = down = 0.0
     damage: dict[Number, float] = defaultdict(float)
-    bands = dict.fromkeys(attempt.spec.bands, 0.0)
+    bands = dict.fromkeys(attempt.bands, 0.0)
     for outcome, chance in outcomes.items():
         if outcome.band in bands:
             bands[outcome.band] += chance

@@ -1,16 +1,17 @@
 """Plays an attempt to its end, and says in words what it changed."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
-from rules.actions.requests import ClearCondition, Happening, Outcome, after
+from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, after
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
+from rules.values import Values
 
 
 @dataclass(frozen=True)
@@ -24,13 +25,19 @@ class Report:
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     outcome = cup.play(attempt.play())
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
-    happenings = [each for each in cup.emitted if isinstance(each, Happening)]
-    emitted = [each for each in cup.emitted if not isinstance(each, Happening)]
-    if attempt.spec.costs and (free := attempt.actor.free_action):
-        emitted.insert(0, ClearCondition(attempt.actor.who.key, free))
-    sheets = after(before.values(), [*emitted, *outcome.effects])
+    sheets, happenings = landed(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
     return Report(outcome, sheets, cup.lines + changes, happenings)
+
+
+def landed(
+    attempt: Attempt, outcome: Outcome, emitted: Sequence[Effect | Happening]
+) -> tuple[Mapping[str, Sheet], list[Happening]]:
+    effects = [each for each in emitted if not isinstance(each, Happening)]
+    if attempt.spec.costs and (free := attempt.actor.free_action):
+        effects.insert(0, ClearCondition(attempt.actor.who.key, free))
+    happenings = [each for each in emitted if isinstance(each, Happening)]
+    return after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:

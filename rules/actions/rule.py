@@ -7,7 +7,8 @@ from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Rule, SetList
 from rules.dice.evaluate import Scope, as_number, member, show_value
 from rules.numbers import Number
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
+from rules.values import Values
 
 
 def number(holder: Scope, key: str) -> Number:

@@ -1,70 +1,137 @@
 """Runs an action that a system file describes, yielding the same requests as Python would."""
 
-from collections.abc import Hashable
+import math
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 from functools import partial
+from operator import add
+from typing import cast
 
 from rules.actions.names import Names
 from rules.actions.requests import (
     Action,
+    Choose,
     ClearCondition,
     Effect,
+    Lookup,
     Outcome,
+    Repeat,
     Retry,
     Roll,
     Rule,
     Ruling,
     Say,
     SetCondition,
+    SetItemValue,
     SetText,
     SetValue,
 )
-from rules.dice.evaluate import as_number
+from rules.dice.evaluate import Value, as_number, member
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.numbers import Number
 from rules.sheet import Applied
 from rules.spec import (
     ActionSpec,
+    BranchStep,
     ChangeStep,
+    ChooseStep,
     ConditionStep,
+    LookupStep,
+    RepeatStep,
     ResultStep,
     RetryStep,
     RollStep,
     SayStep,
+    Step,
+    all_steps,
     holds,
+    names_of,
 )
+from rules.tables import Named
+from rules.values import Values
+
+MOST_REPEATS = 100
+_MOST_ROUNDS = 9999
+
+
+@dataclass
+class _Run:
+    scope: Names
+    effects: tuple[Effect, ...] = ()
+    band: str = ""
+
+    def name(self, name: str, value: Value) -> None:
+        self.scope = self.scope.knowing({name: value})
 
 
 class Steps(Rule):
     def __init__(self, spec: ActionSpec, scope: Names) -> None:
-        self._spec, self._scope = spec, scope
+        self._spec, self._start = spec, scope
         self._rolls: dict[Hashable, Roll] = {}
+        # What a skipped step would have named is 0, so that later ones need not ask.
+        named = (name for step in all_steps(spec.steps) for name in names_of(step))
+        self._scope = scope.knowing({name: 0 for name in named if scope.find(name) is None})
 
     def play(self) -> Action[Outcome]:
-        scope = self._scope
-        effects: list[Effect] = []
-        for step in self._spec.steps:
-            if not holds(step.when, scope):
+        yield from self._follow(self._spec.steps, run := _Run(self._scope))
+        damage = as_number(run.scope.find("damage") or 0)
+        return Outcome(holds(self._spec.success, run.scope), damage, run.effects, run.band)
+
+    def _follow(self, steps: Sequence[Step], run: _Run, turn: str = "") -> Action[None]:
+        for step in steps:
+            if not holds(step.when, scope := run.scope):
                 continue
             match step:
                 case RollStep():
-                    scope = scope.knowing({step.name: (yield self._roll(step, scope))})
+                    run.name(step.name, (yield self._roll(step, scope, turn)))
+                case LookupStep():
+                    rows = cast(tuple[Named, ...], member(member(scope, "table"), step.table))
+                    spans = tuple((math.floor(as_number(member(r, "upto"))), r) for r in rows)
+                    row = yield Lookup(self._roll(step, scope, turn), spans)
+                    run.name(step.name, row)
+                    run.band = row.name if step.bands else run.band
                 case ResultStep():
-                    ruling = Ruling(step.label, step.value.number(scope), step.type == "flag")
-                    scope = scope.knowing({step.name: (yield ruling)})
-                case RetryStep():
-                    scope = scope.knowing(dict((yield Retry(partial(self._retried, step, scope)))))
+                    label = (step.label or step.name.replace("_", " ").capitalize()) + turn
+                    run.name(
+                        step.name,
+                        (yield Ruling(label, step.value.number(scope), step.type == "flag")),
+                    )
+                case ChooseStep():
+                    whose = scope.sheet(step.by).who
+                    run.name(
+                        step.name,
+                        (yield Choose(step.label or step.name, tuple(step.options), whose)),
+                    )
                 case SayStep():
                     yield Say(partial(step.text.fill, scope))
+                case BranchStep():
+                    yield from self._follow(
+                        step.then if holds(step.test, scope) else step.otherwise, run, turn
+                    )
+                case RepeatStep():
+                    if (times := math.floor(step.times.number(scope))) > MOST_REPEATS:
+                        raise Refusal(f"That repeats {times:,} times; {MOST_REPEATS} is the most.")
+                    once, start = partial(self._repeated, step, scope), (0,) * len(step.totals)
+                    totals = yield Repeat(times, once, start, _added, lambda _: False)
+                    run.scope = scope.knowing(dict(zip(step.totals, totals, strict=True)))
+                case RetryStep():
+                    totals = yield Retry(partial(self._retried, step, scope))
+                    run.scope = scope.knowing(dict(totals))
                 case _:
-                    effects.append(_effect(step, scope))
-                    scope = scope.changed(effects[-1])
-        damage = as_number(scope.find("damage") or 0)
-        return Outcome(holds(self._spec.success, scope), damage, tuple(effects))
+                    if (effect := self._effect(step, scope)) is None:
+                        continue
+                    run.effects += (effect,)
+                    run.scope = scope.changed(effect)
+                    if isinstance(effect, SetItemValue):
+                        run.name(
+                            step.who, run.scope.sheet("actor").items(effect.field)[effect.place]
+                        )
 
-    def _roll(self, step: RollStep, scope: Names) -> Roll:
+    def _roll(self, step: RollStep | LookupStep, scope: Names, turn: str) -> Roll:
         # The odds replay an action hundreds of times, and binding is most of a roll's cost.
-        who, label = scope.sheet(step.by).who, step.label.fill(scope)
+        label = (step.label.fill(scope) if step.label else step.name.replace("_", " ")) + turn
+        who = scope.sheet(step.by).who
         key = (step.dice, who.key, label, *map(scope.find, step.dice.reads))
         if key not in self._rolls:
             items = (k for k, each in self._spec.params.items() if each.type == "item")
@@ -76,26 +143,46 @@ class Steps(Rule):
             self._rolls[key] = Roll(label, prepare(step.dice.tree, scope), who, own)
         return self._rolls[key]
 
+    def _repeated(self, step: RepeatStep, scope: Names, number: int) -> Action[tuple[Number, ...]]:
+        yield from self._follow(step.steps, run := _Run(scope), f" {number}")
+        return tuple(each.number(run.scope) for each in step.totals.values())
+
     def _retried(
         self, step: RetryStep, scope: Names
-    ) -> Action[tuple[tuple[str, Number], ...] | None]:
-        totals = {}
-        for each in step.steps:
-            if holds(each.when, scope):
-                totals[each.name] = yield self._roll(each, scope)
-                scope = scope.knowing(totals)
-        return tuple(totals.items()) if holds(step.until, scope) else None
+    ) -> Action[tuple[tuple[str, Value], ...] | None]:
+        yield from self._follow(step.steps, run := _Run(scope))
+        totals = tuple((each.name, member(run.scope, each.name)) for each in step.steps)
+        return totals if holds(step.until, run.scope) else None
+
+    def _effect(self, step: ChangeStep | ConditionStep, scope: Names) -> Effect | None:
+        if isinstance(step, ConditionStep):
+            who, name = scope.sheet(step.who).who.key, step.name.fill(scope)
+            rounds = min(max(int(step.rounds.number(scope)), 0), _MOST_ROUNDS) if step.rounds else 0
+            return (
+                ClearCondition(who, name)
+                if step.remove
+                else SetCondition(who, Applied(name, rounds or None))
+            )
+        if (param := self._spec.params.get(step.who)) and param.of:
+            actor, item = self._start.sheet("actor"), self._start.find(step.who)
+            if item not in (items := actor.items(param.of)):  # a stand-in is on no sheet
+                return None
+            return SetItemValue(
+                actor.who.key,
+                param.of,
+                items.index(cast(Values, item)),
+                step.field,
+                step.to.number(scope),
+            )
+        sheet = scope.sheet(step.who)
+        if step.field not in sheet.specs:
+            raise Refusal(
+                f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}"
+            )
+        if isinstance(value := step.to.value(scope), str):
+            return SetText(sheet.who.key, step.field, value)
+        return SetValue(sheet.who.key, step.field, as_number(value))
 
 
-def _effect(step: ChangeStep | ConditionStep, scope: Names) -> Effect:
-    sheet = scope.sheet(step.who)
-    if isinstance(step, ConditionStep):
-        if step.remove:
-            return ClearCondition(sheet.who.key, step.name.fill(scope))
-        rounds = int(step.rounds.number(scope)) if step.rounds else 0
-        return SetCondition(sheet.who.key, Applied(step.name.fill(scope), max(rounds, 0) or None))
-    if step.field not in sheet.specs:
-        raise Refusal(f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}")
-    if isinstance(value := step.to.value(scope), str):
-        return SetText(sheet.who.key, step.field, value)
-    return SetValue(sheet.who.key, step.field, as_number(value))
+def _added(totals: tuple[Number, ...], more: tuple[Number, ...]) -> tuple[Number, ...]:
+    return tuple(map(add, totals, more))

@@ -49,11 +49,12 @@ class _Binder(Evaluator):
 
     def _field(self, node: n.Ref | n.Call) -> Node:
         value = self.value(node)
-        if isinstance(value, DiceText):
+        if isinstance(value, DiceText | str):  # a table's row has its dice as text
+            text = show_value(value)
             try:
-                inner = bind(parse(value.text), None)
+                inner = bind(parse(text), None)
             except DiceError as error:
-                raise DiceError(f"In “{value.text[:40]}”: {error}", node.at) from None
+                raise DiceError(f"In “{text[:40]}”: {error}", node.at) from None
             return inner if isinstance(inner, n.Literal) else n.Bracket(inner)
         literal = n.Literal(as_number(value, node.at))
         if isinstance(node, n.Ref):

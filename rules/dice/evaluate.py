@@ -85,6 +85,8 @@ def scale(left: Number, factor: n.Factor, right: Number) -> Number:
 def member(holder: Value, key: str, at: int | None = None) -> Value:
     """A scope's value; for a list, that value of each item."""
     if isinstance(holder, tuple):
+        if holder and isinstance(holder[0], tuple):  # each further step would multiply the work
+            raise DiceError("This reads from a list of lists.", at)
         return tuple(member(item, key, at) for item in holder)
     if not isinstance(holder, Scope):
         raise DiceError(f"“{show_value(holder)[:40]}” has no field {key}.", at)
@@ -93,6 +95,15 @@ def member(holder: Value, key: str, at: int | None = None) -> Value:
         hint = suggest(key, known, "@") or f" There are @{', @'.join(known[:12])}."
         raise DiceError(f"There is no field @{key}.{hint}", at)
     return value
+
+
+def _is_meant(item: Value, wanted: Value) -> bool:
+    """By its name; or a table's row, by a number."""
+    if isinstance(wanted, int | Fraction) and isinstance(item, Scope):
+        upto = item.find("upto")
+        if upto is not None:
+            return wanted <= as_number(upto)
+    return slug(show_value(item)) == slug(show_value(wanted))
 
 
 class Evaluator:
@@ -145,9 +156,9 @@ class Evaluator:
         if call.name == "field":
             return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
         if call.name in ("has", "lookup"):
-            items, wanted = self.value(args[0]), slug(show_value(self.value(args[1])))
+            items, wanted = self.value(args[0]), self.value(args[1])
             listed = items if isinstance(items, tuple) else ()
-            item = next((each for each in listed if slug(show_value(each)) == wanted), None)
+            item = next((each for each in listed if _is_meant(each, wanted)), None)
             if item is None or call.name == "has":
                 return int(item is not None)
             return member(item, show_value(self.value(args[2])), call.at)

@@ -1,83 +1,90 @@
 """Finds and reads system files. The shipped games are this package's folders."""
 
-from functools import cache
+import re
+import tomllib
+from functools import lru_cache
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
-from rules.dice.nodes import DiceError
+from rules.checking.lines import Mistake, located
+from rules.checking.shape import converted, faults_in, oddities
+from rules.checking.soundness import needing_python, unsound
 from rules.errors import Refusal, suggest
-from rules.spec import Formula, System, Template
+from rules.spec import System
 
+FILE = "system.toml"
 _SHIPPED = Path(__file__).parent
-_FILE = "system.toml"
+_LONGEST = 500_000
+_MOST_TOLD = 5
+
+
+class Unreadable(Refusal):
+    def __init__(self, mistakes: list[Mistake]) -> None:
+        super().__init__(
+            "\n".join(["The system file has a mistake.", *map(str, mistakes[:_MOST_TOLD])])
+        )
+        self.mistakes = mistakes
 
 
 def shipped_ids() -> list[str]:
-    return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{_FILE}"))
+    return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{FILE}"))
+
+
+def starting_points() -> list[str]:
+    """The shipped games that are data alone, and so can be copied and changed."""
+    return [each for each in shipped_ids() if not (_SHIPPED / each / "actions.py").exists()]
 
 
 def system_text(name: str) -> str:
-    """The file of a shipped game's id, or of a folder."""
-    folder = _SHIPPED / name.lower() if name.lower() in shipped_ids() else Path(name)
+    """The file of a shipped game's id, of a folder, or that file itself."""
+    path = _SHIPPED / name.lower() if name.lower() in shipped_ids() else Path(name)
     try:
-        return (folder / _FILE).read_text(encoding="utf-8-sig")
+        path = path / FILE if path.is_dir() else path
+        with path.open(encoding="utf-8-sig") as file:
+            return file.read(_LONGEST + 1)
+    except UnicodeDecodeError:
+        raise Refusal(f"{path} is not saved as UTF-8.") from None
     except (OSError, ValueError) as error:
-        if folder.is_dir():
-            raise Refusal(f"{folder / _FILE} cannot be read: {error}") from None
+        if path.name == FILE:
+            raise Refusal(f"{path} cannot be read: {getattr(error, 'strerror', error)}.") from None
         known = ", ".join(shipped_ids())
         hint = suggest(name, shipped_ids()) or f" The games are: {known}."
         raise Refusal(f"There is no game or folder called “{name}”.{hint}") from None
 
 
-@cache
+@lru_cache(maxsize=16)
 def read_system(text: str) -> System:
-    try:
-        system = msgspec.toml.decode(text, type=System, dec_hook=_expression)
-    except msgspec.MsgspecError as error:
-        raise Refusal(f"The system file has a mistake: {error}") from None
-    _check_names(system)
-    return system
+    data = _data(text)
+    if not (faults := list(oddities(data))):
+        try:
+            system: System = converted(data, System)
+        except msgspec.ValidationError:
+            faults = faults_in(data, System)
+        else:
+            shipped = system.id in shipped_ids() and text == system_text(system.id)
+            if not (faults := [*unsound(system), *(() if shipped else needing_python(system))]):
+                return system
+    raise Unreadable(located(text, faults))
 
 
 def load_system(name: str) -> System:
     return read_system(system_text(name))
 
 
-def _expression(kind: type, value: Any) -> Formula | Template:
+def _data(text: str) -> dict[str, object]:
+    if len(text) > _LONGEST:
+        raise Unreadable([Mistake(1, f"The file is over {_LONGEST:,} characters long.")])
     try:
-        return Template(str(value)) if kind is Template else Formula(str(value))
-    except DiceError as error:
-        raise ValueError(f"in “{value}”: {error}") from None
-
-
-def _check_names(system: System) -> None:
-    params = [param for action in system.actions.values() for param in action.params.values()]
-    fields = ["hp", "max_hp", *(key for section in system.sheet for key in section.fields)]
-    fields += [key for each in system.ready_made for key in each.values]
-    fields += [step.field for step in system.creation]
-    fields += [key for each in system.conditions.values() for key in each.changes]
-    fields += [each.follows for each in system.conditions.values()]
-    started = [each.timer.then for each in system.conditions.values() if each.timer]
-    started += [
-        system.turns.on_move,
-        system.turns.time_passes,
-        *(each.then for each in system.conditions.values()),
-        *(section.rolls for section in system.sheet),
-        *(step.action for step in system.creation),
-    ]
-    uses: list[tuple[str, list[str], dict[str, Any]]] = [
-        ("field", fields + [param.of for param in params], system.fields),
-        ("budget", [key for section in system.sheet for key in section.budgets], system.budgets),
-        ("action", [system.turns.turn_start, system.turns.fight_end, *started], system.actions),
-        (
-            "allowance",
-            [c for a in system.actions.values() for c in a.costs] + list(system.turns.move_costs),
-            system.turns.allowance,
-        ),
-    ]
-    for kind, names, known in uses:
-        for name in names:
-            if name and name not in known:
-                raise Refusal(f"The system file has no {kind} “{name}”.{suggest(name, known)}")
+        return tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        cause, _, place = str(error).partition(" (at ")
+        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
+        written = "".join(text.split("\n")[line - 1 : line])
+        if set(written) & set("“”\u2018’"):
+            cause += ". It has curly quotes, where TOML needs straight ones"
+        elif cause == "Invalid value":
+            cause += ". Text and formulas need quotes"
+        elif "{" in written and "}" not in written:
+            cause += ". A table in { } must end on its line, except inside a [ ] list"
+        raise Unreadable([Mistake(line, f"{cause}.")]) from None

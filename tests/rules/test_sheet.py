@@ -93,7 +93,7 @@ def test_keys_that_the_game_does_not_know_are_kept():
         ('"2 + 2"', '"2 +"', "after \\+"),
         ('"weight", "brave"', '"wieght"', "Did you mean weight"),
         ('label = "E"', 'lable = "E"', "lable"),
-        ("[fields]", "[fields", "line 6"),
+        ("[fields]", "[fields", "Line 6"),
     ],
 )
 def test_a_mistake_in_a_system_file_is_named(old, new, says):

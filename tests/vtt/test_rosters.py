@@ -92,10 +92,11 @@ def test_a_fault_is_named_and_nothing_comes_in(campaign, tmp_path, data, says):
 
 
 def test_what_is_left_out_is_said(campaign, tmp_path):
-    data = workbook([["Name", "Atack"], ["A", 1]], [["Name"], ["B"]], [["Loot"]])
+    data = workbook([["Name", "Atack"], ["A", 1]], [["Name"], ["B"], ["Total"]], [["Loot"]])
     found, remarks = take(campaign, tmp_path, data)
     assert [each.name for each in found] == ["A", "B"]
-    assert "“Atack”" in remarks[0] and "attack" in remarks[0] and "Sheet2" in remarks[1]
+    assert "“Atack”" in remarks[0] and "attack" in remarks[0] and "row 3" in remarks[1]
+    assert "Sheet2" in remarks[2]
 
 
 def test_a_known_name_is_updated_in_one_step(campaign, tmp_path):

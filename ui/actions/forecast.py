@@ -45,7 +45,7 @@ class Forecast(QWidget):
         """`more` are the same action at further targets."""
         self._more = more
         self._worker.cancel()
-        if not (attempt.spec.success_label or attempt.spec.bands or "target" in attempt.cast):
+        if not (attempt.spec.success_label or attempt.bands or "target" in attempt.cast):
             self._show(attempt, rolls, [_NO_ODDS])
             return
         self.chance.say("…" * rolls)

@@ -13,9 +13,10 @@ from rules.dice.evaluate import as_number, show_value
 from rules.errors import Refusal, suggest
 from rules.fields import read_field
 from rules.numbers import json_number, show_chance
-from rules.sheet import Game, Identity, Sheet, Values
+from rules.sheet import Game, Identity, Sheet
 from rules.spec import Field
 from rules.systems import load_system
+from rules.values import Values
 from ui.cli.dice import chances_json, face_source, text_chart
 from ui.cli.reply import Reply, warn
 

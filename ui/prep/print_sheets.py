@@ -8,8 +8,9 @@ from PySide6.QtCore import QSizeF, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
 from rules.dice.evaluate import show_value
-from rules.sheet import Sheet, Values, applies, item_summary
+from rules.sheet import Sheet
 from rules.spec import Field, Section, System
+from rules.values import Values, applies, item_summary
 from ui.kit import theme
 from ui.prep.paper import pdf_file
 from vtt.campaign import Campaign

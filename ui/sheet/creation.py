@@ -2,8 +2,9 @@
 
 from PySide6.QtCore import Signal
 
-from rules.sheet import Sheet, applies
+from rules.sheet import Sheet
 from rules.spec import CreationStep
+from rules.values import applies
 from ui.kit.widgets import Label, button, column, framed, growing, row
 from ui.sheet.part import SheetPart
 

@@ -8,8 +8,8 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit,
 
 from rules.dice.evaluate import show_value
 from rules.fields import NUMERIC
-from rules.sheet import Values, applies
 from rules.spec import Field, System
+from rules.values import Values, applies
 from ui.kit.widgets import Entry, Label, tip
 
 

@@ -10,8 +10,9 @@ from PySide6.QtWidgets import QFrame, QMenu
 
 from rules.errors import Refusal
 from rules.fields import default, read_field
-from rules.sheet import Sheet, Values, item_problems, item_summary
+from rules.sheet import Sheet
 from rules.spec import Field, System
+from rules.values import Values, item_problems, item_summary
 from ui.focus import Focus
 from ui.kit import mime, theme
 from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled

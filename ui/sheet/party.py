@@ -11,7 +11,7 @@ from rules.actions.cup import Cup
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
 from rules.fields import NUMERIC
-from rules.sheet import applies
+from rules.values import applies
 from ui.dice.prompt import DicePrompt
 from ui.focus import Focus
 from ui.kit import theme

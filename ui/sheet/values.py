@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
 
 from rules.errors import Refusal
 from rules.numbers import show_number
-from rules.sheet import Sheet, applies
+from rules.sheet import Sheet
 from rules.spec import Section
+from rules.values import applies
 from ui.focus import Focus
 from ui.kit import theme
 from ui.kit.widgets import Entry, Label, column, framed, growing, icon_button, row, styled, tip

@@ -55,13 +55,7 @@ def save_and_log(
 
 def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
     """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
-    sheet, left = campaign.sheet(character_id), []
-    for each in sheet.applied:
-        if not each.rounds or each in sheet.taking_turns:
-            left.append(each)
-        elif (lasts := each.rounds + each.fresh - rounds) > 0:
-            left.append(replace(each, rounds=lasts, fresh=False))
-    save_and_log(campaign, "A condition ends", [sheet.with_conditions(left)])
+    save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).run_down(rounds)])
 
 
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:

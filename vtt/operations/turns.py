@@ -17,6 +17,7 @@ from vtt.records import Fight
 from vtt.seen import is_known
 
 _NEXT_TURN = "next_turn"
+_MOST_LOST = 500
 
 
 def fight_on(campaign: Campaign, scene_id: int) -> Fight:
@@ -84,10 +85,10 @@ def pass_if_done(campaign: Campaign, scene_id: int, cup: Cup) -> None:
 
 def advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str] = ()) -> bool:
     """To the next turn that someone can use: one that a condition takes passes by itself."""
-    while slot := _step(campaign, scene_id, cup, leaving):
-        if not slot.lost:
-            return True
-    return False
+    for _ in range(_MOST_LOST):
+        if (slot := _step(campaign, scene_id, cup, leaving)) is None or not slot.lost:
+            return slot is not None
+    raise Refusal(f"Conditions take everyone’s turns, {_MOST_LOST} in a row. Remove one.")
 
 
 def serve_out(campaign: Campaign, scene_id: int | None, character_id: int, cup: Cup) -> None:
@@ -148,11 +149,10 @@ def _step(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]) -
 def _lose_turn(campaign: Campaign, scene_id: int, character_id: int, cup: Cup) -> None:
     sheet = campaign.sheet(character_id)
     for held in sheet.taking_turns[:1]:
-        condition, left = sheet.game.system.condition(held.name), (held.rounds or 1) - 1
-        shorter = sheet.with_condition(replace(held, rounds=left))
-        save_sheet(campaign, shorter if left else sheet.without_condition(held.name))
-        if condition.then and not left:
-            run_automatic(campaign, scene_id, condition.then, character_id, cup)
+        condition, (shorter, then) = sheet.game.system.condition(held.name), sheet.with_turn_lost()
+        save_sheet(campaign, shorter)
+        if then:
+            run_automatic(campaign, scene_id, then, character_id, cup)
         elif not condition.then:
             public = is_known(campaign, scene_id, character_id) and not held.secret
             title = f"{sheet.name} is {condition.label.lower()}, and misses an action"

@@ -18,6 +18,7 @@ from vtt.rosters.cells import Cell, Rows, Unreadable, read_sheets
 from vtt.rosters.columns import Column, columns_by_name
 
 _MOST_TOLD = 6
+_SUMS = ("total", "totals", "average")
 _WORDS = {
     "role": {"hero": "hero", "pc": "hero", "monster": "monster", "npc": "monster"},
     "side": {each: each for each in get_args(Side)},
@@ -79,6 +80,9 @@ def _read_rows(
     for number, row in enumerate(rows[first + 1 :], first + 2):
         filled = [i for i, cell in enumerate(row) if str(cell).strip()]
         if not filled or row == header:
+            continue
+        if _heading(row[filled[0]]) in _SUMS:
+            roster.remarks.append(f"row {number} was left out, as it sums up the others")
             continue
         unused |= dict.fromkeys(i for i in filled if i not in columns)
         entry = Entry()

@@ -10,10 +10,11 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.fields import stored_number
 from rules.numbers import Number, plural
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
 from rules.systems.abde.harm import party_of
 from rules.systems.abde.tables import written_tables
 from rules.systems.abde.training import with_skills
+from rules.values import Values
 from rules.words import slug
 
 _USUAL_MAXIMUM = 18

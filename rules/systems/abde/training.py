@@ -14,9 +14,10 @@ from rules.actions.rule import number, picked, set_items, text
 from rules.errors import Refusal
 from rules.fields import stored_number
 from rules.numbers import Number, listed, plural
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
 from rules.systems.abde.harm import wait
 from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
+from rules.values import Values
 
 _MOST_WEEKS = 2600
 _WEEK = 7 * 86_400

@@ -2,7 +2,8 @@
 
 from rules.actions.rule import number, text
 from rules.numbers import Number, show_number
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
+from rules.values import Values
 from rules.words import slug
 
 GUNS = ("pistol", "shotgun", "flare_gun")

@@ -11,8 +11,9 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
 from rules.numbers import Number
-from rules.sheet import Sheet, Values
+from rules.sheet import Sheet
 from rules.systems.audnd.fighter import GUNS, rule, skill
+from rules.values import Values
 from rules.words import slug
 
 

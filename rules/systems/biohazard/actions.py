@@ -27,8 +27,9 @@ from rules.actions.rule import number, picked
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import exact, plural, show_number
-from rules.sheet import Applied, Values
+from rules.sheet import Applied
 from rules.systems.biohazard.tables import LEVELS, MULTIPLIERS, area_shares, hit_number
+from rules.values import Values
 
 _MAX_BULLETS = 200
 

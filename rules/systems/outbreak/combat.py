@@ -19,7 +19,8 @@ from rules.actions.requests import (
 from rules.actions.rule import number, picked, text, use_one
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheet import Applied, Sheet, Values
+from rules.sheet import Applied, Sheet
+from rules.values import Values
 
 _THROWN_GUN = 2  # its own attack is that of its bullets
 _BONUS = {"melee": 30, "throw": 20, "shoot": 30}

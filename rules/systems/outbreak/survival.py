@@ -25,7 +25,8 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
 from rules.numbers import listed, plural
-from rules.sheet import Applied, Identity, Sheet, Values
+from rules.sheet import Applied, Identity, Sheet
+from rules.values import Values
 
 _ROLL_FOR_IT = "Roll for it"
 _PLAYS_ON = "The player plays on"

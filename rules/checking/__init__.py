@@ -1,0 +1,1 @@
+"""Finds the mistakes in a system file, each with its line and its cause."""

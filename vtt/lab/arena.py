@@ -1,0 +1,195 @@
+"""One fight, played to its end by the game's own actions and turn order."""
+
+from collections.abc import Iterable
+from random import Random
+from typing import cast
+
+from msgspec.structs import replace
+
+from rules.actions.attempt import Attempt
+from rules.actions.quick import QuickCup
+from rules.actions.report import landed
+from rules.actions.requests import SetSide
+from rules.phases import phases_of
+from rules.sheet import Sheet
+from rules.turns import Order, Used, join
+from vtt.lab.cast import Cast, Pooled, Way
+from vtt.lab.ground import apart, spread_out, towards
+from vtt.lab.match import Tally
+
+MOST_ROUNDS = 100
+_IDLE_ROUNDS = 5  # in which nobody moves or attacks
+_MOST_DEEDS = 20  # in a turn
+
+
+class Arena:
+    def __init__(self, cast_: Cast, seed: str) -> None:
+        self._cast, self._rng = cast_, Random(seed)
+        self._cup, self._turns = QuickCup(self._rng), cast_.game.system.turns
+        self._sheets = cast_.sheets()
+        self._places = spread_out(each.at for each in cast_.fighters)
+        self._sides = ["party"] * len(cast_.match.party) + ["enemy"] * len(cast_.match.enemies)
+        self._due: dict[tuple[int, str], int] = {}
+        self._round = self._lively = 0
+        self._tally = Tally()
+
+    def play(self) -> Tally:
+        # Shuffled, or a tie in initiative would always favour the party.
+        order = self._rng.sample(range(len(self._sheets)), len(self._sheets))
+        if not self._turns.phases:
+            slots = self._cup.play(join(Order(), {i: self._sheets[i] for i in order}, {}, {})).slots
+            order = [slot.id for slot in slots]
+        winner = self._winner()
+        while not winner and self._round < min(MOST_ROUNDS, self._lively + _IDLE_ROUNDS):
+            winner = self._play_round(order)
+        tally, winner = self._tally, winner or "draw"
+        tally.wins[winner] += 1
+        tally.rounds[self._round] += 1
+        for who, sheet in enumerate(self._sheets):
+            own = "party" if who < len(self._cast.match.party) else "enemy"
+            if sheet.out or self._sides[who] != own or winner not in (own, "draw"):
+                tally.deaths[who] += 1
+        return tally
+
+    def _play_round(self, order: list[int]) -> str:
+        self._round += 1
+        self._run_timers()
+        before, phased = list(self._sheets), self._turns.phases is not None
+        for who in self._by_phase(order) if phased else order:
+            if (sheet := self._sheets[who]).out or (phased and sheet.stopped_by):
+                continue
+            self._take_turn(who)
+            if not phased:
+                self._run_down(who, sheet)
+            if winner := self._winner():
+                return winner
+        for who in order if phased else ():
+            self._run_down(who, before[who])
+        return ""
+
+    def _by_phase(self, order: list[int]) -> list[int]:
+        marks = [
+            (-phase, -self._turns.initiative.number(sheet), place, who)
+            for place, who in enumerate(order)
+            if not (sheet := self._sheets[who]).out
+            for phase in phases_of(sheet)
+        ]
+        return [mark[-1] for mark in sorted(marks)]
+
+    def _winner(self) -> str:
+        left = {
+            side for side, sheet in zip(self._sides, self._sheets, strict=True) if not sheet.beaten
+        }
+        return "" if {"party", "enemy"} <= left else next(iter(left - {"neutral"}), "draw")
+
+    def _take_turn(self, who: int) -> None:
+        owing = self._sheets[who].taking_turns
+        self._automatic(who, self._turns.turn_start)
+        if owing and self._sheets[who].taking_turns:
+            sheet, then = self._sheets[who].with_turn_lost()
+            self._keep([sheet])
+            self._automatic(who, then)
+            return
+        used: Used | None = Used(self._round)
+        for _ in range(_MOST_DEEDS):
+            if used is None or self._sheets[who].stopped_by:
+                break
+            used = self._act(who, used)
+
+    def _act(self, who: int, used: Used) -> Used | None:
+        """Attacks if it can, else makes ready to, else closes in. None ends the turn."""
+        here, side, actor = self._places[who], self._sides[who], self._sheets[who]
+        foes = [
+            (sheet.beaten, apart(here, self._places[each]), each)
+            for each, sheet in enumerate(self._sheets)
+            if self._sides[each] not in (side, "neutral") and not sheet.out
+        ]
+        engaged = sum(distance <= 1 for _, distance, _ in foes)
+        if not foes or (foe := min(foes))[0]:
+            return None
+        _, distance, target = foe
+        if way := self._cast.attack(actor, target, distance, engaged):
+            return self._strike(way, who, target, engaged, used)
+        for key in self._cast.readying(actor):
+            costs = self._cast.game.system.actions[key].costs
+            if not used.lacks(costs, self._turns.allowance):
+                ready = self._outcome(self._cast.attempt((key, {}), actor))
+                if self._cast.attack(cast(Pooled, ready[0]), target, distance, engaged):
+                    self._keep(ready)
+                    return used.paid(costs)
+        return self._close_in(who, target, engaged, used)
+
+    def _strike(self, way: Way, who: int, target: int, engaged: int, used: Used) -> Used | None:
+        actor, system = self._sheets[who], self._cast.game.system
+        costs = system.actions[way[0]].costs
+        if used.lacks(costs, self._turns.allowance):
+            return None
+        distance = apart(self._places[who], self._places[target])
+        self._keep(
+            self._outcome(self._cast.attempt(way, actor, self._sheets[target], distance, engaged))
+        )
+        if system.ammunition and (now := self._sheets[who]) is not actor:
+            spent = system.ammunition.number(actor) - system.ammunition.number(now)
+            self._tally.ammunition[who] += max(0, int(spent))
+        self._lively = self._round
+        return used.paid(costs) if any(costs.values()) else None
+
+    def _close_in(self, who: int, target: int, engaged: int, used: Used) -> Used | None:
+        turns, here = self._turns, self._places[who]
+        most, free = self._cast.moves(self._sheets[who], engaged)
+        cells = (
+            min(most, free) if used.lacks(turns.move_costs, turns.allowance) else most
+        ) - used.moved
+        taken = {
+            cell for cell, sheet in zip(self._places, self._sheets, strict=True) if not sheet.out
+        }
+        if cells <= 0 or (there := towards(here, self._places[target], cells, taken)) == here:
+            return None
+        self._places[who], self._lively = there, self._round
+        self._automatic(who, turns.on_move)
+        moved = used.moved + apart(here, there)
+        return replace(used.paid(turns.move_costs if moved > free else {}), moved=moved)
+
+    def _outcome(self, attempt: Attempt) -> list[Sheet]:
+        """The sheets afterwards, the actor's first."""
+        self._tally.actions += 1
+        sheets, happenings = landed(attempt, self._cup.play(attempt.play()), self._cup.emitted)
+        for each in happenings:
+            if isinstance(each, SetSide):
+                self._sides[int(each.who)] = each.side
+        return list(sheets.values())
+
+    def _automatic(self, who: int, action: str) -> None:
+        if action:
+            self._keep(self._outcome(self._cast.attempt((action, {}), self._sheets[who])))
+
+    def _keep(self, sheets: Iterable[Sheet]) -> None:
+        for sheet in sheets:
+            self._sheets[int(sheet.who.key)] = cast(Pooled, sheet)
+
+    def _run_down(self, who: int, before: Sheet) -> None:
+        sheet = self._sheets[who]
+        if any(each.rounds for each in sheet.applied):
+            marked = (replace(each, fresh=each not in before.applied) for each in sheet.applied)
+            self._keep([sheet.with_conditions(marked).run_down()])
+
+    def _run_timers(self) -> None:
+        """Those of the living, as soon as they fall due."""
+        clock, system, due = (
+            (self._round - 1) * self._turns.round_seconds,
+            self._cast.game.system,
+            {},
+        )
+        for who, sheet in enumerate(self._sheets):
+            for held in () if sheet.out else sheet.conditions:
+                if timer := system.condition(held.name).timer:
+                    # It began in the round that has just ended.
+                    start = max(0, clock - self._turns.round_seconds)
+                    when = self._due.get((who, held.name), start + int(timer.seconds.number(sheet)))
+                    if when <= clock:
+                        if not timer.repeats:
+                            self._keep([self._sheets[who].without_condition(held.name)])
+                        self._automatic(who, timer.then)
+                        when += int(timer.seconds.number(sheet))
+                    due[who, held.name] = when
+        self._due = due

@@ -1,0 +1,133 @@
+"""A match's fighters, with all that is worth remembering from one fight to the next."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from contextlib import suppress
+from functools import cached_property
+from typing import Any
+
+from msgspec.structs import replace
+
+from rules.actions.attempt import Attempt
+from rules.errors import Refusal
+from rules.sheet import Applied, Game, Identity, Sheet
+from rules.systems import read_system
+from rules.tactics import USUAL_MOVE, Tactics, allowed
+from rules.turns import free_move, move_allowance
+from vtt.lab.match import Match
+
+_MOST_REMEMBERED = 30_000
+Way = tuple[str, Mapping[str, Any]]  # an action and its parameters
+
+
+class Pooled(Sheet):
+    """There is one for each state, so its formulas are worked out once in all the fights."""
+
+    pool: dict[Hashable, Pooled]
+
+    @cached_property
+    def known(self) -> dict[Hashable, Any]:
+        return {}
+
+    def _like(self, stored: Mapping[str, Any], applied: tuple[Applied, ...]) -> Pooled:
+        state = self.who.key, applied, repr(sorted(stored.items()))
+        if (sheet := self.pool.get(state)) is None:
+            sheet = self.pool[state] = Pooled(self.game, self.who, stored, applied)
+            sheet.pool = self.pool
+        return sheet
+
+    def with_value(self, key: str, stored: Any) -> Sheet:
+        if isinstance(stored, list):
+            return super().with_value(key, stored)
+        if (sheet := self.known.get((key, stored))) is None:
+            sheet = self.known[key, stored] = super().with_value(key, stored)
+        return sheet
+
+    @cached_property
+    def stopped_by(self) -> str:
+        return super().stopped_by
+
+    @cached_property
+    def taking_turns(self) -> list[Applied]:
+        return super().taking_turns
+
+    @cached_property
+    def beaten(self) -> bool:
+        """Unable to act, and not only for a few rounds."""
+        lasting = self.with_conditions(each for each in self.applied if not each.rounds)
+        return bool(self.stopped_by and lasting.stopped_by)
+
+
+class Cast:
+    def __init__(self, match: Match) -> None:
+        self.match, self._tactics = match, Tactics()
+        system = read_system(match.system_text)
+        conditions = {
+            k: replace(c, acts=c.acts or c.paperwork) for k, c in system.conditions.items()
+        }
+        self.game = Game(replace(system, conditions=conditions), match.house_rules)
+        self.fighters = (*match.party, *match.enemies)
+        looks = [repr((each.hero, each.inputs, each.conditions)) for each in self.fighters]
+        self._kinds = [looks.index(each) for each in looks]
+        self._pool: dict[Hashable, Pooled] = {}
+        self._fresh = self._fresh_sheets()
+
+    def sheets(self) -> list[Pooled]:
+        """For the start of a fight."""
+        if len(self._pool) > _MOST_REMEMBERED:
+            self._pool.clear()
+            self._fresh = self._fresh_sheets()
+        return list(self._fresh)
+
+    def _fresh_sheets(self) -> list[Pooled]:
+        sheets = []
+        for place, each in enumerate(self.fighters):
+            conditions = tuple(replace(held, due=None, fresh=False) for held in each.conditions)
+            who = Identity(str(place), each.name, each.hero)
+            sheets.append(sheet := Pooled(self.game, who, each.inputs, conditions))
+            sheet.pool = self._pool
+        return sheets
+
+    def attack(self, actor: Pooled, target: int, distance: int, engaged: int) -> Way | None:
+        """Against the target as it was at the start."""
+        kind = self._kinds[target]
+        if (key := (kind, distance, engaged)) not in actor.known:
+            own = self._kinds[int(actor.who.key)]
+            situation = self.attempt(("", {}), actor, self._fresh[target], distance, engaged)
+            best = self._tactics.best(situation, (own, kind), self._fresh[own])
+            actor.known[key] = best and (best[0].action, best[0].params)
+        way: Way | None = actor.known[key]
+        return way
+
+    def readying(self, actor: Pooled) -> list[str]:
+        if "readying" not in actor.known:
+            actor.known["readying"] = []
+            for key, action in actor.actions().items():
+                with suppress(Refusal):
+                    if action.readies and allowed(Attempt(key, actor)):
+                        actor.known["readying"].append(key)
+        found: list[str] = actor.known["readying"]
+        return found
+
+    def moves(self, actor: Pooled, engaged: int) -> tuple[int, int]:
+        """The whole move and its free part, in cells."""
+        if self.game.system.turns.move is None:
+            return USUAL_MOVE, USUAL_MOVE
+        if (key := ("moves", engaged, None, None)) not in actor.known:
+            lengths = move_allowance(actor, engaged), free_move(actor, engaged)
+            actor.known[key] = tuple(each // self.match.span for each in lengths)
+        cells: tuple[int, int] = actor.known[key]
+        return cells
+
+    def attempt(
+        self,
+        way: Way,
+        actor: Sheet,
+        target: Sheet | None = None,
+        distance: int = 0,
+        engaged: int = 0,
+    ) -> Attempt:
+        return Attempt(
+            way[0], actor, target, way[1], distance, engaged, span=self.match.span, fighting=True
+        )
