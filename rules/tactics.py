@@ -1,5 +1,6 @@
 """How a fighter that nobody steers picks its attack: the one that does most harm on average."""
 
+import math
 from collections.abc import Hashable, Iterator
 from contextlib import suppress
 from dataclasses import replace
@@ -13,13 +14,14 @@ from rules.sheet import Sheet
 
 USUAL_MOVE = 6  # cells, in a game that sets none
 _MOST_WAYS = 12  # of one action
+_UNTRIED = (math.inf,)
 
 
 class Tactics:
     """Odds are worked out once for each kind of attacker and target, near and far."""
 
     def __init__(self) -> None:
-        self._worth: dict[Hashable, tuple[float, float]] = {}
+        self._worth: dict[Hashable, tuple[Any, ...]] = {}
 
     def best(
         self, situation: Attempt, kinds: Hashable, typical: Sheet | None = None
@@ -31,16 +33,26 @@ class Tactics:
         if situation.actor.game.system.turns.move is None and situation.distance > 1:
             return None  # a game without moves has no ranges either, so all is hand to hand
         best, near = None, min(situation.distance, 2)
-        for attempt in _ways(situation):
+        ways = {
+            (kinds, near, action, repr(params)): (action, params)
+            for action, params in _ways(situation)
+        }
+        # The best so far come first, so that the rest need not be looked at.
+        for key in sorted(ways, key=lambda each: self._worth.get(each, _UNTRIED), reverse=True):
+            if self._worth.get(key, _UNTRIED) <= (best[1] if best else (0, 0)):
+                break
+            attempt = replace(situation, action=ways[key][0], params=ways[key][1])
             with suppress(Refusal):
                 if allowed(attempt):
-                    key = kinds, attempt.action, repr(attempt.params), near
                     if key not in self._worth:
-                        actor = typical or attempt.actor
-                        odds = action_odds(
-                            replace(attempt, actor=actor, distance=near, engaged=int(near < 2))
+                        usual = replace(attempt, actor=typical or attempt.actor, distance=near)
+                        odds = action_odds(replace(usual, engaged=int(near < 2)))
+                        # The last part settles ties the same way, whatever was asked before.
+                        self._worth[key] = (
+                            (odds.damage.mean, odds.kill, key[2:])
+                            if odds.damage.mean or odds.kill
+                            else (0, 0)
                         )
-                        self._worth[key] = odds.damage.mean, odds.kill
                     if self._worth[key] > (best[1] if best else (0, 0)):
                         best = attempt, self._worth[key]
         return (best[0], best[1][0]) if best else None
@@ -50,7 +62,7 @@ def allowed(attempt: Attempt) -> bool:
     return not (attempt.unmet() or attempt.objections())
 
 
-def _ways(situation: Attempt) -> Iterator[Attempt]:
+def _ways(situation: Attempt) -> Iterator[tuple[str, dict[str, Any]]]:
     """Each attack, with each weapon that it could be made with."""
     exchange = situation.actor.game.system.turns.exchange
     for key, spec in situation.actor.actions().items():
@@ -62,4 +74,4 @@ def _ways(situation: Attempt) -> Iterator[Attempt]:
                 elif exchange and (key, name) == (exchange.like, exchange.choice):
                     picks[name] = field.choices
             for chosen in islice(product(*picks.values()), _MOST_WAYS):
-                yield replace(attempt, params=dict(zip(picks, chosen, strict=True)))
+                yield key, dict(zip(picks, chosen, strict=True))

@@ -2,4 +2,5 @@ import sys
 
 from ui.cli.main import main
 
-sys.exit(main())
+if __name__ == "__main__":  # not in the lab's workers
+    sys.exit(main())

@@ -31,6 +31,7 @@ class Table(QObject):
     log_changed = Signal(object)
     changed = Signal(Notice)  # last, for whatever depends on everything
 
+    game_replaced = Signal()  # panes are built for one game, so after this they are told nothing
     secrecy_changed = Signal()
     said = Signal(str)
     refused = Signal(str)
@@ -44,6 +45,7 @@ class Table(QObject):
         self.campaign = campaign
         self.viewer = Viewer(campaign)
         self.teller = Teller(self.viewer)
+        self._system = campaign.settings.system_text
         campaign.listeners.append(self._relay)
 
     def do(
@@ -64,6 +66,10 @@ class Table(QObject):
         self.rolling.emit(job, (), False)
 
     def _relay(self, notice: Notice) -> None:
+        if self.campaign.settings.system_text != self._system:
+            self.campaign.listeners.remove(self._relay)
+            self.game_replaced.emit()
+            return
         self.changing.emit(notice)
         for kind, signal in (
             (Settings, self.settings_changed),

@@ -29,6 +29,7 @@ class Campaign(Journal):
         self.path = database.path
         self.pictures = Pictures(database)
         self._game: Game | None = None
+        self._rules: object = None
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._placed: tuple[object, dict[int | None, Token]] = None, {}
         self._lookouts: dict[int, Lookout] = {}
@@ -91,13 +92,18 @@ class Campaign(Journal):
     @property
     def game(self) -> Game:
         settings = self.settings
-        if self._game is None or self._game.house_rules != settings.house_rules:
+        rules = settings.system_text, settings.house_rules
+        if self._game is None or self._rules != rules:
             if not settings.system_text and settings.system not in shipped_ids():
                 raise Refusal(f"{self.path} plays “{settings.system}”, which this version lacks.")
             text = settings.system_text
             system = read_system(text) if text else load_system(settings.system)
-            self._game = Game(system, settings.house_rules)
+            self._game, self._rules = Game(system, settings.house_rules), rules
         return self._game
+
+    @property
+    def system_text(self) -> str:
+        return self.settings.system_text or system_text(self.settings.system)
 
     def sheet(self, character_id: int) -> Sheet:
         character, game = self.get(Character, character_id), self.game
@@ -157,6 +163,15 @@ class Campaign(Journal):
 
     def keep_camera(self, scene_id: int, box: list[float]) -> None:
         self.database.remember(f"camera {scene_id}", box)
+
+    @property
+    def system_draft(self) -> str:
+        """What the GM has typed in the system editor, and not yet put to use."""
+        return self.database.recall("system draft") or ""
+
+    def keep_system_draft(self, text: str) -> None:
+        if text != self.system_draft:
+            self.database.remember("system draft", text)
 
     def doubts_grid(self, scene_id: int | None) -> bool:
         """It was found in the picture, and the GM has not yet said that it is right."""

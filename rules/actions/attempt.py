@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
@@ -192,10 +192,13 @@ class Attempt:
         """An action without steps is one of a shipped game's Python rules. Never a GM's code."""
         if self.spec.steps:
             return Steps(self.spec, self.scope)
-        game = self.actor.game.system.id
-        module = f"rules.systems.{game}.actions"
-        known = import_module(module).RULES if game in shipped_ids() and find_spec(module) else {}
+        known = _python_rules(self.actor.game.system.id)
         if self.action not in known:
             raise Refusal(f"The action “{self.action}” has no steps.")
-        rule: Rule = known[self.action](self)
-        return rule
+        return known[self.action](self)
+
+
+@cache
+def _python_rules(game: str) -> Mapping[str, Callable[[Attempt], Rule]]:
+    module = f"rules.systems.{game}.actions"
+    return import_module(module).RULES if game in shipped_ids() and find_spec(module) else {}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -32,16 +31,19 @@ FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
 }
 
 
-class Scope(ABC):
-    """Something whose values an expression reads as @name: a sheet, an item, an action."""
+class Scope:
+    """Something whose values an expression reads as @name: a sheet, an item, an action.
+
+    It is no ABC, since `isinstance` on one is slow, and every value read asks that.
+    """
 
     name = ""
 
-    @abstractmethod
-    def find(self, key: str) -> Value | None: ...
+    def find(self, key: str) -> Value | None:
+        raise NotImplementedError
 
-    @abstractmethod
-    def keys(self) -> Iterable[str]: ...
+    def keys(self) -> Iterable[str]:
+        raise NotImplementedError
 
     def label(self, key: str) -> str:
         return key.replace("_", " ")
@@ -68,7 +70,7 @@ def show_value(value: Value) -> str:
 
 
 def as_number(value: Value, at: int | None = None) -> Number:
-    if isinstance(value, int | Fraction):
+    if type(value) is int or isinstance(value, int | Fraction):
         return value
     raise DiceError(f"“{show_value(value)[:40]}” is not a number.", at)
 
@@ -114,17 +116,20 @@ class Evaluator:
         return as_number(self.value(node), node.at if isinstance(node, n.Ref) else None)
 
     def value(self, node: Node) -> Value:
-        node = n.bare(node)
+        if type(node) is n.Ref:  # the usual case, and a match is slow
+            if self.scope is None:
+                raise DiceError(f"@{node.path[0]} needs a character: select one.", node.at)
+            found: Value = self.scope
+            for key in node.path:
+                found = member(found, key, node.at)
+            return found
         match node:
             case n.Literal(value):
                 return value
-            case n.Ref(path, at):
-                if self.scope is None:
-                    raise DiceError(f"@{path[0]} needs a character: select one.", at)
-                found: Value = self.scope
-                for key in path:
-                    found = member(found, key, at)
-                return found
+            case n.Call():
+                return self._call(node)
+            case n.Bracket(inner) | n.Labelled(inner):
+                return self.value(inner)
             case n.Sum(terms):
                 total: Number = 0
                 for sign, term in terms:
@@ -139,8 +144,6 @@ class Evaluator:
                 return int(n.COMPARISONS[op](self.value(left), self.value(right)))
             case n.Compare(op, left, right):
                 return int(n.COMPARISONS[op](self.number(left), self.number(right)))
-            case n.Call():
-                return self._call(node)
         assert isinstance(node, n.Dice | n.Group)
         return self.throw(node)
 

@@ -2,7 +2,7 @@
 
 import re
 import tomllib
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import msgspec
@@ -27,6 +27,7 @@ class Unreadable(Refusal):
         self.mistakes = mistakes
 
 
+@cache
 def shipped_ids() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{FILE}"))
 

@@ -1,4 +1,4 @@
-"""1,000 fights of four ready-made heroes against six ready-made monsters, workers' start included."""
+"""1,000 fights of four ready-made heroes against six monsters, the workers' start included."""
 
 import time
 

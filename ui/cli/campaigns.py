@@ -3,8 +3,9 @@
 from argparse import Namespace
 from typing import Any
 
-from rules.errors import Refusal
-from rules.numbers import plural
+from rules.checking.trial import mistakes_in
+from rules.errors import Refusal, suggest
+from rules.numbers import listed, plural
 from ui.cli.games import values_json
 from ui.cli.reply import Reply, complain, warn
 from vtt.campaign import Campaign
@@ -17,6 +18,8 @@ from vtt.records import Character, Light, Scene, Wall
 def run_new(options: Namespace) -> Reply:
     path = options.campaign
     with create_demo(path) if options.demo else Campaign.create(path, options.system) as campaign:
+        for mistake in mistakes_in(campaign.system_text) if campaign.settings.system_text else ():
+            warn(str(mistake))
         return Reply(f"Made {path}, for {campaign.game.system.name}.", _contents(campaign))
 
 
@@ -57,6 +60,19 @@ def run_info(options: Namespace) -> Reply:
         )
     lines.append(plural(len(data["scenes"]), "scene"))
     return Reply("\n".join(lines + [f"  {_scene_line(scene)}" for scene in data["scenes"]]), data)
+
+
+def scene_called(campaign: Campaign, name: str | None) -> Scene:
+    scenes = campaign.find(Scene)
+    if (current := campaign.current_scene()) is None:
+        raise Refusal(f"{campaign.path} has no scene.")
+    if name is None:
+        return current
+    by_name = {form(each.name): each for form in (str.casefold, str) for each in scenes}
+    if found := by_name.get(name.strip()) or by_name.get(name.strip().casefold()):
+        return found
+    hint = suggest(name, by_name) or f" It has {listed([each.name for each in scenes])}."
+    raise Refusal(f"{campaign.path} has no scene called “{name}”.{hint}")
 
 
 def _contents(campaign: Campaign) -> dict[str, Any]:

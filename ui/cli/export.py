@@ -6,9 +6,10 @@ from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
 
-from rules.errors import Refusal, suggest
+from rules.errors import Refusal
 from rules.fields import read_number
 from rules.numbers import listed, plural
+from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
 from ui.system_libraries import check_system_libraries
 from vtt import exports
@@ -49,11 +50,11 @@ def run_export(options: Namespace) -> Reply:
         elif ending == ".md":
             exports.export_log(campaign, path, options.secrets and not options.players)
         elif ending == ".dd2vtt":
-            exports.export_universal(campaign, _scene(campaign, options.scene), path)
+            exports.export_universal(campaign, scene_called(campaign, options.scene), path)
         elif options.sheets:
             _print_sheets(campaign, path, options.paper or "a4")
         else:
-            said, data = _draw(campaign, _scene(campaign, options.scene), options)
+            said, data = _draw(campaign, scene_called(campaign, options.scene), options)
     return Reply(f"Wrote {path}{said}.", {"path": str(path), **data})
 
 
@@ -96,19 +97,6 @@ def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, di
             return f", {plural(pages, 'page')}", {"pages": pages}
         width, height = export_png(view, art, options.out, options.cell)
     return f", {width:,} by {height:,} pixels", {"width": width, "height": height}
-
-
-def _scene(campaign: Campaign, name: str | None) -> Scene:
-    scenes = campaign.find(Scene)
-    if (current := campaign.current_scene()) is None:
-        raise Refusal(f"{campaign.path} has no scene.")
-    if name is None:
-        return current
-    by_name = {form(each.name): each for form in (str.casefold, str) for each in scenes}
-    if found := by_name.get(name.strip()) or by_name.get(name.strip().casefold()):
-        return found
-    hint = suggest(name, by_name) or f" It has {listed([each.name for each in scenes])}."
-    raise Refusal(f"{campaign.path} has no scene called “{name}”.{hint}")
 
 
 def _point(scene: Scene, text: str) -> Point:

@@ -19,6 +19,9 @@ _COMMANDS = {
     "import": ("campaigns", "make scenes of maps, and characters of rosters"),
     "info": ("campaigns", "say what a campaign holds"),
     "export": ("export", "write a scene, the roster, sheets or the log to a file"),
+    "check": ("systems", "check a campaign or a system folder"),
+    "system": ("systems", "start a game of your own"),
+    "simulate": ("lab", "play a scene's fight many times"),
     "roll": ("dice", "roll dice"),
     "odds": ("dice", "chart the odds of a roll"),
     "sheet": ("games", "work out a character's values"),
@@ -53,7 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _open_window(arguments: list[str]) -> int:
-    listing = "\n".join(f"  {name:8}{about}" for name, (_, about) in _COMMANDS.items())
+    listing = "\n".join(f"  {name:10}{about}" for name, (_, about) in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="vtt",
         usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...",
@@ -86,7 +89,7 @@ def _open_window(arguments: list[str]) -> int:
 def _parser(name: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog=f"vtt {name}", description=_COMMANDS[name][1])
     add = parser.add_argument
-    if name in ("new", "import", "info", "export"):
+    if name in ("new", "import", "info", "export", "simulate"):
         add("campaign", type=Path, metavar="CAMPAIGN")
     if name == "new":
         source = parser.add_mutually_exclusive_group(required=True)
@@ -94,9 +97,19 @@ def _parser(name: str) -> argparse.ArgumentParser:
         source.add_argument("--demo", action="store_true", help="a copy of the demo")
     if name == "import":
         add("files", nargs="+", type=Path, metavar="FILE")
+    if name == "check":
+        add("path", type=Path, metavar="PATH")
+    if name == "system":
+        add("verb", choices=("new",))
+        add("folder", type=Path, metavar="FOLDER")
+        add("--from", dest="start", default="freeform", metavar="SYSTEM", help="a game to copy")
+    if name in ("export", "simulate"):
+        add("--scene", metavar="NAME", help="the current one, unless given")
+    if name == "simulate":
+        add("--runs", type=int, default=1000, metavar="N")
+        add("--seed", type=int, default=0, metavar="N", help="the same one gives the same result")
     if name == "export":
         add("out", type=Path, metavar="OUT", help=".png, .pdf, .dd2vtt, .csv, .xlsx or .md")
-        add("--scene", metavar="NAME", help="the current one, unless given")
         add("--cell", type=float, metavar="PX", help="pixels to a cell")
         add("--players", action="store_true", help="what the players see")
         add("--from", dest="origin", metavar="X,Y", help="what is in line of sight from there")

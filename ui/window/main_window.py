@@ -50,6 +50,8 @@ from ui.window.preferences import Preferences
 from ui.window.scene_bar import SceneBar
 from ui.window.scene_commands import SceneCommands
 from ui.window.stage import Stage
+from ui.workshop.editor import SystemEditor
+from ui.workshop.lab import LabPage
 from vtt.campaign import Campaign
 
 
@@ -190,6 +192,18 @@ class MainWindow(QMainWindow):
     def _own_commands(self) -> list[Command]:
         return [
             Command("house_rules", "House rules…", partial(self._open, HouseRules, self.table)),
+            Command(
+                "own_game",
+                "Your own game…",
+                partial(self._open, SystemEditor, self.table),
+                words="system editor homebrew rules",
+            ),
+            Command(
+                "lab",
+                "Encounter lab…",
+                partial(self._open, LabPage, self.table, self.focus),
+                words="simulate balance deadly",
+            ),
             Command("quit", "Quit", self.close, ("Ctrl+Q",)),
             Command("palette", "Find anything…", self._open_palette, ("Ctrl+K",)),
             Command(
@@ -210,7 +224,8 @@ class MainWindow(QMainWindow):
             each for each in self.findChildren(QDialog) if type(each) is kind and each.isVisible()
         )
         dialog = next(shown, None) or kind(*parts, self)
-        dialog.addActions([self.commands["undo"], self.commands["redo"]])
+        if not isinstance(dialog, SystemEditor | LabPage):  # what is done in those is no step
+            dialog.addActions([self.commands["undo"], self.commands["redo"]])
         dialog.show()
         dialog.activateWindow()
 

@@ -7,7 +7,7 @@ from ui.kit.commands import Commands
 # A word that starts with a capital opens that submenu.
 _MENUS = {
     "&File": "new open - import import_folder copy_from - Export print_map print_sheets - "
-    "house_rules - quit",
+    "house_rules own_game - quit",
     "&Edit": "undo redo correct_last offers story - cut copy paste select_all - "
     "new_hero new_monster party - new_note new_pin find_note new_table - search_log new_night",
     "&Token": "target harm condition - hide lock trim turn_left turn_right door - "
@@ -16,7 +16,7 @@ _MENUS = {
     "delete_scene - grid align - select measure draw pointer",
     "S&ight": "sight day dusk dark - walls edit_walls lights - senses preview watcher - "
     "fog_room fog_rectangle fog_brush fog_polygon fog_swap - reveal_all cover_all unset_all forget",
-    "&Combat": "start next back exchange join leave end - spring advance reach - clock",
+    "&Combat": "start next back exchange join leave end - spring advance reach - clock lab",
     "&Dice": "dice type_dice secret favourite pin chart - real_nobody real_heroes real_everyone",
     "&Players": "players show_scene display - blackout freeze interval - send_view Camera - "
     "handout portrait put_away - alias Health",

@@ -26,12 +26,14 @@ class NewCampaign(QDialog):
         self.game = QComboBox()
         for system in map(load_system, shipped_ids()):
             self.game.addItem(f"{system.name} · {system.about}", system.id)
+        self.game.setCurrentIndex(self.game.findData("freeform"))
+        self.game.setAccessibleName("Game")
         self.folder = Entry("Folder")
         self.folder.setText(str(folders.campaigns()))
         self.problem = Label(role="problem", wrap=True)
         form = QFormLayout()
         form.addRow("Name", self.name)
-        form.addRow("Game", self.game)
+        form.addRow("Game", row(self.game, button("Your own…", self._choose_game)))
         form.addRow("Folder", row(growing(self.folder), button("Choose…", self._choose_folder)))
         create = button("Create", self._create, "primary")
         create.setDefault(True)
@@ -44,6 +46,13 @@ class NewCampaign(QDialog):
                 margins=(16, 14),
             )
         )
+
+    def _choose_game(self) -> None:
+        if name := QFileDialog.getOpenFileName(self, "A system file", "", "System files (*.toml)")[
+            0
+        ]:
+            self.game.addItem(Path(name).parent.name or name, name)
+            self.game.setCurrentIndex(self.game.count() - 1)
 
     def _choose_folder(self) -> None:
         if name := QFileDialog.getExistingDirectory(

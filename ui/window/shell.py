@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QObject
+from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QFileDialog, QMenu
 
 from rules.errors import Refusal
@@ -57,6 +57,7 @@ class Shell(QObject):
         file_menu = window.menus["File"]
         file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
         window.closed.connect(partial(self._closed, window))
+        window.table.game_replaced.connect(partial(self._rebuild, window))
         window.show()
         if old:
             if old.projector.picture:  # or the projector would show the GM's desktop
@@ -64,6 +65,14 @@ class Shell(QObject):
                 window.commands.refresh()
             old.close()
         return window
+
+    def _rebuild(self, window: MainWindow) -> None:
+        def reopen() -> None:
+            said = window.stage.toast.label.text() * window.stage.toast.isVisible()
+            self.show(Campaign.open(window.table.campaign.path)).table.said.emit(said)
+
+        window.setUpdatesEnabled(False)
+        QTimer.singleShot(0, window, reopen)
 
     def _closed(self, window: MainWindow) -> None:
         if window is self.window:

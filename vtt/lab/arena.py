@@ -1,23 +1,20 @@
 """One fight, played to its end by the game's own actions and turn order."""
 
-from collections.abc import Iterable
 from random import Random
-from typing import cast
+from typing import Any, cast
 
 from msgspec.structs import replace
 
-from rules.actions.attempt import Attempt
 from rules.actions.quick import QuickCup
-from rules.actions.report import landed
 from rules.actions.requests import SetSide
 from rules.phases import phases_of
 from rules.sheet import Sheet
 from rules.turns import Order, Used, join
 from vtt.lab.cast import Cast, Pooled, Way
-from vtt.lab.ground import apart, spread_out, towards
+from vtt.lab.ground import apart, towards
 from vtt.lab.match import Tally
 
-MOST_ROUNDS = 100
+MOST_ROUNDS = 300
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
 _MOST_DEEDS = 20  # in a turn
 
@@ -25,19 +22,24 @@ _MOST_DEEDS = 20  # in a turn
 class Arena:
     def __init__(self, cast_: Cast, seed: str) -> None:
         self._cast, self._rng = cast_, Random(seed)
-        self._cup, self._turns = QuickCup(self._rng), cast_.game.system.turns
+        self._turns = cast_.game.system.turns
         self._sheets = cast_.sheets()
-        self._places = spread_out(each.at for each in cast_.fighters)
+        self._places = list(cast_.places)
         self._sides = ["party"] * len(cast_.match.party) + ["enemy"] * len(cast_.match.enemies)
         self._due: dict[tuple[int, str], int] = {}
         self._round = self._lively = 0
-        self._tally = Tally()
+        self._tally, self._fresh_turn = Tally(), Used(0)
+        self._foes: dict[int, tuple[int, int, int] | None] = {}  # until someone moves or falls
 
     def play(self) -> Tally:
         # Shuffled, or a tie in initiative would always favour the party.
         order = self._rng.sample(range(len(self._sheets)), len(self._sheets))
         if not self._turns.phases:
-            slots = self._cup.play(join(Order(), {i: self._sheets[i] for i in order}, {}, {})).slots
+            slots = (
+                QuickCup(self._rng)
+                .play(join(Order(), {i: self._sheets[i] for i in order}, {}, {}))
+                .slots
+            )
             order = [slot.id for slot in slots]
         winner = self._winner()
         while not winner and self._round < min(MOST_ROUNDS, self._lively + _IDLE_ROUNDS):
@@ -61,11 +63,11 @@ class Arena:
             self._take_turn(who)
             if not phased:
                 self._run_down(who, sheet)
-            if winner := self._winner():
+            if not self._foes and (winner := self._winner()):
                 return winner
         for who in order if phased else ():
             self._run_down(who, before[who])
-        return ""
+        return self._winner()
 
     def _by_phase(self, order: list[int]) -> list[int]:
         marks = [
@@ -90,7 +92,7 @@ class Arena:
             self._keep([sheet])
             self._automatic(who, then)
             return
-        used: Used | None = Used(self._round)
+        used: Used | None = self._fresh_turn
         for _ in range(_MOST_DEEDS):
             if used is None or self._sheets[who].stopped_by:
                 break
@@ -98,41 +100,40 @@ class Arena:
 
     def _act(self, who: int, used: Used) -> Used | None:
         """Attacks if it can, else makes ready to, else closes in. None ends the turn."""
-        here, side, actor = self._places[who], self._sides[who], self._sheets[who]
-        foes = [
-            (sheet.beaten, apart(here, self._places[each]), each)
-            for each, sheet in enumerate(self._sheets)
-            if self._sides[each] not in (side, "neutral") and not sheet.out
-        ]
-        engaged = sum(distance <= 1 for _, distance, _ in foes)
-        if not foes or (foe := min(foes))[0]:
+        if who not in self._foes:
+            self._foes[who] = self._nearest(who)
+        if (foe := self._foes[who]) is None:
             return None
-        _, distance, target = foe
-        if way := self._cast.attack(actor, target, distance, engaged):
-            return self._strike(way, who, target, engaged, used)
-        for key in self._cast.readying(actor):
-            costs = self._cast.game.system.actions[key].costs
-            if not used.lacks(costs, self._turns.allowance):
-                ready = self._outcome(self._cast.attempt((key, {}), actor))
-                if self._cast.attack(cast(Pooled, ready[0]), target, distance, engaged):
+        (target, distance, engaged), actor, allowance = (
+            foe,
+            self._sheets[who],
+            self._turns.allowance,
+        )
+        if way := self._cast.attack(actor, *foe):
+            if used is not self._fresh_turn and used.lacks(way.costs, allowance):
+                return None
+            self._keep(self._outcome(way, actor, self._sheets[target], distance, engaged))
+            if (spent := actor.ammunition - self._sheets[who].ammunition) > 0:
+                self._tally.ammunition[who] += spent
+            self._lively = self._round
+            return used.paid(way.costs) if way.costs and way.costs != allowance else None
+        for way in (self._cast.plain[key] for key in self._cast.readying(actor)):
+            if not used.lacks(way.costs, allowance):
+                ready = self._outcome(way, actor)
+                if self._cast.attack(cast(Pooled, ready[0]), *foe):
                     self._keep(ready)
-                    return used.paid(costs)
+                    return used.paid(way.costs)
         return self._close_in(who, target, engaged, used)
 
-    def _strike(self, way: Way, who: int, target: int, engaged: int, used: Used) -> Used | None:
-        actor, system = self._sheets[who], self._cast.game.system
-        costs = system.actions[way[0]].costs
-        if used.lacks(costs, self._turns.allowance):
-            return None
-        distance = apart(self._places[who], self._places[target])
-        self._keep(
-            self._outcome(self._cast.attempt(way, actor, self._sheets[target], distance, engaged))
-        )
-        if system.ammunition and (now := self._sheets[who]) is not actor:
-            spent = system.ammunition.number(actor) - system.ammunition.number(now)
-            self._tally.ammunition[who] += max(0, int(spent))
-        self._lively = self._round
-        return used.paid(costs) if any(costs.values()) else None
+    def _nearest(self, who: int) -> tuple[int, int, int] | None:
+        """The nearest opponent who still stands, how far that is, and how many are adjacent."""
+        foes = [
+            (sheet.beaten, apart(self._places[who], self._places[each]), each)
+            for each, sheet in enumerate(self._sheets)
+            if self._sides[each] not in (self._sides[who], "neutral") and not sheet.out
+        ]
+        beaten, distance, target = min(foes, default=(True, 0, 0))
+        return None if beaten else (target, distance, sum(away <= 1 for _, away, _ in foes))
 
     def _close_in(self, who: int, target: int, engaged: int, used: Used) -> Used | None:
         turns, here = self._turns, self._places[who]
@@ -146,26 +147,29 @@ class Arena:
         if cells <= 0 or (there := towards(here, self._places[target], cells, taken)) == here:
             return None
         self._places[who], self._lively = there, self._round
+        self._foes.clear()
         self._automatic(who, turns.on_move)
         moved = used.moved + apart(here, there)
         return replace(used.paid(turns.move_costs if moved > free else {}), moved=moved)
 
-    def _outcome(self, attempt: Attempt) -> list[Sheet]:
-        """The sheets afterwards, the actor's first."""
+    def _outcome(self, way: Way, *situation: Any) -> list[Sheet]:
         self._tally.actions += 1
-        sheets, happenings = landed(attempt, self._cup.play(attempt.play()), self._cup.emitted)
+        sheets, happenings = self._cast.rehearsed(way, *situation).play(self._rng)
         for each in happenings:
             if isinstance(each, SetSide):
                 self._sides[int(each.who)] = each.side
-        return list(sheets.values())
+                self._foes.clear()
+        return sheets
 
     def _automatic(self, who: int, action: str) -> None:
         if action:
-            self._keep(self._outcome(self._cast.attempt((action, {}), self._sheets[who])))
+            self._keep(self._outcome(self._cast.plain[action], self._sheets[who]))
 
-    def _keep(self, sheets: Iterable[Sheet]) -> None:
-        for sheet in sheets:
-            self._sheets[int(sheet.who.key)] = cast(Pooled, sheet)
+    def _keep(self, sheets: list[Sheet]) -> None:
+        for sheet in cast("list[Pooled]", sheets):
+            was, self._sheets[int(sheet.who.key)] = self._sheets[int(sheet.who.key)], sheet
+            if (was.out, was.beaten) != (sheet.out, sheet.beaten):
+                self._foes.clear()
 
     def _run_down(self, who: int, before: Sheet) -> None:
         sheet = self._sheets[who]
@@ -175,21 +179,16 @@ class Arena:
 
     def _run_timers(self) -> None:
         """Those of the living, as soon as they fall due."""
-        clock, system, due = (
-            (self._round - 1) * self._turns.round_seconds,
-            self._cast.game.system,
-            {},
-        )
+        seconds, due = self._turns.round_seconds, {}
+        clock = (self._round - 1) * seconds
         for who, sheet in enumerate(self._sheets):
-            for held in () if sheet.out else sheet.conditions:
-                if timer := system.condition(held.name).timer:
-                    # It began in the round that has just ended.
-                    start = max(0, clock - self._turns.round_seconds)
-                    when = self._due.get((who, held.name), start + int(timer.seconds.number(sheet)))
-                    if when <= clock:
-                        if not timer.repeats:
-                            self._keep([self._sheets[who].without_condition(held.name)])
-                        self._automatic(who, timer.then)
-                        when += int(timer.seconds.number(sheet))
-                    due[who, held.name] = when
+            for name, timer in sheet.timers:
+                lasts = int(timer.seconds.number(sheet))
+                # A new one began in the round that has just ended.
+                if (when := self._due.get((who, name), max(0, clock - seconds) + lasts)) <= clock:
+                    if not timer.repeats:
+                        self._keep([self._sheets[who].without_condition(name)])
+                    self._automatic(who, timer.then)
+                    when += lasts
+                due[who, name] = when
         self._due = due

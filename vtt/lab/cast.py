@@ -4,21 +4,31 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
+from rules.actions.quick import Rehearsed
 from rules.errors import Refusal
 from rules.sheet import Applied, Game, Identity, Sheet
+from rules.spec import Timer
 from rules.systems import read_system
 from rules.tactics import USUAL_MOVE, Tactics, allowed
 from rules.turns import free_move, move_allowance
+from vtt.lab.ground import spread_out
 from vtt.lab.match import Match
 
 _MOST_REMEMBERED = 30_000
-Way = tuple[str, Mapping[str, Any]]  # an action and its parameters
+
+
+@dataclass(frozen=True, eq=False)
+class Way:
+    action: str
+    params: Mapping[str, Any]
+    costs: Mapping[str, int]
 
 
 class Pooled(Sheet):
@@ -53,6 +63,16 @@ class Pooled(Sheet):
         return super().taking_turns
 
     @cached_property
+    def timers(self) -> list[tuple[str, Timer]]:
+        kinds = ((each.name, self.game.system.condition(each.name)) for each in self.conditions)
+        return [(name, kind.timer) for name, kind in kinds if kind.timer and not self.out]
+
+    @cached_property
+    def ammunition(self) -> int:
+        formula = self.game.system.ammunition
+        return int(formula.number(self)) if formula else 0
+
+    @cached_property
     def beaten(self) -> bool:
         """Unable to act, and not only for a few rounds."""
         lasting = self.with_conditions(each for each in self.applied if not each.rounds)
@@ -71,10 +91,16 @@ class Cast:
         looks = [repr((each.hero, each.inputs, each.conditions)) for each in self.fighters]
         self._kinds = [looks.index(each) for each in looks]
         self._pool: dict[Hashable, Pooled] = {}
+        self._ways: dict[tuple[str, str], Way] = {}
+        self._rehearsed: dict[Hashable, Rehearsed] = {}
+        self.plain = {key: self._way(key, {}) for key in system.actions}
+        self.places = spread_out(each.at for each in self.fighters)
         self._fresh = self._fresh_sheets()
 
     def sheets(self) -> list[Pooled]:
         """For the start of a fight."""
+        if len(self._rehearsed) > _MOST_REMEMBERED:
+            self._rehearsed.clear()
         if len(self._pool) > _MOST_REMEMBERED:
             self._pool.clear()
             self._fresh = self._fresh_sheets()
@@ -94,9 +120,9 @@ class Cast:
         kind = self._kinds[target]
         if (key := (kind, distance, engaged)) not in actor.known:
             own = self._kinds[int(actor.who.key)]
-            situation = self.attempt(("", {}), actor, self._fresh[target], distance, engaged)
+            situation = self._attempt("", {}, actor, self._fresh[target], distance, engaged)
             best = self._tactics.best(situation, (own, kind), self._fresh[own])
-            actor.known[key] = best and (best[0].action, best[0].params)
+            actor.known[key] = best and self._way(best[0].action, best[0].params)
         way: Way | None = actor.known[key]
         return way
 
@@ -120,14 +146,32 @@ class Cast:
         cells: tuple[int, int] = actor.known[key]
         return cells
 
-    def attempt(
+    def rehearsed(
         self,
         way: Way,
         actor: Sheet,
         target: Sheet | None = None,
         distance: int = 0,
         engaged: int = 0,
+    ) -> Rehearsed:
+        if (found := self._rehearsed.get(key := (way, actor, target, distance, engaged))) is None:
+            attempt = self._attempt(way.action, way.params, *key[1:])
+            found = self._rehearsed[key] = Rehearsed(attempt)
+        return found
+
+    def _way(self, action: str, params: Mapping[str, Any]) -> Way:
+        way = Way(action, params, self.game.system.actions[action].costs)
+        return self._ways.setdefault((action, repr(params)), way)
+
+    def _attempt(
+        self,
+        action: str,
+        params: Mapping[str, Any],
+        actor: Sheet,
+        target: Sheet | None,
+        *facts: Any,
     ) -> Attempt:
+        distance, engaged = facts
         return Attempt(
-            way[0], actor, target, way[1], distance, engaged, span=self.match.span, fighting=True
+            action, actor, target, params, distance, engaged, span=self.match.span, fighting=True
         )

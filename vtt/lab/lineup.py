@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 
-from rules.systems import system_text
 from vtt.campaign import Campaign
 from vtt.lab.match import Fighter, Match
 from vtt.records import Character, Scene
@@ -23,7 +22,7 @@ def scene_match(campaign: Campaign, scene_id: int) -> Match:
         tuple(sides["enemy"]),
         cell_span(campaign, scene_id),
     )
-    return Match(*_rules(campaign), party, enemies, span)
+    return Match(campaign.system_text, campaign.settings.house_rules, party, enemies, span)
 
 
 def library_match(
@@ -39,12 +38,9 @@ def library_match(
         ]
         return tuple(_fighter(*each, (x, y - len(named) // 2)) for y, each in enumerate(named))
 
-    return Match(*_rules(campaign), line(party, 0), line(enemies, apart))
-
-
-def _rules(campaign: Campaign) -> tuple[str, dict[str, object]]:
-    settings = campaign.settings
-    return settings.system_text or system_text(settings.system), settings.house_rules
+    return Match(
+        campaign.system_text, campaign.settings.house_rules, line(party, 0), line(enemies, apart)
+    )
 
 
 def _fighter(who: Character, name: str, at: tuple[int, int]) -> Fighter:

@@ -9,13 +9,12 @@ from itertools import cycle, islice
 from typing import Any
 
 from rules.errors import Refusal
-from rules.numbers import Number
+from rules.numbers import Number, show_chance
 from rules.sheet import Applied
-from vtt.names import unnumbered
 
 MOST_FIGHTERS = 100  # on a side
 MOST_RUNS = 100_000
-RESULTS = "party", "enemy", "draw"
+RESULTS = {"party": "Party wins", "enemy": "Enemy wins", "draw": "Draw"}
 
 
 @dataclass(frozen=True)
@@ -44,8 +43,7 @@ class Match:
     def with_enemies(self, count: int) -> Match:
         """More are the same ones over again, and stand beside them."""
         again = islice(cycle(self.enemies), len(self.enemies), max(count, len(self.enemies)))
-        more = (replace(e, name=f"{unnumbered(e.name)} +{n}") for n, e in enumerate(again, 1))
-        return replace(self, enemies=(*self.enemies[:count], *more))
+        return replace(self, enemies=(*self.enemies[:count], *again))
 
 
 @dataclass
@@ -81,3 +79,6 @@ class Tally:
 
     def margin(self, result: str) -> float:
         return max(abs(each - self.share(result)) for each in self.bounds(result))
+
+    def in_words(self, result: str) -> str:
+        return f"{show_chance(self.share(result))} ± {100 * self.margin(result):.1f}"

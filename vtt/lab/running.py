@@ -1,5 +1,6 @@
 """Plays matches in worker processes. A fight's dice follow from the seed and its number alone."""
 
+import gc
 import multiprocessing
 import os
 import pickle
@@ -24,7 +25,7 @@ class Lab:
         self._cancelled, self._workers = cancelled, min(os.cpu_count() or 1, 8)
         # Spawned: a fork of a program with threads and a window is not safe.
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(self._workers, context, _follow_parent)
+        self._pool = ProcessPoolExecutor(self._workers, context, _start_worker)
 
     def __enter__(self) -> Self:
         return self
@@ -79,13 +80,13 @@ def _cast(packed: bytes) -> Cast:
     return Cast(pickle.loads(packed))
 
 
-def _follow_parent() -> None:
-    """A worker would otherwise wait for ever if the program were killed."""
-
+def _start_worker() -> None:
     def watch() -> None:
+        """It would otherwise wait for ever if the program were killed."""
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(0)
 
+    gc.set_threshold(200_000)  # most of what a worker makes is kept
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=watch, daemon=True).start()

@@ -17,6 +17,8 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     """Until something later changes one of the same characters."""
     if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
         return False
+    if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
+        return False
     after = entry.replay.after
     present = all(campaign.maybe(Character, character_id) for character_id in after)
     fight = campaign.fight(entry.scene_id)

@@ -127,6 +127,11 @@ class Database:
                 .values(key=key, value=json.dumps(value))
             )
 
+    def faults(self) -> list[str]:
+        found = [row[0] for row in self.rows(sa.text("PRAGMA integrity_check")) if row[0] != "ok"]
+        orphans = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
+        return found + [f"Some {table} belong to something that is gone." for table in orphans]
+
     def shrink(self) -> None:
         with self._plain_errors():
             self._driver.executescript("PRAGMA incremental_vacuum")

@@ -73,8 +73,15 @@ class History:
         this = steps.c.id == step.id
         blob = self._database.rows(sa.select(steps.c.changes).where(this))[0][0]
         self._database.write(sa.update(steps).where(this).values(undone=undone))
+        return [Change(*(reversed(pair) if undone else pair)) for pair in self._unpacked(blob)]
+
+    def read_all(self) -> None:
+        for row in self._database.rows(sa.select(steps.c.changes)):
+            self._unpacked(row[0])
+
+    def _unpacked(self, blob: bytes) -> list[list[Record | None]]:
         try:
-            pairs = [
+            return [
                 [
                     None if side is None else msgspec.convert(side, _KINDS[name], str_keys=True)
                     for side in sides
@@ -83,7 +90,6 @@ class History:
             ]
         except (zlib.error, msgspec.MsgspecError):
             raise self._database.damaged() from None
-        return [Change(*(reversed(pair) if undone else pair)) for pair in pairs]
 
     def clear(self) -> None:
         with self._database.transaction():

@@ -144,5 +144,5 @@ class Journal:
             raise
 
     def _announce(self, notice: Notice) -> None:
-        for listener in self.listeners:
+        for listener in list(self.listeners):
             listener(notice)

@@ -1,16 +1,18 @@
 """One side's attack with no reply, and the grenade."""
 
-from functools import partial
+from functools import cached_property, lru_cache, partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Roll, Rule, Ruling, Say, SetItemValue
 from rules.actions.rule import number, text, use_one
+from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
 from rules.systems.audnd.blows import Blows, chance_roll
 from rules.systems.audnd.fighter import (
     GUNS,
     UNARMED,
+    Parts,
     as_notation,
     cannot_use,
     carried,
@@ -19,12 +21,18 @@ from rules.systems.audnd.fighter import (
     sensed_by,
     total,
 )
+from rules.tables import Named
 
 
 def blows_for(attempt: Attempt) -> Blows:
     blows = Blows(attempt.cast.values())
     blows.clock = attempt.clock
     return blows
+
+
+@lru_cache(maxsize=256)
+def _roll_under(parts: str, modifier: Number) -> Node:
+    return prepare(f"d100 <= {parts} + @modifier", Named({"modifier": modifier}))
 
 
 class Attack(Rule):
@@ -48,8 +56,14 @@ class Attack(Rule):
             self._awareness != "alert" or held_by_another
         )
         self._certain = bool(self._executes or (surprised and not gun) or open_to_needle)
-        self._parts = hit_parts(self._actor, self._target, self._weapon, self._awareness)
-        self._to_hit = prepare(f"d100 <= {as_notation(self._parts)} + @modifier", scope)
+
+    @cached_property
+    def _parts(self) -> Parts:
+        return hit_parts(self._actor, self._target, self._weapon, self._awareness)
+
+    @cached_property
+    def _to_hit(self) -> Node:
+        return _roll_under(as_notation(self._parts), number(self._attempt.scope, "modifier"))
 
     def notes(self) -> list[str]:
         notes = [f"{self._target.name} smells it coming ({self._scent.replace('_', ' ')})"] * bool(

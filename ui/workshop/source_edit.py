@@ -1,0 +1,64 @@
+"""A system file's text, coloured, with the lines of its mistakes marked."""
+
+import re
+from collections.abc import Iterable
+
+from PySide6.QtGui import (
+    QColor,
+    QFontDatabase,
+    QKeyEvent,
+    QSyntaxHighlighter,
+    QTextCursor,
+    QTextFormat,
+)
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+
+from ui.kit import theme
+from ui.kit.keys import ENTER
+
+_COLORS = {"comment": theme.FAINT, "table": theme.ACCENT, "text": theme.GOOD}
+_PARTS = re.compile(
+    r"""(?P<comment>#.*)|(?P<table>^\[.*?\]+)|(?P<text>"(?:\\.|[^"\\])*"|'[^']*')"""
+)
+
+
+class _Colours(QSyntaxHighlighter):
+    def highlightBlock(self, text: str) -> None:
+        for found in _PARTS.finditer(text):
+            self.setFormat(found.start(), len(found[0]), QColor(_COLORS[found.lastgroup or ""]))
+        for found in re.finditer(r"@[\w.]+", text):
+            self.setFormat(found.start(), len(found[0]), QColor(theme.SIDES["party"]))
+
+
+class SourceEdit(QPlainTextEdit):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setAccessibleName("The system file")
+        font = QFontDatabase.systemFont(QFontDatabase.SystemFont.FixedFont)
+        font.setPixelSize(12)
+        self.setFont(font)
+        self.setTabChangesFocus(True)
+        self._colours = _Colours(self.document())
+
+    def go_to(self, line: int) -> None:
+        self.setTextCursor(self._at(line))
+        self.centerCursor()
+        self.setFocus()
+
+    def mark(self, lines: Iterable[int]) -> None:
+        marks = []
+        for line in lines:
+            marks.append(mark := QTextEdit.ExtraSelection())
+            mark.cursor = self._at(line)
+            mark.format.setBackground(QColor("#4a2426"))
+            mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+        self.setExtraSelections(marks)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        line = self.textCursor().block().text()[: self.textCursor().positionInBlock()]
+        super().keyPressEvent(event)
+        if event.key() in ENTER:
+            self.insertPlainText(line[: len(line) - len(line.lstrip())])
+
+    def _at(self, line: int) -> QTextCursor:
+        return QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1))
