@@ -9,7 +9,7 @@ from vtt.store.schema import RECORDS
 
 
 def problems_of(campaign: Campaign) -> Iterator[str]:
-    pictures = {}
+    pictures: dict[str | None, object] = {}
     try:
         yield from campaign.database.faults()
         for kind in RECORDS:

@@ -42,7 +42,8 @@ def follow_renames(campaign: Journal, edit: Edit) -> None:
     if renamed := {old: new for old, new in renamed.items() if old not in by_name(campaign)}:
 
         def link(found: re.Match[str]) -> str:
-            return f"[[{renamed.get(plain_name(found[1]), found[1])}]]"
+            name, *label = found[1].partition("|")
+            return f"[[{renamed.get(plain_name(name), name)}{''.join(label)}]]"
 
         texts: list[Note | RollTable] = [*campaign.find(Note), *campaign.find(RollTable)]
         edit.put(

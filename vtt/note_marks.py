@@ -15,6 +15,7 @@ _MARKS = re.compile(rf"\\.|(?P<secret>%%)|(?P<picture>!)?{LINK}|(?P<dice>{DICE})
 class Part:
     kind: Literal["markdown", "link", "picture", "dice", "secret"]  # the last begins or ends one
     text: str = ""
+    label: str = ""  # as in [[name|label]]
 
 
 def parts_of(text: str) -> Iterator[Part]:
@@ -28,10 +29,16 @@ def parts_of(text: str) -> Iterator[Part]:
             elif found["dice"]:
                 yield Part("dice", found[0])
             else:
-                yield Part("picture" if found["picture"] else "link", found[3])
+                name, _, label = found[3].partition("|")
+                yield Part("picture" if found["picture"] else "link", name, label)
     yield Part("markdown", text[done:])
 
 
 def plain_dice(text: str) -> str:
     """From a book's 2d6 x 1,000."""
     return re.sub("[x×X]", "*", text).replace(",", "")
+
+
+def open_pieces(text: str) -> list[str]:
+    """What is left between the secrets. One that is never closed runs to the end."""
+    return text.split("%%")[::2]

@@ -6,23 +6,21 @@ from vtt.campaign import Campaign
 from vtt.grid import Point
 from vtt.links import by_name, plain_name
 from vtt.log_text import plain_in_markdown
-from vtt.note_marks import parts_of
+from vtt.note_marks import open_pieces, parts_of
 from vtt.public_names import disguiser, public_name
 from vtt.records import Character, Handout, Note, Pin
 
 
 def for_players(campaign: Campaign, text: str) -> str:
-    """A secret that is never closed runs to the end. Links become the names that they know."""
-    told, secret, characters = [], False, by_name(campaign, Character)
-    disguised = disguiser(campaign)
+    """Without secrets, and with the names that they know."""
+    told, characters, disguised = [], by_name(campaign, Character), disguiser(campaign)
     # Split before anything else is read, so that no stray bracket can swallow a secret's start.
-    for piece in re.split("(%%)", text):
-        secret ^= piece == "%%"
-        for part in () if secret or piece == "%%" else parts_of(piece):
+    for piece in open_pieces(text):
+        for part in parts_of(piece):
             if part.kind == "link":
                 who = characters.get(plain_name(part.text))
-                name = public_name(who) if isinstance(who, Character) else part.text
-                told.append(plain_in_markdown(name))
+                name = public_name(who) if isinstance(who, Character) else disguised(part.text)
+                told.append(plain_in_markdown(disguised(part.label) or name))
             else:
                 told.append(f"![[{part.text}]]" if part.kind == "picture" else disguised(part.text))
     return "".join(told).strip()

@@ -15,6 +15,8 @@ from vtt.seen import tokens_in_view
 if TYPE_CHECKING:
     from vtt.campaign import Campaign
 
+_GAP = r"[\s*_]+"  # between a name's words, with any marks for bold and italics
+
 
 def public_name(character: Character) -> str:
     if not character.alias:
@@ -24,17 +26,31 @@ def public_name(character: Character) -> str:
 
 
 def disguiser(campaign: Campaign) -> Callable[[str], str]:
-    """Puts public names for real ones in a text."""
+    """Puts public names for real ones in a text, however they are capitalised or broken."""
     everyone = campaign.find(Character)
     if not any(each.alias for each in everyone):
         return str
     # All are matched, longest first, or "Wolf" would be found in another's "Wolf Tamer".
-    names = {each.name: public_name(each) for each in sorted(everyone, key=lambda c: bool(c.alias))}
-    aliased = (each for each in everyone if each.alias and each.role == "copy")
-    names = {group_name([each.name]): group_name([each.alias]) for each in aliased} | names
-    choices = "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
-    pattern = re.compile(rf"(?<!\w)(?:{choices})(?!\w)")
-    return lambda text: pattern.sub(lambda found: names[found[0]], text)
+    names = {_words(each.name): "" for each in everyone}
+    for each in (each for each in everyone if each.alias):
+        names[_words(each.name)] = public_name(each)
+        if each.role != "hero":
+            names.setdefault(_words(group_name([each.name])), group_name([each.alias]))
+            names.setdefault(_words(unnumbered(each.name)), each.alias)
+    order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
+    choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
+    pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)
+
+    def disguise(found: re.Match[str]) -> str:
+        public = names[order[(found.lastindex or 1) - 1]]
+        stray = "".join(re.findall(r"\*", found[0])) * (found[0].count("*") < 4)
+        return public + stray if public else found[0]  # half of a bold must still be closed
+
+    return lambda text: pattern.sub(disguise, text)
+
+
+def _words(name: str) -> tuple[str, ...]:
+    return tuple(filter(None, re.split(_GAP, name.lower())))
 
 
 def meet_newcomers(campaign: Campaign, scene_id: int) -> None:

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
-from itertools import groupby, product
+from itertools import groupby, pairwise, product
 
 from rules.dice.odds import distribution
 from rules.dice.prepare import prepare
@@ -16,6 +16,10 @@ _RANGE = re.compile(
 )
 _WEIGHT = re.compile(
     r"(\d{1,4})\s*(?:[x×]\s*[:\t|]|%[:|]?)\s*(.+)|(.+?)\s*(?:\t|\||\([x×])\s*(\d{1,4})[%)]?"
+)
+_NEXT_ROW = re.compile(
+    r"(?<=[^-\u2010-\u2015−\d\s|.:)])(?<!\d to)"
+    r"(?:\s*[\t|;]\s*(?=\d)|,?\s{2,}(?=\d)|,? (?=\d+(?:[-–]\d+|[.:)])\s))"
 )
 _USUAL = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
 _D66 = {10 * a + b for a, b in product(range(1, 7), repeat=2)}
@@ -82,7 +86,40 @@ def read_chart(text: str) -> Chart:
         pairs = (
             re.sub(r"^(\d+)\W+(.+)|(.+?)\s*[,;]\s*(\d+)$", r"\2\3\t\1\4", e) for e in lines[1:]
         )
-        return _weighted(list(pairs))
+        rows = list(pairs)
+        for line, row in zip(lines[1:], rows, strict=True):
+            if re.search(
+                r"^\d+[.,]\d+\s*[\t|;]|[\t|;]\s*\d+[.,]\d+$|\d\.\d+$", line
+            ) or not _WEIGHT.fullmatch(row):
+                raise Refusal(f"“{line[:40]}” needs a whole number for its weight.")
+        return _weighted(rows)
+    lines = [re.sub(r"^\d{1,4}(?:, ?\d{1,4})+(?=[.:)|\s])", _as_range, line) for line in lines]
+    chart = _read_rows(lines)
+    # Rows that stand side by side are taken apart, but only if they then fit together.
+    pieces = [piece for line in lines for piece in _NEXT_ROW.split(line)]
+    if len(lines) < len(pieces) <= 1000 and all(map(_RANGE.fullmatch, pieces[1:])):
+        pieces.sort(
+            key=lambda piece: _row(f, False).low if (f := _RANGE.fullmatch(piece)) else -_OPEN
+        )
+        apart = _read_rows(pieces)
+        if len(chart.rows) < len(apart.rows) and _follow_on(pieces):
+            return apart
+    return chart
+
+
+def _as_range(found: re.Match[str]) -> str:
+    """From "6, 7, 8"."""
+    numbers = [int(each) for each in found[0].split(",")]
+    run = all(b == a + 1 for a, b in pairwise(numbers))
+    return f"{numbers[0]}-{numbers[-1]}" if run else found[0]
+
+
+def _follow_on(lines: list[str]) -> bool:
+    rows = (_row(found, False) for found in map(_RANGE.fullmatch, lines) if found)
+    return all(b.low == a.high + 1 for a, b in pairwise(rows))
+
+
+def _read_rows(lines: list[str]) -> Chart:
     numbered = [_RANGE.fullmatch(line) for line in lines]
     if 3 * sum(map(bool, numbered)) <= len(lines) or _is_a_plain_list(numbered):
         return _weighted(lines)

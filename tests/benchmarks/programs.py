@@ -2,7 +2,7 @@
 
 import json
 import os
-import resource
+import re
 import sys
 import time
 
@@ -70,7 +70,9 @@ def imports(campaign, path):
         elif ground and (art.preview(ground.picture) or art.pyramid(ground.picture)):
             times.setdefault("first", time.perf_counter() - times["begun"])
             if art.pyramid(ground.picture):
-                peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+                # Not getrusage, whose peak is inherited from the process that started this one.
+                status = Path("/proc/self/status").read_text()
+                peak = int(re.search(r"VmHWM:\s*(\d+)", status)[1]) / 1024
                 report(first=times["first"], tiles=time.perf_counter() - times["begun"], peak=peak)
 
     GmCanvas.drawForeground = painted

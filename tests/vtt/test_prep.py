@@ -5,12 +5,14 @@ import pytest
 from tests.helpers import at, contents, picture, put, reveal, wall_up
 from vtt import nights
 from vtt.campaign import Campaign
+from vtt.links import by_name
 from vtt.notes import for_players
 from vtt.operations import characters, notes, sheets
 from vtt.operations.handouts import add_handout
-from vtt.operations.log import begin_night, write_log
+from vtt.operations.log import begin_night, write_log, write_story
+from vtt.operations.roll_tables import save_table
 from vtt.operations.transfers import copy_records
-from vtt.records import Character, FogTile, Handout, LogEntry, Note, Pin, Wall
+from vtt.records import Character, FogTile, Handout, LogEntry, Note, Pin, RollTable, Wall
 
 
 @pytest.mark.parametrize(
@@ -21,13 +23,34 @@ from vtt.records import Character, FogTile, Handout, LogEntry, Note, Pin, Wall
         ("[[a %%b]] c%% d", "[[a  d"),
         ("`%%b%%` \\%%c%%", "`` \\"),
         ("[[Vampire]] is a Vampire. %%![[Plan]]%%", "Count is a Count."),
+        ("the vampire, VAMPIRES, _Vampire_, vampirism", "the Count, Counts, _Count_, vampirism"),
+        ("old\nKing Cole and **Old King** Cole", "Stranger and **Stranger**"),
+        ("[[Vampire|your host]], [[The vampire’s tomb]]", "your host, The Count’s tomb"),
     ],
 )
 def test_the_players_get_no_secret_of_a_note(campaign, text, told):
     characters.set_alias(
         campaign, [characters.add_character(campaign, "monster", "Vampire").id], "Count"
     )
+    characters.set_alias(
+        campaign, [characters.add_character(campaign, "monster", "Old King Cole").id], "Stranger"
+    )
     assert for_players(campaign, text) == told
+
+
+def test_story_text_keeps_its_secrets(campaign):
+    write_story(campaign, "The door opens. %%It is a mimic.%%")
+    (line,) = campaign.newest(LogEntry, 1)[0].lines
+    assert (line.public, "mimic" in line.text) == ("The door opens.", True)
+
+
+def test_a_table_brings_its_monsters_and_tables_to_another_campaign(campaign, tmp_path):
+    characters.add_character(campaign, "monster", "Ogre")
+    inner = save_table(campaign, RollTable(0, "Cave", "2 [[Ogre]]\n[[Road]]"))
+    outer = save_table(campaign, RollTable(0, "Road", "[[Cave]]\n[[Nobody]]"))
+    with Campaign.create(tmp_path / "other.campaign", "ava") as other:
+        copy_records(other, campaign, [outer, inner])
+        assert sorted(by_name(other)) == ["cave", "ogre", "road"]
 
 
 def test_links_follow_a_new_name_in_the_same_step(campaign):

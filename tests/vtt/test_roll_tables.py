@@ -56,3 +56,23 @@ def test_a_table_that_leads_to_itself_is_refused(campaign, encounter):
     table = save_table(campaign, RollTable(0, "Loop", "[[Loop]]", encounter))
     with pytest.raises(Refusal, match="lead to itself"):
         draw_from(campaign, table.id, dice(*[1] * 300))
+
+
+@pytest.mark.parametrize(
+    ("text", "spans"),
+    [
+        ("1-2 Rats 3-4 Bats 5-6 Cats", ["1–2", "3–4", "5–6"]),
+        ("1\tRats\t3\tCats\n2\tBats\t4\tGnats", ["1", "2", "3", "4"]),
+        ("2, 3, 4 Rats\n5-12 Bats", ["2–4", "5–12"]),
+        ("1-2 A pack of 3-4 wolves\n3-4 Bats", ["1–2", "3–4"]),
+        ("1\tGold\t50\n2\tGems\t20", ["1", "2"]),
+    ],
+)
+def test_rows_side_by_side_are_taken_apart_only_if_they_fit(text, spans):
+    assert [row.span for row in read_chart(text).rows] == spans
+
+
+@pytest.mark.parametrize("row", ["Rats;0,5", "Rats,0.5", "0,5\tRats", "Rats;"])
+def test_a_weight_that_is_not_whole_is_refused(row):
+    with pytest.raises(Refusal, match="whole number"):
+        read_chart(f"Result;Weight\nBats;2\n{row}")

@@ -102,7 +102,8 @@ def test_what_is_left_out_is_said(campaign, tmp_path):
 def test_a_known_name_is_updated_in_one_step(campaign, tmp_path):
     take(campaign, tmp_path, CLEAN)
     before = contents(campaign)
-    (zoe, _), _ = take(campaign, tmp_path, "name,attack\nZoë,9\nNew,1")
+    (zoe, _), _ = take(campaign, tmp_path, "name,attack,endurance\nzoë,9,\nNew,1,2")
+    assert zoe.name == "Zoë"
     assert (zoe.inputs, len(campaign.find(Character))) == (
         {"attack": 9, "endurance": 4, "hp": 7},
         3,

@@ -54,7 +54,7 @@ class NoteDocument(QTextDocument):
         )
         # People mean their line breaks.
         self.setMarkdown(re.sub(r"(?<=\S)\n(?=\S)", "  \n", marked), _DIALECT)
-        self._disarm()
+        self._disarm("(a picture from outside is not loaded)" * (exists is not None))
         self._space_out()
         secret_from: int | None = None
         for cursor in self._found(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
@@ -73,7 +73,7 @@ class NoteDocument(QTextDocument):
                 style.setForeground(QColor(theme.ACCENT if leads else theme.MUTED))
                 lines = QTextCharFormat.UnderlineStyle
                 style.setUnderlineStyle(lines.SingleUnderline if leads else lines.DotLine)
-                cursor.insertText(part.text, style)
+                cursor.insertText(part.label or part.text, style)
         if secret_from is not None:
             self._tint(secret_from, self.characterCount() - 1)
 
@@ -89,9 +89,9 @@ class NoteDocument(QTextDocument):
         while not (cursor := self.find(QRegularExpression(pattern), cursor)).isNull():
             yield cursor
 
-    def _disarm(self) -> None:
+    def _disarm(self, notice: str) -> None:
         for cursor in self._found("\ufffc"):
-            cursor.insertText("(a picture from outside is not loaded)", QTextCharFormat())
+            cursor.insertText(notice, QTextCharFormat())
 
     def _space_out(self) -> None:
         """Qt's own spacing goes by a size in points, and ours is in pixels."""

@@ -36,6 +36,7 @@ class CopyDialog(QDialog):
         for title, records in filter(lambda pair: pair[1], kinds.items()):
             group = QTreeWidgetItem(self.tree, [title])
             group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+            group.setCheckState(0, Qt.CheckState.Unchecked)
             for each in records:
                 self._records.append((item := QTreeWidgetItem(group, [each.name]), each))
                 item.setCheckState(0, Qt.CheckState.Unchecked)

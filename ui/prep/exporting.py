@@ -30,7 +30,7 @@ from vtt.records import Character, Scene
 _LARGEST_PICTURE = 4096  # no larger than a viewer opens, and than the GM would wait for
 _PAPERS = {"a4": "A4", "letter": "Letter"}
 _VERSIONS = {
-    "bare": "Players’: all, without secrets",
+    "bare": "Players’: every room, but no tokens or secret doors",
     "seen": "Players’: what they see now",
     "gm": "Yours, with tokens and pins",
 }
@@ -148,7 +148,8 @@ class Exporter(QObject):
                         return
             finally:
                 job.over = True
-            table.said.emit(f"Wrote {path}, {plural(count, 'page')}. Print it at 100%.")
+            guess = " It has no grid, so its scale is a guess." * (scene.grid.kind == "none")
+            table.said.emit(f"Wrote {path}, {plural(count, 'page')}. Print it at 100%.{guess}")
 
         self._pump.run(pages(), table.refuse)
         table.started.emit(job)

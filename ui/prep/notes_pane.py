@@ -17,7 +17,7 @@ from ui.table import Table
 from vtt.grid import Point
 from vtt.notes import matching
 from vtt.operations import notes
-from vtt.records import Note, Pin, Record
+from vtt.records import Note, Pin, Record, Scene
 from vtt.store.journal import Notice
 
 
@@ -90,7 +90,12 @@ class NotesPane(QStackedWidget):
         )
         elsewhere = [each for each in everything if each.id in pinned and each.id not in here]
         listed = [*free, *(n for n in everything if n.id in here), *elsewhere * bool(words)]
-        found = ((each.id, each.name, matching(each, words)) for each in listed)
+        away = {
+            pin.note_id: f" · {campaign.get(Scene, pin.scene_id).name}"
+            for pin in campaign.find(Pin)
+            if pin.note_id not in here
+        }
+        found = ((n.id, n.name + away.get(n.id, ""), matching(n, words)) for n in listed)
         self.shelf.fill([(key, name, text) for key, name, text in found if text is not None])
         if words or not everything:
             hint = "No note has those words." if words else "Plots, rooms and handouts go here."

@@ -14,6 +14,7 @@ from rules.values import Values, applies, item_summary
 from ui.kit import theme
 from ui.prep.paper import pdf_file
 from vtt.campaign import Campaign
+from vtt.note_marks import open_pieces
 from vtt.records import Character
 
 _DOTS, _ACROSS = 96, 7
@@ -78,7 +79,7 @@ def _section(sheet: Sheet, section: Section) -> Iterator[str]:
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
         elif spec.type == "notes":
-            text = escape(_text(system, sheet, key)).replace("\n", "<br>")
+            text = escape("".join(open_pieces(_text(system, sheet, key)))).replace("\n", "<br>")
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
 
 

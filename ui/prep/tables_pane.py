@@ -19,7 +19,7 @@ from ui.kit.widgets import Label, button, column, framed, row
 from ui.prep.table_editor import TableEditor
 from ui.table import Table
 from vtt.operations import roll_tables
-from vtt.records import Record, RollTable
+from vtt.records import Character, Record, RollTable
 from vtt.roll_tables import lines_of, read_chart
 
 
@@ -93,7 +93,10 @@ class TablesPane(QWidget):
 
     def _show(self, drawn: roll_tables.Drawn) -> None:
         self._drawn = drawn
-        self.result.say(drawn.text[:240] + "… (the log has it all)" * (len(drawn.text) > 240))
+        get = partial(self._table.campaign.get, Character)
+        who = ", ".join(f"{count} × {get(key).name}" for key, count in drawn.creatures.items())
+        text = drawn.text[:240] + "… (the log has it all)" * (len(drawn.text) > 240)
+        self.result.say(text + f"\nTo place: {who[:120]}" * bool(who))
         self._placing.setVisible(bool(drawn.creatures))
 
     def _place(self) -> None:

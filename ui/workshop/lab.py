@@ -22,8 +22,8 @@ from vtt.lab.running import Lab
 _COLORS = theme.ACCENT, theme.SIDES["party"], theme.GOOD, theme.SIDES["neutral"]
 _SEARCH_RUNS = 300
 _HOW = (
-    "Fighters close the distance on open ground and use their best attack on the nearest enemy, as a"
-    " horde does on the map, reloading when they must. Nobody heals, flees, spends luck or uses"
+    "Fighters close the distance on open ground and use their best attack on the nearest enemy, as"
+    " a horde does on the map, reloading when they must. Nobody heals, flees, spends luck or uses"
     " walls or blasts. The fallen of the losing side count as dead. A fight with no end in"
     f" {MOST_ROUNDS} rounds is a draw. Margins are for 95%. The campaign is not touched."
 )

@@ -44,7 +44,7 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             whiskers = {"x": xs, "y": low, "top": high - low, "bottom": 0 * low}
             wins.addItem(pg.ErrorBarItem(**whiskers, beam=0.08, pen=theme.TEXT))
             rounds = np.arange(max(tally.rounds) + 1)
-            over = np.cumsum([tally.rounds[each] for each in rounds]) * 100 / tally.runs
+            over = np.cumsum([tally.rounds[each] for each in rounds.tolist()]) * 100 / tally.runs
             length.plot(
                 rounds, over, pen=pg.mkPen(color, width=2, style=_LINES[number]), antialias=True
             )
@@ -78,4 +78,4 @@ def _bars(
         label.setFont(theme.font(11 if len(series) * len(heights) <= 12 else 9))
         label.setPos(x, height)
         plot.addItem(label)
-    return xs
+    return np.asarray(xs)

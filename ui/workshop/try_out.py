@@ -22,6 +22,8 @@ _STAND_INS: dict[Literal["hero", "monster"], str] = {"hero": "Hero", "monster": 
 
 
 class TryOut(QWidget):
+    sheet: SheetPane
+
     def __init__(self) -> None:
         super().__init__()
         self._folder = QTemporaryDir()

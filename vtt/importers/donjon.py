@@ -113,16 +113,21 @@ def _notes(file: _File, name: str, bleed: float) -> Iterator[DraftNote]:
             for side, some in (room.doors or {}).items()
             for door in some
         ]
+        detail = dict(contents.detail or {})
+        looks = _paragraphs({"room_features": detail.pop("room_features", "")})
+        hidden = "\n\n".join(filter(None, (_paragraphs(detail), "\n".join(doors))))
         yield DraftNote(
             f"{room.id}. {contents.summary or 'Room'}"[:60],
-            "\n\n".join(filter(None, (_paragraphs(contents.detail or {}), "\n".join(doors)))),
+            f"{looks}\n\n{_secret(hidden)}".strip(),
             # The bleed pads the cells, but not the rooms' positions.
             ((room.west + room.east + 1) / 2 + bleed, (room.north + room.south + 1) / 2 + bleed),
         )
     for key, feature in (file.corridor_features or {}).items():
         for mark in feature.marks:
             title = f"{key}. {feature.summary}"[:60]
-            yield DraftNote(title, _plain(feature.detail), (mark.col + 0.5, mark.row + 0.5))
+            yield DraftNote(
+                title, _secret(_plain(feature.detail)), (mark.col + 0.5, mark.row + 0.5)
+            )
 
 
 def _paragraphs(parts: dict[str, Any]) -> str:
@@ -134,6 +139,10 @@ def _paragraphs(parts: dict[str, Any]) -> str:
     return "\n\n".join(
         f"**{_plain(key.replace('_', ' ')).capitalize()}:** {_plain(text)}" for key, text in texts
     )
+
+
+def _secret(text: str) -> str:
+    return text and f"%%{text}%%"
 
 
 def _plain(text: str) -> str:

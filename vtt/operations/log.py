@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
 from vtt.nights import last_night, tonight
+from vtt.note_marks import open_pieces
 from vtt.public_names import disguiser
 from vtt.records import LogEntry, Replay
 
@@ -36,7 +37,8 @@ def write_story(campaign: Campaign, text: str) -> None:
     """The GM's or a player's own words, between the rolls."""
     if text := text.strip():
         with campaign.step("Add story text"):
-            write_log(campaign, "", [Line(text, "story", text)], public=True)
+            told = "".join(open_pieces(text)).strip()
+            write_log(campaign, "", [Line(text, "story", told)], public=bool(told))
 
 
 def begin_night(campaign: Campaign) -> None:

@@ -19,10 +19,11 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
         for each in library(campaign):
             waiting.setdefault(each.name.casefold(), []).append(each)
         for entry in roster.entries:
-            given = {key: value for key, value in entry.own.items() if value is not None}
+            given = dict(entry.own)
             if namesakes := waiting.get(given["name"].casefold()):
                 character, updated = namesakes.pop(0), updated + 1
                 given.pop("role", None)  # its tokens depend on that
+                del given["name"]
             else:
                 role = given.get("role", "monster" if given.get("side") == "enemy" else "hero")
                 character = Character(

@@ -37,7 +37,9 @@ def copy_records(
     with campaign.step(f"Copy {what}") as edit:
         copier = _Copier(campaign, source, edit)
         copies = []
-        for each in sorted(chosen, key=lambda one: isinstance(one, Scene)):
+        for each in sorted(chosen, key=lambda one: isinstance(one, Scene | RollTable)):
+            if copier.has_brought(each):
+                continue
             names = (o.name for o in campaign.find(type(each)) if getattr(o, "role", "") != "copy")
             copies.append(copier.copy(replace(each, name=unique(each.name, names))))
     return copies
@@ -55,7 +57,14 @@ class _Copier:
             return self._character(record)
         if isinstance(record, Note):
             self._pictures_of(record)
+        if isinstance(record, RollTable):
+            copy = self._add(record)
+            self._named_in(record)
+            return copy
         return self._add(record)
+
+    def has_brought(self, record: Portable) -> bool:
+        return record.id in self._ids
 
     def _new(self, old: int | None) -> int | None:
         """The same new id for the same old one."""
@@ -84,6 +93,14 @@ class _Copier:
         names = {plain_name(part.text) for part in parts_of(note.text) if part.kind == "picture"}
         for name in names & there.keys() - here.keys():
             self._add(there[name])
+
+    def _named_in(self, table: RollTable) -> None:
+        """The monsters and tables that it leads to, unless they are here already."""
+        there = by_name(self._source, RollTable, Character)
+        for part in parts_of(table.text):
+            found = there.get(name := plain_name(part.text)) if part.kind == "link" else None
+            if isinstance(found, RollTable | Character) and name not in by_name(self._campaign):
+                self.copy(found)
 
     def _scene(self, scene: Scene) -> Scene:
         source, within = self._source, self._source is self._campaign

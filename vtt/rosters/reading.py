@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, get_args
@@ -20,14 +21,20 @@ from vtt.rosters.columns import Column, columns_by_name
 _MOST_TOLD = 6
 _SUMS = ("total", "totals", "average")
 _WORDS = {
-    "role": {"hero": "hero", "pc": "hero", "monster": "monster", "npc": "monster"},
+    "role": {
+        "hero": "hero",
+        "pc": "hero",
+        "monster": "monster",
+        "npc": "monster",
+        "enemy": "monster",
+    },
     "side": {each: each for each in get_args(Side)},
 }
 
 
 @dataclass
 class Entry:
-    """Only what its row has a column for. An empty cell is None."""
+    """Only what its row fills in."""
 
     own: dict[str, Any] = field(default_factory=dict)
     values: dict[str, Any] = field(default_factory=dict)
@@ -61,6 +68,9 @@ def read_roster(data: bytes, game: Game) -> Roster | None:
         raise Refusal("\n".join(problems[:_MOST_TOLD]) + more)
     if headed and not roster.entries:
         raise Refusal("it has no rows under its header")
+    for name, count in Counter(each.own["name"].casefold() for each in roster.entries).items():
+        if count > 1:
+            roster.remarks.append(f"{count} rows have the name “{name}”, and each is a character")
     return roster if headed else None
 
 
@@ -106,13 +116,15 @@ def _read_cell(entry: Entry, column: Column, cell: Cell, game: Game) -> None:
     if isinstance(cell, Unreadable):
         raise Refusal(f"{column.title} holds {cell.what}.")
     text = f"{cell:.12g}" if isinstance(cell, float) else str(cell)
+    if not text.strip() and (column.key, column.own) != ("name", True):
+        return
     if column.own:
         entry.own[column.key] = _read_own(column, text.strip(), game)
         return
     spec = game.system.fields[column.key]
     if spec.type == "integer" and re.fullmatch(r"[-+]?[1-9]\d{0,2}\.000", text.strip()):
         raise Refusal(f"{column.title}: “{text}” can be read two ways. Leave the point out.")
-    entry.values[column.key] = _read_value(spec, text) if text.strip() else None
+    entry.values[column.key] = _read_value(spec, text)
 
 
 def _read_own(column: Column, text: str, game: Game) -> Any:
@@ -123,8 +135,6 @@ def _read_own(column: Column, text: str, game: Game) -> Any:
     if column.key == "conditions":
         names = (clean_name(each) for each in re.split("[,;]", text) if each.strip())
         return tuple(Applied(game.system.condition_name(name)) for name in names)
-    if not text:
-        return None
     if column.key == "size":
         if not 0.25 <= (size := float(read_number(text, column.title, whole=False))) <= 20:
             raise Refusal(f"{column.title} is from 0.25 to 20 cells.")
