@@ -13,8 +13,9 @@ from rules import fields
 from rules.dice.evaluate import Value, as_number, show_value
 from rules.dice.nodes import DiceError
 from rules.errors import Refusal
+from rules.formulas import holds
 from rules.numbers import Number, listed, show_number
-from rules.spec import ActionSpec, Condition, System, holds
+from rules.spec import ActionSpec, Condition, System
 from rules.tables import Named, rows_of
 from rules.values import Problem, Values, applies
 from rules.words import plain_signs

@@ -2,61 +2,20 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator
 from typing import Annotated, Any, Literal
 
 import msgspec
 
-from rules.dice.evaluate import Evaluator, Scope, Value, show_value
-from rules.dice.nodes import Ref, walk
-from rules.dice.parse import parse
-from rules.numbers import Number
+from rules.formulas import Formula, Spec, Template
+from rules.steps import LookupStep, Step, all_steps
 
 
-class Formula:
-    """An expression, parsed when its file is read."""
-
-    def __init__(self, text: str) -> None:
-        self.text = text
-        self.tree = parse(text)
-        self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
-
-    def value(self, scope: Scope) -> Value:
-        return Evaluator(scope).value(self.tree)
-
-    def number(self, scope: Scope) -> Number:
-        return Evaluator(scope).number(self.tree)
-
-
-def holds(formula: Formula | None, scope: Scope) -> bool:
-    return formula is None or bool(formula.number(scope))
-
-
-class Template:
-    """Text with values in it: "{@actor} attacks {@target}"."""
-
-    def __init__(self, text: str) -> None:
-        pieces = re.split(r"\{(@[\w.]+)\}", text)
-        self._parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
-        self.formulas = [part for part in self._parts if isinstance(part, Formula)]
-
-    def fill(self, scope: Scope) -> str:
-        return "".join(
-            part if isinstance(part, str) else show_value(part.value(scope)) for part in self._parts
-        )
-
-
-class _Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):
-    pass
-
-
-class Check(_Spec, frozen=True):
+class Check(Spec, frozen=True):
     that: Formula
     message: Template
 
 
-class Phrase(_Spec, frozen=True):
+class Phrase(Spec, frozen=True):
     text: Template
     when: Formula | None = None
 
@@ -77,7 +36,7 @@ FieldType = Literal[
 ]
 
 
-class Field(_Spec, frozen=True):
+class Field(Spec, frozen=True):
     """A value on a sheet or an item, a house rule, or a parameter of an action."""
 
     label: str
@@ -110,14 +69,14 @@ class Field(_Spec, frozen=True):
     under: str = ""
 
 
-class Budget(_Spec, frozen=True):
+class Budget(Spec, frozen=True):
     label: str
     spent: Formula
     limit: Formula
     when: Formula | None = None
 
 
-class Timer(_Spec, frozen=True):
+class Timer(Spec, frozen=True):
     """Starts with its condition, and runs on the campaign clock."""
 
     seconds: Formula
@@ -126,7 +85,7 @@ class Timer(_Spec, frozen=True):
     repeats: bool = False  # its condition stays, and the timer starts again
 
 
-class Condition(_Spec, frozen=True):
+class Condition(Spec, frozen=True):
     label: str
     icon: str = "alert-circle"
     when: Formula | None = None  # holds by itself while this is true
@@ -145,7 +104,7 @@ class Condition(_Spec, frozen=True):
     follows: str = ""  # the field that names whose moves take the bearer along
 
 
-class Section(_Spec, frozen=True):
+class Section(Spec, frozen=True):
     tab: str = "Sheet"
     title: str = ""
     style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
@@ -156,117 +115,13 @@ class Section(_Spec, frozen=True):
     group: str = ""  # of actions
 
 
-class _Step(_Spec, frozen=True, kw_only=True, tag_field="do"):
-    when: Formula | None = None
-
-
-class RollStep(_Step, frozen=True, tag="roll"):
-    name: str
-    dice: Formula
-    label: Template | None = None
-    by: str = "actor"
-
-
-class LookupStep(_Step, frozen=True, tag="lookup"):
-    name: str
-    table: str
-    dice: Formula
-    label: Template | None = None
-    by: str = "actor"
-    bands: bool = False  # the odds show each row's chance
-
-
-class ResultStep(_Step, frozen=True, tag="result"):
-    """A value that the rules give and the GM may change afterwards."""
-
-    name: str
-    value: Formula
-    label: str = ""
-    type: Literal["number", "flag"] = "number"
-
-
-class ChooseStep(_Step, frozen=True, tag="choose"):
-    name: str
-    options: Annotated[list[str], msgspec.Meta(min_length=1)]
-    label: str = ""
-    by: str = "actor"
-
-
-class ChangeStep(_Step, frozen=True, tag="change"):
-    field: str
-    to: Formula
-    who: str = "actor"  # or the target, or a parameter that picks an item
-
-
-class ConditionStep(_Step, frozen=True, tag="condition"):
-    name: Template
-    rounds: Formula | None = None
-    remove: bool = False
-    who: str = "actor"
-
-
-class SayStep(_Step, frozen=True, tag="say"):
-    text: Template
-
-
-class BranchStep(_Step, frozen=True, tag="branch"):
-    test: Formula
-    then: list[Step] = []
-    otherwise: list[Step] = []
-
-
-class RepeatStep(_Step, frozen=True, tag="repeat"):
-    """Like tries, such as bullets. All that comes out of them is what `totals` adds up."""
-
-    times: Formula
-    steps: list[Step]
-    totals: dict[str, Formula]
-
-
-class RetryStep(_Step, frozen=True, tag="retry"):
-    """Rolls that are made afresh until a test holds, as for a tie."""
-
-    steps: list[RollStep]
-    until: Formula
-
-
-Step = (
-    RollStep
-    | LookupStep
-    | ResultStep
-    | ChooseStep
-    | ChangeStep
-    | ConditionStep
-    | SayStep
-    | BranchStep
-    | RepeatStep
-    | RetryStep
-)
-
-
-def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
-    for step in steps:
-        yield step
-        if isinstance(step, BranchStep):
-            yield from all_steps((*step.then, *step.otherwise))
-        elif isinstance(step, RepeatStep | RetryStep):
-            yield from all_steps(step.steps)
-
-
-def names_of(step: Step) -> list[str]:
-    """Those that it gives values to."""
-    if isinstance(step, RollStep | LookupStep | ResultStep | ChooseStep):
-        return [step.name]
-    return list(step.totals) if isinstance(step, RepeatStep) else []
-
-
-class Table(_Spec, frozen=True):
+class Table(Spec, frozen=True):
     """Each row has the totals `upto` its own, and the last all the rest."""
 
     rows: Annotated[list[dict[str, bool | int | float | str]], msgspec.Meta(min_length=1)]
 
 
-class Area(_Spec, frozen=True):
+class Area(Spec, frozen=True):
     """Who else takes part: those around the target, or around an actor who has none."""
 
     radius: Formula | None = None  # without one, all of the party's heroes
@@ -274,7 +129,7 @@ class Area(_Spec, frozen=True):
     struck: bool = True  # false for bystanders, who are only told what happened
 
 
-class ActionSpec(_Spec, frozen=True):
+class ActionSpec(Spec, frozen=True):
     label: str
     title: Template | None = None
     steps: list[Step] = []
@@ -304,7 +159,7 @@ class ActionSpec(_Spec, frozen=True):
         return dict([*choices.items()][:1] + [*items.items()][:1])
 
 
-class Exchange(_Spec, frozen=True):
+class Exchange(Spec, frozen=True):
     """All who are engaged act at once. Only shipped games can have one."""
 
     action: str
@@ -314,7 +169,7 @@ class Exchange(_Spec, frozen=True):
     die: Formula
 
 
-class Sense(_Spec, frozen=True):
+class Sense(Spec, frozen=True):
     """What the players learn of others while one of the party has a gift."""
 
     viewer: Formula
@@ -322,7 +177,7 @@ class Sense(_Spec, frozen=True):
     text: Template
 
 
-class Turns(_Spec, frozen=True):
+class Turns(Spec, frozen=True):
     initiative: Formula
     reroll_ties: bool = False
     numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
@@ -339,7 +194,7 @@ class Turns(_Spec, frozen=True):
     exchange: Exchange | None = None
 
 
-class CreationStep(_Spec, frozen=True):
+class CreationStep(Spec, frozen=True):
     """Shown on a new hero's sheet until it is done: by default, until its field is filled in."""
 
     field: str
@@ -348,14 +203,14 @@ class CreationStep(_Spec, frozen=True):
     action: str = ""  # fills it in
 
 
-class ReadyMade(_Spec, frozen=True):
+class ReadyMade(Spec, frozen=True):
     name: str
     role: Literal["hero", "monster"]
     side: Literal["party", "enemy", "neutral"] | None = None
     values: dict[str, Any] = {}  # an item of a list starts from the preset of its name
 
 
-class System(_Spec, frozen=True):
+class System(Spec, frozen=True):
     id: str
     name: str
     turns: Turns

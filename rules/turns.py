@@ -14,9 +14,9 @@ from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import read_stored_number
+from rules.formulas import Formula
 from rules.numbers import Number, listed
 from rules.sheet import Sheet
-from rules.spec import Formula
 
 _MAX_TIES = 20
 

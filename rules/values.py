@@ -12,8 +12,9 @@ from rules.dice.evaluate import Scope, Value, as_number, show_value
 from rules.dice.nodes import DiceError
 from rules.dice.write import explain
 from rules.errors import Refusal
+from rules.formulas import Formula, holds
 from rules.numbers import show_number
-from rules.spec import Field, Formula, holds
+from rules.spec import Field
 
 _MAX_CHAIN = 40  # formulas waiting on one another
 

@@ -1,6 +1,8 @@
 import base64
 import json
+import re
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -138,3 +140,8 @@ def contents(campaign):
 def log_text(campaign):
     entry = next(e for e in campaign.newest(LogEntry, 5) if not e.title.startswith("Round "))
     return "\n".join([entry.title, *(line.text for line in entry.lines)])
+
+
+def tutorial_pieces():
+    page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    return re.findall(r"```toml\n(.*?)```", page, re.DOTALL)

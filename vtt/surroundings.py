@@ -5,8 +5,8 @@ from fractions import Fraction
 
 from msgspec.structs import replace
 
+from rules.formulas import holds
 from rules.numbers import Number, exact
-from rules.spec import holds
 from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.records import Character, Deed, Scene, Token

@@ -11,8 +11,8 @@ import numpy as np
 
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
+from rules.formulas import holds
 from rules.sheet import Sheet
-from rules.spec import holds
 from rules.turns import Slot
 from rules.values import applies
 from vtt.grid import Point

@@ -14,9 +14,10 @@ from rules.actions.requests import Action, Outcome, Plot, Rule
 from rules.actions.steps import Steps
 from rules.dice.evaluate import Value
 from rules.errors import Refusal, suggest
+from rules.formulas import holds
 from rules.numbers import Number, exact
 from rules.sheet import Sheet
-from rules.spec import ActionSpec, Field, holds
+from rules.spec import ActionSpec, Field
 from rules.systems import shipped_ids
 from rules.values import Values, item_problems, item_summary
 from rules.words import slug

@@ -29,10 +29,11 @@ from rules.actions.requests import (
 from rules.dice.evaluate import Value, as_number, member
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
+from rules.formulas import holds
 from rules.numbers import Number
 from rules.sheet import Applied
-from rules.spec import (
-    ActionSpec,
+from rules.spec import ActionSpec
+from rules.steps import (
     BranchStep,
     ChangeStep,
     ChooseStep,
@@ -45,7 +46,6 @@ from rules.spec import (
     SayStep,
     Step,
     all_steps,
-    holds,
     names_of,
 )
 from rules.tables import Named

@@ -9,7 +9,9 @@ from rules.checking.lines import Fault, Path
 from rules.checking.soundness import placed_steps
 from rules.dice.nodes import Ref, has_dice, walk
 from rules.errors import suggest
-from rules.spec import ActionSpec, Field, Formula, LookupStep, System, Template, names_of
+from rules.formulas import Formula, Template
+from rules.spec import ActionSpec, Field, System
+from rules.steps import LookupStep, names_of
 
 Known = dict[str, Any]  # each name, to the names within it
 _ROLLED = ("dice", "initiative", "die")

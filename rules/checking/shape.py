@@ -10,8 +10,8 @@ import msgspec
 from rules.checking.lines import Fault, Path
 from rules.dice.nodes import DiceError
 from rules.errors import suggest
+from rules.formulas import Formula, Template
 from rules.numbers import listed
-from rules.spec import Formula, Template
 
 _DEEPEST = 16
 _WORDS = {

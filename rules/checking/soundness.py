@@ -7,20 +7,17 @@ from typing import Any
 from rules.checking.lines import Fault, Path
 from rules.errors import suggest
 from rules.fields import NUMERIC, fits
-from rules.spec import (
-    ActionSpec,
+from rules.spec import ActionSpec, Field, System, Table
+from rules.steps import (
     BranchStep,
     ChangeStep,
     ChooseStep,
     ConditionStep,
-    Field,
     LookupStep,
     RepeatStep,
     RetryStep,
     RollStep,
     Step,
-    System,
-    Table,
 )
 
 _MOST_STEPS = 200  # in an action
@@ -177,6 +174,9 @@ def _action(system: System, action: ActionSpec, path: Path) -> Iterator[Fault]:
             yield from _known((*here, "table"), step.table, "table", system.tables, True)
         elif isinstance(step, ConditionStep):
             yield from _known((*here, "who"), step.who, "role in this action", roles, True)
+            if not step.name.formulas:
+                name = system.condition_name(step.name.text)
+                yield from _known((*here, "name"), name, "condition", system.conditions, True)
         elif isinstance(step, ChangeStep):
             yield from _known((*here, "who"), step.who, "role in this action", roles | items, True)
             if fields := (roles | items).get(step.who):

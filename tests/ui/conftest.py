@@ -1,4 +1,5 @@
 import gc
+import json
 
 import pytest
 from PySide6.QtCore import QEvent
@@ -6,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 
 from tests.helpers import at, put, reveal, wall_up
 from tests.ui.hands import Gm
+from ui.cli.main import main
 from ui.kit.theme import apply_theme
 from ui.window.shell import Shell
 from vtt.campaign import Campaign
@@ -84,3 +86,13 @@ def house(gm):
         lights.set_sight(gm.campaign, scene.id, True)
         paint_all_fog(gm.campaign, scene.id, UNSET)
     return gm
+
+
+@pytest.fixture
+def vtt(capsys):
+    def run(line, *more, status=0):
+        assert main([*line.split(), *map(str, more)]) == status
+        run.out, run.err = capsys.readouterr()
+        return json.loads(run.out) if "--json" in line else run.out
+
+    return run

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from pathlib import Path
@@ -10,16 +9,6 @@ from ui import system_libraries
 from ui.cli.main import main
 from vtt.campaign import Campaign
 from vtt.pictures import vips
-
-
-@pytest.fixture
-def vtt(capsys):
-    def run(line, *more, status=0):
-        assert main([*line.split(), *map(str, more)]) == status
-        run.out, run.err = capsys.readouterr()
-        return json.loads(run.out) if "--json" in line else run.out
-
-    return run
 
 
 def test_roll(vtt):

@@ -150,7 +150,7 @@ class LabPage(QDialog):
             self.progress.setValue(last.tally.runs)
             if last.tried:
                 tried = ", ".join(
-                    f"{n}: {show_chance(share)}" for n, share in sorted(last.tried.items())
+                    f"{show_chance(share)} against {n}" for n, share in sorted(last.tried.items())
                 )
                 nearest = f"The nearest is {len(last.match.enemies)}. " * bool(last.tally.runs)
-                self.answer.say(f"{nearest}The party’s chance, by enemies: {tried}")
+                self.answer.say(f"{nearest}The party wins {tried}.")

@@ -1,0 +1,53 @@
+import pytest
+
+from tests.helpers import contents, tutorial_pieces
+from vtt.campaign import Campaign
+from vtt.operations import characters, sheets
+from vtt.operations.systems import change_system
+
+WATCH = "\n".join(tutorial_pieces())
+
+
+@pytest.fixture
+def warden(campaign):
+    change_system(campaign, WATCH)
+    hero, _ = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+    sheets.type_value(campaign, hero.id, "nerve", "3")
+    return hero.id
+
+
+def test_the_campaign_carries_its_game(tmp_path):
+    (file := tmp_path / "system.toml").write_bytes(WATCH.replace("\n", "\r\n").encode("utf-8-sig"))
+    Campaign.create(tmp_path / "a.campaign", str(tmp_path)).close()
+    file.unlink()
+    with Campaign.open(tmp_path / "a.campaign") as campaign:
+        assert campaign.game.system.name == "Night Watch"
+
+
+@pytest.mark.parametrize("label", ['"Nerve"', '"Guts", was = "nerve"'])
+def test_a_renamed_field_keeps_its_values(campaign, warden, label):
+    before = contents(campaign)
+    change_system(campaign, WATCH.replace("nerve", "guts").replace('"Nerve"', label))
+    assert campaign.sheet(warden).value("guts") == 3
+    campaign.undo()
+    assert (contents(campaign), campaign.sheet(warden).value("nerve")) == (before, 3)
+
+
+def test_a_renamed_field_of_an_item_keeps_its_values(campaign, warden):
+    text = WATCH
+    for old in ("fields.damage", "{@damage", "weapon.damage", ', damage = "d'):
+        text = text.replace(old, old.replace("damage", "harm"))
+    change_system(campaign, text)
+    assert campaign.sheet(warden).items("weapons")[0].value("harm").text == "d10"
+
+
+def test_values_outlast_their_fields_removal_or_new_type(campaign, warden):
+    gone = change_system(campaign, WATCH.replace("nerve", "luck").replace("Nerve", "Luck"))
+    assert (gone, campaign.sheet(warden).value("luck")) == (["Nerve"], 6)
+    retyped = tutorial_pieces()[0] + '[fields.weapons]\nlabel = "Weapons"\ndefault = 1\n'
+    change_system(campaign, retyped)
+    assert campaign.sheet(warden).value("weapons") == 1
+    sheets.type_value(campaign, warden, "hp", "4")
+    change_system(campaign, WATCH)
+    sheet = campaign.sheet(warden)
+    assert (sheet.value("nerve"), sheet.items("weapons")[0].value("name")) == (3, "Halberd")
