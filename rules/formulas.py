@@ -17,7 +17,7 @@ class Formula:
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tree = parse(text)
+        self.tree = parse(re.sub("\u2018(.*?)’", r"'\1'", text))  # as a word processor quotes
         self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
 
     def value(self, scope: Scope) -> Value:

@@ -216,7 +216,7 @@ class Cup:
 
     def _choose(self, request: Choose) -> str:
         key = self._key(request.who.key, request.label)
-        label = f"{request.who.name}, {request.label}"
+        label = f"{request.who.name}, {request.label.rstrip('?:')}"
         known = self._known.get(key)
         if known is None and self._asks_choices:
             raise Waiting(key, request)

@@ -172,7 +172,7 @@ class Steps(Rule):
                 param.of,
                 items.index(cast(Values, item)),
                 step.field,
-                step.to.number(scope),
+                _within_limits(cast(Values, item), step.field, step.to.number(scope)),
             )
         sheet = scope.sheet(step.who)
         if step.field not in sheet.specs:
@@ -181,7 +181,19 @@ class Steps(Rule):
             )
         if isinstance(value := step.to.value(scope), str):
             return SetText(sheet.who.key, step.field, value)
-        return SetValue(sheet.who.key, step.field, as_number(value))
+        return SetValue(
+            sheet.who.key, step.field, _within_limits(sheet, step.field, as_number(value))
+        )
+
+
+def _within_limits(values: Values, key: str, wanted: Number) -> Number:
+    """One that the GM has set beyond its limits is not pulled back."""
+    spec = values.specs[key]
+    if spec.min and wanted < (least := spec.min.number(values)):
+        return max(wanted, min(least, as_number(member(values, key))))
+    if spec.max and wanted > (most := spec.max.number(values)):
+        return min(wanted, max(most, as_number(member(values, key))))
+    return wanted
 
 
 def _added(totals: tuple[Number, ...], more: tuple[Number, ...]) -> tuple[Number, ...]:

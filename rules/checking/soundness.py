@@ -168,6 +168,10 @@ def _action(system: System, action: ActionSpec, path: Path) -> Iterator[Fault]:
     if len(steps) > _MOST_STEPS:
         yield Fault(path, f"An action can have {_MOST_STEPS} steps at most.")
     for step, here in steps:
+        whose = getattr(step, "who", "") or getattr(step, "by", "")
+        if whose == "target" and whose not in roles:
+            yield Fault(here, 'This action has no target. Give it target = "required".')
+            continue
         if isinstance(step, RollStep | LookupStep | ChooseStep):
             yield from _known((*here, "by"), step.by, "role in this action", roles, True)
         if isinstance(step, LookupStep):

@@ -141,7 +141,10 @@ class Evaluator:
                     total = scale(total, factor, self.number(factor.node))
                 return total
             case n.Compare("=" | "≠" as op, left, right):
-                return int(n.COMPARISONS[op](self.value(left), self.value(right)))
+                a, b = self.value(left), self.value(right)
+                if isinstance(a, str) or isinstance(b, str):  # a row or an item goes by its name
+                    a, b = (each.name if isinstance(each, Scope) else each for each in (a, b))
+                return int(n.COMPARISONS[op](a, b))
             case n.Compare(op, left, right):
                 return int(n.COMPARISONS[op](self.number(left), self.number(right)))
         assert isinstance(node, n.Dice | n.Group)

@@ -1,6 +1,5 @@
 """Finds and reads system files. The shipped games are this package's folders."""
 
-import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -8,6 +7,7 @@ from pathlib import Path
 import msgspec
 
 from rules.checking.lines import Mistake, located
+from rules.checking.punctuation import misspelling
 from rules.checking.shape import converted, faults_in, oddities
 from rules.checking.soundness import needing_python, unsound
 from rules.errors import Refusal, suggest
@@ -79,13 +79,4 @@ def _data(text: str) -> dict[str, object]:
     try:
         return tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        cause, _, place = str(error).partition(" (at ")
-        line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
-        written = "".join(text.split("\n")[line - 1 : line])
-        if set(written) & set("“”\u2018’"):
-            cause += ". It has curly quotes, where TOML needs straight ones"
-        elif cause == "Invalid value":
-            cause += ". Text and formulas need quotes"
-        elif "{" in written and "}" not in written:
-            cause += ". A table in { } must end on its line, except inside a [ ] list"
-        raise Unreadable([Mistake(line, f"{cause}.")]) from None
+        raise Unreadable([misspelling(text, error)]) from None

@@ -112,6 +112,8 @@ def test_a_pool_against_counting():
         ('field = "hp"', 'field = "hpp"', "hp"),
         ('do = "lookup"', 'do = "lokup"', "lookup"),
         ('style = "tiles"', 'style = "tile"', "tiles"),
+        ('"not @row.fear"', "\"@row != 'Teror'\"", "Terror"),
+        ('when = "@row.fear"', "when = \"@row.name == 'terror'\"", "Terror"),
         ("carried = true", "caried = true", "carried"),
         ('"brawn", "nerve"]', '"brawn", "nerves"]', "nerve"),
     ],
@@ -151,3 +153,33 @@ def test_a_damaged_file_gives_mistakes_and_never_a_crash():
         copy[rng.randrange(len(copy))] = rng.choice([*words, "", "-1", "0"])
         found += bool(mistakes_in("".join(copy)))
     assert 150 < found < 300
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "says"),
+    [
+        ('"Brawn",', '"Brawn,', "quote is not closed"),
+        ('"Brawn",', "“Brawn”,", "curly"),
+        ('"Brawn",', '"Brawn"', "comma"),
+        ('"Brawn",', "Brawn,", "need quotes"),
+        ("out = true", "out = True", "small letters"),
+        ('"Steady" },\n]', '"Steady" },', "not closed"),
+        ('[[sheet]]\nstyle = "actions"', '[sheet]\nstyle = "actions"', "[[ ]]"),
+        ("nerve = {", "brawn = {", "already used"),
+        ('target = "required"\n', "", "no target"),
+    ],
+)
+def test_a_slip_of_punctuation_is_told_plainly(right, wrong, says):
+    assert says in mistakes_in(WATCH.replace(right, wrong, 1))[0].cause
+
+
+def test_a_row_equals_its_name_and_a_choice_leads_to_a_change_within_limits():
+    text = with_action(
+        """{ do = "lookup", name = "row", table = "dark", dice = "d20" },
+        { do = "choose", when = "@row == \u2018Unease’", name = "cost", options = ["Up", "Down"] },
+        { do = "change", when = "@cost = 'Up'", field = "nerve", to = "@actor.nerve + 9" },
+        { do = "result", name = "damage", value = "@actor.nerve - 6" }"""
+    )
+    assert action_odds(attempt(text, "x")).success == approx(4 / 20)
+    assert resolve(attempt(text, "x"), dice(10)).sheets["A"].value("nerve") == 11
+    assert "Up or Down" in mistakes_in(text.replace("'Up'", "'Dwon'"))[0].cause

@@ -1,8 +1,9 @@
+from dataclasses import replace
 from functools import cache
 
 import pytest
 
-from rules.errors import Cancelled
+from rules.errors import Cancelled, Refusal
 from rules.systems import system_text
 from tests.helpers import ready_match
 from vtt.lab.cast import Cast
@@ -79,3 +80,9 @@ def test_workers_give_what_one_process_does_and_find_a_number_of_enemies():
 def test_it_can_be_cancelled():
     with Lab(lambda: True) as lab, pytest.raises(Cancelled):
         list(lab.run(duel({}, {}), 100_000, 0))
+
+
+def test_a_game_that_nobody_can_lose_is_refused():
+    text = system_text("freeform").replace(", out = true", "").replace(", acts = false", "")
+    with Lab() as lab, pytest.raises(Refusal, match="Nobody can lose"):
+        list(lab.run(replace(duel({}, {}), system_text=text), 1, 0))

@@ -51,3 +51,10 @@ def test_values_outlast_their_fields_removal_or_new_type(campaign, warden):
     change_system(campaign, WATCH)
     sheet = campaign.sheet(warden)
     assert (sheet.value("nerve"), sheet.items("weapons")[0].value("name")) == (3, "Halberd")
+
+
+def test_renaming_back_keeps_the_newer_value(campaign, warden):
+    change_system(campaign, WATCH.replace("nerve", "guts").replace('"Nerve"', '"G", was = "nerve"'))
+    sheets.type_value(campaign, warden, "guts", "4")
+    change_system(campaign, WATCH)
+    assert campaign.sheet(warden).value("nerve") == 4

@@ -16,6 +16,7 @@ from vtt import folders
 from vtt.campaign import SUFFIX, Campaign
 from vtt.demo import create_demo
 from vtt.names import unique
+from vtt.records import Character
 
 
 class Shell(QObject):
@@ -69,7 +70,12 @@ class Shell(QObject):
     def _rebuild(self, window: MainWindow) -> None:
         def reopen() -> None:
             said = window.stage.toast.label.text() * window.stage.toast.isVisible()
-            self.show(Campaign.open(window.table.campaign.path)).table.said.emit(said)
+            chosen = window.focus.character_id
+            fresh = self.show(Campaign.open(window.table.campaign.path))
+            fresh.welcome.hide()
+            if chosen and fresh.table.campaign.maybe(Character, chosen):
+                fresh.focus.select_character(chosen)
+            fresh.table.said.emit(said)
 
         window.setUpdatesEnabled(False)
         QTimer.singleShot(0, window, reopen)

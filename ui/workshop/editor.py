@@ -101,6 +101,7 @@ class SystemEditor(QDialog):
             self.mistakes.addItem("No mistakes found.")
         self.source.mark(each.line for each in mistakes[:50])
         self.use_button.setEnabled(not mistakes)
+        self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
         campaign = self._table.campaign
         if text == campaign.system_text:
             self.note.setText("These are the campaign’s rules.")

@@ -36,6 +36,7 @@ class Trial:
     letter: str
     match: Match
     rules: list[str]
+    runs: int
     tally: Tally = field(default_factory=Tally)
     tried: dict[int, float] = field(default_factory=dict)  # the party's share, by enemies
 
@@ -47,7 +48,7 @@ class LabPage(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Encounter lab")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._worker, self._runs, self._count = Worker(self), 1, 0
+        self._worker, self._count = Worker(self), 0
         self.trials: list[Trial] = []
         self.setup, self.plots = LabSetup(table, focus), LabPlots()
         self.chance = spin("The party’s chance to win", 1, 99, 80)
@@ -86,13 +87,10 @@ class LabPage(QDialog):
         except Refusal as refusal:
             self.answer.say(str(refusal))
             return
-        trial = Trial(chr(ord("A") + self._count % 26), match, self.setup.changed_rules())
+        runs, seed = self.setup.runs.value(), self.setup.seed.value()
+        trial = Trial(chr(ord("A") + self._count % 26), match, self.setup.changed_rules(), runs)
         self.trials, self._count = [*self.trials, trial][-len(_COLORS) :], self._count + 1
-        runs, seed, chance = (
-            self.setup.runs.value(),
-            self.setup.seed.value(),
-            self.chance.value() / 100,
-        )
+        chance = self.chance.value() / 100
 
         def work(cancelled: Callable[[], bool]) -> None:
             with Lab(cancelled) as lab:
@@ -104,7 +102,6 @@ class LabPage(QDialog):
                 for tally in lab.run(trial.match, runs, seed):
                     trial.tally = tally
 
-        self._runs = runs
         self._worker.run(work, lambda _: self._stop(), self._fail)
         self.answer.say("")
         self._running.show()
@@ -113,7 +110,7 @@ class LabPage(QDialog):
 
     def _fail(self, refusal: Refusal) -> None:
         self._stop()
-        self.answer.say(f"The rules broke down: {refusal}")
+        self.answer.say(f"The lab has stopped. {refusal}")
 
     def _stop(self) -> None:
         self._worker.cancel()
@@ -140,13 +137,12 @@ class LabPage(QDialog):
         for each, tally, color in shown:
             against = ", ".join([roll_call(each.match.enemies), *each.rules])
             figures = f"party wins {tally.in_words('party')}, in {tally.mean_rounds:.1f} rounds"
-            line = Label(
-                f"{each.letter}  {against}: {figures} ({plural(tally.runs, 'fight')})", wrap=True
-            )
+            played = f"{tally.runs:,} of " * (tally.runs < each.runs) + plural(each.runs, "fight")
+            line = Label(f"{each.letter}  {against}: {figures} ({played})", wrap=True)
             line.setStyleSheet(f"color: {color}")
             self._legend.addWidget(line)
         for last in self.trials[-1:]:
-            self.progress.setMaximum(self._runs if last.tally.runs else 0)
+            self.progress.setMaximum(last.runs if last.tally.runs else 0)
             self.progress.setValue(last.tally.runs)
             if last.tried:
                 tried = ", ".join(

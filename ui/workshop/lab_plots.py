@@ -60,6 +60,7 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             plot.getAxis("bottom").setTicks([list(enumerate(labels))])
             plot.setXRange(-0.5, max(1, len(labels)) - 0.5, padding=0)
         most = max((n / t.runs for *_, t in series for n in t.ammunition.values()), default=0)
+        ammunition.setVisible(bool(most))
         for plot, top in ((wins, 100), (length, 90), (deaths, 100), (ammunition, most or 1)):
             plot.setYRange(0, 1.2 * top, padding=0)
 
@@ -73,7 +74,7 @@ def _bars(
         pg.BarGraphItem(x=xs, height=[*heights.values()], width=wide * 0.9, brush=color, pen=None)
     )
     for x, height in zip(xs, heights.values(), strict=True):
-        figure = f"{height:.1f}" if 0 < height < 10 else f"{height:.0f}"
+        figure = f"{height:.1f}" if 0 < height < 10 or 99 < height < 100 else f"{height:.0f}"
         label = pg.TextItem(f"{letter}\n" * (len(series) > 1) + figure, color, anchor=(0.5, 1.1))
         label.setFont(theme.font(11 if len(series) * len(heights) <= 12 else 9))
         label.setPos(x, height)

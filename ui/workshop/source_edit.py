@@ -3,19 +3,23 @@
 import re
 from collections.abc import Iterable
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import (
     QColor,
     QFontDatabase,
     QKeyEvent,
+    QPainter,
+    QPaintEvent,
     QSyntaxHighlighter,
     QTextCursor,
     QTextFormat,
 )
-from PySide6.QtWidgets import QPlainTextEdit, QTextEdit
+from PySide6.QtWidgets import QPlainTextEdit, QTextEdit, QWidget
 
 from ui.kit import theme
 from ui.kit.keys import ENTER
 
+_GUTTER = 34
 _COLORS = {"comment": theme.FAINT, "table": theme.ACCENT, "text": theme.GOOD}
 _PARTS = re.compile(
     r"""(?P<comment>#.*)|(?P<table>^\[.*?\]+)|(?P<text>"(?:\\.|[^"\\])*"|'[^']*')"""
@@ -30,6 +34,31 @@ class _Colours(QSyntaxHighlighter):
             self.setFormat(found.start(), len(found[0]), QColor(theme.SIDES["party"]))
 
 
+class _LineNumbers(QWidget):
+    def __init__(self, edit: QPlainTextEdit) -> None:
+        super().__init__(edit)
+        self._edit = edit
+        edit.setViewportMargins(_GUTTER, 0, 0, 0)
+        edit.updateRequest.connect(self._follow)
+
+    def _follow(self) -> None:
+        view = self._edit.viewport().geometry()
+        self.setGeometry(view.x() - _GUTTER, view.y(), _GUTTER - 4, view.height())
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        edit, block = self._edit, self._edit.firstVisibleBlock()
+        with QPainter(self) as painter:
+            painter.setPen(QColor(theme.FAINT))
+            painter.setFont(edit.font())
+            while (
+                block.isValid() and (top := edit.cursorRect(QTextCursor(block)).y()) < self.height()
+            ):
+                line = self.rect().translated(0, top)
+                painter.drawText(line, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))
+                block = block.next()
+
+
 class SourceEdit(QPlainTextEdit):
     def __init__(self) -> None:
         super().__init__()
@@ -38,6 +67,7 @@ class SourceEdit(QPlainTextEdit):
         font.setPixelSize(12)
         self.setFont(font)
         self.setTabChangesFocus(True)
+        _LineNumbers(self)
         self._colours = _Colours(self.document())
 
     def go_to(self, line: int) -> None:

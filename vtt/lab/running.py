@@ -13,6 +13,7 @@ from itertools import islice
 from typing import Self
 
 from rules.errors import Cancelled, Refusal
+from rules.systems import read_system
 from vtt.lab.arena import Arena
 from vtt.lab.cast import Cast
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match, Tally
@@ -37,6 +38,9 @@ class Lab:
         """Yields the tally so far."""
         if not 1 <= runs <= MOST_RUNS:
             raise Refusal(f"The lab plays from 1 to {MOST_RUNS:,} fights.")
+        conditions = read_system(match.system_text).conditions.values()
+        if not any(each.out or not each.acts for each in conditions):
+            raise Refusal("Nobody can lose, as the game has no condition with out = true.")
         size, packed = (
             max(1, _FIGHTERS_A_BATCH // len(match.party + match.enemies)),
             pickle.dumps(match),

@@ -29,9 +29,13 @@ def change_system(campaign: Campaign, text: str) -> list[str]:
 
 
 def _former_keys(old: Mapping[str, Field], new: Mapping[str, Field]) -> dict[str, str]:
-    """A new key was the one that its `was` names, or else a vanished one with the same label."""
+    """A new key was the one that its `was` names, or else a vanished one with the same label.
+
+    Going back to the text before a renaming is one too.
+    """
     gone = {field.label: key for key, field in old.items() if key not in new}
     found = {key: f.was or gone.get(f.label, "") * (key not in old) for key, f in new.items()}
+    found |= {f.was: key for key, f in old.items() if key not in new and f.was in new.keys() - old}
     return {key: was for key, was in found.items() if was}
 
 
