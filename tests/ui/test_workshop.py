@@ -2,8 +2,12 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
-from tests.helpers import contents, tutorial_pieces
+from tests.helpers import at, contents, put, tutorial_pieces
 from tests.ui.hands import Gm
+from vtt.campaign import Campaign
+from vtt.operations.scenes import add_blank_scene
+from vtt.operations.systems import change_system
+from vtt.records import LogEntry
 
 
 def open_editor(gm):
@@ -97,3 +101,20 @@ def test_simulate_and_check_a_campaign(vtt, tmp_path):
     assert path.read_bytes() == saved
     path.write_bytes(saved[: len(saved) // 2])
     assert vtt("check --json", path, status=1)["problems"]
+
+
+def test_opening_a_card_rolls_nothing_although_a_choice_follows_the_roll(start, campaign_path):
+    steps = """steps = [{ do = "roll", name = "a", dice = "d6" },
+    { do = "choose", name = "cost", options = ["Stress", "Harm"] }]"""
+    with Campaign.open(campaign_path) as campaign:
+        scene = add_blank_scene(campaign)
+        put(campaign, scene, "Mara", at(2, 2))
+        campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+        change_system(campaign, f'{tutorial_pieces()[0]}[actions.move]\nlabel = "Move"\n{steps}')
+    gm = start(campaign_path)
+    gm.click((2, 2))
+    gm.from_sheet("Move")
+    assert gm.card.prompt.waiting is None
+    gm.throw(4)
+    gm.push("Harm", gm.card)
+    assert "[4]" in gm.campaign.newest(LogEntry, 1)[0].lines[0].text

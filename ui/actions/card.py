@@ -273,7 +273,9 @@ class ActionCard(QFrame):
         self.forecast.weigh(
             attempt, rolls, [attempt_of(campaign, each) for each in self._deeds[1:]]
         )
-        if not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup()):
+        waits = not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup())
+        # Not after a roll of ours, which would stand only if it led to a question: loaded dice.
+        if waits and all(each.by != "program" for each in cup.transcript):
             self._ask(cup, take_focus)
 
     def _cannot(self, reason: str, instruction: str = "") -> None:

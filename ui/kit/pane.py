@@ -23,6 +23,8 @@ class Pane(QDockWidget):
         pop = icon_button("dock-window", "Float or dock this pane", self._toggle_floating)
         self._closer = icon_button("close", "Close this pane. View brings it back.", self.close)
         self._closer.hide()
+        floats = self.DockWidgetFeature.DockWidgetFloatable
+        self.featuresChanged.connect(lambda features: pop.setVisible(floats in features))
         self.topLevelChanged.connect(self._dress)
         title = framed(
             row(self.tabs, None, self.extras, pop, self._closer, spacing=0, margins=(10, 0))
