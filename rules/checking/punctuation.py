@@ -7,6 +7,8 @@ from rules.checking.lines import Mistake
 # The first that fits: what TOML said, what the line has, and what to tell.
 _CAUSES = (
     ("", "[“”\u2018’]", "It has curly quotes, where straight ones are needed."),
+    ("", "\u00a0", "It has a no-break space, as pasting can leave. Type its spaces again."),
+    ("", "^```", "Delete the lines of backticks."),
     ("Illegal character '..'|Unterminated|Found invalid", "", "A quote is not closed."),
     ("Invalid value", r"= *(True|False|TRUE|FALSE)\b", "Write true and false in small letters."),
     ("Invalid value|Unclosed array", r"^\s*\[+[\w.]+\]|^$", "A [ list above is not closed."),

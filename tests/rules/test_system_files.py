@@ -162,6 +162,8 @@ def test_a_damaged_file_gives_mistakes_and_never_a_crash():
         ('"Brawn",', "“Brawn”,", "curly"),
         ('"Brawn",', '"Brawn"', "comma"),
         ('"Brawn",', "Brawn,", "need quotes"),
+        ("id = ", "id =\u00a0", "no-break space"),
+        ("id = ", "```toml\nid = ", "backticks"),
         ("out = true", "out = True", "small letters"),
         ('"Steady" },\n]', '"Steady" },', "not closed"),
         ('[[sheet]]\nstyle = "actions"', '[sheet]\nstyle = "actions"', "[[ ]]"),
