@@ -43,7 +43,7 @@ def disguiser(campaign: Campaign) -> Callable[[str], str]:
 
     def disguise(found: re.Match[str]) -> str:
         public = names[order[(found.lastindex or 1) - 1]]
-        stray = "".join(re.findall(r"\*", found[0])) * (found[0].count("*") < 4)
+        stray = "*" * stars if (stars := found[0].count("*")) < 4 else ""
         return public + stray if public else found[0]  # half of a bold must still be closed
 
     return lambda text: pattern.sub(disguise, text)

@@ -83,28 +83,30 @@ def read_chart(text: str) -> Chart:
     if not 0 < len(lines) <= 1000:
         raise Refusal("A table has from 1 to 1,000 rows, each on a line.")
     if re.search(r"(?i)(^|[\t|,;])\s*weights?\s*($|[\t|,;])", lines[0]):
-        pairs = (
-            re.sub(r"^(\d+)\W+(.+)|(.+?)\s*[,;]\s*(\d+)$", r"\2\3\t\1\4", e) for e in lines[1:]
-        )
-        rows = list(pairs)
-        for line, row in zip(lines[1:], rows, strict=True):
-            if re.search(
-                r"^\d+[.,]\d+\s*[\t|;]|[\t|;]\s*\d+[.,]\d+$|\d\.\d+$", line
-            ) or not _WEIGHT.fullmatch(row):
-                raise Refusal(f"“{line[:40]}” needs a whole number for its weight.")
-        return _weighted(rows)
+        return _weighted([_weight_last(line) for line in lines[1:]])
     lines = [re.sub(r"^\d{1,4}(?:, ?\d{1,4})+(?=[.:)|\s])", _as_range, line) for line in lines]
-    chart = _read_rows(lines)
-    # Rows that stand side by side are taken apart, but only if they then fit together.
+    chart, apart = _read_rows(lines), _side_by_side(lines)
+    return apart if apart and len(apart.rows) > len(chart.rows) else chart
+
+
+def _weight_last(line: str) -> str:
+    """A row under a header that has a column for weights."""
+    row = re.sub(r"^(\d+)\W+(.+)|(.+?)\s*[,;]\s*(\d+)$", r"\2\3\t\1\4", line)
+    fraction = re.search(r"^\d+[.,]\d+\s*[\t|;]|[\t|;]\s*\d+[.,]\d+$|\d\.\d+$", line)
+    if fraction or not _WEIGHT.fullmatch(row):
+        raise Refusal(f"“{line[:40]}” needs a whole number for its weight.")
+    return row
+
+
+def _side_by_side(lines: list[str]) -> Chart | None:
+    """Rows that share lines, taken apart, but only if they then fit together."""
     pieces = [piece for line in lines for piece in _NEXT_ROW.split(line)]
-    if len(lines) < len(pieces) <= 1000 and all(map(_RANGE.fullmatch, pieces[1:])):
-        pieces.sort(
-            key=lambda piece: _row(f, False).low if (f := _RANGE.fullmatch(piece)) else -_OPEN
-        )
-        apart = _read_rows(pieces)
-        if len(chart.rows) < len(apart.rows) and _follow_on(pieces):
-            return apart
-    return chart
+    if not (len(lines) < len(pieces) <= 1000 and all(map(_RANGE.fullmatch, pieces[1:]))):
+        return None
+    rows = {piece: _row(found, False) for piece in pieces if (found := _RANGE.fullmatch(piece))}
+    pieces.sort(key=lambda piece: rows[piece].low if piece in rows else -_OPEN)
+    ordered = (rows[piece] for piece in pieces if piece in rows)
+    return _read_rows(pieces) if all(b.low == a.high + 1 for a, b in pairwise(ordered)) else None
 
 
 def _as_range(found: re.Match[str]) -> str:
@@ -112,11 +114,6 @@ def _as_range(found: re.Match[str]) -> str:
     numbers = [int(each) for each in found[0].split(",")]
     run = all(b == a + 1 for a, b in pairwise(numbers))
     return f"{numbers[0]}-{numbers[-1]}" if run else found[0]
-
-
-def _follow_on(lines: list[str]) -> bool:
-    rows = (_row(found, False) for found in map(_RANGE.fullmatch, lines) if found)
-    return all(b.low == a.high + 1 for a, b in pairwise(rows))
 
 
 def _read_rows(lines: list[str]) -> Chart:

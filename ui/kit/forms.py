@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QWidget
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QSpinBox, QWidget
 
 from rules.fields import read_number
 from ui.kit.widgets import Entry, Label, no_mnemonic
@@ -18,6 +18,12 @@ def number_entry(name: str, placeholder: str = "", width: int = 46) -> Entry:
 def typed_number(entry: Entry, otherwise: float = 0) -> float:
     text = entry.text().strip()
     return float(read_number(text, entry.accessibleName(), whole=False)) if text else otherwise
+
+
+def spin(name: str, least: int, most: int, value: int) -> QSpinBox:
+    box = QSpinBox(minimum=least, maximum=most, value=value)
+    box.setAccessibleName(name)
+    return box
 
 
 def tick(text: str, on: bool = False) -> QCheckBox:

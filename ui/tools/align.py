@@ -5,11 +5,11 @@ from collections.abc import Callable
 from msgspec.structs import replace
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QSpinBox
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit import theme
+from ui.kit.forms import spin
 from ui.kit.keys import ENTER
 from ui.kit.widgets import Label, button, framed, row
 from ui.table import Table
@@ -30,8 +30,7 @@ class AlignTool(MapTool):
         self, table: Table, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self.cells = QSpinBox(minimum=1, maximum=200, value=3)
-        self.cells.setAccessibleName("Cells in the box")
+        self.cells = spin("Cells in the box", 1, 200, 3)
         words = Label("Box"), self.cells, Label("cells across (flat hexes: down)")
         self.options = framed(row(*words, button("Done", leave, "option")))
         self._box: tuple[Point, Point] | None = None

@@ -11,10 +11,11 @@ from rules.errors import Refusal
 from rules.numbers import plural, show_chance
 from ui.focus import Focus
 from ui.kit import theme
+from ui.kit.forms import spin
 from ui.kit.widgets import Label, button, column, empty, framed, growing, row
 from ui.kit.worker import Worker
 from ui.table import Table
-from ui.workshop.lab_setup import LabSetup, roll_call, spin
+from ui.workshop.lab_setup import LabSetup, roll_call
 from vtt.lab.arena import MOST_ROUNDS
 from vtt.lab.match import Match, Tally
 from vtt.lab.running import Lab

@@ -13,7 +13,7 @@ from rules.fields import read_field
 from rules.numbers import listed
 from rules.sheet import Game
 from ui.focus import Focus
-from ui.kit.forms import form_of
+from ui.kit.forms import form_of, spin
 from ui.kit.pickers import Picker
 from ui.kit.widgets import Label, column, framed, growing, row, scrolled
 from ui.sheet.editors import FieldForm
@@ -22,12 +22,6 @@ from vtt.lab.lineup import library_match, scene_match
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Fighter, Match
 from vtt.names import group_name, unnumbered
 from vtt.operations.characters import library
-
-
-def spin(name: str, least: int, most: int, value: int) -> QSpinBox:
-    box = QSpinBox(minimum=least, maximum=most, value=value)
-    box.setAccessibleName(name)
-    return box
 
 
 class LabSetup(QWidget):

@@ -169,9 +169,9 @@ class Cast:
         params: Mapping[str, Any],
         actor: Sheet,
         target: Sheet | None,
-        *facts: Any,
+        distance: int,
+        engaged: int,
     ) -> Attempt:
-        distance, engaged = facts
         return Attempt(
             action, actor, target, params, distance, engaged, span=self.match.span, fighting=True
         )
