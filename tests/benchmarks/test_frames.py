@@ -189,9 +189,13 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         )
         assert gm.campaign.get(Token, horde[-1].id).x == was + across
 
-    one = blit()
+    gm.settle()
+    gm.qtbot.wait(2000)  # for the last glide to end
+    before = timed.paints
+    gm.qtbot.wait(5000)
+    idle, one = timed.paints - before, blit()
     with capsys.disabled():
-        print(f"\none blit: {one:.2f} ms")
+        print(f"\none blit: {one:.2f} ms; repaints in 5 idle seconds: {idle}")
         for name, took in times.items():
             median, worst = np.percentile(took, (50, 95))
             print(f"{name}: {median:.1f} ms, p95 {worst:.1f} ms, {worst / one:.1f} blits")

@@ -30,7 +30,7 @@ from vtt.records import Character, Scene
 _LARGEST_PICTURE = 4096  # no larger than a viewer opens, and than the GM would wait for
 _PAPERS = {"a4": "A4", "letter": "Letter"}
 _VERSIONS = {
-    "bare": "Players’: every room, but no tokens or secret doors",
+    "bare": "Players’: every room",
     "seen": "Players’: what they see now",
     "gm": "Yours, with tokens and pins",
 }
