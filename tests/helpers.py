@@ -1,6 +1,11 @@
 import base64
 import json
+import os
 import re
+import shutil
+import sqlite3
+import tempfile
+from contextlib import closing, contextmanager
 from itertools import pairwise
 from pathlib import Path
 from random import Random
@@ -145,3 +150,31 @@ def log_text(campaign):
 def tutorial_pieces():
     page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
     return re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
+
+
+def everything(path):
+    """Every row of a campaign's file, read without the program."""
+    with closing(sqlite3.connect(path)) as file:
+        tables = file.execute("SELECT name FROM sqlite_master WHERE type = 'table'").fetchall()
+        return {name: set(file.execute(f"SELECT * FROM {name}")) for (name,) in tables}
+
+
+def fill_the_disk(campaign, full=True):
+    """SQLite gives the same error at its own limit."""
+    campaign.database.pragmas(f"max_page_count={1 if full else 10**9}")
+
+
+@contextmanager
+def read_only_copy(path):
+    """Root may write anything, so it becomes someone else for the while."""
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder).chmod(0o777)
+        (copy := Path(shutil.copy(path, folder))).chmod(0o444)
+        root = hasattr(os, "geteuid") and os.geteuid() == 0
+        if root:
+            os.setresuid(65534, 65534, 0)
+        try:
+            yield copy
+        finally:
+            if root:
+                os.setresuid(0, 0, 0)

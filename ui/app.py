@@ -3,38 +3,44 @@
 import gc
 import signal
 import sys
-from types import TracebackType
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ui.kit.theme import apply_theme
+from ui.mishaps import reporting
 from ui.window.shell import Shell
 from vtt.campaign import Campaign
 
 
 def run(campaign: Campaign | None, players: bool) -> int:
-    app = QApplication(sys.argv[:1])
-    app.setApplicationName("Lantern Table")
-    apply_theme(app)
-    shell = Shell()
+    app, shell = _application(), Shell()
+    with reporting(shell.alert):
+        window = shell.start(campaign)
+        if players:
+            window.projector.open_at_start()
+            window.commands.refresh()
+        for stop in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(stop, lambda *_: app.closeAllWindows())
+        _collect_garbage_here(app)
+        return app.exec()
 
-    def report(
-        kind: type[BaseException], error: BaseException, trace: TracebackType | None
-    ) -> None:
-        sys.__excepthook__(kind, error, trace)
-        if shell.window:
-            shell.window.table.refused.emit(f"Something went wrong, but nothing was lost: {error}")
 
-    window = shell.start(campaign)
-    sys.excepthook = report
-    if players:
-        window.projector.open_at_start()
-        window.commands.refresh()
-    for stop in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(stop, lambda *_: app.closeAllWindows())
-    _collect_garbage_here(app)
-    return app.exec()
+def tell(text: str) -> None:
+    """Why the window does not open, for someone who has no terminal."""
+    _application()
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Lantern Table", text)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+
+
+def _application() -> QApplication:
+    if not isinstance(app := QApplication.instance(), QApplication):
+        app = QApplication(sys.argv[:1])
+        app.setApplicationName("Lantern Table")
+        app.setDesktopFileName("lantern-table")
+        apply_theme(app)
+    return app
 
 
 def _collect_garbage_here(app: QApplication) -> None:

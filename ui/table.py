@@ -45,7 +45,7 @@ class Table(QObject):
         self.campaign = campaign
         self.viewer = Viewer(campaign)
         self.teller = Teller(self.viewer)
-        self._system = campaign.settings.system_text
+        self._system = campaign.settings.system, campaign.settings.system_text
         campaign.listeners.append(self._relay)
 
     def do(
@@ -66,7 +66,7 @@ class Table(QObject):
         self.rolling.emit(job, (), False)
 
     def _relay(self, notice: Notice) -> None:
-        if self.campaign.settings.system_text != self._system:
+        if (self.campaign.settings.system, self.campaign.settings.system_text) != self._system:
             self.campaign.listeners.remove(self._relay)
             self.game_replaced.emit()
             return

@@ -3,30 +3,31 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Self
 
 from rules.errors import Refusal
 from rules.sheet import Game, Identity, Sheet
 from rules.spec import Condition
-from rules.systems import load_system, read_system, shipped_ids, system_text
+from rules.systems import load_system, read_system, shipped_ids, system_text, to_carry
 from vtt.aftermath import look_again
 from vtt.links import follow_renames
 from vtt.names import clean_name
-from vtt.records import Character, Fight, Scene, Settings, Token, Wall
+from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
 from vtt.sight.lookout import Lookout
 from vtt.store.database import Database
+from vtt.store.files import new_file
+from vtt.store.formats import lay_out, open_database
 from vtt.store.journal import Edit, Journal
+from vtt.store.keeper import Keeper
 from vtt.store.pictures import Pictures
-
-SUFFIX = ".campaign"
 
 
 class Campaign(Journal):
     def __init__(self, database: Database) -> None:
         super().__init__(database)
-        self.path = database.path
+        self._keeper: Keeper | None = None
         self.pictures = Pictures(database)
         self._game: Game | None = None
         self._rules: object = None
@@ -43,25 +44,22 @@ class Campaign(Journal):
         cls, path: Path, system: str, name: str = "", fill: Callable[[Campaign], None] | None = None
     ) -> Campaign:
         """Never overwrites, and leaves no file if it fails."""
-        text = system_text(system)
-        game = read_system(text)
-        carried = None if system.lower() in shipped_ids() else text
-        campaign = cls(Database.create(path))
-        try:
-            with campaign.step("New campaign") as edit:
-                edit.add(Settings(edit.new_id(), clean_name(name or path.stem), game.id, carried))
-                if fill:
-                    fill(campaign)
-            campaign.history.clear()
-        except BaseException:
-            campaign.database.close()
-            path.unlink()
-            raise
-        return campaign
+        game = read_system(text := system_text(system))
+        with new_file(path) as work:
+            lay_out(work)
+            with closing(open_database(work)) as database:
+                campaign = cls(database)
+                with campaign.step("New campaign") as edit:
+                    title = clean_name(name or path.stem)
+                    edit.add(Settings(edit.new_id(), title, game.id, to_carry(text)))
+                    if fill:
+                        fill(campaign)
+                campaign.history.clear()
+        return cls.open(path)
 
     @classmethod
     def open(cls, path: Path) -> Campaign:
-        database = Database.open(path)
+        database = open_database(path)
         try:
             campaign = cls(database)
             _ = campaign.game, campaign.find(Scene), campaign.find(Character)
@@ -74,8 +72,19 @@ class Campaign(Journal):
         if self._written:
             with suppress(Refusal):  # only tidying: all that matters is already saved
                 self.pictures.sweep()
-        self._written = False
-        self.database.close()
+        keeper, self._keeper, self._written = self._keeper, None, False
+        with closing(self.database):
+            if keeper:
+                keeper.close()
+
+    @property
+    def path(self) -> Path:
+        return self.database.path
+
+    def keep(self) -> Keeper:
+        """For play: until it is closed, it is this program's alone, and is looked after."""
+        self._keeper = self._keeper or Keeper(self.database)
+        return self._keeper
 
     def __enter__(self) -> Self:
         return self
@@ -92,7 +101,7 @@ class Campaign(Journal):
     @property
     def game(self) -> Game:
         settings = self.settings
-        rules = settings.system_text, settings.house_rules
+        rules = settings.system, settings.system_text, settings.house_rules
         if self._game is None or self._rules != rules:
             if not settings.system_text and settings.system not in shipped_ids():
                 raise Refusal(f"{self.path} plays “{settings.system}”, which this version lacks.")
@@ -113,15 +122,17 @@ class Campaign(Journal):
             or (known is not character and known != character)
             or sheet.game is not game
         ):
-            hero = character.role == "hero"
-            thing, ours = character.thing, hero and character.side == "party"
-            prop = (
-                Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
-            )
-            who = Identity(character.key, character.name, hero, ours, prop)
-            sheet = Sheet(game, who, character.inputs, character.conditions)
+            sheet = self.sheet_of(character)
             self._sheets[character_id] = character, sheet
         return sheet
+
+    def sheet_of(self, character: Character) -> Sheet:
+        hero, thing = character.role == "hero", character.thing
+        prop = Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
+        who = Identity(
+            character.key, character.name, hero, hero and character.side == "party", prop
+        )
+        return Sheet(self.game, who, character.inputs, character.conditions)
 
     def lookout(self, scene_id: int) -> Lookout:
         scene, lookout = self.get(Scene, scene_id), self._lookouts.pop(scene_id, None)
@@ -133,6 +144,10 @@ class Campaign(Journal):
         return lookout
 
     def _complete(self, edit: Edit) -> None:
+        added = (each.after for each in edit.changes if each.before is None)
+        for scene_id in {each.scene_id for each in added if isinstance(each, Wall)}:
+            if len(self.find(Wall, scene_id=scene_id)) > MAX_WALLS:
+                raise Refusal(f"A scene can have {MAX_WALLS:,} walls at most.")
         follow_renames(self, edit)
         look_again(self, edit.changes)
 

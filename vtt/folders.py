@@ -24,3 +24,13 @@ def settings() -> Path:
 
 def cache() -> Path:
     return _folder("cache", lambda: platformdirs.user_cache_path(_APP, appauthor=False))
+
+
+def backups() -> Path:
+    return _folder(
+        "backups", lambda: platformdirs.user_data_path(_APP, appauthor=False) / "backups"
+    )
+
+
+def logs() -> Path:
+    return _folder("logs", lambda: platformdirs.user_log_path(_APP, appauthor=False))

@@ -27,6 +27,11 @@ def name_from(text: str, otherwise: str) -> str:
     return clean_name(storable(text).strip()[: MAX_NAME - 10].strip() or otherwise)
 
 
+def file_stem(name: str) -> str:
+    """One that every system takes."""
+    return re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Untitled"
+
+
 def unnumbered(name: str) -> str:
     return re.sub(r" [0-9]{1,6}$", "", name)
 
@@ -47,7 +52,8 @@ def group_name(names: Iterable[str]) -> str:
     stem, *others = dict.fromkeys(map(unnumbered, names))
     endings = {
         "(ed|s|dead)": r"\1",
-        "man": "men",
+        "([Hh]u|[Ss]ha|alis|[Rr]o|Ger|ai)man": r"\1mans",
+        "([Mm])an": r"\1en",
         "lf": "lves",
         "([^aeiou])y": r"\1ies",
         "(ch|sh|x)": r"\1es",

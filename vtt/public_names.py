@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from vtt.campaign import Campaign
 
 _GAP = r"[\s*_]+"  # between a name's words, with any marks for bold and italics
+_LETTERS = re.compile(r"[^\W\d_]+")
 
 
 def public_name(character: Character) -> str:
@@ -28,15 +30,30 @@ def public_name(character: Character) -> str:
 def disguiser(campaign: Campaign) -> Callable[[str], str]:
     """Puts public names for real ones in a text, however they are capitalised or broken."""
     everyone = campaign.find(Character)
-    if not any(each.alias for each in everyone):
+    if not (
+        aliased := tuple((e.name, public_name(e), e.alias, e.role) for e in everyone if e.alias)
+    ):
         return str
-    # All are matched, longest first, or "Wolf" would be found in another's "Wolf Tamer".
-    names = {_words(each.name): "" for each in everyone}
-    for each in (each for each in everyone if each.alias):
-        names[_words(each.name)] = public_name(each)
-        if each.role != "hero":
-            names.setdefault(_words(group_name([each.name])), group_name([each.alias]))
-            names.setdefault(_words(unnumbered(each.name)), each.alias)
+    return _disguiser(aliased, frozenset(each.name for each in everyone))
+
+
+@lru_cache(maxsize=2)
+def _disguiser(
+    aliased: tuple[tuple[str, str, str, str], ...], everyone: frozenset[str]
+) -> Callable[[str], str]:
+    names: dict[tuple[str, ...], str] = {}
+    for name, public, alias, role in aliased:
+        if role != "hero" and name != (stem := unnumbered(name)) and stem not in everyone:
+            names.setdefault(_words(stem), alias)
+        if role != "hero" and (group := group_name([name])) not in everyone:
+            names.setdefault(_words(group), group_name([alias]))
+        names[_words(name)] = public
+    # Names that share a word are matched too, longest first, or "Wolf" would be found in
+    # another's "Wolf Tamer".
+    used = set(_LETTERS.findall(" ".join(map(" ".join, names))))
+    for name in everyone:
+        if not used.isdisjoint(_LETTERS.findall(name.lower())):
+            names.setdefault(_words(name), "")
     order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
     choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
     pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)

@@ -20,6 +20,7 @@ EnemyHealth = Literal["rules", "word", "bar", "numbers"]
 RealDice = Literal["nobody", "heroes", "everyone"]
 
 MAX_WALLS = 200_000  # in a scene
+MAX_SIZE = 10  # of a token, in cells
 
 
 class Record(msgspec.Struct, frozen=True):

@@ -52,10 +52,10 @@ def beams_on(
         for each in campaign.find(Light, scene_id=scene.id)
         if each.on
     ]
-    for bearer in (each for each in campaign.find(Character) if each.lamp):
-        token, lamp = campaign.token_of(bearer.id, scene.id), bearer.lamp
-        token = moved if moved and moved.character_id == bearer.id else token
-        if lamp and token and (token is moved or not token.hidden):
+    for token in campaign.tokens(scene.id):
+        token = moved if moved and moved.character_id == token.character_id else token
+        lamp = campaign.get(Character, token.character_id).lamp
+        if lamp and (token is moved or not token.hidden):
             turn = token.facing if lamp.cone < 360 else 0
             sources.append(
                 Source(token.eye, lamp.bright * cell, lamp.dim * cell, lamp.color, lamp.cone, turn)

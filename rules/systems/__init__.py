@@ -63,10 +63,19 @@ def read_system(text: str) -> System:
         except msgspec.ValidationError:
             faults = faults_in(data, System)
         else:
-            shipped = system.id in shipped_ids() and text == system_text(system.id)
+            shipped = _is_shipped(system, text)
             if not (faults := [*unsound(system), *(() if shipped else needing_python(system))]):
                 return system
     raise Unreadable(located(text, faults))
+
+
+def to_carry(text: str) -> str | None:
+    """What a campaign keeps of its game: nothing of a shipped one, which later releases mend."""
+    return None if _is_shipped(read_system(text), text) else text
+
+
+def _is_shipped(system: System, text: str) -> bool:
+    return system.id in shipped_ids() and text == system_text(system.id)
 
 
 def load_system(name: str) -> System:

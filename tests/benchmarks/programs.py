@@ -26,8 +26,7 @@ def bare():
 
 
 def start(path):
-    from ui import system_libraries
-    from ui.cli.main import main
+    from ui.cli import main as cli
 
     def hook():
         """Only now, so that the program imports everything in its own order."""
@@ -36,8 +35,8 @@ def start(path):
 
         GmCanvas.drawForeground = lambda *_: report()
 
-    check, system_libraries.check_system_libraries = system_libraries.check_system_libraries, hook
-    main([path])
+    check, cli.check_system_libraries = cli.check_system_libraries, hook
+    cli.main([path])
 
 
 def qt_decodes(path):

@@ -49,7 +49,7 @@ def test_a_file_that_will_not_open_leaves_the_game_in_play(gm, shell, tmp_path):
 def test_when_the_last_campaign_is_gone_the_demo_opens_and_says_so(gm, start):
     gm.window.close()
     gm.campaign.path.unlink()
-    assert "Test.campaign cannot be opened" in start().message
+    assert "Test.campaign cannot be opened" in start().window.alerts.label.text()
 
 
 def test_panes_and_camera_are_remembered(gm, start):

@@ -8,27 +8,21 @@ import sqlalchemy as sa
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
-from rules.actions.cup import Cup
 from rules.errors import Refusal
-from tests.helpers import at, contents, dice, picture, put, reveal
+from tests.helpers import at, contents, dice, put, reveal
 from tests.rules.test_sheet import SMALL
+from tests.vtt.random_work import random_operation
 from vtt.campaign import Campaign
 from vtt.demo import create_demo
-from vtt.fog import Stroke
 from vtt.operations import (
-    actions,
     characters,
     fights,
     moves,
     scenes,
-    settings,
     sheets,
     tokens,
-    tray,
-    turns,
 )
-from vtt.operations.fog import paint_fog
-from vtt.records import Character, Deed, LogEntry, Scene, Token, TrayRoll
+from vtt.records import Character, LogEntry, Scene, Token
 from vtt.store import history, schema
 
 
@@ -45,47 +39,6 @@ def test_the_migration_builds_the_tables_that_the_code_expects(campaign_path):
     assert pragmas == ["delete", 2]
 
 
-def random_operation(campaign, rng):
-    scene = campaign.current_scene()
-    here = campaign.tokens(scene.id) if scene else ()
-    if not here:
-        scene = scene or scenes.add_blank_scene(campaign)
-        return put(campaign, scene, "Anyone", at(1, 1), rng.choice(["hero", "monster"]))
-    token, other, cup = rng.choice(here), rng.choice(here), Cup(rng.choice)
-    who, point = token.character_id, (rng.uniform(0, 2000), rng.uniform(0, 1500))
-    listed = rng.choice(characters.library(campaign) or [campaign.get(Character, who)]).id
-    return rng.choice(
-        [
-            lambda: moves.move_tokens(campaign, {token.id: point}),
-            lambda: tokens.place_character(campaign, scene.id, listed, point),
-            lambda: tokens.duplicate_tokens(campaign, [token.id]),
-            lambda: tokens.delete_tokens(campaign, [token.id], cup),
-            lambda: tokens.set_hidden(campaign, [token.id], not token.hidden),
-            lambda: sheets.type_value(campaign, who, "hp", "-5"),
-            lambda: sheets.add_condition(campaign, [who], "Stunned", 2),
-            lambda: characters.set_portrait(campaign, who, picture(8, 8, rng.randrange(256))),
-            lambda: paint_fog(campaign, scene.id, Stroke((point, token.at), 80), rng.randrange(3)),
-            lambda: fights.join_fight(
-                campaign, scene.id, {t.character_id: None for t in here}, cup
-            ),
-            lambda: turns.next_turn(campaign, scene.id, cup),
-            lambda: turns.next_turn(campaign, scene.id, cup),
-            lambda: actions.resolve_action(
-                campaign, scene.id, Deed("attack", who, other.character_id), cup
-            ),
-            lambda: tray.roll_in_tray(campaign, scene.id, TrayRoll("4d6!kh3+@level", who), cup),
-            lambda: settings.set_house_rule(campaign, "starting_points", str(rng.randrange(99))),
-            lambda: rng.choice(
-                [
-                    lambda: fights.end_fight(campaign, scene.id, cup),
-                    lambda: characters.delete_character(campaign, listed),
-                    lambda: scenes.delete_scenes(campaign, [scene.id]),
-                ]
-            )(),
-        ]
-    )()
-
-
 @pytest.mark.parametrize("seed", range(4))
 def test_random_work_undo_redo_and_reopening_agree_with_a_list_of_snapshots(tmp_path, seed):
     rng, campaign = Random(seed), create_demo(tmp_path / "demo.campaign")
@@ -96,7 +49,7 @@ def test_random_work_undo_redo_and_reopening_agree_with_a_list_of_snapshots(tmp_
         place += 1
         states[place:] = [contents(campaign)]
 
-    for _ in range(120):
+    for _ in range(200):
         move = rng.random()
         if move < 0.2:
             place -= campaign.undo() is not None

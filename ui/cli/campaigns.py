@@ -13,6 +13,7 @@ from vtt.demo import create_demo
 from vtt.importers.files import files_to_import, read_file
 from vtt.operations.imports import Batch
 from vtt.records import Character, Light, Scene, Wall
+from vtt.store.backups import Shelf
 
 
 def run_new(options: Namespace) -> Reply:
@@ -26,7 +27,8 @@ def run_new(options: Namespace) -> Reply:
 def run_import(options: Namespace) -> Reply:
     """One bad file does not stop the others."""
     outcomes, failed = [], False
-    with Campaign.open(options.campaign) as campaign:
+    path = options.campaign
+    with Campaign.open(path) as campaign, Shelf.of(path).claimed(path):
         batch = Batch(campaign, files_to_import(options.files))
         for path in batch.paths:
             try:

@@ -8,11 +8,13 @@ import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
 from rules.errors import Refusal
 from ui.cli.reply import Reply, complain
+from ui.system_libraries import check_system_libraries
 
 _COMMANDS = {
     "new": ("campaigns", "make a campaign; never overwrites"),
@@ -55,6 +57,20 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 0
 
 
+def desktop() -> int:
+    """The same window, started from an icon."""
+    try:
+        return _open_window(sys.argv[1:])
+    except Refusal as refusal:
+        complain(str(refusal))
+        with suppress(Refusal):
+            check_system_libraries()
+            from ui.app import tell
+
+            tell(str(refusal))
+        return 1
+
+
 def _open_window(arguments: list[str]) -> int:
     listing = "\n".join(f"  {name:10}{about}" for name, (_, about) in _COMMANDS.items())
     parser = argparse.ArgumentParser(
@@ -72,7 +88,6 @@ def _open_window(arguments: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    from ui.system_libraries import check_system_libraries
     from vtt.campaign import Campaign
 
     campaign = Campaign.open(options.campaign) if options.campaign else None

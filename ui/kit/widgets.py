@@ -36,6 +36,10 @@ def no_mnemonic(text: str) -> str:
     return text.replace("&", "&&")
 
 
+def window_title(text: str) -> str:
+    return text.replace("[*]", "[*][*]")
+
+
 def styled(widget: W, role: str) -> W:
     """Gives the widget one of the theme's roles."""
     if (widget.property("role") or "") != role:

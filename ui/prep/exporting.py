@@ -1,12 +1,10 @@
 """Commands that write files for other programs, and for the printer."""
 
-import re
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QFileDialog
 
 from rules.errors import Refusal
 from rules.numbers import plural
@@ -14,6 +12,7 @@ from ui.canvas.export import export_png
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_where_to_save
 from ui.kit.forms import combo, form_of
 from ui.kit.popup import Popup
 from ui.kit.progress import Job
@@ -67,17 +66,8 @@ class Exporter(QObject):
     def _scene(self) -> Scene:
         return self._table.campaign.get(Scene, self._focus.scene_id or 0)
 
-    def _ask_path(self, name: str, ending: str) -> Path | None:
-        dialog = QFileDialog(self._canvas, "Save as", "", f"{ending.upper()} (*.{ending})")
-        dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
-        dialog.setDefaultSuffix(ending)
-        dialog.selectFile(re.sub(r'[<>:"/\\|?*]', "_", name[:80]) + f".{ending}")
-        path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
-        dialog.deleteLater()
-        return path
-
     def _save(self, name: str, ending: str, write: Callable[[Path], object]) -> None:
-        if path := self._ask_path(name, ending):
+        if path := ask_where_to_save(self._canvas, name, ending):
             try:
                 write(path)
             except Refusal as refusal:
@@ -123,7 +113,7 @@ class Exporter(QObject):
 
     def _print_map(self, version: str, paper: str) -> None:
         scene, table = self._scene, self._table
-        if (path := self._ask_path(scene.name, "pdf")) is None:
+        if (path := ask_where_to_save(self._canvas, scene.name, "pdf")) is None:
             return
         if version == "gm":
             view, title, pins = (

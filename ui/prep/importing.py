@@ -11,14 +11,13 @@ from rules.errors import Cancelled, Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_for_campaign
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.widgets import Label, button, column, framed, row, scrolled
 from ui.kit.worker import Worker
 from ui.prep.copy_dialog import CopyDialog
 from ui.table import Table
-from vtt import folders
-from vtt.campaign import SUFFIX
 from vtt.importers.draft import Draft
 from vtt.importers.files import files_to_import, read_file
 from vtt.operations.imports import Batch, Outcome
@@ -136,9 +135,8 @@ class Importer(QObject):
             self.import_files([Path(name)])
 
     def _choose_campaign(self) -> None:
-        where, kinds = str(folders.campaigns()), f"Campaigns (*{SUFFIX});;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._canvas, "Copy from", where, kinds)[0]:
-            self._table.do(lambda _: CopyDialog(self._table, Path(name), self._canvas).show())
+        if path := ask_for_campaign(self._canvas, "Copy from"):
+            self._table.do(lambda _: CopyDialog(self._table, path, self._canvas).show())
 
 
 class Report(QDialog):

@@ -6,11 +6,12 @@ from pathlib import Path
 from typing import get_args
 
 from PySide6.QtCore import QObject
-from PySide6.QtWidgets import QCheckBox, QFileDialog, QMenu, QWidget
+from PySide6.QtWidgets import QCheckBox, QMenu, QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_for_picture
 from ui.kit.popup import Popup
 from ui.kit.widgets import Entry, column, no_mnemonic
 from ui.kit.worker import Worker
@@ -256,9 +257,8 @@ class ProjectorCommands(QObject):
         self._projector.change(interval=handout_id)
 
     def _choose_picture(self, use: str) -> None:
-        kinds = "Pictures (*.png *.jpg *.jpeg *.webp *.gif);;All files (*)"
-        if name := QFileDialog.getOpenFileName(self._gm, "Choose a picture", "", kinds)[0]:
-            self.add_picture(Path(name), use)
+        if path := ask_for_picture(self._gm, "Choose a picture"):
+            self.add_picture(path, use)
 
     def add_picture(self, path: Path, use: str) -> None:
         def keep(picture: bytes) -> None:

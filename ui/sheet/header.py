@@ -6,11 +6,12 @@ from typing import get_args
 
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from rules.sheet import Sheet
 from ui.canvas.token_art import face_pixmap
 from ui.focus import Focus
+from ui.kit.files import ask_for_picture
 from ui.kit.widgets import Entry, Label, button, column, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.sheet.part import SheetPart
@@ -89,9 +90,8 @@ class Header(SheetPart):
             self._choose_portrait()
 
     def _choose_portrait(self) -> None:
-        kinds = "Pictures (*.png *.jpg *.jpeg *.webp *.gif);;All files (*)"
-        if name := QFileDialog.getOpenFileName(self, "Choose a portrait", "", kinds)[0]:
-            self._load_portrait(Path(name))
+        if path := ask_for_picture(self, "Choose a portrait"):
+            self._load_portrait(path)
 
     def _load_portrait(self, path: Path) -> None:
         whose = self.character_id

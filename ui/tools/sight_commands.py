@@ -17,6 +17,7 @@ from ui.tools.lamp_form import LAMPS, LampForm
 from vtt import fog
 from vtt.operations import lights
 from vtt.operations.fog import forget_explored
+from vtt.operations.tokens import turn_tokens
 from vtt.records import Ambient, Character, Eyes, FogTile, Token
 
 
@@ -91,7 +92,7 @@ class SightCommands(QObject):
             self._table.do(forget_explored, self._focus.scene_id)
 
     def _turn(self, degrees: int) -> None:
-        self._table.do(lights.turn_tokens, self._focus.selected, degrees)
+        self._table.do(turn_tokens, self._focus.selected, degrees)
 
     def _toggle_watcher(self) -> None:
         if self._focus.scene_id is not None:

@@ -4,7 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from rules.errors import Refusal
-from ui.kit.widgets import Label, button, column, row, scrolled
+from ui.kit.widgets import Label, button, column, row, scrolled, window_title
 from ui.sheet.editors import FieldForm
 from ui.table import Table
 from vtt.operations.settings import set_house_rule
@@ -17,7 +17,7 @@ class HouseRules(QDialog):
         super().__init__(parent)
         self._table = table
         system = table.campaign.game.system
-        self.setWindowTitle(f"House rules for {system.name}")
+        self.setWindowTitle(window_title(f"House rules for {system.name}"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(560, min(560, 130 + 70 * len(system.house_rules)))
         self.form = FieldForm(system.house_rules, system, explained=True)

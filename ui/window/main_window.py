@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from PySide6.QtCore import QByteArray, Qt, QTimer, Signal
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
@@ -15,7 +15,7 @@ from ui.initiative.pane import InitiativePane
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.pump import Pump
-from ui.kit.widgets import Label, column, framed, growing, row
+from ui.kit.widgets import Label, column, framed, growing, row, window_title
 from ui.kit.worker import Worker
 from ui.library.pane import LibraryPane
 from ui.log.pane import LogPane
@@ -37,8 +37,10 @@ from ui.tools.map_menus import MapMenus
 from ui.tools.sight_commands import SightCommands
 from ui.tools.token_commands import TokenCommands
 from ui.tools.toolbox import Toolbox
+from ui.window.alerts import AlertBar
 from ui.window.arrivals import Arrivals
 from ui.window.clipboard import Clipboard
+from ui.window.docks import Docks
 from ui.window.finds import campaign_finds
 from ui.window.greeting import Greeting
 from ui.window.help import show_about, show_keys
@@ -47,12 +49,14 @@ from ui.window.house_rules import HouseRules
 from ui.window.menus import build_menus
 from ui.window.palette import Palette, command_finds
 from ui.window.preferences import Preferences
+from ui.window.safekeeping import Safekeeping
 from ui.window.scene_bar import SceneBar
 from ui.window.scene_commands import SceneCommands
 from ui.window.stage import Stage
 from ui.workshop.editor import SystemEditor
 from ui.workshop.lab import LabPage
 from vtt.campaign import Campaign
+from vtt.names import file_stem
 
 
 class MainWindow(QMainWindow):
@@ -62,8 +66,8 @@ class MainWindow(QMainWindow):
         self, campaign: Campaign, preferences: Preferences, file_commands: Iterable[Command]
     ) -> None:
         super().__init__()
-        self._preferences = preferences
-        self.setWindowTitle(f"{campaign.settings.name} · Lantern Table".replace("[*]", "[*][*]"))
+        self._warned = False
+        self._turn: object = None
         self.table = table = Table(campaign, self)
         self.focus = focus = Focus(table)
         self.commands = commands = Commands(self)
@@ -107,7 +111,10 @@ class MainWindow(QMainWindow):
         self.log = LogPane(table, focus, commands)
         self.welcome = Greeting(table, commands)
         self.grid_check = GridCheck(table, focus, canvas, commands)
-        middle = column(self.scene_bar, self.welcome, self.grid_check, self.stage, spacing=0)
+        self.alerts = AlertBar(commands)
+        self.safekeeping = Safekeeping(table, commands, self.alerts)
+        bars = self.scene_bar, self.alerts, self.welcome, self.grid_check
+        middle = column(*bars, self.stage, spacing=0)
         middle.setStretchFactor(self.stage, 1)
         self.toolbox.setContentsMargins(0, 36, 0, 0)
         self.setCentralWidget(framed(row(self.toolbox, middle, spacing=0)))
@@ -128,10 +135,10 @@ class MainWindow(QMainWindow):
             page.wanted.connect(partial(pane.reveal, page))
         self.notes.page.show_wanted.connect(steering.show_note)
         map_menus.pin_wanted.connect(self.notes.pin_new)
-        self._panes = self.cast, self.log, self.sheet, self.tray
+        self.docks = Docks(self, preferences, (self.cast, self.log, self.sheet, self.tray))
 
         self.menus = build_menus(self.menuBar(), commands)
-        self.menus["View"].addActions([pane.toggleViewAction() for pane in self._panes])
+        self.menus["View"].addActions([pane.toggleViewAction() for pane in self.docks.panes])
         for menu, before in ((steering.overlays, "send_view"), (steering.pictures, "handout")):
             self.menus["Players"].insertMenu(commands[before], menu)
         self._finder = commands.button("palette", "Ctrl+K  find anything", "flat")
@@ -152,7 +159,8 @@ class MainWindow(QMainWindow):
             lambda who, at: self.library.place(who, canvas.spot(at))
         )
         self.library.wanted.connect(partial(self.cast.reveal, self.library))
-        self.tray.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_tray))
+        self.safekeeping.moved.connect(self._show_title)
+        self.safekeeping.moved.connect(self._commit)
         self.initiative.due.announced.connect(partial(self.cast.reveal, self.initiative))
         table.fight_changed.connect(self._show_fight)
         for signal in (
@@ -164,13 +172,17 @@ class MainWindow(QMainWindow):
         ):
             signal.connect(commands.refresh)
         commands.refresh()
-        self._restore_layout()
+        self._show_title()
+        self.docks.restore()
         self.cast.tabs.setCurrentIndex(0 if focus.tokens else 1)
         canvas.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        self.sheet.commit()
-        self.notes.page.commit()
+        if event.spontaneous() and not self._may_close():
+            event.ignore()
+            return
+        self._commit()
+        self.safekeeping.close()
         self.projector.close()
         for pump in self.findChildren(Pump):
             pump.close()
@@ -179,15 +191,34 @@ class MainWindow(QMainWindow):
         for worker in self.findChildren(Worker):
             worker.close()
         self.canvas.keep_camera()
-        self.keep_layout()
+        self.docks.keep()
         super().closeEvent(event)
         self.closed.emit()
 
-    def keep_layout(self) -> None:
-        folded = QByteArray(b"folded" if self.tray.odds.isHidden() else b"")
-        self._preferences.keep_layout(
-            geometry=self.saveGeometry(), panes=self.saveState(), chart=folded
-        )
+    def _quit(self) -> None:
+        if self._may_close():
+            self.close()
+
+    def _may_close(self) -> bool:
+        """If closing would lose something, the first try only says so."""
+        self._commit()
+        keeper = self.table.campaign.keep()
+        unsaved = keeper.has_no_file or self.notes.page.editor.document().isModified()
+        if self._warned or not (keeper.trouble and unsaved):
+            return True
+        self.safekeeping.warn(" If you close again, what is not saved is lost.")
+        self._warned = True
+        return False
+
+    def _commit(self) -> None:
+        self.sheet.commit()
+        self.notes.page.commit()
+
+    def _show_title(self) -> None:
+        """With the file's name where that is another, as a restored backup's is."""
+        name, path = self.table.campaign.settings.name, self.table.campaign.path
+        file = f" · {path.name}" * (path.stem != file_stem(name))
+        self.setWindowTitle(window_title(f"{name}{file} · Lantern Table"))
 
     def _own_commands(self) -> list[Command]:
         return [
@@ -204,7 +235,7 @@ class MainWindow(QMainWindow):
                 partial(self._open, LabPage, self.table, self.focus),
                 words="simulate balance deadly",
             ),
-            Command("quit", "Quit", self.close, ("Ctrl+Q",)),
+            Command("quit", "Quit", self._quit, ("Ctrl+Q",)),
             Command("palette", "Find anything…", self._open_palette, ("Ctrl+K",)),
             Command(
                 "party",
@@ -215,7 +246,7 @@ class MainWindow(QMainWindow):
             Command("keys", "Keys", lambda: show_keys(self, self.menus), ("F1",)),
             Command("about", "About Lantern Table", partial(show_about, self)),
             Command("next_pane", "Go to the next pane", self._focus_next_pane, ("F6",)),
-            Command("reset_panes", "Put the panes back", self._lay_out_panes),
+            Command("reset_panes", "Put the panes back", lambda: self.docks.put_back()),
         ]
 
     def _open(self, kind: Callable[..., QDialog], *parts: object) -> None:
@@ -234,40 +265,12 @@ class MainWindow(QMainWindow):
             self, [*command_finds(self.commands), *campaign_finds(self.table.campaign, self.focus)]
         )
 
-    def _show_fight(self, fight_ids: set[int]) -> None:
-        if self.focus.fight and self.focus.fight.id in fight_ids:
+    def _show_fight(self) -> None:
+        """Not at every change: a move is one, and the GM may be reading a note."""
+        fight = self.focus.fight
+        if fight and (turn := (fight.id, fight.turns.round, fight.turns.acting)) != self._turn:
+            self._turn = turn
             self.cast.tabs.setCurrentIndex(0)
-
-    def _restore_layout(self) -> None:
-        if not self.restoreGeometry(self._preferences.layout("geometry")):
-            self.resize(self.screen().availableSize())
-            self.setWindowState(Qt.WindowState.WindowMaximized)
-        self.tray.odds.setHidden(not self._preferences.layout("chart").isEmpty())
-        self._lay_out_panes()
-        self.restoreState(self._preferences.layout("panes"))
-
-    def _lay_out_panes(self) -> None:
-        left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
-        for pane, area in zip(self._panes, (left, left, right, right), strict=True):
-            if pane.isFloating():
-                pane.setFloating(False)
-            self.addDockWidget(area, pane)
-            pane.show()
-        self.resizeDocks([self.cast, self.sheet], [244, 330], Qt.Orientation.Horizontal)
-        self.resizeDocks(
-            [self.cast, self.log],
-            [self.height() // 2 + 10, self.height() // 2 - 60],
-            Qt.Orientation.Vertical,
-        )
-        self._fit_tray()
-
-    def _fit_tray(self) -> None:
-        tray = self.tray.minimumSizeHint().height() + (
-            0 if self.tray.odds.isHidden() else max(70, self.height() // 9 - 15)
-        )
-        self.resizeDocks(
-            [self.sheet, self.tray], [self.height() - 52 - tray, tray], Qt.Orientation.Vertical
-        )
 
     def _focus_next_pane(self) -> None:
         notes = self.notes

@@ -6,8 +6,8 @@ from ui.kit.commands import Commands
 
 # A word that starts with a capital opens that submenu.
 _MENUS = {
-    "&File": "new open - import import_folder copy_from - Export print_map print_sheets - "
-    "house_rules own_game - quit",
+    "&File": "new open - save save_copy restore - import import_folder copy_from - "
+    "Export print_map print_sheets - house_rules own_game - quit",
     "&Edit": "undo redo correct_last offers story - cut copy paste select_all - "
     "new_hero new_monster party - new_note new_pin find_note new_table - search_log new_night",
     "&Token": "target harm condition - hide lock trim turn_left turn_right door - "

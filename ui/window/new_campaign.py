@@ -1,6 +1,6 @@
 """The form for a new campaign."""
 
-import re
+import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
@@ -10,8 +10,9 @@ from rules.errors import Refusal
 from rules.systems import load_system, shipped_ids
 from ui.kit.widgets import Entry, Label, button, column, growing, row
 from vtt import folders
-from vtt.campaign import SUFFIX, Campaign
-from vtt.names import clean_name
+from vtt.campaign import Campaign
+from vtt.names import clean_name, file_stem
+from vtt.store.files import SUFFIX
 
 
 class NewCampaign(QDialog):
@@ -63,9 +64,9 @@ class NewCampaign(QDialog):
     def _create(self) -> None:
         try:
             name = clean_name(self.name.text().strip() or self.name.placeholderText())
-            stem = re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Campaign"
-            folder = Path(self.folder.text().strip() or folders.campaigns()).expanduser()
-            campaign = Campaign.create(folder / (stem + SUFFIX), self.game.currentData(), name)
+            typed = os.path.expanduser(self.folder.text().strip())  # noqa: PTH111 - Path's can raise
+            path = Path(typed or folders.campaigns(), file_stem(name) + SUFFIX)
+            campaign = Campaign.create(path, self.game.currentData(), name)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         else:

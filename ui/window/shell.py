@@ -4,19 +4,22 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer
-from PySide6.QtWidgets import QFileDialog, QMenu
+from PySide6.QtWidgets import QMenu
 
 from rules.errors import Refusal
 from ui.kit.commands import Command
+from ui.kit.files import ask_for_campaign
 from ui.kit.widgets import no_mnemonic
 from ui.window.main_window import MainWindow
 from ui.window.new_campaign import NewCampaign
 from ui.window.preferences import Preferences
+from ui.window.restore import RestoreDialog
 from vtt import folders
-from vtt.campaign import SUFFIX, Campaign
+from vtt.campaign import Campaign
 from vtt.demo import create_demo
-from vtt.names import unique
 from vtt.records import Character
+from vtt.store.backups import InUse
+from vtt.store.files import free_path
 
 
 class Shell(QObject):
@@ -24,6 +27,7 @@ class Shell(QObject):
         super().__init__()
         self.window: MainWindow | None = None
         self._preferences = Preferences()
+        self._missed: Path | None = None  # the last campaign that would not open
 
     def start(self, campaign: Campaign | None) -> MainWindow:
         """That campaign, else the last one, else a copy of the demo."""
@@ -31,33 +35,43 @@ class Shell(QObject):
         if campaign is None and (recent := self._preferences.recent):
             try:
                 campaign = Campaign.open(recent[0])
+            except InUse:
+                raise
             except Refusal as refusal:
-                trouble = f"{refusal} Here is the demo instead."
+                trouble, self._missed = f"{refusal} Here is the demo instead.", recent[0]
         window = self.show(campaign or _fresh_demo())
         if trouble:
-            window.table.refused.emit(trouble)
+            window.alerts.say(trouble, "restore")
         return window
+
+    def alert(self, text: str) -> None:
+        if self.window:
+            self.window.alerts.say(text)
 
     def open(self, path: Path) -> None:
         """If it cannot be opened, the one in play carries on."""
         assert self.window is not None
         if path.resolve() != self.window.table.campaign.path.resolve():
-            self.window.table.do(lambda _: self.show(Campaign.open(path)))
+            self._missed = path
+            if self.window.table.do(lambda _: self.show(Campaign.open(path))):
+                self._missed = None
 
     def show(self, campaign: Campaign) -> MainWindow:
         old = self.window
         if old:
-            old.keep_layout()
+            old.docks.keep()
         try:
+            campaign.keep()
             window = MainWindow(campaign, self._preferences, self._commands())
         except BaseException:
-            campaign.close()
+            self._let_go(campaign)
             raise
         self.window = window
         self._preferences.opened(campaign.path)
         file_menu = window.menus["File"]
         file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
         window.closed.connect(partial(self._closed, window))
+        window.safekeeping.moved.connect(lambda: self._preferences.opened(campaign.path))
         window.table.game_replaced.connect(partial(self._rebuild, window))
         window.show()
         if old:
@@ -71,7 +85,7 @@ class Shell(QObject):
         def reopen() -> None:
             said = window.stage.toast.label.text() * window.stage.toast.isVisible()
             chosen = window.focus.character_id
-            fresh = self.show(Campaign.open(window.table.campaign.path))
+            fresh = self.show(window.table.campaign)
             fresh.welcome.hide()
             if chosen and fresh.table.campaign.maybe(Character, chosen):
                 fresh.focus.select_character(chosen)
@@ -84,13 +98,18 @@ class Shell(QObject):
         if window is self.window:
             self.window = None
         window.hide()  # first: a field that loses the focus may still save
-        window.table.campaign.close()
+        self._let_go(window.table.campaign)
         window.deleteLater()
+
+    def _let_go(self, campaign: Campaign) -> None:
+        if not (self.window and self.window.table.campaign is campaign):
+            campaign.close()
 
     def _commands(self) -> list[Command]:
         return [
             Command("new", "New campaign…", self._ask_new, ("Ctrl+N",)),
             Command("open", "Open campaign…", self._ask_open, ("Ctrl+O",)),
+            Command("restore", "Restore a backup…", self._ask_restore, words="recover lost"),
             Command("demo", "Open a fresh demo", self._open_demo),
         ]
 
@@ -109,11 +128,14 @@ class Shell(QObject):
             dialog.show()
 
     def _ask_open(self) -> None:
-        kinds = f"Campaigns (*{SUFFIX});;All files (*)"
-        if name := QFileDialog.getOpenFileName(
-            self.window, "Open campaign", str(folders.campaigns()), kinds
-        )[0]:
-            self.open(Path(name))
+        if self.window and (path := ask_for_campaign(self.window, "Open campaign")):
+            self.open(path)
+
+    def _ask_restore(self) -> None:
+        if self.window:
+            dialog = RestoreDialog(self._missed or self.window.table.campaign.path, self.window)
+            dialog.restored.connect(self.open)
+            dialog.show()
 
     def _open_demo(self) -> None:
         if self.window:
@@ -121,5 +143,4 @@ class Shell(QObject):
 
 
 def _fresh_demo() -> Campaign:
-    folder = folders.campaigns()
-    return create_demo(folder / (unique("Demo", (path.stem for path in folder.glob("*"))) + SUFFIX))
+    return create_demo(free_path(folders.campaigns(), "Demo"))

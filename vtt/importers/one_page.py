@@ -4,6 +4,7 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
+from rules.errors import Refusal
 from vtt.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import MOST_CELLS, SIDES, Doorway, FloorPlan, Rotunda
@@ -72,6 +73,8 @@ def draft_from_one_page(name: str, document: dict[str, Any]) -> Draft:
     def cell(at: _Cell) -> Cell:
         return at.x - left, at.y - top
 
+    if sum(rect.w * rect.h for rect in file.rects) > 4 * plan.columns * plan.rows:
+        raise Refusal("its rooms lie on top of one another")
     for rect in file.rects:
         x, y = cell(rect)
         plan.floor.update((x + i, y + j) for i in range(rect.w) for j in range(rect.h))

@@ -7,11 +7,12 @@ import msgspec
 from rules.errors import Refusal
 from vtt.grid import Diagonal, Grid, Kind
 from vtt.importers.draft import Draft, DraftLight, DraftWall, Finite, check_wall_count, validated
-from vtt.pictures import MAX_SIDE, Picture
+from vtt.pictures import MAX_SIDE
 from vtt.records import Ambient, Drawing, DrawingKind, WallKind
 
 OWN_KEY = "lantern_table"
 _Color = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]
+_Reach = Annotated[float, msgspec.Meta(ge=0, le=1e9)]
 _Length = Annotated[float, msgspec.Meta(gt=0, le=10 * MAX_SIDE)]
 _Place = tuple[Finite, Finite]
 
@@ -39,10 +40,10 @@ class _Wall(msgspec.Struct):
 
 class _Light(msgspec.Struct):
     at: _Place
-    reach: Finite
+    reach: _Reach
     color: _Color
     intensity: Finite
-    bright: Finite
+    bright: _Reach
     cone: Finite
     direction: Finite
     on: bool
@@ -74,7 +75,7 @@ def own_part(draft: Draft) -> Any:
     return msgspec.to_builtins(msgspec.convert(draft, _Part, from_attributes=True))
 
 
-def draft_from_own_part(name: str, document: Any, picture: Picture | None) -> Draft:
+def draft_from_own_part(name: str, document: Any) -> Draft:
     part, fields = validated(document, _Part, "a Lantern Table map’s"), msgspec.structs.asdict
     check_wall_count(len(part.walls))
     if (side := max(part.width, part.height)) > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
@@ -84,7 +85,7 @@ def draft_from_own_part(name: str, document: Any, picture: Picture | None) -> Dr
         part.width,
         part.height,
         Grid(**fields(part.grid)),
-        picture,
+        None,
         [DraftWall(**fields(each)) for each in part.walls],
         [DraftLight(**fields(each)) for each in part.lights],
         drawings=[Drawing(0, 0, **fields(each)) for each in part.drawings],

@@ -5,7 +5,7 @@ from random import Random
 
 from rules.errors import Refusal
 from vtt.grid import Cell, Grid, Point
-from vtt.importers.draft import Draft, DraftNote, DraftWall
+from vtt.importers.draft import Draft, DraftNote, DraftWall, check_wall_count
 from vtt.importers.floor_plan import Doorway, FloorPlan, Segment, edge
 from vtt.pictures import render_svg
 
@@ -24,6 +24,7 @@ def draft_from_plan(name: str, plan: FloorPlan, notes: Iterable[DraftNote]) -> D
         return point[0] * cell, point[1] * cell
 
     walls = plan.walls()
+    check_wall_count(len(walls))
     picture = render_svg(_drawing(plan, walls, cell).encode())
     draft = Draft(name, picture.width, picture.height, Grid(cell, drawn=False), picture)
     draft.walls = [DraftWall(place(a), place(b)) for a, b in walls]

@@ -65,13 +65,14 @@ class _File(msgspec.Struct):
 def draft_from_universal(path: Path, document: dict[str, Any]) -> Draft:
     file = validated(document, _File, "a Universal VTT map’s")
     if OWN_KEY in document:
-        picture = _picture(path, file.image) if file.image else None
-        return draft_from_own_part(path.stem, document[OWN_KEY], picture)
+        draft = draft_from_own_part(path.stem, document[OWN_KEY])
+        draft.picture = _picture(path, file.image) if file.image else None
+        return draft
     columns, rows = file.resolution.map_size.x, file.resolution.map_size.y
     if not (0.1 <= columns <= 5000 and 0.1 <= rows <= 5000):
         raise Refusal(f"its map_size, {columns:g} by {rows:g} cells, is impossible")
     lines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
-    check_wall_count(sum(len(line) - 1 for line in lines) + len(file.portals or []))
+    check_wall_count(sum(len(line) - 1 for line in lines if line) + len(file.portals or []))
 
     picture = _picture(path, file.image or "")
     cell = picture.width / columns if picture else max(10, file.resolution.pixels_per_grid or 100)

@@ -90,5 +90,5 @@ def set_watched(campaign: Campaign, scene_id: int | None, watched: bool) -> None
     if campaign.unwatched == watched:
         campaign.unwatched = not watched
         if watched and scene_id is not None:
-            with campaign.step("Number those who came into view"):
+            with campaign.step("Show the players who is there"):
                 meet_newcomers(campaign, scene_id)

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.records import Ambient, Character, Eyes, Lamp, Light, Scene, Token
+from vtt.records import Ambient, Character, Eyes, Lamp, Light, Scene
 
 _FARTHEST = 5000  # cells
 
@@ -54,17 +54,6 @@ def set_senses(
             edit.put(
                 replace(campaign.get(Character, each), eyes=eyes, lamp=lamp and _checked(lamp))
             )
-
-
-def turn_tokens(campaign: Campaign, token_ids: Sequence[int], degrees: float) -> None:
-    with campaign.step("Turn") as edit:
-        tokens = (campaign.get(Token, each) for each in token_ids)
-        edit.put(
-            *(
-                replace(token, facing=(token.facing + degrees) % 360, pointing=True)
-                for token in tokens
-            )
-        )
 
 
 def set_ambient(campaign: Campaign, scene_id: int, ambient: Ambient) -> None:

@@ -7,10 +7,11 @@ from msgspec.structs import replace
 from rules.turns import free_move, move_allowance
 from vtt.campaign import Campaign
 from vtt.grid import Way, joined, show_steps
+from vtt.nights import last_entry
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
 from vtt.public_names import disguiser
-from vtt.records import LogEntry, Scene, Token
+from vtt.records import Scene, Token
 from vtt.surroundings import around, cell_span, engaged_with, show_length
 
 
@@ -76,10 +77,11 @@ def _log_move(
         return f"{campaign.sheet(token.character_id).name} moves {directions}"
 
     with campaign.step("Move") as edit:
-        last = next(iter(campaign.newest(LogEntry, 1, undone=False)), None)
+        last = last_entry(campaign)
         if last and so_far and (last.title, last.public) == (title(so_far), known):
             longer = title(joined(so_far, step))
-            edit.put(replace(last, title=longer, public_title=disguiser(campaign)(longer)))
+            public = disguiser(campaign)(longer)
+            edit.put(replace(last, title=longer, public_title=public, words=longer.casefold()))
         else:
             write_log(campaign, title((step,)), (), token.scene_id, known)
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from rules.fields import fits
 from rules.spec import Field
-from rules.systems import read_system
+from rules.systems import read_system, to_carry
 from vtt.campaign import Campaign
 from vtt.records import Character, Fight
 
@@ -21,7 +21,7 @@ def change_system(campaign: Campaign, text: str) -> list[str]:
         if (old.turns.phases is None) != (new.turns.phases is None) and campaign.find(Fight):
             raise Refusal("End the fight first: its turn order is of another kind.")
         rules = _renamed(settings.house_rules, old.house_rules, new.house_rules)
-        edit.put(replace(settings, system=new.id, system_text=text, house_rules=rules))
+        edit.put(replace(settings, system=new.id, system_text=to_carry(text), house_rules=rules))
         for each in campaign.find(Character):
             edit.put(replace(each, inputs=_renamed(each.inputs, old.fields, new.fields)))
     kept = new.fields.keys() | _former_keys(old.fields, new.fields).values()

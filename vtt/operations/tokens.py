@@ -13,9 +13,7 @@ from vtt.names import clean_name, unique, unnumbered
 from vtt.operations.copies import add_copy
 from vtt.operations.fights import leave_fight
 from vtt.reach import free_places
-from vtt.records import Aura, Character, Scene, Thing, Token
-
-MAX_SIZE = 10
+from vtt.records import MAX_SIZE, Aura, Character, Scene, Thing, Token
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
@@ -75,6 +73,17 @@ def set_size(campaign: Campaign, character_ids: Sequence[int], size: float) -> N
 def set_elevation(campaign: Campaign, token_ids: Sequence[int], elevation: float) -> None:
     with campaign.step("Change elevation") as edit:
         edit.put(*(replace(campaign.get(Token, each), elevation=elevation) for each in token_ids))
+
+
+def turn_tokens(campaign: Campaign, token_ids: Sequence[int], degrees: float) -> None:
+    with campaign.step("Turn") as edit:
+        tokens = (campaign.get(Token, each) for each in token_ids)
+        edit.put(
+            *(
+                replace(token, facing=(token.facing + degrees) % 360, pointing=True)
+                for token in tokens
+            )
+        )
 
 
 def set_pointing(campaign: Campaign, token_ids: Sequence[int], pointing: bool) -> None:

@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.records import MAX_WALLS, Token, Wall, WallKind
+from vtt.records import Token, Wall, WallKind
 from vtt.sight.walls import DOORS
 
 Segment = tuple[Point, Point]
@@ -23,8 +23,6 @@ def add_walls(
     """Each takes the place of what it is drawn along, so a door opens up the wall under it."""
     with campaign.step(f"Draw a {kind.replace('_', ' ')}") as edit:
         for a, b in (each for each in segments if math.dist(*each) > 1e-6):
-            if len(campaign.find(Wall, scene_id=scene_id)) >= MAX_WALLS:
-                raise Refusal(f"A scene can have {MAX_WALLS:,} walls at most.")
             if kind != "cut":
                 _make_room(campaign, scene_id, a, b, _IN_LINE if kind == "wall" else _IN_A_CURVE)
             edit.add(Wall(edit.new_id(), scene_id, *a, *b, kind))

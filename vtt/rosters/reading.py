@@ -14,7 +14,7 @@ from rules.sheet import Applied, Game
 from rules.spec import Field
 from rules.words import slug
 from vtt.names import clean_name
-from vtt.records import Side
+from vtt.records import MAX_SIZE, Side
 from vtt.rosters.cells import Cell, Rows, Unreadable, read_sheets
 from vtt.rosters.columns import Column, columns_by_name
 
@@ -136,8 +136,8 @@ def _read_own(column: Column, text: str, game: Game) -> Any:
         names = (clean_name(each) for each in re.split("[,;]", text) if each.strip())
         return tuple(Applied(game.system.condition_name(name)) for name in names)
     if column.key == "size":
-        if not 0.25 <= (size := float(read_number(text, column.title, whole=False))) <= 20:
-            raise Refusal(f"{column.title} is from 0.25 to 20 cells.")
+        if not 0.25 <= (size := float(read_number(text, column.title, whole=False))) <= MAX_SIZE:
+            raise Refusal(f"{column.title} is from 0.25 to {MAX_SIZE} cells.")
         return size
     if (words := _WORDS.get(column.key)) and slug(text) not in words:
         choices = listed(list(dict.fromkeys(words.values())), "or")

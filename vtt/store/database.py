@@ -1,11 +1,14 @@
-"""One SQLite file: making it, recognising it, and transactions on it."""
+"""One connection to a SQLite file, and transactions on it."""
 
 from __future__ import annotations
 
 import json
+import secrets
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,174 +18,187 @@ from sqlalchemy.dialects.sqlite import insert
 from rules.errors import Refusal
 from vtt.store import schema
 
-_MAGIC = b"SQLite format 3\0"
+_UNSAVED = {
+    "SQLITE_FULL": "the disk is full",
+    "SQLITE_READONLY": "it is read-only",
+    "SQLITE_CANTOPEN": "it or its folder cannot be written to",
+    "SQLITE_IOERR": "the disk is full or has failed",
+}
 _TROUBLES = {
     "SQLITE_BUSY": "is in use by another program",
-    "SQLITE_FULL": "cannot be saved: the disk is full",
-    "SQLITE_READONLY": "cannot be saved: it is read-only, or was moved while open",
     "SQLITE_CORRUPT": "is damaged",
     "SQLITE_NOTADB": "is damaged",
 }
 
 
+class Unsaved(Refusal):
+    """The file takes no change at all, whatever the change is."""
+
+
+@dataclass(frozen=True)
+class Write:
+    """Whole rows by their keys, so that playing it twice does no harm. Backups count on that."""
+
+    table: sa.Table
+    rows: Sequence[dict[str, Any]]
+    gone: bool = False
+
+
+class Guard:
+    """Is told of each use of the file. This one does nothing about it."""
+
+    def look(self) -> None:
+        pass
+
+    @contextmanager
+    def writing(self, writes: list[Write]) -> Iterator[None]:
+        yield
+
+
 class Database:
     def __init__(self, path: Path) -> None:
-        self.path = path
-        self._writing = False
-        address = f"{path.resolve().as_uri()}?mode=rw"
-        self._engine = sa.create_engine(
-            "sqlite://",
-            creator=lambda: sqlite3.connect(address, uri=True, isolation_level=None, timeout=2),
-            poolclass=sa.NullPool,
-        )
-        sa.event.listen(self._engine, "begin", self._begin)
-        with self._plain_errors():
-            self._connection = self._engine.connect()
+        self.guard = Guard()
+        self.stamp = 0  # every change puts a new one in the file's header
+        self._writes: list[Write] | None = None
+        self._connect(path)
 
-    @classmethod
-    def create(cls, path: Path) -> Database:
-        try:
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.touch(exist_ok=False)
-        except OSError as error:
-            reason = "it already exists" if path.exists() else error.strerror
-            raise Refusal(f"{path} was not made: {reason}.") from None
-        database = cls(path)
-        try:
-            database._pragmas("auto_vacuum=INCREMENTAL", f"application_id={schema.APPLICATION_ID}")
-            database._migrate()
-            database._pragmas("foreign_keys=ON", "synchronous=FULL")
-        except BaseException:
-            database.close()
-            path.unlink()
-            raise
-        return database
-
-    @classmethod
-    def open(cls, path: Path) -> Database:
-        # Read by hand, so that SQLite never gets to touch a file that is not ours.
-        try:
-            with path.open("rb") as file:
-                header = file.read(72)
-        except OSError as error:
-            raise Refusal(f"{path} cannot be opened: {error.strerror}.") from None
-        if not header.startswith(_MAGIC) or header[68:] != schema.APPLICATION_ID.to_bytes(4):
-            raise Refusal(f"{path} is not a Lantern Table campaign.")
-        database = cls(path)
-        try:
-            database._pragmas("foreign_keys=ON", "synchronous=FULL", "trusted_schema=OFF")
-            database._check()
-        except BaseException:
-            database.close()
-            raise
-        return database
+    def reconnect(self, path: Path) -> None:
+        """To a file with the same content."""
+        old = self.connection
+        self._connect(path)
+        old.close()
+        self.pragmas(*schema.IN_PLAY)
 
     def close(self) -> None:
-        self._connection.close()
-        self._engine.dispose()
+        self.connection.close()
 
     def damaged(self) -> Refusal:
         return Refusal(f"{self.path} is damaged.")
 
-    def rows(self, query: sa.Executable) -> Sequence[sa.Row[Any]]:
-        with self._plain_errors():
+    def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
+        if self._writes is None:
+            self.guard.look()
+        with self.plain_errors():
             try:
-                return self._connection.execute(query).all()
+                return self.connection.execute(query, values).all()
             finally:
-                if not self._writing:
-                    self._connection.rollback()
+                if self._writes is None:
+                    self.connection.rollback()
 
-    def write(self, statement: sa.Executable, rows: Sequence[dict[str, Any]] | None = None) -> None:
-        assert self._writing
-        self._connection.execute(statement, rows)
+    def put(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+        self.write([Write(table, rows)])
+
+    def delete(self, table: sa.Table, keys: Iterable[object]) -> None:
+        """By the first column."""
+        self.write([Write(table, [{"gone": key} for key in keys], gone=True)])
+
+    def write(self, writes: Iterable[Write]) -> None:
+        with self.transaction():
+            assert self._writes is not None
+            for each in writes:
+                if each.rows:
+                    self.connection.execute(_statement(each.table, each.gone), each.rows)
+                    self._writes.append(each)
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
         """Inside another transaction, this is part of it."""
-        if self._writing:
+        if self._writes is not None:
             yield
             return
-        self._writing = True
-        try:
-            with self._plain_errors(), self._connection.begin():
-                yield
-        finally:
-            self._writing = False
-            if self._driver.in_transaction:  # SQLite keeps it open when the commit itself fails
-                self._driver.rollback()
+        writes: list[Write] = []
+        with self.guard.writing(writes):
+            self._writes, stamp = writes, self.stamp
+            try:
+                with self.plain_errors(), self.connection.begin():
+                    yield
+                    if writes:
+                        self.driver.execute(
+                            f"PRAGMA user_version={(stamp := secrets.randbits(31))}"
+                        )
+                self.stamp = stamp
+            finally:
+                self._writes = None
+                if self.driver.in_transaction:  # SQLite keeps it open when the commit fails
+                    self.driver.rollback()
 
     def version(self) -> int:
         """Changes when another program writes to the file."""
         return int(self.rows(sa.text("PRAGMA data_version"))[0][0])
 
     def recall(self, key: str) -> Any:
-        found = self.rows(sa.select(schema.memory.c.value).where(schema.memory.c.key == key))
+        found = self.rows(_RECALL, key=key)
         return json.loads(found[0][0]) if found else None
 
     def remember(self, key: str, value: Any) -> None:
-        with self.transaction():
-            self.write(
-                insert(schema.memory)
-                .prefix_with("OR REPLACE")
-                .values(key=key, value=json.dumps(value))
-            )
+        self.put(schema.memory, [{"key": key, "value": json.dumps(value)}])
 
     def faults(self) -> list[str]:
         found = [row[0] for row in self.rows(sa.text("PRAGMA integrity_check")) if row[0] != "ok"]
-        orphans = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
-        return found + [f"Some {table} belong to something that is gone." for table in orphans]
+        return found + self.orphans()
 
-    def shrink(self) -> None:
-        with self._plain_errors():
-            self._driver.executescript("PRAGMA incremental_vacuum")
+    def orphans(self) -> list[str]:
+        tables = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
+        return [f"Some {table} belong to something that is gone." for table in tables]
+
+    def pragmas(self, *settings: str) -> None:
+        with self.plain_errors():
+            self.driver.executescript("".join(f"PRAGMA {each};" for each in settings))
 
     @property
-    def _driver(self) -> sqlite3.Connection:
-        driver = self._connection.connection.driver_connection
+    def driver(self) -> sqlite3.Connection:
+        driver = self.connection.connection.driver_connection
         assert isinstance(driver, sqlite3.Connection)
         return driver
 
-    def _begin(self, connection: sa.Connection) -> None:
-        # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
-        if self._writing:
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-
-    def _pragmas(self, *settings: str) -> None:
-        with self._plain_errors():
-            for setting in settings:
-                self._driver.execute(f"PRAGMA {setting}")
-
-    def _check(self) -> None:
-        revisions = [
-            row[0] for row in self.rows(sa.text("SELECT version_num FROM alembic_version"))
-        ]
-        if not revisions:
-            raise self.damaged()
-        if revisions != [schema.REVISION]:
-            raise Refusal(f"{self.path} was saved by a newer Lantern Table. Update to open it.")
-        # Pictures are nearly all of a file, and are checked against their hashes when read.
-        for name in schema.metadata.tables.keys() - {schema.chunks.name}:
-            if self.rows(sa.text(f"PRAGMA quick_check({name})"))[0][0] != "ok":
-                raise self.damaged()
-
-    def _migrate(self) -> None:
-        """Foreign keys must still be off: with them on, rebuilding a table deletes its children."""
-        from alembic import command, config  # slow to import, and seldom needed
-
-        settings = config.Config(attributes={"connection": self._connection})
-        location = str(Path(__file__).with_name("migrations"))
-        settings.set_main_option("script_location", location.replace("%", "%%"))
-        with self.transaction():
-            command.upgrade(settings, "head")
-
     @contextmanager
-    def _plain_errors(self) -> Iterator[None]:
+    def plain_errors(self) -> Iterator[None]:
         try:
             yield
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.damaged() from None
         except (sa.exc.DBAPIError, sqlite3.Error) as error:
-            cause = getattr(error, "orig", error)
-            code = "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
-            trouble = _TROUBLES.get(code, f"could not be used ({cause})")
+            cause, code = cause_of(error)
+            if code in _UNSAVED and self._writes is not None:
+                raise Unsaved(f"{self.path} cannot be saved: {_UNSAVED[code]}.") from error
+            trouble = _TROUBLES.get(code, f"could not be used: {cause}")
             raise Refusal(f"{self.path} {trouble}.") from error
+
+    def _connect(self, path: Path) -> None:
+        self.path, where = path, address(path, "rw")
+        engine = sa.create_engine(
+            "sqlite://",
+            creator=lambda: sqlite3.connect(where, uri=True, isolation_level=None, timeout=2),
+            poolclass=sa.NullPool,
+        )
+        sa.event.listen(engine, "begin", self._begin)
+        with self.plain_errors():
+            self.connection = engine.connect()
+
+    def _begin(self, connection: sa.Connection) -> None:
+        # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
+        if self._writes is not None:
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+
+def address(path: Path, mode: str) -> str:
+    """With an empty host, which is the only way that SQLite takes a Windows network share."""
+    uri = path.resolve().as_uri()
+    return f"{uri if uri.startswith('file:///') else uri.replace('//', '////', 1)}?mode={mode}"
+
+
+def cause_of(error: BaseException) -> tuple[BaseException, str]:
+    """SQLite's own error, and the name of its kind."""
+    cause = getattr(error, "orig", error)
+    return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+
+
+_RECALL = sa.select(schema.memory.c.value).where(schema.memory.c.key == sa.bindparam("key"))
+
+
+@cache  # building a statement takes longer than running it
+def _statement(table: sa.Table, gone: bool) -> sa.Executable:
+    if gone:
+        return sa.delete(table).where(table.c[0] == sa.bindparam("gone"))
+    put = insert(table)
+    return put.on_conflict_do_update(index_elements=table.primary_key, set_=dict(put.excluded))

@@ -15,9 +15,14 @@ KEPT_STEPS = 1000
 _KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
 
 # Built once: building a statement takes longer than running it.
-_OLDEST = sa.select(steps.c.id).order_by(steps.c.id.desc()).offset(sa.bindparam("kept")).limit(1)
-_FORGET_OLDEST = sa.delete(steps).where(steps.c.id <= _OLDEST.scalar_subquery())
-_FORGET_UNDONE = sa.delete(steps).where(steps.c.undone)
+_OLDEST = (
+    sa.select(steps.c.id)
+    .where(~steps.c.undone)
+    .order_by(steps.c.id.desc())
+    .offset(sa.bindparam("kept"))
+    .limit(1)
+)
+_STALE = sa.select(steps.c.id).where(steps.c.undone | (steps.c.id <= _OLDEST.scalar_subquery()))
 _NEXT = {
     undone: sa.select(steps.c.id, steps.c.label, steps.c.kind)
     .where(steps.c.undone == undone)
@@ -53,15 +58,14 @@ class History:
     def add(self, step: Step, changes: Iterable[Change]) -> None:
         rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
         pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
-        self._database.write(_FORGET_UNDONE)
         row = {
             **vars(step),
             "undone": False,
             "pictures": sorted(filter(None, pictures)),
             "changes": zlib.compress(msgspec.json.encode(rows), 1),
         }
-        self._database.write(sa.insert(steps), [row])
-        self._database.write(_FORGET_OLDEST, [{"kept": KEPT_STEPS}])
+        self._database.put(steps, [row])
+        self._forget(_STALE, kept=KEPT_STEPS)
 
     def next(self, undone: bool) -> Step | None:
         """What redo would bring back if `undone`; else what undo would take back."""
@@ -70,10 +74,11 @@ class History:
 
     def flip(self, step: Step, undone: bool) -> list[Change]:
         """Marks a step, and gives the changes that make it so."""
-        this = steps.c.id == step.id
-        blob = self._database.rows(sa.select(steps.c.changes).where(this))[0][0]
-        self._database.write(sa.update(steps).where(this).values(undone=undone))
-        return [Change(*(reversed(pair) if undone else pair)) for pair in self._unpacked(blob)]
+        row = self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
+        self._database.put(steps, [{**row._asdict(), "undone": undone}])
+        return [
+            Change(*(reversed(pair) if undone else pair)) for pair in self._unpacked(row.changes)
+        ]
 
     def read_all(self) -> None:
         for row in self._database.rows(sa.select(steps.c.changes)):
@@ -92,5 +97,7 @@ class History:
             raise self._database.damaged() from None
 
     def clear(self) -> None:
-        with self._database.transaction():
-            self._database.write(sa.delete(steps))
+        self._forget(sa.select(steps.c.id))
+
+    def _forget(self, query: sa.Executable, **values: int) -> None:
+        self._database.delete(steps, (row[0] for row in self._database.rows(query, **values)))

@@ -12,7 +12,7 @@ from vtt.store import schema
 from vtt.store.database import Database
 from vtt.store.schema import chunks
 
-_CHUNK = 1 << 20
+CHUNK = 1 << 20
 _CHUNKS_A_COMMIT = 8
 
 
@@ -30,21 +30,26 @@ class Pictures:
     def adding(self, key: str, data: bytes) -> Iterator[int]:
         """Pauses after each transaction. What is there already is not written again."""
         stored = self._database.rows(sa.select(chunks.c.place).where(chunks.c.picture == key))
-        places = sorted(set(range(-(-len(data) // _CHUNK))) - {row[0] for row in stored})
+        places = sorted(set(range(-(-len(data) // CHUNK))) - {row[0] for row in stored})
         for first in range(0, len(places), _CHUNKS_A_COMMIT):
             rows = [
-                {"picture": key, "place": at, "data": data[at * _CHUNK : (at + 1) * _CHUNK]}
+                {"picture": key, "place": at, "data": memoryview(data)[at * CHUNK :][:CHUNK]}
                 for at in places[first : first + _CHUNKS_A_COMMIT]
             ]
-            with self._database.transaction():
-                self._database.write(sa.insert(chunks), rows)
+            self._database.put(chunks, rows)
             yield first
 
-    def read(self, key: str) -> bytes:
-        """A chunk at a time, so that no read holds up a write."""
+    def keys(self) -> list[str]:
+        return [row[0] for row in self._database.rows(sa.select(chunks.c.picture).distinct())]
+
+    def chunks(self, key: str) -> Iterator[bytes]:
+        """One at a time, so that no read holds up a write."""
         query = sa.select(chunks.c.data).where(chunks.c.picture == key)
         found = (self._database.rows(query.where(chunks.c.place == place)) for place in count())
-        data = b"".join(rows[0][0] for rows in takewhile(bool, found))
+        return (rows[0][0] for rows in takewhile(bool, found))
+
+    def read(self, key: str) -> bytes:
+        data = b"".join(self.chunks(key))
         if key_of(data) != key:
             raise Refusal(f"A picture in {self._database.path} is damaged.")
         return data
@@ -58,13 +63,12 @@ class Pictures:
         """Removes the pictures that neither a record nor an undo step refers to."""
         database = self._database
         with database.transaction():
-            unused = {row[0] for row in database.rows(sa.select(chunks.c.picture).distinct())}
+            unused = set(self.keys())
             for table in schema.RECORDS.values():
                 if "picture" in table.c:
                     unused -= {row[0] for row in database.rows(sa.select(table.c.picture))}
             for row in database.rows(sa.select(schema.steps.c.pictures)):
                 unused -= set(row[0])
-            if unused:
-                database.write(sa.delete(chunks).where(chunks.c.picture.in_(unused)))
+            database.delete(chunks, unused)
         if unused:
-            database.shrink()
+            database.pragmas("incremental_vacuum")

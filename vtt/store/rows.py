@@ -6,21 +6,12 @@ from typing import Any, TypeVar, cast
 
 import msgspec
 import sqlalchemy as sa
-from sqlalchemy.dialects.sqlite import insert
 
 from vtt.records import Record
 from vtt.store.database import Database
 from vtt.store.schema import RECORDS
 
 R = TypeVar("R", bound=Record)
-
-
-def _upsert(table: sa.Table) -> sa.Insert:
-    statement = insert(table)
-    return statement.on_conflict_do_update(index_elements=["id"], set_=dict(statement.excluded))
-
-
-_UPSERTS = {kind: _upsert(table) for kind, table in RECORDS.items()}
 
 
 class _Found:
@@ -101,14 +92,12 @@ class Rows:
     def put(self, records: Iterable[Record]) -> None:
         for kind, group in self._noted(records, present=True):
             rows = [msgspec.to_builtins(record, builtin_types=(bytes,)) for record in group]
-            self._database.write(_UPSERTS[kind], rows)
+            self._database.put(RECORDS[kind], rows)
             self._by_id.update((record.id, record) for record in group)
 
     def delete(self, records: Iterable[Record]) -> None:
         for kind, group in self._noted(records, present=False):
-            table = RECORDS[kind]
-            statement = sa.delete(table).where(table.c.id == sa.bindparam("gone"))
-            self._database.write(statement, [{"gone": record.id} for record in group])
+            self._database.delete(RECORDS[kind], (record.id for record in group))
             for record in group:
                 self._by_id.pop(record.id, None)
 

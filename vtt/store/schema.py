@@ -9,6 +9,8 @@ from vtt import records
 
 REVISION = "1"
 APPLICATION_ID = 0x4C6E5462  # "LnTb"
+AT_BIRTH = "auto_vacuum=INCREMENTAL", f"application_id={APPLICATION_ID}"
+IN_PLAY = "foreign_keys=ON", "synchronous=FULL", "trusted_schema=OFF"
 
 metadata = sa.MetaData()
 _JSON = sa.JSON(none_as_null=True)
@@ -119,9 +121,10 @@ RECORDS: dict[type[records.Record], Table] = {
         *_needed(Text, "title", "public_title", "words"),
         Column("night", Integer, nullable=False, index=True),
         *_needed(_JSON, "lines"),
-        Column("scene_id", Integer),  # no key: the log outlives a scene
+        Column("scene_id", Integer, index=True),  # no key: the log outlives a scene
         Column("replay", _JSON),
-        *_needed(Boolean, "public", "undone", "corrected", "tray"),
+        *_needed(Boolean, "public", "undone", "corrected"),
+        Column("tray", Boolean, nullable=False, index=True),
     ),
 }
 

@@ -25,7 +25,7 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
 from rules.numbers import listed, plural
-from rules.sheet import Applied, Identity, Sheet
+from rules.sheet import Applied, Sheet
 from rules.values import Values
 
 _ROLL_FOR_IT = "Roll for it"
@@ -42,10 +42,10 @@ _DIRECTIONS = {
 }
 
 
-def _roll_on(label: str, rows: list[str], who: Identity | None = None) -> Lookup[str]:
+def _roll_on(label: str, rows: list[str]) -> Lookup[str]:
     if not rows:
         raise Refusal(f"The table for {label} is empty. Fill it in under House rules.")
-    return Lookup(Roll(label, prepare(f"d{len(rows)}"), who), tuple(enumerate(rows, 1)))
+    return Lookup(Roll(label, prepare(f"d{len(rows)}"), None), tuple(enumerate(rows, 1)))
 
 
 def _table(attempt: Attempt, key: str) -> list[str]:

@@ -54,7 +54,8 @@ def upgrade() -> None:
            time=Float, clock=Integer, title=Text, public_title=Text, lines=JSON,
            public=Boolean, undone=Boolean, corrected=Boolean, tray=Boolean,
            words=Text, night=Integer)
-    op.create_index("ix_log_night", "log", ["night"])
+    for column in ("night", "scene_id", "tray"):
+        op.create_index(f"ix_log_{column}", "log", [column])
     _table("steps", {}, {},
            label=Text, kind=Text, undone=Boolean, pictures=JSON, changes=LargeBinary)
     # fmt: on

@@ -1,0 +1,29 @@
+"""The bar for what the GM must not miss. Unlike a toast it stays, and it stops nothing."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame
+
+from ui.kit.commands import Commands
+from ui.kit.widgets import Label, empty, growing, icon_button, row
+
+
+class AlertBar(QFrame):
+    def __init__(self, commands: Commands) -> None:
+        super().__init__()
+        self._commands = commands
+        self.setProperty("role", "troubled")
+        self.label, self._remedy = Label(wrap=True), row()
+        self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
+        self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        close = icon_button("close", "Dismiss the warning", self.hide)
+        self.setLayout(row(growing(self.label), self._remedy, close, margins=(10, 5)))
+        self.hide()
+
+    def say(self, text: str, remedy: str = "") -> None:
+        """The remedy is a command."""
+        self.label.setText(text)
+        empty(self._remedy)
+        if remedy:
+            label = self._commands[remedy].text()
+            self._remedy.addWidget(self._commands.button(remedy, label, "option"))
+        self.setVisible(bool(text))

@@ -1,0 +1,88 @@
+"""Campaign files as the disk has them: told by their header, and made whole or not at all."""
+
+import errno
+import os
+import secrets
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from rules.errors import Refusal
+from vtt import folders
+from vtt.names import unique
+from vtt.store.database import cause_of
+from vtt.store.schema import APPLICATION_ID
+
+SUFFIX = ".campaign"
+_MAGIC = b"SQLite format 3\0"
+
+
+@dataclass(frozen=True)
+class Header:
+    inode: int
+    stamp: int | None  # None if it is no campaign
+
+
+def header_of(path: Path) -> Header:
+    """Read by hand, so that SQLite never gets to touch a file that is not ours."""
+    with path.open("rb", buffering=0) as file:
+        data, inode = file.read(72), os.fstat(file.fileno()).st_ino
+    ours = data.startswith(_MAGIC) and data[68:] == APPLICATION_ID.to_bytes(4)
+    return Header(inode, int.from_bytes(data[60:64]) if ours else None)
+
+
+def files_in(folder: Path, pattern: str = "*") -> list[Path]:
+    """None if the folder cannot be read."""
+    with suppress(OSError):
+        return sorted(folder.glob(pattern))
+    return []
+
+
+def free_path(folder: Path, stem: str) -> Path:
+    return folder / (unique(stem, (path.stem for path in files_in(folder))) + SUFFIX)
+
+
+def path_beside(path: Path, remark: str) -> Path:
+    """Or among the GM's campaigns, if its folder is gone or read-only."""
+    folder = path.parent if os.access(path.parent, os.W_OK) else folders.campaigns()
+    return free_path(folder, f"{path.stem[:60]} ({remark})")
+
+
+@contextmanager
+def new_file(path: Path) -> Iterator[Path]:
+    """Gives an empty file to fill, which gets that name once it is whole. Never overwrites."""
+    work = path.parent / f".{secrets.token_hex(6)}.part"
+    try:
+        _must_be_free(path)
+        path.parent.mkdir(parents=True, exist_ok=True)
+        work.touch()
+        yield work
+        flush(work)
+        _must_be_free(path)
+        # SQLite would play a dead namesake's journal into the new file.
+        Path(f"{path}-journal").unlink(missing_ok=True)
+        work.rename(path)
+    except OSError as error:
+        raise Refusal(f"{path} was not made: {reason_of(error)}.") from None
+    except Refusal as refusal:
+        if refusal.__cause__ and cause_of(refusal.__cause__)[1] == "SQLITE_FULL":
+            raise Refusal(f"{path} was not made: the disk is full.") from None
+        raise Refusal(str(refusal).replace(str(work), str(path))) from None
+    finally:
+        with suppress(OSError):
+            work.unlink()
+
+
+def flush(path: Path) -> None:
+    with path.open("rb+") as file:
+        os.fsync(file.fileno())
+
+
+def reason_of(error: OSError) -> str:
+    return "the disk is full" if error.errno == errno.ENOSPC else str(error.strerror).lower()
+
+
+def _must_be_free(path: Path) -> None:
+    if os.path.lexists(path):
+        raise FileExistsError(errno.EEXIST, "it already exists")

@@ -1,0 +1,77 @@
+"""Opening a campaign of any format: this one as it is, an older one upgraded, a newer one not."""
+
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from rules.errors import Refusal
+from vtt.store import schema
+from vtt.store.backups import Shelf
+from vtt.store.database import Database
+from vtt.store.files import header_of
+from vtt.store.history import History
+
+MIGRATIONS = Path(__file__).with_name("migrations")
+
+
+def lay_out(path: Path) -> None:
+    """Makes the tables in an empty file."""
+    with closing(Database(path)) as database:
+        database.pragmas(*schema.AT_BIRTH)
+        _migrate(database)
+
+
+def open_database(path: Path) -> Database:
+    try:
+        header = header_of(path)
+    except OSError as error:
+        raise Refusal(f"{path} cannot be opened: {error.strerror}.") from None
+    if header.stamp is None:
+        raise Refusal(f"{path} is not a Lantern Table campaign.")
+    database = Database(path)
+    try:
+        database.pragmas("trusted_schema=OFF")
+        revision = _revision(database)
+        _check(database)
+        if revision != schema.REVISION:
+            shelf = Shelf.of(path)
+            with shelf.claimed(path):
+                shelf.take(path, upgrade=True)
+                _migrate(database)
+        database.pragmas(*schema.IN_PLAY)
+    except BaseException:
+        database.close()
+        raise
+    return database
+
+
+def _revision(database: Database) -> str:
+    found = database.rows(sa.text("SELECT version_num FROM alembic_version"))
+    if len(found) != 1:
+        raise database.damaged()
+    if (revision := str(found[0][0])) not in map(str, range(1, int(schema.REVISION) + 1)):
+        raise Refusal(f"{database.path} was saved by a newer Lantern Table. Update to open it.")
+    return revision
+
+
+def _check(database: Database) -> None:
+    # Pictures are nearly all of a file, and are checked against their hashes when read.
+    for (name,) in database.rows(sa.text("SELECT name FROM sqlite_master WHERE type = 'table'")):
+        check = sa.text("SELECT * FROM pragma_quick_check(:name)")
+        if name != schema.chunks.name and database.rows(check, name=name)[0][0] != "ok":
+            raise database.damaged()
+
+
+def _migrate(database: Database) -> None:
+    """Foreign keys must still be off: with them on, rebuilding a table deletes its children."""
+    from alembic import command, config  # slow to import, and seldom needed
+
+    settings = config.Config(attributes={"connection": database.connection})
+    settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
+    with database.transaction():
+        command.upgrade(settings, "head")
+        # Undo steps hold records as the old format had them.
+        History(database).clear()
+        if database.orphans():
+            raise Refusal(f"{database.path} could not be upgraded, and is as it was.")
