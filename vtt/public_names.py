@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from vtt.campaign import Campaign
 
 _GAP = r"[\s*_]+"  # between a name's words, with any marks for bold and italics
-_LETTERS = re.compile(r"[^\W\d_]+")
+Words = tuple[str, ...]
 
 
 def public_name(character: Character) -> str:
@@ -41,22 +41,17 @@ def disguiser(campaign: Campaign) -> Callable[[str], str]:
 def _disguiser(
     aliased: tuple[tuple[str, str, str, str], ...], everyone: frozenset[str]
 ) -> Callable[[str], str]:
-    names: dict[tuple[str, ...], str] = {}
+    names: dict[Words, str] = {}
     for name, public, alias, role in aliased:
         if role != "hero" and name != (stem := unnumbered(name)) and stem not in everyone:
             names.setdefault(_words(stem), alias)
         if role != "hero" and (group := group_name([name])) not in everyone:
             names.setdefault(_words(group), group_name([alias]))
         names[_words(name)] = public
-    # Names that share a word are matched too, longest first, or "Wolf" would be found in
-    # another's "Wolf Tamer".
-    used = set(_LETTERS.findall(" ".join(map(" ".join, names))))
-    for name in everyone:
-        if not used.isdisjoint(_LETTERS.findall(name.lower())):
-            names.setdefault(_words(name), "")
-    order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
-    choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
-    pattern = re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)
+    # Longer names that hold one are matched too, or "Wolf" would be found in "Wolf Tamer".
+    for name in filter(_pattern(names)[0].search, everyone):
+        names.setdefault(_words(name), "")
+    pattern, order = _pattern(names)
 
     def disguise(found: re.Match[str]) -> str:
         public = names[order[(found.lastindex or 1) - 1]]
@@ -66,7 +61,14 @@ def _disguiser(
     return lambda text: pattern.sub(disguise, text)
 
 
-def _words(name: str) -> tuple[str, ...]:
+def _pattern(names: Iterable[Words]) -> tuple[re.Pattern[str], list[Words]]:
+    """A group for each, the longest first."""
+    order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
+    choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE), order
+
+
+def _words(name: str) -> Words:
     return tuple(filter(None, re.split(_GAP, name.lower())))
 
 

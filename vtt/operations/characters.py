@@ -15,8 +15,9 @@ from vtt.records import Character, Side, Token
 
 
 def library(campaign: Campaign) -> list[Character]:
-    listed = [*campaign.find(Character, role="hero"), *campaign.find(Character, role="monster")]
-    return sorted(listed, key=lambda character: (character.role, character.name.casefold()))
+    """Heroes first, each kind by name."""
+    listed = (each for each in campaign.find(Character) if each.role != "copy")
+    return sorted(listed, key=lambda each: (each.role != "hero", each.name.casefold()))
 
 
 def add_character(

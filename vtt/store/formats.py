@@ -13,6 +13,7 @@ from vtt.store.files import header_of
 from vtt.store.history import History
 
 MIGRATIONS = Path(__file__).with_name("migrations")
+_MOST_CHECKED = 20_000  # rows
 
 
 def lay_out(path: Path) -> None:
@@ -56,11 +57,16 @@ def _revision(database: Database) -> str:
 
 
 def _check(database: Database) -> None:
-    # Pictures are nearly all of a file, and are checked against their hashes when read.
+    """Not of pictures, which are checked against their hashes when read, nor of very long tables.
+
+    Those would make opening slow. The backup that follows reads them all, and tells of damage.
+    """
     for (name,) in database.rows(sa.text("SELECT name FROM sqlite_master WHERE type = 'table'")):
-        check = sa.text("SELECT * FROM pragma_quick_check(:name)")
-        if name != schema.chunks.name and database.rows(check, name=name)[0][0] != "ok":
-            raise database.damaged()
+        beyond = sa.select(1).select_from(sa.table(name)).offset(_MOST_CHECKED).limit(1)
+        if name != schema.chunks.name and not database.rows(beyond):
+            check = sa.text("SELECT * FROM pragma_quick_check(:name)")
+            if database.rows(check, name=name)[0][0] != "ok":
+                raise database.damaged()
 
 
 def _migrate(database: Database) -> None:
