@@ -1,0 +1,171 @@
+"""Campaigns with every kind of content, kept for each format so that later releases open them.
+
+For a new format: python -m tests.vtt.format_samples. An earlier format's are never made again.
+"""
+
+import json
+import tempfile
+from pathlib import Path
+from random import Random
+
+import msgspec
+from msgspec.structs import replace
+
+from rules.actions.cup import Cup
+from rules.systems import system_text
+from tests.helpers import at, dice, picture, points, reveal, save, universal, wall_up
+from vtt.campaign import Campaign
+from vtt.grid import Grid
+from vtt.importers.files import read_file
+from vtt.operations import (
+    actions,
+    characters,
+    corrections,
+    drawings,
+    fights,
+    handouts,
+    hordes,
+    lights,
+    log,
+    moves,
+    notes,
+    roll_tables,
+    scenes,
+    settings,
+    sheets,
+    timers,
+    tokens,
+    tray,
+    turns,
+    walls,
+)
+from vtt.records import (
+    Aura,
+    Character,
+    Deed,
+    Drawing,
+    Eyes,
+    Lamp,
+    RollTable,
+    Thing,
+    Token,
+    TrayRoll,
+)
+from vtt.showing import keep_showing, recall_showing
+from vtt.store import schema
+from vtt.surroundings import deed_on_map
+from vtt.view import Shot, Showing
+
+FOLDER = Path(__file__).with_name("formats")
+GAMES = "ava", "biohazard", "outbreak", "audnd", "abde", "own"
+
+
+def held_by(campaign):
+    """As the program understands it, which a migration must keep so."""
+    marks, here = campaign.bookmarks, campaign.current_scene()
+    held = {kind.__name__: campaign.find(kind) for kind in schema.RECORDS}
+    held["hit points"] = [str(campaign.sheet(c.id).value("hp")) for c in campaign.find(Character)]
+    held["left off"] = here.id, marks.camera(here.id), marks.system_draft, recall_showing(campaign)
+    return json.loads(msgspec.json.encode(held))
+
+
+def fight(campaign, cup):
+    scene = scenes.add_blank_scene(campaign)
+    reveal(campaign, scene, (0, 0), (900, 900))
+    characters.add_ready_made(campaign, campaign.game.system.ready_made)
+    hero, foe = (
+        next(iter(campaign.find(Character, role=role)), None)
+        or characters.add_character(campaign, role)
+        for role in ("hero", "monster")
+    )
+    hero = tokens.place_character(campaign, scene.id, hero.id, at(2, 2))
+    foes = hordes.scatter(campaign, scene.id, foe.id, at(3, 2), "3", False, Random(1))
+    everyone = dict.fromkeys(each.character_id for each in (hero, *foes))
+    fights.join_fight(campaign, scene.id, everyone, cup)
+    turns.next_turn(campaign, scene.id, cup)
+    attack = next(k for k, a in campaign.game.system.actions.items() if a.target == "required")
+    deed = deed_on_map(campaign, scene.id, Deed(attack, hero.character_id, foes[0].character_id))
+    actions.resolve_action(campaign, scene.id, deed, cup)
+    return scene, hero, foes
+
+
+def all_the_rest(campaign, scene, hero, foes, cup, scratch):
+    who, foe = hero.character_id, foes[1]
+    settings.set_house_rule(campaign, "starting_points", "33")
+    settings.set_real_dice(campaign, "heroes")
+    settings.set_enemy_health(campaign, "bar")
+    settings.save_favourite(campaign, "Stats", "4d6kh3")
+    timers.move_clock(campaign, scene.id, 3600, cup)
+
+    door = {"bounds": points((2, 1), (3, 1)), "closed": True}
+    lamp = {"position": {"x": 2, "y": 2}, "range": 3, "color": "ffff8000", "intensity": 0.5}
+    plan = universal(line_of_sight=[points((1, 1), (2, 1))], portals=[door], lights=[lamp])
+    draft = read_file(save(scratch / "Crypt.dd2vtt", plan), campaign.game)
+    crypt = scenes.add_scene(campaign, draft, "Act 2", pinned=False)
+    scenes.set_grid(campaign, crypt.id, Grid(21.5, 2, 3, "hex-flat", False, 5, "ft", "#ff0000"))
+
+    wall_up(campaign, scene, (1, 1), (7, 1), (7, 7), (1, 7), (1, 1))
+    for row, kind in enumerate(("secret_door", "window", "curtain", "fence", "door")):
+        last = wall_up(campaign, scene, (9, row), (10, row), kind=kind)
+    walls.swing_door(campaign, last.id)
+    walls.lock_door(campaign, wall_up(campaign, scene, (3, 1), (4, 1), kind="door").id, True)
+    lights.set_sight(campaign, scene.id, True)
+    lights.set_ambient(campaign, scene.id, "dark")
+    lights.set_watcher(campaign, scene.id, hero.id)
+    lights.set_senses(campaign, [who], Eyes(12, 2), Lamp(2, 4, "#ffa64d"))
+    light = lights.add_light(campaign, scene.id, at(5, 5), Lamp(1, 2, cone=60))
+    lights.move_light(campaign, light.id, at(5, 4), 90)
+    lights.switch_light(campaign, light.id)
+
+    moves.move_tokens(campaign, {hero.id: (100, 450)})
+    with campaign.step("Go round a corner") as edit:
+        edit.put(replace(campaign.get(Token, hero.id), way=(at(2, 4),)))
+    tokens.set_size(campaign, [foe.character_id], 2)
+    tokens.set_elevation(campaign, [foe.id], 10)
+    tokens.turn_tokens(campaign, [foe.id], 45)
+    tokens.set_pointing(campaign, [foe.id], True)
+    tokens.set_aura(campaign, [foe.id], Aura(2, "#5cff8a", True))
+    tokens.set_locked(campaign, [foe.id], True)
+    tokens.set_hidden(campaign, [foes[2].id], True)
+    tokens.add_token(campaign, scene.id, at(6, 6), "Barrel", Thing("barrel", True), None)
+    characters.set_alias(campaign, [foe.character_id], "Shadow")
+    characters.set_portrait(campaign, who, picture(8, 8))
+    sheets.add_condition(campaign, [foe.character_id], "Stunned", 2)
+
+    sketch = Drawing(0, scene.id, "text", (at(2, 6),), "#ffffff", 30, True, "Þórr’s well")
+    drawings.add_drawing(campaign, sketch)
+    letter = handouts.add_handout(campaign, "Letter", picture(9, 9))
+    note = notes.add_note(campaign, '<b>&"; DROP', "See [[Crypt]] and ![[Letter]]. %%A trap.%%")
+    notes.pin_note(campaign, note.id, scene.id, at(4, 4))
+    roll_tables.save_table(campaign, RollTable(0, "Weather", "1-4 rain\n5-6 fog"))
+    roll_tables.save_encounter(campaign, "Ambush", [foe.character_id])
+
+    log.begin_night(campaign)
+    log.write_story(campaign, "They came back.")
+    entry = tray.roll_in_tray(campaign, scene.id, TrayRoll("2d6+@level", who), dice(3, 4))
+    corrections.correct_entry(campaign, entry.id, dice(5, 6))
+    campaign.look_at(scene.id)
+    campaign.bookmarks.keep_camera(scene.id, [0, 0, 900, 800])
+    campaign.bookmarks.keep_system_draft('name = "Half written"')
+    keep_showing(campaign, Showing(scene.id, "held", Shot(1, 2, 900), exhibit=letter.id))
+
+
+def make(path, scratch):
+    game, cup = path.stem, Cup(Random(4).choice)
+    if game == "own":
+        text = system_text("d20").replace('id = "d20"', 'id = "own"')
+        (scratch / "system.toml").write_text(text, encoding="utf-8")
+    with Campaign.create(path, str(scratch) if game == "own" else game) as campaign:
+        played = fight(campaign, cup)
+        if game == "ava":
+            all_the_rest(campaign, *played, Cup(Random(4).choice), scratch)
+        log.write_story(campaign, "This is left to redo.")
+        campaign.undo()
+        text = json.dumps(held_by(campaign), ensure_ascii=False)
+    path.with_suffix(".json").write_text(text + "\n", encoding="utf-8")
+
+
+if __name__ == "__main__":
+    for each in GAMES:
+        with tempfile.TemporaryDirectory() as folder:
+            make(FOLDER / schema.REVISION / f"{each}.campaign", Path(folder))
