@@ -2,6 +2,7 @@
 
     python packaging/launch.py [ARGUMENTS]          the program; the arguments are those of vtt
     python packaging/launch.py --test [ARGUMENTS]   the tests; the arguments are those of pytest
+    python packaging/launch.py --bundle             builds the desktop bundle in dist/
 
 The first run makes an environment in .venv and installs the pinned versions into it.
 """
@@ -45,6 +46,10 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] == ["--test"]:
         install("requirements-dev.txt")
         return subprocess.call([str(PYTHON), "-m", "pytest", *arguments[1:]], cwd=ROOT)
+    if arguments == ["--bundle"]:
+        install("requirements-bundle.txt")
+        recipe = "packaging/bundle/lantern-table.spec"
+        return subprocess.call([str(PYTHON), "-m", "PyInstaller", "--noconfirm", recipe], cwd=ROOT)
     install("requirements.txt")
     # -P keeps the current folder off the import path.
     command = [str(PYTHON), "-P", "-m", "ui", *arguments]

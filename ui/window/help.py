@@ -32,6 +32,11 @@ _GESTURES = {
     "Right-click, Menu key": "The menu of a token, a door or the floor",
     "Esc": "Cancel, or go back to the map",
 }
+_ABOUT = """An offline tabletop for a game master and a projector.
+
+It is under the MIT licence. It runs on Qt, PySide6 and libvips (LGPL 3),
+and on Python and libraries under the PSF, MIT and BSD licences.
+Its icons are Material Design Icons (Apache 2.0)."""
 
 
 def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
@@ -73,11 +78,10 @@ def show_about(parent: QWidget) -> None:
         version = metadata.version("lantern-table")
     except metadata.PackageNotFoundError:
         version = ""
-    text = "An offline tabletop for a game master and a projector.\nMIT licence."
     _show(
         parent,
         "About",
-        column(Label(f"Lantern Table {version}", "heading"), Label(text), margins=(20, 16)),
+        column(Label(f"Lantern Table {version}", "heading"), Label(_ABOUT), margins=(20, 16)),
     )
 
 

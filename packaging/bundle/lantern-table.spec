@@ -1,0 +1,71 @@
+"""PyInstaller's recipe. `python packaging/launch.py --bundle` runs it."""
+
+import sys
+from importlib import metadata
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
+
+HERE = Path(SPECPATH)
+sys.path.insert(0, SPECPATH)
+from extras import add_extras, draw_icon
+
+OURS = "ui", "vtt", "rules", "resources"
+# What Qt or Python needs and a desktop may lack. The rest must match the desktop, so is its own.
+BROUGHT = "*python*", "libsqlite3*", "libffi*", "libcrypto*", "libbz2*", "liblzma*"
+BROUGHT += tuple(f"libxcb-{x}.*" for x in "cursor icccm image keysyms render-util util".split())
+UNUSED = "Qt6Network", "Qt6Qml", "Qt6Quick", "Qt6EglF", "direct_url", "Qt6Pdf", "VirtualKeyboard", "translations"
+UNUSED += "qeglfs", "qvnc", "qtuiotouch", "qpdf", "virtualkeyboard", "egldeviceintegrations"
+
+icon = str(draw_icon(Path(workpath)))
+parts = Analysis(
+    [str(HERE / "start.py")],
+    pathex=[str(HERE.parent.parent)],
+    # Commands and games are imported by name.
+    hiddenimports=[name for package in OURS for name in collect_submodules(package)]
+    + ["_cffi_backend", "_libvips"],
+    datas=[file for package in OURS for file in collect_data_files(package)]
+    # These are looked for as files.
+    + collect_data_files("vtt.store", include_py_files=True, includes=["migrations/**/*.py"])
+    + collect_data_files("rules.systems", include_py_files=True, includes=["*/actions.py"])
+    + copy_metadata("lantern-table"),
+    excludes="tkinter PIL setuptools pytest mypy pygments rich readline curses ssl _ssl".split()
+    + [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools")],
+)
+parts.exclude_system_libraries(BROUGHT)
+binaries, datas = (
+    [entry for entry in entries if not any(name in entry[0] for name in UNUSED)]
+    for entries in (parts.binaries, parts.datas)
+)
+code = PYZ(parts.pure)
+programs = [
+    EXE(code, parts.scripts, exclude_binaries=True, name=name, console=console, icon=icon, upx=False)
+    for name, console in (("lantern-table", False), ("vtt", True))
+]
+folder = COLLECT(*programs, binaries, datas, name="lantern-table", upx=False)
+add_extras(Path(DISTPATH, "lantern-table"), [source for _, source, _ in binaries])
+
+if sys.platform == "darwin":
+    kind = "app.lantern-table.campaign"
+    BUNDLE(
+        programs[0],
+        folder,
+        name="Lantern Table.app",
+        icon=icon,
+        bundle_identifier="app.lantern-table",
+        version=metadata.version("lantern-table"),
+        info_plist={
+            "CFBundleExecutable": "lantern-table",
+            "LSBackgroundOnly": False,
+            "NSHighResolutionCapable": True,
+            "CFBundleDocumentTypes": [{"CFBundleTypeRole": "Editor", "LSItemContentTypes": [kind]}],
+            "UTExportedTypeDeclarations": [
+                {
+                    "UTTypeIdentifier": kind,
+                    "UTTypeDescription": "Lantern Table campaign",
+                    "UTTypeConformsTo": ["public.data"],
+                    "UTTypeTagSpecification": {"public.filename-extension": ["campaign"]},
+                }
+            ],
+        },
+    )
