@@ -146,6 +146,7 @@ class ActionSpec(Spec, frozen=True):
     stays_open: bool = False  # it is often done several times running
     area: Area | None = None
     suits: Formula | None = None  # the targets for which it is the first one offered
+    prefer: Formula | None = None  # it comes first among equals, until the GM picks another
     requires: list[Check] = []
     costs: dict[str, int] = {}
     success: Formula | None = None

@@ -3,23 +3,38 @@
 import gc
 import signal
 import sys
+from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
 from PySide6.QtWidgets import QApplication, QMessageBox
 
 from ui.kit.theme import apply_theme
 from ui.mishaps import reporting
+from ui.overrides import shield_overrides
 from ui.window.shell import Shell
 from vtt.campaign import Campaign
 
 
+class Application(QApplication):
+    file_opened = Signal(Path)  # how macOS passes on a double click
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
 def run(campaign: Campaign | None, players: bool) -> int:
+    shield_overrides()
     app, shell = _application(), Shell()
     with reporting(shell.alert):
         window = shell.start(campaign)
         if players:
             window.projector.open_at_start()
             window.commands.refresh()
+        if isinstance(app, Application):
+            app.file_opened.connect(shell.open)
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: app.closeAllWindows())
         _collect_garbage_here(app)
@@ -36,7 +51,7 @@ def tell(text: str) -> None:
 
 def _application() -> QApplication:
     if not isinstance(app := QApplication.instance(), QApplication):
-        app = QApplication(sys.argv[:1])
+        app = Application(sys.argv[:1])
         app.setApplicationName("Lantern Table")
         app.setDesktopFileName("lantern-table")
         apply_theme(app)

@@ -30,7 +30,8 @@ def reporting(show: Callable[[str], object]) -> Iterator[None]:
             sys.__excepthook__(kind, error, trace)
             log.error("Unexpected error", exc_info=(kind, error, trace))
         details = f" The details are in {path}." * bool(log.handlers)
-        what = f"{kind.__name__}: {error}"[:200]
+        words = str(error).rpartition("(): ")[2]  # after the methods that PySide names
+        what = f"{kind.__name__}: {words}"[:200]
         show(f"Something went wrong ({what}). Your campaign is saved, and you can go on.{details}")
 
     with ExitStack() as stack:

@@ -12,6 +12,7 @@ from rules.sheet import Game, Identity, Sheet
 from rules.spec import Condition
 from rules.systems import load_system, read_system, shipped_ids, system_text, to_carry
 from vtt.aftermath import look_again
+from vtt.bookmarks import Bookmarks
 from vtt.links import follow_renames
 from vtt.names import clean_name
 from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
@@ -29,6 +30,7 @@ class Campaign(Journal):
         super().__init__(database)
         self._keeper: Keeper | None = None
         self.pictures = Pictures(database)
+        self.bookmarks = Bookmarks(database)
         self._game: Game | None = None
         self._rules: object = None
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
@@ -170,39 +172,6 @@ class Campaign(Journal):
 
     def look_at(self, scene_id: int) -> None:
         self.database.remember("current_scene", scene_id)
-
-    def camera(self, scene_id: int) -> list[float] | None:
-        """The part of the scene that the GM last had in view: left, top, width and height."""
-        box: list[float] | None = self.database.recall(f"camera {scene_id}")
-        return box
-
-    def keep_camera(self, scene_id: int, box: list[float]) -> None:
-        self.database.remember(f"camera {scene_id}", box)
-
-    @property
-    def system_draft(self) -> str:
-        """What the GM has typed in the system editor, and not yet put to use."""
-        return self.database.recall("system draft") or ""
-
-    def keep_system_draft(self, text: str) -> None:
-        if text != self.system_draft:
-            self.database.remember("system draft", text)
-
-    def doubts_grid(self, scene_id: int | None) -> bool:
-        """It was found in the picture, and the GM has not yet said that it is right."""
-        return bool(self.database.recall(f"grid in doubt {scene_id}"))
-
-    def doubt_grid(self, scene_id: int, doubt: bool) -> None:
-        if doubt != self.doubts_grid(scene_id):
-            self.database.remember(f"grid in doubt {scene_id}", doubt)
-
-    @property
-    def welcome(self) -> str:
-        """A greeting that the window shows until it is dismissed."""
-        return self.database.recall("welcome") or ""
-
-    def set_welcome(self, text: str) -> None:
-        self.database.remember("welcome", text)
 
     @property
     def rolls_in_secret(self) -> bool:

@@ -42,8 +42,8 @@ def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
     scene = scenes.add_scene(campaign, draft)
     lights.set_ambient(campaign, scene.id, plan["scene"]["ambient"])
 
-    campaign.keep_camera(scene.id, [cells * cell for cells in plan["scene"]["camera"]])
-    campaign.set_welcome(plan["welcome"])
+    campaign.bookmarks.keep_camera(scene.id, [cells * cell for cells in plan["scene"]["camera"]])
+    campaign.bookmarks.set_welcome(plan["welcome"])
 
     totals = {}
     for entry in plan["characters"]:

@@ -181,6 +181,13 @@ class Attempt:
         except Refusal:
             return -1
 
+    @property
+    def preferred(self) -> bool:
+        try:
+            return self.spec.prefer is not None and holds(self.spec.prefer, self.scope)
+        except Refusal:
+            return False
+
     def _lacking(self) -> list[Field]:
         needed = ((key, p) for key, p in self.fields.items() if p.type == "item" and not p.optional)
         return [param for key, param in needed if not self.options(key)]

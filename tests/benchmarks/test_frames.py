@@ -51,7 +51,7 @@ def crowded(path):
         monster = characters.add_character(campaign, "monster", "Ghoul")
         for spot in rng.uniform(0, 8192, (494, 2)).tolist():
             tokens.place_character(campaign, scene.id, monster.id, spot)
-        campaign.keep_camera(scene.id, [2200, 3000, 3840, 2160])
+        campaign.bookmarks.keep_camera(scene.id, [2200, 3000, 3840, 2160])
 
 
 class Stopwatch(QObject):

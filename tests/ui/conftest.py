@@ -9,6 +9,7 @@ from tests.helpers import at, put, reveal, wall_up
 from tests.ui.hands import Gm
 from ui.cli.main import main
 from ui.kit.theme import apply_theme
+from ui.overrides import shield_overrides
 from ui.window.shell import Shell
 from vtt.campaign import Campaign
 from vtt.fog import UNSET
@@ -20,6 +21,9 @@ from vtt.operations.scenes import add_blank_scene
 @pytest.fixture(scope="session")
 def themed(qapp):
     apply_theme(qapp)
+    shield_overrides()
+    gc.collect()
+    gc.freeze()  # or each test would end by walking all that was imported
 
 
 @pytest.fixture
@@ -50,7 +54,7 @@ def gm(start, campaign_path):
         reveal(campaign, scene, (0, 0), (1000, 1000))
         put(campaign, scene, "Mara", at(2, 2), attack=5, swiftness=2)
         put(campaign, scene, "Ghoul", at(5, 2), "monster", defense=3)
-        campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+        campaign.bookmarks.keep_camera(scene.id, [0, 0, 1500, 1400])
     return start(campaign_path)
 
 
@@ -62,7 +66,7 @@ def table_of(start, tmp_path):
         with Campaign.create(tmp_path / f"{game}.campaign", game) as campaign:
             scene = add_blank_scene(campaign)
             reveal(campaign, scene, (0, 0), (3000, 2000))
-            campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+            campaign.bookmarks.keep_camera(scene.id, [0, 0, 1500, 1400])
         gm = start(campaign.path)
         gm.hover((9, 9))  # a menu ignores a click where the pointer already was
         gm.window.library.ready_button.menu().popup(gm.window.pos())

@@ -202,7 +202,7 @@ def test_a_picture_is_a_handout_or_the_interval_screen(gm, tmp_path):
     players = gm.open_players()
     before = pixels(players)
     for use, corner_too, key in (("exhibit", False, "Shift+H"), ("interval", True, "Shift+B")):
-        gm.window.steering.add_picture(tmp_path / "letter.png", use)
+        gm.window.exhibits.add_picture(tmp_path / "letter.png", use)
         gm.settle()
         green = np.abs(pixels(players).astype(int) - (10, 200, 90)).max(axis=2) < 4
         assert (green[270, 480], green[2, 2]) == (True, corner_too)

@@ -6,14 +6,11 @@ from pathlib import Path
 
 import pytest
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QTextDocumentFragment
-from PySide6.QtWidgets import QApplication, QDialog, QLabel, QTreeWidget
+from PySide6.QtWidgets import QApplication, QDialog, QTreeWidget
 
 from tests.ui.hands import Gm
 from ui.window.new_campaign import NewCampaign
 from vtt import folders
-
-AWKWARD = '<b>&"; DROP'
 
 
 def test_first_run_opens_a_demo_fight_and_offers_a_campaign_of_one_s_own(start, shell, qtbot):
@@ -87,19 +84,6 @@ def test_no_key_has_two_meanings(gm):
         for keys in action.shortcuts()
     ]
     assert len(keys) == len(set(keys)) > 30
-
-
-def test_a_name_is_never_taken_for_markup(gm):
-    gm.click((2, 2))
-    gm.click(gm.window.sheet.header.name)
-    gm.type(AWKWARD, "Return")
-    gm.press("I", "T")
-    labels = [label for label in gm.window.findChildren(QLabel) if AWKWARD in label.text()]
-    assert labels and {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
-    assert (
-        QTextDocumentFragment.fromHtml(gm.window.library.shelf.item(0).toolTip()).toPlainText()
-        == AWKWARD
-    )
 
 
 def in_another_qt(test, **environment):

@@ -109,7 +109,7 @@ def test_opening_a_card_rolls_nothing_although_a_choice_follows_the_roll(start, 
     with Campaign.open(campaign_path) as campaign:
         scene = add_blank_scene(campaign)
         put(campaign, scene, "Mara", at(2, 2))
-        campaign.keep_camera(scene.id, [0, 0, 1500, 1400])
+        campaign.bookmarks.keep_camera(scene.id, [0, 0, 1500, 1400])
         change_system(campaign, f'{tutorial_pieces()[0]}[actions.move]\nlabel = "Move"\n{steps}')
     gm = start(campaign_path)
     gm.click((2, 2))

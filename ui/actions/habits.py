@@ -22,11 +22,15 @@ class Habits:
         """The fittest for this target; among equals, the one last used."""
         at_ally = self._at_ally(aim.actor, aim.target)
 
-        def rank(key: str) -> tuple[bool, int, bool]:
+        def rank(key: str) -> tuple[int, ...]:
+            if not self._fits(key, at_ally):
+                return ()
             deed = deed_on_map(self._campaign, scene_id, Deed(key, aim.actor, aim.target))
-            fits = self._fits(key, at_ally)
-            fitness = attempt_of(self._campaign, deed).fitness if fits else 0
-            return fits, fitness, key == self._actions.get((aim.actor, at_ally))
+            attempt, last = (
+                attempt_of(self._campaign, deed),
+                self._actions.get((aim.actor, at_ally)),
+            )
+            return attempt.fitness, key == last, attempt.preferred
 
         return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)
 

@@ -36,11 +36,11 @@ class LineChart(pg.PlotWidget):  # type: ignore[misc]
         plot = self.getPlotItem()
         plot.clear()
         self.setAccessibleName(f"{wanted.up} against {wanted.across}")
+        # Labels and the legend are rich text.
         for side, words in (("left", wanted.up), ("bottom", wanted.across)):
-            plot.setLabel(side, words, color=theme.MUTED)
+            plot.setLabel(side, escape(words), color=theme.MUTED)
         for (name, values), (color, style) in zip(wanted.lines.items(), cycle(_PENS), strict=False):
             pen = pg.mkPen(color, width=2, style=style)
-            # The legend is rich text.
             plot.plot(list(map(float, values)), pen=pen, name=escape(name), antialias=True)
         heights = [float(value) for values in wanted.lines.values() for value in values]
         low, high = min(heights), max(heights)

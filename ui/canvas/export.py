@@ -4,7 +4,7 @@ import math
 import os
 from pathlib import Path
 
-from PySide6.QtCore import QEventLoop, QRect
+from PySide6.QtCore import QEventLoop, QRect, QTimer
 from PySide6.QtGui import QImage, QPainter, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
@@ -76,11 +76,14 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
 
 def _wait_for(art: MapArt, key: str) -> None:
     loop = QEventLoop()
-    art.ready.connect(loop.quit)
-    art.failed.connect(loop.quit)
+    timer = QTimer(loop, interval=30)
+    timer.timeout.connect(loop.quit)
+    timer.start()
     if key in art.put_off:
         art.build(key)
     while art.pyramid(key) is None:
         if key in art.broken:
             raise Refusal("The scene's picture cannot be read.")
+        if key in art.put_off:
+            raise Refusal("Cancelled. Nothing was written.")
         loop.exec()

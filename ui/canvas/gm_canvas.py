@@ -1,65 +1,49 @@
-"""The GM's map: shows the current scene, and hands the mouse to a tool."""
+"""The GM's map: the current scene, kept in step with the campaign."""
 
 from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 
 import msgspec
-from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, Qt, Signal
+from PySide6.QtCore import QRect, QRectF, Signal
 from PySide6.QtGui import (
-    QFocusEvent,
-    QHelpEvent,
-    QKeyEvent,
-    QMouseEvent,
     QPainter,
 )
-from PySide6.QtWidgets import QToolTip
 
 from rules.errors import Refusal
 from ui.canvas.art import MapArt
 from ui.canvas.blots import paint_blots
 from ui.canvas.drops import Drops
 from ui.canvas.guides import Guides
-from ui.canvas.key_cursor import KeyCursor
-from ui.canvas.map_view import MapView
 from ui.canvas.mark_art import mark_box, paint_mark
 from ui.canvas.notices import paint_banner, paint_message
+from ui.canvas.tool_view import ToolView
 from ui.focus import Focus
-from ui.kit.widgets import tip
 from ui.table import Table
-from ui.tools.tool import Pointer, Tool
+from ui.tools.tool import Tool
 from vtt.fog import has_hand
 from vtt.grid import Grid, Point
 from vtt.records import FogTile, Scene, Token
-from vtt.view import Lines, Mark, Piece
+from vtt.view import Lines, Mark
 from vtt.wall_lines import gm_lines
 
 _MARK_TEXT = 13
 
 
-class GmCanvas(MapView):
+class GmCanvas(ToolView):
     tool_changed = Signal()
 
     def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
         super().__init__(art)
         self._table, self._focus = table, focus
-        self.tool = Tool()
-        self.pointer: QPointF | None = None  # in the viewport
-        self._scene_id: int | None = None
-        self._space_held = False
         self._trial_grid: Grid | None = None
         self._grid_lit = False
         self._dragged: Mapping[int, Point] = {}
         self.previewing = False
         self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
-        self.over_tools: list[Tool] = []  # are offered each press first
-        self._pressed: Tool | None = None
         self.guides, self.drops = Guides(table, focus, self), Drops(table, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
-        self._key_cursor = KeyCursor(self)
         self.setAccessibleName("Map")
-        self.viewport().setMouseTracking(True)
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
         focus.aim_changed.connect(self.viewport().update)
@@ -86,18 +70,6 @@ class GmCanvas(MapView):
         self.viewport().update()
         self.tool_changed.emit()
 
-    def pointed_at(self, rather_than: int | None = None) -> Piece | None:
-        return (
-            None
-            if self.pointer is None
-            else self.pieces.at(self.in_scene(self.pointer), rather_than)
-        )
-
-    def spot(self, position: QPointF | None = None) -> Point:
-        """In the scene: under that position in the viewport, or else in the middle of it."""
-        at = self.in_scene(position or QRectF(self.viewport().rect()).center())
-        return at.x(), at.y()
-
     def preview_grid(self, grid: Grid | None) -> None:
         """None goes back to the scene's own."""
         self._trial_grid = grid if grid and grid.cell >= 1 else None
@@ -121,7 +93,7 @@ class GmCanvas(MapView):
         if self._table.campaign.maybe(Scene, self._scene_id) and self._scene_id is not None:
             box = self.camera
             with suppress(Refusal):  # not worth a message
-                self._table.campaign.keep_camera(
+                self._table.campaign.bookmarks.keep_camera(
                     self._scene_id, [box.x(), box.y(), box.width(), box.height()]
                 )
 
@@ -130,7 +102,11 @@ class GmCanvas(MapView):
         self.keep_camera()
         self._scene_id = self._focus.scene_id
         self._show_ground()
-        box = None if self._scene_id is None else self._table.campaign.camera(self._scene_id)
+        box = (
+            None
+            if self._scene_id is None
+            else self._table.campaign.bookmarks.camera(self._scene_id)
+        )
         self.frame(QRectF(*box) if box else None)
         self._show_pieces()
         self._show_selection()
@@ -219,94 +195,6 @@ class GmCanvas(MapView):
     def _characters_changed(self, character_ids: set[int]) -> None:
         changed = (token for token in self._focus.tokens if token.character_id in character_ids)
         self.pieces.put(map(self._table.viewer.piece, changed))
-
-    # Input
-
-    def starts_pan(self, event: QMouseEvent) -> bool:
-        return event.button() != Qt.MouseButton.LeftButton or self._space_held
-
-    def clicked_without_panning(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.RightButton and self._scene_id is not None:
-            pointer = self._point(event)
-            self._tool_at(pointer).right_click(pointer)
-
-    def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer = self._point(event)
-        super().mousePressEvent(event)
-        if not self.panning and self._scene_id is not None:
-            self._pressed = self._tool_at(pointer)
-            self._pressed.press(pointer)
-
-    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
-        if self.starts_pan(event):
-            self.mousePressEvent(event)
-        elif self._scene_id is not None:
-            self._pressed = self._tool_at(pointer := self._point(event))
-            self._pressed.double_click(pointer)
-
-    def mouseMoveEvent(self, event: QMouseEvent) -> None:
-        super().mouseMoveEvent(event)
-        pointer = self._point(event)
-        if not self.panning and self._scene_id is not None:
-            self._held.move(pointer)
-
-    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
-            held, self._pressed = self._held, None
-            held.release(self._point(event))
-
-    def _tool_at(self, pointer: Pointer) -> Tool:
-        return next((each for each in self.over_tools if each.grabs(pointer)), self.tool)
-
-    @property
-    def _held(self) -> Tool:
-        return self._pressed if self._pressed and self._pressed in self.over_tools else self.tool
-
-    def _point(self, event: QMouseEvent) -> Pointer:
-        self.pointer = event.position()
-        self._key_cursor.hide()
-        at, keys = self.in_scene(event.position()), event.modifiers()
-        shift, alt = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
-        return Pointer((at.x(), at.y()), bool(keys & shift), bool(keys & alt))
-
-    def viewportEvent(self, event: QEvent) -> bool:
-        if event.type() == QEvent.Type.Leave:
-            self.pointer = None
-            self.tool.leave()
-        elif isinstance(event, QHelpEvent):
-            piece = self.pointed_at()
-            told = "".join(each.tip_at(self.spot(QPointF(event.pos()))) for each in self.over_tools)
-            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else told), self)
-            return True
-        return super().viewportEvent(event)
-
-    def focusNextPrevChild(self, forward: bool) -> bool:
-        return False  # Tab goes through the tokens; F6 leaves the map
-
-    def focusOutEvent(self, event: QFocusEvent) -> None:
-        self._space_held = False
-        super().focusOutEvent(event)
-
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        space = event.key() == Qt.Key.Key_Space
-        if self._scene_id is None:
-            event.ignore()
-        elif space and self._pressed:
-            self._pressed.add_stop()
-        elif not (self.tool.key(Qt.Key(event.key())) or self._steer(event, down=True)):
-            self._space_held |= space
-            event.setAccepted(space)
-
-    def keyReleaseEvent(self, event: QKeyEvent) -> None:
-        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
-            self._space_held = False
-            self._steer(event, down=False)
-
-    def _steer(self, event: QKeyEvent, down: bool) -> bool:
-        return not self.tool.takes_arrows and self._key_cursor.key(event, self.tool, down)
-
-    # Drawing
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)

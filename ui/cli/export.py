@@ -15,7 +15,7 @@ from ui.system_libraries import check_system_libraries
 from vtt import exports
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.notes import pins_on
+from vtt.map_versions import version_of
 from vtt.records import Character, Scene
 from vtt.telling import Teller
 from vtt.viewing import Viewer
@@ -79,13 +79,10 @@ def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
 
 
 def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
-    viewer, title, pins = Viewer(campaign), "", []
+    version = "players" if options.players or options.origin else "bare" if options.bare else "gm"
+    view, title, pins = version_of(campaign, scene, version)
     if options.origin:
-        view = Teller(viewer).line_of_sight(scene, _point(scene, options.origin))
-    elif options.players or options.bare:
-        view = Teller(viewer).view(scene.id) if options.players else Teller(viewer).bare(scene)
-    else:
-        view, title, pins = viewer.whole(scene), scene.name, pins_on(campaign, scene.id)
+        view = Teller(Viewer(campaign)).line_of_sight(scene, _point(scene, options.origin))
     _start_qt()
     from ui.canvas.art import MapArt
     from ui.canvas.export import export_png

@@ -107,7 +107,7 @@ class DicePrompt(QFrame):
             self._question.setText(f"{whose}: {asked}")
             terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
             one = len(terms) == 1 and terms[0].count == Literal(1)
-            self.entry.setPlaceholderText("The die" if one else "The dice, as in 6 1 3")
+            self.entry.setPlaceholderText("The die" if one else "As in 6 1 3")
         self.entry.clear()
         self._read("")
         self._dice.setHidden(bool(options))

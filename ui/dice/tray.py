@@ -206,7 +206,7 @@ class DiceTray(Pane):
             self._pinner.run(partial(distribution, self._dice), pin, self._refuse)
 
     def _read_fields_again(self) -> None:
-        if "@" in self.entry.text():
+        if "@" in self._roll_text:
             self._read()
 
     def _read(self) -> None:

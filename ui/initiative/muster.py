@@ -57,7 +57,10 @@ class Muster(QWidget):
         sighted = self._focus.scene is not None and self._focus.scene.sight and heroes
         likely = heroes | near if near or sighted else standing
         if len(self._focus.selected) > 1:
-            likely = set(self._focus.selected_characters)
+            chosen = set(self._focus.selected_characters)
+            # Whom the GM selected, and if they are of one side, the other as guessed.
+            sides = {key in heroes for key in chosen}
+            likely = chosen | {key for key in likely if (key in heroes) not in sides}
         for key, (tick, entry) in self.rows.items():
             wanted = sheets[key].name, self._chosen_by_hand.get(key, key in likely)
             if self._shown.get(key) != wanted:

@@ -26,17 +26,18 @@ _COLORS = {
 class Picker(QWidget, Generic[T]):
     changed = Signal()
 
-    def __init__(self, labels: Mapping[T, str]) -> None:
+    def __init__(self, labels: Mapping[T, str], hints: Mapping[T, str] | None = None) -> None:
         super().__init__()
-        self._chips = {
-            k: button(text, partial(self.pick, k), "option") for k, text in labels.items()
+        self.chips = {
+            key: button(text, partial(self.pick, key), "option", (hints or {}).get(key, ""))
+            for key, text in labels.items()
         }
-        self.setLayout(row(*self._chips.values(), spacing=4))
+        self.setLayout(row(*self.chips.values(), spacing=4))
         self.pick(next(iter(labels)))
 
     def pick(self, value: T) -> None:
         self.value = value
-        for each, chip in self._chips.items():
+        for each, chip in self.chips.items():
             chip.setCheckable(True)
             chip.setChecked(each == value)
         self.changed.emit()

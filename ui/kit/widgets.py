@@ -227,3 +227,10 @@ def empty(layout: QLayout) -> None:
             widget.deleteLater()
         elif inner := item.layout():
             empty(inner)
+
+
+def clear_menu(menu: QMenu) -> None:
+    """Qt's own leaves the submenus behind."""
+    for part in menu.findChildren(QMenu):
+        part.deleteLater()
+    menu.clear()

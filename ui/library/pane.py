@@ -25,6 +25,7 @@ from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_t
 from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
 from ui.kit.widgets import Entry, Label, button, column, growing, no_mnemonic, row, tip
+from ui.library.placing import NO_MAP, news_of
 from ui.table import Table
 from vtt.grid import Point
 from vtt.operations import characters
@@ -73,7 +74,8 @@ class _RowPainter(QStyledItemDelegate):
             self._table.viewer.look(character.id), _FACE, painter.device().devicePixelRatioF()
         )
         painter.drawPixmap(room.left(), room.center().y() - _FACE // 2 + 1, face)
-        taken = paint_text(painter, room, character.role, theme.font(12), theme.MUTED, RIGHT)
+        role = "hero" * (character.role == "hero")
+        taken = paint_text(painter, room, role, theme.font(12), theme.MUTED, RIGHT)
         paint_text(
             painter,
             room.adjusted(_FACE + 8, 0, -taken - 6, 0),
@@ -132,7 +134,7 @@ class LibraryPane(QWidget):
         """A monster comes as many times as is typed."""
         table, scene_id, count = self._table, self._focus.scene_id, self.how_many.text()
         if scene_id is None:
-            table.refused.emit("There is no map yet. Drop a picture here, or press +.")
+            table.refused.emit(NO_MAP)
         elif table.campaign.get(Character, character_id).role == "hero":
             if token := table.do(place_character, scene_id, character_id, at):
                 self._focus.select([token.id])
@@ -142,7 +144,7 @@ class LibraryPane(QWidget):
             self.how_many.clear()
             self._focus.select(each.id for each in placed)
             if count.strip():
-                table.said.emit(f"{len(placed)} placed. Shift+I reveals them and joins the fight.")
+                table.said.emit(news_of(placed))
 
     def _ready_menu(self) -> QMenu:
         menu, ready = QMenu(self), self._table.campaign.game.system.ready_made
@@ -177,9 +179,8 @@ class LibraryPane(QWidget):
             self.shelf.blockSignals(False)
             self._mark()
         self.shelf.viewport().update()
-        self._hint.setText(
-            "Drag one onto the map." if everyone else "Make a hero or a monster above."
-        )
+        none = "Nobody has that name." if everyone else "Make a hero or a monster above."
+        self._hint.setText("Drag one onto the map." if listed else none)
 
     def _mark(self) -> None:
         places = (i for i, (each, _) in enumerate(self._listed) if each == self._focus.character_id)

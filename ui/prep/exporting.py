@@ -22,7 +22,7 @@ from ui.prep.print_map import print_map
 from ui.prep.print_sheets import print_sheets
 from ui.table import Table
 from vtt import exports
-from vtt.notes import pins_on
+from vtt.map_versions import version_of
 from vtt.operations.characters import library
 from vtt.records import Character, Scene
 
@@ -115,15 +115,7 @@ class Exporter(QObject):
         scene, table = self._scene, self._table
         if (path := ask_where_to_save(self._canvas, scene.name, "pdf")) is None:
             return
-        if version == "gm":
-            view, title, pins = (
-                table.viewer.whole(scene),
-                scene.name,
-                pins_on(table.campaign, scene.id),
-            )
-        else:
-            view = table.teller.bare(scene) if version == "bare" else table.teller.view(scene.id)
-            title, pins = "", []  # a scene's name can give it away
+        view, title, pins = version_of(table.campaign, scene, version)
         job = Job(f"Printing {scene.name}")
 
         def pages() -> Iterator[None]:

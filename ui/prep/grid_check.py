@@ -10,7 +10,6 @@ from ui.focus import Focus
 from ui.kit.commands import Commands
 from ui.kit.widgets import Label, button, growing, row
 from ui.table import Table
-from vtt.campaign import Campaign
 from vtt.operations.scenes import set_grid
 
 
@@ -33,7 +32,7 @@ class GridCheck(QFrame):
 
     def _refresh(self) -> None:
         scene = self._focus.scene
-        doubted = scene is not None and self._table.campaign.doubts_grid(scene.id)
+        doubted = scene is not None and self._table.campaign.bookmarks.doubts_grid(scene.id)
         if self.parent() or not doubted:  # shown without one, it would be a window
             self.setVisible(doubted)
         self._canvas.light_up_grid(doubted)
@@ -53,5 +52,5 @@ class GridCheck(QFrame):
 
     def _accept(self) -> None:
         if scene := self._focus.scene:
-            self._table.do(Campaign.doubt_grid, scene.id, False)
+            self._table.do(lambda campaign: campaign.bookmarks.doubt_grid(scene.id, False))
             self._refresh()

@@ -48,7 +48,7 @@ def print_sheets(
     with pdf_file(path, paper, _DOTS, margin=15) as writer:
         document.documentLayout().setPaintDevice(writer)
         document.setPageSize(QSizeF(writer.width(), writer.height()))
-        document.setHtml(f"<body>{''.join(pages)}</body>")
+        document.setHtml(f"<body style='white-space: pre-wrap'>{''.join(pages)}</body>")
         document.print_(writer)
 
 

@@ -135,9 +135,7 @@ class SceneList(QDialog):
         self._table.do(scenes.pin_scenes, self._ids, not all(each.pinned for each in self._chosen))
 
     def _rename(self) -> None:
-        scene = self._chosen[0]
-        rename = partial(scenes.rename_scene, self._table.campaign, scene.id)
-        ask_text(self, "Rename the scene", scene.name, "Rename", rename)
+        ask_scenes_name(self, self._table, self._chosen[0])
 
     def _duplicate(self) -> None:
         self._table.do(copy_records, self._table.campaign, self._chosen)
@@ -159,3 +157,8 @@ def _framed(picture: QPixmap) -> QIcon:
     icon = QIcon(frame)
     icon.addPixmap(frame, QIcon.Mode.Selected)  # or Qt tints it
     return icon
+
+
+def ask_scenes_name(over: QWidget, table: Table, scene: Scene) -> None:
+    rename = partial(scenes.rename_scene, table.campaign, scene.id)
+    ask_text(over, "Rename the scene", scene.name, "Rename", rename)

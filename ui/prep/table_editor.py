@@ -34,6 +34,7 @@ class TableEditor(QDialog):
     def __init__(self, table: Table, edited: RollTable, parent: QWidget) -> None:
         super().__init__(parent)
         self._table, self._id = table, edited.id
+        self._refused: tuple[str, str] | None = None
         self.setWindowTitle("Table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.name = Entry("The table’s name", placeholder="Name")
@@ -69,9 +70,11 @@ class TableEditor(QDialog):
                 edited = RollTable(self._id, name, text, self.encounter.isChecked())
                 self.saved.emit(save_table(self._table.campaign, edited))
         except Refusal as refusal:
-            self.problems.setText(str(refusal))
-        else:
-            super().done(result)
+            if self._refused != (name, text):
+                self._refused = name, text
+                self.problems.setText(f"{refusal} Close again to leave without saving.")
+                return
+        super().done(result)
 
     def _read(self) -> None:
         text, dice = self.text.toPlainText(), ""

@@ -1,9 +1,10 @@
 """Roll tables and saved encounters."""
 
-from functools import partial
+from functools import lru_cache, partial
 from random import Random
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.cup import Cup
@@ -16,6 +17,7 @@ from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
 from ui.kit.popup import ask_text
 from ui.kit.widgets import Label, button, column, framed, row
+from ui.library.placing import NO_MAP, news_of
 from ui.prep.table_editor import TableEditor
 from ui.table import Table
 from vtt.operations import roll_tables
@@ -64,15 +66,18 @@ class TablesPane(QWidget):
         self.shelf.itemSelectionChanged.connect(commands.refresh)
         focus.record_wanted.connect(self._roll)
         table.changed.connect(self._refresh)
-        self._refresh()
         self._show(self._drawn)
 
     @property
     def _chosen(self) -> RollTable | None:
         return self._table.campaign.maybe(RollTable, self.shelf.chosen)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
-        if (tables := self._table.campaign.find(RollTable)) is not self._listed:
+        tables = self._table.campaign.find(RollTable)
+        if self.isVisible() and tables is not self._listed:
             self._listed = tables
             ordered = sorted(tables, key=lambda each: each.name.casefold())
             self.shelf.fill([(each.id, each.name, _about(each)) for each in ordered])
@@ -101,15 +106,13 @@ class TablesPane(QWidget):
 
     def _place(self) -> None:
         if (scene := self._focus.scene) is None:
-            self._table.refused.emit("There is no map yet. Drop a picture here, or press +.")
+            self._table.refused.emit(NO_MAP)
             return
         where = scene.id, self._canvas.spot(), self.hidden.isChecked()
         if placed := self._table.do(roll_tables.place_drawn, self._drawn, *where, Random()):
             self._focus.select(each.id for each in placed)
             self._focus.map_wanted.emit()
-            self._table.said.emit(
-                f"{len(placed)} placed. Shift+I reveals them and joins the fight."
-            )
+            self._table.said.emit(news_of(placed))
 
     def _edit(self, record: RollTable | None) -> None:
         if record:
@@ -130,6 +133,7 @@ class TablesPane(QWidget):
             self._table.do(roll_tables.delete_table, record.id)
 
 
+@lru_cache(maxsize=1000)
 def _about(table: RollTable) -> str:
     if table.encounter:
         return ", ".join(lines_of(table.text)).replace("[[", "").replace("]]", "")

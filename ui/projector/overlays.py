@@ -108,32 +108,26 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
 
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
-    unit = unit_of(room)
-    said = (
-        roll.lines
-        if len(roll.lines) <= 7
-        else (*roll.lines[:2], f"and {len(roll.lines) - 6} more lines", *roll.lines[-4:])
-    )
+    unit, said, wrap = unit_of(room), roll.lines, int(Qt.TextFlag.TextWordWrap)
+    if len(said) > 9:
+        said = (*said[:4], f"and {len(said) - 8} more lines", *said[-4:])
     lines = [(roll.title, theme.font(unit * 1.1, True), theme.TEXT)]
     lines += [(line, theme.font(unit), theme.MUTED) for line in said[:-1]]
     lines += [(line, theme.font(unit, True), theme.ACCENT) for line in said[-1:]]
-    widest, step = (
-        max(QFontMetrics(font).horizontalAdvance(text) for text, font, _ in lines),
-        round(unit * 1.5),
-    )
+    most = QRect(0, 0, room.width() // 2 - 2 * unit, round(unit * 2.6))  # two rows of a line
+    boxes = [QFontMetrics(font).boundingRect(most, wrap, text) & most for text, font, _ in lines]
+    steps = [box.height() + unit // 4 for box in boxes]
 
     def paint(painter: QPainter, whole: QRect) -> None:
         _plate(painter, whole, unit)
-        for place, (text, font, color) in enumerate(lines):
-            paint_text(
-                painter,
-                QRect(unit, unit // 2 + place * step, whole.width() - 2 * unit, step),
-                text,
-                font,
-                color,
-            )
+        painter.translate(unit, unit * 0.6)
+        for (text, font, color), step in zip(lines, steps, strict=True):
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            painter.drawText(most, wrap, text)
+            painter.translate(0, step)
 
-    return _drawn(min(widest + 2 * unit + 2, room.width() // 2), len(lines) * step + unit, paint)
+    return _drawn(max(box.width() for box in boxes) + 2 * unit, sum(steps) + unit, paint)
 
 
 def draw_ask(ask: str, room: QSize) -> QImage:

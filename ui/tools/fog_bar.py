@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QSlider, QWidget
 from ui.focus import Focus
 from ui.kit import theme
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import Label, button, framed, row
+from ui.kit.pickers import Picker
+from ui.kit.widgets import Label, framed, row
 from ui.table import Table
 from vtt.fog import HIDDEN, REVEALED, UNSET
 from vtt.operations.fog import paint_all_fog
@@ -30,7 +31,6 @@ class FogBar(QWidget):
     def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
         super().__init__()
         self._table, self._focus = table, focus
-        self.state = REVEALED
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(1, 16)
         self._size.setValue(4)
@@ -46,18 +46,16 @@ class FogBar(QWidget):
             whole("cover_all", "Cover the whole map", partial(self._paint_all, HIDDEN)),
             whole("unset_all", "Leave the whole map to sight", partial(self._paint_all, UNSET)),
         )
-        self._modes = {
-            state: button(label, partial(self._pick, state), "option", about)
-            for state, (label, about, _) in _MODES.items()
-        }
+        labels, hints = ({key: each[part] for key, each in _MODES.items()} for part in (0, 1))
+        self._mode = Picker(labels, hints)
+        self._mode.changed.connect(self.changed)
         self.brush = framed(row(Label("Size", "muted"), self._size, margins=(4, 0)))
         everywhere = (
             commands.button("reveal_all", "Reveal all", "flat"),
             commands.button("cover_all", "Cover all", "flat"),
         )
-        self.setLayout(row(*self._modes.values(), self.brush, *everywhere))
-        self._pick(REVEALED)
-        focus.scene_changed.connect(partial(self._pick, REVEALED))
+        self.setLayout(row(self._mode, self.brush, *everywhere))
+        focus.scene_changed.connect(partial(self._mode.pick, REVEALED))
 
     @property
     def color(self) -> str:
@@ -67,15 +65,12 @@ class FogBar(QWidget):
     def brush_cells(self) -> float:
         return self._size.value() / 2
 
-    def _pick(self, state: int) -> None:
-        self.state = state
-        for mode, choice in self._modes.items():
-            choice.setCheckable(True)
-            choice.setChecked(mode == state)
-        self.changed.emit()
+    @property
+    def state(self) -> int:
+        return self._mode.value
 
     def _swap(self) -> None:
-        self._pick(HIDDEN if self.state == REVEALED else REVEALED)
+        self._mode.pick(HIDDEN if self.state == REVEALED else REVEALED)
 
     def _resize(self, by: int) -> None:
         self._size.setValue(self._size.value() + by)

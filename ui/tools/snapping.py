@@ -33,6 +33,7 @@ def snapped(lookout: Lookout, pointer: Pointer, zoom: float, among: Mask | None 
             if math.dist(point, at) <= pull:
                 at = point
                 break
-        if wall := lookout.walls.nearest(at, reach * 0.6, among):
+        near = (lookout.walls.nearest(each, reach * 0.6, among) for each in (at, pointer.at))
+        if wall := next(filter(None, near), None):
             at = wall.nearest_to(at)
     return min(max(at[0], 0), scene.width), min(max(at[1], 0), scene.height)

@@ -99,6 +99,11 @@ class TokenCommands(QObject):
         piece = self._canvas.pointed_at(rather_than=next(iter(focus.selected), None))
         pointed = campaign.get(Token, piece.id).character_id if piece else None
         chosen = focus.selected_characters
+        if piece and pointed and focus.actor_against(pointed) == pointed:
+            own = (campaign.game.system.actions[key] for key in campaign.sheet(pointed).actions())
+            if not any(each.target == "self" for each in own):  # nobody means to attack themselves
+                self._next_opponent(campaign.get(Token, piece.id))
+                return
         if pointed is not None and not (focus.aim and focus.aim.target == pointed):
             focus.take_aim(Aim(focus.actor_against(pointed), pointed))
         elif len(chosen) == 1 and focus.acting not in (None, *chosen) and not focus.aim:

@@ -1,7 +1,5 @@
 """The options of both wall tools: the kind of wall, and the gaps between walls."""
 
-from functools import partial
-
 from PySide6.QtCore import QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QWidget
@@ -11,6 +9,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.wall_art import LOOKS
 from ui.focus import Focus
 from ui.kit import theme
+from ui.kit.pickers import Picker
 from ui.kit.widgets import button, row
 from ui.table import Table
 from vtt.grid import Point
@@ -33,20 +32,19 @@ class WallBar(QWidget):
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__()
         self._table, self._focus, self._canvas = table, focus, canvas
-        self.kind: WallKind = "wall"
         self._visited = -1
-        self._chips = {}
-        for number, (kind, (label, about)) in enumerate(_KINDS.items(), 1):
-            chip = button(label, partial(self.pick, kind), "option", f"{about}  ({number})")
+        self._kinds = Picker(
+            {kind: label for kind, (label, _) in _KINDS.items()},
+            {kind: f"{_KINDS[kind][1]}  ({key})" for key, kind in enumerate(_KINDS, 1)},
+        )
+        self._kinds.changed.connect(lambda: self.picked.emit(self.kind))
+        for kind, chip in self._kinds.chips.items():
             chip.setIcon(_swatch(kind))
-            chip.setCheckable(True)
-            self._chips[kind] = chip
         self.next_gap = button("", self._go_to_gap, "option", "Go to the next one")
         self.next_gap.setIcon(theme.icon("alert-circle-outline", theme.BAD))
         self.next_gap.setAccessibleName("Go to the next gap")
         self._close = button("Close them", self._close_gaps, "option")
-        self.setLayout(row(*self._chips.values(), self.next_gap, self._close, spacing=4))
-        self.pick("wall")
+        self.setLayout(row(self._kinds, self.next_gap, self._close, spacing=4))
         table.walls_changed.connect(self._count_gaps)
         focus.scene_changed.connect(self._count_gaps)
 
@@ -55,15 +53,13 @@ class WallBar(QWidget):
         scene_id = self._focus.scene_id
         return [] if scene_id is None else self._table.campaign.lookout(scene_id).gaps
 
-    def pick(self, kind: WallKind) -> None:
-        self.kind = kind
-        for each, chip in self._chips.items():
-            chip.setChecked(each == kind)
-        self.picked.emit(kind)
+    @property
+    def kind(self) -> WallKind:
+        return self._kinds.value
 
     def pick_by_key(self, key: Qt.Key) -> bool:
         if 0 <= (place := key - Qt.Key.Key_1) < len(_KINDS):
-            self.pick(list(_KINDS)[place])
+            self._kinds.pick(list(_KINDS)[place])
         return 0 <= place < len(_KINDS)
 
     def paint_gaps(self, painter: QPainter) -> None:

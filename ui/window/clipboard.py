@@ -17,13 +17,14 @@ from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.table import Table
 from vtt.operations.carrying import Carried, pick_up, put_down, send_tokens
+from vtt.operations.tokens import delete_tokens
 from vtt.records import Scene
 
 
 class Clipboard(QObject):
     def __init__(self, table: Table, focus: Focus, canvas: GmCanvas, commands: Commands) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        self._table, self._focus, self._canvas = table, focus, canvas
         self._pasted: list[QTemporaryDir] = []
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
@@ -44,7 +45,7 @@ class Clipboard(QObject):
 
     def _cut(self) -> None:
         self._copy()
-        self._commands["delete"].trigger()
+        self._table.play(partial(delete_tokens, self._table.campaign, self._focus.selected))
 
     def _paste(self) -> None:
         clipboard, scene = QApplication.clipboard(), self._focus.scene

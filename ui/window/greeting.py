@@ -16,7 +16,7 @@ _TIMERS = 6
 class Greeting(QFrame):
     def __init__(self, table: Table, commands: Commands) -> None:
         super().__init__()
-        self._table, welcome = table, table.campaign.welcome
+        self._table, welcome = table, table.campaign.bookmarks.welcome
         self.setProperty("role", "card")
         self.label = Label(welcome or _recap(table.campaign), wrap=True)
         more = ("new", "Start your own…") if welcome else ("last_night", "Read its log")
@@ -28,8 +28,8 @@ class Greeting(QFrame):
             self.hide()
 
     def _dismiss(self) -> None:
-        if self._table.campaign.welcome:
-            self._table.do(Campaign.set_welcome, "")
+        if self._table.campaign.bookmarks.welcome:
+            self._table.do(lambda campaign: campaign.bookmarks.set_welcome(""))
         self.hide()
 
 

@@ -100,6 +100,8 @@ class GridForm:
                 across = self._scene.width / typed_number(entry)
                 self._size = across if entry is self._columns else typed_number(entry)
                 (self._cell if entry is self._columns else self._columns).setText(f"{across:.6g}")
+                if self._kind.currentData() == "none":  # whoever counts cells wants some
+                    self._kind.setCurrentIndex(0)
             self._preview()
 
     def _preview(self) -> None:

@@ -27,6 +27,8 @@ from ui.prep.scene_list import SceneList
 from ui.prep.tables_pane import TablesPane
 from ui.projector.commands import ProjectorCommands
 from ui.projector.control import Projector
+from ui.projector.disclosure import Disclosure
+from ui.projector.exhibits import Exhibits
 from ui.projector.frame_handle import FrameHandle
 from ui.projector.preview import Preview
 from ui.sheet.pane import SheetPane
@@ -90,20 +92,18 @@ class MainWindow(QMainWindow):
             )
         )
         self.importer = Importer(table, focus, canvas, commands)
-        SceneCommands(table, focus, canvas, commands)
-        for part in (TokenCommands, HordeCommands, Clipboard, Exporter):
+        for part in (SceneCommands, TokenCommands, HordeCommands, Clipboard, Exporter, Disclosure):
             part(table, focus, canvas, commands)
         map_menus = MapMenus(table, focus, canvas, commands)
         scenes = partial(self._open, SceneList, table, focus, art)
         commands.add(Command("scenes", "All scenes…", scenes, ("Ctrl+E",), "view-grid-outline"))
         self.initiative = InitiativePane(table, focus, commands)
         self.projector = projector = Projector(table, focus, canvas, preferences, self)
-        self.steering = steering = ProjectorCommands(
-            table, focus, canvas, commands, projector, self
-        )
+        self.steering = steering = ProjectorCommands(table, canvas, commands, projector, self)
+        self.exhibits = exhibits = Exhibits(table, focus, commands, projector, self)
         arrivals = Arrivals(table, focus, canvas)
         arrivals.imports_wanted.connect(self.importer.import_files)
-        arrivals.handout_wanted.connect(partial(steering.add_picture, use="exhibit"))
+        arrivals.handout_wanted.connect(partial(exhibits.add_picture, use="exhibit"))
         self.frame_handle = FrameHandle(table, projector, canvas)
         self.preview = Preview(projector, commands, steering.overlays)
         self.stage.float_in_corner(self.preview)
@@ -133,13 +133,13 @@ class MainWindow(QMainWindow):
         ):
             pane.add_page(title, page)
             page.wanted.connect(partial(pane.reveal, page))
-        self.notes.page.show_wanted.connect(steering.show_note)
+        self.notes.page.show_wanted.connect(exhibits.show_note)
         map_menus.pin_wanted.connect(self.notes.pin_new)
         self.docks = Docks(self, preferences, (self.cast, self.log, self.sheet, self.tray))
 
         self.menus = build_menus(self.menuBar(), commands)
         self.menus["View"].addActions([pane.toggleViewAction() for pane in self.docks.panes])
-        for menu, before in ((steering.overlays, "send_view"), (steering.pictures, "handout")):
+        for menu, before in ((steering.overlays, "send_view"), (exhibits.pictures, "handout")):
             self.menus["Players"].insertMenu(commands[before], menu)
         self._finder = commands.button("palette", "Ctrl+K  find anything", "flat")
         self.menuBar().setCornerWidget(self._finder)
@@ -190,6 +190,7 @@ class MainWindow(QMainWindow):
             dialog.close()
         for worker in self.findChildren(Worker):
             worker.close()
+        self.log.view.setModel(None)  # or it may yet ask the closed campaign for more
         self.canvas.keep_camera()
         self.docks.keep()
         super().closeEvent(event)

@@ -1,6 +1,7 @@
-"""Above the map: a tab for each pinned scene and the one in view, and the players' controls."""
+"""Above the map: tabs for the scenes that are pinned or in play, and the players' controls."""
 
 from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
 from ui.focus import Focus
@@ -8,7 +9,7 @@ from ui.kit.commands import Commands
 from ui.kit.widgets import Label, icon_button, no_mnemonic, row, styled, tip
 from ui.projector.control import Projector
 from ui.table import Table
-from vtt.records import Scene
+from vtt.records import Fight, Scene
 
 _LONGEST = 18
 _TAB_MENU = "show_scene", "pin_scene", "rename_scene", "duplicate_scene", "grid", "delete_scene"
@@ -17,6 +18,12 @@ _TAB_MENU = "show_scene", "pin_scene", "rename_scene", "duplicate_scene", "grid"
 class _Tabs(QTabBar):
     def minimumSizeHint(self) -> QSize:
         return super().minimumSizeHint().boundedTo(self.sizeHint())  # keeps + beside one short tab
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        """The menu's commands are of the scene in view, so a right click goes there first."""
+        if (place := self.tabAt(event.position().toPoint())) >= 0:
+            self.setCurrentIndex(place)
+        super().mousePressEvent(event)
 
 
 class SceneBar(QWidget):
@@ -60,8 +67,9 @@ class SceneBar(QWidget):
         self._refresh()
 
     def _refresh(self) -> None:
-        everything = self._table.campaign.find(Scene)
-        scenes = [each for each in everything if each.pinned or each.id == self._focus.scene_id]
+        campaign = self._table.campaign
+        busy = {self._focus.scene_id, *(fight.scene_id for fight in campaign.find(Fight))}
+        scenes = [each for each in campaign.find(Scene) if each.pinned or each.id in busy]
         self.tabs.blockSignals(True)
         while self.tabs.count() > len(scenes):
             self.tabs.removeTab(self.tabs.count() - 1)

@@ -7,7 +7,7 @@ from PySide6.QtCore import QObject
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.popup import ask_text
+from ui.prep.scene_list import ask_scenes_name
 from ui.table import Table
 from ui.window.grid_form import GridForm
 from vtt.operations import scenes
@@ -42,8 +42,7 @@ class SceneCommands(QObject):
 
     def _rename(self) -> None:
         if scene := self._focus.scene:
-            rename = partial(scenes.rename_scene, self._table.campaign, scene.id)
-            ask_text(self._canvas, "Rename the scene", scene.name, "Rename", rename)
+            ask_scenes_name(self._canvas, self._table, scene)
 
     def _toggle_pin(self) -> None:
         if scene := self._focus.scene:

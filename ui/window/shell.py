@@ -45,8 +45,9 @@ class Shell(QObject):
         return window
 
     def alert(self, text: str) -> None:
+        """Not at once: an error can come in the middle of painting."""
         if self.window:
-            self.window.alerts.say(text)
+            QTimer.singleShot(0, self.window, partial(self.window.alerts.say, text))
 
     def open(self, path: Path) -> None:
         """If it cannot be opened, the one in play carries on."""

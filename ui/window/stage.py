@@ -146,7 +146,7 @@ class Stage(QWidget):
         anchor, both = spots[involved[-1].id], spots[involved[0].id].united(spots[involved[-1].id])
         lefts = anchor.right(), anchor.left() - box.width(), both.right(), both.left() - box.width()
         # By a usual height, so that the card stays put when a prompt makes it taller.
-        tops = anchor.top() - 60, both.top() - _CARD, both.bottom()
+        tops = anchor.top() - 60, both.top() - max(_CARD, box.height()), both.bottom()
         places = [
             QRect(
                 max(room.left(), min(x, room.right() - box.width())),
@@ -158,16 +158,16 @@ class Stage(QWidget):
             for y in tops
         ]
         places += [
-            QRect(QPoint(x, room.top()), box.size())
+            QRect(QPoint(x, y), box.size())
+            for y in (room.top(), room.bottom() - max(_CARD, box.height()))
             for x in (room.right() - box.width(), room.left())
         ]
-        places.append(
-            QRect(QPoint(room.left(), room.bottom() - max(_CARD, box.height())), box.size())
-        )
-        weights = {token.id: 100 for token in involved}
 
-        def covers(place: QRect) -> int:
+        def covers(place: QRect) -> tuple[int, int]:
             usual = QRect(place.left(), place.top(), place.width(), _CARD)
-            return sum(weights.get(key, 1) for key, spot in spots.items() if spot.intersects(usual))
+            return (
+                sum(spots[token.id].intersects(place | usual) for token in involved),
+                sum(spot.intersects(usual) for spot in spots.values()),
+            )
 
         return min(places, key=covers)

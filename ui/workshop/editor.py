@@ -64,7 +64,7 @@ class SystemEditor(QDialog):
         self.setLayout(column(row(text, self.try_out), foot, margins=(12, 10)))
         self._pause = QTimer(self, interval=_PAUSE, singleShot=True)
         self._pause.timeout.connect(self.read)
-        self.source.setPlainText(campaign.system_draft or self._own_text())
+        self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
         self.source.textChanged.connect(self._pause.start)
         for signal in (self.mistakes.itemClicked, self.mistakes.itemActivated):
             signal.connect(lambda item: self.source.go_to(item.data(RECORD) or 1))
@@ -90,7 +90,7 @@ class SystemEditor(QDialog):
     def _keep_draft(self) -> None:
         text = self.source.toPlainText()
         with suppress(Refusal):  # a read-only campaign's rules can still be tried
-            self._table.campaign.keep_system_draft(text * (text != self._own_text()))
+            self._table.campaign.bookmarks.keep_system_draft(text * (text != self._own_text()))
 
     def _show(self, text: str, mistakes: list[Mistake]) -> None:
         self.mistakes.clear()

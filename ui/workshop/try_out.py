@@ -52,7 +52,7 @@ class TryOut(QWidget):
             self._ready = repr(pair)
             self._cast(pair)
         holder = framed(parts := row())
-        self._table = table = Table(self._campaign, holder)
+        table = Table(self._campaign, holder)
         self.focus = focus = Focus(table)
         self.sheet, self.card = SheetPane(table, focus), ActionCard(table, focus)
         self.sheet.setFeatures(SheetPane.DockWidgetFeature.NoDockWidgetFeatures)

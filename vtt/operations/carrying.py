@@ -68,7 +68,12 @@ def send_tokens(
 ) -> list[Token]:
     """To the middle of what the GM last had in view there."""
     scene, carried = campaign.get(Scene, scene_id), pick_up(campaign, token_ids)
-    left, top, width, height = campaign.camera(scene_id) or (0, 0, scene.width, scene.height)
+    left, top, width, height = campaign.bookmarks.camera(scene_id) or (
+        0,
+        0,
+        scene.width,
+        scene.height,
+    )
     with campaign.step(f"Move {named(campaign, token_ids)} to {scene.name}"):
         delete_tokens(campaign, token_ids, cup)
         return put_down(campaign, scene_id, carried, (left + width / 2, top + height / 2))

@@ -48,7 +48,7 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
         for title, text in draft.tables.items():
             save_table(campaign, RollTable(0, name_from(title, "Table"), text))
         campaign.look_at(scene.id)
-        campaign.doubt_grid(scene.id, draft.grid_is_a_find)
+        campaign.bookmarks.doubt_grid(scene.id, draft.grid_is_a_find)
     return scene
 
 

@@ -134,3 +134,5 @@ def _land(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
         yield from blows.inject(attacker, target)
     elif swing.hit:
         yield from blows.damage(attacker, target, weapon, "alert")
+    else:
+        yield Say(partial("{} misses {}".format, attacker.name, target.name))

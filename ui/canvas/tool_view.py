@@ -1,0 +1,128 @@
+"""A map that hands the mouse and the keys to a tool."""
+
+from PySide6.QtCore import QEvent, QPointF, QRectF, Qt
+from PySide6.QtGui import (
+    QFocusEvent,
+    QHelpEvent,
+    QKeyEvent,
+    QMouseEvent,
+)
+from PySide6.QtWidgets import QToolTip
+
+from ui.canvas.art import MapArt
+from ui.canvas.key_cursor import KeyCursor
+from ui.canvas.map_view import MapView
+from ui.kit.widgets import tip
+from ui.tools.tool import Pointer, Tool
+from vtt.grid import Point
+from vtt.view import Piece
+
+
+class ToolView(MapView):
+    def __init__(self, art: MapArt) -> None:
+        super().__init__(art)
+        self.tool = Tool()
+        self.pointer: QPointF | None = None  # in the viewport
+        self._scene_id: int | None = None
+        self._space_held = False
+        self.over_tools: list[Tool] = []  # are offered each press first
+        self._pressed: Tool | None = None
+        self._key_cursor = KeyCursor(self)
+        self.viewport().setMouseTracking(True)
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+    def pointed_at(self, rather_than: int | None = None) -> Piece | None:
+        return (
+            None
+            if self.pointer is None
+            else self.pieces.at(self.in_scene(self.pointer), rather_than)
+        )
+
+    def spot(self, position: QPointF | None = None) -> Point:
+        """In the scene: under that position in the viewport, or else in the middle of it."""
+        at = self.in_scene(position or QRectF(self.viewport().rect()).center())
+        return at.x(), at.y()
+
+    def starts_pan(self, event: QMouseEvent) -> bool:
+        return event.button() != Qt.MouseButton.LeftButton or self._space_held
+
+    def clicked_without_panning(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.RightButton and self._scene_id is not None:
+            pointer = self._point(event)
+            self._tool_at(pointer).right_click(pointer)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        pointer = self._point(event)
+        super().mousePressEvent(event)
+        if not self.panning and self._scene_id is not None:
+            self._pressed = self._tool_at(pointer)
+            self._pressed.press(pointer)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        if self.starts_pan(event):
+            self.mousePressEvent(event)
+        elif self._scene_id is not None:
+            self._pressed = self._tool_at(pointer := self._point(event))
+            self._pressed.double_click(pointer)
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        super().mouseMoveEvent(event)
+        pointer = self._point(event)
+        if not self.panning and self._scene_id is not None:
+            self._held.move(pointer)
+
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        super().mouseReleaseEvent(event)
+        if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
+            held, self._pressed = self._held, None
+            held.release(self._point(event))
+
+    def _tool_at(self, pointer: Pointer) -> Tool:
+        return next((each for each in self.over_tools if each.grabs(pointer)), self.tool)
+
+    @property
+    def _held(self) -> Tool:
+        return self._pressed if self._pressed and self._pressed in self.over_tools else self.tool
+
+    def _point(self, event: QMouseEvent) -> Pointer:
+        self.pointer = event.position()
+        self._key_cursor.hide()
+        at, keys = self.in_scene(event.position()), event.modifiers()
+        shift, alt = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
+        return Pointer((at.x(), at.y()), bool(keys & shift), bool(keys & alt))
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.Leave:
+            self.pointer = None
+            self.tool.leave()
+        elif isinstance(event, QHelpEvent):
+            piece = self.pointed_at()
+            told = "".join(each.tip_at(self.spot(QPointF(event.pos()))) for each in self.over_tools)
+            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else told), self)
+            return True
+        return super().viewportEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return False  # Tab goes through the tokens; F6 leaves the map
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self._space_held = False
+        super().focusOutEvent(event)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        space = event.key() == Qt.Key.Key_Space
+        if self._scene_id is None:
+            event.ignore()
+        elif space and self._pressed:
+            self._pressed.add_stop()
+        elif not (self.tool.key(Qt.Key(event.key())) or self._steer(event, down=True)):
+            self._space_held |= space
+            event.setAccepted(space)
+
+    def keyReleaseEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
+            self._space_held = False
+            self._steer(event, down=False)
+
+    def _steer(self, event: QKeyEvent, down: bool) -> bool:
+        return not self.tool.takes_arrows and self._key_cursor.key(event, self.tool, down)

@@ -1,0 +1,41 @@
+"""Where the GM left off. It is kept in the campaign's file, but is no step to undo."""
+
+from vtt.store.database import Database
+
+
+class Bookmarks:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def camera(self, scene_id: int) -> list[float] | None:
+        """The part of the scene that the GM last had in view: left, top, width and height."""
+        box: list[float] | None = self._database.recall(f"camera {scene_id}")
+        return box
+
+    def keep_camera(self, scene_id: int, box: list[float]) -> None:
+        self._database.remember(f"camera {scene_id}", box)
+
+    @property
+    def system_draft(self) -> str:
+        """What the GM has typed in the system editor, and not yet put to use."""
+        return self._database.recall("system draft") or ""
+
+    def keep_system_draft(self, text: str) -> None:
+        if text != self.system_draft:
+            self._database.remember("system draft", text)
+
+    def doubts_grid(self, scene_id: int | None) -> bool:
+        """It was found in the picture, and the GM has not yet said that it is right."""
+        return bool(self._database.recall(f"grid in doubt {scene_id}"))
+
+    def doubt_grid(self, scene_id: int, doubt: bool) -> None:
+        if doubt != self.doubts_grid(scene_id):
+            self._database.remember(f"grid in doubt {scene_id}", doubt)
+
+    @property
+    def welcome(self) -> str:
+        """A greeting that the window shows until it is dismissed."""
+        return self._database.recall("welcome") or ""
+
+    def set_welcome(self, text: str) -> None:
+        self._database.remember("welcome", text)
