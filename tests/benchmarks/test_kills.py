@@ -4,8 +4,8 @@ KILLS = {"edits": 80, "imports": 60, "upgrades": 60}
 
 
 def test_200_kills(tmp_path, capsys):
-    prepared = prepare(tmp_path / "prepared")
     for work in WORK:
+        prepared = prepare(tmp_path / work, work)
         runs = [
             kill_and_check(prepared, tmp_path / f"{work}{seed}", work, seed)
             for seed in range(KILLS[work])

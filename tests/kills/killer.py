@@ -24,9 +24,10 @@ from vtt.store.backups import Shelf
 WORK = {"edits": 1.5, "imports": 2.5, "upgrades": 0.3}  # and how many seconds each may run
 
 
-def prepare(folder):
+def prepare(folder, work):
     with create_demo(folder / "Killed.campaign") as campaign:
-        scene, walls = campaign.current_scene(), [DraftWall((n, 0), (n, 9)) for n in range(20_000)]
+        count = 20_000 if work == "upgrades" else 200  # so that an upgrade takes a while
+        scene, walls = campaign.current_scene(), [DraftWall((n, 0), (n, 9)) for n in range(count)]
         add_scene(campaign, Draft("Many walls", 20_000, 100, Grid(100), walls=walls, sight=False))
         campaign.look_at(scene.id)
     (maps := folder / "maps").mkdir()

@@ -118,6 +118,8 @@ class ActionCard(QFrame):
             reverse=not forward,
         )
         place = next((i for i, widget in enumerate(stops) if widget.hasFocus()), -1)
+        if not stops:  # it is being hidden
+            return super().focusNextPrevChild(forward)
         stops[(place + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
         return True
 

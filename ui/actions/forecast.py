@@ -85,9 +85,7 @@ class Forecast(QWidget):
         if odds.damage.mean:
             harms = 1 - odds.damage.at_most(0)
             landed = (
-                f", or {odds.damage.mean / harms:.1f} when there is any"
-                if 0 < harms < 0.999
-                else ""
+                f", or {odds.damage.mean / harms:.1f} if it wounds" if 0 < harms < 0.999 else ""
             )
             details.append(f"Mean damage {odds.damage.mean:.1f}{landed}")
         if attempt.target is None and attempt.spec.target != "none":

@@ -68,15 +68,13 @@ class Label(QLabel):
         return QSize(10, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room = self.contentsRect()
-        if self.wordWrap() or self.fontMetrics().horizontalAdvance(self.text()) <= room.width():
+        room, metrics, lines = self.contentsRect(), self.fontMetrics(), self.text().split("\n")
+        if self.wordWrap() or max(map(metrics.horizontalAdvance, lines)) <= room.width():
             super().paintEvent(event)
             return
         with QPainter(self) as painter:
-            text = self.fontMetrics().elidedText(
-                self.text(), Qt.TextElideMode.ElideRight, room.width()
-            )
-            painter.drawText(room, self.alignment(), text)
+            cut = (metrics.elidedText(x, Qt.TextElideMode.ElideRight, room.width()) for x in lines)
+            painter.drawText(room, self.alignment(), "\n".join(cut))
 
 
 class Entry(QLineEdit):
