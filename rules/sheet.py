@@ -20,6 +20,8 @@ from rules.tables import Named, rows_of
 from rules.values import Problem, Values, applies
 from rules.words import plain_signs
 
+MAX_ROUNDS = 9999  # that a condition can last
+
 
 class Applied(msgspec.Struct, frozen=True):
     """A condition that was put on someone: one of the game's, or any text."""

@@ -35,8 +35,8 @@ def run(campaign: Campaign | None, players: bool) -> int:
             window.commands.refresh()
         if isinstance(app, Application):
             app.file_opened.connect(shell.open)
-        for stop in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(stop, lambda *_: app.closeAllWindows())
+        for stop in (signal.SIGINT, signal.SIGTERM):  # not at once: it can come amid a step
+            signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
         _collect_garbage_here(app)
         return app.exec()
 

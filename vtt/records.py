@@ -192,6 +192,10 @@ class Character(Record, frozen=True):
         return str(self.id)
 
 
+def usual_side(role: str) -> Side:
+    return "party" if role == "hero" else "enemy"
+
+
 class Token(Record, frozen=True):
     scene_id: int
     character_id: int

@@ -254,3 +254,9 @@ class Rule(ABC):
     def unmet(self) -> list[str]:
         """What it lacks that the system file's `requires` cannot say."""
         return []
+
+
+def just(roll: Roll) -> Action[Number]:
+    """An action that is one roll, and gives its total."""
+    total: Number = yield roll
+    return total

@@ -19,6 +19,12 @@ def text(holder: Scope, key: str) -> str:
     return show_value(member(holder, key))
 
 
+def healed(sheet: Sheet, amount: Number) -> Number:
+    """Its hit points then: up to the maximum, and never lowered to it."""
+    hp = number(sheet, "hp")
+    return max(hp, min(number(sheet, "max_hp"), hp + amount))
+
+
 def picked(attempt: Attempt, key: str) -> Values:
     """The item that a parameter names, or its stand-in."""
     item = attempt.scope.find(key)

@@ -31,7 +31,7 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.formulas import holds
 from rules.numbers import Number
-from rules.sheet import Applied
+from rules.sheet import MAX_ROUNDS, Applied
 from rules.spec import ActionSpec
 from rules.steps import (
     BranchStep,
@@ -52,7 +52,6 @@ from rules.tables import Named
 from rules.values import Values
 
 MOST_REPEATS = 100
-_MOST_ROUNDS = 9999
 
 
 @dataclass
@@ -157,7 +156,7 @@ class Steps(Rule):
     def _effect(self, step: ChangeStep | ConditionStep, scope: Names) -> Effect | None:
         if isinstance(step, ConditionStep):
             who, name = scope.sheet(step.who).who.key, step.name.fill(scope)
-            rounds = min(max(int(step.rounds.number(scope)), 0), _MOST_ROUNDS) if step.rounds else 0
+            rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
             return (
                 ClearCondition(who, name)
                 if step.remove

@@ -450,10 +450,10 @@ def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
         one("T", hero_points=1, **GUARDED),
         {"bcs": 12, "type": "crush"},
     )
-    assert offers(attempt, 10) == ["A’s luck: hit", "T’s luck: they fumble"]
-    report = with_luck(attempt, [10], "A’s luck: hit", [30, 2, 2])
+    assert offers(attempt, 10) == ["Use A’s luck: hit", "Use T’s luck: they fumble"]
+    report = with_luck(attempt, [10], "Use A’s luck: hit", [30, 2, 2])
     assert (report.outcome.damage, report.sheets["A"].value("luck")) == (4, 1)
-    report = with_luck(attempt, [9, 30, 2, 2], "T’s luck: parry")
+    report = with_luck(attempt, [9, 30, 2, 2], "Use T’s luck: parry")
     assert report.outcome.band == "Parry"
     assert values(report.sheets["T"], "hp luck") == [30, 0]
     assert offers(Attempt("attack", one(), one("T"), {"bcs": 9}), 9) == []
@@ -461,24 +461,26 @@ def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
 
 def test_luck_moves_a_test_one_step_and_cannot_save_a_critical_failure():
     attempt = Attempt("test", one(hero_points=1, strength=5))
-    assert with_luck(attempt, [15], "A’s luck: failure").outcome.band == "Failure"
-    assert with_luck(attempt, [5], "A’s luck: critical success").outcome.band == "Critical success"
+    assert with_luck(attempt, [15], "Use A’s luck: failure").outcome.band == "Failure"
+    assert (
+        with_luck(attempt, [5], "Use A’s luck: critical success").outcome.band == "Critical success"
+    )
     burn = Attempt("fire", one(hero_points=1))
-    assert (offers(burn, 1, 1, 19), offers(burn, 1, 1, 20)) == (["A’s luck: the fire ends"], [])
+    assert (offers(burn, 1, 1, 19), offers(burn, 1, 1, 20)) == (["Use A’s luck: the fire ends"], [])
 
 
 def test_luck_is_offered_only_where_it_changes_what_happens():
     lucky = one(knows={"Fire Bolt": 60}, hero_points=3)
     assert offers(Attempt("task", lucky, params={"stat": "wit"}), 12) == []
-    assert offers(Attempt("task", lucky, params={"stat": "wit"}), 8) == ["A’s luck: 10 done"]
+    assert offers(Attempt("task", lucky, params={"stat": "wit"}), 8) == ["Use A’s luck: 10 done"]
     assert offers(Attempt("cast", lucky, one("T")), 12, 1, 1, 1) == []
     duel = Attempt("challenge", lucky, one("T", hero_points=3))
     assert [offers(duel, *faces) for faces in ((16, 18), (20, 5), (5, 6))] == [
-        ["A’s luck: wins"],
+        ["Use A’s luck: wins"],
         [],
-        ["T’s luck: wins"],
+        ["Use T’s luck: wins"],
     ]
-    assert with_luck(duel, (16, 18), "A’s luck: wins").outcome.success
+    assert with_luck(duel, (16, 18), "Use A’s luck: wins").outcome.success
 
 
 def test_starting_weeks_stop_at_the_goal_or_at_100_and_the_afflicted_do_not_heal():

@@ -41,11 +41,11 @@ def test_two_rounds_with_a_parry_a_daze_and_a_point_of_luck(table_of):
     assert gm.card.forecast.chart.isVisible()
     gm.throw(13)
     assert "Bandit 1 parries" in log_text(gm.campaign)
-    gm.click(luck_buttons(gm)["Knight’s luck: hit"])
+    gm.click(luck_buttons(gm)["Use Knight’s luck: hit"])
     gm.throw(30, "2 2 2 2 2 2")
     assert gm.sheet("Knight").value("luck") == 2
     assert gm.sheet("Bandit 1").value("hp") == 20
-    assert "Knight’s luck: hit" not in luck_buttons(gm)
+    assert "Use Knight’s luck: hit" not in luck_buttons(gm)
     gm.press("Ctrl+Z", "N")
     assert (acting(gm), gm.sheet("Knight").value("luck")) == (("Round 1", 9, "Bandit 1"), 3)
 

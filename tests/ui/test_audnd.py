@@ -1,5 +1,6 @@
 from tests.helpers import at, contents, log_text
 from vtt.operations import characters, sheets, tokens
+from vtt.records import Character
 
 
 def horde(table_of):
@@ -302,3 +303,20 @@ def test_skills_are_a_tree_with_prices_and_a_double_click_buys_one(table_of):
         0,
         4,
     )
+
+
+def test_beside_a_zombie_t_attacks_with_what_can_be_used_there(table_of):
+    gm = table_of("audnd", Zombie=[(3, 2)])
+    hero = next(h for h in gm.campaign.find(Character, role="hero") if holds_a_gun(gm, h))
+    gm.drag_from_library(hero.name, at(2, 2))
+    gm.hover((3, 2))
+    gm.press("T")
+    assert (gm.card.deed.action, gm.card.objection.text()) == ("attack", "")
+    gm.press("Esc")
+    gm.click((3, 2))
+    gm.press("I", "T")
+    assert gm.card.deed.actor != gm.card.deed.target
+
+
+def holds_a_gun(gm, hero):
+    return gm.campaign.sheet(hero.id).value("in_hand") in ("pistol", "shotgun")

@@ -215,3 +215,29 @@ def test_with_the_prompt_open_the_rest_of_the_card_is_still_on_the_keyboard(figh
     gm.type("3", "Return")
     gm.type("7", "Return")
     assert "d20 [7] + 3 modifier = 10" in log_text(gm.campaign)
+
+
+def test_t_opens_with_the_action_that_its_game_prefers_for_that_character(gm):
+    sheets.type_value(gm.campaign, gm.id("Mara"), "magic", "9")
+    gm.click((2, 2))
+    target(gm)
+    assert gm.card.title.text() == "Mara casts at Ghoul 1"
+
+
+def test_selecting_only_monsters_does_not_leave_the_heroes_out_of_the_fight(gm):
+    gm.click((5, 2))
+    gm.press("Ctrl+D", "Ctrl+D")
+    gm.window.focus.select(gm.token(name).id for name in ("Ghoul 1", "Ghoul 3"))
+    gm.press("I")
+    assert sorted(name.strip("*") for name in gm.order) == ["Ghoul 1", "Ghoul 3", "Mara"]
+
+
+@pytest.mark.parametrize("cell", [(7, 6), (13, 12)])
+def test_the_card_never_covers_its_target(gm, cell):
+    gm.drag((5, 2), cell)
+    gm.click((2, 2))
+    target(gm, cell)
+    gm.type("1")  # its prompt makes it taller
+    gm.settle()
+    assert gm.card.isVisible()
+    assert not gm.card.geometry().contains(gm.canvas.on_screen(gm.token("Ghoul 1").at))

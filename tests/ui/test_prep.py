@@ -1,9 +1,10 @@
 import numpy as np
 import pytest
+from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests.helpers import at, picture, save
+from tests.helpers import at, fill_the_disk, picture, save
 from tests.ui.hands import RIGHT, pixels
 from tests.vtt.maps import foundry, gridded, one_page
 from vtt.campaign import Campaign
@@ -231,3 +232,25 @@ def test_each_export_is_reached_from_the_window(gm, tmp_path, monkeypatch, comma
         gm.press("Return")
     gm.settle()
     assert next(tmp_path.glob("out.*")).read_bytes().startswith(starts) and "Wrote" in gm.message
+
+
+def test_a_tabs_menu_is_of_that_tabs_scene(gm):
+    first, tabs = gm.window.focus.scene_id, gm.window.scene_bar.tabs
+    gm.press("Ctrl+Shift+N")
+    closer = QTimer(interval=20)  # the menu has a loop of its own
+    closer.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())
+    closer.start()
+    gm.click((tabs, tabs.tabRect(0).center()), RIGHT)
+    closer.stop()
+    assert gm.window.focus.scene_id == first
+
+
+def test_a_table_that_cannot_be_saved_says_so_and_can_then_be_left(gm):
+    gm.command("new table")
+    (editor := gm.dialog()).text.setPlainText("rats " * 9000)
+    fill_the_disk(gm.campaign)
+    gm.push("Done", editor)
+    assert "the disk is full" in editor.problems.text()
+    gm.push("Done", editor)
+    gm.settle()
+    assert gm.window.findChild(type(editor)) is None

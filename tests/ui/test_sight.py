@@ -248,3 +248,18 @@ def test_nothing_is_painted_while_nothing_happens(house, qtbot):
         view.installEventFilter(watch)
     qtbot.wait(300)
     assert painted == []
+
+
+def test_a_door_lies_in_a_wall_that_is_off_the_grid(gm):
+    wall_up(gm.campaign, gm.window.focus.scene, (1, 6.15), (8, 6.15))
+    gm.press("W", "2")
+    gm.click(gm.point((300, 611)))
+    gm.click(gm.point((400, 611)))
+    assert [w.kind for w in gm.campaign.find(Wall)].count("door") == 1
+    assert {round(y) for w in gm.campaign.find(Wall) for _, y in w.ends} == {615}
+
+
+def test_cutting_tokens_works_with_any_tool_in_hand(gm):
+    gm.click((5, 2))
+    gm.press("L", "Ctrl+X")
+    assert len(gm.window.focus.tokens) == 1

@@ -4,6 +4,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from tests.helpers import at, contents, put, tutorial_pieces
 from tests.ui.hands import Gm
+from ui.actions.card import ActionCard
 from vtt.campaign import Campaign
 from vtt.operations.scenes import add_blank_scene
 from vtt.operations.systems import change_system
@@ -118,3 +119,13 @@ def test_opening_a_card_rolls_nothing_although_a_choice_follows_the_roll(start, 
     gm.throw(4)
     gm.push("Harm", gm.card)
     assert "[4]" in gm.campaign.newest(LogEntry, 1)[0].lines[0].text
+
+
+def test_the_card_of_the_try_out_can_be_closed(gm):
+    gm.command("your own game")
+    gm.settle()
+    card = gm.dialog().findChild(ActionCard)
+    gm.qtbot.waitUntil(card.isVisible)
+    card.setFocus()
+    gm.press("Esc")
+    assert card.isHidden()

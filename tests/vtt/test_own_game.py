@@ -1,5 +1,6 @@
 import pytest
 
+from rules.systems import system_text
 from tests.helpers import contents, tutorial_pieces
 from vtt.campaign import Campaign
 from vtt.operations import characters, sheets
@@ -58,3 +59,9 @@ def test_renaming_back_keeps_the_newer_value(campaign, warden):
     sheets.type_value(campaign, warden, "guts", "4")
     change_system(campaign, WATCH)
     assert campaign.sheet(warden).value("nerve") == 4
+
+
+def test_a_shipped_game_is_never_carried_so_that_its_corrections_arrive(tmp_path):
+    (tmp_path / "system.toml").write_text(system_text("ava"), encoding="utf-8")
+    with Campaign.create(tmp_path / "a.campaign", str(tmp_path)) as campaign:
+        assert campaign.settings.system_text is None

@@ -65,6 +65,7 @@ class InitiativePane(QWidget):
         self.clock = commands.button("clock", "", "flat")
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
         self.left = Label(role="muted")
+        self.group_hint = Label(role="muted", wrap=True)
         self.due = DueList(table, focus)
         self.start_button = commands.button("start", "Start fight", "primary")
         self.next_button = commands.button("next", "Next  (N)", "primary")
@@ -85,6 +86,7 @@ class InitiativePane(QWidget):
             column(
                 head,
                 row(growing(self.left), exchange),
+                self.group_hint,
                 self.due,
                 self.muster,
                 self.scale,
@@ -115,7 +117,9 @@ class InitiativePane(QWidget):
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
         self.scale.show_count(count_of(self._table, fight))
-        self.order.show_rows(rows_of(self._table, fight, self._unfolded) if fight else [])
+        self.order.show_rows(rows := rows_of(self._table, fight, self._unfolded) if fight else [])
+        group = any(each.acting and each.members for each in rows)
+        self.group_hint.say("They all act before Next. Shift+A plays them together." * group)
         self._follow_selection()
 
     def _what_is_left(self) -> str:

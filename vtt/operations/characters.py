@@ -11,7 +11,7 @@ from vtt.names import clean_name, unique
 from vtt.operations.copies import ready_character
 from vtt.operations.tokens import delete_tokens
 from vtt.public_names import meet_newcomers
-from vtt.records import Character, Side, Token
+from vtt.records import Character, Side, Token, usual_side
 
 
 def library(campaign: Campaign) -> list[Character]:
@@ -25,7 +25,7 @@ def add_character(
 ) -> Character:
     with campaign.step(f"New {role}") as edit:
         name = unique(clean_name(name or f"New {role}"), (each.name for each in library(campaign)))
-        character = Character(edit.new_id(), name, role, "party" if role == "hero" else "enemy")
+        character = Character(edit.new_id(), name, role, usual_side(role))
         edit.add(character)
     return character
 

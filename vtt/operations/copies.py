@@ -9,14 +9,14 @@ from rules.spec import ReadyMade, System
 from vtt.campaign import Campaign
 from vtt.names import numbered
 from vtt.reach import free_places
-from vtt.records import Character, Scene, Token
+from vtt.records import Character, Scene, Token, usual_side
 
 MAX_SPAWN = 200
 
 
 def ready_character(system: System, ready: ReadyMade, character_id: int) -> Character:
     inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
-    side = ready.side or ("party" if ready.role == "hero" else "enemy")
+    side = ready.side or usual_side(ready.role)
     return Character(character_id, ready.name, ready.role, side, inputs)
 
 

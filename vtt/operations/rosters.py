@@ -7,7 +7,7 @@ from rules.sheet import Sheet
 from vtt.campaign import Campaign
 from vtt.operations.characters import library
 from vtt.operations.sheets import save_sheet
-from vtt.records import Character
+from vtt.records import Character, usual_side
 from vtt.rosters.reading import Entry, Roster
 
 
@@ -26,9 +26,7 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
                 del given["name"]
             else:
                 role = given.get("role", "monster" if given.get("side") == "enemy" else "hero")
-                character = Character(
-                    edit.new_id(), "", role, "party" if role == "hero" else "enemy"
-                )
+                character = Character(edit.new_id(), "", role, usual_side(role))
             held = {each.name: each for each in character.conditions}  # with their timers
             conditions = tuple(held.get(c.name, c) for c in given.get("conditions", held.values()))
             edit.put(replace(character, **given | {"conditions": conditions}))

@@ -8,18 +8,16 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe
-from rules.actions.requests import Action, Roll
+from rules.actions.requests import Roll, just
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
-from rules.numbers import Number, listed
-from rules.sheet import Applied, Sheet
+from rules.numbers import listed
+from rules.sheet import MAX_ROUNDS, Applied, Sheet
 from rules.words import plain_signs
 from vtt.campaign import Campaign
 from vtt.names import clean_name
 from vtt.operations.log import write_log
 from vtt.records import Character, Fight
-
-MAX_ROUNDS = 9999
 
 
 def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
@@ -76,13 +74,9 @@ def change_all(
     sign = {"+": 1, "-": -1}.get(text[:1], sign)
     dice = prepare(text.lstrip("+-"))
 
-    def throw() -> Action[Number]:
-        total: Number = yield Roll("amount", dice)
-        return total
-
     if not character_ids:
         raise Refusal("There is nobody to apply it to.")
-    total = sign * max(0, math.floor(cup.play(throw())))
+    total = sign * max(0, math.floor(cup.play(just(Roll("amount", dice)))))
     sheets = [campaign.sheet(each).with_typed(key, f"{total:+}") for each in character_ids]
     whom = (
         listed([sheet.name for sheet in sheets])

@@ -3,12 +3,12 @@
 from msgspec.structs import replace
 
 from rules.actions.cup import TRAY_LABEL, Cup
-from rules.actions.requests import Action, Roll
+from rules.actions.requests import Roll, just
 from rules.dice.nodes import Ref, walk
 from rules.dice.parse import parse
 from rules.dice.prepare import prepare
 from rules.dice.typed import is_test
-from rules.numbers import Number, show_number
+from rules.numbers import show_number
 from vtt.campaign import Campaign
 from vtt.operations.actions import snapshots
 from vtt.operations.log import write_log
@@ -26,12 +26,8 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     sheet = None if roll.character is None else campaign.sheet(roll.character)
     dice = prepare(roll.text, sheet)
 
-    def throw() -> Action[Number]:
-        total: Number = yield Roll(TRAY_LABEL, dice, sheet.who if sheet else None)
-        return total
-
     asked_before = len(cup.transcript)
-    total = show_number(cup.play(throw()))
+    total = show_number(cup.play(just(Roll(TRAY_LABEL, dice, sheet.who if sheet else None))))
     # A monster's fields are the GM's secret, and a total beside its dice would spell them out.
     public = not roll.secret and (sheet is None or sheet.who.hero)
     lines = [replace(line, public=line.text) for line in cup.lines]

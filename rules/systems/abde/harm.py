@@ -5,7 +5,7 @@ from functools import partial
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Emit, Outcome, Roll, Ruling, Say, Wait
-from rules.actions.rule import number, picked, set_items, text
+from rules.actions.rule import healed, number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural, show_number
 from rules.sheet import Sheet
@@ -25,9 +25,8 @@ def wait(attempt: Attempt, seconds: Number) -> Emit:
 
 
 def _heal(ledger: Ledger, sheet: Sheet, amount: Number) -> None:
-    hp = number(ledger.now(sheet), "hp")
     if not sheet.out:
-        ledger.set(sheet, hp=max(hp, min(number(sheet, "max_hp"), hp + amount)))
+        ledger.set(sheet, hp=healed(ledger.now(sheet), amount))
         ledger.take_off(sheet, "unconscious")  # from shock; at 0 hit points it holds by itself
 
 

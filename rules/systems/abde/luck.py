@@ -73,7 +73,7 @@ class Luck:
     def offer(self, label: str, choices: Iterable[tuple[Sheet | None, str, T]]) -> Action[T | None]:
         """Each is who would spend the point, what would come of it, and the answer if they do."""
         options = {
-            f"{sheet.name}’s luck: {words}": (sheet, answer)
+            f"Use {sheet.name}’s luck: {words}": (sheet, answer)
             for sheet, words, answer in choices
             if sheet and words and self._has_some(sheet)
         }

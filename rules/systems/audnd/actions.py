@@ -4,7 +4,7 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, OpenDoor, Outcome, Ruling, Say
-from rules.actions.rule import Simple, number, set_items, text, use_one
+from rules.actions.rule import Simple, healed, number, set_items, text, use_one
 from rules.systems.audnd import afterlife, growth
 from rules.systems.audnd.combat import Attack, blows_for, grenade
 from rules.systems.audnd.exchange import Exchange
@@ -22,11 +22,9 @@ def heal(attempt: Attempt) -> Action[Outcome]:
     amount = yield Ruling("Healing", max(0, amount + number(attempt.scope, "modifier")))
     if kit := carried(actor, "first_aid_kit"):
         yield use_one(actor, kit)
-    hp = number(patient, "hp")
-    healed = max(hp, min(number(patient, "max_hp"), hp + amount))
-    blows.set(patient, hp=healed)
+    blows.set(patient, hp=(hp := healed(patient, amount)))
     blows.take_off(patient, "infected")
-    if patient.who != actor.who and (healed > hp or patient.value("infected")):
+    if patient.who != actor.who and (hp > number(patient, "hp") or patient.value("infected")):
         blows.add(actor, "xp", rule(actor, "xp_healing"))
     return blows.outcome()
 

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Roll, Ruling, Say
-from rules.actions.rule import number, text, use_one
+from rules.actions.rule import healed, number, text, use_one
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
@@ -139,8 +139,7 @@ class Blows(Ledger):
 
     def _maul(self, zombie: Sheet, victim: Sheet, weapon: str, amount: Number) -> Action[None]:
         if weapon == "bite" and can(zombie, "digestion") and not self.now(zombie).out:
-            hp = number(self.now(zombie), "hp")
-            self.set(zombie, hp=max(hp, min(number(zombie, "max_hp"), hp + amount)))
+            self.set(zombie, hp=healed(self.now(zombie), amount))
         if weapon == "bite" and can(zombie, "infectious_bite") and not victim.value("zombie"):
             self.put_on(victim, "infected")
         if weapon == "claws" and can(zombie, "tangling_grasp"):

@@ -20,7 +20,7 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import add_items, number, picked, set_items, text, use_one
+from rules.actions.rule import add_items, healed, number, picked, set_items, text, use_one
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
@@ -178,9 +178,7 @@ def aid(attempt: Attempt) -> Action[Outcome]:
         "Healing", max(0, number(kit, "heals") + number(attempt.scope, "modifier"))
     )
     yield use_one(attempt.actor, kit)
-    now = number(patient, "hp")
-    healed = max(now, min(number(patient, "max_hp"), now + healing))
-    return Outcome(True, 0, (SetValue(patient.who.key, "hp", healed),))
+    return Outcome(True, 0, (SetValue(patient.who.key, "hp", healed(patient, healing)),))
 
 
 def encounter(attempt: Attempt) -> Action[Outcome]:
