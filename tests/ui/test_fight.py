@@ -241,3 +241,13 @@ def test_the_card_never_covers_its_target(gm, cell):
     gm.settle()
     assert gm.card.isVisible()
     assert not gm.card.geometry().contains(gm.canvas.on_screen(gm.token("Ghoul 1").at))
+
+
+def test_the_order_can_shrink_while_its_last_row_is_marked(fighting):
+    gm = fighting
+    gm.click((5, 2))
+    gm.press("Ctrl+D", "J", "Ctrl+D", "J", "Ctrl+A")
+    gm.window.initiative.order.setCurrentRow(3)
+    gm.window.initiative.order.scheduleDelayedItemsLayout()
+    gm.window.commands["delete"].trigger()
+    assert gm.order == []

@@ -46,9 +46,9 @@ class OrderList(QListWidget):
 
     def show_rows(self, rows: list[Row]) -> None:
         shape = [(row.slot_id, row.acting) for row in self.rows if not row.inner]
-        self.rows = rows
-        while self.count() > len(rows):
+        while self.count() > len(rows):  # first: Qt may measure the rows that are left
             self.takeItem(self.count() - 1)
+        self.rows = rows
         self.addItems([""] * (len(rows) - self.count()))
         for place, row in enumerate(rows):
             words = f"{row.score}  {row.look.name} ({row.look.side})  {row.status}".strip()
