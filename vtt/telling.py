@@ -9,6 +9,7 @@ from itertools import compress, pairwise
 
 import numpy as np
 
+from rules.actions.cup import OUTCOMES
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
 from rules.formulas import holds
@@ -208,8 +209,10 @@ class Teller:
         for entry in entries:
             if entry.scene_id in (None, scene_id) and entry.replay:
                 disguised = disguiser(self._campaign)  # a public name may have been given since
-                said = tuple(disguised(each.public) for each in entry.lines if each.public)
-                return PublicRoll(entry.time, disguised(entry.public_title), said)
+                lines = [each for each in entry.lines if each.public]
+                said = tuple(disguised(each.public) for each in lines)
+                outcomes = frozenset(at for at, each in enumerate(lines) if each.kind in OUTCOMES)
+                return PublicRoll(entry.time, disguised(entry.public_title), said, outcomes)
         return None
 
 

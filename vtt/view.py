@@ -259,6 +259,7 @@ class PublicRoll:
     time: float = field(compare=False)
     title: str
     lines: tuple[str, ...]
+    outcomes: frozenset[int] = frozenset()  # the places of those that say what came of it
 
 
 @dataclass(frozen=True)

@@ -56,6 +56,9 @@ class Answer(msgspec.Struct, frozen=True):
         return self.by in ("rules", "gm")
 
 
+OUTCOMES = "result", "summary", "condition"  # the kinds of line that say what came of it
+
+
 class Line(msgspec.Struct, frozen=True):
     """One line of the log."""
 

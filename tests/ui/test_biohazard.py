@@ -97,8 +97,7 @@ def test_a_die_typed_after_choosing_the_aim_is_still_a_real_die(table_of):
     gm.click((1, 1))
     gm.hover((4, 1))
     gm.press("T")
-    gm.card.params.form.editors["aim"].widget.setFocus()
-    gm.press("Down")
+    gm.push("Torso", gm.card)
     answer(gm, 14, 11)
     assert gm.sheet("Brute 1").value("hp") == 180 - 45
 

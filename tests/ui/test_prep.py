@@ -200,7 +200,8 @@ def test_characters_are_copied_from_another_campaign(gm, tmp_path, monkeypatch):
     with Campaign.create(tmp_path / "old.campaign", "ava") as old:
         for name in ("Left", "Mara"):
             characters.add_character(old, "hero", name)
-    monkeypatch.setattr(QFileDialog, "getOpenFileName", lambda *_: (str(old.path), ""))
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(old.path)])
     gm.command("copy from")
     gm.dialog()
     gm.press("Down", "End", "Space")

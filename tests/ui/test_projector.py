@@ -241,3 +241,9 @@ def test_the_table_is_told_which_roll_is_waited_for(table_of):
     assert view().party[0].resources
     gm.press("Esc")
     assert view().ask == ""
+
+
+def test_showing_a_scene_that_is_all_covered_says_how_to_reveal_it(gm):
+    gm.command("cover the whole map")
+    gm.open_players()
+    assert "Press R to reveal" in gm.message

@@ -6,6 +6,7 @@ import pytest
 
 from tests.helpers import at, contents, fill_the_disk, put
 from tests.ui.hands import Gm
+from ui.kit import pause
 from ui.window import safekeeping
 from vtt import folders
 from vtt.campaign import Campaign
@@ -27,18 +28,19 @@ def elsewhere(tmp_path, monkeypatch):
     return path
 
 
-def test_a_copy_is_saved_while_the_game_goes_on(gm, elsewhere):
+def test_a_copy_is_saved_while_the_game_goes_on(gm, elsewhere, monkeypatch):
     gm.drag((2, 2), (3, 3))
     gm.command("save a copy")
     gm.settle()
     assert gm.message == f"Saved a copy as {elsewhere}."
     with Campaign.open(elsewhere) as copy:
         assert contents(copy) == contents(gm.campaign)
-    before = elsewhere.read_bytes()
+    before, answers = elsewhere.read_bytes(), [elsewhere, elsewhere.with_name("Next.campaign")]
+    monkeypatch.setattr(safekeeping, "ask_where_to_save", lambda *_: answers.pop(0))
     gm.drag((3, 3), (4, 4))
     gm.command("save a copy")
     gm.settle()
-    assert ("already exists" in gm.message, elsewhere.read_bytes()) == (True, before)
+    assert ("Next.campaign" in gm.message, elsewhere.read_bytes()) == (True, before)
 
 
 def test_a_backup_is_restored_beside_the_campaign_which_stays_as_it_is(gm, shell, qtbot):
@@ -61,9 +63,23 @@ def test_on_a_full_disk_a_typed_note_waits_and_goes_on_in_a_copy(gm, elsewhere):
     gm.press("Ctrl+Q")
     assert gm.window.isVisible()
     assert "the disk is full" in alert(gm)
+    assert gm.window.history.text() == "Cannot save"
+    gm.push("All notes")
+    assert gm.window.notes.page.editor.isVisible()
     gm.push("Save a copy…")
     assert (alert(gm), gm.campaign.path) == ("", elsewhere)
     assert gm.campaign.get(type(note), note.id).text.strip() == text.strip()
+
+
+def test_a_note_is_saved_though_the_typing_never_pauses(gm, monkeypatch):
+    monkeypatch.setattr(pause, "_LONGEST", 2.1)
+    gm.window.focus.record_wanted.emit(note := notes.add_note(gm.campaign, "Plans"))
+
+    def typed_and_saved():
+        gm.window.notes.page.editor.insertPlainText("a")
+        return bool(gm.campaign.get(type(note), note.id).text)
+
+    gm.qtbot.waitUntil(typed_and_saved, timeout=30_000)
 
 
 def test_a_file_that_is_deleted_in_play_is_put_back(gm):

@@ -1,9 +1,10 @@
 """The chance of each result of an action, side by side."""
 
 from collections.abc import Mapping
+from itertools import accumulate
 
 from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QPainter, QPaintEvent
+from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPaintEvent
 from PySide6.QtWidgets import QWidget
 
 from rules.numbers import show_chance
@@ -29,11 +30,12 @@ class Bands(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width = (self.width() + 3) // max(1, len(self._bands))
+        needs = [max(36, QFontMetrics(theme.font(11)).horizontalAdvance(n)) for n in self._bands]
+        edges = [0, *((self.width() + 3) * end // sum(needs) for end in accumulate(needs))]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, (name, chance) in enumerate(self._bands.items()):
-                box = QRect(place * width, 3, width - 3, 35)
+                box = QRect(edges[place], 3, edges[place + 1] - edges[place] - 3, 35)
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.CARD))
                 painter.drawRoundedRect(QRectF(box), 5, 5)

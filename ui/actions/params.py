@@ -11,6 +11,7 @@ from rules.actions.attempt import Attempt
 from rules.errors import Refusal
 from rules.fields import read_field
 from ui.actions.catalogue import Catalogue
+from ui.actions.choice_chips import MOST_CHIPS, ChoiceChips
 from ui.kit.flow import Flow
 from ui.kit.widgets import Entry, Label, button, column, empty
 from ui.sheet.editors import FieldForm
@@ -27,6 +28,7 @@ class Params(QWidget):
         self.form: FieldForm | None = None
         self.pickers: dict[str, Flow] = {}
         self.catalogues: dict[str, Catalogue] = {}
+        self._choices: list[ChoiceChips] = []
         self._attempt: Attempt | None = None
         self._column = column(spacing=4)
         self.setLayout(self._column)
@@ -35,7 +37,7 @@ class Params(QWidget):
         """Starts from the attempt's own parameters, less any item that the actor no longer has."""
         empty(self._column)
         self._attempt, self.values = attempt, dict(attempt.params)
-        self.mistakes, self.pickers, self.catalogues = {}, {}, {}
+        self.mistakes, self.pickers, self.catalogues, self._choices = {}, {}, {}, []
         plain, presets = {}, {}
         for key, field in attempt.fields.items():
             names = list(dict.fromkeys(i.name for i in attempt.options(key))) if field.of else []
@@ -46,6 +48,10 @@ class Params(QWidget):
                 self.values.pop(key, None)
             if field.shelf:
                 self._offer_catalogue(key)
+            elif attempt.spec.target == "required" and 0 < len(field.choices) <= MOST_CHIPS:
+                self._choices.append(chips := ChoiceChips(key, field.label))
+                chips.picked.connect(partial(self._choose, key))
+                self._column.addWidget(chips)
             else:
                 plain[key], presets[key] = field, [""] * (bool(field.of) and field.optional) + names
         self.form = FieldForm(plain, attempt.actor.game.system, items=presets)
@@ -59,6 +65,8 @@ class Params(QWidget):
             self.form.display(attempt.scope.params)
         for catalogue in self.catalogues.values():
             catalogue.display(attempt)
+        for chips in self._choices:
+            chips.display(attempt)
 
     def move_on(self, attempt: Attempt) -> None:
         """To the next choice that is allowed, if the one just taken no longer is."""
@@ -105,6 +113,10 @@ class Params(QWidget):
         others = [each for each in chosen if each != name] if several else []
         self.values[key] = others if several and name in chosen else [*others, name]
         self._mark(key)
+        self.changed.emit()
+
+    def _choose(self, key: str, choice: str) -> None:
+        self.values[key] = choice
         self.changed.emit()
 
     def _mark(self, key: str) -> None:

@@ -67,7 +67,8 @@ def desktop() -> int:
             check_system_libraries()
             from ui.app import tell
 
-            tell(str(refusal))
+            way_out = "\nStart Lantern Table by itself, and choose File > Restore a backup."
+            tell(f"{refusal}{way_out * str(refusal).endswith('is damaged.')}")
         return 1
 
 

@@ -2,33 +2,62 @@
 
 from pathlib import Path
 
-from PySide6.QtWidgets import QFileDialog, QWidget
+from PySide6.QtWidgets import QFileDialog, QSplitter, QToolButton, QWidget
 
+from ui.kit import theme
 from vtt import folders
 from vtt.names import file_stem
 from vtt.store.files import SUFFIX
 
+_Mode = QFileDialog.FileMode
+_ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}
+
+
+def ask_for_file(parent: QWidget, title: str, kinds: str, folder: str = "") -> Path | None:
+    return next(iter(_ask(QFileDialog(parent, title, folder, kinds), _Mode.ExistingFile)), None)
+
+
+def ask_for_files(parent: QWidget, title: str, kinds: str) -> list[Path]:
+    return _ask(QFileDialog(parent, title, "", kinds), _Mode.ExistingFiles)
+
+
+def ask_for_folder(parent: QWidget, title: str, folder: str = "") -> Path | None:
+    return next(iter(_ask(QFileDialog(parent, title, folder), _Mode.Directory)), None)
+
 
 def ask_for_campaign(parent: QWidget, title: str) -> Path | None:
     kinds = f"Campaigns (*{SUFFIX});;All files (*)"
-    name = QFileDialog.getOpenFileName(parent, title, str(folders.campaigns()), kinds)[0]
-    return Path(name) if name else None
+    return ask_for_file(parent, title, kinds, str(folders.campaigns()))
 
 
 def ask_for_picture(parent: QWidget, title: str) -> Path | None:
     kinds = "Pictures (*.png *.jpg *.jpeg *.webp *.gif *.tif *.tiff);;All files (*)"
-    name = QFileDialog.getOpenFileName(parent, title, "", kinds)[0]
-    return Path(name) if name else None
+    return ask_for_file(parent, title, kinds)
 
 
-def ask_where_to_save(parent: QWidget, name: str, ending: str) -> Path | None:
-    dialog = QFileDialog(parent, "Save as", "", f"{ending.upper()} (*.{ending})")
+def ask_where_to_save(
+    parent: QWidget, name: str, ending: str, title: str = "Save as"
+) -> Path | None:
+    dialog = QFileDialog(parent, title, "", f"*.{ending}")
     dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
     dialog.setDefaultSuffix(ending)
     if f".{ending}" == SUFFIX:  # which is never overwritten, so there is nothing to confirm
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
         dialog.setDirectory(str(folders.campaigns()))
     dialog.selectFile(f"{file_stem(name)}.{ending}")
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    return next(iter(_ask(dialog, _Mode.AnyFile)), None)
+
+
+def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode) -> list[Path]:
+    dialog.setFileMode(mode)
+    # Only Qt's own has these, where the desktop brings none. It is cramped, and black on dark.
+    if splitter := dialog.findChild(QSplitter):
+        dialog.setViewMode(QFileDialog.ViewMode.List)
+        dialog.resize(820, 480)
+        splitter.setSizes([150, 650])
+    for each in dialog.findChildren(QToolButton):
+        if each.objectName() in _ARROWS:
+            each.setIcon(theme.icon(_ARROWS[each.objectName()], theme.TEXT))
+    paths = list(map(Path, dialog.selectedFiles())) if dialog.exec() else []
     dialog.deleteLater()
-    return path
+    return paths

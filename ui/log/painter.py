@@ -12,7 +12,7 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from rules.actions.cup import Answer
+from rules.actions.cup import OUTCOMES, Answer
 from rules.numbers import plural
 from ui.kit import theme
 from ui.kit.cards import Index, paint_card, paint_text
@@ -108,7 +108,7 @@ class EntryPainter(QStyledItemDelegate):
     def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
         entry = self._model.entries[index.row()]
         headed = any(line.kind == "summary" for line in entry.lines)
-        colors = dict.fromkeys(("summary", "condition", "result"), theme.ACCENT)
+        colors = dict.fromkeys(OUTCOMES, theme.ACCENT)
         colors |= {"result": theme.TEXT} if headed else {}
         mixed = any(line.by == "program" for line in entry.lines)
         void = entry.undone or entry.corrected

@@ -5,18 +5,19 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QObject, Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QWidget
+from PySide6.QtWidgets import QDialog, QWidget
 
 from rules.errors import Cancelled, Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.files import ask_for_campaign
+from ui.kit.files import ask_for_campaign, ask_for_files, ask_for_folder
 from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.kit.widgets import Label, button, column, framed, row, scrolled
 from ui.kit.worker import Worker
 from ui.prep.copy_dialog import CopyDialog
+from ui.projector.control import how_to_uncover
 from ui.table import Table
 from vtt.importers.draft import Draft
 from vtt.importers.files import files_to_import, read_file
@@ -118,8 +119,7 @@ class Importer(QObject):
         (only,) = outcomes
         lines = [only.said if only.failed else f"{only.said}.", *map(_sentence, only.remarks)]
         if scene:
-            how = "Put a hero on it" if scene.sight else "Press R to reveal, or W to draw walls"
-            lines.append(f"It is covered for the players. {how}.")
+            lines.append(how_to_uncover(scene))
         (self._table.refused if only.failed else self._table.said).emit("\n".join(lines))
 
     def _sharpen(self) -> None:
@@ -127,12 +127,11 @@ class Importer(QObject):
             self._canvas.backdrop.art.build(self._focus.scene.picture)
 
     def _choose_files(self) -> None:
-        names = QFileDialog.getOpenFileNames(self._canvas, "Import", "", _KINDS)[0]
-        self.import_files([Path(name) for name in names])
+        self.import_files(ask_for_files(self._canvas, "Import", _KINDS))
 
     def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(self._canvas, "Import a folder"):
-            self.import_files([Path(name)])
+        if folder := ask_for_folder(self._canvas, "Import a folder"):
+            self.import_files([folder])
 
     def _choose_campaign(self) -> None:
         if path := ask_for_campaign(self._canvas, "Copy from"):

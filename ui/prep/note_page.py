@@ -1,15 +1,18 @@
-"""One note, to read or to write in. What is typed is saved at each pause."""
+"""One note, to read or to write in. It is saved as it is typed."""
 
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import QSize, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QSize, Qt, QUrl, Signal
 from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCursor
-from PySide6.QtWidgets import QFileDialog, QMenu, QTextBrowser, QWidget
+from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
 
+from rules.errors import Refusal
 from ui.focus import Focus
 from ui.kit import theme
+from ui.kit.files import ask_for_picture
 from ui.kit.note_document import NoteDocument
+from ui.kit.pause import Pause
 from ui.kit.widgets import Entry, button, column, framed, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.prep.note_editor import NoteEditor
@@ -24,6 +27,7 @@ from vtt.operations.handouts import add_handout
 from vtt.operations.tray import roll_in_tray
 from vtt.pictures import make_handout
 from vtt.records import Note, TrayRoll
+from vtt.store.database import Unsaved
 
 _PAUSE = 2000  # ms
 
@@ -63,9 +67,8 @@ class NotePage(QWidget):
         head = row(back, growing(self.name), icon_button("dots-vertical", "More", more), spacing=0)
         foot = row(self._marks, self._show, None, self._edit)
         self.setLayout(column(head, self.view, self.editor, foot, spacing=4))
-        self._pause = QTimer(self, interval=_PAUSE, singleShot=True)
-        self._pause.timeout.connect(self.commit)
-        self.editor.textChanged.connect(self._pause.start)
+        self._pause = Pause(self, _PAUSE, partial(self.commit, quietly=True))
+        self.editor.textChanged.connect(self._pause.wait)
         self.editor.left.connect(self.commit)
         self.editor.picture_given.connect(self._add_picture)
         self.name.committed.connect(self._rename)
@@ -73,19 +76,20 @@ class NotePage(QWidget):
         self.view.anchorClicked.connect(self._follow_link)
 
     def open(self, note: Note, editing: bool = False) -> None:
-        self.commit()
+        if not self.commit():
+            return
         self.note = note
         self.refresh()
         self.set_editing(editing or not note.text)
         self.view.verticalScrollBar().setValue(0)
 
     def leave(self) -> None:
-        self.commit()
-        self.note = None
-        self.closed.emit()
+        if self.commit():
+            self.note = None
+            self.closed.emit()
 
     def set_editing(self, editing: bool) -> None:
-        self.commit()
+        editing |= not self.commit()
         had_focus = self.editor.hasFocus()
         for widget in (self.editor, self._marks, self.view, self._show):
             widget.setVisible(editing == (widget in (self.editor, self._marks)))
@@ -94,11 +98,20 @@ class NotePage(QWidget):
             (self.editor if editing else self.view).setFocus()
         self._draw()
 
-    def commit(self) -> None:
+    def commit(self, quietly: bool = False) -> bool:
+        """Text that cannot be saved stays in view, and is tried again."""
         self._pause.stop()
         if self.note and self.editor.document().isModified():
-            self._table.do(notes.write_note, self.note.id, text := self.editor.toPlainText())
-            self.editor.document().setModified(self.note is not None and self.note.text != text)
+            try:
+                notes.write_note(self._table.campaign, self.note.id, self.editor.toPlainText())
+            except Refusal as refusal:
+                if not (quietly and isinstance(refusal, Unsaved)):  # which has a bar of its own
+                    self._table.refuse(refusal)
+                if isinstance(refusal, Unsaved):
+                    self._pause.wait()
+                return False
+            self.editor.document().setModified(False)
+        return True
 
     def refresh(self) -> None:
         self.note = note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
@@ -160,8 +173,8 @@ class NotePage(QWidget):
             self._focus.open(note)
 
     def _choose_picture(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "Add a picture")[0]:
-            self._add_picture(Path(name))
+        if path := ask_for_picture(self, "Add a picture"):
+            self._add_picture(path)
 
     def _add_picture(self, given: Path | bytes) -> None:
         note = self.note

@@ -86,7 +86,10 @@ class SceneList(QDialog):
                 folders[scene.folder] = folder = QTreeWidgetItem(self.tree, [scene.folder])
                 folder.setFont(0, theme.font(13, True))
                 folder.setExpanded(True)
-            size = "{:.0f} × {:.0f} cells".format(*scene.grid.in_cells((scene.width, scene.height)))
+            cells = scene.grid.in_cells((scene.width, scene.height))
+            size = (
+                "no grid" if scene.grid.kind == "none" else "{:.0f} × {:.0f} cells".format(*cells)
+            )
             item = QTreeWidgetItem([f"{scene.name}\n{size}{' · pinned' * scene.pinned}"])
             folders.get(scene.folder, self.tree.invisibleRootItem()).addChild(item)
             item.setData(0, RECORD, scene.picture)

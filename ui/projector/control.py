@@ -115,7 +115,9 @@ class Projector(QObject):
                 frame=None,
                 camera="shown" if mode == "held" else mode,
             )
-        self._table.said.emit("The freeze is over." * self.frozen)
+        news, scene = "The freeze is over." * self.frozen, self._focus.scene
+        covered = scene and self._table.viewer.cover(scene).open_box is None
+        self._table.said.emit(how_to_uncover(scene) if scene and covered else news)
         self.blackout = self.frozen = self.interval = False
         if self.picture is None and not self.displays.unplugged:
             self.displays.open()
@@ -234,3 +236,8 @@ class Projector(QObject):
     def _save(self) -> None:
         self._saving.stop()
         keep_showing(self._table.campaign, self.showing)
+
+
+def how_to_uncover(scene: Scene) -> str:
+    how = "Put a hero on it" if scene.sight else "Press R to reveal, or W to draw walls"
+    return f"It is covered for the players. {how}."

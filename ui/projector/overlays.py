@@ -108,12 +108,16 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
 
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
-    unit, said, wrap = unit_of(room), roll.lines, int(Qt.TextFlag.TextWordWrap)
-    if len(said) > 9:
-        said = (*said[:4], f"and {len(said) - 8} more lines", *said[-4:])
+    unit, wrap = unit_of(room), int(Qt.TextFlag.TextWordWrap)
+    said = list(enumerate(roll.lines))
+    outcomes = roll.outcomes or {len(said) - 1}
+    if len(said) > 7:  # the dice would hide what came of them
+        said = [each for each in said if each[0] in outcomes or not roll.outcomes][-7:]
     lines = [(roll.title, theme.font(unit * 1.1, True), theme.TEXT)]
-    lines += [(line, theme.font(unit), theme.MUTED) for line in said[:-1]]
-    lines += [(line, theme.font(unit, True), theme.ACCENT) for line in said[-1:]]
+    lines += [
+        (line, theme.font(unit, at in outcomes), theme.ACCENT if at in outcomes else theme.MUTED)
+        for at, line in said
+    ]
     most = QRect(0, 0, room.width() // 2 - 2 * unit, round(unit * 2.6))  # two rows of a line
     boxes = [QFontMetrics(font).boundingRect(most, wrap, text) & most for text, font, _ in lines]
     steps = [box.height() + unit // 4 for box in boxes]

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
@@ -10,6 +10,7 @@ from rules.dice.evaluate import show_value
 from rules.fields import NUMERIC
 from rules.spec import Field, System
 from rules.values import Values, applies
+from ui.kit.pause import Pause
 from ui.kit.widgets import Entry, Label, tip
 
 
@@ -41,7 +42,7 @@ class Finder(Choice):
 
 
 class Notes(QPlainTextEdit):
-    """Saves at each pause in the typing."""
+    """Saves as it is typed."""
 
     committed = Signal(str)
 
@@ -49,9 +50,8 @@ class Notes(QPlainTextEdit):
         super().__init__()
         self.setTabChangesFocus(True)
         self.setMinimumHeight(120)
-        self._pause = QTimer(self, interval=1500, singleShot=True)
-        self._pause.timeout.connect(self.commit)
-        self.textChanged.connect(self._pause.start)
+        self._pause = Pause(self, 1500, self.commit)
+        self.textChanged.connect(self._pause.wait)
 
     def display(self, text: str) -> None:
         if not self.document().isModified() and text != self.toPlainText():

@@ -4,7 +4,7 @@ from functools import partial
 
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import Label
+from ui.kit.widgets import Label, styled
 from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.records import Drawing, FogTile, Light, Scene, Token, Wall
@@ -15,6 +15,7 @@ class HistoryStatus(Label):
     def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
         super().__init__(role="muted")
         self._table, self._focus = table, focus
+        self._troubled = False
         self.setMaximumWidth(420)
         self._refresh()
         commands.add(
@@ -34,7 +35,13 @@ class HistoryStatus(Label):
     def _refresh(self) -> None:
         history = self._table.campaign.history
         self._undo, self._redo = history.next(undone=False), history.next(undone=True)
-        self.setText(f"Saved · Ctrl+Z undoes “{self._undo.label}”" if self._undo else "Saved")
+        saved = f"Saved · Ctrl+Z undoes “{self._undo.label}”" if self._undo else "Saved"
+        self.setText("Cannot save" if self._troubled else saved)
+
+    def show_trouble(self, troubled: bool) -> None:
+        self._troubled = troubled
+        styled(self, "problem" if troubled else "muted")
+        self._refresh()
 
     def _travel(self, back: bool) -> None:
         if notice := self._table.do(Campaign.undo if back else Campaign.redo):

@@ -161,6 +161,7 @@ class MainWindow(QMainWindow):
         self.library.wanted.connect(partial(self.cast.reveal, self.library))
         self.safekeeping.moved.connect(self._show_title)
         self.safekeeping.moved.connect(self._commit)
+        self.safekeeping.troubled.connect(self.history.show_trouble)
         self.initiative.due.announced.connect(partial(self.cast.reveal, self.initiative))
         table.fight_changed.connect(self._show_fight)
         for signal in (

@@ -4,10 +4,11 @@ import os
 from pathlib import Path
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QComboBox, QDialog, QFileDialog, QFormLayout, QWidget
+from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from rules.errors import Refusal
 from rules.systems import load_system, shipped_ids
+from ui.kit.files import ask_for_file, ask_for_folder
 from ui.kit.widgets import Entry, Label, button, column, growing, row
 from vtt import folders
 from vtt.campaign import Campaign
@@ -49,17 +50,13 @@ class NewCampaign(QDialog):
         )
 
     def _choose_game(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "A system file", "", "System files (*.toml)")[
-            0
-        ]:
-            self.game.addItem(Path(name).parent.name or name, name)
+        if path := ask_for_file(self, "A system file", "System files (*.toml)"):
+            self.game.addItem(path.parent.name or str(path), str(path))
             self.game.setCurrentIndex(self.game.count() - 1)
 
     def _choose_folder(self) -> None:
-        if name := QFileDialog.getExistingDirectory(
-            self, "Folder for the campaign", self.folder.text()
-        ):
-            self.folder.setText(name)
+        if folder := ask_for_folder(self, "Folder for the campaign", self.folder.text()):
+            self.folder.setText(str(folder))
 
     def _create(self) -> None:
         try:

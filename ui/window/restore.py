@@ -50,8 +50,8 @@ class RestoreDialog(QDialog):
         self.list.clear()
         for about in (each.about for each in self._listed):
             holds = f"{plural(about.scenes, 'scene')}, {plural(about.characters, 'character')}"
-            change = "Before an upgrade" if about.upgrade else about.last_change
-            when = f"{datetime.fromtimestamp(about.time):%a %d %b %Y, %H:%M}"
+            change = "Before an upgrade" if about.upgrade else about.last_change or "None yet"
+            when = f"{datetime.fromtimestamp(about.time):%a %d %b %Y, %H:%M:%S}"
             QTreeWidgetItem(self.list, [when, holds, change])
         for place in (0, 1):
             self.list.resizeColumnToContents(place)

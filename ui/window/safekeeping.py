@@ -13,11 +13,12 @@ from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.table import Table
 from ui.window.alerts import AlertBar
-from vtt.store.files import SUFFIX
+from vtt.store.files import SUFFIX, free_path
 
 
 class Safekeeping(QObject):
     moved = Signal()  # the campaign is now in another file
+    troubled = Signal(bool)
     _rescued = Signal(str)
 
     def __init__(self, table: Table, commands: Commands, alerts: AlertBar) -> None:
@@ -45,6 +46,7 @@ class Safekeeping(QObject):
         keeper.look()
         if keeper.trouble != self._trouble:
             self._trouble = keeper.trouble
+            self.troubled.emit(bool(keeper.trouble))
             self.warn()
         if keeper.backup_is_due and not self._worker.busy:
             self._worker.run(
@@ -79,8 +81,12 @@ class Safekeeping(QObject):
 
     def _save_copy(self) -> None:
         name = f"{self._table.campaign.path.stem} {time.strftime('%Y-%m-%d')}"
-        if path := ask_where_to_save(self._alerts.window(), name, SUFFIX[1:]):
-            (self._go_on_in if self._keeper.trouble else self._copy_to)(path)
+        title = "Save a copy"
+        while path := ask_where_to_save(self._alerts.window(), name, SUFFIX[1:], title):
+            if not path.exists():
+                (self._go_on_in if self._keeper.trouble else self._copy_to)(path)
+                return
+            name, title = free_path(path.parent, path.stem).stem, f"{path.name} is taken. Save as"
 
     def _copy_to(self, path: Path) -> None:
         def copy(closing: Callable[[], bool]) -> None:

@@ -41,7 +41,7 @@ class SceneBar(QWidget):
         adding = QMenu(self)
         adding.addActions([commands[name] for name in ("import", "import_folder", "blank_scene")])
         self.status = Label(role="good")
-        self.status.setMaximumWidth(150)
+        self.status.setMaximumWidth(240)
         self.status.setMinimumWidth(110)
         self._send = commands.button("show_scene", "Show this", "option")
         self._controls = (

@@ -4,12 +4,11 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt, QTimer
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import (
     QApplication,
     QDialog,
-    QFileDialog,
     QListWidget,
     QListWidgetItem,
     QMenu,
@@ -23,6 +22,8 @@ from rules.numbers import listed
 from rules.systems import FILE, load_system, read_system, starting_points, system_text
 from ui.kit import theme
 from ui.kit.cards import RECORD
+from ui.kit.files import ask_for_file, ask_where_to_save
+from ui.kit.pause import Pause
 from ui.kit.widgets import Label, button, column, growing, row
 from ui.kit.worker import Worker
 from ui.table import Table
@@ -62,10 +63,9 @@ class SystemEditor(QDialog):
         text = column(row(*adders, None, start, spacing=4), self.source, self.mistakes)
         foot = row(growing(self.note), button("Save a copy…", self._save_file), self.use_button)
         self.setLayout(column(row(text, self.try_out), foot, margins=(12, 10)))
-        self._pause = QTimer(self, interval=_PAUSE, singleShot=True)
-        self._pause.timeout.connect(self.read)
+        self._pause = Pause(self, _PAUSE, self.read)
         self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
-        self.source.textChanged.connect(self._pause.start)
+        self.source.textChanged.connect(self._pause.wait)
         for signal in (self.mistakes.itemClicked, self.mistakes.itemActivated):
             signal.connect(lambda item: self.source.go_to(item.data(RECORD) or 1))
         self.finished.connect(self._finish)
@@ -141,15 +141,15 @@ class SystemEditor(QDialog):
         self.read()
 
     def _open_file(self) -> None:
-        if name := QFileDialog.getOpenFileName(self, "A system file", "", _KINDS)[0]:
-            self._load(name)
+        if path := ask_for_file(self, "A system file", _KINDS):
+            self._load(str(path))
 
     def _save_file(self) -> None:
-        if name := QFileDialog.getSaveFileName(self, "Save a copy", FILE, _KINDS)[0]:
+        if path := ask_where_to_save(self, Path(FILE).stem, "toml", "Save a copy"):
             try:
-                with replacing(Path(name)) as file:
+                with replacing(path) as file:
                     file.write_text(self.source.toPlainText(), encoding="utf-8")
-                self.note.setText(f"Wrote {name}")
+                self.note.setText(f"Wrote {path}")
             except Refusal as refusal:
                 self._tell(refusal)
 

@@ -59,6 +59,7 @@ class LabPage(QDialog):
         self._running = framed(row(self.progress, button("Cancel", self._stop, "option")))
         self.answer, self._legend = Label(role="accent", wrap=True), column(spacing=1)
         run = button("Run", partial(self._start, False), "primary", "Up to four are compared")
+        run.setDefault(True)
         find = button("How many enemies for", partial(self._start, True))
         left = framed(
             column(
