@@ -63,7 +63,11 @@ class Gm:
     def press(self, *keys):
         for key in keys:
             combination = QKeySequence(key)[0]
-            QTest.keyClick(self._keyboard(), combination.key(), combination.keyboardModifiers())
+            chord = combination.key(), combination.keyboardModifiers()
+            # Apart: QTest would crash on releasing a key in a window that the press has closed.
+            QTest.keyPress(self._keyboard(), *chord)
+            if QApplication.activePopupWidget() or QApplication.activeWindow():
+                QTest.keyRelease(self._keyboard(), *chord)
             QApplication.processEvents()
 
     def type(self, text, *then):

@@ -27,7 +27,7 @@ def ask_for_folder(parent: QWidget, title: str, folder: str = "") -> Path | None
 
 def ask_for_campaign(parent: QWidget, title: str) -> Path | None:
     kinds = f"Campaigns (*{SUFFIX});;All files (*)"
-    return ask_for_file(parent, title, kinds, str(folders.campaigns()))
+    return ask_for_file(parent, title, kinds, _campaigns())
 
 
 def ask_for_picture(parent: QWidget, title: str) -> Path | None:
@@ -43,9 +43,13 @@ def ask_where_to_save(
     dialog.setDefaultSuffix(ending)
     if f".{ending}" == SUFFIX:  # which is never overwritten, so there is nothing to confirm
         dialog.setOption(QFileDialog.Option.DontConfirmOverwrite)
-        dialog.setDirectory(str(folders.campaigns()))
+        dialog.setDirectory(_campaigns())
     dialog.selectFile(f"{file_stem(name)}.{ending}")
     return next(iter(_ask(dialog, _Mode.AnyFile)), None)
+
+
+def _campaigns() -> str:
+    return str(folders.campaigns() if folders.campaigns().is_dir() else Path.home())
 
 
 def _ask(dialog: QFileDialog, mode: QFileDialog.FileMode) -> list[Path]:

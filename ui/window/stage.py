@@ -144,9 +144,9 @@ class Stage(QWidget):
             for t in self._focus.tokens
         }
         anchor, both = spots[involved[-1].id], spots[involved[0].id].united(spots[involved[-1].id])
-        lefts = anchor.right(), anchor.left() - box.width(), both.right(), both.left() - box.width()
+        lefts = [x for it in (anchor, both) for x in (it.right() + 1, it.left() - box.width())]
         # By a usual height, so that the card stays put when a prompt makes it taller.
-        tops = anchor.top() - 60, both.top() - max(_CARD, box.height()), both.bottom()
+        tops = anchor.top() - 60, both.top() - max(_CARD, box.height()), both.bottom() + 1
         places = [
             QRect(
                 max(room.left(), min(x, room.right() - box.width())),
