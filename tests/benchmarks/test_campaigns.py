@@ -1,5 +1,6 @@
 """Large campaigns: what their size costs, and what a backup costs the game."""
 
+import os
 import gc
 import threading
 import time
@@ -93,6 +94,9 @@ def test_moves_during_a_backup_of_500_mb(tmp_path, capsys):
             handouts.add_handout(campaign, "Map", Random(number).randbytes(25_000_000))
     with Campaign.open(path) as campaign, capsys.disabled():
         keeper = campaign.keep()
+        os.sync()  # or the disk would still be busy with the making of it
+        gc.collect()
+        gc.freeze()  # as the program does at its start
         print(f"\n{path.stat().st_size / 1e6:.0f} MB")
         moves.move_tokens(campaign, {hero: at(0, 0)})
         for name, work in {

@@ -16,6 +16,7 @@ from vtt.store.files import flush
 
 Meanwhile = Callable[[], Sequence[Write]]
 
+_FLUSH_EVERY = 1_000_000  # bytes
 _ROWS_A_READ = 400
 _HEAVY = {schema.chunks.name: 2, schema.steps.name: 20}  # a row of these can be a megabyte
 
@@ -30,11 +31,13 @@ def copy_tables(
         )
         try:
             with copy.plain_errors():
-                size = source.stat().st_size
-                for table in _reads(copy, source, pictures):
-                    if table == schema.chunks.name:
-                        flush(target)  # left to pile up, it would all be ahead of a move's flush
-                    if not watch(min(1, target.stat().st_size / (size or 1))):
+                size, flushed = source.stat().st_size, 0
+                for _ in _reads(copy, source, pictures):
+                    # Left to pile up, it would all be ahead of a move's flush.
+                    if (done := target.stat().st_size) - flushed > _FLUSH_EVERY:
+                        flush(target)
+                        flushed = done
+                    if not watch(min(1, done / (size or 1))):
                         raise Cancelled
         except Refusal as refusal:
             if cause_of(refusal.__cause__ or refusal)[1] in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
@@ -43,7 +46,7 @@ def copy_tables(
         copy.write(each for each in meanwhile() if pictures or each.table is not schema.chunks)
 
 
-def _reads(copy: Database, source: Path, pictures: bool) -> Iterator[str]:
+def _reads(copy: Database, source: Path, pictures: bool) -> Iterator[None]:
     run = copy.driver.execute
     run("ATTACH ? AS source", [address(source, "ro")])
     parts = run("SELECT type, name, sql FROM source.sqlite_master WHERE sql NOTNULL").fetchall()
@@ -60,5 +63,5 @@ def _reads(copy: Database, source: Path, pictures: bool) -> Iterator[str]:
                 break
             rows = f"SELECT * FROM source.{table} WHERE rowid > ? AND rowid <= ?"
             run(f"INSERT OR REPLACE INTO main.{table} {rows}", [last, last := end])
-            yield name
+            yield
     run("DETACH source")
