@@ -1,7 +1,7 @@
 """Large campaigns: what their size costs, and what a backup costs the game."""
 
-import os
 import gc
+import os
 import threading
 import time
 from random import Random
