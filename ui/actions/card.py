@@ -5,7 +5,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QMenu, QWidget
+from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
@@ -14,9 +14,9 @@ from ui.actions.habits import Habits
 from ui.actions.params import Params
 from ui.dice.prompt import DicePrompt
 from ui.focus import Aim, Focus
-from ui.kit.flow import Flow
 from ui.kit.keys import ENTER
-from ui.kit.widgets import Label, button, column, framed, growing, icon_button, no_mnemonic, row
+from ui.kit.shortlist import Shortlist
+from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.table import Table
 from vtt.operations.actions import attempt_of, objections, resolve_action
 from vtt.records import Deed
@@ -39,8 +39,7 @@ class ActionCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.title = Label(role="strong", wrap=True)
-        self.choices = Flow()
-        self._others = QMenu(self)
+        self.choices = Shortlist("More")
         self.params = Params()
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
@@ -54,6 +53,7 @@ class ActionCard(QFrame):
         parts = head, self.choices, self.params, self.forecast, self.objection
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
+        self.choices.picked.connect(self._choose)
         self.params.changed.connect(partial(self._weigh, take_focus=False))
         self.params.taken.connect(self._roll)
         self.forecast.refused.connect(self._cannot)
@@ -179,23 +179,10 @@ class ActionCard(QFrame):
 
     def _offer_siblings(self) -> None:
         """What the actor is not offered stays in a menu, for the GM to overrule."""
-        siblings, chips = self._siblings(), []
-        self._others.clear()
-        for key, spec in self._actions.items():
-            if key in siblings:
-                chips.append(button(spec.label, partial(self._choose, key), "option", spec.help))
-                chips[-1].setCheckable(True)
-                chips[-1].setChecked(key == self._action)
-            elif spec.group == self._actions[self._action].group:
-                other = self._others.addAction(no_mnemonic(spec.label))
-                # Queued, because choosing it empties this menu.
-                other.triggered.connect(
-                    lambda _=False, key=key: self._choose(key), Qt.ConnectionType.QueuedConnection
-                )
-        if not self._others.isEmpty():
-            chips.append(button("More", lambda: None, "option"))
-            chips[-1].setMenu(self._others)
-        self.choices.fill(chips)
+        group = self._actions[self._action].group
+        options = {k: (a.label, a.help) for k, a in self._actions.items() if a.group == group}
+        self.choices.offer(options, self._siblings())
+        self.choices.mark(self._action)
 
     def _open(self) -> None:
         self.prompt.cancel()

@@ -1,16 +1,15 @@
 """An attack's choice, such as of weapon or aim, as chips: one click, where a list takes two."""
 
 from dataclasses import replace
-from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtWidgets import QMenu, QWidget
+from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
 from rules.actions.rule import text
 from rules.values import applies
-from ui.kit.flow import Flow
-from ui.kit.widgets import Label, button, no_mnemonic, row
+from ui.kit.shortlist import Shortlist
+from ui.kit.widgets import Label, row
 
 MOST_CHIPS = 9
 
@@ -20,11 +19,12 @@ class ChoiceChips(QWidget):
 
     def __init__(self, key: str, label: str) -> None:
         super().__init__()
-        self._key, self._others = key, QMenu(self)
+        self._key = key
         self._offered: list[str] = []
-        self._flow, name = Flow(), Label(label, "muted")
+        self._chips, name = Shortlist("Other"), Label(label, "muted")
+        self._chips.picked.connect(self.picked)
         name.setFixedSize(name.sizeHint().width() + 2, 24)
-        self.setLayout(layout := row(name, self._flow))
+        self.setLayout(layout := row(name, self._chips))
         layout.setAlignment(name, Qt.AlignmentFlag.AlignTop)
 
     def display(self, attempt: Attempt) -> None:
@@ -38,21 +38,5 @@ class ChoiceChips(QWidget):
         offered = [each for each in unmet if unmet[each] == min(unmet.values()) or each == now]
         if offered != self._offered:
             self._offered, label = offered, attempt.actor.game.system.choice_label
-            chips = [
-                button(label(each), partial(self.picked.emit, each), "option", field.help)
-                for each in offered
-            ]
-            self._others.clear()
-            for each in (each for each in unmet if each not in offered):
-                # Queued, because choosing it empties this menu.
-                self._others.addAction(no_mnemonic(label(each))).triggered.connect(
-                    lambda _=False, each=each: self.picked.emit(each),
-                    Qt.ConnectionType.QueuedConnection,
-                )
-            if not self._others.isEmpty():
-                chips.append(button("Other", lambda: None, "option"))
-                chips[-1].setMenu(self._others)
-            self._flow.fill(chips)
-        for each, chip in zip(offered, self._flow.chips, strict=False):
-            chip.setCheckable(True)
-            chip.setChecked(each == now)
+            self._chips.offer({each: (label(each), field.help) for each in unmet}, offered)
+        self._chips.mark(now)
