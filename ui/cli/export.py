@@ -79,10 +79,12 @@ def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
 
 
 def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
-    version = "players" if options.players or options.origin else "bare" if options.bare else "gm"
-    view, title, pins = version_of(campaign, scene, version)
     if options.origin:
         view = Teller(Viewer(campaign)).line_of_sight(scene, _point(scene, options.origin))
+        title, pins = "", list[tuple[Point, str]]()
+    else:
+        version = "players" if options.players else "bare" if options.bare else "gm"
+        view, title, pins = version_of(campaign, scene, version)
     _start_qt()
     from ui.canvas.art import MapArt
     from ui.canvas.export import export_png

@@ -66,9 +66,10 @@ def desktop() -> int:
         with suppress(Refusal):
             check_system_libraries()
             from ui.app import tell
+            from vtt.store.database import Damaged
 
             way_out = "\nStart Lantern Table by itself, and choose File > Restore a backup."
-            tell(f"{refusal}{way_out * str(refusal).endswith('is damaged.')}")
+            tell(str(refusal) + way_out * isinstance(refusal, Damaged))
         return 1
 
 

@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from rules.errors import Cancelled, Refusal
+from rules.errors import Cancelled
 from vtt.pictures import Watch
 from vtt.store import schema
-from vtt.store.database import Database, Write, address, cause_of
+from vtt.store.database import Damaged, Database, Write, address
 from vtt.store.files import flush
 
 Meanwhile = Callable[[], Sequence[Write]]
@@ -39,10 +39,8 @@ def copy_tables(
                         flushed = done
                     if not watch(min(1, done / (size or 1))):
                         raise Cancelled
-        except Refusal as refusal:
-            if cause_of(refusal.__cause__ or refusal)[1] in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
-                raise Refusal(f"{source} is damaged.") from None
-            raise
+        except Damaged:
+            raise Damaged(source) from None
         copy.write(each for each in meanwhile() if pictures or each.table is not schema.chunks)
 
 

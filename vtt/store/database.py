@@ -24,11 +24,11 @@ _UNSAVED = {
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
     "SQLITE_IOERR": "the disk is full or has failed",
 }
-_TROUBLES = {
-    "SQLITE_BUSY": "is in use by another program",
-    "SQLITE_CORRUPT": "is damaged",
-    "SQLITE_NOTADB": "is damaged",
-}
+
+
+class Damaged(Refusal):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is damaged.")
 
 
 class Unsaved(Refusal):
@@ -73,7 +73,7 @@ class Database:
         self.connection.close()
 
     def damaged(self) -> Refusal:
-        return Refusal(f"{self.path} is damaged.")
+        return Damaged(self.path)
 
     def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
         if self._writes is None:
@@ -161,7 +161,10 @@ class Database:
             cause, code = cause_of(error)
             if code in _UNSAVED and self._writes is not None:
                 raise Unsaved(f"{self.path} cannot be saved: {_UNSAVED[code]}.") from error
-            trouble = _TROUBLES.get(code, f"could not be used: {cause}")
+            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+                raise self.damaged() from error
+            busy = code == "SQLITE_BUSY"
+            trouble = "is in use by another program" if busy else f"could not be used: {cause}"
             raise Refusal(f"{self.path} {trouble}.") from error
 
     def _connect(self, path: Path) -> None:
