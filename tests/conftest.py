@@ -1,4 +1,3 @@
-import os
 import shutil
 from pathlib import Path
 
@@ -6,11 +5,11 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from rules.errors import Refusal
+from ui.headless import use_offscreen_platform
 from ui.system_libraries import check_system_libraries
 from vtt.campaign import Campaign
 
-if not os.environ.get("QT_QPA_PLATFORM", "").startswith("offscreen"):
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+use_offscreen_platform()
 settings.register_profile(
     "seeded",
     derandomize=True,

@@ -1,7 +1,6 @@
 """vtt export."""
 
 import math
-import os
 from argparse import Namespace
 from contextlib import closing
 from pathlib import Path
@@ -11,6 +10,7 @@ from rules.fields import read_number
 from rules.numbers import listed, plural
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
+from ui.headless import prepare_for_exports
 from ui.system_libraries import check_system_libraries
 from vtt import exports
 from vtt.campaign import Campaign
@@ -59,7 +59,7 @@ def run_export(options: Namespace) -> Reply:
 
 
 def _start_qt() -> None:
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    prepare_for_exports()
     check_system_libraries()
     from PySide6.QtWidgets import QApplication
 
