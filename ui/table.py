@@ -36,7 +36,7 @@ class Table(QObject):
     said = Signal(str)
     refused = Signal(str)
     started = Signal(Job)
-    awaited = Signal(object)  # the request that a person has yet to answer, or None
+    awaited = Signal(object)  # the `Waiting` that a person has yet to answer, or None
     # A job that takes a cup, the answers that it starts with, and whether all dice are real.
     rolling = Signal(object, object, bool)
 

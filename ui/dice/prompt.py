@@ -111,7 +111,7 @@ class DicePrompt(QFrame):
         self.entry.clear()
         self._read("")
         self._dice.setHidden(bool(options))
-        self._table.awaited.emit(request)
+        self._table.awaited.emit(waiting)
         self.opened.emit()
         self.show()
         if take_focus:

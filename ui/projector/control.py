@@ -8,7 +8,7 @@ from PySide6.QtCore import QObject, QRectF, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
-from rules.actions.requests import Choose, Roll
+from rules.actions.cup import Waiting
 from rules.errors import Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
@@ -223,7 +223,8 @@ class Projector(QObject):
             marks = (each for each in self._focus.marks.shown.values() if each.public)
             picture.show_marks([for_players(each, cover) for each in marks if live and cover])
 
-    def _await(self, request: Roll | Choose | None) -> None:
+    def _await(self, waiting: Waiting | None) -> None:
+        request = waiting.request if waiting else None
         campaign, scene_id, aim = self._table.campaign, self._focus.scene_id, self._focus.aim
         at_the_unseen = (
             aim and aim.target is not None and not is_known(campaign, scene_id, aim.target)
