@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from vtt.note_secrets import find_secrets
+
 LINK = r"\[\[((?:(?!%%)[^\n]){1,200}?)\]\](?!\])"
 _TERM = r"\d{0,4}[dD](?:\d{1,4}|%)(?:(?:k[hl]|d[hl])\d{1,3}|!(?=[-+]))?"
 DICE = rf"(?<![\w.@]){_TERM}(?: ?[-+−*×x] ?(?:{_TERM}|\d{{1,6}}(?:,\d{{3}})?))*(?!\w)"
-_MARKS = re.compile(rf"\\.|(?P<secret>%%)|(?P<picture>!)?{LINK}|(?P<dice>{DICE})")
+_MARKS = re.compile(rf"\\.|(?P<picture>!)?{LINK}|(?P<dice>{DICE})")
 
 
 @dataclass(frozen=True)
@@ -19,19 +21,34 @@ class Part:
 
 
 def parts_of(text: str) -> Iterator[Part]:
+    """Yield all of a text's parts, with a part of the kind "secret" on each side of a secret.
+
+    Secrets are found before anything else, so that no stray bracket can swallow the start of one.
+    """
     done = 0
-    for found in _MARKS.finditer(text):
-        if not found[0].startswith("\\"):
-            yield Part("markdown", text[done : found.start()])
-            done = found.end()
-            if found["secret"]:
-                yield Part("secret")
-            elif found["dice"]:
-                yield Part("dice", found[0])
-            else:
-                name, _, label = found[3].partition("|")
-                yield Part("picture" if found["picture"] else "link", name, label)
-    yield Part("markdown", text[done:])
+    for secret in find_secrets(text):
+        yield from parts_of_piece(text[done : secret.start])
+        yield Part("secret")
+        yield from parts_of_piece(secret.words)
+        yield Part("secret")
+        done = secret.end
+    yield from parts_of_piece(text[done:])
+
+
+def parts_of_piece(piece: str) -> Iterator[Part]:
+    """Yield the Markdown, links, pictures and dice of a text in which no secret begins or ends."""
+    done = 0
+    for found in _MARKS.finditer(piece):
+        if found[0].startswith("\\"):
+            continue
+        yield Part("markdown", piece[done : found.start()])
+        done = found.end()
+        if found["dice"]:
+            yield Part("dice", found[0])
+        else:
+            name, _, label = found[2].partition("|")
+            yield Part("picture" if found["picture"] else "link", name, label)
+    yield Part("markdown", piece[done:])
 
 
 def plain_dice(text: str) -> str:
@@ -40,5 +57,16 @@ def plain_dice(text: str) -> str:
 
 
 def open_pieces(text: str) -> list[str]:
-    """What is left between the secrets. One that is never closed runs to the end."""
-    return text.split("%%")[::2]
+    """Return what is left of a text between its secrets, comments and front matter."""
+    pieces = []
+    done = 0
+    for secret in find_secrets(text):
+        pieces.append(text[done : secret.start])
+        done = secret.end
+    pieces.append(text[done:])
+    return pieces
+
+
+def without_secrets(text: str) -> str:
+    """Return a text less its secrets, comments and front matter, and otherwise unchanged."""
+    return "".join(open_pieces(text))

@@ -6,7 +6,7 @@ from vtt.campaign import Campaign
 from vtt.grid import Point
 from vtt.links import by_name, plain_name
 from vtt.log_text import plain_in_markdown
-from vtt.note_marks import open_pieces, parts_of
+from vtt.note_marks import open_pieces, parts_of, parts_of_piece
 from vtt.public_names import disguiser, public_name
 from vtt.records import Character, Handout, Note, Pin
 
@@ -14,9 +14,8 @@ from vtt.records import Character, Handout, Note, Pin
 def for_players(campaign: Campaign, text: str) -> str:
     """Without secrets, and with the names that they know."""
     told, characters, disguised = [], by_name(campaign, Character), disguiser(campaign)
-    # Split before anything else is read, so that no stray bracket can swallow a secret's start.
     for piece in open_pieces(text):
-        for part in parts_of(piece):
+        for part in parts_of_piece(piece):
             if part.kind == "link":
                 who = characters.get(plain_name(part.text))
                 name = public_name(who) if isinstance(who, Character) else disguised(part.text)
@@ -45,6 +44,6 @@ def matching(note: Note, words: list[str]) -> str | None:
     whole = f"{note.name} {note.text}".casefold()
     if not all(word in whole for word in words):
         return None
-    flat = " ".join(re.sub(r"[\\*#]|%%|!?\[\[|\]\]", "", note.text).split())
+    flat = " ".join(re.sub(r"[\\*#]|%%|<!--|-->|!?\[\[|\]\]", "", note.text).split())
     start = max(0, flat.casefold().find(words[0]) - 12) if words else 0
     return "…" * bool(start) + flat[start : start + 80]

@@ -19,13 +19,31 @@ from PySide6.QtGui import (
 )
 
 from ui.kit import theme
-from vtt.note_marks import Part, parts_of
+from vtt.note_marks import Part, parts_of, parts_of_piece
 
 # Our marks wait out Qt's Markdown reader as numbers between characters of private use.
 _OPEN, _CLOSE = "\ue000", "\ue001"
 _SECRET = "#3d2f57"
 _FEATURES = QTextDocument.MarkdownFeature
 _DIALECT = _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
+_LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
+_LINE_SEPARATOR = "\u2028"  # breaks a line even in a table's cell
+_CALLOUT = re.compile(r"^((?: {0,3}>)+ *)\[!([\w-]+)[^\]\n]*\][-+]?(.*)", re.MULTILINE)
+
+
+def _for_qt(markdown: str) -> str:
+    """Return Markdown in which Qt finds the line breaks and callouts that were meant."""
+    markdown = re.sub(r"\r\n?", "\n", markdown)
+    markdown = _CALLOUT.sub(_callout_title, markdown)
+    markdown = re.sub(r"(?<=\S)\n(?=\S)", "  \n", markdown)
+    return _LINE_BREAK.sub(_LINE_SEPARATOR, markdown)
+
+
+def _callout_title(found: re.Match[str]) -> str:
+    """Return the line `> [!note] Title` as its title in bold, or its kind if it has no title."""
+    quote_marks, kind, title = found.groups()
+    title = title.replace("**", "").strip() or kind.capitalize()
+    return f"{quote_marks}**{title}**"
 
 
 class NoteDocument(QTextDocument):
@@ -46,14 +64,20 @@ class NoteDocument(QTextDocument):
         most: QSize,
         exists: Callable[[str], bool] | None = None,
     ) -> None:
-        """Without `exists`, which knows the names that lead somewhere, nothing is a link."""
-        self.parts = list(parts_of(re.sub(f"[{_OPEN}{_CLOSE}]", "", text)))
+        """Lay out a note. `exists` knows the names that lead somewhere.
+
+        Without it this is the players' version: its secrets are gone, and nothing is a link.
+        """
+        text = re.sub(f"[{_OPEN}{_CLOSE}\ufeff]", "", text)
+        if exists is None:
+            self.parts = list(parts_of_piece(text))
+        else:
+            self.parts = list(parts_of(text))
         marked = "".join(
             part.text if part.kind == "markdown" else f"{_OPEN}{place}{_CLOSE}"
             for place, part in enumerate(self.parts)
         )
-        # People mean their line breaks.
-        self.setMarkdown(re.sub(r"(?<=\S)\n(?=\S)", "  \n", marked), _DIALECT)
+        self.setMarkdown(_for_qt(marked), _DIALECT)
         self._disarm("(a picture from outside is not loaded)" * (exists is not None))
         self._space_out()
         secret_from: int | None = None
