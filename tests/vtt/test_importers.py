@@ -191,3 +191,26 @@ def test_real_exports_agree_with_their_recorded_facts(real_maps):
                 len(ends(draft, "door") + ends(draft, "window")) == fact["portals_touching_picture"]
             )
             assert len(draft.lights) == fact["lights"]
+
+
+@pytest.mark.parametrize(
+    ("keys", "says"),
+    [
+        (
+            {"resolution": {"map_size": {"x": 1e9, "y": 3}}},
+            "“resolution > map_size > x” is out of range, and must be at most 1,000,000",
+        ),
+        (
+            {"line_of_sight": [points((0, 0), (1, -1e7))]},
+            "> item 1 > item 2 > y” is out of range, and must be at least -1,000,000",
+        ),
+        ({"resolution": {"map_size": {"x": 10**400, "y": 3}}}, "x” is out of range"),
+        ({"resolution": {"map_size": {"x": "wide", "y": 3}}}, "x” must be a number"),
+        ({"resolution": {}}, "“resolution” has no map_size"),
+        ({"portals": 3}, "“portals” must be a list"),
+    ],
+)
+def test_wrong_data_is_refused_in_plain_words(tmp_path, keys, says):
+    with pytest.raises(Refusal) as refusal:
+        read_map(save(tmp_path / "bad.dd2vtt", universal() | keys))
+    assert str(refusal.value).endswith(f"{says}.")

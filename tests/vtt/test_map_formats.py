@@ -134,7 +134,8 @@ def test_damage_gives_a_valid_scene_or_a_plain_refusal(campaign, scene, tmp_path
         damaged(document.get("lantern_table", document), rng)
         try:
             draft = read_map(save(path, document))
-        except Refusal:
+        except Refusal as refusal:
+            assert "`" not in str(refusal) and "$" not in str(refusal)
             outcomes["refused"] += 1
         else:
             made = scenes.add_scene(campaign, draft)

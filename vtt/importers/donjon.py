@@ -10,6 +10,7 @@ from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import SIDES, Doorway, FloorPlan
 from vtt.importers.plan_art import draft_from_plan
 from vtt.log_text import plain_in_markdown
+from vtt.records import Ambient
 
 _KINDS: dict[str, Literal["arch", "door", "bars", "secret", "stairs"]] = {
     "secret": "secret",
@@ -88,10 +89,21 @@ def draft_from_donjon(name: str, document: dict[str, Any]) -> Draft:
     settings = file.settings or _Settings()
     name = (settings.name or "").strip() or name
     draft = draft_from_plan(name, plan, _notes(file, name, settings.bleed or 0))
+    draft.ambient = _ambient((file.details or {}).get("illumination") or "")
     if wanderers := file.wandering_monsters:
         rows = (f"{key}\t{' '.join(text.split())}" for key, text in wanderers.items())
         draft.tables[f"Wandering in {name}"] = "\n".join(rows)
     return draft
+
+
+def _ambient(illumination: str) -> Ambient:
+    """Return the light that a description such as “Shadowy (candles every 20 ft.)” begins with."""
+    words = illumination.strip().casefold()
+    if words.startswith("dark"):
+        return "dark"
+    if words.startswith("shadowy"):
+        return "dusk"
+    return "day"
 
 
 def _way(plan: FloorPlan, cell: Cell, onwards: bool) -> Cell:

@@ -8,6 +8,7 @@ import msgspec
 from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.grid import Grid, Point
+from vtt.importers.data_errors import explain_data_error
 from vtt.pictures import Picture
 from vtt.records import MAX_WALLS, Ambient, Drawing, WallKind
 
@@ -88,11 +89,24 @@ class Draft:
         return enter <= leave
 
 
+def ambient_for(darkness: float) -> Ambient:
+    """Return the light of a scene whose darkness is this, from 0 for none to 1."""
+    if darkness >= 0.75:
+        return "dark"
+    if darkness >= 0.35:
+        return "dusk"
+    return "day"
+
+
 def validated(document: Any, shape: type[T], whose: str) -> T:
+    """Return a map's data in this shape, or refuse it and say where it is wrong."""
     try:
         return msgspec.convert(document, shape, strict=False)
-    except (msgspec.ValidationError, UnicodeError) as error:
-        raise Refusal(f"its data is not as {whose} should be ({error})") from None
+    except msgspec.ValidationError as error:
+        problem = explain_data_error(str(error))
+    except UnicodeError:
+        problem = "some of its text is damaged"
+    raise Refusal(f"its data is not as {whose} should be: {problem}")
 
 
 def check_wall_count(count: int) -> None:

@@ -1,7 +1,6 @@
 """Foundry scenes, from version 0.7 to 14. Many have no version stamp, so the keys decide."""
 
 import math
-import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -13,13 +12,13 @@ from vtt.grid import Grid, Kind, Point
 from vtt.importers.draft import (
     NO_PICTURE,
     Draft,
-    DraftLight,
     DraftNote,
     DraftWall,
     Finite,
     check_wall_count,
     validated,
 )
+from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
 from vtt.importers.reading import picture_beside
 from vtt.log_text import plain_in_markdown
 from vtt.pictures import MAX_SIDE
@@ -74,30 +73,10 @@ class _Wall(_Shape):
         return "wall" if self.move else "curtain"
 
 
-class _Glow(_Shape):
-    dim: Finite | None = 0
-    bright: Finite | None = 0
-    angle: Finite | None = 360
-    color: str | int | None = None
-    tint_color: str | None = None
-
-
-class _Light(_Glow, kw_only=True):
-    x: Finite
-    y: Finite
-    config: _Glow | None = None
-    rotation: Finite | None = 0
-    hidden: bool = False
-
-
 class _Note(_Shape):
     x: Finite
     y: Finite
     text: str | None = None
-
-
-class _Environment(_Shape):
-    darkness_level: Finite = 0
 
 
 class _Scene(_Shape):
@@ -115,14 +94,12 @@ class _Scene(_Shape):
     background: _Background | None = None
     levels: list[_Level] | None = None
     walls: list[_Wall] | None = None
-    lights: list[_Light] | None = None
     notes: list[_Note] | None = None
-    darkness: Finite | None = 0
-    environment: _Environment | None = None
 
 
 def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
     file = validated(document, _Scene, "a Foundry scene’s")
+    lighting = validated(document, FoundryLighting, "a Foundry scene’s")
     grid = file.grid
     if not isinstance(grid, _Grid):
         kind = 1 if file.grid_type is None else file.grid_type
@@ -156,8 +133,8 @@ def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
         (grid.units or "")[:12],
     )
     draft = Draft((file.name or "").strip() or path.stem, file.width, file.height, ours, picture)
-    darkness = file.environment.darkness_level if file.environment else file.darkness or 0
-    draft.ambient = "dark" if darkness >= 0.75 else "dusk" if darkness >= 0.35 else "day"
+    draft.ambient = lighting.ambient
+    draft.sight = lighting.sight
     draft.keep_what_is_on_it(
         [
             DraftWall(
@@ -171,31 +148,18 @@ def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
             for number, each in enumerate(file.walls or [])
             if each.kind
         ],
-        [_light(each, place(each.x, each.y), cell / span) for each in file.lights or []],
+        [
+            draft_light(each, place(each.x, each.y), cell / span, lighting.darkness_level)
+            for each in lighting.lamps
+        ],
     )
     draft.notes = [
         DraftNote(each.text or "Note", plain_in_markdown(each.text or ""), place(each.x, each.y))
         for each in file.notes or []
     ]
     _remark(draft, file, document)
+    remark_on_light(draft, lighting)
     return draft
-
-
-def _light(light: _Light, at: Point, pixels: float) -> DraftLight:
-    glow = light.config or light
-    color = f"#{glow.color:06x}" if isinstance(glow.color, int) else glow.color or glow.tint_color
-    color = (color or "").strip().lower()
-    bright, dim = (min(abs(each or 0) * pixels, MAX_SIDE) for each in (glow.bright, glow.dim))
-    return DraftLight(
-        at,
-        max(bright, dim),
-        color if re.fullmatch("#[0-9a-f]{6}", color) else "#ffffff",
-        1,
-        bright,
-        glow.angle if glow.angle and 0 < glow.angle < 360 else 360,
-        ((light.rotation or 0) + 90) % 360,  # Foundry's point down
-        not light.hidden,
-    )
 
 
 def _remark(draft: Draft, file: _Scene, document: dict[str, Any]) -> None:

@@ -16,12 +16,16 @@ from vtt.importers.draft import (
     DraftLight,
     DraftWall,
     Finite,
+    ambient_for,
     check_wall_count,
     validated,
 )
 from vtt.importers.own_part import OWN_KEY, draft_from_own_part
 from vtt.importers.reading import ENDINGS, picture_beside
 from vtt.pictures import MAX_SIDE, Picture, read_picture
+from vtt.records import Ambient
+
+_COLOR = re.compile(r"#?(?P<alpha>[0-9a-f]{2})?(?P<rgb>[0-9a-f]{6})")
 
 
 class _Point(msgspec.Struct):
@@ -52,12 +56,18 @@ class _Light(msgspec.Struct):
     color: str | None = None
 
 
+class _Environment(msgspec.Struct):
+    baked_lighting: bool | None = True
+    ambient_light: str | None = None
+
+
 class _File(msgspec.Struct):
     resolution: _Resolution
     line_of_sight: list[list[_Place]] | None = None
     objects_line_of_sight: list[list[_Place]] | None = None
     portals: list[_Portal] | None = None
     lights: list[_Light] | None = None
+    environment: _Environment | None = None
     image: str | None = None
     software: Any = None  # written only by Arkenforge
 
@@ -92,10 +102,8 @@ def draft_from_universal(path: Path, document: dict[str, Any]) -> Draft:
         if portal.bounds
     ]
     walls += _traced_doors(portals) if file.software is not None else _doors_and_windows(portals)
-    lights = [
-        DraftLight(place(each.position), max(0, each.range) * cell, _color(each), each.intensity)
-        for each in file.lights or []
-    ]
+    lights = [_light(each, place(each.position), cell) for each in file.lights or []]
+    draft.ambient = _ambient(file.environment or _Environment(), picture)
     draft.keep_what_is_on_it(walls, lights)
     return draft
 
@@ -121,13 +129,28 @@ def _traced_doors(portals: list[tuple[Point, Point, bool]]) -> list[DraftWall]:
     return doors
 
 
+def _ambient(environment: _Environment, picture: Picture | None) -> Ambient:
+    """Return the scene's light. A picture with its lighting baked in is as dark as was meant."""
+    if picture and environment.baked_lighting is not False:
+        return "day"
+    found = _COLOR.fullmatch((environment.ambient_light or "").strip().lower())
+    if found is None or found["alpha"] == "00":
+        return "day"
+    return ambient_for(1 - max(bytes.fromhex(found["rgb"])) / 255)
+
+
+def _light(light: _Light, at: Point, cell: float) -> DraftLight:
+    """Return a light, which is out if it is black or has no intensity."""
+    color = _color(light)
+    shines = light.intensity > 0 and color != "#000000"
+    return DraftLight(at, max(0, light.range) * cell, color, light.intensity, on=shines)
+
+
 def _color(light: _Light) -> str:
-    found = re.fullmatch(
-        r"#?(?:[0-9a-f]{2})?([0-9a-f]{6})", (light.color or "ffffff").strip().lower()
-    )
+    found = _COLOR.fullmatch((light.color or "ffffff").strip().lower())
     if found is None:
         raise Refusal(f"a light's colour, “{str(light.color)[:20]}”, is not RRGGBB or AARRGGBB")
-    return f"#{found[1]}"
+    return f"#{found['rgb']}"
 
 
 def _picture(path: Path, image: str) -> Picture | None:

@@ -52,4 +52,12 @@ class Batch:
         size = "{:.4g} by {:.4g} cells".format(*scene.grid.in_cells((scene.width, scene.height)))
         parts = ["no grid" if scene.grid.kind == "none" else size]
         parts += [plural(count, noun) for noun, count in counts.items() if count]
-        return Outcome(path, f"{scene.name}: {', '.join(parts)}", read.remarks, scene)
+        remarks = [*read.remarks, *self._remarks_on_sight(scene)]
+        return Outcome(path, f"{scene.name}: {', '.join(parts)}", remarks, scene)
+
+    def _remarks_on_sight(self, scene: Scene) -> list[str]:
+        """Return what the GM should know of a new scene before the players look at it."""
+        remarks = []
+        if scene.sight and scene.ambient == "dark":
+            remarks.append("it is dark, so heroes need a light or dark vision (Shift+L)")
+        return remarks
