@@ -34,6 +34,7 @@ class Focus(QObject):
     token_wanted = Signal(int)  # bring it into view
     token_menu_wanted = Signal(int)
     floor_menu_wanted = Signal()
+    freeze_wanted = Signal()  # an edit is about to show the players too much of this scene
     record_wanted = Signal(object)  # a note or a table
 
     def __init__(self, table: Table) -> None:

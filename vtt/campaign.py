@@ -16,6 +16,7 @@ from vtt.bookmarks import Bookmarks
 from vtt.links import follow_renames
 from vtt.names import clean_name
 from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
+from vtt.secrecy.audience import Audience
 from vtt.sight.lookout import Lookout
 from vtt.store.database import Database
 from vtt.store.files import new_file
@@ -36,7 +37,7 @@ class Campaign(Journal):
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._placed: tuple[object, dict[int | None, Token]] = None, {}
         self._lookouts: dict[int, Lookout] = {}
-        self.unwatched = False  # the players' picture is frozen or black, so they meet nobody
+        self.audience = Audience()
         self._written = False
         self._secret: bool | None = None
         self.listeners.append(lambda notice: setattr(self, "_written", True))

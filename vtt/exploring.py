@@ -22,12 +22,12 @@ _MOST_STOPS = 40
 
 
 def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[Eye]:
-    """One for each cell between its ends. A lamp that shines all round goes along."""
+    """Return an eye for each cell of a way but the last. A lamp that shines all round goes too."""
     grid, lamp = (
         campaign.get(Scene, token.scene_id).grid,
         campaign.get(Character, token.character_id).lamp,
     )
-    stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[1:]][:-1]
+    stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[:-1]]
     walls = campaign.lookout(token.scene_id).walls
     # A leg may brush a wall's end, and from there its far side could be seen.
     clear = [point for point in stops if walls.nearest(point, grid.cell / 100) is None]
@@ -36,7 +36,11 @@ def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[E
 
 
 def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:
-    watcher = campaign.maybe(Token, campaign.get(Scene, scene_id).watcher)
+    """Add what is in sight now, and what `passing` eyes saw, to the players' memory."""
+    scene = campaign.get(Scene, scene_id)
+    if not (scene.sight and campaign.audience.follows_play_on(scene_id)):
+        return
+    watcher = campaign.maybe(Token, scene.watcher)
     if watcher and campaign.get(Character, watcher.character_id).side != "party":
         return  # a glimpse through another's eyes is not the party's knowledge
     lookout, vision = campaign.lookout(scene_id), players_vision(campaign, scene_id)

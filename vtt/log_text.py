@@ -31,19 +31,14 @@ FORMATS = {
 }
 
 
-def log_as_text(entries: Iterable[LogEntry], form: str, secrets: bool) -> str:
-    """Oldest first, without what was undone or replaced."""
+def log_as_text(entries: Iterable[LogEntry], form: str) -> str:
+    """Return entries as text, oldest first, without what was undone or replaced."""
     style, blocks = FORMATS[form], []
     for entry in sorted(entries, key=lambda entry: entry.id):
-        if not (entry.undone or entry.corrected) and (entry.public or secrets):
-            said = (line.text if secrets else line.public for line in entry.lines)
-            lines = [style.escape(text) for text in said if text]
-            if entry.title:
-                lines = [
-                    style.title.format(
-                        style.escape(entry.title if secrets else entry.public_title)
-                    ),
-                    *map(style.line.format, lines),
-                ]
-            blocks.append("\n".join(lines))
+        if entry.undone or entry.corrected:
+            continue
+        lines = [style.escape(line.text) for line in entry.lines if line.text]
+        if entry.title:
+            lines = [style.title.format(style.escape(entry.title)), *map(style.line.format, lines)]
+        blocks.append("\n".join(lines))
     return "\n\n".join(blocks)

@@ -6,6 +6,7 @@ from datetime import datetime
 from vtt.campaign import Campaign
 from vtt.log_text import log_as_text
 from vtt.records import LogEntry
+from vtt.secrecy.log import players_entries
 
 _SILENCE = 6 * 3600
 _ALL = 10**9
@@ -34,7 +35,8 @@ def night_title(campaign: Campaign, night: int) -> str:
 def whole_log(campaign: Campaign, secrets: bool) -> str:
     """As Markdown."""
     nights: dict[int, list[LogEntry]] = {}
-    for entry in campaign.newest(LogEntry, _ALL):
+    entries = campaign.newest(LogEntry, _ALL)
+    for entry in entries if secrets else players_entries(campaign, entries):
         nights.setdefault(entry.night, []).append(entry)
-    texts = ((n, log_as_text(nights[n], "Markdown", secrets)) for n in sorted(nights))
+    texts = ((n, log_as_text(nights[n], "Markdown")) for n in sorted(nights))
     return "\n".join(f"## {night_title(campaign, n)}\n\n{text}\n" for n, text in texts if text)

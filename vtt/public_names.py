@@ -1,4 +1,4 @@
-"""What the players call a character. Numbers are dealt as copies are met, so none tells of more."""
+"""What the players call a character, and any text as they may read it."""
 
 from __future__ import annotations
 
@@ -7,11 +7,10 @@ from collections.abc import Callable, Iterable
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
-from msgspec.structs import replace
-
 from vtt.names import group_name, unnumbered
+from vtt.note_marks import without_secrets
 from vtt.records import Character
-from vtt.seen import tokens_in_view
+from vtt.secrecy.numbering import copy_number
 
 if TYPE_CHECKING:
     from vtt.campaign import Campaign
@@ -21,10 +20,24 @@ Words = tuple[str, ...]
 
 
 def public_name(character: Character) -> str:
-    if not character.alias:
-        return character.name
-    number = _number(character)
-    return f"{character.alias} {number}" if number else character.alias
+    """Return what the players call a character. A copy has no number until they have met it."""
+    number = copy_number(character)
+    own = unnumbered(character.name) if number else character.name
+    name = " ".join(without_secrets(character.alias or own).split())
+    return f"{name} {number}" if number and character.met else name
+
+
+def players_wording(campaign: Campaign) -> Callable[[str], str]:
+    """Return a function that takes marked secrets out of a text, and puts public names in."""
+    disguised = disguiser(campaign)
+
+    def reword(text: str) -> str:
+        open_part = without_secrets(text)
+        if open_part != text:
+            open_part = re.sub(r" +(?=[ ,.:;!?)]|$)", "", open_part).strip()
+        return disguised(open_part)
+
+    return reword
 
 
 def disguiser(campaign: Campaign) -> Callable[[str], str]:
@@ -70,35 +83,3 @@ def _pattern(names: Iterable[Words]) -> tuple[re.Pattern[str], list[Words]]:
 
 def _words(name: str) -> Words:
     return tuple(filter(None, re.split(_GAP, name.lower())))
-
-
-def meet_newcomers(campaign: Campaign, scene_id: int) -> None:
-    """A copy that is first seen trades numbers with an unseen one, so that GM and players agree."""
-    if campaign.unwatched:
-        return
-    tokens, shown = campaign.tokens(scene_id), tokens_in_view(campaign, scene_id)
-    for token in (each for each in tokens if each.id in shown and not each.hidden):
-        copy = campaign.get(Character, token.character_id)
-        if copy.met or not (number := _number(copy)):
-            continue
-        others = [
-            campaign.get(Character, each.character_id) for each in tokens if each is not token
-        ]
-        stem = unnumbered(copy.name)
-        alike = (each for each in others if each.met and _public_stem(each) == _public_stem(copy))
-        wanted = max(map(_number, alike), default=0) + 1
-        while any(each.met and each.name == f"{stem} {wanted}" for each in others):
-            wanted += 1
-        with campaign.step("Meet") as edit:
-            holders = (each for each in others if each.name == f"{stem} {wanted}")
-            edit.put(*(replace(each, name=f"{stem} {number}") for each in holders))
-            edit.put(replace(copy, name=f"{stem} {wanted}", met=True))
-
-
-def _number(character: Character) -> int:
-    digits = character.name[len(unnumbered(character.name)) :]
-    return int(digits) if digits and character.role == "copy" and not character.thing else 0
-
-
-def _public_stem(character: Character) -> str:
-    return character.alias or unnumbered(character.name)

@@ -241,6 +241,12 @@ class Deed(msgspec.Struct, frozen=True):
     span: float = 1.0
     fighting: bool = False
 
+    @property
+    def cast(self) -> tuple[int, ...]:
+        """All who take part."""
+        targets = () if self.target is None else (self.target,)
+        return self.actor, *targets, *self.others
+
 
 class TrayRoll(msgspec.Struct, frozen=True):
     text: str
@@ -268,6 +274,9 @@ class Replay(msgspec.Struct, frozen=True):
     after: dict[int, Snapshot] = {}
     made: tuple[Token, ...] = ()  # what it put on the map
     waited: int = 0  # how far it moved the clock
+    secret: bool = False  # it was rolled in secret, or started by a secret condition
+    automatic: bool = False  # a turn or a timer started it
+    retold: tuple[Line, ...] | None = None  # the players' lines, where a secret had a part in it
 
 
 class LogEntry(Record, frozen=True):

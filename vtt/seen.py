@@ -1,8 +1,10 @@
-"""What the players can see. Every decision about a secret starts here."""
+"""What the players can see, and whom they may be told of."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import compress
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -82,29 +84,64 @@ def players_vision(campaign: Campaign, scene_id: int) -> Vision:
 
 
 def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
-    """Revealed by hand, or in sight and not hidden by hand."""
+    """Return at which points the players would see a creature, or a door move.
+
+    With sight on, a reveal by hand lights the ground but does not see through walls: a room
+    that was once revealed must not show whatever is put there later.
+    """
     scene = campaign.get(Scene, scene_id)
     hand = fog.by_hand_at(scene, campaign.find(FogTile, scene_id=scene_id), points)
-    sighted = players_vision(campaign, scene_id).sees(points)
-    return np.asarray((hand == fog.REVEALED) | ((hand == fog.UNSET) & sighted))
+    revealed = np.asarray(hand == fog.REVEALED)
+    if not scene.sight:
+        return revealed
+    vision = players_vision(campaign, scene_id)
+    seen = vision.sees(points) & (hand != fog.HIDDEN)
+    if scene.ambient == "dark" and revealed.any():
+        seen |= revealed & Vision("day", vision.eyes).sees(points)
+    return np.asarray(seen)
+
+
+def tokens_seen_by(
+    campaign: Campaign, tokens: Sequence[Token], sees: Callable[[Floats], Mask]
+) -> list[Token]:
+    """Return the tokens with the middle of any of their cells where `sees` holds."""
+    bodies = [_visible_parts(campaign, token) for token in tokens]
+    owners = np.repeat(np.arange(len(tokens)), [len(body) for body in bodies])
+    points = np.array([point for body in bodies for point in body]).reshape(-1, 2)
+    return [tokens[place] for place in np.unique(owners[sees(points)])]
+
+
+def _visible_parts(campaign: Campaign, token: Token) -> list[Point]:
+    """Return a token's centre and the middles of its cells, less any that poke through a wall."""
+    if token.size < 1.5:
+        return [token.eye]
+    lookout = campaign.lookout(token.scene_id)
+    grid = lookout.scene.grid
+    middles = grid.covered(token.eye, token.size)
+    room = lookout.area(token.eye, token.size * grid.cell)
+    return [token.eye, *compress(middles, room.outline.holds(np.array(middles), room.radius))]
 
 
 def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
-    """By their centres, hidden or not. Those who look are shown even in the dark."""
+    """Return the ids of the tokens in view, hidden or not. Those who look show even in the dark."""
     tokens, painted = campaign.tokens(scene_id), campaign.find(FogTile, scene_id=scene_id)
 
     def work_out() -> frozenset[int]:
         scene = campaign.get(Scene, scene_id)
-        points = np.array([token.eye for token in tokens]).reshape(-1, 2)
-        found = {tokens[place].id for place in np.flatnonzero(in_view(campaign, scene_id, points))}
+        found = tokens_seen_by(campaign, tokens, partial(in_view, campaign, scene_id))
         looking = watchers(campaign, scene)
         hand = fog.by_hand_at(scene, painted, np.array([t.eye for t in looking]).reshape(-1, 2))
-        return frozenset(
-            found | {t.id for t, h in zip(looking, hand, strict=True) if h != fog.HIDDEN}
-        )
+        found += compress(looking, hand != fog.HIDDEN)
+        return frozenset(token.id for token in found)
 
     inputs = players_vision(campaign, scene_id), tokens, painted
     return campaign.lookout(scene_id).latest("tokens", inputs, work_out)
+
+
+def seen_tokens(campaign: Campaign, scene_id: int) -> list[Token]:
+    """Return the tokens that belong in the players' picture: in view, and not hidden."""
+    shown = tokens_in_view(campaign, scene_id)
+    return [token for token in campaign.tokens(scene_id) if token.id in shown and not token.hidden]
 
 
 def is_seen(campaign: Campaign, token: Token) -> bool:
@@ -114,7 +151,33 @@ def is_seen(campaign: Campaign, token: Token) -> bool:
 def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> bool:
     """Whether a character may be named to the players: seen, or one of their own heroes."""
     token = None if scene_id is None else campaign.token_of(character_id, scene_id)
-    character = campaign.get(Character, character_id)
-    if character.role == "hero" and character.side == "party":
+    if campaign.sheet(character_id).who.open:
         return token is None or not token.hidden
     return token is not None and is_seen(campaign, token)
+
+
+def known_heroes(campaign: Campaign) -> list[Character]:
+    """Return the party's heroes, less any who is hidden wherever it stands."""
+    hidden = {token.character_id for token in campaign.find(Token) if token.hidden}
+    shown = {token.character_id for token in campaign.find(Token) if not token.hidden}
+    party = campaign.find(Character, role="hero", side="party")
+    return [hero for hero in party if hero.id in shown or hero.id not in hidden]
+
+
+def may_tell_of(campaign: Campaign, scene_id: int | None, *character_ids: int) -> bool:
+    """Return whether what these characters do on a scene goes into the players' log.
+
+    It must be the players' scene, and they must know each one. Behind a freeze or a blackout
+    they know only those whom they saw before it.
+    """
+    audience = campaign.audience
+    if not audience.is_at(scene_id):
+        return False
+    for character_id in character_ids:
+        if not is_known(campaign, scene_id, character_id):
+            return False
+        token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+        unshown = token and audience.state == "blind" and token.id not in audience.last_shown
+        if unshown and not campaign.sheet(character_id).who.open:
+            return False
+    return True

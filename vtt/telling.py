@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from itertools import compress, pairwise
@@ -13,17 +13,32 @@ from rules.actions.cup import OUTCOMES
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
 from rules.formulas import holds
-from rules.sheet import Sheet
+from rules.sheet import Applied, Sheet
 from rules.turns import Slot
 from rules.values import applies
 from vtt.grid import Point
 from vtt.names import group_name
-from vtt.public_names import disguiser, public_name
+from vtt.public_names import players_wording, public_name
 from vtt.records import Character, LogEntry, Scene, Token
-from vtt.seen import in_view, is_known, tokens_in_view, watchers
+from vtt.secrecy.log import players_entries
+from vtt.secrecy.numbering import dealt_numbers
+from vtt.secrecy.sheets import apparent_sheet
+from vtt.seen import in_view, is_known, seen_tokens, tokens_in_view, tokens_seen_by, watchers
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
-from vtt.view import Badge, Cover, Glide, Hero, Look, Piece, PlayersView, PublicRoll, TurnRow, Turns
+from vtt.view import (
+    Badge,
+    Cover,
+    Glide,
+    Hero,
+    Lines,
+    Look,
+    Piece,
+    PlayersView,
+    PublicRoll,
+    TurnRow,
+    Turns,
+)
 from vtt.viewing import Viewer
 from vtt.wall_lines import lines_without_secrets, players_lines
 
@@ -34,33 +49,39 @@ _MOST_GLIDES = 40
 class Teller:
     def __init__(self, viewer: Viewer) -> None:
         self._viewer, self._campaign = viewer, viewer.campaign
+        # Copies in the latest view whose numbers the campaign has yet to settle, as they will be.
+        self._dealt: dict[int, Character] = {}
+        self._sheets: dict[int, tuple[Sheet, Sheet]] = {}
+        self._worded: tuple[object, Callable[[str], str]] = None, str
 
     def view(self, scene_id: int | None) -> PlayersView:
         campaign = self._campaign
         if (scene := campaign.maybe(Scene, scene_id)) is None:
             return PlayersView(roll=self._last_roll(None))
+        seen = seen_tokens(campaign, scene.id)
+        self._dealt = dealt_numbers(campaign, scene.id, seen)
         turns, acting = self._turns(scene)
-        shown, tokens = tokens_in_view(campaign, scene.id), campaign.tokens(scene.id)
-        seen = [token for token in tokens if token.id in shown and not token.hidden]
         pieces = tuple(self._piece(token, str(token.character_id) in acting) for token in seen)
         cover = self._viewer.cover(scene)
         lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
+        lines = self._reworded(lines)
         roll, party = self._last_roll(scene.id), self._party(scene)
         return PlayersView(self._viewer.ground(scene), cover, pieces, lines, turns, party, roll)
 
     def bare(self, scene: Scene) -> PlayersView:
         """All of the map with nobody on it, to print for figures."""
         lines = lines_without_secrets(self._campaign, scene.id)
-        return PlayersView(self._viewer.ground(scene), lines=lines)
+        return PlayersView(self._viewer.ground(scene), lines=self._reworded(lines))
 
     def line_of_sight(self, scene: Scene, origin: Point) -> PlayersView:
         """All that is in line with a point, whatever the fog and light."""
         lookout = self._campaign.lookout(scene.id)
         vision = Vision("day", (lookout.eye(origin, None),))
         tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
-        seen = compress(tokens, vision.sees(np.array([t.eye for t in tokens]).reshape(-1, 2)))
+        seen = tokens_seen_by(self._campaign, tokens, vision.sees)
+        self._dealt = dealt_numbers(self._campaign, scene.id, seen)
         cover = Cover(lookout.in_sight(vision), scene.fog_step)
-        lines = players_lines(self._campaign, scene.id, cover, vision.sees)
+        lines = self._reworded(players_lines(self._campaign, scene.id, cover, vision.sees))
         return PlayersView(self._viewer.ground(scene), cover, tuple(map(self._piece, seen)), lines)
 
     def glides(self, scene_id: int, changes: Iterable[Change], were_seen: set[int]) -> list[Glide]:
@@ -86,14 +107,15 @@ class Teller:
 
     def look(self, character_id: int) -> Look:
         """No secret conditions and, beyond the party, only what the GM and the rules allow."""
-        campaign, look = self._campaign, self._viewer.look(character_id)
-        name = public_name(campaign.get(Character, character_id))
-        if look.icon:
-            return Look(name, look.side, look.portrait, out=True, icon=look.icon)
-        sheet, party = self._seeming(character_id), look.side == "party"
-        badges = tuple(
-            Badge(b.label, b.icon, b.rounds if party else None) for b in look.badges if not b.secret
-        )
+        campaign = self._campaign
+        character = campaign.get(Character, character_id)
+        name = public_name(character if character.met else self._dealt.get(character_id, character))
+        portrait = self._viewer.portrait(character.picture)
+        sheet = self._apparent(character_id)
+        if sheet.prop:
+            return Look(name, character.side, portrait, out=True, icon=sheet.prop.icon)
+        party = character.side == "party"
+        badges = tuple(self._badge(sheet, held, party) for held in sheet.conditions)
         told = "bar" if party else campaign.settings.enemy_health
         health = sheet.health if told in ("bar", "numbers") else None
         note = ""
@@ -102,7 +124,12 @@ class Teller:
             note = {"numbers": _hit_points(sheet), "word": self._sensed(sheet) or word}.get(
                 told
             ) or self._sensed(sheet)
-        return Look(name, look.side, look.portrait, health, badges, sheet.out, note=note)
+        return Look(name, character.side, portrait, health, badges, sheet.out, note=note)
+
+    def _badge(self, sheet: Sheet, held: Applied, with_rounds: bool) -> Badge:
+        condition = sheet.game.system.condition(held.name)
+        label = self._wording()(condition.label)
+        return Badge(label, condition.icon, held.rounds if with_rounds else None)
 
     def _piece(self, token: Token, acting: bool = False) -> Piece:
         hero = self._campaign.sheet(token.character_id).who.open
@@ -115,10 +142,24 @@ class Teller:
             token.id, token.at, token.size, look, acting and not look.out, hero=hero, trim=trim
         )
 
-    def _seeming(self, character_id: int) -> Sheet:
+    def _apparent(self, character_id: int) -> Sheet:
         sheet = self._campaign.sheet(character_id)
-        shown = tuple(each for each in sheet.applied if not each.secret)
-        return sheet if shown == sheet.applied else sheet.with_conditions(shown)
+        if character_id not in self._sheets or self._sheets[character_id][0] is not sheet:
+            self._sheets[character_id] = sheet, apparent_sheet(sheet)
+        return self._sheets[character_id][1]
+
+    def _reworded(self, lines: Lines) -> Lines:
+        """Return the lines with what is written on the map as the players may read it."""
+        reword = self._wording()
+        sketches = (replace(s, text=reword(s.text)) if s.text else s for s in lines.sketches)
+        return Lines(lines.rows, tuple(sketches))
+
+    def _wording(self) -> Callable[[str], str]:
+        """Return `players_wording`, made again only when a character has changed."""
+        everyone = self._campaign.find(Character)
+        if self._worded[0] is not everyone:
+            self._worded = everyone, players_wording(self._campaign)
+        return self._worded[1]
 
     def _heroes(self) -> tuple[Character, ...]:
         return self._campaign.find(Character, role="hero", side="party")
@@ -126,17 +167,18 @@ class Teller:
     def _sensed(self, sheet: Sheet) -> str:
         """The first thing that any hero's senses tell of them."""
         for sense in sheet.game.system.senses:
-            party = (self._campaign.sheet(hero.id) for hero in self._heroes())
+            party = (self._apparent(hero.id) for hero in self._heroes())
             if holds(sense.of, sheet) and any(not h.out and holds(sense.viewer, h) for h in party):
-                return sense.text.fill(sheet)
+                return self._wording()(sense.text.fill(sheet))
         return ""
 
     def _party(self, scene: Scene) -> tuple[Hero, ...]:
         found = []
         for hero in self._heroes():
             if (token := self._campaign.token_of(hero.id, scene.id)) and not token.hidden:
-                sheet = self._seeming(hero.id)
-                found.append(Hero(self.look(hero.id), _hit_points(sheet), _resources(sheet)))
+                sheet = self._apparent(hero.id)
+                resources = tuple(map(self._wording(), _resources(sheet)))
+                found.append(Hero(self.look(hero.id), _hit_points(sheet), resources))
         return tuple(found)
 
     def _turns(self, scene: Scene) -> tuple[Turns | None, tuple[str, ...]]:
@@ -146,7 +188,7 @@ class Teller:
             return None, ()
         order = fight.turns
         known = {
-            k: self._seeming(int(k)) for k in order.members if is_known(campaign, scene.id, int(k))
+            k: self._apparent(int(k)) for k in order.members if is_known(campaign, scene.id, int(k))
         }
         slots = [slot for slot in order.slots if known.keys() & slot.members]
         if not slots:
@@ -206,13 +248,11 @@ class Teller:
 
     def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
         entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
-        for entry in entries:
-            if entry.scene_id in (None, scene_id) and entry.replay:
-                disguised = disguiser(self._campaign)  # a public name may have been given since
-                lines = [each for each in entry.lines if each.public]
-                said = tuple(disguised(each.public) for each in lines)
-                outcomes = frozenset(at for at, each in enumerate(lines) if each.kind in OUTCOMES)
-                return PublicRoll(entry.time, disguised(entry.public_title), said, outcomes)
+        rolls = (each for each in entries if each.scene_id in (None, scene_id) and each.replay)
+        for entry in players_entries(self._campaign, rolls):
+            said = tuple(line.text for line in entry.lines)
+            outcomes = frozenset(at for at, line in enumerate(entry.lines) if line.kind in OUTCOMES)
+            return PublicRoll(entry.time, entry.title, said, outcomes)
         return None
 
 

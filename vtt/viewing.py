@@ -2,15 +2,11 @@
 
 from __future__ import annotations
 
-from itertools import compress
-
-import numpy as np
-
 from rules.errors import Refusal
 from rules.sheet import Sheet
 from vtt.campaign import Campaign
 from vtt.records import Character, FogTile, Scene, Token
-from vtt.seen import players_vision, vision_of
+from vtt.seen import players_vision, tokens_seen_by, vision_of
 from vtt.view import Badge, Cover, Ground, Look, Piece, PlayersView, Trim
 from vtt.wall_lines import gm_lines
 
@@ -38,9 +34,9 @@ class Viewer:
             self.campaign.tokens(token.scene_id),
         )
         vision = vision_of(self.campaign, scene, [token], moved=token)
-        seen = vision.sees(np.array([each.eye for each in tokens]))
+        seen = tokens_seen_by(self.campaign, tokens, vision.sees)
         cover = Cover(self.campaign.lookout(scene.id).in_sight(vision), scene.fog_step)
-        return cover, {token.id, *(each.id for each in compress(tokens, seen))}
+        return cover, {token.id, *(each.id for each in seen)}
 
     def lighting(self, scene: Scene) -> Cover:
         """As if all of it were in sight."""
@@ -66,7 +62,7 @@ class Viewer:
         badges = tuple(
             Badge(kind.label, kind.icon, each.rounds, each.secret) for kind, each in held
         )
-        portrait = self._portrait(character.picture)
+        portrait = self.portrait(character.picture)
         if prop := sheet.prop:
             return Look(character.name, character.side, portrait, out=True, icon=prop.icon)
         return Look(character.name, character.side, portrait, sheet.health, badges, sheet.out)
@@ -94,7 +90,7 @@ class Viewer:
             (aura.cells, aura.color, aura.secret) if aura else None,
         )
 
-    def _portrait(self, key: str | None) -> bytes | None:
+    def portrait(self, key: str | None) -> bytes | None:
         if key is not None and key not in self._portraits:
             try:
                 self._portraits[key] = self.campaign.pictures.read(key)

@@ -18,8 +18,13 @@ from rules.values import Values
 class Report:
     outcome: Outcome
     sheets: Mapping[str, Sheet]  # afterwards, by key
-    lines: list[Line]
+    narrative: list[Line]  # its rolls, and what the rule said
+    changes: list[Line]  # to the sheets
     happenings: list[Happening]
+
+    @property
+    def lines(self) -> list[Line]:
+        return self.narrative + self.changes
 
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
@@ -27,7 +32,7 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
     sheets, happenings = landed(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
-    return Report(outcome, sheets, cup.lines + changes, happenings)
+    return Report(outcome, sheets, cup.lines, changes, happenings)
 
 
 def landed(
@@ -65,7 +70,10 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
             unit = "more action" if system.condition(name).takes_turns else "round"
             lasting = f" for {plural(held.rounds, unit)}" if held.rounds else ""
             text = f"{now.name}: {system.condition(name).label}"
-            lines.append(Line(text + lasting, "condition", "" if held.secret else text))
+            if held.secret:
+                lines.append(Line(f"{text}{lasting}, in secret", "condition"))
+            else:
+                lines.append(Line(text + lasting, "condition", text))
     for name, held in had.items():
         # "No longer dying" would read as good news about the dead.
         if name not in has and not now.out and not system.condition(name).quiet:

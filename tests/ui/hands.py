@@ -13,8 +13,8 @@ from ui.sheet.values import ValuesPart
 from vtt.records import Character
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
-PLAIN, SHIFT, ALT = (
-    getattr(Qt.KeyboardModifier, f"{name}Modifier") for name in ("No", "Shift", "Alt")
+PLAIN, SHIFT, ALT, CTRL = (
+    getattr(Qt.KeyboardModifier, f"{name}Modifier") for name in ("No", "Shift", "Alt", "Control")
 )
 
 

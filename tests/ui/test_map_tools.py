@@ -37,10 +37,11 @@ def test_a_drag_shows_its_waypoints_and_length_against_the_allowance(table_of):
     assert (gm.token("Shambler 1").at, gm.token("Shambler 1").way) == (at(8, 9), (at(3, 9),))
 
 
-def test_a_wall_warns_and_the_gm_may_pass(house):
+def test_a_wall_warns_of_a_monster_and_lets_it_pass(house):
     gm, seen = house, []
-    gm.drag((2, 2), (6, 4), midway=lambda: seen.append(mark(gm, "path")))
-    assert (seen[0].aside, seen[0].warns, gm.token("Mara").at) == ("through a wall", True, at(6, 4))
+    gm.drag((5, 2), (2, 4), midway=lambda: seen.append(mark(gm, "path")))
+    assert (seen[0].aside, seen[0].warns) == ("through a wall", True)
+    assert gm.token("Ghoul 1").at == at(2, 4)
 
 
 def test_in_a_fight_a_drag_finds_its_way_round_a_wall(table_of):
@@ -210,7 +211,9 @@ def test_tokens_are_copied_and_moved_between_scenes(gm):
     assert len(gm.campaign.find(Character, role="hero")) == 1
     gm.click((12, 9))
     gm.command("move to another")
-    gm.undoable(lambda: gm.choose("Blank scene"))
+    gm.choose("Blank scene")
+    gm.undoable(lambda: gm.click((7, 7)))
+    assert gm.window.focus.tokens[-1].at == at(7, 7)
     assert (gm.window.focus.scene_id, len(gm.window.focus.tokens)) == (first, 3)
 
 

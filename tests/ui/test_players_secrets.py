@@ -7,7 +7,7 @@ from PySide6.QtTest import QTest
 
 from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
-from vtt.log_text import log_as_text
+from vtt.nights import whole_log
 from vtt.operations import (
     actions,
     characters,
@@ -20,7 +20,7 @@ from vtt.operations import (
     tray,
     walls,
 )
-from vtt.records import Aura, Deed, Drawing, Lamp, LogEntry, TrayRoll, Wall
+from vtt.records import Aura, Deed, Drawing, Lamp, TrayRoll, Wall
 
 
 def secret_changes(gm, rng):
@@ -157,7 +157,7 @@ def test_copies_are_numbered_as_they_are_met_and_a_public_name_reaches_the_log(g
     gm.click((2, 2))
     gm.act((3, 2), 15, 2)
     assert players.picture.view.roll.title == "Mara attacks Stranger 1"
-    assert "Vampire" not in log_as_text(gm.campaign.find(LogEntry), "plain text", secrets=False)
+    assert "Vampire" not in whole_log(gm.campaign, secrets=False)
     assert "Vampire" not in repr(players.picture.view)
 
 

@@ -3,7 +3,7 @@ import pytest
 from PySide6.QtCore import QEvent, QObject
 
 from tests.helpers import at, contents, encode, levels, put, wall_up
-from tests.ui.hands import ALT, RIGHT, SHIFT, alike, pixels
+from tests.ui.hands import ALT, CTRL, RIGHT, SHIFT, alike, pixels
 from vtt.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.operations import lights, scenes, tokens, walls
@@ -86,7 +86,7 @@ def test_one_click_opens_a_door_and_its_menu_locks_it(house):
 def test_a_drag_reveals_nothing_until_the_drop_and_undo_takes_it_back(house):
     gm, players = house, house.open_players()
     before, view, during = pixels(players), players.picture.view, []
-    gm.drag((2, 2), (6, 3), midway=lambda: during.append(players.picture.view))
+    gm.drag((2, 2), (6, 3), keys=CTRL, midway=lambda: during.append(players.picture.view))
     assert during == [view]
     assert names(players) == ["Mara", "Ghoul 1"]
     gm.press("Ctrl+Z")
@@ -189,6 +189,9 @@ def test_lights_are_placed_changed_aimed_put_out_and_carried(house):
     assert (light.cone, light.reach, light.direction) == pytest.approx((90, 800, -90), abs=3)
     assert light.at == pytest.approx(at(2, 3), abs=4)
     gm.click((2, 3), times=2)
+    assert not levels(players.picture.view).any()  # placing and aiming it explored nothing
+    for _ in range(2):
+        gm.click((2, 3), times=2)
     assert levels(players.picture.view).max() == 78
     gm.press("Del", "Esc")
     gm.click((2, 2))
@@ -210,7 +213,7 @@ def test_a_room_is_cut_by_a_drag_and_revealed_by_a_click(house):
     ]
     gm.click(gm.point((600, 300)), RIGHT)
     gm.click((7, 3))
-    assert names(players) == ["Mara", "Ghoul 1"]
+    assert players.picture.view.cover.shows(np.array([at(6, 4), at(5, 4)])).all()
 
 
 def test_a_large_picture_shows_as_a_preview_first_and_its_tiles_can_be_put_off(gm, tmp_path):

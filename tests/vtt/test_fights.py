@@ -133,10 +133,10 @@ def test_two_rounds_of_a_condition_cost_two_whole_turns(fight, bearer, lasts):
     assert fight.sheet(bearer).conditions == []
 
 
-def test_at_the_end_the_living_recover_also_those_who_fled_and_timed_conditions_end(fight):
+def test_at_the_end_the_living_recover_also_those_who_fled_and_last_rounds_run_out(fight):
     for name, hp in {"A": "3", "B": "=-4", "C": "=-10"}.items():
         fight.type(name, "hp", hp)
-    sheets.add_condition(fight.campaign, [fight.ids["B"]], "Stunned", 3)
+    sheets.add_condition(fight.campaign, [fight.ids["B"]], "Stunned", 1)
     sheets.add_condition(fight.campaign, [fight.ids["B"]], "Cursed")
     tokens.delete_tokens(fight.campaign, [fight.tokens["A"].id], dice())
     fights.end_fight(fight.campaign, fight.scene.id, dice())

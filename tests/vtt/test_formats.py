@@ -91,7 +91,7 @@ def test_an_upgrade_is_backed_up_first_and_keeps_all_but_undo(sample, tmp_path, 
     pretend_next_format(tmp_path / "migrations", monkeypatch.setattr)
     for _ in range(2):
         with Campaign.open(path) as campaign:
-            assert held_by(campaign) == as_saved(name)
+            assert trimmed(held_by(campaign), as_saved(name)) == as_saved(name)
             assert list(problems_of(campaign)) == []
             assert not campaign.undo()
     assert everything(path)["alembic_version"] == {(schema.REVISION,)}

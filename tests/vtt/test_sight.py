@@ -11,8 +11,10 @@ from vtt.campaign import Campaign
 from vtt.grid import Grid
 from vtt.importers.draft import Draft, DraftWall
 from vtt.operations import characters, fights, lights, moves, scenes, sheets, tokens, walls
+from vtt.operations.audience import set_audience
 from vtt.operations.fog import forget_explored, paint_all_fog, paint_fog
 from vtt.records import Eyes, FogTile, Lamp, Scene, Token, Wall
+from vtt.secrecy.audience import Audience
 from vtt.sight.lookout import SLIVER
 from vtt.telling import Teller
 from vtt.view import STYLES
@@ -30,6 +32,7 @@ class House:
         wall_up(campaign, scene, (6, 1), (6, 6))
         self.door = wall_up(campaign, scene, (6, 3), (6, 4), kind="door").id
         lights.set_sight(campaign, scene.id, True)
+        set_audience(campaign, Audience("watching", scene.id))
         self.mara = put(campaign, scene, "Mara", at(2, 3))
         self.ghoul = put(campaign, scene, "Ghoul", at(9, 3), "monster")
 
@@ -184,13 +187,10 @@ def test_the_dead_and_the_hidden_do_not_look(house):
     assert house.level((2, 2)) == [78]
 
 
-def test_fog_by_hand_wins_over_sight_both_ways_until_it_is_rubbed_out(house):
+def test_fog_by_hand_shows_or_hides_ground_whatever_the_sight_until_it_is_rubbed_out(house):
     reveal(house.campaign, house.scene, (800, 200), (1100, 500))
     paint_fog(house.campaign, house.id, fog.Polygon.box((400, 0), (600, 700)), fog.HIDDEN)
-    assert (house.names, house.level((9, 3), (4, 3), (3, 3))) == (
-        ["Mara", "Ghoul 1"],
-        [255, 0, 255],
-    )
+    assert (house.names, house.level((9, 3), (4, 3), (3, 3))) == (["Mara"], [255, 0, 255])
     paint_all_fog(house.campaign, house.id, fog.UNSET)
     assert (house.names, house.level((9, 3), (4, 3))) == (["Mara"], [0, 255])
 

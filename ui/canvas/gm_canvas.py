@@ -90,22 +90,20 @@ class GmCanvas(ToolView):
             )
 
     def keep_camera(self) -> None:
-        if self._table.campaign.maybe(Scene, self._scene_id) and self._scene_id is not None:
+        if self._table.campaign.maybe(Scene, self.scene_id) and self.scene_id is not None:
             box = self.camera
             with suppress(Refusal):  # not worth a message
                 self._table.campaign.bookmarks.keep_camera(
-                    self._scene_id, [box.x(), box.y(), box.width(), box.height()]
+                    self.scene_id, [box.x(), box.y(), box.width(), box.height()]
                 )
 
     def _show_scene(self) -> None:
         self.tool.cancel()
         self.keep_camera()
-        self._scene_id = self._focus.scene_id
+        self.scene_id = self._focus.scene_id
         self._show_ground()
         box = (
-            None
-            if self._scene_id is None
-            else self._table.campaign.bookmarks.camera(self._scene_id)
+            None if self.scene_id is None else self._table.campaign.bookmarks.camera(self.scene_id)
         )
         self.frame(QRectF(*box) if box else None)
         self._show_pieces()
@@ -145,6 +143,8 @@ class GmCanvas(ToolView):
 
     def _banner(self, scene: Scene) -> str:
         campaign = self._table.campaign
+        if self.tool.banner:
+            return self.tool.banner
         if token := self.previewed:
             return f"{campaign.sheet(token.character_id).name}’s view, for you alone · Y ends it"
         if token := campaign.maybe(Token, scene.watcher):
@@ -186,7 +186,7 @@ class GmCanvas(ToolView):
 
     def _tokens_changed(self, token_ids: set[int]) -> None:
         tokens = (self._table.campaign.maybe(Token, token_id) for token_id in token_ids)
-        here = [token for token in tokens if token and token.scene_id == self._scene_id]
+        here = [token for token in tokens if token and token.scene_id == self.scene_id]
         self.pieces.remove(token_ids - {token.id for token in here})
         self.pieces.put(map(self._table.viewer.piece, here))
         if self._focus.aim:

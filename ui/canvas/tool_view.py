@@ -23,7 +23,7 @@ class ToolView(MapView):
         super().__init__(art)
         self.tool = Tool()
         self.pointer: QPointF | None = None  # in the viewport
-        self._scene_id: int | None = None
+        self.scene_id: int | None = None
         self._space_held = False
         self.over_tools: list[Tool] = []  # are offered each press first
         self._pressed: Tool | None = None
@@ -47,33 +47,33 @@ class ToolView(MapView):
         return event.button() != Qt.MouseButton.LeftButton or self._space_held
 
     def clicked_without_panning(self, event: QMouseEvent) -> None:
-        if event.button() == Qt.MouseButton.RightButton and self._scene_id is not None:
+        if event.button() == Qt.MouseButton.RightButton and self.scene_id is not None:
             pointer = self._point(event)
             self._tool_at(pointer).right_click(pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         pointer = self._point(event)
         super().mousePressEvent(event)
-        if not self.panning and self._scene_id is not None:
+        if not self.panning and self.scene_id is not None:
             self._pressed = self._tool_at(pointer)
             self._pressed.press(pointer)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if self.starts_pan(event):
             self.mousePressEvent(event)
-        elif self._scene_id is not None:
+        elif self.scene_id is not None:
             self._pressed = self._tool_at(pointer := self._point(event))
             self._pressed.double_click(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
         pointer = self._point(event)
-        if not self.panning and self._scene_id is not None:
+        if not self.panning and self.scene_id is not None:
             self._held.move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
-        if event.button() == Qt.MouseButton.LeftButton and self._scene_id is not None:
+        if event.button() == Qt.MouseButton.LeftButton and self.scene_id is not None:
             held, self._pressed = self._held, None
             held.release(self._point(event))
 
@@ -88,8 +88,12 @@ class ToolView(MapView):
         self.pointer = event.position()
         self._key_cursor.hide()
         at, keys = self.in_scene(event.position()), event.modifiers()
-        shift, alt = Qt.KeyboardModifier.ShiftModifier, Qt.KeyboardModifier.AltModifier
-        return Pointer((at.x(), at.y()), bool(keys & shift), bool(keys & alt))
+        return Pointer(
+            (at.x(), at.y()),
+            shift=bool(keys & Qt.KeyboardModifier.ShiftModifier),
+            alt=bool(keys & Qt.KeyboardModifier.AltModifier),
+            ctrl=bool(keys & Qt.KeyboardModifier.ControlModifier),
+        )
 
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
@@ -111,7 +115,7 @@ class ToolView(MapView):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         space = event.key() == Qt.Key.Key_Space
-        if self._scene_id is None:
+        if self.scene_id is None:
             event.ignore()
         elif space and self._pressed:
             self._pressed.add_stop()

@@ -16,7 +16,8 @@ from vtt import exports
 from vtt.campaign import Campaign
 from vtt.grid import Point
 from vtt.map_versions import version_of
-from vtt.records import Character, Scene
+from vtt.records import Scene
+from vtt.seen import known_heroes
 from vtt.telling import Teller
 from vtt.viewing import Viewer
 
@@ -70,8 +71,8 @@ def _start_qt() -> None:
 
 
 def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
-    if not (heroes := campaign.find(Character, role="hero")):
-        raise Refusal(f"{campaign.path} has no hero.")
+    if not (heroes := known_heroes(campaign)):
+        raise Refusal(f"{campaign.path} has no hero in the party.")
     _start_qt()
     from ui.prep.print_sheets import print_sheets
 

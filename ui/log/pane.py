@@ -23,7 +23,9 @@ from ui.log.search import LogSearch
 from ui.table import Table
 from vtt.log_text import FORMATS, log_as_text
 from vtt.nights import last_night
-from vtt.operations.log import begin_night, write_story
+from vtt.operations.log import begin_night, set_entries_public, write_story
+from vtt.records import LogEntry
+from vtt.secrecy.log import players_entries
 
 
 class LogPane(Pane):
@@ -90,7 +92,19 @@ class LogPane(Pane):
                 self._toggle_secrets,
                 checked=lambda: self._copies_secrets,
                 within=self.view,
-            )
+            ),
+            Command(
+                "withhold_entries",
+                "Keep these entries from the players",
+                partial(self._set_public, False),
+                within=self.view,
+            ),
+            Command(
+                "tell_entries",
+                "Let the players read these entries",
+                partial(self._set_public, True),
+                within=self.view,
+            ),
         )
         self.painter.pencil_clicked.connect(self._correct_current)
         self.painter.offer_clicked.connect(
@@ -118,9 +132,19 @@ class LogPane(Pane):
     def _repaint(self) -> None:
         self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
 
+    def _selected(self) -> list[LogEntry]:
+        return [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
+
+    def _set_public(self, public: bool) -> None:
+        if not (chosen := [each.id for each in self._selected()]):
+            self._table.refused.emit("Select entries in the log first.")
+            return
+        self._table.do(set_entries_public, chosen, public)
+
     def _copy(self, form: str) -> None:
-        chosen = [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
-        if text := log_as_text(chosen, form, self._copies_secrets):
+        chosen = self._selected()
+        told = chosen if self._copies_secrets else players_entries(self._table.campaign, chosen)
+        if text := log_as_text(told, form):
             QApplication.clipboard().setText(text)
             live = (each for each in chosen if not (each.undone or each.corrected))
             unseen = 0 if self._copies_secrets else sum(not each.public for each in live)

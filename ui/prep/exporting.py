@@ -19,12 +19,13 @@ from ui.kit.progress import Job
 from ui.kit.pump import Pump
 from ui.prep.paper import usual_paper
 from ui.prep.print_map import print_map
-from ui.prep.print_sheets import print_sheets
+from ui.prep.print_sheets import print_sheets, printed_name
 from ui.table import Table
 from vtt import exports
 from vtt.map_versions import version_of
 from vtt.operations.characters import library
 from vtt.records import Character, Scene
+from vtt.seen import known_heroes
 
 _LARGEST_PICTURE = 4096  # no larger than a viewer opens, and than the GM would wait for
 _PAPERS = {"a4": "A4", "letter": "Letter"}
@@ -79,9 +80,12 @@ class Exporter(QObject):
         scene, table = self._scene, self._table
         view = table.teller.view(scene.id) if for_players else table.viewer.whole(scene)
         cell = scene.grid.cell * min(1, _LARGEST_PICTURE / max(scene.width, scene.height))
-        self._save(
-            scene.name, "png", partial(export_png, view, self._canvas.backdrop.art, cell=cell)
-        )
+        write = partial(export_png, view, self._canvas.backdrop.art, cell=cell)
+        self._save(self._file_name(for_players), "png", write)
+
+    def _file_name(self, for_players: bool) -> str:
+        """Return the name to offer for a map. A scene's own can give it away."""
+        return f"{self._table.campaign.settings.name} map" if for_players else self._scene.name
 
     def _universal(self) -> None:
         write = partial(exports.export_universal, self._table.campaign, self._scene)
@@ -113,7 +117,8 @@ class Exporter(QObject):
 
     def _print_map(self, version: str, paper: str) -> None:
         scene, table = self._scene, self._table
-        if (path := ask_where_to_save(self._canvas, scene.name, "pdf")) is None:
+        name = self._file_name(for_players=version != "gm")
+        if (path := ask_where_to_save(self._canvas, name, "pdf")) is None:
             return
         view, title, pins = version_of(table.campaign, scene, version)
         job = Job(f"Printing {scene.name}")
@@ -140,13 +145,15 @@ class Exporter(QObject):
         campaign = self._table.campaign
         everyone, shown = library(campaign), campaign.maybe(Character, self._focus.character_id)
         groups = {
-            "All heroes": [each for each in everyone if each.role == "hero"],
+            "The party": known_heroes(campaign),
             "The open sheet": [shown] if shown else [],
             "The whole library": everyone,
         }
 
         def write(group: str, paper: str) -> None:
-            name = groups[group][0].name if len(groups[group]) == 1 else campaign.settings.name
+            name = campaign.settings.name
+            if len(groups[group]) == 1:
+                name = printed_name(campaign, groups[group][0])
             self._save(name, "pdf", partial(print_sheets, campaign, groups[group], paper=paper))
 
         if choices := {label: label for label, group in groups.items() if group}:

@@ -1,6 +1,6 @@
 """Character sheets on paper, laid out from the game's own sections."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from html import escape
 from pathlib import Path
 
@@ -14,8 +14,10 @@ from rules.values import Values, applies, item_summary
 from ui.kit import theme
 from ui.prep.paper import pdf_file
 from vtt.campaign import Campaign
-from vtt.note_marks import open_pieces
+from vtt.note_marks import without_secrets
+from vtt.public_names import players_wording, public_name
 from vtt.records import Character
+from vtt.secrecy.sheets import apparent_sheet
 
 _DOTS, _ACROSS = 96, 7
 _TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
@@ -28,13 +30,16 @@ _STYLE = """
 def print_sheets(
     campaign: Campaign, characters: Sequence[Character], path: Path, paper: str
 ) -> None:
-    """Each starts a page. Secret conditions are left out, as these go to the players."""
+    """Print sheets, each on a new page.
+
+    Secret conditions and marked text are left out of all. The party's also have public names.
+    """
     document, pages = QTextDocument(), []
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
-        sheet, face = campaign.sheet(each.id), ""
-        sheet = sheet.with_conditions(held for held in sheet.applied if not held.secret)
+        sheet, face = apparent_sheet(campaign.sheet(each.id)), ""
+        reword = players_wording(campaign) if sheet.who.open else without_secrets
         if each.picture:
             image = QImage.fromData(campaign.pictures.read(each.picture))
             document.addResource(
@@ -43,8 +48,10 @@ def print_sheets(
             face = f'<img src="face:{place}" width="64" height="64" align="middle"> '
         turn = ' style="page-break-before:always"' * bool(place)
         about = f"{sheet.game.system.name} · {campaign.settings.name}"
-        pages.append(f"<h1{turn}>{face}{escape(each.name)}</h1><small>{escape(about)}</small>")
-        pages += (part for section in sheet.game.system.sheet for part in _section(sheet, section))
+        name = printed_name(campaign, each)
+        pages.append(f"<h1{turn}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
+        for section in sheet.game.system.sheet:
+            pages += _section(sheet, section, reword)
     with pdf_file(path, paper, _DOTS, margin=15) as writer:
         document.documentLayout().setPaintDevice(writer)
         document.setPageSize(QSizeF(writer.width(), writer.height()))
@@ -52,18 +59,28 @@ def print_sheets(
         document.print_(writer)
 
 
-def _section(sheet: Sheet, section: Section) -> Iterator[str]:
+def printed_name(campaign: Campaign, character: Character) -> str:
+    """Return the name on a sheet: the public one, if the sheet is a player's."""
+    if campaign.sheet(character.id).who.open:
+        return public_name(character)
+    return character.name
+
+
+def _section(sheet: Sheet, section: Section, reword: Callable[[str], str]) -> Iterator[str]:
+    def html(text: str) -> str:
+        return escape(reword(text))
+
     system = sheet.game.system
     if section.style == "conditions" and sheet.conditions:
-        labels = ", ".join(system.condition(each.name).label for each in sheet.conditions)
-        yield f"<p><b>Conditions:</b> {escape(labels)}</p>"
+        labels = ", ".join(html(system.condition(each.name).label) for each in sheet.conditions)
+        yield f"<p><b>Conditions:</b> {labels}</p>"
     shown = {k: spec for k in section.fields if applies((spec := system.fields[k]).show, sheet)}
     small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]
     if small:
         yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
             f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
-            f"<big><b>{escape(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
+            f"<big><b>{html(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
         cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
@@ -72,22 +89,21 @@ def _section(sheet: Sheet, section: Section) -> Iterator[str]:
     for key, spec in shown.items():
         if spec.type == "list":
             items = (
-                f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
-                f"<td>{escape(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
+                f'<tr><td width="28%"><b>{html(item.name)}</b></td>'
+                f"<td>{html(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
                 for item in sheet.items(key)
             )
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
         elif spec.type == "notes":
-            text = escape("".join(open_pieces(_text(system, sheet, key)))).replace("\n", "<br>")
+            text = html(_text(system, sheet, key)).replace("\n", "<br>")
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
 
 
 def _details(system: System, spec: Field, item: Values) -> str:
     shown = (k for k, part in spec.fields.items() if k != "name" and applies(part.show, item))
-    return " · ".join(
-        f"{spec.fields[key].label}: {_text(system, item, key)}" for key in shown if item.value(key)
-    )
+    texts = ((key, without_secrets(_text(system, item, key))) for key in shown if item.value(key))
+    return " · ".join(f"{spec.fields[key].label}: {text}" for key, text in texts if text.strip())
 
 
 def _text(system: System, values: Values, key: str) -> str:

@@ -1,6 +1,7 @@
 """What the players are shown: the scene, the camera, blackout and freeze."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -10,6 +11,7 @@ from PySide6.QtWidgets import QWidget
 
 from rules.actions.cup import Waiting
 from rules.errors import Refusal
+from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.marks import for_players
@@ -19,11 +21,12 @@ from ui.projector.picture import Picture
 from ui.projector.window import PlayersWindow
 from ui.table import Table
 from ui.window.preferences import Preferences
-from vtt.asking import public_ask
 from vtt.notes import pictures_in
-from vtt.operations.characters import set_watched
+from vtt.operations.audience import set_audience
 from vtt.records import Character, Handout, Note, Scene
-from vtt.seen import is_known
+from vtt.secrecy.audience import Audience
+from vtt.secrecy.exposure import exposed_by
+from vtt.secrecy.prompts import PublicWaiting
 from vtt.showing import keep_showing, recall_showing
 from vtt.store.journal import Notice
 from vtt.view import CameraMode, Exhibit, Glide, PlayersView
@@ -43,6 +46,8 @@ class Projector(QObject):
         self.keys: list[QAction] = []  # that work in their window too
         self._view = PlayersView()
         self._ask = ""
+        self._held = False  # frozen by us, until the picture would show nothing new
+        self._steps_watched: set[int | None] = set()
         self._pictures: dict[str, bytes] = {}
         self._saving = QTimer(self, interval=1000, singleShot=True)
         self._saving.timeout.connect(self._save)
@@ -52,7 +57,9 @@ class Projector(QObject):
         table.awaited.connect(self._await)
         focus.marks.changed.connect(self._show_marks)
         focus.scene_changed.connect(self._mirror)
+        focus.freeze_wanted.connect(partial(self.toggle, "frozen"))
         canvas.camera_moved.connect(self._mirror)
+        self._note_audience()
 
     @property
     def picture(self) -> Picture | None:
@@ -107,6 +114,8 @@ class Projector(QObject):
         (self.open_dark if self.scene else self.show_scene)()
 
     def show_scene(self) -> None:
+        """Show the scene that the GM has in view. A freeze on that same scene goes on."""
+        self.frozen = self.frozen and self.on_this_scene
         if not self.on_this_scene:
             mode = self.showing.camera
             self.showing = msgspec.structs.replace(
@@ -115,10 +124,11 @@ class Projector(QObject):
                 frame=None,
                 camera="shown" if mode == "held" else mode,
             )
-        news, scene = "The freeze is over." * self.frozen, self._focus.scene
+        news = "The players’ picture is still frozen. F ends the freeze." if self.frozen else ""
+        scene = self._focus.scene
         covered = scene and self._table.viewer.cover(scene).open_box is None
         self._table.said.emit(how_to_uncover(scene) if scene and covered else news)
-        self.blackout = self.frozen = self.interval = False
+        self.blackout = self.interval = False
         if self.picture is None and not self.displays.unplugged:
             self.displays.open()
         self._update()
@@ -126,11 +136,13 @@ class Projector(QObject):
 
     def toggle(self, state: str) -> None:
         setattr(self, state, not getattr(self, state))
+        self._held = False
         self._table.said.emit("")
         self._update()
 
     def change(self, **changes: Any) -> None:
         was, self.showing = self.showing, msgspec.structs.replace(self.showing, **changes)
+        self._note_audience()
         self._display()
         if msgspec.structs.replace(was, frame=self.showing.frame) != self.showing:
             self.steered.emit()
@@ -147,6 +159,8 @@ class Projector(QObject):
             self._mirror()
 
     def close(self) -> None:
+        # The campaign may go on in another window, whose players these are not.
+        self.displays.changed.disconnect(self._update)
         self.displays.close()
         self._save()
 
@@ -158,18 +172,47 @@ class Projector(QObject):
         return window
 
     def _follow(self, notice: Notice) -> None:
+        self._hold_back(notice)
         if self.picture and self.scene and not self.frozen:
             seen = {piece.id for piece in self._view.pieces}
             self._update(self._table.teller.glides(self.scene.id, notice.changes, seen))
         else:
             self._update()
 
+    def _hold_back(self, notice: Notice) -> None:
+        """Freeze if undoing work that they did not watch would show them what it hid.
+
+        Taking an ambusher off the map undoes its hiding first. Once it is gone the freeze ends.
+        """
+        if self.live and not notice.undone:
+            self._steps_watched.add(notice.step_id)
+        risky = self.live and notice.undone and notice.step_id not in self._steps_watched
+        if risky or (self._held and self.frozen):
+            exposed = exposed_by(self._table.teller.view(self.showing.scene_id), self._view)
+            self.frozen = self._held = bool(exposed)
+            if exposed:
+                news = f"Frozen, or the players would see {listed(exposed[:3])}. F shows them."
+                # After the message that the undoing itself gives.
+                QTimer.singleShot(0, self, partial(self._table.said.emit, news))
+
     def _update(self, glides: list[Glide] | None = None) -> None:
-        blind = self.frozen or (self.picture and (self.blackout or self.interval))
-        self._table.do(set_watched, self.scene.id if self.scene else None, not blind)
+        self._note_audience()
         if self.picture and not self.frozen:
             self._view = self._table.teller.view(self.showing.scene_id)
         self._display(glides or [])
+
+    def _note_audience(self) -> None:
+        campaign = self._table.campaign
+        scene_id = self.scene.id if self.scene else None
+        if self.live and not self.displays.pattern:
+            audience = Audience("watching", scene_id)
+        elif self.picture is None and not self.frozen:
+            audience = Audience("absent", scene_id)
+        elif campaign.audience.state == "watching":
+            audience = Audience("blind", scene_id, frozenset(p.id for p in self._view.pieces))
+        else:
+            audience = Audience("blind", scene_id, campaign.audience.last_shown)
+        set_audience(campaign, audience)
 
     def _display(self, glides: list[Glide] | None = None) -> None:
         if picture := self.picture:
@@ -224,12 +267,7 @@ class Projector(QObject):
             picture.show_marks([for_players(each, cover) for each in marks if live and cover])
 
     def _await(self, waiting: Waiting | None) -> None:
-        request = waiting.request if waiting else None
-        campaign, scene_id, aim = self._table.campaign, self._focus.scene_id, self._focus.aim
-        at_the_unseen = (
-            aim and aim.target is not None and not is_known(campaign, scene_id, aim.target)
-        )
-        ask = public_ask(campaign, scene_id, request) if request and not at_the_unseen else ""
+        ask = waiting.words if isinstance(waiting, PublicWaiting) else ""
         if ask != self._ask:
             self._ask = ask
             self._display()

@@ -6,6 +6,7 @@ from typing import get_args
 from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QCheckBox
 
+from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
@@ -44,14 +45,16 @@ class Disclosure(QObject):
         campaign = self._table.campaign
         if (character := campaign.maybe(Character, self._focus.character_id)) is None:
             return
-        stem, whose = unnumbered(character.name), self._focus.selected_characters or [character.id]
-        kin = [each.id for each in campaign.find(Character) if unnumbered(each.name) == stem]
-        entry, everyone = Entry("Public name"), QCheckBox(no_mnemonic(f"Every {stem}"))
+        whose = self._focus.selected_characters or [character.id]
+        stems = list(dict.fromkeys(unnumbered(campaign.sheet(each).name) for each in whose))
+        kin = [each.id for each in campaign.find(Character) if unnumbered(each.name) in stems]
+        entry = Entry("Public name")
         entry.setText(character.alias)
-        everyone.setChecked(len(whose) == 1)
+        everyone = QCheckBox(no_mnemonic(f"Every {listed(stems)}"))
+        everyone.setChecked(True)  # the library's too, so that a later copy is not given away
 
         def keep() -> None:
             set_alias(campaign, kin if everyone.isChecked() else whose, entry.text())
 
-        form = column(entry, everyone) if len(kin) > 1 else entry
+        form = column(entry, everyone) if len(kin) > len(whose) else entry
         Popup(self._canvas, f"The players call {character.name}", form, "Set", keep).open(entry)

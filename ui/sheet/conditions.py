@@ -17,7 +17,7 @@ from ui.sheet.part import SheetPart
 from ui.table import Table
 from vtt.campaign import Campaign
 from vtt.clock import show_span
-from vtt.operations.sheets import add_condition, remove_condition
+from vtt.operations.sheets import add_condition, remove_condition, reveal_condition
 
 
 def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[int]) -> None:
@@ -93,6 +93,9 @@ class ConditionsPart(SheetPart):
                 chip = button(text, lambda: None, "chip", "Follows from the values above")
             chip.setIcon(theme.icon("eye-off" if held.secret else condition.icon, theme.ACCENT))
             chips.append(chip)
+            if held.secret:
+                hint = f"Let the players see {condition.label}"
+                chips.append(button("Reveal", partial(self._reveal, held.name), "chip", hint))
         self.flow.fill([*chips, button("+ Condition", self._add, "chip", "Add a condition  (C)")])
 
     def _add(self) -> None:
@@ -100,3 +103,6 @@ class ConditionsPart(SheetPart):
 
     def _remove(self, name: str) -> None:
         self._table.do(remove_condition, [self.character_id], name)
+
+    def _reveal(self, name: str) -> None:
+        self._table.do(reveal_condition, [self.character_id], name)

@@ -114,12 +114,20 @@ class DrawWallsTool(MapTool):
                 if first and not by_hand:
                     set_sight(campaign, scene.id, True)
 
+        # With one wall drawn, the heroes would see nearly all of the map.
+        exposing = first and not by_hand and campaign.audience.watches(scene.id)
+        if exposing:
+            self._focus.freeze_wanted.emit()
         self._table.do(draw)
-        if first and self.lookout.walls.walls:
-            on = "Line of sight is now on: the players see what their heroes see."
-            self._table.said.emit(
-                "Walls stop sight once you turn on Sight > Line of sight." if by_hand else on
-            )
+        if not (first and self.lookout.walls.walls):
+            return
+        if by_hand:
+            news = "Walls stop sight once you turn on Sight > Line of sight."
+        elif exposing:
+            news = "Line of sight is now on. The players’ picture is frozen until you press F."
+        else:
+            news = "Line of sight is now on: the players see what their heroes see."
+        self._table.said.emit(news)
 
     def _follow_undo(self) -> None:
         while len(self._chain) > 1 and self.lookout.walls.nearest(self._chain[-1], 1e-3) is None:

@@ -31,6 +31,7 @@ _THINGS = {
     "Tree": Thing("pine-tree", blocks=True),
     "Car": Thing("car", blocks=True),
 }
+_HIDDEN_AT_FIRST = ("Trap",)
 
 
 class MapMenus(QObject):
@@ -56,9 +57,13 @@ class MapMenus(QObject):
             self._focus.select(each.id for each in placed)
 
     def _add_thing(self, at: Point, name: str) -> None:
-        scene = self._focus.scene
-        if scene and (token := self._table.do(add_token, scene.id, at, name, _THINGS[name], None)):
+        if (scene := self._focus.scene) is None:
+            return
+        hidden = name in _HIDDEN_AT_FIRST
+        if token := self._table.do(add_token, scene.id, at, name, _THINGS[name], None, hidden):
             self._focus.select([token.id])
+            if hidden:
+                self._table.said.emit("It is hidden from the players. H shows it.")
 
     def _list_things(self, menu: QMenu) -> QMenu:
         for name, thing in _THINGS.items():
@@ -100,6 +105,9 @@ class MapMenus(QObject):
             remove = partial(table.do, sheets.remove_condition, chosen, held.name)
             label = table.campaign.game.system.condition(held.name).label
             menu.addAction(f"Remove {no_mnemonic(label)}", remove)
+            if held.secret:
+                reveal = partial(table.do, sheets.reveal_condition, chosen, held.name)
+                menu.addAction(f"Show the players {no_mnemonic(label)}", reveal)
         menu.addActions(enabled("spring", "advance", "join", "leave") if not theirs.thing else [])
         menu.addSeparator()
         menu.addActions(enabled("trim", "lock"))

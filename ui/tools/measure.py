@@ -19,6 +19,7 @@ from ui.tools.tool import MapTool, Pointer
 from ui.tools.victims import Victims
 from vtt.areas import AreaKind, Template, cells_of, tokens_in
 from vtt.grid import Point
+from vtt.seen import in_view
 from vtt.surroundings import show_length
 from vtt.view import Mark
 
@@ -74,8 +75,20 @@ class MeasureTool(MapTool):
                 (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch),
                 length(round(cells, 1)),
             )
-        self._begun = replace(mark, end=end, label=label)
-        self._show(self._begun)
+        self._begun = mark = replace(mark, end=end, label=label)
+        self._show(self._kept_secret(mark) if mark.kind == "ruler" else mark)
+
+    def _kept_secret(self, ruler: Mark) -> Mark:
+        """Return the ruler, for the GM alone if it ends or turns on something unseen.
+
+        Once it has touched a hidden token it stays so: blinking there would point the token out.
+        """
+        if not ruler.public or all(map(self.in_the_open, (*ruler.via, ruler.end))):
+            return ruler
+        private = replace(ruler, public=False)
+        if in_view(self._table.campaign, self.lookout.scene.id, np.array([ruler.end]))[0]:
+            self._begun = private
+        return private
 
     def add_stop(self) -> None:
         if (mark := self._begun) and mark.kind == "ruler":

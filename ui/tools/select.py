@@ -21,6 +21,7 @@ from vtt.operations.moves import move_tokens, step_tokens
 from vtt.operations.walls import swing_door
 from vtt.records import Token, Wall
 from vtt.view import Piece
+from vtt.ways import followers_places
 
 _LONG_PRESS = 550  # ms
 
@@ -83,19 +84,29 @@ class SelectTool(MapTool):
         (x, y), (grip_x, grip_y) = self._held.at, self._start
         to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
         to = to if pointer.alt else scene.grid.snap(to, self._held.size)
-        # The others keep their places around the one that is held.
-        places = {
-            t.id: (to[0] + (t.x - x), to[1] + (t.y - y))
-            for t in self._focus.selected_tokens
-            if not t.locked
-        }
-        if all(map(scene.holds, places.values())):
-            self._places = {} if math.dist(to, (x, y)) < 1e-6 else places
-            self._view.preview_places(self._places)
-            campaign, reach = self._table.campaign, self._view.guides.reach
-            self._route = self._route or Route(campaign, campaign.get(Token, self._held.id), reach)
-            path = self._route.lead_to(to)
-            self._focus.marks.put("path", path if self._places else None)
+        if all(map(scene.holds, self._formation(self._held, to).values())):
+            self._lead(self._held, to, through_walls=pointer.ctrl)
+
+    def _formation(self, held: Piece, to: Point) -> dict[int, Point]:
+        """Return the selection's places around the one that is held, which comes first."""
+        across, down = to[0] - held.at[0], to[1] - held.at[1]
+        free = (token for token in self._focus.selected_tokens if not token.locked)
+        return {held.id: to} | {t.id: (t.x + across, t.y + down) for t in free if t.id != held.id}
+
+    def _lead(self, held: Piece, to: Point, through_walls: bool) -> None:
+        campaign = self._table.campaign
+        if self._route is None:
+            self._route = Route(campaign, campaign.get(Token, held.id), self._view.guides.reach)
+        route = self._route
+        route.lead_to(to, through_walls)
+        places = self._formation(held, route.end)
+        if math.dist(route.end, held.at) < 1e-6:
+            places = {}
+        elif len(places) > 1 and not through_walls:
+            places = followers_places(campaign, places, route.trail, route.stops, route.way)
+        self._places = places
+        self._view.preview_places(places)
+        self._focus.marks.put("path", route.mark() if places else None)
 
     def add_stop(self) -> None:
         if self._route:
@@ -115,8 +126,11 @@ class SelectTool(MapTool):
             self._focus.select([*self._focus.selected, *inside])
         elif door:
             self._table.do(swing_door, door.id)
-        elif places and route:
-            self._warn(self._table.do(move_tokens, places, route.trail, route.stops))
+        elif route:
+            if route.stopped:
+                self._table.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
+            if places:
+                self._warn(self._table.do(move_tokens, places, route.trail, route.stops))
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 

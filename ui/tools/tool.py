@@ -27,12 +27,14 @@ class Pointer:
     at: Point  # in the scene
     shift: bool
     alt: bool
+    ctrl: bool = False
 
 
 class Tool:
     """A gesture is only a preview until it ends; then it is one operation."""
 
     hint = ""
+    banner = ""  # over the map, while it waits for the GM
     cursor = Qt.CursorShape.ArrowCursor
     shows_walls = shows_light = shows_grid = False
     takes_delete = False  # the key is for its own selection, and not for tokens

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
 from rules.actions.cup import Cup
+from rules.numbers import listed
 from ui.canvas.drops import files_in
 from ui.canvas.gm_canvas import GmCanvas
 from ui.focus import Focus
@@ -16,9 +17,11 @@ from ui.kit import mime
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.table import Table
+from ui.tools.landing import ask_where
+from vtt.grid import Point
 from vtt.operations.carrying import Carried, pick_up, put_down, send_tokens
-from vtt.operations.tokens import delete_tokens
-from vtt.records import Scene
+from vtt.operations.tokens import delete_tokens, named
+from vtt.records import Scene, Token
 
 
 class Clipboard(QObject):
@@ -72,11 +75,27 @@ class Clipboard(QObject):
         menu = passing_menu(self._canvas)
         for scene in self._table.campaign.find(Scene):
             if scene.id != self._focus.scene_id:
-                send = partial(self._send, self._focus.selected, scene.id)
-                menu.addAction(no_mnemonic(scene.name), partial(self._table.play, send))
+                menu.addAction(no_mnemonic(scene.name), partial(self._ask_place, scene.id))
         menu.popup(QCursor.pos())
 
-    def _send(self, token_ids: tuple[int, ...], scene_id: int, cup: Cup) -> None:
-        placed = send_tokens(self._table.campaign, token_ids, scene_id, cup)
+    def _ask_place(self, scene_id: int) -> None:
+        token_ids = self._focus.selected
         self._focus.show_scene(scene_id)
+        ask_where(
+            self._canvas,
+            named(self._table.campaign, token_ids),
+            lambda at: self._table.play(partial(self._send, token_ids, scene_id, at)),
+        )
+
+    def _send(self, token_ids: tuple[int, ...], scene_id: int, at: Point, cup: Cup) -> None:
+        campaign = self._table.campaign
+        fighters = [
+            campaign.sheet(token.character_id).name
+            for token in (campaign.get(Token, each) for each in token_ids)
+            if (fight := campaign.fight(token.scene_id))
+            and str(token.character_id) in fight.turns.members
+        ]
+        placed = send_tokens(campaign, token_ids, scene_id, at, cup)
         self._focus.select(each.id for each in placed)
+        if fighters:
+            self._table.said.emit(f"{listed(fighters)} left the fight on the other scene.")

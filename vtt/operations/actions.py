@@ -4,7 +4,7 @@ Each takes a cup. Where a person must roll, the cup raises `Waiting`, the step r
 caller tries again once the cup has been told the dice.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from functools import partial
 
@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
-from rules.actions.report import resolve
+from rules.actions.report import describe, resolve
 from rules.actions.requests import Happening, Outcome, SetSide, Spawn, Wait
 from rules.numbers import exact
 from rules.sheet import Identity
@@ -21,10 +21,15 @@ from vtt.grid import show_steps
 from vtt.operations.copies import spawn
 from vtt.operations.log import write_log
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import save_sheet
+from vtt.operations.sheets import save_sheet, with_counted_conditions
 from vtt.operations.walls import open_door_beside
 from vtt.records import Character, Deed, Replay, Scene, Snapshot, Token
-from vtt.seen import is_known
+from vtt.secrecy.deeds import apparent_attempt, apparent_deed
+from vtt.secrecy.numbering import meet_newcomers
+from vtt.secrecy.prompts import public_prompts
+from vtt.secrecy.replaying import answers_since
+from vtt.secrecy.retelling import Retelling
+from vtt.seen import may_tell_of
 from vtt.surroundings import deed_on_map, show_length
 
 
@@ -60,12 +65,13 @@ def resolve_action(
     """`more` are the same deed at further targets. It is paid for once."""
     attempt = attempt_of(campaign, deed)
     with campaign.step(attempt.title + f" and {len(more)} more" * bool(more)) as edit:
+        if campaign.audience.is_at(scene_id):
+            meet_newcomers(campaign, scene_id)
         overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, deed)]
-        outcome = land(
-            campaign, scene_id, deed, cup, not campaign.rolls_in_secret, remarks=overruled
-        )
+        secret = campaign.rolls_in_secret
+        outcome = land(campaign, scene_id, deed, cup, secret, remarks=overruled)
         for each in more:
-            land(campaign, scene_id, each, cup, not campaign.rolls_in_secret)
+            land(campaign, scene_id, each, cup, secret)
         fight, key = campaign.fight(scene_id), attempt.actor.who.key
         if fight and not attempt.actor.free_action and (used := fight.turns.used_by(key)):
             edit.put(
@@ -80,17 +86,16 @@ def run_automatic(
     action: str,
     character_id: int,
     cup: Cup,
-    **params: int,
+    secret: bool = False,
+    params: Mapping[str, int] | None = None,
 ) -> None:
-    """An action that a turn or a timer starts. It is logged only if something comes of it."""
+    """Play an action that a turn or a timer starts. It is logged only if something comes of it.
+
+    It is `secret` if the condition that started it is.
+    """
     if action:
-        land(
-            campaign,
-            scene_id,
-            deed_on_map(campaign, scene_id, Deed(action, character_id, None, params)),
-            cup,
-            quiet=True,
-        )
+        deed = deed_on_map(campaign, scene_id, Deed(action, character_id, None, dict(params or {})))
+        land(campaign, scene_id, deed, cup, secret or campaign.rolls_in_secret, automatic=True)
 
 
 def land(
@@ -98,36 +103,73 @@ def land(
     scene_id: int | None,
     deed: Deed,
     cup: Cup,
-    public: bool = True,
-    quiet: bool = False,
+    secret: bool,
+    automatic: bool = False,
+    withheld: bool = False,
     remarks: Iterable[Line] = (),
 ) -> Outcome:
+    """Play a deed, save what comes of it, and log it for the GM and for the players.
+
+    A `secret` one is not told, and all that it brings is secret too. One that is `withheld` is
+    only not told.
+    """
     attempt = attempt_of(campaign, deed)
+    seen = apparent_deed(campaign, scene_id, deed)
+    apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != deed else attempt)
+    untold = secret or withheld or attempt.spec.secret
+    public = seen is not None and not untold and may_tell_of(campaign, scene_id, *seen.cast)
+
     asked_before = len(cup.transcript)
-    report = resolve(attempt, cup)
-    involved = [int(key) for key in report.sheets]
+    with public_prompts(campaign, cup, apparent.play if public else None):
+        report = resolve(attempt, cup)
+    answers = answers_since(cup, asked_before)
+    retelling = Retelling(attempt, report, apparent, answers)
+    sheets = retelling.sheets(secret or attempt.spec.secret or seen is None)
+    changes = [
+        line for key, sheet in sheets.items() for line in describe(campaign.sheet(int(key)), sheet)
+    ]
+    retold = retelling.lines(sheets, automatic)
+
+    waited = sum(each.seconds for each in report.happenings if isinstance(each, Wait))
+    rounds = waited // campaign.game.system.turns.round_seconds
+    outlasted = with_counted_conditions(campaign) if rounds else []
+    involved = [*map(int, sheets), *outlasted]
     before = snapshots(campaign, involved)
-    for sheet in report.sheets.values():
+    for sheet in sheets.values():
         save_sheet(campaign, sheet)
-    made = [token for each in report.happenings for token in _carry_out(campaign, scene_id, each)]
-    if report.lines or not quiet:
-        answers = tuple(cup.transcript[asked_before:])
-        after = snapshots(campaign, involved + [token.character_id for token in made])
-        waited = sum(each.seconds for each in report.happenings if isinstance(each, Wait))
-        replay = Replay(answers, deed, before=before, after=after, made=tuple(made), waited=waited)
-        worth_telling = not attempt.spec.secret and (
-            not quiet or any(each.public for each in report.lines)
+    for character_id in outlasted:
+        changes += _run_down(campaign, character_id, rounds)
+    made = [
+        token
+        for happening in report.happenings
+        for token in _carry_out(campaign, scene_id, happening, secret)
+    ]
+
+    lines = [*report.narrative, *changes]
+    if lines or not automatic:
+        replay = Replay(
+            answers,
+            deed,
+            before=before,
+            after=snapshots(campaign, involved + [token.character_id for token in made]),
+            made=tuple(made),
+            waited=waited,
+            secret=secret,
+            automatic=automatic,
+            retold=retold,
         )
-        public = public and worth_telling and all(is_known(campaign, scene_id, i) for i in involved)
-        write_log(
-            campaign,
-            attempt.title,
-            [*report.lines, *_whereabouts(campaign, deed, made), *remarks],
-            scene_id,
-            public,
-            replay,
-        )
+        if automatic and not any(line.public for line in (lines if retold is None else retold)):
+            public = False
+        lines += [*_whereabouts(campaign, deed, made), *remarks]
+        write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.title)
     return report.outcome
+
+
+def _run_down(campaign: Campaign, character_id: int, rounds: int) -> list[Line]:
+    """Let rounds pass for a character's conditions. Return lines for the GM alone."""
+    sheet = campaign.sheet(character_id)
+    save_sheet(campaign, later := sheet.run_down(rounds))
+    return [replace(line, public="") for line in describe(sheet, later)]
 
 
 def _whereabouts(campaign: Campaign, deed: Deed, made: list[Token]) -> list[Line]:
@@ -142,9 +184,11 @@ def _whereabouts(campaign: Campaign, deed: Deed, made: list[Token]) -> list[Line
     return [Line(f"Placed {show_steps(*steps, partial(show_length, campaign, actor.scene_id))}")]
 
 
-def _carry_out(campaign: Campaign, scene_id: int | None, happening: Happening) -> list[Token]:
+def _carry_out(
+    campaign: Campaign, scene_id: int | None, happening: Happening, secret: bool
+) -> list[Token]:
     if isinstance(happening, Spawn):
-        return spawn(campaign, scene_id, happening)
+        return spawn(campaign, scene_id, happening, hidden=secret)
     if isinstance(happening, SetSide):
         with campaign.step("Change side") as edit:
             edit.put(replace(campaign.get(Character, int(happening.who)), side=happening.side))

@@ -64,19 +64,13 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
 
 
 def send_tokens(
-    campaign: Campaign, token_ids: Sequence[int], scene_id: int, cup: Cup
+    campaign: Campaign, token_ids: Sequence[int], scene_id: int, near: Point, cup: Cup
 ) -> list[Token]:
-    """To the middle of what the GM last had in view there."""
+    """Take tokens off their scene, and put them down on another."""
     scene, carried = campaign.get(Scene, scene_id), pick_up(campaign, token_ids)
-    left, top, width, height = campaign.bookmarks.camera(scene_id) or (
-        0,
-        0,
-        scene.width,
-        scene.height,
-    )
     with campaign.step(f"Move {named(campaign, token_ids)} to {scene.name}"):
         delete_tokens(campaign, token_ids, cup)
-        return put_down(campaign, scene_id, carried, (left + width / 2, top + height / 2))
+        return put_down(campaign, scene_id, carried, near)
 
 
 def gather_heroes(campaign: Campaign, scene_id: int, near: Point) -> list[Token]:

@@ -10,7 +10,7 @@ from vtt.campaign import Campaign
 from vtt.names import clean_name, unique
 from vtt.operations.copies import ready_character
 from vtt.operations.tokens import delete_tokens
-from vtt.public_names import meet_newcomers
+from vtt.public_names import public_name
 from vtt.records import Character, Side, Token, usual_side
 
 
@@ -57,13 +57,19 @@ def rename_character(campaign: Campaign, character_id: int, name: str) -> None:
 
 
 def set_alias(campaign: Campaign, character_ids: Iterable[int], alias: str) -> None:
-    """Without any text, the players hear the real name. A copy is numbered afresh."""
+    """Give characters the name that the players hear. Without any text, that is the real one.
+
+    A copy keeps its number, unless the players already know another by the resulting name.
+    """
     alias = clean_name(alias) if alias.strip() else ""
     with campaign.step("Change a public name") as edit:
-        changed = (campaign.get(Character, each) for each in character_ids)
-        edit.put(
-            *(replace(each, alias=alias, met=False) for each in changed if each.alias != alias)
-        )
+        chosen = [campaign.get(Character, each) for each in character_ids]
+        changing = [each for each in chosen if each.alias != alias]
+        taken = {public_name(each) for each in campaign.find(Character) if each not in changing}
+        for character in changing:
+            renamed = replace(character, alias=alias)
+            edit.put(replace(renamed, met=renamed.met and public_name(renamed) not in taken))
+            taken.add(public_name(renamed))
 
 
 def set_side(campaign: Campaign, character_ids: Iterable[int], side: Side) -> None:
@@ -84,12 +90,3 @@ def delete_character(campaign: Campaign, character_id: int) -> None:
     with campaign.step(f"Delete {character.name} from the library") as edit:
         delete_tokens(campaign, [t.id for t in campaign.find(Token, character_id=character_id)])
         edit.delete(character)
-
-
-def set_watched(campaign: Campaign, scene_id: int | None, watched: bool) -> None:
-    """Copies that came into view while the players could not look are met when they can."""
-    if campaign.unwatched == watched:
-        campaign.unwatched = not watched
-        if watched and scene_id is not None:
-            with campaign.step("Show the players who is there"):
-                meet_newcomers(campaign, scene_id)

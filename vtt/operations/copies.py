@@ -7,7 +7,7 @@ from rules.errors import Refusal, suggest
 from rules.fields import from_presets
 from rules.spec import ReadyMade, System
 from vtt.campaign import Campaign
-from vtt.names import numbered
+from vtt.names import numbered, unnumbered
 from vtt.reach import free_places
 from vtt.records import Character, Scene, Token, usual_side
 
@@ -29,8 +29,11 @@ def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) 
     return copy
 
 
-def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token]:
-    """From the library's monster of that name, which the GM may have changed, or the game's own."""
+def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool) -> list[Token]:
+    """Place copies of the library's monster of that name, or else of the game's own.
+
+    Those that come beside a hidden token are hidden too, or they would mark its place.
+    """
     beside = None if scene_id is None else campaign.token_of(int(wanted.who), scene_id)
     if beside is None:
         raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
@@ -44,7 +47,9 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token
     by_name = {each.name.casefold(): each for each in known}
     if (original := by_name.get(wanted.kind.casefold())) is None:
         raise Refusal(f"There is no monster called “{wanted.kind}”.{suggest(wanted.kind, by_name)}")
-    original = replace(original, inputs={**original.inputs, **wanted.values})
+    alias = original.alias or _shared_alias(campaign, original.name)
+    original = replace(original, inputs={**original.inputs, **wanted.values}, alias=alias)
+    hidden = hidden or beside.hidden
     across, down = wanted.offset
     mirrored = ((across, down), (-across, down), (across, -down), (-across, -down))
     places = [scene.grid.step(beside.at, *offset) for offset in mirrored]
@@ -54,6 +59,13 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn) -> list[Token
         for place in free_places(campaign, scene.id, near, wanted.count, original.size):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
             x, y = beside.at if wanted.offset == (0, 0) and campaign.sheet(copy.id).out else place
-            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y, original.size))
+            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden))
             edit.add(tokens[-1])
     return tokens
+
+
+def _shared_alias(campaign: Campaign, stem: str) -> str:
+    """Return the public name that all of a monster's copies have, if they have one."""
+    copies = campaign.find(Character, role="copy")
+    aliases = {each.alias for each in copies if unnumbered(each.name) == stem}
+    return aliases.pop() if len(aliases) == 1 else ""

@@ -69,6 +69,14 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
             edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))
         if deed := entry.replay.deed:
             params = deed.params if modifier is None else {**deed.params, "modifier": modifier}
-            land(campaign, entry.scene_id, replace(deed, params=params), cup, entry.public)
+            land(
+                campaign,
+                entry.scene_id,
+                replace(deed, params=params),
+                cup,
+                entry.replay.secret,
+                entry.replay.automatic,
+                withheld=not entry.public,
+            )
         elif entry.replay.roll:
             roll_in_tray(campaign, None, replace(entry.replay.roll, secret=not entry.public), cup)

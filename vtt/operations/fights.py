@@ -1,14 +1,17 @@
 """A scene's fight: who is in it, and in which order."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
+from rules.actions.requests import Action
 from rules.errors import Refusal
 from rules.numbers import Number, listed, plural
 from rules.phases import with_phases
+from rules.sheet import Sheet
 from rules.turns import Order, Slot, join
 from vtt.campaign import Campaign
 from vtt.operations.actions import run_automatic
@@ -16,6 +19,9 @@ from vtt.operations.log import write_log
 from vtt.operations.sheets import save_and_log
 from vtt.operations.turns import advance, fight_on, save_order, serve_out
 from vtt.records import Character, Fight
+from vtt.secrecy.prompts import public_prompts
+from vtt.secrecy.sheets import apparent_sheet
+from vtt.seen import may_tell_of
 
 
 def join_fight(
@@ -43,7 +49,9 @@ def join_fight(
             everyone = present | {sheet.who.key: sheet for sheet in newcomers.values()}
             order = with_phases(fight.turns, newcomers.values(), everyone)
         else:
-            order = cup.play(join(fight.turns, newcomers, told, present))
+            apparent = _apparent_joining(campaign, fight, newcomers, told)
+            with public_prompts(campaign, cup, apparent):
+                order = cup.play(join(fight.turns, newcomers, told, present))
         for leader, keys in followers.items():
             order = order.with_followers(leader, keys)
         typed = [
@@ -61,6 +69,23 @@ def join_fight(
         edit.put(replace(fight, turns=order, fought=fought))
         if order.acting is None:
             advance(campaign, scene_id, cup)
+
+
+def _apparent_joining(
+    campaign: Campaign, fight: Fight, newcomers: Mapping[int, Sheet], told: Mapping[str, Number]
+) -> Callable[[], Action[Order]] | None:
+    """Return the same joining among those whom the players know: a tie must tell of no other."""
+    if campaign.rolls_in_secret:
+        return None
+    everyone = [*fight.turns.members, *(sheet.who.key for sheet in newcomers.values())]
+    known = {
+        key: apparent_sheet(campaign.sheet(int(key)))
+        for key in everyone
+        if may_tell_of(campaign, fight.scene_id, int(key))
+    }
+    order = fight.turns.without(set(everyone) - known.keys())
+    joining = {slot: known[s.who.key] for slot, s in newcomers.items() if s.who.key in known}
+    return partial(join, order, joining, told, known)
 
 
 def leave_fight(campaign: Campaign, scene_id: int, character_ids: Iterable[int], cup: Cup) -> None:
@@ -92,7 +117,7 @@ def set_score(campaign: Campaign, scene_id: int, slot_id: int, score: Number) ->
 
 
 def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
-    """Conditions that count rounds end with it."""
+    """End a fight. A condition in its last round ends with it; the rest run on with the clock."""
     with campaign.step("End the fight") as edit:
         fight = fight_on(campaign, scene_id)
         edit.delete(fight)
@@ -102,7 +127,7 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
                 serve_out(campaign, scene_id, character_id, cup)
                 sheet = campaign.sheet(character_id)
-                lasting = sheet.with_conditions(each for each in sheet.applied if not each.rounds)
+                lasting = sheet.with_conditions(each for each in sheet.applied if each.rounds != 1)
                 save_and_log(campaign, "A condition ends", [lasting])
                 action = campaign.game.system.turns.fight_end
                 run_automatic(campaign, scene_id, action, character_id, cup)

@@ -1,18 +1,19 @@
 """Many copies at once: scattering them, springing them on the party, and their turn."""
 
 import math
-from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from random import Random
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
+from rules.actions.requests import Outcome
 from rules.dice.evaluate import show_value
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
-from rules.numbers import Number, plural, show_number
+from rules.numbers import plural, show_number
 from rules.tactics import Tactics
 from vtt.advancing import Advance, attack_from, called, enemies_of
 from vtt.campaign import Campaign
@@ -24,9 +25,10 @@ from vtt.operations.fights import join_fight, leave_fight
 from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.tokens import set_hidden
+from vtt.public_names import public_name
 from vtt.reach import free_places
 from vtt.records import Character, Replay, Token
-from vtt.seen import is_known, tokens_in_view
+from vtt.seen import may_tell_of, tokens_in_view
 from vtt.surroundings import deed_on_map
 
 
@@ -105,42 +107,75 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
             join_fight(campaign, scene_id, dict.fromkeys(joining), cup)
 
 
+@dataclass(frozen=True)
+class _Blow:
+    """One attack of a horde's turn."""
+
+    attacker: int
+    victim: int
+    outcome: Outcome
+    public: bool
+
+
 def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list[str]:
-    """Gives a line for each victim. One whose target has fallen turns on another in reach."""
+    """Play a horde's turn, and return a line for each victim.
+
+    One whose target has fallen turns on another in reach.
+    """
     scene_id, tactics = plan[0].token.scene_id, Tactics()
     name = called(campaign, plan)
-    blows: dict[int, list[tuple[bool, Number]]] = defaultdict(list)
-    hit_points, public = dict[int, str](), not campaign.rolls_in_secret
+    blows: list[_Blow] = []
+    hit_points: dict[int, str] = {}  # of each victim, before
     with campaign.step(f"Advance {name}"):
         for each in (one for one in plan if len(one.way) > 1):
             stops = [(x - each.token.x, y - each.token.y) for x, y in each.way[1:-1]]
             move_tokens(campaign, {each.token.id: each.way[-1]}, stops=stops)
         for each in (one for one in plan for _ in range(one.times)):
             token = campaign.get(Token, each.token.id)
+            attacker = token.character_id
             attack = attack_from(campaign, tactics, token, enemies_of(campaign, token))
-            if (
-                attack
-                and (victim := attack[0].target)
-                and not campaign.sheet(token.character_id).stopped_by
-            ):
+            if attack and (victim := attack[0].target) and not campaign.sheet(attacker).stopped_by:
                 hit_points.setdefault(victim, show_value(campaign.sheet(victim).value("hp") or 0))
-                public &= all(is_known(campaign, scene_id, i) for i in (victim, token.character_id))
-                outcome = resolve_action(
-                    campaign, scene_id, deed_on_map(campaign, scene_id, attack[0]), cup
-                )
-                blows[victim].append((outcome.success, outcome.damage))
-        lines = [_summary(campaign, victim, blows[victim], hit_points[victim]) for victim in blows]
+                seen = may_tell_of(campaign, scene_id, attacker, victim)
+                public = seen and not campaign.rolls_in_secret
+                deed = deed_on_map(campaign, scene_id, attack[0])
+                outcome = resolve_action(campaign, scene_id, deed, cup)
+                blows.append(_Blow(attacker, victim, outcome, public))
+        lines = [_summary(campaign, victim, blows, had) for victim, had in hit_points.items()]
         if lines:
-            write_log(campaign, f"Attacks by {name}", lines, scene_id, public, Replay(()))
+            _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
     return [line.text for line in lines]
 
 
-def _summary(campaign: Campaign, victim: int, blows: list[tuple[bool, Number]], had: str) -> Line:
-    sheet, (hits, damage) = campaign.sheet(victim), map(sum, zip(*blows, strict=True))
-    told = f"{sheet.name}: {hits} of {plural(len(blows), 'attack')} hit"
-    text = told = told + f", for {show_number(damage)}" * bool(hits)
+def _log_attacks(
+    campaign: Campaign, scene_id: int, title: str, lines: list[Line], blows: list[_Blow]
+) -> None:
+    """Log the summary. The players' names and counts only the attacks that they saw."""
+    seen = [blow for blow in blows if blow.public]
+    attackers = sorted({blow.attacker for blow in seen})
+    names = [public_name(campaign.get(Character, each)) for each in attackers]
+    public_title = f"Attacks by {group_name(names) if len(names) > 1 else ''.join(names)}"
+    victims = dict.fromkeys(blow.victim for blow in seen)
+    retold = tuple(Line("", "summary", _tally(campaign, victim, seen)) for victim in victims)
+    replay = Replay((), retold=retold)
+    write_log(campaign, title, lines, scene_id, bool(seen), replay, public_title)
+
+
+def _summary(campaign: Campaign, victim: int, blows: list[_Blow], had: str) -> Line:
+    sheet = campaign.sheet(victim)
+    text = _tally(campaign, victim, blows)
     if (left := show_value(sheet.value("hp") or 0)) != had:
-        text += f". Hit points {had} → {left}" + f", {sheet.stopped_by.lower()}" * bool(
-            sheet.stopped_by
-        )
-    return Line(text, "summary", told)
+        text += f". Hit points {had} → {left}"
+        if sheet.stopped_by:
+            text += f", {sheet.stopped_by.lower()}"
+    return Line(text, "summary")
+
+
+def _tally(campaign: Campaign, victim: int, blows: list[_Blow]) -> str:
+    """Say how many of the attacks on one victim hit, and for how much."""
+    outcomes = [blow.outcome for blow in blows if blow.victim == victim]
+    hits = sum(outcome.success for outcome in outcomes)
+    text = f"{campaign.sheet(victim).name}: {hits} of {plural(len(outcomes), 'attack')} hit"
+    if hits:
+        text += f", for {show_number(sum(outcome.damage for outcome in outcomes))}"
+    return text

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
 from vtt.nights import last_night, tonight
-from vtt.note_marks import open_pieces
-from vtt.public_names import disguiser
+from vtt.note_marks import without_secrets
+from vtt.public_names import players_wording
 from vtt.records import LogEntry, Replay
 
 
@@ -20,24 +20,45 @@ def write_log(
     scene_id: int | None = None,
     public: bool = False,
     replay: Replay | None = None,
+    public_title: str | None = None,
     night: int = 0,
 ) -> LogEntry:
+    """Add an entry. The players get each line's `public` words, and the title unless given one."""
     with campaign.step(title) as edit:
-        disguised = disguiser(campaign)
-        lines = tuple(replace(line, public=disguised(line.public)) for line in lines)
-        when = edit.new_id(), time.time(), campaign.settings.clock
-        entry = LogEntry(*when, title, lines, scene_id, public, replay)
-        entry = replace(entry, tray=bool(replay and replay.roll), public_title=disguised(title))
-        words = " ".join([title, *(line.text for line in lines)]).casefold()
-        edit.add(entry := replace(entry, night=night or tonight(campaign), words=words))
+        reword = players_wording(campaign)
+        lines = tuple(replace(line, public=reword(line.public)) for line in lines)
+        if replay and replay.retold:
+            retold = (replace(line, public=reword(line.public)) for line in replay.retold)
+            replay = replace(replay, retold=tuple(retold))
+        entry = LogEntry(
+            edit.new_id(),
+            time.time(),
+            campaign.settings.clock,
+            title,
+            lines,
+            scene_id,
+            public,
+            replay,
+            tray=bool(replay and replay.roll),
+            public_title=reword(title if public_title is None else public_title),
+            night=night or tonight(campaign),
+            words=" ".join([title, *(line.text for line in lines)]).casefold(),
+        )
+        edit.add(entry)
     return entry
+
+
+def set_entries_public(campaign: Campaign, entry_ids: Iterable[int], public: bool) -> None:
+    """Put entries into the players' log, or take them out of it."""
+    with campaign.step("Tell the players" if public else "Keep from the players") as edit:
+        edit.put(*(replace(campaign.get(LogEntry, each), public=public) for each in entry_ids))
 
 
 def write_story(campaign: Campaign, text: str) -> None:
     """The GM's or a player's own words, between the rolls."""
     if text := text.strip():
         with campaign.step("Add story text"):
-            told = "".join(open_pieces(text)).strip()
+            told = without_secrets(text).strip()
             write_log(campaign, "", [Line(text, "story", told)], public=bool(told))
 
 

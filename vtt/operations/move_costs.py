@@ -7,11 +7,10 @@ from msgspec.structs import replace
 from rules.turns import free_move, move_allowance
 from vtt.campaign import Campaign
 from vtt.grid import Way, joined, show_steps
-from vtt.nights import last_entry
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.public_names import disguiser
-from vtt.records import Scene, Token
+from vtt.public_names import players_wording
+from vtt.records import LogEntry, Scene, Token
 from vtt.surroundings import around, cell_span, engaged_with, show_length
 
 
@@ -77,10 +76,11 @@ def _log_move(
         return f"{campaign.sheet(token.character_id).name} moves {directions}"
 
     with campaign.step("Move") as edit:
-        last = last_entry(campaign)
-        if last and so_far and (last.title, last.public) == (title(so_far), known):
+        # A secret entry between two steps must not show as a break in the move.
+        last = next(iter(campaign.newest(LogEntry, 1, undone=False, public=known)), None)
+        if last and so_far and last.title == title(so_far):
             longer = title(joined(so_far, step))
-            public = disguiser(campaign)(longer)
+            public = players_wording(campaign)(longer)
             edit.put(replace(last, title=longer, public_title=public, words=longer.casefold()))
         else:
             write_log(campaign, title((step,)), (), token.scene_id, known)

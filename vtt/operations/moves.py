@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from functools import partial
-from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -16,23 +15,11 @@ from vtt.operations.actions import run_automatic
 from vtt.operations.move_costs import pay_for_move, rouse_along, taken_along
 from vtt.operations.tokens import named
 from vtt.records import Scene, Token
-from vtt.seen import is_known, watchers
+from vtt.secrecy.numbering import meet_newcomers
+from vtt.seen import may_tell_of, watchers
+from vtt.ways import way_of
 
 _MOST_WAYS = 40
-
-
-def way_of(
-    campaign: Campaign, token: Token, to: Point, trail: Sequence[Point], stops: Sequence[Point]
-) -> tuple[list[Point], bool]:
-    """With its ends, and whether it is clear of walls. `trail` and `stops` count from the token.
-
-    It passes each stop. From the last it goes straight, or round any walls as the trail does.
-    """
-    walls = campaign.lookout(token.scene_id).walls
-    fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
-    rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
-    clear = rest is not None and all(walls.way_along(leg) for leg in pairwise(fixed))
-    return [*fixed, *(rest[1:] if rest else [to])], clear
 
 
 def move_tokens(
@@ -41,7 +28,10 @@ def move_tokens(
     trail: Sequence[Point] = (),
     stops: Sequence[Point] = (),
 ) -> list[str]:
-    """Gives what the rules would object to, if anything. Locked tokens stay."""
+    """Move tokens, the first leading the rest, and return what the rules would object to.
+
+    Locked tokens stay. Walls are passed with an objection: `vtt.ways` gives places short of them.
+    """
     with campaign.step(f"Move {named(campaign, list(places))}") as edit:
         before = [token for each in places if not (token := campaign.get(Token, each)).locked]
         if not before:
@@ -51,17 +41,19 @@ def move_tokens(
             raise Refusal("That is off the map.")
         looking, fight = {token.id for token in watchers(campaign, scene)}, campaign.fight(scene.id)
         objections, passing, moved = [], [], []
-        known = partial(is_known, campaign, scene.id)
+        known = partial(may_tell_of, campaign, scene.id)
         were_known = {token.id for token in before if fight and known(token.character_id)}
+        leaders_way: list[Point] = []
         for token in before:
             way = [token.eye, places[token.id]]
             bound = token.id in looking or (fight and fight.turns.acts(str(token.character_id)))
             if bound or len(before) <= _MOST_WAYS:
-                way, clear = way_of(campaign, token, places[token.id], trail, stops)
+                way, clear = way_of(campaign, token, places[token.id], trail, stops, leaders_way)
                 if not clear and bound:
                     objections.append(f"{named(campaign, [token.id])} went through a wall.")
                 elif clear and token.id in looking:
                     passing += eyes_along(campaign, token, way)
+            leaders_way = leaders_way or way
             moved.append(_arrived(campaign, token, way))
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
@@ -69,12 +61,15 @@ def move_tokens(
             rouse_along(campaign, start, token)
             on_move = campaign.game.system.turns.on_move
             run_automatic(campaign, scene.id, on_move, token.character_id, Cup())
+        heroes_moved = any(token.id in looking for token in moved)
+        if heroes_moved:
+            explore(campaign, scene.id, passing)
+        if heroes_moved or fight:
+            meet_newcomers(campaign, scene.id)
         for start, token in zip(before, moved, strict=True):
             # A move's length would tell where in the dark it began or ended.
             public = token.id in were_known and known(token.character_id)
             objections += pay_for_move(campaign, start, token, public)
-        if passing:
-            explore(campaign, scene.id, passing)
         return objections
 
 
@@ -85,7 +80,7 @@ def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down:
         lookout = campaign.lookout(token.scene_id)
         places[token.id] = lookout.scene.grid.step(token.at, across, down, token.size)
         if lookout.walls.way_along([token.eye, places[token.id]]) is None:
-            raise Refusal("A wall or a closed door is in the way. Drag the token to pass it.")
+            raise Refusal("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
     return move_tokens(campaign, places)
 
 

@@ -6,20 +6,19 @@ from rules.actions.cup import Cup
 from rules.words import plain_signs
 from vtt.campaign import Campaign
 from vtt.operations.actions import resolve_action
-from vtt.operations.sheets import change_all, type_value
+from vtt.operations.sheets import rolled_change, type_for_all
 from vtt.operations.tray import roll_in_tray
 from vtt.records import Deed, TrayRoll
 from vtt.surroundings import deed_on_map
 
 
 def award(campaign: Campaign, heroes: Sequence[int], key: str, text: str, cup: Cup) -> None:
-    """With a sign it adds or takes; without one it sets."""
+    """Change a value for all of the heroes. With a sign it adds or takes; without one it sets."""
     if plain_signs(text).startswith(("+", "-")):
-        change_all(campaign, heroes, key, text, 1, cup)
-        return
-    with campaign.step(f"Set everyone’s {campaign.game.system.fields[key].label.lower()}"):
-        for each in heroes:
-            type_value(campaign, each, key, text)
+        change = rolled_change(text, 1, cup)
+        type_for_all(campaign, heroes, key, change, cup.lines)
+    else:
+        type_for_all(campaign, heroes, key, text)
 
 
 def roll_for_all(

@@ -1,8 +1,11 @@
 """Taking a roster into the library."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from msgspec.structs import replace
 
-from rules.numbers import plural
+from rules.numbers import listed, plural
 from rules.sheet import Sheet
 from vtt.campaign import Campaign
 from vtt.operations.characters import library
@@ -10,19 +13,25 @@ from vtt.operations.sheets import save_sheet
 from vtt.records import Character, usual_side
 from vtt.rosters.reading import Entry, Roster
 
+_MOST_NAMED = 12
+
 
 def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], str]:
-    """A row whose name is in the library updates that character. Also gives what was done."""
-    imported, updated = [], 0
+    """Take in a roster. Return its characters, and a report of what was added and overwritten.
+
+    A row updates the library's character of the same name and role.
+    """
+    imported, updated = [], []
     with campaign.step(f"Import {plural(len(roster.entries), 'character')}") as edit:
         waiting: dict[str, list[Character]] = {}
         for each in library(campaign):
             waiting.setdefault(each.name.casefold(), []).append(each)
         for entry in roster.entries:
             given = dict(entry.own)
-            if namesakes := waiting.get(given["name"].casefold()):
-                character, updated = namesakes.pop(0), updated + 1
-                given.pop("role", None)  # its tokens depend on that
+            namesakes = waiting.get(given["name"].casefold(), [])
+            if character := _meant_by(given, namesakes):
+                namesakes.remove(character)
+                updated.append(character.name)
                 del given["name"]
             else:
                 role = given.get("role", "monster" if given.get("side") == "enemy" else "hero")
@@ -32,9 +41,28 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
             edit.put(replace(character, **given | {"conditions": conditions}))
             save_sheet(campaign, _filled(campaign.sheet(character.id), entry))
             imported.append(campaign.get(Character, character.id))
-    said = [f"{plural(len(imported) - updated, 'character')} added"] * (updated < len(imported))
-    said += [f"{updated:,} of the same name updated"] * bool(updated)
-    return imported, ", ".join(said)
+    return imported, _report(len(imported) - len(updated), updated)
+
+
+def _meant_by(row: Mapping[str, Any], namesakes: list[Character]) -> Character | None:
+    """Return the one of a row's namesakes whose role, or failing that side, is the row's."""
+    if "role" in row:
+        return next((each for each in namesakes if each.role == row["role"]), None)
+    if row.get("side") == "enemy":
+        return next((each for each in namesakes if each.side != "party"), None)
+    return next(iter(namesakes), None)
+
+
+def _report(added: int, updated: list[str]) -> str:
+    parts = []
+    if added:
+        parts.append(f"{plural(added, 'character')} added")
+    if updated:
+        names = updated[:_MOST_NAMED]
+        if len(updated) > _MOST_NAMED:
+            names.append(f"{len(updated) - _MOST_NAMED:,} more")
+        parts.append(f"{len(updated):,} of the same name updated: {listed(names)}")
+    return ", ".join(parts)
 
 
 def _filled(sheet: Sheet, entry: Entry) -> Sheet:

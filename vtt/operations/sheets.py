@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe
 from rules.actions.requests import Roll, just
+from rules.dice.evaluate import as_number
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import listed
@@ -17,7 +18,8 @@ from rules.words import plain_signs
 from vtt.campaign import Campaign
 from vtt.names import clean_name
 from vtt.operations.log import write_log
-from vtt.records import Character, Fight
+from vtt.records import Character, Fight, Token
+from vtt.seen import known_heroes
 
 
 def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
@@ -56,6 +58,19 @@ def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
     save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).run_down(rounds)])
 
 
+def in_play(campaign: Campaign) -> list[Character]:
+    """Return those for whom time passes: all on a map, and the heroes of a game that uses none."""
+    heroes = {each.id for each in campaign.find(Character, role="hero")}
+    placed = {token.character_id for token in campaign.find(Token)}
+    playing = placed if placed & heroes else placed | heroes
+    return [each for each in campaign.find(Character) if each.id in playing]
+
+
+def with_counted_conditions(campaign: Campaign) -> list[int]:
+    """Return the ids of those in play who have a condition that lasts for some rounds."""
+    return [each.id for each in in_play(campaign) if any(held.rounds for held in each.conditions)]
+
+
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:
     """Changes to what runs down in play, such as hit points, go into the log."""
     sheet = campaign.sheet(character_id).with_typed(key, text)
@@ -69,23 +84,51 @@ def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> No
 def change_all(
     campaign: Campaign, character_ids: Sequence[int], key: str, amount: str, sign: int, cup: Cup
 ) -> None:
-    """By a number, or by dice that are rolled once. Without a + or a - it goes by `sign`."""
-    text = plain_signs(amount)
-    sign = {"+": 1, "-": -1}.get(text[:1], sign)
-    dice = prepare(text.lstrip("+-"))
+    """Change a value by a number, or by dice that are rolled once.
 
+    Without a + or a - it goes by `sign`. Only one who is picked alone can be raised from the dead.
+    """
+    change = rolled_change(amount, sign, cup)
     if not character_ids:
         raise Refusal("There is nobody to apply it to.")
-    total = sign * max(0, math.floor(cup.play(just(Roll("amount", dice)))))
-    sheets = [campaign.sheet(each).with_typed(key, f"{total:+}") for each in character_ids]
-    whom = (
-        listed([sheet.name for sheet in sheets])
-        if len(sheets) <= 3
-        else f"{len(sheets)} characters"
-    )
-    title = f"{total:+} {sheets[0].label(key).lower()} for {whom}"
-    with campaign.step(title):
-        save_and_log(campaign, title, sheets, cup.lines)
+    type_for_all(campaign, character_ids, key, change, cup.lines, len(character_ids) == 1)
+
+
+def rolled_change(amount: str, sign: int, cup: Cup) -> str:
+    """Return an amount such as "2d6" or "+5" as a number with its sign, to type into a field."""
+    text = plain_signs(amount)
+    sign = {"+": 1, "-": -1}.get(text[:1], sign)
+    total = cup.play(just(Roll("amount", prepare(text.lstrip("+-")))))
+    return f"{sign * max(0, math.floor(total)):+}"
+
+
+def type_for_all(
+    campaign: Campaign,
+    character_ids: Sequence[int],
+    key: str,
+    text: str,
+    rolled: Sequence[Line] = (),
+    raises_the_dead: bool = False,
+) -> None:
+    """Type the same text into a field of several sheets. The dead get no hit points by it."""
+    sheets, lines = [], list(rolled)
+    for before in map(campaign.sheet, character_ids):
+        after = before.with_typed(key, text)
+        if before.out and not raises_the_dead and _revives(before, after):
+            lines.append(Line(f"{before.name} is {before.stopped_by.lower()}, and is left out"))
+        else:
+            sheets.append(after)
+    if not sheets:
+        raise Refusal("They are dead. To raise one, change its own sheet.")
+    names = [sheet.name for sheet in sheets]
+    whom = listed(names) if len(names) <= 3 else f"{len(names)} characters"
+    save_and_log(campaign, f"{text} {sheets[0].label(key).lower()} for {whom}", sheets, lines)
+
+
+def _revives(before: Sheet, after: Sheet) -> bool:
+    """Return whether a change raises one of the dead, or is a step towards that."""
+    gained = as_number(after.value("hp") or 0) - as_number(before.value("hp") or 0)
+    return not after.out or gained > 0
 
 
 def set_list(
@@ -106,7 +149,8 @@ def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id:
     with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
         set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
         set_list(campaign, taker_id, key, [*(item.stored for item in taker.items(key)), stowed])
-        write_log(campaign, edit.label, public=giver.who.open and taker.who.open)
+        known = {hero.id for hero in known_heroes(campaign)}
+        write_log(campaign, edit.label, public=known >= {giver_id, taker_id})
 
 
 def add_condition(
@@ -121,6 +165,15 @@ def add_condition(
         raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
     changed = [campaign.sheet(each).with_condition(condition) for each in character_ids]
     save_and_log(campaign, f"Add {condition.name}", changed)
+
+
+def reveal_condition(campaign: Campaign, character_ids: Iterable[int], name: str) -> None:
+    """Let the players see a condition that was secret. Its rounds and its timer run on."""
+    label = campaign.game.system.condition(name).label
+    with campaign.step(f"Show the players {label}"):
+        for sheet in map(campaign.sheet, character_ids):
+            shown = (replace(c, secret=False) if c.name == name else c for c in sheet.applied)
+            save_sheet(campaign, sheet.with_conditions(shown))
 
 
 def remove_condition(campaign: Campaign, character_ids: Iterable[int], name: str) -> None:

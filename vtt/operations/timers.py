@@ -11,9 +11,10 @@ from vtt.campaign import Campaign
 from vtt.clock import show_span
 from vtt.operations.actions import attempt_of, run_automatic
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import run_down, save_sheet
+from vtt.operations.sheets import in_play, run_down, save_sheet
 from vtt.operations.turns import serve_out
 from vtt.records import Character, Deed, Token
+from vtt.secrecy.sheets import is_secret_condition
 from vtt.surroundings import near
 
 _MOST_REPEATS = 100
@@ -76,15 +77,13 @@ def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup)
     with campaign.step("Move the clock"):
         advance_clock(campaign, seconds)
         if (rounds := seconds // turns.round_seconds) > 0:
-            heroes = {each.id for each in campaign.find(Character, role="hero")}
-            placed = {token.character_id for token in campaign.find(Token)}
-            in_play = placed if placed & heroes else placed | heroes  # a game may use no map
-            for each in campaign.find(Character):
-                if each.id in in_play and not campaign.sheet(each.id).out:
+            for each in in_play(campaign):
+                if not campaign.sheet(each.id).out:
                     serve_out(campaign, scene_id, each.id, cup)
                     run_down(campaign, each.id, rounds)
+                    passed = {"rounds": rounds}
                     run_automatic(
-                        campaign, scene_id, turns.time_passes, each.id, cup, rounds=rounds
+                        campaign, scene_id, turns.time_passes, each.id, cup, params=passed
                     )
 
 
@@ -92,8 +91,9 @@ def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup
     with campaign.step("Apply what fell due"):
         for due in dues:
             for _ in range(_MOST_REPEATS):
+                secret = is_secret_condition(campaign.sheet(due.character_id), due.condition)
                 _restart(campaign, due)
-                run_automatic(campaign, scene_id, due.action, due.character_id, cup)
+                run_automatic(campaign, scene_id, due.action, due.character_id, cup, secret)
                 timer = campaign.game.system.condition(due.condition).timer
                 if not (timer and timer.repeats and due in fallen_due(campaign)):
                     break

@@ -111,6 +111,7 @@ def add_token(
     name: str,
     thing: Thing | None,
     portrait: bytes | None,
+    hidden: bool = False,
 ) -> Token:
     """A thing is on its scene alone. A creature also becomes a monster of the library."""
     picture, name = campaign.pictures.add(portrait) if portrait else None, clean_name(name)
@@ -123,7 +124,7 @@ def add_token(
         edit.add(
             Character(new := edit.new_id(), name, "copy", "neutral", picture=picture, thing=thing)
         )
-        edit.add(token := Token(edit.new_id(), scene_id, new, x, y))
+        edit.add(token := Token(edit.new_id(), scene_id, new, x, y, hidden=hidden))
     return token
 
 

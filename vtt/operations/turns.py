@@ -14,7 +14,8 @@ from vtt.operations.log import write_log
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import run_down, save_sheet
 from vtt.records import Fight
-from vtt.seen import is_known
+from vtt.secrecy.numbering import meet_newcomers
+from vtt.seen import may_tell_of
 
 _NEXT_TURN = "next_turn"
 _MOST_LOST = 500
@@ -85,6 +86,7 @@ def pass_if_done(campaign: Campaign, scene_id: int, cup: Cup) -> None:
 
 def advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str] = ()) -> bool:
     """To the next turn that someone can use: one that a condition takes passes by itself."""
+    meet_newcomers(campaign, scene_id)
     for _ in range(_MOST_LOST):
         if (slot := _step(campaign, scene_id, cup, leaving)) is None or not slot.lost:
             return slot is not None
@@ -97,7 +99,7 @@ def serve_out(campaign: Campaign, scene_id: int | None, character_id: int, cup: 
         save_sheet(campaign, campaign.sheet(character_id).without_condition(held.name))
         if not campaign.sheet(character_id).stopped_by:
             then = campaign.game.system.condition(held.name).then
-            run_automatic(campaign, scene_id, then, character_id, cup)
+            run_automatic(campaign, scene_id, then, character_id, cup, held.secret)
 
 
 def _takes_turns(campaign: Campaign, slot: Slot, leaving: Iterable[str] = ()) -> bool:
@@ -137,7 +139,7 @@ def _step(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]) -
         slot = slot.with_used(sheet.who.key, Used(moved.round, lost=True))
     save_order(campaign, scene_id, moved.with_slot(slot))
     if moved.round > order.round or order.acting is None:
-        known = any(is_known(campaign, scene_id, int(key)) for key in moved.members)
+        known = any(may_tell_of(campaign, scene_id, int(key)) for key in moved.members)
         write_log(campaign, f"Round {moved.round}", (), scene_id, known)
     for sheet in standing:
         run_automatic(campaign, scene_id, turns.turn_start, int(sheet.who.key), cup)
@@ -152,8 +154,8 @@ def _lose_turn(campaign: Campaign, scene_id: int, character_id: int, cup: Cup) -
         condition, (shorter, then) = sheet.game.system.condition(held.name), sheet.with_turn_lost()
         save_sheet(campaign, shorter)
         if then:
-            run_automatic(campaign, scene_id, then, character_id, cup)
+            run_automatic(campaign, scene_id, then, character_id, cup, held.secret)
         elif not condition.then:
-            public = is_known(campaign, scene_id, character_id) and not held.secret
+            public = may_tell_of(campaign, scene_id, character_id) and not held.secret
             title = f"{sheet.name} is {condition.label.lower()}, and misses an action"
             write_log(campaign, title, (), scene_id, public)

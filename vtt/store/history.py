@@ -56,16 +56,20 @@ class History:
         self._database = database
 
     def add(self, step: Step, changes: Iterable[Change]) -> None:
-        rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
-        pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
-        row = {
-            **vars(step),
-            "undone": False,
-            "pictures": sorted(filter(None, pictures)),
-            "changes": zlib.compress(msgspec.json.encode(rows), 1),
-        }
-        self._database.put(steps, [row])
+        self._database.put(steps, [{**vars(step), "undone": False, **_packed(changes)}])
         self._forget(_STALE, kept=KEPT_STEPS)
+
+    def extend_last(self, changes: Iterable[Change]) -> None:
+        """Add changes to the step that undo would take back, if there is one."""
+        if (step := self.next(undone=False)) is None:
+            return
+        row = self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
+        earlier = (Change(*pair) for pair in self._unpacked(row.changes))
+        merged = {change.record.id: change for change in earlier}
+        for change in changes:
+            first = merged.get(change.record.id, change)
+            merged[change.record.id] = Change(first.before, change.after)
+        self._database.put(steps, [{**row._asdict(), **_packed(merged.values())}])
 
     def next(self, undone: bool) -> Step | None:
         """What redo would bring back if `undone`; else what undo would take back."""
@@ -101,3 +105,13 @@ class History:
 
     def _forget(self, query: sa.Executable, **values: int) -> None:
         self._database.delete(steps, (row[0] for row in self._database.rows(query, **values)))
+
+
+def _packed(changes: Iterable[Change]) -> dict[str, object]:
+    """Return the columns of a step that hold its changes."""
+    rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
+    pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
+    return {
+        "pictures": sorted(filter(None, pictures)),
+        "changes": zlib.compress(msgspec.json.encode(rows), 1),
+    }

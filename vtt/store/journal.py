@@ -22,6 +22,8 @@ R = TypeVar("R", bound=Record)
 class Notice:
     label: str
     changes: tuple[Change, ...]
+    step_id: int | None = None
+    undone: bool = False  # the changes are that step being taken back
 
     def touches(self, *kinds: type[Record]) -> bool:
         return any(isinstance(change.record, kinds) for change in self.changes)
@@ -93,6 +95,24 @@ class Journal:
     @contextmanager
     def step(self, label: str, kind: str = "") -> Iterator[Edit]:
         """Inside another step, this is part of it. A step that changes nothing leaves no trace."""
+
+        def record(edit: Edit) -> int:
+            step = Step(edit.new_id(), edit.label, kind)
+            self.history.add(step, edit.changes)
+            return step.id
+
+        with self._editing(label, record) as edit:
+            yield edit
+
+    @contextmanager
+    def addendum(self) -> Iterator[Edit]:
+        """Make changes that join the last step, and are undone with it."""
+        with self._editing("", lambda edit: self.history.extend_last(edit.changes)) as edit:
+            yield edit
+
+    @contextmanager
+    def _editing(self, label: str, record: Callable[[Edit], int | None]) -> Iterator[Edit]:
+        """Run one transaction. `record` puts it in the history, and gives a new step's id."""
         if self._edit is not None:
             yield self._edit
             return
@@ -104,10 +124,10 @@ class Journal:
             finally:
                 self._edit = None
             if changes := edit.changes:
-                self.history.add(Step(edit.new_id(), edit.label, kind), changes)
+                step_id = record(edit)
                 self.database.remember("next_id", edit.next_id)
         if changes:
-            self._announce(Notice(edit.label, changes))
+            self._announce(Notice(edit.label, changes, step_id))
 
     def _complete(self, edit: Edit) -> None:
         """Adds what follows from any step, as part of it."""
@@ -125,7 +145,7 @@ class Journal:
             changes = self.history.flip(step, undone=undo)
             self._rows.put(change.after for change in changes if change.after)
             self._rows.delete(change.record for change in changes if change.after is None)
-        notice = Notice(step.label, tuple(changes))
+        notice = Notice(step.label, tuple(changes), step.id, undo)
         self._announce(notice)
         return notice
 

@@ -1,0 +1,1 @@
+"""What the players may be told, and in which words."""

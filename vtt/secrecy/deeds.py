@@ -1,0 +1,57 @@
+"""An action as the players believe it to be: with nobody in it that they cannot see."""
+
+from dataclasses import replace as replace_fields
+
+from msgspec.structs import replace
+
+from rules.actions.attempt import Attempt
+from vtt.campaign import Campaign
+from vtt.records import Deed
+from vtt.secrecy.sheets import apparent_sheet
+from vtt.seen import is_known
+from vtt.surroundings import engaged_with
+
+
+def apparent_deed(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed | None:
+    """Return the part of a deed that is among known characters, or None if there is none."""
+    known = {each for each in deed.cast if is_known(campaign, scene_id, each)}
+    system = campaign.game.system
+    if system.turns.exchange and system.turns.exchange.action == deed.action:
+        return _apparent_exchange(deed, known)
+    if deed.actor not in known:
+        return None
+    target = deed.target
+    others = [each for each in deed.others if each in known]
+    if target is not None and target not in known:
+        area = system.actions[deed.action].area
+        if not (area and area.struck and others):
+            return None
+        target = others.pop(0)  # a blast is still seen to strike those who are seen
+    engaged = max(0, deed.engaged - _unseen_opponents(campaign, scene_id, deed.actor))
+    return replace(deed, target=target, others=tuple(others), engaged=engaged)
+
+
+def apparent_attempt(attempt: Attempt) -> Attempt:
+    """Return the attempt with the sheets that the players believe in: itself, if they are true."""
+    if not any(held.secret for sheet in attempt.cast.values() for held in sheet.applied):
+        return attempt
+    return replace_fields(
+        attempt,
+        actor=apparent_sheet(attempt.actor),
+        target=None if attempt.target is None else apparent_sheet(attempt.target),
+        others=tuple(map(apparent_sheet, attempt.others)),
+    )
+
+
+def _apparent_exchange(deed: Deed, known: set[int]) -> Deed | None:
+    rows = [row for row in deed.params["rows"] if known >= set(row[:2])]
+    if not rows:
+        return None
+    first, *others = dict.fromkeys(each for row in rows for each in row[:2])
+    return replace(deed, actor=first, others=tuple(others), params=deed.params | {"rows": rows})
+
+
+def _unseen_opponents(campaign: Campaign, scene_id: int | None, character_id: int) -> int:
+    token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+    opponents = engaged_with(campaign, token) if token else []
+    return sum(not is_known(campaign, scene_id, each.character_id) for each in opponents)

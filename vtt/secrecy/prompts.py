@@ -1,0 +1,76 @@
+"""The roll that the table is waiting for, as the players may read it."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rules.actions.cup import TRAY_LABEL, Cup, Waiting
+from rules.actions.requests import Action, Choose, Roll
+from rules.dice import nodes as n
+from rules.dice.evaluate import Evaluator
+from rules.dice.write import write
+from rules.errors import Refusal
+from rules.numbers import listed, show_number
+from vtt.campaign import Campaign
+from vtt.public_names import players_wording
+from vtt.secrecy.replaying import answers_since, replay_cup
+
+_WORDS = {"≤": "{} or under", "≥": "{} or over", "<": "under {}", ">": "over {}"}
+
+
+class PublicWaiting(Waiting):
+    """A question that the players' screen may show. It shows no other."""
+
+    def __init__(self, waiting: Waiting, words: str) -> None:
+        super().__init__(waiting.key, waiting.request)
+        self.words = words
+
+
+@contextmanager
+def public_prompts(
+    campaign: Campaign, cup: Cup, apparent: Callable[[], Action[object]] | None
+) -> Iterator[None]:
+    """Make public those of the cup's questions that would be asked if there were no secrets.
+
+    `apparent` starts the same action as the players believe it to be. Without one, all is secret.
+    """
+    start = len(cup.transcript)
+    try:
+        yield
+    except Waiting as waiting:
+        asked = waiting.request
+        if apparent is None or not (asked.who and asked.who.open):
+            raise
+        expected = _next_question(apparent(), replay_cup(answers_since(cup, start)))
+        if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
+            raise
+        words = players_wording(campaign)(_in_words(asked.who.name, expected, asked))
+        raise PublicWaiting(waiting, words) from None
+
+
+def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:
+    try:
+        cup.play(action)
+    except Waiting as waiting:
+        return waiting.request
+    except Refusal:
+        pass
+    return None
+
+
+def _in_words(name: str, expected: Roll | Choose, asked: Roll | Choose) -> str:
+    """Word the expected roll. One that an enemy's numbers go into gives its dice alone."""
+    if isinstance(expected, Choose) or isinstance(asked, Choose):
+        return f"{name} chooses"
+    if expected.label not in (TRAY_LABEL, *write(expected.dice).split()):
+        name += f", {expected.label}"
+    if not expected.own or _dice_of(expected) != _dice_of(asked):
+        return f"{name}: {listed(_dice_of(asked))}"
+    test = n.bare(expected.dice)
+    if isinstance(test, n.Compare) and test.op in _WORDS and not n.has_dice(test.right):
+        aim = _WORDS[test.op].format(show_number(Evaluator().number(test.right)))
+        return f"{name}: {write(test.left)}, {aim}"
+    return f"{name}: {write(expected.dice)}"
+
+
+def _dice_of(roll: Roll) -> list[str]:
+    return [write(each) for each in n.walk(n.bare(roll.dice)) if isinstance(each, n.Dice)]

@@ -1,0 +1,113 @@
+"""Separating what an action did in the open from what followed from a secret.
+
+No rule says which of its lines and effects are secret. Instead the action is played a second time,
+with the same dice, as the players believe things to be. What that second play does too is public,
+and all the rest followed from a secret. So this holds for any game, a GM's own included.
+"""
+
+from collections.abc import Mapping, Sequence
+
+from msgspec.structs import replace
+
+from rules.actions.attempt import Attempt
+from rules.actions.cup import Answer, Line, Waiting
+from rules.actions.report import Report, describe, resolve
+from rules.errors import Refusal
+from rules.sheet import Applied, Sheet
+from vtt.secrecy.replaying import replay_cup
+from vtt.secrecy.sheets import apparent_sheet, is_secret_condition
+
+
+class Retelling:
+    """One played action, beside the same action with no secret in it."""
+
+    def __init__(
+        self, attempt: Attempt, report: Report, apparent: Attempt, answers: Sequence[Answer]
+    ) -> None:
+        self._report = report
+        self._before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
+        self._known = {sheet.who.key for sheet in apparent.cast.values()}
+        self._has_secrets = apparent is not attempt
+        self._expected: Report | None = report
+        self._expected_lines = report.narrative
+        if self._has_secrets:
+            cup = replay_cup(answers)
+            try:
+                self._expected = resolve(apparent, cup)
+            except (Waiting, Refusal):  # without the secret it takes another course
+                self._expected = None
+            self._expected_lines = cup.lines
+
+    def sheets(self, wholly_secret: bool) -> dict[str, Sheet]:
+        """Return the sheets afterwards, with each condition that follows from a secret marked."""
+        return {
+            key: sheet.with_conditions(
+                replace(held, secret=self._is_secret(key, held, wholly_secret))
+                for held in sheet.applied
+            )
+            for key, sheet in self._report.sheets.items()
+        }
+
+    def lines(self, after: Mapping[str, Sheet], automatic: bool) -> tuple[Line, ...] | None:
+        """Return the lines for the players, or None if no secret had a part in the action."""
+        if not self._has_secrets:
+            return None
+        changes = [
+            line
+            for key, sheet in after.items()
+            if key in self._known
+            for line in describe(apparent_sheet(self._before[key]), apparent_sheet(sheet))
+        ]
+        expected_changes = self._expected.changes if self._expected else []
+        if self._went_as_expected():
+            lines = self._expected_lines + _among(changes, expected_changes)
+        elif automatic:
+            true = _among(self._expected_lines, self._report.narrative)
+            lines = true + _among(changes, expected_changes)
+        else:  # the secret was openly used: they see what came of it, but are not told why
+            lines = self._naming_no_secret(self._report.narrative, after) + changes
+        return tuple(Line("", line.kind, line.public) for line in lines if line.public)
+
+    def _is_secret(self, key: str, held: Applied, wholly_secret: bool) -> bool:
+        before = self._before[key]
+        for earlier in before.applied:
+            if earlier.name == held.name:
+                return earlier.secret
+        if before.game.system.condition(held.name).out:
+            return False  # a death is there for all to see
+        if wholly_secret:
+            return True
+        if key not in self._known:
+            return any(each.secret for sheet in self._before.values() for each in sheet.applied)
+        expected = self._expected.sheets[key].applied if self._expected else ()
+        return all(each.name != held.name for each in expected)
+
+    def _went_as_expected(self) -> bool:
+        """Return whether the players could tell no difference between the two plays."""
+        if (expected := self._expected) is None:
+            return False
+        for key, sheet in expected.sheets.items():
+            real = self._report.sheets[key]
+            if (real.as_written.value("hp"), real.out) != (sheet.as_written.value("hp"), sheet.out):
+                return False
+        if self._known != self._before.keys():
+            return True  # the outcome counts the unseen too
+        outcome = self._report.outcome
+        return (outcome.success, outcome.band) == (expected.outcome.success, expected.outcome.band)
+
+    def _naming_no_secret(self, lines: list[Line], after: Mapping[str, Sheet]) -> list[Line]:
+        names = [sheet.name for key, sheet in self._before.items() if key not in self._known]
+        for sheet in (*self._before.values(), *after.values()):
+            secrets = (held for held in sheet.conditions if is_secret_condition(sheet, held.name))
+            names += [sheet.game.system.condition(held.name).label for held in secrets]
+        return [
+            line
+            for line in lines
+            if not any(name.casefold() in line.public.casefold() for name in names)
+        ]
+
+
+def _among(lines: Sequence[Line], others: Sequence[Line]) -> list[Line]:
+    """Return the lines whose public words the others have too."""
+    words = {line.public for line in others}
+    return [line for line in lines if line.public in words]

@@ -1,0 +1,84 @@
+"""The way that a dragged token goes, and where a wall stops it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import pairwise, takewhile
+
+import numpy as np
+
+from vtt.campaign import Campaign
+from vtt.grid import Point
+from vtt.reach import free_places
+from vtt.records import Character, Token
+
+
+def is_stopped_by_walls(campaign: Campaign, token: Token) -> bool:
+    """Return whether the players would see what is beyond a wall, were this token to cross it."""
+    in_party = campaign.get(Character, token.character_id).side == "party"
+    return in_party or campaign.lookout(token.scene_id).scene.watcher == token.id
+
+
+def way_of(
+    campaign: Campaign,
+    token: Token,
+    to: Point,
+    trail: Sequence[Point],
+    stops: Sequence[Point],
+    leaders_way: Sequence[Point] = (),
+) -> tuple[list[Point], bool]:
+    """Return a token's way with its ends, and whether that is clear of walls.
+
+    It passes each stop. From the last it goes straight, or round any walls as the trail does.
+    Failing that, one of a group goes the way that its leader went. `trail` and `stops` count from
+    the token.
+    """
+    walls = campaign.lookout(token.scene_id).walls
+    fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
+    rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
+    if rest and all(walls.way_along(leg) for leg in pairwise(fixed)):
+        return [*fixed, *rest[1:]], True
+    if leaders_way and (following := walls.way_along([token.eye, *leaders_way, to])):
+        return following, True
+    return [*fixed, *(rest[1:] if rest else [to])], False
+
+
+def short_of_walls(campaign: Campaign, token: Token, start: Point, goal: Point) -> Point:
+    """Return the last place that a token can reach on the straight way between two."""
+    lookout = campaign.lookout(token.scene_id)
+    grid = lookout.scene.grid
+    places = [grid.snap(point, token.size) for point in grid.between(start, goal)[1:]]
+    clear = lookout.walls.can_walk(token.eye if start == token.at else start, np.array(places))
+    reached = takewhile(lambda pair: pair[1], zip(places, clear, strict=True))
+    return [start, *(place for place, _ in reached if lookout.scene.holds(place))][-1]
+
+
+def followers_places(
+    campaign: Campaign,
+    wanted: Mapping[int, Point],
+    trail: Sequence[Point],
+    stops: Sequence[Point],
+    leaders_way: Sequence[Point],
+) -> dict[int, Point]:
+    """Return where the tokens of a dragged group end, with none of the party through a wall.
+
+    One whose own place is behind a wall takes the nearest free one to the leader. One who cannot
+    get there either stops at the wall.
+    """
+    places = dict(wanted)
+    for token in (campaign.get(Token, each) for each in wanted):
+        if not is_stopped_by_walls(campaign, token):
+            continue
+        if way_of(campaign, token, wanted[token.id], trail, stops, leaders_way)[1]:
+            continue
+        nearby = free_places(
+            campaign, token.scene_id, leaders_way[-1], len(wanted) + 1, token.size, wanted
+        )
+        within_reach = (
+            place
+            for place in nearby
+            if place not in places.values()
+            and way_of(campaign, token, place, (), (), leaders_way)[1]
+        )
+        places[token.id] = next(within_reach, None) or short_of_walls(
+            campaign, token, token.at, wanted[token.id]
+        )
+    return places
