@@ -4,12 +4,24 @@ from dataclasses import replace
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceText, Evaluator, Scope, as_number, show_value
+from rules.dice.groups import make_group
 from rules.dice.nodes import DiceError, Node
 from rules.dice.parse import parse
 
 
 def bind(tree: Node, scope: Scope | None) -> Node:
-    return _Binder(scope).bind(tree)
+    bound = _Binder(scope).bind(tree)
+    if isinstance(bound, n.Bracket) and not isinstance(tree, n.Bracket):
+        return bound.inner
+    return bound
+
+
+def _as_one_term(node: Node) -> Node:
+    """Return what stands in for a field or an `if`, in brackets only if it needs them."""
+    joins_words = isinstance(node, n.Call) and node.name in ("and", "or")
+    if joins_words or isinstance(node, n.Sum | n.Product | n.Compare):
+        return n.Bracket(node)
+    return node
 
 
 class _Binder(Evaluator):
@@ -20,19 +32,22 @@ class _Binder(Evaluator):
             case n.Ref() | n.Call("field" | "count" | "has" | "lookup" | "spread"):
                 return self._field(node)
             case n.Call("if", (test, then, otherwise)) if not n.has_dice(test):
-                return n.Bracket(self.bind(then if self.number(test) else otherwise))
+                taken = self.bind(then if self.number(test) else otherwise)
+                # A sum leaves a labelled 0 out when it is written.
+                return n.Labelled(taken, "") if taken == n.Literal(0) else _as_one_term(taken)
             case n.Call("sum" | "min" | "max") | n.Compare() if self._reads_list_or_text(node):
                 return n.Literal(self.number(node))
             case n.Call(_, args):
                 return replace(node, args=tuple(map(self.bind, args)))
             case n.Sum(terms):
-                return n.Sum(tuple([(sign, self.bind(term)) for sign, term in terms]))
+                return self._sum(terms)
             case n.Product(factors):
                 return n.Product(tuple([replace(f, node=self.bind(f.node)) for f in factors]))
             case n.Compare(op, left, right):
                 return n.Compare(op, self.bind(left), self.bind(right))
             case n.Bracket(inner):
-                return n.Bracket(self.bind(inner))
+                bound = self.bind(inner)
+                return bound if isinstance(bound, n.Bracket) else n.Bracket(bound)
             case n.Labelled(inner, label):
                 bound = self.bind(inner)
                 bound = n.bare(bound) if isinstance(n.bare(bound), n.Literal) else bound
@@ -41,7 +56,19 @@ class _Binder(Evaluator):
                 size = None if sides is None else self._size(sides)
                 return n.Dice(self._size(count), size, self._modifiers(modifiers), at)
             case n.Group(items, modifiers):
-                return n.Group(tuple(map(self.bind, items)), self._modifiers(modifiers))
+                return make_group(tuple(map(self.bind, items)), self._modifiers(modifiers))
+
+    def _sum(self, terms: tuple[tuple[int, Node], ...]) -> Node:
+        """Bind a sum. A field or an `if` that adds a sum of its own joins it, without brackets."""
+        bound_terms: list[tuple[int, Node]] = []
+        for sign, term in terms:
+            bound = self.bind(term)
+            filled_in = sign > 0 and isinstance(term, n.Ref | n.Call)
+            if filled_in and isinstance(bound, n.Bracket) and isinstance(bound.inner, n.Sum):
+                bound_terms += bound.inner.terms
+            else:
+                bound_terms.append((sign, bound))
+        return n.Sum(tuple(bound_terms))
 
     def _reads_list_or_text(self, node: Node) -> bool:
         leaves = (part for part in n.children(node) if isinstance(part, n.Ref | n.Literal))
@@ -55,7 +82,7 @@ class _Binder(Evaluator):
                 inner = bind(parse(text), None)
             except DiceError as error:
                 raise DiceError(f"In “{text[:40]}”: {error}", node.at) from None
-            return inner if isinstance(inner, n.Literal) else n.Bracket(inner)
+            return _as_one_term(inner)
         literal = n.Literal(as_number(value, node.at))
         if isinstance(node, n.Ref):
             holder, key = self.value(n.Ref(node.path[:-1])), node.path[-1]
@@ -67,7 +94,9 @@ class _Binder(Evaluator):
 
     def _size(self, node: Node) -> Node:
         bound = self.bind(node)
-        return bound if n.has_dice(bound) else n.Literal(self.number(bound))
+        if not n.has_dice(bound):
+            return n.Literal(self.number(bound))
+        return n.Bracket(bound) if isinstance(bound, n.Dice) else bound
 
     def _constant(self, node: Node) -> Node:
         if not isinstance(bound := self._size(node), n.Literal):

@@ -151,11 +151,6 @@ class _Build(Transformer[Token, Node]):
 
     def group(self, *parts: Any) -> Node:
         modifiers = tuple(part for part in parts if isinstance(part, n.Keep | n.Count))
-        idle = (n.Keep("kh", _ONE), n.Keep("kl", _ONE))
-        if len(parts) - len(modifiers) == 1 and any(
-            isinstance(m, n.Keep) and m not in idle for m in modifiers
-        ):
-            raise DiceError("Braces choose among totals. To choose among dice, write 4d6kh3.")
         return n.Group(parts[: len(parts) - len(modifiers)], _ordered(modifiers, None))
 
     def keep(self, token: Token, count: Node | None) -> n.Keep:

@@ -135,7 +135,7 @@ def test_fields_come_from_the_sheet_under_their_labels():
         ("d00", 0, "d%"),
         ("/gmroll d20", 0, "secret roll"),
         ("10d10>=8f1", 8, "Failures"),
-        ("{4d6}kh3", None, "4d6kh3"),
+        ("{d6+d8}kh1", None, "4d6kh3"),
         ("2d6x10", 3, "Write *"),
         ("d6+1,5", 4, "1.5"),
         ("flor(d6/2)", 0, "Did you mean floor?"),
