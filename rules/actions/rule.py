@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, Outcome, Rule, SetList
+from rules.actions.requests import Action, Emit, Outcome, Rule, Say, SetList
 from rules.dice.evaluate import Scope, as_number, member, show_value
 from rules.numbers import Number
 from rules.sheet import Sheet
@@ -30,6 +30,11 @@ def picked(attempt: Attempt, key: str) -> Values:
     item = attempt.scope.find(key)
     assert isinstance(item, Values)
     return item
+
+
+def say_numbers(sheet: Sheet, line: Callable[[], str]) -> Say:
+    """Say a line that holds a sheet's numbers. The players read it only if they know those."""
+    return Say(line, secret=not sheet.who.open)
 
 
 def set_items(sheet: Sheet, key: str, items: Iterable[dict[str, Any]]) -> Emit:

@@ -4,11 +4,12 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
-from rules.actions.requests import Action, Emit, Outcome, Roll, Ruling, Say, Wait
+from rules.actions.requests import Action, Outcome, Roll, Ruling, Say
 from rules.actions.rule import healed, number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural, show_number
 from rules.sheet import Sheet
+from rules.systems.abde.downtime import spend_time
 from rules.systems.abde.luck import FAILURE, GRADES, SUCCESS, Luck, grade, testing
 from rules.systems.abde.tables import effect_dice, fall_speed
 
@@ -18,10 +19,6 @@ AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
 def party_of(attempt: Attempt) -> list[Sheet]:
     others = attempt.others if attempt.scope.find("party") else ()
     return [attempt.actor, *(each for each in others if not each.out)]
-
-
-def wait(attempt: Attempt, seconds: Number) -> Emit:
-    return Emit(Wait(max(0, int(seconds)) if attempt.scope.find("clock") else 0))
 
 
 def _heal(ledger: Ledger, sheet: Sheet, amount: Number) -> None:
@@ -99,7 +96,7 @@ def rest(attempt: Attempt) -> Action[Outcome]:
     days, party = max(0, number(attempt.scope, "days")), party_of(attempt)
     ledger = Ledger(party)
     yield Say(partial("{} of rest".format, plural(int(days), "day")))
-    yield wait(attempt, days * 86_400)
+    yield from spend_time(attempt, party, days * 86_400)
     for sheet in party if days else ():
         if suffering := [each for each in AFFLICTIONS.values() if sheet.value(each)]:
             yield Say(

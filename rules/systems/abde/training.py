@@ -9,13 +9,13 @@ from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
-from rules.actions.requests import Action, Emit, Outcome, Plot, Rule, Say
-from rules.actions.rule import number, picked, set_items, text
+from rules.actions.requests import Action, Emit, Outcome, Plot, Rule
+from rules.actions.rule import number, picked, say_numbers, set_items, text
 from rules.errors import Refusal
 from rules.fields import stored_number
 from rules.numbers import Number, listed, plural
 from rules.sheet import Sheet
-from rules.systems.abde.harm import wait
+from rules.systems.abde.downtime import spend_time
 from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
 from rules.values import Values
 
@@ -69,7 +69,8 @@ class Study(Rule):
     def play(self) -> Action[Outcome]:
         ledger, score = Ledger([self._actor]), self._score
         yield with_skills(self._actor, {self._skill: {"score": stored_number(score)}})
-        yield Say(lambda: f"{_gain(self._skill, score)}, for {plural(self._weeks, 'week')}")
+        spent = plural(self._weeks, "week")
+        yield say_numbers(self._actor, lambda: f"{_gain(self._skill, score)}, for {spent}")
         ledger.add(self._actor, "etw_spent", self._weeks)
         return ledger.outcome()
 
@@ -85,8 +86,8 @@ class Cram(Rule):
     def play(self) -> Action[Outcome]:
         actor, ledger = self._attempt.actor, Ledger([self._attempt.actor])
         yield with_skills(actor, {self._skill: {"score": stored_number(self._score)}})
-        yield Say(lambda: _gain(self._skill, self._score))
-        yield wait(self._attempt, 8 * 3600)
+        yield say_numbers(actor, lambda: _gain(self._skill, self._score))
+        yield from spend_time(self._attempt, [actor], 8 * 3600)
         ledger.set(actor, hero_points=max(0, number(actor, "hero_points") - 5))
         return ledger.outcome()
 
@@ -170,8 +171,9 @@ class Train(Rule):
         changes = {
             s: {"score": stored_number(w.score), "half_week": w.half} for s, w in ends.items()
         }
-        yield with_skills(self._attempt.actor, changes)
+        actor = self._attempt.actor
+        yield with_skills(actor, changes)
         for note in self.notes():
-            yield Say(partial(str, note))
-        yield wait(self._attempt, self._weeks * _WEEK)
+            yield say_numbers(actor, partial(str, note))
+        yield from spend_time(self._attempt, [actor], self._weeks * _WEEK)
         return Outcome()

@@ -1,0 +1,28 @@
+"""Rest and training take time, and those who take it side by side move the clock only once.
+
+Each sheet remembers when its last downtime ended, and when the party's spell of downtime began.
+While the clock still stands at the end of a spell, the others spend that same time first.
+"""
+
+from collections.abc import Sequence
+
+from rules.actions.attempt import Attempt
+from rules.actions.requests import Action, Emit, SetValue, Wait
+from rules.actions.rule import number
+from rules.numbers import Number
+from rules.sheet import Sheet
+
+
+def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: Number) -> Action[None]:
+    """Have some characters spend time together, and move the clock to its end if that is ahead."""
+    if not attempt.scope.find("clock"):
+        return
+    now = attempt.clock
+    just_done = (each for each in attempt.cast.values() if number(each, "downtime_end") == now)
+    spell_start = min([now, *(number(each, "downtime_start") for each in just_done)])
+    all_free = max(spell_start, *(number(each, "downtime_end") for each in sheets))
+    end = int(min(all_free, now) + max(0, seconds))
+    for sheet in sheets:
+        yield Emit(SetValue(sheet.who.key, "downtime_start", spell_start))
+        yield Emit(SetValue(sheet.who.key, "downtime_end", end))
+    yield Emit(Wait(max(0, end - now)))
