@@ -37,12 +37,12 @@ class Template:
     def __init__(self, text: str) -> None:
         self.text = text
         pieces = re.split(r"\{(@[\w.]+)\}", text)
-        self._parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
-        self.formulas = [part for part in self._parts if isinstance(part, Formula)]
+        self.parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+        self.formulas = [part for part in self.parts if isinstance(part, Formula)]
 
     def fill(self, scope: Scope) -> str:
         return "".join(
-            part if isinstance(part, str) else show_value(part.value(scope)) for part in self._parts
+            part if isinstance(part, str) else show_value(part.value(scope)) for part in self.parts
         )
 
 

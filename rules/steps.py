@@ -61,6 +61,7 @@ class ConditionStep(_Step, frozen=True, tag="condition"):
 
 class SayStep(_Step, frozen=True, tag="say"):
     text: Template
+    secret: bool = False  # only the GM reads it
 
 
 class BranchStep(_Step, frozen=True, tag="branch"):

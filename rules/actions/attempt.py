@@ -9,7 +9,9 @@ from importlib import import_module
 from importlib.util import find_spec
 from typing import Any
 
+from rules.actions.flow import flow_of
 from rules.actions.names import Names
+from rules.actions.public_text import public_text
 from rules.actions.requests import Action, Outcome, Plot, Rule
 from rules.actions.steps import Steps
 from rules.dice.evaluate import Value
@@ -100,6 +102,13 @@ class Attempt:
         return f"{self.actor.name}: {self.spec.label}" + f", {target.name}" * (
             target is not self.actor
         )
+
+    @property
+    def public_title(self) -> str:
+        """The title as the players may read it: without any number of an enemy's."""
+        if self.spec.title:
+            return public_text(self.spec.title, flow_of(self.spec), self.scope)
+        return self.title
 
     @property
     def bands(self) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from random import SystemRandom
@@ -27,6 +28,7 @@ from rules.actions.requests import (
 )
 from rules.dice.nodes import DiceError, Labelled, Literal, walk
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
+from rules.dice.totals import nearest_total
 from rules.dice.typed import complete_typed, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
@@ -37,6 +39,7 @@ T = TypeVar("T")
 TRAY_LABEL = "roll"
 _MAX_RETRIES = 1000
 _DICE_LOGGED = 100
+_DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
 
 
 class Answer(msgspec.Struct, frozen=True):
@@ -83,6 +86,11 @@ def first_key(whose: str, label: str) -> str:
     return f"{whose}/{label}/1"
 
 
+def read_answer(request: Roll, text: str) -> Rolled:
+    """Read what a person typed as the answer to a roll."""
+    return read_typed(request.dice, text, request.later_bonus())
+
+
 class Cup:
     """Remembers every answer, so that playing an action again asks only for what is new."""
 
@@ -108,7 +116,7 @@ class Cup:
         if isinstance(waiting.request, Choose):
             self._known[waiting.key] = Answer(waiting.key, "", text, "chosen")
         elif text.strip():
-            read_typed(waiting.request.dice, text)
+            read_answer(waiting.request, text)
             self._known[waiting.key] = Answer(waiting.key, "", text.strip(), "table")
         else:
             self._left_to_program.add(waiting.key)
@@ -146,7 +154,7 @@ class Cup:
             case Roll():
                 return self._roll(request)
             case Lookup():
-                return request.row(self._roll(request.roll))
+                return self._look_up(request)
             case Choose():
                 return self._choose(request)
             case Offer():
@@ -163,9 +171,7 @@ class Cup:
             case Ruling():
                 return self._rule(request)
             case Say():
-                text = request.text()
-                kind = "summary" if request.summary else "result"
-                return self.lines.append(Line(text, kind, "" if request.secret else text))
+                return self._say(request)
             case Retry():
                 for _ in range(_MAX_RETRIES):
                     if (result := self._drive(request.attempt())) is not None:
@@ -177,20 +183,33 @@ class Cup:
         self._seen[name := f"{whose}/{label}"] += 1
         return f"{name}/{self._seen[name]}"
 
+    def _say(self, request: Say) -> None:
+        text = request.text()
+        if request.secret:
+            public = ""
+        elif request.public_text:
+            public = request.public_text()
+        else:
+            public = text
+        self.lines.append(Line(text, "summary" if request.summary else "result", public))
+
+    def _look_up(self, request: Lookup[T]) -> T | None:
+        """Roll on a table. A called total past both dice and table takes the dice's last row."""
+        total = self._roll(request.roll)
+        row = request.row(total)
+        if row is None:
+            return request.row(nearest_total(request.roll.dice, total))
+        return row
+
     def _roll(self, request: Roll) -> Number:
         key = self._key(request.who.key if request.who else "", request.label)
         label = f"{request.who.name}, {request.label}" if request.who else request.label
-        rolled = None
-        if known := self._known.get(key):
-            try:
-                rolled = read_typed(request.dice, known.text)
-            except DiceError as error:
-                if known.by == "corrected" and known.asked == write(request.dice):
-                    raise Refusal(f"{label}: {error}") from None
-                known = None  # an earlier answer changed, and with it the dice asked for here
+        known = self._known.get(key)
+        rolled = _read_known(known, request, label) if known else None
         if rolled is None or known is None:
             rolled = self._throw(key, request)
-            known = Answer(key, "", " ".join(str(die.face) for die in rolled.dice), "program")
+            thrown = rolled.called or " ".join(str(die.face) for die in rolled.dice)
+            known = Answer(key, "", thrown, "program")
             self._known[key] = known
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
@@ -259,6 +278,25 @@ class Cup:
         return value
 
 
+def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
+    """Read an earlier answer again. Return None if it no longer answers this roll.
+
+    That happens when a correction further up changes the dice that are asked for here.
+    """
+    dice_now = _DICE_TERM.findall(write(request.dice))
+    same_dice = not known.asked or _DICE_TERM.findall(known.asked) == dice_now
+    corrected = known.by == "corrected"
+    try:
+        rolled = read_answer(request, known.text)
+    except DiceError as error:
+        if corrected and same_dice:
+            raise Refusal(f"{label}: {error}") from None
+        return None
+    if rolled.called and not same_dice and not corrected:
+        return None
+    return rolled
+
+
 def _show_ruling(request: Ruling, value: Number) -> str:
     return ("yes" if value else "no") if request.flag else show_number(value)
 
@@ -266,4 +304,4 @@ def _show_ruling(request: Ruling, value: Number) -> str:
 def _read_ruling(request: Ruling, text: str) -> Number:
     if request.flag:
         return int(fields.read_flag(text, request.label))
-    return fields.read_number(text, request.label, whole=False)
+    return fields.read_number(text.removeprefix("="), request.label, whole=False)

@@ -8,12 +8,17 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
 from rules.dice.nodes import Node
+from rules.dice.totals import NO_BONUS, LaterBonus
 from rules.fields import stored_number
 from rules.numbers import Number
 from rules.sheet import Applied, Identity, Sheet
 
 S = TypeVar("S")
 T = TypeVar("T")
+
+
+def _no_bonus() -> LaterBonus:
+    return NO_BONUS
 
 
 @dataclass(frozen=True, slots=True)
@@ -24,6 +29,8 @@ class Roll:
     dice: Node  # prepared
     who: Identity | None = None
     own: bool = False  # its numbers are all the roller's, so a hero's may be shown in full
+    # What the rule goes on to add. Only a person's total needs it, so it is found on demand.
+    later_bonus: Callable[[], LaterBonus] = field(default=_no_bonus, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
@@ -70,6 +77,7 @@ class Say:
     text: Callable[[], str]
     secret: bool = False
     summary: bool = False  # it heads the entry
+    public_text: Callable[[], str] | None = None  # what the players read, if that is less
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,12 +2,16 @@
 
 import math
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from operator import add
 from typing import cast
 
+from rules.actions.bonus import find_later_bonus
+from rules.actions.flow import flow_of
 from rules.actions.names import Names
+from rules.actions.outcomes import untold_outcomes, untold_tries
+from rules.actions.public_text import public_text, roll_label
 from rules.actions.requests import (
     Action,
     Choose,
@@ -27,6 +31,7 @@ from rules.actions.requests import (
     SetValue,
 )
 from rules.dice.evaluate import Value, as_number, member
+from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.formulas import holds
@@ -59,6 +64,7 @@ class _Run:
     scope: Names
     effects: tuple[Effect, ...] = ()
     band: str = ""
+    taken: list[Step] = field(default_factory=list)  # the steps that were not skipped
 
     def name(self, name: str, value: Value) -> None:
         self.scope = self.scope.knowing({name: value})
@@ -67,7 +73,8 @@ class _Run:
 class Steps(Rule):
     def __init__(self, spec: ActionSpec, scope: Names) -> None:
         self._spec, self._start = spec, scope
-        self._rolls: dict[Hashable, Roll] = {}
+        self._flow = flow_of(spec)
+        self._dice: dict[Hashable, Node] = {}
         # What a skipped step would have named is 0, so that later ones need not ask.
         named = (name for step in all_steps(spec.steps) for name in names_of(step))
         self._scope = scope.knowing({name: 0 for name in named if scope.find(name) is None})
@@ -75,12 +82,15 @@ class Steps(Rule):
     def play(self) -> Action[Outcome]:
         yield from self._follow(self._spec.steps, run := _Run(self._scope))
         damage = as_number(run.scope.find("damage") or 0)
-        return Outcome(holds(self._spec.success, run.scope), damage, run.effects, run.band)
+        outcome = Outcome(holds(self._spec.success, run.scope), damage, run.effects, run.band)
+        yield from untold_outcomes(self._flow, run.taken, run.scope, outcome)
+        return outcome
 
     def _follow(self, steps: Sequence[Step], run: _Run, turn: str = "") -> Action[None]:
         for step in steps:
             if not holds(step.when, scope := run.scope):
                 continue
+            run.taken.append(step)
             match step:
                 case RollStep():
                     run.name(step.name, (yield self._roll(step, scope, turn)))
@@ -103,7 +113,8 @@ class Steps(Rule):
                         (yield Choose(step.label or step.name, tuple(step.options), whose)),
                     )
                 case SayStep():
-                    yield Say(partial(step.text.fill, scope))
+                    for_players = partial(public_text, step.text, self._flow, scope)
+                    yield Say(partial(step.text.fill, scope), step.secret, public_text=for_players)
                 case BranchStep():
                     yield from self._follow(
                         step.then if holds(step.test, scope) else step.otherwise, run, turn
@@ -128,22 +139,19 @@ class Steps(Rule):
                         )
 
     def _roll(self, step: RollStep | LookupStep, scope: Names, turn: str) -> Roll:
-        # The odds replay an action hundreds of times, and binding is most of a roll's cost.
-        label = (step.label.fill(scope) if step.label else step.name.replace("_", " ")) + turn
         who = scope.sheet(step.by).who
-        key = (step.dice, who.key, label, *map(scope.find, step.dice.reads))
-        if key not in self._rolls:
-            items = (k for k, each in self._spec.params.items() if each.type == "item")
-            own = set(step.dice.reads) <= {
-                step.by,
-                "modifier",
-                *(items if step.by == "actor" else ()),
-            }
-            self._rolls[key] = Roll(label, prepare(step.dice.tree, scope), who, own)
-        return self._rolls[key]
+        # The odds replay an action hundreds of times, and binding is most of a roll's cost.
+        key = (step.dice, *map(scope.find, step.dice.reads))
+        if key not in self._dice:
+            self._dice[key] = prepare(step.dice.tree, scope)
+        dice = self._dice[key]
+        own = self._flow.own_names[step.by].issuperset(step.dice.reads)
+        later_bonus = partial(find_later_bonus, self._flow, step, dice, scope)
+        return Roll(roll_label(step, self._flow, scope) + turn, dice, who, own, later_bonus)
 
     def _repeated(self, step: RepeatStep, scope: Names, number: int) -> Action[tuple[Number, ...]]:
         yield from self._follow(step.steps, run := _Run(scope), f" {number}")
+        yield from untold_tries(self._flow, run.taken, run.scope)
         return tuple(each.number(run.scope) for each in step.totals.values())
 
     def _retried(

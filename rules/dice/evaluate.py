@@ -56,6 +56,16 @@ class DiceText:
     text: str
 
 
+class BeyondDice(int):
+    """What is left of a called total without its bonus, where the dice cannot show that.
+
+    A sum takes it as it is, and so comes to the total that was called. A comparison takes
+    `ordinary_face` instead: nobody saw a natural 20 or a natural 1, so none is assumed.
+    """
+
+    ordinary_face: Number
+
+
 Value = int | Fraction | str | DiceText | Scope | tuple["Value", ...]
 
 
@@ -108,6 +118,10 @@ def _is_meant(item: Value, wanted: Value) -> bool:
     return slug(show_value(item)) == slug(show_value(wanted))
 
 
+def _as_compared(value: Value) -> Value:
+    return value.ordinary_face if type(value) is BeyondDice else value
+
+
 class Evaluator:
     def __init__(self, scope: Scope | None = None) -> None:
         self.scope = scope
@@ -141,12 +155,15 @@ class Evaluator:
                     total = scale(total, factor, self.number(factor.node))
                 return total
             case n.Compare("=" | "≠" as op, left, right):
-                a, b = self.value(left), self.value(right)
+                a = _as_compared(self.value(left))
+                b = _as_compared(self.value(right))
                 if isinstance(a, str) or isinstance(b, str):  # a row or an item goes by its name
                     a, b = (each.name if isinstance(each, Scope) else each for each in (a, b))
                 return int(n.COMPARISONS[op](a, b))
             case n.Compare(op, left, right):
-                return int(n.COMPARISONS[op](self.number(left), self.number(right)))
+                a = _as_compared(self.number(left))
+                b = _as_compared(self.number(right))
+                return int(n.COMPARISONS[op](a, b))
         assert isinstance(node, n.Dice | n.Group)
         return self.throw(node)
 

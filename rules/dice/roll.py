@@ -31,6 +31,7 @@ class Rolled:
     total: Number
     dice: tuple[Die, ...]  # in the order they were thrown
     working: str  # such as "d20 [12] + 5 Attack = 17"
+    called: str = ""  # the total that a person gave instead of the dice, such as "=17"
 
 
 def random_faces(rng: Random) -> FaceSource:

@@ -60,6 +60,7 @@ def test_two_rounds_with_a_parry_a_daze_and_a_point_of_luck(table_of):
         "Margin: 17 BCS − 5 OCD (1 CDA + 3 CPS + 1 PDB) − 2 = 10",
         "Heavy hit",
         "Bandit 1: d20 [11] Health, needs 10",
+        "Bandit 1 fails the Health test",
         "Knight: d100 [30] location",
         "Dice: 4 BCD + 1 slash against leather + 1 BCS over 16 = 6d6",
         "Knight, damage: 6d6 [1, 1, 1, 1, 1, 1] = 6",
@@ -202,6 +203,7 @@ def test_a_fall_a_fire_and_a_rest(table_of):
         gm.click(scroll_to(gm, next(each for each in buttons if each.text() == label)))
 
     harm("Fall")
+    gm.press("Return")
     gm.throw("6 6")
     harm("Affliction")
     gm.press("Return")

@@ -10,7 +10,7 @@ from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.reading import read_aloud
 from rules.dice.roll import FaceSource, random_faces, roll
-from rules.dice.typed import TypedFaces
+from rules.dice.typed import TypedFaces, read_typed
 from rules.errors import Refusal
 from rules.numbers import json_number, show_chance
 from ui.cli.reply import Reply, warn
@@ -44,7 +44,10 @@ def _pointing_at(text: str) -> Iterator[None]:
 def run_roll(options: Namespace) -> Reply:
     text = " ".join(options.expression)
     with _pointing_at(text), face_source(options) as source:
-        rolled = roll(prepare(text), source)
+        if isinstance(source, TypedFaces) and source.total_is_next:
+            rolled = read_typed(prepare(text), source.left.popleft())
+        else:
+            rolled = roll(prepare(text), source)
     dice = [{"sides": die.sides or "F", "face": die.face, "kept": die.kept} for die in rolled.dice]
     return Reply(rolled.working, {"total": json_number(rolled.total), "dice": dice})
 

@@ -7,9 +7,11 @@ from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
+from rules.actions.listed_cup import ListedCup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.dice.evaluate import as_number, show_value
+from rules.dice.typed import TypedFaces
 from rules.errors import Refusal, suggest
 from rules.fields import read_field
 from rules.numbers import json_number, show_chance
@@ -52,7 +54,8 @@ def run_act(options: Namespace) -> Reply:
         text += f"\nDamage:\n{text_chart(odds.damage)}" if odds.damage.mean else ""
         return Reply(text, data | {"damage": chances_json(odds.damage)})
     with face_source(options) as source:
-        report = resolve(attempt, Cup(source))
+        cup = ListedCup(source) if isinstance(source, TypedFaces) else Cup(source)
+        report = resolve(attempt, cup)
     log = [attempt.title, *(line.text for line in report.lines)]
     return Reply(
         "\n".join(log),

@@ -7,10 +7,10 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame
 
-from rules.actions.cup import Answer, Cup, Waiting
-from rules.actions.requests import Choose
+from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.requests import Choose, Roll
 from rules.dice.nodes import Dice, DiceError, Literal, walk
-from rules.dice.typed import MoreDice, is_test, read_typed
+from rules.dice.typed import MoreDice, is_test
 from rules.dice.write import write
 from rules.errors import Refusal
 from ui.kit.flow import Flow
@@ -102,7 +102,7 @@ class DicePrompt(QFrame):
         if isinstance(request, Choose):
             self._question.setText(whose)
         else:
-            asked = write(request.dice)
+            asked = write(request.later_bonus().added_to(request.dice))
             whose = request.who.name if request.who and request.label in asked else whose
             self._question.setText(f"{whose}: {asked}")
             terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
@@ -145,16 +145,15 @@ class DicePrompt(QFrame):
     def _read(self, text: str) -> None:
         if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
-        dice, role = self.waiting.request.dice, "muted"
+        request = self.waiting.request
+        role = "muted"
         try:
-            other = "hit or miss" if is_test(dice) else "= and the total"
-            said = (
-                read_typed(dice, text).working
-                if text.strip()
-                else f"Or {other}. Enter alone rolls it."
-            )
+            said = read_answer(request, text).working if text.strip() else _other_answers(request)
+        except MoreDice as error:
+            said = str(error)
         except DiceError as error:
-            said, role = str(error), "muted" if isinstance(error, MoreDice) else "problem"
+            said = str(error)
+            role = "problem"
         styled(self.echo, role).setText(said)
 
     def _answer(self) -> None:
@@ -178,3 +177,12 @@ class DicePrompt(QFrame):
             self.entry.selectAll()
         else:
             self._try()
+
+
+def _other_answers(request: Roll) -> str:
+    """Say what can be typed instead of the dice."""
+    if not request.later_bonus().known:
+        return "The dice alone, with nothing added. Enter alone rolls it."
+    if is_test(request.dice):
+        return "Or = and the total, or hit or miss. Enter alone rolls it."
+    return "Or = and the total. Enter alone rolls it."

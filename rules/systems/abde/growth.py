@@ -5,7 +5,7 @@ from functools import partial
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import number, set_items, text
+from rules.actions.rule import number, say_numbers, set_items, text
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.fields import stored_number
@@ -64,11 +64,12 @@ class Race(Rule):
                 bases[skill] = {
                     "score": stored_number(max(number(skill, "score"), min(value, 100)))
                 }
-                yield Say(partial("{} {}".format, skill.name, value))
+                yield say_numbers(actor, partial("{} {}".format, skill.name, value))
                 continue
             limits.append({"name": actor.label(key), "attribute": key, "most": value})
             if number(actor, key) > value:
-                yield Say(partial("{} is over the race’s {}".format, words, value), summary=True)
+                over = partial("{} is over the race’s {}".format, words, value)
+                yield Say(over, secret=not actor.who.open, summary=True)
         yield set_items(actor, "limits", limits)
         yield with_skills(actor, bases)
         ledger.set(actor, race=name)
@@ -115,7 +116,7 @@ class Improve(Rule):
 
     def play(self) -> Action[Outcome]:
         actor, ledger = self._actor, Ledger([self._actor])
-        yield Say(lambda: self.notes()[0])
+        yield say_numbers(actor, lambda: self.notes()[0])
         ledger.add(actor, self._key, 1)
         ledger.set(actor, raised=1, hero_points=max(0, number(actor, "hero_points") - self._cost))
         if self._gift:

@@ -106,7 +106,9 @@ class Luck:
         """A test that is only passed or failed, so luck is offered where it would pass it."""
         label, value = sheet.label(key), number(sheet, key)
         thrown = yield Lookup(testing(sheet, label, value), faces(value, passed))
-        return passed((yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})))
+        passes = passed((yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})))
+        yield Say(lambda: f"{sheet.name} {'passes' if passes else 'fails'} the {label} test")
+        return passes
 
     def _has_some(self, sheet: Sheet) -> bool:
         left = number(sheet, "hero_points") - self._spent[sheet]

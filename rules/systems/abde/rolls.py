@@ -79,10 +79,12 @@ class Task(Rule):
         gain = max(0, (yield from luck.sway("task", margin, actor, {CRITICAL: "10 done"})))
         done, finished = self._done + gain, self._done + gain >= self._size
         yield Emit(Wait(max(0, round(60 * number(self._attempt.scope, "minutes")))))
-        yield Say(lambda: "Finished" if finished else f"{done} of {self._size} done")
+        result = "Finished" if finished else "Progress" if gain else "No progress"
+        progress = result if finished else f"{done} of {self._size} done"
+        # Beside its die, what a test gained gives away the skill.
+        yield Say(lambda: progress, public_text=lambda: progress if actor.who.open else result)
         ledger.set(actor, task="" if finished else self._what, task_size=self._size)
         ledger.set(actor, task_done=0 if finished else done)
-        result = "Finished" if finished else "Progress" if gain else "No progress"
         return Outcome(finished, 0, ledger.outcome().effects + luck.effects(), result)
 
 

@@ -46,11 +46,11 @@ class Blows(Ledger):
             self.lose_actions(target, 1)
         ruled: Number = yield Ruling(f"{attacker.name}’s damage", amount)
         amount = ruled
-        yield Say(
-            lambda: (
-                f"{attacker.name} hits {target.name} for {show_number(amount)} ({', '.join(why)})"
-            )
-        )
+        blow = f"{attacker.name} hits {target.name} for {show_number(amount)}"
+        explained = f"{blow} ({', '.join(why)})"
+        # The reasons hold the attacker's skill and the target's armour.
+        both_open = attacker.who.open and target.who.open
+        yield Say(lambda: explained, public_text=lambda: explained if both_open else blow)
         yield from self._maul(attacker, target, weapon, amount)
         yield from self.wound(attacker, target, amount)
         return amount

@@ -6,7 +6,7 @@ from typing import Any
 from rules.actions.attempt import Attempt
 from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import add_items, number, picked, set_items, text
+from rules.actions.rule import add_items, number, picked, say_numbers, set_items, text
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
@@ -44,7 +44,8 @@ def roll_level(attempt: Attempt) -> Action[Outcome]:
     level = yield Roll("level", prepare("3d6 + @modifier", attempt.scope), actor.who, own=True)
     ledger.set(actor, level=level, origin="Rolled")
     free = level > 10 and not actor.value("zombie")
-    yield Say(lambda: f"Level {level}: pick {level} skills{', and Headshot comes free' * free}")
+    gift = ", and Headshot comes free" if free else ""
+    yield say_numbers(actor, lambda: f"Level {level}: pick {level} skills{gift}")
     if free:
         yield set_items(actor, "skills", _with_skill(actor, "Headshot", free=True))
     return ledger.outcome()

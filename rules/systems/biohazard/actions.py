@@ -23,7 +23,7 @@ from rules.actions.requests import (
     SetItemValue,
     SetValue,
 )
-from rules.actions.rule import number, picked
+from rules.actions.rule import number, picked, say_numbers
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import exact, plural, show_number
@@ -87,7 +87,7 @@ class Shoot(Rule):
 
     def play(self) -> Action[Outcome]:
         who = self._target.who.key
-        yield Say(lambda: "; ".join(self.notes()), secret=not self._actor.who.open)
+        yield say_numbers(self._actor, lambda: "; ".join(self.notes()))
         burst: _Burst = yield Repeat(self._bullets, self._bullet, _Burst(), self._fold, self._dead)
         damage = yield Ruling("Damage", exact(Fraction(burst.parts, self._scale)))
         killed = yield Ruling("Killed outright", int(burst.head), flag=True)
@@ -124,7 +124,7 @@ class Shoot(Rule):
             wound = "left_arm" if side == 1 else "right_arm"
         if wound:
             yield Emit(SetCondition(self._target.who.key, Applied(wound)))
-        yield Say(partial(self._tell, area))
+        yield Say(partial(self._tell, area), public_text=partial(self._tell_players, area))
         return area
 
     def _area(self, roll: Roll) -> Action[str | None]:
@@ -136,6 +136,12 @@ class Shoot(Rule):
             return "Head: killed outright"
         product = f"{show_number(self._damage)} × {show_number(MULTIPLIERS[area])}"
         return f"{area.capitalize()}: {product} = {show_number(self._wounds[area])}"
+
+    def _tell_players(self, area: str) -> str:
+        """Tell a wound without the damage of an enemy's ammunition."""
+        if self._actor.who.open or area == "head":
+            return self._tell(area)
+        return f"{area.capitalize()}: {show_number(self._wounds[area])}"
 
     def _fold(self, burst: _Burst, area: str | None) -> _Burst:
         if area is None:

@@ -16,7 +16,7 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import number, picked, text, use_one
+from rules.actions.rule import number, picked, say_numbers, text, use_one
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
 from rules.sheet import Applied, Sheet
@@ -62,7 +62,7 @@ class Attack(Rule):
         hit = yield Roll("to hit", self._to_hit, actor.who, own=True)
         damage: Number = yield Ruling("Damage", max(0, self._strength + self._attack) if hit else 0)
         if hit:
-            yield Say(lambda: f"Damage: {self._sum()}", secret=not actor.who.open)
+            yield say_numbers(actor, lambda: f"Damage: {self._sum()}")
         yield Say(lambda: f"Hit for {show_number(damage)} damage" if hit or damage else "Miss")
         yield from self._spend()
         if not damage:
@@ -76,7 +76,8 @@ class Attack(Rule):
             effects.append(kill := SetValue(actor.who.key, "kills", number(actor, "kills") + 1))
             if (level := number(kill.apply(actor), "level")) > number(actor, "level"):
                 gains = "10 stat points" + " and may take a virtue with a vice" * (level % 5 == 0)
-                yield Say(lambda: f"{actor.name} reaches level {level}, gains {gains}")
+                news = f"{actor.name} reaches level {level}, gains {gains}"
+                yield say_numbers(actor, lambda: news)
         return Outcome(True, damage, tuple(effects))
 
     def _sum(self) -> str:

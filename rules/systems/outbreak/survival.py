@@ -20,7 +20,16 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import add_items, healed, number, picked, set_items, text, use_one
+from rules.actions.rule import (
+    add_items,
+    healed,
+    number,
+    picked,
+    say_numbers,
+    set_items,
+    text,
+    use_one,
+)
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.fields import from_presets
@@ -76,7 +85,7 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
     unspent = max(0, number(actor, "points")) if actor.who.hero else 0
     effects.append(SetValue(who, "must_spend", int(unspent > 0)))
     if unspent:
-        yield Say(lambda: f"{plural(int(unspent), 'stat point')} to spend first")
+        yield say_numbers(actor, lambda: f"{plural(int(unspent), 'stat point')} to spend first")
     return Outcome(True, 0, tuple(effects))
 
 

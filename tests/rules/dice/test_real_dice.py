@@ -35,6 +35,13 @@ from rules.dice.typed import MoreDice, read_typed
         ("(3d6)>=10", "9", 0),
         ("2d20kh>=15", "hit", 1),
         ("10d10>=8", "4", 4),
+        ("10d10>=8", "=4", 4),
+        ("1d6cs>=5", "=1", 1),
+        ("d20+5", "=26", 26),
+        ("d20+5>=27", "=28", 1),
+        ("2d20kh1>=15", "=14", 0),
+        ("2d20kh1>=15", "=15", 1),
+        ("15<=d20+5", "=14", 0),
     ],
 )
 def test_typed_answers(text, typed, total):
@@ -47,7 +54,8 @@ def test_typed_answers(text, typed, total):
         ("d6", "7", "A d6 cannot show 7"),
         ("3d6", "6 1 7", "A d6 cannot show 7"),
         ("3d6", "19", "cannot come to 19"),
-        ("d20+5", "=26", "cannot come to 26"),
+        ("d20+5", "=12.5", "cannot come to 12.5"),
+        ("d20+5", "=99999999", "cannot come to 99999999"),
         ("d20+3", "23", "For the total, type =23"),
         ("d20", "4 5", "Too many dice"),
         ("d20", "x", "cannot show x"),
