@@ -7,8 +7,11 @@ from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
+from rules.actions.amount import amount_param
+from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
+from rules.fields import NUMERIC
 from ui.actions.forecast import Forecast
 from ui.actions.habits import Habits
 from ui.actions.params import Params
@@ -34,6 +37,7 @@ class ActionCard(QFrame):
         self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
         self._action = ""
         self._asked: Aim | None = None
+        self._amount: str | None = None  # the parameter that a typed number goes to
         self._habits = Habits(table.campaign)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -44,10 +48,10 @@ class ActionCard(QFrame):
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
-        self.real_button = button(
-            "Type real dice", partial(self._roll, True), hint="Or just type the die"
-        )
-        self._buttons = framed(row(growing(self.roll_button), self.real_button))
+        self.real_button = button("Type real dice", partial(self._roll, True))
+        self.typing_hint = Label(role="muted", wrap=True)
+        buttons = row(growing(self.roll_button), self.real_button)
+        self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
         self.prompt = DicePrompt(table)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
         parts = head, self.choices, self.params, self.forecast, self.objection
@@ -143,11 +147,12 @@ class ActionCard(QFrame):
             super().keyPressEvent(event)
 
     def _start_answer(self, first: str) -> None:
-        if self.deed is None:
-            return
-        fields = attempt_of(self._table.campaign, self.deed).fields
-        if amount := next((key for key, field in fields.items() if field.type == "dice"), None):
-            self.params.start_typing(amount, first)
+        """Send the first character that is typed on the card to the amount, or to the dice."""
+        if self.prompt.waiting:
+            self.prompt.entry.setFocus()
+            self.prompt.entry.insert(first)
+        elif self._amount and first.isdigit():
+            self.params.start_typing(self._amount, first)
         elif self._asks(self.prompt.cup(all_real=True)):
             self._roll(all_real=True)
             self.prompt.entry.insert(first)
@@ -186,6 +191,7 @@ class ActionCard(QFrame):
 
     def _open(self) -> None:
         self.prompt.cancel()
+        self._amount = None
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
@@ -253,23 +259,35 @@ class ActionCard(QFrame):
         except Refusal as refusal:
             self._cannot(str(refusal))
             return
+        self._amount = amount_param(attempt)
         self._buttons.setEnabled(True)
         self.objection.say("\n".join(against))
         rolls = self._asks(self.prompt.cup(all_real=True))
         self.real_button.setVisible(rolls)
+        self.typing_hint.say(self._where_typing_goes(attempt, rolls))
         how = " anyway" if against else " in secret" if campaign.rolls_in_secret else ""
         self.roll_button.setText(("Roll" if rolls else "Apply") + how)
         self.forecast.weigh(
             attempt, rolls, [attempt_of(campaign, each) for each in self._deeds[1:]]
         )
-        waits = not against and not attempt.spec.stays_open and self._asks(cup := self.prompt.cup())
+        # A number that settles the dice, such as a height, is typed before they are asked for.
+        amount_first = self._amount is not None and attempt.fields[self._amount].type in NUMERIC
+        if against or attempt.spec.stays_open or amount_first:
+            return
+        cup = self.prompt.cup()
         # Not after a roll of ours, which would stand only if it led to a question: loaded dice.
-        if waits and all(each.by != "program" for each in cup.transcript):
+        if self._asks(cup) and all(each.by != "program" for each in cup.transcript):
             self._ask(cup, take_focus)
+
+    def _where_typing_goes(self, attempt: Attempt, rolls: bool) -> str:
+        if self._amount:
+            return f"A typed number goes to “{attempt.fields[self._amount].label}”."
+        return "A typed number is the real die." if rolls else ""
 
     def _cannot(self, reason: str, instruction: str = "") -> None:
         self.objection.say(reason)
         self.forecast.clear(instruction)
+        self.typing_hint.say("")
         self._buttons.setEnabled(False)
 
     def _asks(self, cup: Cup) -> bool:

@@ -73,7 +73,8 @@ class Catalogue(QTreeWidget):
         return next((name for name in onward if not options[name].unmet()), now)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape):
+        ends = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+        if ends or event.text().isdigit():
             event.ignore()  # the card's
         else:
             super().keyPressEvent(event)

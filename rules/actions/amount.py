@@ -1,0 +1,52 @@
+"""Decides what a number typed on an action's card means: the action's amount, or a die."""
+
+from dataclasses import replace
+
+from rules.actions.attempt import Attempt
+from rules.actions.cup import Cup, Waiting
+from rules.actions.flow import flow_of
+from rules.errors import Refusal
+from rules.fields import NUMERIC
+from rules.spec import ActionSpec
+from rules.values import applies
+
+_REFUSED = "refused"  # stands for the first roll of an attempt that cannot be played
+
+
+def amount_param(attempt: Attempt) -> str | None:
+    """Return the parameter that a typed number fills in, or None if that number is a die.
+
+    An amount is what the action is all about, such as the points of an award or the height of
+    a fall. So either the action rolls nothing, or its first roll has no dice without it.
+    """
+    first_roll = _first_roll(attempt)
+    for key, param in attempt.spec.params.items():
+        takes_number = param.type == "dice" or (
+            param.type in NUMERIC and not (first_roll and _is_test(attempt.spec))
+        )
+        if not takes_number or not applies(param.show, attempt.scope.params):
+            continue
+        nothing = "0" if param.type == "dice" else 0
+        without = replace(attempt, params={**attempt.params, key: nothing})
+        if first_roll in (None, _REFUSED) or _first_roll(without) not in (first_roll, _REFUSED):
+            return key
+    return None
+
+
+def _is_test(spec: ActionSpec) -> bool:
+    """Return whether dice decide if it succeeds. Its numbers are then settings, not amounts."""
+    if not spec.steps:
+        return bool(spec.success_label or spec.bands)
+    flow = flow_of(spec)
+    return bool(flow.deciding_rolls or flow.tests)
+
+
+def _first_roll(attempt: Attempt) -> str | None:
+    """Return the key of the first roll that has dice, or None if there is none."""
+    try:
+        Cup(real=lambda who: True).play(attempt.play())
+    except Waiting as waiting:
+        return waiting.key
+    except Refusal:
+        return _REFUSED
+    return None
