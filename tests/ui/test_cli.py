@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from importlib import metadata
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from tests.helpers import points, save, universal
 from ui import system_libraries
 from ui.cli.main import main
 from vtt.campaign import Campaign
+from vtt.operations import lights, scenes
 from vtt.pictures import vips
 
 
@@ -106,6 +108,7 @@ def test_new_import_and_info(vtt, tmp_path):
     saved = path.read_bytes()
     info = vtt("info --json", path)
     assert info["scenes"][0] == {
+        "light": "day",
         "name": "a",
         "grid": "square",
         "columns": 10,
@@ -172,3 +175,14 @@ def test_export_draws_the_gm_s_map_the_players_and_a_line_of_sight(
         assert cause in vtt.err
     vtt("export", campaign_path, tmp_path / "no" / "out.png", status=1)
     assert "cannot be written" in vtt.err
+
+
+def test_version(vtt):
+    assert vtt("--version") == f"Lantern Table {metadata.version('lantern-table')}\n"
+
+
+@pytest.mark.parametrize("light", ["day", "dusk", "dark"])
+def test_info_gives_a_scenes_light(vtt, campaign, light):
+    lights.set_ambient(campaign, scenes.add_blank_scene(campaign).id, light)
+    assert vtt("info --json", campaign.path)["scenes"][0]["light"] == light
+    assert f"cells, {light}, " in vtt("info", campaign.path)

@@ -97,6 +97,7 @@ def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:
     return {
         "name": scene.name,
         "grid": scene.grid.kind,
+        "light": scene.ambient,
         "columns": columns,
         "rows": rows,
         "cell_px": _tidy(scene.grid.cell),
@@ -117,7 +118,8 @@ def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:
 
 def _scene_line(scene: dict[str, Any]) -> str:
     counts = ", ".join(plural(len(scene[f"{noun}s"]), noun) for noun in ("wall", "light", "token"))
-    return f"{scene['name']}: {scene['columns']:g} by {scene['rows']:g} cells, {counts}"
+    size = f"{scene['columns']:g} by {scene['rows']:g} cells"
+    return f"{scene['name']}: {size}, {scene['light']}, {counts}"
 
 
 def _tidy(value: float) -> float:

@@ -77,14 +77,20 @@ def _open_window(arguments: list[str]) -> int:
     listing = "\n".join(f"  {name:10}{about}" for name, (_, about) in _COMMANDS.items())
     parser = argparse.ArgumentParser(
         prog="vtt",
-        usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...",
+        usage="vtt [CAMPAIGN] [--players]\n       vtt COMMAND ...\n       vtt --version",
         description="Lantern Table. Opens that campaign, else the last one, else the demo.",
         epilog=f"commands (each has its own --help):\n{listing}",
         formatter_class=argparse.RawDescriptionHelpFormatter,
     )
     parser.add_argument("campaign", nargs="?", type=Path, metavar="CAMPAIGN")
     parser.add_argument("--players", action="store_true", help="also open the players' window")
+    parser.add_argument("--version", action="store_true", help="print the version")
     options = parser.parse_args(arguments)
+    if options.version:
+        from ui.version import version
+
+        print(f"Lantern Table {version()}")
+        return 0
 
     # Neither helps a window, and each would add a tenth to its start.
     gc.disable()
