@@ -3,7 +3,6 @@
 import base64
 import json
 import math
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,14 +16,16 @@ from vtt.nights import whole_log
 from vtt.records import Drawing, Light, Scene, Wall
 from vtt.rosters.cells import as_csv, as_xlsx
 from vtt.rosters.writing import roster_rows
+from vtt.scratch import scratch_folder
 
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """Gives a file to write, which takes that one's place only once it is whole."""
     try:
-        with tempfile.TemporaryDirectory(dir=path.parent) as scratch:
-            yield (done := Path(scratch, "done"))
+        with scratch_folder(path.parent) as scratch:
+            done = scratch / "done"
+            yield done
             done.replace(path)
     except OSError as error:
         raise Refusal(f"{path} cannot be written: {error.strerror}.") from None

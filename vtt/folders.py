@@ -2,9 +2,12 @@
 
 import os
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 import platformdirs
+
+from vtt.scratch import is_writable
 
 _APP = "lantern-table"
 
@@ -15,7 +18,20 @@ def _folder(name: str, usual: Callable[[], Path]) -> Path:
 
 
 def campaigns() -> Path:
-    return _folder("campaigns", lambda: platformdirs.user_documents_path() / "Lantern Table")
+    """Return the folder for new campaigns."""
+    return _folder("campaigns", _usual_campaigns)
+
+
+def _usual_campaigns() -> Path:
+    """Return a folder in Documents, or one among the program's data if that cannot be written."""
+    folder = platformdirs.user_documents_path() / "Lantern Table"
+    with suppress(OSError):
+        folder.mkdir(parents=True, exist_ok=True)
+    return folder if is_writable(folder) else _data() / "campaigns"
+
+
+def _data() -> Path:
+    return platformdirs.user_data_path(_APP, appauthor=False)
 
 
 def settings() -> Path:
@@ -27,9 +43,7 @@ def cache() -> Path:
 
 
 def backups() -> Path:
-    return _folder(
-        "backups", lambda: platformdirs.user_data_path(_APP, appauthor=False) / "backups"
-    )
+    return _folder("backups", lambda: _data() / "backups")
 
 
 def logs() -> Path:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import json
 import math
 import shutil
-import tempfile
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from pathlib import Path
 from rules.errors import Refusal
 from vtt import folders
 from vtt.pictures import Watch, decoded, make_thumbnail, unwatched, vips, watched
+from vtt.scratch import scratch_folder
 
 TILE = 512
 _THUMBNAIL = 256
@@ -73,8 +73,8 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
     folder = _folder(key)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
-            work = Path(scratch, "pyramid")
+        with scratch_folder(folder.parent) as scratch:
+            work = scratch / "pyramid"
             work.mkdir()
             image = decoded(data)
             # Lossless: JPEG's blocks would carry a trace of what is under the fog across its edge.
