@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from rules.checking.trial import mistakes_in
 from rules.errors import Refusal
 from vtt.campaign import Campaign
+from vtt.store.pictures import describe_missing
 from vtt.store.schema import RECORDS
 
 
@@ -22,7 +23,7 @@ def problems_of(campaign: Campaign) -> Iterator[str]:
             if key:
                 campaign.pictures.read(key)
         except Refusal:
-            yield f"The picture of {getattr(record, 'name', '')} is damaged."
+            yield describe_missing([getattr(record, "name", "")])
     if text := campaign.settings.system_text:
         yield from (
             f"Its system file, line {each.line}: {each.cause}" for each in mistakes_in(text)

@@ -1,6 +1,9 @@
+import json
 import threading
+import zipfile
 from contextlib import suppress
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -14,7 +17,7 @@ from vtt.demo import create_demo
 from vtt.operations import characters, handouts, notes
 from vtt.records import Character, Handout
 from vtt.store import backups, copying, keeper
-from vtt.store.backups import Shelf
+from vtt.store.backups import Shelf, backups_of
 from vtt.store.thinning import worth_keeping
 
 HOUR, DAY = 3600, 86400
@@ -99,18 +102,39 @@ def test_a_backup_is_due_after_changes_and_one_is_made_at_closing(campaign_path,
     assert [each.about.characters for each in shelved(campaign)] == [0, 0, 1]
 
 
+def thinned(moments):
+    """Return the times of the backups that are left, when one is made at each moment."""
+    times = {}
+    for number, time in enumerate(moments):
+        times[number] = time
+        times = {each: times[each] for each in sorted(worth_keeping(times))}
+    return list(times.values())
+
+
 def test_a_year_of_weekly_games_keeps_few_backups_and_leaves_no_long_gap():
-    times = []
-    for time in (week * 7 * DAY + minute * 60 for week in range(52) for minute in range(0, 240, 5)):
-        times.append(time)
-        times = [times[place] for place in sorted(worth_keeping(times))]
+    times = thinned(
+        week * 7 * DAY + minute * 60 for week in range(52) for minute in range(0, 240, 5)
+    )
     assert times[0] == 0
-    assert len(times) < 60
+    assert len(times) < 90
     for earlier, later in pairwise(times):
         age = times[-1] - earlier
         assert later - earlier <= (
             300 if age < 3 * HOUR else 7 * DAY if age < 55 * DAY else 35 * DAY
         )
+
+
+@pytest.mark.parametrize("days", [1, 7, 400])
+def test_a_break_thins_nothing(days):
+    night = [minute * 60 for minute in range(0, 150, 5)]
+    next_hour = [days * DAY + minute * 60 for minute in range(0, 60, 5)]
+    assert thinned(night + next_hour) == night + next_hour
+
+
+def test_a_run_of_quick_backups_does_not_age_the_others():
+    night = [minute * 60 for minute in range(0, 150, 5)]
+    run = [night[-1] + second for second in range(10, 1000, 10)]
+    assert set(night) <= set(thinned(night + run))
 
 
 def test_pictures_are_shared_and_the_oldest_backups_go_when_room_runs_out(campaign, monkeypatch):
@@ -165,3 +189,58 @@ def test_with_nowhere_for_backups_the_game_goes_on(campaign, home):
     with pytest.raises(Refusal, match="No backup could be made"):
         campaign.keep().back_up()
     assert characters.add_character(campaign, "hero") in campaign.find(Character)
+
+
+def play_a_night(path, note):
+    with Campaign.open(path) as campaign:
+        campaign.keep().back_up()
+        notes.add_note(campaign, note)
+
+
+def places(path):
+    return [Path(each.about.campaign).stem for each in backups_of(path)]
+
+
+def test_a_campaign_that_is_moved_is_still_offered_its_backups(campaign_path):
+    play_a_night(campaign_path, "One")
+    second = campaign_path.rename(campaign_path.with_stem("Second"))
+    assert places(second) == ["Test"] * 2
+    play_a_night(second, "Two")
+    third = second.rename(second.with_stem("Third"))
+    play_a_night(third, "Three")
+    with Campaign.open(third) as campaign:  # as after a crash, no backup has this state
+        notes.add_note(campaign, "Four")
+    play_a_night(third, "Five")
+    assert places(third) == ["Test"] * 2 + ["Second"] * 2 + ["Third"] * 4
+
+
+def test_a_moved_campaign_is_not_offered_those_of_another_in_its_old_place(campaign_path):
+    play_a_night(campaign_path, "Ours")
+    moved = campaign_path.rename(campaign_path.with_stem("Moved"))
+    Campaign.create(campaign_path, "ava").close()
+    play_a_night(campaign_path, "Theirs")
+    play_a_night(moved, "Ours again")
+    assert places(moved) == ["Test"] * 2 + ["Moved"] * 2
+
+
+def test_a_rescued_campaign_is_still_offered_its_backups(campaign):
+    campaign.keep().back_up()
+    campaign.path.write_text("oops")
+    campaign.keep().look()
+    campaign.keep().back_up()
+    assert places(campaign.path) == ["Test", "Test (rescued)"]
+
+
+def test_a_backup_that_does_not_say_its_origin_is_restored(campaign, tmp_path):
+    campaign.keep().back_up()
+    file = shelved(campaign)[0].file
+    with zipfile.ZipFile(file) as packed:
+        about = json.loads(packed.read("about"))
+        tables = packed.read("tables")
+    del about["origin"]
+    with zipfile.ZipFile(file, "w") as packed:
+        packed.writestr("about", json.dumps(about))
+        packed.writestr("tables", tables)
+    (backup,) = backups_of(campaign.path)
+    backup.restore(tmp_path / "restored.campaign")
+    assert everything(tmp_path / "restored.campaign") == everything(campaign.path)

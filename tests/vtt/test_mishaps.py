@@ -65,7 +65,8 @@ def test_a_file_that_is_taken_away_is_saved_anew(played, tmp_path, befall, says,
     assert everything(played.path) == before
     notes.add_note(played, "Afterwards")
     (news,) = played.news
-    assert f"was {says} while open" in news
+    assert f"was {says}" in news
+    assert ("that file is now an old copy" in news) == (says == "removed")
     with Campaign.open(played.path) as reopened:
         assert [each.name for each in reopened.find(Note)] == ["Ours!!", "Afterwards"]
         assert list(problems_of(reopened)) == []

@@ -8,7 +8,7 @@ import shutil
 import time
 import zipfile
 import zlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,9 +21,10 @@ from rules.errors import Cancelled, Refusal
 from vtt import folders
 from vtt.pictures import Watch, unwatched
 from vtt.store.copying import Meanwhile, copy_tables
-from vtt.store.database import Database, Write
-from vtt.store.files import files_in, new_file, path_beside
+from vtt.store.database import Damaged, Database, Write
+from vtt.store.files import files_in, header_of, new_file, path_beside
 from vtt.store.pictures import CHUNK, Pictures
+from vtt.store.shared_pictures import SharedPictures
 from vtt.store.thinning import worth_keeping
 
 ROOM = 1_000_000_000  # for what the older backups add to the newest
@@ -39,6 +40,18 @@ class InUse(Refusal):
     """Another copy of the program has the campaign open."""
 
 
+# Where a campaign's backups were before it moved, the oldest first: the name of each shelf, and
+# the number of the last backup on it that is this campaign's.
+Lineage = tuple[tuple[str, int], ...]
+
+
+class Origin(msgspec.Struct, frozen=True):
+    """What a backup is a copy of. By this a file finds its backups again after it has moved."""
+
+    stamp: int = 0  # the one in the file's header, or 0 if that is not known
+    earlier: Lineage = ()
+
+
 class About(msgspec.Struct, frozen=True):
     time: float
     campaign: str  # where its file was
@@ -47,6 +60,7 @@ class About(msgspec.Struct, frozen=True):
     scenes: int
     characters: int
     last_change: str
+    origin: Origin = Origin()
 
 
 @dataclass(frozen=True)
@@ -58,26 +72,54 @@ class Backup:
     def pictures(self) -> set[Path]:
         return {self.file.parent / "pictures" / key for key in self.about.pictures}
 
-    def free_path(self) -> Path:
-        when = time.strftime("%Y-%m-%d %H.%M", time.localtime(self.about.time))
-        return path_beside(Path(self.about.campaign), f"as of {when}")
+    @property
+    def number(self) -> int:
+        return int(self.file.stem)
 
-    def restore(self, path: Path, since: Sequence[Write] = (), watch: Watch = unwatched) -> None:
-        """As a new campaign, with any later writes played over it."""
+    @property
+    def lineage(self) -> Lineage:
+        """The lineage of a campaign that goes on from this backup in another file."""
+        return (*self.about.origin.earlier, (self.file.parent.name, self.number))
+
+    def free_path(self, beside: Path | None = None) -> Path:
+        """Return a name to restore it under, by default beside the file that it was made of."""
+        when = time.strftime("%Y-%m-%d %H.%M", time.localtime(self.about.time))
+        return path_beside(beside or Path(self.about.campaign), f"as of {when}")
+
+    def is_whole(self) -> bool:
+        """Say whether its tables can still be read."""
+        with suppress(*_UNREADABLE), zipfile.ZipFile(self.file) as packed:
+            return packed.testzip() is None
+        return False
+
+    def unpack(self, path: Path) -> None:
+        """Write its tables to a file, which is then a campaign without pictures."""
+        try:
+            with zipfile.ZipFile(self.file) as packed, path.open("wb") as file:
+                shutil.copyfileobj(packed.open("tables"), file)
+        except _UNREADABLE[1:]:
+            raise Refusal("That backup is damaged. Try the one before it.") from None
+
+    def restore(
+        self, path: Path, since: Sequence[Write] = (), watch: Watch = unwatched
+    ) -> list[str]:
+        """Make a new campaign of it, with any later writes played over it.
+
+        A picture that is lost must not take the whole campaign with it. So it is left out, and
+        the names of the scenes, characters and handouts that lack theirs are returned.
+        """
+        shared = SharedPictures(self.file.parent / "pictures")
         with new_file(path) as work:
-            try:
-                with zipfile.ZipFile(self.file) as packed, work.open("wb") as file:
-                    shutil.copyfileobj(packed.open("tables"), file)
-            except _UNREADABLE[1:]:
-                raise Refusal("That backup is damaged. Try the one before it.") from None
+            self.unpack(work)
             with closing(Database(work)) as database:
-                for done, picture in enumerate(self.pictures):
+                pictures = Pictures(database)
+                for done, key in enumerate(self.about.pictures):
                     if not watch(done / len(self.about.pictures)):
                         raise Cancelled
-                    # A picture that is lost must not take the whole campaign with it.
-                    with suppress(FileNotFoundError):
-                        Pictures(database).add(picture.read_bytes(), picture.name)
+                    if data := shared.read(key):
+                        pictures.add(data, key)
                 database.write(since)
+                return pictures.names_using(pictures.used() - set(pictures.keys()))
 
 
 @dataclass(frozen=True)
@@ -121,23 +163,55 @@ class Shelf:
                 found.append(Backup(file, msgspec.json.decode(packed.read("about"), type=About)))
         return found
 
+    def find(self, stamp: int | None) -> Backup | None:
+        """Return a backup of a file as it was when it bore that stamp, from here or elsewhere."""
+        if not stamp:
+            return None
+        for shelf in dict.fromkeys([self, *Shelf.all()]):
+            for backup in reversed(shelf.backups()):
+                if backup.about.origin.stamp == stamp:
+                    return backup
+        return None
+
+    def lineage(self, stamp: int | None) -> Lineage:
+        """Return where the campaign of this shelf was before, given a stamp that its file bore."""
+        known = self.find(stamp) or next(reversed(self.backups()), None)
+        if known is None:
+            return ()
+        if known.file.parent == self.folder:
+            return known.about.origin.earlier
+        return known.lineage
+
     def take(
         self,
         campaign: Path,
         meanwhile: Meanwhile = tuple,
         watch: Watch = unwatched,
         upgrade: bool = False,
+        vouch: Callable[[Path], Origin] | None = None,
     ) -> Backup:
+        """Make a backup of a campaign.
+
+        For one in play, `vouch` is given the copied tables, to refuse them or say what they are.
+        """
         number = max((int(file.stem) for file in self._files()), default=0) + 1
         tables, file = self.folder / "tables.part", self.folder / f"{number:06}.zip"
         try:
             with new_file(file) as work:
                 tables.write_bytes(b"")
                 copy_tables(campaign, tables, False, meanwhile, watch)
+                origin = vouch(tables) if vouch else self._origin_of(campaign)
                 with closing(Database(tables)) as copy:
                     summary = copy.rows(_SUMMARY)[0]._asdict()
                 pictures = tuple(self._take_pictures(campaign, watch))
-                about = About(time.time(), str(campaign.resolve()), upgrade, pictures, **summary)
+                about = About(
+                    time.time(),
+                    str(campaign.resolve()),
+                    upgrade,
+                    pictures,
+                    origin=origin,
+                    **summary,
+                )
                 with zipfile.ZipFile(work, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
                     packed.writestr("about", msgspec.json.encode(about))
                     with (
@@ -146,6 +220,8 @@ class Shelf:
                     ):
                         shutil.copyfileobj(plain, to, CHUNK)
                 meanwhile()  # refuses if the file was swapped under the copy
+        except Damaged:
+            raise
         except Refusal as refusal:
             cause = str(refusal).removeprefix(f"{file} was not made: ")
             raise Refusal(f"No backup could be made in {folders.backups()}: {cause}") from None
@@ -159,40 +235,64 @@ class Shelf:
     def _files(self) -> list[Path]:
         return files_in(self.folder, "[0-9]" * 6 + ".zip")
 
+    def _origin_of(self, campaign: Path) -> Origin:
+        stamp = header_of(campaign).stamp or 0
+        return Origin(stamp, self.lineage(stamp))
+
     def _take_pictures(self, campaign: Path, watch: Watch) -> Iterator[str]:
-        (folder := self.folder / "pictures").mkdir(exist_ok=True)
+        """Copy the pictures that the shelf lacks, and yield the keys of all that it then has.
+
+        One that is damaged in the campaign, or is still being imported, is left out.
+        """
+        shared = SharedPictures(self.folder / "pictures")
         with closing(Database(campaign)) as database:
             database.pragmas("busy_timeout=60000")
-            for key in filter(str.isalnum, Pictures(database).keys()):
-                if not (folder / key).exists():
-                    digest, work = hashlib.sha256(), self.folder / "picture.part"
-                    with work.open("wb") as file:
-                        for chunk in Pictures(database).chunks(key):
-                            if not watch(1):
-                                raise Cancelled
-                            digest.update(chunk)
-                            file.write(chunk)
-                            file.flush()
-                            os.fsync(file.fileno())  # as it goes, or a move's flush would wait
-                    if digest.hexdigest() != key:  # it is still being imported, or is damaged
-                        continue
-                    work.replace(folder / key)
-                yield key
+            pictures = Pictures(database)
+            for key in filter(str.isalnum, pictures.keys()):
+                if not watch(1):
+                    raise Cancelled
+                with suppress(Damaged):
+                    if shared.has(key) or shared.add(key, pictures.chunks(key), watch):
+                        yield key
 
     def _thin(self) -> None:
         *older, newest = backups = self.backups()
-        timely = worth_keeping([each.about.time for each in backups])
+        timely = worth_keeping({each.number: each.about.time for each in backups})
         kept, room = {newest.file, *newest.pictures}, ROOM
-        for place, each in reversed(list(enumerate(older))):
+        for each in reversed(older):
             more = {each.file, *each.pictures} - kept
             size = sum(part.stat().st_size for part in more if part.exists())
             if each.about.upgrade:
                 kept |= more
-            elif place in timely and size <= room:
+            elif each.number in timely and size <= room:
                 kept, room = kept | more, room - size
         if len(backups) < len(self._files()):  # one that is unreadable today may need any of them
             kept.update(self.folder.glob("pictures/*"))
         parts = *self.folder.glob("pictures/*"), *self.folder.glob("*.part")
         for part in (*(each.file for each in older), *parts):
-            if part not in kept:
+            if part.is_dir():  # left by a check that was cut off
+                shutil.rmtree(part)
+            elif part not in kept:
                 part.unlink()
+
+
+def backups_of(campaign: Path) -> list[Backup]:
+    """Return a campaign's backups, the oldest first, with those from before it was moved."""
+    shelf = Shelf.of(campaign)
+    stamp = None
+    with suppress(OSError):
+        stamp = header_of(campaign).stamp
+    return _joined(shelf.lineage(stamp), shelf.backups())
+
+
+def with_earlier(backups: list[Backup]) -> list[Backup]:
+    """Return a shelf's backups, after those from before their campaign was moved."""
+    return _joined(backups[-1].about.origin.earlier, backups)
+
+
+def _joined(lineage: Lineage, backups: list[Backup]) -> list[Backup]:
+    found: list[Backup] = []
+    for name, last in lineage:
+        earlier = Shelf(folders.backups() / name).backups()
+        found += (each for each in earlier if each.number <= last)
+    return list(dict.fromkeys(found + backups))

@@ -8,11 +8,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from pathlib import Path
 
-from rules.errors import Cancelled
+from rules.errors import Cancelled, Refusal
 from vtt.pictures import Watch
 from vtt.store import schema
-from vtt.store.database import Damaged, Database, Write, address
-from vtt.store.files import flush
+from vtt.store.database import Damaged, Database, Write, address, code_of
+from vtt.store.flushing import hand_to_drive
 
 Meanwhile = Callable[[], Sequence[Write]]
 
@@ -33,14 +33,16 @@ def copy_tables(
             with copy.plain_errors():
                 size, flushed = source.stat().st_size, 0
                 for _ in _reads(copy, source, pictures):
-                    # Left to pile up, it would all be ahead of a move's flush.
                     if (done := target.stat().st_size) - flushed > _FLUSH_EVERY:
-                        flush(target)
+                        hand_to_drive(target)
                         flushed = done
                     if not watch(min(1, done / (size or 1))):
                         raise Cancelled
-        except Damaged:
-            raise Damaged(source) from None
+        except Refusal as refusal:
+            # The tables are the same, so a row that does not fit has been altered.
+            if isinstance(refusal, Damaged) or code_of(refusal) == "SQLITE_CONSTRAINT":
+                raise Damaged(source) from None
+            raise
         copy.write(each for each in meanwhile() if pictures or each.table is not schema.chunks)
 
 

@@ -6,7 +6,7 @@ import json
 import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -24,11 +24,13 @@ _UNSAVED = {
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
     "SQLITE_IOERR": "the disk is full or has failed",
 }
+_CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 
 
 class Damaged(Refusal):
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is damaged.")
+        self.path = path
 
 
 class Unsaved(Refusal):
@@ -48,7 +50,14 @@ class Guard:
     """Is told of each use of the file. This one does nothing about it."""
 
     def look(self) -> None:
-        pass
+        """Check on the file before it is read."""
+
+    def doubt(self) -> None:
+        """Take note that something read from the file made no sense."""
+
+    def recover(self, refusal: Refusal) -> bool:
+        """Deal with a failed use of the file, and say whether it is worth trying again."""
+        return False
 
     @contextmanager
     def writing(self, writes: list[Write]) -> Iterator[None]:
@@ -59,6 +68,7 @@ class Database:
     def __init__(self, path: Path) -> None:
         self.guard = Guard()
         self.stamp = 0  # every change puts a new one in the file's header
+        self.path = path
         self._writes: list[Write] | None = None
         self._connect(path)
 
@@ -66,18 +76,31 @@ class Database:
         """To a file with the same content."""
         old = self.connection
         self._connect(path)
-        old.close()
+        self.path = path
+        with suppress(sa.exc.DBAPIError):  # its handle may be dead
+            old.close()
         self.pragmas(*schema.IN_PLAY)
 
     def close(self) -> None:
         self.connection.close()
 
     def damaged(self) -> Refusal:
+        """Return the refusal for content that makes no sense, and tell the guard of it."""
+        self.guard.doubt()
         return Damaged(self.path)
 
     def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
-        if self._writes is None:
-            self.guard.look()
+        if self._writes is not None:
+            return self._read(query, values)
+        self.guard.look()
+        try:
+            return self._read(query, values)
+        except Refusal as refusal:
+            if not self.guard.recover(refusal):
+                raise
+        return self._read(query, values)
+
+    def _read(self, query: sa.Executable, values: dict[str, Any]) -> Sequence[sa.Row[Any]]:
         with self.plain_errors():
             try:
                 return self.connection.execute(query, values).all()
@@ -120,7 +143,13 @@ class Database:
             finally:
                 self._writes = None
                 if self.driver.in_transaction:  # SQLite keeps it open when the commit fails
-                    self.driver.rollback()
+                    with self.plain_errors():
+                        self.driver.rollback()
+
+    def shrink(self) -> None:
+        """Give the file's unused pages back to the disk."""
+        with self.guard.writing([]):
+            self.pragmas("incremental_vacuum")
 
     def version(self) -> int:
         """Changes when another program writes to the file."""
@@ -161,14 +190,14 @@ class Database:
             cause, code = cause_of(error)
             if code in _UNSAVED and self._writes is not None:
                 raise Unsaved(f"{self.path} cannot be saved: {_UNSAVED[code]}.") from error
-            if code in ("SQLITE_CORRUPT", "SQLITE_NOTADB"):
+            if code in _CORRUPT:
                 raise self.damaged() from error
             busy = code == "SQLITE_BUSY"
             trouble = "is in use by another program" if busy else f"could not be used: {cause}"
             raise Refusal(f"{self.path} {trouble}.") from error
 
     def _connect(self, path: Path) -> None:
-        self.path, where = path, address(path, "rw")
+        where = address(path, "rw")
         engine = sa.create_engine(
             "sqlite://",
             creator=lambda: sqlite3.connect(where, uri=True, isolation_level=None, timeout=2),
@@ -194,6 +223,20 @@ def cause_of(error: BaseException) -> tuple[BaseException, str]:
     """SQLite's own error, and the name of its kind."""
     cause = getattr(error, "orig", error)
     return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
+
+
+def code_of(refusal: Refusal) -> str:
+    """Return the name of the SQLite error behind a refusal, or nothing if there was none."""
+    return cause_of(refusal.__cause__)[1] if refusal.__cause__ else ""
+
+
+def is_corrupt(refusal: Refusal, path: Path) -> bool:
+    """Say whether SQLite found the structure of that file broken."""
+    return isinstance(refusal, Damaged) and refusal.path == path and code_of(refusal) in _CORRUPT
+
+
+def is_io_error(refusal: Refusal) -> bool:
+    return code_of(refusal) == "SQLITE_IOERR"
 
 
 _RECALL = sa.select(schema.memory.c.value).where(schema.memory.c.key == sa.bindparam("key"))

@@ -2,7 +2,6 @@
 
 import errno
 import os
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -11,7 +10,9 @@ from pathlib import Path
 from rules.errors import Refusal
 from vtt import folders
 from vtt.names import unique
-from vtt.store.database import cause_of
+from vtt.scratch import is_writable, scratch_path
+from vtt.store.database import Damaged, code_of
+from vtt.store.flushing import flush_file, flush_folder
 from vtt.store.schema import APPLICATION_ID
 
 SUFFIX = ".campaign"
@@ -22,14 +23,18 @@ _MAGIC = b"SQLite format 3\0"
 class Header:
     inode: int
     stamp: int | None  # None if it is no campaign
+    size: int
+    modified: int
 
 
 def header_of(path: Path) -> Header:
     """Read by hand, so that SQLite never gets to touch a file that is not ours."""
     with path.open("rb", buffering=0) as file:
-        data, inode = file.read(72), os.fstat(file.fileno()).st_ino
+        data = file.read(72)
+        status = os.fstat(file.fileno())
     ours = data.startswith(_MAGIC) and data[68:] == APPLICATION_ID.to_bytes(4)
-    return Header(inode, int.from_bytes(data[60:64]) if ours else None)
+    stamp = int.from_bytes(data[60:64]) if ours else None
+    return Header(status.st_ino, stamp, status.st_size, status.st_mtime_ns)
 
 
 def files_in(folder: Path, pattern: str = "*") -> list[Path]:
@@ -45,38 +50,36 @@ def free_path(folder: Path, stem: str) -> Path:
 
 def path_beside(path: Path, remark: str) -> Path:
     """Or among the GM's campaigns, if its folder is gone or read-only."""
-    folder = path.parent if os.access(path.parent, os.W_OK) else folders.campaigns()
+    folder = path.parent if is_writable(path.parent) else folders.campaigns()
     return free_path(folder, f"{path.stem[:60]} ({remark})")
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
     """Gives an empty file to fill, which gets that name once it is whole. Never overwrites."""
-    work = path.parent / f".{secrets.token_hex(6)}.part"
+    work = scratch_path(path.parent)
     try:
         _must_be_free(path)
         path.parent.mkdir(parents=True, exist_ok=True)
         work.touch()
         yield work
-        flush(work)
+        flush_file(work)
         _must_be_free(path)
         # SQLite would play a dead namesake's journal into the new file.
         Path(f"{path}-journal").unlink(missing_ok=True)
         work.rename(path)
+        flush_folder(path.parent)
     except OSError as error:
         raise Refusal(f"{path} was not made: {reason_of(error)}.") from None
     except Refusal as refusal:
-        if refusal.__cause__ and cause_of(refusal.__cause__)[1] == "SQLITE_FULL":
+        if isinstance(refusal, Damaged) and refusal.path != work:
+            raise
+        if code_of(refusal) == "SQLITE_FULL":
             raise Refusal(f"{path} was not made: the disk is full.") from None
         raise Refusal(str(refusal).replace(str(work), str(path))) from None
     finally:
         with suppress(OSError):
             work.unlink()
-
-
-def flush(path: Path) -> None:
-    with path.open("rb+") as file:
-        os.fsync(file.fileno())
 
 
 def reason_of(error: OSError) -> str:

@@ -1,12 +1,14 @@
 """Pictures inside the campaign: immutable chunks, keyed by the picture's hash."""
 
-from collections.abc import Iterator
+import hashlib
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
-from itertools import count, takewhile
+from itertools import count
 
 import sqlalchemy as sa
 
 from rules.errors import Refusal
+from rules.numbers import listed
 from vtt.pictures import key_of
 from vtt.store import schema
 from vtt.store.database import Database
@@ -14,45 +16,92 @@ from vtt.store.schema import chunks
 
 CHUNK = 1 << 20
 _CHUNKS_A_COMMIT = 8
+_MOST_NAMED = 5
+_WITH_PICTURES = [table for table in schema.RECORDS.values() if "picture" in table.c]
+_CHUNK_AT = sa.select(chunks.c.data).where(
+    chunks.c.picture == sa.bindparam("key"), chunks.c.place == sa.bindparam("at")
+)
+
+
+def describe_missing(names: Sequence[str]) -> str:
+    """Say that the pictures of those scenes, characters or handouts are lost, and what to do."""
+    named = list(names[:_MOST_NAMED])
+    if len(names) > _MOST_NAMED:
+        named.append(f"{len(names) - _MOST_NAMED} more")
+    if len(names) == 1:
+        return f"The picture of {named[0]} is damaged. Import the same file again to mend it."
+    return f"The pictures of {listed(named)} are damaged. Import the same files again to mend them."
 
 
 class Pictures:
     def __init__(self, database: Database) -> None:
         self._database = database
+        self._just_added = ""
 
     def add(self, data: bytes, key: str = "") -> str:
         """In short transactions of its own, ahead of the operation that will use the picture."""
         key = key or key_of(data)
-        for _ in self.adding(key, data):
-            pass
+        if key != self._just_added:  # or a large map would be compared again, without a pause
+            for _ in self.adding(key, data):
+                pass
+        self._just_added = ""
         return key
 
     def adding(self, key: str, data: bytes) -> Iterator[int]:
-        """Pauses after each transaction. What is there already is not written again."""
-        stored = self._database.rows(sa.select(chunks.c.place).where(chunks.c.picture == key))
-        places = sorted(set(range(-(-len(data) // CHUNK))) - {row[0] for row in stored})
-        for first in range(0, len(places), _CHUNKS_A_COMMIT):
+        """Store a picture, pausing after every few chunks.
+
+        Only chunks that are missing or differ are written, so this also mends a damaged picture.
+        """
+        view = memoryview(data)
+        pieces = [view[start : start + CHUNK] for start in range(0, len(data), CHUNK)]
+        if self._chunk(key, len(pieces)) is not None:  # it would be read as part of the picture
+            self._database.delete(chunks, [key])
+        for first in range(0, len(pieces), _CHUNKS_A_COMMIT):
             rows = [
-                {"picture": key, "place": at, "data": memoryview(data)[at * CHUNK :][:CHUNK]}
-                for at in places[first : first + _CHUNKS_A_COMMIT]
+                {"picture": key, "place": place, "data": piece}
+                for place, piece in enumerate(pieces[first : first + _CHUNKS_A_COMMIT], first)
+                if self._chunk(key, place) != bytes(piece)
             ]
-            self._database.put(chunks, rows)
+            if rows:
+                self._database.put(chunks, rows)
             yield first
+        self._just_added = key
 
     def keys(self) -> list[str]:
         return [row[0] for row in self._database.rows(sa.select(chunks.c.picture).distinct())]
 
+    def used(self) -> set[str]:
+        """Return the keys of the pictures that records refer to."""
+        queries = (sa.select(table.c.picture).distinct() for table in _WITH_PICTURES)
+        return {row[0] for query in queries for row in self._database.rows(query) if row[0]}
+
+    def names_using(self, keys: Collection[str]) -> list[str]:
+        """Return the names of the scenes, characters and handouts that have those pictures."""
+        queries = (sa.select(table.c.name, table.c.picture) for table in _WITH_PICTURES)
+        rows = (row for query in queries for row in self._database.rows(query))
+        return list(dict.fromkeys(row.name for row in rows if row.picture in keys))
+
     def chunks(self, key: str) -> Iterator[bytes]:
         """One at a time, so that no read holds up a write."""
-        query = sa.select(chunks.c.data).where(chunks.c.picture == key)
-        found = (self._database.rows(query.where(chunks.c.place == place)) for place in count())
-        return (rows[0][0] for rows in takewhile(bool, found))
+        for place in count():
+            chunk = self._chunk(key, place)
+            if chunk is None:
+                return
+            yield chunk
+
+    def is_whole(self, key: str) -> bool:
+        digest = hashlib.sha256()
+        for chunk in self.chunks(key):
+            digest.update(chunk)
+        return digest.hexdigest() == key
 
     def read(self, key: str) -> bytes:
         data = b"".join(self.chunks(key))
-        if key_of(data) != key:
-            raise Refusal(f"A picture in {self._database.path} is damaged.")
-        return data
+        if key_of(data) == key:
+            return data
+        if names := self.names_using([key]):
+            raise Refusal(describe_missing(names[:1]))
+        raise Refusal(f"A picture in {self._database.path} is damaged.")
 
     def read_apart(self, key: str) -> bytes:
         """For another thread, on a connection of its own."""
@@ -62,13 +111,15 @@ class Pictures:
     def sweep(self) -> None:
         """Removes the pictures that neither a record nor an undo step refers to."""
         database = self._database
+        self._just_added = ""
         with database.transaction():
-            unused = set(self.keys())
-            for table in schema.RECORDS.values():
-                if "picture" in table.c:
-                    unused -= {row[0] for row in database.rows(sa.select(table.c.picture))}
+            unused = set(self.keys()) - self.used()
             for row in database.rows(sa.select(schema.steps.c.pictures)):
                 unused -= set(row[0])
             database.delete(chunks, unused)
         if unused:
-            database.pragmas("incremental_vacuum")
+            database.shrink()
+
+    def _chunk(self, key: str, place: int) -> bytes | None:
+        rows = self._database.rows(_CHUNK_AT, key=key, at=place)
+        return rows[0][0] if rows else None

@@ -10,7 +10,9 @@ from vtt import records
 REVISION = "1"
 APPLICATION_ID = 0x4C6E5462  # "LnTb"
 AT_BIRTH = "auto_vacuum=INCREMENTAL", f"application_id={APPLICATION_ID}"
-IN_PLAY = "foreign_keys=ON", "synchronous=FULL", "trusted_schema=OFF"
+# EXTRA also flushes the removal of the journal, without which a commit can still roll back.
+# fullfsync makes macOS flush the drive's own cache, and does nothing elsewhere.
+IN_PLAY = "foreign_keys=ON", "synchronous=EXTRA", "fullfsync=ON", "trusted_schema=OFF"
 
 metadata = sa.MetaData()
 _JSON = sa.JSON(none_as_null=True)

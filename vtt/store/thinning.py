@@ -1,25 +1,34 @@
-"""Which backups stay: the older they are, the further apart."""
+"""Which backups stay: the more play there has been since, the further apart."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 
-_MINUTE, _HOUR, _DAY = 60, 3600, 86400
+_MINUTE = 60
+_HOUR = 60 * _MINUTE
+_DAY = 24 * _HOUR
 _ALWAYS = 6
-# Up to this age, one for each such span.
+_PLAY_FOR_A_BACKUP = 5 * _MINUTE
+# Up to this much play since, one for each such span of the calendar.
 _SPANS = (
-    (3 * _HOUR, 5 * _MINUTE),
-    (2 * _DAY, _HOUR),
-    (60 * _DAY, _DAY),
+    (4 * _HOUR, 5 * _MINUTE),
+    (12 * _HOUR, _HOUR),
+    (60 * _HOUR, _DAY),
     (float("inf"), 30 * _DAY),
 )
 
 
-def worth_keeping(times: Sequence[float]) -> set[int]:
-    """Places in a list that runs from the oldest to the newest.
+def worth_keeping(times: Mapping[int, float]) -> set[int]:
+    """Return the numbers of the backups to keep, given the time of each by its number.
 
-    The first of a span stays, so no run of new backups can push out the one before a mistake.
+    A backup is only as old as the play since, which the later numbers measure. So a break ages
+    nothing. The first of a span stays, so no run of new backups can push out the one before a
+    mistake.
     """
+    numbers = sorted(times)
+    newest = numbers[-1]
     firsts: dict[tuple[int, float], int] = {}
-    for place, time in enumerate(times):
-        span = next(span for age, span in _SPANS if times[-1] - time < age)
-        firsts.setdefault((span, time // span), place)
-    return {*firsts.values(), *range(len(times))[-_ALWAYS:]}
+    for number in numbers:
+        played = (newest - number) * _PLAY_FOR_A_BACKUP
+        age = min(played, times[newest] - times[number])
+        span = next(span for oldest, span in _SPANS if age < oldest)
+        firsts.setdefault((span, times[number] // span), number)
+    return {*firsts.values(), *numbers[-_ALWAYS:]}

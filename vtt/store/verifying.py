@@ -1,0 +1,64 @@
+"""Finds damage that SQLite itself would not notice, in a file that is being played."""
+
+from collections.abc import Collection, Sequence
+from contextlib import closing
+from pathlib import Path
+
+import sqlalchemy as sa
+
+from rules.errors import Cancelled
+from vtt.pictures import Watch
+from vtt.scratch import scratch_folder
+from vtt.store import schema
+from vtt.store.backups import Backup
+from vtt.store.database import Damaged, Database, Write, address
+from vtt.store.pictures import Pictures
+
+_TABLES = [str(each.name) for each in schema.metadata.sorted_tables if each is not schema.chunks]
+
+
+def verify(path: Path, copy: Path, base: Backup, since: Sequence[Write], watch: Watch) -> None:
+    """Raise `Damaged` unless a campaign holds just what a backup and the writes since it hold.
+
+    `copy` has the campaign's tables as they were after those writes.
+    """
+    pictures = set(base.about.pictures)
+    for write in since:
+        if write.table is schema.chunks and not write.gone:
+            pictures.add(write.rows[0]["picture"])
+    with closing(Database(copy)) as database:
+        pictures &= Pictures(database).used()  # any other may be only half imported
+    if not (_has_rows(copy, base, since) and _is_sound(path, pictures, watch)):
+        raise Damaged(path)
+
+
+def _has_rows(copy: Path, base: Backup, since: Sequence[Write]) -> bool:
+    with scratch_folder(copy.parent) as folder:
+        base.unpack(folder / "expected")
+        with closing(Database(folder / "expected")) as expected, expected.plain_errors():
+            expected.write(each for each in since if each.table is not schema.chunks)
+            expected.driver.execute("ATTACH ? AS found", [address(copy, "ro")])
+            return not any(_differs(expected, table) for table in _TABLES)
+
+
+def _differs(database: Database, table: str) -> bool:
+    for one, other in (("main", "found"), ("found", "main")):
+        only_in_one = f"SELECT * FROM {one}.{table} EXCEPT SELECT * FROM {other}.{table}"
+        if database.rows(sa.text(f"SELECT 1 FROM ({only_in_one}) LIMIT 1")):
+            return True
+    return False
+
+
+def _is_sound(path: Path, pictures: Collection[str], watch: Watch) -> bool:
+    """Check the indexes and the pictures, which a copy of the tables does not read."""
+    check = sa.text("SELECT * FROM pragma_integrity_check(:table)")
+    with closing(Database(path)) as database:
+        database.pragmas("busy_timeout=60000")
+        if any(database.rows(check, table=table)[0][0] != "ok" for table in _TABLES):
+            return False
+        for key in pictures:
+            if not watch(1):
+                raise Cancelled
+            if not Pictures(database).is_whole(key):
+                return False
+    return True
