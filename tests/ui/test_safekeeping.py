@@ -1,18 +1,22 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
+from PySide6.QtWidgets import QDialog
 
-from tests.helpers import at, contents, fill_the_disk, put
+from tests.helpers import at, contents, fill_the_disk, picture, put, read_map
 from tests.ui.hands import Gm
+from tests.vtt.test_damage import PLOT, alter_a_note, spoil, zero_tables
 from ui.kit import pause
 from ui.window import safekeeping
 from vtt import folders
 from vtt.campaign import Campaign
-from vtt.operations import characters, notes, scenes
-from vtt.records import Character, Token
+from vtt.operations import characters, handouts, notes, scenes
+from vtt.records import Character, Note, Token
 from vtt.store.backups import Shelf
+from vtt.store.schema import chunks
 
 
 def alert(gm):
@@ -86,7 +90,7 @@ def test_a_file_that_is_deleted_in_play_is_put_back(gm):
     gm.drag((2, 2), (3, 3))
     gm.campaign.path.unlink()
     gm.drag((3, 3), (4, 4))
-    assert "was removed while open. It has been put back" in alert(gm)
+    assert "was removed or renamed while open. It has been put back" in alert(gm)
     with Campaign.open(gm.campaign.path) as again:
         assert contents(again) == contents(gm.campaign)
     assert gm.token("Mara").at == at(4, 4)
@@ -114,3 +118,128 @@ def test_an_unexpected_error_is_logged_and_shown_and_the_game_goes_on(campaign_p
     assert (folders.logs() / "errors.log").read_text().count("Traceback") == 3
     with Campaign.open(campaign_path) as campaign:
         assert [(each.at, each.hidden) for each in campaign.find(Token)] == [(at(3, 2), False)]
+
+
+def write_unsaveable_note(gm, why):
+    gm.window.focus.record_wanted.emit(notes.add_note(gm.campaign, "Plans"))
+    if why == "full disk":
+        fill_the_disk(gm.campaign)
+    gm.window.notes.page.editor.insertPlainText("word\n" * (9000 if why == "full disk" else 41_000))
+
+
+@pytest.mark.parametrize("why", ["full disk", "too long"])
+@pytest.mark.parametrize("way", ["quit", "open", "new", "restore", "demo"])
+def test_every_way_out_warns_once_of_a_note_that_is_not_saved(gm, shell, empty_file, why, way):
+    def leave():
+        if way == "open":
+            shell.open(Path(shutil.copy(empty_file, gm.campaign.path.with_stem("Other"))))
+        else:
+            gm.window.commands[way].trigger()
+
+    def has_left():
+        return shell.window is not gm.window or bool(gm.window.findChildren(QDialog))
+
+    write_unsaveable_note(gm, why)
+    leave()
+    assert not has_left()
+    assert "what is not saved is lost" in alert(gm)
+    assert gm.window.history.text() == "Cannot save"
+    leave()
+    assert has_left()
+
+
+def test_the_warning_goes_when_a_long_note_is_cut_and_comes_again_for_new_text(gm):
+    write_unsaveable_note(gm, "too long")
+    editor = gm.window.notes.page.editor
+    assert not gm.window.unsaved.may_leave()
+    editor.insertPlainText("more")
+    assert not gm.window.unsaved.may_leave()
+    editor.selectAll()
+    editor.insertPlainText("Short")
+    assert gm.window.unsaved.may_leave()
+    assert alert(gm) == ""
+    assert gm.window.history.text().startswith("Saved")
+
+
+def test_an_unsaved_note_outlasts_a_change_of_the_game(gm, shell, qtbot):
+    write_unsaveable_note(gm, "too long")
+    text = gm.window.notes.page.unsaved_text
+    gm.window.table.game_replaced.emit()
+    qtbot.waitUntil(lambda: shell.window is not gm.window)
+    assert shell.window.notes.page.unsaved_text == text
+
+
+def test_on_a_full_disk_text_on_a_sheet_waits_with_its_character(gm):
+    editors = (e for part in gm.window.sheet.parts for e in getattr(part, "editors", {}).values())
+    editor = next(each for each in editors if each.field.type == "notes")
+    text = "word " * 1900 + "end"
+    gm.window.focus.select_character(gm.id("Mara"))
+    fill_the_disk(gm.campaign)
+    editor.widget.insertPlainText(text)
+    gm.window.focus.select_character(gm.id("Ghoul 1"))
+    assert editor.widget.toPlainText() == ""
+    gm.window.focus.select_character(gm.id("Mara"))
+    assert editor.widget.toPlainText() == text
+    assert not gm.window.unsaved.may_leave()
+    fill_the_disk(gm.campaign, False)
+    gm.qtbot.waitUntil(lambda: gm.campaign.sheet(gm.id("Mara")).value(editor.key) == text)
+    assert gm.campaign.sheet(gm.id("Ghoul 1")).value(editor.key) == ""
+
+
+def test_a_file_that_is_damaged_in_play_goes_on_in_a_rescued_one(gm):
+    assert alert(gm) == ""
+    gm.drag((2, 2), (3, 3))
+    spoil(gm.campaign.path, zero_tables)
+    gm.drag((3, 3), (4, 4))
+    assert "was damaged while open. Your game goes on in" in alert(gm)
+    assert "(rescued)" in gm.window.windowTitle()
+    with Campaign.open(gm.campaign.path) as again:
+        assert contents(again) == contents(gm.campaign)
+    assert gm.token("Mara").at == at(4, 4)
+
+
+def test_a_rescue_at_closing_is_opened_and_told_at_the_next_start(gm, start):
+    notes.add_note(gm.campaign, "Old", PLOT)
+    assert alert(gm) == ""
+    spoil(gm.campaign.path, alter_a_note)
+    gm.window.close()
+    again = start()
+    assert "was damaged while open" in alert(again)
+    assert again.campaign.find(Note)[0].text == PLOT
+
+
+def test_a_map_that_was_damaged_shows_again_once_it_is_imported_again(
+    start, campaign_path, tmp_path
+):
+    file = tmp_path / "Cave.png"
+    file.write_bytes(picture())
+    with Campaign.open(campaign_path) as campaign:
+        key = scenes.add_scene(campaign, read_map(file)).picture
+        campaign.database.delete(chunks, [key])
+    gm = start(campaign_path)
+    art = gm.window.canvas.backdrop.art
+    gm.qtbot.waitUntil(lambda: key in art.broken)
+    assert "The picture of Cave is damaged" in gm.message
+    gm.window.importer.import_files([file])
+    gm.qtbot.waitUntil(lambda: art.pyramid(key) is not None)
+    assert not art.broken
+
+
+def test_a_renamed_campaign_restores_an_old_backup_and_names_a_lost_picture(
+    start, shell, campaign_path, tmp_path, qtbot
+):
+    with Campaign.open(campaign_path) as campaign:
+        campaign.keep()
+        handouts.add_handout(campaign, "Letter", picture())
+    (lost,) = Shelf.of(campaign_path).backups()[0].pictures
+    lost.write_bytes(b"cut")
+    gm = start(campaign_path.rename(tmp_path / "Renamed.campaign"))
+    assert alert(gm) == ""
+    gm.command("restore a backup")
+    backups = gm.dialog().list
+    assert backups.topLevelItemCount() == 2
+    backups.setCurrentItem(backups.topLevelItem(1))
+    gm.push("Restore and open", gm.dialog())
+    qtbot.waitUntil(lambda: shell.window is not gm.window)
+    assert shell.window.table.campaign.path.stem.startswith("Renamed (as of")
+    assert "The picture of Letter is damaged" in shell.window.alerts.label.text()

@@ -104,6 +104,12 @@ class MapArt(QObject):
         self._builder.run(tiles, built, refused)
         self.started.emit(job)
 
+    def try_again(self, keys: set[str]) -> None:
+        """Build those of these pictures that were broken, now that they may have been mended."""
+        for key in keys & self.broken:
+            self.broken.remove(key)
+            self.build(key)
+
     def close(self) -> None:
         for worker in (self._builder, self._reader):
             worker.close()

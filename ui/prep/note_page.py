@@ -39,12 +39,14 @@ def link_names(campaign: Campaign) -> list[str]:
 class NotePage(QWidget):
     closed = Signal()
     show_wanted = Signal(Note)
+    trouble_changed = Signal()
 
     def __init__(self, table: Table, focus: Focus, more: QMenu) -> None:
         super().__init__()
         self._table, self._focus = table, focus
         self._worker = Worker(self)
         self.note: Note | None = None  # as it was last shown
+        self.trouble = ""  # why what is in the editor was not saved
         self.name = Entry("The note’s name", "quiet")
         self.view, self._page = QTextBrowser(), NoteDocument(theme.font(13))
         self.view.setAccessibleName("The note")
@@ -74,6 +76,19 @@ class NotePage(QWidget):
         self.name.committed.connect(self._rename)
         self.name.returnPressed.connect(self.editor.setFocus)
         self.view.anchorClicked.connect(self._follow_link)
+
+    @property
+    def unsaved_text(self) -> str | None:
+        if self.note and self.editor.document().isModified():
+            return self.editor.toPlainText()
+        return None
+
+    def resume(self, text: str) -> None:
+        """Go on with text that another window could not save."""
+        self.set_editing(True)
+        self.editor.setPlainText(text)
+        self.editor.document().setModified(True)
+        self.commit()
 
     def open(self, note: Note, editing: bool = False) -> None:
         if not self.commit():
@@ -109,14 +124,22 @@ class NotePage(QWidget):
                     self._table.refuse(refusal)
                 if isinstance(refusal, Unsaved):
                     self._pause.wait()
+                self._set_trouble(str(refusal))
                 return False
             self.editor.document().setModified(False)
+        self._set_trouble("")
         return True
+
+    def _set_trouble(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            self.trouble_changed.emit()
 
     def refresh(self) -> None:
         self.note = note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
         if note is None:
             self.editor.document().setModified(False)
+            self._set_trouble("")
             self.closed.emit()
             return
         self.name.display(note.name)

@@ -1,6 +1,6 @@
 """One editor for each type of field. Sheets, items, house rules and actions all use them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
@@ -80,6 +80,9 @@ class FieldEditor(QObject):
         """`items` are the names that a preset can be picked from."""
         super().__init__(parent)
         self.key, self.field = key, field
+        # `hold` may take typed text that cannot be saved yet, and `held` gives it back to show.
+        self.hold: Callable[[str], bool] = lambda text: False
+        self.held: Callable[[], str | None] = lambda: None
         self._choices = choices = list(items) or field.choices
         self.widget: QCheckBox | Choice | Notes | Entry
         if field.type == "flag":
@@ -103,7 +106,8 @@ class FieldEditor(QObject):
         self.widget.setToolTip(tip(field.help))
 
     def display(self, values: Values) -> None:
-        value = values.value(self.key)
+        held = self.held()
+        value = values.value(self.key) if held is None else held
         if isinstance(self.widget, QCheckBox):
             self.widget.setChecked(bool(value))
         elif isinstance(self.widget, Choice):
@@ -117,7 +121,8 @@ class FieldEditor(QObject):
             self.widget.commit()
 
     def _send(self, text: str) -> None:
-        self.typed.emit(self.key, text)
+        if not self.hold(text):
+            self.typed.emit(self.key, text)
 
 
 class FieldForm(QWidget):

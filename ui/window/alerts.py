@@ -27,3 +27,8 @@ class AlertBar(QFrame):
             label = self._commands[remedy].text()
             self._remedy.addWidget(self._commands.button(remedy, label, "option"))
         self.setVisible(bool(text))
+
+    def withdraw(self, text: str) -> None:
+        """Take the bar down, unless it has gone on to say something else."""
+        if text == self.label.text():
+            self.say("")

@@ -55,10 +55,13 @@ from ui.window.safekeeping import Safekeeping
 from ui.window.scene_bar import SceneBar
 from ui.window.scene_commands import SceneCommands
 from ui.window.stage import Stage
+from ui.window.unsaved_work import UnsavedWork
 from ui.workshop.editor import SystemEditor
 from ui.workshop.lab import LabPage
 from vtt.campaign import Campaign
 from vtt.names import file_stem
+from vtt.records import Scene
+from vtt.store.journal import Notice
 
 
 class MainWindow(QMainWindow):
@@ -68,7 +71,6 @@ class MainWindow(QMainWindow):
         self, campaign: Campaign, preferences: Preferences, file_commands: Iterable[Command]
     ) -> None:
         super().__init__()
-        self._warned = False
         self._turn: object = None
         self.table = table = Table(campaign, self)
         self.focus = focus = Focus(table)
@@ -135,6 +137,9 @@ class MainWindow(QMainWindow):
             page.wanted.connect(partial(pane.reveal, page))
         self.notes.page.show_wanted.connect(exhibits.show_note)
         map_menus.pin_wanted.connect(self.notes.pin_new)
+        self.unsaved = UnsavedWork(
+            table, self.notes.page, self.sheet, self.safekeeping, self.alerts
+        )
         self.docks = Docks(self, preferences, (self.cast, self.log, self.sheet, self.tray))
 
         self.menus = build_menus(self.menuBar(), commands)
@@ -160,8 +165,9 @@ class MainWindow(QMainWindow):
         )
         self.library.wanted.connect(partial(self.cast.reveal, self.library))
         self.safekeeping.moved.connect(self._show_title)
-        self.safekeeping.moved.connect(self._commit)
-        self.safekeeping.troubled.connect(self.history.show_trouble)
+        self.safekeeping.moved.connect(lambda: art.try_again(set(art.broken)))
+        table.changing.connect(lambda notice: art.try_again(_pictures_added(notice)))
+        self.unsaved.troubled.connect(self.history.show_trouble)
         self.initiative.due.announced.connect(partial(self.cast.reveal, self.initiative))
         table.fight_changed.connect(self._show_fight)
         for signal in (
@@ -179,10 +185,10 @@ class MainWindow(QMainWindow):
         canvas.setFocus()
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        if event.spontaneous() and not self._may_close():
+        if event.spontaneous() and not self.unsaved.may_leave():
             event.ignore()
             return
-        self._commit()
+        self.unsaved.close()
         self.safekeeping.close()
         self.projector.close()
         for pump in self.findChildren(Pump):
@@ -198,23 +204,8 @@ class MainWindow(QMainWindow):
         self.closed.emit()
 
     def _quit(self) -> None:
-        if self._may_close():
+        if self.unsaved.may_leave():
             self.close()
-
-    def _may_close(self) -> bool:
-        """If closing would lose something, the first try only says so."""
-        self._commit()
-        keeper = self.table.campaign.keep()
-        unsaved = keeper.has_no_file or self.notes.page.editor.document().isModified()
-        if self._warned or not (keeper.trouble and unsaved):
-            return True
-        self.safekeeping.warn(" If you close again, what is not saved is lost.")
-        self._warned = True
-        return False
-
-    def _commit(self) -> None:
-        self.sheet.commit()
-        self.notes.page.commit()
 
     def _show_title(self) -> None:
         """With the file's name where that is another, as a restored backup's is."""
@@ -292,3 +283,9 @@ class MainWindow(QMainWindow):
         target = stops[(place + 1) % len(stops)][1]
         target.activateWindow()
         target.setFocus(Qt.FocusReason.TabFocusReason)
+
+
+def _pictures_added(notice: Notice) -> set[str]:
+    """Return the pictures of the scenes that a step has made."""
+    added = (change.after for change in notice.changes if change.before is None)
+    return {each.picture for each in added if isinstance(each, Scene) and each.picture}

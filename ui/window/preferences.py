@@ -27,6 +27,16 @@ class Preferences:
             self._store.setValue(f"recent/{place}", str(each))
         self._store.sync()
 
+    def keep_news(self, news: str) -> None:
+        """Keep something that the GM must be told at the next start."""
+        self._store.setValue("news", news)
+        self._store.sync()
+
+    def take_news(self) -> str:
+        news = str(self._store.value("news", ""))
+        self._store.remove("news")
+        return news
+
     @property
     def display(self) -> str:
         return str(self._store.value("display", ""))

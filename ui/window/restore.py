@@ -12,11 +12,12 @@ from rules.numbers import plural
 from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, growing, row, styled
 from ui.kit.worker import Worker
-from vtt.store.backups import Backup, Shelf
+from vtt.store.backups import Backup, Shelf, backups_of, with_earlier
+from vtt.store.pictures import describe_missing
 
 
 class RestoreDialog(QDialog):
-    restored = Signal(Path)
+    restored = Signal(Path, str)  # the new campaign, and a warning if it is not whole
 
     def __init__(self, first: Path, parent: QWidget) -> None:
         super().__init__(parent)
@@ -24,8 +25,7 @@ class RestoreDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._worker = Worker(self)
         self.finished.connect(self._worker.close)
-        shelves = sorted(filter(None, map(Shelf.backups, Shelf.all())), key=_last_time)[::-1]
-        self._backups = {each[-1].about.campaign: each[::-1] for each in shelves}
+        self._backups = _backups_by_campaign(first)
         names = {path: f"{Path(path).stem}  ({Path(path).parent})" for path in self._backups}
         self.campaigns = growing(combo("Campaign", names, str(first.resolve())))
         self.list = QTreeWidget()
@@ -52,6 +52,8 @@ class RestoreDialog(QDialog):
             holds = f"{plural(about.scenes, 'scene')}, {plural(about.characters, 'character')}"
             change = "Before an upgrade" if about.upgrade else about.last_change or "None yet"
             when = f"{datetime.fromtimestamp(about.time):%a %d %b %Y, %H:%M:%S}"
+            if about.campaign != self.campaigns.currentData():
+                holds += f", as {Path(about.campaign).stem}"
             QTreeWidgetItem(self.list, [when, holds, change])
         for place in (0, 1):
             self.list.resizeColumnToContents(place)
@@ -66,14 +68,14 @@ class RestoreDialog(QDialog):
 
     def _restore(self) -> None:
         backup = self._listed[self.list.currentIndex().row()]
-        path = backup.free_path()
+        path = backup.free_path(Path(self.campaigns.currentData()))
 
-        def restore(closing: Callable[[], bool]) -> None:
-            backup.restore(path, watch=lambda _: not closing())
+        def restore(closing: Callable[[], bool]) -> list[str]:
+            return backup.restore(path, watch=lambda _: not closing())
 
-        def done(_: None) -> None:
+        def done(missing: list[str]) -> None:
             self.accept()
-            self.restored.emit(path)
+            self.restored.emit(path, describe_missing(missing) if missing else "")
 
         def failed(refusal: Refusal) -> None:
             self._go.setEnabled(True)
@@ -85,6 +87,15 @@ class RestoreDialog(QDialog):
 
     def _say(self, text: str, role: str = "muted") -> None:
         styled(self.note, role).setText(text)
+
+
+def _backups_by_campaign(first: Path) -> dict[str, list[Backup]]:
+    """Return every campaign's backups by its path, the newest first."""
+    shelves = sorted(filter(None, map(Shelf.backups, Shelf.all())), key=_last_time, reverse=True)
+    found = {backups[-1].about.campaign: with_earlier(backups) for backups in shelves}
+    if backups := backups_of(first):  # which may have none yet in its present place
+        found[str(first.resolve())] = backups
+    return {path: backups[::-1] for path, backups in found.items()}
 
 
 def _last_time(backups: list[Backup]) -> float:

@@ -13,6 +13,7 @@ from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.table import Table
 from ui.window.alerts import AlertBar
+from vtt.store.database import Damaged
 from vtt.store.files import SUFFIX, free_path
 
 
@@ -57,15 +58,21 @@ class Safekeeping(QObject):
 
     def warn(self, more: str = "") -> None:
         """Or takes the warning down, if all is well again."""
-        if trouble := self._keeper.trouble:
-            safe = "" if self._keeper.has_no_file else " All that was done before is safe."
-            self._warning = f"{trouble}{safe} Save a copy elsewhere to go on in it.{more}"
+        keeper = self._keeper
+        if not keeper.trouble:
+            self._alerts.withdraw(self._warning)
+        elif keeper.can_be_rescued:
+            safe = "" if keeper.has_no_file else " All that was done before is safe."
+            self._warning = f"{keeper.trouble}{safe} Save a copy elsewhere to go on in it.{more}"
             self._alerts.say(self._warning, "save_copy")
-        elif self._warning == self._alerts.label.text():
-            self._alerts.say("")
+        else:
+            self._warning = f"{keeper.trouble} Restore a backup to go on.{more}"
+            self._alerts.say(self._warning, "restore")
 
     def _backup_failed(self, refusal: Refusal) -> None:
-        if str(refusal) != self._failure and not self._keeper.trouble:
+        if isinstance(refusal, Damaged):
+            self.attend()
+        elif str(refusal) != self._failure and not self._keeper.trouble:
             self._failure = str(refusal)
             self._alerts.say(self._failure, "save_copy")
 
@@ -93,9 +100,17 @@ class Safekeeping(QObject):
             with job.running(closing) as watch:
                 self._keeper.save_copy(path, watch)
 
+        def failed(refusal: Refusal) -> None:
+            self.attend()
+            if isinstance(refusal, Damaged) and self._table.campaign.path != source:
+                self._copy_to(path)  # from the rescued campaign
+            else:
+                self._table.refuse(refusal)
+
+        source = self._table.campaign.path
         self._table.started.emit(job := Job(f"Saving {path.name}"))
         done = f"Saved a copy as {path}."
-        self._worker.run(copy, lambda _: self._table.said.emit(done), self._table.refuse)
+        self._worker.run(copy, lambda _: self._table.said.emit(done), failed)
 
     def _go_on_in(self, path: Path) -> None:
         try:

@@ -42,6 +42,8 @@ class Shell(QObject):
         window = self.show(campaign or _fresh_demo())
         if trouble:
             window.alerts.say(trouble, "restore")
+        elif news := self._preferences.take_news():
+            window.alerts.say(news)
         return window
 
     def alert(self, text: str) -> None:
@@ -52,7 +54,9 @@ class Shell(QObject):
     def open(self, path: Path) -> None:
         """If it cannot be opened, the one in play carries on."""
         assert self.window is not None
-        if path.resolve() != self.window.table.campaign.path.resolve():
+        if path.resolve() == self.window.table.campaign.path.resolve():
+            return
+        if self._may_leave():
             self._missed = path
             if self.window.table.do(lambda _: self.show(Campaign.open(path))):
                 self._missed = None
@@ -65,7 +69,8 @@ class Shell(QObject):
             campaign.keep()
             window = MainWindow(campaign, self._preferences, self._commands())
         except BaseException:
-            self._let_go(campaign)
+            if not self._is_in_play(campaign):
+                campaign.close()
             raise
         self.window = window
         self._preferences.opened(campaign.path)
@@ -86,7 +91,11 @@ class Shell(QObject):
         def reopen() -> None:
             said = window.stage.toast.label.text() * window.stage.toast.isVisible()
             chosen = window.focus.character_id
+            page = window.notes.page
             fresh = self.show(window.table.campaign)
+            if page.note and page.unsaved_text is not None:
+                fresh.focus.open(page.note)
+                fresh.notes.page.resume(page.unsaved_text)
             fresh.welcome.hide()
             if chosen and fresh.table.campaign.maybe(Character, chosen):
                 fresh.focus.select_character(chosen)
@@ -99,12 +108,25 @@ class Shell(QObject):
         if window is self.window:
             self.window = None
         window.hide()  # first: a field that loses the focus may still save
-        self._let_go(window.table.campaign)
+        campaign = window.table.campaign
+        if not self._is_in_play(campaign):
+            campaign.keep().rescued = partial(self._tell_of_late_rescue, campaign)
+            campaign.close()
         window.deleteLater()
 
-    def _let_go(self, campaign: Campaign) -> None:
-        if not (self.window and self.window.table.campaign is campaign):
-            campaign.close()
+    def _is_in_play(self, campaign: Campaign) -> bool:
+        return self.window is not None and self.window.table.campaign is campaign
+
+    def _may_leave(self) -> bool:
+        return self.window is not None and self.window.unsaved.may_leave()
+
+    def _tell_of_late_rescue(self, campaign: Campaign, news: str) -> None:
+        """Tell of a campaign that was rescued while it closed, now or at the next start."""
+        if self.window:
+            self.window.alerts.say(news)
+        else:
+            self._preferences.opened(campaign.path)
+            self._preferences.keep_news(news)
 
     def _commands(self) -> list[Command]:
         return [
@@ -123,23 +145,34 @@ class Shell(QObject):
         return menu
 
     def _ask_new(self) -> None:
-        if self.window:
+        if self.window and self._may_leave():
             dialog = NewCampaign(self.window)
-            dialog.created.connect(self.show)
+            dialog.created.connect(self._show_new)
             dialog.show()
+
+    def _show_new(self, campaign: Campaign) -> None:
+        if self._may_leave():  # more may have been typed while the form was open
+            self.show(campaign)
+        else:
+            campaign.close()
 
     def _ask_open(self) -> None:
         if self.window and (path := ask_for_campaign(self.window, "Open campaign")):
             self.open(path)
 
     def _ask_restore(self) -> None:
-        if self.window:
+        if self.window and self._may_leave():
             dialog = RestoreDialog(self._missed or self.window.table.campaign.path, self.window)
-            dialog.restored.connect(self.open)
+            dialog.restored.connect(self._open_restored)
             dialog.show()
 
+    def _open_restored(self, path: Path, warning: str) -> None:
+        self.open(path)
+        if warning and self.window and self.window.table.campaign.path == path:
+            self.window.alerts.say(warning)
+
     def _open_demo(self) -> None:
-        if self.window:
+        if self.window and self._may_leave():
             self.window.table.do(lambda _: self.show(_fresh_demo()))
 
 
