@@ -1,6 +1,7 @@
 """Typed fields: from what a person types to what is stored, and from that to a value."""
 
 import re
+from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -31,6 +32,11 @@ def read_number(text: str, label: str, whole: bool = True) -> Number:
     if whole and value.denominator != 1:
         raise Refusal(f"{label} needs a whole number, not {text}.")
     return value
+
+
+def read_total(text: str, label: str) -> Number:
+    """Read a total that a player has called out, with or without its "="."""
+    return read_number(text.strip().removeprefix("="), label, whole=False)
 
 
 def read_flag(text: str, label: str) -> bool:
@@ -101,12 +107,17 @@ def _preset(field: Field, name: str) -> dict[str, Any]:
 
 
 def default(field: Field) -> Any:
-    if field.default is not None:
-        return field.default
-    if field.type == "choice":
-        return field.choices[0] if field.choices else ""
+    return default_of(field.type, field.default, field.choices)
+
+
+def default_of(kind: str, given: Any, choices: Sequence[str]) -> Any:
+    """Return what a field holds until something is stored: its own default, or its type's."""
+    if given is not None:
+        return given
+    if kind == "choice":
+        return choices[0] if choices else ""
     empty = {"flag": False, "dice": "0", "list": [], "numbers": [], "items": []}
-    return 0 if field.type in NUMERIC else empty.get(field.type, "")
+    return 0 if kind in NUMERIC else empty.get(kind, "")
 
 
 def fits(field: Field, stored: Any) -> bool:

@@ -7,6 +7,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rules.formulas import Formula, Spec, Template
+from rules.outline import earlier_keys
 from rules.steps import LookupStep, Step, all_steps
 
 
@@ -51,7 +52,8 @@ class Field(Spec, frozen=True):
     choices: list[str] = []
     quiet: bool = False  # the log does not list an action's change to it
     words: dict[str, str] = {}  # for some values
-    was: str = ""  # its key before it was renamed
+    was: str | list[str] = ""  # its keys before it was renamed
+    choices_were: dict[str, str | list[str]] = {}  # the earlier names of renamed choices
     # For a list:
     fields: dict[str, Field] = {}
     presets: list[dict[str, Any]] = []
@@ -88,6 +90,7 @@ class Timer(Spec, frozen=True):
 class Condition(Spec, frozen=True):
     label: str
     icon: str = "alert-circle"
+    was: str | list[str] = ""  # its keys before it was renamed
     when: Formula | None = None  # holds by itself while this is true
     acts: bool = True
     out: bool = False  # dead: takes no turns
@@ -242,8 +245,11 @@ class System(Spec, frozen=True):
     def condition_name(self, text: str) -> str:
         """The game's own id where the text names one of its conditions; else the text."""
         plain = text.strip().casefold()
-        known = (key for key, c in self.conditions.items() if plain in (key, c.label.casefold()))
-        return next(known, text.strip())
+        for key, condition in self.conditions.items():
+            if plain in (key, condition.label.casefold()):
+                return key
+        renamed = (key for key, each in self.conditions.items() if plain in earlier_keys(each.was))
+        return next(renamed, text.strip())
 
     def condition(self, name: str) -> Condition:
         return self.conditions.get(name) or Condition(label=name)

@@ -121,6 +121,8 @@ class Values(Scope):
             yield f"{spec.label} must be at least {show_number(least)}."
         if spec.max and as_number(value) > (most := spec.max.number(self)):
             yield f"{spec.label} can be at most {show_number(most)}."
+        if spec.type == "choice" and key in self.stored and value not in spec.choices:
+            yield f"{spec.label} is “{show_value(value)}”, which is no longer a choice."
         for item in self.items(key):
             yield from item_problems(spec, item)
 

@@ -39,3 +39,11 @@ class Bookmarks:
 
     def set_welcome(self, text: str) -> None:
         self._database.remember("welcome", text)
+
+    @property
+    def news(self) -> str:
+        """What an update of the game has changed, shown until it is dismissed."""
+        return self._database.recall("news") or ""
+
+    def set_news(self, text: str) -> None:
+        self._database.remember("news", text)

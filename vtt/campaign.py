@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from contextlib import closing, suppress
+from functools import partial
 from pathlib import Path
 from typing import Self
 
 from rules.errors import Refusal
 from rules.sheet import Game, Identity, Sheet
 from rules.spec import Condition
-from rules.systems import load_system, read_system, shipped_ids, system_text, to_carry
+from rules.systems import read_system, shipped_ids, system_text, to_carry
 from vtt.aftermath import look_again
 from vtt.bookmarks import Bookmarks
+from vtt.game_versions import follow_shipped_game, keep_outline, rules_of
 from vtt.links import follow_renames
 from vtt.names import clean_name
 from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
@@ -20,7 +22,7 @@ from vtt.secrecy.audience import Audience
 from vtt.sight.lookout import Lookout
 from vtt.store.database import Database
 from vtt.store.files import new_file
-from vtt.store.formats import lay_out, open_database
+from vtt.store.formats import back_up_before_upgrade, lay_out, open_database
 from vtt.store.journal import Edit, Journal
 from vtt.store.keeper import Keeper
 from vtt.store.pictures import Pictures
@@ -32,7 +34,7 @@ class Campaign(Journal):
         self._keeper: Keeper | None = None
         self.pictures = Pictures(database)
         self.bookmarks = Bookmarks(database)
-        self._game: Game | None = None
+        self._game: tuple[Game, str] | None = None
         self._rules: object = None
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._placed: tuple[object, dict[int | None, Token]] = None, {}
@@ -55,6 +57,7 @@ class Campaign(Journal):
                 with campaign.step("New campaign") as edit:
                     title = clean_name(name or path.stem)
                     edit.add(Settings(edit.new_id(), title, game.id, to_carry(text)))
+                    keep_outline(campaign)
                     if fill:
                         fill(campaign)
                 campaign.history.clear()
@@ -65,6 +68,7 @@ class Campaign(Journal):
         database = open_database(path)
         try:
             campaign = cls(database)
+            follow_shipped_game(campaign, partial(back_up_before_upgrade, path))
             _ = campaign.game, campaign.find(Scene), campaign.find(Character)
         except BaseException:
             database.close()
@@ -103,19 +107,29 @@ class Campaign(Journal):
 
     @property
     def game(self) -> Game:
+        return self._played()[0]
+
+    @property
+    def rules_trouble(self) -> str:
+        """Why the campaign is open with its rules off, or nothing if they are on."""
+        return self._played()[1]
+
+    def _played(self) -> tuple[Game, str]:
         settings = self.settings
         rules = settings.system, settings.system_text, settings.house_rules
         if self._game is None or self._rules != rules:
-            if not settings.system_text and settings.system not in shipped_ids():
-                raise Refusal(f"{self.path} plays “{settings.system}”, which this version lacks.")
-            text = settings.system_text
-            system = read_system(text) if text else load_system(settings.system)
-            self._game, self._rules = Game(system, settings.house_rules), rules
+            found = rules_of(self)
+            self._game = Game(found.system, settings.house_rules), found.trouble
+            self._rules = rules
         return self._game
 
     @property
     def system_text(self) -> str:
-        return self.settings.system_text or system_text(self.settings.system)
+        """Its game's file, or nothing if that is a shipped game which this version lacks."""
+        settings = self.settings
+        if settings.system_text or settings.system not in shipped_ids():
+            return settings.system_text or ""
+        return system_text(settings.system)
 
     def sheet(self, character_id: int) -> Sheet:
         character, game = self.get(Character, character_id), self.game

@@ -304,4 +304,4 @@ def _show_ruling(request: Ruling, value: Number) -> str:
 def _read_ruling(request: Ruling, text: str) -> Number:
     if request.flag:
         return int(fields.read_flag(text, request.label))
-    return fields.read_number(text.removeprefix("="), request.label, whole=False)
+    return fields.read_total(text, request.label)

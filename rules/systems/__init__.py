@@ -1,5 +1,6 @@
 """Finds and reads system files. The shipped games are this package's folders."""
 
+import re
 import tomllib
 from functools import cache, lru_cache
 from pathlib import Path
@@ -11,12 +12,17 @@ from rules.checking.punctuation import misspelling
 from rules.checking.shape import converted, faults_in, oddities
 from rules.checking.soundness import needing_python, unsound
 from rules.errors import Refusal, suggest
+from rules.outline import Outline, read_outline
 from rules.spec import System
 
 FILE = "system.toml"
 _SHIPPED = Path(__file__).parent
 _LONGEST = 500_000
 _MOST_TOLD = 5
+_TOO_DEEP = "This is nested too deeply."
+# TOML takes time and memory in the square of a dotted key's parts, so a long one is not parsed.
+_KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
+_LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{64}}")
 
 
 class Unreadable(Refusal):
@@ -69,6 +75,15 @@ def read_system(text: str) -> System:
     raise Unreadable(located(text, faults))
 
 
+@lru_cache(maxsize=16)
+def outline_of(text: str) -> Outline:
+    """Return what saved values depend on in a system file, even one that has mistakes."""
+    try:
+        return read_outline(_data(text))
+    except Unreadable:
+        return Outline()
+
+
 def to_carry(text: str) -> str | None:
     """What a campaign keeps of its game: nothing of a shipped one, which later releases mend."""
     return None if _is_shipped(read_system(text), text) else text
@@ -85,7 +100,16 @@ def load_system(name: str) -> System:
 def _data(text: str) -> dict[str, object]:
     if len(text) > _LONGEST:
         raise Unreadable([Mistake(1, f"The file is over {_LONGEST:,} characters long.")])
+    if found := _LONG_KEY.search(text):
+        raise Unreadable([Mistake(text.count("\n", 0, found.start()) + 1, _TOO_DEEP)])
     try:
         return tomllib.loads(text)
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        deepest = max(enumerate(text.split("\n"), 1), key=lambda pair: _openings(pair[1]))
+        raise Unreadable([Mistake(deepest[0], _TOO_DEEP)]) from None
+    except ValueError as error:
         raise Unreadable([misspelling(text, error)]) from None
+
+
+def _openings(line: str) -> int:
+    return line.count("[") + line.count("{")

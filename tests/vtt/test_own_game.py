@@ -44,7 +44,8 @@ def test_a_renamed_field_of_an_item_keeps_its_values(campaign, warden):
 
 def test_values_outlast_their_fields_removal_or_new_type(campaign, warden):
     gone = change_system(campaign, WATCH.replace("nerve", "luck").replace("Nerve", "Luck"))
-    assert (gone, campaign.sheet(warden).value("luck")) == (["Nerve"], 6)
+    assert gone.startswith("It no longer has Nerve.")
+    assert campaign.sheet(warden).value("luck") == 6
     retyped = tutorial_pieces()[0] + '[fields.weapons]\nlabel = "Weapons"\ndefault = 1\n'
     change_system(campaign, retyped)
     assert campaign.sheet(warden).value("weapons") == 1

@@ -6,7 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
-from rules.fields import read_number
+from rules.fields import read_total
 from rules.numbers import Number
 from rules.sheet import Sheet
 from ui.focus import Focus
@@ -80,9 +80,7 @@ class Muster(QWidget):
     def totals(self) -> dict[int, Number | None]:
         self._fill()
         return {
-            key: read_number(entry.text(), entry.accessibleName(), whole=False)
-            if entry.text().strip()
-            else None
+            key: read_total(entry.text(), entry.accessibleName()) if entry.text().strip() else None
             for key, (tick, entry) in self.rows.items()
             if tick.isChecked() or entry.text().strip()
         }

@@ -6,7 +6,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
-from rules.fields import read_number
+from rules.fields import read_total
 from rules.numbers import plural
 from ui.focus import Focus
 from ui.initiative.due_list import DueList, ask_clock
@@ -223,7 +223,7 @@ class InitiativePane(QWidget):
 
         def keep(text: str) -> None:
             if self._focus.scene_id is not None:
-                score = read_number(text, "Initiative", whole=False)
+                score = read_total(text, "Initiative")
                 fights.set_score(self._table.campaign, self._focus.scene_id, row.slot_id, score)
 
         ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)

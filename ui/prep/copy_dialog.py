@@ -43,7 +43,7 @@ class CopyDialog(QDialog):
         self.tree.expandAll()
         about = f"Tick what to take from {name}."
         if game.id != table.campaign.settings.system:
-            about += f" It plays {game.name}, so characters come with empty sheets."
+            about += f" It plays {game.name}, so characters keep only the fields that both have."
         self.problem = Label(role="problem", wrap=True)
         foot = row(
             growing(self.problem),

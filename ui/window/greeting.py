@@ -18,7 +18,8 @@ class Greeting(QFrame):
         super().__init__()
         self._table, welcome = table, table.campaign.bookmarks.welcome
         self.setProperty("role", "card")
-        self.label = Label(welcome or _recap(table.campaign), wrap=True)
+        parts = table.campaign.bookmarks.news, welcome or _recap(table.campaign)
+        self.label = Label("\n".join(filter(None, parts)), wrap=True)
         more = ("new", "Start your own…") if welcome else ("last_night", "Read its log")
         close = icon_button("close", "Dismiss", self._dismiss)
         self.setLayout(
@@ -30,6 +31,8 @@ class Greeting(QFrame):
     def _dismiss(self) -> None:
         if self._table.campaign.bookmarks.welcome:
             self._table.do(lambda campaign: campaign.bookmarks.set_welcome(""))
+        if self._table.campaign.bookmarks.news:
+            self._table.do(lambda campaign: campaign.bookmarks.set_news(""))
         self.hide()
 
 

@@ -18,7 +18,6 @@ from PySide6.QtWidgets import (
 from rules.checking.lines import Mistake
 from rules.checking.trial import mistakes_in
 from rules.errors import Refusal
-from rules.numbers import listed
 from rules.systems import FILE, load_system, read_system, starting_points, system_text
 from ui.kit import theme
 from ui.kit.cards import RECORD
@@ -103,7 +102,9 @@ class SystemEditor(QDialog):
         self.use_button.setEnabled(not mistakes)
         self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
         campaign = self._table.campaign
-        if text == campaign.system_text:
+        if campaign.rules_trouble:
+            self.note.setText("The campaign’s rules are off until you use a text with no mistakes.")
+        elif text == campaign.system_text:
             self.note.setText("These are the campaign’s rules.")
         else:
             self.note.setText(
@@ -155,12 +156,12 @@ class SystemEditor(QDialog):
 
     def _use(self) -> None:
         try:
-            gone = change_system(self._table.campaign, self.source.toPlainText())
+            news = change_system(self._table.campaign, self.source.toPlainText())
         except Refusal as refusal:
             self._tell(refusal)
             return
-        kept = f" The values of {listed(gone[:6])} are kept, unseen." * bool(gone)
-        self._table.said.emit(f"The campaign now plays these rules.{kept} Ctrl+Z takes that back.")
+        sentences = "The campaign now plays these rules.", news, "Ctrl+Z takes that back."
+        self._table.said.emit(" ".join(filter(None, sentences)))
         self.close()
 
     def _finish(self) -> None:

@@ -161,7 +161,7 @@ def land(
         if automatic and not any(line.public for line in (lines if retold is None else retold)):
             public = False
         lines += [*_whereabouts(campaign, deed, made), *remarks]
-        write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.title)
+        write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title)
     return report.outcome
 
 

@@ -1,12 +1,16 @@
 """Copies of scenes and the like, within a campaign or from another."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
 
+from rules.fields import fits
 from rules.numbers import plural
+from rules.renaming import Renaming
+from rules.spec import Field
 from vtt.campaign import Campaign
+from vtt.game_versions import saved_outline
 from vtt.links import by_name, plain_name
 from vtt.names import unique
 from vtt.note_marks import parts_of
@@ -49,6 +53,8 @@ class _Copier:
     def __init__(self, campaign: Campaign, source: Campaign, edit: Edit) -> None:
         self._campaign, self._source, self._edit = campaign, source, edit
         self._ids: dict[int, int] = {}
+        # Two campaigns of one game may have different versions of it.
+        self._renaming = Renaming(saved_outline(source), saved_outline(campaign))
 
     def copy(self, record: Portable) -> Portable:
         if isinstance(record, Scene):
@@ -80,8 +86,14 @@ class _Copier:
 
     def _character(self, character: Character) -> Character:
         here, there = self._campaign.settings, self._source.settings
-        if here.system != there.system:  # the same key may mean something else
-            character = replace(character, inputs={}, conditions=())
+        inputs = self._renaming.values(character.inputs)
+        held = self._renaming.conditions(character.conditions)
+        if here.system != there.system:
+            ours, theirs = self._campaign.game.system, self._source.game.system
+            inputs = _shared_values(character.inputs, theirs.fields, ours.fields)
+            lacking = theirs.conditions.keys() - ours.conditions.keys()
+            held = tuple(each for each in character.conditions if each.name not in lacking)
+        character = replace(character, inputs=inputs, conditions=held)
         conditions = tuple(
             replace(each, due=each.due and each.due - there.clock + here.clock)
             for each in character.conditions
@@ -124,3 +136,19 @@ class _Copier:
                 whose = self._ids.get(character.id, character.id)
                 self._add(token, scene_id=copy.id, character_id=whose)
         return copy
+
+
+def _shared_values(
+    stored: Mapping[str, Any], theirs: Mapping[str, Field], ours: Mapping[str, Field]
+) -> dict[str, Any]:
+    """Return the values of another game's sheet whose key and type this game has too."""
+    shared = {}
+    for key, value in stored.items():
+        if key not in theirs or key not in ours or theirs[key].type != ours[key].type:
+            continue
+        field = ours[key]
+        if field.type == "list" and fits(field, value):
+            shared[key] = [_shared_values(each, theirs[key].fields, field.fields) for each in value]
+        elif field.type != "choice" or value in field.choices:
+            shared[key] = value
+    return shared

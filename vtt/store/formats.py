@@ -47,6 +47,13 @@ def open_database(path: Path) -> Database:
     return database
 
 
+def back_up_before_upgrade(path: Path) -> None:
+    """Keep a backup that is never thinned away. Refuses if the campaign is open elsewhere."""
+    shelf = Shelf.of(path)
+    with shelf.claimed(path):
+        shelf.take(path, upgrade=True)
+
+
 def _revision(database: Database) -> str:
     found = database.rows(sa.text("SELECT version_num FROM alembic_version"))
     if len(found) != 1:

@@ -1,7 +1,7 @@
 """Undo steps. Each holds the before and after of every record that it touched."""
 
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import msgspec
@@ -70,6 +70,15 @@ class History:
             first = merged.get(change.record.id, change)
             merged[change.record.id] = Change(first.before, change.after)
         self._database.put(steps, [{**row._asdict(), **_packed(merged.values())}])
+
+    def rewrite(self, convert: Callable[[Record], Record]) -> None:
+        """Convert each record in every step, as after a change that is itself no step."""
+        for row in self._database.rows(sa.select(steps)):
+            pairs = self._unpacked(row.changes)
+            converted = [[side and convert(side) for side in pair] for pair in pairs]
+            if converted != pairs:
+                changes = (Change(*pair) for pair in converted)
+                self._database.put(steps, [{**row._asdict(), **_packed(changes)}])
 
     def next(self, undone: bool) -> Step | None:
         """What redo would bring back if `undone`; else what undo would take back."""

@@ -111,6 +111,12 @@ class Journal:
             yield edit
 
     @contextmanager
+    def unrecorded(self) -> Iterator[Edit]:
+        """Make changes that cannot be undone. The caller must keep the history in step."""
+        with self._editing("", lambda edit: None) as edit:
+            yield edit
+
+    @contextmanager
     def _editing(self, label: str, record: Callable[[Edit], int | None]) -> Iterator[Edit]:
         """Run one transaction. `record` puts it in the history, and gives a new step's id."""
         if self._edit is not None:
