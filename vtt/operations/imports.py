@@ -60,4 +60,9 @@ class Batch:
         remarks = []
         if scene.sight and scene.ambient == "dark":
             remarks.append("it is dark, so heroes need a light or dark vision (Shift+L)")
+        if gaps := self._campaign.lookout(scene.id).gaps:
+            remarks.append(
+                f"its walls have {plural(len(gaps), 'gap')} that sight may pass through."
+                " Press W to see where, and to close any that is not meant"
+            )
         return remarks

@@ -1,8 +1,9 @@
-"""Where a wall stops just short of another, and would let a ray of sight through."""
+"""Where a wall stops just short of another, yet by too much for the gap to be sealed."""
 
 import numpy as np
 
 from vtt.grid import Point
+from vtt.sight.seals import HAIRLINE
 from vtt.sight.walls import WallMap
 
 _WIDEST, _TOUCHING = 0.3, 1e-5  # cells
@@ -34,7 +35,8 @@ def find_gaps(walls: WallMap, cell: float) -> list[tuple[Point, Point]]:
         touches = away.min(axis=1) < _TOUCHING * cell
         # What lies behind an end is its own chain, or a wall that it has already crossed.
         away[(across * outward[some, None]).sum(axis=2) < -1e-9] = np.inf
-        for row in np.flatnonzero(~touches & (away.min(axis=1) <= reach)):
+        width = away.min(axis=1)
+        for row in np.flatnonzero(~touches & (width >= HAIRLINE * cell) & (width <= reach)):
             a, b = points[row], points[row] + across[row, away[row].argmin()]
             middle = tuple(np.round((a + b) / 2 / reach).tolist())
             gaps[middle] = (float(a[0]), float(a[1])), (float(b[0]), float(b[1]))

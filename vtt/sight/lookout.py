@@ -35,6 +35,10 @@ class _Memo:
         self.now: dict[Any, Any] = {}
         self._before: dict[Any, Any] = {}
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.now or self._before)
+
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
         if key not in self.now:
             self.now[key] = self._before[key] if key in self._before else make()
@@ -73,8 +77,11 @@ class Lookout:
     def follow(self, walls: Sequence[Wall]) -> None:
         if walls is self.walls.walls:
             return
-        before, self.walls = self.walls, WallMap(walls, self.walls)
+        before = self.walls
+        self.walls = WallMap(walls, before, self.scene.grid.cell)
         self._of_walls = _Memo()
+        if self._areas.is_empty:
+            return
         changed = self.walls.changed_from(before)
         boxes = [
             (min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in changed[:_FEW].tolist()
@@ -117,8 +124,9 @@ class Lookout:
         reach = max(1e-3, min(whole, whole if radius is None else radius))
 
         def work_out() -> Area:
-            near = self.walls.around(origin, reach) & self.walls.stop_sight
-            return Area(look(self.walls.ends[near], origin, reach), reach, self._raster)
+            x, y = origin
+            barriers = self.walls.sight_barriers((x - reach, y - reach, x + reach, y + reach))
+            return Area(look(barriers, origin, reach), reach, self._raster)
 
         return self._areas.get((origin, reach), work_out)
 

@@ -36,7 +36,8 @@ class Rooms:
     def __init__(self, scene: Scene, walls: WallMap) -> None:
         self._step = max(scene.grid.cell / _POINTS_A_CELL, max(scene.width, scene.height) / 2500)
         size = np.ceil(np.array([scene.width, scene.height]) / self._step).astype(int)
-        ends = walls.ends[~walls.of_kind("fence")] / self._step
+        bounding = ~walls.of_kind("fence")
+        ends = np.concatenate([walls.ends[bounding], walls.seals.between(bounding)]) / self._step
         along = ends[:, 2:] - ends[:, :2]
         counts = np.ceil(np.abs(along).max(axis=1, initial=0) * 1.5).astype(np.intp) + 2
         wall, number = counted(counts)
