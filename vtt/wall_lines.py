@@ -90,6 +90,7 @@ def _stretches(walls: WallMap, cover: Cover, cell: float) -> tuple[NDArray[np.in
     """The parts of walls that have shown ground beside them, and the wall of each.
 
     The ground must be deeper than a sliver, or a hidden room's walls would stick out as stubs.
+    It must also come up to the wall, or one that lies just behind another would be drawn.
     """
     drawable = walls.of_kind("wall", "window", *DOORS)
     near = np.flatnonzero(walls.in_box(cover.open_box or (0, 0, -1, -1)) & drawable)
@@ -102,12 +103,19 @@ def _stretches(walls: WallMap, cover: Cover, cell: float) -> tuple[NDArray[np.in
     counts = (last // spacing - first // spacing).astype(np.intp) + 1
     wall, number = counted(np.minimum(counts, 100_000))
     at = ((first // spacing)[wall] + number + 0.5) * spacing
-    points, deep = foot[wall] + along[wall] * at[:, None], along[wall] * (SLIVER + 0.04) * cell
+    points = foot[wall] + along[wall] * at[:, None]
+    depth = SLIVER * cell + 1.5 * cover.step
+    deep = along[wall] * depth
     beside = np.zeros(len(at), bool)
-    for side in (deep[:, ::-1] * (1, -1), deep[:, ::-1] * (-1, 1)):
-        beside |= cover.shows(points + side + deep) & cover.shows(points + side - deep)
+    for side in (along[wall, ::-1] * (1, -1), along[wall, ::-1] * (-1, 1)):
+        close = np.flatnonzero(cover.shows(points + side * 0.75 * cover.step))
+        ground = points[close] + side[close] * depth
+        beside[close] |= cover.shows(ground + deep[close]) & cover.shows(ground - deep[close])
     joined = np.append(False, beside[1:] & beside[:-1] & (number[1:] > 0))
     starts, ends = np.flatnonzero(beside & ~joined), np.flatnonzero(beside & ~np.roll(joined, -1))
-    wall, more = wall[starts], 0.04 * cell
+    wall = wall[starts]
+    more = 1.5 * cover.step
     limits = np.maximum(at[starts] - more, first[wall]), np.minimum(at[ends] + more, last[wall])
-    return near[wall], np.hstack([foot[wall] + along[wall] * each[:, None] for each in limits])
+    stretches = np.hstack([foot[wall] + along[wall] * each[:, None] for each in limits])
+    # Rounded, or the parts of a split wall could fall on different pixels.
+    return near[wall], stretches.round(6)

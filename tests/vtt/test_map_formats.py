@@ -63,7 +63,7 @@ def test_a_one_page_dungeon_has_closed_rooms_doors_and_notes(tmp_path):
 def test_the_picture_does_not_give_a_secret_door_away(tmp_path):
     draft = read_map(save(tmp_path / "m.json", one_page()))
     cell, grey = int(draft.grid.cell), decoded(draft.picture.data).numpy().mean(axis=2)
-    sliver = grey[4 * cell + 5 : int(4.23 * cell), int(1.3 * cell) : int(3.7 * cell)]
+    sliver = grey[int(3.9 * cell) : int(4.23 * cell), int(1.3 * cell) : int(3.7 * cell)]
     assert np.ptp(sliver, axis=1).max() <= 6
 
 

@@ -1,4 +1,4 @@
-"""Draws a cover: darkness with edges that are soft inwards only, and the colour of its lights."""
+"""Draws a cover: darkness with a margin around all that is covered, and the colour of lights."""
 
 import math
 from dataclasses import dataclass
@@ -11,8 +11,8 @@ from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 from vtt.masks import TILE, Levels, blurred, shrunk
 from vtt.view import Cover, Glow, Ground
 
-_SOFTNESS = 0.06  # cells
-_FINEST = 1.5  # screen pixels to a point; finer would only cost time
+_FINEST = 1.0  # screen pixels to a point; finer would only cost time
+_JAGGED = 1.5  # screen pixels to a point; from here on an edge's steps would show
 
 
 @dataclass(frozen=True)
@@ -22,20 +22,22 @@ class Softening:
     pool: int
     size: int  # of such a point, in the scene's pixels
     margin: int  # kept wholly dark, so that no covered pixel tints one that shows
-    blur: int
+    blur: int  # 0 or 1
 
     @staticmethod
     def of(ground: Ground, cover: Cover, scale: float, reach: float) -> "Softening":
         """`reach` is how far, in the scene's pixels, scaling can carry a pixel's colour."""
         pool = 2 ** min(7, max(0, math.ceil(math.log2(_FINEST / (cover.step * scale)))))
         size = cover.step * pool
-        blur = min(4, max(1, round(_SOFTNESS * ground.grid.cell / size)))
+        blur = 1 if pool == 1 and size * scale >= _JAGGED else 0
+        if ground.picture is None:  # all is drawn at the screen's size, so no colour is carried
+            return Softening(pool, size, 1, blur)
         return Softening(pool, size, math.ceil(reach / size + 0.5), blur)
 
     @property
     def spill(self) -> int:
         """How far, in the scene's pixels, a change in the cover can be seen."""
-        return (self.margin + 2 * self.blur + 2) * self.size
+        return (self.margin + self.blur + 2) * self.size
 
 
 def paint_shade(
@@ -47,7 +49,8 @@ def paint_shade(
     soft: Softening,
     darkest: float,
 ) -> None:
-    size, pad = soft.size, soft.margin + 2 * soft.blur
+    size = soft.size
+    pad = soft.margin + soft.blur
     columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
     rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
     level, glow = _mosaic(ground, cover, soft, _padded(columns, pad), _padded(rows, pad))
@@ -56,8 +59,7 @@ def paint_shade(
         return
     if glow is None and level.min() == 255:
         return
-    shade = _alphas(darkest).take(blurred(shrunk(level, soft.margin + soft.blur), soft.blur))
-    image = _image(shade)
+    image = _darkness(_smoothed(shrunk(level, soft.margin), soft.blur), darkest)
     if glow is not None:
         glow = np.ascontiguousarray(glow[pad:-pad, pad:-pad])
         with QPainter(image) as under:
@@ -65,6 +67,18 @@ def paint_shade(
             under.drawImage(0, 0, _image(glow))
     place = QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
     painter.drawImage(to_screen.mapRect(place), image)
+
+
+def _smoothed(level: Levels, by: int) -> Levels:
+    """Return levels whose edges are rounded off, smaller by `by` on every side.
+
+    No point gets lighter, and only the outermost get darker, to spare the face of a wall.
+    """
+    if by == 0:
+        return level
+    inner = level[by:-by, by:-by]
+    dimmed = np.minimum(inner, blurred(level, by))
+    return dimmed - np.minimum(dimmed // np.uint8(2), inner - dimmed)
 
 
 def _padded(span: range, by: int) -> range:
@@ -79,11 +93,20 @@ def _image(pixels: Glow) -> QImage:
     )
 
 
+def _darkness(level: Levels, darkest: float) -> QImage:
+    """Return black, as clear as each level is high. Qt looks colours up faster than numpy."""
+    level = np.ascontiguousarray(level)
+    rows, columns = level.shape
+    image = QImage(level.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable(_alphas(darkest))
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
 @lru_cache
-def _alphas(darkest: float) -> Glow:
+def _alphas(darkest: float) -> list[int]:
     # Through the GM's thinner fog, what is remembered needs more of the range to stand out.
     shares = (1 - np.arange(256) / 255) ** (1 if darkest == 1 else 1.6)
-    return np.round(255 * darkest * shares).astype(np.uint32) << np.uint32(24)
+    return [int(alpha) << 24 for alpha in np.round(255 * darkest * shares)]
 
 
 def _mosaic(

@@ -37,6 +37,13 @@ def line_spill(cell: float, ratio: float) -> float:
     return max(cell * _WIDTH, 13 * ratio) + 2
 
 
+def _line_width(cell: float, ratio: float, for_gm: bool) -> float:
+    """Return a wall's width in device pixels. The players' fog hides the far half of it."""
+    if for_gm:
+        return max(2 * ratio, min(cell * _WIDTH, 5 * ratio))
+    return max(4 * ratio, cell * _WIDTH)
+
+
 def paint_lines(
     painter: QPainter, lines: Lines, to_screen: QTransform, cell: float, ratio: float, for_gm: bool
 ) -> None:
@@ -47,7 +54,7 @@ def paint_lines(
     near = (x.max(axis=1) > room.left() - spill) & (x.min(axis=1) < room.right() + spill)
     near &= (y.max(axis=1) > room.top() - spill) & (y.min(axis=1) < room.bottom() + spill)
     ends, styles = ends[near], lines.rows[near, 4].astype(int)
-    width = max(2 * ratio, min(cell * _WIDTH, 5 * ratio) if for_gm else cell * _WIDTH)
+    width = _line_width(cell, ratio, for_gm)
     # Smoothed lines would be a shade darker where they join, and so show up a secret door.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, for_gm and len(ends) < 1500)
     groups = {style: ends[styles == style] for style in np.unique(styles).tolist()}

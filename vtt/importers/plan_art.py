@@ -12,7 +12,8 @@ from vtt.pictures import render_svg
 _CELL, _LARGEST = 80, 7000  # pixels
 _ROCK, _MORTAR, _WALL, _INK = "#17181d", "#6e6553", "#4b4a52", "#26242a"
 _STONES = ("#b8ab8e", "#b2a588", "#bdb094", "#aea185", "#b5aa92")
-_THICK = 0.3  # more than the sliver that sight shows beyond a wall
+_THICK = 0.3  # cells, into the rock
+_FACE = 0.11  # cells, onto the floor: all that the players see of a wall
 
 
 def draft_from_plan(name: str, plan: FloorPlan, notes: Iterable[DraftNote]) -> Draft:
@@ -64,10 +65,11 @@ def _drawing(plan: FloorPlan, walls: list[Segment], cell: int) -> str:
         ),
         _stroke("".join(_cracks(plan, rng)), _MORTAR, 0.014, 0.7),
         f'<path d="{_squares(plan.water)}" fill="#3f7f9c" opacity="0.62"/>',
-        *(_stroke(faces, "#000", width, 0.09) for width in (0.5, 0.34, 0.2)),
+        *(_stroke(faces, "#000", width, 0.09) for width in (0.7, 0.54, 0.4)),
+        _stroke(faces, _INK, 2 * _FACE + 0.06, cap="round"),
         "</g>",
         *(_fitting(each) for each in plan.doorways),
-        _stroke(faces, _INK, 0.06),
+        _stroke(faces, _WALL, 2 * _FACE, cap="round"),
         # Last, to cover the lines of the passage behind it.
         *(_stroke(_line(edge(*each, 0.335, 0.56)), _WALL, 0.27, cap="butt") for each in secret),
         *(_disc(x + 0.04, y + 0.05, 0.24, 'opacity="0.3"') for x, y in plan.pillars),
@@ -100,7 +102,7 @@ def _fitting(door: Doorway) -> str:
         return _lines([(x1 + (x2 - x1) * s, y1 + (y2 - y1) * s) for s in pair] for pair in shares)
 
     bars = spans(*((n / 6, n / 6 + 0.001) for n in range(1, 6))) * (door.kind == "bars")
-    posts = spans((0, 0.13), (0.87, 1))
+    posts = spans((0, 0.2), (0.8, 1))
     return _stroke(posts, _INK, 0.34, cap="butt") + _stroke(bars, _INK, 0.11, cap="round")
 
 

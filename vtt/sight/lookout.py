@@ -23,7 +23,9 @@ from vtt.sight.walls import WallMap
 from vtt.view import Cover, Patch
 
 T = TypeVar("T")
-SLIVER = 0.22  # cells; the soft edge takes most of it back
+# How far past a wall the cover is open, in cells. It makes up for the dark margin that the cover
+# is drawn with. Any more, and the floor behind a thin wall would show.
+SLIVER = 0.035
 _FEW = 16  # changed walls; after more, it is quicker to look at everything afresh
 _REMEMBERED, _LEAST_REVEALED = 78, 135
 
@@ -67,8 +69,8 @@ def _by_tile(areas: Iterable[Area | None]) -> dict[Tile, frozenset[bytes]]:
 class Lookout:
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        sliver = min(40, round(SLIVER * scene.grid.cell / scene.fog_step))
-        self._raster = Raster(scene.fog_step, *fog.raster_size(scene), sliver + 2)
+        self._sliver = min(40, int(SLIVER * scene.grid.cell / scene.fog_step))
+        self._raster = Raster(scene.fog_step, *fog.raster_size(scene), self._sliver + 2)
         self.walls = WallMap(())
         self._areas, self._tiles, self._of_walls = _Memo(), _Memo(), _Memo()
         self._latest: dict[str, tuple[Sequence[object], Any]] = {}
@@ -111,7 +113,7 @@ class Lookout:
 
     @property
     def rooms(self) -> Rooms:
-        return self._of_walls.get("rooms", partial(Rooms, self.scene, self.walls))
+        return self._of_walls.get("rooms", partial(Rooms, self.scene, self.walls, self._sliver))
 
     @property
     def gaps(self) -> list[tuple[Point, Point]]:

@@ -1,18 +1,21 @@
 """The rooms that walls, doors and cuts divide a scene into, for fog that a click reveals."""
 
+import math
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
+from vtt import fog
 from vtt.grid import Point
 from vtt.masks import Floats, Mask, counted, grown
 from vtt.pictures import vips
 from vtt.records import Scene
+from vtt.sight.outline import Indices
 from vtt.sight.walls import WallMap
 
-_POINTS_A_CELL = 16
-_INTO_WALLS = 3  # points: the wall's own line, and a sliver for its artwork
+Window = tuple[slice, slice]  # rows and columns of the raster
+_HIDDEN_PAST_WALLS = 0.2  # cells, so that no outline of a hidden room is left
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,21 +35,44 @@ class Room:
         return np.asarray(inside & within)
 
 
+def _widened(mask: Mask, by: int) -> Mask:
+    """Return a mask of the same size, with all that is within so many points of this one."""
+    return grown(np.pad(mask, by).view(np.uint8), by) > 0
+
+
 class Rooms:
-    def __init__(self, scene: Scene, walls: WallMap) -> None:
-        self._step = max(scene.grid.cell / _POINTS_A_CELL, max(scene.width, scene.height) / 2500)
-        size = np.ceil(np.array([scene.width, scene.height]) / self._step).astype(int)
+    """Found on the fog's own raster: on a coarser one, a room would reach past its walls."""
+
+    def __init__(self, scene: Scene, walls: WallMap, sliver: int) -> None:
+        """A room takes in `sliver` points past its walls, as sight does."""
+        self._sliver = sliver
+        self._step = scene.fog_step
+        self._hidden_past_walls = math.ceil(_HIDDEN_PAST_WALLS * scene.grid.cell / self._step)
+        size = np.array(fog.raster_size(scene)[::-1])
         bounding = ~walls.of_kind("fence")
         ends = np.concatenate([walls.ends[bounding], walls.seals.between(bounding)]) / self._step
         along = ends[:, 2:] - ends[:, :2]
         counts = np.ceil(np.abs(along).max(axis=1, initial=0) * 1.5).astype(np.intp) + 2
         wall, number = counted(counts)
         points = np.floor(ends[wall, :2] + along[wall] * (number / (counts[wall] - 1))[:, None])
-        x, y = points[((points >= 0) & (points < size)).all(axis=1)].astype(np.intp).T
+        on_map = ((points >= 0) & (points < size)).all(axis=1)
+        x, y = points[on_map].astype(np.intp).T
         self._lines = np.zeros(size[::-1], np.uint8)
         self._lines[y, x] = 1
-        self._labels = vips().Image.new_from_array(self._lines).labelregions().numpy()
+        self._labels = vips().Image.new_from_array(self._lines).labelregions().numpy().copy()
+        self._share_out(x, y, ends[wall[on_map]])
         self._last: tuple[int, Room] | None = None
+
+    def _share_out(self, x: Indices, y: Indices, walls: Floats) -> None:
+        """Give each point that a wall passes through to the room that its middle is in."""
+        x1, y1, x2, y2 = walls.T
+        side = np.where((x + 0.5 - x1) * (y2 - y1) > (y + 0.5 - y1) * (x2 - x1), 1, -1)
+        scale = side / (np.hypot(x2 - x1, y2 - y1) + 1e-300)
+        rows, columns = self._lines.shape
+        next_x = (x + np.round((y2 - y1) * scale).astype(np.intp)).clip(0, columns - 1)
+        next_y = (y + np.round((x1 - x2) * scale).astype(np.intp)).clip(0, rows - 1)
+        is_floor = self._lines[next_y, next_x] == 0
+        self._labels[y[is_floor], x[is_floor]] = self._labels[next_y, next_x][is_floor]
 
     def at(self, point: Point) -> Room | None:
         """None on a wall, and off the map."""
@@ -60,33 +86,44 @@ class Rooms:
         return self._last[1]
 
     def apart(self, room: Room, shows: Callable[[Floats], Mask]) -> Room:
-        """To hide it: less the walls that it shares with rooms that show."""
-        (left, top), (rows, columns), pad = room.points[0], room.mask.shape, 3 * _INTO_WALLS
-        xs, ys = (
-            round(at / self._step) + np.arange(-pad, size + pad)
-            for at, size in ((left, columns), (top, rows))
-        )
-        labels = self._labels.take(ys, axis=0, mode="clip").take(xs, axis=1, mode="clip")
-        own = np.pad(room.mask, pad + _INTO_WALLS).view(np.uint8)
-        down, across = np.nonzero((grown(own, _INTO_WALLS) > 0) & ~np.pad(room.mask, pad))
-        seen = shows((np.column_stack([xs[across], ys[down]]) + 0.5) * self._step)
-        off_line = (
-            self._lines[
-                ys.clip(0, len(self._lines) - 1)[down], xs.clip(0, self._lines.shape[1] - 1)[across]
-            ]
-            == 0
-        )
+        """Return the shape that hides a room and its walls, but nothing of the rooms that show."""
+        reach = self._hidden_past_walls
+        window, own = self._window_around(room, 2 * reach)
+        labels = self._labels[window]
+        on_line = self._lines[window] > 0
+        hidden = _widened(own, reach)
+        down, across = np.nonzero(_widened(hidden, reach) & ~hidden & ~on_line)
+        places = np.column_stack([across + window[1].start, down + window[0].start])
+        seen = shows((places + 0.5) * self._step)
         around = labels[down, across]
-        shown = [each for each in np.unique(around[off_line]) if seen[around == each].mean() > 0.5]
-        spared = grown(np.isin(labels, shown).view(np.uint8), _INTO_WALLS)[
-            2 * _INTO_WALLS :, 2 * _INTO_WALLS :
-        ]
-        return replace(room, mask=room.mask & (spared[:rows, :columns] == 0))
+        shown = [each for each in np.unique(around) if seen[around == each].mean() > 0.5]
+        spared = _widened(np.isin(labels, shown), self._sliver)
+        return self._placed(hidden & ~spared, window)
+
+    def _window_around(self, room: Room, margin: int) -> tuple[Window, Mask]:
+        """Return the part of the raster within a margin of a room, and the room's mask in it."""
+        left, top = (round(each / self._step) for each in room.points[0])
+        rows, columns = room.mask.shape
+        window = self._window(top, top + rows, left, left + columns, margin)
+        mask = np.zeros(self._lines[window].shape, bool)
+        down = top - window[0].start
+        across = left - window[1].start
+        mask[down : down + rows, across : across + columns] = room.mask
+        return window, mask
 
     def _room(self, inside: Mask) -> Room:
+        """Return the room of these points, with the sliver around it."""
         columns, rows = (np.flatnonzero(inside.any(axis=axis)) for axis in (0, 1))
-        part = inside[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
-        mask = grown(np.pad(part, 2 * _INTO_WALLS).view(np.uint8), _INTO_WALLS) > 0
-        left, top = (float(each[0] - _INTO_WALLS) * self._step for each in (columns, rows))
+        window = self._window(rows[0], rows[-1] + 1, columns[0], columns[-1] + 1, self._sliver)
+        return self._placed(_widened(inside[window], self._sliver), window)
+
+    def _window(self, top: int, bottom: int, left: int, right: int, margin: int) -> Window:
+        rows = slice(max(0, top - margin), bottom + margin)
+        columns = slice(max(0, left - margin), right + margin)
+        return rows, columns
+
+    def _placed(self, mask: Mask, window: Window) -> Room:
+        left = float(window[1].start * self._step)
+        top = float(window[0].start * self._step)
         far = left + mask.shape[1] * self._step, top + mask.shape[0] * self._step
         return Room(mask, ((left, top), far), self._step)

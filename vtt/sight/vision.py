@@ -98,8 +98,8 @@ def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shin
 def in_sight(raster: Raster, far: Iterable[bytes], near: Iterable[bytes], light: Patch) -> Patch:
     """`far` is what is in line of sight on the tile, and `near` what dark vision reaches.
 
-    Light is met with sight before the sliver for a wall's artwork is added, or a torch just behind
-    a wall would show through it.
+    Light is met with sight before the sliver past a wall is added, or a torch just behind a wall
+    would show through it.
     """
     in_line = painted(far, raster)
     level = np.maximum(light.level & in_line, painted(near, raster) & np.uint8(_DARK_VISION))
