@@ -4,23 +4,19 @@ Map makers leave such gaps unawares, and each would show a streak of the room be
 worked out from the walls and never saved, so they follow every edit and every door.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
 from vtt.masks import Floats, Mask, counted
+from vtt.sight.nearby import Points, near_pairs, nearest_on, starts_and_ends
 from vtt.sight.outline import Indices
 
-Points = NDArray[np.complex128]  # x + iy
 HAIRLINE = 0.0999  # cells; an opening a tenth of a cell wide may be meant, as an arrow slit
 _TOUCHING = 1e-9  # cells
-_SAMPLE_SPACING = 0.5  # cells
-_AT_ONCE = 4096  # corners
-# These two bound the work on absurd files: walls miles long, or thousands in one spot.
-_MOST_SAMPLES = 2_000_000
-_MOST_IN_A_SQUARE = 256
+# These two bound the work on absurd files, with thousands of walls in one spot.
+_MOST_AT_A_CORNER = 32
+_MOST_SEALS = 200_000
 
 
 @dataclass(frozen=True)
@@ -64,7 +60,7 @@ class _Corners:
         return found
 
     def _entries(self, corners: Indices) -> tuple[Indices, Indices]:
-        place, number = counted(np.minimum(self._counts[corners], _MOST_IN_A_SQUARE))
+        place, number = counted(np.minimum(self._counts[corners], _MOST_AT_A_CORNER))
         return place, self._first[corners][place] + number
 
 
@@ -74,8 +70,7 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
     A gap is sealed only where it is narrowest. Where a wall leads from either side towards the
     other, that wall has a narrower gap or none, which spares the short steps of a traced curve.
     """
-    all_starts = walls[:, 0] + 1j * walls[:, 1]
-    all_ends = walls[:, 2] + 1j * walls[:, 3]
+    all_starts, all_ends = starts_and_ends(walls)
     places = np.flatnonzero(solid & (np.abs(all_ends - all_starts) > _TOUCHING * cell))
     found_ends = [np.empty((0, 4))]
     found_joined = [np.empty((0, 2), np.intp)]
@@ -84,22 +79,20 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
     starts = all_starts[places]
     ends = all_ends[places]
     corners = _Corners(starts, ends)
-    for corner, wall in _neighbours(corners.points, starts, ends, cell):
-        along = ends[wall] - starts[wall]
-        share = np.clip(((corners.points[corner] - starts[wall]) / along).real, 0, 1)
-        nearest = np.where(share == 1, ends[wall], starts[wall] + share * along)
+    for corner, wall in near_pairs(corners.points, starts, ends, HAIRLINE * cell):
+        nearest = nearest_on(starts[wall], ends[wall], corners.points[corner])
         width = np.abs(nearest - corners.points[corner])
         gaps = np.flatnonzero((width > _TOUCHING * cell) & (width < HAIRLINE * cell))
         _, once = np.unique(corner[gaps] * len(places) + wall[gaps], return_index=True)
         gaps = gaps[once]
         corner = corner[gaps]
         wall = wall[gaps]
-        share = share[gaps]
         nearest = nearest[gaps]
 
         across = nearest - corners.points[corner]
-        other_corner = np.where(share == 0, corners.at_start[wall], corners.at_end[wall])
-        is_at_corner = (share == 0) | (share == 1)
+        is_at_start = nearest == starts[wall]
+        is_at_corner = is_at_start | (nearest == ends[wall])
+        other_corner = np.where(is_at_start, corners.at_start[wall], corners.at_end[wall])
         narrows = corners.has_wall_towards(corner, across)
         narrows |= is_at_corner & corners.has_wall_towards(other_corner, -across)
         narrowest = np.flatnonzero(~narrows)
@@ -110,38 +103,6 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
         last = nearest[sealed]
         found_ends.append(np.column_stack([first.real, first.imag, last.real, last.imag]))
         found_joined.append(places[np.column_stack([own_wall, wall[sealed]])])
+        if sum(map(len, found_ends)) > _MOST_SEALS:
+            break
     return Seals(np.concatenate(found_ends), np.concatenate(found_joined))
-
-
-def _neighbours(
-    points: Points, starts: Points, ends: Points, cell: float
-) -> Iterator[tuple[Indices, Indices]]:
-    """Yield, in batches, pairs of a point and a wall that include all within a hairline.
-
-    Samples along each wall are sorted into squares, and a point looks in the four nearest to it.
-    """
-    lengths = np.abs(ends - starts)
-    spacing = max(_SAMPLE_SPACING * cell, lengths.sum() / _MOST_SAMPLES)
-    side = spacing + 2 * HAIRLINE * cell
-    counts = np.ceil(lengths / spacing).astype(np.intp)
-    wall, number = counted(counts)
-    samples = starts[wall] + (ends - starts)[wall] * ((number + 0.5) / counts[wall])
-    squares = _square_of(samples / side)
-    order = np.argsort(squares)
-    squares = squares[order]
-    wall = wall[order]
-    for first in range(0, len(points), _AT_ONCE):
-        top_left = _square_of(points[first : first + _AT_ONCE] / side - (0.5 + 0.5j))
-        # A square's number is followed by that of the one below it, so each range is two squares.
-        tops = np.concatenate([top_left, top_left + (1 << 32)])
-        low = np.searchsorted(squares, tops)
-        high = np.searchsorted(squares, tops + 2)
-        place, number = counted(np.minimum(high - low, 2 * _MOST_IN_A_SQUARE))
-        yield first + place % len(top_left), wall[low[place] + number]
-
-
-def _square_of(points: Points) -> Indices:
-    """Return a number for the unit square that each point is in."""
-    columns = np.floor(points.real).astype(np.intp)
-    rows = np.floor(points.imag).astype(np.intp)
-    return (columns << 32) + rows
