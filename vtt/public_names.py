@@ -21,10 +21,14 @@ Words = tuple[str, ...]
 
 def public_name(character: Character) -> str:
     """Return what the players call a character. A copy has no number until they have met it."""
+    return _public_name(character, with_number=character.met)
+
+
+def _public_name(character: Character, with_number: bool) -> str:
     number = copy_number(character)
     own = unnumbered(character.name) if number else character.name
     name = " ".join(without_secrets(character.alias or own).split())
-    return f"{name} {number}" if number and character.met else name
+    return f"{name} {number}" if number and with_number else name
 
 
 def players_wording(campaign: Campaign) -> Callable[[str], str]:
@@ -43,9 +47,14 @@ def players_wording(campaign: Campaign) -> Callable[[str], str]:
 def disguiser(campaign: Campaign) -> Callable[[str], str]:
     """Puts public names for real ones in a text, however they are capitalised or broken."""
     everyone = campaign.find(Character)
-    if not (
-        aliased := tuple((e.name, public_name(e), e.alias, e.role) for e in everyone if e.alias)
-    ):
+    # Copies on two scenes can have one name. A text that is told means the one that was met.
+    met = {each.name for each in everyone if each.met}
+    aliased = tuple(
+        (each.name, _public_name(each, with_number=True), each.alias, each.role)
+        for each in everyone
+        if each.alias and (each.met or each.name not in met)
+    )
+    if not aliased:
         return str
     return _disguiser(aliased, frozenset(each.name for each in everyone))
 

@@ -17,7 +17,7 @@ from vtt.campaign import Campaign
 from vtt.note_marks import without_secrets
 from vtt.public_names import players_wording, public_name
 from vtt.records import Character
-from vtt.secrecy.sheets import apparent_sheet
+from vtt.secrecy.sheets import apparent_sheet, without_marked_text
 
 _DOTS, _ACROSS = 96, 7
 _TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
@@ -38,7 +38,7 @@ def print_sheets(
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
-        sheet, face = apparent_sheet(campaign.sheet(each.id)), ""
+        sheet, face = without_marked_text(apparent_sheet(campaign.sheet(each.id))), ""
         reword = players_wording(campaign) if sheet.who.open else without_secrets
         if each.picture:
             image = QImage.fromData(campaign.pictures.read(each.picture))
@@ -102,8 +102,9 @@ def _section(sheet: Sheet, section: Section, reword: Callable[[str], str]) -> It
 
 def _details(system: System, spec: Field, item: Values) -> str:
     shown = (k for k, part in spec.fields.items() if k != "name" and applies(part.show, item))
-    texts = ((key, without_secrets(_text(system, item, key))) for key in shown if item.value(key))
-    return " · ".join(f"{spec.fields[key].label}: {text}" for key, text in texts if text.strip())
+    return " · ".join(
+        f"{spec.fields[key].label}: {_text(system, item, key)}" for key in shown if item.value(key)
+    )
 
 
 def _text(system: System, values: Values, key: str) -> str:

@@ -1,7 +1,10 @@
 """A sheet as the players believe it to be."""
 
+from typing import Any
+
 from rules.sheet import Sheet
 from rules.values import applies
+from vtt.note_marks import without_secrets
 
 
 def apparent_sheet(sheet: Sheet) -> Sheet:
@@ -17,6 +20,19 @@ def apparent_sheet(sheet: Sheet) -> Sheet:
         if applies(field.show, sheet) and not applies(field.show, apparent):
             apparent = apparent.with_value(key, None)
     return apparent.with_timers()
+
+
+def without_marked_text(sheet: Sheet) -> Sheet:
+    """Return the sheet as if its %%secrets%% had never been typed, in its items too."""
+    return Sheet(sheet.game, sheet.who, _unmarked(dict(sheet.stored)), sheet.applied)
+
+
+def _unmarked(stored: Any) -> Any:
+    if isinstance(stored, dict):
+        return {key: _unmarked(value) for key, value in stored.items()}
+    if isinstance(stored, list):
+        return [_unmarked(each) for each in stored]
+    return without_secrets(stored).strip() if isinstance(stored, str) else stored
 
 
 def is_secret_condition(sheet: Sheet, name: str) -> bool:

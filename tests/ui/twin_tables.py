@@ -1,0 +1,169 @@
+"""Two windows on one campaign, of which the second also has secrets, and ways to play both."""
+
+import shutil
+from contextlib import closing
+from functools import partial
+from random import Random
+
+import pypdfium2
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+
+from rules.actions.requests import Choose
+from rules.dice.roll import roll
+from rules.values import applies
+from tests.helpers import at, reveal, wall_up
+from tests.ui.hands import Gm, pixels
+from ui.canvas.export import export_png
+from ui.prep.print_sheets import print_sheets
+from vtt.campaign import Campaign
+from vtt.grid import Grid
+from vtt.importers.draft import Draft
+from vtt.nights import whole_log
+from vtt.operations import characters, fights, hordes, lights, scenes, settings, tokens, turns
+from vtt.records import Character, Wall
+from vtt.seen import known_heroes
+
+ROOM = [(x, y) for x in range(1, 7) for y in range(1, 6)]
+CELLAR = [(x, y) for x in range(8, 11) for y in range(1, 6)]  # behind a shut door
+TRUE_NAME = "Doppelganger"
+
+
+def prepare(path, game):
+    """Makes the public half: two heroes, and a horde of three in their room."""
+    with Campaign.create(path, game) as campaign:
+        everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        heroes = [each for each in everyone if each.role == "hero"][:2]
+        monster = next(each for each in everyone if each.role == "monster")
+        elsewhere = scenes.add_scene(campaign, Draft("Next week", 600, 400, Grid(100)))
+        reveal(campaign, elsewhere, (0, 0), (600, 400))
+        scene = scenes.add_scene(campaign, Draft("Inn", 1200, 700, Grid(100)))
+        wall_up(campaign, scene, (1, 1), (11, 1), (11, 6), (1, 6), (1, 1))
+        wall_up(campaign, scene, (7, 1), (7, 6))
+        wall_up(campaign, scene, (7, 3), (7, 4), kind="door")
+        lights.set_sight(campaign, scene.id, True)
+        for row, hero in enumerate(heroes, 2):
+            tokens.place_character(campaign, scene.id, hero.id, at(2, row))
+        hordes.scatter(campaign, scene.id, monster.id, at(4, 3), "3", False, Random(0))
+        settings.set_real_dice(campaign, "everyone")
+    return shutil.copy(path, path.with_name("with secrets.campaign"))
+
+
+def numbers_in(value):
+    """A stored value, less the text of a list's items, which may have marks."""
+    if not isinstance(value, list):
+        return value or []
+    return [
+        [each for each in item.values() if not isinstance(each, str)]
+        if isinstance(item, dict)
+        else item
+        for item in value
+    ]
+
+
+class Twin:
+    """One of the two tables."""
+
+    def __init__(self, shell, path, qtbot):
+        self.gm = Gm(shell.start(Campaign.open(path)), qtbot)
+        self.window, self.campaign = self.gm.window, self.gm.campaign
+        self.scene = self.window.focus.scene
+        self.door = self.campaign.find(Wall, kind="door")[0].id
+        self.monster = self.campaign.find(Character, role="monster")[0]
+        self.public = [token.character_id for token in self.campaign.tokens(self.scene.id)]
+        self.heroes = [each for each in self.public if self.campaign.sheet(each).who.open]
+        self.foes = [each for each in self.public if each not in self.heroes]
+        self.unseen = []
+        self.asked = []
+        self.outcomes = []
+        self.window.projector.show_scene()
+        self.players = self.window.projector.displays.window
+        self.players.resize(640, 360)
+
+    def token(self, character_id):
+        return self.campaign.token_of(character_id, self.scene.id)
+
+    def play(self, job, seed):
+        """Runs a job through the window's prompt. Both tables get the same dice for a question."""
+        prompt = self.window.stage.prompt
+        start = len(self.asked)
+        self.window.table.play(job)
+        while waiting := prompt.waiting:
+            if ask := self.players.picture.view.ask:
+                self.asked.append(ask)
+            request = waiting.request
+            if isinstance(request, Choose):
+                prompt.options.chips[0].click()
+                continue
+            question = waiting.key.replace(TRUE_NAME, self.monster.name)
+            if ask:  # counted among the public ones, since the unseen may have asked it too
+                question = f"{ask} {self.asked[start:].count(ask)}"
+            dice = roll(request.dice, Random(f"{seed} {question}").choice).dice
+            prompt.entry.setText(" ".join(str(die.face) for die in dice))
+            QTest.keyClick(prompt.entry, Qt.Key.Key_Return)
+            assert prompt.waiting is not waiting, prompt.echo.text()
+
+    def start_fight(self):
+        totals = {each: 20 - place for place, each in enumerate(self.public)}
+        self.play(partial(fights.join_fight, self.campaign, self.scene.id, totals), "start")
+
+    def next_turn(self, cup):
+        """Passes over the turns of the unseen, which the other table does not have."""
+        with self.campaign.step("Next"):
+            turns.next_turn(self.campaign, self.scene.id, cup)
+            while not self.acting:
+                turns.next_turn(self.campaign, self.scene.id, cup)
+
+    @property
+    def acting(self):
+        order = self.campaign.fight(self.scene.id).turns
+        return [each for each in self.public if order.acts(str(each))]
+
+    @property
+    def last_step(self):
+        return self.campaign.history.next(undone=False)
+
+    def undo_back_to(self, step):
+        while self.last_step != step:
+            self.campaign.undo()
+
+    def truth(self, plain):
+        """What has really become of the public characters, as far as the plain table's sheets go.
+
+        Where the two tables differ in this, a secret has been openly used.
+        """
+        facts = [self.outcomes[-1:], self.acting, self.campaign.settings.clock]
+        for each in self.public:
+            sheet, plain_sheet = self.campaign.sheet(each), plain.campaign.sheet(each)
+            shown = [k for k, field in sheet.specs.items() if applies(field.show, plain_sheet)]
+            plain_names = {held.name for held in plain_sheet.applied}
+            clashes = [held for held in sheet.applied if held.secret and held.name in plain_names]
+            values = [numbers_in(sheet.stored.get(key)) for key in shown if key != "notes"]
+            character = self.campaign.get(Character, each)
+            facts.append((self.token(each).at, character.side, values, sheet.stopped_by, clashes))
+        return facts
+
+    def told(self, folder):
+        """All that the players get, but for the pixels of their screen."""
+        self.gm.settle()
+        view = self.window.table.teller.view(self.scene.id)
+        export_png(view, self.gm.canvas.backdrop.art, folder / "map.png", 64)
+        print_sheets(self.campaign, known_heroes(self.campaign), folder / "sheets.pdf", "a4")
+        with closing(pypdfium2.PdfDocument(folder / "sheets.pdf")) as pdf:
+            printed = [
+                line for page in pdf for line in page.get_textpage().get_text_range().splitlines()
+            ]
+        live = self.players.picture.view
+        return {
+            "prompts": self.asked,
+            "log": whole_log(self.campaign, secrets=False).splitlines(),
+            "overlays": (live.turns, live.party, live.roll),
+            "tokens": [(piece.at, piece.look) for piece in live.pieces],
+            "sheets": printed,
+            "map": (folder / "map.png").read_bytes(),
+        }
+
+    def screen(self):
+        """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""
+        self.players.picture._spoil(self.players.rect())
+        return pixels(self.players)
