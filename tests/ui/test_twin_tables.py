@@ -29,6 +29,7 @@ from vtt.records import Character, Deed, Scene, TrayRoll
 from vtt.surroundings import deed_on_map, deeds_on_each
 
 STEPS = 18
+SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
 MARKED = " %%It is cursed.%%"
 
 
@@ -215,7 +216,7 @@ def twins(shell, qtbot, tmp_path, game):
     second.window.close()
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", 1))))
+@pytest.mark.parametrize("seed", range(SEEDS))
 @pytest.mark.parametrize("game", shipped_ids())
 def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     twins, game, seed, tmp_path

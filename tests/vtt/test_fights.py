@@ -1,9 +1,14 @@
 import pytest
 
+from rules.actions.cup import Cup
 from rules.errors import Refusal
-from tests.helpers import at, contents, dice, put
+from tests.helpers import at, contents, dice, log_text, put
+from vtt.campaign import Campaign
 from vtt.operations import actions, fights, moves, sheets, tokens, turns
-from vtt.records import Character, Deed
+from vtt.operations.characters import add_ready_made
+from vtt.operations.party import award
+from vtt.operations.timers import move_clock
+from vtt.records import Character, Deed, LogEntry
 
 
 class Fight:
@@ -171,3 +176,38 @@ def test_when_the_last_one_standing_leaves_the_fight_can_go_on_with_a_newcomer(f
         fight.next()
     fight.join(D=1)
     assert fight.now == ("D", 1)
+
+
+def test_a_long_condition_outlasts_the_fight_and_ends_with_the_clock(fight):
+    sheets.add_condition(fight.campaign, [fight.ids["B"]], "Blessed", 600)
+    fights.end_fight(fight.campaign, fight.scene.id, dice())
+    assert [(each.name, each.rounds) for each in fight.sheet("B").applied] == [("Blessed", 600)]
+    move_clock(fight.campaign, fight.scene.id, 3600, dice())
+    assert fight.sheet("B").applied == ()
+
+
+def test_a_rest_that_moves_the_clock_ends_conditions_which_its_entry_can_bring_back(tmp_path):
+    with Campaign.create(tmp_path / "a.campaign", "abde") as campaign:
+        resting, other, *_ = add_ready_made(campaign, campaign.game.system.ready_made)
+        sheets.add_condition(campaign, [other.id], "Blessed", 600)
+        actions.resolve_action(campaign, None, Deed("rest", resting.id), Cup())
+        assert campaign.sheet(other.id).applied == ()
+        (entry,) = campaign.newest(LogEntry, 1)
+        assert entry.replay.before[other.id].conditions[0].rounds == 600
+
+
+@pytest.mark.parametrize("amount", ["+99", "12"])
+def test_healing_everyone_does_not_raise_the_dead(fight, amount):
+    fight.type("A", "hp", "3")
+    fight.type("C", "hp", "=-10")
+    award(fight.campaign, list(fight.ids.values()), "hp", amount, dice())
+    assert [fight.sheet(name).value("hp") for name in "ABC"] == [12, 12, -10]
+    assert "C is dead, and is left out" in log_text(fight.campaign)
+
+
+def test_one_of_the_dead_is_healed_only_when_picked_alone(fight):
+    fight.type("C", "hp", "=-10")
+    sheets.change_all(fight.campaign, [fight.ids["A"], fight.ids["C"]], "hp", "+1", -1, dice())
+    assert fight.sheet("C").value("hp") == -10
+    sheets.change_all(fight.campaign, [fight.ids["C"]], "hp", "+99", -1, dice())
+    assert not fight.sheet("C").out

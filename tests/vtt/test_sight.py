@@ -379,3 +379,66 @@ def test_bad_ranges_are_refused_and_a_monster_s_copies_have_its_eyes(campaign, s
     copy = tokens.place_character(campaign, scene.id, bat.id, at(1, 1)).character_id
     copy = campaign.get(type(bat), copy)
     assert (copy.eyes.dark, copy.lamp.dim, campaign.get(Scene, scene.id).sight) == (12, 3, False)
+
+
+def test_a_room_revealed_by_hand_shows_no_creature_or_lamp_that_is_out_of_sight(house):
+    lights.set_ambient(house.campaign, house.id, "dark")
+    reveal(house.campaign, house.scene, (600, 100), (1100, 600))
+    before = house.view.cover
+    house.senses(house.ghoul, lamp=TORCH)
+    assert (house.names, house.view.cover.changes_from(before)) == (["Mara"], [])
+    house.senses(house.ghoul)
+    walls.swing_door(house.campaign, house.door)
+    assert house.names == ["Mara", "Ghoul 1"]
+
+
+@pytest.mark.parametrize(("size", "seen"), [(1, False), (3, True)])
+def test_a_big_creature_is_seen_past_a_thin_pillar(house, size, seen):
+    giant = put(house.campaign, house.scene, "Giant", at(4, 3), "monster")
+    wall_up(house.campaign, house.scene, (2.8, 3.45), (2.8, 3.55))
+    tokens.set_size(house.campaign, [giant.character_id], size)
+    assert ("Giant 1" in house.names) == seen
+    exported = Teller(Viewer(house.campaign)).line_of_sight(house.scene, at(2, 3))
+    assert (giant.id in [piece.id for piece in exported.pieces]) == seen
+    assert (giant.id in Viewer(house.campaign).preview(house.mara)[1]) == seen
+
+
+def test_a_big_creature_that_pokes_through_a_wall_is_not_seen_by_that(house):
+    tokens.set_size(house.campaign, [house.ghoul.character_id], 3)
+    moves.move_tokens(house.campaign, {house.ghoul.id: at(6, 2)})
+    assert house.names == ["Mara"]
+
+
+@pytest.mark.parametrize(
+    ("state", "same_scene", "remembered"),
+    [("watching", True, 78), ("watching", False, 0), ("blind", True, 0), ("absent", False, 78)],
+)
+def test_a_hero_s_move_is_remembered_only_where_the_players_follow(
+    house, state, same_scene, remembered
+):
+    set_audience(house.campaign, Audience(state, house.id if same_scene else None))
+    house.move(at(8, 2))
+    house.move(at(2, 3))
+    assert house.level((9, 2)) == [remembered]
+
+
+@pytest.mark.parametrize("state", ["watching", "blind", "absent"])
+def test_editing_never_explores(house, state):
+    set_audience(house.campaign, Audience(state, house.id))
+    before = house.levels
+    walls.delete_walls(house.campaign, [house.door])
+    assert house.level((9, 3)) == [255]
+    wall_up(house.campaign, house.scene, (6, 3), (6, 4), kind="secret_door")
+    assert (house.levels == before).all()
+
+
+def test_what_is_in_sight_when_a_blackout_lifts_is_remembered_and_is_no_step(house):
+    set_audience(house.campaign, Audience("blind", house.id))
+    walls.swing_door(house.campaign, house.door)
+    set_audience(house.campaign, Audience("watching", house.id))
+    assert house.campaign.history.next(undone=False).label == "Open a door"
+    walls.swing_door(house.campaign, house.door)
+    assert house.level((9, 3)) == [78]
+    house.campaign.undo()
+    house.campaign.undo()
+    assert house.level((9, 3)) == [0]

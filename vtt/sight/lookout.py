@@ -158,7 +158,9 @@ class Lookout:
 
     def cover(self, vision: Vision, painted: Iterable[FogTile]) -> Cover:
         """What is in sight, with what is remembered and the fog painted by hand."""
-        patches, lights = self.in_sight(vision), self._lights(vision)
+        patches = self.in_sight(vision)
+        # With sight on, a lamp that moves in a room revealed by hand must not show from afar.
+        lights = partial(self._light_on, Vision(vision.ambient, ()) if self.scene.sight else vision)
         for each in painted:
             tile = each.across, each.down
             inputs = (
@@ -184,13 +186,12 @@ class Lookout:
     def _lights(self, vision: Vision) -> Callable[[Tile], Patch]:
         self._tiles.age(keep=4 * self._raster.rows * self._raster.columns // TILE**2 + 50)
         self._areas.age(keep=2 * len(vision.beams) + 200)
+        return partial(self._light_on, vision)
 
-        def light(tile: Tile) -> Patch:
-            shines = tuple((s, area.parts[tile]) for s, area in vision.beams if tile in area.parts)
-            make = partial(lighting, tile, self._raster, vision.ambient, shines)
-            return self._tiles.get((shines and tile, vision.ambient, shines), make)
-
-        return light
+    def _light_on(self, vision: Vision, tile: Tile) -> Patch:
+        shines = tuple((s, area.parts[tile]) for s, area in vision.beams if tile in area.parts)
+        make = partial(lighting, tile, self._raster, vision.ambient, shines)
+        return self._tiles.get((shines and tile, vision.ambient, shines), make)
 
     def _with_fog(self, seen: Patch | None, light: Patch | None, packed: bytes) -> Patch | None:
         states = fog.unpack(packed)
