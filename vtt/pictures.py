@@ -2,6 +2,8 @@
 
 import hashlib
 import math
+import os
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -18,6 +20,10 @@ _HANDOUT = 2560
 _PREVIEW = 2048
 _JPEG = b"\xff\xd8\xff"
 _SIGNATURES = (b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")
+_OUT_OF_MEMORY = "out of memory", "insufficient memory", "cannot allocate"
+_TOO_LARGE = (
+    "the picture is too large for this computer’s memory. Save it smaller, or not interlaced"
+)
 
 
 Watch = Callable[[float], bool]  # takes the share done, and says whether to go on
@@ -62,6 +68,18 @@ def vips() -> Any:
     return pyvips
 
 
+def reason_for(error: Exception) -> str:
+    """Put an error of libvips into words for the GM."""
+    text = str(error).lower()
+    if any(sign in text for sign in _OUT_OF_MEMORY):
+        return _TOO_LARGE
+    if "no space left" in text:
+        return "the disk is full"
+    if "write error" in text or "write failed" in text:
+        return "the disk is full or has failed"
+    return "the picture is damaged or cut short"
+
+
 def decoded(data: bytes, **options: int) -> Any:
     """Upright, 8-bit sRGB and opaque. Nothing is decoded until its pixels are asked for."""
     image = vips().Image.new_from_buffer(
@@ -102,17 +120,38 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
         image = small = decoded(data)
         if (side := max(image.width, image.height)) > MAX_SIDE:
             raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
+        if _bytes_held_whole(data) > _memory_to_spare():
+            raise Refusal(_TOO_LARGE)
         if data.startswith(_JPEG) and side > _PREVIEW:  # which can skip most of its decoding
             small = decoded(data, shrink=min(8, 2 ** math.ceil(math.log2(side / _PREVIEW))))
         by = math.ceil(max(small.width, small.height) / _PREVIEW)
         small = small.shrink(min(by, small.width), min(by, small.height)).cast("uchar")
         with watched(small, watch):
             preview = Preview(bytes(small.write_to_memory()), small.width, small.height)
-    except vips().Error:
-        raise Refusal("the picture is damaged or cut short") from None
+    except vips().Error as error:
+        raise Refusal(reason_for(error)) from None
     picture = Picture(data, image.width, image.height, preview)
     _ = picture.key  # while still off the window's thread
     return picture
+
+
+def _bytes_held_whole(data: bytes) -> int:
+    """Return the memory that an interlaced picture takes. Any other is read a strip at a time."""
+    image = vips().Image.new_from_buffer(data, "")
+    if not image.get_typeof("interlaced"):
+        return 0
+    depth = 1 if image.format == "uchar" else 2
+    return int(image.width * image.height * image.bands * depth)
+
+
+def _memory_to_spare() -> float:
+    """Return half of this computer's memory.
+
+    Linux and macOS grant more than there is, and then end the program. Windows refuses it.
+    """
+    if sys.platform == "win32":
+        return math.inf
+    return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2
 
 
 def make_portrait(data: bytes) -> bytes:

@@ -13,7 +13,8 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from vtt import folders
-from vtt.pictures import Watch, decoded, make_thumbnail, unwatched, vips, watched
+from vtt.os_errors import reason_of
+from vtt.pictures import Watch, decoded, make_thumbnail, reason_for, unwatched, vips, watched
 from vtt.scratch import scratch_folder
 
 TILE = 512
@@ -86,5 +87,6 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
                 shutil.rmtree(folder, ignore_errors=True)
                 work.rename(folder)
     except (OSError, vips().Error) as error:
-        raise Refusal(f"The map could not be prepared in {folder.parent}: {error}") from None
+        reason = reason_of(error) if isinstance(error, OSError) else reason_for(error)
+        raise Refusal(f"The map could not be prepared in {folder.parent}: {reason}.") from None
     return Pyramid(folder, image.width, image.height)

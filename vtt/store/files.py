@@ -10,6 +10,7 @@ from pathlib import Path
 from rules.errors import Refusal
 from vtt import folders
 from vtt.names import unique
+from vtt.os_errors import reason_of
 from vtt.scratch import is_writable, scratch_path
 from vtt.store.database import Damaged, code_of
 from vtt.store.flushing import flush_file, flush_folder
@@ -80,10 +81,6 @@ def new_file(path: Path) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             work.unlink()
-
-
-def reason_of(error: OSError) -> str:
-    return "the disk is full" if error.errno == errno.ENOSPC else str(error.strerror).lower()
 
 
 def _must_be_free(path: Path) -> None:
