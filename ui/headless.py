@@ -5,15 +5,17 @@ import sys
 from pathlib import Path
 
 _PLATFORM = "QT_QPA_PLATFORM"
+_WINDOWS_FONTS = ["Segoe UI", "Arial"]
 
 
 def prepare_for_exports() -> None:
-    """Choose a Qt platform that needs no display and has the system's fonts.
+    """Choose a Qt platform that needs no display, with the font that the window has."""
+    use_offscreen_platform()
+    if sys.platform == "win32":
+        from PySide6.QtGui import QFont
 
-    Windows' own platform is both, while the offscreen one finds fonts there only with help.
-    """
-    if sys.platform != "win32" or _is_offscreen():
-        use_offscreen_platform()
+        # Windows has no font of this name, and Qt would take any other.
+        QFont.insertSubstitutions("Sans Serif", _WINDOWS_FONTS)
 
 
 def use_offscreen_platform() -> None:
@@ -21,12 +23,8 @@ def use_offscreen_platform() -> None:
 
     On Windows it reads fonts from one folder, by default one that Qt does not ship.
     """
-    if not _is_offscreen():
+    if not os.environ.get(_PLATFORM, "").startswith("offscreen"):
         os.environ[_PLATFORM] = "offscreen"
     if sys.platform == "win32":
         fonts = Path(os.environ.get("WINDIR", "C:/Windows"), "Fonts")
         os.environ.setdefault("QT_QPA_FONTDIR", str(fonts))
-
-
-def _is_offscreen() -> bool:
-    return os.environ.get(_PLATFORM, "").startswith("offscreen")

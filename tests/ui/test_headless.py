@@ -3,8 +3,17 @@ import sys
 from pathlib import Path
 
 import pytest
+from PySide6.QtGui import QFont
 
 from ui.headless import prepare_for_exports, use_offscreen_platform
+
+
+@pytest.fixture(autouse=True)
+def substitutes(monkeypatch):
+    """The fonts put in place of others, which must not reach the other tests."""
+    found = {}
+    monkeypatch.setattr(QFont, "insertSubstitutions", found.__setitem__)
+    return found
 
 
 def environment_after(prepare, system, **environment):
@@ -21,8 +30,9 @@ def test_an_export_needs_no_display(system):
     assert environment == {"QT_QPA_PLATFORM": "offscreen"}
 
 
-def test_an_export_on_windows_keeps_the_platform_that_has_the_fonts():
-    assert environment_after(prepare_for_exports, "win32") == {}
+def test_an_export_on_windows_asks_for_the_systems_own_font(substitutes):
+    environment_after(prepare_for_exports, "win32")
+    assert substitutes["Sans Serif"][0] == "Segoe UI"
 
 
 @pytest.mark.parametrize("prepare", [prepare_for_exports, use_offscreen_platform])

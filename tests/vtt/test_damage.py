@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+import sys
 from contextlib import closing, suppress
 from pathlib import Path
 from random import Random
@@ -167,7 +168,7 @@ def test_damage_in_a_campaign_that_is_copied_from_raises_no_alarm(played, tmp_pa
 
 def kill_handle(path):
     """Make every descriptor of a file fail, as a share's may after sleep."""
-    if not Path("/proc/self/fd").is_dir():
+    if sys.platform != "linux":
         pytest.skip("only Linux lists a program's open files")
     killed = 0
     dead = os.open(path, os.O_PATH)
