@@ -4,11 +4,14 @@
     python packaging/launch.py --test [ARGUMENTS]   the tests; the arguments are those of pytest
     python packaging/launch.py --bundle             builds the desktop bundle in dist/
 
-The first run makes an environment in .venv and installs the pinned versions into it.
+The first run makes an environment in .venv and installs the pinned versions into it. Where they
+are not built for this computer or this Python, it installs the newest versions that are.
 """
 
 import hashlib
 import os
+import platform
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -16,11 +19,43 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 ENVIRONMENT = ROOT / ".venv"
 PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+# Nothing is compiled, which would take long and then fail. pyvips has no wheel, and needs none.
+BUILT_ONLY = "--only-binary=:all:", "--no-binary=pyvips"
 
 
 def run_or_exit(advice: str, *command: object) -> None:
     if subprocess.call([str(part) for part in command]):
         sys.exit(advice)
+
+
+def pip_install(*requirements: object) -> bool:
+    """Install those packages and this checkout, and say whether that worked."""
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *BUILT_ONLY]
+    command = [*pip, *requirements, "--editable", ROOT]
+    return subprocess.call([str(part) for part in command]) == 0
+
+
+def without_versions(pins: Path) -> "list[str]":
+    """Return the requirements in a file of pins, each at any version."""
+    found = []
+    for line in pins.read_text(encoding="utf-8").splitlines():
+        if line.startswith("-r "):
+            found += without_versions(pins.with_name(line[3:]))
+        elif line and not line.startswith("#"):
+            found.append(re.sub(r"==[^;]*", "", line, count=1))
+    return found
+
+
+def install_packages(pins: Path) -> None:
+    if pip_install("--requirement", pins):
+        return
+    print("The tested versions could not be installed. Trying others.", file=sys.stderr)
+    if not pip_install(*without_versions(pins)):
+        sys.exit(
+            "The packages could not be installed. Either there is no network, or they are not built"
+            f" for Python {platform.python_version()} on {platform.platform(terse=True)}."
+            " docs/installing.md says what is needed."
+        )
 
 
 def install(pins: str) -> None:
@@ -34,9 +69,7 @@ def install(pins: str) -> None:
     if not (PYTHON.exists() and any(ENVIRONMENT.glob("*.installed"))):
         advice = "No environment could be made. On Debian or Ubuntu: sudo apt install python3-venv"
         run_or_exit(advice, sys.executable, "-m", "venv", "--clear", ENVIRONMENT)
-    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--disable-pip-version-check"]
-    advice = "The packages could not be installed. Check the network, then run this again."
-    run_or_exit(advice, *pip, "--requirement", ROOT / "packaging" / pins, "--editable", ROOT)
+    install_packages(ROOT / "packaging" / pins)
     stamp.write_text(wanted)
 
 
