@@ -1,10 +1,13 @@
 import csv
 import io
+import zipfile
 from datetime import date
 from random import Random
 
 import openpyxl
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rules.errors import Refusal
 from tests.helpers import contents
@@ -14,6 +17,7 @@ from vtt.importers.files import read_file
 from vtt.operations import characters, sheets
 from vtt.operations.rosters import import_roster
 from vtt.records import Character
+from vtt.rosters.cells import read_sheets
 
 CLEAN = 'name,role,attack,endurance,hp\nZoë,hero,5,4,7\n"Bo, the Bold",monster,2,3,\n'
 
@@ -41,6 +45,8 @@ def workbook(*sheets):
         CLEAN.encode("utf-8-sig"),
         CLEAN.encode("cp1252"),
         CLEAN.replace("\n", "\r"),
+        f"```csv\n{CLEAN}```\n",
+        f"Here they are:\n\n~~~\n{CLEAN}~~~",
         "Name\tRole\tAttack\tEndurance\tHit points\r\nZoë\thero\t5\t4\t7\r\n"
         "Bo, the Bold\tNPC\t2\t3\r\n".encode("utf-16"),
         "sep=;\nOur party, 2026;;\n;;\n NAME ; Role;attack ;ENDURANCE;hit points;;\n"
@@ -57,7 +63,7 @@ def workbook(*sheets):
             ]
         ),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_a_roster_as_people_save_it(campaign, tmp_path, data):
     found, remarks = take(campaign, tmp_path, data)
@@ -65,7 +71,7 @@ def test_a_roster_as_people_save_it(campaign, tmp_path, data):
         ("Zoë", "hero", {"attack": 5, "endurance": 4, "hp": 7}),
         ("Bo, the Bold", "monster", {"attack": 2, "endurance": 3}),
     ]
-    assert remarks == []
+    assert [each for each in remarks if not each.startswith("it was read as")] == []
 
 
 @pytest.mark.parametrize(
@@ -164,3 +170,80 @@ def test_damage_gives_characters_or_a_plain_refusal(campaign, tmp_path, whole):
         except Refusal:
             outcomes.add("refused")
     assert outcomes == {True, "refused"}
+
+
+@pytest.mark.parametrize("name", ["Иван", "דבש", "李明", "Zoë", "🐉"])
+@pytest.mark.parametrize("padding", [0, 3000])
+def test_utf_8_without_a_mark_is_read_as_utf_8(campaign, tmp_path, name, padding):
+    empty = (" " * 100 + "\n") * padding
+    data = f"Name,Role,Attack,Notes\n{empty}{name},hero,8,Keeps the map\n"
+    found, remarks = take(campaign, tmp_path, data)
+    assert ([each.name for each in found], remarks) == ([name], [])
+
+
+@given(st.text(st.characters(categories=["L", "M", "N", "So"]), min_size=1))
+def test_any_name_in_utf_8_is_read_as_it_was_written(name):
+    assert read_sheets(f"Name\n{name}\n".encode(), len).rows[""] == [["Name"], [name]]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding", "called"),
+    [
+        ("Søren O’Brien", "cp1252", "Windows-1252"),
+        ("Мария", "utf-16", "UTF-16"),
+        ("Zoë", "utf-16-le", "utf-16-le"),
+    ],
+)
+def test_another_encoding_is_read_and_named(campaign, tmp_path, name, encoding, called):
+    (found,), (remark,) = take(campaign, tmp_path, f"Name,Attack\n{name},3\n".encode(encoding))
+    assert found.name == name
+    assert remark.startswith(f"it was read as {called}.")
+
+
+def test_an_encoding_that_is_not_known_does_not_pass_in_silence(campaign, tmp_path):
+    name = "Мария"
+    _, (remark,) = take(campaign, tmp_path, f"Name\n{name}\n".encode("cp1251"))
+    assert "Windows-1252" in remark
+    assert "save it as UTF-8" in remark
+
+
+def test_what_follows_a_markdown_fence_is_no_character(campaign, tmp_path):
+    found, remarks = take(campaign, tmp_path, f"```\n{CLEAN}```\nHave fun!")
+    assert len(found) == 2
+    assert remarks == ["all after the Markdown fence in row 5 was left out"]
+
+
+def with_rows(xml, sheets=1):
+    """Return a workbook whose sheets have that XML after a header and one character."""
+    data = io.BytesIO()
+    plain = zipfile.ZipFile(io.BytesIO(workbook(*[[["Name"], ["A"]]] * sheets)))
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as packed:
+        for name in plain.namelist():
+            packed.writestr(name, plain.read(name).replace(b"</sheetData>", xml + b"</sheetData>"))
+    return data.getvalue()
+
+
+LAST_ROW = b'<row r="1048576"><c r="A1048576"/></row>'
+
+
+@pytest.mark.parametrize(
+    ("make", "says"),
+    [
+        (lambda: with_rows(b"<row>" + b"<c/>" * 20_000 + b"</row>"), "millions of cells"),
+        (lambda: with_rows(b'<row><c r="XFD1"/></row>' * 6500), "millions of cells"),
+        (lambda: with_rows(LAST_ROW, sheets=4), "empty rows"),
+        (lambda: with_rows(b"", sheets=101), "over 100 sheets"),
+        (lambda: "Name\nA" + "\n" * 9_000_000, "empty rows"),
+        (lambda: "Name\nA" + "," * 100_000 + "x", "row 2 has over 500 columns"),
+    ],
+)
+def test_a_small_file_that_unfolds_into_millions_of_cells_is_refused(
+    campaign, tmp_path, make, says
+):
+    with pytest.raises(Refusal, match=says):
+        take(campaign, tmp_path, make())
+
+
+def test_a_row_far_below_the_others_is_not_dropped(campaign, tmp_path):
+    found, _ = take(campaign, tmp_path, "Name\nA" + "\n" * 150_000 + "B")
+    assert [each.name for each in found] == ["A", "B"]

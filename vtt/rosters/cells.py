@@ -3,59 +3,71 @@
 import csv
 import io
 import re
-import warnings
-import zipfile
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
 from rules.errors import Refusal
+from vtt.rosters.rows import MOST_COLUMNS, TOO_MANY_CELLS, Allowance, Cell, Rows
+from vtt.rosters.workbooks import read_workbook
 
-MOST_ROWS = 5000
-_MOST_COLUMNS = 500
-_LARGEST, _LARGEST_UNPACKED = 10_000_000, 60_000_000
+_LARGEST = 10_000_000
+_MOST_LINES = 1_100_000  # a spreadsheet has fewer rows
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _CONTROL = re.compile("[\0-\b\v\f\x0e-\x1f]")
+# A few names are too little to tell one single-byte encoding from another, so there is only one.
+_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
+
+Fit = Callable[[Sequence[Cell]], int]
 
 
 @dataclass(frozen=True)
-class Unreadable:
-    what: str
+class Sheets:
+    rows: dict[str, Rows]  # by the title of each sheet
+    encoding: str = "utf-8"
 
 
-Cell = str | int | float | Unreadable
-Rows = list[list[Cell]]
-
-
-def read_sheets(data: bytes, fit: Callable[[Sequence[Cell]], int]) -> dict[str, Rows]:
+def read_sheets(data: bytes, fit: Fit) -> Sheets:
     """`fit` says how like a header a row is, which decides what separates a text's cells."""
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise Refusal("it is an old Excel file, or has a password. Save it as XLSX or CSV")
     if len(data) > _LARGEST:
         raise Refusal(f"it is no picture or map, and a roster is at most {_LARGEST // 10**6} MB")
-    return _from_workbook(data) if data.startswith(b"PK\3\4") else _from_text(data, fit)
+    if data.startswith(b"PK\3\4"):
+        return Sheets(read_workbook(data))
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=_LARGEST, include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:  # it is not text
+        return Sheets({})
+    return Sheets(_from_text(data.decode(encoding, "replace"), fit), encoding)
 
 
-def _from_text(data: bytes, fit: Callable[[Sequence[Cell]], int]) -> dict[str, Rows]:
-    from charset_normalizer import from_bytes
+def _from_text(text: str, fit: Fit) -> dict[str, Rows]:
+    lines = list(islice(io.StringIO(text.replace("\0", ""), newline=None), _MOST_LINES + 1))
 
-    text = str(
-        from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1).best() or ""
-    )
-
-    lines = list(io.StringIO(text.replace("\0", ""), newline=None))
-
-    def rows(mark: str) -> Any:
-        return csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    def best_fit(mark: str) -> int:
+        rows = islice(csv.reader(lines, delimiter=mark, skipinitialspace=True), 50)
+        return max((fit(row[:MOST_COLUMNS]) for row in rows), default=0)
 
     try:
-        fits = {m: max(map(fit, islice(rows(m), 50)), default=0) for m in ",;\t|"}
+        fits = {mark: best_fit(mark) for mark in ",;\t|"}
     except csv.Error:
         return {}
-    if not fits[mark := max(fits, key=lambda each: fits[each])]:
+    mark = max(fits, key=lambda each: fits[each])
+    if not fits[mark]:
         return {}
-    found, reader, ended = Rows(), rows(mark), 0
+    if len(lines) > _MOST_LINES:
+        raise Refusal(TOO_MANY_CELLS)
+    return {"": Allowance().take(_split(lines, mark))}
+
+
+def _split(lines: list[str], mark: str) -> Iterator[list[Cell]]:
+    """Yield the rows of lines whose cells are separated by that mark."""
+    reader = csv.reader(lines, delimiter=mark, skipinitialspace=True)
+    number = 1
+    ended = 0
     try:
         for row in reader:
             # An open quote swallows the rows after it. Only a strict reader tells, and that would
@@ -65,59 +77,13 @@ def _from_text(data: bytes, fit: Callable[[Sequence[Cell]], int]) -> dict[str, R
                     re.sub(r'" +(?=[,;\t|]|$)', '"', e) for e in lines[ended : reader.line_num]
                 )
                 list(csv.reader(spanned, delimiter=mark, skipinitialspace=True, strict=True))
-            found.append([_unguarded(cell) for cell in row])
+            if any(row[MOST_COLUMNS:]):
+                raise Refusal(f"row {number} has over {MOST_COLUMNS} columns")
+            yield [_unguarded(cell) for cell in row[:MOST_COLUMNS]] if any(row) else []
+            number += 1
             ended = reader.line_num
     except csv.Error:
-        raise Refusal(f"row {len(found) + 1} has a quote that is never closed") from None
-    return {"": _bounded(found)}
-
-
-def _from_workbook(data: bytes) -> dict[str, Rows]:
-    import openpyxl
-
-    try:
-        if sum(e.file_size for e in zipfile.ZipFile(io.BytesIO(data)).filelist) > _LARGEST_UNPACKED:
-            raise Refusal("it unpacks to more than a roster can be")
-        with warnings.catch_warnings(action="ignore"):  # about styles and the like
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
-                for only in (True, False)
-            )
-            return {
-                sheet.title: _bounded(_worked_out(sheet, twin))
-                for sheet, twin in zip(values, formulas, strict=True)
-            }
-    except Refusal:
-        raise
-    except Exception:  # a damaged workbook can raise nearly anything
-        raise Refusal("it is a damaged XLSX file, or another kind of archive") from None
-
-
-def _worked_out(sheet: Any, formulas: Any) -> Iterable[list[Cell]]:
-    for each in (sheet, formulas):
-        each.reset_dimensions()  # which some programs write wrongly
-    for row, written in zip(sheet.iter_rows(), formulas.iter_rows(), strict=True):
-        yield [_cell(*pair) for pair in zip(row[:_MOST_COLUMNS], written, strict=False)]
-
-
-def _cell(cell: Any, written: Any) -> Cell:
-    if cell.value is None:
-        pending = written.data_type == "f" and cell.data_type not in ("s", "str")
-        return Unreadable("a formula with no saved result") if pending else ""
-    if cell.data_type == "e":
-        return Unreadable(f"the error {cell.value}")
-    if isinstance(cell.value, bool):
-        return str(cell.value).lower()
-    if isinstance(cell.value, str | int | float):
-        return cell.value
-    return Unreadable("a date or a time; format that cell as text")
-
-
-def _bounded(rows: Iterable[list[Cell]]) -> Rows:
-    found = list(islice(rows, 20 * MOST_ROWS))  # a styled sheet has many empty ones
-    if sum(any(cell != "" for cell in row) for row in found) > MOST_ROWS:
-        raise Refusal(f"it has over {MOST_ROWS:,} rows")
-    return found
+        raise Refusal(f"row {number} has a quote that is never closed") from None
 
 
 def _unguarded(text: str) -> str:

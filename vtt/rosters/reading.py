@@ -15,11 +15,14 @@ from rules.spec import Field
 from rules.words import slug
 from vtt.names import clean_name
 from vtt.records import MAX_SIZE, Side
-from vtt.rosters.cells import Cell, Rows, Unreadable, read_sheets
+from vtt.rosters.cells import read_sheets
 from vtt.rosters.columns import Column, columns_by_name
+from vtt.rosters.rows import Cell, Rows, Unreadable
 
 _MOST_TOLD = 6
 _SUMS = ("total", "totals", "average")
+_UTF_8 = "ascii", "utf-8", "utf-8-sig"
+_FENCE = re.compile(r"(```+|~~~+)\w*")  # Markdown's, round what was pasted from a chat or a wiki
 _WORDS = {
     "role": {
         "hero": "hero",
@@ -54,7 +57,13 @@ def read_roster(data: bytes, game: Game) -> Roster | None:
         found = {known[name] for name in map(_heading, row) if name in known}
         return len(found) * any(each.own and each.key == "name" for each in found)
 
-    sheets, headed = read_sheets(data, fit), False
+    file = read_sheets(data, fit)
+    sheets = file.rows
+    headed = False
+    if file.encoding.lower() not in _UTF_8:
+        roster.remarks.append(
+            f"it was read as {file.encoding}. If letters look wrong, undo, and save it as UTF-8"
+        )
     for title, rows in sheets.items():
         fits = [fit(row) for row in rows[:50]]
         if any(fits):
@@ -91,6 +100,10 @@ def _read_rows(
         filled = [i for i, cell in enumerate(row) if str(cell).strip()]
         if not filled or row == header:
             continue
+        if len(filled) == 1 and _FENCE.fullmatch(str(row[filled[0]]).strip()):
+            if any(str(cell).strip() for later in rows[number:] for cell in later):
+                roster.remarks.append(f"all after the Markdown fence in row {number} was left out")
+            break
         if _heading(row[filled[0]]) in _SUMS:
             roster.remarks.append(f"row {number} was left out, as it sums up the others")
             continue

@@ -8,8 +8,8 @@ from rules.sheet import Sheet
 from vtt.campaign import Campaign
 from vtt.operations.characters import library
 from vtt.records import Character
-from vtt.rosters.cells import Cell, Rows
 from vtt.rosters.columns import Column, columns_by_name
+from vtt.rosters.rows import Cell, Rows
 
 
 def roster_rows(campaign: Campaign) -> Rows:
