@@ -163,7 +163,9 @@ def test_export_draws_the_gm_s_map_the_players_and_a_line_of_sight(
     assert not export("--players").any()
     seen = export("--from", "2,3", "--cell", "50").any(axis=2)
     assert seen.shape == (400, 500)
-    assert seen[:250, :250].all() and not seen[260:].any() and not seen[:, 260:].any()
+    assert seen[:240, :240].all()
+    assert not seen[250:].any()
+    assert not seen[:, 250:].any()
     for options, cause in (
         (("--from", "11,1"), "off the map"),
         (("--from", "3"), "X,Y"),
