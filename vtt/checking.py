@@ -28,3 +28,5 @@ def problems_of(campaign: Campaign) -> Iterator[str]:
         yield from (
             f"Its system file, line {each.line}: {each.cause}" for each in mistakes_in(text)
         )
+    elif campaign.rules_trouble:
+        yield campaign.rules_trouble

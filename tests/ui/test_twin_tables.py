@@ -1,6 +1,7 @@
 """Two campaigns that differ only in secrets give the players the same, whatever is played."""
 
 import os
+from itertools import cycle
 from random import Random
 
 import pytest
@@ -28,12 +29,21 @@ from vtt.operations import (
 from vtt.records import Character, Deed, Scene, TrayRoll
 from vtt.surroundings import deed_on_map, deeds_on_each
 
-STEPS = 18
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
 MARKED = " %%It is cursed.%%"
 
 
 # What is played at both tables. Each takes a table, a Random that both have alike, and a cup.
+
+
+def blast(twin, rng, cup):
+    """A hero's area action, or else an attack, at all of the foes and all of the unseen."""
+    campaign, hero = twin.campaign, rng.choice(twin.heroes)
+    aimed = {k: a for k, a in campaign.sheet(hero).actions().items() if a.target == "required"}
+    action = max(aimed, key=lambda key: aimed[key].area is not None)
+    target, *also = twin.foes + twin.unseen
+    first, *more = deeds_on_each(campaign, twin.scene.id, Deed(action, hero, target), also)
+    actions.resolve_action(campaign, twin.scene.id, first, cup, more)
 
 
 def act(twin, rng, cup):
@@ -42,7 +52,7 @@ def act(twin, rng, cup):
     sides = rng.choice([(twin.heroes, twin.foes)] * 2 + [(twin.foes, twin.heroes)])
     actor, target = map(rng.choice, sides)
     offered = campaign.sheet(actor).actions()
-    action = rng.choice([key for key in offered for _ in range(3 if offered[key].area else 1)])
+    action = rng.choice(list(offered))
     deed = Deed(action, actor, None if offered[action].target == "none" else target)
     also = []
     if rng.random() < 0.5 and target in twin.foes:
@@ -103,7 +113,8 @@ def bring_a_newcomer(twin, rng, cup):
 
 
 PLAY = [
-    *[act] * 6,
+    *[act] * 4,
+    *[blast] * 2,
     *[next_turn] * 4,
     *[advance_the_horde] * 2,
     *[move] * 2,
@@ -132,10 +143,15 @@ def put_on_a_secret_condition(twin, rng, cup):
         for key, each in known
         if each.acts and not (each.when or each.out or each.takes_turns or each.prop)
     ]
-    name = "infected" if "infected" in quiet and rng.random() < 0.6 else rng.choice([*quiet, "Hex"])
+    name = rng.choice([*quiet, "Hex"])
     bearer = rng.choice(twin.heroes * 2 + twin.foes)
     if not any(held.name == name for held in twin.campaign.sheet(bearer).applied):
         sheets.add_condition(twin.campaign, [bearer], name, secret=True)
+
+
+def infect_a_hero(twin, rng, cup):
+    """In a game with no infection, this is the GM's own text."""
+    sheets.add_condition(twin.campaign, twin.heroes[1:] or twin.heroes, "Infected", secret=True)
 
 
 def roll_in_secret(twin, rng, cup):
@@ -248,13 +264,14 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     give_true_names_and_marked_text(secret)
     for twin in twins:
         twin.start_fight()
-    for what in (hide_a_creature, hide_a_creature, put_on_a_secret_condition):
+    for what in (hide_a_creature, hide_a_creature, infect_a_hero):
         play([secret], what)
     assert secret.unseen
     compared = 0
-    for _ in range(STEPS):
-        play([secret], kept := rng.choice(SECRETS))
-        compared += play(twins, what := rng.choice(repertory))
+    secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
+    for what, kept in zip(rng.sample(repertory, len(repertory)), secrets, strict=False):
+        play([secret], kept)
+        compared += play(twins, what)
         compare((kept, what))
-    assert compared >= STEPS / 2
+    assert compared >= len(repertory) / 2
     assert len(plain.told(tmp_path)["log"]) > compared

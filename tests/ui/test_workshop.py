@@ -1,11 +1,14 @@
 import pytest
+from msgspec.structs import replace
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QPushButton
 
+from rules.systems import system_text
 from tests.helpers import at, contents, put, tutorial_pieces
 from tests.ui.hands import Gm
 from ui.actions.card import ActionCard
 from vtt.campaign import Campaign
+from vtt.operations.characters import add_ready_made
 from vtt.operations.scenes import add_blank_scene
 from vtt.operations.systems import change_system
 from vtt.records import LogEntry
@@ -129,3 +132,23 @@ def test_the_card_of_the_try_out_can_be_closed(gm):
     card.setFocus()
     gm.press("Esc")
     assert card.isHidden()
+
+
+def test_a_campaign_whose_game_fails_opens_and_offers_the_editor(start, tmp_path, shell):
+    with Campaign.create(path := tmp_path / "a.campaign", "d20") as campaign:
+        hero, *_ = add_ready_made(campaign, campaign.game.system.ready_made)
+        with campaign.unrecorded() as edit:
+            text = system_text("d20").replace('id = "d20"', 'id = "own"\nwrong = 1')
+            edit.put(replace(campaign.settings, system="own", system_text=text))
+    gm = start(path)
+    gm.window.focus.select_character(hero.id)
+    assert "rules off" in gm.window.rules_off.label.text()
+    assert gm.field("armour_class").text() == "17"
+    gm.push("Your own game…", gm.window.rules_off)
+    editor = gm.dialog()
+    editor.source.setPlainText(editor.source.toPlainText().replace("wrong = 1", ""))
+    editor.read()
+    gm.push("Use in this campaign", editor)
+    gm.qtbot.waitUntil(lambda: shell.window is not gm.window)
+    assert shell.window.rules_off.isHidden()
+    assert "attack" in shell.window.table.campaign.game.system.actions

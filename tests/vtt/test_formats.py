@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import zlib
 from contextlib import closing
 from pathlib import Path
 from random import Random
@@ -85,7 +86,7 @@ def test_their_undo_steps_go_back_to_the_start_and_forward_again(sample):
         assert contents(campaign) == before
 
 
-def test_an_upgrade_is_backed_up_first_and_keeps_all_but_undo(sample, tmp_path, monkeypatch):
+def test_an_upgrade_is_backed_up_first_and_keeps_everything(sample, tmp_path, monkeypatch):
     name = f"{schema.REVISION}/ava"
     before = everything(path := sample(name))
     pretend_next_format(tmp_path / "migrations", monkeypatch.setattr)
@@ -93,12 +94,22 @@ def test_an_upgrade_is_backed_up_first_and_keeps_all_but_undo(sample, tmp_path, 
         with Campaign.open(path) as campaign:
             assert trimmed(held_by(campaign), as_saved(name)) == as_saved(name)
             assert list(problems_of(campaign)) == []
-            assert not campaign.undo()
+            assert campaign.undo() and campaign.redo()
     assert everything(path)["alembic_version"] == {(schema.REVISION,)}
     (backup,) = Shelf.of(path).backups()
     backup.restore(old := tmp_path / "old.campaign")
     assert backup.about.upgrade
     assert everything(old) == before
+
+
+def test_an_upgrade_drops_undo_steps_that_would_be_misread(sample, tmp_path, monkeypatch):
+    with closing(sqlite3.connect(path := sample("1/ava"))) as file, file:
+        note = {"id": 1, "name": "Plot", "body": "Under the field's earlier name"}
+        changes = zlib.compress(json.dumps([["notes", None, note]]).encode())
+        file.execute("UPDATE steps SET changes = ?", [changes])
+    pretend_next_format(tmp_path / "migrations", monkeypatch.setattr)
+    with Campaign.open(path) as campaign:
+        assert not campaign.undo()
 
 
 @pytest.mark.parametrize("last", ["op.execute('DELETE FROM scenes')", "op.execute('nonsense')"])

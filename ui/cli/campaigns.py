@@ -53,6 +53,8 @@ def run_import(options: Namespace) -> Reply:
 
 def run_info(options: Namespace) -> Reply:
     with Campaign.open(options.campaign) as campaign:
+        if campaign.rules_trouble:
+            warn(f"Its rules are off. {campaign.rules_trouble}")
         data = _contents(campaign)
         lines = [f"{campaign.settings.name} ({campaign.game.system.name})"]
     lines.append(plural(len(data["characters"]), "character"))

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPointF, Qt
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.tools.tool import Pointer, Tool
+from vtt.campaign import Campaign
 from vtt.grid import Point
+from vtt.records import Scene
 
 
 class LandingTool(Tool):
@@ -44,3 +46,21 @@ def ask_where(canvas: GmCanvas, whom: str, land: Callable[[Point], object]) -> N
     """Have the GM click a place on the scene in view, and call `land` with it."""
     canvas.use(LandingTool(canvas, whom, land))
     canvas.setFocus()
+
+
+def place_heroes(
+    canvas: GmCanvas,
+    campaign: Campaign,
+    whom: str,
+    land: Callable[[Point], object],
+    pointer: QPointF | None = None,
+) -> None:
+    """Land heroes at the pointer, or else in the middle of the view.
+
+    The middle is a guess, so the GM is asked instead if the players would see from there at once.
+    """
+    scene = campaign.maybe(Scene, canvas.scene_id)
+    if pointer is None and scene and scene.sight and campaign.audience.watches(scene.id):
+        ask_where(canvas, whom, land)
+    else:
+        land(canvas.spot(pointer))

@@ -13,6 +13,7 @@ from ui.kit import theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.table import Table
+from ui.tools.landing import place_heroes
 from vtt.grid import Point
 from vtt.operations import characters, sheets
 from vtt.operations.carrying import gather_heroes
@@ -42,7 +43,7 @@ class MapMenus(QObject):
         self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            on_scene("heroes", "Bring the heroes here", lambda: self._gather(self._spot)),
+            on_scene("heroes", "Bring the heroes here", self._bring_heroes),
             on_scene("marker", "Add a prop or marker…", self._ask_thing),
         )
         focus.token_menu_wanted.connect(self._open_token_menu)
@@ -51,6 +52,10 @@ class MapMenus(QObject):
     @property
     def _spot(self) -> Point:
         return self._canvas.spot(self._canvas.pointer)
+
+    def _bring_heroes(self) -> None:
+        canvas = self._canvas
+        place_heroes(canvas, self._table.campaign, "the heroes", self._gather, canvas.pointer)
 
     def _gather(self, at: Point) -> None:
         if (scene := self._focus.scene) and (placed := self._table.do(gather_heroes, scene.id, at)):

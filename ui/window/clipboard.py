@@ -17,7 +17,7 @@ from ui.kit import mime
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.table import Table
-from ui.tools.landing import ask_where
+from ui.tools.landing import ask_where, place_heroes
 from vtt.grid import Point
 from vtt.operations.carrying import Carried, pick_up, put_down, send_tokens
 from vtt.operations.tokens import delete_tokens, named
@@ -59,8 +59,11 @@ class Clipboard(QObject):
         paths = files_in(data) if data else []
         if scene and data and (copied := mime.unpacked(data, mime.TOKENS)):
             carried = msgspec.convert(copied, Carried)
-            if placed := self._table.do(put_down, scene.id, carried, self._canvas.spot(position)):
-                self._focus.select(each.id for each in placed)
+            land = partial(self._put_down, scene.id, carried)
+            if any(character.side == "party" for _, character in carried.tokens):
+                place_heroes(self._canvas, self._table.campaign, "them", land, self._canvas.pointer)
+            else:
+                land(self._canvas.spot(position))
             return
         if not paths and not (image := clipboard.image()).isNull():
             self._pasted.append(QTemporaryDir())  # from there on it is like any dropped file
@@ -70,6 +73,10 @@ class Clipboard(QObject):
             self._canvas.drops.files_dropped.emit(paths, position)
         else:
             self._table.refused.emit("Copy tokens or a picture first.")
+
+    def _put_down(self, scene_id: int, carried: Carried, at: Point) -> None:
+        if placed := self._table.do(put_down, scene_id, carried, at):
+            self._focus.select(each.id for each in placed)
 
     def _ask_scene(self) -> None:
         menu = passing_menu(self._canvas)

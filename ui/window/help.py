@@ -1,7 +1,6 @@
 """The list of keys, and what the program is."""
 
 from collections.abc import Iterator, Mapping
-from importlib import metadata
 
 from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QKeySequence
@@ -16,6 +15,7 @@ from PySide6.QtWidgets import (
 
 from ui.kit import theme
 from ui.kit.widgets import Entry, Label, column
+from ui.version import version
 
 _GESTURES = {
     "Right-drag, Space+drag": "Pan the map",
@@ -74,14 +74,10 @@ def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
 
 
 def show_about(parent: QWidget) -> None:
-    try:
-        version = metadata.version("lantern-table")
-    except metadata.PackageNotFoundError:
-        version = ""
     _show(
         parent,
         "About",
-        column(Label(f"Lantern Table {version}", "heading"), Label(_ABOUT), margins=(20, 16)),
+        column(Label(f"Lantern Table {version()}", "heading"), Label(_ABOUT), margins=(20, 16)),
     )
 
 

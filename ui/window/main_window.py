@@ -35,6 +35,7 @@ from ui.sheet.pane import SheetPane
 from ui.sheet.party import PartyTable
 from ui.table import Table
 from ui.tools.horde_commands import HordeCommands
+from ui.tools.landing import place_heroes
 from ui.tools.map_menus import MapMenus
 from ui.tools.sight_commands import SightCommands
 from ui.tools.token_commands import TokenCommands
@@ -60,7 +61,7 @@ from ui.workshop.editor import SystemEditor
 from ui.workshop.lab import LabPage
 from vtt.campaign import Campaign
 from vtt.names import file_stem
-from vtt.records import Scene
+from vtt.records import Character, Scene
 from vtt.store.journal import Notice
 
 
@@ -115,7 +116,10 @@ class MainWindow(QMainWindow):
         self.grid_check = GridCheck(table, focus, canvas, commands)
         self.alerts = AlertBar(commands)
         self.safekeeping = Safekeeping(table, commands, self.alerts)
-        bars = self.scene_bar, self.alerts, self.welcome, self.grid_check
+        self.rules_off = AlertBar(commands)
+        if trouble := campaign.rules_trouble:
+            self.rules_off.say(f"This campaign is open with its rules off. {trouble}", "own_game")
+        bars = self.scene_bar, self.alerts, self.rules_off, self.welcome, self.grid_check
         middle = column(*bars, self.stage, spacing=0)
         middle.setStretchFactor(self.stage, 1)
         self.toolbox.setContentsMargins(0, 36, 0, 0)
@@ -159,7 +163,7 @@ class MainWindow(QMainWindow):
         self.stage.progress.cancelled.connect(commands.refresh)
         art.failed.connect(table.refused)
         canvas.tool_changed.connect(lambda: self.hint.setText(canvas.tool.hint))
-        self.library.place_wanted.connect(lambda who: self.library.place(who, canvas.spot()))
+        self.library.place_wanted.connect(self._place)
         canvas.drops.character_dropped.connect(
             lambda who, at: self.library.place(who, canvas.spot(at))
         )
@@ -252,6 +256,15 @@ class MainWindow(QMainWindow):
             dialog.addActions([self.commands["undo"], self.commands["redo"]])
         dialog.show()
         dialog.activateWindow()
+
+    def _place(self, character_id: int) -> None:
+        """Put a character of the library on the map, when no place was pointed at."""
+        character = self.table.campaign.get(Character, character_id)
+        land = partial(self.library.place, character_id)
+        if character.side == "party":
+            place_heroes(self.canvas, self.table.campaign, character.name, land)
+        else:
+            land(self.canvas.spot())
 
     def _open_palette(self) -> None:
         Palette(

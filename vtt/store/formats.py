@@ -84,7 +84,8 @@ def _migrate(database: Database) -> None:
     settings.set_main_option("script_location", str(MIGRATIONS).replace("%", "%%"))
     with database.transaction():
         command.upgrade(settings, "head")
-        # Undo steps hold records as the old format had them.
-        History(database).clear()
+        # Undo steps hold records of the old format, which serve if fields were only added.
+        if not (history := History(database)).fit_the_records():
+            history.clear()
         if database.orphans():
             raise Refusal(f"{database.path} could not be upgraded, and is as it was.")

@@ -8,7 +8,7 @@ import msgspec
 import sqlalchemy as sa
 
 from vtt.records import Record
-from vtt.store.database import Database
+from vtt.store.database import Damaged, Database
 from vtt.store.schema import RECORDS, steps
 
 KEPT_STEPS = 1000
@@ -92,6 +92,19 @@ class History:
         return [
             Change(*(reversed(pair) if undone else pair)) for pair in self._unpacked(row.changes)
         ]
+
+    def fit_the_records(self) -> bool:
+        """Return whether every step can be read as today's records with no field left over."""
+        try:
+            self.read_all()
+        except (Damaged, KeyError):
+            return False
+        for row in self._database.rows(sa.select(steps.c.changes)):
+            for name, *sides in msgspec.json.decode(zlib.decompress(row.changes)):
+                known = set(_KINDS[name].__struct_fields__)
+                if not all(known >= side.keys() for side in sides if side):
+                    return False
+        return True
 
     def read_all(self) -> None:
         for row in self._database.rows(sa.select(steps.c.changes)):
