@@ -12,6 +12,7 @@ from tests.ui.hands import alike
 from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
 from vtt.advancing import plan_advance
+from vtt.nights import whole_log
 from vtt.operations import (
     actions,
     characters,
@@ -30,6 +31,7 @@ from vtt.records import Character, Deed, Scene, TrayRoll
 from vtt.surroundings import deed_on_map, deeds_on_each
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
+SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"
 MARKED = " %%It is cursed.%%"
 
 
@@ -127,11 +129,17 @@ PLAY = [
 
 def hide_a_creature(twin, rng, cup):
     campaign, scene_id = twin.campaign, twin.scene.id
-    in_the_room = rng.random() < 0.7
-    near = twin.token(rng.choice(twin.public)).at if in_the_room else at(*rng.choice(CELLAR))
+    in_the_room = not twin.unseen or rng.random() < 0.7
+    near = (
+        twin.token(rng.choice(twin.public if twin.unseen else twin.foes)).at
+        if in_the_room
+        else at(*rng.choice(CELLAR))
+    )
     with campaign.step("Lurk"):
         (token,) = hordes.scatter(campaign, scene_id, twin.monster.id, near, "1", in_the_room, rng)
         fights.join_fight(campaign, scene_id, {token.character_id: rng.choice([0.5, 19.5])}, cup)
+        if not twin.unseen:
+            characters.rename_character(campaign, token.character_id, "Patient Zero")
     twin.unseen.append(token.character_id)
 
 
@@ -203,6 +211,12 @@ SECRETS = [
 ]
 
 
+def lift_secret_conditions(twin):
+    for sheet in map(twin.campaign.sheet, twin.public):
+        open_ones = (held for held in sheet.applied if not held.secret)
+        sheets.save_sheet(twin.campaign, sheet.with_conditions(open_ones))
+
+
 def give_true_names_and_marked_text(twin):
     campaign, name = twin.campaign, twin.monster.name
     with campaign.step("Disguise"):
@@ -247,6 +261,9 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         before = [(twin.last_step, len(twin.asked), len(twin.outcomes)) for twin in twins]
         for twin in tables:
             twin.play(lambda cup, twin=twin: what(twin, Random(dice), cup), dice)
+        # Even a secret that is openly used is never named.
+        words = " ".join([*secret.asked, whole_log(secret.campaign, secrets=False)])
+        assert not [name for name in SECRET_WORDS if name in words], what
         stands = plain.truth(plain) == secret.truth(plain)
         for twin, (step, asked, outcomes) in zip(twins, before, strict=True):
             if not stands:
@@ -271,7 +288,10 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
     for what, kept in zip(rng.sample(repertory, len(repertory)), secrets, strict=False):
         play([secret], kept)
-        compared += play(twins, what)
+        stands = play(twins, what)
+        if what is next_turn and not stands:  # or the same secret would spoil every turn
+            lift_secret_conditions(secret)
+        compared += stands
         compare((kept, what))
     assert compared >= len(repertory) / 2
     assert len(plain.told(tmp_path)["log"]) > compared
