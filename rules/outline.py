@@ -23,7 +23,8 @@ class _Part(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class ConditionOutline(_Part, frozen=True):
-    pass
+    when: Scalar | None = None
+    out: bool = False
 
 
 class FieldOutline(_Part, frozen=True):

@@ -1,13 +1,14 @@
 """A stand-in for a game whose file cannot be played: its sheets, and none of its rules."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, get_args
 
 import msgspec
 
 from rules.checking.shape import converted
 from rules.fields import NUMERIC, fits
-from rules.outline import FieldOutline, Outline
+from rules.outline import ConditionOutline, FieldOutline, Outline
 from rules.sheet import Game, Identity, Sheet
 from rules.spec import Condition, Field, FieldType, Section, System, Turns
 
@@ -52,8 +53,18 @@ def _system(game_id: str, outline: Outline, fields: dict[str, Field]) -> System:
         fields=fields,
         sheet=sections,
         house_rules=_fields(outline.house_rules),
-        conditions={k: Condition(label=c.label or k) for k, c in outline.conditions.items()},
+        conditions={key: _condition(key, each) for key, each in outline.conditions.items()},
     )
+
+
+def _condition(key: str, outline: ConditionOutline) -> Condition:
+    """Return a condition that does nothing, except that the dead stay dead."""
+    data: dict[str, Any] = {"label": outline.label or key}
+    if outline.out:
+        with suppress(msgspec.ValidationError):
+            dead: Condition = converted(data | {"out": True, "when": outline.when}, Condition)
+            return dead
+    return Condition(**data)
 
 
 def _fields(outlines: Mapping[str, FieldOutline]) -> dict[str, Field]:

@@ -11,9 +11,11 @@ from vtt.public_names import disguiser, public_name
 from vtt.records import Character, Handout, Note, Pin
 
 
-def for_players(campaign: Campaign, text: str) -> str:
-    """Without secrets, and with the names that they know."""
-    told, characters, disguised = [], by_name(campaign, Character), disguiser(campaign)
+def for_players(campaign: Campaign, text: str, any_case: bool = True) -> str:
+    """Return a note's text without its secrets, and with the names that the players know."""
+    told = []
+    characters = by_name(campaign, Character)
+    disguised = disguiser(campaign, any_case)
     for piece in open_pieces(text):
         for part in parts_of_piece(piece):
             if part.kind == "link":

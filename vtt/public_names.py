@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
@@ -32,8 +32,13 @@ def _public_name(character: Character, with_number: bool) -> str:
 
 
 def players_wording(campaign: Campaign) -> Callable[[str], str]:
-    """Return a function that takes marked secrets out of a text, and puts public names in."""
-    disguised = disguiser(campaign)
+    """Return a function that makes a line of the rules' fit for the players.
+
+    It takes marked secrets out, and puts public names for the full names of those in play. A
+    library monster's name is left alone, since here it would be part of another, as in Wolf bane.
+    """
+    in_play = [each for each in campaign.find(Character) if each.role != "monster"]
+    disguised = _name_replacer(campaign, in_play, kinds_too=False, any_case=False)
 
     def reword(text: str) -> str:
         open_part = without_secrets(text)
@@ -44,36 +49,44 @@ def players_wording(campaign: Campaign) -> Callable[[str], str]:
     return reword
 
 
-def disguiser(campaign: Campaign) -> Callable[[str], str]:
-    """Puts public names for real ones in a text, however they are capitalised or broken."""
-    everyone = campaign.find(Character)
+def disguiser(campaign: Campaign, any_case: bool) -> Callable[[str], str]:
+    """Return a function that puts public names for true ones in the GM's prose.
+
+    With `any_case` it takes "the wolf" for the Wolf too, which may be meant or may give it away.
+    """
+    return _name_replacer(campaign, campaign.find(Character), kinds_too=True, any_case=any_case)
+
+
+def _name_replacer(
+    campaign: Campaign, characters: Sequence[Character], kinds_too: bool, any_case: bool
+) -> Callable[[str], str]:
     # Copies on two scenes can have one name. A text that is told means the one that was met.
-    met = {each.name for each in everyone if each.met}
-    aliased = tuple(
-        (each.name, _public_name(each, with_number=True), each.alias, each.role)
-        for each in everyone
-        if each.alias and (each.met or each.name not in met)
-    )
+    met = {each.name for each in characters if each.met}
+    aliased = [each for each in characters if each.alias and (each.met or each.name not in met)]
     if not aliased:
         return str
-    return _disguiser(aliased, frozenset(each.name for each in everyone))
+    everyone = frozenset(each.name for each in campaign.find(Character))
+    names: dict[str, str] = {}
+    for each in aliased:
+        stem, group = unnumbered(each.name), group_name([each.name])
+        if each.role != "hero" and kinds_too and stem not in everyone:
+            names.setdefault(stem, each.alias)
+        if each.role != "hero" and group not in everyone:
+            names.setdefault(group, group_name([each.alias]))
+        names[each.name] = _public_name(each, with_number=True)
+    return _replacer(tuple(names.items()), everyone, any_case)
 
 
-@lru_cache(maxsize=2)
-def _disguiser(
-    aliased: tuple[tuple[str, str, str, str], ...], everyone: frozenset[str]
+@lru_cache(maxsize=4)
+def _replacer(
+    public_names: tuple[tuple[str, str], ...], everyone: frozenset[str], any_case: bool
 ) -> Callable[[str], str]:
-    names: dict[Words, str] = {}
-    for name, public, alias, role in aliased:
-        if role != "hero" and name != (stem := unnumbered(name)) and stem not in everyone:
-            names.setdefault(_words(stem), alias)
-        if role != "hero" and (group := group_name([name])) not in everyone:
-            names.setdefault(_words(group), group_name([alias]))
-        names[_words(name)] = public
+    """Return a function that replaces these names, even where bold or a line's end breaks one."""
+    names = {_words(name): public for name, public in public_names}
     # Longer names that hold one are matched too, or "Wolf" would be found in "Wolf Tamer".
-    for name in filter(_pattern(names)[0].search, everyone):
+    for name in filter(_pattern(names, any_case)[0].search, everyone):
         names.setdefault(_words(name), "")
-    pattern, order = _pattern(names)
+    pattern, order = _pattern(names, any_case)
 
     def disguise(found: re.Match[str]) -> str:
         public = names[order[(found.lastindex or 1) - 1]]
@@ -83,12 +96,13 @@ def _disguiser(
     return lambda text: pattern.sub(disguise, text)
 
 
-def _pattern(names: Iterable[Words]) -> tuple[re.Pattern[str], list[Words]]:
-    """A group for each, the longest first."""
+def _pattern(names: Iterable[Words], any_case: bool) -> tuple[re.Pattern[str], list[Words]]:
+    """Return a pattern with a group for each name, the longest first, and the names in order."""
     order = sorted(filter(None, names), key=lambda words: -len(" ".join(words)))
     choices = "|".join(f"({_GAP.join(map(re.escape, words))})" for words in order) or "(?!)"
-    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE), order
+    flags = re.IGNORECASE if any_case else re.NOFLAG
+    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", flags), order
 
 
 def _words(name: str) -> Words:
-    return tuple(filter(None, re.split(_GAP, name.lower())))
+    return tuple(filter(None, re.split(_GAP, name)))

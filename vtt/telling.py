@@ -18,6 +18,7 @@ from rules.turns import Slot
 from rules.values import applies
 from vtt.grid import Point
 from vtt.names import group_name
+from vtt.note_marks import without_secrets
 from vtt.public_names import players_wording, public_name
 from vtt.records import Character, LogEntry, Scene, Token
 from vtt.secrecy.log import players_entries
@@ -149,9 +150,10 @@ class Teller:
         return self._sheets[character_id][1]
 
     def _reworded(self, lines: Lines) -> Lines:
-        """Return the lines with what is written on the map as the players may read it."""
-        reword = self._wording()
-        sketches = (replace(s, text=reword(s.text)) if s.text else s for s in lines.sketches)
+        """Return the lines without any secret that is marked in the writing on the map."""
+        sketches = (
+            replace(s, text=without_secrets(s.text)) if s.text else s for s in lines.sketches
+        )
         return Lines(lines.rows, tuple(sketches))
 
     def _wording(self) -> Callable[[str], str]:

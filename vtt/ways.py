@@ -1,14 +1,18 @@
 """The way that a dragged token goes, and where a wall stops it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import pairwise, takewhile
+from itertools import compress, pairwise, takewhile
 
 import numpy as np
+from msgspec.structs import replace
 
 from vtt.campaign import Campaign
 from vtt.grid import Point
-from vtt.reach import free_places
+from vtt.reach import Reach, free_places, terrain_around
 from vtt.records import Character, Token
+
+_DETOUR = 1  # cells
+_LONGEST_DETOURED = 12  # cells
 
 
 def is_stopped_by_walls(campaign: Campaign, token: Token) -> bool:
@@ -34,7 +38,8 @@ def way_of(
     walls = campaign.lookout(token.scene_id).walls
     fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
     rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
-    if rest and all(walls.way_along(leg) for leg in pairwise(fixed)):
+    stops_are_clear = not any(map(walls.is_on_a_wall, fixed[1:]))
+    if rest and stops_are_clear and all(walls.way_along(leg) for leg in pairwise(fixed)):
         return [*fixed, *rest[1:]], True
     if leaders_way and (following := walls.way_along([token.eye, *leaders_way, to])):
         return following, True
@@ -49,6 +54,39 @@ def short_of_walls(campaign: Campaign, token: Token, start: Point, goal: Point) 
     clear = lookout.walls.can_walk(token.eye if start == token.at else start, np.array(places))
     reached = takewhile(lambda pair: pair[1], zip(places, clear, strict=True))
     return [start, *(place for place, _ in reached if lookout.scene.holds(place))][-1]
+
+
+def short_detour(campaign: Campaign, token: Token, start: Point, goal: Point) -> list[Point]:
+    """Return the corners of a way round a door's frame or the like, if one is barely longer."""
+    grid = campaign.lookout(token.scene_id).scene.grid
+    most = grid.distance(start, goal) + _DETOUR
+    if most > _LONGEST_DETOURED:
+        return []
+    terrain = terrain_around(campaign, token.scene_id, [start, goal], _DETOUR)
+    walk = terrain.walk([grid.cell_at(start, token.size)], most, token.size)
+    return Reach(token, grid, walk).corners_to(goal) or []
+
+
+def standing_at(campaign: Campaign, token: Token, place: Point, came_from: Point) -> Token:
+    """Return the token at a place. If that is on a wall, it keeps to the side that it came from."""
+    lean = campaign.lookout(token.scene_id).walls.lean(place, came_from)
+    return replace(token, x=place[0], y=place[1], lean=lean)
+
+
+def resized(campaign: Campaign, token: Token, size: float) -> Token:
+    """Return the token at another size, snapped to the grid on its own side of any wall."""
+    lookout = campaign.lookout(token.scene_id)
+    grid, walls = lookout.scene.grid, lookout.walls
+    # Growing and shrinking go opposite ways, so that one undoes the other.
+    nudge = grid.cell / 4 if size > token.size else -grid.cell / 4
+    ways = (1, 1), (-1, 1), (1, -1), (-1, -1)
+    places = [grid.snap((token.x + x * nudge, token.y + y * nudge), size) for x, y in ways]
+    if grid.kind == "none":
+        places = [token.at]
+    clear = walls.can_walk(token.eye, np.array(places))
+    allowed = [place for place in compress(places, clear) if lookout.scene.holds(place)]
+    place = min(allowed, key=walls.is_on_a_wall, default=token.at)
+    return standing_at(campaign, replace(token, size=size), place, token.eye)
 
 
 def followers_places(

@@ -1,12 +1,13 @@
 """No slip of the GM's hand, and no work that the players did not watch, shows them anything."""
 
 import pytest
+from PySide6.QtWidgets import QApplication
 
-from tests.helpers import at, contents, levels, put
+from tests.helpers import at, contents, levels, put, wall_up
 from tests.ui.hands import CTRL, RIGHT, alike, pixels
 from tests.ui.test_print import printed
-from vtt.operations import characters, notes, scenes, sheets, tokens, walls
-from vtt.records import FogTile, Note
+from vtt.operations import characters, moves, notes, scenes, sheets, tokens, walls
+from vtt.records import FogTile, Note, Wall
 
 
 def names(players):
@@ -238,8 +239,66 @@ def test_printed_sheets_are_the_party_s_and_have_no_secret(themed, campaign):
     )
     characters.set_side(campaign, [orlok], "enemy")
     characters.set_alias(campaign, [orlok], "Innkeeper")
-    ring = {"name": "Ring", "effect": "text", "text": "From Count Orlok. %%It is cursed.%%"}
+    ring = {"name": "Ring", "effect": "text", "text": "It glows. %%It is cursed.%%"}
     sheets.set_list(campaign, mara, "abilities", [ring])
     ((_, words),) = printed(campaign, "--sheets", "--players")
-    assert "From Innkeeper." in words
+    assert "It glows." in words
     assert "Orlok" not in words and "cursed" not in words
+
+
+def test_redoing_an_ambush_never_shows_it(gm):
+    players = gm.open_players()
+    gm.press("F")
+    gm.drag_from_library("Ghoul", at(3, 3))
+    gm.canvas.setFocus()
+    gm.press("H", "F", "Ctrl+Z", "Ctrl+Z")
+    for live in (False, True):
+        gm.press("Ctrl+Y")
+        assert (names(players), gm.window.projector.live) == (["Mara", "Ghoul 1"], live)
+
+
+@pytest.mark.parametrize(
+    ("size", "wall"),
+    [(2, ((4, 1), (4, 5))), (1, ((3.5, 1), (3.5, 5))), (1, ((1, 5), (5, 1)))],
+    ids=["big", "through the cells' middles", "slanting"],
+)
+def test_a_wall_that_a_hero_can_stand_on_stops_her_too(house, size, wall):
+    gm = house
+    gm.drag((2, 2), (1, 1))
+    walls.delete_walls(gm.campaign, [each.id for each in gm.campaign.find(Wall) if each.x1 == 400])
+    wall_up(gm.campaign, gm.window.focus.scene, *wall)
+    tokens.set_size(gm.campaign, [gm.id("Mara")], size)
+    players = gm.open_players()
+    for _ in range(3):
+        x, y = gm.token("Mara").at
+        gm.drag(*(gm.point((x + 100 * cells, y)) for cells in range(4)))
+        assert names(players) == ["Mara"]
+    assert gm.token("Mara").x > 200
+
+
+def test_resizing_keeps_a_hero_on_her_side_of_a_wall(house):
+    gm, players = house, house.open_players()
+    for start in (at(3, 3), at(2, 2)):
+        moves.move_tokens(gm.campaign, {gm.token("Mara").id: start})
+        for size in (2, 1):
+            tokens.set_size(gm.campaign, [gm.id("Mara")], size)
+            assert names(players) == ["Mara"]
+    assert gm.token("Mara").at == at(2, 2)
+
+
+def test_a_drag_that_clips_a_door_s_frame_still_goes_through(house):
+    gm = house
+    walls.swing_door(gm.campaign, gm.door)
+    gm.drag((2, 2), (2, 3))
+    gm.drag((2, 3), (3, 3), (4, 3), (5, 3), (6, 3))
+    assert gm.token("Mara").at == at(6, 3)
+
+
+@pytest.mark.parametrize(("choice", "shown"), [(0, "Beware the ghoul."), (1, "Beware the Monk.")])
+def test_the_gm_is_asked_whether_a_common_noun_means_the_disguised(gm, choice, shown):
+    players = gm.open_players()
+    characters.set_alias(gm.campaign, [gm.id("Ghoul"), gm.id("Ghoul 1")], "Monk")
+    gm.window.exhibits.show_note(notes.add_note(gm.campaign, "Poster", "Beware the ghoul."))
+    assert players.picture.view.exhibit is None
+    gm.choose(QApplication.activePopupWidget().actions()[choice].text())
+    assert players.picture.view.exhibit.words == shown

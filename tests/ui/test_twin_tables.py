@@ -41,7 +41,8 @@ MARKED = " %%It is cursed.%%"
 def blast(twin, rng, cup):
     """A hero's area action, or else an attack, at all of the foes and all of the unseen."""
     campaign, hero = twin.campaign, rng.choice(twin.heroes)
-    aimed = {k: a for k, a in campaign.sheet(hero).actions().items() if a.target == "required"}
+    known = campaign.game.system.actions.items()
+    aimed = {key: each for key, each in known if each.offered and each.target == "required"}
     action = max(aimed, key=lambda key: aimed[key].area is not None)
     target, *also = twin.foes + twin.unseen
     first, *more = deeds_on_each(campaign, twin.scene.id, Deed(action, hero, target), also)

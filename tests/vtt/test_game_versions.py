@@ -212,7 +212,9 @@ def test_a_game_that_no_longer_passes_opens_with_its_sheets_and_its_rules_off(tm
 
 
 def test_mending_the_game_turns_the_rules_on_and_carries_renamed_values(own):
+    sheets.type_value(own, id_of(own, "Wolf"), "hp", "0")
     spoil_its_game(own, f"no_such_key = 1\n{OWN}")
+    assert sheet(own, "Wolf").out
     change_system(own, OWN.replace("armour_class", "ac"))
     assert (own.rules_trouble, sheet(own, "Fighter").value("ac")) == ("", 17)
 

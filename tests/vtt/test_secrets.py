@@ -21,7 +21,7 @@ from vtt.operations import (
     turns,
 )
 from vtt.operations.audience import set_audience
-from vtt.operations.log import set_entries_public
+from vtt.operations.log import set_entries_public, write_story
 from vtt.operations.scenes import add_blank_scene
 from vtt.records import Character, Deed, LogEntry, Token, TrayRoll
 from vtt.secrecy.audience import Audience
@@ -347,3 +347,24 @@ def test_a_hidden_creature_behind_a_door_does_not_name_the_horde(night):
     plan = plan_advance(game.campaign, [game.token(each).id for each in members])
     hordes.advance_horde(game.campaign, plan, Cup(lambda faces: 1))
     assert game.view.roll.title == "Attacks by Brigand 1"
+
+
+def test_a_disguise_outlasts_its_token_and_leaves_other_words_alone(night):
+    game = night("d20")
+    hero, wolf = game.place("Fighter", 2, 2), game.place("Wolf", 3, 2)
+    characters.rename_character(game.campaign, wolf, "Count Orlok")
+    game.act("attack", wolf, hero, dice(2))
+    write_story(game.campaign, "A wolf howls. The Wolf Inn is shut.")
+    characters.set_alias(game.campaign, [wolf, game.id("Wolf")], "Stranger")
+    tokens.delete_tokens(game.campaign, [game.token(wolf).id])
+    tray.roll_in_tray(game.campaign, None, TrayRoll("d4", name="Wolf bane"), dice(2))
+    assert "Stranger attacks Fighter" in game.log and "Orlok" not in game.log
+    assert "A wolf howls. The Wolf Inn is shut." in game.log and "Wolf bane: 2" in game.log
+
+
+def test_the_gm_is_told_when_an_open_bite_leaves_an_infection_secret(night):
+    game = night("outbreak")
+    hero, zombie = game.place("Firefighter", 2, 2), game.place("Shambler", 3, 2)
+    sheets.add_condition(game.campaign, [hero], "Infected", secret=True)
+    game.act("melee", zombie, hero, dice(1, INFECTS))
+    assert "Firefighter: Infected stays secret" in whole_log(game.campaign, secrets=True)

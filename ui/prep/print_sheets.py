@@ -1,6 +1,6 @@
 """Character sheets on paper, laid out from the game's own sections."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from html import escape
 from pathlib import Path
 
@@ -15,7 +15,7 @@ from ui.kit import theme
 from ui.prep.paper import pdf_file
 from vtt.campaign import Campaign
 from vtt.note_marks import without_secrets
-from vtt.public_names import players_wording, public_name
+from vtt.public_names import public_name
 from vtt.records import Character
 from vtt.secrecy.sheets import apparent_sheet, without_marked_text
 
@@ -32,14 +32,13 @@ def print_sheets(
 ) -> None:
     """Print sheets, each on a new page.
 
-    Secret conditions and marked text are left out of all. The party's also have public names.
+    Secret conditions and marked text are left out of all.
     """
     document, pages = QTextDocument(), []
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
         sheet, face = without_marked_text(apparent_sheet(campaign.sheet(each.id))), ""
-        reword = players_wording(campaign) if sheet.who.open else without_secrets
         if each.picture:
             image = QImage.fromData(campaign.pictures.read(each.picture))
             document.addResource(
@@ -51,7 +50,7 @@ def print_sheets(
         name = printed_name(campaign, each)
         pages.append(f"<h1{turn}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
         for section in sheet.game.system.sheet:
-            pages += _section(sheet, section, reword)
+            pages += _section(sheet, section)
     with pdf_file(path, paper, _DOTS, margin=15) as writer:
         document.documentLayout().setPaintDevice(writer)
         document.setPageSize(QSizeF(writer.width(), writer.height()))
@@ -66,13 +65,12 @@ def printed_name(campaign: Campaign, character: Character) -> str:
     return character.name
 
 
-def _section(sheet: Sheet, section: Section, reword: Callable[[str], str]) -> Iterator[str]:
-    def html(text: str) -> str:
-        return escape(reword(text))
-
+def _section(sheet: Sheet, section: Section) -> Iterator[str]:
     system = sheet.game.system
     if section.style == "conditions" and sheet.conditions:
-        labels = ", ".join(html(system.condition(each.name).label) for each in sheet.conditions)
+        labels = ", ".join(
+            escape(without_secrets(system.condition(each.name).label)) for each in sheet.conditions
+        )
         yield f"<p><b>Conditions:</b> {labels}</p>"
     shown = {k: spec for k in section.fields if applies((spec := system.fields[k]).show, sheet)}
     small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]
@@ -80,7 +78,7 @@ def _section(sheet: Sheet, section: Section, reword: Callable[[str], str]) -> It
         yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
             f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
-            f"<big><b>{html(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
+            f"<big><b>{escape(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
         cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
@@ -89,14 +87,14 @@ def _section(sheet: Sheet, section: Section, reword: Callable[[str], str]) -> It
     for key, spec in shown.items():
         if spec.type == "list":
             items = (
-                f'<tr><td width="28%"><b>{html(item.name)}</b></td>'
-                f"<td>{html(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
+                f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
+                f"<td>{escape(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
                 for item in sheet.items(key)
             )
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
         elif spec.type == "notes":
-            text = html(_text(system, sheet, key)).replace("\n", "<br>")
+            text = escape(_text(system, sheet, key)).replace("\n", "<br>")
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
 
 

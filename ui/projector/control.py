@@ -180,13 +180,13 @@ class Projector(QObject):
             self._update()
 
     def _hold_back(self, notice: Notice) -> None:
-        """Freeze if undoing work that they did not watch would show them what it hid.
+        """Freeze if undoing or redoing work that they did not watch would show them more.
 
         Taking an ambusher off the map undoes its hiding first. Once it is gone the freeze ends.
         """
-        if self.live and not notice.undone:
+        if self.live and not notice.replayed:
             self._steps_watched.add(notice.step_id)
-        risky = self.live and notice.undone and notice.step_id not in self._steps_watched
+        risky = self.live and notice.replayed and notice.step_id not in self._steps_watched
         if risky or (self._held and self.frozen):
             exposed = exposed_by(self._table.teller.view(self.showing.scene_id), self._view)
             self.frozen = self._held = bool(exposed)

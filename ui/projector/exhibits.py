@@ -4,12 +4,13 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_for_picture
-from ui.kit.widgets import clear_menu, no_mnemonic
+from ui.kit.widgets import clear_menu, no_mnemonic, passing_menu
 from ui.kit.worker import Worker
 from ui.projector.control import Projector
 from ui.table import Table
@@ -17,6 +18,8 @@ from vtt.importers.files import read_handout
 from vtt.notes import for_players
 from vtt.operations.handouts import add_handout, delete_handout
 from vtt.records import Character, Handout, Note
+
+_SAMPLE = 24  # characters to each side of a word in doubt
 
 
 class Exhibits(QObject):
@@ -71,10 +74,23 @@ class Exhibits(QObject):
             self._choose_picture("interval")
 
     def show_note(self, note: Note) -> None:
-        if words := for_players(self._table.campaign, note.text):
-            self._exhibit(note.id, words)
-        else:
+        """Show a note. Whether "the wolf" in it means the disguised Wolf, only the GM can say."""
+        campaign = self._table.campaign
+        disguised = for_players(campaign, note.text, any_case=True)
+        as_written = for_players(campaign, note.text, any_case=False)
+        if not as_written:
             self._table.refused.emit("That note has nothing that is not secret.")
+        elif disguised == as_written:
+            self._exhibit(note.id, as_written)
+        else:
+            menu = passing_menu(self._gm)
+            pairs = enumerate(zip(disguised, as_written, strict=False))
+            start = next((place for place, (one, other) in pairs if one != other), 0)
+            for words in (as_written, disguised):
+                sample = " ".join(words[max(0, start - _SAMPLE) : start + _SAMPLE].split())
+                label = no_mnemonic(f"Show it with “…{sample}…”")
+                menu.addAction(label, partial(self._exhibit, note.id, words))
+            menu.popup(QCursor.pos())
 
     def _exhibit(self, record_id: int | None, words: str = "") -> None:
         projector = self._projector

@@ -10,7 +10,7 @@ from vtt.records import Character, Token
 from vtt.seen import in_view, is_seen
 from vtt.surroundings import show_length
 from vtt.view import Mark
-from vtt.ways import is_stopped_by_walls, short_of_walls, way_of
+from vtt.ways import is_stopped_by_walls, short_detour, short_of_walls, way_of
 
 _LONGEST_TRAIL = 150
 
@@ -47,6 +47,9 @@ class Route:
         """Follow the pointer, as far as the walls let one of the party."""
         campaign, token = self._campaign, self.token
         self._find_way(to)
+        if not (self._clear or through_walls):
+            self._trail[-1:] = map(self._step, short_detour(campaign, token, self._last_clear, to))
+            self._find_way(to)
         self.stopped = not (self._clear or through_walls) and is_stopped_by_walls(campaign, token)
         if self.stopped:
             self._trail.pop()
@@ -54,7 +57,7 @@ class Route:
         if self.stopped and not self._clear:  # a waypoint was set beyond a wall
             self._chosen, self._trail = [], []
             self._find_way(short_of_walls(campaign, token, token.at, to))
-        if self._clear:
+        if self._clear and not campaign.lookout(token.scene_id).walls.is_on_a_wall(self.end):
             self._last_clear = self.end
 
     def mark(self) -> Mark:

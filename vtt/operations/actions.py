@@ -29,7 +29,7 @@ from vtt.secrecy.numbering import meet_newcomers
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
 from vtt.secrecy.retelling import Retelling
-from vtt.seen import may_tell_of
+from vtt.seen import is_known, may_tell_of
 from vtt.surroundings import deed_on_map, show_length
 
 
@@ -124,7 +124,12 @@ def land(
         report = resolve(attempt, cup)
     answers = answers_since(cup, asked_before)
     retelling = Retelling(attempt, report, apparent, answers)
-    sheets = retelling.sheets(secret or attempt.spec.secret or seen is None)
+    secret_for = []
+    if secret or attempt.spec.secret:
+        secret_for = list(report.sheets)
+    elif seen is None:  # the unseen need no secrecy of their own
+        secret_for = [key for key in report.sheets if is_known(campaign, scene_id, int(key))]
+    sheets = retelling.sheets(secret_for)
     changes = [
         line for key, sheet in sheets.items() for line in describe(campaign.sheet(int(key)), sheet)
     ]
@@ -160,7 +165,7 @@ def land(
         )
         if automatic and not any(line.public for line in (lines if retold is None else retold)):
             public = False
-        lines += [*_whereabouts(campaign, deed, made), *remarks]
+        lines += [*retelling.kept_secret(), *_whereabouts(campaign, deed, made), *remarks]
         write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title)
     return report.outcome
 

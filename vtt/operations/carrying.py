@@ -15,6 +15,7 @@ from vtt.operations.copies import add_copy
 from vtt.operations.tokens import delete_tokens, named, place_character
 from vtt.reach import free_places
 from vtt.records import Character, Scene, Token
+from vtt.ways import standing_at
 
 
 class Carried(msgspec.Struct, frozen=True):
@@ -56,8 +57,8 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
                 name = copy.name if character.name in names and not copy.thing else character.name
                 edit.put(character := replace(copy, name=name, horde=horde))
             ids = {"id": there.id if there else edit.new_id(), "character_id": character.id}
-            token = replace(token, scene_id=scene_id, x=at_x, y=at_y, lean=(0, 0), way=(), **ids)
-            edit.put(token)
+            token = replace(token, scene_id=scene_id, way=(), **ids)
+            edit.put(token := standing_at(campaign, token, (at_x, at_y), near))
             moving.discard(token.id)
             placed.append(token)
     return placed

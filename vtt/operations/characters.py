@@ -9,6 +9,7 @@ from rules.spec import ReadyMade
 from vtt.campaign import Campaign
 from vtt.names import clean_name, unique
 from vtt.operations.copies import ready_character
+from vtt.operations.log import reword_log
 from vtt.operations.tokens import delete_tokens
 from vtt.public_names import public_name
 from vtt.records import Character, Side, Token, usual_side
@@ -70,6 +71,7 @@ def set_alias(campaign: Campaign, character_ids: Iterable[int], alias: str) -> N
             renamed = replace(character, alias=alias)
             edit.put(replace(renamed, met=renamed.met and public_name(renamed) not in taken))
             taken.add(public_name(renamed))
+        reword_log(campaign, [each.name for each in changing])
 
 
 def set_side(campaign: Campaign, character_ids: Iterable[int], side: Side) -> None:

@@ -7,10 +7,14 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Line
 from vtt.campaign import Campaign
+from vtt.names import group_name, unnumbered
 from vtt.nights import last_night, tonight
 from vtt.note_marks import without_secrets
-from vtt.public_names import players_wording
+from vtt.public_names import disguiser, players_wording
 from vtt.records import LogEntry, Replay
+from vtt.secrecy.log import reworded
+
+_ALL = 10**9
 
 
 def write_log(
@@ -25,11 +29,7 @@ def write_log(
 ) -> LogEntry:
     """Add an entry. The players get each line's `public` words, and the title unless given one."""
     with campaign.step(title) as edit:
-        reword = players_wording(campaign)
-        lines = tuple(replace(line, public=reword(line.public)) for line in lines)
-        if replay and replay.retold:
-            retold = (replace(line, public=reword(line.public)) for line in replay.retold)
-            replay = replace(replay, retold=tuple(retold))
+        lines = tuple(lines)
         entry = LogEntry(
             edit.new_id(),
             time.time(),
@@ -40,12 +40,25 @@ def write_log(
             public,
             replay,
             tray=bool(replay and replay.roll),
-            public_title=reword(title if public_title is None else public_title),
+            public_title=title if public_title is None else public_title,
             night=night or tonight(campaign),
             words=" ".join([title, *(line.text for line in lines)]).casefold(),
         )
-        edit.add(entry)
+        edit.add(entry := reworded(entry, players_wording(campaign)))
     return entry
+
+
+def reword_log(campaign: Campaign, names: Iterable[str]) -> None:
+    """Write today's public names into the entries that mention those true ones.
+
+    The disguise then outlasts its character, who may be renamed or taken off the map.
+    """
+    stems = {unnumbered(name).casefold() for name in names}
+    words = stems | {group_name([stem]) for stem in stems}
+    found = {e.id: e for word in words for e in campaign.newest(LogEntry, _ALL, words=(word,))}
+    reword = players_wording(campaign)
+    with campaign.step("Reword the log") as edit:
+        edit.put(*(new for e in found.values() if (new := reworded(e, reword)) != e))
 
 
 def set_entries_public(campaign: Campaign, entry_ids: Iterable[int], public: bool) -> None:
@@ -58,7 +71,7 @@ def write_story(campaign: Campaign, text: str) -> None:
     """The GM's or a player's own words, between the rolls."""
     if text := text.strip():
         with campaign.step("Add story text"):
-            told = without_secrets(text).strip()
+            told = disguiser(campaign, any_case=False)(without_secrets(text).strip())
             write_log(campaign, "", [Line(text, "story", told)], public=bool(told))
 
 

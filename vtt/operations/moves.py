@@ -17,7 +17,7 @@ from vtt.operations.tokens import named
 from vtt.records import Scene, Token
 from vtt.secrecy.numbering import meet_newcomers
 from vtt.seen import may_tell_of, watchers
-from vtt.ways import way_of
+from vtt.ways import standing_at, way_of
 
 _MOST_WAYS = 40
 
@@ -88,7 +88,5 @@ def _arrived(campaign: Campaign, token: Token, way: Sequence[Point]) -> Token:
     """It faces the way that it came."""
     came_from, at = way[-2:]
     facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
-    lean = campaign.lookout(token.scene_id).walls.lean(at, came_from)
-    return replace(
-        token, x=at[0], y=at[1], facing=round(facing, 1), lean=lean, way=tuple(way[1:-1])
-    )
+    turned = replace(token, facing=round(facing, 1), way=tuple(way[1:-1]))
+    return standing_at(campaign, turned, at, came_from)

@@ -13,7 +13,8 @@ from vtt.names import clean_name, unique, unnumbered
 from vtt.operations.copies import add_copy
 from vtt.operations.fights import leave_fight
 from vtt.reach import free_places
-from vtt.records import MAX_SIZE, Aura, Character, Scene, Thing, Token
+from vtt.records import MAX_SIZE, Aura, Character, Thing, Token
+from vtt.ways import resized, standing_at
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
@@ -24,11 +25,12 @@ def place_character(campaign: Campaign, scene_id: int, character_id: int, near: 
         size, moving = (there.size, [there.id]) if there else (character.size, [])
         ((x, y),) = free_places(campaign, scene_id, near, 1, size, moving)
         if there:
-            edit.put(token := replace(there, x=x, y=y, lean=(0.0, 0.0), way=()))
+            edit.put(token := standing_at(campaign, replace(there, way=()), (x, y), near))
             return token
         if character.role != "hero":
             character = add_copy(campaign, scene_id, character, character.name)
-        edit.add(token := Token(edit.new_id(), scene_id, character.id, x, y, size))
+        token = Token(edit.new_id(), scene_id, character.id, x, y, size)
+        edit.add(token := standing_at(campaign, token, token.at, near))
     return token
 
 
@@ -65,9 +67,7 @@ def set_size(campaign: Campaign, character_ids: Sequence[int], size: float) -> N
         edit.put(*(replace(campaign.get(Character, each), size=size) for each in character_ids))
         for token in campaign.find(Token):
             if token.character_id in character_ids and token.size != size:
-                scene = campaign.get(Scene, token.scene_id)
-                x, y = at if scene.holds(at := scene.grid.snap(token.at, size)) else token.at
-                edit.put(replace(token, size=size, x=x, y=y))
+                edit.put(resized(campaign, token, size))
 
 
 def set_elevation(campaign: Campaign, token_ids: Sequence[int], elevation: float) -> None:

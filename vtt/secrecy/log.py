@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TYPE_CHECKING
+
+from msgspec.structs import replace
 
 from rules.actions.cup import Line
 from vtt.public_names import players_wording
@@ -16,14 +18,31 @@ if TYPE_CHECKING:
 def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
     """Yield the public entries, made afresh with only the words that the players may read.
 
-    They are reworded on each reading, since a public name may have been given since.
+    They are reworded as they are read: the first release left true names and marks in them.
     """
     reword = players_wording(campaign)
     for entry in entries:
         if not entry.public or entry.undone or entry.corrected:
             continue
+        entry = reworded(entry, reword)
         retold = entry.replay.retold if entry.replay else None
         lines = entry.lines if retold is None else retold
-        told = tuple(Line(text, line.kind) for line in lines if (text := reword(line.public)))
-        title = reword(entry.public_title)
+        told = tuple(Line(line.public, line.kind) for line in lines if line.public)
+        title = entry.public_title
         yield LogEntry(entry.id, entry.time, entry.clock, title, told, night=entry.night)
+
+
+def reworded(entry: LogEntry, reword: Callable[[str], str]) -> LogEntry:
+    """Return an entry with its public words put through `reword`. Story text stays as told."""
+
+    def each_line(lines: Iterable[Line]) -> tuple[Line, ...]:
+        return tuple(
+            line if line.kind == "story" else replace(line, public=reword(line.public))
+            for line in lines
+        )
+
+    replay = entry.replay
+    if replay and replay.retold:
+        replay = replace(replay, retold=each_line(replay.retold))
+    title = reword(entry.public_title)
+    return replace(entry, public_title=title, lines=each_line(entry.lines), replay=replay)

@@ -5,7 +5,7 @@ with the same dice, as the players believe things to be. What that second play d
 and all the rest followed from a secret. So this holds for any game, a GM's own included.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -38,15 +38,28 @@ class Retelling:
                 self._expected = None
             self._expected_lines = cup.lines
 
-    def sheets(self, wholly_secret: bool) -> dict[str, Sheet]:
-        """Return the sheets afterwards, with each condition that follows from a secret marked."""
+    def sheets(self, secret_for: Collection[str]) -> dict[str, Sheet]:
+        """Return the sheets afterwards, with each condition that follows from a secret marked.
+
+        For the characters in `secret_for`, the whole action is a secret.
+        """
         return {
             key: sheet.with_conditions(
-                replace(held, secret=self._is_secret(key, held, wholly_secret))
+                replace(held, secret=self._is_secret(key, held, key in secret_for))
                 for held in sheet.applied
             )
             for key, sheet in self._report.sheets.items()
         }
+
+    def kept_secret(self) -> list[Line]:
+        """Return a line for the GM on each condition that is given openly, but held in secret."""
+        expected = self._expected.sheets if self._expected and self._has_secrets else {}
+        return [
+            Line(f"{sheet.name}: {sheet.game.system.condition(held.name).label} stays secret")
+            for key, sheet in expected.items()
+            for held in self._before[key].applied
+            if held.secret and any(each.name == held.name for each in sheet.applied)
+        ]
 
     def lines(self, after: Mapping[str, Sheet], automatic: bool) -> tuple[Line, ...] | None:
         """Return the lines for the players, or None if no secret had a part in the action."""

@@ -166,6 +166,12 @@ class WallMap:
         ]
         return np.asarray(~(blocked[0] & blocked[1]))
 
+    def is_on_a_wall(self, point: Point) -> bool:
+        """Return whether a point has no side. From there a way could go on to either."""
+        x, y = point
+        near = self.move_barriers((x - _HAIR, y - _HAIR, x + _HAIR, y + _HAIR))
+        return bool((distances(near, point) < _HAIR / 10).any())
+
     def way_along(self, trail: Sequence[Point]) -> list[Point] | None:
         """From its first point to its last in few legs, or None if a wall is in the way."""
         points, last = np.array(trail), len(trail) - 1
@@ -176,7 +182,8 @@ class WallMap:
             for other in reached[::-1].tolist():
                 if other not in came_from:
                     came_from[other] = place
-                    queue.append(other)
+                    if other == last or not self.is_on_a_wall(trail[other]):
+                        queue.append(other)
             if last in came_from:
                 way = [last]
                 while (earlier := came_from[way[-1]]) is not None:

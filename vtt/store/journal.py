@@ -23,7 +23,7 @@ class Notice:
     label: str
     changes: tuple[Change, ...]
     step_id: int | None = None
-    undone: bool = False  # the changes are that step being taken back
+    replayed: bool = False  # the changes are that step being undone or redone
 
     def touches(self, *kinds: type[Record]) -> bool:
         return any(isinstance(change.record, kinds) for change in self.changes)
@@ -151,7 +151,7 @@ class Journal:
             changes = self.history.flip(step, undone=undo)
             self._rows.put(change.after for change in changes if change.after)
             self._rows.delete(change.record for change in changes if change.after is None)
-        notice = Notice(step.label, tuple(changes), step.id, undo)
+        notice = Notice(step.label, tuple(changes), step.id, replayed=True)
         self._announce(notice)
         return notice
 
