@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QApplication
 from tests.benchmarks.pictures import painted_map
 from tests.helpers import at
 from tests.ui.conftest import shell, start, themed  # noqa: F401
-from tests.ui.hands import ALT, LEFT, PLAIN, RIGHT
+from tests.ui.hands import ALT, CTRL, LEFT, PLAIN, RIGHT
 from tests.vtt.mazes import dungeon
 from ui.projector.lens import Lens
 from vtt.campaign import Campaign
@@ -101,14 +101,14 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         return gm._where(gm.point(place))[1]
 
     def move(point, button):
-        """With Alt held, so that a token follows every pixel."""
+        """With Alt, so that a token follows every pixel, and Ctrl, so that no wall stops it."""
         event = QMouseEvent(
             QEvent.Type.MouseMove,
             point,
             handle.mapToGlobal(point),
             Qt.MouseButton.NoButton,
             button,
-            ALT,
+            ALT | CTRL,
         )
         QApplication.sendEvent(handle, event)
 
@@ -137,7 +137,7 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         QTest.mouseMove(handle, to := spot(here := at(*cell)))
         gm.settle()
         times["dropping a hero"].append(
-            timed(lambda to=to: QTest.mouseRelease(handle, LEFT, PLAIN, to))
+            timed(lambda to=to: QTest.mouseRelease(handle, LEFT, CTRL, to))
         )
         assert gm.token("Hero 0").at == here
 
@@ -185,7 +185,7 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         gm.settle()
         was = gm.campaign.get(Token, horde[-1].id).x
         times["moving 100 tokens"].append(
-            timed(lambda to=to: QTest.mouseRelease(handle, LEFT, PLAIN, to))
+            timed(lambda to=to: QTest.mouseRelease(handle, LEFT, CTRL, to))
         )
         assert gm.campaign.get(Token, horde[-1].id).x == was + across
 

@@ -43,7 +43,7 @@ def blast(twin, rng, cup):
     campaign, hero = twin.campaign, rng.choice(twin.heroes)
     known = campaign.game.system.actions.items()
     aimed = {key: each for key, each in known if each.offered and each.target == "required"}
-    action = max(aimed, key=lambda key: aimed[key].area is not None)
+    action = max(aimed, key=lambda key: bool(aimed[key].area and aimed[key].area.struck))
     target, *also = twin.foes + twin.unseen
     first, *more = deeds_on_each(campaign, twin.scene.id, Deed(action, hero, target), also)
     actions.resolve_action(campaign, twin.scene.id, first, cup, more)
