@@ -141,6 +141,7 @@ def hide_a_creature(twin, rng, cup):
         fights.join_fight(campaign, scene_id, {token.character_id: rng.choice([0.5, 19.5])}, cup)
         if not twin.unseen:
             characters.rename_character(campaign, token.character_id, "Patient Zero")
+            characters.set_alias(campaign, [token.character_id], "")
     twin.unseen.append(token.character_id)
 
 
