@@ -5,9 +5,9 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from rules.errors import Refusal
-from ui.headless import use_offscreen_platform
-from ui.system_libraries import check_system_libraries
-from vtt.campaign import Campaign
+from ui.startup.headless import use_offscreen_platform
+from ui.startup.system_libraries import check_system_libraries
+from vtt.session.opening import create_campaign, open_campaign
 
 use_offscreen_platform()
 settings.register_profile(
@@ -45,7 +45,7 @@ def real_maps():
 @pytest.fixture(scope="session")
 def empty_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("empty") / "Test.campaign"
-    Campaign.create(path, "ava").close()
+    create_campaign(path, "ava").close()
     return path
 
 
@@ -56,5 +56,5 @@ def campaign_path(empty_file, tmp_path):
 
 @pytest.fixture
 def campaign(campaign_path):
-    with Campaign.open(campaign_path) as opened:
+    with open_campaign(campaign_path) as opened:
         yield opened

@@ -15,18 +15,19 @@ import numpy as np
 from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.dice.typed import TypedFaces
-from rules.sheet import Game, Identity, Sheet
-from rules.systems import load_system
-from vtt.campaign import Campaign
-from vtt.fog import REVEALED, Polygon
+from rules.dice.real_dice import TypedFaces
+from rules.loading.games import make_game
+from rules.loading.system_files import load_system
+from rules.sheets.sheet import Identity, Sheet
+from vtt.geometry.rasters import TILE
 from vtt.importers.files import read_file
-from vtt.lab.lineup import library_match
-from vtt.masks import TILE
+from vtt.media.pictures import vips
 from vtt.operations import characters, sheets, tokens, walls
 from vtt.operations.fog import paint_fog
-from vtt.pictures import vips
+from vtt.queries.lineup import library_match
 from vtt.records import LogEntry, Wall
+from vtt.session.opening import create_campaign
+from vtt.sight.fog import REVEALED, Polygon
 from vtt.store.schema import RECORDS
 
 
@@ -40,7 +41,7 @@ def ava(name="A", rules=None, **values):
 
 
 def sheet_of(game, name="A", rules=None, **values):
-    return Sheet(Game(load_system(game), rules or {}), Identity(name, name), values)
+    return Sheet(make_game(load_system(game), rules or {}), Identity(name, name), values)
 
 
 def assert_odds_agree_with_rolling(attempt, runs=1500):
@@ -92,7 +93,7 @@ def save(path, document):
 
 def ready_match(folder, game, monster):
     """Its first four heroes against six of a monster."""
-    with Campaign.create(folder / f"{game}.campaign", game) as campaign:
+    with create_campaign(folder / f"{game}.campaign", game) as campaign:
         everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
         heroes = [each.id for each in everyone if each.role == "hero"][:4]
         foe = next(each.id for each in everyone if each.name == monster)
@@ -100,7 +101,7 @@ def ready_match(folder, game, monster):
 
 
 def read_map(path):
-    return read_file(path, Game(load_system("ava")))
+    return read_file(path, make_game(load_system("ava")))
 
 
 def at(column, row):

@@ -1,27 +1,82 @@
+import ast
 import shutil
 import subprocess
 import sys
+import tomllib
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
+
+import pytest
 
 ROOT = Path(__file__).parents[1]
 PACKAGES = ("ui", "vtt", "rules", "resources")
+# By contract: a file, and an import in it that breaks the contract.
+WRONG_IMPORTS = {
+    "Imports only point down": ("rules/words.py", "vtt.geometry.grid"),
+    "Only ui knows Qt": ("vtt/session/presenter.py", "PySide6"),
+    "Only the store knows SQL": ("ui/state/focus.py", "sqlalchemy"),
+    "The layers of rules": ("rules/actions/odds.py", "rules.combat.tactics"),
+    "The layers of vtt": ("vtt/board/reach.py", "vtt.campaign.campaign"),
+    "The layers of ui": ("ui/canvas/guides.py", "ui.window.docks"),
+    "No feature imports another": ("ui/features/dice/tray.py", "ui.features.log.pane"),
+    "What draws for the players cannot reach the campaign": ("ui/players/lens.py", "vtt.records"),
+}
 
 
-def test_the_layer_check_catches_each_kind_of_wrong_import(tmp_path):
+@pytest.fixture
+def source(tmp_path):
     for name in PACKAGES:
         shutil.copytree(ROOT / name, tmp_path / name, ignore=shutil.ignore_patterns("__pycache__"))
     shutil.copy(ROOT / "pyproject.toml", tmp_path)
-    wrong = {
-        "rules/turns.py": "import vtt.grid",
-        "vtt/clock.py": "import PySide6",
-        "ui/table.py": "import sqlalchemy",
-        "ui/projector/overlays.py": "import vtt.campaign",
-    }
-    for name, line in wrong.items():
-        with (tmp_path / name).open("a", encoding="utf-8") as file:
-            file.write(f"{line}\n")
+    return tmp_path
+
+
+def add_line(path, line):
+    with path.open("a", encoding="utf-8") as file:
+        file.write(f"{line}\n")
+
+
+def broken_contracts(folder):
     linter = shutil.which("lint-imports", path=Path(sys.executable).parent)
     result = subprocess.run(
-        [linter, "--no-cache"], cwd=tmp_path, capture_output=True, encoding="utf-8"
+        [linter, "--no-cache"], cwd=folder, capture_output=True, encoding="utf-8"
     )
-    assert (result.returncode, result.stdout.count("BROKEN")) == (1, len(wrong))
+    lines = result.stdout.splitlines()
+    return {line.split(" BROKEN")[0] for line in lines if " BROKEN" in line}
+
+
+def imports_by_module(folder):
+    """Every import of every module, wherever in the file it stands."""
+    graph = {}
+    for path in (path for name in PACKAGES for path in (folder / name).rglob("*.py")):
+        imported = graph[".".join(path.relative_to(folder).with_suffix("").parts)] = set()
+        for node in ast.walk(ast.parse(path.read_bytes())):
+            if isinstance(node, ast.Import):
+                imported.update(alias.name for alias in node.names)
+            elif isinstance(node, ast.ImportFrom):
+                imported.add(node.module)
+                imported.update(f"{node.module}.{alias.name}" for alias in node.names)
+    return graph
+
+
+def test_each_contract_is_broken_by_its_kind_of_wrong_import(source):
+    settings = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))
+    contracts = {each["name"] for each in settings["tool"]["importlinter"]["contracts"]}
+    assert contracts == set(WRONG_IMPORTS)
+    assert broken_contracts(source) == set()
+    for name, module in WRONG_IMPORTS.values():
+        add_line(source / name, f"import {module}")
+    assert broken_contracts(source) == contracts
+
+
+def test_a_module_outside_the_layers_breaks_its_package(source):
+    for package in ("rules", "vtt", "ui"):
+        (source / package / "loose.py").touch()
+    assert broken_contracts(source) == {f"The layers of {each}" for each in ("rules", "vtt", "ui")}
+
+
+def test_no_modules_import_each_other_even_for_types(source):
+    TopologicalSorter(imports_by_module(source)).prepare()
+    add_line(source / "vtt/board/board.py", "if TYPE_CHECKING: from vtt.board.reach import Reach")
+    with pytest.raises(CycleError):
+        TopologicalSorter(imports_by_module(source)).prepare()

@@ -7,9 +7,9 @@ from typing import Any, Literal
 import msgspec
 
 from rules.actions.cup import Answer, Line
-from rules.sheet import Applied
-from rules.turns import Order
-from vtt.grid import Grid, Point
+from rules.combat.order import Order
+from rules.sheets.sheet import Applied
+from vtt.geometry.grid import Grid, Point
 
 Side = Literal["party", "enemy", "neutral"]
 Ambient = Literal["day", "dusk", "dark"]
@@ -226,7 +226,7 @@ class Fight(Record, frozen=True):
     fought: tuple[int, ...] = ()  # also those who have left: the fight's end concerns them too
 
 
-class Deed(msgspec.Struct, frozen=True):
+class ActionCall(msgspec.Struct, frozen=True):
     """Who does what to whom."""
 
     action: str
@@ -268,7 +268,7 @@ class Replay(msgspec.Struct, frozen=True):
     """All that it takes to play a log entry again with one answer changed."""
 
     answers: tuple[Answer, ...]
-    deed: Deed | None = None
+    deed: ActionCall | None = None
     roll: TrayRoll | None = None
     before: dict[int, Snapshot] = {}
     after: dict[int, Snapshot] = {}

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from packaging.requirements import Requirement
 
-from vtt.pictures import vips
+from vtt.media.pictures import vips
 
 HERE = Path(__file__).parent
 ROOT = HERE.parent.parent

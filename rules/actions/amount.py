@@ -6,9 +6,9 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.actions.flow import flow_of
 from rules.errors import Refusal
-from rules.fields import NUMERIC
-from rules.spec import ActionSpec
-from rules.values import applies
+from rules.schema.system import ActionSpec
+from rules.sheets.fields import NUMERIC
+from rules.sheets.values import applies
 
 _REFUSED = "refused"  # stands for the first roll of an attempt that cannot be played
 

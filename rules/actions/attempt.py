@@ -2,26 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
-from functools import cache, cached_property
-from importlib import import_module
-from importlib.util import find_spec
+from functools import cached_property
 from typing import Any
 
 from rules.actions.flow import flow_of
-from rules.actions.names import Names
+from rules.actions.interpreter import Steps
 from rules.actions.public_text import public_text
 from rules.actions.requests import Action, Outcome, Plot, Rule
-from rules.actions.steps import Steps
+from rules.actions.scope import ActionScope
 from rules.dice.evaluate import Value
 from rules.errors import Refusal, suggest
-from rules.formulas import holds
 from rules.numbers import Number, exact
-from rules.sheet import Sheet
-from rules.spec import ActionSpec, Field
-from rules.systems import shipped_ids
-from rules.values import Values, item_problems, item_summary
+from rules.schema.formulas import holds
+from rules.schema.system import ActionSpec, Field
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values, item_problems, item_summary
 from rules.words import slug
 
 MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
@@ -68,7 +65,7 @@ class Attempt:
         return {"actor": self.actor, "target": target, **others}
 
     @cached_property
-    def scope(self) -> Names:
+    def scope(self) -> ActionScope:
         names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
         names["table"] = self.actor.game.tables
         names |= {
@@ -88,7 +85,7 @@ class Attempt:
                 else:
                     raise Refusal(f"{self.actor.name} has no {param.label.lower()} to use.")
         plain = {key: param for key, param in self.fields.items() if not param.of}
-        return Names(names, Values(plain, self.params, names))
+        return ActionScope(names, Values(plain, self.params, names))
 
     @property
     def strikes_area(self) -> bool:
@@ -209,13 +206,8 @@ class Attempt:
         """An action without steps is one of a shipped game's Python rules. Never a GM's code."""
         if self.spec.steps:
             return Steps(self.spec, self.scope)
-        known = _python_rules(self.actor.game.system.id)
+        known = self.actor.game.python_rules
         if self.action not in known:
             raise Refusal(f"The action “{self.action}” has no steps.")
-        return known[self.action](self)
-
-
-@cache
-def _python_rules(game: str) -> Mapping[str, Callable[[Attempt], Rule]]:
-    module = f"rules.systems.{game}.actions"
-    return import_module(module).RULES if game in shipped_ids() and find_spec(module) else {}
+        rule: Rule = known[self.action](self)
+        return rule

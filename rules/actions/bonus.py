@@ -9,16 +9,16 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from rules.actions.flow import Flow, refs_in, signed_terms
-from rules.actions.names import Names
+from rules.actions.scope import ActionScope
 from rules.dice import nodes as n
 from rules.dice.bind import bind
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import Node
+from rules.dice.real_dice import is_test
 from rules.dice.totals import NO_BONUS, UNKNOWN_BONUS, LaterBonus
-from rules.dice.typed import is_test
 from rules.errors import Refusal
-from rules.formulas import Formula, holds
-from rules.steps import (
+from rules.schema.formulas import Formula, holds
+from rules.schema.steps import (
     BranchStep,
     ChangeStep,
     ConditionStep,
@@ -53,7 +53,7 @@ class _Carried:
 
 
 def find_later_bonus(
-    flow: Flow, roll: RollStep | LookupStep, dice: Node, scope: Names
+    flow: Flow, roll: RollStep | LookupStep, dice: Node, scope: ActionScope
 ) -> LaterBonus:
     """Return what the steps after a roll add to it. `scope` is as it stands before the roll."""
     if isinstance(roll, LookupStep) or is_test(dice):
@@ -65,7 +65,7 @@ def find_later_bonus(
 
 
 class _ReadAhead:
-    def __init__(self, flow: Flow, roll: RollStep, dice: Node, scope: Names) -> None:
+    def __init__(self, flow: Flow, roll: RollStep, dice: Node, scope: ActionScope) -> None:
         self._flow = flow
         self._roll = roll
         self._scope = scope

@@ -10,7 +10,6 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from rules import fields
 from rules.actions.requests import (
     Action,
     Choose,
@@ -27,13 +26,14 @@ from rules.actions.requests import (
     Say,
 )
 from rules.dice.nodes import DiceError, Labelled, Literal, walk
+from rules.dice.real_dice import complete_typed, read_typed
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
-from rules.dice.typed import complete_typed, read_typed
 from rules.dice.write import write
 from rules.errors import Refusal
 from rules.numbers import Number, listed, show_number
-from rules.sheet import Identity
+from rules.sheets import fields
+from rules.sheets.sheet import Identity
 
 T = TypeVar("T")
 TRAY_LABEL = "roll"

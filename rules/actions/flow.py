@@ -6,9 +6,8 @@ from functools import lru_cache
 
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
-from rules.formulas import Formula
-from rules.spec import ActionSpec
-from rules.steps import (
+from rules.schema.formulas import Formula
+from rules.schema.steps import (
     BranchStep,
     ChangeStep,
     LookupStep,
@@ -20,6 +19,7 @@ from rules.steps import (
     Step,
     all_steps,
 )
+from rules.schema.system import ActionSpec
 
 ROLES = ("actor", "target")
 

@@ -2,8 +2,8 @@
 
 from rules.actions.cup import Cup, read_answer
 from rules.actions.requests import Roll
+from rules.dice.real_dice import MoreDice, TypedFaces
 from rules.dice.roll import Rolled, roll
-from rules.dice.typed import MoreDice, TypedFaces
 
 
 class ListedCup(Cup):

@@ -4,17 +4,17 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rules.actions.flow import Flow
-from rules.actions.names import Names
 from rules.actions.public_text import roll_label
 from rules.actions.requests import Outcome, Say
+from rules.actions.scope import ActionScope
 from rules.dice.evaluate import member, show_value
-from rules.steps import LookupStep, RollStep, SayStep, Step
+from rules.schema.steps import LookupStep, RollStep, SayStep, Step
 
 _FAILURES = {"Success": "Failure", "Hit": "Miss", "Hits": "Misses"}
 
 
 def untold_outcomes(
-    flow: Flow, taken: Sequence[Step], scope: Names, outcome: Outcome
+    flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome
 ) -> Iterator[Say]:
     """Yield a line for each test, and for the damage, that the steps taken left untold."""
     told = _rolls_told(flow, taken)
@@ -33,7 +33,7 @@ def untold_outcomes(
             yield Say(lambda: f"{show_value(outcome.damage)} damage")
 
 
-def untold_tries(flow: Flow, taken: Sequence[Step], scope: Names) -> Iterator[Say]:
+def untold_tries(flow: Flow, taken: Sequence[Step], scope: ActionScope) -> Iterator[Say]:
     """Yield a line for each test that one try of a `repeat` left untold."""
     for step in _untold_tests(flow, taken):
         yield Say(partial(_test_outcome, step, flow, scope))
@@ -52,7 +52,7 @@ def _untold_tests(flow: Flow, taken: Sequence[Step]) -> list[RollStep | LookupSt
     return [test for test in flow.tests if test.name not in told and test in taken]
 
 
-def _test_outcome(step: RollStep | LookupStep, flow: Flow, scope: Names) -> str:
+def _test_outcome(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> str:
     value = member(scope, step.name)
     whose = f"{scope.sheet(step.by).name}, {roll_label(step, flow, scope)}"
     if isinstance(step, LookupStep):

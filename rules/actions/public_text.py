@@ -5,18 +5,18 @@ from fractions import Fraction
 from functools import partial
 
 from rules.actions.flow import Flow
-from rules.actions.names import Names
+from rules.actions.scope import ActionScope
 from rules.dice import nodes as n
 from rules.dice.evaluate import DiceText, Value, show_value
 from rules.dice.nodes import Node
-from rules.formulas import Formula, Template
-from rules.sheet import Sheet
-from rules.steps import LookupStep, RollStep
+from rules.schema.formulas import Formula, TextTemplate
+from rules.schema.steps import LookupStep, RollStep
+from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
 
 
-def public_text(template: Template, flow: Flow, scope: Names) -> str:
+def public_text(template: TextTemplate, flow: Flow, scope: ActionScope) -> str:
     """Fill a text in, withholding each value that gives away a sheet that is not open.
 
     Such a value becomes a question mark. At the start of the text it is left out, so that
@@ -39,14 +39,14 @@ def public_text(template: Template, flow: Flow, scope: Names) -> str:
     return text
 
 
-def roll_label(step: RollStep | LookupStep, flow: Flow, scope: Names) -> str:
+def roll_label(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> str:
     """Return what a roll is called. The players are asked for it by that name."""
     if step.label:
         return public_text(step.label, flow, scope)
     return step.name.replace("_", " ")
 
 
-def _gives_away(formula: Formula, flow: Flow, scope: Names) -> bool:
+def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
     if not _has_numbers(formula.value(scope)):
         return False
     sources = flow.sources(formula.reads, partial(_names_shown_by, flow))

@@ -10,8 +10,8 @@ from rules.actions.cup import Cup, Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, after
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
-from rules.sheet import Sheet
-from rules.values import Values
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
 
 
 @dataclass(frozen=True)

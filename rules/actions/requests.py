@@ -9,9 +9,9 @@ from typing import Any, Generic, Literal, TypeVar
 
 from rules.dice.nodes import Node
 from rules.dice.totals import NO_BONUS, LaterBonus
-from rules.fields import stored_number
 from rules.numbers import Number
-from rules.sheet import Applied, Identity, Sheet
+from rules.sheets.fields import stored_number
+from rules.sheets.sheet import Applied, Identity, Sheet
 
 S = TypeVar("S")
 T = TypeVar("T")

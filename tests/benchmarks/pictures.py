@@ -1,4 +1,4 @@
-from vtt.pictures import vips
+from vtt.media.pictures import vips
 
 
 def painted_map(side):

@@ -14,12 +14,12 @@ from rules.actions.cup import Cup
 from tests.helpers import at, put
 from tests.ui.conftest import shell, start, themed  # noqa: F401
 from tests.vtt.mazes import dungeon
-from vtt.campaign import Campaign
-from vtt.grid import Grid
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftNote, DraftWall
 from vtt.operations import actions, characters, fights, handouts, lights, moves, scenes
-from vtt.records import Character, Deed, LogEntry, Token
-from vtt.store.backups import Shelf
+from vtt.records import ActionCall, Character, LogEntry, Token
+from vtt.session.opening import create_campaign, open_campaign
+from vtt.store.backups import BackupFolder
 
 
 def long_campaign(path, times):
@@ -30,7 +30,7 @@ def long_campaign(path, times):
     ends = (dungeon(500, np.random.default_rng(1), room=4)[0] * 100).tolist()
     walls = [DraftWall(tuple(each[:2]), tuple(each[2:])) for each in ends]
     notes = [DraftNote(f"Room {n}", "Dust and bones. " * 20, at(n, 1)) for n in range(5)]
-    with Campaign.create(path, "ava") as campaign:
+    with create_campaign(path, "ava") as campaign:
         for number in range(20 * times):
             draft = Draft(f"Level {number}", 4000, 4000, Grid(100), walls=walls, notes=notes)
             with campaign.step("Fill"):
@@ -45,7 +45,7 @@ def long_campaign(path, times):
         characters.set_alias(campaign, [foes[0].character_id], "Shadow")
         everyone = {each.character_id: 5 for each in campaign.tokens(scene.id)}
         fights.join_fight(campaign, scene.id, everyone, cup := Cup(Random(1).choice))
-        deed = Deed("attack", hero.character_id, foes[1].character_id)
+        deed = ActionCall("attack", hero.character_id, foes[1].character_id)
         actions.resolve_action(campaign, scene.id, deed, cup)
         entry = next(each for each in campaign.newest(LogEntry, 5) if each.replay)
         for night in range(100 * times):
@@ -69,7 +69,7 @@ def test_ten_times_the_campaign(start, tmp_path, capsys):  # noqa: F811
     for times in (1, 10) * 6:
         gc.collect()
         path = paths[times]
-        figures["the file"][times].append(timed(lambda it: Campaign.open(it).close(), path))
+        figures["the file"][times].append(timed(lambda it: open_campaign(it).close(), path))
         figures["the window"][times].append(timed(lambda it: opened.append(start(it)), path))
         gm = opened.pop()
         gm.window.safekeeping.close()  # backups have a benchmark of their own
@@ -89,10 +89,10 @@ def test_ten_times_the_campaign(start, tmp_path, capsys):  # noqa: F811
 
 def test_moves_during_a_backup_of_500_mb(tmp_path, capsys):
     hero = long_campaign(path := tmp_path / "large.campaign", 1)
-    with Campaign.open(path) as campaign:
+    with open_campaign(path) as campaign:
         for number in range(20):
             handouts.add_handout(campaign, "Map", Random(number).randbytes(25_000_000))
-    with Campaign.open(path) as campaign, capsys.disabled():
+    with open_campaign(path) as campaign, capsys.disabled():
         keeper = campaign.keep()
         os.sync()  # or the disk would still be busy with the making of it
         gc.collect()
@@ -115,4 +115,4 @@ def test_moves_during_a_backup_of_500_mb(tmp_path, capsys):
                 f"{name}, {time.perf_counter() - begun:.1f} s: {len(waits)} moves, "
                 f"median {median(waits):.1f} ms, worst {max(waits):.1f} ms"
             )
-        assert len(Shelf.of(path).backups()[-1].pictures) == 20
+        assert len(BackupFolder.of(path).backups()[-1].pictures) == 20

@@ -14,14 +14,14 @@ from tests.helpers import at
 from tests.ui.conftest import shell, start, themed  # noqa: F401
 from tests.ui.hands import ALT, CTRL, LEFT, PLAIN, RIGHT
 from tests.vtt.mazes import dungeon
-from ui.projector.lens import Lens
-from vtt.campaign import Campaign
-from vtt.grid import Grid
+from ui.players.lens import Lens
+from vtt.board.reach import reach_of
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftLight, DraftWall
+from vtt.media.pictures import Picture
 from vtt.operations import characters, lights, scenes, tokens
-from vtt.pictures import Picture
-from vtt.reach import reach_of
 from vtt.records import Eyes, Lamp, Token, Wall
+from vtt.session.opening import open_campaign
 
 SCREEN = QSize(1920, 1080)
 
@@ -37,7 +37,7 @@ def crowded(path):
     spots = [*rng.uniform(3200, 5000, (8, 2)).tolist(), *rng.uniform(0, 8192, (21, 2)).tolist()]
     lamps = [DraftLight(tuple(spot), 800, "#ffb060", 1) for spot in spots]
     picture = Picture(painted_map(8192), 8192, 8192)
-    with Campaign.open(path) as campaign, campaign.step("Fill"):
+    with open_campaign(path) as campaign, campaign.step("Fill"):
         scene = scenes.add_scene(
             campaign, Draft("Maze", 8192, 8192, Grid(100), picture, walls, lamps)
         )
@@ -164,7 +164,7 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
     times["the cells within a move of 12"] = [
         1000 * each
         for each in timeit.repeat(
-            lambda: reach_of(gm.campaign, hero, 12).cells, number=1, repeat=40
+            lambda: reach_of(gm.campaign.board(hero.scene_id), hero, 12).cells, number=1, repeat=40
         )
     ]
 

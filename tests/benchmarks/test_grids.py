@@ -4,8 +4,8 @@ import time
 from random import Random
 
 from tests.helpers import read_map
-from tests.vtt.test_grid_finder import error
-from vtt.pictures import decoded
+from tests.vtt.importers.test_grid_finder import error
+from vtt.media.pictures import decoded
 
 NO_VISIBLE_GRID = "orb-tavern_4.jpg", "dd-sample-0.3.dd2vtt", "da-inn-02.json"
 

@@ -5,7 +5,7 @@ import time
 import pytest
 
 from tests.helpers import ready_match
-from vtt.lab.running import Lab
+from vtt.lab.workers import Lab
 
 MONSTERS = {
     "ava": "Cutthroat",

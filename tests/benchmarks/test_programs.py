@@ -7,7 +7,7 @@ from statistics import median
 import pytest
 
 from tests.benchmarks.pictures import painted_map
-from vtt.demo import create_demo
+from vtt.session.demo import create_demo
 
 
 @pytest.fixture(autouse=True)

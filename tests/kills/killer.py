@@ -14,12 +14,12 @@ from tests.helpers import encode, points, save, universal
 from tests.kills.victim import state_of
 from tests.vtt.next_format import pretend_next_format
 from ui.cli.main import main
-from vtt.campaign import Campaign
-from vtt.demo import create_demo
-from vtt.grid import Grid
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftWall
 from vtt.operations.scenes import add_scene
-from vtt.store.backups import Shelf
+from vtt.session.demo import create_demo
+from vtt.session.opening import open_campaign
+from vtt.store.backups import BackupFolder
 
 WORK = {"edits": 1.5, "imports": 2.5, "upgrades": 0.3}  # and how many seconds each may run
 
@@ -44,7 +44,7 @@ def kill_and_check(prepared, folder, work, seed):
     rng = Random(seed)
     path = shutil.copytree(prepared, folder) / "Killed.campaign"
     journal = Path(f"{path}-journal")
-    with Campaign.open(path) as campaign:
+    with open_campaign(path) as campaign:
         states = [state_of(campaign)]
     command = [sys.executable, "-m", "tests.kills.victim", path, work, str(seed)]
     with (
@@ -68,7 +68,7 @@ def kill_and_check(prepared, folder, work, seed):
         if work == "upgrades":
             pretend_next_format(folder / "migrations", patch.setattr)
         assert main(["check", str(path)]) == 0
-        for backup in Shelf.of(path).backups()[-1:]:
+        for backup in BackupFolder.of(path).backups()[-1:]:
             backup.restore(restored := backup.free_path())
             assert main(["check", str(restored)]) == 0
         assert states[-1] in _this_and_neighbours(path)
@@ -78,7 +78,7 @@ def kill_and_check(prepared, folder, work, seed):
 
 def _this_and_neighbours(path):
     """One more step may have been saved that there was no time to confirm."""
-    with Campaign.open(path) as campaign:
+    with open_campaign(path) as campaign:
         yield state_of(campaign)
         for there, back in ((campaign.undo, campaign.redo), (campaign.redo, campaign.undo)):
             if there():

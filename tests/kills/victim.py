@@ -13,9 +13,9 @@ from tests.vtt.next_format import pretend_next_format
 from tests.vtt.random_work import random_operation
 from ui.cli.main import main
 from ui.window.shell import Shell
-from vtt.campaign import Campaign
+from vtt.campaign.campaign import Campaign
 from vtt.records import LogEntry
-from vtt.store import backups, keeper
+from vtt.store import backups, recovery
 
 
 def state_of(campaign):
@@ -55,13 +55,13 @@ def play(window, work, rng, folder):
 
 if __name__ == "__main__":
     path, work, seed = Path(sys.argv[1]), sys.argv[2], int(sys.argv[3])
-    keeper.BACKUP_EVERY = 0.2
-    start, take = Shell.start, backups.Shelf.take
+    recovery.BACKUP_EVERY = 0.2
+    start, take = Shell.start, backups.BackupFolder.take
     if work == "upgrades":
         import alembic.command  # noqa: F401 - or most kills would land in this import
 
         pretend_next_format(path.parent / "migrations")
-        backups.Shelf.take = lambda *args, **more: say("upgrading") or take(*args, **more)
+        backups.BackupFolder.take = lambda *args, **more: say("upgrading") or take(*args, **more)
     else:
         Shell.start = lambda *args: [w := start(*args), play(w, work, Random(seed), path.parent)][0]
     sys.exit(main([str(path)]))

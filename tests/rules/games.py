@@ -4,9 +4,10 @@ from pathlib import Path
 
 from rules.actions.cup import Cup, Waiting
 from rules.actions.report import resolve
-from rules.fields import from_presets
-from rules.sheet import Game, Identity, Sheet
-from rules.systems import read_system, system_text
+from rules.loading.games import make_game
+from rules.loading.system_files import read_system, system_text
+from rules.sheets.fields import from_presets
+from rules.sheets.sheet import Identity, Sheet
 
 # The d20 game as it was first released. GMs' campaigns carry copies of it.
 FIRST_D20 = (
@@ -58,7 +59,7 @@ def character(text, name, hero, **values):
     for key, value in values.items():
         if isinstance(value, list):
             values[key] = from_presets(system.fields[key], [{"name": each} for each in value])
-    return Sheet(Game(system), Identity(name, name, hero, open=hero), values)
+    return Sheet(make_game(system), Identity(name, name, hero, open=hero), values)
 
 
 def hero(text, **values):

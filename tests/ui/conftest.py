@@ -9,13 +9,13 @@ from tests.helpers import at, put, reveal, wall_up
 from tests.ui.hands import Gm
 from ui.cli.main import main
 from ui.kit.theme import apply_theme
-from ui.overrides import shield_overrides
+from ui.startup.pyside_workaround import shield_overrides
 from ui.window.shell import Shell
-from vtt.campaign import Campaign
-from vtt.fog import UNSET
 from vtt.operations import lights
 from vtt.operations.fog import paint_all_fog
 from vtt.operations.scenes import add_blank_scene
+from vtt.session.opening import create_campaign, open_campaign
+from vtt.sight.fog import UNSET
 
 
 @pytest.fixture(scope="session")
@@ -43,13 +43,13 @@ def shell(themed, qtbot):
 
 @pytest.fixture
 def start(shell, qtbot):
-    return lambda path=None: Gm(shell.start(Campaign.open(path) if path else None), qtbot)
+    return lambda path=None: Gm(shell.start(open_campaign(path) if path else None), qtbot)
 
 
 @pytest.fixture
 def gm(start, campaign_path):
     """A window on a blank scene, with Mara and Ghoul 1 in a revealed room."""
-    with Campaign.open(campaign_path) as campaign:
+    with open_campaign(campaign_path) as campaign:
         scene = add_blank_scene(campaign)
         reveal(campaign, scene, (0, 0), (1000, 1000))
         put(campaign, scene, "Mara", at(2, 2), attack=5, swiftness=2)
@@ -63,7 +63,7 @@ def table_of(start, tmp_path):
     """A window on a new campaign of that game, with its ready-made characters and a bare map."""
 
     def open_game(game, **places):
-        with Campaign.create(tmp_path / f"{game}.campaign", game) as campaign:
+        with create_campaign(tmp_path / f"{game}.campaign", game) as campaign:
             scene = add_blank_scene(campaign)
             reveal(campaign, scene, (0, 0), (3000, 2000))
             campaign.bookmarks.keep_camera(scene.id, [0, 0, 1500, 1400])

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QApplication
 
 from ui.cli.main import main
 from ui.window.shell import Shell
-from vtt.campaign import Campaign
+from vtt.campaign.campaign import Campaign
 
 
 def press(window, key):

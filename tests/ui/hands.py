@@ -7,9 +7,9 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
 from tests.helpers import at, contents
+from ui.features.sheet.values import ValuesPart
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
-from ui.sheet.values import ValuesPart
 from vtt.records import Character
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton

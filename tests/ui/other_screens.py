@@ -5,8 +5,8 @@ from PySide6.QtGui import QGuiApplication
 from PySide6.QtWidgets import QLabel, QPushButton
 
 from tests.helpers import at
+from tests.ui.features.test_displays import edges, set_up, show, stripes
 from tests.ui.hands import alike, pixels
-from tests.ui.test_displays import edges, set_up, show, stripes
 
 
 def test_scaled(gm):

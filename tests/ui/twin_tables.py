@@ -11,18 +11,18 @@ from PySide6.QtTest import QTest
 
 from rules.actions.requests import Choose
 from rules.dice.roll import roll
-from rules.values import applies
+from rules.sheets.values import applies
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import Gm, pixels
-from ui.canvas.export import export_png
-from ui.prep.print_sheets import print_sheets
-from vtt.campaign import Campaign
-from vtt.grid import Grid
+from ui.features.exports.print_sheets import print_sheets
+from ui.render.png import export_png
+from vtt.exporters.log import whole_log
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.nights import whole_log
 from vtt.operations import characters, fights, hordes, lights, scenes, settings, tokens, turns
 from vtt.records import Character, Wall
-from vtt.seen import known_heroes
+from vtt.secrecy.visibility import known_heroes
+from vtt.session.opening import create_campaign, open_campaign
 
 ROOM = [(x, y) for x in range(1, 7) for y in range(1, 6)]
 CELLAR = [(x, y) for x in range(8, 11) for y in range(1, 6)]  # behind a shut door
@@ -31,7 +31,7 @@ TRUE_NAME = "Doppelganger"
 
 def prepare(path, game):
     """Makes the public half: two heroes, and a horde of three in their room."""
-    with Campaign.create(path, game) as campaign:
+    with create_campaign(path, game) as campaign:
         everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
         heroes = [each for each in everyone if each.role == "hero"][:2]
         monster = next(each for each in everyone if each.role == "monster")
@@ -65,7 +65,7 @@ class Twin:
     """One of the two tables."""
 
     def __init__(self, shell, path, qtbot):
-        self.gm = Gm(shell.start(Campaign.open(path)), qtbot)
+        self.gm = Gm(shell.start(open_campaign(path)), qtbot)
         self.window, self.campaign = self.gm.window, self.gm.campaign
         self.scene = self.window.focus.scene
         self.door = self.campaign.find(Wall, kind="door")[0].id

@@ -12,10 +12,10 @@ import msgspec
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
-from rules.systems import system_text
+from rules.loading.system_files import system_text
 from tests.helpers import at, dice, picture, points, reveal, save, universal, wall_up
-from vtt.campaign import Campaign
-from vtt.grid import Grid
+from vtt.drawables.values import PresentationSettings, Shot
+from vtt.geometry.grid import Grid
 from vtt.importers.files import read_file
 from vtt.operations import (
     actions,
@@ -35,14 +35,15 @@ from vtt.operations import (
     sheets,
     timers,
     tokens,
-    tray,
+    tray_rolls,
     turns,
     walls,
 )
+from vtt.queries.situations import call_on_map
 from vtt.records import (
+    ActionCall,
     Aura,
     Character,
-    Deed,
     Drawing,
     Eyes,
     Lamp,
@@ -51,10 +52,9 @@ from vtt.records import (
     Token,
     TrayRoll,
 )
-from vtt.showing import keep_showing, recall_showing
+from vtt.session.opening import create_campaign
+from vtt.session.presenter import keep_showing, recall_showing
 from vtt.store import schema
-from vtt.surroundings import deed_on_map
-from vtt.view import Shot, Showing
 
 FOLDER = Path(__file__).with_name("formats")
 GAMES = "ava", "biohazard", "outbreak", "audnd", "abde", "own"
@@ -84,7 +84,9 @@ def fight(campaign, cup):
     fights.join_fight(campaign, scene.id, everyone, cup)
     turns.next_turn(campaign, scene.id, cup)
     attack = next(k for k, a in campaign.game.system.actions.items() if a.target == "required")
-    deed = deed_on_map(campaign, scene.id, Deed(attack, hero.character_id, foes[0].character_id))
+    deed = call_on_map(
+        campaign, scene.id, ActionCall(attack, hero.character_id, foes[0].character_id)
+    )
     actions.resolve_action(campaign, scene.id, deed, cup)
     return scene, hero, foes
 
@@ -142,12 +144,14 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
 
     log.begin_night(campaign)
     log.write_story(campaign, "They came back.")
-    entry = tray.roll_in_tray(campaign, scene.id, TrayRoll("2d6+@level", who), dice(3, 4))
+    entry = tray_rolls.roll_in_tray(campaign, scene.id, TrayRoll("2d6+@level", who), dice(3, 4))
     corrections.correct_entry(campaign, entry.id, dice(5, 6))
     campaign.look_at(scene.id)
     campaign.bookmarks.keep_camera(scene.id, [0, 0, 900, 800])
     campaign.bookmarks.keep_system_draft('name = "Half written"')
-    keep_showing(campaign, Showing(scene.id, "held", Shot(1, 2, 900), exhibit=letter.id))
+    keep_showing(
+        campaign, PresentationSettings(scene.id, "held", Shot(1, 2, 900), exhibit=letter.id)
+    )
 
 
 def make(path, scratch):
@@ -155,7 +159,7 @@ def make(path, scratch):
     if game == "own":
         text = system_text("d20").replace('id = "d20"', 'id = "own"')
         (scratch / "system.toml").write_text(text, encoding="utf-8")
-    with Campaign.create(path, str(scratch) if game == "own" else game) as campaign:
+    with create_campaign(path, str(scratch) if game == "own" else game) as campaign:
         played = fight(campaign, cup)
         if game == "ava":
             all_the_rest(campaign, *played, Cup(Random(4).choice), scratch)

@@ -2,8 +2,7 @@
 
 from rules.actions.cup import Cup
 from tests.helpers import at, picture, put
-from vtt.fog import Stroke
-from vtt.grid import Grid
+from vtt.geometry.grid import Grid
 from vtt.operations import (
     actions,
     characters,
@@ -20,12 +19,14 @@ from vtt.operations import (
     sheets,
     timers,
     tokens,
-    tray,
+    tray_rolls,
     turns,
     walls,
 )
 from vtt.operations.fog import paint_fog
-from vtt.records import Character, Deed, Drawing, Lamp, Light, Note, RollTable, TrayRoll, Wall
+from vtt.queries.characters import library
+from vtt.records import ActionCall, Character, Drawing, Lamp, Light, Note, RollTable, TrayRoll, Wall
+from vtt.sight.fog import Stroke
 
 
 def random_operation(campaign, rng):
@@ -37,7 +38,7 @@ def random_operation(campaign, rng):
             return put(campaign, scene, "Anyone", at(1, 1), rng.choice(["hero", "monster"]))
     token, other, cup = rng.choice(here), rng.choice(here), Cup(rng.choice)
     who, point = token.character_id, (rng.uniform(0, scene.width), rng.uniform(0, scene.height))
-    listed = rng.choice(characters.library(campaign) or [campaign.get(Character, who)]).id
+    listed = rng.choice(library(campaign) or [campaign.get(Character, who)]).id
     word, small = f"word {rng.randrange(1000)}", picture(8, 8, rng.randrange(256))
 
     def any_of(kind, **equal):
@@ -56,8 +57,8 @@ def random_operation(campaign, rng):
         (fights.join_fight, scene.id, {t.character_id: None for t in here}, cup),
         (turns.next_turn, scene.id, cup),
         (turns.next_turn, scene.id, cup),
-        (actions.resolve_action, scene.id, Deed("attack", who, other.character_id), cup),
-        (tray.roll_in_tray, scene.id, TrayRoll("4d6!kh3+@level", who), cup),
+        (actions.resolve_action, scene.id, ActionCall("attack", who, other.character_id), cup),
+        (tray_rolls.roll_in_tray, scene.id, TrayRoll("4d6!kh3+@level", who), cup),
         (walls.add_walls, scene.id, [(point, token.at)], rng.choice(["wall", "door"])),
         (notes.add_note, word, f"See [[{word}]]"),
     ]

@@ -7,7 +7,7 @@ from PySide6.QtGui import QDropEvent
 
 from ui.canvas.map_view import MapView
 from ui.kit import mime
-from ui.table import Table
+from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import give_item
 from vtt.records import Token
 
@@ -18,7 +18,7 @@ class Drops(QObject):
     note_dropped = Signal(int, QPointF)
     files_dropped = Signal(list, QPointF)
 
-    def __init__(self, table: Table, view: MapView) -> None:
+    def __init__(self, table: LiveCampaign, view: MapView) -> None:
         super().__init__(view)
         self._table, self._view = table, view
         view.setAcceptDrops(True)

@@ -11,21 +11,21 @@ from PySide6.QtGui import (
 )
 
 from rules.errors import Refusal
-from ui.canvas.art import MapArt
-from ui.canvas.blots import paint_blots
+from ui.canvas.banners import paint_banner, paint_message
 from ui.canvas.drops import Drops
 from ui.canvas.guides import Guides
-from ui.canvas.mark_art import mark_box, paint_mark
-from ui.canvas.notices import paint_banner, paint_message
+from ui.canvas.hidden_stripes import paint_blots
+from ui.canvas.tool import Tool
 from ui.canvas.tool_view import ToolView
-from ui.focus import Focus
-from ui.table import Table
-from ui.tools.tool import Tool
-from vtt.fog import has_hand
-from vtt.grid import Grid, Point
+from ui.render.map_pictures import MapArt
+from ui.render.mark_art import mark_box, paint_mark
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.drawables.values import Lines, Mark
+from vtt.geometry.grid import Grid, Point
 from vtt.records import FogTile, Scene, Token
-from vtt.view import Lines, Mark
-from vtt.wall_lines import gm_lines
+from vtt.sight.fog import has_hand
+from vtt.views.walls import gm_lines
 
 _MARK_TEXT = 13
 
@@ -33,7 +33,7 @@ _MARK_TEXT = 13
 class GmCanvas(ToolView):
     tool_changed = Signal()
 
-    def __init__(self, table: Table, focus: Focus, art: MapArt) -> None:
+    def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt) -> None:
         super().__init__(art)
         self._table, self._focus = table, focus
         self._trial_grid: Grid | None = None

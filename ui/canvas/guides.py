@@ -3,20 +3,20 @@
 from PySide6.QtCore import QLineF, QObject, QPointF, QRectF, Qt, Signal
 from PySide6.QtGui import QColor, QPainter, QPainterPath, QPen
 
-from ui.canvas.regions import region_path
-from ui.focus import Focus
 from ui.kit import theme
-from ui.table import Table
-from vtt.grid import Grid
-from vtt.operations.move_costs import cells_left
-from vtt.reach import Reach, reach_of
+from ui.render.cell_outline import region_path
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.board.reach import Reach, reach_of
+from vtt.geometry.grid import Grid
+from vtt.queries.allowances import cells_left
 from vtt.records import Token
 
 
 class Guides(QObject):
     spoiled = Signal(QRectF)
 
-    def __init__(self, table: Table, focus: Focus, parent: QObject) -> None:
+    def __init__(self, table: LiveCampaign, focus: Focus, parent: QObject) -> None:
         super().__init__(parent)
         self._table, self._focus = table, focus
         self.shows_reach = True
@@ -67,7 +67,9 @@ class Guides(QObject):
     def _find_reach(self) -> None:
         campaign, chosen = self._table.campaign, self._focus.selected_tokens
         cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
-        self.reach = reach_of(campaign, chosen[0], cells) if cells else None
+        self.reach = (
+            reach_of(campaign.board(chosen[0].scene_id), chosen[0], cells) if cells else None
+        )
         region = QPainterPath()
         if self.reach and self.shows_reach:
             region = region_path(self.reach.cells, tuple(self.reach.grid.outline))

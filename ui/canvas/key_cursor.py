@@ -4,10 +4,10 @@ from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPen
 
 from ui.canvas.map_view import MapView
+from ui.canvas.tool import Pointer, Tool
 from ui.kit import theme
 from ui.kit.keys import ARROWS
-from ui.tools.tool import Pointer, Tool
-from vtt.grid import Point
+from vtt.geometry.grid import Point
 
 
 class KeyCursor:

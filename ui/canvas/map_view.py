@@ -11,12 +11,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from ui.canvas.art import MapArt
-from ui.canvas.backdrop import GM_FOG, Backdrop
-from ui.canvas.frame import Frame
-from ui.canvas.pieces import Pieces, Sizing
-from vtt.grid import Point
-from vtt.view import Cover, Ground, Lines
+from ui.render.backdrop import GM_FOG, Backdrop
+from ui.render.backdrop_cache import BackdropCache
+from ui.render.map_pictures import MapArt
+from ui.render.token_items import Sizing, TokenItems
+from vtt.drawables.values import FogMask, Lines, MapBase
+from vtt.geometry.grid import Point
 
 _ROOM = 500_000  # the camera may go this far past the picture, in the scene's pixels
 _LARGEST_CELL = 600
@@ -37,9 +37,9 @@ class MapView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.pieces = Pieces(self._scene, name_size=12)
+        self.pieces = TokenItems(self._scene, name_size=12)
         self.backdrop = Backdrop(art, for_gm=True, darkest=GM_FOG)
-        self._frame = Frame(self.backdrop)
+        self._frame = BackdropCache(self.backdrop)
         self.zoom = 1.0
         self._centre = QPointF()
         self._framed: QRectF | None = (
@@ -52,7 +52,7 @@ class MapView(QGraphicsView):
         self._panned = False
         art.ready.connect(self.redraw)
 
-    def show_ground(self, ground: Ground | None, cover: Cover | None, lines: Lines) -> None:
+    def show_ground(self, ground: MapBase | None, cover: FogMask | None, lines: Lines) -> None:
         """Picture and fog change together, so no frame has one without the other."""
         backdrop, to_screen = self.backdrop, self._frame.to_screen
         if ground != backdrop.ground or not (cover and backdrop.cover and to_screen):
@@ -62,7 +62,7 @@ class MapView(QGraphicsView):
             self.redraw()
         else:
             shrink = QTransform.fromScale(1 / backdrop.ratio, 1 / backdrop.ratio)
-            for part in self._frame.spoil(backdrop.changes(cover, lines, to_screen)):
+            for part in self._frame.invalidate(backdrop.changes(cover, lines, to_screen)):
                 self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
         backdrop.ground, backdrop.cover, backdrop.lines = ground, cover, lines
         self._size_pieces()

@@ -9,13 +9,13 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QToolTip
 
-from ui.canvas.art import MapArt
 from ui.canvas.key_cursor import KeyCursor
 from ui.canvas.map_view import MapView
+from ui.canvas.tool import Pointer, Tool
 from ui.kit.widgets import tip
-from ui.tools.tool import Pointer, Tool
-from vtt.grid import Point
-from vtt.view import Piece
+from ui.render.map_pictures import MapArt
+from vtt.drawables.values import TokenView
+from vtt.geometry.grid import Point
 
 
 class ToolView(MapView):
@@ -31,7 +31,7 @@ class ToolView(MapView):
         self.viewport().setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
-    def pointed_at(self, rather_than: int | None = None) -> Piece | None:
+    def pointed_at(self, rather_than: int | None = None) -> TokenView | None:
         return (
             None
             if self.pointer is None

@@ -3,22 +3,23 @@
 from argparse import Namespace
 from typing import Any
 
-from rules.checking.trial import mistakes_in
 from rules.errors import Refusal, suggest
+from rules.loading.trial_run import mistakes_in
 from rules.numbers import listed, plural
 from ui.cli.games import values_json
 from ui.cli.reply import Reply, complain, warn
-from vtt.campaign import Campaign
-from vtt.demo import create_demo
+from vtt.campaign.campaign import Campaign
 from vtt.importers.files import files_to_import, read_file
 from vtt.operations.imports import Batch
 from vtt.records import Character, Light, Scene, Wall
-from vtt.store.backups import Shelf
+from vtt.session.demo import create_demo
+from vtt.session.opening import create_campaign, open_campaign
+from vtt.store.backups import BackupFolder
 
 
 def run_new(options: Namespace) -> Reply:
     path = options.campaign
-    with create_demo(path) if options.demo else Campaign.create(path, options.system) as campaign:
+    with create_demo(path) if options.demo else create_campaign(path, options.system) as campaign:
         for mistake in mistakes_in(campaign.system_text) if campaign.settings.system_text else ():
             warn(str(mistake))
         return Reply(f"Made {path}, for {campaign.game.system.name}.", _contents(campaign))
@@ -28,7 +29,7 @@ def run_import(options: Namespace) -> Reply:
     """One bad file does not stop the others."""
     outcomes, failed = [], False
     path = options.campaign
-    with Campaign.open(path) as campaign, Shelf.of(path).claimed(path):
+    with open_campaign(path) as campaign, BackupFolder.of(path).claimed(path):
         batch = Batch(campaign, files_to_import(options.files))
         for path in batch.paths:
             try:
@@ -52,7 +53,7 @@ def run_import(options: Namespace) -> Reply:
 
 
 def run_info(options: Namespace) -> Reply:
-    with Campaign.open(options.campaign) as campaign:
+    with open_campaign(options.campaign) as campaign:
         if campaign.rules_trouble:
             warn(f"Its rules are off. {campaign.rules_trouble}")
         data = _contents(campaign)

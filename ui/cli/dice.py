@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from random import Random, SystemRandom
 
+from rules.dice.describe import read_aloud
 from rules.dice.nodes import DiceError
 from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
-from rules.dice.reading import read_aloud
+from rules.dice.real_dice import TypedFaces, read_typed
 from rules.dice.roll import FaceSource, random_faces, roll
-from rules.dice.typed import TypedFaces, read_typed
 from rules.errors import Refusal
 from rules.numbers import json_number, show_chance
 from ui.cli.reply import Reply, warn

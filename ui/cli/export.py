@@ -6,20 +6,21 @@ from contextlib import closing
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.fields import read_number
 from rules.numbers import listed, plural
+from rules.sheets.fields import read_number
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
-from ui.headless import prepare_for_exports
-from ui.system_libraries import check_system_libraries
-from vtt import exports
-from vtt.campaign import Campaign
-from vtt.grid import Point
-from vtt.map_versions import version_of
+from ui.startup.headless import prepare_for_exports
+from ui.startup.system_libraries import check_system_libraries
+from vtt.campaign.campaign import Campaign
+from vtt.exporters import files
+from vtt.geometry.grid import Point
 from vtt.records import Scene
-from vtt.seen import known_heroes
-from vtt.telling import Teller
-from vtt.viewing import Viewer
+from vtt.secrecy.visibility import known_heroes
+from vtt.session.opening import open_campaign
+from vtt.views.gm import GmViewBuilder
+from vtt.views.players import PlayersViewBuilder
+from vtt.views.printed import version_of
 
 _ENDINGS = ".png", ".pdf", ".dd2vtt", ".csv", ".xlsx", ".md"
 # Each option, and the endings that have a use for it.
@@ -45,13 +46,13 @@ def run_export(options: Namespace) -> Reply:
     if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
         raise Refusal("--cell must be at least 1 pixel.")
     said, data = "", dict[str, int]()
-    with Campaign.open(options.campaign) as campaign:
+    with open_campaign(options.campaign) as campaign:
         if ending in (".csv", ".xlsx"):
-            exports.export_roster(campaign, path)
+            files.export_roster(campaign, path)
         elif ending == ".md":
-            exports.export_log(campaign, path, options.secrets and not options.players)
+            files.export_log(campaign, path, options.secrets and not options.players)
         elif ending == ".dd2vtt":
-            exports.export_universal(campaign, scene_called(campaign, options.scene), path)
+            files.export_universal(campaign, scene_called(campaign, options.scene), path)
         elif options.sheets:
             _print_sheets(campaign, path, options.paper or "a4")
         else:
@@ -74,22 +75,24 @@ def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
     if not (heroes := known_heroes(campaign)):
         raise Refusal(f"{campaign.path} has no hero in the party.")
     _start_qt()
-    from ui.prep.print_sheets import print_sheets
+    from ui.features.exports.print_sheets import print_sheets
 
     print_sheets(campaign, heroes, path, paper)
 
 
 def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
     if options.origin:
-        view = Teller(Viewer(campaign)).line_of_sight(scene, _point(scene, options.origin))
+        view = PlayersViewBuilder(GmViewBuilder(campaign)).line_of_sight(
+            scene, _point(scene, options.origin)
+        )
         title, pins = "", list[tuple[Point, str]]()
     else:
         version = "players" if options.players else "bare" if options.bare else "gm"
         view, title, pins = version_of(campaign, scene, version)
     _start_qt()
-    from ui.canvas.art import MapArt
-    from ui.canvas.export import export_png
-    from ui.prep.print_map import print_map
+    from ui.features.exports.print_map import print_map
+    from ui.render.map_pictures import MapArt
+    from ui.render.png import export_png
 
     with closing(MapArt(campaign.pictures.read_apart, None)) as art:
         if options.out.suffix.lower() == ".pdf":

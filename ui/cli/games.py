@@ -11,14 +11,15 @@ from rules.actions.listed_cup import ListedCup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.dice.evaluate import as_number, show_value
-from rules.dice.typed import TypedFaces
+from rules.dice.real_dice import TypedFaces
 from rules.errors import Refusal, suggest
-from rules.fields import read_field
+from rules.loading.games import make_game
+from rules.loading.system_files import load_system
 from rules.numbers import json_number, show_chance
-from rules.sheet import Game, Identity, Sheet
-from rules.spec import Field
-from rules.systems import load_system
-from rules.values import Values
+from rules.schema.system import Field
+from rules.sheets.fields import read_field
+from rules.sheets.sheet import Game, Identity, Sheet
+from rules.sheets.values import Values
 from ui.cli.dice import chances_json, face_source, text_chart
 from ui.cli.reply import Reply, warn
 
@@ -117,7 +118,7 @@ def _read(specs: Mapping[str, Field], given: Mapping[str, str], kind: str) -> di
 
 def _game(name: str, given: Mapping[str, str]) -> Game:
     system = load_system(name)
-    return Game(system, _read(system.house_rules, given, "house rule"))
+    return make_game(system, _read(system.house_rules, given, "house rule"))
 
 
 def _sheet(game: Game, role: str, given: Mapping[str, str]) -> Sheet:

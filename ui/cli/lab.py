@@ -6,15 +6,15 @@ from collections import deque
 from rules.numbers import plural, show_chance
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
-from vtt.campaign import Campaign
-from vtt.lab.lineup import scene_match
 from vtt.lab.match import RESULTS
-from vtt.lab.running import Lab
-from vtt.names import unique
+from vtt.lab.workers import Lab
+from vtt.queries.lineup import scene_match
+from vtt.session.opening import open_campaign
+from vtt.text.names import unique
 
 
 def run_simulate(options: Namespace) -> Reply:
-    with Campaign.open(options.campaign) as campaign:
+    with open_campaign(options.campaign) as campaign:
         match = scene_match(campaign, scene_called(campaign, options.scene).id)
     with Lab() as lab:
         (tally,) = deque(lab.run(match, options.runs, options.seed), maxlen=1)

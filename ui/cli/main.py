@@ -14,7 +14,8 @@ from pathlib import Path
 
 from rules.errors import Refusal
 from ui.cli.reply import Reply, complain
-from ui.system_libraries import check_system_libraries
+from ui.startup.system_libraries import check_system_libraries
+from vtt.session.opening import open_campaign
 
 _COMMANDS = {
     "new": ("campaigns", "make a campaign; never overwrites"),
@@ -65,7 +66,7 @@ def desktop() -> int:
         complain(str(refusal))
         with suppress(Refusal):
             check_system_libraries()
-            from ui.app import tell
+            from ui.startup.app import tell
             from vtt.store.database import Damaged
 
             way_out = "\nStart Lantern Table by itself, and choose File > Restore a backup."
@@ -87,7 +88,7 @@ def _open_window(arguments: list[str]) -> int:
     parser.add_argument("--version", action="store_true", help="print the version")
     options = parser.parse_args(arguments)
     if options.version:
-        from ui.version import version
+        from ui.kit.version import version
 
         print(f"Lantern Table {version()}")
         return 0
@@ -96,12 +97,10 @@ def _open_window(arguments: list[str]) -> int:
     gc.disable()
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
-    from vtt.campaign import Campaign
-
-    campaign = Campaign.open(options.campaign) if options.campaign else None
+    campaign = open_campaign(options.campaign) if options.campaign else None
     try:
         check_system_libraries()
-        from ui.app import run
+        from ui.startup.app import run
 
         return run(campaign, options.players)
     finally:

@@ -2,13 +2,13 @@
 
 from argparse import Namespace
 
-from rules.checking.trial import mistakes_in
 from rules.errors import Refusal
-from rules.systems import shipped_ids, system_text
+from rules.loading.system_files import shipped_ids, system_text
+from rules.loading.trial_run import mistakes_in
 from ui.cli.reply import Reply, complain
-from vtt.campaign import Campaign
-from vtt.checking import problems_of
-from vtt.system_folders import new_system
+from vtt.campaign.integrity import problems_of
+from vtt.exporters.system_folder import new_system
+from vtt.session.opening import open_campaign
 
 
 def run_system(options: Namespace) -> Reply:
@@ -25,7 +25,7 @@ def run_check(options: Namespace) -> Reply:
                 map(str, mistakes_in(system_text(str(path if shipped else path.absolute()))))
             )
         else:
-            with Campaign.open(path) as campaign:
+            with open_campaign(path) as campaign:
                 problems = list(problems_of(campaign))
     except Refusal as refusal:
         problems = [str(refusal)]

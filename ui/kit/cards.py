@@ -71,7 +71,7 @@ def paint_health(painter: QPainter, bar: QRectF, health: float) -> None:
         painter.drawRoundedRect(QRectF(bar.x(), bar.y(), width, bar.height()), radius, radius)
 
 
-class Shelf(QListWidget):
+class CardList(QListWidget):
     """Records as cards, each with a name and a line under it."""
 
     def __init__(self, name: str, dragged_as: str = "") -> None:

@@ -5,9 +5,9 @@ from pathlib import Path
 from PySide6.QtWidgets import QFileDialog, QSplitter, QToolButton, QWidget
 
 from ui.kit import theme
-from vtt import folders
-from vtt.names import file_stem
+from vtt.disk import folders
 from vtt.store.files import SUFFIX
+from vtt.text.names import file_stem
 
 _Mode = QFileDialog.FileMode
 _ARROWS = {"backButton": "arrow-left", "forwardButton": "arrow-right", "toParentButton": "arrow-up"}

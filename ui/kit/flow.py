@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QSizePolicy
 from ui.kit.chips import GAP, Chips
 
 
-class Flow(Chips):
+class FlowLayout(Chips):
     def __init__(self) -> None:
         super().__init__()
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)

@@ -5,17 +5,17 @@ from typing import Any
 
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLayout, QSpinBox, QWidget
 
-from rules.fields import read_number
-from ui.kit.widgets import Entry, Label, no_mnemonic
+from rules.sheets.fields import read_number
+from ui.kit.widgets import Label, LineEntry, no_mnemonic
 
 
-def number_entry(name: str, placeholder: str = "", width: int = 46) -> Entry:
-    entry = Entry(name, placeholder=placeholder)
+def number_entry(name: str, placeholder: str = "", width: int = 46) -> LineEntry:
+    entry = LineEntry(name, placeholder=placeholder)
     entry.setFixedWidth(width)
     return entry
 
 
-def typed_number(entry: Entry, otherwise: float = 0) -> float:
+def typed_number(entry: LineEntry, otherwise: float = 0) -> float:
     text = entry.text().strip()
     return float(read_number(text, entry.accessibleName(), whole=False)) if text else otherwise
 

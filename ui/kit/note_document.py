@@ -19,7 +19,7 @@ from PySide6.QtGui import (
 )
 
 from ui.kit import theme
-from vtt.note_marks import Part, parts_of, parts_of_piece
+from vtt.text.note_markup import NotePart, parts_of, parts_of_piece
 
 # Our marks wait out Qt's Markdown reader as numbers between characters of private use.
 _OPEN, _CLOSE = "\ue000", "\ue001"
@@ -52,7 +52,7 @@ class NoteDocument(QTextDocument):
         self.setDefaultFont(font)
         self.setUndoRedoEnabled(False)
         self.setIndentWidth(1.4 * font.pixelSize())
-        self.parts: list[Part] = []  # a link's address is its place here
+        self.parts: list[NotePart] = []  # a link's address is its place here
 
     def loadResource(self, kind: int, name: QUrl | str) -> QImage:
         return QImage(1, 1, QImage.Format.Format_Alpha8)  # given nothing, Qt would try the disk

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QFrame, QWidget
 
 from rules.errors import Refusal
 from ui.kit.keys import ENTER
-from ui.kit.widgets import Entry, Label, Part, button, column, row
+from ui.kit.widgets import Label, LayoutPart, LineEntry, button, column, row
 
 
 class Popup(QFrame):
@@ -17,7 +17,7 @@ class Popup(QFrame):
     closed = Signal()
 
     def __init__(
-        self, parent: QWidget, title: str, form: Part, verb: str, accept: Callable[[], object]
+        self, parent: QWidget, title: str, form: LayoutPart, verb: str, accept: Callable[[], object]
     ) -> None:
         super().__init__(parent, Qt.WindowType.Popup)
         self.setProperty("role", "floating")
@@ -70,6 +70,6 @@ def ask_text(
     accept: Callable[[str], object],
     hint: str = "",
 ) -> None:
-    entry = Entry(title, placeholder=hint)
+    entry = LineEntry(title, placeholder=hint)
     entry.setText(text)
     Popup(parent, title, entry, verb, lambda: accept(entry.text())).open(entry)

@@ -6,11 +6,11 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QMenu
 
-from ui.kit.flow import Flow
+from ui.kit.flow import FlowLayout
 from ui.kit.widgets import button, no_mnemonic
 
 
-class Shortlist(Flow):
+class Shortlist(FlowLayout):
     picked = Signal(str)
 
     def __init__(self, rest: str) -> None:

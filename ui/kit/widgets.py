@@ -25,7 +25,7 @@ from PySide6.QtWidgets import (
 from ui.kit import theme
 
 W = TypeVar("W", bound=QWidget)
-Part = QWidget | QLayout | None  # None is a stretch
+LayoutPart = QWidget | QLayout | None  # None is a stretch
 
 
 def tip(text: str) -> str:
@@ -77,7 +77,7 @@ class Label(QLabel):
             painter.drawText(room, self.alignment(), "\n".join(cut))
 
 
-class Entry(QLineEdit):
+class LineEntry(QLineEdit):
     """A line that reports only real edits, and leaves undo to the campaign until it has one."""
 
     committed = Signal(str)
@@ -169,7 +169,7 @@ def passing_menu(parent: QWidget) -> QMenu:
 
 
 def _filled(
-    layout: QBoxLayout, parts: tuple[Part, ...], spacing: int, margins: tuple[int, int]
+    layout: QBoxLayout, parts: tuple[LayoutPart, ...], spacing: int, margins: tuple[int, int]
 ) -> None:
     layout.setSpacing(spacing)
     layout.setContentsMargins(*margins, *margins)
@@ -182,12 +182,12 @@ def _filled(
             layout.addWidget(part)
 
 
-def row(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
+def row(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
     _filled(layout := QHBoxLayout(), parts, spacing, margins)
     return layout
 
 
-def column(*parts: Part, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
+def column(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
     _filled(layout := QVBoxLayout(), parts, spacing, margins)
     return layout
 

@@ -3,9 +3,9 @@
 from PySide6.QtCore import QByteArray, QObject, Qt, QTimer
 from PySide6.QtWidgets import QMainWindow
 
-from ui.dice.tray import DiceTray
+from ui.features.dice.tray import DiceTray
 from ui.kit.pane import Pane
-from ui.window.preferences import Preferences
+from ui.state.preferences import Preferences
 
 
 class Docks(QObject):

@@ -4,17 +4,17 @@ from PySide6.QtWidgets import QFrame
 
 from ui.kit.commands import Commands
 from ui.kit.widgets import Label, growing, icon_button, row
-from ui.table import Table
-from vtt.campaign import Campaign
-from vtt.nights import last_night, night_title
-from vtt.operations.timers import running
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.queries.nights import last_night, night_title
+from vtt.queries.timers import running_timers
 from vtt.records import LogEntry
 
 _TIMERS = 6
 
 
 class Greeting(QFrame):
-    def __init__(self, table: Table, commands: Commands) -> None:
+    def __init__(self, table: LiveCampaign, commands: Commands) -> None:
         super().__init__()
         self._table, welcome = table, table.campaign.bookmarks.welcome
         self.setProperty("role", "card")
@@ -37,7 +37,7 @@ class Greeting(QFrame):
 
 
 def _recap(campaign: Campaign) -> str:
-    lines, timers = [], running(campaign)
+    lines, timers = [], running_timers(campaign)
     if night := last_night(campaign):
         last = campaign.newest(LogEntry, 1, undone=False)[0]
         ending = (last.title or last.lines[0].text)[:100]

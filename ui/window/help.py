@@ -14,8 +14,8 @@ from PySide6.QtWidgets import (
 )
 
 from ui.kit import theme
-from ui.kit.widgets import Entry, Label, column
-from ui.version import version
+from ui.kit.version import version
+from ui.kit.widgets import Label, LineEntry, column
 
 _GESTURES = {
     "Right-drag, Space+drag": "Pan the map",
@@ -42,7 +42,7 @@ Its icons are Material Design Icons (Apache 2.0)."""
 def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
     groups = {"On the map": list(_GESTURES.items())}
     groups |= {title: list(_keys_in(menu)) for title, menu in menus.items()}
-    search, tree = Entry("Find a key", placeholder="Find"), QTreeWidget()
+    search, tree = LineEntry("Find a key", placeholder="Find"), QTreeWidget()
     tree.setAccessibleName("Keys")
     tree.setColumnCount(2)
     tree.setHeaderHidden(True)

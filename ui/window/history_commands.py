@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from ui.focus import Focus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label, styled
-from ui.table import Table
-from vtt.campaign import Campaign
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
 from vtt.records import Drawing, FogTile, Light, Scene, Token, Wall
-from vtt.store.journal import Notice
+from vtt.store.editing import Notice
 
 
 class HistoryStatus(Label):
-    def __init__(self, table: Table, focus: Focus, commands: Commands) -> None:
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__(role="muted")
         self._table, self._focus = table, focus
         self._troubled = False

@@ -4,16 +4,16 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from rules.errors import Refusal
+from ui.controls.field_editors import FieldForm
 from ui.kit.widgets import Label, button, column, row, scrolled, window_title
-from ui.sheet.editors import FieldForm
-from ui.table import Table
+from ui.state.live_campaign import LiveCampaign
 from vtt.operations.settings import set_house_rule
 
 
 class HouseRules(QDialog):
     """Not modal, and each change is saved as it is made: sheets follow while it is open."""
 
-    def __init__(self, table: Table, parent: QWidget) -> None:
+    def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
         self._table = table
         system = table.campaign.game.system

@@ -7,62 +7,62 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QCloseEvent
 from PySide6.QtWidgets import QApplication, QDialog, QMainWindow, QWidget
 
-from ui.canvas.art import MapArt
 from ui.canvas.gm_canvas import GmCanvas
-from ui.dice.tray import DiceTray
-from ui.focus import Focus
-from ui.initiative.pane import InitiativePane
+from ui.canvas.landing import place_heroes
+from ui.features.dice.tray import DiceTray
+from ui.features.exports.exporting import Exporter
+from ui.features.imports.dropped_pictures import DroppedPictures
+from ui.features.imports.importing import Importer
+from ui.features.initiative.pane import InitiativePane
+from ui.features.lab.page import LabPage
+from ui.features.library.pane import LibraryPane
+from ui.features.log.pane import LogPane
+from ui.features.notes.notes_pane import NotesPane
+from ui.features.notes.tables_pane import TablesPane
+from ui.features.projector.commands import ProjectorCommands
+from ui.features.projector.control import Projector
+from ui.features.projector.enemy_details import EnemyDetails
+from ui.features.projector.frame_handle import FrameHandle
+from ui.features.projector.handouts import Handouts
+from ui.features.projector.preview import PlayersPreview
+from ui.features.scenes.grid_check import GridCheck
+from ui.features.scenes.scene_commands import SceneCommands
+from ui.features.scenes.scene_list import SceneList
+from ui.features.sheet.pane import SheetPane
+from ui.features.sheet.party import PartyTable
+from ui.features.tokens.clipboard import Clipboard
+from ui.features.tokens.horde_commands import HordeCommands
+from ui.features.tokens.map_menus import MapMenus
+from ui.features.tokens.token_commands import TokenCommands
+from ui.features.tools.sight_commands import SightCommands
+from ui.features.tools.toolbox import Toolbox
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.pump import Pump
 from ui.kit.widgets import Label, column, framed, growing, row, window_title
 from ui.kit.worker import Worker
-from ui.library.pane import LibraryPane
-from ui.log.pane import LogPane
-from ui.prep.exporting import Exporter
-from ui.prep.grid_check import GridCheck
-from ui.prep.importing import Importer
-from ui.prep.notes_pane import NotesPane
-from ui.prep.scene_list import SceneList
-from ui.prep.tables_pane import TablesPane
-from ui.projector.commands import ProjectorCommands
-from ui.projector.control import Projector
-from ui.projector.disclosure import Disclosure
-from ui.projector.exhibits import Exhibits
-from ui.projector.frame_handle import FrameHandle
-from ui.projector.preview import Preview
-from ui.sheet.pane import SheetPane
-from ui.sheet.party import PartyTable
-from ui.table import Table
-from ui.tools.horde_commands import HordeCommands
-from ui.tools.landing import place_heroes
-from ui.tools.map_menus import MapMenus
-from ui.tools.sight_commands import SightCommands
-from ui.tools.token_commands import TokenCommands
-from ui.tools.toolbox import Toolbox
+from ui.render.map_pictures import MapArt
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from ui.state.preferences import Preferences
+from ui.system_editor.editor import SystemEditor
 from ui.window.alerts import AlertBar
-from ui.window.arrivals import Arrivals
-from ui.window.clipboard import Clipboard
 from ui.window.docks import Docks
-from ui.window.finds import campaign_finds
 from ui.window.greeting import Greeting
 from ui.window.help import show_about, show_keys
 from ui.window.history_commands import HistoryStatus
 from ui.window.house_rules import HouseRules
+from ui.window.map_overlays import MapOverlays
 from ui.window.menus import build_menus
 from ui.window.palette import Palette, command_finds
-from ui.window.preferences import Preferences
-from ui.window.safekeeping import Safekeeping
+from ui.window.palette_entries import campaign_finds
+from ui.window.saving import Saving
 from ui.window.scene_bar import SceneBar
-from ui.window.scene_commands import SceneCommands
-from ui.window.stage import Stage
 from ui.window.unsaved_work import UnsavedWork
-from ui.workshop.editor import SystemEditor
-from ui.workshop.lab import LabPage
-from vtt.campaign import Campaign
-from vtt.names import file_stem
+from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Scene
-from vtt.store.journal import Notice
+from vtt.store.editing import Notice
+from vtt.text.names import file_stem
 
 
 class MainWindow(QMainWindow):
@@ -73,7 +73,7 @@ class MainWindow(QMainWindow):
     ) -> None:
         super().__init__()
         self._turn: object = None
-        self.table = table = Table(campaign, self)
+        self.table = table = LiveCampaign(campaign, self)
         self.focus = focus = Focus(table)
         self.commands = commands = Commands(self)
         commands.add(*file_commands, *self._own_commands())
@@ -83,7 +83,7 @@ class MainWindow(QMainWindow):
         self.canvas = canvas = GmCanvas(table, focus, art)
         SightCommands(table, focus, canvas, commands)
         self.toolbox = Toolbox(table, focus, canvas, commands)
-        self.stage = Stage(table, focus, canvas, self.toolbox.options)
+        self.stage = MapOverlays(table, focus, canvas, self.toolbox.options)
         melee = campaign.game.system.turns.exchange
         commands.add(
             Command(
@@ -95,7 +95,14 @@ class MainWindow(QMainWindow):
             )
         )
         self.importer = Importer(table, focus, canvas, commands)
-        for part in (SceneCommands, TokenCommands, HordeCommands, Clipboard, Exporter, Disclosure):
+        for part in (
+            SceneCommands,
+            TokenCommands,
+            HordeCommands,
+            Clipboard,
+            Exporter,
+            EnemyDetails,
+        ):
             part(table, focus, canvas, commands)
         map_menus = MapMenus(table, focus, canvas, commands)
         scenes = partial(self._open, SceneList, table, focus, art)
@@ -103,19 +110,19 @@ class MainWindow(QMainWindow):
         self.initiative = InitiativePane(table, focus, commands)
         self.projector = projector = Projector(table, focus, canvas, preferences, self)
         self.steering = steering = ProjectorCommands(table, canvas, commands, projector, self)
-        self.exhibits = exhibits = Exhibits(table, focus, commands, projector, self)
-        arrivals = Arrivals(table, focus, canvas)
+        self.exhibits = exhibits = Handouts(table, focus, commands, projector, self)
+        arrivals = DroppedPictures(table, focus, canvas)
         arrivals.imports_wanted.connect(self.importer.import_files)
         arrivals.handout_wanted.connect(partial(exhibits.add_picture, use="exhibit"))
         self.frame_handle = FrameHandle(table, projector, canvas)
-        self.preview = Preview(projector, commands, steering.overlays)
+        self.preview = PlayersPreview(projector, commands, steering.overlays)
         self.stage.float_in_corner(self.preview)
         self.scene_bar = SceneBar(table, focus, commands, projector)
         self.log = LogPane(table, focus, commands)
         self.welcome = Greeting(table, commands)
         self.grid_check = GridCheck(table, focus, canvas, commands)
         self.alerts = AlertBar(commands)
-        self.safekeeping = Safekeeping(table, commands, self.alerts)
+        self.safekeeping = Saving(table, commands, self.alerts)
         self.rules_off = AlertBar(commands)
         if trouble := campaign.rules_trouble:
             self.rules_off.say(f"This campaign is open with its rules off. {trouble}", "own_game")

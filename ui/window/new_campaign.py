@@ -7,13 +7,13 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QDialog, QFormLayout, QWidget
 
 from rules.errors import Refusal
-from rules.systems import load_system, shipped_ids
+from rules.loading.system_files import load_system, shipped_ids
 from ui.kit.files import ask_for_file, ask_for_folder
-from ui.kit.widgets import Entry, Label, button, column, growing, row
-from vtt import folders
-from vtt.campaign import Campaign
-from vtt.names import clean_name, file_stem
+from ui.kit.widgets import Label, LineEntry, button, column, growing, row
+from vtt.disk import folders
+from vtt.session.opening import create_campaign
 from vtt.store.files import SUFFIX
+from vtt.text.names import clean_name, file_stem
 
 
 class NewCampaign(QDialog):
@@ -24,13 +24,13 @@ class NewCampaign(QDialog):
         self.setWindowTitle("New campaign")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setMinimumWidth(480)
-        self.name = Entry("Name", placeholder="My campaign")
+        self.name = LineEntry("Name", placeholder="My campaign")
         self.game = QComboBox()
         for system in map(load_system, shipped_ids()):
             self.game.addItem(f"{system.name} · {system.about}", system.id)
         self.game.setCurrentIndex(self.game.findData("freeform"))
         self.game.setAccessibleName("Game")
-        self.folder = Entry("Folder")
+        self.folder = LineEntry("Folder")
         self.folder.setText(str(folders.campaigns()))
         self.problem = Label(role="problem", wrap=True)
         form = QFormLayout()
@@ -63,7 +63,7 @@ class NewCampaign(QDialog):
             name = clean_name(self.name.text().strip() or self.name.placeholderText())
             typed = os.path.expanduser(self.folder.text().strip())  # noqa: PTH111 - Path's can raise
             path = Path(typed or folders.campaigns(), file_stem(name) + SUFFIX)
-            campaign = Campaign.create(path, self.game.currentData(), name)
+            campaign = create_campaign(path, self.game.currentData(), name)
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         else:

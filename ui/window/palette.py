@@ -9,38 +9,38 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem,
 
 from ui.kit import theme
 from ui.kit.commands import Commands
-from ui.kit.widgets import Entry, column
+from ui.kit.widgets import LineEntry, column
 
 _SHOWN = 200
 
 
 @dataclass(frozen=True)
-class Find:
+class PaletteEntry:
     name: str
     kind: str  # or a command's key
     open: Callable[[], object]
     text: str = ""  # searched too
 
 
-def command_finds(commands: Commands) -> list[Find]:
+def command_finds(commands: Commands) -> list[PaletteEntry]:
     native = QKeySequence.SequenceFormat.NativeText
     return [
-        Find(a.text(), a.shortcut().toString(native), a.trigger, a.data())
+        PaletteEntry(a.text(), a.shortcut().toString(native), a.trigger, a.data())
         for a in commands
         if a.isEnabled()
     ]
 
 
 class Palette(QFrame):
-    def __init__(self, window: QWidget, finds: Iterable[Find]) -> None:
+    def __init__(self, window: QWidget, finds: Iterable[PaletteEntry]) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setProperty("role", "floating")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._all = [
             (each.name.casefold(), f"{each.kind} {each.text}".casefold(), each) for each in finds
         ]
-        self.found: list[Find] = []
-        self._entry = Entry("Find", "roll", "A command, scene, character or note")
+        self.found: list[PaletteEntry] = []
+        self._entry = LineEntry("Find", "roll", "A command, scene, character or note")
         self._list = QTreeWidget()
         self._list.setObjectName("palette")
         self._list.setAccessibleName("What was found")

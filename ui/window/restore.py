@@ -12,7 +12,7 @@ from rules.numbers import plural
 from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, growing, row, styled
 from ui.kit.worker import Worker
-from vtt.store.backups import Backup, Shelf, backups_of, with_earlier
+from vtt.store.backups import Backup, BackupFolder, backups_of, with_earlier
 from vtt.store.pictures import describe_missing
 
 
@@ -91,7 +91,9 @@ class RestoreDialog(QDialog):
 
 def _backups_by_campaign(first: Path) -> dict[str, list[Backup]]:
     """Return every campaign's backups by its path, the newest first."""
-    shelves = sorted(filter(None, map(Shelf.backups, Shelf.all())), key=_last_time, reverse=True)
+    shelves = sorted(
+        filter(None, map(BackupFolder.backups, BackupFolder.all())), key=_last_time, reverse=True
+    )
     found = {backups[-1].about.campaign: with_earlier(backups) for backups in shelves}
     if backups := backups_of(first):  # which may have none yet in its present place
         found[str(first.resolve())] = backups

@@ -4,11 +4,11 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QMouseEvent
 from PySide6.QtWidgets import QMenu, QTabBar, QWidget
 
-from ui.focus import Focus
+from ui.features.projector.control import Projector
 from ui.kit.commands import Commands
 from ui.kit.widgets import Label, icon_button, no_mnemonic, row, styled, tip
-from ui.projector.control import Projector
-from ui.table import Table
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
 from vtt.records import Fight, Scene
 
 _LONGEST = 18
@@ -28,7 +28,7 @@ class _Tabs(QTabBar):
 
 class SceneBar(QWidget):
     def __init__(
-        self, table: Table, focus: Focus, commands: Commands, projector: Projector
+        self, table: LiveCampaign, focus: Focus, commands: Commands, projector: Projector
     ) -> None:
         super().__init__()
         self._table, self._focus, self._projector = table, focus, projector

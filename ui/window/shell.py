@@ -10,14 +10,15 @@ from rules.errors import Refusal
 from ui.kit.commands import Command
 from ui.kit.files import ask_for_campaign
 from ui.kit.widgets import no_mnemonic
+from ui.state.preferences import Preferences
 from ui.window.main_window import MainWindow
 from ui.window.new_campaign import NewCampaign
-from ui.window.preferences import Preferences
 from ui.window.restore import RestoreDialog
-from vtt import folders
-from vtt.campaign import Campaign
-from vtt.demo import create_demo
+from vtt.campaign.campaign import Campaign
+from vtt.disk import folders
 from vtt.records import Character
+from vtt.session.demo import create_demo
+from vtt.session.opening import open_campaign
 from vtt.store.backups import InUse
 from vtt.store.files import free_path
 
@@ -34,7 +35,7 @@ class Shell(QObject):
         trouble = ""
         if campaign is None and (recent := self._preferences.recent):
             try:
-                campaign = Campaign.open(recent[0])
+                campaign = open_campaign(recent[0])
             except InUse:
                 raise
             except Refusal as refusal:
@@ -58,7 +59,7 @@ class Shell(QObject):
             return
         if self._may_leave():
             self._missed = path
-            if self.window.table.do(lambda _: self.show(Campaign.open(path))):
+            if self.window.table.do(lambda _: self.show(open_campaign(path))):
                 self._missed = None
 
     def show(self, campaign: Campaign) -> MainWindow:

@@ -2,12 +2,12 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from ui.prep.note_page import NotePage
-from ui.sheet.pane import SheetPane
-from ui.sheet.waiting_text import WaitingText
-from ui.table import Table
+from ui.features.notes.note_page import NotePage
+from ui.features.sheet.pane import SheetPane
+from ui.features.sheet.waiting_text import WaitingText
+from ui.state.live_campaign import LiveCampaign
 from ui.window.alerts import AlertBar
-from ui.window.safekeeping import Safekeeping
+from ui.window.saving import Saving
 
 _LAST_WARNING = " If you quit or open another campaign now, what is not saved is lost."
 
@@ -19,10 +19,10 @@ class UnsavedWork(QObject):
 
     def __init__(
         self,
-        table: Table,
+        table: LiveCampaign,
         note_page: NotePage,
         sheet: SheetPane,
-        safekeeping: Safekeeping,
+        safekeeping: Saving,
         alerts: AlertBar,
     ) -> None:
         super().__init__(alerts)

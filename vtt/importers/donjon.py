@@ -5,12 +5,12 @@ from typing import Annotated, Any, Literal
 
 import msgspec
 
-from vtt.grid import Cell
+from vtt.geometry.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import SIDES, Doorway, FloorPlan
 from vtt.importers.plan_art import draft_from_plan
-from vtt.log_text import plain_in_markdown
 from vtt.records import Ambient
+from vtt.text.markdown import plain_in_markdown
 
 _KINDS: dict[str, Literal["arch", "door", "bars", "secret", "stairs"]] = {
     "secret": "secret",

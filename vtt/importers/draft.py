@@ -7,9 +7,9 @@ import msgspec
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from vtt.grid import Grid, Point
+from vtt.geometry.grid import Grid, Point
 from vtt.importers.data_errors import explain_data_error
-from vtt.pictures import Picture
+from vtt.media.pictures import Picture
 from vtt.records import MAX_WALLS, Ambient, Drawing, WallKind
 
 T = TypeVar("T")

@@ -7,16 +7,23 @@ from itertools import islice
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.sheet import Game
+from rules.sheets.sheet import Game
 from vtt.importers.donjon import draft_from_donjon
 from vtt.importers.draft import Draft
 from vtt.importers.foundry import draft_from_foundry
 from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import ENDINGS, read_bytes
+from vtt.importers.rosters.reading import Roster, read_roster
 from vtt.importers.universal import draft_from_universal
-from vtt.pictures import Watch, is_picture, make_handout, make_portrait, read_picture, unwatched
-from vtt.rosters.reading import Roster, read_roster
+from vtt.media.pictures import (
+    Watch,
+    is_picture,
+    make_handout,
+    make_portrait,
+    read_picture,
+    unwatched,
+)
 
 _MOST_FILES = 1000
 _MAPS = "Universal VTT, Foundry, One Page Dungeon or donjon"

@@ -7,7 +7,7 @@ from itertools import pairwise
 from typing import Literal
 
 from rules.errors import Refusal
-from vtt.grid import Cell, Point
+from vtt.geometry.grid import Cell, Point
 
 MOST_CELLS = 400  # on a side
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))

@@ -8,7 +8,7 @@ import msgspec
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from vtt.grid import Grid, Kind, Point
+from vtt.geometry.grid import Grid, Kind, Point
 from vtt.importers.draft import (
     NO_PICTURE,
     Draft,
@@ -20,9 +20,9 @@ from vtt.importers.draft import (
 )
 from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
 from vtt.importers.reading import picture_beside
-from vtt.log_text import plain_in_markdown
-from vtt.pictures import MAX_SIDE
+from vtt.media.pictures import MAX_SIDE
 from vtt.records import WallKind
+from vtt.text.markdown import plain_in_markdown
 
 _KINDS: tuple[Kind, ...] = ("none", "square", "hex-pointy", "hex-pointy", "hex-flat", "hex-flat")
 _GridType = Annotated[int, msgspec.Meta(ge=0, le=5)]

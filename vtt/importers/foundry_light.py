@@ -8,9 +8,9 @@ import re
 import msgspec
 
 from rules.numbers import plural
-from vtt.grid import Point
+from vtt.geometry.grid import Point
 from vtt.importers.draft import Draft, DraftLight, Finite, ambient_for
-from vtt.pictures import MAX_SIDE
+from vtt.media.pictures import MAX_SIDE
 from vtt.records import Ambient
 
 

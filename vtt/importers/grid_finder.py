@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vtt.masks import Floats
+from vtt.geometry.rasters import Floats
 
 _SMALLEST = 9  # pixels to a cell
 _FEWEST = 3  # cells along the shorter side

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rules.errors import Refusal
-from vtt.grid import Cell
+from vtt.geometry.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import MOST_CELLS, SIDES, Doorway, FloorPlan, Rotunda
 from vtt.importers.plan_art import draft_from_plan
-from vtt.log_text import plain_in_markdown
+from vtt.text.markdown import plain_in_markdown
 
 _KINDS: dict[int, Literal["arch", "door", "bars", "secret", "stairs"]] = {
     1: "door",

@@ -5,9 +5,9 @@ from typing import Annotated, Any
 import msgspec
 
 from rules.errors import Refusal
-from vtt.grid import Diagonal, Grid, Kind
+from vtt.geometry.grid import Diagonal, Grid, Kind
 from vtt.importers.draft import Draft, DraftLight, DraftWall, Finite, check_wall_count, validated
-from vtt.pictures import MAX_SIDE
+from vtt.media.pictures import MAX_SIDE
 from vtt.records import Ambient, Drawing, DrawingKind, WallKind
 
 OWN_KEY = "lantern_table"

@@ -4,10 +4,10 @@ import re
 
 import numpy as np
 
-from vtt.grid import Grid
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.importers.grid_finder import find_grid
-from vtt.pictures import Picture
+from vtt.media.pictures import Picture
 
 _SIZE = re.compile(r"(?<![0-9])([0-9]{1,3})\s*[x×]\s*([0-9]{1,3})(?![0-9])", re.IGNORECASE)
 _DENSITY = re.compile(r"(?<![0-9])([0-9]{2,3})\s*(?:ppi|dpi|ppg|px)", re.IGNORECASE)

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Iterator
 from random import Random
 
 from rules.errors import Refusal
-from vtt.grid import Cell, Grid, Point
+from vtt.geometry.grid import Cell, Grid, Point
 from vtt.importers.draft import Draft, DraftNote, DraftWall, check_wall_count
 from vtt.importers.floor_plan import Doorway, FloorPlan, Segment, edge
-from vtt.pictures import render_svg
+from vtt.media.pictures import render_svg
 
 _CELL, _LARGEST = 80, 7000  # pixels
 _ROCK, _MORTAR, _WALL, _INK = "#17181d", "#6e6553", "#4b4a52", "#26242a"

@@ -5,7 +5,7 @@ from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from rules.errors import Refusal
-from vtt.pictures import Picture, read_picture
+from vtt.media.pictures import Picture, read_picture
 
 MAX_FILE = 900_000_000
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp")

@@ -9,7 +9,7 @@ from typing import Any
 import msgspec
 
 from rules.errors import Refusal
-from vtt.grid import Grid, Point
+from vtt.geometry.grid import Grid, Point
 from vtt.importers.draft import (
     NO_PICTURE,
     Draft,
@@ -22,7 +22,7 @@ from vtt.importers.draft import (
 )
 from vtt.importers.own_part import OWN_KEY, draft_from_own_part
 from vtt.importers.reading import ENDINGS, picture_beside
-from vtt.pictures import MAX_SIDE, Picture, read_picture
+from vtt.media.pictures import MAX_SIDE, Picture, read_picture
 from vtt.records import Ambient
 
 _COLOR = re.compile(r"#?(?P<alpha>[0-9a-f]{2})?(?P<rgb>[0-9a-f]{6})")

@@ -5,14 +5,14 @@ from typing import Any, cast
 
 from msgspec.structs import replace
 
-from rules.actions.quick import QuickCup
 from rules.actions.requests import SetSide
-from rules.phases import phases_of
-from rules.sheet import Sheet
-from rules.turns import Order, Used, join
-from vtt.lab.cast import Cast, Pooled, Way
+from rules.actions.sampler import SamplingCup
+from rules.combat.order import Order, Used, join
+from rules.combat.phases import phases_of
+from rules.sheets.sheet import Sheet
 from vtt.lab.ground import apart, towards
 from vtt.lab.match import Tally
+from vtt.lab.sheet_pool import FightingWay, PooledSheet, SheetPool
 
 MOST_ROUNDS = 300
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
@@ -20,7 +20,7 @@ _MOST_DEEDS = 20  # in a turn
 
 
 class Arena:
-    def __init__(self, cast_: Cast, seed: str) -> None:
+    def __init__(self, cast_: SheetPool, seed: str) -> None:
         self._cast, self._rng = cast_, Random(seed)
         self._turns = cast_.game.system.turns
         self._sheets = cast_.sheets()
@@ -36,7 +36,7 @@ class Arena:
         order = self._rng.sample(range(len(self._sheets)), len(self._sheets))
         if not self._turns.phases:
             slots = (
-                QuickCup(self._rng)
+                SamplingCup(self._rng)
                 .play(join(Order(), {i: self._sheets[i] for i in order}, {}, {}))
                 .slots
             )
@@ -120,7 +120,7 @@ class Arena:
         for way in (self._cast.plain[key] for key in self._cast.readying(actor)):
             if not used.lacks(way.costs, allowance):
                 ready = self._outcome(way, actor)
-                if self._cast.attack(cast(Pooled, ready[0]), *foe):
+                if self._cast.attack(cast(PooledSheet, ready[0]), *foe):
                     self._keep(ready)
                     return used.paid(way.costs)
         return self._close_in(who, target, engaged, used)
@@ -152,7 +152,7 @@ class Arena:
         moved = used.moved + apart(here, there)
         return replace(used.paid(turns.move_costs if moved > free else {}), moved=moved)
 
-    def _outcome(self, way: Way, *situation: Any) -> list[Sheet]:
+    def _outcome(self, way: FightingWay, *situation: Any) -> list[Sheet]:
         self._tally.actions += 1
         sheets, happenings = self._cast.rehearsed(way, *situation).play(self._rng)
         for each in happenings:
@@ -166,7 +166,7 @@ class Arena:
             self._keep(self._outcome(self._cast.plain[action], self._sheets[who]))
 
     def _keep(self, sheets: list[Sheet]) -> None:
-        for sheet in cast("list[Pooled]", sheets):
+        for sheet in cast("list[PooledSheet]", sheets):
             was, self._sheets[int(sheet.who.key)] = self._sheets[int(sheet.who.key)], sheet
             if (was.out, was.beaten) != (sheet.out, sheet.beaten):
                 self._foes.clear()

@@ -10,7 +10,7 @@ from typing import Any
 
 from rules.errors import Refusal
 from rules.numbers import Number, show_chance
-from rules.sheet import Applied
+from rules.sheets.sheet import Applied
 
 MOST_FIGHTERS = 100  # on a side
 MOST_RUNS = 100_000

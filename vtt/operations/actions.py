@@ -5,62 +5,39 @@ caller tries again once the cup has been told the dice.
 """
 
 from collections.abc import Iterable, Mapping, Sequence
-from fractions import Fraction
 from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Happening, Outcome, SetSide, Spawn, Wait
-from rules.numbers import exact
-from rules.sheet import Identity
-from vtt.campaign import Campaign
-from vtt.grid import show_steps
-from vtt.operations.copies import spawn
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import show_steps
 from vtt.operations.log import write_log
+from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import save_sheet, with_counted_conditions
+from vtt.operations.sheets import save_sheet
+from vtt.operations.spawning import spawn
 from vtt.operations.walls import open_door_beside
-from vtt.records import Character, Deed, Replay, Scene, Snapshot, Token
+from vtt.queries.characters import with_counted_conditions
+from vtt.queries.corrections import snapshots
+from vtt.queries.lengths import show_length
+from vtt.queries.situations import attempt_of, call_on_map, objections
+from vtt.records import ActionCall, Character, Replay, Scene, Token
 from vtt.secrecy.deeds import apparent_attempt, apparent_deed
-from vtt.secrecy.numbering import meet_newcomers
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
 from vtt.secrecy.retelling import Retelling
-from vtt.seen import is_known, may_tell_of
-from vtt.surroundings import deed_on_map, show_length
-
-
-def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:
-    setting = campaign.settings.real_dice
-    return setting == "everyone" or (setting == "heroes" and who is not None and who.hero)
-
-
-def attempt_of(campaign: Campaign, deed: Deed) -> Attempt:
-    target = None if deed.target is None else campaign.sheet(deed.target)
-    facts = deed.distance, deed.engaged, tuple(map(campaign.sheet, deed.others)), deed.clock
-    span = exact(Fraction(str(deed.span)))
-    return Attempt(
-        deed.action, campaign.sheet(deed.actor), target, deed.params, *facts, span, deed.fighting
-    )
-
-
-def objections(campaign: Campaign, scene_id: int | None, deed: Deed) -> list[str]:
-    """Why the rules or the turn order would not allow it. The GM may go ahead anyway."""
-    attempt = attempt_of(campaign, deed)
-    found, actor = attempt.objections() + attempt.unmet(), attempt.actor
-    if (fight := campaign.fight(scene_id)) and attempt.spec.costs and not actor.free_action:
-        if (used := fight.turns.used_by(actor.who.key)) is None:
-            return [*found, f"It is not {actor.name}’s turn."]
-        lacking = used.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)
-        found += [f"{actor.name} has no {name} left this turn." for name in lacking]
-    return found
+from vtt.secrecy.visibility import is_known, may_tell_of
 
 
 def resolve_action(
-    campaign: Campaign, scene_id: int | None, deed: Deed, cup: Cup, more: Sequence[Deed] = ()
+    campaign: Campaign,
+    scene_id: int | None,
+    deed: ActionCall,
+    cup: Cup,
+    more: Sequence[ActionCall] = (),
 ) -> Outcome:
     """`more` are the same deed at further targets. It is paid for once."""
     attempt = attempt_of(campaign, deed)
@@ -69,9 +46,9 @@ def resolve_action(
             meet_newcomers(campaign, scene_id)
         overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, deed)]
         secret = campaign.rolls_in_secret
-        outcome = land(campaign, scene_id, deed, cup, secret, remarks=overruled)
+        outcome = apply_action(campaign, scene_id, deed, cup, secret, remarks=overruled)
         for each in more:
-            land(campaign, scene_id, each, cup, secret)
+            apply_action(campaign, scene_id, each, cup, secret)
         fight, key = campaign.fight(scene_id), attempt.actor.who.key
         if fight and not attempt.actor.free_action and (used := fight.turns.used_by(key)):
             edit.put(
@@ -94,14 +71,18 @@ def run_automatic(
     It is `secret` if the condition that started it is.
     """
     if action:
-        deed = deed_on_map(campaign, scene_id, Deed(action, character_id, None, dict(params or {})))
-        land(campaign, scene_id, deed, cup, secret or campaign.rolls_in_secret, automatic=True)
+        deed = call_on_map(
+            campaign, scene_id, ActionCall(action, character_id, None, dict(params or {}))
+        )
+        apply_action(
+            campaign, scene_id, deed, cup, secret or campaign.rolls_in_secret, automatic=True
+        )
 
 
-def land(
+def apply_action(
     campaign: Campaign,
     scene_id: int | None,
-    deed: Deed,
+    deed: ActionCall,
     cup: Cup,
     secret: bool,
     automatic: bool = False,
@@ -177,7 +158,7 @@ def _run_down(campaign: Campaign, character_id: int, rounds: int) -> list[Line]:
     return [replace(line, public="") for line in describe(sheet, later)]
 
 
-def _whereabouts(campaign: Campaign, deed: Deed, made: list[Token]) -> list[Line]:
+def _whereabouts(campaign: Campaign, deed: ActionCall, made: list[Token]) -> list[Line]:
     """Where they really are: the map may have ended before the place that was rolled."""
     if (
         not made
@@ -202,8 +183,3 @@ def _carry_out(
     elif scene_id is not None and (token := campaign.token_of(int(happening.who), scene_id)):
         open_door_beside(campaign, token)
     return []
-
-
-def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
-    characters = (campaign.get(Character, character_id) for character_id in character_ids)
-    return {each.id: Snapshot(each.inputs, each.conditions, each.side) for each in characters}

@@ -3,10 +3,10 @@
 from contextlib import suppress
 
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.exploring import explore
-from vtt.secrecy.audience import Audience
-from vtt.secrecy.numbering import meet_newcomers
+from vtt.campaign.audience import Audience
+from vtt.campaign.campaign import Campaign
+from vtt.operations.exploring import explore
+from vtt.operations.meeting import meet_newcomers
 
 
 def set_audience(campaign: Campaign, audience: Audience) -> None:

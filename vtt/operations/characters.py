@@ -5,20 +5,15 @@ from typing import Literal
 
 from msgspec.structs import replace
 
-from rules.spec import ReadyMade
-from vtt.campaign import Campaign
-from vtt.names import clean_name, unique
-from vtt.operations.copies import ready_character
+from rules.schema.system import ReadyMade
+from vtt.campaign.campaign import Campaign
 from vtt.operations.log import reword_log
+from vtt.operations.spawning import ready_character
 from vtt.operations.tokens import delete_tokens
-from vtt.public_names import public_name
+from vtt.queries.characters import library
 from vtt.records import Character, Side, Token, usual_side
-
-
-def library(campaign: Campaign) -> list[Character]:
-    """Heroes first, each kind by name."""
-    listed = (each for each in campaign.find(Character) if each.role != "copy")
-    return sorted(listed, key=lambda each: (each.role != "hero", each.name.casefold()))
+from vtt.secrecy.public_names import public_name
+from vtt.text.names import clean_name, unique
 
 
 def add_character(

@@ -1,55 +1,15 @@
 """Playing a log entry again with something changed: a die, a result, or an offer taken."""
 
-from collections.abc import Mapping
-
 from msgspec.structs import replace
 
-from rules.actions.cup import Answer, Cup
+from rules.actions.cup import Cup
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.operations.actions import land, snapshots
+from vtt.campaign.campaign import Campaign
+from vtt.operations.actions import apply_action
 from vtt.operations.settings import advance_clock
-from vtt.operations.tray import roll_in_tray
+from vtt.operations.tray_rolls import roll_in_tray
+from vtt.queries.corrections import can_correct
 from vtt.records import Character, LogEntry, Token
-
-
-def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
-    """Until something later changes one of the same characters."""
-    if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
-        return False
-    if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
-        return False
-    after = entry.replay.after
-    present = all(campaign.maybe(Character, character_id) for character_id in after)
-    fight = campaign.fight(entry.scene_id)
-    if fight and any(str(token.character_id) in fight.turns.members for token in entry.replay.made):
-        return False
-    return present and snapshots(campaign, after) == after
-
-
-def open_offers(campaign: Campaign, entry: LogEntry) -> list[tuple[Answer, ...]]:
-    """For each option that can still be taken: the transcript, with that option last."""
-    answers = entry.replay.answers if entry.replay else ()
-    offers = [
-        (*answers, replace(answer, text=option))
-        for answer in answers
-        for option in answer.options
-        if not answer.text
-    ]
-    return offers if offers and can_correct(campaign, entry) else []
-
-
-def corrected_answers(entry: LogEntry, changes: Mapping[str, str]) -> list[Answer]:
-    """The entry's transcript, with new text for some keys. An emptied answer is asked afresh."""
-    assert entry.replay is not None
-    answers = []
-    for answer in entry.replay.answers:
-        text = changes.get(answer.key, answer.text).strip()
-        if text == answer.text:
-            answers.append(answer)
-        elif text:
-            answers.append(replace(answer, text=text, by="gm" if answer.is_ruling else "corrected"))
-    return answers
 
 
 def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | None = None) -> None:
@@ -69,7 +29,7 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
             edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))
         if deed := entry.replay.deed:
             params = deed.params if modifier is None else {**deed.params, "modifier": modifier}
-            land(
+            apply_action(
                 campaign,
                 entry.scene_id,
                 replace(deed, params=params),

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from vtt.campaign import Campaign
-from vtt.names import clean_name
+from vtt.campaign.campaign import Campaign
 from vtt.records import Drawing
+from vtt.text.names import clean_name
 
 
 def add_drawing(campaign: Campaign, sketch: Drawing) -> None:

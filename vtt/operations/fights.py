@@ -8,20 +8,20 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Action
+from rules.combat.order import Order, Slot, join
+from rules.combat.phases import with_phases
 from rules.errors import Refusal
 from rules.numbers import Number, listed, plural
-from rules.phases import with_phases
-from rules.sheet import Sheet
-from rules.turns import Order, Slot, join
-from vtt.campaign import Campaign
+from rules.sheets.sheet import Sheet
+from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_and_log
-from vtt.operations.turns import advance, fight_on, save_order, serve_out
+from vtt.operations.turns import fight_on, pass_turn, save_order, serve_out
 from vtt.records import Character, Fight
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.sheets import apparent_sheet
-from vtt.seen import may_tell_of
+from vtt.secrecy.visibility import may_tell_of
 
 
 def join_fight(
@@ -68,7 +68,7 @@ def join_fight(
         fought = tuple(dict.fromkeys([*fight.fought, *joining]))
         edit.put(replace(fight, turns=order, fought=fought))
         if order.acting is None:
-            advance(campaign, scene_id, cup)
+            pass_turn(campaign, scene_id, cup)
 
 
 def _apparent_joining(
@@ -98,7 +98,7 @@ def leave_fight(campaign: Campaign, scene_id: int, character_ids: Iterable[int],
             end_fight(campaign, scene_id, cup)
             return
         if (slot := fight.turns.current) and keys >= set(slot.members):
-            advance(campaign, scene_id, cup, leaving=keys)
+            pass_turn(campaign, scene_id, cup, leaving=keys)
         fight = fight_on(campaign, scene_id)
         edit.put(replace(fight, turns=fight.turns.without(keys)))
 

@@ -6,10 +6,10 @@ from collections.abc import Sequence
 import numpy as np
 from msgspec.structs import replace
 
-from vtt import fog
-from vtt.campaign import Campaign
-from vtt.masks import TILE
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.rasters import TILE
 from vtt.records import FogTile, Scene
+from vtt.sight import fog
 
 _LABELS = {fog.REVEALED: "Reveal map", fog.HIDDEN: "Hide map", fog.UNSET: "Leave map to sight"}
 

@@ -1,8 +1,8 @@
 """Pictures to show the players."""
 
-from vtt.campaign import Campaign
-from vtt.names import name_from, unique
+from vtt.campaign.campaign import Campaign
 from vtt.records import Handout
+from vtt.text.names import name_from, unique
 
 
 def add_handout(campaign: Campaign, name: str, picture: bytes) -> Handout:

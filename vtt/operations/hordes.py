@@ -9,27 +9,27 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
+from rules.combat.tactics import Tactics
 from rules.dice.evaluate import show_value
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
-from rules.tactics import Tactics
-from vtt.advancing import Advance, attack_from, called, enemies_of
-from vtt.campaign import Campaign
-from vtt.grid import Point
-from vtt.names import group_name
+from vtt.board.reach import free_places
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.operations.actions import resolve_action
-from vtt.operations.copies import MAX_SPAWN, add_copy
 from vtt.operations.fights import join_fight, leave_fight
 from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
+from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
-from vtt.public_names import public_name
-from vtt.reach import free_places
+from vtt.queries.planner import Advance, attack_from, enemies_of, name_of_movers
+from vtt.queries.situations import call_on_map
 from vtt.records import Character, Replay, Token
-from vtt.seen import may_tell_of, tokens_in_view
-from vtt.surroundings import deed_on_map
+from vtt.secrecy.public_names import public_name
+from vtt.secrecy.visibility import may_tell_of, tokens_in_view
+from vtt.text.names import group_name
 
 
 def scatter(
@@ -50,7 +50,7 @@ def scatter(
     if not 1 <= count <= MAX_SPAWN:
         raise Refusal(f"That comes to {count:,}. From 1 to {MAX_SPAWN} can be placed at once.")
     first, *others = dict.fromkeys(
-        free_places(campaign, scene_id, near, 2 * count - 1, monster.size)
+        free_places(campaign.board(scene_id), near, 2 * count - 1, monster.size)
     )
     if len(others) < count - 1:
         raise Refusal(f"There is room for only {len(others) + 1} there.")
@@ -62,15 +62,6 @@ def scatter(
             tokens.append(Token(edit.new_id(), scene_id, copy.id, x, y, monster.size, hidden))
             edit.add(tokens[-1])
     return tokens
-
-
-def horde_of(campaign: Campaign, tokens: Sequence[Token]) -> list[Token]:
-    """One token stands for its whole horde. Several stand for themselves."""
-    horde = campaign.get(Character, tokens[0].character_id).horde
-    if len(tokens) > 1 or horde is None:
-        return list(tokens)
-    everyone = campaign.tokens(tokens[0].scene_id)
-    return [each for each in everyone if campaign.get(Character, each.character_id).horde == horde]
 
 
 def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
@@ -123,7 +114,7 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
     One whose target has fallen turns on another in reach.
     """
     scene_id, tactics = plan[0].token.scene_id, Tactics()
-    name = called(campaign, plan)
+    name = name_of_movers(campaign, plan)
     blows: list[_Blow] = []
     hit_points: dict[int, str] = {}  # of each victim, before
     with campaign.step(f"Advance {name}"):
@@ -138,7 +129,7 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
                 hit_points.setdefault(victim, show_value(campaign.sheet(victim).value("hp") or 0))
                 seen = may_tell_of(campaign, scene_id, attacker, victim)
                 public = seen and not campaign.rolls_in_secret
-                deed = deed_on_map(campaign, scene_id, attack[0])
+                deed = call_on_map(campaign, scene_id, attack[0])
                 outcome = resolve_action(campaign, scene_id, deed, cup)
                 blows.append(_Blow(attacker, victim, outcome, public))
         lines = [_summary(campaign, victim, blows, had) for victim, had in hit_points.items()]

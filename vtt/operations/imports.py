@@ -4,18 +4,18 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.numbers import plural
-from vtt.campaign import Campaign
+from vtt.campaign.campaign import Campaign
 from vtt.importers.draft import Draft
+from vtt.importers.rosters.reading import Roster
 from vtt.operations.rosters import import_roster
 from vtt.operations.scenes import add_scene
 from vtt.records import Character, Scene
-from vtt.rosters.reading import Roster
 
 _MOST_TABS = 3  # more maps at once than this are filed under their folder's name instead
 
 
 @dataclass
-class Outcome:
+class ImportResult:
     path: Path
     said: str
     remarks: list[str] = field(default_factory=list)
@@ -29,14 +29,14 @@ class Batch:
         self._campaign, self.paths = campaign, paths
         self._used: dict[Path, str] = {}
 
-    def passed_over(self, path: Path) -> Outcome | None:
+    def passed_over(self, path: Path) -> ImportResult | None:
         name = self._used.get(path.resolve())
-        return None if name is None else Outcome(path, f"The picture of {name}")
+        return None if name is None else ImportResult(path, f"The picture of {name}")
 
-    def take(self, path: Path, read: Draft | Roster) -> Outcome:
+    def take(self, path: Path, read: Draft | Roster) -> ImportResult:
         if isinstance(read, Roster):
             characters, said = import_roster(self._campaign, read)
-            return Outcome(path, said, read.remarks, characters=characters)
+            return ImportResult(path, said, read.remarks, characters=characters)
         few = len(self.paths) <= _MOST_TABS
         scene = add_scene(self._campaign, read, "" if few else path.resolve().parent.name, few)
         if read.picture and read.picture.path:
@@ -53,14 +53,14 @@ class Batch:
         parts = ["no grid" if scene.grid.kind == "none" else size]
         parts += [plural(count, noun) for noun, count in counts.items() if count]
         remarks = [*read.remarks, *self._remarks_on_sight(scene)]
-        return Outcome(path, f"{scene.name}: {', '.join(parts)}", remarks, scene)
+        return ImportResult(path, f"{scene.name}: {', '.join(parts)}", remarks, scene)
 
     def _remarks_on_sight(self, scene: Scene) -> list[str]:
         """Return what the GM should know of a new scene before the players look at it."""
         remarks = []
         if scene.sight and scene.ambient == "dark":
             remarks.append("it is dark, so heroes need a light or dark vision (Shift+L)")
-        if gaps := self._campaign.lookout(scene.id).gaps:
+        if gaps := self._campaign.sight(scene.id).gaps:
             remarks.append(
                 f"its walls have {plural(len(gaps), 'gap')} that sight may pass through."
                 " Press W to see where, and to close any that is not meant"

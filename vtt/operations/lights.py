@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.grid import Point
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.records import Ambient, Character, Eyes, Lamp, Light, Scene
 
 _FARTHEST = 5000  # cells
@@ -38,11 +38,6 @@ def switch_light(campaign: Campaign, light_id: int) -> None:
 def delete_light(campaign: Campaign, light_id: int) -> None:
     with campaign.step("Delete a light") as edit:
         edit.delete(campaign.get(Light, light_id))
-
-
-def lamp_of(campaign: Campaign, light: Light) -> Lamp:
-    cell = campaign.get(Scene, light.scene_id).grid.cell
-    return Lamp(light.bright / cell, light.reach / cell, light.color, light.cone)
 
 
 def set_senses(

@@ -6,13 +6,13 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules.actions.cup import Line
-from vtt.campaign import Campaign
-from vtt.names import group_name, unnumbered
-from vtt.nights import last_night, tonight
-from vtt.note_marks import without_secrets
-from vtt.public_names import disguiser, players_wording
+from vtt.campaign.campaign import Campaign
+from vtt.queries.nights import last_night, tonight
 from vtt.records import LogEntry, Replay
 from vtt.secrecy.log import reworded
+from vtt.secrecy.public_names import disguiser, players_wording
+from vtt.text.names import group_name, unnumbered
+from vtt.text.note_markup import without_secrets
 
 _ALL = 10**9
 

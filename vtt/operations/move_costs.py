@@ -4,32 +4,14 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.turns import free_move, move_allowance
-from vtt.campaign import Campaign
-from vtt.grid import Way, joined, show_steps
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Way, joined, show_steps
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
-from vtt.public_names import players_wording
+from vtt.queries.allowances import allowances, cells_left
+from vtt.queries.lengths import show_length
 from vtt.records import LogEntry, Scene, Token
-from vtt.surroundings import around, cell_span, engaged_with, show_length
-
-
-def cells_left(campaign: Campaign, token: Token) -> int:
-    fight, turns = campaign.fight(token.scene_id), campaign.game.system.turns
-    most, free = allowances(campaign, token)
-    if (used := fight.turns.used_by(str(token.character_id)) if fight else None) is None:
-        return most
-    spent_elsewhere = free and used.moved <= free and used.lacks(turns.move_costs, turns.allowance)
-    return 0 if used.lost else max(0, (min(most, free) if spent_elsewhere else most) - used.moved)
-
-
-def allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
-    """The whole move and its free part, in cells."""
-    if campaign.game.system.turns.move is None:
-        return 0, 0
-    sheet, span = campaign.sheet(token.character_id), cell_span(campaign, token.scene_id)
-    engaged = len(engaged_with(campaign, token))
-    return move_allowance(sheet, engaged) // span, free_move(sheet, engaged) // span
+from vtt.secrecy.public_names import players_wording
 
 
 def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) -> list[str]:
@@ -52,7 +34,7 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) 
     objections += [
         f"{sheet.name} had no {name} left." for name in used.lacks(costs, turns.allowance)
     ]
-    for other in around(campaign, after, 0):
+    for other in campaign.board(after.scene_id).tokens_within(after, 0):
         there = campaign.sheet(other.character_id)
         objections += [f"{there.name} is already in that cell."] * there.blocks
     with campaign.step("Move") as edit:

@@ -8,16 +8,16 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.exploring import explore, eyes_along
-from vtt.grid import Point
+from vtt.board.ways import standing_at, way_of
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.operations.actions import run_automatic
+from vtt.operations.exploring import explore, eyes_along
+from vtt.operations.meeting import meet_newcomers
 from vtt.operations.move_costs import pay_for_move, rouse_along, taken_along
-from vtt.operations.tokens import named
+from vtt.queries.characters import name_of_tokens
 from vtt.records import Scene, Token
-from vtt.secrecy.numbering import meet_newcomers
-from vtt.seen import may_tell_of, watchers
-from vtt.ways import standing_at, way_of
+from vtt.secrecy.visibility import may_tell_of, watchers
 
 _MOST_WAYS = 40
 
@@ -32,10 +32,10 @@ def move_tokens(
 
     Locked tokens stay. Walls are passed with an objection: `vtt.ways` gives places short of them.
     """
-    with campaign.step(f"Move {named(campaign, list(places))}") as edit:
+    with campaign.step(f"Move {name_of_tokens(campaign, list(places))}") as edit:
         before = [token for each in places if not (token := campaign.get(Token, each)).locked]
         if not before:
-            raise Refusal(f"{named(campaign, list(places))} is locked. Ctrl+L frees it.")
+            raise Refusal(f"{name_of_tokens(campaign, list(places))} is locked. Ctrl+L frees it.")
         scene = campaign.get(Scene, before[0].scene_id)
         if not all(scene.holds(places[token.id]) for token in before):
             raise Refusal("That is off the map.")
@@ -48,9 +48,18 @@ def move_tokens(
             way = [token.eye, places[token.id]]
             bound = token.id in looking or (fight and fight.turns.acts(str(token.character_id)))
             if bound or len(before) <= _MOST_WAYS:
-                way, clear = way_of(campaign, token, places[token.id], trail, stops, leaders_way)
+                way, clear = way_of(
+                    campaign.board(token.scene_id),
+                    token,
+                    places[token.id],
+                    trail,
+                    stops,
+                    leaders_way,
+                )
                 if not clear and bound:
-                    objections.append(f"{named(campaign, [token.id])} went through a wall.")
+                    objections.append(
+                        f"{name_of_tokens(campaign, [token.id])} went through a wall."
+                    )
                 elif clear and token.id in looking:
                     passing += eyes_along(campaign, token, way)
             leaders_way = leaders_way or way
@@ -77,9 +86,9 @@ def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down:
     """Walls stop a step, since one key too many would show the players the room beyond."""
     places = {}
     for token in (campaign.get(Token, each) for each in token_ids):
-        lookout = campaign.lookout(token.scene_id)
-        places[token.id] = lookout.scene.grid.step(token.at, across, down, token.size)
-        if lookout.walls.way_along([token.eye, places[token.id]]) is None:
+        scene_sight = campaign.sight(token.scene_id)
+        places[token.id] = scene_sight.scene.grid.step(token.at, across, down, token.size)
+        if scene_sight.walls.way_along([token.eye, places[token.id]]) is None:
             raise Refusal("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
     return move_tokens(campaign, places)
 
@@ -89,4 +98,4 @@ def _arrived(campaign: Campaign, token: Token, way: Sequence[Point]) -> Token:
     came_from, at = way[-2:]
     facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
     turned = replace(token, facing=round(facing, 1), way=tuple(way[1:-1]))
-    return standing_at(campaign, turned, at, came_from)
+    return standing_at(campaign.board(turned.scene_id), turned, at, came_from)

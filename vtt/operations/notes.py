@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.grid import Point
-from vtt.names import clean_name, storable, unique
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.records import Note, Pin, Scene
+from vtt.text.names import clean_name, storable, unique
 
 MAX_TEXT = 200_000
 

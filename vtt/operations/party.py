@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 from rules.actions.cup import Cup
 from rules.words import plain_signs
-from vtt.campaign import Campaign
+from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import resolve_action
 from vtt.operations.sheets import rolled_change, type_for_all
-from vtt.operations.tray import roll_in_tray
-from vtt.records import Deed, TrayRoll
-from vtt.surroundings import deed_on_map
+from vtt.operations.tray_rolls import roll_in_tray
+from vtt.queries.situations import call_on_map
+from vtt.records import ActionCall, TrayRoll
 
 
 def award(campaign: Campaign, heroes: Sequence[int], key: str, text: str, cup: Cup) -> None:
@@ -39,7 +39,7 @@ def test_all(
     params, results = campaign.game.system.actions[action].params_for(key), []
     with campaign.step("Roll for the party"):
         for each in _able(campaign, heroes):
-            deed = deed_on_map(campaign, scene_id, Deed(action, each, None, params))
+            deed = call_on_map(campaign, scene_id, ActionCall(action, each, None, params))
             passed = resolve_action(campaign, scene_id, deed, cup).success
             results.append(f"{campaign.sheet(each).name}: {'success' if passed else 'failure'}")
     return results

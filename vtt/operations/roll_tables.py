@@ -14,16 +14,16 @@ from rules.actions.requests import Action, Roll
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import Number
-from vtt.campaign import Campaign
-from vtt.grid import Point
-from vtt.links import by_name, plain_name
-from vtt.names import clean_name, group_name, unique, unnumbered
-from vtt.note_marks import DICE, LINK, plain_dice
+from vtt.campaign.campaign import Campaign
+from vtt.campaign.links import by_name, plain_name
+from vtt.geometry.grid import Point
 from vtt.operations.hordes import scatter
 from vtt.operations.log import write_log
 from vtt.operations.notes import checked_text
 from vtt.records import Character, RollTable, Token
-from vtt.roll_tables import lines_of, read_chart
+from vtt.text.names import clean_name, group_name, unique, unnumbered
+from vtt.text.note_markup import DICE, LINK, plain_dice
+from vtt.text.pasted_tables import lines_of, read_chart
 
 _MOST_ROLLS = 200
 

@@ -6,12 +6,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.numbers import listed, plural
-from rules.sheet import Sheet
-from vtt.campaign import Campaign
-from vtt.operations.characters import library
+from rules.sheets.sheet import Sheet
+from vtt.campaign.campaign import Campaign
+from vtt.importers.rosters.reading import Roster, RosterEntry
 from vtt.operations.sheets import save_sheet
+from vtt.queries.characters import library
 from vtt.records import Character, usual_side
-from vtt.rosters.reading import Entry, Roster
 
 _MOST_NAMED = 12
 
@@ -65,7 +65,7 @@ def _report(added: int, updated: list[str]) -> str:
     return ", ".join(parts)
 
 
-def _filled(sheet: Sheet, entry: Entry) -> Sheet:
+def _filled(sheet: Sheet, entry: RosterEntry) -> Sheet:
     """What follows from other values comes last, and is kept only where it differs from that."""
     specs = sheet.specs
     following = [key for key in specs if key in entry.values and specs[key].formula]

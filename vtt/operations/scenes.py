@@ -6,17 +6,17 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from vtt import fog
-from vtt.campaign import Campaign
-from vtt.grid import Grid
+from vtt.board.reach import free_places
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.names import clean_name, name_from, unique
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
-from vtt.reach import free_places
 from vtt.records import Drawing, Fight, FogTile, Light, Pin, RollTable, Scene, Wall
-from vtt.store.journal import Edit
+from vtt.sight import fog
+from vtt.store.editing import Edit
+from vtt.text.names import clean_name, name_from, unique
 
 _SMALLEST_CELL = 4
 
@@ -92,7 +92,7 @@ def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
         tokens = campaign.tokens(scene_id) if grid.kind not in (was.grid.kind, "none") else ()
         waiting = {token.id for token in tokens}
         for token in tokens:
-            ((x, y),) = free_places(campaign, scene_id, token.at, 1, token.size, waiting)
+            ((x, y),) = free_places(campaign.board(scene_id), token.at, 1, token.size, waiting)
             edit.put(replace(token, x=x, y=y, way=()))
             waiting.remove(token.id)
 

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rules.dice.parse import parse
-from rules.fields import read_field
-from vtt.campaign import Campaign
-from vtt.names import clean_name
+from rules.sheets.fields import read_field
+from vtt.campaign.campaign import Campaign
 from vtt.records import EnemyHealth, Favourite, RealDice
+from vtt.text.names import clean_name
 
 
 def set_house_rule(campaign: Campaign, key: str, text: str) -> None:

@@ -13,13 +13,13 @@ from rules.dice.evaluate import as_number
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import listed
-from rules.sheet import MAX_ROUNDS, Applied, Sheet
+from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
 from rules.words import plain_signs
-from vtt.campaign import Campaign
-from vtt.names import clean_name
+from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
-from vtt.records import Character, Fight, Token
-from vtt.seen import known_heroes
+from vtt.records import Character, Fight
+from vtt.secrecy.visibility import known_heroes
+from vtt.text.names import clean_name
 
 
 def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
@@ -56,19 +56,6 @@ def save_and_log(
 def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
     """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
     save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).run_down(rounds)])
-
-
-def in_play(campaign: Campaign) -> list[Character]:
-    """Return those for whom time passes: all on a map, and the heroes of a game that uses none."""
-    heroes = {each.id for each in campaign.find(Character, role="hero")}
-    placed = {token.character_id for token in campaign.find(Token)}
-    playing = placed if placed & heroes else placed | heroes
-    return [each for each in campaign.find(Character) if each.id in playing]
-
-
-def with_counted_conditions(campaign: Campaign) -> list[int]:
-    """Return the ids of those in play who have a condition that lasts for some rounds."""
-    return [each.id for each in in_play(campaign) if any(held.rounds for held in each.conditions)]
 
 
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:

@@ -3,10 +3,10 @@
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from rules.renaming import Renaming
-from rules.systems import outline_of, read_system, to_carry
-from vtt.campaign import Campaign
-from vtt.game_versions import carried, keep_outline, news_of, saved_outline
+from rules.loading.system_files import outline_of, read_system, to_carry
+from rules.sheets.renaming import Renaming
+from vtt.campaign.campaign import Campaign
+from vtt.campaign.game_versions import carried, keep_outline, news_of, saved_outline
 from vtt.records import Character, Fight
 
 

@@ -1,74 +1,21 @@
 """Conditions whose time has run out. Nothing comes of one until the GM applies it."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
-from vtt.campaign import Campaign
-from vtt.clock import show_span
-from vtt.operations.actions import attempt_of, run_automatic
+from vtt.campaign.campaign import Campaign
+from vtt.operations.actions import run_automatic
 from vtt.operations.settings import advance_clock
-from vtt.operations.sheets import in_play, run_down, save_sheet
+from vtt.operations.sheets import run_down, save_sheet
 from vtt.operations.turns import serve_out
-from vtt.records import Character, Deed, Token
+from vtt.queries.characters import in_play
+from vtt.queries.timers import Due, fallen_due
 from vtt.secrecy.sheets import is_secret_condition
-from vtt.surroundings import near
 
 _MOST_REPEATS = 100
-
-
-@dataclass(frozen=True)
-class Due:
-    character_id: int
-    condition: str
-    action: str
-    title: str
-
-
-def fallen_due(campaign: Campaign) -> list[Due]:
-    """The earliest first. The dead have only those timers that death itself starts."""
-    found = []
-    for character in campaign.find(Character):
-        for held in character.conditions if character.role != "monster" else ():
-            condition = campaign.game.system.condition(held.name)
-            if (
-                (timer := condition.timer) is None
-                or held.due is None
-                or held.due > campaign.settings.clock
-            ):
-                continue
-            attempt = attempt_of(campaign, Deed(timer.then, character.id))
-            radius = float(timer.near.number(attempt.actor)) if timer.near else None
-            tokens = campaign.find(Token, character_id=character.id) if radius is not None else ()
-            ready = (
-                radius is None
-                or held.roused
-                or any(near(campaign, token, radius) for token in tokens)
-            )
-            if ready and (condition.when or not attempt.actor.out):
-                found.append((held.due, Due(character.id, held.name, timer.then, attempt.title)))
-    once = {
-        (due.character_id, due.action): due for _, due in sorted(found, key=lambda pair: pair[0])
-    }
-    return list(once.values())
-
-
-def running(campaign: Campaign) -> list[str]:
-    """In words, the nearest first."""
-    clock, system = campaign.settings.clock, campaign.game.system
-    timers = sorted(
-        (held.due - clock, each.name, system.condition(held.name).label.lower())
-        for each in campaign.find(Character)
-        for held in each.conditions
-        if held.due is not None and each.role != "monster"
-    )
-    return [
-        f"{name}, {what}: {f'{show_span(left)} left' if left > 0 else 'due'}"
-        for left, name, what in timers
-    ]
 
 
 def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup) -> None:

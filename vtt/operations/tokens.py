@@ -6,15 +6,15 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
-from rules.numbers import plural
-from vtt.campaign import Campaign
-from vtt.grid import Point
-from vtt.names import clean_name, unique, unnumbered
-from vtt.operations.copies import add_copy
+from vtt.board.reach import free_places
+from vtt.board.ways import resized, standing_at
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.operations.fights import leave_fight
-from vtt.reach import free_places
+from vtt.operations.spawning import add_copy
+from vtt.queries.characters import name_of_tokens
 from vtt.records import MAX_SIZE, Aura, Character, Thing, Token
-from vtt.ways import resized, standing_at
+from vtt.text.names import clean_name, unique, unnumbered
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
@@ -23,25 +23,27 @@ def place_character(campaign: Campaign, scene_id: int, character_id: int, near: 
     with campaign.step(f"Place {character.name}") as edit:
         there = campaign.token_of(character_id, scene_id)
         size, moving = (there.size, [there.id]) if there else (character.size, [])
-        ((x, y),) = free_places(campaign, scene_id, near, 1, size, moving)
+        ((x, y),) = free_places(campaign.board(scene_id), near, 1, size, moving)
         if there:
-            edit.put(token := standing_at(campaign, replace(there, way=()), (x, y), near))
+            edit.put(
+                token := standing_at(campaign.board(scene_id), replace(there, way=()), (x, y), near)
+            )
             return token
         if character.role != "hero":
             character = add_copy(campaign, scene_id, character, character.name)
         token = Token(edit.new_id(), scene_id, character.id, x, y, size)
-        edit.add(token := standing_at(campaign, token, token.at, near))
+        edit.add(token := standing_at(campaign.board(token.scene_id), token, token.at, near))
     return token
 
 
 def duplicate_tokens(campaign: Campaign, token_ids: Sequence[int]) -> list[Token]:
     twins = []
-    with campaign.step(f"Duplicate {named(campaign, token_ids)}") as edit:
+    with campaign.step(f"Duplicate {name_of_tokens(campaign, token_ids)}") as edit:
         for token in (campaign.get(Token, token_id) for token_id in token_ids):
             character = campaign.get(Character, token.character_id)
             stem = unnumbered(character.name) if character.role == "copy" else character.name
             copy = add_copy(campaign, token.scene_id, character, stem)
-            ((x, y),) = free_places(campaign, token.scene_id, token.at, 1, token.size)
+            ((x, y),) = free_places(campaign.board(token.scene_id), token.at, 1, token.size)
             twins.append(
                 replace(token, id=edit.new_id(), character_id=copy.id, x=x, y=y, locked=False)
             )
@@ -50,12 +52,16 @@ def duplicate_tokens(campaign: Campaign, token_ids: Sequence[int]) -> list[Token
 
 
 def set_hidden(campaign: Campaign, token_ids: Sequence[int], hidden: bool) -> None:
-    with campaign.step(f"{'Hide' if hidden else 'Show'} {named(campaign, token_ids)}") as edit:
+    with campaign.step(
+        f"{'Hide' if hidden else 'Show'} {name_of_tokens(campaign, token_ids)}"
+    ) as edit:
         edit.put(*(replace(campaign.get(Token, each), hidden=hidden) for each in token_ids))
 
 
 def set_locked(campaign: Campaign, token_ids: Sequence[int], locked: bool) -> None:
-    with campaign.step(f"{'Lock' if locked else 'Unlock'} {named(campaign, token_ids)}") as edit:
+    with campaign.step(
+        f"{'Lock' if locked else 'Unlock'} {name_of_tokens(campaign, token_ids)}"
+    ) as edit:
         edit.put(*(replace(campaign.get(Token, each), locked=locked) for each in token_ids))
 
 
@@ -67,7 +73,7 @@ def set_size(campaign: Campaign, character_ids: Sequence[int], size: float) -> N
         edit.put(*(replace(campaign.get(Character, each), size=size) for each in character_ids))
         for token in campaign.find(Token):
             if token.character_id in character_ids and token.size != size:
-                edit.put(resized(campaign, token, size))
+                edit.put(resized(campaign.board(token.scene_id), token, size))
 
 
 def set_elevation(campaign: Campaign, token_ids: Sequence[int], elevation: float) -> None:
@@ -120,7 +126,7 @@ def add_token(
             name = unique(name, (each.name for each in campaign.find(Character, role="monster")))
             edit.add(Character(new := edit.new_id(), name, "monster", "enemy", picture=picture))
             return place_character(campaign, scene_id, new, near)
-        ((x, y),) = free_places(campaign, scene_id, near)
+        ((x, y),) = free_places(campaign.board(scene_id), near)
         edit.add(
             Character(new := edit.new_id(), name, "copy", "neutral", picture=picture, thing=thing)
         )
@@ -130,16 +136,10 @@ def add_token(
 
 def delete_tokens(campaign: Campaign, token_ids: Sequence[int], cup: Cup | None = None) -> None:
     """A hero stays in the library. A copy exists only as its token."""
-    with campaign.step(f"Delete {named(campaign, token_ids)}") as edit:
+    with campaign.step(f"Delete {name_of_tokens(campaign, token_ids)}") as edit:
         tokens = [campaign.get(Token, token_id) for token_id in token_ids]
         for scene_id in {token.scene_id for token in tokens}:
             here = [token.character_id for token in tokens if token.scene_id == scene_id]
             leave_fight(campaign, scene_id, here, cup or Cup())
         characters = [campaign.get(Character, token.character_id) for token in tokens]
         edit.delete(*tokens, *(each for each in characters if each.role == "copy"))
-
-
-def named(campaign: Campaign, token_ids: Sequence[int]) -> str:
-    if len(token_ids) != 1:
-        return plural(len(token_ids), "token")
-    return campaign.get(Character, campaign.get(Token, token_ids[0]).character_id).name

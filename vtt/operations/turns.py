@@ -5,17 +5,17 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.combat.order import Order, Slot, Used
+from rules.combat.phases import dealt_afresh
 from rules.errors import Refusal
-from rules.phases import dealt_afresh
-from rules.turns import Order, Slot, Used
-from vtt.campaign import Campaign
+from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
+from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import run_down, save_sheet
 from vtt.records import Fight
-from vtt.secrecy.numbering import meet_newcomers
-from vtt.seen import may_tell_of
+from vtt.secrecy.visibility import may_tell_of
 
 _NEXT_TURN = "next_turn"
 _MOST_LOST = 500
@@ -37,7 +37,7 @@ def save_order(campaign: Campaign, scene_id: int, order: Order) -> None:
 
 def next_turn(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     with campaign.step("Next turn", f"{_NEXT_TURN} {scene_id}"):
-        if not advance(campaign, scene_id, cup):
+        if not pass_turn(campaign, scene_id, cup):
             raise Refusal("Nobody is left to take a turn.")
 
 
@@ -81,10 +81,10 @@ def spend_turns(campaign: Campaign, scene_id: int, character_ids: Iterable[int],
 def pass_if_done(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     order = fight_on(campaign, scene_id).turns
     if order.current and order.current.shared == order.round:
-        advance(campaign, scene_id, cup)
+        pass_turn(campaign, scene_id, cup)
 
 
-def advance(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str] = ()) -> bool:
+def pass_turn(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str] = ()) -> bool:
     """To the next turn that someone can use: one that a condition takes passes by itself."""
     meet_newcomers(campaign, scene_id)
     for _ in range(_MOST_LOST):

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from vtt.campaign import Campaign
-from vtt.grid import Point
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.records import Token, Wall, WallKind
 from vtt.sight.walls import DOORS
 
@@ -30,8 +30,8 @@ def add_walls(
 
 def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point, within: float) -> None:
     """Of the walls that run `within` so many cells of it."""
-    lookout = campaign.lookout(scene_id)
-    walls, cell, length = lookout.walls, lookout.scene.grid.cell, math.dist(a, b)
+    scene_sight = campaign.sight(scene_id)
+    walls, cell, length = scene_sight.walls, scene_sight.scene.grid.cell, math.dist(a, b)
     dx, dy = (b[0] - a[0]) / length, (b[1] - a[1]) / length
     x, y = walls.ends[:, ::2] - a[0], walls.ends[:, 1::2] - a[1]
     along, aside = x * dx + y * dy, x * dy - y * dx
@@ -81,7 +81,7 @@ def delete_walls(campaign: Campaign, wall_ids: Sequence[int]) -> None:
 def close_gaps(campaign: Campaign, scene_id: int) -> None:
     with campaign.step("Close the gaps") as edit:
         for _ in range(5):  # gaps that lie together count as one
-            gaps = campaign.lookout(scene_id).gaps
+            gaps = campaign.sight(scene_id).gaps
             edit.add(*(Wall(edit.new_id(), scene_id, *a, *b) for a, b in gaps))
 
 
@@ -100,10 +100,10 @@ def lock_door(campaign: Campaign, wall_id: int, locked: bool) -> None:
 
 
 def open_door_beside(campaign: Campaign, token: Token) -> None:
-    lookout = campaign.lookout(token.scene_id)
-    shut = lookout.walls.of_kind("door") & lookout.walls.stop_moves
-    if door := lookout.walls.nearest(
-        token.at, lookout.scene.grid.cell * (token.size + 1) / 2, shut
+    scene_sight = campaign.sight(token.scene_id)
+    shut = scene_sight.walls.of_kind("door") & scene_sight.walls.stop_moves
+    if door := scene_sight.walls.nearest(
+        token.at, scene_sight.scene.grid.cell * (token.size + 1) / 2, shut
     ):
         swing_door(campaign, door.id)
 

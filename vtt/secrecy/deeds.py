@@ -5,14 +5,13 @@ from dataclasses import replace as replace_fields
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from vtt.campaign import Campaign
-from vtt.records import Deed
+from vtt.campaign.campaign import Campaign
+from vtt.records import ActionCall
 from vtt.secrecy.sheets import apparent_sheet
-from vtt.seen import is_known
-from vtt.surroundings import engaged_with
+from vtt.secrecy.visibility import is_known
 
 
-def apparent_deed(campaign: Campaign, scene_id: int | None, deed: Deed) -> Deed | None:
+def apparent_deed(campaign: Campaign, scene_id: int | None, deed: ActionCall) -> ActionCall | None:
     """Return the part of a deed that is among known characters, or None if there is none."""
     known = {each for each in deed.cast if is_known(campaign, scene_id, each)}
     system = campaign.game.system
@@ -43,7 +42,7 @@ def apparent_attempt(attempt: Attempt) -> Attempt:
     )
 
 
-def _apparent_exchange(deed: Deed, known: set[int]) -> Deed | None:
+def _apparent_exchange(deed: ActionCall, known: set[int]) -> ActionCall | None:
     rows = [row for row in deed.params["rows"] if known >= set(row[:2])]
     if not rows:
         return None
@@ -53,5 +52,5 @@ def _apparent_exchange(deed: Deed, known: set[int]) -> Deed | None:
 
 def _unseen_opponents(campaign: Campaign, scene_id: int | None, character_id: int) -> int:
     token = None if scene_id is None else campaign.token_of(character_id, scene_id)
-    opponents = engaged_with(campaign, token) if token else []
+    opponents = campaign.board(token.scene_id).engaged_with(token) if token else []
     return sum(not is_known(campaign, scene_id, each.character_id) for each in opponents)

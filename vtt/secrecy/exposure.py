@@ -1,6 +1,6 @@
 """Whether one picture would show the players something that another did not."""
 
-from vtt.view import Cover, PlayersView
+from vtt.drawables.values import FogMask, PlayersView
 
 
 def exposed_by(new: PlayersView, old: PlayersView) -> list[str]:
@@ -12,7 +12,7 @@ def exposed_by(new: PlayersView, old: PlayersView) -> list[str]:
     return exposed
 
 
-def _has_more_ground(new: Cover, old: Cover) -> bool:
+def _has_more_ground(new: FogMask, old: FogMask) -> bool:
     for tile, patch in new.patches.items():
         before = old.patches.get(tile)
         if before is not patch:

@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Line
-from vtt.public_names import players_wording
+from vtt.campaign.campaign import Campaign
 from vtt.records import LogEntry
-
-if TYPE_CHECKING:
-    from vtt.campaign import Campaign
+from vtt.secrecy.public_names import players_wording
 
 
 def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:

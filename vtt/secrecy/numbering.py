@@ -4,16 +4,12 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from vtt.names import unnumbered
+from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Token
-from vtt.seen import seen_tokens
-
-if TYPE_CHECKING:
-    from vtt.campaign import Campaign
+from vtt.text.names import unnumbered
 
 
 def copy_number(character: Character) -> int:
@@ -62,15 +58,6 @@ def dealt_numbers(campaign: Campaign, scene_id: int, seen: Iterable[Token]) -> d
         names_met.add(name)
         highest[_kind(newcomer)] = number
     return changed
-
-
-def meet_newcomers(campaign: Campaign, scene_id: int | None) -> None:
-    """Settle the numbers of the copies in view, if the players are following that scene."""
-    if scene_id is None or not campaign.audience.follows_play_on(scene_id):
-        return
-    if changed := dealt_numbers(campaign, scene_id, seen_tokens(campaign, scene_id)):
-        with campaign.step("Meet") as edit:
-            edit.put(*changed.values())
 
 
 def _kind(character: Character) -> str:

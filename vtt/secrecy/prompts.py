@@ -10,8 +10,8 @@ from rules.dice.evaluate import Evaluator
 from rules.dice.write import write
 from rules.errors import Refusal
 from rules.numbers import listed, show_number
-from vtt.campaign import Campaign
-from vtt.public_names import players_wording
+from vtt.campaign.campaign import Campaign
+from vtt.secrecy.public_names import players_wording
 from vtt.secrecy.replaying import answers_since, replay_cup
 
 _WORDS = {"≤": "{} or under", "≥": "{} or over", "<": "under {}", ">": "over {}"}

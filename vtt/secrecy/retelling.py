@@ -13,7 +13,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Answer, Line, Waiting
 from rules.actions.report import Report, describe, resolve
 from rules.errors import Refusal
-from rules.sheet import Applied, Sheet
+from rules.sheets.sheet import Applied, Sheet
 from vtt.secrecy.replaying import replay_cup
 from vtt.secrecy.sheets import apparent_sheet, is_secret_condition
 

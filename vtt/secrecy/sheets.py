@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from rules.sheet import Sheet
-from rules.values import applies
-from vtt.note_marks import without_secrets
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import applies
+from vtt.text.note_markup import without_secrets
 
 
 def apparent_sheet(sheet: Sheet) -> Sheet:

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from vtt.grid import Point
+from vtt.geometry.grid import Point
 from vtt.sight.nearby import near_pairs, nearest_on, starts_and_ends
 from vtt.sight.seals import HAIRLINE
 from vtt.sight.walls import WallMap

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from vtt.masks import Floats, counted
+from vtt.geometry.rasters import Floats, counted
 from vtt.sight.outline import Indices
 
 Points = NDArray[np.complex128]  # x + iy

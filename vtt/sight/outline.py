@@ -11,8 +11,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from vtt.grid import Point
-from vtt.masks import Box, Floats, Mask, counted
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Box, Floats, Mask, counted
 
 Indices = NDArray[np.intp]
 _CRACK = 1e-9  # radians: narrower than this is rounding between walls that meet
@@ -21,7 +21,7 @@ _FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1
 
 
 @dataclass(frozen=True, eq=False)
-class Outline:
+class SightOutline:
     """What can be seen from `origin`: wedge i runs from cuts[i] to cuts[i + 1], up to its wall."""
 
     origin: Point
@@ -72,7 +72,7 @@ class Outline:
         )
 
 
-def look(walls: Floats, origin: Point, radius: float) -> Outline:
+def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
     """`walls` has a row of x1, y1, x2, y2 for each. From on a wall, one side of it is seen."""
     ends = walls - (*origin, *origin)
     nearness = _distances(ends)
@@ -96,7 +96,7 @@ def look(walls: Floats, origin: Point, radius: float) -> Outline:
         cos, sin = np.cos(cuts), np.sin(cuts)
         is_open = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:]) * ring < 1
         if ring >= radius or not is_open.any():
-            return Outline(origin, radius, cuts, u, v)
+            return SightOutline(origin, radius, cuts, u, v)
         hiding = cuts, np.concatenate([[0], np.cumsum(is_open)])
         kept, reached, count = kept[:, np.unique(nearest)], ring, count * 5
 

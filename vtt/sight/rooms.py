@@ -6,11 +6,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vtt import fog
-from vtt.grid import Point
-from vtt.masks import Floats, Mask, counted, grown
-from vtt.pictures import vips
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Floats, Mask, counted, grown
+from vtt.media.pictures import vips
 from vtt.records import Scene
+from vtt.sight import fog
 from vtt.sight.outline import Indices
 from vtt.sight.walls import WallMap
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from vtt.masks import Floats, Mask, counted
+from vtt.geometry.rasters import Floats, Mask, counted
 from vtt.sight.nearby import Points, near_pairs, nearest_on, starts_and_ends
 from vtt.sight.outline import Indices
 

@@ -10,11 +10,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from vtt.grid import Point
-from vtt.masks import TILE, Floats, Levels, Mask, Tile, grown, shrunk
+from vtt.drawables.values import FogPatch, Glow
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import TILE, Floats, Levels, Mask, Tile, grown, shrunk
 from vtt.records import Ambient
-from vtt.sight.areas import Area, Raster, painted
-from vtt.view import Glow, Patch
+from vtt.sight.runs import Raster, SeenArea, painted
 
 AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}
 _DARK_VISION, _DIM, _FAINTEST = 135, 170, 100
@@ -24,8 +24,8 @@ _STEPS = 1024  # of a light's fall, by the square of the distance
 
 @dataclass(frozen=True)
 class Eye:
-    far: Area
-    in_the_dark: Area | None = None
+    far: SeenArea
+    in_the_dark: SeenArea | None = None
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ Shine = tuple[Source, bytes]  # and its part of a tile
 class Vision:
     ambient: Ambient
     eyes: tuple[Eye, ...]
-    beams: tuple[tuple[Source, Area], ...] = ()
+    beams: tuple[tuple[Source, SeenArea], ...] = ()
 
     def sees(self, points: Floats) -> Mask:
         in_line, seen = np.zeros(len(points), bool), np.zeros(len(points), bool)
@@ -72,7 +72,7 @@ class Vision:
         return seen
 
 
-def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shine]) -> Patch:
+def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shine]) -> FogPatch:
     """Over the tile and its border."""
     level = np.full((raster.size, raster.size), AMBIENT_LEVELS[ambient], np.uint8)
     glow: Glow | None = None
@@ -92,10 +92,12 @@ def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shin
             glow = np.zeros(level.shape, np.uint32) if glow is None else glow
             tint, channels = _tints(source.color).take(strength), glow[box].view(np.uint8)
             np.maximum(channels, tint.view(np.uint8), out=channels)
-    return Patch(level, None if glow is None else glow[_inner(raster)])
+    return FogPatch(level, None if glow is None else glow[_inner(raster)])
 
 
-def in_sight(raster: Raster, far: Iterable[bytes], near: Iterable[bytes], light: Patch) -> Patch:
+def in_sight(
+    raster: Raster, far: Iterable[bytes], near: Iterable[bytes], light: FogPatch
+) -> FogPatch:
     """`far` is what is in line of sight on the tile, and `near` what dark vision reaches.
 
     Light is met with sight before the sliver past a wall is added, or a torch just behind a wall
@@ -105,10 +107,10 @@ def in_sight(raster: Raster, far: Iterable[bytes], near: Iterable[bytes], light:
     level = np.maximum(light.level & in_line, painted(near, raster) & np.uint8(_DARK_VISION))
     glow = None if light.glow is None else light.glow * (in_line[_inner(raster)] > 0)
     # Shrunk first, or a hairline crack between two walls would grow into a beam.
-    return Patch(np.ascontiguousarray(grown(shrunk(level, 1), raster.border - 1)), glow)
+    return FogPatch(np.ascontiguousarray(grown(shrunk(level, 1), raster.border - 1)), glow)
 
 
-def without_border(light: Patch, raster: Raster) -> Levels:
+def without_border(light: FogPatch, raster: Raster) -> Levels:
     return light.level[_inner(raster)]
 
 

@@ -11,8 +11,8 @@ from typing import get_args
 import numpy as np
 from numpy.typing import NDArray
 
-from vtt.grid import Point
-from vtt.masks import Box, Floats, Mask
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records import Wall, WallKind
 from vtt.sight.outline import distances
 from vtt.sight.seals import Seals, find_seals

@@ -18,8 +18,8 @@ import sqlalchemy as sa
 from filelock import FileLock, Timeout
 
 from rules.errors import Cancelled, Refusal
-from vtt import folders
-from vtt.pictures import Watch, unwatched
+from vtt.disk import folders
+from vtt.media.pictures import Watch, unwatched
 from vtt.store.copying import Meanwhile, copy_tables
 from vtt.store.database import Damaged, Database, Write
 from vtt.store.files import files_in, header_of, new_file, path_beside
@@ -123,18 +123,18 @@ class Backup:
 
 
 @dataclass(frozen=True)
-class Shelf:
+class BackupFolder:
     """Away from the campaign, so that they outlast its folder or its USB stick."""
 
     folder: Path
 
     @classmethod
-    def of(cls, campaign: Path) -> Shelf:
+    def of(cls, campaign: Path) -> BackupFolder:
         where = hashlib.sha256(os.fsencode(os.path.normcase(campaign.resolve()))).hexdigest()
         return cls(folders.backups() / f"{campaign.resolve().stem[:40]} {where[:10]}")
 
     @classmethod
-    def all(cls) -> list[Shelf]:
+    def all(cls) -> list[BackupFolder]:
         return [cls(folder) for folder in files_in(folders.backups())]
 
     @contextmanager
@@ -167,7 +167,7 @@ class Shelf:
         """Return a backup of a file as it was when it bore that stamp, from here or elsewhere."""
         if not stamp:
             return None
-        for shelf in dict.fromkeys([self, *Shelf.all()]):
+        for shelf in dict.fromkeys([self, *BackupFolder.all()]):
             for backup in reversed(shelf.backups()):
                 if backup.about.origin.stamp == stamp:
                     return backup
@@ -278,7 +278,7 @@ class Shelf:
 
 def backups_of(campaign: Path) -> list[Backup]:
     """Return a campaign's backups, the oldest first, with those from before it was moved."""
-    shelf = Shelf.of(campaign)
+    shelf = BackupFolder.of(campaign)
     stamp = None
     with suppress(OSError):
         stamp = header_of(campaign).stamp
@@ -293,6 +293,6 @@ def with_earlier(backups: list[Backup]) -> list[Backup]:
 def _joined(lineage: Lineage, backups: list[Backup]) -> list[Backup]:
     found: list[Backup] = []
     for name, last in lineage:
-        earlier = Shelf(folders.backups() / name).backups()
+        earlier = BackupFolder(folders.backups() / name).backups()
         found += (each for each in earlier if each.number <= last)
     return list(dict.fromkeys(found + backups))

@@ -8,34 +8,34 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rules.errors import Refusal
-from vtt import folders
-from vtt.names import unique
-from vtt.os_errors import reason_of
-from vtt.scratch import is_writable, scratch_path
+from vtt.disk import folders
+from vtt.disk.os_errors import reason_of
+from vtt.disk.scratch import is_writable, scratch_path
 from vtt.store.database import Damaged, code_of
 from vtt.store.flushing import flush_file, flush_folder
 from vtt.store.schema import APPLICATION_ID
+from vtt.text.names import unique
 
 SUFFIX = ".campaign"
 _MAGIC = b"SQLite format 3\0"
 
 
 @dataclass(frozen=True)
-class Header:
+class FileHeader:
     inode: int
     stamp: int | None  # None if it is no campaign
     size: int
     modified: int
 
 
-def header_of(path: Path) -> Header:
+def header_of(path: Path) -> FileHeader:
     """Read by hand, so that SQLite never gets to touch a file that is not ours."""
     with path.open("rb", buffering=0) as file:
         data = file.read(72)
         status = os.fstat(file.fileno())
     ours = data.startswith(_MAGIC) and data[68:] == APPLICATION_ID.to_bytes(4)
     stamp = int.from_bytes(data[60:64]) if ours else None
-    return Header(status.st_ino, stamp, status.st_size, status.st_mtime_ns)
+    return FileHeader(status.st_ino, stamp, status.st_size, status.st_mtime_ns)
 
 
 def files_in(folder: Path, pattern: str = "*") -> list[Path]:

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from rules.errors import Refusal
 from vtt.store import schema
-from vtt.store.backups import Shelf
+from vtt.store.backups import BackupFolder
 from vtt.store.database import Database
 from vtt.store.files import header_of
 from vtt.store.history import History
@@ -36,7 +36,7 @@ def open_database(path: Path) -> Database:
         revision = _revision(database)
         _check(database)
         if revision != schema.REVISION:
-            shelf = Shelf.of(path)
+            shelf = BackupFolder.of(path)
             with shelf.claimed(path):
                 shelf.take(path, upgrade=True)
                 _migrate(database)
@@ -49,7 +49,7 @@ def open_database(path: Path) -> Database:
 
 def back_up_before_upgrade(path: Path) -> None:
     """Keep a backup that is never thinned away. Refuses if the campaign is open elsewhere."""
-    shelf = Shelf.of(path)
+    shelf = BackupFolder.of(path)
     with shelf.claimed(path):
         shelf.take(path, upgrade=True)
 

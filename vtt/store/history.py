@@ -45,7 +45,7 @@ class Change:
 
 
 @dataclass(frozen=True)
-class Step:
+class UndoStep:
     id: int
     label: str
     kind: str
@@ -55,7 +55,7 @@ class History:
     def __init__(self, database: Database) -> None:
         self._database = database
 
-    def add(self, step: Step, changes: Iterable[Change]) -> None:
+    def add(self, step: UndoStep, changes: Iterable[Change]) -> None:
         self._database.put(steps, [{**vars(step), "undone": False, **_packed(changes)}])
         self._forget(_STALE, kept=KEPT_STEPS)
 
@@ -80,12 +80,12 @@ class History:
                 changes = (Change(*pair) for pair in converted)
                 self._database.put(steps, [{**row._asdict(), **_packed(changes)}])
 
-    def next(self, undone: bool) -> Step | None:
+    def next(self, undone: bool) -> UndoStep | None:
         """What redo would bring back if `undone`; else what undo would take back."""
         rows = self._database.rows(_NEXT[undone])
-        return Step(rows[0].id, rows[0].label, rows[0].kind) if rows else None
+        return UndoStep(rows[0].id, rows[0].label, rows[0].kind) if rows else None
 
-    def flip(self, step: Step, undone: bool) -> list[Change]:
+    def flip(self, step: UndoStep, undone: bool) -> list[Change]:
         """Marks a step, and gives the changes that make it so."""
         row = self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
         self._database.put(steps, [{**row._asdict(), "undone": undone}])

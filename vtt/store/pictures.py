@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from rules.errors import Refusal
 from rules.numbers import listed
-from vtt.pictures import key_of
+from vtt.media.pictures import key_of
 from vtt.store import schema
 from vtt.store.database import Database
 from vtt.store.schema import chunks

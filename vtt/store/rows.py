@@ -1,6 +1,6 @@
 """Records to rows and back, through a cache."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar, cast
 
@@ -47,11 +47,17 @@ class Rows:
         self._found: dict[type[Record], dict[Any, _Found]] = defaultdict(dict)
         self._newest: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
         self.written: set[type[Record]] = set()
+        self._revisions: Counter[type[Record]] = Counter()
+
+    def revision(self, kind: type[Record]) -> int:
+        """Return a number that rises whenever any record of a kind may have changed."""
+        return self._revisions[kind]
 
     def forget(self, kinds: Iterable[type[Record]] = RECORDS) -> None:
         gone = tuple(kinds)
         if gone:
             self._by_id = {key: r for key, r in self._by_id.items() if not isinstance(r, gone)}
+        self._revisions.update(gone)
         for kind in gone:
             self._found.pop(kind, None)
             self._newest.pop(kind, None)
@@ -112,6 +118,7 @@ class Rows:
         for kind in groups:
             self._newest.pop(kind, None)
             self.written.add(kind)
+            self._revisions[kind] += 1
         return groups.items()
 
     def _read(self, kind: type[R], query: sa.Executable) -> tuple[R, ...]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from rules.errors import Cancelled
-from vtt.pictures import Watch, key_of
+from vtt.media.pictures import Watch, key_of
 from vtt.store.flushing import flush_file, flush_folder
 
 

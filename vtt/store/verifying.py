@@ -7,8 +7,8 @@ from pathlib import Path
 import sqlalchemy as sa
 
 from rules.errors import Cancelled
-from vtt.pictures import Watch
-from vtt.scratch import scratch_folder
+from vtt.disk.scratch import scratch_folder
+from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.backups import Backup
 from vtt.store.database import Damaged, Database, Write, address

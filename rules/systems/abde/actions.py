@@ -2,9 +2,9 @@
 
 from functools import partial
 
-from rules.actions.rule import Simple
 from rules.systems.abde import growth, harm, long_actions, rolls, training
-from rules.systems.abde.attack import Attack
+from rules.systems.abde.attack import AbdeAttack
+from rules.systems.toolkit import Simple
 
 _SIMPLE = (
     *(rolls.test, rolls.challenge, rolls.check, rolls.table),
@@ -15,7 +15,7 @@ _SIMPLE = (
 RULES = {
     **{play.__name__: partial(Simple, play) for play in _SIMPLE},
     **dict.fromkeys(harm.AFFLICTIONS, partial(Simple, harm.suffer)),
-    "attack": Attack,
+    "attack": AbdeAttack,
     "race": growth.Race,
     "task": rolls.Task,
     "study": training.Study,

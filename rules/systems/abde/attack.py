@@ -16,12 +16,12 @@ from rules.actions.requests import (
     SetCondition,
     SetValue,
 )
-from rules.actions.rule import number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheet import Applied, Sheet
+from rules.sheets.sheet import Applied, Sheet
 from rules.systems.abde.luck import CRITICAL, FAILURE, FUMBLE, SUCCESS, Luck, d20, faces
 from rules.systems.abde.tables import ARMOUR, ARMOURS, LOCATIONS, effect_dice, location_rows
+from rules.systems.toolkit import number, picked, set_items, text
 
 _PARRY = "Parry"
 _BANDS = {FUMBLE: "Fumble", FAILURE: "Miss", SUCCESS: "Hit", CRITICAL: "Heavy hit"}
@@ -47,7 +47,7 @@ class _Spot:
     why: Parts = field(compare=False)
 
 
-class Attack(Rule):
+class AbdeAttack(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._attempt, self._actor, scope = attempt, attempt.actor, attempt.scope
         self._weapon, self._bcs = picked(attempt, "weapon"), number(scope, "bcs")

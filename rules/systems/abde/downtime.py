@@ -8,9 +8,9 @@ from collections.abc import Sequence
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, SetValue, Wait
-from rules.actions.rule import number
 from rules.numbers import Number
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
+from rules.systems.toolkit import number
 
 
 def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: Number) -> Action[None]:

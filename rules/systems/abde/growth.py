@@ -3,18 +3,18 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import number, say_numbers, set_items, text
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
-from rules.fields import stored_number
 from rules.numbers import Number, plural
-from rules.sheet import Sheet
+from rules.sheets.fields import stored_number
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
 from rules.systems.abde.harm import party_of
 from rules.systems.abde.tables import written_tables
 from rules.systems.abde.training import with_skills
-from rules.values import Values
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import number, say_numbers, set_items, text
 from rules.words import slug
 
 _USUAL_MAXIMUM = 18

@@ -3,15 +3,15 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Outcome, Roll, Ruling, Say
-from rules.actions.rule import healed, number, picked, set_items, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural, show_number
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
 from rules.systems.abde.downtime import spend_time
 from rules.systems.abde.luck import FAILURE, GRADES, SUCCESS, Luck, grade, testing
 from rules.systems.abde.tables import effect_dice, fall_speed
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import healed, number, picked, set_items, text
 
 AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
 

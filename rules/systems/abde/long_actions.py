@@ -1,10 +1,10 @@
 """What takes several actions, and resolves on the last."""
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Outcome, Say
-from rules.actions.rule import number, picked, set_items, text
 from rules.numbers import Number
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import number, picked, set_items, text
 from rules.words import slug
 
 

@@ -7,16 +7,16 @@ from functools import lru_cache
 from typing import TypeVar
 
 from rules.actions.requests import Action, Effect, Lookup, Offer, Roll, Say, SetValue
-from rules.actions.rule import number
 from rules.dice.nodes import Dice, Labelled, Literal
 from rules.numbers import Number, show_number
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
+from rules.systems.toolkit import number
 
 T = TypeVar("T")
-Words = Mapping[int, str]  # by grade
+WordsByRoll = Mapping[int, str]  # by grade
 FUMBLE, FAILURE, SUCCESS, CRITICAL = range(4)
 GRADES = ("Critical failure", "Failure", "Success", "Critical success")
-_NONE: Words = {}
+_NONE: WordsByRoll = {}
 _D20 = Dice(Literal(1), Literal(20))
 
 
@@ -89,9 +89,9 @@ class Luck:
         label: str,
         margin: Number,
         roller: Sheet,
-        better: Words,
+        better: WordsByRoll,
         rival: Sheet | None = None,
-        worse: Words = _NONE,
+        worse: WordsByRoll = _NONE,
     ) -> Action[Number]:
         """A step up for the roller or down for the rival, to the grades that have words."""
         step = grade(margin)

@@ -3,9 +3,7 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Emit, Lookup, Outcome, Roll, Rule, Say, Wait
-from rules.actions.rule import number, picked, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number
 from rules.systems.abde.luck import (
@@ -20,6 +18,8 @@ from rules.systems.abde.luck import (
     testing,
 )
 from rules.systems.abde.tables import LOCATIONS, location_rows, written_tables
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import number, picked, text
 
 
 def _own_test(attempt: Attempt) -> Action[Number]:

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
-from rules.actions.rule import number, text
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import Number
-from rules.sheet import Game
+from rules.sheets.sheet import Game
+from rules.systems.toolkit import number, text
 
 ARMOURS = ("none", "leather", "rigid_leather", "chain", "plate")
 ARMOUR = {

@@ -8,16 +8,16 @@ from itertools import islice
 from typing import Any
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Emit, Outcome, Plot, Rule
-from rules.actions.rule import number, picked, say_numbers, set_items, text
 from rules.errors import Refusal
-from rules.fields import stored_number
 from rules.numbers import Number, listed, plural
-from rules.sheet import Sheet
+from rules.sheets.fields import stored_number
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
 from rules.systems.abde.downtime import spend_time
 from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
-from rules.values import Values
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import number, picked, say_numbers, set_items, text
 
 _MOST_WEEKS = 2600
 _WEEK = 7 * 86_400

@@ -4,11 +4,11 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, OpenDoor, Outcome, Ruling, Say
-from rules.actions.rule import Simple, healed, number, set_items, text, use_one
 from rules.systems.audnd import afterlife, growth
-from rules.systems.audnd.combat import Attack, blows_for, grenade
-from rules.systems.audnd.exchange import Exchange
+from rules.systems.audnd.combat import AudndAttack, blows_for, grenade
+from rules.systems.audnd.exchange import ExchangeRule
 from rules.systems.audnd.fighter import can, carried, rule
+from rules.systems.toolkit import Simple, healed, number, set_items, text, use_one
 from rules.words import slug
 
 
@@ -73,9 +73,9 @@ _SIMPLE = (
     growth.take_class,
 )
 RULES = {
-    **dict.fromkeys(("attack", "grapple", "syringe"), Attack),
+    **dict.fromkeys(("attack", "grapple", "syringe"), AudndAttack),
     **{play.__name__: partial(Simple, play) for play in _SIMPLE},
-    "exchange": Exchange,
+    "exchange": ExchangeRule,
     "shop": growth.Shop,
     "learn": growth.Learn,
 }

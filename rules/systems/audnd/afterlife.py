@@ -4,13 +4,13 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Roll, Say, SetSide
-from rules.actions.rule import number, text
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import DAY, Blows, chance_roll
 from rules.systems.audnd.combat import blows_for
 from rules.systems.audnd.fighter import skill
+from rules.systems.toolkit import number, text
 
 _MINDS = ("feral", "fading", "retrying", "in_control")
 

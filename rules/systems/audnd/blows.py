@@ -3,14 +3,14 @@
 import math
 from functools import lru_cache
 
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Roll, Ruling, Say
-from rules.actions.rule import healed, number, text, use_one
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
 from rules.systems.audnd.fighter import GUNS, UNARMED, can, carried, headshot_chance, rule
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import healed, number, text, use_one
 
 DAY = 86_400
 

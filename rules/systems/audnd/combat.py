@@ -4,10 +4,10 @@ from functools import cached_property, lru_cache, partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Roll, Rule, Ruling, Say, SetItemValue
-from rules.actions.rule import number, text, use_one
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
+from rules.sheets.tables import Named
 from rules.systems.audnd.blows import Blows, chance_roll
 from rules.systems.audnd.fighter import (
     GUNS,
@@ -21,7 +21,7 @@ from rules.systems.audnd.fighter import (
     sensed_by,
     total,
 )
-from rules.tables import Named
+from rules.systems.toolkit import number, text, use_one
 
 
 def blows_for(attempt: Attempt) -> Blows:
@@ -35,7 +35,7 @@ def _roll_under(parts: str, modifier: Number) -> Node:
     return prepare(f"d100 <= {parts} + @modifier", Named({"modifier": modifier}))
 
 
-class Attack(Rule):
+class AudndAttack(Rule):
     """Also a grapple and a syringe, which are unarmed attacks with another end."""
 
     def __init__(self, attempt: Attempt) -> None:

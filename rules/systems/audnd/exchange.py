@@ -5,10 +5,9 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import number, text
 from rules.dice.prepare import prepare
 from rules.numbers import show_number
-from rules.sheet import Sheet
+from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.combat import blows_for
 from rules.systems.audnd.fighter import (
@@ -22,6 +21,7 @@ from rules.systems.audnd.fighter import (
     hit_parts,
     total,
 )
+from rules.systems.toolkit import number, text
 
 _LANDINGS = {"grapple": "Grapple", "syringe": "Inject"}
 _ESCAPE, _DISENGAGE, _KNOCK = "Escape", "Disengage", "Knock back"
@@ -37,7 +37,7 @@ class _Swing:
     unarmed_hit: bool = False
 
 
-class Exchange(Rule):
+class ExchangeRule(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         sheets = {sheet.who.key: sheet for sheet in attempt.cast.values()}

@@ -1,9 +1,9 @@
 """What a character can do: skills that work, weapons, and the chance to hit."""
 
-from rules.actions.rule import number, text
 from rules.numbers import Number, show_number
-from rules.sheet import Sheet
-from rules.values import Values
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
+from rules.systems.toolkit import number, text
 from rules.words import slug
 
 GUNS = ("pistol", "shotgun", "flare_gun")

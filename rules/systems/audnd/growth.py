@@ -4,16 +4,16 @@ import math
 from typing import Any
 
 from rules.actions.attempt import Attempt
-from rules.actions.ledger import Ledger
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
-from rules.actions.rule import add_items, number, picked, say_numbers, set_items, text
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
-from rules.fields import from_presets
 from rules.numbers import Number
-from rules.sheet import Sheet
+from rules.sheets.fields import from_presets
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
 from rules.systems.audnd.fighter import GUNS, rule, skill
-from rules.values import Values
+from rules.systems.ledger import Ledger
+from rules.systems.toolkit import add_items, number, picked, say_numbers, set_items, text
 from rules.words import slug
 
 

@@ -23,13 +23,13 @@ from rules.actions.requests import (
     SetItemValue,
     SetValue,
 )
-from rules.actions.rule import number, picked, say_numbers
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import exact, plural, show_number
-from rules.sheet import Applied
+from rules.sheets.sheet import Applied
+from rules.sheets.values import Values
 from rules.systems.biohazard.tables import LEVELS, MULTIPLIERS, area_shares, hit_number
-from rules.values import Values
+from rules.systems.toolkit import number, picked, say_numbers
 
 _MAX_BULLETS = 200
 

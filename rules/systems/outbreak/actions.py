@@ -4,9 +4,9 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Outcome
-from rules.actions.rule import Simple, number
 from rules.systems.outbreak import survival
-from rules.systems.outbreak.combat import Attack, resist_infection
+from rules.systems.outbreak.combat import OutbreakAttack, resist_infection
+from rules.systems.toolkit import Simple, number
 
 
 def infection_test(attempt: Attempt) -> Action[Outcome]:
@@ -25,6 +25,6 @@ _SIMPLE = (
     survival.aid,
     survival.encounter,
 )
-RULES = dict.fromkeys(("melee", "throw", "shoot"), Attack) | {
+RULES = dict.fromkeys(("melee", "throw", "shoot"), OutbreakAttack) | {
     play.__name__: partial(Simple, play) for play in _SIMPLE
 }

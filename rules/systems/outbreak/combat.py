@@ -16,17 +16,17 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import number, picked, say_numbers, text, use_one
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheet import Applied, Sheet
-from rules.values import Values
+from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.values import Values
+from rules.systems.toolkit import number, picked, say_numbers, text, use_one
 
 _THROWN_GUN = 2  # its own attack is that of its bullets
 _BONUS = {"melee": 30, "throw": 20, "shoot": 30}
 
 
-class Attack(Rule):
+class OutbreakAttack(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._kind, self._actor, self._target = (
             attempt.action,

@@ -20,7 +20,13 @@ from rules.actions.requests import (
     SetValue,
     Spawn,
 )
-from rules.actions.rule import (
+from rules.dice.prepare import prepare
+from rules.errors import Refusal
+from rules.numbers import listed, plural
+from rules.sheets.fields import from_presets
+from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.values import Values
+from rules.systems.toolkit import (
     add_items,
     healed,
     number,
@@ -30,12 +36,6 @@ from rules.actions.rule import (
     text,
     use_one,
 )
-from rules.dice.prepare import prepare
-from rules.errors import Refusal
-from rules.fields import from_presets
-from rules.numbers import listed, plural
-from rules.sheet import Applied, Sheet
-from rules.values import Values
 
 _ROLL_FOR_IT = "Roll for it"
 _PLAYS_ON = "The player plays on"

@@ -2,12 +2,12 @@
 
 import pytest
 
+from rules.dice.describe import read_aloud
 from rules.dice.nodes import DiceError
 from rules.dice.odds import distribution
 from rules.dice.prepare import prepare
-from rules.dice.reading import read_aloud
-from rules.dice.typed import read_typed
-from rules.tables import Named
+from rules.dice.real_dice import read_typed
+from rules.sheets.tables import Named
 
 
 @pytest.mark.parametrize(

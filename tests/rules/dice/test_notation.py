@@ -5,13 +5,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from rules.dice.describe import read_aloud
 from rules.dice.nodes import DiceError
 from rules.dice.odds import exact_distribution
 from rules.dice.prepare import prepare
-from rules.dice.reading import read_aloud
+from rules.dice.real_dice import TypedFaces
 from rules.dice.roll import roll
 from rules.dice.spread import TooLarge, Work
-from rules.dice.typed import TypedFaces
 from tests.helpers import ava
 
 

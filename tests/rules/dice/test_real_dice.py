@@ -2,7 +2,7 @@ import pytest
 
 from rules.dice.nodes import DiceError
 from rules.dice.prepare import prepare
-from rules.dice.typed import MoreDice, read_typed
+from rules.dice.real_dice import MoreDice, read_typed
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,141 @@
+"""Typed fields: from what a person types to what is stored, and from that to a value."""
+
+import re
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import Any
+
+from rules.dice.evaluate import DiceText, Value
+from rules.dice.nodes import DiceError
+from rules.dice.prepare import prepare
+from rules.errors import Refusal, suggest
+from rules.numbers import Number, exact, listed
+from rules.schema.system import Field
+from rules.words import plain_signs, slug
+
+NUMERIC = ("integer", "number")
+_MOST_NUMBERS = 100
+_FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
+_NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][0-9]{1,9})")
+
+
+def read_number(text: str, label: str, whole: bool = True) -> Number:
+    plain = re.sub(r"^([-+])\s+", r"\1", plain_signs(text))
+    if not _NUMBER.fullmatch(plain):
+        shorter = " of up to 12 digits" if len(plain) > 12 else ""
+        raise Refusal(f"{label} needs a number{shorter}, not “{text[:30]}”.")
+    if re.search(r"[0-9],[0-9]{3}$", plain):
+        raise Refusal(
+            f"{label}: “{text}” can be read two ways. Leave the comma out, or use a point."
+        )
+    value = exact(Fraction(plain.replace(",", ".")))
+    if whole and value.denominator != 1:
+        raise Refusal(f"{label} needs a whole number, not {text}.")
+    return value
+
+
+def read_total(text: str, label: str) -> Number:
+    """Read a total that a player has called out, with or without its "="."""
+    return read_number(text.strip().removeprefix("="), label, whole=False)
+
+
+def read_flag(text: str, label: str) -> bool:
+    if (flag := _FLAGS.get(text.strip().casefold())) is None:
+        raise Refusal(f"{label} is true or false (yes or no), not “{text[:30]}”.")
+    return flag
+
+
+def stored_number(value: Number) -> int | str:
+    """JSON has no exact fractions, so those are stored as text, such as "5/3"."""
+    return value.numerator if value.denominator == 1 else str(value)
+
+
+def read_stored_number(stored: int | str) -> Number:
+    return exact(Fraction(stored))
+
+
+def read_field(field: Field, text: str) -> Any:
+    """What to store for text typed into a field."""
+    word = text.strip().casefold()
+    if field.type in NUMERIC:
+        return stored_number(read_number(text, field.label, field.type == "integer"))
+    if field.type == "numbers":
+        words = re.split(r"[\s,;]+", text.strip())[:_MOST_NUMBERS]
+        return [read_number(each, field.label) for each in words if each] or None
+    if field.type == "flag":
+        return read_flag(text, field.label)
+    if field.type == "choice":
+        if (choice := slug(word)) not in field.choices:
+            hint = suggest(choice, field.choices)
+            options = listed(field.choices, "or")
+            raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")
+        return choice
+    if field.type == "dice":
+        try:
+            prepare(text)
+        except DiceError as error:
+            raise Refusal(f"{field.label}: {error}") from None
+    names = [name.strip() for name in text.split(",") if name.strip()]
+    if field.type == "list":
+        return [dict(_preset(field, name)) for name in names]
+    if field.type == "items":
+        return names
+    return text if field.type == "notes" else text.strip()
+
+
+def _presets(field: Field) -> dict[str, dict[str, Any]]:
+    return {slug(str(preset.get("name"))): preset for preset in field.presets}
+
+
+def from_presets(field: Field, value: Any) -> Any:
+    """A ready-made character's value, with each item of a list filled in from its preset."""
+    if field.type != "list":
+        return value
+    presets = _presets(field)
+    return [_over(presets.get(slug(str(item.get("name"))), {}), item) for item in value]
+
+
+def _over(preset: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
+    return preset | item | {key: preset[key] for key in preset.keys() & {"name"}}
+
+
+def _preset(field: Field, name: str) -> dict[str, Any]:
+    presets = _presets(field)
+    if (found := presets.get(slug(name))) is None:
+        raise Refusal(f"{field.label} has no ready-made “{name}”.{suggest(name, presets)}")
+    return found
+
+
+def default(field: Field) -> Any:
+    return default_of(field.type, field.default, field.choices)
+
+
+def default_of(kind: str, given: Any, choices: Sequence[str]) -> Any:
+    """Return what a field holds until something is stored: its own default, or its type's."""
+    if given is not None:
+        return given
+    if kind == "choice":
+        return choices[0] if choices else ""
+    empty = {"flag": False, "dice": "0", "list": [], "numbers": [], "items": []}
+    return 0 if kind in NUMERIC else empty.get(kind, "")
+
+
+def fits(field: Field, stored: Any) -> bool:
+    """Not if the field's type has changed since. The value then waits for it to change back."""
+    if field.type in ("list", "numbers"):
+        kind = dict if field.type == "list" else int
+        return isinstance(stored, list) and all(isinstance(each, kind) for each in stored)
+    if field.type in NUMERIC:
+        return type(stored) is int or bool(_NUMBER.fullmatch(str(stored)))
+    return not isinstance(stored, list | dict)
+
+
+def scalar(field: Field, stored: Any) -> Value:
+    """A stored value as formulas see it."""
+    if field.type in NUMERIC:
+        return stored if type(stored) is int else read_number(str(stored), field.label, False)
+    if field.type == "numbers":
+        return tuple(stored)
+    if field.type == "flag":
+        return int(bool(stored))
+    return DiceText(str(stored)) if field.type == "dice" else str(stored)

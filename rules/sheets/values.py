@@ -1,0 +1,144 @@
+"""Stored values, read through their fields and formulas."""
+
+from __future__ import annotations
+
+import threading
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from rules.dice.evaluate import Scope, Value, as_number, show_value
+from rules.dice.nodes import DiceError
+from rules.dice.write import explain
+from rules.errors import Refusal
+from rules.numbers import show_number
+from rules.schema.formulas import Formula, holds
+from rules.schema.system import Field
+from rules.sheets import fields
+
+_MAX_CHAIN = 40  # formulas waiting on one another
+
+
+class _Chain(threading.local):
+    """The formulas being worked out. One for each thread, since odds read sheets in the back."""
+
+    def __init__(self) -> None:
+        self.links: list[tuple[Values, str]] = []
+
+
+_chain = _Chain()
+
+
+@dataclass(frozen=True)
+class Problem:
+    key: str  # the field or budget to show it at
+    message: str
+
+
+class Values(Scope):
+    """Stored values read through their fields: house rules, an item, or the base of a sheet."""
+
+    def __init__(
+        self, specs: Mapping[str, Field], stored: Mapping[str, Any], outer: Mapping[str, Value]
+    ) -> None:
+        self.specs = specs
+        self.stored = stored
+        self._outer = outer
+        self._known: dict[str, Value] = {}
+        self.name = str(stored.get("name", ""))
+
+    def keys(self) -> Iterable[str]:
+        return [*self.specs, *self._outer]
+
+    def label(self, key: str) -> str:
+        return self.specs[key].label if key in self.specs else super().label(key)
+
+    def find(self, key: str) -> Value | None:
+        if (known := self._known.get(key)) is not None:
+            return known
+        links = _chain.links
+        if (self, key) in links:
+            loop = [*(name for _, name in links[links.index((self, key)) :]), key]
+            raise DiceError(f"These formulas go round in a circle: {' → '.join(loop)}.")
+        if len(links) > _MAX_CHAIN:
+            raise DiceError(f"More than {_MAX_CHAIN} formulas wait on one another.")
+        links.append((self, key))
+        try:
+            value = self._work_out(key)
+        finally:
+            links.pop()
+        if value is not None:
+            self._known[key] = value
+        return value
+
+    def _work_out(self, key: str) -> Value | None:
+        if (spec := self.specs.get(key)) is None:
+            return self._outer.get(key)
+        stored = self.stored.get(key)
+        if stored is None or not fields.fits(spec, stored):
+            if formula := spec.formula or spec.start:
+                return formula.value(self)
+            stored = fields.default(spec)
+        if spec.type != "list":
+            return fields.scalar(spec, stored)
+        return tuple(Values(spec.fields, item, {"owner": self}) for item in stored)
+
+    def value(self, key: str) -> Value | None:
+        """None where a formula is broken; `problems` says why."""
+        try:
+            return self.find(key)
+        except Refusal:
+            return None
+
+    def items(self, key: str) -> list[Values]:
+        found = self.value(key)
+        return [i for i in found if isinstance(i, Values)] if isinstance(found, tuple) else []
+
+    def typed_over(self, key: str) -> bool:
+        return key in self.stored and self.specs[key].formula is not None
+
+    def explain(self, key: str) -> str:
+        if (formula := self.specs[key].formula) is None:
+            return ""
+        try:
+            return f"{explain(formula.tree, self)} = {show_value(formula.value(self))}"
+        except Refusal as error:
+            return str(error)
+
+    def field_problems(self) -> list[Problem]:
+        found = []
+        for key, spec in self.specs.items():
+            try:
+                found += [Problem(key, message) for message in self._problems_of(key, spec)]
+            except Refusal as error:
+                found.append(Problem(key, f"{spec.label}: {error}"))
+        return found
+
+    def _problems_of(self, key: str, spec: Field) -> Iterable[str]:
+        value = self.find(key)
+        assert value is not None
+        if spec.min and as_number(value) < (least := spec.min.number(self)):
+            yield f"{spec.label} must be at least {show_number(least)}."
+        if spec.max and as_number(value) > (most := spec.max.number(self)):
+            yield f"{spec.label} can be at most {show_number(most)}."
+        if spec.type == "choice" and key in self.stored and value not in spec.choices:
+            yield f"{spec.label} is “{show_value(value)}”, which is no longer a choice."
+        for item in self.items(key):
+            yield from item_problems(spec, item)
+
+
+def applies(formula: Formula | None, values: Values) -> bool:
+    """A broken formula must not hide anything."""
+    try:
+        return holds(formula, values)
+    except Refusal:
+        return True
+
+
+def item_summary(spec: Field, item: Values) -> str:
+    return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
+
+
+def item_problems(spec: Field, item: Values) -> list[str]:
+    failed = [check.message.fill(item) for check in spec.checks if not holds(check.that, item)]
+    return failed + [f"{item.name}: {problem.message}" for problem in item.field_problems()]

@@ -1,0 +1,45 @@
+"""Effects in the making, for a Python rule in which several things happen to the same people."""
+
+from collections.abc import Iterable
+
+from rules.actions.requests import ClearCondition, Effect, Outcome, SetCondition, SetText, SetValue
+from rules.numbers import Number
+from rules.sheets.sheet import Applied, Sheet
+from rules.systems.toolkit import number
+
+
+class Ledger:
+    def __init__(self, sheets: Iterable[Sheet]) -> None:
+        self.sheets = {sheet.who.key: sheet for sheet in sheets}
+        self._effects: list[Effect] = []
+
+    def now(self, sheet: Sheet) -> Sheet:
+        return self.sheets[sheet.who.key]
+
+    def set(self, sheet: Sheet, **values: Number | str) -> None:
+        for key, value in values.items():
+            if self.now(sheet).value(key) != value:
+                who = sheet.who.key
+                self._land(
+                    SetText(who, key, value)
+                    if isinstance(value, str)
+                    else SetValue(who, key, value)
+                )
+
+    def add(self, sheet: Sheet, key: str, amount: Number) -> None:
+        self.set(sheet, **{key: number(self.now(sheet), key) + amount})
+
+    def put_on(self, sheet: Sheet, condition: str, rounds: int | None = None) -> None:
+        self._land(SetCondition(sheet.who.key, Applied(condition, rounds)))
+
+    def take_off(self, sheet: Sheet, *conditions: str) -> None:
+        for held in self.now(sheet).applied:
+            if held.name in conditions:
+                self._land(ClearCondition(sheet.who.key, held.name))
+
+    def outcome(self, success: object = True, damage: Number = 0) -> Outcome:
+        return Outcome(bool(success), damage, tuple(self._effects))
+
+    def _land(self, effect: Effect) -> None:
+        self._effects.append(effect)
+        self.sheets[effect.who] = effect.apply(self.sheets[effect.who])

@@ -1,0 +1,79 @@
+"""What the shipped games' Python rules share. Private to them."""
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+
+from rules.actions.attempt import Attempt
+from rules.actions.requests import Action, Emit, Outcome, Rule, Say, SetList
+from rules.dice.evaluate import Scope, as_number, member, show_value
+from rules.numbers import Number
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
+
+
+def number(holder: Scope, key: str) -> Number:
+    return as_number(member(holder, key))
+
+
+def text(holder: Scope, key: str) -> str:
+    return show_value(member(holder, key))
+
+
+def healed(sheet: Sheet, amount: Number) -> Number:
+    """Its hit points then: up to the maximum, and never lowered to it."""
+    hp = number(sheet, "hp")
+    return max(hp, min(number(sheet, "max_hp"), hp + amount))
+
+
+def picked(attempt: Attempt, key: str) -> Values:
+    """The item that a parameter names, or its stand-in."""
+    item = attempt.scope.find(key)
+    assert isinstance(item, Values)
+    return item
+
+
+def say_numbers(sheet: Sheet, line: Callable[[], str]) -> Say:
+    """Say a line that holds a sheet's numbers. The players read it only if they know those."""
+    return Say(line, secret=not sheet.who.open)
+
+
+def set_items(sheet: Sheet, key: str, items: Iterable[dict[str, Any]]) -> Emit:
+    return Emit(SetList(sheet.who.key, key, tuple(items)))
+
+
+class Simple(Rule):
+    """A rule that is one generator, with nothing worth working out ahead."""
+
+    def __init__(self, play: Callable[[Attempt], Action[Outcome]], attempt: Attempt) -> None:
+        self._play, self._attempt = play, attempt
+
+    def play(self) -> Action[Outcome]:
+        return self._play(self._attempt)
+
+
+def use_one(sheet: Sheet, used: Values) -> Emit:
+    """Changes nothing for a stand-in, which is not on the sheet."""
+    items = [
+        {**item.stored, "quantity": number(item, "quantity") - 1}
+        if item is used
+        else dict(item.stored)
+        for item in sheet.items("items")
+        if item is not used or number(item, "quantity") > 1
+    ]
+    return set_items(sheet, "items", items)
+
+
+def add_items(sheet: Sheet, found: Iterable[Mapping[str, Any]]) -> Emit:
+    """Like things stack, but not guns: each has its own load."""
+    items = [dict(item.stored) for item in sheet.items("items")]
+    for new in found:
+        alike = (
+            old
+            for old in items
+            if {**old, "quantity": 0} == {**new, "quantity": 0} and "loaded" not in old
+        )
+        if (stack := next(alike, None)) is None:
+            items.append(dict(new))
+        else:
+            stack["quantity"] = stack.get("quantity", 1) + new.get("quantity", 1)
+    return set_items(sheet, "items", items)

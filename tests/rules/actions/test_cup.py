@@ -1,0 +1,56 @@
+from itertools import product
+
+import pytest
+
+from rules.actions.attempt import Attempt
+from rules.actions.cup import Cup, Waiting
+from rules.actions.odds import action_odds, branches
+from rules.actions.requests import Roll
+from rules.dice.prepare import prepare
+from rules.dice.real_dice import TypedFaces
+from rules.dice.spread import Work
+from tests.helpers import ava, dice
+
+
+def test_a_cup_waits_for_real_dice_and_never_rolls_the_others_twice():
+    attempt = Attempt("attack", ava("Ghoul"), ava("Hero", endurance=9))
+    cup = Cup(TypedFaces("15"), real=lambda who: who.name == "Hero")
+    with pytest.raises(Waiting) as waiting:
+        cup.play(attempt.play())
+    assert waiting.value.request.who.name == "Hero"
+    cup.tell(waiting.value, "4")
+    cup.rewind()
+    assert cup.play(attempt.play()).damage == 11
+    assert [answer.by for answer in cup.transcript] == ["program", "table", "rules"]
+
+
+def test_a_roll_without_dice_never_waits():
+    outcome = Cup(real=lambda who: True).play(
+        Attempt("heal", ava(hp=1), params={"amount": "1"}).play()
+    )
+    assert outcome.effects[0].value == 2
+
+
+def test_an_action_written_in_python_gets_odds_too_and_a_test_has_two_branches():
+    runs = []
+
+    def shot():
+        runs.append(1)
+        if (yield Roll("to hit", prepare("d100 <= 65"))):
+            return (yield Roll("damage", prepare("d2")))
+        return 0
+
+    assert branches(shot, Work()) == pytest.approx({0: 0.35, 1: 0.325, 2: 0.325})
+    assert len(runs) == 3
+
+
+def test_the_odds_are_those_of_playing_every_throw():
+    attempt = Attempt("cast", ava(magic=3), ava("B", resistance=7, endurance=1), {"modifier": 2})
+    damage = [dice(a, b).play(attempt.play()).damage for a, b in product(range(1, 21), repeat=2)]
+    expected = {value: damage.count(value) / 400 for value in set(damage)}
+    assert dict(action_odds(attempt).damage.items()) == pytest.approx(expected)
+
+
+def test_odds_past_the_budget_are_an_estimate():
+    odds = action_odds(Attempt("heal", ava(hp=1), params={"amount": "d1000*d1000"}))
+    assert (odds.exact, odds.success) == (False, pytest.approx(1))

@@ -1,0 +1,176 @@
+"""Nothing that is the GM's alone reaches the players' pixels."""
+
+from random import Random
+
+import pytest
+from PySide6.QtTest import QTest
+
+from tests.helpers import at, dice, put, wall_up
+from tests.ui.hands import LEFT, PLAIN, alike, pixels
+from vtt.exporters.log import whole_log
+from vtt.operations import (
+    actions,
+    characters,
+    drawings,
+    fights,
+    lights,
+    moves,
+    sheets,
+    tokens,
+    tray_rolls,
+    walls,
+)
+from vtt.records import ActionCall, Aura, Drawing, Lamp, TrayRoll, Wall
+
+
+def secret_changes(gm, rng):
+    """The heroes are in the room (1,1)-(4,5). Anything from column 6 on is out of sight."""
+    campaign, scene, unseen = gm.campaign, gm.window.focus.scene, []
+
+    def far():
+        return at(rng.randrange(6, 28), rng.randrange(18))
+
+    def lurker():
+        with campaign.step("Lurk"):
+            unseen.append(token := put(campaign, scene, "Lurker", far(), "monster"))
+            tokens.set_hidden(campaign, [token.id], rng.random() < 0.5)
+
+    def sneak():
+        token = rng.choice(unseen)
+        with campaign.step("Sneak"):
+            tokens.set_hidden(campaign, [token.id], True)
+            moves.move_tokens(campaign, {token.id: at(rng.randint(1, 3), 4)})
+
+    def who():
+        return rng.choice(unseen).character_id
+
+    def wall():
+        x, y = rng.randrange(6, 25), rng.randrange(15)
+        kind = rng.choice(["wall", "door", "window", "secret_door"])
+        wall_up(campaign, scene, (x, y), (x + rng.randint(1, 3), y + rng.randint(0, 3)), kind=kind)
+
+    def secret_door():
+        y = rng.randint(1, 4)
+        door = wall_up(campaign, scene, (1, y), (1, y + 1), kind="secret_door")
+        walls.lock_door(campaign, door.id, rng.random() < 0.5)
+
+    def join():
+        if str(joining := who()) not in campaign.fight(scene.id).turns.members:
+            fights.join_fight(campaign, scene.id, {joining: rng.randint(1, 30)}, dice())
+
+    def measure():
+        gm.press("M")
+        gm.drag((rng.randrange(6, 12), 8), (2, 2))
+
+    lurker()
+    return [
+        *(lurker, sneak, wall, secret_door, join, measure),
+        lambda: moves.move_tokens(campaign, {rng.choice(unseen).id: far()}),
+        lambda: lights.add_light(campaign, scene.id, far(), Lamp(4, 9, "#ff0000")),
+        lambda: sheets.type_value(campaign, rng.choice([who(), gm.id("Rat 1")]), "defense", "9"),
+        lambda: sheets.add_condition(campaign, [gm.id("Mara"), who()], "cursed", secret=True),
+        lambda: tray_rolls.roll_in_tray(campaign, scene.id, TrayRoll("d20", secret=True), dice(7)),
+        lambda: actions.resolve_action(
+            campaign, scene.id, ActionCall("attack", who(), gm.id("Mara")), dice(1, 20)
+        ),
+        lambda: characters.rename_character(campaign, who(), f"Thing {rng.random()}"),
+        lambda: walls.lock_door(campaign, gm.door, not campaign.get(Wall, gm.door).locked),
+        lambda: gm.window.focus.select([rng.choice(unseen).id]),
+        lambda: gm.press(rng.choice("+-")),
+        lambda: drawings.add_drawing(
+            campaign, Drawing(0, scene.id, "line", (at(1, 1), far()), "#ff0000", 9, public=False)
+        ),
+        lambda: tokens.set_aura(
+            campaign, [gm.token("Mara").id], Aura(rng.randint(1, 4), "#00ff00", secret=True)
+        ),
+        lambda: tokens.set_aura(campaign, [rng.choice(unseen).id], Aura(30, "#00ff00")),
+    ]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
+    gm, rng, scene = house, Random(seed), house.window.focus.scene
+    rat = put(gm.campaign, scene, "Rat", at(3, 1), "monster")
+    lights.set_ambient(gm.campaign, scene.id, ("day", "dusk")[seed % 2])
+    fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
+    players = gm.open_players()
+    gm.command(("view: fit all", "view: follow")[seed // 2])
+    before, changes = pixels(players), secret_changes(gm, rng)
+    assert before.any()
+    for change in rng.sample(changes * 2, 2 * len(changes)):
+        change()
+        assert alike(pixels(players), before), change
+
+
+def test_a_ruler_shows_live_unless_it_starts_on_something_unseen(gm):
+    players = gm.open_players()
+    gm.click((5, 2))
+    gm.press("H", "M")
+    before, during = pixels(players), []
+    for start in ((2, 2), (5, 2), (12, 2)):
+        gm.drag(start, (3, 6), midway=lambda: during.append((pixels(players) != before).any()))
+    assert during == [True, False, False]
+
+
+def test_a_long_press_pings_and_the_pointer_keeps_to_shown_ground(gm, qtbot):
+    players, marks = gm.open_players(), gm.window.focus.marks
+    before = pixels(players)
+    for cell, public in (((12, 7), False), ((7, 7), True)):
+        marks.clear()
+        handle, point = gm._where(cell)
+        QTest.mousePress(handle, LEFT, PLAIN, point)
+        qtbot.waitUntil(lambda: "ping" in marks.shown and marks.shown["ping"].age > 0.1)
+        assert (pixels(players) != before).any() == public
+        QTest.mouseRelease(handle, LEFT, PLAIN, point)
+    marks.clear()
+    gm.press("A")
+    for cell, public in (((6, 7), True), ((12, 7), False)):
+        gm.hover(cell)
+        assert (pixels(players) != before).any() == public
+
+
+def test_a_glide_shows_only_its_visible_stretch(gm):
+    players, scene, glides = gm.open_players(), gm.window.focus.scene, []
+    teller, ghoul = gm.window.table.teller, gm.token("Ghoul 1")
+    gm.window.table.changed.connect(
+        lambda notice: glides.extend(teller.glides(scene.id, notice.changes, {ghoul.id}))
+    )
+    gm.drag((5, 2), (13, 2))
+    assert players.picture.busy
+    (glide,) = glides
+    assert glide.points[0] == at(5, 2)
+    assert 900 < max(x for x, _ in (*glide.points, glide.piece.at)) <= 1000
+    gm.settle()
+    assert [piece.look.name for piece in players.picture.view.pieces] == ["Mara"]
+
+
+def test_copies_are_numbered_as_they_are_met_and_a_public_name_reaches_the_log(gm):
+    scene, players = gm.window.focus.scene, gm.open_players()
+    first = put(gm.campaign, scene, "Vampire", at(12, 1), "monster")
+    with gm.campaign.step("More"):
+        *_, last = (tokens.duplicate_tokens(gm.campaign, [first.id])[0] for _ in range(3))
+    gm.window.focus.select([last.id])
+    gm.command("public name")
+    gm.type("Stranger", "Return")
+    moves.move_tokens(gm.campaign, {last.id: at(3, 2)})
+    assert gm.campaign.sheet(last.character_id).name == "Vampire 1"
+    gm.click((2, 2))
+    gm.act((3, 2), 15, 2)
+    assert players.picture.view.roll.title == "Mara attacks Stranger 1"
+    assert "Vampire" not in whole_log(gm.campaign, secrets=False)
+    assert "Vampire" not in repr(players.picture.view)
+
+
+def test_the_camera_follows_who_acts_but_never_one_who_is_hidden(gm):
+    gm.command("reveal the whole")
+    scene, players = gm.window.focus.scene, gm.open_players()
+    far, hidden = (put(gm.campaign, scene, "Orc", at(27, y), "monster") for y in (1, 18))
+    tokens.set_hidden(gm.campaign, [hidden.id], True)
+    order = {gm.id("Mara"): 9, hidden.character_id: 8, far.character_id: 7}
+    fights.join_fight(gm.campaign, scene.id, order, dice())
+    gm.command("view: follow")
+    centres = []
+    for _ in range(3):
+        centres.append(players.picture.in_view.center().toTuple())
+        gm.press("N")
+    assert centres == [pytest.approx(each, abs=3) for each in (at(2, 2), at(2, 2), far.at)]

@@ -1,0 +1,301 @@
+"""Two campaigns that differ only in secrets give the players the same, whatever is played."""
+
+import os
+from itertools import cycle
+from random import Random
+
+import pytest
+
+from rules.loading.system_files import shipped_ids
+from tests.helpers import at, wall_up
+from tests.ui.hands import alike
+from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
+from ui.window.shell import Shell
+from vtt.exporters.log import whole_log
+from vtt.operations import (
+    actions,
+    characters,
+    exchanges,
+    fights,
+    hordes,
+    log,
+    moves,
+    sheets,
+    timers,
+    tokens,
+    tray_rolls,
+    walls,
+)
+from vtt.queries.exchanges import plan_exchange
+from vtt.queries.planner import plan_advance
+from vtt.queries.situations import call_on_map, calls_on_each
+from vtt.queries.timers import fallen_due
+from vtt.records import ActionCall, Character, Scene, TrayRoll
+
+SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
+SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"
+MARKED = " %%It is cursed.%%"
+
+
+# What is played at both tables. Each takes a table, a Random that both have alike, and a cup.
+
+
+def blast(twin, rng, cup):
+    """A hero's area action, or else an attack, at all of the foes and all of the unseen."""
+    campaign, hero = twin.campaign, rng.choice(twin.heroes)
+    known = campaign.game.system.actions.items()
+    aimed = {key: each for key, each in known if each.offered and each.target == "required"}
+    action = max(aimed, key=lambda key: bool(aimed[key].area and aimed[key].area.struck))
+    target, *also = twin.foes + twin.unseen
+    first, *more = calls_on_each(campaign, twin.scene.id, ActionCall(action, hero, target), also)
+    actions.resolve_action(campaign, twin.scene.id, first, cup, more)
+
+
+def act(twin, rng, cup):
+    """Any action of the game. It is aimed at an area if that is chosen, the unseen included."""
+    campaign, scene_id = twin.campaign, twin.scene.id
+    sides = rng.choice([(twin.heroes, twin.foes)] * 2 + [(twin.foes, twin.heroes)])
+    actor, target = map(rng.choice, sides)
+    offered = campaign.sheet(actor).actions()
+    action = rng.choice(list(offered))
+    deed = ActionCall(action, actor, None if offered[action].target == "none" else target)
+    also = []
+    if rng.random() < 0.5 and target in twin.foes:
+        also = [each for each in twin.foes if each != target] + twin.unseen
+    first, *more = calls_on_each(campaign, scene_id, deed, also)
+    outcome = actions.resolve_action(campaign, scene_id, first, cup, more)
+    twin.outcomes.append(None if first.others else (outcome.success, outcome.band))
+
+
+def advance_the_horde(twin, rng, cup):
+    members = [twin.token(each).id for each in twin.foes + twin.unseen]
+    hordes.advance_horde(twin.campaign, plan_advance(twin.campaign, members), cup)
+
+
+def exchange(twin, rng, cup):
+    plans = plan_exchange(twin.campaign, twin.scene.id)
+    rows = [
+        (plan.actor, target, plan.choices[0])
+        for plan in plans
+        for target in [each for each in plan.targets if each in twin.public][:1]
+    ]
+    exchanges.resolve_exchange(twin.campaign, twin.scene.id, rows, 0, cup)
+
+
+def next_turn(twin, rng, cup):
+    twin.next_turn(cup)
+
+
+def move(twin, rng, cup):
+    mover = rng.choice(twin.acting if rng.random() < 0.7 else twin.public)
+    moves.move_tokens(twin.campaign, {twin.token(mover).id: at(*rng.choice(ROOM))})
+
+
+def roll_in_the_tray(twin, rng, cup):
+    hero = twin.campaign.sheet(rng.choice(twin.heroes))
+    key = rng.choice([key for key, field in hero.specs.items() if field.type == "integer"])
+    roll = TrayRoll(f"d20 + @{key}", int(hero.who.key))
+    tray_rolls.roll_in_tray(twin.campaign, twin.scene.id, roll, cup)
+
+
+def let_time_pass(twin, rng, cup):
+    campaign = twin.campaign
+    with campaign.step("Wait"):
+        timers.move_clock(
+            campaign, twin.scene.id, 3 * campaign.game.system.turns.round_seconds, cup
+        )
+        timers.apply_due(campaign, twin.scene.id, fallen_due(campaign), cup)
+
+
+def write_a_story(twin, rng, cup):
+    log.write_story(twin.campaign, "The ring glows." + (MARKED if twin.unseen else ""))
+
+
+def bring_a_newcomer(twin, rng, cup):
+    """At the table with secrets, those that are hidden have taken the next numbers."""
+    token = tokens.place_character(twin.campaign, twin.scene.id, twin.monster.id, at(11, 0))
+    moves.move_tokens(twin.campaign, {token.id: at(6, 1)})
+
+
+PLAY = [
+    *[act] * 4,
+    *[blast] * 2,
+    *[next_turn] * 4,
+    *[advance_the_horde] * 2,
+    *[move] * 2,
+    *(roll_in_the_tray, let_time_pass, write_a_story, bring_a_newcomer),
+]
+
+
+# What is done at the second table alone.
+
+
+def hide_a_creature(twin, rng, cup):
+    campaign, scene_id = twin.campaign, twin.scene.id
+    in_the_room = not twin.unseen or rng.random() < 0.7
+    near = (
+        twin.token(rng.choice(twin.public if twin.unseen else twin.foes)).at
+        if in_the_room
+        else at(*rng.choice(CELLAR))
+    )
+    with campaign.step("Lurk"):
+        (token,) = hordes.scatter(campaign, scene_id, twin.monster.id, near, "1", in_the_room, rng)
+        fights.join_fight(campaign, scene_id, {token.character_id: rng.choice([0.5, 19.5])}, cup)
+        if not twin.unseen:
+            characters.rename_character(campaign, token.character_id, "Patient Zero")
+            characters.set_alias(campaign, [token.character_id], "")
+    twin.unseen.append(token.character_id)
+
+
+def put_on_a_secret_condition(twin, rng, cup):
+    """One that stops its bearer, or takes its turns, could not go unnoticed."""
+    known = twin.campaign.game.system.conditions.items()
+    quiet = [
+        key
+        for key, each in known
+        if each.acts and not (each.when or each.out or each.takes_turns or each.prop)
+    ]
+    name = rng.choice([*quiet, "Hex"])
+    bearer = rng.choice(twin.heroes * 2 + twin.foes)
+    if not any(held.name == name for held in twin.campaign.sheet(bearer).applied):
+        sheets.add_condition(twin.campaign, [bearer], name, secret=True)
+
+
+def infect_a_hero(twin, rng, cup):
+    """In a game with no infection, this is the GM's own text."""
+    sheets.add_condition(twin.campaign, twin.heroes[1:] or twin.heroes, "Infected", secret=True)
+
+
+def roll_in_secret(twin, rng, cup):
+    twin.campaign.roll_in_secret(True)
+    try:
+        act(twin, rng, cup)
+        twin.outcomes.pop()
+    finally:
+        twin.campaign.roll_in_secret(False)
+
+
+def let_the_unseen_attack(twin, rng, cup):
+    attack(twin, twin.scene.id, rng.choice(twin.unseen), rng.choice(twin.heroes), cup)
+
+
+def try_next_week_s_fight(twin, rng, cup):
+    campaign, scene_id = twin.campaign, twin.campaign.find(Scene)[0].id
+    with campaign.step("Try"):
+        pair = [tokens.place_character(campaign, scene_id, twin.monster.id, at(1, 1)) for _ in "ab"]
+        attack(twin, scene_id, pair[0].character_id, pair[1].character_id, cup)
+
+
+def attack(twin, scene_id, actor, target, cup):
+    offered = twin.campaign.sheet(actor).actions()
+    action = next(key for key, spec in offered.items() if spec.target == "required")
+    deed = call_on_map(twin.campaign, scene_id, ActionCall(action, actor, target))
+    actions.resolve_action(twin.campaign, scene_id, deed, cup)
+
+
+def peek_behind_a_freeze(twin, rng, cup):
+    state = rng.choice(["frozen", "blackout"])
+    twin.window.projector.toggle(state)
+    walls.swing_door(twin.campaign, twin.door)
+    walls.swing_door(twin.campaign, twin.door)
+    twin.window.projector.toggle(state)
+
+
+def redraw_the_door(twin, rng, cup):
+    twin.window.projector.toggle("frozen")
+    walls.delete_walls(twin.campaign, [twin.door])
+    twin.door = wall_up(twin.campaign, twin.scene, (7, 3), (7, 4), kind="door").id
+    twin.window.projector.toggle("frozen")
+
+
+SECRETS = [
+    *[put_on_a_secret_condition] * 3,
+    *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
+    *(peek_behind_a_freeze, redraw_the_door),
+]
+
+
+def lift_secret_conditions(twin):
+    for sheet in map(twin.campaign.sheet, twin.public):
+        open_ones = (held for held in sheet.applied if not held.secret)
+        sheets.save_sheet(twin.campaign, sheet.with_conditions(open_ones))
+
+
+def give_true_names_and_marked_text(twin):
+    campaign, name = twin.campaign, twin.monster.name
+    with campaign.step("Disguise"):
+        for each in (twin.monster.id, *twin.foes):
+            true_name = campaign.sheet(each).name.replace(name, TRUE_NAME)
+            characters.rename_character(campaign, each, true_name)
+            characters.set_alias(campaign, [each], name)
+        for hero in map(campaign.sheet, twin.heroes):
+            for key, field in hero.specs.items():
+                if field.type == "notes":
+                    sheets.save_sheet(campaign, hero.with_value(key, hero.value(key) + MARKED))
+                prose = [k for k in ("text", "note", "notes") if k in field.fields]
+                if prose:
+                    items = [
+                        {**item.stored, prose[0]: item.value(prose[0]) + MARKED}
+                        for item in hero.items(key)
+                    ]
+                    sheets.set_list(campaign, int(hero.who.key), key, items)
+                hero = campaign.sheet(int(hero.who.key))
+
+
+@pytest.fixture
+def twins(shell, qtbot, tmp_path, game):
+    with_secrets = prepare(tmp_path / "Game.campaign", game)
+    second = Shell()
+    yield Twin(shell, tmp_path / "Game.campaign", qtbot), Twin(second, with_secrets, qtbot)
+    second.window.close()
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+@pytest.mark.parametrize("game", shipped_ids())
+def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
+    twins, game, seed, tmp_path
+):
+    plain, secret = twins
+    rng = Random(f"{game} {seed}")
+    repertory = PLAY + ([exchange] * 4 if plain.campaign.game.system.turns.exchange else [])
+
+    def play(tables, what):
+        """Plays a step, and takes it back if a secret was openly used. Gives whether it stands."""
+        dice = rng.random()
+        before = [(twin.last_step, len(twin.asked), len(twin.outcomes)) for twin in twins]
+        for twin in tables:
+            twin.play(lambda cup, twin=twin: what(twin, Random(dice), cup), dice)
+        # Even a secret that is openly used is never named.
+        words = " ".join([*secret.asked, whole_log(secret.campaign, secrets=False)])
+        assert not [name for name in SECRET_WORDS if name in words], what
+        stands = plain.truth(plain) == secret.truth(plain)
+        for twin, (step, asked, outcomes) in zip(twins, before, strict=True):
+            if not stands:
+                twin.undo_back_to(step)
+                del twin.asked[asked:], twin.outcomes[outcomes:]
+            twin.unseen = [each for each in twin.unseen if twin.campaign.maybe(Character, each)]
+        return stands
+
+    def compare(what):
+        expected = plain.told(tmp_path)
+        for part, told in secret.told(tmp_path).items():
+            assert told == expected[part], what
+        assert alike(secret.screen(), plain.screen()), what
+
+    give_true_names_and_marked_text(secret)
+    for twin in twins:
+        twin.start_fight()
+    for what in (hide_a_creature, hide_a_creature, infect_a_hero):
+        play([secret], what)
+    assert secret.unseen
+    compared = 0
+    secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
+    for what, kept in zip(rng.sample(repertory, len(repertory)), secrets, strict=False):
+        play([secret], kept)
+        stands = play(twins, what)
+        if what is next_turn and not stands:  # or the same secret would spoil every turn
+            lift_secret_conditions(secret)
+        compared += stands
+        compare((kept, what))
+    assert compared >= len(repertory) / 2
+    assert len(plain.told(tmp_path)["log"]) > compared

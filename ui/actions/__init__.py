@@ -1,1 +1,0 @@
-"""Choosing and resolving an action on the map."""

@@ -1,0 +1,76 @@
+"""What the map expects of a tool."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QPainter, QPen
+from PySide6.QtWidgets import QWidget
+
+from ui.render.backdrop import GM_FOG
+from vtt.geometry.grid import Point
+
+
+@dataclass(frozen=True)
+class Pointer:
+    at: Point  # in the scene
+    shift: bool
+    alt: bool
+    ctrl: bool = False
+
+
+class Tool:
+    """A gesture is only a preview until it ends; then it is one operation."""
+
+    hint = ""
+    banner = ""  # over the map, while it waits for the GM
+    cursor = Qt.CursorShape.ArrowCursor
+    shows_walls = shows_light = shows_grid = False
+    takes_delete = False  # the key is for its own selection, and not for tokens
+    takes_arrows = False  # or they move a pointer
+    targets: tuple[int, ...] = ()  # the characters in an area that it shows
+    fog = GM_FOG  # how dark the GM sees it
+    options: QWidget | None = None  # float over the map while it is in use
+
+    def press(self, pointer: Pointer) -> None: ...
+
+    def move(self, pointer: Pointer) -> None: ...
+
+    def release(self, pointer: Pointer) -> None: ...
+
+    def double_click(self, pointer: Pointer) -> None:
+        self.press(pointer)
+
+    def grabs(self, pointer: Pointer) -> bool:
+        """Whether a press there is its own, when it lies over the tool in use."""
+        return False
+
+    def tip_at(self, at: Point) -> str:
+        return ""
+
+    def add_stop(self) -> None:
+        """Space was pressed during a drag."""
+
+    def leave(self) -> None:
+        """The pointer has left the map."""
+
+    def right_click(self, pointer: Pointer) -> None: ...
+
+    def key(self, key: Qt.Key) -> bool:
+        """Whether the tool took the key."""
+        return False
+
+    def cancel(self) -> None: ...
+
+    def paint(self, painter: QPainter) -> None: ...
+
+
+def outline(painter: QPainter, color: str, width: float = 1.5) -> None:
+    """Sets up a thin line and a faint fill, whatever the zoom."""
+    pen = QPen(QColor(color), width)
+    pen.setCosmetic(True)
+    fill = QColor(color)
+    fill.setAlpha(50)
+    painter.setPen(pen)
+    painter.setBrush(fill)

@@ -1,0 +1,170 @@
+"""One editor for each type of field. Sheets, items, house rules and actions all use them."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
+
+from rules.dice.evaluate import show_value
+from rules.schema.system import Field, System
+from rules.sheets.fields import NUMERIC
+from rules.sheets.values import Values, applies
+from ui.kit.pause import Pause
+from ui.kit.widgets import Label, LineEntry, tip
+
+
+class Choice(QComboBox):
+    def __init__(self) -> None:
+        super().__init__()
+        self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.setMinimumContentsLength(7)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.text().isdigit() or event.text() in ("=", "+", "-"):
+            event.ignore()  # a die or a modifier, for the card that this is on
+        else:
+            super().keyPressEvent(event)
+
+    def wheelEvent(self, event: QWheelEvent) -> None:
+        event.ignore()  # scrolling a sheet must not change it
+
+
+class Finder(Choice):
+    """A long list, in which letters find an entry and are no commands."""
+
+    def event(self, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        if overriding and isinstance(event, QKeyEvent) and event.text().isalpha():
+            event.accept()
+            return True
+        return super().event(event)
+
+
+class Notes(QPlainTextEdit):
+    """Saves as it is typed."""
+
+    committed = Signal(str)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setTabChangesFocus(True)
+        self.setMinimumHeight(120)
+        self._pause = Pause(self, 1500, self.commit)
+        self.textChanged.connect(self._pause.wait)
+
+    def display(self, text: str) -> None:
+        if not self.document().isModified() and text != self.toPlainText():
+            self.setPlainText(text)
+            self.document().setModified(False)
+
+    def commit(self) -> None:
+        if self.document().isModified():
+            self.document().setModified(False)
+            self.committed.emit(self.toPlainText())
+
+    def focusOutEvent(self, event: QFocusEvent) -> None:
+        self.commit()
+        super().focusOutEvent(event)
+
+
+class FieldEditor(QObject):
+    """Whatever its widget, it speaks text, as the command line does."""
+
+    typed = Signal(str, str)  # the key, and the text
+    typing = Signal(str, str)
+
+    def __init__(
+        self, key: str, field: Field, system: System, parent: QObject, items: Sequence[str] = ()
+    ) -> None:
+        """`items` are the names that a preset can be picked from."""
+        super().__init__(parent)
+        self.key, self.field = key, field
+        # `hold` may take typed text that cannot be saved yet, and `held` gives it back to show.
+        self.hold: Callable[[str], bool] = lambda text: False
+        self.held: Callable[[], str | None] = lambda: None
+        self._choices = choices = list(items) or field.choices
+        self.widget: QCheckBox | Choice | Notes | LineEntry
+        if field.type == "flag":
+            self.widget = QCheckBox()
+            self.widget.clicked.connect(lambda on: self._send(str(on)))
+        elif field.type in ("choice", "preset"):
+            self.widget = Finder() if items else Choice()
+            self.widget.addItems(list(items) or [system.choice_label(each) for each in choices])
+            self.widget.setMaxVisibleItems(24)
+            self.widget.view().setMinimumWidth(self.widget.view().sizeHintForColumn(0) + 24)
+            self.widget.activated.connect(lambda place: self._send(choices[place]))
+        elif field.type == "notes":
+            self.widget = Notes()
+            self.widget.setPlaceholderText(field.label)
+            self.widget.committed.connect(self._send)
+        else:
+            self.widget = LineEntry(field.label)
+            self.widget.committed.connect(self._send)
+            self.widget.textEdited.connect(lambda text: self.typing.emit(key, text))
+        self.widget.setAccessibleName(field.label)
+        self.widget.setToolTip(tip(field.help))
+
+    def display(self, values: Values) -> None:
+        held = self.held()
+        value = values.value(self.key) if held is None else held
+        if isinstance(self.widget, QCheckBox):
+            self.widget.setChecked(bool(value))
+        elif isinstance(self.widget, Choice):
+            name = "" if value is None else show_value(value)
+            self.widget.setCurrentIndex(self._choices.index(name) if name in self._choices else -1)
+        else:
+            self.widget.display("?" if value is None else show_value(value))
+
+    def commit(self) -> None:
+        if isinstance(self.widget, LineEntry | Notes):
+            self.widget.commit()
+
+    def _send(self, text: str) -> None:
+        if not self.hold(text):
+            self.typed.emit(self.key, text)
+
+
+class FieldForm(QWidget):
+    """Labelled rows, each shown only while its field applies."""
+
+    typed = Signal(str, str)
+    typing = Signal(str, str)
+
+    def __init__(
+        self,
+        fields: Mapping[str, Field],
+        system: System,
+        explained: bool = False,
+        items: Mapping[str, Sequence[str]] | None = None,
+    ) -> None:
+        super().__init__()
+        self._form = QFormLayout(self)
+        self._form.setContentsMargins(0, 0, 0, 0)
+        self._form.setVerticalSpacing(4)
+        self._form.setLabelAlignment(Qt.AlignmentFlag.AlignVCenter)
+        self._form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
+        self.editors = {
+            key: FieldEditor(key, field, system, self, (items or {}).get(key, ()))
+            for key, field in fields.items()
+        }
+        for editor in self.editors.values():
+            editor.typed.connect(self.typed)
+            editor.typing.connect(self.typing)
+            if editor.field.type in NUMERIC:
+                editor.widget.setMaximumWidth(80)
+            label = editor.field.label
+            self._form.addRow(
+                Label(label[:1].upper() + label[1:], "" if explained else "muted"), editor.widget
+            )
+            if explained and editor.field.help:
+                self._form.addRow(Label(editor.field.help + "\n", "muted", wrap=True))
+
+    def display(self, values: Values) -> None:
+        for editor in self.editors.values():
+            editor.display(values)
+            self._form.setRowVisible(editor.widget, applies(editor.field.show, values))
+
+    def commit(self) -> None:
+        for editor in self.editors.values():
+            editor.commit()

@@ -1,0 +1,17 @@
+"""What the GM is told on putting characters on the map, from wherever they come."""
+
+from collections.abc import Sequence
+
+from vtt.records import Scene, Token
+
+NO_MAP = "There is no map yet. Drop a picture here, or press +."
+
+
+def news_of(placed: Sequence[Token]) -> str:
+    first = "reveals them and " * any(token.hidden for token in placed)
+    return f"{len(placed)} placed. Shift+I {first}brings them into the fight."
+
+
+def how_to_uncover(scene: Scene) -> str:
+    how = "Put a hero on it" if scene.sight else "Press R to reveal, or W to draw walls"
+    return f"It is covered for the players. {how}."

@@ -1,1 +1,0 @@
-"""The dice tray, and the prompt for real dice."""

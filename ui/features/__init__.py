@@ -1,0 +1,1 @@
+"""The window's features, one to a folder. None imports another."""

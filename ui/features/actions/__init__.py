@@ -1,0 +1,1 @@
+"""The action card and the melee exchange."""

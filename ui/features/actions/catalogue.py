@@ -1,0 +1,93 @@
+"""Ready-made items as a tree to pick from: skills under their parents, goods on shelves."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QKeyEvent
+from PySide6.QtWidgets import QHeaderView, QTreeWidget, QTreeWidgetItem
+
+from rules.actions.attempt import Attempt
+from rules.systems.toolkit import text
+from rules.words import slug
+from ui.kit import theme
+from ui.kit.widgets import tip
+
+
+class Catalogue(QTreeWidget):
+    picked = Signal(str)
+    taken = Signal()
+
+    def __init__(self, attempt: Attempt, key: str) -> None:
+        super().__init__()
+        self._key = key
+        self.rows: dict[str, QTreeWidgetItem] = {}
+        field = attempt.fields[key]
+        self.setAccessibleName(field.label)
+        self.setColumnCount(2)
+        self.setHeaderHidden(True)
+        self.setRootIsDecorated(False)
+        self.setItemsExpandable(False)
+        self.setIndentation(16)
+        self.setIconSize(QSize(14, 14))
+        self.setFixedHeight(270)
+        self.header().setStretchLastSection(False)
+        self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
+        self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        shelves: dict[str, QTreeWidgetItem] = {}
+        for item in attempt.options(key):
+            shelf = text(item, field.shelf)
+            if shelf not in shelves:
+                shelves[shelf] = self._add_shelf(attempt.actor.game.system.choice_label(shelf))
+            parent = self.rows.get(text(item, field.under)) if field.under else None
+            self.rows[item.name] = QTreeWidgetItem(parent or shelves[shelf], [item.name])
+            self.rows[item.name].setTextAlignment(
+                1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+            )
+        self.expandAll()
+        self.currentItemChanged.connect(
+            lambda row: self.picked.emit(row.text(0)) if row.parent() else None
+        )
+        self.itemDoubleClicked.connect(lambda row: self.taken.emit() if row.parent() else None)
+
+    def display(self, attempt: Attempt) -> None:
+        """Ticked where the actor has it, and locked where the rules would object."""
+        owned = {slug(item.name) for item in attempt.actor.items(attempt.fields[self._key].of)}
+        for name, option in self._options(attempt).items():
+            row, unmet, has = self.rows[name], option.unmet(), slug(name) in owned
+            mark = "check" if has else "lock-outline" if unmet else "plus"
+            color = theme.GOOD if has else theme.FAINT if unmet else theme.TEXT
+            row.setIcon(0, QIcon(theme.icon(mark, color).pixmap(28)))
+            row.setText(1, option.price())
+            row.setForeground(0, QColor(color))
+            row.setForeground(1, QColor(theme.FAINT if unmet else theme.MUTED))
+            row.setToolTip(0, tip("\n".join(option.summaries() + unmet)))
+        self.blockSignals(True)
+        self.setCurrentItem(self.rows[attempt.picked(self._key)[0].name])
+        self.blockSignals(False)
+
+    def next_allowed(self, attempt: Attempt) -> str:
+        """The one that is picked, or else the first after it that the rules allow."""
+        options, now = self._options(attempt), attempt.picked(self._key)[0].name
+        names = list(options)
+        onward = names[names.index(now) :] + names[: names.index(now)]
+        return next((name for name in onward if not options[name].unmet()), now)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        ends = event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_Escape)
+        if ends or event.text().isdigit():
+            event.ignore()  # the card's
+        else:
+            super().keyPressEvent(event)
+
+    def _options(self, attempt: Attempt) -> dict[str, Attempt]:
+        names = (item.name for item in attempt.options(self._key) if item.name in self.rows)
+        return {
+            name: replace(attempt, params={**attempt.params, self._key: name}) for name in names
+        }
+
+    def _add_shelf(self, label: str) -> QTreeWidgetItem:
+        shelf = QTreeWidgetItem(self, [label])
+        shelf.setFlags(Qt.ItemFlag.ItemIsEnabled)
+        shelf.setFont(0, theme.font(12, bold=True))
+        shelf.setForeground(0, QColor(theme.MUTED))
+        return shelf

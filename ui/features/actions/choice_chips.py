@@ -1,0 +1,42 @@
+"""An attack's choice, such as of weapon or aim, as chips: one click, where a list takes two."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QWidget
+
+from rules.actions.attempt import Attempt
+from rules.sheets.values import applies
+from rules.systems.toolkit import text
+from ui.kit.shortlist import Shortlist
+from ui.kit.widgets import Label, row
+
+MOST_CHIPS = 9
+
+
+class ChoiceChips(QWidget):
+    picked = Signal(str)
+
+    def __init__(self, key: str, label: str) -> None:
+        super().__init__()
+        self._key = key
+        self._offered: list[str] = []
+        self._chips, name = Shortlist("Other"), Label(label, "muted")
+        self._chips.picked.connect(self.picked)
+        name.setFixedSize(name.sizeHint().width() + 2, 24)
+        self.setLayout(layout := row(name, self._chips))
+        layout.setAlignment(name, Qt.AlignmentFlag.AlignTop)
+
+    def display(self, attempt: Attempt) -> None:
+        """Those with objections of their own wait in a menu, for the GM to overrule."""
+        field, now = attempt.fields[self._key], text(attempt.scope, self._key)
+        self.setVisible(applies(field.show, attempt.scope.params))
+        unmet = {
+            each: len(replace(attempt, params={**attempt.params, self._key: each}).unmet())
+            for each in field.choices
+        }
+        offered = [each for each in unmet if unmet[each] == min(unmet.values()) or each == now]
+        if offered != self._offered:
+            self._offered, label = offered, attempt.actor.game.system.choice_label
+            self._chips.offer({each: (label(each), field.help) for each in unmet}, offered)
+        self._chips.mark(now)

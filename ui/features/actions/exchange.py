@@ -1,0 +1,297 @@
+"""The grid of a melee exchange. It takes the dice in whatever order they are called out."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+
+from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtGui import QKeyEvent
+from PySide6.QtWidgets import QFrame, QGridLayout
+
+from rules.actions.attempt import Attempt
+from rules.actions.cup import Answer, Cup, first_key
+from rules.actions.odds import action_odds
+from rules.dice.prepare import prepare
+from rules.dice.real_dice import read_typed
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from rules.sheets.fields import read_number
+from ui.controls.dice_prompt import DicePrompt
+from ui.controls.field_editors import Choice
+from ui.kit.keys import ENTER
+from ui.kit.widgets import (
+    Label,
+    LineEntry,
+    button,
+    column,
+    empty,
+    framed,
+    growing,
+    icon_button,
+    row,
+    scrolled,
+    styled,
+)
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.exchanges import resolve_exchange
+from vtt.queries.exchanges import ExchangeRow, Plan, exchange_objections, plan_exchange
+
+_ROW_HEIGHT = 30
+
+
+@dataclass(eq=False)
+class _Line:
+    plan: Plan
+    name: str
+    hero: bool
+    target: Choice
+    choice: Choice
+    chance: Label
+    die: LineEntry
+    attempt: Attempt | None = None  # as if it were alone
+    odds: str = ""
+
+
+class ExchangeGrid(QFrame):
+    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._spec = table.campaign.game.system.turns.exchange
+        self.lines: list[_Line] = []
+        self._letters = ""  # of a name, typed in a row
+        self.setProperty("role", "floating")
+        self.setFixedWidth(440)
+        self._grid = QGridLayout()
+        self._grid.setSpacing(3)
+        self._area = scrolled(column(self._grid, None))
+        self.modifier = LineEntry("Heroes’ modifier", placeholder="Heroes ±")
+        self.modifier.setFixedWidth(80)
+        self.problem = Label(role="problem", wrap=True)
+        self.prompt = DicePrompt(table)
+        hint = Label(
+            "Enter takes a die. Type a name to jump to it. The rest are rolled or asked for.",
+            "muted",
+            wrap=True,
+        )
+        self._foot = framed(
+            row(
+                growing(hint),
+                self.modifier,
+                button("Resolve", self._resolve, "primary", "Ctrl+Enter"),
+            )
+        )
+        head = row(
+            growing(Label("Melee exchange", "strong")),
+            icon_button("close", "Close  (Esc)", self._close),
+        )
+        self.setLayout(
+            column(head, self._area, self.problem, self._foot, self.prompt, margins=(11, 8))
+        )
+        self.modifier.textEdited.connect(self._weigh)
+        self.prompt.opened.connect(self._foot.hide)
+        self.prompt.opened.connect(self._show_dice)
+        self.prompt.closed.connect(self._foot.show)
+        self.prompt.finished.connect(self._close)
+        for signal in (table.changed, focus.scene_changed, focus.aim_changed):
+            signal.connect(self.outdated_records)
+
+    def open(self) -> None:
+        campaign, spec = self._table.campaign, self._spec
+        plans = (
+            [] if self._focus.scene_id is None else plan_exchange(campaign, self._focus.scene_id)
+        )
+        if spec is None or not plans:
+            self._table.refused.emit("Nobody with a turn left this round is next to an opponent.")
+            return
+        self._focus.take_aim(None)
+        empty(self._grid)
+        plans.sort(key=lambda plan: not campaign.sheet(plan.actor).who.hero)
+        self.lines = [self._add_line(place, plan) for place, plan in enumerate(plans)]
+        self._area.setFixedHeight(min(len(plans), 10) * _ROW_HEIGHT + 4)
+        self.modifier.clear()
+        self.show()
+        self._weigh()
+        self.activateWindow()
+        next((line.die for line in self.lines if line.die.isEnabled()), self.modifier).setFocus()
+
+    def _add_line(self, place: int, plan: Plan) -> _Line:
+        campaign = self._table.campaign
+        sheet = campaign.sheet(plan.actor)
+        target, choice, die = (
+            Choice(),
+            Choice(),
+            LineEntry(f"{sheet.name}’s die", placeholder="roll"),
+        )
+        target.addItems([campaign.sheet(each).name for each in plan.targets])
+        choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
+        die.setFixedWidth(54)
+        die.installEventFilter(self)
+        die.textChanged.connect(self._tell)
+        line = _Line(
+            plan, sheet.name, sheet.who.hero, target, choice, Label(sheet.stopped_by, "accent"), die
+        )
+        line.chance.setFixedWidth(54)
+        name = Label(sheet.name, "strong" if line.hero else "muted")
+        for across, widget in enumerate(
+            (growing(name), growing(target), growing(choice), line.chance, die)
+        ):
+            widget.setEnabled(not sheet.stopped_by)
+            self._grid.addWidget(widget, place, across)
+        for box, what in ((target, "target"), (choice, "weapon")):
+            box.setAccessibleName(f"{sheet.name}’s {what}")
+            box.activated.connect(self._weigh)
+        return line
+
+    def _rows(self) -> list[ExchangeRow]:
+        return [
+            (
+                line.plan.actor,
+                line.plan.targets[line.target.currentIndex()],
+                line.plan.choices[line.choice.currentIndex()],
+            )
+            for line in self.lines
+        ]
+
+    def _weigh(self) -> None:
+        campaign, spec = self._table.campaign, self._spec
+        assert spec is not None
+        self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
+        try:
+            modifier = self._modifier()
+        except Refusal:
+            modifier = 0  # half typed
+        for line, (who, whom, choice) in zip(self.lines, self._rows(), strict=True):
+            own_action = choice in campaign.game.system.actions
+            action, params = (choice, {}) if own_action else (spec.like, {spec.choice: choice})
+            if line.die.isEnabled():
+                sheets = campaign.sheet(who), campaign.sheet(whom)
+                line.attempt = Attempt(
+                    action, *sheets, {**params, "modifier": modifier * line.hero}
+                )
+        self._worker.cancel()
+        attempts = [line.attempt for line in self.lines]
+        self._worker.run(partial(_chances, attempts), self._show_chances, lambda refusal: None)
+
+    def _modifier(self) -> int:
+        return int(read_number(self.modifier.text().strip() or "0", "The modifier"))
+
+    def _answer(self, line: _Line) -> Answer:
+        assert self._spec is not None
+        key = first_key(str(line.plan.actor), self._spec.roll)
+        return Answer(key, "", line.die.text().strip(), "table")
+
+    def _show_chances(self, chances: list[str]) -> None:
+        for line, chance in zip(self.lines, chances, strict=True):
+            line.odds = chance
+        self._tell()
+
+    def _tell(self) -> None:
+        """Each row's chance until its die is in, then what the die does."""
+        assert self._spec is not None
+        for line in self.lines:
+            if line.attempt is None:
+                continue
+            said, role = line.odds, "accent"
+            with suppress(Refusal):
+                read_typed(prepare(self._spec.die.tree), line.die.text())
+                hit = Cup(known=[self._answer(line)]).play(line.attempt.play()).success
+                said, role = (line.attempt.spec.success_label, "good") if hit else ("Miss", "muted")
+            styled(line.chance, role).setText(said)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if not isinstance(event, QKeyEvent) or event.type() not in (
+            QEvent.Type.KeyPress,
+            QEvent.Type.ShortcutOverride,
+        ):
+            return False
+        entered = event.key() in ENTER
+        if event.type() == QEvent.Type.ShortcutOverride:
+            event.setAccepted(entered)
+            return entered
+        lines = [line for line in self.lines if line.die.isEnabled()]
+        here = next(place for place, line in enumerate(lines) if line.die is watched)
+        onward = lines[here + 1 :] + lines[: here + 1]
+        typed, self._letters = self._letters, ""
+        if entered:
+            waiting = [line for line in onward[:-1] if line.hero and not line.die.text()]
+            if (
+                event.modifiers() & Qt.KeyboardModifier.ControlModifier
+                or not waiting
+                or not onward[-1].die.text()
+            ):
+                self._resolve()
+                return True
+            chosen = waiting[0]
+        elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
+            chosen = onward[0] if event.key() == Qt.Key.Key_Down else lines[here - 1]
+        elif event.text().isalpha():
+            chosen = self._named(typed + event.text(), onward)
+        else:
+            return False
+        chosen.die.setFocus(Qt.FocusReason.TabFocusReason)
+        self._area.ensureWidgetVisible(chosen.die)
+        return True
+
+    def _named(self, letters: str, onward: list[_Line]) -> _Line:
+        """The first whose name starts so and whose die is still to come, heroes before others."""
+        for start in (letters.casefold(), letters[-1].casefold()):
+            if named := [
+                line
+                for line in self.lines
+                if line in onward and line.name.casefold().startswith(start)
+            ]:
+                self._letters = start
+                again = len(start) == 1 and letters[:-1].casefold() == start
+                order = onward if again else named
+                return min(named, key=lambda line: (bool(line.die.text()), order.index(line)))
+        return onward[-1]
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self._close()
+
+    def _resolve(self) -> None:
+        assert self._spec is not None and self._focus.scene_id is not None
+        known = []
+        try:
+            modifier = self._modifier()
+            for line in self.lines:
+                if typed := line.die.text().strip():
+                    line.die.setFocus()
+                    known.append(self._answer(line))
+                    read_typed(prepare(self._spec.die.tree), typed)
+        except Refusal as refusal:
+            self.problem.say(str(refusal))
+            return
+        job = partial(
+            resolve_exchange, self._table.campaign, self._focus.scene_id, self._rows(), modifier
+        )
+        self.prompt.run(job, self.prompt.cup(known))
+
+    def _show_dice(self) -> None:
+        """So that a choice is made with every die in view."""
+        assert self._spec is not None
+        thrown = {answer.key: answer.text for answer in self.prompt.answers}
+        for line in self.lines:
+            line.die.setText(
+                thrown.get(first_key(str(line.plan.actor), self._spec.roll), line.die.text())
+            )
+
+    def outdated_records(self) -> None:
+        if not self.prompt.running:
+            self._close()
+
+    def _close(self) -> None:
+        self._worker.cancel()
+        if self.isVisible():
+            self.prompt.cancel()
+            self._focus.map_wanted.emit()
+            self.hide()
+
+
+def _chances(attempts: list[Attempt | None], cancelled: Callable[[], bool]) -> list[str]:
+    return [show_chance(action_odds(each, cancelled).success) if each else "" for each in attempts]

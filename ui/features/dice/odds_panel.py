@@ -1,0 +1,120 @@
+"""The odds of what is being typed, beside those of the rolls pinned for comparison."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import partial
+from typing import TYPE_CHECKING
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
+
+from rules.dice.odds import Bar, Distribution
+from rules.numbers import Number, show_chance, show_number
+from ui.kit import theme
+from ui.kit.widgets import Label, button, column, empty, growing, no_mnemonic, row
+
+if TYPE_CHECKING:
+    from ui.controls.odds_chart import OddsChart
+
+PIN_COLORS = (theme.SIDES["party"], theme.GOOD, "#e88ac8", "#5fd0d8")
+
+
+@dataclass(frozen=True)
+class PinnedOdds:
+    text: str
+    odds: Distribution
+    color: str
+
+
+class OddsPanel(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.chart: OddsChart | None = None
+        self.odds: Distribution | None = None
+        self.pins: list[PinnedOdds] = []
+        self._last: Number | None = None
+        self.readout = Label(role="accent")
+        self.readout.setAlignment(Qt.AlignmentFlag.AlignRight)
+        self.readout.setStyleSheet("font-size: 12px")
+        self.chips: list[QPushButton] = []
+        self.legend = row(spacing=3)
+        self._tests = False
+        self._room = QWidget()
+        self._room.setMinimumHeight(40)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
+        self.setLayout(layout := column(self.readout, self._room, self.legend, spacing=0))
+        layout.setStretchFactor(self._room, 1)
+
+    def show_odds(
+        self, odds: Distribution | None, last: Number | None = None, tests: bool = False
+    ) -> None:
+        """`tests` says that the roll only succeeds or fails."""
+        self._tests = tests
+        self.odds, self._last = odds, last if odds else None
+        self._plot()
+
+    def pin(self, text: str, odds: Distribution) -> None:
+        """A fifth takes the place of the oldest."""
+        kept = [pin for pin in self.pins if pin.text != text][1 - len(PIN_COLORS) :]
+        color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
+        self._set_pins([*kept, PinnedOdds(text, odds, color)])
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        if self.chart is None:
+            QTimer.singleShot(50, self, self._make_chart)
+
+    def _make_chart(self) -> None:
+        from ui.controls.odds_chart import OddsChart
+
+        if self.chart is None:
+            self.chart = OddsChart()
+            self.chart.pointed.connect(self._read_out)
+            self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+            self._room.setLayout(column(self.chart))
+            self._plot()
+
+    def _set_pins(self, pins: list[PinnedOdds]) -> None:
+        self.pins = pins
+        empty(self.legend)
+        self.chips = []
+        for pin in pins:
+            unpin = partial(self._set_pins, [other for other in pins if other is not pin])
+            chip = button("", unpin, "chip", f"{pin.text}: {pin.odds.summary()}. Click to unpin.")
+            chip.setStyleSheet(
+                f"QPushButton {{ color: {pin.color}; font-size: 11px; padding: 2px 0 }}"
+            )
+            self.legend.addWidget(growing(chip))
+            self.chips.append(chip)
+        self._plot()
+
+    def _plot(self) -> None:
+        if self.chart is not None:
+            from ui.controls.odds_chart import Curve
+
+            self.chart.plot_odds(self.odds, [Curve(p.odds, p.color) for p in self.pins], self._last)
+        self._read_out(None)
+
+    def _read_out(self, bar: Bar | None) -> None:
+        if bar is None and self._last is not None:
+            bar = Bar(self._last, self._last, 0)
+        text = ""
+        if self.odds and self._tests:
+            text = f"Success {show_chance(self.odds.at_least(1))}"
+        elif self.odds and bar:
+            least, most = self.odds.at_least(bar.low), self.odds.at_most(bar.high)
+            text = f"At least {_short(bar.low)}: {show_chance(least)} · "
+            text += f"at most {_short(bar.high)}: {show_chance(most)}"
+        self.readout.setText(text)
+        for pin, chip in zip(self.pins, self.chips, strict=True):
+            mean = f"{'' if pin.odds.exact else '≈'}{pin.odds.mean:.3g}"
+            figure = show_chance(pin.odds.at_least(bar.low)) if bar else mean
+            metrics = chip.fontMetrics()
+            room = self.width() // len(self.pins) - metrics.horizontalAdvance(figure) - 16
+            name = metrics.elidedText(pin.text, Qt.TextElideMode.ElideRight, room)
+            chip.setText(no_mnemonic(f"{name}  {figure}"))
+
+
+def _short(value: Number) -> str:
+    return show_number(value) if value.denominator == 1 else f"{float(value):.4g}"

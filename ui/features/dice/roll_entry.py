@@ -1,0 +1,67 @@
+"""The tray's line: remembers earlier rolls, and marks the character that an error is about."""
+
+import re
+
+from PySide6.QtCore import QRect, Qt
+from PySide6.QtGui import QColor, QKeyEvent, QPainter, QPaintEvent
+
+from ui.kit import theme
+from ui.kit.widgets import LineEntry
+
+
+class RollEntry(LineEntry):
+    def __init__(self, history: list[str]) -> None:
+        super().__init__("Dice to roll", "roll", "2d6+3")
+        self.history = history  # oldest first
+        self.error_at: int | None = None
+        self._back = 0  # how far up the history the line is
+        self._draft = ""
+        self.textEdited.connect(lambda: setattr(self, "_back", 0))
+
+    def remember(self, text: str) -> None:
+        self.history = [*(each for each in self.history if each != text), text]
+        self._back = 1
+        self._draft = ""
+
+    def mark_error(self, at: int | None) -> None:
+        self.error_at = at
+        self.update()
+
+    def add_die(self, die: str) -> None:
+        """Another of the last kind raises its count. After a roll, this starts afresh."""
+        text = "" if self._back else self.text().strip()
+        if found := re.search(rf"(?:^|(?<=\+))\s*([0-9]*){re.escape(die)}$", text):
+            text = f"{text[: found.start()]}{int(found[1] or 1) + 1}{die}"
+        else:
+            text += die if not text or text[-1] in "+-*/(" else f"+{die}"
+        self._back = 0
+        self.setText(text)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        step = {Qt.Key.Key_Up: 1, Qt.Key.Key_Down: -1}.get(Qt.Key(event.key()))
+        if event.key() == Qt.Key.Key_Escape:
+            self.escaped.emit()  # the text stays, and with it the chart
+        elif step is None:
+            super().keyPressEvent(event)
+        elif 0 <= self._back + step <= len(self.history):
+            self._draft = self._draft if self._back else self.text()
+            self._back += step
+            self.setText(self.history[-self._back] if self._back else self._draft)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if self.error_at is None:
+            return
+        # Measured from the caret, the one place whose pixel Qt tells even in a scrolled line.
+        text, width = self.text() + "0", self.fontMetrics().horizontalAdvance
+        at = min(self.error_at, len(text) - 1)
+        left = (
+            self.cursorRect().center().x()
+            + 1
+            + width(text[:at])
+            - width(text[: self.cursorPosition()])
+        )
+        mark = QRect(left, 5, max(width(text[at]), 5), self.height() - 10)
+        with QPainter(self) as painter:
+            painter.fillRect(mark, QColor(234, 101, 96, 70))
+            painter.fillRect(QRect(left, mark.bottom() - 1, mark.width(), 2), QColor(theme.BAD))

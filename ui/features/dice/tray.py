@@ -1,0 +1,309 @@
+"""The dice tray."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtWidgets import QMenu, QPushButton, QStackedLayout, QWidget
+
+from rules.dice.describe import read_aloud
+from rules.dice.nodes import DiceError, Node
+from rules.dice.odds import Distribution, distribution
+from rules.dice.prepare import prepare
+from rules.dice.real_dice import is_test
+from rules.errors import Refusal
+from rules.numbers import Number
+from rules.sheets.fields import read_stored_number
+from ui.controls.dice_prompt import DicePrompt
+from ui.features.dice.faces import Faces, die_icon
+from ui.features.dice.odds_panel import PIN_COLORS, OddsPanel
+from ui.features.dice.roll_entry import RollEntry
+from ui.kit.commands import Command, Commands
+from ui.kit.pane import Pane
+from ui.kit.popup import ask_text
+from ui.kit.strip import Strip
+from ui.kit.widgets import (
+    Label,
+    button,
+    column,
+    framed,
+    growing,
+    icon_button,
+    no_mnemonic,
+    row,
+    styled,
+    tip,
+)
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.operations import settings
+from vtt.operations.tray_rolls import roll_in_tray
+from vtt.queries.tray_rolls import tray_rolls
+from vtt.records import Favourite, RealDice, TrayRoll
+
+REAL_DICE: dict[RealDice, str] = {
+    "nobody": "The program rolls for all",
+    "heroes": "Players roll real dice",
+    "everyone": "Everyone rolls real dice",
+}
+
+
+class DiceTray(Pane):
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+        super().__init__("Dice")
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._pinner = Worker(self)  # typing on cancels the chart's odds, but never a pin's
+        self._slow = QTimer(self, interval=200, singleShot=True)
+        self._slow.timeout.connect(self._show_waiting)
+        self._dice: Node | None = None
+        self._odds: Distribution | None = None
+        self._favourite: Favourite | None = None  # if the line holds its name
+        earlier = [roll.text for roll, _ in reversed(tray_rolls(table.campaign, 100))]
+        self.entry = RollEntry(list(dict.fromkeys(reversed(earlier)))[::-1])
+        self.reading = Label(role="muted", wrap=True)
+        self.favourites = Strip()
+        self.prompt = DicePrompt(table)
+        self.odds = OddsPanel()
+        self.faces = Faces()
+        self._declare(commands)
+
+        buttons = row(*(self._die_button(sides) for sides in (4, 6, 8, 10, 12, 20, 100)))
+        self.roll_button = button("Roll", self.roll, "primary")
+        self.roll_button.setMinimumHeight(self.entry.sizeHint().height())
+        line = row(
+            growing(self.entry),
+            commands.tool_button("type_dice", "tool", 18),
+            self.roll_button,
+            spacing=4,
+        )
+        # The prompt takes the place of these, so that it never pushes the sheet up.
+        figures = column(self.reading, self.odds, None, self.faces, spacing=2)
+        figures.setStretchFactor(self.odds, 100)
+        below = QStackedLayout()
+        below.addWidget(framed(figures))
+        below.addWidget(framed(column(self.prompt, None)))
+        self.prompt.opened.connect(partial(below.setCurrentIndex, 1))
+        self.prompt.closed.connect(partial(below.setCurrentIndex, 0))
+        page = column(buttons, line, self.favourites, below, spacing=5, margins=(10, 6))
+        self.add_page("Dice", framed(page))
+        who = QMenu(self)
+        who.addActions([commands[f"real_{key}"] for key in REAL_DICE])
+        for name in ("secret", "favourite", "pin", "chart"):
+            self.extras.addWidget(commands.tool_button(name))
+        self.extras.addWidget(icon_button("account-group-outline", "Who rolls real dice", who))
+
+        self.entry.textChanged.connect(self._read)
+        self.entry.returnPressed.connect(self._enter)
+        self.entry.escaped.connect(focus.map_wanted)
+        self.prompt.closed.connect(focus.map_wanted)
+        self.entry.textChanged.connect(commands.refresh)
+        focus.character_changed.connect(self._read_fields_again)
+        table.characters_changed.connect(self._read_fields_again)
+        table.settings_changed.connect(self._show_favourites)
+        table.log_changed.connect(self._show_last_roll)
+        self._shown_favourites: tuple[Favourite, ...] | None = None
+        self._show_favourites()
+        self._show_secrecy()
+        self._read()
+        self._show_last_roll()
+
+    @property
+    def _roll_text(self) -> str:
+        return self._favourite.roll if self._favourite else self.entry.text()
+
+    def roll(self, name: str = "", all_real: bool = False) -> None:
+        if self._dice is None:
+            self.entry.setFocus()
+            self.entry.setCursorPosition(self.entry.error_at or 0)
+            return
+        campaign, typed = self._table.campaign, self.entry.text().strip()
+        name = self._favourite.name if self._favourite else name
+        roll = TrayRoll(
+            self._roll_text.strip(), self._focus.character_id, campaign.rolls_in_secret, name
+        )
+        self.entry.remember(typed)
+        self.entry.setText(typed)  # no longer an edit, so Ctrl+Z takes back the roll
+        self.entry.selectAll()
+        job = partial(roll_in_tray, self._table.campaign, self._focus.scene_id, roll)
+        self.prompt.run(job, self.prompt.cup(all_real=all_real))
+
+    def _declare(self, commands: Commands) -> None:
+        table = self._table
+        readable = partial(Command, enabled=lambda: self._dice is not None)
+        commands.add(
+            Command("dice", "Go to the dice tray", self._take_keyboard, ("D", "/")),
+            readable(
+                "type_dice",
+                "Type real dice for this roll",
+                partial(self.roll, all_real=True),
+                ("Ctrl+Return",),
+                "hand-back-right-outline",
+            ),
+            Command(
+                "secret",
+                "Roll in secret",
+                self._toggle_secret,
+                ("Ctrl+Shift+S",),
+                "eye-off-outline",
+                checked=lambda: table.campaign.rolls_in_secret,
+            ),
+            readable(
+                "favourite", "Save as a favourite…", self._save_favourite, icon="star-outline"
+            ),
+            readable("pin", "Pin these odds to compare", self._pin, ("Ctrl+P",), "pin-outline"),
+            Command("chart", "Fold or unfold the odds chart", self.toggle_chart, icon="chart-bar"),
+        )
+        for key, label in REAL_DICE.items():
+            choose = partial(table.do, settings.set_real_dice, key)
+            commands.add(
+                Command(f"real_{key}", label, choose, checked=partial(self._rolls_real, key))
+            )
+
+    def _rolls_real(self, who: RealDice) -> bool:
+        return self._table.campaign.settings.real_dice == who
+
+    def _die_button(self, sides: int) -> QWidget:
+        die = "d%" if sides == 100 else f"d{sides}"
+        result = button("", partial(self._add_die, die), "die", f"Add a {die}")
+        result.setAccessibleName(die)
+        result.setIcon(die_icon(sides, max(2, self.devicePixelRatioF())))
+        result.setIconSize(QSize(28, 28))
+        return growing(result)
+
+    def _add_die(self, die: str) -> None:
+        self.entry.add_die(die)
+        self.entry.setFocus()
+
+    def _take_keyboard(self) -> None:
+        self.reveal()
+        self.activateWindow()
+        self.entry.setFocus()
+        self.entry.selectAll()
+
+    def _enter(self) -> None:
+        self.roll()
+
+    def _toggle_secret(self) -> None:
+        self._table.do(Campaign.roll_in_secret, not self._table.campaign.rolls_in_secret)
+        self._show_secrecy()
+        self._table.secrecy_changed.emit()
+
+    def _show_secrecy(self) -> None:
+        self.roll_button.setText("Secret roll" if self._table.campaign.rolls_in_secret else "Roll")
+
+    def toggle_chart(self) -> None:
+        self.odds.setVisible(self.odds.isHidden())
+        self.fit_wanted.emit()
+
+    def _pin(self) -> None:
+        if self.odds.isHidden():
+            self.toggle_chart()
+        if self._dice is not None:
+            if len(self.odds.pins) == len(PIN_COLORS):
+                self._table.said.emit(f"Four can be pinned, so {self.odds.pins[0].text} makes way.")
+            pin = partial(self.odds.pin, self.entry.text().strip())
+            self._pinner.run(partial(distribution, self._dice), pin, self._refuse)
+
+    def _read_fields_again(self) -> None:
+        if "@" in self._roll_text:
+            self._read()
+
+    def _read(self) -> None:
+        text, character_id = self.entry.text(), self._focus.character_id
+        self._worker.cancel()
+        named = (
+            each
+            for each in self._table.campaign.settings.favourites
+            if each.name.casefold() == text.strip().casefold()
+        )
+        self._favourite = next(named, None)
+        self._dice = self._odds = None
+        self.entry.mark_error(None)
+        self._show_faces()
+        if not text.strip():
+            self._say("Click dice or type them: 4d6kh3, d20+@level")
+            self.odds.show_odds(None)
+            return
+        try:
+            sheet = None if character_id is None else self._table.campaign.sheet(character_id)
+            self._dice = dice = prepare(self._roll_text, sheet)
+        except Refusal as error:
+            self._refuse(error)
+        else:
+            self._say(read_aloud(dice))
+            self._worker.run(partial(distribution, dice), self._show_odds, self._refuse)
+            self._slow.start()
+
+    def _say(self, text: str, role: str = "muted") -> None:
+        styled(self.reading, role).setText(
+            text if len(text) < 150 else f"{text[:90]} … {text[-50:]}"
+        )
+        self.reading.setToolTip(tip(text))
+
+    def _refuse(self, error: Refusal) -> None:
+        self._say(str(error), "problem")
+        self.entry.mark_error(error.at if isinstance(error, DiceError) else None)
+        self.odds.show_odds(None)
+
+    def _show_waiting(self) -> None:
+        """Quick odds just replace the old chart. Slow ones must not leave it under the new text."""
+        if self._dice is not None and self._worker.busy:
+            self._say(f"{read_aloud(self._dice)} · working out the odds…")
+            self.odds.show_odds(None)
+
+    def _show_odds(self, odds: Distribution) -> None:
+        if self._dice is not None:
+            self._odds = odds
+            figures = "" if is_test(self._dice) and odds.exact else f" · {odds.summary()}"
+            self._say(read_aloud(self._dice) + figures)
+            self._show_last_roll()
+
+    def _show_last_roll(self) -> None:
+        tests = self._dice is not None and is_test(self._dice)
+        self.odds.show_odds(self._odds, self._show_faces(), tests)
+
+    def _show_faces(self) -> Number | None:
+        """Gives the last roll's total, if it was of what the line now holds."""
+        for roll, entry in tray_rolls(self._table.campaign, 1):
+            dice = [die for line in entry.lines for die in line.dice]
+            working, text = "\n".join(line.text for line in entry.lines), self._roll_text.strip()
+            self.faces.show_roll(
+                dice, roll.shown.capitalize(), working, text not in ("", roll.text)
+            )
+            return read_stored_number(roll.total) if text == roll.text else None
+        self.faces.show_roll((), "", "")
+        return None
+
+    def _save_favourite(self) -> None:
+        text = self._roll_text
+
+        def save(name: str) -> None:
+            before = self._table.campaign.settings.favourites
+            settings.save_favourite(self._table.campaign, name, text)
+            if len(self._table.campaign.settings.favourites) == len(before):
+                self._table.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
+
+        ask_text(self, f"A name for {text}", "", "Save", save)
+
+    def _show_favourites(self) -> None:
+        favourites = self._table.campaign.settings.favourites
+        if favourites != self._shown_favourites:
+            self._shown_favourites = favourites
+            self.favourites.fill(map(self._favourite_chip, favourites))
+            self.favourites.setVisible(bool(favourites))
+
+    def _favourite_chip(self, favourite: Favourite) -> QPushButton:
+        def roll() -> None:
+            self.entry.setText(favourite.roll)
+            self.roll(favourite.name)
+
+        chip = button(
+            favourite.name, roll, "chip", f"Roll {favourite.roll}. Right-click to remove."
+        )
+        chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        chip.addAction(f"Remove {no_mnemonic(favourite.name)}").triggered.connect(
+            lambda: self._table.do(settings.remove_favourite, favourite.name)
+        )
+        return chip

@@ -1,0 +1,162 @@
+"""Commands that write files for other programs, and for the printer."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QTimer
+
+from rules.errors import Refusal
+from rules.numbers import plural
+from ui.canvas.gm_canvas import GmCanvas
+from ui.features.exports.paper import usual_paper
+from ui.features.exports.print_map import print_map
+from ui.features.exports.print_sheets import print_sheets, printed_name
+from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_where_to_save
+from ui.kit.forms import combo, form_of
+from ui.kit.popup import Popup
+from ui.kit.progress import Job
+from ui.kit.pump import Pump
+from ui.render.png import export_png
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.exporters import files
+from vtt.queries.characters import library
+from vtt.records import Character, Scene
+from vtt.secrecy.visibility import known_heroes
+from vtt.views.printed import version_of
+
+_LARGEST_PICTURE = 4096  # no larger than a viewer opens, and than the GM would wait for
+_PAPERS = {"a4": "A4", "letter": "Letter"}
+_VERSIONS = {
+    "bare": "Players’: every room",
+    "seen": "Players’: what they see now",
+    "gm": "Yours, with tokens and pins",
+}
+
+
+class Exporter(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._pump = Pump(self)
+        on_scene = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            on_scene("export_gm", "Export the scene as a picture…", partial(self._picture, False)),
+            on_scene(
+                "export_players", "Export what the players see…", partial(self._picture, True)
+            ),
+            on_scene("export_map", "Export the scene as Universal VTT…", self._universal),
+            Command("export_xlsx", "Export the roster as XLSX…", partial(self._roster, "xlsx")),
+            Command("export_csv", "Export the roster as CSV…", partial(self._roster, "csv")),
+            Command("export_log", "Export the players’ log…", partial(self._log, False)),
+            Command(
+                "export_whole_log", "Export the log with its secrets…", partial(self._log, True)
+            ),
+            on_scene("print_map", "Print the map to PDF…", self._ask_map),
+            Command(
+                "print_sheets",
+                "Print sheets to PDF…",
+                self._ask_sheets,
+                enabled=lambda: table.campaign.find(Character),
+            ),
+        )
+
+    @property
+    def _scene(self) -> Scene:
+        return self._table.campaign.get(Scene, self._focus.scene_id or 0)
+
+    def _save(self, name: str, ending: str, write: Callable[[Path], object]) -> None:
+        if path := ask_where_to_save(self._canvas, name, ending):
+            try:
+                write(path)
+            except Refusal as refusal:
+                self._table.refuse(refusal)
+            else:
+                self._table.said.emit(f"Wrote {path}")
+
+    def _picture(self, for_players: bool) -> None:
+        scene, table = self._scene, self._table
+        view = table.teller.view(scene.id) if for_players else table.viewer.whole(scene)
+        cell = scene.grid.cell * min(1, _LARGEST_PICTURE / max(scene.width, scene.height))
+        write = partial(export_png, view, self._canvas.backdrop.art, cell=cell)
+        self._save(self._file_name(for_players), "png", write)
+
+    def _file_name(self, for_players: bool) -> str:
+        """Return the name to offer for a map. A scene's own can give it away."""
+        return f"{self._table.campaign.settings.name} map" if for_players else self._scene.name
+
+    def _universal(self) -> None:
+        write = partial(files.export_universal, self._table.campaign, self._scene)
+        self._save(self._scene.name, "dd2vtt", write)
+
+    def _roster(self, ending: str) -> None:
+        campaign = self._table.campaign
+        self._save(campaign.settings.name, ending, partial(files.export_roster, campaign))
+
+    def _log(self, secrets: bool) -> None:
+        campaign = self._table.campaign
+        self._save(
+            campaign.settings.name, "md", partial(files.export_log, campaign, secrets=secrets)
+        )
+
+    def _ask(
+        self, title: str, label: str, choices: dict[str, str], then: Callable[[str, str], object]
+    ) -> None:
+        what, paper = combo(label, choices), combo("Paper", _PAPERS, usual_paper())
+
+        def accept() -> None:
+            chosen = what.currentData(), paper.currentData()
+            QTimer.singleShot(0, self, partial(then, *chosen))  # once the popup has closed
+
+        Popup(self._canvas, title, form_of(what, paper), "Save…", accept).open(what)
+
+    def _ask_map(self) -> None:
+        self._ask("Print the map at one inch a cell", "Version", _VERSIONS, self._print_map)
+
+    def _print_map(self, version: str, paper: str) -> None:
+        scene, table = self._scene, self._table
+        name = self._file_name(for_players=version != "gm")
+        if (path := ask_where_to_save(self._canvas, name, "pdf")) is None:
+            return
+        view, title, pins = version_of(table.campaign, scene, version)
+        job = Job(f"Printing {scene.name}")
+
+        def pages() -> Iterator[None]:
+            count = 0
+            try:
+                for job.share in print_map(
+                    view, self._canvas.backdrop.art, path, paper, title, pins
+                ):
+                    count += 1
+                    yield
+                    if job.over:
+                        return
+            finally:
+                job.over = True
+            guess = " It has no grid, so its scale is a guess." * (scene.grid.kind == "none")
+            table.said.emit(f"Wrote {path}, {plural(count, 'page')}. Print it at 100%.{guess}")
+
+        self._pump.run(pages(), table.refuse)
+        table.started.emit(job)
+
+    def _ask_sheets(self) -> None:
+        campaign = self._table.campaign
+        everyone, shown = library(campaign), campaign.maybe(Character, self._focus.character_id)
+        groups = {
+            "The party": known_heroes(campaign),
+            "The open sheet": [shown] if shown else [],
+            "The whole library": everyone,
+        }
+
+        def write(group: str, paper: str) -> None:
+            name = campaign.settings.name
+            if len(groups[group]) == 1:
+                name = printed_name(campaign, groups[group][0])
+            self._save(name, "pdf", partial(print_sheets, campaign, groups[group], paper=paper))
+
+        if choices := {label: label for label, group in groups.items() if group}:
+            self._ask("Print character sheets", "Whose", choices, write)

@@ -1,0 +1,115 @@
+"""Character sheets on paper, laid out from the game's own sections."""
+
+from collections.abc import Iterator, Sequence
+from html import escape
+from pathlib import Path
+
+from PySide6.QtCore import QSizeF, QUrl
+from PySide6.QtGui import QImage, QTextDocument
+
+from rules.dice.evaluate import show_value
+from rules.schema.system import Field, Section, System
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values, applies, item_summary
+from ui.features.exports.paper import pdf_file
+from ui.kit import theme
+from vtt.campaign.campaign import Campaign
+from vtt.records import Character
+from vtt.secrecy.public_names import public_name
+from vtt.secrecy.sheets import apparent_sheet, without_marked_text
+from vtt.text.note_markup import without_secrets
+
+_DOTS, _ACROSS = 96, 7
+_TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
+_STYLE = """
+    body { color: black } td { border: 1px solid #aaa } small { color: #555 }
+    h1 { margin: 0 } h3 { margin: 9px 0 2px 0 }
+"""
+
+
+def print_sheets(
+    campaign: Campaign, characters: Sequence[Character], path: Path, paper: str
+) -> None:
+    """Print sheets, each on a new page.
+
+    Secret conditions and marked text are left out of all.
+    """
+    document, pages = QTextDocument(), []
+    document.setDefaultFont(theme.font(11))
+    document.setDefaultStyleSheet(_STYLE)
+    for place, each in enumerate(characters):
+        sheet, face = without_marked_text(apparent_sheet(campaign.sheet(each.id))), ""
+        if each.picture:
+            image = QImage.fromData(campaign.pictures.read(each.picture))
+            document.addResource(
+                QTextDocument.ResourceType.ImageResource, QUrl(f"face:{place}"), image
+            )
+            face = f'<img src="face:{place}" width="64" height="64" align="middle"> '
+        turn = ' style="page-break-before:always"' * bool(place)
+        about = f"{sheet.game.system.name} · {campaign.settings.name}"
+        name = printed_name(campaign, each)
+        pages.append(f"<h1{turn}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
+        for section in sheet.game.system.sheet:
+            pages += _section(sheet, section)
+    with pdf_file(path, paper, _DOTS, margin=15) as writer:
+        document.documentLayout().setPaintDevice(writer)
+        document.setPageSize(QSizeF(writer.width(), writer.height()))
+        document.setHtml(f"<body style='white-space: pre-wrap'>{''.join(pages)}</body>")
+        document.print_(writer)
+
+
+def printed_name(campaign: Campaign, character: Character) -> str:
+    """Return the name on a sheet: the public one, if the sheet is a player's."""
+    if campaign.sheet(character.id).who.open:
+        return public_name(character)
+    return character.name
+
+
+def _section(sheet: Sheet, section: Section) -> Iterator[str]:
+    system = sheet.game.system
+    if section.style == "conditions" and sheet.conditions:
+        labels = ", ".join(
+            escape(without_secrets(system.condition(each.name).label)) for each in sheet.conditions
+        )
+        yield f"<p><b>Conditions:</b> {labels}</p>"
+    shown = {k: spec for k in section.fields if applies((spec := system.fields[k]).show, sheet)}
+    small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]
+    if small:
+        yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
+        cells = [
+            f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
+            f"<big><b>{escape(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
+            for key in small
+        ]
+        cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
+        rows = ("".join(cells[i : i + _ACROSS]) for i in range(0, len(cells), _ACROSS))
+        yield f"{_TABLE}<tr>{'</tr><tr>'.join(rows)}</tr></table>"
+    for key, spec in shown.items():
+        if spec.type == "list":
+            items = (
+                f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
+                f"<td>{escape(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
+                for item in sheet.items(key)
+            )
+            spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
+            yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
+        elif spec.type == "notes":
+            text = escape(_text(system, sheet, key)).replace("\n", "<br>")
+            yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
+
+
+def _details(system: System, spec: Field, item: Values) -> str:
+    shown = (k for k, part in spec.fields.items() if k != "name" and applies(part.show, item))
+    return " · ".join(
+        f"{spec.fields[key].label}: {_text(system, item, key)}" for key in shown if item.value(key)
+    )
+
+
+def _text(system: System, values: Values, key: str) -> str:
+    spec, value = values.specs[key], values.value(key)
+    if value is None:
+        return ""
+    if spec.type == "flag":
+        return "yes" if value else "no"
+    text = show_value(value)
+    return spec.words.get(text) or (system.choice_label(text) if spec.type == "choice" else text)

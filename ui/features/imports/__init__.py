@@ -1,0 +1,1 @@
+"""Importing files, and copying from another campaign."""

@@ -1,0 +1,70 @@
+"""Picks what to copy from another campaign."""
+
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+
+from rules.errors import Refusal
+from rules.numbers import listed
+from ui.kit.widgets import Label, button, column, growing, row
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.copy_records import Portable, copy_records
+from vtt.queries.characters import library
+from vtt.records import Note, Pin, RollTable, Scene
+from vtt.session.opening import open_campaign
+
+
+class CopyDialog(QDialog):
+    def __init__(self, table: LiveCampaign, path: Path, parent: QWidget) -> None:
+        with open_campaign(path) as source:
+            pinned = {pin.note_id for pin in source.find(Pin)}  # these come with their scenes
+            kinds: dict[str, list[Portable]] = {
+                "Characters": [*library(source)],
+                "Scenes": [*source.find(Scene)],
+                "Notes": [each for each in source.find(Note) if each.id not in pinned],
+                "Tables": [*source.find(RollTable)],
+            }
+            name, game = source.settings.name, source.game.system
+        super().__init__(parent)
+        self._table, self._path = table, path
+        self.setWindowTitle("Copy from a campaign")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.tree, self._records = QTreeWidget(), list[tuple[QTreeWidgetItem, Portable]]()
+        self.tree.setAccessibleName("What to copy")
+        self.tree.setHeaderHidden(True)
+        for title, records in filter(lambda pair: pair[1], kinds.items()):
+            group = QTreeWidgetItem(self.tree, [title])
+            group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
+            group.setCheckState(0, Qt.CheckState.Unchecked)
+            for each in records:
+                self._records.append((item := QTreeWidgetItem(group, [each.name]), each))
+                item.setCheckState(0, Qt.CheckState.Unchecked)
+        self.tree.expandAll()
+        about = f"Tick what to take from {name}."
+        if game.id != table.campaign.settings.system:
+            about += f" It plays {game.name}, so characters keep only the fields that both have."
+        self.problem = Label(role="problem", wrap=True)
+        foot = row(
+            growing(self.problem),
+            button("Cancel", self.close),
+            button("Copy", self._copy, "primary"),
+        )
+        self.setLayout(column(Label(about, wrap=True), self.tree, foot, margins=(14, 12)))
+        self.resize(440, 520)
+
+    def _copy(self) -> None:
+        chosen = [
+            each for item, each in self._records if item.checkState(0) == Qt.CheckState.Checked
+        ]
+        try:
+            if not chosen:
+                raise Refusal("Nothing is ticked.")
+            with open_campaign(self._path) as source:
+                names = [each.name for each in copy_records(self._table.campaign, source, chosen)]
+        except Refusal as refusal:
+            self.problem.setText(str(refusal))
+        else:
+            more = [f"{len(names) - 4} more"] * (len(names) > 4)
+            self._table.said.emit(f"Copied {listed(names[:4] + more)}.")
+            self.close()

@@ -1,0 +1,72 @@
+"""Asks what a picture that is dropped or pasted on a map is to become."""
+
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, QPointF, Signal
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.kit.widgets import no_mnemonic, passing_menu
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.importers.files import is_picture_file, read_portrait
+from vtt.operations.characters import set_portrait
+from vtt.operations.tokens import add_token
+from vtt.records import Thing, Token
+from vtt.text.names import name_from
+
+
+class DroppedPictures(QObject):
+    imports_wanted = Signal(list)
+    handout_wanted = Signal(Path)
+
+    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._worker = Worker(self)
+        canvas.drops.files_dropped.connect(self._ask)
+
+    def _ask(self, paths: list[Path], position: QPointF) -> None:
+        if (scene := self._focus.scene) is None or not all(map(is_picture_file, paths)):
+            self.imports_wanted.emit(paths)
+            return
+        menu, at, s = (
+            passing_menu(self._canvas),
+            self._canvas.spot(position),
+            "s" * (len(paths) > 1),
+        )
+        if len(paths) == 1 and (piece := self._canvas.pieces.at(QPointF(*at))):
+            whose = self._table.campaign.get(Token, piece.id).character_id
+            keep = lambda _, picture: self._table.do(set_portrait, whose, picture)  # noqa: E731
+            menu.addAction(
+                no_mnemonic(f"{piece.look.name}’s portrait"), partial(self._read, paths, keep)
+            )
+        menu.addAction(f"New scene{s}", partial(self.imports_wanted.emit, paths))
+        for label, thing in ((f"Token{s}", None), (f"Prop{s}", Thing("shape"))):
+            menu.addAction(
+                label, partial(self._read, paths, partial(self._place, scene.id, at, thing))
+            )
+        if len(paths) == 1:
+            menu.addAction("Show it to the players", partial(self.handout_wanted.emit, paths[0]))
+        menu.popup(self._canvas.viewport().mapToGlobal(position.toPoint()))
+        menu.setActiveAction(menu.actions()[0])
+
+    def _read(self, paths: list[Path], then: Callable[[Path, bytes], object]) -> None:
+        for path in paths:
+            self._worker.run(partial(_portrait, path), partial(then, path), self._table.refuse)
+
+    def _place(
+        self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: bytes
+    ) -> None:
+        token = self._table.do(
+            add_token, scene_id, at, name_from(path.stem, "Token"), thing, picture
+        )
+        if token and scene_id == self._focus.scene_id:
+            self._focus.select([token.id])
+
+
+def _portrait(path: Path, cancelled: object) -> bytes:
+    return read_portrait(path)

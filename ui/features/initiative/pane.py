@@ -1,0 +1,229 @@
+"""The initiative pane, and the commands of a fight."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QMenu, QWidget
+
+from rules.actions.cup import Cup
+from rules.numbers import plural
+from rules.sheets.fields import read_total
+from ui.features.initiative.due_list import DueList, ask_clock
+from ui.features.initiative.order_list import OrderList
+from ui.features.initiative.phase_chart import PhaseScale
+from ui.features.initiative.rows import OrderRow, count_of, rows_of
+from ui.features.initiative.start_fight import StartFightForm
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.operations import fights, turns
+from vtt.queries.allowances import cells_left
+from vtt.queries.lengths import show_length
+from vtt.text.durations import show_clock
+
+
+class InitiativePane(QWidget):
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.muster = StartFightForm(table, focus)
+        self.order = OrderList()
+        self._unfolded: set[int] = set()
+        self.scale = PhaseScale(self.order)
+        fighting = partial(Command, enabled=lambda: focus.fight)
+        commands.add(
+            Command(
+                "start",
+                "Start a fight",
+                self._start,
+                ("I",),
+                enabled=lambda: focus.tokens and not focus.fight,
+            ),
+            fighting("next", "Next turn", partial(self._play, turns.next_turn), ("N",)),
+            fighting("back", "Previous turn", self._back, ("Shift+N",), "chevron-left"),
+            Command(
+                "join",
+                "Join the fight",
+                lambda: self._join(self._chosen(False)),
+                ("J",),
+                enabled=lambda: self._chosen(False),
+            ),
+            Command(
+                "leave",
+                "Leave the fight",
+                self._leave,
+                ("Shift+J",),
+                enabled=lambda: self._chosen(True),
+            ),
+            Command("clock", "Move the clock…", partial(ask_clock, self, table, focus)),
+            fighting("end", "End the fight", partial(self._play, fights.end_fight)),
+        )
+        self.heading = Label(role="heading")
+        self.clock = commands.button("clock", "", "flat")
+        self.clock.setStyleSheet("text-align: left; font-size: 12px")
+        self.left = Label(role="muted")
+        self.group_hint = Label(role="muted", wrap=True)
+        self.due = DueList(table, focus)
+        self.start_button = commands.button("start", "Start fight", "primary")
+        self.next_button = commands.button("next", "Next  (N)", "primary")
+        self._turn_buttons = framed(
+            row(commands.tool_button("back", "flat", 18), self.next_button, spacing=2)
+        )
+        self._outsiders = QMenu(self)
+        self._outsiders.aboutToShow.connect(self._list_outsiders)
+        self.add_button = button("Add", lambda: None, "option", "Bring a token into the fight  (J)")
+        self.add_button.setMenu(self._outsiders)
+        self.end_button = commands.button("end", "End", "option")
+        exchange = commands.button("exchange", "Exchange  (Q)", "option")
+        if not table.campaign.game.system.turns.exchange:
+            exchange.hide()
+        head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
+        foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
+        self.setLayout(
+            column(
+                head,
+                row(growing(self.left), exchange),
+                self.group_hint,
+                self.due,
+                self.muster,
+                self.scale,
+                self.order,
+                foot,
+                margins=(8, 6),
+            )
+        )
+
+        self.muster.confirmed.connect(self._start)
+        self.order.picked.connect(self._pick)
+        self.order.rescore_wanted.connect(self._rescore)
+        self.order.menu_wanted.connect(self._open_menu)
+        self.order.fold_wanted.connect(self._fold)
+        self.order.moved.connect(self._move)
+        table.changed.connect(self._refresh)
+        focus.scene_changed.connect(self._refresh)
+        focus.selection_changed.connect(self._follow_selection)
+        self._refresh()
+        self.due.refresh()
+
+    def _refresh(self) -> None:
+        fight = self._focus.fight
+        for widget in (self._turn_buttons, self.order, self.add_button, self.end_button):
+            widget.setVisible(fight is not None)
+        for other in (self.start_button, self.muster):
+            other.setVisible(fight is None)
+        self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
+        self.clock.setText(show_clock(self._table.campaign.settings.clock))
+        self.scale.show_count(count_of(self._table, fight))
+        self.order.show_rows(rows := rows_of(self._table, fight, self._unfolded) if fight else [])
+        group = any(each.acting and each.members for each in rows)
+        self.group_hint.say("They all act before Next. Shift+A plays them together." * group)
+        self._follow_selection()
+
+    def _what_is_left(self) -> str:
+        """Of this turn, where there is more to count than one action."""
+        campaign, fight = self._table.campaign, self._focus.fight
+        rules, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
+        if (
+            fight is None
+            or token is None
+            or (used := fight.turns.used_by(str(token.character_id))) is None
+        ):
+            return ""
+        if rules.move is None and sum(rules.allowance.values()) <= 1:
+            return ""
+        parts = [plural(left, name) for name, left in used.left(rules.allowance).items()]
+        length = show_length(campaign, token.scene_id, cells_left(campaign, token))
+        return " · ".join(parts + [length] * bool(rules.move)) + " left"
+
+    def _follow_selection(self) -> None:
+        if self._focus.fight:
+            self.muster.clear()
+            self.left.say(self._what_is_left())
+            self.order.mark(next(reversed(self._focus.selected_characters), None))
+        else:
+            self.left.say("")
+            self.muster.refresh()
+
+    def _chosen(self, fighting: bool) -> list[int]:
+        """The selected characters that are in the fight, or those that are not."""
+        if (fight := self._focus.fight) is None:
+            return []
+        members = fight.turns.members
+        return [
+            each for each in self._focus.selected_characters if (str(each) in members) == fighting
+        ]
+
+    def _play(self, operation: Callable[[Campaign, int, Cup], object]) -> None:
+        if self._focus.scene_id is not None:
+            self._table.play(partial(operation, self._table.campaign, self._focus.scene_id))
+
+    def _start(self) -> None:
+        if (totals := self._table.do(lambda _: self.muster.totals())) is not None:
+            self._focus.map_wanted.emit()
+            self._play(lambda campaign, scene, cup: fights.join_fight(campaign, scene, totals, cup))
+
+    def _join(self, character_ids: list[int]) -> None:
+        self._play(
+            lambda campaign, scene, cup: fights.join_fight(
+                campaign, scene, dict.fromkeys(character_ids), cup
+            )
+        )
+
+    def _leave(self) -> None:
+        leaving = self._chosen(True)
+        self._play(lambda campaign, scene, cup: fights.leave_fight(campaign, scene, leaving, cup))
+
+    def _back(self) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(turns.previous_turn, self._focus.scene_id)
+
+    def _list_outsiders(self) -> None:
+        self._outsiders.clear()
+        inside = {each for row in self.order.rows for each in (row.character_id, *row.members)}
+        outside = [
+            t.character_id
+            for t in self._focus.tokens
+            if t.character_id not in inside and not self._table.campaign.sheet(t.character_id).prop
+        ]
+        for each in outside:
+            name = no_mnemonic(self._table.campaign.sheet(each).name)
+            self._outsiders.addAction(name, partial(self._join, [each]))
+        if len(outside) > 1:
+            self._outsiders.addAction("All of them", partial(self._join, outside))
+        if not outside:
+            self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
+
+    def _pick(self, row: OrderRow) -> None:
+        self._focus.go_to(row.character_id)
+        if row.members:
+            standing = (each for each in row.members if not self._table.campaign.sheet(each).out)
+            self._focus.select(each.id for each in map(self._focus.token_of, standing) if each)
+
+    def _fold(self, row: OrderRow) -> None:
+        self._unfolded = (self._unfolded.difference if row.unfolded else self._unfolded.union)(
+            row.members
+        )
+        self._refresh()
+
+    def _open_menu(self, row: OrderRow) -> None:
+        if token := self._focus.token_of(row.character_id):
+            self._focus.token_menu_wanted.emit(token.id)
+
+    def _move(self, row: OrderRow, place: int) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
+
+    def _rescore(self, row: OrderRow) -> None:
+        if not row.score:
+            self._focus.sheet_wanted.emit(False)
+            return
+
+        def keep(text: str) -> None:
+            if self._focus.scene_id is not None:
+                score = read_total(text, "Initiative")
+                fights.set_score(self._table.campaign, self._focus.scene_id, row.slot_id, score)
+
+        ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)

@@ -1,0 +1,220 @@
+"""The library: heroes and monsters, to drag onto the map."""
+
+from collections.abc import Sequence
+from functools import partial
+from random import Random
+from typing import Literal
+
+from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QPainter
+from PySide6.QtWidgets import (
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QWidget,
+)
+
+from rules.schema.system import ReadyMade
+from ui.controls.placing import NO_MAP, news_of
+from ui.kit import mime, theme
+from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
+from ui.kit.commands import Command, Commands
+from ui.kit.forms import tick
+from ui.kit.widgets import Label, LineEntry, button, column, growing, no_mnemonic, row, tip
+from ui.render.token_art import face_pixmap
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations import characters
+from vtt.operations.hordes import scatter
+from vtt.operations.tokens import place_character
+from vtt.queries.characters import library
+from vtt.records import Character
+
+_FACE = 28
+
+
+class _Shelf(QListWidget):
+    def __init__(self, table: LiveCampaign) -> None:
+        super().__init__()
+        self._table = table
+        as_card_list(self, "Library")
+        self.setDragEnabled(True)
+        self.setItemDelegate(_RowPainter(table, self))
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
+        return mime.packed(mime.CHARACTER, items[0].data(RECORD))
+
+    def startDrag(self, actions: Qt.DropAction) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.mimeData([self.currentItem()]))
+        look = self._table.viewer.look(self.currentItem().data(RECORD))
+        drag.setPixmap(face_pixmap(look, 40, self.devicePixelRatioF()))
+        drag.setHotSpot(QPoint(20, 20))
+        drag.exec(Qt.DropAction.CopyAction)
+
+
+class _RowPainter(QStyledItemDelegate):
+    def __init__(self, table: LiveCampaign, view: QWidget) -> None:
+        super().__init__(view)
+        self._table = table
+
+    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
+        return QSize(100, 42)
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        character = self._table.campaign.get(Character, index.data(RECORD))
+        room = paint_card(
+            painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
+        )
+        face = face_pixmap(
+            self._table.viewer.look(character.id), _FACE, painter.device().devicePixelRatioF()
+        )
+        painter.drawPixmap(room.left(), room.center().y() - _FACE // 2 + 1, face)
+        role = "hero" * (character.role == "hero")
+        taken = paint_text(painter, room, role, theme.font(12), theme.MUTED, RIGHT)
+        paint_text(
+            painter,
+            room.adjusted(_FACE + 8, 0, -taken - 6, 0),
+            character.name,
+            theme.font(13, True),
+            theme.TEXT,
+        )
+
+
+class LibraryPane(QWidget):
+    place_wanted = Signal(int)  # in the middle of the map
+    wanted = Signal()
+
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self.shelf = _Shelf(table)
+        self.search = LineEntry("Find in the library", placeholder="Find")
+        self._hint = Label(role="muted", wrap=True)
+        self.how_many, self.hidden = LineEntry("How many", placeholder="2d6"), tick("Hidden")
+        self.how_many.returnPressed.connect(self._place)
+        listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
+        commands.add(
+            Command("new_hero", "New hero", partial(self._add, "hero")),
+            Command("new_monster", "New monster", partial(self._add, "monster")),
+            listed("place", "Place on the map", self._place, ("Return",)),
+            listed("duplicate_character", "Duplicate in the library", self._duplicate),
+            listed("delete_character", "Delete from the library", self._delete, ("Del",)),
+        )
+        self.hero_button = growing(commands.button("new_hero", "+ Hero"))
+        self.monster_button = growing(commands.button("new_monster", "+ Monster"))
+        self.ready_button = button("Ready-made", lambda: None)
+        self.ready_button.setMenu(self._ready_menu())
+        if not table.campaign.game.system.ready_made:
+            self.ready_button.hide()
+        self.setLayout(
+            column(
+                row(self.hero_button, self.monster_button),
+                row(growing(self.search), self.ready_button),
+                self.shelf,
+                row(Label("How many", "muted"), growing(self.how_many), self.hidden),
+                self._hint,
+                margins=(8, 6),
+            )
+        )
+        self.search.textChanged.connect(self._refresh)
+        self.shelf.itemSelectionChanged.connect(self._open_sheet)
+        self.shelf.itemPressed.connect(self._open_sheet)
+        self.shelf.itemDoubleClicked.connect(self._place)
+        table.characters_changed.connect(self._refresh)
+        focus.character_changed.connect(self._mark)
+        self._listed: list[tuple[int, str]] = []
+        self._refresh()
+
+    def place(self, character_id: int, at: Point) -> None:
+        """A monster comes as many times as is typed."""
+        table, scene_id, count = self._table, self._focus.scene_id, self.how_many.text()
+        if scene_id is None:
+            table.refused.emit(NO_MAP)
+        elif table.campaign.get(Character, character_id).role == "hero":
+            if token := table.do(place_character, scene_id, character_id, at):
+                self._focus.select([token.id])
+        elif placed := table.do(
+            scatter, scene_id, character_id, at, count, self.hidden.isChecked(), Random()
+        ):
+            self.how_many.clear()
+            self._focus.select(each.id for each in placed)
+            if count.strip():
+                table.said.emit(news_of(placed))
+
+    def _ready_menu(self) -> QMenu:
+        menu, ready = QMenu(self), self._table.campaign.game.system.ready_made
+
+        def add(chosen: list[ReadyMade]) -> None:
+            self._table.do(characters.add_ready_made, chosen)
+
+        menu.addAction("Add them all", partial(add, ready))
+        menu.addSeparator()
+        for each in ready:
+            menu.addAction(
+                no_mnemonic(each.name) + " (hero)" * (each.role == "hero"), partial(add, [each])
+            )
+        return menu
+
+    def _current(self) -> int | None:
+        item = self.shelf.currentItem()
+        return None if item is None else int(item.data(RECORD))
+
+    def _refresh(self) -> None:
+        everyone = library(self._table.campaign)
+        wanted = self.search.text().strip().casefold()
+        listed = [(each.id, each.name) for each in everyone if wanted in each.name.casefold()]
+        if listed != self._listed:
+            self._listed = listed
+            self.shelf.blockSignals(True)
+            self.shelf.clear()
+            for character_id, name in listed:
+                item = QListWidgetItem(name, self.shelf)
+                item.setData(RECORD, character_id)
+                item.setToolTip(tip(name))
+            self.shelf.blockSignals(False)
+            self._mark()
+        self.shelf.viewport().update()
+        none = "Nobody has that name." if everyone else "Make a hero or a monster above."
+        self._hint.setText("Drag one onto the map." if listed else none)
+
+    def _mark(self) -> None:
+        places = (i for i, (each, _) in enumerate(self._listed) if each == self._focus.character_id)
+        self.shelf.blockSignals(True)
+        self.shelf.setCurrentRow(next(places, -1))
+        self.shelf.blockSignals(False)
+
+    def _open_sheet(self) -> None:
+        if (character_id := self._current()) is not None and self.shelf.selectedItems():
+            self._focus.select_character(character_id)
+
+    def _add(self, role: Literal["hero", "monster"]) -> None:
+        self.search.clear()
+        self._edit(self._table.do(characters.add_character, role))
+
+    def _duplicate(self) -> None:
+        if (character_id := self._current()) is not None:
+            self._edit(self._table.do(characters.duplicate_character, character_id))
+
+    def _edit(self, character: Character | None) -> None:
+        if character:
+            self.wanted.emit()
+            self._focus.select_character(character.id)
+            self._focus.sheet_wanted.emit(True)
+
+    def _place(self) -> None:
+        if (character_id := self._current()) is not None:
+            self.place_wanted.emit(character_id)
+            self._focus.map_wanted.emit()
+
+    def _delete(self) -> None:
+        if (character_id := self._current()) is not None:
+            name = self._table.campaign.sheet(character_id).name
+            self._table.do(characters.delete_character, character_id)
+            if self._table.campaign.maybe(Character, character_id) is None:
+                self._table.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")

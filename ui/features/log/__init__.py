@@ -1,0 +1,1 @@
+"""The log, and corrections from it."""

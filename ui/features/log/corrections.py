@@ -1,0 +1,147 @@
+"""Playing a logged roll again: with a die corrected, a result changed, or luck spent."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import cast
+
+from PySide6.QtCore import QObject, QPoint
+from PySide6.QtWidgets import QFormLayout, QWidget
+
+from rules.actions.cup import Answer, Cup, Waiting
+from rules.sheets.fields import read_number
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import Popup
+from ui.kit.widgets import (
+    Label,
+    LayoutPart,
+    LineEntry,
+    column,
+    no_mnemonic,
+    passing_menu,
+    scrolled,
+    tip,
+)
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.corrections import correct_entry
+from vtt.queries.corrections import can_correct, corrected_answers, open_offers
+from vtt.queries.situations import rolls_real_dice
+from vtt.records import LogEntry
+
+
+class Corrections(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, commands: Commands, pane: QWidget
+    ) -> None:
+        super().__init__(pane)
+        self._table, self._focus, self._pane = table, focus, pane
+        commands.add(
+            Command(
+                "correct_last",
+                "Correct the last roll…",
+                self._correct_last,
+                ("E",),
+                enabled=self._last_roll,
+            ),
+            Command(
+                "offers",
+                "Spend luck on the last roll…",
+                self._list_offers,
+                ("K",),
+                enabled=self._last_offers,
+            ),
+        )
+
+    @property
+    def _corner(self) -> QPoint:
+        return self._pane.mapToGlobal(self._pane.rect().topRight())
+
+    def _last_roll(self) -> LogEntry | None:
+        live = self._table.campaign.newest(LogEntry, 40, undone=False, corrected=False)
+        return next((entry for entry in live if entry.replay and entry.replay.answers), None)
+
+    def _replay(
+        self, entry: LogEntry, known: Sequence[Answer], modifier: int | None = None
+    ) -> None:
+        campaign = self._table.campaign
+        job = partial(correct_entry, campaign, entry.id, modifier=modifier)
+        # One whose dice were all typed goes on that way.
+        sources = {line.by for line in entry.lines if line.by}
+        typed = bool(sources) and "program" not in sources
+        try:
+            job(
+                Cup(
+                    real=lambda who: typed or rolls_real_dice(campaign, who),
+                    known=known,
+                    asks_choices=True,
+                )
+            )
+        except Waiting:  # the change calls for real dice or a choice not yet given
+            self._table.rolling.emit(job, known, typed)
+
+    def take_offer(self, entry: LogEntry, known: Sequence[Answer]) -> None:
+        self._focus.map_wanted.emit()
+        self._table.do(lambda _: self._replay(entry, known))
+
+    def _last_offers(self) -> list[tuple[Answer, ...]]:
+        entry = self._last_roll()
+        return open_offers(self._table.campaign, entry) if entry else []
+
+    def _list_offers(self) -> None:
+        menu = passing_menu(self._pane)
+        for known in self._last_offers():
+            take = partial(self.take_offer, cast(LogEntry, self._last_roll()), known)
+            menu.addAction(no_mnemonic(known[-1].text), take)
+        menu.popup(self._corner)
+        menu.setActiveAction(menu.actions()[0])
+
+    def _correct_last(self) -> None:
+        if entry := self._last_roll():
+            self.ask(entry)
+
+    def ask(self, entry: LogEntry) -> None:
+        campaign = self._table.campaign
+        if entry.replay is None or not can_correct(campaign, entry):
+            rolled = entry.replay and entry.replay.answers and not (entry.undone or entry.corrected)
+            why = "These characters have changed since. Change their sheets instead."
+            self._table.refused.emit(why if rolled else "That entry has nothing to correct.")
+            return
+        form, answers = QFormLayout(), entry.replay.answers
+        entries = {}
+        for answer in (each for each in answers if not each.options):
+            entries[answer.key] = line = LineEntry(
+                answer.label, placeholder="as the rules say" if answer.is_ruling else "roll again"
+            )
+            line.setText(answer.text)
+            line.setToolTip(
+                tip(f"The rules gave {answer.asked}" if answer.is_ruling else answer.asked)
+            )
+            form.addRow(Label(answer.label[:30], "accent" if answer.is_ruling else ""), line)
+
+        modifier = LineEntry("Modifier")
+        deed = entry.replay.deed
+        was = deed.params.get("modifier", 0) if deed else 0
+        modifier.setText(str(was))
+        if deed and campaign.game.system.actions[deed.action].modifier:
+            form.addRow(Label("Modifier"), modifier)
+
+        def accept() -> None:
+            now = int(read_number(modifier.text().strip() or "0", "The modifier"))
+            known = corrected_answers(entry, {key: line.text() for key, line in entries.items()})
+            self._focus.map_wanted.emit()
+            if (tuple(known), now) != (answers, was):
+                self._replay(entry, known, now)
+
+        note = Label(
+            "Change a die and the rest follows, or set a result yourself.", "muted", wrap=True
+        )
+        popup = Popup(self._pane, entry.title, column(note, _bounded(form)), "Correct", accept)
+        popup.open(next(iter(entries.values())), self._corner)
+
+
+def _bounded(form: QFormLayout) -> LayoutPart:
+    if form.rowCount() <= 10:
+        return form
+    area = scrolled(form)
+    area.setFixedHeight(320)
+    return area

@@ -1,0 +1,96 @@
+"""The log as a list, newest first, read from the campaign a page at a time."""
+
+from typing import Any
+
+from PySide6.QtCore import (
+    QAbstractListModel,
+    QModelIndex,
+    Qt,
+)
+from PySide6.QtWidgets import QListView
+
+from ui.kit.cards import Index
+from ui.kit.widgets import tip
+from vtt.campaign.campaign import Campaign
+from vtt.queries.nights import night_title, tonight
+from vtt.records import LogEntry
+from vtt.text.durations import show_clock
+
+_PAGE = 40
+_ROOT = QModelIndex()
+_SOURCES = {
+    "table": "real dice",
+    "both": "partly real dice",
+    "corrected": "corrected",
+    "program": "rolled here",
+}
+
+
+def footnote(entry: LogEntry) -> str:
+    sources = [_SOURCES[by] for by in _SOURCES if any(line.by == by for line in entry.lines)]
+    secret = entry.replay is not None and bool(entry.replay.answers) and not entry.public
+    state = ["undone"] * entry.undone + ["replaced"] * entry.corrected
+    return " · ".join(state + sources + ["secret"] * secret)
+
+
+class LogModel(QAbstractListModel):
+    def __init__(self, campaign: Campaign, parent: QListView) -> None:
+        super().__init__(parent)
+        self._campaign = campaign
+        self.narrow([], 0)
+
+    def narrow(self, words: list[str], night: int) -> None:
+        self.beginResetModel()
+        self._only: dict[str, Any] = {"words": tuple(words[:20])} | (
+            {"night": night} if night else {}
+        )
+        self.entries = list(self._campaign.newest(LogEntry, _PAGE, **self._only))
+        self.endResetModel()
+
+    def night_over(self, place: int) -> str:
+        """The heading where the list, going back, comes to an earlier night."""
+        night = self.entries[place].night
+        later = self.entries[place - 1].night if place else tonight(self._campaign)
+        return night_title(self._campaign, night) if night != later else ""
+
+    def rowCount(self, parent: Index = _ROOT) -> int:
+        return 0 if parent.isValid() else len(self.entries)
+
+    def data(self, index: Index, role: int = Qt.ItemDataRole.DisplayRole) -> Any:
+        entry = self.entries[index.row()]
+        if role == Qt.ItemDataRole.DisplayRole:
+            return "\n".join(
+                filter(None, [entry.title, *(line.text for line in entry.lines), footnote(entry)])
+            )
+        return tip(show_clock(entry.clock)) if role == Qt.ItemDataRole.ToolTipRole else None
+
+    def canFetchMore(self, parent: Index) -> bool:
+        return bool(self._older())
+
+    def fetchMore(self, parent: Index) -> None:
+        if older := self._older():
+            self.beginInsertRows(_ROOT, len(self.entries), len(self.entries) + len(older) - 1)
+            self.entries += older
+            self.endInsertRows()
+
+    def update(self, entry_ids: set[int]) -> None:
+        newest = self.entries[0].id if self.entries else 0
+        self.layoutAboutToBeChanged.emit()
+        self.entries = [
+            self._campaign.get(LogEntry, e.id) if e.id in entry_ids else e for e in self.entries
+        ]
+        self.layoutChanged.emit()
+        if new := sorted((each for each in entry_ids if each > newest), reverse=True):
+            self.beginInsertRows(_ROOT, 0, len(new) - 1)
+            self.entries[:0] = [self._campaign.get(LogEntry, each) for each in new]
+            self.endInsertRows()
+            if (
+                len(self.entries) > _PAGE
+            ):  # or each roll of a long evening would cost more to lay out
+                self.beginRemoveRows(_ROOT, _PAGE, len(self.entries) - 1)
+                del self.entries[_PAGE:]
+                self.endRemoveRows()
+
+    def _older(self) -> tuple[LogEntry, ...]:
+        last = self.entries[-1].id if self.entries else 0
+        return self._campaign.newest(LogEntry, _PAGE, last, **self._only)

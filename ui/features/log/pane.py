@@ -1,0 +1,166 @@
+"""The log pane: reading, searching and copying."""
+
+from functools import partial
+
+from PySide6.QtCore import QModelIndex, Qt
+from PySide6.QtWidgets import QApplication, QListView
+
+from rules.numbers import plural
+from ui.features.log.corrections import Corrections
+from ui.features.log.entries import LogModel
+from ui.features.log.painter import EntryPainter
+from ui.features.log.search import LogSearch
+from ui.kit.cards import as_card_list
+from ui.kit.commands import Command, Commands
+from ui.kit.pane import Pane
+from ui.kit.popup import ask_text
+from ui.kit.widgets import (
+    Label,
+    column,
+    framed,
+)
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.log import begin_night, set_entries_public, write_story
+from vtt.queries.log_text import FORMATS, log_as_text
+from vtt.queries.nights import last_night
+from vtt.records import LogEntry
+from vtt.secrecy.log import players_entries
+
+
+class LogPane(Pane):
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+        super().__init__("Log")
+        self._table, self._corrections = table, Corrections(table, focus, commands, self)
+        self.view = QListView()
+        as_card_list(self.view, "Log")
+        self.model = LogModel(table.campaign, self.view)
+        self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
+        self.view.setModel(self.model)
+        self.painter = EntryPainter(table.campaign, self.model, self.view)
+        self.view.setItemDelegate(self.painter)
+        self.view.setWordWrap(True)  # so that rows are measured again when the width changes
+        self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        self._hint = Label("Rolls and what came of them appear here.", "muted", wrap=True)
+        self._hint.setVisible(not self.model.entries)
+        self.search = LogSearch(table.campaign, self.model)
+        self.add_page("Log", framed(column(self.search, self._hint, self.view, margins=(8, 6))))
+        commands.add(
+            Command(
+                "correct",
+                "Correct this log entry…",
+                self._correct_current,
+                ("Return",),
+                within=self.view,
+            ),
+        )
+        for form in FORMATS:
+            keys = ("Ctrl+C",) if form == "plain text" else ()
+            commands.add(
+                Command(
+                    f"copy {form}",
+                    f"Copy log entries as {form}",
+                    partial(self._copy, form),
+                    keys,
+                    within=self.view,
+                )
+            )
+        story = partial(write_story, table.campaign)
+        commands.add(
+            Command(
+                "story",
+                "Add story text to the log…",
+                partial(ask_text, self, "Story text", "", "Add", story),
+                ("S",),
+                "text-long",
+            )
+        )
+        commands.add(
+            Command(
+                "search_log", "Search the log", self._toggle_search, ("Ctrl+Shift+F",), "magnify"
+            ),
+            Command("last_night", "Read the last game night’s log", self._show_last_night),
+            Command("new_night", "Start a new game night", partial(table.do, begin_night)),
+        )
+        for name in ("search_log", "story"):
+            self.extras.addWidget(commands.tool_button(name))
+        self._copies_secrets = False
+        commands.add(
+            Command(
+                "copy_secrets",
+                "Copy secrets too",
+                self._toggle_secrets,
+                checked=lambda: self._copies_secrets,
+                within=self.view,
+            ),
+            Command(
+                "withhold_entries",
+                "Keep these entries from the players",
+                partial(self._set_public, False),
+                within=self.view,
+            ),
+            Command(
+                "tell_entries",
+                "Let the players read these entries",
+                partial(self._set_public, True),
+                within=self.view,
+            ),
+        )
+        self.painter.pencil_clicked.connect(self._correct_current)
+        self.painter.offer_clicked.connect(
+            self._corrections.take_offer, Qt.ConnectionType.QueuedConnection
+        )
+        self.view.doubleClicked.connect(self._correct_current)
+        table.log_changed.connect(self._show_entries)
+        table.characters_changed.connect(self._repaint)
+
+    def _toggle_search(self) -> None:
+        self.reveal()
+        (self.search.open if self.search.isHidden() else self.search.put_away)()
+
+    def _show_last_night(self) -> None:
+        self.reveal()
+        self.search.open(last_night(self._table.campaign))
+
+    def _show_entries(self, entry_ids: set[int]) -> None:
+        self.search.put_away()  # or a roll would go unseen
+        self.model.update(entry_ids)
+        self.view.setCurrentIndex(QModelIndex())
+        self.view.scrollToTop()
+        self._hint.hide()
+
+    def _repaint(self) -> None:
+        self.view.scheduleDelayedItemsLayout()  # offers lapse, and their buttons go
+
+    def _selected(self) -> list[LogEntry]:
+        return [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
+
+    def _set_public(self, public: bool) -> None:
+        if not (chosen := [each.id for each in self._selected()]):
+            self._table.refused.emit("Select entries in the log first.")
+            return
+        self._table.do(set_entries_public, chosen, public)
+
+    def _copy(self, form: str) -> None:
+        chosen = self._selected()
+        told = chosen if self._copies_secrets else players_entries(self._table.campaign, chosen)
+        if text := log_as_text(told, form):
+            QApplication.clipboard().setText(text)
+            live = (each for each in chosen if not (each.undone or each.corrected))
+            unseen = 0 if self._copies_secrets else sum(not each.public for each in live)
+            left_out = (
+                f" Left out: {plural(unseen, 'entry', 'entries')} that the players did not see,"
+                " being secret or under fog. Copy secrets too includes them."
+            )
+            self._table.said.emit(f"Copied as {form}.{left_out * bool(unseen)}")
+        else:
+            self._table.refused.emit(
+                "Select entries that the players saw, or turn on Copy secrets too."
+            )
+
+    def _toggle_secrets(self) -> None:
+        self._copies_secrets = not self._copies_secrets
+
+    def _correct_current(self) -> None:
+        if (index := self.view.currentIndex()).isValid():
+            self._corrections.ask(self.model.entries[index.row()])

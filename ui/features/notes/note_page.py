@@ -1,0 +1,215 @@
+"""One note, to read or to write in. It is saved as it is typed."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QSize, Qt, QUrl, Signal
+from PySide6.QtGui import QKeyEvent, QResizeEvent, QTextCursor
+from PySide6.QtWidgets import QMenu, QTextBrowser, QWidget
+
+from rules.errors import Refusal
+from ui.features.notes.note_editor import NoteEditor
+from ui.kit import theme
+from ui.kit.files import ask_for_picture
+from ui.kit.note_document import NoteDocument
+from ui.kit.pause import Pause
+from ui.kit.widgets import LineEntry, button, column, framed, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.campaign.links import by_name, linkable, plain_name
+from vtt.importers.files import read_handout
+from vtt.media.pictures import make_handout
+from vtt.operations import notes
+from vtt.operations.handouts import add_handout
+from vtt.operations.tray_rolls import roll_in_tray
+from vtt.queries.notes import pictures_in
+from vtt.records import Note, TrayRoll
+from vtt.store.database import Unsaved
+from vtt.text.note_markup import plain_dice
+
+_PAUSE = 2000  # ms
+
+
+def link_names(campaign: Campaign) -> list[str]:
+    return sorted({each.name for each in linkable(campaign)}, key=str.casefold)
+
+
+class NotePage(QWidget):
+    closed = Signal()
+    show_wanted = Signal(Note)
+    trouble_changed = Signal()
+
+    def __init__(self, table: LiveCampaign, focus: Focus, more: QMenu) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self.note: Note | None = None  # as it was last shown
+        self.trouble = ""  # why what is in the editor was not saved
+        self.name = LineEntry("The note’s name", "quiet")
+        self.view, self._page = QTextBrowser(), NoteDocument(theme.font(13))
+        self.view.setAccessibleName("The note")
+        self.view.setOpenLinks(False)
+        self.view.setDocument(self._page)
+        self.editor = NoteEditor(partial(link_names, table.campaign))
+        self._marks = framed(
+            row(
+                icon_button(
+                    "eye-off-outline", "Make it secret", partial(self.editor.wrap, "%%", "%%")
+                ),
+                icon_button("link-variant", "Link", partial(self.editor.wrap, "[[", "]]")),
+                icon_button("image-plus", "Add a picture", self._choose_picture),
+                spacing=0,
+            )
+        )
+        self._edit = button("Edit", lambda: self.set_editing(self.editor.isHidden()), "option")
+        self._show = button("Show to players", self._show_players, "option", "Without its secrets")
+        back = icon_button("arrow-left", "All notes", self.leave)
+        head = row(back, growing(self.name), icon_button("dots-vertical", "More", more), spacing=0)
+        foot = row(self._marks, self._show, None, self._edit)
+        self.setLayout(column(head, self.view, self.editor, foot, spacing=4))
+        self._pause = Pause(self, _PAUSE, partial(self.commit, quietly=True))
+        self.editor.textChanged.connect(self._pause.wait)
+        self.editor.left.connect(self.commit)
+        self.editor.picture_given.connect(self._add_picture)
+        self.name.committed.connect(self._rename)
+        self.name.returnPressed.connect(self.editor.setFocus)
+        self.view.anchorClicked.connect(self._follow_link)
+
+    @property
+    def unsaved_text(self) -> str | None:
+        if self.note and self.editor.document().isModified():
+            return self.editor.toPlainText()
+        return None
+
+    def resume(self, text: str) -> None:
+        """Go on with text that another window could not save."""
+        self.set_editing(True)
+        self.editor.setPlainText(text)
+        self.editor.document().setModified(True)
+        self.commit()
+
+    def open(self, note: Note, editing: bool = False) -> None:
+        if not self.commit():
+            return
+        self.note = note
+        self.refresh()
+        self.set_editing(editing or not note.text)
+        self.view.verticalScrollBar().setValue(0)
+
+    def leave(self) -> None:
+        if self.commit():
+            self.note = None
+            self.closed.emit()
+
+    def set_editing(self, editing: bool) -> None:
+        editing |= not self.commit()
+        had_focus = self.editor.hasFocus()
+        for widget in (self.editor, self._marks, self.view, self._show):
+            widget.setVisible(editing == (widget in (self.editor, self._marks)))
+        self._edit.setText("Done" if editing else "Edit")
+        if editing or had_focus:
+            (self.editor if editing else self.view).setFocus()
+        self._draw()
+
+    def commit(self, quietly: bool = False) -> bool:
+        """Text that cannot be saved stays in view, and is tried again."""
+        self._pause.stop()
+        if self.note and self.editor.document().isModified():
+            try:
+                notes.write_note(self._table.campaign, self.note.id, self.editor.toPlainText())
+            except Refusal as refusal:
+                if not (quietly and isinstance(refusal, Unsaved)):  # which has a bar of its own
+                    self._table.refuse(refusal)
+                if isinstance(refusal, Unsaved):
+                    self._pause.wait()
+                self._set_trouble(str(refusal))
+                return False
+            self.editor.document().setModified(False)
+        self._set_trouble("")
+        return True
+
+    def _set_trouble(self, trouble: str) -> None:
+        if trouble != self.trouble:
+            self.trouble = trouble
+            self.trouble_changed.emit()
+
+    def refresh(self) -> None:
+        self.note = note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
+        if note is None:
+            self.editor.document().setModified(False)
+            self._set_trouble("")
+            self.closed.emit()
+            return
+        self.name.display(note.name)
+        if not self.editor.document().isModified() and self.editor.toPlainText() != note.text:
+            self.editor.setPlainText(note.text)
+        self._draw()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() != Qt.Key.Key_Escape:
+            super().keyPressEvent(event)
+        elif self.editor.isVisible():
+            self.set_editing(False)
+        else:
+            self._focus.map_wanted.emit()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        if event.size().width() != event.oldSize().width():
+            self._draw()
+
+    def _draw(self) -> None:
+        if self.note is None or self.view.isHidden():
+            return
+        campaign, text, bar = self._table.campaign, self.note.text, self.view.verticalScrollBar()
+        keys, known, place = pictures_in(campaign, text), by_name(campaign), bar.value()
+        pictures = self._table.do(lambda _: {n: campaign.pictures.read(k) for n, k in keys.items()})
+        most = QSize(self.width() - 30, 600)
+        self._page.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
+        self.view.moveCursor(QTextCursor.MoveOperation.Start)
+        bar.setValue(place)
+
+    def _rename(self, name: str) -> None:
+        if self.note:
+            self._table.do(notes.rename_note, self.note.id, name)
+            self.name.display(self.note.name)
+
+    def _show_players(self) -> None:
+        self.show_wanted.emit(self.note)
+
+    def _follow_link(self, address: QUrl) -> None:
+        parts, campaign = self._page.parts, self._table.campaign
+        part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
+        if part is None:
+            self._table.said.emit("A note opens nothing outside the campaign.")
+        elif part.kind == "dice":
+            before = parts[: int(address.path())]
+            secret = campaign.rolls_in_secret or sum(p.kind == "secret" for p in before) % 2 == 1
+            roll = TrayRoll(plain_dice(part.text), secret=secret)
+            self._table.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
+        elif found := by_name(campaign).get(plain_name(part.text)):
+            self._focus.open(found)
+        elif part.kind == "picture":
+            self._table.refused.emit(f"The campaign has no picture called “{part.text}”.")
+        elif note := self._table.do(notes.add_note, part.text):
+            self._focus.open(note)
+
+    def _choose_picture(self) -> None:
+        if path := ask_for_picture(self, "Add a picture"):
+            self._add_picture(path)
+
+    def _add_picture(self, given: Path | bytes) -> None:
+        note = self.note
+
+        def read(_: object) -> bytes:
+            return read_handout(given) if isinstance(given, Path) else make_handout(given)
+
+        def put(picture: bytes) -> None:
+            name = given.stem if isinstance(given, Path) else "Picture"
+            handout = self._table.do(add_handout, name, picture)
+            if handout and note and self.note and self.note.id == note.id:
+                self.editor.insertPlainText(f"![[{handout.name}]]\n")
+                self.commit()
+
+        self._worker.run(read, put, self._table.refuse)

@@ -1,0 +1,154 @@
+"""The notes: a list to search, and the one that is open."""
+
+from functools import partial
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QMenu, QStackedWidget
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.features.notes.note_page import NotePage
+from ui.features.notes.pins import Pins
+from ui.kit import mime
+from ui.kit.cards import CardList
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import Label, LineEntry, column, framed, growing, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations import notes
+from vtt.queries.notes import matching
+from vtt.records import Note, Pin, Record, Scene
+from vtt.store.editing import Notice
+
+
+class NotesPane(QStackedWidget):
+    wanted = Signal()
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__()
+        self._table, self._focus, self._canvas = table, focus, canvas
+        Pins(table, focus, canvas)
+        self.search = LineEntry("Search the notes", placeholder="Search")
+        self.shelf, self._hint = CardList("Notes", mime.NOTE), Label(role="muted", wrap=True)
+        more = QMenu(self)
+        self.page = NotePage(table, focus, more)
+        chosen = partial(Command, enabled=lambda: self._note, within=self.shelf)
+        commands.add(
+            Command("new_note", "New note", self._add, ("Ctrl+Shift+M",)),
+            Command("new_pin", "Pin a new note here", self._add_pin, enabled=lambda: focus.scene),
+            Command("find_note", "Search the notes", self._find, ("Ctrl+F",)),
+            chosen("pin_note", "Pin this note to the map", self._pin),
+            chosen(
+                "go_to_pin", "Go to this note’s pin", self._go_to_pin, enabled=lambda: self._pins
+            ),
+            chosen(
+                "unpin_note", "Remove this note’s pins", self._unpin, enabled=lambda: self._pins
+            ),
+            chosen("delete_note", "Delete this note", self._delete, ("Del",)),
+        )
+        more.addActions(self.shelf.actions())
+        top = row(growing(self.search), commands.button("new_note", "+ Note"))
+        self._list = framed(column(top, self.shelf, self._hint))
+        self.setContentsMargins(8, 6, 8, 6)
+        self.addWidget(self._list)
+        self.addWidget(self.page)
+        self.search.textChanged.connect(self._refresh)
+        for signal in (self.search.returnPressed, self.shelf.itemClicked, self.shelf.itemActivated):
+            signal.connect(lambda *_: self._open(self._note))
+        for changed in (self.shelf.itemSelectionChanged, self.currentChanged, more.aboutToShow):
+            changed.connect(commands.refresh)
+        self.page.closed.connect(lambda: self.setCurrentWidget(self._list))
+        focus.record_wanted.connect(self._open)
+        focus.scene_changed.connect(self._refresh)
+        table.changed.connect(self._follow)
+        self._refresh()
+
+    @property
+    def _note(self) -> Note | None:
+        return self._table.campaign.maybe(
+            Note, self.page.note.id if self.page.note else self.shelf.chosen
+        )
+
+    @property
+    def _pins(self) -> tuple[Pin, ...]:
+        return self._table.campaign.find(Pin, note_id=self._note.id) if self._note else ()
+
+    def _follow(self, notice: Notice) -> None:
+        if notice.touches(Note, Pin):
+            self._refresh()
+        if self.page.note and notice.touches(Note):
+            self.page.refresh()
+
+    def _refresh(self) -> None:
+        """Those on other scenes wait for a search, or a dungeon's key would bury the rest."""
+        campaign, words = self._table.campaign, self.search.text().casefold().split()
+        pinned = {pin.note_id for pin in campaign.find(Pin)}
+        here = {pin.note_id for pin in campaign.find(Pin, scene_id=self._focus.scene_id)}
+        everything = campaign.find(Note)
+        free = sorted(
+            (n for n in everything if n.id not in pinned), key=lambda n: n.name.casefold()
+        )
+        elsewhere = [each for each in everything if each.id in pinned and each.id not in here]
+        listed = [*free, *(n for n in everything if n.id in here), *elsewhere * bool(words)]
+        away = {
+            pin.note_id: f" · {campaign.get(Scene, pin.scene_id).name}"
+            for pin in campaign.find(Pin)
+            if pin.note_id not in here
+        }
+        found = ((n.id, n.name + away.get(n.id, ""), matching(n, words)) for n in listed)
+        self.shelf.fill([(key, name, text) for key, name, text in found if text is not None])
+        if words or not everything:
+            hint = "No note has those words." if words else "Plots, rooms and handouts go here."
+            self._hint.say(hint * (not self.shelf.count()))
+        else:
+            more = f"{len(elsewhere)} more are on other scenes."
+            self._hint.say(more if elsewhere else "Drag one onto the map to pin it.")
+
+    def _open(self, record: Record | None) -> None:
+        if isinstance(record, Note):
+            self.wanted.emit()
+            self.page.open(record)
+            self.shelf.choose(record.id)
+            self.setCurrentWidget(self.page)
+
+    def _find(self) -> None:
+        self.page.leave()
+        self.wanted.emit()
+        self.search.setFocus()
+        self.search.selectAll()
+
+    def _start(self, note: Note) -> None:
+        self._open(note)
+        self.page.name.setFocus()
+        self.page.name.selectAll()
+
+    def _add(self) -> None:
+        if note := self._table.do(notes.add_note):
+            self._start(note)
+
+    def _add_pin(self) -> None:
+        self.pin_new(self._canvas.spot(self._canvas.pointer))
+
+    def pin_new(self, at: Point) -> None:
+        scene = self._focus.scene
+        if scene and (pin := self._table.do(notes.pin_note, None, scene.id, at)):
+            self._start(self._table.campaign.get(Note, pin.note_id))
+
+    def _pin(self) -> None:
+        if self._note and (scene := self._focus.scene):
+            self._table.do(notes.pin_note, self._note.id, scene.id, self._canvas.spot())
+
+    def _go_to_pin(self) -> None:
+        for pin in self._pins[:1]:
+            self._focus.show_scene(pin.scene_id)
+            self._canvas.bring_into_view((pin.x, pin.y))
+
+    def _unpin(self) -> None:
+        self._table.do(notes.remove_pins, *(pin.id for pin in self._pins))
+
+    def _delete(self) -> None:
+        if note := self._note:
+            self.page.commit()
+            self._table.do(notes.delete_note, note.id)

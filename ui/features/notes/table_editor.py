@@ -1,0 +1,96 @@
+"""A table's text, beside what it is understood to say."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from ui.features.notes.note_editor import LinkingEdit
+from ui.features.notes.note_page import link_names
+from ui.kit.forms import tick
+from ui.kit.widgets import Label, LineEntry, button, column, growing, row
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.roll_tables import save_table, unknown_links
+from vtt.records import RollTable
+from vtt.text.pasted_tables import lines_of, read_chart
+
+_EXAMPLE = """Paste from a book or a spreadsheet:
+
+1-3  2d6 Zombies
+4-5  [[Another table]]
+6    Nothing but rain
+
+Or weights:  Rats (x3)
+Or plain lines, all equally likely."""
+
+
+class TableEditor(QDialog):
+    """Closing it saves, so that nothing pasted is lost."""
+
+    saved = Signal(RollTable)
+
+    def __init__(self, table: LiveCampaign, edited: RollTable, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table, self._id = table, edited.id
+        self._refused: tuple[str, str] | None = None
+        self.setWindowTitle("Table")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.name = LineEntry("The table’s name", placeholder="Name")
+        self.name.display(edited.name)
+        self.encounter = tick("An encounter: all rows come at once", edited.encounter)
+        self.text = LinkingEdit("The table’s rows", partial(link_names, table.campaign))
+        self.text.setPlaceholderText(_EXAMPLE)
+        self.text.setPlainText(edited.text)
+        self.rows = QTreeWidget()
+        self.rows.setAccessibleName("The rows as they are understood")
+        self.rows.setRootIsDecorated(False)
+        self.problems = Label(role="problem", wrap=True)
+        self.setLayout(
+            column(
+                row(growing(self.name), self.encounter),
+                row(growing(self.text), growing(self.rows)),
+                row(growing(self.problems), button("Done", self.close, "primary")),
+                margins=(14, 12),
+            )
+        )
+        self._pause = QTimer(self, interval=120, singleShot=True)
+        self._pause.timeout.connect(self._read)
+        self.text.textChanged.connect(self._pause.start)
+        self.encounter.toggled.connect(self._read)
+        self.name.returnPressed.connect(self.text.setFocus)
+        self.resize(800, 460)
+        self._read()
+
+    def done(self, result: int) -> None:
+        name, text = self.name.text().strip() or "Table", self.text.toPlainText()
+        try:
+            if self._id or text.strip():
+                edited = RollTable(self._id, name, text, self.encounter.isChecked())
+                self.saved.emit(save_table(self._table.campaign, edited))
+        except Refusal as refusal:
+            if self._refused != (name, text):
+                self._refused = name, text
+                self.problems.setText(f"{refusal} Close again to leave without saving.")
+                return
+        super().done(result)
+
+    def _read(self) -> None:
+        text, dice = self.text.toPlainText(), ""
+        shown = [["", "always", line] for line in lines_of(text)[:1000]]
+        problems = unknown_links(self._table.campaign, text)
+        if shown and not self.encounter.isChecked():
+            try:
+                chart = read_chart(text)
+                dice, problems = chart.dice, chart.problems() + problems
+                pairs = zip(chart.rows, chart.shares(), strict=True)
+                shown = [[each.span, show_chance(share), each.text] for each, share in pairs]
+            except Refusal as refusal:
+                shown, problems = [], [str(refusal)]
+        self.rows.clear()
+        self.rows.setHeaderLabels([dice, "Chance", "Result"])
+        self.rows.addTopLevelItems([QTreeWidgetItem(each) for each in shown])
+        for place in range(2):
+            self.rows.resizeColumnToContents(place)
+        self.problems.setText(" ".join(problems[:5]) + " And more." * (len(problems) > 5))

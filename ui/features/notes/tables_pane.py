@@ -1,0 +1,147 @@
+"""Roll tables and saved encounters."""
+
+from functools import lru_cache, partial
+from random import Random
+
+from PySide6.QtCore import Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QWidget
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from rules.numbers import plural
+from ui.canvas.gm_canvas import GmCanvas
+from ui.controls.placing import NO_MAP, news_of
+from ui.features.notes.table_editor import TableEditor
+from ui.kit.cards import CardList
+from ui.kit.commands import Command, Commands
+from ui.kit.forms import tick
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, button, column, framed, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations import roll_tables
+from vtt.records import Character, Record, RollTable
+from vtt.text.pasted_tables import lines_of, read_chart
+
+
+class TablesPane(QWidget):
+    wanted = Signal()
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__()
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._drawn, self._listed = roll_tables.Drawn(), tuple[RollTable, ...]()
+        self.shelf = CardList("Tables")
+        self.shelf.setMinimumHeight(45)
+        self._hint = Label("Paste a table from a book, or save an encounter.", "muted", wrap=True)
+        self.result, self.hidden = Label(role="accent", wrap=True), tick("Hidden", True)
+        self._placing = framed(
+            row(button("Put them on the map", self._place, "option"), self.hidden, None)
+        )
+        chosen = partial(Command, enabled=lambda: self._chosen, within=self.shelf)
+        commands.add(
+            Command(
+                "new_table", "New table or encounter…", partial(self._edit, RollTable(0, "", ""))
+            ),
+            Command(
+                "save_encounter",
+                "Save as an encounter…",
+                self._ask_encounter,
+                enabled=lambda: focus.selected,
+            ),
+            chosen("roll_table", "Roll this table", lambda: self._roll(self._chosen), ("Return",)),
+            chosen("edit_table", "Edit this table…", lambda: self._edit(self._chosen), ("F2",)),
+            chosen("delete_table", "Delete this table", self._delete, ("Del",)),
+        )
+        buttons = row(
+            commands.button("new_table", "+ Table"),
+            commands.button("edit_table", "Edit"),
+            None,
+            commands.button("roll_table", "Roll", "primary"),
+        )
+        parts = buttons, self._hint, self.shelf, self.result, self._placing
+        self.setLayout(column(*parts, spacing=5, margins=(10, 6)))
+        self.shelf.itemDoubleClicked.connect(commands["roll_table"].trigger)
+        self.shelf.itemSelectionChanged.connect(commands.refresh)
+        focus.record_wanted.connect(self._roll)
+        table.changed.connect(self._refresh)
+        self._show(self._drawn)
+
+    @property
+    def _chosen(self) -> RollTable | None:
+        return self._table.campaign.maybe(RollTable, self.shelf.chosen)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        tables = self._table.campaign.find(RollTable)
+        if self.isVisible() and tables is not self._listed:
+            self._listed = tables
+            ordered = sorted(tables, key=lambda each: each.name.casefold())
+            self.shelf.fill([(each.id, each.name, _about(each)) for each in ordered])
+            self._hint.setVisible(not tables)
+
+    def _roll(self, record: Record | None) -> None:
+        def job(cup: Cup) -> None:
+            assert record is not None
+            self._show(roll_tables.draw_from(self._table.campaign, record.id, cup))
+
+        if isinstance(record, RollTable):
+            self._go_to(record)
+            self._table.play(job)
+
+    def _go_to(self, record: RollTable) -> None:
+        self.wanted.emit()
+        self.shelf.choose(record.id)
+
+    def _show(self, drawn: roll_tables.Drawn) -> None:
+        self._drawn = drawn
+        get = partial(self._table.campaign.get, Character)
+        who = ", ".join(f"{count} × {get(key).name}" for key, count in drawn.creatures.items())
+        text = drawn.text[:240] + "… (the log has it all)" * (len(drawn.text) > 240)
+        self.result.say(text + f"\nTo place: {who[:120]}" * bool(who))
+        self._placing.setVisible(bool(drawn.creatures))
+
+    def _place(self) -> None:
+        if (scene := self._focus.scene) is None:
+            self._table.refused.emit(NO_MAP)
+            return
+        where = scene.id, self._canvas.spot(), self.hidden.isChecked()
+        if placed := self._table.do(roll_tables.place_drawn, self._drawn, *where, Random()):
+            self._focus.select(each.id for each in placed)
+            self._focus.map_wanted.emit()
+            self._table.said.emit(news_of(placed))
+
+    def _edit(self, record: RollTable | None) -> None:
+        if record:
+            editor = TableEditor(self._table, record, self)
+            editor.saved.connect(self._go_to)
+            editor.show()
+
+    def _ask_encounter(self) -> None:
+        campaign, whose = self._table.campaign, self._focus.selected_characters
+
+        def save(name: str) -> None:
+            self._go_to(roll_tables.save_encounter(campaign, name, whose))
+
+        ask_text(self._canvas, "Name the encounter", "Encounter", "Save", save)
+
+    def _delete(self) -> None:
+        if record := self._chosen:
+            self._table.do(roll_tables.delete_table, record.id)
+
+
+@lru_cache(maxsize=1000)
+def _about(table: RollTable) -> str:
+    if table.encounter:
+        return ", ".join(lines_of(table.text)).replace("[[", "").replace("]]", "")
+    try:
+        chart = read_chart(table.text)
+        faults = " · has a gap or an overlap" * bool(chart.problems())
+    except Refusal as refusal:
+        return str(refusal)
+    return f"{chart.dice} · {plural(len(chart.rows), 'row')}{faults}"

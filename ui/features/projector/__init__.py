@@ -1,0 +1,1 @@
+"""The GM's controls for the players' window."""

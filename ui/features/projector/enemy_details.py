@@ -1,0 +1,62 @@
+"""What the players are told of an enemy: its name and its health."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QObject
+from PySide6.QtWidgets import QCheckBox
+
+from rules.numbers import listed
+from ui.canvas.gm_canvas import GmCanvas
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import Popup
+from ui.kit.widgets import LineEntry, column, no_mnemonic
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.characters import set_alias
+from vtt.operations.settings import set_enemy_health
+from vtt.records import Character, EnemyHealth
+from vtt.text.names import unnumbered
+
+_HEALTH = ("as the rules allow", "as a word", "as a bar", "in numbers")
+
+
+class EnemyDetails(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        commands.add(
+            Command("alias", "Public name…", self._ask_alias, enabled=lambda: focus.character_id),
+            *(
+                Command(
+                    f"health_{how}",
+                    f"Show enemies’ health {words}",
+                    partial(table.do, set_enemy_health, how),
+                    checked=partial(self._tells, how),
+                )
+                for how, words in zip(get_args(EnemyHealth), _HEALTH, strict=True)
+            ),
+        )
+
+    def _tells(self, how: EnemyHealth) -> bool:
+        return self._table.campaign.settings.enemy_health == how
+
+    def _ask_alias(self) -> None:
+        campaign = self._table.campaign
+        if (character := campaign.maybe(Character, self._focus.character_id)) is None:
+            return
+        whose = self._focus.selected_characters or [character.id]
+        stems = list(dict.fromkeys(unnumbered(campaign.sheet(each).name) for each in whose))
+        kin = [each.id for each in campaign.find(Character) if unnumbered(each.name) in stems]
+        entry = LineEntry("Public name")
+        entry.setText(character.alias)
+        everyone = QCheckBox(no_mnemonic(f"Every {listed(stems)}"))
+        everyone.setChecked(True)  # the library's too, so that a later copy is not given away
+
+        def keep() -> None:
+            set_alias(campaign, kin if everyone.isChecked() else whose, entry.text())
+
+        form = column(entry, everyone) if len(kin) > len(whose) else entry
+        Popup(self._canvas, f"The players call {character.name}", form, "Set", keep).open(entry)

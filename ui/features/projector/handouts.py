@@ -1,0 +1,138 @@
+"""Handouts, portraits, notes and the interval screen, put before the players."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu, QWidget
+
+from ui.features.projector.control import Projector
+from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_for_picture
+from ui.kit.widgets import clear_menu, no_mnemonic, passing_menu
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.importers.files import read_handout
+from vtt.operations.handouts import add_handout, delete_handout
+from vtt.records import Character, Handout, Note
+from vtt.secrecy.notes import for_players
+
+_SAMPLE = 24  # characters to each side of a word in doubt
+
+
+class Handouts(QObject):
+    def __init__(
+        self,
+        table: LiveCampaign,
+        focus: Focus,
+        commands: Commands,
+        projector: Projector,
+        gm: QWidget,
+    ) -> None:
+        super().__init__(gm)
+        self._table, self._focus, self._projector, self._gm = table, focus, projector, gm
+        self._worker = Worker(self)
+        commands.add(
+            Command(
+                "interval",
+                "Interval screen",
+                self._toggle_interval,
+                ("Shift+B",),
+                enabled=lambda: projector.picture,
+                checked=lambda: projector.interval,
+            ),
+            Command(
+                "handout", "Show the players a picture…", partial(self._choose_picture, "exhibit")
+            ),
+            Command(
+                "portrait",
+                "Show the players this portrait",
+                self._show_portrait,
+                enabled=self._portrayed,
+            ),
+            Command(
+                "put_away",
+                "Put the picture away",
+                partial(projector.change, exhibit=None),
+                ("Shift+H",),
+                enabled=lambda: projector.showing.exhibit,
+            ),
+        )
+        self.pictures = QMenu("Pictures", gm)
+        self.pictures.aboutToShow.connect(self._list_pictures)
+
+    def _portrayed(self) -> str | None:
+        character = self._table.campaign.maybe(Character, self._focus.character_id)
+        return character.picture if character else None
+
+    def _show_portrait(self) -> None:
+        self._exhibit(self._focus.character_id)
+
+    def _toggle_interval(self) -> None:
+        projector = self._projector
+        if projector.interval or self._table.campaign.maybe(Handout, projector.showing.interval):
+            projector.blackout = projector.blackout and projector.interval
+            projector.toggle("interval")
+        else:
+            self._choose_picture("interval")
+
+    def show_note(self, note: Note) -> None:
+        """Show a note. Whether "the wolf" in it means the disguised Wolf, only the GM can say."""
+        campaign = self._table.campaign
+        disguised = for_players(campaign, note.text, any_case=True)
+        as_written = for_players(campaign, note.text, any_case=False)
+        if not as_written:
+            self._table.refused.emit("That note has nothing that is not secret.")
+        elif disguised == as_written:
+            self._exhibit(note.id, as_written)
+        else:
+            menu = passing_menu(self._gm)
+            pairs = enumerate(zip(disguised, as_written, strict=False))
+            start = next((place for place, (one, other) in pairs if one != other), 0)
+            for words in (as_written, disguised):
+                sample = " ".join(words[max(0, start - _SAMPLE) : start + _SAMPLE].split())
+                label = no_mnemonic(f"Show it with “…{sample}…”")
+                menu.addAction(label, partial(self._exhibit, note.id, words))
+            menu.popup(QCursor.pos())
+
+    def _exhibit(self, record_id: int | None, words: str = "") -> None:
+        projector = self._projector
+        sides = projector.showing.sides | {
+            "exhibit": projector.showing.side_of("exhibit") or "bottom"
+        }
+        projector.change(exhibit=record_id, words=words, sides=sides)
+        if projector.picture is None or projector.blackout:
+            self._table.said.emit(
+                "It will show once the players’ window is open and not blacked out."
+            )
+
+    def _use_as_interval(self, handout_id: int) -> None:
+        self._projector.interval, self._projector.blackout = True, self._projector.picture is None
+        self._projector.change(interval=handout_id)
+
+    def _choose_picture(self, use: str) -> None:
+        if path := ask_for_picture(self._gm, "Choose a picture"):
+            self.add_picture(path, use)
+
+    def add_picture(self, path: Path, use: str) -> None:
+        def keep(picture: bytes) -> None:
+            if handout := self._table.do(add_handout, path.stem, picture):
+                (self._use_as_interval if use == "interval" else self._exhibit)(handout.id)
+
+        self._worker.run(lambda _: read_handout(path), keep, self._table.refuse)
+
+    def _list_pictures(self) -> None:
+        clear_menu(self.pictures)
+        for handout in self._table.campaign.find(Handout):
+            menu = QMenu(no_mnemonic(handout.name), self.pictures)
+            self.pictures.addMenu(menu)
+            menu.addAction("Show as a handout", partial(self._exhibit, handout.id))
+            menu.addAction(
+                "Show as the interval screen", partial(self._use_as_interval, handout.id)
+            )
+            menu.addAction("Delete", partial(self._table.do, delete_handout, handout.id))
+        self.pictures.addAction(
+            "Another interval screen…", partial(self._choose_picture, "interval")
+        )

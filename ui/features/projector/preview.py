@@ -1,0 +1,88 @@
+"""The GM's live preview of the players' picture, with the buttons of its camera."""
+
+from PySide6.QtCore import QSize, Qt, QTimer
+from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtWidgets import QFrame, QMenu, QWidget
+
+from ui.features.projector.commands import CAMERAS
+from ui.features.projector.control import Projector
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import column, icon_button, row
+from ui.players.screen import PlayersScreen
+
+_SIZE = QSize(216, 122)
+
+
+class _Screen(QWidget):
+    def __init__(self) -> None:
+        super().__init__()
+        self.image = QImage()
+        self.setFixedSize(_SIZE)
+        self.setAccessibleName("What the players see")
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        place = self.rect()
+        place.setSize(self.image.deviceIndependentSize().toSize())
+        place.moveCenter(self.rect().center())
+        with QPainter(self) as painter:
+            painter.drawImage(place.topLeft(), self.image)
+
+
+class PlayersPreview(QFrame):
+    """Shown while their window is."""
+
+    def __init__(self, projector: Projector, commands: Commands, overlays: QMenu) -> None:
+        super().__init__()
+        self._projector = projector
+        self._picture: PlayersScreen | None = None
+        self.setProperty("role", "floating")
+        self.screen_shown = _Screen()
+        # A few times a second: it must not cost the map a frame.
+        self._soon = QTimer(self, interval=120, singleShot=True)
+        self._soon.timeout.connect(self._copy)
+        commands.add(
+            Command(
+                "live_preview",
+                "Live preview",
+                self._fold,
+                icon="monitor-eye",
+                checked=lambda: not self.screen_shown.isHidden(),
+            )
+        )
+        names = (*(f"camera_{mode}" for mode in CAMERAS), "locked", "true_scale")
+        buttons = [commands.tool_button(name) for name in names]
+        more = (
+            icon_button("layers-outline", "Overlays", overlays),
+            commands.tool_button("live_preview"),
+        )
+        self.setLayout(
+            column(self.screen_shown, row(*buttons, *more, spacing=2), spacing=3, margins=(5, 5))
+        )
+        self.setFixedWidth(_SIZE.width() + 12)
+        projector.displays.changed.connect(self._attach)
+
+    def _fold(self) -> None:
+        self.screen_shown.setHidden(not self.screen_shown.isHidden())
+        self._copy()
+
+    def _attach(self) -> None:
+        picture = self._projector.picture
+        if picture and picture is not self._picture:
+            picture.spoiled.connect(self._spoiled)
+        self._picture = picture
+        self.setVisible(picture is not None)
+        self._spoiled()
+
+    def _spoiled(self) -> None:
+        if not self._soon.isActive():
+            self._soon.start()
+
+    def _copy(self) -> None:
+        if (window := self._projector.displays.window) and self.screen_shown.isVisible():
+            size, keep = _SIZE * self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
+            rough = window.image().scaled(size * 3, keep)
+            self.screen_shown.image = rough.scaled(
+                size, keep, Qt.TransformationMode.SmoothTransformation
+            )
+            self.screen_shown.image.setDevicePixelRatio(self.devicePixelRatioF())
+            self.screen_shown.update()

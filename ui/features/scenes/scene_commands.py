@@ -1,0 +1,64 @@
+"""Commands that make, change and remove scenes."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.features.scenes.grid_form import GridForm
+from ui.features.scenes.scene_list import ask_scenes_name
+from ui.kit.commands import Command, Commands
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations import scenes
+from vtt.operations.copy_records import copy_records
+
+
+class SceneCommands(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        on_scene = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            Command("blank_scene", "New blank scene", self._add_blank, ("Ctrl+Shift+N",)),
+            on_scene("rename_scene", "Rename scene…", self._rename),
+            on_scene("grid", "Grid…", self._change_grid, words="hexes squares units diagonal"),
+            on_scene("duplicate_scene", "Duplicate scene", self._duplicate),
+            on_scene(
+                "pin_scene",
+                "Pinned as a tab",
+                self._toggle_pin,
+                checked=lambda: focus.scene and focus.scene.pinned,
+            ),
+            on_scene("delete_scene", "Delete scene", self._delete),
+        )
+
+    def _add_blank(self) -> None:
+        if scene := self._table.do(scenes.add_blank_scene):
+            self._focus.show_scene(scene.id)
+            self._table.said.emit(
+                "U draws, W builds walls and R reveals. Right-click the map to bring the heroes."
+            )
+
+    def _rename(self) -> None:
+        if scene := self._focus.scene:
+            ask_scenes_name(self._canvas, self._table, scene)
+
+    def _toggle_pin(self) -> None:
+        if scene := self._focus.scene:
+            self._table.do(scenes.pin_scenes, [scene.id], not scene.pinned)
+
+    def _duplicate(self) -> None:
+        scene, campaign = self._focus.scene, self._table.campaign
+        if scene and (copies := self._table.do(copy_records, campaign, [scene])):
+            self._focus.show_scene(copies[0].id)
+
+    def _delete(self) -> None:
+        if scene := self._focus.scene:
+            self._table.do(scenes.delete_scenes, [scene.id])
+
+    def _change_grid(self) -> None:
+        if scene := self._focus.scene:
+            GridForm(self._table.campaign, scene, self._canvas, self._commands["align"].trigger)

@@ -1,0 +1,167 @@
+"""All scenes, with thumbnails, in folders."""
+
+from functools import partial
+
+from PySide6.QtCore import QSize, Qt
+from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QTransform
+from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+
+from ui.kit import theme
+from ui.kit.cards import RECORD
+from ui.kit.popup import ask_text
+from ui.kit.widgets import LineEntry, button, column, row
+from ui.kit.worker import Worker
+from ui.render.backdrop import Backdrop
+from ui.render.map_pictures import MapArt
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.media.tiles import thumbnail
+from vtt.operations import scenes
+from vtt.operations.copy_records import copy_records
+from vtt.records import Scene
+from vtt.views.walls import gm_lines
+
+_THUMB = QSize(104, 66)
+
+
+class SceneList(QDialog):
+    def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table, self._focus, self._art = table, focus, art
+        self._worker = Worker(self)
+        self._icons: dict[str, QIcon | None] = {}
+        self._items: dict[int, QTreeWidgetItem] = {}
+        self.setWindowTitle("Scenes")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.search, self.tree = LineEntry("Find a scene", placeholder="Find"), QTreeWidget()
+        self.tree.setAccessibleName("Scenes")
+        self.tree.setHeaderHidden(True)
+        self.tree.setIconSize(_THUMB)
+        self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
+        self._pin = button("Pin", self._toggle_pins, hint="Only pinned scenes are tabs")
+        self._buttons = [
+            self._pin,
+            button("Rename…", self._rename),
+            button("Duplicate", self._duplicate),
+            button("Folder…", self._file),
+            button("Delete", lambda: table.do(scenes.delete_scenes, self._ids)),
+            button("Open", self._open, "primary"),
+        ]
+        *others, last = self._buttons
+        self.setLayout(column(self.search, self.tree, row(*others, None, last), margins=(14, 12)))
+        self.search.textChanged.connect(self._refresh)
+        self.search.returnPressed.connect(self._open)
+        self.tree.itemActivated.connect(lambda item: None if item.childCount() else self._open())
+        self.tree.itemSelectionChanged.connect(self._offer)
+        table.scenes_changed.connect(self._refresh)
+        self.finished.connect(self._worker.close)
+        self.resize(560, 560)
+        self._refresh()
+
+    @property
+    def _ids(self) -> list[int]:
+        """A folder stands for all that is in it."""
+        return [
+            key
+            for key, item in self._items.items()
+            if item.isSelected() or ((folder := item.parent()) and folder.isSelected())
+        ]
+
+    @property
+    def _chosen(self) -> list[Scene]:
+        return [self._table.campaign.get(Scene, each) for each in self._ids]
+
+    def _refresh(self) -> None:
+        chosen, wanted = (
+            self._ids or [self._focus.scene_id or 0],
+            self.search.text().strip().casefold(),
+        )
+        self._items, folders = {}, dict[str, QTreeWidgetItem]()
+        self.tree.clear()
+        everything = self._table.campaign.find(Scene)
+        for scene in sorted(everything, key=lambda s: (s.folder.casefold(), s.name.casefold())):
+            if wanted not in f"{scene.name} {scene.folder}".casefold():
+                continue
+            if scene.folder and scene.folder not in folders:
+                folders[scene.folder] = folder = QTreeWidgetItem(self.tree, [scene.folder])
+                folder.setFont(0, theme.font(13, True))
+                folder.setExpanded(True)
+            cells = scene.grid.in_cells((scene.width, scene.height))
+            size = (
+                "no grid" if scene.grid.kind == "none" else "{:.0f} × {:.0f} cells".format(*cells)
+            )
+            item = QTreeWidgetItem([f"{scene.name}\n{size}{' · pinned' * scene.pinned}"])
+            folders.get(scene.folder, self.tree.invisibleRootItem()).addChild(item)
+            item.setData(0, RECORD, scene.picture)
+            item.setIcon(0, self._icon(scene))
+            self._items[scene.id] = item
+        kept = [item for key, item in self._items.items() if key in chosen]
+        for item in (kept or list(self._items.values()))[:1]:
+            self.tree.setCurrentItem(item)
+        for item in kept:
+            item.setSelected(True)
+        self._offer()
+
+    def _icon(self, scene: Scene) -> QIcon:
+        if (key := scene.picture) and key not in self._icons:
+            self._icons[key], read = None, self._table.campaign.pictures.read_apart
+            self._worker.run(
+                lambda _: thumbnail(key, read), partial(self._arrived, key), self._table.refuse
+            )
+        if key:
+            return self._icons[key] or _framed(QPixmap())
+        scale = 2 * min(_THUMB.width() / scene.width, _THUMB.height() / scene.height)
+        plan = QPixmap(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)))
+        lines = gm_lines(self._table.campaign, scene.id, all_of_them=False)
+        backdrop = Backdrop(self._art, False, 1, self._table.viewer.ground(scene), None, lines)
+        backdrop.paint(plan, plan.rect(), QTransform.fromScale(scale, scale))
+        return _framed(plan)
+
+    def _arrived(self, key: str, data: bytes) -> None:
+        (small := QPixmap()).loadFromData(data)
+        self._icons[key] = icon = _framed(small)
+        for item in (each for each in self._items.values() if each.data(0, RECORD) == key):
+            item.setIcon(0, icon)
+
+    def _offer(self) -> None:
+        chosen = self._chosen
+        self._pin.setText("Unpin" if chosen and all(each.pinned for each in chosen) else "Pin")
+        for each in self._buttons:
+            each.setEnabled(bool(chosen))
+
+    def _open(self) -> None:
+        for scene_id in self._ids[:1]:
+            self._focus.show_scene(scene_id)
+            self.close()
+
+    def _toggle_pins(self) -> None:
+        self._table.do(scenes.pin_scenes, self._ids, not all(each.pinned for each in self._chosen))
+
+    def _rename(self) -> None:
+        ask_scenes_name(self, self._table, self._chosen[0])
+
+    def _duplicate(self) -> None:
+        self._table.do(copy_records, self._table.campaign, self._chosen)
+
+    def _file(self) -> None:
+        put = partial(scenes.file_scenes, self._table.campaign, self._ids)
+        ask_text(self, "Folder, or nothing for none", self._chosen[0].folder, "File", put)
+
+
+def _framed(picture: QPixmap) -> QIcon:
+    frame = QPixmap(_THUMB * 2)
+    frame.fill(QColor(theme.CARD))
+    with QPainter(frame) as painter:
+        painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
+        place = picture.rect()
+        place.setSize(picture.size().scaled(frame.size(), Qt.AspectRatioMode.KeepAspectRatio))
+        place.moveCenter(frame.rect().center())
+        painter.drawPixmap(place, picture)
+    icon = QIcon(frame)
+    icon.addPixmap(frame, QIcon.Mode.Selected)  # or Qt tints it
+    return icon
+
+
+def ask_scenes_name(over: QWidget, table: LiveCampaign, scene: Scene) -> None:
+    rename = partial(scenes.rename_scene, table.campaign, scene.id)
+    ask_text(over, "Rename the scene", scene.name, "Rename", rename)

@@ -1,0 +1,106 @@
+"""The sheet's actions, each with its chance against the current target."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QGridLayout, QSizePolicy
+
+from rules.actions.attempt import Attempt
+from rules.actions.odds import action_odds
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from rules.schema.system import Section
+from rules.sheets.sheet import Sheet
+from ui.features.sheet.part import SheetPart
+from ui.kit.widgets import Label, button, column, no_mnemonic, row
+from ui.kit.worker import Worker
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.queries.situations import attempt_of, call_on_map
+from vtt.records import ActionCall
+
+
+class ActionsPart(SheetPart):
+    def __init__(self, table: LiveCampaign, focus: Focus, section: Section) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._worker = Worker(self)
+        self._sheet: Sheet | None = None
+        self._section = section
+        known = table.campaign.game.system.actions.items()
+        self._actions = {k: a for k, a in known if a.offered and a.group == section.group}
+        self._offered: list[str] = []
+        self.buttons = {
+            key: button(action.label, partial(self._begin, key), hint=action.help)
+            for key, action in self._actions.items()
+        }
+        self._against = Label(role="muted")
+        self._grid = grid = QGridLayout()
+        grid.setSpacing(5)
+        for across in range(section.columns):
+            grid.setColumnStretch(across, 1)
+        for each in self.buttons.values():
+            each.setParent(self)
+            each.hide()
+            each.setStyleSheet("padding: 5px 0")
+            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        layout = column(grid, spacing=4)
+        if section.title:
+            layout.insertLayout(0, row(Label(section.title, "section"), None, self._against))
+        self.setLayout(layout)
+        focus.aim_changed.connect(self._show_chances)
+
+    def display(self, sheet: Sheet) -> None:
+        self._sheet = sheet
+        if (offered := list(sheet.actions(self._section.group))) != self._offered:
+            self._offered = offered
+            for key, each in self.buttons.items():
+                self._grid.removeWidget(each)
+                each.setVisible(key in offered)
+            for place, key in enumerate(offered):
+                self._grid.addWidget(self.buttons[key], *divmod(place, self._section.columns))
+        self._show_chances()
+
+    def _target(self) -> int | None:
+        aim = self._focus.aim
+        return aim.target if aim and aim.actor == self.character_id else None
+
+    def _begin(self, key: str) -> None:
+        self._focus.take_aim(Aim(self.character_id, self._target(), key))
+
+    def _show_chances(self) -> None:
+        self._worker.cancel()
+        self._label({})
+        if (target_id := self._target()) is None or self._sheet is None:
+            self._against.clear()
+            return
+        target = self._table.campaign.sheet(target_id)
+        self._against.setText(f"against {target.name}")
+        opposed = [
+            key
+            for key in self._offered
+            if self._actions[key].target in ("required", "optional")
+            and self._actions[key].success_label
+        ]
+        campaign, scene_id = self._table.campaign, self._focus.scene_id
+        deeds = (
+            call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))
+            for key in opposed
+        )
+        attempts = [attempt_of(campaign, deed) for deed in deeds]
+        self._worker.run(partial(_chances, attempts), self._label, lambda refusal: None)
+
+    def _label(self, chances: dict[str, str]) -> None:
+        for key, each in self.buttons.items():
+            each.setText(no_mnemonic(f"{self._actions[key].label}\n{chances.get(key, '')}".strip()))
+
+
+def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str, str]:
+    chances = {}
+    for attempt in attempts:
+        try:
+            if not attempt.unmet():
+                chances[attempt.action] = show_chance(action_odds(attempt, cancelled).success)
+        except Refusal:
+            continue  # the card says why, if this action is picked
+    return chances

@@ -1,0 +1,64 @@
+"""Conditions: chips on the sheet, and the form that adds one."""
+
+from functools import partial
+
+from rules.numbers import plural
+from rules.sheets.sheet import Applied, Sheet
+from ui.controls.condition_form import ask_condition
+from ui.features.sheet.part import SheetPart
+from ui.kit import theme
+from ui.kit.flow import FlowLayout
+from ui.kit.widgets import button, column
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.sheets import remove_condition, reveal_condition
+from vtt.text.durations import show_span
+
+
+def _caption(sheet: Sheet, held: Applied, clock: int) -> str:
+    condition = sheet.game.system.condition(held.name)
+    parts = [condition.label, condition.note.fill(sheet) if condition.note else ""]
+    parts += [str(held.rounds)] * bool(held.rounds)
+    if held.due is not None and held.due > clock and (condition.when or not sheet.out):
+        rounds = -((clock - held.due) // sheet.game.system.turns.round_seconds)
+        parts.append(plural(rounds, "round") if rounds <= 20 else show_span(held.due - clock))
+    return " · ".join(filter(None, parts))
+
+
+class ConditionsPart(SheetPart):
+    def __init__(self, table: LiveCampaign) -> None:
+        super().__init__()
+        self._table = table
+        self._shown: list[tuple[Applied, str]] | None = None
+        self.flow = FlowLayout()
+        self.setLayout(column(self.flow))
+
+    def display(self, sheet: Sheet) -> None:
+        clock = self._table.campaign.settings.clock
+        wanted = [(held, _caption(sheet, held, clock)) for held in sheet.conditions]
+        if wanted == self._shown:
+            return
+        self._shown = wanted
+        chips = []
+        for held, text in wanted:
+            condition = sheet.game.system.condition(held.name)
+            if held in sheet.applied:
+                chip = button(
+                    f"{text}  ×", partial(self._remove, held.name), "chip", "Click to remove"
+                )
+            else:
+                chip = button(text, lambda: None, "chip", "Follows from the values above")
+            chip.setIcon(theme.icon("eye-off" if held.secret else condition.icon, theme.ACCENT))
+            chips.append(chip)
+            if held.secret:
+                hint = f"Let the players see {condition.label}"
+                chips.append(button("Reveal", partial(self._reveal, held.name), "chip", hint))
+        self.flow.fill([*chips, button("+ Condition", self._add, "chip", "Add a condition  (C)")])
+
+    def _add(self) -> None:
+        ask_condition(self, self._table.campaign, [self.character_id])
+
+    def _remove(self, name: str) -> None:
+        self._table.do(remove_condition, [self.character_id], name)
+
+    def _reveal(self, name: str) -> None:
+        self._table.do(reveal_condition, [self.character_id], name)

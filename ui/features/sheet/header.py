@@ -1,0 +1,102 @@
+"""The top of the sheet: portrait, name and side."""
+
+from functools import partial
+from pathlib import Path
+from typing import get_args
+
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
+from PySide6.QtWidgets import QMenu
+
+from rules.sheets.sheet import Sheet
+from ui.features.sheet.part import SheetPart
+from ui.kit.files import ask_for_picture
+from ui.kit.widgets import Label, LineEntry, button, column, growing, icon_button, row
+from ui.kit.worker import Worker
+from ui.render.token_art import face_pixmap
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.importers.files import read_portrait
+from vtt.operations.characters import rename_character, set_portrait, set_side
+from vtt.records import Character, Side
+from vtt.secrecy.public_names import public_name
+
+_ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
+_FACE = 46
+
+
+class SheetHeader(SheetPart):
+    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+        super().__init__()
+        self._table = table
+        self._worker = Worker(self)
+        self._pictures = pictures = QMenu(self)
+        pictures.addAction("Choose a portrait…", self._choose_portrait)
+        pictures.addAction(
+            "Use the plain icon", lambda: table.do(set_portrait, self.character_id, None)
+        )
+        self._face = icon_button(
+            "account", "Portrait: click, or drop a picture here", self._face_clicked
+        )
+        self._face.setIconSize(QSize(_FACE, _FACE))
+        self._face.setStyleSheet("padding: 0")
+        self.name = LineEntry("Name", "name")
+        self.name.committed.connect(self._rename)
+        self.name.returnPressed.connect(focus.map_wanted)
+        self.name.escaped.connect(focus.map_wanted)
+        self._kind = Label(role="muted")
+        self._kind.setIndent(3)
+        sides = QMenu(self)
+        for side in get_args(Side):
+            sides.addAction(side.capitalize(), partial(self._set_side, side))
+        self.side = button("", lambda: None, "chip", "Side")
+        self.side.setMenu(sides)
+        words = column(growing(self.name), row(growing(self._kind), self.side), spacing=0)
+        self.setLayout(row(self._face, words, spacing=8))
+        self.setAcceptDrops(True)
+
+    def display(self, sheet: Sheet) -> None:
+        character = self._table.campaign.get(Character, self.character_id)
+        look = self._table.viewer.look(self.character_id)
+        self._face.setIcon(QIcon(face_pixmap(look, _FACE, self.devicePixelRatioF())))
+        self.name.display(character.name)
+        kind = (
+            "a prop" if character.thing else f"{sheet.game.system.name} · {_ROLES[character.role]}"
+        )
+        self._kind.setText(f"To the players: {public_name(character)}" if character.alias else kind)
+        self.side.setText(character.side.capitalize())
+
+    def commit(self) -> None:
+        self.name.commit()
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(any(url.isLocalFile() for url in event.mimeData().urls()))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self._load_portrait(Path(event.mimeData().urls()[0].toLocalFile()))
+
+    def _rename(self, name: str) -> None:
+        if self._table.campaign.maybe(Character, self.character_id):
+            self._table.do(rename_character, self.character_id, name)
+            self.display(self._table.campaign.sheet(self.character_id))
+
+    def _set_side(self, side: Side) -> None:
+        self._table.do(set_side, [self.character_id], side)
+
+    def _face_clicked(self) -> None:
+        if self._table.campaign.get(Character, self.character_id).picture:
+            self._pictures.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
+        else:
+            self._choose_portrait()
+
+    def _choose_portrait(self) -> None:
+        if path := ask_for_picture(self, "Choose a portrait"):
+            self._load_portrait(path)
+
+    def _load_portrait(self, path: Path) -> None:
+        whose = self.character_id
+
+        def keep(portrait: bytes) -> None:
+            self._table.do(set_portrait, whose, portrait)
+
+        self._worker.run(lambda _: read_portrait(path), keep, self._table.refuse)

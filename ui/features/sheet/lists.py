@@ -1,0 +1,209 @@
+"""A list on the sheet, such as abilities or gear: a card for each item, which opens to edit."""
+
+from collections.abc import Mapping
+from functools import partial
+from typing import Any
+
+from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtGui import QDrag, QMouseEvent
+from PySide6.QtWidgets import QFrame, QMenu
+
+from rules.errors import Refusal
+from rules.schema.system import Field, System
+from rules.sheets.fields import default, read_field
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values, item_problems, item_summary
+from ui.controls.field_editors import FieldForm
+from ui.features.sheet.part import SheetPart
+from ui.features.sheet.roller import SheetRoller
+from ui.kit import mime, theme
+from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.sheets import give_item, set_list
+from vtt.records import ActionCall, Character
+
+
+class ItemCard(QFrame):
+    pulled = Signal()
+
+    def __init__(self, field: Field, system: System, roller: SheetRoller | None) -> None:
+        super().__init__()
+        self._field, self.roller = field, roller
+        self.name, self._summary = Label(role="strong"), Label(role="muted")
+        self.problem = Label(role="problem", wrap=True)
+        self.form = FieldForm(field.fields, system)
+        self.opener = icon_button(
+            "pencil-outline", "Edit", lambda: self.set_open(self.form.isHidden())
+        )
+        self.remover = icon_button("close", "Remove", lambda: None)
+        words = column(growing(self.name), growing(self._summary), spacing=0)
+        self.takers = QMenu(self)
+        giving = icon_button(
+            "account-arrow-right-outline", "Give to… Or drag it onto a token.", self.takers
+        )
+        if not field.carried:
+            giving.hide()
+        head = row(words, giving, self.opener, self.remover, spacing=2)
+        self.holder = icon_button("hand-back-right", "Take it in hand", lambda: None)
+        self.holder.setCheckable(True)
+        if field.held:
+            head.insertWidget(1, self.holder)
+        if roller:
+            head.insertWidget(1, roller)
+        head.setStretchFactor(words, 1)
+        self.setLayout(column(head, self.problem, self.form, spacing=4, margins=(9, 6)))
+        self.set_open(False)
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        event.accept()  # or the moves of a drag would go elsewhere
+
+    def mouseMoveEvent(self, event: QMouseEvent) -> None:
+        if self._field.carried and event.buttons() & Qt.MouseButton.LeftButton:
+            self.pulled.emit()
+
+    def set_open(self, is_open: bool) -> None:
+        self.form.setVisible(is_open)
+        self.opener.setIcon(theme.icon("chevron-up" if is_open else "pencil-outline"))
+
+    def display(self, item: Values) -> None:
+        self.name.setText(item.name)
+        if self.roller:
+            self.roller.setAccessibleName(f"Roll {item.name}")
+        self.holder.setChecked(bool(self._field.held and item.value(self._field.held)))
+        self.form.display(item)
+        try:
+            problems = item_problems(self._field, item)
+            self._summary.say(item_summary(self._field, item))
+        except Refusal as refusal:
+            problems = [str(refusal)]
+        self.problem.say("\n".join(problems))
+        styled(self, "troubled" if problems else "card")
+
+
+class ListPart(SheetPart):
+    def __init__(self, table: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
+        super().__init__()
+        self._table, self._focus, self.key, self._rolls = table, focus, key, rolls
+        self._system = table.campaign.game.system
+        self._field = field = self._system.fields[key]
+        self.cards: list[ItemCard] = []
+        self._cards = column(spacing=5)
+        self._empty = Label(f"No {field.label.lower()} yet. Press Add.", "muted", wrap=True)
+        self.presets = QMenu(self)
+        self.adder = button("Add", self.offer, "option")
+        if field.presets:
+            menu = self.presets
+            menu.addAction("Your own", partial(self._add, {}))
+            menu.addSeparator()
+            for preset in field.presets:
+                menu.addAction(no_mnemonic(str(preset.get("name", ""))), partial(self._add, preset))
+        self.setLayout(
+            column(
+                row(Label(field.label, "section"), None, self.adder),
+                self._empty,
+                self._cards,
+                spacing=5,
+            )
+        )
+
+    def display(self, sheet: Sheet) -> None:
+        items = sheet.items(self.key)
+        # Cards are reused, so that Tab can go on to the next field of one that was just changed.
+        while len(self.cards) > len(items):
+            card = self.cards.pop()
+            card.hide()
+            card.deleteLater()
+        for place in range(len(self.cards), len(items)):
+            deed = partial(self._deed, place)
+            roller = SheetRoller(self._table, self._focus, deed) if self._rolls else None
+            self.cards.append(card := ItemCard(self._field, self._system, roller))
+            card.form.typed.connect(partial(self._change, place))
+            card.remover.clicked.connect(partial(self._remove, place))
+            card.holder.clicked.connect(partial(self._hold, place))
+            card.pulled.connect(partial(self._drag, place))
+            card.takers.aboutToShow.connect(partial(self._list_takers, place))
+            self._cards.addWidget(card)
+        for card, item in zip(self.cards, items, strict=True):
+            card.display(item)
+        self._empty.setVisible(not items)
+
+    def commit(self) -> None:
+        for card in self.cards:
+            card.form.commit()
+            card.set_open(False)
+
+    def offer(self) -> None:
+        if self._field.presets:
+            self.presets.popup(self.adder.mapToGlobal(self.adder.rect().bottomLeft()))
+        else:
+            self._add({})
+
+    def dragged(self, place: int) -> QMimeData:
+        return mime.packed(mime.ITEM, [self.character_id, self.key, place])
+
+    def _deed(self, place: int) -> ActionCall:
+        name = self.cards[place].name.text()
+        params = self._system.actions[self._rolls].params_for(self.key, name)
+        return ActionCall(self._rolls, self.character_id, None, params)
+
+    def _drag(self, place: int) -> None:
+        drag = QDrag(self)
+        drag.setMimeData(self.dragged(place))
+        drag.setPixmap(self.cards[place].name.grab().copy(0, 0, 140, 30))
+        drag.exec(Qt.DropAction.CopyAction)
+
+    def _list_takers(self, place: int) -> None:
+        campaign, menu = self._table.campaign, self.cards[place].takers
+        menu.clear()
+        heroes = [each.id for each in campaign.find(Character, role="hero")]
+        for taker in dict.fromkeys(
+            [*heroes, *(token.character_id for token in self._focus.tokens)]
+        ):
+            if taker != self.character_id:
+                menu.addAction(
+                    no_mnemonic(campaign.sheet(taker).name), partial(self._give, place, taker)
+                )
+
+    def _give(self, place: int, taker: int) -> None:
+        self._table.do(give_item, self.character_id, self.key, place, taker)
+
+    def _items(self) -> list[Mapping[str, Any]]:
+        return [
+            item.stored for item in self._table.campaign.sheet(self.character_id).items(self.key)
+        ]
+
+    def _add(self, preset: Mapping[str, Any]) -> None:
+        name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
+        items = [*self._items(), {**name, **preset}]
+        self._table.do(set_list, self.character_id, self.key, self._holding(items, len(items) - 1))
+        # A preset that is only a name leaves the rest to be filled in.
+        editors = self.cards[-1].form.editors if self.cards and preset.keys() <= {"name"} else {}
+        if unfilled := [editor for key, editor in editors.items() if key not in preset]:
+            self.cards[-1].set_open(True)
+            unfilled[0].widget.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _holding(self, items: list[Mapping[str, Any]], place: int) -> list[Mapping[str, Any]]:
+        held = self._field.held
+        return [{**item, held: at == place} for at, item in enumerate(items)] if held else items
+
+    def _hold(self, place: int) -> None:
+        self._table.do(set_list, self.character_id, self.key, self._holding(self._items(), place))
+        self.display(self._table.campaign.sheet(self.character_id))
+
+    def _remove(self, place: int) -> None:
+        self.commit()
+        items = self._items()
+        self._table.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
+
+    def _change(self, place: int, key: str, text: str) -> None:
+        if not self._table.campaign.maybe(Character, self.character_id) or place >= len(
+            items := self._items()
+        ):
+            return
+        try:
+            items[place] = {**items[place], key: read_field(self._field.fields[key], text)}
+            set_list(self._table.campaign, self.character_id, self.key, items)
+        except Refusal as refusal:
+            self.display(self._table.campaign.sheet(self.character_id))
+            self.cards[place].problem.say(str(refusal))

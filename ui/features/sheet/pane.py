@@ -1,0 +1,148 @@
+"""The sheet pane: lays out whatever the game's file describes."""
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout
+
+from rules.schema.system import Section
+from rules.sheets.sheet import Sheet
+from ui.features.sheet.actions import ActionsPart
+from ui.features.sheet.conditions import ConditionsPart
+from ui.features.sheet.creation import CreationGuide
+from ui.features.sheet.header import SheetHeader
+from ui.features.sheet.lists import ListPart
+from ui.features.sheet.part import SheetPart
+from ui.features.sheet.values import ValuesPart
+from ui.kit.pane import Pane
+from ui.kit.widgets import Label, column, framed, scrolled
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+
+_NO_SHEET = "Select a token, or a character in the Library, to see its sheet."
+_A_THING = "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
+
+
+class SheetPane(Pane):
+    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+        super().__init__("Sheet")
+        self._table, self._focus = table, focus
+        self.header = SheetHeader(table, focus)
+        self.guide = CreationGuide()
+        self.guide.action_wanted.connect(self._fill_in)
+        self.guide.field_wanted.connect(self._go_to)
+        self.parts: list[SheetPart] = [self.header, self.guide]
+        # It floats, so that its coming and going never moves a field under the pointer.
+        self.explanation = Label(role="bubble", wrap=True)
+        self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        tabs: dict[str, QVBoxLayout] = {}
+        for section in table.campaign.game.system.sheet:
+            page = tabs.setdefault(section.tab, column(spacing=7, margins=(10, 2)))
+            for part in self._parts_of(section):
+                self.parts.append(part)
+                part.previewed.connect(self._display)
+                part.explained.connect(self._explain)
+                page.addWidget(part)
+        for title, page in tabs.items():
+            page.addStretch(1)
+            self.add_page(title, scrolled(page))
+        self._hint = Label(role="muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(20)
+        self.header.setContentsMargins(10, 6, 10, 2)
+        whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
+        whole.setStretchFactor(self._hint, 1)
+        self.setWidget(framed(whole))
+        self.explanation.setParent(self)
+        self.explanation.hide()
+        focus.character_changed.connect(self._switch)
+        focus.sheet_wanted.connect(self._take_keyboard)
+        table.characters_changed.connect(self._characters_changed)
+        table.settings_changed.connect(self._refresh)
+        self._switch()
+
+    def commit(self) -> None:
+        for part in self.parts:
+            part.commit()
+
+    def _parts_of(self, section: Section) -> list[SheetPart]:
+        if section.style == "conditions":
+            return [ConditionsPart(self._table)]
+        if section.style == "actions":
+            return [ActionsPart(self._table, self._focus, section)]
+        fields = self._table.campaign.game.system.fields
+        single = [key for key in section.fields if fields[key].type != "list"]
+        values: list[SheetPart] = (
+            [ValuesPart(self._table, self._focus, section, single)] if single else []
+        )
+        return values + [
+            ListPart(self._table, self._focus, key, section.rolls)
+            for key in section.fields
+            if key not in single
+        ]
+
+    def _switch(self) -> None:
+        self.commit()
+        chosen = self._focus.character_id
+        for part in self.parts:
+            part.character_id = chosen or 0
+        self.guide.hide()
+        self.explanation.hide()
+        self.header.setVisible(chosen is not None)
+        creature = chosen is not None and not self._table.campaign.sheet(chosen).who.prop
+        self.pages.setVisible(creature)
+        self._hint.setText(_NO_SHEET if chosen is None else _A_THING)
+        self._hint.setVisible(not creature)
+        self._refresh()
+
+    def _characters_changed(self, character_ids: set[int]) -> None:
+        if self._focus.character_id in character_ids:
+            self._refresh()
+
+    def _refresh(self) -> None:
+        if self._focus.character_id is not None:
+            self._display(self._table.campaign.sheet(self._focus.character_id))
+
+    def _display(self, sheet: Sheet) -> None:
+        # While switching, the last character's half-typed value is kept but not shown again.
+        if int(sheet.who.key) == self.header.character_id:
+            for part in self.parts:
+                part.display(sheet)
+
+    def _explain(self, text: str) -> None:
+        self.explanation.say(text)
+        if text and (field := self.focusWidget()):
+            width = self.width() - 20
+            top = field.mapTo(self, field.rect().bottomLeft()).y() + 7
+            self.explanation.setGeometry(10, top, width, self.explanation.heightForWidth(width))
+            self.explanation.raise_()
+
+    def _fill_in(self, action: str, key: str) -> None:
+        for part in self.parts:
+            if isinstance(part, ListPart) and part.key == key:
+                self._reveal_part(part)
+        self._focus.take_aim(Aim(self.guide.character_id, None, action))
+
+    def _go_to(self, key: str) -> None:
+        for part in self.parts:
+            if isinstance(part, ListPart) and part.key == key:
+                self._reveal_part(part)
+                part.offer()
+            elif isinstance(part, ValuesPart) and key in part.editors:
+                self._reveal_part(part)
+                part.editors[key].widget.setFocus(Qt.FocusReason.TabFocusReason)
+
+    def _reveal_part(self, part: SheetPart) -> None:
+        for page in self.pages.findChildren(QScrollArea):
+            if page.isAncestorOf(part):
+                self.reveal(page)
+                page.ensureWidgetVisible(part)
+                bar = page.verticalScrollBar()
+                bar.setValue(min(bar.value(), part.y()))  # of a tall one, its top
+
+    def _take_keyboard(self, name_first: bool) -> None:
+        self.reveal(self.pages.widget(0))
+        self.activateWindow()
+        editors = (
+            e for part in self.parts if isinstance(part, ValuesPart) for e in part.editors.values()
+        )
+        first = next((editor.widget for editor in editors), self.header.name)
+        (self.header.name if name_first else first).setFocus(Qt.FocusReason.TabFocusReason)

@@ -1,0 +1,141 @@
+"""All heroes in one table: a column for each, and one that changes or rolls for all."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor
+from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
+
+from rules.actions.cup import Cup
+from rules.dice.evaluate import show_value
+from rules.errors import Refusal
+from rules.sheets.fields import NUMERIC
+from rules.sheets.values import applies
+from ui.controls.dice_prompt import DicePrompt
+from ui.kit import theme
+from ui.kit.widgets import Label, LineEntry, button, column, growing, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations import party
+from vtt.operations.sheets import type_value
+from vtt.records import Character
+
+_HINT = (
+    "Type in any cell. Under All, +10 or +1d6 awards, -3 takes and 12 sets. Pick a row to roll it."
+)
+
+
+class PartyTable(QDialog):
+    """Not modal, and each change is saved as it is made."""
+
+    def __init__(self, table: LiveCampaign, focus: Focus, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table, self._focus = table, focus
+        self._heroes: list[int] = []
+        self._keys: list[str] = []
+        self.setWindowTitle("The party")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.resize(700, 560)
+        self.grid = QTableWidget()
+        self.grid.setAccessibleName("The heroes’ values")
+        self.grid.setTabKeyNavigation(False)
+        self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
+        self.grid.verticalHeader().setDefaultSectionSize(24)
+        self.dice, self.prompt = (
+            LineEntry("Roll for all", "roll", "d20 + @field"),
+            DicePrompt(table),
+        )
+        self.roll_button = button("Roll for all", self._roll, "primary", "Enter")
+        self.note, self.outcome = Label(_HINT, "muted", wrap=True), Label(role="accent", wrap=True)
+        self.outcome.hide()
+        parts = (
+            self.grid,
+            self.note,
+            row(growing(self.dice), self.roll_button),
+            self.prompt,
+            self.outcome,
+        )
+        self.setLayout(column(*parts, margins=(12, 12)))
+        self.grid.itemChanged.connect(self._typed)
+        self.grid.currentCellChanged.connect(self._suggest)
+        self.dice.returnPressed.connect(self._roll)
+        table.changed.connect(self._refresh)
+        table.refused.connect(self.outcome.say)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        campaign, system = self._table.campaign, self._table.campaign.game.system
+        self._heroes = [each.id for each in campaign.find(Character, role="hero", side="party")]
+        sheets = [campaign.sheet(each) for each in self._heroes]
+        self._keys = [
+            key
+            for key in dict.fromkeys(["hp", *(key for each in system.sheet for key in each.fields)])
+            if system.fields[key].type in NUMERIC
+            and any(applies(system.fields[key].show, each) for each in sheets)
+        ]
+        self.grid.blockSignals(True)
+        self.grid.setRowCount(len(self._keys) + 1)
+        self.grid.setColumnCount(len(sheets) + 1)
+        self.grid.setHorizontalHeaderLabels(["All", *(each.name for each in sheets)])
+        self.grid.setVerticalHeaderLabels(
+            ["Conditions", *(system.fields[k].label for k in self._keys)]
+        )
+        self._put(0, 0, "", editable=False)
+        for across, sheet in enumerate(sheets, 1):
+            held = (system.condition(each.name).label for each in sheet.conditions)
+            self._put(0, across, ", ".join(held), editable=False)
+            for down, key in enumerate(self._keys, 1):
+                self._put(down, 0, "")
+                self._put(
+                    down, across, "?" if (value := sheet.value(key)) is None else show_value(value)
+                )
+        self.grid.blockSignals(False)
+        self.note.setText(_HINT if sheets else "There are no heroes yet. Make them in the Library.")
+
+    def _put(self, down: int, across: int, text: str, editable: bool = True) -> None:
+        if (item := self.grid.item(down, across)) is None:
+            self.grid.setItem(down, across, item := QTableWidgetItem())
+            item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
+            item.setBackground(QColor(theme.INK if across else theme.CARD))
+            if not editable:
+                item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+        item.setText(text)
+
+    def _typed(self, item: QTableWidgetItem) -> None:
+        key, text = self._keys[item.row() - 1], item.text()
+        self.outcome.say("")
+        if item.column():
+            self._table.do(type_value, self._heroes[item.column() - 1], key, text)
+        elif text.strip():
+            self.prompt.run(partial(party.award, self._table.campaign, self._heroes, key, text))
+        self._refresh()
+
+    @property
+    def _test(self) -> tuple[str, str] | None:
+        """The picked row's key, and the action that the game rolls for it."""
+        key = self._keys[self.grid.currentRow() - 1] if self.grid.currentRow() > 0 else ""
+        sections = self._table.campaign.game.system.sheet
+        return next(
+            ((key, each.rolls) for each in sections if each.rolls and key in each.fields), None
+        )
+
+    def _suggest(self, down: int) -> None:
+        if down > 0 and not self.dice.isModified():
+            field = self._table.campaign.game.system.fields[key := self._keys[down - 1]]
+            example = f"Such as d20 + @{key}, or d100 <= @{key}"
+            self.dice.setPlaceholderText(
+                f"{field.label}, by the game’s rule" if self._test else example
+            )
+
+    def _roll(self) -> None:
+        campaign, scene_id, text = self._table.campaign, self._focus.scene_id, self.dice.text()
+        rolling: Callable[[Cup], list[str]]
+        if text.strip():
+            rolling = partial(party.roll_for_all, campaign, scene_id, self._heroes, text)
+        elif test := self._test:
+            rolling = partial(party.test_all, campaign, scene_id, self._heroes, *test)
+        else:
+            self._table.refuse(Refusal("Type a roll, or pick a row."))
+            return
+        self.prompt.run(lambda cup: self.outcome.say(" · ".join(rolling(cup))))

@@ -1,0 +1,50 @@
+"""The die beside a value or a skill, which rolls it at a click."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtCore import QEvent, Qt
+from PySide6.QtWidgets import QToolButton
+
+from rules.actions.odds import action_odds
+from rules.errors import Refusal
+from rules.numbers import show_chance
+from ui.kit import theme
+from ui.kit.widgets import tip
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.actions import resolve_action
+from vtt.queries.situations import attempt_of, call_on_map
+from vtt.records import ActionCall
+
+
+class SheetRoller(QToolButton):
+    def __init__(self, table: LiveCampaign, focus: Focus, deed: Callable[[], ActionCall]) -> None:
+        super().__init__()
+        self._table, self._focus, self._deed = table, focus, deed
+        self.setIcon(theme.icon("dice-d20-outline"))
+        self.setProperty("role", "flat")
+        self.setStyleSheet("padding: 1px")
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has the action's own button
+        self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.clicked.connect(self._roll)
+        self.customContextMenuRequested.connect(self._open_card)
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.ToolTip:
+            try:
+                attempt = attempt_of(self._table.campaign, self._deed())
+                said = f"{attempt.title}: {show_chance(action_odds(attempt).success)}"
+            except Refusal as refusal:
+                said = str(refusal)
+            self.setToolTip(tip(f"{said}\nRight-click to add a modifier."))
+        return super().event(event)
+
+    def _roll(self) -> None:
+        campaign, scene_id = self._table.campaign, self._focus.scene_id
+        deed = call_on_map(campaign, scene_id, self._deed())
+        self._table.play(partial(resolve_action, campaign, scene_id, deed))
+
+    def _open_card(self) -> None:
+        deed = self._deed()
+        self._focus.take_aim(Aim(deed.actor, None, deed.action, tuple(deed.params.items())))

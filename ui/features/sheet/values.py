@@ -1,0 +1,184 @@
+"""A section of single values, as tiles or as rows."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
+
+from rules.errors import Refusal
+from rules.numbers import show_number
+from rules.schema.system import Section
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import applies
+from ui.controls.field_editors import FieldEditor
+from ui.features.sheet.part import SheetPart
+from ui.features.sheet.roller import SheetRoller
+from ui.kit import theme
+from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row, styled, tip
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.sheets import type_value
+from vtt.records import ActionCall, Character
+
+_ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
+
+
+def _captioned(label: str, written: str) -> str:
+    """The value as written matters more than the end of its name."""
+    return (f"{label[:5]}." if written and len(label) > 6 else label) + written
+
+
+class ValuesPart(SheetPart):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, section: Section, keys: list[str]
+    ) -> None:
+        super().__init__()
+        self._table, self._section = table, section
+        self._sheet: Sheet | None = None
+        self._refusal: tuple[str, str] | None = None  # a key, and why what was typed was not kept
+        system = table.campaign.game.system
+        self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
+        self._frames: dict[str, QFrame] = {}
+        self._labels: dict[str, Label] = {}
+        self._words: dict[str, Label] = {}
+        self._resets: dict[str, QToolButton] = {}
+        self.budgets = {key: Label(role="muted") for key in section.budgets}
+        self.rollers = {
+            key: SheetRoller(table, focus, partial(self._deed, key))
+            for key in keys
+            if section.rolls
+        }
+        self.problems = Label(role="problem", wrap=True)
+        grid = QGridLayout()
+        grid.setSpacing(5)
+        columns = section.columns if section.style == "tiles" else 1
+        for place, editor in enumerate(self.editors.values()):
+            grid.addWidget(self._frame(editor), *divmod(place, columns))
+            editor.typed.connect(self._keep)
+            editor.typing.connect(self._preview)
+            if isinstance(editor.widget, LineEntry):
+                editor.widget.returnPressed.connect(focus.map_wanted)
+                editor.widget.escaped.connect(focus.map_wanted)
+                editor.widget.escaped.connect(self._show_saved)
+                editor.widget.focus_changed.connect(self._explain)
+        layout = column(grid, self.problems, spacing=4)
+        if section.title or section.budgets:
+            budgets = column(*self.budgets.values(), spacing=0)
+            head = (Label(section.title, "section"), None) if section.title else ()
+            layout.insertLayout(0, row(*head, budgets))
+        self.setLayout(layout)
+
+    def display(self, sheet: Sheet) -> None:
+        if self._sheet and self._sheet.who.key != sheet.who.key:
+            self._refusal = None
+        self._sheet = sheet
+        found = [(problem.key, problem.message) for problem in sheet.problems()]
+        found += [self._refusal] if self._refusal else []
+        problems = [each for each in found if each[0] in (*self.editors, *self.budgets)]
+        self.problems.say("\n".join(message for _, message in problems))
+        for key, editor in self.editors.items():
+            editor.display(sheet)
+            over = sheet.typed_over(key)
+            self._frames[key].setVisible(applies(editor.field.show, sheet))
+            self._resets[key].setVisible(over)
+            written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
+            self._labels[key].setText(_captioned(editor.field.label, written))
+            if key in self._words:
+                self._words[key].setText(editor.field.words.get(str(sheet.value(key)), ""))
+            editor.widget.setToolTip(tip(self._about(sheet, key)))
+            if self._section.style == "tiles":
+                styled(self._frames[key], "troubled" if key in dict(problems) else "card")
+                styled(editor.widget, "over" if over or sheet.altered(key) else "tile")
+        self._show_budget(sheet)
+        if any(editor.widget.hasFocus() for editor in self.editors.values()):
+            self._explain()
+
+    def commit(self) -> None:
+        for editor in self.editors.values():
+            editor.commit()
+
+    def _frame(self, editor: FieldEditor) -> QWidget:
+        reset = icon_button("restore", "Back to the formula", partial(self._keep, editor.key, ""))
+        reset.setStyleSheet("padding: 0; border: none")
+        self._labels[editor.key] = label = growing(Label(editor.field.label, "muted"))
+        if self._section.style == "tiles":
+            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
+            if isinstance(editor.widget, LineEntry):
+                editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            value = row(growing(editor.widget), reset, spacing=0)
+            if roller := self.rollers.get(editor.key):
+                roller.setAccessibleName(f"Roll {editor.field.label}")
+                value.insertSpacing(0, 22)
+                value.addWidget(roller)
+                value.addSpacing(2)
+            tile = column(label, value, spacing=0, margins=(0, 3))
+            if any(each.field.words for each in self.editors.values()):
+                self._words[editor.key] = word = growing(Label(role="muted"))
+                word.setAlignment(Qt.AlignmentFlag.AlignCenter)
+                word.setStyleSheet(f"font-size: 10px; color: {theme.FAINT}")
+                tile.addWidget(word)
+            frame = framed(tile, "card")
+        elif editor.field.type == "notes":
+            frame = framed(row(editor.widget, reset))
+        else:
+            frame = framed(row(label, growing(editor.widget), reset))
+        self._frames[editor.key], self._resets[editor.key] = frame, reset
+        return growing(frame)
+
+    def _deed(self, key: str) -> ActionCall:
+        action = self._table.campaign.game.system.actions[self._section.rolls]
+        return ActionCall(self._section.rolls, self.character_id, None, action.params_for(key))
+
+    def _about(self, sheet: Sheet, key: str) -> str:
+        field = sheet.specs[key]
+        if altered := sheet.altered(key):
+            return altered
+        if field.formula is None:
+            return field.help or (_ADJUSTS if field.start else "")
+        return (
+            f"{'Typed over. The rules give ' if sheet.typed_over(key) else ''}{sheet.explain(key)}"
+        )
+
+    def _explain(self) -> None:
+        keys = (
+            key
+            for key, editor in self.editors.items()
+            if isinstance(editor.widget, LineEntry) and editor.widget.hasFocus()
+        )
+        key = next(keys, None)
+        self.explained.emit(self._about(self._sheet, key) if self._sheet and key else "")
+
+    def _show_budget(self, sheet: Sheet) -> None:
+        for key, shown in self.budgets.items():
+            held = sheet.is_held_to(key)
+            try:
+                spent, limit = sheet.budget(key)
+            except Refusal:
+                shown.say("")  # the problem below says why
+                continue
+            budget = sheet.game.system.budgets[key]
+            of = f" of {show_number(limit)}" * held
+            left = f" · {show_number(limit - spent)} left" * (held and spent < limit)
+            text = f"{budget.label}: {show_number(spent)}{of}{left}"
+            shown.say(text if held or budget.when is None else "")
+            styled(shown, "problem" if held and spent > limit else "muted")
+
+    def _keep(self, key: str, text: str) -> None:
+        if self._table.campaign.maybe(Character, self.character_id):
+            self._refusal = None
+            try:
+                type_value(self._table.campaign, self.character_id, key, text)
+            except Refusal as refusal:
+                self._refusal = key, str(refusal)
+            self._show_saved()
+
+    def _preview(self, key: str, text: str) -> None:
+        self._refusal = None
+        try:
+            self.previewed.emit(self._table.campaign.sheet(self.character_id).with_typed(key, text))
+        except Refusal:
+            self._show_saved()  # half typed
+
+    def _show_saved(self) -> None:
+        self.previewed.emit(self._table.campaign.sheet(self.character_id))

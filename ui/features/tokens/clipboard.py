@@ -1,0 +1,111 @@
+"""Copying and pasting on the map, and sending tokens to another scene."""
+
+from functools import partial
+from pathlib import Path
+
+import msgspec
+from PySide6.QtCore import QObject, QPointF, QTemporaryDir
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QApplication
+
+from rules.actions.cup import Cup
+from rules.numbers import listed
+from ui.canvas.drops import files_in
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.landing import ask_where, place_heroes
+from ui.kit import mime
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import no_mnemonic, passing_menu
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations.clipboard import Carried, pick_up, put_down, send_tokens
+from vtt.operations.tokens import delete_tokens
+from vtt.queries.characters import name_of_tokens
+from vtt.records import Scene, Token
+
+
+class Clipboard(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._pasted: list[QTemporaryDir] = []
+        chosen = partial(Command, enabled=lambda: focus.selected)
+        commands.add(
+            chosen("copy", "Copy", self._copy, ("Ctrl+C",), within=canvas),
+            chosen("cut", "Cut", self._cut, ("Ctrl+X",), within=canvas),
+            Command("paste", "Paste tokens or a picture", self._paste, ("Ctrl+V",)),
+            Command(
+                "send",
+                "Move to another scene…",
+                self._ask_scene,
+                enabled=lambda: focus.selected and len(table.campaign.find(Scene)) > 1,
+            ),
+        )
+
+    def _copy(self) -> None:
+        carried = msgspec.to_builtins(pick_up(self._table.campaign, self._focus.selected))
+        QApplication.clipboard().setMimeData(mime.packed(mime.TOKENS, carried))
+
+    def _cut(self) -> None:
+        self._copy()
+        self._table.play(partial(delete_tokens, self._table.campaign, self._focus.selected))
+
+    def _paste(self) -> None:
+        clipboard, scene = QApplication.clipboard(), self._focus.scene
+        data, position = (
+            clipboard.mimeData(),
+            self._canvas.pointer or QPointF(self._canvas.rect().center()),
+        )
+        paths = files_in(data) if data else []
+        if scene and data and (copied := mime.unpacked(data, mime.TOKENS)):
+            carried = msgspec.convert(copied, Carried)
+            land = partial(self._put_down, scene.id, carried)
+            if any(character.side == "party" for _, character in carried.tokens):
+                place_heroes(self._canvas, self._table.campaign, "them", land, self._canvas.pointer)
+            else:
+                land(self._canvas.spot(position))
+            return
+        if not paths and not (image := clipboard.image()).isNull():
+            self._pasted.append(QTemporaryDir())  # from there on it is like any dropped file
+            paths = [Path(self._pasted[-1].filePath("Pasted.png"))]
+            image.save(str(paths[0]), quality=90)
+        if paths:
+            self._canvas.drops.files_dropped.emit(paths, position)
+        else:
+            self._table.refused.emit("Copy tokens or a picture first.")
+
+    def _put_down(self, scene_id: int, carried: Carried, at: Point) -> None:
+        if placed := self._table.do(put_down, scene_id, carried, at):
+            self._focus.select(each.id for each in placed)
+
+    def _ask_scene(self) -> None:
+        menu = passing_menu(self._canvas)
+        for scene in self._table.campaign.find(Scene):
+            if scene.id != self._focus.scene_id:
+                menu.addAction(no_mnemonic(scene.name), partial(self._ask_place, scene.id))
+        menu.popup(QCursor.pos())
+
+    def _ask_place(self, scene_id: int) -> None:
+        token_ids = self._focus.selected
+        self._focus.show_scene(scene_id)
+        ask_where(
+            self._canvas,
+            name_of_tokens(self._table.campaign, token_ids),
+            lambda at: self._table.play(partial(self._send, token_ids, scene_id, at)),
+        )
+
+    def _send(self, token_ids: tuple[int, ...], scene_id: int, at: Point, cup: Cup) -> None:
+        campaign = self._table.campaign
+        fighters = [
+            campaign.sheet(token.character_id).name
+            for token in (campaign.get(Token, each) for each in token_ids)
+            if (fight := campaign.fight(token.scene_id))
+            and str(token.character_id) in fight.turns.members
+        ]
+        placed = send_tokens(campaign, token_ids, scene_id, at, cup)
+        self._focus.select(each.id for each in placed)
+        if fighters:
+            self._table.said.emit(f"{listed(fighters)} left the fight on the other scene.")

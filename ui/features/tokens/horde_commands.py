@@ -1,0 +1,84 @@
+"""Springing a group on the party, and playing its turn."""
+
+from collections import defaultdict
+from functools import partial
+
+from PySide6.QtCore import QObject, QPoint
+
+from rules.actions.cup import Cup
+from rules.numbers import plural
+from ui.canvas.gm_canvas import GmCanvas
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import Popup
+from ui.kit.widgets import Label
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.drawables.values import Mark
+from vtt.operations.hordes import advance_horde, spring
+from vtt.queries.characters import horde_of
+from vtt.queries.planner import Advance, name_of_movers, plan_advance
+
+
+class HordeCommands(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
+        commands.add(
+            chosen("spring", "Reveal the group and join the fight", self._spring, ("Shift+I",)),
+            chosen("advance", "Advance and attack…", self._preview, ("Shift+A",)),
+        )
+
+    @property
+    def _group(self) -> list[int]:
+        chosen = self._focus.selected_tokens or list(
+            filter(None, [self._focus.token_of(self._focus.acting)])
+        )
+        return [each.id for each in horde_of(self._table.campaign, chosen)] if chosen else []
+
+    def _spring(self) -> None:
+        self._table.play(partial(spring, self._table.campaign, self._group))
+
+    def _preview(self) -> None:
+        self._focus.take_aim(None)
+        if not (plan := self._table.do(plan_advance, self._group)):
+            return
+        name = name_of_movers(self._table.campaign, plan)
+        words = Label(self._summary(plan), wrap=True)
+        popup = Popup(
+            self._canvas,
+            f"Advance {name}",
+            words,
+            "Go",
+            partial(self._table.play, partial(self._go, plan)),
+        )
+        popup.closed.connect(partial(self._show, plan, False))
+        self._show(plan, True)
+        popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
+
+    def _show(self, plan: list[Advance], shown: bool) -> None:
+        for each in plan:
+            target = self._focus.token_of(each.deed.target if each.deed else None)
+            marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
+            if target:
+                marks["blow"] = Mark("path", each.way[-1], target.at, False, warns=True)
+            for slot, mark in marks.items():
+                self._focus.marks.put(f"{slot} {each.token.id}", mark if shown else None)
+
+    def _summary(self, plan: list[Advance]) -> str:
+        blows = defaultdict(list)
+        for each in plan:
+            if each.deed and each.deed.target:
+                blows[each.deed.target].append(each)
+        moving, idle = sum(len(each.way) > 1 for each in plan), sum(not each.deed for each in plan)
+        lines = [f"{moving} of {len(plan)} move." + f" {idle} can attack nobody yet." * bool(idle)]
+        for victim, theirs in blows.items():
+            name = self._table.campaign.sheet(victim).name
+            attacks, mean = sum(each.times for each in theirs), sum(each.damage for each in theirs)
+            lines.append(f"{name}: {plural(attacks, 'attack')}, mean damage {mean:.1f}")
+        return "\n".join(lines)
+
+    def _go(self, plan: list[Advance], cup: Cup) -> None:
+        self._table.said.emit("\n".join(advance_horde(self._table.campaign, plan, cup)))

@@ -1,0 +1,132 @@
+"""The menus of a token and of the floor."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QMenu
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.landing import place_heroes
+from ui.kit import theme
+from ui.kit.commands import Command, Commands
+from ui.kit.widgets import no_mnemonic, passing_menu
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations import characters, sheets
+from vtt.operations.clipboard import gather_heroes
+from vtt.operations.tokens import add_token
+from vtt.records import Character, Side, Thing, Token
+
+_THINGS = {
+    "Marker": Thing("map-marker"),
+    "Flag": Thing("flag"),
+    "Trap": Thing("alert"),
+    "Fire": Thing("fire"),
+    "Stairs": Thing("stairs"),
+    "Chest": Thing("treasure-chest", blocks=True),
+    "Crate": Thing("package-variant-closed", blocks=True),
+    "Barrel": Thing("barrel", blocks=True),
+    "Tree": Thing("pine-tree", blocks=True),
+    "Car": Thing("car", blocks=True),
+}
+_HIDDEN_AT_FIRST = ("Trap",)
+
+
+class MapMenus(QObject):
+    pin_wanted = Signal(object)
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        on_scene = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            on_scene("heroes", "Bring the heroes here", self._bring_heroes),
+            on_scene("marker", "Add a prop or marker…", self._ask_thing),
+        )
+        focus.token_menu_wanted.connect(self._open_token_menu)
+        focus.floor_menu_wanted.connect(self._open_floor_menu)
+
+    @property
+    def _spot(self) -> Point:
+        return self._canvas.spot(self._canvas.pointer)
+
+    def _bring_heroes(self) -> None:
+        canvas = self._canvas
+        place_heroes(canvas, self._table.campaign, "the heroes", self._gather, canvas.pointer)
+
+    def _gather(self, at: Point) -> None:
+        if (scene := self._focus.scene) and (placed := self._table.do(gather_heroes, scene.id, at)):
+            self._focus.select(each.id for each in placed)
+
+    def _add_thing(self, at: Point, name: str) -> None:
+        if (scene := self._focus.scene) is None:
+            return
+        hidden = name in _HIDDEN_AT_FIRST
+        if token := self._table.do(add_token, scene.id, at, name, _THINGS[name], None, hidden):
+            self._focus.select([token.id])
+            if hidden:
+                self._table.said.emit("It is hidden from the players. H shows it.")
+
+    def _list_things(self, menu: QMenu) -> QMenu:
+        for name, thing in _THINGS.items():
+            menu.addAction(theme.icon(thing.icon), name, partial(self._add_thing, self._spot, name))
+        return menu
+
+    def _ask_thing(self) -> None:
+        self._list_things(passing_menu(self._canvas)).popup(QCursor.pos())
+
+    def _open_floor_menu(self) -> None:
+        menu = passing_menu(self._canvas)
+        menu.addAction("Bring the heroes here", partial(self._gather, self._spot))
+        self._list_things(menu.addMenu("Add a prop or marker"))
+        menu.addAction("Pin a new note here", partial(self.pin_wanted.emit, self._spot))
+        menu.addActions(self._commands.enabled("paste"))
+        menu.popup(QCursor.pos())
+
+    def _open_token_menu(self, token_id: int) -> None:
+        focus, table, enabled = self._focus, self._table, self._commands.enabled
+        target = table.campaign.get(Token, token_id).character_id
+        actor = focus.actor_against(target)
+        if token_id not in focus.selected:
+            focus.select([token_id])
+        menu, chosen = passing_menu(self._canvas), focus.selected_characters
+        doer, theirs = table.campaign.sheet(actor), table.campaign.get(Character, target)
+        for key, action in doer.actions().items() if not theirs.thing else ():
+            alone = action.target == "none" or (actor == target and action.target != "self")
+            also = (
+                () if alone or actor in chosen else tuple(each for each in chosen if each != target)
+            )
+            aim = Aim(actor, None if alone else target, key, also=also)
+            menu.addAction(
+                no_mnemonic(f"{doer.name}: {action.label}"), partial(focus.take_aim, aim)
+            )
+        menu.addSeparator()
+        menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
+        menu.addActions(enabled(*("harm", "condition") * (not theirs.thing), "hide"))
+        for held in theirs.conditions:
+            remove = partial(table.do, sheets.remove_condition, chosen, held.name)
+            label = table.campaign.game.system.condition(held.name).label
+            menu.addAction(f"Remove {no_mnemonic(label)}", remove)
+            if held.secret:
+                reveal = partial(table.do, sheets.reveal_condition, chosen, held.name)
+                menu.addAction(f"Show the players {no_mnemonic(label)}", reveal)
+        menu.addActions(enabled("spring", "advance", "join", "leave") if not theirs.thing else [])
+        menu.addSeparator()
+        menu.addActions(enabled("trim", "lock"))
+        menu.addMenu("Sight").addActions(enabled("senses", "preview", "watcher"))
+        menu.addMenu("For the players").addActions(enabled("alias", "portrait"))
+        sides = menu.addMenu("Side")
+        for side in get_args(Side):
+            choice = sides.addAction(
+                side.capitalize(), partial(table.do, characters.set_side, chosen, side)
+            )
+            choice.setCheckable(True)
+            choice.setChecked(theirs.side == side)
+        menu.addSeparator()
+        menu.addActions(enabled("copy", "send", "duplicate", "save_encounter", "delete"))
+        menu.popup(QCursor.pos())

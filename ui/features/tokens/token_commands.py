@@ -1,0 +1,137 @@
+"""Commands on the selected tokens."""
+
+from functools import partial
+
+from PySide6.QtCore import QObject
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.controls.condition_form import ask_condition
+from ui.features.tokens.token_form import ask_trim
+from ui.kit.commands import Command, Commands
+from ui.kit.popup import ask_text
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations import sheets, tokens
+from vtt.operations.walls import swing_door
+from vtt.queries.characters import name_of_tokens
+from vtt.records import Character, Token
+from vtt.sight.walls import DOORS
+
+
+class TokenCommands(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        chosen = partial(Command, enabled=lambda: focus.selected)
+        commands.add(
+            Command(
+                "select_all", "Select all tokens", self._select_all, ("Ctrl+A",), within=canvas
+            ),
+            Command("target", "Target", self._target, ("T",), enabled=lambda: focus.tokens),
+            chosen("hide", "Hidden from players", self._hide, ("H",), checked=self._all_hidden),
+            chosen("condition", "Add a condition…", self._add_condition, ("C",)),
+            chosen("harm", "Damage or heal…", self._ask_harm, ("Shift+D",)),
+            chosen("trim", "Size, elevation and aura…", self._ask_trim, ("Shift+T",)),
+            chosen("lock", "Locked in place", self._lock, ("Ctrl+L",), checked=self._all_locked),
+            chosen("door", "Open or close the nearest door", self._swing_door, ("Shift+O",)),
+            chosen("duplicate", "Duplicate", self._duplicate, ("Ctrl+D",)),
+            Command(
+                "delete",
+                "Delete",
+                self._delete,
+                ("Del",),
+                enabled=lambda: focus.selected and not canvas.tool.takes_delete,
+                within=canvas,
+            ),
+        )
+
+    def _select_all(self) -> None:
+        self._focus.select(token.id for token in self._focus.tokens)
+
+    def _all_hidden(self) -> bool:
+        return bool(self._focus.selected) and all(t.hidden for t in self._focus.selected_tokens)
+
+    def _hide(self) -> None:
+        self._table.do(tokens.set_hidden, self._focus.selected, not self._all_hidden())
+
+    def _all_locked(self) -> bool:
+        return bool(self._focus.selected) and all(t.locked for t in self._focus.selected_tokens)
+
+    def _lock(self) -> None:
+        self._table.do(tokens.set_locked, self._focus.selected, not self._all_locked())
+
+    def _ask_trim(self) -> None:
+        ask_trim(self._canvas, self._table.campaign, self._focus.selected_tokens)
+
+    def _ask_harm(self) -> None:
+        campaign, whose = self._table.campaign, self._focus.selected_characters
+
+        def harm(amount: str) -> None:
+            self._table.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
+
+        title = f"Damage {name_of_tokens(campaign, self._focus.selected)}"
+        ask_text(self._canvas, title, "", "Apply", harm, "7 or 2d6; +5 heals")
+
+    def _swing_door(self) -> None:
+        token = self._focus.selected_tokens[-1]
+        scene_sight = self._table.campaign.sight(token.scene_id)
+        reach = scene_sight.scene.grid.cell * (token.size / 2 + 1)
+        if door := scene_sight.walls.nearest(token.at, reach, scene_sight.walls.of_kind(*DOORS)):
+            self._table.do(swing_door, door.id)
+        else:
+            self._table.refused.emit("There is no door beside it.")
+
+    def _add_condition(self) -> None:
+        ask_condition(self._canvas, self._table.campaign, self._focus.selected_characters)
+
+    def _duplicate(self) -> None:
+        if twins := self._table.do(tokens.duplicate_tokens, self._focus.selected):
+            self._focus.select(twin.id for twin in twins)
+
+    def _delete(self) -> None:
+        self._table.play(partial(tokens.delete_tokens, self._table.campaign, self._focus.selected))
+
+    def _target(self) -> None:
+        """The token under the pointer; else the selected one; else each opponent, nearest first."""
+        focus, campaign = self._focus, self._table.campaign
+        if inside := self._canvas.tool.targets:
+            focus.aim_at_all(inside)
+            return
+        piece = self._canvas.pointed_at(rather_than=next(iter(focus.selected), None))
+        pointed = campaign.get(Token, piece.id).character_id if piece else None
+        chosen = focus.selected_characters
+        if piece and pointed and focus.actor_against(pointed) == pointed:
+            own = (campaign.game.system.actions[key] for key in campaign.sheet(pointed).actions())
+            if not any(each.target == "self" for each in own):  # nobody means to attack themselves
+                self._next_opponent(campaign.get(Token, piece.id))
+                return
+        if pointed is not None and not (focus.aim and focus.aim.target == pointed):
+            focus.take_aim(Aim(focus.actor_against(pointed), pointed))
+        elif len(chosen) == 1 and focus.acting not in (None, *chosen) and not focus.aim:
+            focus.take_aim(Aim(focus.actor_against(chosen[0]), chosen[0]))
+        elif actor := focus.token_of(chosen[0] if chosen else focus.acting):
+            self._next_opponent(actor)
+        else:
+            self._table.refused.emit("Select who acts, then point at the target and press T.")
+
+    def _next_opponent(self, actor: Token) -> None:
+        focus, campaign = self._focus, self._table.campaign
+        side = campaign.get(Character, actor.character_id).side
+        assert focus.scene is not None
+        distance = partial(focus.scene.grid.distance, actor.at)
+        opponents = [
+            token
+            for token in sorted(focus.tokens, key=lambda token: distance(token.at))
+            if campaign.get(Character, token.character_id).side != side
+            and not campaign.sheet(token.character_id).out
+        ]
+        if not opponents:
+            self._table.refused.emit("There is no opponent here. Point at a token and press T.")
+            return
+        current = focus.token_of(focus.aim.target) if focus.aim else None
+        place = opponents.index(current) + 1 if current in opponents and current else 0
+        target = opponents[place % len(opponents)]
+        focus.token_wanted.emit(target.id)
+        focus.take_aim(Aim(actor.character_id, target.character_id))

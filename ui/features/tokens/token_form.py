@@ -1,0 +1,66 @@
+"""Size, height, facing and aura, for all selected tokens. Only what is changed is set."""
+
+from PySide6.QtWidgets import QWidget
+
+from ui.kit.forms import form_of, number_entry, tick, typed_number
+from ui.kit.pickers import Swatch
+from ui.kit.popup import Popup
+from ui.kit.widgets import Label, row
+from vtt.campaign.campaign import Campaign
+from vtt.operations import tokens
+from vtt.queries.characters import name_of_tokens
+from vtt.records import Aura, Character, Scene, Token
+
+
+def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
+    shown, ids = chosen[-1], [each.id for each in chosen]
+    whose, thing = (
+        [each.character_id for each in chosen],
+        campaign.get(Character, shown.character_id).thing,
+    )
+    size, height, reach = (
+        number_entry("Size"),
+        number_entry("Elevation", "0"),
+        number_entry("Aura", "0"),
+    )
+    size.setText(f"{shown.size:g}")
+    height.setText(f"{shown.elevation:g}" if shown.elevation else "")
+    reach.setText(f"{shown.aura.cells:g}" if shown.aura else "")
+    color = Swatch(shown.aura.color if shown.aura else "#5ca8ff", "Colour of the aura")
+    secret = tick("Only you", bool(shown.aura and shown.aura.secret))
+    pointing, blocks = (
+        tick("Show it (the , and . keys turn)", shown.pointing),
+        tick("Nobody can stand on it", bool(thing and thing.blocks)),
+    )
+
+    typed: set[QWidget] = set()
+    for entry in (size, height, reach):
+        entry.textEdited.connect(lambda _, entry=entry: typed.add(entry))
+
+    def aura() -> Aura | None:
+        return (
+            Aura(cells, color.color, secret.isChecked()) if (cells := typed_number(reach)) else None
+        )
+
+    def keep() -> None:
+        with campaign.step(f"Change {name_of_tokens(campaign, ids)}"):
+            if size in typed:
+                tokens.set_size(campaign, whose, typed_number(size, 1))
+            if height in typed:
+                tokens.set_elevation(campaign, ids, typed_number(height))
+            if reach in typed or aura() != shown.aura:
+                tokens.set_aura(campaign, ids, aura())
+            if pointing.isChecked() != shown.pointing:
+                tokens.set_pointing(campaign, ids, pointing.isChecked())
+            if thing and blocks.isChecked() != thing.blocks:
+                tokens.set_blocking(campaign, whose, blocks.isChecked())
+
+    unit = campaign.game.system.unit or campaign.get(Scene, shown.scene_id).grid.unit or "cells"
+    form = form_of(
+        ("Size", row(size, Label("cells wide", "muted"), None)),
+        ("Elevation", row(height, Label(unit, "muted"), None)),
+        ("Aura", row(reach, Label("cells", "muted"), color, secret)),
+        ("Facing", pointing),
+        *[("Solid", blocks)] * bool(thing),
+    )
+    Popup(parent, name_of_tokens(campaign, ids), form, "Set", keep).open(size)

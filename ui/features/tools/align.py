@@ -1,0 +1,71 @@
+"""Fits the grid to a picture, from a box around a few of its cells."""
+
+from collections.abc import Callable
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Pointer, outline
+from ui.features.tools.map_tool import MapTool
+from ui.kit import theme
+from ui.kit.forms import spin
+from ui.kit.keys import ENTER
+from ui.kit.widgets import Label, button, framed, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.board.grid_fit import aligned
+from vtt.geometry.grid import Grid, Point
+from vtt.operations.scenes import set_grid
+
+_STEADY = 2.5  # screen pixels
+
+
+class AlignTool(MapTool):
+    hint = "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
+    cursor = Qt.CursorShape.CrossCursor
+    fog, shows_grid = 0.0, True
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self.cells = spin("Cells in the box", 1, 200, 3)
+        words = Label("Box"), self.cells, Label("cells across (flat hexes: down)")
+        self.options = framed(row(*words, button("Done", leave, "option")))
+        self._box: tuple[Point, Point] | None = None
+
+    @property
+    def busy(self) -> bool:
+        return self._box is not None
+
+    def press(self, pointer: Pointer) -> None:
+        self._box = pointer.at, pointer.at
+        self._view.preview_grid(replace(self.scene_sight.scene.grid, drawn=False))
+
+    def move(self, pointer: Pointer) -> None:
+        if self._box:
+            self._box = self._box[0], pointer.at
+            self._view.viewport().update()
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        if self._box and self._box[0] != self._box[1]:
+            self._table.do(set_grid, self.scene_sight.scene.id, self._grid(self._box))
+        self.cancel()
+
+    def key(self, key: Qt.Key) -> bool:
+        return super().key(Qt.Key.Key_Escape if key in ENTER else key)
+
+    def cancel(self) -> None:
+        self._box = None
+        self._view.preview_grid(None)
+
+    def paint(self, painter: QPainter) -> None:
+        if self._box:
+            outline(painter, theme.ACCENT)
+            painter.drawRect(QRectF(*(QPointF(*each) for each in self._box)).normalized())
+
+    def _grid(self, box: tuple[Point, Point]) -> Grid:
+        return aligned(self.scene_sight.scene, *box, self.cells.value(), _STEADY / self._view.zoom)

@@ -1,0 +1,39 @@
+"""Doors under the pointer, and their menu."""
+
+from functools import partial
+
+from PySide6.QtGui import QCursor
+from PySide6.QtWidgets import QWidget
+
+from ui.kit.widgets import passing_menu
+from ui.render.wall_art import button_radius
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations import walls
+from vtt.records import Wall
+from vtt.sight.scene_sight import SceneSight
+from vtt.sight.walls import DOORS
+
+
+def door_at(scene_sight: SceneSight, at: Point, zoom: float) -> Wall | None:
+    reach = button_radius(scene_sight.scene.grid.cell * zoom) / zoom
+    return scene_sight.walls.nearest(at, reach, scene_sight.walls.of_kind(*DOORS))
+
+
+def open_door_menu(table: LiveCampaign, door: Wall, parent: QWidget) -> None:
+    menu = passing_menu(parent)
+    swing = menu.addAction(
+        "Close" if door.open else "Open", partial(table.do, walls.swing_door, door.id)
+    )
+    swing.setEnabled(not door.locked)
+    lock = partial(table.do, walls.lock_door, door.id, not door.locked)
+    menu.addAction("Unlock" if door.locked else "Lock", lock)
+    if door.kind == "door":
+        menu.addAction(
+            "Make it secret", partial(table.do, walls.retype_walls, [door.id], "secret_door")
+        )
+    else:
+        menu.addAction(
+            "It has been found", partial(table.do, walls.retype_walls, [door.id], "door")
+        )
+    menu.popup(QCursor.pos())

@@ -1,0 +1,157 @@
+"""Moving, splitting, retyping and deleting walls."""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Pointer, outline
+from ui.features.tools.doors import open_door_menu
+from ui.features.tools.map_tool import MapTool
+from ui.features.tools.snapping import MAGNET, end_near, snapped
+from ui.features.tools.wall_bar import WallBar
+from ui.kit import theme
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations import walls
+from vtt.operations.walls import Segment
+from vtt.records import Wall, WallKind
+from vtt.sight.walls import DOORS
+
+
+class EditWallsTool(MapTool):
+    hint = (
+        "Drag a wall or a corner · Double-click splits · Select, then pick a kind or press Delete"
+    )
+    shows_walls = takes_delete = True
+    fog = 0.25
+
+    def __init__(
+        self,
+        table: LiveCampaign,
+        focus: Focus,
+        view: GmCanvas,
+        leave: Callable[[], None],
+        bar: WallBar,
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self.options = self._bar = bar
+        self._selected: set[int] = set()
+        self._start: Point | None = None
+        self._held: list[Point] = []  # the ends that are being dragged, the leading one first
+        self._places: dict[int, Segment] = {}
+        self._box: QRectF | None = None
+        self._handle: Point | None = None
+        bar.picked.connect(self._retype)
+
+    @property
+    def selected(self) -> list[Wall]:
+        found = (self._table.campaign.maybe(Wall, each) for each in self._selected)
+        return [wall for wall in found if wall and wall.scene_id == self._focus.scene_id]
+
+    @property
+    def busy(self) -> bool:
+        return self._start is not None or bool(self._selected)
+
+    def press(self, pointer: Pointer) -> None:
+        wall, end = self._wall_at(pointer), self._end_at(pointer)
+        if wall and pointer.shift:
+            self._selected ^= {wall.id}
+        elif not pointer.shift and not (wall and wall.id in self._selected):
+            self._selected = {wall.id} if wall else set()
+        ends = [point for each in self.selected for point in each.ends]
+        self._held = [end] if end else [wall.ends[0], *ends] if wall else []
+        self._start = None if wall and pointer.shift else pointer.at
+        self._view.viewport().update()
+
+    def move(self, pointer: Pointer) -> None:
+        if self._start is None:
+            if (handle := self._end_at(pointer)) == self._handle:
+                return
+            self._handle = handle
+        elif not self._held:
+            self._box = QRectF(QPointF(*self._start), QPointF(*pointer.at)).normalized()
+        elif self._places or math.dist(self._start, pointer.at) * self._view.zoom > MAGNET / 2:
+            self._drag(pointer, self._start)
+        self._view.viewport().update()
+
+    def release(self, pointer: Pointer) -> None:
+        places, box, selected = self._places, self._box, self._selected
+        self.cancel()
+        self._selected = selected
+        if places:
+            self._table.do(walls.move_walls, places)
+        elif box:
+            found = self.scene_sight.walls
+            x, y = ((found.ends[:, :2] + found.ends[:, 2:]) / 2).T
+            inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
+            self._selected |= {wall.id for wall in found.where(inside)}
+
+    def double_click(self, pointer: Pointer) -> None:
+        if wall := self._wall_at(pointer):
+            self._table.do(
+                walls.split_wall, wall.id, snapped(self.scene_sight, pointer, self._view.zoom)
+            )
+
+    def right_click(self, pointer: Pointer) -> None:
+        if (wall := self._wall_at(pointer)) and wall.kind in DOORS:
+            open_door_menu(self._table, wall, self._view)
+
+    def key(self, key: Qt.Key) -> bool:
+        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
+            self._table.do(walls.delete_walls, [wall.id for wall in self.selected])
+            self.cancel()
+            return True
+        return self._bar.pick_by_key(key) or super().key(key)
+
+    def cancel(self) -> None:
+        self._start = self._box = self._handle = None
+        self._held, self._places, self._selected = [], {}, set()
+        self._view.viewport().update()
+
+    def paint(self, painter: QPainter) -> None:
+        self._bar.paint_gaps(painter)
+        segments = self._places.values() or [wall.ends for wall in self.selected]
+        outline(painter, theme.ACCENT, 4)
+        painter.drawLines([QLineF(*a, *b) for a, b in segments])
+        outline(painter, "white")
+        handles = [point for each in segments for point in each][:200]
+        for point in handles + [self._handle] * (self._start is None):
+            if point:
+                painter.drawEllipse(QPointF(*point), 5 / self._view.zoom, 5 / self._view.zoom)
+        if self._box:
+            painter.drawRect(self._box)
+
+    def _wall_at(self, pointer: Pointer) -> Wall | None:
+        return self.scene_sight.walls.nearest(pointer.at, MAGNET / self._view.zoom)
+
+    def _end_at(self, pointer: Pointer) -> Point | None:
+        """Not of a wall so short on the screen that it would be all ends."""
+        wall = self._wall_at(pointer)
+        reach = min(MAGNET / self._view.zoom, math.dist(*wall.ends) / 3) if wall else 0
+        return end_near(self.scene_sight, pointer.at, reach)
+
+    def _drag(self, pointer: Pointer, start: Point) -> None:
+        """Walls that meet a dragged end stretch with it, so that no gap opens."""
+        found, (x, y), held = self.scene_sight.walls, self._held[0], set(self._held)
+        ends = found.ends.reshape(-1, 2) @ (1, 1j)
+        touched = np.isin(ends, [complex(*point) for point in held])
+        moving = touched[::2] | touched[1::2]
+        lead = Pointer(
+            (x + pointer.at[0] - start[0], y + pointer.at[1] - start[1]), False, pointer.alt
+        )
+        to = snapped(self.scene_sight, lead, self._view.zoom, ~moving)
+
+        def moved(point: Point) -> Point:
+            return (to[0] + (point[0] - x), to[1] + (point[1] - y)) if point in held else point
+
+        dragged = found.where(moving)
+        self._places = {wall.id: (moved(wall.ends[0]), moved(wall.ends[1])) for wall in dragged}
+
+    def _retype(self, kind: WallKind) -> None:
+        if self.selected:
+            self._table.do(walls.retype_walls, [wall.id for wall in self.selected], kind)

@@ -1,0 +1,85 @@
+"""The options of the fog tools, and their commands."""
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtWidgets import QSlider, QWidget
+
+from ui.kit import theme
+from ui.kit.commands import Command, Commands
+from ui.kit.pickers import Picker
+from ui.kit.widgets import Label, framed, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.fog import paint_all_fog
+from vtt.sight.fog import HIDDEN, REVEALED, UNSET
+
+_MODES = {
+    REVEALED: ("Reveal", "It shows, in sight or not. X swaps this and Hide.", theme.ACCENT),
+    HIDDEN: (
+        "Hide",
+        "It is black, in sight or not. X swaps this and Reveal.",
+        theme.SIDES["party"],
+    ),
+    UNSET: ("Leave to sight", "Rubs out what you revealed or hid", theme.GOOD),
+}
+
+
+class FogBar(QWidget):
+    changed = Signal()
+
+    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+        super().__init__()
+        self._table, self._focus = table, focus
+        self._size = QSlider(Qt.Orientation.Horizontal)
+        self._size.setRange(1, 16)
+        self._size.setValue(4)
+        self._size.setAccessibleName("Brush size")
+        self._size.setFixedWidth(80)
+        self._size.valueChanged.connect(self.changed)
+        whole = partial(Command, enabled=lambda: focus.scene)
+        commands.add(
+            Command("fog_swap", "Swap reveal and hide", self._swap, ("X",)),
+            Command("brush_larger", "Larger brush", partial(self._resize, 1), ("]",)),
+            Command("brush_smaller", "Smaller brush", partial(self._resize, -1), ("[",)),
+            whole("reveal_all", "Reveal the whole map", partial(self._paint_all, REVEALED)),
+            whole("cover_all", "Cover the whole map", partial(self._paint_all, HIDDEN)),
+            whole("unset_all", "Leave the whole map to sight", partial(self._paint_all, UNSET)),
+        )
+        labels, hints = ({key: each[part] for key, each in _MODES.items()} for part in (0, 1))
+        self._mode = Picker(labels, hints)
+        self._mode.changed.connect(self.changed)
+        self.brush = framed(row(Label("Size", "muted"), self._size, margins=(4, 0)))
+        everywhere = (
+            commands.button("reveal_all", "Reveal all", "flat"),
+            commands.button("cover_all", "Cover all", "flat"),
+        )
+        self.setLayout(row(self._mode, self.brush, *everywhere))
+        focus.scene_changed.connect(partial(self._mode.pick, REVEALED))
+
+    @property
+    def color(self) -> str:
+        return _MODES[self.state][2]
+
+    @property
+    def brush_cells(self) -> float:
+        return self._size.value() / 2
+
+    @property
+    def state(self) -> int:
+        return self._mode.value
+
+    def _swap(self) -> None:
+        self._mode.pick(HIDDEN if self.state == REVEALED else REVEALED)
+
+    def _resize(self, by: int) -> None:
+        self._size.setValue(self._size.value() + by)
+
+    def _paint_all(self, state: int) -> None:
+        if scene := self._focus.scene:
+            self._table.do(paint_all_fog, scene.id, state)
+            if scene.sight and state == HIDDEN:
+                self._table.said.emit(
+                    "Even what the heroes see is covered. "
+                    "Sight > Leave the whole map to sight ends that."
+                )

@@ -1,0 +1,158 @@
+"""Placing, moving and aiming the map's lights."""
+
+import math
+from collections.abc import Callable
+from typing import get_args
+
+from msgspec.structs import replace
+from PySide6.QtCore import QPointF, QRectF, Qt
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QWidget
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Pointer, outline
+from ui.features.tools.lamp_form import LAMPS, LampForm
+from ui.features.tools.map_tool import MapTool
+from ui.kit import theme
+from ui.kit.commands import Commands
+from ui.kit.widgets import row
+from ui.render.wall_art import badge
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.operations import lights
+from vtt.queries.lights import lamp_of
+from vtt.records import Ambient, Light
+
+_BUTTON = 12  # screen pixels
+
+
+class LightsTool(MapTool):
+    hint = "Click adds a light · Drag moves it · Shift+drag aims it · Double-click puts it out"
+    cursor = Qt.CursorShape.CrossCursor
+    shows_walls = shows_light = takes_delete = True
+    fog = 0.8
+
+    def __init__(
+        self,
+        table: LiveCampaign,
+        focus: Focus,
+        view: GmCanvas,
+        leave: Callable[[], None],
+        commands: Commands,
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self._selected: int | None = None
+        self._dragged: Light | None = None
+        self._grip = 0.0, 0.0
+        self._just_added = self._aiming = False
+        self.options = QWidget()
+        self.form = LampForm(self.options)
+        self.form.display(LAMPS["Torch"])
+        times = (commands.button(each, each.capitalize(), "option") for each in get_args(Ambient))
+        self.options.setLayout(row(*times, *self.form.parts, spacing=5))
+        self.form.changed.connect(lambda: table.do(self._change))
+        for entry in (self.form.bright, self.form.dim, self.form.cone):
+            entry.returnPressed.connect(focus.map_wanted)
+        table.lights_changed.connect(self._show_selected)
+
+    @property
+    def selected(self) -> Light | None:
+        light = self._table.campaign.maybe(Light, self._selected)
+        return light if light and light.scene_id == self._focus.scene_id else None
+
+    @property
+    def busy(self) -> bool:
+        return self.selected is not None
+
+    def press(self, pointer: Pointer) -> None:
+        light = self.selected if pointer.shift else self._light_at(pointer)
+        self._just_added, self._aiming = light is None, pointer.shift
+        if light is None and self.scene_sight.scene.holds(pointer.at):
+            scene_id = self.scene_sight.scene.id
+            light = self._table.do(
+                lambda c: lights.add_light(c, scene_id, pointer.at, self.form.lamp())
+            )
+        self._selected, self._dragged = light.id if light else None, light
+        if light:
+            self._grip = light.x - pointer.at[0], light.y - pointer.at[1]
+        self._show_selected()
+
+    def move(self, pointer: Pointer) -> None:
+        if (light := self._dragged) is None:
+            return
+        (x, y), at = pointer.at, (pointer.at[0] + self._grip[0], pointer.at[1] + self._grip[1])
+        if self._aiming:
+            self._dragged = replace(
+                light, direction=math.degrees(math.atan2(y - light.y, x - light.x))
+            )
+        elif self.scene_sight.scene.holds(at) and math.dist(at, light.at) > 1e-6:
+            self._dragged = replace(light, x=at[0], y=at[1])
+        self._view.viewport().update()
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        if light := self._dragged:
+            self._dragged = None
+            self._table.do(lights.move_light, light.id, light.at, light.direction)
+
+    def double_click(self, pointer: Pointer) -> None:
+        if not self._just_added and (light := self._light_at(pointer)):
+            self._table.do(lights.switch_light, light.id)
+
+    def key(self, key: Qt.Key) -> bool:
+        if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected:
+            self._table.do(lights.delete_light, self.selected.id)
+            return True
+        return super().key(key)
+
+    def cancel(self) -> None:
+        self._selected = self._dragged = None
+        self._view.viewport().update()
+
+    def paint(self, painter: QPainter) -> None:
+        chosen = self._dragged or self.selected
+        if chosen:
+            outline(painter, theme.ACCENT)
+            painter.setBrush(Qt.BrushStyle.NoBrush)
+            for reach in (chosen.bright, chosen.reach):
+                box = QRectF(chosen.x - reach, chosen.y - reach, 2 * reach, 2 * reach)
+                start, span = -16 * (chosen.direction + chosen.cone / 2), 16 * chosen.cone
+                draw = painter.drawPie if chosen.cone < 360 else painter.drawArc
+                draw(box, round(start), round(span))
+        to_screen, ratio = self._view.viewportTransform(), self._view.devicePixelRatioF()
+        painter.save()
+        painter.resetTransform()
+        for light in self._lights():
+            light = chosen if chosen and chosen.id == light.id else light
+            icon, color = (
+                ("lightbulb-on", light.color) if light.on else ("lightbulb-off", theme.FAINT)
+            )
+            radius = _BUTTON + 3 * (light is chosen)
+            pixmap = badge(icon, color, round(radius * ratio))
+            corner = to_screen.map(QPointF(*light.at)) - QPointF(radius, radius)
+            painter.drawPixmap(
+                QRectF(corner.x(), corner.y(), 2 * radius, 2 * radius).toRect(), pixmap
+            )
+        painter.restore()
+
+    def _lights(self) -> tuple[Light, ...]:
+        return self._table.campaign.find(Light, scene_id=self._focus.scene_id)
+
+    def _light_at(self, pointer: Pointer) -> Light | None:
+        light = min(self._lights(), key=lambda each: math.dist(each.at, pointer.at), default=None)
+        return (
+            light
+            if light and math.dist(light.at, pointer.at) * self._view.zoom <= _BUTTON
+            else None
+        )
+
+    def _change(self, campaign: Campaign) -> None:
+        if light := self.selected:
+            lights.change_light(campaign, light.id, self.form.lamp())
+
+    def _show_selected(self) -> None:
+        if light := self.selected:
+            self.form.display(lamp_of(self._table.campaign, light))
+        if self._view.tool is self:
+            self._view.viewport().update()

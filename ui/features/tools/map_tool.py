@@ -1,0 +1,46 @@
+"""The base of the tools that work on a scene."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Qt
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Tool
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.drawables.values import Mark
+from vtt.geometry.grid import Point
+from vtt.secrecy.marks import starts_in_the_open
+from vtt.sight.scene_sight import SceneSight
+
+
+class MapTool(Tool):
+    """Esc ends what it is in the middle of, and then the tool itself."""
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        self._table, self._focus, self._view, self._leave = table, focus, view, leave
+
+    @property
+    def scene_sight(self) -> SceneSight:
+        assert self._focus.scene_id is not None
+        return self._table.campaign.sight(self._focus.scene_id)
+
+    def in_the_open(self, at: Point) -> bool:
+        scene = self.scene_sight.scene
+        return starts_in_the_open(
+            self._table.campaign, scene.id, self._table.viewer.cover(scene), at
+        )
+
+    def ping(self, at: Point) -> None:
+        self._focus.marks.ping(Mark("ping", at, at, self.in_the_open(at)))
+
+    @property
+    def busy(self) -> bool:
+        return False
+
+    def key(self, key: Qt.Key) -> bool:
+        if key == Qt.Key.Key_Escape:
+            (self.cancel if self.busy else self._leave)()
+        return key == Qt.Key.Key_Escape

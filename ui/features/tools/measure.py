@@ -1,0 +1,153 @@
+"""The ruler, its templates, and the pointer."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import Literal, cast
+
+import numpy as np
+from PySide6.QtCore import Qt
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Pointer
+from ui.features.tools.area_targets import AreaTargets
+from ui.features.tools.map_tool import MapTool
+from ui.kit.forms import tick
+from ui.kit.pickers import Picker
+from ui.kit.widgets import column, framed, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.board.templates import AreaKind, AreaTemplate, cells_of, tokens_in
+from vtt.drawables.values import Mark
+from vtt.geometry.grid import Point
+from vtt.queries.lengths import show_length
+from vtt.secrecy.visibility import in_view
+
+_KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "line", "box")
+
+
+class MeasureTool(MapTool):
+    hint = "Drag to measure, Space adds a waypoint · In an area: type an amount, or T for an action"
+    cursor = Qt.CursorShape.CrossCursor
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self._begun: Mark | None = None
+        self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})
+        self._cut = tick("Walls cut it", True)
+        self._cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.victims = AreaTargets(table, focus)
+        self.options = framed(column(row(self._kind, self._cut, None), self.victims))
+        self._kind.changed.connect(lambda: self._cut.setVisible(self._kind.value != "ruler"))
+        self._cut.hide()
+        self._cut.toggled.connect(self._look_again)
+        table.changed.connect(self._look_again)
+
+    @property
+    def busy(self) -> bool:
+        return "measure" in self._focus.marks.shown
+
+    def press(self, pointer: Pointer) -> None:
+        start, grid = self._snapped(pointer), self.scene_sight.scene.grid
+        public = self.in_the_open(pointer.at) and self.in_the_open(start)
+        self.cancel()
+        self._focus.take_aim(None)
+        self._begun = Mark(self._kind.value, start, start, public, width=grid.cell)
+
+    def move(self, pointer: Pointer) -> None:
+        if (mark := self._begun) is None:
+            return
+        scene, end = self.scene_sight.scene, self._snapped(pointer)
+        length = partial(show_length, self._table.campaign, scene.id)
+        if mark.kind == "ruler":
+            cells = scene.grid.length([mark.start, *mark.via, end])
+            label = length(round(cells, 1 if scene.grid.exact else 0))
+        elif mark.kind == "box":
+            sides = (abs(a - b) / scene.grid.cell for a, b in zip(mark.start, end, strict=True))
+            label = " × ".join(length(round(each, 1)) for each in sides)
+        else:
+            far = math.dist(mark.start, end := pointer.at) or 1
+            cells = far / scene.grid.cell if pointer.alt else max(1, round(far / scene.grid.cell))
+            (x, y), stretch = mark.start, cells * scene.grid.cell / far
+            end, label = (
+                (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch),
+                length(round(cells, 1)),
+            )
+        self._begun = mark = replace(mark, end=end, label=label)
+        self._show(self._kept_secret(mark) if mark.kind == "ruler" else mark)
+
+    def _kept_secret(self, ruler: Mark) -> Mark:
+        """Return the ruler, for the GM alone if it ends or turns on something unseen.
+
+        Once it has touched a hidden token it stays so: blinking there would point the token out.
+        """
+        if not ruler.public or all(map(self.in_the_open, (*ruler.via, ruler.end))):
+            return ruler
+        private = replace(ruler, public=False)
+        if in_view(self._table.campaign, self.scene_sight.scene.id, np.array([ruler.end]))[0]:
+            self._begun = private
+        return private
+
+    def add_stop(self) -> None:
+        if (mark := self._begun) and mark.kind == "ruler":
+            self._begun = replace(mark, via=(*mark.via, mark.end))
+
+    def release(self, pointer: Pointer) -> None:
+        self._begun = None
+
+    def key(self, key: Qt.Key) -> bool:
+        if self.targets and Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
+            self.victims.start_typing(chr(key))
+            return True
+        return super().key(key)
+
+    def cancel(self) -> None:
+        self._begun, self.targets = None, ()
+        self._focus.marks.put("measure", None)
+        self.victims.display(None)
+
+    def _snapped(self, pointer: Pointer) -> Point:
+        grid = self.scene_sight.scene.grid
+        snap = {"ruler": grid.snap, "box": grid.corner}.get(self._kind.value, grid.landmark)
+        return pointer.at if pointer.alt else snap(pointer.at)
+
+    def _look_again(self) -> None:
+        if mark := self._focus.marks.shown.get("measure"):
+            self._show(mark)
+
+    def _show(self, mark: Mark) -> None:
+        if mark.kind != "ruler":
+            campaign, scene = self._table.campaign, self.scene_sight.scene
+            area = AreaTemplate(
+                cast(AreaKind, mark.kind), mark.start, mark.end, mark.width, self._cut.isChecked()
+            )
+            mark = replace(
+                mark, cells=cells_of(campaign.board(scene.id), area), cell=tuple(scene.grid.outline)
+            )
+            self.targets = tuple(
+                each.character_id for each in tokens_in(campaign.board(scene.id), area)
+            )
+            self.victims.display(self.targets)
+        self._focus.marks.put("measure", mark)
+
+
+class PointerTool(MapTool):
+    hint = "The players see a dot where you point, on ground that they are shown · Click pings"
+    cursor = Qt.CursorShape.CrossCursor
+
+    def press(self, pointer: Pointer) -> None:
+        self.ping(pointer.at)
+
+    def move(self, pointer: Pointer) -> None:
+        """It passes over hidden tokens: a dot that vanished there would point them out."""
+        shown = self._table.viewer.cover(self.scene_sight.scene).shows(np.array([pointer.at]))[0]
+        self._focus.marks.put("pointer", Mark("pointer", pointer.at, pointer.at, bool(shown)))
+
+    def leave(self) -> None:
+        self.cancel()
+
+    def cancel(self) -> None:
+        self._focus.marks.put("pointer", None)

@@ -1,0 +1,212 @@
+"""Selecting and moving tokens."""
+
+import math
+from collections.abc import Callable
+from dataclasses import replace
+
+from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
+from PySide6.QtGui import QPainter
+from PySide6.QtWidgets import QApplication
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.tool import Pointer, outline
+from ui.features.tools.doors import door_at, open_door_menu
+from ui.features.tools.map_tool import MapTool
+from ui.features.tools.route import Route
+from ui.kit import theme
+from ui.kit.keys import ARROWS, ENTER
+from ui.state.focus import Aim, Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.board.ways import followers_places
+from vtt.drawables.values import TokenView
+from vtt.geometry.grid import Point
+from vtt.operations.moves import move_tokens, step_tokens
+from vtt.operations.walls import swing_door
+from vtt.records import Token, Wall
+
+_LONG_PRESS = 550  # ms
+
+
+class SelectTool(MapTool):
+    hint = "Drag to move, Space adds a waypoint · Right-drag pans · Point and press T to target"
+    takes_arrows = True
+
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+    ) -> None:
+        super().__init__(table, focus, view, leave)
+        self._route: Route | None = None
+        self._door: Wall | None = None
+        self._long_press = QTimer(view, interval=_LONG_PRESS, singleShot=True)
+        self._long_press.timeout.connect(self._ping_here)
+        self._start: Point | None = None
+        self._held: TokenView | None = None
+        self._dragging = False
+        self._places: dict[int, Point] = {}
+        self._box: QRectF | None = None
+
+    def press(self, pointer: Pointer) -> None:
+        focus, piece = self._focus, self._view.pieces.at(QPointF(*pointer.at))
+        if piece and focus.aim and focus.aim.target is None and self._takes_target(focus.aim):
+            actor = focus.token_of(focus.aim.actor)
+            piece = self._view.pieces.at(QPointF(*pointer.at), actor.id if actor else None) or piece
+            target = next(token.character_id for token in focus.tokens if token.id == piece.id)
+            focus.take_aim(replace(focus.aim, target=target))
+            return
+        focus.take_aim(None)
+        if door := self._door_at(pointer):
+            self._start, self._door = pointer.at, door
+            return
+        if piece and pointer.shift:
+            others = [each for each in focus.selected if each != piece.id]
+            focus.select(others if piece.id in focus.selected else [*others, piece.id])
+            return
+        if piece is None or piece.id not in focus.selected:
+            focus.select([piece.id] if piece else focus.selected if pointer.shift else [])
+        # A drag from a locked token draws a box, as from the floor.
+        self._start, self._held = pointer.at, None if piece and piece.trim.locked else piece
+        self._long_press.start()
+
+    def move(self, pointer: Pointer) -> None:
+        scene = self.scene_sight.scene
+        if self._start is None:
+            hand = Qt.CursorShape.PointingHandCursor
+            self._view.viewport().setCursor(hand if self._door_at(pointer) else self.cursor)
+            return
+        travelled = math.dist(self._start, pointer.at) * self._view.zoom
+        self._dragging = self._dragging or travelled >= QApplication.startDragDistance() / 2
+        if not self._dragging:
+            return
+        self._long_press.stop()
+        if self._held is None:
+            self._box = QRectF(QPointF(*self._start), QPointF(*pointer.at)).normalized()
+            self._view.viewport().update()
+            return
+        (x, y), (grip_x, grip_y) = self._held.at, self._start
+        to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
+        to = to if pointer.alt else scene.grid.snap(to, self._held.size)
+        if all(map(scene.holds, self._formation(self._held, to).values())):
+            self._lead(self._held, to, through_walls=pointer.ctrl)
+
+    def _formation(self, held: TokenView, to: Point) -> dict[int, Point]:
+        """Return the selection's places around the one that is held, which comes first."""
+        across, down = to[0] - held.at[0], to[1] - held.at[1]
+        free = (token for token in self._focus.selected_tokens if not token.locked)
+        return {held.id: to} | {t.id: (t.x + across, t.y + down) for t in free if t.id != held.id}
+
+    def _lead(self, held: TokenView, to: Point, through_walls: bool) -> None:
+        campaign = self._table.campaign
+        if self._route is None:
+            self._route = Route(campaign, campaign.get(Token, held.id), self._view.guides.reach)
+        route = self._route
+        route.lead_to(to, through_walls)
+        places = self._formation(held, route.end)
+        if math.dist(route.end, held.at) < 1e-6:
+            places = {}
+        elif len(places) > 1 and not through_walls:
+            places = followers_places(
+                campaign.board(route.token.scene_id), places, route.trail, route.stops, route.way
+            )
+        self._places = places
+        self._view.preview_places(places)
+        self._focus.marks.put("path", route.mark() if places else None)
+
+    def add_stop(self) -> None:
+        if self._route:
+            self._route.add_stop()
+
+    def _ping_here(self) -> None:
+        if self._start is not None and self._focus.scene:
+            self.ping(self._start)
+
+    def release(self, pointer: Pointer) -> None:
+        self.move(pointer)
+        held, dragged, places, box = self._held, self._dragging, self._places, self._box
+        door, route = self._door, self._route
+        self.cancel()
+        if box is not None:
+            inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
+            self._focus.select([*self._focus.selected, *inside])
+        elif door:
+            self._table.do(swing_door, door.id)
+        elif route:
+            if route.stopped:
+                self._table.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
+            if places:
+                self._warn(self._table.do(move_tokens, places, route.trail, route.stops))
+        elif held and not dragged and held.id in self._focus.selected:
+            self._focus.select([held.id])
+
+    def double_click(self, pointer: Pointer) -> None:
+        self.press(pointer)
+        if self._held:
+            self._focus.sheet_wanted.emit(False)
+
+    def right_click(self, pointer: Pointer) -> None:
+        self.cancel()
+        if door := self._door_at(pointer):
+            open_door_menu(self._table, door, self._view)
+        elif piece := self._view.pieces.at(QPointF(*pointer.at)):
+            self._focus.token_menu_wanted.emit(piece.id)
+        else:
+            self._focus.floor_menu_wanted.emit()
+
+    def _door_at(self, pointer: Pointer) -> Wall | None:
+        """A token at a door must not take the door's button, nor the door the token's middle."""
+        door = door_at(self.scene_sight, pointer.at, self._view.zoom)
+        piece = door and self._view.pieces.at(QPointF(*pointer.at))
+        near = (
+            piece
+            and math.dist(piece.at, pointer.at)
+            < 0.35 * piece.size * self.scene_sight.scene.grid.cell
+        )
+        return None if near else door
+
+    def cancel(self) -> None:
+        self._long_press.stop()
+        self._focus.marks.put("path", None)
+        self._view.preview_places({})
+        if self._box is not None:
+            self._view.viewport().update()
+        self._start = self._held = self._box = self._door = self._route = None
+        self._dragging, self._places = False, {}
+
+    def key(self, key: Qt.Key) -> bool:
+        focus = self._focus
+        if key == Qt.Key.Key_Escape:
+            if self._start is not None:
+                self.cancel()
+            elif focus.aim:
+                focus.take_aim(None)
+            else:
+                focus.select([])
+        elif key in ARROWS and focus.selected and focus.scene and self._start is None:
+            self._warn(self._table.do(step_tokens, focus.selected, *ARROWS[key]))
+            focus.token_wanted.emit(focus.selected[-1])
+        elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
+            ids = [token.id for token in focus.tokens][:: 1 if key == Qt.Key.Key_Tab else -1]
+            place = ids.index(focus.selected[-1]) + 1 if focus.selected else 0
+            focus.select([ids[place % len(ids)]])
+            focus.token_wanted.emit(focus.selected[0])
+        elif key in ENTER and focus.selected:
+            focus.sheet_wanted.emit(False)
+        elif key == Qt.Key.Key_Menu and focus.selected:
+            focus.token_menu_wanted.emit(focus.selected[-1])
+        elif key == Qt.Key.Key_Menu:
+            focus.floor_menu_wanted.emit()
+        else:
+            return False
+        return True
+
+    def _takes_target(self, aim: Aim) -> bool:
+        action = self._table.campaign.game.system.actions.get(aim.action or "")
+        return action is None or action.target != "none"
+
+    def _warn(self, objections: list[str] | None) -> None:
+        if objections:
+            self._table.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
+
+    def paint(self, painter: QPainter) -> None:
+        if self._box is not None:
+            outline(painter, theme.TEXT)
+            painter.drawRect(self._box)

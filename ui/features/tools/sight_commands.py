@@ -1,0 +1,126 @@
+"""Commands on what is seen: the scene's light, whose eyes the players have, and a token's own."""
+
+from functools import partial
+from typing import get_args
+
+from PySide6.QtCore import QObject
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.features.tools.lamp_form import LAMPS, LampForm
+from ui.kit.commands import Command, Commands
+from ui.kit.flow import FlowLayout
+from ui.kit.forms import number_entry, typed_number
+from ui.kit.popup import Popup
+from ui.kit.widgets import Label, button, column, row
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations import lights
+from vtt.operations.fog import forget_explored
+from vtt.operations.tokens import turn_tokens
+from vtt.records import Ambient, Character, Eyes, FogTile, Token
+from vtt.sight import fog
+
+
+class SightCommands(QObject):
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
+        super().__init__(canvas)
+        self._table, self._focus, self._canvas = table, focus, canvas
+        on_scene = partial(Command, enabled=lambda: focus.scene)
+        chosen = partial(Command, enabled=lambda: focus.selected)
+        commands.add(
+            on_scene(
+                "sight",
+                "Line of sight",
+                self._toggle_sight,
+                checked=lambda: focus.scene and focus.scene.sight,
+            ),
+            *(
+                on_scene(
+                    each,
+                    f"Light: {each}",
+                    partial(self._set_ambient, each),
+                    checked=partial(self._is, each),
+                )
+                for each in get_args(Ambient)
+            ),
+            chosen("senses", "Sight and light…", self._ask_senses, ("Shift+L",)),
+            chosen("turn_left", "Turn left", partial(self._turn, -45), (",",)),
+            chosen("turn_right", "Turn right", partial(self._turn, 45), (".",)),
+            chosen(
+                "preview",
+                "Preview its view",
+                lambda: canvas.preview_sight(not canvas.previewing),
+                ("Y",),
+                checked=lambda: canvas.previewing,
+            ),
+            Command(
+                "watcher",
+                "Players see only its view",
+                self._toggle_watcher,
+                ("Shift+Y",),
+                enabled=lambda: focus.selected or self._watcher,
+                checked=lambda: self._watcher,
+            ),
+            on_scene("forget", "Forget what was explored", self._forget),
+        )
+
+    @property
+    def _watcher(self) -> Token | None:
+        scene = self._focus.scene
+        return self._table.campaign.maybe(Token, scene.watcher) if scene else None
+
+    def _is(self, ambient: Ambient) -> bool:
+        return self._focus.scene is not None and self._focus.scene.ambient == ambient
+
+    def _toggle_sight(self) -> None:
+        if (scene := self._focus.scene) is None:
+            return
+        self._table.do(lights.set_sight, scene.id, not scene.sight)
+        painted = self._table.campaign.find(FogTile, scene_id=scene.id)
+        if not scene.sight and any(fog.has_hand(tile.states) for tile in painted):
+            self._table.said.emit(
+                "What you revealed or hid by hand stays so. "
+                "Sight > Leave the whole map to sight clears that."
+            )
+
+    def _set_ambient(self, ambient: Ambient) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(lights.set_ambient, self._focus.scene_id, ambient)
+
+    def _forget(self) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(forget_explored, self._focus.scene_id)
+
+    def _turn(self, degrees: int) -> None:
+        self._table.do(turn_tokens, self._focus.selected, degrees)
+
+    def _toggle_watcher(self) -> None:
+        if self._focus.scene_id is not None:
+            token_id = None if self._watcher else self._focus.selected[-1]
+            self._table.do(lights.set_watcher, self._focus.scene_id, token_id)
+
+    def _ask_senses(self) -> None:
+        campaign, whose = self._table.campaign, self._focus.selected_characters
+        shown = campaign.get(Character, whose[-1])
+        reach, dark = number_entry("Sight range", "any"), number_entry("Dark vision", "0")
+        reach.setText("" if shown.eyes.reach is None else f"{shown.eyes.reach:g}")
+        dark.setText(f"{shown.eyes.dark:g}" if shown.eyes.dark else "")
+        makes = FlowLayout()
+        form = LampForm(makes)
+        form.display(shown.lamp)
+        makes.fill(
+            button(name, partial(form.display, lamp), "chip")
+            for name, lamp in {"None": None, **LAMPS}.items()
+        )
+
+        def accept() -> None:
+            eyes = Eyes(typed_number(reach) if reach.text().strip() else None, typed_number(dark))
+            lamp = form.lamp()
+            lights.set_senses(campaign, whose, eyes, lamp if lamp.bright or lamp.dim else None)
+
+        eyes = row(Label("Sight range", "muted"), reach, Label("Dark vision", "muted"), dark, None)
+        parts = column(eyes, Label("Carried light", "section"), makes, row(*form.parts, spacing=3))
+        whom = ", ".join(campaign.sheet(each).name for each in whose)
+        Popup(self._canvas, f"{whom}: sight and light, in cells", parts, "Set", accept).open(reach)

@@ -1,0 +1,104 @@
+"""The options of both wall tools: the kind of wall, and the gaps between walls."""
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
+from PySide6.QtWidgets import QWidget
+
+from rules.numbers import plural
+from ui.canvas.gm_canvas import GmCanvas
+from ui.kit import theme
+from ui.kit.pickers import Picker
+from ui.kit.widgets import button, row
+from ui.render.wall_art import LOOKS
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations.walls import close_gaps
+from vtt.records import WallKind
+
+_KINDS: dict[WallKind, tuple[str, str]] = {
+    "wall": ("Wall", "Stops sight and movement"),
+    "door": ("Door", "Draw it along a wall to put it in that wall"),
+    "secret_door": ("Secret", "A door that the players take for wall while it is closed"),
+    "window": ("Window", "Stops movement, and is drawn for the players"),
+    "curtain": ("Sight only", "Such as a curtain or a hedge"),
+    "fence": ("Movement only", "Such as a fence or a chasm"),
+}
+
+
+class WallBar(QWidget):
+    picked = Signal(str)
+
+    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+        super().__init__()
+        self._table, self._focus, self._canvas = table, focus, canvas
+        self._visited = -1
+        self._kinds = Picker(
+            {kind: label for kind, (label, _) in _KINDS.items()},
+            {kind: f"{_KINDS[kind][1]}  ({key})" for key, kind in enumerate(_KINDS, 1)},
+        )
+        self._kinds.changed.connect(lambda: self.picked.emit(self.kind))
+        for kind, chip in self._kinds.chips.items():
+            chip.setIcon(_swatch(kind))
+        self.next_gap = button("", self._go_to_gap, "option", "Go to the next one")
+        self.next_gap.setIcon(theme.icon("alert-circle-outline", theme.BAD))
+        self.next_gap.setAccessibleName("Go to the next gap")
+        self._close = button("Close them", self._close_gaps, "option")
+        self.setLayout(row(self._kinds, self.next_gap, self._close, spacing=4))
+        table.walls_changed.connect(self._count_gaps)
+        focus.scene_changed.connect(self._count_gaps)
+
+    @property
+    def gaps(self) -> list[tuple[Point, Point]]:
+        scene_id = self._focus.scene_id
+        return [] if scene_id is None else self._table.campaign.sight(scene_id).gaps
+
+    @property
+    def kind(self) -> WallKind:
+        return self._kinds.value
+
+    def pick_by_key(self, key: Qt.Key) -> bool:
+        if 0 <= (place := key - Qt.Key.Key_1) < len(_KINDS):
+            self._kinds.pick(list(_KINDS)[place])
+        return 0 <= place < len(_KINDS)
+
+    def paint_gaps(self, painter: QPainter) -> None:
+        pen = QPen(QColor(theme.BAD), 2.5)
+        pen.setCosmetic(True)
+        painter.setPen(pen)
+        painter.setBrush(Qt.BrushStyle.NoBrush)
+        for a, b in self.gaps:
+            radius = 12 / self._canvas.zoom
+            painter.drawEllipse((QPointF(*a) + QPointF(*b)) / 2, radius, radius)
+
+    def setVisible(self, visible: bool) -> None:
+        super().setVisible(visible)
+        self._count_gaps()
+
+    def _count_gaps(self) -> None:
+        if not self.isHidden():
+            self.next_gap.setText(plural(len(self.gaps), "gap"))
+            for each in (self.next_gap, self._close):
+                each.setVisible(bool(self.gaps))
+            self._canvas.viewport().update()
+
+    def _go_to_gap(self) -> None:
+        if gaps := self.gaps:
+            self._visited = (self._visited + 1) % len(gaps)
+            cell = self._focus.scene.grid.cell if self._focus.scene else 100
+            x, y = gaps[self._visited][0]
+            self._canvas.frame(QRectF(x - 3 * cell, y - 3 * cell, 6 * cell, 6 * cell))
+
+    def _close_gaps(self) -> None:
+        if self._focus.scene_id is not None:
+            self._table.do(close_gaps, self._focus.scene_id)
+
+
+def _swatch(kind: WallKind) -> QIcon:
+    color, line, share, _ = LOOKS[kind]
+    pixmap = QPixmap(32, 32)
+    pixmap.fill(Qt.GlobalColor.transparent)
+    with QPainter(pixmap) as painter:
+        painter.setPen(QPen(QColor(color), 7 * share, line, Qt.PenCapStyle.FlatCap))
+        painter.drawLine(0, 16, 32, 16)
+    return QIcon(pixmap)

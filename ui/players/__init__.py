@@ -1,0 +1,1 @@
+"""The players' window. It is handed a view, and never a campaign."""

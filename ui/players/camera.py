@@ -1,0 +1,86 @@
+"""Where the players' picture looks. It moves only for what they can see."""
+
+from PySide6.QtCore import QPointF, QRectF, QSize
+from PySide6.QtGui import QPolygonF, QTransform
+
+from ui.render.backdrop import rect_of
+from vtt.drawables.values import MapBase, PlayersView, PresentationSettings, Shot
+
+_FOLLOWED = 24  # cells across, to start with
+_MOST = 44  # cells across, unless the party is spread wider
+_FEWEST = 3  # cells across
+
+
+def aimed(
+    showing: PresentationSettings, view: PlayersView, size: QSize, free: QRectF, afresh: bool
+) -> Shot | None:
+    """The frame that its mode wants. `free` is the part of the picture that no overlay covers."""
+    ground, frame = view.ground, showing.frame
+    if (
+        ground is None
+        or view.cover is None
+        or (frame and (showing.locked or showing.camera in ("held", "mirror")))
+    ):
+        return frame
+    cell, whole = ground.grid.cell, QRectF(0, 0, ground.width, ground.height)
+    if showing.camera == "map":
+        return _fitted(whole, size, free)
+    shown = rect_of(view.cover.open_box).intersected(whole) if view.cover.open_box else whole
+    heroes = [QPointF(*piece.at) for piece in view.pieces if piece.hero]
+    if heroes and max(shown.width(), shown.height() * 16 / 9) > _MOST * cell:
+        # More than could be read from across a table, so it stays with the party.
+        party = QPolygonF(heroes).boundingRect()
+        needed = party.adjusted(-5 * cell, -3 * cell, 5 * cell, 3 * cell) & shown
+        shown &= party.adjusted(-15 * cell, -8 * cell, 15 * cell, 8 * cell)
+    else:
+        needed = shown
+    wider, taller = (
+        max(cell, (16 * cell - shown.width()) / 2),
+        max(cell, (9 * cell - shown.height()) / 2),
+    )
+    fitted = _fitted(shown.adjusted(-wider, -taller, wider, taller), size, free)
+    if frame is None:
+        frame, afresh = fitted, True
+    clear = to_screen(frame, ground, size).inverted()[0].mapRect(free)
+    if showing.camera != "follow":
+        # It holds still while all stays in the frame, or the map would jump at every step.
+        return (
+            fitted
+            if afresh or not clear.contains(needed) or frame.width > 1.3 * fitted.width
+            else frame
+        )
+    acting = next((QPointF(*piece.at) for piece in view.pieces if piece.acting), None)
+    middle = clear.adjusted(
+        clear.width() / 4, clear.height() / 4, -clear.width() / 4, -clear.height() / 4
+    )
+    if acting is None or (middle.contains(acting) and not afresh):
+        return frame
+    return Shot(
+        acting.x(), acting.y(), min(frame.width, _FOLLOWED * cell) if afresh else frame.width
+    )
+
+
+def frame_of(box: QRectF, size: QSize) -> Shot:
+    return _fitted(box, size, QRectF(0, 0, size.width(), size.height()))
+
+
+def to_screen(frame: Shot, ground: MapBase, size: QSize, true_cell: float = 0) -> QTransform:
+    """At true scale the grid stays where it is on the glass, so the view moves by whole cells."""
+    grid = ground.grid
+    width = min(max(frame.width, _FEWEST * grid.cell), 8 * max(ground.width, ground.height))
+    zoom = true_cell / grid.cell if true_cell else size.width() / width
+    x, y = min(max(frame.x, 0), ground.width), min(max(frame.y, 0), ground.height)
+    shifts = [size.width() / 2 - x * zoom, size.height() / 2 - y * zoom]
+    if not true_cell:
+        return QTransform(zoom, 0, 0, zoom, round(shifts[0]), round(shifts[1]))
+    for axis, (side, origin) in enumerate(((size.width(), grid.x), (size.height(), grid.y))):
+        period = grid.period[axis] * zoom
+        pinned = side % period / 2 - origin * zoom
+        shifts[axis] = pinned + round((shifts[axis] - pinned) / period) * period
+    return QTransform(zoom, 0, 0, zoom, shifts[0], shifts[1])
+
+
+def _fitted(box: QRectF, size: QSize, free: QRectF) -> Shot:
+    zoom = min(free.width() / box.width(), free.height() / box.height())
+    centre = box.center() + (QPointF(size.width(), size.height()) / 2 - free.center()) / zoom
+    return Shot(centre.x(), centre.y(), size.width() / zoom)

@@ -1,0 +1,222 @@
+"""What is drawn over the players' map. Each is a small upright image, to be turned to any side."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
+
+from ui.kit import theme
+from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
+from ui.kit.note_document import NoteDocument
+from ui.render.token_art import face_pixmap
+from vtt.drawables.values import CharacterView, Exhibit, Hero, PublicRoll, TurnOrderView, TurnRow
+
+
+def unit_of(size: QSize) -> int:
+    """Text height: large enough to read from across a table, on any screen."""
+    return max(12, min(size.width(), size.height()) // 46)
+
+
+def draw_turns(turns: TurnOrderView, room: QSize) -> QImage:
+    unit = unit_of(room)
+    gap, height, head = unit // 3, unit * 3, unit * 2
+    fits = max(1, (room.height() - head - 7 * unit) // (height + gap))
+    acting = next((place for place, row in enumerate(turns.rows) if row.acting), 0)
+    first = max(0, min(acting - 1, len(turns.rows) - fits))
+    rows = turns.rows[first : first + fits]
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        card = QRect(0, 0, whole.width(), head)
+        _plate(painter, card, unit)
+        title = f"Round {turns.round}" + f" · phase {turns.phase}" * bool(turns.phase)
+        paint_text(
+            painter, card.adjusted(unit // 2, 0, 0, 0), title, theme.font(unit, True), theme.TEXT
+        )
+        for row in rows:
+            card = QRect(0, card.bottom() + 1 + gap, card.width(), height)
+            _turn(painter, card, unit, row, turns)
+
+    return _drawn(unit * 13, head + len(rows) * (height + gap), paint)
+
+
+def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOrderView) -> None:
+    _plate(painter, card, unit, theme.ACCENT if row.acting else theme.FAINT if row.next else "")
+    words = _face(painter, card, unit, row.look)
+    top = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
+    tag, small = "now" if row.acting else "next" if row.next else "", theme.font(unit * 0.85)
+    taken = paint_text(painter, top, tag, small, theme.ACCENT if row.acting else theme.MUTED, RIGHT)
+    color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
+    paint_text(
+        painter, top.adjusted(0, 0, -taken - 4, 0), row.look.name, theme.font(unit, True), color
+    )
+    below = top.translated(0, round(unit * 1.05))
+    status = ", ".join(filter(None, [row.look.note, *(badge.label for badge in row.look.badges)]))
+    to_come = " · ".join(
+        str(phase) for phase in row.phases if phase <= turns.phase and not row.look.out
+    )
+    taken = paint_text(painter, below, to_come, theme.font(unit * 0.85, True), theme.TEXT, RIGHT)
+    paint_text(painter, below.adjusted(0, 0, -taken - 4, 0), status, small, theme.MUTED)
+    if row.look.health is not None:
+        paint_health(
+            painter,
+            QRectF(words.left(), card.bottom() - unit * 0.5, words.width(), unit / 4),
+            row.look.health,
+        )
+
+
+def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
+    unit = unit_of(room)
+    across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
+    gap, height = unit // 3, round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
+    width = min(16 * unit, (room.width() - unit) // across - gap)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        for place, hero in enumerate(heroes):
+            down, over = divmod(place, across)
+            card = QRect(over * (width + gap), down * (height + gap), width, height)
+            _plate(painter, card, unit)
+            words, small = _face(painter, card, unit, hero.look), theme.font(unit * 0.85)
+            line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
+            taken = paint_text(
+                painter, line, hero.hit_points, theme.font(unit * 0.9, True), theme.TEXT, RIGHT
+            )
+            paint_text(
+                painter,
+                line.adjusted(0, 0, -taken - 4, 0),
+                hero.look.name,
+                theme.font(unit, True),
+                theme.TEXT,
+            )
+            paint_health(
+                painter,
+                QRectF(line.left(), line.bottom() + 2, line.width(), unit / 3),
+                hero.look.health or 0,
+            )
+            held = (b.label + (f" {b.rounds}" if b.rounds else "") for b in hero.look.badges)
+            said = [(" · ".join(hero.resources), theme.MUTED), (", ".join(held), theme.ACCENT)]
+            for number, (text, color) in enumerate(each for each in said if each[0]):
+                paint_text(
+                    painter,
+                    line.translated(0, round(unit * (1.65 + 0.9 * number))),
+                    text,
+                    small,
+                    color,
+                )
+
+    downs = -(-len(heroes) // across)
+    return _drawn(across * (width + gap) - gap, downs * (height + gap) - gap, paint)
+
+
+def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
+    unit, wrap = unit_of(room), int(Qt.TextFlag.TextWordWrap)
+    said = list(enumerate(roll.lines))
+    outcomes = roll.outcomes or {len(said) - 1}
+    if len(said) > 7:  # the dice would hide what came of them
+        said = [each for each in said if each[0] in outcomes or not roll.outcomes][-7:]
+    lines = [(roll.title, theme.font(unit * 1.1, True), theme.TEXT)]
+    lines += [
+        (line, theme.font(unit, at in outcomes), theme.ACCENT if at in outcomes else theme.MUTED)
+        for at, line in said
+    ]
+    most = QRect(0, 0, room.width() // 2 - 2 * unit, round(unit * 2.6))  # two rows of a line
+    boxes = [QFontMetrics(font).boundingRect(most, wrap, text) & most for text, font, _ in lines]
+    steps = [box.height() + unit // 4 for box in boxes]
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        painter.translate(unit, unit * 0.6)
+        for (text, font, color), step in zip(lines, steps, strict=True):
+            painter.setFont(font)
+            painter.setPen(QColor(color))
+            painter.drawText(most, wrap, text)
+            painter.translate(0, step)
+
+    return _drawn(max(box.width() for box in boxes) + 2 * unit, sum(steps) + unit, paint)
+
+
+def draw_ask(ask: str, room: QSize) -> QImage:
+    unit = unit_of(room)
+    font = theme.font(unit * 1.5, True)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit, theme.ACCENT)
+        paint_text(painter, whole.adjusted(unit, 0, -unit, 0), ask, font, theme.TEXT, CENTRE)
+
+    return _drawn(
+        min(QFontMetrics(font).horizontalAdvance(ask) + 3 * unit, room.width() * 2 // 3),
+        3 * unit,
+        paint,
+    )
+
+
+def _draw_note(exhibit: Exhibit, room: QSize) -> QImage:
+    """In the largest type that fits."""
+    unit = unit_of(room)
+    for size in (1.5, 1.25, 1, 0.8, 0.65, 0.5):
+        wide = round(room.width() * min(0.9, 0.75 / size)) - 2 * unit
+        page = NoteDocument(theme.font(unit * size))
+        most = QSize(wide, round(room.height() * 0.4 * size))
+        page.write(exhibit.words, dict(exhibit.pictures), most)
+        page.setTextWidth(wide)
+        if page.size().height() <= room.height() - 3 * unit:
+            break
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        painter.translate(unit, unit)
+        page.paint(painter)
+
+    high = min(room.height(), round(page.size().height()) + 2 * unit)
+    return _drawn(round(page.idealWidth()) + 2 * unit, high, paint)
+
+
+def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
+    if exhibit.words:
+        return _draw_note(exhibit, room)
+    unit, picture = unit_of(room), QImage.fromData(exhibit.picture)
+    most = (room * 0.8).boundedTo(picture.size() * 3)
+    picture = picture.scaled(
+        most, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    )
+    edge, foot = unit // 2, 3 * unit * bool(exhibit.caption)
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _plate(painter, whole, unit)
+        painter.drawImage(edge, edge, picture)
+        below = QRect(edge, edge + picture.height(), picture.width(), foot + edge)
+        paint_text(
+            painter, below, exhibit.caption, theme.font(unit * 1.5, True), theme.TEXT, CENTRE
+        )
+
+    return _drawn(picture.width() + 2 * edge, picture.height() + 2 * edge + foot, paint)
+
+
+def draw_interval(exhibit: Exhibit, room: QSize) -> QImage:
+    picture = QImage.fromData(exhibit.picture)
+    return picture.scaled(
+        room, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
+    )
+
+
+def _drawn(width: int, height: int, paint: Callable[[QPainter, QRect], None]) -> QImage:
+    image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
+    image.fill(Qt.GlobalColor.transparent)
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        paint(painter, image.rect())
+    return image
+
+
+def _plate(painter: QPainter, rect: QRect, unit: int, outline: str = "") -> None:
+    painter.setPen(QPen(QColor(outline), 2) if outline else Qt.PenStyle.NoPen)
+    painter.setBrush(QColor(theme.INK))
+    painter.drawRoundedRect(QRectF(rect).adjusted(1, 1, -1, -1), unit / 2, unit / 2)
+
+
+def _face(painter: QPainter, card: QRect, unit: int, look: CharacterView) -> QRect:
+    """Gives the room beside it."""
+    painter.drawPixmap(
+        QPointF(card.left() + unit // 2, card.center().y() - unit + 1),
+        face_pixmap(look, 2 * unit, 1),
+    )
+    return card.adjusted(3 * unit, 0, -unit // 2, 0)

@@ -1,0 +1,104 @@
+"""The players' window: their picture, through the display's lens."""
+
+from PySide6.QtCore import QEvent, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtGui import (
+    QCloseEvent,
+    QColor,
+    QImage,
+    QKeyEvent,
+    QMouseEvent,
+    QPainter,
+    QPaintEvent,
+    QResizeEvent,
+    QTransform,
+)
+from PySide6.QtWidgets import QWidget
+
+from ui.players.corners import CornerHandles
+from ui.players.lens import SQUARE, Lens
+from ui.players.patterns import draw_pattern
+from ui.players.screen import PlayersScreen
+from ui.render.map_pictures import MapArt
+
+
+class PlayersWindow(QWidget):
+    closed = Signal()
+
+    def __init__(self, art: MapArt) -> None:
+        super().__init__()
+        self.lens = Lens()
+        self.picture = PlayersScreen(art, self)
+        self.handles = CornerHandles(self)
+        self.handles.hide()
+        self._pattern: QImage | None = None
+        self.setWindowTitle("Players · Lantern Table")
+        for attribute in ("WA_ShowWithoutActivating", "WA_OpaquePaintEvent", "WA_DeleteOnClose"):
+            self.setAttribute(getattr(Qt.WidgetAttribute, attribute))
+        self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
+        self.setPalette(QColor("black"))
+        self.resize(960, 540)
+        self.picture.spoiled.connect(self._update)
+
+    @property
+    def pixels(self) -> QSize:
+        return (self.size().toSizeF() * self.devicePixelRatioF()).toSize()
+
+    def set_lens(self, lens: Lens, pattern: bool) -> None:
+        self.lens = lens
+        size = lens.picture_size(self.pixels)
+        self.picture.resize(size, lens.cell)
+        self._pattern = draw_pattern(size, lens) if pattern else None
+        self.handles.setGeometry(self.rect())
+        self.handles.display(lens)
+        self.handles.setVisible(pattern)
+        hidden = self.isFullScreen() and not pattern
+        self.setCursor(Qt.CursorShape.BlankCursor if hidden else Qt.CursorShape.ArrowCursor)
+        self.update()
+
+    def image(self) -> QImage:
+        return self._pattern or self.picture.image()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        to_window, keystone = self._to_window(), self.lens.corners != SQUARE
+        back, image = to_window.inverted()[0], self.image()
+        with QPainter(self) as painter:
+            if keystone or self.devicePixelRatioF() % 1:
+                painter.fillRect(event.rect(), Qt.GlobalColor.black)
+            painter.setTransform(to_window)
+            painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform, keystone)
+            # Past the horizon of a strong keystone, a part's corners would map to nonsense.
+            whole = keystone and event.rect().width() > self.width() // 2
+            part = back.mapRect(QRectF(event.rect())).toAlignedRect().adjusted(-2, -2, 2, 2)
+            part = image.rect() if whole else part & image.rect()
+            painter.drawImage(part, image, part)
+            if self.lens.brightness < 100:
+                painter.resetTransform()
+                painter.fillRect(
+                    event.rect(), QColor(0, 0, 0, round(255 - 2.55 * self.lens.brightness))
+                )
+
+    def event(self, event: QEvent) -> bool:
+        if event.type() == QEvent.Type.DevicePixelRatioChange:
+            self.set_lens(self.lens, self._pattern is not None)
+        return super().event(event)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.set_lens(self.lens, self._pattern is not None)
+
+    def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
+        self.setWindowState(self.windowState() ^ Qt.WindowState.WindowFullScreen)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() == Qt.Key.Key_Escape:
+            self.showNormal()
+
+    def closeEvent(self, event: QCloseEvent) -> None:
+        super().closeEvent(event)
+        self.closed.emit()
+
+    def _to_window(self) -> QTransform:
+        shrink = 1 / self.devicePixelRatioF()
+        return self.lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
+
+    def _update(self, part: QRect) -> None:
+        self.update(self._to_window().mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))

@@ -1,1 +1,0 @@
-"""Getting ready: imports, the list of scenes, notes, tables, exports and print."""

@@ -1,1 +1,0 @@
-"""The players' window and the GM's controls for it."""

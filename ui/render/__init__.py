@@ -1,0 +1,1 @@
+"""Painting what `vtt.drawables` describes. It never sees a campaign."""

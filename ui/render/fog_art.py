@@ -1,0 +1,139 @@
+"""Draws a cover: darkness with a margin around all that is covered, and the colour of lights."""
+
+import math
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from PySide6.QtCore import QRectF
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
+
+from vtt.drawables.values import FogMask, Glow, MapBase
+from vtt.geometry.rasters import TILE, Levels, blurred, shrunk
+
+_FINEST = 1.0  # screen pixels to a point; finer would only cost time
+_JAGGED = 1.5  # screen pixels to a point; from here on an edge's steps would show
+
+
+@dataclass(frozen=True)
+class Softening:
+    """In points of the cover, pooled to suit the zoom."""
+
+    pool: int
+    size: int  # of such a point, in the scene's pixels
+    margin: int  # kept wholly dark, so that no covered pixel tints one that shows
+    blur: int  # 0 or 1
+
+    @staticmethod
+    def of(ground: MapBase, cover: FogMask, scale: float, reach: float) -> "Softening":
+        """`reach` is how far, in the scene's pixels, scaling can carry a pixel's colour."""
+        pool = 2 ** min(7, max(0, math.ceil(math.log2(_FINEST / (cover.step * scale)))))
+        size = cover.step * pool
+        blur = 1 if pool == 1 and size * scale >= _JAGGED else 0
+        if ground.picture is None:  # all is drawn at the screen's size, so no colour is carried
+            return Softening(pool, size, 1, blur)
+        return Softening(pool, size, math.ceil(reach / size + 0.5), blur)
+
+    @property
+    def spill(self) -> int:
+        """How far, in the scene's pixels, a change in the cover can be seen."""
+        return (self.margin + self.blur + 2) * self.size
+
+
+def paint_shade(
+    painter: QPainter,
+    ground: MapBase,
+    cover: FogMask,
+    seen: QRectF,
+    to_screen: QTransform,
+    soft: Softening,
+    darkest: float,
+) -> None:
+    size = soft.size
+    pad = soft.margin + soft.blur
+    columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
+    rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
+    level, glow = _mosaic(ground, cover, soft, _padded(columns, pad), _padded(rows, pad))
+    if not level.any():
+        painter.fillRect(painter.clipBoundingRect(), QColor(0, 0, 0, round(255 * darkest)))
+        return
+    if glow is None and level.min() == 255:
+        return
+    image = _darkness(_smoothed(shrunk(level, soft.margin), soft.blur), darkest)
+    if glow is not None:
+        glow = np.ascontiguousarray(glow[pad:-pad, pad:-pad])
+        with QPainter(image) as under:
+            under.setCompositionMode(QPainter.CompositionMode.CompositionMode_DestinationOver)
+            under.drawImage(0, 0, _image(glow))
+    place = QRectF(columns[0] * size, rows[0] * size, len(columns) * size, len(rows) * size)
+    painter.drawImage(to_screen.mapRect(place), image)
+
+
+def _smoothed(level: Levels, by: int) -> Levels:
+    """Return levels whose edges are rounded off, smaller by `by` on every side.
+
+    No point gets lighter, and only the outermost get darker, to spare the face of a wall.
+    """
+    if by == 0:
+        return level
+    inner = level[by:-by, by:-by]
+    dimmed = np.minimum(inner, blurred(level, by))
+    return dimmed - np.minimum(dimmed // np.uint8(2), inner - dimmed)
+
+
+def _padded(span: range, by: int) -> range:
+    return range(span.start - by, span.stop + by)
+
+
+def _image(pixels: Glow) -> QImage:
+    """A view: the array must outlive it."""
+    rows, columns = pixels.shape
+    return QImage(
+        pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32_Premultiplied
+    )
+
+
+def _darkness(level: Levels, darkest: float) -> QImage:
+    """Return black, as clear as each level is high. Qt looks colours up faster than numpy."""
+    level = np.ascontiguousarray(level)
+    rows, columns = level.shape
+    image = QImage(level.data, columns, rows, columns, QImage.Format.Format_Indexed8)
+    image.setColorTable(_alphas(darkest))
+    return image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
+
+
+@lru_cache
+def _alphas(darkest: float) -> list[int]:
+    # Through the GM's thinner fog, what is remembered needs more of the range to stand out.
+    shares = (1 - np.arange(256) / 255) ** (1 if darkest == 1 else 1.6)
+    return [int(alpha) << 24 for alpha in np.round(255 * darkest * shares)]
+
+
+def _mosaic(
+    ground: MapBase, cover: FogMask, soft: Softening, columns: range, rows: range
+) -> tuple[Levels, Glow | None]:
+    """Past the map's edge, the edge goes on."""
+    level, glow = np.zeros((len(rows), len(columns)), np.uint8), None
+    side = TILE // soft.pool
+    left, right = max(0, columns.start), min(columns.stop, math.ceil(ground.width / soft.size))
+    top, bottom = max(0, rows.start), min(rows.stop, math.ceil(ground.height / soft.size))
+    for down in range(top // side, (bottom - 1) // side + 1):
+        for across in range(left // side, (right - 1) // side + 1):
+            if (patch := cover.patches.get((across, down))) is None:
+                continue
+            x, y = across * side, down * side
+            x1, x2, y1, y2 = max(left, x), min(right, x + side), max(top, y), min(bottom, y + side)
+            source = np.s_[y1 - y : y2 - y, x1 - x : x2 - x]
+            target = np.s_[
+                y1 - rows.start : y2 - rows.start, x1 - columns.start : x2 - columns.start
+            ]
+            level[target] = patch.pooled(soft.pool)[source]
+            if patch.glow is not None:
+                glow = np.zeros(level.shape, np.uint32) if glow is None else glow
+                glow[target] = patch.glow[:: soft.pool, :: soft.pool][source]
+    for view, first, last in (
+        (level, top - rows.start, bottom - rows.start),
+        (level.T, left - columns.start, right - columns.start),
+    ):
+        view[:first], view[last:] = view[first], view[last - 1]
+    return level, glow

@@ -1,0 +1,89 @@
+"""A scene drawn as the windows draw it, a part at a time, and saved as a PNG."""
+
+import math
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QEventLoop, QRect, QTimer
+from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtWidgets import QGraphicsScene
+
+from rules.errors import Refusal
+from ui.render.backdrop import Backdrop
+from ui.render.map_pictures import MapArt
+from ui.render.token_items import Sizing, TokenItems
+from vtt.disk.scratch import replacing
+from vtt.drawables.values import PlayersView
+from vtt.media.pictures import MAX_SIDE, vips
+
+_BAND = 1024
+_MOST_PIXELS = 400_000_000
+_LEAST_CELL = 64  # any coarser, and the fog's safe margin would eat into rooms
+
+
+class MapPainter:
+    def __init__(self, view: PlayersView, art: MapArt, scale: float, name_size: int) -> None:
+        ground = view.ground
+        assert ground is not None
+        if ground.picture:
+            _wait_for(art, ground.picture)
+        self._scale, self._scene = scale, QGraphicsScene()
+        self._backdrop = Backdrop(art, False, 1, ground, view.cover, view.lines)
+        self._pieces = TokenItems(self._scene, name_size)
+        self._pieces.resize(Sizing(ground.grid.cell, scale))
+        self._pieces.put(view.pieces)
+
+    def part(self, box: QRect) -> QImage:
+        image = QImage(box.size(), QImage.Format.Format_RGB32)
+        to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
+        self._backdrop.paint(image, image.rect(), to_part)
+        with QPainter(image) as painter:
+            self._pieces.paint(painter, image.rect(), to_part)
+        return image
+
+
+def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -> tuple[int, int]:
+    """Gives its size. Without `cell`, that is the scene's own."""
+    ground = view.ground
+    assert ground is not None
+    scale = 1 if cell is None else cell / ground.grid.cell
+    width, height = (max(1, round(side * scale)) for side in (ground.width, ground.height))
+    if max(width, height) > MAX_SIDE or width * height > _MOST_PIXELS:
+        raise Refusal(
+            f"A picture of {width:,} by {height:,} pixels is too large. Use smaller cells."
+        )
+    room = min(math.sqrt(_MOST_PIXELS / 4 / (width * height)), MAX_SIDE / max(width, height))
+    finer = max(1, min(math.ceil(_LEAST_CELL / (ground.grid.cell * scale)), int(room), 16))
+    easel, whole = (
+        MapPainter(view, art, scale * finer, 13 * finer),
+        QRect(0, 0, width * finer, height * finer),
+    )
+    with replacing(path) as file:
+        with (raw := file.with_name("rows")).open("wb") as rows:
+            for top in range(0, whole.height(), _BAND):
+                band = easel.part(whole & QRect(0, top, whole.width(), _BAND))
+                band.convertTo(QImage.Format.Format_RGBX8888)
+                rows.write(band.constBits())
+        try:
+            image = vips().Image.rawload(os.fspath(raw), whole.width(), whole.height(), 4)[:3]
+            image = image.shrink(finer, finer).cast("uchar").copy(interpretation="srgb")
+            image.pngsave(os.fspath(file), compression=3)
+            del image  # Windows keeps a mapped file from being deleted
+        except vips().Error as error:
+            raise Refusal(f"{path} cannot be written: {error}.") from None
+    return width, height
+
+
+def _wait_for(art: MapArt, key: str) -> None:
+    loop = QEventLoop()
+    timer = QTimer(loop, interval=30)
+    timer.timeout.connect(loop.quit)
+    timer.start()
+    if key in art.put_off:
+        art.build(key)
+    while art.pyramid(key) is None:
+        if key in art.broken:
+            raise Refusal("The scene's picture cannot be read.")
+        if key in art.put_off:
+            raise Refusal("Cancelled. Nothing was written.")
+        loop.exec()

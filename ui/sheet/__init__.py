@@ -1,1 +1,0 @@
-"""The character sheet, generated from the game's data."""

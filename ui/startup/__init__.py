@@ -1,0 +1,1 @@
+"""Starting the application, and reporting its errors."""

@@ -1,0 +1,76 @@
+"""Starts Qt and runs the window."""
+
+import gc
+import signal
+import sys
+from pathlib import Path
+
+from PySide6.QtCore import QEvent, Qt, QTimer, Signal
+from PySide6.QtGui import QFileOpenEvent
+from PySide6.QtWidgets import QApplication, QMessageBox
+
+from ui.kit.theme import apply_theme
+from ui.startup.error_reports import reporting
+from ui.startup.pyside_workaround import shield_overrides
+from ui.window.shell import Shell
+from vtt.campaign.campaign import Campaign
+
+
+class Application(QApplication):
+    file_opened = Signal(Path)  # how macOS passes on a double click
+
+    def event(self, event: QEvent) -> bool:
+        if isinstance(event, QFileOpenEvent):
+            self.file_opened.emit(Path(event.file()))
+        return super().event(event)
+
+
+def run(campaign: Campaign | None, players: bool) -> int:
+    shield_overrides()
+    app, shell = _application(), Shell()
+    with reporting(shell.alert):
+        window = shell.start(campaign)
+        if players:
+            window.projector.open_at_start()
+            window.commands.refresh()
+        if isinstance(app, Application):
+            app.file_opened.connect(shell.open)
+        for stop in (signal.SIGINT, signal.SIGTERM):  # not at once: it can come amid a step
+            signal.signal(stop, lambda *_: QTimer.singleShot(0, app.closeAllWindows))
+        _collect_garbage_here(app)
+        return app.exec()
+
+
+def tell(text: str) -> None:
+    """Why the window does not open, for someone who has no terminal."""
+    _application()
+    box = QMessageBox(QMessageBox.Icon.NoIcon, "Lantern Table", text)
+    box.setTextFormat(Qt.TextFormat.PlainText)
+    box.exec()
+
+
+def _application() -> QApplication:
+    if not isinstance(app := QApplication.instance(), QApplication):
+        app = Application(sys.argv[:1])
+        app.setApplicationName("Lantern Table")
+        app.setDesktopFileName("lantern-table")
+        apply_theme(app)
+    return app
+
+
+def _collect_garbage_here(app: QApplication) -> None:
+    """Python would collect on any thread, and a Qt object freed on a worker's can crash.
+
+    The timer also gives Python the moment it needs to notice Ctrl+C.
+    """
+
+    def collect() -> None:
+        counts, limits = gc.get_count(), gc.get_threshold()
+        if counts[0] > limits[0]:
+            gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
+
+    gc.disable()
+    gc.freeze()  # the program's own objects, which a full collection would pause the game to visit
+    timer = QTimer(app, interval=500)
+    timer.timeout.connect(collect)
+    timer.start()

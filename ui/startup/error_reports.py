@@ -1,0 +1,48 @@
+"""Errors that nobody expected: each is logged and shown, and the game goes on."""
+
+import faulthandler
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, closing, contextmanager, suppress
+from logging.handlers import RotatingFileHandler
+from traceback import walk_tb
+from types import TracebackType
+
+from rules.errors import Refusal
+from vtt.disk import folders
+
+
+@contextmanager
+def reporting(show: Callable[[str], object]) -> Iterator[None]:
+    log, path = logging.Logger("lantern-table"), folders.logs() / "errors.log"
+    seen: set[object] = set()
+
+    def report(
+        kind: type[BaseException], error: BaseException, trace: TracebackType | None
+    ) -> None:
+        if isinstance(error, Refusal):  # it is meant for a person, and was only not caught
+            show(str(error))
+            return
+        # Logged once, or an error in painting would push all others out of the log.
+        if (place := (kind, *((at.f_code, line) for at, line in walk_tb(trace)))) not in seen:
+            seen.add(place)
+            sys.__excepthook__(kind, error, trace)
+            log.error("Unexpected error", exc_info=(kind, error, trace))
+        details = f" The details are in {path}." * bool(log.handlers)
+        words = str(error).rpartition("(): ")[2]  # after the methods that PySide names
+        what = f"{kind.__name__}: {words}"[:200]
+        show(f"Something went wrong ({what}). Your campaign is saved, and you can go on.{details}")
+
+    with ExitStack() as stack:
+        with suppress(OSError):  # a full disk must not keep the window from opening
+            path.parent.mkdir(parents=True, exist_ok=True)
+            file = RotatingFileHandler(path, maxBytes=1 << 20, backupCount=1, encoding="utf-8")
+            file.setFormatter(logging.Formatter("%(asctime)s %(message)s"))
+            log.addHandler(stack.enter_context(closing(file)))
+            if not faulthandler.is_enabled():
+                faulthandler.enable(stack.enter_context(path.with_name("crashes.log").open("a")))
+                stack.callback(faulthandler.disable)
+        stack.callback(setattr, sys, "excepthook", sys.excepthook)
+        sys.excepthook = report
+        yield

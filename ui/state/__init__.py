@@ -1,0 +1,1 @@
+"""What panes share: the open campaign as signals, the selection, marks and preferences."""

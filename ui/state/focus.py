@@ -1,0 +1,188 @@
+"""What the GM is looking at and pointing at. Panes meet here, and never talk to each other."""
+
+from collections.abc import Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from PySide6.QtCore import QObject, Signal
+
+from rules.errors import Refusal
+from ui.state.live_campaign import LiveCampaign
+from ui.state.marks import Marks
+from vtt.records import Character, Fight, Record, Scene, Token
+from vtt.store.editing import Notice
+
+
+@dataclass(frozen=True)
+class Aim:
+    """An action being set up. Without an action, the card picks the likely one."""
+
+    actor: int
+    target: int | None = None
+    action: str | None = None
+    params: tuple[tuple[str, object], ...] = ()
+    also: tuple[int, ...] = ()  # further targets
+
+
+class Focus(QObject):
+    scene_changed = Signal()
+    selection_changed = Signal()
+    character_changed = Signal()
+    aim_changed = Signal()
+    sheet_wanted = Signal(bool)  # whether to start on its name
+    map_wanted = Signal()  # the keyboard goes back to the map
+    token_wanted = Signal(int)  # bring it into view
+    token_menu_wanted = Signal(int)
+    floor_menu_wanted = Signal()
+    freeze_wanted = Signal()  # an edit is about to show the players too much of this scene
+    record_wanted = Signal(object)  # a note or a table
+
+    def __init__(self, table: LiveCampaign) -> None:
+        super().__init__(table)
+        self._table, self._campaign = table, table.campaign
+        scene = self._campaign.current_scene()
+        self.scene_id = scene.id if scene else None
+        self.selected: tuple[int, ...] = ()  # tokens
+        self.character_id: int | None = None  # whose sheet is open
+        self.aim: Aim | None = None
+        self.marks = Marks(self)
+        table.changing.connect(self._drop_what_is_gone)
+        table.changed.connect(self._follow_turn)
+        self._turn: tuple[int, int | None] | None = None
+        self._follow_turn()
+
+    @property
+    def scene(self) -> Scene | None:
+        return self._campaign.maybe(Scene, self.scene_id)
+
+    @property
+    def fight(self) -> Fight | None:
+        return self._campaign.fight(self.scene_id)
+
+    @property
+    def tokens(self) -> tuple[Token, ...]:
+        return () if self.scene_id is None else self._campaign.tokens(self.scene_id)
+
+    @property
+    def selected_tokens(self) -> list[Token]:
+        return [self._campaign.get(Token, token_id) for token_id in self.selected]
+
+    @property
+    def selected_characters(self) -> list[int]:
+        return [token.character_id for token in self.selected_tokens]
+
+    @property
+    def acting(self) -> int | None:
+        slot = self.fight.turns.current if self.fight else None
+        members = [int(key) for key in slot.members] if slot else []
+        if len(members) > 1:  # of a horde, the one that is selected
+            present = (each for each in members if self._campaign.maybe(Character, each))
+            standing = [each for each in present if not self._campaign.sheet(each).out]
+            members = [each for each in self.selected_characters if each in standing] or standing
+        return next(iter(members), None)
+
+    def token_of(self, character_id: int | None) -> Token | None:
+        return (
+            None if self.scene_id is None else self._campaign.token_of(character_id, self.scene_id)
+        )
+
+    def show_scene(self, scene_id: int | None) -> None:
+        if scene_id == self.scene_id:
+            return
+        if scene_id is not None:
+            with suppress(Refusal):  # a read-only campaign can still be looked through
+                self._campaign.look_at(scene_id)
+        self.marks.clear()
+        self.scene_id, self.selected, self.aim = scene_id, (), None
+        for signal in (self.scene_changed, self.selection_changed, self.aim_changed):
+            signal.emit()
+        self._follow_turn()
+
+    def select(self, token_ids: Iterable[int]) -> None:
+        chosen = tuple(dict.fromkeys(token_ids))
+        if chosen != self.selected:
+            self.selected = chosen
+            self.selection_changed.emit()
+        if chosen:
+            self._inspect(self.selected_characters[-1])
+
+    def select_character(self, character_id: int) -> None:
+        """Opens its sheet, and selects its token if it has one here."""
+        token = self.token_of(character_id)
+        self.select([token.id] if token else [])
+        self._inspect(character_id)
+
+    def go_to(self, character_id: int) -> None:
+        """A copy is on one scene only, so that is shown too."""
+        if self._campaign.get(Character, character_id).role == "copy":
+            self.show_scene(self._campaign.find(Token, character_id=character_id)[0].scene_id)
+        self.select_character(character_id)
+        for token_id in self.selected:
+            self.token_wanted.emit(token_id)
+
+    def open(self, record: Record) -> None:
+        if isinstance(record, Scene):
+            self.show_scene(record.id)
+        elif isinstance(record, Character):
+            self.go_to(record.id)
+        else:
+            self.record_wanted.emit(record)
+
+    def actor_against(self, target: int) -> int:
+        """The selected character, unless that is the target; then whoever is acting."""
+        chosen = self.selected_characters
+        return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
+
+    def aim_at_all(self, targets: Sequence[int]) -> None:
+        """By the one selected character, unless that is a target; then by whoever is acting."""
+        chosen = self.selected_characters
+        alone = chosen[0] if len(chosen) == 1 else None
+        actor = (self.acting if alone in (None, *targets) else None) or alone
+        others = [each for each in targets if each != actor]
+        if actor is None or not others:
+            self._table.refused.emit("Select who acts first, then draw the area over the targets.")
+        else:
+            self.take_aim(Aim(actor, others[0], also=tuple(others[1:])))
+
+    def take_aim(self, aim: Aim | None) -> None:
+        if aim is not None:
+            self.select_character(aim.actor)
+        if aim is not None or self.aim is not None:
+            self.aim = aim
+            self.aim_changed.emit()
+
+    def _inspect(self, character_id: int | None) -> None:
+        if character_id != self.character_id:
+            self.character_id = character_id
+            self.character_changed.emit()
+
+    def _drop_what_is_gone(self, notice: Notice) -> None:
+        gone = {change.record.id for change in notice.changes if change.after is None}
+        if not gone:
+            return
+        # All is put right before any signal goes out, so that no pane meets a stale id.
+        signals = []
+        if self.aim and gone & {self.aim.actor, self.aim.target, *self.aim.also}:
+            self.aim = None
+            signals.append(self.aim_changed)
+        if gone & set(self.selected):
+            self.selected = tuple(each for each in self.selected if each not in gone)
+            signals.append(self.selection_changed)
+        if self.character_id in gone:
+            self.character_id = None
+            signals.append(self.character_changed)
+        if self.scene_id in gone:
+            scene = self._campaign.current_scene()
+            self.show_scene(scene.id if scene else None)
+        for signal in signals:
+            signal.emit()
+
+    def _follow_turn(self) -> None:
+        if self.scene_id is None and (scene := self._campaign.current_scene()):
+            self.show_scene(scene.id)
+        turn = (self.fight.turns.round, self.fight.turns.acting) if self.fight else None
+        if turn != self._turn:
+            self._turn = turn
+            self.take_aim(None)
+            if self._campaign.maybe(Character, self.acting) and self.acting is not None:
+                self.go_to(self.acting)

@@ -1,0 +1,42 @@
+"""What the GM's hand is showing on the map: a ruler, a path, a ping. None of it is saved."""
+
+from dataclasses import replace
+
+from PySide6.QtCore import QObject, QVariantAnimation, Signal
+
+from vtt.drawables.values import Mark
+
+_PING_TIME = 1400  # ms
+
+
+class Marks(QObject):
+    changed = Signal(object, object)  # the mark as it was, and as it is; either may be None
+
+    def __init__(self, parent: QObject) -> None:
+        super().__init__(parent)
+        self.shown: dict[str, Mark] = {}
+        self._ping = QVariantAnimation(self, duration=_PING_TIME)
+        self._ping.setStartValue(0.0)
+        self._ping.setEndValue(1.0)
+        self._ping.valueChanged.connect(self._spread)
+        self._ping.finished.connect(lambda: self.put("ping", None))
+
+    def put(self, slot: str, mark: Mark | None) -> None:
+        """Each slot holds one mark."""
+        if (was := self.shown.pop(slot, None)) or mark:
+            self.shown |= {slot: mark} if mark else {}
+            if was != mark:
+                self.changed.emit(was, mark)
+
+    def ping(self, mark: Mark) -> None:
+        self._ping.stop()
+        self.put("ping", mark)
+        self._ping.start()
+
+    def clear(self) -> None:
+        for slot in list(self.shown):
+            self.put(slot, None)
+
+    def _spread(self, age: float) -> None:
+        if ping := self.shown.get("ping"):
+            self.put("ping", replace(ping, age=age))

@@ -1,0 +1,1 @@
+"""The editor of a GM's own game."""

@@ -1,0 +1,170 @@
+"""The system editor: a game's text, its mistakes, and the game itself at work."""
+
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
+from PySide6.QtWidgets import (
+    QApplication,
+    QDialog,
+    QListWidget,
+    QListWidgetItem,
+    QMenu,
+    QWidget,
+)
+
+from rules.errors import Refusal
+from rules.loading.lines import Mistake
+from rules.loading.system_files import FILE, load_system, read_system, starting_points, system_text
+from rules.loading.trial_run import mistakes_in
+from ui.kit import theme
+from ui.kit.cards import RECORD
+from ui.kit.files import ask_for_file, ask_where_to_save
+from ui.kit.pause import Pause
+from ui.kit.widgets import Label, button, column, growing, row
+from ui.kit.worker import Worker
+from ui.state.live_campaign import LiveCampaign
+from ui.system_editor.snippets import SNIPPETS, snippet
+from ui.system_editor.source_edit import SourceEdit
+from ui.system_editor.try_out import TryOut
+from vtt.disk.scratch import replacing
+from vtt.operations.systems import change_system
+
+_PAUSE = 400  # ms
+_KINDS = "System files (*.toml);;All files (*)"
+
+
+class SystemEditor(QDialog):
+    """Its text stays in the campaign as a draft until it is used."""
+
+    def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._table, campaign = table, table.campaign
+        self._worker, self._playing, self._wanted = Worker(self), "", ""
+        self.setWindowTitle("Your own game")
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.source, self.mistakes, self.try_out = SourceEdit(), QListWidget(), TryOut()
+        self.mistakes.setAccessibleName("Mistakes")
+        self.mistakes.setWordWrap(True)
+        self.mistakes.setFixedHeight(84)
+        self.note = Label(role="muted", wrap=True)
+        start, starts = button("Start from", lambda: None, "option"), QMenu(self)
+        start.setMenu(starts)
+        for key in starting_points():
+            starts.addAction(load_system(key).name, partial(self._load, key))
+        starts.addSeparator()
+        starts.addAction("The campaign’s rules as they are", partial(self._load, None))
+        starts.addAction("A file…", self._open_file)
+        adders = (button(f"+ {kind}", partial(self._insert, kind), "option") for kind in SNIPPETS)
+        self.use_button = button("Use in this campaign", self._use, "primary")
+        text = column(row(*adders, None, start, spacing=4), self.source, self.mistakes)
+        foot = row(growing(self.note), button("Save a copy…", self._save_file), self.use_button)
+        self.setLayout(column(row(text, self.try_out), foot, margins=(12, 10)))
+        self._pause = Pause(self, _PAUSE, self.read)
+        self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
+        self.source.textChanged.connect(self._pause.wait)
+        for signal in (self.mistakes.itemClicked, self.mistakes.itemActivated):
+            signal.connect(lambda item: self.source.go_to(item.data(RECORD) or 1))
+        self.finished.connect(self._finish)
+        self.resize((parent.size() * 0.96).boundedTo(self.screen().availableSize()))
+        self.read()
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """Esc is for the card and the sheet here, and does not close."""
+
+    def read(self) -> None:
+        self._pause.stop()
+        self._keep_draft()
+        text = self.source.toPlainText()
+        self._worker.cancel()
+        self._worker.run(partial(mistakes_in, text), partial(self._show, text), self._tell)
+
+    def _own_text(self) -> str:
+        settings = self._table.campaign.settings
+        editable = settings.system_text or settings.system in starting_points()
+        return self._table.campaign.system_text if editable else system_text("freeform")
+
+    def _keep_draft(self) -> None:
+        text = self.source.toPlainText()
+        with suppress(Refusal):  # a read-only campaign's rules can still be tried
+            self._table.campaign.bookmarks.keep_system_draft(text * (text != self._own_text()))
+
+    def _show(self, text: str, mistakes: list[Mistake]) -> None:
+        self.mistakes.clear()
+        for each in mistakes[:50]:
+            QListWidgetItem(str(each), self.mistakes).setData(RECORD, each.line)
+            self.mistakes.item(self.mistakes.count() - 1).setForeground(QColor(theme.BAD))
+        if not mistakes:
+            self.mistakes.addItem("No mistakes found.")
+        self.source.mark(each.line for each in mistakes[:50])
+        self.use_button.setEnabled(not mistakes)
+        self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
+        campaign = self._table.campaign
+        if campaign.rules_trouble:
+            self.note.setText("The campaign’s rules are off until you use a text with no mistakes.")
+        elif text == campaign.system_text:
+            self.note.setText("These are the campaign’s rules.")
+        else:
+            self.note.setText(
+                f"A draft, kept with the campaign, which still plays {campaign.game.system.name}."
+            )
+        if not mistakes and text != self._playing:
+            typing, self._playing = QApplication.focusWidget() is self.source, text
+            self.try_out.play(text)
+            if (wanted := self._wanted) in read_system(text).actions:
+                self.try_out.try_action(wanted)
+            self._wanted = ""
+            if typing or not self.isActiveWindow():
+                self.source.setFocus()  # the card takes it as it opens
+
+    def _tell(self, refusal: Refusal) -> None:
+        self.note.setText(str(refusal))
+
+    def _insert(self, kind: str) -> None:
+        self._wanted, more = snippet(kind, self.source.toPlainText())
+        self.source.moveCursor(QTextCursor.MoveOperation.End)
+        self.source.insertPlainText(more)
+        self.source.ensureCursorVisible()
+        self.source.setFocus()
+        self.read()
+
+    def _load(self, name: str | None) -> None:
+        try:
+            text = system_text(name) if name else self._own_text()
+        except Refusal as refusal:
+            self._tell(refusal)
+            return
+        self.source.selectAll()
+        self.source.insertPlainText(text)  # so that Ctrl+Z brings the old text back
+        self.source.go_to(1)
+        self.read()
+
+    def _open_file(self) -> None:
+        if path := ask_for_file(self, "A system file", _KINDS):
+            self._load(str(path))
+
+    def _save_file(self) -> None:
+        if path := ask_where_to_save(self, Path(FILE).stem, "toml", "Save a copy"):
+            try:
+                with replacing(path) as file:
+                    file.write_text(self.source.toPlainText(), encoding="utf-8")
+                self.note.setText(f"Wrote {path}")
+            except Refusal as refusal:
+                self._tell(refusal)
+
+    def _use(self) -> None:
+        try:
+            news = change_system(self._table.campaign, self.source.toPlainText())
+        except Refusal as refusal:
+            self._tell(refusal)
+            return
+        sentences = "The campaign now plays these rules.", news, "Ctrl+Z takes that back."
+        self._table.said.emit(" ".join(filter(None, sentences)))
+        self.close()
+
+    def _finish(self) -> None:
+        self._keep_draft()
+        self._worker.close()
+        self.try_out.finish()

@@ -1,0 +1,123 @@
+"""Backs the campaign up as it is played, saves copies, and says when it cannot be saved."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Qt, QTimer, Signal
+
+from rules.errors import Refusal
+from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_where_to_save
+from ui.kit.progress import Job
+from ui.kit.worker import Worker
+from ui.state.live_campaign import LiveCampaign
+from ui.window.alerts import AlertBar
+from vtt.store.database import Damaged
+from vtt.store.files import SUFFIX, free_path
+
+
+class Saving(QObject):
+    moved = Signal()  # the campaign is now in another file
+    troubled = Signal(bool)
+    _rescued = Signal(str)
+
+    def __init__(self, table: LiveCampaign, commands: Commands, alerts: AlertBar) -> None:
+        super().__init__(alerts)
+        self._table, self._alerts = table, alerts
+        self._keeper = keeper = table.campaign.keep()
+        self._worker = Worker(self)
+        self._trouble = self._warning = self._failure = ""
+        # Queued: a loss can be noticed by any read, even one in the middle of painting.
+        self._rescued.connect(self._tell_of_rescue, Qt.ConnectionType.QueuedConnection)
+        keeper.rescued = self._rescued.emit
+        commands.add(
+            Command("save_copy", "Save a copy…", self._save_copy, words="as"),
+            Command("save", "Is it saved?", self._reassure, ("Ctrl+S",)),
+        )
+        self._timer = QTimer(self, interval=1000)
+        self._timer.timeout.connect(self.attend)
+        self._timer.start()
+
+    def close(self) -> None:
+        self._timer.stop()
+
+    def attend(self) -> None:
+        keeper = self._keeper
+        keeper.look()
+        if keeper.trouble != self._trouble:
+            self._trouble = keeper.trouble
+            self.troubled.emit(bool(keeper.trouble))
+            self.warn()
+        if keeper.backup_is_due and not self._worker.busy:
+            self._worker.run(
+                lambda closing: keeper.back_up(lambda _: not closing()),
+                lambda _: setattr(self, "_failure", ""),
+                self._backup_failed,
+            )
+
+    def warn(self, more: str = "") -> None:
+        """Or takes the warning down, if all is well again."""
+        keeper = self._keeper
+        if not keeper.trouble:
+            self._alerts.withdraw(self._warning)
+        elif keeper.can_be_rescued:
+            safe = "" if keeper.has_no_file else " All that was done before is safe."
+            self._warning = f"{keeper.trouble}{safe} Save a copy elsewhere to go on in it.{more}"
+            self._alerts.say(self._warning, "save_copy")
+        else:
+            self._warning = f"{keeper.trouble} Restore a backup to go on.{more}"
+            self._alerts.say(self._warning, "restore")
+
+    def _backup_failed(self, refusal: Refusal) -> None:
+        if isinstance(refusal, Damaged):
+            self.attend()
+        elif str(refusal) != self._failure and not self._keeper.trouble:
+            self._failure = str(refusal)
+            self._alerts.say(self._failure, "save_copy")
+
+    def _tell_of_rescue(self, news: str) -> None:
+        self._alerts.say(news)
+        self.moved.emit()
+
+    def _reassure(self) -> None:
+        if self._keeper.trouble:
+            self.warn()
+        else:
+            self._table.said.emit("Saved already: every change is saved as you make it.")
+
+    def _save_copy(self) -> None:
+        name = f"{self._table.campaign.path.stem} {time.strftime('%Y-%m-%d')}"
+        title = "Save a copy"
+        while path := ask_where_to_save(self._alerts.window(), name, SUFFIX[1:], title):
+            if not path.exists():
+                (self._go_on_in if self._keeper.trouble else self._copy_to)(path)
+                return
+            name, title = free_path(path.parent, path.stem).stem, f"{path.name} is taken. Save as"
+
+    def _copy_to(self, path: Path) -> None:
+        def copy(closing: Callable[[], bool]) -> None:
+            with job.running(closing) as watch:
+                self._keeper.save_copy(path, watch)
+
+        def failed(refusal: Refusal) -> None:
+            self.attend()
+            if isinstance(refusal, Damaged) and self._table.campaign.path != source:
+                self._copy_to(path)  # from the rescued campaign
+            else:
+                self._table.refuse(refusal)
+
+        source = self._table.campaign.path
+        self._table.started.emit(job := Job(f"Saving {path.name}"))
+        done = f"Saved a copy as {path}."
+        self._worker.run(copy, lambda _: self._table.said.emit(done), failed)
+
+    def _go_on_in(self, path: Path) -> None:
+        try:
+            self._keeper.go_on_in(path)
+        except Refusal as refusal:
+            self._table.refuse(refusal)
+        else:
+            self.attend()
+            self._table.said.emit(f"Your game goes on in {path}.")
+            self.moved.emit()

@@ -1,1 +1,0 @@
-"""Making a game, and trying it: the system editor and the encounter lab."""

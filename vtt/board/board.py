@@ -1,0 +1,105 @@
+"""A snapshot of one scene: its grid, its walls, and who stands where.
+
+It needs no campaign and can be pickled, so the table and the lab's workers ask it the same
+questions. Reach, free places, ways and areas are worked out from it in the modules beside this.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
+
+from rules.sheets.sheet import Sheet
+from vtt.board.pathfinding import Terrain
+from vtt.geometry.grid import Grid, Point
+from vtt.records import Scene, Side, Token
+from vtt.sight.walls import WallMap
+
+
+@dataclass(frozen=True)
+class Presence:
+    """What matters about a character on a map."""
+
+    side: Side
+    out: bool = False  # it is dead, or a thing
+    blocks: bool = True  # it fills its cells
+    can_act: bool = True
+
+    @classmethod
+    def of(cls, sheet: Sheet, side: Side) -> Presence:
+        """Return the presence of the character whose sheet this is."""
+        return cls(side, out=sheet.out, blocks=sheet.blocks, can_act=not sheet.stopped_by)
+
+
+@dataclass(frozen=True)
+class Board:
+    """One scene at one moment. A change gives a new board."""
+
+    scene: Scene
+    walls: WallMap
+    tokens: tuple[Token, ...]
+    presences: Mapping[int, Presence]  # by character id
+
+    @property
+    def grid(self) -> Grid:
+        return self.scene.grid
+
+    def presence(self, token: Token) -> Presence:
+        return self.presences[token.character_id]
+
+    def with_token(self, moved: Token) -> Board:
+        """Return the board with one of its tokens changed."""
+        tokens = tuple(moved if each.id == moved.id else each for each in self.tokens)
+        return replace(self, tokens=tokens)
+
+    def distance(self, a: Token, b: Token) -> float:
+        """Return the cells between two tokens' nearest cells, or their height apart if greater."""
+        height = abs(a.elevation - b.elevation) / self.grid.span
+        return max(self.grid.apart(a.at, a.size, b.at, b.size), height)
+
+    def in_line(self, a: Token, b: Token) -> bool:
+        """Return whether nothing that stops a move lies straight between two tokens."""
+        return self.walls.way_along([a.eye, b.eye]) is not None
+
+    def tokens_within(self, token: Token, cells: float) -> list[Token]:
+        """Return the other tokens within that many cells of this one, the nearest first."""
+        found = [
+            (self.distance(other, token), other)
+            for other in self.tokens_in_box_around(token, cells)
+        ]
+        found.sort(key=lambda pair: pair[0])
+        return [other for distance, other in found if distance < cells + 0.5]
+
+    def tokens_in_box_around(self, token: Token, cells: float) -> list[Token]:
+        """Return the other tokens that could be within that many cells. It is quick and rough."""
+        cell = self.grid.cell
+        far = (cells + 1 + token.size) * cell
+        return [
+            other
+            for other in self.tokens
+            if other.id != token.id
+            and max(abs(other.x - token.x), abs(other.y - token.y)) < far + other.size * cell
+        ]
+
+    def creatures_within(self, token: Token, cells: float) -> list[Token]:
+        """Return the tokens within that many cells, the nearest first, less the dead and things."""
+        return [each for each in self.tokens_within(token, cells) if not self.presence(each).out]
+
+    def engaged_with(self, token: Token) -> list[Token]:
+        """Return the opponents that stand next to a token."""
+        return [each for each in self.creatures_within(token, 1) if self.are_opposed(token, each)]
+
+    def are_opposed(self, a: Token, b: Token) -> bool:
+        """Return whether one is of the party and the other an enemy. A neutral opposes nobody."""
+        return {self.presence(a).side, self.presence(b).side} == {"party", "enemy"}
+
+    def blocking(self) -> list[Token]:
+        """Return the tokens that others must walk round."""
+        return [each for each in self.tokens if self.presence(each).blocks]
+
+    def terrain_around(self, points: Collection[Point], cells: float) -> Terrain:
+        """Return the ground to find ways on, out to that many cells beyond the points."""
+        xs, ys = zip(*points, strict=True)
+        margin = (cells + 1) * self.grid.cell
+        box = min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+        return Terrain(self.scene, self.walls, box)

@@ -1,0 +1,90 @@
+"""Circles, cones, lines and boxes: the cells that one marks, and who is in it."""
+
+import math
+from dataclasses import dataclass
+from itertools import compress
+from typing import Literal
+
+import numpy as np
+
+from vtt.board.board import Board
+from vtt.drawables.values import CONE
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Floats, Mask
+from vtt.records import Token
+from vtt.sight.outline import look
+
+AreaKind = Literal["circle", "cone", "line", "box"]
+_MOST_CELLS = 10_000
+
+
+@dataclass(frozen=True)
+class AreaTemplate:
+    kind: AreaKind
+    start: Point
+    end: Point
+    width: float  # of a line
+    cut: bool = False  # by walls, windows and closed doors
+
+    @property
+    def origin(self) -> Point:
+        (x, y), (to_x, to_y) = self.start, self.end
+        return ((x + to_x) / 2, (y + to_y) / 2) if self.kind == "box" else self.start
+
+    @property
+    def radius(self) -> float:
+        """All of it is this near to its origin."""
+        return math.dist(self.origin, self.end) + self.width
+
+    def holds(self, points: Floats) -> Mask:
+        run, (x, y) = np.subtract(self.end, self.start), (points - self.start).T
+        length, slack = math.hypot(*run) or 1e-9, self.width * 1e-6
+        along, aside = (x * run[0] + y * run[1]) / length, (x * run[1] - y * run[0]) / length
+        if self.kind == "box":
+            inside = (np.abs(points - self.origin) <= np.abs(run) / 2 + slack).all(axis=1)
+        elif self.kind == "line":
+            # Along a grid line it takes the cells of one side, and not of both.
+            inside = (
+                (along > slack)
+                & (along <= length + slack)
+                & (np.abs(aside + slack) < self.width / 2)
+            )
+        else:
+            inside = np.hypot(x, y) <= length + slack
+            if self.kind == "cone":
+                inside &= (along > slack) & (np.abs(aside) <= along * math.tan(CONE) + slack)
+        return np.asarray(inside)
+
+
+def cells_of(board: Board, area: AreaTemplate) -> tuple[Point, ...]:
+    """Those whose middles are in it. A huge one marks none."""
+    scene, (x, y), far = board.scene, area.origin, area.radius
+    box = max(0, x - far), max(0, y - far), min(scene.width, x + far), min(scene.height, y + far)
+    if (
+        scene.grid.kind == "none"
+        or (box[2] - box[0]) * (box[3] - box[1]) > _MOST_CELLS * scene.grid.cell**2
+    ):
+        return ()
+    middles = list(scene.grid.cells_in(*box))
+    return tuple(compress(middles, _struck(board, area, middles)))
+
+
+def tokens_in(board: Board, area: AreaTemplate) -> list[Token]:
+    """The creatures, short of the dead, with the middle of any of their cells in it."""
+    grid = board.grid
+    parts = [(t, point) for t in board.tokens for point in grid.covered(t.eye, t.size)]
+    struck = compress(parts, _struck(board, area, [point for _, point in parts]))
+    found = {token.id: token for token, _ in struck}.values()
+    return [token for token in found if not board.presence(token).out]
+
+
+def _struck(board: Board, area: AreaTemplate, places: list[Point]) -> Mask:
+    points = np.array(places).reshape(-1, 2)
+    inside = area.holds(points)
+    if area.cut:
+        walls = board.walls
+        solid = walls.around(area.origin, area.radius) & walls.stop_moves & ~walls.of_kind("fence")
+        # From on a wall, it spreads to the side that it was drawn towards.
+        x, y = np.add(area.origin, np.subtract(area.end, area.origin) * 1e-5).tolist()
+        inside &= look(walls.ends[solid], (x, y), area.radius).holds(points)
+    return inside

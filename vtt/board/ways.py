@@ -1,0 +1,118 @@
+"""The way that a dragged token goes, and where a wall stops it."""
+
+from collections.abc import Mapping, Sequence
+from itertools import compress, pairwise, takewhile
+
+import numpy as np
+from msgspec.structs import replace
+
+from vtt.board.board import Board
+from vtt.board.reach import Reach, free_places
+from vtt.geometry.grid import Point
+from vtt.records import Token
+
+_DETOUR = 1  # cells
+_LONGEST_DETOURED = 12  # cells
+
+
+def is_stopped_by_walls(board: Board, token: Token) -> bool:
+    """Return whether the players would see what is beyond a wall, were this token to cross it."""
+    in_party = board.presence(token).side == "party"
+    return in_party or board.scene.watcher == token.id
+
+
+def way_of(
+    board: Board,
+    token: Token,
+    to: Point,
+    trail: Sequence[Point],
+    stops: Sequence[Point],
+    leaders_way: Sequence[Point] = (),
+) -> tuple[list[Point], bool]:
+    """Return a token's way with its ends, and whether that is clear of walls.
+
+    It passes each stop. From the last it goes straight, or round any walls as the trail does.
+    Failing that, one of a group goes the way that its leader went. `trail` and `stops` count from
+    the token.
+    """
+    walls = board.walls
+    fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
+    rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
+    stops_are_clear = not any(map(walls.is_on_a_wall, fixed[1:]))
+    if rest and stops_are_clear and all(walls.way_along(leg) for leg in pairwise(fixed)):
+        return [*fixed, *rest[1:]], True
+    if leaders_way and (following := walls.way_along([token.eye, *leaders_way, to])):
+        return following, True
+    return [*fixed, *(rest[1:] if rest else [to])], False
+
+
+def short_of_walls(board: Board, token: Token, start: Point, goal: Point) -> Point:
+    """Return the last place that a token can reach on the straight way between two."""
+    grid = board.grid
+    places = [grid.snap(point, token.size) for point in grid.between(start, goal)[1:]]
+    clear = board.walls.can_walk(token.eye if start == token.at else start, np.array(places))
+    reached = takewhile(lambda pair: pair[1], zip(places, clear, strict=True))
+    return [start, *(place for place, _ in reached if board.scene.holds(place))][-1]
+
+
+def short_detour(board: Board, token: Token, start: Point, goal: Point) -> list[Point]:
+    """Return the corners of a way round a door's frame or the like, if one is barely longer."""
+    grid = board.grid
+    most = grid.distance(start, goal) + _DETOUR
+    if most > _LONGEST_DETOURED:
+        return []
+    terrain = board.terrain_around([start, goal], _DETOUR)
+    walk = terrain.walk([grid.cell_at(start, token.size)], most, token.size)
+    return Reach(token, grid, walk).corners_to(goal) or []
+
+
+def standing_at(board: Board, token: Token, place: Point, came_from: Point) -> Token:
+    """Return the token at a place. If that is on a wall, it keeps to the side that it came from."""
+    lean = board.walls.lean(place, came_from)
+    return replace(token, x=place[0], y=place[1], lean=lean)
+
+
+def resized(board: Board, token: Token, size: float) -> Token:
+    """Return the token at another size, snapped to the grid on its own side of any wall."""
+    grid, walls = board.grid, board.walls
+    # Growing and shrinking go opposite ways, so that one undoes the other.
+    nudge = grid.cell / 4 if size > token.size else -grid.cell / 4
+    ways = (1, 1), (-1, 1), (1, -1), (-1, -1)
+    places = [grid.snap((token.x + x * nudge, token.y + y * nudge), size) for x, y in ways]
+    if grid.kind == "none":
+        places = [token.at]
+    clear = walls.can_walk(token.eye, np.array(places))
+    allowed = [place for place in compress(places, clear) if board.scene.holds(place)]
+    place = min(allowed, key=walls.is_on_a_wall, default=token.at)
+    return standing_at(board, replace(token, size=size), place, token.eye)
+
+
+def followers_places(
+    board: Board,
+    wanted: Mapping[int, Point],
+    trail: Sequence[Point],
+    stops: Sequence[Point],
+    leaders_way: Sequence[Point],
+) -> dict[int, Point]:
+    """Return where the tokens of a dragged group end, with none of the party through a wall.
+
+    One whose own place is behind a wall takes the nearest free one to the leader. One who cannot
+    get there either stops at the wall.
+    """
+    places = dict(wanted)
+    tokens = {token.id: token for token in board.tokens}
+    for token in (tokens[each] for each in wanted):
+        if not is_stopped_by_walls(board, token):
+            continue
+        if way_of(board, token, wanted[token.id], trail, stops, leaders_way)[1]:
+            continue
+        nearby = free_places(board, leaders_way[-1], len(wanted) + 1, token.size, wanted)
+        within_reach = (
+            place
+            for place in nearby
+            if place not in places.values() and way_of(board, token, place, (), (), leaders_way)[1]
+        )
+        places[token.id] = next(within_reach, None) or short_of_walls(
+            board, token, token.at, wanted[token.id]
+        )
+    return places

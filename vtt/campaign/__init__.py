@@ -1,0 +1,1 @@
+"""An open campaign: its records, seen through its game."""

@@ -1,0 +1,39 @@
+"""Making a scene's board, and keeping it for as long as nothing on it has changed."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable
+
+from vtt.board.board import Board, Presence
+from vtt.records import Scene, Token
+from vtt.sight.walls import WallMap
+
+
+class BoardCache:
+    """The board that was last asked for, and the presences that it was made from."""
+
+    def __init__(self, presence_of: Callable[[int], Presence]) -> None:
+        self._presence_of = presence_of
+        self._board: Board | None = None
+        self._presences: dict[int, Presence] = {}
+        self._revision: Hashable = None
+
+    def board(
+        self, scene: Scene, walls: WallMap, tokens: tuple[Token, ...], revision: Hashable
+    ) -> Board:
+        """Return the board of these. `revision` differs whenever any sheet may have changed."""
+        if revision != self._revision:
+            self._revision = revision
+            self._presences = {}
+            self._board = None
+        kept = self._board
+        if kept and kept.scene is scene and kept.walls is walls and kept.tokens is tokens:
+            return kept
+        presences = {token.character_id: self._presence(token.character_id) for token in tokens}
+        self._board = Board(scene, walls, tokens, presences)
+        return self._board
+
+    def _presence(self, character_id: int) -> Presence:
+        if character_id not in self._presences:
+            self._presences[character_id] = self._presence_of(character_id)
+        return self._presences[character_id]

@@ -1,0 +1,1 @@
+"""The values that windows draw. None links back to a campaign."""

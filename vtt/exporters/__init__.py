@@ -1,0 +1,1 @@
+"""Files that go out, other than pictures and PDFs."""

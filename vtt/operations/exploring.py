@@ -1,0 +1,55 @@
+"""The players' memory of a scene. It grows in the step that shows them more, and undoes with it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+import numpy as np
+
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
+from vtt.records import Character, FogTile, Scene, Token
+from vtt.secrecy.visibility import eye_of, players_vision
+from vtt.sight import fog
+from vtt.sight.vision import Eye
+
+_MOST_STOPS = 40
+
+
+def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[Eye]:
+    """Return an eye for each cell of a way but the last. A lamp that shines all round goes too."""
+    grid, lamp = (
+        campaign.get(Scene, token.scene_id).grid,
+        campaign.get(Character, token.character_id).lamp,
+    )
+    stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[:-1]]
+    walls = campaign.sight(token.scene_id).walls
+    # A leg may brush a wall's end, and from there its far side could be seen.
+    clear = [point for point in stops if walls.nearest(point, grid.cell / 100) is None]
+    lit = lamp.dim if lamp and lamp.cone >= 360 else 0
+    return [eye_of(campaign, token, p, lit) for p in clear[:: len(clear) // _MOST_STOPS + 1]]
+
+
+def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:
+    """Add what is in sight now, and what `passing` eyes saw, to the players' memory."""
+    scene = campaign.get(Scene, scene_id)
+    if not (scene.sight and campaign.audience.follows_play_on(scene_id)):
+        return
+    watcher = campaign.maybe(Token, scene.watcher)
+    if watcher and campaign.get(Character, watcher.character_id).side != "party":
+        return  # a glimpse through another's eyes is not the party's knowledge
+    scene_sight, vision = campaign.sight(scene_id), players_vision(campaign, scene_id)
+    tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
+    seen = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
+    with campaign.step("Explore") as edit:
+        grown = []
+        for place, patch in seen.items():
+            tile = tiles.get(place)
+            states = fog.unpack(tile.states if tile else fog.BLANK)
+            new = (patch.level > 0) & (states <= fog.REVEALED)
+            if new.any():
+                packed = fog.pack(states | new.view(np.uint8) * np.uint8(fog.EXPLORED))
+                grown.append(FogTile(tile.id if tile else edit.new_id(), scene_id, *place, packed))
+        edit.put(*grown)

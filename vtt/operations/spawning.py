@@ -1,0 +1,71 @@
+"""Putting copies of a monster on the map: by hand, or because an action brings them."""
+
+from msgspec.structs import replace
+
+from rules.actions.requests import Spawn
+from rules.errors import Refusal, suggest
+from rules.schema.system import ReadyMade, System
+from rules.sheets.fields import from_presets
+from vtt.board.reach import free_places
+from vtt.campaign.campaign import Campaign
+from vtt.records import Character, Scene, Token, usual_side
+from vtt.text.names import numbered, unnumbered
+
+MAX_SPAWN = 200
+
+
+def ready_character(system: System, ready: ReadyMade, character_id: int) -> Character:
+    inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
+    side = ready.side or usual_side(ready.role)
+    return Character(character_id, ready.name, ready.role, side, inputs)
+
+
+def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
+    with campaign.step("Copy") as edit:
+        here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
+        name = stem if original.thing else numbered(stem, here)
+        copy = replace(original, id=edit.new_id(), name=name, role="copy", met=False)
+        edit.add(copy)
+    return copy
+
+
+def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool) -> list[Token]:
+    """Place copies of the library's monster of that name, or else of the game's own.
+
+    Those that come beside a hidden token are hidden too, or they would mark its place.
+    """
+    beside = None if scene_id is None else campaign.token_of(int(wanted.who), scene_id)
+    if beside is None:
+        raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
+    if wanted.count > MAX_SPAWN:
+        raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
+    system, scene = campaign.game.system, campaign.get(Scene, beside.scene_id)
+    known = [
+        *(ready_character(system, each, 0) for each in system.ready_made),
+        *campaign.find(Character, role="monster"),
+    ]
+    by_name = {each.name.casefold(): each for each in known}
+    if (original := by_name.get(wanted.kind.casefold())) is None:
+        raise Refusal(f"There is no monster called “{wanted.kind}”.{suggest(wanted.kind, by_name)}")
+    alias = original.alias or _shared_alias(campaign, original.name)
+    original = replace(original, inputs={**original.inputs, **wanted.values}, alias=alias)
+    hidden = hidden or beside.hidden
+    across, down = wanted.offset
+    mirrored = ((across, down), (-across, down), (across, -down), (-across, -down))
+    places = [scene.grid.step(beside.at, *offset) for offset in mirrored]
+    near = next(filter(scene.holds, places), places[0])
+    tokens = []
+    with campaign.step("Copy") as edit:
+        for place in free_places(campaign.board(scene.id), near, wanted.count, original.size):
+            copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
+            x, y = beside.at if wanted.offset == (0, 0) and campaign.sheet(copy.id).out else place
+            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden))
+            edit.add(tokens[-1])
+    return tokens
+
+
+def _shared_alias(campaign: Campaign, stem: str) -> str:
+    """Return the public name that all of a monster's copies have, if they have one."""
+    copies = campaign.find(Character, role="copy")
+    aliases = {each.alias for each in copies if unnumbered(each.name) == stem}
+    return aliases.pop() if len(aliases) == 1 else ""

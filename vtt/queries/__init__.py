@@ -1,0 +1,1 @@
+"""Questions about a campaign. Nothing here writes."""

@@ -1,0 +1,41 @@
+"""Which characters a campaign has."""
+
+from collections.abc import Sequence
+
+from rules.numbers import plural
+from vtt.campaign.campaign import Campaign
+from vtt.records import Character, Token
+
+
+def library(campaign: Campaign) -> list[Character]:
+    """Heroes first, each kind by name."""
+    listed = (each for each in campaign.find(Character) if each.role != "copy")
+    return sorted(listed, key=lambda each: (each.role != "hero", each.name.casefold()))
+
+
+def in_play(campaign: Campaign) -> list[Character]:
+    """Return those for whom time passes: all on a map, and the heroes of a game that uses none."""
+    heroes = {each.id for each in campaign.find(Character, role="hero")}
+    placed = {token.character_id for token in campaign.find(Token)}
+    playing = placed if placed & heroes else placed | heroes
+    return [each for each in campaign.find(Character) if each.id in playing]
+
+
+def with_counted_conditions(campaign: Campaign) -> list[int]:
+    """Return the ids of those in play who have a condition that lasts for some rounds."""
+    return [each.id for each in in_play(campaign) if any(held.rounds for held in each.conditions)]
+
+
+def name_of_tokens(campaign: Campaign, token_ids: Sequence[int]) -> str:
+    if len(token_ids) != 1:
+        return plural(len(token_ids), "token")
+    return campaign.get(Character, campaign.get(Token, token_ids[0]).character_id).name
+
+
+def horde_of(campaign: Campaign, tokens: Sequence[Token]) -> list[Token]:
+    """One token stands for its whole horde. Several stand for themselves."""
+    horde = campaign.get(Character, tokens[0].character_id).horde
+    if len(tokens) > 1 or horde is None:
+        return list(tokens)
+    everyone = campaign.tokens(tokens[0].scene_id)
+    return [each for each in everyone if campaign.get(Character, each.character_id).horde == horde]

@@ -1,0 +1,53 @@
+"""Which log entries can still be played again, and with what."""
+
+from collections.abc import Iterable, Mapping
+
+from msgspec.structs import replace
+
+from rules.actions.cup import Answer
+from vtt.campaign.campaign import Campaign
+from vtt.records import Character, LogEntry, Snapshot
+
+
+def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
+    characters = (campaign.get(Character, character_id) for character_id in character_ids)
+    return {each.id: Snapshot(each.inputs, each.conditions, each.side) for each in characters}
+
+
+def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
+    """Until something later changes one of the same characters."""
+    if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
+        return False
+    if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
+        return False
+    after = entry.replay.after
+    present = all(campaign.maybe(Character, character_id) for character_id in after)
+    fight = campaign.fight(entry.scene_id)
+    if fight and any(str(token.character_id) in fight.turns.members for token in entry.replay.made):
+        return False
+    return present and snapshots(campaign, after) == after
+
+
+def open_offers(campaign: Campaign, entry: LogEntry) -> list[tuple[Answer, ...]]:
+    """For each option that can still be taken: the transcript, with that option last."""
+    answers = entry.replay.answers if entry.replay else ()
+    offers = [
+        (*answers, replace(answer, text=option))
+        for answer in answers
+        for option in answer.options
+        if not answer.text
+    ]
+    return offers if offers and can_correct(campaign, entry) else []
+
+
+def corrected_answers(entry: LogEntry, changes: Mapping[str, str]) -> list[Answer]:
+    """The entry's transcript, with new text for some keys. An emptied answer is asked afresh."""
+    assert entry.replay is not None
+    answers = []
+    for answer in entry.replay.answers:
+        text = changes.get(answer.key, answer.text).strip()
+        if text == answer.text:
+            answers.append(answer)
+        elif text:
+            answers.append(replace(answer, text=text, by="gm" if answer.is_ruling else "corrected"))
+    return answers

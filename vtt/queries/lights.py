@@ -1,0 +1,9 @@
+"""What a light on the map is made of."""
+
+from vtt.campaign.campaign import Campaign
+from vtt.records import Lamp, Light, Scene
+
+
+def lamp_of(campaign: Campaign, light: Light) -> Lamp:
+    cell = campaign.get(Scene, light.scene_id).grid.cell
+    return Lamp(light.bright / cell, light.reach / cell, light.color, light.cone)

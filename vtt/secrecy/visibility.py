@@ -1,0 +1,180 @@
+"""What the players can see, and whom they may be told of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from itertools import compress
+
+import numpy as np
+
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Floats, Mask
+from vtt.records import Character, FogTile, Light, Scene, Token
+from vtt.sight import fog
+from vtt.sight.runs import SeenArea
+from vtt.sight.vision import Eye, Source, Vision
+
+
+def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
+    """The tokens through whose eyes the players look."""
+    if not scene.sight:
+        return []
+    if chosen := campaign.maybe(Token, scene.watcher):
+        return [chosen]
+    party = {each.id for each in campaign.find(Character, side="party")}
+    here = (t for t in campaign.tokens(scene.id) if t.character_id in party and not t.hidden)
+    return [token for token in here if not campaign.sheet(token.character_id).out]
+
+
+def eye_of(campaign: Campaign, token: Token, at: Point | None = None, lit: float = 0) -> Eye:
+    """From where it stands, or from somewhere on its way, with `lit` cells lit around it."""
+    scene_sight, eyes = (
+        campaign.sight(token.scene_id),
+        campaign.get(Character, token.character_id).eyes,
+    )
+    cell = scene_sight.scene.grid.cell
+    in_the_dark = max(eyes.dark, lit) * cell if scene_sight.scene.ambient == "dark" else 0
+    return scene_sight.eye(
+        at or token.eye, None if eyes.reach is None else eyes.reach * cell, in_the_dark
+    )
+
+
+def beams_on(
+    campaign: Campaign, scene: Scene, moved: Token | None = None
+) -> tuple[tuple[Source, SeenArea], ...]:
+    """A hidden token's lamp is out, or it would give its bearer away."""
+    scene_sight, cell = campaign.sight(scene.id), scene.grid.cell
+    sources = [
+        Source(each.at, each.bright, each.reach, each.color, each.cone, each.direction)
+        for each in campaign.find(Light, scene_id=scene.id)
+        if each.on
+    ]
+    for token in campaign.tokens(scene.id):
+        token = moved if moved and moved.character_id == token.character_id else token
+        lamp = campaign.get(Character, token.character_id).lamp
+        if lamp and (token is moved or not token.hidden):
+            turn = token.facing if lamp.cone < 360 else 0
+            sources.append(
+                Source(token.eye, lamp.bright * cell, lamp.dim * cell, lamp.color, lamp.cone, turn)
+            )
+    return tuple((each, scene_sight.area(each.at, each.dim)) for each in sources if each.dim > 0)
+
+
+def vision_of(
+    campaign: Campaign, scene: Scene, tokens: Iterable[Token], moved: Token | None = None
+) -> Vision:
+    beams = () if scene.ambient == "day" else beams_on(campaign, scene, moved)
+    return Vision(scene.ambient, tuple(eye_of(campaign, token) for token in tokens), beams)
+
+
+def players_vision(campaign: Campaign, scene_id: int) -> Vision:
+    scene_sight = campaign.sight(scene_id)
+    scene, lights = scene_sight.scene, campaign.find(Light, scene_id=scene_id)
+    cast = campaign.tokens(scene_id), campaign.find(Character), campaign.game
+    return scene_sight.latest(
+        "vision",
+        (scene, scene_sight.walls, lights, *cast),
+        lambda: vision_of(campaign, scene, watchers(campaign, scene)),
+    )
+
+
+def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
+    """Return at which points the players would see a creature, or a door move.
+
+    With sight on, a reveal by hand lights the ground but does not see through walls: a room
+    that was once revealed must not show whatever is put there later.
+    """
+    scene = campaign.get(Scene, scene_id)
+    hand = fog.by_hand_at(scene, campaign.find(FogTile, scene_id=scene_id), points)
+    revealed = np.asarray(hand == fog.REVEALED)
+    if not scene.sight:
+        return revealed
+    vision = players_vision(campaign, scene_id)
+    seen = vision.sees(points) & (hand != fog.HIDDEN)
+    if scene.ambient == "dark" and revealed.any():
+        seen |= revealed & Vision("day", vision.eyes).sees(points)
+    return np.asarray(seen)
+
+
+def tokens_seen_by(
+    campaign: Campaign, tokens: Sequence[Token], sees: Callable[[Floats], Mask]
+) -> list[Token]:
+    """Return the tokens with the middle of any of their cells where `sees` holds."""
+    bodies = [_visible_parts(campaign, token) for token in tokens]
+    owners = np.repeat(np.arange(len(tokens)), [len(body) for body in bodies])
+    points = np.array([point for body in bodies for point in body]).reshape(-1, 2)
+    return [tokens[place] for place in np.unique(owners[sees(points)])]
+
+
+def _visible_parts(campaign: Campaign, token: Token) -> list[Point]:
+    """Return a token's centre and the middles of its cells, less any that poke through a wall."""
+    if token.size < 1.5:
+        return [token.eye]
+    scene_sight = campaign.sight(token.scene_id)
+    grid = scene_sight.scene.grid
+    middles = grid.covered(token.eye, token.size)
+    room = scene_sight.area(token.eye, token.size * grid.cell)
+    return [token.eye, *compress(middles, room.outline.holds(np.array(middles), room.radius))]
+
+
+def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
+    """Return the ids of the tokens in view, hidden or not. Those who look show even in the dark."""
+    tokens, painted = campaign.tokens(scene_id), campaign.find(FogTile, scene_id=scene_id)
+
+    def work_out() -> frozenset[int]:
+        scene = campaign.get(Scene, scene_id)
+        found = tokens_seen_by(campaign, tokens, partial(in_view, campaign, scene_id))
+        looking = watchers(campaign, scene)
+        hand = fog.by_hand_at(scene, painted, np.array([t.eye for t in looking]).reshape(-1, 2))
+        found += compress(looking, hand != fog.HIDDEN)
+        return frozenset(token.id for token in found)
+
+    inputs = players_vision(campaign, scene_id), tokens, painted
+    return campaign.sight(scene_id).latest("tokens", inputs, work_out)
+
+
+def seen_tokens(campaign: Campaign, scene_id: int) -> list[Token]:
+    """Return the tokens that belong in the players' picture: in view, and not hidden."""
+    shown = tokens_in_view(campaign, scene_id)
+    return [token for token in campaign.tokens(scene_id) if token.id in shown and not token.hidden]
+
+
+def is_seen(campaign: Campaign, token: Token) -> bool:
+    return not token.hidden and token.id in tokens_in_view(campaign, token.scene_id)
+
+
+def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> bool:
+    """Whether a character may be named to the players: seen, or one of their own heroes."""
+    token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+    if campaign.sheet(character_id).who.open:
+        return token is None or not token.hidden
+    return token is not None and is_seen(campaign, token)
+
+
+def known_heroes(campaign: Campaign) -> list[Character]:
+    """Return the party's heroes, less any who is hidden wherever it stands."""
+    hidden = {token.character_id for token in campaign.find(Token) if token.hidden}
+    shown = {token.character_id for token in campaign.find(Token) if not token.hidden}
+    party = campaign.find(Character, role="hero", side="party")
+    return [hero for hero in party if hero.id in shown or hero.id not in hidden]
+
+
+def may_tell_of(campaign: Campaign, scene_id: int | None, *character_ids: int) -> bool:
+    """Return whether what these characters do on a scene goes into the players' log.
+
+    It must be the players' scene, and they must know each one. Behind a freeze or a blackout
+    they know only those whom they saw before it.
+    """
+    audience = campaign.audience
+    if not audience.is_at(scene_id):
+        return False
+    for character_id in character_ids:
+        if not is_known(campaign, scene_id, character_id):
+            return False
+        token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+        unshown = token and audience.state == "blind" and token.id not in audience.last_shown
+        if unshown and not campaign.sheet(character_id).who.open:
+            return False
+    return True

@@ -1,0 +1,1 @@
+"""Opening a campaign, and presenting it to the players."""

@@ -1,0 +1,55 @@
+"""Making a new campaign, and opening one. Nothing else makes a `Campaign`."""
+
+from collections.abc import Callable
+from contextlib import closing
+from functools import partial
+from pathlib import Path
+
+from rules.loading.system_files import read_system, system_text, to_carry
+from vtt.campaign.campaign import Campaign
+from vtt.campaign.game_versions import keep_outline
+from vtt.operations.game_updates import follow_shipped_game
+from vtt.operations.reactions import look_again
+from vtt.records import Character, Scene, Settings
+from vtt.store.files import new_file
+from vtt.store.formats import back_up_before_upgrade, lay_out, open_database
+from vtt.text.names import clean_name
+
+_REACTIONS = (look_again,)
+
+
+def create_campaign(
+    path: Path, system: str, name: str = "", fill: Callable[[Campaign], None] | None = None
+) -> Campaign:
+    """Make a campaign file for a game, and open it. `fill` puts in what it starts with.
+
+    It never overwrites a file, and leaves none if it fails.
+    """
+    text = system_text(system)
+    game = read_system(text)
+    with new_file(path) as work:
+        lay_out(work)
+        with closing(open_database(work)) as database:
+            campaign = Campaign(database, _REACTIONS)
+            with campaign.step("New campaign") as edit:
+                title = clean_name(name or path.stem)
+                edit.add(Settings(edit.new_id(), title, game.id, to_carry(text)))
+                keep_outline(campaign)
+                if fill:
+                    fill(campaign)
+            campaign.history.clear()
+    return open_campaign(path)
+
+
+def open_campaign(path: Path) -> Campaign:
+    """Open a campaign file, and bring it up to this version of the program and of its game."""
+    database = open_database(path)
+    try:
+        campaign = Campaign(database, _REACTIONS)
+        follow_shipped_game(campaign, partial(back_up_before_upgrade, path))
+        # A damaged file is refused now, and not in the middle of play.
+        _ = campaign.game, campaign.find(Scene), campaign.find(Character)
+    except BaseException:
+        database.close()
+        raise
+    return campaign

@@ -1,0 +1,175 @@
+"""The one way to change anything: a step is a transaction, an undo step and one notice."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from vtt.records import LogEntry, Record
+from vtt.store.database import Database
+from vtt.store.history import Change, History, UndoStep
+from vtt.store.rows import Rows
+
+R = TypeVar("R", bound=Record)
+
+
+@dataclass(frozen=True)
+class Notice:
+    label: str
+    changes: tuple[Change, ...]
+    step_id: int | None = None
+    replayed: bool = False  # the changes are that step being undone or redone
+
+    def touches(self, *kinds: type[Record]) -> bool:
+        return any(isinstance(change.record, kinds) for change in self.changes)
+
+    def touched(self, kind: type[R]) -> list[R]:
+        """Each changed record as it is now, or as it last was if it is gone."""
+        return [record for change in self.changes if isinstance(record := change.record, kind)]
+
+
+class Edit:
+    """A step in progress. Its writes are visible to reads at once."""
+
+    def __init__(self, rows: Rows, next_id: int, label: str) -> None:
+        self.label = label
+        self.next_id = self._first_id = next_id
+        self._rows = rows
+        self._changes: dict[int, Change] = {}
+
+    @property
+    def changes(self) -> tuple[Change, ...]:
+        return tuple(change for change in self._changes.values() if change.before != change.after)
+
+    def new_id(self) -> int:
+        self.next_id += 1
+        return self.next_id - 1
+
+    def add(self, *records: Record) -> None:
+        for record in records:
+            # The log is never rewritten: the opposite of an entry is that entry, marked undone.
+            absent = replace(record, undone=True) if isinstance(record, LogEntry) else None
+            self._note(record, absent, record)
+        self._rows.put(records)
+
+    def put(self, *records: Record) -> None:
+        for record in records:
+            new = record.id >= self._first_id and record.id not in self._changes
+            self._note(record, None if new else self._rows.get(type(record), record.id), record)
+        self._rows.put(records)
+
+    def delete(self, *records: Record) -> None:
+        for record in records:
+            self._note(record, self._rows.get(type(record), record.id), None)
+        self._rows.delete(records)
+
+    def _note(self, record: Record, before: Record | None, after: Record | None) -> None:
+        earlier = self._changes.get(record.id)
+        self._changes[record.id] = Change(earlier.before if earlier else before, after)
+
+
+class Editor:
+    def __init__(self, database: Database) -> None:
+        self.database = database
+        self.history = History(database)
+        self.listeners: list[Callable[[Notice], None]] = []
+        self._rows = Rows(database)
+        self._edit: Edit | None = None
+        self._version = database.version()
+        self.find = self._rows.find
+        self.newest = self._rows.newest
+        self.revision = self._rows.revision
+
+    def maybe(self, kind: type[R], record_id: int | None) -> R | None:
+        return None if record_id is None else self._rows.get(kind, record_id)
+
+    def get(self, kind: type[R], record_id: int) -> R:
+        if (record := self._rows.get(kind, record_id)) is None:
+            raise Refusal(f"That {kind.__name__.lower()} is no longer in the campaign.")
+        return record
+
+    @contextmanager
+    def step(self, label: str, kind: str = "") -> Iterator[Edit]:
+        """Inside another step, this is part of it. A step that changes nothing leaves no trace."""
+
+        def record(edit: Edit) -> int:
+            step = UndoStep(edit.new_id(), edit.label, kind)
+            self.history.add(step, edit.changes)
+            return step.id
+
+        with self._editing(label, record) as edit:
+            yield edit
+
+    @contextmanager
+    def addendum(self) -> Iterator[Edit]:
+        """Make changes that join the last step, and are undone with it."""
+        with self._editing("", lambda edit: self.history.extend_last(edit.changes)) as edit:
+            yield edit
+
+    @contextmanager
+    def unrecorded(self) -> Iterator[Edit]:
+        """Make changes that cannot be undone. The caller must keep the history in step."""
+        with self._editing("", lambda edit: None) as edit:
+            yield edit
+
+    @contextmanager
+    def _editing(self, label: str, record: Callable[[Edit], int | None]) -> Iterator[Edit]:
+        """Run one transaction. `record` puts it in the history, and gives a new step's id."""
+        if self._edit is not None:
+            yield self._edit
+            return
+        with self._transaction():
+            self._edit = edit = Edit(self._rows, self.database.recall("next_id") or 1, label)
+            try:
+                yield edit
+                self._complete(edit)
+            finally:
+                self._edit = None
+            if changes := edit.changes:
+                step_id = record(edit)
+                self.database.remember("next_id", edit.next_id)
+        if changes:
+            self._announce(Notice(edit.label, changes, step_id))
+
+    def _complete(self, edit: Edit) -> None:
+        """Adds what follows from any step, as part of it."""
+
+    def undo(self) -> Notice | None:
+        return self._travel(undo=True)
+
+    def redo(self) -> Notice | None:
+        return self._travel(undo=False)
+
+    def _travel(self, undo: bool) -> Notice | None:
+        with self._transaction():
+            if (step := self.history.next(undone=not undo)) is None:
+                return None
+            changes = self.history.flip(step, undone=undo)
+            self._rows.put(change.after for change in changes if change.after)
+            self._rows.delete(change.record for change in changes if change.after is None)
+        notice = Notice(step.label, tuple(changes), step.id, replayed=True)
+        self._announce(notice)
+        return notice
+
+    @contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self.database.transaction():
+                # The command line may have written meanwhile; never build on a stale record.
+                if (version := self.database.version()) != self._version:
+                    self._version = version
+                    self._rows.forget()
+                self._rows.written.clear()
+                yield
+        except BaseException:
+            self._rows.forget(self._rows.written)
+            raise
+
+    def _announce(self, notice: Notice) -> None:
+        for listener in list(self.listeners):
+            listener(notice)

@@ -1,0 +1,1 @@
+"""Names, durations and the markup of notes and tables."""

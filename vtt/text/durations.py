@@ -1,0 +1,45 @@
+"""The campaign clock counts seconds from the start of day 1."""
+
+import re
+
+from rules.errors import Refusal
+from rules.numbers import Number
+from rules.sheets.fields import read_number
+from rules.words import plain_signs
+
+
+def show_clock(seconds: int) -> str:
+    days, rest = divmod(seconds, 86_400)
+    return f"Day {days + 1}, {rest // 3600:02}:{rest // 60 % 60:02}:{rest % 60:02}"
+
+
+def show_span(seconds: int) -> str:
+    """In its two largest units, such as "1 h 30 min"."""
+    parts = []
+    for unit, size in (("d", 86_400), ("h", 3600), ("min", 60), ("s", 1)):
+        count, seconds = divmod(seconds, size)
+        parts += [f"{count} {unit}"] * (count > 0)
+    return " ".join(parts[:2]) or "0 s"
+
+
+def read_span(text: str, round_seconds: int) -> int:
+    """Such as "10 min", "1h 30m" or "3 rounds". A minus goes back."""
+    sizes = {"seconds": 1, "secs": 1, "rounds": round_seconds, "turns": round_seconds}
+    sizes |= {
+        "minutes": 60,
+        "mins": 60,
+        "hours": 3600,
+        "hrs": 3600,
+        "days": 86_400,
+        "weeks": 604_800,
+    }
+    plain = plain_signs(text).lower()
+    part = r"([0-9]{1,6}(?:[.,][0-9]{1,2})?)\s*([a-z]+)"
+    if not re.fullmatch(rf"[-+]?(\s*{part})+", plain):
+        raise Refusal("Give an amount and a unit, as in 10 min, 2 h or 3 rounds.")
+    total: Number = 0
+    for amount, unit in re.findall(part, plain):
+        if (size := next((sizes[name] for name in sizes if name.startswith(unit)), None)) is None:
+            raise Refusal(f"“{unit[:20]}” is not a unit of time. Use s, rounds, min, h or days.")
+        total += read_number(amount, "The time", whole=False) * size
+    return round(-total if plain.startswith("-") else total)

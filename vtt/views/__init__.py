@@ -1,0 +1,1 @@
+"""Building what is drawn, for the GM, the players and print."""
