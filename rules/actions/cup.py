@@ -136,7 +136,8 @@ class Cup:
 
     def play(self, action: Action[T]) -> T:
         """`lines` and `emitted` then hold what this action adds to the log and the sheets."""
-        self.lines, self.emitted = [], []
+        self.lines = []
+        self.emitted = []
         return self._drive(action)
 
     def _drive(self, action: Action[T]) -> T:

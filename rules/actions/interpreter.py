@@ -72,7 +72,8 @@ class _Run:
 
 class Steps(Rule):
     def __init__(self, spec: ActionSpec, scope: ActionScope) -> None:
-        self._spec, self._start = spec, scope
+        self._spec = spec
+        self._start = scope
         self._flow = flow_of(spec)
         self._dice: dict[Hashable, Node] = {}
         # What a skipped step would have named is 0, so that later ones need not ask.
@@ -122,7 +123,8 @@ class Steps(Rule):
                 case RepeatStep():
                     if (times := math.floor(step.times.number(scope))) > MOST_REPEATS:
                         raise Refusal(f"That repeats {times:,} times; {MOST_REPEATS} is the most.")
-                    once, start = partial(self._repeated, step, scope), (0,) * len(step.totals)
+                    once = partial(self._repeated, step, scope)
+                    start = (0,) * len(step.totals)
                     totals = yield Repeat(times, once, start, _added, lambda _: False)
                     run.scope = scope.knowing(dict(zip(step.totals, totals, strict=True)))
                 case RetryStep():
@@ -165,7 +167,8 @@ class Steps(Rule):
 
     def _effect(self, step: ChangeStep | ConditionStep, scope: ActionScope) -> Effect | None:
         if isinstance(step, ConditionStep):
-            who, name = scope.sheet(step.who).who.key, step.name.fill(scope)
+            who = scope.sheet(step.who).who.key
+            name = step.name.fill(scope)
             rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
             return (
                 ClearCondition(who, name)
@@ -173,7 +176,8 @@ class Steps(Rule):
                 else SetCondition(who, Applied(name, rounds or None))
             )
         if (param := self._spec.params.get(step.who)) and param.of:
-            actor, item = self._start.sheet("actor"), self._start.find(step.who)
+            actor = self._start.sheet("actor")
+            item = self._start.find(step.who)
             if item not in (items := actor.items(param.of)):  # a stand-in is on no sheet
                 return None
             return SetItemValue(

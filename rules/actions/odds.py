@@ -50,11 +50,13 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     attempt = replace(attempt, others=()) if attempt.others else attempt
     outcomes: dict[Outcome, float]
     try:
-        outcomes, exact = branches(attempt.play, Work(cancelled=cancelled)), True
+        outcomes = branches(attempt.play, Work(cancelled=cancelled))
+        exact = True
     except TooLarge:
         source = random_faces(Random(0))
         seen = Counter(Cup(source).play(attempt.play()) for _ in range(_SAMPLES))
-        outcomes, exact = {outcome: times / _SAMPLES for outcome, times in seen.items()}, False
+        outcomes = {outcome: times / _SAMPLES for outcome, times in seen.items()}
+        exact = False
     success = kill = down = 0.0
     damage: dict[Number, float] = defaultdict(float)
     bands = dict.fromkeys(attempt.bands, 0.0)
@@ -95,7 +97,8 @@ def branches(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
             while True:
                 (first, share), *others = _answers(request, work)
                 waiting += [((*answers, answer), chance * other) for answer, other in others]
-                answers, chance = (*answers, first), chance * share
+                answers = (*answers, first)
+                chance = chance * share
                 request = action.send(first)
         except StopIteration as done:
             results[done.value] += chance
@@ -130,13 +133,16 @@ def _merged(chances: Iterable[tuple[Any, float]]) -> list[tuple[Any, float]]:
 def _repeated(request: Repeat[Any, Any], work: Work) -> list[tuple[Any, float]]:
     """States get numbers as they turn up, so that each step is one weighted count."""
     results = branches(lambda: request.step(1), work).items()
-    states, places = [request.start], {request.start: 0}
+    states = [request.start]
+    places = {request.start: 0}
     sources: list[int] = []
     targets: list[int] = []
     shares: list[float] = []
-    chances, followed = np.ones(1), 0
+    chances = np.ones(1)
+    followed = 0
     for _ in range(request.times):
-        fresh, followed = range(followed, len(states)), len(states)
+        fresh = range(followed, len(states))
+        followed = len(states)
         work.spend(len(fresh) * len(results) * 2 + len(sources) / 10)
         for source in fresh:
             state = states[source]

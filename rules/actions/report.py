@@ -50,7 +50,8 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     lines = []
     on_sheet = {key for section in now.game.system.sheet for key in section.fields}
     for key, field in now.specs.items():
-        old, new = before.value(key), now.value(key)
+        old = before.value(key)
+        new = now.value(key)
         written = before.stored.get(key) != now.stored.get(key)
         changed = written and old != new and key in on_sheet and not field.quiet
         if changed and field.type == "list":
@@ -83,14 +84,16 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
 
 
 def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list[Line]:
-    lines, left = [], list(now)
+    lines = []
+    left = list(now)
     for old in before:
         if (new := next((item for item in left if item.name == old.name), None)) is None:
             lines.append(Line(f"{whose}: no longer has {old.name}"))
             continue
         left.remove(new)
         for key in new.specs:
-            was, value = old.value(key), new.value(key)
+            was = old.value(key)
+            value = new.value(key)
             written = old.stored.get(key) != new.stored.get(key) and not new.specs[key].quiet
             if written and was is not None and value is not None and was != value:
                 change = f"{new.label(key).lower()} {show_value(was)} → {show_value(value)}"

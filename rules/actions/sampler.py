@@ -31,14 +31,16 @@ def _thrower(dice: Node) -> Throw:
         odds = exact_distribution(dice, Work(20_000))
     except TooLarge:
         return lambda rng: Roller(random_faces(rng)).number(dice)
-    totals, limits = odds.values, list(accumulate(odds.chances.tolist()))[:-1]
+    totals = odds.values
+    limits = list(accumulate(odds.chances.tolist()))[:-1]
     return lambda rng: totals[bisect(limits, rng.random())]
 
 
 class SamplingCup(Cup):
     def __init__(self, rng: Random, thrown: Iterator[Number] | None = None) -> None:
         super().__init__(random_faces(rng))
-        self._rng, self._thrown = rng, thrown or iter(())
+        self._rng = rng
+        self._thrown = thrown or iter(())
         self.throws: list[tuple[Throw, Number]] = []
 
     def _answer(self, request: Request) -> Any:
@@ -49,7 +51,8 @@ class SamplingCup(Cup):
         return request.options[0] if isinstance(request, Choose) else super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
-        throw, total = _thrower(request.dice), next(self._thrown, None)
+        throw = _thrower(request.dice)
+        total = next(self._thrown, None)
         self.throws.append((throw, throw(self._rng) if total is None else total))
         return self.throws[-1][1]
 
@@ -66,9 +69,11 @@ class CachedAction:
         while callable(known := self._next.get(thrown)):
             thrown += (known(rng),)
         if known is None:
-            cup, thrown = SamplingCup(rng, iter(thrown)), ()
+            cup = SamplingCup(rng, iter(thrown))
+            thrown = ()
             sheets, happenings = landed(self._attempt, cup.play(self._attempt.play()), cup.emitted)
             for throw, total in cup.throws:
-                self._next[thrown], thrown = throw, (*thrown, total)
+                self._next[thrown] = throw
+                thrown = (*thrown, total)
             known = self._next[thrown] = list(sheets.values()), happenings
         return known

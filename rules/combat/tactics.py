@@ -32,7 +32,8 @@ class Tactics:
         """
         if situation.actor.game.system.turns.move is None and situation.distance > 1:
             return None  # a game without moves has no ranges either, so all is hand to hand
-        best, near = None, min(situation.distance, 2)
+        best = None
+        near = min(situation.distance, 2)
         ways = {
             (kinds, near, action, repr(params)): (action, params)
             for action, params in _ways(situation)
@@ -67,7 +68,8 @@ def _ways(situation: Attempt) -> Iterator[tuple[str, dict[str, Any]]]:
     exchange = situation.actor.game.system.turns.exchange
     for key, spec in situation.actor.actions().items():
         if spec.target == "required" and not (spec.area and spec.area.struck):
-            attempt, picks = replace(situation, action=key, params={}), dict[str, list[Any]]()
+            attempt = replace(situation, action=key, params={})
+            picks = dict[str, list[Any]]()
             for name, field in spec.params.items():
                 if field.type in ("item", "items") and (options := attempt.options(name)):
                     picks[name] = [[]] * (field.type == "items") + [[item.name] for item in options]

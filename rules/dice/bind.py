@@ -85,9 +85,11 @@ class _Binder(Evaluator):
             return _as_one_term(inner)
         literal = n.Literal(as_number(value, node.at))
         if isinstance(node, n.Ref):
-            holder, key = self.value(n.Ref(node.path[:-1])), node.path[-1]
+            holder = self.value(n.Ref(node.path[:-1]))
+            key = node.path[-1]
         elif node.name == "field":
-            holder, key = self.value(node.args[0]), show_value(self.value(node.args[1]))
+            holder = self.value(node.args[0])
+            key = show_value(self.value(node.args[1]))
         else:
             return literal
         return n.Labelled(literal, holder.label(key)) if isinstance(holder, Scope) else literal

@@ -179,14 +179,16 @@ class Evaluator:
         if call.name == "field":
             return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
         if call.name in ("has", "lookup"):
-            items, wanted = self.value(args[0]), self.value(args[1])
+            items = self.value(args[0])
+            wanted = self.value(args[1])
             listed = items if isinstance(items, tuple) else ()
             item = next((each for each in listed if _is_meant(each, wanted)), None)
             if item is None or call.name == "has":
                 return int(item is not None)
             return member(item, show_value(self.value(args[2])), call.at)
         if call.name == "spread":
-            top, parts = self.number(args[0]), min(math.floor(self.number(args[1])), _MOST_SPREAD)
+            top = self.number(args[0])
+            parts = min(math.floor(self.number(args[1])), _MOST_SPREAD)
             return tuple(math.ceil(Fraction(top * left, parts)) for left in range(parts, 0, -1))
         values: list[Value] = []
         for arg in args:

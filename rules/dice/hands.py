@@ -32,7 +32,8 @@ def pool_total(pool: Pool, modifiers: Modifiers) -> Spread:
                 (dealer.gather([grower.die(int(value), pending) for value in dice]), chance)
                 for (_, dice), chance in hands.items()
             )
-        hands, pending = _keep(hands, rule), ()
+        hands = _keep(hands, rule)
+        pending = ()
     assert hands is not None
     if not pending:
         return mix((Spread.point(int(t), p) for t, p in _totals(hands).items()), pool.work)
@@ -55,7 +56,8 @@ def group_total(
         if isinstance(rule, n.Keep):
             hands = _keep(hands, rule)
         elif isinstance(rule, n.Count):
-            holds, mark = n.COMPARISONS[rule.test.op], n.fixed(rule.test.value)
+            holds = n.COMPARISONS[rule.test.op]
+            mark = n.fixed(rule.test.value)
             hands = _merge(
                 ({(sum(holds(value, mark) for value in dice), ()): 1.0}, chance)
                 for (_, dice), chance in hands.items()
@@ -81,7 +83,8 @@ class _Dealer:
 
     def gather(self, parts: list[Hands]) -> Hands:
         hands: Hands = {(0, ()): 1.0}
-        contested, banks = self._contested, self.keep is not None and self.keep.kind[0] == "d"
+        contested = self._contested
+        banks = self.keep is not None and self.keep.kind[0] == "d"
         for part in parts:
             joined: Hands = defaultdict(float)
             for (banked, dice), chance in hands.items():
@@ -110,7 +113,9 @@ class _Grower:
     def die(self, value: int, modifiers: Modifiers) -> Hands:
         if not modifiers:
             return {(0, (value,)): 1.0}
-        pool, rule, later = self._pool, modifiers[0], modifiers[1:]
+        pool = self._pool
+        rule = modifiers[0]
+        later = modifiers[1:]
         assert isinstance(rule, n.Explode | n.Reroll)
         if not n.triggers(rule, pool.faces, value):
             return self.die(value, later)

@@ -54,7 +54,8 @@ class Pool:
         """What one die adds to the total, under modifiers that look at no other die."""
         if not modifiers:
             return die
-        rule, later = modifiers[0], modifiers[1:]
+        rule = modifiers[0]
+        later = modifiers[1:]
         self.work.spend(10 + len(die.chances) / 50)
         if isinstance(rule, n.Count):
             hit, rest = die.split(_counts(rule, die))
@@ -77,7 +78,8 @@ class Pool:
         keeps = [place for place, each in enumerate(modifiers) if isinstance(each, n.Keep)]
         if not keeps:
             return self.score(die, modifiers).repeated(self.count, self.work)
-        before, after = modifiers[: keeps[0]], modifiers[keeps[0] :]
+        before = modifiers[: keeps[0]]
+        after = modifiers[keeps[0] :]
         if any(isinstance(each, n.Explode) and each.style != "!!" for each in before):
             return None
         ranks = range(self.count)
@@ -104,9 +106,11 @@ class Pool:
         chances = die.chances[possible]
         scores = (_counts(counting, die).astype(int) if counting else die.values)[possible]
         if self.count - ranks.start < ranks.stop:
-            chances, scores = chances[::-1], scores[::-1]
+            chances = chances[::-1]
+            scores = scores[::-1]
             ranks = range(self.count - ranks.stop, self.count - ranks.start)
-        rows, reach = ranks.stop, len(ranks) * int(scores.max() - scores.min())
+        rows = ranks.stop
+        reach = len(ranks) * int(scores.max() - scores.min())
         width = 2 * reach + 1
         each_face = 30 + rows * (3 + self.count / 50 + width / 300 + rows * width / 10_000)
         self.work.spend(len(chances) * each_face)

@@ -79,7 +79,8 @@ class Spread:
 
     def plus(self, other: Spread, work: Work) -> Spread:
         """The sum of two independent rolls."""
-        a, b = self.chances, other.chances
+        a = self.chances
+        b = other.chances
         width = len(a) + len(b) - 1
         if width > MAX_WIDTH:
             raise TooLarge

@@ -50,16 +50,15 @@ def join_terms(node: n.Sum, part: Callable[[Node], str], plus: str, minus: str) 
     text = ""
     for sign, term in node.terms:
         while isinstance(term, n.Sum) and len(term.terms) == 1:
-            sign, term = sign * term.terms[0][0], term.terms[0][1]
+            sign = sign * term.terms[0][0]
+            term = term.terms[0][1]
         value = n.bare(term)
         if isinstance(term, n.Labelled) and value == n.Literal(0):
             continue
         if isinstance(value, n.Literal) and not isinstance(value.value, str) and value.value < 0:
             size = n.Literal(-value.value)
-            sign, term = (
-                -sign,
-                n.Labelled(size, term.label) if isinstance(term, n.Labelled) else size,
-            )
+            sign = -sign
+            term = n.Labelled(size, term.label) if isinstance(term, n.Labelled) else size
         if text:
             text += f" {plus if sign > 0 else minus} {part(term)}"
         else:

@@ -42,7 +42,8 @@ class _Scanner:
     def __init__(self, text: str) -> None:
         self.lines: dict[Path, int] = {}
         self._line, self._tokens = 1, self._read(text)
-        counts, table = Counter[Path](), Path()
+        counts = Counter[Path]()
+        table = Path()
         for token in self._tokens:
             if token == "[":
                 listed = (token := next(self._tokens)) == "["
@@ -82,12 +83,14 @@ class _Scanner:
     def _value(self, path: Path, token: str, ends: tuple[str, ...]) -> str:
         """Gives the one of `ends` that follows it."""
         self._note(path)
-        close, place = {"[": "]", "{": "}"}.get(token), 0
+        close = {"[": "]", "{": "}"}.get(token)
+        place = 0
         while close and token != close:
             if (token := next(self._tokens)) in ("\n", close):
                 continue
             if close == "]":
-                token, place = self._value((*path, place), token, (",", close)), place + 1
+                token = self._value((*path, place), token, (",", close))
+                place = place + 1
             else:
                 token = self._pair(path, token, (",", close))
         token = next(self._tokens) if close else token

@@ -70,7 +70,8 @@ def faults_in(value: Any, kind: Any, path: Path = ()) -> list[Fault]:
 
 
 def _within(value: Any, kind: Any, path: Path) -> Iterator[Fault]:
-    origin, parts = get_origin(kind), [each for each in get_args(kind) if each is not type(None)]
+    origin = get_origin(kind)
+    parts = [each for each in get_args(kind) if each is not type(None)]
     if origin is Annotated or (origin in (Union, types.UnionType) and len(parts) == 1):
         yield from _within(value, parts[0], path)
     elif origin is Literal:

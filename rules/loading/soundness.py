@@ -33,7 +33,9 @@ def placed_steps(steps: Sequence[Step], path: Path) -> Iterator[tuple[Step, Path
 
 
 def unsound(system: System) -> Iterator[Fault]:
-    fields, actions, turns = system.fields, system.actions, system.turns
+    fields = system.fields
+    actions = system.actions
+    turns = system.turns
     for key in ("hp", "max_hp"):
         if key not in fields or fields[key].type not in NUMERIC:
             yield Fault(("fields", key), f"Every game needs a number field {key}, under any label.")

@@ -25,7 +25,8 @@ def mistakes_in(text: str, cancelled: Callable[[], bool] = lambda: False) -> lis
 
 def _tried(system: System, cancelled: Callable[[], bool]) -> Iterator[Fault]:
     """On its first ready-made character, or else on a new one."""
-    game, ready = make_game(system), system.ready_made[0].values if system.ready_made else {}
+    game = make_game(system)
+    ready = system.ready_made[0].values if system.ready_made else {}
     values = {key: from_presets(system.fields[key], value) for key, value in ready.items()}
     actor, target = (Sheet(game, Identity(name, name), values) for name in ("Actor", "Target"))
     sound = True

@@ -30,7 +30,8 @@ class Renaming:
 
     def house_rules(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Return the table's settings as the new version needs them."""
-        old, new = self._old.house_rules, self._new.house_rules
+        old = self._old.house_rules
+        new = self._new.house_rules
         return self._carried(stored, old, new, keep_defaults=False)
 
     def conditions(self, applied: Iterable[Applied]) -> tuple[Applied, ...]:
@@ -44,7 +45,8 @@ class Renaming:
 
     def gone(self) -> list[str]:
         """Return the labels of the fields, conditions and choices that nothing has replaced."""
-        old, new = self._old, self._new
+        old = self._old
+        new = self._new
         labels = [
             *_gone(old.fields, new.fields),
             *_gone(old.house_rules, new.house_rules),

@@ -174,7 +174,8 @@ class Sheet(Values):
     @cached_property
     def health(self) -> float:
         """The share of hit points left, from 0 to 1."""
-        hp, most = self.value("hp"), self.value("max_hp")
+        hp = self.value("hp")
+        most = self.value("max_hp")
         if hp is None or not most or self.out:
             return 0.0
         return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))

@@ -45,7 +45,8 @@ class Simple(Rule):
     """A rule that is one generator, with nothing worth working out ahead."""
 
     def __init__(self, play: Callable[[Attempt], Action[Outcome]], attempt: Attempt) -> None:
-        self._play, self._attempt = play, attempt
+        self._play = play
+        self._attempt = attempt
 
     def play(self) -> Action[Outcome]:
         return self._play(self._attempt)

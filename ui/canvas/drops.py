@@ -20,14 +20,16 @@ class Drops(QObject):
 
     def __init__(self, table: LiveCampaign, view: MapView) -> None:
         super().__init__(view)
-        self._table, self._view = table, view
+        self._table = table
+        self._view = view
         view.setAcceptDrops(True)
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if not isinstance(event, QDropEvent):
             return event.type() == QEvent.Type.DragLeave  # the graphics scene knows of no drag
-        data, position = event.mimeData(), event.position()
+        data = event.mimeData()
+        position = event.position()
         piece = self._view.pieces.at(self._view.in_scene(position))
         # An item is let in anywhere, or no move would follow, to find a token under it.
         given = data.hasFormat(mime.ITEM) and (piece or event.type() == QEvent.Type.DragEnter)

@@ -35,13 +35,15 @@ class GmCanvas(ToolView):
 
     def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt) -> None:
         super().__init__(art)
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._trial_grid: Grid | None = None
         self._grid_lit = False
         self._dragged: Mapping[int, Point] = {}
         self.previewing = False
         self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
-        self.guides, self.drops = Guides(table, focus, self), Drops(table, self)
+        self.guides = Guides(table, focus, self)
+        self.drops = Drops(table, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
         self.setAccessibleName("Map")
         focus.scene_changed.connect(self._show_scene)
@@ -110,7 +112,8 @@ class GmCanvas(ToolView):
         self._show_selection()
 
     def _show_ground(self) -> None:
-        viewer, scene = self._table.viewer, self._focus.scene
+        viewer = self._table.viewer
+        scene = self._focus.scene
         if scene is None:
             self._overlaid = "", ()
             self.show_ground(None, None, Lines())
@@ -120,10 +123,8 @@ class GmCanvas(ToolView):
         grid = self._trial_grid or (
             msgspec.structs.replace(scene.grid, drawn=True) if lit else None
         )
-        ground, self.backdrop.bright_grid = (
-            replace(ground, grid=grid) if grid else ground,
-            bool(grid),
-        )
+        ground = replace(ground, grid=grid) if grid else ground
+        self.backdrop.bright_grid = bool(grid)
         token = self.previewed
         usual = viewer.lighting if self.tool.shows_light else viewer.cover
         cover, seen = viewer.preview(token) if token else (usual(scene), None)
@@ -205,7 +206,8 @@ class GmCanvas(ToolView):
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        scene, screen = self._focus.scene, self.viewport().rect()
+        scene = self._focus.scene
+        screen = self.viewport().rect()
         self.guides.paint_over(painter)
         if scene:
             self.tool.paint(painter)
@@ -217,7 +219,8 @@ class GmCanvas(ToolView):
         for each in self.over_tools:
             each.paint(painter)
         self._key_cursor.paint(painter)
-        ground, art = self.backdrop.ground, self.backdrop.art
+        ground = self.backdrop.ground
+        art = self.backdrop.art
         if ground is None:
             paint_message(
                 painter, screen, "Drop maps, or a folder of them, here,\nor press + above."

@@ -18,7 +18,8 @@ class Guides(QObject):
 
     def __init__(self, table: LiveCampaign, focus: Focus, parent: QObject) -> None:
         super().__init__(parent)
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.shows_reach = True
         self.reach: Reach | None = None  # of the one selected token, in a fight
         self._region = QPainterPath()
@@ -46,7 +47,8 @@ class Guides(QObject):
             painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
-        aim, scene = self._focus.aim, self._focus.scene
+        aim = self._focus.aim
+        scene = self._focus.scene
         if not (aim and scene and (target := self._focus.token_of(aim.target))):
             return
         _dashed(painter, theme.ACCENT)
@@ -65,7 +67,8 @@ class Guides(QObject):
             painter.drawPath(_blast(scene.grid, target, min(cells, 40)))
 
     def _find_reach(self) -> None:
-        campaign, chosen = self._table.campaign, self._focus.selected_tokens
+        campaign = self._table.campaign
+        chosen = self._focus.selected_tokens
         cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
         self.reach = (
             reach_of(campaign.board(chosen[0].scene_id), chosen[0], cells) if cells else None
@@ -81,7 +84,8 @@ class Guides(QObject):
 def _blast(grid: Grid, target: Token, cells: float) -> QPainterPath:
     far = (cells + target.size) * grid.cell
     if grid.kind == "none":
-        path, radius = QPainterPath(), far - target.size * grid.cell / 2
+        path = QPainterPath()
+        radius = far - target.size * grid.cell / 2
         path.addEllipse(QPointF(*target.at), radius, radius)
         return path
     around = grid.cells_in(target.x - far, target.y - far, target.x + far, target.y + far)

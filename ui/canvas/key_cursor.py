@@ -17,10 +17,12 @@ class KeyCursor:
 
     def key(self, event: QKeyEvent, tool: Tool, down: bool) -> bool:
         """Whether it took the key. It goes by half cells, or with Shift by eighths."""
-        key, ground = Qt.Key(event.key()), self._view.backdrop.ground
+        key = Qt.Key(event.key())
+        ground = self._view.backdrop.ground
         if ground and down and key in ARROWS:
             fine = event.modifiers() & Qt.KeyboardModifier.ShiftModifier
-            step, middle = ground.grid.cell / (8 if fine else 2), self._view.in_view.center()
+            step = ground.grid.cell / (8 if fine else 2)
+            middle = self._view.in_view.center()
             x, y = self.at or ground.grid.snap((middle.x(), middle.y()))
             x, y = x + ARROWS[key][0] * step, y + ARROWS[key][1] * step
             self.at = min(max(x, 0), ground.width), min(max(y, 0), ground.height)

@@ -54,7 +54,8 @@ class MapView(QGraphicsView):
 
     def show_ground(self, ground: MapBase | None, cover: FogMask | None, lines: Lines) -> None:
         """Picture and fog change together, so no frame has one without the other."""
-        backdrop, to_screen = self.backdrop, self._frame.to_screen
+        backdrop = self.backdrop
+        to_screen = self._frame.to_screen
         if ground != backdrop.ground or not (cover and backdrop.cover and to_screen):
             if (ground, cover) != (backdrop.ground, backdrop.cover) or lines != backdrop.lines:
                 self.redraw()
@@ -64,7 +65,9 @@ class MapView(QGraphicsView):
             shrink = QTransform.fromScale(1 / backdrop.ratio, 1 / backdrop.ratio)
             for part in self._frame.invalidate(backdrop.changes(cover, lines, to_screen)):
                 self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
-        backdrop.ground, backdrop.cover, backdrop.lines = ground, cover, lines
+        backdrop.ground = ground
+        backdrop.cover = cover
+        backdrop.lines = lines
         self._size_pieces()
 
     @property
@@ -125,14 +128,16 @@ class MapView(QGraphicsView):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         if self.starts_pan(event):
-            self._grip, self._panned = event.position(), False
+            self._grip = event.position()
+            self._panned = False
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._grip is None:
             return
         moved = event.position() - self._grip
         if self._panned or moved.manhattanLength() >= QApplication.startDragDistance():
-            self._grip, self._panned = event.position(), True
+            self._grip = event.position()
+            self._panned = True
             self._look(self._centre - moved / self.zoom, self.zoom)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:

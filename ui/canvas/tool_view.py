@@ -74,7 +74,8 @@ class ToolView(MapView):
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self.scene_id is not None:
-            held, self._pressed = self._held, None
+            held = self._held
+            self._pressed = None
             held.release(self._point(event))
 
     def _tool_at(self, pointer: Pointer) -> Tool:
@@ -87,7 +88,8 @@ class ToolView(MapView):
     def _point(self, event: QMouseEvent) -> Pointer:
         self.pointer = event.position()
         self._key_cursor.hide()
-        at, keys = self.in_scene(event.position()), event.modifiers()
+        at = self.in_scene(event.position())
+        keys = event.modifiers()
         return Pointer(
             (at.x(), at.y()),
             shift=bool(keys & Qt.KeyboardModifier.ShiftModifier),

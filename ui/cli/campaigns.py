@@ -27,7 +27,8 @@ def run_new(options: Namespace) -> Reply:
 
 def run_import(options: Namespace) -> Reply:
     """One bad file does not stop the others."""
-    outcomes, failed = [], False
+    outcomes = []
+    failed = False
     path = options.campaign
     with open_campaign(path) as campaign, BackupFolder.of(path).claimed(path):
         batch = Batch(campaign, files_to_import(options.files))

@@ -37,7 +37,8 @@ _OPTIONS = {
 
 
 def run_export(options: Namespace) -> Reply:
-    path, ending = options.out, options.out.suffix.lower()
+    path = options.out
+    ending = options.out.suffix.lower()
     if ending not in _ENDINGS:
         raise Refusal(f"{path} should end in {listed(_ENDINGS, 'or')}.")
     for key, (flag, endings) in _OPTIONS.items():
@@ -45,7 +46,8 @@ def run_export(options: Namespace) -> Reply:
             raise Refusal(f"{flag} is for {listed(endings)} files.")
     if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
         raise Refusal("--cell must be at least 1 pixel.")
-    said, data = "", dict[str, int]()
+    said = ""
+    data = dict[str, int]()
     with open_campaign(options.campaign) as campaign:
         if ending in (".csv", ".xlsx"):
             files.export_roster(campaign, path)
@@ -85,7 +87,8 @@ def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, di
         view = PlayersViewBuilder(GmViewBuilder(campaign)).line_of_sight(
             scene, _point(scene, options.origin)
         )
-        title, pins = "", list[tuple[Point, str]]()
+        title = ""
+        pins = list[tuple[Point, str]]()
     else:
         version = "players" if options.players else "bare" if options.bare else "gm"
         view, title, pins = version_of(campaign, scene, version)

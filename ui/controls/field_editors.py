@@ -79,7 +79,8 @@ class FieldEditor(QObject):
     ) -> None:
         """`items` are the names that a preset can be picked from."""
         super().__init__(parent)
-        self.key, self.field = key, field
+        self.key = key
+        self.field = field
         # `hold` may take typed text that cannot be saved yet, and `held` gives it back to show.
         self.hold: Callable[[str], bool] = lambda text: False
         self.held: Callable[[], str | None] = lambda: None

@@ -58,7 +58,8 @@ class OddsChart(pg.PlotWidget):  # type: ignore[misc]
     ) -> None:
         """Heights are chances for one value each, so that grouped bars compare with any curve."""
         plot = self.getPlotItem()
-        self.bars, self.last = odds.bars(_BARS) if odds else [], last
+        self.bars = odds.bars(_BARS) if odds else []
+        self.last = last
         for curve in self._curves:
             plot.removeItem(curve)
         outlines = [_outline(each.odds.bars(_BARS), each.odds) for each in pinned]

@@ -22,7 +22,8 @@ from ui.kit import theme
 from vtt.text.note_markup import NotePart, parts_of, parts_of_piece
 
 # Our marks wait out Qt's Markdown reader as numbers between characters of private use.
-_OPEN, _CLOSE = "\ue000", "\ue001"
+_OPEN = "\ue000"
+_CLOSE = "\ue001"
 _SECRET = "#3d2f57"
 _FEATURES = QTextDocument.MarkdownFeature
 _DIALECT = _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
@@ -83,7 +84,8 @@ class NoteDocument(QTextDocument):
         secret_from: int | None = None
         for cursor in self._found(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
             place = int(cursor.selectedText()[1:-1])
-            part, style = self.parts[place % len(self.parts)], QTextCharFormat(cursor.charFormat())
+            part = self.parts[place % len(self.parts)]
+            style = QTextCharFormat(cursor.charFormat())
             if part.kind == "secret":
                 secret_from = self._mark_secret(cursor, secret_from)
             elif part.kind == "picture" and part.text in pictures:
@@ -119,10 +121,12 @@ class NoteDocument(QTextDocument):
 
     def _space_out(self) -> None:
         """Qt's own spacing goes by a size in points, and ours is in pixels."""
-        block, gap = self.begin().next(), QTextBlockFormat()
+        block = self.begin().next()
+        gap = QTextBlockFormat()
         gap.setTopMargin(self.defaultFont().pixelSize() / 2)
         while block.isValid():
-            cursor, listed = QTextCursor(block), block.textList()
+            cursor = QTextCursor(block)
+            listed = block.textList()
             if not (cursor.currentTable() or (listed and listed.itemNumber(block))):
                 cursor.mergeBlockFormat(gap)
             block = block.next()
@@ -140,14 +144,16 @@ class NoteDocument(QTextDocument):
         return None
 
     def _tint(self, start: int, end: int) -> None:
-        cursor, tint = QTextCursor(self), QTextCharFormat()
+        cursor = QTextCursor(self)
+        tint = QTextCharFormat()
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
         tint.setBackground(QColor(_SECRET))
         cursor.mergeCharFormat(tint)
 
     def _put_picture(self, cursor: QTextCursor, name: str, data: bytes, most: QSize) -> None:
-        image, style = QImage.fromData(data), QTextImageFormat()
+        image = QImage.fromData(data)
+        style = QTextImageFormat()
         keep = Qt.AspectRatioMode.KeepAspectRatio
         size = image.size().scaled(most.boundedTo(image.size() * 2), keep)
         sharp = image.scaled(size * 2, keep, Qt.TransformationMode.SmoothTransformation)

@@ -14,7 +14,8 @@ class Job:
     """Its worker writes to it, and the window reads it."""
 
     def __init__(self, label: str, on_cancel: Callable[[], object] = lambda: None) -> None:
-        self.label, self.share = label, 0.0
+        self.label = label
+        self.share = 0.0
         self.over = False
         self._on_cancel = on_cancel
 
@@ -50,7 +51,8 @@ class Progress(QFrame):
         self.setProperty("role", "floating")
         self.setFixedWidth(280)
         self.jobs: list[Job] = []
-        self.label, self.bar = Label(), QProgressBar(textVisible=False)
+        self.label = Label()
+        self.bar = QProgressBar(textVisible=False)
         self.bar.setAccessibleName("Progress")
         self.cancel_button = button("Cancel", self._cancel, "option")
         self.setLayout(

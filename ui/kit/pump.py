@@ -31,7 +31,8 @@ class Pump(QObject):
 
     def _do_a_piece(self) -> None:
         self._timer.stop()  # a piece may wait for events
-        (job, refused), over = self._jobs[0], True
+        (job, refused) = self._jobs[0]
+        over = True
         try:
             over = next(job, self) is self
         except Refusal as refusal:

@@ -16,12 +16,14 @@ class Shortlist(FlowLayout):
     def __init__(self, rest: str) -> None:
         """`rest` is what the menu's chip says."""
         super().__init__()
-        self._rest, self._menu = rest, QMenu(self)
+        self._rest = rest
+        self._menu = QMenu(self)
         self._keys: list[str] = []
 
     def offer(self, options: Mapping[str, tuple[str, str]], shortlist: Collection[str]) -> None:
         """Each option has a label and a hint."""
-        self._keys, chips = [key for key in options if key in shortlist], []
+        self._keys = [key for key in options if key in shortlist]
+        chips = []
         self._menu.clear()
         for key, (label, hint) in options.items():
             if key in shortlist:

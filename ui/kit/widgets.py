@@ -68,7 +68,9 @@ class Label(QLabel):
         return QSize(10, super().minimumSizeHint().height())
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        room, metrics, lines = self.contentsRect(), self.fontMetrics(), self.text().split("\n")
+        room = self.contentsRect()
+        metrics = self.fontMetrics()
+        lines = self.text().split("\n")
         if self.wordWrap() or max(map(metrics.horizontalAdvance, lines)) <= room.width():
             super().paintEvent(event)
             return

@@ -15,14 +15,16 @@ def aimed(
     showing: PresentationSettings, view: PlayersView, size: QSize, free: QRectF, afresh: bool
 ) -> Shot | None:
     """The frame that its mode wants. `free` is the part of the picture that no overlay covers."""
-    ground, frame = view.ground, showing.frame
+    ground = view.ground
+    frame = showing.frame
     if (
         ground is None
         or view.cover is None
         or (frame and (showing.locked or showing.camera in ("held", "mirror")))
     ):
         return frame
-    cell, whole = ground.grid.cell, QRectF(0, 0, ground.width, ground.height)
+    cell = ground.grid.cell
+    whole = QRectF(0, 0, ground.width, ground.height)
     if showing.camera == "map":
         return _fitted(whole, size, free)
     shown = rect_of(view.cover.open_box).intersected(whole) if view.cover.open_box else whole
@@ -34,13 +36,12 @@ def aimed(
         shown &= party.adjusted(-15 * cell, -8 * cell, 15 * cell, 8 * cell)
     else:
         needed = shown
-    wider, taller = (
-        max(cell, (16 * cell - shown.width()) / 2),
-        max(cell, (9 * cell - shown.height()) / 2),
-    )
+    wider = max(cell, (16 * cell - shown.width()) / 2)
+    taller = max(cell, (9 * cell - shown.height()) / 2)
     fitted = _fitted(shown.adjusted(-wider, -taller, wider, taller), size, free)
     if frame is None:
-        frame, afresh = fitted, True
+        frame = fitted
+        afresh = True
     clear = to_screen(frame, ground, size).inverted()[0].mapRect(free)
     if showing.camera != "follow":
         # It holds still while all stays in the frame, or the map would jump at every step.

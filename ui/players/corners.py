@@ -17,8 +17,10 @@ class CornerHandles(QWidget):
 
     def __init__(self, parent: QWidget | None = None, margin: int = 0) -> None:
         super().__init__(parent)
-        self._lens, self._margin = Lens(), margin
-        self._chosen, self._grip = 0, QPointF()
+        self._lens = Lens()
+        self._margin = margin
+        self._chosen = 0
+        self._grip = QPointF()
         self.setAccessibleName("Corners: Space picks one, and the arrows move it")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
 
@@ -31,7 +33,8 @@ class CornerHandles(QWidget):
         self.update()
 
     def place(self, corner: int) -> QPointF:
-        room, (x, y) = self._room(), self._lens.corners[corner]
+        room = self._room()
+        (x, y) = self._lens.corners[corner]
         return QPointF(room.left() + x * room.width(), room.top() + y * room.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
@@ -64,7 +67,8 @@ class CornerHandles(QWidget):
             super().keyPressEvent(event)
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        places, radius = list(map(self.place, range(4))), max(7, self.height() / 40)
+        places = list(map(self.place, range(4)))
+        radius = max(7, self.height() / 40)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             if self._margin:

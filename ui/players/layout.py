@@ -27,13 +27,13 @@ class Layout:
 
     def arrange(self, view: PlayersView, showing: PresentationSettings, size: QSize) -> list[QRect]:
         """Gives the parts of the picture that look different now."""
-        before, self.places, changed = self.places, {}, []
+        before = self.places
+        self.places = {}
+        changed = []
         strip: dict[str, int] = {}  # what the party takes up at a side
         for name, (draw, across, down) in _OVERLAYS.items():
-            content, side = (
-                getattr(view, name),
-                showing.side_of("exhibit" if name == "interval" else name),
-            )
+            content = getattr(view, name)
+            side = showing.side_of("exhibit" if name == "interval" else name)
             if not content or (side is None and name != "interval"):
                 continue
             side = side or "bottom"

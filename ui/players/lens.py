@@ -37,7 +37,8 @@ class Lens(msgspec.Struct, frozen=True):
 
     def transform(self, display: QSize) -> QTransform:
         """From the picture to the display, both in device pixels."""
-        picture, whole = self.picture_size(display), QRectF(0, 0, display.width(), display.height())
+        picture = self.picture_size(display)
+        whole = QRectF(0, 0, display.width(), display.height())
         upright = QTransform.fromTranslate(-picture.width() / 2, -picture.height() / 2)
         upright *= QTransform.fromScale(-1 if self.mirror else 1, 1)
         upright *= QTransform().rotate(90 * self.turns)

@@ -19,7 +19,9 @@ def unit_of(size: QSize) -> int:
 
 def draw_turns(turns: TurnOrderView, room: QSize) -> QImage:
     unit = unit_of(room)
-    gap, height, head = unit // 3, unit * 3, unit * 2
+    gap = unit // 3
+    height = unit * 3
+    head = unit * 2
     fits = max(1, (room.height() - head - 7 * unit) // (height + gap))
     acting = next((place for place, row in enumerate(turns.rows) if row.acting), 0)
     first = max(0, min(acting - 1, len(turns.rows) - fits))
@@ -43,7 +45,8 @@ def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOr
     _plate(painter, card, unit, theme.ACCENT if row.acting else theme.FAINT if row.next else "")
     words = _face(painter, card, unit, row.look)
     top = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
-    tag, small = "now" if row.acting else "next" if row.next else "", theme.font(unit * 0.85)
+    tag = "now" if row.acting else "next" if row.next else ""
+    small = theme.font(unit * 0.85)
     taken = paint_text(painter, top, tag, small, theme.ACCENT if row.acting else theme.MUTED, RIGHT)
     color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
     paint_text(
@@ -67,7 +70,8 @@ def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOr
 def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
     unit = unit_of(room)
     across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
-    gap, height = unit // 3, round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
+    gap = unit // 3
+    height = round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
     width = min(16 * unit, (room.width() - unit) // across - gap)
 
     def paint(painter: QPainter, whole: QRect) -> None:
@@ -75,7 +79,8 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
             down, over = divmod(place, across)
             card = QRect(over * (width + gap), down * (height + gap), width, height)
             _plate(painter, card, unit)
-            words, small = _face(painter, card, unit, hero.look), theme.font(unit * 0.85)
+            words = _face(painter, card, unit, hero.look)
+            small = theme.font(unit * 0.85)
             line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
             taken = paint_text(
                 painter, line, hero.hit_points, theme.font(unit * 0.9, True), theme.TEXT, RIGHT
@@ -108,7 +113,8 @@ def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
 
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
-    unit, wrap = unit_of(room), int(Qt.TextFlag.TextWordWrap)
+    unit = unit_of(room)
+    wrap = int(Qt.TextFlag.TextWordWrap)
     said = list(enumerate(roll.lines))
     outcomes = roll.outcomes or {len(said) - 1}
     if len(said) > 7:  # the dice would hide what came of them
@@ -173,12 +179,14 @@ def _draw_note(exhibit: Exhibit, room: QSize) -> QImage:
 def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
     if exhibit.words:
         return _draw_note(exhibit, room)
-    unit, picture = unit_of(room), QImage.fromData(exhibit.picture)
+    unit = unit_of(room)
+    picture = QImage.fromData(exhibit.picture)
     most = (room * 0.8).boundedTo(picture.size() * 3)
     picture = picture.scaled(
         most, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
     )
-    edge, foot = unit // 2, 3 * unit * bool(exhibit.caption)
+    edge = unit // 2
+    foot = 3 * unit * bool(exhibit.caption)
 
     def paint(painter: QPainter, whole: QRect) -> None:
         _plate(painter, whole, unit)

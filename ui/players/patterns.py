@@ -20,8 +20,10 @@ def draw_pattern(size: QSize, lens: Lens) -> QImage:
     """Squares and a circle for the corners; a bar and a bank card for the scale."""
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(QColor("#101216"))
-    whole, unit = QRectF(image.rect()), unit_of(size)
-    middle, step = whole.center(), lens.cell or min(size.width(), size.height()) / 9
+    whole = QRectF(image.rect())
+    unit = unit_of(size)
+    middle = whole.center()
+    step = lens.cell or min(size.width(), size.height()) / 9
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.EDGE), 2))

@@ -39,7 +39,8 @@ class PlayersScreen(QObject):
 
     def __init__(self, art: MapArt, parent: QObject) -> None:
         super().__init__(parent)
-        self.view, self.showing = PlayersView(), PresentationSettings()
+        self.view = PlayersView()
+        self.showing = PresentationSettings()
         self.backdrop = Backdrop(art, for_gm=False)
         self.layout = Layout()
         self.to_screen = QTransform()
@@ -78,7 +79,8 @@ class PlayersScreen(QObject):
     def resize(self, size: QSize, true_cell: float) -> None:
         """`true_cell` is how large a cell is at true scale."""
         if (size, true_cell) != (self.size, self._true_cell):
-            self._image, self._true_cell = QImage(size, QImage.Format.Format_RGB32), true_cell
+            self._image = QImage(size, QImage.Format.Format_RGB32)
+            self._true_cell = true_cell
             self.pieces.name_size = round(unit_of(size) * 0.8) + 3
             self._lay_out(afresh=True)
             self.redraw()
@@ -90,7 +92,8 @@ class PlayersScreen(QObject):
             self._roll_time.start(round(1000 * min(left, _ROLL_TIME)))
         else:
             self._roll_time.stop()
-        backdrop, afresh = self.backdrop, showing.camera != self.showing.camera
+        backdrop = self.backdrop
+        afresh = showing.camera != self.showing.camera
         if (
             view.ground == backdrop.ground
             and view.cover
@@ -108,11 +111,14 @@ class PlayersScreen(QObject):
             # Or the empty space would still tell where something was taken back.
             afresh |= showing.camera == "shown" and not rect_of(now).contains(rect_of(was))
         # Picture and fog change together, so no frame has one without the other.
-        backdrop.ground, backdrop.cover, backdrop.lines = view.ground, view.cover, view.lines
+        backdrop.ground = view.ground
+        backdrop.cover = view.cover
+        backdrop.lines = view.lines
         moved = {piece.id: piece.at for piece in view.pieces} != {
             p.id: p.at for p in self.view.pieces
         }
-        self.view, self.showing = view, showing
+        self.view = view
+        self.showing = showing
         if glides or moved:
             self._start_glides(glides)
         self._show_pieces()
@@ -132,7 +138,8 @@ class PlayersScreen(QObject):
     def image(self) -> QImage:
         """Up to date."""
         if not self._stale.isEmpty():
-            stale, self._stale = self._stale, QRegion()
+            stale = self._stale
+            self._stale = QRegion()
             backdrop = self._frame.fresh(self.size, self.to_screen)
             with QPainter(self._image) as painter:
                 part = stale.boundingRect()
@@ -154,7 +161,8 @@ class PlayersScreen(QObject):
         to_screen = camera.to_screen(
             frame, ground, self.size, self._true_cell * self.showing.true_scale
         )
-        moved, self.to_screen = to_screen != self.to_screen, to_screen
+        moved = to_screen != self.to_screen
+        self.to_screen = to_screen
         seen = self.in_view
         self.pieces.resize(
             Sizing(ground.grid.cell, to_screen.m11()),
@@ -184,14 +192,17 @@ class PlayersScreen(QObject):
             self.pieces.preview(glide.piece.id, glide.at(share))
 
     def _land(self) -> None:
-        glides, self._glides = self._glides, ()
+        glides = self._glides
+        self._glides = ()
         for glide in glides:
             self.pieces.preview(glide.piece.id, None)
         self._show_pieces()
 
     def _spoil_piece(self, at: Point, span: float) -> None:
-        centre, half = self.to_screen.map(QPointF(*at)), span * self.to_screen.m11() / 2
-        wide, high = max(half, self.pieces.widest_name / 2) + 2, half + 2.5 * self.pieces.name_size
+        centre = self.to_screen.map(QPointF(*at))
+        half = span * self.to_screen.m11() / 2
+        wide = max(half, self.pieces.widest_name / 2) + 2
+        high = half + 2.5 * self.pieces.name_size
         self._spoil(
             QRectF(centre.x() - wide, centre.y() - high, 2 * wide, 2 * high).toAlignedRect()
         )

@@ -59,8 +59,10 @@ class PlayersWindow(QWidget):
         return self._pattern or self.picture.image()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        to_window, keystone = self._to_window(), self.lens.corners != SQUARE
-        back, image = to_window.inverted()[0], self.image()
+        to_window = self._to_window()
+        keystone = self.lens.corners != SQUARE
+        back = to_window.inverted()[0]
+        image = self.image()
         with QPainter(self) as painter:
             if keystone or self.devicePixelRatioF() % 1:
                 painter.fillRect(event.rect(), Qt.GlobalColor.black)

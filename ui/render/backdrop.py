@@ -37,7 +37,8 @@ class Backdrop:
         """A part comes out as it would within the whole."""
         with QPainter(device) as painter:
             painter.setWorldTransform(QTransform.fromScale(*[1 / device.devicePixelRatioF()] * 2))
-            ground, outside = self.ground, QColor(theme.INK if self.for_gm else "black")
+            ground = self.ground
+            outside = QColor(theme.INK if self.for_gm else "black")
             whole = QRectF(0, 0, ground.width, ground.height) if ground else QRectF()
             on_map = part.intersected(_pixels(to_screen.mapRect(whole)))
             if on_map != part:
@@ -132,7 +133,8 @@ class Backdrop:
     def _grid(
         self, painter: QPainter, ground: MapBase, seen: QRectF, to_screen: QTransform
     ) -> None:
-        grid, color = ground.grid, QColor(ground.grid.color)
+        grid = ground.grid
+        color = QColor(ground.grid.color)
         if grid.drawn and grid.cell * to_screen.m11() >= (16 if grid.hexes else 6):
             slack = 2 / to_screen.m11()
             left, top = seen.left() - slack, seen.top() - slack

@@ -38,7 +38,8 @@ class BackdropCache:
 
     def fresh(self, size: QSize, to_screen: QTransform) -> QPixmap:
         if self._pixmap.size() != size:
-            self._pixmap, self.to_screen = QPixmap(size), None
+            self._pixmap = QPixmap(size)
+            self.to_screen = None
         if to_screen != self.to_screen:
             self._stale = self._moved(to_screen)
             self.to_screen = to_screen
@@ -50,7 +51,8 @@ class BackdropCache:
         return self._pixmap
 
     def _moved(self, to_screen: QTransform) -> list[QRect]:
-        whole, was = self._pixmap.rect(), self.to_screen
+        whole = self._pixmap.rect()
+        was = self.to_screen
         if was is None or was.m11() != to_screen.m11():
             return [whole]
         across, down = round(to_screen.dx() - was.dx()), round(to_screen.dy() - was.dy())

@@ -15,7 +15,8 @@ _TYPE = 100  # text is shaped at this size, and then scaled
 @lru_cache(maxsize=4096)
 def sketch_path(sketch: Sketch) -> QPainterPath:
     """In the scene's pixels."""
-    points, path = [QPointF(*each) for each in sketch.points], QPainterPath()
+    points = [QPointF(*each) for each in sketch.points]
+    path = QPainterPath()
     if sketch.kind == "text":
         font = theme.font(_TYPE, bold=True)
         font.setItalic(not sketch.public)
@@ -41,7 +42,8 @@ def paint_sketches(painter: QPainter, sketches: Iterable[Sketch], seen: QRectF) 
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     ends = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
     for sketch in (each for each in sketches if sketch_box(each).intersects(seen)):
-        path, color = sketch_path(sketch), QColor(sketch.color)
+        path = sketch_path(sketch)
+        color = QColor(sketch.color)
         if sketch.kind == "text":
             halo = QColor(theme.INK if color.lightness() > 90 else theme.TEXT)
             painter.strokePath(path, QPen(halo, sketch.width / 8, Qt.PenStyle.SolidLine, *ends))

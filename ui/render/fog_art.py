@@ -113,7 +113,8 @@ def _mosaic(
     ground: MapBase, cover: FogMask, soft: Softening, columns: range, rows: range
 ) -> tuple[Levels, Glow | None]:
     """Past the map's edge, the edge goes on."""
-    level, glow = np.zeros((len(rows), len(columns)), np.uint8), None
+    level = np.zeros((len(rows), len(columns)), np.uint8)
+    glow = None
     side = TILE // soft.pool
     left, right = max(0, columns.start), min(columns.stop, math.ceil(ground.width / soft.size))
     top, bottom = max(0, rows.start), min(rows.stop, math.ceil(ground.height / soft.size))
@@ -135,5 +136,6 @@ def _mosaic(
         (level, top - rows.start, bottom - rows.start),
         (level.T, left - columns.start, right - columns.start),
     ):
-        view[:first], view[last:] = view[first], view[last - 1]
+        view[:first] = view[first]
+        view[last:] = view[last - 1]
     return level, glow

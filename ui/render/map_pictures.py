@@ -23,7 +23,8 @@ class MapArt(QObject):
         """`read_bytes` is called on another thread."""
         super().__init__(parent)
         self._read_bytes = read_bytes
-        self._builder, self._reader = Worker(self), Worker(self)
+        self._builder = Worker(self)
+        self._reader = Worker(self)
         self._pyramids: dict[str, Pyramid | None] = {}
         self._previews: dict[str, QImage] = {}
         self._rebuilt: set[str] = set()

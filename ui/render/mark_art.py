@@ -36,10 +36,8 @@ def paint_mark(
         if mark.public
         else theme.MUTED
     )
-    start, line = (
-        to_screen.map(QPointF(*mark.start)),
-        Qt.PenStyle.SolidLine if mark.public else Qt.PenStyle.DashLine,
-    )
+    start = to_screen.map(QPointF(*mark.start))
+    line = Qt.PenStyle.SolidLine if mark.public else Qt.PenStyle.DashLine
     if mark.kind == "ping":
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for ring in range(3):
@@ -52,7 +50,8 @@ def paint_mark(
         painter.setBrush(color)
         painter.drawEllipse(start, unit / 2, unit / 2)
     else:
-        shape, fill = _shape(mark, to_screen), QColor(color)
+        shape = _shape(mark, to_screen)
+        fill = QColor(color)
         fill.setAlpha(85)
         painter.fillPath(_cells(mark, to_screen), fill)
         fill.setAlpha(0 if mark.kind in ("ruler", "path") else 20 if mark.cells else 55)
@@ -93,7 +92,8 @@ def _plate(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRect
 
 def _shape(mark: Mark, to_screen: QTransform) -> QPainterPath:
     start, end = (to_screen.map(QPointF(*point)) for point in (mark.start, mark.end))
-    length, path = QLineF(start, end).length(), QPainterPath(start)
+    length = QLineF(start, end).length()
+    path = QPainterPath(start)
     aside = QPointF(start.y() - end.y(), end.x() - start.x()) / (length or 1)
     if mark.kind == "circle":
         path.addEllipse(start, length, length)

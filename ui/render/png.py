@@ -27,7 +27,8 @@ class MapPainter:
         assert ground is not None
         if ground.picture:
             _wait_for(art, ground.picture)
-        self._scale, self._scene = scale, QGraphicsScene()
+        self._scale = scale
+        self._scene = QGraphicsScene()
         self._backdrop = Backdrop(art, False, 1, ground, view.cover, view.lines)
         self._pieces = TokenItems(self._scene, name_size)
         self._pieces.resize(Sizing(ground.grid.cell, scale))
@@ -54,10 +55,8 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
         )
     room = min(math.sqrt(_MOST_PIXELS / 4 / (width * height)), MAX_SIDE / max(width, height))
     finer = max(1, min(math.ceil(_LEAST_CELL / (ground.grid.cell * scale)), int(room), 16))
-    easel, whole = (
-        MapPainter(view, art, scale * finer, 13 * finer),
-        QRect(0, 0, width * finer, height * finer),
-    )
+    easel = MapPainter(view, art, scale * finer, 13 * finer)
+    whole = QRect(0, 0, width * finer, height * finer)
     with replacing(path) as file:
         with (raw := file.with_name("rows")).open("wb") as rows:
             for top in range(0, whole.height(), _BAND):

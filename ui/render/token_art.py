@@ -26,7 +26,8 @@ def token_pixmap(
     hidden: bool = False,
     trim: TokenDecor = _BARE,
 ) -> QPixmap:
-    look, trim = replace(look, name=_mark(look)), replace(trim, aura=None)
+    look = replace(look, name=_mark(look))
+    trim = replace(trim, aura=None)
     return _token(look, pixels, acting, selected, hidden, trim)
 
 
@@ -107,10 +108,8 @@ def _disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
         circle = QPainterPath()
         circle.addEllipse(QPointF(), 42, 42)
         side = max(1, round(84 * painter.transform().m11()))
-        fit, smooth = (
-            Qt.AspectRatioMode.IgnoreAspectRatio,
-            Qt.TransformationMode.SmoothTransformation,
-        )
+        fit = Qt.AspectRatioMode.IgnoreAspectRatio
+        smooth = Qt.TransformationMode.SmoothTransformation
         painter.setClipPath(circle)
         painter.drawImage(
             QRectF(-42, -42, 84, 84), QImage.fromData(look.portrait).scaled(side, side, fit, smooth)

@@ -50,7 +50,8 @@ class _Drawn:
         self.drawn_as: object = None
         self.name_above = False
         self.aura: QGraphicsEllipseItem | None = None
-        self.disc, self.name = QGraphicsPixmapItem(), QGraphicsPixmapItem()
+        self.disc = QGraphicsPixmapItem()
+        self.name = QGraphicsPixmapItem()
         self.disc.setPos(*piece.at)
         self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
         self.name.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
@@ -68,7 +69,8 @@ class TokenItems:
         self, scene: QGraphicsScene, name_size: int, invalidate: Invalidate = lambda at, span: None
     ) -> None:
         """`invalidate` is told the centre and the width of each place that changes."""
-        self._scene, self._spoil = scene, invalidate
+        self._scene = scene
+        self._spoil = invalidate
         self.name_size = name_size
         self._drawn: dict[int, _Drawn] = {}
         self.sizing = Sizing()
@@ -113,14 +115,16 @@ class TokenItems:
     def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE) -> None:
         self._screen = screen
         if sizing != self.sizing:
-            self.sizing, self._cells = sizing, {}
+            self.sizing = sizing
+            self._cells = {}
             self._redraw({self._enter_cell(drawn) for drawn in self._drawn.values()})
             for drawn in self._drawn.values():
                 self._draw_aura(drawn)
         self._redraw(())
 
     def select(self, token_ids: Collection[int]) -> None:
-        changed, self._selected = self._selected ^ set(token_ids), set(token_ids)
+        changed = self._selected ^ set(token_ids)
+        self._selected = set(token_ids)
         self._redraw({self._cell_of(self[each]) for each in changed if each in self._drawn})
 
     def fade_all_but(self, token_ids: Collection[int] | None) -> None:
@@ -202,7 +206,8 @@ class TokenItems:
 
     def at(self, point: QPointF, rather_than: int | None = None) -> TokenView | None:
         """The topmost token there, or the one beneath a token that cannot be meant."""
-        at, half = (point.x(), point.y()), self.sizing.cell / 2
+        at = (point.x(), point.y())
+        half = self.sizing.cell / 2
         under = [
             d for d in self._drawn.values() if math.dist(d.piece.at, at) <= half * d.piece.size
         ]
@@ -220,7 +225,8 @@ class TokenItems:
             drawn.aura = None
         if drawn.piece.trim.aura:
             cells, color, secret = drawn.piece.trim.aura
-            radius, fill = (cells + drawn.piece.size / 2) * self.sizing.cell, QColor(color)
+            radius = (cells + drawn.piece.size / 2) * self.sizing.cell
+            fill = QColor(color)
             pen = QPen(fill, 2, Qt.PenStyle.DashLine if secret else Qt.PenStyle.SolidLine)
             pen.setCosmetic(True)
             fill.setAlpha(36)
@@ -230,7 +236,8 @@ class TokenItems:
             self._spoil_at(drawn)
 
     def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
-        piece, sizing = drawn.piece, self.sizing
+        piece = drawn.piece
+        sizing = self.sizing
         selected = piece.id in self._selected
         if drawn.drawn_as == (piece, sizing, selected, name_place, beneath, self.name_size):
             return

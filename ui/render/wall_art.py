@@ -10,7 +10,9 @@ from ui.kit import theme
 from vtt.drawables.values import STYLES, Lines
 
 _WOOD, _SECRET = "#c98d4b", "#c08cf0"
-_SOLID, _DASH, _DOT = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine
+_SOLID = Qt.PenStyle.SolidLine
+_DASH = Qt.PenStyle.DashLine
+_DOT = Qt.PenStyle.DotLine
 # Colour, line, share of a wall's width, and the icon of the GM's button.
 LOOKS = {
     "wall": ("#d5d8e0", _SOLID, 1.0, ""),
@@ -50,10 +52,12 @@ def paint_lines(
     """`cell` is in device pixels."""
     ends = lines.rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
     spill = line_spill(cell, ratio)
-    room, (x, y) = painter.clipBoundingRect(), (ends[:, ::2], ends[:, 1::2])
+    room = painter.clipBoundingRect()
+    (x, y) = (ends[:, ::2], ends[:, 1::2])
     near = (x.max(axis=1) > room.left() - spill) & (x.min(axis=1) < room.right() + spill)
     near &= (y.max(axis=1) > room.top() - spill) & (y.min(axis=1) < room.bottom() + spill)
-    ends, styles = ends[near], lines.rows[near, 4].astype(int)
+    ends = ends[near]
+    styles = lines.rows[near, 4].astype(int)
     width = _line_width(cell, ratio, for_gm)
     # Smoothed lines would be a shade darker where they join, and so show up a secret door.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, for_gm and len(ends) < 1500)

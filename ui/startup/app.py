@@ -27,7 +27,8 @@ class Application(QApplication):
 
 def run(campaign: Campaign | None, players: bool) -> int:
     shield_overrides()
-    app, shell = _application(), Shell()
+    app = _application()
+    shell = Shell()
     with reporting(shell.alert):
         window = shell.start(campaign)
         if players:
@@ -65,7 +66,8 @@ def _collect_garbage_here(app: QApplication) -> None:
     """
 
     def collect() -> None:
-        counts, limits = gc.get_count(), gc.get_threshold()
+        counts = gc.get_count()
+        limits = gc.get_threshold()
         if counts[0] > limits[0]:
             gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
 

@@ -15,7 +15,8 @@ from vtt.disk import folders
 
 @contextmanager
 def reporting(show: Callable[[str], object]) -> Iterator[None]:
-    log, path = logging.Logger("lantern-table"), folders.logs() / "errors.log"
+    log = logging.Logger("lantern-table")
+    path = folders.logs() / "errors.log"
     seen: set[object] = set()
 
     def report(

@@ -39,7 +39,8 @@ class Focus(QObject):
 
     def __init__(self, table: LiveCampaign) -> None:
         super().__init__(table)
-        self._table, self._campaign = table, table.campaign
+        self._table = table
+        self._campaign = table.campaign
         scene = self._campaign.current_scene()
         self.scene_id = scene.id if scene else None
         self.selected: tuple[int, ...] = ()  # tokens
@@ -93,7 +94,9 @@ class Focus(QObject):
             with suppress(Refusal):  # a read-only campaign can still be looked through
                 self._campaign.look_at(scene_id)
         self.marks.clear()
-        self.scene_id, self.selected, self.aim = scene_id, (), None
+        self.scene_id = scene_id
+        self.selected = ()
+        self.aim = None
         for signal in (self.scene_changed, self.selection_changed, self.aim_changed):
             signal.emit()
         self._follow_turn()

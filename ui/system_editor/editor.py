@@ -41,16 +41,22 @@ class SystemEditor(QDialog):
 
     def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table, campaign = table, table.campaign
-        self._worker, self._playing, self._wanted = Worker(self), "", ""
+        self._table = table
+        campaign = table.campaign
+        self._worker = Worker(self)
+        self._playing = ""
+        self._wanted = ""
         self.setWindowTitle("Your own game")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.source, self.mistakes, self.try_out = SourceEdit(), QListWidget(), TryOut()
+        self.source = SourceEdit()
+        self.mistakes = QListWidget()
+        self.try_out = TryOut()
         self.mistakes.setAccessibleName("Mistakes")
         self.mistakes.setWordWrap(True)
         self.mistakes.setFixedHeight(84)
         self.note = Label(role="muted", wrap=True)
-        start, starts = button("Start from", lambda: None, "option"), QMenu(self)
+        start = button("Start from", lambda: None, "option")
+        starts = QMenu(self)
         start.setMenu(starts)
         for key in starting_points():
             starts.addAction(load_system(key).name, partial(self._load, key))
@@ -111,7 +117,8 @@ class SystemEditor(QDialog):
                 f"A draft, kept with the campaign, which still plays {campaign.game.system.name}."
             )
         if not mistakes and text != self._playing:
-            typing, self._playing = QApplication.focusWidget() is self.source, text
+            typing = QApplication.focusWidget() is self.source
+            self._playing = text
             self.try_out.play(text)
             if (wanted := self._wanted) in read_system(text).actions:
                 self.try_out.try_action(wanted)

@@ -47,7 +47,8 @@ class _LineNumbers(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        edit, block = self._edit, self._edit.firstVisibleBlock()
+        edit = self._edit
+        block = self._edit.firstVisibleBlock()
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.FAINT))
             painter.setFont(edit.font())

@@ -55,11 +55,13 @@ class TryOut(QWidget):
         holder = framed(parts := row())
         table = LiveCampaign(self._campaign, holder)
         self.focus = focus = Focus(table)
-        self.sheet, self.card = SheetPane(table, focus), ActionCard(table, focus)
+        self.sheet = SheetPane(table, focus)
+        self.card = ActionCard(table, focus)
         self.sheet.setFeatures(SheetPane.DockWidgetFeature.NoDockWidgetFeatures)
         self.sheet.tabs.setCurrentIndex(tab)
         self.sheet.setFixedWidth(310)
-        self.actions_box, self.outcome = QComboBox(), Label(role="muted", wrap=True)
+        self.actions_box = QComboBox()
+        self.outcome = Label(role="muted", wrap=True)
         self.actions_box.setAccessibleName("The action to try")
         for key, action in system.actions.items():
             if action.offered:

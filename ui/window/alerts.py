@@ -12,7 +12,8 @@ class AlertBar(QFrame):
         super().__init__()
         self._commands = commands
         self.setProperty("role", "troubled")
-        self.label, self._remedy = Label(wrap=True), row()
+        self.label = Label(wrap=True)
+        self._remedy = row()
         self.label.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
         self.label.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         close = icon_button("close", "Dismiss the warning", self.hide)

@@ -16,7 +16,9 @@ class Docks(QObject):
         panes: tuple[Pane, Pane, Pane, DiceTray],
     ) -> None:
         super().__init__(window)
-        self._window, self._preferences, self.panes = window, preferences, panes
+        self._window = window
+        self._preferences = preferences
+        self.panes = panes
         self._cast, self._log, self._sheet, self._tray = panes
         self._tray.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_tray))
 
@@ -36,7 +38,8 @@ class Docks(QObject):
         window.restoreState(self._preferences.layout("panes"))
 
     def put_back(self) -> None:
-        window, half = self._window, self._window.height() // 2
+        window = self._window
+        half = self._window.height() // 2
         left, right = Qt.DockWidgetArea.LeftDockWidgetArea, Qt.DockWidgetArea.RightDockWidgetArea
         for pane, area in zip(self.panes, (left, left, right, right), strict=True):
             if pane.isFloating():

@@ -16,7 +16,8 @@ _TIMERS = 6
 class Greeting(QFrame):
     def __init__(self, table: LiveCampaign, commands: Commands) -> None:
         super().__init__()
-        self._table, welcome = table, table.campaign.bookmarks.welcome
+        self._table = table
+        welcome = table.campaign.bookmarks.welcome
         self.setProperty("role", "card")
         parts = table.campaign.bookmarks.news, welcome or _recap(table.campaign)
         self.label = Label("\n".join(filter(None, parts)), wrap=True)
@@ -37,7 +38,8 @@ class Greeting(QFrame):
 
 
 def _recap(campaign: Campaign) -> str:
-    lines, timers = [], running_timers(campaign)
+    lines = []
+    timers = running_timers(campaign)
     if night := last_night(campaign):
         last = campaign.newest(LogEntry, 1, undone=False)[0]
         ending = (last.title or last.lines[0].text)[:100]

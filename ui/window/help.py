@@ -42,7 +42,8 @@ Its icons are Material Design Icons (Apache 2.0)."""
 def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
     groups = {"On the map": list(_GESTURES.items())}
     groups |= {title: list(_keys_in(menu)) for title, menu in menus.items()}
-    search, tree = LineEntry("Find a key", placeholder="Find"), QTreeWidget()
+    search = LineEntry("Find a key", placeholder="Find")
+    tree = QTreeWidget()
     tree.setAccessibleName("Keys")
     tree.setColumnCount(2)
     tree.setHeaderHidden(True)

@@ -14,7 +14,8 @@ from vtt.store.editing import Notice
 class HistoryStatus(Label):
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__(role="muted")
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._troubled = False
         self.setMaximumWidth(420)
         self._refresh()
@@ -34,7 +35,8 @@ class HistoryStatus(Label):
 
     def _refresh(self) -> None:
         history = self._table.campaign.history
-        self._undo, self._redo = history.next(undone=False), history.next(undone=True)
+        self._undo = history.next(undone=False)
+        self._redo = history.next(undone=True)
         saved = f"Saved · Ctrl+Z undoes “{self._undo.label}”" if self._undo else "Saved"
         self.setText("Cannot save" if self._troubled else saved)
 

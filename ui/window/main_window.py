@@ -220,7 +220,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         """With the file's name where that is another, as a restored backup's is."""
-        name, path = self.table.campaign.settings.name, self.table.campaign.path
+        name = self.table.campaign.settings.name
+        path = self.table.campaign.path
         file = f" · {path.name}" * (path.stem != file_stem(name))
         self.setWindowTitle(window_title(f"{name}{file} · Lantern Table"))
 

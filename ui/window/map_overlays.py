@@ -44,7 +44,9 @@ class MapOverlays(QWidget):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, options: QWidget
     ) -> None:
         super().__init__()
-        self._focus, self._canvas, self._options = focus, canvas, options
+        self._focus = focus
+        self._canvas = canvas
+        self._options = options
         self.setLayout(column(canvas))
         self.card = ActionCard(table, focus)
         self.prompt = DicePrompt(table)
@@ -52,7 +54,8 @@ class MapOverlays(QWidget):
         self.prompt.setContentsMargins(11, 9, 11, 9)
         self.prompt.setFixedWidth(340)
         self.exchange = ExchangeGrid(table, focus)
-        self.toast, self.progress = Toast(), Progress()
+        self.toast = Toast()
+        self.progress = Progress()
         self._corner: QWidget | None = None
         self._floating: tuple[QWidget, ...] = (
             options,
@@ -75,7 +78,8 @@ class MapOverlays(QWidget):
         table.refused.connect(lambda text: self.toast.say(text, "alert"))
 
     def float_in_corner(self, widget: QWidget) -> None:
-        self._corner, self._floating = widget, (widget, *self._floating)
+        self._corner = widget
+        self._floating = (widget, *self._floating)
         widget.setParent(self)
         widget.hide()
         widget.stackUnder(self._options)
@@ -131,7 +135,8 @@ class MapOverlays(QWidget):
 
     def _clear_of_tokens(self, box: QRect) -> QRect:
         """Beside the target, where it covers the fewest tokens, and least of all these two."""
-        aim, scene = self._focus.aim, self._focus.scene
+        aim = self._focus.aim
+        scene = self._focus.scene
         involved = (
             [t for t in map(self._focus.token_of, (aim.actor, aim.target)) if t] if aim else []
         )
@@ -145,7 +150,8 @@ class MapOverlays(QWidget):
             )
             for t in self._focus.tokens
         }
-        anchor, both = spots[involved[-1].id], spots[involved[0].id].united(spots[involved[-1].id])
+        anchor = spots[involved[-1].id]
+        both = spots[involved[0].id].united(spots[involved[-1].id])
         lefts = [x for it in (anchor, both) for x in (it.right() + 1, it.left() - box.width())]
         # By a usual height, so that the card stays put when a prompt makes it taller.
         tops = anchor.top() - 60, both.top() - max(_CARD, box.height()), both.bottom() + 1

@@ -24,7 +24,8 @@ class Saving(QObject):
 
     def __init__(self, table: LiveCampaign, commands: Commands, alerts: AlertBar) -> None:
         super().__init__(alerts)
-        self._table, self._alerts = table, alerts
+        self._table = table
+        self._alerts = alerts
         self._keeper = keeper = table.campaign.keep()
         self._worker = Worker(self)
         self._trouble = self._warning = self._failure = ""
@@ -93,7 +94,8 @@ class Saving(QObject):
             if not path.exists():
                 (self._go_on_in if self._keeper.trouble else self._copy_to)(path)
                 return
-            name, title = free_path(path.parent, path.stem).stem, f"{path.name} is taken. Save as"
+            name = free_path(path.parent, path.stem).stem
+            title = f"{path.name} is taken. Save as"
 
     def _copy_to(self, path: Path) -> None:
         def copy(closing: Callable[[], bool]) -> None:

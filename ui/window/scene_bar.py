@@ -31,7 +31,9 @@ class SceneBar(QWidget):
         self, table: LiveCampaign, focus: Focus, commands: Commands, projector: Projector
     ) -> None:
         super().__init__()
-        self._table, self._focus, self._projector = table, focus, projector
+        self._table = table
+        self._focus = focus
+        self._projector = projector
         self.tabs = _Tabs()
         self.tabs.setAccessibleName("Scenes")
         self.tabs.setExpanding(False)

@@ -39,7 +39,8 @@ class Shell(QObject):
             except InUse:
                 raise
             except Refusal as refusal:
-                trouble, self._missed = f"{refusal} Here is the demo instead.", recent[0]
+                trouble = f"{refusal} Here is the demo instead."
+                self._missed = recent[0]
         window = self.show(campaign or _fresh_demo())
         if trouble:
             window.alerts.say(trouble, "restore")

@@ -10,7 +10,8 @@ def aligned(scene: Scene, corner: Point, opposite: Point, cells: int, slack: flo
     """`cells` lie across the box, or down it for flat hexes. The hand may be `slack` pixels off."""
     grid = scene.grid if scene.grid.kind != "none" else replace(scene.grid, kind="square")
     (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
-    wide, high = right - left, bottom - top
+    wide = right - left
+    high = bottom - top
     cell = (high if grid.kind == "hex-flat" else wide) / cells
     if cell <= 0:
         return grid

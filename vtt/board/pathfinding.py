@@ -64,7 +64,8 @@ class Terrain:
         if size not in self._for_size:
             self._for_size[size] = self._fitted(size)
         fits, steps = self._for_size[size]
-        (first_i, first_j), (wide, high) = self._first, self._shape
+        (first_i, first_j) = self._first
+        (wide, high) = self._shape
         free = fits.copy()
         for i, j in ((a - c, b - d) for a, b in taken for c, d in self.grid.body(size)):
             if 0 <= i - first_i < wide and 0 <= j - first_j < high:
@@ -76,7 +77,9 @@ class Terrain:
         ]
         inside = ((i - first_i, j - first_j) for i, j in starts)
         best = {i * high + j: 0.0 for i, j in inside if 0 <= i < wide and 0 <= j < high}
-        queue, came_from, done = [(0.0, place) for place in sorted(best)], {}, {}
+        queue = [(0.0, place) for place in sorted(best)]
+        came_from = {}
+        done = {}
         while queue:
             so_far, place = heappop(queue)
             if place in done:
@@ -85,7 +88,8 @@ class Terrain:
             for by, cost, allowed in moves:
                 total = so_far + cost
                 if allowed[place] and total < best.get(place + by, most + 0.501):
-                    best[place + by], came_from[place + by] = total, place
+                    best[place + by] = total
+                    came_from[place + by] = place
                     heappush(queue, (total, place + by))
 
         def cell(place: int) -> Cell:
@@ -98,14 +102,17 @@ class Terrain:
 
     def _open_steps(self, ends: np.ndarray) -> list[Mask]:
         """For each of the grid's moves. Each wall is tried against the cells around it alone."""
-        a, run = ends[:, 0], ends[:, 1] - ends[:, 0]
+        a = ends[:, 0]
+        run = ends[:, 1] - ends[:, 0]
         more = run * _OVERHANG / (np.hypot(*run.T)[:, None] + 1e-300)
-        a, run = a - more, run + 2 * more
+        a = a - more
+        run = run + 2 * more
         low = np.clip(np.ceil(np.minimum(a, a + run)) - 1, 0, self._shape).astype(np.intp)
         sides = np.clip(np.floor(np.maximum(a, a + run)) + 2, 0, self._shape).astype(np.intp) - low
         wall, number = counted(sides.prod(axis=1))
         i, j = (np.stack(np.divmod(number, sides[wall, 1]), axis=1) + low[wall]).T
-        (x, y), (dx, dy) = a[wall].T - (i, j), run[wall].T
+        (x, y) = a[wall].T - (i, j)
+        (dx, dy) = run[wall].T
         half = [move for move, _ in self.grid.moves[: len(self.grid.moves) // 2]]
         steps = []
         for mi, mj in half:
@@ -131,7 +138,8 @@ class Terrain:
 
 def _shifted(mask: Mask, i: int, j: int) -> Mask:
     """What it says of the cell that many steps on."""
-    (wide, high), result = mask.shape, np.zeros_like(mask)
+    (wide, high) = mask.shape
+    result = np.zeros_like(mask)
     if abs(i) < wide and abs(j) < high:
         source = mask[max(0, i) : wide + min(0, i), max(0, j) : high + min(0, j)]
         result[max(0, -i) : wide - max(0, i), max(0, -j) : high - max(0, j)] = source

@@ -60,7 +60,8 @@ def free_places(
 ) -> list[Point]:
     """The nearest first, on this side of the walls. In a full room some are `near` itself."""
     scene = board.scene
-    grid, edge = scene.grid, scene.grid.cell * max(size, 1) / 2
+    grid = scene.grid
+    edge = scene.grid.cell * max(size, 1) / 2
     x, y = (
         min(max(at, edge), side - edge)
         for at, side in zip(near, (scene.width, scene.height), strict=True)
@@ -70,7 +71,8 @@ def free_places(
         if scene.holds(grid.snap((x, y), size))
         else (scene.width / 2, scene.height / 2)
     )
-    start, body = grid.cell_at(near, size), grid.body(size)
+    start = grid.cell_at(near, size)
+    body = grid.body(size)
     taken = filled_by(grid, (each for each in board.tokens if each.id not in moving))
     places: list[Point] = []
 

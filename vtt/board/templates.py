@@ -28,7 +28,8 @@ class AreaTemplate:
 
     @property
     def origin(self) -> Point:
-        (x, y), (to_x, to_y) = self.start, self.end
+        (x, y) = self.start
+        (to_x, to_y) = self.end
         return ((x + to_x) / 2, (y + to_y) / 2) if self.kind == "box" else self.start
 
     @property
@@ -37,9 +38,12 @@ class AreaTemplate:
         return math.dist(self.origin, self.end) + self.width
 
     def holds(self, points: Floats) -> Mask:
-        run, (x, y) = np.subtract(self.end, self.start), (points - self.start).T
-        length, slack = math.hypot(*run) or 1e-9, self.width * 1e-6
-        along, aside = (x * run[0] + y * run[1]) / length, (x * run[1] - y * run[0]) / length
+        run = np.subtract(self.end, self.start)
+        (x, y) = (points - self.start).T
+        length = math.hypot(*run) or 1e-9
+        slack = self.width * 1e-6
+        along = (x * run[0] + y * run[1]) / length
+        aside = (x * run[1] - y * run[0]) / length
         if self.kind == "box":
             inside = (np.abs(points - self.origin) <= np.abs(run) / 2 + slack).all(axis=1)
         elif self.kind == "line":
@@ -58,7 +62,9 @@ class AreaTemplate:
 
 def cells_of(board: Board, area: AreaTemplate) -> tuple[Point, ...]:
     """Those whose middles are in it. A huge one marks none."""
-    scene, (x, y), far = board.scene, area.origin, area.radius
+    scene = board.scene
+    (x, y) = area.origin
+    far = area.radius
     box = max(0, x - far), max(0, y - far), min(scene.width, x + far), min(scene.height, y + far)
     if (
         scene.grid.kind == "none"

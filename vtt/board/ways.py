@@ -74,7 +74,8 @@ def standing_at(board: Board, token: Token, place: Point, came_from: Point) -> T
 
 def resized(board: Board, token: Token, size: float) -> Token:
     """Return the token at another size, snapped to the grid on its own side of any wall."""
-    grid, walls = board.grid, board.walls
+    grid = board.grid
+    walls = board.walls
     # Growing and shrinking go opposite ways, so that one undoes the other.
     nudge = grid.cell / 4 if size > token.size else -grid.cell / 4
     ways = (1, 1), (-1, 1), (1, -1), (-1, -1)

@@ -54,7 +54,9 @@ class Campaign(Editor):
         if self._written:
             with suppress(Refusal):  # only tidying: all that matters is already saved
                 self.pictures.sweep()
-        keeper, self._keeper, self._written = self._keeper, None, False
+        keeper = self._keeper
+        self._keeper = None
+        self._written = False
         with closing(self.database):
             if keeper:
                 keeper.close()
@@ -105,7 +107,8 @@ class Campaign(Editor):
         return system_text(settings.system)
 
     def sheet(self, character_id: int) -> Sheet:
-        character, game = self.get(Character, character_id), self.game
+        character = self.get(Character, character_id)
+        game = self.game
         known, sheet = self._sheets.get(character_id, (None, None))
         if (
             sheet is None
@@ -117,7 +120,8 @@ class Campaign(Editor):
         return sheet
 
     def sheet_of(self, character: Character) -> Sheet:
-        hero, thing = character.role == "hero", character.thing
+        hero = character.role == "hero"
+        thing = character.thing
         prop = Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
         who = Identity(
             character.key, character.name, hero, hero and character.side == "party", prop
@@ -125,7 +129,8 @@ class Campaign(Editor):
         return Sheet(self.game, who, character.inputs, character.conditions)
 
     def sight(self, scene_id: int) -> SceneSight:
-        scene, scene_sight = self.get(Scene, scene_id), self._scene_sights.pop(scene_id, None)
+        scene = self.get(Scene, scene_id)
+        scene_sight = self._scene_sights.pop(scene_id, None)
         if scene_sight is None or scene_sight.scene != scene:
             scene_sight = SceneSight(scene)
         # Two are enough: the GM's scene and the players'.

@@ -91,7 +91,8 @@ def pending_update(campaign: Editor) -> Renaming | None:
     settings = settings_of(campaign)
     if settings.system_text or settings.system not in shipped_ids():
         return None
-    old, new = saved_outline(campaign), outline_of(system_text(settings.system))
+    old = saved_outline(campaign)
+    new = outline_of(system_text(settings.system))
     return None if old == new else Renaming(old, new)
 
 

@@ -157,7 +157,8 @@ class FogMask:
     def changes_from(self, before: FogMask) -> list[Box]:
         boxes = []
         for tile in self.patches.keys() | before.patches.keys():
-            old, new = before.patches.get(tile), self.patches.get(tile)
+            old = before.patches.get(tile)
+            new = self.patches.get(tile)
             if old is not new and (either := new or old):
                 box = new.differences(old) if old and new else either.box
                 boxes += [self._placed(tile, box)] if box else []
@@ -171,7 +172,9 @@ class FogMask:
         return found
 
     def _placed(self, tile: Tile, box: Box) -> Box:
-        x, y, step = tile[0] * TILE, tile[1] * TILE, self.step
+        x = tile[0] * TILE
+        y = tile[1] * TILE
+        step = self.step
         return (x + box[0]) * step, (y + box[1]) * step, (x + box[2]) * step, (y + box[3]) * step
 
 
@@ -206,10 +209,8 @@ class Glide:
 
     def at(self, share: float) -> Point:
         place, rest = divmod(share * (len(self.points) - 1), 1)
-        (x, y), (to_x, to_y) = (
-            self.points[int(place)],
-            self.points[min(int(place) + 1, len(self.points) - 1)],
-        )
+        (x, y) = self.points[int(place)]
+        (to_x, to_y) = self.points[min(int(place) + 1, len(self.points) - 1)]
         return x + (to_x - x) * rest, y + (to_y - y) * rest
 
 

@@ -28,7 +28,8 @@ def export_log(campaign: Campaign, path: Path, secrets: bool) -> None:
 
 
 def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
-    draft, cell = _draft_of(campaign, scene), scene.grid.cell
+    draft = _draft_of(campaign, scene)
+    cell = scene.grid.cell
 
     def place(point: Point) -> dict[str, float]:
         return {"x": point[0] / cell, "y": point[1] / cell}
@@ -78,10 +79,8 @@ def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
 
 
 def _draft_of(campaign: Campaign, scene: Scene) -> Draft:
-    walls, lights = (
-        campaign.find(Wall, scene_id=scene.id),
-        campaign.find(Light, scene_id=scene.id),
-    )
+    walls = campaign.find(Wall, scene_id=scene.id)
+    lights = campaign.find(Light, scene_id=scene.id)
     return Draft(
         scene.name,
         scene.width,

@@ -49,7 +49,8 @@ class Grid(msgspec.Struct, frozen=True):
 
     def centre(self, cell: Cell, size: float = 1) -> Point:
         """Of a token that stands at that cell: its middle, or a corner for an even size."""
-        (x, y), (first_x, first_y) = self._along(*cell), self._first(size)
+        (x, y) = self._along(*cell)
+        (first_x, first_y) = self._first(size)
         return first_x + x, first_y + y
 
     def cell_at(self, point: Point, size: float = 1) -> Cell:
@@ -74,7 +75,8 @@ class Grid(msgspec.Struct, frozen=True):
         """The nearest corner, or middle of a cell or of a side."""
         if self.kind == "none":
             return point
-        (x, y), ring = self.snap(point), self.outline
+        (x, y) = self.snap(point)
+        ring = self.outline
         sides = (((a + c) / 2, (b + d) / 2) for (a, b), (c, d) in pairwise([*ring, ring[0]]))
         found = ((x + a, y + b) for a, b in ((0.0, 0.0), *ring, *sides))
         return min(found, key=lambda each: math.dist(each, point))
@@ -153,7 +155,8 @@ class Grid(msgspec.Struct, frozen=True):
             elif self.exact:
                 straight += math.hypot(i, j)
             else:
-                straight, slants = straight + max(abs(i), abs(j)), slants + min(abs(i), abs(j))
+                straight = straight + max(abs(i), abs(j))
+                slants = slants + min(abs(i), abs(j))
         extra = slants * _EXTRA.get(self.diagonal, 0)
         return straight + (math.floor(extra + 1e-6) if self.diagonal == "alternate" else extra)
 
@@ -177,7 +180,8 @@ class Grid(msgspec.Struct, frozen=True):
         self, left: float, top: float, right: float, bottom: float
     ) -> list[tuple[Point, Point]]:
         if self.hexes:
-            sides, more = list(pairwise(self.outline[:4])), self.cell
+            sides = list(pairwise(self.outline[:4]))
+            more = self.cell
             middles = self.cells_in(left - more, top - more, right + more, bottom + more)
             return [
                 ((x + a, y + b), (x + c, y + d)) for x, y in middles for (a, b), (c, d) in sides
@@ -217,7 +221,8 @@ class Grid(msgspec.Struct, frozen=True):
 
 @cache
 def _body(hexes: bool, size: int) -> tuple[Cell, ...]:
-    grid, span = Grid(1, kind="hex-pointy" if hexes else "square"), range(-size, size + 1)
+    grid = Grid(1, kind="hex-pointy" if hexes else "square")
+    span = range(-size, size + 1)
     x, y = grid.centre((0, 0), size)
 
     def holds(cell: Cell) -> bool:

@@ -24,7 +24,8 @@ def shrunk(levels: Levels, by: int) -> Levels:
 
 def blurred(levels: Levels, by: int) -> Levels:
     """`by` is at most 7, or the sums would overflow."""
-    size, wide = 2 * by + 1, levels.astype(np.uint16)
+    size = 2 * by + 1
+    wide = levels.astype(np.uint16)
     for _ in range(2):
         length = len(wide) - 2 * by
         total = wide[:length] + wide[1 : length + 1]

@@ -73,7 +73,8 @@ class _File(msgspec.Struct):
 
 def draft_from_donjon(name: str, document: dict[str, Any]) -> Draft:
     file = validated(document, _File, "a donjon dungeon’s")
-    plan, bit = FloorPlan(max(map(len, file.cells)), len(file.cells)), file.cell_bit
+    plan = FloorPlan(max(map(len, file.cells)), len(file.cells))
+    bit = file.cell_bit
     masks = {(x, y): mask for y, row in enumerate(file.cells) for x, mask in enumerate(row)}
     ground = bit.get("room", 0) | bit.get("corridor", 0)
     features = {

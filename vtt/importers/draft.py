@@ -78,14 +78,16 @@ class Draft:
 
     def _touches(self, a: Point, b: Point, margin: float = 1e-6) -> bool:
         """Whether any of the segment is on the picture, by clipping it to each pair of edges."""
-        enter, leave = 0.0, 1.0
+        enter = 0.0
+        leave = 1.0
         for start, end, size in ((a[0], b[0], self.width), (a[1], b[1], self.height)):
             if start == end:
                 if not -margin <= start <= size + margin:
                     return False
                 continue
             near, far = sorted((edge - start) / (end - start) for edge in (-margin, size + margin))
-            enter, leave = max(enter, near), min(leave, far)
+            enter = max(enter, near)
+            leave = min(leave, far)
         return enter <= leave
 
 

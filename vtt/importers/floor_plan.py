@@ -43,14 +43,16 @@ class Rotunda:
     def rim(self) -> Iterator[tuple[Cell | None, list[Point]]]:
         """In turn each side's gap, a cell wide, and the arc on to the next."""
         half = self.size / 2
-        radius, gap = math.hypot(half, 0.5), math.atan2(0.5, half)
+        radius = math.hypot(half, 0.5)
+        gap = math.atan2(0.5, half)
 
         def at(turn: float) -> Point:
             x, y = radius * math.cos(turn), radius * math.sin(turn)
             return round(self.corner[0] + half + x, 6), round(self.corner[1] + half + y, 6)
 
         for quarter, side in enumerate(SIDES):
-            start, sweep = quarter * math.pi / 2 + gap, math.pi / 2 - 2 * gap
+            start = quarter * math.pi / 2 + gap
+            sweep = math.pi / 2 - 2 * gap
             yield side, [at(start - 2 * gap), at(start)]
             yield None, [at(start + sweep * step / _ARC) for step in range(_ARC + 1)]
 
@@ -83,7 +85,8 @@ class FloorPlan:
         return self.floor.difference(*(each.cells for each in self.rotundas))
 
     def walls(self) -> list[Segment]:
-        found, square = list[Segment](), self.square_floor
+        found = list[Segment]()
+        square = self.square_floor
         for i, j in SIDES:
             edges = (edge((x, y), (i, j)) for x, y in square if (x + i, y + j) not in self.floor)
             runs: dict[Point, Point] = {}  # each one's start, by its end
@@ -98,7 +101,8 @@ class FloorPlan:
 
     def secret_sides(self, door: Doorway) -> list[Cell]:
         """A secret door lies flush with each wall in which it would otherwise leave a niche."""
-        (x, y), (i, j) = door.cell, door.way
+        (x, y) = door.cell
+        (i, j) = door.way
         beside = [
             (a, b)
             for a, b in ((i, j), (-i, -j))
@@ -110,5 +114,6 @@ class FloorPlan:
 def edge(cell: Cell, side: Cell, out: float = 0.5, half: float = 0.5) -> Segment:
     """Across a cell, that far from its middle towards a side."""
     x, y = cell[0] + 0.5 + side[0] * out, cell[1] + 0.5 + side[1] * out
-    wide, high = abs(side[1]) * half, abs(side[0]) * half
+    wide = abs(side[1]) * half
+    high = abs(side[0]) * half
     return (x - wide, y - high), (x + wide, y + high)

@@ -104,7 +104,8 @@ def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
     if not isinstance(grid, _Grid):
         kind = 1 if file.grid_type is None else file.grid_type
         grid = _Grid(grid, kind, file.grid_distance, file.grid_units)
-    cell, span = grid.size, grid.distance or 5
+    cell = grid.size
+    span = grid.distance or 5
     if not (cell >= 4 and span > 0 and all(1 <= s <= MAX_SIDE for s in (file.width, file.height))):
         size = f"{file.width:g} by {file.height:g} pixels with cells of {cell:g}"
         raise Refusal(f"its size, {size}, is impossible or over {MAX_SIDE:,} a side")

@@ -63,12 +63,14 @@ def _ridges(grey: Floats) -> Floats:
 
 def _likely_cells(axes: list[Floats]) -> list[float]:
     """Those whose overtones stand out of both axes' spectra."""
-    longest, shortest = max(map(len, axes)), min(map(len, axes))
+    longest = max(map(len, axes))
+    shortest = min(map(len, axes))
     size = 16 * longest
     powers = [np.abs(np.fft.rfft(each - each.mean(), size)) ** 2 for each in axes]
     power = sum(each / (each[: size // 3].mean() + 1e-12) for each in powers) - 2
     cells = np.exp(np.arange(np.log(_SMALLEST), np.log(shortest / _FEWEST), 0.5 / longest))
-    total, count = np.zeros(len(cells)), np.minimum(cells // 3, 64)
+    total = np.zeros(len(cells))
+    count = np.minimum(cells // 3, 64)
     for overtone in range(1, int(count.max()) + 1):
         first = np.searchsorted(count, overtone)
         total[first:] += np.take(power, np.rint(overtone * size / cells[first:]).astype(np.intp))
@@ -89,7 +91,8 @@ def _teeth(profile: Floats, cell: float, shifts: Floats) -> Floats:
 def _fit(axes: list[Floats], near: float) -> Comb:
     combs = []
     for cell in near * (1 + np.array([0, -1, 1, -2, 2, -3, 3]) * 0.5 / max(map(len, axes))):
-        shifts, best = np.arange(0, cell, 0.5), []
+        shifts = np.arange(0, cell, 0.5)
+        best = []
         for profile in axes:
             teeth = _teeth(profile, cell, shifts)
             count = np.maximum(np.isfinite(teeth).sum(axis=1), 1)

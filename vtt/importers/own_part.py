@@ -76,7 +76,8 @@ def own_part(draft: Draft) -> Any:
 
 
 def draft_from_own_part(name: str, document: Any) -> Draft:
-    part, fields = validated(document, _Part, "a Lantern Table map’s"), msgspec.structs.asdict
+    part = validated(document, _Part, "a Lantern Table map’s")
+    fields = msgspec.structs.asdict
     check_wall_count(len(part.walls))
     if (side := max(part.width, part.height)) > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
         raise Refusal("its size is impossible")

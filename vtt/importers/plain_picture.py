@@ -15,7 +15,8 @@ _SMALLEST_CELL = 10
 
 
 def draft_from_picture(name: str, picture: Picture) -> Draft:
-    hint, remarks = _cell_in_name(name, picture), []
+    hint = _cell_in_name(name, picture)
+    remarks = []
     if (grid := _grid_in(picture, hint)) is None:
         usual = max(_SMALLEST_CELL, min(100, max(picture.width, picture.height) // 10))
         grid = Grid(float(hint or usual), kind="none")
@@ -35,7 +36,8 @@ def _grid_in(picture: Picture, hint: float | None) -> Grid | None:
     cell = comb.cell * by
     x, y = ((each * by + cell / 2) % cell - cell / 2 for each in (comb.x, comb.y))
     # Most maps are whole cells from the corner. That is taken where the pixels cannot tell.
-    slack, lines = 1.6 * by, max(picture.width, picture.height) / cell
+    slack = 1.6 * by
+    lines = max(picture.width, picture.height) / cell
     for tidy in (round(cell), picture.width / round(picture.width / cell)):
         if all(max(abs(s), abs(s + (cell - tidy) * lines)) <= slack for s in (x, y)):
             return Grid(float(tidy), drawn=False)
@@ -44,7 +46,8 @@ def _grid_in(picture: Picture, hint: float | None) -> Grid | None:
 
 def _cell_in_name(name: str, picture: Picture) -> float | None:
     for found in _SIZE.finditer(name):
-        first, second = int(found[1]), int(found[2])
+        first = int(found[1])
+        second = int(found[2])
         for columns, rows in ((first, second), (second, first)):
             cell = picture.width / columns if columns else 0
             if cell >= _SMALLEST_CELL and abs(picture.height / cell - rows) < 0.25:

@@ -108,7 +108,8 @@ def _fitting(door: Doorway) -> str:
 
 def _cracks(plan: FloorPlan, rng: Random) -> Iterator[str]:
     for x, y in rng.sample(sorted(plan.floor), len(plan.floor) // 7):
-        start, rise = rng.uniform(0.2, 0.8), rng.choice((0, 1))
+        start = rng.uniform(0.2, 0.8)
+        rise = rng.choice((0, 1))
         points = [(start + rng.uniform(-0.12, 0.12), abs(rise - n / 8)) for n in range(4)]
         yield _line([(x + a, y + b) if (x + y) % 2 else (x + b, y + a) for a, b in points])
 

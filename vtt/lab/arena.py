@@ -21,14 +21,16 @@ _MOST_DEEDS = 20  # in a turn
 
 class Arena:
     def __init__(self, cast_: SheetPool, seed: str) -> None:
-        self._cast, self._rng = cast_, Random(seed)
+        self._cast = cast_
+        self._rng = Random(seed)
         self._turns = cast_.game.system.turns
         self._sheets = cast_.sheets()
         self._places = list(cast_.places)
         self._sides = ["party"] * len(cast_.match.party) + ["enemy"] * len(cast_.match.enemies)
         self._due: dict[tuple[int, str], int] = {}
         self._round = self._lively = 0
-        self._tally, self._fresh_turn = Tally(), Used(0)
+        self._tally = Tally()
+        self._fresh_turn = Used(0)
         self._foes: dict[int, tuple[int, int, int] | None] = {}  # until someone moves or falls
 
     def play(self) -> Tally:
@@ -44,7 +46,8 @@ class Arena:
         winner = self._winner()
         while not winner and self._round < min(MOST_ROUNDS, self._lively + _IDLE_ROUNDS):
             winner = self._play_round(order)
-        tally, winner = self._tally, winner or "draw"
+        tally = self._tally
+        winner = winner or "draw"
         tally.wins[winner] += 1
         tally.rounds[self._round] += 1
         for who, sheet in enumerate(self._sheets):
@@ -56,7 +59,8 @@ class Arena:
     def _play_round(self, order: list[int]) -> str:
         self._round += 1
         self._run_timers()
-        before, phased = list(self._sheets), self._turns.phases is not None
+        before = list(self._sheets)
+        phased = self._turns.phases is not None
         for who in self._by_phase(order) if phased else order:
             if (sheet := self._sheets[who]).out or (phased and sheet.stopped_by):
                 continue
@@ -104,11 +108,9 @@ class Arena:
             self._foes[who] = self._nearest(who)
         if (foe := self._foes[who]) is None:
             return None
-        (target, distance, engaged), actor, allowance = (
-            foe,
-            self._sheets[who],
-            self._turns.allowance,
-        )
+        (target, distance, engaged) = foe
+        actor = self._sheets[who]
+        allowance = self._turns.allowance
         if way := self._cast.attack(actor, *foe):
             if used is not self._fresh_turn and used.lacks(way.costs, allowance):
                 return None
@@ -136,7 +138,8 @@ class Arena:
         return None if beaten else (target, distance, sum(away <= 1 for _, away, _ in foes))
 
     def _close_in(self, who: int, target: int, engaged: int, used: Used) -> Used | None:
-        turns, here = self._turns, self._places[who]
+        turns = self._turns
+        here = self._places[who]
         most, free = self._cast.moves(self._sheets[who], engaged)
         cells = (
             min(most, free) if used.lacks(turns.move_costs, turns.allowance) else most
@@ -146,7 +149,8 @@ class Arena:
         }
         if cells <= 0 or (there := towards(here, self._places[target], cells, taken)) == here:
             return None
-        self._places[who], self._lively = there, self._round
+        self._places[who] = there
+        self._lively = self._round
         self._foes.clear()
         self._automatic(who, turns.on_move)
         moved = used.moved + apart(here, there)
@@ -167,7 +171,8 @@ class Arena:
 
     def _keep(self, sheets: list[Sheet]) -> None:
         for sheet in cast("list[PooledSheet]", sheets):
-            was, self._sheets[int(sheet.who.key)] = self._sheets[int(sheet.who.key)], sheet
+            was = self._sheets[int(sheet.who.key)]
+            self._sheets[int(sheet.who.key)] = sheet
             if (was.out, was.beaten) != (sheet.out, sheet.beaten):
                 self._foes.clear()
 
@@ -179,7 +184,8 @@ class Arena:
 
     def _run_timers(self) -> None:
         """Those of the living, as soon as they fall due."""
-        seconds, due = self._turns.round_seconds, {}
+        seconds = self._turns.round_seconds
+        due = {}
         clock = (self._round - 1) * seconds
         for who, sheet in enumerate(self._sheets):
             for name, timer in sheet.timers:

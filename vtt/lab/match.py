@@ -72,7 +72,8 @@ class Tally:
 
     def bounds(self, result: str) -> tuple[float, float]:
         """Wilson's 95% interval, which holds near 0 and 1 too."""
-        share, spread = self.share(result), 1.96**2 / self.runs
+        share = self.share(result)
+        spread = 1.96**2 / self.runs
         half = math.sqrt(spread * (share * (1 - share) + spread / 4))
         low, high = ((share + spread / 2 + each) / (1 + spread) for each in (-half, half))
         return max(0, low), min(1, high)

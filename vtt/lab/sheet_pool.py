@@ -82,7 +82,8 @@ class PooledSheet(Sheet):
 
 class SheetPool:
     def __init__(self, match: Match) -> None:
-        self.match, self._tactics = match, Tactics()
+        self.match = match
+        self._tactics = Tactics()
         system = read_system(match.system_text)
         conditions = {
             k: replace(c, acts=c.acts or c.paperwork) for k, c in system.conditions.items()

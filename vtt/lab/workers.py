@@ -23,7 +23,8 @@ _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come s
 
 class Lab:
     def __init__(self, cancelled: Callable[[], bool] = lambda: False) -> None:
-        self._cancelled, self._workers = cancelled, min(os.cpu_count() or 1, 8)
+        self._cancelled = cancelled
+        self._workers = min(os.cpu_count() or 1, 8)
         # Spawned: a fork of a program with threads and a window is not safe.
         context = multiprocessing.get_context("spawn")
         self._pool = ProcessPoolExecutor(self._workers, context, _start_worker)
@@ -41,12 +42,11 @@ class Lab:
         conditions = read_system(match.system_text).conditions.values()
         if not any(each.out or not each.acts for each in conditions):
             raise Refusal("Nobody can lose, as the game has no condition with out = true.")
-        size, packed = (
-            max(1, _FIGHTERS_A_BATCH // len(match.party + match.enemies)),
-            pickle.dumps(match),
-        )
+        size = max(1, _FIGHTERS_A_BATCH // len(match.party + match.enemies))
+        packed = pickle.dumps(match)
         batches = (range(first, min(first + size, runs)) for first in range(0, runs, size))
-        tally, pending = Tally(), set[Future[Tally]]()
+        tally = Tally()
+        pending = set[Future[Tally]]()
         try:
             while tally.runs < runs:
                 more = islice(batches, 2 * self._workers - len(pending))
@@ -63,7 +63,9 @@ class Lab:
         self, match: Match, chance: float, runs: int, seed: int
     ) -> Iterator[tuple[int, Tally]]:
         """Yields each number of enemies that it tries: doubling, then halving the gap."""
-        easy, hard, count = 0, MOST_FIGHTERS + 1, len(match.enemies)
+        easy = 0
+        hard = MOST_FIGHTERS + 1
+        count = len(match.enemies)
         while hard - easy > 1:
             *_, tally = self.run(match.with_enemies(count), runs, seed)
             yield count, tally

@@ -49,7 +49,8 @@ def resolve_action(
         outcome = apply_action(campaign, scene_id, deed, cup, secret, remarks=overruled)
         for each in more:
             apply_action(campaign, scene_id, each, cup, secret)
-        fight, key = campaign.fight(scene_id), attempt.actor.who.key
+        fight = campaign.fight(scene_id)
+        key = attempt.actor.who.key
         if fight and not attempt.actor.free_action and (used := fight.turns.used_by(key)):
             edit.put(
                 replace(fight, turns=fight.turns.with_used(key, used.paid(attempt.spec.costs)))

@@ -15,7 +15,8 @@ def set_audience(campaign: Campaign, audience: Audience) -> None:
     Looking is no undo step, so what they learn joins the last one. While there is something to
     redo nothing is written, since that would lose it. Their picture is the same either way.
     """
-    before, campaign.audience = campaign.audience, audience
+    before = campaign.audience
+    campaign.audience = audience
     scene_id = audience.scene_id
     if scene_id is None or not audience.watches(scene_id) or before.watches(scene_id):
         return

@@ -38,7 +38,9 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
             "Those tokens are another campaign’s. File > Copy from a campaign brings characters."
         )
     scale = campaign.get(Scene, scene_id).grid.cell / carried.cell
-    lead, placed, hordes = carried.tokens[0][0], [], dict[int, int]()
+    lead = carried.tokens[0][0]
+    placed = []
+    hordes = dict[int, int]()
     with campaign.step(f"Paste {plural(len(carried.tokens), 'token')}") as edit:
         heroes = [campaign.token_of(c.id, scene_id) for _, c in carried.tokens if c.role == "hero"]
         moving = {token.id for token in heroes if token}
@@ -71,7 +73,8 @@ def send_tokens(
     campaign: Campaign, token_ids: Sequence[int], scene_id: int, near: Point, cup: Cup
 ) -> list[Token]:
     """Take tokens off their scene, and put them down on another."""
-    scene, carried = campaign.get(Scene, scene_id), pick_up(campaign, token_ids)
+    scene = campaign.get(Scene, scene_id)
+    carried = pick_up(campaign, token_ids)
     with campaign.step(f"Move {name_of_tokens(campaign, token_ids)} to {scene.name}"):
         delete_tokens(campaign, token_ids, cup)
         return put_down(campaign, scene_id, carried, near)

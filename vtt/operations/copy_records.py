@@ -51,7 +51,9 @@ def copy_records(
 
 class _Copier:
     def __init__(self, campaign: Campaign, source: Campaign, edit: Edit) -> None:
-        self._campaign, self._source, self._edit = campaign, source, edit
+        self._campaign = campaign
+        self._source = source
+        self._edit = edit
         self._ids: dict[int, int] = {}
         # Two campaigns of one game may have different versions of it.
         self._renaming = Renaming(saved_outline(source), saved_outline(campaign))
@@ -85,11 +87,13 @@ class _Copier:
         return copy
 
     def _character(self, character: Character) -> Character:
-        here, there = self._campaign.settings, self._source.settings
+        here = self._campaign.settings
+        there = self._source.settings
         inputs = self._renaming.values(character.inputs)
         held = self._renaming.conditions(character.conditions)
         if here.system != there.system:
-            ours, theirs = self._campaign.game.system, self._source.game.system
+            ours = self._campaign.game.system
+            theirs = self._source.game.system
             inputs = _shared_values(character.inputs, theirs.fields, ours.fields)
             lacking = theirs.conditions.keys() - ours.conditions.keys()
             held = tuple(each for each in character.conditions if each.name not in lacking)
@@ -115,7 +119,8 @@ class _Copier:
                 self.copy(found)
 
     def _scene(self, scene: Scene) -> Scene:
-        source, within = self._source, self._source is self._campaign
+        source = self._source
+        within = self._source is self._campaign
         copy = self._add(scene, watcher=None)
         walls = (
             replace(w, id=self._new(w.id), scene_id=copy.id, door_id=self._new(w.door_id))

@@ -20,10 +20,8 @@ _MOST_STOPS = 40
 
 def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[Eye]:
     """Return an eye for each cell of a way but the last. A lamp that shines all round goes too."""
-    grid, lamp = (
-        campaign.get(Scene, token.scene_id).grid,
-        campaign.get(Character, token.character_id).lamp,
-    )
+    grid = campaign.get(Scene, token.scene_id).grid
+    lamp = campaign.get(Character, token.character_id).lamp
     stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[:-1]]
     walls = campaign.sight(token.scene_id).walls
     # A leg may brush a wall's end, and from there its far side could be seen.
@@ -40,7 +38,8 @@ def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> N
     watcher = campaign.maybe(Token, scene.watcher)
     if watcher and campaign.get(Character, watcher.character_id).side != "party":
         return  # a glimpse through another's eyes is not the party's knowledge
-    scene_sight, vision = campaign.sight(scene_id), players_vision(campaign, scene_id)
+    scene_sight = campaign.sight(scene_id)
+    vision = players_vision(campaign, scene_id)
     tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
     seen = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
     with campaign.step("Explore") as edit:

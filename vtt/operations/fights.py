@@ -38,7 +38,8 @@ def join_fight(
             raise Refusal("There is nobody to join the fight: put tokens on the map first.")
         told = {str(each): total for each, total in totals.items() if total is not None}
         # A horde has one turn. Those who come later share that of the others.
-        leaders, followers = dict[object, str](), defaultdict[str, list[str]](list)
+        leaders = dict[object, str]()
+        followers = defaultdict[str, list[str]](list)
         for key in (*present, *sorted(map(str, joining), key=lambda each: each not in told)):
             leader = leaders.setdefault(campaign.get(Character, int(key)).horde or key, key)
             followers[leader] += [key] * (leader != key and key not in present)

@@ -20,7 +20,8 @@ def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -
         scene = campaign.get(Scene, scene_id)
         tiles = {(t.across, t.down): t for t in campaign.find(FogTile, scene_id=scene_id)}
         xs, ys = zip(*shape.points, strict=True)
-        centres, span = (np.arange(TILE) + 0.5) * scene.fog_step, TILE * scene.fog_step
+        centres = (np.arange(TILE) + 0.5) * scene.fog_step
+        span = TILE * scene.fog_step
         kept = np.uint8(0 if state == fog.HIDDEN else fog.EXPLORED)
 
         def reached(along: Sequence[float], size: float) -> range:

@@ -54,7 +54,8 @@ def scatter(
     )
     if len(others) < count - 1:
         raise Refusal(f"There is room for only {len(others) + 1} there.")
-    tokens, name = [], f"{count} {group_name([monster.name])}" if count > 1 else monster.name
+    tokens = []
+    name = f"{count} {group_name([monster.name])}" if count > 1 else monster.name
     with campaign.step(f"Place {name}") as edit:
         monster = replace(monster, horde=edit.new_id() if count > 1 else None)
         for x, y in (first, *rng.sample(others, count - 1)):
@@ -73,10 +74,8 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
     ]
     if not tokens:
         raise Refusal("None of them can fight.")
-    scene_id, members = (
-        tokens[0].scene_id,
-        [campaign.get(Character, t.character_id) for t in tokens],
-    )
+    scene_id = tokens[0].scene_id
+    members = [campaign.get(Character, t.character_id) for t in tokens]
     with campaign.step(f"Reveal {group_name(each.name for each in members)}") as edit:
         set_hidden(campaign, [each.id for each in tokens], False)
         copies = [each for each in members if each.role == "copy"]
@@ -85,7 +84,8 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
             leave_fight(campaign, scene_id, [each.id for each in copies], cup)
             horde = edit.new_id()
             edit.put(*(replace(each, horde=horde) for each in copies))
-        joining, fight = [each.id for each in members], campaign.fight(scene_id)
+        joining = [each.id for each in members]
+        fight = campaign.fight(scene_id)
         if fight is None:
             shown = tokens_in_view(campaign, scene_id)
             joining += [
@@ -113,7 +113,8 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
 
     One whose target has fallen turns on another in reach.
     """
-    scene_id, tactics = plan[0].token.scene_id, Tactics()
+    scene_id = plan[0].token.scene_id
+    tactics = Tactics()
     name = name_of_movers(campaign, plan)
     blows: list[_Blow] = []
     hit_points: dict[int, str] = {}  # of each victim, before

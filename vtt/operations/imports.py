@@ -26,7 +26,8 @@ class ImportResult:
 
 class Batch:
     def __init__(self, campaign: Campaign, paths: list[Path]) -> None:
-        self._campaign, self.paths = campaign, paths
+        self._campaign = campaign
+        self.paths = paths
         self._used: dict[Path, str] = {}
 
     def passed_over(self, path: Path) -> ImportResult | None:

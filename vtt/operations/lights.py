@@ -68,7 +68,8 @@ def set_watcher(campaign: Campaign, scene_id: int, token_id: int | None) -> None
 
 
 def _shining(campaign: Campaign, light: Light, lamp: Lamp) -> Light:
-    cell, lamp = campaign.get(Scene, light.scene_id).grid.cell, _checked(lamp)
+    cell = campaign.get(Scene, light.scene_id).grid.cell
+    lamp = _checked(lamp)
     sizes = {"reach": lamp.dim * cell, "bright": lamp.bright * cell, "cone": lamp.cone}
     return replace(light, color=lamp.color, **sizes)
 

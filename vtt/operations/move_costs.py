@@ -16,15 +16,18 @@ from vtt.secrecy.public_names import players_wording
 
 def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) -> list[str]:
     """Gives what the rules would object to. The move stands: it is the GM's hand."""
-    turns, fight = campaign.game.system.turns, campaign.fight(before.scene_id)
+    turns = campaign.game.system.turns
+    fight = campaign.fight(before.scene_id)
     if turns.move is None or fight is None:
         return []
-    grid, sheet = campaign.get(Scene, before.scene_id).grid, campaign.sheet(before.character_id)
+    grid = campaign.get(Scene, before.scene_id).grid
+    sheet = campaign.sheet(before.character_id)
     across, down = grid.steps(before.at, after.at)
     cells = round(grid.length([before.at, *after.way, after.at]))
     if (used := fight.turns.used_by(sheet.who.key)) is None or not cells:
         return []
-    objections, length = [], partial(show_length, campaign, before.scene_id)
+    objections = []
+    length = partial(show_length, campaign, before.scene_id)
     if cells > (left := cells_left(campaign, before)):
         objections.append(f"{sheet.name} had {length(left)} left, and moved {length(cells)}.")
     free = allowances(campaign, before)[1]
@@ -72,7 +75,8 @@ def taken_along(campaign: Campaign, before: Token, after: Token) -> list[Token]:
     """Those whom the mover drags, each moved as far."""
     system = campaign.game.system
     leads = {key: each.follows for key, each in system.conditions.items() if each.follows}
-    scene, taken = campaign.get(Scene, after.scene_id), []
+    scene = campaign.get(Scene, after.scene_id)
+    taken = []
     for token in campaign.tokens(after.scene_id) if leads else ():
         sheet = campaign.sheet(token.character_id)
         if any(sheet.value(k) and sheet.value(leads[k]) == str(after.character_id) for k in leads):
@@ -85,7 +89,8 @@ def rouse_along(campaign: Campaign, before: Token, after: Token) -> None:
     """Sets off the timers that only waited for someone to come near."""
     if campaign.sheet(after.character_id).out:
         return
-    system, grid = campaign.game.system, campaign.get(Scene, after.scene_id).grid
+    system = campaign.game.system
+    grid = campaign.get(Scene, after.scene_id).grid
     waiting = {
         key: c.timer.near for key, c in system.conditions.items() if c.timer and c.timer.near
     }

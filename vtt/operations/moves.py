@@ -39,8 +39,11 @@ def move_tokens(
         scene = campaign.get(Scene, before[0].scene_id)
         if not all(scene.holds(places[token.id]) for token in before):
             raise Refusal("That is off the map.")
-        looking, fight = {token.id for token in watchers(campaign, scene)}, campaign.fight(scene.id)
-        objections, passing, moved = [], [], []
+        looking = {token.id for token in watchers(campaign, scene)}
+        fight = campaign.fight(scene.id)
+        objections = []
+        passing = []
+        moved = []
         known = partial(may_tell_of, campaign, scene.id)
         were_known = {token.id for token in before if fight and known(token.character_id)}
         leaders_way: list[Point] = []

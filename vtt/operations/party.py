@@ -36,7 +36,8 @@ def roll_for_all(
 def test_all(
     campaign: Campaign, scene_id: int | None, heroes: Sequence[int], key: str, action: str, cup: Cup
 ) -> list[str]:
-    params, results = campaign.game.system.actions[action].params_for(key), []
+    params = campaign.game.system.actions[action].params_for(key)
+    results = []
     with campaign.step("Roll for the party"):
         for each in _able(campaign, heroes):
             deed = call_on_map(campaign, scene_id, ActionCall(action, each, None, params))

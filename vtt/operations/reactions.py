@@ -29,7 +29,8 @@ def _alters_sight(campaign: Campaign, scene: Scene, change: Change) -> bool:
     record = change.record
     if isinstance(record, Token | Wall | Light | FogTile):
         return record.scene_id == scene.id
-    before, after = change.before, change.after
+    before = change.before
+    after = change.after
     if not (isinstance(before, Character) and isinstance(after, Character)):
         return record.id == scene.id
     if campaign.token_of(after.id, scene.id) is None:
@@ -44,7 +45,8 @@ def _edits_the_map(change: Change) -> bool:
 
     Half-finished walls show what the heroes never could see, so such a change explores nothing.
     """
-    before, after = change.before, change.after
+    before = change.before
+    after = change.after
     if isinstance(before, Wall) and isinstance(after, Wall):
         return replace(before, open=after.open, locked=after.locked) != after
     if isinstance(before, Light) and isinstance(after, Light):

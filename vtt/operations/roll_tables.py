@@ -74,7 +74,8 @@ def save_encounter(campaign: Campaign, name: str, character_ids: Sequence[int]) 
 
 def draw_from(campaign: Campaign, table_id: int, cup: Cup) -> Drawn:
     """It is logged for the GM alone."""
-    table, drawing = campaign.get(RollTable, table_id), _Drawing(campaign)
+    table = campaign.get(RollTable, table_id)
+    drawing = _Drawing(campaign)
     drawing.drawn.text = cup.play(drawing.draw(table))
     write_log(campaign, table.name, [Line(drawing.drawn.text, "summary"), *cup.lines])
     return drawing.drawn
@@ -99,8 +100,10 @@ def _monsters(campaign: Campaign) -> dict[str, int]:
 
 class _Drawing:
     def __init__(self, campaign: Campaign) -> None:
-        self.drawn, self._rolls = Drawn(), 0
-        self._tables, self._monsters = by_name(campaign, RollTable), _monsters(campaign)
+        self.drawn = Drawn()
+        self._rolls = 0
+        self._tables = by_name(campaign, RollTable)
+        self._monsters = _monsters(campaign)
         names = "|".join(map(re.escape, sorted(self._monsters, key=len, reverse=True))) or "(?!)"
         count = rf"(?P<count>{DICE}|\b\d{{1,3}}|\ban?(?= )|\bone(?= ))"
         self._marks = re.compile(
@@ -122,10 +125,13 @@ class _Drawing:
         return ", ".join(parts)
 
     def _fill(self, line: str) -> Action[str]:
-        text, done = "", 0
+        text = ""
+        done = 0
         for found in self._marks.finditer(line):
-            text, done = text + line[done : found.start()], found.end()
-            name, typed = found[2] or found["bare"] or "", found["dice"] or found["count"] or ""
+            text = text + line[done : found.start()]
+            done = found.end()
+            name = found[2] or found["bare"] or ""
+            typed = found["dice"] or found["count"] or ""
             count = int(typed) if typed.isdigit() else 1
             if re.fullmatch(DICE, typed):
                 typed = str(count := (yield from self._roll(name or "amount", typed)))

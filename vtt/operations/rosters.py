@@ -21,7 +21,8 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
 
     A row updates the library's character of the same name and role.
     """
-    imported, updated = [], []
+    imported = []
+    updated = []
     with campaign.step(f"Import {plural(len(roster.entries), 'character')}") as edit:
         waiting: dict[str, list[Character]] = {}
         for each in library(campaign):

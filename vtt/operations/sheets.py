@@ -27,7 +27,8 @@ def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
         character = campaign.get(Character, int(sheet.who.key))
         had = {each.name: each.rounds for each in character.conditions}
         # With phases all are in their turn until the round ends.
-        phased, orders = sheet.game.system.turns.phases, (f.turns for f in campaign.find(Fight))
+        phased = sheet.game.system.turns.phases
+        orders = (f.turns for f in campaign.find(Fight))
         acting = any(
             o.in_turn(character.key) or (phased and character.key in o.members) for o in orders
         )
@@ -98,7 +99,8 @@ def type_for_all(
     raises_the_dead: bool = False,
 ) -> None:
     """Type the same text into a field of several sheets. The dead get no hit points by it."""
-    sheets, lines = [], list(rolled)
+    sheets = []
+    lines = list(rolled)
     for before in map(campaign.sheet, character_ids):
         after = before.with_typed(key, text)
         if before.out and not raises_the_dead and _revives(before, after):
@@ -127,11 +129,13 @@ def set_list(
 
 
 def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int) -> None:
-    giver, taker = campaign.sheet(giver_id), campaign.sheet(taker_id)
+    giver = campaign.sheet(giver_id)
+    taker = campaign.sheet(taker_id)
     items = giver.items(key)
     if giver_id == taker_id or place >= len(items):
         return
-    given, held = items[place], giver.specs[key].held
+    given = items[place]
+    held = giver.specs[key].held
     stowed = {name: value for name, value in given.stored.items() if name != held}
     with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
         set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])

@@ -39,7 +39,8 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
         raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
     if wanted.count > MAX_SPAWN:
         raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
-    system, scene = campaign.game.system, campaign.get(Scene, beside.scene_id)
+    system = campaign.game.system
+    scene = campaign.get(Scene, beside.scene_id)
     known = [
         *(ready_character(system, each, 0) for each in system.ready_made),
         *campaign.find(Character, role="monster"),

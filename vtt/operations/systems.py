@@ -14,7 +14,8 @@ def change_system(campaign: Campaign, text: str) -> str:
     """Play by another system file. Return, in words, what could not be carried over as it was."""
     system = read_system(text)
     with campaign.step("Change the game’s rules") as edit:
-        old, new = saved_outline(campaign), outline_of(text)
+        old = saved_outline(campaign)
+        new = outline_of(text)
         other_order = (old.turns.phases is None) != (new.turns.phases is None)
         if old.fields and other_order and campaign.find(Fight):
             raise Refusal("End the fight first: its turn order is of another kind.")

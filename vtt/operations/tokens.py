@@ -120,7 +120,8 @@ def add_token(
     hidden: bool = False,
 ) -> Token:
     """A thing is on its scene alone. A creature also becomes a monster of the library."""
-    picture, name = campaign.pictures.add(portrait) if portrait else None, clean_name(name)
+    picture = campaign.pictures.add(portrait) if portrait else None
+    name = clean_name(name)
     with campaign.step(f"Place {name}") as edit:
         if thing is None:
             name = unique(name, (each.name for each in campaign.find(Character, role="monster")))

@@ -58,7 +58,8 @@ def previous_turn(campaign: Campaign, scene_id: int) -> None:
 
 def spend_turns(campaign: Campaign, scene_id: int, character_ids: Iterable[int], cup: Cup) -> None:
     """These take this round's turn together, now: it begins and ends, and is then skipped."""
-    keys, turn_start = set(map(str, character_ids)), campaign.game.system.turns.turn_start
+    keys = set(map(str, character_ids))
+    turn_start = campaign.game.system.turns.turn_start
     for slot in fight_on(campaign, scene_id).turns.slots:
         if not keys & set(slot.members):
             continue
@@ -110,7 +111,8 @@ def _takes_turns(campaign: Campaign, slot: Slot, leaving: Iterable[str] = ()) ->
 
 
 def _step(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]) -> Slot | None:
-    turns, order = campaign.game.system.turns, fight_on(campaign, scene_id).turns
+    turns = campaign.game.system.turns
+    order = fight_on(campaign, scene_id).turns
 
     def onward(start: Order) -> Order | None:
         return start.stepped(1, lambda slot: _takes_turns(campaign, slot, leaving))
@@ -151,7 +153,8 @@ def _step(campaign: Campaign, scene_id: int, cup: Cup, leaving: Iterable[str]) -
 def _lose_turn(campaign: Campaign, scene_id: int, character_id: int, cup: Cup) -> None:
     sheet = campaign.sheet(character_id)
     for held in sheet.taking_turns[:1]:
-        condition, (shorter, then) = sheet.game.system.condition(held.name), sheet.with_turn_lost()
+        condition = sheet.game.system.condition(held.name)
+        (shorter, then) = sheet.with_turn_lost()
         save_sheet(campaign, shorter)
         if then:
             run_automatic(campaign, scene_id, then, character_id, cup, held.secret)

@@ -31,11 +31,15 @@ def add_walls(
 def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point, within: float) -> None:
     """Of the walls that run `within` so many cells of it."""
     scene_sight = campaign.sight(scene_id)
-    walls, cell, length = scene_sight.walls, scene_sight.scene.grid.cell, math.dist(a, b)
+    walls = scene_sight.walls
+    cell = scene_sight.scene.grid.cell
+    length = math.dist(a, b)
     dx, dy = (b[0] - a[0]) / length, (b[1] - a[1]) / length
     x, y = walls.ends[:, ::2] - a[0], walls.ends[:, 1::2] - a[1]
-    along, aside = x * dx + y * dy, x * dy - y * dx
-    run, rise = np.diff(along), np.diff(aside)
+    along = x * dx + y * dy
+    aside = x * dy - y * dx
+    run = np.diff(along)
+    rise = np.diff(aside)
     shared = np.clip(along, 0, length)
     off = aside[:, :1] + (shared - along[:, :1]) * rise / np.where(run == 0, 1, run)
     close = (np.abs(off).max(axis=1) <= within * cell) & (np.abs(rise) <= np.abs(run))[:, 0]
@@ -59,7 +63,8 @@ def move_walls(campaign: Campaign, places: Mapping[int, Segment]) -> None:
 
 def split_wall(campaign: Campaign, wall_id: int, near: Point) -> None:
     wall = campaign.get(Wall, wall_id)
-    (a, b), at = wall.ends, wall.nearest_to(near)
+    (a, b) = wall.ends
+    at = wall.nearest_to(near)
     if min(math.dist(a, at), math.dist(at, b)) > 1e-6:
         with campaign.step("Split a wall") as edit:
             edit.put(_between(wall, a, at))

@@ -7,7 +7,8 @@ from vtt.records import Token
 
 
 def cells_left(campaign: Campaign, token: Token) -> int:
-    fight, turns = campaign.fight(token.scene_id), campaign.game.system.turns
+    fight = campaign.fight(token.scene_id)
+    turns = campaign.game.system.turns
     most, free = allowances(campaign, token)
     if (used := fight.turns.used_by(str(token.character_id)) if fight else None) is None:
         return most
@@ -19,6 +20,7 @@ def allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
     """The whole move and its free part, in cells."""
     if campaign.game.system.turns.move is None:
         return 0, 0
-    sheet, span = campaign.sheet(token.character_id), cell_span(campaign, token.scene_id)
+    sheet = campaign.sheet(token.character_id)
+    span = cell_span(campaign, token.scene_id)
     engaged = len(campaign.board(token.scene_id).engaged_with(token))
     return move_allowance(sheet, engaged) // span, free_move(sheet, engaged) // span

@@ -22,7 +22,8 @@ class Plan:
 
 def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
     """Everyone who is engaged and still has a turn this round, as they fought last time."""
-    spec, fight = campaign.game.system.turns.exchange, campaign.fight(scene_id)
+    spec = campaign.game.system.turns.exchange
+    fight = campaign.fight(scene_id)
     if spec is None or fight is None:
         return []
     deeds = (
@@ -34,9 +35,11 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
         row for deed in deeds if deed and deed.action == spec.action for row in deed.params["rows"]
     ]
     last = {who: (whom, choice) for who, whom, choice in reversed(earlier)}
-    choices, plans = campaign.game.system.actions[spec.action].params[spec.choice].choices, []
+    choices = campaign.game.system.actions[spec.action].params[spec.choice].choices
+    plans = []
     for slot, key in ((s, k) for s in fight.turns.slots for k in s.members):
-        token, used = campaign.token_of(int(key), scene_id), slot.used_by(key, fight.turns.round)
+        token = campaign.token_of(int(key), scene_id)
+        used = slot.used_by(key, fight.turns.round)
         done = slot.ended >= fight.turns.round or used.lost or any(used.spent.values())
         if token is None or done or (sheet := campaign.sheet(token.character_id)).out:
             continue

@@ -10,18 +10,17 @@ from vtt.records import Character, Scene
 
 def scene_match(campaign: Campaign, scene_id: int) -> Match:
     """Those in its fight or, if it has none, all who are on it. They are as they are now."""
-    grid, fight = campaign.get(Scene, scene_id).grid, campaign.fight(scene_id)
+    grid = campaign.get(Scene, scene_id).grid
+    fight = campaign.fight(scene_id)
     sides: dict[str, list[Fighter]] = {"party": [], "enemy": [], "neutral": []}
     for token in campaign.tokens(scene_id):
         who = campaign.get(Character, token.character_id)
         if not campaign.sheet(who.id).out and (fight is None or who.key in fight.turns.members):
             x, y = (int(each) for each in grid.in_cells(token.at))
             sides[who.side].append(_fighter(who, who.name, (x, y)))
-    party, enemies, span = (
-        tuple(sides["party"]),
-        tuple(sides["enemy"]),
-        cell_span(campaign, scene_id),
-    )
+    party = tuple(sides["party"])
+    enemies = tuple(sides["enemy"])
+    span = cell_span(campaign, scene_id)
     return Match(campaign.system_text, campaign.settings.house_rules, party, enemies, span)
 
 

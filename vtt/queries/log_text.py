@@ -29,7 +29,8 @@ FORMATS = {
 
 def log_as_text(entries: Iterable[LogEntry], form: str) -> str:
     """Return entries as text, oldest first, without what was undone or replaced."""
-    style, blocks = FORMATS[form], []
+    style = FORMATS[form]
+    blocks = []
     for entry in sorted(entries, key=lambda entry: entry.id):
         if entry.undone or entry.corrected:
             continue

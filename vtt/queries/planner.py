@@ -70,7 +70,8 @@ def attack_from(
     campaign: Campaign, tactics: Tactics, token: Token, enemies: Sequence[Token]
 ) -> tuple[ActionCall, float] | None:
     """At the nearest enemy in line that the rules let it strike, with its mean damage."""
-    board, span = campaign.board(token.scene_id), float(cell_span(campaign, token.scene_id))
+    board = campaign.board(token.scene_id)
+    span = float(cell_span(campaign, token.scene_id))
     away = {each.id: round(board.distance(token, each)) for each in enemies}
     engaged = sum(cells <= 1 for cells in away.values())
     for enemy in sorted(enemies, key=lambda each: away[each.id])[:3]:
@@ -88,7 +89,9 @@ def attack_from(
 
 class _Planner:
     def __init__(self, campaign: Campaign, movers: list[Token], enemies: list[Token]) -> None:
-        self._campaign, self._enemies, self._tactics = campaign, enemies, Tactics()
+        self._campaign = campaign
+        self._enemies = enemies
+        self._tactics = Tactics()
         scene_id = movers[0].scene_id
         self._grid = grid = campaign.get(Scene, scene_id).grid
         self._terrain = campaign.board(scene_id).terrain_around(
@@ -101,10 +104,12 @@ class _Planner:
         return min(self._field.get(cell, math.inf) for cell in filled_by(self._grid, [token]))
 
     def plan(self, token: Token) -> Advance:
-        campaign, turns = self._campaign, self._campaign.game.system.turns
+        campaign = self._campaign
+        turns = self._campaign.game.system.turns
         fight = campaign.fight(token.scene_id)
         used = (fight.turns.used_by(str(token.character_id)) if fight else None) or Used(0)
-        way, attack = [token.at], attack_from(campaign, self._tactics, token, self._enemies)
+        way = [token.at]
+        attack = attack_from(campaign, self._tactics, token, self._enemies)
         free = allowances(campaign, token)[1]
         can_move = used.way or not used.lacks(turns.move_costs, turns.allowance)
         if attack is None and can_move and not token.locked:
@@ -115,17 +120,17 @@ class _Planner:
                 used = used.paid(turns.move_costs)
         if attack is None:
             return Advance(token, tuple(way))
-        costs, left = (
-            campaign.game.system.actions[attack[0].action].costs,
-            used.left(turns.allowance),
-        )
+        costs = campaign.game.system.actions[attack[0].action].costs
+        left = used.left(turns.allowance)
         times = min((left[name] // cost for name, cost in costs.items() if cost), default=1)
         return Advance(token, tuple(way), attack[0] if times else None, times, times * attack[1])
 
     def _way(self, token: Token, cells: int) -> list[Point]:
-        grid, size = self._grid, token.size
+        grid = self._grid
+        size = token.size
         taken = filled_by(grid, (each for each in self._standing.values() if each.id != token.id))
-        start, body = grid.cell_at(token.at, size), grid.body(size)
+        start = grid.cell_at(token.at, size)
+        body = grid.body(size)
         walk = self._terrain.walk([start], cells, size, taken)
 
         def rank(cell: tuple[int, int]) -> tuple[float, float]:

@@ -15,7 +15,8 @@ from vtt.records import ActionCall, Character
 
 
 def call_on_map(campaign: Campaign, scene_id: int | None, deed: ActionCall) -> ActionCall:
-    fight, area = campaign.fight(scene_id), campaign.game.system.actions[deed.action].area
+    fight = campaign.fight(scene_id)
+    area = campaign.game.system.actions[deed.action].area
     fighting = fight is not None and str(deed.actor) in fight.turns.members
     deed = replace(deed, clock=campaign.settings.clock, fighting=fighting)
     inside = []
@@ -43,10 +44,8 @@ def calls_on_each(
     campaign: Campaign, scene_id: int | None, deed: ActionCall, also: Sequence[int]
 ) -> list[ActionCall]:
     """For an area drawn by hand. An action with a blast of its own takes these in its place."""
-    first, area = (
-        call_on_map(campaign, scene_id, deed),
-        campaign.game.system.actions[deed.action].area,
-    )
+    first = call_on_map(campaign, scene_id, deed)
+    area = campaign.game.system.actions[deed.action].area
     if also and area and area.struck:
         return [replace(first, others=tuple(i for i in also if holds(area.of, campaign.sheet(i))))]
     if campaign.game.system.actions[deed.action].target == "none":
@@ -71,7 +70,8 @@ def attempt_of(campaign: Campaign, deed: ActionCall) -> Attempt:
 def objections(campaign: Campaign, scene_id: int | None, deed: ActionCall) -> list[str]:
     """Why the rules or the turn order would not allow it. The GM may go ahead anyway."""
     attempt = attempt_of(campaign, deed)
-    found, actor = attempt.objections() + attempt.unmet(), attempt.actor
+    found = attempt.objections() + attempt.unmet()
+    actor = attempt.actor
     if (fight := campaign.fight(scene_id)) and attempt.spec.costs and not actor.free_action:
         if (used := fight.turns.used_by(actor.who.key)) is None:
             return [*found, f"It is not {actor.name}’s turn."]

@@ -49,7 +49,8 @@ def fallen_due(campaign: Campaign) -> list[Due]:
 
 def running_timers(campaign: Campaign) -> list[str]:
     """In words, the nearest first."""
-    clock, system = campaign.settings.clock, campaign.game.system
+    clock = campaign.settings.clock
+    system = campaign.game.system
     timers = sorted(
         (held.due - clock, each.name, system.condition(held.name).label.lower())
         for each in campaign.find(Character)

@@ -65,7 +65,8 @@ def _name_replacer(
     everyone = frozenset(each.name for each in campaign.find(Character))
     names: dict[str, str] = {}
     for each in aliased:
-        stem, group = unnumbered(each.name), group_name([each.name])
+        stem = unnumbered(each.name)
+        group = group_name([each.name])
         if each.role != "hero" and kinds_too and stem not in everyone:
             names.setdefault(stem, each.alias)
         if each.role != "hero" and group not in everyone:

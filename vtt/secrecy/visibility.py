@@ -30,10 +30,8 @@ def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
 
 def eye_of(campaign: Campaign, token: Token, at: Point | None = None, lit: float = 0) -> Eye:
     """From where it stands, or from somewhere on its way, with `lit` cells lit around it."""
-    scene_sight, eyes = (
-        campaign.sight(token.scene_id),
-        campaign.get(Character, token.character_id).eyes,
-    )
+    scene_sight = campaign.sight(token.scene_id)
+    eyes = campaign.get(Character, token.character_id).eyes
     cell = scene_sight.scene.grid.cell
     in_the_dark = max(eyes.dark, lit) * cell if scene_sight.scene.ambient == "dark" else 0
     return scene_sight.eye(
@@ -45,7 +43,8 @@ def beams_on(
     campaign: Campaign, scene: Scene, moved: Token | None = None
 ) -> tuple[tuple[Source, SeenArea], ...]:
     """A hidden token's lamp is out, or it would give its bearer away."""
-    scene_sight, cell = campaign.sight(scene.id), scene.grid.cell
+    scene_sight = campaign.sight(scene.id)
+    cell = scene.grid.cell
     sources = [
         Source(each.at, each.bright, each.reach, each.color, each.cone, each.direction)
         for each in campaign.find(Light, scene_id=scene.id)
@@ -71,7 +70,8 @@ def vision_of(
 
 def players_vision(campaign: Campaign, scene_id: int) -> Vision:
     scene_sight = campaign.sight(scene_id)
-    scene, lights = scene_sight.scene, campaign.find(Light, scene_id=scene_id)
+    scene = scene_sight.scene
+    lights = campaign.find(Light, scene_id=scene_id)
     cast = campaign.tokens(scene_id), campaign.find(Character), campaign.game
     return scene_sight.latest(
         "vision",
@@ -121,7 +121,8 @@ def _visible_parts(campaign: Campaign, token: Token) -> list[Point]:
 
 def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
     """Return the ids of the tokens in view, hidden or not. Those who look show even in the dark."""
-    tokens, painted = campaign.tokens(scene_id), campaign.find(FogTile, scene_id=scene_id)
+    tokens = campaign.tokens(scene_id)
+    painted = campaign.find(FogTile, scene_id=scene_id)
 
     def work_out() -> frozenset[int]:
         scene = campaign.get(Scene, scene_id)

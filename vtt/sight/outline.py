@@ -55,14 +55,16 @@ class SightOutline:
         """Whether a wall is in what is seen, or on its edge."""
         if distances(wall[None], self.origin)[0] > self.radius:
             return False
-        ends, corners = wall.reshape(2, 2), self.corners
+        ends = wall.reshape(2, 2)
+        corners = self.corners
         edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
         if (
             self.holds(ends).any()
             or _distances(wall - np.tile(corners, 2)).min() < self.radius * 1e-6
         ):
             return True
-        (x1, y1, x2, y2), (dx, dy) = (edges - np.tile(ends[0], 2)).T, ends[1] - ends[0]
+        (x1, y1, x2, y2) = (edges - np.tile(ends[0], 2)).T
+        (dx, dy) = ends[1] - ends[0]
         astride = (dx * y1 - dy * x1) * (dx * y2 - dy * x2) <= 0
         return bool(
             (
@@ -80,7 +82,9 @@ def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
         hair = radius * 1e-7
         return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius)
     # Most walls hide behind the nearest few, so the others are let in a ring at a time.
-    kept, reached, count = _intervals(_FRAME * radius), 0.0, _FIRST_WALLS
+    kept = _intervals(_FRAME * radius)
+    reached = 0.0
+    count = _FIRST_WALLS
     hiding: tuple[Floats, Indices] | None = None
     while True:
         ring = np.partition(nearness, count)[count] if 2 * count < len(walls) else radius
@@ -92,13 +96,16 @@ def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
             more = more[:, open_before[np.searchsorted(cuts, more[1])] > open_before[first]]
         kept = np.concatenate([kept, more], axis=1)
         cuts, nearest = _nearest(kept)
-        u, v = kept[2, nearest], kept[3, nearest]
+        u = kept[2, nearest]
+        v = kept[3, nearest]
         cos, sin = np.cos(cuts), np.sin(cuts)
         is_open = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:]) * ring < 1
         if ring >= radius or not is_open.any():
             return SightOutline(origin, radius, cuts, u, v)
         hiding = cuts, np.concatenate([[0], np.cumsum(is_open)])
-        kept, reached, count = kept[:, np.unique(nearest)], ring, count * 5
+        kept = kept[:, np.unique(nearest)]
+        reached = ring
+        count = count * 5
 
 
 def distances(walls: Floats, point: Point) -> Floats:
@@ -118,39 +125,47 @@ def _intervals(ends: Floats) -> Floats:
     """Rows of first angle, last angle, u and v. One that passes due west is two."""
     x1, y1, x2, y2 = ends.T
     cross = x1 * y2 - y1 * x2
-    a, b = np.arctan2(y1, x1), np.arctan2(y2, x2)
+    a = np.arctan2(y1, x1)
+    b = np.arctan2(y2, x2)
     rows = np.array([np.where(cross > 0, a, b), np.where(cross > 0, b, a), y2 - y1, x1 - x2])
     facing = (np.abs(a - b) > _CRACK / 100) & (cross != 0)
     rows = rows[:, facing]
     rows[2:] /= cross[facing]
     wraps = rows[1] < rows[0]
     rest = rows[:, wraps]
-    rest[0], rows[1, wraps] = -math.pi, math.pi
+    rest[0] = -math.pi
+    rows[1, wraps] = math.pi
     return np.concatenate([rows, rest], axis=1)
 
 
 def _nearest(intervals: Floats) -> tuple[Floats, Indices]:
     """The angles at which the nearest wall changes, and that wall for each wedge between."""
-    walls, cuts = np.arange(intervals.shape[1]), np.unique(intervals[:2])
+    walls = np.arange(intervals.shape[1])
+    cuts = np.unique(intervals[:2])
     while True:
         low, high, u, v = intervals[:, walls]
         first = np.searchsorted(cuts, low)
         wall, wedge = counted(np.searchsorted(cuts, high) - first)
         wedge += first[wall]
-        pair_u, pair_v, middles = u[wall], v[wall], (cuts[:-1] + cuts[1:]) / 2
+        pair_u = u[wall]
+        pair_v = v[wall]
+        middles = (cuts[:-1] + cuts[1:]) / 2
         value = pair_u * np.cos(middles)[wedge] + pair_v * np.sin(middles)[wedge]
         largest = np.full(len(middles), -np.inf)
         np.maximum.at(largest, wedge, value)
-        best, wins = np.zeros(len(middles), np.intp), value == largest[wedge]
+        best = np.zeros(len(middles), np.intp)
+        wins = value == largest[wedge]
         best[wedge[wins]] = wall[wins]
         # A wall that is nearer at either side of a wedge crosses the winner inside it.
-        du, dv = pair_u - u[best][wedge], pair_v - v[best][wedge]
+        du = pair_u - u[best][wedge]
+        dv = pair_v - v[best][wedge]
         cos, sin = np.cos(cuts), np.sin(cuts)
         lead = np.maximum(
             du * cos[wedge] + dv * sin[wedge], du * cos[wedge + 1] + dv * sin[wedge + 1]
         )
         rivals = np.flatnonzero(lead > 1e-11 * largest[wedge])
-        start, end = cuts[wedge[rivals]], cuts[wedge[rivals] + 1]
+        start = cuts[wedge[rivals]]
+        end = cuts[wedge[rivals] + 1]
         crossings = start + (np.arctan2(-du[rivals], dv[rivals]) - start) % math.pi
         inside = (crossings > start + _CRACK / 100) & (crossings < end - _CRACK / 100)
         if not inside.any():

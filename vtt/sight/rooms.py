@@ -28,7 +28,8 @@ class Room:
     radius = 0.0
 
     def contains(self, xs: Floats, ys: Floats) -> Mask:
-        (left, top), (rows, columns) = self.points[0], self.mask.shape
+        (left, top) = self.points[0]
+        (rows, columns) = self.mask.shape
         across, down = ((xs - left) // self.step).astype(int), ((ys - top) // self.step).astype(int)
         inside = self.mask.take(down, axis=0, mode="clip").take(across, axis=1, mode="clip")
         within = ((down >= 0) & (down < rows))[:, None] & (across >= 0) & (across < columns)

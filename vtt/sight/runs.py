@@ -53,7 +53,8 @@ class SeenArea:
     @cached_property
     def runs(self) -> Runs:
         """The points whose centres are inside."""
-        step, border = self.raster.step, self.raster.border
+        step = self.raster.step
+        border = self.raster.border
         x, y = (self.outline.corners / step - 0.5).T
         centre_x, centre_y = (each / step - 0.5 for each in self.outline.origin)
         radius = self.radius / step
@@ -77,17 +78,17 @@ class SeenArea:
 
         As bytes they are keys, so a tile that a door leaves as it was is not worked out again.
         """
-        raster, found = self.raster, {}
+        raster = self.raster
+        found = {}
         rows, starts, ends = self.runs
-        size, border = raster.size, raster.border
+        size = raster.size
+        border = raster.border
         for down in _tiles_over(rows[0], rows[-1] + 1, raster.rows, border) if len(rows) else ():
             first, last = np.searchsorted(rows, (down * TILE - border, (down + 1) * TILE + border))
             if first == last:
                 continue
-            band, along = (
-                self.runs[1:, first:last].T,
-                (rows[first:last] - down * TILE + border) * size,
-            )
+            band = self.runs[1:, first:last].T
+            along = (rows[first:last] - down * TILE + border) * size
             acrosses = _tiles_over(
                 starts[first:last].min(), ends[first:last].max(), raster.columns, border
             )

@@ -27,7 +27,8 @@ T = TypeVar("T")
 # is drawn with. Any more, and the floor behind a thin wall would show.
 SLIVER = 0.035
 _FEW = 16  # changed walls; after more, it is quicker to look at everything afresh
-_REMEMBERED, _LEAST_REVEALED = 78, 135
+_REMEMBERED = 78
+_LEAST_REVEALED = 135
 
 
 class _Memo:
@@ -72,7 +73,9 @@ class SceneSight:
         self._sliver = min(40, int(SLIVER * scene.grid.cell / scene.fog_step))
         self._raster = Raster(scene.fog_step, *fog.raster_size(scene), self._sliver + 2)
         self.walls = WallMap(())
-        self._areas, self._tiles, self._of_walls = _Memo(), _Memo(), _Memo()
+        self._areas = _Memo()
+        self._tiles = _Memo()
+        self._of_walls = _Memo()
         self._latest: dict[str, tuple[Sequence[object], Any]] = {}
         self._patches: Mapping[Tile, FogPatch] = {}
 
@@ -139,10 +142,8 @@ class SceneSight:
         return Eye(far, self._areas.get((far, reach), near) if reach > 0 else None)
 
     def in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
-        far, near = (
-            _by_tile(eye.far for eye in vision.eyes),
-            _by_tile(e.in_the_dark for e in vision.eyes),
-        )
+        far = _by_tile(eye.far for eye in vision.eyes)
+        near = _by_tile(e.in_the_dark for e in vision.eyes)
         lights = self._lights(vision)
         return {
             tile: self._seen(parts, near.get(tile, frozenset()), lights(tile))
@@ -151,7 +152,8 @@ class SceneSight:
 
     def all_lit(self, vision: Vision) -> dict[Tile, FogPatch]:
         sides = (math.ceil(each / TILE) for each in (self._raster.columns, self._raster.rows))
-        lights, whole = self._lights(vision), frozenset([self._raster.whole])
+        lights = self._lights(vision)
+        whole = frozenset([self._raster.whole])
         return {
             (x, y): self._seen(whole, frozenset(), lights((x, y))) for x, y in np.ndindex(*sides)
         }

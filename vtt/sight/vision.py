@@ -17,7 +17,9 @@ from vtt.records import Ambient
 from vtt.sight.runs import Raster, SeenArea, painted
 
 AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}
-_DARK_VISION, _DIM, _FAINTEST = 135, 170, 100
+_DARK_VISION = 135
+_DIM = 170
+_FAINTEST = 100
 _TINT = 0.2
 _STEPS = 1024  # of a light's fall, by the square of the distance
 
@@ -41,7 +43,8 @@ class Source:
 
     def faces(self, x: Floats, y: Floats) -> Mask:
         """For steps from its origin."""
-        turn, half = math.radians(self.direction), math.radians(self.cone / 2)
+        turn = math.radians(self.direction)
+        half = math.radians(self.cone / 2)
         ahead = x * math.cos(turn) + y * math.sin(turn)
         return np.greater_equal(ahead, math.cos(half) * np.sqrt(x * x + y * y) - 1e-6)
 
@@ -56,7 +59,8 @@ class Vision:
     beams: tuple[tuple[Source, SeenArea], ...] = ()
 
     def sees(self, points: Floats) -> Mask:
-        in_line, seen = np.zeros(len(points), bool), np.zeros(len(points), bool)
+        in_line = np.zeros(len(points), bool)
+        seen = np.zeros(len(points), bool)
         for eye in self.eyes:
             in_line |= (held := eye.far.outline.holds(points, eye.far.radius))
             if near := eye.in_the_dark:
@@ -90,7 +94,8 @@ def lighting(tile: Tile, raster: Raster, ambient: Ambient, shines: Sequence[Shin
         np.maximum(level[box], strength, out=level[box])
         if source.color != "#ffffff":
             glow = np.zeros(level.shape, np.uint32) if glow is None else glow
-            tint, channels = _tints(source.color).take(strength), glow[box].view(np.uint8)
+            tint = _tints(source.color).take(strength)
+            channels = glow[box].view(np.uint8)
             np.maximum(channels, tint.view(np.uint8), out=channels)
     return FogPatch(level, None if glow is None else glow[_inner(raster)])
 

@@ -63,7 +63,8 @@ class WallMap:
                     self.table[place] = _row(new)
         else:
             self.table = np.array(list(map(_row, walls)), float).reshape(-1, 7)
-        self.ends, self.opened = self.table[:, :4], self.table[:, 5] > 0
+        self.ends = self.table[:, :4]
+        self.opened = self.table[:, 5] > 0
         self._bounds = _bounds_of(self.ends)
         self._seals: Seals | None = None
         if before and self._has_layout_of(before):
@@ -156,7 +157,8 @@ class WallMap:
         x1, y1, x2, y2 = (self.move_barriers(box) - (*start, *start)).T
         dx, dy = (goals - start).T[:, :, None]
         length = np.hypot(dx, dy) + 1e-300
-        side1, side2 = (dx * y1 - dy * x1) / length, (dx * y2 - dy * x2) / length
+        side1 = (dx * y1 - dy * x1) / length
+        side2 = (dx * y2 - dy * x2) / length
         before = x1 * y2 - y1 * x2
         after = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
         between = (before * after < 0) & (np.abs(after) > _HAIR / 10 * np.hypot(x2 - x1, y2 - y1))
@@ -174,7 +176,8 @@ class WallMap:
 
     def way_along(self, trail: Sequence[Point]) -> list[Point] | None:
         """From its first point to its last in few legs, or None if a wall is in the way."""
-        points, last = np.array(trail), len(trail) - 1
+        points = np.array(trail)
+        last = len(trail) - 1
         came_from: dict[int, int | None] = {0: None}
         queue = [0]
         for place in queue:

@@ -195,7 +195,8 @@ class BackupFolder:
         For one in play, `vouch` is given the copied tables, to refuse them or say what they are.
         """
         number = max((int(file.stem) for file in self._files()), default=0) + 1
-        tables, file = self.folder / "tables.part", self.folder / f"{number:06}.zip"
+        tables = self.folder / "tables.part"
+        file = self.folder / f"{number:06}.zip"
         try:
             with new_file(file) as work:
                 tables.write_bytes(b"")
@@ -258,14 +259,16 @@ class BackupFolder:
     def _thin(self) -> None:
         *older, newest = backups = self.backups()
         timely = worth_keeping({each.number: each.about.time for each in backups})
-        kept, room = {newest.file, *newest.pictures}, ROOM
+        kept = {newest.file, *newest.pictures}
+        room = ROOM
         for each in reversed(older):
             more = {each.file, *each.pictures} - kept
             size = sum(part.stat().st_size for part in more if part.exists())
             if each.about.upgrade:
                 kept |= more
             elif each.number in timely and size <= room:
-                kept, room = kept | more, room - size
+                kept = kept | more
+                room = room - size
         if len(backups) < len(self._files()):  # one that is unreadable today may need any of them
             kept.update(self.folder.glob("pictures/*"))
         parts = *self.folder.glob("pictures/*"), *self.folder.glob("*.part")

@@ -31,7 +31,8 @@ def copy_tables(
         )
         try:
             with copy.plain_errors():
-                size, flushed = source.stat().st_size, 0
+                size = source.stat().st_size
+                flushed = 0
                 for _ in _reads(copy, source, pictures):
                     if (done := target.stat().st_size) - flushed > _FLUSH_EVERY:
                         hand_to_drive(target)
@@ -54,7 +55,8 @@ def _reads(copy: Database, source: Path, pictures: bool) -> Iterator[None]:
         run(definition)
         if kind != "table" or (name == schema.chunks.name and not pictures):
             continue
-        table, last = '"{}"'.format(name.replace('"', '""')), -1
+        table = '"{}"'.format(name.replace('"', '""'))
+        last = -1
         ahead = f"SELECT rowid AS n FROM source.{table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
         while True:
             limit = _HEAVY.get(name, _ROWS_A_READ)

@@ -131,7 +131,8 @@ class Database:
             return
         writes: list[Write] = []
         with self.guard.writing(writes):
-            self._writes, stamp = writes, self.stamp
+            self._writes = writes
+            stamp = self.stamp
             try:
                 with self.plain_errors(), self.connection.begin():
                     yield

@@ -27,7 +27,8 @@ class _Found:
         """The same tuple until one of them changes."""
         if self._listed is None:
             if not self._in_order:
-                self._by_id, self._in_order = dict(sorted(self._by_id.items())), True
+                self._by_id = dict(sorted(self._by_id.items()))
+                self._in_order = True
             self._listed = tuple(self._by_id.values())
         return self._listed
 
@@ -35,7 +36,8 @@ class _Found:
         if present and all(getattr(record, key) == value for key, value in self._equal.items()):
             if record.id not in self._by_id and record.id < next(reversed(self._by_id), 0):
                 self._in_order = False
-            self._by_id[record.id], self._listed = record, None
+            self._by_id[record.id] = record
+            self._listed = None
         elif self._by_id.pop(record.id, None):
             self._listed = None
 

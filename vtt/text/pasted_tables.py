@@ -85,7 +85,8 @@ def read_chart(text: str) -> Chart:
     if re.search(r"(?i)(^|[\t|,;])\s*weights?\s*($|[\t|,;])", lines[0]):
         return _weighted([_weight_last(line) for line in lines[1:]])
     lines = [re.sub(r"^\d{1,4}(?:, ?\d{1,4})+(?=[.:)|\s])", _as_range, line) for line in lines]
-    chart, apart = _read_rows(lines), _side_by_side(lines)
+    chart = _read_rows(lines)
+    apart = _side_by_side(lines)
     return apart if apart and len(apart.rows) > len(chart.rows) else chart
 
 
@@ -120,7 +121,8 @@ def _read_rows(lines: list[str]) -> Chart:
     numbered = [_RANGE.fullmatch(line) for line in lines]
     if 3 * sum(map(bool, numbered)) <= len(lines) or _is_a_plain_list(numbered):
         return _weighted(lines)
-    rows, dice = list[PastedRow](), ""
+    rows = list[PastedRow]()
+    dice = ""
     for line, found in zip(lines, numbered, strict=True):
         if found:
             rows.append(_row(found, first=not rows))
@@ -152,7 +154,8 @@ def _row(found: re.Match[str], first: bool) -> PastedRow:
 
 def _dice_for(rows: list[PastedRow], named: str) -> str:
     ends = {end for row in rows for end in (row.low, row.high) if abs(end) != _OPEN}
-    least, most = min(ends), max(ends)
+    least = min(ends)
+    most = max(ends)
     if named in ("d66", "1d66") or (not named and ends <= _D66 and (least, most) == (11, 66)):
         return "d6*10+d6"
     if least == 0 and named in ("", f"d{most + 1}", f"1d{most + 1}"):
@@ -161,7 +164,8 @@ def _dice_for(rows: list[PastedRow], named: str) -> str:
 
 
 def _weighted(lines: list[str]) -> Chart:
-    rows, total = [], 0
+    rows = []
+    total = 0
     for line in lines:
         found = _WEIGHT.fullmatch(line)
         weight, text = (int(found[1] or found[4]), found[2] or found[3]) if found else (1, line)

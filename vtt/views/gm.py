@@ -31,7 +31,8 @@ class GmViewBuilder:
         return MapBase(scene.width, scene.height, scene.grid, scene.picture)
 
     def cover(self, scene: Scene) -> FogMask:
-        scene_sight, vision = self.campaign.sight(scene.id), players_vision(self.campaign, scene.id)
+        scene_sight = self.campaign.sight(scene.id)
+        vision = players_vision(self.campaign, scene.id)
         painted = self.campaign.find(FogTile, scene_id=scene.id)
         return scene_sight.latest(
             "cover", (vision, painted), lambda: scene_sight.cover(vision, painted)
@@ -39,10 +40,8 @@ class GmViewBuilder:
 
     def preview(self, token: Token) -> tuple[FogMask, set[int]]:
         """What a token would see from where it is said to be, and whom. Nothing is explored."""
-        scene, tokens = (
-            self.campaign.get(Scene, token.scene_id),
-            self.campaign.tokens(token.scene_id),
-        )
+        scene = self.campaign.get(Scene, token.scene_id)
+        tokens = self.campaign.tokens(token.scene_id)
         vision = vision_of(self.campaign, scene, [token], moved=token)
         seen = tokens_seen_by(self.campaign, tokens, vision.sees)
         cover = FogMask(self.campaign.sight(scene.id).in_sight(vision), scene.fog_step)
@@ -89,7 +88,8 @@ class GmViewBuilder:
         )
 
     def trim(self, token: Token) -> TokenDecor:
-        height, aura = "", token.aura
+        height = ""
+        aura = token.aura
         if token.elevation:
             unit = (
                 self.campaign.game.system.unit or self.campaign.get(Scene, token.scene_id).grid.unit

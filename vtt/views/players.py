@@ -56,7 +56,8 @@ _MOST_GLIDES = 40
 
 class PlayersViewBuilder:
     def __init__(self, viewer: GmViewBuilder) -> None:
-        self._viewer, self._campaign = viewer, viewer.campaign
+        self._viewer = viewer
+        self._campaign = viewer.campaign
         # Copies in the latest view whose numbers the campaign has yet to settle, as they will be.
         self._dealt: dict[int, Character] = {}
         self._sheets: dict[int, tuple[Sheet, Sheet]] = {}
@@ -73,7 +74,8 @@ class PlayersViewBuilder:
         cover = self._viewer.cover(scene)
         lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
         lines = self._reworded(lines)
-        roll, party = self._last_roll(scene.id), self._party(scene)
+        roll = self._last_roll(scene.id)
+        party = self._party(scene)
         return PlayersView(self._viewer.ground(scene), cover, pieces, lines, turns, party, roll)
 
     def bare(self, scene: Scene) -> PlayersView:
@@ -94,8 +96,10 @@ class PlayersViewBuilder:
 
     def glides(self, scene_id: int, changes: Iterable[Change], were_seen: set[int]) -> list[Glide]:
         """The visible stretch of each move by one who was seen before it, or is after it."""
-        campaign, glides = self._campaign, list[Glide]()
-        scene, walls = campaign.get(Scene, scene_id), campaign.sight(scene_id).walls
+        campaign = self._campaign
+        glides = list[Glide]()
+        scene = campaign.get(Scene, scene_id)
+        walls = campaign.sight(scene_id).walls
         shown = tokens_in_view(campaign, scene_id) | were_seen
         looking = {token.id for token in watchers(campaign, scene)}
         for was, now in ((change.before, change.after) for change in changes):
@@ -141,7 +145,8 @@ class PlayersViewBuilder:
 
     def _piece(self, token: Token, acting: bool = False) -> TokenView:
         hero = self._campaign.sheet(token.character_id).who.open
-        look, trim = self.look(token.character_id), self._viewer.trim(token)
+        look = self.look(token.character_id)
+        trim = self._viewer.trim(token)
         if trim.locked or (token.aura and token.aura.secret):
             trim = replace(
                 trim, locked=False, aura=None if token.aura and token.aura.secret else trim.aura
@@ -210,19 +215,15 @@ class PlayersViewBuilder:
 
         shown = order if order.current in slots else order.stepped(-1, could_act)
         shown = shown or order.stepped(1, could_act) or order
-        now, then = (
-            shown.current,
-            shown.stepped(
-                1,
-                lambda s: (
-                    could_act(s) and any(not known[k].taking_turns for k in s.members if k in known)
-                ),
+        now = shown.current
+        then = shown.stepped(
+            1,
+            lambda s: (
+                could_act(s) and any(not known[k].taking_turns for k in s.members if k in known)
             ),
         )
-        acting, coming = (
-            now.members if now else (),
-            then.current.members if then and then.current else (),
-        )
+        acting = now.members if now else ()
+        coming = then.current.members if then and then.current else ()
 
         def phases_of(key: str) -> tuple[int, ...]:
             """Of an enemy only the next: all of them would give its speed away."""
@@ -247,10 +248,8 @@ class PlayersViewBuilder:
         first, *others = looks = [self.look(int(key)) for key in keys]
         if not others:
             return first
-        standing, name = (
-            sum(not each.out for each in looks),
-            group_name(each.name for each in looks),
-        )
+        standing = sum(not each.out for each in looks)
+        name = group_name(each.name for each in looks)
         return CharacterView(
             name, first.side, first.portrait, out=not standing, note=f"{standing} of {len(looks)}"
         )

@@ -65,9 +65,11 @@ def players_lines(
 ) -> Lines:
     """A closed secret door is wall, a locked door a closed one, and no door moves out of sight."""
     scene_sight = campaign.sight(scene_id)
-    walls, scene = scene_sight.walls, scene_sight.scene
+    walls = scene_sight.walls
+    scene = scene_sight.scene
     doors = np.flatnonzero(walls.of_kind(*DOORS))
-    a, b = walls.ends[doors, :2], walls.ends[doors, 2:]
+    a = walls.ends[doors, :2]
+    b = walls.ends[doors, 2:]
     aside = (b - a)[:, ::-1] * (1, -1)
     aside *= scene.grid.cell / 10 / (np.hypot(*aside.T)[:, None] + 1e-300)
     sides = sees(np.vstack([(a + b) / 2 + aside, (a + b) / 2 - aside]))
@@ -94,12 +96,14 @@ def _stretches(walls: WallMap, cover: FogMask, cell: float) -> tuple[NDArray[np.
     """
     drawable = walls.of_kind("wall", "window", *DOORS)
     near = np.flatnonzero(walls.in_box(cover.open_box or (0, 0, -1, -1)) & drawable)
-    a, b = walls.ends[near, :2], walls.ends[near, 2:]
+    a = walls.ends[near, :2]
+    b = walls.ends[near, 2:]
     along = (b - a) / (np.hypot(*(b - a).T)[:, None] + 1e-300)
     along *= np.where(along @ (1, 1e-6) < 0, -1, 1)[:, None]
     # Samples are laid from the scene's corner, so where a wall is split makes no difference.
     first, last = np.sort([(a * along).sum(axis=1), (b * along).sum(axis=1)], axis=0)
-    foot, spacing = a - along * (a * along).sum(axis=1)[:, None], cell / 20
+    foot = a - along * (a * along).sum(axis=1)[:, None]
+    spacing = cell / 20
     counts = (last // spacing - first // spacing).astype(np.intp) + 1
     wall, number = counted(np.minimum(counts, 100_000))
     at = ((first // spacing)[wall] + number + 0.5) * spacing
@@ -112,7 +116,8 @@ def _stretches(walls: WallMap, cover: FogMask, cell: float) -> tuple[NDArray[np.
         ground = points[close] + side[close] * depth
         beside[close] |= cover.shows(ground + deep[close]) & cover.shows(ground - deep[close])
     joined = np.append(False, beside[1:] & beside[:-1] & (number[1:] > 0))
-    starts, ends = np.flatnonzero(beside & ~joined), np.flatnonzero(beside & ~np.roll(joined, -1))
+    starts = np.flatnonzero(beside & ~joined)
+    ends = np.flatnonzero(beside & ~np.roll(joined, -1))
     wall = wall[starts]
     more = 1.5 * cover.step
     limits = np.maximum(at[starts] - more, first[wall]), np.minimum(at[ends] + more, last[wall])

@@ -49,13 +49,17 @@ class _Spot:
 
 class AbdeAttack(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, self._actor, scope = attempt, attempt.actor, attempt.scope
-        self._weapon, self._bcs = picked(attempt, "weapon"), number(scope, "bcs")
+        self._attempt = attempt
+        self._actor = attempt.actor
+        scope = attempt.scope
+        self._weapon = picked(attempt, "weapon")
+        self._bcs = number(scope, "bcs")
         self._target = defender = attempt.cast["target"]
         for param, key in (("defender_bcs", "parry_bcs"), ("pdb", "pdb")):
             if param in attempt.params:
                 defender = defender.with_value(key, attempt.params[param])
-        self._defender, self._defence = defender, number(defender, "ocd")
+        self._defender = defender
+        self._defence = number(defender, "ocd")
         self._needs = self._bcs + number(scope, "modifier") - self._defence
         roll = d20("to hit", self._actor, f"to hit, needs {show_number(self._needs)}", own=False)
         self._to_hit = Lookup(roll, faces(self._needs, partial(band, self._defence)))
@@ -71,7 +75,9 @@ class AbdeAttack(Rule):
         ]
 
     def play(self) -> Action[Outcome]:
-        actor, target, luck = self._actor, self._target, Luck()
+        actor = self._actor
+        target = self._target
+        luck = Luck()
         thrown = yield self._to_hit
         die = self._needs - thrown.margin
         yield Say(lambda: f"Margin: {self._reckoning()} − {die} = {thrown.margin}", secret=True)
@@ -98,9 +104,12 @@ class AbdeAttack(Rule):
         return f"{self._bcs} BCS{extra} − {self._defence} OCD ({parts})"
 
     def _spot(self, key: str) -> _Spot:
-        scope, params, target = self._attempt.scope, self._attempt.params, self._target
+        scope = self._attempt.scope
+        params = self._attempt.params
+        target = self._target
         worn = "none" if target.value("armour_off") else text(target, key)
-        armour, kind = params.get("armour", worn), text(scope, "type")
+        armour = params.get("armour", worn)
+        kind = text(scope, "type")
         base = text(self._actor.game.rules, "damage_base")
         # A BCS that is simply given says nothing of how it was come by.
         untrained = scope.find("untrained") and ("untrained" in params or "bcs" not in params)
@@ -119,7 +128,8 @@ class AbdeAttack(Rule):
         return _Spot(int(sum(dice for dice, _ in why)), LOCATIONS[key], why)
 
     def _wield(self) -> Action[None]:
-        weapon, weapons = self._weapon, self._actor.items("weapons")
+        weapon = self._weapon
+        weapons = self._actor.items("weapons")
         if weapon in weapons and (weapon.value("load") or not weapon.value("in_hand")):
             shot = {"loaded": False} if weapon.value("load") else {}
             items = (
@@ -129,7 +139,8 @@ class AbdeAttack(Rule):
             yield set_items(self._actor, "weapons", items)
 
     def _strike(self, luck: Luck, effects: list[Effect]) -> Action[Number]:
-        actor, target = self._actor, self._target
+        actor = self._actor
+        target = self._target
         spot: _Spot = yield self._locate
         yield Say(lambda: f"Dice: {_added(spot.why)} = {max(0, spot.dice)}d6", secret=True)
         rolled = yield Roll("damage", effect_dice(spot.dice), actor.who, own=True)

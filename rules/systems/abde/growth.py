@@ -25,7 +25,8 @@ def _attributes(sheet: Sheet) -> list[str]:
 
 
 def random_human(attempt: Attempt) -> Action[Outcome]:
-    actor, ledger = attempt.actor, Ledger([attempt.actor])
+    actor = attempt.actor
+    ledger = Ledger([attempt.actor])
     for key in _attributes(actor):
         value = yield Roll(actor.label(key), prepare("2d6 + 3"), actor.who, own=True)
         ledger.set(actor, **{key: value})
@@ -41,7 +42,8 @@ class Race(Rule):
         self._skills |= {slug(each.name): each for each in actor.items("skills")}
         if not (races := written_tables(actor.game, "races")):
             raise Refusal("There are no races. Add some under House rules.")
-        self._races, known = races, [*self._skills, *_attributes(actor)]
+        self._races = races
+        known = [*self._skills, *_attributes(actor)]
         for name, rows in races.items():
             for words in (words for words, _ in rows if slug(words) not in known):
                 hint = suggest(slug(words), known)
@@ -56,9 +58,11 @@ class Race(Rule):
         ]
 
     def play(self) -> Action[Outcome]:
-        actor, ledger = self._actor, Ledger([self._actor])
+        actor = self._actor
+        ledger = Ledger([self._actor])
         name = yield Choose("race", tuple(self._races), actor.who)
-        limits, bases = [], {}
+        limits = []
+        bases = {}
         for words, value in self._races[name]:
             if skill := self._skills.get(key := slug(words)):
                 bases[skill] = {
@@ -77,7 +81,8 @@ class Race(Rule):
 
 
 def award(attempt: Attempt) -> Action[Outcome]:
-    points, party = max(0, number(attempt.scope, "points")), party_of(attempt)
+    points = max(0, number(attempt.scope, "points"))
+    party = party_of(attempt)
     ledger = Ledger(party)
     for sheet in party:
         before = number(sheet, "experience")
@@ -95,7 +100,8 @@ def award(attempt: Attempt) -> Action[Outcome]:
 class Improve(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor = actor = attempt.actor
-        self._key, self._gift = text(attempt.scope, "attribute"), bool(attempt.scope.find("gift"))
+        self._key = text(attempt.scope, "attribute")
+        self._gift = bool(attempt.scope.find("gift"))
         self._value = number(actor, self._key)
         self._cost = self._value * (1 if self._gift else 4)
         limits = (each for each in actor.items("limits") if each.value("attribute") == self._key)
@@ -115,7 +121,8 @@ class Improve(Rule):
         return [reason for reason, applies in reasons.items() if applies]
 
     def play(self) -> Action[Outcome]:
-        actor, ledger = self._actor, Ledger([self._actor])
+        actor = self._actor
+        ledger = Ledger([self._actor])
         yield say_numbers(actor, lambda: self.notes()[0])
         ledger.add(actor, self._key, 1)
         ledger.set(actor, raised=1, hero_points=max(0, number(actor, "hero_points") - self._cost))

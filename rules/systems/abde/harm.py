@@ -35,14 +35,15 @@ def _hurt(ledger: Ledger, sheet: Sheet, roll: Roll) -> Action[Number]:
 
 
 def cast(attempt: Attempt) -> Action[Outcome]:
-    actor, spell, luck = attempt.actor, picked(attempt, "spell"), Luck()
-    target, ledger = attempt.cast.get("target"), Ledger(attempt.cast.values())
+    actor = attempt.actor
+    spell = picked(attempt, "spell")
+    luck = Luck()
+    target = attempt.cast.get("target")
+    ledger = Ledger(attempt.cast.values())
     does = text(spell, "does")
     value = number(spell, "bcs") + number(attempt.scope, "modifier")
-    margin, victim = (
-        value - (yield testing(actor, spell.name, value)),
-        target if does == "damage" else None,
-    )
+    margin = value - (yield testing(actor, spell.name, value))
+    victim = target if does == "damage" else None
     margin = yield from luck.sway(
         "spell", margin, actor, {SUCCESS: "it works"}, victim, {FAILURE: "it fails"}
     )
@@ -61,7 +62,8 @@ def cast(attempt: Attempt) -> Action[Outcome]:
 
 
 def fall(attempt: Attempt) -> Action[Outcome]:
-    faller, speed = attempt.cast["target"], fall_speed(number(attempt.scope, "height"))
+    faller = attempt.cast["target"]
+    speed = fall_speed(number(attempt.scope, "height"))
     yield Say(lambda: f"Lands at {speed} m/s: effect level {speed // 5}")
     dice = prepare(f"{speed // 5}d6 + @modifier", attempt.scope)
     ledger = Ledger([faller])
@@ -70,7 +72,9 @@ def fall(attempt: Attempt) -> Action[Outcome]:
 
 
 def afflict(attempt: Attempt) -> Action[Outcome]:
-    victim, scope, kind = attempt.cast["target"], attempt.scope, text(attempt.scope, "kind")
+    victim = attempt.cast["target"]
+    scope = attempt.scope
+    kind = text(attempt.scope, "kind")
     ledger = Ledger([victim])
     ledger.set(victim, **{f"{kind}_{key}": number(scope, key) for key in ("level", "seconds")})
     ledger.set(victim, **{f"{kind}_test": text(scope, "test")})
@@ -83,7 +87,10 @@ def afflict(attempt: Attempt) -> Action[Outcome]:
 
 
 def suffer(attempt: Attempt) -> Action[Outcome]:
-    victim, kind, ledger, luck = attempt.actor, attempt.action, Ledger([attempt.actor]), Luck()
+    victim = attempt.actor
+    kind = attempt.action
+    ledger = Ledger([attempt.actor])
+    luck = Luck()
     dice = effect_dice(int(number(victim, f"{kind}_level")))
     damage = yield from _hurt(ledger, victim, Roll(kind, dice, victim.who, own=True))
     test = text(victim, f"{kind}_test")
@@ -93,7 +100,8 @@ def suffer(attempt: Attempt) -> Action[Outcome]:
 
 
 def rest(attempt: Attempt) -> Action[Outcome]:
-    days, party = max(0, number(attempt.scope, "days")), party_of(attempt)
+    days = max(0, number(attempt.scope, "days"))
+    party = party_of(attempt)
     ledger = Ledger(party)
     yield Say(partial("{} of rest".format, plural(int(days), "day")))
     yield from spend_time(attempt, party, days * 86_400)

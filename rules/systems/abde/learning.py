@@ -49,12 +49,15 @@ class Week:
 
 def weeks_of(start: Week, rate: Number, teacher: int, private: bool) -> Iterator[Week]:
     """Without end. Once the teacher would no longer be ahead, the student goes on alone."""
-    score, half = start.score, start.half
+    score = start.score
+    half = start.half
     while True:
         taught = False
         for _ in range(max(1, teacher // 5) if private else 1):
             if bcs(better := trained(score, rate)) < teacher:
-                score, taught = better, True
+                score = better
+                taught = True
         if not taught:
-            score, half = trained(score, rate, half), not half
+            score = trained(score, rate, half)
+            half = not half
         yield Week(score, taught, half)

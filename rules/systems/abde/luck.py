@@ -104,7 +104,8 @@ class Luck:
 
     def save(self, sheet: Sheet, key: str, saved: str) -> Action[bool]:
         """A test that is only passed or failed, so luck is offered where it would pass it."""
-        label, value = sheet.label(key), number(sheet, key)
+        label = sheet.label(key)
+        value = number(sheet, key)
         thrown = yield Lookup(testing(sheet, label, value), faces(value, passed))
         passes = passed((yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})))
         yield Say(lambda: f"{sheet.name} {'passes' if passes else 'fails'} the {label} test")

@@ -24,7 +24,8 @@ from rules.systems.toolkit import number, picked, text
 
 def _own_test(attempt: Attempt) -> Action[Number]:
     """Gives its margin."""
-    scope, stat = attempt.scope, text(attempt.scope, "stat")
+    scope = attempt.scope
+    stat = text(attempt.scope, "stat")
     label = picked(attempt, "skill").name if stat == "skills" else attempt.actor.label(stat)
     value = number(scope, "value") + number(scope, "modifier")
     die: Number = yield testing(attempt.actor, label, value)
@@ -32,7 +33,8 @@ def _own_test(attempt: Attempt) -> Action[Number]:
 
 
 def test(attempt: Attempt) -> Action[Outcome]:
-    luck, words = Luck(), dict(enumerate(map(str.lower, GRADES)))
+    luck = Luck()
+    words = dict(enumerate(map(str.lower, GRADES)))
     margin = yield from luck.sway("test", (yield from _own_test(attempt)), attempt.actor, words)
     yield Say(lambda: GRADES[grade(margin)], summary=True)
     return Outcome(margin >= 0, 0, luck.effects(), GRADES[grade(margin)])
@@ -43,8 +45,12 @@ def _wins(ours: Number, theirs: Number) -> bool:
 
 
 def challenge(attempt: Attempt) -> Action[Outcome]:
-    actor, target, scope, luck = attempt.actor, attempt.cast["target"], attempt.scope, Luck()
-    ours, stat = (yield from _own_test(attempt)), text(scope, "defender_stat")
+    actor = attempt.actor
+    target = attempt.cast["target"]
+    scope = attempt.scope
+    luck = Luck()
+    ours = yield from _own_test(attempt)
+    stat = text(scope, "defender_stat")
     label = text(scope, "defender_skill") if stat == "skills" else target.label(stat)
     value = number(scope, "defender_value")
     theirs = value - (yield testing(target, label, value))
@@ -64,8 +70,10 @@ class Task(Rule):
     """One test at a time, so that it can be broken off, taken up again, and helped by luck."""
 
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, self._actor = attempt, attempt.actor
-        self._what, self._size = text(attempt.scope, "what"), number(attempt.scope, "size")
+        self._attempt = attempt
+        self._actor = attempt.actor
+        self._what = text(attempt.scope, "what")
+        self._size = number(attempt.scope, "size")
         same = text(self._actor, "task") == self._what
         self._done = number(self._actor, "task_done") if same else 0
 
@@ -73,11 +81,14 @@ class Task(Rule):
         return [f"{self._done} of {self._size} done"]
 
     def play(self) -> Action[Outcome]:
-        actor, luck, ledger = self._actor, Luck(), Ledger([self._actor])
+        actor = self._actor
+        luck = Luck()
+        ledger = Ledger([self._actor])
         margin = yield from _own_test(self._attempt)
         # A success that luck makes has a margin of 0, and so would add nothing.
         gain = max(0, (yield from luck.sway("task", margin, actor, {CRITICAL: "10 done"})))
-        done, finished = self._done + gain, self._done + gain >= self._size
+        done = self._done + gain
+        finished = self._done + gain >= self._size
         yield Emit(Wait(max(0, round(60 * number(self._attempt.scope, "minutes")))))
         result = "Finished" if finished else "Progress" if gain else "No progress"
         progress = result if finished else f"{done} of {self._size} done"
@@ -89,7 +100,8 @@ class Task(Rule):
 
 
 def check(attempt: Attempt) -> Action[Outcome]:
-    actor, luck = attempt.actor, Luck()
+    actor = attempt.actor
+    luck = Luck()
     chance = number(attempt.scope, "chance") + number(attempt.scope, "modifier")
     happens = yield Roll("check", prepare(f"d100 <= {chance}"), actor.who)
     happens = happens or (yield from luck.offer("check", [(actor, "success", True)]))

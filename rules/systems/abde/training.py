@@ -42,12 +42,16 @@ def _weeks(attempt: Attempt) -> int:
 
 class Study(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._actor, self._skill = attempt.actor, picked(attempt, "skill")
-        goal, rate = min(20, number(attempt.scope, "goal")), number(self._skill, "blr")
+        self._actor = attempt.actor
+        self._skill = picked(attempt, "skill")
+        goal = min(20, number(attempt.scope, "goal"))
+        rate = number(self._skill, "blr")
         most = int(max(0, number(self._actor, "etw"))) if goal else _weeks(attempt)
-        self._score, self._weeks = number(self._skill, "score"), 0
+        self._score = number(self._skill, "score")
+        self._weeks = 0
         while self._weeks < min(most, _MOST_WEEKS) and bcs(self._score) < (goal or 20):
-            self._score, self._weeks = trained(self._score, rate), self._weeks + 1
+            self._score = trained(self._score, rate)
+            self._weeks = self._weeks + 1
 
     def price(self) -> str:
         return f"BCS {self._skill.value('bcs')} → {bcs(self._score)}"
@@ -67,7 +71,8 @@ class Study(Rule):
         return too_many + ["It would gain nothing."] * (self._weeks == 0)
 
     def play(self) -> Action[Outcome]:
-        ledger, score = Ledger([self._actor]), self._score
+        ledger = Ledger([self._actor])
+        score = self._score
         yield with_skills(self._actor, {self._skill: {"score": stored_number(score)}})
         spent = plural(self._weeks, "week")
         yield say_numbers(self._actor, lambda: f"{_gain(self._skill, score)}, for {spent}")
@@ -77,14 +82,16 @@ class Study(Rule):
 
 class Cram(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, self._skill = attempt, picked(attempt, "skill")
+        self._attempt = attempt
+        self._skill = picked(attempt, "skill")
         self._score = trained(number(self._skill, "score"), number(self._skill, "blr"))
 
     def notes(self) -> list[str]:
         return [_gain(self._skill, self._score), "5 hero points and a night’s rest are one week"]
 
     def play(self) -> Action[Outcome]:
-        actor, ledger = self._attempt.actor, Ledger([self._attempt.actor])
+        actor = self._attempt.actor
+        ledger = Ledger([self._attempt.actor])
         yield with_skills(actor, {self._skill: {"score": stored_number(self._score)}})
         yield say_numbers(actor, lambda: _gain(self._skill, self._score))
         yield from spend_time(self._attempt, [actor], 8 * 3600)
@@ -112,7 +119,8 @@ class _Course:
         return fee(text(self.skill, "difficulty"), self.teacher, self.private)
 
     def summary(self) -> str:
-        (amount, coin), gain = self.fee, _gain(self.skill, self.weeks[-1].score)
+        (amount, coin) = self.fee
+        gain = _gain(self.skill, self.weeks[-1].score)
         if not self.taught:
             return f"{gain}; alone"
         how = "in private" if self.private else f"in a class of {class_size(self.teacher)}"
@@ -123,13 +131,15 @@ class _Course:
 
 class Train(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, scope = attempt, attempt.scope
+        self._attempt = attempt
+        scope = attempt.scope
         self._courses = []
         for end in ("", "_2", "_3"):
             if not (skill := picked(attempt, f"skill{end}")).name:
                 break
             now = Week(number(skill, "score"), False, bool(skill.value("half_week")))
-            teacher, private = int(number(scope, f"teacher{end}")), scope.find(f"private{end}")
+            teacher = int(number(scope, f"teacher{end}"))
+            private = scope.find(f"private{end}")
             self._courses.append(_Course(skill, min(teacher, 20), bool(private), [now]))
         self._weeks = self._until(goal) if (goal := number(scope, "goal")) else _weeks(attempt)
         for course in self._courses:

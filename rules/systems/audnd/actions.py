@@ -13,7 +13,9 @@ from rules.words import slug
 
 
 def heal(attempt: Attempt) -> Action[Outcome]:
-    actor, patient, blows = attempt.actor, attempt.cast["target"], blows_for(attempt)
+    actor = attempt.actor
+    patient = attempt.cast["target"]
+    blows = blows_for(attempt)
     if patient.out:
         yield Say(lambda: "It is too late for that")
         return blows.outcome(False)
@@ -30,7 +32,8 @@ def heal(attempt: Attempt) -> Action[Outcome]:
 
 
 def reload(attempt: Attempt) -> Action[Outcome]:
-    actor, kind = attempt.actor, text(attempt.scope, "gun")
+    actor = attempt.actor
+    kind = text(attempt.scope, "gun")
     holds = rule(actor, f"{kind}_holds")
     guns = [i for i in actor.items("items") if slug(i.name) == kind and number(i, "loaded") < holds]
     spare = carried(actor, "pistol_clip" if kind == "pistol" else "shotgun_shell")

@@ -16,7 +16,9 @@ _MINDS = ("feral", "fading", "retrying", "in_control")
 
 
 def rise(attempt: Attempt) -> Action[Outcome]:
-    actor, blows, clock = attempt.actor, blows_for(attempt), attempt.clock
+    actor = attempt.actor
+    blows = blows_for(attempt)
+    clock = attempt.clock
     blows.take_off(actor, "dead", "reeling", "infected", *_MINDS)
     blows.escape(actor)  # a death that the GM typed in has not let go yet
     blows.set(actor, hp=number(actor, "max_hp"), in_hand="punch")
@@ -47,7 +49,8 @@ def rise(attempt: Attempt) -> Action[Outcome]:
 
 
 def lose_control(attempt: Attempt) -> Action[Outcome]:
-    actor, blows = attempt.actor, blows_for(attempt)
+    actor = attempt.actor
+    blows = blows_for(attempt)
     if not actor.value("second_chance"):
         yield from _go_feral(blows, actor)
         return blows.outcome(False)
@@ -66,7 +69,8 @@ def _established(sheet: Sheet) -> bool:
 
 def _remember(attempt: Attempt, blows: Blows, least: int = 10) -> Action[Number]:
     actor = blows.now(attempt.actor)
-    remembers, settled = 2 * (skill(actor, "memories_of_life") is not None), 2 * _established(actor)
+    remembers = 2 * (skill(actor, "memories_of_life") is not None)
+    settled = 2 * _established(actor)
     dice = prepare(
         f"d20 + {remembers} [Memories of Life] + {settled} [established] + @modifier", attempt.scope
     )

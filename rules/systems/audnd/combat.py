@@ -39,7 +39,9 @@ class AudndAttack(Rule):
     """Also a grapple and a syringe, which are unarmed attacks with another end."""
 
     def __init__(self, attempt: Attempt) -> None:
-        self._attempt, self._actor, self._target = attempt, attempt.actor, attempt.cast["target"]
+        self._attempt = attempt
+        self._actor = attempt.actor
+        self._target = attempt.cast["target"]
         scope = attempt.scope
         self._weapon = text(scope, "weapon") if attempt.action == "attack" else attempt.action
         wanted = text(scope, "awareness")
@@ -47,7 +49,8 @@ class AudndAttack(Rule):
             sensed_by(self._target, self._actor, attempt.clock) if wanted == "unsuspecting" else ""
         )
         self._awareness = "alert" if self._scent else wanted
-        surprised, gun = self._awareness == "unsuspecting", self._weapon in GUNS
+        surprised = self._awareness == "unsuspecting"
+        gun = self._weapon in GUNS
         self._executes = gun and surprised and bool(scope.find("point_blank"))
         held_by_another = (
             self._target.value("grappled") and text(self._target, "grip_by") != self._actor.who.key
@@ -91,19 +94,18 @@ class AudndAttack(Rule):
         return reach + cannot_use(self._actor, self._weapon, engaged > 0)
 
     def play(self) -> Action[Outcome]:
-        actor, target, weapon, blows = (
-            self._actor,
-            self._target,
-            self._weapon,
-            blows_for(self._attempt),
-        )
+        actor = self._actor
+        target = self._target
+        weapon = self._weapon
+        blows = blows_for(self._attempt)
         hit = self._certain or bool((yield Roll("to hit", self._to_hit, actor.who, own=True)))
         damage: Number = 0
         blows.tried(actor, target, hit)
         if weapon not in (*UNARMED, "grapple") and (item := carried(actor, weapon)):
             blows.set(actor, in_hand=weapon)
             if weapon in GUNS:
-                place, left = actor.items("items").index(item), max(0, number(item, "loaded") - 1)
+                place = actor.items("items").index(item)
+                left = max(0, number(item, "loaded") - 1)
                 yield Emit(SetItemValue(actor.who.key, "items", place, "loaded", left))
         if weapon == "grapple":
             yield from blows.grapple(actor, target, hit)
@@ -121,7 +123,9 @@ class AudndAttack(Rule):
 
 
 def grenade(attempt: Attempt) -> Action[Outcome]:
-    actor, blows, any_felled = attempt.actor, blows_for(attempt), False
+    actor = attempt.actor
+    blows = blows_for(attempt)
+    any_felled = False
     bonus = number(attempt.scope, "modifier")
     if thrown := carried(actor, "grenade"):
         yield use_one(actor, thrown)

@@ -24,7 +24,9 @@ from rules.systems.audnd.fighter import (
 from rules.systems.toolkit import number, text
 
 _LANDINGS = {"grapple": "Grapple", "syringe": "Inject"}
-_ESCAPE, _DISENGAGE, _KNOCK = "Escape", "Disengage", "Knock back"
+_ESCAPE = "Escape"
+_DISENGAGE = "Disengage"
+_KNOCK = "Knock back"
 _DRAWN = ("knife", "syringe", "axe", "crowbar", *GUNS)
 
 
@@ -73,7 +75,8 @@ class ExchangeRule(Rule):
         return blows.outcome(any(swing.hit for swing in swings))
 
     def _roll(self, plan: _Swing) -> Action[_Swing]:
-        attacker, target = plan.attacker, plan.target
+        attacker = plan.attacker
+        target = plan.target
         bonus = number(self._attempt.scope, "modifier") * attacker.who.hero
         chance, unarmed = (
             total(hit_parts(attacker, target, w)) + bonus
@@ -115,7 +118,9 @@ def _options(swing: _Swing, swings: list[_Swing]) -> tuple[str, ...]:
 
 
 def _land(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
-    attacker, target, weapon = swing.attacker, swing.target, swing.weapon
+    attacker = swing.attacker
+    target = swing.target
+    weapon = swing.weapon
     blows.tried(attacker, target, swing.hit)
     if weapon not in (*UNARMED, "grapple"):
         blows.set(attacker, in_hand=weapon)

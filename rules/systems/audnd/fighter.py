@@ -10,7 +10,8 @@ GUNS = ("pistol", "shotgun", "flare_gun")
 UNARMED = ("punch", "claws", "bite")
 SLOW_TO_DRAW = ("shotgun", "axe")
 EASY_TO_DRAW = ("knife", "syringe")
-_FIREARMS, _HAND_TO_HAND = ("basic_firearms_training", 25), ("hand_to_hand_combat", 15)
+_FIREARMS = ("basic_firearms_training", 25)
+_HAND_TO_HAND = ("hand_to_hand_combat", 15)
 _BONUSES = {
     "pistol": (_FIREARMS, ("pistol_training", 25), ("advanced_pistol_training", 10)),
     "shotgun": (_FIREARMS, ("shotgun_training", 25), ("advanced_shotgun_training", 10)),
@@ -107,7 +108,8 @@ def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
 
 
 def cannot_use(sheet: Sheet, weapon: str, engaged: bool) -> list[str]:
-    name, label = sheet.name, weapon.replace("_", " ")
+    name = sheet.name
+    label = weapon.replace("_", " ")
     if weapon == "grapple":
         return [f"{name} is in a grapple already."] * bool(sheet.value("grappled"))
     if (weapon in ("claws", "bite")) != bool(sheet.value("zombie")):

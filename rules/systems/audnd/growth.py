@@ -40,7 +40,8 @@ def _with_skill(sheet: Sheet, name: str, **marks: bool) -> list[dict[str, Any]]:
 
 
 def roll_level(attempt: Attempt) -> Action[Outcome]:
-    actor, ledger = attempt.actor, Ledger([attempt.actor])
+    actor = attempt.actor
+    ledger = Ledger([attempt.actor])
     level = yield Roll("level", prepare("3d6 + @modifier", attempt.scope), actor.who, own=True)
     ledger.set(actor, level=level, origin="Rolled")
     free = level > 10 and not actor.value("zombie")
@@ -52,7 +53,8 @@ def roll_level(attempt: Attempt) -> Action[Outcome]:
 
 
 def take_class(attempt: Attempt) -> Action[Outcome]:
-    actor, ledger = attempt.actor, Ledger([attempt.actor])
+    actor = attempt.actor
+    ledger = Ledger([attempt.actor])
     classes = {}
     for row in filter(str.strip, text(actor.game.rules, "classes").splitlines()):
         name, _, rest = row.partition(":")
@@ -74,7 +76,8 @@ def take_class(attempt: Attempt) -> Action[Outcome]:
 
 class Shop(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._actor, self._name = attempt.actor, picked(attempt, "item").name
+        self._actor = attempt.actor
+        self._name = picked(attempt, "item").name
         self._price = number(_preset(self._actor, "items", self._name), "ap")
 
     def notes(self) -> list[str]:
@@ -89,7 +92,8 @@ class Shop(Rule):
         return ["There is not enough AP left."] * (self._price > number(self._actor, "ap"))
 
     def play(self) -> Action[Outcome]:
-        actor, ledger = self._actor, Ledger([self._actor])
+        actor = self._actor
+        ledger = Ledger([self._actor])
         item = _item(actor, self._name, actor.game.rules.find("starting_ammo") == "full")
         yield add_items(actor, [item])
         yield Say(lambda: f"{item['name']} for {self._price} AP")
@@ -102,7 +106,8 @@ class Learn(Rule):
         self._actor = actor = attempt.actor
         self._skill = picked(attempt, "skill")
         self._pick = number(actor, "picks") > 0  # a skill that the level already allows
-        tree, branch = text(self._skill, "tree"), text(actor, "branch")
+        tree = text(self._skill, "tree")
+        branch = text(actor, "branch")
         rival = {tree, branch} == {"military", "science"}
         usual = 75 if tree == branch and tree in ("military", "science") else 150 if rival else 100
         self._cost: Number = 0 if self._pick or attempt.scope.find("waive") else usual
@@ -120,7 +125,9 @@ class Learn(Rule):
         return f"{self._cost} XP" if self._cost and not known else ""
 
     def unmet(self) -> list[str]:
-        actor, name, parent = self._actor, self._skill.name, text(self._skill, "parent")
+        actor = self._actor
+        name = self._skill.name
+        parent = text(self._skill, "parent")
         undead = text(self._skill, "tree") == "zombie"
         reasons = {
             f"{actor.name} knows {name} already.": skill(actor, slug(name)) is not None,
@@ -135,7 +142,8 @@ class Learn(Rule):
         return [reason for reason, applies in reasons.items() if applies]
 
     def play(self) -> Action[Outcome]:
-        actor, ledger = self._actor, Ledger([self._actor])
+        actor = self._actor
+        ledger = Ledger([self._actor])
         if skill(actor, slug(self._skill.name)):
             return ledger.outcome(False)
         yield set_items(actor, "skills", _with_skill(actor, self._skill.name))

@@ -50,8 +50,10 @@ class _Burst(NamedTuple):
 
 class Shoot(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._actor, self._target = attempt.actor, attempt.cast["target"]
-        params, rules = attempt.scope.params, attempt.actor.game.rules
+        self._actor = attempt.actor
+        self._target = attempt.cast["target"]
+        params = attempt.scope.params
+        rules = attempt.actor.game.rules
         self._gun, self._place = _gun(attempt)
         given = attempt.params
         self._level = int(number(params, "level")) if "level" in given else self._training()
@@ -112,7 +114,8 @@ class Shoot(Rule):
 
     def _bullet(self, place: int) -> Action[str | None]:
         # Numbered labels keep each die with its own bullet when an earlier one is corrected.
-        which, shooter = f"bullet {place}, " * (self._bullets > 1), self._actor.who
+        which = f"bullet {place}, " * (self._bullets > 1)
+        shooter = self._actor.who
         if not (yield Roll(f"{which}to hit", self._to_hit, shooter, own=True)):
             return None
         area: str = yield Retry(
@@ -173,7 +176,8 @@ class Reload(Rule):
     def play(self) -> Action[Outcome]:
         if self._place is None:
             return Outcome()
-        who, loaded = self._actor.who.key, number(self._gun, "loaded")
+        who = self._actor.who.key
+        loaded = number(self._gun, "loaded")
         change_gun = partial(SetItemValue, who, "firearms", self._place)
         effects: list[Effect] = []
         for place, box in self._boxes:

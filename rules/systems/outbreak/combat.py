@@ -28,11 +28,9 @@ _BONUS = {"melee": 30, "throw": 20, "shoot": 30}
 
 class OutbreakAttack(Rule):
     def __init__(self, attempt: Attempt) -> None:
-        self._kind, self._actor, self._target = (
-            attempt.action,
-            attempt.actor,
-            attempt.cast["target"],
-        )
+        self._kind = attempt.action
+        self._actor = attempt.actor
+        self._target = attempt.cast["target"]
         self._weapon = picked(attempt, "weapon")
         source = (
             (attempt.scope, "weapon_attack")
@@ -58,7 +56,8 @@ class OutbreakAttack(Rule):
         return [f"Damage {self._sum()}", *left, *reach]
 
     def play(self) -> Action[Outcome]:
-        actor, target = self._actor, self._target
+        actor = self._actor
+        target = self._target
         hit = yield Roll("to hit", self._to_hit, actor.who, own=True)
         damage: Number = yield Ruling("Damage", max(0, self._strength + self._attack) if hit else 0)
         if hit:

@@ -66,7 +66,8 @@ def _table(attempt: Attempt, key: str) -> list[str]:
 
 
 def pre_turn(attempt: Attempt) -> Action[Outcome]:
-    actor, who = attempt.actor, attempt.actor.who.key
+    actor = attempt.actor
+    who = attempt.actor.who.key
     if text(actor, "kind") != "human":
         return Outcome()
     turns = number(attempt.scope, "rounds")
@@ -90,7 +91,8 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
 
 
 def turn(attempt: Attempt) -> Action[Outcome]:
-    actor, who = attempt.actor, attempt.actor.who.key
+    actor = attempt.actor
+    who = attempt.actor.who.key
     plays_on = (
         actor.who.hero
         and (yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)) == _PLAYS_ON
@@ -123,7 +125,8 @@ def search(attempt: Attempt) -> Action[Outcome]:
 
 
 def hand_over(attempt: Attempt) -> Action[Outcome]:
-    actor, names = attempt.actor, []
+    actor = attempt.actor
+    names = []
     for kind in text(attempt.actor, "sought").split():
         rows = _table(attempt, f"loot_{kind}")
         name = yield Choose(
@@ -136,8 +139,10 @@ def hand_over(attempt: Attempt) -> Action[Outcome]:
 
 
 def loot(attempt: Attempt) -> Action[Outcome]:
-    actor, stash = attempt.actor, attempt.cast["target"]
-    protection, passed = text(stash, "protection"), True
+    actor = attempt.actor
+    stash = attempt.cast["target"]
+    protection = text(stash, "protection")
+    passed = True
     effects: list[Effect] = []
     if protection != "none":
         roll = Roll(
@@ -179,7 +184,8 @@ def mealtime(attempt: Attempt) -> Action[Outcome]:
 
 
 def aid(attempt: Attempt) -> Action[Outcome]:
-    kit, patient = picked(attempt, "kit"), attempt.cast["target"]
+    kit = picked(attempt, "kit")
+    patient = attempt.cast["target"]
     if patient.out:
         yield Say(lambda: "It is too late for that")
         return Outcome(False)

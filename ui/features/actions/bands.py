@@ -39,7 +39,8 @@ class Bands(QWidget):
                 painter.setPen(Qt.PenStyle.NoPen)
                 painter.setBrush(QColor(theme.CARD))
                 painter.drawRoundedRect(QRectF(box), 5, 5)
-                words, figure = box.adjusted(0, 2, 0, -19), box.adjusted(0, 15, 0, -2)
+                words = box.adjusted(0, 2, 0, -19)
+                figure = box.adjusted(0, 15, 0, -2)
                 paint_text(painter, words, name, theme.font(11), theme.MUTED, CENTRE)
                 color = theme.TEXT if chance else theme.FAINT
                 paint_text(

@@ -33,7 +33,8 @@ class ActionCard(QFrame):
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
         self._action = ""
         self._asked: Aim | None = None
@@ -206,7 +207,8 @@ class ActionCard(QFrame):
             return
         # Picking the target afterwards keeps what has been filled in.
         kept = self.params.values if self._asked == replace(aim, target=None) else {}
-        self._action, self._asked = action, aim
+        self._action = action
+        self._asked = aim
         self._offer_siblings()
         deed = call_on_map(
             self._table.campaign, self._focus.scene_id, ActionCall(action, aim.actor, aim.target)
@@ -308,7 +310,8 @@ class ActionCard(QFrame):
     def _ask(self, cup: Cup, take_focus: bool) -> None:
         if (deed := self.deed) is None:
             return
-        scene_id, chosen = self._focus.scene_id, bool(self._focus.aim and self._focus.aim.action)
+        scene_id = self._focus.scene_id
+        chosen = bool(self._focus.aim and self._focus.aim.action)
 
         more = self._deeds[1:]
 

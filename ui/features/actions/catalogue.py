@@ -53,7 +53,9 @@ class Catalogue(QTreeWidget):
         """Ticked where the actor has it, and locked where the rules would object."""
         owned = {slug(item.name) for item in attempt.actor.items(attempt.fields[self._key].of)}
         for name, option in self._options(attempt).items():
-            row, unmet, has = self.rows[name], option.unmet(), slug(name) in owned
+            row = self.rows[name]
+            unmet = option.unmet()
+            has = slug(name) in owned
             mark = "check" if has else "lock-outline" if unmet else "plus"
             color = theme.GOOD if has else theme.FAINT if unmet else theme.TEXT
             row.setIcon(0, QIcon(theme.icon(mark, color).pixmap(28)))
@@ -67,7 +69,8 @@ class Catalogue(QTreeWidget):
 
     def next_allowed(self, attempt: Attempt) -> str:
         """The one that is picked, or else the first after it that the rules allow."""
-        options, now = self._options(attempt), attempt.picked(self._key)[0].name
+        options = self._options(attempt)
+        now = attempt.picked(self._key)[0].name
         names = list(options)
         onward = names[names.index(now) :] + names[: names.index(now)]
         return next((name for name in onward if not options[name].unmet()), now)

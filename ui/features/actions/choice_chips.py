@@ -21,7 +21,8 @@ class ChoiceChips(QWidget):
         super().__init__()
         self._key = key
         self._offered: list[str] = []
-        self._chips, name = Shortlist("Other"), Label(label, "muted")
+        self._chips = Shortlist("Other")
+        name = Label(label, "muted")
         self._chips.picked.connect(self.picked)
         name.setFixedSize(name.sizeHint().width() + 2, 24)
         self.setLayout(layout := row(name, self._chips))
@@ -29,7 +30,8 @@ class ChoiceChips(QWidget):
 
     def display(self, attempt: Attempt) -> None:
         """Those with objections of their own wait in a menu, for the GM to overrule."""
-        field, now = attempt.fields[self._key], text(attempt.scope, self._key)
+        field = attempt.fields[self._key]
+        now = text(attempt.scope, self._key)
         self.setVisible(applies(field.show, attempt.scope.params))
         unmet = {
             each: len(replace(attempt, params={**attempt.params, self._key: each}).unmet())
@@ -37,6 +39,7 @@ class ChoiceChips(QWidget):
         }
         offered = [each for each in unmet if unmet[each] == min(unmet.values()) or each == now]
         if offered != self._offered:
-            self._offered, label = offered, attempt.actor.game.system.choice_label
+            self._offered = offered
+            label = attempt.actor.game.system.choice_label
             self._chips.offer({each: (label(each), field.help) for each in unmet}, offered)
         self._chips.mark(now)

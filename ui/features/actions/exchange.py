@@ -58,7 +58,8 @@ class _Line:
 class ExchangeGrid(QFrame):
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._worker = Worker(self)
         self._spec = table.campaign.game.system.turns.exchange
         self.lines: list[_Line] = []
@@ -100,7 +101,8 @@ class ExchangeGrid(QFrame):
             signal.connect(self.outdated_records)
 
     def open(self) -> None:
-        campaign, spec = self._table.campaign, self._spec
+        campaign = self._table.campaign
+        spec = self._spec
         plans = (
             [] if self._focus.scene_id is None else plan_exchange(campaign, self._focus.scene_id)
         )
@@ -121,11 +123,9 @@ class ExchangeGrid(QFrame):
     def _add_line(self, place: int, plan: Plan) -> _Line:
         campaign = self._table.campaign
         sheet = campaign.sheet(plan.actor)
-        target, choice, die = (
-            Choice(),
-            Choice(),
-            LineEntry(f"{sheet.name}’s die", placeholder="roll"),
-        )
+        target = Choice()
+        choice = Choice()
+        die = LineEntry(f"{sheet.name}’s die", placeholder="roll")
         target.addItems([campaign.sheet(each).name for each in plan.targets])
         choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
         die.setFixedWidth(54)
@@ -157,7 +157,8 @@ class ExchangeGrid(QFrame):
         ]
 
     def _weigh(self) -> None:
-        campaign, spec = self._table.campaign, self._spec
+        campaign = self._table.campaign
+        spec = self._spec
         assert spec is not None
         self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
         try:
@@ -195,7 +196,8 @@ class ExchangeGrid(QFrame):
         for line in self.lines:
             if line.attempt is None:
                 continue
-            said, role = line.odds, "accent"
+            said = line.odds
+            role = "accent"
             with suppress(Refusal):
                 read_typed(prepare(self._spec.die.tree), line.die.text())
                 hit = Cup(known=[self._answer(line)]).play(line.attempt.play()).success
@@ -215,7 +217,8 @@ class ExchangeGrid(QFrame):
         lines = [line for line in self.lines if line.die.isEnabled()]
         here = next(place for place, line in enumerate(lines) if line.die is watched)
         onward = lines[here + 1 :] + lines[: here + 1]
-        typed, self._letters = self._letters, ""
+        typed = self._letters
+        self._letters = ""
         if entered:
             waiting = [line for line in onward[:-1] if line.hero and not line.die.text()]
             if (

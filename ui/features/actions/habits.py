@@ -25,10 +25,8 @@ class Habits:
             if not self._fits(key, at_ally):
                 return ()
             deed = call_on_map(self._campaign, scene_id, ActionCall(key, aim.actor, aim.target))
-            attempt, last = (
-                attempt_of(self._campaign, deed),
-                self._actions.get((aim.actor, at_ally)),
-            )
+            attempt = attempt_of(self._campaign, deed)
+            last = self._actions.get((aim.actor, at_ally))
             return attempt.fitness, key == last, attempt.preferred
 
         return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)

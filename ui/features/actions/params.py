@@ -36,9 +36,14 @@ class Params(QWidget):
     def ask_for(self, attempt: Attempt) -> None:
         """Starts from the attempt's own parameters, less any item that the actor no longer has."""
         empty(self._column)
-        self._attempt, self.values = attempt, dict(attempt.params)
-        self.mistakes, self.pickers, self.catalogues, self._choices = {}, {}, {}, []
-        plain, presets = {}, {}
+        self._attempt = attempt
+        self.values = dict(attempt.params)
+        self.mistakes = {}
+        self.pickers = {}
+        self.catalogues = {}
+        self._choices = []
+        plain = {}
+        presets = {}
         for key, field in attempt.fields.items():
             names = list(dict.fromkeys(i.name for i in attempt.options(key))) if field.of else []
             if field.type in ("item", "items"):
@@ -53,7 +58,8 @@ class Params(QWidget):
                 chips.picked.connect(partial(self._choose, key))
                 self._column.addWidget(chips)
             else:
-                plain[key], presets[key] = field, [""] * (bool(field.of) and field.optional) + names
+                plain[key] = field
+                presets[key] = [""] * (bool(field.of) and field.optional) + names
         self.form = FieldForm(plain, attempt.actor.game.system, items=presets)
         self.form.typing.connect(self._type)
         self.form.typed.connect(self._type)

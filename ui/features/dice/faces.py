@@ -32,7 +32,8 @@ _SHAPES = {
 
 
 def paint_die(painter: QPainter, box: QRectF, sides: int, text: str, color: str, fill: str) -> None:
-    radius, centre = box.width() / 2 - 2, box.center()
+    radius = box.width() / 2 - 2
+    centre = box.center()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     painter.setPen(QPen(QColor(color), 1.4, j=Qt.PenJoinStyle.RoundJoin))
     painter.setBrush(QColor(fill))
@@ -65,7 +66,9 @@ class Faces(QWidget):
 
     def show_roll(self, dice: Sequence[Die], total: str, working: str, stale: bool = False) -> None:
         """`stale` dims it: the line above now holds another roll."""
-        self.dice, self.total, self._stale = dice, total, stale
+        self.dice = dice
+        self.total = total
+        self._stale = stale
         self.setToolTip(tip(working))
         self.setAccessibleDescription(f"{', '.join(map(write_face, dice))}; total {total}")
         self.update()

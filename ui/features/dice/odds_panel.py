@@ -52,7 +52,8 @@ class OddsPanel(QWidget):
     ) -> None:
         """`tests` says that the roll only succeeds or fails."""
         self._tests = tests
-        self.odds, self._last = odds, last if odds else None
+        self.odds = odds
+        self._last = last if odds else None
         self._plot()
 
     def pin(self, text: str, odds: Distribution) -> None:
@@ -103,7 +104,8 @@ class OddsPanel(QWidget):
         if self.odds and self._tests:
             text = f"Success {show_chance(self.odds.at_least(1))}"
         elif self.odds and bar:
-            least, most = self.odds.at_least(bar.low), self.odds.at_most(bar.high)
+            least = self.odds.at_least(bar.low)
+            most = self.odds.at_most(bar.high)
             text = f"At least {_short(bar.low)}: {show_chance(least)} · "
             text += f"at most {_short(bar.high)}: {show_chance(most)}"
         self.readout.setText(text)

@@ -53,7 +53,8 @@ class RollEntry(LineEntry):
         if self.error_at is None:
             return
         # Measured from the caret, the one place whose pixel Qt tells even in a scrolled line.
-        text, width = self.text() + "0", self.fontMetrics().horizontalAdvance
+        text = self.text() + "0"
+        width = self.fontMetrics().horizontalAdvance
         at = min(self.error_at, len(text) - 1)
         left = (
             self.cursorRect().center().x()

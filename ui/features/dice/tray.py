@@ -52,7 +52,8 @@ REAL_DICE: dict[RealDice, str] = {
 class DiceTray(Pane):
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Dice")
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._worker = Worker(self)
         self._pinner = Worker(self)  # typing on cancels the chart's odds, but never a pin's
         self._slow = QTimer(self, interval=200, singleShot=True)
@@ -118,7 +119,8 @@ class DiceTray(Pane):
             self.entry.setFocus()
             self.entry.setCursorPosition(self.entry.error_at or 0)
             return
-        campaign, typed = self._table.campaign, self.entry.text().strip()
+        campaign = self._table.campaign
+        typed = self.entry.text().strip()
         name = self._favourite.name if self._favourite else name
         roll = TrayRoll(
             self._roll_text.strip(), self._focus.character_id, campaign.rolls_in_secret, name
@@ -211,7 +213,8 @@ class DiceTray(Pane):
             self._read()
 
     def _read(self) -> None:
-        text, character_id = self.entry.text(), self._focus.character_id
+        text = self.entry.text()
+        character_id = self._focus.character_id
         self._worker.cancel()
         named = (
             each
@@ -268,7 +271,8 @@ class DiceTray(Pane):
         """Gives the last roll's total, if it was of what the line now holds."""
         for roll, entry in tray_rolls(self._table.campaign, 1):
             dice = [die for line in entry.lines for die in line.dice]
-            working, text = "\n".join(line.text for line in entry.lines), self._roll_text.strip()
+            working = "\n".join(line.text for line in entry.lines)
+            text = self._roll_text.strip()
             self.faces.show_roll(
                 dice, roll.shown.capitalize(), working, text not in ("", roll.text)
             )

@@ -41,7 +41,9 @@ class Exporter(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self._pump = Pump(self)
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
@@ -79,7 +81,8 @@ class Exporter(QObject):
                 self._table.said.emit(f"Wrote {path}")
 
     def _picture(self, for_players: bool) -> None:
-        scene, table = self._scene, self._table
+        scene = self._scene
+        table = self._table
         view = table.teller.view(scene.id) if for_players else table.viewer.whole(scene)
         cell = scene.grid.cell * min(1, _LARGEST_PICTURE / max(scene.width, scene.height))
         write = partial(export_png, view, self._canvas.backdrop.art, cell=cell)
@@ -106,7 +109,8 @@ class Exporter(QObject):
     def _ask(
         self, title: str, label: str, choices: dict[str, str], then: Callable[[str, str], object]
     ) -> None:
-        what, paper = combo(label, choices), combo("Paper", _PAPERS, usual_paper())
+        what = combo(label, choices)
+        paper = combo("Paper", _PAPERS, usual_paper())
 
         def accept() -> None:
             chosen = what.currentData(), paper.currentData()
@@ -118,7 +122,8 @@ class Exporter(QObject):
         self._ask("Print the map at one inch a cell", "Version", _VERSIONS, self._print_map)
 
     def _print_map(self, version: str, paper: str) -> None:
-        scene, table = self._scene, self._table
+        scene = self._scene
+        table = self._table
         name = self._file_name(for_players=version != "gm")
         if (path := ask_where_to_save(self._canvas, name, "pdf")) is None:
             return
@@ -145,7 +150,8 @@ class Exporter(QObject):
 
     def _ask_sheets(self) -> None:
         campaign = self._table.campaign
-        everyone, shown = library(campaign), campaign.maybe(Character, self._focus.character_id)
+        everyone = library(campaign)
+        shown = campaign.maybe(Character, self._focus.character_id)
         groups = {
             "The party": known_heroes(campaign),
             "The open sheet": [shown] if shown else [],

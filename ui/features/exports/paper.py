@@ -28,7 +28,8 @@ def pdf_file(
         writer.setCreator("Lantern Table")
         writer.setResolution(dots)
         way = QPageLayout.Orientation.Landscape if wide else QPageLayout.Orientation.Portrait
-        margins, unit = QMarginsF(*[margin] * 4), QPageLayout.Unit.Millimeter
+        margins = QMarginsF(*[margin] * 4)
+        unit = QPageLayout.Unit.Millimeter
         writer.setPageLayout(QPageLayout(QPageSize(PAPERS[paper]), way, margins, unit))
         yield writer
         file.write_bytes(buffer.data().data())

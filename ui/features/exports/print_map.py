@@ -19,7 +19,8 @@ from vtt.drawables.values import PlayersView
 from vtt.geometry.grid import Point
 
 _INCH = 200  # dots
-_MARGIN, _OVERLAP = _INCH // 2, _INCH // 4
+_MARGIN = _INCH // 2
+_OVERLAP = _INCH // 4
 _MOST_PAGES = 300
 
 
@@ -69,7 +70,11 @@ def _pages(whole: QRect, room: QSize) -> tuple[int, int]:
 
 def _mark_overlaps(painter: QPainter, box: QRect, joins: tuple[bool, bool, bool, bool]) -> None:
     """In the margins, at the middle of each strip that the next page repeats."""
-    left, top, wide, high, half = box.x(), box.y(), box.width(), box.height(), _OVERLAP / 2
+    left = box.x()
+    top = box.y()
+    wide = box.width()
+    high = box.height()
+    half = _OVERLAP / 2
     painter.setPen(QPen(QColor("black"), 2))
     places = left + half, top + half, left + wide - half, top + high - half
     for side, place in enumerate(places):
@@ -79,7 +84,8 @@ def _mark_overlaps(painter: QPainter, box: QRect, joins: tuple[bool, bool, bool,
 
 
 def _caption(painter: QPainter, room: QRect, title: str, place: str) -> None:
-    font, line = theme.font(20), QRect(room.x(), room.y() - 58, room.width(), 26)
+    font = theme.font(20)
+    line = QRect(room.x(), room.y() - 58, room.width(), 26)
     taken = paint_text(painter, line, place, font, "black", RIGHT)
     paint_text(painter, line.adjusted(0, 0, -taken - 30, 0), title, font, "black")
     line.moveTop(room.bottom() + 32)

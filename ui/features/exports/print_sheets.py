@@ -19,7 +19,8 @@ from vtt.secrecy.public_names import public_name
 from vtt.secrecy.sheets import apparent_sheet, without_marked_text
 from vtt.text.note_markup import without_secrets
 
-_DOTS, _ACROSS = 96, 7
+_DOTS = 96
+_ACROSS = 7
 _TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
 _STYLE = """
     body { color: black } td { border: 1px solid #aaa } small { color: #555 }
@@ -34,11 +35,13 @@ def print_sheets(
 
     Secret conditions and marked text are left out of all.
     """
-    document, pages = QTextDocument(), []
+    document = QTextDocument()
+    pages = []
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
-        sheet, face = without_marked_text(apparent_sheet(campaign.sheet(each.id))), ""
+        sheet = without_marked_text(apparent_sheet(campaign.sheet(each.id)))
+        face = ""
         if each.picture:
             image = QImage.fromData(campaign.pictures.read(each.picture))
             document.addResource(
@@ -106,7 +109,8 @@ def _details(system: System, spec: Field, item: Values) -> str:
 
 
 def _text(system: System, values: Values, key: str) -> str:
-    spec, value = values.specs[key], values.value(key)
+    spec = values.specs[key]
+    value = values.value(key)
     if value is None:
         return ""
     if spec.type == "flag":

@@ -25,12 +25,15 @@ class CopyDialog(QDialog):
                 "Notes": [each for each in source.find(Note) if each.id not in pinned],
                 "Tables": [*source.find(RollTable)],
             }
-            name, game = source.settings.name, source.game.system
+            name = source.settings.name
+            game = source.game.system
         super().__init__(parent)
-        self._table, self._path = table, path
+        self._table = table
+        self._path = path
         self.setWindowTitle("Copy from a campaign")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.tree, self._records = QTreeWidget(), list[tuple[QTreeWidgetItem, Portable]]()
+        self.tree = QTreeWidget()
+        self._records = list[tuple[QTreeWidgetItem, Portable]]()
         self.tree.setAccessibleName("What to copy")
         self.tree.setHeaderHidden(True)
         for title, records in filter(lambda pair: pair[1], kinds.items()):

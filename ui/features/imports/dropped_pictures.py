@@ -25,7 +25,9 @@ class DroppedPictures(QObject):
 
     def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self._worker = Worker(self)
         canvas.drops.files_dropped.connect(self._ask)
 
@@ -33,11 +35,9 @@ class DroppedPictures(QObject):
         if (scene := self._focus.scene) is None or not all(map(is_picture_file, paths)):
             self.imports_wanted.emit(paths)
             return
-        menu, at, s = (
-            passing_menu(self._canvas),
-            self._canvas.spot(position),
-            "s" * (len(paths) > 1),
-        )
+        menu = passing_menu(self._canvas)
+        at = self._canvas.spot(position)
+        s = "s" * (len(paths) > 1)
         if len(paths) == 1 and (piece := self._canvas.pieces.at(QPointF(*at))):
             whose = self._table.campaign.get(Token, piece.id).character_id
             keep = lambda _, picture: self._table.do(set_portrait, whose, picture)  # noqa: E731

@@ -37,8 +37,11 @@ class Importer(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
-        self._worker, self._pump = Worker(self), Pump(self)
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
+        self._worker = Worker(self)
+        self._pump = Pump(self)
         self._waiting: deque[tuple[Batch, Path]] = deque()
         self._outcomes: list[ImportResult] = []
         self._job: Job | None = None
@@ -60,12 +63,15 @@ class Importer(QObject):
         batch = Batch(self._table.campaign, self._table.do(lambda _: files_to_import(paths)) or [])
         self._waiting += ((batch, path) for path in batch.paths)
         if self._job is None and self._waiting:
-            self._job, self._outcomes = Job(""), []
+            self._job = Job("")
+            self._outcomes = []
             self._table.started.emit(self._job)
             self._go_on()
 
     def _go_on(self) -> None:
-        job, game, outcomes = self._job, self._table.campaign.game, self._outcomes
+        job = self._job
+        game = self._table.campaign.game
+        outcomes = self._outcomes
         assert job is not None
         while self._waiting and (passed := self._waiting[0][0].passed_over(self._waiting[0][1])):
             outcomes.append(passed)
@@ -73,7 +79,8 @@ class Importer(QObject):
         if job.over or not self._waiting:
             self._finish(job)
             return
-        (batch, path), done = self._waiting.popleft(), len(outcomes)
+        (batch, path) = self._waiting.popleft()
+        done = len(outcomes)
         total = done + 1 + len(self._waiting)
         job.label = f"{done + 1} of {total}: " * (total > 1) + f"Reading {path.name}"
 
@@ -110,7 +117,9 @@ class Importer(QObject):
 
     def _finish(self, job: Job) -> None:
         cancelled = (ImportResult(path, "Cancelled.", failed=True) for _, path in self._waiting)
-        outcomes, job.over, self._job = [*self._outcomes, *cancelled], True, None
+        outcomes = [*self._outcomes, *cancelled]
+        job.over = True
+        self._job = None
         self._waiting.clear()
         scene = next((each.scene for each in reversed(outcomes) if each.scene), None)
         if scene and self._table.campaign.maybe(type(scene), scene.id):

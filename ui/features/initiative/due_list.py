@@ -36,7 +36,8 @@ class DueList(QFrame):
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.dues: list[Due] = []
         self.setProperty("role", "alert")
         self._rows = column(spacing=2)

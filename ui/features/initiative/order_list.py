@@ -106,7 +106,8 @@ class OrderList(QListWidget):
             self.viewport().update()
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
-        held, gap = self._held, self._gap
+        held = self._held
+        gap = self._gap
         self._let_go()
         if held and gap is not None and held[0] < len(self.rows):
             self._place(self.rows[held[0]], gap)

@@ -28,7 +28,8 @@ from vtt.text.durations import show_clock
 class InitiativePane(QWidget):
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.muster = StartFightForm(table, focus)
         self.order = OrderList()
         self._unfolded: set[int] = set()
@@ -124,8 +125,10 @@ class InitiativePane(QWidget):
 
     def _what_is_left(self) -> str:
         """Of this turn, where there is more to count than one action."""
-        campaign, fight = self._table.campaign, self._focus.fight
-        rules, token = campaign.game.system.turns, self._focus.token_of(self._focus.acting)
+        campaign = self._table.campaign
+        fight = self._focus.fight
+        rules = campaign.game.system.turns
+        token = self._focus.token_of(self._focus.acting)
         if (
             fight is None
             or token is None

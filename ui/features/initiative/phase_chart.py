@@ -39,7 +39,8 @@ class Track:
 
 def paint_track(painter: QPainter, row: QRect, y: float, track: Track, color: str) -> None:
     """Filled marks are to come and hollow ones past. A cross is lost; squares are a long action."""
-    count, width = track.count, row.width()
+    count = track.count
+    width = row.width()
     painter.setPen(QPen(QColor(theme.EDGE), 1))
     painter.drawLine(QPointF(_MARGIN, y), QPointF(width - _MARGIN, y))
     painter.setPen(QPen(QColor(theme.ACCENT), 1))

@@ -34,12 +34,15 @@ class OrderRow:
 def count_of(table: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
     if fight is None or table.campaign.game.system.turns.phases is None:
         return None
-    top, current = max(slot.number for slot in fight.turns.slots), fight.turns.current
+    top = max(slot.number for slot in fight.turns.slots)
+    current = fight.turns.current
     return PhaseCount(int(top), int(current.number if current else top))
 
 
 def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderRow]:
-    campaign, order, count = table.campaign, fight.turns, count_of(table, fight)
+    campaign = table.campaign
+    order = fight.turns
+    count = count_of(table, fight)
     system = campaign.game.system
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
     building = frozenset(key for key, each in system.conditions.items() if each.then)
@@ -55,7 +58,8 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
             marks, owed = ([], []) if sheet.stopped_by else marks_of(order, sheet)
             track = Track(count, marks, building, bool(building & set(owed)))
         score = show_number(slot.number) if system.turns.numbered else ""
-        look, acting = table.viewer.look(who), order.acts(str(who))
+        look = table.viewer.look(who)
+        acting = order.acts(str(who))
         rows[who] = [row := OrderRow(slot.id, who, score, look, acting, who in hidden, track)]
         if len(members) > 1:
             name = group_name(campaign.sheet(each).name for each in members)

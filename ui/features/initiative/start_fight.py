@@ -31,7 +31,8 @@ class StartFightForm(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.rows: dict[int, tuple[QCheckBox, LineEntry]] = {}
         self._cast: object = None
         self._sheets: dict[int, Sheet] = {}
@@ -48,7 +49,8 @@ class StartFightForm(QWidget):
 
     def _fill(self) -> None:
         """What was typed or ticked stays."""
-        campaign, tokens = self._table.campaign, self._focus.tokens
+        campaign = self._table.campaign
+        tokens = self._focus.tokens
         cast = [t.character_id for t in tokens], campaign.find(Character), campaign.game
         if cast != self._cast:  # most changes are moves, and a scene can have hundreds of tokens
             self._cast = cast
@@ -97,7 +99,9 @@ class StartFightForm(QWidget):
 
     def clear(self) -> None:
         empty(self._rows)
-        self.rows, self._chosen_by_hand, self._shown = {}, {}, {}
+        self.rows = {}
+        self._chosen_by_hand = {}
+        self._shown = {}
         self._cast = None
 
     def _keep_rows(self, keys: Collection[int]) -> None:
@@ -109,7 +113,8 @@ class StartFightForm(QWidget):
         self.rows = {key: self.rows.get(key) or self._add_row(key) for key in keys}
 
     def _add_row(self, key: int) -> tuple[QCheckBox, LineEntry]:
-        tick, entry = QCheckBox(), LineEntry("Initiative", placeholder="roll")
+        tick = QCheckBox()
+        entry = LineEntry("Initiative", placeholder="roll")
         tick.clicked.connect(lambda on: self._chosen_by_hand.update({key: on}))
         tick.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from total to total
         entry.setFixedWidth(50)

@@ -49,15 +49,18 @@ class LabPage(QDialog):
         super().__init__(parent)
         self.setWindowTitle("Encounter lab")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self._worker, self._count = Worker(self), 0
+        self._worker = Worker(self)
+        self._count = 0
         self.trials: list[Trial] = []
-        self.setup, self.plots = LabSetup(table, focus), LabPlots()
+        self.setup = LabSetup(table, focus)
+        self.plots = LabPlots()
         self.chance = spin("The party’s chance to win", 1, 99, 80)
         self.chance.setSuffix("%")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
         self._running = framed(row(self.progress, button("Cancel", self._stop, "option")))
-        self.answer, self._legend = Label(role="accent", wrap=True), column(spacing=1)
+        self.answer = Label(role="accent", wrap=True)
+        self._legend = column(spacing=1)
         run = button("Run", partial(self._start, False), "primary", "Up to four are compared")
         run.setDefault(True)
         find = button("How many enemies for", partial(self._start, True))
@@ -89,9 +92,11 @@ class LabPage(QDialog):
         except Refusal as refusal:
             self.answer.say(str(refusal))
             return
-        runs, seed = self.setup.runs.value(), self.setup.seed.value()
+        runs = self.setup.runs.value()
+        seed = self.setup.seed.value()
         trial = Trial(chr(ord("A") + self._count % 26), match, self.setup.changed_rules(), runs)
-        self.trials, self._count = [*self.trials, trial][-len(_COLORS) :], self._count + 1
+        self.trials = [*self.trials, trial][-len(_COLORS) :]
+        self._count = self._count + 1
         chance = self.chance.value() / 100
 
         def work(cancelled: Callable[[], bool]) -> None:
@@ -122,7 +127,8 @@ class LabPage(QDialog):
         self._show()
 
     def _clear(self) -> None:
-        self.trials, self._count = [], 0
+        self.trials = []
+        self._count = 0
         self.answer.say("")
         self._stop()
 

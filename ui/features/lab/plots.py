@@ -68,7 +68,8 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 def _bars(
     plot: Any, series: Sequence[Series], number: int, heights: dict[int, float]
 ) -> np.ndarray:
-    (letter, color, *_), wide = series[number], 0.8 / len(series)
+    (letter, color, *_) = series[number]
+    wide = 0.8 / len(series)
     xs = np.array(list(heights)) - 0.4 + wide * (number + 0.5)
     plot.addItem(
         pg.BarGraphItem(x=xs, height=[*heights.values()], width=wide * 0.9, brush=color, pen=None)

@@ -29,10 +29,13 @@ class LabSetup(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._campaign, self._focus, campaign = table.campaign, focus, table.campaign
+        self._campaign = table.campaign
+        self._focus = focus
+        campaign = table.campaign
         self._rules = dict(campaign.settings.house_rules)
         self.source = Picker({"scene": "This scene", "library": "The library"})
-        self._on_scene, sides = Label(role="muted", wrap=True), QGridLayout()
+        self._on_scene = Label(role="muted", wrap=True)
+        sides = QGridLayout()
         self.counts: dict[int, tuple[QSpinBox, ...]] = {}
         for place, title in enumerate(("Party", "Enemy"), 1):
             sides.addWidget(Label(title, "muted"), 0, place)
@@ -47,7 +50,8 @@ class LabSetup(QWidget):
         self.apart = spin("Cells apart", 1, 200, 6)
         self._library = framed(column(sides, form_of(self.apart)))
         system = campaign.game.system
-        self.rules, tabs = FieldForm(system.house_rules, system), QTabWidget()
+        self.rules = FieldForm(system.house_rules, system)
+        tabs = QTabWidget()
         tabs.setDocumentMode(True)
         tabs.tabBar().setAccessibleName("The lab’s settings")
         who = column(row(self.source, None), self._on_scene, self._library, None, margins=(0, 6))
@@ -56,7 +60,8 @@ class LabSetup(QWidget):
             tabs.addTab(scrolled(column(self.rules, None, margins=(0, 6))), "House rules")
         self.enemies = spin("Enemies", 0, MOST_FIGHTERS, 0)
         self.enemies.setSpecialValueText("as above")
-        self.runs, self.seed = spin("Fights", 10, MOST_RUNS, 1000), spin("Seed", 0, 10**6, 0)
+        self.runs = spin("Fights", 10, MOST_RUNS, 1000)
+        self.seed = spin("Seed", 0, 10**6, 0)
         self.setLayout(column(tabs, form_of(self.enemies, self.runs, self.seed)))
         self.rules.typed.connect(self._change_rule)
         for signal in (self.source.changed, table.changed, focus.scene_changed):
@@ -77,10 +82,8 @@ class LabSetup(QWidget):
         return match.with_enemies(self.enemies.value() or len(match.enemies))
 
     def changed_rules(self) -> list[str]:
-        ours, theirs = (
-            make_game(self._campaign.game.system, self._rules).rules,
-            self._campaign.game.rules,
-        )
+        ours = make_game(self._campaign.game.system, self._rules).rules
+        theirs = self._campaign.game.rules
         return [
             f"{spec.label.lower()} {show_value(value)}"
             for key, spec in ours.specs.items()

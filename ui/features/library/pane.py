@@ -92,11 +92,13 @@ class LibraryPane(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.shelf = _Shelf(table)
         self.search = LineEntry("Find in the library", placeholder="Find")
         self._hint = Label(role="muted", wrap=True)
-        self.how_many, self.hidden = LineEntry("How many", placeholder="2d6"), tick("Hidden")
+        self.how_many = LineEntry("How many", placeholder="2d6")
+        self.hidden = tick("Hidden")
         self.how_many.returnPressed.connect(self._place)
         listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
         commands.add(
@@ -133,7 +135,9 @@ class LibraryPane(QWidget):
 
     def place(self, character_id: int, at: Point) -> None:
         """A monster comes as many times as is typed."""
-        table, scene_id, count = self._table, self._focus.scene_id, self.how_many.text()
+        table = self._table
+        scene_id = self._focus.scene_id
+        count = self.how_many.text()
         if scene_id is None:
             table.refused.emit(NO_MAP)
         elif table.campaign.get(Character, character_id).role == "hero":
@@ -148,7 +152,8 @@ class LibraryPane(QWidget):
                 table.said.emit(news_of(placed))
 
     def _ready_menu(self) -> QMenu:
-        menu, ready = QMenu(self), self._table.campaign.game.system.ready_made
+        menu = QMenu(self)
+        ready = self._table.campaign.game.system.ready_made
 
         def add(chosen: list[ReadyMade]) -> None:
             self._table.do(characters.add_ready_made, chosen)

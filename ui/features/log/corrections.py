@@ -34,7 +34,9 @@ class Corrections(QObject):
         self, table: LiveCampaign, focus: Focus, commands: Commands, pane: QWidget
     ) -> None:
         super().__init__(pane)
-        self._table, self._focus, self._pane = table, focus, pane
+        self._table = table
+        self._focus = focus
+        self._pane = pane
         commands.add(
             Command(
                 "correct_last",
@@ -106,7 +108,8 @@ class Corrections(QObject):
             why = "These characters have changed since. Change their sheets instead."
             self._table.refused.emit(why if rolled else "That entry has nothing to correct.")
             return
-        form, answers = QFormLayout(), entry.replay.answers
+        form = QFormLayout()
+        answers = entry.replay.answers
         entries = {}
         for answer in (each for each in answers if not each.options):
             entries[answer.key] = line = LineEntry(

@@ -31,7 +31,9 @@ class EntryPainter(QStyledItemDelegate):
 
     def __init__(self, campaign: Campaign, model: LogModel, view: QListView) -> None:
         super().__init__(view)
-        self._campaign, self._model, self._view = campaign, model, view
+        self._campaign = campaign
+        self._model = model
+        self._view = view
         view.selectionModel().currentChanged.connect(lambda index: self.sizeHintChanged.emit(index))
 
     def _card(self, index: Index) -> QRect:
@@ -61,7 +63,8 @@ class EntryPainter(QStyledItemDelegate):
         self, event: QEvent, model: QAbstractItemModel, option: QStyleOptionViewItem, index: Index
     ) -> bool:
         if isinstance(event, QMouseEvent) and event.type() == QEvent.Type.MouseButtonRelease:
-            at, pencil = event.position().toPoint(), self.pencil(index)
+            at = event.position().toPoint()
+            pencil = self.pencil(index)
             if pencil and pencil.contains(at):
                 self.pencil_clicked.emit()
             for place, answers in self.offers(index):
@@ -82,7 +85,8 @@ class EntryPainter(QStyledItemDelegate):
             painter, head, self._model.night_over(index.row()), theme.font(12, True), theme.MUTED
         )
         room = paint_card(painter, option.rect.adjusted(0, head.height(), 0, 0), selected)
-        top, offers = room.top() + 1, self.offers(index)
+        top = room.top() + 1
+        offers = self.offers(index)
         for place, (text, font, color, height) in enumerate(self._lines(index)):
             painter.setFont(font)
             painter.setPen(QColor(color))

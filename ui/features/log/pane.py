@@ -31,7 +31,8 @@ from vtt.secrecy.log import players_entries
 class LogPane(Pane):
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Log")
-        self._table, self._corrections = table, Corrections(table, focus, commands, self)
+        self._table = table
+        self._corrections = Corrections(table, focus, commands, self)
         self.view = QListView()
         as_card_list(self.view, "Log")
         self.model = LogModel(table.campaign, self.view)

@@ -11,8 +11,10 @@ from vtt.queries.nights import last_night, night_title
 class LogSearch(QFrame):
     def __init__(self, campaign: Campaign, model: LogModel) -> None:
         super().__init__()
-        self._campaign, self._model = campaign, model
-        self.entry, self.night = LineEntry("Search the log", placeholder="Search"), QComboBox()
+        self._campaign = campaign
+        self._model = model
+        self.entry = LineEntry("Search the log", placeholder="Search")
+        self.night = QComboBox()
         self.night.setAccessibleName("Game night")
         self.night.setMinimumContentsLength(10)
         self.night.setSizeAdjustPolicy(

@@ -17,7 +17,8 @@ class LinkingEdit(QPlainTextEdit):
         super().__init__()
         self.setAccessibleName(name)
         self.setTabChangesFocus(True)
-        self._names, self._listed = names, QStringListModel(self)
+        self._names = names
+        self._listed = QStringListModel(self)
         self._completer = completer = QCompleter(self._listed, self)
         completer.setWidget(self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)

@@ -43,12 +43,14 @@ class NotePage(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus, more: QMenu) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._worker = Worker(self)
         self.note: Note | None = None  # as it was last shown
         self.trouble = ""  # why what is in the editor was not saved
         self.name = LineEntry("The note’s name", "quiet")
-        self.view, self._page = QTextBrowser(), NoteDocument(theme.font(13))
+        self.view = QTextBrowser()
+        self._page = NoteDocument(theme.font(13))
         self.view.setAccessibleName("The note")
         self.view.setOpenLinks(False)
         self.view.setDocument(self._page)
@@ -162,8 +164,12 @@ class NotePage(QWidget):
     def _draw(self) -> None:
         if self.note is None or self.view.isHidden():
             return
-        campaign, text, bar = self._table.campaign, self.note.text, self.view.verticalScrollBar()
-        keys, known, place = pictures_in(campaign, text), by_name(campaign), bar.value()
+        campaign = self._table.campaign
+        text = self.note.text
+        bar = self.view.verticalScrollBar()
+        keys = pictures_in(campaign, text)
+        known = by_name(campaign)
+        place = bar.value()
         pictures = self._table.do(lambda _: {n: campaign.pictures.read(k) for n, k in keys.items()})
         most = QSize(self.width() - 30, 600)
         self._page.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
@@ -179,7 +185,8 @@ class NotePage(QWidget):
         self.show_wanted.emit(self.note)
 
     def _follow_link(self, address: QUrl) -> None:
-        parts, campaign = self._page.parts, self._table.campaign
+        parts = self._page.parts
+        campaign = self._table.campaign
         part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
         if part is None:
             self._table.said.emit("A note opens nothing outside the campaign.")

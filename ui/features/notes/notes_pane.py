@@ -28,10 +28,13 @@ class NotesPane(QStackedWidget):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         Pins(table, focus, canvas)
         self.search = LineEntry("Search the notes", placeholder="Search")
-        self.shelf, self._hint = CardList("Notes", mime.NOTE), Label(role="muted", wrap=True)
+        self.shelf = CardList("Notes", mime.NOTE)
+        self._hint = Label(role="muted", wrap=True)
         more = QMenu(self)
         self.page = NotePage(table, focus, more)
         chosen = partial(Command, enabled=lambda: self._note, within=self.shelf)
@@ -83,7 +86,8 @@ class NotesPane(QStackedWidget):
 
     def _refresh(self) -> None:
         """Those on other scenes wait for a search, or a dungeon's key would bury the rest."""
-        campaign, words = self._table.campaign, self.search.text().casefold().split()
+        campaign = self._table.campaign
+        words = self.search.text().casefold().split()
         pinned = {pin.note_id for pin in campaign.find(Pin)}
         here = {pin.note_id for pin in campaign.find(Pin, scene_id=self._focus.scene_id)}
         everything = campaign.find(Note)

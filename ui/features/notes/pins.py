@@ -21,7 +21,9 @@ from vtt.store.editing import Notice
 
 class Pins(Tool):
     def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self._held: Pin | None = None
         self._to: Point | None = None
         canvas.over_tools.insert(0, self)
@@ -47,7 +49,10 @@ class Pins(Tool):
                 self._canvas.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
-        pin, to, self._held, self._to = self._held, self._to, None, None
+        pin = self._held
+        to = self._to
+        self._held = None
+        self._to = None
         if pin and to:
             self._table.do(notes.move_pin, pin.id, to)
         elif pin:

@@ -33,7 +33,8 @@ class TableEditor(QDialog):
 
     def __init__(self, table: LiveCampaign, edited: RollTable, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table, self._id = table, edited.id
+        self._table = table
+        self._id = edited.id
         self._refused: tuple[str, str] | None = None
         self.setWindowTitle("Table")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -64,7 +65,8 @@ class TableEditor(QDialog):
         self._read()
 
     def done(self, result: int) -> None:
-        name, text = self.name.text().strip() or "Table", self.text.toPlainText()
+        name = self.name.text().strip() or "Table"
+        text = self.text.toPlainText()
         try:
             if self._id or text.strip():
                 edited = RollTable(self._id, name, text, self.encounter.isChecked())
@@ -77,17 +79,20 @@ class TableEditor(QDialog):
         super().done(result)
 
     def _read(self) -> None:
-        text, dice = self.text.toPlainText(), ""
+        text = self.text.toPlainText()
+        dice = ""
         shown = [["", "always", line] for line in lines_of(text)[:1000]]
         problems = unknown_links(self._table.campaign, text)
         if shown and not self.encounter.isChecked():
             try:
                 chart = read_chart(text)
-                dice, problems = chart.dice, chart.problems() + problems
+                dice = chart.dice
+                problems = chart.problems() + problems
                 pairs = zip(chart.rows, chart.shares(), strict=True)
                 shown = [[each.span, show_chance(share), each.text] for each, share in pairs]
             except Refusal as refusal:
-                shown, problems = [], [str(refusal)]
+                shown = []
+                problems = [str(refusal)]
         self.rows.clear()
         self.rows.setHeaderLabels([dice, "Chance", "Result"])
         self.rows.addTopLevelItems([QTreeWidgetItem(each) for each in shown])

@@ -32,12 +32,16 @@ class TablesPane(QWidget):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table, self._focus, self._canvas = table, focus, canvas
-        self._drawn, self._listed = roll_tables.Drawn(), tuple[RollTable, ...]()
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
+        self._drawn = roll_tables.Drawn()
+        self._listed = tuple[RollTable, ...]()
         self.shelf = CardList("Tables")
         self.shelf.setMinimumHeight(45)
         self._hint = Label("Paste a table from a book, or save an encounter.", "muted", wrap=True)
-        self.result, self.hidden = Label(role="accent", wrap=True), tick("Hidden", True)
+        self.result = Label(role="accent", wrap=True)
+        self.hidden = tick("Hidden", True)
         self._placing = framed(
             row(button("Put them on the map", self._place, "option"), self.hidden, None)
         )
@@ -123,7 +127,8 @@ class TablesPane(QWidget):
             editor.show()
 
     def _ask_encounter(self) -> None:
-        campaign, whose = self._table.campaign, self._focus.selected_characters
+        campaign = self._table.campaign
+        whose = self._focus.selected_characters
 
         def save(name: str) -> None:
             self._go_to(roll_tables.save_encounter(campaign, name, whose))

@@ -39,7 +39,10 @@ class ProjectorCommands(QObject):
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table, self._canvas, self._projector, self._gm = table, canvas, projector, gm
+        self._table = table
+        self._canvas = canvas
+        self._projector = projector
+        self._gm = gm
         opened = partial(Command, enabled=lambda: projector.picture)
 
         def switch(name: str, label: str, keys: tuple[str, ...], icon: str = "") -> Command:
@@ -128,7 +131,8 @@ class ProjectorCommands(QObject):
         self._table.do(lambda _: self._projector.aim("held", self._canvas.camera))
 
     def _toggle_true_scale(self) -> None:
-        projector, on = self._projector, not self._projector.showing.true_scale
+        projector = self._projector
+        on = not self._projector.showing.true_scale
         camera = projector.showing.camera
         projector.change(true_scale=on, camera="held" if on and camera == "shown" else camera)
         if on and not projector.displays.lens.cell:

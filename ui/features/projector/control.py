@@ -46,9 +46,13 @@ class Projector(QObject):
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self.showing = recall_showing(table.campaign)
-        self.blackout, self.frozen, self.interval = True, False, False
+        self.blackout = True
+        self.frozen = False
+        self.interval = False
         self.keys: list[QAction] = []  # that work in their window too
         self._view = PlayersView()
         self._ask = ""
@@ -98,7 +102,9 @@ class Projector(QObject):
     @property
     def framed(self) -> QRectF | None:
         """What of the scene they see, or will when a blackout lifts."""
-        picture, scene, frame = self.picture, self.scene, self.showing.frame
+        picture = self.picture
+        scene = self.scene
+        frame = self.showing.frame
         if picture is None or scene is None or frame is None:
             return None
         cell = self.displays.lens.cell * self.showing.true_scale
@@ -147,7 +153,8 @@ class Projector(QObject):
         self._update()
 
     def change(self, **changes: Any) -> None:
-        was, self.showing = self.showing, msgspec.structs.replace(self.showing, **changes)
+        was = self.showing
+        self.showing = msgspec.structs.replace(self.showing, **changes)
         self._note_audience()
         self._display()
         if msgspec.structs.replace(was, frame=self.showing.frame) != self.showing:
@@ -268,7 +275,8 @@ class Projector(QObject):
 
     def _show_marks(self) -> None:
         if picture := self.picture:
-            live, cover = self.on_this_scene and self.live, self._view.cover
+            live = self.on_this_scene and self.live
+            cover = self._view.cover
             marks = (each for each in self._focus.marks.shown.values() if each.public)
             picture.show_marks([for_players(each, cover) for each in marks if live and cover])
 

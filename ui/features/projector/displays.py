@@ -17,7 +17,8 @@ WINDOWED = "window"
 
 def screens() -> dict[str, QScreen]:
     """By keys that outlast a replug. Twins are told apart by their order."""
-    found, seen = {}, Counter[str]()
+    found = {}
+    seen = Counter[str]()
     for screen in sorted(QGuiApplication.screens(), key=lambda each: each.geometry().x()):
         made = " ".join(
             filter(None, (screen.manufacturer(), screen.model(), screen.serialNumber()))
@@ -35,7 +36,9 @@ class Displays(QObject):
         self, gm: QWidget, preferences: Preferences, make: Callable[[], PlayersWindow]
     ) -> None:
         super().__init__(gm)
-        self._gm, self._preferences, self._make = gm, preferences, make
+        self._gm = gm
+        self._preferences = preferences
+        self._make = make
         self.window: PlayersWindow | None = None
         self.key = WINDOWED  # of the display in use, or of the one that is waited for
         self.unplugged = False
@@ -60,7 +63,8 @@ class Displays(QObject):
         if key:
             self._preferences.choose_display(key)
         self.close()
-        others, wanted = self.others, self._preferences.display
+        others = self.others
+        wanted = self._preferences.display
         self.key = wanted if wanted in (*others, WINDOWED) else next(iter(others), WINDOWED)
         self._screen = others.get(self.key)
         self.window = window = self._make()

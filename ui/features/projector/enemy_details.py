@@ -26,7 +26,9 @@ class EnemyDetails(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         commands.add(
             Command("alias", "Public name…", self._ask_alias, enabled=lambda: focus.character_id),
             *(

@@ -12,7 +12,9 @@ from ui.state.live_campaign import LiveCampaign
 
 class FrameHandle(Tool):
     def __init__(self, table: LiveCampaign, projector: Projector, canvas: GmCanvas) -> None:
-        self._table, self._projector, self._canvas = table, projector, canvas
+        self._table = table
+        self._projector = projector
+        self._canvas = canvas
         self._shown: tuple[QRectF | None, str] = None, ""
         self._held: tuple[QPointF, QRectF, bool] | None = (
             None  # where, which frame, and whether by its corner
@@ -22,7 +24,8 @@ class FrameHandle(Tool):
 
     def tab(self) -> QRect | None:
         """On the screen, and kept on it."""
-        frame, room = self._on_screen(), self._canvas.viewport().rect()
+        frame = self._on_screen()
+        room = self._canvas.viewport().rect()
         if frame is None or not frame.intersects(room):
             return None
         tab = (
@@ -32,7 +35,8 @@ class FrameHandle(Tool):
         return tab
 
     def corner(self) -> QRect | None:
-        frame, showing = self._on_screen(), self._projector.showing
+        frame = self._on_screen()
+        showing = self._projector.showing
         return (
             None
             if frame is None or showing.true_scale or showing.locked

@@ -32,7 +32,10 @@ class Handouts(QObject):
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table, self._focus, self._projector, self._gm = table, focus, projector, gm
+        self._table = table
+        self._focus = focus
+        self._projector = projector
+        self._gm = gm
         self._worker = Worker(self)
         commands.add(
             Command(
@@ -109,7 +112,8 @@ class Handouts(QObject):
             )
 
     def _use_as_interval(self, handout_id: int) -> None:
-        self._projector.interval, self._projector.blackout = True, self._projector.picture is None
+        self._projector.interval = True
+        self._projector.blackout = self._projector.picture is None
         self._projector.change(interval=handout_id)
 
     def _choose_picture(self, use: str) -> None:

@@ -79,7 +79,8 @@ class PlayersPreview(QFrame):
 
     def _copy(self) -> None:
         if (window := self._projector.displays.window) and self.screen_shown.isVisible():
-            size, keep = _SIZE * self.devicePixelRatioF(), Qt.AspectRatioMode.KeepAspectRatio
+            size = _SIZE * self.devicePixelRatioF()
+            keep = Qt.AspectRatioMode.KeepAspectRatio
             rough = window.image().scaled(size * 3, keep)
             self.screen_shown.image = rough.scaled(
                 size, keep, Qt.TransformationMode.SmoothTransformation

@@ -27,7 +27,8 @@ class DisplaySetup(QDialog):
         self._displays = displays
         self.setWindowTitle("Set up the display")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.display, self.turns = QComboBox(), QComboBox()
+        self.display = QComboBox()
+        self.turns = QComboBox()
         self.turns.addItems(["Upright", "A quarter right", "Upside down", "A quarter left"])
         self.mirror = QCheckBox("Mirror, for a picture from behind or below")
         self.brightness, self.card = (QSlider(Qt.Orientation.Horizontal) for _ in range(2))
@@ -37,10 +38,8 @@ class DisplaySetup(QDialog):
         self.card.setPageStep(10 * _FINE)
         self.corners = CornerHandles(margin=9)
         self.corners.setFixedSize(256, 150)
-        self.bar, self.cell = (
-            LineEntry("The bar’s length", placeholder="mm"),
-            LineEntry("A cell’s size"),
-        )
+        self.bar = LineEntry("The bar’s length", placeholder="mm")
+        self.cell = LineEntry("A cell’s size")
         self.said = Label(role="muted", wrap=True)
         self.problem = Label(role="problem", wrap=True)
         form = QFormLayout()
@@ -117,7 +116,8 @@ class DisplaySetup(QDialog):
         )
 
     def _refresh(self) -> None:
-        displays, lens = self._displays, self._displays.lens
+        displays = self._displays
+        lens = self._displays.lens
         self.problem.setText(" ")
         self.display.clear()
         for key, screen in displays.others.items():

@@ -18,7 +18,9 @@ class GridCheck(QFrame):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self.setProperty("role", "card")
         self.label = Label(wrap=True)
         self._sizes = [

@@ -33,7 +33,9 @@ class GridForm:
     def __init__(
         self, campaign: Campaign, scene: Scene, canvas: GmCanvas, align: Callable[[], object]
     ) -> None:
-        self._scene, self._canvas, grid = scene, canvas, scene.grid
+        self._scene = scene
+        self._canvas = canvas
+        grid = scene.grid
         self._size = grid.cell  # what is shown is rounded; 59 columns must stay 59
         labels = "Columns", "Cell size, px", "Shift right, px", "Shift down, px"
         self._columns, self._cell, self._x, self._y = entries = [LineEntry(each) for each in labels]
@@ -44,17 +46,13 @@ class GridForm:
             entry.textEdited.connect(partial(self._edited, entry))
         self._kind = combo("Kind", _KINDS, grid.kind)
         self._diagonal = combo("A diagonal is", _DIAGONALS, grid.diagonal)
-        self._span, self._unit = (
-            number_entry("A cell’s length", width=60),
-            LineEntry("Unit", placeholder="ft, m, km"),
-        )
+        self._span = number_entry("A cell’s length", width=60)
+        self._unit = LineEntry("Unit", placeholder="ft, m, km")
         self._span.setText(f"{grid.span:g}")
         self._unit.setText(grid.unit)
         self._unit.setMaxLength(12)
-        self._drawn, self._color = (
-            tick("Draw the lines", grid.drawn),
-            Swatch(grid.color, "Colour of the lines"),
-        )
+        self._drawn = tick("Draw the lines", grid.drawn)
+        self._color = Swatch(grid.color, "Colour of the lines")
         unit = campaign.game.system.unit
 
         def keep() -> None:

@@ -19,7 +19,10 @@ class SceneCommands(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
+        self._commands = commands
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
             Command("blank_scene", "New blank scene", self._add_blank, ("Ctrl+Shift+N",)),
@@ -51,7 +54,8 @@ class SceneCommands(QObject):
             self._table.do(scenes.pin_scenes, [scene.id], not scene.pinned)
 
     def _duplicate(self) -> None:
-        scene, campaign = self._focus.scene, self._table.campaign
+        scene = self._focus.scene
+        campaign = self._table.campaign
         if scene and (copies := self._table.do(copy_records, campaign, [scene])):
             self._focus.show_scene(copies[0].id)
 

@@ -27,13 +27,16 @@ _THUMB = QSize(104, 66)
 class SceneList(QDialog):
     def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table, self._focus, self._art = table, focus, art
+        self._table = table
+        self._focus = focus
+        self._art = art
         self._worker = Worker(self)
         self._icons: dict[str, QIcon | None] = {}
         self._items: dict[int, QTreeWidgetItem] = {}
         self.setWindowTitle("Scenes")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
-        self.search, self.tree = LineEntry("Find a scene", placeholder="Find"), QTreeWidget()
+        self.search = LineEntry("Find a scene", placeholder="Find")
+        self.tree = QTreeWidget()
         self.tree.setAccessibleName("Scenes")
         self.tree.setHeaderHidden(True)
         self.tree.setIconSize(_THUMB)
@@ -72,11 +75,10 @@ class SceneList(QDialog):
         return [self._table.campaign.get(Scene, each) for each in self._ids]
 
     def _refresh(self) -> None:
-        chosen, wanted = (
-            self._ids or [self._focus.scene_id or 0],
-            self.search.text().strip().casefold(),
-        )
-        self._items, folders = {}, dict[str, QTreeWidgetItem]()
+        chosen = self._ids or [self._focus.scene_id or 0]
+        wanted = self.search.text().strip().casefold()
+        self._items = {}
+        folders = dict[str, QTreeWidgetItem]()
         self.tree.clear()
         everything = self._table.campaign.find(Scene)
         for scene in sorted(everything, key=lambda s: (s.folder.casefold(), s.name.casefold())):
@@ -104,7 +106,8 @@ class SceneList(QDialog):
 
     def _icon(self, scene: Scene) -> QIcon:
         if (key := scene.picture) and key not in self._icons:
-            self._icons[key], read = None, self._table.campaign.pictures.read_apart
+            self._icons[key] = None
+            read = self._table.campaign.pictures.read_apart
             self._worker.run(
                 lambda _: thumbnail(key, read), partial(self._arrived, key), self._table.refuse
             )

@@ -23,7 +23,8 @@ from vtt.records import ActionCall
 class ActionsPart(SheetPart):
     def __init__(self, table: LiveCampaign, focus: Focus, section: Section) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._worker = Worker(self)
         self._sheet: Sheet | None = None
         self._section = section
@@ -82,7 +83,8 @@ class ActionsPart(SheetPart):
             if self._actions[key].target in ("required", "optional")
             and self._actions[key].success_label
         ]
-        campaign, scene_id = self._table.campaign, self._focus.scene_id
+        campaign = self._table.campaign
+        scene_id = self._focus.scene_id
         deeds = (
             call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))
             for key in opposed

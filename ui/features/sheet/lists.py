@@ -29,8 +29,10 @@ class ItemCard(QFrame):
 
     def __init__(self, field: Field, system: System, roller: SheetRoller | None) -> None:
         super().__init__()
-        self._field, self.roller = field, roller
-        self.name, self._summary = Label(role="strong"), Label(role="muted")
+        self._field = field
+        self.roller = roller
+        self.name = Label(role="strong")
+        self._summary = Label(role="muted")
         self.problem = Label(role="problem", wrap=True)
         self.form = FieldForm(field.fields, system)
         self.opener = icon_button(
@@ -84,7 +86,10 @@ class ItemCard(QFrame):
 class ListPart(SheetPart):
     def __init__(self, table: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
         super().__init__()
-        self._table, self._focus, self.key, self._rolls = table, focus, key, rolls
+        self._table = table
+        self._focus = focus
+        self.key = key
+        self._rolls = rolls
         self._system = table.campaign.game.system
         self._field = field = self._system.fields[key]
         self.cards: list[ItemCard] = []
@@ -154,7 +159,8 @@ class ListPart(SheetPart):
         drag.exec(Qt.DropAction.CopyAction)
 
     def _list_takers(self, place: int) -> None:
-        campaign, menu = self._table.campaign, self.cards[place].takers
+        campaign = self._table.campaign
+        menu = self.cards[place].takers
         menu.clear()
         heroes = [each.id for each in campaign.find(Character, role="hero")]
         for taker in dict.fromkeys(

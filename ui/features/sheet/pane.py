@@ -24,7 +24,8 @@ _A_THING = "A prop has no sheet. Shift+T sets its size, and whether it is in the
 class SheetPane(Pane):
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__("Sheet")
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self.header = SheetHeader(table, focus)
         self.guide = CreationGuide()
         self.guide.action_wanted.connect(self._fill_in)

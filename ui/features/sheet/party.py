@@ -31,7 +31,8 @@ class PartyTable(QDialog):
 
     def __init__(self, table: LiveCampaign, focus: Focus, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._heroes: list[int] = []
         self._keys: list[str] = []
         self.setWindowTitle("The party")
@@ -42,12 +43,11 @@ class PartyTable(QDialog):
         self.grid.setTabKeyNavigation(False)
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.grid.verticalHeader().setDefaultSectionSize(24)
-        self.dice, self.prompt = (
-            LineEntry("Roll for all", "roll", "d20 + @field"),
-            DicePrompt(table),
-        )
+        self.dice = LineEntry("Roll for all", "roll", "d20 + @field")
+        self.prompt = DicePrompt(table)
         self.roll_button = button("Roll for all", self._roll, "primary", "Enter")
-        self.note, self.outcome = Label(_HINT, "muted", wrap=True), Label(role="accent", wrap=True)
+        self.note = Label(_HINT, "muted", wrap=True)
+        self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()
         parts = (
             self.grid,
@@ -65,7 +65,8 @@ class PartyTable(QDialog):
         self._refresh()
 
     def _refresh(self) -> None:
-        campaign, system = self._table.campaign, self._table.campaign.game.system
+        campaign = self._table.campaign
+        system = self._table.campaign.game.system
         self._heroes = [each.id for each in campaign.find(Character, role="hero", side="party")]
         sheets = [campaign.sheet(each) for each in self._heroes]
         self._keys = [
@@ -103,7 +104,8 @@ class PartyTable(QDialog):
         item.setText(text)
 
     def _typed(self, item: QTableWidgetItem) -> None:
-        key, text = self._keys[item.row() - 1], item.text()
+        key = self._keys[item.row() - 1]
+        text = item.text()
         self.outcome.say("")
         if item.column():
             self._table.do(type_value, self._heroes[item.column() - 1], key, text)
@@ -129,7 +131,9 @@ class PartyTable(QDialog):
             )
 
     def _roll(self) -> None:
-        campaign, scene_id, text = self._table.campaign, self._focus.scene_id, self.dice.text()
+        campaign = self._table.campaign
+        scene_id = self._focus.scene_id
+        text = self.dice.text()
         rolling: Callable[[Cup], list[str]]
         if text.strip():
             rolling = partial(party.roll_for_all, campaign, scene_id, self._heroes, text)

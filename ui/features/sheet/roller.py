@@ -21,7 +21,9 @@ from vtt.records import ActionCall
 class SheetRoller(QToolButton):
     def __init__(self, table: LiveCampaign, focus: Focus, deed: Callable[[], ActionCall]) -> None:
         super().__init__()
-        self._table, self._focus, self._deed = table, focus, deed
+        self._table = table
+        self._focus = focus
+        self._deed = deed
         self.setIcon(theme.icon("dice-d20-outline"))
         self.setProperty("role", "flat")
         self.setStyleSheet("padding: 1px")
@@ -41,7 +43,8 @@ class SheetRoller(QToolButton):
         return super().event(event)
 
     def _roll(self) -> None:
-        campaign, scene_id = self._table.campaign, self._focus.scene_id
+        campaign = self._table.campaign
+        scene_id = self._focus.scene_id
         deed = call_on_map(campaign, scene_id, self._deed())
         self._table.play(partial(resolve_action, campaign, scene_id, deed))
 

@@ -33,7 +33,8 @@ class ValuesPart(SheetPart):
         self, table: LiveCampaign, focus: Focus, section: Section, keys: list[str]
     ) -> None:
         super().__init__()
-        self._table, self._section = table, section
+        self._table = table
+        self._section = section
         self._sheet: Sheet | None = None
         self._refusal: tuple[str, str] | None = None  # a key, and why what was typed was not kept
         system = table.campaign.game.system
@@ -123,7 +124,8 @@ class ValuesPart(SheetPart):
             frame = framed(row(editor.widget, reset))
         else:
             frame = framed(row(label, growing(editor.widget), reset))
-        self._frames[editor.key], self._resets[editor.key] = frame, reset
+        self._frames[editor.key] = frame
+        self._resets[editor.key] = reset
         return growing(frame)
 
     def _deed(self, key: str) -> ActionCall:

@@ -30,7 +30,9 @@ class Clipboard(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self._pasted: list[QTemporaryDir] = []
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
@@ -54,11 +56,10 @@ class Clipboard(QObject):
         self._table.play(partial(delete_tokens, self._table.campaign, self._focus.selected))
 
     def _paste(self) -> None:
-        clipboard, scene = QApplication.clipboard(), self._focus.scene
-        data, position = (
-            clipboard.mimeData(),
-            self._canvas.pointer or QPointF(self._canvas.rect().center()),
-        )
+        clipboard = QApplication.clipboard()
+        scene = self._focus.scene
+        data = clipboard.mimeData()
+        position = self._canvas.pointer or QPointF(self._canvas.rect().center())
         paths = files_in(data) if data else []
         if scene and data and (copied := mime.unpacked(data, mime.TOKENS)):
             carried = msgspec.convert(copied, Carried)

@@ -24,7 +24,9 @@ class HordeCommands(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
         commands.add(
             chosen("spring", "Reveal the group and join the fight", self._spring, ("Shift+I",)),
@@ -72,11 +74,13 @@ class HordeCommands(QObject):
         for each in plan:
             if each.deed and each.deed.target:
                 blows[each.deed.target].append(each)
-        moving, idle = sum(len(each.way) > 1 for each in plan), sum(not each.deed for each in plan)
+        moving = sum(len(each.way) > 1 for each in plan)
+        idle = sum(not each.deed for each in plan)
         lines = [f"{moving} of {len(plan)} move." + f" {idle} can attack nobody yet." * bool(idle)]
         for victim, theirs in blows.items():
             name = self._table.campaign.sheet(victim).name
-            attacks, mean = sum(each.times for each in theirs), sum(each.damage for each in theirs)
+            attacks = sum(each.times for each in theirs)
+            mean = sum(each.damage for each in theirs)
             lines.append(f"{name}: {plural(attacks, 'attack')}, mean damage {mean:.1f}")
         return "\n".join(lines)
 

@@ -42,7 +42,10 @@ class MapMenus(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas, self._commands = table, focus, canvas, commands
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
+        self._commands = commands
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
             on_scene("heroes", "Bring the heroes here", self._bring_heroes),
@@ -89,13 +92,17 @@ class MapMenus(QObject):
         menu.popup(QCursor.pos())
 
     def _open_token_menu(self, token_id: int) -> None:
-        focus, table, enabled = self._focus, self._table, self._commands.enabled
+        focus = self._focus
+        table = self._table
+        enabled = self._commands.enabled
         target = table.campaign.get(Token, token_id).character_id
         actor = focus.actor_against(target)
         if token_id not in focus.selected:
             focus.select([token_id])
-        menu, chosen = passing_menu(self._canvas), focus.selected_characters
-        doer, theirs = table.campaign.sheet(actor), table.campaign.get(Character, target)
+        menu = passing_menu(self._canvas)
+        chosen = focus.selected_characters
+        doer = table.campaign.sheet(actor)
+        theirs = table.campaign.get(Character, target)
         for key, action in doer.actions().items() if not theirs.thing else ():
             alone = action.target == "none" or (actor == target and action.target != "self")
             also = (

@@ -23,7 +23,9 @@ class TokenCommands(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
             Command(
@@ -66,7 +68,8 @@ class TokenCommands(QObject):
         ask_trim(self._canvas, self._table.campaign, self._focus.selected_tokens)
 
     def _ask_harm(self) -> None:
-        campaign, whose = self._table.campaign, self._focus.selected_characters
+        campaign = self._table.campaign
+        whose = self._focus.selected_characters
 
         def harm(amount: str) -> None:
             self._table.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
@@ -95,7 +98,8 @@ class TokenCommands(QObject):
 
     def _target(self) -> None:
         """The token under the pointer; else the selected one; else each opponent, nearest first."""
-        focus, campaign = self._focus, self._table.campaign
+        focus = self._focus
+        campaign = self._table.campaign
         if inside := self._canvas.tool.targets:
             focus.aim_at_all(inside)
             return
@@ -117,7 +121,8 @@ class TokenCommands(QObject):
             self._table.refused.emit("Select who acts, then point at the target and press T.")
 
     def _next_opponent(self, actor: Token) -> None:
-        focus, campaign = self._focus, self._table.campaign
+        focus = self._focus
+        campaign = self._table.campaign
         side = campaign.get(Character, actor.character_id).side
         assert focus.scene is not None
         distance = partial(focus.scene.grid.distance, actor.at)

@@ -13,25 +13,20 @@ from vtt.records import Aura, Character, Scene, Token
 
 
 def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
-    shown, ids = chosen[-1], [each.id for each in chosen]
-    whose, thing = (
-        [each.character_id for each in chosen],
-        campaign.get(Character, shown.character_id).thing,
-    )
-    size, height, reach = (
-        number_entry("Size"),
-        number_entry("Elevation", "0"),
-        number_entry("Aura", "0"),
-    )
+    shown = chosen[-1]
+    ids = [each.id for each in chosen]
+    whose = [each.character_id for each in chosen]
+    thing = campaign.get(Character, shown.character_id).thing
+    size = number_entry("Size")
+    height = number_entry("Elevation", "0")
+    reach = number_entry("Aura", "0")
     size.setText(f"{shown.size:g}")
     height.setText(f"{shown.elevation:g}" if shown.elevation else "")
     reach.setText(f"{shown.aura.cells:g}" if shown.aura else "")
     color = Swatch(shown.aura.color if shown.aura else "#5ca8ff", "Colour of the aura")
     secret = tick("Only you", bool(shown.aura and shown.aura.secret))
-    pointing, blocks = (
-        tick("Show it (the , and . keys turn)", shown.pointing),
-        tick("Nobody can stand on it", bool(thing and thing.blocks)),
-    )
+    pointing = tick("Show it (the , and . keys turn)", shown.pointing)
+    blocks = tick("Nobody can stand on it", bool(thing and thing.blocks))
 
     typed: set[QWidget] = set()
     for entry in (size, height, reach):

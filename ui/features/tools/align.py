@@ -25,7 +25,8 @@ _STEADY = 2.5  # screen pixels
 class AlignTool(MapTool):
     hint = "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
     cursor = Qt.CursorShape.CrossCursor
-    fog, shows_grid = 0.0, True
+    fog = 0.0
+    shows_grid = True
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]

@@ -16,7 +16,8 @@ _NAMED = 12
 class AreaTargets(QWidget):
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._inside: tuple[int, ...] = ()
         self.names = Label(wrap=True)
         self.amount = LineEntry("Amount", placeholder="7 or 3d6")

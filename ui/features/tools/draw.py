@@ -53,7 +53,8 @@ class DrawTool(MapTool):
         return self._last is not None
 
     def press(self, pointer: Pointer) -> None:
-        scene, self._last = self.scene_sight.scene, pointer.at
+        scene = self.scene_sight.scene
+        self._last = pointer.at
         if kind := self._kind.value:
             width = self._width.currentData() * scene.grid.cell * (_TEXT if kind == "text" else 1)
             look = self._color.color, width, self._public.isChecked()
@@ -75,7 +76,8 @@ class DrawTool(MapTool):
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
-        drawing, rubbed = self._drawing, list(self._rubbed)
+        drawing = self._drawing
+        rubbed = list(self._rubbed)
         self.cancel()
         if drawing is None:
             self._table.do(erase_drawings, rubbed)
@@ -85,7 +87,9 @@ class DrawTool(MapTool):
             self._table.do(add_drawing, drawing)
 
     def cancel(self) -> None:
-        self._drawing, self._rubbed, self._last = None, {}, None
+        self._drawing = None
+        self._rubbed = {}
+        self._last = None
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
@@ -104,7 +108,8 @@ class DrawTool(MapTool):
         return round(x, 2), round(y, 2)
 
     def _rub(self, start: Point, end: Point) -> None:
-        way, stroker = QPainterPath(QPointF(*start)), QPainterPathStroker()
+        way = QPainterPath(QPointF(*start))
+        stroker = QPainterPathStroker()
         way.lineTo(end[0] + 0.01, end[1])
         stroker.setWidth(2 * _RUBBER / self._view.zoom)
         rubber = stroker.createStroke(way)

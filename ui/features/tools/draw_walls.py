@@ -83,7 +83,8 @@ class DrawWallsTool(MapTool):
         return self._bar.pick_by_key(key) or super().key(key)
 
     def cancel(self) -> None:
-        self._chain, self._pressed = [], False
+        self._chain = []
+        self._pressed = False
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
@@ -97,7 +98,9 @@ class DrawWallsTool(MapTool):
         """What letting go, or the next click, would draw."""
         if not self._chain or self._hover is None:
             return []
-        (x, y), to, slack = self._chain[-1], self._hover, MAGNET / self._view.zoom
+        (x, y) = self._chain[-1]
+        to = self._hover
+        slack = MAGNET / self._view.zoom
         if math.dist((x, y), to) < slack:
             return []
         if (
@@ -110,7 +113,8 @@ class DrawWallsTool(MapTool):
 
     def _draw(self, points: list[Point]) -> None:
         """A scene's first wall turns sight on, unless its fog is already being painted by hand."""
-        campaign, scene = self._table.campaign, self.scene_sight.scene
+        campaign = self._table.campaign
+        scene = self.scene_sight.scene
         first = not (self.scene_sight.walls.walls or scene.sight)
         by_hand = bool(campaign.find(FogTile, scene_id=scene.id))
 

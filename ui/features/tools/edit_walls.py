@@ -58,7 +58,8 @@ class EditWallsTool(MapTool):
         return self._start is not None or bool(self._selected)
 
     def press(self, pointer: Pointer) -> None:
-        wall, end = self._wall_at(pointer), self._end_at(pointer)
+        wall = self._wall_at(pointer)
+        end = self._end_at(pointer)
         if wall and pointer.shift:
             self._selected ^= {wall.id}
         elif not pointer.shift and not (wall and wall.id in self._selected):
@@ -80,7 +81,9 @@ class EditWallsTool(MapTool):
         self._view.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
-        places, box, selected = self._places, self._box, self._selected
+        places = self._places
+        box = self._box
+        selected = self._selected
         self.cancel()
         self._selected = selected
         if places:
@@ -110,7 +113,9 @@ class EditWallsTool(MapTool):
 
     def cancel(self) -> None:
         self._start = self._box = self._handle = None
-        self._held, self._places, self._selected = [], {}, set()
+        self._held = []
+        self._places = {}
+        self._selected = set()
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
@@ -137,7 +142,9 @@ class EditWallsTool(MapTool):
 
     def _drag(self, pointer: Pointer, start: Point) -> None:
         """Walls that meet a dragged end stretch with it, so that no gap opens."""
-        found, (x, y), held = self.scene_sight.walls, self._held[0], set(self._held)
+        found = self.scene_sight.walls
+        (x, y) = self._held[0]
+        held = set(self._held)
         ends = found.ends.reshape(-1, 2) @ (1, 1j)
         touched = np.isin(ends, [complex(*point) for point in held])
         moving = touched[::2] | touched[1::2]

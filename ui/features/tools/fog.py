@@ -77,7 +77,8 @@ class BrushTool(FogTool):
         return self._bar.brush_cells * self.scene_sight.scene.grid.cell / 2
 
     def press(self, pointer: Pointer) -> None:
-        self._points, self._trace = [pointer.at], None
+        self._points = [pointer.at]
+        self._trace = None
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
@@ -107,7 +108,8 @@ class BrushTool(FogTool):
     def _traced_so_far(self) -> QPixmap:
         to_screen = self._view.viewportTransform()
         if self._trace is None or self._trace[0] != to_screen:
-            self._trace, self._traced = (to_screen, QPixmap(self._view.viewport().size())), 0
+            self._trace = (to_screen, QPixmap(self._view.viewport().size()))
+            self._traced = 0
             self._trace[1].fill(Qt.GlobalColor.transparent)
         with QPainter(self._trace[1]) as painter:
             painter.setTransform(to_screen)

@@ -30,7 +30,8 @@ class FogBar(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table, self._focus = table, focus
+        self._table = table
+        self._focus = focus
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(1, 16)
         self._size.setValue(4)

@@ -67,13 +67,15 @@ class LightsTool(MapTool):
 
     def press(self, pointer: Pointer) -> None:
         light = self.selected if pointer.shift else self._light_at(pointer)
-        self._just_added, self._aiming = light is None, pointer.shift
+        self._just_added = light is None
+        self._aiming = pointer.shift
         if light is None and self.scene_sight.scene.holds(pointer.at):
             scene_id = self.scene_sight.scene.id
             light = self._table.do(
                 lambda c: lights.add_light(c, scene_id, pointer.at, self.form.lamp())
             )
-        self._selected, self._dragged = light.id if light else None, light
+        self._selected = light.id if light else None
+        self._dragged = light
         if light:
             self._grip = light.x - pointer.at[0], light.y - pointer.at[1]
         self._show_selected()
@@ -81,7 +83,8 @@ class LightsTool(MapTool):
     def move(self, pointer: Pointer) -> None:
         if (light := self._dragged) is None:
             return
-        (x, y), at = pointer.at, (pointer.at[0] + self._grip[0], pointer.at[1] + self._grip[1])
+        (x, y) = pointer.at
+        at = (pointer.at[0] + self._grip[0], pointer.at[1] + self._grip[1])
         if self._aiming:
             self._dragged = replace(
                 light, direction=math.degrees(math.atan2(y - light.y, x - light.x))
@@ -117,10 +120,12 @@ class LightsTool(MapTool):
             painter.setBrush(Qt.BrushStyle.NoBrush)
             for reach in (chosen.bright, chosen.reach):
                 box = QRectF(chosen.x - reach, chosen.y - reach, 2 * reach, 2 * reach)
-                start, span = -16 * (chosen.direction + chosen.cone / 2), 16 * chosen.cone
+                start = -16 * (chosen.direction + chosen.cone / 2)
+                span = 16 * chosen.cone
                 draw = painter.drawPie if chosen.cone < 360 else painter.drawArc
                 draw(box, round(start), round(span))
-        to_screen, ratio = self._view.viewportTransform(), self._view.devicePixelRatioF()
+        to_screen = self._view.viewportTransform()
+        ratio = self._view.devicePixelRatioF()
         painter.save()
         painter.resetTransform()
         for light in self._lights():

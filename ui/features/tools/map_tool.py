@@ -20,7 +20,10 @@ class MapTool(Tool):
     def __init__(
         self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        self._table, self._focus, self._view, self._leave = table, focus, view, leave
+        self._table = table
+        self._focus = focus
+        self._view = view
+        self._leave = leave
 
     @property
     def scene_sight(self) -> SceneSight:

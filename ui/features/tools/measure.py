@@ -51,7 +51,8 @@ class MeasureTool(MapTool):
         return "measure" in self._focus.marks.shown
 
     def press(self, pointer: Pointer) -> None:
-        start, grid = self._snapped(pointer), self.scene_sight.scene.grid
+        start = self._snapped(pointer)
+        grid = self.scene_sight.scene.grid
         public = self.in_the_open(pointer.at) and self.in_the_open(start)
         self.cancel()
         self._focus.take_aim(None)
@@ -60,7 +61,8 @@ class MeasureTool(MapTool):
     def move(self, pointer: Pointer) -> None:
         if (mark := self._begun) is None:
             return
-        scene, end = self.scene_sight.scene, self._snapped(pointer)
+        scene = self.scene_sight.scene
+        end = self._snapped(pointer)
         length = partial(show_length, self._table.campaign, scene.id)
         if mark.kind == "ruler":
             cells = scene.grid.length([mark.start, *mark.via, end])
@@ -71,11 +73,10 @@ class MeasureTool(MapTool):
         else:
             far = math.dist(mark.start, end := pointer.at) or 1
             cells = far / scene.grid.cell if pointer.alt else max(1, round(far / scene.grid.cell))
-            (x, y), stretch = mark.start, cells * scene.grid.cell / far
-            end, label = (
-                (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch),
-                length(round(cells, 1)),
-            )
+            (x, y) = mark.start
+            stretch = cells * scene.grid.cell / far
+            end = (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch)
+            label = length(round(cells, 1))
         self._begun = mark = replace(mark, end=end, label=label)
         self._show(self._kept_secret(mark) if mark.kind == "ruler" else mark)
 
@@ -105,7 +106,8 @@ class MeasureTool(MapTool):
         return super().key(key)
 
     def cancel(self) -> None:
-        self._begun, self.targets = None, ()
+        self._begun = None
+        self.targets = ()
         self._focus.marks.put("measure", None)
         self.victims.display(None)
 
@@ -120,7 +122,8 @@ class MeasureTool(MapTool):
 
     def _show(self, mark: Mark) -> None:
         if mark.kind != "ruler":
-            campaign, scene = self._table.campaign, self.scene_sight.scene
+            campaign = self._table.campaign
+            scene = self.scene_sight.scene
             area = AreaTemplate(
                 cast(AreaKind, mark.kind), mark.start, mark.end, mark.width, self._cut.isChecked()
             )

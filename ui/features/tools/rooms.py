@@ -26,7 +26,8 @@ class RoomTool(FogTool):
     _pressed: Point = (0.0, 0.0)
 
     def press(self, pointer: Pointer) -> None:
-        self._points, self._pressed = [self._aimed(pointer)], pointer.at
+        self._points = [self._aimed(pointer)]
+        self._pressed = pointer.at
 
     def move(self, pointer: Pointer) -> None:
         cutting = self._points and math.dist(self._pressed, pointer.at) * self._view.zoom > MAGNET
@@ -39,7 +40,9 @@ class RoomTool(FogTool):
         if not self._points:
             return
         self.move(pointer)
-        start, end, room = self._points[0], self._hover, self._room
+        start = self._points[0]
+        end = self._hover
+        room = self._room
         if end:
             self.cancel()
             self._table.do(add_walls, self.scene_sight.scene.id, [(start, end)], "cut")
@@ -73,7 +76,8 @@ class RoomTool(FogTool):
 
 
 def _tinted(room: Room, color: str) -> QImage:
-    tint, (rows, columns) = QColor(color), room.mask.shape
+    tint = QColor(color)
+    (rows, columns) = room.mask.shape
     tint.setAlpha(70)
     pixels = np.ascontiguousarray(room.mask * np.uint32(tint.rgba()))
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)

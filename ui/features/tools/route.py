@@ -19,7 +19,8 @@ class Route:
     """One drag of the token that is held."""
 
     def __init__(self, campaign: Campaign, token: Token, reach: Reach | None) -> None:
-        self._campaign, self.token = campaign, token
+        self._campaign = campaign
+        self.token = token
         self._reach = reach if reach and reach.token.id == token.id else None
         self._limited = allowances(campaign, token)[0] > 0
         self._left = cells_left(campaign, token)
@@ -41,11 +42,13 @@ class Route:
 
     def add_stop(self) -> None:
         if (step := self._step(self.end)) not in self._chosen[-1:] and self.end != self.token.at:
-            self._chosen, self._trail = [*self.stops, step], []
+            self._chosen = [*self.stops, step]
+            self._trail = []
 
     def lead_to(self, to: Point, through_walls: bool) -> None:
         """Follow the pointer, as far as the walls let one of the party."""
-        campaign, token = self._campaign, self.token
+        campaign = self._campaign
+        token = self.token
         self._find_way(to)
         if not (self._clear or through_walls):
             self._trail[-1:] = map(
@@ -62,14 +65,17 @@ class Route:
                 short_of_walls(campaign.board(token.scene_id), token, self._last_clear, to)
             )
         if self.stopped and not self._clear:  # a waypoint was set beyond a wall
-            self._chosen, self._trail = [], []
+            self._chosen = []
+            self._trail = []
             self._find_way(short_of_walls(campaign.board(token.scene_id), token, token.at, to))
         if self._clear and not campaign.sight(token.scene_id).walls.is_on_a_wall(self.end):
             self._last_clear = self.end
 
     def mark(self) -> Mark:
         """Return the path to draw."""
-        campaign, token, way = self._campaign, self.token, self.way
+        campaign = self._campaign
+        token = self.token
+        way = self.way
         scene = campaign.sight(token.scene_id).scene
         cells = round(scene.grid.length([token.at, *way[1:]]), 1 if scene.grid.exact else 0)
         over = self._limited and round(cells) > self._left
@@ -98,7 +104,8 @@ class Route:
 
     def _find_way(self, to: Point) -> None:
         """Go straight; else round the walls, the shortest way within reach or as the drag went."""
-        campaign, token = self._campaign, self.token
+        campaign = self._campaign
+        token = self.token
         grid = campaign.sight(token.scene_id).scene.grid
         if (step := self._step(grid.snap(to, token.size))) in self._trail:
             del self._trail[self._trail.index(step) :]  # going back takes that stretch back

@@ -46,7 +46,8 @@ class SelectTool(MapTool):
         self._box: QRectF | None = None
 
     def press(self, pointer: Pointer) -> None:
-        focus, piece = self._focus, self._view.pieces.at(QPointF(*pointer.at))
+        focus = self._focus
+        piece = self._view.pieces.at(QPointF(*pointer.at))
         if piece and focus.aim and focus.aim.target is None and self._takes_target(focus.aim):
             actor = focus.token_of(focus.aim.actor)
             piece = self._view.pieces.at(QPointF(*pointer.at), actor.id if actor else None) or piece
@@ -55,7 +56,8 @@ class SelectTool(MapTool):
             return
         focus.take_aim(None)
         if door := self._door_at(pointer):
-            self._start, self._door = pointer.at, door
+            self._start = pointer.at
+            self._door = door
             return
         if piece and pointer.shift:
             others = [each for each in focus.selected if each != piece.id]
@@ -64,7 +66,8 @@ class SelectTool(MapTool):
         if piece is None or piece.id not in focus.selected:
             focus.select([piece.id] if piece else focus.selected if pointer.shift else [])
         # A drag from a locked token draws a box, as from the floor.
-        self._start, self._held = pointer.at, None if piece and piece.trim.locked else piece
+        self._start = pointer.at
+        self._held = None if piece and piece.trim.locked else piece
         self._long_press.start()
 
     def move(self, pointer: Pointer) -> None:
@@ -82,7 +85,8 @@ class SelectTool(MapTool):
             self._box = QRectF(QPointF(*self._start), QPointF(*pointer.at)).normalized()
             self._view.viewport().update()
             return
-        (x, y), (grip_x, grip_y) = self._held.at, self._start
+        (x, y) = self._held.at
+        (grip_x, grip_y) = self._start
         to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
         to = to if pointer.alt else scene.grid.snap(to, self._held.size)
         if all(map(scene.holds, self._formation(self._held, to).values())):
@@ -121,8 +125,12 @@ class SelectTool(MapTool):
 
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
-        held, dragged, places, box = self._held, self._dragging, self._places, self._box
-        door, route = self._door, self._route
+        held = self._held
+        dragged = self._dragging
+        places = self._places
+        box = self._box
+        door = self._door
+        route = self._route
         self.cancel()
         if box is not None:
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
@@ -169,7 +177,8 @@ class SelectTool(MapTool):
         if self._box is not None:
             self._view.viewport().update()
         self._start = self._held = self._box = self._door = self._route = None
-        self._dragging, self._places = False, {}
+        self._dragging = False
+        self._places = {}
 
     def key(self, key: Qt.Key) -> bool:
         focus = self._focus

@@ -26,7 +26,9 @@ class SightCommands(QObject):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         on_scene = partial(Command, enabled=lambda: focus.scene)
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
@@ -102,9 +104,11 @@ class SightCommands(QObject):
             self._table.do(lights.set_watcher, self._focus.scene_id, token_id)
 
     def _ask_senses(self) -> None:
-        campaign, whose = self._table.campaign, self._focus.selected_characters
+        campaign = self._table.campaign
+        whose = self._focus.selected_characters
         shown = campaign.get(Character, whose[-1])
-        reach, dark = number_entry("Sight range", "any"), number_entry("Dark vision", "0")
+        reach = number_entry("Sight range", "any")
+        dark = number_entry("Dark vision", "0")
         reach.setText("" if shown.eyes.reach is None else f"{shown.eyes.reach:g}")
         dark.setText(f"{shown.eyes.dark:g}" if shown.eyes.dark else "")
         makes = FlowLayout()

@@ -28,11 +28,14 @@ def snapped(
     scene_sight: SceneSight, pointer: Pointer, zoom: float, among: Mask | None = None
 ) -> Point:
     """To a wall's end, else to the grid's corners and half cells, and onto a wall that is near."""
-    scene, at, reach = scene_sight.scene, pointer.at, MAGNET / zoom
+    scene = scene_sight.scene
+    at = pointer.at
+    reach = MAGNET / zoom
     if not pointer.alt:
         if end := end_near(scene_sight, at, reach, among):
             return end
-        corner, half = scene.grid.corner(at), scene.grid.landmark(at)
+        corner = scene.grid.corner(at)
+        half = scene.grid.landmark(at)
         for point, pull in ((corner, reach), (half, reach / 2)):
             if math.dist(point, at) <= pull:
                 at = point

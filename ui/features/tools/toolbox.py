@@ -39,7 +39,9 @@ class Toolbox(QWidget):
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._focus, self._canvas, self._commands = focus, canvas, commands
+        self._focus = focus
+        self._canvas = canvas
+        self._commands = commands
         select = SelectTool(table, focus, canvas, lambda: None)
         on_map = table, focus, canvas, partial(self._use, select)
         self._fog, self.walls = fog, walls = (

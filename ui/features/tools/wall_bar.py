@@ -31,7 +31,9 @@ class WallBar(QWidget):
 
     def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__()
-        self._table, self._focus, self._canvas = table, focus, canvas
+        self._table = table
+        self._focus = focus
+        self._canvas = canvas
         self._visited = -1
         self._kinds = Picker(
             {kind: label for kind, (label, _) in _KINDS.items()},

@@ -104,15 +104,18 @@ def as_xlsx(rows: CellRows) -> bytes:
     import openpyxl
     from openpyxl.styles import Font
 
-    book, data = openpyxl.Workbook(), io.BytesIO()
+    book = openpyxl.Workbook()
+    data = io.BytesIO()
     sheet: Any = book.active
-    sheet.title, sheet.freeze_panes = "Roster", "B2"
+    sheet.title = "Roster"
+    sheet.freeze_panes = "B2"
     for down, row in enumerate(rows, 1):
         for across, value in enumerate(row, 1):
             cell = sheet.cell(down, across)
             if isinstance(value, str) and value:
                 cell.value = _CONTROL.sub(" ", value)
-                cell.data_type, cell.quotePrefix = "s", bool(_FORMULA.match(value))
+                cell.data_type = "s"
+                cell.quotePrefix = bool(_FORMULA.match(value))
             elif value != "":
                 cell.value = value
     for cell in sheet[1]:

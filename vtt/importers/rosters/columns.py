@@ -26,7 +26,8 @@ class Column:
 def columns_by_name(system: System) -> dict[str, Column]:
     """By slug. A field's key always names it, and its label does if nothing else has that."""
     labels = [slug(field.label) for field in system.fields.values()]
-    known, fields = dict[str, Column](), {}
+    known = dict[str, Column]()
+    fields = {}
     for (key, field), label in zip(system.fields.items(), labels, strict=True):
         clear = labels.count(label) == 1 and (label == key or label not in system.fields)
         fields[slug(key)] = column = Column(key, field.label if clear else key)

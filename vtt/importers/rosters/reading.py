@@ -51,7 +51,9 @@ class Roster:
 
 def read_roster(data: bytes, game: Game) -> Roster | None:
     """None if no row is headed as a roster's."""
-    known, roster, problems = columns_by_name(game.system), Roster(), list[str]()
+    known = columns_by_name(game.system)
+    roster = Roster()
+    problems = list[str]()
 
     def fit(row: Sequence[CellValue]) -> int:
         found = {known[name] for name in map(_heading, row) if name in known}
@@ -68,7 +70,8 @@ def read_roster(data: bytes, game: Game) -> Roster | None:
         fits = [fit(row) for row in rows[:50]]
         if any(fits):
             where = f"sheet {title}, " * (len(sheets) > 1)
-            first, headed = fits.index(max(fits)), True
+            first = fits.index(max(fits))
+            headed = True
             problems += (where + each for each in _read_rows(roster, rows, first, known, game))
         elif any(str(cell).strip() for row in rows for cell in row):
             roster.remarks.append(f"sheet {title} was left out, having no column headed Name")
@@ -90,7 +93,8 @@ def _heading(cell: CellValue) -> str:
 def _read_rows(
     roster: Roster, rows: CellRows, first: int, known: Mapping[str, Column], game: Game
 ) -> list[str]:
-    header, problems = rows[first], []
+    header = rows[first]
+    problems = []
     columns = {i: known[name] for i, name in enumerate(map(_heading, header)) if name in known}
     for column in set(columns.values()):
         if len(twins := [f"“{header[i]}”" for i in columns if columns[i] == column]) > 1:
