@@ -53,7 +53,7 @@ from vtt.records import (
     TrayRoll,
 )
 from vtt.session.opening import create_campaign
-from vtt.session.presenter import keep_showing, recall_showing
+from vtt.session.presenter import keep_settings, recall_settings
 from vtt.store import schema
 
 FOLDER = Path(__file__).with_name("formats")
@@ -65,7 +65,7 @@ def held_by(campaign):
     marks, here = campaign.bookmarks, campaign.current_scene()
     held = {kind.__name__: campaign.find(kind) for kind in schema.RECORDS}
     held["hit points"] = [str(campaign.sheet(c.id).value("hp")) for c in campaign.find(Character)]
-    held["left off"] = here.id, marks.camera(here.id), marks.system_draft, recall_showing(campaign)
+    held["left off"] = here.id, marks.camera(here.id), marks.system_draft, recall_settings(campaign)
     return json.loads(msgspec.json.encode(held))
 
 
@@ -149,7 +149,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     campaign.look_at(scene.id)
     campaign.bookmarks.keep_camera(scene.id, [0, 0, 900, 800])
     campaign.bookmarks.keep_system_draft('name = "Half written"')
-    keep_showing(
+    keep_settings(
         campaign, PresentationSettings(scene.id, "held", Shot(1, 2, 900), exhibit=letter.id)
     )
 

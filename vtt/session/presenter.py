@@ -1,24 +1,254 @@
-"""How the players' window was left, to come back so next week. None of it is an undo step."""
+"""Decides all that the players are shown. A window only draws the view that it is given here."""
 
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
 import msgspec
 
+from rules.actions.cup import Waiting
 from rules.errors import Refusal
+from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.values import PresentationSettings
+from vtt.drawables.values import Exhibit, Glide, Mark, PlayersView, PresentationSettings, Shot
+from vtt.operations.audience import set_audience
+from vtt.queries.notes import pictures_in
+from vtt.records import Character, Handout, Note, Scene
+from vtt.secrecy.exposure import exposed_by
+from vtt.secrecy.marks import for_players
+from vtt.secrecy.prompts import PublicWaiting
+from vtt.store.editing import Notice
+from vtt.views.players import PlayersViewBuilder
 
-_KEY = "showing"
+AudienceName = Literal["table"]  # those who share one screen
+ScreenState = Literal["closed", "test pattern", "open"]
+
+_SETTINGS_KEY = "showing"
+_PICTURES_KEPT = 12
 
 
-def recall_showing(campaign: Campaign) -> PresentationSettings:
+@dataclass(frozen=True)
+class Followed:
+    """What came of a change to the campaign, besides a new view."""
+
+    glides: Sequence[Glide] = ()  # the moves to animate
+    held_back: Sequence[str] = ()  # what the picture is frozen to keep from the players
+
+
+class Presenter:
+    """The shown scene, blackout, freeze, interval, handout, marks and awaited roll.
+
+    It also keeps `campaign.audience` true, which decides what the players explore and are told.
+    """
+
+    def __init__(
+        self,
+        campaign: Campaign,
+        builder: PlayersViewBuilder,
+        report: Callable[[Refusal], None] = lambda refusal: None,
+    ) -> None:
+        """`report` is told of a picture that cannot be read."""
+        self._campaign = campaign
+        self._builder = builder
+        self._report = report
+        self.settings = recall_settings(campaign)
+        self.blackout = True
+        self.frozen = False
+        self.interval = False
+        self._screens: dict[AudienceName, ScreenState] = {"table": "closed"}
+        self._scene_view = PlayersView()  # a freeze keeps this one
+        self._awaited_roll = ""
+        self._marks: Sequence[Mark] = ()
+        self._marks_scene_id: int | None = None
+        self._holding_back = False  # frozen by us, until the picture would show nothing new
+        self._steps_watched: set[int | None] = set()
+        self._pictures: dict[str, bytes] = {}
+        self._note_audience()
+
+    # What is shown
+
+    @property
+    def scene(self) -> Scene | None:
+        return self._campaign.maybe(Scene, self.settings.scene_id)
+
+    @property
+    def live(self) -> bool:
+        """Whether a change to the shown scene reaches a screen at once."""
+        return self._has_screen and not (self.frozen or self.blackout or self.interval)
+
+    def view_for(self, audience: AudienceName) -> PlayersView:
+        """Return all that an audience is shown now. One that has no screen is given nothing."""
+        if self._screens[audience] == "closed" or self.blackout:
+            return PlayersView()
+        if self.interval:
+            return PlayersView(interval=self._exhibit(self.settings.interval))
+        return replace(
+            self._scene_view,
+            ask="" if self.frozen else self._awaited_roll,
+            exhibit=self._exhibit(self.settings.exhibit),
+        )
+
+    def marks_for(self, audience: AudienceName) -> tuple[Mark, ...]:
+        """Return the rulers and pings that an audience sees. They change with every mouse move."""
+        cover = self._scene_view.cover
+        on_shown_scene = self._marks_scene_id == self.settings.scene_id
+        if self._screens[audience] == "closed" or not (self.live and on_shown_scene and cover):
+            return ()
+        return tuple(for_players(mark, cover) for mark in self._marks if mark.public)
+
+    # What the GM does
+
+    def show_scene(self, scene_id: int | None) -> None:
+        """Show a scene, and lift a blackout or interval. A freeze on that same scene goes on."""
+        if scene_id != self.settings.scene_id:
+            self.frozen = False
+            camera = "shown" if self.settings.camera == "held" else self.settings.camera
+            self.settings = msgspec.structs.replace(
+                self.settings, scene_id=scene_id, frame=None, camera=camera
+            )
+        self.blackout = False
+        self.interval = False
+        self._refresh()
+
+    def set_blackout(self, on: bool) -> None:
+        self.blackout = on
+        self._holding_back = False
+        self._refresh()
+
+    def set_frozen(self, on: bool) -> None:
+        self.frozen = on
+        self._holding_back = False
+        self._refresh()
+
+    def set_interval(self, on: bool) -> None:
+        """Start or end the interval. On an open screen it takes the place of a blackout."""
+        self.interval = on
+        if on:
+            self.blackout = not self._has_screen
+        self._holding_back = False
+        self._refresh()
+
+    def change_settings(self, **changes: Any) -> None:
+        """Replace those fields of the `PresentationSettings`."""
+        scene_id = self.settings.scene_id
+        self.settings = msgspec.structs.replace(self.settings, **changes)
+        if self.settings.scene_id != scene_id:
+            self._refresh()
+
+    def set_marks(self, scene_id: int | None, marks: Iterable[Mark]) -> None:
+        """Note all the marks that the GM is making, private ones too, and on which scene."""
+        self._marks_scene_id = scene_id
+        self._marks = tuple(marks)
+
+    def await_roll(self, waiting: Waiting | None) -> bool:
+        """Note the question that play is waiting on. Return whether the players' prompt changed."""
+        before = self._awaited_roll
+        self._awaited_roll = waiting.words if isinstance(waiting, PublicWaiting) else ""
+        return self._awaited_roll != before
+
+    # What the screens and the campaign do
+
+    def set_screen(self, audience: AudienceName, state: ScreenState) -> None:
+        self._screens[audience] = state
+        self._refresh()
+
+    def keep_frame(self, frame: Shot | None) -> None:
+        """Note where the camera has come to look."""
+        self.settings = msgspec.structs.replace(self.settings, frame=frame)
+
+    def follow(self, notice: Notice) -> Followed:
+        """Take in a change to the campaign."""
+        held_back = self._hold_back(notice)
+        glides: Sequence[Glide] = ()
+        if self.live and self.scene:
+            glides = self._builder.glides(self.scene.id, notice.changes, self._tokens_shown)
+        self._refresh()
+        return Followed(glides, held_back)
+
+    def save(self) -> None:
+        keep_settings(self._campaign, self.settings)
+
+    @property
+    def _has_screen(self) -> bool:
+        return any(state != "closed" for state in self._screens.values())
+
+    @property
+    def _tokens_shown(self) -> frozenset[int]:
+        return frozenset(token.id for token in self._scene_view.pieces)
+
+    def _refresh(self) -> None:
+        self._note_audience()
+        if self._has_screen and not self.frozen:
+            self._scene_view = self._builder.view(self.settings.scene_id)
+
+    def _hold_back(self, notice: Notice) -> list[str]:
+        """Freeze if undoing or redoing unwatched work would show the players more; return what.
+
+        Taking an ambusher off the map undoes its hiding first. Once it is gone the freeze ends.
+        """
+        if self.live and not notice.replayed:
+            self._steps_watched.add(notice.step_id)
+        risky = self.live and notice.replayed and notice.step_id not in self._steps_watched
+        if not (risky or (self._holding_back and self.frozen)):
+            return []
+        exposed = exposed_by(self._builder.view(self.settings.scene_id), self._scene_view)
+        self._holding_back = bool(exposed)
+        self.frozen = self._holding_back
+        return exposed
+
+    def _note_audience(self) -> None:
+        """Tell the campaign whether the players are watching, and which scene."""
+        before = self._campaign.audience
+        scene_id = self.scene.id if self.scene else None
+        if self.live and "open" in self._screens.values():
+            audience = Audience("watching", scene_id)
+        elif not (self._has_screen or self.frozen):
+            audience = Audience("absent", scene_id)
+        elif before.state == "watching":
+            audience = Audience("blind", scene_id, self._tokens_shown)
+        else:
+            audience = Audience("blind", scene_id, before.last_shown)
+        set_audience(self._campaign, audience)
+
+    def _exhibit(self, record_id: int | None) -> Exhibit | None:
+        """Return a handout, a note, or a character's portrait, as it is put before the players."""
+        campaign = self._campaign
+        if character := campaign.maybe(Character, record_id):
+            look = self._builder.look(character.id)
+            return Exhibit(look.portrait, caption=look.name) if look.portrait else None
+        if campaign.maybe(Note, record_id):
+            words = self.settings.words
+            keys = pictures_in(campaign, words)
+            pictures = tuple((name, self._read_picture(key)) for name, key in keys.items())
+            return Exhibit(b"", words=words, pictures=pictures)
+        handout = campaign.maybe(Handout, record_id)
+        picture = self._read_picture(handout.picture) if handout else b""
+        return Exhibit(picture) if picture else None
+
+    def _read_picture(self, key: str) -> bytes:
+        """Return a stored picture, or no bytes if it is damaged. The latest few are kept."""
+        if key not in self._pictures:
+            if len(self._pictures) >= _PICTURES_KEPT:
+                del self._pictures[next(iter(self._pictures))]
+            try:
+                self._pictures[key] = self._campaign.pictures.read(key)
+            except Refusal as refusal:
+                self._pictures[key] = b""
+                self._report(refusal)
+        return self._pictures[key]
+
+
+def recall_settings(campaign: Campaign) -> PresentationSettings:
+    """Return how the players' window was left."""
     try:
-        return msgspec.convert(campaign.database.recall(_KEY) or {}, PresentationSettings)
+        return msgspec.convert(campaign.database.recall(_SETTINGS_KEY) or {}, PresentationSettings)
     except msgspec.ValidationError:
         return PresentationSettings()
 
 
-def keep_showing(campaign: Campaign, showing: PresentationSettings) -> None:
+def keep_settings(campaign: Campaign, settings: PresentationSettings) -> None:
+    """Store how the players' window is set, for next week. It is no undo step."""
     with suppress(Refusal):  # a read-only campaign can still be shown
-        if showing != recall_showing(campaign):
-            campaign.database.remember(_KEY, msgspec.to_builtins(showing))
+        if settings != recall_settings(campaign):
+            campaign.database.remember(_SETTINGS_KEY, msgspec.to_builtins(settings))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from functools import partial
 from itertools import compress, pairwise
@@ -94,7 +94,7 @@ class PlayersViewBuilder:
         lines = self._reworded(players_lines(self._campaign, scene.id, cover, vision.sees))
         return PlayersView(self._viewer.ground(scene), cover, tuple(map(self._piece, seen)), lines)
 
-    def glides(self, scene_id: int, changes: Iterable[Change], were_seen: set[int]) -> list[Glide]:
+    def glides(self, scene_id: int, changes: Iterable[Change], were_seen: Set[int]) -> list[Glide]:
         """The visible stretch of each move by one who was seen before it, or is after it."""
         campaign = self._campaign
         glides = list[Glide]()

@@ -194,18 +194,19 @@ def attack(twin, scene_id, actor, target, cup):
 
 
 def peek_behind_a_freeze(twin, rng, cup):
-    state = rng.choice(["frozen", "blackout"])
-    twin.window.projector.toggle(state)
+    projector = twin.window.projector
+    toggle = rng.choice([projector.toggle_freeze, projector.toggle_blackout])
+    toggle()
     walls.swing_door(twin.campaign, twin.door)
     walls.swing_door(twin.campaign, twin.door)
-    twin.window.projector.toggle(state)
+    toggle()
 
 
 def redraw_the_door(twin, rng, cup):
-    twin.window.projector.toggle("frozen")
+    twin.window.projector.toggle_freeze()
     walls.delete_walls(twin.campaign, [twin.door])
     twin.door = wall_up(twin.campaign, twin.scene, (7, 3), (7, 4), kind="door").id
-    twin.window.projector.toggle("frozen")
+    twin.window.projector.toggle_freeze()
 
 
 SECRETS = [

@@ -14,6 +14,7 @@ from ui.kit.widgets import clear_menu
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import SIDES, CameraMode
 
+# The label, keys and icon of each mode's command.
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
     "shown": ("Fit all that shows", ("Shift+R",), "select-all"),
     "map": ("Fit the whole map", (), "fit-to-screen-outline"),
@@ -30,6 +31,8 @@ _OVERLAYS = {
 
 
 class ProjectorCommands(QObject):
+    """The commands for the players' window and its camera, and the menu of its overlays."""
+
     def __init__(
         self,
         table: LiveCampaign,
@@ -43,14 +46,7 @@ class ProjectorCommands(QObject):
         self._canvas = canvas
         self._projector = projector
         self._gm = gm
-        opened = partial(Command, enabled=lambda: projector.picture)
-
-        def switch(name: str, label: str, keys: tuple[str, ...], icon: str = "") -> Command:
-            flip = lambda: projector.change(**{name: not getattr(projector.showing, name)})  # noqa: E731
-            return opened(
-                name, label, flip, keys, icon, checked=lambda: getattr(projector.showing, name)
-            )
-
+        needing_window = partial(Command, enabled=lambda: projector.picture)
         commands.add(
             Command(
                 "players",
@@ -62,23 +58,23 @@ class ProjectorCommands(QObject):
             Command(
                 "show_scene", "Show this scene to the players", projector.show_scene, ("Shift+F5",)
             ),
-            opened(
+            needing_window(
                 "blackout",
                 "Blackout",
-                partial(projector.toggle, "blackout"),
+                projector.toggle_blackout,
                 ("B", "Ctrl+B"),
-                checked=lambda: projector.blackout,
+                checked=lambda: projector.presenter.blackout,
             ),
             Command(
                 "freeze",
                 "Freeze",
-                partial(projector.toggle, "frozen"),
+                projector.toggle_freeze,
                 ("F",),
-                enabled=lambda: projector.picture or projector.frozen,
-                checked=lambda: projector.frozen,
+                enabled=lambda: projector.picture or projector.presenter.frozen,
+                checked=lambda: projector.presenter.frozen,
             ),
             *(
-                opened(
+                needing_window(
                     f"camera_{mode}",
                     f"Players’ view: {label.lower()}",
                     partial(self._aim, mode),
@@ -89,17 +85,28 @@ class ProjectorCommands(QObject):
                 for mode, (label, keys, icon) in CAMERAS.items()
             ),
             Command("send_view", "Show the players my view", self._send_view, ("Shift+V",)),
-            switch("locked", "Lock the view", (), "lock-outline"),
-            opened(
+            needing_window(
+                "locked",
+                "Lock the view",
+                lambda: projector.change(locked=not projector.settings.locked),
+                icon="lock-outline",
+                checked=lambda: projector.settings.locked,
+            ),
+            needing_window(
                 "true_scale",
                 "True scale",
                 self._toggle_true_scale,
                 (),
                 "ruler",
-                checked=lambda: projector.showing.true_scale,
+                checked=lambda: projector.settings.true_scale,
             ),
-            switch("figures", "Leave out the heroes’ tokens, for real figures", ()),
-            Command("display", "Set up the display…", self._set_up, (), "projector"),
+            needing_window(
+                "figures",
+                "Leave out the heroes’ tokens, for real figures",
+                lambda: projector.change(figures=not projector.settings.figures),
+                checked=lambda: projector.settings.figures,
+            ),
+            Command("display", "Set up the display…", self._set_up_display, (), "projector"),
         )
         projector.keys = [
             commands[name]
@@ -121,44 +128,46 @@ class ProjectorCommands(QObject):
         )
 
     def _is_aimed(self, mode: CameraMode) -> bool:
-        return self._projector.showing.camera == mode
+        return self._projector.settings.camera == mode
 
     def _aim(self, mode: CameraMode) -> None:
         self._table.do(lambda _: self._projector.aim(mode))
 
     def _send_view(self) -> None:
+        """Show the players the GM's scene, framed as the GM has it."""
         self._projector.show_scene()
         self._table.do(lambda _: self._projector.aim("held", self._canvas.camera))
 
     def _toggle_true_scale(self) -> None:
         projector = self._projector
-        on = not self._projector.showing.true_scale
-        camera = projector.showing.camera
+        on = not projector.settings.true_scale
+        camera = projector.settings.camera
         projector.change(true_scale=on, camera="held" if on and camera == "shown" else camera)
         if on and not projector.displays.lens.cell:
             self._table.said.emit(
                 "This display is not calibrated yet. Measure the bar, or match a bank card."
             )
-            self._set_up()
+            self._set_up_display()
 
-    def _set_up(self) -> None:
+    def _set_up_display(self) -> None:
         if self._projector.picture is None:
             self._projector.open_dark()
         dialog = self._gm.findChild(DisplaySetup)
-        (
-            dialog or DisplaySetup(self._projector.displays, self._projector.open_dark, self._gm)
-        ).show()
+        if dialog is None:
+            dialog = DisplaySetup(self._projector.displays, self._projector.open_dark, self._gm)
+        dialog.show()
 
     def _list_overlays(self) -> None:
+        """Fill the menu that puts each overlay at a side of the table, or turns it off."""
         clear_menu(self.overlays)
-        showing = self._projector.showing
+        settings = self._projector.settings
         for name, label in _OVERLAYS.items():
             menu = QMenu(label, self.overlays)
             self.overlays.addMenu(menu)
             for side in (*SIDES, None):
                 put: Callable[[], None] = partial(
-                    self._projector.change, sides=showing.sides | {name: side}
+                    self._projector.change, sides=settings.sides | {name: side}
                 )
                 choice = menu.addAction(f"For those at the {side}" if side else "Off", put)
                 choice.setCheckable(True)
-                choice.setChecked(showing.side_of(name) == side)
+                choice.setChecked(settings.side_of(name) == side)

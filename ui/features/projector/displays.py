@@ -16,42 +16,44 @@ WINDOWED = "window"
 
 
 def screens() -> dict[str, QScreen]:
-    """By keys that outlast a replug. Twins are told apart by their order."""
+    """Return the screens, by keys that outlast a replug. Twins are told apart by their order."""
     found = {}
     seen = Counter[str]()
     for screen in sorted(QGuiApplication.screens(), key=lambda each: each.geometry().x()):
-        made = " ".join(
-            filter(None, (screen.manufacturer(), screen.model(), screen.serialNumber()))
-        )
-        seen[key := made or screen.name() or "Display"] += 1
+        details = screen.manufacturer(), screen.model(), screen.serialNumber()
+        key = " ".join(filter(None, details)) or screen.name() or "Display"
+        seen[key] += 1
         found[key if seen[key] == 1 else f"{key} ({seen[key]})"] = screen
     return found
 
 
 class Displays(QObject):
+    """Opens and closes the players' window, and keeps it on its display."""
+
     changed = Signal()
     corner_picked = Signal(int)
 
     def __init__(
-        self, gm: QWidget, preferences: Preferences, make: Callable[[], PlayersWindow]
+        self, gm: QWidget, preferences: Preferences, make_window: Callable[[], PlayersWindow]
     ) -> None:
         super().__init__(gm)
         self._gm = gm
         self._preferences = preferences
-        self._make = make
+        self._make_window = make_window
         self.window: PlayersWindow | None = None
         self.key = WINDOWED  # of the display in use, or of the one that is waited for
         self.unplugged = False
         self._screen: QScreen | None = None
-        self.pattern = False
+        self.pattern = False  # the test pattern is showing
         self._awake = Awake()
         app = QGuiApplication.instance()
         assert isinstance(app, QGuiApplication)
-        app.screenRemoved.connect(self._removed)
-        app.screenAdded.connect(self._added)
+        app.screenRemoved.connect(self._screen_removed)
+        app.screenAdded.connect(self._screen_added)
 
     @property
     def others(self) -> dict[str, QScreen]:
+        """The screens that the GM's window is not on."""
         return {key: each for key, each in screens().items() if each is not self._gm.screen()}
 
     @property
@@ -59,7 +61,7 @@ class Displays(QObject):
         return self._preferences.lens(self.key)
 
     def open(self, key: str = "") -> None:
-        """On that display, the one last chosen or any other; else as an ordinary window."""
+        """Fill that display, the one last chosen or any other; else open an ordinary window."""
         if key:
             self._preferences.choose_display(key)
         self.close()
@@ -67,8 +69,9 @@ class Displays(QObject):
         wanted = self._preferences.display
         self.key = wanted if wanted in (*others, WINDOWED) else next(iter(others), WINDOWED)
         self._screen = others.get(self.key)
-        self.window = window = self._make()
-        window.closed.connect(self._closed)
+        window = self._make_window()
+        self.window = window
+        window.closed.connect(self._window_closed)
         window.handles.moved.connect(self.set_lens)
         window.handles.picked.connect(self.corner_picked)
         self.corner_picked.connect(window.handles.pick)
@@ -77,7 +80,7 @@ class Displays(QObject):
             window.setScreen(self._screen)
             window.setGeometry(self._screen.geometry())
             window.showFullScreen()
-            window.windowHandle().screenChanged.connect(self._moved)
+            window.windowHandle().screenChanged.connect(self._window_moved)
         else:
             window.show()
         self._awake.keep(True)
@@ -90,6 +93,7 @@ class Displays(QObject):
         self.changed.emit()
 
     def set_lens(self, lens: Lens) -> None:
+        """Apply a lens, and remember it for the display in use."""
         self._preferences.keep_lens(self.key, lens)
         self.show_pattern(self.pattern)
 
@@ -99,28 +103,29 @@ class Displays(QObject):
             self.window.set_lens(self.lens, shown)
         self.changed.emit()
 
-    def _closed(self) -> None:
-        self.window = self._screen = None
+    def _window_closed(self) -> None:
+        self.window = None
+        self._screen = None
         self._awake.keep(False)
         self.changed.emit()
 
-    def _removed(self, screen: QScreen) -> None:
+    def _screen_removed(self, screen: QScreen) -> None:
         if screen is self._screen:  # Qt would move it, full screen, over the GM's own window
             self.close()
             self.unplugged = True
             self.changed.emit()
 
-    def _moved(self, screen: QScreen) -> None:
-        """The system may move it before it says that the display is gone."""
+    def _window_moved(self, screen: QScreen) -> None:
+        """Treat a move off its display as an unplugging, which the system may report later."""
         if (
             self._screen
             and screen is not self._screen
             and self.window
             and self.window.isFullScreen()
         ):
-            self._removed(self._screen)
+            self._screen_removed(self._screen)
 
-    def _added(self) -> None:
+    def _screen_added(self) -> None:
         if self.unplugged and self.key in self.others:
             self.open(self.key)
         elif (

@@ -18,10 +18,12 @@ from vtt.operations.settings import set_enemy_health
 from vtt.records import Character, EnemyHealth
 from vtt.text.names import unnumbered
 
-_HEALTH = ("as the rules allow", "as a word", "as a bar", "in numbers")
+_HEALTH_LABELS = ("as the rules allow", "as a word", "as a bar", "in numbers")
 
 
 class EnemyDetails(QObject):
+    """The commands that give a character a public name, and set how enemies' health is shown."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -36,29 +38,30 @@ class EnemyDetails(QObject):
                     f"health_{how}",
                     f"Show enemies’ health {words}",
                     partial(table.do, set_enemy_health, how),
-                    checked=partial(self._tells, how),
+                    checked=partial(self._shows_health, how),
                 )
-                for how, words in zip(get_args(EnemyHealth), _HEALTH, strict=True)
+                for how, words in zip(get_args(EnemyHealth), _HEALTH_LABELS, strict=True)
             ),
         )
 
-    def _tells(self, how: EnemyHealth) -> bool:
+    def _shows_health(self, how: EnemyHealth) -> bool:
         return self._table.campaign.settings.enemy_health == how
 
     def _ask_alias(self) -> None:
+        """Ask for the public name of the selected characters, or of all that share their names."""
         campaign = self._table.campaign
         if (character := campaign.maybe(Character, self._focus.character_id)) is None:
             return
-        whose = self._focus.selected_characters or [character.id]
-        stems = list(dict.fromkeys(unnumbered(campaign.sheet(each).name) for each in whose))
-        kin = [each.id for each in campaign.find(Character) if unnumbered(each.name) in stems]
+        chosen = self._focus.selected_characters or [character.id]
+        stems = list(dict.fromkeys(unnumbered(campaign.sheet(each).name) for each in chosen))
+        namesakes = [each.id for each in campaign.find(Character) if unnumbered(each.name) in stems]
         entry = LineEntry("Public name")
         entry.setText(character.alias)
         everyone = QCheckBox(no_mnemonic(f"Every {listed(stems)}"))
         everyone.setChecked(True)  # the library's too, so that a later copy is not given away
 
         def keep() -> None:
-            set_alias(campaign, kin if everyone.isChecked() else whose, entry.text())
+            set_alias(campaign, namesakes if everyone.isChecked() else chosen, entry.text())
 
-        form = column(entry, everyone) if len(kin) > len(whose) else entry
+        form = column(entry, everyone) if len(namesakes) > len(chosen) else entry
         Popup(self._canvas, f"The players call {character.name}", form, "Set", keep).open(entry)

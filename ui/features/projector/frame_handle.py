@@ -1,5 +1,7 @@
 """What the table sees, as a frame on the GM's map. Its tab moves it and its corner sizes it."""
 
+from dataclasses import dataclass
+
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QPainter, QPen
 
@@ -10,67 +12,73 @@ from ui.kit import theme
 from ui.state.live_campaign import LiveCampaign
 
 
+@dataclass(frozen=True)
+class _Drag:
+    start: QPointF  # in the scene
+    frame: QRectF  # as it was at the start
+    resizes: bool
+
+
 class FrameHandle(Tool):
+    """Draws the players' frame over any tool, and lets the GM drag it."""
+
     def __init__(self, table: LiveCampaign, projector: Projector, canvas: GmCanvas) -> None:
         self._table = table
         self._projector = projector
         self._canvas = canvas
-        self._shown: tuple[QRectF | None, str] = None, ""
-        self._held: tuple[QPointF, QRectF, bool] | None = (
-            None  # where, which frame, and whether by its corner
-        )
+        self._frame: QRectF | None = None  # in the scene
+        self._drawn_label = ""
+        self._drag: _Drag | None = None
         canvas.over_tools.append(self)
         projector.changed.connect(self._follow)
 
     def tab(self) -> QRect | None:
-        """On the screen, and kept on it."""
+        """Return the place of the tab that moves the frame. It is kept inside the viewport."""
         frame = self._on_screen()
         room = self._canvas.viewport().rect()
         if frame is None or not frame.intersects(room):
             return None
-        tab = (
-            QFontMetrics(theme.font(11, bold=True)).boundingRect(self._label).adjusted(-8, -3, 8, 3)
-        )
+        words = QFontMetrics(theme.font(11, bold=True)).boundingRect(self._label)
+        tab = words.adjusted(-8, -3, 8, 3)
         tab.moveBottomLeft(frame.intersected(room).bottomLeft())
         return tab
 
     def corner(self) -> QRect | None:
+        """Return the place of the handle that sizes the frame, if it may be sized."""
         frame = self._on_screen()
-        showing = self._projector.showing
-        return (
-            None
-            if frame is None or showing.true_scale or showing.locked
-            else QRect(frame.right() - 6, frame.bottom() - 6, 12, 12)
-        )
+        settings = self._projector.settings
+        if frame is None or settings.true_scale or settings.locked:
+            return None
+        return QRect(frame.right() - 6, frame.bottom() - 6, 12, 12)
 
     def grabs(self, pointer: Pointer) -> bool:
         spot = self._canvas.on_screen(pointer.at)
         return any(each and each.contains(spot) for each in (self.tab(), self.corner()))
 
     def press(self, pointer: Pointer) -> None:
-        corner = self.corner()
-        if frame := self._shown[0]:
-            self._held = (
-                QPointF(*pointer.at),
-                frame,
-                bool(corner and corner.contains(self._canvas.on_screen(pointer.at))),
-            )
+        if self._frame:
+            corner = self.corner()
+            resizes = bool(corner and corner.contains(self._canvas.on_screen(pointer.at)))
+            self._drag = _Drag(QPointF(*pointer.at), self._frame, resizes)
 
     def move(self, pointer: Pointer) -> None:
-        if self._held is None:
+        """Aim the players' camera at the frame as it is being dragged."""
+        if self._drag is None:
             return
-        grip, frame, by_corner = self._held
-        moved = QPointF(*pointer.at) - grip
-        scale = max(0.05, 1 + (moved.x() + moved.y()) / (frame.width() + frame.height()))
-        box = (
-            QRectF(frame.topLeft(), frame.size() * scale) if by_corner else frame.translated(moved)
-        )
+        frame = self._drag.frame
+        moved = QPointF(*pointer.at) - self._drag.start
+        if self._drag.resizes:
+            scale = max(0.05, 1 + (moved.x() + moved.y()) / (frame.width() + frame.height()))
+            box = QRectF(frame.topLeft(), frame.size() * scale)
+        else:
+            box = frame.translated(moved)
         self._table.do(lambda _: self._projector.aim("held", box))
 
     def release(self, pointer: Pointer) -> None:
-        self._held = None
+        self._drag = None
 
     def paint(self, painter: QPainter) -> None:
+        """Draw the frame, its corner and its tab."""
         if (frame := self._on_screen()) is None:
             return
         color = QColor(theme.SIDES["party"])
@@ -88,16 +96,18 @@ class FrameHandle(Tool):
 
     @property
     def _label(self) -> str:
-        when = "see" if self._projector.live or self._projector.frozen else "will see"
-        return f"Players {when} this · " + ("locked" if self._projector.showing.locked else "drag")
+        presenter = self._projector.presenter
+        when = "see" if presenter.live or presenter.frozen else "will see"
+        return f"Players {when} this · " + ("locked" if self._projector.settings.locked else "drag")
 
     def _on_screen(self) -> QRect | None:
-        frame = self._shown[0]
+        frame = self._frame
         return None if frame is None else self._canvas.viewportTransform().mapRect(frame).toRect()
 
     def _follow(self) -> None:
         projector = self._projector
         frame = projector.framed if projector.on_this_scene else None
-        if (frame, self._label) != self._shown:
-            self._shown = frame, self._label
+        if (frame, self._label) != (self._frame, self._drawn_label):
+            self._frame = frame
+            self._drawn_label = self._label
             self._canvas.viewport().update()

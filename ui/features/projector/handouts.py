@@ -2,6 +2,7 @@
 
 from functools import partial
 from pathlib import Path
+from typing import Literal
 
 from PySide6.QtCore import QObject
 from PySide6.QtGui import QCursor
@@ -19,10 +20,14 @@ from vtt.operations.handouts import add_handout, delete_handout
 from vtt.records import Character, Handout, Note
 from vtt.secrecy.notes import for_players
 
+PictureUse = Literal["exhibit", "interval"]
+
 _SAMPLE = 24  # characters to each side of a word in doubt
 
 
 class Handouts(QObject):
+    """The commands and the menu that show the players a picture, a portrait or a note."""
+
     def __init__(
         self,
         table: LiveCampaign,
@@ -44,7 +49,7 @@ class Handouts(QObject):
                 self._toggle_interval,
                 ("Shift+B",),
                 enabled=lambda: projector.picture,
-                checked=lambda: projector.interval,
+                checked=lambda: projector.presenter.interval,
             ),
             Command(
                 "handout", "Show the players a picture…", partial(self._choose_picture, "exhibit")
@@ -53,20 +58,20 @@ class Handouts(QObject):
                 "portrait",
                 "Show the players this portrait",
                 self._show_portrait,
-                enabled=self._portrayed,
+                enabled=self._selected_portrait,
             ),
             Command(
                 "put_away",
                 "Put the picture away",
                 partial(projector.change, exhibit=None),
                 ("Shift+H",),
-                enabled=lambda: projector.showing.exhibit,
+                enabled=lambda: projector.settings.exhibit,
             ),
         )
         self.pictures = QMenu("Pictures", gm)
         self.pictures.aboutToShow.connect(self._list_pictures)
 
-    def _portrayed(self) -> str | None:
+    def _selected_portrait(self) -> str | None:
         character = self._table.campaign.maybe(Character, self._focus.character_id)
         return character.picture if character else None
 
@@ -75,14 +80,17 @@ class Handouts(QObject):
 
     def _toggle_interval(self) -> None:
         projector = self._projector
-        if projector.interval or self._table.campaign.maybe(Handout, projector.showing.interval):
-            projector.blackout = projector.blackout and projector.interval
-            projector.toggle("interval")
+        has_picture = self._table.campaign.maybe(Handout, projector.settings.interval)
+        if projector.presenter.interval or has_picture:
+            projector.toggle_interval()
         else:
             self._choose_picture("interval")
 
     def show_note(self, note: Note) -> None:
-        """Show a note. Whether "the wolf" in it means the disguised Wolf, only the GM can say."""
+        """Show the players a note, without its secrets.
+
+        Whether "the wolf" in it means the disguised Wolf, only the GM can say, so the GM is asked.
+        """
         campaign = self._table.campaign
         disguised = for_players(campaign, note.text, any_case=True)
         as_written = for_players(campaign, note.text, any_case=False)
@@ -101,29 +109,27 @@ class Handouts(QObject):
             menu.popup(QCursor.pos())
 
     def _exhibit(self, record_id: int | None, words: str = "") -> None:
+        """Show a handout, a portrait or a note's words, even if that overlay was turned off."""
         projector = self._projector
-        sides = projector.showing.sides | {
-            "exhibit": projector.showing.side_of("exhibit") or "bottom"
-        }
+        side = projector.settings.side_of("exhibit") or "bottom"
+        sides = projector.settings.sides | {"exhibit": side}
         projector.change(exhibit=record_id, words=words, sides=sides)
-        if projector.picture is None or projector.blackout:
+        if projector.picture is None or projector.presenter.blackout:
             self._table.said.emit(
                 "It will show once the players’ window is open and not blacked out."
             )
 
-    def _use_as_interval(self, handout_id: int) -> None:
-        self._projector.interval = True
-        self._projector.blackout = self._projector.picture is None
-        self._projector.change(interval=handout_id)
-
-    def _choose_picture(self, use: str) -> None:
+    def _choose_picture(self, use: PictureUse) -> None:
         if path := ask_for_picture(self._gm, "Choose a picture"):
             self.add_picture(path, use)
 
-    def add_picture(self, path: Path, use: str) -> None:
+    def add_picture(self, path: Path, use: PictureUse) -> None:
+        """Read a picture in the background, keep it as a handout, and show it."""
+
         def keep(picture: bytes) -> None:
             if handout := self._table.do(add_handout, path.stem, picture):
-                (self._use_as_interval if use == "interval" else self._exhibit)(handout.id)
+                show = self._projector.start_interval if use == "interval" else self._exhibit
+                show(handout.id)
 
         self._worker.run(lambda _: read_handout(path), keep, self._table.refuse)
 
@@ -134,7 +140,7 @@ class Handouts(QObject):
             self.pictures.addMenu(menu)
             menu.addAction("Show as a handout", partial(self._exhibit, handout.id))
             menu.addAction(
-                "Show as the interval screen", partial(self._use_as_interval, handout.id)
+                "Show as the interval screen", partial(self._projector.start_interval, handout.id)
             )
             menu.addAction("Delete", partial(self._table.do, delete_handout, handout.id))
         self.pictures.addAction(

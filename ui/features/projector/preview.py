@@ -13,7 +13,7 @@ from ui.players.screen import PlayersScreen
 _SIZE = QSize(216, 122)
 
 
-class _Screen(QWidget):
+class _Thumbnail(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
@@ -29,55 +29,53 @@ class _Screen(QWidget):
 
 
 class PlayersPreview(QFrame):
-    """Shown while their window is."""
+    """A small copy of the players' picture over the GM's map, while their window is open."""
 
     def __init__(self, projector: Projector, commands: Commands, overlays: QMenu) -> None:
         super().__init__()
         self._projector = projector
         self._picture: PlayersScreen | None = None
         self.setProperty("role", "floating")
-        self.screen_shown = _Screen()
+        self.screen_shown = _Thumbnail()
         # A few times a second: it must not cost the map a frame.
-        self._soon = QTimer(self, interval=120, singleShot=True)
-        self._soon.timeout.connect(self._copy)
+        self._copy_timer = QTimer(self, interval=120, singleShot=True)
+        self._copy_timer.timeout.connect(self._copy_picture)
         commands.add(
             Command(
                 "live_preview",
                 "Live preview",
-                self._fold,
+                self._toggle_thumbnail,
                 icon="monitor-eye",
                 checked=lambda: not self.screen_shown.isHidden(),
             )
         )
         names = (*(f"camera_{mode}" for mode in CAMERAS), "locked", "true_scale")
         buttons = [commands.tool_button(name) for name in names]
-        more = (
-            icon_button("layers-outline", "Overlays", overlays),
-            commands.tool_button("live_preview"),
-        )
+        buttons.append(icon_button("layers-outline", "Overlays", overlays))
+        buttons.append(commands.tool_button("live_preview"))
         self.setLayout(
-            column(self.screen_shown, row(*buttons, *more, spacing=2), spacing=3, margins=(5, 5))
+            column(self.screen_shown, row(*buttons, spacing=2), spacing=3, margins=(5, 5))
         )
         self.setFixedWidth(_SIZE.width() + 12)
-        projector.displays.changed.connect(self._attach)
+        projector.displays.changed.connect(self._follow_window)
 
-    def _fold(self) -> None:
+    def _toggle_thumbnail(self) -> None:
         self.screen_shown.setHidden(not self.screen_shown.isHidden())
-        self._copy()
+        self._copy_picture()
 
-    def _attach(self) -> None:
+    def _follow_window(self) -> None:
         picture = self._projector.picture
         if picture and picture is not self._picture:
-            picture.spoiled.connect(self._spoiled)
+            picture.spoiled.connect(self._copy_soon)
         self._picture = picture
         self.setVisible(picture is not None)
-        self._spoiled()
+        self._copy_soon()
 
-    def _spoiled(self) -> None:
-        if not self._soon.isActive():
-            self._soon.start()
+    def _copy_soon(self) -> None:
+        if not self._copy_timer.isActive():
+            self._copy_timer.start()
 
-    def _copy(self) -> None:
+    def _copy_picture(self) -> None:
         if (window := self._projector.displays.window) and self.screen_shown.isVisible():
             size = _SIZE * self.devicePixelRatioF()
             keep = Qt.AspectRatioMode.KeepAspectRatio
