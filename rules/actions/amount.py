@@ -21,9 +21,8 @@ def amount_param(attempt: Attempt) -> str | None:
     """
     first_roll = _first_roll(attempt)
     for key, param in attempt.spec.params.items():
-        takes_number = param.type == "dice" or (
-            param.type in NUMERIC and not (first_roll and _is_test(attempt.spec))
-        )
+        is_setting = first_roll and _is_test(attempt.spec)
+        takes_number = param.type == "dice" or (param.type in NUMERIC and not is_setting)
         if not takes_number or not applies(param.show, attempt.scope.params):
             continue
         nothing = "0" if param.type == "dice" else 0

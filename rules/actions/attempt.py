@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.actions.flow import flow_of
-from rules.actions.interpreter import Steps
+from rules.actions.interpreter import StepsRule
 from rules.actions.public_text import public_text
 from rules.actions.requests import Action, Outcome, Plot, Rule
 from rules.actions.scope import ActionScope
@@ -26,7 +26,10 @@ MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this act
 
 @dataclass(frozen=True, eq=False)
 class Attempt:
-    """An action's inputs. With the answers to its requests, they settle all that happens."""
+    """An action about to be tried, with all of its inputs.
+
+    With the answers to its requests, they settle all that happens.
+    """
 
     action: str
     actor: Sheet
@@ -42,6 +45,7 @@ class Attempt:
 
     @cached_property
     def spec(self) -> ActionSpec:
+        """The action as the system file describes it. An unknown one is refused."""
         actions = self.actor.game.system.actions
         if self.action not in actions:
             offered = [key for key, action in actions.items() if action.offered]
@@ -51,6 +55,7 @@ class Attempt:
 
     @property
     def fields(self) -> dict[str, Field]:
+        """The action's parameters, with the one-off modifier if it takes one."""
         return self.spec.params | ({"modifier": MODIFIER} if self.spec.modifier else {})
 
     @cached_property
@@ -66,6 +71,7 @@ class Attempt:
 
     @cached_property
     def scope(self) -> ActionScope:
+        """What the action's formulas can read: sheets, house rules, tables and parameters."""
         names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
         names["table"] = self.actor.game.tables
         names |= {
@@ -93,12 +99,14 @@ class Attempt:
 
     @property
     def title(self) -> str:
+        """The heading of the action's entry in the log."""
         if self.spec.title:
             return self.spec.title.fill(self.scope)
+        title = f"{self.actor.name}: {self.spec.label}"
         target = self.cast.get("target", self.actor)
-        return f"{self.actor.name}: {self.spec.label}" + f", {target.name}" * (
-            target is not self.actor
-        )
+        if target is not self.actor:
+            title += f", {target.name}"
+        return title
 
     @property
     def public_title(self) -> str:
@@ -109,10 +117,14 @@ class Attempt:
 
     @property
     def bands(self) -> list[str]:
+        """The names of the action's degrees of success."""
         return self.actor.game.system.bands_of(self.spec)
 
     def options(self, key: str) -> list[Values]:
-        """The actor's items that a parameter can pick from. A preset need not be owned yet."""
+        """Return the actor's items that a parameter can pick from, the preferred ones first.
+
+        A preset need not be owned yet.
+        """
         param = self.fields[key]
         items = self.actor.items(param.of)
         if param.type == "preset":
@@ -123,23 +135,28 @@ class Attempt:
         return sorted(usable, key=lambda item: not holds(param.prefer, item))
 
     def picked(self, key: str) -> list[Values]:
+        """Return the items that a parameter names. One that needs an item defaults to the first."""
         options = self.options(key)
-        if not (wanted := self.params.get(key)):
+        wanted = self.params.get(key)
+        if not wanted:
             param = self.fields[key]
             needs_one = param.type == "item" or (param.type == "preset" and not param.optional)
-            return options[:needs_one]
+            return options[:1] if needs_one else []
         by_name = {form(item.name): item for form in (slug, str) for item in reversed(options)}
+        names = [wanted] if isinstance(wanted, str) else wanted
         picked = []
-        for name in [wanted] if isinstance(wanted, str) else wanted:
-            if (item := by_name.get(name) or by_name.get(slug(name))) is None:
+        for name in names:
+            item = by_name.get(name) or by_name.get(slug(name))
+            if item is None:
                 hint = suggest(name, (slug(each.name) for each in options))
                 raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.{hint}")
-            picked += [item] * (item not in picked)
+            if item not in picked:
+                picked.append(item)
         return picked
 
     def summaries(self) -> list[str]:
-        """What each picked item does, and the rule's own notes."""
-        lists = self._owned()
+        """Return what each picked item does, then the rule's own notes."""
+        lists = self._item_lists()
         return [
             f"{item.name}: {item_summary(lists[key], item)}"
             for key in lists
@@ -152,60 +169,79 @@ class Attempt:
     def price(self) -> str:
         return self._rule.price()
 
-    def _owned(self) -> dict[str, Field]:
-        """The lists that parameters take the actor's own items from."""
-        picking = ((key, p) for key, p in self.fields.items() if p.type in ("item", "items"))
-        return {key: self.actor.specs[param.of] for key, param in picking}
+    def _item_lists(self) -> dict[str, Field]:
+        """Return, by parameter, the list of the actor's own items that it picks from."""
+        return {
+            key: self.actor.specs[param.of]
+            for key, param in self.fields.items()
+            if param.type in ("item", "items")
+        }
 
     def objections(self) -> list[str]:
-        """Why the rules would not allow it. The GM may go ahead anyway."""
+        """Return why the rules would not allow it. The GM may go ahead anyway."""
         found = []
         deliberate = self.spec.offered and (self.spec.costs or not self.spec.group)
-        if deliberate and (stopped := self.actor.stopped_by):
-            found.append(f"{self.actor.name} is {stopped.lower()} and cannot act.")
-        for key, spec in self._owned().items():
+        if deliberate and self.actor.stopped_by:
+            found.append(f"{self.actor.name} is {self.actor.stopped_by.lower()} and cannot act.")
+        for key, spec in self._item_lists().items():
             for item in self.picked(key):
                 found += item_problems(spec, item)
         return found + [problem.message for problem in self.scope.params.field_problems()]
 
     def unmet(self) -> list[str]:
-        """What it lacks at the table: an item, ammunition, range. The GM may go ahead anyway."""
-        if lacking := self._lacking():
+        """Return what it lacks at the table: an item, ammunition, range. The GM may go ahead."""
+        if lacking := self._params_without_item():
             return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
         failed = (check for check in self.spec.requires if not holds(check.that, self.scope))
         return [check.message.fill(self.scope) for check in failed] + self._rule.unmet()
 
     @property
     def fitness(self) -> int:
-        """How likely the GM means this action: made for the target, possible, equipped."""
+        """A rank of how likely the GM means this action, or -1 if it does not suit the target.
+
+        Being made for the target counts most, then being possible, then having the items.
+        """
         try:
-            suits = holds(self.spec.suits, self.scope)
-            made_for_it = suits and self.spec.suits is not None
-            return (
-                (4 * made_for_it + 2 * (not self.unmet()) + (not self._lacking())) if suits else -1
-            )
+            if not holds(self.spec.suits, self.scope):
+                return -1
+            rank = 0
+            if self.spec.suits is not None:
+                rank += 4
+            if not self.unmet():
+                rank += 2
+            if not self._params_without_item():
+                rank += 1
+            return rank
         except Refusal:
             return -1
 
     @property
     def preferred(self) -> bool:
+        """Whether the action has a `prefer` formula, and it holds."""
         try:
             return self.spec.prefer is not None and holds(self.spec.prefer, self.scope)
         except Refusal:
             return False
 
-    def _lacking(self) -> list[Field]:
-        needed = ((key, p) for key, p in self.fields.items() if p.type == "item" and not p.optional)
-        return [param for key, param in needed if not self.options(key)]
+    def _params_without_item(self) -> list[Field]:
+        """Return the parameters that need an item, and for which the actor has none."""
+        return [
+            param
+            for key, param in self.fields.items()
+            if param.type == "item" and not param.optional and not self.options(key)
+        ]
 
     def play(self) -> Action[Outcome]:
         return self._rule.play()
 
     @cached_property
     def _rule(self) -> Rule:
-        """An action without steps is one of a shipped game's Python rules. Never a GM's code."""
+        """The rule that plays the action: its steps, or else a shipped game's Python.
+
+        It is never a GM's code.
+        """
         if self.spec.steps:
-            return Steps(self.spec, self.scope)
+            return StepsRule(self.spec, self.scope)
         known = self.actor.game.python_rules
         if self.action not in known:
             raise Refusal(f"The action “{self.action}” has no steps.")

@@ -65,6 +65,8 @@ def find_later_bonus(
 
 
 class _ReadAhead:
+    """One reading of the steps after a roll, which collects what they add to it."""
+
     def __init__(self, flow: Flow, roll: RollStep, dice: Node, scope: ActionScope) -> None:
         self._flow = flow
         self._roll = roll
@@ -80,6 +82,7 @@ class _ReadAhead:
         self._unclear = False
 
     def bonus(self) -> LaterBonus:
+        """Read the later steps, and return the one bonus that a player would add, if clear."""
         skipped: set[Step] = set()
         steps = self._flow.steps
         for step in steps[steps.index(self._roll) + 1 :]:
@@ -143,6 +146,7 @@ class _ReadAhead:
         )
 
     def _read_result(self, step: ResultStep) -> None:
+        """Note whether a result holds the roll, and work it out now if that can be done."""
         certain = all(
             self._is_settled(condition.tree) or condition in self._flow.conditions[self._roll]
             for condition in self._flow.conditions[step]
@@ -150,7 +154,7 @@ class _ReadAhead:
         if_skipped = [] if certain else self._carriers.get(step.name, [])
         self._carriers[step.name] = self._read(step.value) + if_skipped
         if certain and self._is_settled(step.value.tree):
-            self._scope = self._scope.knowing({step.name: step.value.number(self._scope)})
+            self._scope = self._scope.with_names({step.name: step.value.number(self._scope)})
         else:
             self._unsettled.add(step.name)
 
@@ -186,18 +190,21 @@ class _ReadAhead:
                 return []
 
     def _follow_test(self, side: Node, other_side: Node) -> None:
+        """Note the bonus with which one side of a comparison holds the roll."""
         for carried in self._follow(side):
             if not self._is_bare(carried):
                 if not carried.scaled:
                     self._tested.append(carried.bonus)
-            elif any(sign < 0 and self._is_rollers(t) for sign, t in signed_terms(other_side)):
+            elif any(sign < 0 and self._is_own(term) for sign, term in signed_terms(other_side)):
                 self._unclear = True  # the bonus is taken off the number to beat
 
     def _follow_sum(self, terms: Terms) -> list[_Carried]:
+        """Return the ways in which a sum holds the roll, with its other terms added."""
         onward = []
         for place, (sign, term) in enumerate(terms):
             # As seen from the roll: in "hp - roll - strength", strength adds to it.
-            others = tuple((sign * s, t) for at, (s, t) in enumerate(terms) if at != place)
+            rest = terms[:place] + terms[place + 1 :]
+            others = tuple((sign * other_sign, other) for other_sign, other in rest)
             for carried in self._follow(term):
                 if sign > 0 or any(self._takes_a_total(*other) for other in others):
                     onward += self._add(carried, others)
@@ -234,6 +241,7 @@ class _ReadAhead:
         return [added] if is_total else []
 
     def _kind(self, sign: int, term: Node) -> _Term:
+        """Return what a term is to the roll that it is summed with."""
         if any(ref.path[1:] in (("hp",), (self._field_being_set,)) for ref in refs_in(term)):
             return _Term.STOCK
         sources = self._sources(term)
@@ -249,9 +257,11 @@ class _ReadAhead:
         return _Term.BONUS
 
     def _is_bare(self, carried: _Carried) -> bool:
+        """Return whether a value is still the dice alone, with nothing added."""
         return self._starts_bare and not carried.bonus
 
-    def _is_rollers(self, term: Node) -> bool:
+    def _is_own(self, term: Node) -> bool:
+        """Return whether a term reads the roller's own sheet or items."""
         return self._roll.by in self._flow.roles_in(self._sources(term))
 
     def _is_settled(self, node: Node) -> bool:

@@ -25,7 +25,8 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
-from rules.dice.nodes import DiceError, Labelled, Literal, walk
+from rules.dice import nodes
+from rules.dice.nodes import DiceError
 from rules.dice.real_dice import complete_typed, read_typed
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
@@ -39,11 +40,15 @@ T = TypeVar("T")
 TRAY_LABEL = "roll"
 _MAX_RETRIES = 1000
 _DICE_LOGGED = 100
+_FACES_TOLD = 12
 _DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
 
 
 class Answer(msgspec.Struct, frozen=True):
-    """One line of a transcript, as it would be typed. `key` says whose, what and which time."""
+    """The answer to one request, as it would be typed: a line of a transcript.
+
+    `key` says whose it is, to what, and which time of asking.
+    """
 
     key: str
     label: str
@@ -51,7 +56,7 @@ class Answer(msgspec.Struct, frozen=True):
     # A roll is by "program", "table" (real dice), "both" or "corrected"; a choice by "chosen";
     # a ruling by "rules" or "gm"; an offer by "offer".
     by: str
-    asked: str = ""
+    asked: str = ""  # the dice, the options, or the value that the rules gave
     options: tuple[str, ...] = ()  # of an offer; its text is the one taken, if any
 
     @property
@@ -73,7 +78,10 @@ class Line(msgspec.Struct, frozen=True):
 
 
 class Waiting(Exception):
-    """A person has to answer this. The action is then played again from its start."""
+    """Raised when a person has to answer a request.
+
+    The action is then played again from its start.
+    """
 
     def __init__(self, key: str, request: Roll | Choose) -> None:
         super().__init__(key)
@@ -82,7 +90,7 @@ class Waiting(Exception):
 
 
 def first_key(whose: str, label: str) -> str:
-    """The key of someone's first roll with that label, for an answer given before it is asked."""
+    """Return the key of someone's first roll with a label, to answer it before it is asked."""
     return f"{whose}/{label}/1"
 
 
@@ -92,7 +100,11 @@ def read_answer(request: Roll, text: str) -> Rolled:
 
 
 class Cup:
-    """Remembers every answer, so that playing an action again asks only for what is new."""
+    """The driver that plays an action, answers its requests and writes its log lines.
+
+    It remembers every answer, so that playing an action again asks only for what is new. `real`
+    says whether someone rolls real dice, for which the action must wait.
+    """
 
     def __init__(
         self,
@@ -104,7 +116,7 @@ class Cup:
         self._source = source or random_faces(SystemRandom())
         self._known = {answer.key: answer for answer in known}
         self._left_to_program: set[str] = set()
-        self._seen: Counter[str] = Counter()
+        self._times_asked: Counter[str] = Counter()
         self.real = real
         self._asks_choices = asks_choices
         self.transcript: list[Answer] = []
@@ -112,7 +124,7 @@ class Cup:
         self.emitted: list[Effect | Happening] = []
 
     def tell(self, waiting: Waiting, text: str) -> None:
-        """Takes a choice, or real dice. Without any text, the program rolls."""
+        """Take a person's answer: a choice, or real dice. Without any text, the program rolls."""
         if isinstance(waiting.request, Choose):
             self._known[waiting.key] = Answer(waiting.key, "", text, "chosen")
         elif text.strip():
@@ -122,20 +134,25 @@ class Cup:
             self._left_to_program.add(waiting.key)
 
     def take_over(self, waiting: Waiting, text: str) -> None:
-        """The program rolls all that is left, from the middle of this roll on."""
+        """Let the program roll all that is left, keeping the faces typed so far for this roll."""
         assert isinstance(waiting.request, Roll)
-        if text.strip() and (faces := complete_typed(waiting.request.dice, text, self._source)):
+        faces = complete_typed(waiting.request.dice, text, self._source) if text.strip() else ""
+        if faces:
             self._known[waiting.key] = Answer(waiting.key, "", faces, "both")
         else:
             self.tell(waiting, text)
         self.real = lambda who: False
 
     def rewind(self) -> None:
-        self._seen.clear()
+        """Get ready to play from the start again, keeping the answers given so far."""
+        self._times_asked.clear()
         self.transcript = []
 
     def play(self, action: Action[T]) -> T:
-        """`lines` and `emitted` then hold what this action adds to the log and the sheets."""
+        """Play an action to its end, and return its result.
+
+        `lines` and `emitted` then hold what this action adds to the log and the sheets.
+        """
         self.lines = []
         self.emitted = []
         return self._drive(action)
@@ -163,26 +180,35 @@ class Cup:
             case Emit():
                 return self.emitted.append(request.effect)
             case Repeat():
-                state = request.start
-                for number in range(1, request.times + 1):
-                    if request.done(state):
-                        break
-                    state = request.fold(state, self._drive(request.step(number)))
-                return state
+                return self._repeat(request)
             case Ruling():
-                return self._rule(request)
+                return self._settle_ruling(request)
             case Say():
                 return self._say(request)
             case Retry():
-                for _ in range(_MAX_RETRIES):
-                    if (result := self._drive(request.attempt())) is not None:
-                        return result
-                    self.lines.append(Line("Undecided: rolled again", public="Rolled again"))
-                raise Refusal("This roll could never be decided.")
+                return self._retry(request)
 
-    def _key(self, whose: str, label: str) -> str:
-        self._seen[name := f"{whose}/{label}"] += 1
-        return f"{name}/{self._seen[name]}"
+    def _repeat(self, request: Repeat[T, Any]) -> T:
+        state = request.start
+        for number in range(1, request.times + 1):
+            if request.done(state):
+                break
+            state = request.fold(state, self._drive(request.step(number)))
+        return state
+
+    def _retry(self, request: Retry[T]) -> T:
+        for _ in range(_MAX_RETRIES):
+            result = self._drive(request.attempt())
+            if result is not None:
+                return result
+            self.lines.append(Line("Undecided: rolled again", public="Rolled again"))
+        raise Refusal("This roll could never be decided.")
+
+    def _next_key(self, whose: str, label: str) -> str:
+        """Count one more asking of a request, and return the key of its answer."""
+        name = f"{whose}/{label}"
+        self._times_asked[name] += 1
+        return f"{name}/{self._times_asked[name]}"
 
     def _say(self, request: Say) -> None:
         text = request.text()
@@ -203,7 +229,7 @@ class Cup:
         return row
 
     def _roll(self, request: Roll) -> Number:
-        key = self._key(request.who.key if request.who else "", request.label)
+        key = self._next_key(request.who.key if request.who else "", request.label)
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
         rolled = _read_known(known, request, label) if known else None
@@ -214,21 +240,12 @@ class Cup:
             self._known[key] = known
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
-            faces = ", ".join(str(die.face) for die in rolled.dice[:12])
-            public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
-            # A roll whose terms have no names says nothing of itself, so it gets its label.
-            named = any(
-                isinstance(part, Labelled) and part.inner != Literal(0)
-                for part in walk(request.dice)
-            )
-            whose = request.who.name if request.who and named else label
-            text = rolled.working if whose == TRAY_LABEL else f"{whose}: {rolled.working}"
-            if request.own and request.who and request.who.open:
-                public = text
-            self.lines.append(Line(text, "roll", public, rolled.dice[:_DICE_LOGGED], known.by))
+            self.lines.append(_roll_line(request, label, rolled, known))
         return rolled.total
 
     def _throw(self, key: str, request: Roll) -> Rolled:
+        """Roll the dice, or raise `Waiting` if a person rolls them."""
+
         def source(faces: range) -> int:
             # Asked at the first die, so that a roll without dice never waits.
             if self.real(request.who) and key not in self._left_to_program:
@@ -238,32 +255,28 @@ class Cup:
         return roll(request.dice, source)
 
     def _choose(self, request: Choose) -> str:
-        key = self._key(request.who.key, request.label)
+        key = self._next_key(request.who.key, request.label)
         label = f"{request.who.name}, {request.label.rstrip('?:')}"
         known = self._known.get(key)
         if known is None and self._asks_choices:
             raise Waiting(key, request)
-        wanted = known.text.casefold() if known else ""
-        if (
-            choice := next(
-                (each for each in request.options if each.casefold().startswith(wanted)), None
-            )
-        ) is None:
+        choice = _matching_option(request.options, known.text if known else "")
+        if choice is None:
             raise Refusal(f"{label}: choose {listed(request.options, 'or')}.")
-        choice = next((each for each in request.options if each.casefold() == wanted), choice)
         self.transcript.append(Answer(key, label, choice, "chosen", listed(request.options, "or")))
         self.lines.append(Line(f"{label}: {choice}"))
         return choice
 
     def _offer(self, request: Offer) -> str | None:
-        key = self._key("", f"offer {request.label}")
+        key = self._next_key("", f"offer {request.label}")
         known = self._known.get(key)
         taken = known.text if known and known.text in request.options else ""
-        self.transcript.append(Answer(key, request.label, taken, "offer", "", request.options))
+        self.transcript.append(Answer(key, request.label, taken, "offer", options=request.options))
         return taken or None
 
-    def _rule(self, request: Ruling) -> Number:
-        key = self._key("", request.label)
+    def _settle_ruling(self, request: Ruling) -> Number:
+        """Return the value that the rules gave, or the one that the GM has put in its place."""
+        key = self._next_key("", request.label)
         given = _show_ruling(request, request.value)
         known = self._known.get(key)
         value = _read_ruling(request, known.text) if known and known.by == "gm" else request.value
@@ -277,6 +290,32 @@ class Cup:
                 Line(f"{request.label} set to {text} by the GM (the rules gave {given})")
             )
         return value
+
+
+def _roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line:
+    """Return a roll's log line. The players read only its faces, unless its numbers are theirs."""
+    faces = ", ".join(str(die.face) for die in rolled.dice[:_FACES_TOLD])
+    public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
+    # A roll whose terms have no names says nothing of itself, so it gets its label.
+    has_named_terms = any(
+        isinstance(part, nodes.Labelled) and part.inner != nodes.Literal(0)
+        for part in nodes.walk(request.dice)
+    )
+    heading = request.who.name if request.who and has_named_terms else label
+    text = rolled.working if heading == TRAY_LABEL else f"{heading}: {rolled.working}"
+    if request.own and request.who and request.who.open:
+        public = text
+    return Line(text, "roll", public, dice=rolled.dice[:_DICE_LOGGED], by=answer.by)
+
+
+def _matching_option(options: tuple[str, ...], typed: str) -> str | None:
+    """Return the option that was typed in full, or else the first that starts so."""
+    wanted = typed.casefold()
+    starting = [option for option in options if option.casefold().startswith(wanted)]
+    for option in starting:
+        if option.casefold() == wanted:
+            return option
+    return starting[0] if starting else None
 
 
 def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
@@ -299,7 +338,9 @@ def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
 
 
 def _show_ruling(request: Ruling, value: Number) -> str:
-    return ("yes" if value else "no") if request.flag else show_number(value)
+    if request.flag:
+        return "yes" if value else "no"
+    return show_number(value)
 
 
 def _read_ruling(request: Ruling, text: str) -> Number:

@@ -75,11 +75,16 @@ class Flow:
         return roles
 
     def _rolls_behind(self, formulas: Iterable[Formula]) -> set[str]:
+        """Return the names of the rolls that some formulas are worked out from."""
         return self.all_sources(_names_in(formulas)) & {step.name for step in self.rolls}
 
     def _rolls_told_by(self, say: SayStep) -> set[str]:
-        """A line tells how a roll came out if it is said only then, or gives its row or damage."""
-        telling = self.damage_names | {s.name for s in self.rolls if isinstance(s, LookupStep)}
+        """Return the rolls whose outcome a line tells.
+
+        It tells one if it is said only on that outcome, or if it gives the roll's row or damage.
+        """
+        row_names = {step.name for step in self.rolls if isinstance(step, LookupStep)}
+        telling = self.damage_names | row_names
         shown = [each for each in say.text.formulas if telling.intersection(each.reads)]
         return self._rolls_behind([*self.conditions[say], *shown])
 
@@ -112,6 +117,7 @@ def _is_test(step: RollStep | LookupStep) -> bool:
 
 
 def _is_comparison(node: Node) -> bool:
+    """Return whether a formula gives yes or no, as a comparison or one counted die does."""
     match n.bare(node):
         case n.Call("if", (_, then, otherwise)):
             return _is_comparison(then) and _is_comparison(otherwise)
@@ -128,6 +134,7 @@ def _names_in(formulas: Iterable[Formula]) -> list[str]:
 def _conditions(
     steps: Sequence[Step], around: tuple[Formula, ...]
 ) -> Iterator[tuple[Step, tuple[Formula, ...]]]:
+    """Yield each step with the formulas that decide whether it runs."""
     for step in steps:
         own = (*around, step.when) if step.when else around
         yield step, own
@@ -138,7 +145,10 @@ def _conditions(
 
 
 def _formulas_by_name(spec: ActionSpec, steps: Iterable[Step]) -> dict[str, list[Formula]]:
-    """A name can have several, as when two branches each give it a value."""
+    """Return the formulas that give each name its value.
+
+    A name can have several, as when two branches each give it a value.
+    """
     formulas = defaultdict(list)
     for key, param in spec.params.items():
         if formula := param.formula or param.start:
@@ -155,6 +165,7 @@ def _formulas_by_name(spec: ActionSpec, steps: Iterable[Step]) -> dict[str, list
 
 
 def _taken_from_hit_points(steps: Iterable[Step]) -> Iterator[str]:
+    """Yield each name that a step subtracts from hit points, as in `@target.hp - @harm`."""
     for step in steps:
         if isinstance(step, ChangeStep) and step.field == "hp":
             for node in n.walk(step.to.tree):

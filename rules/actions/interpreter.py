@@ -57,20 +57,25 @@ from rules.sheets.tables import Named
 from rules.sheets.values import Values
 
 MOST_REPEATS = 100
+_Totals = tuple[Number, ...]  # of a `repeat`, in the order in which it names them
 
 
 @dataclass
 class _Run:
+    """How far one play of some steps has come: what they have named and done."""
+
     scope: ActionScope
     effects: tuple[Effect, ...] = ()
     band: str = ""
     taken: list[Step] = field(default_factory=list)  # the steps that were not skipped
 
     def name(self, name: str, value: Value) -> None:
-        self.scope = self.scope.knowing({name: value})
+        self.scope = self.scope.with_names({name: value})
 
 
-class Steps(Rule):
+class StepsRule(Rule):
+    """The rule of an action that its system file describes as steps."""
+
     def __init__(self, spec: ActionSpec, scope: ActionScope) -> None:
         self._spec = spec
         self._start = scope
@@ -78,69 +83,69 @@ class Steps(Rule):
         self._dice: dict[Hashable, Node] = {}
         # What a skipped step would have named is 0, so that later ones need not ask.
         named = (name for step in all_steps(spec.steps) for name in names_of(step))
-        self._scope = scope.knowing({name: 0 for name in named if scope.find(name) is None})
+        self._scope = scope.with_names({name: 0 for name in named if scope.find(name) is None})
 
     def play(self) -> Action[Outcome]:
-        yield from self._follow(self._spec.steps, run := _Run(self._scope))
+        run = _Run(self._scope)
+        yield from self._play_steps(self._spec.steps, run)
         damage = as_number(run.scope.find("damage") or 0)
         outcome = Outcome(holds(self._spec.success, run.scope), damage, run.effects, run.band)
         yield from untold_outcomes(self._flow, run.taken, run.scope, outcome)
         return outcome
 
-    def _follow(self, steps: Sequence[Step], run: _Run, turn: str = "") -> Action[None]:
+    def _play_steps(self, steps: Sequence[Step], run: _Run, suffix: str = "") -> Action[None]:
+        """Play steps in order. `suffix` numbers the labels within a `repeat`."""
         for step in steps:
-            if not holds(step.when, scope := run.scope):
+            scope = run.scope
+            if not holds(step.when, scope):
                 continue
             run.taken.append(step)
             match step:
                 case RollStep():
-                    run.name(step.name, (yield self._roll(step, scope, turn)))
+                    total = yield self._roll(step, scope, suffix)
+                    run.name(step.name, total)
                 case LookupStep():
-                    rows = cast(tuple[Named, ...], member(member(scope, "table"), step.table))
-                    spans = tuple((math.floor(as_number(member(r, "upto"))), r) for r in rows)
-                    row = yield Lookup(self._roll(step, scope, turn), spans)
+                    rows = _table_rows(scope, step.table)
+                    row = yield Lookup(self._roll(step, scope, suffix), rows)
                     run.name(step.name, row)
-                    run.band = row.name if step.bands else run.band
+                    if step.bands:
+                        run.band = row.name
                 case ResultStep():
-                    label = (step.label or step.name.replace("_", " ").capitalize()) + turn
-                    run.name(
-                        step.name,
-                        (yield Ruling(label, step.value.number(scope), step.type == "flag")),
-                    )
+                    label = (step.label or step.name.replace("_", " ").capitalize()) + suffix
+                    value = yield Ruling(label, step.value.number(scope), flag=step.type == "flag")
+                    run.name(step.name, value)
                 case ChooseStep():
-                    whose = scope.sheet(step.by).who
-                    run.name(
-                        step.name,
-                        (yield Choose(step.label or step.name, tuple(step.options), whose)),
-                    )
+                    chooser = scope.sheet(step.by).who
+                    choice = yield Choose(step.label or step.name, tuple(step.options), chooser)
+                    run.name(step.name, choice)
                 case SayStep():
                     for_players = partial(public_text, step.text, self._flow, scope)
                     yield Say(partial(step.text.fill, scope), step.secret, public_text=for_players)
                 case BranchStep():
-                    yield from self._follow(
-                        step.then if holds(step.test, scope) else step.otherwise, run, turn
-                    )
+                    branch = step.then if holds(step.test, scope) else step.otherwise
+                    yield from self._play_steps(branch, run, suffix)
                 case RepeatStep():
-                    if (times := math.floor(step.times.number(scope))) > MOST_REPEATS:
-                        raise Refusal(f"That repeats {times:,} times; {MOST_REPEATS} is the most.")
-                    once = partial(self._repeated, step, scope)
-                    start = (0,) * len(step.totals)
-                    totals = yield Repeat(times, once, start, _added, lambda _: False)
-                    run.scope = scope.knowing(dict(zip(step.totals, totals, strict=True)))
+                    totals = yield self._repeat(step, scope)
+                    run.scope = scope.with_names(dict(zip(step.totals, totals, strict=True)))
                 case RetryStep():
-                    totals = yield Retry(partial(self._retried, step, scope))
-                    run.scope = scope.knowing(dict(totals))
+                    totals = yield Retry(partial(self._try_once, step, scope))
+                    run.scope = scope.with_names(dict(totals))
                 case _:
-                    if (effect := self._effect(step, scope)) is None:
-                        continue
-                    run.effects += (effect,)
-                    run.scope = scope.changed(effect)
-                    if isinstance(effect, SetItemValue):
-                        run.name(
-                            step.who, run.scope.sheet("actor").items(effect.field)[effect.place]
-                        )
+                    self._apply_change(step, run)
 
-    def _roll(self, step: RollStep | LookupStep, scope: ActionScope, turn: str) -> Roll:
+    def _repeat(self, step: RepeatStep, scope: ActionScope) -> Repeat[_Totals, _Totals]:
+        times = math.floor(step.times.number(scope))
+        if times > MOST_REPEATS:
+            raise Refusal(f"That repeats {times:,} times; {MOST_REPEATS} is the most.")
+        return Repeat(
+            times,
+            step=partial(self._repeat_once, step, scope),
+            start=(0,) * len(step.totals),
+            fold=_add_totals,
+            done=lambda _: False,
+        )
+
+    def _roll(self, step: RollStep | LookupStep, scope: ActionScope, suffix: str) -> Roll:
         who = scope.sheet(step.by).who
         # The odds replay an action hundreds of times, and binding is most of a roll's cost.
         key = (step.dice, *map(scope.find, step.dice.reads))
@@ -149,65 +154,96 @@ class Steps(Rule):
         dice = self._dice[key]
         own = self._flow.own_names[step.by].issuperset(step.dice.reads)
         later_bonus = partial(find_later_bonus, self._flow, step, dice, scope)
-        return Roll(roll_label(step, self._flow, scope) + turn, dice, who, own, later_bonus)
+        return Roll(roll_label(step, self._flow, scope) + suffix, dice, who, own, later_bonus)
 
-    def _repeated(
-        self, step: RepeatStep, scope: ActionScope, number: int
-    ) -> Action[tuple[Number, ...]]:
-        yield from self._follow(step.steps, run := _Run(scope), f" {number}")
+    def _repeat_once(self, step: RepeatStep, scope: ActionScope, number: int) -> Action[_Totals]:
+        """Play a `repeat`'s steps once, and return what that adds to its totals."""
+        run = _Run(scope)
+        yield from self._play_steps(step.steps, run, f" {number}")
         yield from untold_tries(self._flow, run.taken, run.scope)
         return tuple(each.number(run.scope) for each in step.totals.values())
 
-    def _retried(
+    def _try_once(
         self, step: RetryStep, scope: ActionScope
     ) -> Action[tuple[tuple[str, Value], ...] | None]:
-        yield from self._follow(step.steps, run := _Run(scope))
+        """Play a `retry`'s steps once. Return what they named, or None if that decides nothing."""
+        run = _Run(scope)
+        yield from self._play_steps(step.steps, run)
         totals = tuple((each.name, member(run.scope, each.name)) for each in step.steps)
         return totals if holds(step.until, run.scope) else None
 
-    def _effect(self, step: ChangeStep | ConditionStep, scope: ActionScope) -> Effect | None:
+    def _apply_change(self, step: ChangeStep | ConditionStep, run: _Run) -> None:
+        """Record a step's effect, and let the later steps see it."""
+        effect: Effect | None
         if isinstance(step, ConditionStep):
-            who = scope.sheet(step.who).who.key
-            name = step.name.fill(scope)
-            rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
-            return (
-                ClearCondition(who, name)
-                if step.remove
-                else SetCondition(who, Applied(name, rounds or None))
-            )
-        if (param := self._spec.params.get(step.who)) and param.of:
-            actor = self._start.sheet("actor")
-            item = self._start.find(step.who)
-            if item not in (items := actor.items(param.of)):  # a stand-in is on no sheet
-                return None
-            return SetItemValue(
-                actor.who.key,
-                param.of,
-                items.index(cast(Values, item)),
-                step.field,
-                _within_limits(cast(Values, item), step.field, step.to.number(scope)),
-            )
-        sheet = scope.sheet(step.who)
-        if step.field not in sheet.specs:
-            raise Refusal(
-                f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}"
-            )
-        if isinstance(value := step.to.value(scope), str):
-            return SetText(sheet.who.key, step.field, value)
-        return SetValue(
-            sheet.who.key, step.field, _within_limits(sheet, step.field, as_number(value))
-        )
+            effect = _condition_effect(step, run.scope)
+        elif step.who in self._flow.items:
+            effect = self._item_effect(step, run.scope)
+        else:
+            effect = _field_effect(step, run.scope)
+        if effect is None:
+            return
+        run.effects += (effect,)
+        run.scope = run.scope.with_effect(effect)
+        if isinstance(effect, SetItemValue):
+            items = run.scope.sheet("actor").items(effect.field)
+            run.name(step.who, items[effect.place])
+
+    def _item_effect(self, step: ChangeStep, scope: ActionScope) -> SetItemValue | None:
+        """Return the change to a picked item, or None for a stand-in, which is on no sheet."""
+        actor = self._start.sheet("actor")
+        list_key = self._spec.params[step.who].of
+        items = actor.items(list_key)
+        item = cast(Values, self._start.find(step.who))
+        if item not in items:
+            return None
+        value = _within_limits(item, step.field, step.to.number(scope))
+        return SetItemValue(actor.who.key, list_key, items.index(item), step.field, value)
+
+
+def _table_rows(scope: ActionScope, table: str) -> tuple[tuple[int, Named], ...]:
+    """Return a table's rows, each with the highest total that gives it."""
+    rows = cast(tuple[Named, ...], member(member(scope, "table"), table))
+    return tuple((math.floor(as_number(member(row, "upto"))), row) for row in rows)
+
+
+def _condition_effect(step: ConditionStep, scope: ActionScope) -> Effect:
+    who = scope.sheet(step.who).who.key
+    name = step.name.fill(scope)
+    rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
+    if step.remove:
+        return ClearCondition(who, name)
+    return SetCondition(who, Applied(name, rounds or None))
+
+
+def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect:
+    sheet = scope.sheet(step.who)
+    if step.field not in sheet.specs:
+        raise Refusal(f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}")
+    value = step.to.value(scope)
+    if isinstance(value, str):
+        return SetText(sheet.who.key, step.field, value)
+    return SetValue(sheet.who.key, step.field, _within_limits(sheet, step.field, as_number(value)))
 
 
 def _within_limits(values: Values, key: str, wanted: Number) -> Number:
-    """One that the GM has set beyond its limits is not pulled back."""
+    """Return a field's new value, held between its least and its most.
+
+    One that the GM has set beyond its limits is not pulled back.
+    """
     spec = values.specs[key]
-    if spec.min and wanted < (least := spec.min.number(values)):
-        return max(wanted, min(least, as_number(member(values, key))))
-    if spec.max and wanted > (most := spec.max.number(values)):
-        return min(wanted, max(most, as_number(member(values, key))))
+    if spec.min:
+        least = spec.min.number(values)
+        if wanted < least:
+            current = as_number(member(values, key))
+            return max(wanted, min(least, current))
+    if spec.max:
+        most = spec.max.number(values)
+        if wanted > most:
+            current = as_number(member(values, key))
+            return min(wanted, max(most, current))
     return wanted
 
 
-def _added(totals: tuple[Number, ...], more: tuple[Number, ...]) -> tuple[Number, ...]:
+def _add_totals(totals: _Totals, more: _Totals) -> _Totals:
     return tuple(map(add, totals, more))

@@ -7,7 +7,10 @@ from rules.dice.roll import Rolled, roll
 
 
 class ListedCup(Cup):
-    """Takes faces in order. Where a roll begins, a total such as =17 answers all of it."""
+    """A cup that takes its faces from a list, in order.
+
+    Where a roll begins, a total such as =17 answers all of it.
+    """
 
     def __init__(self, answers: TypedFaces) -> None:
         super().__init__(answers)

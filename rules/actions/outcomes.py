@@ -61,6 +61,7 @@ def _test_outcome(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -
 
 
 def _success_words(label: str, success: bool) -> str:
+    """Return an action's word for success, or its opposite."""
     if success:
         return label
     return _FAILURES.get(label, f"{label}: no")

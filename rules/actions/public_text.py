@@ -47,6 +47,7 @@ def roll_label(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> s
 
 
 def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
+    """Return whether a formula's value shows a number from a sheet that is not open."""
     if not _has_numbers(formula.value(scope)):
         return False
     sources = flow.sources(formula.reads, partial(_names_shown_by, flow))
@@ -72,7 +73,10 @@ def _names_shown_by(flow: Flow, name: str) -> Iterator[str]:
 
 
 def _names_shown_in(node: Node) -> Iterator[str]:
-    """A test shows only yes or no, and dice show only what the players saw them roll."""
+    """Yield the names whose numbers show in a formula's value.
+
+    A test shows only yes or no, and dice show only what the players saw them roll.
+    """
     match node:
         case n.Ref(path):
             yield path[0]

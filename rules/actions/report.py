@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
-from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, after
+from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
 from rules.dice.evaluate import show_value
 from rules.numbers import plural
 from rules.sheets.sheet import Sheet
@@ -16,6 +16,8 @@ from rules.sheets.values import Values
 
 @dataclass(frozen=True)
 class Report:
+    """An attempt that has been played: its outcome, the new sheets and the lines for the log."""
+
     outcome: Outcome
     sheets: Mapping[str, Sheet]  # afterwards, by key
     narrative: list[Line]  # its rolls, and what the rule said
@@ -28,41 +30,62 @@ class Report:
 
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
+    """Play an attempt with a cup, and report what came of it. Nothing is saved."""
     outcome = cup.play(attempt.play())
     before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
-    sheets, happenings = landed(attempt, outcome, cup.emitted)
+    sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
     return Report(outcome, sheets, cup.lines, changes, happenings)
 
 
-def landed(
+def apply_outcome(
     attempt: Attempt, outcome: Outcome, emitted: Sequence[Effect | Happening]
 ) -> tuple[Mapping[str, Sheet], list[Happening]]:
+    """Return the sheets after an attempt, by key, and what is left for the tabletop to do.
+
+    An action with a cost uses up the condition that grants a free one, if the actor has it.
+    """
     effects = [each for each in emitted if not isinstance(each, Happening)]
-    if attempt.spec.costs and (free := attempt.actor.free_action):
-        effects.insert(0, ClearCondition(attempt.actor.who.key, free))
+    if attempt.spec.costs and attempt.actor.free_action:
+        effects.insert(0, ClearCondition(attempt.actor.who.key, attempt.actor.free_action))
     happenings = [each for each in emitted if isinstance(each, Happening)]
-    return after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
+    return sheets_after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:
-    """The players may read the party's own numbers, and any condition that is no secret."""
+    """Return log lines that say how a sheet has changed.
+
+    The players may read the party's own numbers, and any condition that is no secret.
+    """
+    lines = _describe_fields(before, now)
+    if now.who.open:
+        lines = [replace(line, public=line.text) for line in lines]
+    return lines + _describe_conditions(before, now)
+
+
+def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
+    """Describe the fields that were written, are shown on the sheet, and are not quiet."""
     lines = []
     on_sheet = {key for section in now.game.system.sheet for key in section.fields}
     for key, field in now.specs.items():
         old = before.value(key)
         new = now.value(key)
         written = before.stored.get(key) != now.stored.get(key)
-        changed = written and old != new and key in on_sheet and not field.quiet
-        if changed and field.type == "list":
+        if not written or old == new or key not in on_sheet or field.quiet:
+            continue
+        if field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
-        elif changed and field.type == "flag":
+        elif field.type == "flag":
             lines.append(Line(f"{now.name}: {'now' if new else 'no longer'} {field.label.lower()}"))
-        elif changed and old is not None and new is not None:
+        elif old is not None and new is not None:
             change = f"{show_value(old) or 'none'} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
-    if now.who.open:
-        lines = [replace(line, public=line.text) for line in lines]
+    return lines
+
+
+def _describe_conditions(before: Sheet, now: Sheet) -> list[Line]:
+    """Describe the conditions that began or were made longer, then those that ended."""
+    lines = []
     system = now.game.system
     had = {each.name: each for each in before.conditions}
     has = {each.name: each for each in now.conditions}
@@ -74,23 +97,25 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
             if held.secret:
                 lines.append(Line(f"{text}{lasting}, in secret", "condition"))
             else:
-                lines.append(Line(text + lasting, "condition", text))
+                lines.append(Line(text + lasting, "condition", public=text))
     for name, held in had.items():
         # "No longer dying" would read as good news about the dead.
         if name not in has and not now.out and not system.condition(name).quiet:
             text = f"{now.name}: no longer {system.condition(name).label}"
-            lines.append(Line(text, "result", "" if held.secret else text))
+            lines.append(Line(text, "result", public="" if held.secret else text))
     return lines
 
 
 def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list[Line]:
+    """Describe the items that are gone or have changed. Items are matched by name."""
     lines = []
-    left = list(now)
+    unmatched = list(now)
     for old in before:
-        if (new := next((item for item in left if item.name == old.name), None)) is None:
+        new = next((item for item in unmatched if item.name == old.name), None)
+        if new is None:
             lines.append(Line(f"{whose}: no longer has {old.name}"))
             continue
-        left.remove(new)
+        unmatched.remove(new)
         for key in new.specs:
             was = old.value(key)
             value = new.value(key)

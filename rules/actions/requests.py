@@ -23,7 +23,10 @@ def _no_bonus() -> LaterBonus:
 
 @dataclass(frozen=True, slots=True)
 class Roll:
-    """Answered with the total. Faces group by that, so d100 <= 65 has two branches."""
+    """A request to roll dice, answered with the total.
+
+    The odds group faces by their total, so d100 <= 65 has two branches.
+    """
 
     label: str
     dice: Node  # prepared
@@ -35,7 +38,10 @@ class Roll:
 
 @dataclass(frozen=True, slots=True)
 class Lookup(Generic[T]):
-    """Answered with the table's row, or None past the last. Equal rows are one branch."""
+    """A request to roll on a table, answered with the row, or with None past the last.
+
+    Equal rows are one branch of the odds.
+    """
 
     roll: Roll
     rows: tuple[tuple[int, T], ...]  # the highest total of each, ascending
@@ -46,16 +52,16 @@ class Lookup(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Ruling:
-    """Answered with `value`, unless the GM has changed it from the log."""
+    """A value that the GM may correct from the log. Until then it is answered with `value`."""
 
     label: str
     value: Number
-    flag: bool = False
+    flag: bool = False  # it is yes or no, not a number
 
 
 @dataclass(frozen=True, slots=True)
 class Choose:
-    """Answered with one of its options. Where nobody is there to ask, that is the first."""
+    """A request that someone pick an option. Where nobody is there to ask, it is the first."""
 
     label: str
     options: tuple[str, ...]
@@ -82,9 +88,10 @@ class Say:
 
 @dataclass(frozen=True, slots=True)
 class Retry(Generic[T]):
-    """Answered with the first attempt that returns something. Attempts are alike and independent.
+    """A request to try until something is decided, answered with the first result but None.
 
-    A loop in the rule itself would give the odds no end to walk to.
+    The tries are alike and independent. A loop in the rule itself would give the odds no end to
+    walk to.
     """
 
     attempt: Callable[[], Action[T | None]]
@@ -92,10 +99,11 @@ class Retry(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class Repeat(Generic[S, T]):
-    """Like steps, such as bullets, whose results fold into a state. Answered with the last state.
+    """A request to play like steps, such as bullets, and fold their results into a state.
 
-    A loop would multiply the branches at each step. This costs only as much as there are states,
-    so a state holds only what decides the outcome, and the rest is emitted beside it.
+    It is answered with the last state. A loop would multiply the branches of the odds at each step.
+    This costs only as much as there are states, so a state holds only what decides the outcome, and
+    the rest is emitted beside it.
     """
 
     times: int
@@ -107,7 +115,7 @@ class Repeat(Generic[S, T]):
 
 @dataclass(frozen=True, slots=True)
 class Emit:
-    """An effect that lands with the outcome's, and that the odds pass over."""
+    """An effect that is applied along with the outcome's, and that the odds pass over."""
 
     effect: Effect | Happening
 
@@ -118,6 +126,8 @@ Action = Generator[Request, Any, T]
 
 @dataclass(frozen=True, slots=True)
 class SetValue:
+    """An effect that sets a number on the sheet whose key is `who`."""
+
     who: str
     field: str
     value: Number
@@ -128,6 +138,8 @@ class SetValue:
 
 @dataclass(frozen=True, slots=True)
 class SetCondition:
+    """An effect that puts a condition on someone."""
+
     who: str
     condition: Applied
 
@@ -137,6 +149,8 @@ class SetCondition:
 
 @dataclass(frozen=True, slots=True)
 class ClearCondition:
+    """An effect that takes a condition off someone."""
+
     who: str
     name: str
 
@@ -146,6 +160,8 @@ class ClearCondition:
 
 @dataclass(frozen=True, slots=True)
 class SetItemValue:
+    """An effect that sets a number of one item in a sheet's list."""
+
     who: str
     field: str  # the list
     place: int
@@ -158,6 +174,8 @@ class SetItemValue:
 
 @dataclass(frozen=True, slots=True)
 class SetText:
+    """An effect that sets a text or a choice on a sheet."""
+
     who: str
     field: str
     value: str
@@ -168,7 +186,10 @@ class SetText:
 
 @dataclass(frozen=True, slots=True)
 class SetList:
-    """For `Emit` only: outcomes are told apart by hashing, and items have no hash."""
+    """An effect that replaces a whole list on a sheet.
+
+    It is for `Emit` only: outcomes are told apart by hashing, and items have no hash.
+    """
 
     who: str
     field: str
@@ -183,7 +204,7 @@ Effect = SetValue | SetText | SetList | SetItemValue | SetCondition | ClearCondi
 
 @dataclass(frozen=True, slots=True)
 class Spawn:
-    """Copies of a monster appear, some cells across and down from someone."""
+    """A happening: copies of a monster appear, some cells across and down from someone."""
 
     who: str
     kind: str
@@ -195,20 +216,22 @@ class Spawn:
 
 @dataclass(frozen=True, slots=True)
 class SetSide:
+    """A happening: someone's token changes sides."""
+
     who: str
     side: Literal["party", "enemy", "neutral"]
 
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """The campaign clock moves on."""
+    """A happening: the campaign clock moves on."""
 
     seconds: int
 
 
 @dataclass(frozen=True, slots=True)
 class OpenDoor:
-    """The closed door beside someone, if the map has one."""
+    """A happening: the closed door beside someone opens, if the map has one."""
 
     who: str
 
@@ -219,14 +242,16 @@ Happening = Spawn | SetSide | Wait | OpenDoor
 
 @dataclass(frozen=True, slots=True)
 class Outcome:
+    """What an action came to. Equal outcomes are counted together in its odds."""
+
     success: bool = True
     damage: Number = 0
     effects: tuple[Effect, ...] = ()
-    band: str = ""
+    band: str = ""  # the degree of success, in a game that has them
 
 
-def after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sheet]:
-    """The sheets, by key, once the effects have landed."""
+def sheets_after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sheet]:
+    """Return the sheets, by key, with the effects applied in order."""
     result = {sheet.who.key: sheet for sheet in sheets}
     for effect in effects:
         result[effect.who] = effect.apply(result[effect.who])
@@ -235,7 +260,7 @@ def after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sh
 
 @dataclass(frozen=True)
 class Plot:
-    """Named lines, each with a value for 0, 1, 2… of something."""
+    """A chart for an action's card: named lines, each with a value for 0, 1, 2… of something."""
 
     across: str
     up: str
@@ -243,24 +268,27 @@ class Plot:
 
 
 class Rule(ABC):
-    """Made once for an attempt, and played as often as its odds need."""
+    """How an action is played: from a system file's steps, or by a shipped game's Python.
+
+    It is made once for an attempt, and played as often as its odds need.
+    """
 
     @abstractmethod
     def play(self) -> Action[Outcome]: ...
 
     def notes(self) -> list[str]:
-        """What the GM should know before rolling."""
+        """Return what the GM should know before rolling."""
         return []
 
     def plot(self) -> Plot | None:
         return None
 
     def price(self) -> str:
-        """A word or two for its row in a catalogue."""
+        """Return a word or two on its cost, for its row in a catalogue."""
         return ""
 
     def unmet(self) -> list[str]:
-        """What it lacks that the system file's `requires` cannot say."""
+        """Return what the attempt lacks that the system file's `requires` cannot say."""
         return []
 
 

@@ -11,7 +11,7 @@ from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
-from rules.actions.report import landed
+from rules.actions.report import apply_outcome
 from rules.actions.requests import Choose, Happening, Offer, Request, Roll, Ruling, Say
 from rules.dice.nodes import Node
 from rules.dice.odds import exact_distribution
@@ -20,13 +20,13 @@ from rules.dice.spread import TooLarge, Work
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
-Throw = Callable[[Random], Number]
-Landing = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
+Throw = Callable[[Random], Number]  # draws one roll's total
+_Result = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
 
 
 @lru_cache(maxsize=4096)
 def _thrower(dice: Node) -> Throw:
-    """One draw from the roll's exact odds, where those are quick to find."""
+    """Return a function that draws a roll's total: from its exact odds, if quick to find."""
     try:
         odds = exact_distribution(dice, Work(20_000))
     except TooLarge:
@@ -37,6 +37,11 @@ def _thrower(dice: Node) -> Throw:
 
 
 class SamplingCup(Cup):
+    """A cup that draws each roll's total at random, takes first options and keeps no log.
+
+    The totals in `thrown` are used first. `throws` holds every roll that was made.
+    """
+
     def __init__(self, rng: Random, thrown: Iterator[Number] | None = None) -> None:
         super().__init__(random_faces(rng))
         self._rng = rng
@@ -48,13 +53,17 @@ class SamplingCup(Cup):
             return None
         if isinstance(request, Ruling):
             return request.value
-        return request.options[0] if isinstance(request, Choose) else super()._answer(request)
+        if isinstance(request, Choose):
+            return request.options[0]
+        return super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
         throw = _thrower(request.dice)
         total = next(self._thrown, None)
-        self.throws.append((throw, throw(self._rng) if total is None else total))
-        return self.throws[-1][1]
+        if total is None:
+            total = throw(self._rng)
+        self.throws.append((throw, total))
+        return total
 
 
 class CachedAction:
@@ -62,18 +71,27 @@ class CachedAction:
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
-        self._next: dict[tuple[Number, ...], Throw | Landing] = {}
+        # By the totals thrown so far: the next roll, or what came of them all.
+        self._next: dict[tuple[Number, ...], Throw | _Result] = {}
 
-    def play(self, rng: Random) -> Landing:
+    def play(self, rng: Random) -> _Result:
+        """Throw the attempt's dice, and return the sheets afterwards and the happenings."""
         thrown: tuple[Number, ...] = ()
-        while callable(known := self._next.get(thrown)):
+        known = self._next.get(thrown)
+        while callable(known):
             thrown += (known(rng),)
-        if known is None:
-            cup = SamplingCup(rng, iter(thrown))
-            thrown = ()
-            sheets, happenings = landed(self._attempt, cup.play(self._attempt.play()), cup.emitted)
-            for throw, total in cup.throws:
-                self._next[thrown] = throw
-                thrown = (*thrown, total)
-            known = self._next[thrown] = list(sheets.values()), happenings
-        return known
+            known = self._next.get(thrown)
+        return self._play_anew(rng, thrown) if known is None else known
+
+    def _play_anew(self, rng: Random, first_totals: tuple[Number, ...]) -> _Result:
+        """Play the rule from the totals thrown so far, and remember each roll and the result."""
+        cup = SamplingCup(rng, iter(first_totals))
+        outcome = cup.play(self._attempt.play())
+        sheets, happenings = apply_outcome(self._attempt, outcome, cup.emitted)
+        thrown: tuple[Number, ...] = ()
+        for throw, total in cup.throws:
+            self._next[thrown] = throw
+            thrown += (total,)
+        result = (list(sheets.values()), happenings)
+        self._next[thrown] = result
+        return result

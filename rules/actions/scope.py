@@ -12,7 +12,10 @@ from rules.sheets.values import Values
 
 
 class ActionScope(Scope):
-    """What the steps so far have named, over the action's parameters. Immutable."""
+    """The names that an action's formulas can read. Immutable.
+
+    What the steps have named so far hides a parameter of the same name.
+    """
 
     def __init__(self, names: Mapping[str, Value], params: Values) -> None:
         self._names = names
@@ -28,14 +31,20 @@ class ActionScope(Scope):
         return self.params.label(key)
 
     def sheet(self, role: str) -> Sheet:
-        if not isinstance(found := self._names.get(role), Sheet):
+        found = self._names.get(role)
+        if not isinstance(found, Sheet):
             raise Refusal(f"This action has no {role}.")
         return found
 
-    def knowing(self, more: Mapping[str, Value]) -> ActionScope:
+    def with_names(self, more: Mapping[str, Value]) -> ActionScope:
         return ActionScope({**self._names, **more}, self.params)
 
-    def changed(self, effect: Effect) -> ActionScope:
+    def with_effect(self, effect: Effect) -> ActionScope:
+        """Return the scope with an effect applied to the sheet that it is for."""
         # By key, not by role: a healer may be their own target.
-        sheets = ((role, each) for role, each in self._names.items() if isinstance(each, Sheet))
-        return self.knowing({r: effect.apply(s) for r, s in sheets if s.who.key == effect.who})
+        changed = {
+            role: effect.apply(value)
+            for role, value in self._names.items()
+            if isinstance(value, Sheet) and value.who.key == effect.who
+        }
+        return self.with_names(changed)

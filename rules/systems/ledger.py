@@ -9,37 +9,40 @@ from rules.systems.toolkit import number
 
 
 class Ledger:
+    """A list of effects in the making, and the sheets as those effects leave them."""
+
     def __init__(self, sheets: Iterable[Sheet]) -> None:
         self.sheets = {sheet.who.key: sheet for sheet in sheets}
         self._effects: list[Effect] = []
 
     def now(self, sheet: Sheet) -> Sheet:
+        """Return a sheet as the effects so far have left it."""
         return self.sheets[sheet.who.key]
 
     def set(self, sheet: Sheet, **values: Number | str) -> None:
+        """Set fields of a sheet. One that has the value already gets no effect."""
         for key, value in values.items():
-            if self.now(sheet).value(key) != value:
-                who = sheet.who.key
-                self._land(
-                    SetText(who, key, value)
-                    if isinstance(value, str)
-                    else SetValue(who, key, value)
-                )
+            if self.now(sheet).value(key) == value:
+                continue
+            if isinstance(value, str):
+                self._record(SetText(sheet.who.key, key, value))
+            else:
+                self._record(SetValue(sheet.who.key, key, value))
 
     def add(self, sheet: Sheet, key: str, amount: Number) -> None:
         self.set(sheet, **{key: number(self.now(sheet), key) + amount})
 
     def put_on(self, sheet: Sheet, condition: str, rounds: int | None = None) -> None:
-        self._land(SetCondition(sheet.who.key, Applied(condition, rounds)))
+        self._record(SetCondition(sheet.who.key, Applied(condition, rounds)))
 
     def take_off(self, sheet: Sheet, *conditions: str) -> None:
         for held in self.now(sheet).applied:
             if held.name in conditions:
-                self._land(ClearCondition(sheet.who.key, held.name))
+                self._record(ClearCondition(sheet.who.key, held.name))
 
     def outcome(self, success: object = True, damage: Number = 0) -> Outcome:
         return Outcome(bool(success), damage, tuple(self._effects))
 
-    def _land(self, effect: Effect) -> None:
+    def _record(self, effect: Effect) -> None:
         self._effects.append(effect)
         self.sheets[effect.who] = effect.apply(self.sheets[effect.who])

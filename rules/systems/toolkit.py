@@ -20,13 +20,13 @@ def text(holder: Scope, key: str) -> str:
 
 
 def healed(sheet: Sheet, amount: Number) -> Number:
-    """Its hit points then: up to the maximum, and never lowered to it."""
+    """Return a sheet's hit points after healing: up to the maximum, and never lowered to it."""
     hp = number(sheet, "hp")
     return max(hp, min(number(sheet, "max_hp"), hp + amount))
 
 
 def picked(attempt: Attempt, key: str) -> Values:
-    """The item that a parameter names, or its stand-in."""
+    """Return the item that a parameter names, or its stand-in."""
     item = attempt.scope.find(key)
     assert isinstance(item, Values)
     return item
@@ -38,10 +38,11 @@ def say_numbers(sheet: Sheet, line: Callable[[], str]) -> Say:
 
 
 def set_items(sheet: Sheet, key: str, items: Iterable[dict[str, Any]]) -> Emit:
+    """Return the request that replaces one of a sheet's lists."""
     return Emit(SetList(sheet.who.key, key, tuple(items)))
 
 
-class Simple(Rule):
+class SimpleRule(Rule):
     """A rule that is one generator, with nothing worth working out ahead."""
 
     def __init__(self, play: Callable[[Attempt], Action[Outcome]], attempt: Attempt) -> None:
@@ -53,19 +54,24 @@ class Simple(Rule):
 
 
 def use_one(sheet: Sheet, used: Values) -> Emit:
-    """Changes nothing for a stand-in, which is not on the sheet."""
-    items = [
-        {**item.stored, "quantity": number(item, "quantity") - 1}
-        if item is used
-        else dict(item.stored)
-        for item in sheet.items("items")
-        if item is not used or number(item, "quantity") > 1
-    ]
+    """Return the request that uses up one of an item. The last one leaves the sheet.
+
+    It changes nothing for a stand-in, which is not on the sheet.
+    """
+    items = []
+    for item in sheet.items("items"):
+        if item is not used:
+            items.append(dict(item.stored))
+        elif number(item, "quantity") > 1:
+            items.append({**item.stored, "quantity": number(item, "quantity") - 1})
     return set_items(sheet, "items", items)
 
 
 def add_items(sheet: Sheet, found: Iterable[Mapping[str, Any]]) -> Emit:
-    """Like things stack, but not guns: each has its own load."""
+    """Return the request that gives someone items.
+
+    Like things stack, but not guns: each has its own load.
+    """
     items = [dict(item.stored) for item in sheet.items("items")]
     for new in found:
         alike = (
@@ -73,7 +79,8 @@ def add_items(sheet: Sheet, found: Iterable[Mapping[str, Any]]) -> Emit:
             for old in items
             if {**old, "quantity": 0} == {**new, "quantity": 0} and "loaded" not in old
         )
-        if (stack := next(alike, None)) is None:
+        stack = next(alike, None)
+        if stack is None:
             items.append(dict(new))
         else:
             stack["quantity"] = stack.get("quantity", 1) + new.get("quantity", 1)

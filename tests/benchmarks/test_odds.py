@@ -19,7 +19,7 @@ def d(sides):
 def forget():
     parse.cache_clear()
     prepare_module._check.cache_clear()
-    action_module._totals.cache_clear()
+    action_module._total_chances.cache_clear()
     vars(sum_evaluator).pop("_cache", None)
 
 

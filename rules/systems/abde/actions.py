@@ -1,20 +1,30 @@
-"""The actions that the system file leaves without steps."""
+"""ABDE's Python rules, by the key of the action that the system file leaves without steps."""
 
 from functools import partial
 
 from rules.systems.abde import growth, harm, long_actions, rolls, training
 from rules.systems.abde.attack import AbdeAttack
-from rules.systems.toolkit import Simple
+from rules.systems.toolkit import SimpleRule
 
+# Each function is named for the key of its action.
 _SIMPLE = (
-    *(rolls.test, rolls.challenge, rolls.check, rolls.table),
-    *(harm.cast, harm.fall, harm.afflict, harm.rest),
-    *(long_actions.load, long_actions.begin, long_actions.finish),
-    *(growth.random_human, growth.award),
+    rolls.test,
+    rolls.challenge,
+    rolls.check,
+    rolls.table,
+    harm.cast,
+    harm.fall,
+    harm.afflict,
+    harm.rest,
+    long_actions.load,
+    long_actions.begin,
+    long_actions.finish,
+    growth.random_human,
+    growth.award,
 )
 RULES = {
-    **{play.__name__: partial(Simple, play) for play in _SIMPLE},
-    **dict.fromkeys(harm.AFFLICTIONS, partial(Simple, harm.suffer)),
+    **{play.__name__: partial(SimpleRule, play) for play in _SIMPLE},
+    **dict.fromkeys(harm.AFFLICTIONS, partial(SimpleRule, harm.suffer)),
     "attack": AbdeAttack,
     "race": growth.Race,
     "task": rolls.Task,

@@ -12,7 +12,7 @@ from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 from rules.systems.abde.harm import party_of
 from rules.systems.abde.tables import written_tables
-from rules.systems.abde.training import with_skills
+from rules.systems.abde.training import set_skills
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import number, say_numbers, set_items, text
 from rules.words import slug
@@ -25,6 +25,7 @@ def _attributes(sheet: Sheet) -> list[str]:
 
 
 def random_human(attempt: Attempt) -> Action[Outcome]:
+    """Roll a new human's attributes, each on 2d6 + 3."""
     actor = attempt.actor
     ledger = Ledger([attempt.actor])
     for key in _attributes(actor):
@@ -35,39 +36,51 @@ def random_human(attempt: Attempt) -> Action[Outcome]:
 
 
 class Race(Rule):
+    """The rule of taking a race: it caps some attributes, and gives some skills a least score."""
+
     def __init__(self, attempt: Attempt) -> None:
-        self._actor = actor = attempt.actor
+        actor = attempt.actor
+        self._actor = actor
         spec = actor.specs["skills"]
         self._skills = {slug(each["name"]): Values(spec.fields, each, {}) for each in spec.presets}
         self._skills |= {slug(each.name): each for each in actor.items("skills")}
-        if not (races := written_tables(actor.game, "races")):
+        self._races = written_tables(actor.game, "races")
+        if not self._races:
             raise Refusal("There are no races. Add some under House rules.")
-        self._races = races
         known = [*self._skills, *_attributes(actor)]
-        for name, rows in races.items():
-            for words in (words for words, _ in rows if slug(words) not in known):
-                hint = suggest(slug(words), known)
-                raise Refusal(f"In the race {name}, “{words}” is no attribute or skill.{hint}")
+        for name, rows in self._races.items():
+            for words, _ in rows:
+                if slug(words) not in known:
+                    hint = suggest(slug(words), known)
+                    raise Refusal(f"In the race {name}, “{words}” is no attribute or skill.{hint}")
 
     def notes(self) -> list[str]:
-        def told(words: str, value: int) -> str:
-            return f"{words} {'at most ' * (slug(words) not in self._skills)}{value}"
+        notes = []
+        for name, rows in self._races.items():
+            traits = (self._describe_trait(words, value) for words, value in rows)
+            notes.append(f"{name}: {', '.join(traits)}")
+        return notes
 
-        return [
-            f"{name}: {', '.join(told(*row) for row in rows)}" for name, rows in self._races.items()
-        ]
+    def _describe_trait(self, words: str, value: int) -> str:
+        if slug(words) in self._skills:
+            return f"{words} {value}"
+        return f"{words} at most {value}"
 
     def play(self) -> Action[Outcome]:
+        """Ask which race, and write its limits and skills.
+
+        An attribute that is over its cap is pointed out, and not lowered.
+        """
         actor = self._actor
         ledger = Ledger([self._actor])
         name = yield Choose("race", tuple(self._races), actor.who)
         limits = []
         bases = {}
         for words, value in self._races[name]:
-            if skill := self._skills.get(key := slug(words)):
-                bases[skill] = {
-                    "score": stored_number(max(number(skill, "score"), min(value, 100)))
-                }
+            key = slug(words)
+            if skill := self._skills.get(key):
+                score = max(number(skill, "score"), min(value, 100))
+                bases[skill] = {"score": stored_number(score)}
                 yield say_numbers(actor, partial("{} {}".format, skill.name, value))
                 continue
             limits.append({"name": actor.label(key), "attribute": key, "most": value})
@@ -75,12 +88,13 @@ class Race(Rule):
                 over = partial("{} is over the race’s {}".format, words, value)
                 yield Say(over, secret=not actor.who.open, summary=True)
         yield set_items(actor, "limits", limits)
-        yield with_skills(actor, bases)
+        yield set_skills(actor, bases)
         ledger.set(actor, race=name)
         return ledger.outcome()
 
 
 def award(attempt: Attempt) -> Action[Outcome]:
+    """Award hero points, which also count as experience. Each hundred of that allows a gift."""
     points = max(0, number(attempt.scope, "points"))
     party = party_of(attempt)
     ledger = Ledger(party)
@@ -88,7 +102,8 @@ def award(attempt: Attempt) -> Action[Outcome]:
         before = number(sheet, "experience")
         ledger.add(sheet, "hero_points", points)
         ledger.add(sheet, "experience", points)
-        if (hundreds := (before + points) // 100) > before // 100:
+        hundreds = (before + points) // 100
+        if hundreds > before // 100:
             reminder = "{} has passed {} experience: a god who was served well may give a gift"
             yield Say(
                 partial(reminder.format, sheet.name, hundreds * 100), secret=True, summary=True
@@ -98,15 +113,21 @@ def award(attempt: Attempt) -> Action[Outcome]:
 
 
 class Improve(Rule):
+    """The rule of raising an attribute by one, for four times its value in hero points.
+
+    As a god's gift it costs only its value, and may pass the race's cap by two.
+    """
+
     def __init__(self, attempt: Attempt) -> None:
-        self._actor = actor = attempt.actor
+        actor = attempt.actor
+        self._actor = actor
         self._key = text(attempt.scope, "attribute")
         self._gift = bool(attempt.scope.find("gift"))
         self._value = number(actor, self._key)
         self._cost = self._value * (1 if self._gift else 4)
         limits = (each for each in actor.items("limits") if each.value("attribute") == self._key)
         most: Number = min((number(each, "most") for each in limits), default=_USUAL_MAXIMUM)
-        self._most = most + 2 * self._gift
+        self._most = most + 2 if self._gift else most
 
     def notes(self) -> list[str]:
         cost = plural(int(self._cost), "hero point")
@@ -121,6 +142,7 @@ class Improve(Rule):
         return [reason for reason, applies in reasons.items() if applies]
 
     def play(self) -> Action[Outcome]:
+        """Raise the attribute, and take the hero points and any gift that it used."""
         actor = self._actor
         ledger = Ledger([self._actor])
         yield say_numbers(actor, lambda: self.notes()[0])

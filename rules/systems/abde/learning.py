@@ -18,11 +18,15 @@ _CLASSES_A_DAY = 3
 
 
 def bcs(score: Number) -> int:
+    """Return a skill's BCS, the number to roll under on a d20: a fifth of its score."""
     return int(score // 5)
 
 
 def trained(score: Number, rate: Number, weeks: int = 1) -> Number:
-    """After so many effective training weeks."""
+    """Return a score after some effective weeks of training, at `rate` a week.
+
+    Learning slows at each mark that the score has passed, and stops at 100.
+    """
     for _ in range(weeks):
         slower = 1 + sum(score >= mark for mark in _HARDER_AT)
         gained = score + Fraction(rate, slower)
@@ -31,33 +35,45 @@ def trained(score: Number, rate: Number, weeks: int = 1) -> Number:
 
 
 def class_size(teacher: int) -> int:
+    """Return how many students a teacher of that BCS takes at a time."""
     return teacher // 2
 
 
 def fee(difficulty: str, teacher: int, private: bool) -> tuple[int, str]:
-    """For a week, and its coin. Private tuition buys all of the teacher's places."""
+    """Return a week's fee and its coin. Private tuition buys all of the teacher's places."""
     amount, coin = _FEES[difficulty]
-    return amount * (max(1, class_size(teacher)) * _CLASSES_A_DAY if private else 1), coin
+    if private:
+        amount *= max(1, class_size(teacher)) * _CLASSES_A_DAY
+    return amount, coin
 
 
 @dataclass(frozen=True)
 class Week:
+    """How a student stands at the end of a week."""
+
     score: Number
     taught: bool
     half: bool  # a week alone is in hand, waiting for a second
 
 
 def weeks_of(start: Week, rate: Number, teacher: int, private: bool) -> Iterator[Week]:
-    """Without end. Once the teacher would no longer be ahead, the student goes on alone."""
+    """Yield each week of a course, without end. `teacher` is the teacher's BCS.
+
+    A private week counts as several. Once the teacher would no longer be ahead, the student goes on
+    alone, where two weeks count as one.
+    """
     score = start.score
     half = start.half
+    effective_weeks = max(1, teacher // 5) if private else 1
     while True:
         taught = False
-        for _ in range(max(1, teacher // 5) if private else 1):
-            if bcs(better := trained(score, rate)) < teacher:
+        for _ in range(effective_weeks):
+            better = trained(score, rate)
+            if bcs(better) < teacher:
                 score = better
                 taught = True
         if not taught:
-            score = trained(score, rate, half)
+            if half:
+                score = trained(score, rate)
             half = not half
         yield Week(score, taught, half)

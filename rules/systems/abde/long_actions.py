@@ -9,21 +9,25 @@ from rules.words import slug
 
 
 def load(attempt: Attempt) -> Action[Outcome]:
+    """Start loading a weapon, which takes as many actions as the weapon says."""
     weapon = picked(attempt, "weapon")
     what = f"loading the {weapon.name}"
     return (yield from _start(attempt, what, number(weapon, "load"), weapon.name))
 
 
 def begin(attempt: Attempt) -> Action[Outcome]:
+    """Start anything else that takes several actions, such as putting armour on."""
     scope = attempt.scope
     return (yield from _start(attempt, text(scope, "what"), number(scope, "actions")))
 
 
 def finish(attempt: Attempt) -> Action[Outcome]:
+    """End what the actor was busy with, now that its actions are spent."""
     return (yield from _finish(Ledger([attempt.actor]), attempt))
 
 
 def _start(attempt: Attempt, what: str, actions: Number, loading: str = "") -> Action[Outcome]:
+    """Make the actor busy for the actions after this one. Out of a fight it is done at once."""
     ledger = Ledger([attempt.actor])
     ledger.set(attempt.actor, busy_with=what, loading=loading)
     if actions <= 1 or not attempt.fighting:
@@ -33,13 +37,17 @@ def _start(attempt: Attempt, what: str, actions: Number, loading: str = "") -> A
 
 
 def _finish(ledger: Ledger, attempt: Attempt) -> Action[Outcome]:
+    """Load the weapon, or put armour on or off if the work's name speaks of armour."""
     actor = ledger.now(attempt.actor)
     yield Say(lambda: "Done")
     if name := text(actor, "loading"):
         weapons = actor.items("weapons")
-        empty = next((w for w in weapons if w.name == name and not w.value("loaded")), None)
-        loaded = ({**w.stored, "loaded": True} if w is empty else dict(w.stored) for w in weapons)
-        yield set_items(actor, "weapons", loaded)
+        items = [dict(weapon.stored) for weapon in weapons]
+        for weapon, stored in zip(weapons, items, strict=True):
+            if weapon.name == name and not weapon.value("loaded"):
+                stored["loaded"] = True
+                break
+        yield set_items(actor, "weapons", items)
     elif {"armour", "armor"} & set(slug(text(actor, "busy_with")).split("_")):
         ledger.set(actor, armour_off=int(not actor.value("armour_off")))
     return ledger.outcome()

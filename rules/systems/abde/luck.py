@@ -1,4 +1,8 @@
-"""Tests on a d20, and the point of luck that moves one a step."""
+"""Tests on a d20, and the point of luck that moves a result by one grade.
+
+A test's margin is the value tested less the die. It passes at 0 or more, and is critical at 10 or
+more either way.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping
@@ -13,23 +17,27 @@ from rules.sheets.sheet import Sheet
 from rules.systems.toolkit import number
 
 T = TypeVar("T")
-WordsByRoll = Mapping[int, str]  # by grade
+WordsByGrade = Mapping[int, str]  # what an offer of luck calls each grade that it can reach
 FUMBLE, FAILURE, SUCCESS, CRITICAL = range(4)
 GRADES = ("Critical failure", "Failure", "Success", "Critical success")
-_NONE: WordsByRoll = {}
+_NO_WORDS: WordsByGrade = {}
 _D20 = Dice(Literal(1), Literal(20))
 
 
 def grade(margin: Number) -> int:
-    return (margin > -10) + (margin >= 0) + (margin >= 10)
+    """Return a margin's grade, from FUMBLE to CRITICAL."""
+    if margin >= 0:
+        return CRITICAL if margin >= 10 else SUCCESS
+    return FUMBLE if margin <= -10 else FAILURE
 
 
 def step_up(margin: Number) -> Number:
-    """The nearest margin of the next grade."""
+    """Return the nearest margin of the next better grade, if there is one."""
     return (-9, 0, 10, margin)[grade(margin)]
 
 
 def step_down(margin: Number) -> Number:
+    """Return the nearest margin of the next worse grade, if there is one."""
     return (margin, -10, -1, 9)[grade(margin)]
 
 
@@ -39,14 +47,20 @@ def passed(margin: Number) -> bool:
 
 @dataclass(frozen=True)
 class Thrown:
-    """Faces with one result are one branch of the odds. The margin is for the log and for luck."""
+    """What one face of the d20 comes to.
+
+    Faces with one result are one branch of the odds. The margin is for the log and for luck.
+    """
 
     result: Hashable
     margin: Number = field(compare=False)
 
 
 @lru_cache(maxsize=256)
-def faces(value: Number, result: Callable[[Number], Hashable]) -> tuple[tuple[int, Thrown], ...]:
+def face_rows(
+    value: Number, result: Callable[[Number], Hashable]
+) -> tuple[tuple[int, Thrown], ...]:
+    """Return the rows of a `Lookup` that gives each face's result against a value."""
     return tuple((face, Thrown(result(value - face), value - face)) for face in range(1, 21))
 
 
@@ -54,30 +68,38 @@ def d20(label: str, sheet: Sheet, note: str, own: bool) -> Roll:
     return Roll(label, Labelled(_D20, note), sheet.who, own)
 
 
-def testing(sheet: Sheet, label: str, value: Number) -> Roll:
+def roll_against(sheet: Sheet, label: str, value: Number) -> Roll:
+    """Return the d20 roll of a test against one of the roller's own values."""
     return d20(label, sheet, f"{label}, needs {show_number(value)}", own=True)
 
 
 class Luck:
-    """What is spent in one action."""
+    """The offers of luck in one action, and the hero points spent on them."""
 
     def __init__(self) -> None:
         self._spent: Counter[Sheet] = Counter()
 
     def effects(self) -> tuple[Effect, ...]:
+        """Return the effects that take the spent points off the sheets."""
         return tuple(
             SetValue(sheet.who.key, "hero_points", number(sheet, "hero_points") - points)
             for sheet, points in self._spent.items()
         )
 
     def offer(self, label: str, choices: Iterable[tuple[Sheet | None, str, T]]) -> Action[T | None]:
-        """Each is who would spend the point, what would come of it, and the answer if they do."""
+        """Offer luck to those who have some. Return the answer of the choice taken, or None.
+
+        Each choice is who would spend the point, what would come of it, and the answer if they do.
+        """
         options = {
             f"Use {sheet.name}’s luck: {words}": (sheet, answer)
             for sheet, words, answer in choices
-            if sheet and words and self._has_some(sheet)
+            if sheet and words and self._can_spend(sheet)
         }
-        if not options or (taken := (yield Offer(label, tuple(options)))) is None:
+        if not options:
+            return None
+        taken = yield Offer(label, tuple(options))
+        if taken is None:
             return None
         spender, answer = options[taken]
         self._spent[spender] += 1
@@ -89,11 +111,14 @@ class Luck:
         label: str,
         margin: Number,
         roller: Sheet,
-        better: WordsByRoll,
+        better: WordsByGrade,
         rival: Sheet | None = None,
-        worse: WordsByRoll = _NONE,
+        worse: WordsByGrade = _NO_WORDS,
     ) -> Action[Number]:
-        """A step up for the roller or down for the rival, to the grades that have words."""
+        """Offer the roller a grade up, and the rival a grade down. Return the margin then.
+
+        Only the grades that have words in `better` or `worse` are offered.
+        """
         step = grade(margin)
         choices = (
             (roller, better.get(step + 1, ""), step_up(margin)),
@@ -103,14 +128,18 @@ class Luck:
         return margin if swayed is None else swayed
 
     def save(self, sheet: Sheet, key: str, saved: str) -> Action[bool]:
-        """A test that is only passed or failed, so luck is offered where it would pass it."""
+        """Play a test of the field `key` that is only passed or failed, and return which.
+
+        Luck is offered, with the words `saved`, only where it would pass the test.
+        """
         label = sheet.label(key)
         value = number(sheet, key)
-        thrown = yield Lookup(testing(sheet, label, value), faces(value, passed))
-        passes = passed((yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})))
+        thrown = yield Lookup(roll_against(sheet, label, value), face_rows(value, passed))
+        margin = yield from self.sway(label, thrown.margin, sheet, {SUCCESS: saved})
+        passes = passed(margin)
         yield Say(lambda: f"{sheet.name} {'passes' if passes else 'fails'} the {label} test")
         return passes
 
-    def _has_some(self, sheet: Sheet) -> bool:
+    def _can_spend(self, sheet: Sheet) -> bool:
         left = number(sheet, "hero_points") - self._spent[sheet]
         return left > 0 and number(sheet, "luck") > 0

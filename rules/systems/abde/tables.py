@@ -11,7 +11,8 @@ from rules.sheets.sheet import Game
 from rules.systems.toolkit import number, text
 
 ARMOURS = ("none", "leather", "rigid_leather", "chain", "plate")
-ARMOUR = {
+# For each type of damage, the dice that it gains or loses against each of the ARMOURS.
+DICE_AGAINST_ARMOUR = {
     "impale": (4, 0, -1, -1, -4),
     "slash": (2, 1, 0, -2, -3),
     "crush": (0, 0, 0, 0, 0),
@@ -26,22 +27,27 @@ _FALLS = (5, 20, 45, 80, 125, 180)  # metres after each second
 
 
 def location_rows(game: Game) -> list[tuple[int, str]]:
+    """Return each hit location's highest d100 and its key, as the house rules have them."""
     *first, last = LOCATIONS
     return [*((int(number(game.rules, key)), key) for key in first), (100, last)]
 
 
 def fall_speed(height: Number) -> int:
-    """In metres a second."""
+    """Return the speed in metres a second at the end of a fall: 10 for each second begun."""
     return 10 * min(len(_FALLS), sum(height > row for row in (0, *_FALLS)))
 
 
 @lru_cache(maxsize=64)
 def effect_dice(level: int) -> Node:
+    """Return the dice of an effect: a d6 for each level."""
     return prepare(f"{max(0, level)}d6")
 
 
 def written_tables(game: Game, key: str) -> dict[str, list[tuple[str, int]]]:
-    """Lines such as "Weather: Clear 45, Rain 100"."""
+    """Return, by name, the tables that a house rule holds.
+
+    Each is a line such as "Weather: Clear 45, Rain 100".
+    """
     tables = {}
     for line in filter(str.strip, text(game.rules, key).splitlines()):
         name, colon, rest = line.partition(":")

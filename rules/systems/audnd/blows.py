@@ -3,12 +3,13 @@
 import math
 from functools import lru_cache
 
+from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Roll, Ruling, Say
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
 from rules.sheets.sheet import Sheet
-from rules.systems.audnd.fighter import GUNS, UNARMED, can, carried, headshot_chance, rule
+from rules.systems.audnd.fighter import GUNS, UNARMED, can, carried, headshot_chance, house_rule
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import healed, number, text, use_one
 
@@ -16,31 +17,40 @@ DAY = 86_400
 
 
 @lru_cache(maxsize=256)
-def _under(chance: Number) -> Node:
+def _percent_dice(chance: Number) -> Node:
     return prepare(f"d100 <= {show_number(chance)}")
 
 
 def chance_roll(label: str, chance: Number, who: Sheet) -> Roll:
-    return Roll(label, _under(chance), who.who, own=True)
+    """Return the d100 roll that succeeds with a chance in percent."""
+    return Roll(label, _percent_dice(chance), who.who, own=True)
 
 
 class Blows(Ledger):
-    clock = 0
+    """A ledger that also knows what AUDnD's blows do: wounds, holds, deaths and experience."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        super().__init__(attempt.cast.values())
+        self._clock = attempt.clock
 
     def damage(self, attacker: Sheet, target: Sheet, weapon: str, awareness: str) -> Action[Number]:
-        """Gives the damage done; an outright kill does none."""
-        amount: Number = rule(attacker, f"{weapon}_damage") + (
-            weapon == "claws" and can(attacker, "rend_flesh")
-        )
+        """Play a hit with a weapon, and return the damage done. An outright kill does none.
+
+        A flak jacket lessens a gun's damage. A headshot kills. Unarmed, that takes two, and one
+        only doubles the damage and costs the target an action.
+        """
+        amount = house_rule(attacker, f"{weapon}_damage")
+        if weapon == "claws" and can(attacker, "rend_flesh"):
+            amount += 1
         why = [f"{show_number(amount)} {weapon.replace('_', ' ')}"]
         if weapon in GUNS and target.value("flak_jacket"):
-            amount = math.floor(amount * (100 - rule(attacker, "flak_percent")) / 100)
-            why.append(f"less {rule(attacker, 'flak_percent')}% for the flak jacket")
-        heads = yield from self._headshots(attacker, weapon, awareness)
-        if heads == (2 if weapon in UNARMED else 1):
+            amount = math.floor(amount * (100 - house_rule(attacker, "flak_percent")) / 100)
+            why.append(f"less {house_rule(attacker, 'flak_percent')}% for the flak jacket")
+        headshots = yield from self._headshots(attacker, weapon, awareness)
+        if headshots == (2 if weapon in UNARMED else 1):
             yield from self.kill(attacker, target, headshot=True)
             return 0
-        if heads:
+        if headshots:
             amount *= 2
             why.append("doubled by a headshot")
             self.lose_actions(target, 1)
@@ -51,93 +61,109 @@ class Blows(Ledger):
         # The reasons hold the attacker's skill and the target's armour.
         both_open = attacker.who.open and target.who.open
         yield Say(lambda: explained, public_text=lambda: explained if both_open else blow)
-        yield from self._maul(attacker, target, weapon, amount)
+        yield from self._use_zombie_skills(attacker, target, weapon, amount)
         yield from self.wound(attacker, target, amount)
         return amount
 
     def knock_back(self, attacker: Sheet, target: Sheet) -> Action[None]:
-        heads = yield from self._headshots(attacker, "punch", "alert")
-        if heads == 2:
+        """Cost the target an action. One headshot adds another and 2 damage; two kill."""
+        headshots = yield from self._headshots(attacker, "punch", "alert")
+        if headshots == 2:
             yield from self.kill(attacker, target, headshot=True)
             return
         yield Say(lambda: f"{attacker.name} knocks {target.name} back")
-        self.lose_actions(target, 1 + heads)
-        yield from self.wound(attacker, target, 2 * heads)
+        self.lose_actions(target, 1 + headshots)
+        yield from self.wound(attacker, target, 2 * headshots)
 
     def grapple(self, attacker: Sheet, target: Sheet, hit: bool) -> Action[None]:
-        yield Say(
-            lambda: f"{attacker.name} {'grapples' if hit else 'fails to grapple'} {target.name}"
-        )
+        """Lock the two in a grapple. A miss gives the target an opening instead."""
+        verb = "grapples" if hit else "fails to grapple"
+        yield Say(lambda: f"{attacker.name} {verb} {target.name}")
         if not hit:
             self.set(attacker, open_to=target.who.key)
-        for one, other in ((attacker, target), (target, attacker)) if hit else ():
+            return
+        for one, other in ((attacker, target), (target, attacker)):
             self.set(one, grip_by=other.who.key)
             self.put_on(one, "grappled")
 
     def escape(self, sheet: Sheet) -> None:
+        """Free someone from a grip, and their holder too if they held each other."""
         holder = self.sheets.get(text(self.now(sheet), "grip_by"))
-        mutual = holder is not None and text(holder, "grip_by") == sheet.who.key
-        for each in (sheet, holder) if holder and mutual else (sheet,):
+        freed = [sheet]
+        if holder and text(holder, "grip_by") == sheet.who.key:
+            freed.append(holder)
+        for each in freed:
             self.set(each, grip_by="")
             self.take_off(each, "grappled")
 
     def inject(self, user: Sheet, target: Sheet) -> Action[None]:
+        """Use up a syringe: the target drops, to stand up alive. Its user loses an action."""
         yield Say(lambda: f"{target.name} drops, and will stand up alive")
         if syringe := carried(user, "syringe"):
             yield use_one(user, syringe)
         self.lose_actions(user, 1)
-        self.add(user, "xp", rule(user, "xp_revival"))
+        self.add(user, "xp", house_rule(user, "xp_revival"))
         self._let_go(target)
         self.set(target, reviving=1, shot_in_head=0, died_twice=0)
         self.put_on(target, "dead")
 
-    def tried(self, attacker: Sheet, target: Sheet, hit: bool) -> None:
-        """What any attack leaves behind, hit or miss."""
+    def record_attack(self, attacker: Sheet, target: Sheet, hit: bool) -> None:
+        """Record what any attack leaves behind, hit or miss.
+
+        It uses up an opening, a miss loses a grasp, and a zombie with Scent Trail notes whom it
+        fought and when, as "key@clock".
+        """
         if text(target, "open_to") == attacker.who.key:
             self.set(target, open_to="")
         if not hit:
             self.set(attacker, grasp_on="")
         for zombie, other in ((attacker, target), (target, attacker)):
             if can(zombie, "scent_trail"):
-                kept = [
-                    e
-                    for e in text(self.now(zombie), "fought").split()
-                    if e.partition("@")[0] != other.who.key
-                ]
-                self.set(zombie, fought=" ".join([*kept, f"{other.who.key}@{self.clock}"]))
+                entries = text(self.now(zombie), "fought").split()
+                kept = [entry for entry in entries if entry.partition("@")[0] != other.who.key]
+                self.set(zombie, fought=" ".join([*kept, f"{other.who.key}@{self._clock}"]))
 
     def lose_actions(self, sheet: Sheet, count: int) -> None:
+        """Leave someone reeling for some actions. Losses do not add up: the longest counts."""
         already = (each.rounds or 0 for each in self.now(sheet).applied if each.name == "reeling")
         self.put_on(sheet, "reeling", max(count, *already, 0))
 
     def wound(self, attacker: Sheet | None, target: Sheet, amount: Number) -> Action[None]:
+        """Take hit points off the target. The attacker earns as many XP, and more for a kill."""
         if self.now(target).out or not amount:
             return
         lethal = amount >= number(self.now(target), "hp")
-        self._earn(attacker, target, amount + lethal * rule(target, "xp_kill"))
+        xp = amount + house_rule(target, "xp_kill") if lethal else amount
+        self._earn_xp(attacker, target, xp)
         self.add(target, "hp", -amount)
         if lethal:
-            self._die(target, headshot=False)
+            self._record_death(target, headshot=False)
             yield Say(lambda: f"{target.name} falls")
 
     def kill(self, attacker: Sheet, target: Sheet, headshot: bool) -> Action[None]:
+        """Kill the target outright, whatever their hit points."""
         if not self.now(target).out:
-            yield Say(lambda: f"{attacker.name} kills {target.name}{' with a headshot' * headshot}")
-            self._earn(attacker, target, rule(target, "xp_kill"))
+            how = " with a headshot" if headshot else ""
+            yield Say(lambda: f"{attacker.name} kills {target.name}{how}")
+            self._earn_xp(attacker, target, house_rule(target, "xp_kill"))
             self.put_on(target, "dead")
-            self._die(target, headshot)
+            self._record_death(target, headshot)
 
     def _headshots(self, attacker: Sheet, weapon: str, awareness: str) -> Action[int]:
+        """Roll for a headshot, and unarmed for a second after a first. Return how many came."""
         chance = headshot_chance(attacker, weapon, awareness)
-        if not (yield chance_roll("headshot", chance, attacker)):
+        first = yield chance_roll("headshot", chance, attacker)
+        if not first:
             return 0
-        return (
-            2
-            if weapon in UNARMED and (yield chance_roll("second headshot", chance, attacker))
-            else 1
-        )
+        if weapon not in UNARMED:
+            return 1
+        second = yield chance_roll("second headshot", chance, attacker)
+        return 2 if second else 1
 
-    def _maul(self, zombie: Sheet, victim: Sheet, weapon: str, amount: Number) -> Action[None]:
+    def _use_zombie_skills(
+        self, zombie: Sheet, victim: Sheet, weapon: str, amount: Number
+    ) -> Action[None]:
+        """Play what a zombie's skills add to a hit: feeding, infection, a grasp and a grip."""
         if weapon == "bite" and can(zombie, "digestion") and not self.now(zombie).out:
             self.set(zombie, hp=healed(self.now(zombie), amount))
         if weapon == "bite" and can(zombie, "infectious_bite") and not victim.value("zombie"):
@@ -145,30 +171,36 @@ class Blows(Ledger):
         if weapon == "claws" and can(zombie, "tangling_grasp"):
             self.set(zombie, grasp_on=victim.who.key)
             self.set(victim, grasp_by=zombie.who.key)
-        if can(zombie, "death_grip") and (yield chance_roll("Death Grip", 40, zombie)):
+        if not can(zombie, "death_grip"):
+            return
+        gripped = yield chance_roll("Death Grip", 40, zombie)
+        if gripped:
             self.set(zombie, grip_on=victim.who.key)
             self.set(victim, grip_by=zombie.who.key)
             self.put_on(victim, "grappled")
 
-    def _earn(self, attacker: Sheet | None, target: Sheet, xp: Number) -> None:
+    def _earn_xp(self, attacker: Sheet | None, target: Sheet, xp: Number) -> None:
+        """Give the attacker XP: half of it if both are zombies or both are alive."""
         if attacker is not None:
             own_side = attacker.value("zombie") == target.value("zombie")
             self.add(attacker, "xp", xp // 2 if own_side else xp)
 
     def _let_go(self, fallen: Sheet) -> None:
+        """End every grip by or on someone who has fallen."""
         for other in list(self.sheets.values()):
             if text(other, "grip_by") == fallen.who.key:
                 self.escape(other)
         self.escape(fallen)
 
-    def _die(self, target: Sheet, headshot: bool) -> None:
+    def _record_death(self, target: Sheet, headshot: bool) -> None:
+        """Record how and when someone died, for when they rise, and end what death ends."""
         last = number(target, "died_at")
-        twice = last >= 0 and self.clock - last < DAY
+        twice = last >= 0 and self._clock - last < DAY
         self.set(
             target,
             shot_in_head=int(headshot),
             died_twice=int(twice),
-            died_at=self.clock,
+            died_at=self._clock,
             reviving=0,
         )
         self._let_go(target)

@@ -24,19 +24,17 @@ from rules.systems.audnd.fighter import (
 from rules.systems.toolkit import number, text, use_one
 
 
-def blows_for(attempt: Attempt) -> Blows:
-    blows = Blows(attempt.cast.values())
-    blows.clock = attempt.clock
-    return blows
-
-
 @lru_cache(maxsize=256)
 def _roll_under(parts: str, modifier: Number) -> Node:
     return prepare(f"d100 <= {parts} + @modifier", Named({"modifier": modifier}))
 
 
 class AudndAttack(Rule):
-    """Also a grapple and a syringe, which are unarmed attacks with another end."""
+    """The rule of an attack that gets no reply: a d100 against the chance to hit.
+
+    It also plays a grapple and a syringe, which are unarmed attacks with another end. Against a
+    target who suspects nothing, a blow always hits, and a gun at point-blank range kills.
+    """
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
@@ -44,11 +42,11 @@ class AudndAttack(Rule):
         self._target = attempt.cast["target"]
         scope = attempt.scope
         self._weapon = text(scope, "weapon") if attempt.action == "attack" else attempt.action
-        wanted = text(scope, "awareness")
-        self._scent = (
-            sensed_by(self._target, self._actor, attempt.clock) if wanted == "unsuspecting" else ""
-        )
-        self._awareness = "alert" if self._scent else wanted
+        awareness = text(scope, "awareness")
+        self._scent = ""
+        if awareness == "unsuspecting":
+            self._scent = sensed_by(self._target, self._actor, attempt.clock)
+        self._awareness = "alert" if self._scent else awareness
         surprised = self._awareness == "unsuspecting"
         gun = self._weapon in GUNS
         self._executes = gun and surprised and bool(scope.find("point_blank"))
@@ -69,44 +67,45 @@ class AudndAttack(Rule):
         return _roll_under(as_notation(self._parts), number(self._attempt.scope, "modifier"))
 
     def notes(self) -> list[str]:
-        notes = [f"{self._target.name} smells it coming ({self._scent.replace('_', ' ')})"] * bool(
-            self._scent
-        )
+        """Return the chances of a hit and a headshot, after any scent that spoils a surprise."""
         if self._executes:
             return ["Point-blank: kills with no roll"]
-        notes.append(
-            "Always hits"
-            if self._certain
-            else f"Hits on {show_number(total(self._parts))} or under"
-        )
+        notes = []
+        if self._scent:
+            notes.append(f"{self._target.name} smells it coming ({self._scent.replace('_', ' ')})")
+        if self._certain:
+            chances = "Always hits"
+        else:
+            chances = f"Hits on {show_number(total(self._parts))} or under"
         if self._attempt.action == "attack":
-            notes[-1] += (
-                f" · headshot {headshot_chance(self._actor, self._weapon, self._awareness)}%"
-            )
-        return notes
+            chances += f" · headshot {headshot_chance(self._actor, self._weapon, self._awareness)}%"
+        return [*notes, chances]
 
     def unmet(self) -> list[str]:
+        """Return whether the target is out of reach, and why the weapon cannot be used."""
         attempt = self._attempt
-        far = self._weapon not in GUNS and attempt.distance > 1
-        reach = [f"{self._target.name} is {attempt.distance} cells away, out of reach."] * far
-        # One who has not noticed the attacker is not in melee with them.
-        engaged = attempt.engaged - (self._awareness == "unsuspecting" and attempt.distance <= 1)
-        return reach + cannot_use(self._actor, self._weapon, engaged > 0)
+        reasons = []
+        if self._weapon not in GUNS and attempt.distance > 1:
+            reasons.append(f"{self._target.name} is {attempt.distance} cells away, out of reach.")
+        opponents = attempt.engaged
+        if self._awareness == "unsuspecting" and attempt.distance <= 1:
+            opponents -= 1  # one who has not noticed the attacker is not in melee with them
+        return reasons + cannot_use(self._actor, self._weapon, engaged=opponents > 0)
 
     def play(self) -> Action[Outcome]:
+        """Roll to hit unless that is certain, then play what the weapon does."""
         actor = self._actor
         target = self._target
         weapon = self._weapon
-        blows = blows_for(self._attempt)
-        hit = self._certain or bool((yield Roll("to hit", self._to_hit, actor.who, own=True)))
+        blows = Blows(self._attempt)
+        hit = self._certain
+        if not hit:
+            rolled = yield Roll("to hit", self._to_hit, actor.who, own=True)
+            hit = bool(rolled)
         damage: Number = 0
-        blows.tried(actor, target, hit)
-        if weapon not in (*UNARMED, "grapple") and (item := carried(actor, weapon)):
-            blows.set(actor, in_hand=weapon)
-            if weapon in GUNS:
-                place = actor.items("items").index(item)
-                left = max(0, number(item, "loaded") - 1)
-                yield Emit(SetItemValue(actor.who.key, "items", place, "loaded", left))
+        blows.record_attack(actor, target, hit)
+        if weapon not in (*UNARMED, "grapple"):
+            yield from self._wield(blows)
         if weapon == "grapple":
             yield from blows.grapple(actor, target, hit)
         elif not hit:
@@ -121,22 +120,35 @@ class AudndAttack(Rule):
             damage = yield from blows.damage(actor, target, weapon, self._awareness)
         return blows.outcome(hit, damage)
 
+    def _wield(self, blows: Blows) -> Action[None]:
+        """Put the weapon in the actor's hand, if they carry it, and take a shot out of a gun."""
+        actor = self._actor
+        item = carried(actor, self._weapon)
+        if not item:
+            return
+        blows.set(actor, in_hand=self._weapon)
+        if self._weapon in GUNS:
+            place = actor.items("items").index(item)
+            left = max(0, number(item, "loaded") - 1)
+            yield Emit(SetItemValue(actor.who.key, "items", place, "loaded", left))
+
 
 def grenade(attempt: Attempt) -> Action[Outcome]:
+    """Throw a grenade: for each one in the blast, roll to knock them down and to kill them."""
     actor = attempt.actor
-    blows = blows_for(attempt)
+    blows = Blows(attempt)
     any_felled = False
     bonus = number(attempt.scope, "modifier")
     if thrown := carried(actor, "grenade"):
         yield use_one(actor, thrown)
-    for zombie in (attempt.cast["target"], *attempt.others):
-        knocked = yield chance_roll(f"knock down {zombie.name}", 50 + bonus, actor)
-        killed = yield chance_roll(f"kill {zombie.name}", 10 + bonus, actor)
+    for victim in (attempt.cast["target"], *attempt.others):
+        knocked = yield chance_roll(f"knock down {victim.name}", 50 + bonus, actor)
+        killed = yield chance_roll(f"kill {victim.name}", 10 + bonus, actor)
         if knocked:
-            yield Say(partial("{} is knocked down".format, zombie.name))
-            blows.lose_actions(zombie, 1)
+            yield Say(partial("{} is knocked down".format, victim.name))
+            blows.lose_actions(victim, 1)
         if killed:
-            yield from blows.kill(actor, zombie, headshot=False)
+            yield from blows.kill(actor, victim, headshot=False)
         any_felled = any_felled or knocked or killed
     if not any_felled:
         yield Say(lambda: "Nobody falls")

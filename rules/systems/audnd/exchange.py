@@ -1,6 +1,6 @@
 """A melee: everyone rolls, then choices are made, then it all lands."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from rules.actions.attempt import Attempt
@@ -9,7 +9,6 @@ from rules.dice.prepare import prepare
 from rules.numbers import show_number
 from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import Blows
-from rules.systems.audnd.combat import blows_for
 from rules.systems.audnd.fighter import (
     EASY_TO_DRAW,
     GUNS,
@@ -23,23 +22,31 @@ from rules.systems.audnd.fighter import (
 )
 from rules.systems.toolkit import number, text
 
-_LANDINGS = {"grapple": "Grapple", "syringe": "Inject"}
+_HIT_OPTIONS = {"grapple": "Grapple", "syringe": "Inject"}
 _ESCAPE = "Escape"
 _DISENGAGE = "Disengage"
 _KNOCK = "Knock back"
-_DRAWN = ("knife", "syringe", "axe", "crowbar", *GUNS)
+_HARD_TO_DRAW = ("axe", "crowbar", *GUNS)
 
 
 @dataclass(frozen=True)
 class _Swing:
+    """One fighter's attack in an exchange: first as planned, then with how its die fell."""
+
     attacker: Sheet
     target: Sheet
     weapon: str
     hit: bool = False
-    unarmed_hit: bool = False
+    unarmed_hit: bool = False  # the same die would have hit with bare hands
 
 
 class ExchangeRule(Rule):
+    """The rule of a melee exchange, in which all blows fall at once.
+
+    Everyone rolls, then heroes choose what to make of their rolls, then it all takes effect. So one
+    who is killed still strikes.
+    """
+
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         sheets = {sheet.who.key: sheet for sheet in attempt.cast.values()}
@@ -49,79 +56,91 @@ class ExchangeRule(Rule):
         ]
 
     def unmet(self) -> list[str]:
-        return [why for plan in self._plans for why in cannot_use(plan.attacker, plan.weapon, True)]
+        return [
+            reason
+            for plan in self._plans
+            for reason in cannot_use(plan.attacker, plan.weapon, engaged=True)
+        ]
 
     def play(self) -> Action[Outcome]:
+        """Roll every swing, settle every choice, and only then play what they do."""
         swings = []
         for plan in self._plans:
-            swings.append((yield from self._roll(plan)))
+            swing = yield from self._roll(plan)
+            swings.append(swing)
         choices = []
         for swing in swings:
             options = _options(swing, swings)
-            asked = swing.attacker.who.hero and len(options) > 1
-            choices.append(
-                (yield Choose(f"against {swing.target.name}", options, swing.attacker.who))
-                if asked
-                else options[0]
-            )
-        blows = blows_for(self._attempt)
+            choice = options[0]
+            if swing.attacker.who.hero and len(options) > 1:
+                choice = yield Choose(f"against {swing.target.name}", options, swing.attacker.who)
+            choices.append(choice)
+        blows = Blows(self._attempt)
         for swing, choice in zip(swings, choices, strict=True):
-            yield from _land(blows, swing, choice)
-        for key, was in {each.who.key: each for each in self._attempt.cast.values()}.items():
-            now = blows.sheets[key]
-            if (lost := number(was, "hp") - number(now, "hp")) > 0 or now.out > was.out:
-                fate = "falls" if now.out else f"takes {show_number(lost)}"
-                yield Say(partial("{} {}".format, now.name, fate), summary=True)
+            yield from _play_choice(blows, swing, choice)
+        yield from self._sum_up(blows)
         return blows.outcome(any(swing.hit for swing in swings))
 
+    def _sum_up(self, blows: Blows) -> Action[None]:
+        """Say who fell, and how much each of the others lost."""
+        fighters = {sheet.who.key: sheet for sheet in self._attempt.cast.values()}
+        for before in fighters.values():
+            now = blows.now(before)
+            lost = number(before, "hp") - number(now, "hp")
+            if lost > 0 or (now.out and not before.out):
+                fate = "falls" if now.out else f"takes {show_number(lost)}"
+                yield Say(partial("{} {}".format, now.name, fate), summary=True)
+
     def _roll(self, plan: _Swing) -> Action[_Swing]:
+        """Roll one planned swing. The modifier is for heroes only.
+
+        A syringe needs no roll against a target whom someone else holds.
+        """
         attacker = plan.attacker
         target = plan.target
-        bonus = number(self._attempt.scope, "modifier") * attacker.who.hero
-        chance, unarmed = (
-            total(hit_parts(attacker, target, w)) + bonus
-            for w in (plan.weapon, bare_hands(attacker))
-        )
         held_by_another = target.value("grappled") and text(target, "grip_by") != attacker.who.key
         if plan.weapon == "syringe" and held_by_another:
-            return _Swing(attacker, target, plan.weapon, True)
-        parts = hit_parts(attacker, target, plan.weapon) + [(bonus, "modifier")] * bool(bonus)
+            return replace(plan, hit=True)
+        bonus = number(self._attempt.scope, "modifier") if attacker.who.hero else 0
+        parts = hit_parts(attacker, target, plan.weapon)
+        if bonus:
+            parts.append((bonus, "modifier"))
+        chance = total(parts)
+        unarmed_chance = total(hit_parts(attacker, target, bare_hands(attacker))) + bonus
         origin = as_notation(parts).replace("[", "").replace("]", "")
-        die = yield Roll(
-            "to hit",
-            prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}: {origin}]"),
-            attacker.who,
-            own=True,
-        )
-        return _Swing(attacker, target, plan.weapon, die <= chance, die <= unarmed)
+        dice = prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}: {origin}]")
+        die = yield Roll("to hit", dice, attacker.who, own=True)
+        return replace(plan, hit=die <= chance, unarmed_hit=die <= unarmed_chance)
 
 
 def _options(swing: _Swing, swings: list[_Swing]) -> tuple[str, ...]:
-    me = swing.attacker
-    hitters = {each.attacker.who.key for each in swings if each.hit and each.target is me}
-    options = [_LANDINGS.get(swing.weapon, "Strike") if swing.hit else "Miss"]
-    grappled = me.value("grappled")
-    if swing.hit and grappled and text(me, "grip_by") not in hitters:
+    """Return what an attacker may make of a rolled swing. The first is the plain hit or miss."""
+    attacker = swing.attacker
+    hitters = {each.attacker.who.key for each in swings if each.hit and each.target is attacker}
+    options = [_HIT_OPTIONS.get(swing.weapon, "Strike") if swing.hit else "Miss"]
+    grappled = attacker.value("grappled")
+    if swing.hit and grappled and text(attacker, "grip_by") not in hitters:
         options.append(_ESCAPE)
     if swing.hit and not grappled and not hitters:
         options.append(_DISENGAGE)
     if swing.unarmed_hit and swing.target.who.key not in hitters:
         options.append(_KNOCK)
-    if swing.unarmed_hit and not me.value("zombie"):
-        drawable = (
-            EASY_TO_DRAW if grappled else [name for name in _DRAWN if name not in EASY_TO_DRAW]
-        )
+    if swing.unarmed_hit and not attacker.value("zombie"):
+        drawable = EASY_TO_DRAW if grappled else _HARD_TO_DRAW
         options += [
-            f"Draw {name}" for name in drawable if carried(me, name) and text(me, "in_hand") != name
+            f"Draw {name}"
+            for name in drawable
+            if carried(attacker, name) and text(attacker, "in_hand") != name
         ]
     return tuple(option.replace("_", " ") for option in options)
 
 
-def _land(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
+def _play_choice(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
+    """Play the option that was chosen for a swing."""
     attacker = swing.attacker
     target = swing.target
     weapon = swing.weapon
-    blows.tried(attacker, target, swing.hit)
+    blows.record_attack(attacker, target, swing.hit)
     if weapon not in (*UNARMED, "grapple"):
         blows.set(attacker, in_hand=weapon)
     if choice == _KNOCK:

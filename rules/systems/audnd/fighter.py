@@ -1,5 +1,7 @@
 """What a character can do: skills that work, weapons, and the chance to hit."""
 
+from typing import Literal
+
 from rules.numbers import Number, show_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
@@ -12,6 +14,7 @@ SLOW_TO_DRAW = ("shotgun", "axe")
 EASY_TO_DRAW = ("knife", "syringe")
 _FIREARMS = ("basic_firearms_training", 25)
 _HAND_TO_HAND = ("hand_to_hand_combat", 15)
+# For each weapon, the skills that add to its chance to hit, with their percentage points.
 _BONUSES = {
     "pistol": (_FIREARMS, ("pistol_training", 25), ("advanced_pistol_training", 10)),
     "shotgun": (_FIREARMS, ("shotgun_training", 25), ("advanced_shotgun_training", 10)),
@@ -24,26 +27,31 @@ _BONUSES = {
     "bite": (("vigour_mortis", 10), ("neck_lurch", 10)),
 }
 
-Parts = list[tuple[Number, str]]
+Parts = list[tuple[Number, str]]  # the terms of a sum, each with its reason
 
 
-def rule(sheet: Sheet, key: str) -> Number:
+def house_rule(sheet: Sheet, key: str) -> Number:
     return number(sheet.game.rules, key)
 
 
 def skill(sheet: Sheet, name: str) -> Values | None:
+    """Return a skill on the sheet by its slug, whether or not it works now."""
     return next((each for each in sheet.items("skills") if slug(each.name) == name), None)
 
 
 def can(sheet: Sheet, name: str) -> bool:
-    """A zombie's skills work for a zombie, and a survivor's for a survivor."""
+    """Return whether someone has a skill and it works now.
+
+    A zombie's skills work for a zombie, and a survivor's for a survivor.
+    """
     known = skill(sheet, name)
     return known is not None and (text(known, "tree") == "zombie") == bool(sheet.value("zombie"))
 
 
 def carried(sheet: Sheet, name: str) -> Values | None:
-    """Of two like guns, the one with more in it."""
-    alike = (i for i in sheet.items("items") if slug(i.name) == name and number(i, "quantity") > 0)
+    """Return a carried item by its slug. Of two like guns, it is the one with more in it."""
+    named = (item for item in sheet.items("items") if slug(item.name) == name)
+    alike = (item for item in named if number(item, "quantity") > 0)
     return max(alike, key=lambda item: number(item, "loaded"), default=None)
 
 
@@ -51,8 +59,8 @@ def bare_hands(sheet: Sheet) -> str:
     return "claws" if sheet.value("zombie") else "punch"
 
 
-def holds(holder: Sheet, how: str, victim: Sheet) -> bool:
-    """A grip or a grasp stands only while both still say so."""
+def _has_hold(holder: Sheet, how: Literal["grip", "grasp"], victim: Sheet) -> bool:
+    """Return whether one has a grip or a grasp on another. Both sheets must still say so."""
     mutual = (
         text(holder, f"{how}_on") == victim.who.key and text(victim, f"{how}_by") == holder.who.key
     )
@@ -60,16 +68,17 @@ def holds(holder: Sheet, how: str, victim: Sheet) -> bool:
 
 
 def hit_parts(attacker: Sheet, target: Sheet, weapon: str, awareness: str = "alert") -> Parts:
-    """Each percentage point of the chance, with where it comes from."""
+    """Return the terms of the percentage chance to hit: the weapon, skills and the situation."""
     base = bare_hands(attacker) if weapon in ("grapple", "syringe") else weapon
-    parts: Parts = [(rule(attacker, f"{base}_hit"), base.replace("_", " "))]
+    parts: Parts = [(house_rule(attacker, f"{base}_hit"), base.replace("_", " "))]
     for name, bonus in _BONUSES[base]:
-        if can(attacker, name) and (known := skill(attacker, name)):
+        known = skill(attacker, name)
+        if known and can(attacker, name):
             parts.append((bonus, known.name))
     situations = (
         (10, "opening", text(target, "open_to") == attacker.who.key),
-        (10, "grip", weapon == "claws" and holds(attacker, "grip", target)),
-        (10, "grasp", holds(attacker, "grasp", target)),
+        (10, "grip", weapon == "claws" and _has_hold(attacker, "grip", target)),
+        (10, "grasp", _has_hold(attacker, "grasp", target)),
         (-5, "grappled", weapon in ("knife", "syringe", "claws") and attacker.value("grappled")),
         (10, "unwary", awareness == "unwary" and weapon not in GUNS),
         (10, "unsuspecting", awareness == "unsuspecting" and weapon in GUNS),
@@ -81,10 +90,13 @@ def hit_parts(attacker: Sheet, target: Sheet, weapon: str, awareness: str = "ale
 
 
 def headshot_chance(attacker: Sheet, weapon: str, awareness: str) -> Number:
-    base = 20 if can(attacker, "headshot") else rule(attacker, "headshot_chance")
+    """Return the percentage of hits that are headshots. A target off guard raises it."""
+    base = 20 if can(attacker, "headshot") else house_rule(attacker, "headshot_chance")
     if awareness == "unsuspecting":
         return base + (5 if weapon in GUNS else 10)
-    return base + 5 * (awareness == "unwary" and weapon not in GUNS)
+    if awareness == "unwary" and weapon not in GUNS:
+        return base + 5
+    return base
 
 
 def total(parts: Parts) -> Number:
@@ -92,15 +104,20 @@ def total(parts: Parts) -> Number:
 
 
 def as_notation(parts: Parts) -> str:
+    """Return the terms as a sum in dice notation, each labelled with its reason."""
     return " + ".join(
         f"{show_number(value)} [{why.replace('[', '').replace(']', '')}]" for value, why in parts
     )
 
 
 def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
-    """The scent that keeps someone from sneaking up, if any."""
+    """Return the scent skill by which a zombie notices someone sneaking up, or "".
+
+    It smells the badly hurt, those it fought in the last day and, by a house rule, any wound.
+    """
     hp = number(sneak, "hp")
-    times = dict(each.partition("@")[::2] for each in text(zombie, "fought").split())
+    entries = (entry.partition("@") for entry in text(zombie, "fought").split())
+    times = {who: when for who, _, when in entries}
     recent = sneak.who.key in times and clock - int(times[sneak.who.key]) < 86_400
     bleeding = hp < number(sneak, "max_hp") and zombie.game.rules.find("scent_blood") == "detects"
     scents = {"scent_fear": hp < 25, "scent_trail": recent, "scent_blood": bleeding}
@@ -108,17 +125,19 @@ def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
 
 
 def cannot_use(sheet: Sheet, weapon: str, engaged: bool) -> list[str]:
+    """Return the reasons why someone cannot attack with a weapon now. `engaged` is in melee."""
     name = sheet.name
     label = weapon.replace("_", " ")
     if weapon == "grapple":
-        return [f"{name} is in a grapple already."] * bool(sheet.value("grappled"))
+        return [f"{name} is in a grapple already."] if sheet.value("grappled") else []
     if (weapon in ("claws", "bite")) != bool(sheet.value("zombie")):
         return [
             f"{name} is {'' if sheet.value('zombie') else 'not '}a zombie, so cannot use: {label}."
         ]
     if weapon in UNARMED:
         return []
-    if (item := carried(sheet, weapon)) is None:
+    item = carried(sheet, weapon)
+    if item is None:
         return [f"{name} has no {label}."]
     reasons = {
         f"The {label} is empty.": weapon in GUNS and number(item, "loaded") < 1,

@@ -11,35 +11,63 @@ from rules.numbers import Number
 from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
-from rules.systems.audnd.fighter import GUNS, rule, skill
+from rules.systems.audnd.fighter import GUNS, house_rule, skill
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import add_items, number, picked, say_numbers, set_items, text
 from rules.words import slug
 
 
 def _preset(sheet: Sheet, key: str, name: str) -> Values:
+    """Return the item or skill of that name, as the system file's list `key` has it."""
     spec = sheet.specs[key]
     return Values(spec.fields, from_presets(spec, [{"name": name}])[0], {"owner": sheet})
 
 
 def _item(sheet: Sheet, name: str, full: bool) -> dict[str, Any]:
+    """Return a new item as it is stored. A gun comes full, or else half loaded."""
     item = dict(_preset(sheet, "items", name).stored)
-    if (gun := slug(name)) in GUNS:
-        holds = rule(sheet, f"{gun}_holds")
-        item["loaded"] = holds if full else math.ceil(holds / 2)
+    if slug(name) in GUNS:
+        capacity = house_rule(sheet, f"{slug(name)}_holds")
+        item["loaded"] = capacity if full else math.ceil(capacity / 2)
     return item
 
 
 def _with_skill(sheet: Sheet, name: str, **marks: bool) -> list[dict[str, Any]]:
-    known = [dict(each.stored) for each in sheet.items("skills")]
-    return (
-        known
-        if skill(sheet, slug(name))
-        else [*known, {**_preset(sheet, "skills", name).stored, **marks}]
-    )
+    """Return a sheet's stored skills with one more, unless it is known already."""
+    skills = [dict(each.stored) for each in sheet.items("skills")]
+    if not skill(sheet, slug(name)):
+        skills.append({**_preset(sheet, "skills", name).stored, **marks})
+    return skills
+
+
+def _read_classes(sheet: Sheet) -> dict[str, list[str]]:
+    """Return the classes under House rules, by name: each a branch, a skill, then items."""
+    classes = {}
+    for row in filter(str.strip, text(sheet.game.rules, "classes").splitlines()):
+        name, _, rest = row.partition(":")
+        parts = [part.strip() for part in rest.split(",") if part.strip()]
+        if len(parts) < 2:
+            raise Refusal(f"The class “{row[:40]}” should read: name: branch, skill, items.")
+        classes[name.strip()] = parts
+    if not classes:
+        raise Refusal("There are no classes. Add some under House rules.")
+    return classes
+
+
+def _skill_cost(tree: str, branch: str) -> int:
+    """Return a skill's cost in XP. Soldiers and scientists pay less for their own tree.
+
+    They pay more for each other's.
+    """
+    if tree == branch and tree in ("military", "science"):
+        return 75
+    if {tree, branch} == {"military", "science"}:
+        return 150
+    return 100
 
 
 def roll_level(attempt: Attempt) -> Action[Outcome]:
+    """Roll a new character's level on 3d6. A survivor above level 10 gets Headshot free."""
     actor = attempt.actor
     ledger = Ledger([attempt.actor])
     level = yield Roll("level", prepare("3d6 + @modifier", attempt.scope), actor.who, own=True)
@@ -53,28 +81,26 @@ def roll_level(attempt: Attempt) -> Action[Outcome]:
 
 
 def take_class(attempt: Attempt) -> Action[Outcome]:
+    """Start a character at level 1 in a class, with its branch, its skill and its kit."""
     actor = attempt.actor
     ledger = Ledger([attempt.actor])
-    classes = {}
-    for row in filter(str.strip, text(actor.game.rules, "classes").splitlines()):
-        name, _, rest = row.partition(":")
-        if len(parts := [part.strip() for part in rest.split(",") if part.strip()]) < 2:
-            raise Refusal(f"The class “{row[:40]}” should read: name: branch, skill, items.")
-        classes[name.strip()] = parts
-    if not classes:
-        raise Refusal("There are no classes. Add some under House rules.")
+    classes = _read_classes(actor)
     name = yield Choose("class", tuple(classes), actor.who)
     branch, first_skill, *kit = classes[name]
     ledger.set(
         actor, origin=name, branch=slug(branch), level=1, zombie=int(slug(branch) == "zombie")
     )
-    ledger.set(actor, ap_spent=rule(actor, "starting_ap"))  # a class's kit is all that it gets
+    ledger.set(
+        actor, ap_spent=house_rule(actor, "starting_ap")
+    )  # a class's kit is all that it gets
     yield set_items(actor, "skills", _with_skill(actor, first_skill, from_class=True))
     yield add_items(actor, [_item(actor, each, full=True) for each in kit])
     return ledger.outcome()
 
 
 class Shop(Rule):
+    """The rule of starting equipment: buy one item with a new character's AP."""
+
     def __init__(self, attempt: Attempt) -> None:
         self._actor = attempt.actor
         self._name = picked(attempt, "item").name
@@ -84,17 +110,18 @@ class Shop(Rule):
         return [f"Costs {self._price} AP. {self._actor.name} has {self._actor.value('ap')}."]
 
     def price(self) -> str:
-        held = (i for i in self._actor.items("items") if slug(i.name) == slug(self._name))
+        held = (item for item in self._actor.items("items") if slug(item.name) == slug(self._name))
         count = sum(number(item, "quantity") for item in held)
-        return f"has {count} · " * bool(count) + f"{self._price} AP"
+        price = f"{self._price} AP"
+        return f"has {count} · {price}" if count else price
 
     def unmet(self) -> list[str]:
-        return ["There is not enough AP left."] * (self._price > number(self._actor, "ap"))
+        return ["There is not enough AP left."] if self._price > number(self._actor, "ap") else []
 
     def play(self) -> Action[Outcome]:
         actor = self._actor
         ledger = Ledger([self._actor])
-        item = _item(actor, self._name, actor.game.rules.find("starting_ammo") == "full")
+        item = _item(actor, self._name, full=actor.game.rules.find("starting_ammo") == "full")
         yield add_items(actor, [item])
         yield Say(lambda: f"{item['name']} for {self._price} AP")
         ledger.add(actor, "ap_spent", self._price)
@@ -102,22 +129,23 @@ class Shop(Rule):
 
 
 class Learn(Rule):
+    """The rule of learning a skill: it costs XP and adds a level.
+
+    The starting skills that a rolled level allows are free, and add none.
+    """
+
     def __init__(self, attempt: Attempt) -> None:
-        self._actor = actor = attempt.actor
+        self._actor = attempt.actor
         self._skill = picked(attempt, "skill")
-        self._pick = number(actor, "picks") > 0  # a skill that the level already allows
-        tree = text(self._skill, "tree")
-        branch = text(actor, "branch")
-        rival = {tree, branch} == {"military", "science"}
-        usual = 75 if tree == branch and tree in ("military", "science") else 150 if rival else 100
-        self._cost: Number = 0 if self._pick or attempt.scope.find("waive") else usual
+        self._is_starting_skill = number(self._actor, "picks") > 0
+        usual = _skill_cost(text(self._skill, "tree"), text(self._actor, "branch"))
+        self._cost: Number = 0 if self._is_starting_skill or attempt.scope.find("waive") else usual
 
     def notes(self) -> list[str]:
-        price = (
-            f"Free. Starting skills left: {self._actor.value('picks')}"
-            if self._pick
-            else f"{self._cost} XP, and a level"
-        )
+        if self._is_starting_skill:
+            price = f"Free. Starting skills left: {self._actor.value('picks')}"
+        else:
+            price = f"{self._cost} XP, and a level"
         return [price, text(self._skill, "note")]
 
     def price(self) -> str:
@@ -125,23 +153,28 @@ class Learn(Rule):
         return f"{self._cost} XP" if self._cost and not known else ""
 
     def unmet(self) -> list[str]:
+        """Return what bars the skill: its place in the tree, the level, being alive, or XP."""
         actor = self._actor
         name = self._skill.name
         parent = text(self._skill, "parent")
-        undead = text(self._skill, "tree") == "zombie"
-        reasons = {
-            f"{actor.name} knows {name} already.": skill(actor, slug(name)) is not None,
-            f"{name} comes after {parent}.": parent and skill(actor, slug(parent)) is None,
-            "Headshot needs level 10.": name == "Headshot" and number(actor, "level") < 10,
-            "The living cannot buy zombie skills.": undead
-            and not self._pick
-            and not actor.value("zombie"),
-            f"{name} costs {self._cost} XP, and {actor.name} has {actor.value('xp')}.": self._cost
-            > number(actor, "xp"),
-        }
-        return [reason for reason, applies in reasons.items() if applies]
+        zombie_skill = text(self._skill, "tree") == "zombie"
+        reasons = []
+        if skill(actor, slug(name)) is not None:
+            reasons.append(f"{actor.name} knows {name} already.")
+        if parent and skill(actor, slug(parent)) is None:
+            reasons.append(f"{name} comes after {parent}.")
+        if name == "Headshot" and number(actor, "level") < 10:
+            reasons.append("Headshot needs level 10.")
+        if zombie_skill and not self._is_starting_skill and not actor.value("zombie"):
+            reasons.append("The living cannot buy zombie skills.")
+        if self._cost > number(actor, "xp"):
+            reasons.append(
+                f"{name} costs {self._cost} XP, and {actor.name} has {actor.value('xp')}."
+            )
+        return reasons
 
     def play(self) -> Action[Outcome]:
+        """Add the skill and pay for it. One that is known already changes nothing."""
         actor = self._actor
         ledger = Ledger([self._actor])
         if skill(actor, slug(self._skill.name)):
@@ -149,5 +182,6 @@ class Learn(Rule):
         yield set_items(actor, "skills", _with_skill(actor, self._skill.name))
         yield Say(lambda: f"{actor.name} learns {self._skill.name}")
         ledger.add(actor, "xp", -self._cost)
-        ledger.add(actor, "level", int(not self._pick))
+        if not self._is_starting_skill:
+            ledger.add(actor, "level", 1)
         return ledger.outcome()

@@ -35,13 +35,15 @@ _MAX_BULLETS = 200
 
 
 def _gun(attempt: Attempt) -> tuple[Values, int | None]:
-    """The firearm and its place on the sheet. A stand-in has no place."""
+    """Return the picked firearm and its place on the sheet. A stand-in has no place."""
     gun = picked(attempt, "gun")
     guns = attempt.actor.items("firearms")
     return gun, guns.index(gun) if gun in guns else None
 
 
 class _Burst(NamedTuple):
+    """What the bullets so far have done to the target."""
+
     parts: int = 0  # damage, in whole parts of a point: far quicker to count than fractions
     hit: bool = False
     vitals: bool = False
@@ -49,6 +51,12 @@ class _Burst(NamedTuple):
 
 
 class Shoot(Rule):
+    """The rule of a burst: each bullet rolls a d20 to hit, then a d100 for the body area.
+
+    The area multiplies the ammunition's damage. The head kills outright, the vitals incapacitate a
+    human, and a limb takes a wound. Rolling stops once the target is dead.
+    """
+
     def __init__(self, attempt: Attempt) -> None:
         self._actor = attempt.actor
         self._target = attempt.cast["target"]
@@ -56,10 +64,11 @@ class Shoot(Rule):
         rules = attempt.actor.game.rules
         self._gun, self._place = _gun(attempt)
         given = attempt.params
-        self._level = int(number(params, "level")) if "level" in given else self._training()
-        self._damage = (
-            number(params, "ammo_damage") if "ammo_damage" in given else number(self._gun, "damage")
-        )
+        self._level = int(number(params, "level")) if "level" in given else self._training_level()
+        if "ammo_damage" in given:
+            self._damage = number(params, "ammo_damage")
+        else:
+            self._damage = number(self._gun, "damage")
         self._bullets = int(number(params, "bullets"))
         if self._level not in LEVELS:
             raise Refusal(f"Training goes from 1 to 5, not {self._level}.")
@@ -68,17 +77,20 @@ class Shoot(Rule):
         self._dexterity = number(self._actor, "dexterity")
         self._needs = hit_number(self._level, self._dexterity)
         self._to_hit = prepare(f"d20 <= {self._needs} + @modifier", params)
-        self._shares = area_shares(
-            self._level, str(params.find("aim")), rules.find("level_2_gap") == "legs"
-        )
+        gap_to_legs = rules.find("level_2_gap") == "legs"
+        self._shares = area_shares(self._level, str(params.find("aim")), gap_to_legs)
         self._rows = tuple(zip(accumulate(self._shares.values()), self._shares, strict=True))
         rounded = math.floor if rules.find("fractions") == "down" else exact
         self._wounds = {area: rounded(self._damage * times) for area, times in MULTIPLIERS.items()}
-        self._scale = math.lcm(*(each.denominator for each in self._wounds.values()))
-        self._parts = {area: int(each * self._scale) for area, each in self._wounds.items()}
+        self._parts_per_point = math.lcm(*(each.denominator for each in self._wounds.values()))
+        self._parts = {
+            area: int(each * self._parts_per_point) for area, each in self._wounds.items()
+        }
         self._hp = number(self._target, "hp")
-        self._lethal = 0 if self._target.out else math.ceil(self._hp * self._scale)
-        self._falls = bool(self._target.value("human") and not self._target.value("incapacitated"))
+        self._lethal_parts = 0 if self._target.out else math.ceil(self._hp * self._parts_per_point)
+        self._can_be_incapacitated = bool(
+            self._target.value("human") and not self._target.value("incapacitated")
+        )
 
     def notes(self) -> list[str]:
         shares = " · ".join(f"{area} {share}%" for area, share in self._shares.items())
@@ -88,10 +100,17 @@ class Shoot(Rule):
         ]
 
     def play(self) -> Action[Outcome]:
+        """Fire the burst, take its bullets from the gun, and deal its damage."""
         who = self._target.who.key
         yield say_numbers(self._actor, lambda: "; ".join(self.notes()))
-        burst: _Burst = yield Repeat(self._bullets, self._bullet, _Burst(), self._fold, self._dead)
-        damage = yield Ruling("Damage", exact(Fraction(burst.parts, self._scale)))
+        burst: _Burst = yield Repeat(
+            self._bullets,
+            step=self._fire_bullet,
+            start=_Burst(),
+            fold=self._add_bullet,
+            done=self._is_lethal,
+        )
+        damage = yield Ruling("Damage", exact(Fraction(burst.parts, self._parts_per_point)))
         killed = yield Ruling("Killed outright", int(burst.head), flag=True)
         if damage or not burst.hit:
             yield Say(
@@ -107,61 +126,68 @@ class Shoot(Rule):
             effects.append(SetCondition(who, Applied("incapacitated")))
         return Outcome(burst.hit, damage, tuple(effects))
 
-    def _training(self) -> int:
+    def _training_level(self) -> int:
+        """Return the actor's level of training with this gun, which is 1 without any."""
         name = self._gun.name.casefold()
         trained = (each for each in self._actor.items("training") if each.name.casefold() == name)
         return max((int(number(each, "level")) for each in trained), default=1)
 
-    def _bullet(self, place: int) -> Action[str | None]:
+    def _fire_bullet(self, place: int) -> Action[str | None]:
+        """Roll one bullet. Return the body area that it hits, or None for a miss."""
         # Numbered labels keep each die with its own bullet when an earlier one is corrected.
-        which = f"bullet {place}, " * (self._bullets > 1)
+        which = f"bullet {place}, " if self._bullets > 1 else ""
         shooter = self._actor.who
-        if not (yield Roll(f"{which}to hit", self._to_hit, shooter, own=True)):
+        hit = yield Roll(f"{which}to hit", self._to_hit, shooter, own=True)
+        if not hit:
             return None
-        area: str = yield Retry(
-            partial(self._area, Roll(f"{which}body area", prepare("d100"), shooter, own=True))
-        )
+        area_roll = Roll(f"{which}body area", prepare("d100"), shooter, own=True)
+        area: str = yield Retry(partial(self._roll_area, area_roll))
         wound = "leg_wound" if area == "legs" else None
         if area == "arms":
             side = yield Roll(f"{which}arm (1 is left)", prepare("d2"), shooter, own=True)
             wound = "left_arm" if side == 1 else "right_arm"
         if wound:
             yield Emit(SetCondition(self._target.who.key, Applied(wound)))
-        yield Say(partial(self._tell, area), public_text=partial(self._tell_players, area))
+        yield Say(
+            partial(self._describe_wound, area),
+            public_text=partial(self._describe_for_players, area),
+        )
         return area
 
-    def _area(self, roll: Roll) -> Action[str | None]:
+    def _roll_area(self, roll: Roll) -> Action[str | None]:
         area: str | None = yield Lookup(roll, self._rows)
         return area
 
-    def _tell(self, area: str) -> str:
+    def _describe_wound(self, area: str) -> str:
         if area == "head":
             return "Head: killed outright"
         product = f"{show_number(self._damage)} × {show_number(MULTIPLIERS[area])}"
         return f"{area.capitalize()}: {product} = {show_number(self._wounds[area])}"
 
-    def _tell_players(self, area: str) -> str:
+    def _describe_for_players(self, area: str) -> str:
         """Tell a wound without the damage of an enemy's ammunition."""
         if self._actor.who.open or area == "head":
-            return self._tell(area)
+            return self._describe_wound(area)
         return f"{area.capitalize()}: {show_number(self._wounds[area])}"
 
-    def _fold(self, burst: _Burst, area: str | None) -> _Burst:
+    def _add_bullet(self, burst: _Burst, area: str | None) -> _Burst:
         if area is None:
             return burst
         if area == "head":
-            return _Burst(burst.parts, True, head=True)
-        return _Burst(
-            burst.parts + self._parts[area],
-            True,
-            burst.vitals or (area == "vitals" and self._falls),
-        )
+            return _Burst(burst.parts, hit=True, head=True)
+        vitals = burst.vitals or (area == "vitals" and self._can_be_incapacitated)
+        return _Burst(burst.parts + self._parts[area], hit=True, vitals=vitals)
 
-    def _dead(self, burst: _Burst) -> bool:
-        return burst.head or burst.parts >= self._lethal
+    def _is_lethal(self, burst: _Burst) -> bool:
+        return burst.head or burst.parts >= self._lethal_parts
 
 
 class Reload(Rule):
+    """The rule of reloading: fill the magazine from the boxes of the gun's ammunition.
+
+    The gun then does the damage of the rounds that were loaded last.
+    """
+
     def __init__(self, attempt: Attempt) -> None:
         self._actor = attempt.actor
         self._gun, self._place = _gun(attempt)
@@ -174,6 +200,7 @@ class Reload(Rule):
         return [f"{plural(int(spare), 'round')} of {self._gun.find('ammunition')} in reserve"]
 
     def play(self) -> Action[Outcome]:
+        """Move rounds from each box in turn, until the magazine is full."""
         if self._place is None:
             return Outcome()
         who = self._actor.who.key
@@ -182,7 +209,8 @@ class Reload(Rule):
         effects: list[Effect] = []
         for place, box in self._boxes:
             rounds = number(box, "rounds")
-            if (taken := min(rounds, number(self._gun, "magazine") - loaded)) > 0:
+            taken = min(rounds, number(self._gun, "magazine") - loaded)
+            if taken > 0:
                 loaded += taken
                 effects.append(SetItemValue(who, "ammunition", place, "rounds", rounds - taken))
                 effects += [
@@ -191,7 +219,7 @@ class Reload(Rule):
                 ]
         if not effects:
             yield Say(lambda: "Nothing to load")
-        return Outcome(bool(effects), 0, tuple(effects))
+        return Outcome(bool(effects), effects=tuple(effects))
 
 
 RULES = {"shoot": Shoot, "reload": Reload}

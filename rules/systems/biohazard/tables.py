@@ -1,4 +1,4 @@
-"""The game's own tables."""
+"""Biohazard's tables: the number to hit, where a bullet lands, and what that does to damage."""
 
 from bisect import bisect_left
 from fractions import Fraction
@@ -14,6 +14,8 @@ MULTIPLIERS: dict[str, Number] = {
     "legs": 2,
 }
 
+# Both tables have a row for each level of training. The columns of _HITS are ranges of Dexterity,
+# which end at _DEXTERITY_TOPS; those of _SHARES are the AREAS.
 _DEXTERITY_TOPS = (8, 11, 14, 17)
 _HITS = (
     (2, 3, 4, 5, 6),
@@ -32,12 +34,16 @@ _SHARES = (
 
 
 def hit_number(level: int, dexterity: Number) -> int:
-    """The highest d20 that hits."""
+    """Return the highest d20 that hits, for a level of training and a Dexterity."""
     return _HITS[level - 1][bisect_left(_DEXTERITY_TOPS, dexterity)]
 
 
 def area_shares(level: int, aim: str, gap_to_legs: bool) -> dict[str, int]:
-    """In percent. Level 2's row adds up to 90, which a house rule settles."""
+    """Return the percentage of hits that land on each body area.
+
+    The area that is aimed at swaps shares with the head. Level 2's row adds up to 90, which a house
+    rule settles: the rest goes to the legs, or is rolled again.
+    """
     shares = dict(zip(AREAS, _SHARES[level - 1], strict=True))
     if gap_to_legs:
         shares["legs"] += 100 - sum(shares.values())

@@ -1,4 +1,4 @@
-"""The actions that the system file leaves without steps."""
+"""Outbreak's Python rules, by the key of the action that the system file leaves without steps."""
 
 from functools import partial
 
@@ -6,13 +6,15 @@ from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Outcome
 from rules.systems.outbreak import survival
 from rules.systems.outbreak.combat import OutbreakAttack, resist_infection
-from rules.systems.toolkit import Simple, number
+from rules.systems.toolkit import SimpleRule, number
 
 
 def infection_test(attempt: Attempt) -> Action[Outcome]:
+    """Play the infection test by itself, without a zombie's blow."""
     return resist_infection(attempt.actor, number(attempt.scope, "modifier"))
 
 
+# Each function is named for the key of its action.
 _SIMPLE = (
     infection_test,
     survival.pre_turn,
@@ -26,5 +28,5 @@ _SIMPLE = (
     survival.encounter,
 )
 RULES = dict.fromkeys(("melee", "throw", "shoot"), OutbreakAttack) | {
-    play.__name__: partial(Simple, play) for play in _SIMPLE
+    play.__name__: partial(SimpleRule, play) for play in _SIMPLE
 }

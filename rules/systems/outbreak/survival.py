@@ -39,6 +39,7 @@ from rules.systems.toolkit import (
 
 _ROLL_FOR_IT = "Roll for it"
 _PLAYS_ON = "The player plays on"
+_HUNGRY_AFTER = 8  # turns without a meal
 _DIRECTIONS = {
     "up": (0, -1),
     "up and right": (1, -1),
@@ -52,34 +53,36 @@ _DIRECTIONS = {
 
 
 def _roll_on(label: str, rows: list[str]) -> Lookup[str]:
+    """Return the request for one of some equally likely rows."""
     if not rows:
         raise Refusal(f"The table for {label} is empty. Fill it in under House rules.")
     return Lookup(Roll(label, prepare(f"d{len(rows)}"), None), tuple(enumerate(rows, 1)))
 
 
-def _table(attempt: Attempt, key: str) -> list[str]:
-    return [
-        row.strip()
-        for row in re.split("[,;\n]", text(attempt.actor.game.rules, key))
-        if row.strip()
-    ]
+def _house_table(attempt: Attempt, key: str) -> list[str]:
+    """Return the rows of a table that is written under House rules."""
+    rows = re.split("[,;\n]", text(attempt.actor.game.rules, key))
+    return [row.strip() for row in rows if row.strip()]
 
 
 def pre_turn(attempt: Attempt) -> Action[Outcome]:
+    """Play the checks before a human's turn: hunger, infection, a find, and unspent points."""
     actor = attempt.actor
-    who = attempt.actor.who.key
+    who = actor.who.key
     if text(actor, "kind") != "human":
         return Outcome()
     turns = number(attempt.scope, "rounds")
-    if turns > (most := max(1, number(actor.game.rules, "longest_wait"))):
-        turns = most
-        yield Say(lambda: f"The wait counts as {plural(int(most), 'turn')}")
-    effects: list[Effect] = [SetValue(who, "since_meal", number(actor, "since_meal") + turns)]
-    if number(actor, "since_meal") < 8 <= number(actor, "since_meal") + turns:
+    longest_wait = max(1, number(actor.game.rules, "longest_wait"))
+    if turns > longest_wait:
+        turns = longest_wait
+        yield Say(lambda: f"The wait counts as {plural(int(longest_wait), 'turn')}")
+    since_meal = number(actor, "since_meal")
+    effects: list[Effect] = [SetValue(who, "since_meal", since_meal + turns)]
+    if since_meal < _HUNGRY_AFTER <= since_meal + turns:
         effects.append(SetCondition(who, Applied("hungry")))
-    sick = number(actor, "infected_for") + turns if actor.value("infected") else 0
-    effects.append(SetValue(who, "infected_for", sick))
-    if sick >= number(actor, "turns_at") and not actor.value("turning"):
+    infected_for = number(actor, "infected_for") + turns if actor.value("infected") else 0
+    effects.append(SetValue(who, "infected_for", infected_for))
+    if infected_for >= number(actor, "turns_at") and not actor.value("turning"):
         effects.append(SetCondition(who, Applied("turning")))
     if text(actor, "sought") and not actor.value("finding"):
         effects.append(SetCondition(who, Applied("finding")))
@@ -87,96 +90,111 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
     effects.append(SetValue(who, "must_spend", int(unspent > 0)))
     if unspent:
         yield say_numbers(actor, lambda: f"{plural(int(unspent), 'stat point')} to spend first")
-    return Outcome(True, 0, tuple(effects))
+    return Outcome(effects=tuple(effects))
 
 
 def turn(attempt: Attempt) -> Action[Outcome]:
+    """Turn someone into a zombie. They join the enemy, unless a hero's player plays on."""
     actor = attempt.actor
-    who = attempt.actor.who.key
-    plays_on = (
-        actor.who.hero
-        and (yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)) == _PLAYS_ON
-    )
+    who = actor.who.key
+    plays_on = False
+    if actor.who.hero:
+        choice = yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)
+        plays_on = choice == _PLAYS_ON
     if not plays_on:
         yield Emit(SetSide(who, "enemy"))
-    return Outcome(
-        True,
-        0,
-        (
-            SetText(who, "kind", "zombie"),
-            SetValue(who, "since_meal", 0),
-            SetValue(who, "must_spend", 0),
-            ClearCondition(who, "infected"),
-        ),
+    effects = (
+        SetText(who, "kind", "zombie"),
+        SetValue(who, "since_meal", 0),
+        SetValue(who, "must_spend", 0),
+        ClearCondition(who, "infected"),
     )
+    return Outcome(effects=effects)
 
 
 def search(attempt: Attempt) -> Action[Outcome]:
+    """Search for a kind of thing, on Willpower and Perception. A find comes next turn."""
     actor = attempt.actor
     test = prepare(
         "d100 <= (@actor.willpower + @actor.perception) / 2 + 20 + @modifier", attempt.scope
     )
-    if not (yield Ruling("Success", (yield Roll("search", test, actor.who, own=True)), flag=True)):
+    rolled = yield Roll("search", test, actor.who, own=True)
+    found = yield Ruling("Success", rolled, flag=True)
+    if not found:
         yield Say(lambda: "Nothing turns up")
         return Outcome(False)
     yield Say(lambda: "Something turns up, to be handed over next turn")
     sought = f"{text(actor, 'sought')} {text(attempt.scope, 'kind')}".strip()
-    return Outcome(True, 0, (SetText(actor.who.key, "sought", sought),))
+    return Outcome(effects=(SetText(actor.who.key, "sought", sought),))
 
 
 def hand_over(attempt: Attempt) -> Action[Outcome]:
+    """Give a searcher what they found: for each find, an item picked or rolled from its table."""
     actor = attempt.actor
     names = []
     for kind in text(attempt.actor, "sought").split():
-        rows = _table(attempt, f"loot_{kind}")
-        name = yield Choose(
-            f"finds {kind.replace('_', ' ')}", (_ROLL_FOR_IT, *dict.fromkeys(rows)), actor.who
-        )
-        names.append((yield _roll_on("the find", rows)) if name == _ROLL_FOR_IT else name)
+        rows = _house_table(attempt, f"loot_{kind}")
+        options = (_ROLL_FOR_IT, *dict.fromkeys(rows))
+        name = yield Choose(f"finds {kind.replace('_', ' ')}", options, actor.who)
+        if name == _ROLL_FOR_IT:
+            name = yield _roll_on("the find", rows)
+        names.append(name)
     yield add_items(actor, from_presets(actor.specs["items"], [{"name": name} for name in names]))
     yield Say(lambda: f"{actor.name} finds {listed(names) or 'nothing'}")
-    return Outcome(True, 0, (SetText(actor.who.key, "sought", ""),))
+    return Outcome(effects=(SetText(actor.who.key, "sought", ""),))
 
 
 def loot(attempt: Attempt) -> Action[Outcome]:
+    """Take all of the target's items.
+
+    A protected stash needs a check first. On a failure a lock holds, while a trap does its damage
+    and the items are still taken.
+    """
     actor = attempt.actor
     stash = attempt.cast["target"]
     protection = text(stash, "protection")
     passed = True
     effects: list[Effect] = []
     if protection != "none":
-        roll = Roll(
-            "protected check", prepare("d100 + @modifier >= 50", attempt.scope), actor.who, own=True
-        )
-        passed = yield Ruling("Success", (yield roll), flag=True)
+        check = prepare("d100 + @modifier >= 50", attempt.scope)
+        rolled = yield Roll("protected check", check, actor.who, own=True)
+        passed = yield Ruling("Success", rolled, flag=True)
     if not passed and protection == "locked":
         yield Say(lambda: "It stays locked")
         return Outcome(False)
     if not passed:
-        harm = yield Ruling("Trap damage", (yield Roll("trap", prepare("@trap", stash), stash.who)))
+        rolled = yield Roll("trap", prepare("@trap", stash), stash.who)
+        harm = yield Ruling("Trap damage", rolled)
         yield Say(lambda: f"A trap does {harm} damage")
         effects.append(SetValue(actor.who.key, "hp", number(actor, "hp") - harm))
     items = stash.items("items") if stash.who != actor.who else []
-    yield set_items(stash, "items", [] if items else [dict(i.stored) for i in stash.items("items")])
+    kept = [] if items else [dict(item.stored) for item in stash.items("items")]
+    yield set_items(stash, "items", kept)
     yield add_items(actor, [item.stored for item in items])
     yield Say(lambda: f"{actor.name} takes {listed([item.name for item in items]) or 'nothing'}")
-    return Outcome(bool(passed), 0, (*effects, SetText(stash.who.key, "protection", "none")))
+    effects.append(SetText(stash.who.key, "protection", "none"))
+    return Outcome(bool(passed), effects=tuple(effects))
 
 
 def eat(attempt: Attempt) -> Action[Outcome]:
+    """Eat a ration, which ends hunger and starts the count of turns again."""
     return (yield from _eat(attempt.actor, picked(attempt, "ration")))
 
 
 def _eat(eater: Sheet, ration: Values) -> Action[Outcome]:
     who = eater.who.key
     yield use_one(eater, ration)
-    return Outcome(True, 0, (SetValue(who, "since_meal", 0), ClearCondition(who, "hungry")))
+    return Outcome(effects=(SetValue(who, "since_meal", 0), ClearCondition(who, "hungry")))
 
 
 def mealtime(attempt: Attempt) -> Action[Outcome]:
-    """In a fight a meal takes an action, so it is left to the player."""
+    """Have someone hungry eat the first food that they carry.
+
+    In a fight a meal takes an action, so it is left to the player.
+    """
     actor = attempt.actor
-    food = [i for i in actor.items("items") if i.value("feeds") and number(i, "quantity") > 0]
+    items = actor.items("items")
+    food = [item for item in items if item.value("feeds") and number(item, "quantity") > 0]
     if food and not attempt.fighting:
         return (yield from _eat(actor, food[0]))
     yield Say(lambda: "Eating takes an action" if food else "There is nothing to eat")
@@ -184,30 +202,31 @@ def mealtime(attempt: Attempt) -> Action[Outcome]:
 
 
 def aid(attempt: Attempt) -> Action[Outcome]:
+    """Use up a kit to heal the target by the kit's amount. It does nothing for the dead."""
     kit = picked(attempt, "kit")
     patient = attempt.cast["target"]
     if patient.out:
         yield Say(lambda: "It is too late for that")
         return Outcome(False)
-    healing = yield Ruling(
-        "Healing", max(0, number(kit, "heals") + number(attempt.scope, "modifier"))
-    )
+    amount = number(kit, "heals") + number(attempt.scope, "modifier")
+    healing = yield Ruling("Healing", max(0, amount))
     yield use_one(attempt.actor, kit)
-    return Outcome(True, 0, (SetValue(patient.who.key, "hp", healed(patient, healing)),))
+    return Outcome(effects=(SetValue(patient.who.key, "hp", healed(patient, healing)),))
 
 
 def encounter(attempt: Attempt) -> Action[Outcome]:
-    row = yield _roll_on("the type", _table(attempt, "encounters"))
-    kind, _, many = row.rpartition(" ")
+    """Roll a random encounter and place it: what, how many, in which direction, how far off."""
+    row = yield _roll_on("the type", _house_table(attempt, "encounters"))
+    kind, _, count_dice = row.rpartition(" ")
     if not kind:
         raise Refusal(
             f"An encounter is a name and a number or dice, as in “Shambler 2d4”, not “{row}”."
         )
-    count = max(0, (yield Roll("the number", prepare(f"{many} + @modifier", attempt.scope))))
+    rolled = yield Roll("the number", prepare(f"{count_dice} + @modifier", attempt.scope))
+    count = max(0, rolled)
     direction = yield _roll_on("the direction", list(_DIRECTIONS))
-    away = int(
-        (yield Roll("the distance", prepare("@encounter_distance", attempt.actor.game.rules)))
-    )
+    distance = yield Roll("the distance", prepare("@encounter_distance", attempt.actor.game.rules))
+    away = int(distance)
     across, down = _DIRECTIONS[direction]
     yield Emit(Spawn(attempt.actor.who.key, kind, int(count), (across * away, down * away)))
     yield Say(lambda: f"{count} × {kind}, {plural(away, 'cell')} {direction}")
