@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from random import SystemRandom
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import msgspec
 
@@ -44,6 +44,20 @@ _FACES_TOLD = 12
 _DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
 
 
+# Campaigns save the values of these two types. One that is removed or renamed cannot be loaded.
+AnsweredBy = Literal[
+    "program",  # a roll of the program's dice
+    "table",  # a roll of real dice
+    "both",  # a roll begun with real dice, which the program finished
+    "corrected",  # a roll that the GM changed from the log
+    "chosen",  # a choice
+    "rules",  # a ruling, as the rules gave it
+    "gm",  # a ruling that the GM changed
+    "offer",  # an offer, taken or not
+]
+LineKind = Literal["note", "roll", "result", "summary", "condition", "story"]
+
+
 class Answer(msgspec.Struct, frozen=True):
     """The answer to one request, as it would be typed: a line of a transcript.
 
@@ -53,9 +67,7 @@ class Answer(msgspec.Struct, frozen=True):
     key: str
     label: str
     text: str
-    # A roll is by "program", "table" (real dice), "both" or "corrected"; a choice by "chosen";
-    # a ruling by "rules" or "gm"; an offer by "offer".
-    by: str
+    by: AnsweredBy
     asked: str = ""  # the dice, the options, or the value that the rules gave
     options: tuple[str, ...] = ()  # of an offer; its text is the one taken, if any
 
@@ -64,17 +76,18 @@ class Answer(msgspec.Struct, frozen=True):
         return self.by in ("rules", "gm")
 
 
-OUTCOMES = "result", "summary", "condition"  # the kinds of line that say what came of it
+# The kinds of line that say what came of an action.
+OUTCOMES: tuple[LineKind, ...] = ("result", "summary", "condition")
 
 
 class Line(msgspec.Struct, frozen=True):
     """One line of the log."""
 
     text: str
-    kind: str = "note"  # or "roll", "result", "summary", "condition" or "story"
+    kind: LineKind = "note"
     public: str = ""  # what the players may read of it
     dice: tuple[Die, ...] = ()
-    by: str = ""  # as in an answer
+    by: AnsweredBy | Literal[""] = ""  # only a roll's line has one
 
 
 class Waiting(Exception):

@@ -55,7 +55,7 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     if attempt.others:
         attempt = replace(attempt, others=())
     try:
-        outcomes = branches(attempt.play, Work(cancelled=cancelled))
+        outcomes = result_chances(attempt.play, Work(cancelled=cancelled))
         exact = True
     except TooLarge:
         outcomes = _sampled_outcomes(attempt)
@@ -103,7 +103,7 @@ def odds_in_area(
     return [action_odds(part, cancelled) for part in parts]
 
 
-def branches(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
+def result_chances(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
     """Return the chance of each result of an action.
 
     A generator cannot be copied, so each branch is replayed from the start.
@@ -142,7 +142,7 @@ def _possible_answers(request: Request, work: Work) -> list[tuple[Any, float]]:
     if isinstance(request, Repeat):
         return _final_states(request, work)
     if isinstance(request, Retry):
-        attempts = branches(request.attempt, work)
+        attempts = result_chances(request.attempt, work)
         decided = [(result, chance) for result, chance in attempts.items() if result is not None]
         total = sum(chance for _, chance in decided)
         if not total:
@@ -164,7 +164,7 @@ def _final_states(request: Repeat[Any, Any], work: Work) -> list[tuple[Any, floa
 
     States get numbers as they turn up, so that each step is one weighted count.
     """
-    results = branches(lambda: request.step(1), work).items()
+    results = result_chances(lambda: request.step(1), work).items()
     states = [request.start]
     places = {request.start: 0}
     # Each move from one state to another: from which, to which, and with what chance.

@@ -1,10 +1,11 @@
 from itertools import product
 
+import msgspec
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Waiting
-from rules.actions.odds import action_odds, branches
+from rules.actions.cup import Answer, Cup, Line, Waiting
+from rules.actions.odds import action_odds, result_chances
 from rules.actions.requests import Roll
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces
@@ -40,7 +41,7 @@ def test_an_action_written_in_python_gets_odds_too_and_a_test_has_two_branches()
             return (yield Roll("damage", prepare("d2")))
         return 0
 
-    assert branches(shot, Work()) == pytest.approx({0: 0.35, 1: 0.325, 2: 0.325})
+    assert result_chances(shot, Work()) == pytest.approx({0: 0.35, 1: 0.325, 2: 0.325})
     assert len(runs) == 3
 
 
@@ -54,3 +55,16 @@ def test_the_odds_are_those_of_playing_every_throw():
 def test_odds_past_the_budget_are_an_estimate():
     odds = action_odds(Attempt("heal", ava(hp=1), params={"amount": "d1000*d1000"}))
     assert (odds.exact, odds.success) == (False, pytest.approx(1))
+
+
+@pytest.mark.parametrize(
+    "by", ["program", "table", "both", "corrected", "chosen", "rules", "gm", "offer"]
+)
+def test_every_source_of_an_answer_that_was_ever_saved_still_loads(by):
+    assert msgspec.convert({"key": "", "label": "", "text": "", "by": by}, Answer).by == by
+    assert msgspec.convert({"text": "", "by": by}, Line).by == by
+
+
+@pytest.mark.parametrize("kind", ["note", "roll", "result", "summary", "condition", "story"])
+def test_every_kind_of_line_that_was_ever_saved_still_loads(kind):
+    assert msgspec.convert({"text": "", "kind": kind, "by": ""}, Line).kind == kind

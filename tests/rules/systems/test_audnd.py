@@ -2,7 +2,7 @@ import pytest
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Answer, Cup, Waiting
-from rules.actions.odds import action_odds, branches, odds_in_area
+from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide
 from rules.combat.order import move_allowance
@@ -180,7 +180,7 @@ def test_a_grenade_rolls_twice_for_each_zombie():
         True,
         [],
     )
-    outcomes = branches(Attempt("grenade", human(), zombie()).play, Work())
+    outcomes = result_chances(Attempt("grenade", human(), zombie()).play, Work())
     conditions = {
         outcome: {e.condition.name for e in outcome.effects if hasattr(e, "condition")}
         for outcome in outcomes
