@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from typing import Any, Literal
+from functools import cache
+from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
@@ -19,20 +20,51 @@ DrawingKind = Literal["pen", "line", "box", "ellipse", "text"]
 EnemyHealth = Literal["rules", "word", "bar", "numbers"]
 RealDice = Literal["nobody", "heroes", "everyone"]
 
+# The key of a file that is stored in the campaign, such as a picture. A record's own field of this
+# type, or of `FileKey | None`, is what keeps the file from being swept away.
+FileKey = Annotated[str, msgspec.Meta(title="stored file")]
+
 MAX_WALLS = 200_000  # in a scene
 MAX_SIZE = 10  # of a token, in cells
 
 
 class Record(msgspec.Struct, frozen=True):
+    """One thing that a campaign stores, as a row of its kind's table."""
+
     id: int  # unique across the campaign, and never used again
 
 
+class OnScene(Record, frozen=True):
+    """A record that lies on one scene, and is copied and deleted with it."""
+
+    affects_sight: ClassVar[bool] = True  # a change to it can alter what the players see
+
+    scene_id: int
+
+
+@cache
+def file_fields(kind: type[Record]) -> tuple[str, ...]:
+    """Return the names of the fields in which a kind of record holds the key of a stored file."""
+    hints = get_type_hints(kind, include_extras=True)
+    return tuple(name for name, hint in hints.items() if hint in (FileKey, FileKey | None))
+
+
+def files_of(record: Record) -> list[str]:
+    """Return the keys of the stored files that a record uses."""
+    keys = (getattr(record, name) for name in file_fields(type(record)))
+    return [key for key in keys if key]
+
+
 class Favourite(msgspec.Struct, frozen=True):
+    """A roll that is saved under a name in the dice tray."""
+
     name: str
     roll: str
 
 
 class Settings(Record, frozen=True):
+    """What holds for the whole campaign, which has exactly one of these."""
+
     name: str
     system: str
     system_text: str | None = None  # a game that is not shipped travels with its campaign
@@ -44,37 +76,46 @@ class Settings(Record, frozen=True):
 
 
 class Handout(Record, frozen=True):
+    """A picture to show the players."""
+
     name: str
-    picture: str
+    picture: FileKey
 
 
 class Note(Record, frozen=True):
+    """A page of the GM's notes, in the markup of `vtt.text.note_markup`."""
+
     name: str
     text: str = ""
 
 
-class Pin(Record, frozen=True):
-    """Where on a map a note belongs. The players never see one."""
+class Pin(OnScene, frozen=True):
+    """The place on a map where a note belongs. The players never see one."""
 
-    scene_id: int
+    affects_sight = False
+
     note_id: int
     x: float
     y: float
 
 
 class RollTable(Record, frozen=True):
+    """A random table, or a saved encounter."""
+
     name: str
     text: str  # as it was typed or pasted
     encounter: bool = False  # all of its rows come at once
 
 
 class Scene(Record, frozen=True):
+    """A map with its grid and lighting. All places on it are in its pixels."""
+
     name: str
     width: float  # the picture is stretched to this size
     height: float
     grid: Grid
     fog_step: int  # pixels to one point of fog, fixed for good
-    picture: str | None = None
+    picture: FileKey | None = None
     sight: bool = False
     ambient: Ambient = "day"
     watcher: int | None = None  # the one token whose sight the players have, if not the party's
@@ -82,11 +123,13 @@ class Scene(Record, frozen=True):
     pinned: bool = True  # it has a tab
 
     def holds(self, point: Point) -> bool:
+        """Return whether a point is on the map."""
         return 0 <= point[0] < self.width and 0 <= point[1] < self.height
 
 
-class Wall(Record, frozen=True):
-    scene_id: int
+class Wall(OnScene, frozen=True):
+    """One straight segment of a wall, door, window or the like."""
+
     x1: float
     y1: float
     x2: float
@@ -101,14 +144,16 @@ class Wall(Record, frozen=True):
         return (self.x1, self.y1), (self.x2, self.y2)
 
     def nearest_to(self, point: Point) -> Point:
+        """Return the point of this segment that is nearest to another."""
         dx, dy = self.x2 - self.x1, self.y2 - self.y1
-        share = ((point[0] - self.x1) * dx + (point[1] - self.y1) * dy) / (dx * dx + dy * dy or 1)
-        share = min(max(share, 0), 1)
+        along = (point[0] - self.x1) * dx + (point[1] - self.y1) * dy
+        share = min(max(along / (dx * dx + dy * dy or 1), 0), 1)
         return self.x1 + share * dx, self.y1 + share * dy
 
 
-class Light(Record, frozen=True):
-    scene_id: int
+class Light(OnScene, frozen=True):
+    """A light that stands on the map. Its ranges are in pixels."""
+
     x: float
     y: float
     reach: float  # of its dim light
@@ -125,7 +170,7 @@ class Light(Record, frozen=True):
 
 
 class Lamp(msgspec.Struct, frozen=True):
-    """A light's make. Its ranges are in cells."""
+    """A kind of light, such as a torch that a character carries. Its ranges are in cells."""
 
     bright: float
     dim: float
@@ -134,10 +179,10 @@ class Lamp(msgspec.Struct, frozen=True):
 
 
 class Eyes(msgspec.Struct, frozen=True):
-    """In cells."""
+    """How far a character sees, in cells."""
 
-    reach: float | None = None
-    dark: float = 0
+    reach: float | None = None  # None for no limit
+    dark: float = 0  # without any light
 
 
 class Thing(msgspec.Struct, frozen=True):
@@ -148,13 +193,18 @@ class Thing(msgspec.Struct, frozen=True):
 
 
 class Aura(msgspec.Struct, frozen=True):
+    """A coloured area that is drawn round a token."""
+
     cells: float
     color: str
     secret: bool = False
 
 
-class Drawing(Record, frozen=True):
-    scene_id: int
+class Drawing(OnScene, frozen=True):
+    """A stroke, shape or text that the GM has put on the map."""
+
+    affects_sight = False
+
     kind: DrawingKind
     points: tuple[Point, ...]
     color: str
@@ -163,22 +213,26 @@ class Drawing(Record, frozen=True):
     text: str = ""
 
 
-class FogTile(Record, frozen=True):
-    scene_id: int
+class FogTile(OnScene, frozen=True):
+    """One square of a scene's fog: what is revealed, hidden or explored there."""
+
     across: int
     down: int
-    states: bytes
+    states: bytes  # packed by `vtt.sight.fog`
 
 
 class Character(Record, frozen=True):
-    """Heroes and monsters are in the library. A copy is one token's own character."""
+    """A hero, monster or prop, with the values of its sheet.
+
+    Heroes and monsters are in the library. A copy is one token's own character.
+    """
 
     name: str
     role: Literal["hero", "monster", "copy"]
     side: Side
-    inputs: dict[str, Any] = {}
+    inputs: dict[str, Any] = {}  # what was entered on its sheet; totals are derived
     conditions: tuple[Applied, ...] = ()
-    picture: str | None = None
+    picture: FileKey | None = None
     eyes: Eyes = Eyes()
     lamp: Lamp | None = None
     alias: str = ""  # what the players call it, if not its name
@@ -189,22 +243,30 @@ class Character(Record, frozen=True):
 
     @property
     def key(self) -> str:
+        """The id as `rules` knows it."""
         return str(self.id)
 
 
+def is_token_copy(record: Record) -> bool:
+    """Return whether a record is one token's own character, and so not in the library."""
+    return isinstance(record, Character) and record.role == "copy"
+
+
 def usual_side(role: str) -> Side:
+    """Return the side that a new character of that role is on."""
     return "party" if role == "hero" else "enemy"
 
 
-class Token(Record, frozen=True):
-    scene_id: int
+class Token(OnScene, frozen=True):
+    """A character's figure on a scene."""
+
     character_id: int
     x: float  # its centre
     y: float
     size: float = 1.0
     hidden: bool = False
     facing: float = 0  # degrees, clockwise from the right
-    lean: Point = (0.0, 0.0)  # off a wall that it stands on, to the side that it came from
+    lean: Point = (0.0, 0.0)  # its eye's offset from a wall under it, to the side it came from
     way: tuple[Point, ...] = ()  # the corners that its last move went round
     pointing: bool = False  # its facing is drawn
     elevation: float = 0  # in the scene's unit
@@ -213,6 +275,7 @@ class Token(Record, frozen=True):
 
     @property
     def eye(self) -> Point:
+        """The point that it sees from."""
         return self.x + self.lean[0], self.y + self.lean[1]
 
     @property
@@ -220,20 +283,23 @@ class Token(Record, frozen=True):
         return self.x, self.y
 
 
-class Fight(Record, frozen=True):
-    scene_id: int
+class Fight(OnScene, frozen=True):
+    """The fight under way on a scene, with its order of turns."""
+
+    affects_sight = False
+
     turns: Order
     fought: tuple[int, ...] = ()  # also those who have left: the fight's end concerns them too
 
 
 class ActionCall(msgspec.Struct, frozen=True):
-    """Who does what to whom."""
+    """One use of an action: who does what to whom, and in what situation."""
 
     action: str
     actor: int
     target: int | None = None
     params: dict[str, Any] = {}
-    # As the table had it then:
+    # The situation at the table when it was called:
     distance: int = 0
     engaged: int = 0
     others: tuple[int, ...] = ()
@@ -243,12 +309,14 @@ class ActionCall(msgspec.Struct, frozen=True):
 
     @property
     def cast(self) -> tuple[int, ...]:
-        """All who take part."""
+        """The ids of all who take part."""
         targets = () if self.target is None else (self.target,)
         return self.actor, *targets, *self.others
 
 
 class TrayRoll(msgspec.Struct, frozen=True):
+    """A roll that was typed in the dice tray."""
+
     text: str
     character: int | None = None
     secret: bool = False
@@ -259,6 +327,8 @@ class TrayRoll(msgspec.Struct, frozen=True):
 
 
 class Snapshot(msgspec.Struct, frozen=True):
+    """The part of a character that an action can change, at one moment."""
+
     inputs: dict[str, Any]
     conditions: tuple[Applied, ...]
     side: Side
@@ -280,16 +350,18 @@ class Replay(msgspec.Struct, frozen=True):
 
 
 class LogEntry(Record, frozen=True):
+    """One entry of the log, in the GM's words and in the players'."""
+
     time: float  # Unix time
-    clock: int
+    clock: int  # the game's time, in seconds
     title: str
     lines: tuple[Line, ...] = ()
     scene_id: int | None = None
     public: bool = False
     replay: Replay | None = None
     undone: bool = False
-    corrected: bool = False
-    tray: bool = False
+    corrected: bool = False  # a later entry has replaced it
+    tray: bool = False  # it is a roll from the dice tray
     public_title: str = ""
     night: int = 1
     words: str = ""  # all of its text in lower case, to search in

@@ -7,11 +7,13 @@ from ui.kit.widgets import Label, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
-from vtt.records import Drawing, FogTile, Light, Scene, Token, Wall
+from vtt.records import Fight, OnScene, Pin, Scene
 from vtt.store.editing import Notice
 
 
 class HistoryStatus(Label):
+    """The status bar's word on saving and on what undo would take back. It adds both commands."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__(role="muted")
         self._table = table
@@ -21,40 +23,51 @@ class HistoryStatus(Label):
         self._refresh()
         commands.add(
             Command(
-                "undo", "Undo", partial(self._travel, True), ("Ctrl+Z",), enabled=lambda: self._undo
+                "undo",
+                "Undo",
+                partial(self._undo_or_redo, back=True),
+                ("Ctrl+Z",),
+                enabled=lambda: self._step_to_undo,
             ),
             Command(
                 "redo",
                 "Redo",
-                partial(self._travel, False),
+                partial(self._undo_or_redo, back=False),
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
-                enabled=lambda: self._redo,
+                enabled=lambda: self._step_to_redo,
             ),
         )
         table.changing.connect(self._refresh)
 
     def _refresh(self) -> None:
         history = self._table.campaign.history
-        self._undo = history.next(undone=False)
-        self._redo = history.next(undone=True)
-        saved = f"Saved · Ctrl+Z undoes “{self._undo.label}”" if self._undo else "Saved"
+        self._step_to_undo = history.next(undone=False)
+        self._step_to_redo = history.next(undone=True)
+        saved = (
+            f"Saved · Ctrl+Z undoes “{self._step_to_undo.label}”" if self._step_to_undo else "Saved"
+        )
         self.setText("Cannot save" if self._troubled else saved)
 
     def show_trouble(self, troubled: bool) -> None:
+        """Show that changes cannot be saved, or that they can again."""
         self._troubled = troubled
         styled(self, "problem" if troubled else "muted")
         self._refresh()
 
-    def _travel(self, back: bool) -> None:
+    def _undo_or_redo(self, back: bool) -> None:
         if notice := self._table.do(Campaign.undo if back else Campaign.redo):
-            self._table.said.emit(f"{'Undid' if back else 'Redid'} “{notice.label}”")
-            self._go_to(notice)
+            verb = "Undid" if back else "Redid"
+            self._table.said.emit(f"{verb} “{notice.label}”")
+            self._show_changed_scene(notice)
 
-    def _go_to(self, notice: Notice) -> None:
-        """A change on another scene would otherwise go unseen."""
+    def _show_changed_scene(self, notice: Notice) -> None:
+        """Go to the scene that an undo or redo changed, where it would otherwise go unseen.
+
+        Turns and pins alone do not take the GM away from the scene in view.
+        """
         touched = {scene.id for scene in notice.touched(Scene)}
         for record in (change.record for change in notice.changes):
-            if isinstance(record, Token | FogTile | Wall | Light | Drawing):
+            if isinstance(record, OnScene) and not isinstance(record, Fight | Pin):
                 touched.add(record.scene_id)
         present = [each for each in touched if self._table.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:

@@ -5,28 +5,29 @@ from collections.abc import Iterator
 from rules.errors import Refusal
 from rules.loading.trial_run import mistakes_in
 from vtt.campaign.campaign import Campaign
+from vtt.records import Record, files_of
 from vtt.store.pictures import describe_missing
 from vtt.store.schema import RECORDS
 
 
 def problems_of(campaign: Campaign) -> Iterator[str]:
-    pictures: dict[str | None, object] = {}
+    """Yield a sentence for each fault in a campaign's tables, history, pictures and game."""
+    user_of_file: dict[str, Record] = {}
     try:
         yield from campaign.database.faults()
         for kind in RECORDS:
-            pictures |= {getattr(each, "picture", None): each for each in campaign.find(kind)}
+            for record in campaign.find(kind):
+                user_of_file.update(dict.fromkeys(files_of(record), record))
         campaign.history.read_all()
     except Refusal as refusal:
         yield str(refusal)
-    for key, record in pictures.items():
+    for key, record in user_of_file.items():
         try:
-            if key:
-                campaign.pictures.read(key)
+            campaign.pictures.read(key)
         except Refusal:
             yield describe_missing([getattr(record, "name", "")])
     if text := campaign.settings.system_text:
-        yield from (
-            f"Its system file, line {each.line}: {each.cause}" for each in mistakes_in(text)
-        )
+        for mistake in mistakes_in(text):
+            yield f"Its system file, line {mistake.line}: {mistake.cause}"
     elif campaign.rules_trouble:
         yield campaign.rules_trouble

@@ -14,16 +14,17 @@ from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
 from vtt.records import (
     Character,
-    Drawing,
-    FogTile,
+    Fight,
     Handout,
-    Light,
     Note,
     Pin,
     Record,
     RollTable,
     Scene,
+    Token,
     Wall,
+    files_of,
+    is_token_copy,
 )
 from vtt.store.editing import Edit
 from vtt.text.names import unique
@@ -36,57 +37,70 @@ R = TypeVar("R", bound=Record)
 def copy_records(
     campaign: Campaign, source: Campaign, chosen: Sequence[Portable]
 ) -> list[Portable]:
-    """A scene brings all that is on it but its fight, and the tokens of heroes who stay behind."""
+    """Copy records of `source`, which may be the campaign itself, under names that are free.
+
+    A scene brings all that is on it but its fight, and the tokens of heroes who stay behind.
+    """
     what = chosen[0].name if len(chosen) == 1 else plural(len(chosen), "thing")
     with campaign.step(f"Copy {what}") as edit:
         copier = _Copier(campaign, source, edit)
         copies = []
-        for each in sorted(chosen, key=lambda one: isinstance(one, Scene | RollTable)):
-            if copier.has_brought(each):
+        # Scenes and tables go last, so that they refer to the copies of the others.
+        for record in sorted(chosen, key=lambda each: isinstance(each, Scene | RollTable)):
+            if copier.has_copied(record):
                 continue
-            names = (o.name for o in campaign.find(type(each)) if getattr(o, "role", "") != "copy")
-            copies.append(copier.copy(replace(each, name=unique(each.name, names))))
+            taken = (each.name for each in campaign.find(type(record)) if not is_token_copy(each))
+            copies.append(copier.copy(replace(record, name=unique(record.name, taken))))
     return copies
 
 
 class _Copier:
+    """Adds copies of records to a step, with new ids and with all that they refer to."""
+
     def __init__(self, campaign: Campaign, source: Campaign, edit: Edit) -> None:
         self._campaign = campaign
         self._source = source
+        self._same_campaign = source is campaign
         self._edit = edit
-        self._ids: dict[int, int] = {}
+        self._new_ids: dict[int, int] = {}  # by the original's id
         # Two campaigns of one game may have different versions of it.
         self._renaming = Renaming(saved_outline(source), saved_outline(campaign))
 
     def copy(self, record: Portable) -> Portable:
+        """Copy a record and what it needs, and return the copy."""
         if isinstance(record, Scene):
-            return self._scene(record)
+            return self._copy_scene(record)
         if isinstance(record, Character):
-            return self._character(record)
+            return self._copy_character(record)
         if isinstance(record, Note):
-            self._pictures_of(record)
+            self._copy_handouts_in(record)
+        copy = self._add(record)
         if isinstance(record, RollTable):
-            copy = self._add(record)
-            self._named_in(record)
-            return copy
-        return self._add(record)
-
-    def has_brought(self, record: Portable) -> bool:
-        return record.id in self._ids
-
-    def _new(self, old: int | None) -> int | None:
-        """The same new id for the same old one."""
-        if old is not None and old not in self._ids:
-            self._ids[old] = self._edit.new_id()
-        return None if old is None else self._ids[old]
-
-    def _add(self, record: R, **changes: Any) -> R:
-        if (key := getattr(record, "picture", None)) and self._source is not self._campaign:
-            self._campaign.pictures.add(self._source.pictures.read(key), key)
-        self._edit.add(copy := replace(record, id=self._new(record.id), **changes))
+            self._copy_links_in(record)
         return copy
 
-    def _character(self, character: Character) -> Character:
+    def has_copied(self, record: Portable) -> bool:
+        return record.id in self._new_ids
+
+    def _new_id(self, old: int | None) -> int | None:
+        """Return the id that stands for an old one among the copies: always the same."""
+        if old is None:
+            return None
+        if old not in self._new_ids:
+            self._new_ids[old] = self._edit.new_id()
+        return self._new_ids[old]
+
+    def _add(self, record: R, **changes: Any) -> R:
+        """Add a copy of one record with those fields changed, and bring its stored files."""
+        if not self._same_campaign:
+            for key in files_of(record):
+                self._campaign.pictures.add(self._source.pictures.read(key), key)
+        copy = replace(record, id=self._new_id(record.id), **changes)
+        self._edit.add(copy)
+        return copy
+
+    def _copy_character(self, character: Character) -> Character:
+        """Copy a character with the values that fit this campaign's game, and on its clock."""
         here = self._campaign.settings
         there = self._source.settings
         inputs = self._renaming.values(character.inputs)
@@ -97,50 +111,59 @@ class _Copier:
             inputs = _shared_values(character.inputs, theirs.fields, ours.fields)
             lacking = theirs.conditions.keys() - ours.conditions.keys()
             held = tuple(each for each in character.conditions if each.name not in lacking)
-        character = replace(character, inputs=inputs, conditions=held)
-        conditions = tuple(
-            replace(each, due=each.due and each.due - there.clock + here.clock)
-            for each in character.conditions
-        )
-        return self._add(character, conditions=conditions, horde=self._new(character.horde))
+        shift = here.clock - there.clock
+        held = tuple(replace(each, due=each.due + shift) if each.due else each for each in held)
+        horde = self._new_id(character.horde)
+        return self._add(character, inputs=inputs, conditions=held, horde=horde)
 
-    def _pictures_of(self, note: Note) -> None:
-        here, there = (by_name(each, Handout) for each in (self._campaign, self._source))
+    def _copy_handouts_in(self, note: Note) -> None:
+        """Copy the pictures that a note shows, unless they are here already."""
+        here = by_name(self._campaign, Handout)
+        there = by_name(self._source, Handout)
         names = {plain_name(part.text) for part in parts_of(note.text) if part.kind == "picture"}
-        for name in names & there.keys() - here.keys():
+        for name in names & (there.keys() - here.keys()):
             self._add(there[name])
 
-    def _named_in(self, table: RollTable) -> None:
-        """The monsters and tables that it leads to, unless they are here already."""
+    def _copy_links_in(self, table: RollTable) -> None:
+        """Copy the monsters and tables that a table leads to, unless they are here already."""
         there = by_name(self._source, RollTable, Character)
-        for part in parts_of(table.text):
-            found = there.get(name := plain_name(part.text)) if part.kind == "link" else None
-            if isinstance(found, RollTable | Character) and name not in by_name(self._campaign):
-                self.copy(found)
+        names = (plain_name(part.text) for part in parts_of(table.text) if part.kind == "link")
+        for name in names:
+            linked = there.get(name)
+            if isinstance(linked, RollTable | Character) and name not in by_name(self._campaign):
+                self.copy(linked)
 
-    def _scene(self, scene: Scene) -> Scene:
-        source = self._source
-        within = self._source is self._campaign
+    def _copy_scene(self, scene: Scene) -> Scene:
         copy = self._add(scene, watcher=None)
-        walls = (
-            replace(w, id=self._new(w.id), scene_id=copy.id, door_id=self._new(w.door_id))
-            for w in source.find(Wall, scene_id=scene.id)
-        )
+        walls = []  # added all at once, since there can be very many
+        for record in self._source.records_on(scene.id):
+            if isinstance(record, Wall):
+                wall_id = self._new_id(record.id)
+                door_id = self._new_id(record.door_id)
+                walls.append(replace(record, id=wall_id, scene_id=copy.id, door_id=door_id))
+            elif isinstance(record, Pin):
+                self._copy_pin(record, copy.id)
+            elif isinstance(record, Token):
+                self._copy_token(record, copy.id)
+            elif not isinstance(record, Fight):
+                self._add(record, scene_id=copy.id)
         self._edit.add(*walls)
-        for kind in (Light, Drawing, FogTile):
-            for each in source.find(kind, scene_id=scene.id):
-                self._add(each, scene_id=copy.id)
-        for pin in source.find(Pin, scene_id=scene.id):
-            if not within and pin.note_id not in self._ids:
-                self.copy(source.get(Note, pin.note_id))
-            self._add(pin, scene_id=copy.id, note_id=self._ids.get(pin.note_id, pin.note_id))
-        for token in source.tokens(scene.id):
-            if (character := source.get(Character, token.character_id)).role == "copy":
-                self._character(character)
-            if within or character.id in self._ids:
-                whose = self._ids.get(character.id, character.id)
-                self._add(token, scene_id=copy.id, character_id=whose)
         return copy
+
+    def _copy_pin(self, pin: Pin, scene_id: int) -> None:
+        """Copy a pin, and its note too if that is in another campaign."""
+        if not self._same_campaign and pin.note_id not in self._new_ids:
+            self.copy(self._source.get(Note, pin.note_id))
+        self._add(pin, scene_id=scene_id, note_id=self._new_ids.get(pin.note_id, pin.note_id))
+
+    def _copy_token(self, token: Token, scene_id: int) -> None:
+        """Copy a token, unless it is of a hero who stays behind in another campaign."""
+        character = self._source.get(Character, token.character_id)
+        if character.role == "copy":
+            self._copy_character(character)
+        if self._same_campaign or self.has_copied(character):
+            character_id = self._new_ids.get(character.id, character.id)
+            self._add(token, scene_id=scene_id, character_id=character_id)
 
 
 def _shared_values(

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from vtt.campaign.campaign import Campaign
 from vtt.operations.exploring import explore
 from vtt.operations.meeting import meet_newcomers
-from vtt.records import Character, FogTile, Light, Scene, Token, Wall
+from vtt.records import Character, Light, OnScene, Scene, Wall
 from vtt.store.history import Change
 
 
@@ -27,12 +27,12 @@ def look_again(campaign: Campaign, changes: Sequence[Change]) -> None:
 def _alters_sight(campaign: Campaign, scene: Scene, change: Change) -> bool:
     """Return whether a change can alter what is seen of the scene. A mere wound cannot."""
     record = change.record
-    if isinstance(record, Token | Wall | Light | FogTile):
-        return record.scene_id == scene.id
+    if isinstance(record, OnScene):
+        return record.affects_sight and record.scene_id == scene.id
     before = change.before
     after = change.after
     if not (isinstance(before, Character) and isinstance(after, Character)):
-        return record.id == scene.id
+        return record.id == scene.id  # the scene itself
     if campaign.token_of(after.id, scene.id) is None:
         return False
     if replace(before, inputs=after.inputs, conditions=after.conditions) != after:

@@ -13,7 +13,7 @@ from vtt.importers.draft import Draft
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
-from vtt.records import Drawing, Fight, FogTile, Light, Pin, RollTable, Scene, Wall
+from vtt.records import Light, RollTable, Scene, Token, Wall
 from vtt.sight import fog
 from vtt.store.editing import Edit
 from vtt.text.names import clean_name, name_from, unique
@@ -103,7 +103,8 @@ def delete_scenes(campaign: Campaign, scene_ids: Sequence[int]) -> None:
     what = f"scene {scenes[0].name}" if len(scenes) == 1 else plural(len(scenes), "scene")
     with campaign.step(f"Delete {what}") as edit:
         for scene in scenes:
-            for kind in (Fight, Wall, Light, FogTile, Drawing, Pin):
-                edit.delete(*campaign.find(kind, scene_id=scene.id))
+            # Tokens go last and by their own operation, which takes their characters with them.
+            contents = campaign.records_on(scene.id)
+            edit.delete(*(record for record in contents if not isinstance(record, Token)))
             delete_tokens(campaign, [token.id for token in campaign.tokens(scene.id)])
             edit.delete(scene)

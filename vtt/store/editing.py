@@ -10,16 +10,19 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from vtt.records import LogEntry, Record
+from vtt.records import LogEntry, OnScene, Record
 from vtt.store.database import Database
 from vtt.store.history import Change, History, UndoStep
 from vtt.store.rows import Rows
+from vtt.store.schema import RECORDS
 
 R = TypeVar("R", bound=Record)
 
 
 @dataclass(frozen=True)
 class Notice:
+    """What listeners are told after a step, an undo or a redo: the records that it changed."""
+
     label: str
     changes: tuple[Change, ...]
     step_id: int | None = None
@@ -29,8 +32,9 @@ class Notice:
         return any(isinstance(change.record, kinds) for change in self.changes)
 
     def touched(self, kind: type[R]) -> list[R]:
-        """Each changed record as it is now, or as it last was if it is gone."""
-        return [record for change in self.changes if isinstance(record := change.record, kind)]
+        """Return the changed records of a kind, as they are now, or last were if they are gone."""
+        records = (change.record for change in self.changes)
+        return [record for record in records if isinstance(record, kind)]
 
 
 class Edit:
@@ -38,7 +42,8 @@ class Edit:
 
     def __init__(self, rows: Rows, next_id: int, label: str) -> None:
         self.label = label
-        self.next_id = self._first_id = next_id
+        self.next_id = next_id
+        self._first_id = next_id
         self._rows = rows
         self._changes: dict[int, Change] = {}
 
@@ -51,29 +56,34 @@ class Edit:
         return self.next_id - 1
 
     def add(self, *records: Record) -> None:
+        """Write new records."""
         for record in records:
-            # The log is never rewritten: the opposite of an entry is that entry, marked undone.
+            # Undo does not remove an entry from the log: it leaves it there, marked undone.
             absent = replace(record, undone=True) if isinstance(record, LogEntry) else None
-            self._note(record, absent, record)
+            self._note_change(record, absent, record)
         self._rows.put(records)
 
     def put(self, *records: Record) -> None:
+        """Write records in the place of those with the same ids, if there are any."""
         for record in records:
-            new = record.id >= self._first_id and record.id not in self._changes
-            self._note(record, None if new else self._rows.get(type(record), record.id), record)
+            is_new = record.id >= self._first_id and record.id not in self._changes
+            before = None if is_new else self._rows.get(type(record), record.id)
+            self._note_change(record, before, record)
         self._rows.put(records)
 
     def delete(self, *records: Record) -> None:
         for record in records:
-            self._note(record, self._rows.get(type(record), record.id), None)
+            self._note_change(record, self._rows.get(type(record), record.id), None)
         self._rows.delete(records)
 
-    def _note(self, record: Record, before: Record | None, after: Record | None) -> None:
+    def _note_change(self, record: Record, before: Record | None, after: Record | None) -> None:
         earlier = self._changes.get(record.id)
         self._changes[record.id] = Change(earlier.before if earlier else before, after)
 
 
 class Editor:
+    """Reads a campaign's records, and changes them in steps that can be undone."""
+
     def __init__(self, database: Database) -> None:
         self.database = database
         self.history = History(database)
@@ -86,23 +96,35 @@ class Editor:
         self.revision = self._rows.revision
 
     def maybe(self, kind: type[R], record_id: int | None) -> R | None:
+        """Return the record with that id, or None if there is none."""
         return None if record_id is None else self._rows.get(kind, record_id)
 
     def get(self, kind: type[R], record_id: int) -> R:
-        if (record := self._rows.get(kind, record_id)) is None:
+        """Return the record with that id, or refuse if it is gone."""
+        record = self._rows.get(kind, record_id)
+        if record is None:
             raise Refusal(f"That {kind.__name__.lower()} is no longer in the campaign.")
         return record
 
+    def records_on(self, scene_id: int) -> list[OnScene]:
+        """Return the records of every kind that lie on a scene."""
+        kinds = (kind for kind in RECORDS if issubclass(kind, OnScene))
+        return [record for kind in kinds for record in self.find(kind, scene_id=scene_id)]
+
     @contextmanager
     def step(self, label: str, kind: str = "") -> Iterator[Edit]:
-        """Inside another step, this is part of it. A step that changes nothing leaves no trace."""
+        """Make changes as one transaction and one undo step, which the GM knows by `label`.
 
-        def record(edit: Edit) -> int:
+        Inside another step, this is part of it. A step that changes nothing leaves no trace. `kind`
+        is stored with the step, for an operation to recognise its own in the history.
+        """
+
+        def add_to_history(edit: Edit) -> int:
             step = UndoStep(edit.new_id(), edit.label, kind)
             self.history.add(step, edit.changes)
             return step.id
 
-        with self._editing(label, record) as edit:
+        with self._editing(label, add_to_history) as edit:
             yield edit
 
     @contextmanager
@@ -124,32 +146,35 @@ class Editor:
             yield self._edit
             return
         with self._transaction():
-            self._edit = edit = Edit(self._rows, self.database.recall("next_id") or 1, label)
+            edit = Edit(self._rows, self.database.recall("next_id") or 1, label)
+            self._edit = edit
             try:
                 yield edit
                 self._complete(edit)
             finally:
                 self._edit = None
-            if changes := edit.changes:
+            changes = edit.changes
+            if changes:
                 step_id = record(edit)
                 self.database.remember("next_id", edit.next_id)
         if changes:
             self._announce(Notice(edit.label, changes, step_id))
 
     def _complete(self, edit: Edit) -> None:
-        """Adds what follows from any step, as part of it."""
+        """Add what follows from any step, as part of it. A subclass fills this in."""
 
     def undo(self) -> Notice | None:
-        return self._travel(undo=True)
+        return self._undo_or_redo(undo=True)
 
     def redo(self) -> Notice | None:
-        return self._travel(undo=False)
+        return self._undo_or_redo(undo=False)
 
-    def _travel(self, undo: bool) -> Notice | None:
+    def _undo_or_redo(self, undo: bool) -> Notice | None:
         with self._transaction():
-            if (step := self.history.next(undone=not undo)) is None:
+            step = self.history.next(undone=not undo)
+            if step is None:
                 return None
-            changes = self.history.flip(step, undone=undo)
+            changes = self.history.mark(step, undone=undo)
             self._rows.put(change.after for change in changes if change.after)
             self._rows.delete(change.record for change in changes if change.after is None)
         notice = Notice(step.label, tuple(changes), step.id, replayed=True)
@@ -158,10 +183,12 @@ class Editor:
 
     @contextmanager
     def _transaction(self) -> Iterator[None]:
+        """Run a transaction, and drop cached records that it finds or leaves out of date."""
         try:
             with self.database.transaction():
                 # The command line may have written meanwhile; never build on a stale record.
-                if (version := self.database.version()) != self._version:
+                version = self.database.version()
+                if version != self._version:
                     self._version = version
                     self._rows.forget()
                 self._rows.written.clear()

@@ -85,7 +85,8 @@ def _migrate(database: Database) -> None:
     with database.transaction():
         command.upgrade(settings, "head")
         # Undo steps hold records of the old format, which serve if fields were only added.
-        if not (history := History(database)).fit_the_records():
+        history = History(database)
+        if not history.fits_the_records():
             history.clear()
         if database.orphans():
             raise Refusal(f"{database.path} could not be upgraded, and is as it was.")

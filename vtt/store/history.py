@@ -3,11 +3,12 @@
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from typing import Any
 
 import msgspec
 import sqlalchemy as sa
 
-from vtt.records import Record
+from vtt.records import Record, file_fields, files_of
 from vtt.store.database import Damaged, Database
 from vtt.store.schema import RECORDS, steps
 
@@ -15,14 +16,16 @@ KEPT_STEPS = 1000
 _KINDS = {str(table.name): kind for kind, table in RECORDS.items()}
 
 # Built once: building a statement takes longer than running it.
-_OLDEST = (
+_NEWEST_TOO_OLD = (
     sa.select(steps.c.id)
     .where(~steps.c.undone)
     .order_by(steps.c.id.desc())
     .offset(sa.bindparam("kept"))
     .limit(1)
 )
-_STALE = sa.select(steps.c.id).where(steps.c.undone | (steps.c.id <= _OLDEST.scalar_subquery()))
+_STALE = sa.select(steps.c.id).where(
+    steps.c.undone | (steps.c.id <= _NEWEST_TOO_OLD.scalar_subquery())
+)
 _NEXT = {
     undone: sa.select(steps.c.id, steps.c.label, steps.c.kind)
     .where(steps.c.undone == undone)
@@ -34,38 +37,51 @@ _NEXT = {
 
 @dataclass(frozen=True, slots=True)
 class Change:
+    """One record before and after a step. A side is None where the record does not exist."""
+
     before: Record | None
     after: Record | None
 
     @property
     def record(self) -> Record:
+        """The record as it is now, or as it last was if it is gone."""
         record = self.after or self.before
         assert record is not None
         return record
 
+    def converted(self, convert: Callable[[Record], Record]) -> "Change":
+        before = convert(self.before) if self.before else None
+        after = convert(self.after) if self.after else None
+        return Change(before, after)
+
 
 @dataclass(frozen=True)
 class UndoStep:
+    """A step of the history, without its changes."""
+
     id: int
     label: str
-    kind: str
+    kind: str  # empty, unless the operation that made it must know it again
 
 
 class History:
+    """The undo steps that are kept in a campaign's file."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def add(self, step: UndoStep, changes: Iterable[Change]) -> None:
+        """Store a new step, and forget those that are undone or too old."""
         self._database.put(steps, [{**vars(step), "undone": False, **_packed(changes)}])
         self._forget(_STALE, kept=KEPT_STEPS)
 
     def extend_last(self, changes: Iterable[Change]) -> None:
         """Add changes to the step that undo would take back, if there is one."""
-        if (step := self.next(undone=False)) is None:
+        step = self.next(undone=False)
+        if step is None:
             return
-        row = self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
-        earlier = (Change(*pair) for pair in self._unpacked(row.changes))
-        merged = {change.record.id: change for change in earlier}
+        row = self._row_of(step)
+        merged = {change.record.id: change for change in self._unpacked(row.changes)}
         for change in changes:
             first = merged.get(change.record.id, change)
             merged[change.record.id] = Change(first.before, change.after)
@@ -74,66 +90,77 @@ class History:
     def rewrite(self, convert: Callable[[Record], Record]) -> None:
         """Convert each record in every step, as after a change that is itself no step."""
         for row in self._database.rows(sa.select(steps)):
-            pairs = self._unpacked(row.changes)
-            converted = [[side and convert(side) for side in pair] for pair in pairs]
-            if converted != pairs:
-                changes = (Change(*pair) for pair in converted)
-                self._database.put(steps, [{**row._asdict(), **_packed(changes)}])
+            changes = self._unpacked(row.changes)
+            converted = [change.converted(convert) for change in changes]
+            if converted != changes:
+                self._database.put(steps, [{**row._asdict(), **_packed(converted)}])
 
     def next(self, undone: bool) -> UndoStep | None:
-        """What redo would bring back if `undone`; else what undo would take back."""
+        """Return the step that redo would bring back if `undone`, else the one for undo."""
         rows = self._database.rows(_NEXT[undone])
         return UndoStep(rows[0].id, rows[0].label, rows[0].kind) if rows else None
 
-    def flip(self, step: UndoStep, undone: bool) -> list[Change]:
-        """Marks a step, and gives the changes that make it so."""
-        row = self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
+    def mark(self, step: UndoStep, undone: bool) -> list[Change]:
+        """Mark a step as undone or as done again, and return the changes that make it so."""
+        row = self._row_of(step)
         self._database.put(steps, [{**row._asdict(), "undone": undone}])
-        return [
-            Change(*(reversed(pair) if undone else pair)) for pair in self._unpacked(row.changes)
-        ]
+        changes = self._unpacked(row.changes)
+        if undone:
+            return [Change(before=change.after, after=change.before) for change in changes]
+        return changes
 
-    def fit_the_records(self) -> bool:
+    def fits_the_records(self) -> bool:
         """Return whether every step can be read as today's records with no field left over."""
         try:
             self.read_all()
         except (Damaged, KeyError):
             return False
         for row in self._database.rows(sa.select(steps.c.changes)):
-            for name, *sides in msgspec.json.decode(zlib.decompress(row.changes)):
-                known = set(_KINDS[name].__struct_fields__)
+            for table_name, *sides in msgspec.json.decode(zlib.decompress(row.changes)):
+                known = set(_KINDS[table_name].__struct_fields__)
                 if not all(known >= side.keys() for side in sides if side):
                     return False
         return True
 
     def read_all(self) -> None:
+        """Read every step, and refuse if one is damaged."""
         for row in self._database.rows(sa.select(steps.c.changes)):
-            self._unpacked(row[0])
-
-    def _unpacked(self, blob: bytes) -> list[list[Record | None]]:
-        try:
-            return [
-                [
-                    None if side is None else msgspec.convert(side, _KINDS[name], str_keys=True)
-                    for side in sides
-                ]
-                for name, *sides in msgspec.json.decode(zlib.decompress(blob))
-            ]
-        except (zlib.error, msgspec.MsgspecError):
-            raise self._database.damaged() from None
+            self._unpacked(row.changes)
 
     def clear(self) -> None:
         self._forget(sa.select(steps.c.id))
 
+    def _row_of(self, step: UndoStep) -> sa.Row[Any]:
+        return self._database.rows(sa.select(steps).filter_by(id=step.id))[0]
+
+    def _unpacked(self, blob: bytes) -> list[Change]:
+        try:
+            return [
+                Change(_as_record(table_name, before), _as_record(table_name, after))
+                for table_name, before, after in msgspec.json.decode(zlib.decompress(blob))
+            ]
+        except (zlib.error, msgspec.MsgspecError):
+            raise self._database.damaged() from None
+
     def _forget(self, query: sa.Executable, **values: int) -> None:
-        self._database.delete(steps, (row[0] for row in self._database.rows(query, **values)))
+        """Delete the steps whose ids a query selects."""
+        self._database.delete(steps, (row.id for row in self._database.rows(query, **values)))
+
+
+def _as_record(table_name: str, fields: dict[str, Any] | None) -> Record | None:
+    if fields is None:
+        return None
+    return msgspec.convert(fields, _KINDS[table_name], str_keys=True)
 
 
 def _packed(changes: Iterable[Change]) -> dict[str, object]:
-    """Return the columns of a step that hold its changes."""
-    rows = [(str(RECORDS[type(c.record)].name), c.before, c.after) for c in changes]
-    pictures = {getattr(record, "picture", None) for row in rows for record in row[1:]}
-    return {
-        "pictures": sorted(filter(None, pictures)),
-        "changes": zlib.compress(msgspec.json.encode(rows), 1),
-    }
+    """Return the columns of a step that hold its changes, and the stored files that they use."""
+    rows = []
+    files: set[str] = set()
+    for change in changes:
+        kind = type(change.record)
+        rows.append((str(RECORDS[kind].name), change.before, change.after))
+        if file_fields(kind):
+            for record in filter(None, (change.before, change.after)):
+                files.update(files_of(record))
+    return {"pictures": sorted(files), "changes": zlib.compress(msgspec.json.encode(rows), 1)}

@@ -1,23 +1,24 @@
-"""Pictures inside the campaign: immutable chunks, keyed by the picture's hash."""
+"""The files stored in a campaign, so far all pictures: immutable chunks, keyed by a hash."""
 
 import hashlib
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import closing
 from itertools import count
+from typing import Any
 
 import sqlalchemy as sa
 
 from rules.errors import Refusal
 from rules.numbers import listed
 from vtt.media.pictures import key_of
+from vtt.records import file_fields
 from vtt.store import schema
-from vtt.store.database import Database
+from vtt.store.database import Database, Write
 from vtt.store.schema import chunks
 
 CHUNK = 1 << 20
 _CHUNKS_A_COMMIT = 8
 _MOST_NAMED = 5
-_WITH_PICTURES = [table for table in schema.RECORDS.values() if "picture" in table.c]
 _CHUNK_AT = sa.select(chunks.c.data).where(
     chunks.c.picture == sa.bindparam("key"), chunks.c.place == sa.bindparam("at")
 )
@@ -33,13 +34,30 @@ def describe_missing(names: Sequence[str]) -> str:
     return f"The pictures of {listed(named)} are damaged. Import the same files again to mend them."
 
 
+def key_added_by(write: Write) -> str | None:
+    """Return the key of the picture that a write adds chunks to, if it is such a write."""
+    if write.table is not chunks or write.gone:
+        return None
+    return str(write.rows[0][chunks.c.picture.name])
+
+
+def _file_columns() -> list[sa.Column[Any]]:
+    """Return every column in which a record holds the key of a stored file."""
+    return [table.c[name] for kind, table in schema.RECORDS.items() for name in file_fields(kind)]
+
+
 class Pictures:
+    """The pictures of one campaign. A record uses one through a field of type `FileKey`."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._just_added = ""
 
     def add(self, data: bytes, key: str = "") -> str:
-        """In short transactions of its own, ahead of the operation that will use the picture."""
+        """Store a picture, and return its key.
+
+        It takes short transactions of its own, so call it ahead of the step that will use it.
+        """
         key = key or key_of(data)
         if key != self._just_added:  # or a large map would be compared again, without a pause
             for _ in self.adding(key, data):
@@ -72,17 +90,19 @@ class Pictures:
 
     def used(self) -> set[str]:
         """Return the keys of the pictures that records refer to."""
-        queries = (sa.select(table.c.picture).distinct() for table in _WITH_PICTURES)
+        queries = (sa.select(column).distinct() for column in _file_columns())
         return {row[0] for query in queries for row in self._database.rows(query) if row[0]}
 
     def names_using(self, keys: Collection[str]) -> list[str]:
-        """Return the names of the scenes, characters and handouts that have those pictures."""
-        queries = (sa.select(table.c.name, table.c.picture) for table in _WITH_PICTURES)
+        """Return the names of the records that use those pictures."""
+        queries = (
+            sa.select(column.table.c.name, column.label("file")) for column in _file_columns()
+        )
         rows = (row for query in queries for row in self._database.rows(query))
-        return list(dict.fromkeys(row.name for row in rows if row.picture in keys))
+        return list(dict.fromkeys(row.name for row in rows if row.file in keys))
 
     def chunks(self, key: str) -> Iterator[bytes]:
-        """One at a time, so that no read holds up a write."""
+        """Yield a picture's chunks, read one at a time so that no read holds up a write."""
         for place in count():
             chunk = self._chunk(key, place)
             if chunk is None:
@@ -90,12 +110,14 @@ class Pictures:
             yield chunk
 
     def is_whole(self, key: str) -> bool:
+        """Return whether what is stored under a key still has that hash."""
         digest = hashlib.sha256()
         for chunk in self.chunks(key):
             digest.update(chunk)
         return digest.hexdigest() == key
 
     def read(self, key: str) -> bytes:
+        """Return a picture's bytes, or refuse if it is missing or damaged."""
         data = b"".join(self.chunks(key))
         if key_of(data) == key:
             return data
@@ -104,18 +126,18 @@ class Pictures:
         raise Refusal(f"A picture in {self._database.path} is damaged.")
 
     def read_apart(self, key: str) -> bytes:
-        """For another thread, on a connection of its own."""
+        """Read a picture on a connection of its own, as another thread must."""
         with closing(Database(self._database.path)) as database:
             return Pictures(database).read(key)
 
     def sweep(self) -> None:
-        """Removes the pictures that neither a record nor an undo step refers to."""
+        """Remove the pictures that neither a record nor an undo step refers to."""
         database = self._database
         self._just_added = ""
         with database.transaction():
             unused = set(self.keys()) - self.used()
             for row in database.rows(sa.select(schema.steps.c.pictures)):
-                unused -= set(row[0])
+                unused -= set(row.pictures)
             database.delete(chunks, unused)
         if unused:
             database.shrink()

@@ -20,7 +20,7 @@ from vtt.store.copying import copy_tables
 from vtt.store.database import Damaged, Database, Guard, Unsaved, Write, is_corrupt, is_io_error
 from vtt.store.files import FileHeader, header_of, new_file, path_beside
 from vtt.store.formats import open_database
-from vtt.store.pictures import describe_missing
+from vtt.store.pictures import describe_missing, key_added_by
 from vtt.store.schema import chunks
 from vtt.store.verifying import verify
 
@@ -341,8 +341,11 @@ class Recovery(Guard):
 
 def _chunks_left_out(writes: list[Write], backup: Backup) -> list[Write]:
     """Return the writes of pictures that were half imported, of which a backup has nothing."""
-    added = (each for each in writes if each.table is chunks and not each.gone)
-    return [each for each in added if each.rows[0]["picture"] not in backup.about.pictures]
+    return [
+        write
+        for write in writes
+        if key_added_by(write) and key_added_by(write) not in backup.about.pictures
+    ]
 
 
 def _places_for_rescue(path: Path, loss: str) -> Iterator[Path]:

@@ -12,7 +12,7 @@ from vtt.media.pictures import Watch
 from vtt.store import schema
 from vtt.store.backups import Backup
 from vtt.store.database import Damaged, Database, Write, address
-from vtt.store.pictures import Pictures
+from vtt.store.pictures import Pictures, key_added_by
 
 _TABLES = [str(each.name) for each in schema.metadata.sorted_tables if each is not schema.chunks]
 
@@ -22,10 +22,7 @@ def verify(path: Path, copy: Path, base: Backup, since: Sequence[Write], watch: 
 
     `copy` has the campaign's tables as they were after those writes.
     """
-    pictures = set(base.about.pictures)
-    for write in since:
-        if write.table is schema.chunks and not write.gone:
-            pictures.add(write.rows[0]["picture"])
+    pictures = {*base.about.pictures, *filter(None, map(key_added_by, since))}
     with closing(Database(copy)) as database:
         pictures &= Pictures(database).used()  # any other may be only half imported
     if not (_has_rows(copy, base, since) and _is_sound(path, pictures, watch)):
