@@ -1,18 +1,18 @@
-"""The one kind of error that is shown to a person as it stands, and one that is never shown."""
+"""The two exceptions that every layer shares, and "Did you mean…?" for their messages."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
 
 
 class Refusal(Exception):
-    """Something cannot be done. The message names the cause in plain words."""
+    """Something cannot be done. The message is shown as it stands, and names the cause."""
 
 
 class Cancelled(Exception):
-    """Nobody is waiting for the answer any more."""
+    """Stops background work whose answer nobody is waiting for. It is never shown."""
 
 
 def suggest(word: str, known: Iterable[str], prefix: str = "") -> str:
-    """A sentence offering the nearest known name, with a leading space, or nothing."""
+    """Return a sentence that offers the nearest known name, after a space, or "" if none is."""
     near = get_close_matches(word.lower(), list(known), n=1)
     return f" Did you mean {prefix}{near[0]}?" if near else ""

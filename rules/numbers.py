@@ -1,4 +1,4 @@
-"""Game values are exact: whole numbers where they can be, fractions otherwise."""
+"""Exact game numbers (whole where they can be, else fractions), and how they are worded."""
 
 from collections.abc import Sequence
 from fractions import Fraction
@@ -7,11 +7,12 @@ Number = int | Fraction
 
 
 def exact(value: Number) -> Number:
+    """Return a whole fraction as an int, and any other number as it is."""
     return value.numerator if value.denominator == 1 else value
 
 
 def show_number(value: Number) -> str:
-    """17, 17.5 or 5/3: whichever is short and loses nothing."""
+    """Write a number as 17, 17.5 or 5/3: whichever is short and loses nothing."""
     if value.denominator != 1 and 1000 % value.denominator == 0 and -1e12 < value < 1e12:
         return str(float(value))
     return str(value)
@@ -22,19 +23,23 @@ def json_number(value: Number) -> int | float:
 
 
 def show_chance(chance: float) -> str:
-    """A percentage that never rounds a possibility to 0% or a risk to 100%."""
+    """Write a chance as a percentage, never rounding a possibility to 0% or a risk to 100%."""
     if chance <= 0 or chance >= 1 - 1e-12:
         return f"{max(chance, 0):.0%}"
     if chance < 0.001:
         return "<0.1%"
     if chance > 0.999:
         return ">99.9%"
-    return f"{chance:.0%}" if 0.095 <= chance <= 0.985 else f"{chance:.1%}".replace(".0%", "%")
+    if 0.095 <= chance <= 0.985:
+        return f"{chance:.0%}"
+    return f"{chance:.1%}".replace(".0%", "%")
 
 
 def plural(count: int, noun: str, nouns: str = "") -> str:
+    """Write a count with its noun: "1 die", "3 dice". `nouns` is for an irregular plural."""
     return f"{count:,} {noun if count == 1 else nouns or noun + 's'}"
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
+    """Join words as a sentence does: "a, b and c"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)

@@ -1,4 +1,4 @@
-"""Names and signs as people vary them."""
+"""Normal forms of typed text, so that different spellings of one thing compare equal."""
 
 import re
 import unicodedata
@@ -7,9 +7,10 @@ from functools import lru_cache
 
 @lru_cache(maxsize=1024)
 def slug(name: str) -> str:
-    """Hand-to-Hand Combat, "hand to hand combat" and hand_to_hand_combat are all the last."""
+    """Return a name as a key: "Hand-to-Hand Combat" becomes hand_to_hand_combat."""
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
 def plain_signs(text: str) -> str:
+    """Return text trimmed, with typographic minus signs and wide characters made ordinary."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()

@@ -10,6 +10,10 @@ from rules.dice.parse import parse
 
 
 def bind(tree: Node, scope: Scope | None) -> Node:
+    """Return the tree with the scope's values in place of its references.
+
+    An `if` whose test has no dice is decided, and a field that holds dice becomes those dice.
+    """
     bound = _Binder(scope).bind(tree)
     if isinstance(bound, n.Bracket) and not isinstance(tree, n.Bracket):
         return bound.inner
@@ -24,13 +28,25 @@ def _as_one_term(node: Node) -> Node:
     return node
 
 
+def _relabelled(bound: Node, label: str) -> Node:
+    """Return a bound term under the label that was typed, in place of its field's own."""
+    if isinstance(n.bare(bound), n.Literal):
+        bound = n.bare(bound)
+    elif isinstance(bound, n.Labelled):
+        bound = bound.inner
+    return n.Labelled(bound, label)
+
+
 class _Binder(Evaluator):
+    """Rebuilds a tree node by node, working out whatever reads the scope."""
+
     def bind(self, node: Node) -> Node:
+        """Return a node with its references, and those within it, filled in."""
         match node:
             case n.Literal(value):
                 return n.Literal(as_number(value))
             case n.Ref() | n.Call("field" | "count" | "has" | "lookup" | "spread"):
-                return self._field(node)
+                return self._bind_field(node)
             case n.Call("if", (test, then, otherwise)) if not n.has_dice(test):
                 taken = self.bind(then if self.number(test) else otherwise)
                 # A sum leaves a labelled 0 out when it is written.
@@ -40,25 +56,24 @@ class _Binder(Evaluator):
             case n.Call(_, args):
                 return replace(node, args=tuple(map(self.bind, args)))
             case n.Sum(terms):
-                return self._sum(terms)
+                return self._bind_sum(terms)
             case n.Product(factors):
-                return n.Product(tuple([replace(f, node=self.bind(f.node)) for f in factors]))
+                bound_factors = [replace(each, node=self.bind(each.node)) for each in factors]
+                return n.Product(tuple(bound_factors))
             case n.Compare(op, left, right):
                 return n.Compare(op, self.bind(left), self.bind(right))
             case n.Bracket(inner):
                 bound = self.bind(inner)
                 return bound if isinstance(bound, n.Bracket) else n.Bracket(bound)
             case n.Labelled(inner, label):
-                bound = self.bind(inner)
-                bound = n.bare(bound) if isinstance(n.bare(bound), n.Literal) else bound
-                return n.Labelled(bound.inner if isinstance(bound, n.Labelled) else bound, label)
+                return _relabelled(self.bind(inner), label)
             case n.Dice(count, sides, modifiers, at):
-                size = None if sides is None else self._size(sides)
-                return n.Dice(self._size(count), size, self._modifiers(modifiers), at)
+                size = None if sides is None else self._bind_argument(sides)
+                return n.Dice(self._bind_argument(count), size, self._bind_modifiers(modifiers), at)
             case n.Group(items, modifiers):
-                return make_group(tuple(map(self.bind, items)), self._modifiers(modifiers))
+                return make_group(tuple(map(self.bind, items)), self._bind_modifiers(modifiers))
 
-    def _sum(self, terms: tuple[tuple[int, Node], ...]) -> Node:
+    def _bind_sum(self, terms: tuple[tuple[int, Node], ...]) -> Node:
         """Bind a sum. A field or an `if` that adds a sum of its own joins it, without brackets."""
         bound_terms: list[tuple[int, Node]] = []
         for sign, term in terms:
@@ -74,7 +89,8 @@ class _Binder(Evaluator):
         leaves = (part for part in n.children(node) if isinstance(part, n.Ref | n.Literal))
         return any(isinstance(self.value(leaf), tuple | str) for leaf in leaves)
 
-    def _field(self, node: n.Ref | n.Call) -> Node:
+    def _bind_field(self, node: n.Ref | n.Call) -> Node:
+        """Return a value read from the scope: a number under its field's label, or its dice."""
         value = self.value(node)
         if isinstance(value, DiceText | str):  # a table's row has its dice as text
             text = show_value(value)
@@ -94,28 +110,33 @@ class _Binder(Evaluator):
             return literal
         return n.Labelled(literal, holder.label(key)) if isinstance(holder, Scope) else literal
 
-    def _size(self, node: Node) -> Node:
+    def _bind_argument(self, node: Node) -> Node:
+        """Bind a number of dice or sides, or a modifier's argument: to a number, if no dice."""
         bound = self.bind(node)
         if not n.has_dice(bound):
             return n.Literal(self.number(bound))
         return n.Bracket(bound) if isinstance(bound, n.Dice) else bound
 
-    def _constant(self, node: Node) -> Node:
-        if not isinstance(bound := self._size(node), n.Literal):
+    def _bind_constant(self, node: Node) -> Node:
+        bound = self._bind_argument(node)
+        if not isinstance(bound, n.Literal):
             raise DiceError("Keep, explode and reroll take a number, not dice.")
         return bound
 
-    def _modifiers(self, modifiers: tuple[n.Modifier, ...]) -> tuple[n.Modifier, ...]:
+    def _bind_modifiers(self, modifiers: tuple[n.Modifier, ...]) -> tuple[n.Modifier, ...]:
         bound: list[n.Modifier] = []
         for each in modifiers:
             if isinstance(each, n.Keep):
-                count = n.fixed(self._constant(each.count))
+                count = n.fixed(self._bind_constant(each.count))
                 if count < 0 or count.denominator != 1:
                     raise DiceError("Keep or drop a whole number of dice, 0 or more.")
                 bound.append(n.Keep(each.kind, n.Literal(count)))
             elif isinstance(each, n.Count):
-                bound.append(n.Count(n.FaceTest(each.test.op, self._size(each.test.value))))
+                threshold = self._bind_argument(each.test.value)
+                bound.append(n.Count(n.FaceTest(each.test.op, threshold)))
             else:
-                tests = (n.FaceTest(test.op, self._constant(test.value)) for test in each.tests)
+                tests = (
+                    n.FaceTest(test.op, self._bind_constant(test.value)) for test in each.tests
+                )
                 bound.append(replace(each, tests=tuple(tests)))
         return tuple(bound)

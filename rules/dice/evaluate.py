@@ -13,10 +13,22 @@ from rules.errors import suggest
 from rules.numbers import Number, exact, show_number
 from rules.words import slug
 
-LARGEST = 10**30
-ARITY = {"floor": 1, "ceil": 1, "round": 1, "abs": 1, "if": 3, "count": 1, "field": 2, "has": 2}
-ARITY |= {"lookup": 3, "spread": 2}
-_MOST_SPREAD = 100
+LARGEST = 10**30  # that a numerator or a denominator can be
+# How many arguments a function takes. One that is not here takes any number.
+ARITY = {
+    "floor": 1,
+    "ceil": 1,
+    "round": 1,
+    "abs": 1,
+    "if": 3,
+    "count": 1,
+    "field": 2,
+    "has": 2,
+    "lookup": 3,
+    "spread": 2,
+}
+_MOST_SPREAD = 100  # steps that spread() gives
+# The functions that take only numbers, and so can also take dice.
 FUNCTIONS: dict[str, Callable[[Sequence[Number]], Number]] = {
     "floor": lambda args: math.floor(args[0]),
     "ceil": lambda args: math.ceil(args[0]),
@@ -40,12 +52,15 @@ class Scope:
     name = ""
 
     def find(self, key: str) -> Value | None:
+        """Return the value of a key, or None if there is no such key."""
         raise NotImplementedError
 
     def keys(self) -> Iterable[str]:
+        """Return the keys that can be read, for suggesting one after a misspelling."""
         raise NotImplementedError
 
     def label(self, key: str) -> str:
+        """Return what a key's value is called in a roll's working."""
         return key.replace("_", " ")
 
 
@@ -70,6 +85,7 @@ Value = int | Fraction | str | DiceText | Scope | tuple["Value", ...]
 
 
 def show_value(value: Value) -> str:
+    """Write a value for a person: a scope by its name, a list with commas."""
     if isinstance(value, tuple):
         return ", ".join(map(show_value, value))
     if isinstance(value, Scope):
@@ -80,12 +96,14 @@ def show_value(value: Value) -> str:
 
 
 def as_number(value: Value, at: int | None = None) -> Number:
+    """Return a value that is a number, and refuse any other."""
     if type(value) is int or isinstance(value, int | Fraction):
         return value
     raise DiceError(f"“{show_value(value)[:40]}” is not a number.", at)
 
 
-def scale(left: Number, factor: n.Factor, right: Number) -> Number:
+def apply_factor(left: Number, factor: n.Factor, right: Number) -> Number:
+    """Return `left` multiplied or divided by `right`, as the factor says."""
     if factor.divides and right == 0:
         raise DiceError("This divides by zero.", factor.at)
     result = Fraction(left, right) if factor.divides else left * right
@@ -95,7 +113,7 @@ def scale(left: Number, factor: n.Factor, right: Number) -> Number:
 
 
 def member(holder: Value, key: str, at: int | None = None) -> Value:
-    """A scope's value; for a list, that value of each item."""
+    """Return the value of a key in a scope; for a list, that value of each item."""
     if isinstance(holder, tuple):
         if holder and isinstance(holder[0], tuple):  # each further step would multiply the work
             raise DiceError("This reads from a list of lists.", at)
@@ -109,8 +127,8 @@ def member(holder: Value, key: str, at: int | None = None) -> Value:
     return value
 
 
-def _is_meant(item: Value, wanted: Value) -> bool:
-    """By its name; or a table's row, by a number."""
+def _matches(item: Value, wanted: Value) -> bool:
+    """Return whether an item has the wanted name, or a table's row reaches that number."""
     if isinstance(wanted, int | Fraction) and isinstance(item, Scope):
         upto = item.find("upto")
         if upto is not None:
@@ -123,6 +141,8 @@ def _as_compared(value: Value) -> Value:
 
 
 class Evaluator:
+    """Works out the value of a tree that has no dice. A subclass gives dice one in `throw`."""
+
     def __init__(self, scope: Scope | None = None) -> None:
         self.scope = scope
 
@@ -130,6 +150,7 @@ class Evaluator:
         return as_number(self.value(node), node.at if isinstance(node, n.Ref) else None)
 
     def value(self, node: Node) -> Value:
+        """Return what a node comes to: a number, a text, dice as text, a scope or a list."""
         if type(node) is n.Ref:  # the usual case, and a match is slow
             if self.scope is None:
                 raise DiceError(f"@{node.path[0]} needs a character: select one.", node.at)
@@ -152,49 +173,65 @@ class Evaluator:
             case n.Product(factors):
                 total = 1
                 for factor in factors:
-                    total = scale(total, factor, self.number(factor.node))
+                    total = apply_factor(total, factor, self.number(factor.node))
                 return total
             case n.Compare("=" | "≠" as op, left, right):
-                a = _as_compared(self.value(left))
-                b = _as_compared(self.value(right))
-                if isinstance(a, str) or isinstance(b, str):  # a row or an item goes by its name
-                    a, b = (each.name if isinstance(each, Scope) else each for each in (a, b))
-                return int(n.COMPARISONS[op](a, b))
+                first = _as_compared(self.value(left))
+                second = _as_compared(self.value(right))
+                # Beside a text, a row or an item goes by its name.
+                if isinstance(first, str) and isinstance(second, Scope):
+                    second = second.name
+                elif isinstance(second, str) and isinstance(first, Scope):
+                    first = first.name
+                return int(n.COMPARISONS[op](first, second))
             case n.Compare(op, left, right):
-                a = _as_compared(self.number(left))
-                b = _as_compared(self.number(right))
-                return int(n.COMPARISONS[op](a, b))
+                first = _as_compared(self.number(left))
+                second = _as_compared(self.number(right))
+                return int(n.COMPARISONS[op](first, second))
         assert isinstance(node, n.Dice | n.Group)
         return self.throw(node)
 
     def throw(self, node: n.Dice | n.Group) -> Number:
-        raise DiceError("A formula cannot roll dice.", getattr(node, "at", None))
+        """Return the total of some dice, which here is refused."""
+        at = node.at if isinstance(node, n.Dice) else None
+        raise DiceError("A formula cannot roll dice.", at)
 
     def _call(self, call: n.Call) -> Value:
         args = call.args
         if call.name == "if":
             return self.value(args[1] if self.number(args[0]) else args[2])
-        if call.name in ("and", "or"):
-            return int((all if call.name == "and" else any)(map(self.number, args)))
+        if call.name == "and":
+            return int(all(map(self.number, args)))
+        if call.name == "or":
+            return int(any(map(self.number, args)))
         if call.name == "field":
             return member(self.value(args[0]), show_value(self.value(args[1])), call.at)
         if call.name in ("has", "lookup"):
-            items = self.value(args[0])
-            wanted = self.value(args[1])
-            listed = items if isinstance(items, tuple) else ()
-            item = next((each for each in listed if _is_meant(each, wanted)), None)
-            if item is None or call.name == "has":
-                return int(item is not None)
-            return member(item, show_value(self.value(args[2])), call.at)
-        if call.name == "spread":
+            return self._look_up(call)
+        if call.name == "spread":  # spread(12, 3) is 12, 8, 4
             top = self.number(args[0])
             parts = min(math.floor(self.number(args[1])), _MOST_SPREAD)
             return tuple(math.ceil(Fraction(top * left, parts)) for left in range(parts, 0, -1))
         values: list[Value] = []
         for arg in args:
             value = self.value(arg)
-            spreads = isinstance(value, tuple) and call.name in ("min", "max", "sum", "count")
-            values += value if isinstance(value, tuple) and spreads else [value]
+            if isinstance(value, tuple) and call.name in ("min", "max", "sum", "count"):
+                values += value
+            else:
+                values.append(value)
         if call.name == "count":
             return len(values)
         return FUNCTIONS[call.name]([as_number(value, call.at) for value in values])
+
+    def _look_up(self, call: n.Call) -> Value:
+        """Work out has(list, name) or lookup(list, name, field). Both are 0 with no such item."""
+        items = self.value(call.args[0])
+        wanted = self.value(call.args[1])
+        if not isinstance(items, tuple):
+            return 0
+        for item in items:
+            if _matches(item, wanted):
+                if call.name == "has":
+                    return 1
+                return member(item, show_value(self.value(call.args[2])), call.at)
+        return 0

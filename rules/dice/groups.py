@@ -32,14 +32,15 @@ def _has_several_dice(roll: Node) -> bool:
 
 
 def _modify_dice(roll: Node, modifiers: tuple[n.Modifier, ...]) -> Node:
+    """Return the roll with the modifiers added to its one term of dice, or refuse."""
     match roll:
         case n.Bracket(inner):
             return _modify_dice(inner, modifiers)
         case n.Labelled(inner):
             return replace(roll, inner=_modify_dice(inner, modifiers))
-        case n.Dice() | n.Group() if not _counts(roll.modifiers):
+        case n.Dice() | n.Group() if not _has_count(roll.modifiers):
             return replace(roll, modifiers=roll.modifiers + modifiers)
-        case n.Sum(terms) if not _counts(modifiers):
+        case n.Sum(terms) if not _has_count(modifiers):
             places = [place for place, (_, term) in enumerate(terms) if n.has_dice(term)]
             if len(places) == 1:
                 changed = list(terms)
@@ -49,5 +50,5 @@ def _modify_dice(roll: Node, modifiers: tuple[n.Modifier, ...]) -> Node:
     raise DiceError(_UNCLEAR)
 
 
-def _counts(modifiers: tuple[n.Modifier, ...]) -> bool:
+def _has_count(modifiers: tuple[n.Modifier, ...]) -> bool:
     return any(isinstance(each, n.Count) for each in modifiers)

@@ -1,72 +1,92 @@
-"""Exact odds by following every hand of dice: slower than `pools`, but for any modifiers."""
+"""Exact odds by following every hand of dice: slower than `pools`, but for any modifiers.
+
+A hand is one way in which the dice can lie, without their order. To keep the hands few, a die is
+forgotten, or added to a banked sum, as soon as the next keep can no longer pick it.
+"""
 
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cached_property, reduce
+from functools import cached_property
 
 from rules.dice import nodes as n
 from rules.dice.pools import Modifiers, Pool
 from rules.dice.spread import Spread, Work, mix
 from rules.numbers import Number, exact
 
-# The sum of the dice that are sure to count, and the others, from low to high.
+# The banked sum of the dice that are sure to count, and the other dice, from low to high.
 Hand = tuple[Number, tuple[Number, ...]]
-Hands = dict[Hand, float]
+Hands = dict[Hand, float]  # each with its chance
 _NEGLIGIBLE = 1e-19  # a whole work budget of these is 1e-13
 
 
 def pool_total(pool: Pool, modifiers: Modifiers) -> Spread:
+    """Return the odds of a pool's total, under modifiers of which at least one is a keep.
+
+    The modifiers between keeps work on single dice, and each keep on the hands that those make.
+    """
     hands: Hands | None = None
-    pending: Modifiers = ()
+    pending: Modifiers = ()  # those since the last keep
     for place, rule in enumerate(modifiers, 1):
         if not isinstance(rule, n.Keep):
             pending += (rule,)
             continue
-        dealer = _Dealer(rule, place == len(modifiers), pool.work)
-        grower = _Grower(pool, dealer)
+        joiner = _HandJoiner(rule, last=place == len(modifiers), work=pool.work)
+        outcomes = _DieOutcomes(pool, joiner)
         if hands is None:
-            hands = dealer.gather([grower.spread(Spread.uniform(pool.faces), pending)] * pool.count)
+            one_die = outcomes.of_spread(Spread.uniform(pool.faces), pending)
+            hands = joiner.join([one_die] * pool.count)
         else:
             hands = _merge(
-                (dealer.gather([grower.die(int(value), pending) for value in dice]), chance)
+                (joiner.join([outcomes.of_value(int(value), pending) for value in dice]), chance)
                 for (_, dice), chance in hands.items()
             )
         hands = _keep(hands, rule)
         pending = ()
     assert hands is not None
-    if not pending:
-        return mix((Spread.point(int(t), p) for t, p in _totals(hands).items()), pool.work)
-    seen = {value for _, dice in hands for value in dice}
-    scores = {value: pool.score(Spread.point(int(value)), pending) for value in seen}
-    totals = (
-        reduce(lambda total, v: total.plus(scores[v], pool.work), dice, Spread.point(0, chance))
-        for (_, dice), chance in hands.items()
-    )
+    if pending:
+        return _score_hands(pool, hands, pending)
+    points = (Spread.point(int(total), chance) for total, chance in _totals(hands).items())
+    return mix(points, pool.work)
+
+
+def _score_hands(pool: Pool, hands: Hands, modifiers: Modifiers) -> Spread:
+    """Return the odds of the total when the modifiers after the last keep work on each die."""
+    values = {value for _, dice in hands for value in dice}
+    scores = {value: pool.score(Spread.point(int(value)), modifiers) for value in values}
+    totals = []
+    for (_, dice), chance in hands.items():
+        total = Spread.point(0, chance)
+        for value in dice:
+            total = total.plus(scores[value], pool.work)
+        totals.append(total)
     return mix(totals, pool.work)
 
 
 def group_total(
     items: list[dict[Number, float]], modifiers: Modifiers, work: Work
 ) -> dict[Number, float]:
-    first = modifiers[0] if isinstance(modifiers[0], n.Keep) else None
-    parts: list[Hands] = [{(0, (v,)): p for v, p in item.items()} for item in items]
-    hands = _Dealer(first, len(modifiers) == 1, work).gather(parts)
+    """Return the odds of a group's total, from those of its items, each taken as one die."""
+    first_keep = modifiers[0] if isinstance(modifiers[0], n.Keep) else None
+    parts: list[Hands] = [
+        {(0, (value,)): chance for value, chance in item.items()} for item in items
+    ]
+    hands = _HandJoiner(first_keep, last=len(modifiers) == 1, work=work).join(parts)
     for rule in modifiers:
         if isinstance(rule, n.Keep):
             hands = _keep(hands, rule)
         elif isinstance(rule, n.Count):
             holds = n.COMPARISONS[rule.test.op]
-            mark = n.fixed(rule.test.value)
+            threshold = n.fixed(rule.test.value)
             hands = _merge(
-                ({(sum(holds(value, mark) for value in dice), ()): 1.0}, chance)
+                ({(sum(holds(value, threshold) for value in dice), ()): 1.0}, chance)
                 for (_, dice), chance in hands.items()
             )
     return _totals(hands)
 
 
 @dataclass(frozen=True)
-class _Dealer:
+class _HandJoiner:
     """Joins hands that a keep is waiting for, and lets go early of what cannot matter to it."""
 
     keep: n.Keep | None
@@ -76,41 +96,47 @@ class _Dealer:
     @cached_property
     def _contested(self) -> slice:
         """The dice of a sorted hand that the keep could still pick."""
-        if self.keep is None or (self.keep.kind[0] == "d" and not self.last):
+        if self.keep is None or (self.keep.drops and not self.last):
             return slice(None)
         count = int(n.fixed(self.keep.count))
-        return slice(-count, None) if self.keep.kind[1] == "h" and count else slice(count)
+        return slice(-count, None) if self.keep.from_highest and count else slice(count)
 
-    def gather(self, parts: list[Hands]) -> Hands:
+    def join(self, parts: list[Hands]) -> Hands:
+        """Return the hands that independent parts make together, by adding one part at a time.
+
+        A die that is no longer contested is banked if the rule drops, and else forgotten.
+        """
         hands: Hands = {(0, ()): 1.0}
         contested = self._contested
-        banks = self.keep is not None and self.keep.kind[0] == "d"
+        banks = self.keep is not None and self.keep.drops
         for part in parts:
             joined: Hands = defaultdict(float)
             for (banked, dice), chance in hands.items():
                 likely = [item for item in part.items() if item[1] * chance > _NEGLIGIBLE]
                 self.work.spend(1 + len(part) / 20 + len(likely) * (1 + len(dice) / 20))
-                for (more, others), other_chance in likely:
-                    both = sorted(dice + others)
+                for (other_banked, other_dice), other_chance in likely:
+                    both = sorted(dice + other_dice)
                     held = tuple(both[contested])
-                    safe = banked + more + sum(both) - sum(held) if banks else 0
+                    safe = banked + other_banked + sum(both) - sum(held) if banks else 0
                     joined[safe, held] += chance * other_chance
             hands = joined
         return hands
 
 
-class _Grower:
-    """What single dice become under the modifiers that stand before a keep."""
+class _DieOutcomes:
+    """The hands that a single die can become under the rerolls and explosions before a keep."""
 
-    def __init__(self, pool: Pool, dealer: _Dealer) -> None:
+    def __init__(self, pool: Pool, joiner: _HandJoiner) -> None:
         self._pool = pool
-        self._dealer = dealer
+        self._joiner = joiner
 
-    def spread(self, die: Spread, modifiers: Modifiers) -> Hands:
+    def of_spread(self, die: Spread, modifiers: Modifiers) -> Hands:
+        """Return the hands of a die that may show any of the spread's values."""
         self._pool.work.spend(2 * len(die.chances))
-        return _merge((self.die(value, modifiers), chance) for value, chance in die.items())
+        return _merge((self.of_value(value, modifiers), chance) for value, chance in die.items())
 
-    def die(self, value: int, modifiers: Modifiers) -> Hands:
+    def of_value(self, value: int, modifiers: Modifiers) -> Hands:
+        """Return the hands of a die that shows this value."""
         if not modifiers:
             return {(0, (value,)): 1.0}
         pool = self._pool
@@ -118,18 +144,20 @@ class _Grower:
         later = modifiers[1:]
         assert isinstance(rule, n.Explode | n.Reroll)
         if not n.triggers(rule, pool.faces, value):
-            return self.die(value, later)
+            return self.of_value(value, later)
         if isinstance(rule, n.Reroll):
-            return self.spread(pool.rerolled(rule), later)
+            return self.of_spread(pool.rerolled(rule), later)
         if rule.style == "!!":
-            return self.spread(pool.chain(rule).shifted(value), later)
-        again, stops = (self.spread(part, later) for part in pool.extra(rule))
-        links = [self._dealer.gather([self.die(value, later), stops])]
-        chance = left = sum(again.values())
-        while left > pool.left_over:
-            links.append(self._dealer.gather([links[-1], again]))
-            left *= chance
-        return _merge((link, 1.0) for link in links)
+            return self.of_spread(pool.explosion(rule).shifted(value), later)
+        # As in `Pool.explosion`, but each extra die stays apart, for the keep to choose among.
+        again, stops = (self.of_spread(part, later) for part in pool.extra_die(rule))
+        chains = [self._joiner.join([self.of_value(value, later), stops])]
+        chance_again = sum(again.values())
+        chance_longer = chance_again
+        while chance_longer > pool.negligible:
+            chains.append(self._joiner.join([chains[-1], again]))
+            chance_longer *= chance_again
+        return _merge((chain, 1.0) for chain in chains)
 
 
 def _keep(hands: Hands, rule: n.Keep) -> Hands:
@@ -147,6 +175,7 @@ def _totals(hands: Hands) -> dict[Number, float]:
 
 
 def _merge(weighted: Iterable[tuple[Hands, float]]) -> Hands:
+    """Return the hands of some alternatives together, each scaled by its weight."""
     merged: Hands = defaultdict(float)
     for hands, weight in weighted:
         for hand, chance in hands.items():

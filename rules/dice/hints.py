@@ -23,7 +23,7 @@ _FUNCTIONS = (
     "spread",
 )
 _CLOSERS = {"(": ")", "{": "}"}
-_BY_CHARACTER = {
+_FIX_BY_CHARACTER = {
     "[": "This label is not closed: add ].",
     "]": "This ] closes nothing: remove it, or start the label with [.",
     "'": "This text is not closed: add a quote.",
@@ -37,7 +37,7 @@ _BY_CHARACTER = {
 }
 
 # What other programs take, and what to write here.
-_ELSEWHERE = {
+_FOREIGN_NOTATION = {
     r"\[\[": "Leave out the double brackets.",
     r"^\s*/[a-z]+": "Leave out that command. For a secret roll, use the eye above the tray.",
     r"=\s*>": "Write >= for “or more”.",
@@ -51,10 +51,12 @@ _ELSEWHERE = {
 
 
 def check_slips(text: str) -> None:
-    """For text that parses, but cannot be what was meant."""
+    """Refuse text that parses but cannot be what was meant, such as "2d6 d8" or "d00"."""
     text = re.sub(r"\[[^\]]*\]", lambda label: "_" * len(label[0]), text)
     for found in re.finditer(r"(?<![\w)])([0-9]*)d[0-9]+\s+(d)([0-9]+)", text, re.IGNORECASE):
-        if int(found[3]) >= int(found[1] or 1):
+        thrown = int(found[1] or 1)
+        dropped = int(found[3])  # the second d reads as "drop"
+        if dropped >= thrown:
             raise DiceError(
                 "This would drop every die. To add more dice, put + here.", found.start(2)
             )
@@ -63,10 +65,11 @@ def check_slips(text: str) -> None:
 
 
 def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
+    """Return the error for text that does not parse, with the first fix that fits it."""
     if isinstance(mistake, UnexpectedToken) and mistake.token.type == "$END":
-        return _unfinished(text)
+        return _explain_unfinished(text)
     at = mistake.pos_in_stream or 0
-    for pattern, fix in _ELSEWHERE.items():
+    for pattern, fix in _FOREIGN_NOTATION.items():
         for found in re.finditer(pattern, text, re.IGNORECASE):
             if found.start() <= at <= found.end():
                 return DiceError(fix, found.start())
@@ -74,14 +77,14 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     before = text[:at].rstrip().lower()
     for word in re.finditer(r"[^\W\d_]{2,}", text):
         if word.start() <= at < word.end():
-            return DiceError(_unknown_word(word[0]), word.start())
+            return DiceError(_explain_word(word[0]), word.start())
     if before.endswith(_FUNCTIONS):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", at)
     if before.endswith("d") and not character.isalpha():
         return DiceError("Say how many sides come after d, as in d6.", at)
-    if character in _BY_CHARACTER:
-        return DiceError(_BY_CHARACTER[character], at)
-    if character in ")}" and _open_bracket(text[:at]) is None:
+    if character in _FIX_BY_CHARACTER:
+        return DiceError(_FIX_BY_CHARACTER[character], at)
+    if character in ")}" and _last_open_bracket(text[:at]) is None:
         return DiceError(f"This {character} closes nothing: remove it.", at)
     if before[-1:] in "+-−–—*×/÷<>=≤≥({,":
         return DiceError(f"A number or dice must come before {text[at]}, as in 2d6.", at)
@@ -94,7 +97,7 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     return DiceError(f"“{text[at]}” has no meaning here: remove it.", at)
 
 
-def _unknown_word(word: str) -> str:
+def _explain_word(word: str) -> str:
     shown = word[:30]
     if word.lower() in _FUNCTIONS:
         return f"Put +, - or * before {shown}."
@@ -104,7 +107,8 @@ def _unknown_word(word: str) -> str:
     return f"“{shown}” is not dice notation.{fix}"
 
 
-def _open_bracket(text: str) -> int | None:
+def _last_open_bracket(text: str) -> int | None:
+    """Return the place of the innermost bracket that the text leaves open, if there is one."""
     opened = []
     for found in re.finditer(r"\[[^\]]*\]|[(){}]", text):
         if found[0] in _CLOSERS:
@@ -114,7 +118,8 @@ def _open_bracket(text: str) -> int | None:
     return opened[-1] if opened else None
 
 
-def _unfinished(text: str) -> DiceError:
+def _explain_unfinished(text: str) -> DiceError:
+    """Return the error for text that ends too soon."""
     typed = text.rstrip().lower()
     end = len(text.rstrip())
     if not typed:
@@ -125,6 +130,7 @@ def _unfinished(text: str) -> DiceError:
         return DiceError("Say how many sides come after d, as in d6.", end)
     if typed.endswith("cs"):
         return DiceError("Say what to count after cs, as in cs>=8.", end)
-    if typed[-1] not in "+-−–—*×/÷<>=≤≥," and (at := _open_bracket(text)) is not None:
+    at = _last_open_bracket(text)
+    if at is not None and typed[-1] not in "+-−–—*×/÷<>=≤≥,":
         return DiceError(f"This {text[at]} is not closed: add {_CLOSERS[text[at]]}.", at)
     return DiceError(f"Add a number or dice after {typed[-1]}, or remove it.", end - 1)

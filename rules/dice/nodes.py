@@ -1,14 +1,23 @@
-"""The tree that an expression is parsed into. `at` is a character's index, for errors."""
+"""The tree that an expression is parsed into.
+
+A node's `at` is the index of its character in the text, so that an error can point at it.
+"""
 
 from __future__ import annotations
 
 import operator
+import typing
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 from rules.errors import Refusal
 from rules.numbers import Number
+
+Comparison = typing.Literal["=", "≠", "<", "≤", ">", "≥"]
+KeepKind = typing.Literal["kh", "kl", "dh", "dl"]  # keep or drop, the highest or the lowest
+# An extra die; one that is added to the die that exploded (compounding); or an extra die less 1.
+ExplodeStyle = typing.Literal["!", "!!", "!p"]
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -18,10 +27,12 @@ COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     ">": operator.gt,
     "≥": operator.ge,
 }
-FUDGE = range(-1, 2)
+FUDGE = range(-1, 2)  # the faces of a Fudge die
 
 
 class DiceError(Refusal):
+    """A mistake in an expression, or in the dice typed for it, with its place if known."""
+
     def __init__(self, message: str, at: int | None = None) -> None:
         super().__init__(message)
         self.at = at
@@ -29,24 +40,33 @@ class DiceError(Refusal):
 
 @dataclass(frozen=True, slots=True)
 class Literal:
+    """A number, or a text in quotes."""
+
     value: Number | str
 
 
 @dataclass(frozen=True, slots=True)
 class Ref:
+    """A reference to a value: @actor.hp has the path ("actor", "hp")."""
+
     path: tuple[str, ...]
     at: int = field(default=0, compare=False)
 
 
 @dataclass(frozen=True, slots=True)
 class Sum:
-    """Flat, so that a long sum is no deeper than a short one. Each term has its sign."""
+    """Terms added up, each with its sign, 1 or -1.
+
+    It is flat, so that a long sum is no deeper than a short one.
+    """
 
     terms: tuple[tuple[int, Node], ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Factor:
+    """One part of a product, which multiplies or divides what comes before it."""
+
     divides: bool
     node: Node
     at: int = field(default=0, compare=False)
@@ -54,18 +74,24 @@ class Factor:
 
 @dataclass(frozen=True, slots=True)
 class Product:
+    """Factors that are multiplied and divided from left to right."""
+
     factors: tuple[Factor, ...]
 
 
 @dataclass(frozen=True, slots=True)
 class Compare:
-    op: str
+    """A comparison of two totals, worth 1 if it holds and else 0."""
+
+    op: Comparison
     left: Node
     right: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Call:
+    """A function with its _modifier_arguments. The words `and`, `or` and `not` are calls too."""
+
     name: str
     args: tuple[Node, ...]
     at: int = field(default=0, compare=False)
@@ -73,28 +99,45 @@ class Call:
 
 @dataclass(frozen=True, slots=True)
 class Bracket:
+    """An expression in round brackets, kept so that it can be written out as it was typed."""
+
     inner: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Labelled:
+    """A term with a name beside it, as in 2d6 [fire]. The name does not change its value."""
+
     inner: Node
     label: str
 
 
 @dataclass(frozen=True, slots=True)
 class FaceTest:
-    op: str
+    """The test that a modifier puts to each die, such as the >=5 of 6d6cs>=5."""
+
+    op: Comparison
     value: Node
 
 
 @dataclass(frozen=True, slots=True)
 class Keep:
-    kind: str  # kh, kl, dh or dl
+    """The modifier that keeps or drops some of the highest or lowest dice, as in 4d6kh3."""
+
+    kind: KeepKind
     count: Node
 
+    @property
+    def drops(self) -> bool:
+        """Whether `count` is of the dice that go, rather than of those that stay."""
+        return self.kind in ("dh", "dl")
+
+    @property
+    def from_highest(self) -> bool:
+        return self.kind in ("kh", "dh")
+
     def window(self, size: int) -> slice:
-        """Which of `size` dice stay, when they are sorted from low to high."""
+        """Return which of `size` dice stay, when they are sorted from low to high."""
         count = min(int(fixed(self.count)), size)
         return {
             "kh": slice(size - count, size),
@@ -106,18 +149,29 @@ class Keep:
 
 @dataclass(frozen=True, slots=True)
 class Explode:
-    style: str  # !, !! or !p
+    """The modifier that throws another die for each that passes one of its tests, as in 3d6!."""
+
+    style: ExplodeStyle
     tests: tuple[FaceTest, ...]  # none means the highest face
+
+    @property
+    def penalty(self) -> int:
+        """What is taken off each extra die."""
+        return 1 if self.style == "!p" else 0
 
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
-    once: bool
+    """The modifier that replaces each die that passes one of its tests, as in 2d6r1."""
+
+    once: bool  # the new die stands even if it passes too
     tests: tuple[FaceTest, ...]  # none means the lowest face
 
 
 @dataclass(frozen=True, slots=True)
 class Count:
+    """The modifier that counts the dice that pass a test, instead of adding them up."""
+
     test: FaceTest
 
 
@@ -126,6 +180,8 @@ Modifier = Keep | Explode | Reroll | Count
 
 @dataclass(frozen=True, slots=True)
 class Dice:
+    """Like dice with their modifiers, which apply in order: 4d6r1kh3."""
+
     count: Node
     sides: Node | None  # None for Fudge dice
     modifiers: tuple[Modifier, ...] = ()
@@ -134,6 +190,8 @@ class Dice:
 
 @dataclass(frozen=True, slots=True)
 class Group:
+    """Rolls in braces, whose totals the modifiers choose among: {d6, d8}kh1."""
+
     items: tuple[Node, ...]
     modifiers: tuple[Modifier, ...] = ()
 
@@ -142,13 +200,13 @@ Node = Literal | Ref | Sum | Product | Compare | Call | Bracket | Labelled | Dic
 
 
 def fixed(node: Node) -> Number:
-    """The value of a modifier's argument, which binding has reduced to a number."""
+    """Return the number in a node that binding has reduced to one, such as a keep's count."""
     assert isinstance(node, Literal) and not isinstance(node.value, str)
     return node.value
 
 
 def triggers(modifier: Explode | Reroll, faces: range, value: Any) -> Any:
-    """Whether a value sets the modifier off; for an array of values, an array of answers."""
+    """Return whether a value sets the modifier off; for an array of values, an array."""
     if not modifier.tests:
         return value == faces[-1 if isinstance(modifier, Explode) else 0]
     hit = False
@@ -157,7 +215,7 @@ def triggers(modifier: Explode | Reroll, faces: range, value: Any) -> Any:
     return hit
 
 
-def arguments(modifier: Modifier) -> tuple[Node, ...]:
+def _modifier_arguments(modifier: Modifier) -> tuple[Node, ...]:
     if isinstance(modifier, Keep):
         return (modifier.count,)
     if isinstance(modifier, Count):
@@ -166,6 +224,7 @@ def arguments(modifier: Modifier) -> tuple[Node, ...]:
 
 
 def children(node: Node) -> tuple[Node, ...]:
+    """Return the nodes directly within a node, those in its modifiers too."""
     match node:
         case Literal() | Ref():
             return ()
@@ -180,17 +239,18 @@ def children(node: Node) -> tuple[Node, ...]:
         case Bracket(inner) | Labelled(inner):
             return (inner,)
         case Dice(count, sides):
-            own = (count,) if sides is None else (count, sides)
+            own: tuple[Node, ...] = (count,) if sides is None else (count, sides)
         case Group(items):
-            return items + tuple(arg for each in node.modifiers for arg in arguments(each))
-    return own + tuple(arg for each in node.modifiers for arg in arguments(each))
+            own = items
+    return own + tuple(arg for each in node.modifiers for arg in _modifier_arguments(each))
 
 
 def walk(node: Node) -> Iterator[Node]:
-    """Every node of the tree, in reading order."""
+    """Yield every node of the tree, in reading order."""
     waiting = [node]
     while waiting:
-        yield (current := waiting.pop())
+        current = waiting.pop()
+        yield current
         waiting.extend(reversed(children(current)))
 
 
@@ -199,6 +259,7 @@ def has_dice(node: Node) -> bool:
 
 
 def bare(node: Node) -> Node:
+    """Return a node without the brackets and labels around it."""
     while isinstance(node, Bracket | Labelled):
         node = node.inner
     return node

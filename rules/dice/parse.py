@@ -1,4 +1,4 @@
-"""Text to tree."""
+"""Parses dice notation into a tree, by the grammar in grammar.lark."""
 
 import re
 from dataclasses import replace
@@ -18,7 +18,7 @@ from rules.numbers import exact, plural
 MAX_LENGTH = 2000
 MAX_NESTING = 50
 
-_COMMAND = re.compile(r"^\s*/(roll|r)(?![a-ce-z])", re.IGNORECASE)
+_ROLL_COMMAND = re.compile(r"^\s*/(roll|r)(?![a-ce-z])", re.IGNORECASE)
 _BRACKETS = re.compile(r"""\[[^\]]*\]|'[^']*'|"[^"]*"|[(){}]""")
 _SPELLINGS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠", "k": "kh", "d": "dl"}
 _ONE = n.Literal(1)
@@ -26,15 +26,12 @@ _ONE = n.Literal(1)
 
 @lru_cache(maxsize=2048)
 def parse(text: str) -> Node:
+    """Return the tree of an expression, or raise a `DiceError` that says how to mend it."""
     if len(text) > MAX_LENGTH:
         raise DiceError(f"That is too long: the limit is {MAX_LENGTH:,} characters.", MAX_LENGTH)
-    # Blanked, not cut, so that positions in errors match what was typed.
-    text = _COMMAND.sub(lambda found: " " * len(found[0]), text)
-    depth = 0
-    for found in _BRACKETS.finditer(text):
-        depth += {"(": 1, "{": 1, ")": -1, "}": -1}.get(found[0], 0)
-        if depth > MAX_NESTING:
-            raise DiceError(f"Brackets can nest {MAX_NESTING} deep at most.", found.start())
+    # A leading /roll is blanked, not cut, so that positions in errors match what was typed.
+    text = _ROLL_COMMAND.sub(lambda found: " " * len(found[0]), text)
+    _check_nesting(text)
     try:
         tree = cast(Node, _parser().parse(text))
     except UnexpectedInput as mistake:
@@ -43,18 +40,32 @@ def parse(text: str) -> Node:
     return tree
 
 
+def _check_nesting(text: str) -> None:
+    """Refuse brackets nested so deep that walking the tree could overflow the stack."""
+    depth = 0
+    for found in _BRACKETS.finditer(text):
+        depth += {"(": 1, "{": 1, ")": -1, "}": -1}.get(found[0], 0)
+        if depth > MAX_NESTING:
+            raise DiceError(f"Brackets can nest {MAX_NESTING} deep at most.", found.start())
+
+
 @cache
 def _parser() -> Lark:
     grammar = files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=_Build())
+    return Lark(grammar, parser="lalr", transformer=_TreeBuilder())
 
 
 def _spelling(token: Token) -> str:
+    """Return the one spelling that the tree uses for a sign or a modifier."""
     plain = "".join(token.lower().split())
     return _SPELLINGS.get(plain, plain)
 
 
-def _at(token: Token) -> int:
+def _comparison(token: Token) -> n.Comparison:
+    return cast(n.Comparison, _spelling(token))
+
+
+def _position(token: Token) -> int:
     return token.start_pos or 0
 
 
@@ -62,8 +73,8 @@ def _sign(token: Token) -> int:
     return 1 if token == "+" else -1
 
 
-def _ordered(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.Modifier, ...]:
-    """Joins neighbours that form one rule, such as r1r2, and refuses senseless orders."""
+def _join_modifiers(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.Modifier, ...]:
+    """Join neighbouring modifiers that form one rule, as r1r2, and refuse senseless orders."""
     done: list[n.Modifier] = []
     for modifier in written:
         match done[-1:], modifier:
@@ -71,8 +82,10 @@ def _ordered(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.Modifie
                 raise DiceError("Counting comes last: move cs to the end.", at)
             case [n.Reroll(False, first)], n.Reroll(False, second) if first and second:
                 done[-1] = n.Reroll(False, first + second)
-            case [n.Explode(a, first)], n.Explode(b, second) if a == b and first and second:
-                done[-1] = n.Explode(a, first + second)
+            case [n.Explode(style, first)], n.Explode(next_style, second) if (
+                style == next_style and first and second
+            ):
+                done[-1] = n.Explode(style, first + second)
             case _, n.Explode() if any(isinstance(each, n.Explode) for each in done):
                 raise DiceError("Dice explode in one way only: keep one of !, !! and !p.", at)
             case _:
@@ -80,11 +93,12 @@ def _ordered(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.Modifie
     return tuple(done)
 
 
-def _counting(left: Node, test: n.FaceTest) -> Node | None:
-    """The dice-counting form of a comparison, if its left side is one bare dice term."""
-    if isinstance(left, n.Labelled) and (inner := _counting(left.inner, test)):
-        return n.Labelled(inner, left.label)
-    if not isinstance(left, n.Dice) or any(isinstance(m, n.Count) for m in left.modifiers):
+def _as_count(left: Node, test: n.FaceTest) -> Node | None:
+    """Return a comparison such as 6d6>=5 as a count of dice, or None if it compares totals."""
+    if isinstance(left, n.Labelled):
+        inner = _as_count(left.inner, test)
+        return n.Labelled(inner, left.label) if inner else None
+    if not isinstance(left, n.Dice) or any(isinstance(each, n.Count) for each in left.modifiers):
         return None
     if left.count == _ONE and not left.modifiers:
         return None  # one die counts as it tests, and reads better as a test
@@ -92,27 +106,30 @@ def _counting(left: Node, test: n.FaceTest) -> Node | None:
 
 
 @v_args(inline=True)
-class _Build(Transformer[Token, Node]):
+class _TreeBuilder(Transformer[Token, Node]):
+    """Builds the nodes. Lark calls each method for the grammar's rule of the same name."""
+
     def number(self, token: Token) -> Node:
         value = Fraction(str(token))
         if max(value.numerator, value.denominator) > LARGEST:
-            raise DiceError("That number has too many digits.", _at(token))
+            raise DiceError("That number has too many digits.", _position(token))
         return n.Literal(exact(value))
 
     def text(self, token: Token) -> Node:
         return n.Literal(token[1:-1])
 
     def ref(self, token: Token) -> Node:
-        return n.Ref(tuple(token[1:].lower().split(".")), _at(token))
+        return n.Ref(tuple(token[1:].lower().split(".")), _position(token))
 
     def bracket(self, inner: Node) -> Node:
         return n.Bracket(inner)
 
     def call(self, token: Token, *args: Node) -> Node:
         name = token.lower()
-        if (wanted := ARITY.get(name, len(args))) != len(args):
-            raise DiceError(f"{name}() takes {plural(wanted, 'value')}.", _at(token))
-        return n.Call(name, args, _at(token))
+        wanted = ARITY.get(name, len(args))
+        if wanted != len(args):
+            raise DiceError(f"{name}() takes {plural(wanted, 'value')}.", _position(token))
+        return n.Call(name, args, _position(token))
 
     def either(self, *args: Node) -> Node:
         return n.Call("or", args)
@@ -121,19 +138,21 @@ class _Build(Transformer[Token, Node]):
         return n.Call("and", args)
 
     def negated(self, token: Token, inner: Node) -> Node:
-        return n.Call("not", (inner,), _at(token))
+        return n.Call("not", (inner,), _position(token))
 
     def compare(self, left: Node, token: Token, right: Node) -> Node:
-        op = _spelling(token)
-        return _counting(left, n.FaceTest(op, right)) or n.Compare(op, left, right)
+        op = _comparison(token)
+        return _as_count(left, n.FaceTest(op, right)) or n.Compare(op, left, right)
 
     def sum(self, first: Node, *rest: Any) -> Node:
-        return n.Sum(((1, first), *zip(map(_sign, rest[::2]), rest[1::2], strict=True)))
+        signs = map(_sign, rest[::2])
+        terms = zip(signs, rest[1::2], strict=True)
+        return n.Sum(((1, first), *terms))
 
     def product(self, first: Node, *rest: Any) -> Node:
         pairs = zip(rest[::2], rest[1::2], strict=True)
-        factors = (n.Factor(op in "/÷", node, _at(op)) for op, node in pairs)
-        return n.Product((n.Factor(False, first), *factors))
+        factors = (n.Factor(divides=op in "/÷", node=node, at=_position(op)) for op, node in pairs)
+        return n.Product((n.Factor(divides=False, node=first), *factors))
 
     def signed(self, *parts: Any) -> Node:
         inner: Node = parts[-1]
@@ -144,23 +163,30 @@ class _Build(Transformer[Token, Node]):
         return n.Labelled(inner, label[1:-1].strip())
 
     def dice(self, count: Node | None, d: Token, sides: Node | Token, *rest: n.Modifier) -> Node:
-        if isinstance(sides, Token):
-            size = n.Literal(100) if sides == "%" else None
-            return n.Dice(count or _ONE, size, _ordered(rest, _at(d)), _at(d))
-        return n.Dice(count or _ONE, sides, _ordered(rest, _at(d)), _at(d))
+        """Build a term of dice, whose sides are an expression, % or F."""
+        size: Node | None
+        if not isinstance(sides, Token):
+            size = sides
+        elif sides == "%":
+            size = n.Literal(100)
+        else:
+            size = None  # Fudge dice
+        at = _position(d)
+        return n.Dice(count or _ONE, size, _join_modifiers(rest, at), at)
 
     def group(self, *parts: Any) -> Node:
         modifiers = tuple(part for part in parts if isinstance(part, n.Keep | n.Count))
-        return n.Group(parts[: len(parts) - len(modifiers)], _ordered(modifiers, None))
+        items = parts[: len(parts) - len(modifiers)]
+        return n.Group(items, _join_modifiers(modifiers, None))
 
     def keep(self, token: Token, count: Node | None) -> n.Keep:
-        return n.Keep(_spelling(token), count or _ONE)
+        return n.Keep(cast(n.KeepKind, _spelling(token)), count or _ONE)
 
     def explode(self, token: Token, test: n.FaceTest | None) -> n.Explode:
-        return n.Explode(_spelling(token), (test,) if test else ())
+        return n.Explode(cast(n.ExplodeStyle, _spelling(token)), (test,) if test else ())
 
     def reroll(self, token: Token, test: n.FaceTest | None) -> n.Reroll:
-        return n.Reroll(len(token) == 2, (test,) if test else ())
+        return n.Reroll(once=token.lower() == "ro", tests=(test,) if test else ())
 
     def count(self, test: n.FaceTest) -> n.Count:
         return n.Count(test)
@@ -168,4 +194,4 @@ class _Build(Transformer[Token, Node]):
     def test(self, *parts: Any) -> n.FaceTest:
         if len(parts) == 1:
             return n.FaceTest("=", parts[0])
-        return n.FaceTest(_spelling(parts[0]), self.signed(*parts[1:]))
+        return n.FaceTest(_comparison(parts[0]), self.signed(*parts[1:]))

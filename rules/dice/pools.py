@@ -1,4 +1,7 @@
-"""Exact odds of like dice, where each die can be followed alone or only their ranks matter."""
+"""Exact odds of like dice, where each die can be followed alone or only their ranks matter.
+
+That covers nearly every roll. `hands` takes the rest.
+"""
 
 from dataclasses import dataclass
 from math import lgamma
@@ -8,72 +11,90 @@ import numpy as np
 from rules.dice import nodes as n
 from rules.dice.spread import Spread, Work, mix
 
-# What an explosion may leave unfollowed, per term: hundreds of terms stay under 1e-12 together.
-LEFT_OVER = 1e-15
+# The chance that a term's explosions may leave unfollowed. Hundreds together stay under 1e-12.
+_NEGLIGIBLE_PER_TERM = 1e-15
 
 Modifiers = tuple[n.Modifier, ...]
 
 
 @dataclass(frozen=True)
 class Pool:
+    """A number of like dice, whose odds under some modifiers are worked out within a budget."""
+
     count: int
     faces: range
     work: Work
 
     @property
-    def left_over(self) -> float:
-        return LEFT_OVER / max(self.count, 1)
+    def negligible(self) -> float:
+        """The chance below which one die's explosions are followed no further."""
+        return _NEGLIGIBLE_PER_TERM / max(self.count, 1)
 
     def rerolled(self, rule: n.Reroll) -> Spread:
-        """What a die shows once the rule has thrown it again."""
+        """Return what a die shows once the rule has thrown it again.
+
+        Rerolling until a face stays is the same as throwing once among the faces that stay.
+        """
         die = Spread.uniform(self.faces)
         if rule.once:
             return die
         _, stays = die.split(n.triggers(rule, self.faces, die.values))
-        return stays.times(1 / stays.mass)
+        return stays.weighted(1 / stays.mass)
 
-    def extra(self, rule: n.Explode) -> tuple[Spread, Spread]:
-        """An explosion's extra die: the values that explode again, and those that stop."""
+    def extra_die(self, rule: n.Explode) -> tuple[Spread, Spread]:
+        """Return an explosion's extra die in two parts: where it explodes again, and the rest."""
         die = Spread.uniform(self.faces)
         again, stops = die.split(n.triggers(rule, self.faces, die.values))
-        loss = -int(rule.style == "!p")
-        return again.shifted(loss), stops.shifted(loss)
+        return again.shifted(-rule.penalty), stops.shifted(-rule.penalty)
 
-    def chain(self, rule: n.Explode, later: Modifiers = ()) -> Spread:
-        """All that one explosion adds."""
-        again, link = (self.score(part, later) for part in self.extra(rule))
-        links = [link]
-        chance = left = again.mass
-        while left > self.left_over:
-            link = link.plus(again, self.work)
-            links.append(link)
-            left *= chance
-        return mix(links, self.work)
+    def explosion(self, rule: n.Explode, later: Modifiers = ()) -> Spread:
+        """Return all that one explosion adds, with the `later` modifiers applied to each die.
+
+        That is a die that stops, after none, one, two… that explode again. The chains are
+        lengthened until the chance of a longer one is negligible.
+        """
+        again, stops = self.extra_die(rule)
+        again = self.score(again, later)
+        chains = [self.score(stops, later)]
+        chance_again = again.mass
+        chance_longer = chance_again
+        while chance_longer > self.negligible:
+            chains.append(chains[-1].plus(again, self.work))
+            chance_longer *= chance_again
+        return mix(chains, self.work)
 
     def score(self, die: Spread, modifiers: Modifiers) -> Spread:
-        """What one die adds to the total, under modifiers that look at no other die."""
+        """Return what one die adds to the total, under modifiers that look at no other die.
+
+        The first modifier splits the die into the faces that set it off and the rest. Each part
+        goes through the later modifiers, and the parts are mixed again.
+        """
         if not modifiers:
             return die
         rule = modifiers[0]
         later = modifiers[1:]
         self.work.spend(10 + len(die.chances) / 50)
         if isinstance(rule, n.Count):
-            hit, rest = die.split(_counts(rule, die))
+            hit, rest = die.split(_passes(rule, die))
             return Spread(0, np.array([rest.mass, hit.mass]))
         assert not isinstance(rule, n.Keep)
         hit, rest = die.split(n.triggers(rule, self.faces, die.values))
         if not hit.mass:
             return self.score(rest, later)
         if isinstance(rule, n.Reroll):
-            return self.score(mix([rest, self.rerolled(rule).times(hit.mass)], self.work), later)
+            replaced = self.rerolled(rule).weighted(hit.mass)
+            return self.score(mix([rest, replaced], self.work), later)
         if rule.style == "!!":
-            grown = hit.plus(self.chain(rule), self.work)
+            grown = hit.plus(self.explosion(rule), self.work)
             return self.score(mix([rest, grown], self.work), later)
-        grown = self.score(hit, later).plus(self.chain(rule, later), self.work)
+        grown = self.score(hit, later).plus(self.explosion(rule, later), self.work)
         return mix([self.score(rest, later), grown], self.work)
 
     def total(self, modifiers: Modifiers) -> Spread | None:
-        """None where the dice's number varies before a keep, or they change after one."""
+        """Return the odds of the pool's total, or None if they need `hands.pool_total`.
+
+        They do where the number of dice varies before a keep, or the dice change after one.
+        """
         die = Spread.uniform(self.faces)
         keeps = [place for place, each in enumerate(modifiers) if isinstance(each, n.Keep)]
         if not keeps:
@@ -91,53 +112,61 @@ class Pool:
                 counting = each
             else:
                 return None
-        return self._ranked(self.score(die, before), ranks, counting)
+        return self._sum_at_ranks(self.score(die, before), ranks, counting)
 
-    def _ranked(self, die: Spread, ranks: range, counting: n.Count | None) -> Spread:
-        """The sum of the dice at `ranks`, low to high.
+    def _sum_at_ranks(self, die: Spread, ranks: range, counting: n.Count | None) -> Spread:
+        """Return the odds of the sum, or the count, of the dice at `ranks` when sorted upwards.
 
-        Faces are dealt out from the nearer end. Row j of `state` is "j dice have a face so far",
-        and its columns are the kept dice's sum relative to the current face. That makes dealing
-        a face one matrix product, and going on to the next face one shift of each row.
+        Rather than list every throw, it takes the faces in order, from the end nearer to the
+        kept ranks, and asks how many of the dice that are left show each: a binomial chance.
+        Row j of `state` is "j dice have a face so far", the last row "enough to fill the ranks",
+        and the columns are the kept dice's sum relative to the current face. So dealing a face
+        is one matrix product, and going on to the next face is one shift of each row.
         """
         if not ranks:
             return Spread.point(0)
         possible = die.chances > 0
         chances = die.chances[possible]
-        scores = (_counts(counting, die).astype(int) if counting else die.values)[possible]
-        if self.count - ranks.start < ranks.stop:
+        all_scores = _passes(counting, die).astype(int) if counting else die.values
+        scores = all_scores[possible]
+        if self.count - ranks.start < ranks.stop:  # the high end is nearer
             chances = chances[::-1]
             scores = scores[::-1]
             ranks = range(self.count - ranks.stop, self.count - ranks.start)
         rows = ranks.stop
-        reach = len(ranks) * int(scores.max() - scores.min())
+        reach = len(ranks) * int(scores.max() - scores.min())  # of the relative sum, either way
         width = 2 * reach + 1
-        each_face = 30 + rows * (3 + self.count / 50 + width / 300 + rows * width / 10_000)
-        self.work.spend(len(chances) * each_face)
+        work_per_face = 30 + rows * (3 + self.count / 50 + width / 300 + rows * width / 10_000)
+        self.work.spend(len(chances) * work_per_face)
 
+        # At [j, k], for going from j dice with a face to k: how many get this face, how many are
+        # still without one, and the logarithm of the number of ways to pick the former.
         dealt = np.arange(self.count + 1)[None, :] - np.arange(rows)[:, None]
         undealt = self.count - np.arange(self.count + 1)[None, :]
         log_factorial = np.array([lgamma(k + 1) for k in range(self.count + 1)])
-        ways = log_factorial[self.count - np.arange(rows)][:, None] - log_factorial[undealt]
-        ways = np.where(dealt >= 0, ways - log_factorial[np.abs(dealt)], -np.inf)
-        remaining = np.cumsum(chances[::-1])[::-1]
+        log_ways = log_factorial[self.count - np.arange(rows)][:, None] - log_factorial[undealt]
+        log_ways = np.where(dealt >= 0, log_ways - log_factorial[np.abs(dealt)], -np.inf)
+        remaining = np.cumsum(chances[::-1])[::-1]  # the chance of each face or a later one
 
         state = np.zeros((rows + 1, width))
         state[0, reach] = 1
         deal = np.zeros((rows + 1, rows + 1))
         deal[rows, rows] = 1
-        for face in range(len(chances) - 1):
-            here, beyond = np.log(np.array([chances[face], remaining[face + 1]]) / remaining[face])
-            binomial = np.exp(ways + dealt * here + undealt * beyond)
+        for face in range(len(chances) - 1):  # the dice that are left all show the last face
+            this_or_later = np.array([chances[face], remaining[face + 1]]) / remaining[face]
+            log_this, log_later = np.log(this_or_later)
+            binomial = np.exp(log_ways + dealt * log_this + undealt * log_later)
             deal[:rows, :rows] = binomial[:, :rows].T
             deal[rows, :rows] = binomial[:, rows:].sum(axis=1)
             state = deal @ state
             if gap := int(scores[face] - scores[face + 1]):
                 for row in range(ranks.start + 1, rows + 1):
-                    shift = gap * (row - ranks.start)
+                    shift = gap * (row - ranks.start)  # once for each kept die so far
                     state[row] = np.concatenate((state[row, -shift:], state[row, :-shift]))
-        return mix([Spread(len(ranks) * int(scores[-1]) - reach, state.sum(axis=0))], self.work)
+        lowest = len(ranks) * int(scores[-1]) - reach
+        return mix([Spread(lowest, state.sum(axis=0))], self.work)
 
 
-def _counts(rule: n.Count, die: Spread) -> np.ndarray:
+def _passes(rule: n.Count, die: Spread) -> np.ndarray:
+    """Return, for each of a die's values, whether the rule counts it."""
     return np.asarray(n.COMPARISONS[rule.test.op](die.values, float(n.fixed(rule.test.value))))

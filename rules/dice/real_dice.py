@@ -10,9 +10,9 @@ from rules.dice.nodes import DiceError, Node
 from rules.dice.roll import FaceSource, Rolled, roll
 from rules.dice.totals import (
     NO_BONUS,
-    NUMBER,
+    TYPED_NUMBER,
+    KnownPartRoller,
     LaterBonus,
-    PartTold,
     can_come_to,
     possible_totals,
     read_total,
@@ -31,7 +31,10 @@ class MoreDice(DiceError):
 
 
 class TypedFaces:
-    """Hands out typed faces in order. Percentile dice may come as a pair, such as 00 and 7."""
+    """A source of faces that hands out typed ones in order; `left` has those still unused.
+
+    Percentile dice may come as a pair, such as 00 and 7. With `tens_pair`, so may 40 and 7.
+    """
 
     def __init__(self, text: str, tens_pair: bool = False) -> None:
         self.left = deque(word for word in re.split(r"[\s,;]+", plain_signs(text)) if word)
@@ -46,22 +49,29 @@ class TypedFaces:
         if not self.left:
             raise MoreDice(f"Too few dice: a {die} is still needed.")
         word = self.left.popleft()
-        face = _FUDGE_FACES.get(word) if faces is n.FUDGE else self._face(word, len(faces))
+        face = _FUDGE_FACES.get(word) if faces is n.FUDGE else self._numbered_face(word, len(faces))
         if face is None or face not in faces:
             raise DiceError(f"A {die} cannot show {word[:20]}.")
         return face
 
-    def _face(self, word: str, sides: int) -> int | None:
+    def _numbered_face(self, word: str, sides: int) -> int | None:
+        """Return the face that a word stands for, or None. A d10's 0 is 10, and 00 0 is 100."""
         if not re.fullmatch(r"[0-9]{1,9}", word):
             return None
-        if sides == 100 and (word == "00" or (self._tens_pair and re.fullmatch(r".0", word))):
-            units = self.left.popleft() if self.left and re.fullmatch("[0-9]", self.left[0]) else 0
-            return int(word) + int(units) or 100
+        is_tens_die = word == "00" or (self._tens_pair and re.fullmatch(r".0", word))
+        if sides == 100 and is_tens_die:
+            face = int(word)
+            if self.left and re.fullmatch("[0-9]", self.left[0]):
+                face += int(self.left.popleft())
+            return face or 100
         return 10 if sides == 10 and word == "0" else int(word)
 
 
 def complete_typed(tree: Node, text: str, source: FaceSource) -> str | None:
-    """The faces typed so far with the missing ones rolled, or None if they are not a beginning."""
+    """Return the typed faces with the missing ones rolled, or None if none is missing.
+
+    Text that is not the beginning of an answer gives None too.
+    """
     try:
         roll(tree, TypedFaces(text))
     except MoreDice:
@@ -82,81 +92,81 @@ def read_typed(tree: Node, text: str, later: LaterBonus = NO_BONUS) -> Rolled:
     if text.startswith("="):
         return read_total(tree, text[1:], later)
     try:
-        return _read(tree, text)
+        return _read_without_equals(tree, text)
     except MoreDice:
         raise
     except DiceError as error:
-        if later.known and NUMBER.fullmatch(text):
+        if later.known and TYPED_NUMBER.fullmatch(text):
             raise DiceError(f"{error} For the total, type ={text}.") from None
         raise
 
 
-def _read(tree: Node, text: str) -> Rolled:
+def _read_without_equals(tree: Node, text: str) -> Rolled:
+    """Read an outcome in words, or else faces, or failing that one number as the dice's sum."""
     if text in _OUTCOMES:
         if not is_test(tree):
             raise DiceError(f"This roll needs a number, not “{text}”.")
-        return Rolled(_OUTCOMES[text], (), f"{write(tree)}: {text}")
+        return Rolled(total=_OUTCOMES[text], dice=(), working=f"{write(tree)}: {text}")
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
     one_die = len(terms) == 1 and terms[0].count == n.Literal(1)
-    fudge = any(term.sides is None for term in terms)
-    # People write 6+1+3, and Fudge dice as ++-0.
-    spaced = (
-        " ".join(text) if fudge and not text.strip("+-0 ") else re.sub(r"(?<=\d)\s*\+", " ", text)
-    )
-    faces = TypedFaces(spaced, tens_pair=one_die)
+    faces = TypedFaces(_space_faces(text, terms), tens_pair=one_die)
     try:
         rolled = roll(tree, faces)
-    except DiceError as problem:
-        part = terms[0] if len(terms) == 1 else _added_dice(tree)
-        if part is None or (one_die and not terms[0].modifiers) or not NUMBER.fullmatch(text):
+    except DiceError as as_faces:
+        summed = terms[0] if len(terms) == 1 else _added_dice(tree)
+        one_plain_die = one_die and not terms[0].modifiers
+        if summed is None or one_plain_die or not TYPED_NUMBER.fullmatch(text):
             raise
         try:
-            return (
-                _with_total(tree, part, text) if len(terms) == 1 else _with_bonus(tree, part, text)
-            )
+            return _read_sum(tree, summed, text)
         except DiceError:
-            if isinstance(problem, MoreDice):
-                raise problem from None
+            if isinstance(as_faces, MoreDice):  # it is good as a first face
+                raise as_faces from None
             raise
     if faces.left:
-        raise DiceError(
-            f"Too many dice: this roll takes {plural(len(rolled.dice), 'die', 'dice')}."
-        )
+        needed = plural(len(rolled.dice), "die", "dice")
+        raise DiceError(f"Too many dice: this roll takes {needed}.")
     return rolled
 
 
+def _space_faces(text: str, terms: list[n.Dice]) -> str:
+    """Put spaces between faces that were typed as 6+1+3, or as ++-0 for Fudge dice."""
+    has_fudge = any(term.sides is None for term in terms)
+    if has_fudge and not text.strip("+-0 "):
+        return " ".join(text)
+    return re.sub(r"(?<=\d)\s*\+", " ", text)
+
+
 def _added_dice(tree: Node) -> n.Sum | None:
-    """The dice of a roll such as d6 + d8 + 1, without the bonus."""
-    if not isinstance(whole := n.bare(tested_part(tree)), n.Sum):
+    """Return the dice of a roll such as d6 + d8 + 1, or None if they are not simply added."""
+    whole = n.bare(tested_part(tree))
+    if not isinstance(whole, n.Sum):
         return None
     dice = tuple((sign, term) for sign, term in whole.terms if n.has_dice(term))
     plain = all(sign > 0 and isinstance(n.bare(term), n.Dice) for sign, term in dice)
     return n.Sum(dice) if dice and plain else None
 
 
-def _with_bonus(tree: Node, dice: Node, text: str) -> Rolled:
-    whole = n.bare(tested_part(tree))
-    assert isinstance(whole, n.Sum)
-    bonus = Evaluator().number(
-        n.Sum(tuple(term for term in whole.terms if not n.has_dice(term[1])))
-    )
-    return PartTold(whole, _total_of(dice, text) + bonus).rolled(tree)
+def _read_sum(tree: Node, dice: n.Dice | n.Sum, text: str) -> Rolled:
+    """Return the roll in which `dice`, its one term or all its added dice, come to the text."""
+    total = exact(Fraction(text))
+    if isinstance(dice, n.Dice):
+        part: Node = dice
+        bonus: Number = 0
+    else:
+        part = n.bare(tested_part(tree))
+        assert isinstance(part, n.Sum)
+        bonus_terms = tuple((sign, term) for sign, term in part.terms if not n.has_dice(term))
+        bonus = Evaluator().number(n.Sum(bonus_terms))
+    if not can_come_to(dice, total):
+        raise DiceError(f"{write(dice)} cannot come to {text}.")
+    return KnownPartRoller(part, total + bonus).rolled(tree)
 
 
 def is_test(tree: Node) -> bool:
-    """Whether the roll only succeeds or fails."""
+    """Return whether the roll only succeeds or fails."""
     node = n.bare(tree)
     if isinstance(node, n.Dice) and node.modifiers and isinstance(node.modifiers[-1], n.Count):
-        return set(possible_totals(node) or [2]) <= {0, 1}
+        possible = possible_totals(node)
+        return possible is not None and set(possible) <= {0, 1}
     return isinstance(node, n.Compare)
-
-
-def _with_total(tree: Node, part: Node, text: str) -> Rolled:
-    return PartTold(part, _total_of(part, text)).rolled(tree)
-
-
-def _total_of(part: Node, text: str) -> Number:
-    value = exact(Fraction(text))
-    if not can_come_to(part, value):
-        raise DiceError(f"{write(part)} cannot come to {text}.")
-    return value

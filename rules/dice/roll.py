@@ -14,20 +14,24 @@ MAX_DICE = 10_000
 MAX_SIDES = 1_000_000
 _FACES_WRITTEN = 30
 
-FaceSource = Callable[[range], int]
+FaceSource = Callable[[range], int]  # given a die's faces, returns the one that it shows
 
 
 @dataclass(slots=True)
 class Die:
+    """One die as it fell, and what the modifiers made of it."""
+
     sides: int  # 0 for a Fudge die
     face: int
-    kept: bool = True
+    kept: bool = True  # false if it was dropped or rerolled
     exploded: bool = False
-    counted: bool = False
+    counted: bool = False  # it passed the test of a count
 
 
 @dataclass(frozen=True, slots=True)
 class Rolled:
+    """The result of a roll: its total, its dice, and its working for the log."""
+
     total: Number
     dice: tuple[Die, ...]  # in the order they were thrown
     working: str  # such as "d20 [12] + 5 Attack = 17"
@@ -39,11 +43,12 @@ def random_faces(rng: Random) -> FaceSource:
 
 
 def roll(tree: Node, source: FaceSource) -> Rolled:
+    """Throw a prepared roll, taking each die's face from the source."""
     return Roller(source).rolled(tree)
 
 
-def shape(node: n.Dice, count: Number, sides: Number | None) -> tuple[int, range]:
-    """How many dice, and their faces, once both are known to be possible."""
+def count_and_faces(node: n.Dice, count: Number, sides: Number | None) -> tuple[int, range]:
+    """Return how many dice a term throws and their faces, or refuse impossible ones."""
     if count.denominator != 1 or count < 0:
         fix = "use floor() or max()" if n.has_dice(node.count) else "use a whole number, 0 or more"
         raise DiceError(f"{show_number(count)} dice cannot be rolled: {fix}.", node.at)
@@ -71,43 +76,53 @@ class _Unit:
 
 
 class Roller(Evaluator):
+    """Throws one roll, and keeps its dice in `dice`."""
+
     def __init__(self, source: FaceSource) -> None:
         super().__init__()
         self.dice: list[Die] = []
         self._source = source
-        self._thrown: dict[int, list[Die]] = {}
+        self._thrown: dict[int, list[Die]] = {}  # by the id() of their term; equal terms differ
 
     def rolled(self, tree: Node) -> Rolled:
-        if isinstance(test := n.bare(tree), n.Compare):
-            left, right = self.number(test.left), self.number(test.right)
+        """Throw the whole roll. A comparison's working has both totals, and the outcome."""
+        test = n.bare(tree)
+        if isinstance(test, n.Compare):
+            left = self.number(test.left)
+            right = self.number(test.right)
             total: Number = int(n.COMPARISONS[test.op](left, right))
-            sides = self._working(test.left, left), test.op, self._working(test.right, right)
-            working = f"{' '.join(sides)}: {'success' if total else 'failure'}"
+            left_working = self._working(test.left, left)
+            right_working = self._working(test.right, right)
+            outcome = "success" if total else "failure"
+            working = f"{left_working} {test.op} {right_working}: {outcome}"
         else:
             total = self.number(tree)
             working = self._working(tree, total)
         return Rolled(total, tuple(self.dice), working)
 
     def _working(self, tree: Node, total: Number) -> str:
-        text = write(tree, self.faces)
+        """Write a thrown tree with its faces, and its total unless that only repeats them."""
+        text = write(tree, self.write_thrown)
         alone = isinstance(n.bare(tree), n.Dice) and f" [{total}]" in text
         if alone or text == show_number(total) or isinstance(n.bare(tree), n.Literal):
             return text
         return f"{text} = {show_number(total)}"
 
     def throw(self, node: n.Dice | n.Group) -> Number:
+        """Throw some dice or a group, apply the modifiers in order, and return the total."""
         units = []
-        faces = range(0)
+        faces = range(0)  # a group has none, and cannot explode or be rerolled
         if isinstance(node, n.Group):
             for item in node.items:
                 first = len(self.dice)
-                units.append(_Unit(self.number(item), self.dice[first:]))
+                total = self.number(item)
+                units.append(_Unit(total, self.dice[first:]))
         else:
             count = self.number(node.count)
             sides = None if node.sides is None else self.number(node.sides)
-            count, faces = shape(node, count, sides)
+            count, faces = count_and_faces(node, count, sides)
             first = len(self.dice)
-            units = [self._fresh(faces) for _ in range(count)]
+            units = [self._throw_die(faces) for _ in range(count)]
         counting = None
         for modifier in node.modifiers:
             if isinstance(modifier, n.Keep):
@@ -122,15 +137,20 @@ class Roller(Evaluator):
             self._thrown[id(node)] = self.dice[first:]
         if counting is None:
             return exact(sum(unit.value for unit in units))
-        mark = self.number(counting.value)
-        hits = [unit for unit in units if n.COMPARISONS[counting.op](unit.value, mark)]
+        return self._count(units, counting)
+
+    def _count(self, units: list[_Unit], test: n.FaceTest) -> int:
+        """Return how many of the units pass the test, and mark their dice as counted."""
+        threshold = self.number(test.value)
+        hits = [unit for unit in units if n.COMPARISONS[test.op](unit.value, threshold)]
         for unit in hits:
             for die in unit.dice:
                 die.counted = die.kept
         return len(hits)
 
-    def _fresh(self, faces: range) -> _Unit:
-        die = Die(0 if faces is n.FUDGE else len(faces), self._source(faces))
+    def _throw_die(self, faces: range) -> _Unit:
+        sides = 0 if faces is n.FUDGE else len(faces)
+        die = Die(sides, self._source(faces))
         self.dice.append(die)
         return _Unit(die.face, [die])
 
@@ -141,7 +161,7 @@ class Roller(Evaluator):
             for unit in units:
                 if n.triggers(rule, faces, unit.value):
                     unit.drop()
-                    again.append(self._fresh(faces))
+                    again.append(self._throw_die(faces))
                 else:
                     settled.append(unit)
             if rule.once:
@@ -150,34 +170,39 @@ class Roller(Evaluator):
         return settled
 
     def _explode(self, units: list[_Unit], rule: n.Explode, faces: range) -> None:
-        # Wave by wave, as at the table: all that exploded are thrown again together.
+        """Add the extra dice to `units`, wave by wave, in the order of a throw at the table."""
         wave = [unit for unit in units if n.triggers(rule, faces, unit.value)]
         while wave:
             following = []
             for unit in wave:
                 unit.dice[-1].exploded = True
-                extra = self._fresh(faces)
+                extra = self._throw_die(faces)
                 again = n.triggers(rule, faces, extra.value)
                 if rule.style == "!!":
                     unit.value += extra.value
                     unit.dice += extra.dice
                     extra = unit
                 else:
-                    extra.value -= int(rule.style == "!p")
+                    extra.value -= rule.penalty
                     units.append(extra)
                 if again:
                     following.append(extra)
             wave = following
 
-    def faces(self, node: Node) -> str | None:
-        if (dice := self._thrown.get(id(node))) is None:
+    def write_thrown(self, node: Node) -> str | None:
+        """Write a term with the faces that it showed, as "2d6 [3, 5]"; None for other nodes."""
+        dice = self._thrown.get(id(node))
+        if dice is None:
             return None
         faces = [write_face(die) for die in dice[:_FACES_WRITTEN]]
-        return f"{write(node)} [{', '.join(faces + ['…'] * (len(dice) > _FACES_WRITTEN))}]"
+        if len(dice) > _FACES_WRITTEN:
+            faces.append("…")
+        return f"{write(node)} [{', '.join(faces)}]"
 
 
 def write_face(die: Die) -> str:
-    face = f"{die.face}{'!' * die.exploded}"
+    """Write a die's face: with ! if it exploded, and in brackets if it was not kept."""
+    face = f"{die.face}!" if die.exploded else str(die.face)
     return face if die.kept else f"({face})"
 
 

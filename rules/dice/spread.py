@@ -19,18 +19,19 @@ class TooLarge(Exception):
 
 
 class Work:
-    """Counted, not timed, so that every machine calls the same rolls exact.
+    """A budget for working out odds, which raises `TooLarge` once it is spent.
 
-    A unit is about one step of a Python loop.
+    Work is counted, not timed, so that every machine calls the same rolls exact. A unit is about
+    one step of a Python loop.
     """
 
     def __init__(self, budget: float = 1e6, cancelled: Callable[[], bool] = lambda: False) -> None:
         self._left = budget
-        self.cancelled = cancelled
+        self._cancelled = cancelled
 
     def spend(self, units: float) -> None:
         self._left -= units
-        if self.cancelled():
+        if self._cancelled():
             raise Cancelled
         if self._left < 0:
             raise TooLarge
@@ -38,13 +39,17 @@ class Work:
 
 @dataclass(frozen=True, eq=False, slots=True)
 class Spread:
-    """`chances[i]` belongs to `low + i`. They add up to less than 1 in a part of a roll."""
+    """The chances of a run of whole numbers: `chances[i]` is that of `low + i`.
+
+    They add up to less than 1 in a spread that is only some of the ways in which a roll can go.
+    """
 
     low: int
     chances: Chances
 
     @staticmethod
     def point(value: int, chance: float = 1.0) -> Spread:
+        """Return the spread of a single value."""
         return Spread(value, np.array([chance]))
 
     @staticmethod
@@ -57,14 +62,16 @@ class Spread:
 
     @property
     def mass(self) -> float:
+        """The sum of its chances."""
         return float(self.chances.sum())
 
     def items(self) -> list[tuple[int, float]]:
+        """Return each possible value with its chance."""
         places = np.flatnonzero(self.chances)
         pairs = zip(places.tolist(), self.chances[places].tolist(), strict=True)
         return [(self.low + place, chance) for place, chance in pairs]
 
-    def times(self, weight: float) -> Spread:
+    def weighted(self, weight: float) -> Spread:
         return Spread(self.low, self.chances * weight)
 
     def shifted(self, by: int) -> Spread:
@@ -74,11 +81,15 @@ class Spread:
         return Spread(-self.low - len(self.chances) + 1, self.chances[::-1])
 
     def split(self, hit: NDArray[np.bool_]) -> tuple[Spread, Spread]:
-        """The part where `hit` holds, and the rest."""
+        """Return the part at whose values `hit` is true, and the rest."""
         return _trimmed(self.low, self.chances * hit), _trimmed(self.low, self.chances * ~hit)
 
     def plus(self, other: Spread, work: Work) -> Spread:
-        """The sum of two independent rolls."""
+        """Return the sum of two independent rolls, which is the convolution of their chances.
+
+        It is done directly where that is affordable, as it keeps the tiny chances of the tails,
+        and otherwise by multiplying Fourier transforms.
+        """
         a = self.chances
         b = other.chances
         width = len(a) + len(b) - 1
@@ -88,13 +99,17 @@ class Spread:
             work.spend(5 + len(a) * len(b) / 4000)
             return _trimmed(self.low + other.low, np.convolve(a, b))
         work.spend(width / 8)
-        size = 1 << (width - 1).bit_length()
+        size = 1 << (width - 1).bit_length()  # the next power of two
         sums = np.fft.irfft(np.fft.rfft(a, size) * np.fft.rfft(b, size), size)[:width]
         sums[sums < sums.max() * 1e-14] = 0  # the transform's rounding noise
         return _trimmed(self.low + other.low, sums)
 
     def repeated(self, count: int, work: Work) -> Spread:
-        """The sum of `count` independent rolls, by doubling."""
+        """Return the sum of `count` independent rolls of this.
+
+        For each binary digit of the count after the first, the rolls so far are doubled, and a 1
+        adds one more.
+        """
         if count == 0:
             return Spread.point(0)
         total = self
@@ -106,7 +121,7 @@ class Spread:
 
 
 def mix(parts: Iterable[Spread], work: Work) -> Spread:
-    """Alternatives laid over one another; each already carries its weight."""
+    """Return the spread of some alternatives, each already weighted, by adding their chances."""
     spreads = list(parts)
     low = min(part.low for part in spreads)
     width = max(part.low + len(part.chances) for part in spreads) - low
@@ -120,6 +135,7 @@ def mix(parts: Iterable[Spread], work: Work) -> Spread:
 
 
 def _trimmed(low: int, chances: Chances) -> Spread:
+    """Return a spread without the vanishing chances at either end."""
     # Products of two chances above this stay normal floats; subnormal ones are very slow.
     floor = 1e-150
     if chances[0] > floor and chances[-1] > floor:

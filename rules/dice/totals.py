@@ -14,7 +14,7 @@ from rules.dice.spread import TooLarge, Work
 from rules.dice.write import write
 from rules.numbers import Number, exact, show_number
 
-NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,9}|/[1-9][0-9]{0,8})?")
+TYPED_NUMBER = re.compile(r"-?[0-9]{1,30}(\.[0-9]{1,9}|/[1-9][0-9]{0,8})?")
 _MOST_BEYOND_DICE = 1_000_000
 
 
@@ -43,29 +43,30 @@ def read_total(tree: Node, text: str, later: LaterBonus) -> Rolled:
     if not later.known:
         raise DiceError("Type the dice: what is added to this roll is not known yet.")
     text = text.strip()
-    if not NUMBER.fullmatch(text):
+    if not TYPED_NUMBER.fullmatch(text):
         raise DiceError("Type the total as a number, as in =17.")
     total = exact(Fraction(text))
     tree = _as_comparison(tree)
     part = tested_part(tree)
-    own_share = exact(total - Evaluator().number(n.Sum(later.terms)))
-    if can_come_to(part, own_share):
-        rolled = PartTold(part, own_share).rolled(later.added_to(tree))
-        value = own_share if later.terms else rolled.total
-        return Rolled(value, (), rolled.working, f"={text}")
-    if own_share.denominator != 1 or abs(int(total)) > _MOST_BEYOND_DICE:
+    without_bonus = exact(total - Evaluator().number(n.Sum(later.terms)))
+    if can_come_to(part, without_bonus):
+        rolled = KnownPartRoller(part, without_bonus).rolled(later.added_to(tree))
+        value = without_bonus if later.terms else rolled.total
+        return Rolled(total=value, dice=(), working=rolled.working, called=f"={text}")
+    if without_bonus.denominator != 1 or abs(int(total)) > _MOST_BEYOND_DICE:
         raise DiceError(f"{write(later.added_to(part))} cannot come to {text}.")
     if later.terms:
-        value = _beyond_dice(part, int(own_share))
+        value = _beyond_dice(part, int(without_bonus))
         working = f"{write(later.added_to(tree))} = {show_number(total)}"
     else:
-        rolled = PartTold(part, total).rolled(tree)
+        rolled = KnownPartRoller(part, total).rolled(tree)
         value = rolled.total
         working = rolled.working
-    return Rolled(value, (), f"{working} (beyond the dice)", f"={text}")
+    return Rolled(total=value, dice=(), working=f"{working} (beyond the dice)", called=f"={text}")
 
 
 def _beyond_dice(dice: Node, value: int) -> BeyondDice:
+    """Return a value that the dice cannot show, which compares as their middle total."""
     possible = possible_totals(dice) or [value]
     beyond = BeyondDice(value)
     beyond.ordinary_face = possible[len(possible) // 2]
@@ -101,6 +102,7 @@ def possible_totals(node: Node) -> list[Number] | None:
 
 
 def can_come_to(node: Node, total: Number) -> bool:
+    """Return whether a roll can have that total; true if that is too much work to tell."""
     possible = possible_totals(node)
     return possible is None or total in possible
 
@@ -111,15 +113,15 @@ def nearest_total(node: Node, total: Number) -> Number:
     return max(possible[0], min(total, possible[-1]))
 
 
-def _no_face(faces: range) -> int:
+def _refuse_face(faces: range) -> int:
     raise DiceError("Type each die: one total cannot answer for both sides of this roll.")
 
 
-class PartTold(Roller):
-    """Works out a roll of which one part's total was told."""
+class KnownPartRoller(Roller):
+    """Works out a roll in which one part's total is given, and throws no dice."""
 
     def __init__(self, part: Node, total: Number) -> None:
-        super().__init__(_no_face)
+        super().__init__(_refuse_face)
         self._part = n.bare(part)
         self._total = total
 
@@ -129,9 +131,10 @@ class PartTold(Roller):
     def throw(self, node: n.Dice | n.Group) -> Number:
         return self._total if node is self._part else super().throw(node)
 
-    def faces(self, node: Node) -> str | None:
+    def write_thrown(self, node: Node) -> str | None:
+        """Write the given part with its total in place of faces, as "3d6 [sum 11]"."""
         if node is not self._part or not isinstance(node, n.Dice):
-            return super().faces(node)
+            return super().write_thrown(node)
         told = show_number(self._total)
         if any(isinstance(each, n.Count) for each in node.modifiers):
             told = f"count {told}"

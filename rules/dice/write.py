@@ -1,4 +1,4 @@
-"""Tree to text: a roll as notation, and a formula with its values filled in."""
+"""Writes a tree as text: a roll as notation, and a formula with its values filled in."""
 
 from collections.abc import Callable
 
@@ -10,7 +10,7 @@ Override = Callable[[Node], str | None]
 
 
 def write(node: Node, override: Override = lambda node: None) -> str:
-    """`override` may give its own text for any node."""
+    """Return a tree as notation. Where `override` returns text for a node, that is used."""
     if (own := override(node)) is not None:
         return own
 
@@ -24,9 +24,8 @@ def write(node: Node, override: Override = lambda node: None) -> str:
             return "@" + ".".join(path)
         case n.Sum():
             return join_terms(node, part, "+", "−")
-        case n.Product(factors):
-            rest = [f" {'/' if each.divides else '×'} {part(each.node)}" for each in factors[1:]]
-            return part(factors[0].node) + "".join(rest)
+        case n.Product():
+            return join_factors(node, part, "×", "/")
         case n.Compare(op, left, right):
             return f"{part(left)} {op} {part(right)}"
         case n.Call("and" | "or" as word, args):
@@ -45,13 +44,25 @@ def write(node: Node, override: Override = lambda node: None) -> str:
             return "{" + ", ".join(map(part, items)) + "}" + _write_modifiers(modifiers)
 
 
+def join_factors(node: n.Product, part: Callable[[Node], str], times: str, over: str) -> str:
+    """Write a product with these signs or words, and each factor as `part` writes it."""
+    text = part(node.factors[0].node)
+    for factor in node.factors[1:]:
+        text += f" {over if factor.divides else times} {part(factor.node)}"
+    return text
+
+
 def join_terms(node: n.Sum, part: Callable[[Node], str], plus: str, minus: str) -> str:
-    """Leaves out a named term that adds nothing, such as a one-off modifier of 0."""
+    """Write a sum with these signs or words, and each term as `part` writes it.
+
+    Adding -2 is written as taking 2 away. A labelled 0, such as an unused one-off modifier, is left
+    out.
+    """
     text = ""
     for sign, term in node.terms:
         while isinstance(term, n.Sum) and len(term.terms) == 1:
-            sign = sign * term.terms[0][0]
-            term = term.terms[0][1]
+            inner_sign, term = term.terms[0]
+            sign *= inner_sign
         value = n.bare(term)
         if isinstance(term, n.Labelled) and value == n.Literal(0):
             continue
@@ -61,8 +72,11 @@ def join_terms(node: n.Sum, part: Callable[[Node], str], plus: str, minus: str) 
             term = n.Labelled(size, term.label) if isinstance(term, n.Labelled) else size
         if text:
             text += f" {plus if sign > 0 else minus} {part(term)}"
+        elif sign > 0:
+            text = part(term)
         else:
-            text = part(term) if sign > 0 else f"{minus}{' ' * minus.isalpha()}{part(term)}"
+            space = " " if minus.isalpha() else ""
+            text = f"{minus}{space}{part(term)}"
     return text or "0"
 
 
@@ -74,16 +88,20 @@ def _write_modifiers(modifiers: tuple[n.Modifier, ...]) -> str:
         elif isinstance(each, n.Count):
             text += f"cs{each.test.op}{write(each.test.value)}"
         else:
-            mark = each.style if isinstance(each, n.Explode) else "ro" if each.once else "r"
+            if isinstance(each, n.Explode):
+                mark: str = each.style
+            else:
+                mark = "ro" if each.once else "r"
             text += "".join(f"{mark}{test.op}{write(test.value)}" for test in each.tests) or mark
     return text
 
 
 def explain(formula: Node, scope: Scope) -> str:
-    """The formula with each field named and valued, and only the branch of an `if` that holds."""
+    """Write a formula with each field's label and value, and only the `if` branches taken."""
     evaluator = Evaluator(scope)
 
     def fill(node: Node) -> str | None:
+        """Return the text for a reference or an `if`, and None for any other node."""
         if isinstance(node, n.Ref):
             holder = evaluator.value(n.Ref(node.path[:-1]))
             label = holder.label(node.path[-1]) if isinstance(holder, Scope) else node.path[-1]

@@ -6,15 +6,15 @@ from typing import Any, get_args
 
 import msgspec
 
-from rules.loading.shape import converted
+from rules.loading.shape import convert
 from rules.schema.outline import ConditionOutline, FieldOutline, GameOutline
 from rules.schema.system import Condition, Field, FieldType, Section, System, Turns
 from rules.sheets.fields import NUMERIC, fits
 from rules.sheets.sheet import Game, Identity, Sheet
 
 _HIT_POINTS = {
-    "hp": converted({"label": "Hit points", "start": "@max_hp"}, Field),
-    "max_hp": converted({"label": "Maximum", "default": 10}, Field),
+    "hp": convert({"label": "Hit points", "start": "@max_hp"}, Field),
+    "max_hp": convert({"label": "Maximum", "default": 10}, Field),
 }
 _SHEET_TYPES = set(get_args(FieldType)) - {"item", "items", "preset"}
 
@@ -24,12 +24,12 @@ def without_rules(game_id: str, outline: GameOutline) -> System:
 
     A formula is kept as long as it can still be worked out, so that sheets read as they did.
     """
-    fields = _fields(outline.fields)
+    fields = _readable_fields(outline.fields)
     while True:
         for key, field in _HIT_POINTS.items():
             if key not in fields or fields[key].type not in NUMERIC:
                 fields[key] = field
-        system = _system(game_id, outline, fields)
+        system = _system_with(game_id, outline, fields)
         blank = Sheet(Game(system), Identity("", ""), {})
         broken = [key for key in fields if blank.value(key) is None]
         if not broken:
@@ -37,7 +37,8 @@ def without_rules(game_id: str, outline: GameOutline) -> System:
         fields = {key: field for key, field in fields.items() if key not in broken}
 
 
-def _system(game_id: str, outline: GameOutline, fields: dict[str, Field]) -> System:
+def _system_with(game_id: str, outline: GameOutline, fields: dict[str, Field]) -> System:
+    """Return a game of these fields, with a plain sheet and a d20 for initiative."""
     lists = [key for key, field in fields.items() if field.type == "list"]
     others = [key for key in fields if key not in (*lists, *_HIT_POINTS)]
     sections = [
@@ -49,40 +50,41 @@ def _system(game_id: str, outline: GameOutline, fields: dict[str, Field]) -> Sys
     return System(
         id=game_id,
         name=f"{outline.name or game_id}, rules off",
-        turns=converted({"initiative": "d20"}, Turns),
+        turns=convert({"initiative": "d20"}, Turns),
         fields=fields,
         sheet=sections,
-        house_rules=_fields(outline.house_rules),
-        conditions={key: _condition(key, each) for key, each in outline.conditions.items()},
+        house_rules=_readable_fields(outline.house_rules),
+        conditions={key: _inert_condition(key, each) for key, each in outline.conditions.items()},
     )
 
 
-def _condition(key: str, outline: ConditionOutline) -> Condition:
+def _inert_condition(key: str, outline: ConditionOutline) -> Condition:
     """Return a condition that does nothing, except that the dead stay dead."""
     data: dict[str, Any] = {"label": outline.label or key}
     if outline.out:
         with suppress(msgspec.ValidationError):
-            dead: Condition = converted(data | {"out": True, "when": outline.when}, Condition)
+            dead: Condition = convert(data | {"out": True, "when": outline.when}, Condition)
             return dead
     return Condition(**data)
 
 
-def _fields(outlines: Mapping[str, FieldOutline]) -> dict[str, Field]:
-    fields = {key: _field(key, outline) for key, outline in outlines.items()}
+def _readable_fields(outlines: Mapping[str, FieldOutline]) -> dict[str, Field]:
+    fields = {key: _readable_field(key, outline) for key, outline in outlines.items()}
     return {key: field for key, field in fields.items() if field}
 
 
-def _field(key: str, outline: FieldOutline) -> Field | None:
+def _readable_field(key: str, outline: FieldOutline) -> Field | None:
     """Return the field that an outline describes, or None if this version cannot read it."""
     data: dict[str, Any] = msgspec.to_builtins(outline) | {"label": outline.label or key}
     data.pop("fields", None)
     try:
-        field: Field = converted(data, Field)
+        field: Field = convert(data, Field)
     except msgspec.ValidationError:
         return None
-    if field.type not in _SHEET_TYPES or not (field.default is None or fits(field, field.default)):
+    default_fits = field.default is None or fits(field, field.default)
+    if field.type not in _SHEET_TYPES or not default_fits:
         return None
     if field.type != "list":
         return field
-    of_items = {"name": Field(label="Name", type="text")} | _fields(outline.fields)
+    of_items = {"name": Field(label="Name", type="text")} | _readable_fields(outline.fields)
     return msgspec.structs.replace(field, fields=of_items)

@@ -1,4 +1,4 @@
-"""Finds and reads system files. The shipped games are this package's folders."""
+"""Finds and reads system files. The shipped games are the folders of `rules/systems`."""
 
 import re
 import tomllib
@@ -9,16 +9,16 @@ import msgspec
 
 from rules.errors import Refusal, suggest
 from rules.loading.lines import Mistake, located
-from rules.loading.shape import converted, faults_in, oddities
-from rules.loading.soundness import needing_python, unsound
-from rules.loading.toml_errors import misspelling
+from rules.loading.shape import convert, faults_in, odd_values
+from rules.loading.soundness import python_only_faults, soundness_faults
+from rules.loading.toml_errors import syntax_mistake
 from rules.schema.outline import GameOutline, read_outline
 from rules.schema.system import System
 
 FILE = "system.toml"
 _SHIPPED = Path(__file__).parents[1] / "systems"
-_LONGEST = 500_000
-_MOST_TOLD = 5
+_MAX_CHARACTERS = 500_000
+_MAX_MISTAKES_TOLD = 5
 _TOO_DEEP = "This is nested too deeply."
 # TOML takes time and memory in the square of a dotted key's parts, so a long one is not parsed.
 _KEY_PART = r"""(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')"""
@@ -26,9 +26,11 @@ _LONG_KEY = re.compile(rf"(?:\.[ \t]*+{_KEY_PART}[ \t]*+){{64}}")
 
 
 class UnreadableSystem(Refusal):
+    """A system file cannot be played. The message has its first mistakes, `mistakes` all."""
+
     def __init__(self, mistakes: list[Mistake]) -> None:
         super().__init__(
-            "\n".join(["The system file has a mistake.", *map(str, mistakes[:_MOST_TOLD])])
+            "\n".join(["The system file has a mistake.", *map(str, mistakes[:_MAX_MISTAKES_TOLD])])
         )
         self.mistakes = mistakes
 
@@ -39,17 +41,17 @@ def shipped_ids() -> list[str]:
 
 
 def starting_points() -> list[str]:
-    """The shipped games that are data alone, and so can be copied and changed."""
+    """Return the ids of the shipped games that are data alone, and so can be copied."""
     return [each for each in shipped_ids() if not (_SHIPPED / each / "actions.py").exists()]
 
 
 def system_text(name: str) -> str:
-    """The file of a shipped game's id, of a folder, or that file itself."""
+    """Return the text of a system file, given a shipped game's id, a folder or the file's path."""
     path = _SHIPPED / name.lower() if name.lower() in shipped_ids() else Path(name)
     try:
         path = path / FILE if path.is_dir() else path
         with path.open(encoding="utf-8-sig") as file:
-            return file.read(_LONGEST + 1)
+            return file.read(_MAX_CHARACTERS + 1)
     except UnicodeDecodeError:
         raise Refusal(f"{path} is not saved as UTF-8.") from None
     except (OSError, ValueError) as error:
@@ -62,30 +64,36 @@ def system_text(name: str) -> str:
 
 @lru_cache(maxsize=16)
 def read_system(text: str) -> System:
-    data = _data(text)
-    if not (faults := list(oddities(data))):
-        try:
-            system: System = converted(data, System)
-        except msgspec.ValidationError:
-            faults = faults_in(data, System)
-        else:
-            shipped = _is_shipped(system, text)
-            if not (faults := [*unsound(system), *(() if shipped else needing_python(system))]):
-                return system
-    raise UnreadableSystem(located(text, faults))
+    """Return the system that a file's text describes, or raise `UnreadableSystem`."""
+    data = _parse_toml(text)
+    if faults := list(odd_values(data)):
+        raise UnreadableSystem(located(text, faults))
+    try:
+        system: System = convert(data, System)
+    except msgspec.ValidationError:
+        raise UnreadableSystem(located(text, faults_in(data, System))) from None
+    faults = list(soundness_faults(system))
+    if not _is_shipped(system, text):
+        faults += python_only_faults(system)
+    if faults:
+        raise UnreadableSystem(located(text, faults))
+    return system
 
 
 @lru_cache(maxsize=16)
 def outline_of(text: str) -> GameOutline:
     """Return what saved values depend on in a system file, even one that has mistakes."""
     try:
-        return read_outline(_data(text))
+        return read_outline(_parse_toml(text))
     except UnreadableSystem:
         return GameOutline()
 
 
 def to_carry(text: str) -> str | None:
-    """What a campaign keeps of its game: nothing of a shipped one, which later releases mend."""
+    """Return the text that a campaign keeps of its game, or None for a shipped game.
+
+    A shipped game is read from the program each time, so that later releases can mend it.
+    """
     return None if _is_shipped(read_system(text), text) else text
 
 
@@ -94,22 +102,27 @@ def _is_shipped(system: System, text: str) -> bool:
 
 
 def load_system(name: str) -> System:
+    """Return the system of a shipped game's id, a folder or a file's path."""
     return read_system(system_text(name))
 
 
-def _data(text: str) -> dict[str, object]:
-    if len(text) > _LONGEST:
-        raise UnreadableSystem([Mistake(1, f"The file is over {_LONGEST:,} characters long.")])
+def _parse_toml(text: str) -> dict[str, object]:
+    if len(text) > _MAX_CHARACTERS:
+        raise UnreadableSystem(
+            [Mistake(1, f"The file is over {_MAX_CHARACTERS:,} characters long.")]
+        )
     if found := _LONG_KEY.search(text):
-        raise UnreadableSystem([Mistake(text.count("\n", 0, found.start()) + 1, _TOO_DEEP)])
+        line = text.count("\n", 0, found.start()) + 1
+        raise UnreadableSystem([Mistake(line, _TOO_DEEP)])
     try:
         return tomllib.loads(text)
     except RecursionError:
-        deepest = max(enumerate(text.split("\n"), 1), key=lambda pair: _openings(pair[1]))
-        raise UnreadableSystem([Mistake(deepest[0], _TOO_DEEP)]) from None
+        depths = [_count_opening_brackets(each) for each in text.split("\n")]
+        line = depths.index(max(depths)) + 1
+        raise UnreadableSystem([Mistake(line, _TOO_DEEP)]) from None
     except ValueError as error:
-        raise UnreadableSystem([misspelling(text, error)]) from None
+        raise UnreadableSystem([syntax_mistake(text, error)]) from None
 
 
-def _openings(line: str) -> int:
+def _count_opening_brackets(line: str) -> int:
     return line.count("[") + line.count("{")

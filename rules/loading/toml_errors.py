@@ -1,10 +1,11 @@
-"""TOML's complaints, as someone who does not program needs them."""
+"""Rewords the TOML reader's complaints for someone who does not program."""
 
 import re
 
 from rules.loading.lines import Mistake
 
-# The first that fits: what TOML said, what the line has, and what to tell.
+# Each row: a pattern for the reader's complaint, one for the line at fault, and what to say.
+# An empty pattern matches anything, and the first row that fits is used.
 _CAUSES = (
     ("", "[“”\u2018’]", "It has curly quotes, where straight ones are needed."),
     ("", "\u00a0", "It has a no-break space, as pasting can leave. Type its spaces again."),
@@ -31,9 +32,13 @@ _CAUSES = (
 )
 
 
-def misspelling(text: str, error: Exception) -> Mistake:
-    said, _, place = str(error).partition(" (at ")
-    line = int(found[1]) if (found := re.match(r"line (\d+)", place)) else text.count("\n") + 1
+def syntax_mistake(text: str, error: Exception) -> Mistake:
+    """Return the line and the likely cause of the error that reading the text as TOML gave."""
+    complaint, _, place = str(error).partition(" (at ")
+    numbered = re.match(r"line (\d+)", place)
+    line = int(numbered[1]) if numbered else text.count("\n") + 1
     written = "".join(text.split("\n")[line - 1 : line]).rstrip()
-    fitting = (c for kind, has, c in _CAUSES if re.match(kind, said) and re.search(has, written))
-    return Mistake(line, next(fitting, f"{said}."))
+    for complaint_pattern, line_pattern, cause in _CAUSES:
+        if re.match(complaint_pattern, complaint) and re.search(line_pattern, written):
+            return Mistake(line, cause)
+    return Mistake(line, f"{complaint}.")

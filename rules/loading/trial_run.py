@@ -1,6 +1,6 @@
 """All of a system file's mistakes, with those that show only when it is played."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
@@ -16,36 +16,60 @@ from rules.sheets.sheet import Identity, Sheet
 
 
 def mistakes_in(text: str, cancelled: Callable[[], bool] = lambda: False) -> list[Mistake]:
+    """Return a system file's mistakes, from the first check that finds any.
+
+    The file is read, then its @names are looked up, and then it is tried out.
+    """
     try:
         system = read_system(text)
     except UnreadableSystem as refusal:
         return refusal.mistakes
-    return located(text, list(unknown_names(system)) or list(_tried(system, cancelled)))
+    faults = list(unknown_names(system)) or list(_faults_in_play(system, cancelled))
+    return located(text, faults)
 
 
-def _tried(system: System, cancelled: Callable[[], bool]) -> Iterator[Fault]:
-    """On its first ready-made character, or else on a new one."""
+def _faults_in_play(system: System, cancelled: Callable[[], bool]) -> Iterator[Fault]:
+    """Yield what fails when the game's first ready-made character, or a new one, is played."""
     game = make_game(system)
     ready = system.ready_made[0].values if system.ready_made else {}
     values = {key: from_presets(system.fields[key], value) for key, value in ready.items()}
-    actor, target = (Sheet(game, Identity(name, name), values) for name in ("Actor", "Target"))
-    sound = True
-    for kind in ("fields", "conditions", "budgets"):
-        for key in getattr(system, kind):
-            try:
-                actor.find(key)
-            except Refusal as refusal:
-                sound = False
-                yield Fault((kind, key), str(refusal))
+    actor = Sheet(game, Identity("Actor", "Actor"), values)
+    target = Sheet(game, Identity("Target", "Target"), values)
+    sheet_faults = list(_broken_values(system, actor))
+    yield from sheet_faults
     try:
         prepare(system.turns.initiative.tree, actor)
     except Refusal as refusal:
         yield Fault(("turns", "initiative"), str(refusal))
-    for key, action in system.actions.items() if sound else ():
+    if not sheet_faults:  # or each action would only repeat them
+        yield from _broken_actions(actor, target, cancelled)
+
+
+def _broken_values(system: System, sheet: Sheet) -> Iterator[Fault]:
+    parts: dict[str, Iterable[str]] = {
+        "fields": system.fields,
+        "conditions": system.conditions,
+        "budgets": system.budgets,
+    }
+    for part, keys in parts.items():
+        for key in keys:
+            try:
+                sheet.find(key)
+            except Refusal as refusal:
+                yield Fault((part, key), str(refusal))
+
+
+def _broken_actions(actor: Sheet, target: Sheet, cancelled: Callable[[], bool]) -> Iterator[Fault]:
+    """Work out the odds of each action that the actor has the items for, and yield what fails."""
+    for key, action in actor.game.system.actions.items():
         attempt = Attempt(key, actor, target, distance=1)
-        needed = (name for name, param in action.params.items() if param.type == "item")
+        items_at_hand = (
+            attempt.options(name) or param.default
+            for name, param in action.params.items()
+            if param.type == "item"
+        )
         try:
-            if action.steps and all(attempt.options(n) or action.params[n].default for n in needed):
+            if action.steps and all(items_at_hand):
                 action_odds(attempt, cancelled)
         except Refusal as refusal:
             yield Fault(("actions", key), f"When {key} is tried: {refusal}")

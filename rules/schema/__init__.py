@@ -1,1 +1,1 @@
-"""What a system file can say."""
+"""What a system file can say: a class for each of its tables, and a field for each key."""

@@ -13,11 +13,15 @@ from rules.numbers import Number
 
 
 class Formula:
-    """An expression, parsed when its file is read."""
+    """An expression in a system file, such as "@level + 2", parsed when the file is read.
+
+    `reads` holds the first name of each of its references: "actor" for @actor.hp.
+    """
 
     def __init__(self, text: str) -> None:
         self.text = text
-        self.tree = parse(re.sub("\u2018(.*?)’", r"'\1'", text))  # as a word processor quotes
+        straight_quoted = re.sub("\u2018(.*?)’", r"'\1'", text)  # a word processor curls quotes
+        self.tree = parse(straight_quoted)
         self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
 
     def value(self, scope: Scope) -> Value:
@@ -28,6 +32,7 @@ class Formula:
 
 
 def holds(formula: Formula | None, scope: Scope) -> bool:
+    """Return whether a formula is true. One that the file leaves out always is."""
     return formula is None or bool(formula.number(scope))
 
 
@@ -37,14 +42,16 @@ class TextTemplate:
     def __init__(self, text: str) -> None:
         self.text = text
         pieces = re.split(r"\{(@[\w.]+)\}", text)
-        self.parts = [Formula(piece) if i % 2 else piece for i, piece in enumerate(pieces)]
+        # Splitting leaves what stood in braces at the odd places.
+        self.parts = [Formula(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
         self.formulas = [part for part in self.parts if isinstance(part, Formula)]
 
     def fill(self, scope: Scope) -> str:
+        """Return the text with each value in braces replaced by what it is in the scope."""
         return "".join(
             part if isinstance(part, str) else show_value(part.value(scope)) for part in self.parts
         )
 
 
 class Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):
-    pass
+    """The base of every table of a system file: immutable, and refusing unknown keys."""

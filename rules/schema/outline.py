@@ -13,21 +13,27 @@ import msgspec
 Scalar = bool | int | float | str
 
 
-class _Part(msgspec.Struct, frozen=True, omit_defaults=True):
+class _KeyedPart(msgspec.Struct, frozen=True, omit_defaults=True):
+    """A field or a condition, with what it takes to recognise it after its key has changed."""
+
     label: str = ""
-    was: str | list[str] = ""
+    was: str | list[str] = ""  # its key or keys before it was renamed
 
     @property
     def earlier_keys(self) -> list[str]:
         return earlier_keys(self.was)
 
 
-class ConditionOutline(_Part, frozen=True):
-    when: Scalar | None = None
+class ConditionOutline(_KeyedPart, frozen=True):
+    """A condition, with just enough of `Condition` to tell who is dead."""
+
+    when: Scalar | None = None  # the formula, as written
     out: bool = False
 
 
-class FieldOutline(_Part, frozen=True):
+class FieldOutline(_KeyedPart, frozen=True):
+    """A field or a house rule. The keys are those of `Field`, with formulas left as written."""
+
     type: str = "integer"
     default: Any = None
     formula: Scalar | None = None
@@ -38,10 +44,14 @@ class FieldOutline(_Part, frozen=True):
 
 
 class TurnsOutline(msgspec.Struct, frozen=True, omit_defaults=True):
+    """As much of `Turns` as a saved fight depends on: whether the game has phases."""
+
     phases: Scalar | None = None
 
 
 class GameOutline(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The outline of a whole game. The keys are those of `System`."""
+
     name: str = ""
     turns: TurnsOutline = TurnsOutline()
     fields: dict[str, FieldOutline] = {}

@@ -1,4 +1,8 @@
-"""The steps that a system file's actions are made of."""
+"""The steps that a system file's actions are made of.
+
+A step's `do` key picks its class. Steps run in order, and later ones read the `name` of an earlier
+one as @name.
+"""
 
 from __future__ import annotations
 
@@ -11,75 +15,97 @@ from rules.schema.formulas import Formula, Spec, TextTemplate
 
 
 class _Step(Spec, frozen=True, kw_only=True, tag_field="do"):
-    when: Formula | None = None
+    """What every step has."""
+
+    when: Formula | None = None  # the step is skipped unless this holds; its name is then 0
 
 
 class RollStep(_Step, frozen=True, tag="roll"):
+    """Asks for a roll and names its total, or its success if the dice have a comparison."""
+
     name: str
     dice: Formula
-    label: TextTemplate | None = None
-    by: str = "actor"
+    label: TextTemplate | None = None  # what the prompt and the log call the roll; else its name
+    by: str = "actor"  # who rolls: "actor" or "target"
 
 
 class LookupStep(_Step, frozen=True, tag="lookup"):
+    """Rolls on one of the game's tables, and names the row that comes up."""
+
     name: str
-    table: str
+    table: str  # a key of `System.tables`
     dice: Formula
-    label: TextTemplate | None = None
-    by: str = "actor"
+    label: TextTemplate | None = None  # what the prompt and the log call the roll; else its name
+    by: str = "actor"  # who rolls: "actor" or "target"
     bands: bool = False  # the odds show each row's chance
 
 
 class ResultStep(_Step, frozen=True, tag="result"):
-    """A value that the rules give and the GM may change afterwards."""
+    """Names a value that the rules work out, and that the GM may change from the log."""
 
     name: str
     value: Formula
-    label: str = ""
-    type: Literal["number", "flag"] = "number"
+    label: str = ""  # what the GM sees it called
+    type: Literal["number", "flag"] = "number"  # a flag is yes or no
 
 
 class ChooseStep(_Step, frozen=True, tag="choose"):
+    """Asks for a choice in the middle of an action, and names the text of the option taken.
+
+    The odds and the lab take the first option.
+    """
+
     name: str
     options: Annotated[list[str], msgspec.Meta(min_length=1)]
-    label: str = ""
-    by: str = "actor"
+    label: str = ""  # what the prompt calls the choice
+    by: str = "actor"  # who chooses: "actor" or "target"
 
 
 class ChangeStep(_Step, frozen=True, tag="change"):
-    field: str
-    to: Formula
-    who: str = "actor"  # or the target, or a parameter that picks an item
+    """Sets a field of a character or an item, stopping at the field's `min` and `max`."""
+
+    field: str  # the field's key
+    to: Formula  # its new value
+    who: str = "actor"  # "actor", "target", or a parameter that picks an item
 
 
 class ConditionStep(_Step, frozen=True, tag="condition"):
-    name: TextTemplate
-    rounds: Formula | None = None
+    """Puts a condition on a character, or takes one off."""
+
+    name: TextTemplate  # the condition's key or label
+    rounds: Formula | None = None  # how long it lasts; without this, until it is removed
     remove: bool = False
-    who: str = "actor"
+    who: str = "actor"  # "actor" or "target"
 
 
 class SayStep(_Step, frozen=True, tag="say"):
+    """Adds a line to the log."""
+
     text: TextTemplate
     secret: bool = False  # only the GM reads it
 
 
 class BranchStep(_Step, frozen=True, tag="branch"):
+    """Runs the steps of `then` if the test holds, and else those of `otherwise`."""
+
     test: Formula
     then: list[Step] = []
     otherwise: list[Step] = []
 
 
 class RepeatStep(_Step, frozen=True, tag="repeat"):
-    """Like tries, such as bullets. All that comes out of them is what `totals` adds up."""
+    """Runs the same steps several times, as for a burst of bullets, and adds up the tries.
+
+    The tries change nothing themselves: only the totals come out of them.
+    """
 
     times: Formula
     steps: list[Step]
-    totals: dict[str, Formula]
+    totals: dict[str, Formula]  # by name, what each try adds to that total
 
 
 class RetryStep(_Step, frozen=True, tag="retry"):
-    """Rolls that are made afresh until a test holds, as for a tie."""
+    """Makes some rolls afresh until a test holds, as for breaking a tie."""
 
     steps: list[RollStep]
     until: Formula
@@ -100,6 +126,7 @@ Step = (
 
 
 def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
+    """Yield each step, followed by the steps within it."""
     for step in steps:
         yield step
         if isinstance(step, BranchStep):
@@ -109,7 +136,7 @@ def all_steps(steps: Iterable[Step]) -> Iterator[Step]:
 
 
 def names_of(step: Step) -> list[str]:
-    """Those that it gives values to."""
+    """Return the names that a step gives values to."""
     if isinstance(step, RollStep | LookupStep | ResultStep | ChooseStep):
         return [step.name]
     return list(step.totals) if isinstance(step, RepeatStep) else []

@@ -1,4 +1,8 @@
-"""What a system file can say. docs/system-files.md describes it for people."""
+"""The tables of a system file, from its small parts up to the whole `System`.
+
+Each field here is a key of the file, so none can be renamed. docs/system-files.md describes the
+same keys for those who write games.
+"""
 
 from __future__ import annotations
 
@@ -12,238 +16,293 @@ from rules.schema.steps import LookupStep, Step, all_steps
 
 
 class Check(Spec, frozen=True):
-    that: Formula
+    """A rule that an item or an action must meet, and what to say when it does not."""
+
+    that: Formula  # what must hold
     message: TextTemplate
 
 
 class Phrase(Spec, frozen=True):
+    """A piece of text with values in it, shown only while `when` holds."""
+
     text: TextTemplate
     when: Formula | None = None
 
 
 FieldType = Literal[
     "integer",
-    "number",
-    "numbers",
-    "flag",
-    "text",
-    "notes",
-    "dice",
-    "choice",
-    "list",
-    "item",
-    "items",
-    "preset",
+    "number",  # may be a fraction
+    "numbers",  # several whole numbers
+    "flag",  # yes or no
+    "text",  # one line
+    "notes",  # several lines
+    "dice",  # a roll, such as 2d6
+    "choice",  # one of the field's `choices`
+    "list",  # of items that have fields of their own, such as weapons
+    # Only for a parameter, which picks from the list that its `of` names:
+    "item",  # one item
+    "items",  # several
+    "preset",  # one item, or one of the list's presets
 ]
 
 
 class Field(Spec, frozen=True):
-    """A value on a sheet or an item, a house rule, or a parameter of an action."""
+    """A value on a sheet or an item, a house rule, or a parameter of an action.
+
+    Formulas read it as @ and its key.
+    """
 
     label: str
     type: FieldType = "integer"
-    help: str = ""
-    default: Any = None
-    formula: Formula | None = None  # derived: computed unless typed over
-    start: Formula | None = None  # an input that follows this until it is first changed
-    min: Formula | None = None
-    max: Formula | None = None
-    show: Formula | None = None
-    choices: list[str] = []
+    help: str = ""  # a sentence that explains it to the GM
+    default: Any = None  # its value until one is stored; without this, its type's empty value
+    formula: Formula | None = None  # makes it derived: worked out, unless typed over
+    start: Formula | None = None  # an input follows this until it is first changed
+    min: Formula | None = None  # the least that it may be
+    max: Formula | None = None  # the most that it may be
+    show: Formula | None = None  # it is shown only while this holds
+    choices: list[str] = []  # what a field of type "choice" can be
     quiet: bool = False  # the log does not list an action's change to it
-    words: dict[str, str] = {}  # for some values
-    was: str | list[str] = ""  # its keys before it was renamed
+    words: dict[str, str] = {}  # by value, a word to show beside it
+    was: str | list[str] = ""  # its key or keys before it was renamed
     choices_were: dict[str, str | list[str]] = {}  # the earlier names of renamed choices
     # For a list:
-    fields: dict[str, Field] = {}
-    presets: list[dict[str, Any]] = []
-    checks: list[Check] = []
+    fields: dict[str, Field] = {}  # the fields of each item, one of them "name"
+    presets: list[dict[str, Any]] = []  # ready-made items, each as its values
+    checks: list[Check] = []  # rules that each item must meet
     held: str = ""  # the flag that one item at a time has, as a weapon in hand does
     carried: bool = False  # its items can change hands
-    summary: list[Phrase] = []
+    summary: list[Phrase] = []  # what is written of an item beside its name
     # For a parameter that picks from one of the actor's lists:
-    of: str = ""
-    where: Formula | None = None
-    prefer: Formula | None = None  # those for which it holds come first
-    optional: bool = False  # its default stands in without an objection
-    # The fields of the items that lay a preset's choices out as a tree:
-    shelf: str = ""
-    under: str = ""
+    of: str = ""  # the list's key
+    where: Formula | None = None  # only items for which this holds are offered
+    prefer: Formula | None = None  # items for which this holds come first
+    optional: bool = False  # with no item picked, its default stands in without an objection
+    # For a preset that is picked from a tree:
+    shelf: str = ""  # the field of an item that holds its heading
+    under: str = ""  # the field of an item that names its parent item
 
 
 class Budget(Spec, frozen=True):
+    """Points that a hero is built from. Spending too many is marked on the sheet.
+
+    Formulas read what is left as @ and its key. Monsters are not held to budgets.
+    """
+
     label: str
     spent: Formula
     limit: Formula
-    when: Formula | None = None
+    when: Formula | None = None  # it binds only the heroes for whom this holds
 
 
 class Timer(Spec, frozen=True):
-    """Starts with its condition, and runs on the campaign clock."""
+    """A countdown on the campaign clock, which starts with its condition and ends in an action."""
 
-    seconds: Formula
+    seconds: Formula  # how long it runs
     then: str  # the action that falls due
     near: Formula | None = None  # it then waits for someone to be within this many cells
     repeats: bool = False  # its condition stays, and the timer starts again
 
 
 class Condition(Spec, frozen=True):
+    """A state that a character can be in, such as stunned or dead.
+
+    It is put on by the GM or an action, or follows from the sheet through `when`. Formulas read
+    whether it holds as @ and its key.
+    """
+
     label: str
-    icon: str = "alert-circle"
-    was: str | list[str] = ""  # its keys before it was renamed
+    icon: str = "alert-circle"  # a Material Design icon's name
+    was: str | list[str] = ""  # its key or keys before it was renamed
     when: Formula | None = None  # holds by itself while this is true
-    acts: bool = True
-    out: bool = False  # dead: takes no turns
-    prop: bool = False  # a thing on the map, drawn with this icon, and no creature
-    paperwork: bool = False  # it stops the bearer only until a player fills something in
-    blocks: bool = False  # fills its cell although it is out
-    changes: dict[str, Formula] = {}  # a field's value while this holds, from its own @value
+    acts: bool = True  # false if it keeps the bearer from acting
+    out: bool = False  # the bearer is dead, and takes no turns
+    prop: bool = False  # the bearer is no creature but a thing, drawn with this icon
+    paperwork: bool = False  # it lasts only until a player fills something in; the lab ignores it
+    blocks: bool = False  # a prop that fills its cell although it is out
+    changes: dict[str, Formula] = {}  # by field, its value meanwhile, from its usual @value
     timer: Timer | None = None
     takes_turns: bool = False  # its rounds are the bearer's next turns, which it takes away
-    then: str = ""  # the action at the last of those
+    then: str = ""  # the action that runs at the last of those turns
     free_action: bool = False  # it pays for the bearer's next action, in anyone's turn
     quiet: bool = False  # the log does not say that it has ended
-    note: TextTemplate | None = None  # beside its label on the sheet
-    follows: str = ""  # the field that names whose moves take the bearer along
+    note: TextTemplate | None = None  # text beside its label on the sheet
+    follows: str = ""  # the field with the @id of the one whose moves take the bearer along
 
 
 class Section(Spec, frozen=True):
-    tab: str = "Sheet"
+    """One block of the character sheet: a `[[sheet]]` of the file."""
+
+    tab: str = "Sheet"  # the tab that it is on
     title: str = ""
+    # What it shows: fields as rows or as tiles, the conditions, or actions.
     style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
-    fields: list[str] = []
-    columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3
-    budgets: list[str] = []
+    fields: list[str] = []  # the keys of the fields that it shows
+    columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3  # how many values stand side by side
+    budgets: list[str] = []  # the keys of the budgets that it shows
     rolls: str = ""  # the action that a click on one of its values or items rolls
-    group: str = ""  # of actions
+    group: str = ""  # the group of actions that it offers
 
 
 class Table(Spec, frozen=True):
-    """Each row has the totals `upto` its own, and the last all the rest."""
+    """A table that is rolled on or looked up by a number, such as one of wounds.
+
+    Each row has a `name` and any other values. It covers the numbers above the row before, as far
+    as its own `upto`; the last row covers all the rest.
+    """
 
     rows: Annotated[list[dict[str, bool | int | float | str]], msgspec.Meta(min_length=1)]
 
 
 class Area(Spec, frozen=True):
-    """Who else takes part: those around the target, or around an actor who has none."""
+    """Who else takes part in an action: those around the target, or else around the actor.
 
-    radius: Formula | None = None  # without one, all of the party's heroes
-    of: Formula | None = None
+    Only shipped games can have one.
+    """
+
+    radius: Formula | None = None  # in cells; without one, all of the party's heroes take part
+    of: Formula | None = None  # only those for whom this holds
     struck: bool = True  # false for bystanders, who are only told what happened
 
 
 class ActionSpec(Spec, frozen=True):
-    label: str
-    title: TextTemplate | None = None
-    steps: list[Step] = []
+    """Something that a character can do, such as an attack: an `[actions.KEY]` of the file."""
+
+    label: str  # its name in menus and on buttons
+    title: TextTemplate | None = None  # its heading in the log: "{@actor} attacks {@target}"
+    steps: list[Step] = []  # what it does; none if a shipped game's Python does it
+    # Whether it is done to someone; with "self", to the actor unless another is picked.
     target: Literal["none", "optional", "self", "required"] = "none"
-    target_label: str = "target"
-    help: str = ""
+    target_label: str = "target"  # what the action card calls the target
+    help: str = ""  # a sentence that explains it to the GM
     offered: bool = True  # false for those that only the turn order starts
-    when: Formula | None = None  # the characters that it is offered to
-    params: dict[str, Field] = {}
+    when: Formula | None = None  # it is offered only to characters for whom this holds
+    params: dict[str, Field] = {}  # what is filled in on the action card, such as the weapon
     modifier: bool = True  # whether it has a use for the one-off modifier
-    secret: bool = False
-    group: str = ""  # those with one are offered apart, and not on tokens
-    readies: bool = False  # as reloading does: done by itself when that allows an attack
-    stays_open: bool = False  # it is often done several times running
+    secret: bool = False  # the players are not told of it
+    group: str = ""  # actions with a group are offered apart, and not on tokens
+    readies: bool = False  # the lab does it when that allows an attack, as with reloading
+    stays_open: bool = False  # its card stays open, as it is often done several times running
     area: Area | None = None
     suits: Formula | None = None  # the targets for which it is the first one offered
     prefer: Formula | None = None  # it comes first among equals, until the GM picks another
-    requires: list[Check] = []
-    costs: dict[str, int] = {}
-    success: Formula | None = None
-    success_label: str = "Success"
+    requires: list[Check] = []  # what must hold for it to be done without an objection
+    costs: dict[str, int] = {}  # what it uses of each of `Turns.allowance`
+    success: Formula | None = None  # whether it succeeded, from what the steps have named
+    success_label: str = "Success"  # what success is called, such as "Hit"
     bands: list[str] = []  # the results whose chances are shown one by one
 
     def params_for(self, key: str, item: str = "") -> dict[str, Any]:
-        """Points it at a field of the sheet, or at an item of that list."""
-        choices = {name: key for name, each in self.params.items() if key in each.choices}
-        items = {name: item for name, each in self.params.items() if each.of == key}
-        return dict([*choices.items()][:1] + [*items.items()][:1])
+        """Return the parameters that point this action at a field, or at an item of that list."""
+        params: dict[str, Any] = {}
+        choosing_field = [name for name, param in self.params.items() if key in param.choices]
+        if choosing_field:
+            params[choosing_field[0]] = key
+        picking_item = [name for name, param in self.params.items() if param.of == key]
+        if picking_item:
+            params[picking_item[0]] = item
+        return params
 
 
 class Exchange(Spec, frozen=True):
-    """All who are engaged act at once. Only shipped games can have one."""
+    """A melee in which all who are engaged act at once, shown with a row for each fighter.
 
-    action: str
+    Only shipped games can have one.
+    """
+
+    action: str  # the action that settles it
     like: str  # the lone action whose odds each row shows
     choice: str  # the parameter that each row picks
     roll: str  # the label of each row's die
-    die: Formula
+    die: Formula  # the die that each row rolls
 
 
 class Sense(Spec, frozen=True):
-    """What the players learn of others while one of the party has a gift."""
+    """Something that the players see of others while a hero has a gift, such as a keen nose."""
 
-    viewer: Formula
-    of: Formula
-    text: TextTemplate
+    viewer: Formula  # holds for a hero who has the gift
+    of: Formula  # holds for those who can be sensed
+    text: TextTemplate  # what the players see on each of those
 
 
 class Turns(Spec, frozen=True):
-    initiative: Formula
-    reroll_ties: bool = False
+    """How a fight is run: who acts when, what a turn allows, and which actions run unasked."""
+
+    initiative: Formula  # the roll that sets the order, highest first
+    reroll_ties: bool = False  # those who tie roll again
     numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
-    phases: Formula | None = None  # when each acts as the count runs down; initiative breaks ties
+    # The numbers on which a character acts as a count runs down; initiative then breaks ties.
+    phases: Formula | None = None
+    # How far a round moves the campaign clock.
     round_seconds: Annotated[int, msgspec.Meta(ge=1, le=10**7)] = 6
-    allowance: dict[str, int] = {}  # what a turn has for actions' costs
-    move: Formula | None = None  # in the game's unit
-    free_move: Formula | None = None  # the part of it that does not cost
-    move_costs: dict[str, int] = {}
-    turn_start: str = ""
-    on_move: str = ""
-    time_passes: str = ""  # for everyone, with `rounds`, when the GM moves the clock on
-    fight_end: str = ""
+    allowance: dict[str, int] = {}  # what a turn has to spend, such as { action = 1 }
+    move: Formula | None = None  # how far one can move in a turn, in the game's unit
+    free_move: Formula | None = None  # the part of that which costs nothing
+    move_costs: dict[str, int] = {}  # what moving further uses of the allowance
+    turn_start: str = ""  # the action that runs as a character's turn starts
+    on_move: str = ""  # the action that runs when a character has moved
+    time_passes: str = ""  # the action for everyone, given `rounds`, when the GM moves the clock on
+    fight_end: str = ""  # the action that runs for the fighters when the fight ends
     exchange: Exchange | None = None
 
 
 class CreationStep(Spec, frozen=True):
-    """Shown on a new hero's sheet until it is done: by default, until its field is filled in."""
+    """One thing to do in making a hero, shown on the sheet until it is done."""
 
-    field: str
-    text: str
-    done: Formula | None = None
-    action: str = ""  # fills it in
+    field: str  # the key of the field that it is about
+    text: str  # what the sheet asks for
+    done: Formula | None = None  # without this, it is done once its field is filled in
+    action: str = ""  # an action that fills the field in
 
 
 class ReadyMade(Spec, frozen=True):
+    """A hero or a monster that comes with the game."""
+
     name: str
     role: Literal["hero", "monster"]
+    # Without one, it follows from the role.
     side: Literal["party", "enemy", "neutral"] | None = None
-    values: dict[str, Any] = {}  # an item of a list starts from the preset of its name
+    values: dict[str, Any] = {}  # by field; an item of a list starts from the preset of its name
 
 
 class System(Spec, frozen=True):
-    id: str
-    name: str
+    """A whole system file: the rules of one game, as data."""
+
+    id: str  # names the game in campaigns and on the command line
+    name: str  # names it for people
     turns: Turns
-    fields: dict[str, Field]
-    sheet: list[Section]
-    about: str = ""
+    fields: dict[str, Field]  # what each character has, always with "hp" and "max_hp"
+    sheet: list[Section]  # how the character sheet is laid out
+    about: str = ""  # a line that describes the game
     unit: str = ""  # of length; without one, the game counts cells
-    house_rules: dict[str, Field] = {}
-    tables: dict[str, Table] = {}
+    house_rules: dict[str, Field] = {}  # settings for a whole campaign, read as @rule.KEY
+    tables: dict[str, Table] = {}  # read as @table.KEY
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
     senses: list[Sense] = []
-    resources: list[Phrase] = []  # of a hero, for the players' window
+    resources: list[Phrase] = []  # shown under each hero in the players' window
     ammunition: Formula | None = None  # all that a character has, for the lab to count
-    creation: list[CreationStep] = []
+    creation: list[CreationStep] = []  # the steps of making a hero
     ready_made: list[ReadyMade] = []
 
     def bands_of(self, action: ActionSpec) -> list[str]:
-        steps = all_steps(action.steps)
-        tables = (self.tables[s.table] for s in steps if isinstance(s, LookupStep) and s.bands)
-        return action.bands or [str(row.get("name", "")) for each in tables for row in each.rows]
+        """Return the names of the action's results whose chances are shown one by one."""
+        if action.bands:
+            return action.bands
+        names = []
+        for step in all_steps(action.steps):
+            if isinstance(step, LookupStep) and step.bands:
+                names += [str(row.get("name", "")) for row in self.tables[step.table].rows]
+        return names
 
     def choice_label(self, choice: str) -> str:
+        """Return a choice as it is shown: by the label of a field or condition that it names."""
         named = self.fields.get(choice) or self.conditions.get(choice)
         return named.label if named else choice.replace("_", " ").capitalize()
 
     def condition_name(self, text: str) -> str:
-        """The game's own id where the text names one of its conditions; else the text."""
+        """Return the key of the game's condition that the text names, or else the text."""
         plain = text.strip().casefold()
         for key, condition in self.conditions.items():
             if plain in (key, condition.label.casefold()):
@@ -252,4 +311,5 @@ class System(Spec, frozen=True):
         return next(renamed, text.strip())
 
     def condition(self, name: str) -> Condition:
+        """Return the game's condition of that key, or one with that label and no effect."""
         return self.conditions.get(name) or Condition(label=name)

@@ -20,6 +20,10 @@ _NUMBER = re.compile(r"[-+]?([0-9]{1,12}([.,][0-9]{0,9}|/[1-9][0-9]{0,8})?|[.,][
 
 
 def read_number(text: str, label: str, whole: bool = True) -> Number:
+    """Return the number that was typed, or refuse it, calling the field by `label`.
+
+    A comma may be the decimal point, so 1,000 is refused as ambiguous.
+    """
     plain = re.sub(r"^([-+])\s+", r"\1", plain_signs(text))
     if not _NUMBER.fullmatch(plain):
         shorter = " of up to 12 digits" if len(plain) > 12 else ""
@@ -46,7 +50,7 @@ def read_flag(text: str, label: str) -> bool:
 
 
 def stored_number(value: Number) -> int | str:
-    """JSON has no exact fractions, so those are stored as text, such as "5/3"."""
+    """Return a number as it is stored: a fraction as text, such as "5/3", since JSON has none."""
     return value.numerator if value.denominator == 1 else str(value)
 
 
@@ -55,21 +59,16 @@ def read_stored_number(stored: int | str) -> Number:
 
 
 def read_field(field: Field, text: str) -> Any:
-    """What to store for text typed into a field."""
-    word = text.strip().casefold()
+    """Return what to store for text typed into a field, or refuse it."""
     if field.type in NUMERIC:
-        return stored_number(read_number(text, field.label, field.type == "integer"))
+        return stored_number(read_number(text, field.label, whole=field.type == "integer"))
     if field.type == "numbers":
         words = re.split(r"[\s,;]+", text.strip())[:_MOST_NUMBERS]
         return [read_number(each, field.label) for each in words if each] or None
     if field.type == "flag":
         return read_flag(text, field.label)
     if field.type == "choice":
-        if (choice := slug(word)) not in field.choices:
-            hint = suggest(choice, field.choices)
-            options = listed(field.choices, "or")
-            raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")
-        return choice
+        return _read_choice(field, text)
     if field.type == "dice":
         try:
             prepare(text)
@@ -77,30 +76,47 @@ def read_field(field: Field, text: str) -> Any:
             raise Refusal(f"{field.label}: {error}") from None
     names = [name.strip() for name in text.split(",") if name.strip()]
     if field.type == "list":
-        return [dict(_preset(field, name)) for name in names]
+        return [dict(_find_preset(field, name)) for name in names]
     if field.type == "items":
         return names
     return text if field.type == "notes" else text.strip()
 
 
-def _presets(field: Field) -> dict[str, dict[str, Any]]:
+def _read_choice(field: Field, text: str) -> str:
+    choice = slug(text.strip().casefold())
+    if choice not in field.choices:
+        hint = suggest(choice, field.choices)
+        options = listed(field.choices, "or")
+        raise Refusal(f"{field.label} is {options}, not “{text[:30]}”.{hint}")
+    return choice
+
+
+def _presets_by_slug(field: Field) -> dict[str, dict[str, Any]]:
     return {slug(str(preset.get("name"))): preset for preset in field.presets}
 
 
 def from_presets(field: Field, value: Any) -> Any:
-    """A ready-made character's value, with each item of a list filled in from its preset."""
+    """Return a ready-made character's value, with each item of a list filled in from its preset."""
     if field.type != "list":
         return value
-    presets = _presets(field)
-    return [_over(presets.get(slug(str(item.get("name"))), {}), item) for item in value]
+    presets = _presets_by_slug(field)
+    items = []
+    for item in value:
+        preset = presets.get(slug(str(item.get("name"))), {})
+        items.append(_item_over_preset(preset, item))
+    return items
 
 
-def _over(preset: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
-    return preset | item | {key: preset[key] for key in preset.keys() & {"name"}}
+def _item_over_preset(preset: dict[str, Any], item: dict[str, Any]) -> dict[str, Any]:
+    """Return the preset with the item's own values, but the preset's spelling of the name."""
+    merged = preset | item
+    if "name" in preset:
+        merged["name"] = preset["name"]
+    return merged
 
 
-def _preset(field: Field, name: str) -> dict[str, Any]:
-    presets = _presets(field)
+def _find_preset(field: Field, name: str) -> dict[str, Any]:
+    presets = _presets_by_slug(field)
     if (found := presets.get(slug(name))) is None:
         raise Refusal(f"{field.label} has no ready-made “{name}”.{suggest(name, presets)}")
     return found
@@ -121,7 +137,10 @@ def default_of(kind: str, given: Any, choices: Sequence[str]) -> Any:
 
 
 def fits(field: Field, stored: Any) -> bool:
-    """Not if the field's type has changed since. The value then waits for it to change back."""
+    """Return whether a stored value is of the field's type.
+
+    It is not if the type has changed since. The value then waits unseen for it to change back.
+    """
     if field.type in ("list", "numbers"):
         kind = dict if field.type == "list" else int
         return isinstance(stored, list) and all(isinstance(each, kind) for each in stored)
@@ -131,9 +150,9 @@ def fits(field: Field, stored: Any) -> bool:
 
 
 def scalar(field: Field, stored: Any) -> Value:
-    """A stored value as formulas see it."""
+    """Return a stored value, of any type but a list of items, as formulas see it."""
     if field.type in NUMERIC:
-        return stored if type(stored) is int else read_number(str(stored), field.label, False)
+        return stored if type(stored) is int else read_number(str(stored), field.label, whole=False)
     if field.type == "numbers":
         return tuple(stored)
     if field.type == "flag":

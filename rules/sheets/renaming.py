@@ -26,16 +26,18 @@ class Renaming:
 
     def values(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Return a character's values as the new version needs them."""
-        return self._carried(stored, self._old.fields, self._new.fields, keep_defaults=True)
+        return self._carried_values(stored, self._old.fields, self._new.fields, keep_defaults=True)
 
     def house_rules(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Return the table's settings as the new version needs them."""
         old = self._old.house_rules
         new = self._new.house_rules
-        return self._carried(stored, old, new, keep_defaults=False)
+        return self._carried_values(stored, old, new, keep_defaults=False)
 
     def conditions(self, applied: Iterable[Applied]) -> tuple[Applied, ...]:
-        renamed = (replace(c, name=self._conditions.get(c.name, c.name)) for c in applied)
+        """Return a character's conditions under their new keys, each only once."""
+        new_names = self._conditions
+        renamed = (replace(each, name=new_names.get(each.name, each.name)) for each in applied)
         return tuple({each.name: each for each in renamed}.values())
 
     def roll(self, text: str) -> str:
@@ -48,12 +50,12 @@ class Renaming:
         old = self._old
         new = self._new
         labels = [
-            *_gone(old.fields, new.fields),
-            *_gone(old.house_rules, new.house_rules),
-            *_gone(old.conditions, new.conditions),
+            *_gone_labels(old.fields, new.fields),
+            *_gone_labels(old.house_rules, new.house_rules),
+            *_gone_labels(old.conditions, new.conditions),
         ]
         for before, after in self._kept_fields():
-            labels += _gone(before.fields, after.fields)
+            labels += _gone_labels(before.fields, after.fields)
             kept = {*after.choices, *self._new_choices(before, after)}
             labels += [f"{after.label}: {each}" for each in before.choices if each not in kept]
         return labels
@@ -65,33 +67,29 @@ class Renaming:
             for before, after in self._kept_fields()
             if self.roll(f"{before.formula} {before.start}") != f"{after.formula} {after.start}"
         ]
-        rules = _pairs(self._old.house_rules, self._new.house_rules)
+        rules = _matching_fields(self._old.house_rules, self._new.house_rules)
         labels += [after.label for before, after in rules if before.default != after.default]
         return list(dict.fromkeys(labels))
 
     def _kept_fields(self) -> Iterator[tuple[FieldOutline, FieldOutline]]:
         """Yield each field that both versions have, those of items too."""
-        for before, after in _pairs(self._old.fields, self._new.fields):
+        for before, after in _matching_fields(self._old.fields, self._new.fields):
             yield before, after
-            yield from _pairs(before.fields, after.fields)
+            yield from _matching_fields(before.fields, after.fields)
 
-    def _carried(
+    def _carried_values(
         self, stored: Mapping[str, Any], old: Fields, new: Fields, keep_defaults: bool
     ) -> dict[str, Any]:
+        """Return stored values under their new keys, with renamed choices renamed.
+
+        With `keep_defaults`, an old default is stored where the new one would change the value.
+        """
         moves = new_keys(old, new)
-        values = dict(stored)
-        for was in moves:
-            if was in old and not (was in new and new[was].label == old[was].label):
-                values.pop(was, None)
-        for was, key in moves.items():
-            # A value that has waited unseen under an earlier key does not replace a newer one.
-            if was in stored and (was in old or key not in stored):
-                values[key] = stored[was]
-            elif was in old and key not in old:
-                values.pop(key, None)
+        values = _under_new_keys(stored, moves, old, new)
         origins = {key: was for was, key in moves.items() if was in old}
         for key, after in new.items():
-            if (before := old.get(origins.get(key, key))) is None or before.type != after.type:
+            before = old.get(origins.get(key, key))
+            if before is None or before.type != after.type:
                 continue
             value = values.get(key)
             if value is None and keep_defaults:
@@ -101,11 +99,12 @@ class Renaming:
         return values
 
     def _carried_value(self, value: Any, before: FieldOutline, after: FieldOutline) -> Any:
+        """Return one field's value with its choice renamed, or its items carried over."""
         if after.type == "choice" and isinstance(value, str):
             return self._new_choices(before, after).get(value, value)
         if after.type == "list" and isinstance(value, list):
             return [
-                self._carried(item, before.fields, after.fields, keep_defaults=True)
+                self._carried_values(item, before.fields, after.fields, keep_defaults=True)
                 if isinstance(item, dict)
                 else item
                 for item in value
@@ -135,8 +134,9 @@ class Renaming:
         for kind, start, end, new_start, new_end in matcher.get_opcodes():
             if kind != "replace" or end - start != new_end - new_start:
                 continue
-            stretches = before.choices[start:end], after.choices[new_start:new_end]
-            for was, choice in zip(*stretches, strict=True):
+            replaced = before.choices[start:end]
+            replacements = after.choices[new_start:new_end]
+            for was, choice in zip(replaced, replacements, strict=True):
                 if was in gone and choice in fresh and choice not in renamed.values():
                     renamed.setdefault(was, choice)
         return renamed
@@ -166,14 +166,32 @@ def new_keys(old: Outlines, new: Outlines) -> dict[str, str]:
     return moves
 
 
-def _pairs(old: Fields, new: Fields) -> Iterator[tuple[FieldOutline, FieldOutline]]:
+def _under_new_keys(
+    stored: Mapping[str, Any], moves: Mapping[str, str], old: Fields, new: Fields
+) -> dict[str, Any]:
+    """Return stored values with each one moved to the key that `moves` gives for it."""
+    values = dict(stored)
+    for was in moves:
+        if was in old and not (was in new and new[was].label == old[was].label):
+            values.pop(was, None)
+    for was, key in moves.items():
+        # A value that has waited unseen under an earlier key does not replace a newer one.
+        if was in stored and (was in old or key not in stored):
+            values[key] = stored[was]
+        elif was in old and key not in old:
+            values.pop(key, None)
+    return values
+
+
+def _matching_fields(old: Fields, new: Fields) -> Iterator[tuple[FieldOutline, FieldOutline]]:
+    """Yield each old field with the new field that it has become."""
     moves = new_keys(old, new)
     for key, before in old.items():
         if after := new.get(moves.get(key, key)):
             yield before, after
 
 
-def _gone(old: Outlines, new: Outlines) -> list[str]:
+def _gone_labels(old: Outlines, new: Outlines) -> list[str]:
     moves = new_keys(old, new)
     return [part.label for key, part in old.items() if key not in new and key not in moves]
 

@@ -26,10 +26,10 @@ MAX_ROUNDS = 9999  # that a condition can last
 class Applied(msgspec.Struct, frozen=True):
     """A condition that was put on someone: one of the game's, or any text."""
 
-    name: str
-    rounds: int | None = None
+    name: str  # the key of one of the game's conditions, or free text
+    rounds: int | None = None  # how many are left; None if it lasts until it is removed
     fresh: bool = False  # put on during the bearer's own turn, which then does not count
-    secret: bool = False
+    secret: bool = False  # the players do not know of it
     due: int | None = None  # when its timer runs out, on the campaign clock
     roused: bool = False  # its timer waited for someone to come near, and someone has passed
 
@@ -40,7 +40,7 @@ PythonRules = Mapping[str, Callable[[Any], Any]]
 
 @dataclass(frozen=True, eq=False)
 class Game:
-    """A system as one table plays it."""
+    """A system as one table plays it: with its house rules, and any rules written in Python."""
 
     system: System
     house_rules: Mapping[str, Any] = field(default_factory=dict)
@@ -48,15 +48,19 @@ class Game:
 
     @cached_property
     def rules(self) -> Values:
+        """The house rules, as formulas read them through @rule."""
         return Values(self.system.house_rules, self.house_rules, {})
 
     @cached_property
     def tables(self) -> Named:
+        """The system's tables, as formulas read them through @table."""
         return Named({key: rows_of(table) for key, table in self.system.tables.items()})
 
 
 @dataclass(frozen=True)
 class Identity:
+    """Whose sheet it is: what the rules know of a character apart from its values."""
+
     key: str  # names the character in requests and effects
     name: str
     hero: bool = True  # only heroes are held to the point budget
@@ -65,7 +69,10 @@ class Identity:
 
 
 class Sheet(Values):
-    """Immutable: a change gives a new sheet."""
+    """A character's values and conditions, read through the rules of a game.
+
+    It is immutable: each `with_…` method returns a new sheet.
+    """
 
     def __init__(
         self,
@@ -75,8 +82,13 @@ class Sheet(Values):
         applied: tuple[Applied, ...] = (),
         as_written: bool = False,  # without what conditions do to values
     ) -> None:
-        outer: dict[str, Value] = {"rule": game.rules, "id": who.key, "hero": int(who.hero)}
-        super().__init__(game.system.fields, stored, outer | {"table": game.tables})
+        outer: dict[str, Value] = {
+            "rule": game.rules,
+            "id": who.key,
+            "hero": int(who.hero),
+            "table": game.tables,
+        }
+        super().__init__(game.system.fields, stored, outer)
         self.game = game
         self.who = who
         self.name = who.name
@@ -87,56 +99,67 @@ class Sheet(Values):
         return [*super().keys(), *self.game.system.conditions]
 
     def _work_out(self, key: str) -> Value | None:
-        if key in self.game.system.budgets and key not in self.specs:
-            spent, limit = self.budget(key)
-            return limit - spent
-        if key in self.specs or (condition := self.game.system.conditions.get(key)) is None:
-            value = super()._work_out(key)
-            for changing in self._changing(key) if value is not None else ():
-                value = changing.changes[key].value(
-                    Values({}, {}, {"value": value or 0, "owner": self})
-                )
-            return value
-        if any(each.name == key for each in self.applied):
-            return 1
-        return int(condition.when is not None and holds(condition.when, self))
+        """Return a field's value, what is left of a budget, or whether a condition holds."""
+        system = self.game.system
+        if key not in self.specs:
+            if key in system.budgets:
+                spent, limit = self.budget(key)
+                return limit - spent
+            if key in system.conditions:
+                if any(each.name == key for each in self.applied):
+                    return 1
+                when = system.conditions[key].when
+                return int(when is not None and holds(when, self))
+        value = super()._work_out(key)
+        if value is None:
+            return None
+        for condition in self._conditions_changing(key):
+            scope = Values({}, {}, {"value": value or 0, "owner": self})
+            value = condition.changes[key].value(scope)
+        return value
 
-    def _changing(self, key: str) -> list[Condition]:
+    def _conditions_changing(self, key: str) -> list[Condition]:
         known = {} if self._as_written else self.game.system.conditions
         return [each for name, each in known.items() if key in each.changes and self.find(name)]
 
     def altered(self, key: str) -> str:
-        """In words, if conditions make a value other than it is written."""
-        if self.value(key) is None or not (changing := self._changing(key)):
+        """Return what a value would be but for the conditions that change it, in words, or ""."""
+        if self.value(key) is None:
+            return ""
+        changing = self._conditions_changing(key)
+        if not changing:
             return ""
         causes = listed([each.label.lower() for each in changing])
         return f"{show_value(super()._work_out(key) or 0)} but for: {causes}"
 
     @cached_property
     def conditions(self) -> list[Applied]:
-        """Those that follow from the values and those that were put on, the gravest first."""
+        """All its conditions, put on or following from the values, the gravest first."""
+        system = self.game.system
         put_on = {each.name for each in self.applied}
-        known = self.game.system.conditions
-        following = [Applied(key) for key in known if key not in put_on and self.value(key)]
-        held = following + list(self.applied)
-        kinds = {each.name: self.game.system.condition(each.name) for each in held}
+        following = [
+            Applied(key) for key in system.conditions if key not in put_on and self.value(key)
+        ]
 
-        def gravity(kind: Condition) -> tuple[bool, ...]:
-            return not kind.out, kind.acts, not kind.takes_turns
+        def mildness(applied: Applied) -> tuple[bool, ...]:
+            condition = system.condition(applied.name)
+            return not condition.out, condition.acts, not condition.takes_turns
 
-        return sorted(held, key=lambda each: gravity(kinds[each.name]))
+        return sorted([*following, *self.applied], key=mildness)
 
     @cached_property
     def out(self) -> bool:
+        """Whether it takes no turns, being dead or a thing."""
         known = self.game.system.conditions.items()
         return bool(self.who.prop) or any(each.out and self.value(key) for key, each in known)
 
     @cached_property
     def prop(self) -> Condition | None:
+        """The condition that makes it a thing and no creature, if there is one."""
+        if self.who.prop:
+            return self.who.prop
         known = self.game.system.conditions.items()
-        return self.who.prop or next(
-            (each for key, each in known if each.prop and self.value(key)), None
-        )
+        return next((each for key, each in known if each.prop and self.value(key)), None)
 
     @property
     def blocks(self) -> bool:
@@ -162,14 +185,16 @@ class Sheet(Values):
         return next((held.name for held in self.applied if condition(held.name).free_action), "")
 
     def is_held_to(self, budget: str) -> bool:
+        """Return whether a budget binds this character."""
         return self.who.hero and applies(self.game.system.budgets[budget].when, self)
 
     @property
     def stopped_by(self) -> str:
         """The label of a condition that keeps the character from acting, if there is one."""
-        known = self.game.system.conditions.items()
-        stopping = (each for key, each in known if (each.out or not each.acts) and self.value(key))
-        return next((each.label for each in stopping), self.who.prop.label if self.who.prop else "")
+        for key, condition in self.game.system.conditions.items():
+            if (condition.out or not condition.acts) and self.value(key):
+                return condition.label
+        return self.who.prop.label if self.who.prop else ""
 
     @cached_property
     def health(self) -> float:
@@ -181,21 +206,27 @@ class Sheet(Values):
         return min(1.0, max(0.0, float(as_number(hp) / as_number(most))))
 
     def actions(self, group: str = "") -> dict[str, ActionSpec]:
-        """Those that are offered to this character."""
-        known = self.game.system.actions.items()
-        return {k: a for k, a in known if a.offered and a.group == group and applies(a.when, self)}
+        """Return the actions of a group that are offered to this character, by key."""
+        return {
+            key: action
+            for key, action in self.game.system.actions.items()
+            if action.offered and action.group == group and applies(action.when, self)
+        }
 
     @cached_property
     def as_written(self) -> Sheet:
+        """The same sheet without what its conditions do to its values."""
         return Sheet(self.game, self.who, self.stored, self.applied, as_written=True)
 
     def budget(self, key: str) -> tuple[Number, Number]:
+        """Return how much of a budget is spent, and its limit."""
         budget = self.game.system.budgets[key]
         if self._as_written:  # only through a formula that reads its own budget
             raise DiceError(f"The budget {key} depends on itself.")
         return budget.spent.number(self.as_written), budget.limit.number(self.as_written)
 
     def problems(self) -> list[Problem]:
+        """Return all that is wrong with the sheet: in its fields, and budgets overspent."""
         found = self.field_problems()
         for key, budget in self.game.system.budgets.items():
             if not self.is_held_to(key):
@@ -207,13 +238,15 @@ class Sheet(Values):
                 continue
             if spent > limit:
                 over = f"{show_number(spent)} spent, {show_number(spent - limit)} over"
-                found.append(
-                    Problem(key, f"{budget.label}: {over} the {show_number(limit)} allowed.")
-                )
+                message = f"{budget.label}: {over} the {show_number(limit)} allowed."
+                found.append(Problem(key, message))
         return found
 
     def with_value(self, key: str, stored: Any) -> Sheet:
-        """None removes the input. So does the value that a `start` formula gives anyway."""
+        """Return the sheet with a value stored in a field.
+
+        None removes what was stored. So does the value that a `start` formula gives anyway.
+        """
         values = {name: value for name, value in self.stored.items() if name != key}
         spec = self.specs[key]
         if stored is not None and not (spec.start and spec.start.value(self) == stored):
@@ -221,23 +254,29 @@ class Sheet(Values):
         return self._like(values, self.applied)
 
     def with_typed(self, key: str, text: str) -> Sheet:
-        """+3 adjusts a number. So does -7, where that is unlikely as a value; =-7 sets it."""
+        """Return the sheet after text is typed into a field.
+
+        +3 adjusts a number. So does -7, where that is unlikely as a value; =-7 sets it.
+        """
         spec = self.specs[key]
         plain = plain_signs(text)
         if spec.type not in fields.NUMERIC:
             return self.with_value(key, fields.read_field(spec, text))
         if not plain:
             return self.with_value(key, None)
-        value = fields.read_number(plain.removeprefix("="), spec.label, spec.type == "integer")
+        whole = spec.type == "integer"
+        value = fields.read_number(plain.removeprefix("="), spec.label, whole)
         never_negative = spec.min is not None and spec.min.number(self) >= 0
-        if plain[0] == "+" or (plain[0] == "-" and (spec.start or never_negative)):
+        subtracts = plain[0] == "-" and (spec.start or never_negative)
+        if plain[0] == "+" or subtracts:
             now = as_number(self.as_written.value(key) or 0)
             value += now
-            if spec.start and spec.max and value > now:
+            if spec.start and spec.max and value > now:  # as healing stops at the maximum
                 value = min(value, max(now, spec.max.number(self)))
         return self.with_value(key, fields.stored_number(value))
 
     def with_item(self, key: str, place: int, **changes: Any) -> Sheet:
+        """Return the sheet with some values changed in the item at `place` of a list."""
         items = [dict(item.stored) for item in self.items(key)]
         items[place] |= changes
         return self.with_value(key, items)
@@ -246,43 +285,59 @@ class Sheet(Values):
         return self._like(self.stored, tuple(applied))
 
     def _like(self, stored: Mapping[str, Any], applied: tuple[Applied, ...]) -> Sheet:
+        """Return this character's sheet in another state. Every change goes through here."""
         return Sheet(self.game, self.who, stored, applied)
 
     def run_down(self, rounds: int = 1) -> Sheet:
-        """A condition that was put on in its bearer's own turn lasts one more."""
-        left = []
+        """Return the sheet with rounds taken off its conditions, and those that end removed.
+
+        One that was put on in its bearer's own turn lasts a round more. One that takes turns
+        away is counted by `with_turn_lost` instead.
+        """
+        remaining = []
         for each in self.applied:
             if not each.rounds or each in self.taking_turns:
-                left.append(each)
-            elif (lasts := each.rounds + each.fresh - rounds) > 0:
-                left.append(msgspec.structs.replace(each, rounds=lasts, fresh=False))
-        return self.with_conditions(left)
+                remaining.append(each)
+                continue
+            rounds_left = each.rounds - rounds
+            if each.fresh:
+                rounds_left += 1
+            if rounds_left > 0:
+                remaining.append(msgspec.structs.replace(each, rounds=rounds_left, fresh=False))
+        return self.with_conditions(remaining)
 
     def with_turn_lost(self) -> tuple[Sheet, str]:
-        """To the first condition that takes one. Also the action that its last one starts."""
+        """Return the sheet after a turn is lost to the first condition that takes one.
+
+        With it comes the action that the condition starts if that was its last turn, or else "".
+        """
         held = self.taking_turns[0]
-        if (left := (held.rounds or 1) - 1) > 0:
+        left = (held.rounds or 1) - 1
+        if left > 0:
             return self.with_condition(msgspec.structs.replace(held, rounds=left)), ""
         return self.without_condition(held.name), self.game.system.condition(held.name).then
 
     def with_condition(self, condition: Applied) -> Sheet:
-        """Putting a condition on again restarts it."""
+        """Return the sheet with a condition put on. One that it already has starts again."""
         name = self.game.system.condition_name(condition.name)
         others = [each for each in self.applied if each.name.casefold() != name.casefold()]
         return self.with_conditions([*others, msgspec.structs.replace(condition, name=name)])
 
     def with_timers(self) -> Sheet:
-        """A timed condition that follows from the values is written down, to keep its time."""
+        """Return the sheet with each timed condition put on or taken off as its `when` says.
+
+        A condition that only follows from the values has nowhere to keep the time it falls due.
+        """
         sheet = self
-        for key, each in self.game.system.conditions.items():
-            if each.timer and each.when:
-                written = any(held.name == key for held in self.applied)
-                if holds(each.when, self) != written:
-                    sheet = (
-                        sheet.without_condition(key)
-                        if written
-                        else sheet.with_condition(Applied(key))
-                    )
+        for key, condition in self.game.system.conditions.items():
+            if not (condition.timer and condition.when):
+                continue
+            is_on = any(held.name == key for held in self.applied)
+            should_be_on = holds(condition.when, self)
+            if should_be_on and not is_on:
+                sheet = sheet.with_condition(Applied(key))
+            elif is_on and not should_be_on:
+                sheet = sheet.without_condition(key)
         return sheet
 
     def without_condition(self, name: str) -> Sheet:

@@ -9,6 +9,8 @@ from rules.schema.system import Table
 
 
 class Named(Scope):
+    """A scope of fixed values by name, such as a table's row."""
+
     def __init__(self, values: Mapping[str, Value]) -> None:
         self._values = values
         self.name = str(values.get("name", ""))
@@ -21,14 +23,18 @@ class Named(Scope):
 
 
 def rows_of(table: Table) -> tuple[Named, ...]:
-    """What only other rows have is 0 or empty in this one."""
-    blank = {k: "" if isinstance(v, str) else 0 for row in table.rows for k, v in row.items()}
-    rows = [{key: _value(value) for key, value in (blank | row).items()} for row in table.rows]
+    """Return a table's rows as scopes. A column that only other rows have is 0 or empty."""
+    blank = {
+        column: "" if isinstance(cell, str) else 0
+        for row in table.rows
+        for column, cell in row.items()
+    }
+    rows = [{key: _cell_value(cell) for key, cell in (blank | row).items()} for row in table.rows]
     rows[-1]["upto"] = LARGEST
     return tuple(map(Named, rows))
 
 
-def _value(written: object) -> Value:
+def _cell_value(written: object) -> Value:
     if isinstance(written, float):
         return exact(Fraction(str(written)))
     return int(written) if isinstance(written, int) else str(written)

@@ -19,24 +19,33 @@ from rules.sheets import fields
 _MAX_CHAIN = 40  # formulas waiting on one another
 
 
-class _Chain(threading.local):
-    """The formulas being worked out. One for each thread, since odds read sheets in the back."""
+class _FormulasInProgress(threading.local):
+    """The formulas being worked out, outermost first, so that a circle can be found.
+
+    Each thread has its own, since odds read sheets in the background.
+    """
 
     def __init__(self) -> None:
         self.links: list[tuple[Values, str]] = []
 
 
-_chain = _Chain()
+_in_progress = _FormulasInProgress()
 
 
 @dataclass(frozen=True)
 class Problem:
+    """Something that is wrong with a sheet, such as a value over its maximum."""
+
     key: str  # the field or budget to show it at
     message: str
 
 
 class Values(Scope):
-    """Stored values read through their fields: house rules, an item, or the base of a sheet."""
+    """Stored values read through their fields: house rules, an item, or the base of a sheet.
+
+    `specs` are the fields, `stored` is what was typed into them, and `outer` is whatever else their
+    formulas can read, such as @owner.
+    """
 
     def __init__(
         self, specs: Mapping[str, Field], stored: Mapping[str, Any], outer: Mapping[str, Value]
@@ -54,11 +63,13 @@ class Values(Scope):
         return self.specs[key].label if key in self.specs else super().label(key)
 
     def find(self, key: str) -> Value | None:
+        """Return a key's value, worked out once, or None if there is no such key."""
         if (known := self._known.get(key)) is not None:
             return known
-        links = _chain.links
+        links = _in_progress.links
         if (self, key) in links:
-            loop = [*(name for _, name in links[links.index((self, key)) :]), key]
+            start = links.index((self, key))
+            loop = [name for _, name in links[start:]] + [key]
             raise DiceError(f"These formulas go round in a circle: {' → '.join(loop)}.")
         if len(links) > _MAX_CHAIN:
             raise DiceError(f"More than {_MAX_CHAIN} formulas wait on one another.")
@@ -72,6 +83,7 @@ class Values(Scope):
         return value
 
     def _work_out(self, key: str) -> Value | None:
+        """Return what is stored for a key, or else its formula's value, or else its default."""
         if (spec := self.specs.get(key)) is None:
             return self._outer.get(key)
         stored = self.stored.get(key)
@@ -84,20 +96,25 @@ class Values(Scope):
         return tuple(Values(spec.fields, item, {"owner": self}) for item in stored)
 
     def value(self, key: str) -> Value | None:
-        """None where a formula is broken; `problems` says why."""
+        """Return a key's value, or None if its formula is broken; `field_problems` says why."""
         try:
             return self.find(key)
         except Refusal:
             return None
 
     def items(self, key: str) -> list[Values]:
+        """Return the items of a list field."""
         found = self.value(key)
-        return [i for i in found if isinstance(i, Values)] if isinstance(found, tuple) else []
+        if not isinstance(found, tuple):
+            return []
+        return [item for item in found if isinstance(item, Values)]
 
     def typed_over(self, key: str) -> bool:
+        """Return whether a derived field has a typed value in place of its formula's."""
         return key in self.stored and self.specs[key].formula is not None
 
     def explain(self, key: str) -> str:
+        """Return a derived field's formula with its values filled in, or why it is broken."""
         if (formula := self.specs[key].formula) is None:
             return ""
         try:
@@ -106,6 +123,7 @@ class Values(Scope):
             return str(error)
 
     def field_problems(self) -> list[Problem]:
+        """Return what is wrong with the fields: broken formulas, and values not allowed."""
         found = []
         for key, spec in self.specs.items():
             try:
@@ -117,10 +135,10 @@ class Values(Scope):
     def _problems_of(self, key: str, spec: Field) -> Iterable[str]:
         value = self.find(key)
         assert value is not None
-        if spec.min and as_number(value) < (least := spec.min.number(self)):
-            yield f"{spec.label} must be at least {show_number(least)}."
-        if spec.max and as_number(value) > (most := spec.max.number(self)):
-            yield f"{spec.label} can be at most {show_number(most)}."
+        if spec.min and as_number(value) < spec.min.number(self):
+            yield f"{spec.label} must be at least {show_number(spec.min.number(self))}."
+        if spec.max and as_number(value) > spec.max.number(self):
+            yield f"{spec.label} can be at most {show_number(spec.max.number(self))}."
         if spec.type == "choice" and key in self.stored and value not in spec.choices:
             yield f"{spec.label} is “{show_value(value)}”, which is no longer a choice."
         for item in self.items(key):
@@ -128,7 +146,7 @@ class Values(Scope):
 
 
 def applies(formula: Formula | None, values: Values) -> bool:
-    """A broken formula must not hide anything."""
+    """Return whether a formula holds, taking a broken one as true so that it hides nothing."""
     try:
         return holds(formula, values)
     except Refusal:
@@ -136,9 +154,11 @@ def applies(formula: Formula | None, values: Values) -> bool:
 
 
 def item_summary(spec: Field, item: Values) -> str:
+    """Return the line that describes an item, from its list's `summary` phrases."""
     return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
 
 
 def item_problems(spec: Field, item: Values) -> list[str]:
+    """Return the messages of the checks that an item fails, and of its own fields' problems."""
     failed = [check.message.fill(item) for check in spec.checks if not holds(check.that, item)]
     return failed + [f"{item.name}: {problem.message}" for problem in item.field_problems()]
