@@ -138,7 +138,7 @@ class Section(Spec, frozen=True):
     # What it shows: fields as rows or as tiles, the conditions, or actions.
     style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
     fields: list[str] = []  # the keys of the fields that it shows
-    columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3  # how many values stand side by side
+    columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3  # of tiles or action buttons
     budgets: list[str] = []  # the keys of the budgets that it shows
     rolls: str = ""  # the action that a click on one of its values or items rolls
     group: str = ""  # the group of actions that it offers
