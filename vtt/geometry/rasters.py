@@ -1,4 +1,7 @@
-"""Rasters over a scene, in square tiles. A filter gives one that is `by` smaller on every side."""
+"""Array types and filters for rasters, which lie over a scene in square tiles.
+
+Each filter returns a raster that is `by` points smaller on every side.
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -15,15 +18,20 @@ TILE = 256
 
 
 def grown(levels: Levels, by: int) -> Levels:
-    return _swept(levels, by, np.maximum)
+    """Return the highest level within `by` points of each point."""
+    return _pick_in_squares(levels, by, np.maximum)
 
 
 def shrunk(levels: Levels, by: int) -> Levels:
-    return _swept(levels, by, np.minimum)
+    """Return the lowest level within `by` points of each point."""
+    return _pick_in_squares(levels, by, np.minimum)
 
 
 def blurred(levels: Levels, by: int) -> Levels:
-    """`by` is at most 7, or the sums would overflow."""
+    """Return the mean level within `by` points of each point, summed one axis at a time.
+
+    `by` is at most 7, or the sums would overflow.
+    """
     size = 2 * by + 1
     wide = levels.astype(np.uint16)
     for _ in range(2):
@@ -35,7 +43,12 @@ def blurred(levels: Levels, by: int) -> Levels:
     return (wide // np.uint16(size * size)).astype(np.uint8)
 
 
-def _swept(levels: Levels, by: int, pick: np.ufunc) -> Levels:
+def _pick_in_squares(levels: Levels, by: int, pick: np.ufunc) -> Levels:
+    """Return the maximum or minimum of the square around each point.
+
+    Along each axis in turn, the raster is combined with a shifted copy of itself. Each pass doubles
+    the width that is covered.
+    """
     for _ in range(2):
         covered = 1
         while covered < 2 * by + 1:
@@ -47,16 +60,23 @@ def _swept(levels: Levels, by: int, pick: np.ufunc) -> Levels:
 
 
 def counted(counts: NDArray[np.intp]) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
-    """For counts 2, 3: whose each of the five is (0 0 1 1 1), and its number (0 1 0 1 2)."""
+    """Expand counts into an entry for each thing counted: whose it is, and its number there.
+
+    Counts of 2 and 3 give the owners 0 0 1 1 1 and the numbers 0 1 0 1 2. This is a nested loop,
+    done as arrays.
+    """
     owners = np.repeat(np.arange(len(counts)), counts)
     return owners, np.arange(len(owners)) - (np.cumsum(counts) - counts)[owners]
 
 
 def by_tile(points: Floats, step: int) -> Iterator[tuple[Tile, Any, Any, Any]]:
-    """Each tile that has some of the points: which they are, and their rows and columns in it."""
+    """Yield each tile that has some of the points, with their indices, rows and columns."""
+    if not len(points):
+        return
     tiles, within = np.divmod((points // step).astype(np.intp), TILE)
     keys = (tiles[:, 1] << 20) + tiles[:, 0]
     order = np.argsort(keys)
-    for chosen in np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else ():
+    group_starts = np.flatnonzero(np.diff(keys[order])) + 1
+    for chosen in np.split(order, group_starts):
         across, down = tiles[chosen[0]].tolist()
         yield (across, down), chosen, within[chosen, 1], within[chosen, 0]

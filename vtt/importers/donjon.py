@@ -1,18 +1,19 @@
-"""donjon's random dungeons."""
+"""Reads the JSON of donjon's random dungeons."""
 
 from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
 from vtt.geometry.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
-from vtt.importers.floor_plan import SIDES, Doorway, FloorPlan
+from vtt.importers.floor_plan import SIDES, Doorway, DoorwayKind, FloorPlan
 from vtt.importers.plan_art import draft_from_plan
 from vtt.records import Ambient
 from vtt.text.markdown import plain_in_markdown
 
-_KINDS: dict[str, Literal["arch", "door", "bars", "secret", "stairs"]] = {
+# By donjon's name for a bit of a cell. A cell with several is the first of them here.
+_KINDS: dict[str, DoorwayKind] = {
     "secret": "secret",
     "portcullis": "bars",
     "locked": "door",
@@ -72,29 +73,35 @@ class _File(msgspec.Struct):
 
 
 def draft_from_donjon(name: str, document: dict[str, Any]) -> Draft:
+    """Return a donjon dungeon as a drawn map, with its notes and its table of wanderers."""
     file = validated(document, _File, "a donjon dungeon’s")
-    plan = FloorPlan(max(map(len, file.cells)), len(file.cells))
-    bit = file.cell_bit
-    masks = {(x, y): mask for y, row in enumerate(file.cells) for x, mask in enumerate(row)}
-    ground = bit.get("room", 0) | bit.get("corridor", 0)
-    features = {
-        cell: found
-        for cell, mask in masks.items()
-        if (found := next((key for key in _KINDS if mask & bit.get(key, 0)), None))
-    }
-    plan.floor = {cell for cell, mask in masks.items() if mask & ground} | set(features)
-    plan.doorways = [
-        Doorway(cell, _way(plan, cell, key == "stair_down"), _KINDS[key], key == "locked")
-        for cell, key in features.items()
-    ]
     settings = file.settings or _Settings()
     name = (settings.name or "").strip() or name
-    draft = draft_from_plan(name, plan, _notes(file, name, settings.bleed or 0))
+    draft = draft_from_plan(name, _read_plan(file), _notes(file, name, settings.bleed or 0))
     draft.ambient = _ambient((file.details or {}).get("illumination") or "")
     if wanderers := file.wandering_monsters:
         rows = (f"{key}\t{' '.join(text.split())}" for key, text in wanderers.items())
         draft.tables[f"Wandering in {name}"] = "\n".join(rows)
     return draft
+
+
+def _read_plan(file: _File) -> FloorPlan:
+    """Return the floor and doorways, from cells that are masks of the bits in `cell_bit`."""
+    plan = FloorPlan(columns=max(map(len, file.cells)), rows=len(file.cells))
+    bits = file.cell_bit
+    ground = bits.get("room", 0) | bits.get("corridor", 0)
+    features: dict[Cell, str] = {}
+    for y, row in enumerate(file.cells):
+        for x, mask in enumerate(row):
+            feature = next((key for key in _KINDS if mask & bits.get(key, 0)), None)
+            if feature:
+                features[x, y] = feature
+            if feature or mask & ground:
+                plan.floor.add((x, y))
+    for cell, feature in features.items():
+        way = _way_through(plan, cell, onwards=feature == "stair_down")
+        plan.doorways.append(Doorway(cell, way, _KINDS[feature], locked=feature == "locked"))
+    return plan
 
 
 def _ambient(illumination: str) -> Ambient:
@@ -107,56 +114,64 @@ def _ambient(illumination: str) -> Ambient:
     return "day"
 
 
-def _way(plan: FloorPlan, cell: Cell, onwards: bool) -> Cell:
-    """Straight through if it can be. Stairs at a dead end lead on, or back."""
+def _way_through(plan: FloorPlan, cell: Cell, onwards: bool) -> Cell:
+    """Return a doorway's direction, which is straight through if it can be.
+
+    Stairs at a dead end lead `onwards` into the rock, or else back to the floor.
+    """
     x, y = cell
-    open_ = [(i, j) for i, j in SIDES if (x + i, y + j) in plan.floor]
-    i, j = next(iter([(i, j) for i, j in open_ if (-i, -j) in open_] + open_), SIDES[0])
+    exits = [(i, j) for i, j in SIDES if (x + i, y + j) in plan.floor]
+    straight_through = [(i, j) for i, j in exits if (-i, -j) in exits]
+    i, j = (straight_through or exits or SIDES)[0]
     return (-i, -j) if onwards else (i, j)
 
 
 def _notes(file: _File, name: str, bleed: float) -> Iterator[DraftNote]:
+    """Yield a note on the whole dungeon, one for each room, and one for each corridor feature."""
     if about := _paragraphs(file.details or {}):
         yield DraftNote(f"About {name}", about, (0.5, 0.5))
     for room in filter(None, file.rooms or []):
-        contents = room.contents or _Contents()
-        doors = [
-            f"- **{_plain(side).capitalize()}:** "
-            + _plain(". ".join(filter(None, (door.desc, door.secret, door.trap))))
-            for side, some in (room.doors or {}).items()
-            for door in some
-        ]
-        detail = dict(contents.detail or {})
-        looks = _paragraphs({"room_features": detail.pop("room_features", "")})
-        hidden = "\n\n".join(filter(None, (_paragraphs(detail), "\n".join(doors))))
-        yield DraftNote(
-            f"{room.id}. {contents.summary or 'Room'}"[:60],
-            f"{looks}\n\n{_secret(hidden)}".strip(),
-            # The bleed pads the cells, but not the rooms' positions.
-            ((room.west + room.east + 1) / 2 + bleed, (room.north + room.south + 1) / 2 + bleed),
-        )
+        yield _room_note(room, bleed)
     for key, feature in (file.corridor_features or {}).items():
+        title = f"{key}. {feature.summary}"[:60]
         for mark in feature.marks:
-            title = f"{key}. {feature.summary}"[:60]
-            yield DraftNote(
-                title, _secret(_plain(feature.detail)), (mark.col + 0.5, mark.row + 0.5)
-            )
+            text = _as_secret(_plain_line(feature.detail))
+            yield DraftNote(title, text, (mark.col + 0.5, mark.row + 0.5))
+
+
+def _room_note(room: _Room, bleed: float) -> DraftNote:
+    """Return a room's note, in which all is secret but what the room looks like."""
+    contents = room.contents or _Contents()
+    door_lines = []
+    for side, doors in (room.doors or {}).items():
+        for door in doors:
+            about = ". ".join(filter(None, (door.desc, door.secret, door.trap)))
+            door_lines.append(f"- **{_plain_line(side).capitalize()}:** {_plain_line(about)}")
+    detail = dict(contents.detail or {})
+    looks = _paragraphs({"room_features": detail.pop("room_features", "")})
+    hidden = "\n\n".join(filter(None, (_paragraphs(detail), "\n".join(door_lines))))
+    # The bleed pads the cells, but not the rooms' positions.
+    x = (room.west + room.east + 1) / 2 + bleed
+    y = (room.north + room.south + 1) / 2 + bleed
+    title = f"{room.id}. {contents.summary or 'Room'}"[:60]
+    return DraftNote(title, f"{looks}\n\n{_as_secret(hidden)}".strip(), (x, y))
 
 
 def _paragraphs(parts: dict[str, Any]) -> str:
-    texts = (
-        (key, part if isinstance(part, str) else ". ".join(each for each in part if each != "--"))
-        for key, part in parts.items()
-        if part
-    )
-    return "\n\n".join(
-        f"**{_plain(key.replace('_', ' ')).capitalize()}:** {_plain(text)}" for key, text in texts
-    )
+    """Return a Markdown paragraph for each filled part, headed by its key in bold."""
+    paragraphs = []
+    for key, part in parts.items():
+        if not part:
+            continue
+        text = part if isinstance(part, str) else ". ".join(each for each in part if each != "--")
+        heading = _plain_line(key.replace("_", " ")).capitalize()
+        paragraphs.append(f"**{heading}:** {_plain_line(text)}")
+    return "\n\n".join(paragraphs)
 
 
-def _secret(text: str) -> str:
-    return text and f"%%{text}%%"
+def _as_secret(text: str) -> str:
+    return f"%%{text}%%" if text else ""
 
 
-def _plain(text: str) -> str:
+def _plain_line(text: str) -> str:
     return plain_in_markdown(" ".join(text.split()))

@@ -19,6 +19,8 @@ NO_PICTURE = "it has no picture, and none lies beside it, so its floor is plain"
 
 @dataclass(frozen=True)
 class DraftWall:
+    """One straight piece of wall, door or window, from `a` to `b`."""
+
     a: Point
     b: Point
     kind: WallKind = "wall"
@@ -29,6 +31,8 @@ class DraftWall:
 
 @dataclass(frozen=True)
 class DraftLight:
+    """A light that is fixed on the map."""
+
     at: Point
     reach: float
     color: str
@@ -41,6 +45,8 @@ class DraftLight:
 
 @dataclass(frozen=True)
 class DraftNote:
+    """A note in Markdown, pinned to a place on the map."""
+
     name: str
     text: str
     at: Point
@@ -48,6 +54,8 @@ class DraftNote:
 
 @dataclass
 class Draft:
+    """All that an importer found in one map file, with remarks for the GM on what it lost."""
+
     name: str
     width: float
     height: float
@@ -57,26 +65,32 @@ class Draft:
     lights: list[DraftLight] = field(default_factory=list)
     remarks: list[str] = field(default_factory=list)
     notes: list[DraftNote] = field(default_factory=list)
-    tables: dict[str, str] = field(default_factory=dict)
+    tables: dict[str, str] = field(default_factory=dict)  # each roll table's text, by its name
     drawings: list[Drawing] = field(default_factory=list)
     ambient: Ambient = "day"
     sight: bool | None = None  # on if it has walls, unless given
-    grid_is_a_find: bool = False  # from its pixels, for the GM to confirm
+    grid_is_a_find: bool = False  # it was found in the pixels, and is for the GM to confirm
 
-    def keep_what_is_on_it(self, walls: list[DraftWall], lights: list[DraftLight]) -> None:
-        """A cropped export carries the geometry of its whole canvas."""
-        outside = [wall.kind for wall in walls if not self._touches(wall.a, wall.b)]
-        self.walls = [wall for wall in walls if wall.a != wall.b and self._touches(wall.a, wall.b)]
-        self.lights = [each for each in lights if self._touches(each.at, each.at, each.reach)]
+    def keep_within_picture(self, walls: list[DraftWall], lights: list[DraftLight]) -> None:
+        """Take the walls and lights that reach the picture, and remark on the rest.
+
+        A cropped export carries the geometry of its whole canvas.
+        """
+        outside = [wall.kind for wall in walls if not self._is_on_picture(wall.a, wall.b)]
+        self.walls = [
+            wall for wall in walls if wall.a != wall.b and self._is_on_picture(wall.a, wall.b)
+        ]
+        self.lights = [each for each in lights if self._is_on_picture(each.at, each.at, each.reach)]
         counts = {kind.replace("_", " "): outside.count(kind) for kind in dict.fromkeys(outside)}
         counts["light"] = len(lights) - len(self.lights)
-        self.left_out(counts, "lying outside the picture")
+        self.remark_left_out(counts, "lying outside the picture")
 
-    def left_out(self, counts: dict[str, int], why: str) -> None:
+    def remark_left_out(self, counts: dict[str, int], why: str) -> None:
+        """Add a remark such as "2 walls, 1 light left out, …", from a count for each noun."""
         if named := [plural(count, noun) for noun, count in counts.items() if count]:
             self.remarks.append(f"{', '.join(named)} left out, {why}")
 
-    def _touches(self, a: Point, b: Point, margin: float = 1e-6) -> bool:
+    def _is_on_picture(self, a: Point, b: Point, margin: float = 1e-6) -> bool:
         """Whether any of the segment is on the picture, by clipping it to each pair of edges."""
         enter = 0.0
         leave = 1.0

@@ -26,32 +26,43 @@ from vtt.media.pictures import (
 )
 
 _MOST_FILES = 1000
-_MAPS = "Universal VTT, Foundry, One Page Dungeon or donjon"
+_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
+_MAP_FORMATS = "Universal VTT, Foundry, One Page Dungeon or donjon"
 
 
 def files_to_import(paths: Iterable[Path]) -> list[Path]:
-    """Folders are opened. A picture named like another file comes last: it may be that map's."""
+    """Return the files among these paths and inside these folders, in the order to import.
+
+    A picture named like another file comes last: it may be that map's.
+    """
     files: list[Path] = []
     for path in paths:
-        inside = (f for f in path.rglob("[!.]*") if f.is_file()) if path.is_dir() else [path]
+        inside: Iterable[Path] = [path]
+        if path.is_dir():
+            inside = filter(Path.is_file, path.rglob("[!.]*"))
         files += sorted(islice(inside, _MOST_FILES + 1)) or [path]
     if len(files) > _MOST_FILES:
         raise Refusal(f"At most {_MOST_FILES:,} files can be imported at once.")
     maps = {each.parent / each.stem for each in files if each.suffix.lower() not in ENDINGS}
-    return sorted(files, key=lambda f: f.suffix.lower() in ENDINGS and f.parent / f.stem in maps)
+
+    def is_named_like_a_map(file: Path) -> bool:
+        return file.suffix.lower() in ENDINGS and file.parent / file.stem in maps
+
+    return sorted(files, key=is_named_like_a_map)
 
 
 def read_file(path: Path, game: Game, watch: Watch = unwatched) -> Draft | Roster:
+    """Return a file as a map's draft or a roster, or refuse it by name and say why."""
     try:
         data = read_bytes(path)
         if is_picture(data):
             return draft_from_picture(path.stem, read_picture(data, watch))
-        if data[:4096].lstrip(b"\xef\xbb\xbf\xfe\xff\0 \t\r\n").startswith(b"{"):
+        if data[:4096].lstrip(_BEFORE_JSON).startswith(b"{"):
             return _read_map(path, data)
         if roster := read_roster(data, game):
             return roster
         raise Refusal(
-            f"it is not a picture (PNG, JPEG, WebP, GIF, TIFF), a map ({_MAPS})"
+            f"it is not a picture (PNG, JPEG, WebP, GIF, TIFF), a map ({_MAP_FORMATS})"
             " or a roster (CSV or XLSX, with a column headed Name)"
         )
     except Refusal as reason:
@@ -59,6 +70,7 @@ def read_file(path: Path, game: Game, watch: Watch = unwatched) -> Draft | Roste
 
 
 def _read_map(path: Path, data: bytes) -> Draft:
+    """Hand a JSON file to the importer whose keys it has."""
     try:
         document = json.loads(data)
     except json.JSONDecodeError as error:
@@ -78,7 +90,7 @@ def _read_map(path: Path, data: bytes) -> Draft:
         raise Refusal("Dungeon Alchemist wrote it for another tabletop. Export as Universal VTT")
     if {"width", "grid"} <= document.keys():
         return draft_from_foundry(path, document)
-    raise Refusal(f"it is JSON, but not a map from {_MAPS}")
+    raise Refusal(f"it is JSON, but not a map from {_MAP_FORMATS}")
 
 
 def is_picture_file(path: Path) -> bool:

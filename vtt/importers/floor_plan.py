@@ -7,24 +7,28 @@ from itertools import pairwise
 from typing import Literal
 
 from rules.errors import Refusal
-from vtt.geometry.grid import Cell, Point
+from vtt.geometry.grid import Cell, Point, Segment
 
 MOST_CELLS = 400  # on a side
 SIDES = ((1, 0), (0, 1), (-1, 0), (0, -1))
-Segment = tuple[Point, Point]
-_ARC = 8  # straight pieces to a quarter of a circle
+DoorwayKind = Literal["arch", "door", "bars", "secret", "stairs"]
+_ARC_PIECES = 8  # straight pieces to a quarter of a circle
 
 
 @dataclass(frozen=True)
 class Doorway:
+    """A cell of floor that holds a door, an arch or stairs."""
+
     cell: Cell
     way: Cell  # one passes through it in this direction; stairs go down in it
-    kind: Literal["arch", "door", "bars", "secret", "stairs"]
+    kind: DoorwayKind
     locked: bool = False
 
 
 @dataclass(frozen=True)
 class Rotunda:
+    """A round room, given by the top-left cell and the side of the square that it fills."""
+
     corner: Cell
     size: int
 
@@ -34,14 +38,18 @@ class Rotunda:
         return {(x + i, y + j) for i in range(self.size) for j in range(self.size)}
 
     def gate(self, side: Cell) -> Cell:
-        """The cell outside the middle of a side."""
+        """Return the cell just outside the middle of a side."""
         half = self.size // 2
-        return self.corner[0] + half + side[0] * (half + 1), self.corner[1] + half + side[1] * (
-            half + 1
-        )
+        x = self.corner[0] + half + side[0] * (half + 1)
+        y = self.corner[1] + half + side[1] * (half + 1)
+        return x, y
 
     def rim(self) -> Iterator[tuple[Cell | None, list[Point]]]:
-        """In turn each side's gap, a cell wide, and the arc on to the next."""
+        """Yield the room's outline in stretches of points, clockwise.
+
+        Each side's gap, a cell wide, comes with that side. The arc on to the next gap comes with
+        None.
+        """
         half = self.size / 2
         radius = math.hypot(half, 0.5)
         gap = math.atan2(0.5, half)
@@ -54,12 +62,12 @@ class Rotunda:
             start = quarter * math.pi / 2 + gap
             sweep = math.pi / 2 - 2 * gap
             yield side, [at(start - 2 * gap), at(start)]
-            yield None, [at(start + sweep * step / _ARC) for step in range(_ARC + 1)]
+            yield None, [at(start + sweep * step / _ARC_PIECES) for step in range(_ARC_PIECES + 1)]
 
 
 @dataclass
 class FloorPlan:
-    """All in cells, from the picture's corner."""
+    """A dungeon's floor and what stands on it, in cells from the picture's corner."""
 
     columns: int
     rows: int
@@ -73,8 +81,8 @@ class FloorPlan:
         if max(self.columns, self.rows) > MOST_CELLS:
             raise Refusal(f"it is over {MOST_CELLS} cells on a side")
 
-    def round_off(self, room: Rotunda) -> None:
-        """It stays square if a way leaves it anywhere but in the middle of a side."""
+    def add_rotunda(self, room: Rotunda) -> None:
+        """Make a square room round, unless a way leaves it off the middle of a side."""
         cells = room.cells
         around = {(x + i, y + j) for x, y in cells for i, j in SIDES} - cells
         if room.size % 2 and around & self.floor <= set(map(room.gate, SIDES)):
@@ -82,9 +90,11 @@ class FloorPlan:
 
     @property
     def square_floor(self) -> set[Cell]:
+        """The floor that is outside every rotunda."""
         return self.floor.difference(*(each.cells for each in self.rotundas))
 
     def walls(self) -> list[Segment]:
+        """Return the walls between floor and rock, with edges in a line joined into one."""
         found = list[Segment]()
         square = self.square_floor
         for i, j in SIDES:
@@ -100,19 +110,26 @@ class FloorPlan:
         return found
 
     def secret_sides(self, door: Doorway) -> list[Cell]:
-        """A secret door lies flush with each wall in which it would otherwise leave a niche."""
-        (x, y) = door.cell
-        (i, j) = door.way
-        beside = [
-            (a, b)
-            for a, b in ((i, j), (-i, -j))
-            if not self.floor.isdisjoint({(x + a + b, y + b + a), (x + a - b, y + b - a)})
-        ]
-        return beside or [door.way]
+        """Return the sides of its cell on which a secret door stands.
+
+        It lies flush with each wall in which it would otherwise leave a niche: where the cell
+        beyond that side has floor to its left or right.
+        """
+        x, y = door.cell
+        i, j = door.way
+        sides = []
+        for dx, dy in ((i, j), (-i, -j)):
+            flanks = {(x + dx + dy, y + dy + dx), (x + dx - dy, y + dy - dx)}
+            if not self.floor.isdisjoint(flanks):
+                sides.append((dx, dy))
+        return sides or [door.way]
 
 
 def edge(cell: Cell, side: Cell, out: float = 0.5, half: float = 0.5) -> Segment:
-    """Across a cell, that far from its middle towards a side."""
+    """Return a line parallel to a cell's side, `out` from its middle and twice `half` long.
+
+    By default it is that side itself.
+    """
     x, y = cell[0] + 0.5 + side[0] * out, cell[1] + 0.5 + side[1] * out
     wide = abs(side[1]) * half
     high = abs(side[0]) * half

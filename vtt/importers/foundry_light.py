@@ -126,13 +126,15 @@ class FoundryLighting(msgspec.Struct, rename="camel"):
         return [each for each in self.lights or [] if not each.sheds_darkness]
 
 
-def draft_light(
-    light: FoundryLight, at: Point, pixels_a_unit: float, darkness: float
-) -> DraftLight:
-    """Return a light as it is at this level of darkness."""
+def draft_light(light: FoundryLight, at: Point, unit_length: float, darkness: float) -> DraftLight:
+    """Return a light as it is at this darkness. `unit_length` is a unit's pixels."""
     glow = light.glow
-    bright = min((glow.bright or 0) * pixels_a_unit, MAX_SIDE)
-    dim = min((glow.dim or 0) * pixels_a_unit, MAX_SIDE)
+
+    def in_pixels(radius: float | None) -> float:
+        return min(radius * unit_length, MAX_SIDE) if radius else 0.0
+
+    bright = in_pixels(glow.bright)
+    dim = in_pixels(glow.dim)
     return DraftLight(
         at,
         reach=max(bright, dim),
@@ -148,7 +150,9 @@ def draft_light(
 def remark_on_light(draft: Draft, lighting: FoundryLighting) -> None:
     """Add to a draft's remarks what was not taken as Foundry has it."""
     dark_sources = sum(each.sheds_darkness for each in lighting.lights or [])
-    draft.left_out({"darkness source": dark_sources}, "so hide by hand what should stay dark")
+    draft.remark_left_out(
+        {"darkness source": dark_sources}, "so hide by hand what should stay dark"
+    )
     waiting = sum(not each.shines_in(lighting.darkness_level) for each in lighting.lamps)
     if waiting:
         draft.remarks.append(f"{plural(waiting, 'light')} put out, being for another time of day")
@@ -157,6 +161,7 @@ def remark_on_light(draft: Draft, lighting: FoundryLighting) -> None:
 
 
 def _color(glow: _Glow) -> str:
+    """Return a light's colour as #rrggbb, or white if it has none that can be read."""
     if isinstance(glow.color, int):
         color = f"#{glow.color:06x}"
     else:

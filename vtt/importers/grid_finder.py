@@ -11,17 +11,20 @@ import numpy as np
 
 from vtt.geometry.rasters import Floats
 
-_SMALLEST = 9  # pixels to a cell
-_FEWEST = 3  # cells along the shorter side
-_STRONGEST = 5  # grey levels; a wall must count no more than a faint line does
-_SHORTLIST = 12
-_LEAD = 0.2
+_SMALLEST_CELL = 9  # pixels to a cell
+_FEWEST_CELLS = 3  # cells along the shorter side
+_STRONGEST_RIDGE = 5  # grey levels; a wall must count no more than a faint line does
+_SHORTLIST = 12  # cell sizes that are tried
+_LEAST_LEAD = 0.2  # of a line's strength, by which every second one must be the stronger
+# The scores at which a comb is believed.
 _SURE = 5.8
 _SURE_WITH_A_HINT = 4.0
 
 
 @dataclass(frozen=True)
 class Comb:
+    """Evenly spaced lines both ways: their spacing, their offsets, and how well they fit."""
+
     cell: float
     x: float
     y: float
@@ -29,31 +32,39 @@ class Comb:
 
 
 def find_grid(grey: Floats, hints: Iterable[float] = ()) -> Comb | None:
-    """`hints` are cell sizes that need less proof, and that settle tiles against cells."""
-    if min(grey.shape) < _FEWEST * _SMALLEST:
+    """Return the grid in a grey picture, or None if none stands out.
+
+    `hints` are cell sizes that need less proof, and that settle tiles against cells.
+    """
+    if min(grey.shape) < _FEWEST_CELLS * _SMALLEST_CELL:
         return None
     ridges = [_ridges(grey), _ridges(grey.T)]
     shades = [[sign * each for each in ridges] for sign in (1, -1)]  # dark lines, and light ones
     cells = _likely_cells(ridges)
-    fits = [(_fit(axes, cell), axes) for axes in shades for cell in cells]
+    fits = [(_fit_comb(axes, cell), axes) for axes in shades for cell in cells]
     comb, axes = max(fits, key=lambda pair: pair[0].score)
-    comb = _true_cell(axes, comb)
-    for hint in (each for each in hints if _SMALLEST <= each <= min(grey.shape) / 2):
-        hinted = max((_fit(each, hint) for each in shades), key=lambda each: each.score)
-        times = hinted.cell / comb.cell
-        related = abs(times - round(times)) < 0.01 and round(times) <= 2
+    comb = _halve_or_double(axes, comb)
+    for hint in (each for each in hints if _SMALLEST_CELL <= each <= min(grey.shape) / 2):
+        hinted = max((_fit_comb(each, hint) for each in shades), key=lambda each: each.score)
+        ratio = hinted.cell / comb.cell
+        related = abs(ratio - round(ratio)) < 0.01 and round(ratio) <= 2
         if hinted.score >= _SURE_WITH_A_HINT and (related or comb.score < _SURE):
             return hinted
     return comb if comb.score >= _SURE else None
 
 
 def _ridges(grey: Floats) -> Floats:
-    """For each column, in units of the usual noise. Dark lines are positive."""
+    """Return how much of a thin line each column is. Dark lines are positive.
+
+    Each pixel is compared with those two to its left and right, and each column is averaged. A
+    running median takes out slow changes. The result is in units of the usual noise, compressed so
+    that a few strong lines cannot outweigh many faint ones.
+    """
     inner = grey[:, 2:-2]
     left, right = grey[:, :-4] - inner, grey[:, 4:] - inner
     # An edge differs on one side only, and a line on both.
-    dark = np.clip(np.minimum(left, right), 0, _STRONGEST)
-    light = np.clip(np.maximum(left, right), -_STRONGEST, 0)
+    dark = np.clip(np.minimum(left, right), 0, _STRONGEST_RIDGE)
+    light = np.clip(np.maximum(left, right), -_STRONGEST_RIDGE, 0)
     profile = np.pad((dark + light).mean(axis=0, dtype=np.float64), 2)
     spread = np.pad(profile, 12, "reflect")
     profile -= np.median(np.lib.stride_tricks.sliding_window_view(spread, 25), axis=1)
@@ -62,13 +73,19 @@ def _ridges(grey: Floats) -> Floats:
 
 
 def _likely_cells(axes: list[Floats]) -> list[float]:
-    """Those whose overtones stand out of both axes' spectra."""
+    """Return the cell sizes whose overtones stand out most in both axes' spectra.
+
+    Lines at one spacing make a peak at its frequency and at each multiple, so each size is scored
+    by the sum of the power there. Sizes within 1% of one that is chosen are passed over.
+    """
     longest = max(map(len, axes))
     shortest = min(map(len, axes))
     size = 16 * longest
     powers = [np.abs(np.fft.rfft(each - each.mean(), size)) ** 2 for each in axes]
     power = sum(each / (each[: size // 3].mean() + 1e-12) for each in powers) - 2
-    cells = np.exp(np.arange(np.log(_SMALLEST), np.log(shortest / _FEWEST), 0.5 / longest))
+    cells = np.exp(
+        np.arange(np.log(_SMALLEST_CELL), np.log(shortest / _FEWEST_CELLS), 0.5 / longest)
+    )
     total = np.zeros(len(cells))
     count = np.minimum(cells // 3, 64)
     for overtone in range(1, int(count.max()) + 1):
@@ -77,18 +94,23 @@ def _likely_cells(axes: list[Floats]) -> list[float]:
     total /= np.sqrt(count)
     found = []
     for _ in range(_SHORTLIST):
-        found.append(cell := float(cells[total.argmax()]))
+        cell = float(cells[total.argmax()])
+        found.append(cell)
         total[np.abs(cells / cell - 1) < 0.01] = -np.inf
     return found
 
 
 def _teeth(profile: Floats, cell: float, shifts: Floats) -> Floats:
-    """A row for each shift. Teeth beyond the picture are NaN."""
+    """Return a profile's value at each tooth of a comb, with a row for each shift of the comb.
+
+    Teeth beyond the picture are NaN.
+    """
     places = shifts[:, None] + cell * np.arange(len(profile) / cell)
     return np.interp(places, np.arange(len(profile))[2:-2] + 0.5, profile[2:-2], np.nan, np.nan)
 
 
-def _fit(axes: list[Floats], near: float) -> Comb:
+def _fit_comb(axes: list[Floats], near: float) -> Comb:
+    """Return the best comb whose cell is about `near`, trying every shift by half a pixel."""
     combs = []
     for cell in near * (1 + np.array([0, -1, 1, -2, 2, -3, 3]) * 0.5 / max(map(len, axes))):
         shifts = np.arange(0, cell, 0.5)
@@ -103,25 +125,36 @@ def _fit(axes: list[Floats], near: float) -> Comb:
     return max(combs, key=lambda pair: pair[0])[1]
 
 
-def _true_cell(axes: list[Floats], comb: Comb) -> Comb:
-    """Floor tiles can halve a cell. Then every second line is the stronger, along both axes."""
-    if comb.cell >= 2 * _SMALLEST and (half := _fit(axes, comb.cell / 2)).score > 0.9 * comb.score:
-        comb = half
-    if 2 * comb.cell * _FEWEST > min(map(len, axes)):
+def _halve_or_double(axes: list[Floats], comb: Comb) -> Comb:
+    """Return a comb with half or twice the cell, if that is the true grid, or else itself.
+
+    A comb also fits every second line of a finer grid. And floor tiles can halve a cell: then every
+    second line is the stronger, along both axes.
+    """
+    if comb.cell >= 2 * _SMALLEST_CELL:
+        half = _fit_comb(axes, comb.cell / 2)
+        if half.score > 0.9 * comb.score:
+            comb = half
+    if 2 * comb.cell * _FEWEST_CELLS > min(map(len, axes)):
         return comb
     shifts = []
     for profile, shift in zip(axes, (comb.x, comb.y), strict=True):
         teeth = np.nan_to_num(_teeth(np.sinh(profile), comb.cell, shift + np.linspace(-1, 1, 9)))
         # A line that falls between two pixels is wider or fainter, but not stronger both ways.
-        leads = {_leader(lines[1:-1]) for lines in (teeth.mean(axis=0), teeth.max(axis=0))}
+        leads = {
+            _stronger_alternate(lines[1:-1]) for lines in (teeth.mean(axis=0), teeth.max(axis=0))
+        }
         if leads not in ({0}, {1}):
             return comb
-        shifts.append(shift + comb.cell * (leads == {0}))
+        # The first tooth was left out above, so the even lines are those one cell on.
+        shifts.append(shift + comb.cell if leads == {0} else shift)
     return Comb(2 * comb.cell, shifts[0], shifts[1], comb.score)
 
 
-def _leader(lines: Floats) -> int | None:
-    """0 if the even ones are steadily the stronger, and 1 if the odd ones are."""
-    turns = (lines[1:] - lines[:-1]) * (-1) ** np.arange(len(lines) - 1)
-    lead = float(np.median(turns) / (np.median(np.abs(lines)) + 1e-9))
-    return int(lead > 0) if abs(lead) >= _LEAD and np.mean(turns * lead > 0) >= 0.8 else None
+def _stronger_alternate(lines: Floats) -> int | None:
+    """Return 0 if the even lines are steadily the stronger, 1 if the odd are, or None."""
+    odd_minus_even = (lines[1:] - lines[:-1]) * (-1) ** np.arange(len(lines) - 1)
+    lead = float(np.median(odd_minus_even) / (np.median(np.abs(lines)) + 1e-9))
+    if abs(lead) >= _LEAST_LEAD and np.mean(odd_minus_even * lead > 0) >= 0.8:
+        return 1 if lead > 0 else 0
+    return None

@@ -1,17 +1,18 @@
-"""Watabou's One Page Dungeon."""
+"""Reads the JSON of Watabou's One Page Dungeon."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import msgspec
 
 from rules.errors import Refusal
 from vtt.geometry.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
-from vtt.importers.floor_plan import MOST_CELLS, SIDES, Doorway, FloorPlan, Rotunda
+from vtt.importers.floor_plan import MOST_CELLS, SIDES, Doorway, DoorwayKind, FloorPlan, Rotunda
 from vtt.importers.plan_art import draft_from_plan
 from vtt.text.markdown import plain_in_markdown
 
-_KINDS: dict[int, Literal["arch", "door", "bars", "secret", "stairs"]] = {
+# By a door's `type`. Any other is an open passage.
+_KINDS: dict[int, DoorwayKind] = {
     1: "door",
     2: "arch",
     3: "stairs",
@@ -64,11 +65,14 @@ class _File(msgspec.Struct):
 
 
 def draft_from_one_page(name: str, document: dict[str, Any]) -> Draft:
+    """Return a One Page Dungeon as a drawn map, with its story and notes."""
     file = validated(document, _File, "a One Page Dungeon’s")
     # A cell of rock all round gives the outer walls room.
-    left, top = min(r.x for r in file.rects) - 1, min(r.y for r in file.rects) - 1
-    right, bottom = max(r.x + r.w for r in file.rects), max(r.y + r.h for r in file.rects)
-    plan = FloorPlan(right - left + 1, bottom - top + 1)
+    left = min(rect.x for rect in file.rects) - 1
+    top = min(rect.y for rect in file.rects) - 1
+    right = max(rect.x + rect.w for rect in file.rects) + 1
+    bottom = max(rect.y + rect.h for rect in file.rects) + 1
+    plan = FloorPlan(columns=right - left, rows=bottom - top)
 
     def cell(at: _Cell) -> Cell:
         return at.x - left, at.y - top
@@ -78,9 +82,14 @@ def draft_from_one_page(name: str, document: dict[str, Any]) -> Draft:
     for rect in file.rects:
         x, y = cell(rect)
         plan.floor.update((x + i, y + j) for i in range(rect.w) for j in range(rect.h))
-    for rect in (each for each in file.rects if each.rotunda and each.w == each.h):
-        plan.round_off(Rotunda(cell(rect), rect.w))
-    placed = [d for d in file.doors if cell(d) in plan.floor and (d.dir.x, d.dir.y) in SIDES]
+    for rect in file.rects:
+        if rect.rotunda and rect.w == rect.h:
+            plan.add_rotunda(Rotunda(cell(rect), rect.w))
+    placed = [
+        door
+        for door in file.doors
+        if cell(door) in plan.floor and (door.dir.x, door.dir.y) in SIDES
+    ]
     plan.doorways = [
         Doorway(cell(door), (door.dir.x, door.dir.y), _KINDS[door.type])
         for door in placed
@@ -97,7 +106,8 @@ def draft_from_one_page(name: str, document: dict[str, Any]) -> Draft:
         )
         for each in file.notes
     ]
-    story = [DraftNote(f"About {name}", plain_in_markdown(file.story), (0.5, 0.5))]
-    draft = draft_from_plan(name, plan, story * bool(file.story) + notes)
-    draft.left_out({"door": len(file.doors) - len(placed)}, "standing on no floor or askew")
+    if file.story:
+        notes.insert(0, DraftNote(f"About {name}", plain_in_markdown(file.story), (0.5, 0.5)))
+    draft = draft_from_plan(name, plan, notes)
+    draft.remark_left_out({"door": len(file.doors) - len(placed)}, "standing on no floor or askew")
     return draft

@@ -1,4 +1,7 @@
-"""What Universal VTT has no word for, such as secret doors, under a key that others pass over."""
+"""The part of a Universal VTT file that only Lantern Table writes and reads.
+
+It holds what that format has no word for, such as secret doors, under a key that others pass over.
+"""
 
 from typing import Annotated, Any
 
@@ -59,7 +62,7 @@ class _Drawing(msgspec.Struct):
 
 
 class _Part(msgspec.Struct):
-    """In the scene's pixels. Files in this shape are out there, so it can only grow."""
+    """A whole map, in the scene's pixels. Files in this shape exist, so it can only grow."""
 
     width: _Length
     height: _Length
@@ -72,24 +75,26 @@ class _Part(msgspec.Struct):
 
 
 def own_part(draft: Draft) -> Any:
+    """Return a draft as the JSON that goes under `OWN_KEY`."""
     return msgspec.to_builtins(msgspec.convert(draft, _Part, from_attributes=True))
 
 
 def draft_from_own_part(name: str, document: Any) -> Draft:
+    """Return the map that the JSON under `OWN_KEY` describes, without its picture."""
     part = validated(document, _Part, "a Lantern Table map’s")
     fields = msgspec.structs.asdict
     check_wall_count(len(part.walls))
-    if (side := max(part.width, part.height)) > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
+    side = max(part.width, part.height)
+    if side > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
         raise Refusal("its size is impossible")
     return Draft(
         name,
         part.width,
         part.height,
         Grid(**fields(part.grid)),
-        None,
-        [DraftWall(**fields(each)) for each in part.walls],
-        [DraftLight(**fields(each)) for each in part.lights],
-        drawings=[Drawing(0, 0, **fields(each)) for each in part.drawings],
+        walls=[DraftWall(**fields(each)) for each in part.walls],
+        lights=[DraftLight(**fields(each)) for each in part.lights],
+        drawings=[Drawing(id=0, scene_id=0, **fields(each)) for each in part.drawings],
         ambient=part.ambient,
         sight=part.sight,
     )

@@ -12,6 +12,7 @@ ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
 
 
 def read_bytes(path: Path) -> bytes:
+    """Return a file's content, or refuse one that is empty, too large or unreadable."""
     try:
         size = path.stat().st_size
         if not path.is_file():
@@ -24,12 +25,18 @@ def read_bytes(path: Path) -> bytes:
 
 
 def picture_beside(path: Path, named: str) -> Picture | None:
-    """Only a name is taken from a path or an address: a map must not lead out of its folder."""
-    names = (PureWindowsPath(each).name for each in (named, unquote(named.partition("?")[0])))
-    wanted = [*names, *(path.stem + ending for ending in ENDINGS)]
+    """Return the picture in a map's folder that it names, or that is named like the map.
+
+    Only a name is taken from a path or an address: a map must not lead out of its folder.
+    """
+    from_address = unquote(named.partition("?")[0])
+    wanted = [PureWindowsPath(each).name for each in (named, from_address)]
+    wanted += [path.stem + ending for ending in ENDINGS]
     beside = {file.name.casefold(): file for file in path.parent.glob("*")}
-    twin = next((beside[name.casefold()] for name in wanted if name.casefold() in beside), None)
+    found = next((beside[name.casefold()] for name in wanted if name.casefold() in beside), None)
+    if found is None:
+        return None
     try:
-        return replace(read_picture(read_bytes(twin)), path=twin) if twin else None
+        return replace(read_picture(read_bytes(found)), path=found)
     except Refusal as reason:
-        raise Refusal(f"its picture cannot be read from {twin and twin.name}: {reason}") from None
+        raise Refusal(f"its picture cannot be read from {found.name}: {reason}") from None

@@ -1,4 +1,4 @@
-"""Universal VTT files, as Dungeondraft, Dungeon Alchemist and Arkenforge write them."""
+"""Reads Universal VTT files, as Dungeondraft, Dungeon Alchemist and Arkenforge write them."""
 
 import base64
 import re
@@ -73,12 +73,14 @@ class _File(msgspec.Struct):
 
 
 def draft_from_universal(path: Path, document: dict[str, Any]) -> Draft:
+    """Return a Universal VTT file as a map. The file measures in cells."""
     file = validated(document, _File, "a Universal VTT map’s")
     if OWN_KEY in document:
         draft = draft_from_own_part(path.stem, document[OWN_KEY])
         draft.picture = _picture(path, file.image) if file.image else None
         return draft
-    columns, rows = file.resolution.map_size.x, file.resolution.map_size.y
+    columns = file.resolution.map_size.x
+    rows = file.resolution.map_size.y
     if not (0.1 <= columns <= 5000 and 0.1 <= rows <= 5000):
         raise Refusal(f"its map_size, {columns:g} by {rows:g} cells, is impossible")
     lines = (file.line_of_sight or []) + (file.objects_line_of_sight or [])
@@ -101,14 +103,16 @@ def draft_from_universal(path: Path, document: dict[str, Any]) -> Draft:
         for portal in file.portals or []
         if portal.bounds
     ]
-    walls += _traced_doors(portals) if file.software is not None else _doors_and_windows(portals)
+    from_arkenforge = file.software is not None
+    walls += _traced_doors(portals) if from_arkenforge else _doors_and_windows(portals)
     lights = [_light(each, place(each.position), cell) for each in file.lights or []]
     draft.ambient = _ambient(file.environment or _Environment(), picture)
-    draft.keep_what_is_on_it(walls, lights)
+    draft.keep_within_picture(walls, lights)
     return draft
 
 
 def _doors_and_windows(portals: list[tuple[Point, Point, bool]]) -> list[DraftWall]:
+    """Return each closed portal as a door, and each open one as a window."""
     return [
         DraftWall(a, b, "door", door=index) if closed else DraftWall(a, b, "window")
         for index, (a, b, closed) in enumerate(portals)
@@ -116,7 +120,7 @@ def _doors_and_windows(portals: list[tuple[Point, Point, bool]]) -> list[DraftWa
 
 
 def _traced_doors(portals: list[tuple[Point, Point, bool]]) -> list[DraftWall]:
-    """Arkenforge outlines a door with four portals that meet end to end."""
+    """Return Arkenforge's doors, each outlined by four portals that meet end to end."""
     doors = []
     door_at: dict[tuple[int, int], int] = {}
     for index, (a, b, closed) in enumerate(portals):
@@ -125,7 +129,7 @@ def _traced_doors(portals: list[tuple[Point, Point, bool]]) -> list[DraftWall]:
         near = [door_at[end] for end in ends if index - door_at.get(end, -4) < 4]
         door = near[0] if near else index
         door_at.update(dict.fromkeys(ends, door))
-        doors.append(DraftWall(a, b, "door", not closed, door))
+        doors.append(DraftWall(a, b, "door", open=not closed, door=door))
     return doors
 
 
@@ -154,6 +158,7 @@ def _color(light: _Light) -> str:
 
 
 def _picture(path: Path, image: str) -> Picture | None:
+    """Return the picture that `image` holds in base64, or else the one beside the file."""
     image = image.strip()
     if image and not image.lower().endswith(ENDINGS):
         try:

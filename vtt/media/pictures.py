@@ -15,9 +15,9 @@ from rules.errors import Cancelled, Refusal
 
 MAX_SIDE = 50_000
 FLOOR = (24, 26, 32)  # behind a picture's transparent parts
-_PORTRAIT = 256
-_HANDOUT = 2560
-_PREVIEW = 2048
+_PORTRAIT_SIDE = 256
+_HANDOUT_SIDE = 2560
+_PREVIEW_SIDE = 2048
 _JPEG = b"\xff\xd8\xff"
 _SIGNATURES = (b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")
 _OUT_OF_MEMORY = "out of memory", "insufficient memory", "cannot allocate"
@@ -30,11 +30,14 @@ Watch = Callable[[float], bool]  # takes the share done, and says whether to go 
 
 
 def unwatched(share: float) -> bool:
+    """The `Watch` that never stops the work."""
     return True
 
 
 @dataclass(frozen=True)
 class PicturePreview:
+    """A small copy of a picture, as raw pixels of three bytes each."""
+
     rgb: bytes
     width: int
     height: int
@@ -42,6 +45,8 @@ class PicturePreview:
 
 @dataclass(frozen=True)
 class Picture:
+    """A picture file's bytes, known to be sound, with its upright size in pixels."""
+
     data: bytes
     width: int
     height: int
@@ -54,14 +59,17 @@ class Picture:
 
 
 def key_of(data: bytes) -> str:
+    """Return the hash under which a picture is stored and cached."""
     return hashlib.sha256(data).hexdigest()
 
 
 def is_picture(data: bytes) -> bool:
+    """Return whether a file begins as a PNG, JPEG, WebP, GIF or TIFF does."""
     return data.startswith(_SIGNATURES) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP")
 
 
 def vips() -> Any:
+    """Return the pyvips module, importing it on first use."""
     import pyvips  # slow to import, and not needed once a scene's tiles exist
 
     pyvips.cache_set_max(0)
@@ -81,7 +89,10 @@ def reason_for(error: Exception) -> str:
 
 
 def decoded(data: bytes, **options: int) -> Any:
-    """Upright, 8-bit sRGB and opaque. Nothing is decoded until its pixels are asked for."""
+    """Return a picture as a libvips image: upright, 8-bit sRGB and opaque.
+
+    Nothing is decoded until its pixels are asked for.
+    """
     image = vips().Image.new_from_buffer(
         data, "", access="sequential", fail_on="truncated", **options
     )
@@ -93,16 +104,16 @@ def decoded(data: bytes, **options: int) -> Any:
 
 @contextmanager
 def watched(image: Any, watch: Watch) -> Iterator[None]:
-    """While its pixels are worked out, `watch` is told how far that is, and can stop it."""
+    """Tell `watch` how far the work on an image is, and raise `Cancelled` if it says to stop."""
     stopped = []
 
-    def told(working: Any, progress: Any) -> None:
+    def on_progress(working: Any, progress: Any) -> None:
         if not watch(progress.percent / 100):
             stopped.append(True)
             working.set_kill(True)
 
     image.set_progress(True)
-    image.signal_connect("eval", told)
+    image.signal_connect("eval", on_progress)
     try:
         yield
     except vips().Error:
@@ -113,26 +124,35 @@ def watched(image: Any, watch: Watch) -> Iterator[None]:
 
 
 def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
-    """Making its preview reads all of it, so a damaged picture never gets into a campaign."""
+    """Return a user's picture with a preview, or refuse it.
+
+    Making the preview reads all of it, so a damaged picture never gets into a campaign.
+    """
     if not is_picture(data):
         raise Refusal("it is not a PNG, JPEG, WebP, GIF or TIFF picture")
     try:
-        image = small = decoded(data)
-        if (side := max(image.width, image.height)) > MAX_SIDE:
+        image = decoded(data)
+        if max(image.width, image.height) > MAX_SIDE:
             raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
         if _bytes_held_whole(data) > _memory_to_spare():
             raise Refusal(_TOO_LARGE)
-        if data.startswith(_JPEG) and side > _PREVIEW:  # which can skip most of its decoding
-            small = decoded(data, shrink=min(8, 2 ** math.ceil(math.log2(side / _PREVIEW))))
-        by = math.ceil(max(small.width, small.height) / _PREVIEW)
-        small = small.shrink(min(by, small.width), min(by, small.height)).cast("uchar")
-        with watched(small, watch):
-            preview = PicturePreview(bytes(small.write_to_memory()), small.width, small.height)
+        preview = _make_preview(data, image, watch)
     except vips().Error as error:
         raise Refusal(reason_for(error)) from None
     picture = Picture(data, image.width, image.height, preview)
-    _ = picture.key  # while still off the window's thread
+    _ = picture.key  # hashed now, while still off the window's thread
     return picture
+
+
+def _make_preview(data: bytes, image: Any, watch: Watch) -> PicturePreview:
+    side = max(image.width, image.height)
+    if data.startswith(_JPEG) and side > _PREVIEW_SIDE:  # a JPEG can skip most of its decoding
+        halvings = math.ceil(math.log2(side / _PREVIEW_SIDE))
+        image = decoded(data, shrink=min(8, 2**halvings))
+    factor = math.ceil(max(image.width, image.height) / _PREVIEW_SIDE)
+    small = image.shrink(min(factor, image.width), min(factor, image.height)).cast("uchar")
+    with watched(small, watch):
+        return PicturePreview(bytes(small.write_to_memory()), small.width, small.height)
 
 
 def _bytes_held_whole(data: bytes) -> int:
@@ -155,27 +175,30 @@ def _memory_to_spare() -> float:
 
 
 def make_portrait(data: bytes) -> bytes:
-    """A small square PNG."""
+    """Return a small square PNG of a picture's most striking part, or refuse the picture."""
     read_picture(data)
-    image = vips().Image.thumbnail_buffer(data, _PORTRAIT, height=_PORTRAIT, crop="attention")
+    image = vips().Image.thumbnail_buffer(
+        data, _PORTRAIT_SIDE, height=_PORTRAIT_SIDE, crop="attention"
+    )
     return bytes(image.colourspace("srgb").pngsave_buffer(keep="none"))
 
 
 def make_handout(data: bytes) -> bytes:
-    """No larger than a screen needs."""
+    """Return a picture as a JPEG no larger than a screen needs, or refuse it."""
     read_picture(data)
-    image = vips().Image.thumbnail_buffer(data, _HANDOUT, size="down").colourspace("srgb")
+    image = vips().Image.thumbnail_buffer(data, _HANDOUT_SIDE, size="down").colourspace("srgb")
     image = image.flatten(background=list(FLOOR)) if image.hasalpha() else image
     return bytes(image.jpegsave_buffer(Q=92, keep="none"))
 
 
 def render_svg(drawing: bytes) -> Picture:
-    """For the program's own drawings, never a user's."""
+    """Turn an SVG into a picture. It is for the program's own drawings, never a user's."""
     image = vips().Image.svgload_buffer(drawing, unlimited=True).flatten()
     return Picture(image.jpegsave_buffer(Q=90), image.width, image.height)
 
 
 def make_thumbnail(data: bytes, side: int) -> bytes:
+    """Return a stored picture as a PNG of at most `side` pixels each way."""
     try:
         return bytes(vips().Image.thumbnail_buffer(data, side).pngsave_buffer(keep="none"))
     except vips().Error:

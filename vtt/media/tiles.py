@@ -23,7 +23,7 @@ _THUMBNAIL = 256
 
 @dataclass(frozen=True)
 class Pyramid:
-    """Level 0 is the picture at full size; each further level is half as large."""
+    """A picture's tiles on disk. Level 0 is full size; each further one is half as large."""
 
     folder: Path
     width: int
@@ -31,24 +31,27 @@ class Pyramid:
 
     @cached_property
     def top(self) -> int:
+        """The last level, at which the whole picture is one pixel."""
         return math.ceil(math.log2(max(self.width, self.height)))
 
     def level_for(self, scale: float) -> int:
-        """The coarsest level that has a pixel for each pixel of the screen."""
+        """Return the coarsest level that has a pixel for each pixel of the screen."""
         return max(0, min(self.top, math.floor(-math.log2(scale) + 1e-9)))
 
     def tile(self, level: int, across: int, down: int) -> str:
+        """Return the path of a tile. libvips numbers its levels from the smallest."""
         return f"{self.folder}/map_files/{self.top - level}/{across}_{down}.png"
 
 
-def _folder(key: str) -> Path:
+def _pyramid_folder(key: str) -> Path:
     if not key.isalnum():
         raise Refusal("A picture in this campaign is damaged.")
     return folders.cache() / "tiles" / key
 
 
 def thumbnail(key: str, read: Callable[[str], bytes]) -> bytes:
-    path = folders.cache() / "thumbnails" / f"{_folder(key).name}.png"
+    """Return a picture's thumbnail from the cache, or make it from what `read` gives."""
+    path = folders.cache() / "thumbnails" / f"{_pyramid_folder(key).name}.png"
     with suppress(OSError):
         return path.read_bytes()
     small = make_thumbnail(read(key), _THUMBNAIL)
@@ -59,10 +62,13 @@ def thumbnail(key: str, read: Callable[[str], bytes]) -> bytes:
 
 
 def cached_pyramid(key: str) -> Pyramid | None:
+    """Return a picture's pyramid, if it has been built."""
+    folder = _pyramid_folder(key)
     try:
-        return Pyramid(_folder(key), *json.loads((_folder(key) / "size.json").read_bytes()))
+        width, height = json.loads((folder / "size.json").read_bytes())
     except (OSError, ValueError):
         return None
+    return Pyramid(folder, width, height)
 
 
 def discard_pyramid(pyramid: Pyramid) -> None:
@@ -70,8 +76,11 @@ def discard_pyramid(pyramid: Pyramid) -> None:
 
 
 def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
-    """Built aside and renamed, so that a pyramid in the cache is always whole."""
-    folder = _folder(key)
+    """Cut a picture into tiles in the cache.
+
+    They are built aside and renamed, so that a pyramid in the cache is always whole.
+    """
+    folder = _pyramid_folder(key)
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
         with scratch_folder(folder.parent) as scratch:

@@ -1,4 +1,7 @@
-"""Fog by hand and what was explored: states in compressed tiles, and shapes to paint them."""
+"""Fog painted by hand and what was explored, and the shapes that paint them.
+
+Each point of a scene's raster has one byte of state, and these are kept in compressed tiles.
+"""
 
 from __future__ import annotations
 
@@ -17,22 +20,31 @@ from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Mask, by_tile
 from vtt.records import FogTile, Scene
 
-UNSET, REVEALED, HIDDEN = 0, 1, 2  # what is unset follows sight
-BY_HAND, EXPLORED = 3, 4  # the bits of a state
+# A state's two low bits say what was painted by hand.
+UNSET = 0  # follows sight
+REVEALED = 1
+HIDDEN = 2
+# Masks for the bits of a state.
+BY_HAND = 3
+EXPLORED = 4
 
 
 def choose_step(width: float, height: float, cell: float) -> int:
-    """About 32 points to a cell, and at most 4,096 to a side."""
+    """Return the pixels between the points of a scene's raster.
+
+    That makes about 32 points to a cell, and at most 4,096 to a side.
+    """
     return max(1, math.ceil(max(width, height) / 4096), min(4, int(cell // 32)))
 
 
 def raster_size(scene: Scene) -> tuple[int, int]:
-    """Rows and columns."""
+    """Return the rows and columns of a scene's raster."""
     return math.ceil(scene.height / scene.fog_step), math.ceil(scene.width / scene.fog_step)
 
 
 @lru_cache(maxsize=512)
 def unpack(states: bytes) -> NDArray[np.uint8]:
+    """Return a stored tile's states as an array, which is shared and read-only."""
     return np.frombuffer(zlib.decompress(states), np.uint8).reshape(TILE, TILE)
 
 
@@ -44,11 +56,13 @@ BLANK = pack(np.zeros((TILE, TILE), np.uint8))
 
 
 def by_hand_at(scene: Scene, tiles: Iterable[FogTile], points: Floats) -> NDArray[np.uint8]:
-    """Off the map, all is hidden."""
+    """Return UNSET, REVEALED or HIDDEN for each point. Off the map, all is hidden."""
     found = np.full(len(points), HIDDEN, np.uint8)
     found[((points >= 0) & (points < (scene.width, scene.height))).all(axis=1)] = UNSET
     painted = {(tile.across, tile.down): tile.states for tile in tiles if has_hand(tile.states)}
-    for tile, chosen, rows, columns in by_tile(points, scene.fog_step) if painted else ():
+    if not painted:
+        return found
+    for tile, chosen, rows, columns in by_tile(points, scene.fog_step):
         if tile in painted:
             found[chosen] |= unpack(painted[tile])[rows, columns] & BY_HAND
     return np.minimum(found, HIDDEN)
@@ -56,16 +70,19 @@ def by_hand_at(scene: Scene, tiles: Iterable[FogTile], points: Floats) -> NDArra
 
 @lru_cache(maxsize=4096)
 def has_hand(states: bytes) -> bool:
+    """Return whether any of a stored tile was painted by hand."""
     return bool((unpack(states) & BY_HAND).any())
 
 
 @dataclass(frozen=True)
 class Stroke:
+    """The shape that a round brush leaves along a line of points."""
+
     points: tuple[Point, ...]
     radius: float
 
     def contains(self, xs: Floats, ys: Floats) -> Mask:
-        """For the points of a lattice, given by its ascending coordinates."""
+        """Return which points of a lattice are within the radius of any leg."""
         inside = np.zeros((len(ys), len(xs)), bool)
         reach = self.radius
         for (ax, ay), (bx, by) in pairwise((self.points[0], *self.points)):
@@ -75,7 +92,8 @@ class Stroke:
                 continue
             columns = slice(*np.searchsorted(xs, [min(ax, bx) - reach, max(ax, bx) + reach + 1]))
             rows = slice(*np.searchsorted(ys, [min(ay, by) - reach, max(ay, by) + reach + 1]))
-            x, y, dx, dy = xs[None, columns] - ax, ys[rows, None] - ay, bx - ax, by - ay
+            x, y = xs[None, columns] - ax, ys[rows, None] - ay
+            dx, dy = bx - ax, by - ay
             along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy or 1), 0, 1)
             inside[rows, columns] |= (x - along * dx) ** 2 + (y - along * dy) ** 2 <= reach**2
         return inside
@@ -83,14 +101,18 @@ class Stroke:
 
 @dataclass(frozen=True)
 class Polygon:
+    """The shape inside a closed line of points."""
+
     points: tuple[Point, ...]
     radius = 0.0
 
     @staticmethod
     def box(a: Point, b: Point) -> Polygon:
+        """Return the rectangle that has these opposite corners."""
         return Polygon((a, (b[0], a[1]), b, (a[0], b[1])))
 
     def contains(self, xs: Floats, ys: Floats) -> Mask:
+        """Return which points of a lattice have an odd number of edges to their right."""
         inside = np.zeros((len(ys), len(xs)), bool)
         for (ax, ay), (bx, by) in pairwise((*self.points, self.points[0])):
             rows = (ay > ys) != (by > ys)
@@ -101,6 +123,8 @@ class Polygon:
 
 
 class Shape(Protocol):
+    """An area that fog can be painted with."""
+
     @property
     def points(self) -> Sequence[Point]: ...
 
@@ -108,4 +132,5 @@ class Shape(Protocol):
     def radius(self) -> float:
         """How far it can reach beyond the box of its points."""
 
-    def contains(self, xs: Floats, ys: Floats) -> Mask: ...
+    def contains(self, xs: Floats, ys: Floats) -> Mask:
+        """Return which points of a lattice are inside, given its ascending coordinates."""

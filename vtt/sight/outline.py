@@ -16,13 +16,18 @@ from vtt.geometry.rasters import Box, Floats, Mask, counted
 
 Indices = NDArray[np.intp]
 _CRACK = 1e-9  # radians: narrower than this is rounding between walls that meet
-_FIRST_WALLS = 48
+_FIRST_WALLS = 48  # in the nearest ring
+# Four walls just outside the unit circle, so that there is a wall in every direction.
 _FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1]]) * 1.01
 
 
 @dataclass(frozen=True, eq=False)
 class SightOutline:
-    """What can be seen from `origin`: wedge i runs from cuts[i] to cuts[i + 1], up to its wall."""
+    """What can be seen from `origin`, as a fan of wedges.
+
+    Wedge i runs from the angle cuts[i] to cuts[i + 1]. It ends at the wall on which u[i] x + v[i] y
+    = 1, with x and y measured from the origin.
+    """
 
     origin: Point
     radius: float
@@ -32,7 +37,7 @@ class SightOutline:
 
     @cached_property
     def corners(self) -> Floats:
-        """Of its polygon, which `radius` still has to trim."""
+        """The corners of its polygon, two for each wedge. `radius` does not trim them."""
         angles = np.stack([self.cuts[:-1], self.cuts[1:]], axis=1)
         cos, sin = np.cos(angles), np.sin(angles)
         # A hair short, so that a point on a wall is seen from neither side.
@@ -46,73 +51,84 @@ class SightOutline:
         return float(left), float(top), float(right), float(bottom)
 
     def holds(self, points: Floats, within: float = math.inf) -> Mask:
+        """Return which points are seen: in range, and short of their wedge's wall."""
         x, y = (points - self.origin).T
         wedge = np.searchsorted(self.cuts[1:-1], np.arctan2(y, x))
         short_of_wall = self.u[wedge] * x + self.v[wedge] * y < 1 - 1e-9
         return np.asarray(short_of_wall & (x * x + y * y <= min(self.radius, within) ** 2))
 
     def meets(self, wall: Floats) -> bool:
-        """Whether a wall is in what is seen, or on its edge."""
+        """Return whether a wall is in what is seen, or on its edge.
+
+        It is if one of its ends is seen, if it touches a corner, or if it crosses an edge.
+        """
         if distances(wall[None], self.origin)[0] > self.radius:
             return False
         ends = wall.reshape(2, 2)
         corners = self.corners
-        edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
-        if (
-            self.holds(ends).any()
-            or _distances(wall - np.tile(corners, 2)).min() < self.radius * 1e-6
-        ):
+        if self.holds(ends).any():
             return True
-        (x1, y1, x2, y2) = (edges - np.tile(ends[0], 2)).T
-        (dx, dy) = ends[1] - ends[0]
-        astride = (dx * y1 - dy * x1) * (dx * y2 - dy * x2) <= 0
-        return bool(
-            (
-                astride
-                & ((x1 * y2 - y1 * x2) * ((x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)) <= 0)
-            ).any()
-        )
+        if _distances_from_zero(wall - np.tile(corners, 2)).min() < self.radius * 1e-6:
+            return True
+        # Two segments cross if each has its ends on opposite sides of the other.
+        edges = np.hstack([corners, np.roll(corners, -1, axis=0)])
+        x1, y1, x2, y2 = (edges - np.tile(ends[0], 2)).T
+        dx, dy = ends[1] - ends[0]
+        edge_straddles = (dx * y1 - dy * x1) * (dx * y2 - dy * x2) <= 0
+        side_of_start = x1 * y2 - y1 * x2
+        side_of_end = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
+        wall_straddles = side_of_start * side_of_end <= 0
+        return bool((edge_straddles & wall_straddles).any())
 
 
 def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
-    """`walls` has a row of x1, y1, x2, y2 for each. From on a wall, one side of it is seen."""
+    """Return what is seen from a point among walls, which are rows of x1, y1, x2, y2.
+
+    Most walls hide behind the nearest few, so they are let in a ring at a time, and only where a
+    wedge is still open: where it reaches past the last ring. From on a wall, one side of it is
+    seen.
+    """
     ends = walls - (*origin, *origin)
-    nearness = _distances(ends)
-    if len(walls) and nearness.min() < radius * 1e-9:
+    distance = _distances_from_zero(ends)
+    if len(walls) and distance.min() < radius * 1e-9:
         hair = radius * 1e-7
         return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius)
-    # Most walls hide behind the nearest few, so the others are let in a ring at a time.
-    kept = _intervals(_FRAME * radius)
+    kept = _as_intervals(_FRAME * radius)
     reached = 0.0
     count = _FIRST_WALLS
-    hiding: tuple[Floats, Indices] | None = None
+    last_ring: tuple[Floats, Indices] | None = None  # its cuts, and the open wedges before each
     while True:
-        ring = np.partition(nearness, count)[count] if 2 * count < len(walls) else radius
+        ring = np.partition(distance, count)[count] if 2 * count < len(walls) else radius
         ring = min(ring, radius)
-        more = _intervals(ends[(nearness >= reached) & (nearness < ring)])
-        if hiding:
-            cuts, open_before = hiding
+        more = _as_intervals(ends[(distance >= reached) & (distance < ring)])
+        if last_ring:
+            cuts, open_before = last_ring
             first = np.searchsorted(cuts, more[0], "right") - 1
-            more = more[:, open_before[np.searchsorted(cuts, more[1])] > open_before[first]]
+            after_last = np.searchsorted(cuts, more[1])
+            more = more[:, open_before[after_last] > open_before[first]]
         kept = np.concatenate([kept, more], axis=1)
-        cuts, nearest = _nearest(kept)
+        cuts, nearest = _nearest_by_wedge(kept)
         u = kept[2, nearest]
         v = kept[3, nearest]
         cos, sin = np.cos(cuts), np.sin(cuts)
-        is_open = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:]) * ring < 1
+        # 1 / distance is least at one of a wedge's two sides.
+        least_nearness = np.minimum(u * cos[:-1] + v * sin[:-1], u * cos[1:] + v * sin[1:])
+        is_open = least_nearness * ring < 1
         if ring >= radius or not is_open.any():
             return SightOutline(origin, radius, cuts, u, v)
-        hiding = cuts, np.concatenate([[0], np.cumsum(is_open)])
+        last_ring = cuts, np.concatenate([[0], np.cumsum(is_open)])
         kept = kept[:, np.unique(nearest)]
         reached = ring
-        count = count * 5
+        count *= 5
 
 
 def distances(walls: Floats, point: Point) -> Floats:
-    return _distances(walls - (*point, *point))
+    """Return the distance from a point to the nearest part of each wall."""
+    return _distances_from_zero(walls - (*point, *point))
 
 
-def _distances(ends: Floats) -> Floats:
+def _distances_from_zero(ends: Floats) -> Floats:
+    """Return how far each wall is from (0, 0), by projecting that point on it."""
     x, y, x2, y2 = ends.T
     dx, dy = x2 - x, y2 - y
     along = np.minimum(np.maximum(-(x * dx + y * dy) / (dx * dx + dy * dy + 1e-300), 0), 1)
@@ -121,8 +137,11 @@ def _distances(ends: Floats) -> Floats:
     return result
 
 
-def _intervals(ends: Floats) -> Floats:
-    """Rows of first angle, last angle, u and v. One that passes due west is two."""
+def _as_intervals(ends: Floats) -> Floats:
+    """Return walls as seen from (0, 0): four rows, of first angle, last angle, u and v.
+
+    A wall seen edge on is left out. One that passes due west, where angles wrap, becomes two.
+    """
     x1, y1, x2, y2 = ends.T
     cross = x1 * y2 - y1 * x2
     a = np.arctan2(y1, x1)
@@ -132,29 +151,35 @@ def _intervals(ends: Floats) -> Floats:
     rows = rows[:, facing]
     rows[2:] /= cross[facing]
     wraps = rows[1] < rows[0]
-    rest = rows[:, wraps]
-    rest[0] = -math.pi
+    second_halves = rows[:, wraps]
+    second_halves[0] = -math.pi
     rows[1, wraps] = math.pi
-    return np.concatenate([rows, rest], axis=1)
+    return np.concatenate([rows, second_halves], axis=1)
 
 
-def _nearest(intervals: Floats) -> tuple[Floats, Indices]:
-    """The angles at which the nearest wall changes, and that wall for each wedge between."""
+def _nearest_by_wedge(intervals: Floats) -> tuple[Floats, Indices]:
+    """Return the angles where the nearest wall changes, and that wall in each wedge.
+
+    The circle is cut at each end of each wall, and the wall that is nearest in the middle of a
+    wedge wins it. Where another crosses the winner, the wedge is cut there too, and all is done
+    again.
+    """
     walls = np.arange(intervals.shape[1])
     cuts = np.unique(intervals[:2])
     while True:
         low, high, u, v = intervals[:, walls]
+        # An entry for each pair of a wall and a wedge that it spans.
         first = np.searchsorted(cuts, low)
         wall, wedge = counted(np.searchsorted(cuts, high) - first)
         wedge += first[wall]
         pair_u = u[wall]
         pair_v = v[wall]
         middles = (cuts[:-1] + cuts[1:]) / 2
-        value = pair_u * np.cos(middles)[wedge] + pair_v * np.sin(middles)[wedge]
+        nearness = pair_u * np.cos(middles)[wedge] + pair_v * np.sin(middles)[wedge]
         largest = np.full(len(middles), -np.inf)
-        np.maximum.at(largest, wedge, value)
+        np.maximum.at(largest, wedge, nearness)
         best = np.zeros(len(middles), np.intp)
-        wins = value == largest[wedge]
+        wins = nearness == largest[wedge]
         best[wedge[wins]] = wall[wins]
         # A wall that is nearer at either side of a wedge crosses the winner inside it.
         du = pair_u - u[best][wedge]
@@ -169,13 +194,13 @@ def _nearest(intervals: Floats) -> tuple[Floats, Indices]:
         crossings = start + (np.arctan2(-du[rivals], dv[rivals]) - start) % math.pi
         inside = (crossings > start + _CRACK / 100) & (crossings < end - _CRACK / 100)
         if not inside.any():
-            return _joined(cuts, walls[best])
+            return _merge_wedges(cuts, walls[best])
         cuts = np.unique(np.concatenate([cuts, crossings[inside]]))
         walls = walls[np.unique(np.concatenate([best, wall[rivals]]))]
 
 
-def _joined(cuts: Floats, nearest: Indices) -> tuple[Floats, Indices]:
-    """Without cracks, and with one wedge for each stretch of a wall."""
+def _merge_wedges(cuts: Floats, nearest: Indices) -> tuple[Floats, Indices]:
+    """Drop the wedges that are mere cracks, and join neighbours that end at one wall."""
     wide = np.flatnonzero(cuts[1:] - cuts[:-1] > _CRACK)
     nearest = nearest[wide]
     new = np.concatenate([[True], nearest[1:] != nearest[:-1]])

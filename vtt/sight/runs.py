@@ -1,7 +1,11 @@
-"""Outlines on the fog's raster, as runs along its rows. Runs unite at no cost for their size."""
+"""What is seen, laid on the fog's raster as runs along its rows.
+
+Uniting runs costs the same however large an area they cover.
+"""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
@@ -17,7 +21,10 @@ Runs = NDArray[np.intp]  # rows of: row, first column, column after the last; by
 
 @dataclass(frozen=True)
 class Raster:
-    """A scene's points. A tile is worked on with a border, so that it needs no neighbour."""
+    """The lattice of points over a scene, `step` pixels apart.
+
+    A tile is worked on with a border around it, so that it needs no neighbour.
+    """
 
     step: int
     rows: int
@@ -26,19 +33,21 @@ class Raster:
 
     @property
     def size(self) -> int:
+        """The side of a tile with its border."""
         return TILE + 2 * self.border
 
     @cached_property
     def whole(self) -> bytes:
-        """The part that fills a tile."""
+        """The part (see `SeenArea.parts`) that fills a tile and its border."""
         starts = np.arange(self.size, dtype=np.int32) * self.size
         return np.stack([starts, starts + self.size], axis=1).tobytes()
 
     def corner(self, tile: Tile) -> tuple[int, int]:
-        """The column and row at which its border starts."""
+        """Return the column and row at which a tile's border starts."""
         return tile[0] * TILE - self.border, tile[1] * TILE - self.border
 
     def centres(self, tile: Tile) -> tuple[Floats, Floats]:
+        """Return the x of each column and the y of each row of a tile and its border."""
         left, top = self.corner(tile)
         places = np.arange(self.size) + 0.5
         return (left + places) * self.step, (top + places) * self.step
@@ -46,30 +55,39 @@ class Raster:
 
 @dataclass(frozen=True, eq=False)
 class SeenArea:
+    """What is in line of sight of a point and within a radius, on a scene's raster."""
+
     outline: SightOutline
     radius: float
     raster: Raster
 
     @cached_property
     def runs(self) -> Runs:
-        """The points whose centres are inside."""
+        """The runs of points whose centres are inside.
+
+        Each edge of the outline is crossed with each row that it spans, and the crossings are
+        pulled in to the circle. Sorted along a row, they are in turn the start and the end of a
+        run.
+        """
         step = self.raster.step
         border = self.raster.border
         x, y = (self.outline.corners / step - 0.5).T
         centre_x, centre_y = (each / step - 0.5 for each in self.outline.origin)
         radius = self.radius / step
         top = max(centre_y - radius, -border)
-        bottom = min(centre_y + radius, -(-self.raster.rows // TILE) * TILE + border)
-        after = np.arange(1, len(x) + 1) % len(x)
-        marks = np.ceil(np.minimum(np.maximum(y, top), max(top, bottom))).astype(np.intp)
-        edge, row = counted(np.abs(marks[after] - marks))
-        row += np.minimum(marks, marks[after])[edge]
-        to = after[edge]
-        at = x[edge] + (row - y[edge]) * (x[to] - x[edge]) / (y[to] - y[edge])
-        half = np.sqrt(np.maximum(0, radius**2 - (row - centre_y) ** 2))
-        at = np.ceil(np.minimum(np.maximum(at, centre_x - half), centre_x + half)).astype(np.intp)
-        order = np.argsort((row << 32) + at)
-        runs = np.array([row[order[::2]], at[order[::2]], at[order[1::2]]])
+        tiles_down = math.ceil(self.raster.rows / TILE)
+        bottom = min(centre_y + radius, tiles_down * TILE + border)
+        next_corner = np.arange(1, len(x) + 1) % len(x)
+        corner_rows = np.ceil(np.minimum(np.maximum(y, top), max(top, bottom))).astype(np.intp)
+        start, row = counted(np.abs(corner_rows[next_corner] - corner_rows))
+        row += np.minimum(corner_rows, corner_rows[next_corner])[start]
+        end = next_corner[start]
+        crossing = x[start] + (row - y[start]) * (x[end] - x[start]) / (y[end] - y[start])
+        half_chord = np.sqrt(np.maximum(0, radius**2 - (row - centre_y) ** 2))
+        crossing = np.minimum(np.maximum(crossing, centre_x - half_chord), centre_x + half_chord)
+        column = np.ceil(crossing).astype(np.intp)
+        order = np.argsort((row << 32) + column)
+        runs = np.array([row[order[::2]], column[order[::2]], column[order[1::2]]])
         return runs[:, runs[2] > runs[1]]
 
     @cached_property
@@ -79,37 +97,39 @@ class SeenArea:
         As bytes they are keys, so a tile that a door leaves as it was is not worked out again.
         """
         raster = self.raster
-        found = {}
+        found: dict[Tile, bytes] = {}
         rows, starts, ends = self.runs
+        if not len(rows):
+            return found
         size = raster.size
         border = raster.border
-        for down in _tiles_over(rows[0], rows[-1] + 1, raster.rows, border) if len(rows) else ():
+        for down in _tiles_over(rows[0], rows[-1] + 1, raster.rows, border):
             first, last = np.searchsorted(rows, (down * TILE - border, (down + 1) * TILE + border))
             if first == last:
                 continue
             band = self.runs[1:, first:last].T
-            along = (rows[first:last] - down * TILE + border) * size
-            acrosses = _tiles_over(
-                starts[first:last].min(), ends[first:last].max(), raster.columns, border
-            )
-            lefts = np.array(acrosses, np.intp)[:, None, None] * TILE - border
-            flats = (np.minimum(np.maximum(band - lefts, 0), size) + along[:, None]).astype(
-                np.int32
-            )
-            for across, flat, kept in zip(
-                acrosses, flats, flats[..., 1] > flats[..., 0], strict=True
-            ):
-                if part := flat[kept].tobytes():
+            row_offsets = (rows[first:last] - down * TILE + border) * size
+            leftmost = starts[first:last].min()
+            rightmost = ends[first:last].max()
+            tiles_across = _tiles_over(leftmost, rightmost, raster.columns, border)
+            # The band's runs are clipped to all of its tiles at once.
+            lefts = np.array(tiles_across, np.intp)[:, None, None] * TILE - border
+            clipped = np.minimum(np.maximum(band - lefts, 0), size)
+            flat_runs = (clipped + row_offsets[:, None]).astype(np.int32)
+            filled = flat_runs[..., 1] > flat_runs[..., 0]
+            for across, runs, kept in zip(tiles_across, flat_runs, filled, strict=True):
+                if part := runs[kept].tobytes():
                     found[across, down] = part
         return found
 
 
 def _tiles_over(start: int, end: int, length: int, border: int) -> range:
+    """Return the tiles along one axis that, with their borders, meet a range of points."""
     return range(max(0, (start - border) // TILE), min(length - 1, end - 1 + border) // TILE + 1)
 
 
 def painted(parts: Iterable[bytes], raster: Raster) -> Levels:
-    """255 where any of these parts of areas is, over their tile and its border."""
+    """Return a tile and its border, 255 where any of these parts of areas is and 0 elsewhere."""
     # With starts and ends each sorted, a point is outside between an end and the next start.
     flat = np.sort(np.frombuffer(b"".join(parts), np.int32).reshape(-1, 2), axis=0)
     bounds = np.concatenate([[0], flat.ravel(), [raster.size**2]])

@@ -6,12 +6,13 @@ import math
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
+from operator import is_not
 from typing import Any, TypeVar
 
 import numpy as np
 
 from vtt.drawables.values import FogMask, FogPatch
-from vtt.geometry.grid import Point
+from vtt.geometry.grid import Point, Segment
 from vtt.geometry.rasters import TILE, Tile
 from vtt.records import FogTile, Scene, Wall
 from vtt.sight import fog
@@ -26,40 +27,42 @@ T = TypeVar("T")
 # How far past a wall the cover is open, in cells. It makes up for the dark margin that the cover
 # is drawn with. Any more, and the floor behind a thin wall would show.
 SLIVER = 0.035
-_FEW = 16  # changed walls; after more, it is quicker to look at everything afresh
-_REMEMBERED = 78
-_LEAST_REVEALED = 135
+_FEW_WALLS = 16  # changed walls; after more, it is quicker to look at everything afresh
+_REMEMBERED_LEVEL = 78
+_LEAST_REVEALED_LEVEL = 135
 
 
 class _Memo:
-    """Keeps what was used in this round or the one before."""
+    """A cache that keeps what was used in this round or the one before."""
 
     def __init__(self) -> None:
-        self.now: dict[Any, Any] = {}
+        self._now: dict[Any, Any] = {}
         self._before: dict[Any, Any] = {}
 
     @property
     def is_empty(self) -> bool:
-        return not (self.now or self._before)
+        return not (self._now or self._before)
 
     def get(self, key: Hashable, make: Callable[[], T]) -> T:
-        if key not in self.now:
-            self.now[key] = self._before[key] if key in self._before else make()
-        found: T = self.now[key]
+        if key not in self._now:
+            self._now[key] = self._before[key] if key in self._before else make()
+        found: T = self._now[key]
         return found
 
     def age(self, keep: int) -> None:
-        """Starts a new round once this one holds more than `keep`."""
-        if len(self.now) > keep:
-            self.now, self._before = {}, self.now
+        """Start a new round once this one holds more than `keep`."""
+        if len(self._now) > keep:
+            self._before = self._now
+            self._now = {}
 
     def drop(self, stale: Callable[[Any], bool]) -> None:
-        for kept in (self.now, self._before):
+        for kept in (self._now, self._before):
             for key in [key for key, value in kept.items() if stale(value)]:
                 del kept[key]
 
 
-def _by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[bytes]]:
+def _parts_by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[bytes]]:
+    """Return, for each tile, the parts of these areas that lie on it."""
     parts = defaultdict(set)
     for area in filter(None, areas):
         for tile, part in area.parts.items():
@@ -68,47 +71,56 @@ def _by_tile(areas: Iterable[SeenArea | None]) -> dict[Tile, frozenset[bytes]]:
 
 
 class SceneSight:
+    """Works out sight, light, fog and rooms for one scene, and caches them."""
+
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._sliver = min(40, int(SLIVER * scene.grid.cell / scene.fog_step))
-        self._raster = Raster(scene.fog_step, *fog.raster_size(scene), self._sliver + 2)
+        self._sliver = min(40, int(SLIVER * scene.grid.cell / scene.fog_step))  # in points
+        rows, columns = fog.raster_size(scene)
+        self._raster = Raster(scene.fog_step, rows, columns, border=self._sliver + 2)
         self.walls = WallMap(())
         self._areas = _Memo()
         self._tiles = _Memo()
-        self._of_walls = _Memo()
+        self._from_walls = _Memo()
         self._latest: dict[str, tuple[Sequence[object], Any]] = {}
-        self._patches: Mapping[Tile, FogPatch] = {}
+        self._last_patches: Mapping[Tile, FogPatch] = {}
 
     def follow(self, walls: Sequence[Wall]) -> None:
+        """Take the scene's walls as they now are, and forget the areas that they change."""
         if walls is self.walls.walls:
             return
         before = self.walls
         self.walls = WallMap(walls, before, self.scene.grid.cell)
-        self._of_walls = _Memo()
+        self._from_walls = _Memo()
         if self._areas.is_empty:
             return
         changed = self.walls.changed_from(before)
-        boxes = [
-            (min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d in changed[:_FEW].tolist()
+        if len(changed) > _FEW_WALLS:
+            self._areas = _Memo()
+            return
+        boxed_walls = [
+            ((min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)), wall)
+            for (x1, y1, x2, y2), wall in zip(changed.tolist(), changed, strict=True)
         ]
 
-        def touched(area: SeenArea) -> bool:
+        def is_touched(area: SeenArea) -> bool:
+            """Whether a changed wall meets an area. Boxes are compared first, being quicker."""
             left, top, right, bottom = area.outline.box
-            return len(changed) > _FEW or any(
-                a <= right + 1
-                and c >= left - 1
-                and b <= bottom + 1
-                and d >= top - 1
+            return any(
+                wall_left <= right + 1
+                and wall_right >= left - 1
+                and wall_top <= bottom + 1
+                and wall_bottom >= top - 1
                 and area.outline.meets(wall)
-                for (a, b, c, d), wall in zip(boxes, changed, strict=True)
+                for (wall_left, wall_top, wall_right, wall_bottom), wall in boxed_walls
             )
 
-        self._areas.drop(touched)
+        self._areas.drop(is_touched)
 
     def latest(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
-        """Made again only when one of the inputs is another object."""
-        had, value = self._latest.get(name, ((), None))
-        if len(had) != len(inputs) or any(a is not b for a, b in zip(had, inputs, strict=True)):
+        """Return the value kept under a name, made again if an input is another object."""
+        old_inputs, value = self._latest.get(name, ((), None))
+        if len(old_inputs) != len(inputs) or any(map(is_not, old_inputs, inputs)):
             value = make()
             self._latest[name] = inputs, value
         found: T = value
@@ -116,17 +128,18 @@ class SceneSight:
 
     @property
     def rooms(self) -> Rooms:
-        return self._of_walls.get("rooms", partial(Rooms, self.scene, self.walls, self._sliver))
+        return self._from_walls.get("rooms", partial(Rooms, self.scene, self.walls, self._sliver))
 
     @property
-    def gaps(self) -> list[tuple[Point, Point]]:
-        return self._of_walls.get("gaps", partial(find_gaps, self.walls, self.scene.grid.cell))
+    def gaps(self) -> list[Segment]:
+        """The gaps between walls that are too wide to be sealed, and are likely slips."""
+        return self._from_walls.get("gaps", partial(find_gaps, self.walls, self.scene.grid.cell))
 
     def area(self, origin: Point, radius: float | None) -> SeenArea:
-        """Without a radius, as far as the scene goes."""
-        width, height = self.scene.width, self.scene.height
-        whole = math.hypot(abs(origin[0]) + width, abs(origin[1]) + height)
-        reach = max(1e-3, min(whole, whole if radius is None else radius))
+        """Return what is in line of sight of a point; with no radius, in the whole scene."""
+        farthest = math.hypot(abs(origin[0]) + self.scene.width, abs(origin[1]) + self.scene.height)
+        reach = farthest if radius is None else min(farthest, radius)
+        reach = max(1e-3, reach)
 
         def work_out() -> SeenArea:
             x, y = origin
@@ -136,78 +149,95 @@ class SceneSight:
         return self._areas.get((origin, reach), work_out)
 
     def eye(self, origin: Point, radius: float | None, in_the_dark: float = 0) -> Eye:
+        """Return an eye that sees as far as `radius`, and `in_the_dark` without light."""
         far = self.area(origin, radius)
         reach = min(in_the_dark, far.radius)
         near = partial(SeenArea, far.outline, reach, self._raster)
         return Eye(far, self._areas.get((far, reach), near) if reach > 0 else None)
 
     def in_sight(self, vision: Vision) -> dict[Tile, FogPatch]:
-        far = _by_tile(eye.far for eye in vision.eyes)
-        near = _by_tile(e.in_the_dark for e in vision.eyes)
-        lights = self._lights(vision)
+        """Return how brightly the eyes see each tile that is in their line of sight."""
+        far = _parts_by_tile(eye.far for eye in vision.eyes)
+        near = _parts_by_tile(eye.in_the_dark for eye in vision.eyes)
+        lights = self._start_round(vision)
         return {
-            tile: self._seen(parts, near.get(tile, frozenset()), lights(tile))
+            tile: self._seen_patch(parts, near.get(tile, frozenset()), lights(tile))
             for tile, parts in far.items()
         }
 
     def all_lit(self, vision: Vision) -> dict[Tile, FogPatch]:
-        sides = (math.ceil(each / TILE) for each in (self._raster.columns, self._raster.rows))
-        lights = self._lights(vision)
+        """Return the light on every tile, as if all were in line of sight."""
+        across = math.ceil(self._raster.columns / TILE)
+        down = math.ceil(self._raster.rows / TILE)
+        lights = self._start_round(vision)
         whole = frozenset([self._raster.whole])
         return {
-            (x, y): self._seen(whole, frozenset(), lights((x, y))) for x, y in np.ndindex(*sides)
+            (x, y): self._seen_patch(whole, frozenset(), lights((x, y)))
+            for x, y in np.ndindex(across, down)
         }
 
     def cover(self, vision: Vision, painted: Iterable[FogTile]) -> FogMask:
-        """What is in sight, with what is remembered and the fog painted by hand."""
+        """Return the fog over the scene, from sight, memory and what was painted by hand."""
         patches = self.in_sight(vision)
         # With sight on, a lamp that moves in a room revealed by hand must not show from afar.
-        lights = partial(self._light_on, Vision(vision.ambient, ()) if self.scene.sight else vision)
+        lit_by = Vision(vision.ambient, eyes=()) if self.scene.sight else vision
         for each in painted:
             tile = each.across, each.down
-            inputs = (
-                patches.pop(tile, None),
-                lights(tile) if fog.has_hand(each.states) else None,
-                each.states,
-            )
-            if patch := self._tiles.get(inputs, partial(self._with_fog, *inputs)):
+            seen = patches.pop(tile, None)
+            light = self._light_on(lit_by, tile) if fog.has_hand(each.states) else None
+            make = partial(self._with_fog, seen, light, each.states)
+            if patch := self._tiles.get((seen, light, each.states), make):
                 patches[tile] = patch
         # What looks the same stays the same object, and so is not drawn again.
         for tile, patch in patches.items():
-            if (old := self._patches.get(tile)) and old is not patch and old.looks_like(patch):
+            old = self._last_patches.get(tile)
+            if old and old is not patch and old.looks_like(patch):
                 patches[tile] = old
-        self._patches = patches
+        self._last_patches = patches
         return FogMask(patches, self.scene.fog_step)
 
-    def _seen(self, far: frozenset[bytes], near: frozenset[bytes], light: FogPatch) -> FogPatch:
-        far = frozenset([self._raster.whole]) if self._raster.whole in far else far
-        return self._tiles.get(
-            (far, near, light), partial(in_sight, self._raster, far, near, light)
-        )
+    def _seen_patch(
+        self, far: frozenset[bytes], near: frozenset[bytes], light: FogPatch
+    ) -> FogPatch:
+        if self._raster.whole in far:  # the other parts add nothing, and would spoil the key
+            far = frozenset([self._raster.whole])
+        make = partial(in_sight, self._raster, far, near, light)
+        return self._tiles.get((far, near, light), make)
 
-    def _lights(self, vision: Vision) -> Callable[[Tile], FogPatch]:
+    def _start_round(self, vision: Vision) -> Callable[[Tile], FogPatch]:
+        """Age the caches, and return a function that gives the light on a tile."""
         self._tiles.age(keep=4 * self._raster.rows * self._raster.columns // TILE**2 + 50)
         self._areas.age(keep=2 * len(vision.beams) + 200)
         return partial(self._light_on, vision)
 
     def _light_on(self, vision: Vision, tile: Tile) -> FogPatch:
-        shines = tuple((s, area.parts[tile]) for s, area in vision.beams if tile in area.parts)
+        shines = tuple(
+            (source, area.parts[tile]) for source, area in vision.beams if tile in area.parts
+        )
         make = partial(lighting, tile, self._raster, vision.ambient, shines)
-        return self._tiles.get((shines and tile, vision.ambient, shines), make)
+        place = tile if shines else None  # all tiles that no lamp reaches share one patch
+        return self._tiles.get((place, vision.ambient, shines), make)
 
     def _with_fog(
         self, seen: FogPatch | None, light: FogPatch | None, packed: bytes
     ) -> FogPatch | None:
+        """Combine what is seen of a tile with its stored fog. None means all is hidden.
+
+        `light` is given only if some of the tile was painted by hand. Arrays are multiplied by
+        masks here, as that is quicker than `np.where`.
+        """
         states = fog.unpack(packed)
-        level = (states >= fog.EXPLORED).view(np.uint8) * np.uint8(_REMEMBERED * self.scene.sight)
+        remembered = _REMEMBERED_LEVEL if self.scene.sight else 0
+        level = (states >= fog.EXPLORED).view(np.uint8) * np.uint8(remembered)
         glow = seen.glow if seen else None
         if seen:
             np.maximum(level, seen.level, out=level)
         if light:
             hand = states & np.uint8(fog.BY_HAND)
             revealed = hand == fog.REVEALED
-            lit = np.maximum(without_border(light, self._raster), np.uint8(_LEAST_REVEALED))
-            level = np.maximum(level, lit * revealed) * (hand != fog.HIDDEN)
+            lit = np.maximum(without_border(light, self._raster), np.uint8(_LEAST_REVEALED_LEVEL))
+            not_hidden = hand != fog.HIDDEN
+            level = np.maximum(level, lit * revealed) * not_hidden
             if light.glow is not None:
                 glow = np.where(revealed, light.glow, np.uint32(0) if glow is None else glow)
         return FogPatch(level, glow) if level.any() else None

@@ -21,7 +21,7 @@ _MOST_SEALS = 200_000
 
 @dataclass(frozen=True)
 class Seals:
-    """Each array has a row for each seal."""
+    """The seals of a scene, as arrays with a row for each."""
 
     ends: Floats  # x1, y1, x2, y2
     joined: Indices  # the places of the two walls that it joins
@@ -60,6 +60,7 @@ class _Corners:
         return found
 
     def _entries(self, corners: Indices) -> tuple[Indices, Indices]:
+        """Return pairs of a place in `corners` and an index into the sorted wall ends."""
         place, number = counted(np.minimum(self._counts[corners], _MOST_AT_A_CORNER))
         return place, self._first[corners][place] + number
 
@@ -80,6 +81,7 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
     ends = all_ends[places]
     corners = _Corners(starts, ends)
     for corner, wall in near_pairs(corners.points, starts, ends, HAIRLINE * cell):
+        # Keep each pair of a corner and a wall that are a hairline apart, once.
         nearest = nearest_on(starts[wall], ends[wall], corners.points[corner])
         width = np.abs(nearest - corners.points[corner])
         gaps = np.flatnonzero((width > _TOUCHING * cell) & (width < HAIRLINE * cell))
@@ -89,6 +91,7 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
         wall = wall[gaps]
         nearest = nearest[gaps]
 
+        # Drop the gaps that are narrower somewhere else.
         across = nearest - corners.points[corner]
         is_at_start = nearest == starts[wall]
         is_at_corner = is_at_start | (nearest == ends[wall])
@@ -97,6 +100,7 @@ def find_seals(walls: Floats, solid: Mask, cell: float) -> Seals:
         narrows |= is_at_corner & corners.has_wall_towards(other_corner, -across)
         narrowest = np.flatnonzero(~narrows)
 
+        # A gap gets a seal for each wall that ends at its corner.
         place, own_wall = corners.walls_at(corner[narrowest])
         sealed = narrowest[place]
         first = corners.points[corner[sealed]]

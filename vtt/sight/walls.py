@@ -22,9 +22,12 @@ DOORS: tuple[WallKind, ...] = ("door", "secret_door")
 _STOP_SIGHT: tuple[WallKind, ...] = ("wall", "curtain", *DOORS)
 _STOP_MOVES: tuple[WallKind, ...] = ("wall", "window", "fence", *DOORS)
 _HAIR = 1e-3  # pixels
+# The columns of `WallMap.table` that follow x1, y1, x2 and y2.
+_KIND_COLUMN = 4
+_OPEN_COLUMN = 5
 
 
-def _row(wall: Wall) -> tuple[float, ...]:
+def _table_row(wall: Wall) -> tuple[float, ...]:
     return wall.x1, wall.y1, wall.x2, wall.y2, KINDS.index(wall.kind), wall.open, wall.locked
 
 
@@ -34,7 +37,7 @@ def _bounds_of(ends: Floats) -> tuple[Floats, ...]:
     return np.minimum(x1, x2), np.minimum(y1, y2), np.maximum(x1, x2), np.maximum(y1, y2)
 
 
-def _meet_box(bounds: tuple[Floats, ...], box: Box) -> Mask:
+def _overlap_box(bounds: tuple[Floats, ...], box: Box) -> Mask:
     left, top, right, bottom = bounds
     return np.asarray((right >= box[0]) & (left <= box[2]) & (bottom >= box[1]) & (top <= box[3]))
 
@@ -47,24 +50,40 @@ def _in_only_one(old: Floats, new: Floats) -> Floats:
     return np.array(list(differing), float).reshape(-1, 4)
 
 
+def _trace_back(came_from: dict[int, int | None], last: int) -> list[int]:
+    """Return the places by which a search reached `last`, from its start."""
+    places = []
+    place: int | None = last
+    while place is not None:
+        places.append(place)
+        place = came_from[place]
+    return places[::-1]
+
+
 class WallMap:
-    """Immutable. Each array has a row for each wall, in the order of `walls`."""
+    """An immutable snapshot of a scene's walls, for questions about many of them at once.
+
+    Each array and mask has a row for each wall, in the order of `walls`.
+    """
 
     def __init__(
         self, walls: Sequence[Wall], before: WallMap | None = None, cell: float = 0
     ) -> None:
-        """`cell` is the measure of a hairline gap. Without it, none is sealed."""
+        """Build the arrays, reusing what is unchanged since `before`.
+
+        `cell` is the measure of a hairline gap. Without it, none is sealed.
+        """
         self._cell = cell
         self.walls = walls
         if before and len(before.walls) == len(walls):  # a door opens: only its row is new
             self.table: Floats = before.table.copy()
             for place, (old, new) in enumerate(zip(before.walls, walls, strict=True)):
                 if old is not new:
-                    self.table[place] = _row(new)
+                    self.table[place] = _table_row(new)
         else:
-            self.table = np.array(list(map(_row, walls)), float).reshape(-1, 7)
+            self.table = np.array(list(map(_table_row, walls)), float).reshape(-1, 7)
         self.ends = self.table[:, :4]
-        self.opened = self.table[:, 5] > 0
+        self.opened = self.table[:, _OPEN_COLUMN] > 0
         self._bounds = _bounds_of(self.ends)
         self._seals: Seals | None = None
         if before and self._has_layout_of(before):
@@ -72,17 +91,21 @@ class WallMap:
 
     def _has_layout_of(self, other: WallMap) -> bool:
         """Whether the two differ at most in which doors are open or locked."""
-        return self._cell == other._cell and np.array_equal(self.table[:, :5], other.table[:, :5])
+        layout = np.s_[:, :_OPEN_COLUMN]
+        return self._cell == other._cell and np.array_equal(self.table[layout], other.table[layout])
 
     @property
     def seals(self) -> Seals:
+        """The seals across hairline gaps, worked out on first use."""
         if self._seals is None:
             solid = ~self.of_kind("cut") & (self._cell > 0)
             self._seals = find_seals(self.ends, solid, self._cell)
         return self._seals
 
     def of_kind(self, *kinds: WallKind) -> Mask:
-        return np.array([kind in kinds for kind in KINDS])[self.table[:, 4].astype(np.intp)]
+        """Return which walls are of any of these kinds."""
+        wanted = np.array([kind in kinds for kind in KINDS])
+        return wanted[self.table[:, _KIND_COLUMN].astype(np.intp)]
 
     @cached_property
     def stop_sight(self) -> Mask:
@@ -112,26 +135,29 @@ class WallMap:
         walls = self.ends[self.in_box(box) & stopping]
         if not len(seals):
             return walls
-        return np.concatenate([walls, seals[_meet_box(_bounds_of(seals), box)]])
+        return np.concatenate([walls, seals[_overlap_box(_bounds_of(seals), box)]])
 
     def where(self, chosen: Mask) -> list[Wall]:
+        """Return the walls that a mask chooses."""
         return list(compress(self.walls, chosen))
 
     def in_box(self, box: Box) -> Mask:
-        """Those whose own box meets it."""
-        return _meet_box(self._bounds, box)
+        """Return which walls have a bounding box that meets this box."""
+        return _overlap_box(self._bounds, box)
 
     def around(self, point: Point, reach: float) -> Mask:
+        """Return which walls have a bounding box within reach of a point, along each axis."""
         return self.in_box((point[0] - reach, point[1] - reach, point[0] + reach, point[1] + reach))
 
     def nearest(self, point: Point, reach: float, among: Mask | None = None) -> Wall | None:
+        """Return the wall nearest to a point, if one is within reach."""
         near = self.around(point, reach)
         places = np.flatnonzero(near if among is None else near & among)
         away = distances(self.ends[places], point)
         return self.walls[places[away.argmin()]] if len(away) and away.min() <= reach else None
 
     def changed_from(self, before: WallMap) -> Floats:
-        """The ends of the walls and seals that stop sight in only one of the two."""
+        """Return the ends of the walls and seals that stop sight in only one of the two."""
         seals = _in_only_one(before._sight_seals, self._sight_seals)
         if len(before.walls) == len(self.walls):
             differ = (before.table != self.table).any(axis=1)
@@ -141,7 +167,10 @@ class WallMap:
         return np.concatenate([*walls, seals])
 
     def lean(self, at: Point, came_from: Point) -> Point:
-        """For one who stands on a wall: a hair's step to the side that they came from."""
+        """Return a tiny offset from a point on a wall towards the side that one came from.
+
+        It is the sum of such a step off each wall through the point, and (0, 0) if there is none.
+        """
         near = self.ends[self.around(at, _HAIR)]
         x = y = 0.0
         for x1, y1, x2, y2 in near[distances(near, at) < _HAIR / 10].tolist():
@@ -151,31 +180,43 @@ class WallMap:
         return float(x), float(y)
 
     def can_walk(self, start: Point, goals: Floats) -> Mask:
-        """Straight to each. One may brush past a wall's end, but not slip through a joint."""
+        """Return which goals can be reached from `start` in a straight line.
+
+        One may brush past a wall's end, but not slip through a joint. So each line is tried a hair
+        to its left and a hair to its right, and is blocked only if both cross a wall.
+        """
         corners = np.vstack([goals, start])
         box = (*corners.min(axis=0), *corners.max(axis=0))
         x1, y1, x2, y2 = (self.move_barriers(box) - (*start, *start)).T
         dx, dy = (goals - start).T[:, :, None]
         length = np.hypot(dx, dy) + 1e-300
-        side1 = (dx * y1 - dy * x1) / length
-        side2 = (dx * y2 - dy * x2) / length
-        before = x1 * y2 - y1 * x2
-        after = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
-        between = (before * after < 0) & (np.abs(after) > _HAIR / 10 * np.hypot(x2 - x1, y2 - y1))
+        # A row for each goal and a column for each wall: how far its ends are aside from the line.
+        aside1 = (dx * y1 - dy * x1) / length
+        aside2 = (dx * y2 - dy * x2) / length
+        side_of_start = x1 * y2 - y1 * x2
+        side_of_goal = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
+        goal_is_off_wall = np.abs(side_of_goal) > _HAIR / 10 * np.hypot(x2 - x1, y2 - y1)
+        separates = (side_of_start * side_of_goal < 0) & goal_is_off_wall
         blocked = [
-            (between & ((side1 > aside) != (side2 > aside))).any(axis=1)
-            for aside in (-_HAIR / 10, _HAIR / 10)
+            (separates & ((aside1 > shift) != (aside2 > shift))).any(axis=1)
+            for shift in (-_HAIR / 10, _HAIR / 10)
         ]
         return np.asarray(~(blocked[0] & blocked[1]))
 
     def is_on_a_wall(self, point: Point) -> bool:
-        """Return whether a point has no side. From there a way could go on to either."""
+        """Return whether a point is on something that stops a move.
+
+        Such a point has no side, so from there a way could go on to either.
+        """
         x, y = point
         near = self.move_barriers((x - _HAIR, y - _HAIR, x + _HAIR, y + _HAIR))
         return bool((distances(near, point) < _HAIR / 10).any())
 
     def way_along(self, trail: Sequence[Point]) -> list[Point] | None:
-        """From its first point to its last in few legs, or None if a wall is in the way."""
+        """Return a way from a trail's first point to its last, or None if walls forbid it.
+
+        It turns only at points of the trail, and a breadth-first search makes its legs few.
+        """
         points = np.array(trail)
         last = len(trail) - 1
         came_from: dict[int, int | None] = {0: None}
@@ -188,8 +229,5 @@ class WallMap:
                     if other == last or not self.is_on_a_wall(trail[other]):
                         queue.append(other)
             if last in came_from:
-                way = [last]
-                while (earlier := came_from[way[-1]]) is not None:
-                    way.append(earlier)
-                return [trail[each] for each in reversed(way)]
+                return [trail[each] for each in _trace_back(came_from, last)]
         return None

@@ -1,4 +1,4 @@
-"""The campaign clock counts seconds from the start of day 1."""
+"""Times and lengths of time, as words. The campaign clock counts seconds from day 1."""
 
 import re
 
@@ -9,23 +9,31 @@ from rules.words import plain_signs
 
 
 def show_clock(seconds: int) -> str:
+    """Return a time on the campaign clock, such as "Day 2, 08:30:00"."""
     days, rest = divmod(seconds, 86_400)
     return f"Day {days + 1}, {rest // 3600:02}:{rest // 60 % 60:02}:{rest % 60:02}"
 
 
 def show_span(seconds: int) -> str:
-    """In its two largest units, such as "1 h 30 min"."""
+    """Return a length of time in its two largest units, such as "1 h 30 min"."""
     parts = []
     for unit, size in (("d", 86_400), ("h", 3600), ("min", 60), ("s", 1)):
         count, seconds = divmod(seconds, size)
-        parts += [f"{count} {unit}"] * (count > 0)
+        if count > 0:
+            parts.append(f"{count} {unit}")
     return " ".join(parts[:2]) or "0 s"
 
 
 def read_span(text: str, round_seconds: int) -> int:
-    """Such as "10 min", "1h 30m" or "3 rounds". A minus goes back."""
-    sizes = {"seconds": 1, "secs": 1, "rounds": round_seconds, "turns": round_seconds}
-    sizes |= {
+    """Return the seconds in a text such as "10 min", "1h 30m" or "3 rounds".
+
+    A minus goes back. A unit may be cut short, and is then the first below that begins so.
+    """
+    sizes = {
+        "seconds": 1,
+        "secs": 1,
+        "rounds": round_seconds,
+        "turns": round_seconds,
         "minutes": 60,
         "mins": 60,
         "hours": 3600,
@@ -39,7 +47,8 @@ def read_span(text: str, round_seconds: int) -> int:
         raise Refusal("Give an amount and a unit, as in 10 min, 2 h or 3 rounds.")
     total: Number = 0
     for amount, unit in re.findall(part, plain):
-        if (size := next((sizes[name] for name in sizes if name.startswith(unit)), None)) is None:
+        size = next((sizes[name] for name in sizes if name.startswith(unit)), None)
+        if size is None:
             raise Refusal(f"“{unit[:20]}” is not a unit of time. Use s, rounds, min, h or days.")
         total += read_number(amount, "The time", whole=False) * size
     return round(-total if plain.startswith("-") else total)

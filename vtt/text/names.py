@@ -6,14 +6,27 @@ from collections.abc import Iterable
 from rules.errors import Refusal
 
 MAX_NAME = 200
+# A pattern for the end of a name, and what replaces it in the plural. The first that fits is used.
+_PLURAL_ENDINGS = {
+    "(ed|s|dead)": r"\1",
+    "([Hh]u|[Ss]ha|alis|[Rr]o|Ger|ai)man": r"\1mans",
+    "([Mm])an": r"\1en",
+    "lf": "lves",
+    "([^aeiou])y": r"\1ies",
+    "(ch|sh|x)": r"\1es",
+}
 
 
 def storable(text: str) -> str:
-    """A file's name, or its JSON, can hold what is no character."""
+    """Return a text with NULs and lone surrogates replaced, so that it can be saved.
+
+    A file's name, or its JSON, can hold them.
+    """
     return text.encode(errors="replace").decode().replace("\0", " ")
 
 
 def clean_name(text: str) -> str:
+    """Return a typed name with its spaces tidied, or refuse one that is empty or too long."""
     name = " ".join(storable(text).split())
     if not name:
         raise Refusal("A name cannot be empty.")
@@ -23,42 +36,47 @@ def clean_name(text: str) -> str:
 
 
 def name_from(text: str, otherwise: str) -> str:
-    """For a name that nobody typed, such as a file's. It leaves room for a number."""
+    """Make a valid name from a text that nobody typed, such as a file's name.
+
+    It is cut short enough to leave room for a number.
+    """
     return clean_name(storable(text).strip()[: MAX_NAME - 10].strip() or otherwise)
 
 
 def file_stem(name: str) -> str:
-    """One that every system takes."""
+    """Return a name as a file name, without an ending, that every operating system takes."""
     return re.sub(r'[<>:"/\\|?*]', "_", name)[:60].strip(" .") or "Untitled"
 
 
 def unnumbered(name: str) -> str:
+    """Return "Zombie" for "Zombie 2"."""
     return re.sub(r" [0-9]{1,6}$", "", name)
 
 
 def numbered(stem: str, taken: Iterable[str]) -> str:
-    """One past the highest number in use, so that a gap is never filled by a stranger."""
+    """Return the stem with a number one past the highest in use.
+
+    A gap is never filled, or a newcomer would be taken for the one who left it.
+    """
     found = (re.fullmatch(rf"{re.escape(stem)} ([0-9]{{1,6}})", name) for name in taken)
     return f"{stem} {max((int(match[1]) for match in found if match), default=0) + 1}"
 
 
 def unique(name: str, taken: Iterable[str]) -> str:
+    """Return the name itself if it is free, or else numbered from 2 up."""
     names = set(taken)
     return numbered(name, names | {f"{name} 1"}) if name in names else name
 
 
 def group_name(names: Iterable[str]) -> str:
-    """ "Zombies", for Zombie 1 and Zombie 2."""
+    """Return one name for several, such as "Zombies" for Zombie 1 and Zombie 2."""
     stem, *others = dict.fromkeys(map(unnumbered, names))
-    endings = {
-        "(ed|s|dead)": r"\1",
-        "([Hh]u|[Ss]ha|alis|[Rr]o|Ger|ai)man": r"\1mans",
-        "([Mm])an": r"\1en",
-        "lf": "lves",
-        "([^aeiou])y": r"\1ies",
-        "(ch|sh|x)": r"\1es",
-    }
-    for ending, plural in endings.items():
-        if re.search(f"{ending}$", stem):
-            return re.sub(f"{ending}$", plural, stem) + " and others" * bool(others)
-    return f"{stem}s" + " and others" * bool(others)
+    plural = _plural_of(stem)
+    return f"{plural} and others" if others else plural
+
+
+def _plural_of(name: str) -> str:
+    for ending, plural in _PLURAL_ENDINGS.items():
+        if re.search(f"{ending}$", name):
+            return re.sub(f"{ending}$", plural, name)
+    return f"{name}s"

@@ -15,7 +15,9 @@ _MARKS = re.compile(rf"\\.|(?P<picture>!)?{LINK}|(?P<dice>{DICE})")
 
 @dataclass(frozen=True)
 class NotePart:
-    kind: Literal["markdown", "link", "picture", "dice", "secret"]  # the last begins or ends one
+    """A stretch of a note's text, or the mark on either side of a secret."""
+
+    kind: Literal["markdown", "link", "picture", "dice", "secret"]
     text: str = ""
     label: str = ""  # as in [[name|label]]
 
@@ -52,7 +54,7 @@ def parts_of_piece(piece: str) -> Iterator[NotePart]:
 
 
 def plain_dice(text: str) -> str:
-    """From a book's 2d6 x 1,000."""
+    """Return dice as a book prints them (2d6 x 1,000) in the form that can be rolled."""
     return re.sub("[x×X]", "*", text).replace(",", "")
 
 

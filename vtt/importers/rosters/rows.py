@@ -13,6 +13,8 @@ TOO_MANY_CELLS = "it has millions of cells or empty rows. Copy the roster alone 
 
 @dataclass(frozen=True)
 class UnreadableCell:
+    """A spreadsheet's cell that holds no usable value. `what` names what it holds."""
+
     what: str
 
 
@@ -20,8 +22,8 @@ CellValue = str | int | float | UnreadableCell
 CellRows = list[list[CellValue]]
 
 
-class Allowance:
-    """How much more of one file may be read."""
+class CellAllowance:
+    """Counts down the cells that may still be read of one file, over all its sheets."""
 
     def __init__(self) -> None:
         self._cells = _MOST_CELLS

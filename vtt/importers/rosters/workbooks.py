@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from vtt.importers.rosters.rows import (
     MOST_COLUMNS,
     TOO_MANY_CELLS,
-    Allowance,
+    CellAllowance,
     CellRows,
     CellValue,
     UnreadableCell,
@@ -31,14 +31,12 @@ def read_workbook(data: bytes) -> dict[str, CellRows]:
     try:
         _check_size(data)
         with warnings.catch_warnings(action="ignore"):  # about styles and the like
-            values, formulas = (
-                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only).worksheets
-                for only in (True, False)
-            )
-            allowance = Allowance()
+            values = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            formulas = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=False)
+            allowance = CellAllowance()
             return {
-                sheet.title: allowance.take(_worked_out(sheet, twin))
-                for sheet, twin in zip(values, formulas, strict=True)
+                sheet.title: allowance.take(_rows_of(sheet, twin))
+                for sheet, twin in zip(values.worksheets, formulas.worksheets, strict=True)
             }
     except Refusal:
         raise
@@ -46,7 +44,7 @@ def read_workbook(data: bytes) -> dict[str, CellRows]:
         raise Refusal("it is a damaged XLSX file, or another kind of archive") from None
 
 
-class _Tally:
+class _ElementCounter:
     """Counts a workbook's XML elements, and refuses it as soon as they are too many."""
 
     def __init__(self) -> None:
@@ -55,6 +53,7 @@ class _Tally:
         self._cells_in_row = 0
 
     def count(self, name: str, attributes: object) -> None:
+        """Count one element, as the XML parser meets its opening tag."""
         self._elements += 1
         tag = name.rpartition(":")[2]
         if tag == "c":
@@ -71,7 +70,7 @@ class _Tally:
 
 def _check_size(data: bytes) -> None:
     """Refuse a workbook that is too large, before openpyxl builds any row of it in memory."""
-    tally = _Tally()
+    counter = _ElementCounter()
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         if sum(part.file_size for part in archive.filelist) > _LARGEST_UNPACKED:
             raise Refusal("it unpacks to more than a roster can be")
@@ -79,22 +78,25 @@ def _check_size(data: bytes) -> None:
             if part.filename.endswith("calcChain.xml"):  # lists every formula's cell, and is unread
                 continue
             parser = expat.ParserCreate()
-            parser.StartElementHandler = tally.count
+            parser.StartElementHandler = counter.count
             with archive.open(part) as file, suppress(expat.ExpatError):  # as for a picture
                 parser.ParseFile(file)
 
 
-def _worked_out(sheet: Any, formulas: Any) -> Iterator[list[CellValue]]:
+def _rows_of(sheet: Any, formulas: Any) -> Iterator[list[CellValue]]:
+    """Yield a sheet's rows of saved values. `formulas` is the same sheet, as it was written."""
     for each in (sheet, formulas):
         each.reset_dimensions()  # which some programs write wrongly
     for row, written in zip(sheet.iter_rows(), formulas.iter_rows(), strict=True):
         if row:
-            yield [_cell(*pair) for pair in zip(row[:MOST_COLUMNS], written, strict=False)]
+            pairs = zip(row[:MOST_COLUMNS], written, strict=False)
+            yield [_cell_value(cell, as_written) for cell, as_written in pairs]
         else:
             yield []  # quickly: a sheet can have a million
 
 
-def _cell(cell: Any, written: Any) -> CellValue:
+def _cell_value(cell: Any, written: Any) -> CellValue:
+    """Return a cell's value. `written` tells an empty cell from a formula never worked out."""
     if cell.value is None:
         pending = written.data_type == "f" and cell.data_type not in ("s", "str")
         return UnreadableCell("a formula with no saved result") if pending else ""
