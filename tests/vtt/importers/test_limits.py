@@ -71,7 +71,7 @@ def refusal_under_limit(limit, amount, call, data):
     script = f"""
 import resource, sys
 from rules.errors import Refusal
-from vtt import pictures, tiles
+from vtt.media import pictures, tiles
 data = sys.stdin.buffer.read()
 pictures.vips()
 resource.setrlimit(resource.{limit}, ({amount}, {amount}))
