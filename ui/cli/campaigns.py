@@ -18,25 +18,28 @@ from vtt.store.backups import BackupFolder
 
 
 def run_new(options: Namespace) -> Reply:
+    """Make a campaign, and warn of any mistakes in a system of the GM's own."""
     path = options.campaign
-    with create_demo(path) if options.demo else create_campaign(path, options.system) as campaign:
-        for mistake in mistakes_in(campaign.system_text) if campaign.settings.system_text else ():
-            warn(str(mistake))
-        return Reply(f"Made {path}, for {campaign.game.system.name}.", _contents(campaign))
+    campaign = create_demo(path) if options.demo else create_campaign(path, options.system)
+    with campaign:
+        if campaign.settings.system_text:
+            for mistake in mistakes_in(campaign.system_text):
+                warn(str(mistake))
+        return Reply(f"Made {path}, for {campaign.game.system.name}.", _campaign_json(campaign))
 
 
 def run_import(options: Namespace) -> Reply:
-    """One bad file does not stop the others."""
+    """Import maps and rosters. One bad file does not stop the others."""
     outcomes = []
     failed = False
-    path = options.campaign
-    with open_campaign(path) as campaign, BackupFolder.of(path).claimed(path):
+    file = options.campaign
+    with open_campaign(file) as campaign, BackupFolder.of(file).claimed(file):
         batch = Batch(campaign, files_to_import(options.files))
         for path in batch.paths:
             try:
-                outcome = batch.passed_over(path) or batch.take(
-                    path, read_file(path, campaign.game)
-                )
+                outcome = batch.passed_over(path)
+                if not outcome:
+                    outcome = batch.take(path, read_file(path, campaign.game))
             except Refusal as refusal:
                 complain(str(refusal))
                 failed = True
@@ -45,19 +48,21 @@ def run_import(options: Namespace) -> Reply:
             for remark in outcome.remarks:
                 warn(f"{path.name}: {remark}.")
         data = {
-            "scenes": [_scene(campaign, each.scene) for each in outcomes if each.scene],
-            "characters": [_character(campaign, c) for each in outcomes for c in each.characters],
+            "scenes": [_scene_json(campaign, each.scene) for each in outcomes if each.scene],
+            "characters": [
+                _character_json(campaign, c) for each in outcomes for c in each.characters
+            ],
         }
-    return Reply(
-        "\n".join(f"{each.path.name}: {each.said}" for each in outcomes), data, int(failed)
-    )
+    text = "\n".join(f"{each.path.name}: {each.said}" for each in outcomes)
+    return Reply(text, data, status=1 if failed else 0)
 
 
 def run_info(options: Namespace) -> Reply:
+    """List a campaign's characters and scenes."""
     with open_campaign(options.campaign) as campaign:
         if campaign.rules_trouble:
             warn(f"Its rules are off. {campaign.rules_trouble}")
-        data = _contents(campaign)
+        data = _campaign_json(campaign)
         lines = [f"{campaign.settings.name} ({campaign.game.system.name})"]
     lines.append(plural(len(data["characters"]), "character"))
     for each in data["characters"]:
@@ -65,37 +70,40 @@ def run_info(options: Namespace) -> Reply:
             f"  {each['name']}: {each['values']['hp']} of {each['values']['max_hp']} hit points"
         )
     lines.append(plural(len(data["scenes"]), "scene"))
-    return Reply("\n".join(lines + [f"  {_scene_line(scene)}" for scene in data["scenes"]]), data)
+    lines += [f"  {_scene_line(scene)}" for scene in data["scenes"]]
+    return Reply("\n".join(lines), data)
 
 
 def scene_called(campaign: Campaign, name: str | None) -> Scene:
+    """Return the scene of that name, in any case, or the current one if no name is given."""
     scenes = campaign.find(Scene)
     if (current := campaign.current_scene()) is None:
         raise Refusal(f"{campaign.path} has no scene.")
     if name is None:
         return current
-    by_name = {form(each.name): each for form in (str.casefold, str) for each in scenes}
+    by_name = {each.name.casefold(): each for each in scenes}
+    by_name |= {each.name: each for each in scenes}
     if found := by_name.get(name.strip()) or by_name.get(name.strip().casefold()):
         return found
     hint = suggest(name, by_name) or f" It has {listed([each.name for each in scenes])}."
     raise Refusal(f"{campaign.path} has no scene called “{name}”.{hint}")
 
 
-def _contents(campaign: Campaign) -> dict[str, Any]:
+def _campaign_json(campaign: Campaign) -> dict[str, Any]:
     return {
         "system": campaign.settings.system,
-        "characters": [_character(campaign, each) for each in campaign.find(Character)],
-        "scenes": [_scene(campaign, scene) for scene in campaign.find(Scene)],
+        "characters": [_character_json(campaign, each) for each in campaign.find(Character)],
+        "scenes": [_scene_json(campaign, scene) for scene in campaign.find(Scene)],
     }
 
 
-def _character(campaign: Campaign, character: Character) -> dict[str, Any]:
+def _character_json(campaign: Campaign, character: Character) -> dict[str, Any]:
     return {"name": character.name, "values": values_json(campaign.sheet(character.id))}
 
 
-def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:
+def _scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
     def cells(x: float, y: float) -> list[float]:
-        return [_tidy(value) for value in scene.grid.in_cells((x, y))]
+        return [_rounded(value) for value in scene.grid.in_cells((x, y))]
 
     columns, rows = cells(scene.width, scene.height)
     return {
@@ -104,7 +112,7 @@ def _scene(campaign: Campaign, scene: Scene) -> dict[str, Any]:
         "light": scene.ambient,
         "columns": columns,
         "rows": rows,
-        "cell_px": _tidy(scene.grid.cell),
+        "cell_px": _rounded(scene.grid.cell),
         "walls": [
             {"from": cells(wall.x1, wall.y1), "to": cells(wall.x2, wall.y2), "kind": wall.kind}
             for wall in campaign.find(Wall, scene_id=scene.id)
@@ -126,7 +134,7 @@ def _scene_line(scene: dict[str, Any]) -> str:
     return f"{scene['name']}: {size}, {scene['light']}, {counts}"
 
 
-def _tidy(value: float) -> float:
-    """Without the noise of going to pixels and back."""
+def _rounded(value: float) -> float:
+    """Round away the noise of going to pixels and back."""
     rounded = round(value, 9)
     return int(rounded) if rounded == int(rounded) else rounded

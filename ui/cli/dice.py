@@ -15,22 +15,25 @@ from rules.errors import Refusal
 from rules.numbers import json_number, show_chance
 from ui.cli.reply import Reply, warn
 
-_ROWS = 40
-_BAR = 40
+_MOST_ROWS = 40
+_LONGEST_BAR = 40
 
 
 @contextmanager
 def face_source(options: Namespace) -> Iterator[FaceSource]:
+    """Yield the faces that `--dice` lists, or else random ones. Warn of any left over."""
     if options.dice is None:
         yield random_faces(SystemRandom() if options.seed is None else Random(options.seed))
         return
-    yield (typed := TypedFaces(options.dice))
+    typed = TypedFaces(options.dice)
+    yield typed
     if typed.left:
         warn(f"dice left over: {', '.join(typed.left)}")
 
 
 @contextmanager
-def _pointing_at(text: str) -> Iterator[None]:
+def _pointing_at_errors(text: str) -> Iterator[None]:
+    """Add the expression to a dice error, with a caret under the mistake."""
     try:
         yield
     except DiceError as error:
@@ -42,8 +45,9 @@ def _pointing_at(text: str) -> Iterator[None]:
 
 
 def run_roll(options: Namespace) -> Reply:
+    """Roll an expression, and show its working."""
     text = " ".join(options.expression)
-    with _pointing_at(text), face_source(options) as source:
+    with _pointing_at_errors(text), face_source(options) as source:
         if isinstance(source, TypedFaces) and source.total_is_next:
             rolled = read_typed(prepare(text), source.left.popleft())
         else:
@@ -54,7 +58,7 @@ def run_roll(options: Namespace) -> Reply:
 
 def run_odds(options: Namespace) -> Reply:
     text = " ".join(options.expression)
-    with _pointing_at(text):
+    with _pointing_at_errors(text):
         dice = prepare(text)
         odds = distribution(dice)
     data = {"mean": odds.mean, "distribution": chances_json(odds), "exact": odds.exact}
@@ -62,6 +66,7 @@ def run_odds(options: Namespace) -> Reply:
 
 
 def chances_json(odds: Distribution) -> dict[str, float]:
+    """Return the chance of each value, keyed by that value as JSON writes it."""
     chances: dict[str, float] = {}
     for value, chance in odds.items():
         key = str(json_number(value))  # two close fractions can share a float
@@ -70,11 +75,14 @@ def chances_json(odds: Distribution) -> dict[str, float]:
 
 
 def text_chart(odds: Distribution) -> str:
-    bars = odds.bars(_ROWS)
+    """Return a summary of the odds, and a bar chart of them in characters."""
+    bars = odds.bars(_MOST_ROWS)
     tallest = max(bar.chance for bar in bars)
     width = max(len("value"), *(len(bar.label) for bar in bars))
     lines = [odds.summary().capitalize(), f"{'value':>{width}}  chance  at least"]
     for bar in bars:
         chances = f"{bar.chance:7.2%}  {show_chance(odds.at_least(bar.low)):>8}"
-        lines.append(f"{bar.label:>{width}} {chances}  {'#' * round(_BAR * bar.chance / tallest)}")
+        lines.append(
+            f"{bar.label:>{width}} {chances}  {'#' * round(_LONGEST_BAR * bar.chance / tallest)}"
+        )
     return "\n".join(line.rstrip() for line in lines)

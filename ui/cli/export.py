@@ -23,30 +23,14 @@ from vtt.views.players import PlayersViewBuilder
 from vtt.views.printed import version_of
 
 _ENDINGS = ".png", ".pdf", ".dd2vtt", ".csv", ".xlsx", ".md"
-# Each option, and the endings that have a use for it.
-_OPTIONS = {
-    "scene": ("--scene", (".png", ".pdf", ".dd2vtt")),
-    "cell": ("--cell", (".png",)),
-    "players": ("--players", (".png", ".pdf", ".md")),
-    "origin": ("--from", (".png", ".pdf")),
-    "bare": ("--bare", (".png", ".pdf")),
-    "paper": ("--paper", (".pdf",)),
-    "sheets": ("--sheets", (".pdf",)),
-    "secrets": ("--secrets", (".md",)),
-}
 
 
 def run_export(options: Namespace) -> Reply:
+    """Write the kind of file that the output's ending names."""
     path = options.out
     ending = options.out.suffix.lower()
-    if ending not in _ENDINGS:
-        raise Refusal(f"{path} should end in {listed(_ENDINGS, 'or')}.")
-    for key, (flag, endings) in _OPTIONS.items():
-        if getattr(options, key) and ending not in endings:
-            raise Refusal(f"{flag} is for {listed(endings)} files.")
-    if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
-        raise Refusal("--cell must be at least 1 pixel.")
-    said = ""
+    _check_options(options, ending)
+    extent = ""
     data = dict[str, int]()
     with open_campaign(options.campaign) as campaign:
         if ending in (".csv", ".xlsx"):
@@ -58,8 +42,28 @@ def run_export(options: Namespace) -> Reply:
         elif options.sheets:
             _print_sheets(campaign, path, options.paper or "a4")
         else:
-            said, data = _draw(campaign, scene_called(campaign, options.scene), options)
-    return Reply(f"Wrote {path}{said}.", {"path": str(path), **data})
+            extent, data = _draw_scene(campaign, scene_called(campaign, options.scene), options)
+    return Reply(f"Wrote {path}{extent}.", {"path": str(path), **data})
+
+
+def _check_options(options: Namespace, ending: str) -> None:
+    """Refuse an unknown ending, and any option that files with this ending have no use for."""
+    if ending not in _ENDINGS:
+        raise Refusal(f"{options.out} should end in {listed(_ENDINGS, 'or')}.")
+    for flag, given, endings in (
+        ("--scene", options.scene, (".png", ".pdf", ".dd2vtt")),
+        ("--cell", options.cell, (".png",)),
+        ("--players", options.players, (".png", ".pdf", ".md")),
+        ("--from", options.origin, (".png", ".pdf")),
+        ("--bare", options.bare, (".png", ".pdf")),
+        ("--paper", options.paper, (".pdf",)),
+        ("--sheets", options.sheets, (".pdf",)),
+        ("--secrets", options.secrets, (".md",)),
+    ):
+        if given and ending not in endings:
+            raise Refusal(f"{flag} is for {listed(endings)} files.")
+    if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
+        raise Refusal("--cell must be at least 1 pixel.")
 
 
 def _start_qt() -> None:
@@ -82,16 +86,18 @@ def _print_sheets(campaign: Campaign, path: Path, paper: str) -> None:
     print_sheets(campaign, heroes, path, paper)
 
 
-def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
+def _draw_scene(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, dict[str, int]]:
+    """Write a scene as a PNG or PDF. Return its extent, in words and for JSON."""
     if options.origin:
         view = PlayersViewBuilder(GmViewBuilder(campaign)).line_of_sight(
-            scene, _point(scene, options.origin)
+            scene, _read_point(scene, options.origin)
         )
         title = ""
         pins = list[tuple[Point, str]]()
+    elif options.players:
+        view, title, pins = version_of(campaign, scene, "players")
     else:
-        version = "players" if options.players else "bare" if options.bare else "gm"
-        view, title, pins = version_of(campaign, scene, version)
+        view, title, pins = version_of(campaign, scene, "bare" if options.bare else "gm")
     _start_qt()
     from ui.features.exports.print_map import print_map
     from ui.render.map_pictures import MapArt
@@ -105,8 +111,10 @@ def _draw(campaign: Campaign, scene: Scene, options: Namespace) -> tuple[str, di
     return f", {width:,} by {height:,} pixels", {"width": width, "height": height}
 
 
-def _point(scene: Scene, text: str) -> Point:
-    if len(parts := text.split(",")) != 2:
+def _read_point(scene: Scene, text: str) -> Point:
+    """Return the point on the map that `X,Y` in cells names."""
+    parts = text.split(",")
+    if len(parts) != 2:
         raise Refusal(f"--from takes X,Y in cells, such as 4.5,2, not “{text.strip()[:30]}”.")
     x, y = (float(read_number(part, "--from", whole=False)) * scene.grid.cell for part in parts)
     if not (0 <= x <= scene.width and 0 <= y <= scene.height):

@@ -25,54 +25,64 @@ from ui.cli.reply import Reply, warn
 
 
 def run_sheet(options: Namespace) -> Reply:
-    given = _by_prefix(options.values, ("rule",))
-    sheet = _sheet(_game(options.system, given["rule"]), "character", given[""])
-    shown = ((field.label, sheet.value(key)) for key, field in sheet.specs.items())
-    lines = [f"{label}: {show_value(v)}" for label, v in shown if v is not None and show_value(v)]
+    """Work out a sheet from the values given, with its conditions and problems."""
+    given = _group_by_prefix(options.values, ("rule",))
+    sheet = _make_sheet(_load_game(options.system, given["rule"]), "character", given[""])
+    lines = []
+    for key, field in sheet.specs.items():
+        value = sheet.value(key)
+        if value is not None and show_value(value):
+            lines.append(f"{field.label}: {show_value(value)}")
     data = _sheet_json(sheet)
     lines += [f"Condition: {name}" for name in data["conditions"]]
-    return Reply("\n".join(lines + [f"Problem: {each}" for each in data["problems"]]), data)
+    lines += [f"Problem: {each}" for each in data["problems"]]
+    return Reply("\n".join(lines), data)
 
 
 def run_act(options: Namespace) -> Reply:
-    given = _by_prefix(options.values, ("actor", "target", "rule"))
-    game = _game(options.system, given["rule"])
-    actor, target = (_sheet(game, role, given[role]) for role in ("actor", "target"))
+    """Resolve an action between two sheets made of the values given, or give its odds."""
+    given = _group_by_prefix(options.values, ("actor", "target", "rule"))
+    game = _load_game(options.system, given["rule"])
+    actor = _make_sheet(game, "actor", given["actor"])
+    target = _make_sheet(game, "target", given["target"])
     draft = Attempt(options.action.lower(), actor)
     alone = draft.spec.target in ("optional", "self") and not given["target"]
-    params = _read(draft.fields, given[""], f"parameter of {draft.action}")
+    params = _read_fields(draft.fields, given[""], f"parameter of {draft.action}")
     attempt = Attempt(draft.action, actor, None if alone else target, params)
     for objection in attempt.objections():
         warn(objection)
     if options.odds:
-        odds = action_odds(attempt)
-        data: dict[str, Any] = {"success": odds.success, "kill": odds.kill, "exact": odds.exact}
-        text = (
-            f"{attempt.title}\nSuccess {show_chance(odds.success)}, kill {show_chance(odds.kill)}"
-        )
-        text += "".join(f"\n{band} {show_chance(p)}" for band, p in odds.bands.items())
-        data |= {"bands": dict(odds.bands)} if odds.bands else {}
-        text += f"\nDamage:\n{text_chart(odds.damage)}" if odds.damage.mean else ""
-        return Reply(text, data | {"damage": chances_json(odds.damage)})
+        return _odds_reply(attempt)
     with face_source(options) as source:
         cup = ListedCup(source) if isinstance(source, TypedFaces) else Cup(source)
         report = resolve(attempt, cup)
     log = [attempt.title, *(line.text for line in report.lines)]
-    return Reply(
-        "\n".join(log),
-        {
-            "success": report.outcome.success,
-            "damage": json_number(report.outcome.damage),
-            "actor": _sheet_json(report.sheets["actor"]),
-            "target": _sheet_json(
-                report.sheets.get(attempt.cast.get("target", target).who.key, target)
-            ),
-            "log": log,
-        },
-    )
+    target_key = attempt.cast.get("target", target).who.key
+    data = {
+        "success": report.outcome.success,
+        "damage": json_number(report.outcome.damage),
+        "actor": _sheet_json(report.sheets["actor"]),
+        "target": _sheet_json(report.sheets.get(target_key, target)),
+        "log": log,
+    }
+    return Reply("\n".join(log), data)
+
+
+def _odds_reply(attempt: Attempt) -> Reply:
+    odds = action_odds(attempt)
+    lines = [attempt.title, f"Success {show_chance(odds.success)}, kill {show_chance(odds.kill)}"]
+    lines += [f"{band} {show_chance(chance)}" for band, chance in odds.bands.items()]
+    if odds.damage.mean:
+        lines += ["Damage:", text_chart(odds.damage)]
+    data: dict[str, Any] = {"success": odds.success, "kill": odds.kill, "exact": odds.exact}
+    if odds.bands:
+        data["bands"] = dict(odds.bands)
+    data["damage"] = chances_json(odds.damage)
+    return Reply("\n".join(lines), data)
 
 
 def values_json(values: Values) -> dict[str, Any]:
+    """Return every value of a sheet or an item, as JSON can hold it."""
     data: dict[str, Any] = {}
     for key, field in values.specs.items():
         value = values.value(key)
@@ -95,7 +105,8 @@ def _sheet_json(sheet: Sheet) -> dict[str, Any]:
     }
 
 
-def _by_prefix(pairs: list[str], prefixes: tuple[str, ...]) -> dict[str, dict[str, str]]:
+def _group_by_prefix(pairs: list[str], prefixes: tuple[str, ...]) -> dict[str, dict[str, str]]:
+    """Sort `PREFIX.KEY=VALUE` words by prefix, then key. Those with no prefix go under ""."""
     given: dict[str, dict[str, str]] = {prefix: {} for prefix in ("", *prefixes)}
     for pair in pairs:
         name, equals, text = pair.partition("=")
@@ -109,18 +120,19 @@ def _by_prefix(pairs: list[str], prefixes: tuple[str, ...]) -> dict[str, dict[st
     return given
 
 
-def _read(specs: Mapping[str, Field], given: Mapping[str, str], kind: str) -> dict[str, Any]:
+def _read_fields(specs: Mapping[str, Field], given: Mapping[str, str], kind: str) -> dict[str, Any]:
+    """Read typed text as the values of fields. `kind` is what a message calls one of them."""
     for key in given.keys() - specs.keys():
         hint = suggest(key, specs) or f" There are: {', '.join(specs) or 'none'}."
         raise Refusal(f"“{key}” is not a {kind}.{hint}")
     return {key: read_field(specs[key], text) for key, text in given.items()}
 
 
-def _game(name: str, given: Mapping[str, str]) -> Game:
+def _load_game(name: str, given: Mapping[str, str]) -> Game:
     system = load_system(name)
-    return make_game(system, _read(system.house_rules, given, "house rule"))
+    return make_game(system, _read_fields(system.house_rules, given, "house rule"))
 
 
-def _sheet(game: Game, role: str, given: Mapping[str, str]) -> Sheet:
-    stored = _read(game.system.fields, given, "field of the sheet")
+def _make_sheet(game: Game, role: str, given: Mapping[str, str]) -> Sheet:
+    stored = _read_fields(game.system.fields, given, "field of the sheet")
     return Sheet(game, Identity(role, role.capitalize()), stored)

@@ -7,12 +7,15 @@ from typing import Any
 
 @dataclass(frozen=True)
 class Reply:
+    """A command's answer: `text` for people, `data` for `--json`, and the exit status."""
+
     text: str
     data: Any
     status: int = 0
 
 
 def complain(message: str) -> None:
+    """Print a message on standard error, under the program's name."""
     print(f"vtt: {message}", file=sys.stderr)
 
 

@@ -1,6 +1,7 @@
 """vtt system new and vtt check."""
 
 from argparse import Namespace
+from pathlib import Path
 
 from rules.errors import Refusal
 from rules.loading.system_files import shipped_ids, system_text
@@ -17,20 +18,24 @@ def run_system(options: Namespace) -> Reply:
 
 
 def run_check(options: Namespace) -> Reply:
+    """List what is wrong with a campaign or a system. The status is 1 if anything is."""
     path = options.path
     try:
-        shipped = not path.exists() and str(path).lower() in shipped_ids()
-        if shipped or path.is_dir() or path.suffix.lower() == ".toml":
-            problems = list(
-                map(str, mistakes_in(system_text(str(path if shipped else path.absolute()))))
-            )
-        else:
-            with open_campaign(path) as campaign:
-                problems = list(problems_of(campaign))
+        problems = _problems_in(path)
     except Refusal as refusal:
         problems = [str(refusal)]
     for each in problems:
         complain(each)
-    return Reply(
-        "" if problems else f"{path} is sound.", {"problems": problems}, int(bool(problems))
-    )
+    if problems:
+        return Reply("", {"problems": problems}, status=1)
+    return Reply(f"{path} is sound.", {"problems": []})
+
+
+def _problems_in(path: Path) -> list[str]:
+    """Check a shipped game's id, a system's folder or file, or else a campaign."""
+    shipped = not path.exists() and str(path).lower() in shipped_ids()
+    if shipped or path.is_dir() or path.suffix.lower() == ".toml":
+        text = system_text(str(path if shipped else path.absolute()))
+        return [str(mistake) for mistake in mistakes_in(text)]
+    with open_campaign(path) as campaign:
+        return list(problems_of(campaign))

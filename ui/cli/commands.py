@@ -1,0 +1,213 @@
+"""The commands of `vtt` and their arguments.
+
+A command imports its module only when it runs, so that `vtt roll` waits for no database or Qt.
+"""
+
+from __future__ import annotations
+
+import argparse
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import TypeAlias
+
+from ui.cli.reply import Reply
+
+_Commands: TypeAlias = "argparse._SubParsersAction[ArgumentParser]"
+
+
+def command_parsers() -> Mapping[str, ArgumentParser]:
+    """Return each command's parser by name. The options that it gives hold the function to `run`.
+
+    Their parent is not used for parsing: it would refuse an option between two arguments.
+    """
+    commands = ArgumentParser(prog="vtt").add_subparsers()
+    _add_new(commands)
+    _add_import(commands)
+    _add_info(commands)
+    _add_export(commands)
+    _add_check(commands)
+    _add_system(commands)
+    _add_simulate(commands)
+    _add_roll(commands)
+    _add_odds(commands)
+    _add_sheet(commands)
+    _add_act(commands)
+    for parser in commands.choices.values():
+        parser.add_argument("--json", action="store_true", help="print one JSON value")
+    return commands.choices
+
+
+def _add_new(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.campaigns import run_new
+
+        return run_new(options)
+
+    parser = _command(commands, "new", run, "make a campaign; never overwrites")
+    _campaign_argument(parser)
+    source = parser.add_mutually_exclusive_group(required=True)
+    source.add_argument("--system", help="a game's id, or a folder")
+    source.add_argument("--demo", action="store_true", help="a copy of the demo")
+
+
+def _add_import(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.campaigns import run_import
+
+        return run_import(options)
+
+    parser = _command(commands, "import", run, "make scenes of maps, and characters of rosters")
+    _campaign_argument(parser)
+    parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+
+
+def _add_info(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.campaigns import run_info
+
+        return run_info(options)
+
+    parser = _command(commands, "info", run, "say what a campaign holds")
+    _campaign_argument(parser)
+
+
+def _add_export(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.export import run_export
+
+        return run_export(options)
+
+    about = "write a scene, the roster, sheets or the log to a file"
+    parser = _command(commands, "export", run, about)
+    _campaign_argument(parser)
+    _scene_option(parser)
+    add = parser.add_argument
+    add("out", type=Path, metavar="OUT", help=".png, .pdf, .dd2vtt, .csv, .xlsx or .md")
+    add("--cell", type=float, metavar="PX", help="pixels to a cell")
+    add("--players", action="store_true", help="what the players see")
+    add("--from", dest="origin", metavar="X,Y", help="what is in line of sight from there")
+    add("--bare", action="store_true", help="the whole map, without tokens or secrets")
+    add("--paper", type=str.lower, choices=("a4", "letter"), help="a4, unless given")
+    add("--sheets", action="store_true", help="the heroes' sheets in place of a scene")
+    add("--secrets", action="store_true", help="all of the log, not only the players' version")
+
+
+def _add_check(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.systems import run_check
+
+        return run_check(options)
+
+    parser = _command(commands, "check", run, "check a campaign or a system folder")
+    parser.add_argument("path", type=Path, metavar="PATH")
+
+
+def _add_system(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.systems import run_system
+
+        return run_system(options)
+
+    parser = _command(commands, "system", run, "start a game of your own")
+    add = parser.add_argument
+    add("verb", choices=("new",))
+    add("folder", type=Path, metavar="FOLDER")
+    add("--from", dest="start", default="freeform", metavar="SYSTEM", help="a game to copy")
+
+
+def _add_simulate(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.lab import run_simulate
+
+        return run_simulate(options)
+
+    parser = _command(commands, "simulate", run, "play a scene's fight many times")
+    _campaign_argument(parser)
+    _scene_option(parser)
+    add = parser.add_argument
+    add("--runs", type=int, default=1000, metavar="N")
+    add("--seed", type=int, default=0, metavar="N", help="the same one gives the same result")
+
+
+def _add_roll(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.dice import run_roll
+
+        return run_roll(options)
+
+    parser = _command(commands, "roll", run, "roll dice")
+    _expression_argument(parser)
+    _dice_options(parser)
+
+
+def _add_odds(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.dice import run_odds
+
+        return run_odds(options)
+
+    parser = _command(commands, "odds", run, "chart the odds of a roll")
+    _expression_argument(parser)
+
+
+def _add_sheet(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.games import run_sheet
+
+        return run_sheet(options)
+
+    parser = _command(commands, "sheet", run, "work out a character's values")
+    _system_argument(parser)
+    _values_argument(parser, prefixes="rule.")
+
+
+def _add_act(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.games import run_act
+
+        return run_act(options)
+
+    parser = _command(commands, "act", run, "resolve one action, or give its odds")
+    _system_argument(parser)
+    parser.add_argument("action", metavar="ACTION")
+    _values_argument(parser, prefixes="actor., target. or rule.")
+    dice = _dice_options(parser)
+    dice.add_argument("--odds", action="store_true", help="give the odds instead")
+
+
+def _command(
+    commands: _Commands, name: str, run: Callable[[Namespace], Reply], about: str
+) -> ArgumentParser:
+    parser = commands.add_parser(name, description=about)
+    parser.set_defaults(run=run)
+    return parser
+
+
+def _campaign_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("campaign", type=Path, metavar="CAMPAIGN")
+
+
+def _scene_option(parser: ArgumentParser) -> None:
+    parser.add_argument("--scene", metavar="NAME", help="the current one, unless given")
+
+
+def _expression_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("expression", nargs="+", metavar="EXPR", help="such as 4d6kh3")
+
+
+def _system_argument(parser: ArgumentParser) -> None:
+    parser.add_argument("system", metavar="SYSTEM", help="a game's id, or a folder")
+
+
+def _values_argument(parser: ArgumentParser, prefixes: str) -> None:
+    hint = f"KEY may start with {prefixes}"
+    parser.add_argument("values", nargs="*", default=[], metavar="KEY=VALUE", help=hint)
+
+
+def _dice_options(parser: ArgumentParser) -> argparse._MutuallyExclusiveGroup:
+    """Add the options that say where dice come from, and return their group."""
+    dice = parser.add_mutually_exclusive_group()
+    dice.add_argument("--dice", metavar="3,5", help="real dice, in the order asked for")
+    dice.add_argument("--seed", type=int, metavar="N", help="repeatable random dice")
+    return dice
