@@ -15,6 +15,7 @@ from vtt.operations.sheets import add_condition
 
 
 def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[int]) -> None:
+    """Open a popup that puts a condition on these characters."""
     name = LineEntry("Condition", placeholder="Any text, or pick below")
     rounds = LineEntry("Rounds", placeholder="Rounds")
     rounds.setFixedWidth(70)
@@ -24,7 +25,10 @@ def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[i
     system = campaign.game.system
 
     def guess_public(text: str) -> None:
-        """The GM's own words stay private unless the GM says otherwise."""
+        """Tick "The players see it" only for one of the game's own conditions.
+
+        The GM's own words stay private unless the GM says otherwise.
+        """
         public.setChecked(system.condition_name(text) in system.conditions)
 
     name.textChanged.connect(guess_public)
@@ -38,7 +42,8 @@ def ask_condition(parent: QWidget, campaign: Campaign, character_ids: Sequence[i
 
     def accept() -> None:
         lasting = int(read_number(rounds.text(), "Rounds")) if rounds.text().strip() else None
-        add_condition(campaign, character_ids, name.text(), lasting, not public.isChecked())
+        secret = not public.isChecked()
+        add_condition(campaign, character_ids, name.text(), lasting, secret)
 
     known = FlowLayout()
     conditions = system.conditions.values()

@@ -23,7 +23,11 @@ RollingJob = Callable[[Cup], object]
 
 
 class DicePrompt(QFrame):
-    """Hidden unless it is waiting. Nothing is saved until the last die is in."""
+    """A panel that runs a rolling job, and asks a person for each real die or choice that it needs.
+
+    The job is run again from its start after each answer, so nothing is saved until the last one is
+    in. The panel is hidden unless it is waiting.
+    """
 
     opened = Signal()
     finished = Signal()
@@ -40,38 +44,45 @@ class DicePrompt(QFrame):
         self._question = Label(role="strong", wrap=True)
         self.entry = LineEntry("Real dice", "roll")
         self.echo = Label(role="muted", wrap=True)
-        self.entry.textChanged.connect(self._read)
+        self.entry.textChanged.connect(self._echo_answer)
         self.entry.installEventFilter(self)
         self.entry.escaped.connect(self.cancel)
         rest = button(
             "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
         )
-        self._dice = framed(column(row(growing(self.entry), rest), self.echo, spacing=4))
+        self._dice_row = framed(column(row(growing(self.entry), rest), self.echo, spacing=4))
         self.options = FlowLayout()
-        self.setLayout(column(self.so_far, self._question, self._dice, self.options, spacing=4))
+        self.setLayout(column(self.so_far, self._question, self._dice_row, self.options, spacing=4))
         self.hide()
 
     @property
     def answers(self) -> list[Answer]:
+        """The answers that the current job has been given so far."""
         return self._cup.transcript
 
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
+        """Return a cup that asks for the dice of whoever rolls real ones, or for all dice."""
         usual = partial(rolls_real_dice, self._table.campaign)
         return Cup(real=lambda who: all_real or usual(who), known=known, asks_choices=True)
 
     def run(self, job: RollingJob, cup: Cup | None = None, take_focus: bool = True) -> None:
-        self._job, self._cup = job, cup or self.cup()
-        self._try(take_focus)
+        """Start a job, with the usual cup unless one is given."""
+        self._job = job
+        self._cup = cup or self.cup()
+        self._run_job(take_focus)
 
     def cancel(self) -> None:
+        """Drop the job, and hide."""
         was_open = self.waiting is not None
-        self._job = self.waiting = None
+        self._job = None
+        self.waiting = None
         if was_open:
             self._table.awaited.emit(None)
             self.closed.emit()  # while still shown, or Qt would first pass the focus on by itself
         self.hide()
 
-    def _try(self, take_focus: bool = True) -> None:
+    def _run_job(self, take_focus: bool = True) -> None:
+        """Run the job with the answers so far, and ask for the next if it needs one."""
         if (job := self._job) is None:
             return
         self._cup.rewind()
@@ -93,37 +104,34 @@ class DicePrompt(QFrame):
         self.waiting = waiting
         request = waiting.request
         self.so_far.say("\n".join(line.text for line in self._cup.lines[-2:]))
-        whose = (
-            f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
-        )
+
         options = request.options if isinstance(request, Choose) else ()
         self.options.fill(button(each, partial(self._choose, each), "option") for each in options)
         self.options.setVisible(bool(options))
-        if isinstance(request, Choose):
-            self._question.setText(whose)
-        else:
-            asked = write(request.later_bonus().added_to(request.dice))
-            whose = request.who.name if request.who and request.label in asked else whose
-            self._question.setText(f"{whose}: {asked}")
-            terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
-            one = len(terms) == 1 and terms[0].count == Literal(1)
-            self.entry.setPlaceholderText("The die" if one else "As in 6 1 3")
+        self._question.setText(_question_for(request))
+        if not isinstance(request, Choose):
+            self.entry.setPlaceholderText("The die" if _is_one_die(request) else "As in 6 1 3")
         self.entry.clear()
-        self._read("")
-        self._dice.setHidden(bool(options))
+        self._echo_answer("")
+        self._dice_row.setHidden(bool(options))
         self._table.awaited.emit(waiting)
         self.opened.emit()
         self.show()
         if take_focus:
-            (self.options.chips[0] if options else self.entry).setFocus(
-                Qt.FocusReason.TabFocusReason
-            )
+            first = self.options.chips[0] if options else self.entry
+            first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Enter ends here, or it would go on to answer whatever is asked next."""
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
-        if pressed and isinstance(event, QKeyEvent) and event.key() in ENTER:
-            self._answer()
+        """Take Enter in the entry as the answer.
+
+        The key must end here, or it would go on to answer whatever is asked next.
+        """
+        if (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
+            and event.key() in ENTER
+        ):
+            self._submit_answer()
             return True
         return False
 
@@ -140,9 +148,10 @@ class DicePrompt(QFrame):
     def _choose(self, option: str) -> None:
         if self.waiting:
             self._cup.tell(self.waiting, option)
-            self._try()
+            self._run_job()
 
-    def _read(self, text: str) -> None:
+    def _echo_answer(self, text: str) -> None:
+        """Show how the text would be understood as an answer, or what is wrong with it."""
         if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         request = self.waiting.request
@@ -156,7 +165,7 @@ class DicePrompt(QFrame):
             role = "problem"
         styled(self.echo, role).setText(said)
 
-    def _answer(self) -> None:
+    def _submit_answer(self) -> None:
         if self.waiting is None:
             return
         try:
@@ -166,7 +175,7 @@ class DicePrompt(QFrame):
         except DiceError:
             self.entry.selectAll()
         else:
-            self._try()
+            self._run_job()
 
     def _roll_the_rest(self) -> None:
         if self.waiting is None:
@@ -176,7 +185,23 @@ class DicePrompt(QFrame):
         except DiceError:
             self.entry.selectAll()
         else:
-            self._try()
+            self._run_job()
+
+
+def _question_for(request: Roll | Choose) -> str:
+    """Return who is asked, and for what."""
+    whose = f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
+    if isinstance(request, Choose):
+        return whose
+    dice = write(request.later_bonus().added_to(request.dice))
+    if request.who and request.label in dice:
+        whose = request.who.name
+    return f"{whose}: {dice}"
+
+
+def _is_one_die(request: Roll) -> bool:
+    terms = [node for node in walk(request.dice) if isinstance(node, Dice)]
+    return len(terms) == 1 and terms[0].count == Literal(1)
 
 
 def _other_answers(request: Roll) -> str:

@@ -15,6 +15,8 @@ from ui.kit.widgets import Label, LineEntry, tip
 
 
 class Choice(QComboBox):
+    """A drop-down list that leaves digits, signs and the wheel to the widget that it is on."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
@@ -31,7 +33,7 @@ class Choice(QComboBox):
 
 
 class Finder(Choice):
-    """A long list, in which letters find an entry and are no commands."""
+    """A long drop-down list, in which letters find an entry instead of running a command."""
 
     def event(self, event: QEvent) -> bool:
         overriding = event.type() == QEvent.Type.ShortcutOverride
@@ -42,7 +44,7 @@ class Finder(Choice):
 
 
 class Notes(QPlainTextEdit):
-    """Saves as it is typed."""
+    """A box for several lines of text, which commits them whenever the typing pauses."""
 
     committed = Signal(str)
 
@@ -54,6 +56,7 @@ class Notes(QPlainTextEdit):
         self.textChanged.connect(self._pause.wait)
 
     def display(self, text: str) -> None:
+        """Show stored text, but never over an edit that is not committed yet."""
         if not self.document().isModified() and text != self.toPlainText():
             self.setPlainText(text)
             self.document().setModified(False)
@@ -69,10 +72,13 @@ class Notes(QPlainTextEdit):
 
 
 class FieldEditor(QObject):
-    """Whatever its widget, it speaks text, as the command line does."""
+    """The widget that edits one field, chosen by the field's type.
+
+    Whatever the widget, its edits come out as text, like those of the command line.
+    """
 
     typed = Signal(str, str)  # the key, and the text
-    typing = Signal(str, str)
+    typing = Signal(str, str)  # the same, at each key press
 
     def __init__(
         self, key: str, field: Field, system: System, parent: QObject, items: Sequence[str] = ()
@@ -84,7 +90,8 @@ class FieldEditor(QObject):
         # `hold` may take typed text that cannot be saved yet, and `held` gives it back to show.
         self.hold: Callable[[str], bool] = lambda text: False
         self.held: Callable[[], str | None] = lambda: None
-        self._choices = choices = list(items) or field.choices
+        choices = list(items) or field.choices
+        self._choices = choices
         self.widget: QCheckBox | Choice | Notes | LineEntry
         if field.type == "flag":
             self.widget = QCheckBox()
@@ -107,6 +114,7 @@ class FieldEditor(QObject):
         self.widget.setToolTip(tip(field.help))
 
     def display(self, values: Values) -> None:
+        """Show the field's value, or the text that is waiting to be saved in it."""
         held = self.held()
         value = values.value(self.key) if held is None else held
         if isinstance(self.widget, QCheckBox):
@@ -127,7 +135,7 @@ class FieldEditor(QObject):
 
 
 class FieldForm(QWidget):
-    """Labelled rows, each shown only while its field applies."""
+    """A form with an editor for each field. A row is shown only while its field applies."""
 
     typed = Signal(str, str)
     typing = Signal(str, str)
@@ -154,10 +162,8 @@ class FieldForm(QWidget):
             editor.typing.connect(self.typing)
             if editor.field.type in NUMERIC:
                 editor.widget.setMaximumWidth(80)
-            label = editor.field.label
-            self._form.addRow(
-                Label(label[:1].upper() + label[1:], "" if explained else "muted"), editor.widget
-            )
+            label = editor.field.label[:1].upper() + editor.field.label[1:]
+            self._form.addRow(Label(label, "" if explained else "muted"), editor.widget)
             if explained and editor.field.help:
                 self._form.addRow(Label(editor.field.help + "\n", "muted", wrap=True))
 

@@ -8,10 +8,12 @@ NO_MAP = "There is no map yet. Drop a picture here, or press +."
 
 
 def news_of(placed: Sequence[Token]) -> str:
-    first = "reveals them and " * any(token.hidden for token in placed)
+    """Return the message for tokens that have just been placed."""
+    first = "reveals them and " if any(token.hidden for token in placed) else ""
     return f"{len(placed)} placed. Shift+I {first}brings them into the fight."
 
 
 def how_to_uncover(scene: Scene) -> str:
+    """Return the message for a scene that the players cannot see yet."""
     how = "Put a hero on it" if scene.sight else "Press R to reveal, or W to draw walls"
     return f"It is covered for the players. {how}."

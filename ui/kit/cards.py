@@ -25,6 +25,7 @@ CENTRE = Qt.AlignmentFlag.AlignCenter
 
 
 def as_card_list(view: QListView, name: str) -> None:
+    """Set a list up for cards: smooth scrolling, no sideways bar, and an accessible name."""
     view.setAccessibleName(name)
     view.setVerticalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
     view.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -33,7 +34,7 @@ def as_card_list(view: QListView, name: str) -> None:
 
 
 def paint_card(painter: QPainter, rect: QRect, selected: bool, outline: str = "") -> QRect:
-    """Gives the room inside the card."""
+    """Paint a card's background, and return the room inside it."""
     card = QRectF(rect).adjusted(0.5, 0.5, -0.5, -4.5)
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     edge = outline or (theme.FAINT if selected else "")
@@ -51,7 +52,7 @@ def paint_text(
     color: str,
     align: Qt.AlignmentFlag = LEFT,
 ) -> int:
-    """One line, cut to fit. Gives the width that it took."""
+    """Paint one line, cut to fit, and return the width that it took."""
     metrics = QFontMetrics(font)
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
     painter.setFont(font)
@@ -61,6 +62,7 @@ def paint_text(
 
 
 def paint_health(painter: QPainter, bar: QRectF, health: float) -> None:
+    """Paint a bar filled to `health`, from 0 to 1."""
     radius = bar.height() / 2
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.INK))
@@ -72,7 +74,10 @@ def paint_health(painter: QPainter, bar: QRectF, health: float) -> None:
 
 
 class CardList(QListWidget):
-    """Records as cards, each with a name and a line under it."""
+    """A list of records as cards, each with a name and a line under it.
+
+    Cards can be dragged if `dragged_as` names a MIME type.
+    """
 
     def __init__(self, name: str, dragged_as: str = "") -> None:
         super().__init__()
@@ -80,26 +85,29 @@ class CardList(QListWidget):
         self._dragged_as = dragged_as
         self._rows: list[tuple[int, str, str]] = []
         self.setDragEnabled(bool(dragged_as))
-        self.setItemDelegate(_TwoLines(self))
+        self.setItemDelegate(_TwoLineCard(self))
         self.setUniformItemSizes(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     @property
     def chosen(self) -> int | None:
+        """The id of the current record."""
         return None if self.currentRow() < 0 else self._rows[self.currentRow()][0]
 
     def choose(self, record_id: int | None) -> None:
+        """Make a record current, or the first one if that record is not listed."""
         ids = [row[0] for row in self._rows]
         self.setCurrentRow(ids.index(record_id) if record_id in ids else 0)
 
     def fill(self, rows: list[tuple[int, str, str]]) -> None:
+        """Show rows of (id, name, second line), keeping the current record."""
         if rows != self._rows:
             chosen = self.chosen
             self.clear()
             self._rows = rows
-            for _, name, more in rows:
+            for _, name, second_line in rows:
                 item = QListWidgetItem(name, self)
-                item.setData(RECORD, more)
+                item.setData(RECORD, second_line)
                 item.setToolTip(tip(name))
             self.choose(chosen)
 
@@ -107,17 +115,14 @@ class CardList(QListWidget):
         return mime.packed(self._dragged_as, self._rows[self.row(items[0])][0])
 
 
-class _TwoLines(QStyledItemDelegate):
+class _TwoLineCard(QStyledItemDelegate):
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 45)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        room = paint_card(
-            painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
-        )
-        paint_text(
-            painter, room.adjusted(0, 0, 0, -15), index.data(), theme.font(13, True), theme.TEXT
-        )
-        paint_text(
-            painter, room.adjusted(0, 17, 0, 0), index.data(RECORD), theme.font(11), theme.MUTED
-        )
+        selected = bool(option.state & QStyle.StateFlag.State_Selected)
+        room = paint_card(painter, option.rect, selected)
+        upper = room.adjusted(0, 0, 0, -15)
+        lower = room.adjusted(0, 17, 0, 0)
+        paint_text(painter, upper, index.data(), theme.font(13, bold=True), theme.TEXT)
+        paint_text(painter, lower, index.data(RECORD), theme.font(11), theme.MUTED)

@@ -9,11 +9,14 @@ GAP = 4
 
 
 class Chips(QWidget):
+    """A widget that holds small buttons, called chips. A subclass arranges them."""
+
     def __init__(self) -> None:
         super().__init__()
         self.chips: list[QPushButton] = []
 
     def fill(self, chips: Iterable[QPushButton]) -> None:
+        """Replace all the chips."""
         for chip in self.chips:
             chip.hide()
             chip.deleteLater()

@@ -7,6 +7,8 @@ from ui.kit.chips import GAP, Chips
 
 
 class FlowLayout(Chips):
+    """Chips in rows, which wrap to the widget's width."""
+
     def __init__(self) -> None:
         super().__init__()
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
@@ -25,13 +27,14 @@ class FlowLayout(Chips):
         self.updateGeometry()
 
     def _places(self, width: int) -> list[QRect]:
+        """Return each chip's rectangle, were the widget this chip_width."""
         height = max((chip.sizeHint().height() for chip in self.chips), default=0)
         places = []
         x = y = 0
         for chip in self.chips:
-            wide = min(chip.sizeHint().width(), width)
-            if x and x + wide > width:
+            chip_width = min(chip.sizeHint().width(), width)
+            if x and x + chip_width > width:
                 x, y = 0, y + height + GAP
-            places.append(QRect(x, y, wide, height))
-            x += wide + GAP
+            places.append(QRect(x, y, chip_width, height))
+            x += chip_width + GAP
         return places

@@ -16,23 +16,27 @@ def number_entry(name: str, placeholder: str = "", width: int = 46) -> LineEntry
 
 
 def typed_number(entry: LineEntry, otherwise: float = 0) -> float:
+    """Return the number in an entry, or `otherwise` if it is empty. Refuse other text."""
     text = entry.text().strip()
     return float(read_number(text, entry.accessibleName(), whole=False)) if text else otherwise
 
 
 def spin(name: str, least: int, most: int, value: int) -> QSpinBox:
+    """Return a spin box with an accessible name."""
     box = QSpinBox(minimum=least, maximum=most, value=value)
     box.setAccessibleName(name)
     return box
 
 
 def tick(text: str, on: bool = False) -> QCheckBox:
+    """Return a check box."""
     box = QCheckBox(no_mnemonic(text))
     box.setChecked(on)
     return box
 
 
 def combo(name: str, labels: Mapping[Any, str], chosen: Any = None) -> QComboBox:
+    """Return a drop-down list of values by their labels, set to `chosen` or else the first."""
     box = QComboBox()
     box.setAccessibleName(name)
     for value, label in labels.items():
@@ -42,7 +46,7 @@ def combo(name: str, labels: Mapping[Any, str], chosen: Any = None) -> QComboBox
 
 
 def form_of(*parts: QWidget | tuple[str, QWidget | QLayout]) -> QFormLayout:
-    """A widget alone is labelled with its accessible name."""
+    """Return a form of (label, field) rows. A widget alone is labelled with its accessible name."""
     form = QFormLayout()
     form.setFieldGrowthPolicy(QFormLayout.FieldGrowthPolicy.AllNonFixedFieldsGrow)
     for part in parts:

@@ -12,10 +12,12 @@ ITEM = "application/x-lantern-table-item"
 
 
 def packed(kind: str, value: Any) -> QMimeData:
+    """Return drag or clipboard data that holds `value` as JSON."""
     data = QMimeData()
     data.setData(kind, json.dumps(value).encode())
     return data
 
 
 def unpacked(data: QMimeData, kind: str) -> Any:
+    """Return the value that `packed` stored, or None if the data is of another kind."""
     return json.loads(bytes(data.data(kind).data())) if data.hasFormat(kind) else None

@@ -24,7 +24,7 @@ from vtt.text.note_markup import NotePart, parts_of, parts_of_piece
 # Our marks wait out Qt's Markdown reader as numbers between characters of private use.
 _OPEN = "\ue000"
 _CLOSE = "\ue001"
-_SECRET = "#3d2f57"
+_SECRET_TINT = "#3d2f57"
 _FEATURES = QTextDocument.MarkdownFeature
 _DIALECT = _FEATURES.MarkdownDialectGitHub | _FEATURES.MarkdownNoHTML
 _LINE_BREAK = re.compile(r"<br ?/?>", re.IGNORECASE)
@@ -47,7 +47,18 @@ def _callout_title(found: re.Match[str]) -> str:
     return f"{quote_marks}**{title}**"
 
 
+def _style_as_link(style: QTextCharFormat, place: int, works: bool) -> None:
+    """Make text a link to the part at `place`, muted and dotted if it leads nowhere yet."""
+    underlines = QTextCharFormat.UnderlineStyle
+    style.setAnchor(True)
+    style.setAnchorHref(f"part:{place}")
+    style.setForeground(QColor(theme.ACCENT if works else theme.MUTED))
+    style.setUnderlineStyle(underlines.SingleUnderline if works else underlines.DotLine)
+
+
 class NoteDocument(QTextDocument):
+    """A note laid out as rich text, with its links, dice, pictures and secrets."""
+
     def __init__(self, font: QFont) -> None:
         super().__init__()
         self.setDefaultFont(font)
@@ -79,10 +90,10 @@ class NoteDocument(QTextDocument):
             for place, part in enumerate(self.parts)
         )
         self.setMarkdown(_for_qt(marked), _DIALECT)
-        self._disarm("(a picture from outside is not loaded)" * (exists is not None))
-        self._space_out()
+        self._replace_outside_pictures("(a picture from outside is not loaded)" if exists else "")
+        self._space_paragraphs()
         secret_from: int | None = None
-        for cursor in self._found(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
+        for cursor in self._matches(f"{_OPEN}[0-9]{{1,7}}{_CLOSE}"):
             place = int(cursor.selectedText()[1:-1])
             part = self.parts[place % len(self.parts)]
             style = QTextCharFormat(cursor.charFormat())
@@ -91,36 +102,39 @@ class NoteDocument(QTextDocument):
             elif part.kind == "picture" and part.text in pictures:
                 self._put_picture(cursor, f"picture:{place}", pictures[part.text], most)
             elif exists is None:
-                cursor.insertText(part.text * (part.kind != "picture"), style)
+                cursor.insertText("" if part.kind == "picture" else part.text, style)
             else:
-                leads = part.kind == "dice" or (part.kind == "link" and exists(part.text))
-                style.setAnchor(True)
-                style.setAnchorHref(f"part:{place}")
-                style.setForeground(QColor(theme.ACCENT if leads else theme.MUTED))
-                lines = QTextCharFormat.UnderlineStyle
-                style.setUnderlineStyle(lines.SingleUnderline if leads else lines.DotLine)
+                works = part.kind == "dice" or (part.kind == "link" and exists(part.text))
+                _style_as_link(style, place, works)
                 cursor.insertText(part.label or part.text, style)
         if secret_from is not None:
             self._tint(secret_from, self.characterCount() - 1)
 
     def paint(self, painter: QPainter) -> None:
+        """Draw the document in the theme's text colour, without a widget."""
         context = QAbstractTextDocumentLayout.PaintContext()
         palette = QPalette()
         palette.setColor(QPalette.ColorRole.Text, QColor(theme.TEXT))
         context.palette = palette
         self.documentLayout().draw(painter, context)
 
-    def _found(self, pattern: str) -> Iterator[QTextCursor]:
-        cursor = QTextCursor(self)
-        while not (cursor := self.find(QRegularExpression(pattern), cursor)).isNull():
+    def _matches(self, pattern: str) -> Iterator[QTextCursor]:
+        """Yield a cursor on each match. The match may be edited before the next is found."""
+        expression = QRegularExpression(pattern)
+        cursor = self.find(expression, QTextCursor(self))
+        while not cursor.isNull():
             yield cursor
+            cursor = self.find(expression, cursor)
 
-    def _disarm(self, notice: str) -> None:
-        for cursor in self._found("\ufffc"):
+    def _replace_outside_pictures(self, notice: str) -> None:
+        for cursor in self._matches("\ufffc"):
             cursor.insertText(notice, QTextCharFormat())
 
-    def _space_out(self) -> None:
-        """Qt's own spacing goes by a size in points, and ours is in pixels."""
+    def _space_paragraphs(self) -> None:
+        """Put a gap above each paragraph, but not within a table or a list.
+
+        Qt's own spacing goes by a size in points, and ours is in pixels.
+        """
         block = self.begin().next()
         gap = QTextBlockFormat()
         gap.setTopMargin(self.defaultFont().pixelSize() / 2)
@@ -132,6 +146,10 @@ class NoteDocument(QTextDocument):
             block = block.next()
 
     def _mark_secret(self, cursor: QTextCursor, begun: int | None) -> int | None:
+        """Label the start of a secret, or tint it at its end.
+
+        `begun` is where the open secret starts, if one is open. Return its new value.
+        """
         start = cursor.selectionStart()
         if begun is None:
             label = QTextCharFormat()
@@ -148,10 +166,11 @@ class NoteDocument(QTextDocument):
         tint = QTextCharFormat()
         cursor.setPosition(start)
         cursor.setPosition(end, QTextCursor.MoveMode.KeepAnchor)
-        tint.setBackground(QColor(_SECRET))
+        tint.setBackground(QColor(_SECRET_TINT))
         cursor.mergeCharFormat(tint)
 
     def _put_picture(self, cursor: QTextCursor, name: str, data: bytes, most: QSize) -> None:
+        """Replace the selection with a picture, no larger than `most` or twice its own size."""
         image = QImage.fromData(data)
         style = QTextImageFormat()
         keep = Qt.AspectRatioMode.KeepAspectRatio

@@ -9,7 +9,7 @@ _LONGEST = 5  # seconds
 
 
 class Pause(QTimer):
-    """Ends when the typing does, but soon even if that never stops."""
+    """A timer that fires when typing pauses, and within a few seconds even if it never does."""
 
     def __init__(self, parent: QObject, milliseconds: int, then: Callable[[], object]) -> None:
         super().__init__(parent, interval=milliseconds, singleShot=True)
@@ -17,6 +17,7 @@ class Pause(QTimer):
         self.timeout.connect(then)
 
     def wait(self) -> None:
+        """Start the pause again, unless that would put off its end for too long."""
         if not self.isActive():
             self._begun = time.monotonic()
         if time.monotonic() - self._begun <= _LONGEST - self.interval() / 1000:

@@ -24,6 +24,8 @@ _COLORS = {
 
 
 class Picker(QWidget, Generic[T]):
+    """A row of chips of which exactly one is picked. `value` is its key."""
+
     changed = Signal()
 
     def __init__(self, labels: Mapping[T, str], hints: Mapping[T, str] | None = None) -> None:
@@ -44,6 +46,8 @@ class Picker(QWidget, Generic[T]):
 
 
 class Swatch(QToolButton):
+    """A button that shows a colour, and opens a menu to change it."""
+
     changed = Signal()
 
     def __init__(self, color: str, name: str = "Colour") -> None:
@@ -53,12 +57,13 @@ class Swatch(QToolButton):
         menu = QMenu(self)
         for label, each in _COLORS.items():
             menu.addAction(theme.icon("circle", each), label, partial(self._pick, each))
-        menu.addAction("Another…", self._choose)
+        menu.addAction("Another…", self._ask_for_another)
         self.setMenu(menu)
         self.setPopupMode(QToolButton.ToolButtonPopupMode.InstantPopup)
         self.display(color)
 
     def display(self, color: str) -> None:
+        """Show a colour without emitting `changed`."""
         self.color = color
         dark = QColor(color).lightness() < 40
         self.setIcon(theme.icon("circle-outline") if dark else theme.icon("circle", color))
@@ -69,6 +74,7 @@ class Swatch(QToolButton):
         self.display(color)
         self.changed.emit()
 
-    def _choose(self) -> None:
-        if (color := QColorDialog.getColor(QColor(self.color), self)).isValid():
+    def _ask_for_another(self) -> None:
+        color = QColorDialog.getColor(QColor(self.color), self)
+        if color.isValid():
             self._pick(color.name())

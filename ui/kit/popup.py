@@ -12,7 +12,10 @@ from ui.kit.widgets import Label, LayoutPart, LineEntry, button, column, row
 
 
 class Popup(QFrame):
-    """`accept` may refuse. The form then stays open and says why."""
+    """A form with a title, Cancel, and a button that says `verb` and calls `accept`.
+
+    `accept` may refuse. The form then stays open and says why.
+    """
 
     closed = Signal()
 
@@ -32,17 +35,20 @@ class Popup(QFrame):
         )
 
     def open(self, first: QWidget, at: QPoint | None = None) -> None:
+        """Show the form at `at` or the pointer, within the window, with the focus on `first`."""
         self.adjustSize()
         parent = self.parentWidget()
         assert parent is not None
         room = parent.window().geometry().intersected(parent.screen().availableGeometry())
         at = at or QCursor.pos()
         x = max(room.left(), min(at.x(), room.right() - self.width()))
-        self.move(x, max(room.top(), min(at.y(), room.bottom() - self.height() - 40)))
+        y = max(room.top(), min(at.y(), room.bottom() - self.height() - 40))
+        self.move(x, y)
         self.show()
         first.setFocus(Qt.FocusReason.TabFocusReason)
 
     def accept(self) -> None:
+        """Submit the form: close it, or show why it was refused."""
         try:
             self._accept()
         except Refusal as refusal:
@@ -70,6 +76,7 @@ def ask_text(
     accept: Callable[[str], object],
     hint: str = "",
 ) -> None:
+    """Open a popup that asks for one line of text, and passes it to `accept`."""
     entry = LineEntry(title, placeholder=hint)
     entry.setText(text)
     Popup(parent, title, entry, verb, lambda: accept(entry.text())).open(entry)

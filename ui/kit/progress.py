@@ -11,7 +11,7 @@ from ui.kit.widgets import Label, button, column, growing, row
 
 
 class Job:
-    """Its worker writes to it, and the window reads it."""
+    """The progress of one piece of background work, written by its worker for the window."""
 
     def __init__(self, label: str, on_cancel: Callable[[], object] = lambda: None) -> None:
         self.label = label
@@ -25,7 +25,10 @@ class Job:
 
     @contextmanager
     def running(self, closing: Callable[[], bool]) -> Iterator[Callable[[float], bool]]:
-        """Gives a function that takes the share done, and says whether to go on."""
+        """Yield a function that takes the share done, and says whether to go on.
+
+        Raise `Cancelled` if the job is cancelled, or `closing` is true, at its start or end.
+        """
 
         def watch(share: float) -> bool:
             self.share = share
@@ -42,7 +45,7 @@ class Job:
 
 
 class Progress(QFrame):
-    """Shows the oldest job, once it has lasted long enough to be noticed."""
+    """A progress bar for the oldest job, shown once that has lasted long enough to be noticed."""
 
     cancelled = Signal()
 
@@ -59,24 +62,25 @@ class Progress(QFrame):
             column(row(growing(self.label), self.cancel_button), self.bar, margins=(11, 8))
         )
         self._timer = QTimer(self, interval=150)
-        self._timer.timeout.connect(self._follow)
+        self._timer.timeout.connect(self._refresh)
 
     def add(self, job: Job) -> None:
         self.jobs.append(job)
         self._timer.start()
 
     def _cancel(self) -> None:
-        for job in [job for job in self.jobs if not job.over][:1]:
-            job.cancel()
+        oldest = next((job for job in self.jobs if not job.over), None)
+        if oldest:
+            oldest.cancel()
         self.cancelled.emit()
-        self._follow()
+        self._refresh()
 
-    def _follow(self) -> None:
+    def _refresh(self) -> None:
         self.jobs = [job for job in self.jobs if not job.over]
         self.setVisible(bool(self.jobs))
         if not self.jobs:
             self._timer.stop()
             return
-        more = f" (and {len(self.jobs) - 1} more)" * (len(self.jobs) > 1)
+        more = f" (and {len(self.jobs) - 1} more)" if len(self.jobs) > 1 else ""
         self.label.setText(self.jobs[0].label + more)
         self.bar.setValue(round(100 * self.jobs[0].share))

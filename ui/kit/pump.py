@@ -7,8 +7,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from rules.errors import Refusal
 
+_DONE = object()
+
 
 class Pump(QObject):
+    """A queue of iterators, which it advances one step at each turn of the event loop."""
+
     drained = Signal()
 
     def __init__(self, parent: QObject) -> None:
@@ -22,6 +26,7 @@ class Pump(QObject):
         return bool(self._jobs)
 
     def run(self, job: Iterator[object], refused: Callable[[Refusal], object]) -> None:
+        """Queue a job. If it raises a refusal, it ends and `refused` is told."""
         self._jobs.append((job, refused))
         self._timer.start()
 
@@ -31,13 +36,16 @@ class Pump(QObject):
 
     def _do_a_piece(self) -> None:
         self._timer.stop()  # a piece may wait for events
-        (job, refused) = self._jobs[0]
+        job, refused = self._jobs[0]
         over = True
         try:
-            over = next(job, self) is self
+            over = next(job, _DONE) is _DONE
         except Refusal as refusal:
             refused(refusal)
         finally:
             if over and self._jobs:
                 self._jobs.popleft()
-            (self._timer.start if self._jobs else self.drained.emit)()
+            if self._jobs:
+                self._timer.start()
+            else:
+                self.drained.emit()

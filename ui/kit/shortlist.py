@@ -11,6 +11,8 @@ from ui.kit.widgets import button, no_mnemonic
 
 
 class Shortlist(FlowLayout):
+    """A choice with a chip for each likely option, and a menu for the others."""
+
     picked = Signal(str)
 
     def __init__(self, rest: str) -> None:
@@ -21,7 +23,7 @@ class Shortlist(FlowLayout):
         self._keys: list[str] = []
 
     def offer(self, options: Mapping[str, tuple[str, str]], shortlist: Collection[str]) -> None:
-        """Each option has a label and a hint."""
+        """Show options, given by key as (label, hint). Those on the shortlist get chips."""
         self._keys = [key for key in options if key in shortlist]
         chips = []
         self._menu.clear()
@@ -41,5 +43,6 @@ class Shortlist(FlowLayout):
         self.fill(chips)
 
     def mark(self, chosen: str) -> None:
+        """Check the chosen option's chip, and no other."""
         for key, chip in zip(self._keys, self.chips, strict=False):
             chip.setChecked(key == chosen)

@@ -7,6 +7,8 @@ from ui.kit.widgets import button
 
 
 class Strip(Chips):
+    """A single line of chips, ending in a More menu when they do not all fit."""
+
     def __init__(self) -> None:
         super().__init__()
         self._menu = QMenu(self)
@@ -20,7 +22,9 @@ class Strip(Chips):
     def _arrange(self) -> None:
         widths = [chip.sizeHint().width() for chip in self.chips]
         crowded = sum(widths) + GAP * (len(widths) - 1) > self.width()
-        room = self.width() - (self.more.sizeHint().width() + GAP) * crowded
+        room = self.width()
+        if crowded:
+            room -= self.more.sizeHint().width() + GAP
         x = 0
         for chip, width in zip(self.chips, widths, strict=True):
             chip.setGeometry(x, 0, width, self.height())
@@ -34,6 +38,7 @@ class Strip(Chips):
         hidden = [chip for chip in self.chips if chip.isHidden()]
         for chip in hidden:
             self._menu.addAction(chip.text(), chip.click)
-        if own := [action for chip in hidden for action in chip.actions()]:
+        chip_actions = [action for chip in hidden for action in chip.actions()]
+        if chip_actions:
             self._menu.addSeparator()
-            self._menu.addActions(own)
+            self._menu.addActions(chip_actions)

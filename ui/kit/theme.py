@@ -29,6 +29,7 @@ _FOLDER = Path(resources.__file__).parent
 
 
 def apply_theme(app: QApplication) -> None:
+    """Give the application its font, palette, style sheet and icon."""
     app.setStyle("Fusion")
     base = app.font()
     base.setFamilies(["Inter", base.family()])
@@ -36,8 +37,15 @@ def apply_theme(app: QApplication) -> None:
     app.setFont(base)
     palette = QPalette(QColor(RAISED), QColor(PANEL))
     role = QPalette.ColorRole
-    colors = {role.Base: INK, role.AlternateBase: CARD, role.Highlight: ACCENT, role.Link: ACCENT}
-    for each, color in {**colors, role.HighlightedText: INK, role.PlaceholderText: FAINT}.items():
+    colors = {
+        role.Base: INK,
+        role.AlternateBase: CARD,
+        role.Highlight: ACCENT,
+        role.Link: ACCENT,
+        role.HighlightedText: INK,
+        role.PlaceholderText: FAINT,
+    }
+    for each, color in colors.items():
         palette.setColor(each, QColor(color))
     app.setPalette(palette)
     names = {name: value for name, value in globals().items() if name.isupper()}
@@ -47,6 +55,7 @@ def apply_theme(app: QApplication) -> None:
 
 
 def font(pixels: float, bold: bool = False) -> QFont:
+    """Return the application's font at a size in pixels."""
     result = QFont(QApplication.font())
     result.setPixelSize(max(1, round(pixels)))
     result.setBold(bold)
@@ -55,7 +64,7 @@ def font(pixels: float, bold: bool = False) -> QFont:
 
 @cache
 def icon(name: str, color: str = MUTED) -> QIcon:
-    """A Material Design icon, dark where its button is switched on."""
+    """Return a Material Design icon by name. It is dark where its button is switched on."""
     try:
         found: QIcon = qtawesome.icon(
             f"mdi6.{name}", color=color, color_on=INK, color_on_active=INK, color_disabled=EDGE
@@ -66,4 +75,7 @@ def icon(name: str, color: str = MUTED) -> QIcon:
 
 
 def health_color(health: float) -> QColor:
-    return QColor(GOOD if health > 0.5 else ACCENT if health > 0.25 else BAD)
+    """Return green, amber or red for a share of hit points from 0 to 1."""
+    if health > 0.5:
+        return QColor(GOOD)
+    return QColor(ACCENT if health > 0.25 else BAD)

@@ -29,19 +29,22 @@ LayoutPart = QWidget | QLayout | None  # None is a stretch
 
 
 def tip(text: str) -> str:
+    """Return a tooltip that shows `text` as it is, and not as HTML."""
     return f"<p style='white-space:pre-wrap'>{html.escape(text)}</p>" if text else ""
 
 
 def no_mnemonic(text: str) -> str:
+    """Escape text for a button or a menu, where & would mark a shortcut."""
     return text.replace("&", "&&")
 
 
 def window_title(text: str) -> str:
+    """Escape text for a window's title, where [*] would mark unsaved changes."""
     return text.replace("[*]", "[*][*]")
 
 
 def styled(widget: W, role: str) -> W:
-    """Gives the widget one of the theme's roles."""
+    """Give a widget one of the style sheet's roles, and return it."""
     if (widget.property("role") or "") != role:
         widget.setProperty("role", role)
         widget.style().unpolish(widget)
@@ -50,7 +53,7 @@ def styled(widget: W, role: str) -> W:
 
 
 class Label(QLabel):
-    """Wraps if asked to, and otherwise ends in … rather than widen its pane."""
+    """A plain-text label. Unless it wraps, it ends in … rather than widen its pane."""
 
     def __init__(self, text: str = "", role: str = "", wrap: bool = False) -> None:
         super().__init__()
@@ -60,7 +63,7 @@ class Label(QLabel):
         self.setProperty("role", role)
 
     def say(self, text: str) -> None:
-        """Takes no room while it has nothing to say."""
+        """Set the text, and hide the label while that is empty."""
         self.setText(text)
         self.setHidden(not text)
 
@@ -96,7 +99,7 @@ class LineEntry(QLineEdit):
         self.editingFinished.connect(self.commit)
 
     def display(self, text: str) -> None:
-        """Never over what a person is typing."""
+        """Show a stored value, but never over what a person is typing."""
         self._shown = text
         if not (self.isModified() and self.hasFocus()) and text != self.text():
             self.setText(text)
@@ -105,11 +108,13 @@ class LineEntry(QLineEdit):
                 self.selectAll()
 
     def commit(self) -> None:
+        """Emit `committed` if the text has been edited since it was last committed."""
         if self.isModified():
             self.setModified(False)
             self.committed.emit(self.text())
 
     def event(self, event: QEvent) -> bool:
+        """Let undo and redo through to the window while there is no edit here to undo."""
         if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
             keys = QKeySequence.StandardKey
             if (event.matches(keys.Undo) or event.matches(keys.Redo)) and not self.isModified():
@@ -140,6 +145,7 @@ class LineEntry(QLineEdit):
 
 
 def button(text: str, run: Callable[[], object], role: str = "", hint: str = "") -> QPushButton:
+    """Return a push button that calls `run`. `role` styles it, and `hint` is its tooltip."""
     result = QPushButton(no_mnemonic(text))
     result.setProperty("role", role)
     result.setToolTip(tip(hint))
@@ -150,6 +156,7 @@ def button(text: str, run: Callable[[], object], role: str = "", hint: str = "")
 
 
 def icon_button(name: str, hint: str, run: Callable[[], object] | QMenu) -> QToolButton:
+    """Return a flat button with the icon `name`, which calls a function or opens a menu."""
     result = QToolButton()
     result.setIcon(theme.icon(name))
     result.setProperty("role", "flat")
@@ -164,13 +171,13 @@ def icon_button(name: str, hint: str, run: Callable[[], object] | QMenu) -> QToo
 
 
 def passing_menu(parent: QWidget) -> QMenu:
-    """For one use."""
+    """Return a menu that deletes itself when it closes."""
     menu = QMenu(parent)
     menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
     return menu
 
 
-def _filled(
+def _fill(
     layout: QBoxLayout, parts: tuple[LayoutPart, ...], spacing: int, margins: tuple[int, int]
 ) -> None:
     layout.setSpacing(spacing)
@@ -185,16 +192,21 @@ def _filled(
 
 
 def row(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QHBoxLayout:
-    _filled(layout := QHBoxLayout(), parts, spacing, margins)
+    """Return the parts laid out from left to right. None is a stretch."""
+    layout = QHBoxLayout()
+    _fill(layout, parts, spacing, margins)
     return layout
 
 
 def column(*parts: LayoutPart, spacing: int = 6, margins: tuple[int, int] = (0, 0)) -> QVBoxLayout:
-    _filled(layout := QVBoxLayout(), parts, spacing, margins)
+    """Return the parts laid out from top to bottom. None is a stretch."""
+    layout = QVBoxLayout()
+    _fill(layout, parts, spacing, margins)
     return layout
 
 
 def framed(layout: QLayout, role: str = "") -> QFrame:
+    """Return a widget that holds a layout."""
     frame = QFrame()
     frame.setProperty("role", role)
     frame.setLayout(layout)
@@ -202,7 +214,7 @@ def framed(layout: QLayout, role: str = "") -> QFrame:
 
 
 def growing(widget: W) -> W:
-    """Takes the width that is left, whatever its text would like."""
+    """Make a widget take the width that is left, whatever its text would like, and return it."""
     policy = widget.sizePolicy()
     policy.setHorizontalPolicy(QSizePolicy.Policy.Ignored)
     policy.setHorizontalStretch(1)
@@ -211,6 +223,7 @@ def growing(widget: W) -> W:
 
 
 def scrolled(layout: QLayout) -> QScrollArea:
+    """Return a widget that holds a layout, and scrolls it up and down."""
     area = QScrollArea()
     area.setWidgetResizable(True)
     area.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -220,7 +233,10 @@ def scrolled(layout: QLayout) -> QScrollArea:
 
 
 def empty(layout: QLayout) -> None:
-    """Deletes later, because a widget may be clearing itself from its own signal."""
+    """Remove everything from a layout, and delete its widgets.
+
+    They are deleted later, because a widget may be clearing itself from its own signal.
+    """
     while item := layout.takeAt(0):
         if widget := item.widget():
             widget.hide()
@@ -230,7 +246,7 @@ def empty(layout: QLayout) -> None:
 
 
 def clear_menu(menu: QMenu) -> None:
-    """Qt's own leaves the submenus behind."""
+    """Empty a menu and delete its submenus, which Qt's `clear` leaves behind."""
     for part in menu.findChildren(QMenu):
         part.deleteLater()
     menu.clear()

@@ -20,7 +20,7 @@ class Worker(QObject):
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
         self._pool = ThreadPoolExecutor(1)
-        self._era = 0
+        self._generation = 0  # goes up at each cancel, which outdates every job queued before
         self._pending = 0
         self._finished.connect(self._deliver, Qt.ConnectionType.QueuedConnection)
 
@@ -34,35 +34,41 @@ class Worker(QObject):
         then: Callable[[T], object],
         refused: Callable[[Refusal], object],
     ) -> None:
-        """The job is given a function that says whether it has been cancelled."""
-        era = self._era
+        """Queue a job, and pass its result to `then` or its refusal to `refused`.
+
+        The job is given a function that says whether it has been cancelled.
+        """
+        generation = self._generation
         self._pending += 1
 
         def work() -> None:
+            """Run the job on the worker's thread, and send back what is to follow it."""
             outcome: Callable[[], object] | None = None
             try:
-                if era == self._era:
-                    outcome = partial(then, job(lambda: era != self._era))
+                if generation == self._generation:
+                    outcome = partial(then, job(lambda: generation != self._generation))
             except Refusal as refusal:
                 outcome = partial(refused, refusal)
             except Cancelled:
                 pass
             except Exception as error:
                 outcome = partial(_raise, error)
-            self._finished.emit(era, outcome)
+            self._finished.emit(generation, outcome)
 
         self._pool.submit(work)
 
     def cancel(self) -> None:
-        self._era += 1
+        """Drop every job queued so far, and the result of the one that is running."""
+        self._generation += 1
 
     def close(self) -> None:
+        """Cancel, and wait for the thread to end."""
         self.cancel()
         self._pool.shutdown()
 
-    def _deliver(self, era: int, outcome: Callable[[], object] | None) -> None:
+    def _deliver(self, generation: int, outcome: Callable[[], object] | None) -> None:
         self._pending -= 1
-        if outcome and era == self._era:
+        if outcome and generation == self._generation:
             outcome()
 
 

@@ -17,6 +17,8 @@ from vtt.campaign.campaign import Campaign
 
 
 class Application(QApplication):
+    """Qt's application, with a signal for files that the desktop asks it to open."""
+
     file_opened = Signal(Path)  # how macOS passes on a double click
 
     def event(self, event: QEvent) -> bool:
@@ -26,6 +28,7 @@ class Application(QApplication):
 
 
 def run(campaign: Campaign | None, players: bool) -> int:
+    """Show the GM's window, and the players' if asked. Return the exit status when it closes."""
     shield_overrides()
     app = _application()
     shell = Shell()
@@ -43,7 +46,7 @@ def run(campaign: Campaign | None, players: bool) -> int:
 
 
 def tell(text: str) -> None:
-    """Why the window does not open, for someone who has no terminal."""
+    """Show a message box, for someone who has no terminal to say why the window did not open."""
     _application()
     box = QMessageBox(QMessageBox.Icon.NoIcon, "Lantern Table", text)
     box.setTextFormat(Qt.TextFormat.PlainText)
@@ -51,7 +54,9 @@ def tell(text: str) -> None:
 
 
 def _application() -> QApplication:
-    if not isinstance(app := QApplication.instance(), QApplication):
+    """Return the running application, making it first if there is none."""
+    app = QApplication.instance()
+    if not isinstance(app, QApplication):
         app = Application(sys.argv[:1])
         app.setApplicationName("Lantern Table")
         app.setDesktopFileName("lantern-table")
@@ -60,16 +65,24 @@ def _application() -> QApplication:
 
 
 def _collect_garbage_here(app: QApplication) -> None:
-    """Python would collect on any thread, and a Qt object freed on a worker's can crash.
+    """Collect garbage from a timer on the window's thread, and nowhere else.
+
+    Python would collect on any thread, and a Qt object freed on a worker's can crash.
 
     The timer also gives Python the moment it needs to notice Ctrl+C.
     """
 
     def collect() -> None:
-        counts = gc.get_count()
-        limits = gc.get_threshold()
-        if counts[0] > limits[0]:
-            gc.collect(2 if counts[2] > 10 else 1 if counts[1] > 10 else 0)
+        """Collect the oldest generation that is due, much as Python itself would."""
+        young, middle, old = gc.get_count()
+        if young <= gc.get_threshold()[0]:
+            return
+        if old > 10:
+            gc.collect(2)
+        elif middle > 10:
+            gc.collect(1)
+        else:
+            gc.collect(0)
 
     gc.disable()
     gc.freeze()  # the program's own objects, which a full collection would pause the game to visit

@@ -15,6 +15,7 @@ from vtt.disk import folders
 
 @contextmanager
 def reporting(show: Callable[[str], object]) -> Iterator[None]:
+    """While open, log each uncaught error to a file and pass a sentence about it to `show`."""
     log = logging.Logger("lantern-table")
     path = folders.logs() / "errors.log"
     seen: set[object] = set()
@@ -22,15 +23,17 @@ def reporting(show: Callable[[str], object]) -> Iterator[None]:
     def report(
         kind: type[BaseException], error: BaseException, trace: TracebackType | None
     ) -> None:
+        """Stand in for `sys.excepthook`."""
         if isinstance(error, Refusal):  # it is meant for a person, and was only not caught
             show(str(error))
             return
         # Logged once, or an error in painting would push all others out of the log.
-        if (place := (kind, *((at.f_code, line) for at, line in walk_tb(trace)))) not in seen:
+        place = (kind, *((frame.f_code, line) for frame, line in walk_tb(trace)))
+        if place not in seen:
             seen.add(place)
             sys.__excepthook__(kind, error, trace)
             log.error("Unexpected error", exc_info=(kind, error, trace))
-        details = f" The details are in {path}." * bool(log.handlers)
+        details = f" The details are in {path}." if log.handlers else ""
         words = str(error).rpartition("(): ")[2]  # after the methods that PySide names
         what = f"{kind.__name__}: {words}"[:200]
         show(f"Something went wrong ({what}). Your campaign is saved, and you can go on.{details}")

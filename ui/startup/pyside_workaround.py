@@ -16,7 +16,10 @@ from PySide6.QtWidgets import QGraphicsItem
 
 @cache
 def shield_overrides() -> None:
-    """Of all subclasses of Qt's, and of those yet to be imported, such as pyqtgraph's."""
+    """Wrap the overrides of Qt's methods in every subclass.
+
+    That includes subclasses yet to be imported, such as pyqtgraph's.
+    """
     if sys.version_info < (3, 12):
         for root in (QObject, QGraphicsItem):
             root.__init_subclass__ = classmethod(_shield)  # type: ignore[method-assign, assignment]
@@ -30,14 +33,15 @@ def _descendants(kind: type) -> set[type]:
 
 
 def _shield(kind: type) -> None:
-    qts = [base for base in kind.__mro__[1:] if base.__module__.startswith("PySide6")]
+    """Wrap each method of this class that overrides one of Qt's."""
+    qt_bases = [base for base in kind.__mro__[1:] if base.__module__.startswith("PySide6")]
     for name, method in list(vars(kind).items()):
         plain = isinstance(method, FunctionType) and not name.startswith("_")
-        if plain and any(name in vars(base) for base in qts):
-            setattr(kind, name, _catching(method))
+        if plain and any(name in vars(base) for base in qt_bases):
+            setattr(kind, name, _reraising(method))
 
 
-def _catching(method: Callable[..., Any]) -> Callable[..., Any]:
+def _reraising(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def call(*args: Any, **kwargs: Any) -> Any:
         try:

@@ -26,12 +26,14 @@ _X11 = {
 
 
 def check_system_libraries() -> None:
+    """Refuse, naming the packages to install, if Qt could not start on this Linux."""
     if not sys.platform.startswith("linux"):
         return
     guess = "wayland" if os.environ.get("WAYLAND_DISPLAY") else "xcb"
     on_x11 = (os.environ.get("QT_QPA_PLATFORM") or guess) == "xcb"
     needed = _ALWAYS | _X11 if on_x11 else _ALWAYS
-    if missing := [packages for library, packages in needed.items() if not _loads(library)]:
+    missing = [packages for library, packages in needed.items() if not _loads(library)]
+    if missing:
         debian, fedora = (" ".join(dict.fromkeys(names)) for names in zip(*missing, strict=True))
         raise Refusal(
             "The window needs system libraries that are missing. Install them with\n"

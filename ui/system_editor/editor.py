@@ -33,19 +33,23 @@ from vtt.disk.scratch import replacing
 from vtt.operations.systems import change_system
 
 _PAUSE = 400  # ms
+_MOST_MISTAKES = 50
 _KINDS = "System files (*.toml);;All files (*)"
 
 
 class SystemEditor(QDialog):
-    """Its text stays in the campaign as a draft until it is used."""
+    """A window for editing a game's system file, beside a trial of that game.
+
+    Its text stays in the campaign as a draft until it is used.
+    """
 
     def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
         self._table = table
         campaign = table.campaign
         self._worker = Worker(self)
-        self._playing = ""
-        self._wanted = ""
+        self._playing = ""  # the text that the trial runs
+        self._added_key = ""  # the key of a snippet just added, to try if it is an action
         self.setWindowTitle("Your own game")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.source = SourceEdit()
@@ -63,8 +67,10 @@ class SystemEditor(QDialog):
         starts.addSeparator()
         starts.addAction("The campaign’s rules as they are", partial(self._load, None))
         starts.addAction("A file…", self._open_file)
-        adders = (button(f"+ {kind}", partial(self._insert, kind), "option") for kind in SNIPPETS)
-        self.use_button = button("Use in this campaign", self._use, "primary")
+        adders = (
+            button(f"+ {kind}", partial(self._add_snippet, kind), "option") for kind in SNIPPETS
+        )
+        self.use_button = button("Use in this campaign", self._use_in_campaign, "primary")
         text = column(row(*adders, None, start, spacing=4), self.source, self.mistakes)
         foot = row(growing(self.note), button("Save a copy…", self._save_file), self.use_button)
         self.setLayout(column(row(text, self.try_out), foot, margins=(12, 10)))
@@ -78,59 +84,72 @@ class SystemEditor(QDialog):
         self.read()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Esc is for the card and the sheet here, and does not close."""
+        """Ignore keys: Esc is for the card and the sheet here, and must not close the window."""
 
     def read(self) -> None:
+        """Keep the text as a draft, and start checking it for mistakes."""
         self._pause.stop()
         self._keep_draft()
         text = self.source.toPlainText()
         self._worker.cancel()
-        self._worker.run(partial(mistakes_in, text), partial(self._show, text), self._tell)
+        self._worker.run(
+            partial(mistakes_in, text), partial(self._show_checked, text), self._show_refusal
+        )
 
     def _own_text(self) -> str:
+        """Return the campaign's rules if they can be edited, or else the freeform game's."""
         settings = self._table.campaign.settings
         editable = settings.system_text or settings.system in starting_points()
         return self._table.campaign.system_text if editable else system_text("freeform")
 
     def _keep_draft(self) -> None:
         text = self.source.toPlainText()
+        draft = "" if text == self._own_text() else text
         with suppress(Refusal):  # a read-only campaign's rules can still be tried
-            self._table.campaign.bookmarks.keep_system_draft(text * (text != self._own_text()))
+            self._table.campaign.bookmarks.keep_system_draft(draft)
 
-    def _show(self, text: str, mistakes: list[Mistake]) -> None:
-        self.mistakes.clear()
-        for each in mistakes[:50]:
-            QListWidgetItem(str(each), self.mistakes).setData(RECORD, each.line)
-            self.mistakes.item(self.mistakes.count() - 1).setForeground(QColor(theme.BAD))
-        if not mistakes:
-            self.mistakes.addItem("No mistakes found.")
-        self.source.mark(each.line for each in mistakes[:50])
+    def _show_checked(self, text: str, mistakes: list[Mistake]) -> None:
+        """Show what checking a text found, and try the text out if that was nothing."""
+        self._list_mistakes(mistakes[:_MOST_MISTAKES])
         self.use_button.setEnabled(not mistakes)
         self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
+        self.note.setText(self._status_of(text))
+        if not mistakes and text != self._playing:
+            self._play(text)
+
+    def _list_mistakes(self, mistakes: list[Mistake]) -> None:
+        self.mistakes.clear()
+        for each in mistakes:
+            item = QListWidgetItem(str(each), self.mistakes)
+            item.setData(RECORD, each.line)
+            item.setForeground(QColor(theme.BAD))
+        if not mistakes:
+            self.mistakes.addItem("No mistakes found.")
+        self.source.mark(each.line for each in mistakes)
+
+    def _status_of(self, text: str) -> str:
         campaign = self._table.campaign
         if campaign.rules_trouble:
-            self.note.setText("The campaign’s rules are off until you use a text with no mistakes.")
-        elif text == campaign.system_text:
-            self.note.setText("These are the campaign’s rules.")
-        else:
-            self.note.setText(
-                f"A draft, kept with the campaign, which still plays {campaign.game.system.name}."
-            )
-        if not mistakes and text != self._playing:
-            typing = QApplication.focusWidget() is self.source
-            self._playing = text
-            self.try_out.play(text)
-            if (wanted := self._wanted) in read_system(text).actions:
-                self.try_out.try_action(wanted)
-            self._wanted = ""
-            if typing or not self.isActiveWindow():
-                self.source.setFocus()  # the card takes it as it opens
+            return "The campaign’s rules are off until you use a text with no mistakes."
+        if text == campaign.system_text:
+            return "These are the campaign’s rules."
+        return f"A draft, kept with the campaign, which still plays {campaign.game.system.name}."
 
-    def _tell(self, refusal: Refusal) -> None:
+    def _play(self, text: str) -> None:
+        typing = QApplication.focusWidget() is self.source
+        self._playing = text
+        self.try_out.play(text)
+        if self._added_key in read_system(text).actions:
+            self.try_out.try_action(self._added_key)
+        self._added_key = ""
+        if typing or not self.isActiveWindow():
+            self.source.setFocus()  # the card takes it as it opens
+
+    def _show_refusal(self, refusal: Refusal) -> None:
         self.note.setText(str(refusal))
 
-    def _insert(self, kind: str) -> None:
-        self._wanted, more = snippet(kind, self.source.toPlainText())
+    def _add_snippet(self, kind: str) -> None:
+        self._added_key, more = snippet(kind, self.source.toPlainText())
         self.source.moveCursor(QTextCursor.MoveOperation.End)
         self.source.insertPlainText(more)
         self.source.ensureCursorVisible()
@@ -138,10 +157,11 @@ class SystemEditor(QDialog):
         self.read()
 
     def _load(self, name: str | None) -> None:
+        """Replace the text with a shipped game's or a file's, or for None the campaign's own."""
         try:
             text = system_text(name) if name else self._own_text()
         except Refusal as refusal:
-            self._tell(refusal)
+            self._show_refusal(refusal)
             return
         self.source.selectAll()
         self.source.insertPlainText(text)  # so that Ctrl+Z brings the old text back
@@ -159,13 +179,13 @@ class SystemEditor(QDialog):
                     file.write_text(self.source.toPlainText(), encoding="utf-8")
                 self.note.setText(f"Wrote {path}")
             except Refusal as refusal:
-                self._tell(refusal)
+                self._show_refusal(refusal)
 
-    def _use(self) -> None:
+    def _use_in_campaign(self) -> None:
         try:
             news = change_system(self._table.campaign, self.source.toPlainText())
         except Refusal as refusal:
-            self._tell(refusal)
+            self._show_refusal(refusal)
             return
         sentences = "The campaign now plays these rules.", news, "Ctrl+Z takes that back."
         self._table.said.emit(" ".join(filter(None, sentences)))

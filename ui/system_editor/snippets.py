@@ -71,11 +71,11 @@ steps = [
 
 
 def snippet(kind: str, text: str) -> tuple[str, str]:
-    """Its key, which the text does not have yet, and what to add to the text."""
+    """Return a key that `text` does not have yet, and a snippet with that key to add to it."""
     stem, template = SNIPPETS[kind]
     keys = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
     key = next(each for each in keys if not re.search(rf"\b{each}\b", text))
-    gap = "\n" * max(0, 2 - (len(text) - len(text.rstrip("\n"))))
-    return key, gap + Template(template).substitute(
-        key=key, label=key.replace("_", " ").capitalize()
-    )
+    ending_newlines = len(text) - len(text.rstrip("\n"))
+    gap = "\n" * max(0, 2 - ending_newlines)
+    label = key.replace("_", " ").capitalize()
+    return key, gap + Template(template).substitute(key=key, label=label)

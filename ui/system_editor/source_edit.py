@@ -26,7 +26,7 @@ _PARTS = re.compile(
 )
 
 
-class _Colours(QSyntaxHighlighter):
+class _Highlighter(QSyntaxHighlighter):
     def highlightBlock(self, text: str) -> None:
         for found in _PARTS.finditer(text):
             self.setFormat(found.start(), len(found[0]), QColor(_COLORS[found.lastgroup or ""]))
@@ -39,9 +39,9 @@ class _LineNumbers(QWidget):
         super().__init__(edit)
         self._edit = edit
         edit.setViewportMargins(_GUTTER, 0, 0, 0)
-        edit.updateRequest.connect(self._follow)
+        edit.updateRequest.connect(self._fit_to_editor)
 
-    def _follow(self) -> None:
+    def _fit_to_editor(self) -> None:
         view = self._edit.viewport().geometry()
         self.setGeometry(view.x() - _GUTTER, view.y(), _GUTTER - 4, view.height())
         self.update()
@@ -52,15 +52,18 @@ class _LineNumbers(QWidget):
         with QPainter(self) as painter:
             painter.setPen(QColor(theme.FAINT))
             painter.setFont(edit.font())
-            while (
-                block.isValid() and (top := edit.cursorRect(QTextCursor(block)).y()) < self.height()
-            ):
+            while block.isValid():
+                top = edit.cursorRect(QTextCursor(block)).y()
+                if top >= self.height():
+                    break
                 line = self.rect().translated(0, top)
                 painter.drawText(line, Qt.AlignmentFlag.AlignRight, str(block.blockNumber() + 1))
                 block = block.next()
 
 
 class SourceEdit(QPlainTextEdit):
+    """An editor for TOML, with colours, line numbers from 1, and automatic indentation."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setAccessibleName("The system file")
@@ -69,20 +72,22 @@ class SourceEdit(QPlainTextEdit):
         self.setFont(font)
         self.setTabChangesFocus(True)
         _LineNumbers(self)
-        self._colours = _Colours(self.document())
+        self._highlighter = _Highlighter(self.document())
 
     def go_to(self, line: int) -> None:
-        self.setTextCursor(self._at(line))
+        self.setTextCursor(self._cursor_at(line))
         self.centerCursor()
         self.setFocus()
 
     def mark(self, lines: Iterable[int]) -> None:
+        """Tint these lines red, and no others."""
         marks = []
         for line in lines:
-            marks.append(mark := QTextEdit.ExtraSelection())
-            mark.cursor = self._at(line)
+            mark = QTextEdit.ExtraSelection()
+            mark.cursor = self._cursor_at(line)
             mark.format.setBackground(QColor("#4a2426"))
             mark.format.setProperty(QTextFormat.Property.FullWidthSelection, True)
+            marks.append(mark)
         self.setExtraSelections(marks)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
@@ -91,5 +96,5 @@ class SourceEdit(QPlainTextEdit):
         if event.key() in ENTER:
             self.insertPlainText(line[: len(line) - len(line.lstrip())])
 
-    def _at(self, line: int) -> QTextCursor:
+    def _cursor_at(self, line: int) -> QTextCursor:
         return QTextCursor(self.document().findBlockByNumber(min(line, self.blockCount()) - 1))

@@ -13,6 +13,8 @@ from ui.kit.cards import CENTRE, paint_text
 
 
 class Bands(QWidget):
+    """A row of boxes, each with the name of a result and its chance."""
+
     def __init__(self) -> None:
         super().__init__()
         self._bands: Mapping[str, float] = {}
@@ -30,8 +32,9 @@ class Bands(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        needs = [max(36, QFontMetrics(theme.font(11)).horizontalAdvance(n)) for n in self._bands]
-        edges = [0, *((self.width() + 3) * end // sum(needs) for end in accumulate(needs))]
+        metrics = QFontMetrics(theme.font(11))
+        widths = [max(36, metrics.horizontalAdvance(name)) for name in self._bands]
+        edges = [0, *((self.width() + 3) * end // sum(widths) for end in accumulate(widths))]
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             for place, (name, chance) in enumerate(self._bands.items()):

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
 from PySide6.QtGui import QKeyEvent
@@ -25,20 +26,23 @@ from vtt.operations.actions import resolve_action
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
 from vtt.records import ActionCall
 
-_ANSWERS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
+_ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
 
 
 class ActionCard(QFrame):
+    """The floating card for the action that is aimed: its parameters, odds and dice."""
+
     opened = Signal()
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
         self._table = table
         self._focus = focus
-        self._actions = {k: a for k, a in table.campaign.game.system.actions.items() if a.offered}
+        actions = table.campaign.game.system.actions
+        self._actions = {key: action for key, action in actions.items() if action.offered}
         self._action = ""
-        self._asked: Aim | None = None
-        self._amount: str | None = None  # the parameter that a typed number goes to
+        self._shown_aim: Aim | None = None
+        self._amount_key: str | None = None  # the parameter that a typed number goes to
         self._habits = Habits(table.campaign)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -49,7 +53,7 @@ class ActionCard(QFrame):
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
-        self.real_button = button("Type real dice", partial(self._roll, True))
+        self.real_button = button("Type real dice", partial(self._roll, all_real=True))
         self.typing_hint = Label(role="muted", wrap=True)
         buttons = row(growing(self.roll_button), self.real_button)
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
@@ -59,48 +63,48 @@ class ActionCard(QFrame):
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
         self.choices.picked.connect(self._choose)
-        self.params.changed.connect(partial(self._weigh, take_focus=False))
+        self.params.changed.connect(partial(self._update_odds, take_focus=False))
         self.params.taken.connect(self._roll)
-        self.forecast.refused.connect(self._cannot)
+        self.forecast.refused.connect(self._disable)
         self.prompt.finished.connect(self._finished)
         self.prompt.closed.connect(self._buttons.show)
         self.prompt.entry.escaped.connect(self._close)
         self.prompt.entry.installEventFilter(self)
-        table.secrecy_changed.connect(partial(self._weigh, take_focus=False))
-        focus.aim_changed.connect(self._open)
-        table.characters_changed.connect(self._refresh)
-        table.tokens_changed.connect(self._measure_again)
+        table.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
+        focus.aim_changed.connect(self._follow_aim)
+        table.characters_changed.connect(self._characters_changed)
+        table.tokens_changed.connect(self._tokens_changed)
         self.hide()
 
     @property
     def deed(self) -> ActionCall | None:
-        return next(iter(self._deeds), None)
+        """The action as it is now filled in, at its first target."""
+        return next(iter(self._calls), None)
 
     @property
-    def _deeds(self) -> list[ActionCall]:
+    def _calls(self) -> list[ActionCall]:
+        """The action as it is now filled in, once for each target."""
         if (aim := self._focus.aim) is None:
             return []
-        deed = ActionCall(self._action, aim.actor, aim.target, dict(self.params.values))
-        return calls_on_each(self._table.campaign, self._focus.scene_id, deed, aim.also)
+        call = ActionCall(self._action, aim.actor, aim.target, dict(self.params.values))
+        return calls_on_each(self._table.campaign, self._focus.scene_id, call, aim.also)
 
     def event(self, event: QEvent) -> bool:
-        # These start a modifier or a typed answer here, and must not zoom or hide on the map.
-        overriding = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride
+        """Keep the keys that start a modifier or an answer from zooming or hiding on the map."""
         if (
-            overriding
-            and isinstance(event, QKeyEvent)
-            and event.text().lower() in ("+", "-", *_ANSWERS)
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.text().lower() in ("+", "-", *_ANSWER_STARTS)
         ):
             event.accept()
             return True
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """An empty prompt has no use for Left and Right, which pick the action."""
-        pressed = isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress
+        """Let Left and Right pick the action while the prompt is empty, and has no use for them."""
         if (
-            pressed
-            and isinstance(event, QKeyEvent)
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.KeyPress
             and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
             and not self.prompt.entry.text()
         ):
@@ -110,23 +114,18 @@ class ActionCard(QFrame):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab stays in the card, and goes through it from top to bottom."""
-        tabbed = (
-            w for w in self.findChildren(QWidget) if w.focusPolicy() & Qt.FocusPolicy.TabFocus
-        )
-        stops = [
-            widget
-            for widget in tabbed
-            if widget.isVisible() and widget.isEnabled() and not widget.focusProxy()
-        ]
-        stops.sort(
-            key=lambda w: (w.mapTo(self, w.rect().center()).y() // 12, w.mapTo(self, QPoint()).x()),
-            reverse=not forward,
-        )
-        place = next((i for i, widget in enumerate(stops) if widget.hasFocus()), -1)
+        stops = [widget for widget in self.findChildren(QWidget) if _is_tab_stop(widget)]
         if not stops:  # it is being hidden
             return super().focusNextPrevChild(forward)
+        stops.sort(key=self._reading_order, reverse=not forward)
+        place = next((i for i, widget in enumerate(stops) if widget.hasFocus()), -1)
         stops[(place + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
         return True
+
+    def _reading_order(self, widget: QWidget) -> tuple[int, int]:
+        """Return roughly which line of the card a widget is on, and how far across."""
+        line = widget.mapTo(self, widget.rect().center()).y() // 12
+        return line, widget.mapTo(self, QPoint()).x()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
@@ -142,7 +141,7 @@ class ActionCard(QFrame):
             self._choose(keys[(keys.index(self._action) + step) % len(keys)])
         elif event.text() in ("+", "-"):
             self.params.start_typing("modifier", event.text())
-        elif event.text().lower() in _ANSWERS:
+        elif event.text().lower() in _ANSWER_STARTS:
             self._start_answer(event.text())
         else:
             super().keyPressEvent(event)
@@ -152,21 +151,21 @@ class ActionCard(QFrame):
         if self.prompt.waiting:
             self.prompt.entry.setFocus()
             self.prompt.entry.insert(first)
-        elif self._amount and first.isdigit():
-            self.params.start_typing(self._amount, first)
-        elif self._asks(self.prompt.cup(all_real=True)):
+        elif self._amount_key and first.isdigit():
+            self.params.start_typing(self._amount_key, first)
+        elif self._would_wait(self.prompt.cup(all_real=True)):
             self._roll(all_real=True)
             self.prompt.entry.insert(first)
         elif self._buttons.isEnabled():
             self.objection.say("This action has no dice to type.")
 
     def _finished(self) -> None:
-        """One that stays open does so while there is more that the rules allow."""
+        """Close the card, unless the action stays open and the rules allow more of it."""
         campaign = self._table.campaign
-        if (deed := self.deed) and self._actions[self._action].stays_open:
-            self.params.move_on(attempt_of(campaign, deed))
-            if (deed := self.deed) and not attempt_of(campaign, deed).unmet():
-                self._weigh(take_focus=False)
+        if self.deed and self._actions[self._action].stays_open:
+            self.params.move_on(attempt_of(campaign, self.deed))
+            if self.deed and not attempt_of(campaign, self.deed).unmet():
+                self._update_odds(take_focus=False)
                 return
         self._close()
 
@@ -178,122 +177,144 @@ class ActionCard(QFrame):
             self._focus.take_aim(replace(self._focus.aim, action=action, params=()))
 
     def _siblings(self) -> list[str]:
+        """Return the actions in the current one's group that the actor is offered, and that one."""
         assert self._focus.aim is not None
         actor = self._table.campaign.sheet(self._focus.aim.actor)
         offered = actor.actions(self._actions[self._action].group)
         return [key for key in self._actions if key in offered or key == self._action]
 
     def _offer_siblings(self) -> None:
-        """What the actor is not offered stays in a menu, for the GM to overrule."""
+        """Show a chip for each sibling. The rest are in a menu, for the GM to overrule."""
         group = self._actions[self._action].group
-        options = {k: (a.label, a.help) for k, a in self._actions.items() if a.group == group}
+        options = {
+            key: (action.label, action.help)
+            for key, action in self._actions.items()
+            if action.group == group
+        }
         self.choices.offer(options, self._siblings())
         self.choices.mark(self._action)
 
-    def _open(self) -> None:
+    def _follow_aim(self) -> None:
+        """Show the card for the current aim, or hide it if there is none."""
         self.prompt.cancel()
-        self._amount = None
+        self._amount_key = None
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
-            self._asked = None
-            self.forecast.clear()
-            if self.isVisible():
-                self._focus.map_wanted.emit()
-            self.hide()
+            self._put_away()
             return
-        if aim.target is None and (found := self._habits.underfoot(aim, self._focus.scene_id)):
-            self._focus.take_aim(replace(aim, target=found))
-            return
+        if aim.target is None:
+            underfoot = self._habits.underfoot(aim, self._focus.scene_id)
+            if underfoot:
+                self._focus.take_aim(replace(aim, target=underfoot))
+                return
         # Picking the target afterwards keeps what has been filled in.
-        kept = self.params.values if self._asked == replace(aim, target=None) else {}
+        kept = self.params.values if self._shown_aim == replace(aim, target=None) else {}
         self._action = action
-        self._asked = aim
+        self._shown_aim = aim
         self._offer_siblings()
-        deed = call_on_map(
-            self._table.campaign, self._focus.scene_id, ActionCall(action, aim.actor, aim.target)
-        )
-        usual = self._habits.usual_params(deed) | dict(aim.params) | kept
-        self.params.ask_for(
-            attempt_of(self._table.campaign, ActionCall(self._action, aim.actor, aim.target, usual))
-        )
-        if self._actions[self._action].stays_open and self.deed:
-            self._weigh(take_focus=False)
-            self.params.move_on(attempt_of(self._table.campaign, self.deed))
+        self._fill_in_params(aim, kept)
         self.setFixedWidth(380 if self._actions[action].group else 296)
         self.show()
         self.activateWindow()
         next(iter(self.params.catalogues.values()), self).setFocus()
-        self._weigh(take_focus=True)
+        self._update_odds(take_focus=True)
         self.opened.emit()
 
-    def _refresh(self, character_ids: set[int]) -> None:
-        if (
-            (aim := self._focus.aim)
-            and character_ids & {aim.actor, aim.target}
-            and not self.prompt.running
-        ):
-            self._weigh(take_focus=False)
+    def _put_away(self) -> None:
+        self._shown_aim = None
+        self.forecast.clear()
+        if self.isVisible():
+            self._focus.map_wanted.emit()
+        self.hide()
 
-    def _measure_again(self) -> None:
+    def _fill_in_params(self, aim: Aim, kept: dict[str, Any]) -> None:
+        """Start from the actor's usual parameters, then the aim's, then those already typed."""
+        campaign = self._table.campaign
+        call = ActionCall(self._action, aim.actor, aim.target)
+        usual = self._habits.usual_params(call_on_map(campaign, self._focus.scene_id, call))
+        filled = ActionCall(self._action, aim.actor, aim.target, usual | dict(aim.params) | kept)
+        self.params.ask_for(attempt_of(campaign, filled))
+        if self._actions[self._action].stays_open and self.deed:
+            self._update_odds(take_focus=False)
+            self.params.move_on(attempt_of(campaign, self.deed))
+
+    def _characters_changed(self, character_ids: set[int]) -> None:
+        aim = self._focus.aim
+        if aim and character_ids & {aim.actor, aim.target} and not self.prompt.running:
+            self._update_odds(take_focus=False)
+
+    def _tokens_changed(self) -> None:
         if self._focus.aim and not self.prompt.running:
-            self._weigh(take_focus=False)
+            self._update_odds(take_focus=False)
 
-    def _weigh(self, take_focus: bool) -> None:
-        """Shows the odds and the objections of the action as it now stands."""
-        if (deed := self.deed) is None:
+    def _update_odds(self, take_focus: bool) -> None:
+        """Show the odds and the objections of the action as it now stands."""
+        if (call := self.deed) is None:
             return
         campaign = self._table.campaign
-        attempt = attempt_of(campaign, deed)
+        attempt = attempt_of(campaign, call)
         self.prompt.cancel()
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
-        if deed.target is None and attempt.spec.target == "required":
+        if call.target is None and attempt.spec.target == "required":
             self.params.hide()
-            self._cannot("", "Click the target on the map.")
+            self._disable("", "Click the target on the map.")
             return
         self.params.show()
         try:
             self.title.setText(attempt.title)
             self.params.display(attempt)
-            against = objections(campaign, self._focus.scene_id, deed)
+            against = objections(campaign, self._focus.scene_id, call)
             if self.params.mistakes:
                 raise Refusal(" ".join(self.params.mistakes.values()))
         except Refusal as refusal:
-            self._cannot(str(refusal))
+            self._disable(str(refusal))
             return
-        self._amount = amount_param(attempt)
+        self._amount_key = amount_param(attempt)
         self._buttons.setEnabled(True)
         self.objection.say("\n".join(against))
-        rolls = self._asks(self.prompt.cup(all_real=True))
+        rolls = self._would_wait(self.prompt.cup(all_real=True))
         self.real_button.setVisible(rolls)
         self.typing_hint.say(self._where_typing_goes(attempt, rolls))
-        how = " anyway" if against else " in secret" if campaign.rolls_in_secret else ""
-        self.roll_button.setText(("Roll" if rolls else "Apply") + how)
-        self.forecast.weigh(
-            attempt, rolls, [attempt_of(campaign, each) for each in self._deeds[1:]]
-        )
+        self.roll_button.setText(self._roll_caption(rolls, objected=bool(against)))
+        further = [attempt_of(campaign, each) for each in self._calls[1:]]
+        self.forecast.weigh(attempt, rolls, further)
+        if not against:
+            self._ask_for_real_dice(attempt, take_focus)
+
+    def _roll_caption(self, rolls: bool, objected: bool) -> str:
+        verb = "Roll" if rolls else "Apply"
+        if objected:
+            return f"{verb} anyway"
+        return f"{verb} in secret" if self._table.campaign.rolls_in_secret else verb
+
+    def _ask_for_real_dice(self, attempt: Attempt, take_focus: bool) -> None:
+        """Open the prompt at once if the action starts with a question for a person."""
         # A number that settles the dice, such as a height, is typed before they are asked for.
-        amount_first = self._amount is not None and attempt.fields[self._amount].type in NUMERIC
-        if against or attempt.spec.stays_open or amount_first:
+        amount_first = (
+            self._amount_key is not None and attempt.fields[self._amount_key].type in NUMERIC
+        )
+        if attempt.spec.stays_open or amount_first:
             return
         cup = self.prompt.cup()
         # Not after a roll of ours, which would stand only if it led to a question: loaded dice.
-        if self._asks(cup) and all(each.by != "program" for each in cup.transcript):
-            self._ask(cup, take_focus)
+        if self._would_wait(cup) and all(each.by != "program" for each in cup.transcript):
+            self._resolve(cup, take_focus)
 
     def _where_typing_goes(self, attempt: Attempt, rolls: bool) -> str:
-        if self._amount:
-            return f"A typed number goes to “{attempt.fields[self._amount].label}”."
+        if self._amount_key:
+            return f"A typed number goes to “{attempt.fields[self._amount_key].label}”."
         return "A typed number is the real die." if rolls else ""
 
-    def _cannot(self, reason: str, instruction: str = "") -> None:
+    def _disable(self, reason: str, instruction: str = "") -> None:
+        """Disable the buttons, and say why or what to do first."""
         self.objection.say(reason)
         self.forecast.clear(instruction)
         self.typing_hint.say("")
         self._buttons.setEnabled(False)
 
-    def _asks(self, cup: Cup) -> bool:
-        """Whether playing it with this cup would wait for a person. Nothing is saved."""
+    def _would_wait(self, cup: Cup) -> bool:
+        """Return whether the action would wait for a person with this cup. Nothing is saved."""
         try:
             if self.deed and self._buttons.isEnabled():
                 cup.play(attempt_of(self._table.campaign, self.deed).play())
@@ -305,19 +326,25 @@ class ActionCard(QFrame):
 
     def _roll(self, all_real: bool = False) -> None:
         if self._buttons.isEnabled():
-            self._ask(self.prompt.cup(all_real=all_real), take_focus=True)
+            self._resolve(self.prompt.cup(all_real=all_real), take_focus=True)
 
-    def _ask(self, cup: Cup, take_focus: bool) -> None:
-        if (deed := self.deed) is None:
+    def _resolve(self, cup: Cup, take_focus: bool) -> None:
+        """Resolve the action through the prompt, and remember it as the actor's habit."""
+        if (call := self.deed) is None:
             return
         scene_id = self._focus.scene_id
         chosen = bool(self._focus.aim and self._focus.aim.action)
-
-        more = self._deeds[1:]
+        more = self._calls[1:]
 
         def job(cup: Cup) -> None:
-            resolve_action(self._table.campaign, scene_id, deed, cup, more)
-            self._habits.note(deed, chosen)
+            resolve_action(self._table.campaign, scene_id, call, cup, more)
+            self._habits.note(call, chosen)
 
         self.prompt.run(job, cup, take_focus)
         self._buttons.setHidden(self.prompt.waiting is not None)
+
+
+def _is_tab_stop(widget: QWidget) -> bool:
+    if not widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
+        return False
+    return widget.isVisible() and widget.isEnabled() and not widget.focusProxy()

@@ -10,12 +10,15 @@ from rules.actions.attempt import Attempt
 from rules.systems.toolkit import text
 from rules.words import slug
 from ui.kit import theme
+from ui.kit.cards import RIGHT
 from ui.kit.widgets import tip
 
 
 class Catalogue(QTreeWidget):
-    picked = Signal(str)
-    taken = Signal()
+    """A tree of the ready-made items that the parameter `key` of an action can name."""
+
+    picked = Signal(str)  # an item's name
+    taken = Signal()  # by a double click
 
     def __init__(self, attempt: Attempt, key: str) -> None:
         super().__init__()
@@ -33,31 +36,37 @@ class Catalogue(QTreeWidget):
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.header().setSectionResizeMode(1, QHeaderView.ResizeMode.ResizeToContents)
+        self._add_items(attempt)
+        self.currentItemChanged.connect(self._row_picked)
+        self.itemDoubleClicked.connect(self._row_taken)
+
+    def _add_items(self, attempt: Attempt) -> None:
+        field = attempt.fields[self._key]
         shelves: dict[str, QTreeWidgetItem] = {}
-        for item in attempt.options(key):
+        for item in attempt.options(self._key):
             shelf = text(item, field.shelf)
             if shelf not in shelves:
                 shelves[shelf] = self._add_shelf(attempt.actor.game.system.choice_label(shelf))
             parent = self.rows.get(text(item, field.under)) if field.under else None
             self.rows[item.name] = QTreeWidgetItem(parent or shelves[shelf], [item.name])
-            self.rows[item.name].setTextAlignment(
-                1, Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
-            )
+            self.rows[item.name].setTextAlignment(1, RIGHT)
         self.expandAll()
-        self.currentItemChanged.connect(
-            lambda row: self.picked.emit(row.text(0)) if row.parent() else None
-        )
-        self.itemDoubleClicked.connect(lambda row: self.taken.emit() if row.parent() else None)
+
+    def _row_picked(self, row: QTreeWidgetItem) -> None:
+        if row.parent():  # a shelf has none
+            self.picked.emit(row.text(0))
+
+    def _row_taken(self, row: QTreeWidgetItem) -> None:
+        if row.parent():
+            self.taken.emit()
 
     def display(self, attempt: Attempt) -> None:
-        """Ticked where the actor has it, and locked where the rules would object."""
+        """Show each item's price: ticked if the actor has it, locked if the rules would object."""
         owned = {slug(item.name) for item in attempt.actor.items(attempt.fields[self._key].of)}
         for name, option in self._options(attempt).items():
             row = self.rows[name]
             unmet = option.unmet()
-            has = slug(name) in owned
-            mark = "check" if has else "lock-outline" if unmet else "plus"
-            color = theme.GOOD if has else theme.FAINT if unmet else theme.TEXT
+            mark, color = _icon_and_color(owned=slug(name) in owned, locked=bool(unmet))
             row.setIcon(0, QIcon(theme.icon(mark, color).pixmap(28)))
             row.setText(1, option.price())
             row.setForeground(0, QColor(color))
@@ -68,7 +77,7 @@ class Catalogue(QTreeWidget):
         self.blockSignals(False)
 
     def next_allowed(self, attempt: Attempt) -> str:
-        """The one that is picked, or else the first after it that the rules allow."""
+        """Return the picked item's name, or else the first after it that the rules allow."""
         options = self._options(attempt)
         now = attempt.picked(self._key)[0].name
         names = list(options)
@@ -83,6 +92,7 @@ class Catalogue(QTreeWidget):
             super().keyPressEvent(event)
 
     def _options(self, attempt: Attempt) -> dict[str, Attempt]:
+        """Return the attempt as it would be with each item picked, by the item's name."""
         names = (item.name for item in attempt.options(self._key) if item.name in self.rows)
         return {
             name: replace(attempt, params={**attempt.params, self._key: name}) for name in names
@@ -94,3 +104,11 @@ class Catalogue(QTreeWidget):
         shelf.setFont(0, theme.font(12, bold=True))
         shelf.setForeground(0, QColor(theme.MUTED))
         return shelf
+
+
+def _icon_and_color(owned: bool, locked: bool) -> tuple[str, str]:
+    if owned:
+        return "check", theme.GOOD
+    if locked:
+        return "lock-outline", theme.FAINT
+    return "plus", theme.TEXT

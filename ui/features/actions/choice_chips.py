@@ -15,6 +15,8 @@ MOST_CHIPS = 9
 
 
 class ChoiceChips(QWidget):
+    """A label, and a chip for each choice of one parameter."""
+
     picked = Signal(str)
 
     def __init__(self, key: str, label: str) -> None:
@@ -25,11 +27,15 @@ class ChoiceChips(QWidget):
         name = Label(label, "muted")
         self._chips.picked.connect(self.picked)
         name.setFixedSize(name.sizeHint().width() + 2, 24)
-        self.setLayout(layout := row(name, self._chips))
+        layout = row(name, self._chips)
+        self.setLayout(layout)
         layout.setAlignment(name, Qt.AlignmentFlag.AlignTop)
 
     def display(self, attempt: Attempt) -> None:
-        """Those with objections of their own wait in a menu, for the GM to overrule."""
+        """Show the choices that the rules object to least, and the current one.
+
+        The others wait in a menu, for the GM to overrule.
+        """
         field = attempt.fields[self._key]
         now = text(attempt.scope, self._key)
         self.setVisible(applies(field.show, attempt.scope.params))

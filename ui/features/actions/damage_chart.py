@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class DamageChart(QWidget):
+    """A bar chart of the damage of a hit. Its plot is made when first needed, as that is slow."""
+
     def __init__(self) -> None:
         super().__init__()
         self.plot: OddsChart | None = None
@@ -23,7 +25,10 @@ class DamageChart(QWidget):
         self.hide()
 
     def show_odds(self, damage: Distribution | None) -> None:
-        """Misses are left out: their one bar would flatten all the others."""
+        """Chart the damage, or hide if there is none.
+
+        Misses are left out: their one bar would flatten all the others.
+        """
         self._odds = damage
         self.setVisible(damage is not None)
         if damage is None:

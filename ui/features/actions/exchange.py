@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -43,7 +44,9 @@ _ROW_HEIGHT = 30
 
 
 @dataclass(eq=False)
-class _Line:
+class _FighterLine:
+    """The widgets of one fighter's row in the grid."""
+
     plan: Plan
     name: str
     hero: bool
@@ -56,13 +59,15 @@ class _Line:
 
 
 class ExchangeGrid(QFrame):
+    """A panel with a row for each fighter in melee: target, weapon, chance and die."""
+
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
         self._table = table
         self._focus = focus
         self._worker = Worker(self)
         self._spec = table.campaign.game.system.turns.exchange
-        self.lines: list[_Line] = []
+        self.lines: list[_FighterLine] = []
         self._letters = ""  # of a name, typed in a row
         self.setProperty("role", "floating")
         self.setFixedWidth(440)
@@ -92,20 +97,20 @@ class ExchangeGrid(QFrame):
         self.setLayout(
             column(head, self._area, self.problem, self._foot, self.prompt, margins=(11, 8))
         )
-        self.modifier.textEdited.connect(self._weigh)
+        self.modifier.textEdited.connect(self._update_odds)
         self.prompt.opened.connect(self._foot.hide)
         self.prompt.opened.connect(self._show_dice)
         self.prompt.closed.connect(self._foot.show)
         self.prompt.finished.connect(self._close)
         for signal in (table.changed, focus.scene_changed, focus.aim_changed):
-            signal.connect(self.outdated_records)
+            signal.connect(self._close_if_outdated)
 
     def open(self) -> None:
+        """Show a row for everyone who can fight in this exchange, heroes first."""
         campaign = self._table.campaign
         spec = self._spec
-        plans = (
-            [] if self._focus.scene_id is None else plan_exchange(campaign, self._focus.scene_id)
-        )
+        scene_id = self._focus.scene_id
+        plans = [] if scene_id is None else plan_exchange(campaign, scene_id)
         if spec is None or not plans:
             self._table.refused.emit("Nobody with a turn left this round is next to an opponent.")
             return
@@ -116,11 +121,12 @@ class ExchangeGrid(QFrame):
         self._area.setFixedHeight(min(len(plans), 10) * _ROW_HEIGHT + 4)
         self.modifier.clear()
         self.show()
-        self._weigh()
+        self._update_odds()
         self.activateWindow()
-        next((line.die for line in self.lines if line.die.isEnabled()), self.modifier).setFocus()
+        dice = (line.die for line in self.lines if line.die.isEnabled())
+        next(dice, self.modifier).setFocus()
 
-    def _add_line(self, place: int, plan: Plan) -> _Line:
+    def _add_line(self, place: int, plan: Plan) -> _FighterLine:
         campaign = self._table.campaign
         sheet = campaign.sheet(plan.actor)
         target = Choice()
@@ -130,23 +136,29 @@ class ExchangeGrid(QFrame):
         choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
         die.setFixedWidth(54)
         die.installEventFilter(self)
-        die.textChanged.connect(self._tell)
-        line = _Line(
-            plan, sheet.name, sheet.who.hero, target, choice, Label(sheet.stopped_by, "accent"), die
+        die.textChanged.connect(self._show_results)
+        line = _FighterLine(
+            plan=plan,
+            name=sheet.name,
+            hero=sheet.who.hero,
+            target=target,
+            choice=choice,
+            chance=Label(sheet.stopped_by, "accent"),
+            die=die,
         )
         line.chance.setFixedWidth(54)
         name = Label(sheet.name, "strong" if line.hero else "muted")
-        for across, widget in enumerate(
-            (growing(name), growing(target), growing(choice), line.chance, die)
-        ):
+        widgets = growing(name), growing(target), growing(choice), line.chance, die
+        for across, widget in enumerate(widgets):
             widget.setEnabled(not sheet.stopped_by)
             self._grid.addWidget(widget, place, across)
         for box, what in ((target, "target"), (choice, "weapon")):
             box.setAccessibleName(f"{sheet.name}’s {what}")
-            box.activated.connect(self._weigh)
+            box.activated.connect(self._update_odds)
         return line
 
     def _rows(self) -> list[ExchangeRow]:
+        """Return who attacks whom with what, as the grid now stands."""
         return [
             (
                 line.plan.actor,
@@ -156,7 +168,8 @@ class ExchangeGrid(QFrame):
             for line in self.lines
         ]
 
-    def _weigh(self) -> None:
+    def _update_odds(self) -> None:
+        """Show the rules' objections, and start working out each row's chance."""
         campaign = self._table.campaign
         spec = self._spec
         assert spec is not None
@@ -166,13 +179,16 @@ class ExchangeGrid(QFrame):
         except Refusal:
             modifier = 0  # half typed
         for line, (who, whom, choice) in zip(self.lines, self._rows(), strict=True):
-            own_action = choice in campaign.game.system.actions
-            action, params = (choice, {}) if own_action else (spec.like, {spec.choice: choice})
-            if line.die.isEnabled():
-                sheets = campaign.sheet(who), campaign.sheet(whom)
-                line.attempt = Attempt(
-                    action, *sheets, {**params, "modifier": modifier * line.hero}
-                )
+            if not line.die.isEnabled():
+                continue
+            params: dict[str, Any] = {}
+            if choice in campaign.game.system.actions:
+                action = choice
+            else:
+                action = spec.like
+                params[spec.choice] = choice
+            params["modifier"] = modifier if line.hero else 0
+            line.attempt = Attempt(action, campaign.sheet(who), campaign.sheet(whom), params)
         self._worker.cancel()
         attempts = [line.attempt for line in self.lines]
         self._worker.run(partial(_chances, attempts), self._show_chances, lambda refusal: None)
@@ -180,7 +196,8 @@ class ExchangeGrid(QFrame):
     def _modifier(self) -> int:
         return int(read_number(self.modifier.text().strip() or "0", "The modifier"))
 
-    def _answer(self, line: _Line) -> Answer:
+    def _answer(self, line: _FighterLine) -> Answer:
+        """Return a row's typed die as the answer to its fighter's first roll."""
         assert self._spec is not None
         key = first_key(str(line.plan.actor), self._spec.roll)
         return Answer(key, "", line.die.text().strip(), "table")
@@ -188,10 +205,10 @@ class ExchangeGrid(QFrame):
     def _show_chances(self, chances: list[str]) -> None:
         for line, chance in zip(self.lines, chances, strict=True):
             line.odds = chance
-        self._tell()
+        self._show_results()
 
-    def _tell(self) -> None:
-        """Each row's chance until its die is in, then what the die does."""
+    def _show_results(self) -> None:
+        """Show each row's chance until its die is in, and then whether the die hits."""
         assert self._spec is not None
         for line in self.lines:
             if line.attempt is None:
@@ -201,10 +218,12 @@ class ExchangeGrid(QFrame):
             with suppress(Refusal):
                 read_typed(prepare(self._spec.die.tree), line.die.text())
                 hit = Cup(known=[self._answer(line)]).play(line.attempt.play()).success
-                said, role = (line.attempt.spec.success_label, "good") if hit else ("Miss", "muted")
+                said = line.attempt.spec.success_label if hit else "Miss"
+                role = "good" if hit else "muted"
             styled(line.chance, role).setText(said)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Move between the dice with Enter, Up, Down or the letters of a name."""
         if not isinstance(event, QKeyEvent) or event.type() not in (
             QEvent.Type.KeyPress,
             QEvent.Type.ShortcutOverride,
@@ -221,32 +240,34 @@ class ExchangeGrid(QFrame):
         self._letters = ""
         if entered:
             waiting = [line for line in onward[:-1] if line.hero and not line.die.text()]
-            if (
-                event.modifiers() & Qt.KeyboardModifier.ControlModifier
-                or not waiting
-                or not onward[-1].die.text()
-            ):
+            forced = event.modifiers() & Qt.KeyboardModifier.ControlModifier
+            if forced or not waiting or not lines[here].die.text():
                 self._resolve()
                 return True
             chosen = waiting[0]
         elif event.key() in (Qt.Key.Key_Up, Qt.Key.Key_Down):
             chosen = onward[0] if event.key() == Qt.Key.Key_Down else lines[here - 1]
         elif event.text().isalpha():
-            chosen = self._named(typed + event.text(), onward)
+            chosen = self._line_named(typed + event.text(), onward)
         else:
             return False
         chosen.die.setFocus(Qt.FocusReason.TabFocusReason)
         self._area.ensureWidgetVisible(chosen.die)
         return True
 
-    def _named(self, letters: str, onward: list[_Line]) -> _Line:
-        """The first whose name starts so and whose die is still to come, heroes before others."""
+    def _line_named(self, letters: str, onward: list[_FighterLine]) -> _FighterLine:
+        """Return the row whose name starts with `letters`, or else with the last of them.
+
+        Those whose die is still to come are first, and heroes before others. The same letter again
+        goes on to the next. `onward` is the rows after the current one, ending with it.
+        """
         for start in (letters.casefold(), letters[-1].casefold()):
-            if named := [
+            named = [
                 line
                 for line in self.lines
                 if line in onward and line.name.casefold().startswith(start)
-            ]:
+            ]
+            if named:
                 self._letters = start
                 again = len(start) == 1 and letters[:-1].casefold() == start
                 order = onward if again else named
@@ -258,6 +279,7 @@ class ExchangeGrid(QFrame):
             self._close()
 
     def _resolve(self) -> None:
+        """Play the exchange with the dice typed so far, and ask for or roll the others."""
         assert self._spec is not None and self._focus.scene_id is not None
         known = []
         try:
@@ -276,15 +298,15 @@ class ExchangeGrid(QFrame):
         self.prompt.run(job, self.prompt.cup(known))
 
     def _show_dice(self) -> None:
-        """So that a choice is made with every die in view."""
+        """Fill in the dice rolled so far, so that a choice is made with all of them in view."""
         assert self._spec is not None
         thrown = {answer.key: answer.text for answer in self.prompt.answers}
         for line in self.lines:
-            line.die.setText(
-                thrown.get(first_key(str(line.plan.actor), self._spec.roll), line.die.text())
-            )
+            key = first_key(str(line.plan.actor), self._spec.roll)
+            line.die.setText(thrown.get(key, line.die.text()))
 
-    def outdated_records(self) -> None:
+    def _close_if_outdated(self) -> None:
+        """Close when the campaign or the focus changes, unless the exchange itself changed it."""
         if not self.prompt.running:
             self._close()
 

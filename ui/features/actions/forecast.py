@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -23,10 +23,14 @@ if TYPE_CHECKING:
     from ui.features.actions.line_chart import LineChart
 
 
-_NO_ODDS = ActionOdds(1, 0, 0, Distribution.of({0: 1.0}, True), True, {})
+_NO_ODDS = ActionOdds(
+    success=1, kill=0, down=0, damage=Distribution.of({0: 1.0}, True), exact=True, bands={}
+)
 
 
 class Forecast(QWidget):
+    """The part of the action card that shows chances, damage and any plot."""
+
     refused = Signal(str)
 
     def __init__(self) -> None:
@@ -42,29 +46,33 @@ class Forecast(QWidget):
         self.setLayout(self._column)
 
     def weigh(self, attempt: Attempt, rolls: bool, more: Sequence[Attempt] = ()) -> None:
-        """`more` are the same action at further targets."""
+        """Work out an attempt's odds in the background, and then show them.
+
+        `rolls` says whether it has dice. `more` are the same action at further targets.
+        """
         self._more = more
         self._worker.cancel()
         if not (attempt.spec.success_label or attempt.bands or "target" in attempt.cast):
             self._show(attempt, rolls, [_NO_ODDS])
             return
-        self.chance.say("…" * rolls)
+        self.chance.say("…" if rolls else "")
         self.detail.say(self.detail.text() or " ")
         self._worker.run(
-            lambda gone: [odds for each in (attempt, *more) for odds in odds_in_area(each, gone)],
+            partial(_odds_on_each, [attempt, *more]),
             partial(self._show, attempt, rolls),
             lambda refusal: self.refused.emit(str(refusal)),
         )
 
     def clear(self, instruction: str = "") -> None:
+        """Show no odds, but only an instruction, if one is given."""
         self._worker.cancel()
         self.chance.say(instruction)
         self.detail.say("")
         self.bands.show_bands({})
-        self._plot(None)
+        self._show_plot(None)
         self.chart.show_odds(None)
 
-    def _plot(self, plot: Plot | None) -> None:
+    def _show_plot(self, plot: Plot | None) -> None:
         if plot and self.lines is None:
             from ui.features.actions.line_chart import LineChart
 
@@ -75,40 +83,50 @@ class Forecast(QWidget):
             if plot:
                 self.lines.show_plot(plot)
 
-    def _show(self, attempt: Attempt, rolls: bool, each: list[ActionOdds]) -> None:
-        odds = each[0]
-        self.chance.say(_chances(attempt, odds, rolls) + "   (estimate)" * (not odds.exact))
-        self.chart.show_odds(odds.damage if sum(map(bool, odds.damage.values)) > 1 else None)
+    def _show(self, attempt: Attempt, rolls: bool, all_odds: list[ActionOdds]) -> None:
+        """Show the odds against the first target, and the kills expected among all."""
+        odds = all_odds[0]
+        chances = _describe_chances(attempt, odds, rolls)
+        self.chance.say(chances if odds.exact else f"{chances}   (estimate)")
+        amounts = [value for value in odds.damage.values if value]
+        self.chart.show_odds(odds.damage if len(amounts) > 1 else None)
         self.bands.show_bands(odds.bands)
-        self._plot(attempt.plot())
+        self._show_plot(attempt.plot())
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
-            harms = 1 - odds.damage.at_most(0)
-            landed = (
-                f", or {odds.damage.mean / harms:.1f} if it wounds" if 0 < harms < 0.999 else ""
-            )
-            details.append(f"Mean damage {odds.damage.mean:.1f}{landed}")
+            details.append(_mean_damage(odds.damage))
         if attempt.target is None and attempt.spec.target != "none":
             details.append(f"Click a token to make it the {attempt.spec.target_label}.")
         if attempt.strikes_area or self._more:
             others = [each.target for each in self._more if each.target] or attempt.others
             names = listed([other.name for other in others]) or "nobody"
-            kills = sum(part.kill for part in each)
+            kills = sum(each.kill for each in all_odds)
             details.append(f"Also in the area: {names}. Kills expected: {kills:.1f}")
         self.detail.say("\n".join(filter(None, details)))
 
 
-def _chances(attempt: Attempt, odds: ActionOdds, rolls: bool) -> str:
-    """Only those that say something."""
+def _odds_on_each(attempts: list[Attempt], cancelled: Callable[[], bool]) -> list[ActionOdds]:
+    return [odds for each in attempts for odds in odds_in_area(each, cancelled)]
+
+
+def _mean_damage(damage: Distribution) -> str:
+    text = f"Mean damage {damage.mean:.1f}"
+    wounds = 1 - damage.at_most(0)
+    if 0 < wounds < 0.999:
+        text += f", or {damage.mean / wounds:.1f} if it wounds"
+    return text
+
+
+def _describe_chances(attempt: Attempt, odds: ActionOdds, rolls: bool) -> str:
+    """Return the chances of success, downing and killing, less any that would say nothing new."""
     chances = {}
     if attempt.spec.success_label and (rolls or odds.success < 1):
         chances[attempt.spec.success_label] = odds.success
-    if (
-        (odds.damage.mean or odds.kill)
-        and (target := attempt.cast.get("target"))
-        and not target.out
-    ):
-        told = any(abs(odds.down - other) < 1e-9 for other in (odds.kill, odds.success))
-        harm = {"Down": 0 if target.stopped_by or told else odds.down, "Kill": odds.kill}
-        chances |= {name: chance for name, chance in harm.items() if chance}
+    target = attempt.cast.get("target")
+    if (odds.damage.mean or odds.kill) and target and not target.out:
+        repeats = any(abs(odds.down - other) < 1e-9 for other in (odds.kill, odds.success))
+        if odds.down and not (target.stopped_by or repeats):
+            chances["Down"] = odds.down
+        if odds.kill:
+            chances["Kill"] = odds.kill
     return "   ".join(f"{name} {show_chance(chance)}" for name, chance in chances.items())

@@ -17,6 +17,8 @@ _PENS = (
 
 
 class LineChart(pg.PlotWidget):  # type: ignore[misc]
+    """A chart of up to three named lines, with a legend."""
+
     def __init__(self) -> None:
         super().__init__(background=theme.PANEL, enableMenu=False)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
@@ -33,6 +35,7 @@ class LineChart(pg.PlotWidget):  # type: ignore[misc]
             plot.getAxis(side).setTickDensity(2)
 
     def show_plot(self, wanted: Plot) -> None:
+        """Replace the lines and the axes' labels."""
         plot = self.getPlotItem()
         plot.clear()
         self.setAccessibleName(f"{wanted.up} against {wanted.across}")

@@ -18,6 +18,11 @@ from ui.kit.widgets import Label, LineEntry, button, column, empty
 
 
 class Params(QWidget):
+    """The controls for an action's parameters.
+
+    `values` holds what has been filled in, and `mistakes` why any typed text could not be read.
+    """
+
     changed = Signal()
     taken = Signal()  # a double click in a catalogue
 
@@ -34,7 +39,10 @@ class Params(QWidget):
         self.setLayout(self._column)
 
     def ask_for(self, attempt: Attempt) -> None:
-        """Starts from the attempt's own parameters, less any item that the actor no longer has."""
+        """Make a control for each parameter.
+
+        They start from the attempt's own values, less any item that the actor no longer has.
+        """
         empty(self._column)
         self._attempt = attempt
         self.values = dict(attempt.params)
@@ -45,28 +53,30 @@ class Params(QWidget):
         plain = {}
         presets = {}
         for key, field in attempt.fields.items():
-            names = list(dict.fromkeys(i.name for i in attempt.options(key))) if field.of else []
+            items = attempt.options(key) if field.of else ()
+            names = list(dict.fromkeys(item.name for item in items))
             if field.type in ("item", "items"):
-                self._offer_chips(key, names)
+                self._offer_items(key, names)
                 continue
             if field.of and self.values.get(key) not in names:
                 self.values.pop(key, None)
             if field.shelf:
                 self._offer_catalogue(key)
             elif attempt.spec.target == "required" and 0 < len(field.choices) <= MOST_CHIPS:
-                self._choices.append(chips := ChoiceChips(key, field.label))
+                chips = ChoiceChips(key, field.label)
+                self._choices.append(chips)
                 chips.picked.connect(partial(self._choose, key))
                 self._column.addWidget(chips)
             else:
                 plain[key] = field
-                presets[key] = [""] * (bool(field.of) and field.optional) + names
+                presets[key] = ["", *names] if field.of and field.optional else names
         self.form = FieldForm(plain, attempt.actor.game.system, items=presets)
-        self.form.typing.connect(self._type)
-        self.form.typed.connect(self._type)
+        self.form.typing.connect(self._read_typed)
+        self.form.typed.connect(self._read_typed)
         self._column.addWidget(self.form)
 
     def display(self, attempt: Attempt) -> None:
-        """A parameter that was not typed may follow from a picked item."""
+        """Show the attempt's values. One that was not typed may follow from a picked item."""
         if self.form and not self.mistakes:
             self.form.display(attempt.scope.params)
         for catalogue in self.catalogues.values():
@@ -75,64 +85,75 @@ class Params(QWidget):
             chips.display(attempt)
 
     def move_on(self, attempt: Attempt) -> None:
-        """To the next choice that is allowed, if the one just taken no longer is."""
-        for key in [key for key in self.values if self.catalogues and attempt.fields[key].start]:
-            del self.values[key]
+        """Pick each catalogue's next allowed item, if the one just taken is no longer allowed."""
+        if self.catalogues:
+            for key in [key for key in self.values if attempt.fields[key].start]:
+                del self.values[key]
         attempt = replace(attempt, params=dict(self.values))
         for key, catalogue in self.catalogues.items():
             self.values[key] = catalogue.next_allowed(attempt)
 
-    def _offer_chips(self, key: str, names: list[str]) -> None:
+    def _offer_items(self, key: str, names: list[str]) -> None:
+        """Add a chip for each of the actor's items that the parameter can name."""
         assert self._attempt is not None
         field = self._attempt.fields[key]
         given = self.values.get(key, [])
-        kept = [name for name in ([given] if isinstance(given, str) else given) if name in names]
-        self.values[key] = kept or names[: field.type == "item"]
+        if isinstance(given, str):
+            given = [given]
+        default = names[:1] if field.type == "item" else []
+        self.values[key] = [name for name in given if name in names] or default
         if names:
             self.pickers[key] = FlowLayout()
             self.pickers[key].fill(
-                button(name, partial(self._pick, key, name), "option", field.label)
+                button(name, partial(self._pick_item, key, name), "option", field.label)
                 for name in names
             )
             self._column.addWidget(Label(field.label, "muted"))
             self._column.addWidget(self.pickers[key])
-            self._mark(key)
+            self._check_picked_chips(key)
 
     def _offer_catalogue(self, key: str) -> None:
         assert self._attempt is not None
-        self.catalogues[key] = catalogue = Catalogue(self._attempt, key)
-        catalogue.picked.connect(partial(self._type, key))
+        catalogue = Catalogue(self._attempt, key)
+        self.catalogues[key] = catalogue
+        catalogue.picked.connect(partial(self._read_typed, key))
         catalogue.taken.connect(self.taken)
         self._column.addWidget(catalogue)
 
     def start_typing(self, key: str, text: str) -> None:
+        """Move the focus to a parameter's entry, and replace what is there with `text`."""
         editor = self.form.editors.get(key) if self.form else None
-        if editor and isinstance(entry := editor.widget, LineEntry):
-            entry.setFocus()
-            entry.selectAll()
-            entry.insert(text)
+        if editor and isinstance(editor.widget, LineEntry):
+            editor.widget.setFocus()
+            editor.widget.selectAll()
+            editor.widget.insert(text)
 
-    def _pick(self, key: str, name: str) -> None:
+    def _pick_item(self, key: str, name: str) -> None:
+        """Pick an item, or toggle it where the parameter takes several."""
         assert self._attempt is not None
         chosen = self.values[key]
-        several = self._attempt.fields[key].type == "items"
-        others = [each for each in chosen if each != name] if several else []
-        self.values[key] = others if several and name in chosen else [*others, name]
-        self._mark(key)
+        if self._attempt.fields[key].type != "items":
+            self.values[key] = [name]
+        elif name in chosen:
+            self.values[key] = [each for each in chosen if each != name]
+        else:
+            self.values[key] = [*chosen, name]
+        self._check_picked_chips(key)
         self.changed.emit()
 
     def _choose(self, key: str, choice: str) -> None:
         self.values[key] = choice
         self.changed.emit()
 
-    def _mark(self, key: str) -> None:
+    def _check_picked_chips(self, key: str) -> None:
         assert self._attempt is not None
         names = dict.fromkeys(item.name for item in self._attempt.options(key))
         for name, chip in zip(names, self.pickers[key].chips, strict=True):
             chip.setCheckable(True)
             chip.setChecked(name in self.values[key])
 
-    def _type(self, key: str, text: str) -> None:
+    def _read_typed(self, key: str, text: str) -> None:
+        """Take typed text as a parameter's value, or note why it cannot be."""
         assert self._attempt is not None
         before = dict(self.values), dict(self.mistakes)
         self.mistakes.pop(key, None)

@@ -14,6 +14,7 @@ from ui.kit.widgets import tip
 
 
 def _polygon(corners: int) -> list[tuple[float, float]]:
+    """Return the corners of a regular polygon of radius 1, with one at the top."""
     turns = (2 * math.pi * corner / corners for corner in range(corners))
     return [(math.sin(turn), -math.cos(turn)) for turn in turns]
 
@@ -32,6 +33,7 @@ _SHAPES = {
 
 
 def paint_die(painter: QPainter, box: QRectF, sides: int, text: str, color: str, fill: str) -> None:
+    """Paint the outline of a die with this many sides, with text on it. A Fate die has 0."""
     radius = box.width() / 2 - 2
     centre = box.center()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -40,7 +42,8 @@ def paint_die(painter: QPainter, box: QRectF, sides: int, text: str, color: str,
     corners = _SHAPES.get(sides, _polygon(10))
     painter.drawPolygon([centre + QPointF(x, y) * radius for x, y in corners])
     painter.setFont(theme.font(box.width() * min(0.42, 1.05 / max(len(text), 1)), bold=True))
-    painter.drawText(box.translated(0, radius * 0.14 * (sides == 4)), CENTRE, text)
+    lowered = radius * 0.14 if sides == 4 else 0  # a triangle is widest at its foot
+    painter.drawText(box.translated(0, lowered), CENTRE, text)
 
 
 def die_icon(sides: int, ratio: float) -> QIcon:
@@ -54,7 +57,10 @@ def die_icon(sides: int, ratio: float) -> QIcon:
 
 
 class Faces(QWidget):
-    """The last roll. A dropped die is struck out, an exploded one has a !, a counted one a bar."""
+    """The dice of the last roll, and its total.
+
+    A dropped die is struck out, an exploded one has a !, and a counted one has a bar.
+    """
 
     def __init__(self) -> None:
         super().__init__()
@@ -65,7 +71,7 @@ class Faces(QWidget):
         self.setAccessibleName("Last roll")
 
     def show_roll(self, dice: Sequence[Die], total: str, working: str, stale: bool = False) -> None:
-        """`stale` dims it: the line above now holds another roll."""
+        """Show a roll. `stale` dims it, for when the line above now holds another."""
         self.dice = dice
         self.total = total
         self._stale = stale
@@ -77,17 +83,15 @@ class Faces(QWidget):
         with QPainter(self) as painter:
             painter.setOpacity(0.35 if self._stale else 1)
             font = theme.font(28 if len(self.total) < 7 else 17, bold=True)
-            room = (
-                self.width()
-                - 8
-                - paint_text(painter, self.rect(), self.total, font, theme.ACCENT, RIGHT)
-            )
+            total_width = paint_text(painter, self.rect(), self.total, font, theme.ACCENT, RIGHT)
+            room = self.width() - 8 - total_width
             size = 42 if len(self.dice) * 42 <= room else max(22, room // len(self.dice))
             rows = 2 if size == 22 else 1
             across = max(1, room // size)
             shown = self.dice if len(self.dice) <= across * rows else self.dice[: across * rows - 1]
             top = (self.height() - size * rows) // 2
-            for place in range(len(shown) + (len(shown) < len(self.dice))):
+            places = len(shown) + 1 if len(shown) < len(self.dice) else len(shown)
+            for place in range(places):
                 box = QRect(place % across * size, top + place // across * size, size, size)
                 if place < len(shown):
                     _paint_thrown(painter, QRectF(box), shown[place])
@@ -97,7 +101,9 @@ class Faces(QWidget):
 
 def _paint_thrown(painter: QPainter, box: QRectF, die: Die) -> None:
     text = str(die.face) if die.sides else ("−", "", "+")[die.face + 1]
-    color = theme.FAINT if not die.kept else theme.GOOD if die.counted else theme.TEXT
+    color = theme.GOOD if die.counted else theme.TEXT
+    if not die.kept:
+        color = theme.FAINT
     paint_die(painter, box, die.sides, text, color, theme.RAISED if die.kept else theme.PANEL)
     inset = box.width() / 6
     inner = box.adjusted(inset, inset, -inset, -inset)

@@ -23,12 +23,16 @@ PIN_COLORS = (theme.SIDES["party"], theme.GOOD, "#e88ac8", "#5fd0d8")
 
 @dataclass(frozen=True)
 class PinnedOdds:
+    """A roll whose odds stay on the chart, in a colour of their own."""
+
     text: str
     odds: Distribution
     color: str
 
 
 class OddsPanel(QWidget):
+    """The odds chart, with a readout above it and a chip for each pinned roll below."""
+
     def __init__(self) -> None:
         super().__init__()
         self.chart: OddsChart | None = None
@@ -40,29 +44,31 @@ class OddsPanel(QWidget):
         self.readout.setStyleSheet("font-size: 12px")
         self.chips: list[QPushButton] = []
         self.legend = row(spacing=3)
-        self._tests = False
-        self._room = QWidget()
-        self._room.setMinimumHeight(40)
+        self._is_test = False
+        self._chart_holder = QWidget()
+        self._chart_holder.setMinimumHeight(40)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
-        self.setLayout(layout := column(self.readout, self._room, self.legend, spacing=0))
-        layout.setStretchFactor(self._room, 1)
+        layout = column(self.readout, self._chart_holder, self.legend, spacing=0)
+        self.setLayout(layout)
+        layout.setStretchFactor(self._chart_holder, 1)
 
     def show_odds(
         self, odds: Distribution | None, last: Number | None = None, tests: bool = False
     ) -> None:
-        """`tests` says that the roll only succeeds or fails."""
-        self._tests = tests
+        """Chart a roll, and mark its `last` result. `tests` says that it only succeeds or fails."""
+        self._is_test = tests
         self.odds = odds
         self._last = last if odds else None
         self._plot()
 
     def pin(self, text: str, odds: Distribution) -> None:
-        """A fifth takes the place of the oldest."""
+        """Keep a roll's odds on the chart. A fifth takes the place of the oldest."""
         kept = [pin for pin in self.pins if pin.text != text][1 - len(PIN_COLORS) :]
         color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
         self._set_pins([*kept, PinnedOdds(text, odds, color)])
 
     def paintEvent(self, event: QPaintEvent) -> None:
+        """Make the chart only after the first paint, because its library is slow to import."""
         if self.chart is None:
             QTimer.singleShot(50, self, self._make_chart)
 
@@ -73,7 +79,7 @@ class OddsPanel(QWidget):
             self.chart = OddsChart()
             self.chart.pointed.connect(self._read_out)
             self.chart.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
-            self._room.setLayout(column(self.chart))
+            self._chart_holder.setLayout(column(self.chart))
             self._plot()
 
     def _set_pins(self, pins: list[PinnedOdds]) -> None:
@@ -94,21 +100,27 @@ class OddsPanel(QWidget):
         if self.chart is not None:
             from ui.controls.odds_chart import Curve
 
-            self.chart.plot_odds(self.odds, [Curve(p.odds, p.color) for p in self.pins], self._last)
+            curves = [Curve(pin.odds, pin.color) for pin in self.pins]
+            self.chart.plot_odds(self.odds, curves, self._last)
         self._read_out(None)
 
     def _read_out(self, bar: Bar | None) -> None:
+        """Write the chances at the bar under the pointer, or else at the last result."""
         if bar is None and self._last is not None:
             bar = Bar(self._last, self._last, 0)
         text = ""
-        if self.odds and self._tests:
+        if self.odds and self._is_test:
             text = f"Success {show_chance(self.odds.at_least(1))}"
         elif self.odds and bar:
             least = self.odds.at_least(bar.low)
             most = self.odds.at_most(bar.high)
-            text = f"At least {_short(bar.low)}: {show_chance(least)} · "
-            text += f"at most {_short(bar.high)}: {show_chance(most)}"
+            text = f"At least {_short_number(bar.low)}: {show_chance(least)} · "
+            text += f"at most {_short_number(bar.high)}: {show_chance(most)}"
         self.readout.setText(text)
+        self._label_pins(bar)
+
+    def _label_pins(self, bar: Bar | None) -> None:
+        """Write on each chip its roll's chance of reaching the bar, or else its mean."""
         for pin, chip in zip(self.pins, self.chips, strict=True):
             mean = f"{'' if pin.odds.exact else '≈'}{pin.odds.mean:.3g}"
             figure = show_chance(pin.odds.at_least(bar.low)) if bar else mean
@@ -118,5 +130,5 @@ class OddsPanel(QWidget):
             chip.setText(no_mnemonic(f"{name}  {figure}"))
 
 
-def _short(value: Number) -> str:
+def _short_number(value: Number) -> str:
     return show_number(value) if value.denominator == 1 else f"{float(value):.4g}"

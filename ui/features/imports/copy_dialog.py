@@ -16,6 +16,8 @@ from vtt.session.opening import open_campaign
 
 
 class CopyDialog(QDialog):
+    """A window that lists another campaign's records, and copies those that are ticked."""
+
     def __init__(self, table: LiveCampaign, path: Path, parent: QWidget) -> None:
         with open_campaign(path) as source:
             pinned = {pin.note_id for pin in source.find(Pin)}  # these come with their scenes
@@ -36,12 +38,15 @@ class CopyDialog(QDialog):
         self._records = list[tuple[QTreeWidgetItem, Portable]]()
         self.tree.setAccessibleName("What to copy")
         self.tree.setHeaderHidden(True)
-        for title, records in filter(lambda pair: pair[1], kinds.items()):
+        for title, records in kinds.items():
+            if not records:
+                continue
             group = QTreeWidgetItem(self.tree, [title])
             group.setFlags(group.flags() | Qt.ItemFlag.ItemIsAutoTristate)
             group.setCheckState(0, Qt.CheckState.Unchecked)
             for each in records:
-                self._records.append((item := QTreeWidgetItem(group, [each.name]), each))
+                item = QTreeWidgetItem(group, [each.name])
+                self._records.append((item, each))
                 item.setCheckState(0, Qt.CheckState.Unchecked)
         self.tree.expandAll()
         about = f"Tick what to take from {name}."
@@ -68,6 +73,7 @@ class CopyDialog(QDialog):
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         else:
-            more = [f"{len(names) - 4} more"] * (len(names) > 4)
-            self._table.said.emit(f"Copied {listed(names[:4] + more)}.")
+            if len(names) > 4:
+                names = [*names[:4], f"{len(names) - 4} more"]
+            self._table.said.emit(f"Copied {listed(names)}.")
             self.close()

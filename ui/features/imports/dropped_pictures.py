@@ -20,6 +20,8 @@ from vtt.text.names import name_from
 
 
 class DroppedPictures(QObject):
+    """The menu for pictures dropped on the map: a portrait, scene, token, prop or handout."""
+
     imports_wanted = Signal(list)
     handout_wanted = Signal(Path)
 
@@ -32,33 +34,40 @@ class DroppedPictures(QObject):
         canvas.drops.files_dropped.connect(self._ask)
 
     def _ask(self, paths: list[Path], position: QPointF) -> None:
-        if (scene := self._focus.scene) is None or not all(map(is_picture_file, paths)):
+        """Open the menu. Other files, and pictures dropped where there is no map, are imported."""
+        scene = self._focus.scene
+        if scene is None or not all(map(is_picture_file, paths)):
             self.imports_wanted.emit(paths)
             return
         menu = passing_menu(self._canvas)
         at = self._canvas.spot(position)
-        s = "s" * (len(paths) > 1)
-        if len(paths) == 1 and (piece := self._canvas.pieces.at(QPointF(*at))):
+        ending = "s" if len(paths) > 1 else ""
+        piece = self._canvas.pieces.at(QPointF(*at))
+        if len(paths) == 1 and piece:
             whose = self._table.campaign.get(Token, piece.id).character_id
-            keep = lambda _, picture: self._table.do(set_portrait, whose, picture)  # noqa: E731
-            menu.addAction(
-                no_mnemonic(f"{piece.look.name}’s portrait"), partial(self._read, paths, keep)
-            )
-        menu.addAction(f"New scene{s}", partial(self.imports_wanted.emit, paths))
-        for label, thing in ((f"Token{s}", None), (f"Prop{s}", Thing("shape"))):
-            menu.addAction(
-                label, partial(self._read, paths, partial(self._place, scene.id, at, thing))
-            )
+            label = no_mnemonic(f"{piece.look.name}’s portrait")
+            keep = partial(self._set_portrait, whose)
+            menu.addAction(label, partial(self._read, paths, keep))
+        menu.addAction(f"New scene{ending}", partial(self.imports_wanted.emit, paths))
+        for label, thing in ((f"Token{ending}", None), (f"Prop{ending}", Thing("shape"))):
+            place = partial(self._place_token, scene.id, at, thing)
+            menu.addAction(label, partial(self._read, paths, place))
         if len(paths) == 1:
             menu.addAction("Show it to the players", partial(self.handout_wanted.emit, paths[0]))
         menu.popup(self._canvas.viewport().mapToGlobal(position.toPoint()))
         menu.setActiveAction(menu.actions()[0])
 
     def _read(self, paths: list[Path], then: Callable[[Path, bytes], object]) -> None:
+        """Read each picture in the background, and pass it to `then` with its path."""
         for path in paths:
-            self._worker.run(partial(_portrait, path), partial(then, path), self._table.refuse)
+            self._worker.run(
+                partial(_read_portrait_job, path), partial(then, path), self._table.refuse
+            )
 
-    def _place(
+    def _set_portrait(self, character_id: int, path: Path, picture: bytes) -> None:
+        self._table.do(set_portrait, character_id, picture)
+
+    def _place_token(
         self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: bytes
     ) -> None:
         token = self._table.do(
@@ -68,5 +77,5 @@ class DroppedPictures(QObject):
             self._focus.select([token.id])
 
 
-def _portrait(path: Path, cancelled: object) -> bytes:
+def _read_portrait_job(path: Path, cancelled: object) -> bytes:
     return read_portrait(path)

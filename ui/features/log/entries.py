@@ -27,28 +27,37 @@ _SOURCES = {
 
 
 def footnote(entry: LogEntry) -> str:
-    sources = [_SOURCES[by] for by in _SOURCES if any(line.by == by for line in entry.lines)]
-    secret = entry.replay is not None and bool(entry.replay.answers) and not entry.public
-    state = ["undone"] * entry.undone + ["replaced"] * entry.corrected
-    return " · ".join(state + sources + ["secret"] * secret)
+    """Return the small print under an entry: whether it stands, whose dice it used, its secrecy."""
+    notes = []
+    if entry.undone:
+        notes.append("undone")
+    if entry.corrected:
+        notes.append("replaced")
+    notes += [words for by, words in _SOURCES.items() if any(line.by == by for line in entry.lines)]
+    if entry.replay is not None and entry.replay.answers and not entry.public:
+        notes.append("secret")
+    return " · ".join(notes)
 
 
 class LogModel(QAbstractListModel):
+    """The log entries that have been read so far, for a list view."""
+
     def __init__(self, campaign: Campaign, parent: QListView) -> None:
         super().__init__(parent)
         self._campaign = campaign
         self.narrow([], 0)
 
     def narrow(self, words: list[str], night: int) -> None:
+        """List only entries with all of these words, from one game night or, for 0, from all."""
         self.beginResetModel()
-        self._only: dict[str, Any] = {"words": tuple(words[:20])} | (
-            {"night": night} if night else {}
-        )
-        self.entries = list(self._campaign.newest(LogEntry, _PAGE, **self._only))
+        self._filter: dict[str, Any] = {"words": tuple(words[:20])}
+        if night:
+            self._filter["night"] = night
+        self.entries = list(self._campaign.newest(LogEntry, _PAGE, **self._filter))
         self.endResetModel()
 
     def night_over(self, place: int) -> str:
-        """The heading where the list, going back, comes to an earlier night."""
+        """Return the heading over an entry if it is the last of an earlier night, or else ""."""
         night = self.entries[place].night
         later = self.entries[place - 1].night if place else tonight(self._campaign)
         return night_title(self._campaign, night) if night != later else ""
@@ -65,32 +74,34 @@ class LogModel(QAbstractListModel):
         return tip(show_clock(entry.clock)) if role == Qt.ItemDataRole.ToolTipRole else None
 
     def canFetchMore(self, parent: Index) -> bool:
-        return bool(self._older())
+        return bool(self._next_page())
 
     def fetchMore(self, parent: Index) -> None:
-        if older := self._older():
+        if older := self._next_page():
             self.beginInsertRows(_ROOT, len(self.entries), len(self.entries) + len(older) - 1)
             self.entries += older
             self.endInsertRows()
 
     def update(self, entry_ids: set[int]) -> None:
+        """Read these entries again, and put those that are new at the top."""
         newest = self.entries[0].id if self.entries else 0
         self.layoutAboutToBeChanged.emit()
         self.entries = [
-            self._campaign.get(LogEntry, e.id) if e.id in entry_ids else e for e in self.entries
+            self._campaign.get(LogEntry, each.id) if each.id in entry_ids else each
+            for each in self.entries
         ]
         self.layoutChanged.emit()
-        if new := sorted((each for each in entry_ids if each > newest), reverse=True):
+        new = sorted((each for each in entry_ids if each > newest), reverse=True)
+        if new:
             self.beginInsertRows(_ROOT, 0, len(new) - 1)
             self.entries[:0] = [self._campaign.get(LogEntry, each) for each in new]
             self.endInsertRows()
-            if (
-                len(self.entries) > _PAGE
-            ):  # or each roll of a long evening would cost more to lay out
+            # Or each roll of a long evening would cost more to lay out.
+            if len(self.entries) > _PAGE:
                 self.beginRemoveRows(_ROOT, _PAGE, len(self.entries) - 1)
                 del self.entries[_PAGE:]
                 self.endRemoveRows()
 
-    def _older(self) -> tuple[LogEntry, ...]:
+    def _next_page(self) -> tuple[LogEntry, ...]:
         last = self.entries[-1].id if self.entries else 0
-        return self._campaign.newest(LogEntry, _PAGE, last, **self._only)
+        return self._campaign.newest(LogEntry, _PAGE, last, **self._filter)

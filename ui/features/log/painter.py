@@ -1,5 +1,7 @@
 """A log entry as a card, with its buttons."""
 
+from typing import NamedTuple
+
 from PySide6.QtCore import (
     QAbstractItemModel,
     QEvent,
@@ -19,13 +21,23 @@ from ui.kit import theme
 from ui.kit.cards import Index, paint_card, paint_text
 from vtt.campaign.campaign import Campaign
 from vtt.queries.corrections import can_correct, open_offers
+from vtt.records import LogEntry
 
-_LONG = 12
-_BUTTON = _HEADING = 24
+_MOST_LINES = 12
+_BUTTON_HEIGHT = 24
+_HEADING_HEIGHT = 24
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
+class _Paragraph(NamedTuple):
+    text: str
+    font: QFont
+    color: str
+
+
 class EntryPainter(QStyledItemDelegate):
+    """The delegate that measures and paints log entries, and takes clicks on their buttons."""
+
     pencil_clicked = Signal()
     offer_clicked = Signal(object, object)  # the entry, and its answers with that option taken
 
@@ -36,26 +48,40 @@ class EntryPainter(QStyledItemDelegate):
         self._view = view
         view.selectionModel().currentChanged.connect(lambda index: self.sizeHintChanged.emit(index))
 
-    def _card(self, index: Index) -> QRect:
-        return self._view.visualRect(index).adjusted(0, self._heading(index), 0, 0)
+    def _card_rect(self, index: Index) -> QRect:
+        return self._view.visualRect(index).adjusted(0, self._heading_height(index), 0, 0)
 
-    def _heading(self, index: Index) -> int:
-        return _HEADING * bool(self._model.night_over(index.row()))
+    def _heading_height(self, index: Index) -> int:
+        return _HEADING_HEIGHT if self._model.night_over(index.row()) else 0
 
     def pencil(self, index: Index) -> QRect | None:
-        """Where the button that corrects an entry is, while it can be corrected."""
+        """Return where the button that corrects an entry is, while it can be corrected."""
         if not can_correct(self._campaign, self._model.entries[index.row()]):
             return None
-        card = self._card(index)
+        card = self._card_rect(index)
         return QRect(card.right() - 25, card.top() + 2, 24, 24)
 
     def offers(self, index: Index) -> list[tuple[QRect, tuple[Answer, ...]]]:
-        """The buttons of the choices that nobody was made to wait for. They follow the title."""
+        """Return the buttons under the title, each with the answers that it would replay.
+
+        They are the choices that nobody was made to wait for.
+        """
         found = open_offers(self._campaign, self._model.entries[index.row()])
-        card = self._card(index)
-        top = card.top() + 7 + self._lines(index)[0][3] if found else 0
+        if not found:
+            return []
+        card = self._card_rect(index)
+        title = self._paragraphs(index)[0]
+        top = card.top() + 7 + self._height(0, title)
         return [
-            (QRect(card.left() + 7, top + place * _BUTTON, card.width() - 14, _BUTTON - 3), answers)
+            (
+                QRect(
+                    card.left() + 7,
+                    top + place * _BUTTON_HEIGHT,
+                    card.width() - 14,
+                    _BUTTON_HEIGHT - 3,
+                ),
+                answers,
+            )
             for place, answers in enumerate(found)
         ]
 
@@ -74,80 +100,93 @@ class EntryPainter(QStyledItemDelegate):
         return False
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        heights = (height for _, _, _, height in self._lines(index))
+        heights = (self._height(place, each) for place, each in enumerate(self._paragraphs(index)))
         buttons = len(open_offers(self._campaign, self._model.entries[index.row()]))
-        return QSize(100, sum(heights) + buttons * _BUTTON + 14 + self._heading(index))
+        return QSize(
+            100, sum(heights) + buttons * _BUTTON_HEIGHT + 14 + self._heading_height(index)
+        )
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """Paint any night's heading, then the card with its text and buttons."""
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        head = QRect(option.rect.topLeft(), QSize(option.rect.width(), self._heading(index)))
+        head = QRect(option.rect.topLeft(), QSize(option.rect.width(), self._heading_height(index)))
         paint_text(
             painter, head, self._model.night_over(index.row()), theme.font(12, True), theme.MUTED
         )
         room = paint_card(painter, option.rect.adjusted(0, head.height(), 0, 0), selected)
         top = room.top() + 1
         offers = self.offers(index)
-        for place, (text, font, color, height) in enumerate(self._lines(index)):
-            painter.setFont(font)
-            painter.setPen(QColor(color))
-            painter.drawText(QRect(room.left(), top, self._width(place), height), _WRAP, text)
-            top += height + len(offers) * _BUTTON * (place == 0)
+        for place, paragraph in enumerate(self._paragraphs(index)):
+            box = QRect(room.left(), top, self._width(place), self._height(place, paragraph))
+            painter.setFont(paragraph.font)
+            painter.setPen(QColor(paragraph.color))
+            painter.drawText(box, _WRAP, paragraph.text)
+            top += box.height()
+            if place == 0:
+                top += len(offers) * _BUTTON_HEIGHT
         for box, answers in offers:
-            painter.setPen(QColor(theme.FAINT))
-            painter.setBrush(QColor(theme.RAISED))
-            painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
-            theme.icon("clover", theme.GOOD).paint(painter, QRect(box.x() + 4, box.y() + 3, 15, 15))
-            words = box.adjusted(23, 0, -3, 0)
-            # Whose it is and what it does are its two ends.
-            fitted = QFontMetrics(theme.font(12)).elidedText(
-                answers[-1].text, Qt.TextElideMode.ElideMiddle, words.width()
-            )
-            paint_text(painter, words, fitted, theme.font(12), theme.TEXT)
+            _paint_offer(painter, box, answers[-1].text)
         if pencil := self.pencil(index):
             theme.icon("pencil-outline").paint(painter, pencil.adjusted(4, 4, -4, -4))
 
     def _width(self, place: int) -> int:
+        """Return the width of a paragraph. The first leaves room for the pencil."""
         return self._view.viewport().width() - (16 if place else 36)
 
-    def _lines(self, index: Index) -> list[tuple[str, QFont, str, int]]:
+    def _height(self, place: int, paragraph: _Paragraph) -> int:
+        metrics = QFontMetrics(paragraph.font)
+        return metrics.boundingRect(0, 0, self._width(place), 0, _WRAP, paragraph.text).height() + 1
+
+    def _paragraphs(self, index: Index) -> list[_Paragraph]:
+        """Return an entry's title, lines and footnote. One that no longer stands has no lines."""
         entry = self._model.entries[index.row()]
-        headed = any(line.kind == "summary" for line in entry.lines)
-        colors = dict.fromkeys(OUTCOMES, theme.ACCENT)
-        colors |= {"result": theme.TEXT} if headed else {}
-        mixed = any(line.by == "program" for line in entry.lines)
         void = entry.undone or entry.corrected
-        title = theme.font(13, bold=True)
-        title.setStrikeOut(void)
-        lines = [(entry.title[:200], title, theme.FAINT if void else theme.TEXT)] * bool(
-            entry.title
-        )
-        # In a long entry, what came of it would be out of sight below the dice.
-        first = ("summary", "condition") if headed else ()
-        summary = [line for kind in first for line in entry.lines if line.kind == kind]
-        shown = summary + [line for line in entry.lines if line.kind not in first]
-        if len(shown) > _LONG and index != self._view.currentIndex():
-            results = [line for line in shown if line.kind in colors]
-            shown = summary if summary and len(results) > _LONG else results
-        for line in () if void else shown:
-            lines.append(
-                (
-                    line.text[:600] + " (real)" * (mixed and line.by == "table"),
-                    theme.font(12),
-                    colors.get(line.kind, theme.MUTED),
-                )
-            )
-        if len(shown) < len(entry.lines) and not void:
-            more = plural(len(entry.lines) - len(shown), "more line")
-            lines.append((f"Click for {more}", theme.font(11), theme.MUTED))
+        paragraphs = []
+        if entry.title:
+            font = theme.font(13, bold=True)
+            font.setStrikeOut(void)
+            color = theme.FAINT if void else theme.TEXT
+            paragraphs.append(_Paragraph(entry.title[:200], font, color))
+        if not void:
+            paragraphs += _body(entry, in_full=index == self._view.currentIndex())
         if note := footnote(entry):
-            lines.append((note, theme.font(11), theme.FAINT))
-        return [
-            (
-                text,
-                font,
-                color,
-                QFontMetrics(font).boundingRect(0, 0, self._width(place), 0, _WRAP, text).height()
-                + 1,
-            )
-            for place, (text, font, color) in enumerate(lines)
-        ]
+            paragraphs.append(_Paragraph(note, theme.font(11), theme.FAINT))
+        return paragraphs
+
+
+def _body(entry: LogEntry, in_full: bool) -> list[_Paragraph]:
+    """Return an entry's lines. A long one shows only its results, unless asked for `in_full`."""
+    has_summary = any(line.kind == "summary" for line in entry.lines)
+    colors: dict[str, str] = dict.fromkeys(OUTCOMES, theme.ACCENT)
+    if has_summary:
+        colors["result"] = theme.TEXT
+    # In a long entry, what came of it would be out of sight below the dice.
+    first = ("summary", "condition") if has_summary else ()
+    summary = [line for kind in first for line in entry.lines if line.kind == kind]
+    shown = summary + [line for line in entry.lines if line.kind not in first]
+    if len(shown) > _MOST_LINES and not in_full:
+        results = [line for line in shown if line.kind in colors]
+        shown = summary if summary and len(results) > _MOST_LINES else results
+    some_rolled_here = any(line.by == "program" for line in entry.lines)
+    paragraphs = []
+    for line in shown:
+        text = line.text[:600]
+        if some_rolled_here and line.by == "table":
+            text += " (real)"
+        paragraphs.append(_Paragraph(text, theme.font(12), colors.get(line.kind, theme.MUTED)))
+    if len(shown) < len(entry.lines):
+        more = plural(len(entry.lines) - len(shown), "more line")
+        paragraphs.append(_Paragraph(f"Click for {more}", theme.font(11), theme.MUTED))
+    return paragraphs
+
+
+def _paint_offer(painter: QPainter, box: QRect, text: str) -> None:
+    painter.setPen(QColor(theme.FAINT))
+    painter.setBrush(QColor(theme.RAISED))
+    painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), 6, 6)
+    theme.icon("clover", theme.GOOD).paint(painter, QRect(box.x() + 4, box.y() + 3, 15, 15))
+    room = box.adjusted(23, 0, -3, 0)
+    font = theme.font(12)
+    # Whose it is and what it does are its two ends.
+    fitted = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideMiddle, room.width())
+    paint_text(painter, room, fitted, font, theme.TEXT)

@@ -9,6 +9,8 @@ from vtt.queries.nights import last_night, night_title
 
 
 class LogSearch(QFrame):
+    """A search line and a list of game nights. It is hidden until it is opened."""
+
     def __init__(self, campaign: Campaign, model: LogModel) -> None:
         super().__init__()
         self._campaign = campaign
@@ -27,6 +29,7 @@ class LogSearch(QFrame):
         self.hide()
 
     def open(self, night: int = 0) -> None:
+        """Show the bar, set to one game night or, for 0, to all."""
         self.night.clear()
         self.night.addItem("All game nights", 0)
         for each in range(last_night(self._campaign), 0, -1):
@@ -37,6 +40,7 @@ class LogSearch(QFrame):
         self._narrow()
 
     def put_away(self) -> None:
+        """Hide the bar, and list the whole log again."""
         if not self.isHidden():
             self.night.clear()
             self.entry.clear()

@@ -13,13 +13,16 @@ from ui.kit.keys import ENTER
 
 
 class LinkingEdit(QPlainTextEdit):
+    """A text box that completes a name after [[, from those that `names` gives."""
+
     def __init__(self, name: str, names: Callable[[], list[str]]) -> None:
         super().__init__()
         self.setAccessibleName(name)
         self.setTabChangesFocus(True)
         self._names = names
         self._listed = QStringListModel(self)
-        self._completer = completer = QCompleter(self._listed, self)
+        completer = QCompleter(self._listed, self)
+        self._completer = completer
         completer.setWidget(self)
         completer.setCaseSensitivity(Qt.CaseSensitivity.CaseInsensitive)
         completer.setFilterMode(Qt.MatchFlag.MatchContains)
@@ -32,29 +35,31 @@ class LinkingEdit(QPlainTextEdit):
             event.ignore()
             return
         super().keyPressEvent(event)
-        if (begun := self._begun()) is None:
+        if (typed := self._partial_name()) is None:
             popup.hide()
         elif event.text():
             self._listed.setStringList(self._names())
-            self._completer.setCompletionPrefix(begun)
+            self._completer.setCompletionPrefix(typed)
             self._completer.complete(self.cursorRect().adjusted(0, 0, 200, 0))
             popup.setCurrentIndex(self._completer.completionModel().index(0, 0))
 
-    def _begun(self) -> str | None:
-        """The name so far, in a link that is still open."""
+    def _partial_name(self) -> str | None:
+        """Return the name typed so far, if the cursor is in a link that is still open."""
         cursor = self.textCursor()
         cursor.movePosition(QTextCursor.MoveOperation.StartOfBlock, QTextCursor.MoveMode.KeepAnchor)
         found = re.search(r"\[\[([^\[\]]{0,40})$", cursor.selectedText())
         return found[1] if found else None
 
     def _complete(self, name: str) -> None:
-        for _ in self._begun() or "":
+        for _ in self._partial_name() or "":
             self.textCursor().deletePreviousChar()
         self.insertPlainText(f"{name}]]")
 
 
 class NoteEditor(LinkingEdit):
-    left = Signal()
+    """The text box for a note, which also takes pasted and dropped pictures."""
+
+    left = Signal()  # it has lost the focus
     picture_given = Signal(object)  # a path, or a PNG's bytes
 
     def __init__(self, names: Callable[[], list[str]]) -> None:
@@ -65,6 +70,7 @@ class NoteEditor(LinkingEdit):
         )
 
     def wrap(self, before: str, after: str) -> None:
+        """Put marks around the selection, and leave the cursor before the closing one."""
         cursor = self.textCursor()
         cursor.insertText(f"{before}{cursor.selectedText()}{after}")
         cursor.setPosition(cursor.position() - len(after))
@@ -81,7 +87,8 @@ class NoteEditor(LinkingEdit):
     def insertFromMimeData(self, source: QMimeData) -> None:
         given: list[Path | bytes] = [*files_in(source)]
         if not given and source.hasImage() and not source.hasText():
-            QImage(source.imageData()).save(buffer := QBuffer(), "PNG")  # type: ignore[call-overload]
+            buffer = QBuffer()
+            QImage(source.imageData()).save(buffer, "PNG")  # type: ignore[call-overload]
             given = [bytes(buffer.data().data())]
         for each in given:
             self.picture_given.emit(each)

@@ -33,10 +33,13 @@ _PAUSE = 2000  # ms
 
 
 def link_names(campaign: Campaign) -> list[str]:
+    """Return the names that a [[link]] can lead to, in order."""
     return sorted({each.name for each in linkable(campaign)}, key=str.casefold)
 
 
 class NotePage(QWidget):
+    """A note's name, and its text either laid out or in an editor."""
+
     closed = Signal()
     show_wanted = Signal(Note)
     trouble_changed = Signal()
@@ -50,12 +53,12 @@ class NotePage(QWidget):
         self.trouble = ""  # why what is in the editor was not saved
         self.name = LineEntry("The note’s name", "quiet")
         self.view = QTextBrowser()
-        self._page = NoteDocument(theme.font(13))
+        self._document = NoteDocument(theme.font(13))
         self.view.setAccessibleName("The note")
         self.view.setOpenLinks(False)
-        self.view.setDocument(self._page)
+        self.view.setDocument(self._document)
         self.editor = NoteEditor(partial(link_names, table.campaign))
-        self._marks = framed(
+        self._markup_buttons = framed(
             row(
                 icon_button(
                     "eye-off-outline", "Make it secret", partial(self.editor.wrap, "%%", "%%")
@@ -65,11 +68,15 @@ class NotePage(QWidget):
                 spacing=0,
             )
         )
-        self._edit = button("Edit", lambda: self.set_editing(self.editor.isHidden()), "option")
-        self._show = button("Show to players", self._show_players, "option", "Without its secrets")
+        self._edit_button = button(
+            "Edit", lambda: self.set_editing(self.editor.isHidden()), "option"
+        )
+        self._show_button = button(
+            "Show to players", self._show_players, "option", "Without its secrets"
+        )
         back = icon_button("arrow-left", "All notes", self.leave)
         head = row(back, growing(self.name), icon_button("dots-vertical", "More", more), spacing=0)
-        foot = row(self._marks, self._show, None, self._edit)
+        foot = row(self._markup_buttons, self._show_button, None, self._edit_button)
         self.setLayout(column(head, self.view, self.editor, foot, spacing=4))
         self._pause = Pause(self, _PAUSE, partial(self.commit, quietly=True))
         self.editor.textChanged.connect(self._pause.wait)
@@ -81,6 +88,7 @@ class NotePage(QWidget):
 
     @property
     def unsaved_text(self) -> str | None:
+        """The text in the editor, if the campaign does not have it yet."""
         if self.note and self.editor.document().isModified():
             return self.editor.toPlainText()
         return None
@@ -93,6 +101,7 @@ class NotePage(QWidget):
         self.commit()
 
     def open(self, note: Note, editing: bool = False) -> None:
+        """Show a note, unless the last one cannot be saved. An empty one opens for editing."""
         if not self.commit():
             return
         self.note = note
@@ -101,22 +110,32 @@ class NotePage(QWidget):
         self.view.verticalScrollBar().setValue(0)
 
     def leave(self) -> None:
+        """Close the note, unless it cannot be saved."""
         if self.commit():
             self.note = None
             self.closed.emit()
 
     def set_editing(self, editing: bool) -> None:
-        editing |= not self.commit()
+        """Switch between the editor and the laid-out note. Unsaved text keeps the editor open."""
+        if not self.commit():
+            editing = True
         had_focus = self.editor.hasFocus()
-        for widget in (self.editor, self._marks, self.view, self._show):
-            widget.setVisible(editing == (widget in (self.editor, self._marks)))
-        self._edit.setText("Done" if editing else "Edit")
-        if editing or had_focus:
-            (self.editor if editing else self.view).setFocus()
-        self._draw()
+        self.editor.setVisible(editing)
+        self._markup_buttons.setVisible(editing)
+        self.view.setVisible(not editing)
+        self._show_button.setVisible(not editing)
+        self._edit_button.setText("Done" if editing else "Edit")
+        if editing:
+            self.editor.setFocus()
+        elif had_focus:
+            self.view.setFocus()
+        self._lay_out()
 
     def commit(self, quietly: bool = False) -> bool:
-        """Text that cannot be saved stays in view, and is tried again."""
+        """Save the text if it has changed, and return whether all is saved.
+
+        Text that cannot be saved stays in view, and is tried again.
+        """
         self._pause.stop()
         if self.note and self.editor.document().isModified():
             try:
@@ -138,7 +157,9 @@ class NotePage(QWidget):
             self.trouble_changed.emit()
 
     def refresh(self) -> None:
-        self.note = note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
+        """Show the note as the campaign now has it, or close if it is gone."""
+        note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
+        self.note = note
         if note is None:
             self.editor.document().setModified(False)
             self._set_trouble("")
@@ -147,7 +168,7 @@ class NotePage(QWidget):
         self.name.display(note.name)
         if not self.editor.document().isModified() and self.editor.toPlainText() != note.text:
             self.editor.setPlainText(note.text)
-        self._draw()
+        self._lay_out()
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() != Qt.Key.Key_Escape:
@@ -159,9 +180,10 @@ class NotePage(QWidget):
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         if event.size().width() != event.oldSize().width():
-            self._draw()
+            self._lay_out()
 
-    def _draw(self) -> None:
+    def _lay_out(self) -> None:
+        """Lay the note out for the page's width, keeping the place that it is scrolled to."""
         if self.note is None or self.view.isHidden():
             return
         campaign = self._table.campaign
@@ -170,9 +192,11 @@ class NotePage(QWidget):
         keys = pictures_in(campaign, text)
         known = by_name(campaign)
         place = bar.value()
-        pictures = self._table.do(lambda _: {n: campaign.pictures.read(k) for n, k in keys.items()})
+        pictures = self._table.do(
+            lambda _: {name: campaign.pictures.read(key) for name, key in keys.items()}
+        )
         most = QSize(self.width() - 30, 600)
-        self._page.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
+        self._document.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
         self.view.moveCursor(QTextCursor.MoveOperation.Start)
         bar.setValue(place)
 
@@ -185,14 +209,16 @@ class NotePage(QWidget):
         self.show_wanted.emit(self.note)
 
     def _follow_link(self, address: QUrl) -> None:
-        parts = self._page.parts
+        """Roll clicked dice, or open what a link names, making a note if nothing has that name."""
+        parts = self._document.parts
         campaign = self._table.campaign
         part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
         if part is None:
             self._table.said.emit("A note opens nothing outside the campaign.")
         elif part.kind == "dice":
             before = parts[: int(address.path())]
-            secret = campaign.rolls_in_secret or sum(p.kind == "secret" for p in before) % 2 == 1
+            in_secret = sum(each.kind == "secret" for each in before) % 2 == 1
+            secret = campaign.rolls_in_secret or in_secret
             roll = TrayRoll(plain_dice(part.text), secret=secret)
             self._table.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
         elif found := by_name(campaign).get(plain_name(part.text)):
@@ -207,6 +233,7 @@ class NotePage(QWidget):
             self._add_picture(path)
 
     def _add_picture(self, given: Path | bytes) -> None:
+        """Store a picture as a handout, and put it in the note if that is still open."""
         note = self.note
 
         def read(_: object) -> bytes:

@@ -20,46 +20,54 @@ from vtt.store.editing import Notice
 
 
 class Pins(Tool):
+    """The layer over the other tools that draws pins, and takes clicks and drags on them."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         self._table = table
         self._focus = focus
         self._canvas = canvas
         self._held: Pin | None = None
-        self._to: Point | None = None
+        self._dragged_to: Point | None = None
         canvas.over_tools.insert(0, self)
-        canvas.drops.note_dropped.connect(self._drop)
-        table.changed.connect(self._follow)
+        canvas.drops.note_dropped.connect(self._pin_dropped_note)
+        table.changed.connect(self._repaint_if_changed)
 
     def grabs(self, pointer: Pointer) -> bool:
-        """Other tools work through pins, and a token that stands on one comes first."""
+        """Return whether a press here is for a pin.
+
+        Other tools work through pins, and a token that stands on one comes first.
+        """
         free = self._canvas.tool.takes_arrows and not self._canvas.pieces.at(QPointF(*pointer.at))
-        return free and self._at(pointer.at) is not None
+        return free and self._pin_at(pointer.at) is not None
 
     def tip_at(self, at: Point) -> str:
-        return self._note(pin).name if (pin := self._at(at)) else ""
+        """Return the name of the note that is pinned at a point, or ""."""
+        pin = self._pin_at(at)
+        return self._note(pin).name if pin else ""
 
     def press(self, pointer: Pointer) -> None:
-        self._held = self._at(pointer.at)
+        self._held = self._pin_at(pointer.at)
 
     def move(self, pointer: Pointer) -> None:
         if pin := self._held:
             far = math.dist((pin.x, pin.y), pointer.at) * self._canvas.zoom
-            if self._to or far > PIN_RADIUS + QApplication.startDragDistance() / 2:
-                self._to = pointer.at
+            if self._dragged_to or far > PIN_RADIUS + QApplication.startDragDistance() / 2:
+                self._dragged_to = pointer.at
                 self._canvas.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
+        """Move the pin that was dragged, or open the note of one that was clicked."""
         pin = self._held
-        to = self._to
+        to = self._dragged_to
         self._held = None
-        self._to = None
+        self._dragged_to = None
         if pin and to:
             self._table.do(notes.move_pin, pin.id, to)
         elif pin:
             self._table.do(lambda _: self._focus.open(self._note(pin)))
 
     def right_click(self, pointer: Pointer) -> None:
-        if pin := self._at(pointer.at):
+        if pin := self._pin_at(pointer.at):
             menu = passing_menu(self._canvas)
             menu.addAction("Open the note", partial(self._focus.open, self._note(pin)))
             menu.addAction("Remove the pin", partial(self._table.do, notes.remove_pins, pin.id))
@@ -67,7 +75,7 @@ class Pins(Tool):
 
     def paint(self, painter: QPainter) -> None:
         for pin in self._pins:
-            at = self._to if self._to and pin is self._held else (pin.x, pin.y)
+            at = self._dragged_to if self._dragged_to and pin is self._held else (pin.x, pin.y)
             paint_pin(painter, QPointF(self._canvas.on_screen(at)), self._note(pin).name)
 
     @property
@@ -77,15 +85,18 @@ class Pins(Tool):
     def _note(self, pin: Pin) -> Note:
         return self._table.campaign.get(Note, pin.note_id)
 
-    def _at(self, at: Point) -> Pin | None:
+    def _pin_at(self, at: Point) -> Pin | None:
+        """Return the topmost pin at a point of the map."""
         reach = (PIN_RADIUS + 1) / self._canvas.zoom
-        near = (p for p in self._pins[::-1] if max(abs(p.x - at[0]), abs(p.y - at[1])) <= reach)
-        return next(near, None)
+        for pin in reversed(self._pins):
+            if max(abs(pin.x - at[0]), abs(pin.y - at[1])) <= reach:
+                return pin
+        return None
 
-    def _drop(self, note_id: int, position: QPointF) -> None:
+    def _pin_dropped_note(self, note_id: int, position: QPointF) -> None:
         if scene := self._focus.scene:
             self._table.do(notes.pin_note, note_id, scene.id, self._canvas.spot(position))
 
-    def _follow(self, notice: Notice) -> None:
+    def _repaint_if_changed(self, notice: Notice) -> None:
         if notice.touches(Pin, Note):
             self._canvas.viewport().update()

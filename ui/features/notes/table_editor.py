@@ -27,7 +27,10 @@ Or plain lines, all equally likely."""
 
 
 class TableEditor(QDialog):
-    """Closing it saves, so that nothing pasted is lost."""
+    """A window for typing or pasting a table to roll on.
+
+    Closing it saves, so that nothing pasted is lost.
+    """
 
     saved = Signal(RollTable)
 
@@ -57,19 +60,22 @@ class TableEditor(QDialog):
             )
         )
         self._pause = QTimer(self, interval=120, singleShot=True)
-        self._pause.timeout.connect(self._read)
+        self._pause.timeout.connect(self._show_rows)
         self.text.textChanged.connect(self._pause.start)
-        self.encounter.toggled.connect(self._read)
+        self.encounter.toggled.connect(self._show_rows)
         self.name.returnPressed.connect(self.text.setFocus)
         self.resize(800, 460)
-        self._read()
+        self._show_rows()
 
     def done(self, result: int) -> None:
+        """Save and close. If saving is refused, say why, and close only at a second try."""
         name = self.name.text().strip() or "Table"
         text = self.text.toPlainText()
         try:
             if self._id or text.strip():
-                edited = RollTable(self._id, name, text, self.encounter.isChecked())
+                edited = RollTable(
+                    id=self._id, name=name, text=text, encounter=self.encounter.isChecked()
+                )
                 self.saved.emit(save_table(self._table.campaign, edited))
         except Refusal as refusal:
             if self._refused != (name, text):
@@ -78,7 +84,8 @@ class TableEditor(QDialog):
                 return
         super().done(result)
 
-    def _read(self) -> None:
+    def _show_rows(self) -> None:
+        """Show the rows that the text is understood as, with their chances and any problems."""
         text = self.text.toPlainText()
         dice = ""
         shown = [["", "always", line] for line in lines_of(text)[:1000]]
@@ -98,4 +105,5 @@ class TableEditor(QDialog):
         self.rows.addTopLevelItems([QTreeWidgetItem(each) for each in shown])
         for place in range(2):
             self.rows.resizeColumnToContents(place)
-        self.problems.setText(" ".join(problems[:5]) + " And more." * (len(problems) > 5))
+        more = " And more." if len(problems) > 5 else ""
+        self.problems.setText(" ".join(problems[:5]) + more)

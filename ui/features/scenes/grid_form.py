@@ -30,18 +30,29 @@ _DIAGONALS = {
 
 
 class GridForm:
+    """A popup that edits a scene's grid. It opens when it is made.
+
+    `align` starts the tool that fits the grid to a box.
+    """
+
     def __init__(
         self, campaign: Campaign, scene: Scene, canvas: GmCanvas, align: Callable[[], object]
     ) -> None:
         self._scene = scene
         self._canvas = canvas
         grid = scene.grid
-        self._size = grid.cell  # what is shown is rounded; 59 columns must stay 59
-        labels = "Columns", "Cell size, px", "Shift right, px", "Shift down, px"
-        self._columns, self._cell, self._x, self._y = entries = [LineEntry(each) for each in labels]
-        for entry, value in zip(
-            entries, (scene.width / grid.cell, grid.cell, grid.x, grid.y), strict=True
-        ):
+        self._cell_size = grid.cell  # what is shown is rounded; 59 columns must stay 59
+        self._columns = LineEntry("Columns")
+        self._cell = LineEntry("Cell size, px")
+        self._x = LineEntry("Shift right, px")
+        self._y = LineEntry("Shift down, px")
+        entries = {
+            self._columns: scene.width / grid.cell,
+            self._cell: grid.cell,
+            self._x: grid.x,
+            self._y: grid.y,
+        }
+        for entry, value in entries.items():
             entry.setText(f"{value:.6g}")
             entry.textEdited.connect(partial(self._edited, entry))
         self._kind = combo("Kind", _KINDS, grid.kind)
@@ -56,7 +67,7 @@ class GridForm:
         unit = campaign.game.system.unit
 
         def keep() -> None:
-            set_grid(campaign, scene.id, self._chosen())
+            set_grid(campaign, scene.id, self._typed_grid())
 
         def box_it() -> None:
             popup.accept()
@@ -77,27 +88,33 @@ class GridForm:
         popup.open(self._columns, canvas.mapToGlobal(canvas.rect().topLeft()))
         self._preview()
 
-    def _chosen(self, drawn: bool = False) -> Grid:
+    def _typed_grid(self, drawn: bool = False) -> Grid:
+        """Return the grid as the form has it. `drawn` shows its lines whatever the form says."""
         if min(map(typed_number, (self._columns, self._cell, self._span))) <= 0:
             raise Refusal("Columns and sizes must be above 0.")
         return Grid(
-            self._size,
-            typed_number(self._x),
-            typed_number(self._y),
-            self._kind.currentData(),
-            drawn or self._drawn.isChecked(),
-            typed_number(self._span),
-            self._unit.text().strip(),
-            self._color.color,
-            self._diagonal.currentData(),
+            cell=self._cell_size,
+            x=typed_number(self._x),
+            y=typed_number(self._y),
+            kind=self._kind.currentData(),
+            drawn=drawn or self._drawn.isChecked(),
+            span=typed_number(self._span),
+            unit=self._unit.text().strip(),
+            color=self._color.color,
+            diagonal=self._diagonal.currentData(),
         )
 
     def _edited(self, entry: LineEntry, text: str) -> None:
+        """Keep the number of columns and the cell's size in step, and preview the grid."""
         with suppress(Refusal, ZeroDivisionError):
             if entry in (self._columns, self._cell):
-                across = self._scene.width / typed_number(entry)
-                self._size = across if entry is self._columns else typed_number(entry)
-                (self._cell if entry is self._columns else self._columns).setText(f"{across:.6g}")
+                quotient = self._scene.width / typed_number(entry)
+                if entry is self._columns:
+                    self._cell_size = quotient
+                    self._cell.setText(f"{quotient:.6g}")
+                else:
+                    self._cell_size = typed_number(entry)
+                    self._columns.setText(f"{quotient:.6g}")
                 if self._kind.currentData() == "none":  # whoever counts cells wants some
                     self._kind.setCurrentIndex(0)
             self._preview()
@@ -105,4 +122,4 @@ class GridForm:
     def _preview(self) -> None:
         self._diagonal.setEnabled(self._kind.currentData() == "square")
         with suppress(Refusal):
-            self._canvas.preview_grid(self._chosen(drawn=True))
+            self._canvas.preview_grid(self._typed_grid(drawn=True))

@@ -21,10 +21,12 @@ from vtt.operations.copy_records import copy_records
 from vtt.records import Scene
 from vtt.views.walls import gm_lines
 
-_THUMB = QSize(104, 66)
+_THUMBNAIL_SIZE = QSize(104, 66)
 
 
 class SceneList(QDialog):
+    """A window for finding, opening and organising scenes."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
         super().__init__(parent)
         self._table = table
@@ -39,15 +41,15 @@ class SceneList(QDialog):
         self.tree = QTreeWidget()
         self.tree.setAccessibleName("Scenes")
         self.tree.setHeaderHidden(True)
-        self.tree.setIconSize(_THUMB)
+        self.tree.setIconSize(_THUMBNAIL_SIZE)
         self.tree.setSelectionMode(QTreeWidget.SelectionMode.ExtendedSelection)
         self._pin = button("Pin", self._toggle_pins, hint="Only pinned scenes are tabs")
         self._buttons = [
             self._pin,
             button("Rename…", self._rename),
             button("Duplicate", self._duplicate),
-            button("Folder…", self._file),
-            button("Delete", lambda: table.do(scenes.delete_scenes, self._ids)),
+            button("Folder…", self._move_to_folder),
+            button("Delete", lambda: table.do(scenes.delete_scenes, self._selected_ids)),
             button("Open", self._open, "primary"),
         ]
         *others, last = self._buttons
@@ -55,104 +57,132 @@ class SceneList(QDialog):
         self.search.textChanged.connect(self._refresh)
         self.search.returnPressed.connect(self._open)
         self.tree.itemActivated.connect(lambda item: None if item.childCount() else self._open())
-        self.tree.itemSelectionChanged.connect(self._offer)
+        self.tree.itemSelectionChanged.connect(self._enable_buttons)
         table.scenes_changed.connect(self._refresh)
         self.finished.connect(self._worker.close)
         self.resize(560, 560)
         self._refresh()
 
     @property
-    def _ids(self) -> list[int]:
-        """A folder stands for all that is in it."""
-        return [
-            key
-            for key, item in self._items.items()
-            if item.isSelected() or ((folder := item.parent()) and folder.isSelected())
-        ]
+    def _selected_ids(self) -> list[int]:
+        """The ids of the selected scenes. A folder stands for all that is in it."""
+        return [scene_id for scene_id, item in self._items.items() if _is_selected(item)]
 
     @property
-    def _chosen(self) -> list[Scene]:
-        return [self._table.campaign.get(Scene, each) for each in self._ids]
+    def _selected_scenes(self) -> list[Scene]:
+        return [self._table.campaign.get(Scene, each) for each in self._selected_ids]
 
     def _refresh(self) -> None:
-        chosen = self._ids or [self._focus.scene_id or 0]
+        """List the scenes that match the search, keeping the selection."""
+        chosen = self._selected_ids or [self._focus.scene_id or 0]
         wanted = self.search.text().strip().casefold()
         self._items = {}
         folders = dict[str, QTreeWidgetItem]()
         self.tree.clear()
         everything = self._table.campaign.find(Scene)
-        for scene in sorted(everything, key=lambda s: (s.folder.casefold(), s.name.casefold())):
+        for scene in sorted(everything, key=_by_folder_and_name):
             if wanted not in f"{scene.name} {scene.folder}".casefold():
                 continue
             if scene.folder and scene.folder not in folders:
-                folders[scene.folder] = folder = QTreeWidgetItem(self.tree, [scene.folder])
+                folder = QTreeWidgetItem(self.tree, [scene.folder])
+                folders[scene.folder] = folder
                 folder.setFont(0, theme.font(13, True))
                 folder.setExpanded(True)
-            cells = scene.grid.in_cells((scene.width, scene.height))
-            size = (
-                "no grid" if scene.grid.kind == "none" else "{:.0f} × {:.0f} cells".format(*cells)
-            )
-            item = QTreeWidgetItem([f"{scene.name}\n{size}{' · pinned' * scene.pinned}"])
+            item = QTreeWidgetItem([_caption(scene)])
             folders.get(scene.folder, self.tree.invisibleRootItem()).addChild(item)
             item.setData(0, RECORD, scene.picture)
             item.setIcon(0, self._icon(scene))
             self._items[scene.id] = item
         kept = [item for key, item in self._items.items() if key in chosen]
-        for item in (kept or list(self._items.values()))[:1]:
-            self.tree.setCurrentItem(item)
+        candidates = kept or list(self._items.values())
+        if candidates:
+            self.tree.setCurrentItem(candidates[0])
         for item in kept:
             item.setSelected(True)
-        self._offer()
+        self._enable_buttons()
 
     def _icon(self, scene: Scene) -> QIcon:
-        if (key := scene.picture) and key not in self._icons:
+        """Return a scene's thumbnail: a plan of its walls if it has no picture.
+
+        A picture is read in the background, and its thumbnail is blank until then.
+        """
+        key = scene.picture
+        if key and key not in self._icons:
             self._icons[key] = None
             read = self._table.campaign.pictures.read_apart
             self._worker.run(
-                lambda _: thumbnail(key, read), partial(self._arrived, key), self._table.refuse
+                lambda _: thumbnail(key, read),
+                partial(self._show_thumbnail, key),
+                self._table.refuse,
             )
         if key:
             return self._icons[key] or _framed(QPixmap())
-        scale = 2 * min(_THUMB.width() / scene.width, _THUMB.height() / scene.height)
+        scale = 2 * min(
+            _THUMBNAIL_SIZE.width() / scene.width, _THUMBNAIL_SIZE.height() / scene.height
+        )
         plan = QPixmap(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)))
         lines = gm_lines(self._table.campaign, scene.id, all_of_them=False)
         backdrop = Backdrop(self._art, False, 1, self._table.viewer.ground(scene), None, lines)
         backdrop.paint(plan, plan.rect(), QTransform.fromScale(scale, scale))
         return _framed(plan)
 
-    def _arrived(self, key: str, data: bytes) -> None:
-        (small := QPixmap()).loadFromData(data)
-        self._icons[key] = icon = _framed(small)
-        for item in (each for each in self._items.values() if each.data(0, RECORD) == key):
-            item.setIcon(0, icon)
+    def _show_thumbnail(self, key: str, data: bytes) -> None:
+        small = QPixmap()
+        small.loadFromData(data)
+        icon = _framed(small)
+        self._icons[key] = icon
+        for item in self._items.values():
+            if item.data(0, RECORD) == key:
+                item.setIcon(0, icon)
 
-    def _offer(self) -> None:
-        chosen = self._chosen
+    def _enable_buttons(self) -> None:
+        chosen = self._selected_scenes
         self._pin.setText("Unpin" if chosen and all(each.pinned for each in chosen) else "Pin")
         for each in self._buttons:
             each.setEnabled(bool(chosen))
 
     def _open(self) -> None:
-        for scene_id in self._ids[:1]:
-            self._focus.show_scene(scene_id)
+        if self._selected_ids:
+            self._focus.show_scene(self._selected_ids[0])
             self.close()
 
     def _toggle_pins(self) -> None:
-        self._table.do(scenes.pin_scenes, self._ids, not all(each.pinned for each in self._chosen))
+        self._table.do(
+            scenes.pin_scenes,
+            self._selected_ids,
+            not all(each.pinned for each in self._selected_scenes),
+        )
 
     def _rename(self) -> None:
-        ask_scenes_name(self, self._table, self._chosen[0])
+        ask_scenes_name(self, self._table, self._selected_scenes[0])
 
     def _duplicate(self) -> None:
-        self._table.do(copy_records, self._table.campaign, self._chosen)
+        self._table.do(copy_records, self._table.campaign, self._selected_scenes)
 
-    def _file(self) -> None:
-        put = partial(scenes.file_scenes, self._table.campaign, self._ids)
-        ask_text(self, "Folder, or nothing for none", self._chosen[0].folder, "File", put)
+    def _move_to_folder(self) -> None:
+        put = partial(scenes.file_scenes, self._table.campaign, self._selected_ids)
+        ask_text(self, "Folder, or nothing for none", self._selected_scenes[0].folder, "File", put)
+
+
+def _by_folder_and_name(scene: Scene) -> tuple[str, str]:
+    return scene.folder.casefold(), scene.name.casefold()
+
+
+def _is_selected(item: QTreeWidgetItem) -> bool:
+    folder = item.parent()
+    return item.isSelected() or bool(folder and folder.isSelected())
+
+
+def _caption(scene: Scene) -> str:
+    columns, rows = scene.grid.in_cells((scene.width, scene.height))
+    size = "no grid" if scene.grid.kind == "none" else f"{columns:.0f} × {rows:.0f} cells"
+    pinned = " · pinned" if scene.pinned else ""
+    return f"{scene.name}\n{size}{pinned}"
 
 
 def _framed(picture: QPixmap) -> QIcon:
-    frame = QPixmap(_THUMB * 2)
+    """Return an icon of the picture, centred on a card of the thumbnails' size."""
+    frame = QPixmap(_THUMBNAIL_SIZE * 2)
     frame.fill(QColor(theme.CARD))
     with QPainter(frame) as painter:
         painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
@@ -166,5 +196,6 @@ def _framed(picture: QPixmap) -> QIcon:
 
 
 def ask_scenes_name(over: QWidget, table: LiveCampaign, scene: Scene) -> None:
+    """Open a popup that renames a scene."""
     rename = partial(scenes.rename_scene, table.campaign, scene.id)
     ask_text(over, "Rename the scene", scene.name, "Rename", rename)

@@ -21,6 +21,8 @@ from vtt.records import ActionCall
 
 
 class ActionsPart(SheetPart):
+    """A grid of buttons, one for each action of a section's group that the character is offered."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, section: Section) -> None:
         super().__init__()
         self._table = table
@@ -29,14 +31,17 @@ class ActionsPart(SheetPart):
         self._sheet: Sheet | None = None
         self._section = section
         known = table.campaign.game.system.actions.items()
-        self._actions = {k: a for k, a in known if a.offered and a.group == section.group}
+        self._actions = {
+            key: action for key, action in known if action.offered and action.group == section.group
+        }
         self._offered: list[str] = []
         self.buttons = {
-            key: button(action.label, partial(self._begin, key), hint=action.help)
+            key: button(action.label, partial(self._open_card, key), hint=action.help)
             for key, action in self._actions.items()
         }
         self._against = Label(role="muted")
-        self._grid = grid = QGridLayout()
+        grid = QGridLayout()
+        self._grid = grid
         grid.setSpacing(5)
         for across in range(section.columns):
             grid.setColumnStretch(across, 1)
@@ -52,8 +57,10 @@ class ActionsPart(SheetPart):
         focus.aim_changed.connect(self._show_chances)
 
     def display(self, sheet: Sheet) -> None:
+        """Show a button for each action that this character is offered."""
         self._sheet = sheet
-        if (offered := list(sheet.actions(self._section.group))) != self._offered:
+        offered = list(sheet.actions(self._section.group))
+        if offered != self._offered:
             self._offered = offered
             for key, each in self.buttons.items():
                 self._grid.removeWidget(each)
@@ -63,15 +70,17 @@ class ActionsPart(SheetPart):
         self._show_chances()
 
     def _target(self) -> int | None:
+        """Return whom this character is aiming at, if anyone."""
         aim = self._focus.aim
         return aim.target if aim and aim.actor == self.character_id else None
 
-    def _begin(self, key: str) -> None:
+    def _open_card(self, key: str) -> None:
         self._focus.take_aim(Aim(self.character_id, self._target(), key))
 
     def _show_chances(self) -> None:
+        """Start working out the chance of each action against the target, for its button."""
         self._worker.cancel()
-        self._label({})
+        self._label_buttons({})
         if (target_id := self._target()) is None or self._sheet is None:
             self._against.clear()
             return
@@ -85,19 +94,20 @@ class ActionsPart(SheetPart):
         ]
         campaign = self._table.campaign
         scene_id = self._focus.scene_id
-        deeds = (
+        calls = (
             call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))
             for key in opposed
         )
-        attempts = [attempt_of(campaign, deed) for deed in deeds]
-        self._worker.run(partial(_chances, attempts), self._label, lambda refusal: None)
+        attempts = [attempt_of(campaign, call) for call in calls]
+        self._worker.run(partial(_chances, attempts), self._label_buttons, lambda refusal: None)
 
-    def _label(self, chances: dict[str, str]) -> None:
+    def _label_buttons(self, chances: dict[str, str]) -> None:
         for key, each in self.buttons.items():
             each.setText(no_mnemonic(f"{self._actions[key].label}\n{chances.get(key, '')}".strip()))
 
 
 def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str, str]:
+    """Return the chance of each attempt that the rules allow, as text, by its action."""
     chances = {}
     for attempt in attempts:
         try:

@@ -1,5 +1,6 @@
 """Conditions: chips on the sheet, and the form that adds one."""
 
+import math
 from functools import partial
 
 from rules.numbers import plural
@@ -15,16 +16,21 @@ from vtt.text.durations import show_span
 
 
 def _caption(sheet: Sheet, held: Applied, clock: int) -> str:
+    """Return a condition's name, with its note and how long it has left."""
     condition = sheet.game.system.condition(held.name)
     parts = [condition.label, condition.note.fill(sheet) if condition.note else ""]
-    parts += [str(held.rounds)] * bool(held.rounds)
+    if held.rounds:
+        parts.append(str(held.rounds))
     if held.due is not None and held.due > clock and (condition.when or not sheet.out):
-        rounds = -((clock - held.due) // sheet.game.system.turns.round_seconds)
-        parts.append(plural(rounds, "round") if rounds <= 20 else show_span(held.due - clock))
+        seconds = held.due - clock
+        rounds = math.ceil(seconds / sheet.game.system.turns.round_seconds)
+        parts.append(plural(rounds, "round") if rounds <= 20 else show_span(seconds))
     return " · ".join(filter(None, parts))
 
 
 class ConditionsPart(SheetPart):
+    """A chip for each of a character's conditions, and one that adds another."""
+
     def __init__(self, table: LiveCampaign) -> None:
         super().__init__()
         self._table = table
@@ -33,6 +39,7 @@ class ConditionsPart(SheetPart):
         self.setLayout(column(self.flow))
 
     def display(self, sheet: Sheet) -> None:
+        """Make the chips again, if any condition or its caption has changed."""
         clock = self._table.campaign.settings.clock
         wanted = [(held, _caption(sheet, held, clock)) for held in sheet.conditions]
         if wanted == self._shown:

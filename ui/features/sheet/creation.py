@@ -14,6 +14,8 @@ def _is_done(step: CreationStep, sheet: Sheet) -> bool:
 
 
 class CreationGuide(SheetPart):
+    """A banner with the next step in making a hero, and a button that goes to it."""
+
     field_wanted = Signal(str)
     action_wanted = Signal(str, str)  # and the field that it fills in
 

@@ -22,15 +22,18 @@ from vtt.records import Character, Side
 from vtt.secrecy.public_names import public_name
 
 _ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
-_FACE = 46
+_FACE_PIXELS = 46
 
 
 class SheetHeader(SheetPart):
+    """A character's portrait, name and side, each of which can be changed here."""
+
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
         self._table = table
         self._worker = Worker(self)
-        self._pictures = pictures = QMenu(self)
+        pictures = QMenu(self)
+        self._portrait_menu = pictures
         pictures.addAction("Choose a portrait…", self._choose_portrait)
         pictures.addAction(
             "Use the plain icon", lambda: table.do(set_portrait, self.character_id, None)
@@ -38,32 +41,35 @@ class SheetHeader(SheetPart):
         self._face = icon_button(
             "account", "Portrait: click, or drop a picture here", self._face_clicked
         )
-        self._face.setIconSize(QSize(_FACE, _FACE))
+        self._face.setIconSize(QSize(_FACE_PIXELS, _FACE_PIXELS))
         self._face.setStyleSheet("padding: 0")
         self.name = LineEntry("Name", "name")
         self.name.committed.connect(self._rename)
         self.name.returnPressed.connect(focus.map_wanted)
         self.name.escaped.connect(focus.map_wanted)
-        self._kind = Label(role="muted")
-        self._kind.setIndent(3)
+        self._subtitle = Label(role="muted")
+        self._subtitle.setIndent(3)
         sides = QMenu(self)
         for side in get_args(Side):
             sides.addAction(side.capitalize(), partial(self._set_side, side))
         self.side = button("", lambda: None, "chip", "Side")
         self.side.setMenu(sides)
-        words = column(growing(self.name), row(growing(self._kind), self.side), spacing=0)
+        words = column(growing(self.name), row(growing(self._subtitle), self.side), spacing=0)
         self.setLayout(row(self._face, words, spacing=8))
         self.setAcceptDrops(True)
 
     def display(self, sheet: Sheet) -> None:
+        """Show the character, with the name that the players know it by if that differs."""
         character = self._table.campaign.get(Character, self.character_id)
         look = self._table.viewer.look(self.character_id)
-        self._face.setIcon(QIcon(face_pixmap(look, _FACE, self.devicePixelRatioF())))
+        self._face.setIcon(QIcon(face_pixmap(look, _FACE_PIXELS, self.devicePixelRatioF())))
         self.name.display(character.name)
-        kind = (
-            "a prop" if character.thing else f"{sheet.game.system.name} · {_ROLES[character.role]}"
-        )
-        self._kind.setText(f"To the players: {public_name(character)}" if character.alias else kind)
+        if character.alias:
+            self._subtitle.setText(f"To the players: {public_name(character)}")
+        elif character.thing:
+            self._subtitle.setText("a prop")
+        else:
+            self._subtitle.setText(f"{sheet.game.system.name} · {_ROLES[character.role]}")
         self.side.setText(character.side.capitalize())
 
     def commit(self) -> None:
@@ -85,7 +91,7 @@ class SheetHeader(SheetPart):
 
     def _face_clicked(self) -> None:
         if self._table.campaign.get(Character, self.character_id).picture:
-            self._pictures.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
+            self._portrait_menu.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
         else:
             self._choose_portrait()
 
@@ -94,6 +100,7 @@ class SheetHeader(SheetPart):
             self._load_portrait(path)
 
     def _load_portrait(self, path: Path) -> None:
+        """Read a picture in the background, and give it to the character who is shown now."""
         whose = self.character_id
 
         def keep(portrait: bytes) -> None:

@@ -25,7 +25,9 @@ from vtt.records import ActionCall, Character
 
 
 class ItemCard(QFrame):
-    pulled = Signal()
+    """One item of a list: its name, summary and buttons, over a form that opens to edit it."""
+
+    drag_started = Signal()
 
     def __init__(self, field: Field, system: System, roller: SheetRoller | None) -> None:
         super().__init__()
@@ -62,13 +64,14 @@ class ItemCard(QFrame):
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._field.carried and event.buttons() & Qt.MouseButton.LeftButton:
-            self.pulled.emit()
+            self.drag_started.emit()
 
     def set_open(self, is_open: bool) -> None:
         self.form.setVisible(is_open)
         self.opener.setIcon(theme.icon("chevron-up" if is_open else "pencil-outline"))
 
     def display(self, item: Values) -> None:
+        """Show an item's values, and what is wrong with them."""
         self.name.setText(item.name)
         if self.roller:
             self.roller.setAccessibleName(f"Roll {item.name}")
@@ -84,6 +87,8 @@ class ItemCard(QFrame):
 
 
 class ListPart(SheetPart):
+    """The cards of the list field `key`. `rolls` is the action that an item's die rolls, if any."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
         super().__init__()
         self._table = table
@@ -91,9 +96,10 @@ class ListPart(SheetPart):
         self.key = key
         self._rolls = rolls
         self._system = table.campaign.game.system
-        self._field = field = self._system.fields[key]
+        field = self._system.fields[key]
+        self._field = field
         self.cards: list[ItemCard] = []
-        self._cards = column(spacing=5)
+        self._card_column = column(spacing=5)
         self._empty = Label(f"No {field.label.lower()} yet. Press Add.", "muted", wrap=True)
         self.presets = QMenu(self)
         self.adder = button("Add", self.offer, "option")
@@ -107,12 +113,13 @@ class ListPart(SheetPart):
             column(
                 row(Label(field.label, "section"), None, self.adder),
                 self._empty,
-                self._cards,
+                self._card_column,
                 spacing=5,
             )
         )
 
     def display(self, sheet: Sheet) -> None:
+        """Show a card for each item."""
         items = sheet.items(self.key)
         # Cards are reused, so that Tab can go on to the next field of one that was just changed.
         while len(self.cards) > len(items):
@@ -120,18 +127,23 @@ class ListPart(SheetPart):
             card.hide()
             card.deleteLater()
         for place in range(len(self.cards), len(items)):
-            deed = partial(self._deed, place)
-            roller = SheetRoller(self._table, self._focus, deed) if self._rolls else None
-            self.cards.append(card := ItemCard(self._field, self._system, roller))
-            card.form.typed.connect(partial(self._change, place))
-            card.remover.clicked.connect(partial(self._remove, place))
-            card.holder.clicked.connect(partial(self._hold, place))
-            card.pulled.connect(partial(self._drag, place))
-            card.takers.aboutToShow.connect(partial(self._list_takers, place))
-            self._cards.addWidget(card)
+            self._add_card(place)
         for card, item in zip(self.cards, items, strict=True):
             card.display(item)
         self._empty.setVisible(not items)
+
+    def _add_card(self, place: int) -> None:
+        roller = None
+        if self._rolls:
+            roller = SheetRoller(self._table, self._focus, partial(self._roll_call, place))
+        card = ItemCard(self._field, self._system, roller)
+        card.form.typed.connect(partial(self._change, place))
+        card.remover.clicked.connect(partial(self._remove, place))
+        card.holder.clicked.connect(partial(self._take_in_hand, place))
+        card.drag_started.connect(partial(self._drag, place))
+        card.takers.aboutToShow.connect(partial(self._list_takers, place))
+        self.cards.append(card)
+        self._card_column.addWidget(card)
 
     def commit(self) -> None:
         for card in self.cards:
@@ -139,15 +151,17 @@ class ListPart(SheetPart):
             card.set_open(False)
 
     def offer(self) -> None:
+        """Open the menu of ready-made items, or add a blank one if the list has none."""
         if self._field.presets:
             self.presets.popup(self.adder.mapToGlobal(self.adder.rect().bottomLeft()))
         else:
             self._add({})
 
     def dragged(self, place: int) -> QMimeData:
+        """Return the data that a drag of the item at `place` carries."""
         return mime.packed(mime.ITEM, [self.character_id, self.key, place])
 
-    def _deed(self, place: int) -> ActionCall:
+    def _roll_call(self, place: int) -> ActionCall:
         name = self.cards[place].name.text()
         params = self._system.actions[self._rolls].params_for(self.key, name)
         return ActionCall(self._rolls, self.character_id, None, params)
@@ -159,13 +173,13 @@ class ListPart(SheetPart):
         drag.exec(Qt.DropAction.CopyAction)
 
     def _list_takers(self, place: int) -> None:
+        """Fill an item's Give menu with the other heroes, and all who are on the scene."""
         campaign = self._table.campaign
         menu = self.cards[place].takers
         menu.clear()
         heroes = [each.id for each in campaign.find(Character, role="hero")]
-        for taker in dict.fromkeys(
-            [*heroes, *(token.character_id for token in self._focus.tokens)]
-        ):
+        present = [token.character_id for token in self._focus.tokens]
+        for taker in dict.fromkeys(heroes + present):
             if taker != self.character_id:
                 menu.addAction(
                     no_mnemonic(campaign.sheet(taker).name), partial(self._give, place, taker)
@@ -174,38 +188,46 @@ class ListPart(SheetPart):
     def _give(self, place: int, taker: int) -> None:
         self._table.do(give_item, self.character_id, self.key, place, taker)
 
-    def _items(self) -> list[Mapping[str, Any]]:
-        return [
-            item.stored for item in self._table.campaign.sheet(self.character_id).items(self.key)
-        ]
+    def _stored_items(self) -> list[Mapping[str, Any]]:
+        sheet = self._table.campaign.sheet(self.character_id)
+        return [item.stored for item in sheet.items(self.key)]
 
     def _add(self, preset: Mapping[str, Any]) -> None:
         name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
-        items = [*self._items(), {**name, **preset}]
-        self._table.do(set_list, self.character_id, self.key, self._holding(items, len(items) - 1))
+        items = [*self._stored_items(), {**name, **preset}]
+        self._table.do(
+            set_list, self.character_id, self.key, self._with_in_hand(items, len(items) - 1)
+        )
         # A preset that is only a name leaves the rest to be filled in.
-        editors = self.cards[-1].form.editors if self.cards and preset.keys() <= {"name"} else {}
-        if unfilled := [editor for key, editor in editors.items() if key not in preset]:
+        if not self.cards or not preset.keys() <= {"name"}:
+            return
+        unfilled = [each for key, each in self.cards[-1].form.editors.items() if key not in preset]
+        if unfilled:
             self.cards[-1].set_open(True)
             unfilled[0].widget.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _holding(self, items: list[Mapping[str, Any]], place: int) -> list[Mapping[str, Any]]:
+    def _with_in_hand(self, items: list[Mapping[str, Any]], place: int) -> list[Mapping[str, Any]]:
+        """Return the items with only the one at `place` in hand, where the list has such a flag."""
         held = self._field.held
         return [{**item, held: at == place} for at, item in enumerate(items)] if held else items
 
-    def _hold(self, place: int) -> None:
-        self._table.do(set_list, self.character_id, self.key, self._holding(self._items(), place))
+    def _take_in_hand(self, place: int) -> None:
+        self._table.do(
+            set_list, self.character_id, self.key, self._with_in_hand(self._stored_items(), place)
+        )
         self.display(self._table.campaign.sheet(self.character_id))
 
     def _remove(self, place: int) -> None:
         self.commit()
-        items = self._items()
+        items = self._stored_items()
         self._table.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
 
     def _change(self, place: int, key: str, text: str) -> None:
-        if not self._table.campaign.maybe(Character, self.character_id) or place >= len(
-            items := self._items()
-        ):
+        """Save text typed in a field of an item, or show on its card why that was refused."""
+        if not self._table.campaign.maybe(Character, self.character_id):
+            return
+        items = self._stored_items()
+        if place >= len(items):
             return
         try:
             items[place] = {**items[place], key: read_field(self._field.fields[key], text)}

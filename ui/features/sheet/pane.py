@@ -18,10 +18,12 @@ from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 
 _NO_SHEET = "Select a token, or a character in the Library, to see its sheet."
-_A_THING = "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
+_PROP_HAS_NO_SHEET = "A prop has no sheet. Shift+T sets its size, and whether it is in the way."
 
 
 class SheetPane(Pane):
+    """The pane with the selected character's sheet, made of a part for each section."""
+
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__("Sheet")
         self._table = table
@@ -54,13 +56,14 @@ class SheetPane(Pane):
         self.setWidget(framed(whole))
         self.explanation.setParent(self)
         self.explanation.hide()
-        focus.character_changed.connect(self._switch)
+        focus.character_changed.connect(self._switch_character)
         focus.sheet_wanted.connect(self._take_keyboard)
         table.characters_changed.connect(self._characters_changed)
         table.settings_changed.connect(self._refresh)
-        self._switch()
+        self._switch_character()
 
     def commit(self) -> None:
+        """Save whatever is half typed in any part."""
         for part in self.parts:
             part.commit()
 
@@ -71,16 +74,16 @@ class SheetPane(Pane):
             return [ActionsPart(self._table, self._focus, section)]
         fields = self._table.campaign.game.system.fields
         single = [key for key in section.fields if fields[key].type != "list"]
-        values: list[SheetPart] = (
-            [ValuesPart(self._table, self._focus, section, single)] if single else []
-        )
-        return values + [
-            ListPart(self._table, self._focus, key, section.rolls)
-            for key in section.fields
-            if key not in single
-        ]
+        parts: list[SheetPart] = []
+        if single:
+            parts.append(ValuesPart(self._table, self._focus, section, single))
+        for key in section.fields:
+            if key not in single:
+                parts.append(ListPart(self._table, self._focus, key, section.rolls))
+        return parts
 
-    def _switch(self) -> None:
+    def _switch_character(self) -> None:
+        """Save what was typed for the last character, and show the one now selected."""
         self.commit()
         chosen = self._focus.character_id
         for part in self.parts:
@@ -90,7 +93,7 @@ class SheetPane(Pane):
         self.header.setVisible(chosen is not None)
         creature = chosen is not None and not self._table.campaign.sheet(chosen).who.prop
         self.pages.setVisible(creature)
-        self._hint.setText(_NO_SHEET if chosen is None else _A_THING)
+        self._hint.setText(_NO_SHEET if chosen is None else _PROP_HAS_NO_SHEET)
         self._hint.setVisible(not creature)
         self._refresh()
 
@@ -109,20 +112,24 @@ class SheetPane(Pane):
                 part.display(sheet)
 
     def _explain(self, text: str) -> None:
+        """Show `text` in a bubble under the field that has the keyboard."""
         self.explanation.say(text)
-        if text and (field := self.focusWidget()):
+        field = self.focusWidget()
+        if text and field:
             width = self.width() - 20
             top = field.mapTo(self, field.rect().bottomLeft()).y() + 7
             self.explanation.setGeometry(10, top, width, self.explanation.heightForWidth(width))
             self.explanation.raise_()
 
     def _fill_in(self, action: str, key: str) -> None:
+        """Show the list `key`, and open the card of the action that fills it in."""
         for part in self.parts:
             if isinstance(part, ListPart) and part.key == key:
                 self._reveal_part(part)
         self._focus.take_aim(Aim(self.guide.character_id, None, action))
 
     def _go_to(self, key: str) -> None:
+        """Bring the field `key` into view, ready for a value or a new item."""
         for part in self.parts:
             if isinstance(part, ListPart) and part.key == key:
                 self._reveal_part(part)
@@ -140,10 +147,10 @@ class SheetPane(Pane):
                 bar.setValue(min(bar.value(), part.y()))  # of a tall one, its top
 
     def _take_keyboard(self, name_first: bool) -> None:
+        """Put the focus on the character's name, or on the first value."""
         self.reveal(self.pages.widget(0))
         self.activateWindow()
-        editors = (
-            e for part in self.parts if isinstance(part, ValuesPart) for e in part.editors.values()
-        )
-        first = next((editor.widget for editor in editors), self.header.name)
-        (self.header.name if name_first else first).setFocus(Qt.FocusReason.TabFocusReason)
+        parts = [part for part in self.parts if isinstance(part, ValuesPart)]
+        widgets = [editor.widget for part in parts for editor in part.editors.values()]
+        first = self.header.name if name_first or not widgets else widgets[0]
+        first.setFocus(Qt.FocusReason.TabFocusReason)

@@ -7,13 +7,16 @@ from rules.sheets.sheet import Sheet
 
 
 class SheetPart(QWidget):
+    """A piece of the sheet pane. The pane sets `character_id`, and then calls `display`."""
+
     previewed = Signal(Sheet)  # as it would be if what is being typed were kept
     explained = Signal(str)  # about the field that has the keyboard
 
     character_id = 0
 
     def display(self, sheet: Sheet) -> None:
+        """Show a sheet, which may be a preview that is not saved."""
         raise NotImplementedError
 
     def commit(self) -> None:
-        """Keeps what is half typed, before another character is shown."""
+        """Save what is half typed, before another character is shown."""

@@ -27,7 +27,7 @@ _HINT = (
 
 
 class PartyTable(QDialog):
-    """Not modal, and each change is saved as it is made."""
+    """A window with the heroes' numbers side by side. It is not modal, and saves each change."""
 
     def __init__(self, table: LiveCampaign, focus: Focus, parent: QWidget) -> None:
         super().__init__(parent)
@@ -57,7 +57,7 @@ class PartyTable(QDialog):
             self.outcome,
         )
         self.setLayout(column(*parts, margins=(12, 12)))
-        self.grid.itemChanged.connect(self._typed)
+        self.grid.itemChanged.connect(self._cell_edited)
         self.grid.currentCellChanged.connect(self._suggest)
         self.dice.returnPressed.connect(self._roll)
         table.changed.connect(self._refresh)
@@ -66,12 +66,13 @@ class PartyTable(QDialog):
 
     def _refresh(self) -> None:
         campaign = self._table.campaign
-        system = self._table.campaign.game.system
+        system = campaign.game.system
         self._heroes = [each.id for each in campaign.find(Character, role="hero", side="party")]
         sheets = [campaign.sheet(each) for each in self._heroes]
+        on_sheet = [key for section in system.sheet for key in section.fields]
         self._keys = [
             key
-            for key in dict.fromkeys(["hp", *(key for each in system.sheet for key in each.fields)])
+            for key in dict.fromkeys(["hp", *on_sheet])
             if system.fields[key].type in NUMERIC
             and any(applies(system.fields[key].show, each) for each in sheets)
         ]
@@ -79,31 +80,31 @@ class PartyTable(QDialog):
         self.grid.setRowCount(len(self._keys) + 1)
         self.grid.setColumnCount(len(sheets) + 1)
         self.grid.setHorizontalHeaderLabels(["All", *(each.name for each in sheets)])
-        self.grid.setVerticalHeaderLabels(
-            ["Conditions", *(system.fields[k].label for k in self._keys)]
-        )
-        self._put(0, 0, "", editable=False)
+        labels = [system.fields[key].label for key in self._keys]
+        self.grid.setVerticalHeaderLabels(["Conditions", *labels])
+        self._set_cell(0, 0, "", editable=False)
         for across, sheet in enumerate(sheets, 1):
             held = (system.condition(each.name).label for each in sheet.conditions)
-            self._put(0, across, ", ".join(held), editable=False)
+            self._set_cell(0, across, ", ".join(held), editable=False)
             for down, key in enumerate(self._keys, 1):
-                self._put(down, 0, "")
-                self._put(
-                    down, across, "?" if (value := sheet.value(key)) is None else show_value(value)
-                )
+                self._set_cell(down, 0, "")
+                value = sheet.value(key)
+                self._set_cell(down, across, "?" if value is None else show_value(value))
         self.grid.blockSignals(False)
         self.note.setText(_HINT if sheets else "There are no heroes yet. Make them in the Library.")
 
-    def _put(self, down: int, across: int, text: str, editable: bool = True) -> None:
+    def _set_cell(self, down: int, across: int, text: str, editable: bool = True) -> None:
         if (item := self.grid.item(down, across)) is None:
-            self.grid.setItem(down, across, item := QTableWidgetItem())
+            item = QTableWidgetItem()
+            self.grid.setItem(down, across, item)
             item.setTextAlignment(Qt.AlignmentFlag.AlignCenter)
             item.setBackground(QColor(theme.INK if across else theme.CARD))
             if not editable:
                 item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
         item.setText(text)
 
-    def _typed(self, item: QTableWidgetItem) -> None:
+    def _cell_edited(self, item: QTableWidgetItem) -> None:
+        """Save an edited cell to its hero, or to all of them if it is in the first column."""
         key = self._keys[item.row() - 1]
         text = item.text()
         self.outcome.say("")
@@ -114,7 +115,7 @@ class PartyTable(QDialog):
         self._refresh()
 
     @property
-    def _test(self) -> tuple[str, str] | None:
+    def _picked_test(self) -> tuple[str, str] | None:
         """The picked row's key, and the action that the game rolls for it."""
         key = self._keys[self.grid.currentRow() - 1] if self.grid.currentRow() > 0 else ""
         sections = self._table.campaign.game.system.sheet
@@ -123,11 +124,13 @@ class PartyTable(QDialog):
         )
 
     def _suggest(self, down: int) -> None:
+        """Show in the empty roll entry what could be rolled for this row."""
         if down > 0 and not self.dice.isModified():
-            field = self._table.campaign.game.system.fields[key := self._keys[down - 1]]
+            key = self._keys[down - 1]
+            field = self._table.campaign.game.system.fields[key]
             example = f"Such as d20 + @{key}, or d100 <= @{key}"
             self.dice.setPlaceholderText(
-                f"{field.label}, by the game’s rule" if self._test else example
+                f"{field.label}, by the game’s rule" if self._picked_test else example
             )
 
     def _roll(self) -> None:
@@ -137,7 +140,7 @@ class PartyTable(QDialog):
         rolling: Callable[[Cup], list[str]]
         if text.strip():
             rolling = partial(party.roll_for_all, campaign, scene_id, self._heroes, text)
-        elif test := self._test:
+        elif test := self._picked_test:
             rolling = partial(party.test_all, campaign, scene_id, self._heroes, *test)
         else:
             self._table.refuse(Refusal("Type a roll, or pick a row."))

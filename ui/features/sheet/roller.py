@@ -19,11 +19,16 @@ from vtt.records import ActionCall
 
 
 class SheetRoller(QToolButton):
+    """A die button that rolls an action at a click, and opens its card at a right click.
+
+    `deed` gives the action, for the character who is shown at that moment.
+    """
+
     def __init__(self, table: LiveCampaign, focus: Focus, deed: Callable[[], ActionCall]) -> None:
         super().__init__()
         self._table = table
         self._focus = focus
-        self._deed = deed
+        self._make_call = deed
         self.setIcon(theme.icon("dice-d20-outline"))
         self.setProperty("role", "flat")
         self.setStyleSheet("padding: 1px")
@@ -33,9 +38,10 @@ class SheetRoller(QToolButton):
         self.customContextMenuRequested.connect(self._open_card)
 
     def event(self, event: QEvent) -> bool:
+        """Work out the chance for the tooltip, only when that is about to be shown."""
         if event.type() == QEvent.Type.ToolTip:
             try:
-                attempt = attempt_of(self._table.campaign, self._deed())
+                attempt = attempt_of(self._table.campaign, self._make_call())
                 said = f"{attempt.title}: {show_chance(action_odds(attempt).success)}"
             except Refusal as refusal:
                 said = str(refusal)
@@ -45,9 +51,9 @@ class SheetRoller(QToolButton):
     def _roll(self) -> None:
         campaign = self._table.campaign
         scene_id = self._focus.scene_id
-        deed = call_on_map(campaign, scene_id, self._deed())
-        self._table.play(partial(resolve_action, campaign, scene_id, deed))
+        call = call_on_map(campaign, scene_id, self._make_call())
+        self._table.play(partial(resolve_action, campaign, scene_id, call))
 
     def _open_card(self) -> None:
-        deed = self._deed()
-        self._focus.take_aim(Aim(deed.actor, None, deed.action, tuple(deed.params.items())))
+        call = self._make_call()
+        self._focus.take_aim(Aim(call.actor, None, call.action, tuple(call.params.items())))

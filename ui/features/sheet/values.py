@@ -23,12 +23,19 @@ from vtt.records import ActionCall, Character
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
 
 
-def _captioned(label: str, written: str) -> str:
-    """The value as written matters more than the end of its name."""
-    return (f"{label[:5]}." if written and len(label) > 6 else label) + written
+def _caption(label: str, written: str) -> str:
+    """Return a label followed by the value as written, cutting a long label short.
+
+    The value as written matters more than the end of its name.
+    """
+    if written and len(label) > 6:
+        label = f"{label[:5]}."
+    return label + written
 
 
 class ValuesPart(SheetPart):
+    """The editors of a section's single fields, with its budgets and problems."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, section: Section, keys: list[str]
     ) -> None:
@@ -45,7 +52,7 @@ class ValuesPart(SheetPart):
         self._resets: dict[str, QToolButton] = {}
         self.budgets = {key: Label(role="muted") for key in section.budgets}
         self.rollers = {
-            key: SheetRoller(table, focus, partial(self._deed, key))
+            key: SheetRoller(table, focus, partial(self._roll_call, key))
             for key in keys
             if section.rolls
         }
@@ -54,8 +61,8 @@ class ValuesPart(SheetPart):
         grid.setSpacing(5)
         columns = section.columns if section.style == "tiles" else 1
         for place, editor in enumerate(self.editors.values()):
-            grid.addWidget(self._frame(editor), *divmod(place, columns))
-            editor.typed.connect(self._keep)
+            grid.addWidget(self._make_frame(editor), *divmod(place, columns))
+            editor.typed.connect(self._save_typed)
             editor.typing.connect(self._preview)
             if isinstance(editor.widget, LineEntry):
                 editor.widget.returnPressed.connect(focus.map_wanted)
@@ -70,12 +77,14 @@ class ValuesPart(SheetPart):
         self.setLayout(layout)
 
     def display(self, sheet: Sheet) -> None:
+        """Show the values, and mark those that are typed over, altered or against the rules."""
         if self._sheet and self._sheet.who.key != sheet.who.key:
             self._refusal = None
         self._sheet = sheet
         found = [(problem.key, problem.message) for problem in sheet.problems()]
-        found += [self._refusal] if self._refusal else []
-        problems = [each for each in found if each[0] in (*self.editors, *self.budgets)]
+        if self._refusal:
+            found.append(self._refusal)
+        problems = [(key, why) for key, why in found if key in self.editors or key in self.budgets]
         self.problems.say("\n".join(message for _, message in problems))
         for key, editor in self.editors.items():
             editor.display(sheet)
@@ -83,14 +92,14 @@ class ValuesPart(SheetPart):
             self._frames[key].setVisible(applies(editor.field.show, sheet))
             self._resets[key].setVisible(over)
             written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
-            self._labels[key].setText(_captioned(editor.field.label, written))
+            self._labels[key].setText(_caption(editor.field.label, written))
             if key in self._words:
                 self._words[key].setText(editor.field.words.get(str(sheet.value(key)), ""))
-            editor.widget.setToolTip(tip(self._about(sheet, key)))
+            editor.widget.setToolTip(tip(self._explanation_of(sheet, key)))
             if self._section.style == "tiles":
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
                 styled(editor.widget, "over" if over or sheet.altered(key) else "tile")
-        self._show_budget(sheet)
+        self._show_budgets(sheet)
         if any(editor.widget.hasFocus() for editor in self.editors.values()):
             self._explain()
 
@@ -98,28 +107,16 @@ class ValuesPart(SheetPart):
         for editor in self.editors.values():
             editor.commit()
 
-    def _frame(self, editor: FieldEditor) -> QWidget:
-        reset = icon_button("restore", "Back to the formula", partial(self._keep, editor.key, ""))
+    def _make_frame(self, editor: FieldEditor) -> QWidget:
+        """Return the tile or the row that holds an editor, its label and its reset button."""
+        reset = icon_button(
+            "restore", "Back to the formula", partial(self._save_typed, editor.key, "")
+        )
         reset.setStyleSheet("padding: 0; border: none")
-        self._labels[editor.key] = label = growing(Label(editor.field.label, "muted"))
+        label = growing(Label(editor.field.label, "muted"))
+        self._labels[editor.key] = label
         if self._section.style == "tiles":
-            label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
-            if isinstance(editor.widget, LineEntry):
-                editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            value = row(growing(editor.widget), reset, spacing=0)
-            if roller := self.rollers.get(editor.key):
-                roller.setAccessibleName(f"Roll {editor.field.label}")
-                value.insertSpacing(0, 22)
-                value.addWidget(roller)
-                value.addSpacing(2)
-            tile = column(label, value, spacing=0, margins=(0, 3))
-            if any(each.field.words for each in self.editors.values()):
-                self._words[editor.key] = word = growing(Label(role="muted"))
-                word.setAlignment(Qt.AlignmentFlag.AlignCenter)
-                word.setStyleSheet(f"font-size: 10px; color: {theme.FAINT}")
-                tile.addWidget(word)
-            frame = framed(tile, "card")
+            frame = self._make_tile(editor, label, reset)
         elif editor.field.type == "notes":
             frame = framed(row(editor.widget, reset))
         else:
@@ -128,30 +125,52 @@ class ValuesPart(SheetPart):
         self._resets[editor.key] = reset
         return growing(frame)
 
-    def _deed(self, key: str) -> ActionCall:
+    def _make_tile(self, editor: FieldEditor, label: Label, reset: QToolButton) -> QFrame:
+        label.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
+        if isinstance(editor.widget, LineEntry):
+            editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        value = row(growing(editor.widget), reset, spacing=0)
+        if roller := self.rollers.get(editor.key):
+            roller.setAccessibleName(f"Roll {editor.field.label}")
+            value.insertSpacing(0, 22)
+            value.addWidget(roller)
+            value.addSpacing(2)
+        tile = column(label, value, spacing=0, margins=(0, 3))
+        if any(each.field.words for each in self.editors.values()):
+            word = growing(Label(role="muted"))
+            word.setAlignment(Qt.AlignmentFlag.AlignCenter)
+            word.setStyleSheet(f"font-size: 10px; color: {theme.FAINT}")
+            tile.addWidget(word)
+            self._words[editor.key] = word
+        return framed(tile, "card")
+
+    def _roll_call(self, key: str) -> ActionCall:
         action = self._table.campaign.game.system.actions[self._section.rolls]
         return ActionCall(self._section.rolls, self.character_id, None, action.params_for(key))
 
-    def _about(self, sheet: Sheet, key: str) -> str:
+    def _explanation_of(self, sheet: Sheet, key: str) -> str:
+        """Return how a field comes by its value, or else its help."""
         field = sheet.specs[key]
         if altered := sheet.altered(key):
             return altered
         if field.formula is None:
             return field.help or (_ADJUSTS if field.start else "")
-        return (
-            f"{'Typed over. The rules give ' if sheet.typed_over(key) else ''}{sheet.explain(key)}"
-        )
+        if sheet.typed_over(key):
+            return f"Typed over. The rules give {sheet.explain(key)}"
+        return sheet.explain(key)
 
     def _explain(self) -> None:
+        """Emit the explanation of the field that has the keyboard, or "" if none has."""
         keys = (
             key
             for key, editor in self.editors.items()
             if isinstance(editor.widget, LineEntry) and editor.widget.hasFocus()
         )
         key = next(keys, None)
-        self.explained.emit(self._about(self._sheet, key) if self._sheet and key else "")
+        self.explained.emit(self._explanation_of(self._sheet, key) if self._sheet and key else "")
 
-    def _show_budget(self, sheet: Sheet) -> None:
+    def _show_budgets(self, sheet: Sheet) -> None:
         for key, shown in self.budgets.items():
             held = sheet.is_held_to(key)
             try:
@@ -160,13 +179,15 @@ class ValuesPart(SheetPart):
                 shown.say("")  # the problem below says why
                 continue
             budget = sheet.game.system.budgets[key]
-            of = f" of {show_number(limit)}" * held
-            left = f" · {show_number(limit - spent)} left" * (held and spent < limit)
-            text = f"{budget.label}: {show_number(spent)}{of}{left}"
+            text = f"{budget.label}: {show_number(spent)}"
+            if held:
+                text += f" of {show_number(limit)}"
+                if spent < limit:
+                    text += f" · {show_number(limit - spent)} left"
             shown.say(text if held or budget.when is None else "")
             styled(shown, "problem" if held and spent > limit else "muted")
 
-    def _keep(self, key: str, text: str) -> None:
+    def _save_typed(self, key: str, text: str) -> None:
         if self._table.campaign.maybe(Character, self.character_id):
             self._refusal = None
             try:
@@ -176,6 +197,7 @@ class ValuesPart(SheetPart):
             self._show_saved()
 
     def _preview(self, key: str, text: str) -> None:
+        """Have the whole sheet shown as it would be with this text, without saving it."""
         self._refusal = None
         try:
             self.previewed.emit(self._table.campaign.sheet(self.character_id).with_typed(key, text))

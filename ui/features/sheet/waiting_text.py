@@ -11,23 +11,23 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import type_value
 from vtt.store.database import Unsaved
 
-_RETRY = 2000  # ms
+_RETRY_AFTER = 2000  # ms
 # Not numbers: a "-7" that waited unseen would be typed again, and then count twice.
 _TEXT_TYPES = "text", "notes"
 
 
 class WaitingText(QObject):
-    """Keeps such text in view in its field, and saves it as soon as that can be done."""
+    """A holder of unsaved text, which keeps it in view in its field and saves it when it can."""
 
     def __init__(self, table: LiveCampaign, pane: SheetPane) -> None:
         super().__init__(pane)
         self._table = table
         self.texts: dict[tuple[int, str], str] = {}  # by a character's id and a field's key
-        self._timer = QTimer(self, interval=_RETRY, singleShot=True)
+        self._timer = QTimer(self, interval=_RETRY_AFTER, singleShot=True)
         self._timer.timeout.connect(self.save)
         for part in pane.parts:
             if isinstance(part, ValuesPart):
-                self._serve(part)
+                self._watch_text_fields(part)
 
     def save(self) -> None:
         """Try again to save all that waits."""
@@ -37,7 +37,7 @@ class WaitingText(QObject):
     def close(self) -> None:
         self._timer.stop()
 
-    def _serve(self, part: ValuesPart) -> None:
+    def _watch_text_fields(self, part: ValuesPart) -> None:
         for key, editor in part.editors.items():
             if editor.field.type in _TEXT_TYPES:
                 editor.hold = partial(self._hold, part, key)

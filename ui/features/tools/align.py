@@ -19,10 +19,12 @@ from vtt.board.grid_fit import aligned
 from vtt.geometry.grid import Grid, Point
 from vtt.operations.scenes import set_grid
 
-_STEADY = 2.5  # screen pixels
+_HAND_ERROR = 2.5  # screen pixels by which a dragged box may be off
 
 
 class AlignTool(MapTool):
+    """The tool that sets a scene's grid from a box dragged around some of the picture's cells."""
+
     hint = "Zoom in, and box exactly that many of the picture’s cells · Enter when it fits"
     cursor = Qt.CursorShape.CrossCursor
     fog = 0.0
@@ -53,7 +55,7 @@ class AlignTool(MapTool):
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         if self._box and self._box[0] != self._box[1]:
-            self._table.do(set_grid, self.scene_sight.scene.id, self._grid(self._box))
+            self._table.do(set_grid, self.scene_sight.scene.id, self._fitted_grid(self._box))
         self.cancel()
 
     def key(self, key: Qt.Key) -> bool:
@@ -66,7 +68,10 @@ class AlignTool(MapTool):
     def paint(self, painter: QPainter) -> None:
         if self._box:
             outline(painter, theme.ACCENT)
-            painter.drawRect(QRectF(*(QPointF(*each) for each in self._box)).normalized())
+            start, end = self._box
+            painter.drawRect(QRectF(QPointF(*start), QPointF(*end)).normalized())
 
-    def _grid(self, box: tuple[Point, Point]) -> Grid:
-        return aligned(self.scene_sight.scene, *box, self.cells.value(), _STEADY / self._view.zoom)
+    def _fitted_grid(self, box: tuple[Point, Point]) -> Grid:
+        return aligned(
+            self.scene_sight.scene, *box, self.cells.value(), _HAND_ERROR / self._view.zoom
+        )

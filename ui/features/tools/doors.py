@@ -16,11 +16,13 @@ from vtt.sight.walls import DOORS
 
 
 def door_at(scene_sight: SceneSight, at: Point, zoom: float) -> Wall | None:
+    """Return the door whose button is at a point of the map."""
     reach = button_radius(scene_sight.scene.grid.cell * zoom) / zoom
     return scene_sight.walls.nearest(at, reach, scene_sight.walls.of_kind(*DOORS))
 
 
 def open_door_menu(table: LiveCampaign, door: Wall, parent: QWidget) -> None:
+    """Open a menu at the pointer to open, lock or hide a door."""
     menu = passing_menu(parent)
     swing = menu.addAction(
         "Close" if door.open else "Open", partial(table.do, walls.swing_door, door.id)

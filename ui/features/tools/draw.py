@@ -26,11 +26,13 @@ from vtt.views.walls import sketch_of
 
 _KINDS: tuple[DrawingKind | None, ...] = ("pen", "line", "box", "ellipse", "text", None)
 _WIDTHS = {0.08: "Medium", 0.04: "Thin", 0.2: "Thick"}  # in cells
-_TEXT = 6  # line widths high
-_RUBBER = 8  # screen pixels
+_TEXT_HEIGHT = 6  # line widths high
+_ERASER_RADIUS = 8  # screen pixels
 
 
 class DrawTool(MapTool):
+    """The tool that draws on the map. With no kind of drawing picked, it erases."""
+
     hint = "Drag to draw or erase · Alt ignores the grid · Dashes and (brackets) are yours alone"
     cursor = Qt.CursorShape.CrossCursor
 
@@ -39,48 +41,61 @@ class DrawTool(MapTool):
     ) -> None:
         super().__init__(table, focus, view, leave)
         self._kind = Picker({kind: (kind or "eraser").capitalize() for kind in _KINDS})
-        self._color, self._width = Swatch("#ffffff"), combo("Width", _WIDTHS)
+        self._color = Swatch("#ffffff")
+        self._width = combo("Width", _WIDTHS)
         self._public = tick("Players see it", True)
         for each in (self._width, self._public):
             each.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.options = framed(row(self._kind, self._color, self._width, self._public))
         self._drawing: Drawing | None = None
-        self._rubbed: dict[int, Drawing] = {}
-        self._last: Point | None = None
+        self._erased: dict[int, Drawing] = {}
+        self._last_point: Point | None = None
 
     @property
     def busy(self) -> bool:
-        return self._last is not None
+        return self._last_point is not None
 
     def press(self, pointer: Pointer) -> None:
+        """Start a drawing of the picked kind, or start erasing."""
         scene = self.scene_sight.scene
-        self._last = pointer.at
+        self._last_point = pointer.at
         if kind := self._kind.value:
-            width = self._width.currentData() * scene.grid.cell * (_TEXT if kind == "text" else 1)
-            look = self._color.color, width, self._public.isChecked()
-            self._drawing = Drawing(0, scene.id, kind, (self._place(pointer),), *look)
+            width = self._width.currentData() * scene.grid.cell
+            self._drawing = Drawing(
+                id=0,
+                scene_id=scene.id,
+                kind=kind,
+                points=(self._drawn_point(pointer),),
+                color=self._color.color,
+                width=width * _TEXT_HEIGHT if kind == "text" else width,
+                public=self._public.isChecked(),
+            )
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
-        if self._last is None:
+        """Extend the drawing to the pointer, or erase along the way there."""
+        if self._last_point is None:
             return
         if (drawing := self._drawing) is None:
-            self._rub(self._last, pointer.at)
+            self._erase_along(self._last_point, pointer.at)
         elif drawing.kind == "pen":
             if math.dist(drawing.points[-1], pointer.at) * self._view.zoom >= 2:
-                self._drawing = replace(drawing, points=(*drawing.points, self._place(pointer)))
+                self._drawing = replace(
+                    drawing, points=(*drawing.points, self._drawn_point(pointer))
+                )
         elif drawing.kind != "text":
-            self._drawing = replace(drawing, points=(drawing.points[0], self._place(pointer)))
-        self._last = pointer.at
+            self._drawing = replace(drawing, points=(drawing.points[0], self._drawn_point(pointer)))
+        self._last_point = pointer.at
         self._view.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
+        """Save the drawing, ask for its text, or erase what the eraser touched."""
         self.move(pointer)
         drawing = self._drawing
-        rubbed = list(self._rubbed)
+        erased = list(self._erased)
         self.cancel()
         if drawing is None:
-            self._table.do(erase_drawings, rubbed)
+            self._table.do(erase_drawings, erased)
         elif drawing.kind == "text":
             ask_text(self._view, "Write on the map", "", "Write", partial(self._write, drawing))
         elif drawing.kind == "pen" or len(set(drawing.points)) > 1:
@@ -88,34 +103,36 @@ class DrawTool(MapTool):
 
     def cancel(self) -> None:
         self._drawing = None
-        self._rubbed = {}
-        self._last = None
+        self._erased = {}
+        self._last_point = None
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
         if self._drawing and self._drawing.kind != "text":
             paint_sketches(painter, [sketch_of(self._drawing)], self._view.in_view)
         outline(painter, theme.BAD)
-        for each in self._rubbed.values():
+        for each in self._erased.values():
             painter.drawRect(sketch_box(sketch_of(each)))
 
     def _write(self, drawing: Drawing, text: str) -> None:
         add_drawing(self._table.campaign, replace(drawing, text=text))
 
-    def _place(self, pointer: Pointer) -> Point:
+    def _drawn_point(self, pointer: Pointer) -> Point:
+        """Return where the pointer draws: snapped to the grid, except for the pen, text or Alt."""
         free = pointer.alt or self._kind.value in ("pen", "text")
         x, y = pointer.at if free else self.scene_sight.scene.grid.landmark(pointer.at)
         return round(x, 2), round(y, 2)
 
-    def _rub(self, start: Point, end: Point) -> None:
+    def _erase_along(self, start: Point, end: Point) -> None:
+        """Mark for erasing each drawing that the eraser touches between two points."""
         way = QPainterPath(QPointF(*start))
         stroker = QPainterPathStroker()
         way.lineTo(end[0] + 0.01, end[1])
-        stroker.setWidth(2 * _RUBBER / self._view.zoom)
-        rubber = stroker.createStroke(way)
+        stroker.setWidth(2 * _ERASER_RADIUS / self._view.zoom)
+        eraser = stroker.createStroke(way)
         for each in self._table.campaign.find(Drawing, scene_id=self._focus.scene_id):
             sketch = sketch_of(each)
-            if sketch_box(sketch).intersects(QRectF(rubber.boundingRect())):
+            if sketch_box(sketch).intersects(QRectF(eraser.boundingRect())):
                 stroker.setWidth(each.width)
-                if rubber.intersects(stroker.createStroke(sketch_path(sketch))):
-                    self._rubbed[each.id] = each
+                if eraser.intersects(stroker.createStroke(sketch_path(sketch))):
+                    self._erased[each.id] = each

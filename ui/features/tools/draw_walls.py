@@ -25,6 +25,8 @@ from vtt.sight.fog import Polygon
 
 
 class DrawWallsTool(MapTool):
+    """The tool that draws walls of the kind picked in its bar."""
+
     hint = "Click corner to corner, or drag a room · Enter ends · 1-6 pick the kind · Alt frees"
     cursor = Qt.CursorShape.CrossCursor
     shows_walls = True
@@ -39,7 +41,8 @@ class DrawWallsTool(MapTool):
         bar: WallBar,
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self.options = self._bar = bar
+        self._bar = bar
+        self.options = bar
         self._chain: list[Point] = []
         self._hover: Point | None = None
         self._pressed = False  # at the start of a chain, so that it may yet be a drag
@@ -50,11 +53,12 @@ class DrawWallsTool(MapTool):
         return bool(self._chain)
 
     def press(self, pointer: Pointer) -> None:
+        """Add a corner, and a wall up to it. A closed loop or a door ends the chain."""
         self.move(pointer)
         assert self._hover is not None
         self._pressed = not self._chain
         if self._chain:
-            self._draw([self._chain[-1], self._hover])
+            self._add_walls([self._chain[-1], self._hover])
         closed = len(self._chain) > 1 and self._hover == self._chain[0]
         self._chain.append(self._hover)
         if closed or (len(self._chain) > 1 and self._bar.kind.endswith("door")):
@@ -65,8 +69,8 @@ class DrawWallsTool(MapTool):
         self._view.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
-        if self._pressed and len(points := self._sketch()) > 1:
-            self._draw(points)
+        if self._pressed and len(points := self._pending_corners()) > 1:
+            self._add_walls(points)
             self.cancel()
         self._pressed = False
 
@@ -90,29 +94,29 @@ class DrawWallsTool(MapTool):
     def paint(self, painter: QPainter) -> None:
         self._bar.paint_gaps(painter)
         outline(painter, LOOKS[self._bar.kind][0], 2.5)
-        painter.drawPolyline([QPointF(*point) for point in self._sketch()])
+        painter.drawPolyline([QPointF(*point) for point in self._pending_corners()])
         if self._hover:
             painter.drawEllipse(QPointF(*self._hover), 4 / self._view.zoom, 4 / self._view.zoom)
 
-    def _sketch(self) -> list[Point]:
-        """What letting go, or the next click, would draw."""
+    def _pending_corners(self) -> list[Point]:
+        """Return the corners of what letting go, or the next click, would draw."""
         if not self._chain or self._hover is None:
             return []
-        (x, y) = self._chain[-1]
+        x, y = self._chain[-1]
         to = self._hover
         slack = MAGNET / self._view.zoom
         if math.dist((x, y), to) < slack:
             return []
-        if (
-            self._pressed
-            and self._bar.kind == "wall"
-            and min(abs(x - to[0]), abs(y - to[1])) > slack
-        ):
+        is_box = min(abs(x - to[0]), abs(y - to[1])) > slack
+        if self._pressed and self._bar.kind == "wall" and is_box:
             return [*Polygon.box((x, y), to).points, (x, y)]
         return [(x, y), to]
 
-    def _draw(self, points: list[Point]) -> None:
-        """A scene's first wall turns sight on, unless its fog is already being painted by hand."""
+    def _add_walls(self, points: list[Point]) -> None:
+        """Add walls from point to point.
+
+        A scene's first wall turns sight on, unless its fog is already being painted by hand.
+        """
         campaign = self._table.campaign
         scene = self.scene_sight.scene
         first = not (self.scene_sight.walls.walls or scene.sight)
@@ -140,6 +144,7 @@ class DrawWallsTool(MapTool):
         self._table.said.emit(news)
 
     def _follow_undo(self) -> None:
+        """Take back the chain's last corners, if their walls have been undone."""
         while (
             len(self._chain) > 1 and self.scene_sight.walls.nearest(self._chain[-1], 1e-3) is None
         ):

@@ -24,10 +24,13 @@ from vtt.sight.walls import DOORS
 
 
 class EditWallsTool(MapTool):
+    """The tool that selects walls, and drags them or their ends."""
+
     hint = (
         "Drag a wall or a corner · Double-click splits · Select, then pick a kind or press Delete"
     )
-    shows_walls = takes_delete = True
+    shows_walls = True
+    takes_delete = True
     fog = 0.25
 
     def __init__(
@@ -39,13 +42,14 @@ class EditWallsTool(MapTool):
         bar: WallBar,
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self.options = self._bar = bar
+        self._bar = bar
+        self.options = bar
         self._selected: set[int] = set()
         self._start: Point | None = None
         self._held: list[Point] = []  # the ends that are being dragged, the leading one first
-        self._places: dict[int, Segment] = {}
+        self._places: dict[int, Segment] = {}  # where the drag would put each wall, by its id
         self._box: QRectF | None = None
-        self._handle: Point | None = None
+        self._handle: Point | None = None  # the end under the pointer
         bar.picked.connect(self._retype)
 
     @property
@@ -58,18 +62,24 @@ class EditWallsTool(MapTool):
         return self._start is not None or bool(self._selected)
 
     def press(self, pointer: Pointer) -> None:
+        """Select the wall under the pointer, and take hold of its end or of the whole selection."""
         wall = self._wall_at(pointer)
         end = self._end_at(pointer)
         if wall and pointer.shift:
             self._selected ^= {wall.id}
         elif not pointer.shift and not (wall and wall.id in self._selected):
             self._selected = {wall.id} if wall else set()
-        ends = [point for each in self.selected for point in each.ends]
-        self._held = [end] if end else [wall.ends[0], *ends] if wall else []
+        if end:
+            self._held = [end]
+        elif wall:
+            self._held = [wall.ends[0], *(point for each in self.selected for point in each.ends)]
+        else:
+            self._held = []
         self._start = None if wall and pointer.shift else pointer.at
         self._view.viewport().update()
 
     def move(self, pointer: Pointer) -> None:
+        """Stretch the selection box or drag what is held; with no button down, find an end."""
         if self._start is None:
             if (handle := self._end_at(pointer)) == self._handle:
                 return
@@ -81,6 +91,7 @@ class EditWallsTool(MapTool):
         self._view.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
+        """Move the dragged walls, or select those whose middles are in the box."""
         places = self._places
         box = self._box
         selected = self._selected
@@ -112,22 +123,26 @@ class EditWallsTool(MapTool):
         return self._bar.pick_by_key(key) or super().key(key)
 
     def cancel(self) -> None:
-        self._start = self._box = self._handle = None
+        self._start = None
+        self._box = None
+        self._handle = None
         self._held = []
         self._places = {}
         self._selected = set()
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
+        """Draw the gaps, the selected or dragged walls with their ends, and the box."""
         self._bar.paint_gaps(painter)
         segments = self._places.values() or [wall.ends for wall in self.selected]
         outline(painter, theme.ACCENT, 4)
-        painter.drawLines([QLineF(*a, *b) for a, b in segments])
+        painter.drawLines([QLineF(*start, *end) for start, end in segments])
         outline(painter, "white")
         handles = [point for each in segments for point in each][:200]
-        for point in handles + [self._handle] * (self._start is None):
-            if point:
-                painter.drawEllipse(QPointF(*point), 5 / self._view.zoom, 5 / self._view.zoom)
+        if self._handle and self._start is None:
+            handles.append(self._handle)
+        for point in handles:
+            painter.drawEllipse(QPointF(*point), 5 / self._view.zoom, 5 / self._view.zoom)
         if self._box:
             painter.drawRect(self._box)
 
@@ -135,22 +150,27 @@ class EditWallsTool(MapTool):
         return self.scene_sight.walls.nearest(pointer.at, MAGNET / self._view.zoom)
 
     def _end_at(self, pointer: Pointer) -> Point | None:
-        """Not of a wall so short on the screen that it would be all ends."""
+        """Return the wall's end under the pointer.
+
+        Its reach shrinks for a wall that is short on the screen, or that would be all ends.
+        """
         wall = self._wall_at(pointer)
         reach = min(MAGNET / self._view.zoom, math.dist(*wall.ends) / 3) if wall else 0
         return end_near(self.scene_sight, pointer.at, reach)
 
     def _drag(self, pointer: Pointer, start: Point) -> None:
-        """Walls that meet a dragged end stretch with it, so that no gap opens."""
+        """Work out where the held ends go.
+
+        Walls that meet a dragged end stretch with it, so that no gap opens.
+        """
         found = self.scene_sight.walls
-        (x, y) = self._held[0]
+        x, y = self._held[0]
         held = set(self._held)
-        ends = found.ends.reshape(-1, 2) @ (1, 1j)
+        ends = found.ends.reshape(-1, 2) @ (1, 1j)  # as complex numbers, which `isin` can match
         touched = np.isin(ends, [complex(*point) for point in held])
         moving = touched[::2] | touched[1::2]
-        lead = Pointer(
-            (x + pointer.at[0] - start[0], y + pointer.at[1] - start[1]), False, pointer.alt
-        )
+        lead_at = x + pointer.at[0] - start[0], y + pointer.at[1] - start[1]
+        lead = Pointer(lead_at, shift=False, alt=pointer.alt)
         to = snapped(self.scene_sight, lead, self._view.zoom, ~moving)
 
         def moved(point: Point) -> Point:

@@ -20,6 +20,8 @@ from vtt.sight.fog import Polygon, Shape, Stroke
 
 
 class FogTool(MapTool):
+    """The base of the tools that reveal or hide a shape, as their bar says."""
+
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
@@ -31,7 +33,8 @@ class FogTool(MapTool):
         bar: FogBar,
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self.options = self._bar = bar
+        self._bar = bar
+        self.options = bar
         self._points: list[Point] = []
         self._hover: Point | None = None
 
@@ -52,25 +55,27 @@ class FogTool(MapTool):
         self._view.viewport().update()
 
     def _aimed(self, pointer: Pointer) -> Point:
-        """Corners of the grid attract, since walls mostly run between them."""
+        """Return the pointer's place, or a grid corner near it, as walls mostly join those."""
         if pointer.alt or self._focus.scene is None:
             return pointer.at
         corner = self._focus.scene.grid.corner(pointer.at)
         return corner if math.dist(corner, pointer.at) * self._view.zoom <= MAGNET else pointer.at
 
-    def _finish(self, shape: Shape) -> None:
+    def _paint_fog(self, shape: Shape) -> None:
         self.cancel()
         if self._focus.scene_id is not None:
             self._table.do(paint_fog, self._focus.scene_id, shape, self._bar.state)
 
 
 class BrushTool(FogTool):
+    """The tool that paints fog away, or back, with a round brush."""
+
     hint = (
         "Drag to paint · X swaps reveal and hide · [ and ] size the brush · Esc goes back to tokens"
     )
 
     _trace: tuple[QTransform, QPixmap] | None = None  # the stroke so far, on the screen
-    _traced = 0
+    _traced = 0  # the index of the last point that is drawn on it
 
     @property
     def _radius(self) -> float:
@@ -82,7 +87,7 @@ class BrushTool(FogTool):
         self.move(pointer)
 
     def move(self, pointer: Pointer) -> None:
-        """Only what is near the brush is drawn again, however long the stroke."""
+        """Extend the stroke. Only what is near the brush is drawn again, however long it is."""
         touched = [pointer.at, self._hover or pointer.at, *self._points[-1:]]
         self._hover = pointer.at
         if self._points and math.dist(self._points[-1], pointer.at) > self._radius / 8:
@@ -92,9 +97,10 @@ class BrushTool(FogTool):
 
     def release(self, pointer: Pointer) -> None:
         if self._points:
-            self._finish(Stroke((*self._points, pointer.at), self._radius))
+            self._paint_fog(Stroke((*self._points, pointer.at), self._radius))
 
     def paint(self, painter: QPainter) -> None:
+        """Draw the stroke so far, and the brush's outline."""
         if len(self._points) > 1:
             painter.save()
             painter.resetTransform()
@@ -106,6 +112,7 @@ class BrushTool(FogTool):
             painter.drawEllipse(QPointF(*self._hover), self._radius, self._radius)
 
     def _traced_so_far(self) -> QPixmap:
+        """Return a picture of the stroke, adding its new points. A pan or zoom starts it afresh."""
         to_screen = self._view.viewportTransform()
         if self._trace is None or self._trace[0] != to_screen:
             self._trace = (to_screen, QPixmap(self._view.viewport().size()))
@@ -123,6 +130,8 @@ class BrushTool(FogTool):
 
 
 class RectangleTool(FogTool):
+    """The tool that reveals or hides a dragged rectangle."""
+
     hint = "Drag over a room · X swaps reveal and hide · Alt ignores the grid · Esc when done"
 
     def press(self, pointer: Pointer) -> None:
@@ -131,17 +140,18 @@ class RectangleTool(FogTool):
 
     def release(self, pointer: Pointer) -> None:
         if self._points:
-            self._finish(Polygon.box(self._points[0], self._aimed(pointer)))
+            self._paint_fog(Polygon.box(self._points[0], self._aimed(pointer)))
 
     def paint(self, painter: QPainter) -> None:
         if self._points and self._hover:
             outline(painter, self._color)
-            painter.drawPolygon(
-                [QPointF(*p) for p in Polygon.box(self._points[0], self._hover).points]
-            )
+            box = Polygon.box(self._points[0], self._hover)
+            painter.drawPolygon([QPointF(*point) for point in box.points])
 
 
 class PolygonTool(FogTool):
+    """The tool that reveals or hides a shape clicked corner by corner."""
+
     hint = "Click each corner · Enter closes it · Backspace takes one back · X swaps"
 
     def press(self, pointer: Pointer) -> None:
@@ -156,6 +166,7 @@ class PolygonTool(FogTool):
         self._close()
 
     def key(self, key: Qt.Key) -> bool:
+        """Close the shape on Enter, or take a corner back on Backspace."""
         if key in ENTER:
             self._close()
         elif key == Qt.Key.Key_Backspace:
@@ -174,4 +185,4 @@ class PolygonTool(FogTool):
 
     def _close(self) -> None:
         if len(self._points) > 2:
-            self._finish(Polygon(tuple(self._points)))
+            self._paint_fog(Polygon(tuple(self._points)))

@@ -9,19 +9,23 @@ from ui.kit.widgets import Label, LayoutPart
 from vtt.records import Lamp
 
 LAMPS = {
-    "Candle": Lamp(1, 2, "#ffc46e"),
-    "Torch": Lamp(4, 8, "#ffa64d"),
-    "Lantern": Lamp(6, 12, "#ffd9a0"),
-    "Flashlight": Lamp(8, 14, "#ffffff", 50),
+    "Candle": Lamp(bright=1, dim=2, color="#ffc46e"),
+    "Torch": Lamp(bright=4, dim=8, color="#ffa64d"),
+    "Lantern": Lamp(bright=6, dim=12, color="#ffd9a0"),
+    "Flashlight": Lamp(bright=8, dim=14, color="#ffffff", cone=50),
 }
 
 
 class LampForm(QObject):
+    """The entries for a lamp's ranges, cone and colour. Its owner lays out `parts`."""
+
     changed = Signal()
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)
-        self.bright, self.dim, self.cone = map(number_entry, ("Bright", "Dim", "Cone"))
+        self.bright = number_entry("Bright")
+        self.dim = number_entry("Dim")
+        self.cone = number_entry("Cone")
         self.bright.setToolTip("How far its bright light goes, in cells")
         self.dim.setToolTip("How far its dim light goes, in cells")
         self.cone.setToolTip("In degrees: 360 shines all round")
@@ -41,5 +45,11 @@ class LampForm(QObject):
             entry.display(f"{round(value, 2):g}")
 
     def lamp(self) -> Lamp:
+        """Return the lamp as it is typed. Text that is not a number is refused."""
         cone = typed_number(self.cone, 360)
-        return Lamp(typed_number(self.bright), typed_number(self.dim), self._swatch.color, cone)
+        return Lamp(
+            bright=typed_number(self.bright),
+            dim=typed_number(self.dim),
+            color=self._swatch.color,
+            cone=cone,
+        )

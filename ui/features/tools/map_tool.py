@@ -15,7 +15,10 @@ from vtt.sight.scene_sight import SceneSight
 
 
 class MapTool(Tool):
-    """Esc ends what it is in the middle of, and then the tool itself."""
+    """A tool that works on the current scene.
+
+    Esc ends what it is in the middle of, and then the tool itself.
+    """
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
@@ -31,6 +34,7 @@ class MapTool(Tool):
         return self._table.campaign.sight(self._focus.scene_id)
 
     def in_the_open(self, at: Point) -> bool:
+        """Return whether the players may see a mark that starts at this point."""
         scene = self.scene_sight.scene
         return starts_in_the_open(
             self._table.campaign, scene.id, self._table.viewer.cover(scene), at
@@ -41,9 +45,14 @@ class MapTool(Tool):
 
     @property
     def busy(self) -> bool:
+        """Whether the tool is in the middle of something that Esc would cancel."""
         return False
 
     def key(self, key: Qt.Key) -> bool:
-        if key == Qt.Key.Key_Escape:
-            (self.cancel if self.busy else self._leave)()
-        return key == Qt.Key.Key_Escape
+        if key != Qt.Key.Key_Escape:
+            return False
+        if self.busy:
+            self.cancel()
+        else:
+            self._leave()
+        return True

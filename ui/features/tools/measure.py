@@ -28,6 +28,8 @@ _KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "l
 
 
 class MeasureTool(MapTool):
+    """The tool that measures a distance, or lays out an area and lists who is in it."""
+
     hint = "Drag to measure, Space adds a waypoint · In an area: type an amount, or T for an action"
     cursor = Qt.CursorShape.CrossCursor
 
@@ -35,16 +37,16 @@ class MeasureTool(MapTool):
         self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
         super().__init__(table, focus, view, leave)
-        self._begun: Mark | None = None
+        self._dragged_mark: Mark | None = None
         self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})
-        self._cut = tick("Walls cut it", True)
-        self._cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self._walls_cut = tick("Walls cut it", True)
+        self._walls_cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.victims = AreaTargets(table, focus)
-        self.options = framed(column(row(self._kind, self._cut, None), self.victims))
-        self._kind.changed.connect(lambda: self._cut.setVisible(self._kind.value != "ruler"))
-        self._cut.hide()
-        self._cut.toggled.connect(self._look_again)
-        table.changed.connect(self._look_again)
+        self.options = framed(column(row(self._kind, self._walls_cut, None), self.victims))
+        self._kind.changed.connect(lambda: self._walls_cut.setVisible(self._kind.value != "ruler"))
+        self._walls_cut.hide()
+        self._walls_cut.toggled.connect(self._refresh_mark)
+        table.changed.connect(self._refresh_mark)
 
     @property
     def busy(self) -> bool:
@@ -56,10 +58,11 @@ class MeasureTool(MapTool):
         public = self.in_the_open(pointer.at) and self.in_the_open(start)
         self.cancel()
         self._focus.take_aim(None)
-        self._begun = Mark(self._kind.value, start, start, public, width=grid.cell)
+        self._dragged_mark = Mark(self._kind.value, start, start, public, width=grid.cell)
 
     def move(self, pointer: Pointer) -> None:
-        if (mark := self._begun) is None:
+        """Stretch the ruler or the area to the pointer, and label it with its size."""
+        if (mark := self._dragged_mark) is None:
             return
         scene = self.scene_sight.scene
         end = self._snapped(pointer)
@@ -71,13 +74,16 @@ class MeasureTool(MapTool):
             sides = (abs(a - b) / scene.grid.cell for a, b in zip(mark.start, end, strict=True))
             label = " × ".join(length(round(each, 1)) for each in sides)
         else:
-            far = math.dist(mark.start, end := pointer.at) or 1
-            cells = far / scene.grid.cell if pointer.alt else max(1, round(far / scene.grid.cell))
-            (x, y) = mark.start
-            stretch = cells * scene.grid.cell / far
-            end = (x + (end[0] - x) * stretch, y + (end[1] - y) * stretch)
+            distance = math.dist(mark.start, pointer.at) or 1
+            cells = distance / scene.grid.cell
+            if not pointer.alt:
+                cells = max(1, round(cells))
+            x, y = mark.start
+            stretch = cells * scene.grid.cell / distance
+            end = (x + (pointer.at[0] - x) * stretch, y + (pointer.at[1] - y) * stretch)
             label = length(round(cells, 1))
-        self._begun = mark = replace(mark, end=end, label=label)
+        mark = replace(mark, end=end, label=label)
+        self._dragged_mark = mark
         self._show(self._kept_secret(mark) if mark.kind == "ruler" else mark)
 
     def _kept_secret(self, ruler: Mark) -> Mark:
@@ -89,15 +95,16 @@ class MeasureTool(MapTool):
             return ruler
         private = replace(ruler, public=False)
         if in_view(self._table.campaign, self.scene_sight.scene.id, np.array([ruler.end]))[0]:
-            self._begun = private
+            self._dragged_mark = private
         return private
 
     def add_stop(self) -> None:
-        if (mark := self._begun) and mark.kind == "ruler":
-            self._begun = replace(mark, via=(*mark.via, mark.end))
+        """Add a waypoint to the ruler where it now ends."""
+        if (mark := self._dragged_mark) and mark.kind == "ruler":
+            self._dragged_mark = replace(mark, via=(*mark.via, mark.end))
 
     def release(self, pointer: Pointer) -> None:
-        self._begun = None
+        self._dragged_mark = None
 
     def key(self, key: Qt.Key) -> bool:
         if self.targets and Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
@@ -106,7 +113,7 @@ class MeasureTool(MapTool):
         return super().key(key)
 
     def cancel(self) -> None:
-        self._begun = None
+        self._dragged_mark = None
         self.targets = ()
         self._focus.marks.put("measure", None)
         self.victims.display(None)
@@ -116,28 +123,31 @@ class MeasureTool(MapTool):
         snap = {"ruler": grid.snap, "box": grid.corner}.get(self._kind.value, grid.landmark)
         return pointer.at if pointer.alt else snap(pointer.at)
 
-    def _look_again(self) -> None:
+    def _refresh_mark(self) -> None:
         if mark := self._focus.marks.shown.get("measure"):
             self._show(mark)
 
     def _show(self, mark: Mark) -> None:
+        """Put a mark on the map. For an area, first find its cells and who is in them."""
         if mark.kind != "ruler":
-            campaign = self._table.campaign
             scene = self.scene_sight.scene
+            board = self._table.campaign.board(scene.id)
             area = AreaTemplate(
-                cast(AreaKind, mark.kind), mark.start, mark.end, mark.width, self._cut.isChecked()
+                cast(AreaKind, mark.kind),
+                mark.start,
+                mark.end,
+                mark.width,
+                self._walls_cut.isChecked(),
             )
-            mark = replace(
-                mark, cells=cells_of(campaign.board(scene.id), area), cell=tuple(scene.grid.outline)
-            )
-            self.targets = tuple(
-                each.character_id for each in tokens_in(campaign.board(scene.id), area)
-            )
+            mark = replace(mark, cells=cells_of(board, area), cell=tuple(scene.grid.outline))
+            self.targets = tuple(each.character_id for each in tokens_in(board, area))
             self.victims.display(self.targets)
         self._focus.marks.put("measure", mark)
 
 
 class PointerTool(MapTool):
+    """The tool that shows the players a dot where the GM points."""
+
     hint = "The players see a dot where you point, on ground that they are shown · Click pings"
     cursor = Qt.CursorShape.CrossCursor
 
@@ -145,7 +155,7 @@ class PointerTool(MapTool):
         self.ping(pointer.at)
 
     def move(self, pointer: Pointer) -> None:
-        """It passes over hidden tokens: a dot that vanished there would point them out."""
+        """Move the dot. It passes over hidden tokens: vanishing there would point them out."""
         shown = self._table.viewer.cover(self.scene_sight.scene).shows(np.array([pointer.at]))[0]
         self._focus.marks.put("pointer", Mark("pointer", pointer.at, pointer.at, bool(shown)))
 

@@ -17,12 +17,16 @@ from vtt.sight.rooms import Room
 
 
 class RoomTool(FogTool):
+    """The tool that reveals or hides the room under the pointer, as walls and cuts bound it."""
+
     hint = "Click a room · Drag across one to cut it; right-click removes the cut · X swaps"
     cursor = Qt.CursorShape.PointingHandCursor
     shows_walls = True
 
     _room: Room | None = None
-    _lit: tuple[Room, str, QImage] | None = None
+    _highlight: tuple[Room, str, QImage] | None = (
+        None  # the last highlight, with its room and colour
+    )
     _pressed: Point = (0.0, 0.0)
 
     def press(self, pointer: Pointer) -> None:
@@ -30,13 +34,16 @@ class RoomTool(FogTool):
         self._pressed = pointer.at
 
     def move(self, pointer: Pointer) -> None:
+        """Highlight the room under the pointer, or stretch the cut once this is a drag."""
         cutting = self._points and math.dist(self._pressed, pointer.at) * self._view.zoom > MAGNET
         room = None if cutting else self.scene_sight.rooms.at(pointer.at)
         if cutting or room is not self._room:
-            self._room, self._hover = room, self._aimed(pointer) if cutting else None
+            self._room = room
+            self._hover = self._aimed(pointer) if cutting else None
             self._view.viewport().update()
 
     def release(self, pointer: Pointer) -> None:
+        """Add the cut that was dragged, or reveal or hide the room that was clicked."""
         if not self._points:
             return
         self.move(pointer)
@@ -47,10 +54,11 @@ class RoomTool(FogTool):
             self.cancel()
             self._table.do(add_walls, self.scene_sight.scene.id, [(start, end)], "cut")
         elif room:
-            shows = self._table.viewer.cover(self.scene_sight.scene).shows
-            self._finish(
-                self.scene_sight.rooms.apart(room, shows) if self._bar.state == HIDDEN else room
-            )
+            if self._bar.state == HIDDEN:
+                shows = self._table.viewer.cover(self.scene_sight.scene).shows
+                self._paint_fog(self.scene_sight.rooms.apart(room, shows))
+            else:
+                self._paint_fog(room)
         self.cancel()
 
     def right_click(self, pointer: Pointer) -> None:
@@ -59,25 +67,30 @@ class RoomTool(FogTool):
             self._table.do(delete_walls, [cut.id])
 
     def cancel(self) -> None:
-        self._room = self._hover = None
+        self._room = None
+        self._hover = None
         super().cancel()
 
     def paint(self, painter: QPainter) -> None:
+        """Draw the cut that is being dragged, or else tint the room under the pointer."""
         if self._points and self._hover:
             outline(painter, theme.ACCENT, 2)
             painter.drawLine(QPointF(*self._points[0]), QPointF(*self._hover))
         elif room := self._room:
-            if self._lit is None or self._lit[:2] != (room, self._color):
-                self._lit = room, self._color, _tinted(room, self._color)
-            painter.drawImage(QRectF(*(QPointF(*point) for point in room.points)), self._lit[2])
+            if self._highlight is None or self._highlight[:2] != (room, self._color):
+                self._highlight = room, self._color, _tinted(room, self._color)
+            painter.drawImage(
+                QRectF(*(QPointF(*point) for point in room.points)), self._highlight[2]
+            )
 
     def _aimed(self, pointer: Pointer) -> Point:
         return snapped(self.scene_sight, pointer, self._view.zoom)
 
 
 def _tinted(room: Room, color: str) -> QImage:
+    """Return a room's mask as a see-through picture in one colour."""
     tint = QColor(color)
-    (rows, columns) = room.mask.shape
+    rows, columns = room.mask.shape
     tint.setAlpha(70)
     pixels = np.ascontiguousarray(room.mask * np.uint32(tint.rgba()))
     image = QImage(pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32)

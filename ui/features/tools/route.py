@@ -16,15 +16,18 @@ _LONGEST_TRAIL = 150
 
 
 class Route:
-    """One drag of the token that is held."""
+    """The way that a token takes during one drag.
+
+    `stops` and `trail` are offsets from where the token started, so that others can follow them.
+    """
 
     def __init__(self, campaign: Campaign, token: Token, reach: Reach | None) -> None:
         self._campaign = campaign
         self.token = token
         self._reach = reach if reach and reach.token.id == token.id else None
         self._limited = allowances(campaign, token)[0] > 0
-        self._left = cells_left(campaign, token)
-        self._chosen: list[Point] = []
+        self._cells_left = cells_left(campaign, token)
+        self._waypoints: list[Point] = []  # the waypoints that the GM has set
         self._trail: list[Point] = []  # where the drag has been since the last stop
         self._last_clear = token.at  # the latest place that it could walk to
         self._clear = True
@@ -34,6 +37,7 @@ class Route:
 
     @property
     def trail(self) -> list[Point]:
+        """Where the drag has been since the last stop, thinned out if that is long."""
         return self._trail[:: len(self._trail) // _LONGEST_TRAIL + 1]
 
     @property
@@ -41,33 +45,30 @@ class Route:
         return self.way[-1]
 
     def add_stop(self) -> None:
-        if (step := self._step(self.end)) not in self._chosen[-1:] and self.end != self.token.at:
-            self._chosen = [*self.stops, step]
+        """Set a waypoint where the way now ends."""
+        offset = self._offset_of(self.end)
+        if offset not in self._waypoints[-1:] and self.end != self.token.at:
+            self._waypoints = [*self.stops, offset]
             self._trail = []
 
     def lead_to(self, to: Point, through_walls: bool) -> None:
         """Follow the pointer, as far as the walls let one of the party."""
         campaign = self._campaign
         token = self.token
+        board = campaign.board(token.scene_id)
         self._find_way(to)
         if not (self._clear or through_walls):
-            self._trail[-1:] = map(
-                self._step,
-                short_detour(campaign.board(token.scene_id), token, self._last_clear, to),
-            )
+            detour = short_detour(board, token, self._last_clear, to)
+            self._trail[-1:] = [self._offset_of(point) for point in detour]
             self._find_way(to)
-        self.stopped = not (self._clear or through_walls) and is_stopped_by_walls(
-            campaign.board(token.scene_id), token
-        )
+        self.stopped = not (self._clear or through_walls) and is_stopped_by_walls(board, token)
         if self.stopped:
             self._trail.pop()
-            self._find_way(
-                short_of_walls(campaign.board(token.scene_id), token, self._last_clear, to)
-            )
+            self._find_way(short_of_walls(board, token, self._last_clear, to))
         if self.stopped and not self._clear:  # a waypoint was set beyond a wall
-            self._chosen = []
+            self._waypoints = []
             self._trail = []
-            self._find_way(short_of_walls(campaign.board(token.scene_id), token, token.at, to))
+            self._find_way(short_of_walls(board, token, token.at, to))
         if self._clear and not campaign.sight(token.scene_id).walls.is_on_a_wall(self.end):
             self._last_clear = self.end
 
@@ -78,19 +79,19 @@ class Route:
         way = self.way
         scene = campaign.sight(token.scene_id).scene
         cells = round(scene.grid.length([token.at, *way[1:]]), 1 if scene.grid.exact else 0)
-        over = self._limited and round(cells) > self._left
+        over = self._limited and round(cells) > self._cells_left
         asides = []
         if self._limited:
-            left = show_length(campaign, scene.id, self._left)
+            left = show_length(campaign, scene.id, self._cells_left)
             asides.append(f"too far: {left} left" if over else f"of {left}")
         if self.stopped:
             asides.append("a wall: hold Ctrl to pass")
         elif not self._clear:
             asides.append("through a wall")
-        # The players' must not tell them where in the dark an enemy goes, or a wall ends.
-        ours = campaign.get(Character, token.character_id).side == "party"
-        telling = np.array(way[1 : -1 if ours else None]).reshape(-1, 2)
-        public = is_seen(campaign, token) and bool(in_view(campaign, scene.id, telling).all())
+        # The players' path must not tell them where in the dark an enemy goes, or a wall ends.
+        in_party = campaign.get(Character, token.character_id).side == "party"
+        must_be_seen = np.array(way[1:-1] if in_party else way[1:]).reshape(-1, 2)
+        public = is_seen(campaign, token) and bool(in_view(campaign, scene.id, must_be_seen).all())
         return Mark(
             "path",
             token.at,
@@ -107,17 +108,17 @@ class Route:
         campaign = self._campaign
         token = self.token
         grid = campaign.sight(token.scene_id).scene.grid
-        if (step := self._step(grid.snap(to, token.size))) in self._trail:
-            del self._trail[self._trail.index(step) :]  # going back takes that stretch back
-        self._trail.append(step)
-        self.stops = [each for each in self._chosen if each != self._step(to)]
-        self.way, self._clear = way_of(campaign.board(token.scene_id), token, to, (), self.stops)
+        board = campaign.board(token.scene_id)
+        offset = self._offset_of(grid.snap(to, token.size))
+        if offset in self._trail:
+            del self._trail[self._trail.index(offset) :]  # going back takes that stretch back
+        self._trail.append(offset)
+        self.stops = [each for each in self._waypoints if each != self._offset_of(to)]
+        self.way, self._clear = way_of(board, token, to, (), self.stops)
         if not self._clear and self._reach and not self.stops:
-            self.stops = [self._step(each) for each in self._reach.corners_to(to) or ()]
+            self.stops = [self._offset_of(each) for each in self._reach.corners_to(to) or ()]
         if not self._clear:
-            self.way, self._clear = way_of(
-                campaign.board(token.scene_id), token, to, self.trail, self.stops
-            )
+            self.way, self._clear = way_of(board, token, to, self.trail, self.stops)
 
-    def _step(self, point: Point) -> Point:
+    def _offset_of(self, point: Point) -> Point:
         return point[0] - self.token.x, point[1] - self.token.y

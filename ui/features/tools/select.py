@@ -28,6 +28,8 @@ _LONG_PRESS = 550  # ms
 
 
 class SelectTool(MapTool):
+    """The default tool: it selects and moves tokens, picks targets, and opens doors."""
+
     hint = "Drag to move, Space adds a waypoint · Right-drag pans · Point and press T to target"
     takes_arrows = True
 
@@ -46,6 +48,7 @@ class SelectTool(MapTool):
         self._box: QRectF | None = None
 
     def press(self, pointer: Pointer) -> None:
+        """Pick the open card's target; or else take hold of a door, a token or the floor."""
         focus = self._focus
         piece = self._view.pieces.at(QPointF(*pointer.at))
         if piece and focus.aim and focus.aim.target is None and self._takes_target(focus.aim):
@@ -63,14 +66,17 @@ class SelectTool(MapTool):
             others = [each for each in focus.selected if each != piece.id]
             focus.select(others if piece.id in focus.selected else [*others, piece.id])
             return
-        if piece is None or piece.id not in focus.selected:
-            focus.select([piece.id] if piece else focus.selected if pointer.shift else [])
+        if piece is None:
+            focus.select(focus.selected if pointer.shift else [])
+        elif piece.id not in focus.selected:
+            focus.select([piece.id])
         # A drag from a locked token draws a box, as from the floor.
         self._start = pointer.at
         self._held = None if piece and piece.trim.locked else piece
         self._long_press.start()
 
     def move(self, pointer: Pointer) -> None:
+        """Drag the held tokens or stretch the box; with no button down, show a hand over doors."""
         scene = self.scene_sight.scene
         if self._start is None:
             hand = Qt.CursorShape.PointingHandCursor
@@ -85,20 +91,25 @@ class SelectTool(MapTool):
             self._box = QRectF(QPointF(*self._start), QPointF(*pointer.at)).normalized()
             self._view.viewport().update()
             return
-        (x, y) = self._held.at
-        (grip_x, grip_y) = self._start
+        x, y = self._held.at
+        grip_x, grip_y = self._start
         to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
-        to = to if pointer.alt else scene.grid.snap(to, self._held.size)
+        if not pointer.alt:
+            to = scene.grid.snap(to, self._held.size)
         if all(map(scene.holds, self._formation(self._held, to).values())):
-            self._lead(self._held, to, through_walls=pointer.ctrl)
+            self._drag_to(self._held, to, through_walls=pointer.ctrl)
 
     def _formation(self, held: TokenView, to: Point) -> dict[int, Point]:
         """Return the selection's places around the one that is held, which comes first."""
         across, down = to[0] - held.at[0], to[1] - held.at[1]
-        free = (token for token in self._focus.selected_tokens if not token.locked)
-        return {held.id: to} | {t.id: (t.x + across, t.y + down) for t in free if t.id != held.id}
+        places = {held.id: to}
+        for token in self._focus.selected_tokens:
+            if not token.locked and token.id != held.id:
+                places[token.id] = token.x + across, token.y + down
+        return places
 
-    def _lead(self, held: TokenView, to: Point, through_walls: bool) -> None:
+    def _drag_to(self, held: TokenView, to: Point, through_walls: bool) -> None:
+        """Preview the held token on its way to a point, with the other selected ones."""
         campaign = self._table.campaign
         if self._route is None:
             self._route = Route(campaign, campaign.get(Token, held.id), self._view.guides.reach)
@@ -116,6 +127,7 @@ class SelectTool(MapTool):
         self._focus.marks.put("path", route.mark() if places else None)
 
     def add_stop(self) -> None:
+        """Set a waypoint in the drag that is under way."""
         if self._route:
             self._route.add_stop()
 
@@ -124,6 +136,7 @@ class SelectTool(MapTool):
             self.ping(self._start)
 
     def release(self, pointer: Pointer) -> None:
+        """Finish what the press began: a selection box, a click on a door or token, or a move."""
         self.move(pointer)
         held = self._held
         dragged = self._dragging
@@ -160,27 +173,34 @@ class SelectTool(MapTool):
             self._focus.floor_menu_wanted.emit()
 
     def _door_at(self, pointer: Pointer) -> Wall | None:
-        """A token at a door must not take the door's button, nor the door the token's middle."""
+        """Return the door under the pointer, unless that is on the middle of a token.
+
+        A token at a door must not take the door's button, nor the door the token's middle.
+        """
         door = door_at(self.scene_sight, pointer.at, self._view.zoom)
         piece = door and self._view.pieces.at(QPointF(*pointer.at))
-        near = (
-            piece
-            and math.dist(piece.at, pointer.at)
-            < 0.35 * piece.size * self.scene_sight.scene.grid.cell
-        )
-        return None if near else door
+        if not piece:
+            return door
+        middle = 0.35 * piece.size * self.scene_sight.scene.grid.cell
+        return None if math.dist(piece.at, pointer.at) < middle else door
 
     def cancel(self) -> None:
+        """Drop the press or drag that is under way, and its preview."""
         self._long_press.stop()
         self._focus.marks.put("path", None)
         self._view.preview_places({})
         if self._box is not None:
             self._view.viewport().update()
-        self._start = self._held = self._box = self._door = self._route = None
+        self._start = None
+        self._held = None
+        self._box = None
+        self._door = None
+        self._route = None
         self._dragging = False
         self._places = {}
 
     def key(self, key: Qt.Key) -> bool:
+        """Act on Esc, the arrows, Tab, Enter or the menu key. Return whether the key was used."""
         focus = self._focus
         if key == Qt.Key.Key_Escape:
             if self._start is not None:
@@ -193,10 +213,7 @@ class SelectTool(MapTool):
             self._warn(self._table.do(step_tokens, focus.selected, *ARROWS[key]))
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
-            ids = [token.id for token in focus.tokens][:: 1 if key == Qt.Key.Key_Tab else -1]
-            place = ids.index(focus.selected[-1]) + 1 if focus.selected else 0
-            focus.select([ids[place % len(ids)]])
-            focus.token_wanted.emit(focus.selected[0])
+            self._select_next(forward=key == Qt.Key.Key_Tab)
         elif key in ENTER and focus.selected:
             focus.sheet_wanted.emit(False)
         elif key == Qt.Key.Key_Menu and focus.selected:
@@ -206,6 +223,15 @@ class SelectTool(MapTool):
         else:
             return False
         return True
+
+    def _select_next(self, forward: bool) -> None:
+        focus = self._focus
+        ids = [token.id for token in focus.tokens]
+        if not forward:
+            ids.reverse()
+        place = ids.index(focus.selected[-1]) + 1 if focus.selected else 0
+        focus.select([ids[place % len(ids)]])
+        focus.token_wanted.emit(focus.selected[0])
 
     def _takes_target(self, aim: Aim) -> bool:
         action = self._table.campaign.game.system.actions.get(aim.action or "")

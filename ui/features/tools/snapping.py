@@ -15,6 +15,7 @@ MAGNET = 9  # screen pixels
 def end_near(
     scene_sight: SceneSight, at: Point, reach: float, among: Mask | None = None
 ) -> Point | None:
+    """Return the nearest end of a wall within `reach`, of all or those in the mask `among`."""
     near = scene_sight.walls.around(at, reach)
     ends = scene_sight.walls.ends[near if among is None else near & among].reshape(-1, 2)
     away = np.hypot(*(ends - at).T)
@@ -27,7 +28,11 @@ def end_near(
 def snapped(
     scene_sight: SceneSight, pointer: Pointer, zoom: float, among: Mask | None = None
 ) -> Point:
-    """To a wall's end, else to the grid's corners and half cells, and onto a wall that is near."""
+    """Return where the pointer puts a wall's end, always within the scene.
+
+    That is another wall's end, else a corner or half cell of the grid, and on any wall that is
+    near. Alt turns the snapping off.
+    """
     scene = scene_sight.scene
     at = pointer.at
     reach = MAGNET / zoom

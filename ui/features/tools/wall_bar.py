@@ -27,6 +27,8 @@ _KINDS: dict[WallKind, tuple[str, str]] = {
 
 
 class WallBar(QWidget):
+    """The bar that picks the kind of wall, and counts, visits and closes gaps between walls."""
+
     picked = Signal(str)
 
     def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
@@ -34,19 +36,19 @@ class WallBar(QWidget):
         self._table = table
         self._focus = focus
         self._canvas = canvas
-        self._visited = -1
+        self._shown_gap = -1
         self._kinds = Picker(
             {kind: label for kind, (label, _) in _KINDS.items()},
             {kind: f"{_KINDS[kind][1]}  ({key})" for key, kind in enumerate(_KINDS, 1)},
         )
         self._kinds.changed.connect(lambda: self.picked.emit(self.kind))
         for kind, chip in self._kinds.chips.items():
-            chip.setIcon(_swatch(kind))
+            chip.setIcon(_line_icon(kind))
         self.next_gap = button("", self._go_to_gap, "option", "Go to the next one")
         self.next_gap.setIcon(theme.icon("alert-circle-outline", theme.BAD))
         self.next_gap.setAccessibleName("Go to the next gap")
-        self._close = button("Close them", self._close_gaps, "option")
-        self.setLayout(row(self._kinds, self.next_gap, self._close, spacing=4))
+        self._close_button = button("Close them", self._close_gaps, "option")
+        self.setLayout(row(self._kinds, self.next_gap, self._close_button, spacing=4))
         table.walls_changed.connect(self._count_gaps)
         focus.scene_changed.connect(self._count_gaps)
 
@@ -60,18 +62,22 @@ class WallBar(QWidget):
         return self._kinds.value
 
     def pick_by_key(self, key: Qt.Key) -> bool:
-        if 0 <= (place := key - Qt.Key.Key_1) < len(_KINDS):
-            self._kinds.pick(list(_KINDS)[place])
-        return 0 <= place < len(_KINDS)
+        """Pick the kind that a digit stands for. Return whether the key was such a digit."""
+        place = key - Qt.Key.Key_1
+        if not 0 <= place < len(_KINDS):
+            return False
+        self._kinds.pick(list(_KINDS)[place])
+        return True
 
     def paint_gaps(self, painter: QPainter) -> None:
+        """Ring each gap in red."""
         pen = QPen(QColor(theme.BAD), 2.5)
         pen.setCosmetic(True)
         painter.setPen(pen)
         painter.setBrush(Qt.BrushStyle.NoBrush)
-        for a, b in self.gaps:
-            radius = 12 / self._canvas.zoom
-            painter.drawEllipse((QPointF(*a) + QPointF(*b)) / 2, radius, radius)
+        radius = 12 / self._canvas.zoom
+        for start, end in self.gaps:
+            painter.drawEllipse((QPointF(*start) + QPointF(*end)) / 2, radius, radius)
 
     def setVisible(self, visible: bool) -> None:
         super().setVisible(visible)
@@ -80,15 +86,15 @@ class WallBar(QWidget):
     def _count_gaps(self) -> None:
         if not self.isHidden():
             self.next_gap.setText(plural(len(self.gaps), "gap"))
-            for each in (self.next_gap, self._close):
+            for each in (self.next_gap, self._close_button):
                 each.setVisible(bool(self.gaps))
             self._canvas.viewport().update()
 
     def _go_to_gap(self) -> None:
         if gaps := self.gaps:
-            self._visited = (self._visited + 1) % len(gaps)
+            self._shown_gap = (self._shown_gap + 1) % len(gaps)
             cell = self._focus.scene.grid.cell if self._focus.scene else 100
-            x, y = gaps[self._visited][0]
+            x, y = gaps[self._shown_gap][0]
             self._canvas.frame(QRectF(x - 3 * cell, y - 3 * cell, 6 * cell, 6 * cell))
 
     def _close_gaps(self) -> None:
@@ -96,7 +102,8 @@ class WallBar(QWidget):
             self._table.do(close_gaps, self._focus.scene_id)
 
 
-def _swatch(kind: WallKind) -> QIcon:
+def _line_icon(kind: WallKind) -> QIcon:
+    """Return an icon of the line that this kind of wall is drawn with."""
     color, line, share, _ = LOOKS[kind]
     pixmap = QPixmap(32, 32)
     pixmap.fill(Qt.GlobalColor.transparent)
