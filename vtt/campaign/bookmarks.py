@@ -4,11 +4,13 @@ from vtt.store.database import Database
 
 
 class Bookmarks:
+    """What a campaign remembers for the GM's window: cameras, drafts and messages."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
 
     def camera(self, scene_id: int) -> list[float] | None:
-        """The part of the scene that the GM last had in view: left, top, width and height."""
+        """Return the part of a scene that the GM last had in view: left, top, width, height."""
         box: list[float] | None = self._database.recall(f"camera {scene_id}")
         return box
 
@@ -25,7 +27,7 @@ class Bookmarks:
             self._database.remember("system draft", text)
 
     def doubts_grid(self, scene_id: int | None) -> bool:
-        """It was found in the picture, and the GM has not yet said that it is right."""
+        """Return whether a grid was found in the picture, and the GM has yet to confirm it."""
         return bool(self._database.recall(f"grid in doubt {scene_id}"))
 
     def doubt_grid(self, scene_id: int, doubt: bool) -> None:

@@ -21,13 +21,15 @@ from vtt.campaign.links import follow_renames
 from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
 from vtt.sight.scene_sight import SceneSight
 from vtt.store.database import Database
-from vtt.store.editing import Edit, Editor
+from vtt.store.editing import Edit, Editor, Notice
 from vtt.store.history import Change
 from vtt.store.pictures import Pictures
 from vtt.store.recovery import Recovery
 
 # Called at the end of each step with its changes. What it writes is part of that step.
 Reaction = Callable[["Campaign", Sequence[Change]], None]
+
+_SIGHTS_KEPT = 2  # the GM's scene and the players'
 
 
 class Campaign(Editor):
@@ -37,38 +39,47 @@ class Campaign(Editor):
         super().__init__(database)
         self._reactions = reactions
         self._boards = BoardCache(self._presence)
-        self._keeper: Recovery | None = None
+        self._recovery: Recovery | None = None
         self.pictures = Pictures(database)
         self.bookmarks = Bookmarks(database)
-        self._game: tuple[Game, str] | None = None
-        self._rules: object = None
+        self._game: Game | None = None
+        self._game_settings: object = None  # those that the game was made from
+        self._rules_trouble = ""
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
-        self._placed: tuple[object, dict[int | None, Token]] = None, {}
+        self._indexed_tokens: tuple[Token, ...] = ()
+        self._token_by_character: dict[int | None, Token] = {}
         self._scene_sights: dict[int, SceneSight] = {}
         self.audience = Audience()
         self._written = False
-        self._secret: bool | None = None
-        self.listeners.append(lambda notice: setattr(self, "_written", True))
+        self._rolls_in_secret: bool | None = None
+        self.listeners.append(self._note_written)
+
+    def _note_written(self, notice: Notice) -> None:
+        self._written = True
 
     def close(self) -> None:
+        """Sweep away unused pictures, make the last backup if it is in play, and close the file."""
         if self._written:
             with suppress(Refusal):  # only tidying: all that matters is already saved
                 self.pictures.sweep()
-        keeper = self._keeper
-        self._keeper = None
+        recovery = self._recovery
+        self._recovery = None
         self._written = False
         with closing(self.database):
-            if keeper:
-                keeper.close()
+            if recovery:
+                recovery.close()
 
     @property
     def path(self) -> Path:
         return self.database.path
 
     def keep(self) -> Recovery:
-        """For play: until it is closed, it is this program's alone, and is looked after."""
-        self._keeper = self._keeper or Recovery(self.database)
-        return self._keeper
+        """Put the campaign in play, and return what looks after its file.
+
+        Until it is closed, it is this program's alone, and is backed up.
+        """
+        self._recovery = self._recovery or Recovery(self.database)
+        return self._recovery
 
     def __enter__(self) -> Self:
         return self
@@ -82,20 +93,24 @@ class Campaign(Editor):
 
     @property
     def game(self) -> Game:
-        return self._played()[0]
+        """The game that it plays, with its house rules."""
+        return self._refresh_game()
 
     @property
     def rules_trouble(self) -> str:
         """Why the campaign is open with its rules off, or nothing if they are on."""
-        return self._played()[1]
+        self._refresh_game()
+        return self._rules_trouble
 
-    def _played(self) -> tuple[Game, str]:
+    def _refresh_game(self) -> Game:
+        """Return the game, made anew if the settings that it depends on have changed."""
         settings = self.settings
-        rules = settings.system, settings.system_text, settings.house_rules
-        if self._game is None or self._rules != rules:
-            found = rules_of(self)
-            self._game = make_game(found.system, settings.house_rules), found.trouble
-            self._rules = rules
+        game_settings = settings.system, settings.system_text, settings.house_rules
+        if self._game is None or self._game_settings != game_settings:
+            rules = rules_of(self)
+            self._game = make_game(rules.system, settings.house_rules)
+            self._rules_trouble = rules.trouble
+            self._game_settings = game_settings
         return self._game
 
     @property
@@ -107,6 +122,7 @@ class Campaign(Editor):
         return system_text(settings.system)
 
     def sheet(self, character_id: int) -> Sheet:
+        """Return a character's sheet. It is the same one until the character or game changes."""
         character = self.get(Character, character_id)
         game = self.game
         known, sheet = self._sheets.get(character_id, (None, None))
@@ -120,21 +136,24 @@ class Campaign(Editor):
         return sheet
 
     def sheet_of(self, character: Character) -> Sheet:
-        hero = character.role == "hero"
+        """Make the sheet of any version of a character, such as the one before a change."""
+        is_hero = character.role == "hero"
+        in_party = is_hero and character.side == "party"
         thing = character.thing
         prop = Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
-        who = Identity(
-            character.key, character.name, hero, hero and character.side == "party", prop
-        )
+        who = Identity(character.key, character.name, is_hero, in_party, prop)
         return Sheet(self.game, who, character.inputs, character.conditions)
 
     def sight(self, scene_id: int) -> SceneSight:
+        """Return the cache of what can be seen from where on a scene, with its present walls."""
         scene = self.get(Scene, scene_id)
         scene_sight = self._scene_sights.pop(scene_id, None)
         if scene_sight is None or scene_sight.scene != scene:
             scene_sight = SceneSight(scene)
-        # Two are enough: the GM's scene and the players'.
-        self._scene_sights = dict([*self._scene_sights.items(), (scene_id, scene_sight)][-2:])
+        self._scene_sights[scene_id] = scene_sight
+        if len(self._scene_sights) > _SIGHTS_KEPT:
+            least_recent = next(iter(self._scene_sights))
+            del self._scene_sights[least_recent]
         scene_sight.follow(self.find(Wall, scene_id=scene_id))
         return scene_sight
 
@@ -148,8 +167,9 @@ class Campaign(Editor):
         return Presence.of(self.sheet(character_id), self.get(Character, character_id).side)
 
     def _complete(self, edit: Edit) -> None:
-        added = (each.after for each in edit.changes if each.before is None)
-        for scene_id in {each.scene_id for each in added if isinstance(each, Wall)}:
+        """Refuse too many walls, make links follow new names, and run the reactions."""
+        added = (change.after for change in edit.changes if change.before is None)
+        for scene_id in {record.scene_id for record in added if isinstance(record, Wall)}:
             if len(self.find(Wall, scene_id=scene_id)) > MAX_WALLS:
                 raise Refusal(f"A scene can have {MAX_WALLS:,} walls at most.")
         follow_renames(self, edit)
@@ -160,28 +180,31 @@ class Campaign(Editor):
         return self.find(Token, scene_id=scene_id)
 
     def token_of(self, character_id: int | None, scene_id: int) -> Token | None:
+        """Return a character's token on a scene, if it has one there."""
         tokens = self.tokens(scene_id)
-        if self._placed[0] is not tokens:
-            self._placed = tokens, {token.character_id: token for token in tokens}
-        return self._placed[1].get(character_id)
+        if self._indexed_tokens is not tokens:
+            self._indexed_tokens = tokens
+            self._token_by_character = {token.character_id: token for token in tokens}
+        return self._token_by_character.get(character_id)
 
     def fight(self, scene_id: int | None) -> Fight | None:
         return next(iter(self.find(Fight, scene_id=scene_id)), None)
 
     def current_scene(self) -> Scene | None:
-        """The GM's: the one last looked at, else the newest."""
+        """Return the GM's scene: the one last looked at, else the newest."""
         scene = self.maybe(Scene, self.database.recall("current_scene"))
         return scene or next(reversed(self.find(Scene)), None)
 
     def look_at(self, scene_id: int) -> None:
+        """Remember that scene as the GM's."""
         self.database.remember("current_scene", scene_id)
 
     @property
     def rolls_in_secret(self) -> bool:
-        if self._secret is None:
-            self._secret = bool(self.database.recall("secret"))
-        return self._secret
+        if self._rolls_in_secret is None:
+            self._rolls_in_secret = bool(self.database.recall("secret"))
+        return self._rolls_in_secret
 
     def roll_in_secret(self, secret: bool) -> None:
         self.database.remember("secret", secret)
-        self._secret = secret
+        self._rolls_in_secret = secret

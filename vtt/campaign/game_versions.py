@@ -56,7 +56,7 @@ def rules_of(campaign: Editor) -> Rules:
             trouble = f"Its system file has a mistake. {refusal.mistakes[0]}"
     elif settings.system not in shipped_ids():
         trouble = f"It plays “{settings.system}”, which this version lacks."
-    elif (renaming := pending_update(campaign)) and outdated_records(campaign, renaming):
+    elif _has_outdated_records(campaign):
         trouble = "Its game has changed, and the file could not be updated. Open a copy of it."
     else:
         return Rules(read_system(system_text(settings.system)))
@@ -68,7 +68,7 @@ def saved_outline(campaign: Editor) -> GameOutline:
     settings = settings_of(campaign)
     if settings.system_text:
         return outline_of(settings.system_text)
-    kept = campaign.database.recall(_key(settings.system))
+    kept = campaign.database.recall(_outline_key(settings.system))
     return first_outline(settings.system) if kept is None else read_outline(kept)
 
 
@@ -83,7 +83,7 @@ def keep_outline(campaign: Editor) -> None:
     settings = settings_of(campaign)
     if settings.system_text is None:
         outline = outline_of(system_text(settings.system))
-        campaign.database.remember(_key(settings.system), msgspec.to_builtins(outline))
+        campaign.database.remember(_outline_key(settings.system), msgspec.to_builtins(outline))
 
 
 def pending_update(campaign: Editor) -> Renaming | None:
@@ -99,7 +99,13 @@ def pending_update(campaign: Editor) -> Renaming | None:
 def outdated_records(campaign: Editor, renaming: Renaming) -> list[Record]:
     """Return the records that the renaming changes, as they are to be."""
     records = [settings_of(campaign), *campaign.find(Character)]
-    return [after for each in records if (after := carried(each, renaming)) != each]
+    updated = (carried(record, renaming) for record in records)
+    return [new for old, new in zip(records, updated, strict=True) if new != old]
+
+
+def _has_outdated_records(campaign: Editor) -> bool:
+    renaming = pending_update(campaign)
+    return renaming is not None and bool(outdated_records(campaign, renaming))
 
 
 def carried(record: Record, renaming: Renaming) -> Record:
@@ -118,17 +124,17 @@ def news_of(renaming: Renaming) -> str:
     """Say what could not be carried over as it was, or nothing."""
     sentences = []
     if gone := renaming.gone():
-        sentences.append(f"It no longer has {_some(gone)}. What was stored for them is kept.")
+        sentences.append(f"It no longer has {_list_some(gone)}. What was stored for them is kept.")
     if reworked := renaming.reworked():
-        sentences.append(f"{_some(reworked)} may now come out differently.")
+        sentences.append(f"{_list_some(reworked)} may now come out differently.")
     return " ".join(sentences)
 
 
-def _some(labels: list[str]) -> str:
+def _list_some(labels: list[str]) -> str:
     if len(labels) > _MOST_NAMED:
         labels = [*labels[:_MOST_NAMED], f"{len(labels) - _MOST_NAMED} more"]
     return listed(labels)
 
 
-def _key(game_id: str) -> str:
+def _outline_key(game_id: str) -> str:
     return f"outline of {game_id}"

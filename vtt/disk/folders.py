@@ -13,6 +13,7 @@ _APP = "lantern-table"
 
 
 def _folder(name: str, usual: Callable[[], Path]) -> Path:
+    """Return the folder of that name in LANTERN_TABLE_HOME if that is set, else the usual."""
     home = os.environ.get("LANTERN_TABLE_HOME")
     return Path(home, name) if home else usual()
 

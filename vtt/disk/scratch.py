@@ -45,7 +45,7 @@ def is_writable(folder: Path) -> bool:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """Gives a file to write, which takes that one's place only once it is whole."""
+    """Give a file to write, which takes that one's place only once it is whole."""
     try:
         with scratch_folder(path.parent) as scratch:
             done = scratch / "done"

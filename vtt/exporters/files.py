@@ -17,30 +17,33 @@ from vtt.records import Drawing, Light, Scene, Wall
 
 
 def export_roster(campaign: Campaign, path: Path) -> None:
+    """Write the library as a spreadsheet or as CSV, according to the path's suffix."""
     with replacing(path) as file:
         write = as_xlsx if path.suffix.lower() == ".xlsx" else as_csv
         file.write_bytes(write(roster_rows(campaign)))
 
 
 def export_log(campaign: Campaign, path: Path, secrets: bool) -> None:
+    """Write the log as Markdown: the GM's with `secrets`, else the players'."""
     with replacing(path) as file:
         file.write_text(whole_log(campaign, secrets), encoding="utf-8")
 
 
 def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
+    """Write a scene as a Universal VTT file, with a part of our own for what that lacks."""
     draft = _draft_of(campaign, scene)
     cell = scene.grid.cell
 
-    def place(point: Point) -> dict[str, float]:
+    def in_cells(point: Point) -> dict[str, float]:
         return {"x": point[0] / cell, "y": point[1] / cell}
 
     def lines(kind: str) -> list[list[dict[str, float]]]:
-        return [[place(each.a), place(each.b)] for each in draft.walls if each.kind == kind]
+        return [[in_cells(each.a), in_cells(each.b)] for each in draft.walls if each.kind == kind]
 
     portals = [
         {
-            "position": place(((each.a[0] + each.b[0]) / 2, (each.a[1] + each.b[1]) / 2)),
-            "bounds": [place(each.a), place(each.b)],
+            "position": in_cells(((each.a[0] + each.b[0]) / 2, (each.a[1] + each.b[1]) / 2)),
+            "bounds": [in_cells(each.a), in_cells(each.b)],
             "rotation": math.atan2(each.b[1] - each.a[1], each.b[0] - each.a[0]),
             "closed": each.kind != "window",
             "freestanding": False,
@@ -50,7 +53,7 @@ def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
     ]
     lights = [
         {
-            "position": place(each.at),
+            "position": in_cells(each.at),
             "range": each.reach / cell,
             "intensity": each.intensity,
             "color": f"ff{each.color[1:]}",
@@ -62,8 +65,8 @@ def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
     document = {
         "format": 0.3,
         "resolution": {
-            "map_origin": place((0, 0)),
-            "map_size": place((scene.width, scene.height)),
+            "map_origin": in_cells((0, 0)),
+            "map_size": in_cells((scene.width, scene.height)),
             "pixels_per_grid": round(cell),
         },
         "line_of_sight": lines("wall"),
@@ -79,6 +82,7 @@ def export_universal(campaign: Campaign, scene: Scene, path: Path) -> None:
 
 
 def _draft_of(campaign: Campaign, scene: Scene) -> Draft:
+    """Return a scene as an importer would give it, without its picture."""
     walls = campaign.find(Wall, scene_id=scene.id)
     lights = campaign.find(Light, scene_id=scene.id)
     return Draft(
@@ -86,12 +90,27 @@ def _draft_of(campaign: Campaign, scene: Scene) -> Draft:
         scene.width,
         scene.height,
         scene.grid,
-        walls=[DraftWall(*w.ends, w.kind, w.open, w.door_id, w.locked) for w in walls],
-        lights=[
-            DraftLight(e.at, e.reach, e.color, e.intensity, e.bright, e.cone, e.direction, e.on)
-            for e in lights
-        ],
+        walls=[_draft_wall(wall) for wall in walls],
+        lights=[_draft_light(light) for light in lights],
         drawings=list(campaign.find(Drawing, scene_id=scene.id)),
         ambient=scene.ambient,
         sight=scene.sight,
+    )
+
+
+def _draft_wall(wall: Wall) -> DraftWall:
+    a, b = wall.ends
+    return DraftWall(a, b, wall.kind, open=wall.open, door=wall.door_id, locked=wall.locked)
+
+
+def _draft_light(light: Light) -> DraftLight:
+    return DraftLight(
+        at=light.at,
+        reach=light.reach,
+        color=light.color,
+        intensity=light.intensity,
+        bright=light.bright,
+        cone=light.cone,
+        direction=light.direction,
+        on=light.on,
     )

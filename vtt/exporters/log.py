@@ -10,10 +10,13 @@ _ALL = 10**9
 
 
 def whole_log(campaign: Campaign, secrets: bool) -> str:
-    """As Markdown."""
+    """Return the log as Markdown, night by night: the GM's with `secrets`, else the players'."""
     nights: dict[int, list[LogEntry]] = {}
     entries = campaign.newest(LogEntry, _ALL)
     for entry in entries if secrets else players_entries(campaign, entries):
         nights.setdefault(entry.night, []).append(entry)
-    texts = ((n, log_as_text(nights[n], "Markdown")) for n in sorted(nights))
-    return "\n".join(f"## {night_title(campaign, n)}\n\n{text}\n" for n, text in texts if text)
+    sections = []
+    for night in sorted(nights):
+        if text := log_as_text(nights[night], "Markdown"):
+            sections.append(f"## {night_title(campaign, night)}\n\n{text}\n")
+    return "\n".join(sections)

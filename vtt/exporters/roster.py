@@ -2,7 +2,9 @@
 
 import json
 from fractions import Fraction
+from typing import Any
 
+from rules.schema.system import Field
 from rules.sheets.fields import NUMERIC, default, from_presets
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
@@ -13,7 +15,10 @@ from vtt.records import Character
 
 
 def roster_rows(campaign: Campaign) -> CellRows:
-    """What follows from other values is left out unless typed over: it would come back stale."""
+    """Return a header, and a row for each character of the library.
+
+    What follows from other values is left out unless typed over: it would come back stale.
+    """
     pairs = [(each, campaign.sheet(each.id).as_written) for each in library(campaign)]
     system = campaign.game.system
     columns = [
@@ -24,23 +29,23 @@ def roster_rows(campaign: Campaign) -> CellRows:
         or any(sheet.typed_over(column.key) for _, sheet in pairs)
     ]
     header: list[CellValue] = [column.title for column in columns]
-    return [
-        header,
-        *(
-            [_own(who, c) if c.own else _value(sheet, c.key) for c in columns]
-            for who, sheet in pairs
-        ),
-    ]
+    rows = [[_cell(character, sheet, column) for column in columns] for character, sheet in pairs]
+    return [header, *rows]
 
 
-def _own(character: Character, column: Column) -> CellValue:
+def _cell(character: Character, sheet: Sheet, column: Column) -> CellValue:
+    return _character_cell(character, column) if column.own else _sheet_cell(sheet, column.key)
+
+
+def _character_cell(character: Character, column: Column) -> CellValue:
+    """Return the cell for what every game's characters have, such as a name or a side."""
     if column.key == "conditions":
         return ", ".join(each.name for each in character.conditions)
     value: str | float = getattr(character, column.key)
     return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
-def _value(sheet: Sheet, key: str) -> CellValue:
+def _sheet_cell(sheet: Sheet, key: str) -> CellValue:
     spec = sheet.specs[key]
     stored = sheet.stored.get(key, None if spec.formula else default(spec))
     if stored is None:
@@ -50,16 +55,20 @@ def _value(sheet: Sheet, key: str) -> CellValue:
     if spec.type in NUMERIC:
         number = sheet.value(key)
         if isinstance(number, Fraction):
-            return float(number) if 10**6 % number.denominator == 0 else str(number)
+            is_short_decimal = 10**6 % number.denominator == 0
+            return float(number) if is_short_decimal else str(number)
         return number if isinstance(number, int) else ""
     if spec.type == "list":
-        names = [str(item.get("name", "")) for item in stored]
-        plain = all(
-            name and not set(name) & set(",;\n[") and name == name.strip() for name in names
-        )
-        if not (plain and from_presets(spec, [{"name": name} for name in names]) == stored):
-            return json.dumps(stored, ensure_ascii=False)
-        return ", ".join(names)
+        return _list_cell(spec, stored)
     if spec.type == "flag":
         return "yes" if stored else "no"
     return ", ".join(map(str, stored)) if isinstance(stored, list) else str(stored)
+
+
+def _list_cell(spec: Field, items: list[dict[str, Any]]) -> str:
+    """Return a list's items by name if the names alone bring them back, and else as JSON."""
+    names = [str(item.get("name", "")) for item in items]
+    plain = all(name and not set(name) & set(",;\n[") and name == name.strip() for name in names)
+    if plain and from_presets(spec, [{"name": name} for name in names]) == items:
+        return ", ".join(names)
+    return json.dumps(items, ensure_ascii=False)

@@ -12,11 +12,15 @@ from vtt.text.names import name_from
 
 
 def new_system(folder: Path, start: str) -> Path:
-    """A copy of that one, named after the folder. It never overwrites."""
+    """Copy the system `start` into a folder, named after that, and return the new file.
+
+    It never overwrites.
+    """
     if start.lower() in set(shipped_ids()) - set(starting_points()):
         choices = listed(starting_points(), "or")
         raise Refusal(f"{start} has rules in Python, which cannot be copied. Start from {choices}.")
-    read_system(text := system_text(start))
+    text = system_text(start)
+    read_system(text)  # refuses one with a mistake
     name = name_from(folder.resolve().name, "My game")
     for key, value in (("id", slug(name) or "game"), ("name", name)):
         line = f"{key} = {json.dumps(value, ensure_ascii=False)}"

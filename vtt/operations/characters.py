@@ -20,29 +20,30 @@ def add_character(
     campaign: Campaign, role: Literal["hero", "monster"], name: str = ""
 ) -> Character:
     with campaign.step(f"New {role}") as edit:
-        name = unique(clean_name(name or f"New {role}"), (each.name for each in library(campaign)))
+        name = _free_name(campaign, clean_name(name or f"New {role}"))
         character = Character(edit.new_id(), name, role, usual_side(role))
         edit.add(character)
     return character
 
 
 def add_ready_made(campaign: Campaign, chosen: Iterable[ReadyMade]) -> list[Character]:
+    """Add some of the game's ready-made characters to the library, and return them."""
     added = []
     with campaign.step("Add ready-made characters") as edit:
         for each in chosen:
-            name = unique(each.name, (other.name for other in library(campaign)))
-            added.append(
-                replace(ready_character(campaign.game.system, each, edit.new_id()), name=name)
-            )
-            edit.add(added[-1])
+            name = _free_name(campaign, each.name)
+            character = ready_character(campaign.game.system, each, edit.new_id())
+            character = replace(character, name=name)
+            edit.add(character)
+            added.append(character)
     return added
 
 
 def duplicate_character(campaign: Campaign, character_id: int) -> Character:
     original = campaign.get(Character, character_id)
     with campaign.step(f"Duplicate {original.name}") as edit:
-        name = unique(original.name, (each.name for each in library(campaign)))
-        edit.add(twin := replace(original, id=edit.new_id(), name=name))
+        twin = replace(original, id=edit.new_id(), name=_free_name(campaign, original.name))
+        edit.add(twin)
     return twin
 
 
@@ -82,8 +83,17 @@ def set_portrait(campaign: Campaign, character_id: int, portrait: bytes | None) 
 
 
 def delete_character(campaign: Campaign, character_id: int) -> None:
-    """A hero's tokens go too. A monster's copies are their own characters, and stay."""
+    """Delete a character from the library.
+
+    A hero's tokens go too. A monster's copies are their own characters, and stay.
+    """
     character = campaign.get(Character, character_id)
     with campaign.step(f"Delete {character.name} from the library") as edit:
-        delete_tokens(campaign, [t.id for t in campaign.find(Token, character_id=character_id)])
+        tokens = campaign.find(Token, character_id=character_id)
+        delete_tokens(campaign, [token.id for token in tokens])
         edit.delete(character)
+
+
+def _free_name(campaign: Campaign, name: str) -> str:
+    """Return a name, numbered if the library already has it."""
+    return unique(name, (character.name for character in library(campaign)))

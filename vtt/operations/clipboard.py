@@ -20,53 +20,67 @@ from vtt.text.names import unnumbered
 
 
 class Carried(msgspec.Struct, frozen=True):
-    campaign: str
-    cell: float
+    """Tokens and their characters, as the clipboard holds them."""
+
+    campaign: str  # the path of the one that they are from
+    cell: float  # of their scene's grid
     tokens: list[tuple[Token, Character]]
 
 
 def pick_up(campaign: Campaign, token_ids: Sequence[int]) -> Carried:
+    """Return tokens of one scene with their characters, to be put down elsewhere."""
     tokens = [campaign.get(Token, each) for each in token_ids]
     pairs = [(token, campaign.get(Character, token.character_id)) for token in tokens]
     return Carried(str(campaign.path), campaign.get(Scene, tokens[0].scene_id).grid.cell, pairs)
 
 
 def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -> list[Token]:
-    """In their formation, where it fits. A hero stays one character; any other becomes a copy."""
+    """Place tokens on a scene in their formation, as far as it fits, and return them.
+
+    A hero stays one character; any other becomes a copy.
+    """
     if carried.campaign != str(campaign.path):
         raise Refusal(
             "Those tokens are another campaign’s. File > Copy from a campaign brings characters."
         )
     scale = campaign.get(Scene, scene_id).grid.cell / carried.cell
-    lead = carried.tokens[0][0]
+    lead, _ = carried.tokens[0]
     placed = []
-    hordes = dict[int, int]()
+    new_hordes: dict[int, int] = {}
     with campaign.step(f"Paste {plural(len(carried.tokens), 'token')}") as edit:
-        heroes = [campaign.token_of(c.id, scene_id) for _, c in carried.tokens if c.role == "hero"]
-        moving = {token.id for token in heroes if token}
+        heroes = (character for _, character in carried.tokens if character.role == "hero")
+        already_here = (campaign.token_of(hero.id, scene_id) for hero in heroes)
+        moving = {token.id for token in already_here if token}
         ((x, y),) = free_places(campaign.board(scene_id), near, 1, lead.size, moving)
         walls = campaign.sight(scene_id).walls
         for token, character in carried.tokens:
             spot = x + (token.x - lead.x) * scale, y + (token.y - lead.y) * scale
-            spot = spot if walls.way_along([(x, y), spot]) else (x, y)
-            ((at_x, at_y),) = free_places(campaign.board(scene_id), spot, 1, token.size, moving)
-            there = None
+            if not walls.way_along([(x, y), spot]):
+                spot = x, y
+            (place,) = free_places(campaign.board(scene_id), spot, 1, token.size, moving)
+            existing = None
             if character.role == "hero" and campaign.maybe(Character, character.id):
-                there = campaign.token_of(character.id, scene_id)
+                existing = campaign.token_of(character.id, scene_id)
             else:
-                horde = character.horde and hordes.setdefault(character.horde, edit.new_id())
-                names = {campaign.sheet(t.character_id).name for t in campaign.tokens(scene_id)}
-                copy = add_copy(campaign, scene_id, character, unnumbered(character.name))
-                name = copy.name if character.name in names and not copy.thing else character.name
-                edit.put(character := replace(copy, name=name, horde=horde))
-            ids = {"id": there.id if there else edit.new_id(), "character_id": character.id}
-            token = replace(token, scene_id=scene_id, way=(), **ids)
-            edit.put(
-                token := standing_at(campaign.board(token.scene_id), token, (at_x, at_y), near)
-            )
+                horde = character.horde and new_hordes.setdefault(character.horde, edit.new_id())
+                character = replace(_pasted_copy(campaign, scene_id, character), horde=horde)
+                edit.put(character)
+            token_id = existing.id if existing else edit.new_id()
+            token = replace(token, id=token_id, scene_id=scene_id, character_id=character.id)
+            token = standing_at(campaign.board(scene_id), replace(token, way=()), place, near)
+            edit.put(token)
             moving.discard(token.id)
             placed.append(token)
     return placed
+
+
+def _pasted_copy(campaign: Campaign, scene_id: int, original: Character) -> Character:
+    """Add a copy of a character, and return it under the original's name if that is free here."""
+    taken = {campaign.sheet(token.character_id).name for token in campaign.tokens(scene_id)}
+    copy = add_copy(campaign, scene_id, original, unnumbered(original.name))
+    if original.name in taken and not copy.thing:
+        return copy
+    return replace(copy, name=original.name)
 
 
 def send_tokens(
@@ -81,8 +95,10 @@ def send_tokens(
 
 
 def gather_heroes(campaign: Campaign, scene_id: int, near: Point) -> list[Token]:
+    """Place or move the token of each of the party's heroes who is not out, near a point."""
     heroes = campaign.find(Character, role="hero", side="party")
-    if not (living := [each.id for each in heroes if not campaign.sheet(each.id).out]):
+    living = [each.id for each in heroes if not campaign.sheet(each.id).out]
+    if not living:
         raise Refusal("There are no heroes yet. Make them in the Library.")
     with campaign.step("Bring the heroes"):
         return [place_character(campaign, scene_id, each, near) for each in living]

@@ -9,10 +9,11 @@ from vtt.records import Drawing
 from vtt.text.names import clean_name
 
 
-def add_drawing(campaign: Campaign, sketch: Drawing) -> None:
-    text = clean_name(sketch.text) if sketch.kind == "text" else ""
+def add_drawing(campaign: Campaign, drawing: Drawing) -> None:
+    """Add a drawing under a new id."""
+    text = clean_name(drawing.text) if drawing.kind == "text" else ""
     with campaign.step("Write on the map" if text else "Draw") as edit:
-        edit.add(replace(sketch, id=edit.new_id(), text=text))
+        edit.add(replace(drawing, id=edit.new_id(), text=text))
 
 
 def erase_drawings(campaign: Campaign, drawing_ids: Iterable[int]) -> None:

@@ -15,27 +15,29 @@ _LABELS = {fog.REVEALED: "Reveal map", fog.HIDDEN: "Hide map", fog.UNSET: "Leave
 
 
 def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -> None:
-    """What is hidden is forgotten too."""
+    """Reveal a shape of the map, hide it, or leave it to sight. What is hidden is forgotten too."""
     with campaign.step(_LABELS[state]) as edit:
         scene = campaign.get(Scene, scene_id)
-        tiles = {(t.across, t.down): t for t in campaign.find(FogTile, scene_id=scene_id)}
+        tiles = {
+            (each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)
+        }
         xs, ys = zip(*shape.points, strict=True)
         centres = (np.arange(TILE) + 0.5) * scene.fog_step
-        span = TILE * scene.fog_step
-        kept = np.uint8(0 if state == fog.HIDDEN else fog.EXPLORED)
+        tile_size = TILE * scene.fog_step
+        kept_bits = np.uint8(0 if state == fog.HIDDEN else fog.EXPLORED)
 
-        def reached(along: Sequence[float], size: float) -> range:
-            first = max(0, math.floor((min(along) - shape.radius) / span))
-            last = int((max(along) + shape.radius) // span)
-            return range(first, min(math.ceil(size / span), last + 1))
+        def tiles_reached(along: Sequence[float], map_size: float) -> range:
+            first = max(0, math.floor((min(along) - shape.radius) / tile_size))
+            last = int((max(along) + shape.radius) // tile_size)
+            return range(first, min(math.ceil(map_size / tile_size), last + 1))
 
-        for down in reached(ys, scene.height):
-            for across in reached(xs, scene.width):
-                inside = shape.contains(across * span + centres, down * span + centres)
+        for down in tiles_reached(ys, scene.height):
+            for across in tiles_reached(xs, scene.width):
+                inside = shape.contains(across * tile_size + centres, down * tile_size + centres)
                 tile = tiles.get((across, down))
                 if inside.any() and (tile or state != fog.UNSET):
                     before = fog.unpack(tile.states if tile else fog.BLANK)
-                    states = np.where(inside, before & kept | np.uint8(state), before)
+                    states = np.where(inside, (before & kept_bits) | np.uint8(state), before)
                     tile_id = tile.id if tile else edit.new_id()
                     edit.put(FogTile(tile_id, scene_id, across, down, fog.pack(states)))
 
@@ -47,9 +49,8 @@ def paint_all_fog(campaign: Campaign, scene_id: int, state: int) -> None:
 
 
 def forget_explored(campaign: Campaign, scene_id: int) -> None:
-    """All but what is in sight now."""
+    """Clear the players' memory of a scene, all but what is in sight now."""
     with campaign.step("Forget what was explored") as edit:
         for tile in campaign.find(FogTile, scene_id=scene_id):
-            edit.put(
-                replace(tile, states=fog.pack(fog.unpack(tile.states) & np.uint8(fog.BY_HAND)))
-            )
+            by_hand = fog.unpack(tile.states) & np.uint8(fog.BY_HAND)
+            edit.put(replace(tile, states=fog.pack(by_hand)))

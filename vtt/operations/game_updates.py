@@ -19,7 +19,8 @@ def follow_shipped_game(campaign: Campaign, back_up: Callable[[], object]) -> No
     It is no undo step, and the steps so far are carried over too: undo must not bring back a key
     that the game no longer has.
     """
-    if (renaming := pending_update(campaign)) is None:
+    renaming = pending_update(campaign)
+    if renaming is None:
         return
     changed = outdated_records(campaign, renaming)
     try:

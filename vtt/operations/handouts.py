@@ -6,13 +6,15 @@ from vtt.text.names import name_from, unique
 
 
 def add_handout(campaign: Campaign, name: str, picture: bytes) -> Handout:
+    """Add a picture as a handout, or return the handout that already has it."""
     key = campaign.pictures.add(picture)
     if known := campaign.find(Handout, picture=key):
         return known[0]
     name = name_from(name, "Picture")
     with campaign.step(f"Add the picture {name}") as edit:
         name = unique(name, (each.name for each in campaign.find(Handout)))
-        edit.add(handout := Handout(edit.new_id(), name, key))
+        handout = Handout(edit.new_id(), name, key)
+        edit.add(handout)
     return handout
 
 

@@ -16,6 +16,8 @@ _MOST_TABS = 3  # more maps at once than this are filed under their folder's nam
 
 @dataclass
 class ImportResult:
+    """What came of importing one file: a line for the GM, remarks, and what was added."""
+
     path: Path
     said: str
     remarks: list[str] = field(default_factory=list)
@@ -25,36 +27,30 @@ class ImportResult:
 
 
 class Batch:
+    """The import of files that were chosen together."""
+
     def __init__(self, campaign: Campaign, paths: list[Path]) -> None:
         self._campaign = campaign
         self.paths = paths
-        self._used: dict[Path, str] = {}
+        self._scene_of_picture: dict[Path, str] = {}
 
     def passed_over(self, path: Path) -> ImportResult | None:
-        name = self._used.get(path.resolve())
+        """Return a result for a file that came in as an earlier map's picture, else None."""
+        name = self._scene_of_picture.get(path.resolve())
         return None if name is None else ImportResult(path, f"The picture of {name}")
 
     def take(self, path: Path, read: Draft | Roster) -> ImportResult:
+        """Add what was read from one file to the campaign."""
         if isinstance(read, Roster):
             characters, said = import_roster(self._campaign, read)
             return ImportResult(path, said, read.remarks, characters=characters)
-        few = len(self.paths) <= _MOST_TABS
-        scene = add_scene(self._campaign, read, "" if few else path.resolve().parent.name, few)
+        has_tab = len(self.paths) <= _MOST_TABS
+        folder = "" if has_tab else path.resolve().parent.name
+        scene = add_scene(self._campaign, read, folder, pinned=has_tab)
         if read.picture and read.picture.path:
-            self._used[read.picture.path.resolve()] = scene.name
-        doors = {each.door for each in read.walls} - {None}
-        counts = {
-            "wall": sum(each.door is None for each in read.walls),
-            "door": len(doors),
-            "light": len(read.lights),
-            "note": len(read.notes),
-            "table": len(read.tables),
-        }
-        size = "{:.4g} by {:.4g} cells".format(*scene.grid.in_cells((scene.width, scene.height)))
-        parts = ["no grid" if scene.grid.kind == "none" else size]
-        parts += [plural(count, noun) for noun, count in counts.items() if count]
+            self._scene_of_picture[read.picture.path.resolve()] = scene.name
         remarks = [*read.remarks, *self._remarks_on_sight(scene)]
-        return ImportResult(path, f"{scene.name}: {', '.join(parts)}", remarks, scene)
+        return ImportResult(path, _summary(scene, read), remarks, scene)
 
     def _remarks_on_sight(self, scene: Scene) -> list[str]:
         """Return what the GM should know of a new scene before the players look at it."""
@@ -67,3 +63,19 @@ class Batch:
                 " Press W to see where, and to close any that is not meant"
             )
         return remarks
+
+
+def _summary(scene: Scene, draft: Draft) -> str:
+    """Return a line with a new scene's name, its size, and what came with it."""
+    doors = {wall.door for wall in draft.walls} - {None}
+    counts = {
+        "wall": sum(wall.door is None for wall in draft.walls),
+        "door": len(doors),
+        "light": len(draft.lights),
+        "note": len(draft.notes),
+        "table": len(draft.tables),
+    }
+    across, down = scene.grid.in_cells((scene.width, scene.height))
+    parts = ["no grid" if scene.grid.kind == "none" else f"{across:.4g} by {down:.4g} cells"]
+    parts += [plural(count, noun) for noun, count in counts.items() if count]
+    return f"{scene.name}: {', '.join(parts)}"

@@ -14,14 +14,15 @@ _FARTHEST = 5000  # cells
 
 def add_light(campaign: Campaign, scene_id: int, at: Point, lamp: Lamp) -> Light:
     with campaign.step("Add a light") as edit:
-        light = _shining(campaign, Light(edit.new_id(), scene_id, *at, 0, lamp.color), lamp)
+        light = Light(edit.new_id(), scene_id, x=at[0], y=at[1], reach=0, color=lamp.color)
+        light = _with_lamp(campaign, light, lamp)
         edit.add(light)
     return light
 
 
 def change_light(campaign: Campaign, light_id: int, lamp: Lamp) -> None:
     with campaign.step("Change a light") as edit:
-        edit.put(_shining(campaign, campaign.get(Light, light_id), lamp))
+        edit.put(_with_lamp(campaign, campaign.get(Light, light_id), lamp))
 
 
 def move_light(campaign: Campaign, light_id: int, at: Point, direction: float) -> None:
@@ -43,12 +44,12 @@ def delete_light(campaign: Campaign, light_id: int) -> None:
 def set_senses(
     campaign: Campaign, character_ids: Sequence[int], eyes: Eyes, lamp: Lamp | None
 ) -> None:
+    """Set how far characters see, and the light that they carry."""
     _check_lengths(eyes.reach or 0, eyes.dark)
+    lamp = _checked(lamp) if lamp else None
     with campaign.step("Change sight and light") as edit:
         for each in character_ids:
-            edit.put(
-                replace(campaign.get(Character, each), eyes=eyes, lamp=lamp and _checked(lamp))
-            )
+            edit.put(replace(campaign.get(Character, each), eyes=eyes, lamp=lamp))
 
 
 def set_ambient(campaign: Campaign, scene_id: int, ambient: Ambient) -> None:
@@ -62,20 +63,22 @@ def set_sight(campaign: Campaign, scene_id: int, on: bool) -> None:
 
 
 def set_watcher(campaign: Campaign, scene_id: int, token_id: int | None) -> None:
-    """None goes back to the whole party's sight."""
+    """Give the players the sight of one token, or with None that of the whole party."""
     with campaign.step("Change whose sight the players have") as edit:
         edit.put(replace(campaign.get(Scene, scene_id), sight=True, watcher=token_id))
 
 
-def _shining(campaign: Campaign, light: Light, lamp: Lamp) -> Light:
+def _with_lamp(campaign: Campaign, light: Light, lamp: Lamp) -> Light:
+    """Return a light with a lamp's colour, cone and ranges."""
     cell = campaign.get(Scene, light.scene_id).grid.cell
     lamp = _checked(lamp)
-    sizes = {"reach": lamp.dim * cell, "bright": lamp.bright * cell, "cone": lamp.cone}
-    return replace(light, color=lamp.color, **sizes)
+    return replace(
+        light, color=lamp.color, reach=lamp.dim * cell, bright=lamp.bright * cell, cone=lamp.cone
+    )
 
 
 def _checked(lamp: Lamp) -> Lamp:
-    """Dim light goes at least as far as bright."""
+    """Return a lamp whose dim light goes at least as far as its bright, or refuse a bad one."""
     _check_lengths(lamp.bright, lamp.dim)
     if max(lamp.bright, lamp.dim) == 0:
         raise Refusal("A light needs a range above 0.")

@@ -31,20 +31,21 @@ def write_log(
     with campaign.step(title) as edit:
         lines = tuple(lines)
         entry = LogEntry(
-            edit.new_id(),
-            time.time(),
-            campaign.settings.clock,
-            title,
-            lines,
-            scene_id,
-            public,
-            replay,
+            id=edit.new_id(),
+            time=time.time(),
+            clock=campaign.settings.clock,
+            title=title,
+            lines=lines,
+            scene_id=scene_id,
+            public=public,
+            replay=replay,
             tray=bool(replay and replay.roll),
             public_title=title if public_title is None else public_title,
             night=night or tonight(campaign),
             words=" ".join([title, *(line.text for line in lines)]).casefold(),
         )
-        edit.add(entry := reworded(entry, players_wording(campaign)))
+        entry = reworded(entry, players_wording(campaign))
+        edit.add(entry)
     return entry
 
 
@@ -55,10 +56,15 @@ def reword_log(campaign: Campaign, names: Iterable[str]) -> None:
     """
     stems = {unnumbered(name).casefold() for name in names}
     words = stems | {group_name([stem]) for stem in stems}
-    found = {e.id: e for word in words for e in campaign.newest(LogEntry, _ALL, words=(word,))}
+    found = {
+        entry.id: entry
+        for word in words
+        for entry in campaign.newest(LogEntry, _ALL, words=(word,))
+    }
     reword = players_wording(campaign)
     with campaign.step("Reword the log") as edit:
-        edit.put(*(new for e in found.values() if (new := reworded(e, reword)) != e))
+        entries = (reworded(entry, reword) for entry in found.values())
+        edit.put(*(entry for entry in entries if entry != found[entry.id]))
 
 
 def set_entries_public(campaign: Campaign, entry_ids: Iterable[int], public: bool) -> None:
@@ -68,13 +74,15 @@ def set_entries_public(campaign: Campaign, entry_ids: Iterable[int], public: boo
 
 
 def write_story(campaign: Campaign, text: str) -> None:
-    """The GM's or a player's own words, between the rolls."""
+    """Add the GM's or a player's own words to the log, between the rolls."""
     if text := text.strip():
         with campaign.step("Add story text"):
-            told = disguiser(campaign, any_case=False)(without_secrets(text).strip())
+            disguise = disguiser(campaign, any_case=False)
+            told = disguise(without_secrets(text).strip())
             write_log(campaign, "", [Line(text, "story", told)], public=bool(told))
 
 
 def begin_night(campaign: Campaign) -> None:
+    """Start a new game night in the log."""
     night = last_night(campaign) + 1
     write_log(campaign, f"Game night {night} begins", public=True, night=night)

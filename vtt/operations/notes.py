@@ -12,6 +12,7 @@ MAX_TEXT = 200_000
 
 
 def checked_text(text: str) -> str:
+    """Return a note's or table's text as it can be stored, or refuse one that is too long."""
     if len(text) > MAX_TEXT:
         raise Refusal(f"That is over {MAX_TEXT:,} characters, and was not saved. Split it in two.")
     return storable(text)
@@ -20,7 +21,8 @@ def checked_text(text: str) -> str:
 def add_note(campaign: Campaign, name: str = "", text: str = "") -> Note:
     with campaign.step("New note") as edit:
         name = name or unique("New note", (each.name for each in campaign.find(Note)))
-        edit.add(note := Note(edit.new_id(), clean_name(name), checked_text(text)))
+        note = Note(edit.new_id(), clean_name(name), checked_text(text))
+        edit.add(note)
     return note
 
 
@@ -41,17 +43,19 @@ def delete_note(campaign: Campaign, note_id: int) -> None:
 
 
 def pin_note(campaign: Campaign, note_id: int | None, scene_id: int, at: Point) -> Pin:
-    """Without a note, it makes one."""
+    """Pin a note on a map. Without a note's id, make a new one to pin."""
     with campaign.step("Pin a note") as edit:
         note_id = note_id or add_note(campaign).id
-        edit.add(pin := Pin(edit.new_id(), scene_id, note_id, *_on_map(campaign, scene_id, at)))
+        x, y = _nearest_on_map(campaign, scene_id, at)
+        pin = Pin(edit.new_id(), scene_id, note_id, x, y)
+        edit.add(pin)
     return pin
 
 
 def move_pin(campaign: Campaign, pin_id: int, at: Point) -> None:
     with campaign.step("Move a pin") as edit:
         pin = campaign.get(Pin, pin_id)
-        x, y = _on_map(campaign, pin.scene_id, at)
+        x, y = _nearest_on_map(campaign, pin.scene_id, at)
         edit.put(replace(pin, x=x, y=y))
 
 
@@ -60,6 +64,6 @@ def remove_pins(campaign: Campaign, *pin_ids: int) -> None:
         edit.delete(*(campaign.get(Pin, each) for each in pin_ids))
 
 
-def _on_map(campaign: Campaign, scene_id: int, at: Point) -> Point:
+def _nearest_on_map(campaign: Campaign, scene_id: int, at: Point) -> Point:
     scene = campaign.get(Scene, scene_id)
     return min(max(at[0], 0), scene.width), min(max(at[1], 0), scene.height)

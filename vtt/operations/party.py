@@ -24,11 +24,11 @@ def award(campaign: Campaign, heroes: Sequence[int], key: str, text: str, cup: C
 def roll_for_all(
     campaign: Campaign, scene_id: int | None, heroes: Sequence[int], text: str, cup: Cup
 ) -> list[str]:
-    """Gives each one's name and result."""
+    """Make a roll for each hero who is not out. Return a line of name and result for each."""
     with campaign.step("Roll for the party"):
         rolls = (
             TrayRoll(text, each, campaign.rolls_in_secret, campaign.sheet(each).name)
-            for each in _able(campaign, heroes)
+            for each in _not_out(campaign, heroes)
         )
         return [roll_in_tray(campaign, scene_id, each, cup).title for each in rolls]
 
@@ -36,15 +36,16 @@ def roll_for_all(
 def test_all(
     campaign: Campaign, scene_id: int | None, heroes: Sequence[int], key: str, action: str, cup: Cup
 ) -> list[str]:
+    """Test a field of each hero who is not out, by an action. Return a line for each."""
     params = campaign.game.system.actions[action].params_for(key)
     results = []
     with campaign.step("Roll for the party"):
-        for each in _able(campaign, heroes):
-            deed = call_on_map(campaign, scene_id, ActionCall(action, each, None, params))
-            passed = resolve_action(campaign, scene_id, deed, cup).success
+        for each in _not_out(campaign, heroes):
+            call = call_on_map(campaign, scene_id, ActionCall(action, each, None, params))
+            passed = resolve_action(campaign, scene_id, call, cup).success
             results.append(f"{campaign.sheet(each).name}: {'success' if passed else 'failure'}")
     return results
 
 
-def _able(campaign: Campaign, heroes: Sequence[int]) -> list[int]:
+def _not_out(campaign: Campaign, heroes: Sequence[int]) -> list[int]:
     return [each for each in heroes if not campaign.sheet(each).out]

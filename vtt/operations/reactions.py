@@ -13,7 +13,7 @@ from vtt.records import Character, Light, OnScene, Scene, Wall
 from vtt.store.history import Change
 
 
-def look_again(campaign: Campaign, changes: Sequence[Change]) -> None:
+def update_what_players_know(campaign: Campaign, changes: Sequence[Change]) -> None:
     """Number the copies that the players now see, and add the ground to their memory."""
     scene = campaign.maybe(Scene, campaign.audience.scene_id)
     if not changes or scene is None or not campaign.audience.watches(scene.id):

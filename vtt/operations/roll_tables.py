@@ -20,8 +20,9 @@ from vtt.geometry.grid import Point
 from vtt.operations.hordes import scatter
 from vtt.operations.log import write_log
 from vtt.operations.notes import checked_text
+from vtt.queries.roll_tables import monsters_by_name
 from vtt.records import Character, RollTable, Token
-from vtt.text.names import clean_name, group_name, unique, unnumbered
+from vtt.text.names import clean_name, unique, unnumbered
 from vtt.text.note_markup import DICE, LINK, plain_dice
 from vtt.text.pasted_tables import lines_of, read_chart
 
@@ -30,22 +31,26 @@ _MOST_ROLLS = 200
 
 @dataclass
 class Drawn:
+    """What a roll on a table gave: its text, and the monsters that it names."""
+
     text: str = ""
-    creatures: Counter[int] = field(default_factory=Counter)  # of the library's monsters
+    creatures: Counter[int] = field(default_factory=Counter)  # counts, by monster's id
 
 
 def save_table(campaign: Campaign, table: RollTable) -> RollTable:
-    """One with no id is new."""
+    """Save a table under a free name, and return it. One whose id is 0 is new."""
     name = clean_name(table.name)
     with campaign.step(f"Save {name}") as edit:
         name = unique(name, (each.name for each in campaign.find(RollTable) if each.id != table.id))
         text = checked_text(table.text)
-        edit.put(table := replace(table, id=table.id or edit.new_id(), name=name, text=text))
+        table = replace(table, id=table.id or edit.new_id(), name=name, text=text)
+        edit.put(table)
     return table
 
 
 def unknown_links(campaign: Campaign, text: str) -> list[str]:
-    known = by_name(campaign).keys() | _monsters(campaign).keys()
+    """Return a sentence for each link in a text that names nothing."""
+    known = by_name(campaign).keys() | monsters_by_name(campaign).keys()
     names = dict.fromkeys(re.findall(LINK, text))
     return [f"Nothing is called “{name}”." for name in names if plain_name(name) not in known]
 
@@ -57,15 +62,21 @@ def delete_table(campaign: Campaign, table_id: int) -> None:
 
 
 def save_encounter(campaign: Campaign, name: str, character_ids: Sequence[int]) -> RollTable:
-    """A copy whose monster is not in the library goes there, so that it can come again."""
+    """Save some monsters and props of a scene as an encounter.
+
+    A copy whose monster is not in the library goes there, so that it can come again.
+    """
     with campaign.step("Save an encounter") as edit:
         counts = Counter[str]()
-        for each in (campaign.get(Character, one) for one in character_ids):
-            if each.role == "copy":
-                counts[stem := unnumbered(each.name)] += 1
-                if plain_name(stem) not in _monsters(campaign):
-                    fresh = replace(each, role="monster", conditions=(), horde=None, met=False)
-                    edit.add(replace(fresh, id=edit.new_id(), name=stem))
+        for character_id in character_ids:
+            character = campaign.get(Character, character_id)
+            if character.role != "copy":
+                continue
+            stem = unnumbered(character.name)
+            counts[stem] += 1
+            if plain_name(stem) not in monsters_by_name(campaign):
+                fresh = replace(character, role="monster", conditions=(), horde=None, met=False)
+                edit.add(replace(fresh, id=edit.new_id(), name=stem))
         if not counts:
             raise Refusal("Select monsters or props. Heroes are no part of an encounter.")
         text = "\n".join(f"{count} [[{stem}]]" for stem, count in counts.items())
@@ -73,17 +84,18 @@ def save_encounter(campaign: Campaign, name: str, character_ids: Sequence[int]) 
 
 
 def draw_from(campaign: Campaign, table_id: int, cup: Cup) -> Drawn:
-    """It is logged for the GM alone."""
+    """Roll on a table, and log the result for the GM alone."""
     table = campaign.get(RollTable, table_id)
-    drawing = _Drawing(campaign)
-    drawing.drawn.text = cup.play(drawing.draw(table))
-    write_log(campaign, table.name, [Line(drawing.drawn.text, "summary"), *cup.lines])
-    return drawing.drawn
+    roll = _TableRoll(campaign)
+    roll.drawn.text = cup.play(roll.draw(table))
+    write_log(campaign, table.name, [Line(roll.drawn.text, "summary"), *cup.lines])
+    return roll.drawn
 
 
 def place_drawn(
     campaign: Campaign, drawn: Drawn, scene_id: int, near: Point, hidden: bool, rng: Random
 ) -> list[Token]:
+    """Scatter the monsters of a table's result near a point."""
     with campaign.step("Place an encounter"):
         return [
             token
@@ -92,26 +104,22 @@ def place_drawn(
         ]
 
 
-def _monsters(campaign: Campaign) -> dict[str, int]:
-    monsters = campaign.find(Character, role="monster")
-    plurals = {plain_name(group_name([each.name])): each.id for each in monsters}
-    return plurals | {plain_name(each.name): each.id for each in monsters}
+class _TableRoll:
+    """One roll on a table, with the rolls on other tables that it leads to."""
 
-
-class _Drawing:
     def __init__(self, campaign: Campaign) -> None:
         self.drawn = Drawn()
         self._rolls = 0
         self._tables = by_name(campaign, RollTable)
-        self._monsters = _monsters(campaign)
+        self._monsters = monsters_by_name(campaign)
         names = "|".join(map(re.escape, sorted(self._monsters, key=len, reverse=True))) or "(?!)"
         count = rf"(?P<count>{DICE}|\b\d{{1,3}}|\ban?(?= )|\bone(?= ))"
-        self._marks = re.compile(
-            rf"(?:{count}\s*(?:[x×]\s*)?)?(?:{LINK}|(?<![^\W\d])(?P<bare>{names})(?!\w))|(?P<dice>{DICE})",
-            re.IGNORECASE,
-        )
+        bare_name = rf"(?<![^\W\d])(?P<bare>{names})(?!\w)"
+        counted_name = rf"(?:{count}\s*(?:[x×]\s*)?)?(?:{LINK}|{bare_name})"
+        self._marks = re.compile(rf"{counted_name}|(?P<dice>{DICE})", re.IGNORECASE)
 
     def draw(self, table: RollTable) -> Action[str]:
+        """Return the text of the row that is rolled, or of all the rows of an encounter."""
         if table.encounter:
             lines = lines_of(table.text)
         else:
@@ -125,29 +133,37 @@ class _Drawing:
         return ", ".join(parts)
 
     def _fill(self, line: str) -> Action[str]:
+        """Return a row's text with its dice rolled and its tables drawn from."""
         text = ""
         done = 0
-        for found in self._marks.finditer(line):
-            text = text + line[done : found.start()]
-            done = found.end()
-            name = found[2] or found["bare"] or ""
-            typed = found["dice"] or found["count"] or ""
-            count = int(typed) if typed.isdigit() else 1
-            if re.fullmatch(DICE, typed):
-                typed = str(count := (yield from self._roll(name or "amount", typed)))
-            if found[2] and isinstance(inner := self._tables.get(plain_name(name)), RollTable):
-                results = []
-                for _ in range(count):
-                    self._count_a_roll()
-                    results.append((yield from self.draw(inner)))
-                text += ", ".join(results)
-                continue
-            # A bare name with no number before it may be only a mention.
-            counted = found[2] or typed or name == line
-            if counted and count > 0 and (monster := self._monsters.get(plain_name(name))):
-                self.drawn.creatures[monster] += count
-            text += f"{typed} {name}".strip()
+        for mark in self._marks.finditer(line):
+            text += line[done : mark.start()]
+            text += yield from self._resolve(mark, line)
+            done = mark.end()
         return text + line[done:]
+
+    def _resolve(self, mark: re.Match[str], line: str) -> Action[str]:
+        """Return the text for dice, or for a name with its count. Count the monsters it names."""
+        link = mark[2]  # the group inside LINK
+        name = link or mark["bare"] or ""
+        amount = mark["dice"] or mark["count"] or ""
+        count = int(amount) if amount.isdigit() else 1
+        if re.fullmatch(DICE, amount):
+            count = yield from self._roll(name or "amount", amount)
+            amount = str(count)
+        table = self._tables.get(plain_name(name))
+        if link and isinstance(table, RollTable):
+            results = []
+            for _ in range(count):
+                self._count_a_roll()
+                results.append((yield from self.draw(table)))
+            return ", ".join(results)
+        # A bare name with no number before it may be only a mention.
+        is_meant = link or amount or name == line
+        monster_id = self._monsters.get(plain_name(name))
+        if is_meant and count > 0 and monster_id:
+            self.drawn.creatures[monster_id] += count
+        return f"{amount} {name}".strip()
 
     def _roll(self, label: str, dice: str) -> Action[int]:
         self._count_a_roll()

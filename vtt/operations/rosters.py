@@ -24,12 +24,12 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
     imported = []
     updated = []
     with campaign.step(f"Import {plural(len(roster.entries), 'character')}") as edit:
-        waiting: dict[str, list[Character]] = {}
+        unmatched: dict[str, list[Character]] = {}
         for each in library(campaign):
-            waiting.setdefault(each.name.casefold(), []).append(each)
+            unmatched.setdefault(each.name.casefold(), []).append(each)
         for entry in roster.entries:
             given = dict(entry.own)
-            namesakes = waiting.get(given["name"].casefold(), [])
+            namesakes = unmatched.get(given["name"].casefold(), [])
             if character := _meant_by(given, namesakes):
                 namesakes.remove(character)
                 updated.append(character.name)
@@ -37,9 +37,11 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
             else:
                 role = given.get("role", "monster" if given.get("side") == "enemy" else "hero")
                 character = Character(edit.new_id(), "", role, usual_side(role))
-            held = {each.name: each for each in character.conditions}  # with their timers
-            conditions = tuple(held.get(c.name, c) for c in given.get("conditions", held.values()))
-            edit.put(replace(character, **given | {"conditions": conditions}))
+            # A condition that it already has keeps its timer.
+            held = {each.name: each for each in character.conditions}
+            wanted = given.get("conditions", held.values())
+            given["conditions"] = tuple(held.get(each.name, each) for each in wanted)
+            edit.put(replace(character, **given))
             save_sheet(campaign, _filled(campaign.sheet(character.id), entry))
             imported.append(campaign.get(Character, character.id))
     return imported, _report(len(imported) - len(updated), updated)
@@ -67,13 +69,16 @@ def _report(added: int, updated: list[str]) -> str:
 
 
 def _filled(sheet: Sheet, entry: RosterEntry) -> Sheet:
-    """What follows from other values comes last, and is kept only where it differs from that."""
+    """Return a sheet with a row's values.
+
+    What follows from other values comes last, and is kept only where it differs from that.
+    """
     specs = sheet.specs
-    following = [key for key in specs if key in entry.values and specs[key].formula]
-    following += [key for key in specs if key in entry.values and specs[key].start]
+    derived = [key for key in specs if key in entry.values and specs[key].formula]
+    derived += [key for key in specs if key in entry.values and specs[key].start]
     for key, value in entry.values.items():
-        sheet = sheet.with_value(key, None if key in following else value)
-    for key in following:
+        sheet = sheet.with_value(key, None if key in derived else value)
+    for key in derived:
         typed = sheet.with_value(key, entry.values[key])
         if typed.as_written.value(key) != sheet.as_written.value(key):
             sheet = typed

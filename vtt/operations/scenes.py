@@ -1,4 +1,4 @@
-"""Scenes."""
+"""Adding, arranging and deleting scenes, and changing their grids."""
 
 from collections.abc import Iterable, Iterator, Sequence
 
@@ -22,25 +22,26 @@ _SMALLEST_CELL = 4
 
 
 def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool = True) -> Scene:
-    picture = (
-        campaign.pictures.add(draft.picture.data, draft.picture.key) if draft.picture else None
-    )
+    """Add a scene with all that its draft has on it, and make it the GM's."""
+    picture = None
+    if draft.picture:
+        picture = campaign.pictures.add(draft.picture.data, draft.picture.key)
     name = name_from(draft.name, "Map")
     with campaign.step(f"Add scene {name}") as edit:
         scene = Scene(
-            edit.new_id(),
-            unique(name, (scene.name for scene in campaign.find(Scene))),
-            draft.width,
-            draft.height,
-            draft.grid,
-            fog.choose_step(draft.width, draft.height, draft.grid.cell),
-            picture,
-            bool(draft.walls) if draft.sight is None else draft.sight,
-            draft.ambient,
+            id=edit.new_id(),
+            name=unique(name, (scene.name for scene in campaign.find(Scene))),
+            width=draft.width,
+            height=draft.height,
+            grid=draft.grid,
+            fog_step=fog.choose_step(draft.width, draft.height, draft.grid.cell),
+            picture=picture,
+            sight=bool(draft.walls) if draft.sight is None else draft.sight,
+            ambient=draft.ambient,
             folder=name_from(folder, "Maps") if folder else "",
             pinned=pinned,
         )
-        edit.add(scene, *_walls_and_lights(edit, scene.id, draft))
+        edit.add(scene, *_walls_of(edit, scene.id, draft), *_lights_of(edit, scene.id, draft))
         edit.add(*(replace(each, id=edit.new_id(), scene_id=scene.id) for each in draft.drawings))
         for each in draft.notes:
             note = add_note(campaign, name_from(each.name, "Note"), each.text)
@@ -52,15 +53,32 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
     return scene
 
 
-def _walls_and_lights(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall | Light]:
-    doors: dict[int | None, int | None] = {None: None}
+def _walls_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall]:
+    """Yield a draft's walls as records. A door's id is that of its first segment."""
+    door_ids: dict[int | None, int | None] = {None: None}
     for wall in draft.walls:
-        door_id = doors.setdefault(wall.door, wall_id := edit.new_id())
-        yield Wall(wall_id, scene_id, *wall.a, *wall.b, wall.kind, wall.open, door_id, wall.locked)
-    for each in draft.lights:
-        bright = each.reach / 2 if each.bright is None else each.bright
-        make = each.reach, each.color, each.intensity, bright, each.cone, each.direction, each.on
-        yield Light(edit.new_id(), scene_id, each.at[0], each.at[1], *make)
+        wall_id = edit.new_id()
+        door_id = door_ids.setdefault(wall.door, wall_id)
+        x1, y1 = wall.a
+        x2, y2 = wall.b
+        yield Wall(wall_id, scene_id, x1, y1, x2, y2, wall.kind, wall.open, door_id, wall.locked)
+
+
+def _lights_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Light]:
+    for light in draft.lights:
+        yield Light(
+            id=edit.new_id(),
+            scene_id=scene_id,
+            x=light.at[0],
+            y=light.at[1],
+            reach=light.reach,
+            color=light.color,
+            intensity=light.intensity,
+            bright=light.reach / 2 if light.bright is None else light.bright,
+            cone=light.cone,
+            direction=light.direction,
+            on=light.on,
+        )
 
 
 def add_blank_scene(campaign: Campaign) -> Scene:
@@ -73,32 +91,37 @@ def rename_scene(campaign: Campaign, scene_id: int, name: str) -> None:
 
 
 def file_scenes(campaign: Campaign, scene_ids: Iterable[int], folder: str) -> None:
+    """Put scenes into a folder of the scene list, or into none."""
     folder = clean_name(folder) if folder.strip() else ""
     with campaign.step("File scenes") as edit:
         edit.put(*(replace(campaign.get(Scene, each), folder=folder) for each in scene_ids))
 
 
 def pin_scenes(campaign: Campaign, scene_ids: Iterable[int], pinned: bool) -> None:
+    """Give scenes a tab, or take it away."""
     with campaign.step("Pin scenes" if pinned else "Unpin scenes") as edit:
         edit.put(*(replace(campaign.get(Scene, each), pinned=pinned) for each in scene_ids))
 
 
 def set_grid(campaign: Campaign, scene_id: int, grid: Grid) -> None:
+    """Change a scene's grid. On a new kind of grid, tokens move into its cells."""
     if not grid.cell >= _SMALLEST_CELL:
         raise Refusal(f"A cell must be at least {_SMALLEST_CELL} pixels wide.")
     with campaign.step("Change grid") as edit:
-        was = campaign.get(Scene, scene_id)
-        edit.put(replace(was, grid=grid))
-        tokens = campaign.tokens(scene_id) if grid.kind not in (was.grid.kind, "none") else ()
-        waiting = {token.id for token in tokens}
+        scene = campaign.get(Scene, scene_id)
+        edit.put(replace(scene, grid=grid))
+        if grid.kind in (scene.grid.kind, "none"):
+            return
+        tokens = campaign.tokens(scene_id)
+        unmoved = {token.id for token in tokens}
         for token in tokens:
-            ((x, y),) = free_places(campaign.board(scene_id), token.at, 1, token.size, waiting)
+            ((x, y),) = free_places(campaign.board(scene_id), token.at, 1, token.size, unmoved)
             edit.put(replace(token, x=x, y=y, way=()))
-            waiting.remove(token.id)
+            unmoved.remove(token.id)
 
 
 def delete_scenes(campaign: Campaign, scene_ids: Sequence[int]) -> None:
-    """Notes that were pinned there stay."""
+    """Delete scenes with all that lies on them. Notes that were pinned there stay."""
     scenes = [campaign.get(Scene, each) for each in scene_ids]
     what = f"scene {scenes[0].name}" if len(scenes) == 1 else plural(len(scenes), "scene")
     with campaign.step(f"Delete {what}") as edit:

@@ -10,7 +10,7 @@ from vtt.text.names import clean_name
 
 
 def set_house_rule(campaign: Campaign, key: str, text: str) -> None:
-    """Without any text, the rule goes back to its default."""
+    """Set a house rule from what was typed. Without any text, it goes back to its default."""
     field = campaign.game.system.house_rules[key]
     with campaign.step(f"Change house rule: {field.label.lower()}") as edit:
         rules = {
@@ -37,8 +37,8 @@ def set_enemy_health(campaign: Campaign, how: EnemyHealth) -> None:
 
 
 def save_favourite(campaign: Campaign, name: str, roll: str) -> None:
-    """One of the same name is replaced, in its place."""
-    parse(roll)
+    """Save a roll under a name. One of the same name is replaced, in its place."""
+    parse(roll)  # refuses what is no roll
     saved = Favourite(clean_name(name), roll.strip())
     with campaign.step(f"Save favourite {saved.name}") as edit:
         by_name = {each.name.casefold(): each for each in (*campaign.settings.favourites, saved)}

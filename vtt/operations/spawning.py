@@ -15,15 +15,18 @@ MAX_SPAWN = 200
 
 
 def ready_character(system: System, ready: ReadyMade, character_id: int) -> Character:
+    """Return the record for one of a game's ready-made characters, without adding it."""
     inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
     side = ready.side or usual_side(ready.role)
     return Character(character_id, ready.name, ready.role, side, inputs)
 
 
 def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) -> Character:
+    """Add a character for one token, named `stem` and a number that is free on the scene."""
     with campaign.step("Copy") as edit:
-        here = (campaign.get(Character, t.character_id).name for t in campaign.tokens(scene_id))
-        name = stem if original.thing else numbered(stem, here)
+        tokens = campaign.tokens(scene_id)
+        taken = (campaign.get(Character, token.character_id).name for token in tokens)
+        name = stem if original.thing else numbered(stem, taken)
         copy = replace(original, id=edit.new_id(), name=name, role="copy", met=False)
         edit.add(copy)
     return copy
@@ -39,18 +42,12 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
         raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
     if wanted.count > MAX_SPAWN:
         raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
-    system = campaign.game.system
     scene = campaign.get(Scene, beside.scene_id)
-    known = [
-        *(ready_character(system, each, 0) for each in system.ready_made),
-        *campaign.find(Character, role="monster"),
-    ]
-    by_name = {each.name.casefold(): each for each in known}
-    if (original := by_name.get(wanted.kind.casefold())) is None:
-        raise Refusal(f"There is no monster called “{wanted.kind}”.{suggest(wanted.kind, by_name)}")
+    original = _monster_called(campaign, wanted.kind)
     alias = original.alias or _shared_alias(campaign, original.name)
     original = replace(original, inputs={**original.inputs, **wanted.values}, alias=alias)
     hidden = hidden or beside.hidden
+    # An offset that leads off the map is mirrored.
     across, down = wanted.offset
     mirrored = ((across, down), (-across, down), (across, -down), (-across, -down))
     places = [scene.grid.step(beside.at, *offset) for offset in mirrored]
@@ -59,10 +56,25 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
     with campaign.step("Copy") as edit:
         for place in free_places(campaign.board(scene.id), near, wanted.count, original.size):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
-            x, y = beside.at if wanted.offset == (0, 0) and campaign.sheet(copy.id).out else place
-            tokens.append(Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden))
-            edit.add(tokens[-1])
+            shares_place = wanted.offset == (0, 0) and campaign.sheet(copy.id).out
+            x, y = beside.at if shares_place else place
+            token = Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden)
+            edit.add(token)
+            tokens.append(token)
     return tokens
+
+
+def _monster_called(campaign: Campaign, name: str) -> Character:
+    """Return the library's monster of that name, or else the game's own, or refuse."""
+    system = campaign.game.system
+    known = [
+        *(ready_character(system, each, 0) for each in system.ready_made),
+        *campaign.find(Character, role="monster"),
+    ]
+    by_name = {each.name.casefold(): each for each in known}
+    if name.casefold() not in by_name:
+        raise Refusal(f"There is no monster called “{name}”.{suggest(name, by_name)}")
+    return by_name[name.casefold()]
 
 
 def _shared_alias(campaign: Campaign, stem: str) -> str:

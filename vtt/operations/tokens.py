@@ -18,55 +18,57 @@ from vtt.text.names import clean_name, unique, unnumbered
 
 
 def place_character(campaign: Campaign, scene_id: int, character_id: int, near: Point) -> Token:
-    """A hero has one token on a scene, and is moved if it is there. A monster gives a new copy."""
+    """Put a character's token on the free place nearest to a point, and return it.
+
+    A hero has one token on a scene, and is moved if it is there. A monster gives a new copy.
+    """
     character = campaign.get(Character, character_id)
     with campaign.step(f"Place {character.name}") as edit:
-        there = campaign.token_of(character_id, scene_id)
-        size, moving = (there.size, [there.id]) if there else (character.size, [])
+        existing = campaign.token_of(character_id, scene_id)
+        size = existing.size if existing else character.size
+        moving = [existing.id] if existing else []
         ((x, y),) = free_places(campaign.board(scene_id), near, 1, size, moving)
-        if there:
-            edit.put(
-                token := standing_at(campaign.board(scene_id), replace(there, way=()), (x, y), near)
-            )
-            return token
-        if character.role != "hero":
-            character = add_copy(campaign, scene_id, character, character.name)
-        token = Token(edit.new_id(), scene_id, character.id, x, y, size)
-        edit.add(token := standing_at(campaign.board(token.scene_id), token, token.at, near))
+        if existing:
+            token = replace(existing, way=())
+        else:
+            if character.role != "hero":
+                character = add_copy(campaign, scene_id, character, character.name)
+            token = Token(edit.new_id(), scene_id, character.id, x, y, size)
+        token = standing_at(campaign.board(scene_id), token, (x, y), near)
+        edit.put(token)
     return token
 
 
 def duplicate_tokens(campaign: Campaign, token_ids: Sequence[int]) -> list[Token]:
+    """Place a twin beside each token, with a copy of its character, and return the twins."""
     twins = []
     with campaign.step(f"Duplicate {name_of_tokens(campaign, token_ids)}") as edit:
-        for token in (campaign.get(Token, token_id) for token_id in token_ids):
+        for token_id in token_ids:
+            token = campaign.get(Token, token_id)
             character = campaign.get(Character, token.character_id)
             stem = unnumbered(character.name) if character.role == "copy" else character.name
             copy = add_copy(campaign, token.scene_id, character, stem)
             ((x, y),) = free_places(campaign.board(token.scene_id), token.at, 1, token.size)
-            twins.append(
-                replace(token, id=edit.new_id(), character_id=copy.id, x=x, y=y, locked=False)
-            )
-            edit.add(twins[-1])
+            twin = replace(token, id=edit.new_id(), character_id=copy.id, x=x, y=y, locked=False)
+            edit.add(twin)
+            twins.append(twin)
     return twins
 
 
 def set_hidden(campaign: Campaign, token_ids: Sequence[int], hidden: bool) -> None:
-    with campaign.step(
-        f"{'Hide' if hidden else 'Show'} {name_of_tokens(campaign, token_ids)}"
-    ) as edit:
+    verb = "Hide" if hidden else "Show"
+    with campaign.step(f"{verb} {name_of_tokens(campaign, token_ids)}") as edit:
         edit.put(*(replace(campaign.get(Token, each), hidden=hidden) for each in token_ids))
 
 
 def set_locked(campaign: Campaign, token_ids: Sequence[int], locked: bool) -> None:
-    with campaign.step(
-        f"{'Lock' if locked else 'Unlock'} {name_of_tokens(campaign, token_ids)}"
-    ) as edit:
+    verb = "Lock" if locked else "Unlock"
+    with campaign.step(f"{verb} {name_of_tokens(campaign, token_ids)}") as edit:
         edit.put(*(replace(campaign.get(Token, each), locked=locked) for each in token_ids))
 
 
 def set_size(campaign: Campaign, character_ids: Sequence[int], size: float) -> None:
-    """Of these characters' tokens, and of their next."""
+    """Set the size, in cells, of these characters' tokens and of those that they get later."""
     if not 0.25 <= size <= MAX_SIZE:
         raise Refusal(f"A token is from 0.25 to {MAX_SIZE} cells wide.")
     with campaign.step("Change size") as edit:
@@ -82,14 +84,13 @@ def set_elevation(campaign: Campaign, token_ids: Sequence[int], elevation: float
 
 
 def turn_tokens(campaign: Campaign, token_ids: Sequence[int], degrees: float) -> None:
+    """Turn tokens clockwise, and show which way they face."""
     with campaign.step("Turn") as edit:
-        tokens = (campaign.get(Token, each) for each in token_ids)
-        edit.put(
-            *(
-                replace(token, facing=(token.facing + degrees) % 360, pointing=True)
-                for token in tokens
-            )
-        )
+        turned = []
+        for token_id in token_ids:
+            token = campaign.get(Token, token_id)
+            turned.append(replace(token, facing=(token.facing + degrees) % 360, pointing=True))
+        edit.put(*turned)
 
 
 def set_pointing(campaign: Campaign, token_ids: Sequence[int], pointing: bool) -> None:
@@ -105,9 +106,12 @@ def set_aura(campaign: Campaign, token_ids: Sequence[int], aura: Aura | None) ->
 
 
 def set_blocking(campaign: Campaign, character_ids: Sequence[int], blocks: bool) -> None:
+    """Set whether props stand in the way. Creatures among them are left as they are."""
     with campaign.step("Change a prop") as edit:
-        for each in (campaign.get(Character, character_id) for character_id in character_ids):
-            edit.put(replace(each, thing=each.thing and replace(each.thing, blocks=blocks)))
+        for character_id in character_ids:
+            character = campaign.get(Character, character_id)
+            if character.thing:
+                edit.put(replace(character, thing=replace(character.thing, blocks=blocks)))
 
 
 def add_token(
@@ -119,24 +123,30 @@ def add_token(
     portrait: bytes | None,
     hidden: bool = False,
 ) -> Token:
-    """A thing is on its scene alone. A creature also becomes a monster of the library."""
+    """Place a token for a new creature or, given a `thing`, for a new prop.
+
+    A thing is on its scene alone. A creature also becomes a monster of the library.
+    """
     picture = campaign.pictures.add(portrait) if portrait else None
     name = clean_name(name)
     with campaign.step(f"Place {name}") as edit:
         if thing is None:
             name = unique(name, (each.name for each in campaign.find(Character, role="monster")))
-            edit.add(Character(new := edit.new_id(), name, "monster", "enemy", picture=picture))
-            return place_character(campaign, scene_id, new, near)
+            monster = Character(edit.new_id(), name, "monster", "enemy", picture=picture)
+            edit.add(monster)
+            return place_character(campaign, scene_id, monster.id, near)
         ((x, y),) = free_places(campaign.board(scene_id), near)
-        edit.add(
-            Character(new := edit.new_id(), name, "copy", "neutral", picture=picture, thing=thing)
-        )
-        edit.add(token := Token(edit.new_id(), scene_id, new, x, y, hidden=hidden))
+        prop = Character(edit.new_id(), name, "copy", "neutral", picture=picture, thing=thing)
+        token = Token(edit.new_id(), scene_id, prop.id, x, y, hidden=hidden)
+        edit.add(prop, token)
     return token
 
 
 def delete_tokens(campaign: Campaign, token_ids: Sequence[int], cup: Cup | None = None) -> None:
-    """A hero stays in the library. A copy exists only as its token."""
+    """Take tokens off their scenes, and out of any fight there.
+
+    A hero stays in the library. A copy exists only as its token.
+    """
     with campaign.step(f"Delete {name_of_tokens(campaign, token_ids)}") as edit:
         tokens = [campaign.get(Token, token_id) for token_id in token_ids]
         for scene_id in {token.scene_id for token in tokens}:

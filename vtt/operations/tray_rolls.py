@@ -23,17 +23,13 @@ from vtt.secrecy.visibility import is_known
 
 
 def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: Cup) -> LogEntry:
-    text = " ".join(roll.text.split())
-    roller = None if roll.character is None else campaign.sheet(roll.character).who
-    # A roll that reads no field is nobody's, unless it is named for them.
-    reads = any(isinstance(node, Ref) for node in walk(parse(roll.text)))
-    if not (reads or (roller and roller.name == roll.name)):
-        roll = replace(roll, character=None)
+    """Roll what was typed in the tray, and return the log entry that is written of it."""
+    roll = _with_true_roller(campaign, roll)
     sheet = None if roll.character is None else campaign.sheet(roll.character)
     dice = prepare(roll.text, sheet)
 
     request = Roll(TRAY_LABEL, dice, sheet.who if sheet else None)
-    apparent = request
+    apparent = request  # as the players think it is, who know of no secret condition
     # An enemy's fields are the GM's secret, and a total beside its dice would spell them out.
     public = not roll.secret
     if sheet and roll.character is not None:
@@ -44,7 +40,8 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
         total = cup.play(just(request))
     answers = answers_since(cup, asked_before)
     lines = [replace(line, public=line.text) for line in cup.lines]
-    shown = told = _result(request, total)
+    shown = _result(request, total)
+    told = shown
     retold = None
     if apparent != request:
         told, retold = _retell(apparent, answers, shown)
@@ -56,11 +53,25 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
         after=before,
         retold=retold,
     )
-    name = roll.name or text
-    return write_log(campaign, f"{name}: {shown}", lines, None, public, replay, f"{name}: {told}")
+    name = roll.name or " ".join(roll.text.split())
+    title = f"{name}: {shown}"
+    public_title = f"{name}: {told}"
+    return write_log(
+        campaign, title, lines, public=public, replay=replay, public_title=public_title
+    )
+
+
+def _with_true_roller(campaign: Campaign, roll: TrayRoll) -> TrayRoll:
+    """Return a roll without its character, unless it reads their fields or is named for them."""
+    roller = None if roll.character is None else campaign.sheet(roll.character).who
+    reads_a_field = any(isinstance(node, Ref) for node in walk(parse(roll.text)))
+    if reads_a_field or (roller and roller.name == roll.name):
+        return roll
+    return replace(roll, character=None)
 
 
 def _result(request: Roll, total: Number) -> str:
+    """Return a total as it is shown: the number, or for a test its outcome."""
     if is_test(request.dice):
         return "success" if total == 1 else "failure"
     return show_number(total)

@@ -8,7 +8,7 @@ from vtt.records import Character, Token
 
 
 def library(campaign: Campaign) -> list[Character]:
-    """Heroes first, each kind by name."""
+    """Return the heroes and then the monsters, each kind by name."""
     listed = (each for each in campaign.find(Character) if each.role != "copy")
     return sorted(listed, key=lambda each: (each.role != "hero", each.name.casefold()))
 
@@ -27,13 +27,14 @@ def with_counted_conditions(campaign: Campaign) -> list[int]:
 
 
 def name_of_tokens(campaign: Campaign, token_ids: Sequence[int]) -> str:
+    """Return the name of a single token's character, or else a count such as "3 tokens"."""
     if len(token_ids) != 1:
         return plural(len(token_ids), "token")
     return campaign.get(Character, campaign.get(Token, token_ids[0]).character_id).name
 
 
 def horde_of(campaign: Campaign, tokens: Sequence[Token]) -> list[Token]:
-    """One token stands for its whole horde. Several stand for themselves."""
+    """Return the whole horde of a single token. Several tokens stand for themselves."""
     horde = campaign.get(Character, tokens[0].character_id).horde
     if len(tokens) > 1 or horde is None:
         return list(tokens)

@@ -5,5 +5,6 @@ from vtt.records import Lamp, Light, Scene
 
 
 def lamp_of(campaign: Campaign, light: Light) -> Lamp:
+    """Return the colour, cone and ranges of a light on the map, in cells."""
     cell = campaign.get(Scene, light.scene_id).grid.cell
     return Lamp(light.bright / cell, light.reach / cell, light.color, light.cone)

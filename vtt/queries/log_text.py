@@ -8,13 +8,15 @@ from vtt.records import LogEntry
 from vtt.text.markdown import plain_in_markdown
 
 
-def _bbcode(text: str) -> str:
+def _plain_in_bbcode(text: str) -> str:
     # BBCode has no escape that all forums know. An invisible space after [ stops any tag.
     return re.sub(r"\[(?=[A-Za-z/*])", "[\u200b", text)
 
 
 @dataclass(frozen=True)
 class _Format:
+    """How one format escapes text, and its templates for a title and for a line under it."""
+
     escape: Callable[[str], str]
     title: str
     line: str
@@ -23,7 +25,7 @@ class _Format:
 FORMATS = {
     "plain text": _Format(str, "{}", "{}"),
     "Markdown": _Format(plain_in_markdown, "**{}**", "- {}"),
-    "BBCode": _Format(_bbcode, "[b]{}[/b]", "{}"),
+    "BBCode": _Format(_plain_in_bbcode, "[b]{}[/b]", "{}"),
 }
 
 

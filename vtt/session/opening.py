@@ -9,13 +9,13 @@ from rules.loading.system_files import read_system, system_text, to_carry
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import keep_outline
 from vtt.operations.game_updates import follow_shipped_game
-from vtt.operations.reactions import look_again
+from vtt.operations.reactions import update_what_players_know
 from vtt.records import Character, Scene, Settings
 from vtt.store.files import new_file
-from vtt.store.formats import back_up_before_upgrade, lay_out, open_database
+from vtt.store.formats import back_up_before_upgrade, create_tables, open_database
 from vtt.text.names import clean_name
 
-_REACTIONS = (look_again,)
+_REACTIONS = (update_what_players_know,)
 
 
 def create_campaign(
@@ -28,7 +28,7 @@ def create_campaign(
     text = system_text(system)
     game = read_system(text)
     with new_file(path) as work:
-        lay_out(work)
+        create_tables(work)
         with closing(open_database(work)) as database:
             campaign = Campaign(database, _REACTIONS)
             with campaign.step("New campaign") as edit:
@@ -48,7 +48,9 @@ def open_campaign(path: Path) -> Campaign:
         campaign = Campaign(database, _REACTIONS)
         follow_shipped_game(campaign, partial(back_up_before_upgrade, path))
         # A damaged file is refused now, and not in the middle of play.
-        _ = campaign.game, campaign.find(Scene), campaign.find(Character)
+        _ = campaign.game
+        campaign.find(Scene)
+        campaign.find(Character)
     except BaseException:
         database.close()
         raise

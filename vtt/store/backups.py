@@ -27,8 +27,9 @@ from vtt.store.pictures import CHUNK, Pictures
 from vtt.store.shared_pictures import SharedPictures
 from vtt.store.thinning import worth_keeping
 
-ROOM = 1_000_000_000  # for what the older backups add to the newest
-_UNREADABLE = OSError, KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
+ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
+_DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError
+_UNREADABLE = OSError, *_DAMAGED
 _SUMMARY = sa.text(
     "SELECT (SELECT count(*) FROM scenes) AS scenes,"
     " (SELECT count(*) FROM characters WHERE role != 'copy') AS characters,"
@@ -37,11 +38,11 @@ _SUMMARY = sa.text(
 
 
 class InUse(Refusal):
-    """Another copy of the program has the campaign open."""
+    """The refusal for a campaign that another copy of the program has open."""
 
 
-# Where a campaign's backups were before it moved, the oldest first: the name of each shelf, and
-# the number of the last backup on it that is this campaign's.
+# Where a campaign's backups were before it moved, the oldest first: the name of each folder, and
+# the number of the last backup in it that is this campaign's.
 Lineage = tuple[tuple[str, int], ...]
 
 
@@ -52,10 +53,12 @@ class Origin(msgspec.Struct, frozen=True):
     earlier: Lineage = ()
 
 
-class About(msgspec.Struct, frozen=True):
+class BackupDetails(msgspec.Struct, frozen=True):
+    """What a backup says of itself, which can be read without unpacking its tables."""
+
     time: float
     campaign: str  # where its file was
-    upgrade: bool
+    upgrade: bool  # it was made before an upgrade, and is never thinned away
     pictures: tuple[str, ...]
     scenes: int
     characters: int
@@ -65,8 +68,10 @@ class About(msgspec.Struct, frozen=True):
 
 @dataclass(frozen=True)
 class Backup:
+    """One backup of a campaign: a numbered zip file."""
+
     file: Path
-    about: About
+    about: BackupDetails
 
     @property
     def pictures(self) -> set[Path]:
@@ -97,7 +102,7 @@ class Backup:
         try:
             with zipfile.ZipFile(self.file) as packed, path.open("wb") as file:
                 shutil.copyfileobj(packed.open("tables"), file)
-        except _UNREADABLE[1:]:
+        except _DAMAGED:
             raise Refusal("That backup is damaged. Try the one before it.") from None
 
     def restore(
@@ -124,12 +129,16 @@ class Backup:
 
 @dataclass(frozen=True)
 class BackupFolder:
-    """Away from the campaign, so that they outlast its folder or its USB stick."""
+    """The folder of one campaign's backups.
+
+    It is away from the campaign, so that they outlast its folder or its USB stick.
+    """
 
     folder: Path
 
     @classmethod
     def of(cls, campaign: Path) -> BackupFolder:
+        """Return the folder for the campaign at that path."""
         where = hashlib.sha256(os.fsencode(os.path.normcase(campaign.resolve()))).hexdigest()
         return cls(folders.backups() / f"{campaign.resolve().stem[:40]} {where[:10]}")
 
@@ -139,7 +148,10 @@ class BackupFolder:
 
     @contextmanager
     def claimed(self, campaign: Path) -> Iterator[None]:
-        """One program at a time changes a campaign. The system frees the lock of one that dies."""
+        """Hold the lock that lets one program at a time change a campaign, or refuse.
+
+        The system frees the lock of a program that dies.
+        """
         lock = FileLock(self.folder / "lock", thread_local=False)
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
@@ -156,25 +168,27 @@ class BackupFolder:
             lock.release()
 
     def backups(self) -> list[Backup]:
-        """The oldest first, by their numbers: a clock can be wrong."""
+        """Return the readable backups, the oldest first by number, since a clock can be wrong."""
         found = []
         for file in self._files():
             with suppress(*_UNREADABLE), zipfile.ZipFile(file) as packed:
-                found.append(Backup(file, msgspec.json.decode(packed.read("about"), type=About)))
+                found.append(
+                    Backup(file, msgspec.json.decode(packed.read("about"), type=BackupDetails))
+                )
         return found
 
     def find(self, stamp: int | None) -> Backup | None:
         """Return a backup of a file as it was when it bore that stamp, from here or elsewhere."""
         if not stamp:
             return None
-        for shelf in dict.fromkeys([self, *BackupFolder.all()]):
-            for backup in reversed(shelf.backups()):
+        for backup_folder in dict.fromkeys([self, *BackupFolder.all()]):
+            for backup in reversed(backup_folder.backups()):
                 if backup.about.origin.stamp == stamp:
                     return backup
         return None
 
     def lineage(self, stamp: int | None) -> Lineage:
-        """Return where the campaign of this shelf was before, given a stamp that its file bore."""
+        """Return where the campaign of this folder was before, given a stamp that its file bore."""
         known = self.find(stamp) or next(reversed(self.backups()), None)
         if known is None:
             return ()
@@ -200,26 +214,20 @@ class BackupFolder:
         try:
             with new_file(file) as work:
                 tables.write_bytes(b"")
-                copy_tables(campaign, tables, False, meanwhile, watch)
+                copy_tables(campaign, tables, meanwhile, watch, pictures=False)
                 origin = vouch(tables) if vouch else self._origin_of(campaign)
                 with closing(Database(tables)) as copy:
                     summary = copy.rows(_SUMMARY)[0]._asdict()
                 pictures = tuple(self._take_pictures(campaign, watch))
-                about = About(
-                    time.time(),
-                    str(campaign.resolve()),
-                    upgrade,
-                    pictures,
+                about = BackupDetails(
+                    time=time.time(),
+                    campaign=str(campaign.resolve()),
+                    upgrade=upgrade,
+                    pictures=pictures,
                     origin=origin,
                     **summary,
                 )
-                with zipfile.ZipFile(work, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
-                    packed.writestr("about", msgspec.json.encode(about))
-                    with (
-                        tables.open("rb") as plain,
-                        packed.open("tables", "w", force_zip64=True) as to,
-                    ):
-                        shutil.copyfileobj(plain, to, CHUNK)
+                _pack(work, about, tables)
                 meanwhile()  # refuses if the file was swapped under the copy
         except Damaged:
             raise
@@ -241,7 +249,7 @@ class BackupFolder:
         return Origin(stamp, self.lineage(stamp))
 
     def _take_pictures(self, campaign: Path, watch: Watch) -> Iterator[str]:
-        """Copy the pictures that the shelf lacks, and yield the keys of all that it then has.
+        """Copy the pictures that the folder lacks, and yield the keys of all that it then has.
 
         One that is damaged in the campaign, or is still being imported, is left out.
         """
@@ -257,18 +265,20 @@ class BackupFolder:
                         yield key
 
     def _thin(self) -> None:
-        *older, newest = backups = self.backups()
+        """Delete the backups that are no longer worth their room, and what only they needed."""
+        backups = self.backups()
+        *older, newest = backups
         timely = worth_keeping({each.number: each.about.time for each in backups})
         kept = {newest.file, *newest.pictures}
         room = ROOM
         for each in reversed(older):
-            more = {each.file, *each.pictures} - kept
-            size = sum(part.stat().st_size for part in more if part.exists())
+            added = {each.file, *each.pictures} - kept
+            size = sum(part.stat().st_size for part in added if part.exists())
             if each.about.upgrade:
-                kept |= more
+                kept |= added
             elif each.number in timely and size <= room:
-                kept = kept | more
-                room = room - size
+                kept |= added
+                room -= size
         if len(backups) < len(self._files()):  # one that is unreadable today may need any of them
             kept.update(self.folder.glob("pictures/*"))
         parts = *self.folder.glob("pictures/*"), *self.folder.glob("*.part")
@@ -279,21 +289,30 @@ class BackupFolder:
                 part.unlink()
 
 
+def _pack(file: Path, about: BackupDetails, tables: Path) -> None:
+    """Write a backup's zip file."""
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as packed:
+        packed.writestr("about", msgspec.json.encode(about))
+        with tables.open("rb") as source, packed.open("tables", "w", force_zip64=True) as target:
+            shutil.copyfileobj(source, target, CHUNK)
+
+
 def backups_of(campaign: Path) -> list[Backup]:
     """Return a campaign's backups, the oldest first, with those from before it was moved."""
-    shelf = BackupFolder.of(campaign)
+    backup_folder = BackupFolder.of(campaign)
     stamp = None
     with suppress(OSError):
         stamp = header_of(campaign).stamp
-    return _joined(shelf.lineage(stamp), shelf.backups())
+    return _joined(backup_folder.lineage(stamp), backup_folder.backups())
 
 
 def with_earlier(backups: list[Backup]) -> list[Backup]:
-    """Return a shelf's backups, after those from before their campaign was moved."""
+    """Return a folder's backups, after those from before their campaign was moved."""
     return _joined(backups[-1].about.origin.earlier, backups)
 
 
 def _joined(lineage: Lineage, backups: list[Backup]) -> list[Backup]:
+    """Return the backups that a lineage names, followed by those given."""
     found: list[Backup] = []
     for name, last in lineage:
         earlier = BackupFolder(folders.backups() / name).backups()

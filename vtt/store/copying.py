@@ -14,27 +14,32 @@ from vtt.store import schema
 from vtt.store.database import Damaged, Database, Write, address, code_of
 from vtt.store.flushing import hand_to_drive
 
+# Gives the writes that the campaign has had since some moment before its copy began.
 Meanwhile = Callable[[], Sequence[Write]]
 
 _FLUSH_EVERY = 1_000_000  # bytes
 _ROWS_A_READ = 400
-_HEAVY = {schema.chunks.name: 2, schema.steps.name: 20}  # a row of these can be a megabyte
+_HEAVY_ROWS_A_READ = {schema.chunks.name: 2, schema.steps.name: 20}  # a row can be a megabyte
 
 
 def copy_tables(
-    source: Path, target: Path, pictures: bool, meanwhile: Meanwhile, watch: Watch
+    source: Path, target: Path, meanwhile: Meanwhile, watch: Watch, *, pictures: bool
 ) -> None:
-    """Into an empty file. It takes the tables as it finds them, so it serves any format."""
+    """Copy a campaign's tables into an empty file, with or without its pictures.
+
+    It takes the tables as it finds them, so it serves any format.
+    """
     with closing(Database(target)) as copy:
         copy.pragmas(
-            *schema.AT_BIRTH, "journal_mode=MEMORY", "synchronous=OFF", "busy_timeout=60000"
+            *schema.NEW_FILE_PRAGMAS, "journal_mode=MEMORY", "synchronous=OFF", "busy_timeout=60000"
         )
         try:
             with copy.plain_errors():
                 size = source.stat().st_size
                 flushed = 0
-                for _ in _reads(copy, source, pictures):
-                    if (done := target.stat().st_size) - flushed > _FLUSH_EVERY:
+                for _ in _copy_in_batches(copy, source, pictures):
+                    done = target.stat().st_size
+                    if done - flushed > _FLUSH_EVERY:
                         hand_to_drive(target)
                         flushed = done
                     if not watch(min(1, done / (size or 1))):
@@ -47,23 +52,30 @@ def copy_tables(
         copy.write(each for each in meanwhile() if pictures or each.table is not schema.chunks)
 
 
-def _reads(copy: Database, source: Path, pictures: bool) -> Iterator[None]:
+def _copy_in_batches(copy: Database, source: Path, pictures: bool) -> Iterator[None]:
+    """Copy the source's schema and rows, and yield after each batch of rows."""
     run = copy.driver.execute
     run("ATTACH ? AS source", [address(source, "ro")])
     parts = run("SELECT type, name, sql FROM source.sqlite_master WHERE sql NOTNULL").fetchall()
     for kind, name, definition in parts:
         run(definition)
-        if kind != "table" or (name == schema.chunks.name and not pictures):
-            continue
-        table = '"{}"'.format(name.replace('"', '""'))
-        last = -1
-        ahead = f"SELECT rowid AS n FROM source.{table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
-        while True:
-            limit = _HEAVY.get(name, _ROWS_A_READ)
-            ((end,),) = run(f"SELECT max(n) FROM ({ahead})", [last, limit]).fetchall()
-            if end is None:
-                break
-            rows = f"SELECT * FROM source.{table} WHERE rowid > ? AND rowid <= ?"
-            run(f"INSERT OR REPLACE INTO main.{table} {rows}", [last, last := end])
-            yield
+        if kind == "table" and (pictures or name != schema.chunks.name):
+            yield from _copy_rows(copy, name)
     run("DETACH source")
+
+
+def _copy_rows(copy: Database, name: str) -> Iterator[None]:
+    """Copy one table of the attached source, and yield after each batch of rows."""
+    run = copy.driver.execute
+    table = '"{}"'.format(name.replace('"', '""'))
+    limit = _HEAVY_ROWS_A_READ.get(name, _ROWS_A_READ)
+    next_ids = f"SELECT rowid AS n FROM source.{table} WHERE rowid > ? ORDER BY rowid LIMIT ?"
+    batch = f"SELECT * FROM source.{table} WHERE rowid > ? AND rowid <= ?"
+    last = -1
+    while True:
+        ((end,),) = run(f"SELECT max(n) FROM ({next_ids})", [last, limit]).fetchall()
+        if end is None:
+            return
+        run(f"INSERT OR REPLACE INTO main.{table} {batch}", [last, end])
+        last = end
+        yield

@@ -18,7 +18,7 @@ from sqlalchemy.dialects.sqlite import insert
 from rules.errors import Refusal
 from vtt.store import schema
 
-_UNSAVED = {
+_WHY_UNSAVED = {
     "SQLITE_FULL": "the disk is full",
     "SQLITE_READONLY": "it is read-only",
     "SQLITE_CANTOPEN": "it or its folder cannot be written to",
@@ -28,26 +28,31 @@ _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
 
 
 class Damaged(Refusal):
+    """The refusal for a file whose content makes no sense."""
+
     def __init__(self, path: Path) -> None:
         super().__init__(f"{path} is damaged.")
         self.path = path
 
 
 class Unsaved(Refusal):
-    """The file takes no change at all, whatever the change is."""
+    """The refusal for a file that takes no change at all, whatever the change is."""
 
 
 @dataclass(frozen=True)
 class Write:
-    """Whole rows by their keys, so that playing it twice does no harm. Backups count on that."""
+    """Rows that are put into one table, or deleted from it.
+
+    They are whole rows by their keys, so that playing it twice does no harm. Backups count on that.
+    """
 
     table: sa.Table
     rows: Sequence[dict[str, Any]]
-    gone: bool = False
+    gone: bool = False  # the rows are deleted
 
 
 class Guard:
-    """Is told of each use of the file. This one does nothing about it."""
+    """The hooks that a `Database` calls at each use of its file. Here they do nothing."""
 
     def look(self) -> None:
         """Check on the file before it is read."""
@@ -61,25 +66,28 @@ class Guard:
 
     @contextmanager
     def writing(self, writes: list[Write]) -> Iterator[None]:
+        """Surround a transaction. By its end, `writes` has all that it wrote."""
         yield
 
 
 class Database:
+    """A connection to a SQLite file, whose errors are refusals in plain words."""
+
     def __init__(self, path: Path) -> None:
         self.guard = Guard()
         self.stamp = 0  # every change puts a new one in the file's header
         self.path = path
-        self._writes: list[Write] | None = None
+        self._writes: list[Write] | None = None  # of the open transaction, if there is one
         self._connect(path)
 
     def reconnect(self, path: Path) -> None:
-        """To a file with the same content."""
+        """Go on with a new connection, to a file with the same content."""
         old = self.connection
         self._connect(path)
         self.path = path
         with suppress(sa.exc.DBAPIError):  # its handle may be dead
             old.close()
-        self.pragmas(*schema.IN_PLAY)
+        self.pragmas(*schema.PLAY_PRAGMAS)
 
     def close(self) -> None:
         self.connection.close()
@@ -90,6 +98,7 @@ class Database:
         return Damaged(self.path)
 
     def rows(self, query: sa.Executable, **values: Any) -> Sequence[sa.Row[Any]]:
+        """Return the rows of a query. Outside a transaction, the guard may have it tried again."""
         if self._writes is not None:
             return self._read(query, values)
         self.guard.look()
@@ -109,10 +118,11 @@ class Database:
                     self.connection.rollback()
 
     def put(self, table: sa.Table, rows: Sequence[dict[str, Any]]) -> None:
+        """Insert rows, in the place of any with the same keys."""
         self.write([Write(table, rows)])
 
     def delete(self, table: sa.Table, keys: Iterable[object]) -> None:
-        """By the first column."""
+        """Delete the rows that have those keys in their first column."""
         self.write([Write(table, [{"gone": key} for key in keys], gone=True)])
 
     def write(self, writes: Iterable[Write]) -> None:
@@ -125,7 +135,10 @@ class Database:
 
     @contextmanager
     def transaction(self) -> Iterator[None]:
-        """Inside another transaction, this is part of it."""
+        """Run a transaction, which stamps the file anew if it writes.
+
+        Inside another transaction, this is part of it.
+        """
         if self._writes is not None:
             yield
             return
@@ -137,9 +150,8 @@ class Database:
                 with self.plain_errors(), self.connection.begin():
                     yield
                     if writes:
-                        self.driver.execute(
-                            f"PRAGMA user_version={(stamp := secrets.randbits(31))}"
-                        )
+                        stamp = secrets.randbits(31)
+                        self.driver.execute(f"PRAGMA user_version={stamp}")
                 self.stamp = stamp
             finally:
                 self._writes = None
@@ -153,21 +165,25 @@ class Database:
             self.pragmas("incremental_vacuum")
 
     def version(self) -> int:
-        """Changes when another program writes to the file."""
+        """Return a number that changes when another program writes to the file."""
         return int(self.rows(sa.text("PRAGMA data_version"))[0][0])
 
     def recall(self, key: str) -> Any:
+        """Return the value that was remembered under a key, or None."""
         found = self.rows(_RECALL, key=key)
         return json.loads(found[0][0]) if found else None
 
     def remember(self, key: str, value: Any) -> None:
+        """Store a value under a key, outside the undo history."""
         self.put(schema.memory, [{"key": key, "value": json.dumps(value)}])
 
     def faults(self) -> list[str]:
+        """Return what SQLite's own thorough checks find wrong with the file."""
         found = [row[0] for row in self.rows(sa.text("PRAGMA integrity_check")) if row[0] != "ok"]
         return found + self.orphans()
 
     def orphans(self) -> list[str]:
+        """Return a sentence for each table that has rows which refer to nothing."""
         tables = {row[0] for row in self.rows(sa.text("PRAGMA foreign_key_check"))}
         return [f"Some {table} belong to something that is gone." for table in tables]
 
@@ -183,19 +199,20 @@ class Database:
 
     @contextmanager
     def plain_errors(self) -> Iterator[None]:
+        """Turn SQLite's errors into refusals that the GM can understand."""
         try:
             yield
         except (json.JSONDecodeError, UnicodeDecodeError):
             raise self.damaged() from None
         except (sa.exc.DBAPIError, sqlite3.Error) as error:
             cause, code = cause_of(error)
-            if code in _UNSAVED and self._writes is not None:
-                raise Unsaved(f"{self.path} cannot be saved: {_UNSAVED[code]}.") from error
+            if code in _WHY_UNSAVED and self._writes is not None:
+                raise Unsaved(f"{self.path} cannot be saved: {_WHY_UNSAVED[code]}.") from error
             if code in _CORRUPT:
                 raise self.damaged() from error
-            busy = code == "SQLITE_BUSY"
-            trouble = "is in use by another program" if busy else f"could not be used: {cause}"
-            raise Refusal(f"{self.path} {trouble}.") from error
+            if code == "SQLITE_BUSY":
+                raise Refusal(f"{self.path} is in use by another program.") from error
+            raise Refusal(f"{self.path} could not be used: {cause}.") from error
 
     def _connect(self, path: Path) -> None:
         where = address(path, "rw")
@@ -215,13 +232,18 @@ class Database:
 
 
 def address(path: Path, mode: str) -> str:
-    """With an empty host, which is the only way that SQLite takes a Windows network share."""
+    """Return the URI by which SQLite opens a file.
+
+    Its host is empty, which is the only way that SQLite takes a Windows network share.
+    """
     uri = path.resolve().as_uri()
-    return f"{uri if uri.startswith('file:///') else uri.replace('//', '////', 1)}?mode={mode}"
+    if not uri.startswith("file:///"):
+        uri = uri.replace("//", "////", 1)
+    return f"{uri}?mode={mode}"
 
 
 def cause_of(error: BaseException) -> tuple[BaseException, str]:
-    """SQLite's own error, and the name of its kind."""
+    """Return SQLite's own error behind an exception, and the name of its kind."""
     cause = getattr(error, "orig", error)
     return cause, "_".join(getattr(cause, "sqlite_errorname", "").split("_")[:2])
 
@@ -245,6 +267,7 @@ _RECALL = sa.select(schema.memory.c.value).where(schema.memory.c.key == sa.bindp
 
 @cache  # building a statement takes longer than running it
 def _statement(table: sa.Table, gone: bool) -> sa.Executable:
+    """Return the statement that deletes rows of a table if `gone`, or else upserts them."""
     if gone:
         return sa.delete(table).where(table.c[0] == sa.bindparam("gone"))
     put = insert(table)

@@ -22,14 +22,16 @@ _MAGIC = b"SQLite format 3\0"
 
 @dataclass(frozen=True)
 class FileHeader:
+    """What tells one state of a campaign's file from another, without SQLite."""
+
     inode: int
-    stamp: int | None  # None if it is no campaign
+    stamp: int | None  # which every change renews; None if it is no campaign
     size: int
     modified: int
 
 
 def header_of(path: Path) -> FileHeader:
-    """Read by hand, so that SQLite never gets to touch a file that is not ours."""
+    """Read a file's header by hand, so that SQLite never touches a file that is not ours."""
     with path.open("rb", buffering=0) as file:
         data = file.read(72)
         status = os.fstat(file.fileno())
@@ -39,25 +41,29 @@ def header_of(path: Path) -> FileHeader:
 
 
 def files_in(folder: Path, pattern: str = "*") -> list[Path]:
-    """None if the folder cannot be read."""
+    """Return a folder's files in order, or none if it cannot be read."""
     with suppress(OSError):
         return sorted(folder.glob(pattern))
     return []
 
 
 def free_path(folder: Path, stem: str) -> Path:
+    """Return a path for a new campaign in a folder, numbered if its name is taken."""
     return folder / (unique(stem, (path.stem for path in files_in(folder))) + SUFFIX)
 
 
 def path_beside(path: Path, remark: str) -> Path:
-    """Or among the GM's campaigns, if its folder is gone or read-only."""
+    """Return a free path beside a campaign, with a remark after its name.
+
+    It is among the GM's campaigns instead if that folder is gone or read-only.
+    """
     folder = path.parent if is_writable(path.parent) else folders.campaigns()
     return free_path(folder, f"{path.stem[:60]} ({remark})")
 
 
 @contextmanager
 def new_file(path: Path) -> Iterator[Path]:
-    """Gives an empty file to fill, which gets that name once it is whole. Never overwrites."""
+    """Give an empty file to fill, which gets that name once it is whole. Never overwrite."""
     work = scratch_path(path.parent)
     try:
         _must_be_free(path)

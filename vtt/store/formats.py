@@ -16,14 +16,15 @@ MIGRATIONS = Path(__file__).with_name("migrations")
 _MOST_CHECKED = 20_000  # rows
 
 
-def lay_out(path: Path) -> None:
-    """Makes the tables in an empty file."""
+def create_tables(path: Path) -> None:
+    """Make a campaign's tables in an empty file."""
     with closing(Database(path)) as database:
-        database.pragmas(*schema.AT_BIRTH)
+        database.pragmas(*schema.NEW_FILE_PRAGMAS)
         _migrate(database)
 
 
 def open_database(path: Path) -> Database:
+    """Open a campaign's file, check it, and upgrade it after a backup if it is older."""
     try:
         header = header_of(path)
     except OSError as error:
@@ -34,13 +35,13 @@ def open_database(path: Path) -> Database:
     try:
         database.pragmas("trusted_schema=OFF")
         revision = _revision(database)
-        _check(database)
+        _check_quickly(database)
         if revision != schema.REVISION:
-            shelf = BackupFolder.of(path)
-            with shelf.claimed(path):
-                shelf.take(path, upgrade=True)
+            backups = BackupFolder.of(path)
+            with backups.claimed(path):
+                backups.take(path, upgrade=True)
                 _migrate(database)
-        database.pragmas(*schema.IN_PLAY)
+        database.pragmas(*schema.PLAY_PRAGMAS)
     except BaseException:
         database.close()
         raise
@@ -49,24 +50,28 @@ def open_database(path: Path) -> Database:
 
 def back_up_before_upgrade(path: Path) -> None:
     """Keep a backup that is never thinned away. Refuses if the campaign is open elsewhere."""
-    shelf = BackupFolder.of(path)
-    with shelf.claimed(path):
-        shelf.take(path, upgrade=True)
+    backups = BackupFolder.of(path)
+    with backups.claimed(path):
+        backups.take(path, upgrade=True)
 
 
 def _revision(database: Database) -> str:
+    """Return the number of a file's format, or refuse one that this version does not know."""
     found = database.rows(sa.text("SELECT version_num FROM alembic_version"))
     if len(found) != 1:
         raise database.damaged()
-    if (revision := str(found[0][0])) not in map(str, range(1, int(schema.REVISION) + 1)):
+    revision = str(found[0][0])
+    known = map(str, range(1, int(schema.REVISION) + 1))
+    if revision not in known:
         raise Refusal(f"{database.path} was saved by a newer Lantern Table. Update to open it.")
     return revision
 
 
-def _check(database: Database) -> None:
-    """Not of pictures, which are checked against their hashes when read, nor of very long tables.
+def _check_quickly(database: Database) -> None:
+    """Refuse a file whose tables are damaged, leaving out pictures and very long tables.
 
-    Those would make opening slow. The backup that follows reads them all, and tells of damage.
+    Those would make opening slow. Pictures are checked against their hashes when read, and the
+    backup that follows reads everything, and tells of damage.
     """
     for (name,) in database.rows(sa.text("SELECT name FROM sqlite_master WHERE type = 'table'")):
         beyond = sa.select(1).select_from(sa.table(name)).offset(_MOST_CHECKED).limit(1)
@@ -77,7 +82,10 @@ def _check(database: Database) -> None:
 
 
 def _migrate(database: Database) -> None:
-    """Foreign keys must still be off: with them on, rebuilding a table deletes its children."""
+    """Bring a file's tables up to this format, in one transaction.
+
+    Foreign keys must still be off: with them on, rebuilding a table deletes its children.
+    """
     from alembic import command, config  # slow to import, and seldom needed
 
     settings = config.Config(attributes={"connection": database.connection})

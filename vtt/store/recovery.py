@@ -10,6 +10,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 from rules.errors import Cancelled, Refusal
@@ -34,24 +35,29 @@ _DAMAGED = "damaged"
 
 
 class Recovery(Guard):
+    """The guard of a campaign in play: it makes its backups, and rescues it into a new file."""
+
     _base: Backup | None  # the last one made of this file since it was opened
     _writes: list[Write]  # and all that came after
     _first_stamp: int  # the file's, when it was opened
     _seen: FileHeader  # as this program last left the file
     _in_doubt: bool  # the file may be damaged, so the next backup verifies it
     _doubted_in_vain: bool  # as on a share whose times lag, where haste would never end
-    _damaged: bool
-    _lost: bool
+    _damaged: bool  # the file is known to be
+    _lost: bool  # the file is gone or damaged, and no new one could be made
+    _last_tried: float  # when a backup was last begun
+    _last_failed: bool  # that backup was not finished
 
     def __init__(self, database: Database) -> None:
         self.trouble = ""  # why no change can be saved just now
+        # Called with the news for the GM, when play has gone on in a new file.
         self.rescued: Callable[[str], object] = lambda news: None
         self._database = database
         self._writing = threading.RLock()  # backups and copies run on other threads
         self._copying = threading.Lock()
         self._claim = ExitStack()
-        self._former: Backup | None = None  # the last one of a file that play had to leave
-        self._settle(database.path)
+        self._former_backup: Backup | None = None  # the last one of a file that play had to leave
+        self._begin_with(database.path)
         database.guard = self
 
     def close(self) -> None:
@@ -86,6 +92,7 @@ class Recovery(Guard):
             self.trouble = f"{path} was {loss} while open, and could not be saved anew."
 
     def recover(self, refusal: Refusal) -> bool:
+        """Rescue a corrupt file or reopen a dead handle, and return whether that worked."""
         if self._lost:
             return False
         if is_corrupt(refusal, self._database.path):
@@ -103,6 +110,7 @@ class Recovery(Guard):
 
     @contextmanager
     def writing(self, writes: list[Write]) -> Iterator[None]:
+        """Refuse a transaction if there is no file for it, and else hold on to its writes."""
         self._prepare_file()
         if self._lost:
             raise Unsaved(self.trouble)
@@ -134,32 +142,36 @@ class Recovery(Guard):
 
     @property
     def backup_is_due(self) -> bool:
+        """Whether there is something to back up, and the last try is long enough ago."""
         if self._lost:
             return False
         if self._base and not self._writes and not self._in_doubt:
             return False
         new_picture = any(each.table is chunks for each in self._writes)
         new_doubt = self._in_doubt and not self._doubted_in_vain
-        urgent = (new_picture or new_doubt) and not self._failed
-        return time.monotonic() - self._tried >= (_SOON if urgent else BACKUP_EVERY)
+        urgent = (new_picture or new_doubt) and not self._last_failed
+        return time.monotonic() - self._last_tried >= (_SOON if urgent else BACKUP_EVERY)
 
     def back_up(self, watch: Watch = unwatched) -> None:
         """Make a backup, on any thread. If it finds damage, the next `look` deals with that."""
         with self._copying, self._noting_damage():
-            self._tried = time.monotonic()
-            self._failed = True
+            self._last_tried = time.monotonic()
+            self._last_failed = True
             with self._writing:
                 path = self._database.path
-                shelf = self._shelf
+                backups = self._backups
                 base = self._base
                 writes = self._writes
                 known_stamp = base.about.origin.stamp if base else self._first_stamp
-            earlier = self._former.lineage if self._former else shelf.lineage(known_stamp)
-            states: list[tuple[list[Write], int]] = []  # the first is the one that was copied
+            earlier = (
+                self._former_backup.lineage if self._former_backup else backups.lineage(known_stamp)
+            )
+            # The held writes and the file's stamp at each asking. The first is what was copied.
+            states: list[tuple[list[Write], int]] = []
 
             def meanwhile() -> list[Write]:
                 with self._writing:
-                    played = self._played(writes)
+                    played = self._writes_so_far(writes)
                     states.append((played, self._database.stamp))
                 return played
 
@@ -168,13 +180,13 @@ class Recovery(Guard):
                 self._settle_doubt(copy, base, played, watch)
                 return Origin(stamp, earlier)
 
-            backup = shelf.take(path, meanwhile, watch, vouch=vouch)
+            backup = backups.take(path, meanwhile, watch, vouch=vouch)
             with self._writing:
                 if writes is self._writes:
-                    copied = states[0][0]
+                    copied, _ = states[0]
                     self._base = backup
                     self._writes = _chunks_left_out(copied, backup) + writes[len(copied) :]
-            self._failed = False
+            self._last_failed = False
 
     def save_copy(self, path: Path, watch: Watch = unwatched) -> None:
         """Write the whole campaign to a new file, on any thread."""
@@ -185,7 +197,8 @@ class Recovery(Guard):
             raise Damaged(self._database.path)
         with self._copying, self._noting_damage(), new_file(path) as work:
             writes = self._writes
-            copy_tables(self._database.path, work, True, lambda: self._played(writes), watch)
+            meanwhile = partial(self._writes_so_far, writes)
+            copy_tables(self._database.path, work, meanwhile, watch, pictures=True)
 
     def go_on_in(self, path: Path) -> None:
         """Leave a file that takes no changes for a new one."""
@@ -199,7 +212,7 @@ class Recovery(Guard):
         if not self._lost:
             self._database.version()
 
-    def _played(self, writes: list[Write]) -> list[Write]:
+    def _writes_so_far(self, writes: list[Write]) -> list[Write]:
         """Return all writes since the last backup, of which a copy under way lacks only some."""
         with self._writing:
             header = self._header()
@@ -229,6 +242,7 @@ class Recovery(Guard):
 
     @contextmanager
     def _noting_damage(self) -> Iterator[None]:
+        """Remember that the file is damaged, if the work inside finds it so."""
         try:
             yield
         except Damaged as damage:
@@ -244,6 +258,7 @@ class Recovery(Guard):
             return None
 
     def _note_own_write(self) -> None:
+        """Take the file as it now is for this program's own doing."""
         header = self._header()
         if header and header.inode == self._seen.inode:
             self._seen = header
@@ -282,7 +297,7 @@ class Recovery(Guard):
 
     def _backup_to_build_on(self) -> Backup | None:
         """Return the backup that the held writes follow. It may be from the last closing."""
-        return self._base or self._shelf.find(self._first_stamp)
+        return self._base or self._backups.find(self._first_stamp)
 
     def _rescue(self, path: Path) -> list[str]:
         """Go on in a new file. Return the names of what has no picture in it."""
@@ -292,11 +307,11 @@ class Recovery(Guard):
             if base is None:
                 raise Refusal("Its content is gone. See File > Restore a backup.")
             missing = base.restore(path, self._writes)
-        self._former = base or self._former
+        self._former_backup = base or self._former_backup
         with self._writing:
             self._claim.close()
             self._database.reconnect(path)
-            self._settle(path)
+            self._begin_with(path)
         return missing
 
     def _copy_open_file(self, path: Path, base: Backup | None) -> bool:
@@ -320,17 +335,17 @@ class Recovery(Guard):
             return False
         return True
 
-    def _settle(self, path: Path) -> None:
+    def _begin_with(self, path: Path) -> None:
         """Begin to look after that file."""
-        self._shelf = BackupFolder.of(path)
-        self._claim.enter_context(self._shelf.claimed(path))
+        self._backups = BackupFolder.of(path)
+        self._claim.enter_context(self._backups.claimed(path))
         self._seen = header_of(path)
         self._first_stamp = self._seen.stamp or 0
         self._database.stamp = self._first_stamp
         self._base = None
         self._writes = []
-        self._tried = -float("inf")
-        self._failed = False
+        self._last_tried = -float("inf")
+        self._last_failed = False
         self._in_doubt = False
         self._doubted_in_vain = False
         self._damaged = False

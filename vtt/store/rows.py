@@ -14,7 +14,7 @@ from vtt.store.schema import RECORDS
 R = TypeVar("R", bound=Record)
 
 
-class _Found:
+class _LiveQuery:
     """The records that match a filter, kept up to date, since a scene can have many thousands."""
 
     def __init__(self, equal: Mapping[str, Any], records: Iterable[Record]) -> None:
@@ -24,7 +24,7 @@ class _Found:
         self._in_order = True
 
     def listed(self) -> tuple[Any, ...]:
-        """The same tuple until one of them changes."""
+        """Return them, the oldest first. It is the same tuple until one of them changes."""
         if self._listed is None:
             if not self._in_order:
                 self._by_id = dict(sorted(self._by_id.items()))
@@ -32,7 +32,8 @@ class _Found:
             self._listed = tuple(self._by_id.values())
         return self._listed
 
-    def note(self, record: Record, present: bool) -> None:
+    def update(self, record: Record, present: bool) -> None:
+        """Take in a record that has just been written, or deleted if not `present`."""
         if present and all(getattr(record, key) == value for key, value in self._equal.items()):
             if record.id not in self._by_id and record.id < next(reversed(self._by_id), 0):
                 self._in_order = False
@@ -43,12 +44,14 @@ class _Found:
 
 
 class Rows:
+    """Reads and writes records, and caches them and the answers to queries."""
+
     def __init__(self, database: Database) -> None:
         self._database = database
         self._by_id: dict[int, Record] = {}
-        self._found: dict[type[Record], dict[Any, _Found]] = defaultdict(dict)
+        self._queries: dict[type[Record], dict[Any, _LiveQuery]] = defaultdict(dict)
         self._newest: dict[type[Record], dict[Any, tuple[Any, ...]]] = defaultdict(dict)
-        self.written: set[type[Record]] = set()
+        self.written: set[type[Record]] = set()  # to forget if the transaction fails
         self._revisions: Counter[type[Record]] = Counter()
 
     def revision(self, kind: type[Record]) -> int:
@@ -56,28 +59,31 @@ class Rows:
         return self._revisions[kind]
 
     def forget(self, kinds: Iterable[type[Record]] = RECORDS) -> None:
-        gone = tuple(kinds)
-        if gone:
-            self._by_id = {key: r for key, r in self._by_id.items() if not isinstance(r, gone)}
-        self._revisions.update(gone)
-        for kind in gone:
-            self._found.pop(kind, None)
+        """Drop what is cached of those kinds."""
+        kinds_gone = tuple(kinds)
+        if kinds_gone:
+            cached = self._by_id.values()
+            self._by_id = {each.id: each for each in cached if not isinstance(each, kinds_gone)}
+        self._revisions.update(kinds_gone)
+        for kind in kinds_gone:
+            self._queries.pop(kind, None)
             self._newest.pop(kind, None)
 
     def get(self, kind: type[R], record_id: int) -> R | None:
-        if (record := self._by_id.get(record_id)) is None:
+        record = self._by_id.get(record_id)
+        if record is None:
             table = RECORDS[kind]
             return next(iter(self._read(kind, sa.select(table).filter_by(id=record_id))), None)
         return record if isinstance(record, kind) else None
 
     def find(self, kind: type[R], /, **equal: Any) -> tuple[R, ...]:
-        """Oldest first."""
+        """Return the records of a kind whose fields have those values, the oldest first."""
         key = tuple(equal.items())
-        if key not in self._found[kind]:
+        if key not in self._queries[kind]:
             table = RECORDS[kind]
             query = sa.select(table).filter_by(**equal).order_by(table.c.id)
-            self._found[kind][key] = _Found(equal, self._read(kind, query))
-        return self._found[kind][key].listed()
+            self._queries[kind][key] = _LiveQuery(equal, self._read(kind, query))
+        return self._queries[kind][key].listed()
 
     def newest(
         self,
@@ -87,36 +93,41 @@ class Rows:
         words: tuple[str, ...] = (),
         **equal: Any,
     ) -> tuple[R, ...]:
-        """With `words`, those whose field of that name has them all."""
+        """Return up to `limit` records whose fields have those values, the newest first.
+
+        `below` is an id to look below. `words` must all be in the record's field of that name.
+        """
         key = (limit, below, words, *equal.items())
         if key not in self._newest[kind]:
             table = RECORDS[kind]
             query = sa.select(table).filter_by(**equal).order_by(table.c.id.desc()).limit(limit)
-            query = query if below is None else query.where(table.c.id < below)
+            if below is not None:
+                query = query.where(table.c.id < below)
             query = query.where(*(sa.func.instr(table.c.words, each) > 0 for each in words))
             self._newest[kind][key] = self._read(kind, query)
         return self._newest[kind][key]
 
     def put(self, records: Iterable[Record]) -> None:
-        for kind, group in self._noted(records, present=True):
+        for kind, group in self._note_writes(records, present=True):
             rows = [msgspec.to_builtins(record, builtin_types=(bytes,)) for record in group]
             self._database.put(RECORDS[kind], rows)
             self._by_id.update((record.id, record) for record in group)
 
     def delete(self, records: Iterable[Record]) -> None:
-        for kind, group in self._noted(records, present=False):
+        for kind, group in self._note_writes(records, present=False):
             self._database.delete(RECORDS[kind], (record.id for record in group))
             for record in group:
                 self._by_id.pop(record.id, None)
 
-    def _noted(
+    def _note_writes(
         self, records: Iterable[Record], present: bool
     ) -> Iterable[tuple[type[Record], list[Record]]]:
+        """Bring the cached queries up to date with records, and return those grouped by kind."""
         groups = defaultdict(list)
         for record in records:
             groups[type(record)].append(record)
-            for found in self._found[type(record)].values():
-                found.note(record, present)
+            for query in self._queries[type(record)].values():
+                query.update(record, present)
         for kind in groups:
             self._newest.pop(kind, None)
             self.written.add(kind)

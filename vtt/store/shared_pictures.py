@@ -14,6 +14,8 @@ from vtt.store.flushing import flush_file, flush_folder
 
 @dataclass(frozen=True)
 class SharedPictures:
+    """A folder of pictures, each in a file that is named by its key."""
+
     folder: Path
 
     def has(self, key: str) -> bool:

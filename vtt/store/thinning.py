@@ -5,7 +5,7 @@ from collections.abc import Mapping
 _MINUTE = 60
 _HOUR = 60 * _MINUTE
 _DAY = 24 * _HOUR
-_ALWAYS = 6
+_NEWEST_KEPT = 6
 _PLAY_FOR_A_BACKUP = 5 * _MINUTE
 # Up to this much play since, one for each such span of the calendar.
 _SPANS = (
@@ -25,10 +25,10 @@ def worth_keeping(times: Mapping[int, float]) -> set[int]:
     """
     numbers = sorted(times)
     newest = numbers[-1]
-    firsts: dict[tuple[int, float], int] = {}
+    first_of_span: dict[tuple[int, float], int] = {}
     for number in numbers:
         played = (newest - number) * _PLAY_FOR_A_BACKUP
         age = min(played, times[newest] - times[number])
-        span = next(span for oldest, span in _SPANS if age < oldest)
-        firsts.setdefault((span, times[number] // span), number)
-    return {*firsts.values(), *numbers[-_ALWAYS:]}
+        span = next(span for age_limit, span in _SPANS if age < age_limit)
+        first_of_span.setdefault((span, times[number] // span), number)
+    return {*first_of_span.values(), *numbers[-_NEWEST_KEPT:]}

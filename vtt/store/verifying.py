@@ -30,6 +30,7 @@ def verify(path: Path, copy: Path, base: Backup, since: Sequence[Write], watch: 
 
 
 def _has_rows(copy: Path, base: Backup, since: Sequence[Write]) -> bool:
+    """Return whether a copy has just the rows of a backup with those writes played over it."""
     with scratch_folder(copy.parent) as folder:
         base.unpack(folder / "expected")
         with closing(Database(folder / "expected")) as expected, expected.plain_errors():
@@ -39,6 +40,7 @@ def _has_rows(copy: Path, base: Backup, since: Sequence[Write]) -> bool:
 
 
 def _differs(database: Database, table: str) -> bool:
+    """Return whether a table differs from its namesake in the attached file."""
     for one, other in (("main", "found"), ("found", "main")):
         only_in_one = f"SELECT * FROM {one}.{table} EXCEPT SELECT * FROM {other}.{table}"
         if database.rows(sa.text(f"SELECT 1 FROM ({only_in_one}) LIMIT 1")):

@@ -24,6 +24,7 @@ def _table(name: str, owners: dict[str, str], optional: dict[str, Any], **needed
 
 
 def upgrade() -> None:
+    """Make the tables as the first release had them."""
     scene = {"scene_id": "scenes"}
     # fmt: off
     _table("settings", {}, {"system_text": Text},
