@@ -17,8 +17,9 @@ WRONG_IMPORTS = {
     "Only the store knows SQL": ("ui/state/focus.py", "sqlalchemy"),
     "The layers of rules": ("rules/actions/odds.py", "rules.combat.tactics"),
     "The layers of vtt": ("vtt/board/reach.py", "vtt.campaign.campaign"),
-    "The layers of ui": ("ui/canvas/guides.py", "ui.window.docks"),
+    "The layers of ui": ("ui/canvas/guides.py", "ui.window.shell"),
     "No feature imports another": ("ui/features/dice/tray.py", "ui.features.log.pane"),
+    "The window knows no particular feature": ("ui/window/help.py", "ui.features.log.pane"),
     "What draws for the players cannot reach the campaign": ("ui/players/lens.py", "vtt.records"),
 }
 

@@ -55,12 +55,13 @@ def imports(campaign, path):
 
     from ui.canvas.gm_canvas import GmCanvas
     from ui.cli.main import main
+    from ui.features.imports.importing import Importer
 
     times = {}
 
     def drop(canvas):
         times["begun"] = time.perf_counter()
-        canvas.window().importer.import_files([Path(path)])
+        canvas.findChild(Importer).import_files([Path(path)])
 
     def painted(canvas, *_):
         ground, art = canvas.backdrop.ground, canvas.backdrop.art

@@ -72,7 +72,7 @@ def test_ten_times_the_campaign(start, tmp_path, capsys):  # noqa: F811
         figures["the file"][times].append(timed(lambda it: open_campaign(it).close(), path))
         figures["the window"][times].append(timed(lambda it: opened.append(start(it)), path))
         gm = opened.pop()
-        gm.window.safekeeping.close()  # backups have a benchmark of their own
+        gm.window.saving.close()  # backups have a benchmark of their own
         gm.open_players()
         gm.window.focus.select([heroes[times]])
         for key in ("Left", "Right") * 5:

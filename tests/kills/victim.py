@@ -12,6 +12,7 @@ from tests.helpers import contents
 from tests.vtt.next_format import pretend_next_format
 from tests.vtt.random_work import random_operation
 from ui.cli.main import main
+from ui.features.imports.importing import Importer
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
 from vtt.records import LogEntry
@@ -38,15 +39,16 @@ def play(window, work, rng, folder):
     say(state_of(campaign))
 
     def go_on():
-        window.safekeeping.attend()
+        jobs = window.context.overlays.progress.jobs
+        window.saving.attend()
         if work == "edits":
             edit = rng.choice(
                 [Campaign.undo, Campaign.redo, *[lambda c: random_operation(c, rng)] * 8]
             )
             window.table.do(edit)
-        elif not any(not job.over for job in window.stage.progress.jobs if "Reading" in job.label):
+        elif not any(not job.over for job in jobs if "Reading" in job.label):
             files = sorted(folder.glob("maps/*"))
-            window.importer.import_files(rng.sample(files, len(files)))
+            window.findChild(Importer).import_files(rng.sample(files, len(files)))
 
     timer = QTimer(window, interval=0 if work == "edits" else 20)
     timer.timeout.connect(go_on)

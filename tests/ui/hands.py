@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
 
 from tests.helpers import at, contents
+from tests.ui.parts import name_parts
 from ui.features.sheet.values import ValuesPart
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
@@ -16,6 +17,8 @@ LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT, ALT, CTRL = (
     getattr(Qt.KeyboardModifier, f"{name}Modifier") for name in ("No", "Shift", "Alt", "Control")
 )
+
+name_parts()
 
 
 def pixels(widget):

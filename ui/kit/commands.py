@@ -8,11 +8,14 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QPushButton, QToolButton, QWidget
 
 from ui.kit import theme
+from ui.kit.menus import MenuPlace
 from ui.kit.widgets import button, tip
 
 
 @dataclass(frozen=True)
 class Command:
+    """Something that the GM can do by a key, a menu, a button or the palette."""
+
     id: str
     label: str
     run: Callable[[], object]
@@ -22,13 +25,17 @@ class Command:
     checked: Callable[[], object] | None = None
     within: QWidget | None = None  # its keys work only while this has the focus
     words: str = ""  # others by which the palette finds it
+    menu: MenuPlace | None = None  # without one, it is not in the menu bar
 
 
 class Commands(QObject):
+    """A window's commands by id, each with the one Qt action that stands for it everywhere."""
+
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
         self._window = window
         self._all: dict[str, tuple[Command, QAction]] = {}
+        self.menu_entries: list[tuple[MenuPlace, QAction]] = []
 
     def __getitem__(self, command_id: str) -> QAction:
         return self._all[command_id][1]
@@ -38,31 +45,29 @@ class Commands(QObject):
 
     def add(self, *commands: Command) -> None:
         for command in commands:
-            action = QAction(command.label, self)
-            action.setShortcuts([QKeySequence(keys) for keys in command.keys])
-            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
-            action.setToolTip(tip(f"{command.label}  ({keys})" if keys else command.label))
-            action.setData(command.words)
-            action.setCheckable(command.checked is not None)
-            action.setIconVisibleInMenu(False)
-            if command.icon:
-                action.setIcon(theme.icon(command.icon))
-            if command.within:
-                action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+            action = self._make_action(command)
             (command.within or self._window).addAction(action)
-            action.triggered.connect(lambda _=False, run=command.run: self._run(run))
             self._all[command.id] = command, action
+            if command.menu:
+                self.put_in_menu(action, command.menu)
+
+    def put_in_menu(self, action: QAction, place: MenuPlace) -> None:
+        """Give a place in the menu bar to any action, such as a changing submenu's."""
+        self.menu_entries.append((place, action))
 
     def enabled(self, *command_ids: str) -> list[QAction]:
-        return [action for each in command_ids if (action := self[each]).isEnabled()]
+        """Return the actions of those commands that are enabled."""
+        return [self[each] for each in command_ids if self[each].isEnabled()]
 
     def refresh(self) -> None:
+        """Ask each command again whether it is enabled and checked."""
         for command, action in self._all.values():
             action.setEnabled(bool(command.enabled()))
             if command.checked:
                 action.setChecked(bool(command.checked()))
 
     def button(self, command_id: str, text: str, role: str = "") -> QPushButton:
+        """Return a text button that runs a command and follows its state."""
         action = self[command_id]
         result = button(text, action.trigger, role)
         result.setToolTip(action.toolTip())
@@ -73,12 +78,28 @@ class Commands(QObject):
         return result
 
     def tool_button(self, command_id: str, role: str = "flat", size: int = 16) -> QToolButton:
+        """Return a button that shows a command's icon."""
         result = QToolButton()
         result.setDefaultAction(self[command_id])
         result.setAccessibleName(self[command_id].text())
         result.setProperty("role", role)
         result.setIconSize(QSize(size, size))
         return result
+
+    def _make_action(self, command: Command) -> QAction:
+        action = QAction(command.label, self)
+        action.setShortcuts([QKeySequence(keys) for keys in command.keys])
+        keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+        action.setToolTip(tip(f"{command.label}  ({keys})" if keys else command.label))
+        action.setData(command.words)
+        action.setCheckable(command.checked is not None)
+        action.setIconVisibleInMenu(False)
+        if command.icon:
+            action.setIcon(theme.icon(command.icon))
+        if command.within:
+            action.setShortcutContext(Qt.ShortcutContext.WidgetShortcut)
+        action.triggered.connect(lambda: self._run(command.run))
+        return action
 
     def _run(self, run: Callable[[], object]) -> None:
         run()

@@ -7,6 +7,8 @@ from ui.kit.widgets import framed, icon_button, no_mnemonic, row, styled
 
 
 class Pane(QDockWidget):
+    """A dock of pages, with buttons that float it and close it."""
+
     fit_wanted = Signal()  # it has folded or unfolded a part of itself
 
     def __init__(self, name: str) -> None:
@@ -19,15 +21,15 @@ class Pane(QDockWidget):
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
-        self.extras = row(spacing=0)
-        pop = icon_button("dock-window", "Float or dock this pane", self._toggle_floating)
+        self.extras = row(spacing=0)  # for a pane's own buttons in its title bar
+        floater = icon_button("dock-window", "Float or dock this pane", self._toggle_floating)
         self._closer = icon_button("close", "Close this pane. View brings it back.", self.close)
         self._closer.hide()
         floats = self.DockWidgetFeature.DockWidgetFloatable
-        self.featuresChanged.connect(lambda features: pop.setVisible(floats in features))
-        self.topLevelChanged.connect(self._dress)
+        self.featuresChanged.connect(lambda features: floater.setVisible(floats in features))
+        self.topLevelChanged.connect(self._style_as_floating)
         title = framed(
-            row(self.tabs, None, self.extras, pop, self._closer, spacing=0, margins=(10, 0))
+            row(self.tabs, None, self.extras, floater, self._closer, spacing=0, margins=(10, 0))
         )
         title.setObjectName("title")
         self.setTitleBarWidget(title)
@@ -39,9 +41,18 @@ class Pane(QDockWidget):
         self.tabs.addTab(no_mnemonic(title))
 
     def reveal(self, page: QWidget | None = None) -> None:
+        """Open the pane if it is closed, and put that page in front."""
         self.show()
         if page is not None:
-            self.tabs.setCurrentIndex(self.pages.indexOf(page))
+            self.turn_to(page)
+
+    def turn_to(self, page: QWidget) -> None:
+        """Put a page in front, without opening the pane if it is closed."""
+        self.tabs.setCurrentIndex(self.pages.indexOf(page))
+
+    def wanted_height(self, window_height: int) -> int:
+        """Return the height that it asks for when it shares a side with a pane that grows."""
+        return self.minimumSizeHint().height()
 
     def _toggle_floating(self) -> None:
         self.setFloating(not self.isFloating())
@@ -49,7 +60,7 @@ class Pane(QDockWidget):
             # Off the spot that it left, where it would cover the pane that grew into it.
             self.move(window.geometry().center() - self.rect().center())
 
-    def _dress(self, floating: bool) -> None:
+    def _style_as_floating(self, floating: bool) -> None:
         self._closer.setVisible(floating)
         styled(self, "floating" if floating else "")
         styled(self.titleBarWidget(), "raised" if floating else "")

@@ -35,8 +35,7 @@ def run(campaign: Campaign | None, players: bool) -> int:
     with reporting(shell.alert):
         window = shell.start(campaign)
         if players:
-            window.projector.open_at_start()
-            window.commands.refresh()
+            window.context.requests.open_players_window.emit()
         if isinstance(app, Application):
             app.file_opened.connect(shell.open)
         for stop in (signal.SIGINT, signal.SIGTERM):  # not at once: it can come amid a step

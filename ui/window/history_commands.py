@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label, styled
 from ui.state.focus import Focus
@@ -28,6 +29,7 @@ class HistoryStatus(Label):
                 partial(self._undo_or_redo, back=True),
                 ("Ctrl+Z",),
                 enabled=lambda: self._step_to_undo,
+                menu=menus.EDIT_HISTORY.at(1),
             ),
             Command(
                 "redo",
@@ -35,6 +37,7 @@ class HistoryStatus(Label):
                 partial(self._undo_or_redo, back=False),
                 ("Ctrl+Shift+Z", "Ctrl+Y"),
                 enabled=lambda: self._step_to_redo,
+                menu=menus.EDIT_HISTORY.at(2),
             ),
         )
         table.changing.connect(self._refresh)

@@ -4,40 +4,34 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from PySide6.QtCore import QPoint, Qt
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem, QWidget
 
 from ui.kit import theme
-from ui.kit.commands import Commands
 from ui.kit.widgets import LineEntry, column
 
-_SHOWN = 200
+_MOST_SHOWN = 200
 
 
 @dataclass(frozen=True)
 class PaletteEntry:
+    """One thing that the palette can find and open."""
+
     name: str
-    kind: str  # or a command's key
+    kind: str  # what it is, or for a command its key
     open: Callable[[], object]
     text: str = ""  # searched too
 
 
-def command_finds(commands: Commands) -> list[PaletteEntry]:
-    native = QKeySequence.SequenceFormat.NativeText
-    return [
-        PaletteEntry(a.text(), a.shortcut().toString(native), a.trigger, a.data())
-        for a in commands
-        if a.isEnabled()
-    ]
-
-
 class Palette(QFrame):
-    def __init__(self, window: QWidget, finds: Iterable[PaletteEntry]) -> None:
+    """A popup that lists what matches the typed words. It shows itself when made."""
+
+    def __init__(self, window: QWidget, entries: Iterable[PaletteEntry]) -> None:
         super().__init__(window, Qt.WindowType.Popup)
         self.setProperty("role", "floating")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._all = [
-            (each.name.casefold(), f"{each.kind} {each.text}".casefold(), each) for each in finds
+            (each.name.casefold(), f"{each.kind} {each.text}".casefold(), each) for each in entries
         ]
         self.found: list[PaletteEntry] = []
         self._entry = LineEntry("Find", "roll", "A command, scene, character or note")
@@ -72,17 +66,20 @@ class Palette(QFrame):
         self._list.setCurrentIndex(self._list.model().index(place, 0))
 
     def _filter(self, text: str) -> None:
-        """Names that start so come first, then names that have the words, then the rest."""
-        text, words = text.strip().casefold(), text.casefold().split()
-        ranked = [
-            (
-                (name != text, not name.startswith(text), not all(word in name for word in words)),
-                each,
-            )
-            for name, more, each in self._all
-            if all(word in name or word in more for word in words)
+        """List what has all the words: names that start so, names that have them, the rest."""
+        text = text.strip().casefold()
+        words = text.split()
+
+        def rank(entry: PaletteEntry) -> tuple[bool, bool, bool]:
+            name = entry.name.casefold()
+            return name != text, not name.startswith(text), not all(word in name for word in words)
+
+        matching = [
+            entry
+            for name, other_text, entry in self._all
+            if all(word in name or word in other_text for word in words)
         ]
-        self.found = [each for _, each in sorted(ranked, key=lambda pair: pair[0])][:_SHOWN]
+        self.found = sorted(matching, key=rank)[:_MOST_SHOWN]
         self._list.clear()
         for each in self.found:
             item = QTreeWidgetItem(self._list, [each.name, each.kind])

@@ -1,24 +1,35 @@
-"""What of a campaign the palette finds."""
+"""What the palette can find: commands, and the records of the campaign."""
 
 from collections.abc import Iterator
 from functools import partial
 
+from PySide6.QtGui import QKeySequence
+
+from ui.kit.commands import Commands
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Note, RollTable, Scene, Token
 
 
-def campaign_finds(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
+def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
+    """Yield an entry for each command that is enabled."""
+    for action in commands:
+        if action.isEnabled():
+            keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
+            yield PaletteEntry(action.text(), keys, action.trigger, action.data())
+
+
+def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
+    """Yield the scenes, the characters (those on this scene first), the notes and the tables."""
     for scene in campaign.find(Scene):
         yield PaletteEntry(scene.name, "scene", partial(focus.open, scene), scene.folder)
-    homes = {token.character_id: token.scene_id for token in campaign.find(Token)}
-    for each in sorted(campaign.find(Character), key=lambda c: focus.token_of(c.id) is None):
-        kind = campaign.get(Scene, homes[each.id]).name if each.role == "copy" else each.role
+    scene_of = {token.character_id: token.scene_id for token in campaign.find(Token)}
+    for each in sorted(campaign.find(Character), key=lambda each: not focus.token_of(each.id)):
+        kind = campaign.get(Scene, scene_of[each.id]).name if each.role == "copy" else each.role
         yield PaletteEntry(each.name, kind, partial(focus.open, each), each.alias)
     for note in campaign.find(Note):
         yield PaletteEntry(note.name, "note", partial(focus.open, note), note.text)
     for table in campaign.find(RollTable):
-        yield PaletteEntry(
-            table.name, "encounter" if table.encounter else "table", partial(focus.open, table)
-        )
+        kind = "encounter" if table.encounter else "table"
+        yield PaletteEntry(table.name, kind, partial(focus.open, table))

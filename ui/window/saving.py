@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Qt, QTimer, Signal
 
 from rules.errors import Refusal
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_where_to_save
 from ui.kit.progress import Job
@@ -33,8 +34,12 @@ class Saving(QObject):
         self._rescued.connect(self._tell_of_rescue, Qt.ConnectionType.QueuedConnection)
         keeper.rescued = self._rescued.emit
         commands.add(
-            Command("save_copy", "Save a copy…", self._save_copy, words="as"),
-            Command("save", "Is it saved?", self._reassure, ("Ctrl+S",)),
+            Command(
+                "save_copy", "Save a copy…", self._save_copy, words="as", menu=menus.FILE_SAVE.at(2)
+            ),
+            Command(
+                "save", "Is it saved?", self._reassure, ("Ctrl+S",), menu=menus.FILE_SAVE.at(1)
+            ),
         )
         self._timer = QTimer(self, interval=1000)
         self._timer.timeout.connect(self.attend)

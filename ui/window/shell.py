@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, QTimer
 from PySide6.QtWidgets import QMenu
 
 from rules.errors import Refusal
+from ui.kit import menus
 from ui.kit.commands import Command
 from ui.kit.files import ask_for_campaign
 from ui.kit.widgets import no_mnemonic
@@ -24,14 +25,16 @@ from vtt.store.files import free_path
 
 
 class Shell(QObject):
+    """Opens campaigns, and replaces the GM's window whenever the campaign or its game changes."""
+
     def __init__(self) -> None:
         super().__init__()
         self.window: MainWindow | None = None
         self._preferences = Preferences()
-        self._missed: Path | None = None  # the last campaign that would not open
+        self._failed_path: Path | None = None  # the last campaign that would not open
 
     def start(self, campaign: Campaign | None) -> MainWindow:
-        """That campaign, else the last one, else a copy of the demo."""
+        """Show that campaign, else the last one, else a copy of the demo."""
         trouble = ""
         if campaign is None and (recent := self._preferences.recent):
             try:
@@ -40,7 +43,7 @@ class Shell(QObject):
                 raise
             except Refusal as refusal:
                 trouble = f"{refusal} Here is the demo instead."
-                self._missed = recent[0]
+                self._failed_path = recent[0]
         window = self.show(campaign or _fresh_demo())
         if trouble:
             window.alerts.say(trouble, "restore")
@@ -49,24 +52,25 @@ class Shell(QObject):
         return window
 
     def alert(self, text: str) -> None:
-        """Not at once: an error can come in the middle of painting."""
+        """Show a warning, but not at once: an error can come in the middle of painting."""
         if self.window:
             QTimer.singleShot(0, self.window, partial(self.window.alerts.say, text))
 
     def open(self, path: Path) -> None:
-        """If it cannot be opened, the one in play carries on."""
+        """Go over to another campaign. If it cannot be opened, the one in play carries on."""
         assert self.window is not None
         if path.resolve() == self.window.table.campaign.path.resolve():
             return
         if self._may_leave():
-            self._missed = path
+            self._failed_path = path
             if self.window.table.do(lambda _: self.show(open_campaign(path))):
-                self._missed = None
+                self._failed_path = None
 
     def show(self, campaign: Campaign) -> MainWindow:
+        """Give a campaign a new window, and close the old window."""
         old = self.window
         if old:
-            old.docks.keep()
+            old.context.docks.save_layout()
         try:
             campaign.keep()
             window = MainWindow(campaign, self._preferences, self._commands())
@@ -79,26 +83,22 @@ class Shell(QObject):
         file_menu = window.menus["File"]
         file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
         window.closed.connect(partial(self._closed, window))
-        window.safekeeping.moved.connect(lambda: self._preferences.opened(campaign.path))
+        window.saving.moved.connect(lambda: self._preferences.opened(campaign.path))
         window.table.game_replaced.connect(partial(self._rebuild, window))
         window.show()
         if old:
-            if old.projector.picture:  # or the projector would show the GM's desktop
-                window.projector.open_dark()
-                window.commands.refresh()
+            window.context.events.replacing.emit(old)
             old.close()
         return window
 
     def _rebuild(self, window: MainWindow) -> None:
+        """Replace a window whose campaign has changed its game, once the step is over."""
+
         def reopen() -> None:
-            said = window.stage.toast.label.text() * window.stage.toast.isVisible()
+            said = window.context.overlays.toast.message
             chosen = window.focus.character_id
-            page = window.notes.page
             fresh = self.show(window.table.campaign)
-            if page.note and page.unsaved_text is not None:
-                fresh.focus.open(page.note)
-                fresh.notes.page.resume(page.unsaved_text)
-            fresh.welcome.hide()
+            fresh.context.events.rebuilt.emit(window)
             if chosen and fresh.table.campaign.maybe(Character, chosen):
                 fresh.focus.select_character(chosen)
             fresh.table.said.emit(said)
@@ -107,6 +107,7 @@ class Shell(QObject):
         QTimer.singleShot(0, window, reopen)
 
     def _closed(self, window: MainWindow) -> None:
+        """Close a closed window's campaign, unless a new window has taken it over."""
         if window is self.window:
             self.window = None
         window.hide()  # first: a field that loses the focus may still save
@@ -132,10 +133,16 @@ class Shell(QObject):
 
     def _commands(self) -> list[Command]:
         return [
-            Command("new", "New campaign…", self._ask_new, ("Ctrl+N",)),
-            Command("open", "Open campaign…", self._ask_open, ("Ctrl+O",)),
-            Command("restore", "Restore a backup…", self._ask_restore, words="recover lost"),
-            Command("demo", "Open a fresh demo", self._open_demo),
+            Command("new", "New campaign…", self._ask_new, ("Ctrl+N",), menu=menus.FILE_OPEN),
+            Command("open", "Open campaign…", self._ask_open, ("Ctrl+O",), menu=menus.FILE_OPEN),
+            Command(
+                "restore",
+                "Restore a backup…",
+                self._ask_restore,
+                words="recover lost",
+                menu=menus.FILE_SAVE.at(3),
+            ),
+            Command("demo", "Open a fresh demo", self._open_demo, menu=menus.HELP_TOPICS.at(3)),
         ]
 
     def _recent_menu(self, window: MainWindow) -> QMenu:
@@ -164,7 +171,9 @@ class Shell(QObject):
 
     def _ask_restore(self) -> None:
         if self.window and self._may_leave():
-            dialog = RestoreDialog(self._missed or self.window.table.campaign.path, self.window)
+            dialog = RestoreDialog(
+                self._failed_path or self.window.table.campaign.path, self.window
+            )
             dialog.restored.connect(self._open_restored)
             dialog.show()
 

@@ -2,12 +2,10 @@
 
 from PySide6.QtCore import QObject, Signal
 
-from ui.features.notes.note_page import NotePage
-from ui.features.sheet.pane import SheetPane
-from ui.features.sheet.waiting_text import WaitingText
 from ui.state.live_campaign import LiveCampaign
 from ui.window.alerts import AlertBar
 from ui.window.saving import Saving
+from ui.workspace.pending_edits import PendingEdits
 
 _LAST_WARNING = " If you quit or open another campaign now, what is not saved is lost."
 
@@ -15,63 +13,46 @@ _LAST_WARNING = " If you quit or open another campaign now, what is not saved is
 class UnsavedWork(QObject):
     """Saves what is being typed, and stands in the way once if some of it cannot be saved."""
 
-    troubled = Signal(bool)
+    troubled = Signal(bool)  # whether anything cannot be saved
 
     def __init__(
-        self,
-        table: LiveCampaign,
-        note_page: NotePage,
-        sheet: SheetPane,
-        safekeeping: Saving,
-        alerts: AlertBar,
+        self, table: LiveCampaign, edits: PendingEdits, saving: Saving, alerts: AlertBar
     ) -> None:
         super().__init__(alerts)
-        self._keeper = table.campaign.keep()
-        self._note_page = note_page
-        self._sheet = sheet
-        self._sheet_text = WaitingText(table, sheet)
-        self._safekeeping = safekeeping
+        self._recovery = table.campaign.keep()
+        self._edits = edits
+        self._saving = saving
         self._alerts = alerts
         self._warned_of: list[object] = []
-        self._note_warning = ""
-        safekeeping.moved.connect(self.commit)
-        safekeeping.troubled.connect(self._follow_trouble)
-        note_page.trouble_changed.connect(self._follow_trouble)
-
-    def commit(self) -> None:
-        self._sheet.commit()
-        self._sheet_text.save()
-        self._note_page.commit()
-
-    def close(self) -> None:
-        self.commit()
-        self._sheet_text.close()
+        self._edit_warning = ""
+        saving.moved.connect(edits.save)
+        saving.troubled.connect(self._follow_trouble)
+        edits.trouble_changed.connect(self._follow_trouble)
 
     def may_leave(self) -> bool:
         """Say whether the campaign may be closed. The first try that would lose work only warns."""
-        self.commit()
+        self._edits.save()
         at_stake = self._at_stake()
         already_warned = at_stake == self._warned_of
         self._warned_of = at_stake
         if already_warned or not at_stake:
             return True
-        if self._keeper.trouble:
-            self._safekeeping.attend()  # first, or its own warning would replace this one
-            self._safekeeping.warn(_LAST_WARNING)
+        if self._recovery.trouble:
+            self._saving.attend()  # first, or its own warning would replace this one
+            self._saving.warn(_LAST_WARNING)
         else:
-            self._note_warning = f"Your note is not saved. {self._note_page.trouble}{_LAST_WARNING}"
-            self._alerts.say(self._note_warning)
+            self._edit_warning = f"{self._edits.trouble()}{_LAST_WARNING}".strip()
+            self._alerts.say(self._edit_warning)
         return False
 
     def _at_stake(self) -> list[object]:
-        found: list[object] = list(self._sheet_text.texts.items())
-        if self._note_page.unsaved_text is not None:
-            found.append(self._note_page.unsaved_text)
-        if self._keeper.has_no_file and self._keeper.can_be_rescued:
-            found.append(self._keeper.trouble)
+        """Return what leaving would lose, in a form that can be compared with the last time's."""
+        found = self._edits.unsaved()
+        if self._recovery.has_no_file and self._recovery.can_be_rescued:
+            found.append(self._recovery.trouble)
         return found
 
     def _follow_trouble(self) -> None:
-        if not self._note_page.trouble:
-            self._alerts.withdraw(self._note_warning)
-        self.troubled.emit(bool(self._keeper.trouble or self._note_page.trouble))
+        if not self._edits.trouble():
+            self._alerts.withdraw(self._edit_warning)
+        self.troubled.emit(bool(self._recovery.trouble or self._edits.trouble()))

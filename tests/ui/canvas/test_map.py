@@ -126,7 +126,7 @@ def test_dropped_files_become_scenes_and_a_bad_one_is_named(gm, tmp_path):
     assert gm.window.focus.scene.name == "Blank scene"
     gm.press("Ctrl+Z")
     assert gm.window.focus.scene.name == "Cave & <b>"
-    gm.tab(gm.window.scene_bar.tabs, "Blank scene")
+    gm.tab(gm.window.scene_tabs, "Blank scene")
     assert len(gm.window.focus.tokens) == 2
 
 

@@ -27,7 +27,7 @@ def click_words(gm, view, words):
 
 
 def tabs(gm):
-    bar = gm.window.scene_bar.tabs
+    bar = gm.window.scene_tabs
     return [bar.tabText(place) for place in range(bar.count())]
 
 
@@ -236,7 +236,7 @@ def test_each_export_is_reached_from_the_window(gm, tmp_path, monkeypatch, comma
 
 
 def test_a_tabs_menu_is_of_that_tabs_scene(gm):
-    first, tabs = gm.window.focus.scene_id, gm.window.scene_bar.tabs
+    first, tabs = gm.window.focus.scene_id, gm.window.scene_tabs
     gm.press("Ctrl+Shift+N")
     closer = QTimer(interval=20)  # the menu has a loop of its own
     closer.timeout.connect(lambda: (menu := QApplication.activePopupWidget()) and menu.close())

@@ -75,7 +75,7 @@ def test_the_players_stay_on_their_scene_until_another_is_sent(gm):
     assert (pixels(players) == before).all()
     gm.press("Shift+F5")
     assert not pixels(players).any()
-    assert gm.window.scene_bar.status.text() == "Players: Blank scene 2"
+    assert gm.window.players_controls.status.text() == "Players: Blank scene 2"
 
 
 def test_blackout_and_freeze(gm):

@@ -20,7 +20,7 @@ from vtt.store.schema import chunks
 
 
 def alert(gm):
-    gm.window.safekeeping.attend()
+    gm.window.saving.attend()
     gm.settle()
     return gm.window.alerts.label.text() * gm.window.alerts.isVisible()
 

@@ -191,7 +191,7 @@ def test_a_hero_is_never_put_on_a_live_scene_by_guesswork(house):
     gm, players = house, house.open_players()
     characters.add_character(gm.campaign, "hero", "Bo")
     share = shown_share(players)
-    gm.window.library.place_wanted.emit(gm.id("Bo"))
+    gm.window.library.place_in_view(gm.id("Bo"))
     assert (gm.token("Bo"), shown_share(players)) == (None, share)
     gm.click((1, 1))
     assert gm.token("Bo").at == at(1, 1)

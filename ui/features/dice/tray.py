@@ -17,6 +17,7 @@ from ui.controls.dice_prompt import DicePrompt
 from ui.features.dice.faces import Faces, die_icon
 from ui.features.dice.odds_panel import PIN_COLORS, OddsPanel
 from ui.features.dice.roll_entry import RollEntry
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import ask_text
@@ -131,17 +132,24 @@ class DiceTray(Pane):
         job = partial(roll_in_tray, self._table.campaign, self._focus.scene_id, roll)
         self.prompt.run(job, self.prompt.cup(all_real=all_real))
 
+    def wanted_height(self, window_height: int) -> int:
+        chart = 0 if self.odds.isHidden() else max(70, window_height // 9 - 15)
+        return super().wanted_height(window_height) + chart
+
     def _declare(self, commands: Commands) -> None:
         table = self._table
         readable = partial(Command, enabled=lambda: self._dice is not None)
         commands.add(
-            Command("dice", "Go to the dice tray", self._take_keyboard, ("D", "/")),
+            Command(
+                "dice", "Go to the dice tray", self._take_keyboard, ("D", "/"), menu=menus.DICE_TRAY
+            ),
             readable(
                 "type_dice",
                 "Type real dice for this roll",
                 partial(self.roll, all_real=True),
                 ("Ctrl+Return",),
                 "hand-back-right-outline",
+                menu=menus.DICE_TRAY,
             ),
             Command(
                 "secret",
@@ -150,17 +158,41 @@ class DiceTray(Pane):
                 ("Ctrl+Shift+S",),
                 "eye-off-outline",
                 checked=lambda: table.campaign.rolls_in_secret,
+                menu=menus.DICE_TRAY,
             ),
             readable(
-                "favourite", "Save as a favourite…", self._save_favourite, icon="star-outline"
+                "favourite",
+                "Save as a favourite…",
+                self._save_favourite,
+                icon="star-outline",
+                menu=menus.DICE_TRAY,
             ),
-            readable("pin", "Pin these odds to compare", self._pin, ("Ctrl+P",), "pin-outline"),
-            Command("chart", "Fold or unfold the odds chart", self.toggle_chart, icon="chart-bar"),
+            readable(
+                "pin",
+                "Pin these odds to compare",
+                self._pin,
+                ("Ctrl+P",),
+                "pin-outline",
+                menu=menus.DICE_TRAY,
+            ),
+            Command(
+                "chart",
+                "Fold or unfold the odds chart",
+                self.toggle_chart,
+                icon="chart-bar",
+                menu=menus.DICE_TRAY,
+            ),
         )
         for key, label in REAL_DICE.items():
             choose = partial(table.do, settings.set_real_dice, key)
             commands.add(
-                Command(f"real_{key}", label, choose, checked=partial(self._rolls_real, key))
+                Command(
+                    f"real_{key}",
+                    label,
+                    choose,
+                    checked=partial(self._rolls_real, key),
+                    menu=menus.DICE_WHO_ROLLS,
+                )
             )
 
     def _rolls_real(self, who: RealDice) -> bool:

@@ -12,6 +12,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.features.exports.paper import usual_paper
 from ui.features.exports.print_map import print_map
 from ui.features.exports.print_sheets import print_sheets, printed_name
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_where_to_save
 from ui.kit.forms import combo, form_of
@@ -28,6 +29,10 @@ from vtt.secrecy.visibility import known_heroes
 from vtt.views.printed import version_of
 
 _LARGEST_PICTURE = 4096  # no larger than a viewer opens, and than the GM would wait for
+_EXPORT = menus.Menu("Export", inside=menus.FILE_EXPORT.at(1))
+_EXPORT_SCENE = _EXPORT.group(1)
+_EXPORT_ROSTER = _EXPORT.group(2)
+_EXPORT_LOG = _EXPORT.group(3)
 _PAPERS = {"a4": "A4", "letter": "Letter"}
 _VERSIONS = {
     "bare": "Players’: every room",
@@ -47,23 +52,55 @@ class Exporter(QObject):
         self._pump = Pump(self)
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            on_scene("export_gm", "Export the scene as a picture…", partial(self._picture, False)),
             on_scene(
-                "export_players", "Export what the players see…", partial(self._picture, True)
+                "export_gm",
+                "Export the scene as a picture…",
+                partial(self._picture, False),
+                menu=_EXPORT_SCENE,
             ),
-            on_scene("export_map", "Export the scene as Universal VTT…", self._universal),
-            Command("export_xlsx", "Export the roster as XLSX…", partial(self._roster, "xlsx")),
-            Command("export_csv", "Export the roster as CSV…", partial(self._roster, "csv")),
-            Command("export_log", "Export the players’ log…", partial(self._log, False)),
+            on_scene(
+                "export_players",
+                "Export what the players see…",
+                partial(self._picture, True),
+                menu=_EXPORT_SCENE,
+            ),
+            on_scene(
+                "export_map",
+                "Export the scene as Universal VTT…",
+                self._universal,
+                menu=_EXPORT_SCENE,
+            ),
             Command(
-                "export_whole_log", "Export the log with its secrets…", partial(self._log, True)
+                "export_xlsx",
+                "Export the roster as XLSX…",
+                partial(self._roster, "xlsx"),
+                menu=_EXPORT_ROSTER,
             ),
-            on_scene("print_map", "Print the map to PDF…", self._ask_map),
+            Command(
+                "export_csv",
+                "Export the roster as CSV…",
+                partial(self._roster, "csv"),
+                menu=_EXPORT_ROSTER,
+            ),
+            Command(
+                "export_log",
+                "Export the players’ log…",
+                partial(self._log, False),
+                menu=_EXPORT_LOG,
+            ),
+            Command(
+                "export_whole_log",
+                "Export the log with its secrets…",
+                partial(self._log, True),
+                menu=_EXPORT_LOG,
+            ),
+            on_scene("print_map", "Print the map to PDF…", self._ask_map, menu=menus.FILE_EXPORT),
             Command(
                 "print_sheets",
                 "Print sheets to PDF…",
                 self._ask_sheets,
                 enabled=lambda: table.campaign.find(Character),
+                menu=menus.FILE_EXPORT,
             ),
         )
 

@@ -11,6 +11,7 @@ from rules.errors import Cancelled, Refusal
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import how_to_uncover
 from ui.features.imports.copy_dialog import CopyDialog
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_for_campaign, ask_for_files, ask_for_folder
 from ui.kit.progress import Job
@@ -48,16 +49,28 @@ class Importer(QObject):
         self._pump.drained.connect(self._go_on)
         art = canvas.backdrop.art
         commands.add(
-            Command("import", "Import maps or rosters…", self._choose_files, ("Ctrl+I",)),
-            Command("import_folder", "Import a folder…", self._choose_folder),
-            Command("copy_from", "Copy from a campaign…", self._choose_campaign),
+            Command(
+                "import",
+                "Import maps or rosters…",
+                self._choose_files,
+                ("Ctrl+I",),
+                menu=menus.FILE_IMPORT,
+            ),
+            Command(
+                "import_folder", "Import a folder…", self._choose_folder, menu=menus.FILE_IMPORT
+            ),
+            Command(
+                "copy_from", "Copy from a campaign…", self._choose_campaign, menu=menus.FILE_IMPORT
+            ),
             Command(
                 "sharpen",
                 "Finish preparing the map",
                 self._sharpen,
                 enabled=lambda: focus.scene and focus.scene.picture in art.put_off,
+                menu=menus.SCENE_MANAGE.at(4),
             ),
         )
+        commands.put_in_menu(commands["import"], menus.SCENE_OPEN.at(2))
 
     def import_files(self, paths: list[Path]) -> None:
         batch = Batch(self._table.campaign, self._table.do(lambda _: files_to_import(paths)) or [])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
+from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
@@ -13,6 +14,7 @@ from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.phase_chart import PhaseScale
 from ui.features.initiative.rows import OrderRow, count_of, rows_of
 from ui.features.initiative.start_fight import StartFightForm
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
 from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, row
@@ -26,6 +28,8 @@ from vtt.text.durations import show_clock
 
 
 class InitiativePane(QWidget):
+    turn_began = Signal()
+
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
         self._table = table
@@ -33,6 +37,7 @@ class InitiativePane(QWidget):
         self.muster = StartFightForm(table, focus)
         self.order = OrderList()
         self._unfolded: set[int] = set()
+        self._turn: tuple[int, int, int | None] | None = None  # the last that was announced
         self.scale = PhaseScale(self.order)
         fighting = partial(Command, enabled=lambda: focus.fight)
         commands.add(
@@ -42,15 +47,30 @@ class InitiativePane(QWidget):
                 self._start,
                 ("I",),
                 enabled=lambda: focus.tokens and not focus.fight,
+                menu=menus.COMBAT_TURNS.at(1),
             ),
-            fighting("next", "Next turn", partial(self._play, turns.next_turn), ("N",)),
-            fighting("back", "Previous turn", self._back, ("Shift+N",), "chevron-left"),
+            fighting(
+                "next",
+                "Next turn",
+                partial(self._play, turns.next_turn),
+                ("N",),
+                menu=menus.COMBAT_TURNS.at(2),
+            ),
+            fighting(
+                "back",
+                "Previous turn",
+                self._back,
+                ("Shift+N",),
+                "chevron-left",
+                menu=menus.COMBAT_TURNS.at(3),
+            ),
             Command(
                 "join",
                 "Join the fight",
                 lambda: self._join(self._chosen(False)),
                 ("J",),
                 enabled=lambda: self._chosen(False),
+                menu=menus.COMBAT_TURNS,
             ),
             Command(
                 "leave",
@@ -58,9 +78,20 @@ class InitiativePane(QWidget):
                 self._leave,
                 ("Shift+J",),
                 enabled=lambda: self._chosen(True),
+                menu=menus.COMBAT_TURNS,
             ),
-            Command("clock", "Move the clock…", partial(ask_clock, self, table, focus)),
-            fighting("end", "End the fight", partial(self._play, fights.end_fight)),
+            Command(
+                "clock",
+                "Move the clock…",
+                partial(ask_clock, self, table, focus),
+                menu=menus.COMBAT_AIDS.at(1),
+            ),
+            fighting(
+                "end",
+                "End the fight",
+                partial(self._play, fights.end_fight),
+                menu=menus.COMBAT_TURNS,
+            ),
         )
         self.heading = Label(role="heading")
         self.clock = commands.button("clock", "", "flat")
@@ -103,6 +134,7 @@ class InitiativePane(QWidget):
         self.order.menu_wanted.connect(self._open_menu)
         self.order.fold_wanted.connect(self._fold)
         self.order.moved.connect(self._move)
+        table.fight_changed.connect(self._announce_turn)
         table.changed.connect(self._refresh)
         focus.scene_changed.connect(self._refresh)
         focus.selection_changed.connect(self._follow_selection)
@@ -122,6 +154,14 @@ class InitiativePane(QWidget):
         group = any(each.acting and each.members for each in rows)
         self.group_hint.say("They all act before Next. Shift+A plays them together." * group)
         self._follow_selection()
+
+    def _announce_turn(self) -> None:
+        """Signal a new turn, and no other change: a move is one, and the GM may be reading."""
+        if fight := self._focus.fight:
+            turn = fight.id, fight.turns.round, fight.turns.acting
+            if turn != self._turn:
+                self._turn = turn
+                self.turn_began.emit()
 
     def _what_is_left(self) -> str:
         """Of this turn, where there is more to count than one action."""

@@ -18,8 +18,10 @@ from PySide6.QtWidgets import (
 )
 
 from rules.schema.system import ReadyMade
+from ui.canvas.gm_canvas import GmCanvas
+from ui.canvas.landing import place_heroes
 from ui.controls.placing import NO_MAP, news_of
-from ui.kit import mime, theme
+from ui.kit import menus, mime, theme
 from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
 from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
@@ -87,11 +89,13 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class LibraryPane(QWidget):
-    place_wanted = Signal(int)  # in the middle of the map
-    wanted = Signal()
+    wanted = Signal()  # its page should come forward
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(
+        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+    ) -> None:
         super().__init__()
+        self._canvas = canvas
         self._table = table
         self._focus = focus
         self.shelf = _Shelf(table)
@@ -102,8 +106,15 @@ class LibraryPane(QWidget):
         self.how_many.returnPressed.connect(self._place)
         listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
         commands.add(
-            Command("new_hero", "New hero", partial(self._add, "hero")),
-            Command("new_monster", "New monster", partial(self._add, "monster")),
+            Command(
+                "new_hero", "New hero", partial(self._add, "hero"), menu=menus.EDIT_CHARACTERS.at(1)
+            ),
+            Command(
+                "new_monster",
+                "New monster",
+                partial(self._add, "monster"),
+                menu=menus.EDIT_CHARACTERS.at(2),
+            ),
             listed("place", "Place on the map", self._place, ("Return",)),
             listed("duplicate_character", "Duplicate in the library", self._duplicate),
             listed("delete_character", "Delete from the library", self._delete, ("Del",)),
@@ -130,6 +141,7 @@ class LibraryPane(QWidget):
         self.shelf.itemDoubleClicked.connect(self._place)
         table.characters_changed.connect(self._refresh)
         focus.character_changed.connect(self._mark)
+        canvas.drops.character_dropped.connect(lambda who, at: self.place(who, canvas.spot(at)))
         self._listed: list[tuple[int, str]] = []
         self._refresh()
 
@@ -214,8 +226,17 @@ class LibraryPane(QWidget):
 
     def _place(self) -> None:
         if (character_id := self._current()) is not None:
-            self.place_wanted.emit(character_id)
+            self.place_in_view(character_id)
             self._focus.map_wanted.emit()
+
+    def place_in_view(self, character_id: int) -> None:
+        """Put a character on the map, when no place was pointed at."""
+        character = self._table.campaign.get(Character, character_id)
+        place_at = partial(self.place, character_id)
+        if character.side == "party":
+            place_heroes(self._canvas, self._table.campaign, character.name, place_at)
+        else:
+            place_at(self._canvas.spot())
 
     def _delete(self) -> None:
         if (character_id := self._current()) is not None:

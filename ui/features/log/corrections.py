@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QWidget
 
 from rules.actions.cup import Answer, Cup, Waiting
 from rules.sheets.fields import read_number
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup
 from ui.kit.widgets import (
@@ -44,6 +45,7 @@ class Corrections(QObject):
                 self._correct_last,
                 ("E",),
                 enabled=self._last_roll,
+                menu=menus.EDIT_HISTORY,
             ),
             Command(
                 "offers",
@@ -51,6 +53,7 @@ class Corrections(QObject):
                 self._list_offers,
                 ("K",),
                 enabled=self._last_offers,
+                menu=menus.EDIT_HISTORY,
             ),
         )
 

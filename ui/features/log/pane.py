@@ -10,6 +10,7 @@ from ui.features.log.corrections import Corrections
 from ui.features.log.entries import LogModel
 from ui.features.log.painter import EntryPainter
 from ui.features.log.search import LogSearch
+from ui.kit import menus
 from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
@@ -74,14 +75,25 @@ class LogPane(Pane):
                 partial(ask_text, self, "Story text", "", "Add", story),
                 ("S",),
                 "text-long",
+                menu=menus.EDIT_HISTORY,
             )
         )
         commands.add(
             Command(
-                "search_log", "Search the log", self._toggle_search, ("Ctrl+Shift+F",), "magnify"
+                "search_log",
+                "Search the log",
+                self._toggle_search,
+                ("Ctrl+Shift+F",),
+                "magnify",
+                menu=menus.EDIT_LOG,
             ),
             Command("last_night", "Read the last game night’s log", self._show_last_night),
-            Command("new_night", "Start a new game night", partial(table.do, begin_night)),
+            Command(
+                "new_night",
+                "Start a new game night",
+                partial(table.do, begin_night),
+                menu=menus.EDIT_LOG,
+            ),
         )
         for name in ("search_log", "story"):
             self.extras.addWidget(commands.tool_button(name))

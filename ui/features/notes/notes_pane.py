@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QMenu, QStackedWidget
 from ui.canvas.gm_canvas import GmCanvas
 from ui.features.notes.note_page import NotePage
 from ui.features.notes.pins import Pins
-from ui.kit import mime
+from ui.kit import menus, mime
 from ui.kit.cards import CardList
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, row
@@ -39,9 +39,17 @@ class NotesPane(QStackedWidget):
         self.page = NotePage(table, focus, more)
         chosen = partial(Command, enabled=lambda: self._note, within=self.shelf)
         commands.add(
-            Command("new_note", "New note", self._add, ("Ctrl+Shift+M",)),
-            Command("new_pin", "Pin a new note here", self._add_pin, enabled=lambda: focus.scene),
-            Command("find_note", "Search the notes", self._find, ("Ctrl+F",)),
+            Command("new_note", "New note", self._add, ("Ctrl+Shift+M",), menu=menus.EDIT_NOTES),
+            Command(
+                "new_pin",
+                "Pin a new note here",
+                self._add_pin,
+                enabled=lambda: focus.scene,
+                menu=menus.EDIT_NOTES,
+            ),
+            Command(
+                "find_note", "Search the notes", self._find, ("Ctrl+F",), menu=menus.EDIT_NOTES
+            ),
             chosen("pin_note", "Pin this note to the map", self._pin),
             chosen(
                 "go_to_pin", "Go to this note’s pin", self._go_to_pin, enabled=lambda: self._pins

@@ -13,6 +13,7 @@ from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import NO_MAP, news_of
 from ui.features.notes.table_editor import TableEditor
+from ui.kit import menus
 from ui.kit.cards import CardList
 from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
@@ -48,13 +49,17 @@ class TablesPane(QWidget):
         chosen = partial(Command, enabled=lambda: self._chosen, within=self.shelf)
         commands.add(
             Command(
-                "new_table", "New table or encounter…", partial(self._edit, RollTable(0, "", ""))
+                "new_table",
+                "New table or encounter…",
+                partial(self._edit, RollTable(0, "", "")),
+                menu=menus.EDIT_NOTES,
             ),
             Command(
                 "save_encounter",
                 "Save as an encounter…",
                 self._ask_encounter,
                 enabled=lambda: focus.selected,
+                menu=menus.TOKEN_MANAGE.at(3),
             ),
             chosen("roll_table", "Roll this table", lambda: self._roll(self._chosen), ("Return",)),
             chosen("edit_table", "Edit this table…", lambda: self._edit(self._chosen), ("F2",)),

@@ -7,8 +7,10 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
+from ui.features.projector import submenus
 from ui.features.projector.control import Projector
 from ui.features.projector.setup import DisplaySetup
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import clear_menu
 from ui.state.live_campaign import LiveCampaign
@@ -54,9 +56,14 @@ class ProjectorCommands(QObject):
                 self._toggle_window,
                 ("F5",),
                 checked=lambda: projector.picture or projector.displays.unplugged,
+                menu=menus.PLAYERS_WINDOW,
             ),
             Command(
-                "show_scene", "Show this scene to the players", projector.show_scene, ("Shift+F5",)
+                "show_scene",
+                "Show this scene to the players",
+                projector.show_scene,
+                ("Shift+F5",),
+                menu=menus.PLAYERS_WINDOW,
             ),
             needing_window(
                 "blackout",
@@ -64,6 +71,7 @@ class ProjectorCommands(QObject):
                 projector.toggle_blackout,
                 ("B", "Ctrl+B"),
                 checked=lambda: projector.presenter.blackout,
+                menu=menus.PLAYERS_PAUSE,
             ),
             Command(
                 "freeze",
@@ -72,6 +80,7 @@ class ProjectorCommands(QObject):
                 ("F",),
                 enabled=lambda: projector.picture or projector.presenter.frozen,
                 checked=lambda: projector.presenter.frozen,
+                menu=menus.PLAYERS_PAUSE,
             ),
             *(
                 needing_window(
@@ -81,16 +90,24 @@ class ProjectorCommands(QObject):
                     keys,
                     icon,
                     checked=partial(self._is_aimed, mode),
+                    menu=submenus.CAMERA_MODES,
                 )
                 for mode, (label, keys, icon) in CAMERAS.items()
             ),
-            Command("send_view", "Show the players my view", self._send_view, ("Shift+V",)),
+            Command(
+                "send_view",
+                "Show the players my view",
+                self._send_view,
+                ("Shift+V",),
+                menu=menus.PLAYERS_VIEW.at(2),
+            ),
             needing_window(
                 "locked",
                 "Lock the view",
                 lambda: projector.change(locked=not projector.settings.locked),
                 icon="lock-outline",
                 checked=lambda: projector.settings.locked,
+                menu=submenus.CAMERA_OPTIONS,
             ),
             needing_window(
                 "true_scale",
@@ -99,14 +116,23 @@ class ProjectorCommands(QObject):
                 (),
                 "ruler",
                 checked=lambda: projector.settings.true_scale,
+                menu=submenus.CAMERA_OPTIONS,
             ),
             needing_window(
                 "figures",
                 "Leave out the heroes’ tokens, for real figures",
                 lambda: projector.change(figures=not projector.settings.figures),
                 checked=lambda: projector.settings.figures,
+                menu=submenus.CAMERA_OPTIONS,
             ),
-            Command("display", "Set up the display…", self._set_up_display, (), "projector"),
+            Command(
+                "display",
+                "Set up the display…",
+                self._set_up_display,
+                (),
+                "projector",
+                menu=menus.PLAYERS_WINDOW,
+            ),
         )
         projector.keys = [
             commands[name]
@@ -115,6 +141,7 @@ class ProjectorCommands(QObject):
         projector.displays.changed.connect(commands.refresh)
         self.overlays = QMenu("Overlays", gm)
         self.overlays.aboutToShow.connect(self._list_overlays)
+        commands.put_in_menu(self.overlays.menuAction(), menus.PLAYERS_VIEW.at(1))
 
     def _toggle_window(self) -> None:
         projector = self._projector

@@ -8,6 +8,8 @@ from PySide6.QtWidgets import QCheckBox
 
 from rules.numbers import listed
 from ui.canvas.gm_canvas import GmCanvas
+from ui.features.projector import submenus
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup
 from ui.kit.widgets import LineEntry, column, no_mnemonic
@@ -32,13 +34,20 @@ class EnemyDetails(QObject):
         self._focus = focus
         self._canvas = canvas
         commands.add(
-            Command("alias", "Public name…", self._ask_alias, enabled=lambda: focus.character_id),
+            Command(
+                "alias",
+                "Public name…",
+                self._ask_alias,
+                enabled=lambda: focus.character_id,
+                menu=menus.PLAYERS_ENEMIES.at(1),
+            ),
             *(
                 Command(
                     f"health_{how}",
                     f"Show enemies’ health {words}",
                     partial(table.do, set_enemy_health, how),
                     checked=partial(self._shows_health, how),
+                    menu=submenus.HEALTH,
                 )
                 for how, words in zip(get_args(EnemyHealth), _HEALTH_LABELS, strict=True)
             ),

@@ -9,6 +9,7 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu, QWidget
 
 from ui.features.projector.control import Projector
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.files import ask_for_picture
 from ui.kit.widgets import clear_menu, no_mnemonic, passing_menu
@@ -50,15 +51,20 @@ class Handouts(QObject):
                 ("Shift+B",),
                 enabled=lambda: projector.picture,
                 checked=lambda: projector.presenter.interval,
+                menu=menus.PLAYERS_PAUSE,
             ),
             Command(
-                "handout", "Show the players a picture…", partial(self._choose_picture, "exhibit")
+                "handout",
+                "Show the players a picture…",
+                partial(self._choose_picture, "exhibit"),
+                menu=menus.PLAYERS_HANDOUTS,
             ),
             Command(
                 "portrait",
                 "Show the players this portrait",
                 self._show_portrait,
                 enabled=self._selected_portrait,
+                menu=menus.PLAYERS_HANDOUTS,
             ),
             Command(
                 "put_away",
@@ -66,10 +72,12 @@ class Handouts(QObject):
                 partial(projector.change, exhibit=None),
                 ("Shift+H",),
                 enabled=lambda: projector.settings.exhibit,
+                menu=menus.PLAYERS_HANDOUTS,
             ),
         )
-        self.pictures = QMenu("Pictures", gm)
-        self.pictures.aboutToShow.connect(self._list_pictures)
+        self._pictures_menu = QMenu("Pictures", gm)
+        self._pictures_menu.aboutToShow.connect(self._list_pictures)
+        commands.put_in_menu(self._pictures_menu.menuAction(), menus.PLAYERS_HANDOUTS.at(1))
 
     def _selected_portrait(self) -> str | None:
         character = self._table.campaign.maybe(Character, self._focus.character_id)
@@ -134,15 +142,15 @@ class Handouts(QObject):
         self._worker.run(lambda _: read_handout(path), keep, self._table.refuse)
 
     def _list_pictures(self) -> None:
-        clear_menu(self.pictures)
+        clear_menu(self._pictures_menu)
         for handout in self._table.campaign.find(Handout):
-            menu = QMenu(no_mnemonic(handout.name), self.pictures)
-            self.pictures.addMenu(menu)
+            menu = QMenu(no_mnemonic(handout.name), self._pictures_menu)
+            self._pictures_menu.addMenu(menu)
             menu.addAction("Show as a handout", partial(self._exhibit, handout.id))
             menu.addAction(
                 "Show as the interval screen", partial(self._projector.start_interval, handout.id)
             )
             menu.addAction("Delete", partial(self._table.do, delete_handout, handout.id))
-        self.pictures.addAction(
+        self._pictures_menu.addAction(
             "Another interval screen…", partial(self._choose_picture, "interval")
         )

@@ -4,6 +4,7 @@ from PySide6.QtCore import QSize, Qt, QTimer
 from PySide6.QtGui import QImage, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
+from ui.features.projector import submenus
 from ui.features.projector.commands import CAMERAS
 from ui.features.projector.control import Projector
 from ui.kit.commands import Command, Commands
@@ -47,6 +48,7 @@ class PlayersPreview(QFrame):
                 self._toggle_thumbnail,
                 icon="monitor-eye",
                 checked=lambda: not self.screen_shown.isHidden(),
+                menu=submenus.CAMERA_PREVIEW,
             )
         )
         names = (*(f"camera_{mode}" for mode in CAMERAS), "locked", "true_scale")

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from ui.canvas.gm_canvas import GmCanvas
 from ui.features.scenes.grid_form import GridForm
 from ui.features.scenes.scene_list import ask_scenes_name
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -25,17 +26,32 @@ class SceneCommands(QObject):
         self._commands = commands
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            Command("blank_scene", "New blank scene", self._add_blank, ("Ctrl+Shift+N",)),
-            on_scene("rename_scene", "Rename scene…", self._rename),
-            on_scene("grid", "Grid…", self._change_grid, words="hexes squares units diagonal"),
-            on_scene("duplicate_scene", "Duplicate scene", self._duplicate),
+            Command(
+                "blank_scene",
+                "New blank scene",
+                self._add_blank,
+                ("Ctrl+Shift+N",),
+                menu=menus.SCENE_OPEN,
+            ),
+            on_scene("rename_scene", "Rename scene…", self._rename, menu=menus.SCENE_MANAGE.at(2)),
+            on_scene(
+                "grid",
+                "Grid…",
+                self._change_grid,
+                words="hexes squares units diagonal",
+                menu=menus.SCENE_GRID.at(1),
+            ),
+            on_scene(
+                "duplicate_scene", "Duplicate scene", self._duplicate, menu=menus.SCENE_MANAGE.at(3)
+            ),
             on_scene(
                 "pin_scene",
                 "Pinned as a tab",
                 self._toggle_pin,
                 checked=lambda: focus.scene and focus.scene.pinned,
+                menu=menus.SCENE_MANAGE.at(1),
             ),
-            on_scene("delete_scene", "Delete scene", self._delete),
+            on_scene("delete_scene", "Delete scene", self._delete, menu=menus.SCENE_MANAGE.at(5)),
         )
 
     def _add_blank(self) -> None:

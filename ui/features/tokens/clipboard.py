@@ -13,7 +13,7 @@ from rules.numbers import listed
 from ui.canvas.drops import files_in
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import ask_where, place_heroes
-from ui.kit import mime
+from ui.kit import menus, mime
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.state.focus import Focus
@@ -36,14 +36,30 @@ class Clipboard(QObject):
         self._pasted: list[QTemporaryDir] = []
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
-            chosen("copy", "Copy", self._copy, ("Ctrl+C",), within=canvas),
-            chosen("cut", "Cut", self._cut, ("Ctrl+X",), within=canvas),
-            Command("paste", "Paste tokens or a picture", self._paste, ("Ctrl+V",)),
+            chosen(
+                "copy",
+                "Copy",
+                self._copy,
+                ("Ctrl+C",),
+                within=canvas,
+                menu=menus.EDIT_CLIPBOARD.at(2),
+            ),
+            chosen(
+                "cut", "Cut", self._cut, ("Ctrl+X",), within=canvas, menu=menus.EDIT_CLIPBOARD.at(1)
+            ),
+            Command(
+                "paste",
+                "Paste tokens or a picture",
+                self._paste,
+                ("Ctrl+V",),
+                menu=menus.EDIT_CLIPBOARD.at(3),
+            ),
             Command(
                 "send",
                 "Move to another scene…",
                 self._ask_scene,
                 enabled=lambda: focus.selected and len(table.campaign.find(Scene)) > 1,
+                menu=menus.TOKEN_MANAGE.at(2),
             ),
         )
 

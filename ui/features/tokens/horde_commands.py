@@ -8,6 +8,7 @@ from PySide6.QtCore import QObject, QPoint
 from rules.actions.cup import Cup
 from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup
 from ui.kit.widgets import Label
@@ -29,8 +30,20 @@ class HordeCommands(QObject):
         self._canvas = canvas
         chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
         commands.add(
-            chosen("spring", "Reveal the group and join the fight", self._spring, ("Shift+I",)),
-            chosen("advance", "Advance and attack…", self._preview, ("Shift+A",)),
+            chosen(
+                "spring",
+                "Reveal the group and join the fight",
+                self._spring,
+                ("Shift+I",),
+                menu=menus.COMBAT_MOVES.at(1),
+            ),
+            chosen(
+                "advance",
+                "Advance and attack…",
+                self._preview,
+                ("Shift+A",),
+                menu=menus.COMBAT_MOVES.at(2),
+            ),
         )
 
     @property

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
-from ui.kit import theme
+from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.state.focus import Aim, Focus
@@ -48,8 +48,8 @@ class MapMenus(QObject):
         self._commands = commands
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            on_scene("heroes", "Bring the heroes here", self._bring_heroes),
-            on_scene("marker", "Add a prop or marker…", self._ask_thing),
+            on_scene("heroes", "Bring the heroes here", self._bring_heroes, menu=menus.TOKEN_ADD),
+            on_scene("marker", "Add a prop or marker…", self._ask_thing, menu=menus.TOKEN_ADD),
         )
         focus.token_menu_wanted.connect(self._open_token_menu)
         focus.floor_menu_wanted.connect(self._open_floor_menu)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.condition_form import ask_condition
 from ui.features.tokens.token_form import ask_trim
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
 from ui.state.focus import Aim, Focus
@@ -29,16 +30,68 @@ class TokenCommands(QObject):
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
             Command(
-                "select_all", "Select all tokens", self._select_all, ("Ctrl+A",), within=canvas
+                "select_all",
+                "Select all tokens",
+                self._select_all,
+                ("Ctrl+A",),
+                within=canvas,
+                menu=menus.EDIT_CLIPBOARD.at(4),
             ),
-            Command("target", "Target", self._target, ("T",), enabled=lambda: focus.tokens),
-            chosen("hide", "Hidden from players", self._hide, ("H",), checked=self._all_hidden),
-            chosen("condition", "Add a condition…", self._add_condition, ("C",)),
-            chosen("harm", "Damage or heal…", self._ask_harm, ("Shift+D",)),
-            chosen("trim", "Size, elevation and aura…", self._ask_trim, ("Shift+T",)),
-            chosen("lock", "Locked in place", self._lock, ("Ctrl+L",), checked=self._all_locked),
-            chosen("door", "Open or close the nearest door", self._swing_door, ("Shift+O",)),
-            chosen("duplicate", "Duplicate", self._duplicate, ("Ctrl+D",)),
+            Command(
+                "target",
+                "Target",
+                self._target,
+                ("T",),
+                enabled=lambda: focus.tokens,
+                menu=menus.TOKEN_ACT.at(1),
+            ),
+            chosen(
+                "hide",
+                "Hidden from players",
+                self._hide,
+                ("H",),
+                checked=self._all_hidden,
+                menu=menus.TOKEN_CHANGE.at(1),
+            ),
+            chosen(
+                "condition",
+                "Add a condition…",
+                self._add_condition,
+                ("C",),
+                menu=menus.TOKEN_ACT.at(3),
+            ),
+            chosen(
+                "harm", "Damage or heal…", self._ask_harm, ("Shift+D",), menu=menus.TOKEN_ACT.at(2)
+            ),
+            chosen(
+                "trim",
+                "Size, elevation and aura…",
+                self._ask_trim,
+                ("Shift+T",),
+                menu=menus.TOKEN_CHANGE.at(3),
+            ),
+            chosen(
+                "lock",
+                "Locked in place",
+                self._lock,
+                ("Ctrl+L",),
+                checked=self._all_locked,
+                menu=menus.TOKEN_CHANGE.at(2),
+            ),
+            chosen(
+                "door",
+                "Open or close the nearest door",
+                self._swing_door,
+                ("Shift+O",),
+                menu=menus.TOKEN_CHANGE.at(6),
+            ),
+            chosen(
+                "duplicate",
+                "Duplicate",
+                self._duplicate,
+                ("Ctrl+D",),
+                menu=menus.TOKEN_MANAGE.at(1),
+            ),
             Command(
                 "delete",
                 "Delete",
@@ -46,6 +99,7 @@ class TokenCommands(QObject):
                 ("Del",),
                 enabled=lambda: focus.selected and not canvas.tool.takes_delete,
                 within=canvas,
+                menu=menus.TOKEN_MANAGE.at(4),
             ),
         )
 

@@ -5,7 +5,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSlider, QWidget
 
-from ui.kit import theme
+from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.pickers import Picker
 from ui.kit.widgets import Label, framed, row
@@ -40,12 +40,29 @@ class FogBar(QWidget):
         self._size.valueChanged.connect(self.changed)
         whole = partial(Command, enabled=lambda: focus.scene)
         commands.add(
-            Command("fog_swap", "Swap reveal and hide", self._swap, ("X",)),
+            Command(
+                "fog_swap", "Swap reveal and hide", self._swap, ("X",), menu=menus.SIGHT_FOG_TOOLS
+            ),
             Command("brush_larger", "Larger brush", partial(self._resize, 1), ("]",)),
             Command("brush_smaller", "Smaller brush", partial(self._resize, -1), ("[",)),
-            whole("reveal_all", "Reveal the whole map", partial(self._paint_all, REVEALED)),
-            whole("cover_all", "Cover the whole map", partial(self._paint_all, HIDDEN)),
-            whole("unset_all", "Leave the whole map to sight", partial(self._paint_all, UNSET)),
+            whole(
+                "reveal_all",
+                "Reveal the whole map",
+                partial(self._paint_all, REVEALED),
+                menu=menus.SIGHT_WHOLE_MAP.at(1),
+            ),
+            whole(
+                "cover_all",
+                "Cover the whole map",
+                partial(self._paint_all, HIDDEN),
+                menu=menus.SIGHT_WHOLE_MAP.at(2),
+            ),
+            whole(
+                "unset_all",
+                "Leave the whole map to sight",
+                partial(self._paint_all, UNSET),
+                menu=menus.SIGHT_WHOLE_MAP.at(3),
+            ),
         )
         labels, hints = ({key: each[part] for key, each in _MODES.items()} for part in (0, 1))
         self._mode = Picker(labels, hints)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.features.tools.lamp_form import LAMPS, LampForm
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.flow import FlowLayout
 from ui.kit.forms import number_entry, typed_number
@@ -37,6 +38,7 @@ class SightCommands(QObject):
                 "Line of sight",
                 self._toggle_sight,
                 checked=lambda: focus.scene and focus.scene.sight,
+                menu=menus.SIGHT_SCENE,
             ),
             *(
                 on_scene(
@@ -44,18 +46,34 @@ class SightCommands(QObject):
                     f"Light: {each}",
                     partial(self._set_ambient, each),
                     checked=partial(self._is, each),
+                    menu=menus.SIGHT_SCENE,
                 )
                 for each in get_args(Ambient)
             ),
-            chosen("senses", "Sight and light…", self._ask_senses, ("Shift+L",)),
-            chosen("turn_left", "Turn left", partial(self._turn, -45), (",",)),
-            chosen("turn_right", "Turn right", partial(self._turn, 45), (".",)),
+            chosen(
+                "senses", "Sight and light…", self._ask_senses, ("Shift+L",), menu=menus.SIGHT_TOKEN
+            ),
+            chosen(
+                "turn_left",
+                "Turn left",
+                partial(self._turn, -45),
+                (",",),
+                menu=menus.TOKEN_CHANGE.at(4),
+            ),
+            chosen(
+                "turn_right",
+                "Turn right",
+                partial(self._turn, 45),
+                (".",),
+                menu=menus.TOKEN_CHANGE.at(5),
+            ),
             chosen(
                 "preview",
                 "Preview its view",
                 lambda: canvas.preview_sight(not canvas.previewing),
                 ("Y",),
                 checked=lambda: canvas.previewing,
+                menu=menus.SIGHT_TOKEN,
             ),
             Command(
                 "watcher",
@@ -64,8 +82,11 @@ class SightCommands(QObject):
                 ("Shift+Y",),
                 enabled=lambda: focus.selected or self._watcher,
                 checked=lambda: self._watcher,
+                menu=menus.SIGHT_TOKEN,
             ),
-            on_scene("forget", "Forget what was explored", self._forget),
+            on_scene(
+                "forget", "Forget what was explored", self._forget, menu=menus.SIGHT_WHOLE_MAP
+            ),
         )
 
     @property

@@ -18,131 +18,179 @@ from ui.features.tools.measure import MeasureTool, PointerTool
 from ui.features.tools.rooms import RoomTool
 from ui.features.tools.select import SelectTool
 from ui.features.tools.wall_bar import WallBar
-from ui.kit import theme
+from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 
-_WORDS = {
-    "measure": "ruler distance area template circle cone line box blast",
-    "draw": "pen sketch text label eraser shape",
-    "pointer": "laser ping",
-    "walls": "window secret door",
-    "lights": "torch lamp",
-}
-_SKIES = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
+_SKY_ICONS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
+_SIGHT_MENU = "sight", *_SKY_ICONS, "senses", "preview", "watcher", "forget"
 
 
 class Toolbox(QWidget):
+    """Makes the map's tools, with a button and a command for each, and switches between them."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
+        self._table = table
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
-        select = SelectTool(table, focus, canvas, lambda: None)
-        on_map = table, focus, canvas, partial(self._use, select)
-        self._fog, self.walls = fog, walls = (
-            FogBar(table, focus, commands),
-            WallBar(table, focus, canvas),
+        self._buttons: list[QWidget] = []
+        self._option_bars: list[QWidget] = []
+        self._select = SelectTool(table, focus, canvas, lambda: None)
+        self._fog = FogBar(table, focus, commands)
+        self.walls = WallBar(table, focus, canvas)
+        self._add_tools()
+        self._add_view_commands()
+        sight = QMenu(self)
+        sight.addActions([commands[name] for name in _SIGHT_MENU])
+        self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
+        self._sky.setIconSize(QSize(20, 20))
+        fit = commands.tool_button("zoom_fit", "tool", 20)
+        self.setLayout(column(*self._buttons, self._sky, None, fit, margins=(6, 4)))
+        self.options = framed(row(*self._option_bars, margins=(8, 6)), "floating")
+        self._fog.changed.connect(canvas.viewport().update)
+        table.scenes_changed.connect(self._show_sky)
+        focus.scene_changed.connect(self._show_sky)
+        self._show_sky()
+        self._use(self._select)
+
+    def _add_tools(self) -> None:
+        on_map = self._table, self._focus, self._canvas, partial(self._use, self._select)
+        general = partial(self._add_tool, menus.SCENE_TOOLS.at(1))
+        general(self._select, "select", "Select and move", "V", "cursor-default")
+        general(
+            MeasureTool(*on_map),
+            "measure",
+            "Measure",
+            "M",
+            "ruler",
+            words="ruler distance area template circle cone line box blast",
         )
-        tools: list[tuple[str, str, str, str, Tool]] = [
-            ("select", "Select and move", "V", "cursor-default", select),
-            ("measure", "Measure", "M", "ruler", MeasureTool(*on_map)),
-            ("pointer", "Pointer", "A", "laser-pointer", PointerTool(*on_map)),
-            ("draw", "Draw and write", "U", "draw", DrawTool(*on_map)),
-            ("fog_room", "Fog by the room", "O", "format-color-fill", RoomTool(*on_map, fog)),
-            (
-                "fog_rectangle",
-                "Fog rectangle",
-                "R",
-                "vector-rectangle",
-                RectangleTool(*on_map, fog),
-            ),
-            ("fog_brush", "Fog brush", "G", "brush", BrushTool(*on_map, fog)),
-            ("fog_polygon", "Fog polygon", "P", "vector-polygon", PolygonTool(*on_map, fog)),
-            ("walls", "Draw walls and doors", "W", "wall", DrawWallsTool(*on_map, walls)),
-            (
-                "edit_walls",
-                "Edit walls",
-                "Shift+W",
-                "vector-polyline-edit",
-                EditWallsTool(*on_map, walls),
-            ),
-            ("lights", "Lights", "L", "lightbulb-on-outline", LightsTool(*on_map, commands)),
-        ]
-        for name, label, key, icon, tool in tools:
-            in_use = partial(self._in_use, tool)
-            commands.add(
-                Command(
-                    name,
-                    label,
-                    partial(self._use, tool),
-                    (key,),
-                    icon,
-                    checked=in_use,
-                    words=_WORDS.get(name, ""),
-                )
-            )
-        align = AlignTool(*on_map)
-        commands.add(
+        self._add_tool(
+            menus.SCENE_TOOLS.at(2),
+            PointerTool(*on_map),
+            "pointer",
+            "Pointer",
+            "A",
+            "laser-pointer",
+            words="laser ping",
+        )
+        general(
+            DrawTool(*on_map),
+            "draw",
+            "Draw and write",
+            "U",
+            "draw",
+            words="pen sketch text label eraser shape",
+        )
+
+        fog = partial(self._add_tool, menus.SIGHT_FOG_TOOLS.at(1))
+        on_fog = *on_map, self._fog
+        fog(RoomTool(*on_fog), "fog_room", "Fog by the room", "O", "format-color-fill")
+        fog(RectangleTool(*on_fog), "fog_rectangle", "Fog rectangle", "R", "vector-rectangle")
+        fog(BrushTool(*on_fog), "fog_brush", "Fog brush", "G", "brush")
+        fog(PolygonTool(*on_fog), "fog_polygon", "Fog polygon", "P", "vector-polygon")
+
+        sight = partial(self._add_tool, menus.SIGHT_TOOLS)
+        on_walls = *on_map, self.walls
+        sight(
+            DrawWallsTool(*on_walls),
+            "walls",
+            "Draw walls and doors",
+            "W",
+            "wall",
+            words="window secret door",
+        )
+        sight(
+            EditWallsTool(*on_walls), "edit_walls", "Edit walls", "Shift+W", "vector-polyline-edit"
+        )
+        sight(
+            LightsTool(*on_map, self._commands),
+            "lights",
+            "Lights",
+            "L",
+            "lightbulb-on-outline",
+            words="torch lamp",
+        )
+
+        align = AlignTool(*on_map)  # which has no button
+        self._add_options(align)
+        self._commands.add(
             Command(
                 "align",
                 "Align the grid by boxing cells",
                 partial(self._use, align),
-                enabled=lambda: focus.scene,
-            ),
+                enabled=lambda: self._focus.scene,
+                menu=menus.SCENE_GRID.at(2),
+            )
+        )
+
+    def _add_tool(
+        self,
+        menu: menus.MenuPlace,
+        tool: Tool,
+        name: str,
+        label: str,
+        key: str,
+        icon: str,
+        words: str = "",
+    ) -> None:
+        """Give a tool its command, its button and a place for its options."""
+        use = partial(self._use, tool)
+        in_use = partial(self._in_use, tool)
+        self._commands.add(
+            Command(name, label, use, (key,), icon, checked=in_use, words=words, menu=menu)
+        )
+        self._buttons.append(self._commands.tool_button(name, "tool", 20))
+        self._add_options(tool)
+
+    def _add_options(self, tool: Tool) -> None:
+        if tool.options and tool.options not in self._option_bars:
+            self._option_bars.append(tool.options)
+
+    def _add_view_commands(self) -> None:
+        canvas = self._canvas
+        zoom = partial(Command, menu=menus.VIEW_ZOOM)
+        self._commands.add(
             Command(
                 "reach",
                 "Show where a token can move",
                 canvas.guides.toggle_reach,
                 ("Shift+M",),
                 checked=lambda: canvas.guides.shows_reach,
+                menu=menus.COMBAT_MOVES,
             ),
-            Command("zoom_in", "Zoom in", partial(canvas.zoom_by, 1.25), ("+", "=")),
-            Command("zoom_out", "Zoom out", partial(canvas.zoom_by, 0.8), ("-",)),
-            Command("zoom_fit", "Fit the map", canvas.frame, ("Home",), "fit-to-screen-outline"),
+            zoom("zoom_in", "Zoom in", partial(canvas.zoom_by, 1.25), ("+", "=")),
+            zoom("zoom_out", "Zoom out", partial(canvas.zoom_by, 0.8), ("-",)),
+            zoom("zoom_fit", "Fit the map", canvas.frame, ("Home",), "fit-to-screen-outline"),
         )
-        sight = QMenu(self)
-        names = "sight", *_SKIES, "senses", "preview", "watcher", "forget"
-        sight.addActions([commands[name] for name in names])
-        self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
-        self._sky.setIconSize(QSize(20, 20))
-        buttons = [commands.tool_button(name, "tool", 20) for name, *_ in tools]
-        fit = commands.tool_button("zoom_fit", "tool", 20)
-        self.setLayout(column(*buttons, self._sky, None, fit, margins=(6, 4)))
-        self._bars = list(
-            dict.fromkeys(
-                each.options for each in (align, *(tool for *_, tool in tools)) if each.options
-            )
-        )
-        self.options = framed(row(*self._bars, margins=(8, 6)), "floating")
-        fog.changed.connect(canvas.viewport().update)
-        table.scenes_changed.connect(self._show_sky)
-        focus.scene_changed.connect(self._show_sky)
-        self._show_sky()
-        self._use(select)
 
     def _in_use(self, tool: Tool) -> bool:
         return self._canvas.tool is tool
 
     def _use(self, tool: Tool) -> None:
+        """Make a tool the one in use, and show only its options."""
         self._focus.take_aim(None)
         self._canvas.use(tool)
         self._canvas.setFocus()
         self._fog.brush.setVisible(isinstance(tool, BrushTool))
-        for bar in self._bars:
+        for bar in self._option_bars:
             bar.setVisible(bar is tool.options)
         if self.options.parent():
             self.options.setVisible(tool.options is not None)
         self._commands.refresh()
 
     def _show_sky(self) -> None:
+        """Show on the sight button whether line of sight is on, and the time of day."""
         scene = self._focus.scene
-        on = scene.ambient if scene and scene.sight else ""
-        self._sky.setIcon(theme.icon(_SKIES.get(on, "eye-off-outline")))
-        self._sky.setToolTip(
-            tip(f"Line of sight is on, and it is {on}" if on else "Line of sight is off")
-        )
+        if scene and scene.sight:
+            self._sky.setIcon(theme.icon(_SKY_ICONS[scene.ambient]))
+            self._sky.setToolTip(tip(f"Line of sight is on, and it is {scene.ambient}"))
+        else:
+            self._sky.setIcon(theme.icon("eye-off-outline"))
+            self._sky.setToolTip(tip("Line of sight is off"))

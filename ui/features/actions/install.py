@@ -1,0 +1,32 @@
+"""Installs the action card and the melee exchange."""
+
+from functools import partial
+
+from ui.features.actions.card import ActionCard
+from ui.features.actions.exchange import ExchangeGrid
+from ui.features.actions.placement import beside_target, in_emptiest_corner
+from ui.kit import menus
+from ui.kit.commands import Command
+from ui.workspace.context import FeatureContext
+
+
+def install(context: FeatureContext) -> None:
+    """Float both over the map, and add the command that opens the exchange."""
+    focus = context.focus
+    card = ActionCard(context.table, focus)
+    context.overlays.add(card, partial(beside_target, focus, context.canvas))
+    card.opened.connect(context.overlays.arrange)
+
+    exchange = ExchangeGrid(context.table, focus)
+    context.overlays.add(exchange, partial(in_emptiest_corner, focus, context.canvas))
+    has_exchanges = bool(context.table.campaign.game.system.turns.exchange)
+    context.commands.add(
+        Command(
+            "exchange",
+            "Melee exchange…",
+            exchange.open,
+            ("Q",),
+            enabled=lambda: has_exchanges and focus.fight,
+            menu=menus.COMBAT_TURNS.at(4),
+        )
+    )

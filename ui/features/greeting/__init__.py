@@ -1,0 +1,1 @@
+"""The bar that greets the GM when a campaign opens."""

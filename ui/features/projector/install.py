@@ -1,0 +1,46 @@
+"""Installs the players' window and the GM's controls for it."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from ui.features.projector.commands import ProjectorCommands
+from ui.features.projector.control import Projector
+from ui.features.projector.enemy_details import EnemyDetails
+from ui.features.projector.frame_handle import FrameHandle
+from ui.features.projector.handouts import Handouts
+from ui.features.projector.header_controls import HeaderControls
+from ui.features.projector.preview import PlayersPreview
+from ui.workspace.context import FeatureContext
+
+
+def install(context: FeatureContext) -> None:
+    """Add the Players menu, the header's controls, the frame on the map and the preview."""
+    table = context.table
+    canvas = context.canvas
+    commands = context.commands
+    EnemyDetails(table, context.focus, canvas, commands)
+    projector = Projector(table, context.focus, canvas, context.preferences, context.window)
+    steering = ProjectorCommands(table, canvas, commands, projector, context.window)
+    handouts = Handouts(table, context.focus, commands, projector, context.window)
+    FrameHandle(table, projector, canvas)
+    context.overlays.add_bottom_right(PlayersPreview(projector, commands, steering.overlays))
+    HeaderControls(context, projector)
+
+    def open_at_start() -> None:
+        projector.open_at_start()
+        commands.refresh()
+
+    def take_over_display(old_window: QWidget) -> None:
+        """Open black if the old window had the display, or that would show the GM's desktop."""
+        old = old_window.findChild(Projector)
+        if old and old.picture:
+            projector.open_dark()
+            commands.refresh()
+
+    projector.steered.connect(commands.refresh)
+    context.requests.show_picture.connect(partial(handouts.add_picture, use="exhibit"))
+    context.requests.show_note.connect(handouts.show_note)
+    context.requests.open_players_window.connect(open_at_start)
+    context.events.replacing.connect(take_over_display)
+    context.events.closing.connect(projector.close)

@@ -1,0 +1,16 @@
+"""Installs the commands and menus for tokens."""
+
+from ui.features.tokens.clipboard import Clipboard
+from ui.features.tokens.horde_commands import HordeCommands
+from ui.features.tokens.map_menus import MapMenus
+from ui.features.tokens.token_commands import TokenCommands
+from ui.workspace.context import FeatureContext
+
+
+def install(context: FeatureContext) -> None:
+    """Add the commands on tokens and hordes, the clipboard, and the map's right-click menus."""
+    TokenCommands(context.table, context.focus, context.canvas, context.commands)
+    HordeCommands(context.table, context.focus, context.canvas, context.commands)
+    Clipboard(context.table, context.focus, context.canvas, context.commands)
+    map_menus = MapMenus(context.table, context.focus, context.canvas, context.commands)
+    map_menus.pin_wanted.connect(context.requests.pin_new_note)

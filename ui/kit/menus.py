@@ -1,0 +1,93 @@
+"""The menus of the menu bar and their groups, by which a command says where it belongs."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+
+_LAST = 100
+
+
+@dataclass(frozen=True)
+class Menu:
+    """A menu of the bar, or a submenu. A feature declares its own submenus."""
+
+    title: str
+    inside: MenuPlace | None = None  # where a submenu opens from
+
+    def group(self, number: int) -> MenuPlace:
+        """Return the end of a group. Groups stand in order of number, with separators between."""
+        return MenuPlace(self, number)
+
+
+@dataclass(frozen=True)
+class MenuPlace:
+    """Where an entry stands in a menu. Entries of equal rank stand in the order of their adding."""
+
+    menu: Menu
+    group: int
+    rank: float = _LAST
+
+    def at(self, rank: float) -> MenuPlace:
+        """Return a place in the same group. Ranks count from 1, and come before the unranked."""
+        return replace(self, rank=rank)
+
+
+FILE = Menu("&File")
+FILE_OPEN = FILE.group(1)
+FILE_SAVE = FILE.group(2)
+FILE_IMPORT = FILE.group(3)
+FILE_EXPORT = FILE.group(4)
+FILE_RULES = FILE.group(5)
+FILE_QUIT = FILE.group(6)
+
+EDIT = Menu("&Edit")
+EDIT_HISTORY = EDIT.group(1)
+EDIT_CLIPBOARD = EDIT.group(2)
+EDIT_CHARACTERS = EDIT.group(3)
+EDIT_NOTES = EDIT.group(4)
+EDIT_LOG = EDIT.group(5)
+
+TOKEN = Menu("&Token")
+TOKEN_ACT = TOKEN.group(1)
+TOKEN_CHANGE = TOKEN.group(2)
+TOKEN_ADD = TOKEN.group(3)
+TOKEN_MANAGE = TOKEN.group(4)
+
+SCENE = Menu("&Scene")
+SCENE_OPEN = SCENE.group(1)
+SCENE_MANAGE = SCENE.group(2)
+SCENE_GRID = SCENE.group(3)
+SCENE_TOOLS = SCENE.group(4)
+
+SIGHT = Menu("S&ight")
+SIGHT_SCENE = SIGHT.group(1)
+SIGHT_TOOLS = SIGHT.group(2)
+SIGHT_TOKEN = SIGHT.group(3)
+SIGHT_FOG_TOOLS = SIGHT.group(4)
+SIGHT_WHOLE_MAP = SIGHT.group(5)
+
+COMBAT = Menu("&Combat")
+COMBAT_TURNS = COMBAT.group(1)
+COMBAT_MOVES = COMBAT.group(2)
+COMBAT_AIDS = COMBAT.group(3)
+
+DICE = Menu("&Dice")
+DICE_TRAY = DICE.group(1)
+DICE_WHO_ROLLS = DICE.group(2)
+
+PLAYERS = Menu("&Players")
+PLAYERS_WINDOW = PLAYERS.group(1)
+PLAYERS_PAUSE = PLAYERS.group(2)
+PLAYERS_VIEW = PLAYERS.group(3)
+PLAYERS_HANDOUTS = PLAYERS.group(4)
+PLAYERS_ENEMIES = PLAYERS.group(5)
+
+VIEW = Menu("&View")
+VIEW_ZOOM = VIEW.group(1)
+VIEW_LAYOUT = VIEW.group(2)
+VIEW_PANES = VIEW.group(3)
+
+HELP = Menu("&Help")
+HELP_TOPICS = HELP.group(1)
+
+MENU_BAR = FILE, EDIT, TOKEN, SCENE, SIGHT, COMBAT, DICE, PLAYERS, VIEW, HELP

@@ -1,0 +1,35 @@
+"""The features of the GM's window. A new one is a folder of `ui/features` and a name here."""
+
+from collections.abc import Callable
+from importlib import import_module
+
+from ui.workspace.context import FeatureContext
+
+# This is the order of their tabs, and of their commands in the palette. A feature that puts
+# another's command on a button comes after that one, or uses `after_install`.
+FEATURES = [
+    "ui.features.lab",
+    "ui.features.sheet",
+    "ui.features.tools",
+    "ui.features.actions",
+    "ui.features.imports",
+    "ui.features.scenes",
+    "ui.features.tokens",
+    "ui.features.exports",
+    "ui.features.initiative",
+    "ui.features.projector",
+    "ui.features.log",
+    "ui.features.greeting",
+    "ui.features.library",
+    "ui.features.dice",
+    "ui.features.notes",
+]
+
+
+def install_features(context: FeatureContext) -> None:
+    """Call `install` in each feature's install.py, and then the steps that they put off."""
+    for package in FEATURES:
+        install: Callable[[FeatureContext], None] = import_module(f"{package}.install").install
+        install(context)
+    for step in context.after_install:
+        step()

@@ -1,0 +1,72 @@
+"""All that a feature may use and add to. Each `ui/features/*/install.py` is given one of these."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TypeVar
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QDialog, QWidget
+
+from ui.canvas.gm_canvas import GmCanvas
+from ui.kit.commands import Commands
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from ui.state.preferences import Preferences
+from ui.workspace.docks import Docks
+from ui.workspace.map_area import MapArea
+from ui.workspace.map_overlays import MapOverlays
+from ui.workspace.pending_edits import PendingEdits
+from vtt.records import Note
+
+D = TypeVar("D", bound=QDialog)
+
+
+class Requests(QObject):
+    """What one feature asks of another, without knowing which one answers."""
+
+    show_picture = Signal(Path)  # to the players, as a handout
+    show_note = Signal(Note)  # to the players, without its secrets
+    pin_new_note = Signal(object)  # at this point of the scene in view
+    open_players_window = Signal()  # as at the start of a game night
+
+
+class WindowEvents(QObject):
+    """The moments in a window's life at which a feature may have something to do."""
+
+    closing = Signal()  # pending edits have been saved, and the campaign is still open
+    # Each of these carries the window that came before this one.
+    replacing = Signal(QWidget)  # that window is about to close
+    rebuilt = Signal(QWidget)  # it had this same campaign under other rules, and has closed
+
+
+@dataclass(frozen=True)
+class FeatureContext:
+    """One window on one campaign, as its features see it."""
+
+    window: QWidget  # a parent for dialogs, and for objects that must live as long as it does
+    table: LiveCampaign
+    focus: Focus
+    canvas: GmCanvas
+    preferences: Preferences
+    commands: Commands
+    docks: Docks
+    map_area: MapArea
+    overlays: MapOverlays
+    pending_edits: PendingEdits
+    requests: Requests
+    events: WindowEvents
+    # Steps that wait until every feature is in, as when they need a later one's command.
+    after_install: list[Callable[[], object]] = field(default_factory=list)
+
+    def show_dialog(self, kind: type[D], make: Callable[[], D], undoable: bool = True) -> None:
+        """Bring the open dialog of this kind forward, or make one if there is none.
+
+        The campaign's undo and redo keys work in an undoable one.
+        """
+        showing = (each for each in self.window.findChildren(kind) if each.isVisible())
+        dialog = next(showing, None) or make()
+        if undoable:
+            dialog.addActions([self.commands["undo"], self.commands["redo"]])
+        dialog.show()
+        dialog.activateWindow()

@@ -1,0 +1,147 @@
+"""The map, with what floats over it: messages, progress, real dice, and what features add."""
+
+from collections.abc import Callable, Sequence
+
+from PySide6.QtCore import QEvent, QObject, QRect, QTimer
+from PySide6.QtGui import QMouseEvent, QResizeEvent
+from PySide6.QtWidgets import QFrame, QWidget
+
+from rules.actions.cup import Answer, Cup
+from ui.canvas.gm_canvas import GmCanvas
+from ui.controls.dice_prompt import DicePrompt
+from ui.kit.progress import Progress
+from ui.kit.widgets import Label, column, styled
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+
+_EDGE = 10
+
+# Is given an overlay's box at the top centre, and the room that there is. Returns where it goes.
+Placement = Callable[[QRect, QRect], QRect]
+
+
+class Toast(QFrame):
+    """A message that needs no answer. It goes by itself, or at a click."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.label = Label(wrap=True)
+        self.setLayout(column(self.label, margins=(12, 8)))
+        self._timer = QTimer(self, singleShot=True)
+        self._timer.timeout.connect(self.hide)
+        self.hide()
+
+    @property
+    def message(self) -> str:
+        """What it says now."""
+        return self.label.text() if self.isVisible() else ""
+
+    def say(self, text: str, role: str = "floating") -> None:
+        self.label.setText(text)
+        widest = max(map(self.fontMetrics().horizontalAdvance, text.splitlines() or [""]))
+        self.setFixedWidth(min(widest + 32, 480))
+        styled(self, role).setVisible(bool(text))
+        self._timer.start(3000 + 60 * len(text))
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self.hide()
+
+
+class MapOverlays(QWidget):
+    """Holds the canvas, and keeps each overlay in its place. Overlays start hidden."""
+
+    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+        super().__init__()
+        self._canvas = canvas
+        self._placements: dict[QWidget, Placement] = {}
+        self._corner: QWidget | None = None
+        self.setLayout(column(canvas))
+        self.prompt = DicePrompt(table)
+        self.prompt.setProperty("role", "floating")
+        self.prompt.setContentsMargins(11, 9, 11, 9)
+        self.prompt.setFixedWidth(340)
+        self.progress = Progress()
+        self.toast = Toast()
+        self._adopt(self.prompt, _top_centre)
+        self._adopt(self.progress, _top_right)
+        self._adopt(self.toast, self._bottom_centre)
+        self.prompt.closed.connect(focus.map_wanted)
+        canvas.camera_moved.connect(self.arrange)
+        table.rolling.connect(self._roll)
+        table.started.connect(self.progress.add)
+        table.said.connect(self.toast.say)
+        table.refused.connect(lambda text: self.toast.say(text, "alert"))
+
+    def add(self, overlay: QWidget, placement: Placement) -> None:
+        """Float a widget above those added earlier, and below the prompt and messages."""
+        self._adopt(overlay, placement)
+        overlay.stackUnder(self.prompt)
+
+    def add_top_left(self, overlay: QWidget) -> None:
+        """Float a widget that is as wide as it would like to be, if there is room."""
+
+        def top_left(_: QRect, room: QRect) -> QRect:
+            width = min(room.width(), overlay.sizeHint().width())
+            return QRect(room.left(), room.top(), width, _height_of(overlay, width))
+
+        self.add(overlay, top_left)
+
+    def add_bottom_right(self, overlay: QWidget) -> None:
+        """Float a widget under all the others. Messages keep clear of it."""
+        self._corner = overlay
+        self._adopt(overlay, _bottom_right)
+        overlay.lower()
+        self._canvas.lower()
+
+    def arrange(self) -> None:
+        """Put each overlay that shows in its place."""
+        room = self.rect().adjusted(_EDGE, _EDGE, -_EDGE, -_EDGE)
+        # The latest first, since the toast's place depends on the corner's.
+        for overlay, placement in reversed(self._placements.items()):
+            if not overlay.isHidden():
+                width = overlay.width()
+                box = QRect((self.width() - width) // 2, _EDGE, width, _height_of(overlay, width))
+                overlay.setGeometry(placement(box, room))
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Show, QEvent.Type.LayoutRequest):
+            self.arrange()
+        return False
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self.arrange()
+
+    def _adopt(self, overlay: QWidget, placement: Placement) -> None:
+        self._placements[overlay] = placement
+        overlay.setParent(self)
+        overlay.hide()
+        overlay.installEventFilter(self)
+
+    def _roll(self, job: Callable[[Cup], object], known: Sequence[Answer], all_real: bool) -> None:
+        self.prompt.run(job, self.prompt.cup(known, all_real))
+
+    def _bottom_centre(self, box: QRect, room: QRect) -> QRect:
+        box.moveBottom(room.bottom() + 1)
+        if self._corner and self._corner.isVisible():
+            box.moveRight(max(box.width(), min(box.right(), self._corner.x() - _EDGE)))
+        return box
+
+
+def _height_of(overlay: QWidget, width: int) -> int:
+    if overlay.hasHeightForWidth():
+        return overlay.heightForWidth(width)
+    return overlay.sizeHint().height()
+
+
+def _top_centre(box: QRect, room: QRect) -> QRect:
+    return box
+
+
+def _top_right(box: QRect, room: QRect) -> QRect:
+    box.moveRight(room.right() + 1)
+    return box
+
+
+def _bottom_right(box: QRect, room: QRect) -> QRect:
+    box.moveBottomRight(room.bottomRight())
+    return box
