@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import closing
+from dataclasses import replace
 from functools import partial
 from random import Random
 
@@ -16,6 +17,7 @@ from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import Gm, pixels
 from ui.features.exports.print_sheets import print_sheets
 from ui.render.png import export_png
+from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
@@ -159,11 +161,23 @@ class Twin:
             "log": whole_log(self.campaign, secrets=False).splitlines(),
             "overlays": (live.turns, live.party, live.roll),
             "tokens": [(piece.at, piece.look) for piece in live.pieces],
+            "serialised": self.serialised(),
             "sheets": printed,
             "map": (folder / "map.png").read_bytes(),
         }
 
+    def serialised(self):
+        """The bytes of their view, with what must differ between two campaigns made alike.
+
+        That is the time of a roll, and tokens' ids, of which only the order is kept.
+        """
+        view = self.window.projector.presenter.view_for("table")
+        ids = sorted(piece.id for piece in view.pieces)
+        pieces = tuple(replace(piece, id=ids.index(piece.id)) for piece in view.pieces)
+        roll = view.roll and replace(view.roll, time=0)
+        return encode_view(replace(view, pieces=pieces, roll=roll))
+
     def screen(self):
         """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""
-        self.players.picture._spoil(self.players.rect())
+        self.players.picture._invalidate(self.players.rect())
         return pixels(self.players)

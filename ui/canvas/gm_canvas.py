@@ -6,31 +6,33 @@ from dataclasses import replace
 
 import msgspec
 from PySide6.QtCore import QRect, QRectF, Signal
-from PySide6.QtGui import (
-    QPainter,
-)
+from PySide6.QtGui import QPainter
 
 from rules.errors import Refusal
 from ui.canvas.banners import paint_banner, paint_message
 from ui.canvas.drops import Drops
 from ui.canvas.guides import Guides
-from ui.canvas.hidden_stripes import paint_blots
+from ui.canvas.hidden_stripes import paint_hidden_stripes
 from ui.canvas.tool import Tool
 from ui.canvas.tool_view import ToolView
+from ui.render.layers import MapContent
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.drawables.values import Lines, Mark
+from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
 from vtt.records import FogTile, Scene, Token
 from vtt.sight.fog import has_hand
 from vtt.views.walls import gm_lines
 
-_MARK_TEXT = 13
+_MARK_TEXT = 13  # pixels high
+_PREVIEW_FOG = 0.9  # how dark it is while a token's view is tried
 
 
 class GmCanvas(ToolView):
+    """Shows the scene in focus, with its tokens, marks and guides, and the tool in use."""
+
     tool_changed = Signal()
 
     def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt) -> None:
@@ -41,7 +43,8 @@ class GmCanvas(ToolView):
         self._grid_lit = False
         self._dragged: Mapping[int, Point] = {}
         self.previewing = False
-        self._overlaid: tuple[str, tuple[FogTile, ...]] = "", ()
+        self._drawn_banner = ""
+        self._painted_fog: tuple[FogTile, ...] = ()
         self.guides = Guides(table, focus, self)
         self.drops = Drops(table, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
@@ -56,42 +59,43 @@ class GmCanvas(ToolView):
         table.characters_changed.connect(self._characters_changed)
         table.fight_changed.connect(self._show_pieces)
         table.settings_changed.connect(self._show_pieces)
-        table.changed.connect(self._show_ground)
+        table.changed.connect(self._show_backdrop)
         self._show_scene()
 
     def update_around(self, part: QRectF, pixels: int) -> None:
+        """Repaint a part of the scene, and so many pixels around it."""
         box = self.viewportTransform().mapRect(part).toAlignedRect()
         self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
 
     def use(self, tool: Tool) -> None:
+        """Cancel the tool in use, and take up another."""
         self.tool.cancel()
         self.tool = tool
         self._key_cursor.hide()
         self.viewport().setCursor(tool.cursor)
-        self._show_ground()
+        self._show_backdrop()
         self.viewport().update()
         self.tool_changed.emit()
 
     def preview_grid(self, grid: Grid | None) -> None:
-        """None goes back to the scene's own."""
+        """Draw a grid that is being tried. None goes back to the scene's own."""
         self._trial_grid = grid if grid and grid.cell >= 1 else None
-        self._show_ground()
+        self._show_backdrop()
         self.redraw()
 
     def light_up_grid(self, lit: bool) -> None:
+        """Draw the grid brightly and without fog, so that it can be checked, or stop doing so."""
         if lit != self._grid_lit:
             self._grid_lit = lit
             self.preview_grid(self._trial_grid)
 
     def _mark_changed(self, *marks: Mark | None) -> None:
         for mark in filter(None, marks):
-            self.viewport().update(
-                mark_box(
-                    mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size()
-                ).toAlignedRect()
-            )
+            box = mark_box(mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())
+            self.viewport().update(box.toAlignedRect())
 
     def keep_camera(self) -> None:
+        """Remember where the GM is looking on this scene."""
         if self._table.campaign.maybe(Scene, self.scene_id) and self.scene_id is not None:
             box = self.camera
             with suppress(Refusal):  # not worth a message
@@ -103,43 +107,49 @@ class GmCanvas(ToolView):
         self.tool.cancel()
         self.keep_camera()
         self.scene_id = self._focus.scene_id
-        self._show_ground()
-        box = (
-            None if self.scene_id is None else self._table.campaign.bookmarks.camera(self.scene_id)
-        )
+        self._show_backdrop()
+        bookmarks = self._table.campaign.bookmarks
+        box = None if self.scene_id is None else bookmarks.camera(self.scene_id)
         self.frame(QRectF(*box) if box else None)
         self._show_pieces()
         self._show_selection()
 
-    def _show_ground(self) -> None:
-        viewer = self._table.viewer
+    def _show_backdrop(self) -> None:
+        """Bring all that is under the tokens up to date, and the banner."""
         scene = self._focus.scene
         if scene is None:
-            self._overlaid = "", ()
-            self.show_ground(None, None, Lines())
+            self._drawn_banner = ""
+            self._painted_fog = ()
+            self.show_content(MapContent())
             return
+        viewer = self._table.viewer
         ground = viewer.ground(scene)
-        lit = self._grid_lit or self.tool.shows_grid
-        grid = self._trial_grid or (
-            msgspec.structs.replace(scene.grid, drawn=True) if lit else None
-        )
-        ground = replace(ground, grid=grid) if grid else ground
-        self.backdrop.bright_grid = bool(grid)
-        token = self.previewed
-        usual = viewer.lighting if self.tool.shows_light else viewer.cover
-        cover, seen = viewer.preview(token) if token else (usual(scene), None)
-        darkest = 0.9 if token else 0 if self._grid_lit else self.tool.fog
-        if darkest != self.backdrop.darkest or token:
+        grid = self._trial_grid
+        if grid is None and (self._grid_lit or self.tool.shows_grid):
+            grid = msgspec.structs.replace(scene.grid, drawn=True)
+        if grid:
+            ground = replace(ground, grid=grid)
+        if token := self.previewed:
+            cover, seen = viewer.preview(token)
+            darkest = _PREVIEW_FOG
             self.pieces.fade_all_but(seen)
-        if darkest != self.backdrop.darkest:
-            self.backdrop.darkest = darkest
-            self.redraw()
+        else:
+            cover = viewer.lighting(scene) if self.tool.shows_light else viewer.cover(scene)
+            darkest = 0 if self._grid_lit else self.tool.fog
+            if darkest != self.backdrop.content.darkest:
+                self.pieces.fade_all_but(None)
         lines = gm_lines(self._table.campaign, scene.id, self.tool.shows_walls)
-        self.show_ground(ground, cover, lines)
-        painted = self._table.campaign.find(FogTile, scene_id=scene.id) if scene.sight else ()
-        overlaid = self._banner(scene), tuple(each for each in painted if has_hand(each.states))
-        if overlaid != self._overlaid:
-            self._overlaid = overlaid
+        self.show_content(MapContent(ground, cover, lines, darkest, bright_grid=grid is not None))
+        self._show_overlays(scene)
+
+    def _show_overlays(self, scene: Scene) -> None:
+        """Repaint if the banner has changed, or the fog by hand, which is drawn as stripes."""
+        tiles = self._table.campaign.find(FogTile, scene_id=scene.id) if scene.sight else ()
+        painted_fog = tuple(each for each in tiles if has_hand(each.states))
+        banner = self._banner(scene)
+        if (banner, painted_fog) != (self._drawn_banner, self._painted_fog):
+            self._drawn_banner = banner
+            self._painted_fog = painted_fog
             self.viewport().update()
 
     def _banner(self, scene: Scene) -> str:
@@ -163,19 +173,20 @@ class GmCanvas(ToolView):
         return msgspec.structs.replace(token, x=at[0], y=at[1], lean=(0, 0)) if at else token
 
     def preview_sight(self, on: bool) -> None:
+        """Show the GM what the selected token sees, or stop doing so."""
         self.previewing = on
-        self._show_ground()
+        self._show_backdrop()
         self.viewport().update()
         self.tool_changed.emit()
 
     def preview_places(self, places: Mapping[int, Point]) -> None:
-        """Shows tokens somewhere else during a drag. Those no longer given go back."""
+        """Show tokens somewhere else during a drag. Those no longer given go back."""
         if places != self._dragged:
             for token_id in {*self._dragged, *places}:
                 self.pieces.preview(token_id, places.get(token_id))
             self._dragged = places
             if self.previewing:
-                self._show_ground()
+                self._show_backdrop()
 
     def _show_selection(self) -> None:
         self.pieces.select(self._focus.selected)
@@ -199,9 +210,10 @@ class GmCanvas(ToolView):
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)
-        if (scene := self._focus.scene) and self._overlaid[1]:
+        scene = self._focus.scene
+        if scene and self._painted_fog:
             part = QRectF(rect) & QRectF(0, 0, scene.width, scene.height)
-            paint_blots(painter, self._overlaid[1], scene.fog_step, part)
+            paint_hidden_stripes(painter, self._painted_fog, scene.fog_step, part)
         self.guides.paint_under(painter)
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
@@ -211,8 +223,8 @@ class GmCanvas(ToolView):
         self.guides.paint_over(painter)
         if scene:
             self.tool.paint(painter)
-        if self._overlaid[0]:
-            paint_banner(painter, screen, self._overlaid[0])
+        if self._drawn_banner:
+            paint_banner(painter, screen, self._drawn_banner)
         painter.resetTransform()
         for mark in self._focus.marks.shown.values():
             paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, screen.size())

@@ -14,7 +14,9 @@ from vtt.sight import fog
 _STRIPE = 0x60284060  # premultiplied
 
 
-def paint_blots(painter: QPainter, tiles: Iterable[FogTile], step: int, part: QRectF) -> None:
+def paint_hidden_stripes(
+    painter: QPainter, tiles: Iterable[FogTile], step: int, part: QRectF
+) -> None:
     painter.save()
     painter.setClipRect(part)
     for tile in tiles:

@@ -11,11 +11,12 @@ from PySide6.QtGui import (
 )
 from PySide6.QtWidgets import QApplication, QGraphicsScene, QGraphicsView
 
-from ui.render.backdrop import GM_FOG, Backdrop
+from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
+from ui.render.layers import GM_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.render.token_items import Sizing, TokenItems
-from vtt.drawables.values import FogMask, Lines, MapBase
+from vtt.drawables.gm import GmTokenView
 from vtt.geometry.grid import Point
 
 _ROOM = 500_000  # the camera may go this far past the picture, in the scene's pixels
@@ -23,6 +24,8 @@ _LARGEST_CELL = 600
 
 
 class MapView(QGraphicsView):
+    """The GM's map as a widget that pans and zooms."""
+
     camera_moved = Signal()
 
     def __init__(self, art: MapArt) -> None:
@@ -37,41 +40,30 @@ class MapView(QGraphicsView):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.setTransformationAnchor(QGraphicsView.ViewportAnchor.NoAnchor)
-        self.pieces = TokenItems(self._scene, name_size=12)
-        self.backdrop = Backdrop(art, for_gm=True, darkest=GM_FOG)
-        self._frame = BackdropCache(self.backdrop)
+        self.pieces = TokenItems[GmTokenView](self._scene, name_size=12)
+        self.backdrop = Backdrop(art, GM_LAYERS)
+        self._cache = BackdropCache(self.backdrop)
         self.zoom = 1.0
         self._centre = QPointF()
-        self._framed: QRectF | None = (
-            None  # kept in view through resizes, until the camera is moved
-        )
+        # Kept in view through resizes, until the camera is moved.
+        self._framed: QRectF | None = None
         # Tokens are stretched while the wheel turns, and drawn afresh when it stops.
-        self._zooming = QTimer(self, interval=120, singleShot=True)
-        self._zooming.timeout.connect(self._size_pieces)
+        self._zoom_timer = QTimer(self, interval=120, singleShot=True)
+        self._zoom_timer.timeout.connect(self._size_pieces)
         self._grip: QPointF | None = None
         self._panned = False
         art.ready.connect(self.redraw)
 
-    def show_ground(self, ground: MapBase | None, cover: FogMask | None, lines: Lines) -> None:
-        """Picture and fog change together, so no frame has one without the other."""
-        backdrop = self.backdrop
-        to_screen = self._frame.to_screen
-        if ground != backdrop.ground or not (cover and backdrop.cover and to_screen):
-            if (ground, cover) != (backdrop.ground, backdrop.cover) or lines != backdrop.lines:
-                self.redraw()
-        elif to_screen != self._to_screen or cover.step != backdrop.cover.step:
-            self.redraw()
-        else:
-            shrink = QTransform.fromScale(1 / backdrop.ratio, 1 / backdrop.ratio)
-            for part in self._frame.invalidate(backdrop.changes(cover, lines, to_screen)):
-                self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
-        backdrop.ground = ground
-        backdrop.cover = cover
-        backdrop.lines = lines
+    def show_content(self, content: MapContent) -> None:
+        """Show that under the tokens, and repaint only where it differs."""
+        shrink = QTransform.fromScale(1 / self.backdrop.ratio, 1 / self.backdrop.ratio)
+        for part in self._cache.show(content):
+            self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
         self._size_pieces()
 
     @property
     def _to_screen(self) -> QTransform:
+        """The transform from the scene to device pixels."""
         ratio = self.devicePixelRatioF()
         return self.viewportTransform() * QTransform.fromScale(ratio, ratio)
 
@@ -85,23 +77,25 @@ class MapView(QGraphicsView):
         return self._framed or self.in_view
 
     def frame(self, box: QRectF | None = None) -> None:
-        """Fits that part of the scene, or all of it."""
+        """Fit that part of the scene in the view, or all of it."""
         if ground := self.backdrop.ground:
             box = box or QRectF(0, 0, ground.width, ground.height)
             room = self.viewport().size()
-            self._look(box.center(), min(room.width() / box.width(), room.height() / box.height()))
+            self._look_at(
+                box.center(), min(room.width() / box.width(), room.height() / box.height())
+            )
             self._framed = box
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
-        """What is under `at` stays under it."""
+        """Zoom, keeping what is under `at` under it."""
         middle = QRectF(self.viewport().rect()).center()
         away = QPointF() if at is None else at - middle
-        zoom = self._bounded(self.zoom * factor)
-        self._look(self._centre + away / self.zoom - away / zoom, zoom)
+        zoom = self._bounded_zoom(self.zoom * factor)
+        self._look_at(self._centre + away / self.zoom - away / zoom, zoom)
 
     def bring_into_view(self, point: Point) -> None:
         if not self.viewport().rect().adjusted(20, 20, -20, -20).contains(self.on_screen(point)):
-            self._look(QPointF(*point), self.zoom)
+            self._look_at(QPointF(*point), self.zoom)
 
     def in_scene(self, position: QPointF) -> QPointF:
         return self.viewportTransform().inverted()[0].map(position)
@@ -110,13 +104,14 @@ class MapView(QGraphicsView):
         return self.mapFromScene(QPointF(*point))
 
     def scrollContentsBy(self, dx: int, dy: int) -> None:
-        """Overlays stay put while the map scrolls, so Qt must not move their pixels along."""
+        """Repaint all on a scroll: overlays stay put, so Qt must not move their pixels along."""
         mode = self.viewportUpdateMode()
         self.setViewportUpdateMode(QGraphicsView.ViewportUpdateMode.FullViewportUpdate)
         super().scrollContentsBy(dx, dy)
         self.setViewportUpdateMode(mode)
 
     def starts_pan(self, event: QMouseEvent) -> bool:
+        """Return whether that press begins a pan."""
         return True
 
     def clicked_without_panning(self, event: QMouseEvent) -> None:
@@ -138,7 +133,7 @@ class MapView(QGraphicsView):
         if self._panned or moved.manhattanLength() >= QApplication.startDragDistance():
             self._grip = event.position()
             self._panned = True
-            self._look(self._centre - moved / self.zoom, self.zoom)
+            self._look_at(self._centre - moved / self.zoom, self.zoom)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         clicked = self._grip is not None and not self._panned
@@ -147,13 +142,13 @@ class MapView(QGraphicsView):
             self.clicked_without_panning(event)
 
     def wheelEvent(self, event: QWheelEvent) -> None:
-        self._zooming.start()
+        self._zoom_timer.start()
         self.zoom_by(1.2 ** (event.angleDelta().y() / 120), event.position())
 
     def viewportEvent(self, event: QEvent) -> bool:
         pinch = Qt.NativeGestureType.ZoomNativeGesture
         if isinstance(event, QNativeGestureEvent) and event.gestureType() == pinch:
-            self._zooming.start()
+            self._zoom_timer.start()
             self.zoom_by(1 + event.value(), event.position())
             return True
         return super().viewportEvent(event)
@@ -163,29 +158,33 @@ class MapView(QGraphicsView):
         if self._framed:
             self.frame(self._framed)
         else:
-            self._look(self._centre, self.zoom)
+            self._look_at(self._centre, self.zoom)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        self.backdrop.ratio = ratio = self.devicePixelRatioF()
+        ratio = self.devicePixelRatioF()
+        self.backdrop.ratio = ratio
         size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
-        pixmap = self._frame.fresh(size, self._to_screen)
+        pixmap = self._cache.fresh(size, self._to_screen)
         painter.save()
         painter.resetTransform()
         painter.drawPixmap(0, 0, pixmap)
         painter.restore()
 
-    def _bounded(self, zoom: float) -> float:
-        if (ground := self.backdrop.ground) is None:
+    def _bounded_zoom(self, zoom: float) -> float:
+        ground = self.backdrop.ground
+        if ground is None:
             return 1.0
         return min(
             max(zoom, 100 / max(ground.width, ground.height)), _LARGEST_CELL / ground.grid.cell
         )
 
-    def _look(self, centre: QPointF, zoom: float) -> None:
+    def _look_at(self, centre: QPointF, zoom: float) -> None:
         if ground := self.backdrop.ground:  # the map can never be panned out of sight
             x, y = min(max(centre.x(), 0), ground.width), min(max(centre.y(), 0), ground.height)
             centre = QPointF(x, y)
-        self._centre, self.zoom, self._framed = centre, self._bounded(zoom), None
+        self._centre = centre
+        self.zoom = self._bounded_zoom(zoom)
+        self._framed = None
         self.setTransform(QTransform.fromScale(self.zoom, self.zoom))
         self.centerOn(centre)
         self._size_pieces()
@@ -196,9 +195,9 @@ class MapView(QGraphicsView):
         if ground := self.backdrop.ground:
             seen = self.in_view
             sizing = Sizing(ground.grid.cell, self.zoom, self.devicePixelRatioF())
-            sizing = self.pieces.sizing if self._zooming.isActive() else sizing
+            sizing = self.pieces.sizing if self._zoom_timer.isActive() else sizing
             self.pieces.resize(sizing, (seen.left(), seen.top(), seen.right(), seen.bottom()))
 
     def redraw(self) -> None:
-        self._frame.discard()
+        self._cache.discard()
         self.viewport().update()

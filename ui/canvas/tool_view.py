@@ -14,7 +14,7 @@ from ui.canvas.map_view import MapView
 from ui.canvas.tool import Pointer, Tool
 from ui.kit.widgets import tip
 from ui.render.map_pictures import MapArt
-from vtt.drawables.values import TokenView
+from vtt.drawables.gm import GmTokenView
 from vtt.geometry.grid import Point
 
 
@@ -31,7 +31,7 @@ class ToolView(MapView):
         self.viewport().setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
-    def pointed_at(self, rather_than: int | None = None) -> TokenView | None:
+    def pointed_at(self, rather_than: int | None = None) -> GmTokenView | None:
         return (
             None
             if self.pointer is None

@@ -3,8 +3,9 @@
 from PySide6.QtCore import QPointF, QRectF, QSize
 from PySide6.QtGui import QPolygonF, QTransform
 
-from ui.render.backdrop import rect_of
-from vtt.drawables.values import MapBase, PlayersView, PresentationSettings, Shot
+from ui.render.layers import rect_of
+from vtt.drawables.players import PlayersView
+from vtt.drawables.values import MapBase, PresentationSettings, Shot
 
 _FOLLOWED = 24  # cells across, to start with
 _MOST = 44  # cells across, unless the party is spread wider

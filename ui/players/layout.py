@@ -7,7 +7,8 @@ from PySide6.QtCore import QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QImage, QPainter, QTransform
 
 from ui.players import overlays
-from vtt.drawables.values import SIDES, PlayersView, PresentationSettings
+from vtt.drawables.players import PlayersView
+from vtt.drawables.values import SIDES, PresentationSettings
 
 # For one who sits at its side: how far across and how far down it goes.
 _OVERLAYS: dict[str, tuple[Callable[[Any, QSize], QImage], float, float]] = {

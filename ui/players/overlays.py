@@ -9,7 +9,8 @@ from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
 from ui.kit.note_document import NoteDocument
 from ui.render.token_art import face_pixmap
-from vtt.drawables.values import CharacterView, Exhibit, Hero, PublicRoll, TurnOrderView, TurnRow
+from vtt.drawables.players import Exhibit, Hero, PublicRoll, TurnOrderView, TurnRow
+from vtt.drawables.values import CharacterView
 
 
 def unit_of(size: QSize) -> int:

@@ -22,36 +22,40 @@ from PySide6.QtWidgets import QGraphicsScene
 from ui.players import camera
 from ui.players.layout import Layout
 from ui.players.overlays import unit_of
-from ui.render.backdrop import Backdrop, rect_of
+from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
+from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark
 from ui.render.token_items import Sizing, TokenItems
-from vtt.drawables.values import Glide, Mark, PlayersView, PresentationSettings
+from vtt.drawables.players import Glide, PlayersMark, PlayersView
+from vtt.drawables.values import FogMask, PresentationSettings, TokenView
 from vtt.geometry.grid import Point
 
-_ROLL_TIME = 45  # seconds
+_ROLL_TIME = 45  # seconds that a roll stays up
 
 
 class PlayersScreen(QObject):
-    spoiled = Signal(QRect)
+    """Draws the players' view into an image, again only where it has changed."""
+
+    spoiled = Signal(QRect)  # that part is out of date
     camera_moved = Signal()
 
     def __init__(self, art: MapArt, parent: QObject) -> None:
         super().__init__(parent)
         self.view = PlayersView()
-        self.showing = PresentationSettings()
-        self.backdrop = Backdrop(art, for_gm=False)
+        self.settings = PresentationSettings()
+        self.backdrop = Backdrop(art, PLAYERS_LAYERS)
         self.layout = Layout()
         self.to_screen = QTransform()
-        self._frame = BackdropCache(self.backdrop)
+        self._cache = BackdropCache(self.backdrop)
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
-        self.pieces = TokenItems(self._scene, 14, self._spoil_piece)
+        self.pieces = TokenItems[TokenView](self._scene, 14, self._invalidate_token)
         self._image = QImage(16, 9, QImage.Format.Format_RGB32)
         self._stale = QRegion(self._image.rect())
         self._true_cell = 0.0
-        self._marks: Sequence[Mark] = ()
+        self._marks: Sequence[PlayersMark] = ()
         self._glides: Sequence[Glide] = ()
         self._gliding = QVariantAnimation(
             self, easingCurve=QEasingCurve(QEasingCurve.Type.InOutSine)
@@ -59,9 +63,9 @@ class PlayersScreen(QObject):
         self._gliding.setStartValue(0.0)
         self._gliding.setEndValue(1.0)
         self._gliding.valueChanged.connect(self._glide)
-        self._gliding.finished.connect(self._land)
-        self._roll_time = QTimer(self, singleShot=True)
-        self._roll_time.timeout.connect(self._lay_out)
+        self._gliding.finished.connect(self._end_glides)
+        self._roll_timer = QTimer(self, singleShot=True)
+        self._roll_timer.timeout.connect(self._lay_out)
         art.ready.connect(self.redraw)
 
     @property
@@ -70,14 +74,16 @@ class PlayersScreen(QObject):
 
     @property
     def busy(self) -> bool:
+        """Whether a move is being animated."""
         return bool(self._glides)
 
     @property
     def in_view(self) -> QRectF:
+        """The part of the scene that the picture covers."""
         return self.to_screen.inverted()[0].mapRect(QRectF(self._image.rect()))
 
     def resize(self, size: QSize, true_cell: float) -> None:
-        """`true_cell` is how large a cell is at true scale."""
+        """Set the picture's size, and how many pixels wide a cell is at true scale."""
         if (size, true_cell) != (self.size, self._true_cell):
             self._image = QImage(size, QImage.Format.Format_RGB32)
             self._true_cell = true_cell
@@ -86,61 +92,44 @@ class PlayersScreen(QObject):
             self.redraw()
 
     def display(
-        self, view: PlayersView, showing: PresentationSettings, glides: Sequence[Glide] = ()
+        self, view: PlayersView, settings: PresentationSettings, glides: Sequence[Glide] = ()
     ) -> None:
-        if view.roll and (left := view.roll.time + _ROLL_TIME - time.time()) > 0:
-            self._roll_time.start(round(1000 * min(left, _ROLL_TIME)))
+        """Show a view, with these moves animated. The camera's new frame is left in `settings`."""
+        seconds_left = view.roll.time + _ROLL_TIME - time.time() if view.roll else 0
+        if seconds_left > 0:
+            self._roll_timer.start(round(1000 * min(seconds_left, _ROLL_TIME)))
         else:
-            self._roll_time.stop()
-        backdrop = self.backdrop
-        afresh = showing.camera != self.showing.camera
-        if (
-            view.ground == backdrop.ground
-            and view.cover
-            and backdrop.cover
-            and view.cover.step == backdrop.cover.step
-        ):
-            self._spoil(
-                *self._frame.invalidate(backdrop.changes(view.cover, view.lines, self.to_screen))
-            )
-        elif view.ground or backdrop.ground:
-            self.redraw()
-        if (was := backdrop.cover and backdrop.cover.open_box) and (
-            now := view.cover and view.cover.open_box
-        ):
-            # Or the empty space would still tell where something was taken back.
-            afresh |= showing.camera == "shown" and not rect_of(now).contains(rect_of(was))
-        # Picture and fog change together, so no frame has one without the other.
-        backdrop.ground = view.ground
-        backdrop.cover = view.cover
-        backdrop.lines = view.lines
-        moved = {piece.id: piece.at for piece in view.pieces} != {
-            p.id: p.at for p in self.view.pieces
-        }
+            self._roll_timer.stop()
+        afresh = settings.camera != self.settings.camera
+        if settings.camera == "shown" and _has_shrunk(self.view.cover, view.cover):
+            afresh = True  # or the empty space would still tell where something was taken back
+        self._invalidate(*self._cache.show(MapContent(view.ground, view.cover, view.lines)))
+        moved = _places(view) != _places(self.view)
         self.view = view
-        self.showing = showing
+        self.settings = settings
         if glides or moved:
             self._start_glides(glides)
         self._show_pieces()
         self._lay_out(afresh)
+        self.show_marks(view.marks)
 
-    def show_marks(self, marks: Sequence[Mark]) -> None:
+    def show_marks(self, marks: Sequence[PlayersMark]) -> None:
         for mark in set(marks) ^ set(self._marks):
-            self._spoil(
+            self._invalidate(
                 mark_box(mark, self.to_screen, unit_of(self.size), self.size).toAlignedRect()
             )
         self._marks = marks
 
     def redraw(self) -> None:
-        self._frame.discard()
-        self._spoil(self._image.rect())
+        self._cache.discard()
+        self._invalidate(self._image.rect())
 
     def image(self) -> QImage:
-        """Up to date."""
+        """Return the picture, brought up to date."""
         if not self._stale.isEmpty():
             stale = self._stale
             self._stale = QRegion()
-            backdrop = self._frame.fresh(self.size, self.to_screen)
+            backdrop = self._cache.fresh(self.size, self.to_screen)
             with QPainter(self._image) as painter:
                 part = stale.boundingRect()
                 painter.setClipRegion(stale)
@@ -152,15 +141,16 @@ class PlayersScreen(QObject):
         return self._image
 
     def _lay_out(self, afresh: bool = False) -> None:
-        view = self.view if self._roll_time.isActive() else replace(self.view, roll=None)
-        self._spoil(*self.layout.arrange(view, self.showing, self.size))
-        frame = camera.aimed(self.showing, view, self.size, self.layout.free(self.size), afresh)
-        self.showing = msgspec.structs.replace(self.showing, frame=frame)
-        if (ground := view.ground) is None or frame is None:
+        """Place the overlays, and aim the camera at the room that they leave."""
+        view = self.view if self._roll_timer.isActive() else replace(self.view, roll=None)
+        self._invalidate(*self.layout.arrange(view, self.settings, self.size))
+        frame = camera.aimed(self.settings, view, self.size, self.layout.free(self.size), afresh)
+        self.settings = msgspec.structs.replace(self.settings, frame=frame)
+        ground = view.ground
+        if ground is None or frame is None:
             return
-        to_screen = camera.to_screen(
-            frame, ground, self.size, self._true_cell * self.showing.true_scale
-        )
+        true_cell = self._true_cell if self.settings.true_scale else 0
+        to_screen = camera.to_screen(frame, ground, self.size, true_cell)
         moved = to_screen != self.to_screen
         self.to_screen = to_screen
         seen = self.in_view
@@ -169,19 +159,20 @@ class PlayersScreen(QObject):
             (seen.left(), seen.top(), seen.right(), seen.bottom()),
         )
         if moved:
-            self._spoil(self._image.rect())
+            self._invalidate(self._image.rect())
             self.camera_moved.emit()
 
     def _show_pieces(self) -> None:
-        """One who walks out of sight is kept until they have."""
+        """Show the view's tokens. One who walks out of sight is kept until they have."""
         pieces = {glide.piece.id: glide.piece for glide in self._glides}
         pieces |= {piece.id: piece for piece in self.view.pieces}
-        self.pieces.show_only(p for p in pieces.values() if not (p.hero and self.showing.figures))
+        figures = self.settings.figures
+        self.pieces.show_only(each for each in pieces.values() if not (each.hero and figures))
         self._glide(self._gliding.currentValue() or 0.0)
 
     def _start_glides(self, glides: Sequence[Glide]) -> None:
         self._gliding.stop()
-        self._land()
+        self._end_glides()
         self._glides = glides
         if glides:
             self._gliding.setDuration(min(800, 150 + 15 * max(len(each.points) for each in glides)))
@@ -191,24 +182,36 @@ class PlayersScreen(QObject):
         for glide in self._glides:
             self.pieces.preview(glide.piece.id, glide.at(share))
 
-    def _land(self) -> None:
+    def _end_glides(self) -> None:
         glides = self._glides
         self._glides = ()
         for glide in glides:
             self.pieces.preview(glide.piece.id, None)
         self._show_pieces()
 
-    def _spoil_piece(self, at: Point, span: float) -> None:
+    def _invalidate_token(self, at: Point, span: float) -> None:
         centre = self.to_screen.map(QPointF(*at))
         half = span * self.to_screen.m11() / 2
         wide = max(half, self.pieces.widest_name / 2) + 2
         high = half + 2.5 * self.pieces.name_size
-        self._spoil(
+        self._invalidate(
             QRectF(centre.x() - wide, centre.y() - high, 2 * wide, 2 * high).toAlignedRect()
         )
 
-    def _spoil(self, *parts: QRect) -> None:
+    def _invalidate(self, *parts: QRect) -> None:
         for part in parts:
-            if not (part := part & self._image.rect()).isEmpty():
+            part = part & self._image.rect()
+            if not part.isEmpty():
                 self._stale += part
                 self.spoiled.emit(part)
+
+
+def _places(view: PlayersView) -> dict[int, Point]:
+    return {piece.id: piece.at for piece in view.pieces}
+
+
+def _has_shrunk(before: FogMask | None, now: FogMask | None) -> bool:
+    """Return whether the box around all that shows has lost any part."""
+    if not (before and before.open_box and now and now.open_box):
+        return False
+    return not rect_of(now.open_box).contains(rect_of(before.open_box))

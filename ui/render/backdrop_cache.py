@@ -1,63 +1,139 @@
-"""The backdrop as last drawn. A pan scrolls it, and a change redraws only where it shows."""
+"""The backdrop as last drawn, and each of its layers, so that a change redraws only its own."""
 
 from collections.abc import Iterable
+from itertools import chain
 
-from PySide6.QtCore import QRect, QSize
-from PySide6.QtGui import QPixmap, QRegion, QTransform
+from PySide6.QtCore import QRect, QSize, Qt
+from PySide6.QtGui import QImage, QPainter, QPixmap, QRegion, QTransform
 
-from ui.render.backdrop import Backdrop
+from ui.render.backdrop import Backdrop, device_painter
+from ui.render.layers import Layer, MapContent, Projection
+from ui.render.picture_art import read_tiles_around
 
 _MOST_PARTS = 12
 
 
+class _LayerCache:
+    """One layer alone, on a clear image that is filled in as parts of it are asked for."""
+
+    def __init__(self, backdrop: Backdrop, layer: Layer) -> None:
+        self._backdrop = backdrop
+        self._layer = layer
+        self._image = QImage()
+        self.up_to_date = QRegion()
+
+    def image(self, part: QRect, size: QSize, to_screen: QTransform) -> QImage:
+        """Return the layer's image, with at least that part up to date."""
+        if self._image.size() != size:
+            self._image = QImage(size, QImage.Format.Format_ARGB32_Premultiplied)
+        missing = QRegion(part).subtracted(self.up_to_date).boundingRect()
+        if not missing.isEmpty():
+            with QPainter(self._image) as painter:
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Source)
+                painter.fillRect(missing, Qt.GlobalColor.transparent)
+                painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+                self._backdrop.paint_layers(painter, [self._layer], missing, to_screen)
+            self.up_to_date += missing
+        return self._image
+
+
 class BackdropCache:
-    """In device pixels."""
+    """Keeps a window's backdrop, in device pixels.
+
+    While the camera is still, a change redraws its own layer where it shows, and the others come
+    from their caches. A pan or a zoom draws straight onto the finished backdrop and empties those
+    caches, since keeping an image of each layer in step would slow every frame.
+    """
 
     def __init__(self, backdrop: Backdrop) -> None:
         self._backdrop = backdrop
+        self._layers = {layer: _LayerCache(backdrop, layer) for layer in backdrop.stack.layers}
         self._pixmap = QPixmap()
-        self.to_screen: QTransform | None = None
+        self._to_screen: QTransform | None = None  # that it was drawn with
         self._stale: list[QRect] = []
 
     def discard(self) -> None:
-        self.to_screen = None
+        self._to_screen = None
 
-    def invalidate(self, parts: Iterable[QRect]) -> list[QRect]:
-        """Gives all that is now out of date, with parts that overlap joined."""
-        for part in parts:
-            part = part.intersected(self._pixmap.rect())
-            while touching := [each for each in self._stale if each.intersects(part)]:
-                for each in touching:
-                    self._stale.remove(each)
-                    part = part.united(each)
-            self._stale += [part] * (not part.isEmpty())
-            if len(self._stale) > _MOST_PARTS:
-                self._stale = [self._pixmap.rect()]
-                break
+    def show(self, content: MapContent) -> list[QRect]:
+        """Swap in what the layers show, and return the parts of the screen that are out of date."""
+        backdrop = self._backdrop
+        before = backdrop.content
+        backdrop.content = content
+        whole = self._pixmap.rect()
+        if content.ground != before.ground:
+            self.discard()
+        if self._to_screen is None:
+            return [whole]
+        if content.ground is None:
+            return []
+        projection = Projection(backdrop.art, content.ground, self._to_screen, backdrop.ratio)
+        for layer, cache in self._layers.items():
+            changed = _joined(layer.changes(before, content, projection), whole)
+            for part in changed:
+                cache.up_to_date -= QRegion(part)
+            self._stale = _joined(chain(self._stale, changed), whole)
         return self._stale
 
     def fresh(self, size: QSize, to_screen: QTransform) -> QPixmap:
+        """Return the backdrop, brought up to date for that size and camera."""
         if self._pixmap.size() != size:
             self._pixmap = QPixmap(size)
-            self.to_screen = None
-        if to_screen != self.to_screen:
-            self._stale = self._moved(to_screen)
-            self.to_screen = to_screen
-            self._backdrop.look_ahead(self._pixmap.rect(), to_screen)
+            self.discard()
         self._pixmap.setDevicePixelRatio(self._backdrop.ratio)
-        for part in self._stale:
-            self._backdrop.paint(self._pixmap, part, to_screen)
+        if to_screen == self._to_screen:
+            for part in self._stale:
+                self._compose(part, to_screen)
+        else:
+            self._follow_camera(to_screen)
         self._stale = []
         return self._pixmap
 
-    def _moved(self, to_screen: QTransform) -> list[QRect]:
+    def _compose(self, part: QRect, to_screen: QTransform) -> None:
+        """Put a part together from the layers' caches."""
+        with device_painter(self._pixmap) as painter:
+            self._backdrop.paint_outside(painter, part, to_screen)
+            for layer in self._backdrop.layers:
+                image = self._layers[layer].image(part, self._pixmap.size(), to_screen)
+                painter.drawImage(part, image, part)
+
+    def _follow_camera(self, to_screen: QTransform) -> None:
+        backdrop = self._backdrop
+        parts = self._scroll(to_screen)
+        self._to_screen = to_screen
+        for cache in self._layers.values():
+            cache.up_to_date = QRegion()
+        if backdrop.ground:
+            read_tiles_around(self._pixmap.rect(), backdrop.art, backdrop.ground, to_screen)
+        for part in parts:
+            backdrop.paint(self._pixmap, part, to_screen)
+
+    def _scroll(self, to_screen: QTransform) -> list[QRect]:
+        """Move the pixels along if the camera panned by whole ones. Return what is left to draw."""
         whole = self._pixmap.rect()
-        was = self.to_screen
-        if was is None or was.m11() != to_screen.m11():
+        before = self._to_screen
+        if before is None or before.m11() != to_screen.m11():
             return [whole]
-        across, down = round(to_screen.dx() - was.dx()), round(to_screen.dy() - was.dy())
-        if (across, down) != (to_screen.dx() - was.dx(), to_screen.dy() - was.dy()):
+        dx, dy = to_screen.dx() - before.dx(), to_screen.dy() - before.dy()
+        across, down = round(dx), round(dy)
+        if (across, down) != (dx, dy):
             return [whole]
         self._pixmap.scroll(across, down, whole)
         exposed = QRegion(whole).subtracted(QRegion(whole.translated(across, down)))
         return [*exposed, *(part.translated(across, down) & whole for part in self._stale)]  # type: ignore[misc]
+
+
+def _joined(parts: Iterable[QRect], whole: QRect) -> list[QRect]:
+    """Return the parts within the whole, those that overlap made one. Too many give the whole."""
+    joined: list[QRect] = []
+    for part in parts:
+        part = part.intersected(whole)
+        while touching := [each for each in joined if each.intersects(part)]:
+            for each in touching:
+                joined.remove(each)
+                part = part.united(each)
+        if not part.isEmpty():
+            joined.append(part)
+        if len(joined) > _MOST_PARTS:
+            return [whole]
+    return joined

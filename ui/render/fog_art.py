@@ -1,4 +1,4 @@
-"""Draws a cover: darkness with a margin around all that is covered, and the colour of lights."""
+"""Draws fog: darkness with a margin around all that is covered, and the colour of lights."""
 
 import math
 from dataclasses import dataclass
@@ -17,16 +17,19 @@ _JAGGED = 1.5  # screen pixels to a point; from here on an edge's steps would sh
 
 @dataclass(frozen=True)
 class Softening:
-    """In points of the cover, pooled to suit the zoom."""
+    """How coarsely fog is drawn at one zoom, and how its edge is treated, in pooled points."""
 
-    pool: int
+    pool: int  # so many of the mask's points, each way, make one
     size: int  # of such a point, in the scene's pixels
     margin: int  # kept wholly dark, so that no covered pixel tints one that shows
     blur: int  # 0 or 1
 
     @staticmethod
     def of(ground: MapBase, cover: FogMask, scale: float, reach: float) -> "Softening":
-        """`reach` is how far, in the scene's pixels, scaling can carry a pixel's colour."""
+        """Return the softening for a zoom.
+
+        `reach` is how far, in the scene's pixels, scaling can carry a pixel's colour.
+        """
         pool = 2 ** min(7, max(0, math.ceil(math.log2(_FINEST / (cover.step * scale)))))
         size = cover.step * pool
         blur = 1 if pool == 1 and size * scale >= _JAGGED else 0
@@ -40,26 +43,27 @@ class Softening:
         return (self.margin + self.blur + 2) * self.size
 
 
-def paint_shade(
+def paint_fog(
     painter: QPainter,
     ground: MapBase,
     cover: FogMask,
     seen: QRectF,
     to_screen: QTransform,
-    soft: Softening,
+    softening: Softening,
     darkest: float,
 ) -> None:
-    size = soft.size
-    pad = soft.margin + soft.blur
+    """Draw the fog over the `seen` part of the scene. `darkest` is its opacity where covered."""
+    size = softening.size
+    pad = softening.margin + softening.blur
     columns = range(int(seen.left() / size) - 1, math.ceil(seen.right() / size) + 1)
     rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
-    level, glow = _mosaic(ground, cover, soft, _padded(columns, pad), _padded(rows, pad))
+    level, glow = _mosaic(ground, cover, softening, _padded(columns, pad), _padded(rows, pad))
     if not level.any():
         painter.fillRect(painter.clipBoundingRect(), QColor(0, 0, 0, round(255 * darkest)))
         return
     if glow is None and level.min() == 255:
         return
-    image = _darkness(_smoothed(shrunk(level, soft.margin), soft.blur), darkest)
+    image = _darkness(_smoothed(shrunk(level, softening.margin), softening.blur), darkest)
     if glow is not None:
         glow = np.ascontiguousarray(glow[pad:-pad, pad:-pad])
         with QPainter(image) as under:
@@ -86,7 +90,7 @@ def _padded(span: range, by: int) -> range:
 
 
 def _image(pixels: Glow) -> QImage:
-    """A view: the array must outlive it."""
+    """Return an image that shares the array's memory, so the array must outlive it."""
     rows, columns = pixels.shape
     return QImage(
         pixels.data, columns, rows, 4 * columns, QImage.Format.Format_ARGB32_Premultiplied
@@ -104,34 +108,41 @@ def _darkness(level: Levels, darkest: float) -> QImage:
 
 @lru_cache
 def _alphas(darkest: float) -> list[int]:
+    """Return the colour of fog for each level."""
     # Through the GM's thinner fog, what is remembered needs more of the range to stand out.
     shares = (1 - np.arange(256) / 255) ** (1 if darkest == 1 else 1.6)
     return [int(alpha) << 24 for alpha in np.round(255 * darkest * shares)]
 
 
 def _mosaic(
-    ground: MapBase, cover: FogMask, soft: Softening, columns: range, rows: range
+    ground: MapBase, cover: FogMask, softening: Softening, columns: range, rows: range
 ) -> tuple[Levels, Glow | None]:
-    """Past the map's edge, the edge goes on."""
+    """Return the levels and glow of those points, from the patches.
+
+    Past the map's edge, the edge goes on.
+    """
     level = np.zeros((len(rows), len(columns)), np.uint8)
     glow = None
-    side = TILE // soft.pool
-    left, right = max(0, columns.start), min(columns.stop, math.ceil(ground.width / soft.size))
-    top, bottom = max(0, rows.start), min(rows.stop, math.ceil(ground.height / soft.size))
+    side = TILE // softening.pool
+    left, right = max(0, columns.start), min(columns.stop, math.ceil(ground.width / softening.size))
+    top, bottom = max(0, rows.start), min(rows.stop, math.ceil(ground.height / softening.size))
     for down in range(top // side, (bottom - 1) // side + 1):
         for across in range(left // side, (right - 1) // side + 1):
-            if (patch := cover.patches.get((across, down))) is None:
+            patch = cover.patches.get((across, down))
+            if patch is None:
                 continue
             x, y = across * side, down * side
-            x1, x2, y1, y2 = max(left, x), min(right, x + side), max(top, y), min(bottom, y + side)
+            x1, x2 = max(left, x), min(right, x + side)
+            y1, y2 = max(top, y), min(bottom, y + side)
             source = np.s_[y1 - y : y2 - y, x1 - x : x2 - x]
             target = np.s_[
                 y1 - rows.start : y2 - rows.start, x1 - columns.start : x2 - columns.start
             ]
-            level[target] = patch.pooled(soft.pool)[source]
+            level[target] = patch.pooled(softening.pool)[source]
             if patch.glow is not None:
-                glow = np.zeros(level.shape, np.uint32) if glow is None else glow
-                glow[target] = patch.glow[:: soft.pool, :: soft.pool][source]
+                if glow is None:
+                    glow = np.zeros(level.shape, np.uint32)
+                glow[target] = patch.glow[:: softening.pool, :: softening.pool][source]
     for view, first, last in (
         (level, top - rows.start, bottom - rows.start),
         (level.T, left - columns.start, right - columns.start),

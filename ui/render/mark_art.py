@@ -7,41 +7,38 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 
 from ui.kit import theme
 from ui.render.cell_outline import region_path
+from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import CONE, Mark
 
 _PING = 5.0  # its widest ring, in text heights
 
 
-def mark_box(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
-    """All that it paints. `unit` is the height of its text."""
+AnyMark = Mark | PlayersMark
+
+
+def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
+    """Return a box around all that a mark paints. `unit` is the height of its text."""
     pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
     box = _shape(mark, to_screen).boundingRect() | _cells(mark, to_screen).boundingRect()
     box.adjust(-pad, -pad, pad, pad)
-    return (
-        box.united(_plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2))
-        if _text(mark)
-        else box
-    )
+    if _text(mark):
+        box |= _plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2)
+    return box
 
 
 def paint_mark(
-    painter: QPainter, mark: Mark, to_screen: QTransform, unit: float, room: QSize
+    painter: QPainter, mark: AnyMark, to_screen: QTransform, unit: float, room: QSize
 ) -> None:
-    """The painter has no transform. A private one is grey and dashed, and says so."""
+    """Draw a mark with an untransformed painter. A private one is grey and dashed, and says so."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    color = QColor(
-        theme.BAD
-        if mark.warns or (mark.public and mark.kind == "pointer")
-        else theme.ACCENT
-        if mark.public
-        else theme.MUTED
-    )
+    color = QColor(_color(mark))
     start = to_screen.map(QPointF(*mark.start))
-    line = Qt.PenStyle.SolidLine if mark.public else Qt.PenStyle.DashLine
+    line = Qt.PenStyle.DashLine if _is_private(mark) else Qt.PenStyle.SolidLine
     if mark.kind == "ping":
         painter.setBrush(Qt.BrushStyle.NoBrush)
         for ring in range(3):
-            if 0 < (share := mark.age * 1.6 - ring * 0.3) < 1:
+            share = mark.age * 1.6 - ring * 0.3
+            if 0 < share < 1:
                 color.setAlphaF(1 - share * share)
                 painter.setPen(QPen(color, unit / 3, line))
                 painter.drawEllipse(start, share * _PING * unit, share * _PING * unit)
@@ -50,19 +47,7 @@ def paint_mark(
         painter.setBrush(color)
         painter.drawEllipse(start, unit / 2, unit / 2)
     else:
-        shape = _shape(mark, to_screen)
-        fill = QColor(color)
-        fill.setAlpha(85)
-        painter.fillPath(_cells(mark, to_screen), fill)
-        fill.setAlpha(0 if mark.kind in ("ruler", "path") else 20 if mark.cells else 55)
-        painter.strokePath(shape, QPen(QColor(0, 0, 0, 130), unit / 6 + 2))
-        painter.setPen(QPen(color, unit / 6, line))
-        painter.setBrush(fill)
-        painter.drawPath(shape)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(color)
-        for point in (mark.start, *mark.via, mark.end):
-            painter.drawEllipse(to_screen.map(QPointF(*point)), unit / 4, unit / 4)
+        _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
     if text := _text(mark):
         plate = _plate(mark, to_screen, unit, room)
         painter.setPen(Qt.PenStyle.NoPen)
@@ -73,16 +58,55 @@ def paint_mark(
         painter.drawText(plate, Qt.AlignmentFlag.AlignCenter, text)
 
 
-def _text(mark: Mark) -> str:
-    private = not mark.public and (mark.label or mark.kind != "path")
-    return " · ".join(filter(None, (mark.label, mark.aside, "only you" * bool(private))))
+def _paint_shape(
+    painter: QPainter, mark: AnyMark, to_screen: QTransform, unit: float, pen: QPen
+) -> None:
+    """Draw a ruler, a path or an area: its cells, its line, and a dot at each of its points."""
+    shape = _shape(mark, to_screen)
+    fill = pen.color()
+    fill.setAlpha(85)
+    painter.fillPath(_cells(mark, to_screen), fill)
+    if mark.kind in ("ruler", "path"):
+        fill.setAlpha(0)
+    else:
+        fill.setAlpha(20 if mark.cells else 55)
+    painter.strokePath(shape, QPen(QColor(0, 0, 0, 130), unit / 6 + 2))
+    painter.setPen(pen)
+    painter.setBrush(fill)
+    painter.drawPath(shape)
+    painter.setPen(Qt.PenStyle.NoPen)
+    painter.setBrush(pen.color())
+    for point in (mark.start, *mark.via, mark.end):
+        painter.drawEllipse(to_screen.map(QPointF(*point)), unit / 4, unit / 4)
 
 
-def _cells(mark: Mark, to_screen: QTransform) -> QPainterPath:
+def _is_private(mark: AnyMark) -> bool:
+    return isinstance(mark, Mark) and not mark.public
+
+
+def _color(mark: AnyMark) -> str:
+    if isinstance(mark, Mark) and mark.warns:
+        return theme.BAD
+    if _is_private(mark):
+        return theme.MUTED
+    return theme.BAD if mark.kind == "pointer" else theme.ACCENT
+
+
+def _text(mark: AnyMark) -> str:
+    parts = [mark.label]
+    if isinstance(mark, Mark):
+        parts.append(mark.aside)
+    if _is_private(mark) and (mark.label or mark.kind != "path"):
+        parts.append("only you")
+    return " · ".join(filter(None, parts))
+
+
+def _cells(mark: AnyMark, to_screen: QTransform) -> QPainterPath:
     return to_screen.map(region_path(mark.cells, mark.cell)) if mark.cells else QPainterPath()
 
 
-def _plate(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
+def _plate(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:
+    """Return the place of a mark's words: by its end, but kept on the screen."""
     width = QFontMetricsF(theme.font(unit, bold=True)).horizontalAdvance(_text(mark)) + unit
     end = to_screen.map(QPointF(*mark.end))
     left = max(2, min(end.x() + unit, room.width() - width - 2))
@@ -90,7 +114,7 @@ def _plate(mark: Mark, to_screen: QTransform, unit: float, room: QSize) -> QRect
     return QRectF(left, top, width, 1.6 * unit)
 
 
-def _shape(mark: Mark, to_screen: QTransform) -> QPainterPath:
+def _shape(mark: AnyMark, to_screen: QTransform) -> QPainterPath:
     start, end = (to_screen.map(QPointF(*point)) for point in (mark.start, mark.end))
     length = QLineF(start, end).length()
     path = QPainterPath(start)

@@ -10,31 +10,35 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from rules.errors import Refusal
 from ui.render.backdrop import Backdrop
+from ui.render.layers import PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.render.token_items import Sizing, TokenItems
 from vtt.disk.scratch import replacing
-from vtt.drawables.values import PlayersView
+from vtt.drawables.values import SceneView, TokenView
 from vtt.media.pictures import MAX_SIDE, vips
 
-_BAND = 1024
+_BAND = 1024  # rows drawn at once
 _MOST_PIXELS = 400_000_000
 _LEAST_CELL = 64  # any coarser, and the fog's safe margin would eat into rooms
 
 
 class MapPainter:
-    def __init__(self, view: PlayersView, art: MapArt, scale: float, name_size: int) -> None:
+    """Draws any part of a scene at one scale, with no window."""
+
+    def __init__(self, view: SceneView, art: MapArt, scale: float, name_size: int) -> None:
         ground = view.ground
         assert ground is not None
         if ground.picture:
             _wait_for(art, ground.picture)
         self._scale = scale
         self._scene = QGraphicsScene()
-        self._backdrop = Backdrop(art, False, 1, ground, view.cover, view.lines)
-        self._pieces = TokenItems(self._scene, name_size)
+        self._backdrop = Backdrop(art, PLAYERS_LAYERS, MapContent(ground, view.cover, view.lines))
+        self._pieces = TokenItems[TokenView](self._scene, name_size)
         self._pieces.resize(Sizing(ground.grid.cell, scale))
         self._pieces.put(view.pieces)
 
     def part(self, box: QRect) -> QImage:
+        """Return that box of the scaled scene as an image."""
         image = QImage(box.size(), QImage.Format.Format_RGB32)
         to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
         self._backdrop.paint(image, image.rect(), to_part)
@@ -43,8 +47,8 @@ class MapPainter:
         return image
 
 
-def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -> tuple[int, int]:
-    """Gives its size. Without `cell`, that is the scene's own."""
+def export_png(view: SceneView, art: MapArt, path: Path, cell: float | None) -> tuple[int, int]:
+    """Save a scene as a PNG with cells so many pixels wide, or at its own size; return the size."""
     ground = view.ground
     assert ground is not None
     scale = 1 if cell is None else cell / ground.grid.cell
@@ -53,14 +57,16 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
         raise Refusal(
             f"A picture of {width:,} by {height:,} pixels is too large. Use smaller cells."
         )
+    # It is drawn so many times finer, and then shrunk.
     room = min(math.sqrt(_MOST_PIXELS / 4 / (width * height)), MAX_SIDE / max(width, height))
     finer = max(1, min(math.ceil(_LEAST_CELL / (ground.grid.cell * scale)), int(room), 16))
-    easel = MapPainter(view, art, scale * finer, 13 * finer)
+    map_painter = MapPainter(view, art, scale * finer, 13 * finer)
     whole = QRect(0, 0, width * finer, height * finer)
     with replacing(path) as file:
-        with (raw := file.with_name("rows")).open("wb") as rows:
+        raw = file.with_name("rows")
+        with raw.open("wb") as rows:
             for top in range(0, whole.height(), _BAND):
-                band = easel.part(whole & QRect(0, top, whole.width(), _BAND))
+                band = map_painter.part(whole & QRect(0, top, whole.width(), _BAND))
                 band.convertTo(QImage.Format.Format_RGBX8888)
                 rows.write(band.constBits())
         try:
@@ -74,6 +80,7 @@ def export_png(view: PlayersView, art: MapArt, path: Path, cell: float | None) -
 
 
 def _wait_for(art: MapArt, key: str) -> None:
+    """Run the event loop until a picture's tiles are made, or refuse if they will not be."""
     loop = QEventLoop()
     timer = QTimer(loop, interval=30)
     timer.timeout.connect(loop.quit)

@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, 
 
 from ui.kit import theme
 from ui.kit.cards import CENTRE, paint_health, paint_text
-from vtt.drawables.values import CharacterView, TokenDecor
+from vtt.drawables.gm import GmTokenDecor
+from vtt.drawables.values import Badge, CharacterView, TokenDecor
 from vtt.text.names import unnumbered
 
 # A token is drawn on a square of this many units, of which its cell takes 100.
@@ -26,23 +27,28 @@ def token_pixmap(
     hidden: bool = False,
     trim: TokenDecor = _BARE,
 ) -> QPixmap:
-    look = replace(look, name=_mark(look))
+    """Return a token's disc with all that is on it, so many pixels wide.
+
+    What is not drawn is dropped first, so that tokens that look alike share a pixmap.
+    """
+    look = replace(look, name=_initials_and_number(look))
     trim = replace(trim, aura=None)
-    return _token(look, pixels, acting, selected, hidden, trim)
+    return _draw_token(look, pixels, acting, selected, hidden, trim)
 
 
-def _mark(look: CharacterView) -> str:
-    """What of its name a disc shows, for when there is no room for the name beneath it."""
+def _initials_and_number(look: CharacterView) -> str:
+    """Return what a disc shows of its name, for when there is no room for the name beneath it."""
     stem = unnumbered(look.name)
     words = stem.split() or [""]
     initials = words[0][:2] if len(words) == 1 else words[0][0] + words[1][0]
     if look.icon:
         return ""
-    return ("" if look.portrait or look.side == "enemy" else initials) + look.name[len(stem) :]
+    number = look.name[len(stem) :]
+    return number if look.portrait or look.side == "enemy" else initials + number
 
 
 def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
-    """The disc alone, for lists and sheets."""
+    """Return the disc alone, for lists and sheets."""
     pixels = round(size * ratio * CANVAS / 92)
     edge = (pixels - round(size * ratio)) // 2
     plain = CharacterView(look.name, look.side, look.portrait, out=look.out, icon=look.icon)
@@ -52,7 +58,7 @@ def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
 
 
 @lru_cache(maxsize=1024)
-def _token(
+def _draw_token(
     look: CharacterView, pixels: int, acting: bool, selected: bool, hidden: bool, trim: TokenDecor
 ) -> QPixmap:
     pixmap = QPixmap(pixels, pixels)
@@ -61,7 +67,7 @@ def _token(
         painter.setRenderHints(_SMOOTH)
         painter.translate(pixels / 2, pixels / 2)
         painter.scale(pixels / CANVAS, pixels / CANVAS)
-        _disc(painter, look, hidden)
+        _paint_disc(painter, look, hidden)
         painter.setBrush(Qt.BrushStyle.NoBrush)
         if acting:
             painter.setPen(QPen(QColor(theme.ACCENT), 7))
@@ -70,7 +76,7 @@ def _token(
             painter.setPen(QPen(QColor("white"), 3.5))
             painter.drawEllipse(QPointF(), 60 if acting else 51, 60 if acting else 51)
         if trim.facing is not None:
-            _point(painter, trim.facing, theme.TEXT, 14, 20)
+            _paint_spike(painter, trim.facing, theme.TEXT, 14, 20)
         if look.health is not None and not look.out:
             paint_health(painter, QRectF(-38, 35, 76, 12), look.health)
         if look.note:
@@ -79,28 +85,24 @@ def _token(
             painter.setBrush(QColor(16, 18, 22, 235))
             painter.drawRoundedRect(plate, 10, 10)
             paint_text(painter, plate, look.note, theme.font(20, True), theme.TEXT, CENTRE)
-        for place, (x, y) in enumerate(_BADGE_PLACES[: len(look.badges)]):
-            more = place == len(_BADGE_PLACES) - 1 and len(look.badges) > len(_BADGE_PLACES)
-            _badge(painter, x, y, "dots-horizontal" if more else look.badges[place].icon)
-            if not more and (rounds := look.badges[place].rounds):
-                _tag(
-                    painter, QPoint(round(x * 0.92) + (13 if x <= 0 else -15), y + 15), str(rounds)
-                )
+        _paint_badges(painter, look.badges)
         if trim.height:
-            _tag(painter, QPoint(-22, 20), trim.height)
-        if trim.locked:
-            _badge(painter, 52, -2, "lock", theme.MUTED)
+            _paint_tag(painter, QPoint(-22, 20), trim.height)
+        if isinstance(trim, GmTokenDecor) and trim.locked:
+            _paint_badge(painter, 52, -2, "lock", theme.MUTED)
         if hidden and look.portrait:
-            _badge(painter, -36, 30, "eye-off")
+            _paint_badge(painter, -36, 30, "eye-off")
     return pixmap
 
 
-def _disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
+def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
+    """Draw the portrait, icon or initials, the rim, the number, and a cross if it is out."""
     initials, _, number = look.name.partition(" ")
     painter.setOpacity(0.6 if hidden or (look.out and not look.icon) else 1)
     # A side is told by its rim too: spiked for enemies, and double for the neutral.
-    for degrees in (45, 135, 225, 315) if look.side == "enemy" and not look.out else ():
-        _point(painter, degrees, theme.BAD, 9, 14)
+    if look.side == "enemy" and not look.out:
+        for degrees in (45, 135, 225, 315):
+            _paint_spike(painter, degrees, theme.BAD, 9, 14)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.PANEL))
     painter.drawEllipse(QPointF(), 43, 43)
@@ -145,8 +147,21 @@ def _disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
         painter.drawLine(-26, 26, 26, -26)
 
 
-def _point(painter: QPainter, degrees: float, color: str, half: int, length: int) -> None:
-    """A triangle on the rim."""
+def _paint_badges(painter: QPainter, badges: tuple[Badge, ...]) -> None:
+    """Draw the conditions' icons. If they are too many, the last place says that there are more."""
+    overflows = len(badges) > len(_BADGE_PLACES)
+    for badge, (x, y) in zip(badges, _BADGE_PLACES, strict=False):
+        if overflows and (x, y) == _BADGE_PLACES[-1]:
+            _paint_badge(painter, x, y, "dots-horizontal")
+            continue
+        _paint_badge(painter, x, y, badge.icon)
+        if badge.rounds:
+            inward = 13 if x <= 0 else -15
+            _paint_tag(painter, QPoint(round(x * 0.92) + inward, y + 15), str(badge.rounds))
+
+
+def _paint_spike(painter: QPainter, degrees: float, color: str, half: int, length: int) -> None:
+    """Draw a triangle on the rim."""
     painter.save()
     painter.rotate(degrees)
     painter.setPen(QPen(QColor(theme.INK), 1.5))
@@ -155,7 +170,8 @@ def _point(painter: QPainter, degrees: float, color: str, half: int, length: int
     painter.restore()
 
 
-def _tag(painter: QPainter, middle: QPoint, text: str) -> None:
+def _paint_tag(painter: QPainter, middle: QPoint, text: str) -> None:
+    """Draw a few characters on a dark plate."""
     font = theme.font(21, True)
     plate = QRect(0, 0, min(80, QFontMetrics(font).horizontalAdvance(text) + 10), 24)
     plate.moveCenter(middle)
@@ -165,7 +181,7 @@ def _tag(painter: QPainter, middle: QPoint, text: str) -> None:
     paint_text(painter, plate, text, font, theme.TEXT, CENTRE)
 
 
-def _badge(painter: QPainter, x: int, y: int, icon: str, color: str = theme.ACCENT) -> None:
+def _paint_badge(painter: QPainter, x: int, y: int, icon: str, color: str = theme.ACCENT) -> None:
     painter.setPen(QPen(QColor(theme.INK), 2))
     painter.setBrush(QColor(color))
     painter.drawEllipse(QPointF(x * 0.92, y), 17, 17)
@@ -174,6 +190,7 @@ def _badge(painter: QPainter, x: int, y: int, icon: str, color: str = theme.ACCE
 
 @lru_cache(maxsize=1024)
 def name_pixmap(name: str, size: int, widest: int, ratio: float, dim: bool) -> QPixmap:
+    """Return a name on a dark plate, in smaller type or cut short if it is wider than `widest`."""
     font = theme.font(size)
     if QFontMetrics(font).horizontalAdvance(name) > widest - 6:
         font = theme.font(size - 2)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Collection, Iterable, Set
 from dataclasses import dataclass
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
@@ -14,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from ui.render.token_art import CANVAS, name_pixmap, token_pixmap
+from vtt.drawables.gm import GmTokenView
 from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
@@ -21,31 +23,39 @@ from vtt.geometry.rasters import Box
 
 @dataclass(frozen=True)
 class Sizing:
+    """All that decides how large tokens are drawn."""
+
     cell: float = 100  # in the scene's pixels
     zoom: float = 1
     ratio: float = 1
 
 
-Bucket = tuple[int, int]
+View = TypeVar("View", bound=TokenView)
+Bucket = tuple[int, int]  # the square, a cell wide, that a token's centre is in
 Invalidate = Callable[[Point, float], None]
-_NEAR = 5  # cells
+_NEAR = 5  # cells from the screen, within which tokens are kept drawn
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
 
 def _name_place(cell: Bucket, taken: Set[Bucket]) -> tuple[int, int]:
-    """Below (1), above (-1) or nowhere (0), and how many cells wide, so as to cover nothing."""
+    """Return where a name covers nothing: below (1), above (-1) or nowhere (0); and its cells."""
     x, y = cell
-    side = 1 if (x, y + 1) not in taken else 0 if {(x, y - 1), (x, y - 2)} & taken else -1
+    if (x, y + 1) not in taken:
+        side = 1
+    elif {(x, y - 1), (x, y - 2)} & taken:
+        side = 0
+    else:
+        side = -1
     rows = (y, y + side, y + 2 * side)
     if any((x + across, row) in taken for across in (-1, 1) for row in rows):
         return side, 1
     return side, 2 if {(x - 2, y), (x + 2, y)} & taken else 3
 
 
-class _Drawn:
-    """The name is an item of its own, so that no neighbour's disc covers it."""
+class _DrawnToken(Generic[View]):
+    """A token's graphics items. The name is one of its own, so no neighbour's disc covers it."""
 
-    def __init__(self, scene: QGraphicsScene, piece: TokenView) -> None:
+    def __init__(self, scene: QGraphicsScene, piece: View) -> None:
         self.piece = piece
         self.drawn_as: object = None
         self.name_above = False
@@ -64,34 +74,39 @@ class _Drawn:
         return [self.disc, self.name, *filter(None, [self.aura])]
 
 
-class TokenItems:
+class TokenItems(Generic[View]):
+    """The tokens of one window, the GM's or the players', as items in a graphics scene."""
+
     def __init__(
         self, scene: QGraphicsScene, name_size: int, invalidate: Invalidate = lambda at, span: None
     ) -> None:
         """`invalidate` is told the centre and the width of each place that changes."""
         self._scene = scene
-        self._spoil = invalidate
+        self._invalidate = invalidate
         self.name_size = name_size
-        self._drawn: dict[int, _Drawn] = {}
+        self._drawn: dict[int, _DrawnToken[View]] = {}
         self.sizing = Sizing()
-        self._cells: dict[Bucket, list[_Drawn]] = {}
+        self._cells: dict[Bucket, list[_DrawnToken[View]]] = {}
         self._selected: set[int] = set()
         self._stale: set[Bucket] = set()
         self._screen = _EVERYWHERE
 
-    def __getitem__(self, token_id: int) -> TokenView:
+    def __getitem__(self, token_id: int) -> View:
         return self._drawn[token_id].piece
 
-    def show_only(self, pieces: Iterable[TokenView]) -> None:
+    def show_only(self, pieces: Iterable[View]) -> None:
         wanted = {piece.id: piece for piece in pieces}
         self.remove(self._drawn.keys() - wanted.keys())
         self.put(wanted.values())
 
-    def put(self, pieces: Iterable[TokenView]) -> None:
+    def put(self, pieces: Iterable[View]) -> None:
+        """Add these tokens, or bring them up to date."""
         touched = set()
         for piece in pieces:
-            if (drawn := self._drawn.get(piece.id)) is None:
-                drawn = self._drawn[piece.id] = _Drawn(self._scene, piece)
+            drawn = self._drawn.get(piece.id)
+            if drawn is None:
+                drawn = _DrawnToken(self._scene, piece)
+                self._drawn[piece.id] = drawn
             elif drawn.piece == piece:
                 continue
             else:
@@ -103,16 +118,18 @@ class TokenItems:
         self._redraw_around(touched)
 
     def remove(self, token_ids: Iterable[int]) -> None:
+        """Take these tokens away. An id that is not shown is ignored."""
         touched = set()
         for token_id in token_ids:
             if drawn := self._drawn.pop(token_id, None):
                 touched.add(self._leave_cell(drawn))
-                self._spoil_at(drawn)
+                self._invalidate_token(drawn)
                 for item in drawn.items:
                     self._scene.removeItem(item)
         self._redraw_around(touched)
 
     def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE) -> None:
+        """Draw tokens for that sizing. `screen` is the part of the scene that is in view."""
         self._screen = screen
         if sizing != self.sizing:
             self.sizing = sizing
@@ -132,24 +149,26 @@ class TokenItems:
             for item in drawn.items:
                 item.setOpacity(1 if token_ids is None or token_id in token_ids else 0.15)
 
-    def _enter_cell(self, drawn: _Drawn) -> Bucket:
-        self._cells.setdefault(cell := self._cell_of(drawn.piece), []).append(drawn)
+    def _enter_cell(self, drawn: _DrawnToken[View]) -> Bucket:
+        cell = self._cell_of(drawn.piece)
+        self._cells.setdefault(cell, []).append(drawn)
         return cell
 
-    def _leave_cell(self, drawn: _Drawn) -> Bucket:
-        self._cells[cell := self._cell_of(drawn.piece)].remove(drawn)
+    def _leave_cell(self, drawn: _DrawnToken[View]) -> Bucket:
+        cell = self._cell_of(drawn.piece)
+        self._cells[cell].remove(drawn)
         if not self._cells[cell]:
             del self._cells[cell]
         return cell
 
     def _redraw_around(self, cells: set[Bucket]) -> None:
-        """A name makes way for its neighbours."""
+        """Redraw the tokens in and near these cells, since a name makes way for its neighbours."""
         steps = range(-2, 3)
         near = ((x + across, y + down) for x, y in cells for across in steps for down in steps)
         self._redraw(self._cells.keys() if 25 * len(cells) > len(self._cells) else set(near))
 
     def _redraw(self, cells: Iterable[Bucket]) -> None:
-        """Those far off the screen wait until it comes near."""
+        """Redraw the tokens in these cells. Those far off the screen wait until it comes near."""
         self._stale.update(cells)
         left, upper, right, lower = (edge / self.sizing.cell for edge in self._screen)
         due = [
@@ -168,19 +187,18 @@ class TokenItems:
                 self._draw(drawn, place, beneath)
 
     def _cell_of(self, piece: TokenView) -> Bucket:
-        return math.floor(piece.at[0] / self.sizing.cell), math.floor(
-            piece.at[1] / self.sizing.cell
-        )
+        x, y = piece.at
+        return math.floor(x / self.sizing.cell), math.floor(y / self.sizing.cell)
 
     def preview(self, token_id: int, at: Point | None) -> None:
-        """Shows a token somewhere else during a drag; None puts it back."""
+        """Show a token somewhere else during a drag; None puts it back."""
         if drawn := self._drawn.get(token_id):
             x, y = at or drawn.piece.at
-            self._spoil_at(drawn)
+            self._invalidate_token(drawn)
             drawn.disc.setPos(x, y)
             if drawn.aura:
                 drawn.aura.setPos(x, y)
-            self._spoil_at(drawn)
+            self._invalidate_token(drawn)
             drawn.name.setPos(
                 x, y + self.sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
             )
@@ -190,87 +208,109 @@ class TokenItems:
         return 16 * self.name_size
 
     def paint(self, painter: QPainter, part: QRect, to_screen: QTransform) -> None:
-        """Without a view. Names reach further than the scene knows, so it is asked for more."""
+        """Draw without a view. Names reach further than the scene knows, so more is asked for."""
         wider = QRectF(part).adjusted(
             -self.widest_name, -self.widest_name, self.widest_name, self.widest_name
         )
         source = to_screen.inverted()[0].mapRect(wider)
         self._scene.render(painter, wider, source, Qt.AspectRatioMode.IgnoreAspectRatio)
 
-    def _spoil_at(self, drawn: _Drawn) -> None:
+    def _invalidate_token(self, drawn: _DrawnToken[View]) -> None:
         place = drawn.disc.pos()
         span = self.sizing.cell * drawn.piece.size * CANVAS / 100
-        self._spoil(
+        self._invalidate(
             (place.x(), place.y()), max(span, drawn.aura.rect().width() if drawn.aura else 0)
         )
 
-    def at(self, point: QPointF, rather_than: int | None = None) -> TokenView | None:
-        """The topmost token there, or the one beneath a token that cannot be meant."""
+    def at(self, point: QPointF, rather_than: int | None = None) -> View | None:
+        """Return the topmost token at a point, preferring any other to `rather_than`."""
         at = (point.x(), point.y())
         half = self.sizing.cell / 2
         under = [
-            d for d in self._drawn.values() if math.dist(d.piece.at, at) <= half * d.piece.size
+            drawn
+            for drawn in self._drawn.values()
+            if math.dist(drawn.piece.at, at) <= half * drawn.piece.size
         ]
-        return (
-            max(under, key=lambda drawn: (drawn.piece.id != rather_than, drawn.disc.zValue())).piece
-            if under
-            else None
-        )
+        if not under:
+            return None
+        top = max(under, key=lambda drawn: (drawn.piece.id != rather_than, drawn.disc.zValue()))
+        return top.piece
 
-    def _draw_aura(self, drawn: _Drawn) -> None:
-        """Even for a token far off the screen, since its aura may reach it."""
+    def _draw_aura(self, drawn: _DrawnToken[View]) -> None:
+        """Draw a token's aura, even far off the screen, since the aura may reach it."""
         if drawn.aura:
-            self._spoil_at(drawn)
+            self._invalidate_token(drawn)
             self._scene.removeItem(drawn.aura)
             drawn.aura = None
-        if drawn.piece.trim.aura:
-            cells, color, secret = drawn.piece.trim.aura
-            radius = (cells + drawn.piece.size / 2) * self.sizing.cell
-            fill = QColor(color)
+        piece = drawn.piece
+        if aura := piece.trim.aura:
+            secret = isinstance(piece, GmTokenView) and piece.trim.secret_aura
+            radius = (aura.cells + piece.size / 2) * self.sizing.cell
+            fill = QColor(aura.color)
             pen = QPen(fill, 2, Qt.PenStyle.DashLine if secret else Qt.PenStyle.SolidLine)
             pen.setCosmetic(True)
             fill.setAlpha(36)
             drawn.aura = self._scene.addEllipse(-radius, -radius, 2 * radius, 2 * radius, pen, fill)
             drawn.aura.setZValue(-1)
             drawn.aura.setPos(drawn.disc.pos())
-            self._spoil_at(drawn)
+            self._invalidate_token(drawn)
 
-    def _draw(self, drawn: _Drawn, name_place: tuple[int, int], beneath: bool) -> None:
+    def _draw(self, drawn: _DrawnToken[View], name_place: tuple[int, int], beneath: bool) -> None:
+        """Bring a token's disc and name up to date, unless they already are."""
+        piece = drawn.piece
+        selected = piece.id in self._selected
+        drawn_as = piece, self.sizing, selected, name_place, beneath, self.name_size
+        if drawn.drawn_as == drawn_as:
+            return
+        drawn.drawn_as = drawn_as
+        self._draw_disc(drawn, selected, beneath)
+        self._draw_name(drawn, selected, name_place)
+        # The dead lie beneath the living; ids settle the rest, the same in every window.
+        depth = (0 if piece.look.out else 1) + piece.id * 1e-9
+        if selected or piece.acting:
+            depth += 0.5
+        drawn.disc.setZValue(depth)
+        drawn.name.setZValue(2 + depth)
+        self.preview(piece.id, None)
+
+    def _draw_disc(self, drawn: _DrawnToken[View], selected: bool, beneath: bool) -> None:
         piece = drawn.piece
         sizing = self.sizing
-        selected = piece.id in self._selected
-        if drawn.drawn_as == (piece, sizing, selected, name_place, beneath, self.name_size):
-            return
-        drawn.drawn_as = piece, sizing, selected, name_place, beneath, self.name_size
         span = sizing.cell * piece.size * CANVAS / 100
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
         pixels = round(2 ** (math.ceil(math.log2(wanted) * 4) / 4))
         drawn.disc.setPixmap(
-            token_pixmap(piece.look, pixels, piece.acting, selected, piece.hidden, piece.trim)
+            token_pixmap(piece.look, pixels, piece.acting, selected, _is_hidden(piece), piece.trim)
         )
-        # What lies beneath someone peeps out from a corner of the cell.
-        span, aside = (span * 0.6, pixels * 0.45) if beneath else (span, 0)
+        aside = 0.0
+        if beneath:  # it peeps out from a corner of the cell
+            span *= 0.6
+            aside = pixels * 0.45
         drawn.disc.setOffset(-pixels / 2 - aside, -pixels / 2 + aside)
         drawn.disc.setTransform(QTransform.fromScale(span / pixels, span / pixels))
-        # The dead lie beneath the living; ids settle the rest, the same in every window.
-        layer = (0 if piece.look.out else 1) + (selected or piece.acting) * 0.5 + piece.id * 1e-9
-        drawn.disc.setZValue(layer)
+
+    def _draw_name(
+        self, drawn: _DrawnToken[View], selected: bool, name_place: tuple[int, int]
+    ) -> None:
+        piece = drawn.piece
+        sizing = self.sizing
         side, cells = name_place
         room = int(sizing.cell * sizing.zoom * cells) // 4 * 4
         if cells == 3:  # alone, a token may always have a legible name
             room = max(room, self.name_size * 9)
-        dim = piece.hidden or (piece.look.out and not piece.look.icon)
-        name = name_pixmap(
-            piece.look.name, self.name_size, min(max(room, 30), self.widest_name), sizing.ratio, dim
-        )
+        dim = _is_hidden(piece) or (piece.look.out and not piece.look.icon)
+        widest = min(max(room, 30), self.widest_name)
+        name = name_pixmap(piece.look.name, self.name_size, widest, sizing.ratio, dim)
         size = name.deviceIndependentSize()
         drawn.name_above = side < 0
         drawn.name.setPixmap(name)
         drawn.name.setOffset(-round(size.width() / 2), -round(size.height()) if side < 0 else 1)
-        drawn.name.setZValue(2 + layer)
         legible = room >= 30 and (selected or piece.acting or sizing.cell * sizing.zoom >= 20)
         # “Sh…” under each of a horde says nothing, and their numbers are on their discs.
         stub = room < 4 * self.name_size and size.width() >= room - 1 and len(piece.look.name) > 7
         drawn.name.setVisible(side != 0 and legible and not stub)
-        self.preview(piece.id, None)
+
+
+def _is_hidden(piece: TokenView) -> bool:
+    return isinstance(piece, GmTokenView) and piece.hidden

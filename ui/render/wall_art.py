@@ -8,8 +8,10 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 
 from ui.kit import theme
 from vtt.drawables.values import STYLES, Lines
+from vtt.geometry.rasters import Floats
 
-_WOOD, _SECRET = "#c98d4b", "#c08cf0"
+_WOOD = "#c98d4b"
+_SECRET = "#c08cf0"
 _SOLID = Qt.PenStyle.SolidLine
 _DASH = Qt.PenStyle.DashLine
 _DOT = Qt.PenStyle.DotLine
@@ -28,59 +30,81 @@ LOOKS = {
     "locked secret_door": (_SECRET, _SOLID, 1.0, "lock"),
 }
 _WIDTH = 0.12  # cells
+_MOST_SMOOTHED = 1500  # walls at once; more are drawn plainly, for speed
 
 
 def button_radius(cell: float) -> float:
-    """On the screen, for a cell of so many of its pixels. Too small a map has no buttons."""
+    """Return the radius of a door's button for a cell of so many pixels; 0 if it is too small."""
     return 0 if cell < 9 else min(11, max(6.5, cell * 0.24))
 
 
 def line_spill(cell: float, ratio: float) -> float:
+    """Return how far, in device pixels, a wall or its button can reach from its line."""
     return max(cell * _WIDTH, 13 * ratio) + 2
 
 
-def _line_width(cell: float, ratio: float, for_gm: bool) -> float:
-    """Return a wall's width in device pixels. The players' fog hides the far half of it."""
-    if for_gm:
-        return max(2 * ratio, min(cell * _WIDTH, 5 * ratio))
-    return max(4 * ratio, cell * _WIDTH)
-
-
-def paint_lines(
-    painter: QPainter, lines: Lines, to_screen: QTransform, cell: float, ratio: float, for_gm: bool
+def paint_gm_walls(
+    painter: QPainter, lines: Lines, to_screen: QTransform, cell: float, ratio: float
 ) -> None:
-    """`cell` is in device pixels."""
-    ends = lines.rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
-    spill = line_spill(cell, ratio)
-    room = painter.clipBoundingRect()
-    (x, y) = (ends[:, ::2], ends[:, 1::2])
-    near = (x.max(axis=1) > room.left() - spill) & (x.min(axis=1) < room.right() + spill)
-    near &= (y.max(axis=1) > room.top() - spill) & (y.min(axis=1) < room.bottom() + spill)
-    ends = ends[near]
-    styles = lines.rows[near, 4].astype(int)
-    width = _line_width(cell, ratio, for_gm)
-    # Smoothed lines would be a shade darker where they join, and so show up a secret door.
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing, for_gm and len(ends) < 1500)
-    groups = {style: ends[styles == style] for style in np.unique(styles).tolist()}
-    for style, group in groups.items():
-        color, line, share, _ = LOOKS[STYLES[style]]
-        drawn = [QLineF(*each) for each in group.tolist()]
-        pens = [(theme.INK, width * share + 2 * ratio, _SOLID)] * (for_gm and len(ends) < 1500)
-        for ink, wide, pattern in (*pens, (color, max(ratio, width * share), line)):
-            cap = Qt.PenCapStyle.FlatCap if style else Qt.PenCapStyle.SquareCap
-            painter.setPen(QPen(QColor(ink), wide, pattern, cap))
-            painter.drawLines(drawn)
+    """Draw walls as thin outlined lines, with a button on each door. `cell` is in device pixels."""
+    groups = _by_style(painter, lines, to_screen, line_spill(cell, ratio))
+    few = sum(map(len, groups.values())) < _MOST_SMOOTHED
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
+    width = max(2 * ratio, min(cell * _WIDTH, 5 * ratio))
+    for style, ends in groups.items():
+        _paint_lines(painter, style, ends, width, ratio, outlined=few)
     radius = round(button_radius(cell / ratio) * ratio)
-    for style, group in groups.items() if for_gm and radius else ():
-        color, _, _, icon = LOOKS[STYLES[style]]
-        for x1, y1, x2, y2 in group.tolist() if icon else ():
+    for style, ends in groups.items():
+        color, _, _, icon = LOOKS[style]
+        if not (radius and icon):
+            continue
+        for x1, y1, x2, y2 in ends.tolist():
             if abs(x2 - x1) + abs(y2 - y1) > cell / 3:  # not the ends of a door drawn as a box
                 corner = round((x1 + x2) / 2) - radius, round((y1 + y2) / 2) - radius
                 painter.drawPixmap(*corner, badge(icon, color, radius))
 
 
+def paint_players_walls(
+    painter: QPainter, lines: Lines, to_screen: QTransform, cell: float, ratio: float
+) -> None:
+    """Draw walls as thick lines, since the players' fog hides the far half of each."""
+    # Smoothed lines would be a shade darker where they join, and so show up a secret door.
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
+    width = max(4 * ratio, cell * _WIDTH)
+    for style, ends in _by_style(painter, lines, to_screen, line_spill(cell, ratio)).items():
+        _paint_lines(painter, style, ends, width, ratio, outlined=False)
+
+
+def _by_style(
+    painter: QPainter, lines: Lines, to_screen: QTransform, spill: float
+) -> dict[str, Floats]:
+    """Return, for each style, the ends on the screen of the walls near the painter's clip."""
+    ends = lines.rows[:, :4] * to_screen.m11() + (to_screen.dx(), to_screen.dy()) * 2
+    room = painter.clipBoundingRect()
+    xs, ys = ends[:, ::2], ends[:, 1::2]
+    near = (xs.max(axis=1) > room.left() - spill) & (xs.min(axis=1) < room.right() + spill)
+    near &= (ys.max(axis=1) > room.top() - spill) & (ys.min(axis=1) < room.bottom() + spill)
+    ends = ends[near]
+    styles = lines.rows[near, 4].astype(int)
+    return {STYLES[style]: ends[styles == style] for style in np.unique(styles).tolist()}
+
+
+def _paint_lines(
+    painter: QPainter, style: str, ends: Floats, width: float, ratio: float, outlined: bool
+) -> None:
+    color, pattern, share, _ = LOOKS[style]
+    cap = Qt.PenCapStyle.SquareCap if style == "wall" else Qt.PenCapStyle.FlatCap
+    lines = [QLineF(*each) for each in ends.tolist()]
+    if outlined:
+        painter.setPen(QPen(QColor(theme.INK), width * share + 2 * ratio, _SOLID, cap))
+        painter.drawLines(lines)
+    painter.setPen(QPen(QColor(color), max(ratio, width * share), pattern, cap))
+    painter.drawLines(lines)
+
+
 @lru_cache(maxsize=64)
 def badge(icon: str, color: str, radius: int) -> QPixmap:
+    """Return a round button with that icon."""
     pixmap = QPixmap(2 * radius, 2 * radius)
     pixmap.fill(Qt.GlobalColor.transparent)
     with QPainter(pixmap) as painter:

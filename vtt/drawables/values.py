@@ -1,4 +1,7 @@
-"""What a map window draws. These values hold no link to the campaign, and cannot be changed."""
+"""What any map window draws. These values are immutable, and hold no link to the campaign.
+
+The players' view is made of them, so a field that can hold a secret belongs in `gm.py`.
+"""
 
 from __future__ import annotations
 
@@ -21,6 +24,7 @@ CameraMode = Literal["shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
 SIDES: tuple[Edge, ...] = get_args(Edge)
 CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is long
+# The ways that a wall can be drawn. The players get only wall, window, door and open door.
 STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
@@ -29,10 +33,11 @@ STYLES = (
 
 @dataclass(frozen=True)
 class Badge:
+    """A condition's icon on a token."""
+
     label: str
     icon: str
     rounds: int | None = None
-    secret: bool = False
 
 
 @dataclass(frozen=True)
@@ -44,34 +49,41 @@ class CharacterView:
     portrait: bytes | None = field(default=None, repr=False)
     health: float | None = None  # 0 to 1; None draws no bar
     badges: tuple[Badge, ...] = ()
-    out: bool = False
+    out: bool = False  # of the fight
     icon: str = ""  # of a thing that is no creature
     note: str = ""  # what is told of its health in words or numbers
 
     @property
     def caption(self) -> str:
+        """Its name and conditions, for a tooltip."""
         return ", ".join([self.name, *(badge.label.lower() for badge in self.badges)])
 
 
 @dataclass(frozen=True)
+class AuraView:
+    """A coloured circle around a token."""
+
+    cells: float
+    color: str
+
+
+@dataclass(frozen=True)
 class TokenDecor:
-    """What a token has that its character has not."""
+    """What is drawn on a token apart from its character: facing, height and aura."""
 
     facing: float | None = None
     height: str = ""
-    locked: bool = False
-    aura: tuple[float, str, bool] | None = None  # its cells, its colour, and whether it is secret
+    aura: AuraView | None = None
 
 
 @dataclass(frozen=True)
 class Sketch:
     """A drawing as it is drawn."""
 
-    kind: str
+    kind: Literal["pen", "line", "box", "ellipse", "text"]
     points: tuple[Point, ...]
     color: str
-    width: float
-    public: bool
+    width: float  # of its line; for text, its height
     text: str
 
 
@@ -84,13 +96,14 @@ class TokenView:
     size: float
     look: CharacterView
     acting: bool = False
-    hidden: bool = False
     hero: bool = False
     trim: TokenDecor = TokenDecor()
 
 
 @dataclass(frozen=True)
 class MapBase:
+    """A scene's size in pixels, its grid, and the key of its picture."""
+
     width: float
     height: float
     grid: Grid
@@ -103,13 +116,26 @@ class FogPatch:
 
     level: Levels
     glow: Glow | None = None
-    _pooled: dict[int, Levels] = field(default_factory=dict, repr=False)
 
     def __post_init__(self) -> None:
         self.level.flags.writeable = False
 
+    @cached_property
+    def _pooled(self) -> dict[int, Levels]:
+        return {}
+
+    @cached_property
+    def _without_covered_glow(self) -> FogPatch | None:
+        """A copy with no colour of light where nothing shows, or None if it has none there."""
+        if self.glow is None:
+            return None
+        glow = np.where(self.level > 0, self.glow, np.uint32(0))
+        if not glow.any():
+            return FogPatch(self.level)
+        return None if np.array_equal(glow, self.glow) else FogPatch(self.level, glow)
+
     def pooled(self, by: int) -> Levels:
-        """The darkest of each square of so many points, a power of two."""
+        """Return the darkest of each square of so many points, a power of two."""
         if by > 1 and by not in self._pooled:
             finer = self.pooled(by // 2)
             rows = np.minimum(finer[::2], finer[1::2])
@@ -118,9 +144,11 @@ class FogPatch:
 
     @cached_property
     def box(self) -> Box | None:
+        """The box around all that shows, in the tile's points."""
         return _box_of(self.level > 0)
 
     def differences(self, other: FogPatch) -> Box | None:
+        """Return the box around the points where two patches differ, if any do."""
         differ = self.level != other.level
         if self.glow is not other.glow:
             own, theirs = (0 if each.glow is None else each.glow for each in (self, other))
@@ -132,7 +160,8 @@ class FogPatch:
 
 
 def _box_of(mask: Mask) -> Box | None:
-    if not len(rows := np.flatnonzero(mask.any(axis=1))):
+    rows = np.flatnonzero(mask.any(axis=1))
+    if not len(rows):
         return None
     columns = np.flatnonzero(mask.any(axis=0))
     return int(columns[0]), int(rows[0]), int(columns[-1]) + 1, int(rows[-1]) + 1
@@ -140,38 +169,54 @@ def _box_of(mask: Mask) -> Box | None:
 
 @dataclass(frozen=True, eq=False)
 class FogMask:
-    """Where there is no patch, nothing shows."""
+    """How much of each point of a map shows, in tiles. Where there is no patch, nothing does."""
 
     patches: Mapping[Tile, FogPatch]
     step: int  # pixels to one point of a patch
 
     @cached_property
     def open_box(self) -> Box | None:
-        """Around all that shows."""
-        boxes = [self._placed(tile, p.box) for tile, p in self.patches.items() if p.box]
+        """The box around all that shows, in the scene's pixels."""
+        boxes = [
+            self._in_scene(tile, patch.box) for tile, patch in self.patches.items() if patch.box
+        ]
         if not boxes:
             return None
         left, top, right, bottom = zip(*boxes, strict=True)
         return min(left), min(top), max(right), max(bottom)
 
+    @cached_property
+    def for_players(self) -> FogMask:
+        """The same fog, with nothing in it about the places that it covers."""
+        shown = sorted(tile for tile, patch in self.patches.items() if patch.box)
+        patches = {
+            tile: self.patches[tile]._without_covered_glow or self.patches[tile] for tile in shown
+        }
+        return FogMask(patches, self.step)
+
     def changes_from(self, before: FogMask) -> list[Box]:
+        """Return boxes, in the scene's pixels, around all that differs from an earlier mask."""
         boxes = []
         for tile in self.patches.keys() | before.patches.keys():
             old = before.patches.get(tile)
             new = self.patches.get(tile)
-            if old is not new and (either := new or old):
-                box = new.differences(old) if old and new else either.box
-                boxes += [self._placed(tile, box)] if box else []
+            either = new or old
+            if old is new or either is None:
+                continue
+            box = new.differences(old) if old and new else either.box
+            if box:
+                boxes.append(self._in_scene(tile, box))
         return boxes
 
     def shows(self, points: Floats) -> Mask:
+        """Return which of the points are not covered."""
         found = np.zeros(len(points), bool)
         for tile, chosen, rows, columns in by_tile(points, self.step):
             if patch := self.patches.get(tile):
                 found[chosen] = patch.level[rows, columns] > 0
         return found
 
-    def _placed(self, tile: Tile, box: Box) -> Box:
+    def _in_scene(self, tile: Tile, box: Box) -> Box:
         x = tile[0] * TILE
         y = tile[1] * TILE
         step = self.step
@@ -193,30 +238,28 @@ class Lines:
         )
 
     def changes_from(self, before: Lines) -> list[Box]:
-        """Of the walls."""
+        """Return a box around each wall that has come, gone or changed."""
         if self.rows.shape == before.rows.shape:
             differ = (self.rows != before.rows).any(axis=1)
             rows = set(map(tuple, np.vstack([self.rows[differ], before.rows[differ]]).tolist()))
         else:
             rows = set(map(tuple, self.rows.tolist())) ^ set(map(tuple, before.rows.tolist()))
-        return [(min(a, c), min(b, d), max(a, c), max(b, d)) for a, b, c, d, _ in rows]
+        return [(min(x1, x2), min(y1, y2), max(x1, x2), max(y1, y2)) for x1, y1, x2, y2, _ in rows]
 
 
 @dataclass(frozen=True)
-class Glide:
-    piece: TokenView
-    points: tuple[Point, ...]  # evenly along the stretch that is seen
+class SceneView:
+    """A map and the tokens on it, as a window or an export draws them."""
 
-    def at(self, share: float) -> Point:
-        place, rest = divmod(share * (len(self.points) - 1), 1)
-        (x, y) = self.points[int(place)]
-        (to_x, to_y) = self.points[min(int(place) + 1, len(self.points) - 1)]
-        return x + (to_x - x) * rest, y + (to_y - y) * rest
+    ground: MapBase | None = None
+    cover: FogMask | None = None
+    pieces: tuple[TokenView, ...] = ()
+    lines: Lines = field(default_factory=Lines)
 
 
 @dataclass(frozen=True)
 class Mark:
-    """What the GM's hand shows. Only a public one reaches the players."""
+    """A ruler, path, area or ping on the GM's map. Players get a `PlayersMark` instead."""
 
     kind: MarkKind
     start: Point
@@ -229,62 +272,8 @@ class Mark:
     cells: tuple[Point, ...] = ()  # their middles
     cell: tuple[Point, ...] = ()  # the outline of each
     # For the GM alone:
-    aside: str = ""
-    warns: bool = False
-
-
-@dataclass(frozen=True)
-class TurnRow:
-    look: CharacterView
-    acting: bool
-    next: bool
-    phases: tuple[int, ...]
-
-
-@dataclass(frozen=True)
-class TurnOrderView:
-    round: int
-    phase: int  # 0 in a game without them
-    rows: tuple[TurnRow, ...]
-
-
-@dataclass(frozen=True)
-class Hero:
-    look: CharacterView
-    hit_points: str
-    resources: tuple[str, ...]
-
-
-@dataclass(frozen=True)
-class PublicRoll:
-    time: float = field(compare=False)
-    title: str
-    lines: tuple[str, ...]
-    outcomes: frozenset[int] = frozenset()  # the places of those that say what came of it
-
-
-@dataclass(frozen=True)
-class Exhibit:
-    picture: bytes = field(repr=False)
-    caption: str = ""
-    words: str = ""  # a note's, in place of the picture
-    pictures: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # among the words
-
-
-@dataclass(frozen=True)
-class PlayersView:
-    """All that the players' window is told. The default is a black screen."""
-
-    ground: MapBase | None = None
-    cover: FogMask | None = None
-    pieces: tuple[TokenView, ...] = ()
-    lines: Lines = field(default_factory=Lines)
-    turns: TurnOrderView | None = None
-    party: tuple[Hero, ...] = ()
-    roll: PublicRoll | None = None
-    ask: str = ""
-    exhibit: Exhibit | None = None
-    interval: Exhibit | None = None
+    aside: str = ""  # more words after the label
+    warns: bool = False  # it is drawn in red
 
 
 class Shot(msgspec.Struct, frozen=True):

@@ -1,9 +1,9 @@
 """Whether one picture would show the players something that another did not."""
 
-from vtt.drawables.values import FogMask, PlayersView
+from vtt.drawables.values import FogMask, SceneView
 
 
-def exposed_by(new: PlayersView, old: PlayersView) -> list[str]:
+def exposed_by(new: SceneView, old: SceneView) -> list[str]:
     """Return, in words for the GM, what the new view shows and the old one kept from them."""
     shown = {(piece.id, piece.look.name) for piece in old.pieces}
     exposed = [piece.look.name for piece in new.pieces if (piece.id, piece.look.name) not in shown]

@@ -1,29 +1,42 @@
 """Which of the GM's rulers, paths and pings the players see."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 from itertools import compress
 
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import FogMask, Mark
+from vtt.geometry.grid import Point
 from vtt.secrecy.visibility import is_seen
 
 
-def starts_in_the_open(
-    campaign: Campaign, scene_id: int, cover: FogMask, at: tuple[float, float]
-) -> bool:
-    """On ground that the players are shown, and not on a token that they are not."""
+def starts_in_the_open(campaign: Campaign, scene_id: int, cover: FogMask, at: Point) -> bool:
+    """Return whether a point is on ground that the players are shown, and on no unseen token."""
     half = campaign.sight(scene_id).scene.grid.cell / 2
     under = (
-        t
-        for t in campaign.tokens(scene_id)
-        if max(abs(t.x - at[0]), abs(t.y - at[1])) <= half * t.size
+        token
+        for token in campaign.tokens(scene_id)
+        if max(abs(token.x - at[0]), abs(token.y - at[1])) <= half * token.size
     )
     return bool(cover.shows(np.array([at]))[0]) and all(is_seen(campaign, each) for each in under)
 
 
-def for_players(mark: Mark, cover: FogMask) -> Mark:
-    """Cells in the fog would show where its walls are."""
-    shown = cover.shows(np.array(mark.cells).reshape(-1, 2))
-    return replace(mark, cells=tuple(compress(mark.cells, shown)), aside="", warns=False)
+def players_marks(marks: Iterable[Mark], cover: FogMask) -> tuple[PlayersMark, ...]:
+    """Return the public marks, less their cells in the fog, which would show where walls are."""
+    return tuple(
+        PlayersMark(
+            kind=mark.kind,
+            start=mark.start,
+            end=mark.end,
+            label=mark.label,
+            width=mark.width,
+            age=mark.age,
+            via=mark.via,
+            cells=tuple(compress(mark.cells, cover.shows(np.array(mark.cells).reshape(-1, 2)))),
+            cell=mark.cell,
+        )
+        for mark in marks
+        if mark.public
+    )

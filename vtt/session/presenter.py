@@ -11,12 +11,13 @@ from rules.actions.cup import Waiting
 from rules.errors import Refusal
 from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.values import Exhibit, Glide, Mark, PlayersView, PresentationSettings, Shot
+from vtt.drawables.players import Exhibit, Glide, PlayersMark, PlayersView
+from vtt.drawables.values import Mark, PresentationSettings, Shot
 from vtt.operations.audience import set_audience
 from vtt.queries.notes import pictures_in
 from vtt.records import Character, Handout, Note, Scene
 from vtt.secrecy.exposure import exposed_by
-from vtt.secrecy.marks import for_players
+from vtt.secrecy.marks import players_marks
 from vtt.secrecy.prompts import PublicWaiting
 from vtt.store.editing import Notice
 from vtt.views.players import PlayersViewBuilder
@@ -87,15 +88,16 @@ class Presenter:
             self._scene_view,
             ask="" if self.frozen else self._awaited_roll,
             exhibit=self._exhibit(self.settings.exhibit),
+            marks=self.marks_for(audience),
         )
 
-    def marks_for(self, audience: AudienceName) -> tuple[Mark, ...]:
-        """Return the rulers and pings that an audience sees. They change with every mouse move."""
+    def marks_for(self, audience: AudienceName) -> tuple[PlayersMark, ...]:
+        """Return only the marks of an audience's view, which change with every mouse move."""
         cover = self._scene_view.cover
         on_shown_scene = self._marks_scene_id == self.settings.scene_id
         if self._screens[audience] == "closed" or not (self.live and on_shown_scene and cover):
             return ()
-        return tuple(for_players(mark, cover) for mark in self._marks if mark.public)
+        return players_marks(self._marks, cover)
 
     # What the GM does
 

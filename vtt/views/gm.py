@@ -5,22 +5,18 @@ from __future__ import annotations
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.drawables.values import (
-    Badge,
-    CharacterView,
-    FogMask,
-    MapBase,
-    PlayersView,
-    TokenDecor,
-    TokenView,
-)
+from vtt.drawables.gm import GmTokenDecor, GmTokenView
+from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBase, SceneView
 from vtt.records import Character, FogTile, Scene, Token
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.walls import gm_lines
 
 
 class GmViewBuilder:
-    """Keeps portraits and looks between calls, so that what has not changed stays identical."""
+    """Builds the GM's drawables from a campaign.
+
+    It keeps portraits and looks between calls, so that what has not changed stays identical.
+    """
 
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
@@ -31,6 +27,7 @@ class GmViewBuilder:
         return MapBase(scene.width, scene.height, scene.grid, scene.picture)
 
     def cover(self, scene: Scene) -> FogMask:
+        """Return the scene's fog: what the players see, remember or have been shown by hand."""
         scene_sight = self.campaign.sight(scene.id)
         vision = players_vision(self.campaign, scene.id)
         painted = self.campaign.find(FogTile, scene_id=scene.id)
@@ -39,7 +36,7 @@ class GmViewBuilder:
         )
 
     def preview(self, token: Token) -> tuple[FogMask, set[int]]:
-        """What a token would see from where it is said to be, and whom. Nothing is explored."""
+        """Return what and whom a token would see from where it is said to be. None is explored."""
         scene = self.campaign.get(Scene, token.scene_id)
         tokens = self.campaign.tokens(token.scene_id)
         vision = vision_of(self.campaign, scene, [token], moved=token)
@@ -48,61 +45,69 @@ class GmViewBuilder:
         return cover, {token.id, *(each.id for each in seen)}
 
     def lighting(self, scene: Scene) -> FogMask:
-        """As if all of it were in sight."""
+        """Return how the scene is lit, as if all of it were in sight."""
         vision = vision_of(self.campaign, scene, ())
         return FogMask(self.campaign.sight(scene.id).all_lit(vision), scene.fog_step)
 
-    def whole(self, scene: Scene) -> PlayersView:
-        """The GM's, with no fog."""
+    def whole(self, scene: Scene) -> SceneView:
+        """Return the GM's version of a scene for export: every token and drawing, and no fog."""
         pieces = tuple(map(self.piece, self.campaign.tokens(scene.id)))
         lines = gm_lines(self.campaign, scene.id, all_of_them=False)
-        return PlayersView(self.ground(scene), None, pieces, lines=lines)
+        return SceneView(self.ground(scene), None, pieces, lines=lines)
 
     def look(self, character_id: int) -> CharacterView:
+        """Return a character's true appearance."""
         sheet = self.campaign.sheet(character_id)
-        known, look = self._looks.get(character_id, (None, None))
-        if look is None or known is not sheet:
-            look = self._look(self.campaign.get(Character, character_id), sheet)
+        built_from, look = self._looks.get(character_id, (None, None))
+        if look is None or built_from is not sheet:
+            look = self._build_look(self.campaign.get(Character, character_id), sheet)
             self._looks[character_id] = sheet, look
         return look
 
-    def _look(self, character: Character, sheet: Sheet) -> CharacterView:
-        held = [(sheet.game.system.condition(each.name), each) for each in sheet.conditions]
-        badges = tuple(
-            Badge(kind.label, kind.icon, each.rounds, each.secret) for kind, each in held
-        )
+    def _build_look(self, character: Character, sheet: Sheet) -> CharacterView:
         portrait = self.portrait(character.picture)
         if prop := sheet.prop:
             return CharacterView(character.name, character.side, portrait, out=True, icon=prop.icon)
+        badges = []
+        for held in sheet.conditions:
+            condition = sheet.game.system.condition(held.name)
+            badges.append(Badge(condition.label, condition.icon, held.rounds))
         return CharacterView(
-            character.name, character.side, portrait, sheet.health, badges, sheet.out
+            character.name, character.side, portrait, sheet.health, tuple(badges), sheet.out
         )
 
-    def piece(self, token: Token) -> TokenView:
+    def piece(self, token: Token) -> GmTokenView:
+        """Return a token as the GM's map draws it."""
         fight = self.campaign.fight(token.scene_id)
-        acting = fight is not None and fight.turns.acts(str(token.character_id))
         look = self.look(token.character_id)
-        acting &= not look.out
-        return TokenView(
-            token.id, token.at, token.size, look, acting, token.hidden, trim=self.trim(token)
+        has_turn = fight is not None and fight.turns.acts(str(token.character_id))
+        aura = token.aura
+        decor = GmTokenDecor(
+            facing=token.facing if token.pointing else None,
+            height=self.height_label(token),
+            aura=AuraView(aura.cells, aura.color) if aura else None,
+            locked=token.locked,
+            secret_aura=aura is not None and aura.secret,
+        )
+        return GmTokenView(
+            id=token.id,
+            at=token.at,
+            size=token.size,
+            look=look,
+            acting=has_turn and not look.out,
+            trim=decor,
+            hidden=token.hidden,
         )
 
-    def trim(self, token: Token) -> TokenDecor:
-        height = ""
-        aura = token.aura
-        if token.elevation:
-            unit = (
-                self.campaign.game.system.unit or self.campaign.get(Scene, token.scene_id).grid.unit
-            )
-            height = f"{token.elevation:+g} {unit}".strip()
-        return TokenDecor(
-            token.facing if token.pointing else None,
-            height,
-            token.locked,
-            (aura.cells, aura.color, aura.secret) if aura else None,
-        )
+    def height_label(self, token: Token) -> str:
+        """Return a token's elevation, such as "+20 ft", or nothing if it is on the ground."""
+        if not token.elevation:
+            return ""
+        grid = self.campaign.get(Scene, token.scene_id).grid
+        return f"{token.elevation:+g} {self.campaign.game.system.unit or grid.unit}".strip()
 
     def portrait(self, key: str | None) -> bytes | None:
+        """Return a stored picture, or None if there is none or it is damaged."""
         if key is not None and key not in self._portraits:
             try:
                 self._portraits[key] = self.campaign.pictures.read(key)

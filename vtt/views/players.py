@@ -16,21 +16,21 @@ from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Applied, Sheet
 from rules.sheets.values import applies
+from vtt.drawables.players import Glide, Hero, PlayersView, PublicRoll, TurnOrderView, TurnRow
 from vtt.drawables.values import (
+    AuraView,
     Badge,
     CharacterView,
     FogMask,
-    Glide,
-    Hero,
     Lines,
-    PlayersView,
-    PublicRoll,
+    SceneView,
+    TokenDecor,
     TokenView,
-    TurnOrderView,
-    TurnRow,
 )
 from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Floats, Mask
 from vtt.records import Character, LogEntry, Scene, Token
+from vtt.secrecy.drawings import SketchClipper
 from vtt.secrecy.log import players_entries
 from vtt.secrecy.numbering import dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
@@ -46,56 +46,74 @@ from vtt.secrecy.visibility import (
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
 from vtt.text.names import group_name
-from vtt.text.note_markup import without_secrets
 from vtt.views.gm import GmViewBuilder
-from vtt.views.walls import lines_without_secrets, players_lines
+from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
 
-_WORDS = ((1.0, "unhurt"), (0.5, "hurt"), (0.25, "bloodied"), (0.0, "failing"))
+# The word for an enemy that has at least so much of its health.
+_HEALTH_WORDS = ((1.0, "unhurt"), (0.5, "hurt"), (0.25, "bloodied"), (0.0, "failing"))
 _MOST_GLIDES = 40
 
 
 class PlayersViewBuilder:
-    def __init__(self, viewer: GmViewBuilder) -> None:
-        self._viewer = viewer
-        self._campaign = viewer.campaign
+    """Builds the players' view of a scene from a campaign.
+
+    Each value is built field by field, never copied from the GM's, so that a field that is added
+    there does not reach the players by default.
+    """
+
+    def __init__(self, gm_builder: GmViewBuilder) -> None:
+        self._gm_builder = gm_builder
+        self._campaign = gm_builder.campaign
         # Copies in the latest view whose numbers the campaign has yet to settle, as they will be.
         self._dealt: dict[int, Character] = {}
-        self._sheets: dict[int, tuple[Sheet, Sheet]] = {}
-        self._worded: tuple[object, Callable[[str], str]] = None, str
+        self._apparent_sheets: dict[int, tuple[Sheet, Sheet]] = {}
+        self._reword: Callable[[str], str] = str
+        self._reword_made_for: tuple[Character, ...] | None = None
+        self._clipper = SketchClipper()
 
     def view(self, scene_id: int | None) -> PlayersView:
+        """Return a scene as the players see it, with the turn order, party and latest roll."""
         campaign = self._campaign
-        if (scene := campaign.maybe(Scene, scene_id)) is None:
+        scene = campaign.maybe(Scene, scene_id)
+        if scene is None:
             return PlayersView(roll=self._last_roll(None))
         seen = seen_tokens(campaign, scene.id)
         self._dealt = dealt_numbers(campaign, scene.id, seen)
         turns, acting = self._turns(scene)
-        pieces = tuple(self._piece(token, str(token.character_id) in acting) for token in seen)
-        cover = self._viewer.cover(scene)
-        lines = players_lines(campaign, scene.id, cover, partial(in_view, campaign, scene.id))
-        lines = self._reworded(lines)
-        roll = self._last_roll(scene.id)
-        party = self._party(scene)
-        return PlayersView(self._viewer.ground(scene), cover, pieces, lines, turns, party, roll)
+        cover = self._gm_builder.cover(scene).for_players
+        return PlayersView(
+            ground=self._gm_builder.ground(scene),
+            cover=cover,
+            pieces=tuple(self._piece(token, str(token.character_id) in acting) for token in seen),
+            lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
+            turns=turns,
+            party=self._party(scene),
+            roll=self._last_roll(scene.id),
+        )
 
-    def bare(self, scene: Scene) -> PlayersView:
-        """All of the map with nobody on it, to print for figures."""
-        lines = lines_without_secrets(self._campaign, scene.id)
-        return PlayersView(self._viewer.ground(scene), lines=self._reworded(lines))
+    def bare(self, scene: Scene) -> SceneView:
+        """Return all of the map with nobody on it, to print for figures."""
+        walls = walls_without_secrets(self._campaign.sight(scene.id))
+        lines = Lines(walls, public_sketches(self._campaign, scene.id))
+        return SceneView(self._gm_builder.ground(scene), lines=lines)
 
-    def line_of_sight(self, scene: Scene, origin: Point) -> PlayersView:
-        """All that is in line with a point, whatever the fog and light."""
+    def line_of_sight(self, scene: Scene, origin: Point) -> SceneView:
+        """Return all that is in line with a point, whatever the fog and light."""
         scene_sight = self._campaign.sight(scene.id)
         vision = Vision("day", (scene_sight.eye(origin, None),))
         tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
         seen = tokens_seen_by(self._campaign, tokens, vision.sees)
         self._dealt = dealt_numbers(self._campaign, scene.id, seen)
-        cover = FogMask(scene_sight.in_sight(vision), scene.fog_step)
-        lines = self._reworded(players_lines(self._campaign, scene.id, cover, vision.sees))
-        return PlayersView(self._viewer.ground(scene), cover, tuple(map(self._piece, seen)), lines)
+        cover = FogMask(scene_sight.in_sight(vision), scene.fog_step).for_players
+        return SceneView(
+            ground=self._gm_builder.ground(scene),
+            cover=cover,
+            pieces=tuple(map(self._piece, seen)),
+            lines=self._lines(scene, cover, vision.sees),
+        )
 
     def glides(self, scene_id: int, changes: Iterable[Change], were_seen: Set[int]) -> list[Glide]:
-        """The visible stretch of each move by one who was seen before it, or is after it."""
+        """Return the visible stretch of each move by one who was seen before it, or is after it."""
         campaign = self._campaign
         glides = list[Glide]()
         scene = campaign.get(Scene, scene_id)
@@ -109,7 +127,9 @@ class PlayersViewBuilder:
                 continue
             # An undone move goes back the way that it came.
             way = walls.way_along([was.eye, *now.way, *reversed(was.way), now.at]) or []
-            points = [p for a, b in pairwise(way) for p in scene.grid.between(a, b, 4)]
+            points = [
+                point for start, end in pairwise(way) for point in scene.grid.between(start, end, 4)
+            ]
             if points and now.id not in looking:
                 points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
             if len(points) > 1:
@@ -118,25 +138,33 @@ class PlayersViewBuilder:
         return glides
 
     def look(self, character_id: int) -> CharacterView:
-        """No secret conditions and, beyond the party, only what the GM and the rules allow."""
+        """Return a character as the players know it.
+
+        It has no secret conditions and, beyond the party, only what the GM and the rules allow.
+        """
         campaign = self._campaign
         character = campaign.get(Character, character_id)
         name = public_name(character if character.met else self._dealt.get(character_id, character))
-        portrait = self._viewer.portrait(character.picture)
+        portrait = self._gm_builder.portrait(character.picture)
         sheet = self._apparent(character_id)
         if sheet.prop:
             return CharacterView(name, character.side, portrait, out=True, icon=sheet.prop.icon)
         party = character.side == "party"
         badges = tuple(self._badge(sheet, held, party) for held in sheet.conditions)
-        told = "bar" if party else campaign.settings.enemy_health
-        health = sheet.health if told in ("bar", "numbers") else None
-        note = ""
-        if not (party or sheet.out):
-            word = next(word for least, word in _WORDS if sheet.health >= least)
-            note = {"numbers": _hit_points(sheet), "word": self._sensed(sheet) or word}.get(
-                told
-            ) or self._sensed(sheet)
+        shown_as = "bar" if party else campaign.settings.enemy_health
+        health = sheet.health if shown_as in ("bar", "numbers") else None
+        note = "" if party or sheet.out else self._health_note(sheet)
         return CharacterView(name, character.side, portrait, health, badges, sheet.out, note=note)
+
+    def _health_note(self, sheet: Sheet) -> str:
+        """Return what the players are told of an enemy's health, in words or numbers."""
+        shown_as = self._campaign.settings.enemy_health
+        if shown_as == "numbers":
+            return _hit_points(sheet)
+        note = self._sensed(sheet)
+        if shown_as == "word" and not note:
+            return next(word for least, word in _HEALTH_WORDS if sheet.health >= least)
+        return note
 
     def _badge(self, sheet: Sheet, held: Applied, with_rounds: bool) -> Badge:
         condition = sheet.game.system.condition(held.name)
@@ -144,65 +172,80 @@ class PlayersViewBuilder:
         return Badge(label, condition.icon, held.rounds if with_rounds else None)
 
     def _piece(self, token: Token, acting: bool = False) -> TokenView:
-        hero = self._campaign.sheet(token.character_id).who.open
         look = self.look(token.character_id)
-        trim = self._viewer.trim(token)
-        if trim.locked or (token.aura and token.aura.secret):
-            trim = replace(
-                trim, locked=False, aura=None if token.aura and token.aura.secret else trim.aura
-            )
-        return TokenView(
-            token.id, token.at, token.size, look, acting and not look.out, hero=hero, trim=trim
+        aura = token.aura
+        decor = TokenDecor(
+            facing=token.facing if token.pointing else None,
+            height=self._gm_builder.height_label(token),
+            aura=AuraView(aura.cells, aura.color) if aura and not aura.secret else None,
         )
+        return TokenView(
+            id=token.id,
+            at=token.at,
+            size=token.size,
+            look=look,
+            acting=acting and not look.out,
+            hero=self._campaign.sheet(token.character_id).who.open,
+            trim=decor,
+        )
+
+    def _lines(self, scene: Scene, cover: FogMask, sees: Callable[[Floats], Mask]) -> Lines:
+        """Return the walls and drawings that are not under the fog."""
+        walls = players_walls(self._campaign.sight(scene.id), cover, sees)
+        return Lines(walls, self._clipper.clip(public_sketches(self._campaign, scene.id), cover))
 
     def _apparent(self, character_id: int) -> Sheet:
+        """Return `apparent_sheet`, made again only when the true sheet has changed."""
         sheet = self._campaign.sheet(character_id)
-        if character_id not in self._sheets or self._sheets[character_id][0] is not sheet:
-            self._sheets[character_id] = sheet, apparent_sheet(sheet)
-        return self._sheets[character_id][1]
-
-    def _reworded(self, lines: Lines) -> Lines:
-        """Return the lines without any secret that is marked in the writing on the map."""
-        sketches = (
-            replace(s, text=without_secrets(s.text)) if s.text else s for s in lines.sketches
-        )
-        return Lines(lines.rows, tuple(sketches))
+        made_from, apparent = self._apparent_sheets.get(character_id, (None, sheet))
+        if made_from is not sheet:
+            apparent = apparent_sheet(sheet)
+            self._apparent_sheets[character_id] = sheet, apparent
+        return apparent
 
     def _wording(self) -> Callable[[str], str]:
         """Return `players_wording`, made again only when a character has changed."""
         everyone = self._campaign.find(Character)
-        if self._worded[0] is not everyone:
-            self._worded = everyone, players_wording(self._campaign)
-        return self._worded[1]
+        if self._reword_made_for is not everyone:
+            self._reword = players_wording(self._campaign)
+            self._reword_made_for = everyone
+        return self._reword
 
     def _heroes(self) -> tuple[Character, ...]:
         return self._campaign.find(Character, role="hero", side="party")
 
     def _sensed(self, sheet: Sheet) -> str:
-        """The first thing that any hero's senses tell of them."""
+        """Return the first thing that any hero's senses tell of a creature."""
         for sense in sheet.game.system.senses:
             party = (self._apparent(hero.id) for hero in self._heroes())
-            if holds(sense.of, sheet) and any(not h.out and holds(sense.viewer, h) for h in party):
+            sensing = (not hero.out and holds(sense.viewer, hero) for hero in party)
+            if holds(sense.of, sheet) and any(sensing):
                 return self._wording()(sense.text.fill(sheet))
         return ""
 
     def _party(self, scene: Scene) -> tuple[Hero, ...]:
         found = []
         for hero in self._heroes():
-            if (token := self._campaign.token_of(hero.id, scene.id)) and not token.hidden:
+            token = self._campaign.token_of(hero.id, scene.id)
+            if token and not token.hidden:
                 sheet = self._apparent(hero.id)
                 resources = tuple(map(self._wording(), _resources(sheet)))
                 found.append(Hero(self.look(hero.id), _hit_points(sheet), resources))
         return tuple(found)
 
     def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, tuple[str, ...]]:
-        """And who is acting. While an unseen creature does, the order stays on the turn before."""
+        """Return the turn order among those who are known, and the keys of those who are acting.
+
+        While an unseen creature acts, the order stays on the turn before.
+        """
         campaign = self._campaign
         if (fight := campaign.fight(scene.id)) is None:
             return None, ()
         order = fight.turns
         known = {
-            k: self._apparent(int(k)) for k in order.members if is_known(campaign, scene.id, int(k))
+            key: self._apparent(int(key))
+            for key in order.members
+            if is_known(campaign, scene.id, int(key))
         }
         slots = [slot for slot in order.slots if known.keys() & slot.members]
         if not slots:
@@ -213,20 +256,19 @@ class PlayersViewBuilder:
             sheets = (known[key] for key in slot.members if key in known)
             return any(not (each.stopped_by if phased else each.out) for each in sheets)
 
+        def could_be_next(slot: Slot) -> bool:
+            sheets = (known[key] for key in slot.members if key in known)
+            return could_act(slot) and any(not each.taking_turns for each in sheets)
+
         shown = order if order.current in slots else order.stepped(-1, could_act)
         shown = shown or order.stepped(1, could_act) or order
         now = shown.current
-        then = shown.stepped(
-            1,
-            lambda s: (
-                could_act(s) and any(not known[k].taking_turns for k in s.members if k in known)
-            ),
-        )
+        then = shown.stepped(1, could_be_next)
         acting = now.members if now else ()
         coming = then.current.members if then and then.current else ()
 
         def phases_of(key: str) -> tuple[int, ...]:
-            """Of an enemy only the next: all of them would give its speed away."""
+            """Return a hero's phases, or an enemy's next: all would give its speed away."""
             own = tuple(int(slot.number) for slot in slots if key in slot.members)
             to_come = tuple(each for each in own if now and each <= now.number)
             return own if campaign.get(Character, int(key)).side == "party" else to_come[:1]
@@ -234,19 +276,20 @@ class PlayersViewBuilder:
         groups = dict.fromkeys(tuple(key for key in slot.members if key in known) for slot in slots)
         rows = tuple(
             TurnRow(
-                self._group_look(keys),
-                keys[0] in acting,
-                keys[0] in coming and keys[0] not in acting,
-                phases_of(keys[0]) if phased and now else (),
+                look=self._group_look(keys),
+                acting=keys[0] in acting,
+                next=keys[0] in coming and keys[0] not in acting,
+                phases=phases_of(keys[0]) if phased and now else (),
             )
             for keys in groups
         )
         return TurnOrderView(shown.round, int(now.number) if now and phased else 0, rows), acting
 
     def _group_look(self, keys: tuple[str, ...]) -> CharacterView:
-        """Only those who are seen are counted."""
-        first, *others = looks = [self.look(int(key)) for key in keys]
-        if not others:
+        """Return one appearance for those who share a turn, counting only those given."""
+        looks = [self.look(int(key)) for key in keys]
+        first = looks[0]
+        if len(looks) == 1:
             return first
         standing = sum(not each.out for each in looks)
         name = group_name(each.name for each in looks)
@@ -255,6 +298,7 @@ class PlayersViewBuilder:
         )
 
     def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
+        """Return the latest roll in the players' log, on that scene or on none."""
         entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
         rolls = (each for each in entries if each.scene_id in (None, scene_id) and each.replay)
         for entry in players_entries(self._campaign, rolls):

@@ -6,12 +6,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
 from vtt.records import Drawing
-from vtt.sight.scene_sight import SLIVER
+from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
+from vtt.text.note_markup import without_secrets
 
+_WALL = STYLES.index("wall")
+_DRAWN_KINDS = ("wall", "window", *DOORS)  # those that the players can see on a drawn map
+# The place in `STYLES` of each kind of wall when shut, when open and when locked.
 _BY_STATE = np.array(
     [
         [STYLES.index(f"{state}{kind}" if kind in DOORS else kind) for kind in KINDS]
@@ -20,107 +25,179 @@ _BY_STATE = np.array(
 )
 
 
-def _styles(walls: WallMap) -> Floats:
-    kinds, opened, locked = walls.table[:, 4:].astype(np.intp).T
-    return np.asarray(_BY_STATE[np.where(locked, 2, opened), kinds], float)
-
-
 def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
-    """A picture has its own walls, so in play only the doors go over it."""
+    """Return the walls and drawings on the GM's map.
+
+    A picture has its own walls, so only the doors go over it, unless `all_of_them` are wanted.
+    """
     scene_sight = campaign.sight(scene_id)
     walls = scene_sight.walls
-    rows = np.column_stack([walls.ends, _styles(walls)])
+    kinds, opened, locked = walls.table[:, 4:].astype(np.intp).T
+    rows = np.column_stack([walls.ends, _BY_STATE[np.where(locked, 2, opened), kinds]])
     if not all_of_them:
         rows = rows[walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")]
-    return Lines(rows, _sketches(campaign, scene_id))
+    drawings = campaign.find(Drawing, scene_id=scene_id)
+    sketches = scene_sight.latest("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
+    return Lines(rows, sketches)
 
 
-def lines_without_secrets(campaign: Campaign, scene_id: int) -> Lines:
-    """All of the map, as a stranger would find it: doors are shut, and secret ones are wall."""
-    scene_sight = campaign.sight(scene_id)
+def sketch_of(drawing: Drawing) -> Sketch:
+    """Return a drawing as the GM's map shows it."""
+    kind = Sketch if drawing.public else PrivateSketch
+    return kind(drawing.kind, drawing.points, drawing.color, drawing.width, drawing.text)
+
+
+def public_sketches(campaign: Campaign, scene_id: int) -> tuple[Sketch, ...]:
+    """Return a scene's public drawings, without any secret that is marked in their writing."""
+    drawings = campaign.find(Drawing, scene_id=scene_id)
+
+    def build() -> tuple[Sketch, ...]:
+        return tuple(
+            Sketch(each.kind, each.points, each.color, each.width, without_secrets(each.text))
+            for each in drawings
+            if each.public
+        )
+
+    return campaign.sight(scene_id).latest("public sketches", (drawings,), build)
+
+
+def walls_without_secrets(scene_sight: SceneSight) -> Floats:
+    """Return all the walls as a stranger would find them: doors shut, and secret ones as wall."""
     walls = scene_sight.walls
-    drawn = walls.of_kind(*("door",) if scene_sight.scene.picture else ("wall", "window", *DOORS))
-    sketches = tuple(each for each in _sketches(campaign, scene_id) if each.public)
-    return Lines(np.column_stack([walls.ends, _seeming(walls)])[drawn], sketches)
+    drawn = walls.of_kind("door") if scene_sight.scene.picture else walls.of_kind(*_DRAWN_KINDS)
+    return np.column_stack([walls.ends, _apparent_styles(walls)])[drawn]
 
 
-def _seeming(walls: WallMap) -> NDArray[np.intp]:
-    plain = np.where(walls.of_kind("window"), STYLES.index("window"), STYLES.index("wall"))
+def players_walls(
+    scene_sight: SceneSight, cover: FogMask, sees: Callable[[Floats], Mask]
+) -> Floats:
+    """Return the walls and doors that the players see, as rows for `Lines`.
+
+    A closed secret door is wall, a locked door a closed one, and no door moves out of sight.
+    """
+    walls = scene_sight.walls
+    scene = scene_sight.scene
+    watched = _watched_doors(walls, sees, scene.grid.cell)
+    seen_open = watched & walls.opened
+    styles = _apparent_styles(walls)
+    styles[seen_open] = STYLES.index("open door")
+    rows = np.column_stack([walls.ends, styles])
+    if scene.picture:
+        drawn = (seen_open | (watched & walls.of_kind("door"))) & scene.sight
+        return _in_order(rows[drawn])
+    # One result for each set of doors that are seen open, for as long as walls and fog last.
+    known = scene_sight.latest("stretches", (walls, cover), dict[bytes, Floats])
+    key = np.flatnonzero(seen_open).tobytes()
+    if key not in known:
+        joined = _join_plain_walls(rows[walls.of_kind(*_DRAWN_KINDS)])
+        known[key] = _in_order(_shown_stretches(joined, cover, scene.grid.cell))
+    return known[key]
+
+
+def _apparent_styles(walls: WallMap) -> NDArray[np.intp]:
+    plain = np.where(walls.of_kind("window"), STYLES.index("window"), _WALL)
     return np.where(walls.of_kind("door"), STYLES.index("door"), plain)
 
 
-def _sketches(campaign: Campaign, scene_id: int) -> tuple[Sketch, ...]:
-    drawings = campaign.find(Drawing, scene_id=scene_id)
-    return campaign.sight(scene_id).latest(
-        "sketches", (drawings,), lambda: tuple(map(sketch_of, drawings))
-    )
-
-
-def sketch_of(each: Drawing) -> Sketch:
-    return Sketch(each.kind, each.points, each.color, each.width, each.public, each.text)
-
-
-def players_lines(
-    campaign: Campaign, scene_id: int, cover: FogMask, sees: Callable[[Floats], Mask]
-) -> Lines:
-    """A closed secret door is wall, a locked door a closed one, and no door moves out of sight."""
-    scene_sight = campaign.sight(scene_id)
-    walls = scene_sight.walls
-    scene = scene_sight.scene
+def _watched_doors(walls: WallMap, sees: Callable[[Floats], Mask], cell: float) -> Mask:
+    """Return which walls are doors that are seen from at least one side."""
     doors = np.flatnonzero(walls.of_kind(*DOORS))
-    a = walls.ends[doors, :2]
-    b = walls.ends[doors, 2:]
-    aside = (b - a)[:, ::-1] * (1, -1)
-    aside *= scene.grid.cell / 10 / (np.hypot(*aside.T)[:, None] + 1e-300)
-    sides = sees(np.vstack([(a + b) / 2 + aside, (a + b) / 2 - aside]))
-    watched = np.zeros(len(walls.walls), bool)
-    watched[doors] = sides.reshape(2, -1).any(axis=0)
-    opened = watched & walls.opened
-    styles = _seeming(walls)
-    styles[opened] = STYLES.index("open door")
-    sketches = tuple(each for each in _sketches(campaign, scene_id) if each.public)
-    if scene.picture:
-        drawn = (opened | (watched & walls.of_kind("door"))) & scene.sight
-        return Lines(np.column_stack([walls.ends[drawn], styles[drawn]]), sketches)
-    which, ends = scene_sight.latest(
-        "stretches", (walls, cover), lambda: _stretches(walls, cover, scene.grid.cell)
-    )
-    return Lines(np.column_stack([ends, styles[which]]), sketches)
+    ends = walls.ends[doors]
+    middles = (ends[:, :2] + ends[:, 2:]) / 2
+    aside = _directions(ends)[:, ::-1] * (1, -1) * cell / 10
+    watched = np.zeros(len(walls.ends), bool)
+    watched[doors] = sees(np.vstack([middles + aside, middles - aside])).reshape(2, -1).any(axis=0)
+    return watched
 
 
-def _stretches(walls: WallMap, cover: FogMask, cell: float) -> tuple[NDArray[np.intp], Floats]:
-    """The parts of walls that have shown ground beside them, and the wall of each.
+def _in_order(rows: Floats) -> Floats:
+    """Return rows sorted by place, since the order in which walls were made tells of secrets."""
+    return rows[np.lexsort(rows.T[::-1])]
+
+
+def _directions(rows: Floats) -> Floats:
+    """Return a unit vector along each wall, the same whichever end it was drawn from."""
+    vectors = rows[:, 2:4] - rows[:, :2]
+    along = vectors / (np.hypot(*vectors.T)[:, None] + 1e-300)
+    return np.asarray(along * np.where(along @ (1, 1e-6) < 0, -1, 1)[:, None])
+
+
+def _spans(rows: Floats, along: Floats) -> Floats:
+    """Return how far from the scene's corner each wall starts, and ends, in its own direction."""
+    return np.sort([(rows[:, :2] * along).sum(axis=1), (rows[:, 2:4] * along).sum(axis=1)], axis=0)
+
+
+def _feet(rows: Floats, along: Floats) -> Floats:
+    """Return the point on each wall's line that is nearest to the scene's corner."""
+    return np.asarray(rows[:, :2] - along * (rows[:, :2] * along).sum(axis=1)[:, None])
+
+
+def _join_plain_walls(rows: Floats) -> Floats:
+    """Make one of plain walls that run on in a line, since a joint gives a secret door away."""
+    plain = rows[rows[:, 4] == _WALL]
+    if len(plain) < 2:
+        return rows
+    along = _directions(plain)
+    feet = _feet(plain, along)
+    first, last = _spans(plain, along)
+    lines = np.hstack([along.round(6), feet.round(2)])
+    order = np.lexsort([first, *lines.T])
+    along, feet, first, last, lines = (each[order] for each in (along, feet, first, last, lines))
+    # Each line is moved clear of the one before, so that one running maximum serves them all.
+    line_number = np.append(0, (lines[1:] != lines[:-1]).any(axis=1).cumsum())
+    shift = line_number * (last.max() - first.min() + 1)
+    reached = np.maximum.accumulate(last + shift)
+    starts = np.flatnonzero(np.append(True, (first + shift)[1:] > reached[:-1] + 1e-3))
+    limits = first[starts], np.maximum.reduceat(last, starts)
+    ends = [feet[starts] + along[starts] * each[:, None] for each in limits]
+    joined = np.column_stack([*ends, np.full(len(starts), _WALL)])
+    return np.vstack([joined, rows[rows[:, 4] != _WALL]])
+
+
+def _shown_stretches(rows: Floats, cover: FogMask, cell: float) -> Floats:
+    """Return the parts of the walls that have shown ground beside them."""
+    if cover.open_box is None:
+        return rows[:0]
+    left, top, right, bottom = cover.open_box
+    xs, ys = rows[:, 0:4:2], rows[:, 1:4:2]
+    in_box = (xs.max(axis=1) >= left) & (xs.min(axis=1) <= right)
+    in_box &= (ys.max(axis=1) >= top) & (ys.min(axis=1) <= bottom)
+    rows = rows[in_box]
+    along = _directions(rows)
+    feet = _feet(rows, along)
+    first, last = _spans(rows, along)
+
+    # Samples are laid from the scene's corner, so where a wall starts makes no difference.
+    spacing = cell / 20
+    box_corners = along @ np.array([(left, left, right, right), (top, bottom, top, bottom)])
+    first_sample = np.maximum(first, box_corners.min(axis=1) - cell) // spacing
+    last_sample = np.minimum(last, box_corners.max(axis=1) + cell) // spacing
+    wall, number = counted(np.clip(last_sample - first_sample + 1, 0, 100_000).astype(np.intp))
+    at = (first_sample[wall] + number + 0.5) * spacing
+    beside = _has_ground_beside(feet[wall] + along[wall] * at[:, None], along[wall], cover, cell)
+
+    continues = np.append(False, beside[1:] & beside[:-1] & (number[1:] > 0))
+    starts = np.flatnonzero(beside & ~continues)
+    stops = np.flatnonzero(beside & ~np.roll(continues, -1))
+    wall = wall[starts]
+    more = 1.5 * cover.step
+    limits = np.maximum(at[starts] - more, first[wall]), np.minimum(at[stops] + more, last[wall])
+    ends = np.hstack([feet[wall] + along[wall] * each[:, None] for each in limits])
+    # Rounded, and without minus zero, so that a joined wall and a whole one come out the same.
+    return np.column_stack([ends.round(6) + 0.0, rows[wall, 4]])
+
+
+def _has_ground_beside(points: Floats, along: Floats, cover: FogMask, cell: float) -> Mask:
+    """Return which points on walls have shown ground on either side.
 
     The ground must be deeper than a sliver, or a hidden room's walls would stick out as stubs.
     It must also come up to the wall, or one that lies just behind another would be drawn.
     """
-    drawable = walls.of_kind("wall", "window", *DOORS)
-    near = np.flatnonzero(walls.in_box(cover.open_box or (0, 0, -1, -1)) & drawable)
-    a = walls.ends[near, :2]
-    b = walls.ends[near, 2:]
-    along = (b - a) / (np.hypot(*(b - a).T)[:, None] + 1e-300)
-    along *= np.where(along @ (1, 1e-6) < 0, -1, 1)[:, None]
-    # Samples are laid from the scene's corner, so where a wall is split makes no difference.
-    first, last = np.sort([(a * along).sum(axis=1), (b * along).sum(axis=1)], axis=0)
-    foot = a - along * (a * along).sum(axis=1)[:, None]
-    spacing = cell / 20
-    counts = (last // spacing - first // spacing).astype(np.intp) + 1
-    wall, number = counted(np.minimum(counts, 100_000))
-    at = ((first // spacing)[wall] + number + 0.5) * spacing
-    points = foot[wall] + along[wall] * at[:, None]
     depth = SLIVER * cell + 1.5 * cover.step
-    deep = along[wall] * depth
-    beside = np.zeros(len(at), bool)
-    for side in (along[wall, ::-1] * (1, -1), along[wall, ::-1] * (-1, 1)):
+    beside = np.zeros(len(points), bool)
+    for side in (along[:, ::-1] * (1, -1), along[:, ::-1] * (-1, 1)):
         close = np.flatnonzero(cover.shows(points + side * 0.75 * cover.step))
         ground = points[close] + side[close] * depth
-        beside[close] |= cover.shows(ground + deep[close]) & cover.shows(ground - deep[close])
-    joined = np.append(False, beside[1:] & beside[:-1] & (number[1:] > 0))
-    starts = np.flatnonzero(beside & ~joined)
-    ends = np.flatnonzero(beside & ~np.roll(joined, -1))
-    wall = wall[starts]
-    more = 1.5 * cover.step
-    limits = np.maximum(at[starts] - more, first[wall]), np.minimum(at[ends] + more, last[wall])
-    stretches = np.hstack([foot[wall] + along[wall] * each[:, None] for each in limits])
-    # Rounded, or the parts of a split wall could fall on different pixels.
-    return near[wall], stretches.round(6)
+        onward = along[close] * depth
+        beside[close] |= cover.shows(ground + onward) & cover.shows(ground - onward)
+    return beside

@@ -5,6 +5,7 @@ from PySide6.QtGui import QImage, QTransform
 
 from tests.helpers import at, dice, encode, levels, picture, put, reveal, wall_up
 from tests.ui.hands import RIGHT, alike, pixels
+from ui.render.layers import MapContent
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.media.pictures import read_picture, vips
@@ -63,7 +64,7 @@ def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm, previe
         black, *images = (QImage(800, 500, QImage.Format.Format_RGB32) for _ in range(3))
         black.fill(0xFF000000)
         for view, image in zip(views, images, strict=True):
-            backdrop.ground, backdrop.cover = view.ground, view.cover
+            backdrop.content = MapContent(view.ground, view.cover)
             backdrop.paint(image, image.rect(), camera)
         assert images[0] == images[1] != black
 

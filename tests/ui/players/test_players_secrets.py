@@ -1,4 +1,4 @@
-"""Nothing that is the GM's alone reaches the players' pixels."""
+"""Nothing that is the GM's alone reaches the players' pixels, or the data behind them."""
 
 from random import Random
 
@@ -7,6 +7,7 @@ from PySide6.QtTest import QTest
 
 from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
+from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.operations import (
     actions,
@@ -62,9 +63,16 @@ def secret_changes(gm, rng):
         gm.press("M")
         gm.drag((rng.randrange(6, 12), 8), (2, 2))
 
+    def draw_under_the_fog():
+        for kind in ("pen", "line", "box", "ellipse", "text"):
+            points = (at(rng.randrange(9, 28), 3),) if kind == "text" else (far(), far())
+            drawing = Drawing(0, scene.id, kind, points, "#ff0000", 30, True, "Treasure")
+            drawings.add_drawing(campaign, drawing)
+
     lurker()
     return [
-        *(lurker, sneak, wall, secret_door, join, measure),
+        *(lurker, sneak, wall, secret_door, join, measure, draw_under_the_fog),
+        lambda: tokens.set_locked(campaign, [gm.token("Mara").id], rng.random() < 0.8),
         lambda: moves.move_tokens(campaign, {rng.choice(unseen).id: far()}),
         lambda: lights.add_light(campaign, scene.id, far(), Lamp(4, 9, "#ff0000")),
         lambda: sheets.type_value(campaign, rng.choice([who(), gm.id("Rat 1")]), "defense", "9"),
@@ -97,9 +105,11 @@ def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     gm.command(("view: fit all", "view: follow")[seed // 2])
     before, changes = pixels(players), secret_changes(gm, rng)
     assert before.any()
+    sent = encode_view(gm.window.projector.presenter.view_for("table"))
     for change in rng.sample(changes * 2, 2 * len(changes)):
         change()
         assert alike(pixels(players), before), change
+        assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
 
 
 def test_a_ruler_shows_live_unless_it_starts_on_something_unseen(gm):

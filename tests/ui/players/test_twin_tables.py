@@ -15,6 +15,7 @@ from vtt.exporters.log import whole_log
 from vtt.operations import (
     actions,
     characters,
+    drawings,
     exchanges,
     fights,
     hordes,
@@ -30,7 +31,7 @@ from vtt.queries.exchanges import plan_exchange
 from vtt.queries.planner import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Character, Scene, TrayRoll
+from vtt.records import ActionCall, Character, Drawing, Scene, TrayRoll
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
 SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"
@@ -209,6 +210,13 @@ def redraw_the_door(twin, rng, cup):
     twin.window.projector.toggle_freeze()
 
 
+def draw_in_the_cellar(twin, rng, cup):
+    """The drawings are public, but under the fog."""
+    for kind, points in (("text", (at(9, 2),)), ("box", (at(8, 2), at(10, 4)))):
+        drawing = Drawing(0, twin.scene.id, kind, points, "#ff0000", 20, True, "Treasure")
+        drawings.add_drawing(twin.campaign, drawing)
+
+
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
@@ -286,7 +294,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     give_true_names_and_marked_text(secret)
     for twin in twins:
         twin.start_fight()
-    for what in (hide_a_creature, hide_a_creature, infect_a_hero):
+    for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
         play([secret], what)
     assert secret.unseen
     compared = 0

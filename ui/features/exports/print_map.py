@@ -15,7 +15,7 @@ from ui.kit.cards import RIGHT, paint_text
 from ui.render.map_pictures import MapArt
 from ui.render.pin_art import paint_pin
 from ui.render.png import MapPainter
-from vtt.drawables.values import PlayersView
+from vtt.drawables.values import SceneView
 from vtt.geometry.grid import Point
 
 _INCH = 200  # dots
@@ -25,7 +25,7 @@ _MOST_PAGES = 300
 
 
 def print_map(
-    view: PlayersView,
+    view: SceneView,
     art: MapArt,
     path: Path,
     paper: str,
@@ -41,13 +41,13 @@ def print_map(
     across, down = _pages(whole, room)
     if across * down > _MOST_PAGES:
         raise Refusal(f"That would take {across * down:,} pages; {_MOST_PAGES} is the most.")
-    easel = MapPainter(view, art, scale, _INCH // 7)
+    map_painter = MapPainter(view, art, scale, _INCH // 7)
     with pdf_file(path, paper, _INCH, room != upright) as writer, QPainter(writer) as painter:
         for done, (row, column) in enumerate(product(range(down), range(across)), 1):
             if done > 1:
                 writer.newPage()
             corner = QPoint(column * (room.width() - _OVERLAP), row * (room.height() - _OVERLAP))
-            image = easel.part(whole & QRect(corner, room))
+            image = map_painter.part(whole & QRect(corner, room))
             with QPainter(image) as brush:
                 brush.setRenderHint(QPainter.RenderHint.Antialiasing)
                 for at, name in pins:

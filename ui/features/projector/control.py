@@ -21,7 +21,8 @@ from ui.players.window import PlayersWindow
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
-from vtt.drawables.values import CameraMode, Glide, PresentationSettings
+from vtt.drawables.players import Glide
+from vtt.drawables.values import CameraMode, PresentationSettings
 from vtt.records import Scene
 from vtt.session.presenter import Presenter, ScreenState
 from vtt.store.editing import Notice
@@ -221,15 +222,14 @@ class Projector(QObject):
     def _follow_camera(self) -> None:
         """Take over a frame that the window has chosen itself, as when it is resized."""
         if self.picture:
-            self.presenter.keep_frame(self.picture.showing.frame)
+            self.presenter.keep_frame(self.picture.settings.frame)
         self.changed.emit()
 
     def _display(self, glides: Sequence[Glide] = ()) -> None:
         """Hand the window the presenter's view."""
         if picture := self.picture:
             picture.display(self.presenter.view_for("table"), self.settings, glides)
-            self.presenter.keep_frame(picture.showing.frame)
-            self._show_marks()
+            self.presenter.keep_frame(picture.settings.frame)
         self._save_timer.start()
         self.changed.emit()
 

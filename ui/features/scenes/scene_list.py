@@ -12,6 +12,7 @@ from ui.kit.popup import ask_text
 from ui.kit.widgets import LineEntry, button, column, row
 from ui.kit.worker import Worker
 from ui.render.backdrop import Backdrop
+from ui.render.layers import PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -122,7 +123,9 @@ class SceneList(QDialog):
         )
         plan = QPixmap(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)))
         lines = gm_lines(self._table.campaign, scene.id, all_of_them=False)
-        backdrop = Backdrop(self._art, False, 1, self._table.viewer.ground(scene), None, lines)
+        backdrop = Backdrop(
+            self._art, PLAYERS_LAYERS, MapContent(self._table.viewer.ground(scene), None, lines)
+        )
         backdrop.paint(plan, plan.rect(), QTransform.fromScale(scale, scale))
         return _framed(plan)
 

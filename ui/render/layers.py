@@ -1,0 +1,203 @@
+"""The layers that lie under the tokens, and the order that each window stacks them in."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
+from PySide6.QtGui import QColor, QPainter, QPen, QTransform
+
+from ui.kit import theme
+from ui.render.drawing_art import paint_sketches, sketch_box
+from ui.render.fog_art import Softening, paint_fog
+from ui.render.map_pictures import MapArt
+from ui.render.picture_art import colour_reach, paint_picture
+from ui.render.wall_art import line_spill, paint_gm_walls, paint_players_walls
+from vtt.drawables.values import FogMask, Lines, MapBase
+from vtt.geometry.rasters import Box
+
+EVERYWHERE = QRect(0, 0, 1 << 24, 1 << 24)
+
+
+@dataclass(frozen=True)
+class MapContent:
+    """All that the layers show. It is swapped whole, so no frame has a picture without its fog."""
+
+    ground: MapBase | None = None
+    cover: FogMask | None = None
+    lines: Lines = field(default_factory=Lines)
+    darkest: float = 1  # the players' fog is opaque; the GM sees through
+    bright_grid: bool = False  # while it is being fitted
+
+
+@dataclass(frozen=True)
+class Projection:
+    """A map as it falls on a screen. Rectangles on the screen are in device pixels."""
+
+    art: MapArt
+    ground: MapBase
+    to_screen: QTransform
+    ratio: float  # device pixels to a logical one
+
+    @property
+    def scale(self) -> float:
+        return self.to_screen.m11()
+
+    @property
+    def cell(self) -> float:
+        return self.ground.grid.cell * self.scale
+
+    def around(self, boxes: Iterable[Box], margin: float) -> Iterator[QRect]:
+        """Yield the place on the screen of each box of the scene, grown by `margin` pixels."""
+        for box in boxes:
+            place = self.to_screen.mapRect(rect_of(box))
+            yield place.adjusted(-margin, -margin, margin, margin).toAlignedRect()
+
+
+class Layer:
+    """One sheet of the map. It holds no state: `BackdropCache` keeps what it has drawn."""
+
+    keeps_to_map = True  # or it may draw past the map's edge
+
+    def is_blank(self, content: MapContent) -> bool:
+        return False
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        """Draw the `seen` part of the scene, with a painter that is clipped, in device pixels."""
+        raise NotImplementedError
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        """Return the parts of the screen where two contents with the same ground differ."""
+        return ()
+
+
+class PictureLayer(Layer):
+    """The map's picture, or a plain floor."""
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_picture(painter, on.art, on.ground, seen, on.to_screen)
+
+
+class GridLayer(Layer):
+    """The grid's lines, unless its cells are too small on the screen."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not (content.ground and content.ground.grid.drawn)
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        """Draw the lines that cross `seen`."""
+        grid = on.ground.grid
+        if on.cell < (16 if grid.hexes else 6):
+            return
+        slack = 2 / on.scale
+        left, top = seen.left() - slack, seen.top() - slack
+        lines = grid.lines(left, top, seen.right() + slack, seen.bottom() + slack)
+        color = QColor(grid.color)
+        color.setAlpha(110)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing, grid.hexes)
+        painter.setPen(QPen(QColor("#00ffff"), 2) if content.bright_grid else QPen(color, 1))
+        painter.drawLines([on.to_screen.map(QLineF(*start, *end)) for start, end in lines])
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        return [EVERYWHERE] if old.bright_grid != new.bright_grid else []
+
+
+class DrawingsLayer(Layer):
+    """What the GM has drawn and written."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not content.lines.sketches
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        painter.setTransform(on.to_screen, combine=True)
+        paint_sketches(painter, content.lines.sketches, seen)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        if old.lines.sketches != new.lines.sketches:
+            for sketch in set(old.lines.sketches) ^ set(new.lines.sketches):
+                place = on.to_screen.mapRect(sketch_box(sketch))
+                yield place.toAlignedRect().adjusted(-2, -2, 2, 2)
+
+
+class FogLayer(Layer):
+    """Darkness over what is covered, and the colour of lights."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return content.cover is None
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        assert content.cover
+        softening = self._softening(content.cover, on)
+        paint_fog(painter, on.ground, content.cover, seen, on.to_screen, softening, content.darkest)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        """Return where the fog differs, with the margin that is kept dark around it."""
+        if old.cover is None or new.cover is None:
+            return [] if old.cover is new.cover else [EVERYWHERE]
+        if (old.cover.step, old.darkest) != (new.cover.step, new.darkest):
+            return [EVERYWHERE]
+        spill = self._softening(new.cover, on).spill * on.scale
+        return on.around(new.cover.changes_from(old.cover), spill)
+
+    def _softening(self, cover: FogMask, on: Projection) -> Softening:
+        return Softening.of(on.ground, cover, on.scale, colour_reach(on.art, on.ground, on.scale))
+
+
+class _WallsLayer(Layer):
+    def is_blank(self, content: MapContent) -> bool:
+        return len(content.lines.rows) == 0
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        if self.is_blank(old) and self.is_blank(new):
+            return ()
+        return on.around(new.lines.changes_from(old.lines), line_spill(on.cell, on.ratio))
+
+
+class GmWallsLayer(_WallsLayer):
+    """Walls as thin outlined lines, with a button on each door."""
+
+    keeps_to_map = False
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_gm_walls(painter, content.lines, on.to_screen, on.cell, on.ratio)
+
+
+class PlayersWallsLayer(_WallsLayer):
+    """Walls as the players see them, either on maps that have a picture or on those without."""
+
+    def __init__(self, on_picture: bool) -> None:
+        self._on_picture = on_picture
+
+    def is_blank(self, content: MapContent) -> bool:
+        has_picture = bool(content.ground and content.ground.picture)
+        return has_picture != self._on_picture or super().is_blank(content)
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_players_walls(painter, content.lines, on.to_screen, on.cell, on.ratio)
+
+
+@dataclass(frozen=True)
+class LayerStack:
+    """A window's layers, from the bottom up, and its colour around the map."""
+
+    outside: str
+    layers: tuple[Layer, ...]
+
+
+GM_LAYERS = LayerStack(
+    theme.INK, (PictureLayer(), GridLayer(), FogLayer(), DrawingsLayer(), GmWallsLayer())
+)
+PLAYERS_LAYERS = LayerStack(
+    "black",
+    (
+        PictureLayer(),
+        GridLayer(),
+        DrawingsLayer(),
+        PlayersWallsLayer(on_picture=False),  # drawn walls are the map itself, and fade with it
+        FogLayer(),
+        PlayersWallsLayer(on_picture=True),  # doors on a picture must always show
+    ),
+)
+
+
+def rect_of(box: Box) -> QRectF:
+    return QRectF(QPointF(*box[:2]), QPointF(*box[2:]))

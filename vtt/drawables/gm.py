@@ -1,0 +1,26 @@
+"""The GM's drawables: the players' types, extended with what only the GM may know."""
+
+from dataclasses import dataclass
+
+from vtt.drawables.values import Sketch, TokenDecor, TokenView
+
+
+@dataclass(frozen=True)
+class GmTokenDecor(TokenDecor):
+    """A token's decor on the GM's map."""
+
+    locked: bool = False
+    secret_aura: bool = False
+
+
+@dataclass(frozen=True)
+class GmTokenView(TokenView):
+    """A token on the GM's map."""
+
+    trim: GmTokenDecor = GmTokenDecor()
+    hidden: bool = False
+
+
+@dataclass(frozen=True)
+class PrivateSketch(Sketch):
+    """A drawing that is for the GM alone."""

@@ -1,0 +1,97 @@
+"""The players' view and its overlays. No type that it reaches has a field for a secret."""
+
+from dataclasses import dataclass, field
+
+from vtt.drawables.values import CharacterView, MarkKind, SceneView, TokenView
+from vtt.geometry.grid import Point
+
+
+@dataclass(frozen=True)
+class Glide:
+    """A token's move, to be animated."""
+
+    piece: TokenView
+    points: tuple[Point, ...]  # evenly along the stretch that is seen
+
+    def at(self, share: float) -> Point:
+        """Return where the token is when that share of the move is done."""
+        place, rest = divmod(share * (len(self.points) - 1), 1)
+        x, y = self.points[int(place)]
+        to_x, to_y = self.points[min(int(place) + 1, len(self.points) - 1)]
+        return x + (to_x - x) * rest, y + (to_y - y) * rest
+
+
+@dataclass(frozen=True)
+class PlayersMark:
+    """What the players are given of a public `Mark`."""
+
+    kind: MarkKind
+    start: Point
+    end: Point
+    label: str
+    width: float
+    age: float
+    via: tuple[Point, ...]
+    cells: tuple[Point, ...]
+    cell: tuple[Point, ...]
+
+
+@dataclass(frozen=True)
+class TurnRow:
+    """One character, or one horde, in the turn order."""
+
+    look: CharacterView
+    acting: bool
+    next: bool
+    phases: tuple[int, ...]
+
+
+@dataclass(frozen=True)
+class TurnOrderView:
+    """The turn order, with only those whom the players know of."""
+
+    round: int
+    phase: int  # 0 in a game without them
+    rows: tuple[TurnRow, ...]
+
+
+@dataclass(frozen=True)
+class Hero:
+    """A hero's card in the party overlay."""
+
+    look: CharacterView
+    hit_points: str
+    resources: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class PublicRoll:
+    """The latest roll that is announced to the players."""
+
+    time: float = field(compare=False)
+    title: str
+    lines: tuple[str, ...]
+    outcomes: frozenset[int] = frozenset()  # the places of the lines that say what came of it
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    """A handout, a portrait or a note, put before the players."""
+
+    picture: bytes = field(repr=False)
+    caption: str = ""
+    words: str = ""  # a note's, in place of the picture
+    pictures: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # among the words
+
+
+@dataclass(frozen=True)
+class PlayersView(SceneView):
+    """All that the players' window is told. The default is a black screen."""
+
+    turns: TurnOrderView | None = None
+    party: tuple[Hero, ...] = ()
+    roll: PublicRoll | None = None
+    ask: str = ""  # the roll that is waited for
+    exhibit: Exhibit | None = None
+    interval: Exhibit | None = None
+    marks: tuple[PlayersMark, ...] = ()
