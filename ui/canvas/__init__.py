@@ -1,1 +1,1 @@
-"""Drawing a map. Items only draw; tools own the input."""
+"""The GM's map, and what it expects of a tool. Items only draw; tools own the input."""

@@ -7,6 +7,7 @@ from ui.kit import theme
 
 
 def paint_banner(painter: QPainter, screen: QRect, text: str) -> None:
+    """Draw a short notice in the top right corner."""
     painter.resetTransform()
     painter.setFont(theme.font(12, bold=True))
     plate = painter.fontMetrics().boundingRect(text).adjusted(-10, -4, 10, 4)
@@ -17,6 +18,7 @@ def paint_banner(painter: QPainter, screen: QRect, text: str) -> None:
 
 
 def paint_message(painter: QPainter, screen: QRect, text: str) -> None:
+    """Draw words in the middle of the screen."""
     painter.resetTransform()
     painter.setFont(theme.font(15))
     painter.setPen(QColor(theme.MUTED))

@@ -13,6 +13,8 @@ from vtt.records import Token
 
 
 class Drops(QObject):
+    """Takes what is dropped on the map. It gives an item to a token, and signals all else."""
+
     # Each with its position in the viewport.
     character_dropped = Signal(int, QPointF)
     note_dropped = Signal(int, QPointF)
@@ -40,7 +42,8 @@ class Drops(QObject):
             return True
         self._view.activateWindow()
         self._view.setFocus()
-        if piece and (item := mime.unpacked(data, mime.ITEM)):
+        item = mime.unpacked(data, mime.ITEM)
+        if piece and item:
             giver, key, place = item
             taker = self._table.campaign.get(Token, piece.id).character_id
             self._table.do(give_item, giver, key, place, taker)

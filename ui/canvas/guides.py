@@ -14,6 +14,8 @@ from vtt.records import Token
 
 
 class Guides(QObject):
+    """Draws the selected token's reach, and the targets of the action that is being set up."""
+
     spoiled = Signal(QRectF)
 
     def __init__(self, table: LiveCampaign, focus: Focus, parent: QObject) -> None:
@@ -28,6 +30,7 @@ class Guides(QObject):
         self._find_reach()
 
     def toggle_reach(self) -> None:
+        """Show or hide where the selected token can move, and say so."""
         self.shows_reach = not self.shows_reach
         self._find_reach()
         if self._table.campaign.game.system.turns.move is None:
@@ -39,32 +42,37 @@ class Guides(QObject):
             )
 
     def paint_under(self, painter: QPainter) -> None:
+        """Draw the reach, which goes under the tokens."""
         if not self._region.isEmpty():
             painter.save()
             painter.fillPath(self._region, QColor(92, 198, 137, 30))
-            _dashed(painter, theme.GOOD)
+            _use_dashed_pen(painter, theme.GOOD)
             painter.drawPath(self._region)
             painter.restore()
 
     def paint_over(self, painter: QPainter) -> None:
+        """Draw a ring on each target, a line from the actor, and the area of a blast."""
         aim = self._focus.aim
         scene = self._focus.scene
-        if not (aim and scene and (target := self._focus.token_of(aim.target))):
+        target = self._focus.token_of(aim.target) if aim else None
+        if not (aim and scene and target):
             return
-        _dashed(painter, theme.ACCENT)
+        _use_dashed_pen(painter, theme.ACCENT)
         for each in filter(None, map(self._focus.token_of, (aim.target, *aim.also))):
             radius = scene.grid.cell * each.size * 0.62
             painter.drawEllipse(QPointF(*each.at), radius, radius)
-        line = QLineF(*(self._focus.token_of(aim.actor) or target).at, *target.at)
-        if line.length() > 2 * (radius := scene.grid.cell * target.size * 0.62):
+        actor = self._focus.token_of(aim.actor) or target
+        line = QLineF(*actor.at, *target.at)
+        radius = scene.grid.cell * target.size * 0.62
+        if line.length() > 2 * radius:
             gap = radius / line.length()
             painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
         action = self._table.campaign.game.system.actions.get(aim.action or "")
         if action and action.area and action.area.radius and action.area.struck and not aim.also:
             cells = float(action.area.radius.number(self._table.campaign.sheet(aim.actor)))
-            _dashed(painter, theme.BAD)
+            _use_dashed_pen(painter, theme.BAD)
             painter.setBrush(QColor(234, 101, 96, 50))
-            painter.drawPath(_blast(scene.grid, target, min(cells, 40)))
+            painter.drawPath(_blast_outline(scene.grid, target, min(cells, 40)))
 
     def _find_reach(self) -> None:
         campaign = self._table.campaign
@@ -81,7 +89,8 @@ class Guides(QObject):
             self._region = region
 
 
-def _blast(grid: Grid, target: Token, cells: float) -> QPainterPath:
+def _blast_outline(grid: Grid, target: Token, cells: float) -> QPainterPath:
+    """Return the outline of all that is within so many cells of a token."""
     far = (cells + target.size) * grid.cell
     if grid.kind == "none":
         path = QPainterPath()
@@ -93,7 +102,7 @@ def _blast(grid: Grid, target: Token, cells: float) -> QPainterPath:
     return region_path(tuple(inside), tuple(grid.outline))
 
 
-def _dashed(painter: QPainter, color: str) -> None:
+def _use_dashed_pen(painter: QPainter, color: str) -> None:
     pen = QPen(QColor(color), 2, Qt.PenStyle.DashLine)
     pen.setCosmetic(True)
     painter.setPen(pen)

@@ -11,12 +11,17 @@ from vtt.geometry.grid import Point
 
 
 class KeyCursor:
+    """A cross on the map that works a tool as the mouse would."""
+
     def __init__(self, view: MapView) -> None:
         self._view = view
         self.at: Point | None = None
 
     def key(self, event: QKeyEvent, tool: Tool, down: bool) -> bool:
-        """Whether it took the key. It goes by half cells, or with Shift by eighths."""
+        """Handle a key going down or up, and return whether it was taken.
+
+        The cursor goes by half cells, or with Shift by eighths.
+        """
         key = Qt.Key(event.key())
         ground = self._view.backdrop.ground
         if ground and down and key in ARROWS:
@@ -27,11 +32,15 @@ class KeyCursor:
             x, y = x + ARROWS[key][0] * step, y + ARROWS[key][1] * step
             self.at = min(max(x, 0), ground.width), min(max(y, 0), ground.height)
             self._view.bring_into_view(self.at)
-            tool.move(Pointer(self.at, False, False))
+            tool.move(Pointer(self.at, shift=False, alt=False))
             self._view.viewport().update()
             return True
         if self.at and key == Qt.Key.Key_Space and not event.isAutoRepeat():
-            (tool.press if down else tool.release)(Pointer(self.at, False, False))
+            pointer = Pointer(self.at, shift=False, alt=False)
+            if down:
+                tool.press(pointer)
+            else:
+                tool.release(pointer)
         return self.at is not None and key == Qt.Key.Key_Space
 
     def hide(self) -> None:

@@ -19,11 +19,11 @@ class LandingTool(Tool):
 
     cursor = Qt.CursorShape.CrossCursor
 
-    def __init__(self, canvas: GmCanvas, whom: str, land: Callable[[Point], object]) -> None:
+    def __init__(self, canvas: GmCanvas, whom: str, put_down: Callable[[Point], object]) -> None:
         self.hint = self.banner = f"Click where to put {whom} · Esc cancels"
         self._canvas = canvas
-        self._land = land
-        self._earlier = canvas.tool
+        self._put_down = put_down
+        self._earlier_tool = canvas.tool
         self._scene_id = canvas.scene_id
         self._pressed = False
 
@@ -32,19 +32,19 @@ class LandingTool(Tool):
 
     def release(self, pointer: Pointer) -> None:
         if self._pressed:
-            self._canvas.use(self._earlier)
+            self._canvas.use(self._earlier_tool)
             if self._canvas.scene_id == self._scene_id:
-                self._land(pointer.at)
+                self._put_down(pointer.at)
 
     def key(self, key: Qt.Key) -> bool:
         if key == Qt.Key.Key_Escape:
-            self._canvas.use(self._earlier)
+            self._canvas.use(self._earlier_tool)
         return key == Qt.Key.Key_Escape
 
 
-def ask_where(canvas: GmCanvas, whom: str, land: Callable[[Point], object]) -> None:
-    """Have the GM click a place on the scene in view, and call `land` with it."""
-    canvas.use(LandingTool(canvas, whom, land))
+def ask_where(canvas: GmCanvas, whom: str, put_down: Callable[[Point], object]) -> None:
+    """Have the GM click a place on the scene in view, and call `put_down` with it."""
+    canvas.use(LandingTool(canvas, whom, put_down))
     canvas.setFocus()
 
 
@@ -52,7 +52,7 @@ def place_heroes(
     canvas: GmCanvas,
     campaign: Campaign,
     whom: str,
-    land: Callable[[Point], object],
+    put_down: Callable[[Point], object],
     pointer: QPointF | None = None,
 ) -> None:
     """Land heroes at the pointer, or else in the middle of the view.
@@ -61,6 +61,6 @@ def place_heroes(
     """
     scene = campaign.maybe(Scene, canvas.scene_id)
     if pointer is None and scene and scene.sight and campaign.audience.watches(scene.id):
-        ask_where(canvas, whom, land)
+        ask_where(canvas, whom, put_down)
     else:
-        land(canvas.spot(pointer))
+        put_down(canvas.spot(pointer))

@@ -14,6 +14,8 @@ from vtt.geometry.grid import Point
 
 @dataclass(frozen=True)
 class Pointer:
+    """Where the mouse is, and which keys are held."""
+
     at: Point  # in the scene
     shift: bool
     alt: bool
@@ -21,12 +23,17 @@ class Pointer:
 
 
 class Tool:
-    """A gesture is only a preview until it ends; then it is one operation."""
+    """Takes the mouse and keys on the GM's map, and says how the map should look meanwhile.
+
+    A gesture is only a preview until it ends; then it is one operation.
+    """
 
     hint = ""
     banner = ""  # over the map, while it waits for the GM
     cursor = Qt.CursorShape.ArrowCursor
-    shows_walls = shows_light = shows_grid = False
+    shows_walls = False
+    shows_light = False
+    shows_grid = False
     takes_delete = False  # the key is for its own selection, and not for tokens
     takes_arrows = False  # or they move a pointer
     targets: tuple[int, ...] = ()  # the characters in an area that it shows
@@ -43,22 +50,22 @@ class Tool:
         self.press(pointer)
 
     def grabs(self, pointer: Pointer) -> bool:
-        """Whether a press there is its own, when it lies over the tool in use."""
+        """Return whether a press there is its own, when it lies over the tool in use."""
         return False
 
     def tip_at(self, at: Point) -> str:
         return ""
 
     def add_stop(self) -> None:
-        """Space was pressed during a drag."""
+        """Handle Space being pressed during a drag."""
 
     def leave(self) -> None:
-        """The pointer has left the map."""
+        """Handle the pointer leaving the map."""
 
     def right_click(self, pointer: Pointer) -> None: ...
 
     def key(self, key: Qt.Key) -> bool:
-        """Whether the tool took the key."""
+        """Handle a key, and return whether the tool took it."""
         return False
 
     def cancel(self) -> None: ...
@@ -67,7 +74,7 @@ class Tool:
 
 
 def outline(painter: QPainter, color: str, width: float = 1.5) -> None:
-    """Sets up a thin line and a faint fill, whatever the zoom."""
+    """Give the painter a thin line and a faint fill, whatever the zoom."""
     pen = QPen(QColor(color), width)
     pen.setCosmetic(True)
     fill = QColor(color)

@@ -19,6 +19,8 @@ from vtt.geometry.grid import Point
 
 
 class ToolView(MapView):
+    """Routes input to the tool in use, or to one of the `over_tools` that grabs it."""
+
     def __init__(self, art: MapArt) -> None:
         super().__init__(art)
         self.tool = Tool()
@@ -32,14 +34,13 @@ class ToolView(MapView):
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
 
     def pointed_at(self, rather_than: int | None = None) -> GmTokenView | None:
-        return (
-            None
-            if self.pointer is None
-            else self.pieces.at(self.in_scene(self.pointer), rather_than)
-        )
+        """Return the token under the mouse, preferring any other to `rather_than`."""
+        if self.pointer is None:
+            return None
+        return self.pieces.at(self.in_scene(self.pointer), rather_than)
 
     def spot(self, position: QPointF | None = None) -> Point:
-        """In the scene: under that position in the viewport, or else in the middle of it."""
+        """Return the point of the scene at that position in the viewport, or else in its middle."""
         at = self.in_scene(position or QRectF(self.viewport().rect()).center())
         return at.x(), at.y()
 
@@ -48,11 +49,11 @@ class ToolView(MapView):
 
     def clicked_without_panning(self, event: QMouseEvent) -> None:
         if event.button() == Qt.MouseButton.RightButton and self.scene_id is not None:
-            pointer = self._point(event)
+            pointer = self._track_pointer(event)
             self._tool_at(pointer).right_click(pointer)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
-        pointer = self._point(event)
+        pointer = self._track_pointer(event)
         super().mousePressEvent(event)
         if not self.panning and self.scene_id is not None:
             self._pressed = self._tool_at(pointer)
@@ -62,30 +63,32 @@ class ToolView(MapView):
         if self.starts_pan(event):
             self.mousePressEvent(event)
         elif self.scene_id is not None:
-            self._pressed = self._tool_at(pointer := self._point(event))
+            pointer = self._track_pointer(event)
+            self._pressed = self._tool_at(pointer)
             self._pressed.double_click(pointer)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         super().mouseMoveEvent(event)
-        pointer = self._point(event)
+        pointer = self._track_pointer(event)
         if not self.panning and self.scene_id is not None:
-            self._held.move(pointer)
+            self._active_tool.move(pointer)
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         super().mouseReleaseEvent(event)
         if event.button() == Qt.MouseButton.LeftButton and self.scene_id is not None:
-            held = self._held
+            held = self._active_tool
             self._pressed = None
-            held.release(self._point(event))
+            held.release(self._track_pointer(event))
 
     def _tool_at(self, pointer: Pointer) -> Tool:
         return next((each for each in self.over_tools if each.grabs(pointer)), self.tool)
 
     @property
-    def _held(self) -> Tool:
+    def _active_tool(self) -> Tool:
         return self._pressed if self._pressed and self._pressed in self.over_tools else self.tool
 
-    def _point(self, event: QMouseEvent) -> Pointer:
+    def _track_pointer(self, event: QMouseEvent) -> Pointer:
+        """Note where the mouse is, and return that as a tool takes it."""
         self.pointer = event.position()
         self._key_cursor.hide()
         at = self.in_scene(event.position())
@@ -103,8 +106,12 @@ class ToolView(MapView):
             self.tool.leave()
         elif isinstance(event, QHelpEvent):
             piece = self.pointed_at()
-            told = "".join(each.tip_at(self.spot(QPointF(event.pos()))) for each in self.over_tools)
-            QToolTip.showText(event.globalPos(), tip(piece.look.caption if piece else told), self)
+            tools_tip = "".join(
+                each.tip_at(self.spot(QPointF(event.pos()))) for each in self.over_tools
+            )
+            QToolTip.showText(
+                event.globalPos(), tip(piece.look.caption if piece else tools_tip), self
+            )
             return True
         return super().viewportEvent(event)
 
@@ -121,14 +128,14 @@ class ToolView(MapView):
             event.ignore()
         elif space and self._pressed:
             self._pressed.add_stop()
-        elif not (self.tool.key(Qt.Key(event.key())) or self._steer(event, down=True)):
+        elif not (self.tool.key(Qt.Key(event.key())) or self._steer_key_cursor(event, down=True)):
             self._space_held |= space
             event.setAccepted(space)
 
     def keyReleaseEvent(self, event: QKeyEvent) -> None:
         if event.key() == Qt.Key.Key_Space and not event.isAutoRepeat():
             self._space_held = False
-            self._steer(event, down=False)
+            self._steer_key_cursor(event, down=False)
 
-    def _steer(self, event: QKeyEvent, down: bool) -> bool:
+    def _steer_key_cursor(self, event: QKeyEvent, down: bool) -> bool:
         return not self.tool.takes_arrows and self._key_cursor.key(event, self.tool, down)

@@ -7,69 +7,79 @@ from ui.render.layers import rect_of
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import MapBase, PresentationSettings, Shot
 
-_FOLLOWED = 24  # cells across, to start with
-_MOST = 44  # cells across, unless the party is spread wider
-_FEWEST = 3  # cells across
+_FOLLOWED_CELLS = 24  # cells across, to start with
+_MOST_CELLS = 44  # cells across, unless the party is spread wider
+_FEWEST_CELLS = 3  # cells across
 
 
 def aimed(
-    showing: PresentationSettings, view: PlayersView, size: QSize, free: QRectF, afresh: bool
+    settings: PresentationSettings, view: PlayersView, size: QSize, free: QRectF, afresh: bool
 ) -> Shot | None:
-    """The frame that its mode wants. `free` is the part of the picture that no overlay covers."""
+    """Return the frame that the camera's mode wants.
+
+    `free` is the part of the picture that no overlay covers. Unless it aims `afresh`, the camera
+    holds still for as long as it can, or the map would jump at every step.
+    """
     ground = view.ground
-    frame = showing.frame
-    if (
-        ground is None
-        or view.cover is None
-        or (frame and (showing.locked or showing.camera in ("held", "mirror")))
-    ):
+    frame = settings.frame
+    steered_by_gm = settings.locked or settings.camera in ("held", "mirror")
+    if ground is None or view.cover is None or (frame and steered_by_gm):
         return frame
     cell = ground.grid.cell
     whole = QRectF(0, 0, ground.width, ground.height)
-    if showing.camera == "map":
+    if settings.camera == "map":
         return _fitted(whole, size, free)
     shown = rect_of(view.cover.open_box).intersected(whole) if view.cover.open_box else whole
-    heroes = [QPointF(*piece.at) for piece in view.pieces if piece.hero]
-    if heroes and max(shown.width(), shown.height() * 16 / 9) > _MOST * cell:
-        # More than could be read from across a table, so it stays with the party.
-        party = QPolygonF(heroes).boundingRect()
-        needed = party.adjusted(-5 * cell, -3 * cell, 5 * cell, 3 * cell) & shown
-        shown &= party.adjusted(-15 * cell, -8 * cell, 15 * cell, 8 * cell)
-    else:
-        needed = shown
-    wider = max(cell, (16 * cell - shown.width()) / 2)
-    taller = max(cell, (9 * cell - shown.height()) / 2)
-    fitted = _fitted(shown.adjusted(-wider, -taller, wider, taller), size, free)
+    wanted, needed = _wanted_and_needed(shown, view, cell)
+    fitted = _fitted(wanted, size, free)
     if frame is None:
         frame = fitted
         afresh = True
     clear = to_screen(frame, ground, size).inverted()[0].mapRect(free)
-    if showing.camera != "follow":
-        # It holds still while all stays in the frame, or the map would jump at every step.
-        return (
-            fitted
-            if afresh or not clear.contains(needed) or frame.width > 1.3 * fitted.width
-            else frame
-        )
+    if settings.camera == "follow":
+        return _following(frame, view, clear, cell, afresh)
+    if afresh or not clear.contains(needed) or frame.width > 1.3 * fitted.width:
+        return fitted
+    return frame
+
+
+def _wanted_and_needed(shown: QRectF, view: PlayersView, cell: float) -> tuple[QRectF, QRectF]:
+    """Return the part of the scene to fit in the frame, and the part that must stay in it."""
+    needed = shown
+    heroes = [QPointF(*piece.at) for piece in view.pieces if piece.hero]
+    if heroes and max(shown.width(), shown.height() * 16 / 9) > _MOST_CELLS * cell:
+        # More than could be read from across a table, so it stays with the party.
+        party = QPolygonF(heroes).boundingRect()
+        needed = party.adjusted(-5 * cell, -3 * cell, 5 * cell, 3 * cell) & shown
+        shown = shown & party.adjusted(-15 * cell, -8 * cell, 15 * cell, 8 * cell)
+    wider = max(cell, (16 * cell - shown.width()) / 2)
+    taller = max(cell, (9 * cell - shown.height()) / 2)
+    return shown.adjusted(-wider, -taller, wider, taller), needed
+
+
+def _following(frame: Shot, view: PlayersView, clear: QRectF, cell: float, afresh: bool) -> Shot:
+    """Return the frame, centred on whoever is acting if they have left the middle of `clear`."""
     acting = next((QPointF(*piece.at) for piece in view.pieces if piece.acting), None)
-    middle = clear.adjusted(
-        clear.width() / 4, clear.height() / 4, -clear.width() / 4, -clear.height() / 4
-    )
-    if acting is None or (middle.contains(acting) and not afresh):
+    dx, dy = clear.width() / 4, clear.height() / 4
+    if acting is None or (clear.adjusted(dx, dy, -dx, -dy).contains(acting) and not afresh):
         return frame
-    return Shot(
-        acting.x(), acting.y(), min(frame.width, _FOLLOWED * cell) if afresh else frame.width
-    )
+    width = min(frame.width, _FOLLOWED_CELLS * cell) if afresh else frame.width
+    return Shot(acting.x(), acting.y(), width)
 
 
 def frame_of(box: QRectF, size: QSize) -> Shot:
+    """Return the frame that fits a part of the scene in a picture of that size."""
     return _fitted(box, size, QRectF(0, 0, size.width(), size.height()))
 
 
 def to_screen(frame: Shot, ground: MapBase, size: QSize, true_cell: float = 0) -> QTransform:
-    """At true scale the grid stays where it is on the glass, so the view moves by whole cells."""
+    """Return the transform from the scene to the picture.
+
+    With `true_cell`, a cell is so many pixels wide. The grid then stays where it is on the glass,
+    so the view moves by whole cells.
+    """
     grid = ground.grid
-    width = min(max(frame.width, _FEWEST * grid.cell), 8 * max(ground.width, ground.height))
+    width = min(max(frame.width, _FEWEST_CELLS * grid.cell), 8 * max(ground.width, ground.height))
     zoom = true_cell / grid.cell if true_cell else size.width() / width
     x, y = min(max(frame.x, 0), ground.width), min(max(frame.y, 0), ground.height)
     shifts = [size.width() / 2 - x * zoom, size.height() / 2 - y * zoom]
@@ -83,6 +93,7 @@ def to_screen(frame: Shot, ground: MapBase, size: QSize, true_cell: float = 0) -
 
 
 def _fitted(box: QRectF, size: QSize, free: QRectF) -> Shot:
+    """Return the frame that fits a part of the scene in the `free` part of the picture."""
     zoom = min(free.width() / box.width(), free.height() / box.height())
     centre = box.center() + (QPointF(size.width(), size.height()) / 2 - free.center()) / zoom
     return Shot(centre.x(), centre.y(), size.width() / zoom)

@@ -12,6 +12,8 @@ _NUDGE = 1 / 1000
 
 
 class CornerHandles(QWidget):
+    """A handle on each corner of the picture, moved with the mouse or the arrows."""
+
     moved = Signal(Lens)
     picked = Signal(int)
 
@@ -33,8 +35,9 @@ class CornerHandles(QWidget):
         self.update()
 
     def place(self, corner: int) -> QPointF:
+        """Return where a corner's handle is in this widget."""
         room = self._room()
-        (x, y) = self._lens.corners[corner]
+        x, y = self._lens.corners[corner]
         return QPointF(room.left() + x * room.width(), room.top() + y * room.height())
 
     def mousePressEvent(self, event: QMouseEvent) -> None:

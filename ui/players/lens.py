@@ -8,10 +8,12 @@ from PySide6.QtGui import QPolygonF, QTransform
 
 Corners = tuple[tuple[float, float], tuple[float, float], tuple[float, float], tuple[float, float]]
 SQUARE: Corners = ((0, 0), (1, 0), (1, 1), (0, 1))
-INCH = 25.4
+INCH = 25.4  # mm
 
 
 class Lens(msgspec.Struct, frozen=True):
+    """One display's turn, mirroring, brightness, keystone and true scale."""
+
     turns: Annotated[int, msgspec.Meta(ge=0, le=3)] = 0  # quarters, clockwise
     mirror: bool = False
     brightness: Annotated[int, msgspec.Meta(ge=10, le=100)] = 100
@@ -21,11 +23,13 @@ class Lens(msgspec.Struct, frozen=True):
 
     @property
     def cell(self) -> float:
-        """In device pixels, at true scale."""
+        """A cell's width in device pixels at true scale, or 0 until it is calibrated."""
         return self.pixels_a_mm * self.cell_mm
 
     @property
     def is_convex(self) -> bool:
+        """Whether the corners leave the picture unfolded."""
+
         def turn(place: int) -> float:
             (ax, ay), (bx, by), (cx, cy) = (self.corners[place - back] for back in (2, 1, 0))
             return (bx - ax) * (cy - by) - (by - ay) * (cx - bx)
@@ -36,7 +40,7 @@ class Lens(msgspec.Struct, frozen=True):
         return display.transposed() if self.turns % 2 else display
 
     def transform(self, display: QSize) -> QTransform:
-        """From the picture to the display, both in device pixels."""
+        """Return the transform from the picture to the display, both in device pixels."""
         picture = self.picture_size(display)
         whole = QRectF(0, 0, display.width(), display.height())
         upright = QTransform.fromTranslate(-picture.width() / 2, -picture.height() / 2)
@@ -54,10 +58,8 @@ class Lens(msgspec.Struct, frozen=True):
         return upright * keystone
 
     def with_corner(self, place: int, x: float, y: float) -> "Lens":
-        """Unchanged, if that would fold the picture."""
-        a, b, c, d = (
-            (min(max(x, 0), 1), min(max(y, 0), 1)) if at == place else corner
-            for at, corner in enumerate(self.corners)
-        )
-        moved = msgspec.structs.replace(self, corners=(a, b, c, d))
+        """Return the lens with one corner moved, or unchanged if that would fold the picture."""
+        corners = list(self.corners)
+        corners[place] = min(max(x, 0), 1), min(max(y, 0), 1)
+        moved = msgspec.structs.replace(self, corners=tuple(corners))
         return moved if moved.is_convex else self

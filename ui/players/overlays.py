@@ -1,5 +1,6 @@
 """What is drawn over the players' map. Each is a small upright image, to be turned to any side."""
 
+import math
 from collections.abc import Callable, Sequence
 
 from PySide6.QtCore import QPointF, QRect, QRectF, QSize, Qt
@@ -14,11 +15,12 @@ from vtt.drawables.values import CharacterView
 
 
 def unit_of(size: QSize) -> int:
-    """Text height: large enough to read from across a table, on any screen."""
+    """Return the height of text that can be read from across a table, on a screen of that size."""
     return max(12, min(size.width(), size.height()) // 46)
 
 
 def draw_turns(turns: TurnOrderView, room: QSize) -> QImage:
+    """Draw the round and as much of the turn order as fits, from just before who is acting."""
     unit = unit_of(room)
     gap = unit // 3
     height = unit * 3
@@ -29,27 +31,40 @@ def draw_turns(turns: TurnOrderView, room: QSize) -> QImage:
     rows = turns.rows[first : first + fits]
 
     def paint(painter: QPainter, whole: QRect) -> None:
+        """Draw the heading, and a card for each row beneath it."""
         card = QRect(0, 0, whole.width(), head)
-        _plate(painter, card, unit)
-        title = f"Round {turns.round}" + f" · phase {turns.phase}" * bool(turns.phase)
+        _paint_plate(painter, card, unit)
+        title = f"Round {turns.round}"
+        if turns.phase:
+            title += f" · phase {turns.phase}"
         paint_text(
             painter, card.adjusted(unit // 2, 0, 0, 0), title, theme.font(unit, True), theme.TEXT
         )
         for row in rows:
             card = QRect(0, card.bottom() + 1 + gap, card.width(), height)
-            _turn(painter, card, unit, row, turns)
+            _paint_turn_row(painter, card, unit, row, turns)
 
-    return _drawn(unit * 13, head + len(rows) * (height + gap), paint)
+    return _new_image(unit * 13, head + len(rows) * (height + gap), paint)
 
 
-def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOrderView) -> None:
-    _plate(painter, card, unit, theme.ACCENT if row.acting else theme.FAINT if row.next else "")
-    words = _face(painter, card, unit, row.look)
+def _paint_turn_row(
+    painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOrderView
+) -> None:
+    tag = ""
+    outline = ""
+    color = theme.FAINT if row.look.out else theme.TEXT
+    if row.acting:
+        tag = "now"
+        outline = theme.ACCENT
+        color = theme.ACCENT
+    elif row.next:
+        tag = "next"
+        outline = theme.FAINT
+    _paint_plate(painter, card, unit, outline)
+    words = _paint_face(painter, card, unit, row.look)
     top = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
-    tag = "now" if row.acting else "next" if row.next else ""
     small = theme.font(unit * 0.85)
     taken = paint_text(painter, top, tag, small, theme.ACCENT if row.acting else theme.MUTED, RIGHT)
-    color = theme.ACCENT if row.acting else theme.FAINT if row.look.out else theme.TEXT
     paint_text(
         painter, top.adjusted(0, 0, -taken - 4, 0), row.look.name, theme.font(unit, True), color
     )
@@ -69,51 +84,45 @@ def _turn(painter: QPainter, card: QRect, unit: int, row: TurnRow, turns: TurnOr
 
 
 def draw_party(heroes: Sequence[Hero], room: QSize) -> QImage:
+    """Draw a card for each hero, in as many rows as that takes."""
     unit = unit_of(room)
     across = max(1, min(len(heroes), (room.width() - unit) // (10 * unit)))
     gap = unit // 3
-    height = round(unit * (4.2 if any(h.resources for h in heroes) else 3.3))
+    height = round(unit * (4.2 if any(hero.resources for hero in heroes) else 3.3))
     width = min(16 * unit, (room.width() - unit) // across - gap)
 
     def paint(painter: QPainter, whole: QRect) -> None:
         for place, hero in enumerate(heroes):
             down, over = divmod(place, across)
             card = QRect(over * (width + gap), down * (height + gap), width, height)
-            _plate(painter, card, unit)
-            words = _face(painter, card, unit, hero.look)
-            small = theme.font(unit * 0.85)
-            line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
-            taken = paint_text(
-                painter, line, hero.hit_points, theme.font(unit * 0.9, True), theme.TEXT, RIGHT
-            )
-            paint_text(
-                painter,
-                line.adjusted(0, 0, -taken - 4, 0),
-                hero.look.name,
-                theme.font(unit, True),
-                theme.TEXT,
-            )
-            paint_health(
-                painter,
-                QRectF(line.left(), line.bottom() + 2, line.width(), unit / 3),
-                hero.look.health or 0,
-            )
-            held = (b.label + (f" {b.rounds}" if b.rounds else "") for b in hero.look.badges)
-            said = [(" · ".join(hero.resources), theme.MUTED), (", ".join(held), theme.ACCENT)]
-            for number, (text, color) in enumerate(each for each in said if each[0]):
-                paint_text(
-                    painter,
-                    line.translated(0, round(unit * (1.65 + 0.9 * number))),
-                    text,
-                    small,
-                    color,
-                )
+            _paint_hero(painter, card, unit, hero)
 
-    downs = -(-len(heroes) // across)
-    return _drawn(across * (width + gap) - gap, downs * (height + gap) - gap, paint)
+    rows = math.ceil(len(heroes) / across)
+    return _new_image(across * (width + gap) - gap, rows * (height + gap) - gap, paint)
+
+
+def _paint_hero(painter: QPainter, card: QRect, unit: int, hero: Hero) -> None:
+    _paint_plate(painter, card, unit)
+    words = _paint_face(painter, card, unit, hero.look)
+    line = QRect(words.left(), card.top() + unit // 4, words.width(), round(unit * 1.3))
+    font = theme.font(unit * 0.9, True)
+    taken = paint_text(painter, line, hero.hit_points, font, theme.TEXT, RIGHT)
+    name_place = line.adjusted(0, 0, -taken - 4, 0)
+    paint_text(painter, name_place, hero.look.name, theme.font(unit, True), theme.TEXT)
+    bar = QRectF(line.left(), line.bottom() + 2, line.width(), unit / 3)
+    paint_health(painter, bar, hero.look.health or 0)
+    conditions = ", ".join(
+        f"{badge.label} {badge.rounds}" if badge.rounds else badge.label
+        for badge in hero.look.badges
+    )
+    details = [(" · ".join(hero.resources), theme.MUTED), (conditions, theme.ACCENT)]
+    for number, (text, color) in enumerate(each for each in details if each[0]):
+        place = line.translated(0, round(unit * (1.65 + 0.9 * number)))
+        paint_text(painter, place, text, theme.font(unit * 0.85), color)
 
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
+    """Draw a roll's title and lines, with what came of it in bold."""
     unit = unit_of(room)
     wrap = int(Qt.TextFlag.TextWordWrap)
     said = list(enumerate(roll.lines))
@@ -130,7 +139,7 @@ def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
     steps = [box.height() + unit // 4 for box in boxes]
 
     def paint(painter: QPainter, whole: QRect) -> None:
-        _plate(painter, whole, unit)
+        _paint_plate(painter, whole, unit)
         painter.translate(unit, unit * 0.6)
         for (text, font, color), step in zip(lines, steps, strict=True):
             painter.setFont(font)
@@ -138,18 +147,19 @@ def draw_roll(roll: PublicRoll, room: QSize) -> QImage:
             painter.drawText(most, wrap, text)
             painter.translate(0, step)
 
-    return _drawn(max(box.width() for box in boxes) + 2 * unit, sum(steps) + unit, paint)
+    return _new_image(max(box.width() for box in boxes) + 2 * unit, sum(steps) + unit, paint)
 
 
 def draw_ask(ask: str, room: QSize) -> QImage:
+    """Draw the roll that is waited for."""
     unit = unit_of(room)
     font = theme.font(unit * 1.5, True)
 
     def paint(painter: QPainter, whole: QRect) -> None:
-        _plate(painter, whole, unit, theme.ACCENT)
+        _paint_plate(painter, whole, unit, theme.ACCENT)
         paint_text(painter, whole.adjusted(unit, 0, -unit, 0), ask, font, theme.TEXT, CENTRE)
 
-    return _drawn(
+    return _new_image(
         min(QFontMetrics(font).horizontalAdvance(ask) + 3 * unit, room.width() * 2 // 3),
         3 * unit,
         paint,
@@ -157,7 +167,7 @@ def draw_ask(ask: str, room: QSize) -> QImage:
 
 
 def _draw_note(exhibit: Exhibit, room: QSize) -> QImage:
-    """In the largest type that fits."""
+    """Draw a note in the largest type that fits."""
     unit = unit_of(room)
     for size in (1.5, 1.25, 1, 0.8, 0.65, 0.5):
         wide = round(room.width() * min(0.9, 0.75 / size)) - 2 * unit
@@ -169,15 +179,16 @@ def _draw_note(exhibit: Exhibit, room: QSize) -> QImage:
             break
 
     def paint(painter: QPainter, whole: QRect) -> None:
-        _plate(painter, whole, unit)
+        _paint_plate(painter, whole, unit)
         painter.translate(unit, unit)
         page.paint(painter)
 
     high = min(room.height(), round(page.size().height()) + 2 * unit)
-    return _drawn(round(page.idealWidth()) + 2 * unit, high, paint)
+    return _new_image(round(page.idealWidth()) + 2 * unit, high, paint)
 
 
 def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
+    """Draw a note, or a picture with its caption."""
     if exhibit.words:
         return _draw_note(exhibit, room)
     unit = unit_of(room)
@@ -187,17 +198,17 @@ def draw_exhibit(exhibit: Exhibit, room: QSize) -> QImage:
         most, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
     )
     edge = unit // 2
-    foot = 3 * unit * bool(exhibit.caption)
+    foot = 3 * unit if exhibit.caption else 0
 
     def paint(painter: QPainter, whole: QRect) -> None:
-        _plate(painter, whole, unit)
+        _paint_plate(painter, whole, unit)
         painter.drawImage(edge, edge, picture)
         below = QRect(edge, edge + picture.height(), picture.width(), foot + edge)
         paint_text(
             painter, below, exhibit.caption, theme.font(unit * 1.5, True), theme.TEXT, CENTRE
         )
 
-    return _drawn(picture.width() + 2 * edge, picture.height() + 2 * edge + foot, paint)
+    return _new_image(picture.width() + 2 * edge, picture.height() + 2 * edge + foot, paint)
 
 
 def draw_interval(exhibit: Exhibit, room: QSize) -> QImage:
@@ -207,7 +218,8 @@ def draw_interval(exhibit: Exhibit, room: QSize) -> QImage:
     )
 
 
-def _drawn(width: int, height: int, paint: Callable[[QPainter, QRect], None]) -> QImage:
+def _new_image(width: int, height: int, paint: Callable[[QPainter, QRect], None]) -> QImage:
+    """Return a clear image of that size, once `paint` has drawn on it."""
     image = QImage(width, height, QImage.Format.Format_ARGB32_Premultiplied)
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
@@ -216,14 +228,14 @@ def _drawn(width: int, height: int, paint: Callable[[QPainter, QRect], None]) ->
     return image
 
 
-def _plate(painter: QPainter, rect: QRect, unit: int, outline: str = "") -> None:
+def _paint_plate(painter: QPainter, rect: QRect, unit: int, outline: str = "") -> None:
     painter.setPen(QPen(QColor(outline), 2) if outline else Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.INK))
     painter.drawRoundedRect(QRectF(rect).adjusted(1, 1, -1, -1), unit / 2, unit / 2)
 
 
-def _face(painter: QPainter, card: QRect, unit: int, look: CharacterView) -> QRect:
-    """Gives the room beside it."""
+def _paint_face(painter: QPainter, card: QRect, unit: int, look: CharacterView) -> QRect:
+    """Draw a character's face at the left of a card, and return the room beside it."""
     painter.drawPixmap(
         QPointF(card.left() + unit // 2, card.center().y() - unit + 1),
         face_pixmap(look, 2 * unit, 1),

@@ -7,17 +7,17 @@ from ui.kit import theme
 from ui.players.lens import Lens
 from ui.players.overlays import unit_of
 
-CARD_MM = 85.6, 53.98
+CARD_MM = 85.6, 53.98  # a bank card
 GUESS = 2.0  # pixels to a millimetre, until it is measured
 
 
 def bar_pixels(size: QSize) -> int:
-    """The length of the bar that is measured with a ruler."""
+    """Return the length of the bar that is measured with a ruler."""
     return size.width() // 2
 
 
 def draw_pattern(size: QSize, lens: Lens) -> QImage:
-    """Squares and a circle for the corners; a bar and a bank card for the scale."""
+    """Draw squares and a circle to set the corners by, and a bar and a card for the scale."""
     image = QImage(size, QImage.Format.Format_RGB32)
     image.fill(QColor("#101216"))
     whole = QRectF(image.rect())
@@ -27,13 +27,15 @@ def draw_pattern(size: QSize, lens: Lens) -> QImage:
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(QPen(QColor(theme.EDGE), 2))
-        for number in range(-(most := int(max(size.width(), size.height()) / max(step, 8))), most):
+        most = int(max(size.width(), size.height()) / max(step, 8))
+        for number in range(-most, most):
             x, y = middle.x() + number * step, middle.y() + number * step
             painter.drawLines([QLineF(x, 0, x, whole.height()), QLineF(0, y, whole.width(), y)])
         painter.setPen(QPen(QColor("white"), 6))
         painter.drawRect(whole)
         painter.setPen(QPen(QColor("white"), 2))
-        painter.drawEllipse(middle, *[min(middle.x(), middle.y()) * 0.9] * 2)
+        radius = min(middle.x(), middle.y()) * 0.9
+        painter.drawEllipse(middle, radius, radius)
         bar = QRectF(0, 0, bar_pixels(size), unit)
         bar.moveCenter(QPointF(round(middle.x()), middle.y() * 1.55))
         painter.fillRect(bar, QColor(theme.ACCENT))

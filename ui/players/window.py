@@ -22,6 +22,8 @@ from ui.render.map_pictures import MapArt
 
 
 class PlayersWindow(QWidget):
+    """Shows the players' picture or the test pattern: turned, squared up and dimmed."""
+
     closed = Signal()
 
     def __init__(self, art: MapArt) -> None:
@@ -32,18 +34,21 @@ class PlayersWindow(QWidget):
         self.handles.hide()
         self._pattern: QImage | None = None
         self.setWindowTitle("Players · Lantern Table")
-        for attribute in ("WA_ShowWithoutActivating", "WA_OpaquePaintEvent", "WA_DeleteOnClose"):
-            self.setAttribute(getattr(Qt.WidgetAttribute, attribute))
+        self.setAttribute(Qt.WidgetAttribute.WA_ShowWithoutActivating)
+        self.setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.setAttribute(Qt.WidgetAttribute.WA_QuitOnClose, False)
         self.setPalette(QColor("black"))
         self.resize(960, 540)
-        self.picture.spoiled.connect(self._update)
+        self.picture.spoiled.connect(self._repaint_part)
 
     @property
     def pixels(self) -> QSize:
+        """Its size in device pixels."""
         return (self.size().toSizeF() * self.devicePixelRatioF()).toSize()
 
     def set_lens(self, lens: Lens, pattern: bool) -> None:
+        """Apply a lens, and show the test pattern or the picture."""
         self.lens = lens
         size = lens.picture_size(self.pixels)
         self.picture.resize(size, lens.cell)
@@ -102,5 +107,5 @@ class PlayersWindow(QWidget):
         shrink = 1 / self.devicePixelRatioF()
         return self.lens.transform(self.pixels) * QTransform.fromScale(shrink, shrink)
 
-    def _update(self, part: QRect) -> None:
+    def _repaint_part(self, part: QRect) -> None:
         self.update(self._to_window().mapRect(QRectF(part)).toAlignedRect().adjusted(-2, -2, 2, 2))

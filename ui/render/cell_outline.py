@@ -1,4 +1,4 @@
-"""The outline around a set of cells, as one path in the scene's pixels."""
+"""The outline around dx set of cells, as one path in the scene's pixels."""
 
 from collections import defaultdict
 from functools import lru_cache
@@ -12,13 +12,16 @@ from vtt.geometry.grid import Point
 
 @lru_cache(maxsize=8)
 def region_path(middles: tuple[Point, ...], outline: tuple[Point, ...]) -> QPainterPath:
-    """Sides that two cells share cancel out, and the rest join up into rings."""
+    """Return the outline around the cells with these middles, each of which has that `outline`.
+
+    Sides that two cells share cancel out, and the rest join up into rings.
+    """
     corners: dict[Point, Point] = {}
     sides: set[tuple[Point, Point]] = set()
     for x, y in middles:
         # The odd shift keeps round coordinates away from where rounding could go either way.
-        ring = [(round(x + a + 0.0137, 1), round(y + b + 0.0137, 1)) for a, b in outline]
-        corners.update(zip(ring, ((x + a, y + b) for a, b in outline), strict=True))
+        ring = [(round(x + dx + 0.0137, 1), round(y + dy + 0.0137, 1)) for dx, dy in outline]
+        corners.update(zip(ring, ((x + dx, y + dy) for dx, dy in outline), strict=True))
         sides.update(pairwise([*ring, ring[0]]))
     onward = defaultdict(list)
     for start, end in sides:

@@ -15,6 +15,8 @@ from vtt.media.tiles import TILE, Pyramid, build_pyramid, cached_pyramid, discar
 
 
 class MapArt(QObject):
+    """Makes, reads and keeps the tiles of maps' pictures, each picture known by its key."""
+
     ready = Signal()
     failed = Signal(str)
     started = Signal(Job)
@@ -29,11 +31,12 @@ class MapArt(QObject):
         self._previews: dict[str, QImage] = {}
         self._rebuilt: set[str] = set()
         self._tiles: OrderedDict[str, QImage] = OrderedDict()
-        self._ordered: set[str] = set()
+        self._being_read: set[str] = set()
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
 
     def offer(self, key: str, preview: PicturePreview) -> None:
+        """Take a preview to draw until the picture's tiles are made."""
         if self._pyramids.get(key) is None and cached_pyramid(key) is None:
             size = preview.width, preview.height, 3 * preview.width
             image = QImage(preview.rgb, *size, QImage.Format.Format_RGB888)
@@ -43,7 +46,7 @@ class MapArt(QObject):
         return self._previews.get(key)
 
     def pyramid(self, key: str) -> Pyramid | None:
-        """None until `ready`."""
+        """Return a picture's tiles, or else start making them and return None until `ready`."""
         if key not in self._pyramids:
             self._pyramids[key] = cached_pyramid(key)
             if self._pyramids[key] is None:
@@ -51,10 +54,13 @@ class MapArt(QObject):
         return self._pyramids[key]
 
     def tile(self, key: str, level: int, across: int, down: int) -> QImage | None:
-        if (pyramid := self._pyramids.get(key)) is None:
+        """Return one tile, or None if it is missing, in which case all are made again, once."""
+        pyramid = self._pyramids.get(key)
+        if pyramid is None:
             return None
         path = pyramid.tile(level, across, down)
-        if (image := self._tiles.get(path) or _read_tile(path)).isNull():
+        image = self._tiles.get(path) or _read_tile(path)
+        if image.isNull():
             if key not in self._rebuilt:  # caches get cleaned while programs run
                 self._rebuilt.add(key)
                 self._pyramids[key] = None
@@ -65,11 +71,12 @@ class MapArt(QObject):
         return image
 
     def read_ahead(self, paths: list[str]) -> None:
+        """Read these tiles in the background."""
         for path in paths:
             if path in self._tiles:
                 self._tiles.move_to_end(path)
-            elif path not in self._ordered:
-                self._ordered.add(path)
+            elif path not in self._being_read:
+                self._being_read.add(path)
                 self._reader.run(
                     partial(self._read_if_new, path),
                     partial(self._keep, path),
@@ -77,6 +84,7 @@ class MapArt(QObject):
                 )
 
     def build(self, key: str) -> None:
+        """Make a picture's preview and tiles in the background."""
         job = Job("Preparing the map", partial(self.put_off.add, key))
         self.put_off.discard(key)
 
@@ -94,7 +102,7 @@ class MapArt(QObject):
             self.broken.add(key)
             self.failed.emit(str(refusal))
 
-        def tiles(closing: Callable[[], bool]) -> Pyramid:
+        def make_tiles(closing: Callable[[], bool]) -> Pyramid:
             with job.running(closing) as watch:
                 return build_pyramid(key, self._read_bytes(key), watch)
 
@@ -102,7 +110,7 @@ class MapArt(QObject):
             self._builder.run(
                 lambda _: read_picture(self._read_bytes(key)).preview, previewed, refused
             )
-        self._builder.run(tiles, built, refused)
+        self._builder.run(make_tiles, built, refused)
         self.started.emit(job)
 
     def try_again(self, keys: set[str]) -> None:
@@ -119,7 +127,8 @@ class MapArt(QObject):
         return self._tiles.get(path) or _read_tile(path)
 
     def _keep(self, path: str, image: QImage) -> None:
-        self._ordered.discard(path)
+        """Keep a tile in memory, in place of the one that was used longest ago."""
+        self._being_read.discard(path)
         if path in self._tiles:
             self._tiles.move_to_end(path)
             return
@@ -134,6 +143,8 @@ def _read_tile(path: str) -> QImage:
 
 
 def _tiles_kept() -> int:
-    """Enough for two windows at the worst zoom, where a tile is half its size, and their rims."""
+    """Return how many tiles two windows need at the worst zoom, where one is half its size."""
     sizes = (screen.size() * screen.devicePixelRatio() for screen in QGuiApplication.screens())
-    return max(2 * (2 * s.width() // TILE + 4) * (2 * s.height() // TILE + 4) for s in sizes)
+    return max(
+        2 * (2 * size.width() // TILE + 4) * (2 * size.height() // TILE + 4) for size in sizes
+    )

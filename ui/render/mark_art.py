@@ -11,8 +11,6 @@ from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import CONE, Mark
 
 _PING = 5.0  # its widest ring, in text heights
-
-
 AnyMark = Mark | PlayersMark
 
 

@@ -25,6 +25,8 @@ class Aim:
 
 
 class Focus(QObject):
+    """The scene in view, the selected tokens, the open sheet, and the action being set up."""
+
     scene_changed = Signal()
     selection_changed = Signal()
     character_changed = Signal()
@@ -74,6 +76,7 @@ class Focus(QObject):
 
     @property
     def acting(self) -> int | None:
+        """The character whose turn it is on this scene."""
         slot = self.fight.turns.current if self.fight else None
         members = [int(key) for key in slot.members] if slot else []
         if len(members) > 1:  # of a horde, the one that is selected
@@ -88,6 +91,7 @@ class Focus(QObject):
         )
 
     def show_scene(self, scene_id: int | None) -> None:
+        """Bring a scene into the GM's view, with nothing selected."""
         if scene_id == self.scene_id:
             return
         if scene_id is not None:
@@ -102,21 +106,22 @@ class Focus(QObject):
         self._follow_turn()
 
     def select(self, token_ids: Iterable[int]) -> None:
+        """Select these tokens, and open the sheet of the last."""
         chosen = tuple(dict.fromkeys(token_ids))
         if chosen != self.selected:
             self.selected = chosen
             self.selection_changed.emit()
         if chosen:
-            self._inspect(self.selected_characters[-1])
+            self._open_sheet(self.selected_characters[-1])
 
     def select_character(self, character_id: int) -> None:
-        """Opens its sheet, and selects its token if it has one here."""
+        """Open a character's sheet, and select its token if it has one here."""
         token = self.token_of(character_id)
         self.select([token.id] if token else [])
-        self._inspect(character_id)
+        self._open_sheet(character_id)
 
     def go_to(self, character_id: int) -> None:
-        """A copy is on one scene only, so that is shown too."""
+        """Select a character and bring its token into view. For a copy, go to its scene first."""
         if self._campaign.get(Character, character_id).role == "copy":
             self.show_scene(self._campaign.find(Token, character_id=character_id)[0].scene_id)
         self.select_character(character_id)
@@ -124,6 +129,7 @@ class Focus(QObject):
             self.token_wanted.emit(token_id)
 
     def open(self, record: Record) -> None:
+        """Show a scene, a character, a note or a table."""
         if isinstance(record, Scene):
             self.show_scene(record.id)
         elif isinstance(record, Character):
@@ -132,15 +138,17 @@ class Focus(QObject):
             self.record_wanted.emit(record)
 
     def actor_against(self, target: int) -> int:
-        """The selected character, unless that is the target; then whoever is acting."""
+        """Return the one selected character, unless it is the target; else whoever is acting."""
         chosen = self.selected_characters
         return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
 
     def aim_at_all(self, targets: Sequence[int]) -> None:
-        """By the one selected character, unless that is a target; then by whoever is acting."""
+        """Aim the one selected character at these, unless it is among them; else who is acting."""
         chosen = self.selected_characters
         alone = chosen[0] if len(chosen) == 1 else None
-        actor = (self.acting if alone in (None, *targets) else None) or alone
+        actor = alone
+        if alone is None or alone in targets:
+            actor = self.acting or alone
         others = [each for each in targets if each != actor]
         if actor is None or not others:
             self._table.refused.emit("Select who acts first, then draw the area over the targets.")
@@ -148,18 +156,20 @@ class Focus(QObject):
             self.take_aim(Aim(actor, others[0], also=tuple(others[1:])))
 
     def take_aim(self, aim: Aim | None) -> None:
+        """Start setting up an action, or with None stop."""
         if aim is not None:
             self.select_character(aim.actor)
         if aim is not None or self.aim is not None:
             self.aim = aim
             self.aim_changed.emit()
 
-    def _inspect(self, character_id: int | None) -> None:
+    def _open_sheet(self, character_id: int | None) -> None:
         if character_id != self.character_id:
             self.character_id = character_id
             self.character_changed.emit()
 
     def _drop_what_is_gone(self, notice: Notice) -> None:
+        """Let go of any scene, token or character that a change has deleted."""
         gone = {change.record.id for change in notice.changes if change.after is None}
         if not gone:
             return
@@ -181,7 +191,9 @@ class Focus(QObject):
             signal.emit()
 
     def _follow_turn(self) -> None:
-        if self.scene_id is None and (scene := self._campaign.current_scene()):
+        """Go to whoever is acting, when the turn has changed."""
+        scene = self._campaign.current_scene() if self.scene_id is None else None
+        if scene:
             self.show_scene(scene.id)
         turn = (self.fight.turns.round, self.fight.turns.acting) if self.fight else None
         if turn != self._turn:

@@ -19,6 +19,8 @@ T = TypeVar("T")
 
 
 class LiveCampaign(QObject):
+    """Runs operations on a campaign, and turns its notices and refusals into signals."""
+
     changing = Signal(Notice)  # first, so that selections drop what is gone before panes redraw
     # Each of these carries the set of changed ids.
     settings_changed = Signal(object)
@@ -51,7 +53,7 @@ class LiveCampaign(QObject):
     def do(
         self, operation: Callable[Concatenate[Campaign, P], T], *args: P.args, **kwargs: P.kwargs
     ) -> T | None:
-        """A refusal is shown, and gives None."""
+        """Run an operation and return its result. A refusal is shown, and gives None."""
         try:
             return operation(self.campaign, *args, **kwargs)
         except Refusal as refusal:
@@ -62,7 +64,7 @@ class LiveCampaign(QObject):
         self.refused.emit(str(refusal))
 
     def play(self, job: Callable[[Cup], object]) -> None:
-        """For an operation that may roll: real dice are asked for over the map."""
+        """Run an operation that may roll. Real dice are asked for over the map."""
         self.rolling.emit(job, (), False)
 
     def _relay(self, notice: Notice) -> None:

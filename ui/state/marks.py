@@ -10,6 +10,8 @@ _PING_TIME = 1400  # ms
 
 
 class Marks(QObject):
+    """The marks on the GM's map, each in a named slot."""
+
     changed = Signal(object, object)  # the mark as it was, and as it is; either may be None
 
     def __init__(self, parent: QObject) -> None:
@@ -22,13 +24,15 @@ class Marks(QObject):
         self._ping.finished.connect(lambda: self.put("ping", None))
 
     def put(self, slot: str, mark: Mark | None) -> None:
-        """Each slot holds one mark."""
-        if (was := self.shown.pop(slot, None)) or mark:
-            self.shown |= {slot: mark} if mark else {}
-            if was != mark:
-                self.changed.emit(was, mark)
+        """Put a mark in a slot, in place of the one that was there. None empties it."""
+        before = self.shown.pop(slot, None)
+        if mark:
+            self.shown[slot] = mark
+        if before != mark:
+            self.changed.emit(before, mark)
 
     def ping(self, mark: Mark) -> None:
+        """Show a ping, which spreads and then goes."""
         self._ping.stop()
         self.put("ping", mark)
         self._ping.start()

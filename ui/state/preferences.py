@@ -13,17 +13,21 @@ _RECENT = 10
 
 
 class Preferences:
+    """This computer's settings, kept in an INI file."""
+
     def __init__(self) -> None:
         self._store = QSettings(str(folders.settings() / "window.ini"), QSettings.Format.IniFormat)
 
     @property
     def recent(self) -> list[Path]:
-        """The newest first."""
+        """The campaigns that were opened lately, the newest first."""
         names = (self._store.value(f"recent/{place}") for place in range(_RECENT))
         return [Path(name) for name in names if isinstance(name, str)]
 
     def opened(self, path: Path) -> None:
-        for place, each in enumerate(list(dict.fromkeys([path.resolve(), *self.recent]))[:_RECENT]):
+        """Put a campaign first among the recent ones."""
+        paths = list(dict.fromkeys([path.resolve(), *self.recent]))
+        for place, each in enumerate(paths[:_RECENT]):
             self._store.setValue(f"recent/{place}", str(each))
         self._store.sync()
 
@@ -33,18 +37,21 @@ class Preferences:
         self._store.sync()
 
     def take_news(self) -> str:
+        """Return what `keep_news` kept, and forget it."""
         news = str(self._store.value("news", ""))
         self._store.remove("news")
         return news
 
     @property
     def display(self) -> str:
+        """The key of the display that was last chosen for the players."""
         return str(self._store.value("display", ""))
 
     def choose_display(self, key: str) -> None:
         self._store.setValue("display", key)
 
     def lens(self, display: str) -> Lens:
+        """Return how a display was set up, or the plain lens if that is missing or unsound."""
         try:
             lens = msgspec.json.decode(
                 str(self._store.value(f"lens/{quote(display, '')}", "{}")), type=Lens

@@ -22,12 +22,13 @@ def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[E
     """Return an eye for each cell of a way but the last. A lamp that shines all round goes too."""
     grid = campaign.get(Scene, token.scene_id).grid
     lamp = campaign.get(Character, token.character_id).lamp
-    stops = [point for a, b in pairwise(way) for point in grid.between(a, b)[:-1]]
+    stops = [point for start, end in pairwise(way) for point in grid.between(start, end)[:-1]]
     walls = campaign.sight(token.scene_id).walls
     # A leg may brush a wall's end, and from there its far side could be seen.
     clear = [point for point in stops if walls.nearest(point, grid.cell / 100) is None]
     lit = lamp.dim if lamp and lamp.cone >= 360 else 0
-    return [eye_of(campaign, token, p, lit) for p in clear[:: len(clear) // _MOST_STOPS + 1]]
+    stride = len(clear) // _MOST_STOPS + 1
+    return [eye_of(campaign, token, point, lit) for point in clear[::stride]]
 
 
 def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:
@@ -44,11 +45,12 @@ def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> N
     seen = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
     with campaign.step("Explore") as edit:
         grown = []
-        for place, patch in seen.items():
-            tile = tiles.get(place)
+        for (across, down), patch in seen.items():
+            tile = tiles.get((across, down))
             states = fog.unpack(tile.states if tile else fog.BLANK)
             new = (patch.level > 0) & (states <= fog.REVEALED)
             if new.any():
                 packed = fog.pack(states | new.view(np.uint8) * np.uint8(fog.EXPLORED))
-                grown.append(FogTile(tile.id if tile else edit.new_id(), scene_id, *place, packed))
+                tile_id = tile.id if tile else edit.new_id()
+                grown.append(FogTile(tile_id, scene_id, across=across, down=down, states=packed))
         edit.put(*grown)

@@ -43,6 +43,7 @@ def apparent_attempt(attempt: Attempt) -> Attempt:
 
 
 def _apparent_exchange(deed: ActionCall, known: set[int]) -> ActionCall | None:
+    """Return an exchange with only its rows between known characters, if there are any."""
     rows = [row for row in deed.params["rows"] if known >= set(row[:2])]
     if not rows:
         return None
@@ -51,6 +52,7 @@ def _apparent_exchange(deed: ActionCall, known: set[int]) -> ActionCall | None:
 
 
 def _unseen_opponents(campaign: Campaign, scene_id: int | None, character_id: int) -> int:
+    """Return how many of those engaged with a character the players do not know of."""
     token = None if scene_id is None else campaign.token_of(character_id, scene_id)
     opponents = campaign.board(token.scene_id).engaged_with(token) if token else []
     return sum(not is_known(campaign, scene_id, each.character_id) for each in opponents)

@@ -25,8 +25,14 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
         retold = entry.replay.retold if entry.replay else None
         lines = entry.lines if retold is None else retold
         told = tuple(Line(line.public, line.kind) for line in lines if line.public)
-        title = entry.public_title
-        yield LogEntry(entry.id, entry.time, entry.clock, title, told, night=entry.night)
+        yield LogEntry(
+            id=entry.id,
+            time=entry.time,
+            clock=entry.clock,
+            title=entry.public_title,
+            lines=told,
+            night=entry.night,
+        )
 
 
 def reworded(entry: LogEntry, reword: Callable[[str], str]) -> LogEntry:

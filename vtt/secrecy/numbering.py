@@ -48,12 +48,15 @@ def dealt_numbers(campaign: Campaign, scene_id: int, seen: Iterable[Token]) -> d
         while f"{stem} {number}" in names_met:
             number += 1
         name = f"{stem} {number}"
-        if (holder := holders.get(name)) not in (None, character_id):
-            changed[holder] = present[holder] = replace(present[holder], name=newcomer.name)
+        holder = holders.get(name)
+        if holder is not None and holder != character_id:
+            present[holder] = replace(present[holder], name=newcomer.name)
+            changed[holder] = present[holder]
             holders[newcomer.name] = holder
         else:
             holders.pop(newcomer.name, None)
-        changed[character_id] = present[character_id] = replace(newcomer, name=name, met=True)
+        present[character_id] = replace(newcomer, name=name, met=True)
+        changed[character_id] = present[character_id]
         holders[name] = character_id
         names_met.add(name)
         highest[_kind(newcomer)] = number

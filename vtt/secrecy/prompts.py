@@ -48,6 +48,7 @@ def public_prompts(
 
 
 def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:
+    """Play an action, and return the first question that the cup has no answer to."""
     try:
         cup.play(action)
     except Waiting as waiting:

@@ -57,6 +57,10 @@ def disguiser(campaign: Campaign, any_case: bool) -> Callable[[str], str]:
 def _name_replacer(
     campaign: Campaign, characters: Sequence[Character], kinds_too: bool, any_case: bool
 ) -> Callable[[str], str]:
+    """Return a function that puts these characters' public names for their true ones.
+
+    With `kinds_too` it also replaces a name without its number, such as Wolf for Wolf 2.
+    """
     # Copies on two scenes can have one name. A text that is told means the one that was met.
     met = {each.name for each in characters if each.met}
     aliased = [each for each in characters if each.alias and (each.met or each.name not in met)]
@@ -88,7 +92,8 @@ def _replacer(
 
     def disguise(found: re.Match[str]) -> str:
         public = names[order[(found.lastindex or 1) - 1]]
-        stray = "*" * stars if (stars := found[0].count("*")) < 4 else ""
+        stars = found[0].count("*")
+        stray = "*" * stars if stars < 4 else ""
         return public + stray if public else found[0]  # half of a bold must still be closed
 
     return lambda text: pattern.sub(disguise, text)

@@ -82,6 +82,7 @@ class Retelling:
         return tuple(Line("", line.kind, line.public) for line in lines if line.public)
 
     def _is_secret(self, key: str, held: Applied, wholly_secret: bool) -> bool:
+        """Return whether a condition that a character holds after the action is a secret."""
         before = self._before[key]
         for earlier in before.applied:
             if earlier.name == held.name:
@@ -97,7 +98,8 @@ class Retelling:
 
     def _went_as_expected(self) -> bool:
         """Return whether the players could tell no difference between the two plays."""
-        if (expected := self._expected) is None:
+        expected = self._expected
+        if expected is None:
             return False
         for key, sheet in expected.sheets.items():
             real = self._report.sheets[key]
@@ -109,6 +111,7 @@ class Retelling:
         return (outcome.success, outcome.band) == (expected.outcome.success, expected.outcome.band)
 
     def _naming_no_secret(self, lines: list[Line], after: Mapping[str, Sheet]) -> list[Line]:
+        """Return the lines that name no unseen character and no secret condition."""
         names = [sheet.name for key, sheet in self._before.items() if key not in self._known]
         for sheet in (*self._before.values(), *after.values()):
             secrets = (held for held in sheet.conditions if is_secret_condition(sheet, held.name))

@@ -18,18 +18,20 @@ from vtt.sight.vision import Eye, Source, Vision
 
 
 def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
-    """The tokens through whose eyes the players look."""
+    """Return the tokens through whose eyes the players look."""
     if not scene.sight:
         return []
     if chosen := campaign.maybe(Token, scene.watcher):
         return [chosen]
     party = {each.id for each in campaign.find(Character, side="party")}
-    here = (t for t in campaign.tokens(scene.id) if t.character_id in party and not t.hidden)
+    here = (
+        each for each in campaign.tokens(scene.id) if each.character_id in party and not each.hidden
+    )
     return [token for token in here if not campaign.sheet(token.character_id).out]
 
 
 def eye_of(campaign: Campaign, token: Token, at: Point | None = None, lit: float = 0) -> Eye:
-    """From where it stands, or from somewhere on its way, with `lit` cells lit around it."""
+    """Return a token's eye, where it stands or `at` a point on its way, with `lit` cells lit."""
     scene_sight = campaign.sight(token.scene_id)
     eyes = campaign.get(Character, token.character_id).eyes
     cell = scene_sight.scene.grid.cell
@@ -42,7 +44,11 @@ def eye_of(campaign: Campaign, token: Token, at: Point | None = None, lit: float
 def beams_on(
     campaign: Campaign, scene: Scene, moved: Token | None = None
 ) -> tuple[tuple[Source, SeenArea], ...]:
-    """A hidden token's lamp is out, or it would give its bearer away."""
+    """Return each light and lamp that shines on a scene, with the area that it reaches.
+
+    A hidden token's lamp is out, or it would give its bearer away. `moved` is a token as it would
+    be somewhere else.
+    """
     scene_sight = campaign.sight(scene.id)
     cell = scene.grid.cell
     sources = [
@@ -51,7 +57,8 @@ def beams_on(
         if each.on
     ]
     for token in campaign.tokens(scene.id):
-        token = moved if moved and moved.character_id == token.character_id else token
+        if moved and moved.character_id == token.character_id:
+            token = moved
         lamp = campaign.get(Character, token.character_id).lamp
         if lamp and (token is moved or not token.hidden):
             turn = token.facing if lamp.cone < 360 else 0
@@ -64,11 +71,13 @@ def beams_on(
 def vision_of(
     campaign: Campaign, scene: Scene, tokens: Iterable[Token], moved: Token | None = None
 ) -> Vision:
+    """Return what these tokens see together, by the scene's light."""
     beams = () if scene.ambient == "day" else beams_on(campaign, scene, moved)
     return Vision(scene.ambient, tuple(eye_of(campaign, token) for token in tokens), beams)
 
 
 def players_vision(campaign: Campaign, scene_id: int) -> Vision:
+    """Return what the `watchers` see, worked out again only when something has changed."""
     scene_sight = campaign.sight(scene_id)
     scene = scene_sight.scene
     lights = campaign.find(Light, scene_id=scene_id)
@@ -128,7 +137,8 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
         scene = campaign.get(Scene, scene_id)
         found = tokens_seen_by(campaign, tokens, partial(in_view, campaign, scene_id))
         looking = watchers(campaign, scene)
-        hand = fog.by_hand_at(scene, painted, np.array([t.eye for t in looking]).reshape(-1, 2))
+        eyes = np.array([token.eye for token in looking]).reshape(-1, 2)
+        hand = fog.by_hand_at(scene, painted, eyes)
         found += compress(looking, hand != fog.HIDDEN)
         return frozenset(token.id for token in found)
 
@@ -143,11 +153,12 @@ def seen_tokens(campaign: Campaign, scene_id: int) -> list[Token]:
 
 
 def is_seen(campaign: Campaign, token: Token) -> bool:
+    """Return whether a token belongs in the players' picture."""
     return not token.hidden and token.id in tokens_in_view(campaign, token.scene_id)
 
 
 def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> bool:
-    """Whether a character may be named to the players: seen, or one of their own heroes."""
+    """Return whether a character may be named to the players: seen, or one of their heroes."""
     token = None if scene_id is None else campaign.token_of(character_id, scene_id)
     if campaign.sheet(character_id).who.open:
         return token is None or not token.hidden

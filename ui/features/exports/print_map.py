@@ -32,7 +32,7 @@ def print_map(
     title: str,
     pins: Sequence[tuple[Point, str]] = (),
 ) -> Iterator[float]:
-    """Yields the share done, after each page."""
+    """Write a map as a PDF, and yield the share that is done after each page."""
     assert view.ground is not None
     scale = _INCH / view.ground.grid.cell
     whole = QRect(0, 0, round(view.ground.width * scale), round(view.ground.height * scale))
@@ -54,13 +54,15 @@ def print_map(
                     paint_pin(brush, QPointF(*at) * scale - QPointF(corner), name, _INCH / 7)
             box = image.rect().translated(_MARGIN, _MARGIN)
             painter.drawImage(box.topLeft(), image)
-            _mark_overlaps(painter, box, (column > 0, row > 0, column < across - 1, row < down - 1))
+            joins = column > 0, row > 0, column < across - 1, row < down - 1
+            _mark_overlaps(painter, box, joins)
             place = f"row {row + 1} of {down}, column {column + 1} of {across}"
-            _caption(painter, QRect(QPoint(_MARGIN, _MARGIN), room), title, place)
+            _paint_captions(painter, QRect(QPoint(_MARGIN, _MARGIN), room), title, place)
             yield done / (across * down)
 
 
 def _pages(whole: QRect, room: QSize) -> tuple[int, int]:
+    """Return how many overlapping pages it takes, across and down."""
     across, down = (
         max(1, math.ceil((size - _OVERLAP) / (fits - _OVERLAP)))
         for size, fits in ((whole.width(), room.width()), (whole.height(), room.height()))
@@ -69,21 +71,25 @@ def _pages(whole: QRect, room: QSize) -> tuple[int, int]:
 
 
 def _mark_overlaps(painter: QPainter, box: QRect, joins: tuple[bool, bool, bool, bool]) -> None:
-    """In the margins, at the middle of each strip that the next page repeats."""
-    left = box.x()
-    top = box.y()
-    wide = box.width()
-    high = box.height()
+    """Draw marks in the margins, at the middle of each strip that the next page repeats.
+
+    `joins` says whether there is a page to the left, above, to the right and below.
+    """
+    left, top = box.x(), box.y()
+    right, bottom = left + box.width(), top + box.height()
     half = _OVERLAP / 2
+    joins_left, joins_top, joins_right, joins_bottom = joins
     painter.setPen(QPen(QColor("black"), 2))
-    places = left + half, top + half, left + wide - half, top + high - half
-    for side, place in enumerate(places):
-        start, end = (left, left + wide) if side % 2 else (top, top + high)
-        for a, b in ((start - 30, start), (end, end + 30)) if joins[side] else ():
-            painter.drawLine(QLineF(a, place, b, place) if side % 2 else QLineF(place, a, place, b))
+    for x, joined in ((left + half, joins_left), (right - half, joins_right)):
+        if joined:
+            painter.drawLines([QLineF(x, top - 30, x, top), QLineF(x, bottom, x, bottom + 30)])
+    for y, joined in ((top + half, joins_top), (bottom - half, joins_bottom)):
+        if joined:
+            painter.drawLines([QLineF(left - 30, y, left, y), QLineF(right, y, right + 30, y)])
 
 
-def _caption(painter: QPainter, room: QRect, title: str, place: str) -> None:
+def _paint_captions(painter: QPainter, room: QRect, title: str, place: str) -> None:
+    """Draw the title and the page's place above the map, and a bar of one inch below it."""
     font = theme.font(20)
     line = QRect(room.x(), room.y() - 58, room.width(), 26)
     taken = paint_text(painter, line, place, font, "black", RIGHT)

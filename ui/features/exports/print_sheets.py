@@ -20,7 +20,7 @@ from vtt.secrecy.sheets import apparent_sheet, without_marked_text
 from vtt.text.note_markup import without_secrets
 
 _DOTS = 96
-_ACROSS = 7
+_ACROSS = 7  # small fields in a row
 _TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
 _STYLE = """
     body { color: black } td { border: 1px solid #aaa } small { color: #555 }
@@ -48,12 +48,12 @@ def print_sheets(
                 QTextDocument.ResourceType.ImageResource, QUrl(f"face:{place}"), image
             )
             face = f'<img src="face:{place}" width="64" height="64" align="middle"> '
-        turn = ' style="page-break-before:always"' * bool(place)
+        new_page = ' style="page-break-before:always"' if place else ""
         about = f"{sheet.game.system.name} · {campaign.settings.name}"
         name = printed_name(campaign, each)
-        pages.append(f"<h1{turn}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
+        pages.append(f"<h1{new_page}>{face}{escape(name)}</h1><small>{escape(about)}</small>")
         for section in sheet.game.system.sheet:
-            pages += _section(sheet, section)
+            pages += _section_html(sheet, section)
     with pdf_file(path, paper, _DOTS, margin=15) as writer:
         document.documentLayout().setPaintDevice(writer)
         document.setPageSize(QSizeF(writer.width(), writer.height()))
@@ -68,20 +68,22 @@ def printed_name(campaign: Campaign, character: Character) -> str:
     return character.name
 
 
-def _section(sheet: Sheet, section: Section) -> Iterator[str]:
+def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
+    """Yield a section's HTML: its small fields as a table, then each list and each note."""
     system = sheet.game.system
     if section.style == "conditions" and sheet.conditions:
         labels = ", ".join(
             escape(without_secrets(system.condition(each.name).label)) for each in sheet.conditions
         )
         yield f"<p><b>Conditions:</b> {labels}</p>"
-    shown = {k: spec for k in section.fields if applies((spec := system.fields[k]).show, sheet)}
+    specs = {key: system.fields[key] for key in section.fields}
+    shown = {key: spec for key, spec in specs.items() if applies(spec.show, sheet)}
     small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]
     if small:
         yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
             f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
-            f"<big><b>{escape(_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
+            f"<big><b>{escape(_field_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
         cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
@@ -91,24 +93,29 @@ def _section(sheet: Sheet, section: Section) -> Iterator[str]:
         if spec.type == "list":
             items = (
                 f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
-                f"<td>{escape(item_summary(spec, item) or _details(system, spec, item))}</td></tr>"
+                f"<td>{escape(_item_details(system, spec, item))}</td></tr>"
                 for item in sheet.items(key)
             )
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}{''.join(items)}{spare}</table>"
         elif spec.type == "notes":
-            text = escape(_text(system, sheet, key)).replace("\n", "<br>")
+            text = escape(_field_text(system, sheet, key)).replace("\n", "<br>")
             yield f"<h3>{escape(spec.label)}</h3>{_TABLE}<tr><td>{text}<br></td></tr></table>"
 
 
-def _details(system: System, spec: Field, item: Values) -> str:
-    shown = (k for k, part in spec.fields.items() if k != "name" and applies(part.show, item))
+def _item_details(system: System, spec: Field, item: Values) -> str:
+    """Return an item's summary, or else its filled fields in one line."""
+    if summary := item_summary(spec, item):
+        return summary
+    shown = (key for key, part in spec.fields.items() if key != "name" and applies(part.show, item))
     return " · ".join(
-        f"{spec.fields[key].label}: {_text(system, item, key)}" for key in shown if item.value(key)
+        f"{spec.fields[key].label}: {_field_text(system, item, key)}"
+        for key in shown
+        if item.value(key)
     )
 
 
-def _text(system: System, values: Values, key: str) -> str:
+def _field_text(system: System, values: Values, key: str) -> str:
     spec = values.specs[key]
     value = values.value(key)
     if value is None:
