@@ -1,60 +1,60 @@
-"""The turn order: a list of slots, each held by one or more combatants."""
+"""The turn order as it is saved: a list of slots, each held by one or more combatants."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import groupby
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
-from rules.actions.requests import Action, Roll, Say
-from rules.actions.scope import ActionScope
-from rules.dice.nodes import has_dice
-from rules.dice.prepare import prepare
-from rules.errors import Refusal
-from rules.numbers import Number, listed
-from rules.schema.formulas import Formula
+from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
-from rules.sheets.sheet import Sheet
-
-_MAX_TIES = 20
 
 
 class Used(msgspec.Struct, frozen=True):
     """What one combatant has used of a turn."""
 
     round: int
-    spent: dict[str, int] = {}
+    spent: dict[str, int] = {}  # of the turn's allowance, such as {"action": 1}
     moved: int = 0  # cells
-    way: tuple[tuple[int, int], ...] = ()  # the legs of a move, while that was its last deed
+    # The legs of its move, in cells across and down. An action that costs something empties
+    # this, so that the next step starts a new move.
+    way: tuple[tuple[int, int], ...] = ()
     lost: bool = False  # it sits this turn out, though others in its slot do not
 
     def paid(self, costs: Mapping[str, int]) -> Used:
+        """Return what is used once these costs are paid as well."""
         spent = self.spent | {name: self.spent.get(name, 0) + cost for name, cost in costs.items()}
         return replace(self, spent=spent, way=() if costs else self.way)
 
     def left(self, allowance: Mapping[str, int]) -> dict[str, int]:
-        return {
-            name: 0 if self.lost else max(0, most - self.spent.get(name, 0))
-            for name, most in allowance.items()
-        }
+        """Return what remains of each part of a turn's allowance."""
+        if self.lost:
+            return dict.fromkeys(allowance, 0)
+        return {name: max(0, most - self.spent.get(name, 0)) for name, most in allowance.items()}
 
     def lacks(self, costs: Mapping[str, int], allowance: Mapping[str, int]) -> list[str]:
+        """Return the parts of the allowance of which too little remains to pay these costs."""
         return [name for name, left in self.left(allowance).items() if costs.get(name, 0) > left]
 
 
 class Slot(msgspec.Struct, frozen=True):
+    """One turn of each round, and the combatants who take it together."""
+
     id: int
     members: tuple[str, ...]
-    score: str  # an exact number
+    score: str  # its initiative or its phase, as an exact number
     # The last rounds in which its turn began and ended: going back, or being dragged further
     # down, may give a slot its turn again, but never a second round of bleeding.
     begun: int = 0
     ended: int = 0
-    shared: int = 0  # the last round whose turn it took early, along with others
+    shared: int = 0  # the last round in which it took its turn early, in a melee exchange
     lost: str = ""  # the condition that took its last turn away
     used: dict[str, Used] = {}
+
+    @property
+    def number(self) -> Number:
+        return read_stored_number(self.score)
 
     def used_by(self, key: str, round: int) -> Used:
         used = self.used.get(key)
@@ -63,12 +63,10 @@ class Slot(msgspec.Struct, frozen=True):
     def with_used(self, key: str, used: Used) -> Slot:
         return replace(self, used=self.used | {key: used})
 
-    @property
-    def number(self) -> Number:
-        return read_stored_number(self.score)
-
 
 class Order(msgspec.Struct, frozen=True):
+    """A fight's slots in the order in which they act, and how far the fight has got."""
+
     slots: tuple[Slot, ...] = ()
     round: int = 1
     acting: int | None = None  # a slot's id
@@ -76,124 +74,102 @@ class Order(msgspec.Struct, frozen=True):
 
     @property
     def current(self) -> Slot | None:
-        return next((slot for slot in self.slots if slot.id == self.acting), None)
+        """The slot whose turn it is."""
+        place = self.current_place
+        return self.slots[place] if place >= 0 else None
+
+    @property
+    def current_place(self) -> int:
+        """The index of the slot whose turn it is, or -1 before the first turn."""
+        for place, slot in enumerate(self.slots):
+            if slot.id == self.acting:
+                return place
+        return -1
 
     @property
     def members(self) -> list[str]:
         return list(dict.fromkeys(key for slot in self.slots for key in slot.members))
 
     def acts(self, key: str) -> bool:
-        return self.current is not None and key in self.current.members
+        """Return whether it is this combatant's turn."""
+        slot = self.current
+        return slot is not None and key in slot.members
 
     def used_by(self, key: str) -> Used | None:
-        """None unless it is acting."""
-        return self.current.used_by(key, self.round) if self.current and self.acts(key) else None
+        """Return what a combatant has used of its turn, or None if it is not its turn."""
+        slot = self.current
+        return slot.used_by(key, self.round) if slot and key in slot.members else None
 
     def with_used(self, key: str, used: Used) -> Order:
         assert self.current is not None
         return self.with_slot(self.current.with_used(key, used))
 
-    def with_followers(self, leader: str, keys: Iterable[str]) -> Order:
-        """They share the leader's turns."""
-        more = tuple(keys)
-        slots = (replace(s, members=s.members + more * (leader in s.members)) for s in self.slots)
+    def with_followers(self, followers: Mapping[str, Sequence[str]]) -> Order:
+        """Return the order with more combatants in the slots of their leaders, by leader."""
+        slots = []
+        for slot in self.slots:
+            joining = (key for leader in slot.members for key in followers.get(leader, ()))
+            slots.append(replace(slot, members=(*slot.members, *joining)))
         return replace(self, slots=tuple(slots))
 
-    def in_turn(self, key: str) -> bool:
-        """Acting, and the end of that turn is still to come."""
-        return self.acts(key) and self.current is not None and self.current.ended < self.round
-
     def stepped(self, direction: int, takes_turns: Callable[[Slot], bool]) -> Order | None:
-        """The order one turn on (1) or back (-1), or None if there is no such turn."""
+        """Return the order one turn on (1) or back (-1), or None if there is no such turn."""
         size = len(self.slots)
-        start = self.slots.index(self.current) if self.current else -1
+        start = self.current_place
         for distance in range(1, 2 * size + 1):
-            rounds, place = divmod(start + direction * distance, size)
-            spent = direction > 0 and self.slots[place].shared == self.round + rounds
-            if self.round + rounds >= 1 and not spent and takes_turns(self.slots[place]):
-                return replace(self, round=self.round + rounds, acting=self.slots[place].id)
+            rounds_on, place = divmod(start + direction * distance, size)
+            slot = self.slots[place]
+            round = self.round + rounds_on
+            taken_early = direction > 0 and slot.shared == round
+            if round >= 1 and not taken_early and takes_turns(slot):
+                return replace(self, round=round, acting=slot.id)
         return None
 
     def with_slot(self, changed: Slot) -> Order:
-        return replace(self, slots=tuple(changed if s.id == changed.id else s for s in self.slots))
+        slots = [changed if slot.id == changed.id else slot for slot in self.slots]
+        return replace(self, slots=tuple(slots))
 
     def placed(self, slot: Slot, place: int) -> Order:
-        """Puts a slot, new or not, at a place among the others."""
+        """Return the order with a slot, new or not, at a place among the others."""
         others = [each for each in self.slots if each.id != slot.id]
         return replace(self, slots=(*others[:place], slot, *others[place:]))
 
     def rescored(self, slot: Slot, score: Number) -> Order:
+        """Return the order with a slot given another score, and moved to where that belongs."""
         others = [each for each in self.slots if each.id != slot.id]
-        return self.placed(replace(slot, score=str(score)), _after_scores(others, score))
+        return self.placed(replace(slot, score=str(score)), place_for_score(others, score))
 
     def without(self, keys: Iterable[str]) -> Order:
+        """Return the order less some combatants, and less the slots that they leave empty."""
         gone = set(keys)
-        slots = (
-            replace(s, members=tuple(m for m in s.members if m not in gone)) for s in self.slots
-        )
-        order = replace(self, slots=tuple(slot for slot in slots if slot.members))
+        slots = []
+        for slot in self.slots:
+            if members := tuple(key for key in slot.members if key not in gone):
+                slots.append(replace(slot, members=members))
+        order = replace(self, slots=tuple(slots))
         return order if order.current else replace(order, acting=None)
 
 
-def move_allowance(sheet: Sheet, engaged: int = 0) -> Number:
-    """In the game's unit. It is 0 in a game that sets none, and for those who cannot act."""
-    return _length(sheet.game.system.turns.move, sheet, engaged)
-
-
-def free_move(sheet: Sheet, engaged: int = 0) -> Number:
-    return _length(sheet.game.system.turns.free_move, sheet, engaged)
-
-
-def _length(formula: Formula | None, sheet: Sheet, engaged: int) -> Number:
-    if formula is None or sheet.stopped_by:
-        return 0
-    try:
-        return max(0, formula.number(ActionScope({"engaged": engaged}, sheet)))
-    except Refusal:
-        return 0  # the sheet shows what is wrong with its formula
-
-
-def join(
-    order: Order,
-    newcomers: Mapping[int, Sheet],
-    told: Mapping[str, Number],
-    present: Mapping[str, Sheet],
-) -> Action[Order]:
-    """Gives each newcomer, by slot id, a place. `told` has the totals that need no roll."""
-    scores = {}
-    for slot_id, sheet in newcomers.items():
-        key = sheet.who.key
-        scores[slot_id] = told[key] if key in told else (yield _initiative(sheet))
-    for score, group in groupby(sorted(scores, key=lambda i: -scores[i]), key=scores.__getitem__):
-        new = {i: Slot(i, (newcomers[i].who.key,), str(score)) for i in group}
-        rivals = [slot for slot in order.slots if slot.number == score]
-        sheets = {slot.id: present[slot.members[0]] for slot in rivals}
-        ranked = yield from _rank({**sheets, **{i: newcomers[i] for i in new}})
-        start = order.slots.index(rivals[0]) if rivals else _after_scores(order.slots, score)
-        # Those already in the fight keep their order; a newcomer goes behind as many as beat it.
-        for place, slot_id in enumerate(ranked):
-            if slot_id in new:
-                order = order.placed(new[slot_id], start + place)
-    return order
-
-
-def _after_scores(slots: Sequence[Slot], score: Number) -> int:
+def place_for_score(slots: Sequence[Slot], score: Number) -> int:
+    """Return the index of the first slot with a lower score, or the end."""
     return next((place for place, slot in enumerate(slots) if slot.number < score), len(slots))
 
 
-def _initiative(sheet: Sheet, label: str = "initiative") -> Roll:
-    return Roll(label, prepare(sheet.game.system.turns.initiative.tree, sheet), sheet.who)
+def followers_by_leader(
+    present: Iterable[str], joining: Iterable[str], horde_of: Callable[[str], Hashable]
+) -> dict[str, list[str]]:
+    """Return, for each who has or needs a slot, the newcomers who will share it.
 
-
-def _rank(tied: Mapping[int, Sheet], tries: int = _MAX_TIES) -> Action[list[int]]:
-    turns = next(iter(tied.values())).game.system.turns
-    if len(tied) == 1 or not tries or not (turns.reroll_ties and has_dice(turns.initiative.tree)):
-        return list(tied)
-    yield Say(lambda: f"{listed([sheet.name for sheet in tied.values()])} tie, and roll again")
-    totals = {}
-    for slot_id, sheet in tied.items():
-        totals[slot_id] = yield _initiative(sheet, "tie in initiative")
-    ranked: list[int] = []
-    for _, group in groupby(sorted(tied, key=lambda i: -totals[i]), key=totals.__getitem__):
-        ranked += yield from _rank({slot_id: tied[slot_id] for slot_id in group}, tries - 1)
-    return ranked
+    A horde has one turn, which is that of its first member. `horde_of` gives None for a loner.
+    """
+    leaders: dict[Hashable, str] = {}
+    for key in present:
+        leaders.setdefault(horde_of(key) or key, key)
+    followers: dict[str, list[str]] = {key: [] for key in leaders.values()}
+    for key in joining:
+        leader = leaders.setdefault(horde_of(key) or key, key)
+        if leader == key:
+            followers[key] = []
+        else:
+            followers[leader].append(key)
+    return followers

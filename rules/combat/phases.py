@@ -1,72 +1,131 @@
-"""A turn order in which each combatant acts several times as a count runs down."""
+"""The turn order in which each combatant acts several times a round, as a count runs down."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import count
+from typing import Literal
 
 from msgspec.structs import replace
 
+from rules.actions.requests import Action
 from rules.combat.order import Order, Slot
+from rules.combat.order_kind import OrderKind
 from rules.dice.evaluate import as_number
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
+_MOST_OWED = 99  # actions that the chart counts for one condition
+When = Literal["past", "now", "to come"]
+
+
+class PhaseOrder(OrderKind):
+    """A combatant has a slot for each of its phases. Conditions run down as the round ends."""
+
+    def join(
+        self,
+        order: Order,
+        newcomers: Mapping[int, Sheet],
+        told: Mapping[str, Number],
+        present: Mapping[str, Sheet],
+    ) -> Action[Order]:
+        yield from ()  # nothing is rolled
+        everyone = {**present, **{sheet.who.key: sheet for sheet in newcomers.values()}}
+        return _with_phases(order, newcomers.values(), everyone)
+
+    def takes_turns(self, sheet: Sheet) -> bool:
+        """Only those who can act do: any other would cost the GM a key for each phase."""
+        return not sheet.stopped_by
+
+    def is_mid_turn(self, order: Order, key: str) -> bool:
+        return any(key in slot.members for slot in order.slots)
+
+    def run_down_after_turn(self, slot: Slot) -> Sequence[str]:
+        return ()
+
+    def run_down_after_round(self, order: Order) -> Sequence[str]:
+        return order.members if order.round > order.counted else ()
+
+    def for_next_round(self, order: Order, sheet_of: Callable[[str], Sheet]) -> Order:
+        """Deal new slots to those whose phases have changed. The rest remember their turns."""
+        if order.round <= order.counted:  # the GM has gone back, and comes this way again
+            return order
+        sheets = {key: sheet_of(key) for key in order.members}
+        held: dict[str, list[Number]] = {key: [] for key in sheets}
+        for slot in order.slots:
+            for key in slot.members:
+                held[key].append(slot.number)
+        changed = [key for key, sheet in sheets.items() if held[key] != phases_of(sheet)]
+        kept = replace(order.without(changed), acting=None)
+        dealt = _with_phases(kept, (sheets[key] for key in changed), sheets)
+        return replace(dealt, round=order.round + 1, counted=order.round)
+
+    def phase_of(self, slot: Slot) -> int | None:
+        return int(slot.number)
+
 
 def phases_of(sheet: Sheet) -> list[Number]:
+    """Return the counts at which a character acts, the highest first."""
     formula = sheet.game.system.turns.phases
     value = formula.value(sheet) if formula else ()
-    found = [as_number(each) for each in (value if isinstance(value, tuple) else (value,))]
-    return sorted(found, reverse=True) or [1]
+    values = value if isinstance(value, tuple) else (value,)
+    return sorted(map(as_number, values), reverse=True) or [1]
 
 
-def with_phases(order: Order, newcomers: Iterable[Sheet], sheets: Mapping[str, Sheet]) -> Order:
-    """Phases that the count has passed are missed; the one that it is on is not."""
+def _with_phases(order: Order, newcomers: Iterable[Sheet], sheets: Mapping[str, Sheet]) -> Order:
+    """Return the order with a slot for each phase of each newcomer.
+
+    Phases that the count has passed are missed; the one that it is on is not.
+    """
     ids = count(max((slot.id for slot in order.slots), default=0) + 1)
-    slots = list(order.slots)
-    slots += [
-        Slot(next(ids), (sheet.who.key,), str(phase))
+    added = [
+        Slot(next(ids), members=(sheet.who.key,), score=str(phase))
         for sheet in newcomers
         for phase in phases_of(sheet)
     ]
-    so_far = order.slots[: order.slots.index(order.current) + 1] if order.current else ()
+    slots = [*order.slots, *added]
+    reached = {slot.id for slot in order.slots[: order.current_place + 1]}
+    quickness = {
+        key: sheets[key].game.system.turns.initiative.number(sheets[key])
+        for key in dict.fromkeys(slot.members[0] for slot in slots)
+    }
 
-    def place(slot: Slot) -> tuple[Number, bool, Number]:
-        sheet = sheets[slot.members[0]]
-        quickness = sheet.game.system.turns.initiative.number(sheet)
-        return -slot.number, slot not in so_far, 0 if slot in so_far else -quickness
+    def rank(slot: Slot) -> tuple[Number, int, Number]:
+        if slot.id in reached:
+            return -slot.number, 0, 0
+        return -slot.number, 1, -quickness[slot.members[0]]
 
-    return replace(order, slots=tuple(sorted(slots, key=place)))
-
-
-def dealt_afresh(order: Order, sheets: Mapping[str, Sheet]) -> Order:
-    """For a new round: sheets may have changed. What has not keeps its memory of turns taken."""
-    had = {key: [s.number for s in order.slots if key in s.members] for key in order.members}
-    changed = [key for key in had if had[key] != phases_of(sheets[key])]
-    return with_phases(
-        replace(order.without(changed), acting=None), (sheets[key] for key in changed), sheets
-    )
+    return replace(order, slots=tuple(sorted(slots, key=rank)))
 
 
 @dataclass(frozen=True)
 class ChartAction:
-    """One action on the chart."""
+    """One of a combatant's actions, as the phase chart shows it."""
 
     phase: int
-    when: int  # -1 past, 0 now, 1 to come
+    when: When
     taken_by: str = ""  # the condition that takes this action away
 
 
-def marks_of(order: Order, sheet: Sheet) -> tuple[list[ChartAction], list[str]]:
-    """This round's, and the conditions that will take the actions after those."""
-    owed = [held.name for held in sheet.taking_turns for _ in range(min(held.rounds or 1, 99))]
-    now = order.slots.index(order.current) if order.current else -1
-    marks = []
+def chart_actions(order: Order, sheet: Sheet) -> tuple[list[ChartAction], list[str]]:
+    """Return a combatant's actions of this round, and the conditions that will take later ones."""
+    owed = [
+        held.name for held in sheet.taking_turns for _ in range(min(held.rounds or 1, _MOST_OWED))
+    ]
+    now = order.current_place
+    actions = []
     for place, slot in enumerate(order.slots):
-        if sheet.who.key in slot.members:
-            when = (place > now) - (place < now)
-            if slot.begun >= order.round:
-                taken_by = slot.lost if slot.begun == order.round else ""
-            else:
-                taken_by = owed.pop(0) if owed and when > 0 else ""
-            marks.append(ChartAction(int(slot.number), when, taken_by))
-    return marks, owed
+        if sheet.who.key not in slot.members:
+            continue
+        taken_by = ""
+        if slot.begun == order.round:
+            taken_by = slot.lost
+        elif slot.begun < order.round and place > now and owed:
+            taken_by = owed.pop(0)
+        actions.append(ChartAction(int(slot.number), _when(place, now), taken_by))
+    return actions, owed
+
+
+def _when(place: int, now: int) -> When:
+    if place == now:
+        return "now"
+    return "past" if place < now else "to come"

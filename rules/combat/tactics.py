@@ -1,79 +1,159 @@
 """How a fighter that nobody steers picks its attack: the one that does most harm on average."""
 
 import math
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from itertools import islice, product
-from typing import Any
+from random import Random
+from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
+from rules.actions.sampler import CachedAction
 from rules.errors import Refusal
+from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
-USUAL_MOVE = 6  # cells, in a game that sets none
-_MOST_WAYS = 12  # of one action
-_UNTRIED = (math.inf,)
+_MOST_CHOICES = 12  # of weapons for one action
+_FAR = 2  # cells; the odds are taken to be the same at any greater distance
+_READYING_TRIALS = 4
+
+
+@dataclass(frozen=True, eq=False)
+class ActionChoice:
+    """An action and its parameters. A `Tactics` makes each once, so it can key a cache."""
+
+    action: str
+    params: Mapping[str, Any]
+
+
+class Attack(NamedTuple):
+    """The attack that a fighter would choose."""
+
+    choice: ActionChoice
+    mean_damage: float
+
+
+class Readying(NamedTuple):
+    """An action that readies a weapon, such as reloading, and a sheet that it can lead to."""
+
+    choice: ActionChoice
+    ready: Sheet
+
+
+class _Worth(NamedTuple):
+    """How good an attack is. The greater is the better."""
+
+    mean_damage: float
+    kill_chance: float
+    name: tuple[str, ...] = ()  # settles a tie the same way, whatever was asked before
+
+
+_UNTRIED = _Worth(math.inf, 0)
+_HARMLESS = _Worth(0, 0)
 
 
 class Tactics:
-    """Odds are worked out once for each kind of attacker and target, near and far."""
+    """Chooses attacks, and remembers their odds.
 
-    def __init__(self) -> None:
-        self._worth: dict[Hashable, tuple[Any, ...]] = {}
+    Odds are slow, so they are worked out once for each kind of attacker and target, near and far.
+    `stand_in` gives the one sheet that stands for all of a kind.
+    """
 
-    def best(
-        self, situation: Attempt, kinds: Hashable, typical: Sheet | None = None
-    ) -> tuple[Attempt, float] | None:
-        """The situation with an action that the rules allow, and its mean damage.
+    def __init__(self, span: Number, clock: int, stand_in: Callable[[Sheet], Sheet]) -> None:
+        self._span = span
+        self._clock = clock
+        self._stand_in = stand_in
+        self._worths: dict[Hashable, _Worth] = {}
+        self._choices: dict[tuple[str, str], ActionChoice] = {}
 
-        `typical` stands for the attacker in the odds, so that it does not matter who asks first.
-        """
-        if situation.actor.game.system.turns.move is None and situation.distance > 1:
+    def choice(self, action: str, params: Mapping[str, Any]) -> ActionChoice:
+        """Return the one `ActionChoice` for this action with these parameters."""
+        return self._choices.setdefault((action, repr(params)), ActionChoice(action, params))
+
+    def best_attack(
+        self, actor: Sheet, target: Sheet, distance: int, engaged: int
+    ) -> Attack | None:
+        """Return the most harmful attack that the rules allow, if any does harm."""
+        if actor.game.system.turns.move is None and distance > 1:
             return None  # a game without moves has no ranges either, so all is hand to hand
-        best = None
-        near = min(situation.distance, 2)
-        ways = {
-            (kinds, near, action, repr(params)): (action, params)
-            for action, params in _ways(situation)
+        situation = replace(self._attempt("", actor), target=target)
+        situation = replace(situation, distance=distance, engaged=engaged)
+        kinds = self._stand_in(actor), self._stand_in(target), min(distance, _FAR)
+        known = {
+            choice: self._worths.get((kinds, choice), _UNTRIED)
+            for choice in self._attack_choices(situation)
         }
+        best = None
+        best_worth = _HARMLESS
         # The best so far come first, so that the rest need not be looked at.
-        for key in sorted(ways, key=lambda each: self._worth.get(each, _UNTRIED), reverse=True):
-            if self._worth.get(key, _UNTRIED) <= (best[1] if best else (0, 0)):
+        for choice in sorted(known, key=known.__getitem__, reverse=True):
+            worth = known[choice]
+            if worth <= best_worth:
                 break
-            attempt = replace(situation, action=ways[key][0], params=ways[key][1])
+            attempt = replace(situation, action=choice.action, params=choice.params)
             with suppress(Refusal):
-                if allowed(attempt):
-                    if key not in self._worth:
-                        usual = replace(attempt, actor=typical or attempt.actor, distance=near)
-                        odds = action_odds(replace(usual, engaged=int(near < 2)))
-                        # The last part settles ties the same way, whatever was asked before.
-                        self._worth[key] = (
-                            (odds.damage.mean, odds.kill, key[2:])
-                            if odds.damage.mean or odds.kill
-                            else (0, 0)
-                        )
-                    if self._worth[key] > (best[1] if best else (0, 0)):
-                        best = attempt, self._worth[key]
-        return (best[0], best[1][0]) if best else None
+                if not _is_allowed(attempt):
+                    continue
+                if worth is _UNTRIED:
+                    worth = _worth_of(attempt, *kinds)
+                    self._worths[kinds, choice] = worth
+                if worth > best_worth:
+                    best = Attack(choice, worth.mean_damage)
+                    best_worth = worth
+        return best
+
+    def readyings(self, actor: Sheet) -> list[Readying]:
+        """Return what a fighter could do to ready a weapon, and what could come of it.
+
+        Each is tried a few times with dice of its own, since it may take a roll.
+        """
+        found = []
+        for action, spec in actor.actions().items():
+            with suppress(Refusal):
+                if spec.readies and _is_allowed(attempt := self._attempt(action, actor)):
+                    trial = CachedAction(attempt)
+                    dice = Random(0)
+                    results = (trial.play(dice)[0][0] for _ in range(_READYING_TRIALS))
+                    choice = self.choice(action, {})
+                    found += [Readying(choice, ready) for ready in dict.fromkeys(results)]
+        return found
+
+    def _attempt(self, action: str, actor: Sheet) -> Attempt:
+        return Attempt(action, actor, clock=self._clock, span=self._span, fighting=True)
+
+    def _attack_choices(self, situation: Attempt) -> Iterator[ActionChoice]:
+        """Yield each action that needs a target, with each weapon that it could be made with."""
+        for action, spec in situation.actor.actions().items():
+            if spec.target == "required" and not (spec.area and spec.area.struck):
+                weapons = _weapon_options(replace(situation, action=action))
+                for picked in islice(product(*weapons.values()), _MOST_CHOICES):
+                    yield self.choice(action, dict(zip(weapons, picked, strict=True)))
 
 
-def allowed(attempt: Attempt) -> bool:
+def _weapon_options(attempt: Attempt) -> dict[str, list[Any]]:
+    """Return the values that are worth trying for each parameter that picks a weapon."""
+    exchange = attempt.actor.game.system.turns.exchange
+    options: dict[str, list[Any]] = {}
+    for name, field in attempt.spec.params.items():
+        if field.type in ("item", "items") and (items := attempt.options(name)):
+            options[name] = [[item.name] for item in items]
+            if field.type == "items":
+                options[name].insert(0, [])
+        elif exchange and (attempt.action, name) == (exchange.like, exchange.choice):
+            options[name] = field.choices
+    return options
+
+
+def _is_allowed(attempt: Attempt) -> bool:
     return not (attempt.unmet() or attempt.objections())
 
 
-def _ways(situation: Attempt) -> Iterator[tuple[str, dict[str, Any]]]:
-    """Each attack, with each weapon that it could be made with."""
-    exchange = situation.actor.game.system.turns.exchange
-    for key, spec in situation.actor.actions().items():
-        if spec.target == "required" and not (spec.area and spec.area.struck):
-            attempt = replace(situation, action=key, params={})
-            picks = dict[str, list[Any]]()
-            for name, field in spec.params.items():
-                if field.type in ("item", "items") and (options := attempt.options(name)):
-                    picks[name] = [[]] * (field.type == "items") + [[item.name] for item in options]
-                elif exchange and (key, name) == (exchange.like, exchange.choice):
-                    picks[name] = field.choices
-            for chosen in islice(product(*picks.values()), _MOST_WAYS):
-                yield key, dict(zip(picks, chosen, strict=True))
+def _worth_of(attempt: Attempt, actor: Sheet, target: Sheet, distance: int) -> _Worth:
+    engaged = 1 if distance < _FAR else 0
+    usual = replace(attempt, actor=actor, target=target, distance=distance, engaged=engaged)
+    odds = action_odds(usual)
+    if not (odds.damage.mean or odds.kill):
+        return _HARMLESS
+    return _Worth(odds.damage.mean, odds.kill, name=(attempt.action, repr(attempt.params)))

@@ -8,12 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 
 from rules.sheets.sheet import Sheet
 from vtt.board.pathfinding import Terrain
 from vtt.geometry.grid import Grid, Point
 from vtt.records import Scene, Side, Token
 from vtt.sight.walls import WallMap
+
+_apart = lru_cache(maxsize=20_000)(Grid.apart)  # the lab asks about the same places over and over
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,9 @@ class Presence:
         return cls(side, out=sheet.out, blocks=sheet.blocks, can_act=not sheet.stopped_by)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Board:
-    """One scene at one moment. A change gives a new board."""
+    """One scene at one moment. A change gives a new board, so a board can key a cache."""
 
     scene: Scene
     walls: WallMap
@@ -47,6 +50,13 @@ class Board:
     def presence(self, token: Token) -> Presence:
         return self.presences[token.character_id]
 
+    def token(self, token_id: int) -> Token:
+        return self._tokens_by_id[token_id]
+
+    @cached_property
+    def _tokens_by_id(self) -> dict[int, Token]:
+        return {token.id: token for token in self.tokens}
+
     def with_token(self, moved: Token) -> Board:
         """Return the board with one of its tokens changed."""
         tokens = tuple(moved if each.id == moved.id else each for each in self.tokens)
@@ -54,12 +64,13 @@ class Board:
 
     def distance(self, a: Token, b: Token) -> float:
         """Return the cells between two tokens' nearest cells, or their height apart if greater."""
-        height = abs(a.elevation - b.elevation) / self.grid.span
-        return max(self.grid.apart(a.at, a.size, b.at, b.size), height)
+        grid = self.scene.grid
+        height = abs(a.elevation - b.elevation) / grid.span
+        return max(_apart(grid, (a.x, a.y), a.size, (b.x, b.y), b.size), height)
 
     def in_line(self, a: Token, b: Token) -> bool:
         """Return whether nothing that stops a move lies straight between two tokens."""
-        return self.walls.way_along([a.eye, b.eye]) is not None
+        return not self.walls.walls or self.walls.way_along([a.eye, b.eye]) is not None
 
     def tokens_within(self, token: Token, cells: float) -> list[Token]:
         """Return the other tokens within that many cells of this one, the nearest first."""

@@ -1,11 +1,15 @@
-"""A block of a scene's cells, and the steps between them that no wall stops."""
+"""Finding ways over a block of a scene's cells, by the steps that no wall stops."""
+
+from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.rasters import Box, Mask, counted
@@ -14,6 +18,7 @@ from vtt.sight.walls import WallMap
 
 _HAIR = 1e-4, 0.618e-4  # cells; puts a cell whose middle is on a wall to one side of it
 _OVERHANG = 0.01  # cells; so that no step cuts a wall's corner
+_TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,7 @@ class Walk:
     came_from: Mapping[Cell, Cell]
 
     def way_to(self, cell: Cell) -> list[Cell]:
-        """Its ends and its corners."""
+        """Return the cheapest way to a cell: its two ends, and the corners between them."""
         way = [cell]
         while (earlier := self.came_from.get(way[-1])) is not None:
             if len(way) > 1 and _heading(way[-2], way[-1]) == _heading(way[-1], earlier):
@@ -34,111 +39,190 @@ class Walk:
 
 
 def _heading(a: Cell, b: Cell) -> Cell:
+    """Return the sign of the way from one cell to another, on each axis."""
     return (b[0] > a[0]) - (b[0] < a[0]), (b[1] > a[1]) - (b[1] < a[1])
 
 
+class Distances:
+    """How far each cell of a terrain is from the nearest of some cells, round walls."""
+
+    def __init__(self, first: Cell, cells: NDArray[np.float32]) -> None:
+        self._first = first
+        self._cells = cells
+
+    @classmethod
+    def nearest_of(cls, several: Sequence[Distances]) -> Distances:
+        """Return the least of several distances on one terrain, for each cell."""
+        return cls(several[0]._first, np.minimum.reduce([each._cells for each in several]))
+
+    def at(self, cell: Cell) -> float:
+        """Return a cell's distance, which is infinite if there is no way."""
+        i = cell[0] - self._first[0]
+        j = cell[1] - self._first[1]
+        wide, high = self._cells.shape
+        return self._cells.item(i, j) if 0 <= i < wide and 0 <= j < high else math.inf
+
+
+class _Step(NamedTuple):
+    """One of the grid's moves to a neighbour. A place is a cell's index in the flattened block."""
+
+    offset: int  # in places
+    cost: float
+    allowed_from: list[bool]  # by place
+
+
 class Terrain:
+    """The cells in a box of a scene, and which steps between them are open."""
+
     def __init__(self, scene: Scene, walls: WallMap, box: Box, lean: Point = (0, 0)) -> None:
         """`lean` is the side for cells whose middle is on a wall."""
-        self.grid = grid = scene.grid
-        left, top = max(0, box[0]), max(0, box[1])
-        right, bottom = min(scene.width, box[2]), min(scene.height, box[3])
+        grid = scene.grid
+        self.grid = grid
+        left = max(0, box[0])
+        top = max(0, box[1])
+        right = min(scene.width, box[2])
+        bottom = min(scene.height, box[3])
         self._first, last = grid.cells_around(left, top, right, bottom)
         self._shape = last[0] - self._first[0] + 1, last[1] - self._first[1] + 1
         origin = np.array(grid.centre(self._first))
         basis = np.array([grid.centre((1, 0)), grid.centre((0, 1))]) - grid.centre((0, 0))
-        x, y = np.moveaxis(np.moveaxis(np.indices(self._shape), 0, 2) @ basis + origin, 2, 0)
+        middles = np.moveaxis(np.indices(self._shape), 0, 2) @ basis + origin
+        x, y = np.moveaxis(middles, 2, 0)
         self._ground: Mask = (x >= left) & (x < right) & (y >= top) & (y < bottom)
 
-        more = 2 * grid.cell
-        near = walls.in_box((left - more, top - more, right + more, bottom + more))
+        margin = 2 * grid.cell
+        near = walls.in_box((left - margin, top - margin, right + margin, bottom + margin))
         hair = np.array(lean) + np.array(_HAIR) * min(grid.cell, 1)
         ends = walls.ends[near & walls.stop_moves].reshape(-1, 2, 2) - origin - hair
+        self._has_walls = len(ends) > 0
         self._open = self._open_steps(ends @ np.linalg.inv(basis))
-        self._for_size: dict[float, tuple[Mask, list[Mask]]] = {}
+        self._steps_by_size: dict[float, list[_Step]] = {}
 
     def walk(
-        self, starts: Iterable[Cell], most: float, size: float = 1, taken: Iterable[Cell] = ()
+        self,
+        starts: Iterable[Cell],
+        most: float,
+        size: float = 1,
+        taken: Iterable[Cell] = (),
+        until: Callable[[Cell], bool] | None = None,
     ) -> Walk:
-        """As far as `most` cells, for a token of that size, round the cells that are taken."""
-        if size not in self._for_size:
-            self._for_size[size] = self._fitted(size)
-        fits, steps = self._for_size[size]
-        (first_i, first_j) = self._first
-        (wide, high) = self._shape
-        free = fits.copy()
-        for i, j in ((a - c, b - d) for a, b in taken for c, d in self.grid.body(size)):
-            if 0 <= i - first_i < wide and 0 <= j - first_j < high:
-                free[i - first_i, j - first_j] = False
-        # Of equally cheap ways, the one that is shortest on the ground looks right.
-        moves = [
-            (i * high + j, cost + 1e-6 * abs(i * j), (step & _shifted(free, i, j)).ravel().tolist())
-            for ((i, j), cost), step in zip(self.grid.moves, steps, strict=True)
-        ]
-        inside = ((i - first_i, j - first_j) for i, j in starts)
-        best = {i * high + j: 0.0 for i, j in inside if 0 <= i < wide and 0 <= j < high}
-        queue = [(0.0, place) for place in sorted(best)]
-        came_from = {}
-        done = {}
+        """Return where a token of that size can get within `most` cells, round those `taken`.
+
+        `until` is asked about each cell as it is reached, the cheapest first, and can end the walk.
+        """
+        if size not in self._steps_by_size:
+            self._steps_by_size[size] = self._steps_for(size)
+        steps = self._steps_by_size[size]
+        body = self.grid.body(size)
+        overlapping = ((i - a, j - b) for i, j in taken for a, b in body)
+        best = dict.fromkeys(self._places(overlapping), _TAKEN)
+        queue = [(0.0, place) for place in sorted(self._places(starts))]
+        best |= {place: 0.0 for _, place in queue}
+        limit = most + 0.501
+        first_i, first_j = self._first
+        high = self._shape[1]
+        came_from: dict[int, Cell] = {}
+        costs = {}
+        previous = {}
         while queue:
             so_far, place = heappop(queue)
-            if place in done:
+            if so_far > best[place]:
                 continue
-            done[place] = so_far
-            for by, cost, allowed in moves:
+            cell = place // high + first_i, place % high + first_j
+            costs[cell] = round(so_far, 3)
+            if place in came_from:
+                previous[cell] = came_from[place]
+            if until and until(cell):
+                break
+            for offset, cost, allowed_from in steps:
                 total = so_far + cost
-                if allowed[place] and total < best.get(place + by, most + 0.501):
-                    best[place + by] = total
-                    came_from[place + by] = place
-                    heappush(queue, (total, place + by))
+                if allowed_from[place] and total < best.get(place + offset, limit):
+                    best[place + offset] = total
+                    came_from[place + offset] = cell
+                    heappush(queue, (total, place + offset))
+        return Walk(costs, previous)
 
-        def cell(place: int) -> Cell:
-            return place // high + first_i, place % high + first_j
+    def distances_from(self, starts: Collection[Cell], most: float) -> Distances:
+        """Return each cell's distance from the nearest start. Among walls it looks `most` far."""
+        cells = np.full(self._shape, np.inf, np.float32)
+        if self._has_walls:
+            costs = self.walk(starts, most).costs
+            cells.flat[self._places(costs)] = list(costs.values())
+        else:
+            for start in starts:
+                np.minimum(cells, self._straight_distances(start), out=cells)
+        return Distances(self._first, cells)
 
-        return Walk(
-            {cell(place): round(cost, 3) for place, cost in done.items()},
-            {cell(place): cell(earlier) for place, earlier in came_from.items()},
-        )
+    def _straight_distances(self, start: Cell) -> NDArray[np.float64]:
+        """Return what a walk from a cell would cost to each other, where no wall is in the way."""
+        i = np.arange(self._shape[0])[:, None] + self._first[0] - start[0]
+        j = np.arange(self._shape[1]) + self._first[1] - start[1]
+        longer = np.maximum(abs(i), abs(j))
+        if self.grid.hexes:
+            return np.asarray(np.maximum(longer, abs(i + j)), float)
+        diagonal = dict(self.grid.moves)[1, 1]
+        return np.asarray(longer + (diagonal - 1) * np.minimum(abs(i), abs(j)))
+
+    def _places(self, cells: Iterable[Cell]) -> list[int]:
+        """Return the index in the flattened block of each of these cells that is in it."""
+        first_i, first_j = self._first
+        wide, high = self._shape
+        inside = ((i - first_i, j - first_j) for i, j in cells)
+        return [i * high + j for i, j in inside if 0 <= i < wide and 0 <= j < high]
 
     def _open_steps(self, ends: np.ndarray) -> list[Mask]:
-        """For each of the grid's moves. Each wall is tried against the cells around it alone."""
-        a = ends[:, 0]
+        """Return, for each of the grid's moves, the cells from which it crosses no wall.
+
+        `ends` are the walls, measured in cells. Each is tried against the cells around it alone.
+        """
+        start = ends[:, 0]
         run = ends[:, 1] - ends[:, 0]
-        more = run * _OVERHANG / (np.hypot(*run.T)[:, None] + 1e-300)
-        a = a - more
-        run = run + 2 * more
-        low = np.clip(np.ceil(np.minimum(a, a + run)) - 1, 0, self._shape).astype(np.intp)
-        sides = np.clip(np.floor(np.maximum(a, a + run)) + 2, 0, self._shape).astype(np.intp) - low
+        overhang = run * _OVERHANG / (np.hypot(*run.T)[:, None] + 1e-300)
+        start = start - overhang
+        run = run + 2 * overhang
+        low = np.ceil(np.minimum(start, start + run)) - 1
+        high = np.floor(np.maximum(start, start + run)) + 2
+        low = np.clip(low, 0, self._shape).astype(np.intp)
+        sides = np.clip(high, 0, self._shape).astype(np.intp) - low
         wall, number = counted(sides.prod(axis=1))
         i, j = (np.stack(np.divmod(number, sides[wall, 1]), axis=1) + low[wall]).T
-        (x, y) = a[wall].T - (i, j)
-        (dx, dy) = run[wall].T
-        half = [move for move, _ in self.grid.moves[: len(self.grid.moves) // 2]]
-        steps = []
-        for mi, mj in half:
+        x, y = start[wall].T - (i, j)
+        dx, dy = run[wall].T
+        forward = [move for move, _ in self.grid.moves[: len(self.grid.moves) // 2]]
+        masks = []
+        for mi, mj in forward:
             astride = (mi * y - mj * x > 0) != (mi * (y + dy) - mj * (x + dx) > 0)
             crossed = astride & ((dx * y - dy * x > 0) != (dx * (y - mj) - dy * (x - mi) > 0))
-            steps.append(np.ones(self._shape, bool))
-            steps[-1][i[crossed], j[crossed]] = False
-        return steps + [_shifted(step, -i, -j) for step, (i, j) in zip(steps, half, strict=True)]
+            mask = np.ones(self._shape, bool)
+            mask[i[crossed], j[crossed]] = False
+            masks.append(mask)
+        backward = [_shifted(mask, -i, -j) for mask, (i, j) in zip(masks, forward, strict=True)]
+        return masks + backward
 
-    def _fitted(self, size: float) -> tuple[Mask, list[Mask]]:
-        """Where such a token can stand, with no wall through it, and each move's own."""
+    def _steps_for(self, size: float) -> list[_Step]:
+        """Return the steps of a token of that size, which cannot stand with a wall through it."""
         body = self.grid.body(size)
 
         def for_all(mask: Mask, cells: Iterable[Cell]) -> Mask:
             shifted = (_shifted(mask, *cell) for cell in cells)
             return np.asarray(math.prod(shifted, start=np.ones(self._shape, bool)))
 
+        moves = list(zip(self.grid.moves, self._open, strict=True))
         fits = for_all(self._ground, body)
-        for ((i, j), _), step in zip(self.grid.moves, self._open, strict=True):
-            fits &= for_all(step, [(a, b) for a, b in body if (a + i, b + j) in body])
-        return fits, [for_all(step, body) for step in self._open]
+        for ((i, j), _), is_open in moves:
+            fits &= for_all(is_open, [(a, b) for a, b in body if (a + i, b + j) in body])
+        steps = []
+        for ((i, j), cost), is_open in moves:
+            allowed = for_all(is_open, body) & _shifted(fits, i, j)
+            # Of equally cheap ways, the one that is shortest on the ground looks right.
+            cost += 1e-6 * abs(i * j)
+            steps.append(_Step(i * self._shape[1] + j, cost, allowed.ravel().tolist()))
+        return steps
 
 
 def _shifted(mask: Mask, i: int, j: int) -> Mask:
-    """What it says of the cell that many steps on."""
-    (wide, high) = mask.shape
+    """Return, for each cell, what the mask says of the cell that many steps on."""
+    wide, high = mask.shape
     result = np.zeros_like(mask)
     if abs(i) < wide and abs(j) < high:
         source = mask[max(0, i) : wide + min(0, i), max(0, j) : high + min(0, j)]

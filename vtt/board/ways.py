@@ -68,7 +68,7 @@ def short_detour(board: Board, token: Token, start: Point, goal: Point) -> list[
 
 def standing_at(board: Board, token: Token, place: Point, came_from: Point) -> Token:
     """Return the token at a place. If that is on a wall, it keeps to the side that it came from."""
-    lean = board.walls.lean(place, came_from)
+    lean = board.walls.lean(place, came_from) if board.walls.walls else (0.0, 0.0)
     return replace(token, x=place[0], y=place[1], lean=lean)
 
 

@@ -1,1 +1,1 @@
-"""The encounter lab. Only `lineup` reads a campaign, and nothing here writes to one."""
+"""The encounter lab, which plays one fight many times. It knows no campaign."""

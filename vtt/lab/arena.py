@@ -1,200 +1,231 @@
-"""One fight, played to its end by the game's own actions and turn order."""
+"""One fight of the lab. It drives the table's own turn cycle and planner, in memory."""
 
 from random import Random
-from typing import Any, cast
+from typing import cast
 
-from msgspec.structs import replace
-
-from rules.actions.requests import SetSide
+from rules.actions.requests import SetSide, Wait
 from rules.actions.sampler import SamplingCup
-from rules.combat.order import Order, Used, join
-from rules.combat.phases import phases_of
+from rules.combat.order import Order, followers_by_leader
+from rules.combat.order_kinds import order_kind
+from rules.combat.tactics import ActionChoice
+from rules.combat.timers import due_timers, start_clocks
+from rules.combat.turn_cycle import KeepOrder, KeepSheet, RunAction, TurnCycle, TurnRequest, drive
 from rules.sheets.sheet import Sheet
-from vtt.lab.ground import apart, towards
-from vtt.lab.match import Tally
-from vtt.lab.sheet_pool import FightingWay, PooledSheet, SheetPool
+from vtt.board.board import Presence
+from vtt.board.effects import dragged_by_move, others_in_area, woken_by_move
+from vtt.board.planner import Move, Target, enemies_of
+from vtt.lab.match import Result, Tally
+from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.sheet_pool import PooledSheet
+from vtt.records import Side, Token
 
 MOST_ROUNDS = 300
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
-_MOST_DEEDS = 20  # in a turn
 
 
 class Arena:
-    def __init__(self, cast_: SheetPool, seed: str) -> None:
-        self._cast = cast_
-        self._rng = Random(seed)
-        self._turns = cast_.game.system.turns
-        self._sheets = cast_.sheets()
-        self._places = list(cast_.places)
-        self._sides = ["party"] * len(cast_.match.party) + ["enemy"] * len(cast_.match.enemies)
-        self._due: dict[tuple[int, str], int] = {}
-        self._round = self._lively = 0
+    """One fight's sheets, board, order and clock.
+
+    It does what a GM would who advances each in turn as a horde, and applies what falls due.
+    """
+
+    def __init__(self, prepared: PreparedMatch, rng: Random) -> None:
+        match = prepared.match
+        self.sheets = prepared.first_sheets()
+        self.board = prepared.first_board
+        self.order = Order()
+        self.clock = match.clock
+        # Shuffled, or a tie in initiative would always favour the party.
+        self.joining = rng.sample(match.fighters, len(match.fighters))
+        self._prepared = prepared
+        self._rng = rng
+        self._system = prepared.game.system
+        self._kind = order_kind(self._system.turns)
+        self._cycle = TurnCycle(self._system.turns, self)
+        self._token_ids = {each.character_id: each.token.id for each in match.fighters}
+        self._places = {each.character_id: place for place, each in enumerate(match.fighters)}
+        self._died: set[int] = set()  # whether or not they have risen since
+        self._last_busy_round = 0
+        self.winner = self._find_winner()
         self._tally = Tally()
-        self._fresh_turn = Used(0)
-        self._foes: dict[int, tuple[int, int, int] | None] = {}  # until someone moves or falls
 
     def play(self) -> Tally:
-        # Shuffled, or a tie in initiative would always favour the party.
-        order = self._rng.sample(range(len(self._sheets)), len(self._sheets))
-        if not self._turns.phases:
-            slots = (
-                SamplingCup(self._rng)
-                .play(join(Order(), {i: self._sheets[i] for i in order}, {}, {}))
-                .slots
-            )
-            order = [slot.id for slot in slots]
-        winner = self._winner()
-        while not winner and self._round < min(MOST_ROUNDS, self._lively + _IDLE_ROUNDS):
-            winner = self._play_round(order)
-        tally = self._tally
-        winner = winner or "draw"
-        tally.wins[winner] += 1
-        tally.rounds[self._round] += 1
-        for who, sheet in enumerate(self._sheets):
-            own = "party" if who < len(self._cast.match.party) else "enemy"
-            if sheet.out or self._sides[who] != own or winner not in (own, "draw"):
-                tally.deaths[who] += 1
-        return tally
+        """Play the fight to its end, and return what came of it."""
+        if self.winner:
+            return self._final_tally(rounds=0)
+        self.roll_initiative()
+        while not self.winner and self.pass_turn():
+            last_round = min(MOST_ROUNDS, self._last_busy_round + _IDLE_ROUNDS)
+            if self.order.round > last_round:
+                return self._final_tally(last_round)
+            self.apply_due_timers()
+            if not self.winner:
+                self.play_turn()
+        return self._final_tally(self.order.round)
 
-    def _play_round(self, order: list[int]) -> str:
-        self._round += 1
-        self._run_timers()
-        before = list(self._sheets)
-        phased = self._turns.phases is not None
-        for who in self._by_phase(order) if phased else order:
-            if (sheet := self._sheets[who]).out or (phased and sheet.stopped_by):
+    def roll_initiative(self) -> None:
+        hordes = {str(fighter.character_id): fighter.horde for fighter in self.joining}
+        followers = followers_by_leader((), hordes, hordes.get)
+        newcomers = dict(enumerate(map(self.sheet, followers), 1))
+        order = SamplingCup(self._rng).play(self._kind.join(Order(), newcomers, {}, {}))
+        self.order = order.with_followers(followers)
+
+    def pass_turn(self) -> bool:
+        """Go on to the next turn, and return whether anyone is left to take one."""
+        return drive(self._cycle.pass_turn(self.order), self._carry_out)
+
+    def apply_due_timers(self) -> None:
+        for due in due_timers(self.sheets.values(), self.clock, self.is_anyone_within):
+            drive(self._cycle.run_timer(due), self._carry_out)
+
+    def play_turn(self) -> None:
+        """Move and attack with those whose turn it is. A neutral stands by."""
+        slot = self.order.current
+        assert slot is not None
+        planner = self._prepared.planner
+        sheet_of = self.sheets.__getitem__
+        groups: dict[Side, list[int]] = {}
+        for member in map(int, slot.members):
+            groups.setdefault(self.board.presences[member].side, []).append(member)
+        groups.pop("neutral", None)
+        for members in groups.values():
+            movers = [
+                (self._token_of(member), slot.used_by(str(member), self.order.round))
+                for member in members
+                if not self.sheets[member].stopped_by
+            ]
+            # While neither side has won, each has an enemy.
+            if not movers or (self.winner and not enemies_of(self.board, movers[0][0])):
                 continue
-            self._take_turn(who)
-            if not phased:
-                self._run_down(who, sheet)
-            if not self._foes and (winner := self._winner()):
-                return winner
-        for who in order if phased else ():
-            self._run_down(who, before[who])
-        return self._winner()
+            plans = planner.plan(self.board, sheet_of, movers)
+            for request in planner.carry_out(plans, lambda: self.board, sheet_of):
+                if isinstance(request, Move):
+                    self._move(request.token, request.route.arrived)
+                elif request.target:
+                    self._attack(request.token, request.choice, request.target)
+                else:
+                    self._act(request.token, request.choice)
 
-    def _by_phase(self, order: list[int]) -> list[int]:
-        marks = [
-            (-phase, -self._turns.initiative.number(sheet), place, who)
-            for place, who in enumerate(order)
-            if not (sheet := self._sheets[who]).out
-            for phase in phases_of(sheet)
-        ]
-        return [mark[-1] for mark in sorted(marks)]
+    # What the turn cycle reads and asks for
 
-    def _winner(self) -> str:
-        left = {
-            side for side, sheet in zip(self._sides, self._sheets, strict=True) if not sheet.beaten
-        }
-        return "" if {"party", "enemy"} <= left else next(iter(left - {"neutral"}), "draw")
+    def sheet(self, key: str) -> Sheet:
+        return self.sheets[int(key)]
 
-    def _take_turn(self, who: int) -> None:
-        owing = self._sheets[who].taking_turns
-        self._automatic(who, self._turns.turn_start)
-        if owing and self._sheets[who].taking_turns:
-            sheet, then = self._sheets[who].with_turn_lost()
-            self._keep([sheet])
-            self._automatic(who, then)
-            return
-        used: Used | None = self._fresh_turn
-        for _ in range(_MOST_DEEDS):
-            if used is None or self._sheets[who].stopped_by:
-                break
-            used = self._act(who, used)
+    def is_anyone_within(self, key: str, cells: float) -> bool:
+        return bool(self.board.creatures_within(self._token_of(int(key)), cells))
 
-    def _act(self, who: int, used: Used) -> Used | None:
-        """Attacks if it can, else makes ready to, else closes in. None ends the turn."""
-        if who not in self._foes:
-            self._foes[who] = self._nearest(who)
-        if (foe := self._foes[who]) is None:
-            return None
-        (target, distance, engaged) = foe
-        actor = self._sheets[who]
-        allowance = self._turns.allowance
-        if way := self._cast.attack(actor, *foe):
-            if used is not self._fresh_turn and used.lacks(way.costs, allowance):
-                return None
-            self._keep(self._outcome(way, actor, self._sheets[target], distance, engaged))
-            if (spent := actor.ammunition - self._sheets[who].ammunition) > 0:
-                self._tally.ammunition[who] += spent
-            self._lively = self._round
-            return used.paid(way.costs) if way.costs and way.costs != allowance else None
-        for way in (self._cast.plain[key] for key in self._cast.readying(actor)):
-            if not used.lacks(way.costs, allowance):
-                ready = self._outcome(way, actor)
-                if self._cast.attack(cast(PooledSheet, ready[0]), *foe):
-                    self._keep(ready)
-                    return used.paid(way.costs)
-        return self._close_in(who, target, engaged, used)
+    def _carry_out(self, request: TurnRequest) -> None:
+        """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
+        if isinstance(request, KeepOrder):
+            self.order = request.order
+            self.clock += request.seconds
+        elif isinstance(request, RunAction):
+            choice = self._prepared.plain_choices[request.action]
+            self._act(self._token_of(int(request.key)), choice)
+        elif isinstance(request, KeepSheet):
+            self._keep(request.sheet)
 
-    def _nearest(self, who: int) -> tuple[int, int, int] | None:
-        """The nearest opponent who still stands, how far that is, and how many are adjacent."""
-        foes = [
-            (sheet.beaten, apart(self._places[who], self._places[each]), each)
-            for each, sheet in enumerate(self._sheets)
-            if self._sides[each] not in (self._sides[who], "neutral") and not sheet.out
-        ]
-        beaten, distance, target = min(foes, default=(True, 0, 0))
-        return None if beaten else (target, distance, sum(away <= 1 for _, away, _ in foes))
+    # Moves and actions
 
-    def _close_in(self, who: int, target: int, engaged: int, used: Used) -> Used | None:
-        turns = self._turns
-        here = self._places[who]
-        most, free = self._cast.moves(self._sheets[who], engaged)
-        cells = (
-            min(most, free) if used.lacks(turns.move_costs, turns.allowance) else most
-        ) - used.moved
-        taken = {
-            cell for cell, sheet in zip(self._places, self._sheets, strict=True) if not sheet.out
-        }
-        if cells <= 0 or (there := towards(here, self._places[target], cells, taken)) == here:
-            return None
-        self._places[who] = there
-        self._lively = self._round
-        self._foes.clear()
-        self._automatic(who, turns.on_move)
-        moved = used.moved + apart(here, there)
-        return replace(used.paid(turns.move_costs if moved > free else {}), moved=moved)
+    def _move(self, before: Token, after: Token) -> None:
+        self._last_busy_round = self.order.round
+        sheet_of = self.sheets.__getitem__
+        scene = self.board.scene
+        fighters = [token for token in self.board.tokens if token.character_id in self.sheets]
+        dragged = dragged_by_move(scene, fighters, sheet_of, before, after)
+        moved = {token.id: token for token in (*dragged, after)}
+        tokens = tuple([moved.get(token.id, token) for token in self.board.tokens])
+        self.board = self._prepared.board(tokens, self.board.presences)
+        for sheet in woken_by_move(scene, fighters, sheet_of, before, after, self.clock):
+            self._keep(sheet)
+        if on_move := self._system.turns.on_move:
+            self._act(after, self._prepared.plain_choices[on_move])
 
-    def _outcome(self, way: FightingWay, *situation: Any) -> list[Sheet]:
+    def _attack(self, token: Token, choice: ActionChoice, target: Target) -> None:
+        self._last_busy_round = self.order.round
+        ammunition = self.sheets[token.character_id].ammunition
+        self._act(token, choice, target)
+        spent = ammunition - self.sheets[token.character_id].ammunition
+        if spent > 0:
+            self._tally.ammunition[self._places[token.character_id]] += spent
+
+    def _act(self, token: Token, choice: ActionChoice, target: Target | None = None) -> None:
+        """Play an action, and keep what comes of it. Nobody is spawned, and no door is opened."""
         self._tally.actions += 1
-        sheets, happenings = self._cast.rehearsed(way, *situation).play(self._rng)
-        for each in happenings:
-            if isinstance(each, SetSide):
-                self._sides[int(each.who)] = each.side
-                self._foes.clear()
-        return sheets
+        action = self._prepared.action(
+            choice,
+            actor=self.sheets[token.character_id],
+            target=self.sheets[target.token.character_id] if target else None,
+            others=self._others(choice, token, target.token if target else token),
+            distance=target.distance if target else 0,
+            engaged=self._prepared.planner.surroundings(self.board, token).engaged,
+            clock=self.clock,
+        )
+        sheets, happenings = action.play(self._rng)
+        for sheet in sheets:
+            self._keep(sheet)
+        for happening in happenings:
+            if isinstance(happening, SetSide):
+                self._update_presence(int(happening.who), happening.side)
+            elif isinstance(happening, Wait):
+                self.clock += happening.seconds
 
-    def _automatic(self, who: int, action: str) -> None:
-        if action:
-            self._keep(self._outcome(self._cast.plain[action], self._sheets[who]))
+    def _others(self, choice: ActionChoice, actor: Token, centre: Token) -> tuple[Sheet, ...]:
+        """Return the sheets of those in an action's area."""
+        spec = self._system.actions[choice.action]
+        if spec.area is None:
+            return ()
+        sheet_of = self.sheets.__getitem__
+        around = self.board, centre
+        inside = others_in_area(spec, actor.character_id, sheet_of, self._party_heroes, around)
+        return tuple(map(sheet_of, inside))
 
-    def _keep(self, sheets: list[Sheet]) -> None:
-        for sheet in cast("list[PooledSheet]", sheets):
-            was = self._sheets[int(sheet.who.key)]
-            self._sheets[int(sheet.who.key)] = sheet
-            if (was.out, was.beaten) != (sheet.out, sheet.beaten):
-                self._foes.clear()
+    def _party_heroes(self) -> list[int]:
+        heroes = (each for each, sheet in self.sheets.items() if sheet.who.hero)
+        return [each for each in heroes if self.board.presences[each].side == "party"]
 
-    def _run_down(self, who: int, before: Sheet) -> None:
-        sheet = self._sheets[who]
-        if any(each.rounds for each in sheet.applied):
-            marked = (replace(each, fresh=each not in before.applied) for each in sheet.applied)
-            self._keep([sheet.with_conditions(marked).run_down()])
+    # The state of the fight
 
-    def _run_timers(self) -> None:
-        """Those of the living, as soon as they fall due."""
-        seconds = self._turns.round_seconds
-        due = {}
-        clock = (self._round - 1) * seconds
-        for who, sheet in enumerate(self._sheets):
-            for name, timer in sheet.timers:
-                lasts = int(timer.seconds.number(sheet))
-                # A new one began in the round that has just ended.
-                if (when := self._due.get((who, name), max(0, clock - seconds) + lasts)) <= clock:
-                    if not timer.repeats:
-                        self._keep([self._sheets[who].without_condition(name)])
-                    self._automatic(who, timer.then)
-                    when += lasts
-                due[who, name] = when
-        self._due = due
+    def _token_of(self, character_id: int) -> Token:
+        return self.board.token(self._token_ids[character_id])
+
+    def _keep(self, changed: Sheet) -> None:
+        character_id = int(changed.who.key)
+        before = self.sheets[character_id]
+        mid_turn = bool(changed.applied) and self._kind.is_mid_turn(self.order, changed.who.key)
+        sheet = cast(PooledSheet, start_clocks(changed, before.applied, self.clock, mid_turn))
+        self.sheets[character_id] = sheet
+        if sheet is not before and (sheet.stopped_by or before.stopped_by):
+            self._update_presence(character_id, self.board.presences[character_id].side)
+
+    def _update_presence(self, character_id: int, side: Side) -> None:
+        """Bring the board and the winner up to date with a fighter's sheet and side."""
+        presence = Presence.of(self.sheets[character_id], side)
+        if presence.out:
+            self._died.add(character_id)
+        if presence != self.board.presences[character_id]:
+            presences = {**self.board.presences, character_id: presence}
+            self.board = self._prepared.board(self.board.tokens, presences)
+        self.winner = self._find_winner()
+
+    def _find_winner(self) -> Result | None:
+        """Return the result, or None while both sides have someone who can fight on."""
+        presences = self.board.presences
+        sides = {presences[each].side for each, sheet in self.sheets.items() if not sheet.beaten}
+        if "party" in sides:
+            return None if "enemy" in sides else "party"
+        return "enemy" if "enemy" in sides else "draw"
+
+    def _final_tally(self, rounds: int) -> Tally:
+        """Count the result. The losers, and any who died or changed side, count as dead."""
+        tally = self._tally
+        result = self.winner or "draw"
+        tally.wins[result] += 1
+        tally.rounds[rounds] += 1
+        for character_id, place in self._places.items():
+            own_side = self._prepared.first_board.presences[character_id].side
+            presence = self.board.presences[character_id]
+            died = presence.out or character_id in self._died
+            if died or presence.side != own_side or result not in (own_side, "draw"):
+                tally.deaths[place] += 1
+        return tally

@@ -10,18 +10,21 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from functools import lru_cache
 from itertools import islice
+from random import Random
 from typing import Self
 
 from rules.errors import Cancelled, Refusal
 from rules.loading.system_files import read_system
 from vtt.lab.arena import Arena
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match, Tally
-from vtt.lab.sheet_pool import SheetPool
+from vtt.lab.prepared_match import PreparedMatch
 
 _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come soon
 
 
 class Lab:
+    """A pool of worker processes, which lasts as long as its `with` block."""
+
     def __init__(self, cancelled: Callable[[], bool] = lambda: False) -> None:
         self._cancelled = cancelled
         self._workers = min(os.cpu_count() or 1, 8)
@@ -36,13 +39,13 @@ class Lab:
         self._pool.shutdown(wait=False, cancel_futures=True)
 
     def run(self, match: Match, runs: int, seed: int) -> Iterator[Tally]:
-        """Yields the tally so far."""
+        """Play a match that many times, and yield the tally so far whenever it grows."""
         if not 1 <= runs <= MOST_RUNS:
             raise Refusal(f"The lab plays from 1 to {MOST_RUNS:,} fights.")
         conditions = read_system(match.system_text).conditions.values()
         if not any(each.out or not each.acts for each in conditions):
             raise Refusal("Nobody can lose, as the game has no condition with out = true.")
-        size = max(1, _FIGHTERS_A_BATCH // len(match.party + match.enemies))
+        size = max(1, _FIGHTERS_A_BATCH // len(match.fighters))
         packed = pickle.dumps(match)
         batches = (range(first, min(first + size, runs)) for first in range(0, runs, size))
         tally = Tally()
@@ -50,49 +53,58 @@ class Lab:
         try:
             while tally.runs < runs:
                 more = islice(batches, 2 * self._workers - len(pending))
-                pending |= {self._pool.submit(_play, packed, seed, each) for each in more}
+                pending |= {self._pool.submit(_play_batch, packed, seed, each) for each in more}
                 done, pending = wait(pending, 0.1, FIRST_COMPLETED)
                 if self._cancelled():
                     raise Cancelled
                 if done:
-                    yield (tally := sum((each.result() for each in done), tally))
+                    tally = sum((each.result() for each in done), tally)
+                    yield tally
         except BrokenExecutor:
             raise Refusal("One of the lab’s processes was stopped.") from None
 
     def balance(
         self, match: Match, chance: float, runs: int, seed: int
     ) -> Iterator[tuple[int, Tally]]:
-        """Yields each number of enemies that it tries: doubling, then halving the gap."""
+        """Search for the number of enemies that the party beats with that chance.
+
+        It doubles the number, then halves the gap, and yields each that it tries with its tally.
+        """
         easy = 0
         hard = MOST_FIGHTERS + 1
         count = len(match.enemies)
         while hard - easy > 1:
             *_, tally = self.run(match.with_enemies(count), runs, seed)
             yield count, tally
-            easy, hard = (count, hard) if tally.share("party") >= chance else (easy, count)
+            if tally.share("party") >= chance:
+                easy = count
+            else:
+                hard = count
             count = min(2 * count, MOST_FIGHTERS) if hard > MOST_FIGHTERS else (easy + hard) // 2
 
 
-def play(cast: SheetPool, seed: int, numbers: range) -> Tally:
-    return sum((Arena(cast, f"{seed}/{number}").play() for number in numbers), Tally())
+def play(prepared: PreparedMatch, seed: int, numbers: range) -> Tally:
+    """Play the fights with these numbers in this process, and return their tally."""
+    fights = (Arena(prepared, Random(f"{seed}/{number}")) for number in numbers)
+    return sum((fight.play() for fight in fights), Tally())
 
 
-def _play(packed: bytes, seed: int, numbers: range) -> Tally:
-    return play(_cast(packed), seed, numbers)
+def _play_batch(packed: bytes, seed: int, numbers: range) -> Tally:
+    return play(_unpack(packed), seed, numbers)
 
 
 @lru_cache(maxsize=1)
-def _cast(packed: bytes) -> SheetPool:
-    return SheetPool(pickle.loads(packed))
+def _unpack(packed: bytes) -> PreparedMatch:
+    return PreparedMatch(pickle.loads(packed))
 
 
 def _start_worker() -> None:
-    def watch() -> None:
-        """It would otherwise wait for ever if the program were killed."""
+    def exit_with_parent() -> None:
+        """End this worker if the program is killed, or it would wait for ever."""
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(0)
 
     gc.set_threshold(200_000)  # most of what a worker makes is kept
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()

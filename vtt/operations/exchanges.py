@@ -5,17 +5,26 @@ from collections.abc import Sequence
 from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import resolve_action
-from vtt.operations.turns import pass_if_done, spend_turns
-from vtt.queries.exchanges import ExchangeRow, exchange_deed
+from vtt.operations.turns import pass_turn_if_taken, take_turns_early
+from vtt.queries.exchanges import ExchangeRow, exchange_call
 
 
 def resolve_exchange(
     campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow], modifier: int, cup: Cup
 ) -> None:
-    """Those in `rows` who cannot act lose this turn. Then the next who has one left is up."""
+    """Play an exchange, and pass the turn to the next who has one left.
+
+    Those in `rows` who cannot act lose this turn, and those who die as it starts do not strike.
+    """
     with campaign.step("Melee exchange"):
-        able = [row for row in rows if not campaign.sheet(row[0]).stopped_by]
-        spend_turns(campaign, scene_id, [who for who, _, _ in rows], cup)
-        if able := [row for row in able if not campaign.sheet(row[0]).out]:
-            resolve_action(campaign, scene_id, exchange_deed(campaign, able, modifier), cup)
-        pass_if_done(campaign, scene_id, cup)
+        actors = [actor for actor, _, _ in rows]
+        able = {actor for actor in actors if not campaign.sheet(actor).stopped_by}
+        take_turns_early(campaign, scene_id, actors, cup)
+        striking = [
+            (actor, target, choice)
+            for actor, target, choice in rows
+            if actor in able and not campaign.sheet(actor).out
+        ]
+        if striking:
+            resolve_action(campaign, scene_id, exchange_call(campaign, striking, modifier), cup)
+        pass_turn_if_taken(campaign, scene_id, cup)

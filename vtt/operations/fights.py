@@ -1,6 +1,5 @@
 """A scene's fight: who is in it, and in which order."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 
@@ -8,16 +7,14 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Action
-from rules.combat.order import Order, Slot, join
-from rules.combat.phases import with_phases
+from rules.combat.order import Order, Slot, followers_by_leader
+from rules.combat.order_kinds import order_kind
 from rules.errors import Refusal
 from rules.numbers import Number, listed, plural
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.operations.actions import run_automatic
 from vtt.operations.log import write_log
-from vtt.operations.sheets import save_and_log
-from vtt.operations.turns import fight_on, pass_turn, save_order, serve_out
+from vtt.operations.turns import fight_on, pass_turn, play_steps, save_order, turn_cycle
 from vtt.records import Character, Fight
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.sheets import apparent_sheet
@@ -27,7 +24,10 @@ from vtt.secrecy.visibility import may_tell_of
 def join_fight(
     campaign: Campaign, scene_id: int, totals: Mapping[int, Number | None], cup: Cup
 ) -> None:
-    """Starts a fight if there is none. A character whose total is None rolls for it."""
+    """Bring characters into a scene's fight, and start one if there is none.
+
+    A character whose total is None rolls for it.
+    """
     fight = campaign.fight(scene_id)
     names = listed([campaign.sheet(each).name for each in totals][:8])
     with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
@@ -37,35 +37,24 @@ def join_fight(
         if not joining:
             raise Refusal("There is nobody to join the fight: put tokens on the map first.")
         told = {str(each): total for each, total in totals.items() if total is not None}
-        # A horde has one turn. Those who come later share that of the others.
-        leaders = dict[object, str]()
-        followers = defaultdict[str, list[str]](list)
-        for key in (*present, *sorted(map(str, joining), key=lambda each: each not in told)):
-            leader = leaders.setdefault(campaign.get(Character, int(key)).horde or key, key)
-            followers[leader] += [key] * (leader != key and key not in present)
+        told_first = sorted(map(str, joining), key=lambda key: key not in told)
+        followers = followers_by_leader(
+            present, told_first, lambda key: campaign.get(Character, int(key)).horde
+        )
         newcomers = {
             edit.new_id(): campaign.sheet(each) for each in joining if str(each) in followers
         }
-        if campaign.game.system.turns.phases:
-            everyone = present | {sheet.who.key: sheet for sheet in newcomers.values()}
-            order = with_phases(fight.turns, newcomers.values(), everyone)
-        else:
-            apparent = _apparent_joining(campaign, fight, newcomers, told)
-            with public_prompts(campaign, cup, apparent):
-                order = cup.play(join(fight.turns, newcomers, told, present))
-        for leader, keys in followers.items():
-            order = order.with_followers(leader, keys)
-        typed = [
-            Line(f"{s.name}: {told[s.who.key]}, typed")
-            for s in newcomers.values()
-            if s.who.key in told
+        kind = order_kind(campaign.game.system.turns)
+        with public_prompts(campaign, cup, _apparent_joining(campaign, fight, newcomers, told)):
+            order = cup.play(kind.join(fight.turns, newcomers, told, present))
+        order = order.with_followers(followers)
+        lines = [
+            Line(f"{sheet.name}: {told[sheet.who.key]}, typed")
+            for sheet in newcomers.values()
+            if sheet.who.key in told
         ]
-        write_log(
-            campaign,
-            "Initiative" if typed or cup.lines else edit.label,
-            typed + cup.lines,
-            scene_id,
-        )
+        lines += cup.lines
+        write_log(campaign, "Initiative" if lines else edit.label, lines, scene_id)
         fought = tuple(dict.fromkeys([*fight.fought, *joining]))
         edit.put(replace(fight, turns=order, fought=fought))
         if order.acting is None:
@@ -85,20 +74,26 @@ def _apparent_joining(
         if may_tell_of(campaign, fight.scene_id, int(key))
     }
     order = fight.turns.without(set(everyone) - known.keys())
-    joining = {slot: known[s.who.key] for slot, s in newcomers.items() if s.who.key in known}
-    return partial(join, order, joining, told, known)
+    joining = {
+        slot_id: known[sheet.who.key]
+        for slot_id, sheet in newcomers.items()
+        if sheet.who.key in known
+    }
+    return partial(order_kind(campaign.game.system.turns).join, order, joining, told, known)
 
 
 def leave_fight(campaign: Campaign, scene_id: int, character_ids: Iterable[int], cup: Cup) -> None:
-    """If the one who is acting leaves, the turn passes on."""
+    """Take characters out of a scene's fight. If those who are acting leave, the turn passes on."""
     keys = {str(character_id) for character_id in character_ids}
     with campaign.step("Leave the fight") as edit:
-        if (fight := campaign.fight(scene_id)) is None or not keys & set(fight.turns.members):
+        fight = campaign.fight(scene_id)
+        if fight is None or keys.isdisjoint(fight.turns.members):
             return
         if not fight.turns.without(keys).slots:
             end_fight(campaign, scene_id, cup)
             return
-        if (slot := fight.turns.current) and keys >= set(slot.members):
+        acting = fight.turns.current
+        if acting and keys.issuperset(acting.members):
             pass_turn(campaign, scene_id, cup, leaving=keys)
         fight = fight_on(campaign, scene_id)
         edit.put(replace(fight, turns=fight.turns.without(keys)))
@@ -113,7 +108,8 @@ def move_slot(campaign: Campaign, scene_id: int, slot_id: int, place: int) -> No
 def set_score(campaign: Campaign, scene_id: int, slot_id: int, score: Number) -> None:
     with campaign.step("Change initiative"):
         fight = fight_on(campaign, scene_id)
-        if (slot := _slot(fight, slot_id)).number != score:
+        slot = _slot(fight, slot_id)
+        if slot.number != score:
             save_order(campaign, scene_id, fight.turns.rescored(slot, score))
 
 
@@ -124,20 +120,16 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
         edit.delete(fight)
         on_the_map = (token.character_id for token in campaign.tokens(scene_id))
         elsewhere = {int(key) for other in campaign.find(Fight) for key in other.turns.members}
+        cycle = turn_cycle(campaign)
         for character_id in dict.fromkeys([*fight.fought, *on_the_map]):
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
-                serve_out(campaign, scene_id, character_id, cup)
-                sheet = campaign.sheet(character_id)
-                lasting = sheet.with_conditions(each for each in sheet.applied if each.rounds != 1)
-                save_and_log(campaign, "A condition ends", [lasting])
-                action = campaign.game.system.turns.fight_end
-                run_automatic(campaign, scene_id, action, character_id, cup)
-        write_log(
-            campaign, f"The fight ends after {plural(fight.turns.round, 'round')}", (), scene_id
-        )
+                play_steps(campaign, scene_id, cycle.end_fight_for(str(character_id)), cup)
+        rounds = plural(fight.turns.round, "round")
+        write_log(campaign, f"The fight ends after {rounds}", scene_id=scene_id)
 
 
 def _slot(fight: Fight, slot_id: int) -> Slot:
-    if (slot := next((s for s in fight.turns.slots if s.id == slot_id), None)) is None:
-        raise Refusal("That combatant has left the fight.")
-    return slot
+    for slot in fight.turns.slots:
+        if slot.id == slot_id:
+            return slot
+    raise Refusal("That combatant has left the fight.")

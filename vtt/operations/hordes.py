@@ -3,18 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from random import Random
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
-from rules.combat.tactics import Tactics
 from rules.dice.evaluate import show_value
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
+from vtt.board.planner import Act, Move
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
@@ -24,9 +25,9 @@ from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
-from vtt.queries.planner import Advance, attack_from, enemies_of, name_of_movers
+from vtt.queries.planner import Advance, name_of_movers, planner_for
 from vtt.queries.situations import call_on_map
-from vtt.records import Character, Replay, Token
+from vtt.records import ActionCall, Character, Replay, Token
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
 from vtt.text.names import group_name
@@ -41,7 +42,10 @@ def scatter(
     hidden: bool,
     rng: Random,
 ) -> list[Token]:
-    """`how_many` is a number or dice. Several are one horde."""
+    """Place copies of a monster on free cells around a point, as one horde if they are several.
+
+    `how_many` is a number or dice.
+    """
     monster = campaign.get(Character, character_id)
     try:
         count = math.floor(roll(prepare(how_many.strip() or "1"), random_faces(rng)).total)
@@ -49,9 +53,8 @@ def scatter(
         raise Refusal(f"How many is a number or dice, such as 2d6. {reason}") from None
     if not 1 <= count <= MAX_SPAWN:
         raise Refusal(f"That comes to {count:,}. From 1 to {MAX_SPAWN} can be placed at once.")
-    first, *others = dict.fromkeys(
-        free_places(campaign.board(scene_id), near, 2 * count - 1, monster.size)
-    )
+    places = free_places(campaign.board(scene_id), near, 2 * count - 1, monster.size)
+    first, *others = dict.fromkeys(places)
     if len(others) < count - 1:
         raise Refusal(f"There is room for only {len(others) + 1} there.")
     tokens = []
@@ -60,22 +63,20 @@ def scatter(
         monster = replace(monster, horde=edit.new_id() if count > 1 else None)
         for x, y in (first, *rng.sample(others, count - 1)):
             copy = add_copy(campaign, scene_id, monster, monster.name)
-            tokens.append(Token(edit.new_id(), scene_id, copy.id, x, y, monster.size, hidden))
-            edit.add(tokens[-1])
+            token = Token(edit.new_id(), scene_id, copy.id, x, y, size=monster.size, hidden=hidden)
+            edit.add(token)
+            tokens.append(token)
     return tokens
 
 
 def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
-    """Shows them, and brings them into the fight as one horde. With no fight, it starts one."""
-    tokens = [
-        t
-        for each in token_ids
-        if not campaign.sheet((t := campaign.get(Token, each)).character_id).out
-    ]
+    """Reveal tokens, and bring them into the fight as one horde. With no fight, start one."""
+    chosen = (campaign.get(Token, each) for each in token_ids)
+    tokens = [token for token in chosen if not campaign.sheet(token.character_id).out]
     if not tokens:
         raise Refusal("None of them can fight.")
     scene_id = tokens[0].scene_id
-    members = [campaign.get(Character, t.character_id) for t in tokens]
+    members = [campaign.get(Character, token.character_id) for token in tokens]
     with campaign.step(f"Reveal {group_name(each.name for each in members)}") as edit:
         set_hidden(campaign, [each.id for each in tokens], False)
         copies = [each for each in members if each.role == "copy"]
@@ -87,15 +88,21 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
         joining = [each.id for each in members]
         fight = campaign.fight(scene_id)
         if fight is None:
-            shown = tokens_in_view(campaign, scene_id)
-            joining += [
-                each.character_id
-                for each in campaign.tokens(scene_id)
-                if not (sheet := campaign.sheet(each.character_id)).out
-                and (sheet.who.hero or (each.id in shown and not each.hidden))
-            ]
+            joining += _heroes_and_those_in_view(campaign, scene_id)
         if fight is None or not set(map(str, joining)) <= set(fight.turns.members):
             join_fight(campaign, scene_id, dict.fromkeys(joining), cup)
+
+
+def _heroes_and_those_in_view(campaign: Campaign, scene_id: int) -> list[int]:
+    """Return the ids of the living on a scene who would be in a fight that started now."""
+    in_view = tokens_in_view(campaign, scene_id)
+    found = []
+    for token in campaign.tokens(scene_id):
+        sheet = campaign.sheet(token.character_id)
+        seen = token.id in in_view and not token.hidden
+        if not sheet.out and (sheet.who.hero or seen):
+            found.append(token.character_id)
+    return found
 
 
 @dataclass(frozen=True)
@@ -106,37 +113,51 @@ class _Blow:
     victim: int
     outcome: Outcome
     public: bool
+    hit_points_before: str  # of the victim
 
 
 def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list[str]:
-    """Play a horde's turn, and return a line for each victim.
-
-    One whose target has fallen turns on another in reach.
-    """
+    """Play a horde's turn as it was planned, and return a line for each victim."""
     scene_id = plan[0].token.scene_id
-    tactics = Tactics()
     name = name_of_movers(campaign, plan)
+    planner = planner_for(campaign, [each.token for each in plan])
+    plans = [each.plan for each in plan]
     blows: list[_Blow] = []
-    hit_points: dict[int, str] = {}  # of each victim, before
     with campaign.step(f"Advance {name}"):
-        for each in (one for one in plan if len(one.way) > 1):
-            stops = [(x - each.token.x, y - each.token.y) for x, y in each.way[1:-1]]
-            move_tokens(campaign, {each.token.id: each.way[-1]}, stops=stops)
-        for each in (one for one in plan for _ in range(one.times)):
-            token = campaign.get(Token, each.token.id)
-            attacker = token.character_id
-            attack = attack_from(campaign, tactics, token, enemies_of(campaign, token))
-            if attack and (victim := attack[0].target) and not campaign.sheet(attacker).stopped_by:
-                hit_points.setdefault(victim, show_value(campaign.sheet(victim).value("hp") or 0))
-                seen = may_tell_of(campaign, scene_id, attacker, victim)
-                public = seen and not campaign.rolls_in_secret
-                deed = call_on_map(campaign, scene_id, attack[0])
-                outcome = resolve_action(campaign, scene_id, deed, cup)
-                blows.append(_Blow(attacker, victim, outcome, public))
-        lines = [_summary(campaign, victim, blows, had) for victim, had in hit_points.items()]
+        for request in planner.carry_out(plans, partial(campaign.board, scene_id), campaign.sheet):
+            token = request.token
+            if isinstance(request, Move):
+                _, *corners, goal = request.route.way
+                stops = [(x - token.x, y - token.y) for x, y in corners]
+                move_tokens(campaign, {token.id: goal}, stops=stops)
+            elif request.target:
+                blows.append(_strike(campaign, request, request.target.token.character_id, cup))
+            else:
+                _act(campaign, request, None, cup)
+        victims = dict.fromkeys(blow.victim for blow in blows)
+        lines = [_summary(campaign, victim, blows) for victim in victims]
         if lines:
             _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
     return [line.text for line in lines]
+
+
+def _act(campaign: Campaign, act: Act, target: int | None, cup: Cup) -> Outcome:
+    scene_id = act.token.scene_id
+    call = ActionCall(act.choice.action, act.token.character_id, target, dict(act.choice.params))
+    return resolve_action(campaign, scene_id, call_on_map(campaign, scene_id, call), cup)
+
+
+def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> _Blow:
+    attacker = act.token.character_id
+    hit_points = _hit_points(campaign, victim)
+    seen = may_tell_of(campaign, act.token.scene_id, attacker, victim)
+    public = seen and not campaign.rolls_in_secret
+    outcome = _act(campaign, act, victim, cup)
+    return _Blow(attacker, victim, outcome, public, hit_points_before=hit_points)
+
+
+def _hit_points(campaign: Campaign, character_id: int) -> str:
+    return show_value(campaign.sheet(character_id).value("hp") or 0)
 
 
 def _log_attacks(
@@ -153,10 +174,13 @@ def _log_attacks(
     write_log(campaign, title, lines, scene_id, bool(seen), replay, public_title)
 
 
-def _summary(campaign: Campaign, victim: int, blows: list[_Blow], had: str) -> Line:
+def _summary(campaign: Campaign, victim: int, blows: list[_Blow]) -> Line:
+    """Return the GM's line about one victim: the hits, and what they did to its hit points."""
     sheet = campaign.sheet(victim)
     text = _tally(campaign, victim, blows)
-    if (left := show_value(sheet.value("hp") or 0)) != had:
+    had = next(blow.hit_points_before for blow in blows if blow.victim == victim)
+    left = _hit_points(campaign, victim)
+    if left != had:
         text += f". Hit points {had} → {left}"
         if sheet.stopped_by:
             text += f", {sheet.stopped_by.lower()}"

@@ -1,25 +1,28 @@
 """Moving tokens: the way that each goes, and what it sees on it."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
+from vtt.board.board import Board
+from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.ways import standing_at, way_of
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.actions import run_automatic
 from vtt.operations.exploring import explore, eyes_along
 from vtt.operations.meeting import meet_newcomers
-from vtt.operations.move_costs import pay_for_move, rouse_along, taken_along
+from vtt.operations.move_costs import pay_for_move
+from vtt.operations.sheets import save_sheet
 from vtt.queries.characters import name_of_tokens
 from vtt.records import Scene, Token
 from vtt.secrecy.visibility import may_tell_of, watchers
 
-_MOST_WAYS = 40
+_MOST_WAYS = 40  # in a larger group, only those who mind walls are given a way round them
 
 
 def move_tokens(
@@ -30,49 +33,44 @@ def move_tokens(
 ) -> list[str]:
     """Move tokens, the first leading the rest, and return what the rules would object to.
 
-    Locked tokens stay. Walls are passed with an objection: `vtt.ways` gives places short of them.
+    Locked tokens stay. Walls are passed with an objection: `vtt.board.ways` gives places short of
+    them.
     """
-    with campaign.step(f"Move {name_of_tokens(campaign, list(places))}") as edit:
-        before = [token for each in places if not (token := campaign.get(Token, each)).locked]
+    name = name_of_tokens(campaign, list(places))
+    with campaign.step(f"Move {name}") as edit:
+        chosen = (campaign.get(Token, each) for each in places)
+        before = [token for token in chosen if not token.locked]
         if not before:
-            raise Refusal(f"{name_of_tokens(campaign, list(places))} is locked. Ctrl+L frees it.")
+            raise Refusal(f"{name} is locked. Ctrl+L frees it.")
         scene = campaign.get(Scene, before[0].scene_id)
         if not all(scene.holds(places[token.id]) for token in before):
             raise Refusal("That is off the map.")
         looking = {token.id for token in watchers(campaign, scene)}
         fight = campaign.fight(scene.id)
+        known = partial(may_tell_of, campaign, scene.id)
+        were_known = {token.id for token in before if fight and known(token.character_id)}
         objections = []
         passing = []
         moved = []
-        known = partial(may_tell_of, campaign, scene.id)
-        were_known = {token.id for token in before if fight and known(token.character_id)}
         leaders_way: list[Point] = []
+        board = campaign.board(scene.id)
         for token in before:
-            way = [token.eye, places[token.id]]
-            bound = token.id in looking or (fight and fight.turns.acts(str(token.character_id)))
-            if bound or len(before) <= _MOST_WAYS:
-                way, clear = way_of(
-                    campaign.board(token.scene_id),
-                    token,
-                    places[token.id],
-                    trail,
-                    stops,
-                    leaders_way,
-                )
-                if not clear and bound:
-                    objections.append(
-                        f"{name_of_tokens(campaign, [token.id])} went through a wall."
-                    )
+            goal = places[token.id]
+            way = [token.eye, goal]
+            acting = fight is not None and fight.turns.acts(str(token.character_id))
+            minds_walls = acting or token.id in looking
+            if minds_walls or len(before) <= _MOST_WAYS:
+                way, clear = way_of(board, token, goal, trail, stops, leaders_way)
+                if not clear and minds_walls:
+                    mover = name_of_tokens(campaign, [token.id])
+                    objections.append(f"{mover} went through a wall.")
                 elif clear and token.id in looking:
                     passing += eyes_along(campaign, token, way)
             leaders_way = leaders_way or way
-            moved.append(_arrived(campaign, token, way))
+            moved.append(_arrived(board, token, way))
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
-            edit.put(*(t for t in taken_along(campaign, start, token) if t.id not in places))
-            rouse_along(campaign, start, token)
-            on_move = campaign.game.system.turns.on_move
-            run_automatic(campaign, scene.id, on_move, token.character_id, Cup())
+            _apply_effects(campaign, start, token, places)
         heroes_moved = any(token.id in looking for token in moved)
         if heroes_moved:
             explore(campaign, scene.id, passing)
@@ -85,20 +83,37 @@ def move_tokens(
         return objections
 
 
+def _apply_effects(campaign: Campaign, before: Token, after: Token, moving: Container[int]) -> None:
+    """Drag along and wake those whom a move touches, and play the game's action for a move."""
+    scene = campaign.get(Scene, after.scene_id)
+    clock = campaign.settings.clock
+    with campaign.step("Move") as edit:
+        dragged = dragged_by_move(scene, campaign.tokens(scene.id), campaign.sheet, before, after)
+        edit.put(*(token for token in dragged if token.id not in moving))
+        tokens = campaign.tokens(scene.id)
+        for sheet in woken_by_move(scene, tokens, campaign.sheet, before, after, clock):
+            save_sheet(campaign, sheet)
+        if on_move := campaign.game.system.turns.on_move:
+            run_automatic(campaign, scene.id, on_move, after.character_id, Cup())
+
+
 def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down: int) -> list[str]:
-    """Walls stop a step, since one key too many would show the players the room beyond."""
+    """Move tokens by some cells, as the arrow keys do, and return what the rules would object to.
+
+    Walls stop a step, since one key too many would show the players the room beyond.
+    """
     places = {}
     for token in (campaign.get(Token, each) for each in token_ids):
-        scene_sight = campaign.sight(token.scene_id)
-        places[token.id] = scene_sight.scene.grid.step(token.at, across, down, token.size)
-        if scene_sight.walls.way_along([token.eye, places[token.id]]) is None:
+        board = campaign.board(token.scene_id)
+        places[token.id] = board.grid.step(token.at, across, down, token.size)
+        if board.walls.way_along([token.eye, places[token.id]]) is None:
             raise Refusal("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
     return move_tokens(campaign, places)
 
 
-def _arrived(campaign: Campaign, token: Token, way: Sequence[Point]) -> Token:
-    """It faces the way that it came."""
+def _arrived(board: Board, token: Token, way: Sequence[Point]) -> Token:
+    """Return the token at the end of a way, facing along its last leg."""
     came_from, at = way[-2:]
     facing = math.degrees(math.atan2(at[1] - came_from[1], at[0] - came_from[0])) % 360
     turned = replace(token, facing=round(facing, 1), way=tuple(way[1:-1]))
-    return standing_at(campaign.board(turned.scene_id), turned, at, came_from)
+    return standing_at(board, turned, at, came_from)

@@ -1,4 +1,4 @@
-"""What is written on a character's sheet."""
+"""Changing a character's sheet: its values, its lists and its conditions."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -9,6 +9,8 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe
 from rules.actions.requests import Roll, just
+from rules.combat.order_kinds import order_kind
+from rules.combat.timers import start_clocks
 from rules.dice.evaluate import as_number
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
@@ -23,28 +25,19 @@ from vtt.text.names import clean_name
 
 
 def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
+    """Write a changed sheet to its character, and start the time of any new condition."""
     with campaign.step(f"Change {sheet.name}") as edit:
         character = campaign.get(Character, int(sheet.who.key))
-        had = {each.name: each.rounds for each in character.conditions}
-        # With phases all are in their turn until the round ends.
-        phased = sheet.game.system.turns.phases
-        orders = (f.turns for f in campaign.find(Fight))
-        acting = any(
-            o.in_turn(character.key) or (phased and character.key in o.members) for o in orders
-        )
-        conditions = []
-        for each in sheet.with_timers().applied:
-            restarted = (each.rounds or 0) > (had.get(each.name) or 0)
-            timer = sheet.game.system.condition(each.name).timer
-            if timer and each.due is None:
-                each = replace(each, due=campaign.settings.clock + int(timer.seconds.number(sheet)))
-            conditions.append(replace(each, fresh=acting) if restarted else each)
-        edit.put(replace(character, inputs=dict(sheet.stored), conditions=tuple(conditions)))
+        kind = order_kind(sheet.game.system.turns)
+        mid_turn = any(kind.is_mid_turn(each.turns, character.key) for each in campaign.find(Fight))
+        sheet = start_clocks(sheet, character.conditions, campaign.settings.clock, mid_turn)
+        edit.put(replace(character, inputs=dict(sheet.stored), conditions=sheet.applied))
 
 
 def save_and_log(
     campaign: Campaign, title: str, sheets: Iterable[Sheet], rolled: Iterable[Line] = ()
 ) -> None:
+    """Save sheets, and log what has changed on them after the lines that were `rolled`."""
     with campaign.step(title):
         lines = list(rolled)
         for sheet in sheets:
@@ -54,13 +47,8 @@ def save_and_log(
             write_log(campaign, title, lines)
 
 
-def run_down(campaign: Campaign, character_id: int, rounds: int = 1) -> None:
-    """At the end of the bearer's turn, so that one round of a condition costs one whole turn."""
-    save_and_log(campaign, "A condition ends", [campaign.sheet(character_id).run_down(rounds)])
-
-
 def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> None:
-    """Changes to what runs down in play, such as hit points, go into the log."""
+    """Type text into a field. A change to what runs down in play, such as hit points, is logged."""
     sheet = campaign.sheet(character_id).with_typed(key, text)
     with campaign.step(f"Change {sheet.name}’s {sheet.label(key).lower()}") as edit:
         if sheet.specs[key].start:
@@ -79,7 +67,8 @@ def change_all(
     change = rolled_change(amount, sign, cup)
     if not character_ids:
         raise Refusal("There is nobody to apply it to.")
-    type_for_all(campaign, character_ids, key, change, cup.lines, len(character_ids) == 1)
+    alone = len(character_ids) == 1
+    type_for_all(campaign, character_ids, key, change, cup.lines, raises_the_dead=alone)
 
 
 def rolled_change(amount: str, sign: int, cup: Cup) -> str:
@@ -129,6 +118,7 @@ def set_list(
 
 
 def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int) -> None:
+    """Move the item at a place in one character's list to another's, where it is not in hand."""
     giver = campaign.sheet(giver_id)
     taker = campaign.sheet(taker_id)
     items = giver.items(key)
@@ -151,6 +141,7 @@ def add_condition(
     rounds: int | None = None,
     secret: bool = False,
 ) -> None:
+    """Put a condition on characters, for some rounds or until it is removed."""
     condition = Applied(clean_name(name), rounds, secret=secret)
     if rounds is not None and not 0 < rounds <= MAX_ROUNDS:
         raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
@@ -163,7 +154,9 @@ def reveal_condition(campaign: Campaign, character_ids: Iterable[int], name: str
     label = campaign.game.system.condition(name).label
     with campaign.step(f"Show the players {label}"):
         for sheet in map(campaign.sheet, character_ids):
-            shown = (replace(c, secret=False) if c.name == name else c for c in sheet.applied)
+            shown = (
+                replace(held, secret=False) if held.name == name else held for held in sheet.applied
+            )
             save_sheet(campaign, sheet.with_conditions(shown))
 
 

@@ -2,6 +2,7 @@
 
 from msgspec.structs import replace
 
+from rules.combat.order_kinds import order_kind
 from rules.errors import Refusal
 from rules.loading.system_files import outline_of, read_system, to_carry
 from rules.sheets.renaming import Renaming
@@ -16,8 +17,8 @@ def change_system(campaign: Campaign, text: str) -> str:
     with campaign.step("Change the game’s rules") as edit:
         old = saved_outline(campaign)
         new = outline_of(text)
-        other_order = (old.turns.phases is None) != (new.turns.phases is None)
-        if old.fields and other_order and campaign.find(Fight):
+        order_differs = order_kind(old.turns) is not order_kind(new.turns)
+        if old.fields and order_differs and campaign.find(Fight):
             raise Refusal("End the fight first: its turn order is of another kind.")
         renaming = Renaming(old, new)
         settings = replace(campaign.settings, system=system.id, system_text=to_carry(text))

@@ -1,26 +1,27 @@
-"""How far a token may still move this turn."""
+"""How far a token of a campaign may still move this turn."""
 
-from rules.combat.order import free_move, move_allowance
+from rules.combat.order import Used
+from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.campaign.campaign import Campaign
-from vtt.queries.lengths import cell_span
 from vtt.records import Token
 
 
-def cells_left(campaign: Campaign, token: Token) -> int:
+def used_by(campaign: Campaign, token: Token) -> Used | None:
+    """Return what a token has used of its turn, or None if it is not its turn in a fight."""
     fight = campaign.fight(token.scene_id)
+    return fight.turns.used_by(str(token.character_id)) if fight else None
+
+
+def cells_left(campaign: Campaign, token: Token) -> int:
+    """Return how far a token may still move. Out of its turn, that is its whole move."""
     turns = campaign.game.system.turns
-    most, free = allowances(campaign, token)
-    if (used := fight.turns.used_by(str(token.character_id)) if fight else None) is None:
-        return most
-    spent_elsewhere = free and used.moved <= free and used.lacks(turns.move_costs, turns.allowance)
-    return 0 if used.lost else max(0, (min(most, free) if spent_elsewhere else most) - used.moved)
+    return allowances(campaign, token).cells_left(turns, used_by(campaign, token))
 
 
-def allowances(campaign: Campaign, token: Token) -> tuple[int, int]:
-    """The whole move and its free part, in cells."""
+def allowances(campaign: Campaign, token: Token) -> MoveAllowance:
+    """Return a token's whole move and the free part of it, from where it stands."""
     if campaign.game.system.turns.move is None:
-        return 0, 0
-    sheet = campaign.sheet(token.character_id)
-    span = cell_span(campaign, token.scene_id)
-    engaged = len(campaign.board(token.scene_id).engaged_with(token))
-    return move_allowance(sheet, engaged) // span, free_move(sheet, engaged) // span
+        return MoveAllowance(whole=0, free=0)
+    board = campaign.board(token.scene_id)
+    engaged = len(board.engaged_with(token))
+    return allowance_of(campaign.sheet(token.character_id), board.grid, engaged)

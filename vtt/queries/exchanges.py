@@ -60,7 +60,7 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
     return plans
 
 
-def exchange_deed(campaign: Campaign, rows: Sequence[ExchangeRow], modifier: int = 0) -> ActionCall:
+def exchange_call(campaign: Campaign, rows: Sequence[ExchangeRow], modifier: int = 0) -> ActionCall:
     spec = campaign.game.system.turns.exchange
     if spec is None or not rows:
         raise Refusal("Nobody who can act is next to an opponent.")
@@ -72,4 +72,4 @@ def exchange_deed(campaign: Campaign, rows: Sequence[ExchangeRow], modifier: int
 
 
 def exchange_objections(campaign: Campaign, rows: Sequence[ExchangeRow]) -> list[str]:
-    return attempt_of(campaign, exchange_deed(campaign, rows)).unmet() if rows else []
+    return attempt_of(campaign, exchange_call(campaign, rows)).unmet() if rows else []

@@ -1,46 +1,88 @@
-"""Who fights: those on a scene, or two sides from the library."""
+"""Making a match for the lab: of those on a scene, or of two sides from the library."""
 
 from collections.abc import Mapping
+from dataclasses import replace as replace_fields
+from itertools import count
 
+from msgspec.structs import replace
+
+from vtt.board.board import Presence
 from vtt.campaign.campaign import Campaign
-from vtt.lab.match import Fighter, Match
-from vtt.queries.lengths import cell_span
-from vtt.records import Character, Scene
+from vtt.lab.match import Fighter, Match, open_board
+from vtt.records import Character, Token
+
+_MARGIN = 12  # cells of open ground around the two lines
+_OBSTACLE = Presence("neutral", out=True, can_act=False)
 
 
 def scene_match(campaign: Campaign, scene_id: int) -> Match:
-    """Those in its fight or, if it has none, all who are on it. They are as they are now."""
-    grid = campaign.get(Scene, scene_id).grid
+    """Return the match of those in a scene's fight or, if it has none, of all who are on it.
+
+    They are as they are now, on the scene's own map, but that none is hidden. Anyone else who is
+    there only stands in the way.
+    """
+    board = campaign.board(scene_id)
     fight = campaign.fight(scene_id)
-    sides: dict[str, list[Fighter]] = {"party": [], "enemy": [], "neutral": []}
-    for token in campaign.tokens(scene_id):
-        who = campaign.get(Character, token.character_id)
-        if not campaign.sheet(who.id).out and (fight is None or who.key in fight.turns.members):
-            x, y = (int(each) for each in grid.in_cells(token.at))
-            sides[who.side].append(_fighter(who, who.name, (x, y)))
-    party = tuple(sides["party"])
-    enemies = tuple(sides["enemy"])
-    span = cell_span(campaign, scene_id)
-    return Match(campaign.system_text, campaign.settings.house_rules, party, enemies, span)
+    in_fight = set(fight.turns.members) if fight else None
+    sides: dict[str, list[Fighter]] = {"party": [], "enemy": []}
+    obstacles = []
+    for token in board.tokens:
+        character = campaign.get(Character, token.character_id)
+        presence = board.presence(token)
+        takes_part = in_fight is None or character.key in in_fight
+        if takes_part and not presence.out and presence.side in sides:
+            shown = replace(token, hidden=False)
+            sides[presence.side].append(_fighter(character, character.name, shown, character.horde))
+        elif presence.blocks:
+            obstacles.append(token)
+    presences = {token.character_id: _OBSTACLE for token in obstacles}
+    return Match(
+        campaign.system_text,
+        campaign.settings.house_rules,
+        party=tuple(sides["party"]),
+        enemies=tuple(sides["enemy"]),
+        board=replace_fields(board, tokens=tuple(obstacles), presences=presences),
+        clock=campaign.settings.clock,
+    )
 
 
 def library_match(
     campaign: Campaign, party: Mapping[int, int], enemies: Mapping[int, int], apart: int
 ) -> Match:
-    """So many of each character, in two lines that are that many cells apart."""
+    """Return the match of so many of each character, in two lines that many cells apart."""
+    longest = max(sum(party.values()), sum(enemies.values()))
+    rows = longest + 2 * _MARGIN
+    board = open_board(apart + 1 + 2 * _MARGIN, rows)
+    ids = count(1)
 
-    def line(counts: Mapping[int, int], x: int) -> tuple[Fighter, ...]:
-        named = [
-            (who, f"{who.name} {number + 1}" if count > 1 else who.name)
-            for who, count in ((campaign.get(Character, key), n) for key, n in counts.items())
-            for number in range(count)
-        ]
-        return tuple(_fighter(*each, (x, y - len(named) // 2)) for y, each in enumerate(named))
+    def line(counts: Mapping[int, int], column: int) -> tuple[Fighter, ...]:
+        row = count(rows // 2 - sum(counts.values()) // 2)
+        fighters = []
+        for character_id, copies in counts.items():
+            character = campaign.get(Character, character_id)
+            for number in range(1, copies + 1):
+                name = f"{character.name} {number}" if copies > 1 else character.name
+                x, y = board.grid.centre((column, next(row)))
+                token = Token(next(ids), board.scene.id, character_id=next(ids), x=x, y=y)
+                fighters.append(_fighter(character, name, token))
+        return tuple(fighters)
 
     return Match(
-        campaign.system_text, campaign.settings.house_rules, line(party, 0), line(enemies, apart)
+        campaign.system_text,
+        campaign.settings.house_rules,
+        party=line(party, _MARGIN),
+        enemies=line(enemies, _MARGIN + apart),
+        board=board,
+        clock=campaign.settings.clock,
     )
 
 
-def _fighter(who: Character, name: str, at: tuple[int, int]) -> Fighter:
-    return Fighter(name, who.role == "hero", who.inputs, who.conditions, at)
+def _fighter(character: Character, name: str, token: Token, horde: int | None = None) -> Fighter:
+    return Fighter(
+        name,
+        hero=character.role == "hero",
+        inputs=character.inputs,
+        conditions=character.conditions,
+        token=token,
+        horde=horde,
+    )

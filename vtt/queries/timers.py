@@ -2,14 +2,18 @@
 
 from dataclasses import dataclass
 
+from rules.combat.timers import due_timers
 from vtt.campaign.campaign import Campaign
+from vtt.queries.combat_state import CampaignCombatState
 from vtt.queries.situations import attempt_of
-from vtt.records import ActionCall, Character, Token
+from vtt.records import ActionCall, Character
 from vtt.text.durations import show_span
 
 
 @dataclass(frozen=True)
 class Due:
+    """A timer that has run out, and waits for the GM to apply it."""
+
     character_id: int
     condition: str
     action: str
@@ -17,47 +21,40 @@ class Due:
 
 
 def fallen_due(campaign: Campaign) -> list[Due]:
-    """The earliest first. The dead have only those timers that death itself starts."""
+    """Return the timers that have run out, the earliest first."""
+    state = CampaignCombatState(campaign)
+    sheets = (campaign.sheet(character.id) for character in _with_timers(campaign))
     found = []
-    for character in campaign.find(Character):
-        for held in character.conditions if character.role != "monster" else ():
-            condition = campaign.game.system.condition(held.name)
-            if (
-                (timer := condition.timer) is None
-                or held.due is None
-                or held.due > campaign.settings.clock
-            ):
-                continue
-            attempt = attempt_of(campaign, ActionCall(timer.then, character.id))
-            radius = float(timer.near.number(attempt.actor)) if timer.near else None
-            tokens = campaign.find(Token, character_id=character.id) if radius is not None else ()
-            ready = (
-                radius is None
-                or held.roused
-                or any(
-                    campaign.board(token.scene_id).creatures_within(token, radius)
-                    for token in tokens
-                )
-            )
-            if ready and (condition.when or not attempt.actor.out):
-                found.append((held.due, Due(character.id, held.name, timer.then, attempt.title)))
-    once = {
-        (due.character_id, due.action): due for _, due in sorted(found, key=lambda pair: pair[0])
-    }
-    return list(once.values())
+    for timer in due_timers(sheets, state.clock, state.is_anyone_within):
+        character_id = int(timer.key)
+        title = attempt_of(campaign, ActionCall(timer.action, character_id)).title
+        found.append(Due(character_id, timer.condition, timer.action, title))
+    return found
 
 
 def running_timers(campaign: Campaign) -> list[str]:
-    """In words, the nearest first."""
+    """Return a line for each timer, the nearest to its end first."""
     clock = campaign.settings.clock
     system = campaign.game.system
     timers = sorted(
-        (held.due - clock, each.name, system.condition(held.name).label.lower())
-        for each in campaign.find(Character)
-        for held in each.conditions
-        if held.due is not None and each.role != "monster"
+        (held.due - clock, character.name, system.condition(held.name).label.lower())
+        for character in _with_timers(campaign)
+        for held in character.conditions
+        if held.due is not None
     )
+    lines = []
+    for seconds, name, label in timers:
+        left = f"{show_span(seconds)} left" if seconds > 0 else "due"
+        lines.append(f"{name}, {label}: {left}")
+    return lines
+
+
+def _with_timers(campaign: Campaign) -> list[Character]:
+    """Return those who have a timer. No time passes for a monster in the library."""
     return [
-        f"{name}, {what}: {f'{show_span(left)} left' if left > 0 else 'due'}"
-        for left, name, what in timers
+        character
+        for character in campaign.find(Character)
+        if character.conditions
+        and character.role != "monster"
+        and any(held.due is not None for held in character.conditions)
     ]

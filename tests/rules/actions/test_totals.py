@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Answer, Cup, Waiting
 from rules.actions.report import resolve
-from rules.combat.order import Order, join
+from rules.combat.initiative import InitiativeOrder
+from rules.combat.order import Order
 from rules.dice.nodes import DiceError
 from rules.errors import Refusal
 from rules.loading.system_files import system_text
@@ -177,5 +178,5 @@ def test_a_total_past_the_end_of_a_table_takes_its_last_row():
 def test_initiative_takes_any_total():
     text = system_text("d20")
     cup = Cup(known=[Answer("Aria/initiative/1", "", "=31", "table")])
-    order = cup.play(join(Order(), {1: hero(text, dexterity=16)}, {}, {}))
+    order = cup.play(InitiativeOrder().join(Order(), {1: hero(text, dexterity=16)}, {}, {}))
     assert order.slots[0].number == 31

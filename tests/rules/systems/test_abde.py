@@ -9,7 +9,7 @@ from rules.actions.cup import Answer, Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import Wait
-from rules.combat.order import free_move, move_allowance
+from rules.combat.movement import free_move, move_allowance
 from rules.dice.real_dice import TypedFaces
 from rules.errors import Refusal
 from rules.sheets.fields import from_presets

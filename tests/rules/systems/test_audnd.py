@@ -5,7 +5,7 @@ from rules.actions.cup import Answer, Cup, Waiting
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide
-from rules.combat.order import move_allowance
+from rules.combat.movement import move_allowance
 from rules.dice.real_dice import TypedFaces
 from rules.dice.spread import Work
 from rules.sheets.sheet import Applied, Identity, Sheet

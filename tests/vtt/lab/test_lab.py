@@ -5,19 +5,21 @@ import pytest
 
 from rules.errors import Cancelled, Refusal
 from rules.loading.system_files import system_text
-from tests.helpers import ready_match
-from vtt.lab.match import Fighter, Match
-from vtt.lab.sheet_pool import SheetPool
+from tests.helpers import at, ready_match
+from vtt.lab.match import Fighter, Match, open_board
+from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
+from vtt.records import Token
 
 
 def duel(ours, theirs, game="freeform"):
-    party, enemies = Fighter("A", False, ours, (), (0, 0)), Fighter("B", False, theirs, (), (1, 0))
-    return Match(system_text(game), {}, (party,), (enemies,))
+    party = Fighter("A", False, ours, (), Token(1, 0, 2, *at(5, 5)))
+    enemy = Fighter("B", False, theirs, (), Token(3, 0, 4, *at(6, 5)))
+    return Match(system_text(game), {}, (party,), (enemy,), open_board(20, 20))
 
 
 def played(match, runs, seed=0):
-    return play(SheetPool(match), seed, range(runs))
+    return play(PreparedMatch(match), seed, range(runs))
 
 
 def agrees(tally, chance):

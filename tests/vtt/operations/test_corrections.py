@@ -4,9 +4,10 @@ from rules.actions.cup import Cup
 from rules.dice.real_dice import TypedFaces
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, log_text, put
-from vtt.operations import actions, corrections, sheets, tray_rolls
+from vtt.operations import actions, characters, corrections, sheets, tray_rolls
 from vtt.queries.corrections import can_correct, corrected_answers
 from vtt.records import ActionCall, LogEntry, TrayRoll
+from vtt.session.opening import create_campaign
 
 
 @pytest.fixture
@@ -81,3 +82,13 @@ def test_a_tray_roll_can_be_corrected_and_stays_secret(campaign, pair):
     )
     correct(campaign, 0, "6 1 4")
     assert (last(campaign).title, last(campaign).public) == ("3d6+@attack: 16", False)
+
+
+def test_a_corrected_wait_moves_the_clock_only_once(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "abde") as campaign:
+        hero, *_ = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        actions.resolve_action(campaign, None, ActionCall("task", hero.id), Cup())
+        waited = campaign.settings.clock
+        entry = last(campaign)
+        corrections.correct_entry(campaign, entry.id, Cup(known=entry.replay.answers))
+        assert campaign.settings.clock == waited > 0

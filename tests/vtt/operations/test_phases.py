@@ -1,6 +1,6 @@
 import pytest
 
-from rules.combat.phases import marks_of
+from rules.combat.phases import chart_actions
 from tests.helpers import at, dice, log_text
 from vtt.operations import actions, characters, fights, moves, scenes, sheets, timers, tokens, turns
 from vtt.queries.situations import call_on_map
@@ -45,7 +45,7 @@ class Brawl:
         return " ".join(seen)
 
     def marks(self, name):
-        marks, owed = marks_of(self.order, self.campaign.sheet(self.ids[name]))
+        marks, owed = chart_actions(self.order, self.campaign.sheet(self.ids[name]))
         return [(mark.phase, mark.taken_by) for mark in marks], owed
 
 

@@ -56,9 +56,9 @@ def paint_track(painter: QPainter, row: QRect, y: float, track: Track, color: st
         end = width - _MARGIN / 2 if track.runs_on else max(busy)
         painter.fillRect(QRectF(start, y - 1.5, end - start, 3), QColor(color))
     for x, mark in zip(places, track.marks, strict=True):
-        ink = QColor(theme.FAINT if mark.when < 0 else color if mark.when else theme.ACCENT)
+        ink = QColor({"past": theme.FAINT, "now": theme.ACCENT, "to come": color}[mark.when])
         painter.setPen(QPen(ink, 1.5))
-        painter.setBrush(QColor(theme.CARD) if mark.when < 0 else ink)
+        painter.setBrush(QColor(theme.CARD) if mark.when == "past" else ink)
         if mark.taken_by in track.building:
             painter.drawRect(QRectF(x - 3.5, y - 3.5, 7, 7))
         elif mark.taken_by:
@@ -66,7 +66,7 @@ def paint_track(painter: QPainter, row: QRect, y: float, track: Track, color: st
             for lean in (-4, 4):
                 painter.drawLine(QPointF(x - 4, y - lean), QPointF(x + 4, y + lean))
         else:
-            radius = 3.5 if mark.when else 5
+            radius = 5 if mark.when == "now" else 3.5
             painter.drawEllipse(QPointF(x, y), radius, radius)
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
-from rules.combat.phases import marks_of
+from rules.combat.phases import chart_actions
 from rules.numbers import show_number
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
@@ -55,7 +55,7 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
         track = None
         if count:
             sheet = campaign.sheet(who)
-            marks, owed = ([], []) if sheet.stopped_by else marks_of(order, sheet)
+            marks, owed = ([], []) if sheet.stopped_by else chart_actions(order, sheet)
             track = Track(count, marks, building, bool(building & set(owed)))
         score = show_number(slot.number) if system.turns.numbered else ""
         look = table.viewer.look(who)

@@ -1,0 +1,197 @@
+"""The lab and the table play one game: the same fight, from the same dice, goes the same way."""
+
+import pickle
+from random import Random
+
+import pytest
+from msgspec.structs import replace
+
+from rules.actions.sampler import SamplingCup
+from tests.helpers import at, put, wall_up
+from vtt.board.planner import enemies_of
+from vtt.geometry.grid import Grid
+from vtt.lab.arena import Arena
+from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.workers import Lab, play
+from vtt.operations import characters, fights, hordes, scenes, sheets, timers, tokens, turns
+from vtt.queries.lineup import scene_match
+from vtt.queries.planner import plan_advance
+from vtt.queries.situations import call_on_map
+from vtt.queries.timers import fallen_due
+from vtt.records import ActionCall, Character, Token
+from vtt.session.opening import create_campaign
+
+# By game: the monster, and the first hero's conditions with their rounds.
+FIGHTS = {
+    "ava": ("Cutthroat", {}),
+    "biohazard": ("Walker", {}),
+    "outbreak": ("Shambler", {"hungry": None}),
+    "audnd": ("Zombie", {}),
+    "abde": ("Goblin", {"dazed": 2, "burning": None}),
+}
+MOST_TURNS = 45
+
+
+def set_up_fight(campaign, monster, conditions):
+    """Two heroes, with a wall between them and a horde of three and one more on its own."""
+    scene = scenes.add_blank_scene(campaign)
+    wall_up(campaign, scene, (6, 0), (6, 6))
+    everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+    heroes = [each.id for each in everyone if each.role == "hero"][:2]
+    foe = next(each.id for each in everyone if each.name == monster)
+    for row, hero in enumerate(heroes, 3):
+        tokens.place_character(campaign, scene.id, hero, at(4, row))
+    hordes.scatter(campaign, scene.id, foe, at(8, 4), "3", False, Random(0))
+    tokens.place_character(campaign, scene.id, foe, at(4, 9))
+    sheets.add_condition(campaign, heroes, "Blessed", 2)
+    for name, rounds in conditions.items():
+        sheets.add_condition(campaign, heroes[:1], name, rounds)
+    return scene.id
+
+
+def state_of(order, clock, fighters):
+    """One flat dictionary, so that a failure shows just what differs."""
+    state = {"round": order.round, "acting": set(order.current.members), "clock": clock}
+    for sheet, side, token in fighters:
+        conditions = [replace(held, secret=False) for held in sheet.applied]  # no secret in a lab
+        facts = {**sheet.stored, "conditions": conditions, "side": side, "at": token.at}
+        state |= {(sheet.name, key): value for key, value in facts.items()}
+    return state
+
+
+def state_at_table(campaign, scene_id):
+    fighters = (
+        (campaign.sheet(who), campaign.get(Character, who).side, campaign.token_of(who, scene_id))
+        for who in campaign.fight(scene_id).fought
+    )
+    return state_of(campaign.fight(scene_id).turns, campaign.settings.clock, fighters)
+
+
+def state_in_lab(arena):
+    fighters = (
+        (arena.sheets[token.character_id], arena.board.presence(token).side, token)
+        for token in arena.board.tokens
+    )
+    return state_of(arena.order, arena.clock, fighters)
+
+
+def advance_those_acting(campaign, scene_id, cup):
+    acting = map(int, campaign.fight(scene_id).turns.current.members)
+    able = [each for each in acting if not campaign.sheet(each).stopped_by]
+    if able:
+        plan = plan_advance(campaign, [campaign.token_of(each, scene_id).id for each in able])
+        hordes.advance_horde(campaign, plan, cup)
+
+
+@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize("game", FIGHTS)
+def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, seed):
+    with create_campaign(tmp_path / "a.campaign", game) as campaign:
+        scene_id = set_up_fight(campaign, *FIGHTS[game])
+        prepared = PreparedMatch(pickle.loads(pickle.dumps(scene_match(campaign, scene_id))))
+        play(prepared, 0, range(1))  # what it remembers of another fight must change nothing
+        lab_dice = Random(seed)
+        arena = Arena(prepared, lab_dice)
+        table_dice = Random()
+        table_dice.setstate(lab_dice.getstate())
+        cup = SamplingCup(table_dice)
+
+        joining = dict.fromkeys(fighter.character_id for fighter in arena.joining)
+        fights.join_fight(campaign, scene_id, joining, cup)
+        arena.roll_initiative()
+        arena.pass_turn()
+        at_first = state_in_lab(arena)
+        for _ in range(MOST_TURNS):
+            timers.apply_due(campaign, scene_id, fallen_due(campaign), cup)
+            arena.apply_due_timers()
+            assert state_in_lab(arena) == state_at_table(campaign, scene_id)
+            if arena.winner:
+                break
+            advance_those_acting(campaign, scene_id, cup)
+            arena.play_turn()
+            assert state_in_lab(arena) == state_at_table(campaign, scene_id)
+            if arena.winner:
+                break
+            turns.next_turn(campaign, scene_id, cup)
+            arena.pass_turn()
+
+        assert table_dice.getstate() == lab_dice.getstate()
+        changed = {key for key, now in state_in_lab(arena).items() if now != at_first.get(key)}
+        assert {"hp", "at", "conditions"} <= {key[1] for key in changed}
+
+
+@pytest.mark.parametrize(
+    ("grid", "far_token", "cells"),
+    [
+        (Grid(), {}, 6),
+        (Grid(diagonal="two"), {}, 12),
+        (Grid(kind="hex-pointy"), {}, 9),
+        (Grid(), {"size": 5}, 4),
+        (Grid(), {"elevation": 20}, 20),
+    ],
+)
+def test_both_measure_by_the_scenes_grid_and_the_tokens(campaign, scene, grid, far_token, cells):
+    hero = put(campaign, scene, "Mara", at(2, 2))
+    ghoul = put(campaign, scene, "Ghoul", at(8, 8), "monster")
+    with campaign.step("Arrange") as edit:
+        edit.put(replace(scene, grid=grid), replace(ghoul, **far_token))
+    call = ActionCall("attack", hero.character_id, ghoul.character_id)
+    prepared = PreparedMatch(scene_match(campaign, scene.id))
+    (target,) = prepared.planner.surroundings(prepared.first_board, hero).targets
+    assert call_on_map(campaign, scene.id, call).distance == target.distance == cells
+
+
+def test_nobody_reaches_a_hero_sealed_in_a_room_even_on_a_worker(campaign, scene):
+    put(campaign, scene, "Mara", at(2, 2))
+    ghoul = put(campaign, scene, "Ghoul", at(3, 2), "monster")
+    wall_up(campaign, scene, (1, 1), (3, 1), (3, 4), (1, 4), (1, 1))
+    (advance,) = plan_advance(campaign, [ghoul.id])
+    assert (advance.deed, advance.way) == (None, (ghoul.at,))
+    with Lab() as lab:
+        *_, tally = lab.run(scene_match(campaign, scene.id), 10, 0)
+    assert tally.wins == {"draw": 10}
+
+
+def test_a_horde_passes_a_hidden_hero_for_one_that_it_knows_of(campaign, scene):
+    hidden = put(campaign, scene, "Mara", at(4, 2))
+    shown = put(campaign, scene, "Bram", at(9, 2))
+    ghoul = put(campaign, scene, "Ghoul", at(5, 2), "monster")
+    tokens.set_hidden(campaign, [hidden.id], True)
+    (advance,) = plan_advance(campaign, [ghoul.id])
+    assert advance.deed.target == shown.character_id
+
+
+def test_in_the_lab_an_ambush_is_sprung_and_bystanders_only_stand_in_the_way(campaign, scene):
+    hero = put(campaign, scene, "Mara", at(2, 2))
+    ghoul = put(campaign, scene, "Ghoul", at(5, 2), "monster")
+    cow = put(campaign, scene, "Cow", at(3, 2), "monster")
+    characters.set_side(campaign, [cow.character_id], "neutral")
+    tokens.set_hidden(campaign, [ghoul.id], True)
+    prepared = PreparedMatch(scene_match(campaign, scene.id))
+    assert [each.id for each in enemies_of(prepared.first_board, hero)] == [ghoul.id]
+    assert cow in prepared.first_board.blocking()
+    assert play(prepared, 0, range(3)).wins["draw"] == 0
+
+
+def test_more_enemies_stand_on_cells_of_their_own_on_the_same_side_of_a_wall(campaign, scene):
+    put(campaign, scene, "Mara", at(2, 2))
+    put(campaign, scene, "Ghoul", at(3, 2), "monster")
+    wall_up(campaign, scene, (3, 0), (3, 20))
+    enemies = scene_match(campaign, scene.id).with_enemies(9).enemies
+    assert len({each.token.at for each in enemies}) == len({e.character_id for e in enemies}) == 9
+    assert all(each.token.x > 300 for each in enemies)
+
+
+def test_one_who_is_advanced_with_an_empty_gun_reloads_it(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "biohazard") as campaign:
+        scene = scenes.add_blank_scene(campaign)
+        everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        hero = next(each for each in everyone if campaign.sheet(each.id).items("firearms"))
+        walker = next(each for each in everyone if each.name == "Walker")
+        token = tokens.place_character(campaign, scene.id, hero.id, at(2, 2))
+        tokens.place_character(campaign, scene.id, walker.id, at(6, 2))
+        guns = [{**gun.stored, "loaded": 0} for gun in campaign.sheet(hero.id).items("firearms")]
+        sheets.set_list(campaign, hero.id, "firearms", guns)
+        hordes.advance_horde(campaign, plan_advance(campaign, [token.id]), SamplingCup(Random(0)))
+        assert any(gun.value("loaded") for gun in campaign.sheet(hero.id).items("firearms"))
+        assert campaign.get(Token, token.id).at == token.at

@@ -1,0 +1,90 @@
+"""Whom else a move or an action touches: the dragged, the woken, and those in an area."""
+
+from collections.abc import Callable, Iterable
+
+from msgspec.structs import replace
+
+from rules.schema.formulas import holds
+from rules.schema.system import ActionSpec
+from rules.sheets.sheet import Sheet
+from vtt.board.board import Board
+from vtt.records import Scene, Token
+
+SheetOf = Callable[[int], Sheet]  # by character id
+
+
+def dragged_by_move(
+    scene: Scene, tokens: Iterable[Token], sheet_of: SheetOf, before: Token, after: Token
+) -> list[Token]:
+    """Return those of `tokens` whom a mover drags, each moved as far as it did."""
+    conditions = sheet_of(after.character_id).game.system.conditions
+    leader_fields = {name: each.follows for name, each in conditions.items() if each.follows}
+    if not leader_fields:
+        return []
+    mover = str(after.character_id)
+    dragged = []
+    for token in tokens:
+        sheet = sheet_of(token.character_id)
+        leaders = (sheet.value(field) for name, field in leader_fields.items() if sheet.value(name))
+        if mover in leaders:
+            moved = replace(token, x=token.x + after.x - before.x, y=token.y + after.y - before.y)
+            if not scene.holds(moved.at):
+                moved = replace(token, x=after.x, y=after.y)
+            dragged.append(moved)
+    return dragged
+
+
+def woken_by_move(
+    scene: Scene,
+    tokens: Iterable[Token],
+    sheet_of: SheetOf,
+    before: Token,
+    after: Token,
+    clock: int,
+) -> list[Sheet]:
+    """Return the changed sheets of those whose timers only waited for the mover to pass near."""
+    mover = sheet_of(after.character_id)
+    conditions = mover.game.system.conditions.items()
+    radii = {name: each.timer.near for name, each in conditions if each.timer and each.timer.near}
+    if mover.out or not radii:
+        return []
+    grid = scene.grid
+    woken = []
+    for token in tokens:
+        sheet = sheet_of(token.character_id)
+        changed = sheet
+        for held in sheet.applied:
+            if held.name in radii and held.due is not None and held.due <= clock:
+                passed = grid.between(before.at, after.at)
+                closest = min(grid.distance(token.at, point) for point in passed)
+                if closest < radii[held.name].number(sheet) + 0.5:
+                    changed = changed.with_condition(replace(held, roused=True))
+        if changed is not sheet:
+            woken.append(changed)
+    return woken
+
+
+def others_in_area(
+    spec: ActionSpec,
+    actor_id: int,
+    sheet_of: SheetOf,
+    party_heroes: Callable[[], Iterable[int]],
+    around: tuple[Board, Token] | None,
+) -> tuple[int, ...]:
+    """Return the ids of those who take part in an action because they are in its area.
+
+    `around` is the token at its centre, if the actor is on a map. An area without a radius takes
+    in the party's heroes, wherever they are.
+    """
+    area = spec.area
+    if area is None:
+        return ()
+    if area.radius is None:
+        inside = list(party_heroes())
+    elif around:
+        board, centre = around
+        radius = float(area.radius.number(sheet_of(actor_id)))
+        inside = [token.character_id for token in board.creatures_within(centre, radius)]
+    else:
+        return ()
+    return tuple(each for each in inside if each != actor_id and holds(area.of, sheet_of(each)))

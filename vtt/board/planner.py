@@ -1,0 +1,224 @@
+"""The turn of fighters whom nobody steers: a horde at the table, and everyone in the lab.
+
+Each attacks if it can, else readies a weapon if that lets it attack, else closes on the nearest
+enemy and tries again. All move before any attacks.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.combat.order import Used
+from rules.combat.tactics import ActionChoice, Attack, Tactics
+from rules.schema.system import System
+from rules.sheets.sheet import Sheet
+from vtt.board.allowances import allowance_of
+from vtt.board.board import Board
+from vtt.board.effects import SheetOf
+from vtt.board.routes import Approach, Route, RouteFinder
+from vtt.geometry.grid import Point
+from vtt.records import Token
+
+_USUAL_MOVE = 6  # cells, in a game that sets none
+_TARGETS_TRIED = 3  # the nearest
+_REMEMBERED = 20_000
+
+
+class Target(NamedTuple):
+    """An enemy with no wall between it and the attacker."""
+
+    token: Token
+    distance: int
+
+
+class Surroundings(NamedTuple):
+    """What a fighter faces from where it stands."""
+
+    targets: list[Target]  # the nearest first
+    engaged: int  # opponents next to it
+
+
+@dataclass(slots=True)
+class TurnPlan:
+    """What one fighter means to do with its turn."""
+
+    token: Token
+    route: Route | None = None
+    readying: ActionChoice | None = None
+    attack: Attack | None = None
+    target: Target | None = None
+    times: int = 0  # that it can pay for the attack
+
+
+class Move(NamedTuple):
+    """A request to move a token."""
+
+    token: Token
+    route: Route
+
+
+class Act(NamedTuple):
+    """A request to play an action: an attack, or without a target a readying."""
+
+    token: Token
+    choice: ActionChoice
+    target: Target | None = None
+
+
+def enemies_of(board: Board, token: Token) -> list[Token]:
+    """Return the tokens of the other side that this one may attack.
+
+    It knows of none that is hidden. Those who are down count only when nobody else is left.
+    """
+    other_side = "enemy" if board.presence(token).side == "party" else "party"
+    standing = []
+    down = []
+    for other in board.tokens:
+        presence = board.presence(other)
+        if presence.side != other_side or presence.out or other.hidden:
+            continue
+        if presence.can_act:
+            standing.append(other)
+        else:
+            down.append(other)
+    return standing or down
+
+
+class Planner:
+    """Plans turns on one scene with its walls, and remembers what follows from who stands where."""
+
+    def __init__(self, system: System, tactics: Tactics, routes: RouteFinder) -> None:
+        self._system = system
+        self._tactics = tactics
+        self._routes = routes
+        self._in_line: dict[tuple[Point, Point], bool] = {}
+        self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
+
+    def plan(
+        self, board: Board, sheet_of: SheetOf, movers: Sequence[tuple[Token, Used]]
+    ) -> list[TurnPlan]:
+        """Plan the turn of a group of one side, given what each has used of it.
+
+        The nearest to an enemy go first, and so make room for the rest.
+        """
+        tokens = [token for token, _ in movers]
+        approach = None
+        if len(movers) > 1:
+            approach = self._approach(board, tokens)
+            away = {token.id: self._routes.cells_away(approach, token) for token in tokens}
+            movers = sorted(movers, key=lambda mover: away[mover[0].id])
+        arrived: dict[int, Token] = {}
+        plans = []
+        for token, used in movers:
+            plan = TurnPlan(token)
+            plans.append(plan)
+            if used.lost or self._plan_attack(plan, board, sheet_of, token, used) or token.locked:
+                continue
+            approach = approach or self._approach(board, tokens)
+            others = (arrived.get(each.id, each) for each in board.blocking() if each != token)
+            self._plan_move(plan, board, sheet_of, used, approach, list(others))
+            if plan.route:
+                arrived[token.id] = plan.route.arrived
+        return plans
+
+    def carry_out(
+        self, plans: Sequence[TurnPlan], board_now: Callable[[], Board], sheet_of: SheetOf
+    ) -> Iterator[Move | Act]:
+        """Yield the moves and actions of a plan. Each must be carried out before the next is taken.
+
+        Each attack is chosen afresh, so one whose target has fallen turns on another in reach.
+        """
+        for plan in plans:
+            if plan.route:
+                yield Move(plan.token, plan.route)
+        for plan in plans:
+            character_id = plan.token.character_id
+            if plan.readying and not sheet_of(character_id).stopped_by:
+                yield Act(board_now().token(plan.token.id), plan.readying)
+            for _ in range(plan.times):
+                board = board_now()
+                token = board.token(plan.token.id)
+                sheet = sheet_of(character_id)
+                found = None if sheet.stopped_by else self._attack(board, sheet_of, token, sheet)
+                if found is None:
+                    break
+                attack, target = found
+                yield Act(token, attack.choice, target)
+
+    def _approach(self, board: Board, movers: Sequence[Token]) -> Approach:
+        return self._routes.approach(movers, enemies_of(board, movers[0]))
+
+    def _plan_move(
+        self,
+        plan: TurnPlan,
+        board: Board,
+        sheet_of: SheetOf,
+        used: Used,
+        approach: Approach,
+        others: Sequence[Token],
+    ) -> None:
+        """Add a move towards the enemy to a plan, and any attack that can be made from there."""
+        turns = self._system.turns
+        token = plan.token
+        engaged = self.surroundings(board, token).engaged
+        allowance = allowance_of(sheet_of(token.character_id), board.grid, engaged)
+        cells = allowance.cells_left(turns, used) if turns.move else _USUAL_MOVE
+        if not cells or used.lacks(allowance.costs_of(turns, used, cells), turns.allowance):
+            return
+        route = self._routes.route(approach, token, cells, others)
+        if len(route.way) > 1:
+            plan.route = route
+            used = used.paid(allowance.costs_of(turns, used, route.cells))
+            self._plan_attack(plan, board, sheet_of, route.arrived, used)
+
+    def _plan_attack(
+        self, plan: TurnPlan, board: Board, sheet_of: SheetOf, token: Token, used: Used
+    ) -> bool:
+        """Add to a plan any attack from where `token` is, and return whether there is one."""
+        allowance = self._system.turns.allowance
+        sheet = sheet_of(token.character_id)
+        found = self._attack(board, sheet_of, token, sheet)
+        if found is None:
+            for choice, ready in self._tactics.readyings(sheet):
+                costs = self._system.actions[choice.action].costs
+                if used.lacks(costs, allowance):
+                    continue
+                if found := self._attack(board, sheet_of, token, ready):
+                    plan.readying = choice
+                    used = used.paid(costs)
+                    break
+        if found is None:
+            return False
+        plan.attack, plan.target = found
+        costs = self._system.actions[plan.attack.choice.action].costs
+        left = used.left(allowance)
+        plan.times = min([left[name] // cost for name, cost in costs.items() if cost], default=1)
+        return True
+
+    def _attack(
+        self, board: Board, sheet_of: SheetOf, token: Token, sheet: Sheet
+    ) -> tuple[Attack, Target] | None:
+        """Return the best attack on the nearest target that the rules let this sheet strike."""
+        targets, engaged = self.surroundings(board, token)
+        for target in targets:
+            victim = sheet_of(target.token.character_id)
+            if attack := self._tactics.best_attack(sheet, victim, target.distance, engaged):
+                return attack, target
+        return None
+
+    def _look_around(self, board: Board, token: Token) -> Surroundings:
+        enemies = enemies_of(board, token)
+        targets = [Target(enemy, round(board.distance(token, enemy))) for enemy in enemies]
+        targets.sort(key=lambda target: target.distance)
+        nearest = targets[:_TARGETS_TRIED]
+        in_line = [target for target in nearest if self._is_in_line(board, token, target.token)]
+        return Surroundings(in_line, engaged=len(board.engaged_with(token)))
+
+    def _is_in_line(self, board: Board, token: Token, enemy: Token) -> bool:
+        ends = token.eye, enemy.eye
+        if ends not in self._in_line:
+            self._in_line[ends] = board.in_line(token, enemy)
+        return self._in_line[ends]

@@ -1,0 +1,111 @@
+"""The way by which a token closes on the nearest of its enemies, round walls and creatures."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+from vtt.board.board import Board
+from vtt.board.pathfinding import Distances, Terrain
+from vtt.board.reach import filled_by
+from vtt.board.ways import standing_at
+from vtt.geometry.grid import Cell, Point
+from vtt.geometry.rasters import Box
+from vtt.records import Token
+
+_DETOUR = 15  # cells beyond the box around both sides, at the least
+_BLOCK = 16  # cells; that box grows to whole blocks, so that one terrain serves for many turns
+FARTHEST = 80  # cells; no way round walls is looked for from farther off
+_REMEMBERED = 20_000
+
+
+class Route(NamedTuple):
+    """A token's move."""
+
+    way: tuple[Point, ...]  # where it starts, each corner, and where it ends
+    cells: int
+    arrived: Token
+
+
+@dataclass(frozen=True, eq=False)
+class Approach:
+    """The ground around a fight, and how far each cell of it is from the nearest enemy."""
+
+    terrain: Terrain
+    distances: Distances
+
+
+class RouteFinder:
+    """Finds routes on one scene with its walls, and remembers them. Who stands where may change."""
+
+    def __init__(self, board: Board) -> None:
+        self._board = board
+        self._terrain = lru_cache(16)(self._make_terrain)
+        self._approach = lru_cache(256)(self._make_approach)
+        self._route = lru_cache(_REMEMBERED)(self._find_route)
+        self._cells_of = lru_cache(_REMEMBERED)(self._find_cells)
+
+    def approach(self, movers: Sequence[Token], enemies: Sequence[Token]) -> Approach:
+        """Return what is needed to lead these movers to those enemies."""
+        return self._approach(self._box_around([*movers, *enemies]), self._filled(enemies))
+
+    def cells_away(self, approach: Approach, token: Token) -> float:
+        """Return how far a token is from an enemy, round walls but through creatures."""
+        return min(map(approach.distances.at, self._cells_of(token)))
+
+    def route(self, approach: Approach, token: Token, cells: int, others: Iterable[Token]) -> Route:
+        """Return the shortest move of at most that many cells that ends nearest to an enemy."""
+        return self._route(approach, token, cells, self._filled(others))
+
+    def _distances(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
+        return terrain.distances_from(cells, FARTHEST)
+
+    def _box_around(self, tokens: Sequence[Token]) -> Box:
+        scene = self._board.scene
+        block = _BLOCK * scene.grid.cell
+        margin = (_DETOUR + 1) * scene.grid.cell
+        xs = [token.x for token in tokens]
+        ys = [token.y for token in tokens]
+        left = max(0, (min(xs) - margin) // block * block)
+        top = max(0, (min(ys) - margin) // block * block)
+        right = min(scene.width, math.ceil((max(xs) + margin) / block) * block)
+        bottom = min(scene.height, math.ceil((max(ys) + margin) / block) * block)
+        return left, top, right, bottom
+
+    def _filled(self, tokens: Iterable[Token]) -> frozenset[Cell]:
+        return frozenset[Cell]().union(*map(self._cells_of, tokens))
+
+    def _find_cells(self, token: Token) -> set[Cell]:
+        return filled_by(self._board.grid, [token])
+
+    def _make_terrain(self, box: Box) -> Terrain:
+        return Terrain(self._board.scene, self._board.walls, box)
+
+    def _make_approach(self, box: Box, enemy_cells: frozenset[Cell]) -> Approach:
+        terrain = self._terrain(box)
+        return Approach(terrain, self._distances(terrain, enemy_cells))
+
+    def _find_route(
+        self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell]
+    ) -> Route:
+        grid = self._board.grid
+        body = grid.body(token.size)
+        distance_at = approach.distances.at
+        gaps: dict[Cell, float] = {}  # from each cell reached to the enemy, the cheapest cell first
+
+        def is_next_to_enemy(cell: Cell) -> bool:
+            gap = min([distance_at((cell[0] + i, cell[1] + j)) for i, j in body])
+            gaps[cell] = gap if gap == math.inf else round(gap)
+            return gaps[cell] <= 1
+
+        start = grid.cell_at(token.at, token.size)
+        walk = approach.terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy)
+        goal = min(gaps, key=gaps.__getitem__, default=start)
+        way = (token.at, *(grid.centre(cell, token.size) for cell in walk.way_to(goal)[1:]))
+        if len(way) == 1:
+            return Route(way, cells=0, arrived=token)
+        arrived = standing_at(self._board, token, way[-1], came_from=way[-2])
+        return Route(way, cells=round(grid.length(way)), arrived=arrived)

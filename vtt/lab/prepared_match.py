@@ -1,0 +1,179 @@
+"""A match made ready to play, with all that is worth remembering from one fight to the next.
+
+Nothing that is remembered may change a result: a fight must come out the same on any worker,
+whichever fights that worker has played before.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Mapping
+from dataclasses import replace as replace_fields
+from functools import lru_cache
+
+from msgspec.structs import replace
+
+from rules.actions.attempt import Attempt
+from rules.actions.sampler import CachedAction
+from rules.combat.tactics import ActionChoice, Attack, Readying, Tactics
+from rules.loading.games import make_game
+from rules.loading.system_files import read_system
+from rules.numbers import Number
+from rules.sheets.sheet import Game, Identity, Sheet
+from vtt.board.allowances import span_of
+from vtt.board.board import Board, Presence
+from vtt.board.pathfinding import Distances, Terrain
+from vtt.board.planner import Planner
+from vtt.board.routes import FARTHEST, RouteFinder
+from vtt.geometry.grid import Cell
+from vtt.lab.match import Match
+from vtt.lab.sheet_pool import PooledSheet, SheetPool
+from vtt.records import Token
+
+_MOST_REMEMBERED = 30_000
+_MOST_DISTANCE_MAPS = 1024
+
+
+class PreparedMatch:
+    """A match's game, sheets, board and planner, shared by all of its fights in one process."""
+
+    def __init__(self, match: Match) -> None:
+        self.match = match
+        self.game = _game_without_paperwork(match)
+        self._span = span_of(match.board.grid, self.game.system)
+        self._pool = SheetPool(self.game)
+        self._stand_ins = self._first_of_each_kind()
+        self._actions: dict[Hashable, CachedAction] = {}
+        self._boards: dict[Hashable, Board] = {}
+        self._tactics = _CachedTactics(self._span, match.clock, self._stand_in)
+        self.planner = Planner(self.game.system, self._tactics, _CachedRouteFinder(match.board))
+        self.plain_choices = {
+            action: self._tactics.choice(action, {}) for action in self.game.system.actions
+        }
+        self._first_sheets = self._sheets_in(self._pool)
+        self.first_board = match.first_board(self._first_sheets)
+
+    def first_sheets(self) -> dict[int, PooledSheet]:
+        """Return the sheets with which a fight starts, by character id."""
+        if max(len(self._pool), len(self._actions)) > _MOST_REMEMBERED:
+            self._actions.clear()
+            self._tactics.forget_sheets()
+            self._pool = SheetPool(self.game)
+            self._first_sheets = self._sheets_in(self._pool)
+        if len(self._boards) > _MOST_REMEMBERED:
+            self._boards.clear()
+        return dict(self._first_sheets)
+
+    def board(self, tokens: tuple[Token, ...], presences: Mapping[int, Presence]) -> Board:
+        """Return the one board with these on it, about which the planner may have been asked."""
+        state = tokens, tuple(presences.values())
+        board = self._boards.get(state)
+        if board is None:
+            board = replace_fields(self.first_board, tokens=tokens, presences=presences)
+            self._boards[state] = board
+        return board
+
+    def action(
+        self,
+        choice: ActionChoice,
+        actor: Sheet,
+        target: Sheet | None,
+        others: tuple[Sheet, ...],
+        distance: int,
+        engaged: int,
+        clock: int,
+    ) -> CachedAction:
+        """Return an action to be played, which remembers what each run of dice led to."""
+        if self.game.system.actions[choice.action].steps:  # only a rule in Python reads the clock
+            clock = 0
+        situation = choice, actor, target, others, distance, engaged, clock
+        action = self._actions.get(situation)
+        if action is None:
+            attempt = Attempt(
+                choice.action,
+                actor,
+                target,
+                choice.params,
+                distance=distance,
+                engaged=engaged,
+                others=others,
+                clock=clock,
+                span=self._span,
+                fighting=True,
+            )
+            action = CachedAction(attempt)
+            self._actions[situation] = action
+        return action
+
+    def _sheets_in(self, pool: SheetPool) -> dict[int, PooledSheet]:
+        sheets = {}
+        for fighter in sorted(self.match.fighters, key=lambda each: each.character_id):
+            who = Identity(str(fighter.character_id), fighter.name, fighter.hero)
+            conditions = tuple(replace(held, fresh=False) for held in fighter.conditions)
+            sheets[fighter.character_id] = pool.sheet(who, fighter.inputs, conditions)
+        return sheets
+
+    def _first_of_each_kind(self) -> dict[str, Sheet]:
+        """Return, by each fighter's key, the starting sheet of the first who is just like it."""
+        sheets = self._sheets_in(self._pool)
+        firsts: dict[str, Sheet] = {}
+        stand_ins = {}
+        for side, fighters in (("party", self.match.party), ("enemy", self.match.enemies)):
+            for fighter in fighters:
+                sheet = sheets[fighter.character_id]
+                kind = repr((side, fighter.hero, fighter.inputs, fighter.conditions))
+                stand_ins[sheet.who.key] = firsts.setdefault(kind, sheet)
+        return stand_ins
+
+    def _stand_in(self, sheet: Sheet) -> Sheet:
+        return self._stand_ins[sheet.who.key]
+
+
+def _game_without_paperwork(match: Match) -> Game:
+    """Return the match's game, in which nobody waits for a player to fill something in."""
+    system = read_system(match.system_text)
+    conditions = {
+        name: replace(condition, acts=condition.acts or condition.paperwork)
+        for name, condition in system.conditions.items()
+    }
+    return make_game(replace(system, conditions=conditions), match.house_rules)
+
+
+class _CachedTactics(Tactics):
+    """Tactics that choose once for each state of the attacker, against the target as it began."""
+
+    def __init__(self, span: Number, clock: int, stand_in: Callable[[Sheet], Sheet]) -> None:
+        super().__init__(span, clock, stand_in)
+        self._attacks: dict[Hashable, Attack | None] = {}
+        self._readyings: dict[Sheet, list[Readying]] = {}
+
+    def forget_sheets(self) -> None:
+        self._attacks.clear()
+        self._readyings.clear()
+
+    def best_attack(
+        self, actor: Sheet, target: Sheet, distance: int, engaged: int
+    ) -> Attack | None:
+        situation = actor, self._stand_in(target), distance, engaged
+        if situation not in self._attacks:
+            self._attacks[situation] = super().best_attack(*situation)
+        return self._attacks[situation]
+
+    def readyings(self, actor: Sheet) -> list[Readying]:
+        if actor not in self._readyings:
+            self._readyings[actor] = super().readyings(actor)
+        return self._readyings[actor]
+
+
+class _CachedRouteFinder(RouteFinder):
+    """Keeps the distances from each single cell, which recur far more than whole line-ups do."""
+
+    def __init__(self, board: Board) -> None:
+        super().__init__(board)
+        self._from_cell = lru_cache(_MOST_DISTANCE_MAPS)(_distances_from_cell)
+
+    def _distances(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
+        return Distances.nearest_of([self._from_cell(terrain, cell) for cell in cells])
+
+
+def _distances_from_cell(terrain: Terrain, cell: Cell) -> Distances:
+    return terrain.distances_from([cell], FARTHEST)
