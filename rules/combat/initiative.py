@@ -24,6 +24,7 @@ class InitiativeOrder(OrderKind):
         told: Mapping[str, Number],
         present: Mapping[str, Sheet],
     ) -> Action[Order]:
+        """Roll for each newcomer whose total was not told, and place it by that total."""
         scores = {}
         for slot_id, sheet in newcomers.items():
             key = sheet.who.key

@@ -1,4 +1,4 @@
-"""vtt simulate."""
+"""`vtt simulate`: the encounter lab on the command line."""
 
 from argparse import Namespace
 from collections import deque
@@ -14,12 +14,13 @@ from vtt.text.names import unique
 
 
 def run_simulate(options: Namespace) -> Reply:
+    """Play a scene's fight many times, and report who wins and who survives."""
     with open_campaign(options.campaign) as campaign:
         match = scene_match(campaign, scene_called(campaign, options.scene).id)
     with Lab() as lab:
         (tally,) = deque(lab.run(match, options.runs, options.seed), maxlen=1)
     survival: dict[str, float] = {}
-    for place, each in enumerate(match.party + match.enemies):
+    for place, each in enumerate(match.fighters):
         survival[unique(each.name, survival)] = 1 - tally.deaths[place] / tally.runs
     party = list(survival)[: len(match.party)]
     data = {
@@ -28,7 +29,7 @@ def run_simulate(options: Namespace) -> Reply:
         "margins": {each: tally.margin(each) for each in RESULTS},
         "rounds": tally.mean_rounds,
         "survival": survival,
-        "ammunition": {name: tally.ammunition[i] / tally.runs for i, name in enumerate(party)},
+        "ammunition": {name: tally.ammunition[at] / tally.runs for at, name in enumerate(party)},
     }
     lines = [f"{plural(tally.runs, 'fight')}, of {tally.mean_rounds:.1f} rounds on average"]
     lines += (f"{label}: {tally.in_words(each)}" for each, label in RESULTS.items())

@@ -7,28 +7,35 @@ from vtt.records import Scene
 
 
 def aligned(scene: Scene, corner: Point, opposite: Point, cells: int, slack: float) -> Grid:
-    """`cells` lie across the box, or down it for flat hexes. The hand may be `slack` pixels off."""
+    """Return the scene's grid, fitted to a box drawn around some cells of its picture.
+
+    `cells` lie across the box, or down it for flat hexes. The hand may be `slack` pixels off.
+    """
     grid = scene.grid if scene.grid.kind != "none" else replace(scene.grid, kind="square")
-    (left, right), (top, bottom) = (sorted(pair) for pair in zip(corner, opposite, strict=True))
+    left, right = sorted((corner[0], opposite[0]))
+    top, bottom = sorted((corner[1], opposite[1]))
     wide = right - left
     high = bottom - top
     cell = (high if grid.kind == "hex-flat" else wide) / cells
     if cell <= 0:
         return grid
     if not grid.hexes:
-        if (rows := round(high / cell)) and abs(high - rows * cell) <= 4 * slack:
+        edges = [left, right, top]
+        rows = round(high / cell)
+        if rows and abs(high - rows * cell) <= 4 * slack:  # the box holds whole rows as well
             cell = (wide + high) / (cells + rows)
-        else:
-            bottom = top
+            edges.append(bottom)
+
+        def miss(size: float) -> float:
+            """Return how far off the hand was, if cells are that size and start at the corner."""
+            off_lines = (abs(edge - round(edge / size) * size) for edge in edges)
+            return max(*off_lines, abs(wide - cells * size) / 2)
+
         # Most maps hold whole cells, and that is more exact than any hand.
         columns = round(scene.width / cell)
-        wholes = (scene.width / n for n in range(max(1, columns - 2), columns + 3))
-
-        def miss(whole: float) -> float:
-            edges = (abs(edge - round(edge / whole) * whole) for edge in (left, right, top, bottom))
-            return max(*edges, abs(wide - cells * whole) / 2)
-
-        if miss(best := min(wholes, key=miss)) <= slack:
+        sizes = (scene.width / count for count in range(max(1, columns - 2), columns + 3))
+        best = min(sizes, key=miss)
+        if miss(best) <= slack:
             return replace(grid, cell=best, x=0, y=0)
     grid = replace(grid, cell=cell)
     return replace(grid, x=left % grid.period[0], y=top % grid.period[1])

@@ -19,12 +19,11 @@ from vtt.board.allowances import allowance_of
 from vtt.board.board import Board
 from vtt.board.effects import SheetOf
 from vtt.board.routes import Approach, Route, RouteFinder
-from vtt.geometry.grid import Point
 from vtt.records import Token
 
 _USUAL_MOVE = 6  # cells, in a game that sets none
 _TARGETS_TRIED = 3  # the nearest
-_REMEMBERED = 20_000
+_REMEMBERED = 8000
 
 
 class Target(NamedTuple):
@@ -94,7 +93,6 @@ class Planner:
         self._system = system
         self._tactics = tactics
         self._routes = routes
-        self._in_line: dict[tuple[Point, Point], bool] = {}
         self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
 
     def plan(
@@ -214,11 +212,5 @@ class Planner:
         targets = [Target(enemy, round(board.distance(token, enemy))) for enemy in enemies]
         targets.sort(key=lambda target: target.distance)
         nearest = targets[:_TARGETS_TRIED]
-        in_line = [target for target in nearest if self._is_in_line(board, token, target.token)]
+        in_line = [each for each in nearest if self._routes.is_in_line(token, each.token)]
         return Surroundings(in_line, engaged=len(board.engaged_with(token)))
-
-    def _is_in_line(self, board: Board, token: Token, enemy: Token) -> bool:
-        ends = token.eye, enemy.eye
-        if ends not in self._in_line:
-            self._in_line[ends] = board.in_line(token, enemy)
-        return self._in_line[ends]

@@ -9,31 +9,36 @@ from dataclasses import dataclass
 from vtt.board.board import Board
 from vtt.board.pathfinding import Terrain, Walk
 from vtt.geometry.grid import Cell, Grid, Point
-from vtt.records import Token
+from vtt.records import Scene, Token
 
 _FARTHEST = 60  # cells
 
 
 @dataclass(frozen=True)
 class Reach:
+    """Where a token can walk to, and by which ways."""
+
     token: Token
     grid: Grid
     walk: Walk
 
     @property
     def cells(self) -> tuple[Point, ...]:
-        """The middles of all that it could come to fill."""
+        """The middles of all the cells that it could come to fill."""
         body = self.grid.body(self.token.size)
         filled = {(i + a, j + b) for i, j in self.walk.costs for a, b in body}
         return tuple(map(self.grid.centre, sorted(filled)))
 
     def corners_to(self, point: Point) -> list[Point] | None:
-        if (cell := self.grid.cell_at(point, self.token.size)) not in self.walk.costs:
+        """Return the corners of the way to a point, or None if that is out of reach."""
+        cell = self.grid.cell_at(point, self.token.size)
+        if cell not in self.walk.costs:
             return None
         return [self.grid.centre(each, self.token.size) for each in self.walk.way_to(cell)[1:-1]]
 
 
 def filled_by(grid: Grid, tokens: Iterable[Token]) -> set[Cell]:
+    """Return the cells that these tokens fill."""
     standing = ((grid.cell_at(token.at, token.size), token.size) for token in tokens)
     return {(i + a, j + b) for (i, j), size in standing for a, b in grid.body(size)}
 
@@ -58,19 +63,12 @@ def free_places(
     size: float = 1,
     moving: Collection[int] = (),
 ) -> list[Point]:
-    """The nearest first, on this side of the walls. In a full room some are `near` itself."""
-    scene = board.scene
-    grid = scene.grid
-    edge = scene.grid.cell * max(size, 1) / 2
-    x, y = (
-        min(max(at, edge), side - edge)
-        for at, side in zip(near, (scene.width, scene.height), strict=True)
-    )
-    near = (
-        grid.snap((x, y), size)
-        if scene.holds(grid.snap((x, y), size))
-        else (scene.width / 2, scene.height / 2)
-    )
+    """Return free places for tokens, the nearest first, on this side of the walls.
+
+    The cells of the tokens that are `moving` count as free. In a full room some are `near` itself.
+    """
+    grid = board.grid
+    near = _snapped_onto_map(board.scene, near, size)
     start = grid.cell_at(near, size)
     body = grid.body(size)
     taken = filled_by(grid, (each for each in board.tokens if each.id not in moving))
@@ -85,7 +83,25 @@ def free_places(
     take(start, near)
     for most in (math.ceil(size * (math.sqrt(count) + 1)), _FARTHEST):
         if len(places) < count:
-            costs = board.terrain_around([near], most + size).walk([start], most, size).costs
-            for cell in sorted(costs, key=lambda c: (costs[c], math.dist(c, start), -c[0], -c[1])):
+            walk = board.terrain_around([near], most + size).walk([start], most, size)
+            for cell in _nearest_first(walk, start):
                 take(cell, grid.centre(cell, size))
     return places + [near] * (count - len(places))
+
+
+def _snapped_onto_map(scene: Scene, point: Point, size: float) -> Point:
+    """Return the nearest place on the grid at which a token of that size is on the map."""
+    edge = scene.grid.cell * max(size, 1) / 2
+    x = min(max(point[0], edge), scene.width - edge)
+    y = min(max(point[1], edge), scene.height - edge)
+    snapped = scene.grid.snap((x, y), size)
+    return snapped if scene.holds(snapped) else (scene.width / 2, scene.height / 2)
+
+
+def _nearest_first(walk: Walk, start: Cell) -> list[Cell]:
+    """Return a walk's cells by cost, then by straight distance, then right before left."""
+
+    def rank(cell: Cell) -> tuple[float, ...]:
+        return walk.costs[cell], math.dist(cell, start), -cell[0], -cell[1]
+
+    return sorted(walk.costs, key=rank)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -30,12 +29,11 @@ class Route(NamedTuple):
     arrived: Token
 
 
-@dataclass(frozen=True, eq=False)
-class Approach:
-    """The ground around a fight, and how far each cell of it is from the nearest enemy."""
+class Approach(NamedTuple):
+    """Where a group is bound, and the part of the scene in which ways there are looked for."""
 
-    terrain: Terrain
-    distances: Distances
+    box: Box
+    enemy_cells: frozenset[Cell]
 
 
 class RouteFinder:
@@ -44,23 +42,28 @@ class RouteFinder:
     def __init__(self, board: Board) -> None:
         self._board = board
         self._terrain = lru_cache(16)(self._make_terrain)
-        self._approach = lru_cache(256)(self._make_approach)
+        self._distances = lru_cache(64)(self._find_distances)
         self._route = lru_cache(_REMEMBERED)(self._find_route)
+        self._in_line = lru_cache(_REMEMBERED)(board.in_line)
         self._cells_of = lru_cache(_REMEMBERED)(self._find_cells)
+
+    def is_in_line(self, a: Token, b: Token) -> bool:
+        """Return what `Board.in_line` does, which is slow among walls."""
+        return self._in_line(a, b)
 
     def approach(self, movers: Sequence[Token], enemies: Sequence[Token]) -> Approach:
         """Return what is needed to lead these movers to those enemies."""
-        return self._approach(self._box_around([*movers, *enemies]), self._filled(enemies))
+        return Approach(self._box_around([*movers, *enemies]), self._filled(enemies))
 
     def cells_away(self, approach: Approach, token: Token) -> float:
         """Return how far a token is from an enemy, round walls but through creatures."""
-        return min(map(approach.distances.at, self._cells_of(token)))
+        return min(map(self._distances(approach).at, self._cells_of(token)))
 
     def route(self, approach: Approach, token: Token, cells: int, others: Iterable[Token]) -> Route:
         """Return the shortest move of at most that many cells that ends nearest to an enemy."""
         return self._route(approach, token, cells, self._filled(others))
 
-    def _distances(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
+    def _distances_from(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
         return terrain.distances_from(cells, FARTHEST)
 
     def _box_around(self, tokens: Sequence[Token]) -> Box:
@@ -84,16 +87,15 @@ class RouteFinder:
     def _make_terrain(self, box: Box) -> Terrain:
         return Terrain(self._board.scene, self._board.walls, box)
 
-    def _make_approach(self, box: Box, enemy_cells: frozenset[Cell]) -> Approach:
-        terrain = self._terrain(box)
-        return Approach(terrain, self._distances(terrain, enemy_cells))
+    def _find_distances(self, approach: Approach) -> Distances:
+        return self._distances_from(self._terrain(approach.box), approach.enemy_cells)
 
     def _find_route(
         self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell]
     ) -> Route:
         grid = self._board.grid
         body = grid.body(token.size)
-        distance_at = approach.distances.at
+        distance_at = self._distances(approach).at
         gaps: dict[Cell, float] = {}  # from each cell reached to the enemy, the cheapest cell first
 
         def is_next_to_enemy(cell: Cell) -> bool:
@@ -102,7 +104,8 @@ class RouteFinder:
             return gaps[cell] <= 1
 
         start = grid.cell_at(token.at, token.size)
-        walk = approach.terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy)
+        terrain = self._terrain(approach.box)
+        walk = terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy)
         goal = min(gaps, key=gaps.__getitem__, default=start)
         way = (token.at, *(grid.centre(cell, token.size) for cell in walk.way_to(goal)[1:]))
         if len(way) == 1:

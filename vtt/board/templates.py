@@ -20,6 +20,8 @@ _MOST_CELLS = 10_000
 
 @dataclass(frozen=True)
 class AreaTemplate:
+    """An area that was drawn on the map by dragging from `start` to `end`."""
+
     kind: AreaKind
     start: Point
     end: Point
@@ -28,18 +30,20 @@ class AreaTemplate:
 
     @property
     def origin(self) -> Point:
-        (x, y) = self.start
-        (to_x, to_y) = self.end
+        """The point from which it spreads: a box's middle, or else its start."""
+        x, y = self.start
+        to_x, to_y = self.end
         return ((x + to_x) / 2, (y + to_y) / 2) if self.kind == "box" else self.start
 
     @property
     def radius(self) -> float:
-        """All of it is this near to its origin."""
+        """A distance from its origin within which all of it lies."""
         return math.dist(self.origin, self.end) + self.width
 
     def holds(self, points: Floats) -> Mask:
+        """Return which of the points are in it, whatever walls there are."""
         run = np.subtract(self.end, self.start)
-        (x, y) = (points - self.start).T
+        x, y = (points - self.start).T
         length = math.hypot(*run) or 1e-9
         slack = self.width * 1e-6
         along = (x * run[0] + y * run[1]) / length
@@ -61,30 +65,31 @@ class AreaTemplate:
 
 
 def cells_of(board: Board, area: AreaTemplate) -> tuple[Point, ...]:
-    """Those whose middles are in it. A huge one marks none."""
+    """Return the middles of the cells whose middles are in an area. A huge one marks none."""
     scene = board.scene
-    (x, y) = area.origin
-    far = area.radius
-    box = max(0, x - far), max(0, y - far), min(scene.width, x + far), min(scene.height, y + far)
-    if (
-        scene.grid.kind == "none"
-        or (box[2] - box[0]) * (box[3] - box[1]) > _MOST_CELLS * scene.grid.cell**2
-    ):
+    x, y = area.origin
+    left = max(0, x - area.radius)
+    top = max(0, y - area.radius)
+    right = min(scene.width, x + area.radius)
+    bottom = min(scene.height, y + area.radius)
+    cells = (right - left) * (bottom - top) / scene.grid.cell**2
+    if scene.grid.kind == "none" or cells > _MOST_CELLS:
         return ()
-    middles = list(scene.grid.cells_in(*box))
+    middles = list(scene.grid.cells_in(left, top, right, bottom))
     return tuple(compress(middles, _struck(board, area, middles)))
 
 
 def tokens_in(board: Board, area: AreaTemplate) -> list[Token]:
-    """The creatures, short of the dead, with the middle of any of their cells in it."""
+    """Return the living creatures that have the middle of any of their cells in an area."""
     grid = board.grid
-    parts = [(t, point) for t in board.tokens for point in grid.covered(t.eye, t.size)]
+    parts = [(each, point) for each in board.tokens for point in grid.covered(each.eye, each.size)]
     struck = compress(parts, _struck(board, area, [point for _, point in parts]))
     found = {token.id: token for token, _ in struck}.values()
     return [token for token in found if not board.presence(token).out]
 
 
 def _struck(board: Board, area: AreaTemplate, places: list[Point]) -> Mask:
+    """Return which of the places an area reaches, stopped by walls if it is `cut`."""
     points = np.array(places).reshape(-1, 2)
     inside = area.holds(points)
     if area.cut:

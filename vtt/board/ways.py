@@ -1,7 +1,7 @@
 """The way that a dragged token goes, and where a wall stops it."""
 
 from collections.abc import Mapping, Sequence
-from itertools import compress, pairwise, takewhile
+from itertools import compress, pairwise
 
 import numpy as np
 from msgspec.structs import replace
@@ -41,7 +41,8 @@ def way_of(
     stops_are_clear = not any(map(walls.is_on_a_wall, fixed[1:]))
     if rest and stops_are_clear and all(walls.way_along(leg) for leg in pairwise(fixed)):
         return [*fixed, *rest[1:]], True
-    if leaders_way and (following := walls.way_along([token.eye, *leaders_way, to])):
+    following = walls.way_along([token.eye, *leaders_way, to]) if leaders_way else None
+    if following:
         return following, True
     return [*fixed, *(rest[1:] if rest else [to])], False
 
@@ -51,8 +52,13 @@ def short_of_walls(board: Board, token: Token, start: Point, goal: Point) -> Poi
     grid = board.grid
     places = [grid.snap(point, token.size) for point in grid.between(start, goal)[1:]]
     clear = board.walls.can_walk(token.eye if start == token.at else start, np.array(places))
-    reached = takewhile(lambda pair: pair[1], zip(places, clear, strict=True))
-    return [start, *(place for place, _ in reached if board.scene.holds(place))][-1]
+    last = start
+    for place, is_clear in zip(places, clear, strict=True):
+        if not is_clear:
+            break
+        if board.scene.holds(place):
+            last = place
+    return last
 
 
 def short_detour(board: Board, token: Token, start: Point, goal: Point) -> list[Point]:
@@ -78,8 +84,8 @@ def resized(board: Board, token: Token, size: float) -> Token:
     walls = board.walls
     # Growing and shrinking go opposite ways, so that one undoes the other.
     nudge = grid.cell / 4 if size > token.size else -grid.cell / 4
-    ways = (1, 1), (-1, 1), (1, -1), (-1, -1)
-    places = [grid.snap((token.x + x * nudge, token.y + y * nudge), size) for x, y in ways]
+    corners = (1, 1), (-1, 1), (1, -1), (-1, -1)
+    places = [grid.snap((token.x + x * nudge, token.y + y * nudge), size) for x, y in corners]
     if grid.kind == "none":
         places = [token.at]
     clear = walls.can_walk(token.eye, np.array(places))
@@ -101,19 +107,25 @@ def followers_places(
     get there either stops at the wall.
     """
     places = dict(wanted)
-    tokens = {token.id: token for token in board.tokens}
-    for token in (tokens[each] for each in wanted):
+    for token in map(board.token, wanted):
         if not is_stopped_by_walls(board, token):
             continue
-        if way_of(board, token, wanted[token.id], trail, stops, leaders_way)[1]:
+        goal = wanted[token.id]
+        _, clear = way_of(board, token, goal, trail, stops, leaders_way)
+        if clear:
             continue
-        nearby = free_places(board, leaders_way[-1], len(wanted) + 1, token.size, wanted)
-        within_reach = (
-            place
-            for place in nearby
-            if place not in places.values() and way_of(board, token, place, (), (), leaders_way)[1]
-        )
-        places[token.id] = next(within_reach, None) or short_of_walls(
-            board, token, token.at, wanted[token.id]
-        )
+        nearby = free_places(board, leaders_way[-1], len(wanted) + 1, token.size, moving=wanted)
+        unclaimed = [place for place in nearby if place not in places.values()]
+        found = _first_reachable(board, token, unclaimed, leaders_way)
+        places[token.id] = found or short_of_walls(board, token, token.at, goal)
     return places
+
+
+def _first_reachable(
+    board: Board, token: Token, places: Sequence[Point], leaders_way: Sequence[Point]
+) -> Point | None:
+    for place in places:
+        _, clear = way_of(board, token, place, trail=(), stops=(), leaders_way=leaders_way)
+        if clear:
+            return place
+    return None

@@ -30,6 +30,7 @@ from vtt.lab.sheet_pool import PooledSheet, SheetPool
 from vtt.records import Token
 
 _MOST_REMEMBERED = 30_000
+_MOST_BOARDS = 5000
 _MOST_DISTANCE_MAPS = 1024
 
 
@@ -59,7 +60,7 @@ class PreparedMatch:
             self._tactics.forget_sheets()
             self._pool = SheetPool(self.game)
             self._first_sheets = self._sheets_in(self._pool)
-        if len(self._boards) > _MOST_REMEMBERED:
+        if len(self._boards) > _MOST_BOARDS:
             self._boards.clear()
         return dict(self._first_sheets)
 
@@ -171,7 +172,7 @@ class _CachedRouteFinder(RouteFinder):
         super().__init__(board)
         self._from_cell = lru_cache(_MOST_DISTANCE_MAPS)(_distances_from_cell)
 
-    def _distances(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
+    def _distances_from(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
         return Distances.nearest_of([self._from_cell(terrain, cell) for cell in cells])
 
 

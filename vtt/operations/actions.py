@@ -1,4 +1,4 @@
-"""Playing an action, and landing what comes of it.
+"""Playing an action, and saving and logging what comes of it.
 
 Each takes a cup. Where a person must roll, the cup raises `Waiting`, the step rolls back, and the
 caller tries again once the cup has been told the dice.
@@ -35,26 +35,30 @@ from vtt.secrecy.visibility import is_known, may_tell_of
 def resolve_action(
     campaign: Campaign,
     scene_id: int | None,
-    deed: ActionCall,
+    call: ActionCall,
     cup: Cup,
     more: Sequence[ActionCall] = (),
 ) -> Outcome:
-    """`more` are the same deed at further targets. It is paid for once."""
-    attempt = attempt_of(campaign, deed)
-    with campaign.step(attempt.title + f" and {len(more)} more" * bool(more)) as edit:
+    """Play an action that someone chose, and charge it to their turn, as one step.
+
+    `more` are the same call at further targets. It is paid for once.
+    """
+    attempt = attempt_of(campaign, call)
+    title = f"{attempt.title} and {len(more)} more" if more else attempt.title
+    with campaign.step(title) as edit:
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)
-        overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, deed)]
+        overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]
         secret = campaign.rolls_in_secret
-        outcome = apply_action(campaign, scene_id, deed, cup, secret, remarks=overruled)
+        outcome = apply_action(campaign, scene_id, call, cup, secret, remarks=overruled)
         for each in more:
             apply_action(campaign, scene_id, each, cup, secret)
         fight = campaign.fight(scene_id)
         key = attempt.actor.who.key
-        if fight and not attempt.actor.free_action and (used := fight.turns.used_by(key)):
-            edit.put(
-                replace(fight, turns=fight.turns.with_used(key, used.paid(attempt.spec.costs)))
-            )
+        used = fight.turns.used_by(key) if fight else None
+        if fight and used and not attempt.actor.free_action:
+            order = fight.turns.with_used(key, used.paid(attempt.spec.costs))
+            edit.put(replace(fight, turns=order))
     return outcome
 
 
@@ -71,33 +75,30 @@ def run_automatic(
 
     It is `secret` if the condition that started it is.
     """
-    if action:
-        deed = call_on_map(
-            campaign, scene_id, ActionCall(action, character_id, None, dict(params or {}))
-        )
-        apply_action(
-            campaign, scene_id, deed, cup, secret or campaign.rolls_in_secret, automatic=True
-        )
+    call = ActionCall(action, character_id, params=dict(params or {}))
+    call = call_on_map(campaign, scene_id, call)
+    secret = secret or campaign.rolls_in_secret
+    apply_action(campaign, scene_id, call, cup, secret, automatic=True)
 
 
 def apply_action(
     campaign: Campaign,
     scene_id: int | None,
-    deed: ActionCall,
+    call: ActionCall,
     cup: Cup,
     secret: bool,
     automatic: bool = False,
     withheld: bool = False,
     remarks: Iterable[Line] = (),
 ) -> Outcome:
-    """Play a deed, save what comes of it, and log it for the GM and for the players.
+    """Play a call, save what comes of it, and log it for the GM and for the players.
 
     A `secret` one is not told, and all that it brings is secret too. One that is `withheld` is
     only not told.
     """
-    attempt = attempt_of(campaign, deed)
-    seen = apparent_deed(campaign, scene_id, deed)
-    apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != deed else attempt)
+    attempt = attempt_of(campaign, call)
+    seen = apparent_deed(campaign, scene_id, call)
+    apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != call else attempt)
     untold = secret or withheld or attempt.spec.secret
     public = seen is not None and not untold and may_tell_of(campaign, scene_id, *seen.cast)
 
@@ -136,7 +137,7 @@ def apply_action(
     if lines or not automatic:
         replay = Replay(
             answers,
-            deed,
+            deed=call,
             before=before,
             after=snapshots(campaign, involved + [token.character_id for token in made]),
             made=tuple(made),
@@ -145,9 +146,10 @@ def apply_action(
             automatic=automatic,
             retold=retold,
         )
-        if automatic and not any(line.public for line in (lines if retold is None else retold)):
+        players_lines = lines if retold is None else retold
+        if automatic and not any(line.public for line in players_lines):
             public = False
-        lines += [*retelling.kept_secret(), *_whereabouts(campaign, deed, made), *remarks]
+        lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]
         write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title)
     return report.outcome
 
@@ -155,25 +157,30 @@ def apply_action(
 def _run_down(campaign: Campaign, character_id: int, rounds: int) -> list[Line]:
     """Let rounds pass for a character's conditions. Return lines for the GM alone."""
     sheet = campaign.sheet(character_id)
-    save_sheet(campaign, later := sheet.run_down(rounds))
+    later = sheet.run_down(rounds)
+    save_sheet(campaign, later)
     return [replace(line, public="") for line in describe(sheet, later)]
 
 
-def _whereabouts(campaign: Campaign, deed: ActionCall, made: list[Token]) -> list[Line]:
-    """Where they really are: the map may have ended before the place that was rolled."""
-    if (
-        not made
-        or deed.target
-        or (actor := campaign.token_of(deed.actor, made[0].scene_id)) is None
-    ):
+def _whereabouts(campaign: Campaign, call: ActionCall, made: list[Token]) -> list[Line]:
+    """Return a line that says where new tokens are, from the actor.
+
+    The map may have ended before the place that was rolled.
+    """
+    if not made or call.target:
         return []
-    steps = campaign.get(Scene, actor.scene_id).grid.steps(actor.at, made[0].at)
-    return [Line(f"Placed {show_steps(*steps, partial(show_length, campaign, actor.scene_id))}")]
+    actor = campaign.token_of(call.actor, made[0].scene_id)
+    if actor is None:
+        return []
+    across, down = campaign.get(Scene, actor.scene_id).grid.steps(actor.at, made[0].at)
+    length = partial(show_length, campaign, actor.scene_id)
+    return [Line(f"Placed {show_steps(across, down, length)}")]
 
 
 def _carry_out(
     campaign: Campaign, scene_id: int | None, happening: Happening, secret: bool
 ) -> list[Token]:
+    """Do what an action does beyond the sheets, and return any tokens that this makes."""
     if isinstance(happening, Spawn):
         return spawn(campaign, scene_id, happening, hidden=secret)
     if isinstance(happening, SetSide):

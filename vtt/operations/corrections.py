@@ -9,34 +9,40 @@ from vtt.operations.actions import apply_action
 from vtt.operations.settings import advance_clock
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.corrections import can_correct
-from vtt.records import Character, LogEntry, Token
+from vtt.records import Character, LogEntry, Replay, Token
 
 
 def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | None = None) -> None:
-    """Plays the entry again from how things stood before it, with the answers in the cup."""
+    """Play an entry again from how things stood before it, with the answers in the cup."""
     entry = campaign.get(LogEntry, entry_id)
     if entry.replay is None or not can_correct(campaign, entry):
         raise Refusal("Something has changed these characters since. Change their sheets instead.")
+    replay = entry.replay
     with campaign.step(f"Correct “{entry.title}”") as edit:
         edit.put(replace(entry, corrected=True))
-        for character_id, was in entry.replay.before.items():
-            character = campaign.get(Character, character_id)
-            edit.put(
-                replace(character, inputs=was.inputs, conditions=was.conditions, side=was.side)
-            )
-        advance_clock(campaign, -entry.replay.waited)
-        for token in entry.replay.made:
-            edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))
-        if deed := entry.replay.deed:
-            params = deed.params if modifier is None else {**deed.params, "modifier": modifier}
+        _take_back(campaign, replay)
+        if call := replay.deed:
+            if modifier is not None:
+                call = replace(call, params={**call.params, "modifier": modifier})
             apply_action(
                 campaign,
                 entry.scene_id,
-                replace(deed, params=params),
+                call,
                 cup,
-                entry.replay.secret,
-                entry.replay.automatic,
+                secret=replay.secret,
+                automatic=replay.automatic,
                 withheld=not entry.public,
             )
-        elif entry.replay.roll:
-            roll_in_tray(campaign, None, replace(entry.replay.roll, secret=not entry.public), cup)
+        elif replay.roll:
+            roll_in_tray(campaign, None, replace(replay.roll, secret=not entry.public), cup)
+
+
+def _take_back(campaign: Campaign, replay: Replay) -> None:
+    """Put the sheets and the clock back as they were, and remove the tokens that were made."""
+    with campaign.step("Take back") as edit:
+        for character_id, was in replay.before.items():
+            now = campaign.get(Character, character_id)
+            edit.put(replace(now, inputs=was.inputs, conditions=was.conditions, side=was.side))
+        advance_clock(campaign, -replay.waited)
+        for token in replay.made:
+            edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))

@@ -10,12 +10,16 @@ from vtt.records import Character, LogEntry, Snapshot
 
 
 def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
+    """Return what a correction would have to put back of each of these characters."""
     characters = (campaign.get(Character, character_id) for character_id in character_ids)
-    return {each.id: Snapshot(each.inputs, each.conditions, each.side) for each in characters}
+    return {
+        each.id: Snapshot(inputs=each.inputs, conditions=each.conditions, side=each.side)
+        for each in characters
+    }
 
 
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
-    """Until something later changes one of the same characters."""
+    """Return whether an entry can be played again: until one of its characters changes."""
     if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
         return False
     if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
@@ -29,7 +33,7 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
 
 
 def open_offers(campaign: Campaign, entry: LogEntry) -> list[tuple[Answer, ...]]:
-    """For each option that can still be taken: the transcript, with that option last."""
+    """Return, for each option that can still be taken, the transcript with that option last."""
     answers = entry.replay.answers if entry.replay else ()
     offers = [
         (*answers, replace(answer, text=option))
@@ -41,7 +45,7 @@ def open_offers(campaign: Campaign, entry: LogEntry) -> list[tuple[Answer, ...]]
 
 
 def corrected_answers(entry: LogEntry, changes: Mapping[str, str]) -> list[Answer]:
-    """The entry's transcript, with new text for some keys. An emptied answer is asked afresh."""
+    """Return an entry's transcript with new text for some keys. An emptied one is asked afresh."""
     assert entry.replay is not None
     answers = []
     for answer in entry.replay.answers:

@@ -56,6 +56,7 @@ def library_match(
     ids = count(1)
 
     def line(counts: Mapping[int, int], column: int) -> tuple[Fighter, ...]:
+        """Return one side, standing in a column around the middle row."""
         row = count(rows // 2 - sum(counts.values()) // 2)
         fighters = []
         for character_id, copies in counts.items():

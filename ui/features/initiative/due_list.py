@@ -22,6 +22,8 @@ def _seconds(campaign: Campaign, text: str) -> int:
 
 
 def ask_clock(parent: QWidget, table: LiveCampaign, focus: Focus) -> None:
+    """Ask how far to move the clock on, and move it."""
+
     def move(text: str) -> None:
         seconds = _seconds(table.campaign, text)
         table.play(partial(timers.move_clock, table.campaign, focus.scene_id, seconds))
@@ -30,9 +32,9 @@ def ask_clock(parent: QWidget, table: LiveCampaign, focus: Focus) -> None:
 
 
 class DueList(QFrame):
-    """Hidden while nothing is due."""
+    """The timers that have run out, to apply or postpone. It is hidden while there are none."""
 
-    announced = Signal()
+    announced = Signal()  # something new has fallen due
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
         super().__init__()
@@ -56,6 +58,7 @@ class DueList(QFrame):
         table.characters_changed.connect(self.refresh)
 
     def refresh(self) -> None:
+        """List what is due now, and announce anything that was not listed before."""
         dues = fallen_due(self._table.campaign)
         if dues == self.dues:
             return

@@ -1,6 +1,6 @@
 """The turn order's rows. Dragging one is a preview until it is let go."""
 
-from PySide6.QtCore import QPoint, QRect, QRectF, QSize, Qt, Signal
+from PySide6.QtCore import QPoint, QRect, Qt, Signal
 from PySide6.QtGui import (
     QColor,
     QContextMenuEvent,
@@ -13,23 +13,21 @@ from PySide6.QtGui import (
 from PySide6.QtWidgets import (
     QApplication,
     QListWidget,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
 )
 
-from ui.features.initiative.phase_chart import paint_track
+from ui.features.initiative.row_painter import RowPainter
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
-from ui.kit.cards import CENTRE, RIGHT, Index, as_card_list, paint_card, paint_health, paint_text
+from ui.kit.cards import as_card_list
 from ui.kit.keys import ENTER
 from ui.kit.widgets import tip
 
 _FOLD = 30  # the width of a group's arrow
-_SIDE_ICONS = {"party": "shield", "enemy": "sword-cross", "neutral": "circle-outline"}
 
 
 class OrderList(QListWidget):
+    """The list of a fight's rows. It changes nothing itself, but signals what the GM wants."""
+
     picked = Signal(OrderRow)
     rescore_wanted = Signal(OrderRow)
     menu_wanted = Signal(OrderRow)
@@ -40,11 +38,12 @@ class OrderList(QListWidget):
         super().__init__()
         as_card_list(self, "Turn order")
         self.rows: list[OrderRow] = []
-        self.setItemDelegate(_RowPainter(self))
-        self._held: tuple[int, QPoint] | None = None
-        self._gap: int | None = None
+        self.setItemDelegate(RowPainter(self, lambda place: self.rows[place]))
+        self._held: tuple[int, QPoint] | None = None  # the pressed row's place, and where
+        self._gap: int | None = None  # while dragging, the place before which it would drop
 
     def show_rows(self, rows: list[OrderRow]) -> None:
+        """Show these rows, and scroll to the acting one if the order or the turn has changed."""
         shape = [(row.slot_id, row.acting) for row in self.rows if not row.inner]
         while self.count() > len(rows):  # first: Qt may measure the rows that are left
             self.takeItem(self.count() - 1)
@@ -54,7 +53,9 @@ class OrderList(QListWidget):
             words = f"{row.score}  {row.look.name} ({row.look.side})  {row.status}".strip()
             words += f"  {row.track.words}" if row.track else ""
             self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
-            how = "Drag to reorder." + " Double-click to type a number." * bool(row.score)
+            how = "Drag to reorder."
+            if row.score:
+                how += " Double-click to type a number."
             self.item(place).setToolTip(tip(words if row.track else f"{words}\n{how}"))
         self.scheduleDelayedItemsLayout()
         if shape != [(row.slot_id, row.acting) for row in rows if not row.inner]:
@@ -69,14 +70,16 @@ class OrderList(QListWidget):
             self.scrollToItem(self.item(place))
 
     def mark(self, character_id: int | None) -> None:
-        """Without scrolling: the acting row stays in view."""
+        """Highlight a character's row. It does not scroll, so the acting row stays in view."""
         places = [
-            i for i, row in enumerate(self.rows) if character_id in (row.character_id, *row.members)
+            place
+            for place, row in enumerate(self.rows)
+            if character_id in (row.character_id, *row.members)
         ]
         self.setAutoScroll(self.hasFocus())
         self.setCurrentRow(places[-1] if places else -1)
 
-    def _place(self, row: OrderRow, gap: int) -> None:
+    def _drop(self, row: OrderRow, gap: int) -> None:
         self.moved.emit(row, sum(not each.inner and each != row for each in self.rows[:gap]))
 
     def _row_at(self, position: QPoint) -> OrderRow | None:
@@ -85,21 +88,21 @@ class OrderList(QListWidget):
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
-        if event.button() == Qt.MouseButton.LeftButton and (row := self._row_at(at)):
+        row = self._row_at(at)
+        if row and event.button() == Qt.MouseButton.LeftButton:
             if row.members and at.x() > self.viewport().width() - _FOLD:
                 self.fold_wanted.emit(row)
                 return
-            self._held = None if row.track or row.inner else (self.rows.index(row), at)
+            self._held = (self.rows.index(row), at) if _can_reorder(row) else None
             self.picked.emit(row)
 
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
         if self._held is None:
             return
-        if (
-            self._gap is not None
-            or (at - self._held[1]).manhattanLength() >= QApplication.startDragDistance()
-        ):
+        _, pressed_at = self._held
+        far_enough = (at - pressed_at).manhattanLength() >= QApplication.startDragDistance()
+        if self._gap is not None or far_enough:
             middles = (self.visualItemRect(self.item(i)).center().y() for i in range(self.count()))
             self._gap = sum(middle < at.y() for middle in middles)
             self.scrollToItem(self.item(min(self._gap, self.count() - 1)))
@@ -110,7 +113,7 @@ class OrderList(QListWidget):
         gap = self._gap
         self._let_go()
         if held and gap is not None and held[0] < len(self.rows):
-            self._place(self.rows[held[0]], gap)
+            self._drop(self.rows[held[0]], gap)
 
     def mouseDoubleClickEvent(self, event: QMouseEvent) -> None:
         if event.position().x() > self.viewport().width() - _FOLD:
@@ -132,11 +135,8 @@ class OrderList(QListWidget):
         elif event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right, Qt.Key.Key_Space) and place >= 0:
             self.fold_wanted.emit(self.rows[place])
         elif step and 0 <= place + step < len(self.rows):
-            if (
-                event.modifiers() & Qt.KeyboardModifier.AltModifier
-                and place >= 0
-                and not (self.rows[place].track or self.rows[place].inner)
-            ):
+            with_alt = event.modifiers() & Qt.KeyboardModifier.AltModifier
+            if with_alt and place >= 0 and _can_reorder(self.rows[place]):
                 outer = [row for row in self.rows if not row.inner]
                 self.moved.emit(self.rows[place], outer.index(self.rows[place]) + step)
             else:
@@ -152,71 +152,11 @@ class OrderList(QListWidget):
                 painter.fillRect(QRect(0, y, near.width(), 2), QColor(theme.ACCENT))
 
     def _let_go(self) -> None:
-        self._held = self._gap = None
+        self._held = None
+        self._gap = None
         self.viewport().update()
 
 
-class _RowPainter(QStyledItemDelegate):
-    def __init__(self, view: OrderList) -> None:
-        super().__init__(view)
-        self._view = view
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 34 if self._view.rows[index.row()].track else 40)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        row = self._view.rows[index.row()]
-        selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        room = paint_card(
-            painter,
-            option.rect.adjusted(18 * row.inner, 0, 0, 0),
-            selected,
-            theme.ACCENT if row.acting else "",
-        )
-        if row.members:
-            arrow = QRect(room.right() - 14, option.rect.top() + (1 if row.track else 9), 18, 18)
-            theme.icon("chevron-up" if row.unfolded else "chevron-down").paint(painter, arrow)
-            room.setRight(room.right() - 18)
-        if row.track:
-            self._paint_phases(painter, option.rect, row)
-            return
-        score = QRect(room.left() - 5, room.top(), 31, room.height())
-        paint_text(
-            painter,
-            score,
-            row.score,
-            theme.font(14 if len(row.score) < 4 else 10, True),
-            theme.MUTED,
-            CENTRE,
-        )
-        room.setLeft(room.left() + (28 if row.score else 0))
-        _paint_side(painter, room.left() - 1, room.center().y(), row)
-        line = QRect(room.left() + 17, room.top(), room.width() - 17, 19)
-        names = line.adjusted(0, 0, -line.width() // 3 if row.status and not row.members else 0, 0)
-        color = theme.FAINT if row.look.out else theme.TEXT
-        taken = paint_text(painter, names, row.look.name, theme.font(13, True), color)
-        color = theme.ACCENT if row.acting else theme.MUTED
-        paint_text(
-            painter, line.adjusted(taken + 8, 0, 0, 0), row.status, theme.font(12), color, RIGHT
-        )
-        paint_health(
-            painter, QRectF(line.left(), room.bottom() - 5, line.width(), 4), row.look.health or 0
-        )
-
-    def _paint_phases(self, painter: QPainter, rect: QRect, row: OrderRow) -> None:
-        assert row.track is not None
-        line = QRect(
-            rect.left() + 22, rect.top() + 1, rect.width() - 64 - 18 * bool(row.members), 15
-        )
-        _paint_side(painter, rect.left() + 6, line.center().y(), row)
-        color = theme.FAINT if row.look.out else theme.TEXT
-        taken = paint_text(painter, line, row.look.name, theme.font(12, True), color)
-        color = theme.ACCENT if row.acting else theme.MUTED
-        paint_text(painter, line.adjusted(taken + 6, 0, 0, 0), row.status, theme.font(11), color)
-        paint_health(painter, QRectF(line.right() + 5, line.top() + 6, 30, 4), row.look.health or 0)
-        paint_track(painter, rect, rect.top() + 22.5, row.track, theme.SIDES[row.look.side])
-
-
-def _paint_side(painter: QPainter, left: int, middle: int, row: OrderRow) -> None:
-    icon = theme.icon(_SIDE_ICONS[row.look.side], theme.SIDES[row.look.side])
-    icon.paint(painter, QRect(left, middle - 6, 14, 14))
+def _can_reorder(row: OrderRow) -> bool:
+    """Return whether the GM may move a row. Phases give their own order."""
+    return not (row.track or row.inner)

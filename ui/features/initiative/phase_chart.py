@@ -16,61 +16,85 @@ _MARGIN = 14
 
 @dataclass(frozen=True)
 class PhaseCount:
+    """The count that runs down in a round: where it starts, and where it is."""
+
     top: int
     now: int
 
     def x(self, phase: float, width: int) -> float:
+        """Return where a phase lies in a row of that width."""
         return _MARGIN + (self.top - phase + 0.5) * (width - 2 * _MARGIN) / max(1, self.top)
 
 
 @dataclass(frozen=True)
 class Track:
+    """One combatant's line of the chart."""
+
     count: PhaseCount
-    marks: Sequence[ChartAction]
-    building: frozenset[str]  # the conditions that are long actions
+    actions: Sequence[ChartAction]
+    long_actions: frozenset[str]  # the conditions that stand for one
     runs_on: bool  # a long action goes on into the next round
 
     @property
     def words(self) -> str:
-        return "phases " + ", ".join(
-            f"{mark.phase}{f' ({mark.taken_by})' * bool(mark.taken_by)}" for mark in self.marks
+        """The track for a screen reader and a tooltip."""
+        phases = (
+            f"{action.phase} ({action.taken_by})" if action.taken_by else str(action.phase)
+            for action in self.actions
         )
+        return "phases " + ", ".join(phases)
 
 
 def paint_track(painter: QPainter, row: QRect, y: float, track: Track, color: str) -> None:
-    """Filled marks are to come and hollow ones past. A cross is lost; squares are a long action."""
-    count = track.count
+    """Paint a track along a row, with a mark for each action and a bar for a long one."""
     width = row.width()
     painter.setPen(QPen(QColor(theme.EDGE), 1))
     painter.drawLine(QPointF(_MARGIN, y), QPointF(width - _MARGIN, y))
     painter.setPen(QPen(QColor(theme.ACCENT), 1))
-    now = count.x(count.now, width)
+    now = track.count.x(track.count.now, width)
     painter.drawLine(QPointF(now, y - 6), QPointF(now, y + 6))
-    places = []
-    for place, mark in enumerate(track.marks):
-        twins = [at for at, each in enumerate(track.marks) if each.phase == mark.phase]
-        places.append(count.x(mark.phase, width) + 6 * (twins.index(place) - (len(twins) - 1) / 2))
-    busy = [x for x, m in zip(places, track.marks, strict=True) if m.taken_by in track.building]
+    placed = list(zip(_places(track, width), track.actions, strict=True))
+    busy = [x for x, action in placed if action.taken_by in track.long_actions]
     if busy or track.runs_on:
         start = min([now, *busy])
         end = width - _MARGIN / 2 if track.runs_on else max(busy)
         painter.fillRect(QRectF(start, y - 1.5, end - start, 3), QColor(color))
-    for x, mark in zip(places, track.marks, strict=True):
-        ink = QColor({"past": theme.FAINT, "now": theme.ACCENT, "to come": color}[mark.when])
-        painter.setPen(QPen(ink, 1.5))
-        painter.setBrush(QColor(theme.CARD) if mark.when == "past" else ink)
-        if mark.taken_by in track.building:
-            painter.drawRect(QRectF(x - 3.5, y - 3.5, 7, 7))
-        elif mark.taken_by:
-            painter.setPen(QPen(QColor(theme.BAD), 2, c=Qt.PenCapStyle.RoundCap))
-            for lean in (-4, 4):
-                painter.drawLine(QPointF(x - 4, y - lean), QPointF(x + 4, y + lean))
-        else:
-            radius = 5 if mark.when == "now" else 3.5
-            painter.drawEllipse(QPointF(x, y), radius, radius)
+    for x, action in placed:
+        _paint_mark(painter, x, y, action, color, is_long=action.taken_by in track.long_actions)
+
+
+def _places(track: Track, width: int) -> list[float]:
+    """Return the x of each action. Several in one phase stand side by side."""
+    places = []
+    for index, action in enumerate(track.actions):
+        alike = [at for at, other in enumerate(track.actions) if other.phase == action.phase]
+        aside = alike.index(index) - (len(alike) - 1) / 2
+        places.append(track.count.x(action.phase, width) + 6 * aside)
+    return places
+
+
+def _paint_mark(
+    painter: QPainter, x: float, y: float, action: ChartAction, color: str, is_long: bool
+) -> None:
+    """Paint a dot, a square for part of a long action, or a cross if lost. The past are hollow."""
+    inks = {"past": theme.FAINT, "now": theme.ACCENT, "to come": color}
+    ink = QColor(inks[action.when])
+    painter.setPen(QPen(ink, 1.5))
+    painter.setBrush(QColor(theme.CARD) if action.when == "past" else ink)
+    if is_long:
+        painter.drawRect(QRectF(x - 3.5, y - 3.5, 7, 7))
+    elif action.taken_by:
+        painter.setPen(QPen(QColor(theme.BAD), 2, c=Qt.PenCapStyle.RoundCap))
+        for lean in (-4, 4):
+            painter.drawLine(QPointF(x - 4, y - lean), QPointF(x + 4, y + lean))
+    else:
+        radius = 5 if action.when == "now" else 3.5
+        painter.drawEllipse(QPointF(x, y), radius, radius)
 
 
 class PhaseScale(QWidget):
+    """The numbers of the count, above the rows. It is hidden in a game without phases."""
+
     def __init__(self, rows: QAbstractScrollArea) -> None:
         super().__init__()
         self._rows = rows

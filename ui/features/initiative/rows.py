@@ -3,8 +3,11 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from rules.combat.order import Order
+from rules.combat.order_kinds import order_kind
 from rules.combat.phases import chart_actions
 from rules.numbers import show_number
+from rules.sheets.sheet import Sheet
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import CharacterView
@@ -14,6 +17,8 @@ from vtt.text.names import group_name
 
 @dataclass(frozen=True)
 class OrderRow:
+    """One row of the turn order: a combatant, a group, or a member of an unfolded group."""
+
     slot_id: int
     character_id: int
     score: str
@@ -27,57 +32,80 @@ class OrderRow:
 
     @property
     def status(self) -> str:
-        words = [b.label.lower() + (f" {b.rounds}" if b.rounds else "") for b in self.look.badges]
-        return ", ".join(["acting"] * self.acting + words + ["hidden"] * self.hidden)
+        """The words beside its name, such as "acting, on fire 2"."""
+        words = ["acting"] if self.acting else []
+        for badge in self.look.badges:
+            label = badge.label.lower()
+            words.append(f"{label} {badge.rounds}" if badge.rounds else label)
+        if self.hidden:
+            words.append("hidden")
+        return ", ".join(words)
 
 
 def count_of(table: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
-    if fight is None or table.campaign.game.system.turns.phases is None:
+    """Return the count of a fight's round, or None if its order has none."""
+    if fight is None:
         return None
-    top = max(slot.number for slot in fight.turns.slots)
-    current = fight.turns.current
-    return PhaseCount(int(top), int(current.number if current else top))
+    kind = order_kind(table.campaign.game.system.turns)
+    order = fight.turns
+    top = kind.phase_of(max(order.slots, key=lambda slot: slot.number))
+    if top is None:
+        return None
+    now = kind.phase_of(order.current) if order.current else None
+    return PhaseCount(top, now=top if now is None else now)
 
 
 def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderRow]:
+    """Return a fight's rows. A group with a member in `unfolded` is followed by its members."""
     campaign = table.campaign
     order = fight.turns
     count = count_of(table, fight)
-    system = campaign.game.system
+    numbered = campaign.game.system.turns.numbered
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
-    building = frozenset(key for key, each in system.conditions.items() if each.then)
     rows: dict[int, list[OrderRow]] = {}
     for slot in order.slots:
         members = tuple(map(int, slot.members))
         standing = [each for each in members if not campaign.sheet(each).out]
-        if (who := (standing or members)[0]) in rows:
+        leader = (standing or members)[0]
+        if leader in rows:
             continue
-        track = None
-        if count:
-            sheet = campaign.sheet(who)
-            marks, owed = ([], []) if sheet.stopped_by else chart_actions(order, sheet)
-            track = Track(count, marks, building, bool(building & set(owed)))
-        score = show_number(slot.number) if system.turns.numbered else ""
-        look = table.viewer.look(who)
-        acting = order.acts(str(who))
-        rows[who] = [row := OrderRow(slot.id, who, score, look, acting, who in hidden, track)]
-        if len(members) > 1:
-            name = group_name(campaign.sheet(each).name for each in members)
-            name += f" {len(standing)}/{len(members)}"
-            whole = CharacterView(
-                name, look.side, health=len(standing) / len(members), out=not standing
-            )
-            opened = not unfolded.isdisjoint(members)
-            rows[who] = [
-                replace(
-                    row, look=whole, hidden=hidden >= set(members), members=members, unfolded=opened
-                )
-            ]
-            rows[who] += [
-                OrderRow(
-                    slot.id, each, "", table.viewer.look(each), False, each in hidden, inner=True
-                )
-                for each in members
-                if opened
-            ]
+        row = OrderRow(
+            slot.id,
+            leader,
+            score=show_number(slot.number) if numbered else "",
+            look=table.viewer.look(leader),
+            acting=order.acts(str(leader)),
+            hidden=hidden.issuperset(members),
+            track=_track(order, campaign.sheet(leader), count) if count else None,
+        )
+        if len(members) == 1:
+            rows[leader] = [row]
+            continue
+        name = group_name(campaign.sheet(each).name for each in members)
+        look = CharacterView(
+            f"{name} {len(standing)}/{len(members)}",
+            row.look.side,
+            health=len(standing) / len(members),
+            out=not standing,
+        )
+        opened = not unfolded.isdisjoint(members)
+        rows[leader] = [replace(row, look=look, members=members, unfolded=opened)]
+        if opened:
+            rows[leader] += [_member_row(table, slot.id, each, each in hidden) for each in members]
     return [row for group in rows.values() for row in group]
+
+
+def _member_row(table: LiveCampaign, slot_id: int, character_id: int, hidden: bool) -> OrderRow:
+    look = table.viewer.look(character_id)
+    return OrderRow(
+        slot_id, character_id, score="", look=look, acting=False, hidden=hidden, inner=True
+    )
+
+
+def _track(order: Order, sheet: Sheet, count: PhaseCount) -> Track:
+    conditions = sheet.game.system.conditions
+    long_actions = frozenset(name for name, condition in conditions.items() if condition.then)
+    if sheet.stopped_by:
+        return Track(count, actions=(), long_actions=long_actions, runs_on=False)
+    actions, owed = chart_actions(order, sheet)
+    return Track(count, actions, long_actions, runs_on=not long_actions.isdisjoint(owed))

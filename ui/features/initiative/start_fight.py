@@ -27,6 +27,8 @@ from vtt.secrecy.visibility import tokens_in_view
 
 
 class StartFightForm(QWidget):
+    """A row for each creature on the scene, with a tick and a field for its initiative."""
+
     confirmed = Signal()
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
@@ -34,7 +36,7 @@ class StartFightForm(QWidget):
         self._table = table
         self._focus = focus
         self.rows: dict[int, tuple[QCheckBox, LineEntry]] = {}
-        self._cast: object = None
+        self._made_from: object = None
         self._sheets: dict[int, Sheet] = {}
         self._shown: dict[int, tuple[str, bool]] = {}
         self._chosen_by_hand: dict[int, bool] = {}
@@ -48,48 +50,62 @@ class StartFightForm(QWidget):
             self._fill()
 
     def _fill(self) -> None:
-        """What was typed or ticked stays."""
-        campaign = self._table.campaign
-        tokens = self._focus.tokens
-        cast = [t.character_id for t in tokens], campaign.find(Character), campaign.game
-        if cast != self._cast:  # most changes are moves, and a scene can have hundreds of tokens
-            self._cast = cast
-            self._sheets = {
-                key: sheet
-                for key in sorted(cast[0], key=lambda each: not campaign.sheet(each).who.hero)
-                if not (sheet := campaign.sheet(key)).prop
-            }
-            self._keep_rows(self._sheets)
-        sheets = self._sheets
-        standing = {key for key, sheet in sheets.items() if not sheet.out}
-        heroes = {key for key in standing if sheets[key].who.hero}
-        # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
-        shown = tokens_in_view(campaign, tokens[0].scene_id) if tokens else frozenset()
-        near = {token.character_id for token in tokens if token.id in shown} & standing - heroes
-        sighted = self._focus.scene is not None and self._focus.scene.sight and heroes
-        likely = heroes | near if near or sighted else standing
-        if len(self._focus.selected) > 1:
-            chosen = set(self._focus.selected_characters)
-            # Whom the GM selected, and if they are of one side, the other as guessed.
-            sides = {key in heroes for key in chosen}
-            likely = chosen | {key for key in likely if (key in heroes) not in sides}
+        """Bring the rows up to date with the scene. What was typed or ticked stays."""
+        self._follow_characters()
+        likely = self._likely_fighters()
         for key, (tick, entry) in self.rows.items():
-            wanted = sheets[key].name, self._chosen_by_hand.get(key, key in likely)
-            if self._shown.get(key) != wanted:
-                self._shown[key] = wanted
-                tick.setText(no_mnemonic(wanted[0]))
-                tick.setChecked(wanted[1])
-                entry.setAccessibleName(f"{wanted[0]}’s initiative")
-        hint = "Type the totals that are called out. The rest follow from the rules."
-        hint = hint if self._numbered else "Tick who is in it. The rules give the order."
-        self._hint.setText(
-            hint if sheets else "Drag characters from the Library onto the map, then start a fight."
-        )
+            name = self._sheets[key].name
+            ticked = self._chosen_by_hand.get(key, key in likely)
+            if self._shown.get(key) != (name, ticked):
+                self._shown[key] = name, ticked
+                tick.setText(no_mnemonic(name))
+                tick.setChecked(ticked)
+                entry.setAccessibleName(f"{name}’s initiative")
+        if not self._sheets:
+            hint = "Drag characters from the Library onto the map, then start a fight."
+        elif self._numbered:
+            hint = "Type the totals that are called out. The rest follow from the rules."
+        else:
+            hint = "Tick who is in it. The rules give the order."
+        self._hint.setText(hint)
+
+    def _follow_characters(self) -> None:
+        """Keep a row for each creature on the scene, the heroes first."""
+        campaign = self._table.campaign
+        character_ids = [token.character_id for token in self._focus.tokens]
+        made_from = character_ids, campaign.find(Character), campaign.game
+        if made_from == self._made_from:  # most changes are moves, of up to hundreds of tokens
+            return
+        self._made_from = made_from
+        heroes_first = sorted(character_ids, key=lambda each: not campaign.sheet(each).who.hero)
+        sheets = {key: campaign.sheet(key) for key in heroes_first}
+        self._sheets = {key: sheet for key, sheet in sheets.items() if not sheet.prop}
+        self._keep_rows(self._sheets)
+
+    def _likely_fighters(self) -> set[int]:
+        """Return the ids of those to tick until the GM says otherwise."""
+        tokens = self._focus.tokens
+        scene = self._focus.scene
+        standing = {key for key, sheet in self._sheets.items() if not sheet.out}
+        heroes = {key for key in standing if self._sheets[key].who.hero}
+        # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
+        shown = tokens_in_view(self._table.campaign, tokens[0].scene_id) if tokens else frozenset()
+        in_view = {token.character_id for token in tokens if token.id in shown}
+        others_in_view = in_view & (standing - heroes)
+        has_sight = scene is not None and scene.sight and heroes
+        likely = heroes | others_in_view if others_in_view or has_sight else standing
+        if len(self._focus.selected) <= 1:
+            return likely
+        # Whom the GM selected, and if they are of one side, the other as guessed.
+        chosen = set(self._focus.selected_characters)
+        sides = {key in heroes for key in chosen}
+        return chosen | {key for key in likely if (key in heroes) not in sides}
 
     def showEvent(self, event: QShowEvent) -> None:
         self.refresh()
 
     def totals(self) -> dict[int, Number | None]:
+        """Return those who are to fight, each with its typed total or None to roll for it."""
         self._fill()
         return {
             key: read_total(entry.text(), entry.accessibleName()) if entry.text().strip() else None
@@ -102,7 +118,7 @@ class StartFightForm(QWidget):
         self.rows = {}
         self._chosen_by_hand = {}
         self._shown = {}
-        self._cast = None
+        self._made_from = None
 
     def _keep_rows(self, keys: Collection[int]) -> None:
         for key in self.rows.keys() - keys:

@@ -1,5 +1,6 @@
 """The lab's four plots, with a series for each trial. Slow to import."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -7,20 +8,24 @@ import numpy as np
 import pyqtgraph as pg
 from PySide6.QtCore import Qt
 
+from ui.features.lab.series import Series
 from ui.kit import theme
-from vtt.lab.match import RESULTS, Match, Tally
+from vtt.lab.match import RESULTS
 
 _LINES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine
 _TITLES = "Who wins, %", "Over by round, %", "Chance of dying, %", "Ammunition spent"
-Series = tuple[str, str, Match, Tally]  # its letter and its colour first
 
 
 class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
+    """Who wins, how long it takes, who dies, and what ammunition is spent."""
+
     def __init__(self) -> None:
         super().__init__()
         self.setBackground(theme.PANEL)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.plots = [self.addPlot(*divmod(place, 2), enableMenu=False) for place in range(4)]
+        self.plots = [
+            self.addPlot(row, column, enableMenu=False) for row in (0, 1) for column in (0, 1)
+        ]
         for plot, title in zip(self.plots, _TITLES, strict=True):
             plot.setTitle(title, color=theme.TEXT, size="13px")
             plot.hideButtons()
@@ -31,52 +36,71 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
                 plot.getAxis(side).setStyle(tickFont=theme.font(11), maxTickLevel=0)
 
     def display(self, series: Sequence[Series]) -> None:
+        """Draw all four plots afresh for these trials."""
         wins, length, deaths, ammunition = self.plots
         for plot in self.plots:
             plot.clear()
-        heroes = list(dict.fromkeys(each.name for _, _, match, _ in series for each in match.party))
-        for number, (_, color, match, tally) in enumerate(series):
-            places = {each.name: place for place, each in enumerate(match.party)}
-            xs = _bars(
-                wins, series, number, {i: 100 * tally.share(r) for i, r in enumerate(RESULTS)}
-            )
-            low, high = 100 * np.array([tally.bounds(each) for each in RESULTS]).T
-            whiskers = {"x": xs, "y": low, "top": high - low, "bottom": 0 * low}
-            wins.addItem(pg.ErrorBarItem(**whiskers, beam=0.08, pen=theme.TEXT))
-            rounds = np.arange(max(tally.rounds) + 1)
-            over = np.cumsum([tally.rounds[each] for each in rounds.tolist()]) * 100 / tally.runs
-            length.plot(
-                rounds, over, pen=pg.mkPen(color, width=2, style=_LINES[number]), antialias=True
-            )
-            for plot, counts, scale in (
-                (deaths, tally.deaths, 100),
-                (ammunition, tally.ammunition, 1),
-            ):
-                means = {heroes.index(n): scale * counts[i] / tally.runs for n, i in places.items()}
-                _bars(plot, series, number, means)
+        heroes = list(dict.fromkeys(hero.name for each in series for hero in each.match.party))
+        most_spent = 0.0
+        for number, each in enumerate(series):
+            _plot_wins(wins, series, number)
+            _plot_length(length, each, _LINES[number])
+            dying = _mean_by_hero(each, each.tally.deaths, heroes)
+            _plot_bars(deaths, series, number, {at: 100 * share for at, share in dying.items()})
+            spent = _mean_by_hero(each, each.tally.ammunition, heroes)
+            _plot_bars(ammunition, series, number, spent)
+            most_spent = max(most_spent, *spent.values())
         longest = max(3, 44 // max(1, len(heroes)))
         names = [name if len(name) <= longest else f"{name[: longest - 1]}…" for name in heroes]
         for plot, labels in ((wins, [*RESULTS.values()]), (deaths, names), (ammunition, names)):
             plot.getAxis("bottom").setTicks([list(enumerate(labels))])
             plot.setXRange(-0.5, max(1, len(labels)) - 0.5, padding=0)
-        most = max((n / t.runs for *_, t in series for n in t.ammunition.values()), default=0)
-        ammunition.setVisible(bool(most))
-        for plot, top in ((wins, 100), (length, 90), (deaths, 100), (ammunition, most or 1)):
+        ammunition.setVisible(most_spent > 0)
+        for plot, top in ((wins, 100), (length, 90), (deaths, 100), (ammunition, most_spent or 1)):
             plot.setYRange(0, 1.2 * top, padding=0)
 
 
-def _bars(
+def _mean_by_hero(one: Series, totals: Counter[int], heroes: list[str]) -> dict[int, float]:
+    """Return each hero's total for one fight, by the hero's place along the axis."""
+    party = enumerate(one.match.party)
+    return {heroes.index(hero.name): totals[place] / one.tally.runs for place, hero in party}
+
+
+def _plot_wins(plot: Any, series: Sequence[Series], number: int) -> None:
+    """Draw one trial's share of each result, with its margin of error."""
+    tally = series[number].tally
+    shares = {place: 100 * tally.share(result) for place, result in enumerate(RESULTS)}
+    xs = _plot_bars(plot, series, number, shares)
+    low, high = 100 * np.array([tally.bounds(result) for result in RESULTS]).T
+    plot.addItem(
+        pg.ErrorBarItem(x=xs, y=low, top=high - low, bottom=0 * low, beam=0.08, pen=theme.TEXT)
+    )
+
+
+def _plot_length(plot: Any, one: Series, style: Qt.PenStyle) -> None:
+    """Draw the share of a trial's fights that are over by each round."""
+    tally = one.tally
+    rounds = np.arange(max(tally.rounds) + 1)
+    over = np.cumsum([tally.rounds[each] for each in rounds.tolist()]) * 100 / tally.runs
+    plot.plot(rounds, over, pen=pg.mkPen(one.color, width=2, style=style), antialias=True)
+
+
+def _plot_bars(
     plot: Any, series: Sequence[Series], number: int, heights: dict[int, float]
 ) -> np.ndarray:
-    (letter, color, *_) = series[number]
+    """Draw one trial's bars beside those of the others, and return where their middles are."""
+    letter = series[number].letter
+    color = series[number].color
     wide = 0.8 / len(series)
     xs = np.array(list(heights)) - 0.4 + wide * (number + 0.5)
     plot.addItem(
         pg.BarGraphItem(x=xs, height=[*heights.values()], width=wide * 0.9, brush=color, pen=None)
     )
     for x, height in zip(xs, heights.values(), strict=True):
-        figure = f"{height:.1f}" if 0 < height < 10 or 99 < height < 100 else f"{height:.0f}"
-        label = pg.TextItem(f"{letter}\n" * (len(series) > 1) + figure, color, anchor=(0.5, 1.1))
+        text = f"{height:.1f}" if 0 < height < 10 or 99 < height < 100 else f"{height:.0f}"
+        if len(series) > 1:
+            text = f"{letter}\n{text}"
+        label = pg.TextItem(text, color, anchor=(0.5, 1.1))
         label.setFont(theme.font(11 if len(series) * len(heights) <= 12 else 9))
         label.setPos(x, height)
         plot.addItem(label)

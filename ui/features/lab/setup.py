@@ -25,6 +25,8 @@ from vtt.text.names import group_name, unnumbered
 
 
 class LabSetup(QWidget):
+    """The lab's settings: the two sides, house rules, and how many fights to play."""
+
     told = Signal(str)
 
     def __init__(self, table: LiveCampaign, focus: Focus) -> None:
@@ -35,18 +37,8 @@ class LabSetup(QWidget):
         self._rules = dict(campaign.settings.house_rules)
         self.source = Picker({"scene": "This scene", "library": "The library"})
         self._on_scene = Label(role="muted", wrap=True)
-        sides = QGridLayout()
-        self.counts: dict[int, tuple[QSpinBox, ...]] = {}
-        for place, title in enumerate(("Party", "Enemy"), 1):
-            sides.addWidget(Label(title, "muted"), 0, place)
-        able = (each for each in library(campaign) if not campaign.sheet(each.id).out)
-        for down, each in enumerate(able, 1):
-            starts = {"party": int(each.role == "hero" and each.side == "party"), "enemy": 0}
-            boxes = tuple(spin(f"{each.name}, {s}", 0, MOST_FIGHTERS, n) for s, n in starts.items())
-            for place, widget in enumerate((growing(Label(each.name)), *boxes)):
-                sides.addWidget(widget, down, place)
-            self.counts[each.id] = boxes
-        sides.setColumnStretch(0, 1)
+        self.counts: dict[int, tuple[QSpinBox, QSpinBox]] = {}  # in the party, and as enemies
+        sides = self._library_grid()
         self.apart = spin("Cells apart", 1, 200, 6)
         self._library = framed(column(sides, form_of(self.apart)))
         system = campaign.game.system
@@ -67,41 +59,67 @@ class LabSetup(QWidget):
         for signal in (self.source.changed, table.changed, focus.scene_changed):
             signal.connect(self._show_source)
         self._show_rules()
-        self.source.pick("scene" if self._cast_of_scene() else "library")
+        self.source.pick("scene" if self._sides_on_scene() else "library")
+
+    def _library_grid(self) -> QGridLayout:
+        """Make a row for each of the library's living, with how many of it are on each side."""
+        campaign = self._campaign
+        grid = QGridLayout()
+        grid.addWidget(Label("Party", "muted"), 0, 1)
+        grid.addWidget(Label("Enemy", "muted"), 0, 2)
+        living = (each for each in library(campaign) if not campaign.sheet(each.id).out)
+        for down, character in enumerate(living, 1):
+            in_party = character.role == "hero" and character.side == "party"
+            party = spin(f"{character.name}, party", 0, MOST_FIGHTERS, 1 if in_party else 0)
+            enemy = spin(f"{character.name}, enemy", 0, MOST_FIGHTERS, 0)
+            grid.addWidget(growing(Label(character.name)), down, 0)
+            grid.addWidget(party, down, 1)
+            grid.addWidget(enemy, down, 2)
+            self.counts[character.id] = party, enemy
+        grid.setColumnStretch(0, 1)
+        return grid
 
     def match(self) -> Match:
+        """Return the match that the settings describe, or refuse if a side is empty."""
         self.rules.commit()
         if self.source.value == "scene":
-            match = scene_match(self._campaign, self._focus.scene_id or 0)
+            match = self._scene_match()
         else:
-            party, enemies = (
-                {k: b[side].value() for k, b in self.counts.items()} for side in (0, 1)
-            )
+            party = {key: box.value() for key, (box, _) in self.counts.items()}
+            enemies = {key: box.value() for key, (_, box) in self.counts.items()}
             match = library_match(self._campaign, party, enemies, self.apart.value())
         match = replace(match, house_rules=dict(self._rules))
         return match.with_enemies(self.enemies.value() or len(match.enemies))
 
     def changed_rules(self) -> list[str]:
+        """Return, in words, each house rule that differs from the campaign's."""
         ours = make_game(self._campaign.game.system, self._rules).rules
         theirs = self._campaign.game.rules
-        return [
-            f"{spec.label.lower()} {show_value(value)}"
-            for key, spec in ours.specs.items()
-            if (value := ours.value(key)) is not None and value != theirs.value(key)
-        ]
+        changed = []
+        for key, spec in ours.specs.items():
+            value = ours.value(key)
+            if value is not None and value != theirs.value(key):
+                changed.append(f"{spec.label.lower()} {show_value(value)}")
+        return changed
 
-    def _cast_of_scene(self) -> str:
+    def _scene_match(self) -> Match:
+        if self._focus.scene_id is None:
+            raise Refusal("There is no scene to fight on. Take two sides from the library.")
+        return scene_match(self._campaign, self._focus.scene_id)
+
+    def _sides_on_scene(self) -> str:
+        """Return who would fight on this scene in words, or nothing if a side is empty."""
         try:
-            match = scene_match(self._campaign, self._focus.scene_id or 0)
+            match = self._scene_match()
         except Refusal:
             return ""
-        return " against ".join(map(roll_call, (match.party, match.enemies)))
+        return " against ".join(map(list_fighters, (match.party, match.enemies)))
 
     def _show_source(self) -> None:
         on_scene = self.source.value == "scene"
         self._library.setHidden(on_scene)
         nobody = "This scene needs someone of the party on it, and an enemy."
-        self._on_scene.say((self._cast_of_scene() or nobody) if on_scene else "")
+        self._on_scene.say((self._sides_on_scene() or nobody) if on_scene else "")
 
     def _change_rule(self, key: str, text: str) -> None:
         try:
@@ -114,6 +132,8 @@ class LabSetup(QWidget):
         self.rules.display(make_game(self._campaign.game.system, dict(self._rules)).rules)
 
 
-def roll_call(fighters: Iterable[Fighter]) -> str:
-    counts = Counter(unnumbered(each.name) for each in fighters)
-    return listed([name if n == 1 else f"{n} {group_name([name])}" for name, n in counts.items()])
+def list_fighters(fighters: Iterable[Fighter]) -> str:
+    """Return fighters in words, such as "Mara and 3 Ghouls"."""
+    counts = Counter(unnumbered(each.name) for each in fighters).items()
+    kinds = [f"{count} {group_name([name])}" if count > 1 else name for name, count in counts]
+    return listed(kinds)

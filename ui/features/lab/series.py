@@ -1,0 +1,14 @@
+"""What the lab's page hands to its plots, which are imported only when it opens."""
+
+from typing import NamedTuple
+
+from vtt.lab.match import Match, Tally
+
+
+class Series(NamedTuple):
+    """One trial's results at one moment, and how they are marked."""
+
+    letter: str
+    color: str
+    match: Match
+    tally: Tally
