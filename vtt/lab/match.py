@@ -76,16 +76,19 @@ class Match:
 
     def with_enemies(self, wanted: int) -> Match:
         """Return the match with that many enemies. More are copies, and stand beside the first."""
-        enemies = list(self.enemies[:wanted])
         tokens = self._tokens()
         ids = count(1 + max(max(token.id, token.character_id) for token in tokens))
-        for original in islice(cycle(self.enemies), wanted - len(enemies)):
+        originals = list(islice(cycle(self.enemies), max(0, wanted - len(self.enemies))))
+        copies: dict[Token, list[Token]] = {}
+        for token, needed in Counter(each.token for each in originals).items():
             crowded = replace(self.board, tokens=tuple(tokens))
-            x, y = free_places(crowded, original.token.at, size=original.token.size)[0]
-            token = replace_struct(original.token, id=next(ids), character_id=next(ids), x=x, y=y)
-            tokens.append(token)
-            enemies.append(replace(original, token=token))
-        return replace(self, enemies=tuple(enemies))
+            copies[token] = [
+                replace_struct(token, id=next(ids), character_id=next(ids), x=x, y=y)
+                for x, y in free_places(crowded, token.at, needed, token.size)
+            ]
+            tokens += copies[token]
+        more = [replace(each, token=copies[each.token].pop(0)) for each in originals]
+        return replace(self, enemies=(*self.enemies[:wanted], *more))
 
     def _tokens(self) -> list[Token]:
         return [*self.board.tokens, *(fighter.token for fighter in self.fighters)]

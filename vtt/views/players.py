@@ -11,6 +11,7 @@ import numpy as np
 
 from rules.actions.cup import OUTCOMES
 from rules.combat.order import Slot
+from rules.combat.order_kinds import order_kind
 from rules.dice.evaluate import show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
@@ -250,11 +251,11 @@ class PlayersViewBuilder:
         slots = [slot for slot in order.slots if known.keys() & slot.members]
         if not slots:
             return None, ()
-        phased = campaign.game.system.turns.phases is not None
+        kind = order_kind(campaign.game.system.turns)
 
         def could_act(slot: Slot) -> bool:
             sheets = (known[key] for key in slot.members if key in known)
-            return any(not (each.stopped_by if phased else each.out) for each in sheets)
+            return any(map(kind.takes_turns, sheets))
 
         def could_be_next(slot: Slot) -> bool:
             sheets = (known[key] for key in slot.members if key in known)
@@ -263,6 +264,7 @@ class PlayersViewBuilder:
         shown = order if order.current in slots else order.stepped(-1, could_act)
         shown = shown or order.stepped(1, could_act) or order
         now = shown.current
+        phase = kind.phase_of(now) if now else None
         then = shown.stepped(1, could_be_next)
         acting = now.members if now else ()
         coming = then.current.members if then and then.current else ()
@@ -279,11 +281,11 @@ class PlayersViewBuilder:
                 look=self._group_look(keys),
                 acting=keys[0] in acting,
                 next=keys[0] in coming and keys[0] not in acting,
-                phases=phases_of(keys[0]) if phased and now else (),
+                phases=phases_of(keys[0]) if phase is not None else (),
             )
             for keys in groups
         )
-        return TurnOrderView(shown.round, int(now.number) if now and phased else 0, rows), acting
+        return TurnOrderView(shown.round, phase or 0, rows), acting
 
     def _group_look(self, keys: tuple[str, ...]) -> CharacterView:
         """Return one appearance for those who share a turn, counting only those given."""
