@@ -8,6 +8,8 @@ from ui.kit.widgets import Label, empty, growing, icon_button, row
 
 
 class AlertBar(QFrame):
+    """A bar above the map that shows one warning until it is dismissed."""
+
     def __init__(self, commands: Commands) -> None:
         super().__init__()
         self._commands = commands
@@ -21,7 +23,7 @@ class AlertBar(QFrame):
         self.hide()
 
     def say(self, text: str, remedy: str = "") -> None:
-        """The remedy is a command."""
+        """Show a warning, or hide the bar if it is empty. `remedy` names a command to offer."""
         self.label.setText(text)
         empty(self._remedy)
         if remedy:

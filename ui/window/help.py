@@ -40,6 +40,7 @@ Its icons are Material Design Icons (Apache 2.0)."""
 
 
 def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
+    """Open a list, to search, of the map's gestures and of every key in the menus."""
     groups = {"On the map": list(_GESTURES.items())}
     groups |= {title: list(_keys_in(menu)) for title, menu in menus.items()}
     search = LineEntry("Find a key", placeholder="Find")
@@ -49,9 +50,12 @@ def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
     tree.setHeaderHidden(True)
 
     def fill(text: str) -> None:
+        """List the keys that match the text, under their menus."""
+        wanted = text.strip().casefold()
         tree.clear()
         for title, pairs in groups.items():
-            if found := [p for p in pairs if text.strip().casefold() in " ".join(p).casefold()]:
+            found = [pair for pair in pairs if wanted in " ".join(pair).casefold()]
+            if found:
                 group = QTreeWidgetItem(tree, [title])
                 group.setFont(0, theme.font(13, True))
                 for pair in found:
@@ -61,28 +65,27 @@ def show_keys(parent: QWidget, menus: Mapping[str, QMenu]) -> None:
 
     search.textChanged.connect(fill)
     fill("")
-    _show(parent, "Keys", column(search, tree, margins=(14, 12)), QSize(680, 560))
+    _show_dialog(parent, "Keys", column(search, tree, margins=(14, 12)), QSize(680, 560))
 
 
 def _keys_in(menu: QMenu) -> Iterator[tuple[str, str]]:
+    """Yield the keys and the label of each entry of a menu and of its submenus."""
     native = QKeySequence.SequenceFormat.NativeText
     for part in (menu, *menu.findChildren(QMenu)):
         for action in (each for each in part.actions() if each.shortcuts()):
-            yield (
-                ", ".join(k.toString(native) for k in action.shortcuts()),
-                action.text().rstrip("…"),
-            )
+            keys = ", ".join(each.toString(native) for each in action.shortcuts())
+            yield keys, action.text().rstrip("…")
 
 
 def show_about(parent: QWidget) -> None:
-    _show(
+    _show_dialog(
         parent,
         "About",
         column(Label(f"Lantern Table {version()}", "heading"), Label(_ABOUT), margins=(20, 16)),
     )
 
 
-def _show(parent: QWidget, title: str, layout: QLayout, size: QSize | None = None) -> None:
+def _show_dialog(parent: QWidget, title: str, layout: QLayout, size: QSize | None = None) -> None:
     dialog = QDialog(parent)
     dialog.setWindowTitle(title)
     dialog.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)

@@ -11,7 +11,10 @@ from vtt.operations.settings import set_house_rule
 
 
 class HouseRules(QDialog):
-    """Not modal, and each change is saved as it is made: sheets follow while it is open."""
+    """A form of the game's house rules.
+
+    It is not modal, and each change is saved as it is made: sheets follow while it is open.
+    """
 
     def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
@@ -32,7 +35,7 @@ class HouseRules(QDialog):
                 margins=(16, 14),
             )
         )
-        self.form.typed.connect(self._keep)
+        self.form.typed.connect(self._save_rule)
         self.finished.connect(self.form.commit)
         table.settings_changed.connect(self._refresh)
         self._refresh()
@@ -40,7 +43,7 @@ class HouseRules(QDialog):
     def _refresh(self) -> None:
         self.form.display(self._table.campaign.game.rules)
 
-    def _keep(self, key: str, text: str) -> None:
+    def _save_rule(self, key: str, text: str) -> None:
         self._problem.clear()
         try:
             set_house_rule(self._table.campaign, key, text)

@@ -17,7 +17,9 @@ from vtt.text.names import clean_name, file_stem
 
 
 class NewCampaign(QDialog):
-    created = Signal(object)
+    """Asks for a name, a game and a folder, and creates the campaign."""
+
+    created = Signal(object)  # the campaign, open
 
     def __init__(self, parent: QWidget) -> None:
         super().__init__(parent)

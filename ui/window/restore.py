@@ -17,40 +17,44 @@ from vtt.store.pictures import describe_missing
 
 
 class RestoreDialog(QDialog):
+    """Lists the backups of every campaign, starting on those of the preferred one."""
+
     restored = Signal(Path, str)  # the new campaign, and a warning if it is not whole
 
-    def __init__(self, first: Path, parent: QWidget) -> None:
+    def __init__(self, preferred: Path, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Restore a backup")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._worker = Worker(self)
         self.finished.connect(self._worker.close)
-        self._backups = _backups_by_campaign(first)
+        self._backups = _backups_by_campaign(preferred)
         names = {path: f"{Path(path).stem}  ({Path(path).parent})" for path in self._backups}
-        self.campaigns = growing(combo("Campaign", names, str(first.resolve())))
+        self.campaigns = growing(combo("Campaign", names, str(preferred.resolve())))
         self.list = QTreeWidget()
         self.list.setRootIsDecorated(False)
         self.list.setAccessibleName("Backups")
         self.list.setHeaderLabels(["When", "Holds", "Last change"])
         self.note = Label(wrap=True)
-        self._go = button("Restore and open", self._restore, "primary")
-        foot = row(growing(self.note), button("Cancel", self.reject), self._go)
+        self._restore_button = button("Restore and open", self._restore, "primary")
+        foot = row(growing(self.note), button("Cancel", self.reject), self._restore_button)
         self.setLayout(column(form_of(self.campaigns), self.list, foot, margins=(14, 12)))
         self.resize(700, 460)
-        self.campaigns.currentIndexChanged.connect(self._fill)
-        self.list.itemActivated.connect(self._go.click)
-        self._fill()
+        self.campaigns.currentIndexChanged.connect(self._list_backups)
+        self.list.itemActivated.connect(self._restore_button.click)
+        self._list_backups()
         self.list.setFocus()
 
     @property
     def _listed(self) -> list[Backup]:
         return self._backups.get(self.campaigns.currentData(), [])
 
-    def _fill(self) -> None:
+    def _list_backups(self) -> None:
         self.list.clear()
         for about in (each.about for each in self._listed):
             holds = f"{plural(about.scenes, 'scene')}, {plural(about.characters, 'character')}"
-            change = "Before an upgrade" if about.upgrade else about.last_change or "None yet"
+            change = about.last_change or "None yet"
+            if about.upgrade:
+                change = "Before an upgrade"
             when = f"{datetime.fromtimestamp(about.time):%a %d %b %Y, %H:%M:%S}"
             if about.campaign != self.campaigns.currentData():
                 holds += f", as {Path(about.campaign).stem}"
@@ -59,7 +63,7 @@ class RestoreDialog(QDialog):
             self.list.resizeColumnToContents(place)
             self.list.setColumnWidth(place, self.list.columnWidth(place) + 16)
         self.list.setCurrentIndex(self.list.model().index(0, 0))
-        self._go.setEnabled(bool(self._listed))
+        self._restore_button.setEnabled(bool(self._listed))
         self._say(
             "It becomes a new campaign. Nothing is overwritten."
             if self._listed
@@ -78,10 +82,10 @@ class RestoreDialog(QDialog):
             self.restored.emit(path, describe_missing(missing) if missing else "")
 
         def failed(refusal: Refusal) -> None:
-            self._go.setEnabled(True)
+            self._restore_button.setEnabled(True)
             self._say(str(refusal), "problem")
 
-        self._go.setEnabled(False)
+        self._restore_button.setEnabled(False)
         self._say(f"Making {path}…")
         self._worker.run(restore, done, failed)
 
@@ -89,16 +93,11 @@ class RestoreDialog(QDialog):
         styled(self.note, role).setText(text)
 
 
-def _backups_by_campaign(first: Path) -> dict[str, list[Backup]]:
+def _backups_by_campaign(preferred: Path) -> dict[str, list[Backup]]:
     """Return every campaign's backups by its path, the newest first."""
-    shelves = sorted(
-        filter(None, map(BackupFolder.backups, BackupFolder.all())), key=_last_time, reverse=True
-    )
-    found = {backups[-1].about.campaign: with_earlier(backups) for backups in shelves}
-    if backups := backups_of(first):  # which may have none yet in its present place
-        found[str(first.resolve())] = backups
+    folders = list(filter(None, (folder.backups() for folder in BackupFolder.all())))
+    folders.sort(key=lambda backups: backups[-1].about.time, reverse=True)
+    found = {backups[-1].about.campaign: with_earlier(backups) for backups in folders}
+    if backups := backups_of(preferred):  # which may have none yet in its present place
+        found[str(preferred.resolve())] = backups
     return {path: backups[::-1] for path, backups in found.items()}
-
-
-def _last_time(backups: list[Backup]) -> float:
-    return backups[-1].about.time

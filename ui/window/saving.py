@@ -19,26 +19,35 @@ from vtt.store.files import SUFFIX, free_path
 
 
 class Saving(QObject):
+    """Watches the campaign's file each second, and has the commands that save."""
+
     moved = Signal()  # the campaign is now in another file
-    troubled = Signal(bool)
+    troubled = Signal(bool)  # whether the file cannot be written
     _rescued = Signal(str)
 
     def __init__(self, table: LiveCampaign, commands: Commands, alerts: AlertBar) -> None:
         super().__init__(alerts)
         self._table = table
         self._alerts = alerts
-        self._keeper = keeper = table.campaign.keep()
+        self._recovery = table.campaign.keep()
         self._worker = Worker(self)
-        self._trouble = self._warning = self._failure = ""
+        # The last of each that was told, so that none is told twice.
+        self._trouble = ""
+        self._warning = ""
+        self._backup_failure = ""
         # Queued: a loss can be noticed by any read, even one in the middle of painting.
         self._rescued.connect(self._tell_of_rescue, Qt.ConnectionType.QueuedConnection)
-        keeper.rescued = self._rescued.emit
+        self._recovery.rescued = self._rescued.emit
         commands.add(
             Command(
                 "save_copy", "Save a copy…", self._save_copy, words="as", menu=menus.FILE_SAVE.at(2)
             ),
             Command(
-                "save", "Is it saved?", self._reassure, ("Ctrl+S",), menu=menus.FILE_SAVE.at(1)
+                "save",
+                "Is it saved?",
+                self._say_whether_saved,
+                ("Ctrl+S",),
+                menu=menus.FILE_SAVE.at(1),
             ),
         )
         self._timer = QTimer(self, interval=1000)
@@ -49,63 +58,73 @@ class Saving(QObject):
         self._timer.stop()
 
     def attend(self) -> None:
-        keeper = self._keeper
-        keeper.look()
-        if keeper.trouble != self._trouble:
-            self._trouble = keeper.trouble
-            self.troubled.emit(bool(keeper.trouble))
+        """Check the file, tell of any new trouble, and start a backup if one is due."""
+        recovery = self._recovery
+        recovery.look()
+        if recovery.trouble != self._trouble:
+            self._trouble = recovery.trouble
+            self.troubled.emit(bool(recovery.trouble))
             self.warn()
-        if keeper.backup_is_due and not self._worker.busy:
+        if recovery.backup_is_due and not self._worker.busy:
             self._worker.run(
-                lambda closing: keeper.back_up(lambda _: not closing()),
-                lambda _: setattr(self, "_failure", ""),
+                lambda closing: recovery.back_up(lambda _: not closing()),
+                self._backup_made,
                 self._backup_failed,
             )
 
     def warn(self, more: str = "") -> None:
-        """Or takes the warning down, if all is well again."""
-        keeper = self._keeper
-        if not keeper.trouble:
+        """Show why the campaign cannot be saved, or take that down if all is well again."""
+        recovery = self._recovery
+        if not recovery.trouble:
             self._alerts.withdraw(self._warning)
-        elif keeper.can_be_rescued:
-            safe = "" if keeper.has_no_file else " All that was done before is safe."
-            self._warning = f"{keeper.trouble}{safe} Save a copy elsewhere to go on in it.{more}"
+        elif recovery.can_be_rescued:
+            safe = "" if recovery.has_no_file else " All that was done before is safe."
+            self._warning = f"{recovery.trouble}{safe} Save a copy elsewhere to go on in it.{more}"
             self._alerts.say(self._warning, "save_copy")
         else:
-            self._warning = f"{keeper.trouble} Restore a backup to go on.{more}"
+            self._warning = f"{recovery.trouble} Restore a backup to go on.{more}"
             self._alerts.say(self._warning, "restore")
+
+    def _backup_made(self, _: object) -> None:
+        self._backup_failure = ""
 
     def _backup_failed(self, refusal: Refusal) -> None:
         if isinstance(refusal, Damaged):
             self.attend()
-        elif str(refusal) != self._failure and not self._keeper.trouble:
-            self._failure = str(refusal)
-            self._alerts.say(self._failure, "save_copy")
+        elif str(refusal) != self._backup_failure and not self._recovery.trouble:
+            self._backup_failure = str(refusal)
+            self._alerts.say(self._backup_failure, "save_copy")
 
     def _tell_of_rescue(self, news: str) -> None:
         self._alerts.say(news)
         self.moved.emit()
 
-    def _reassure(self) -> None:
-        if self._keeper.trouble:
+    def _say_whether_saved(self) -> None:
+        if self._recovery.trouble:
             self.warn()
         else:
             self._table.said.emit("Saved already: every change is saved as you make it.")
 
     def _save_copy(self) -> None:
+        """Ask for a free name and copy the campaign there. If it is in trouble, go on there."""
         name = f"{self._table.campaign.path.stem} {time.strftime('%Y-%m-%d')}"
         title = "Save a copy"
         while path := ask_where_to_save(self._alerts.window(), name, SUFFIX[1:], title):
             if not path.exists():
-                (self._go_on_in if self._keeper.trouble else self._copy_to)(path)
+                if self._recovery.trouble:
+                    self._go_on_in(path)
+                else:
+                    self._copy_to(path)
                 return
             name = free_path(path.parent, path.stem).stem
             title = f"{path.name} is taken. Save as"
 
     def _copy_to(self, path: Path) -> None:
+        """Write a copy in the background."""
+
         def copy(closing: Callable[[], bool]) -> None:
             with job.running(closing) as watch:
-                self._keeper.save_copy(path, watch)
+                self._recovery.save_copy(path, watch)
 
         def failed(refusal: Refusal) -> None:
             self.attend()
@@ -115,13 +134,15 @@ class Saving(QObject):
                 self._table.refuse(refusal)
 
         source = self._table.campaign.path
-        self._table.started.emit(job := Job(f"Saving {path.name}"))
+        job = Job(f"Saving {path.name}")
+        self._table.started.emit(job)
         done = f"Saved a copy as {path}."
         self._worker.run(copy, lambda _: self._table.said.emit(done), failed)
 
     def _go_on_in(self, path: Path) -> None:
+        """Move play to a new file."""
         try:
-            self._keeper.go_on_in(path)
+            self._recovery.go_on_in(path)
         except Refusal as refusal:
             self._table.refuse(refusal)
         else:

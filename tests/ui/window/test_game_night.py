@@ -43,7 +43,7 @@ def test_a_game_night(start, campaign_path, map_file):
     assert 0.1 < pixels(players).any(axis=2).mean() < 0.6
 
     gm.tab(gm.window.cast.tabs, "Initiative")
-    gm.click(gm.window.initiative.muster.rows[gm.id("Mara")][1])
+    gm.click(gm.window.initiative.start_form.rows[gm.id("Mara")][1])
     gm.type("25", "Return")
     assert gm.order == ["*Mara", "Ghoul 1"]
 

@@ -43,7 +43,7 @@ from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.tray_rolls import tray_rolls
 from vtt.records import Favourite, RealDice, TrayRoll
 
-REAL_DICE: dict[RealDice, str] = {
+_WHO_ROLLS: dict[RealDice, str] = {
     "nobody": "The program rolls for all",
     "heroes": "Players roll real dice",
     "everyone": "Everyone rolls real dice",
@@ -51,53 +51,31 @@ REAL_DICE: dict[RealDice, str] = {
 
 
 class DiceTray(Pane):
+    """The pane in which a roll is typed, its odds are charted, and its dice are shown."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Dice")
         self._table = table
         self._focus = focus
         self._worker = Worker(self)
-        self._pinner = Worker(self)  # typing on cancels the chart's odds, but never a pin's
-        self._slow = QTimer(self, interval=200, singleShot=True)
-        self._slow.timeout.connect(self._show_waiting)
+        self._pin_worker = Worker(self)  # typing on cancels the chart's odds, but never a pin's
+        self._slow_odds_timer = QTimer(self, interval=200, singleShot=True)
+        self._slow_odds_timer.timeout.connect(self._show_waiting)
         self._dice: Node | None = None
         self._odds: Distribution | None = None
         self._favourite: Favourite | None = None  # if the line holds its name
-        earlier = [roll.text for roll, _ in reversed(tray_rolls(table.campaign, 100))]
-        self.entry = RollEntry(list(dict.fromkeys(reversed(earlier)))[::-1])
+        newest_first = dict.fromkeys(roll.text for roll, _ in tray_rolls(table.campaign, 100))
+        self.entry = RollEntry(list(reversed(newest_first)))
         self.reading = Label(role="muted", wrap=True)
         self.favourites = Strip()
         self.prompt = DicePrompt(table)
         self.odds = OddsPanel()
         self.faces = Faces()
-        self._declare(commands)
+        self._add_commands(commands)
+        self._lay_out(commands)
 
-        buttons = row(*(self._die_button(sides) for sides in (4, 6, 8, 10, 12, 20, 100)))
-        self.roll_button = button("Roll", self.roll, "primary")
-        self.roll_button.setMinimumHeight(self.entry.sizeHint().height())
-        line = row(
-            growing(self.entry),
-            commands.tool_button("type_dice", "tool", 18),
-            self.roll_button,
-            spacing=4,
-        )
-        # The prompt takes the place of these, so that it never pushes the sheet up.
-        figures = column(self.reading, self.odds, None, self.faces, spacing=2)
-        figures.setStretchFactor(self.odds, 100)
-        below = QStackedLayout()
-        below.addWidget(framed(figures))
-        below.addWidget(framed(column(self.prompt, None)))
-        self.prompt.opened.connect(partial(below.setCurrentIndex, 1))
-        self.prompt.closed.connect(partial(below.setCurrentIndex, 0))
-        page = column(buttons, line, self.favourites, below, spacing=5, margins=(10, 6))
-        self.add_page("Dice", framed(page))
-        who = QMenu(self)
-        who.addActions([commands[f"real_{key}"] for key in REAL_DICE])
-        for name in ("secret", "favourite", "pin", "chart"):
-            self.extras.addWidget(commands.tool_button(name))
-        self.extras.addWidget(icon_button("account-group-outline", "Who rolls real dice", who))
-
-        self.entry.textChanged.connect(self._read)
-        self.entry.returnPressed.connect(self._enter)
+        self.entry.textChanged.connect(self._read_line)
+        self.entry.returnPressed.connect(lambda: self.roll())
         self.entry.escaped.connect(focus.map_wanted)
         self.prompt.closed.connect(focus.map_wanted)
         self.entry.textChanged.connect(commands.refresh)
@@ -108,7 +86,7 @@ class DiceTray(Pane):
         self._shown_favourites: tuple[Favourite, ...] | None = None
         self._show_favourites()
         self._show_secrecy()
-        self._read()
+        self._read_line()
         self._show_last_roll()
 
     @property
@@ -116,6 +94,7 @@ class DiceTray(Pane):
         return self._favourite.roll if self._favourite else self.entry.text()
 
     def roll(self, name: str = "", all_real: bool = False) -> None:
+        """Roll what the line holds, or go to its mistake. `name` is for the log."""
         if self._dice is None:
             self.entry.setFocus()
             self.entry.setCursorPosition(self.entry.error_at or 0)
@@ -136,7 +115,33 @@ class DiceTray(Pane):
         chart = 0 if self.odds.isHidden() else max(70, window_height // 9 - 15)
         return super().wanted_height(window_height) + chart
 
-    def _declare(self, commands: Commands) -> None:
+    def _lay_out(self, commands: Commands) -> None:
+        buttons = row(*(self._die_button(sides) for sides in (4, 6, 8, 10, 12, 20, 100)))
+        self.roll_button = button("Roll", self.roll, "primary")
+        self.roll_button.setMinimumHeight(self.entry.sizeHint().height())
+        line = row(
+            growing(self.entry),
+            commands.tool_button("type_dice", "tool", 18),
+            self.roll_button,
+            spacing=4,
+        )
+        # The prompt takes the place of these, so that it never pushes the sheet up.
+        figures = column(self.reading, self.odds, None, self.faces, spacing=2)
+        figures.setStretchFactor(self.odds, 100)
+        below = QStackedLayout()
+        below.addWidget(framed(figures))
+        below.addWidget(framed(column(self.prompt, None)))
+        self.prompt.opened.connect(partial(below.setCurrentIndex, 1))
+        self.prompt.closed.connect(partial(below.setCurrentIndex, 0))
+        page = column(buttons, line, self.favourites, below, spacing=5, margins=(10, 6))
+        self.add_page("Dice", framed(page))
+        who = QMenu(self)
+        who.addActions([commands[f"real_{key}"] for key in _WHO_ROLLS])
+        for name in ("secret", "favourite", "pin", "chart"):
+            self.extras.addWidget(commands.tool_button(name))
+        self.extras.addWidget(icon_button("account-group-outline", "Who rolls real dice", who))
+
+    def _add_commands(self, commands: Commands) -> None:
         table = self._table
         readable = partial(Command, enabled=lambda: self._dice is not None)
         commands.add(
@@ -170,7 +175,7 @@ class DiceTray(Pane):
             readable(
                 "pin",
                 "Pin these odds to compare",
-                self._pin,
+                self._pin_odds,
                 ("Ctrl+P",),
                 "pin-outline",
                 menu=menus.DICE_TRAY,
@@ -178,12 +183,12 @@ class DiceTray(Pane):
             Command(
                 "chart",
                 "Fold or unfold the odds chart",
-                self.toggle_chart,
+                self._toggle_chart,
                 icon="chart-bar",
                 menu=menus.DICE_TRAY,
             ),
         )
-        for key, label in REAL_DICE.items():
+        for key, label in _WHO_ROLLS.items():
             choose = partial(table.do, settings.set_real_dice, key)
             commands.add(
                 Command(
@@ -216,9 +221,6 @@ class DiceTray(Pane):
         self.entry.setFocus()
         self.entry.selectAll()
 
-    def _enter(self) -> None:
-        self.roll()
-
     def _toggle_secret(self) -> None:
         self._table.do(Campaign.roll_in_secret, not self._table.campaign.rolls_in_secret)
         self._show_secrecy()
@@ -227,24 +229,27 @@ class DiceTray(Pane):
     def _show_secrecy(self) -> None:
         self.roll_button.setText("Secret roll" if self._table.campaign.rolls_in_secret else "Roll")
 
-    def toggle_chart(self) -> None:
+    def _toggle_chart(self) -> None:
         self.odds.setVisible(self.odds.isHidden())
         self.fit_wanted.emit()
 
-    def _pin(self) -> None:
+    def _pin_odds(self) -> None:
+        """Keep the line's odds on the chart, to compare others with."""
         if self.odds.isHidden():
-            self.toggle_chart()
+            self._toggle_chart()
         if self._dice is not None:
             if len(self.odds.pins) == len(PIN_COLORS):
                 self._table.said.emit(f"Four can be pinned, so {self.odds.pins[0].text} makes way.")
             pin = partial(self.odds.pin, self.entry.text().strip())
-            self._pinner.run(partial(distribution, self._dice), pin, self._refuse)
+            self._pin_worker.run(partial(distribution, self._dice), pin, self._refuse)
 
     def _read_fields_again(self) -> None:
+        """Read the line again if it uses a sheet's fields."""
         if "@" in self._roll_text:
-            self._read()
+            self._read_line()
 
-    def _read(self) -> None:
+    def _read_line(self) -> None:
+        """Parse the line, say what it means, and start working out its odds."""
         text = self.entry.text()
         character_id = self._focus.character_id
         self._worker.cancel()
@@ -254,7 +259,8 @@ class DiceTray(Pane):
             if each.name.casefold() == text.strip().casefold()
         )
         self._favourite = next(named, None)
-        self._dice = self._odds = None
+        self._dice = None
+        self._odds = None
         self.entry.mark_error(None)
         self._show_faces()
         if not text.strip():
@@ -263,13 +269,14 @@ class DiceTray(Pane):
             return
         try:
             sheet = None if character_id is None else self._table.campaign.sheet(character_id)
-            self._dice = dice = prepare(self._roll_text, sheet)
+            dice = prepare(self._roll_text, sheet)
         except Refusal as error:
             self._refuse(error)
         else:
+            self._dice = dice
             self._say(read_aloud(dice))
             self._worker.run(partial(distribution, dice), self._show_odds, self._refuse)
-            self._slow.start()
+            self._slow_odds_timer.start()
 
     def _say(self, text: str, role: str = "muted") -> None:
         styled(self.reading, role).setText(
@@ -283,7 +290,7 @@ class DiceTray(Pane):
         self.odds.show_odds(None)
 
     def _show_waiting(self) -> None:
-        """Quick odds just replace the old chart. Slow ones must not leave it under the new text."""
+        """Clear the chart while slow odds are worked out. Quick ones just replace it."""
         if self._dice is not None and self._worker.busy:
             self._say(f"{read_aloud(self._dice)} · working out the odds…")
             self.odds.show_odds(None)
@@ -296,11 +303,11 @@ class DiceTray(Pane):
             self._show_last_roll()
 
     def _show_last_roll(self) -> None:
-        tests = self._dice is not None and is_test(self._dice)
-        self.odds.show_odds(self._odds, self._show_faces(), tests)
+        is_a_test = self._dice is not None and is_test(self._dice)
+        self.odds.show_odds(self._odds, self._show_faces(), is_a_test)
 
     def _show_faces(self) -> Number | None:
-        """Gives the last roll's total, if it was of what the line now holds."""
+        """Show the last roll's dice. Return its total, if it was of what the line now holds."""
         for roll, entry in tray_rolls(self._table.campaign, 1):
             dice = [die for line in entry.lines for die in line.dice]
             working = "\n".join(line.text for line in entry.lines)
@@ -331,6 +338,8 @@ class DiceTray(Pane):
             self.favourites.setVisible(bool(favourites))
 
     def _favourite_chip(self, favourite: Favourite) -> QPushButton:
+        """Return the button that rolls a favourite."""
+
         def roll() -> None:
             self.entry.setText(favourite.roll)
             self.roll(favourite.name)

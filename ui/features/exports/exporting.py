@@ -42,6 +42,8 @@ _VERSIONS = {
 
 
 class Exporter(QObject):
+    """The commands that export a scene, the roster or the log, and that print to PDF."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -55,50 +57,52 @@ class Exporter(QObject):
             on_scene(
                 "export_gm",
                 "Export the scene as a picture…",
-                partial(self._picture, False),
+                partial(self._export_picture, False),
                 menu=_EXPORT_SCENE,
             ),
             on_scene(
                 "export_players",
                 "Export what the players see…",
-                partial(self._picture, True),
+                partial(self._export_picture, True),
                 menu=_EXPORT_SCENE,
             ),
             on_scene(
                 "export_map",
                 "Export the scene as Universal VTT…",
-                self._universal,
+                self._export_universal,
                 menu=_EXPORT_SCENE,
             ),
             Command(
                 "export_xlsx",
                 "Export the roster as XLSX…",
-                partial(self._roster, "xlsx"),
+                partial(self._export_roster, "xlsx"),
                 menu=_EXPORT_ROSTER,
             ),
             Command(
                 "export_csv",
                 "Export the roster as CSV…",
-                partial(self._roster, "csv"),
+                partial(self._export_roster, "csv"),
                 menu=_EXPORT_ROSTER,
             ),
             Command(
                 "export_log",
                 "Export the players’ log…",
-                partial(self._log, False),
+                partial(self._export_log, False),
                 menu=_EXPORT_LOG,
             ),
             Command(
                 "export_whole_log",
                 "Export the log with its secrets…",
-                partial(self._log, True),
+                partial(self._export_log, True),
                 menu=_EXPORT_LOG,
             ),
-            on_scene("print_map", "Print the map to PDF…", self._ask_map, menu=menus.FILE_EXPORT),
+            on_scene(
+                "print_map", "Print the map to PDF…", self._ask_to_print_map, menu=menus.FILE_EXPORT
+            ),
             Command(
                 "print_sheets",
                 "Print sheets to PDF…",
-                self._ask_sheets,
+                self._ask_to_print_sheets,
                 enabled=lambda: table.campaign.find(Character),
                 menu=menus.FILE_EXPORT,
             ),
@@ -109,6 +113,7 @@ class Exporter(QObject):
         return self._table.campaign.get(Scene, self._focus.scene_id or 0)
 
     def _save(self, name: str, ending: str, write: Callable[[Path], object]) -> None:
+        """Ask where a file goes, write it, and say how that went."""
         if path := ask_where_to_save(self._canvas, name, ending):
             try:
                 write(path)
@@ -117,7 +122,7 @@ class Exporter(QObject):
             else:
                 self._table.said.emit(f"Wrote {path}")
 
-    def _picture(self, for_players: bool) -> None:
+    def _export_picture(self, for_players: bool) -> None:
         scene = self._scene
         table = self._table
         view = table.teller.view(scene.id) if for_players else table.viewer.whole(scene)
@@ -129,21 +134,21 @@ class Exporter(QObject):
         """Return the name to offer for a map. A scene's own can give it away."""
         return f"{self._table.campaign.settings.name} map" if for_players else self._scene.name
 
-    def _universal(self) -> None:
+    def _export_universal(self) -> None:
         write = partial(files.export_universal, self._table.campaign, self._scene)
         self._save(self._scene.name, "dd2vtt", write)
 
-    def _roster(self, ending: str) -> None:
+    def _export_roster(self, ending: str) -> None:
         campaign = self._table.campaign
         self._save(campaign.settings.name, ending, partial(files.export_roster, campaign))
 
-    def _log(self, secrets: bool) -> None:
+    def _export_log(self, secrets: bool) -> None:
         campaign = self._table.campaign
         self._save(
             campaign.settings.name, "md", partial(files.export_log, campaign, secrets=secrets)
         )
 
-    def _ask(
+    def _ask_what_and_paper(
         self, title: str, label: str, choices: dict[str, str], then: Callable[[str, str], object]
     ) -> None:
         what = combo(label, choices)
@@ -155,10 +160,13 @@ class Exporter(QObject):
 
         Popup(self._canvas, title, form_of(what, paper), "Save…", accept).open(what)
 
-    def _ask_map(self) -> None:
-        self._ask("Print the map at one inch a cell", "Version", _VERSIONS, self._print_map)
+    def _ask_to_print_map(self) -> None:
+        self._ask_what_and_paper(
+            "Print the map at one inch a cell", "Version", _VERSIONS, self._print_map
+        )
 
     def _print_map(self, version: str, paper: str) -> None:
+        """Ask for a file, and print the scene to it a page at a time while play goes on."""
         scene = self._scene
         table = self._table
         name = self._file_name(for_players=version != "gm")
@@ -168,24 +176,26 @@ class Exporter(QObject):
         job = Job(f"Printing {scene.name}")
 
         def pages() -> Iterator[None]:
+            """Print a page at each step, until all are done or the job is cancelled."""
             count = 0
             try:
-                for job.share in print_map(
-                    view, self._canvas.backdrop.art, path, paper, title, pins
-                ):
+                for share in print_map(view, self._canvas.backdrop.art, path, paper, title, pins):
+                    job.share = share
                     count += 1
                     yield
                     if job.over:
                         return
             finally:
                 job.over = True
-            guess = " It has no grid, so its scale is a guess." * (scene.grid.kind == "none")
-            table.said.emit(f"Wrote {path}, {plural(count, 'page')}. Print it at 100%.{guess}")
+            message = f"Wrote {path}, {plural(count, 'page')}. Print it at 100%."
+            if scene.grid.kind == "none":
+                message += " It has no grid, so its scale is a guess."
+            table.said.emit(message)
 
         self._pump.run(pages(), table.refuse)
         table.started.emit(job)
 
-    def _ask_sheets(self) -> None:
+    def _ask_to_print_sheets(self) -> None:
         campaign = self._table.campaign
         everyone = library(campaign)
         shown = campaign.maybe(Character, self._focus.character_id)
@@ -202,4 +212,4 @@ class Exporter(QObject):
             self._save(name, "pdf", partial(print_sheets, campaign, groups[group], paper=paper))
 
         if choices := {label: label for label, group in groups.items() if group}:
-            self._ask("Print character sheets", "Whose", choices, write)
+            self._ask_what_and_paper("Print character sheets", "Whose", choices, write)

@@ -10,10 +10,12 @@ from vtt.queries.nights import last_night, night_title
 from vtt.queries.timers import running_timers
 from vtt.records import LogEntry
 
-_TIMERS = 6
+_MOST_TIMERS = 6
 
 
 class Greeting(QFrame):
+    """Shows the campaign's news and its welcome or recap. It is hidden if there is none."""
+
     def __init__(self, table: LiveCampaign, commands: Commands) -> None:
         super().__init__()
         self._table = table
@@ -21,11 +23,12 @@ class Greeting(QFrame):
         self.setProperty("role", "card")
         parts = table.campaign.bookmarks.news, welcome or _recap(table.campaign)
         self.label = Label("\n".join(filter(None, parts)), wrap=True)
-        more = ("new", "Start your own…") if welcome else ("last_night", "Read its log")
+        if welcome:
+            action = commands.button("new", "Start your own…", "option")
+        else:
+            action = commands.button("last_night", "Read its log", "option")
         close = icon_button("close", "Dismiss", self._dismiss)
-        self.setLayout(
-            row(growing(self.label), commands.button(*more, "option"), close, margins=(10, 4))
-        )
+        self.setLayout(row(growing(self.label), action, close, margins=(10, 4)))
         if not self.label.text():
             self.hide()
 
@@ -38,6 +41,7 @@ class Greeting(QFrame):
 
 
 def _recap(campaign: Campaign) -> str:
+    """Return how the last game night ended, and which timers still run."""
     lines = []
     timers = running_timers(campaign)
     if night := last_night(campaign):
@@ -45,6 +49,8 @@ def _recap(campaign: Campaign) -> str:
         ending = (last.title or last.lines[0].text)[:100]
         lines.append(f"{night_title(campaign, night)}. It ended with: {ending}")
     if timers:
-        more = [f"and {len(timers) - _TIMERS} more"] * (len(timers) > _TIMERS)
-        lines.append(f"Timers still running: {' · '.join(timers[:_TIMERS] + more)}")
+        listed = timers[:_MOST_TIMERS]
+        if len(timers) > _MOST_TIMERS:
+            listed.append(f"and {len(timers) - _MOST_TIMERS} more")
+        lines.append(f"Timers still running: {' · '.join(listed)}")
     return "\n".join(lines)

@@ -25,14 +25,17 @@ from vtt.importers.files import files_to_import, read_file
 from vtt.importers.rosters.reading import Roster
 from vtt.operations.imports import Batch, ImportResult
 
-_KINDS = (
+_FILE_FILTER = (
     "Maps and rosters (*.png *.jpg *.jpeg *.webp *.dd2vtt *.uvtt *.df2vtt *.json"
     " *.csv *.tsv *.xlsx);;All files (*)"
 )
 
 
 class Importer(QObject):
-    """One file is in memory at a time, however many are dropped."""
+    """The import commands, and the queue of files that they and the map's drops feed.
+
+    One file is in memory at a time, however many are dropped.
+    """
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -44,9 +47,9 @@ class Importer(QObject):
         self._worker = Worker(self)
         self._pump = Pump(self)
         self._waiting: deque[tuple[Batch, Path]] = deque()
-        self._outcomes: list[ImportResult] = []
+        self._results: list[ImportResult] = []
         self._job: Job | None = None
-        self._pump.drained.connect(self._go_on)
+        self._pump.drained.connect(self._read_next)
         art = canvas.backdrop.art
         commands.add(
             Command(
@@ -65,7 +68,7 @@ class Importer(QObject):
             Command(
                 "sharpen",
                 "Finish preparing the map",
-                self._sharpen,
+                self._finish_preparing_map,
                 enabled=lambda: focus.scene and focus.scene.picture in art.put_off,
                 menu=menus.SCENE_MANAGE.at(4),
             ),
@@ -73,31 +76,36 @@ class Importer(QObject):
         commands.put_in_menu(commands["import"], menus.SCENE_OPEN.at(2))
 
     def import_files(self, paths: list[Path]) -> None:
-        batch = Batch(self._table.campaign, self._table.do(lambda _: files_to_import(paths)) or [])
+        """Queue files and folders, and start on them unless an import is under way."""
+        files = self._table.do(lambda _: files_to_import(paths)) or []
+        batch = Batch(self._table.campaign, files)
         self._waiting += ((batch, path) for path in batch.paths)
         if self._job is None and self._waiting:
             self._job = Job("")
-            self._outcomes = []
+            self._results = []
             self._table.started.emit(self._job)
-            self._go_on()
+            self._read_next()
 
-    def _go_on(self) -> None:
+    def _read_next(self) -> None:
+        """Read the next file in the background and then store it, or finish if there is none."""
         job = self._job
         game = self._table.campaign.game
-        outcomes = self._outcomes
+        results = self._results
         assert job is not None
-        while self._waiting and (passed := self._waiting[0][0].passed_over(self._waiting[0][1])):
-            outcomes.append(passed)
-            self._waiting.popleft()
+        self._skip_unneeded_files()
         if job.over or not self._waiting:
             self._finish(job)
             return
-        (batch, path) = self._waiting.popleft()
-        done = len(outcomes)
+        batch, path = self._waiting.popleft()
+        done = len(results)
         total = done + 1 + len(self._waiting)
-        job.label = f"{done + 1} of {total}: " * (total > 1) + f"Reading {path.name}"
+        job.label = f"Reading {path.name}"
+        if total > 1:
+            job.label = f"{done + 1} of {total}: {job.label}"
 
         def read(closing: Callable[[], bool]) -> Draft | Roster | None:
+            """Return the file's content, or None if the import is cancelled."""
+
             def watch(share: float) -> bool:
                 job.share = (done + share) / total
                 return not (job.over or closing())
@@ -108,50 +116,67 @@ class Importer(QObject):
                 return None
 
         def refused(refusal: Refusal) -> None:
-            outcomes.append(ImportResult(path, str(refusal), failed=True))
+            results.append(ImportResult(path, str(refusal), failed=True))
 
         def failed(refusal: Refusal) -> None:
             refused(refusal)
-            self._go_on()
+            self._read_next()
 
-        self._worker.run(
-            read, lambda it: self._pump.run(self._stored(batch, path, it), refused), failed
-        )
+        def store(content: Draft | Roster | None) -> None:
+            self._pump.run(self._store_in_pieces(batch, path, content), refused)
 
-    def _stored(self, batch: Batch, path: Path, read: Draft | Roster | None) -> Iterator[object]:
+        self._worker.run(read, store, failed)
+
+    def _skip_unneeded_files(self) -> None:
+        """Take from the head of the queue the files that their batch passes over."""
+        while self._waiting:
+            batch, path = self._waiting[0]
+            result = batch.passed_over(path)
+            if not result:
+                return
+            self._results.append(result)
+            self._waiting.popleft()
+
+    def _store_in_pieces(
+        self, batch: Batch, path: Path, read: Draft | Roster | None
+    ) -> Iterator[object]:
+        """Store what was read, yielding between pieces. If cancelled, requeue it for the report."""
         if read is None or self._job is None or self._job.over:
             self._waiting.appendleft((batch, path))
             return
-        if isinstance(read, Draft) and (picture := read.picture):
+        if isinstance(read, Draft) and read.picture:
+            picture = read.picture
             yield from self._table.campaign.pictures.adding(picture.key, picture.data)
             if picture.preview and not self._waiting:
                 self._canvas.backdrop.art.offer(picture.key, picture.preview)
-        self._outcomes.append(batch.take(path, read))
+        self._results.append(batch.take(path, read))
 
     def _finish(self, job: Job) -> None:
+        """Show the last scene that came in, and tell how each file fared."""
         cancelled = (ImportResult(path, "Cancelled.", failed=True) for _, path in self._waiting)
-        outcomes = [*self._outcomes, *cancelled]
+        results = [*self._results, *cancelled]
         job.over = True
         self._job = None
         self._waiting.clear()
-        scene = next((each.scene for each in reversed(outcomes) if each.scene), None)
+        scene = next((each.scene for each in reversed(results) if each.scene), None)
         if scene and self._table.campaign.maybe(type(scene), scene.id):
             self._focus.show_scene(scene.id)
-        if len(outcomes) > 1 or "\n" in outcomes[0].said:
-            ImportReport(outcomes, self._canvas).show()
+        if len(results) > 1 or "\n" in results[0].said:
+            ImportReport(results, self._canvas).show()
             return
-        (only,) = outcomes
-        lines = [only.said if only.failed else f"{only.said}.", *map(_sentence, only.remarks)]
+        (only,) = results
+        lines = [only.said if only.failed else f"{only.said}.", *map(_as_sentence, only.remarks)]
         if scene:
             lines.append(how_to_uncover(scene))
-        (self._table.refused if only.failed else self._table.said).emit("\n".join(lines))
+        signal = self._table.refused if only.failed else self._table.said
+        signal.emit("\n".join(lines))
 
-    def _sharpen(self) -> None:
+    def _finish_preparing_map(self) -> None:
         if self._focus.scene and self._focus.scene.picture:
             self._canvas.backdrop.art.build(self._focus.scene.picture)
 
     def _choose_files(self) -> None:
-        self.import_files(ask_for_files(self._canvas, "Import", _KINDS))
+        self.import_files(ask_for_files(self._canvas, "Import", _FILE_FILTER))
 
     def _choose_folder(self) -> None:
         if folder := ask_for_folder(self._canvas, "Import a folder"):
@@ -163,7 +188,9 @@ class Importer(QObject):
 
 
 class ImportReport(QDialog):
-    def __init__(self, outcomes: list[ImportResult], parent: QWidget) -> None:
+    """Lists how each file of an import fared, the failures first."""
+
+    def __init__(self, results: list[ImportResult], parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("What was imported")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -172,22 +199,22 @@ class ImportReport(QDialog):
                 column(
                     Label(each.path.name, "strong"),
                     Label(each.said, "problem" if each.failed else "", wrap=True),
-                    *(Label(_sentence(remark), "accent", wrap=True) for remark in each.remarks),
+                    *(Label(_as_sentence(remark), "accent", wrap=True) for remark in each.remarks),
                     spacing=2,
                     margins=(10, 6),
                 ),
                 "card",
             )
-            for each in sorted(outcomes, key=lambda each: not each.failed)
+            for each in sorted(results, key=lambda each: not each.failed)
         ]
-        came = sum(not each.failed for each in outcomes)
-        head = Label(f"{came} of {len(outcomes)} came in", "heading")
+        came = sum(not each.failed for each in results)
+        head = Label(f"{came} of {len(results)} came in", "heading")
         foot = row(
             Label("Ctrl+E lists all scenes.", "muted"), None, button("Close", self.close, "primary")
         )
         self.setLayout(column(head, scrolled(column(*cards, None)), foot, margins=(14, 12)))
-        self.resize(620, min(560, 150 + 70 * len(outcomes)))
+        self.resize(620, min(560, 150 + 70 * len(results)))
 
 
-def _sentence(remark: str) -> str:
+def _as_sentence(remark: str) -> str:
     return f"{remark[0].upper()}{remark[1:]}."

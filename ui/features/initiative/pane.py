@@ -28,17 +28,71 @@ from vtt.text.durations import show_clock
 
 
 class InitiativePane(QWidget):
+    """The Initiative page: the form that starts a fight, or the order of the one that is on."""
+
     turn_began = Signal()
 
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
         self._table = table
         self._focus = focus
-        self.muster = StartFightForm(table, focus)
+        self.start_form = StartFightForm(table, focus)
         self.order = OrderList()
         self._unfolded: set[int] = set()
         self._turn: tuple[int, int, int | None] | None = None  # the last that was announced
         self.scale = PhaseScale(self.order)
+        self._add_commands(commands)
+        self.heading = Label(role="heading")
+        self.clock = commands.button("clock", "", "flat")
+        self.clock.setStyleSheet("text-align: left; font-size: 12px")
+        self.left = Label(role="muted")
+        self.group_hint = Label(role="muted", wrap=True)
+        self.due = DueList(table, focus)
+        self.start_button = commands.button("start", "Start fight", "primary")
+        self.next_button = commands.button("next", "Next  (N)", "primary")
+        self._turn_buttons = framed(
+            row(commands.tool_button("back", "flat", 18), self.next_button, spacing=2)
+        )
+        self._outsiders = QMenu(self)
+        self._outsiders.aboutToShow.connect(self._list_outsiders)
+        self.add_button = button("Add", lambda: None, "option", "Bring a token into the fight  (J)")
+        self.add_button.setMenu(self._outsiders)
+        self.end_button = commands.button("end", "End", "option")
+        exchange = commands.button("exchange", "Exchange  (Q)", "option")
+        if not table.campaign.game.system.turns.exchange:
+            exchange.hide()
+        head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
+        foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
+        self.setLayout(
+            column(
+                head,
+                row(growing(self.left), exchange),
+                self.group_hint,
+                self.due,
+                self.start_form,
+                self.scale,
+                self.order,
+                foot,
+                margins=(8, 6),
+            )
+        )
+
+        self.start_form.confirmed.connect(self._start)
+        self.order.picked.connect(self._select_row)
+        self.order.rescore_wanted.connect(self._ask_score)
+        self.order.menu_wanted.connect(self._open_menu)
+        self.order.fold_wanted.connect(self._toggle_fold)
+        self.order.moved.connect(self._move)
+        table.fight_changed.connect(self._announce_turn)
+        table.changed.connect(self._refresh)
+        focus.scene_changed.connect(self._refresh)
+        focus.selection_changed.connect(self._follow_selection)
+        self._refresh()
+        self.due.refresh()
+
+    def _add_commands(self, commands: Commands) -> None:
+        table = self._table
+        focus = self._focus
         fighting = partial(Command, enabled=lambda: focus.fight)
         commands.add(
             Command(
@@ -67,9 +121,9 @@ class InitiativePane(QWidget):
             Command(
                 "join",
                 "Join the fight",
-                lambda: self._join(self._chosen(False)),
+                lambda: self._join(self._selected(fighting=False)),
                 ("J",),
-                enabled=lambda: self._chosen(False),
+                enabled=lambda: self._selected(fighting=False),
                 menu=menus.COMBAT_TURNS,
             ),
             Command(
@@ -77,7 +131,7 @@ class InitiativePane(QWidget):
                 "Leave the fight",
                 self._leave,
                 ("Shift+J",),
-                enabled=lambda: self._chosen(True),
+                enabled=lambda: self._selected(fighting=True),
                 menu=menus.COMBAT_TURNS,
             ),
             Command(
@@ -93,66 +147,22 @@ class InitiativePane(QWidget):
                 menu=menus.COMBAT_TURNS,
             ),
         )
-        self.heading = Label(role="heading")
-        self.clock = commands.button("clock", "", "flat")
-        self.clock.setStyleSheet("text-align: left; font-size: 12px")
-        self.left = Label(role="muted")
-        self.group_hint = Label(role="muted", wrap=True)
-        self.due = DueList(table, focus)
-        self.start_button = commands.button("start", "Start fight", "primary")
-        self.next_button = commands.button("next", "Next  (N)", "primary")
-        self._turn_buttons = framed(
-            row(commands.tool_button("back", "flat", 18), self.next_button, spacing=2)
-        )
-        self._outsiders = QMenu(self)
-        self._outsiders.aboutToShow.connect(self._list_outsiders)
-        self.add_button = button("Add", lambda: None, "option", "Bring a token into the fight  (J)")
-        self.add_button.setMenu(self._outsiders)
-        self.end_button = commands.button("end", "End", "option")
-        exchange = commands.button("exchange", "Exchange  (Q)", "option")
-        if not table.campaign.game.system.turns.exchange:
-            exchange.hide()
-        head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
-        foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
-        self.setLayout(
-            column(
-                head,
-                row(growing(self.left), exchange),
-                self.group_hint,
-                self.due,
-                self.muster,
-                self.scale,
-                self.order,
-                foot,
-                margins=(8, 6),
-            )
-        )
-
-        self.muster.confirmed.connect(self._start)
-        self.order.picked.connect(self._pick)
-        self.order.rescore_wanted.connect(self._rescore)
-        self.order.menu_wanted.connect(self._open_menu)
-        self.order.fold_wanted.connect(self._fold)
-        self.order.moved.connect(self._move)
-        table.fight_changed.connect(self._announce_turn)
-        table.changed.connect(self._refresh)
-        focus.scene_changed.connect(self._refresh)
-        focus.selection_changed.connect(self._follow_selection)
-        self._refresh()
-        self.due.refresh()
 
     def _refresh(self) -> None:
         fight = self._focus.fight
         for widget in (self._turn_buttons, self.order, self.add_button, self.end_button):
             widget.setVisible(fight is not None)
-        for other in (self.start_button, self.muster):
+        for other in (self.start_button, self.start_form):
             other.setVisible(fight is None)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
         self.scale.show_count(count_of(self._table, fight))
-        self.order.show_rows(rows := rows_of(self._table, fight, self._unfolded) if fight else [])
-        group = any(each.acting and each.members for each in rows)
-        self.group_hint.say("They all act before Next. Shift+A plays them together." * group)
+        rows = rows_of(self._table, fight, self._unfolded) if fight else []
+        self.order.show_rows(rows)
+        if any(each.acting and each.members for each in rows):
+            self.group_hint.say("They all act before Next. Shift+A plays them together.")
+        else:
+            self.group_hint.say("")
         self._follow_selection()
 
     def _announce_turn(self) -> None:
@@ -164,34 +174,34 @@ class InitiativePane(QWidget):
                 self.turn_began.emit()
 
     def _what_is_left(self) -> str:
-        """Of this turn, where there is more to count than one action."""
+        """Return what is left of this turn, in a game that has more to count than one action."""
         campaign = self._table.campaign
         fight = self._focus.fight
         rules = campaign.game.system.turns
         token = self._focus.token_of(self._focus.acting)
-        if (
-            fight is None
-            or token is None
-            or (used := fight.turns.used_by(str(token.character_id))) is None
-        ):
+        if fight is None or token is None:
+            return ""
+        used = fight.turns.used_by(str(token.character_id))
+        if used is None:
             return ""
         if rules.move is None and sum(rules.allowance.values()) <= 1:
             return ""
         parts = [plural(left, name) for name, left in used.left(rules.allowance).items()]
-        length = show_length(campaign, token.scene_id, cells_left(campaign, token))
-        return " · ".join(parts + [length] * bool(rules.move)) + " left"
+        if rules.move:
+            parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
+        return " · ".join(parts) + " left"
 
     def _follow_selection(self) -> None:
         if self._focus.fight:
-            self.muster.clear()
+            self.start_form.clear()
             self.left.say(self._what_is_left())
             self.order.mark(next(reversed(self._focus.selected_characters), None))
         else:
             self.left.say("")
-            self.muster.refresh()
+            self.start_form.refresh()
 
-    def _chosen(self, fighting: bool) -> list[int]:
-        """The selected characters that are in the fight, or those that are not."""
+    def _selected(self, fighting: bool) -> list[int]:
+        """Return the selected characters that are in the fight, or those that are not."""
         if (fight := self._focus.fight) is None:
             return []
         members = fight.turns.members
@@ -200,11 +210,13 @@ class InitiativePane(QWidget):
         ]
 
     def _play(self, operation: Callable[[Campaign, int, Cup], object]) -> None:
+        """Run an operation on this scene's fight, which may ask for real dice."""
         if self._focus.scene_id is not None:
             self._table.play(partial(operation, self._table.campaign, self._focus.scene_id))
 
     def _start(self) -> None:
-        if (totals := self._table.do(lambda _: self.muster.totals())) is not None:
+        totals = self._table.do(lambda _: self.start_form.totals())
+        if totals is not None:
             self._focus.map_wanted.emit()
             self._play(lambda campaign, scene, cup: fights.join_fight(campaign, scene, totals, cup))
 
@@ -216,7 +228,7 @@ class InitiativePane(QWidget):
         )
 
     def _leave(self) -> None:
-        leaving = self._chosen(True)
+        leaving = self._selected(fighting=True)
         self._play(lambda campaign, scene, cup: fights.leave_fight(campaign, scene, leaving, cup))
 
     def _back(self) -> None:
@@ -224,12 +236,14 @@ class InitiativePane(QWidget):
             self._table.do(turns.previous_turn, self._focus.scene_id)
 
     def _list_outsiders(self) -> None:
+        """Fill the Add menu with the creatures here that are not in the fight."""
         self._outsiders.clear()
         inside = {each for row in self.order.rows for each in (row.character_id, *row.members)}
         outside = [
-            t.character_id
-            for t in self._focus.tokens
-            if t.character_id not in inside and not self._table.campaign.sheet(t.character_id).prop
+            token.character_id
+            for token in self._focus.tokens
+            if token.character_id not in inside
+            and not self._table.campaign.sheet(token.character_id).prop
         ]
         for each in outside:
             name = no_mnemonic(self._table.campaign.sheet(each).name)
@@ -239,16 +253,18 @@ class InitiativePane(QWidget):
         if not outside:
             self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
 
-    def _pick(self, row: OrderRow) -> None:
+    def _select_row(self, row: OrderRow) -> None:
+        """Select a row's token, or all that still stand of its group."""
         self._focus.go_to(row.character_id)
         if row.members:
             standing = (each for each in row.members if not self._table.campaign.sheet(each).out)
             self._focus.select(each.id for each in map(self._focus.token_of, standing) if each)
 
-    def _fold(self, row: OrderRow) -> None:
-        self._unfolded = (self._unfolded.difference if row.unfolded else self._unfolded.union)(
-            row.members
-        )
+    def _toggle_fold(self, row: OrderRow) -> None:
+        if row.unfolded:
+            self._unfolded.difference_update(row.members)
+        else:
+            self._unfolded.update(row.members)
         self._refresh()
 
     def _open_menu(self, row: OrderRow) -> None:
@@ -259,7 +275,8 @@ class InitiativePane(QWidget):
         if self._focus.scene_id is not None:
             self._table.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
 
-    def _rescore(self, row: OrderRow) -> None:
+    def _ask_score(self, row: OrderRow) -> None:
+        """Ask for a row's new initiative. One that has none opens its sheet instead."""
         if not row.score:
             self._focus.sheet_wanted.emit(False)
             return

@@ -36,10 +36,10 @@ from vtt.operations.tokens import place_character
 from vtt.queries.characters import library
 from vtt.records import Character
 
-_FACE = 28
+_FACE_SIZE = 28
 
 
-class _Shelf(QListWidget):
+class _CharacterList(QListWidget):
     def __init__(self, table: LiveCampaign) -> None:
         super().__init__()
         self._table = table
@@ -69,19 +69,20 @@ class _RowPainter(QStyledItemDelegate):
         return QSize(100, 42)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        """Draw a character's face and name, and mark a hero as one."""
         character = self._table.campaign.get(Character, index.data(RECORD))
         room = paint_card(
             painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
         )
         face = face_pixmap(
-            self._table.viewer.look(character.id), _FACE, painter.device().devicePixelRatioF()
+            self._table.viewer.look(character.id), _FACE_SIZE, painter.device().devicePixelRatioF()
         )
-        painter.drawPixmap(room.left(), room.center().y() - _FACE // 2 + 1, face)
-        role = "hero" * (character.role == "hero")
+        painter.drawPixmap(room.left(), room.center().y() - _FACE_SIZE // 2 + 1, face)
+        role = "hero" if character.role == "hero" else ""
         taken = paint_text(painter, room, role, theme.font(12), theme.MUTED, RIGHT)
         paint_text(
             painter,
-            room.adjusted(_FACE + 8, 0, -taken - 6, 0),
+            room.adjusted(_FACE_SIZE + 8, 0, -taken - 6, 0),
             character.name,
             theme.font(13, True),
             theme.TEXT,
@@ -89,6 +90,8 @@ class _RowPainter(QStyledItemDelegate):
 
 
 class LibraryPane(QWidget):
+    """The page that lists the library, adds to it, and puts its characters on the map."""
+
     wanted = Signal()  # its page should come forward
 
     def __init__(
@@ -98,13 +101,15 @@ class LibraryPane(QWidget):
         self._canvas = canvas
         self._table = table
         self._focus = focus
-        self.shelf = _Shelf(table)
+        self.shelf = _CharacterList(table)
         self.search = LineEntry("Find in the library", placeholder="Find")
         self._hint = Label(role="muted", wrap=True)
         self.how_many = LineEntry("How many", placeholder="2d6")
         self.hidden = tick("Hidden")
-        self.how_many.returnPressed.connect(self._place)
-        listed = partial(Command, enabled=lambda: self._current() is not None, within=self.shelf)
+        self.how_many.returnPressed.connect(self._place_chosen)
+        on_chosen = partial(
+            Command, enabled=lambda: self._chosen_id() is not None, within=self.shelf
+        )
         commands.add(
             Command(
                 "new_hero", "New hero", partial(self._add, "hero"), menu=menus.EDIT_CHARACTERS.at(1)
@@ -115,9 +120,9 @@ class LibraryPane(QWidget):
                 partial(self._add, "monster"),
                 menu=menus.EDIT_CHARACTERS.at(2),
             ),
-            listed("place", "Place on the map", self._place, ("Return",)),
-            listed("duplicate_character", "Duplicate in the library", self._duplicate),
-            listed("delete_character", "Delete from the library", self._delete, ("Del",)),
+            on_chosen("place", "Place on the map", self._place_chosen, ("Return",)),
+            on_chosen("duplicate_character", "Duplicate in the library", self._duplicate),
+            on_chosen("delete_character", "Delete from the library", self._delete, ("Del",)),
         )
         self.hero_button = growing(commands.button("new_hero", "+ Hero"))
         self.monster_button = growing(commands.button("new_monster", "+ Monster"))
@@ -138,15 +143,15 @@ class LibraryPane(QWidget):
         self.search.textChanged.connect(self._refresh)
         self.shelf.itemSelectionChanged.connect(self._open_sheet)
         self.shelf.itemPressed.connect(self._open_sheet)
-        self.shelf.itemDoubleClicked.connect(self._place)
+        self.shelf.itemDoubleClicked.connect(self._place_chosen)
         table.characters_changed.connect(self._refresh)
-        focus.character_changed.connect(self._mark)
+        focus.character_changed.connect(self._select_open_character)
         canvas.drops.character_dropped.connect(lambda who, at: self.place(who, canvas.spot(at)))
-        self._listed: list[tuple[int, str]] = []
+        self._listed: list[tuple[int, str]] = []  # ids and names
         self._refresh()
 
     def place(self, character_id: int, at: Point) -> None:
-        """A monster comes as many times as is typed."""
+        """Put a character on the map at a point. A monster comes as many times as is typed."""
         table = self._table
         scene_id = self._focus.scene_id
         count = self.how_many.text()
@@ -164,6 +169,7 @@ class LibraryPane(QWidget):
                 table.said.emit(news_of(placed))
 
     def _ready_menu(self) -> QMenu:
+        """Return the menu that adds the game's ready-made characters."""
         menu = QMenu(self)
         ready = self._table.campaign.game.system.ready_made
 
@@ -173,12 +179,11 @@ class LibraryPane(QWidget):
         menu.addAction("Add them all", partial(add, ready))
         menu.addSeparator()
         for each in ready:
-            menu.addAction(
-                no_mnemonic(each.name) + " (hero)" * (each.role == "hero"), partial(add, [each])
-            )
+            label = f"{each.name} (hero)" if each.role == "hero" else each.name
+            menu.addAction(no_mnemonic(label), partial(add, [each]))
         return menu
 
-    def _current(self) -> int | None:
+    def _chosen_id(self) -> int | None:
         item = self.shelf.currentItem()
         return None if item is None else int(item.data(RECORD))
 
@@ -195,37 +200,43 @@ class LibraryPane(QWidget):
                 item.setData(RECORD, character_id)
                 item.setToolTip(tip(name))
             self.shelf.blockSignals(False)
-            self._mark()
+            self._select_open_character()
         self.shelf.viewport().update()
-        none = "Nobody has that name." if everyone else "Make a hero or a monster above."
-        self._hint.setText("Drag one onto the map." if listed else none)
+        if listed:
+            self._hint.setText("Drag one onto the map.")
+        elif everyone:
+            self._hint.setText("Nobody has that name.")
+        else:
+            self._hint.setText("Make a hero or a monster above.")
 
-    def _mark(self) -> None:
-        places = (i for i, (each, _) in enumerate(self._listed) if each == self._focus.character_id)
+    def _select_open_character(self) -> None:
+        row_of = {character_id: place for place, (character_id, _) in enumerate(self._listed)}
         self.shelf.blockSignals(True)
-        self.shelf.setCurrentRow(next(places, -1))
+        self.shelf.setCurrentRow(row_of.get(self._focus.character_id or 0, -1))
         self.shelf.blockSignals(False)
 
     def _open_sheet(self) -> None:
-        if (character_id := self._current()) is not None and self.shelf.selectedItems():
+        character_id = self._chosen_id()
+        if character_id is not None and self.shelf.selectedItems():
             self._focus.select_character(character_id)
 
     def _add(self, role: Literal["hero", "monster"]) -> None:
         self.search.clear()
-        self._edit(self._table.do(characters.add_character, role))
+        self._start_editing(self._table.do(characters.add_character, role))
 
     def _duplicate(self) -> None:
-        if (character_id := self._current()) is not None:
-            self._edit(self._table.do(characters.duplicate_character, character_id))
+        if (character_id := self._chosen_id()) is not None:
+            self._start_editing(self._table.do(characters.duplicate_character, character_id))
 
-    def _edit(self, character: Character | None) -> None:
+    def _start_editing(self, character: Character | None) -> None:
+        """Open a new character's sheet, on its name."""
         if character:
             self.wanted.emit()
             self._focus.select_character(character.id)
             self._focus.sheet_wanted.emit(True)
 
-    def _place(self) -> None:
-        if (character_id := self._current()) is not None:
+    def _place_chosen(self) -> None:
+        if (character_id := self._chosen_id()) is not None:
             self.place_in_view(character_id)
             self._focus.map_wanted.emit()
 
@@ -239,7 +250,7 @@ class LibraryPane(QWidget):
             place_at(self._canvas.spot())
 
     def _delete(self) -> None:
-        if (character_id := self._current()) is not None:
+        if (character_id := self._chosen_id()) is not None:
             name = self._table.campaign.sheet(character_id).name
             self._table.do(characters.delete_character, character_id)
             if self._table.campaign.maybe(Character, character_id) is None:

@@ -31,6 +31,8 @@ from vtt.records import LogEntry
 
 
 class Corrections(QObject):
+    """The commands and the form that correct a logged roll or spend luck on it."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, commands: Commands, pane: QWidget
     ) -> None:
@@ -58,33 +60,33 @@ class Corrections(QObject):
         )
 
     @property
-    def _corner(self) -> QPoint:
+    def _popup_corner(self) -> QPoint:
         return self._pane.mapToGlobal(self._pane.rect().topRight())
 
     def _last_roll(self) -> LogEntry | None:
+        """Return the newest entry that stands and has dice or rulings to correct."""
         live = self._table.campaign.newest(LogEntry, 40, undone=False, corrected=False)
         return next((entry for entry in live if entry.replay and entry.replay.answers), None)
 
     def _replay(
         self, entry: LogEntry, known: Sequence[Answer], modifier: int | None = None
     ) -> None:
+        """Play an entry again with these answers, asking over the map for any more."""
         campaign = self._table.campaign
         job = partial(correct_entry, campaign, entry.id, modifier=modifier)
         # One whose dice were all typed goes on that way.
         sources = {line.by for line in entry.lines if line.by}
         typed = bool(sources) and "program" not in sources
+        cup = Cup(
+            real=lambda who: typed or rolls_real_dice(campaign, who), known=known, asks_choices=True
+        )
         try:
-            job(
-                Cup(
-                    real=lambda who: typed or rolls_real_dice(campaign, who),
-                    known=known,
-                    asks_choices=True,
-                )
-            )
+            job(cup)
         except Waiting:  # the change calls for real dice or a choice not yet given
             self._table.rolling.emit(job, known, typed)
 
     def take_offer(self, entry: LogEntry, known: Sequence[Answer]) -> None:
+        """Play an entry again with one of its offers, such as luck, taken."""
         self._focus.map_wanted.emit()
         self._table.do(lambda _: self._replay(entry, known))
 
@@ -97,7 +99,7 @@ class Corrections(QObject):
         for known in self._last_offers():
             take = partial(self.take_offer, cast(LogEntry, self._last_roll()), known)
             menu.addAction(no_mnemonic(known[-1].text), take)
-        menu.popup(self._corner)
+        menu.popup(self._popup_corner)
         menu.setActiveAction(menu.actions()[0])
 
     def _correct_last(self) -> None:
@@ -105,6 +107,7 @@ class Corrections(QObject):
             self.ask(entry)
 
     def ask(self, entry: LogEntry) -> None:
+        """Open the form that corrects an entry, or say why it cannot be corrected."""
         campaign = self._table.campaign
         if entry.replay is None or not can_correct(campaign, entry):
             rolled = entry.replay and entry.replay.answers and not (entry.undone or entry.corrected)
@@ -115,37 +118,47 @@ class Corrections(QObject):
         answers = entry.replay.answers
         entries = {}
         for answer in (each for each in answers if not each.options):
-            entries[answer.key] = line = LineEntry(
-                answer.label, placeholder="as the rules say" if answer.is_ruling else "roll again"
+            entries[answer.key] = _entry_for(answer)
+            form.addRow(
+                Label(answer.label[:30], "accent" if answer.is_ruling else ""), entries[answer.key]
             )
-            line.setText(answer.text)
-            line.setToolTip(
-                tip(f"The rules gave {answer.asked}" if answer.is_ruling else answer.asked)
-            )
-            form.addRow(Label(answer.label[:30], "accent" if answer.is_ruling else ""), line)
 
         modifier = LineEntry("Modifier")
-        deed = entry.replay.deed
-        was = deed.params.get("modifier", 0) if deed else 0
-        modifier.setText(str(was))
-        if deed and campaign.game.system.actions[deed.action].modifier:
+        call = entry.replay.deed
+        old_modifier = call.params.get("modifier", 0) if call else 0
+        modifier.setText(str(old_modifier))
+        if call and campaign.game.system.actions[call.action].modifier:
             form.addRow(Label("Modifier"), modifier)
 
         def accept() -> None:
-            now = int(read_number(modifier.text().strip() or "0", "The modifier"))
+            new_modifier = int(read_number(modifier.text().strip() or "0", "The modifier"))
             known = corrected_answers(entry, {key: line.text() for key, line in entries.items()})
             self._focus.map_wanted.emit()
-            if (tuple(known), now) != (answers, was):
-                self._replay(entry, known, now)
+            if (tuple(known), new_modifier) != (answers, old_modifier):
+                self._replay(entry, known, new_modifier)
 
         note = Label(
             "Change a die and the rest follows, or set a result yourself.", "muted", wrap=True
         )
-        popup = Popup(self._pane, entry.title, column(note, _bounded(form)), "Correct", accept)
-        popup.open(next(iter(entries.values())), self._corner)
+        popup = Popup(
+            self._pane, entry.title, column(note, _scrolled_if_long(form)), "Correct", accept
+        )
+        popup.open(next(iter(entries.values())), self._popup_corner)
 
 
-def _bounded(form: QFormLayout) -> LayoutPart:
+def _entry_for(answer: Answer) -> LineEntry:
+    """Return the line in which a die or a ruling is changed."""
+    if answer.is_ruling:
+        line = LineEntry(answer.label, placeholder="as the rules say")
+        line.setToolTip(tip(f"The rules gave {answer.asked}"))
+    else:
+        line = LineEntry(answer.label, placeholder="roll again")
+        line.setToolTip(tip(answer.asked))
+    line.setText(answer.text)
+    return line
+
+
+def _scrolled_if_long(form: QFormLayout) -> LayoutPart:
     if form.rowCount() <= 10:
         return form
     area = scrolled(form)

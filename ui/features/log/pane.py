@@ -15,11 +15,7 @@ from ui.kit.cards import as_card_list
 from ui.kit.commands import Command, Commands
 from ui.kit.pane import Pane
 from ui.kit.popup import ask_text
-from ui.kit.widgets import (
-    Label,
-    column,
-    framed,
-)
+from ui.kit.widgets import Label, column, framed
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.log import begin_night, set_entries_public, write_story
@@ -30,6 +26,8 @@ from vtt.secrecy.log import players_entries
 
 
 class LogPane(Pane):
+    """The log's entries, the newest first, with the commands that work on them."""
+
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Log")
         self._table = table
@@ -47,38 +45,39 @@ class LogPane(Pane):
         self._hint.setVisible(not self.model.entries)
         self.search = LogSearch(table.campaign, self.model)
         self.add_page("Log", framed(column(self.search, self._hint, self.view, margins=(8, 6))))
+        self._copies_secrets = False
+        self._add_commands(commands)
+        for name in ("search_log", "story"):
+            self.extras.addWidget(commands.tool_button(name))
+        self.painter.pencil_clicked.connect(self._correct_current)
+        self.painter.offer_clicked.connect(
+            self._corrections.take_offer, Qt.ConnectionType.QueuedConnection
+        )
+        self.view.doubleClicked.connect(self._correct_current)
+        table.log_changed.connect(self._show_entries)
+        table.characters_changed.connect(self._repaint)
+
+    def _add_commands(self, commands: Commands) -> None:
+        table = self._table
+        on_entries = partial(Command, within=self.view)  # and so in the list's own menu
         commands.add(
-            Command(
-                "correct",
-                "Correct this log entry…",
-                self._correct_current,
-                ("Return",),
-                within=self.view,
-            ),
+            on_entries("correct", "Correct this log entry…", self._correct_current, ("Return",))
         )
         for form in FORMATS:
             keys = ("Ctrl+C",) if form == "plain text" else ()
-            commands.add(
-                Command(
-                    f"copy {form}",
-                    f"Copy log entries as {form}",
-                    partial(self._copy, form),
-                    keys,
-                    within=self.view,
-                )
-            )
-        story = partial(write_story, table.campaign)
+            copy = partial(self._copy, form)
+            commands.add(on_entries(f"copy {form}", f"Copy log entries as {form}", copy, keys))
+        write = partial(write_story, table.campaign)
+        ask_story = partial(ask_text, self, "Story text", "", "Add", write)
         commands.add(
             Command(
                 "story",
                 "Add story text to the log…",
-                partial(ask_text, self, "Story text", "", "Add", story),
+                ask_story,
                 ("S",),
                 "text-long",
                 menu=menus.EDIT_HISTORY,
-            )
-        )
-        commands.add(
+            ),
             Command(
                 "search_log",
                 "Search the log",
@@ -94,42 +93,30 @@ class LogPane(Pane):
                 partial(table.do, begin_night),
                 menu=menus.EDIT_LOG,
             ),
-        )
-        for name in ("search_log", "story"):
-            self.extras.addWidget(commands.tool_button(name))
-        self._copies_secrets = False
-        commands.add(
-            Command(
+            on_entries(
                 "copy_secrets",
                 "Copy secrets too",
                 self._toggle_secrets,
                 checked=lambda: self._copies_secrets,
-                within=self.view,
             ),
-            Command(
+            on_entries(
                 "withhold_entries",
                 "Keep these entries from the players",
                 partial(self._set_public, False),
-                within=self.view,
             ),
-            Command(
+            on_entries(
                 "tell_entries",
                 "Let the players read these entries",
                 partial(self._set_public, True),
-                within=self.view,
             ),
         )
-        self.painter.pencil_clicked.connect(self._correct_current)
-        self.painter.offer_clicked.connect(
-            self._corrections.take_offer, Qt.ConnectionType.QueuedConnection
-        )
-        self.view.doubleClicked.connect(self._correct_current)
-        table.log_changed.connect(self._show_entries)
-        table.characters_changed.connect(self._repaint)
 
     def _toggle_search(self) -> None:
         self.reveal()
-        (self.search.open if self.search.isHidden() else self.search.put_away)()
+        if self.search.isHidden():
+            self.search.open()
+        else:
+            self.search.put_away()
 
     def _show_last_night(self) -> None:
         self.reveal()
@@ -149,31 +136,36 @@ class LogPane(Pane):
         return [self.model.entries[index.row()] for index in self.view.selectedIndexes()]
 
     def _set_public(self, public: bool) -> None:
-        if not (chosen := [each.id for each in self._selected()]):
+        chosen = [each.id for each in self._selected()]
+        if not chosen:
             self._table.refused.emit("Select entries in the log first.")
             return
         self._table.do(set_entries_public, chosen, public)
 
     def _copy(self, form: str) -> None:
+        """Copy the selected entries, as the players saw them unless secrets are asked for."""
         chosen = self._selected()
         told = chosen if self._copies_secrets else players_entries(self._table.campaign, chosen)
-        if text := log_as_text(told, form):
-            QApplication.clipboard().setText(text)
-            live = (each for each in chosen if not (each.undone or each.corrected))
-            unseen = 0 if self._copies_secrets else sum(not each.public for each in live)
-            left_out = (
-                f" Left out: {plural(unseen, 'entry', 'entries')} that the players did not see,"
-                " being secret or under fog. Copy secrets too includes them."
-            )
-            self._table.said.emit(f"Copied as {form}.{left_out * bool(unseen)}")
-        else:
+        text = log_as_text(told, form)
+        if not text:
             self._table.refused.emit(
                 "Select entries that the players saw, or turn on Copy secrets too."
             )
+            return
+        QApplication.clipboard().setText(text)
+        message = f"Copied as {form}."
+        unseen = sum(not (each.public or each.undone or each.corrected) for each in chosen)
+        if unseen and not self._copies_secrets:
+            message += (
+                f" Left out: {plural(unseen, 'entry', 'entries')} that the players did not see,"
+                " being secret or under fog. Copy secrets too includes them."
+            )
+        self._table.said.emit(message)
 
     def _toggle_secrets(self) -> None:
         self._copies_secrets = not self._copies_secrets
 
     def _correct_current(self) -> None:
-        if (index := self.view.currentIndex()).isValid():
+        index = self.view.currentIndex()
+        if index.isValid():
             self._corrections.ask(self.model.entries[index.row()])

@@ -22,7 +22,9 @@ from vtt.store.editing import Notice
 
 
 class NotesPane(QStackedWidget):
-    wanted = Signal()
+    """The Notes page, which shows either the list or one open note."""
+
+    wanted = Signal()  # its page should come forward
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -48,7 +50,11 @@ class NotesPane(QStackedWidget):
                 menu=menus.EDIT_NOTES,
             ),
             Command(
-                "find_note", "Search the notes", self._find, ("Ctrl+F",), menu=menus.EDIT_NOTES
+                "find_note",
+                "Search the notes",
+                self._start_search,
+                ("Ctrl+F",),
+                menu=menus.EDIT_NOTES,
             ),
             chosen("pin_note", "Pin this note to the map", self._pin),
             chosen(
@@ -73,50 +79,60 @@ class NotesPane(QStackedWidget):
         self.page.closed.connect(lambda: self.setCurrentWidget(self._list))
         focus.record_wanted.connect(self._open)
         focus.scene_changed.connect(self._refresh)
-        table.changed.connect(self._follow)
+        table.changed.connect(self._follow_change)
         self._refresh()
 
     @property
     def _note(self) -> Note | None:
-        return self._table.campaign.maybe(
-            Note, self.page.note.id if self.page.note else self.shelf.chosen
-        )
+        """The note that is open, or else the one chosen in the list."""
+        note_id = self.page.note.id if self.page.note else self.shelf.chosen
+        return self._table.campaign.maybe(Note, note_id)
 
     @property
     def _pins(self) -> tuple[Pin, ...]:
         return self._table.campaign.find(Pin, note_id=self._note.id) if self._note else ()
 
-    def _follow(self, notice: Notice) -> None:
+    def _follow_change(self, notice: Notice) -> None:
         if notice.touches(Note, Pin):
             self._refresh()
         if self.page.note and notice.touches(Note):
             self.page.refresh()
 
     def _refresh(self) -> None:
-        """Those on other scenes wait for a search, or a dungeon's key would bury the rest."""
+        """List the notes that have no pin, and those pinned on this scene.
+
+        Those on other scenes wait for a search, or a dungeon's key would bury the rest.
+        """
         campaign = self._table.campaign
         words = self.search.text().casefold().split()
         pinned = {pin.note_id for pin in campaign.find(Pin)}
         here = {pin.note_id for pin in campaign.find(Pin, scene_id=self._focus.scene_id)}
         everything = campaign.find(Note)
-        free = sorted(
-            (n for n in everything if n.id not in pinned), key=lambda n: n.name.casefold()
-        )
-        elsewhere = [each for each in everything if each.id in pinned and each.id not in here]
-        listed = [*free, *(n for n in everything if n.id in here), *elsewhere * bool(words)]
-        away = {
+        unpinned = [note for note in everything if note.id not in pinned]
+        elsewhere = [note for note in everything if note.id in pinned and note.id not in here]
+        listed = sorted(unpinned, key=lambda note: note.name.casefold())
+        listed += [note for note in everything if note.id in here]
+        if words:
+            listed += elsewhere
+        scene_suffixes = {
             pin.note_id: f" · {campaign.get(Scene, pin.scene_id).name}"
             for pin in campaign.find(Pin)
             if pin.note_id not in here
         }
-        found = ((n.id, n.name + away.get(n.id, ""), matching(n, words)) for n in listed)
-        self.shelf.fill([(key, name, text) for key, name, text in found if text is not None])
-        if words or not everything:
-            hint = "No note has those words." if words else "Plots, rooms and handouts go here."
-            self._hint.say(hint * (not self.shelf.count()))
+        cards = []
+        for note in listed:
+            excerpt = matching(note, words)
+            if excerpt is not None:
+                cards.append((note.id, note.name + scene_suffixes.get(note.id, ""), excerpt))
+        self.shelf.fill(cards)
+        if words:
+            self._hint.say("" if cards else "No note has those words.")
+        elif not everything:
+            self._hint.say("Plots, rooms and handouts go here.")
+        elif elsewhere:
+            self._hint.say(f"{len(elsewhere)} more are on other scenes.")
         else:
-            more = f"{len(elsewhere)} more are on other scenes."
-            self._hint.say(more if elsewhere else "Drag one onto the map to pin it.")
+            self._hint.say("Drag one onto the map to pin it.")
 
     def _open(self, record: Record | None) -> None:
         if isinstance(record, Note):
@@ -125,35 +141,41 @@ class NotesPane(QStackedWidget):
             self.shelf.choose(record.id)
             self.setCurrentWidget(self.page)
 
-    def _find(self) -> None:
+    def _start_search(self) -> None:
         self.page.leave()
         self.wanted.emit()
         self.search.setFocus()
         self.search.selectAll()
 
-    def _start(self, note: Note) -> None:
+    def _open_new(self, note: Note) -> None:
+        """Open a new note, ready for its name to be typed."""
         self._open(note)
         self.page.name.setFocus()
         self.page.name.selectAll()
 
     def _add(self) -> None:
         if note := self._table.do(notes.add_note):
-            self._start(note)
+            self._open_new(note)
 
     def _add_pin(self) -> None:
         self.pin_new(self._canvas.spot(self._canvas.pointer))
 
     def pin_new(self, at: Point) -> None:
+        """Pin a new note at a point of the scene in view, and open it."""
         scene = self._focus.scene
-        if scene and (pin := self._table.do(notes.pin_note, None, scene.id, at)):
-            self._start(self._table.campaign.get(Note, pin.note_id))
+        if scene is None:
+            return
+        if pin := self._table.do(notes.pin_note, None, scene.id, at):
+            self._open_new(self._table.campaign.get(Note, pin.note_id))
 
     def _pin(self) -> None:
-        if self._note and (scene := self._focus.scene):
+        scene = self._focus.scene
+        if self._note and scene:
             self._table.do(notes.pin_note, self._note.id, scene.id, self._canvas.spot())
 
     def _go_to_pin(self) -> None:
-        for pin in self._pins[:1]:
+        if self._pins:
+            pin = self._pins[0]
             self._focus.show_scene(pin.scene_id)
             self._canvas.bring_into_view((pin.x, pin.y))
 

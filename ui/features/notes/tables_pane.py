@@ -25,9 +25,13 @@ from vtt.operations import roll_tables
 from vtt.records import Character, Record, RollTable
 from vtt.text.pasted_tables import lines_of, read_chart
 
+_LONGEST_RESULT = 240
+
 
 class TablesPane(QWidget):
-    wanted = Signal()
+    """The page that lists tables and encounters, rolls them, and places what they give."""
+
+    wanted = Signal()  # its page should come forward
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -44,7 +48,7 @@ class TablesPane(QWidget):
         self.result = Label(role="accent", wrap=True)
         self.hidden = tick("Hidden", True)
         self._placing = framed(
-            row(button("Put them on the map", self._place, "option"), self.hidden, None)
+            row(button("Put them on the map", self._place_drawn, "option"), self.hidden, None)
         )
         chosen = partial(Command, enabled=lambda: self._chosen, within=self.shelf)
         commands.add(
@@ -77,7 +81,7 @@ class TablesPane(QWidget):
         self.shelf.itemSelectionChanged.connect(commands.refresh)
         focus.record_wanted.connect(self._roll)
         table.changed.connect(self._refresh)
-        self._show(self._drawn)
+        self._show_result(self._drawn)
 
     @property
     def _chosen(self) -> RollTable | None:
@@ -91,13 +95,15 @@ class TablesPane(QWidget):
         if self.isVisible() and tables is not self._listed:
             self._listed = tables
             ordered = sorted(tables, key=lambda each: each.name.casefold())
-            self.shelf.fill([(each.id, each.name, _about(each)) for each in ordered])
+            self.shelf.fill([(each.id, each.name, _summary_of(each)) for each in ordered])
             self._hint.setVisible(not tables)
 
     def _roll(self, record: Record | None) -> None:
+        """Roll a record if it is a table, and show what it gives."""
+
         def job(cup: Cup) -> None:
             assert record is not None
-            self._show(roll_tables.draw_from(self._table.campaign, record.id, cup))
+            self._show_result(roll_tables.draw_from(self._table.campaign, record.id, cup))
 
         if isinstance(record, RollTable):
             self._go_to(record)
@@ -107,20 +113,31 @@ class TablesPane(QWidget):
         self.wanted.emit()
         self.shelf.choose(record.id)
 
-    def _show(self, drawn: roll_tables.Drawn) -> None:
+    def _show_result(self, drawn: roll_tables.Drawn) -> None:
         self._drawn = drawn
-        get = partial(self._table.campaign.get, Character)
-        who = ", ".join(f"{count} × {get(key).name}" for key, count in drawn.creatures.items())
-        text = drawn.text[:240] + "… (the log has it all)" * (len(drawn.text) > 240)
-        self.result.say(text + f"\nTo place: {who[:120]}" * bool(who))
+        campaign = self._table.campaign
+        creatures = ", ".join(
+            f"{count} × {campaign.get(Character, key).name}"
+            for key, count in drawn.creatures.items()
+        )
+        text = drawn.text[:_LONGEST_RESULT]
+        if len(drawn.text) > _LONGEST_RESULT:
+            text += "… (the log has it all)"
+        if creatures:
+            text += f"\nTo place: {creatures[:120]}"
+        self.result.say(text)
         self._placing.setVisible(bool(drawn.creatures))
 
-    def _place(self) -> None:
+    def _place_drawn(self) -> None:
         if (scene := self._focus.scene) is None:
             self._table.refused.emit(NO_MAP)
             return
-        where = scene.id, self._canvas.spot(), self.hidden.isChecked()
-        if placed := self._table.do(roll_tables.place_drawn, self._drawn, *where, Random()):
+        at = self._canvas.spot()
+        hidden = self.hidden.isChecked()
+        placed = self._table.do(
+            roll_tables.place_drawn, self._drawn, scene.id, at, hidden, Random()
+        )
+        if placed:
             self._focus.select(each.id for each in placed)
             self._focus.map_wanted.emit()
             self._table.said.emit(news_of(placed))
@@ -146,12 +163,13 @@ class TablesPane(QWidget):
 
 
 @lru_cache(maxsize=1000)
-def _about(table: RollTable) -> str:
+def _summary_of(table: RollTable) -> str:
+    """Return a line on a table: an encounter's creatures, or its dice, rows and faults."""
     if table.encounter:
         return ", ".join(lines_of(table.text)).replace("[[", "").replace("]]", "")
     try:
         chart = read_chart(table.text)
-        faults = " · has a gap or an overlap" * bool(chart.problems())
+        faults = " · has a gap or an overlap" if chart.problems() else ""
     except Refusal as refusal:
         return str(refusal)
     return f"{chart.dice} · {plural(len(chart.rows), 'row')}{faults}"

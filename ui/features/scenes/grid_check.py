@@ -14,6 +14,8 @@ from vtt.operations.scenes import set_grid
 
 
 class GridCheck(QFrame):
+    """The bar that asks whether a found grid fits. It shows only while that is in doubt."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -23,13 +25,15 @@ class GridCheck(QFrame):
         self._canvas = canvas
         self.setProperty("role", "card")
         self.label = Label(wrap=True)
-        self._sizes = [
-            button(text, partial(self._scale, by), "option", f"{text} the cells")
-            for text, by in (("Halve", 0.5), ("Double", 2))
+        self._scale_buttons = [
+            button(text, partial(self._scale, factor), "option", f"{text} the cells")
+            for text, factor in (("Halve", 0.5), ("Double", 2))
         ]
         adjust = commands.button("grid", "Adjust…", "option")
         accept = button("Accept", self._accept, "primary")
-        self.setLayout(row(growing(self.label), *self._sizes, adjust, accept, margins=(10, 4)))
+        self.setLayout(
+            row(growing(self.label), *self._scale_buttons, adjust, accept, margins=(10, 4))
+        )
         focus.scene_changed.connect(self._refresh)
         table.scenes_changed.connect(self._refresh)
         self._refresh()
@@ -42,17 +46,18 @@ class GridCheck(QFrame):
         self._canvas.light_up_grid(doubted)
         if scene is not None:
             grid = scene.grid
-            size = "{:.4g} × {:.4g}".format(*grid.in_cells((scene.width, scene.height)))
+            across, down = grid.in_cells((scene.width, scene.height))
+            size = f"{across:.4g} × {down:.4g}"
             found = f"Do the blue lines fit? {size} cells of {grid.cell:.5g} px."
             self.label.setText(
                 "No grid was found in this picture." if grid.kind == "none" else found
             )
-            for each in self._sizes:
+            for each in self._scale_buttons:
                 each.setHidden(grid.kind == "none")
 
-    def _scale(self, by: float) -> None:
+    def _scale(self, factor: float) -> None:
         if scene := self._focus.scene:
-            self._table.do(set_grid, scene.id, replace(scene.grid, cell=scene.grid.cell * by))
+            self._table.do(set_grid, scene.id, replace(scene.grid, cell=scene.grid.cell * factor))
 
     def _accept(self) -> None:
         if scene := self._focus.scene:

@@ -16,6 +16,8 @@ from vtt.operations.copy_records import copy_records
 
 
 class SceneCommands(QObject):
+    """The commands that add a blank scene, and that act on the scene in view."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:

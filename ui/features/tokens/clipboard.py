@@ -26,6 +26,8 @@ from vtt.records import Scene, Token
 
 
 class Clipboard(QObject):
+    """The commands that cut, copy and paste on the map, and move tokens between scenes."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -72,27 +74,37 @@ class Clipboard(QObject):
         self._table.play(partial(delete_tokens, self._table.campaign, self._focus.selected))
 
     def _paste(self) -> None:
-        clipboard = QApplication.clipboard()
+        """Paste copied tokens, or else treat copied files or a picture as dropped on the map."""
         scene = self._focus.scene
-        data = clipboard.mimeData()
+        data = QApplication.clipboard().mimeData()
+        copied = mime.unpacked(data, mime.TOKENS) if data else None
         position = self._canvas.pointer or QPointF(self._canvas.rect().center())
-        paths = files_in(data) if data else []
-        if scene and data and (copied := mime.unpacked(data, mime.TOKENS)):
-            carried = msgspec.convert(copied, Carried)
-            land = partial(self._put_down, scene.id, carried)
-            if any(character.side == "party" for _, character in carried.tokens):
-                place_heroes(self._canvas, self._table.campaign, "them", land, self._canvas.pointer)
-            else:
-                land(self._canvas.spot(position))
+        if scene and copied:
+            self._paste_tokens(scene.id, msgspec.convert(copied, Carried), position)
             return
-        if not paths and not (image := clipboard.image()).isNull():
-            self._pasted.append(QTemporaryDir())  # from there on it is like any dropped file
-            paths = [Path(self._pasted[-1].filePath("Pasted.png"))]
-            image.save(str(paths[0]), quality=90)
-        if paths:
+        files = files_in(data) if data else []
+        if paths := files or self._save_copied_picture():
             self._canvas.drops.files_dropped.emit(paths, position)
         else:
             self._table.refused.emit("Copy tokens or a picture first.")
+
+    def _paste_tokens(self, scene_id: int, carried: Carried, position: QPointF) -> None:
+        put_at = partial(self._put_down, scene_id, carried)
+        if any(character.side == "party" for _, character in carried.tokens):
+            place_heroes(self._canvas, self._table.campaign, "them", put_at, self._canvas.pointer)
+        else:
+            put_at(self._canvas.spot(position))
+
+    def _save_copied_picture(self) -> list[Path]:
+        """Write the clipboard's picture to a temporary file, and return that, if there is one."""
+        image = QApplication.clipboard().image()
+        if image.isNull():
+            return []
+        folder = QTemporaryDir()
+        self._pasted.append(folder)  # which is removed when nothing holds it
+        path = Path(folder.filePath("Pasted.png"))
+        image.save(str(path), quality=90)
+        return [path]
 
     def _put_down(self, scene_id: int, carried: Carried, at: Point) -> None:
         if placed := self._table.do(put_down, scene_id, carried, at):
@@ -115,13 +127,13 @@ class Clipboard(QObject):
         )
 
     def _send(self, token_ids: tuple[int, ...], scene_id: int, at: Point, cup: Cup) -> None:
+        """Move tokens to another scene, and say who left a fight by that."""
         campaign = self._table.campaign
-        fighters = [
-            campaign.sheet(token.character_id).name
-            for token in (campaign.get(Token, each) for each in token_ids)
-            if (fight := campaign.fight(token.scene_id))
-            and str(token.character_id) in fight.turns.members
-        ]
+        fighters = []
+        for token in (campaign.get(Token, each) for each in token_ids):
+            fight = campaign.fight(token.scene_id)
+            if fight and str(token.character_id) in fight.turns.members:
+                fighters.append(campaign.sheet(token.character_id).name)
         placed = send_tokens(campaign, token_ids, scene_id, at, cup)
         self._focus.select(each.id for each in placed)
         if fighters:

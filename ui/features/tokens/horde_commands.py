@@ -21,6 +21,8 @@ from vtt.queries.planner import Advance, name_of_movers, plan_advance
 
 
 class HordeCommands(QObject):
+    """The commands that reveal a horde, and that move it and attack with it at once."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -40,7 +42,7 @@ class HordeCommands(QObject):
             chosen(
                 "advance",
                 "Advance and attack…",
-                self._preview,
+                self._preview_advance,
                 ("Shift+A",),
                 menu=menus.COMBAT_MOVES.at(2),
             ),
@@ -48,17 +50,21 @@ class HordeCommands(QObject):
 
     @property
     def _group(self) -> list[int]:
-        chosen = self._focus.selected_tokens or list(
-            filter(None, [self._focus.token_of(self._focus.acting)])
-        )
+        """The ids of the tokens in the horde of the selection, or else of whoever is acting."""
+        chosen = self._focus.selected_tokens
+        acting = self._focus.token_of(self._focus.acting)
+        if not chosen and acting:
+            chosen = [acting]
         return [each.id for each in horde_of(self._table.campaign, chosen)] if chosen else []
 
     def _spring(self) -> None:
         self._table.play(partial(spring, self._table.campaign, self._group))
 
-    def _preview(self) -> None:
+    def _preview_advance(self) -> None:
+        """Show on the map where the horde would go and whom it would attack, and ask."""
         self._focus.take_aim(None)
-        if not (plan := self._table.do(plan_advance, self._group)):
+        plan = self._table.do(plan_advance, self._group)
+        if not plan:
             return
         name = name_of_movers(self._table.campaign, plan)
         words = Label(self._summary(plan), wrap=True)
@@ -67,13 +73,14 @@ class HordeCommands(QObject):
             f"Advance {name}",
             words,
             "Go",
-            partial(self._table.play, partial(self._go, plan)),
+            partial(self._table.play, partial(self._carry_out, plan)),
         )
-        popup.closed.connect(partial(self._show, plan, False))
-        self._show(plan, True)
+        popup.closed.connect(partial(self._mark_plan, plan, shown=False))
+        self._mark_plan(plan, shown=True)
         popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
 
-    def _show(self, plan: list[Advance], shown: bool) -> None:
+    def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
+        """Draw each mover's way and attack on the GM's map, or take them off."""
         for each in plan:
             target = self._focus.token_of(each.deed.target if each.deed else None)
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
@@ -83,19 +90,22 @@ class HordeCommands(QObject):
                 self._focus.marks.put(f"{slot} {each.token.id}", mark if shown else None)
 
     def _summary(self, plan: list[Advance]) -> str:
-        blows = defaultdict(list)
+        """Return how many move, and what each target can expect."""
+        attackers_of = defaultdict(list)
         for each in plan:
             if each.deed and each.deed.target:
-                blows[each.deed.target].append(each)
+                attackers_of[each.deed.target].append(each)
         moving = sum(len(each.way) > 1 for each in plan)
         idle = sum(not each.deed for each in plan)
-        lines = [f"{moving} of {len(plan)} move." + f" {idle} can attack nobody yet." * bool(idle)]
-        for victim, theirs in blows.items():
+        lines = [f"{moving} of {len(plan)} move."]
+        if idle:
+            lines[0] += f" {idle} can attack nobody yet."
+        for victim, attackers in attackers_of.items():
             name = self._table.campaign.sheet(victim).name
-            attacks = sum(each.times for each in theirs)
-            mean = sum(each.damage for each in theirs)
+            attacks = sum(each.times for each in attackers)
+            mean = sum(each.damage for each in attackers)
             lines.append(f"{name}: {plural(attacks, 'attack')}, mean damage {mean:.1f}")
         return "\n".join(lines)
 
-    def _go(self, plan: list[Advance], cup: Cup) -> None:
+    def _carry_out(self, plan: list[Advance], cup: Cup) -> None:
         self._table.said.emit("\n".join(advance_horde(self._table.campaign, plan, cup)))

@@ -36,7 +36,9 @@ _HIDDEN_AT_FIRST = ("Trap",)
 
 
 class MapMenus(QObject):
-    pin_wanted = Signal(object)
+    """The map's right-click menus, and the commands that bring heroes and add props."""
+
+    pin_wanted = Signal(object)  # a new note, at this point of the scene
 
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -56,6 +58,7 @@ class MapMenus(QObject):
 
     @property
     def _spot(self) -> Point:
+        """The point of the scene under the pointer, or else in the middle of the view."""
         return self._canvas.spot(self._canvas.pointer)
 
     def _bring_heroes(self) -> None:
@@ -63,7 +66,9 @@ class MapMenus(QObject):
         place_heroes(canvas, self._table.campaign, "the heroes", self._gather, canvas.pointer)
 
     def _gather(self, at: Point) -> None:
-        if (scene := self._focus.scene) and (placed := self._table.do(gather_heroes, scene.id, at)):
+        if (scene := self._focus.scene) is None:
+            return
+        if placed := self._table.do(gather_heroes, scene.id, at):
             self._focus.select(each.id for each in placed)
 
     def _add_thing(self, at: Point, name: str) -> None:
@@ -93,47 +98,62 @@ class MapMenus(QObject):
 
     def _open_token_menu(self, token_id: int) -> None:
         focus = self._focus
-        table = self._table
+        campaign = self._table.campaign
         enabled = self._commands.enabled
-        target = table.campaign.get(Token, token_id).character_id
-        actor = focus.actor_against(target)
+        clicked = campaign.get(Character, campaign.get(Token, token_id).character_id)
+        actor = focus.actor_against(clicked.id)  # before the selection changes
         if token_id not in focus.selected:
             focus.select([token_id])
+        is_creature = not clicked.thing
         menu = passing_menu(self._canvas)
-        chosen = focus.selected_characters
-        doer = table.campaign.sheet(actor)
-        theirs = table.campaign.get(Character, target)
-        for key, action in doer.actions().items() if not theirs.thing else ():
-            alone = action.target == "none" or (actor == target and action.target != "self")
-            also = (
-                () if alone or actor in chosen else tuple(each for each in chosen if each != target)
-            )
-            aim = Aim(actor, None if alone else target, key, also=also)
-            menu.addAction(
-                no_mnemonic(f"{doer.name}: {action.label}"), partial(focus.take_aim, aim)
-            )
+        if is_creature:
+            self._list_actions(menu, actor, clicked.id)
         menu.addSeparator()
         menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
-        menu.addActions(enabled(*("harm", "condition") * (not theirs.thing), "hide"))
-        for held in theirs.conditions:
-            remove = partial(table.do, sheets.remove_condition, chosen, held.name)
-            label = table.campaign.game.system.condition(held.name).label
-            menu.addAction(f"Remove {no_mnemonic(label)}", remove)
-            if held.secret:
-                reveal = partial(table.do, sheets.reveal_condition, chosen, held.name)
-                menu.addAction(f"Show the players {no_mnemonic(label)}", reveal)
-        menu.addActions(enabled("spring", "advance", "join", "leave") if not theirs.thing else [])
+        if is_creature:
+            menu.addActions(enabled("harm", "condition"))
+        menu.addActions(enabled("hide"))
+        self._list_conditions(menu, clicked)
+        if is_creature:
+            menu.addActions(enabled("spring", "advance", "join", "leave"))
         menu.addSeparator()
         menu.addActions(enabled("trim", "lock"))
         menu.addMenu("Sight").addActions(enabled("senses", "preview", "watcher"))
         menu.addMenu("For the players").addActions(enabled("alias", "portrait"))
-        sides = menu.addMenu("Side")
-        for side in get_args(Side):
-            choice = sides.addAction(
-                side.capitalize(), partial(table.do, characters.set_side, chosen, side)
-            )
-            choice.setCheckable(True)
-            choice.setChecked(theirs.side == side)
+        self._list_sides(menu.addMenu("Side"), clicked.side)
         menu.addSeparator()
         menu.addActions(enabled("copy", "send", "duplicate", "save_encounter", "delete"))
         menu.popup(QCursor.pos())
+
+    def _list_actions(self, menu: QMenu, actor: int, target: int) -> None:
+        """List what the actor can do to the target, and to the rest of the selection with it."""
+        chosen = self._focus.selected_characters
+        others = () if actor in chosen else tuple(each for each in chosen if each != target)
+        sheet = self._table.campaign.sheet(actor)
+        for key, action in sheet.actions().items():
+            if action.target == "none" or (actor == target and action.target != "self"):
+                aim = Aim(actor, None, key)
+            else:
+                aim = Aim(actor, target, key, also=others)
+            label = no_mnemonic(f"{sheet.name}: {action.label}")
+            menu.addAction(label, partial(self._focus.take_aim, aim))
+
+    def _list_conditions(self, menu: QMenu, character: Character) -> None:
+        """List this character's conditions, to remove from or reveal on the whole selection."""
+        table = self._table
+        chosen = self._focus.selected_characters
+        for held in character.conditions:
+            label = no_mnemonic(table.campaign.game.system.condition(held.name).label)
+            remove = partial(table.do, sheets.remove_condition, chosen, held.name)
+            menu.addAction(f"Remove {label}", remove)
+            if held.secret:
+                reveal = partial(table.do, sheets.reveal_condition, chosen, held.name)
+                menu.addAction(f"Show the players {label}", reveal)
+
+    def _list_sides(self, menu: QMenu, current: Side) -> None:
+        chosen = self._focus.selected_characters
+        for side in get_args(Side):
+            change = partial(self._table.do, characters.set_side, chosen, side)
+            choice = menu.addAction(side.capitalize(), change)
+            choice.setCheckable(True)
+            choice.setChecked(side == current)

@@ -6,7 +6,7 @@ from PySide6.QtCore import QObject
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.condition_form import ask_condition
-from ui.features.tokens.token_form import ask_trim
+from ui.features.tokens.token_form import ask_token_details
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
@@ -20,6 +20,8 @@ from vtt.sight.walls import DOORS
 
 
 class TokenCommands(QObject):
+    """The commands that select, target, change and remove tokens."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -48,7 +50,7 @@ class TokenCommands(QObject):
             chosen(
                 "hide",
                 "Hidden from players",
-                self._hide,
+                self._toggle_hidden,
                 ("H",),
                 checked=self._all_hidden,
                 menu=menus.TOKEN_CHANGE.at(1),
@@ -66,14 +68,14 @@ class TokenCommands(QObject):
             chosen(
                 "trim",
                 "Size, elevation and aura…",
-                self._ask_trim,
+                self._ask_details,
                 ("Shift+T",),
                 menu=menus.TOKEN_CHANGE.at(3),
             ),
             chosen(
                 "lock",
                 "Locked in place",
-                self._lock,
+                self._toggle_locked,
                 ("Ctrl+L",),
                 checked=self._all_locked,
                 menu=menus.TOKEN_CHANGE.at(2),
@@ -107,19 +109,23 @@ class TokenCommands(QObject):
         self._focus.select(token.id for token in self._focus.tokens)
 
     def _all_hidden(self) -> bool:
-        return bool(self._focus.selected) and all(t.hidden for t in self._focus.selected_tokens)
+        return bool(self._focus.selected) and all(
+            token.hidden for token in self._focus.selected_tokens
+        )
 
-    def _hide(self) -> None:
+    def _toggle_hidden(self) -> None:
         self._table.do(tokens.set_hidden, self._focus.selected, not self._all_hidden())
 
     def _all_locked(self) -> bool:
-        return bool(self._focus.selected) and all(t.locked for t in self._focus.selected_tokens)
+        return bool(self._focus.selected) and all(
+            token.locked for token in self._focus.selected_tokens
+        )
 
-    def _lock(self) -> None:
+    def _toggle_locked(self) -> None:
         self._table.do(tokens.set_locked, self._focus.selected, not self._all_locked())
 
-    def _ask_trim(self) -> None:
-        ask_trim(self._canvas, self._table.campaign, self._focus.selected_tokens)
+    def _ask_details(self) -> None:
+        ask_token_details(self._canvas, self._table.campaign, self._focus.selected_tokens)
 
     def _ask_harm(self) -> None:
         campaign = self._table.campaign
@@ -144,14 +150,17 @@ class TokenCommands(QObject):
         ask_condition(self._canvas, self._table.campaign, self._focus.selected_characters)
 
     def _duplicate(self) -> None:
-        if twins := self._table.do(tokens.duplicate_tokens, self._focus.selected):
-            self._focus.select(twin.id for twin in twins)
+        if copies := self._table.do(tokens.duplicate_tokens, self._focus.selected):
+            self._focus.select(copy.id for copy in copies)
 
     def _delete(self) -> None:
         self._table.play(partial(tokens.delete_tokens, self._table.campaign, self._focus.selected))
 
     def _target(self) -> None:
-        """The token under the pointer; else the selected one; else each opponent, nearest first."""
+        """Aim at those in the tool's area, or else at one token.
+
+        That is the token under the pointer; else the selected one; else each opponent in turn.
+        """
         focus = self._focus
         campaign = self._table.campaign
         if inside := self._canvas.tool.targets:
@@ -160,21 +169,26 @@ class TokenCommands(QObject):
         piece = self._canvas.pointed_at(rather_than=next(iter(focus.selected), None))
         pointed = campaign.get(Token, piece.id).character_id if piece else None
         chosen = focus.selected_characters
-        if piece and pointed and focus.actor_against(pointed) == pointed:
-            own = (campaign.game.system.actions[key] for key in campaign.sheet(pointed).actions())
-            if not any(each.target == "self" for each in own):  # nobody means to attack themselves
-                self._next_opponent(campaign.get(Token, piece.id))
-                return
+        is_the_actor = pointed is not None and focus.actor_against(pointed) == pointed
+        if piece and pointed and is_the_actor and not self._can_target_itself(pointed):
+            self._aim_at_next_opponent(campaign.get(Token, piece.id))
+            return
         if pointed is not None and not (focus.aim and focus.aim.target == pointed):
             focus.take_aim(Aim(focus.actor_against(pointed), pointed))
         elif len(chosen) == 1 and focus.acting not in (None, *chosen) and not focus.aim:
             focus.take_aim(Aim(focus.actor_against(chosen[0]), chosen[0]))
         elif actor := focus.token_of(chosen[0] if chosen else focus.acting):
-            self._next_opponent(actor)
+            self._aim_at_next_opponent(actor)
         else:
             self._table.refused.emit("Select who acts, then point at the target and press T.")
 
-    def _next_opponent(self, actor: Token) -> None:
+    def _can_target_itself(self, character_id: int) -> bool:
+        campaign = self._table.campaign
+        actions = campaign.game.system.actions
+        return any(actions[key].target == "self" for key in campaign.sheet(character_id).actions())
+
+    def _aim_at_next_opponent(self, actor: Token) -> None:
+        """Aim at the nearest opponent, or at the next further one than the present target."""
         focus = self._focus
         campaign = self._table.campaign
         side = campaign.get(Character, actor.character_id).side

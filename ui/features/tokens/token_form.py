@@ -12,7 +12,8 @@ from vtt.queries.characters import name_of_tokens
 from vtt.records import Aura, Character, Scene, Token
 
 
-def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
+def ask_token_details(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
+    """Open the form for these tokens, filled in from the last of them."""
     shown = chosen[-1]
     ids = [each.id for each in chosen]
     whose = [each.character_id for each in chosen]
@@ -33,11 +34,11 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
         entry.textEdited.connect(lambda _, entry=entry: typed.add(entry))
 
     def aura() -> Aura | None:
-        return (
-            Aura(cells, color.color, secret.isChecked()) if (cells := typed_number(reach)) else None
-        )
+        cells = typed_number(reach)
+        return Aura(cells, color.color, secret.isChecked()) if cells else None
 
-    def keep() -> None:
+    def save() -> None:
+        """Set what was changed, in one step."""
         with campaign.step(f"Change {name_of_tokens(campaign, ids)}"):
             if size in typed:
                 tokens.set_size(campaign, whose, typed_number(size, 1))
@@ -56,6 +57,7 @@ def ask_trim(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:
         ("Elevation", row(height, Label(unit, "muted"), None)),
         ("Aura", row(reach, Label("cells", "muted"), color, secret)),
         ("Facing", pointing),
-        *[("Solid", blocks)] * bool(thing),
     )
-    Popup(parent, name_of_tokens(campaign, ids), form, "Set", keep).open(size)
+    if thing:
+        form.addRow(Label("Solid", "muted"), blocks)
+    Popup(parent, name_of_tokens(campaign, ids), form, "Set", save).open(size)

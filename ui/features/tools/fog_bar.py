@@ -14,18 +14,18 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations.fog import paint_all_fog
 from vtt.sight.fog import HIDDEN, REVEALED, UNSET
 
-_MODES = {
-    REVEALED: ("Reveal", "It shows, in sight or not. X swaps this and Hide.", theme.ACCENT),
-    HIDDEN: (
-        "Hide",
-        "It is black, in sight or not. X swaps this and Reveal.",
-        theme.SIDES["party"],
-    ),
-    UNSET: ("Leave to sight", "Rubs out what you revealed or hid", theme.GOOD),
+_LABELS = {REVEALED: "Reveal", HIDDEN: "Hide", UNSET: "Leave to sight"}
+_HINTS = {
+    REVEALED: "It shows, in sight or not. X swaps this and Hide.",
+    HIDDEN: "It is black, in sight or not. X swaps this and Reveal.",
+    UNSET: "Rubs out what you revealed or hid",
 }
+_COLORS = {REVEALED: theme.ACCENT, HIDDEN: theme.SIDES["party"], UNSET: theme.GOOD}
 
 
 class FogBar(QWidget):
+    """The bar that all fog tools share: what they paint, and the brush's size."""
+
     changed = Signal()
 
     def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
@@ -38,34 +38,33 @@ class FogBar(QWidget):
         self._size.setAccessibleName("Brush size")
         self._size.setFixedWidth(80)
         self._size.valueChanged.connect(self.changed)
-        whole = partial(Command, enabled=lambda: focus.scene)
+        on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
             Command(
                 "fog_swap", "Swap reveal and hide", self._swap, ("X",), menu=menus.SIGHT_FOG_TOOLS
             ),
             Command("brush_larger", "Larger brush", partial(self._resize, 1), ("]",)),
             Command("brush_smaller", "Smaller brush", partial(self._resize, -1), ("[",)),
-            whole(
+            on_scene(
                 "reveal_all",
                 "Reveal the whole map",
                 partial(self._paint_all, REVEALED),
                 menu=menus.SIGHT_WHOLE_MAP.at(1),
             ),
-            whole(
+            on_scene(
                 "cover_all",
                 "Cover the whole map",
                 partial(self._paint_all, HIDDEN),
                 menu=menus.SIGHT_WHOLE_MAP.at(2),
             ),
-            whole(
+            on_scene(
                 "unset_all",
                 "Leave the whole map to sight",
                 partial(self._paint_all, UNSET),
                 menu=menus.SIGHT_WHOLE_MAP.at(3),
             ),
         )
-        labels, hints = ({key: each[part] for key, each in _MODES.items()} for part in (0, 1))
-        self._mode = Picker(labels, hints)
+        self._mode = Picker(_LABELS, _HINTS)
         self._mode.changed.connect(self.changed)
         self.brush = framed(row(Label("Size", "muted"), self._size, margins=(4, 0)))
         everywhere = (
@@ -77,7 +76,7 @@ class FogBar(QWidget):
 
     @property
     def color(self) -> str:
-        return _MODES[self.state][2]
+        return _COLORS[self.state]
 
     @property
     def brush_cells(self) -> float:
@@ -85,6 +84,7 @@ class FogBar(QWidget):
 
     @property
     def state(self) -> int:
+        """The state of fog that the tools paint."""
         return self._mode.value
 
     def _swap(self) -> None:

@@ -24,13 +24,17 @@ from vtt.operations import lights
 from vtt.queries.lights import lamp_of
 from vtt.records import Ambient, Light
 
-_BUTTON = 12  # screen pixels
+_BADGE_RADIUS = 12  # screen pixels
 
 
 class LightsTool(MapTool):
+    """The tool that adds lights and edits the selected one."""
+
     hint = "Click adds a light · Drag moves it · Shift+drag aims it · Double-click puts it out"
     cursor = Qt.CursorShape.CrossCursor
-    shows_walls = shows_light = takes_delete = True
+    shows_walls = True
+    shows_light = True
+    takes_delete = True
     fog = 0.8
 
     def __init__(
@@ -44,14 +48,15 @@ class LightsTool(MapTool):
         super().__init__(table, focus, view, leave)
         self._selected: int | None = None
         self._dragged: Light | None = None
-        self._grip = 0.0, 0.0
-        self._just_added = self._aiming = False
+        self._grip = 0.0, 0.0  # from the pointer to the light that it drags
+        self._just_added = False
+        self._aiming = False
         self.options = QWidget()
         self.form = LampForm(self.options)
         self.form.display(LAMPS["Torch"])
         times = (commands.button(each, each.capitalize(), "option") for each in get_args(Ambient))
         self.options.setLayout(row(*times, *self.form.parts, spacing=5))
-        self.form.changed.connect(lambda: table.do(self._change))
+        self.form.changed.connect(lambda: table.do(self._apply_form))
         for entry in (self.form.bright, self.form.dim, self.form.cone):
             entry.returnPressed.connect(focus.map_wanted)
         table.lights_changed.connect(self._show_selected)
@@ -66,13 +71,14 @@ class LightsTool(MapTool):
         return self.selected is not None
 
     def press(self, pointer: Pointer) -> None:
+        """Take hold of the light under the pointer, or add one. Shift aims the selected one."""
         light = self.selected if pointer.shift else self._light_at(pointer)
         self._just_added = light is None
         self._aiming = pointer.shift
         if light is None and self.scene_sight.scene.holds(pointer.at):
             scene_id = self.scene_sight.scene.id
             light = self._table.do(
-                lambda c: lights.add_light(c, scene_id, pointer.at, self.form.lamp())
+                lambda campaign: lights.add_light(campaign, scene_id, pointer.at, self.form.lamp())
             )
         self._selected = light.id if light else None
         self._dragged = light
@@ -81,10 +87,11 @@ class LightsTool(MapTool):
         self._show_selected()
 
     def move(self, pointer: Pointer) -> None:
+        """Preview the held light in its new place or direction."""
         if (light := self._dragged) is None:
             return
-        (x, y) = pointer.at
-        at = (pointer.at[0] + self._grip[0], pointer.at[1] + self._grip[1])
+        x, y = pointer.at
+        at = x + self._grip[0], y + self._grip[1]
         if self._aiming:
             self._dragged = replace(
                 light, direction=math.degrees(math.atan2(y - light.y, x - light.x))
@@ -110,31 +117,26 @@ class LightsTool(MapTool):
         return super().key(key)
 
     def cancel(self) -> None:
-        self._selected = self._dragged = None
+        self._selected = None
+        self._dragged = None
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
+        """Draw a badge on each light, and the reach of the selected one."""
         chosen = self._dragged or self.selected
         if chosen:
-            outline(painter, theme.ACCENT)
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            for reach in (chosen.bright, chosen.reach):
-                box = QRectF(chosen.x - reach, chosen.y - reach, 2 * reach, 2 * reach)
-                start = -16 * (chosen.direction + chosen.cone / 2)
-                span = 16 * chosen.cone
-                draw = painter.drawPie if chosen.cone < 360 else painter.drawArc
-                draw(box, round(start), round(span))
+            _paint_reach(painter, chosen)
         to_screen = self._view.viewportTransform()
         ratio = self._view.devicePixelRatioF()
         painter.save()
         painter.resetTransform()
         for light in self._lights():
             light = chosen if chosen and chosen.id == light.id else light
-            icon, color = (
-                ("lightbulb-on", light.color) if light.on else ("lightbulb-off", theme.FAINT)
-            )
-            radius = _BUTTON + 3 * (light is chosen)
-            pixmap = badge(icon, color, round(radius * ratio))
+            radius = _BADGE_RADIUS + 3 if light is chosen else _BADGE_RADIUS
+            if light.on:
+                pixmap = badge("lightbulb-on", light.color, round(radius * ratio))
+            else:
+                pixmap = badge("lightbulb-off", theme.FAINT, round(radius * ratio))
             corner = to_screen.map(QPointF(*light.at)) - QPointF(radius, radius)
             painter.drawPixmap(
                 QRectF(corner.x(), corner.y(), 2 * radius, 2 * radius).toRect(), pixmap
@@ -146,13 +148,11 @@ class LightsTool(MapTool):
 
     def _light_at(self, pointer: Pointer) -> Light | None:
         light = min(self._lights(), key=lambda each: math.dist(each.at, pointer.at), default=None)
-        return (
-            light
-            if light and math.dist(light.at, pointer.at) * self._view.zoom <= _BUTTON
-            else None
-        )
+        if light and math.dist(light.at, pointer.at) * self._view.zoom <= _BADGE_RADIUS:
+            return light
+        return None
 
-    def _change(self, campaign: Campaign) -> None:
+    def _apply_form(self, campaign: Campaign) -> None:
         if light := self.selected:
             lights.change_light(campaign, light.id, self.form.lamp())
 
@@ -161,3 +161,14 @@ class LightsTool(MapTool):
             self.form.display(lamp_of(self._table.campaign, light))
         if self._view.tool is self:
             self._view.viewport().update()
+
+
+def _paint_reach(painter: QPainter, light: Light) -> None:
+    """Outline how far a light is bright, and how far it reaches at all."""
+    outline(painter, theme.ACCENT)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
+    start = round(-16 * (light.direction + light.cone / 2))  # Qt counts sixteenths of a degree
+    span = round(16 * light.cone)
+    draw = painter.drawPie if light.cone < 360 else painter.drawArc
+    for reach in (light.bright, light.reach):
+        draw(QRectF(light.x - reach, light.y - reach, 2 * reach, 2 * reach), start, span)

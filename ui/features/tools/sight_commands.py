@@ -23,6 +23,8 @@ from vtt.sight import fog
 
 
 class SightCommands(QObject):
+    """The commands of the Sight menu that are not tools, and those that turn a token."""
+
     def __init__(
         self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
@@ -45,7 +47,7 @@ class SightCommands(QObject):
                     each,
                     f"Light: {each}",
                     partial(self._set_ambient, each),
-                    checked=partial(self._is, each),
+                    checked=partial(self._has_ambient, each),
                     menu=menus.SIGHT_SCENE,
                 )
                 for each in get_args(Ambient)
@@ -91,10 +93,11 @@ class SightCommands(QObject):
 
     @property
     def _watcher(self) -> Token | None:
+        """The token whose view alone the players have on this scene, if there is one."""
         scene = self._focus.scene
         return self._table.campaign.maybe(Token, scene.watcher) if scene else None
 
-    def _is(self, ambient: Ambient) -> bool:
+    def _has_ambient(self, ambient: Ambient) -> bool:
         return self._focus.scene is not None and self._focus.scene.ambient == ambient
 
     def _toggle_sight(self) -> None:
@@ -125,6 +128,7 @@ class SightCommands(QObject):
             self._table.do(lights.set_watcher, self._focus.scene_id, token_id)
 
     def _ask_senses(self) -> None:
+        """Ask how far the selected characters see, and what light they carry."""
         campaign = self._table.campaign
         whose = self._focus.selected_characters
         shown = campaign.get(Character, whose[-1])
@@ -132,20 +136,25 @@ class SightCommands(QObject):
         dark = number_entry("Dark vision", "0")
         reach.setText("" if shown.eyes.reach is None else f"{shown.eyes.reach:g}")
         dark.setText(f"{shown.eyes.dark:g}" if shown.eyes.dark else "")
-        makes = FlowLayout()
-        form = LampForm(makes)
+        presets = FlowLayout()
+        form = LampForm(presets)
         form.display(shown.lamp)
-        makes.fill(
+        presets.fill(
             button(name, partial(form.display, lamp), "chip")
             for name, lamp in {"None": None, **LAMPS}.items()
         )
 
         def accept() -> None:
-            eyes = Eyes(typed_number(reach) if reach.text().strip() else None, typed_number(dark))
+            sight_range = typed_number(reach) if reach.text().strip() else None
+            eyes = Eyes(reach=sight_range, dark=typed_number(dark))
             lamp = form.lamp()
             lights.set_senses(campaign, whose, eyes, lamp if lamp.bright or lamp.dim else None)
 
-        eyes = row(Label("Sight range", "muted"), reach, Label("Dark vision", "muted"), dark, None)
-        parts = column(eyes, Label("Carried light", "section"), makes, row(*form.parts, spacing=3))
+        ranges = row(
+            Label("Sight range", "muted"), reach, Label("Dark vision", "muted"), dark, None
+        )
+        parts = column(
+            ranges, Label("Carried light", "section"), presets, row(*form.parts, spacing=3)
+        )
         whom = ", ".join(campaign.sheet(each).name for each in whose)
         Popup(self._canvas, f"{whom}: sight and light, in cells", parts, "Set", accept).open(reach)

@@ -1,6 +1,8 @@
 """The strip of tools beside the map, and the frame in which a tool's options float over it."""
 
+from collections.abc import Callable
 from functools import partial
+from typing import Concatenate, ParamSpec
 
 from PySide6.QtCore import QSize
 from PySide6.QtWidgets import QMenu, QWidget
@@ -24,6 +26,8 @@ from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 
+P = ParamSpec("P")
+
 _SKY_ICONS = {"day": "white-balance-sunny", "dusk": "weather-sunset", "dark": "weather-night"}
 _SIGHT_MENU = "sight", *_SKY_ICONS, "senses", "preview", "watcher", "forget"
 
@@ -44,7 +48,10 @@ class Toolbox(QWidget):
         self._select = SelectTool(table, focus, canvas, lambda: None)
         self._fog = FogBar(table, focus, commands)
         self.walls = WallBar(table, focus, canvas)
-        self._add_tools()
+        self._add_general_tools()
+        self._add_fog_tools()
+        self._add_sight_tools()
+        self._add_align_tool()
         self._add_view_commands()
         sight = QMenu(self)
         sight.addActions([commands[name] for name in _SIGHT_MENU])
@@ -59,66 +66,37 @@ class Toolbox(QWidget):
         self._show_sky()
         self._use(self._select)
 
-    def _add_tools(self) -> None:
-        on_map = self._table, self._focus, self._canvas, partial(self._use, self._select)
-        general = partial(self._add_tool, menus.SCENE_TOOLS.at(1))
-        general(self._select, "select", "Select and move", "V", "cursor-default")
-        general(
-            MeasureTool(*on_map),
-            "measure",
-            "Measure",
-            "M",
-            "ruler",
-            words="ruler distance area template circle cone line box blast",
-        )
-        self._add_tool(
-            menus.SCENE_TOOLS.at(2),
-            PointerTool(*on_map),
-            "pointer",
-            "Pointer",
-            "A",
-            "laser-pointer",
-            words="laser ping",
-        )
-        general(
-            DrawTool(*on_map),
-            "draw",
-            "Draw and write",
-            "U",
-            "draw",
-            words="pen sketch text label eraser shape",
-        )
+    def _add_general_tools(self) -> None:
+        add = partial(self._add_tool, menus.SCENE_TOOLS.at(1))
+        add(self._select, "select", "Select and move", "V", "cursor-default")
+        words = "ruler distance area template circle cone line box blast"
+        add(self._make(MeasureTool), "measure", "Measure", "M", "ruler", words)
+        add_last = partial(self._add_tool, menus.SCENE_TOOLS)
+        add_last(self._make(PointerTool), "pointer", "Pointer", "A", "laser-pointer", "laser ping")
+        words = "pen sketch text label eraser shape"
+        add(self._make(DrawTool), "draw", "Draw and write", "U", "draw", words)
 
-        fog = partial(self._add_tool, menus.SIGHT_FOG_TOOLS.at(1))
-        on_fog = *on_map, self._fog
-        fog(RoomTool(*on_fog), "fog_room", "Fog by the room", "O", "format-color-fill")
-        fog(RectangleTool(*on_fog), "fog_rectangle", "Fog rectangle", "R", "vector-rectangle")
-        fog(BrushTool(*on_fog), "fog_brush", "Fog brush", "G", "brush")
-        fog(PolygonTool(*on_fog), "fog_polygon", "Fog polygon", "P", "vector-polygon")
+    def _add_fog_tools(self) -> None:
+        add = partial(self._add_tool, menus.SIGHT_FOG_TOOLS.at(1))
+        fog = self._fog
+        add(self._make(RoomTool, fog), "fog_room", "Fog by the room", "O", "format-color-fill")
+        rectangle = self._make(RectangleTool, fog)
+        add(rectangle, "fog_rectangle", "Fog rectangle", "R", "vector-rectangle")
+        add(self._make(BrushTool, fog), "fog_brush", "Fog brush", "G", "brush")
+        add(self._make(PolygonTool, fog), "fog_polygon", "Fog polygon", "P", "vector-polygon")
 
-        sight = partial(self._add_tool, menus.SIGHT_TOOLS)
-        on_walls = *on_map, self.walls
-        sight(
-            DrawWallsTool(*on_walls),
-            "walls",
-            "Draw walls and doors",
-            "W",
-            "wall",
-            words="window secret door",
-        )
-        sight(
-            EditWallsTool(*on_walls), "edit_walls", "Edit walls", "Shift+W", "vector-polyline-edit"
-        )
-        sight(
-            LightsTool(*on_map, self._commands),
-            "lights",
-            "Lights",
-            "L",
-            "lightbulb-on-outline",
-            words="torch lamp",
-        )
+    def _add_sight_tools(self) -> None:
+        add = partial(self._add_tool, menus.SIGHT_TOOLS)
+        draw_walls = self._make(DrawWallsTool, self.walls)
+        add(draw_walls, "walls", "Draw walls and doors", "W", "wall", "window secret door")
+        edit_walls = self._make(EditWallsTool, self.walls)
+        add(edit_walls, "edit_walls", "Edit walls", "Shift+W", "vector-polyline-edit")
+        lights = self._make(LightsTool, self._commands)
+        add(lights, "lights", "Lights", "L", "lightbulb-on-outline", "torch lamp")
 
-        align = AlignTool(*on_map)  # which has no button
+    def _add_align_tool(self) -> None:
+        """Add the one tool that has no button."""
+        align = self._make(AlignTool)
         self._add_options(align)
         self._commands.add(
             Command(
@@ -129,6 +107,16 @@ class Toolbox(QWidget):
                 menu=menus.SCENE_GRID.at(2),
             )
         )
+
+    def _make(
+        self,
+        kind: Callable[Concatenate[LiveCampaign, Focus, GmCanvas, Callable[[], None], P], Tool],
+        *args: P.args,
+        **kwargs: P.kwargs,
+    ) -> Tool:
+        """Return a tool of that kind, which hands back to the select tool when it is left."""
+        leave = partial(self._use, self._select)
+        return kind(self._table, self._focus, self._canvas, leave, *args, **kwargs)
 
     def _add_tool(
         self,
