@@ -25,7 +25,7 @@ from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
-from vtt.queries.planner import Advance, name_of_movers, planner_for
+from vtt.queries.hordes import Advance, name_of_movers, planner_for
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, Character, Replay, Token
 from vtt.secrecy.public_names import public_name

@@ -28,7 +28,7 @@ from vtt.operations import (
     walls,
 )
 from vtt.queries.exchanges import plan_exchange
-from vtt.queries.planner import plan_advance
+from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
 from vtt.records import ActionCall, Character, Drawing, Scene, TrayRoll

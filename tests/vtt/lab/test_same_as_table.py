@@ -14,8 +14,8 @@ from vtt.lab.arena import Arena
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
 from vtt.operations import characters, fights, hordes, scenes, sheets, timers, tokens, turns
+from vtt.queries.hordes import plan_advance
 from vtt.queries.lineup import scene_match
-from vtt.queries.planner import plan_advance
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
 from vtt.records import ActionCall, Character, Token

@@ -22,7 +22,7 @@ from vtt.operations import (
 from vtt.operations.audience import set_audience
 from vtt.operations.log import set_entries_public, write_story
 from vtt.operations.scenes import add_blank_scene
-from vtt.queries.planner import plan_advance
+from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
 from vtt.records import ActionCall, Character, LogEntry, Token, TrayRoll

@@ -17,7 +17,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import Mark
 from vtt.operations.hordes import advance_horde, spring
 from vtt.queries.characters import horde_of
-from vtt.queries.planner import Advance, name_of_movers, plan_advance
+from vtt.queries.hordes import Advance, name_of_movers, plan_advance
 
 
 class HordeCommands(QObject):
