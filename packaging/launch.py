@@ -54,7 +54,7 @@ def install_packages(pins: Path) -> None:
         sys.exit(
             "The packages could not be installed. Either there is no network, or they are not built"
             f" for Python {platform.python_version()} on {platform.platform(terse=True)}."
-            " docs/installing.md says what is needed."
+            " docs/using/installing.md says what is needed."
         )
 
 

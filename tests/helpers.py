@@ -149,7 +149,8 @@ def log_text(campaign):
 
 
 def tutorial_pieces():
-    page = (Path(__file__).parents[1] / "docs" / "tutorial.md").read_text(encoding="utf-8")
+    path = Path(__file__).parents[1] / "docs" / "games" / "your-own-game.md"
+    page = path.read_text(encoding="utf-8")
     return re.findall(r"```toml\n(.*?)```", page, re.DOTALL)
 
 

@@ -26,7 +26,7 @@ def draw_icon(folder: Path) -> Path:
 def add_extras(bundle: Path, libraries: Iterable[str]) -> None:
     (licences := bundle / "licences").mkdir()
     shutil.copy(ROOT / "LICENSE", licences / "Lantern Table.txt")
-    shutil.copy(ROOT / "docs" / "licences.md", licences / "README.md")
+    shutil.copy(ROOT / "docs" / "reference" / "licences.md", licences / "README.md")
     for folder in (sysconfig.get_path("stdlib"), sys.base_prefix):
         for file in Path(folder).glob("LICENSE.txt"):
             shutil.copy(file, licences / "Python.txt")

@@ -1,0 +1,39 @@
+import re
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+SOURCE_PATH = r"(?:rules|vtt|ui|tests|resources|packaging)/[\w./-]*"
+
+
+def read(path):
+    return path.read_text(encoding="utf-8")
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", read(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+def links(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+def test_all_that_a_page_points_at_is_there(page):
+    for target, anchor in links(page):
+        assert target.exists()
+        assert not anchor or anchor in anchors(target)
+    for path in re.findall(rf"`({SOURCE_PATH})`", read(page)):
+        assert (ROOT / path).exists()
+    for name, path in re.findall(rf"`(\w+)` in `({SOURCE_PATH}\.py)`", read(page)):
+        assert re.search(rf"(class|def) {name}\b|^\s*{name}\b.* = ", read(ROOT / path), re.MULTILINE)
+
+
+def test_the_index_lists_every_page():
+    index = ROOT / "docs" / "README.md"
+    listed = {target for target, _ in links(index)}
+    assert set(PAGES) - listed == {ROOT / "README.md", index}
