@@ -36,12 +36,17 @@ def dice(*faces):
     return Cup(TypedFaces(" ".join(map(str, faces))))
 
 
+def id_of(name):
+    """The id of a sheet that a test has made by name, outside any campaign."""
+    return int.from_bytes(name.encode())
+
+
 def ava(name="A", rules=None, **values):
     return sheet_of("ava", name, rules, **values)
 
 
 def sheet_of(game, name="A", rules=None, **values):
-    return Sheet(make_game(load_system(game), rules or {}), Identity(name, name), values)
+    return Sheet(make_game(load_system(game), rules or {}), Identity(id_of(name), name), values)
 
 
 def assert_odds_agree_with_rolling(attempt, runs=1500):
@@ -50,7 +55,7 @@ def assert_odds_agree_with_rolling(attempt, runs=1500):
     target = attempt.cast.get("target")
     seen = (
         sum(report.outcome.success for report in reports),
-        sum(report.sheets[target.who.key].out for report in reports) if target else 0,
+        sum(report.sheets[target.who.id].out for report in reports) if target else 0,
         sum(report.outcome.damage > odds.damage.mean for report in reports),
     )
     expected = odds.success, odds.kill, 1 - odds.damage.at_most(odds.damage.mean)

@@ -30,7 +30,9 @@ def test_all_that_a_page_points_at_is_there(page):
     for path in re.findall(rf"`({SOURCE_PATH})`", read(page)):
         assert (ROOT / path).exists()
     for name, path in re.findall(rf"`(\w+)` in `({SOURCE_PATH}\.py)`", read(page)):
-        assert re.search(rf"(class|def) {name}\b|^\s*{name}\b.* = ", read(ROOT / path), re.MULTILINE)
+        assert re.search(
+            rf"(class|def) {name}\b|^\s*{name}\b.* = ", read(ROOT / path), re.MULTILINE
+        )
 
 
 def test_the_index_lists_every_page():

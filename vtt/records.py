@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
+from rules.actions.barriers import Barrier
 from rules.actions.cup import Answer, Line
-from rules.combat.order import Order
+from rules.combat.order import Order, Used
 from rules.sheets.sheet import Applied
 from vtt.geometry.grid import Grid, Point
 
@@ -73,6 +74,8 @@ class Settings(Record, frozen=True):
     real_dice: RealDice = "nobody"
     favourites: tuple[Favourite, ...] = ()
     enemy_health: EnemyHealth = "rules"
+    wait: int = 0  # seconds that are still to pass, while the clock has stopped for the GM
+    turns_from: int = 0  # when the last fight ended; turns outside a fight count from then
 
 
 class Handout(Record, frozen=True):
@@ -138,6 +141,7 @@ class Wall(OnScene, frozen=True):
     open: bool = False
     door_id: int | None = None  # shared by the segments of a door that opens as one
     locked: bool = False
+    barricade: int = 0  # how strongly a door is barred; it opens only at 0
 
     @property
     def ends(self) -> tuple[Point, Point]:
@@ -240,11 +244,7 @@ class Character(Record, frozen=True):
     size: float = 1.0  # of its next token
     thing: Thing | None = None
     horde: int | None = None  # shared by those who take their turn together
-
-    @property
-    def key(self) -> str:
-        """The id as `rules` knows it."""
-        return str(self.id)
+    idle_turn: Used | None = None  # outside a fight; its `round` is when that turn began
 
 
 def is_token_copy(record: Record) -> bool:
@@ -306,6 +306,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     clock: int = 0
     span: float = 1.0
     fighting: bool = False
+    barrier: Barrier = ""
 
     @property
     def cast(self) -> tuple[int, ...]:

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
+from rules.actions import barriers
+from rules.actions.barriers import Barrier
 from rules.actions.flow import flow_of
 from rules.actions.interpreter import StepsRule
 from rules.actions.public_text import public_text
@@ -37,11 +39,12 @@ class Attempt:
     params: Mapping[str, Any] = field(default_factory=dict)
     # What the table knows:
     distance: Number = 0  # cells to the target
-    engaged: int = 0  # opponents next to the actor
+    engaged: int = 0  # opponents who hold the actor in melee
     others: tuple[Sheet, ...] = ()  # who else takes part
     clock: int = 0
     span: Number = 1  # of a cell, in the game's unit
     fighting: bool = False  # the actor is in a fight
+    barrier: Barrier = ""  # between the actor and the target
 
     @cached_property
     def spec(self) -> ActionSpec:
@@ -79,6 +82,7 @@ class Attempt:
             "distance": self.distance,
             "length": exact(self.distance * self.span),
             "engaged": self.engaged,
+            "fighting": int(self.fighting),
         }
         for key, param in self.fields.items():
             if param.type == "items":
@@ -192,8 +196,29 @@ class Attempt:
         """Return what it lacks at the table: an item, ammunition, range. The GM may go ahead."""
         if lacking := self._params_without_item():
             return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
+        if self.target and self._is_walled_off():
+            between = f"{self.actor.name} and {self.target.name}"
+            return [f"{barriers.NAMES[self.barrier]} is between {between}.", *self._failed_checks()]
+        return self._failed_checks()
+
+    def _failed_checks(self) -> list[str]:
         failed = (check for check in self.spec.requires if not holds(check.that, self.scope))
         return [check.message.fill(self.scope) for check in failed] + self._rule.unmet()
+
+    def _is_walled_off(self) -> bool:
+        """Return whether the barrier before the target stops this action.
+
+        No game says which of its actions are done by hand. They are those that its own checks
+        would refuse from a little further off.
+        """
+        if not self.barrier or self.spec.through_walls or self.spec.target == "none":
+            return False
+        if self.barrier in (barriers.STOP_BLASTS if self.strikes_area else barriers.STOP_SHOTS):
+            return True
+        if self.distance >= barriers.BEYOND_REACH:
+            return False
+        further = replace(self, distance=barriers.BEYOND_REACH)
+        return len(further._failed_checks()) > len(self._failed_checks())
 
     @property
     def fitness(self) -> int:

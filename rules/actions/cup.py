@@ -102,9 +102,9 @@ class Waiting(Exception):
         self.request = request
 
 
-def first_key(whose: str, label: str) -> str:
+def first_key(character_id: int, label: str) -> str:
     """Return the key of someone's first roll with a label, to answer it before it is asked."""
-    return f"{whose}/{label}/1"
+    return f"{character_id}/{label}/1"
 
 
 def read_answer(request: Roll, text: str) -> Rolled:
@@ -217,9 +217,9 @@ class Cup:
             self.lines.append(Line("Undecided: rolled again", public="Rolled again"))
         raise Refusal("This roll could never be decided.")
 
-    def _next_key(self, whose: str, label: str) -> str:
+    def _next_key(self, who: Identity | None, label: str) -> str:
         """Count one more asking of a request, and return the key of its answer."""
-        name = f"{whose}/{label}"
+        name = f"{who.id if who else ''}/{label}"
         self._times_asked[name] += 1
         return f"{name}/{self._times_asked[name]}"
 
@@ -242,7 +242,7 @@ class Cup:
         return row
 
     def _roll(self, request: Roll) -> Number:
-        key = self._next_key(request.who.key if request.who else "", request.label)
+        key = self._next_key(request.who, request.label)
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
         rolled = _read_known(known, request, label) if known else None
@@ -268,7 +268,7 @@ class Cup:
         return roll(request.dice, source)
 
     def _choose(self, request: Choose) -> str:
-        key = self._next_key(request.who.key, request.label)
+        key = self._next_key(request.who, request.label)
         label = f"{request.who.name}, {request.label.rstrip('?:')}"
         known = self._known.get(key)
         if known is None and self._asks_choices:
@@ -281,7 +281,7 @@ class Cup:
         return choice
 
     def _offer(self, request: Offer) -> str | None:
-        key = self._next_key("", f"offer {request.label}")
+        key = self._next_key(None, f"offer {request.label}")
         known = self._known.get(key)
         taken = known.text if known and known.text in request.options else ""
         self.transcript.append(Answer(key, request.label, taken, "offer", options=request.options))
@@ -289,7 +289,7 @@ class Cup:
 
     def _settle_ruling(self, request: Ruling) -> Number:
         """Return the value that the rules gave, or the one that the GM has put in its place."""
-        key = self._next_key("", request.label)
+        key = self._next_key(None, request.label)
         given = _show_ruling(request, request.value)
         known = self._known.get(key)
         value = _read_ruling(request, known.text) if known and known.by == "gm" else request.value

@@ -198,7 +198,7 @@ class StepsRule(Rule):
         if item not in items:
             return None
         value = _within_limits(item, step.field, step.to.number(scope))
-        return SetItemValue(actor.who.key, list_key, items.index(item), step.field, value)
+        return SetItemValue(actor.who.id, list_key, items.index(item), step.field, value)
 
 
 def _table_rows(scope: ActionScope, table: str) -> tuple[tuple[int, Named], ...]:
@@ -208,12 +208,16 @@ def _table_rows(scope: ActionScope, table: str) -> tuple[tuple[int, Named], ...]
 
 
 def _condition_effect(step: ConditionStep, scope: ActionScope) -> Effect:
-    who = scope.sheet(step.who).who.key
+    who = scope.sheet(step.who).who.id
     name = step.name.fill(scope)
     rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
     if step.remove:
         return ClearCondition(who, name)
-    return SetCondition(who, Applied(name, rounds or None))
+    actor = scope.sheet("actor")
+    system = actor.game.system
+    holds_another = system.condition(system.condition_name(name)).hold and who != actor.who.id
+    by = (actor.who.id,) if holds_another else ()
+    return SetCondition(who, Applied(name, rounds or None, by=by))
 
 
 def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect:
@@ -222,8 +226,8 @@ def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect:
         raise Refusal(f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}")
     value = step.to.value(scope)
     if isinstance(value, str):
-        return SetText(sheet.who.key, step.field, value)
-    return SetValue(sheet.who.key, step.field, _within_limits(sheet, step.field, as_number(value)))
+        return SetText(sheet.who.id, step.field, value)
+    return SetValue(sheet.who.id, step.field, _within_limits(sheet, step.field, as_number(value)))
 
 
 def _within_limits(values: Values, key: str, wanted: Number) -> Number:

@@ -72,7 +72,7 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
             success += chance
         damage[outcome.damage] += chance
         if target := attempt.cast.get("target"):
-            target = sheets_after(attempt.cast.values(), outcome.effects)[target.who.key]
+            target = sheets_after(attempt.cast.values(), outcome.effects)[target.who.id]
             if target.out:
                 kill += chance
             if target.stopped_by:

@@ -19,7 +19,7 @@ class Report:
     """An attempt that has been played: its outcome, the new sheets and the lines for the log."""
 
     outcome: Outcome
-    sheets: Mapping[str, Sheet]  # afterwards, by key
+    sheets: Mapping[int, Sheet]  # afterwards, by character id
     narrative: list[Line]  # its rolls, and what the rule said
     changes: list[Line]  # to the sheets
     happenings: list[Happening]
@@ -32,7 +32,7 @@ class Report:
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     """Play an attempt with a cup, and report what came of it. Nothing is saved."""
     outcome = cup.play(attempt.play())
-    before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
+    before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
     sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]
     return Report(outcome, sheets, cup.lines, changes, happenings)
@@ -40,14 +40,14 @@ def resolve(attempt: Attempt, cup: Cup) -> Report:
 
 def apply_outcome(
     attempt: Attempt, outcome: Outcome, emitted: Sequence[Effect | Happening]
-) -> tuple[Mapping[str, Sheet], list[Happening]]:
-    """Return the sheets after an attempt, by key, and what is left for the tabletop to do.
+) -> tuple[Mapping[int, Sheet], list[Happening]]:
+    """Return the sheets after an attempt, by character id, and what is left for the tabletop to do.
 
     An action with a cost uses up the condition that grants a free one, if the actor has it.
     """
     effects = [each for each in emitted if not isinstance(each, Happening)]
     if attempt.spec.costs and attempt.actor.free_action:
-        effects.insert(0, ClearCondition(attempt.actor.who.key, attempt.actor.free_action))
+        effects.insert(0, ClearCondition(attempt.actor.who.id, attempt.actor.free_action))
     happenings = [each for each in emitted if isinstance(each, Happening)]
     return sheets_after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
 

@@ -126,9 +126,9 @@ Action = Generator[Request, Any, T]
 
 @dataclass(frozen=True, slots=True)
 class SetValue:
-    """An effect that sets a number on the sheet whose key is `who`."""
+    """An effect that sets a number on the sheet whose id is `who`."""
 
-    who: str
+    who: int
     field: str
     value: Number
 
@@ -140,7 +140,7 @@ class SetValue:
 class SetCondition:
     """An effect that puts a condition on someone."""
 
-    who: str
+    who: int
     condition: Applied
 
     def apply(self, sheet: Sheet) -> Sheet:
@@ -149,12 +149,15 @@ class SetCondition:
 
 @dataclass(frozen=True, slots=True)
 class ClearCondition:
-    """An effect that takes a condition off someone."""
+    """An effect that takes a condition off someone, or only one of its causes."""
 
-    who: str
+    who: int
     name: str
+    cause: int | None = None
 
     def apply(self, sheet: Sheet) -> Sheet:
+        if self.cause is not None:
+            return sheet.without_cause(self.name, self.cause)
         return sheet.without_condition(self.name)
 
 
@@ -162,7 +165,7 @@ class ClearCondition:
 class SetItemValue:
     """An effect that sets a number of one item in a sheet's list."""
 
-    who: str
+    who: int
     field: str  # the list
     place: int
     key: str
@@ -176,7 +179,7 @@ class SetItemValue:
 class SetText:
     """An effect that sets a text or a choice on a sheet."""
 
-    who: str
+    who: int
     field: str
     value: str
 
@@ -191,7 +194,7 @@ class SetList:
     It is for `Emit` only: outcomes are told apart by hashing, and items have no hash.
     """
 
-    who: str
+    who: int
     field: str
     items: tuple[dict[str, Any], ...]
 
@@ -206,7 +209,7 @@ Effect = SetValue | SetText | SetList | SetItemValue | SetCondition | ClearCondi
 class Spawn:
     """A happening: copies of a monster appear, some cells across and down from someone."""
 
-    who: str
+    who: int
     kind: str
     count: int = 1
     offset: tuple[int, int] = (0, 0)
@@ -218,13 +221,13 @@ class Spawn:
 class SetSide:
     """A happening: someone's token changes sides."""
 
-    who: str
+    who: int
     side: Literal["party", "enemy", "neutral"]
 
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """A happening: the campaign clock moves on."""
+    """A happening: time passes once the action is done, and what falls due in it is played."""
 
     seconds: int
 
@@ -233,7 +236,7 @@ class Wait:
 class OpenDoor:
     """A happening: the closed door beside someone opens, if the map has one."""
 
-    who: str
+    who: int
 
 
 # What an action does beyond the sheets. The tabletop carries it out.
@@ -250,9 +253,9 @@ class Outcome:
     band: str = ""  # the degree of success, in a game that has them
 
 
-def sheets_after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[str, Sheet]:
-    """Return the sheets, by key, with the effects applied in order."""
-    result = {sheet.who.key: sheet for sheet in sheets}
+def sheets_after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[int, Sheet]:
+    """Return the sheets, by character id, with the effects applied in order."""
+    result = {sheet.who.id: sheet for sheet in sheets}
     for effect in effects:
         result[effect.who] = effect.apply(result[effect.who])
     return result

@@ -41,10 +41,10 @@ class ActionScope(Scope):
 
     def with_effect(self, effect: Effect) -> ActionScope:
         """Return the scope with an effect applied to the sheet that it is for."""
-        # By key, not by role: a healer may be their own target.
+        # By id, not by role: a healer may be their own target.
         changed = {
             role: effect.apply(value)
             for role, value in self._names.items()
-            if isinstance(value, Sheet) and value.who.key == effect.who
+            if isinstance(value, Sheet) and value.who.id == effect.who
         }
         return self.with_names(changed)

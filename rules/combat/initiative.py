@@ -21,14 +21,16 @@ class InitiativeOrder(OrderKind):
         self,
         order: Order,
         newcomers: Mapping[int, Sheet],
-        told: Mapping[str, Number],
-        present: Mapping[str, Sheet],
+        told: Mapping[int, Number],
+        present: Mapping[int, Sheet],
     ) -> Action[Order]:
         """Roll for each newcomer whose total was not told, and place it by that total."""
         scores = {}
         for slot_id, sheet in newcomers.items():
-            key = sheet.who.key
-            scores[slot_id] = told[key] if key in told else (yield _initiative_roll(sheet))
+            character_id = sheet.who.id
+            scores[slot_id] = (
+                told[character_id] if character_id in told else (yield _initiative_roll(sheet))
+            )
         for score, slot_ids in _highest_first(scores):
             joining = {slot_id: newcomers[slot_id] for slot_id in slot_ids}
             rivals = [slot for slot in order.slots if slot.number == score]
@@ -38,7 +40,7 @@ class InitiativeOrder(OrderKind):
             # Those already in the fight keep their order. A newcomer goes behind all who beat it.
             for place, slot_id in enumerate(ranked, start):
                 if slot_id in joining:
-                    slot = Slot(slot_id, members=(joining[slot_id].who.key,), score=str(score))
+                    slot = Slot(slot_id, members=(joining[slot_id].who.id,), score=str(score))
                     order = order.placed(slot, place)
         return order
 
@@ -46,17 +48,18 @@ class InitiativeOrder(OrderKind):
         """All but the dead do: the dying bleed in their turn."""
         return not sheet.out
 
-    def is_mid_turn(self, order: Order, key: str) -> bool:
+    def is_mid_turn(self, order: Order, character_id: int) -> bool:
         slot = order.current
-        return slot is not None and key in slot.members and slot.ended < order.round
+        used = order.used_by(character_id)
+        return slot is not None and used is not None and slot.ended < order.round and not used.early
 
-    def run_down_after_turn(self, slot: Slot) -> Sequence[str]:
+    def run_down_after_turn(self, slot: Slot) -> Sequence[int]:
         return slot.members
 
-    def run_down_after_round(self, order: Order) -> Sequence[str]:
+    def run_down_after_round(self, order: Order) -> Sequence[int]:
         return ()
 
-    def for_next_round(self, order: Order, sheet_of: Callable[[str], Sheet]) -> Order:
+    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
         return order
 
     def phase_of(self, slot: Slot) -> int | None:

@@ -8,7 +8,7 @@ from rules.sheets.sheet import Sheet
 
 
 def move_allowance(sheet: Sheet, engaged: int = 0) -> Number:
-    """Return a turn's move in the game's unit: 0 if it sets none, or for one who cannot act."""
+    """Return a turn's move in the game's unit: 0 if it sets none, or for the held or stopped."""
     return _length(sheet.game.system.turns.move, sheet, engaged)
 
 
@@ -18,7 +18,7 @@ def free_move(sheet: Sheet, engaged: int = 0) -> Number:
 
 
 def _length(formula: Formula | None, sheet: Sheet, engaged: int) -> Number:
-    if formula is None or sheet.stopped_by:
+    if formula is None or sheet.stopped_by or sheet.holds:
         return 0
     try:
         return max(0, formula.number(ActionScope({"engaged": engaged}, sheet)))

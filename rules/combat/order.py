@@ -21,6 +21,7 @@ class Used(msgspec.Struct, frozen=True):
     # this, so that the next step starts a new move.
     way: tuple[tuple[int, int], ...] = ()
     lost: bool = False  # it sits this turn out, though others in its slot do not
+    early: bool = False  # that is because its turn has begun and ended already, in an exchange
 
     def paid(self, costs: Mapping[str, int]) -> Used:
         """Return what is used once these costs are paid as well."""
@@ -42,7 +43,7 @@ class Slot(msgspec.Struct, frozen=True):
     """One turn of each round, and the combatants who take it together."""
 
     id: int
-    members: tuple[str, ...]
+    members: tuple[int, ...]  # character ids
     score: str  # its initiative or its phase, as an exact number
     # The last rounds in which its turn began and ended: going back, or being dragged further
     # down, may give a slot its turn again, but never a second round of bleeding.
@@ -50,18 +51,18 @@ class Slot(msgspec.Struct, frozen=True):
     ended: int = 0
     shared: int = 0  # the last round in which it took its turn early, in a melee exchange
     lost: str = ""  # the condition that took its last turn away
-    used: dict[str, Used] = {}
+    used: dict[int, Used] = {}
 
     @property
     def number(self) -> Number:
         return read_stored_number(self.score)
 
-    def used_by(self, key: str, round: int) -> Used:
-        used = self.used.get(key)
+    def used_by(self, character_id: int, round: int) -> Used:
+        used = self.used.get(character_id)
         return used if used and used.round == round else Used(round)
 
-    def with_used(self, key: str, used: Used) -> Slot:
-        return replace(self, used=self.used | {key: used})
+    def with_used(self, character_id: int, used: Used) -> Slot:
+        return replace(self, used=self.used | {character_id: used})
 
 
 class Order(msgspec.Struct, frozen=True):
@@ -87,28 +88,32 @@ class Order(msgspec.Struct, frozen=True):
         return -1
 
     @property
-    def members(self) -> list[str]:
-        return list(dict.fromkeys(key for slot in self.slots for key in slot.members))
+    def members(self) -> list[int]:
+        return list(dict.fromkeys(member for slot in self.slots for member in slot.members))
 
-    def acts(self, key: str) -> bool:
+    def acts(self, character_id: int) -> bool:
         """Return whether it is this combatant's turn."""
         slot = self.current
-        return slot is not None and key in slot.members
+        return slot is not None and character_id in slot.members
 
-    def used_by(self, key: str) -> Used | None:
+    def used_by(self, character_id: int) -> Used | None:
         """Return what a combatant has used of its turn, or None if it is not its turn."""
         slot = self.current
-        return slot.used_by(key, self.round) if slot and key in slot.members else None
+        return (
+            slot.used_by(character_id, self.round)
+            if slot and character_id in slot.members
+            else None
+        )
 
-    def with_used(self, key: str, used: Used) -> Order:
+    def with_used(self, character_id: int, used: Used) -> Order:
         assert self.current is not None
-        return self.with_slot(self.current.with_used(key, used))
+        return self.with_slot(self.current.with_used(character_id, used))
 
-    def with_followers(self, followers: Mapping[str, Sequence[str]]) -> Order:
+    def with_followers(self, followers: Mapping[int, Sequence[int]]) -> Order:
         """Return the order with more combatants in the slots of their leaders, by leader."""
         slots = []
         for slot in self.slots:
-            joining = (key for leader in slot.members for key in followers.get(leader, ()))
+            joining = (member for leader in slot.members for member in followers.get(leader, ()))
             slots.append(replace(slot, members=(*slot.members, *joining)))
         return replace(self, slots=tuple(slots))
 
@@ -139,12 +144,12 @@ class Order(msgspec.Struct, frozen=True):
         others = [each for each in self.slots if each.id != slot.id]
         return self.placed(replace(slot, score=str(score)), place_for_score(others, score))
 
-    def without(self, keys: Iterable[str]) -> Order:
+    def without(self, character_ids: Iterable[int]) -> Order:
         """Return the order less some combatants, and less the slots that they leave empty."""
-        gone = set(keys)
+        gone = set(character_ids)
         slots = []
         for slot in self.slots:
-            if members := tuple(key for key in slot.members if key not in gone):
+            if members := tuple(member for member in slot.members if member not in gone):
                 slots.append(replace(slot, members=members))
         order = replace(self, slots=tuple(slots))
         return order if order.current else replace(order, acting=None)
@@ -156,20 +161,20 @@ def place_for_score(slots: Sequence[Slot], score: Number) -> int:
 
 
 def followers_by_leader(
-    present: Iterable[str], joining: Iterable[str], horde_of: Callable[[str], Hashable]
-) -> dict[str, list[str]]:
+    present: Iterable[int], joining: Iterable[int], horde_of: Callable[[int], Hashable]
+) -> dict[int, list[int]]:
     """Return, for each who has or needs a slot, the newcomers who will share it.
 
     A horde has one turn, which is that of its first member. `horde_of` gives None for a loner.
     """
-    leaders: dict[Hashable, str] = {}
-    for key in present:
-        leaders.setdefault(horde_of(key) or key, key)
-    followers: dict[str, list[str]] = {key: [] for key in leaders.values()}
-    for key in joining:
-        leader = leaders.setdefault(horde_of(key) or key, key)
-        if leader == key:
-            followers[key] = []
+    leaders: dict[Hashable, int] = {}
+    for character_id in present:
+        leaders.setdefault(horde_of(character_id) or (character_id,), character_id)
+    followers: dict[int, list[int]] = {member: [] for member in leaders.values()}
+    for character_id in joining:
+        leader = leaders.setdefault(horde_of(character_id) or (character_id,), character_id)
+        if leader == character_id:
+            followers[character_id] = []
         else:
-            followers[leader].append(key)
+            followers[leader].append(character_id)
     return followers

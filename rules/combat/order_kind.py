@@ -17,8 +17,8 @@ class OrderKind(ABC):
         self,
         order: Order,
         newcomers: Mapping[int, Sheet],
-        told: Mapping[str, Number],
-        present: Mapping[str, Sheet],
+        told: Mapping[int, Number],
+        present: Mapping[int, Sheet],
     ) -> Action[Order]:
         """Give each newcomer its turns.
 
@@ -31,19 +31,19 @@ class OrderKind(ABC):
         """Return whether the turn stops at this combatant."""
 
     @abstractmethod
-    def is_mid_turn(self, order: Order, key: str) -> bool:
+    def is_mid_turn(self, order: Order, character_id: int) -> bool:
         """Return whether a combatant is in the span at whose end its conditions run down."""
 
     @abstractmethod
-    def run_down_after_turn(self, slot: Slot) -> Sequence[str]:
+    def run_down_after_turn(self, slot: Slot) -> Sequence[int]:
         """Return those whose conditions lose a round when this slot's turn ends."""
 
     @abstractmethod
-    def run_down_after_round(self, order: Order) -> Sequence[str]:
+    def run_down_after_round(self, order: Order) -> Sequence[int]:
         """Return those whose conditions lose a round when the order's round ends."""
 
     @abstractmethod
-    def for_next_round(self, order: Order, sheet_of: Callable[[str], Sheet]) -> Order:
+    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
         """Return the order from which one step leads to the next round's first turn."""
 
     @abstractmethod

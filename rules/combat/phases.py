@@ -25,38 +25,38 @@ class PhaseOrder(OrderKind):
         self,
         order: Order,
         newcomers: Mapping[int, Sheet],
-        told: Mapping[str, Number],
-        present: Mapping[str, Sheet],
+        told: Mapping[int, Number],
+        present: Mapping[int, Sheet],
     ) -> Action[Order]:
         yield from ()  # nothing is rolled
-        everyone = {**present, **{sheet.who.key: sheet for sheet in newcomers.values()}}
+        everyone = {**present, **{sheet.who.id: sheet for sheet in newcomers.values()}}
         return _with_phases(order, newcomers.values(), everyone)
 
     def takes_turns(self, sheet: Sheet) -> bool:
-        """Only those who can act do: any other would cost the GM a key for each phase."""
+        """Only those who can act do: any other would cost the GM a character_id for each phase."""
         return not sheet.stopped_by
 
-    def is_mid_turn(self, order: Order, key: str) -> bool:
-        return any(key in slot.members for slot in order.slots)
+    def is_mid_turn(self, order: Order, character_id: int) -> bool:
+        return any(character_id in slot.members for slot in order.slots)
 
-    def run_down_after_turn(self, slot: Slot) -> Sequence[str]:
+    def run_down_after_turn(self, slot: Slot) -> Sequence[int]:
         return ()
 
-    def run_down_after_round(self, order: Order) -> Sequence[str]:
+    def run_down_after_round(self, order: Order) -> Sequence[int]:
         return order.members if order.round > order.counted else ()
 
-    def for_next_round(self, order: Order, sheet_of: Callable[[str], Sheet]) -> Order:
+    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
         """Deal new slots to those whose phases have changed. The rest remember their turns."""
         if order.round <= order.counted:  # the GM has gone back, and comes this way again
             return order
-        sheets = {key: sheet_of(key) for key in order.members}
-        held: dict[str, list[Number]] = {key: [] for key in sheets}
+        sheets = {member: sheet_of(member) for member in order.members}
+        held: dict[int, list[Number]] = {member: [] for member in sheets}
         for slot in order.slots:
-            for key in slot.members:
-                held[key].append(slot.number)
-        changed = [key for key, sheet in sheets.items() if held[key] != phases_of(sheet)]
+            for character_id in slot.members:
+                held[character_id].append(slot.number)
+        changed = [member for member, sheet in sheets.items() if held[member] != phases_of(sheet)]
         kept = replace(order.without(changed), acting=None)
-        dealt = _with_phases(kept, (sheets[key] for key in changed), sheets)
+        dealt = _with_phases(kept, (sheets[member] for member in changed), sheets)
         return replace(dealt, round=order.round + 1, counted=order.round)
 
     def phase_of(self, slot: Slot) -> int | None:
@@ -71,22 +71,22 @@ def phases_of(sheet: Sheet) -> list[Number]:
     return sorted(map(as_number, values), reverse=True) or [1]
 
 
-def _with_phases(order: Order, newcomers: Iterable[Sheet], sheets: Mapping[str, Sheet]) -> Order:
+def _with_phases(order: Order, newcomers: Iterable[Sheet], sheets: Mapping[int, Sheet]) -> Order:
     """Return the order with a slot for each phase of each newcomer.
 
     Phases that the count has passed are missed; the one that it is on is not.
     """
     ids = count(max((slot.id for slot in order.slots), default=0) + 1)
     added = [
-        Slot(next(ids), members=(sheet.who.key,), score=str(phase))
+        Slot(next(ids), members=(sheet.who.id,), score=str(phase))
         for sheet in newcomers
         for phase in phases_of(sheet)
     ]
     slots = [*order.slots, *added]
     reached = {slot.id for slot in order.slots[: order.current_place + 1]}
     quickness = {
-        key: sheets[key].game.system.turns.initiative.number(sheets[key])
-        for key in dict.fromkeys(slot.members[0] for slot in slots)
+        member: sheets[member].game.system.turns.initiative.number(sheets[member])
+        for member in dict.fromkeys(slot.members[0] for slot in slots)
     }
 
     def rank(slot: Slot) -> tuple[Number, int, Number]:
@@ -114,7 +114,7 @@ def chart_actions(order: Order, sheet: Sheet) -> tuple[list[ChartAction], list[s
     now = order.current_place
     actions = []
     for place, slot in enumerate(order.slots):
-        if sheet.who.key not in slot.members:
+        if sheet.who.id not in slot.members:
             continue
         taken_by = ""
         if slot.begun == order.round:

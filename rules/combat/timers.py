@@ -1,32 +1,36 @@
-"""When a condition's time starts, and when it has run out."""
+"""What follows when a condition begins or ends, and when its time has run out."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from msgspec.structs import replace
 
-from rules.sheets.sheet import Applied, Sheet
+from rules.actions.scope import ActionScope
+from rules.dice.evaluate import as_number
+from rules.sheets.fields import stored_number
+from rules.sheets.sheet import Sheet
 
 
 @dataclass(frozen=True)
 class DueTimer:
     """A condition whose time has run out, and the action that it starts."""
 
-    key: str  # of its bearer
+    character_id: int  # of its bearer
     condition: str
     action: str
+    at: int  # when its action takes place, on the campaign clock
 
 
-def start_clocks(sheet: Sheet, before: Iterable[Applied], clock: int, mid_turn: bool) -> Sheet:
-    """Return a changed sheet as it is to be kept, with the time of its new conditions running.
+def settled(sheet: Sheet, before: Sheet, clock: int, mid_turn: bool) -> Sheet:
+    """Return a changed sheet as it is to be kept. Every change, rolled or typed, comes here.
 
-    `before` are the conditions that it had. A new timer counts from `clock`. Rounds that are put
-    on in the middle of the bearer's turn do not count that turn.
+    Conditions that have begun or ended since `before` do what they do then. A new timer counts from
+    `clock`. Rounds that are put on in the middle of the bearer's turn do not count that turn.
     """
-    sheet = sheet.with_timers()
+    sheet = _after_beginnings_and_ends(sheet, before, clock).with_timers()
     if not sheet.applied:
         return sheet
-    rounds_before = {held.name: held.rounds or 0 for held in before}
+    rounds_before = {held.name: held.rounds or 0 for held in before.applied}
     started = []
     for held in sheet.applied:
         timer = sheet.game.system.condition(held.name).timer
@@ -38,12 +42,28 @@ def start_clocks(sheet: Sheet, before: Iterable[Applied], clock: int, mid_turn: 
     return sheet if tuple(started) == sheet.applied else sheet.with_conditions(started)
 
 
+def _after_beginnings_and_ends(sheet: Sheet, before: Sheet, clock: int) -> Sheet:
+    for name, condition in sheet.game.conditions_with_consequences.items():
+        if sheet.value(name) and not before.value(name):
+            scope = ActionScope({"clock": clock}, sheet)
+            for key, formula in condition.sets.items():
+                value = formula.value(scope)
+                stored = value if isinstance(value, str) else stored_number(as_number(value))
+                sheet = sheet.with_value(key, stored)
+            for ended in condition.ends:
+                sheet = sheet.without_condition(ended)
+        elif before.value(name) and not sheet.value(name):
+            for key in condition.resets:
+                sheet = sheet.with_value(key, None)
+    return sheet
+
+
 def due_timers(
-    sheets: Iterable[Sheet], clock: int, is_anyone_within: Callable[[str, float], bool]
+    sheets: Iterable[Sheet], clock: int, is_anyone_within: Callable[[int, float], bool]
 ) -> list[DueTimer]:
     """Return the timers that have run out, the earliest first, and each action only once.
 
-    The dead have only those timers that death itself starts. A timer with a `near` also waits
+    The dead have only those timers that follow from their sheets. A timer with a `near` also waits
     until someone is within that many cells of its bearer, or has passed by.
     """
     found = []
@@ -55,13 +75,15 @@ def due_timers(
             timer = condition.timer
             if timer is None or (sheet.out and not condition.when):
                 continue
-            key = sheet.who.key
             near = None if held.roused else timer.near
-            if near and not is_anyone_within(key, float(near.number(sheet))):
+            if near and not is_anyone_within(sheet.who.id, float(near.number(sheet))):
                 continue
-            found.append((held.due, DueTimer(key, held.name, timer.then)))
-    found.sort(key=lambda pair: pair[0])
-    return list({(due.key, due.action): due for _, due in found}.values())
+            at = clock if timer.near else held.due
+            found.append(DueTimer(sheet.who.id, held.name, timer.then, at))
+    earliest: dict[tuple[int, str], DueTimer] = {}
+    for due in sorted(found, key=lambda each: each.at):
+        earliest.setdefault((due.character_id, due.action), due)
+    return list(earliest.values())
 
 
 def after_timer(sheet: Sheet, condition: str) -> Sheet:

@@ -15,14 +15,14 @@ from msgspec.structs import replace
 
 from rules.combat.order import Order, Slot, Used
 from rules.combat.order_kinds import order_kind
-from rules.combat.timers import DueTimer, after_timer, due_timers
+from rules.combat.timers import DueTimer, after_timer
 from rules.errors import Refusal
 from rules.schema.system import Turns
 from rules.sheets.sheet import Applied, Sheet
 
 T = TypeVar("T")
 _MOST_LOST = 500  # turns in a row
-_MOST_REPEATS = 100  # of one timer at once
+_NOTHING_TO_DO = "nothing to do"  # why a turn is lost, where no one condition took it
 
 
 @dataclass(slots=True)
@@ -30,14 +30,16 @@ class RunAction:
     """Play an action that nobody chose, such as bleeding, and keep what comes of it."""
 
     action: str
-    key: str
+    character_id: int
     secret: bool = False  # the condition that starts it is
     params: Mapping[str, int] | None = None
+    at: int | None = None  # when it takes place, if that was before now
+    idle: bool = False  # it takes place outside any fight, even one that was left running
 
 
 @dataclass(slots=True)
 class KeepSheet:
-    """Put a changed sheet in the place of the old, by way of `start_clocks`."""
+    """Put a changed sheet in the place of the old, by way of `settled`."""
 
     sheet: Sheet
     ran_down: bool = False  # its conditions lost rounds, and any that ended are worth telling
@@ -76,9 +78,9 @@ class CombatState(Protocol):
     @property
     def clock(self) -> int: ...
 
-    def sheet(self, key: str) -> Sheet: ...
+    def sheet(self, character_id: int) -> Sheet: ...
 
-    def is_anyone_within(self, key: str, cells: float) -> bool: ...
+    def is_anyone_within(self, character_id: int, cells: float) -> bool: ...
 
 
 def drive(steps: TurnSteps[T], carry_out: Callable[[TurnRequest], None]) -> T:
@@ -100,10 +102,10 @@ class TurnCycle:
         self._kind = order_kind(turns)
         self._state = state
 
-    def pass_turn(self, order: Order, leaving: Collection[str] = ()) -> TurnSteps[bool]:
+    def pass_turn(self, order: Order, leaving: Collection[int] = ()) -> TurnSteps[bool]:
         """Go on to the next turn that someone can use, and return whether there is one.
 
-        A turn that a condition takes passes by itself. Those who are `leaving` get none.
+        A turn in which nothing can be done passes by itself. Those who are `leaving` get none.
         """
         for _ in range(_MOST_LOST):
             following = yield from self._end_turn(order, leaving)
@@ -121,60 +123,73 @@ class TurnCycle:
             raise Refusal("This is the fight's first turn.")
         yield self._keep_order(order, earlier)
 
-    def take_turns_early(self, order: Order, keys: Collection[str]) -> TurnSteps[None]:
+    def take_turns_early(self, order: Order, character_ids: Collection[int]) -> TurnSteps[None]:
         """Begin and end these combatants' turns of this round now. They are then skipped."""
         now = order.round
         for slot in order.slots:
-            early = [key for key in slot.members if key in keys]
+            early = [each for each in slot.members if each in character_ids]
             if not early:
                 continue
-            others = (key for key in slot.members if key not in keys)
-            if any(not self._state.sheet(key).out for key in others):
-                # The rest of their group still has its turn, which these sit out.
-                order = order.with_slot(_sitting_out(slot, early, now))
-                yield KeepOrder(order, seconds=0)
-                continue
-            order = order.with_slot(replace(slot, begun=now, ended=now, shared=now))
+            taken = slot
+            for member in early:
+                taken = taken.with_used(member, Used(now, lost=True, early=True))
+            others = (each for each in slot.members if not taken.used_by(each, now).early)
+            if all(self._state.sheet(each).out for each in others):
+                taken = replace(taken, begun=now, ended=now, shared=now)
+            order = order.with_slot(taken)
             yield KeepOrder(order, seconds=0)
-            for key in slot.members:
+            for member in early:
                 if slot.begun < now:
-                    yield from _run(self._turns.turn_start, key)
+                    yield from _run(self._turns.turn_start, member)
                 if slot.ended < now:
-                    yield from self._run_down(key)
+                    yield from self._run_down(member)
 
-    def pass_rounds(self, key: str, rounds: int) -> TurnSteps[None]:
+    def is_taken_early(self, order: Order) -> bool:
+        """Return whether an exchange has left nobody in the present turn anything to do."""
+        slot = order.current
+        if slot is None or not any(slot.used_by(each, order.round).early for each in slot.members):
+            return False
+        return not self._who_can_act(slot, order.round)
+
+    def begin_idle_turn(self, character_id: int) -> TurnSteps[None]:
+        """Play the start of a character's turn outside a fight."""
+        if self._turns.turn_start and not self._state.sheet(character_id).out:
+            yield RunAction(self._turns.turn_start, character_id, idle=True)
+
+    def pass_rounds(self, character_id: int, rounds: int, fighting: bool) -> TurnSteps[None]:
         """Let whole rounds go by for a character, without playing their turns."""
-        if self._state.sheet(key).out:
+        if self._state.sheet(character_id).out:
             return
-        yield from self._finish_lost_turns(key)
-        yield from self._run_down(key, rounds)
-        yield from _run(self._turns.time_passes, key, params={"rounds": rounds})
+        if not fighting:
+            yield from self._end_holds(character_id)
+        yield from self._finish_lost_turns(character_id)
+        yield from self._run_down(character_id, rounds)
+        if self._turns.time_passes:
+            params = {"rounds": rounds}
+            yield RunAction(self._turns.time_passes, character_id, params=params, idle=True)
 
-    def end_fight_for(self, key: str) -> TurnSteps[None]:
-        """End a character's fight. A condition in its last round ends too; the rest run on."""
-        yield from self._finish_lost_turns(key)
-        sheet = self._state.sheet(key)
+    def end_fight_for(self, character_id: int) -> TurnSteps[None]:
+        """End a character's fight, with any hold or last round of a condition. The rest run on."""
+        yield from self._end_holds(character_id)
+        yield from self._finish_lost_turns(character_id)
+        sheet = self._state.sheet(character_id)
         lasting = (held for held in sheet.applied if held.rounds != 1)
         yield KeepSheet(sheet.with_conditions(lasting), ran_down=True)
-        yield from _run(self._turns.fight_end, key)
+        yield from _run(self._turns.fight_end, character_id)
 
     def run_timer(
-        self, due: DueTimer, is_secret: Callable[[Sheet, str], bool] | None = None
+        self,
+        due: DueTimer,
+        is_secret: Callable[[Sheet, str], bool] | None = None,
+        idle: bool = False,
     ) -> TurnSteps[None]:
-        """Play the action of a timer that fell due, as often as it has if it repeats."""
-        state = self._state
-        for _ in range(_MOST_REPEATS):
-            sheet = state.sheet(due.key)
-            secret = is_secret is not None and is_secret(sheet, due.condition)
-            yield KeepSheet(after_timer(sheet, due.condition))
-            yield from _run(due.action, due.key, secret)
-            timer = sheet.game.system.condition(due.condition).timer
-            if not (timer and timer.repeats):
-                return
-            if due not in due_timers([state.sheet(due.key)], state.clock, state.is_anyone_within):
-                return
+        """Play the action of a timer that fell due, once, as of the time when it did."""
+        sheet = self._state.sheet(due.character_id)
+        secret = is_secret is not None and is_secret(sheet, due.condition)
+        yield KeepSheet(after_timer(sheet, due.condition))
+        yield RunAction(due.action, due.character_id, secret, at=due.at, idle=idle)
 
-    def _end_turn(self, order: Order, leaving: Collection[str]) -> TurnSteps[Order | None]:
+    def _end_turn(self, order: Order, leaving: Collection[int]) -> TurnSteps[Order | None]:
         """End the turn, and the round if it is the last. Return the order at the next, if any."""
 
         def takes_turns(slot: Slot) -> bool:
@@ -183,13 +198,14 @@ class TurnCycle:
         ending = order.current
         if ending and ending.ended < order.round:
             order = order.with_slot(replace(ending, ended=order.round))
-            for key in self._kind.run_down_after_turn(ending):
-                yield from self._run_down(key)
+            for character_id in self._kind.run_down_after_turn(ending):
+                if not ending.used_by(character_id, order.round).early:
+                    yield from self._run_down(character_id)
         following = order.stepped(1, takes_turns)
         if following is None or following.round == order.round:
             return following
-        for key in self._kind.run_down_after_round(order):
-            yield from self._run_down(key)
+        for character_id in self._kind.run_down_after_round(order):
+            yield from self._run_down(character_id)
         return self._kind.for_next_round(order, self._state.sheet).stepped(1, takes_turns)
 
     def _begin_turn(self, before: Order, order: Order) -> TurnSteps[tuple[Order, bool]]:
@@ -199,69 +215,109 @@ class TurnCycle:
         if slot.begun >= order.round:  # the GM went back, and its start is not played twice
             yield self._keep_order(before, order)
             return order, slot.begun == order.round and bool(slot.lost)
-        standing = [sheet for sheet in map(self._state.sheet, slot.members) if not sheet.out]
-        losing = [sheet.who.key for sheet in standing if sheet.taking_turns]
-        lost = ""
-        if losing and len(losing) == len(standing):
-            lost = standing[0].taking_turns[0].name
-        slot = replace(slot, begun=order.round, lost=lost)
-        order = order.with_slot(_sitting_out(slot, losing, order.round))
+        waiting = [each for each in slot.members if not slot.used_by(each, order.round).early]
+        standing = [sheet for sheet in map(self._state.sheet, waiting) if not sheet.out]
+        losing = [sheet for sheet in standing if sheet.taking_turns]
+        slot = _sitting_out(replace(slot, begun=order.round, lost=""), losing, order.round)
+        order = order.with_slot(slot)
         yield self._keep_order(before, order)
         if order.round > before.round or before.acting is None:
             yield TellRound(order)
         for sheet in standing:
-            yield from _run(self._turns.turn_start, sheet.who.key)
-        for key in losing:
-            yield from self._lose_turn(key)
-        return order, bool(lost)
+            yield from _run(self._turns.turn_start, sheet.who.id)
+        for sheet in losing:
+            yield from self._lose_turn(sheet.who.id)
+        lost = losing[0].taking_turns[0].name if losing else ""
+        return (yield from self._skip_the_helpless(order, lost))
 
-    def _takes_turns(self, slot: Slot, leaving: Collection[str] = ()) -> bool:
+    def _skip_the_helpless(self, order: Order, lost: str) -> TurnSteps[tuple[Order, bool]]:
+        """Have those who can do nothing sit the turn out. Return the order, and if it is lost.
+
+        Once nobody at all can act, none is skipped, or one key would bleed them all to death.
+        """
+        slot = order.current
+        assert slot is not None
+        able = (each for each in slot.members if not slot.used_by(each, order.round).lost)
+        helpless = [each for each in map(self._state.sheet, able) if each.is_helpless]
+        if helpless and all(self._state.sheet(each).is_helpless for each in order.members):
+            return order, False
+        helpless = [each for each in helpless if not each.out]
+        marked = _sitting_out(slot, helpless, order.round)
+        is_lost = not self._who_can_act(marked, order.round)
+        for sheet in helpless:
+            held = sheet.conditions[0]
+            lost = lost or held.name
+            if held.rounds:
+                yield TellLostTurn(sheet, held)
+        if is_lost:
+            marked = replace(marked, lost=lost or _NOTHING_TO_DO)
+        if marked != slot:
+            order = order.with_slot(marked)
+            yield KeepOrder(order, seconds=0)
+        return order, is_lost
+
+    def _who_can_act(self, slot: Slot, round: int) -> list[int]:
+        return [
+            each
+            for each in slot.members
+            if not (slot.used_by(each, round).lost or self._state.sheet(each).is_helpless)
+        ]
+
+    def _end_holds(self, character_id: int) -> TurnSteps[None]:
+        """End the holds on a character, and all else that a neighbour keeps up, if open-ended."""
+        sheet = self._state.sheet(character_id)
+        ending = [held for held in sheet.applied if held.by or held in sheet.holds]
+        lasting = [held for held in sheet.applied if held.rounds or held not in ending]
+        if len(lasting) < len(sheet.applied):
+            yield KeepSheet(sheet.with_conditions(lasting), ran_down=True)
+
+    def _takes_turns(self, slot: Slot, leaving: Collection[int] = ()) -> bool:
         return any(
-            key not in leaving and self._kind.takes_turns(self._state.sheet(key))
-            for key in slot.members
+            member not in leaving and self._kind.takes_turns(self._state.sheet(member))
+            for member in slot.members
         )
 
     def _keep_order(self, before: Order, order: Order) -> KeepOrder:
         return KeepOrder(order, seconds=(order.round - before.round) * self._turns.round_seconds)
 
-    def _run_down(self, key: str, rounds: int = 1) -> TurnSteps[None]:
+    def _run_down(self, character_id: int, rounds: int = 1) -> TurnSteps[None]:
         """Take rounds off a character's conditions."""
-        sheet = self._state.sheet(key)
+        sheet = self._state.sheet(character_id)
         if any(held.rounds for held in sheet.applied):
             yield KeepSheet(sheet.run_down(rounds), ran_down=True)
         elif sheet.with_timers() is not sheet:  # a timer that nothing has started yet
             yield KeepSheet(sheet)
 
-    def _lose_turn(self, key: str) -> TurnSteps[None]:
+    def _lose_turn(self, character_id: int) -> TurnSteps[None]:
         """Give a turn to the first condition that takes one, unless the turn's start ended it."""
-        sheet = self._state.sheet(key)
+        sheet = self._state.sheet(character_id)
         if not sheet.taking_turns:
             return
         held = sheet.taking_turns[0]
         shorter, last_action = sheet.with_turn_lost()
         yield KeepSheet(shorter)
         if last_action:
-            yield RunAction(last_action, key, held.secret)
+            yield RunAction(last_action, character_id, held.secret)
         elif not sheet.game.system.condition(held.name).then:
             yield TellLostTurn(sheet, held)
 
-    def _finish_lost_turns(self, key: str) -> TurnSteps[None]:
+    def _finish_lost_turns(self, character_id: int) -> TurnSteps[None]:
         """End all that was to take a character's next turns, as if those had been played."""
-        for held in self._state.sheet(key).taking_turns:
-            yield KeepSheet(self._state.sheet(key).without_condition(held.name))
-            sheet = self._state.sheet(key)
+        for held in self._state.sheet(character_id).taking_turns:
+            yield KeepSheet(self._state.sheet(character_id).without_condition(held.name))
+            sheet = self._state.sheet(character_id)
             if not sheet.stopped_by:
-                yield from _run(sheet.game.system.condition(held.name).then, key, held.secret)
+                yield from _run(
+                    sheet.game.system.condition(held.name).then, character_id, held.secret
+                )
 
 
-def _run(
-    action: str, key: str, secret: bool = False, params: Mapping[str, int] | None = None
-) -> tuple[RunAction, ...]:
+def _run(action: str, character_id: int, secret: bool = False) -> tuple[RunAction, ...]:
     """Return the request for an action, or none if the game names no action for the occasion."""
-    return (RunAction(action, key, secret, params),) if action else ()
+    return (RunAction(action, character_id, secret),) if action else ()
 
 
-def _sitting_out(slot: Slot, keys: Iterable[str], round: int) -> Slot:
-    for key in keys:
-        slot = slot.with_used(key, Used(round, lost=True))
+def _sitting_out(slot: Slot, sheets: Iterable[Sheet], round: int) -> Slot:
+    for sheet in sheets:
+        slot = slot.with_used(sheet.who.id, Used(round, lost=True))
     return slot

@@ -24,7 +24,7 @@ from rules.schema.system import ActionSpec, Field, System, Table
 
 NameTree = dict[str, Any]  # each name that can be read, to the names that can follow its dot
 _KEYS_THAT_ROLL = ("dice", "initiative", "die")
-_ACTION_FACTS = ("targeted", "distance", "length", "engaged", "modifier")
+_ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier")
 
 
 class _FixedTexts(NameTree):
@@ -69,10 +69,14 @@ def unknown_names(system: System) -> Iterator[Fault]:
     for key, field in system.fields.items():
         yield from _check_field(field, ("fields", key), sheet, sheet[key])
     yield from _check_part(system.house_rules, ("house_rules",), _field_names(system.house_rules))
-    yield from _check_part(system.turns, ("turns",), sheet | {"engaged": {}})
+    yield from _check_part(system.turns, ("turns",), sheet | {"engaged": {}}, but=("idle_seconds",))
+    yield from _check_part(
+        system.turns.idle_seconds, ("turns", "idle_seconds"), {"rule": sheet["rule"]}
+    )
     in_changes: NameTree = {"value": {}, "owner": sheet}
     for key, condition in system.conditions.items():
-        yield from _check_part(condition, ("conditions", key), sheet, but=("changes",))
+        yield from _check_part(condition, ("conditions", key), sheet, but=("changes", "sets"))
+        yield from _check_part(condition.sets, ("conditions", key, "sets"), sheet | {"clock": {}})
         yield from _check_part(condition.changes, ("conditions", key, "changes"), in_changes)
     yield from _check_part(system.budgets, ("budgets",), sheet)
     yield from _check_part(system.senses, ("senses",), sheet)

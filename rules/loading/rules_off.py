@@ -30,7 +30,7 @@ def without_rules(game_id: str, outline: GameOutline) -> System:
             if key not in fields or fields[key].type not in NUMERIC:
                 fields[key] = field
         system = _system_with(game_id, outline, fields)
-        blank = Sheet(Game(system), Identity("", ""), {})
+        blank = Sheet(Game(system), Identity(0, ""), {})
         broken = [key for key in fields if blank.value(key) is None]
         if not broken:
             return system

@@ -117,6 +117,9 @@ def _check_section(system: System, section: Section, path: Path) -> Iterator[Fau
 def _check_condition(system: System, condition: Condition, path: Path) -> Iterator[Fault]:
     actions = system.actions
     yield from _check_names((*path, "changes"), condition.changes, "field", system.fields)
+    yield from _check_names((*path, "sets"), condition.sets, "field", system.fields)
+    yield from _check_names((*path, "resets"), condition.resets, "field", system.fields)
+    yield from _check_names((*path, "ends"), condition.ends, "condition", system.conditions)
     yield from _check_optional((*path, "follows"), condition.follows, "field", system.fields)
     yield from _check_optional((*path, "then"), condition.then, "action", actions)
     if condition.timer:

@@ -33,8 +33,8 @@ def _faults_in_play(system: System, cancelled: Callable[[], bool]) -> Iterator[F
     game = make_game(system)
     ready = system.ready_made[0].values if system.ready_made else {}
     values = {key: from_presets(system.fields[key], value) for key, value in ready.items()}
-    actor = Sheet(game, Identity("Actor", "Actor"), values)
-    target = Sheet(game, Identity("Target", "Target"), values)
+    actor = Sheet(game, Identity(1, "Actor"), values)
+    target = Sheet(game, Identity(2, "Target"), values)
     sheet_faults = list(_broken_values(system, actor))
     yield from sheet_faults
     try:

@@ -1,7 +1,7 @@
 """The tables of a system file, from its small parts up to the whole `System`.
 
-Each field here is a key of the file, so none can be renamed. docs/system-files.md describes the
-same keys for those who write games.
+Each field here is a key of the file, so none can be renamed. docs/reference/system-files.md
+describes the same keys for those who write games.
 """
 
 from __future__ import annotations
@@ -128,6 +128,14 @@ class Condition(Spec, frozen=True):
     quiet: bool = False  # the log does not say that it has ended
     note: TextTemplate | None = None  # text beside its label on the sheet
     follows: str = ""  # the field with the @id of the one whose moves take the bearer along
+    # The bearer cannot move while any who put it on is in reach and can act. It ends with a fight.
+    hold: bool = False
+    # The bearer is in melee with nobody. It ends once they have moved out of all opponents' reach.
+    disengages: bool = False
+    # However it begins, be it rolled or typed:
+    sets: dict[str, Formula] = {}  # by field, the value that it is given; these can read @clock
+    ends: list[str] = []  # the conditions that it takes off
+    resets: list[str] = []  # the fields that go back to their defaults when it ends
 
 
 class Section(Spec, frozen=True):
@@ -184,6 +192,7 @@ class ActionSpec(Spec, frozen=True):
     readies: bool = False  # the lab does it when that allows an attack, as with reloading
     stays_open: bool = False  # its card stays open, as it is often done several times running
     area: Area | None = None
+    through_walls: bool = False  # no wall between it and its target matters, as with a shout
     suits: Formula | None = None  # the targets for which it is the first one offered
     prefer: Formula | None = None  # it comes first among equals, until the GM picks another
     requires: list[Check] = []  # what must hold for it to be done without an objection
@@ -215,6 +224,9 @@ class Exchange(Spec, frozen=True):
     choice: str  # the parameter that each row picks
     roll: str  # the label of each row's die
     die: Formula  # the die that each row rolls
+    off_guard: dict[str, str] = {}  # the parameters of `like` against one who fights another
+    off_guard_label: str = "Off guard"
+    instead: list[str] = []  # the actions that a row can take in place of a blow
 
 
 class Sense(Spec, frozen=True):
@@ -235,6 +247,8 @@ class Turns(Spec, frozen=True):
     phases: Formula | None = None
     # How far a round moves the campaign clock.
     round_seconds: Annotated[int, msgspec.Meta(ge=1, le=10**7)] = 6
+    # How long a turn lasts outside a fight. With this, `turn_start` runs that often for everyone.
+    idle_seconds: Formula | None = None
     allowance: dict[str, int] = {}  # what a turn has to spend, such as { action = 1 }
     move: Formula | None = None  # how far one can move in a turn, in the game's unit
     free_move: Formula | None = None  # the part of that which costs nothing

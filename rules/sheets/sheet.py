@@ -32,6 +32,7 @@ class Applied(msgspec.Struct, frozen=True):
     secret: bool = False  # the players do not know of it
     due: int | None = None  # when its timer runs out, on the campaign clock
     roused: bool = False  # its timer waited for someone to come near, and someone has passed
+    by: tuple[int, ...] = ()  # the ids of those who cause it, such as the holders of a grapple
 
 
 # By action: what makes its `Rule` from an `Attempt`. Both belong to a layer above this one.
@@ -56,12 +57,18 @@ class Game:
         """The system's tables, as formulas read them through @table."""
         return Named({key: rows_of(table) for key, table in self.system.tables.items()})
 
+    @cached_property
+    def conditions_with_consequences(self) -> dict[str, Condition]:
+        """The conditions that change a sheet as they begin or end."""
+        conditions = self.system.conditions.items()
+        return {key: each for key, each in conditions if each.sets or each.ends or each.resets}
+
 
 @dataclass(frozen=True)
 class Identity:
     """Whose sheet it is: what the rules know of a character apart from its values."""
 
-    key: str  # names the character in requests and effects
+    id: int  # names the character in requests and effects
     name: str
     hero: bool = True  # only heroes are held to the point budget
     open: bool = False  # the players know its numbers
@@ -84,7 +91,7 @@ class Sheet(Values):
     ) -> None:
         outer: dict[str, Value] = {
             "rule": game.rules,
-            "id": who.key,
+            "id": str(who.id),
             "hero": int(who.hero),
             "table": game.tables,
         }
@@ -183,6 +190,30 @@ class Sheet(Values):
         """The condition that pays for its next action, if there is one."""
         condition = self.game.system.condition
         return next((held.name for held in self.applied if condition(held.name).free_action), "")
+
+    @cached_property
+    def holds(self) -> list[Applied]:
+        """The conditions by which others hold it in place."""
+        known = self.game.system.conditions
+        return [held for held in self.applied if held.name in known and known[held.name].hold]
+
+    @cached_property
+    def disengaged(self) -> bool:
+        """Whether it has broken off from melee."""
+        known = self.game.system.conditions.items()
+        return any(each.disengages and self.value(key) for key, each in known)
+
+    @property
+    def is_helpless(self) -> bool:
+        """Whether it can do nothing with a turn: not even fill in what its sheet is waiting for."""
+        known = self.game.system.conditions.items()
+        return bool(self.stopped_by) and (
+            self.out or any(not (c.acts or c.paperwork) and self.value(key) for key, c in known)
+        )
+
+    def causes(self, name: str) -> tuple[int, ...]:
+        """Return the ids of those who cause one of its conditions."""
+        return next((held.by for held in self.applied if held.name == name), ())
 
     def is_held_to(self, budget: str) -> bool:
         """Return whether a budget binds this character."""
@@ -318,10 +349,14 @@ class Sheet(Values):
         return self.without_condition(held.name), self.game.system.condition(held.name).then
 
     def with_condition(self, condition: Applied) -> Sheet:
-        """Return the sheet with a condition put on. One that it already has starts again."""
+        """Return the sheet with a condition put on.
+
+        One that it already has starts again, and keeps its earlier causes beside any new one.
+        """
         name = self.game.system.condition_name(condition.name)
+        by = tuple(dict.fromkeys((*self.causes(name), *condition.by)))
         others = [each for each in self.applied if each.name.casefold() != name.casefold()]
-        return self.with_conditions([*others, msgspec.structs.replace(condition, name=name)])
+        return self.with_conditions([*others, msgspec.structs.replace(condition, name=name, by=by)])
 
     def with_timers(self) -> Sheet:
         """Return the sheet with each timed condition put on or taken off as its `when` says.
@@ -339,6 +374,16 @@ class Sheet(Values):
             elif is_on and not should_be_on:
                 sheet = sheet.without_condition(key)
         return sheet
+
+    def without_cause(self, name: str, character_id: int) -> Sheet:
+        """Return the sheet with one cause of a condition gone. It ends with its last."""
+        remaining = []
+        for held in self.applied:
+            if held.name != name or character_id not in held.by:
+                remaining.append(held)
+            elif by := tuple(each for each in held.by if each != character_id):
+                remaining.append(msgspec.structs.replace(held, by=by))
+        return self.with_conditions(remaining)
 
     def without_condition(self, name: str) -> Sheet:
         name = self.game.system.condition_name(name)

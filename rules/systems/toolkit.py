@@ -39,7 +39,7 @@ def say_numbers(sheet: Sheet, line: Callable[[], str]) -> Say:
 
 def set_items(sheet: Sheet, key: str, items: Iterable[dict[str, Any]]) -> Emit:
     """Return the request that replaces one of a sheet's lists."""
-    return Emit(SetList(sheet.who.key, key, tuple(items)))
+    return Emit(SetList(sheet.who.id, key, tuple(items)))
 
 
 class SimpleRule(Rule):

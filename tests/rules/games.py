@@ -8,6 +8,7 @@ from rules.loading.games import make_game
 from rules.loading.system_files import read_system, system_text
 from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Identity, Sheet
+from tests.helpers import id_of
 
 # The d20 game as it was first released. GMs' campaigns carry copies of it.
 FIRST_D20 = (
@@ -59,7 +60,7 @@ def character(text, name, hero, **values):
     for key, value in values.items():
         if isinstance(value, list):
             values[key] = from_presets(system.fields[key], [{"name": each} for each in value])
-    return Sheet(make_game(system), Identity(name, name, hero, open=hero), values)
+    return Sheet(make_game(system), Identity(id_of(name), name, hero, open=hero), values)
 
 
 def hero(text, **values):

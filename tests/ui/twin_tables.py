@@ -119,7 +119,7 @@ class Twin:
     @property
     def acting(self):
         order = self.campaign.fight(self.scene.id).turns
-        return [each for each in self.public if order.acts(str(each))]
+        return [each for each in self.public if order.acts(each)]
 
     @property
     def last_step(self):

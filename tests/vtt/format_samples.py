@@ -12,6 +12,7 @@ import msgspec
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.combat.order import Used
 from rules.loading.system_files import system_text
 from tests.helpers import at, dice, picture, points, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot
@@ -51,6 +52,7 @@ from vtt.records import (
     Thing,
     Token,
     TrayRoll,
+    Wall,
 )
 from vtt.session.opening import create_campaign
 from vtt.session.presenter import keep_settings, recall_settings
@@ -110,7 +112,8 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     for row, kind in enumerate(("secret_door", "window", "curtain", "fence", "door")):
         last = wall_up(campaign, scene, (9, row), (10, row), kind=kind)
     walls.swing_door(campaign, last.id)
-    walls.lock_door(campaign, wall_up(campaign, scene, (3, 1), (4, 1), kind="door").id, True)
+    locked = wall_up(campaign, scene, (3, 1), (4, 1), kind="door")
+    walls.lock_door(campaign, locked.id, True)
     lights.set_sight(campaign, scene.id, True)
     lights.set_ambient(campaign, scene.id, "dark")
     lights.set_watcher(campaign, scene.id, hero.id)
@@ -130,6 +133,10 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     tokens.set_locked(campaign, [foe.id], True)
     tokens.set_hidden(campaign, [foes[2].id], True)
     tokens.add_token(campaign, scene.id, at(6, 6), "Barrel", Thing("barrel", True), None)
+    with campaign.step("Stop halfway through a wait") as edit:
+        edit.put(replace(campaign.settings, wait=600, turns_from=12))
+        edit.put(replace(campaign.get(Character, who), idle_turn=Used(3600).paid({"action": 1})))
+        edit.put(replace(campaign.get(Wall, locked.id), barricade=2))
     characters.set_alias(campaign, [foe.character_id], "Shadow")
     characters.set_portrait(campaign, who, picture(8, 8))
     sheets.add_condition(campaign, [foe.character_id], "Stunned", 2)

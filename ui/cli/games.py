@@ -57,12 +57,12 @@ def run_act(options: Namespace) -> Reply:
         cup = ListedCup(source) if isinstance(source, TypedFaces) else Cup(source)
         report = resolve(attempt, cup)
     log = [attempt.title, *(line.text for line in report.lines)]
-    target_key = attempt.cast.get("target", target).who.key
+    target_id = attempt.cast.get("target", target).who.id
     data = {
         "success": report.outcome.success,
         "damage": json_number(report.outcome.damage),
-        "actor": _sheet_json(report.sheets["actor"]),
-        "target": _sheet_json(report.sheets.get(target_key, target)),
+        "actor": _sheet_json(report.sheets[attempt.actor.who.id]),
+        "target": _sheet_json(report.sheets.get(target_id, target)),
         "log": log,
     }
     return Reply("\n".join(log), data)
@@ -135,4 +135,4 @@ def _load_game(name: str, given: Mapping[str, str]) -> Game:
 
 def _make_sheet(game: Game, role: str, given: Mapping[str, str]) -> Sheet:
     stored = _read_fields(game.system.fields, given, "field of the sheet")
-    return Sheet(game, Identity(role, role.capitalize()), stored)
+    return Sheet(game, Identity(2 if role == "target" else 1, role.capitalize()), stored)

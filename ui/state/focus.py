@@ -78,7 +78,7 @@ class Focus(QObject):
     def acting(self) -> int | None:
         """The character whose turn it is on this scene."""
         slot = self.fight.turns.current if self.fight else None
-        members = [int(key) for key in slot.members] if slot else []
+        members = list(slot.members) if slot else []
         if len(members) > 1:  # of a horde, the one that is selected
             present = (each for each in members if self._campaign.maybe(Character, each))
             standing = [each for each in present if not self._campaign.sheet(each).out]

@@ -6,17 +6,23 @@ questions. Reach, free places, ways and areas are worked out from it in the modu
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from weakref import WeakKeyDictionary
 
+from rules.actions.barriers import STOP_BLASTS, Barrier
 from rules.sheets.sheet import Sheet
+from vtt.board.barriers import barrier_between
 from vtt.board.pathfinding import Terrain
 from vtt.geometry.grid import Grid, Point
 from vtt.records import Scene, Side, Token
 from vtt.sight.walls import WallMap
 
 _apart = lru_cache(maxsize=20_000)(Grid.apart)  # the lab asks about the same places over and over
+# By walls, the barriers that were found among them. They are kept only as long as those walls.
+_barriers: WeakKeyDictionary[WallMap, dict[Hashable, Barrier]] = WeakKeyDictionary()
+_MOST_BARRIERS = 50_000
 
 
 @dataclass(frozen=True)
@@ -27,11 +33,18 @@ class Presence:
     out: bool = False  # it is dead, or a thing
     blocks: bool = True  # it fills its cells
     can_act: bool = True
+    disengaged: bool = False  # it has broken off, and is in melee with nobody
 
     @classmethod
     def of(cls, sheet: Sheet, side: Side) -> Presence:
         """Return the presence of the character whose sheet this is."""
-        return cls(side, out=sheet.out, blocks=sheet.blocks, can_act=not sheet.stopped_by)
+        return cls(
+            side,
+            out=sheet.out,
+            blocks=sheet.blocks,
+            can_act=not sheet.stopped_by,
+            disengaged=sheet.disengaged,
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,12 +81,20 @@ class Board:
         height = abs(a.elevation - b.elevation) / grid.span
         return max(_apart(grid, (a.x, a.y), a.size, (b.x, b.y), b.size), height)
 
-    def in_line(self, a: Token, b: Token) -> bool:
-        """Return whether nothing that stops a move lies straight between two tokens."""
-        return not self.walls.walls or self.walls.way_along([a.eye, b.eye]) is not None
+    def barrier(self, a: Token, b: Token) -> Barrier:
+        """Return what stands between two tokens. Walls are as high as any token can be."""
+        if not self.walls.walls:
+            return ""
+        known = _barriers.setdefault(self.walls, {})
+        places = a.eye, a.size, b.eye, b.size
+        if places not in known:
+            if len(known) > _MOST_BARRIERS:
+                known.clear()
+            known[places] = barrier_between(self.walls, self.grid, a, b)
+        return known[places]
 
     def tokens_within(self, token: Token, cells: float) -> list[Token]:
-        """Return the other tokens within that many cells of this one, the nearest first."""
+        """Return the other tokens within that many cells, walls or no, the nearest first."""
         found = [
             (self.distance(other, token), other)
             for other in self.tokens_in_box_around(token, cells)
@@ -92,13 +113,35 @@ class Board:
             and max(abs(other.x - token.x), abs(other.y - token.y)) < far + other.size * cell
         ]
 
+    def is_near(self, a: Token, b: Token, cells: float) -> bool:
+        """Return whether two tokens are within that many cells, and not walled off."""
+        return self.distance(a, b) < cells + 0.5 and self.barrier(a, b) not in STOP_BLASTS
+
     def creatures_within(self, token: Token, cells: float) -> list[Token]:
-        """Return the tokens within that many cells, the nearest first, less the dead and things."""
-        return [each for each in self.tokens_within(token, cells) if not self.presence(each).out]
+        """Return the living that are that near and not walled off, the nearest first."""
+        return [
+            each
+            for each in self.tokens_within(token, cells)
+            if not self.presence(each).out and self.is_near(token, each, cells)
+        ]
+
+    def creatures_in_reach(self, token: Token) -> list[Token]:
+        """Return the living that are next to a token, with nothing at all between."""
+        return [each for each in self.creatures_within(token, 1) if not self.barrier(token, each)]
+
+    def opponents_in_reach(self, token: Token) -> list[Token]:
+        """Return the opponents that a token could strike, whether or not they can strike back."""
+        return [each for each in self.creatures_in_reach(token) if self.are_opposed(token, each)]
 
     def engaged_with(self, token: Token) -> list[Token]:
-        """Return the opponents that stand next to a token."""
-        return [each for each in self.creatures_within(token, 1) if self.are_opposed(token, each)]
+        """Return the opponents that hold a token in melee: those in reach who can act."""
+        if self.presence(token).disengaged:
+            return []
+        return [
+            each
+            for each in self.opponents_in_reach(token)
+            if self.presence(each).can_act and not self.presence(each).disengaged
+        ]
 
     def are_opposed(self, a: Token, b: Token) -> bool:
         """Return whether one is of the party and the other an enemy. A neutral opposes nobody."""

@@ -1,6 +1,7 @@
 """Whom else a move or an action touches: the dragged, the woken, and those in an area."""
 
 from collections.abc import Callable, Iterable
+from itertools import pairwise
 
 from msgspec.structs import replace
 
@@ -21,7 +22,7 @@ def dragged_by_move(
     leader_fields = {name: each.follows for name, each in conditions.items() if each.follows}
     if not leader_fields:
         return []
-    mover = str(after.character_id)
+    mover = str(after.character_id)  # as @id gives it
     dragged = []
     for token in tokens:
         sheet = sheet_of(token.character_id)
@@ -35,7 +36,7 @@ def dragged_by_move(
 
 
 def woken_by_move(
-    scene: Scene,
+    board: Board,
     tokens: Iterable[Token],
     sheet_of: SheetOf,
     before: Token,
@@ -48,20 +49,25 @@ def woken_by_move(
     radii = {name: each.timer.near for name, each in conditions if each.timer and each.timer.near}
     if mover.out or not radii:
         return []
-    grid = scene.grid
     woken = []
     for token in tokens:
         sheet = sheet_of(token.character_id)
         changed = sheet
         for held in sheet.applied:
-            if held.name in radii and held.due is not None and held.due <= clock:
-                passed = grid.between(before.at, after.at)
-                closest = min(grid.distance(token.at, point) for point in passed)
-                if closest < radii[held.name].number(sheet) + 0.5:
-                    changed = changed.with_condition(replace(held, roused=True))
+            if held.name not in radii or held.due is None or held.due > clock:
+                continue
+            if _passes_within(board, before, after, token, float(radii[held.name].number(sheet))):
+                changed = changed.with_condition(replace(held, roused=True))
         if changed is not sheet:
             woken.append(changed)
     return woken
+
+
+def _passes_within(board: Board, before: Token, after: Token, other: Token, cells: float) -> bool:
+    """Return whether a mover is near another token at any point of its way."""
+    legs = pairwise([before.at, *after.way, after.at])
+    points = (point for leg in legs for point in board.grid.between(*leg))
+    return any(board.is_near(replace(after, x=x, y=y), other, cells) for x, y in points)
 
 
 def others_in_area(

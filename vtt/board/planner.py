@@ -6,11 +6,14 @@ enemy and tries again. All move before any attacks.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
+from rules.actions.barriers import BEYOND_REACH, STOP_SHOTS
 from rules.combat.order import Used
 from rules.combat.tactics import ActionChoice, Attack, Tactics
 from rules.schema.system import System
@@ -31,13 +34,19 @@ class Target(NamedTuple):
 
     token: Token
     distance: int
+    screened: bool = False  # by a window or a fence, which a shot passes and a blow does not
+
+    @property
+    def as_far_as(self) -> int:
+        """The distance for which an attack on it must be chosen."""
+        return max(self.distance, BEYOND_REACH) if self.screened else self.distance
 
 
 class Surroundings(NamedTuple):
     """What a fighter faces from where it stands."""
 
     targets: list[Target]  # the nearest first
-    engaged: int  # opponents next to it
+    engaged: int  # opponents who hold it in melee
 
 
 @dataclass(slots=True)
@@ -68,22 +77,14 @@ class Act(NamedTuple):
 
 
 def enemies_of(board: Board, token: Token) -> list[Token]:
-    """Return the tokens of the other side that this one may attack.
-
-    It knows of none that is hidden. Those who are down count only when nobody else is left.
-    """
+    """Return the living tokens of the other side. A fighter knows of none that is hidden."""
     other_side = "enemy" if board.presence(token).side == "party" else "party"
-    standing = []
-    down = []
-    for other in board.tokens:
-        presence = board.presence(other)
-        if presence.side != other_side or presence.out or other.hidden:
-            continue
-        if presence.can_act:
-            standing.append(other)
-        else:
-            down.append(other)
-    return standing or down
+    return [
+        other
+        for other in board.tokens
+        if board.presence(other).side == other_side
+        and not (board.presence(other).out or other.hidden)
+    ]
 
 
 class Planner:
@@ -147,7 +148,7 @@ class Planner:
                 yield Act(token, attack.choice, target)
 
     def _approach(self, board: Board, movers: Sequence[Token]) -> Approach:
-        return self._routes.approach(movers, enemies_of(board, movers[0]))
+        return self._routes.approach(movers, self._enemies_to_fight(board, movers[0]))
 
     def _plan_move(
         self,
@@ -203,14 +204,32 @@ class Planner:
         targets, engaged = self.surroundings(board, token)
         for target in targets:
             victim = sheet_of(target.token.character_id)
-            if attack := self._tactics.best_attack(sheet, victim, target.distance, engaged):
+            if attack := self._tactics.best_attack(sheet, victim, target.as_far_as, engaged):
                 return attack, target
         return None
 
     def _look_around(self, board: Board, token: Token) -> Surroundings:
+        nearest = islice(
+            _targets(board, token, self._enemies_to_fight(board, token)), _TARGETS_TRIED
+        )
+        return Surroundings(list(nearest), engaged=len(board.engaged_with(token)))
+
+    def _enemies_to_fight(self, board: Board, token: Token) -> list[Token]:
+        """Return a token's enemies. Those who are down count only if it can get at no other."""
         enemies = enemies_of(board, token)
-        targets = [Target(enemy, round(board.distance(token, enemy))) for enemy in enemies]
-        targets.sort(key=lambda target: target.distance)
-        nearest = targets[:_TARGETS_TRIED]
-        in_line = [each for each in nearest if self._routes.is_in_line(token, each.token)]
-        return Surroundings(in_line, engaged=len(board.engaged_with(token)))
+        standing = [each for each in enemies if board.presence(each).can_act]
+        if len(standing) in (0, len(enemies)):
+            return enemies
+        if any(_targets(board, token, standing)):
+            return standing
+        way_round = self._routes.cells_away(self._routes.approach([token], standing), token)
+        return standing if way_round < math.inf else enemies
+
+
+def _targets(board: Board, token: Token, enemies: Sequence[Token]) -> Iterator[Target]:
+    """Yield the enemies that no wall shields from a token, the nearest first."""
+    distances = [(round(board.distance(token, enemy)), enemy) for enemy in enemies]
+    for distance, enemy in sorted(distances, key=lambda pair: pair[0]):
+        barrier = board.barrier(token, enemy)
+        if barrier not in STOP_SHOTS:
+            yield Target(enemy, distance, screened=bool(barrier))

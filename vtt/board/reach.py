@@ -89,6 +89,25 @@ def free_places(
     return places + [near] * (count - len(places))
 
 
+def place_within_walk(board: Board, token: Token, offset: tuple[int, int]) -> Point:
+    """Return the place some cells across and down from a token, if it can walk there.
+
+    If not, it is the place nearest to that among those as far from the token as the walls allow.
+    """
+    grid = board.grid
+    wanted = grid.step(token.at, *offset)
+    away = grid.distance(token.at, wanted)
+    most = min(2 * away, _FARTHEST)
+    far = (most + 1) * grid.cell
+    box = token.x - far, token.y - far, token.x + far, token.y + far
+    walk = Terrain(board.scene, board.walls, box, token.lean).walk([grid.cell_at(token.eye)], most)
+
+    def rank(place: Point) -> tuple[float, float]:
+        return abs(round(grid.distance(token.at, place) - away)), math.dist(place, wanted)
+
+    return min(map(grid.centre, walk.costs), key=rank, default=token.at)
+
+
 def _snapped_onto_map(scene: Scene, point: Point, size: float) -> Point:
     """Return the nearest place on the grid at which a token of that size is on the map."""
     edge = scene.grid.cell * max(size, 1) / 2

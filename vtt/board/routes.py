@@ -44,12 +44,7 @@ class RouteFinder:
         self._terrain = lru_cache(16)(self._make_terrain)
         self._distances = lru_cache(64)(self._find_distances)
         self._route = lru_cache(_REMEMBERED)(self._find_route)
-        self._in_line = lru_cache(_REMEMBERED)(board.in_line)
         self._cells_of = lru_cache(_REMEMBERED)(self._find_cells)
-
-    def is_in_line(self, a: Token, b: Token) -> bool:
-        """Return what `Board.in_line` does, which is slow among walls."""
-        return self._in_line(a, b)
 
     def approach(self, movers: Sequence[Token], enemies: Sequence[Token]) -> Approach:
         """Return what is needed to lead these movers to those enemies."""

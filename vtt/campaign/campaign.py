@@ -141,7 +141,7 @@ class Campaign(Editor):
         in_party = is_hero and character.side == "party"
         thing = character.thing
         prop = Condition(label="A thing", icon=thing.icon, blocks=thing.blocks) if thing else None
-        who = Identity(character.key, character.name, is_hero, in_party, prop)
+        who = Identity(character.id, character.name, is_hero, in_party, prop)
         return Sheet(self.game, who, character.inputs, character.conditions)
 
     def sight(self, scene_id: int) -> SceneSight:

@@ -8,11 +8,12 @@ from rules.actions.sampler import SamplingCup
 from rules.combat.order import Order, followers_by_leader
 from rules.combat.order_kinds import order_kind
 from rules.combat.tactics import ActionChoice
-from rules.combat.timers import due_timers, start_clocks
+from rules.combat.timers import DueTimer, due_timers, settled
 from rules.combat.turn_cycle import KeepOrder, KeepSheet, RunAction, TurnCycle, TurnRequest, drive
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Presence
 from vtt.board.effects import dragged_by_move, others_in_area, woken_by_move
+from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
 from vtt.board.planner import Move, Target, enemies_of
 from vtt.lab.match import Result, Tally
 from vtt.lab.prepared_match import PreparedMatch
@@ -20,6 +21,7 @@ from vtt.lab.sheet_pool import PooledSheet
 from vtt.records import Side, Token
 
 MOST_ROUNDS = 300
+_MOST_TIMERS = 1000  # between two turns
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
 
 
@@ -64,7 +66,7 @@ class Arena:
         return self._final_tally(self.order.round)
 
     def roll_initiative(self) -> None:
-        hordes = {str(fighter.character_id): fighter.horde for fighter in self.joining}
+        hordes = {fighter.character_id: fighter.horde for fighter in self.joining}
         followers = followers_by_leader((), hordes, hordes.get)
         newcomers = dict(enumerate(map(self.sheet, followers), 1))
         order = SamplingCup(self._rng).play(self._kind.join(Order(), newcomers, {}, {}))
@@ -75,8 +77,15 @@ class Arena:
         return drive(self._cycle.pass_turn(self.order), self._carry_out)
 
     def apply_due_timers(self) -> None:
-        for due in due_timers(self.sheets.values(), self.clock, self.is_anyone_within):
-            drive(self._cycle.run_timer(due), self._carry_out)
+        """Play the timers that are due, the earliest first, and those that they leave due."""
+        played: set[DueTimer] = set()
+        while len(played) < _MOST_TIMERS:
+            due = due_timers(self.sheets.values(), self.clock, self.is_anyone_within)
+            timer = next((each for each in due if each not in played), None)
+            if timer is None:
+                return
+            played.add(timer)
+            drive(self._cycle.run_timer(timer), self._carry_out)
 
     def play_turn(self) -> None:
         """Move and attack with those whose turn it is. A neutral stands by."""
@@ -85,12 +94,12 @@ class Arena:
         planner = self._prepared.planner
         sheet_of = self.sheets.__getitem__
         groups: dict[Side, list[int]] = {}
-        for member in map(int, slot.members):
+        for member in slot.members:
             groups.setdefault(self.board.presences[member].side, []).append(member)
         groups.pop("neutral", None)
         for members in groups.values():
             movers = [
-                (self._token_of(member), slot.used_by(str(member), self.order.round))
+                (self._token_of(member), slot.used_by(member, self.order.round))
                 for member in members
                 if not self.sheets[member].stopped_by
             ]
@@ -108,11 +117,11 @@ class Arena:
 
     # What the turn cycle reads and asks for
 
-    def sheet(self, key: str) -> Sheet:
-        return self.sheets[int(key)]
+    def sheet(self, character_id: int) -> Sheet:
+        return self.sheets[character_id]
 
-    def is_anyone_within(self, key: str, cells: float) -> bool:
-        return bool(self.board.creatures_within(self._token_of(int(key)), cells))
+    def is_anyone_within(self, character_id: int, cells: float) -> bool:
+        return bool(self.board.creatures_within(self._token_of(character_id), cells))
 
     def _carry_out(self, request: TurnRequest) -> None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
@@ -121,7 +130,7 @@ class Arena:
             self.clock += request.seconds
         elif isinstance(request, RunAction):
             choice = self._prepared.plain_choices[request.action]
-            self._act(self._token_of(int(request.key)), choice)
+            self._act(self._token_of(request.character_id), choice, at=request.at)
         elif isinstance(request, KeepSheet):
             self._keep(request.sheet)
 
@@ -136,10 +145,11 @@ class Arena:
         moved = {token.id: token for token in (*dragged, after)}
         tokens = tuple([moved.get(token.id, token) for token in self.board.tokens])
         self.board = self._prepared.board(tokens, self.board.presences)
-        for sheet in woken_by_move(scene, fighters, sheet_of, before, after, self.clock):
+        for sheet in woken_by_move(self.board, fighters, sheet_of, before, after, self.clock):
             self._keep(sheet)
         if on_move := self._system.turns.on_move:
             self._act(after, self._prepared.plain_choices[on_move])
+        self._end_broken_holds()
 
     def _attack(self, token: Token, choice: ActionChoice, target: Target) -> None:
         self._last_busy_round = self.order.round
@@ -149,9 +159,16 @@ class Arena:
         if spent > 0:
             self._tally.ammunition[self._places[token.character_id]] += spent
 
-    def _act(self, token: Token, choice: ActionChoice, target: Target | None = None) -> None:
+    def _act(
+        self,
+        token: Token,
+        choice: ActionChoice,
+        target: Target | None = None,
+        at: int | None = None,
+    ) -> None:
         """Play an action, and keep what comes of it. Nobody is spawned, and no door is opened."""
         self._tally.actions += 1
+        clock = self.clock if at is None else at
         action = self._prepared.action(
             choice,
             actor=self.sheets[token.character_id],
@@ -159,16 +176,22 @@ class Arena:
             others=self._others(choice, token, target.token if target else token),
             distance=target.distance if target else 0,
             engaged=self._prepared.planner.surroundings(self.board, token).engaged,
-            clock=self.clock,
+            clock=clock,
         )
         sheets, happenings = action.play(self._rng)
         for sheet in sheets:
-            self._keep(sheet)
+            self._keep(sheet, clock)
         for happening in happenings:
             if isinstance(happening, SetSide):
-                self._update_presence(int(happening.who), happening.side)
+                self._update_presence(happening.who, happening.side)
             elif isinstance(happening, Wait):
                 self.clock += happening.seconds
+        self._end_broken_holds()
+
+    def _end_broken_holds(self) -> None:
+        for character_id, sheet in self.sheets.items():
+            if depends_on_neighbours(sheet):
+                self._keep(as_neighbours_allow(sheet, self.board, self._token_of(character_id)))
 
     def _others(self, choice: ActionChoice, actor: Token, centre: Token) -> tuple[Sheet, ...]:
         """Return the sheets of those in an action's area."""
@@ -189,13 +212,16 @@ class Arena:
     def _token_of(self, character_id: int) -> Token:
         return self.board.token(self._token_ids[character_id])
 
-    def _keep(self, changed: Sheet) -> None:
-        character_id = int(changed.who.key)
+    def _keep(self, changed: Sheet, clock: int | None = None) -> None:
+        when = self.clock if clock is None else clock
+        character_id = changed.who.id
         before = self.sheets[character_id]
-        mid_turn = bool(changed.applied) and self._kind.is_mid_turn(self.order, changed.who.key)
-        sheet = cast(PooledSheet, start_clocks(changed, before.applied, self.clock, mid_turn))
+        mid_turn = bool(changed.applied) and self._kind.is_mid_turn(self.order, changed.who.id)
+        sheet = cast(PooledSheet, settled(changed, before, when, mid_turn))
         self.sheets[character_id] = sheet
-        if sheet is not before and (sheet.stopped_by or before.stopped_by):
+        if sheet is not before and (
+            sheet.stopped_by or before.stopped_by or sheet.disengaged != before.disengaged
+        ):
             self._update_presence(character_id, self.board.presences[character_id].side)
 
     def _update_presence(self, character_id: int, side: Side) -> None:

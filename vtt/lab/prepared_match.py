@@ -108,13 +108,13 @@ class PreparedMatch:
     def _sheets_in(self, pool: SheetPool) -> dict[int, PooledSheet]:
         sheets = {}
         for fighter in sorted(self.match.fighters, key=lambda each: each.character_id):
-            who = Identity(str(fighter.character_id), fighter.name, fighter.hero)
+            who = Identity(fighter.character_id, fighter.name, fighter.hero)
             conditions = tuple(replace(held, fresh=False) for held in fighter.conditions)
             sheets[fighter.character_id] = pool.sheet(who, fighter.inputs, conditions)
         return sheets
 
-    def _first_of_each_kind(self) -> dict[str, Sheet]:
-        """Return, by each fighter's key, the starting sheet of the first who is just like it."""
+    def _first_of_each_kind(self) -> dict[int, Sheet]:
+        """Return, by each fighter's id, the starting sheet of the first who is just like it."""
         sheets = self._sheets_in(self._pool)
         firsts: dict[str, Sheet] = {}
         stand_ins = {}
@@ -122,11 +122,11 @@ class PreparedMatch:
             for fighter in fighters:
                 sheet = sheets[fighter.character_id]
                 kind = repr((side, fighter.hero, fighter.inputs, fighter.conditions))
-                stand_ins[sheet.who.key] = firsts.setdefault(kind, sheet)
+                stand_ins[sheet.who.id] = firsts.setdefault(kind, sheet)
         return stand_ins
 
     def _stand_in(self, sheet: Sheet) -> Sheet:
-        return self._stand_ins[sheet.who.key]
+        return self._stand_ins[sheet.who.id]
 
 
 def _game_without_paperwork(match: Match) -> Game:

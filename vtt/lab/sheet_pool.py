@@ -23,7 +23,7 @@ class SheetPool:
         self, who: Identity, stored: Mapping[str, Any], applied: tuple[Applied, ...]
     ) -> PooledSheet:
         """Return the one sheet of a fighter with these values and conditions."""
-        state = who.key, applied, repr(sorted(stored.items()))
+        state = who.id, applied, repr(sorted(stored.items()))
         sheet = self._sheets.get(state)
         if sheet is None:
             sheet = PooledSheet(self._game, who, stored, applied)

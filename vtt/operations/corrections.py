@@ -5,8 +5,9 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
-from vtt.operations.actions import apply_action
-from vtt.operations.settings import advance_clock
+from vtt.operations.applying import apply_action
+from vtt.operations.settings import add_wait
+from vtt.operations.timers import go_on
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.corrections import can_correct
 from vtt.records import Character, LogEntry, Replay, Token
@@ -20,6 +21,7 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
     replay = entry.replay
     with campaign.step(f"Correct “{entry.title}”") as edit:
         edit.put(replace(entry, corrected=True))
+        wait = campaign.settings.wait
         _take_back(campaign, replay)
         if call := replay.deed:
             if modifier is not None:
@@ -35,14 +37,16 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
             )
         elif replay.roll:
             roll_in_tray(campaign, None, replace(replay.roll, secret=not entry.public), cup)
+        if campaign.settings.wait != wait:
+            go_on(campaign, entry.scene_id, cup)
 
 
 def _take_back(campaign: Campaign, replay: Replay) -> None:
-    """Put the sheets and the clock back as they were, and remove the tokens that were made."""
+    """Put the sheets back, owe the clock the time that passed, and remove any new tokens."""
     with campaign.step("Take back") as edit:
         for character_id, was in replay.before.items():
             now = campaign.get(Character, character_id)
             edit.put(replace(now, inputs=was.inputs, conditions=was.conditions, side=was.side))
-        advance_clock(campaign, -replay.waited)
+        add_wait(campaign, -replay.waited)
         for token in replay.made:
             edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))

@@ -32,26 +32,24 @@ def join_fight(
     names = listed([campaign.sheet(each).name for each in totals][:8])
     with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
         fight = fight or Fight(edit.new_id(), scene_id, Order())
-        present = {key: campaign.sheet(int(key)) for key in fight.turns.members}
-        joining = [each for each in totals if str(each) not in present]
+        present = {member: campaign.sheet(member) for member in fight.turns.members}
+        joining = [each for each in totals if each not in present]
         if not joining:
             raise Refusal("There is nobody to join the fight: put tokens on the map first.")
-        told = {str(each): total for each, total in totals.items() if total is not None}
-        told_first = sorted(map(str, joining), key=lambda key: key not in told)
+        told = {each: total for each, total in totals.items() if total is not None}
+        told_first = sorted(joining, key=lambda character_id: character_id not in told)
         followers = followers_by_leader(
-            present, told_first, lambda key: campaign.get(Character, int(key)).horde
+            present, told_first, lambda character_id: campaign.get(Character, character_id).horde
         )
-        newcomers = {
-            edit.new_id(): campaign.sheet(each) for each in joining if str(each) in followers
-        }
+        newcomers = {edit.new_id(): campaign.sheet(each) for each in joining if each in followers}
         kind = order_kind(campaign.game.system.turns)
         with public_prompts(campaign, cup, _apparent_joining(campaign, fight, newcomers, told)):
             order = cup.play(kind.join(fight.turns, newcomers, told, present))
         order = order.with_followers(followers)
         lines = [
-            Line(f"{sheet.name}: {told[sheet.who.key]}, typed")
+            Line(f"{sheet.name}: {told[sheet.who.id]}, typed")
             for sheet in newcomers.values()
-            if sheet.who.key in told
+            if sheet.who.id in told
         ]
         lines += cup.lines
         write_log(campaign, "Initiative" if lines else edit.label, lines, scene_id)
@@ -62,41 +60,41 @@ def join_fight(
 
 
 def _apparent_joining(
-    campaign: Campaign, fight: Fight, newcomers: Mapping[int, Sheet], told: Mapping[str, Number]
+    campaign: Campaign, fight: Fight, newcomers: Mapping[int, Sheet], told: Mapping[int, Number]
 ) -> Callable[[], Action[Order]] | None:
     """Return the same joining among those whom the players know: a tie must tell of no other."""
     if campaign.rolls_in_secret:
         return None
-    everyone = [*fight.turns.members, *(sheet.who.key for sheet in newcomers.values())]
+    everyone = [*fight.turns.members, *(sheet.who.id for sheet in newcomers.values())]
     known = {
-        key: apparent_sheet(campaign.sheet(int(key)))
-        for key in everyone
-        if may_tell_of(campaign, fight.scene_id, int(key))
+        member: apparent_sheet(campaign.sheet(member))
+        for member in everyone
+        if may_tell_of(campaign, fight.scene_id, member)
     }
     order = fight.turns.without(set(everyone) - known.keys())
     joining = {
-        slot_id: known[sheet.who.key]
+        slot_id: known[sheet.who.id]
         for slot_id, sheet in newcomers.items()
-        if sheet.who.key in known
+        if sheet.who.id in known
     }
     return partial(order_kind(campaign.game.system.turns).join, order, joining, told, known)
 
 
 def leave_fight(campaign: Campaign, scene_id: int, character_ids: Iterable[int], cup: Cup) -> None:
     """Take characters out of a scene's fight. If those who are acting leave, the turn passes on."""
-    keys = {str(character_id) for character_id in character_ids}
+    leaving = set(character_ids)
     with campaign.step("Leave the fight") as edit:
         fight = campaign.fight(scene_id)
-        if fight is None or keys.isdisjoint(fight.turns.members):
+        if fight is None or leaving.isdisjoint(fight.turns.members):
             return
-        if not fight.turns.without(keys).slots:
+        if not fight.turns.without(leaving).slots:
             end_fight(campaign, scene_id, cup)
             return
         acting = fight.turns.current
-        if acting and keys.issuperset(acting.members):
-            pass_turn(campaign, scene_id, cup, leaving=keys)
+        if acting and leaving.issuperset(acting.members):
+            pass_turn(campaign, scene_id, cup, leaving=leaving)
         fight = fight_on(campaign, scene_id)
-        edit.put(replace(fight, turns=fight.turns.without(keys)))
+        edit.put(replace(fight, turns=fight.turns.without(leaving)))
 
 
 def move_slot(campaign: Campaign, scene_id: int, slot_id: int, place: int) -> None:
@@ -118,12 +116,13 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     with campaign.step("End the fight") as edit:
         fight = fight_on(campaign, scene_id)
         edit.delete(fight)
+        edit.put(replace(campaign.settings, turns_from=campaign.settings.clock))
         on_the_map = (token.character_id for token in campaign.tokens(scene_id))
-        elsewhere = {int(key) for other in campaign.find(Fight) for key in other.turns.members}
+        elsewhere = {member for other in campaign.find(Fight) for member in other.turns.members}
         cycle = turn_cycle(campaign)
         for character_id in dict.fromkeys([*fight.fought, *on_the_map]):
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
-                play_steps(campaign, scene_id, cycle.end_fight_for(str(character_id)), cup)
+                play_steps(campaign, scene_id, cycle.end_fight_for(character_id), cup)
         rounds = plural(fight.turns.round, "round")
         write_log(campaign, f"The fight ends after {rounds}", scene_id=scene_id)
 

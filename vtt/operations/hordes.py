@@ -89,7 +89,7 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
         fight = campaign.fight(scene_id)
         if fight is None:
             joining += _heroes_and_those_in_view(campaign, scene_id)
-        if fight is None or not set(map(str, joining)) <= set(fight.turns.members):
+        if fight is None or not set(joining) <= set(fight.turns.members):
             join_fight(campaign, scene_id, dict.fromkeys(joining), cup)
 
 

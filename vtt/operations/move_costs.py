@@ -24,7 +24,7 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) 
         return []
     board = campaign.board(before.scene_id)
     sheet = campaign.sheet(before.character_id)
-    used = fight.turns.used_by(sheet.who.key)
+    used = fight.turns.used_by(sheet.who.id)
     cells = round(board.grid.length([before.at, *after.way, after.at]))
     if used is None or not cells:
         return []
@@ -46,7 +46,7 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) 
     leg = board.grid.steps(before.at, after.at)
     with campaign.step("Move") as edit:
         paid = replace(used.paid(costs), moved=used.moved + cells, way=joined(used.way, leg))
-        edit.put(replace(fight, turns=fight.turns.with_used(sheet.who.key, paid)))
+        edit.put(replace(fight, turns=fight.turns.with_used(sheet.who.id, paid)))
         if turns.move_costs and any(leg):
             _log_move(campaign, before, used.way, leg, public)
     return objections

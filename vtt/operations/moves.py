@@ -7,18 +7,20 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.combat.turn_cycle import RunAction
 from rules.errors import Refusal
 from vtt.board.board import Board
 from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.ways import standing_at, way_of
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.operations.actions import run_automatic
+from vtt.operations.applying import run_automatic
 from vtt.operations.exploring import explore, eyes_along
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.move_costs import pay_for_move
 from vtt.operations.sheets import save_sheet
 from vtt.queries.characters import name_of_tokens
+from vtt.queries.melee import what_holds
 from vtt.records import Scene, Token
 from vtt.secrecy.visibility import may_tell_of, watchers
 
@@ -49,6 +51,7 @@ def move_tokens(
         fight = campaign.fight(scene.id)
         known = partial(may_tell_of, campaign, scene.id)
         were_known = {token.id for token in before if fight and known(token.character_id)}
+        holding = {token.id: what_holds(campaign, token) for token in before}
         objections = []
         passing = []
         moved = []
@@ -57,7 +60,7 @@ def move_tokens(
         for token in before:
             goal = places[token.id]
             way = [token.eye, goal]
-            acting = fight is not None and fight.turns.acts(str(token.character_id))
+            acting = fight is not None and fight.turns.acts(token.character_id)
             minds_walls = acting or token.id in looking
             if minds_walls or len(before) <= _MOST_WAYS:
                 way, clear = way_of(board, token, goal, trail, stops, leaders_way)
@@ -79,7 +82,9 @@ def move_tokens(
         for start, token in zip(before, moved, strict=True):
             # A move's length would tell where in the dark it began or ended.
             public = token.id in were_known and known(token.character_id)
-            objections += pay_for_move(campaign, start, token, public)
+            costly = pay_for_move(campaign, start, token, public)
+            held = holding[token.id] if token.at != start.at else ""
+            objections += [held] if held else costly
         return objections
 
 
@@ -90,11 +95,11 @@ def _apply_effects(campaign: Campaign, before: Token, after: Token, moving: Cont
     with campaign.step("Move") as edit:
         dragged = dragged_by_move(scene, campaign.tokens(scene.id), campaign.sheet, before, after)
         edit.put(*(token for token in dragged if token.id not in moving))
-        tokens = campaign.tokens(scene.id)
-        for sheet in woken_by_move(scene, tokens, campaign.sheet, before, after, clock):
+        board = campaign.board(scene.id)
+        for sheet in woken_by_move(board, board.tokens, campaign.sheet, before, after, clock):
             save_sheet(campaign, sheet)
         if on_move := campaign.game.system.turns.on_move:
-            run_automatic(campaign, scene.id, on_move, after.character_id, Cup())
+            run_automatic(campaign, scene.id, RunAction(on_move, after.character_id), Cup())
 
 
 def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down: int) -> list[str]:

@@ -35,7 +35,10 @@ def _alters_sight(campaign: Campaign, scene: Scene, change: Change) -> bool:
         return record.id == scene.id  # the scene itself
     if campaign.token_of(after.id, scene.id) is None:
         return False
-    if replace(before, inputs=after.inputs, conditions=after.conditions) != after:
+    if (
+        replace(before, inputs=after.inputs, conditions=after.conditions, idle_turn=after.idle_turn)
+        != after
+    ):
         return True
     return campaign.sheet_of(before).out != campaign.sheet(after.id).out
 

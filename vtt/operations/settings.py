@@ -26,6 +26,12 @@ def advance_clock(campaign: Campaign, seconds: int) -> None:
         edit.put(replace(campaign.settings, clock=max(0, campaign.settings.clock + seconds)))
 
 
+def add_wait(campaign: Campaign, seconds: int) -> None:
+    """Add to the time that is to pass. `vtt.operations.timers.go_on` lets it."""
+    with campaign.step("Move the clock") as edit:
+        edit.put(replace(campaign.settings, wait=campaign.settings.wait + seconds))
+
+
 def set_real_dice(campaign: Campaign, who: RealDice) -> None:
     with campaign.step("Change who rolls real dice") as edit:
         edit.put(replace(campaign.settings, real_dice=who))

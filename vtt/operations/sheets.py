@@ -10,7 +10,7 @@ from rules.actions.cup import Cup, Line
 from rules.actions.report import describe
 from rules.actions.requests import Roll, just
 from rules.combat.order_kinds import order_kind
-from rules.combat.timers import start_clocks
+from rules.combat.timers import settled
 from rules.dice.evaluate import as_number
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
@@ -24,13 +24,17 @@ from vtt.secrecy.visibility import known_heroes
 from vtt.text.names import clean_name
 
 
-def save_sheet(campaign: Campaign, sheet: Sheet) -> None:
-    """Write a changed sheet to its character, and start the time of any new condition."""
+def save_sheet(campaign: Campaign, sheet: Sheet, clock: int | None = None) -> None:
+    """Write a changed sheet to its character, with all that follows from its new conditions.
+
+    `clock` is when the change took place, if not now.
+    """
     with campaign.step(f"Change {sheet.name}") as edit:
-        character = campaign.get(Character, int(sheet.who.key))
+        character = campaign.get(Character, sheet.who.id)
         kind = order_kind(sheet.game.system.turns)
-        mid_turn = any(kind.is_mid_turn(each.turns, character.key) for each in campaign.find(Fight))
-        sheet = start_clocks(sheet, character.conditions, campaign.settings.clock, mid_turn)
+        mid_turn = any(kind.is_mid_turn(each.turns, character.id) for each in campaign.find(Fight))
+        when = campaign.settings.clock if clock is None else clock
+        sheet = settled(sheet, campaign.sheet(character.id), when, mid_turn)
         edit.put(replace(character, inputs=dict(sheet.stored), conditions=sheet.applied))
 
 
@@ -41,7 +45,7 @@ def save_and_log(
     with campaign.step(title):
         lines = list(rolled)
         for sheet in sheets:
-            lines += describe(campaign.sheet(int(sheet.who.key)), sheet)
+            lines += describe(campaign.sheet(sheet.who.id), sheet)
             save_sheet(campaign, sheet)
         if lines:
             write_log(campaign, title, lines)

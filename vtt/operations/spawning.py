@@ -6,7 +6,7 @@ from rules.actions.requests import Spawn
 from rules.errors import Refusal, suggest
 from rules.schema.system import ReadyMade, System
 from rules.sheets.fields import from_presets
-from vtt.board.reach import free_places
+from vtt.board.reach import free_places, place_within_walk
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Scene, Token, usual_side
 from vtt.text.names import numbered, unnumbered
@@ -35,11 +35,12 @@ def add_copy(campaign: Campaign, scene_id: int, original: Character, stem: str) 
 def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool) -> list[Token]:
     """Place copies of the library's monster of that name, or else of the game's own.
 
+    They stand where one could walk to from the character beside whom they come, and are one horde.
     Those that come beside a hidden token are hidden too, or they would mark its place.
     """
-    beside = None if scene_id is None else campaign.token_of(int(wanted.who), scene_id)
+    beside = None if scene_id is None else campaign.token_of(wanted.who, scene_id)
     if beside is None:
-        raise Refusal(f"{campaign.sheet(int(wanted.who)).name} must be on the map for this.")
+        raise Refusal(f"{campaign.sheet(wanted.who).name} must be on the map for this.")
     if wanted.count > MAX_SPAWN:
         raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
     scene = campaign.get(Scene, beside.scene_id)
@@ -47,13 +48,10 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
     alias = original.alias or _shared_alias(campaign, original.name)
     original = replace(original, inputs={**original.inputs, **wanted.values}, alias=alias)
     hidden = hidden or beside.hidden
-    # An offset that leads off the map is mirrored.
-    across, down = wanted.offset
-    mirrored = ((across, down), (-across, down), (across, -down), (-across, -down))
-    places = [scene.grid.step(beside.at, *offset) for offset in mirrored]
-    near = next(filter(scene.holds, places), places[0])
+    near = place_within_walk(campaign.board(scene.id), beside, wanted.offset)
     tokens = []
     with campaign.step("Copy") as edit:
+        original = replace(original, horde=edit.new_id() if wanted.count > 1 else None)
         for place in free_places(campaign.board(scene.id), near, wanted.count, original.size):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
             shares_place = wanted.offset == (0, 0) and campaign.sheet(copy.id).out

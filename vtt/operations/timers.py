@@ -1,6 +1,9 @@
-"""Moving the clock, and the timers that then fall due. None acts until the GM applies it."""
+"""Moving the clock, and playing all that falls due on the way, each at its own time.
 
-from collections.abc import Iterable
+In a fight the rounds move the clock, and what falls due waits for the GM to apply it.
+"""
+
+from collections.abc import Callable, Iterable
 
 from msgspec.structs import replace
 
@@ -8,42 +11,160 @@ from rules.actions.cup import Cup
 from rules.combat.timers import DueTimer
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
-from vtt.operations.settings import advance_clock
+from vtt.operations.settings import add_wait, advance_clock
 from vtt.operations.sheets import save_sheet
 from vtt.operations.turns import play_steps, turn_cycle
 from vtt.queries.characters import in_play
-from vtt.queries.timers import Due
+from vtt.queries.timers import Due, due_now, idle_turn_end, next_due_time
+from vtt.records import Character, Fight, Token
 from vtt.secrecy.sheets import is_secret_condition
+
+_MOST_ACTIONS = 2000  # at one go; the clock then stops, and the GM can let it go on
 
 
 def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup) -> None:
-    """Move the clock by hand. Whole rounds that pass this way count for all who are in play."""
-    rounds = seconds // campaign.game.system.turns.round_seconds
-    cycle = turn_cycle(campaign)
+    """Move the clock by hand. Going back undoes nothing, and drops any wait that was left."""
     with campaign.step("Move the clock"):
-        advance_clock(campaign, seconds)
-        if rounds > 0:
-            for character in in_play(campaign):
-                play_steps(campaign, scene_id, cycle.pass_rounds(character.key, rounds), cup)
+        if seconds < 0:
+            drop_wait(campaign)
+            advance_clock(campaign, seconds)
+        else:
+            add_wait(campaign, seconds)
+            go_on(campaign, scene_id, cup)
+
+
+def pass_idle_turn(campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
+    """Move the clock to the next turn, in a game whose turns go on outside a fight."""
+    if (end := idle_turn_end(campaign)) is None:
+        raise Refusal("There is no fight on this scene. Start one in the Initiative pane.")
+    with campaign.step("Next turn"):
+        drop_wait(campaign)
+        move_clock(campaign, scene_id, end - campaign.settings.clock, cup)
+
+
+def go_on(campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
+    """Play all that is due, and let any time pass that still has to.
+
+    It stops after a roll that comes with an offer, such as luck, so that the offer can be taken.
+    """
+    with campaign.step("Apply what fell due"):
+        if campaign.settings.wait < 0:  # a correction has made a rest shorter
+            advance_clock(campaign, campaign.settings.wait)
+            drop_wait(campaign)
+        _Wait(campaign, scene_id, cup).play()
 
 
 def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup: Cup) -> None:
-    """Play the actions of timers that have run out."""
-    cycle = turn_cycle(campaign)
+    """Play some of the timers that have run out, as often as they have. No time passes."""
+    chosen = {(due.character_id, due.condition) for due in dues}
     with campaign.step("Apply what fell due"):
-        for due in dues:
-            timer = DueTimer(str(due.character_id), due.condition, due.action)
-            play_steps(campaign, scene_id, cycle.run_timer(timer, is_secret_condition), cup)
+        wait = _Wait(campaign, scene_id, cup)
+        wait.play_timers(lambda timer: (timer.character_id, timer.condition) in chosen)
 
 
-def postpone(campaign: Campaign, due: Due, seconds: int) -> None:
-    """Make a timer that has run out fall due again that long from now."""
+def drop_wait(campaign: Campaign) -> None:
+    """Leave the clock where it has stopped."""
+    with campaign.step("Stop the clock"):
+        add_wait(campaign, -campaign.settings.wait)
+
+
+def postpone(campaign: Campaign, dues: Iterable[Due], seconds: int) -> None:
+    """Make timers that have run out fall due again that long from now."""
     if seconds <= 0:
         raise Refusal("Postpone it by more than nothing.")
     later = campaign.settings.clock + seconds
-    sheet = campaign.sheet(due.character_id)
-    conditions = (
-        replace(held, due=later) if held.name == due.condition else held for held in sheet.applied
-    )
-    with campaign.step(f"Postpone “{due.title}”"):
-        save_sheet(campaign, sheet.with_conditions(conditions))
+    with campaign.step("Postpone what fell due"):
+        for due in dues:
+            sheet = campaign.sheet(due.character_id)
+            conditions = (
+                replace(held, due=later) if held.name == due.condition else held
+                for held in sheet.applied
+            )
+            save_sheet(campaign, sheet.with_conditions(conditions))
+
+
+class _Wait:
+    """One run of the clock, from one thing that happens to the next.
+
+    It stops at the same moments however the time is cut up, so many moves end as one would.
+    """
+
+    def __init__(self, campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
+        self._campaign = campaign
+        self._scene_id = scene_id
+        self._cup = cup
+        self._cycle = turn_cycle(campaign)
+        self._time_passes = campaign.settings.wait > 0
+        self._first_answer = len(cup.transcript)
+        self._actions = 0
+        # A timer that starts again with no time to run would otherwise be played for ever.
+        self._played: set[DueTimer] = set()
+        # Those to whom a turn did nothing. Until they change, another would do nothing either.
+        self._unmoved: dict[int, Character] = {}
+
+    def play(self) -> None:
+        self.play_timers(lambda timer: True)
+        while self._campaign.settings.wait > 0 and not self._must_stop():
+            self._pass_time_to_next_event()
+            self.play_timers(lambda timer: True)
+
+    def play_timers(self, is_wanted: Callable[[DueTimer], bool]) -> None:
+        """Play the timers that are due, the earliest first, and those that they leave due."""
+        while not self._must_stop():
+            unplayed = (each for each in due_now(self._campaign) if each not in self._played)
+            timer = next(filter(is_wanted, unplayed), None)
+            if timer is None:
+                return
+            self._played.add(timer)
+            self._actions += 1
+            steps = self._cycle.run_timer(timer, is_secret_condition, idle=self._time_passes)
+            play_steps(self._campaign, self._scene_of(timer.character_id), steps, self._cup)
+
+    def _must_stop(self) -> bool:
+        answers = self._cup.transcript[self._first_answer :]
+        return self._actions >= _MOST_ACTIONS or any(each.options for each in answers)
+
+    def _pass_time_to_next_event(self) -> None:
+        """Move the clock to the next timer or turn, or else to the end of the wait."""
+        campaign = self._campaign
+        start = campaign.settings.clock
+        playing = in_play(campaign)
+        turn_end = idle_turn_end(campaign)
+        stops = [start + campaign.settings.wait, next_due_time(campaign)]
+        if any(self._unmoved.get(each.id) != each for each in playing):
+            stops.append(turn_end)
+        end = min(each for each in stops if each is not None)
+        advance_clock(campaign, end - start)
+        add_wait(campaign, start - end)
+        self._pass_rounds(playing, start, end)
+        if end == turn_end:
+            for character in in_play(campaign):
+                if self._unmoved.get(character.id) != character:
+                    self._begin_turn(character)
+
+    def _pass_rounds(self, playing: list[Character], start: int, end: int) -> None:
+        turns = self._campaign.game.system.turns
+        rounds = end // turns.round_seconds - start // turns.round_seconds
+        if not rounds:
+            return
+        fighting = {each for fight in self._campaign.find(Fight) for each in fight.turns.members}
+        for character in playing:
+            if character.conditions or turns.time_passes:
+                steps = self._cycle.pass_rounds(character.id, rounds, character.id in fighting)
+                play_steps(self._campaign, self._scene_of(character.id), steps, self._cup)
+
+    def _begin_turn(self, character: Character) -> None:
+        self._actions += 1
+        answers = len(self._cup.transcript)
+        steps = self._cycle.begin_idle_turn(character.id)
+        play_steps(self._campaign, self._scene_of(character.id), steps, self._cup)
+        rolled = len(self._cup.transcript) > answers
+        if not rolled and self._campaign.get(Character, character.id) == character:
+            self._unmoved[character.id] = character
+
+    def _scene_of(self, character_id: int) -> int | None:
+        """Return the GM's scene, unless the character stands only on others."""
+        scene_ids = [
+            each.scene_id for each in self._campaign.find(Token, character_id=character_id)
+        ]
+        return scene_ids[-1] if scene_ids and self._scene_id not in scene_ids else self._scene_id

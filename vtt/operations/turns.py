@@ -20,7 +20,7 @@ from rules.combat.turn_cycle import (
 )
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
-from vtt.operations.actions import run_automatic
+from vtt.operations.applying import run_automatic
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
@@ -63,7 +63,7 @@ def previous_turn(campaign: Campaign, scene_id: int) -> None:
         play_steps(campaign, scene_id, turn_cycle(campaign).go_back(order), Cup())
 
 
-def pass_turn(campaign: Campaign, scene_id: int, cup: Cup, leaving: Collection[str] = ()) -> bool:
+def pass_turn(campaign: Campaign, scene_id: int, cup: Cup, leaving: Collection[int] = ()) -> bool:
     """Go on to the next turn that someone can use, and return whether there is one."""
     meet_newcomers(campaign, scene_id)
     order = fight_on(campaign, scene_id).turns
@@ -75,14 +75,14 @@ def take_turns_early(
 ) -> None:
     """Begin and end these characters' turns of this round now. They are then skipped."""
     order = fight_on(campaign, scene_id).turns
-    steps = turn_cycle(campaign).take_turns_early(order, set(map(str, character_ids)))
+    steps = turn_cycle(campaign).take_turns_early(order, set(character_ids))
     play_steps(campaign, scene_id, steps, cup)
 
 
 def pass_turn_if_taken(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     """Pass the turn on if those who are acting have just taken it along with others."""
     order = fight_on(campaign, scene_id).turns
-    if order.current and order.current.shared == order.round:
+    if turn_cycle(campaign).is_taken_early(order):
         pass_turn(campaign, scene_id, cup)
 
 
@@ -98,8 +98,8 @@ def play_steps(campaign: Campaign, scene_id: int | None, steps: TurnSteps[T], cu
 
 def _carry_out(campaign: Campaign, scene_id: int | None, request: TurnRequest, cup: Cup) -> None:
     match request:
-        case RunAction(action, key, secret, params):
-            run_automatic(campaign, scene_id, action, int(key), cup, secret, params)
+        case RunAction():
+            run_automatic(campaign, scene_id, request, cup)
         case KeepSheet(sheet, ran_down=True):
             save_and_log(campaign, "A condition ends", [sheet])
         case KeepSheet(sheet):
@@ -108,10 +108,10 @@ def _carry_out(campaign: Campaign, scene_id: int | None, request: TurnRequest, c
             save_order(campaign, scene_id, order)
             advance_clock(campaign, seconds)
         case TellRound(order):
-            known = any(may_tell_of(campaign, scene_id, int(key)) for key in order.members)
+            known = any(may_tell_of(campaign, scene_id, member) for member in order.members)
             write_log(campaign, f"Round {order.round}", scene_id=scene_id, public=known)
         case TellLostTurn(sheet, held):
             label = campaign.game.system.condition(held.name).label
-            public = may_tell_of(campaign, scene_id, int(sheet.who.key)) and not held.secret
+            public = may_tell_of(campaign, scene_id, sheet.who.id) and not held.secret
             title = f"{sheet.name} is {label.lower()}, and misses an action"
             write_log(campaign, title, scene_id=scene_id, public=public)

@@ -9,7 +9,7 @@ from vtt.records import Token
 def used_by(campaign: Campaign, token: Token) -> Used | None:
     """Return what a token has used of its turn, or None if it is not its turn in a fight."""
     fight = campaign.fight(token.scene_id)
-    return fight.turns.used_by(str(token.character_id)) if fight else None
+    return fight.turns.used_by(token.character_id) if fight else None
 
 
 def cells_left(campaign: Campaign, token: Token) -> int:

@@ -21,11 +21,6 @@ def in_play(campaign: Campaign) -> list[Character]:
     return [each for each in campaign.find(Character) if each.id in playing]
 
 
-def with_counted_conditions(campaign: Campaign) -> list[int]:
-    """Return the ids of those in play who have a condition that lasts for some rounds."""
-    return [each.id for each in in_play(campaign) if any(held.rounds for held in each.conditions)]
-
-
 def name_of_tokens(campaign: Campaign, token_ids: Sequence[int]) -> str:
     """Return the name of a single token's character, or else a count such as "3 tokens"."""
     if len(token_ids) != 1:

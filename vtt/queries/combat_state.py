@@ -15,12 +15,12 @@ class CampaignCombatState:
     def clock(self) -> int:
         return self._campaign.settings.clock
 
-    def sheet(self, key: str) -> Sheet:
-        return self._campaign.sheet(int(key))
+    def sheet(self, character_id: int) -> Sheet:
+        return self._campaign.sheet(character_id)
 
-    def is_anyone_within(self, key: str, cells: float) -> bool:
+    def is_anyone_within(self, character_id: int, cells: float) -> bool:
         """Return whether a creature is that near to the character, on any scene."""
         return any(
             self._campaign.board(token.scene_id).creatures_within(token, cells)
-            for token in self._campaign.find(Token, character_id=int(key))
+            for token in self._campaign.find(Token, character_id=character_id)
         )

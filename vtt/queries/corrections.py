@@ -27,7 +27,7 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     after = entry.replay.after
     present = all(campaign.maybe(Character, character_id) for character_id in after)
     fight = campaign.fight(entry.scene_id)
-    if fight and any(str(token.character_id) in fight.turns.members for token in entry.replay.made):
+    if fight and any(token.character_id in fight.turns.members for token in entry.replay.made):
         return False
     return present and snapshots(campaign, after) == after
 

@@ -34,9 +34,9 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
     round = fight.turns.round
     plans = []
     for slot in fight.turns.slots:
-        for key in slot.members:
-            token = campaign.token_of(int(key), scene_id)
-            used = slot.used_by(key, round)
+        for member in slot.members:
+            token = campaign.token_of(member, scene_id)
+            used = slot.used_by(member, round)
             done = slot.ended >= round or used.lost or any(used.spent.values())
             if token is None or done or campaign.sheet(token.character_id).out:
                 continue

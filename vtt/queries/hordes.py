@@ -50,13 +50,13 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
 def planner_for(campaign: Campaign, movers: Sequence[Token]) -> Planner:
     """Return a planner for one turn of these tokens. Those of one name share their odds."""
     scene_id = movers[0].scene_id
-    moving = {str(token.character_id) for token in movers}
-    firsts: dict[tuple[str, str], Sheet] = {}
+    moving = {token.character_id for token in movers}
+    firsts: dict[str | int, Sheet] = {}
 
     def stand_in(sheet: Sheet) -> Sheet:
-        if sheet.who.key in moving:
-            return firsts.setdefault(("name", unnumbered(sheet.name)), sheet)
-        return firsts.setdefault(("key", sheet.who.key), sheet)
+        if sheet.who.id in moving:
+            return firsts.setdefault(unnumbered(sheet.name), sheet)
+        return firsts.setdefault(sheet.who.id, sheet)
 
     tactics = Tactics(cell_span(campaign, scene_id), campaign.settings.clock, stand_in)
     return Planner(campaign.game.system, tactics, RouteFinder(campaign.board(scene_id)))

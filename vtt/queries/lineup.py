@@ -29,7 +29,7 @@ def scene_match(campaign: Campaign, scene_id: int) -> Match:
     for token in board.tokens:
         character = campaign.get(Character, token.character_id)
         presence = board.presence(token)
-        takes_part = in_fight is None or character.key in in_fight
+        takes_part = in_fight is None or character.id in in_fight
         if takes_part and not presence.out and presence.side in sides:
             shown = replace(token, hidden=False)
             sides[presence.side].append(_fighter(character, character.name, shown, character.horde))

@@ -18,7 +18,7 @@ from vtt.records import ActionCall, Character
 def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
     """Return a call with what the table knows filled in: the clock, distance, and who is near."""
     fight = campaign.fight(scene_id)
-    fighting = fight is not None and str(call.actor) in fight.turns.members
+    fighting = fight is not None and call.actor in fight.turns.members
     call = replace(call, clock=campaign.settings.clock, fighting=fighting)
     around = None
     if scene_id is not None and (actor := campaign.token_of(call.actor, scene_id)):
@@ -29,6 +29,7 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
             call,
             distance=round(board.distance(actor, centre)),
             engaged=len(board.engaged_with(actor)),
+            barrier=board.barrier(actor, centre),
             span=float(cell_span(campaign, scene_id)),
         )
 
@@ -76,6 +77,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         clock=call.clock,
         span=exact(Fraction(str(call.span))),
         fighting=call.fighting,
+        barrier=call.barrier,
     )
 
 
@@ -87,7 +89,7 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
     fight = campaign.fight(scene_id)
     if fight is None or not attempt.spec.costs or actor.free_action:
         return found
-    used = fight.turns.used_by(actor.who.key)
+    used = fight.turns.used_by(actor.who.id)
     if used is None:
         return [*found, f"It is not {actor.name}’s turn."]
     lacking = used.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass
 
-from rules.combat.timers import due_timers
+from rules.combat.order import Used
+from rules.combat.timers import DueTimer, due_timers
+from rules.sheets.tables import Named
 from vtt.campaign.campaign import Campaign
 from vtt.queries.combat_state import CampaignCombatState
 from vtt.queries.situations import attempt_of
@@ -21,15 +23,53 @@ class Due:
 
 
 def fallen_due(campaign: Campaign) -> list[Due]:
+    """Return the timers that have run out, with their titles, the earliest first."""
+    found = []
+    for timer in due_now(campaign):
+        title = attempt_of(campaign, ActionCall(timer.action, timer.character_id)).title
+        found.append(Due(timer.character_id, timer.condition, timer.action, title))
+    return found
+
+
+def due_now(campaign: Campaign) -> list[DueTimer]:
     """Return the timers that have run out, the earliest first."""
     state = CampaignCombatState(campaign)
     sheets = (campaign.sheet(character.id) for character in _with_timers(campaign))
-    found = []
-    for timer in due_timers(sheets, state.clock, state.is_anyone_within):
-        character_id = int(timer.key)
-        title = attempt_of(campaign, ActionCall(timer.action, character_id)).title
-        found.append(Due(character_id, timer.condition, timer.action, title))
-    return found
+    return due_timers(sheets, state.clock, state.is_anyone_within)
+
+
+def next_due_time(campaign: Campaign) -> int | None:
+    """Return when the next timer runs out, if any is running."""
+    clock = campaign.settings.clock
+    times = (held.due for each in _with_timers(campaign) for held in each.conditions)
+    return min((due for due in times if due is not None and due > clock), default=None)
+
+
+def idle_turn_seconds(campaign: Campaign) -> int | None:
+    """Return how long a turn lasts outside a fight, in a game whose turns go on by the clock."""
+    formula = campaign.game.system.turns.idle_seconds
+    if formula is None:
+        return None
+    return max(1, int(formula.number(Named({"rule": campaign.game.rules}))))
+
+
+def idle_turn_start(campaign: Campaign) -> int:
+    """Return when the present turn outside a fight began. In most games, that is now."""
+    settings = campaign.settings
+    length = idle_turn_seconds(campaign) or 1
+    return settings.clock - (settings.clock - settings.turns_from) % length
+
+
+def idle_turn_end(campaign: Campaign) -> int | None:
+    """Return when the next turn outside a fight begins, if the clock brings one."""
+    length = idle_turn_seconds(campaign)
+    return None if length is None else idle_turn_start(campaign) + length
+
+
+def used_of_idle_turn(campaign: Campaign, character_id: int) -> Used | None:
+    """Return what a character has used of the present turn outside a fight, if anything."""
+    used = campaign.get(Character, character_id).idle_turn
+    return used if used and used.round == idle_turn_start(campaign) else None
 
 
 def running_timers(campaign: Campaign) -> list[str]:

@@ -25,8 +25,8 @@ class Retelling:
         self, attempt: Attempt, report: Report, apparent: Attempt, answers: Sequence[Answer]
     ) -> None:
         self._report = report
-        self._before = {sheet.who.key: sheet for sheet in attempt.cast.values()}
-        self._known = {sheet.who.key for sheet in apparent.cast.values()}
+        self._before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
+        self._known = {sheet.who.id for sheet in apparent.cast.values()}
         self._has_secrets = apparent is not attempt
         self._expected: Report | None = report
         self._expected_lines = report.narrative
@@ -38,17 +38,19 @@ class Retelling:
                 self._expected = None
             self._expected_lines = cup.lines
 
-    def sheets(self, secret_for: Collection[str]) -> dict[str, Sheet]:
+    def sheets(self, secret_for: Collection[int]) -> dict[int, Sheet]:
         """Return the sheets afterwards, with each condition that follows from a secret marked.
 
         For the characters in `secret_for`, the whole action is a secret.
         """
         return {
-            key: sheet.with_conditions(
-                replace(held, secret=self._is_secret(key, held, key in secret_for))
+            character_id: sheet.with_conditions(
+                replace(
+                    held, secret=self._is_secret(character_id, held, character_id in secret_for)
+                )
                 for held in sheet.applied
             )
-            for key, sheet in self._report.sheets.items()
+            for character_id, sheet in self._report.sheets.items()
         }
 
     def kept_secret(self) -> list[Line]:
@@ -56,20 +58,20 @@ class Retelling:
         expected = self._expected.sheets if self._expected and self._has_secrets else {}
         return [
             Line(f"{sheet.name}: {sheet.game.system.condition(held.name).label} stays secret")
-            for key, sheet in expected.items()
-            for held in self._before[key].applied
+            for character_id, sheet in expected.items()
+            for held in self._before[character_id].applied
             if held.secret and any(each.name == held.name for each in sheet.applied)
         ]
 
-    def lines(self, after: Mapping[str, Sheet], automatic: bool) -> tuple[Line, ...] | None:
+    def lines(self, after: Mapping[int, Sheet], automatic: bool) -> tuple[Line, ...] | None:
         """Return the lines for the players, or None if no secret had a part in the action."""
         if not self._has_secrets:
             return None
         changes = [
             line
-            for key, sheet in after.items()
-            if key in self._known
-            for line in describe(apparent_sheet(self._before[key]), apparent_sheet(sheet))
+            for character_id, sheet in after.items()
+            if character_id in self._known
+            for line in describe(apparent_sheet(self._before[character_id]), apparent_sheet(sheet))
         ]
         expected_changes = self._expected.changes if self._expected else []
         if self._went_as_expected():
@@ -81,9 +83,9 @@ class Retelling:
             lines = self._naming_no_secret(self._report.narrative, after) + changes
         return tuple(Line("", line.kind, line.public) for line in lines if line.public)
 
-    def _is_secret(self, key: str, held: Applied, wholly_secret: bool) -> bool:
+    def _is_secret(self, character_id: int, held: Applied, wholly_secret: bool) -> bool:
         """Return whether a condition that a character holds after the action is a secret."""
-        before = self._before[key]
+        before = self._before[character_id]
         for earlier in before.applied:
             if earlier.name == held.name:
                 return earlier.secret
@@ -91,9 +93,9 @@ class Retelling:
             return False  # a death is there for all to see
         if wholly_secret:
             return True
-        if key not in self._known:
+        if character_id not in self._known:
             return any(each.secret for sheet in self._before.values() for each in sheet.applied)
-        expected = self._expected.sheets[key].applied if self._expected else ()
+        expected = self._expected.sheets[character_id].applied if self._expected else ()
         return all(each.name != held.name for each in expected)
 
     def _went_as_expected(self) -> bool:
@@ -101,8 +103,8 @@ class Retelling:
         expected = self._expected
         if expected is None:
             return False
-        for key, sheet in expected.sheets.items():
-            real = self._report.sheets[key]
+        for character_id, sheet in expected.sheets.items():
+            real = self._report.sheets[character_id]
             if (real.as_written.value("hp"), real.out) != (sheet.as_written.value("hp"), sheet.out):
                 return False
         if self._known != self._before.keys():
@@ -110,9 +112,13 @@ class Retelling:
         outcome = self._report.outcome
         return (outcome.success, outcome.band) == (expected.outcome.success, expected.outcome.band)
 
-    def _naming_no_secret(self, lines: list[Line], after: Mapping[str, Sheet]) -> list[Line]:
+    def _naming_no_secret(self, lines: list[Line], after: Mapping[int, Sheet]) -> list[Line]:
         """Return the lines that name no unseen character and no secret condition."""
-        names = [sheet.name for key, sheet in self._before.items() if key not in self._known]
+        names = [
+            sheet.name
+            for character_id, sheet in self._before.items()
+            if character_id not in self._known
+        ]
         for sheet in (*self._before.values(), *after.values()):
             secrets = (held for held in sheet.conditions if is_secret_condition(sheet, held.name))
             names += [sheet.game.system.condition(held.name).label for held in secrets]

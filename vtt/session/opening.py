@@ -9,13 +9,14 @@ from rules.loading.system_files import read_system, system_text, to_carry
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import keep_outline
 from vtt.operations.game_updates import follow_shipped_game
+from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
 from vtt.records import Character, Scene, Settings
 from vtt.store.files import new_file
 from vtt.store.formats import back_up_before_upgrade, create_tables, open_database
 from vtt.text.names import clean_name
 
-_REACTIONS = (update_what_players_know,)
+_REACTIONS = (end_broken_holds, update_what_players_know)
 
 
 def create_campaign(

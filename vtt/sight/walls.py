@@ -86,6 +86,7 @@ class WallMap:
         self.opened = self.table[:, _OPEN_COLUMN] > 0
         self._bounds = _bounds_of(self.ends)
         self._seals: Seals | None = None
+        self._shut_by_kinds: dict[tuple[WallKind, ...], tuple[Mask, Floats]] = {}
         if before and self._has_layout_of(before):
             self._seals = before._seals
 
@@ -119,9 +120,12 @@ class WallMap:
     def _sight_seals(self) -> Floats:
         return self.seals.between(self.stop_sight)
 
-    @cached_property
-    def _move_seals(self) -> Floats:
-        return self.seals.between(self.stop_moves)
+    def _shut(self, kinds: tuple[WallKind, ...]) -> tuple[Mask, Floats]:
+        """Return which walls are shut and of these kinds, and the seals between them."""
+        if kinds not in self._shut_by_kinds:
+            shut = self.of_kind(*kinds) & ~self.opened
+            self._shut_by_kinds[kinds] = shut, self.seals.between(shut)
+        return self._shut_by_kinds[kinds]
 
     def sight_barriers(self, box: Box) -> Floats:
         """Return the ends of all that stops sight in a box: walls, and the seals between them."""
@@ -129,7 +133,7 @@ class WallMap:
 
     def move_barriers(self, box: Box) -> Floats:
         """Return the ends of all that stops a move in a box: walls, and the seals between them."""
-        return self._barriers(box, self.stop_moves, self._move_seals)
+        return self._barriers(box, *self._shut(_STOP_MOVES))
 
     def _barriers(self, box: Box, stopping: Mask, seals: Floats) -> Floats:
         walls = self.ends[self.in_box(box) & stopping]
@@ -180,14 +184,18 @@ class WallMap:
         return float(x), float(y)
 
     def can_walk(self, start: Point, goals: Floats) -> Mask:
-        """Return which goals can be reached from `start` in a straight line.
+        """Return which goals can be walked to from `start` in a straight line."""
+        return self.can_pass(start, goals, _STOP_MOVES)
+
+    def can_pass(self, start: Point, goals: Floats, kinds: tuple[WallKind, ...]) -> Mask:
+        """Return which goals no shut wall of these kinds cuts off from `start`.
 
         One may brush past a wall's end, but not slip through a joint. So each line is tried a hair
         to its left and a hair to its right, and is blocked only if both cross a wall.
         """
         corners = np.vstack([goals, start])
         box = (*corners.min(axis=0), *corners.max(axis=0))
-        x1, y1, x2, y2 = (self.move_barriers(box) - (*start, *start)).T
+        x1, y1, x2, y2 = (self._barriers(box, *self._shut(kinds)) - (*start, *start)).T
         dx, dy = (goals - start).T[:, :, None]
         length = np.hypot(dx, dy) + 1e-300
         # A row for each goal and a column for each wall: how far its ends are aside from the line.

@@ -7,7 +7,7 @@ from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text
 
 from vtt import records
 
-REVISION = "1"
+REVISION = "2"
 APPLICATION_ID = 0x4C6E5462  # "LnTb"
 NEW_FILE_PRAGMAS = "auto_vacuum=INCREMENTAL", f"application_id={APPLICATION_ID}"
 # EXTRA also flushes the removal of the journal, without which a commit can still roll back.
@@ -41,7 +41,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
         *_required(_JSON, "house_rules", "favourites"),
-        *_required(Integer, "clock"),
+        *_required(Integer, "clock", "wait", "turns_from"),
     ),
     records.Handout: _table("handouts", *_required(Text, "name", "picture")),
     records.Note: _table("notes", *_required(Text, "name", "text")),
@@ -72,6 +72,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Text, "kind"),
         *_required(Boolean, "open", "locked"),
         Column("door_id", Integer),
+        *_required(Integer, "barricade"),
     ),
     records.Light: _table(
         "lights",
@@ -95,6 +96,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         Column("lamp", _JSON),
         Column("thing", _JSON),
         Column("horde", Integer),
+        Column("idle_turn", _JSON),
         Column("picture", Text),
     ),
     records.Token: _table(

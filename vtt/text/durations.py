@@ -24,16 +24,17 @@ def show_span(seconds: int) -> str:
     return " ".join(parts[:2]) or "0 s"
 
 
-def read_span(text: str, round_seconds: int) -> int:
+def read_span(text: str, round_seconds: int, turn_seconds: int | None = None) -> int:
     """Return the seconds in a text such as "10 min", "1h 30m" or "3 rounds".
 
-    A minus goes back. A unit may be cut short, and is then the first below that begins so.
+    A minus goes back. A unit may be cut short, and is then the first below that begins so. A turn
+    is as long as a round, unless it is given a length of its own.
     """
     sizes = {
         "seconds": 1,
         "secs": 1,
         "rounds": round_seconds,
-        "turns": round_seconds,
+        "turns": turn_seconds or round_seconds,
         "minutes": 60,
         "mins": 60,
         "hours": 3600,

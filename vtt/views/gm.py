@@ -80,7 +80,7 @@ class GmViewBuilder:
         """Return a token as the GM's map draws it."""
         fight = self.campaign.fight(token.scene_id)
         look = self.look(token.character_id)
-        has_turn = fight is not None and fight.turns.acts(str(token.character_id))
+        has_turn = fight is not None and fight.turns.acts(token.character_id)
         aura = token.aura
         decor = GmTokenDecor(
             facing=token.facing if token.pointing else None,

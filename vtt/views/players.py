@@ -85,7 +85,7 @@ class PlayersViewBuilder:
         return PlayersView(
             ground=self._gm_builder.ground(scene),
             cover=cover,
-            pieces=tuple(self._piece(token, str(token.character_id) in acting) for token in seen),
+            pieces=tuple(self._piece(token, token.character_id in acting) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
             turns=turns,
             party=self._party(scene),
@@ -234,7 +234,7 @@ class PlayersViewBuilder:
                 found.append(Hero(self.look(hero.id), _hit_points(sheet), resources))
         return tuple(found)
 
-    def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, tuple[str, ...]]:
+    def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, tuple[int, ...]]:
         """Return the turn order among those who are known, and the keys of those who are acting.
 
         While an unseen creature acts, the order stays on the turn before.
@@ -244,9 +244,9 @@ class PlayersViewBuilder:
             return None, ()
         order = fight.turns
         known = {
-            key: self._apparent(int(key))
-            for key in order.members
-            if is_known(campaign, scene.id, int(key))
+            member: self._apparent(member)
+            for member in order.members
+            if is_known(campaign, scene.id, member)
         }
         slots = [slot for slot in order.slots if known.keys() & slot.members]
         if not slots:
@@ -254,11 +254,11 @@ class PlayersViewBuilder:
         kind = order_kind(campaign.game.system.turns)
 
         def could_act(slot: Slot) -> bool:
-            sheets = (known[key] for key in slot.members if key in known)
+            sheets = (known[member] for member in slot.members if member in known)
             return any(map(kind.takes_turns, sheets))
 
         def could_be_next(slot: Slot) -> bool:
-            sheets = (known[key] for key in slot.members if key in known)
+            sheets = (known[member] for member in slot.members if member in known)
             return could_act(slot) and any(not each.taking_turns for each in sheets)
 
         shown = order if order.current in slots else order.stepped(-1, could_act)
@@ -269,27 +269,29 @@ class PlayersViewBuilder:
         acting = now.members if now else ()
         coming = then.current.members if then and then.current else ()
 
-        def phases_of(key: str) -> tuple[int, ...]:
+        def phases_of(member: int) -> tuple[int, ...]:
             """Return a hero's phases, or an enemy's next: all would give its speed away."""
-            own = tuple(int(slot.number) for slot in slots if key in slot.members)
+            own = tuple(int(slot.number) for slot in slots if member in slot.members)
             to_come = tuple(each for each in own if now and each <= now.number)
-            return own if campaign.get(Character, int(key)).side == "party" else to_come[:1]
+            return own if campaign.get(Character, member).side == "party" else to_come[:1]
 
-        groups = dict.fromkeys(tuple(key for key in slot.members if key in known) for slot in slots)
+        groups = dict.fromkeys(
+            tuple(member for member in slot.members if member in known) for slot in slots
+        )
         rows = tuple(
             TurnRow(
-                look=self._group_look(keys),
-                acting=keys[0] in acting,
-                next=keys[0] in coming and keys[0] not in acting,
-                phases=phases_of(keys[0]) if phase is not None else (),
+                look=self._group_look(members),
+                acting=members[0] in acting,
+                next=members[0] in coming and members[0] not in acting,
+                phases=phases_of(members[0]) if phase is not None else (),
             )
-            for keys in groups
+            for members in groups
         )
         return TurnOrderView(shown.round, phase or 0, rows), acting
 
-    def _group_look(self, keys: tuple[str, ...]) -> CharacterView:
+    def _group_look(self, members: tuple[int, ...]) -> CharacterView:
         """Return one appearance for those who share a turn, counting only those given."""
-        looks = [self.look(int(key)) for key in keys]
+        looks = [self.look(member) for member in members]
         first = looks[0]
         if len(looks) == 1:
             return first
@@ -311,7 +313,7 @@ class PlayersViewBuilder:
 
 
 def _hit_points(sheet: Sheet) -> str:
-    return "/".join(show_value(sheet.value(key) or 0) for key in ("hp", "max_hp"))
+    return "/".join(show_value(sheet.value(member) or 0) for member in ("hp", "max_hp"))
 
 
 def _resources(sheet: Sheet) -> tuple[str, ...]:

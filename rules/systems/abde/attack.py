@@ -116,12 +116,12 @@ class AbdeAttack(Rule):
         yield from self._wield()
         effects: list[Effect] = []
         if result == _PARRY and _can_riposte(target):
-            effects.append(SetCondition(target.who.key, Applied("riposte")))
+            effects.append(SetCondition(target.who.id, Applied("riposte")))
         rattled = {FUMBLE: actor, CRITICAL: target}.get(result_grade)
         if rattled and not rattled.stopped_by:
             shaken_off = yield from luck.save(rattled, "health", "not dazed")
             if not shaken_off:
-                effects.append(SetCondition(rattled.who.key, Applied("dazed")))
+                effects.append(SetCondition(rattled.who.id, Applied("dazed")))
         hit = result_grade >= SUCCESS
         damage: Number = 0
         if hit:
@@ -192,7 +192,7 @@ class AbdeAttack(Rule):
         where = location.name.lower()
         yield Say(lambda: f"{show_number(damage)} damage to the {where}", summary=True)
         left = number(target, "hp") - damage
-        effects.append(SetValue(target.who.key, "hp", left))
+        effects.append(SetValue(target.who.id, "hp", left))
         if damage > 0 and 2 * damage >= number(target, "max_hp"):
             yield Say(lambda: f"Critical damage to the {where}", summary=True)
             wounds = [dict(each.stored) for each in target.items("wounds")]
@@ -201,7 +201,7 @@ class AbdeAttack(Rule):
             if left > 0 and not target.stopped_by:
                 stands = yield from luck.save(target, "system_shock", "stays up")
                 if not stands:
-                    effects.append(SetCondition(target.who.key, Applied("unconscious")))
+                    effects.append(SetCondition(target.who.id, Applied("unconscious")))
         return damage
 
 

@@ -23,6 +23,6 @@ def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: Number) -> Ac
     all_free = max(spell_start, *(number(each, "downtime_end") for each in sheets))
     end = int(min(all_free, now) + max(0, seconds))
     for sheet in sheets:
-        yield Emit(SetValue(sheet.who.key, "downtime_start", spell_start))
-        yield Emit(SetValue(sheet.who.key, "downtime_end", end))
+        yield Emit(SetValue(sheet.who.id, "downtime_start", spell_start))
+        yield Emit(SetValue(sheet.who.id, "downtime_end", end))
     yield Emit(Wait(max(0, end - now)))

@@ -82,7 +82,7 @@ class Luck:
     def effects(self) -> tuple[Effect, ...]:
         """Return the effects that take the spent points off the sheets."""
         return tuple(
-            SetValue(sheet.who.key, "hero_points", number(sheet, "hero_points") - points)
+            SetValue(sheet.who.id, "hero_points", number(sheet, "hero_points") - points)
             for sheet, points in self._spent.items()
         )
 

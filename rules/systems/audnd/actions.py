@@ -65,7 +65,7 @@ def door(attempt: Attempt) -> Action[Outcome]:
     opens = not attempt.actor.value("zombie") or can(attempt.actor, "memories_of_life")
     yield Say(lambda: "It opens" if opens else "It only paws at it")
     if opens:
-        yield Emit(OpenDoor(attempt.actor.who.key))
+        yield Emit(OpenDoor(attempt.actor.who.id))
     return Outcome(opens)
 
 

@@ -55,7 +55,7 @@ def _revive(blows: Blows, actor: Sheet, clock: int) -> Action[None]:
     if time_undead >= 2 * DAY or number(actor, "human_since") < 0:
         blows.set(actor, served=number(actor, "served") + time_undead, human_since=clock)
     blows.set(actor, zombie=0, reviving=0)
-    yield Emit(SetSide(actor.who.key, "party" if actor.who.hero else "neutral"))
+    yield Emit(SetSide(actor.who.id, "party" if actor.who.hero else "neutral"))
     yield Say(lambda: f"{actor.name} stands up alive")
 
 
@@ -98,7 +98,7 @@ def _roll_memory(attempt: Attempt, blows: Blows, least: int = _PATCHY_MEMORY) ->
         return False
     blows.take_off(actor, *_MINDS)
     if actor.who.hero:
-        yield Emit(SetSide(actor.who.key, "party"))
+        yield Emit(SetSide(actor.who.id, "party"))
     if memory >= _LASTING_MEMORY:
         yield Say(lambda: "Memory and control, for good")
         blows.put_on(actor, "in_control")
@@ -121,7 +121,7 @@ def _roll_memory(attempt: Attempt, blows: Blows, least: int = _PATCHY_MEMORY) ->
 def _go_feral(blows: Blows, actor: Sheet) -> Action[None]:
     """Hand a zombie to the enemy. An established one may try for control again later."""
     yield Say(lambda: f"{actor.name} loses control")
-    yield Emit(SetSide(actor.who.key, "enemy"))
+    yield Emit(SetSide(actor.who.id, "enemy"))
     blows.take_off(actor, *_MINDS)
     blows.put_on(actor, "feral")
     if _established(actor):

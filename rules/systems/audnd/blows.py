@@ -80,17 +80,17 @@ class Blows(Ledger):
         verb = "grapples" if hit else "fails to grapple"
         yield Say(lambda: f"{attacker.name} {verb} {target.name}")
         if not hit:
-            self.set(attacker, open_to=target.who.key)
+            self.set(attacker, open_to=str(target.who.id))
             return
         for one, other in ((attacker, target), (target, attacker)):
-            self.set(one, grip_by=other.who.key)
+            self.set(one, grip_by=str(other.who.id))
             self.put_on(one, "grappled")
 
     def escape(self, sheet: Sheet) -> None:
         """Free someone from a grip, and their holder too if they held each other."""
-        holder = self.sheets.get(text(self.now(sheet), "grip_by"))
+        holder = self.sheets.get(int(text(self.now(sheet), "grip_by") or 0))
         freed = [sheet]
-        if holder and text(holder, "grip_by") == sheet.who.key:
+        if holder and text(holder, "grip_by") == str(sheet.who.id):
             freed.append(holder)
         for each in freed:
             self.set(each, grip_by="")
@@ -113,15 +113,15 @@ class Blows(Ledger):
         It uses up an opening, a miss loses a grasp, and a zombie with Scent Trail notes whom it
         fought and when, as "key@clock".
         """
-        if text(target, "open_to") == attacker.who.key:
+        if text(target, "open_to") == str(attacker.who.id):
             self.set(target, open_to="")
         if not hit:
             self.set(attacker, grasp_on="")
         for zombie, other in ((attacker, target), (target, attacker)):
             if can(zombie, "scent_trail"):
                 entries = text(self.now(zombie), "fought").split()
-                kept = [entry for entry in entries if entry.partition("@")[0] != other.who.key]
-                self.set(zombie, fought=" ".join([*kept, f"{other.who.key}@{self._clock}"]))
+                kept = [entry for entry in entries if entry.partition("@")[0] != str(other.who.id)]
+                self.set(zombie, fought=" ".join([*kept, f"{other.who.id}@{self._clock}"]))
 
     def lose_actions(self, sheet: Sheet, count: int) -> None:
         """Leave someone reeling for some actions. Losses do not add up: the longest counts."""
@@ -169,14 +169,14 @@ class Blows(Ledger):
         if weapon == "bite" and can(zombie, "infectious_bite") and not victim.value("zombie"):
             self.put_on(victim, "infected")
         if weapon == "claws" and can(zombie, "tangling_grasp"):
-            self.set(zombie, grasp_on=victim.who.key)
-            self.set(victim, grasp_by=zombie.who.key)
+            self.set(zombie, grasp_on=str(victim.who.id))
+            self.set(victim, grasp_by=str(zombie.who.id))
         if not can(zombie, "death_grip"):
             return
         gripped = yield chance_roll("Death Grip", 40, zombie)
         if gripped:
-            self.set(zombie, grip_on=victim.who.key)
-            self.set(victim, grip_by=zombie.who.key)
+            self.set(zombie, grip_on=str(victim.who.id))
+            self.set(victim, grip_by=str(zombie.who.id))
             self.put_on(victim, "grappled")
 
     def _earn_xp(self, attacker: Sheet | None, target: Sheet, xp: Number) -> None:
@@ -188,7 +188,7 @@ class Blows(Ledger):
     def _let_go(self, fallen: Sheet) -> None:
         """End every grip by or on someone who has fallen."""
         for other in list(self.sheets.values()):
-            if text(other, "grip_by") == fallen.who.key:
+            if text(other, "grip_by") == str(fallen.who.id):
                 self.escape(other)
         self.escape(fallen)
 

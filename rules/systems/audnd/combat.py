@@ -50,8 +50,8 @@ class AudndAttack(Rule):
         surprised = self._awareness == "unsuspecting"
         gun = self._weapon in GUNS
         self._executes = gun and surprised and bool(scope.find("point_blank"))
-        held_by_another = (
-            self._target.value("grappled") and text(self._target, "grip_by") != self._actor.who.key
+        held_by_another = self._target.value("grappled") and text(self._target, "grip_by") != str(
+            self._actor.who.id
         )
         open_to_needle = self._weapon == "syringe" and (
             self._awareness != "alert" or held_by_another
@@ -130,7 +130,7 @@ class AudndAttack(Rule):
         if self._weapon in GUNS:
             place = actor.items("items").index(item)
             left = max(0, number(item, "loaded") - 1)
-            yield Emit(SetItemValue(actor.who.key, "items", place, "loaded", left))
+            yield Emit(SetItemValue(actor.who.id, "items", place, "loaded", left))
 
 
 def grenade(attempt: Attempt) -> Action[Outcome]:

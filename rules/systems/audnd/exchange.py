@@ -49,11 +49,9 @@ class ExchangeRule(Rule):
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
-        sheets = {sheet.who.key: sheet for sheet in attempt.cast.values()}
+        sheets = {sheet.who.id: sheet for sheet in attempt.cast.values()}
         rows = attempt.params.get("rows", [])
-        self._plans = [
-            _Swing(sheets[str(who)], sheets[str(whom)], weapon) for who, whom, weapon in rows
-        ]
+        self._plans = [_Swing(sheets[who], sheets[whom], weapon) for who, whom, weapon in rows]
 
     def unmet(self) -> list[str]:
         return [
@@ -83,7 +81,7 @@ class ExchangeRule(Rule):
 
     def _sum_up(self, blows: Blows) -> Action[None]:
         """Say who fell, and how much each of the others lost."""
-        fighters = {sheet.who.key: sheet for sheet in self._attempt.cast.values()}
+        fighters = {sheet.who.id: sheet for sheet in self._attempt.cast.values()}
         for before in fighters.values():
             now = blows.now(before)
             lost = number(before, "hp") - number(now, "hp")
@@ -98,7 +96,9 @@ class ExchangeRule(Rule):
         """
         attacker = plan.attacker
         target = plan.target
-        held_by_another = target.value("grappled") and text(target, "grip_by") != attacker.who.key
+        held_by_another = target.value("grappled") and text(target, "grip_by") != str(
+            attacker.who.id
+        )
         if plan.weapon == "syringe" and held_by_another:
             return replace(plan, hit=True)
         bonus = number(self._attempt.scope, "modifier") if attacker.who.hero else 0
@@ -116,14 +116,14 @@ class ExchangeRule(Rule):
 def _options(swing: _Swing, swings: list[_Swing]) -> tuple[str, ...]:
     """Return what an attacker may make of a rolled swing. The first is the plain hit or miss."""
     attacker = swing.attacker
-    hitters = {each.attacker.who.key for each in swings if each.hit and each.target is attacker}
+    hitters = {each.attacker.who.id for each in swings if each.hit and each.target is attacker}
     options = [_HIT_OPTIONS.get(swing.weapon, "Strike") if swing.hit else "Miss"]
     grappled = attacker.value("grappled")
-    if swing.hit and grappled and text(attacker, "grip_by") not in hitters:
+    if swing.hit and grappled and int(text(attacker, "grip_by") or 0) not in hitters:
         options.append(_ESCAPE)
     if swing.hit and not grappled and not hitters:
         options.append(_DISENGAGE)
-    if swing.unarmed_hit and swing.target.who.key not in hitters:
+    if swing.unarmed_hit and swing.target.who.id not in hitters:
         options.append(_KNOCK)
     if swing.unarmed_hit and not attacker.value("zombie"):
         drawable = EASY_TO_DRAW if grappled else _HARD_TO_DRAW

@@ -61,8 +61,8 @@ def bare_hands(sheet: Sheet) -> str:
 
 def _has_hold(holder: Sheet, how: Literal["grip", "grasp"], victim: Sheet) -> bool:
     """Return whether one has a grip or a grasp on another. Both sheets must still say so."""
-    mutual = (
-        text(holder, f"{how}_on") == victim.who.key and text(victim, f"{how}_by") == holder.who.key
+    mutual = text(holder, f"{how}_on") == str(victim.who.id) and text(victim, f"{how}_by") == str(
+        holder.who.id
     )
     return mutual and (how != "grip" or bool(victim.value("grappled")))
 
@@ -76,7 +76,7 @@ def hit_parts(attacker: Sheet, target: Sheet, weapon: str, awareness: str = "ale
         if known and can(attacker, name):
             parts.append((bonus, known.name))
     situations = (
-        (10, "opening", text(target, "open_to") == attacker.who.key),
+        (10, "opening", text(target, "open_to") == str(attacker.who.id)),
         (10, "grip", weapon == "claws" and _has_hold(attacker, "grip", target)),
         (10, "grasp", _has_hold(attacker, "grasp", target)),
         (-5, "grappled", weapon in ("knife", "syringe", "claws") and attacker.value("grappled")),
@@ -118,7 +118,7 @@ def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
     hp = number(sneak, "hp")
     entries = (entry.partition("@") for entry in text(zombie, "fought").split())
     times = {who: when for who, _, when in entries}
-    recent = sneak.who.key in times and clock - int(times[sneak.who.key]) < 86_400
+    recent = str(sneak.who.id) in times and clock - int(times[str(sneak.who.id)]) < 86_400
     bleeding = hp < number(sneak, "max_hp") and zombie.game.rules.find("scent_blood") == "detects"
     scents = {"scent_fear": hp < 25, "scent_trail": recent, "scent_blood": bleeding}
     return next((name for name, smelt in scents.items() if smelt and can(zombie, name)), "")

@@ -101,7 +101,7 @@ class Shoot(Rule):
 
     def play(self) -> Action[Outcome]:
         """Fire the burst, take its bullets from the gun, and deal its damage."""
-        who = self._target.who.key
+        who = self._target.who.id
         yield say_numbers(self._actor, lambda: "; ".join(self.notes()))
         burst: _Burst = yield Repeat(
             self._bullets,
@@ -118,7 +118,7 @@ class Shoot(Rule):
             )
         if self._place is not None:
             left = max(0, number(self._gun, "loaded") - self._bullets)
-            yield Emit(SetItemValue(self._actor.who.key, "firearms", self._place, "loaded", left))
+            yield Emit(SetItemValue(self._actor.who.id, "firearms", self._place, "loaded", left))
         effects: list[Effect] = [SetValue(who, "hp", self._hp - damage)] if damage else []
         if killed:
             effects.append(SetCondition(who, Applied("dead")))
@@ -147,7 +147,7 @@ class Shoot(Rule):
             side = yield Roll(f"{which}arm (1 is left)", prepare("d2"), shooter, own=True)
             wound = "left_arm" if side == 1 else "right_arm"
         if wound:
-            yield Emit(SetCondition(self._target.who.key, Applied(wound)))
+            yield Emit(SetCondition(self._target.who.id, Applied(wound)))
         yield Say(
             partial(self._describe_wound, area),
             public_text=partial(self._describe_for_players, area),
@@ -203,7 +203,7 @@ class Reload(Rule):
         """Move rounds from each box in turn, until the magazine is full."""
         if self._place is None:
             return Outcome()
-        who = self._actor.who.key
+        who = self._actor.who.id
         loaded = number(self._gun, "loaded")
         change_gun = partial(SetItemValue, who, "firearms", self._place)
         effects: list[Effect] = []

@@ -69,7 +69,7 @@ class OutbreakAttack(Rule):
         if not damage:
             return Outcome(bool(hit))
         left = number(target, "hp") - damage
-        effects: list[Effect] = [SetValue(target.who.key, "hp", left)]
+        effects: list[Effect] = [SetValue(target.who.id, "hp", left)]
         kinds = text(actor, "kind"), text(target, "kind")
         if kinds == ("zombie", "human") and left > 0:
             infection = yield from resist_infection(target, 0)
@@ -101,7 +101,7 @@ class OutbreakAttack(Rule):
         elif self._kind == "throw" and self._weapon in self._actor.items("items"):
             yield use_one(self._actor, self._weapon)
             lying = {"items": [{**self._weapon.stored, "quantity": 1}], "protection": "none"}
-            yield Emit(Spawn(self._target.who.key, "Stash", name=self._weapon.name, values=lying))
+            yield Emit(Spawn(self._target.who.id, "Stash", name=self._weapon.name, values=lying))
 
     def unmet(self) -> list[str]:
         needs = text(self._weapon, "ammunition") if self._kind == "shoot" else ""
@@ -111,7 +111,7 @@ class OutbreakAttack(Rule):
 
 def _count_kill(killer: Sheet) -> Action[SetValue]:
     """Return the effect that adds one to someone's kills, and announce any level it brings."""
-    kill = SetValue(killer.who.key, "kills", number(killer, "kills") + 1)
+    kill = SetValue(killer.who.id, "kills", number(killer, "kills") + 1)
     level = number(kill.apply(killer), "level")
     if level > number(killer, "level"):
         news = f"{killer.name} reaches level {level}, gains 10 stat points"
@@ -133,4 +133,4 @@ def resist_infection(victim: Sheet, modifier: Number) -> Action[Outcome]:
     yield Say(lambda: f"{victim.name} {'passes' if clean else 'fails'} the infection test")
     if clean or victim.value("infected"):
         return Outcome(bool(clean))
-    return Outcome(False, effects=(SetCondition(victim.who.key, Applied("infected")),))
+    return Outcome(False, effects=(SetCondition(victim.who.id, Applied("infected")),))

@@ -68,7 +68,7 @@ def _house_table(attempt: Attempt, key: str) -> list[str]:
 def pre_turn(attempt: Attempt) -> Action[Outcome]:
     """Play the checks before a human's turn: hunger, infection, a find, and unspent points."""
     actor = attempt.actor
-    who = actor.who.key
+    who = actor.who.id
     if text(actor, "kind") != "human":
         return Outcome()
     turns = number(attempt.scope, "rounds")
@@ -96,7 +96,7 @@ def pre_turn(attempt: Attempt) -> Action[Outcome]:
 def turn(attempt: Attempt) -> Action[Outcome]:
     """Turn someone into a zombie. They join the enemy, unless a hero's player plays on."""
     actor = attempt.actor
-    who = actor.who.key
+    who = actor.who.id
     plays_on = False
     if actor.who.hero:
         choice = yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)
@@ -125,7 +125,7 @@ def search(attempt: Attempt) -> Action[Outcome]:
         return Outcome(False)
     yield Say(lambda: "Something turns up, to be handed over next turn")
     sought = f"{text(actor, 'sought')} {text(attempt.scope, 'kind')}".strip()
-    return Outcome(effects=(SetText(actor.who.key, "sought", sought),))
+    return Outcome(effects=(SetText(actor.who.id, "sought", sought),))
 
 
 def hand_over(attempt: Attempt) -> Action[Outcome]:
@@ -141,7 +141,7 @@ def hand_over(attempt: Attempt) -> Action[Outcome]:
         names.append(name)
     yield add_items(actor, from_presets(actor.specs["items"], [{"name": name} for name in names]))
     yield Say(lambda: f"{actor.name} finds {listed(names) or 'nothing'}")
-    return Outcome(effects=(SetText(actor.who.key, "sought", ""),))
+    return Outcome(effects=(SetText(actor.who.id, "sought", ""),))
 
 
 def loot(attempt: Attempt) -> Action[Outcome]:
@@ -166,13 +166,13 @@ def loot(attempt: Attempt) -> Action[Outcome]:
         rolled = yield Roll("trap", prepare("@trap", stash), stash.who)
         harm = yield Ruling("Trap damage", rolled)
         yield Say(lambda: f"A trap does {harm} damage")
-        effects.append(SetValue(actor.who.key, "hp", number(actor, "hp") - harm))
+        effects.append(SetValue(actor.who.id, "hp", number(actor, "hp") - harm))
     items = stash.items("items") if stash.who != actor.who else []
     kept = [] if items else [dict(item.stored) for item in stash.items("items")]
     yield set_items(stash, "items", kept)
     yield add_items(actor, [item.stored for item in items])
     yield Say(lambda: f"{actor.name} takes {listed([item.name for item in items]) or 'nothing'}")
-    effects.append(SetText(stash.who.key, "protection", "none"))
+    effects.append(SetText(stash.who.id, "protection", "none"))
     return Outcome(bool(passed), effects=tuple(effects))
 
 
@@ -182,7 +182,7 @@ def eat(attempt: Attempt) -> Action[Outcome]:
 
 
 def _eat(eater: Sheet, ration: Values) -> Action[Outcome]:
-    who = eater.who.key
+    who = eater.who.id
     yield use_one(eater, ration)
     return Outcome(effects=(SetValue(who, "since_meal", 0), ClearCondition(who, "hungry")))
 
@@ -211,7 +211,7 @@ def aid(attempt: Attempt) -> Action[Outcome]:
     amount = number(kit, "heals") + number(attempt.scope, "modifier")
     healing = yield Ruling("Healing", max(0, amount))
     yield use_one(attempt.actor, kit)
-    return Outcome(effects=(SetValue(patient.who.key, "hp", healed(patient, healing)),))
+    return Outcome(effects=(SetValue(patient.who.id, "hp", healed(patient, healing)),))
 
 
 def encounter(attempt: Attempt) -> Action[Outcome]:
@@ -228,6 +228,6 @@ def encounter(attempt: Attempt) -> Action[Outcome]:
     distance = yield Roll("the distance", prepare("@encounter_distance", attempt.actor.game.rules))
     away = int(distance)
     across, down = _DIRECTIONS[direction]
-    yield Emit(Spawn(attempt.actor.who.key, kind, int(count), (across * away, down * away)))
+    yield Emit(Spawn(attempt.actor.who.id, kind, int(count), (across * away, down * away)))
     yield Say(lambda: f"{count} × {kind}, {plural(away, 'cell')} {direction}")
     return Outcome()

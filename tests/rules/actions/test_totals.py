@@ -4,14 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.cup import Answer, Cup, Waiting, first_key
 from rules.actions.report import resolve
 from rules.combat.initiative import InitiativeOrder
 from rules.combat.order import Order
 from rules.dice.nodes import DiceError
 from rules.errors import Refusal
 from rules.loading.system_files import system_text
-from tests.helpers import tutorial_pieces
+from tests.helpers import id_of, tutorial_pieces
 from tests.rules.games import (
     D20_TEXTS,
     answered,
@@ -87,7 +87,9 @@ def test_a_correction_to_a_critical_asks_for_the_damage_again(attack):
 
 def test_an_entry_of_the_first_release_is_corrected_with_a_total(attack):
     def corrected(text):
-        old = Answer("Aria/attack/1", "Aria, attack", text, "corrected", "((d20))")
+        old = Answer(
+            first_key(id_of("Aria"), "attack"), "Aria, attack", text, "corrected", "((d20))"
+        )
         return resolve(attack(), Cup(known=[old]))
 
     assert corrected("=12").lines[-1].text == "12 misses"
@@ -177,6 +179,6 @@ def test_a_total_past_the_end_of_a_table_takes_its_last_row():
 
 def test_initiative_takes_any_total():
     text = system_text("d20")
-    cup = Cup(known=[Answer("Aria/initiative/1", "", "=31", "table")])
+    cup = Cup(known=[Answer(first_key(id_of("Aria"), "initiative"), "", "=31", "table")])
     order = cup.play(InitiativeOrder().join(Order(), {1: hero(text, dexterity=16)}, {}, {}))
     assert order.slots[0].number == 31

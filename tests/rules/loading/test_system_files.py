@@ -13,7 +13,7 @@ from rules.loading.games import make_game
 from rules.loading.system_files import read_system, shipped_ids, starting_points, system_text
 from rules.loading.trial_run import mistakes_in
 from rules.sheets.sheet import Identity, Sheet
-from tests.helpers import assert_odds_agree_with_rolling, dice, sheet_of, tutorial_pieces
+from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of, tutorial_pieces
 from ui.system_editor.snippets import SNIPPETS, snippet
 
 WATCH = "\n".join(tutorial_pieces())
@@ -21,7 +21,7 @@ WATCH = "\n".join(tutorial_pieces())
 
 def attempt(text, action, **params):
     game = make_game(read_system(text))
-    actor, target = (Sheet(game, Identity(name, name), {}) for name in "AB")
+    actor, target = (Sheet(game, Identity(id_of(name), name), {}) for name in "AB")
     aimed = game.system.actions[action].target == "required"
     return Attempt(action, actor, target if aimed else None, params, distance=1)
 
@@ -44,8 +44,8 @@ def test_the_tutorial_works_at_every_stage():
     assert action_odds(attempt(WATCH, "strike")).success == approx(0.5)
     dark = attempt(WATCH, "face_the_dark")
     assert action_odds(dark).bands == approx({"Terror": 3 / 12, "Unease": 4 / 12, "Steady": 5 / 12})
-    assert resolve(dark, dice(3)).sheets["A"].value("brawn") == 4
-    assert resolve(dark, dice(4)).sheets["A"].value("brawn") == 6
+    assert resolve(dark, dice(3)).sheets[id_of("A")].value("brawn") == 4
+    assert resolve(dark, dice(4)).sheets[id_of("A")].value("brawn") == 6
 
 
 @pytest.mark.parametrize("game", starting_points())
@@ -90,7 +90,7 @@ def test_d20_rolls_a_critical_twice_and_uses_up_a_shot():
     shot = Attempt("attack", sheet_of("d20", weapons=[bow]), sheet_of("d20", "B"), distance=4)
     report = resolve(shot, dice(20, 5, 2))
     assert report.outcome.damage == 7
-    assert report.sheets["A"].items("weapons")[0].value("shots") == 2
+    assert report.sheets[id_of("A")].items("weapons")[0].value("shots") == 2
 
 
 def test_a_pool_against_counting():
@@ -184,5 +184,5 @@ def test_a_row_equals_its_name_and_a_choice_leads_to_a_change_within_limits():
         { do = "result", name = "damage", value = "@actor.nerve - 6" }"""
     )
     assert action_odds(attempt(text, "x")).success == approx(4 / 20)
-    assert resolve(attempt(text, "x"), dice(10)).sheets["A"].value("nerve") == 11
+    assert resolve(attempt(text, "x"), dice(10)).sheets[id_of("A")].value("nerve") == 11
     assert "Up or Down" in mistakes_in(text.replace("'Up'", "'Dwon'"))[0].cause

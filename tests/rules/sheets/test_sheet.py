@@ -26,7 +26,7 @@ brave = { label = "Brave", type = "flag" }
 
 
 def small():
-    return Sheet(make_game(read_system(SMALL)), Identity("1", "One"), {})
+    return Sheet(make_game(read_system(SMALL)), Identity(1, "One"), {})
 
 
 def test_each_cycle_is_named_and_the_rest_still_works():

@@ -5,7 +5,7 @@ from itertools import islice, product
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup
+from rules.actions.cup import Answer, Cup, first_key
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import Wait
@@ -16,7 +16,7 @@ from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Applied, Identity, Sheet
 from rules.systems.abde.learning import Week, class_size, fee, trained, weeks_of
 from rules.systems.abde.tables import fall_speed
-from tests.helpers import assert_odds_agree_with_rolling, dice, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 
 WEEK = 7 * 86_400
 ATTRIBUTES = list(sheet_of("abde").specs)[:14]
@@ -90,11 +90,11 @@ def test_a_hero_has_170_points_within_limits_and_a_monster_is_free():
     assert (problems(strength=19), problems(strength=1)) == (["strength"], ["strength"])
     assert problems(**dict.fromkeys(ATTRIBUTES[:5], 5)) == []
     assert problems(**dict.fromkeys(ATTRIBUTES[:5], 5), magical=15) == ["extremes"]
-    assert Sheet(one().game, Identity("m", "m", hero=False), {"strength": 20}).problems() == []
+    assert Sheet(one().game, Identity(1, "m", hero=False), {"strength": 20}).problems() == []
 
 
 def test_a_random_human_rolls_2d6_plus_3_for_each_and_is_held_to_no_budget():
-    hero = play("random_human", one(), faces=[1, 2] + [6] * 26).sheets["A"]
+    hero = play("random_human", one(), faces=[1, 2] + [6] * 26).sheets[id_of("A")]
     assert (values(hero, "strength magical"), hero.problems()) == ([6, 15], [])
 
 
@@ -151,7 +151,9 @@ def test_an_effect_is_d6s_and_a_check_a_d100_against_a_chance_or_a_table():
     assert "An effect of 9" in said(play("effect", one(), faces=[2, 3, 4], level=3))
     assert [play("check", one(), faces=[d], chance=25).outcome.success for d in (25, 26)] == [1, 0]
     assert "Hit location: Head" in said(play("table", one(), faces=[10]))
-    cup = Cup(TypedFaces("71"), known=[Answer("A/table/1", "", "Weather", "chosen")])
+    cup = Cup(
+        TypedFaces("71"), known=[Answer(first_key(id_of("A"), "table"), "", "Weather", "chosen")]
+    )
     assert "Weather: Rain" in said(resolve(Attempt("table", one()), cup))
     with pytest.raises(Refusal, match="“Weather rain” should be"):
         play("table", one(rules={"tables": "Weather rain"}))
@@ -168,7 +170,7 @@ def test_a_task_adds_up_margins_and_each_test_takes_its_interval():
     sheet, bands = one(), []
     for face in (4, 15, 6):
         report = play("task", sheet, faces=[face], stat="wit", size=10, minutes=5, what="a lock")
-        sheet, bands = report.sheets["A"], [*bands, report.outcome.band]
+        sheet, bands = report.sheets[id_of("A")], [*bands, report.outcome.band]
         assert report.happenings == [Wait(300)]
     assert (bands, sheet.value("task_done")) == (["Progress", "No progress", "Finished"], 0)
 
@@ -184,8 +186,8 @@ def test_a_skill_s_chance_and_learning_rate():
 
 
 def test_a_race_brings_base_skills_and_maximums():
-    cup = Cup(known=[Answer("A/race/1", "", "Dwarf", "chosen")])
-    dwarf = resolve(Attempt("race", one(speed=15)), cup).sheets["A"]
+    cup = Cup(known=[Answer(first_key(id_of("A"), "race"), "", "Dwarf", "chosen")])
+    dwarf = resolve(Attempt("race", one(speed=15)), cup).sheets[id_of("A")]
     assert skill(dwarf, "Smithing").value("score") == 25
     assert [each.message for each in dwarf.problems()] == ["Speed is over the race's 14."]
     with pytest.raises(Refusal, match="Did you mean speed"):
@@ -202,7 +204,7 @@ def test_thirty_six_weeks_give_sixty_and_twenty_four_more_eighty():
 
 
 def test_a_new_hero_spends_200_weeks():
-    hero = play("study", one(**SEDUCER), skill="seduction", weeks=36).sheets["A"]
+    hero = play("study", one(**SEDUCER), skill="seduction", weeks=36).sheets[id_of("A")]
     assert (skill(hero, "Seduction").value("score"), hero.value("etw")) == (60, 164)
     assert Attempt("study", one(etw_spent=190), params={"weeks": 11}).unmet()
 
@@ -217,7 +219,7 @@ def test_a_new_hero_spends_200_weeks():
 )
 def test_reaching_bcs_12_takes_36_weeks_taught_72_alone_and_12_in_private(params, weeks, cost):
     report = play("train", one(**SEDUCER), skill="seduction", goal=12, **params)
-    assert skill(report.sheets["A"], "Seduction").value("score") == 60
+    assert skill(report.sheets[id_of("A")], "Seduction").value("score") == 60
     assert report.happenings == [Wait(weeks * WEEK)]
     assert f"{weeks} weeks, " in said(report) and cost in said(report)
 
@@ -227,7 +229,7 @@ def test_a_teacher_counts_only_while_still_ahead_and_a_lone_week_is_kept():
     assert [(w.score, w.taught) for w in weeks] == [(54, 1), (58, 1), (58, 0), (62, 0)]
     hero = one(**SEDUCER)
     for expected in (0, Fraction(5, 3)):
-        hero = play("train", hero, skill="seduction", weeks=1).sheets["A"]
+        hero = play("train", hero, skill="seduction", weeks=1).sheets[id_of("A")]
         assert skill(hero, "Seduction").value("score") == expected
 
 
@@ -256,31 +258,34 @@ def test_a_bcs_16_teacher_of_a_hard_skill_has_8_a_class_and_earns_72gc():
 
 def test_full_defence_doubles_the_parry_skill_and_a_daze_takes_it():
     sheet = one(knows={"Sword": 65}, holds="Broadsword", **GUARDED)
-    defending = play("defend", sheet).sheets["A"]
+    defending = play("defend", sheet).sheets[id_of("A")]
     assert (values(sheet, "cda cps pdb ocd"), defending.value("ocd")) == ([2, 3, 1, 6], 9)
     assert defending.with_condition(Applied("dazed")).value("ocd") == 3
-    assert play("ready", defending).sheets["A"].value("ocd") == 6
+    assert play("ready", defending).sheets[id_of("A")].value("ocd") == 6
     assert one(shield="large", magic_defence=3).value("pdb") == 5
 
 
 def test_a_spell_is_a_test_that_spends_energy_and_rolls_an_effect():
     wizard = one(knows={"Fire Bolt": 60, "Mend Flesh": 60}, hp=20)
     sheets = play("cast", wizard, one("T"), [12, 1, 2, 3]).sheets
-    assert (sheets["A"].value("energy"), sheets["T"].value("hp")) == (16, 24)
-    assert play("cast", wizard, one("T"), [13]).sheets["A"].value("energy") == 16
-    assert play("cast", wizard, faces=[1, 6, 6], spell="mend flesh").sheets["A"].value("hp") == 30
+    assert (sheets[id_of("A")].value("energy"), sheets[id_of("T")].value("hp")) == (16, 24)
+    assert play("cast", wizard, one("T"), [13]).sheets[id_of("A")].value("energy") == 16
+    assert (
+        play("cast", wizard, faces=[1, 6, 6], spell="mend flesh").sheets[id_of("A")].value("hp")
+        == 30
+    )
     assert Attempt("cast", wizard.with_value("energy", 3)).unmet()
 
 
 def test_a_long_action_takes_later_actions_but_none_outside_a_fight():
     archer = one(holds="Crossbow").with_item("weapons", 0, loaded=False)
     assert Attempt("attack", archer, one("T")).unmet() == ["The Crossbow is not loaded."]
-    busy = play("load", archer, table={"fighting": True}).sheets["A"]
+    busy = play("load", archer, table={"fighting": True}).sheets[id_of("A")]
     assert [(each.name, each.rounds) for each in busy.taking_turns] == [("busy", 3)]
     for report in (play("finish", busy), play("load", archer)):
-        assert report.sheets["A"].items("weapons")[0].value("loaded")
-    assert not play("begin", one(armour_off=True)).sheets["A"].value("armour_off")
-    assert has(play("shift", one(), posture="prone").sheets["A"]) == ["prone"]
+        assert report.sheets[id_of("A")].items("weapons")[0].value("loaded")
+    assert not play("begin", one(armour_off=True)).sheets[id_of("A")].value("armour_off")
+    assert has(play("shift", one(), posture="prone").sheets[id_of("A")]) == ["prone"]
 
 
 def test_two_metres_while_fighting_or_five_and_a_heavy_weapon_costs_an_action():
@@ -309,8 +314,8 @@ def test_bcs_15_against_a_defence_of_6(faces, band):
 def test_a_parry_wins_where_bands_overlap_and_a_foil_then_acts_for_free():
     fencer = one("T", knows={"Foil": 80}, holds="Foil", magic_defence=7)
     report = play("attack", one(), fencer, [15], bcs=15)
-    assert (report.outcome.band, has(report.sheets["T"])) == ("Parry", ["riposte"])
-    assert has(play("attack", report.sheets["T"], one(), [16]).sheets["T"]) == []
+    assert (report.outcome.band, has(report.sheets[id_of("T")])) == ("Parry", ["riposte"])
+    assert has(play("attack", report.sheets[id_of("T")], one(), [16]).sheets[id_of("T")]) == []
 
 
 def test_a_margin_of_ten_either_way_risks_a_daze_on_a_health_test():
@@ -367,7 +372,9 @@ def test_half_the_hit_points_is_critical_and_calls_for_system_shock():
         report = play(
             "attack", one(strength=15), one("T", **target), (9, 60, *faces), bcs=10, type="crush"
         )
-        return has(report.sheets["T"]), [each.name for each in report.sheets["T"].items("wounds")]
+        return has(report.sheets[id_of("T")]), [
+            each.name for each in report.sheets[id_of("T")].items("wounds")
+        ]
 
     assert struck(6, 6, 2) == ([], [])
     assert struck(6, 6, 3, 10) == (["wounded"], ["Left arm"])
@@ -418,19 +425,19 @@ def test_odds_agree_with_rolling(action):
 def test_a_fall_uses_the_first_row_at_or_above_its_height():
     heights = (0, 1, 5, 6, 20, 45, 80, 125, 126, 180, 999)
     assert list(map(fall_speed, heights)) == [0, 10, 10, 20, 20, 30, 40, 50, 60, 60, 60]
-    assert play("fall", one(), faces=[1, 2, 3, 4], height=20).sheets["A"].value("hp") == 20
+    assert play("fall", one(), faces=[1, 2, 3, 4], height=20).sheets[id_of("A")].value("hp") == 20
 
 
 def test_an_affliction_hurts_at_each_interval_until_its_test_is_passed():
-    sick = play("afflict", one(), kind="poison", level=2, seconds=90).sheets["A"]
+    sick = play("afflict", one(), kind="poison", level=2, seconds=90).sheets[id_of("A")]
     assert sick.game.system.conditions["poisoned"].timer.seconds.number(sick) == 90
-    after = [play("poison", sick, faces=[3, 4, face]).sheets["A"] for face in (11, 10)]
+    after = [play("poison", sick, faces=[3, 4, face]).sheets[id_of("A")] for face in (11, 10)]
     assert [(each.value("hp"), has(each)) for each in after] == [(23, ["poisoned"]), (23, [])]
 
 
 def test_rest_heals_at_the_healing_rate():
     hurt = one(hp=5, energy=0, wounds=[{"name": "Head"}]).with_condition(Applied("unconscious"))
-    rested = [play("rest", hurt, days=days).sheets["A"] for days in (3, 30)]
+    rested = [play("rest", hurt, days=days).sheets[id_of("A")] for days in (3, 30)]
     assert [(values(s, "hp energy"), has(s)) for s in rested] == [
         ([11, 20], ["wounded"]),
         ([30, 20], []),
@@ -439,8 +446,8 @@ def test_rest_heals_at_the_healing_rate():
 
 def test_awards_add_to_experience_and_each_hundred_recalls_a_gift():
     report = play("award", one(experience=98), table={"others": (one("B"),)}, points=9, party=True)
-    assert values(report.sheets["A"], "hero_points experience luck gifts") == [9, 107, 8, 1]
-    assert values(report.sheets["B"], "hero_points gifts") == [9, 0]
+    assert values(report.sheets[id_of("A")], "hero_points experience luck gifts") == [9, 107, 8, 1]
+    assert values(report.sheets[id_of("B")], "hero_points gifts") == [9, 0]
 
 
 def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
@@ -452,10 +459,10 @@ def test_luck_moves_an_attack_one_step_for_whoever_it_affects():
     )
     assert offers(attempt, 10) == ["Use A’s luck: hit", "Use T’s luck: they fumble"]
     report = with_luck(attempt, [10], "Use A’s luck: hit", [30, 2, 2])
-    assert (report.outcome.damage, report.sheets["A"].value("luck")) == (4, 1)
+    assert (report.outcome.damage, report.sheets[id_of("A")].value("luck")) == (4, 1)
     report = with_luck(attempt, [9, 30, 2, 2], "Use T’s luck: parry")
     assert report.outcome.band == "Parry"
-    assert values(report.sheets["T"], "hp luck") == [30, 0]
+    assert values(report.sheets[id_of("T")], "hp luck") == [30, 0]
     assert offers(Attempt("attack", one(), one("T"), {"bcs": 9}), 9) == []
 
 
@@ -485,9 +492,12 @@ def test_luck_is_offered_only_where_it_changes_what_happens():
 
 def test_starting_weeks_stop_at_the_goal_or_at_100_and_the_afflicted_do_not_heal():
     for params, spent in (({"goal": 12}, 36), ({"weeks": 200}, 36 + 24 + 18 + 12 + 15)):
-        hero = play("study", one(**SEDUCER), skill="seduction", **params).sheets["A"]
+        hero = play("study", one(**SEDUCER), skill="seduction", **params).sheets[id_of("A")]
         assert hero.value("etw_spent") == spent
-    assert play("rest", one(hp=5).with_condition(Applied("diseased"))).sheets["A"].value("hp") == 5
+    assert (
+        play("rest", one(hp=5).with_condition(Applied("diseased"))).sheets[id_of("A")].value("hp")
+        == 5
+    )
 
 
 def test_a_luck_roll_needs_every_d20_at_or_under_luck():
@@ -497,7 +507,7 @@ def test_a_luck_roll_needs_every_d20_at_or_under_luck():
 
 def test_an_attribute_from_10_to_11_costs_40_or_10_with_a_gift():
     for gift, left in ((False, 10), (True, 40)):
-        hero = play("improve", one(hero_points=50), gift=gift).sheets["A"]
+        hero = play("improve", one(hero_points=50), gift=gift).sheets[id_of("A")]
         assert values(hero, "strength hero_points") == [11, left]
     allowed = [
         not Attempt("improve", one(hero_points=99, strength=value), params={"gift": gift}).unmet()
@@ -507,15 +517,17 @@ def test_an_attribute_from_10_to_11_costs_40_or_10_with_a_gift():
 
 
 def test_five_points_buy_a_week_and_ten_shed_a_taint():
-    hero = play("cram", one(hero_points=15, taint=2, **SEDUCER), skill="seduction").sheets["A"]
+    hero = play("cram", one(hero_points=15, taint=2, **SEDUCER), skill="seduction").sheets[
+        id_of("A")
+    ]
     assert skill(hero, "Seduction").value("score") == Fraction(5, 3)
-    assert values(play("cleanse", hero).sheets["A"], "hero_points taint") == [0, 1]
+    assert values(play("cleanse", hero).sheets[id_of("A")], "hero_points taint") == [0, 1]
 
 
 @pytest.mark.parametrize("made", one().game.system.ready_made, ids=lambda each: each.name)
 def test_ready_made_characters_are_legal(made):
     game = one().game
     stored = {key: from_presets(game.system.fields[key], v) for key, v in made.values.items()}
-    sheet = Sheet(game, Identity("x", "x", made.role == "hero"), stored)
+    sheet = Sheet(game, Identity(1, "x", made.role == "hero"), stored)
     assert (sheet.problems(), has(sheet)) == ([], [])
     assert sheet.value("cps") > 0

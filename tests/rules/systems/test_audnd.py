@@ -1,7 +1,7 @@
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.cup import Answer, Cup, Waiting, first_key
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide
@@ -9,7 +9,7 @@ from rules.combat.movement import move_allowance
 from rules.dice.real_dice import TypedFaces
 from rules.dice.spread import Work
 from rules.sheets.sheet import Applied, Identity, Sheet
-from tests.helpers import assert_odds_agree_with_rolling, dice, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 
 MARKSMAN = "basic_firearms_training,pistol_training,advanced_pistol_training"
 DAY = 86_400
@@ -53,13 +53,13 @@ def test_fifty_hit_points_or_sixty_with_body_building_alive_or_not():
 
 @pytest.mark.parametrize(("faces", "free"), [((3, 3, 4), []), ((3, 4, 4), ["Headshot"])])
 def test_a_rolled_level_gives_a_skill_each_and_headshot_free_above_ten(faces, free):
-    hero = play("roll_level", human(), faces=faces).sheets["A"]
+    hero = play("roll_level", human(), faces=faces).sheets[id_of("A")]
     assert (hero.value("picks"), names(hero, "skills")) == (sum(faces), free)
     assert Attempt("learn", hero, params={"skill": "pistol_training"}).unmet() == [
         "Pistol Training comes after Basic Firearms Training."
     ]
     assert Attempt("learn", hero, params={"skill": "digestion"}).unmet() == []
-    taught = play("learn", hero, skill="digestion").sheets["A"]
+    taught = play("learn", hero, skill="digestion").sheets[id_of("A")]
     assert (taught.value("level"), taught.value("xp"), taught.value("picks")) == (
         sum(faces),
         0,
@@ -71,7 +71,7 @@ def test_a_rolled_level_gives_a_skill_each_and_headshot_free_above_ten(faces, fr
 def test_kit_is_bought_with_ap_and_guns_come_half_loaded(ammo, loads):
     hero = human(rules={"starting_ammo": ammo})
     for item in ("pistol", "shotgun", "flare_gun"):
-        hero = play("shop", hero, item=item).sheets["A"]
+        hero = play("shop", hero, item=item).sheets[id_of("A")]
     assert ([gun.value("loaded") for gun in hero.items("items")], hero.value("ap")) == (loads, 15)
     assert Attempt("shop", hero, params={"item": "syringe"}).unmet()
     assert (
@@ -89,15 +89,17 @@ def choosing(*answers, faces=()):
 
 def test_a_class_brings_its_skill_without_the_parent_and_its_kit_and_the_gm_can_add_one():
     fireman = resolve(
-        Attempt("take_class", human()), choosing(("A/class/1", "Firefighter"))
-    ).sheets["A"]
+        Attempt("take_class", human()), choosing((first_key(id_of("A"), "class"), "Firefighter"))
+    ).sheets[id_of("A")]
     assert (names(fireman, "skills"), names(fireman, "items"), fireman.problems()) == (
         ["Axe Proficiency"],
         ["Axe", "Wirecutters"],
         [],
     )
-    assert play("take_class", human()).sheets["A"].items("items")[0].value("loaded") == 6
-    own = play("take_class", human(rules={"classes": "Ghoul: zombie, digestion"})).sheets["A"]
+    assert play("take_class", human()).sheets[id_of("A")].items("items")[0].value("loaded") == 6
+    own = play("take_class", human(rules={"classes": "Ghoul: zombie, digestion"})).sheets[
+        id_of("A")
+    ]
     assert (own.value("zombie"), names(own, "skills")) == (1, ["Digestion"])
 
 
@@ -108,13 +110,13 @@ def test_a_class_brings_its_skill_without_the_parent_and_its_kit_and_the_gm_can_
 def test_a_skill_costs_by_branch_and_brings_a_level(branch, costs):
     hero = human("construction", xp=200, branch=branch)
     taught = [
-        play("learn", hero, skill=skill).sheets["A"]
+        play("learn", hero, skill=skill).sheets[id_of("A")]
         for skill in ("free_running", "diagnosis", "tagging")
     ]
     assert [(200 - each.value("xp"), each.value("level")) for each in taught] == [
         (cost, 2) for cost in costs
     ]
-    assert play("learn", hero, skill="tagging", waive=True).sheets["A"].value("xp") == 200
+    assert play("learn", hero, skill="tagging", waive=True).sheets[id_of("A")].value("xp") == 200
     assert all(
         Attempt("learn", hero, params={"skill": skill}).unmet()
         for skill in ("headshot", "digestion")
@@ -167,7 +169,7 @@ def test_the_worked_examples():
     )
     assert to_hit(human(), action="grapple") == 5
     assert "in_control" in has(
-        play("rise", human("memories_of_life", hp=0), faces=[17]).sheets["A"]
+        play("rise", human("memories_of_life", hp=0), faces=[17]).sheets[id_of("A")]
     )
 
 
@@ -175,7 +177,11 @@ def test_a_grenade_rolls_twice_for_each_zombie():
     attempt = Attempt("grenade", human(items="grenade"), zombie(), others=(zombie(name="Y"),))
     assert [odds.kill for odds in odds_in_area(attempt)] == pytest.approx([0.1, 0.1])
     sheets = resolve(attempt, dice(50, 11, 51, 10)).sheets
-    assert (has(sheets["Z"]), sheets["Y"].out, names(sheets["A"], "items")) == (
+    assert (
+        has(sheets[id_of("Z")]),
+        sheets[id_of("Y")].out,
+        names(sheets[id_of("A")], "items"),
+    ) == (
         {"reeling": 1},
         True,
         [],
@@ -198,10 +204,10 @@ def test_a_kit_heals_cures_and_earns(skills, hospital, healed):
     patient = human(name="B", hp=1).with_condition(Applied("infected"))
     sheets = play("heal", human(skills, "first_aid_kit"), patient, hospital=hospital).sheets
     assert (
-        sheets["B"].value("hp"),
-        has(sheets["B"]),
-        sheets["A"].value("xp"),
-        names(sheets["A"], "items"),
+        sheets[id_of("B")].value("hp"),
+        has(sheets[id_of("B")]),
+        sheets[id_of("A")].value("xp"),
+        names(sheets[id_of("A")], "items"),
     ) == (1 + healed, {}, 5, [])
 
 
@@ -223,7 +229,10 @@ def test_the_other_skills_with_a_number():
     sheets = play(
         "attack", zombie("digestion,infectious_bite", hp=40), human(), [1, 99], weapon="bite"
     ).sheets
-    assert (sheets["Z"].value("hp"), play("fester", sheets["A"]).sheets["A"].value("hp")) == (
+    assert (
+        sheets[id_of("Z")].value("hp"),
+        play("fester", sheets[id_of("A")]).sheets[id_of("A")].value("hp"),
+    ) == (
         44,
         45,
     )
@@ -233,8 +242,8 @@ def test_a_grasp_lasts_until_a_miss_or_a_move():
     z, a = play("attack", zombie("tangling_grasp"), human(), [1, 99]).sheets.values()
     assert (to_hit(z, a), to_hit(z, human(name="B"))) == (35, 25)
     assert (
-        to_hit(z, play("let_go", a).sheets["A"])
-        == to_hit(play("attack", z, a, [99]).sheets["Z"], a)
+        to_hit(z, play("let_go", a).sheets[id_of("A")])
+        == to_hit(play("attack", z, a, [99]).sheets[id_of("Z")], a)
         == 25
     )
 
@@ -242,13 +251,13 @@ def test_a_grasp_lasts_until_a_miss_or_a_move():
 def test_shots_spend_ammunition_and_a_reload_is_a_clip_or_a_shell():
     shooter = human(items="pistol,shotgun,pistol_clip,shotgun_shell", in_hand="shotgun")
     for weapon in ("shotgun", "shotgun", "pistol", "pistol"):
-        shooter = play("attack", shooter, zombie(), [99], weapon=weapon).sheets["A"]
+        shooter = play("attack", shooter, zombie(), [99], weapon=weapon).sheets[id_of("A")]
     assert (
         "The shotgun is empty."
         in Attempt("attack", shooter, zombie(), {"weapon": "shotgun"}).unmet()
     )
     for gun in ("shotgun", "pistol"):
-        shooter = play("reload", shooter, gun=gun).sheets["A"]
+        shooter = play("reload", shooter, gun=gun).sheets[id_of("A")]
     assert [item.value("loaded") for item in shooter.items("items")] == [6, 1]
 
 
@@ -273,23 +282,23 @@ def test_a_grapple_holds_both_and_a_miss_leaves_an_opening_for_one_attack():
     a, z = play("grapple", human("hand_to_hand_combat"), zombie(), [15]).sheets.values()
     assert (to_hit(a, z, weapon="knife"), to_hit(a, z), to_hit(z, a)) == (30, 25, 20)
     a, z = play("grapple", human(), zombie(), [6]).sheets.values()
-    assert (to_hit(z, a), to_hit(z, play("attack", z, a, [99]).sheets["A"])) == (35, 25)
+    assert (to_hit(z, a), to_hit(z, play("attack", z, a, [99]).sheets[id_of("A")])) == (35, 25)
 
 
 def test_death_grip_grapples_only_the_victim_and_helps_the_claws():
     z, a = play("attack", zombie("death_grip"), human(), [1, 99, 40]).sheets.values()
     assert (has(z), has(a), a.value("hp"), to_hit(z, a)) == ({}, {"grappled": None}, 48, 50)
-    assert has(play("attack", zombie("death_grip"), human(), [1, 99, 41]).sheets["A"]) == {}
+    assert has(play("attack", zombie("death_grip"), human(), [1, 99, 41]).sheets[id_of("A")]) == {}
 
 
 def test_headshots_kill_with_a_weapon_and_stagger_or_kill_unarmed():
-    assert play("attack", human(), zombie(), [1, 5], weapon="knife").sheets["Z"].out
-    struck = play("attack", human(), zombie(), [1, 5, 6]).sheets["Z"]
+    assert play("attack", human(), zombie(), [1, 5], weapon="knife").sheets[id_of("Z")].out
+    struck = play("attack", human(), zombie(), [1, 5, 6]).sheets[id_of("Z")]
     assert (struck.value("hp"), has(struck)) == (48, {"reeling": 1})
-    assert play("attack", human(), zombie(), [1, 5, 5]).sheets["Z"].out
+    assert play("attack", human(), zombie(), [1, 5, 5]).sheets[id_of("Z")].out
     assert (
         not play("attack", human(rules={"headshot_chance": 0}), zombie(), [1, 1], weapon="knife")
-        .sheets["Z"]
+        .sheets[id_of("Z")]
         .out
     )
 
@@ -342,27 +351,32 @@ def test_a_syringe_costs_an_action_and_the_zombie_rises_alive():
     ] == [10, 100, 100]
     a, z = play("syringe", human(items="syringe"), zombie(), [10]).sheets.values()
     assert (has(a), a.value("xp"), names(a, "items"), z.out) == ({"reeling": 1}, 10, [], True)
-    risen = play("rise", z).sheets["Z"]
+    risen = play("rise", z).sheets[id_of("Z")]
     assert (risen.value("zombie"), risen.out) == (0, False)
 
 
 def test_xp_is_damage_plus_ten_for_a_kill_and_half_against_one_s_own():
     targets = zombie(), zombie(hp=5), human(name="B", hp=5)
     assert [
-        play("attack", human(), t, [1, 99], weapon="pistol").sheets["A"].value("xp")
+        play("attack", human(), t, [1, 99], weapon="pistol").sheets[id_of("A")].value("xp")
         for t in targets
     ] == [5, 15, 7]
-    assert play("scan", human(), zombie()).sheets["A"].value("xp") == 4
+    assert play("scan", human(), zombie()).sheets[id_of("A")].value("xp") == 4
 
 
 def exchange(hero, *faces, weapon="knife", foes=("Z",), choice=None):
-    rows = [["A", "Z", weapon], *([name, "A", "claws"] for name in foes)]
+    rows = [
+        [id_of("A"), id_of("Z"), weapon],
+        *([id_of(name), id_of("A"), "claws"] for name in foes),
+    ]
     zombies = tuple(
-        Sheet(hero.game, Identity(name, name, hero=False), {"zombie": True}) for name in foes
+        Sheet(hero.game, Identity(id_of(name), name, hero=False), {"zombie": True}) for name in foes
     )
     attempt = Attempt("exchange", hero, params={"rows": rows}, others=zombies)
     if choice:
-        return resolve(attempt, choosing(("A/against Z/1", choice), faces=faces)).sheets
+        return resolve(
+            attempt, choosing((first_key(id_of("A"), "against Z"), choice), faces=faces)
+        ).sheets
     with pytest.raises(Waiting) as waiting:
         resolve(attempt, Cup(TypedFaces(" ".join(map(str, faces))), asks_choices=True))
     return waiting.value.request.options
@@ -389,7 +403,7 @@ def test_an_exchange_s_choices_follow_from_both_sides_rolls():
         == "axe"
     )
     sheets = exchange(human(), 20, 26, choice="Disengage")
-    assert (has(sheets["A"]), sheets["Z"].value("hp")) == ({"disengaged": 1}, 50)
+    assert (has(sheets[id_of("A")]), sheets[id_of("Z")].value("hp")) == ({"disengaged": 1}, 50)
 
 
 @pytest.mark.parametrize(("faces", "hp", "lost"), [((99,), 50, 1), ((5, 99), 48, 2)])
@@ -401,7 +415,7 @@ def test_a_knock_back_costs_actions_and_with_two_headshots_kills(faces, hp, lost
 
 def test_blows_in_an_exchange_land_together():
     sheets = exchange(human(), 20, 25, 5, 99, choice="Strike")
-    assert (sheets["Z"].out, sheets["A"].value("hp")) == (True, 48)
+    assert (sheets[id_of("Z")].out, sheets[id_of("A")].value("hp")) == (True, 48)
 
 
 def wait(sheet, condition="rising"):
@@ -415,7 +429,9 @@ def wait(sheet, condition="rising"):
 @pytest.mark.parametrize(("headshot", "usual", "early"), [(99, 600, 15), (1, 1200, 60)])
 def test_the_dead_rise_later_after_a_headshot_and_sooner_with_ankle_grab(headshot, usual, early):
     dead = [
-        play("attack", human(), zombie(skills, hp=1), [1, headshot], weapon="knife").sheets["Z"]
+        play("attack", human(), zombie(skills, hp=1), [1, headshot], weapon="knife").sheets[
+            id_of("Z")
+        ]
         for skills in ("", "ankle_grab")
     ]
     assert [(wait(each), wait(each, "lurking")) for each in dead] == [(usual, None), (usual, early)]
@@ -428,7 +444,7 @@ def test_a_second_death_in_a_day_can_take_long(on, clock, seconds):
     rules = {"second_death": on}
     prey = zombie(rules=rules, hp=1, died_at=0)
     assert (
-        wait(play("attack", human(rules=rules), prey, [1, 99], {"clock": clock}).sheets["Z"])
+        wait(play("attack", human(rules=rules), prey, [1, 99], {"clock": clock}).sheets[id_of("Z")])
         == seconds
     )
 
@@ -446,36 +462,36 @@ def test_a_second_death_in_a_day_can_take_long(on, clock, seconds):
 )
 def test_the_memory_roll(faces, state, seconds):
     report = play("rise", human(hp=0), faces=faces, table={"others": (human(name="B"),)})
-    risen = report.sheets["A"]
+    risen = report.sheets[id_of("A")]
     assert (
         list(has(risen)),
         risen.value("control_for"),
         risen.value("zombie"),
         risen.value("hp"),
     ) == ([state], seconds, 1, 50)
-    assert (SetSide("A", "enemy") in report.happenings) == (state == "feral")
+    assert (SetSide(id_of("A"), "enemy") in report.happenings) == (state == "feral")
 
 
 def test_memories_of_life_gives_one_second_roll_and_never_a_third():
-    risen = play("rise", human("memories_of_life", hp=0), faces=[8, 1]).sheets["A"]
-    again = play("lose_control", risen, faces=[14, 3]).sheets["A"]
-    assert ("fading" in has(again), list(has(play("lose_control", again).sheets["A"]))) == (
+    risen = play("rise", human("memories_of_life", hp=0), faces=[8, 1]).sheets[id_of("A")]
+    again = play("lose_control", risen, faces=[14, 3]).sheets[id_of("A")]
+    assert ("fading" in has(again), list(has(play("lose_control", again).sheets[id_of("A")]))) == (
         True,
         ["feral"],
     )
     assert (
         not play("rise", human("memories_of_life", hp=0), faces=[7])
-        .sheets["A"]
+        .sheets[id_of("A")]
         .value("second_chance")
     )
 
 
 def test_zombies_among_zombies_never_roll_and_the_established_try_daily():
-    assert has(play("rise", zombie(hp=0, group="zombies")).sheets["Z"]) == {}
-    feral = play("rise", zombie(hp=0, established=True), faces=[7]).sheets["Z"]
+    assert has(play("rise", zombie(hp=0, group="zombies")).sheets[id_of("Z")]) == {}
+    feral = play("rise", zombie(hp=0, established=True), faces=[7]).sheets[id_of("Z")]
     assert wait(feral, "retrying") == DAY
     assert [
-        "feral" in has(play("regain_control", feral, faces=faces).sheets["Z"])
+        "feral" in has(play("regain_control", feral, faces=faces).sheets[id_of("Z")])
         for faces in ([13], [14, 1])
     ] == [True, False]
 
@@ -487,7 +503,7 @@ def test_the_bonus_ends_after_staying_human_half_as_long_and_a_short_spell_does_
     def rises(sheet, day, *faces):
         return play(
             "rise", sheet.with_value("hp", 0), faces=faces, table={"clock": int(day * DAY)}
-        ).sheets["Z"]
+        ).sheets[id_of("Z")]
 
     cured = rises(zombie(established=True, reviving=True), 10)
     cured = rises(rises(cured, 11, 20).with_value("reviving", True), 12.5)
@@ -502,4 +518,4 @@ def test_odds_agree_with_seeded_rolling(action):
 
 def test_nobody_rises_still_held():
     held = zombie(hp=0, group="zombies", grip_by="B").with_condition(Applied("grappled"))
-    assert has(play("rise", held).sheets["Z"]) == {}
+    assert has(play("rise", held).sheets[id_of("Z")]) == {}

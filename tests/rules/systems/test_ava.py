@@ -6,7 +6,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.sheets.sheet import Applied
-from tests.helpers import ava, dice
+from tests.helpers import ava, dice, id_of
 
 
 def play(action, actor, target=None, faces=(), **params):
@@ -66,7 +66,7 @@ def test_the_difference_is_the_damage_a_tie_does_one_and_the_pairs_never_cross(
     target = ava("B", **{"defense": 19, "resistance": 19, theirs: 3}, endurance=5)
     report = play(action, actor, target, faces)
     assert (report.outcome.damage, report.outcome.success) == (damage, damage > 0)
-    assert report.sheets["B"].value("hp") == 12 - damage
+    assert report.sheets[id_of("B")].value("hp") == 12 - damage
 
 
 def test_the_odds_of_an_attack():
@@ -94,14 +94,14 @@ def test_hit_points_decide_who_is_unconscious_dying_or_dead(hp, expected):
 
 def test_someone_at_two_who_takes_five_is_dead_after_seven_turns():
     sheet = play("attack", ava(attack=5), ava("B", defense=3, hp=2, endurance=5), [12, 9]).sheets[
-        "B"
+        id_of("B")
     ]
     assert sheet.value("hp") == -3
     for _ in range(7):
         assert conditions(sheet) == ["dying"]
-        sheet = play("bleed", sheet).sheets["B"]
+        sheet = play("bleed", sheet).sheets[id_of("B")]
     assert conditions(sheet) == ["dead"]
-    assert play("bleed", ava(hp=0)).sheets["A"].value("hp") == 0
+    assert play("bleed", ava(hp=0)).sheets[id_of("A")].value("hp") == 0
 
 
 @pytest.mark.parametrize(
@@ -110,21 +110,24 @@ def test_someone_at_two_who_takes_five_is_dead_after_seven_turns():
 )
 def test_healing_helps_all_but_the_dead_and_stops_at_the_maximum(hp, amount, after):
     report = play("heal", ava(), ava("B", endurance=5, hp=hp), amount=amount)
-    assert report.sheets["B"].value("hp") == after
-    assert bool(report.sheets["B"].stopped_by) == (after <= 0)
+    assert report.sheets[id_of("B")].value("hp") == after
+    assert bool(report.sheets[id_of("B")].stopped_by) == (after <= 0)
     assert report.outcome.success == (hp > -10)
 
 
 def test_a_healer_without_a_target_heals_themself():
     assert (
-        play("heal", ava(endurance=5, hp=1), faces=[4], amount="d6+1").sheets["A"].value("hp") == 6
+        play("heal", ava(endurance=5, hp=1), faces=[4], amount="d6+1")
+        .sheets[id_of("A")]
+        .value("hp")
+        == 6
     )
 
 
 @pytest.mark.parametrize(("hp", "after"), [(3, 12), (0, 12), (-9, 12), (-10, -10)])
 def test_the_living_recover_when_the_fight_ends(hp, after):
     sheet = play("recover", ava(endurance=5, hp=hp).with_condition(Applied("Unconscious"))).sheets[
-        "A"
+        id_of("A")
     ]
     assert sheet.value("hp") == after
     assert conditions(sheet) == (["dead"] if after < 0 else [])
@@ -160,11 +163,11 @@ def test_an_ability_is_locked_until_its_attribute_is_high_enough():
 
 def test_abilities_heal_set_conditions_and_movement_modes_or_just_say_something():
     hero, other = with_examples(), ava("B", endurance=5, hp=1)
-    assert play("use", hero, other, [3], ability="Mend").sheets["B"].value("hp") == 6
-    assert play("use", hero, other, ability="Shock dart").sheets["B"].conditions == [
+    assert play("use", hero, other, [3], ability="Mend").sheets[id_of("B")].value("hp") == 6
+    assert play("use", hero, other, ability="Shock dart").sheets[id_of("B")].conditions == [
         Applied("stunned", 1)
     ]
-    assert play("use", hero, other, ability="Wall run").sheets["A"].conditions == [
+    assert play("use", hero, other, ability="Wall run").sheets[id_of("A")].conditions == [
         Applied("Climbing")
     ]
     assert "mechanism" in play("use", hero, ability="Tinker").lines[0].text
@@ -175,5 +178,7 @@ def test_every_action_takes_a_one_off_modifier():
     assert play("attack", hero, foe, [5, 5], modifier=3).outcome.damage == 3
     assert play("cast", hero, foe, [5, 5], modifier=-1).outcome.damage == 0
     assert play("check", hero, faces=[5], modifier=5).outcome.success
-    assert play("heal", hero, foe, amount="1", modifier=2).sheets["B"].value("hp") == 4
-    assert play("use", hero, foe, [1], ability="Mend", modifier=2).sheets["B"].value("hp") == 6
+    assert play("heal", hero, foe, amount="1", modifier=2).sheets[id_of("B")].value("hp") == 4
+    assert (
+        play("use", hero, foe, [1], ability="Mend", modifier=2).sheets[id_of("B")].value("hp") == 6
+    )

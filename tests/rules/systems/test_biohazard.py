@@ -8,7 +8,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.sheets.sheet import Applied
-from tests.helpers import assert_odds_agree_with_rolling, dice, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 
 sheet = partial(sheet_of, "biohazard")
 HIT_PERCENT = {
@@ -73,7 +73,7 @@ def test_every_cell_of_the_body_area_table_in_its_order(level):
 def test_the_worked_examples():
     assert (area(fire(8, 50)), fire(8, 50).outcome.damage) == ("Torso", Fraction(35, 2))
     assert not fire(9).outcome.success
-    assert names(fire(8, 25, aim="torso").sheets["B"]) == ["dead"]
+    assert names(fire(8, 25, aim="torso").sheets[id_of("B")]) == ["dead"]
     assert area(fire(15, 51, level=5, dexterity=19)) == "Torso"
     assert area(fire(1, 95, level=2)) == "Legs"
     assert action_odds(shot(bullets=3, target=sheet("B", max_hp=1000))).kill == pytest.approx(
@@ -102,23 +102,23 @@ def test_the_gap_at_level_two_can_be_rolled_again():
     ("face", "kept", "down"), [(21, 17.5, 17), (51, 28, 28), (71, 10.5, 10), (81, 14, 14)]
 )
 def test_damage_is_ammunition_times_area_with_or_without_halves(face, kept, down):
-    assert fire(1, face, 1).sheets["B"].value("hp") == 60 - kept
+    assert fire(1, face, 1).sheets[id_of("B")].value("hp") == 60 - kept
     assert fire(1, face, 1, rules={"fractions": "down"}).outcome.damage == down
 
 
 def test_a_head_shot_kills_at_once_and_counts_no_damage():
     report = fire(1, 20, target=sheet("B", max_hp=1000))
-    assert (report.sheets["B"].out, report.outcome.damage) == (True, 0)
+    assert (report.sheets[id_of("B")].out, report.outcome.damage) == (True, 0)
 
 
 def test_only_a_human_falls_to_a_hit_in_the_vitals():
-    assert fire(1, 51).sheets["B"].stopped_by == "Incapacitated"
-    assert names(fire(1, 51, target=sheet("B", human=False)).sheets["B"]) == []
+    assert fire(1, 51).sheets[id_of("B")].stopped_by == "Incapacitated"
+    assert names(fire(1, 51, target=sheet("B", human=False)).sheets[id_of("B")]) == []
     assert action_odds(shot()).down == pytest.approx(0.4 * 0.4)
 
 
 def test_a_further_roll_picks_the_arm_and_guns_need_arms():
-    assert [names(fire(1, 71, side).sheets["B"]) for side in (1, 2)] == [
+    assert [names(fire(1, 71, side).sheets[id_of("B")]) for side in (1, 2)] == [
         ["left_arm"],
         ["right_arm"],
     ]
@@ -132,14 +132,19 @@ def test_a_further_roll_picks_the_arm_and_guns_need_arms():
 
 
 def test_leg_wounds_halve_speed_once_rounding_down():
-    assert fire(1, 81, 1, 81, bullets=2, target=sheet("B", speed=7)).sheets["B"].value("speed") == 3
+    assert (
+        fire(1, 81, 1, 81, bullets=2, target=sheet("B", speed=7)).sheets[id_of("B")].value("speed")
+        == 3
+    )
 
 
 def test_treatment_ends_one_wound_the_worst_first_and_heals_nothing():
     patient = wounded("leg_wound", "incapacitated", "left_arm", hp=9)
-    treated = resolve(Attempt("treat", sheet(), patient), dice()).sheets["B"]
+    treated = resolve(Attempt("treat", sheet(), patient), dice()).sheets[id_of("B")]
     assert (names(treated), treated.value("hp")) == (["leg_wound", "left_arm"], 9)
-    treated = resolve(Attempt("treat", sheet(), treated, {"wound": "left_arm"}), dice()).sheets["B"]
+    treated = resolve(Attempt("treat", sheet(), treated, {"wound": "left_arm"}), dice()).sheets[
+        id_of("B")
+    ]
     assert names(treated) == ["leg_wound"]
     assert not resolve(Attempt("treat", sheet(), sheet("B")), dice()).outcome.success
 
@@ -160,11 +165,14 @@ def test_a_whole_burst_is_spent_though_rolling_stops_at_death_and_reloading_draw
         "firearms", "Pistol"
     )
     report = resolve(Attempt("shoot", shooter, sheet("B", hp=10)), dice(1, 30))
-    assert (report.sheets["B"].out, report.sheets["A"].stored["firearms"][0]["loaded"]) == (
+    assert (
+        report.sheets[id_of("B")].out,
+        report.sheets[id_of("A")].stored["firearms"][0]["loaded"],
+    ) == (
         True,
         12,
     )
-    reloaded = resolve(Attempt("reload", report.sheets["A"]), dice()).sheets["A"]
+    reloaded = resolve(Attempt("reload", report.sheets[id_of("A")]), dice()).sheets[id_of("A")]
     gun, box = reloaded.stored["firearms"][0], reloaded.stored["ammunition"][0]
     assert (gun["loaded"], gun["damage"], box["rounds"]) == (14, 9, 0)
     assert not resolve(Attempt("reload", reloaded), dice()).outcome.success

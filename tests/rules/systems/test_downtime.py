@@ -19,7 +19,7 @@ class Party:
         others = tuple(sheet for key, sheet in self.sheets.items() if key != name)
         attempt = Attempt(action, self.sheets[name], None, params, others=others, clock=self.clock)
         report = resolve(attempt, Cup())
-        self.sheets.update(report.sheets)
+        self.sheets.update({sheet.name: sheet for sheet in report.sheets.values()})
         self.clock += sum(wait.seconds for wait in report.happenings)
 
 

@@ -7,7 +7,7 @@ from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide, Spawn
 from rules.sheets.sheet import Applied
-from tests.helpers import assert_odds_agree_with_rolling, dice, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 
 sheet = partial(sheet_of, "outbreak")
 zombie = partial(sheet, "Z", kind="zombie")
@@ -31,7 +31,7 @@ def held(sheet):
 
 def turns_later(sheet, turns):
     for _ in range(turns):
-        sheet = play("pre_turn", sheet).sheets[sheet.name]
+        sheet = play("pre_turn", sheet).sheets[sheet.who.id]
     return sheet
 
 
@@ -85,25 +85,25 @@ def test_a_thrown_object_leaves_the_inventory_and_lies_at_the_target_even_on_a_m
     assert play("throw", carrying("Brick", strength=10), zombie(), [1]).outcome.damage == 15
     report = play("throw", carrying("Brick, Ration"), zombie(), [99])
     (dropped,) = report.happenings
-    assert (held(report.sheets["A"]), dropped.who, dropped.values["items"][0]["name"]) == (
+    assert (held(report.sheets[id_of("A")]), dropped.who, dropped.values["items"][0]["name"]) == (
         {"Ration": 1},
-        "Z",
+        id_of("Z"),
         "Brick",
     )
 
 
 def test_a_shot_does_the_weapon_s_own_damage_and_spends_a_round():
     report = play("shoot", carrying("Pistol, Bullets", strength=50), zombie(), [1])
-    assert (report.outcome.damage, held(report.sheets["A"])["Bullets"]) == (30, 7)
+    assert (report.outcome.damage, held(report.sheets[id_of("A")])["Bullets"]) == (30, 7)
     assert Attempt("shoot", carrying("Pistol"), zombie()).unmet() == ["A has no Bullets."]
 
 
 def test_a_find_waits_for_the_next_turn_and_is_rolled_from_its_type_s_table():
-    searcher = play("search", carrying("Ration"), faces=[1], kind="food").sheets["A"]
+    searcher = play("search", carrying("Ration"), faces=[1], kind="food").sheets[id_of("A")]
     assert (held(searcher), searcher.value("finding")) == ({"Ration": 1}, 0)
     searcher = turns_later(searcher, 1)
     assert searcher.value("finding")
-    finder = play("hand_over", searcher, faces=[2]).sheets["A"]
+    finder = play("hand_over", searcher, faces=[2]).sheets[id_of("A")]
     assert (held(finder), finder.value("sought")) == ({"Ration": 2}, "")
 
 
@@ -121,7 +121,11 @@ def test_a_protected_stash_needs_fifty_or_stays_locked_or_springs_its_trap(
 ):
     stash = sheet("S", kind="stash", protection=protection).with_typed("items", "Bat")
     sheets = play("loot", sheet(), stash, faces).sheets
-    assert ("Bat" in held(sheets["A"]), "Bat" in held(sheets["S"]), sheets["A"].value("hp")) == (
+    assert (
+        "Bat" in held(sheets[id_of("A")]),
+        "Bat" in held(sheets[id_of("S")]),
+        sheets[id_of("A")].value("hp"),
+    ) == (
         gets,
         not gets,
         hp,
@@ -141,29 +145,34 @@ def test_an_encounter_rolls_type_number_and_place():
 def test_a_zombie_s_wound_brings_an_infection_test(rule, infecting):
     rules = {"infection": rule}
     bitten = (
-        play("melee", zombie(rules, strength=5), sheet(rules=rules), [1, die]).sheets["A"]
+        play("melee", zombie(rules, strength=5), sheet(rules=rules), [1, die]).sheets[id_of("A")]
         for die in range(1, 101)
     )
     assert [die for die, victim in enumerate(bitten, 1) if victim.value("infected")] == list(
         infecting
     )
-    assert not play("melee", sheet("B", strength=5), sheet(), [1]).sheets["A"].value("infected")
+    assert (
+        not play("melee", sheet("B", strength=5), sheet(), [1]).sheets[id_of("A")].value("infected")
+    )
 
 
 @pytest.mark.parametrize(("vices", "turns"), [("Loud", 4), ("Hemophiliac", 9)])
 def test_the_infected_turn_on_time_and_a_new_infection_does_not_restart_the_count(vices, turns):
     victim = turns_later(sheet().with_typed("vices", vices).with_condition(Applied("infected")), 2)
-    victim = turns_later(play("infection_test", victim, faces=[1]).sheets["A"], turns - 3)
+    victim = turns_later(play("infection_test", victim, faces=[1]).sheets[id_of("A")], turns - 3)
     assert (victim.value("turning"), turns_later(victim, 1).value("turning")) == (0, 1)
     report = play("turn", victim)
-    assert (report.sheets["A"].value("kind"), SetSide("A", "enemy") in report.happenings) == (
+    assert (
+        report.sheets[id_of("A")].value("kind"),
+        SetSide(id_of("A"), "enemy") in report.happenings,
+    ) == (
         "zombie",
         False,
     )
 
 
 def test_five_kills_bring_a_level_and_points_that_must_be_spent_before_the_next_turn():
-    hero = play("melee", sheet(strength=100, kills=4), zombie(), [1]).sheets["A"]
+    hero = play("melee", sheet(strength=100, kills=4), zombie(), [1]).sheets[id_of("A")]
     assert (hero.value("kills"), hero.value("level"), hero.value("points"), hero.stopped_by) == (
         5,
         2,
@@ -173,7 +182,7 @@ def test_five_kills_bring_a_level_and_points_that_must_be_spent_before_the_next_
     hero = turns_later(hero, 1)
     assert hero.stopped_by
     assert not hero.with_typed("empathy", "10").stopped_by
-    assert play("melee", hero, zombie(hp=0), [1]).sheets["A"].value("kills") == 5
+    assert play("melee", hero, zombie(hp=0), [1]).sheets[id_of("A")].value("kills") == 5
 
 
 def test_every_fifth_level_allows_a_virtue_with_a_vice():
@@ -205,13 +214,13 @@ def test_hunger_takes_ten_a_turn_from_the_ninth_until_a_meal():
     ]
     starving = turns_later(hero, 10)
     assert starving.value("points") == 0
-    fed = play("eat", starving).sheets["A"]
+    fed = play("eat", starving).sheets[id_of("A")]
     assert (fed.value("strength"), held(fed)) == (25, {})
     assert Attempt("eat", fed).unmet() == ["A has no ration."]
 
 
 def test_first_aid_uses_up_its_kit_and_stops_at_the_maximum():
-    patched = play("aid", carrying("First aid kit", hp=45)).sheets["A"]
+    patched = play("aid", carrying("First aid kit", hp=45)).sheets[id_of("A")]
     assert (patched.value("hp"), held(patched)) == (60, {})
 
 

@@ -56,7 +56,7 @@ def secret_changes(gm, rng):
         walls.lock_door(campaign, door.id, rng.random() < 0.5)
 
     def join():
-        if str(joining := who()) not in campaign.fight(scene.id).turns.members:
+        if (joining := who()) not in campaign.fight(scene.id).turns.members:
             fights.join_fight(campaign, scene.id, {joining: rng.randint(1, 30)}, dice())
 
     def measure():

@@ -95,7 +95,7 @@ def move(twin, rng, cup):
 def roll_in_the_tray(twin, rng, cup):
     hero = twin.campaign.sheet(rng.choice(twin.heroes))
     key = rng.choice([key for key, field in hero.specs.items() if field.type == "integer"])
-    roll = TrayRoll(f"d20 + @{key}", int(hero.who.key))
+    roll = TrayRoll(f"d20 + @{key}", hero.who.id)
     tray_rolls.roll_in_tray(twin.campaign, twin.scene.id, roll, cup)
 
 
@@ -247,8 +247,8 @@ def give_true_names_and_marked_text(twin):
                         {**item.stored, prose[0]: item.value(prose[0]) + MARKED}
                         for item in hero.items(key)
                     ]
-                    sheets.set_list(campaign, int(hero.who.key), key, items)
-                hero = campaign.sheet(int(hero.who.key))
+                    sheets.set_list(campaign, hero.who.id, key, items)
+                hero = campaign.sheet(hero.who.id)
 
 
 @pytest.fixture

@@ -76,7 +76,7 @@ def state_in_lab(arena):
 
 
 def advance_those_acting(campaign, scene_id, cup):
-    acting = map(int, campaign.fight(scene_id).turns.current.members)
+    acting = campaign.fight(scene_id).turns.current.members
     able = [each for each in acting if not campaign.sheet(each).stopped_by]
     if able:
         plan = plan_advance(campaign, [campaign.token_of(each, scene_id).id for each in able])

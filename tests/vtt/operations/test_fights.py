@@ -39,7 +39,7 @@ class Fight:
         return self.campaign.sheet(self.ids[name])
 
     def name(self, slot):
-        return self.campaign.get(Character, int(slot.members[0])).name
+        return self.campaign.get(Character, slot.members[0]).name
 
     @property
     def turns(self):

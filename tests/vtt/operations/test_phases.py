@@ -35,7 +35,7 @@ class Brawl:
 
     def now(self):
         slot = self.order.current
-        return f"{self.campaign.sheet(int(slot.members[0])).name}{slot.score}"
+        return f"{self.campaign.sheet(slot.members[0]).name}{slot.score}"
 
     def play(self, steps):
         seen = []

@@ -32,7 +32,7 @@ def test_an_unseen_enemy_leaves_no_row_gap_marker_or_roll(campaign, scene, room,
     tokens.set_hidden(campaign, [lurker.id], secret == "hidden")
     fights.join_fight(campaign, scene.id, {lurker.character_id: None}, dice(10))
     turns.next_turn(campaign, scene.id, dice())
-    assert campaign.fight(scene.id).turns.acts(str(lurker.character_id))
+    assert campaign.fight(scene.id).turns.acts(lurker.character_id)
     actions.resolve_action(
         campaign,
         scene.id,

@@ -199,7 +199,7 @@ class ExchangeGrid(QFrame):
     def _answer(self, line: _FighterLine) -> Answer:
         """Return a row's typed die as the answer to its fighter's first roll."""
         assert self._spec is not None
-        key = first_key(str(line.plan.actor), self._spec.roll)
+        key = first_key(line.plan.actor, self._spec.roll)
         return Answer(key, "", line.die.text().strip(), "table")
 
     def _show_chances(self, chances: list[str]) -> None:
@@ -302,7 +302,7 @@ class ExchangeGrid(QFrame):
         assert self._spec is not None
         thrown = {answer.key: answer.text for answer in self.prompt.answers}
         for line in self.lines:
-            key = first_key(str(line.plan.actor), self._spec.roll)
+            key = first_key(line.plan.actor, self._spec.roll)
             line.die.setText(thrown.get(key, line.die.text()))
 
     def _close_if_outdated(self) -> None:

@@ -6,19 +6,28 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QFrame, QWidget
 
 from ui.kit.popup import ask_text
-from ui.kit.widgets import Label, button, column, empty, growing, icon_button, row
+from ui.kit.widgets import Label, button, column, empty, framed, growing, icon_button, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.operations import timers
-from vtt.queries.timers import Due, fallen_due
-from vtt.text.durations import read_span
+from vtt.queries.timers import Due, fallen_due, idle_turn_seconds
+from vtt.text.durations import read_span, show_span
 
 _SHOWN = 4
 
 
 def _seconds(campaign: Campaign, text: str) -> int:
-    return read_span(text, campaign.game.system.turns.round_seconds)
+    round_seconds = campaign.game.system.turns.round_seconds
+    return read_span(text, round_seconds, idle_turn_seconds(campaign))
+
+
+def _alike(dues: list[Due]) -> list[list[Due]]:
+    """Return the timers in groups that start the same action, such as twelve corpses rising."""
+    groups: dict[str, list[Due]] = {}
+    for due in dues:
+        groups.setdefault(due.action, []).append(due)
+    return list(groups.values())
 
 
 def ask_clock(parent: QWidget, table: LiveCampaign, focus: Focus) -> None:
@@ -32,7 +41,10 @@ def ask_clock(parent: QWidget, table: LiveCampaign, focus: Focus) -> None:
 
 
 class DueList(QFrame):
-    """The timers that have run out, to apply or postpone. It is hidden while there are none."""
+    """The timers that have run out, to apply or postpone, and any wait that has stopped halfway.
+
+    It is hidden while there is neither.
+    """
 
     announced = Signal()  # something new has fallen due
 
@@ -41,13 +53,21 @@ class DueList(QFrame):
         self._table = table
         self._focus = focus
         self.dues: list[Due] = []
+        self._wait = 0
         self.setProperty("role", "alert")
         self._rows = column(spacing=2)
-        apply_all = button("Apply all", lambda: self._apply(self.dues), "option")
+        self._due_heading = framed(
+            row(Label("Due now", "accent"), None, button("Apply all", self._go_on, "option"))
+        )
+        self.stopped = Label(wrap=True)
+        stop = button("Stop here", partial(table.do, timers.drop_wait), "option")
+        self._wait_buttons = framed(row(None, stop, button("Go on", self._go_on, "primary")))
         self.setLayout(
             column(
-                row(Label("Due now", "accent"), None, apply_all),
+                self._due_heading,
                 self._rows,
+                self.stopped,
+                self._wait_buttons,
                 spacing=3,
                 margins=(8, 6),
             )
@@ -60,32 +80,46 @@ class DueList(QFrame):
     def refresh(self) -> None:
         """List what is due now, and announce anything that was not listed before."""
         dues = fallen_due(self._table.campaign)
-        if dues == self.dues:
+        wait = max(0, self._table.campaign.settings.wait)
+        if (dues, wait) == (self.dues, self._wait):
             return
-        news = set(dues) - set(self.dues)
+        has_news = bool(set(dues) - set(self.dues)) or (wait > 0 and wait != self._wait)
         self.dues = dues
-        empty(self._rows)
-        for due in dues[:_SHOWN]:
-            later = icon_button("clock-plus-outline", "Postpone", partial(self._postpone, due))
-            now = icon_button("check", "Apply", partial(self._apply, [due]))
-            self._rows.addLayout(row(growing(Label(due.title, wrap=True)), later, now, spacing=0))
-        if len(dues) > _SHOWN:
-            self._rows.addWidget(Label(f"and {len(dues) - _SHOWN} more", "muted"))
-        self.setVisible(bool(dues))
-        if news:
+        self._wait = wait
+        self._list_dues()
+        self._due_heading.setVisible(bool(dues))
+        self.stopped.say(f"The clock has stopped, with {show_span(wait)} to go." if wait else "")
+        self._wait_buttons.setVisible(wait > 0)
+        self.setVisible(bool(dues or wait))
+        if has_news:
             self.announced.emit()
+
+    def _list_dues(self) -> None:
+        empty(self._rows)
+        groups = _alike(self.dues)
+        for group in groups[:_SHOWN]:
+            more = f", and {len(group) - 1} more alike" if len(group) > 1 else ""
+            title = Label(group[0].title + more, wrap=True)
+            later = icon_button("clock-plus-outline", "Postpone", partial(self._postpone, group))
+            now = icon_button("check", "Apply", partial(self._apply, group))
+            self._rows.addLayout(row(growing(title), later, now, spacing=0))
+        if unlisted := sum(map(len, groups[_SHOWN:])):
+            self._rows.addWidget(Label(f"and {unlisted} more", "muted"))
+
+    def _go_on(self) -> None:
+        self._table.play(partial(timers.go_on, self._table.campaign, self._focus.scene_id))
 
     def _apply(self, dues: list[Due]) -> None:
         self._table.play(
             partial(timers.apply_due, self._table.campaign, self._focus.scene_id, dues)
         )
 
-    def _postpone(self, due: Due) -> None:
+    def _postpone(self, dues: list[Due]) -> None:
         campaign = self._table.campaign
         ask_text(
             self,
             "Postpone by",
             "1 round",
             "Postpone",
-            lambda text: timers.postpone(campaign, due, _seconds(campaign, text)),
+            lambda text: timers.postpone(campaign, dues, _seconds(campaign, text)),
         )

@@ -21,9 +21,10 @@ from ui.kit.widgets import Label, button, column, framed, growing, no_mnemonic, 
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
-from vtt.operations import fights, turns
+from vtt.operations import fights, timers, turns
 from vtt.queries.allowances import cells_left
 from vtt.queries.lengths import show_length
+from vtt.queries.timers import idle_turn_seconds
 from vtt.text.durations import show_clock
 
 
@@ -48,6 +49,7 @@ class InitiativePane(QWidget):
         self.left = Label(role="muted")
         self.group_hint = Label(role="muted", wrap=True)
         self.due = DueList(table, focus)
+        self.idle_turn_button = commands.button("next", "Next turn  (N)", "option")
         self.start_button = commands.button("start", "Start fight", "primary")
         self.next_button = commands.button("next", "Next  (N)", "primary")
         self._turn_buttons = framed(
@@ -62,7 +64,9 @@ class InitiativePane(QWidget):
         if not table.campaign.game.system.turns.exchange:
             exchange.hide()
         head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
-        foot = row(growing(self.clock), self.add_button, self.end_button, spacing=4)
+        foot = row(
+            growing(self.clock), self.idle_turn_button, self.add_button, self.end_button, spacing=4
+        )
         self.setLayout(
             column(
                 head,
@@ -103,11 +107,12 @@ class InitiativePane(QWidget):
                 enabled=lambda: focus.tokens and not focus.fight,
                 menu=menus.COMBAT_TURNS.at(1),
             ),
-            fighting(
+            Command(
                 "next",
                 "Next turn",
-                partial(self._play, turns.next_turn),
+                self._next,
                 ("N",),
+                enabled=lambda: focus.fight or idle_turn_seconds(table.campaign),
                 menu=menus.COMBAT_TURNS.at(2),
             ),
             fighting(
@@ -154,6 +159,8 @@ class InitiativePane(QWidget):
             widget.setVisible(fight is not None)
         for other in (self.start_button, self.start_form):
             other.setVisible(fight is None)
+        has_idle_turns = idle_turn_seconds(self._table.campaign) is not None
+        self.idle_turn_button.setVisible(fight is None and has_idle_turns)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
         self.clock.setText(show_clock(self._table.campaign.settings.clock))
         self.scale.show_count(count_of(self._table, fight))
@@ -181,7 +188,7 @@ class InitiativePane(QWidget):
         token = self._focus.token_of(self._focus.acting)
         if fight is None or token is None:
             return ""
-        used = fight.turns.used_by(str(token.character_id))
+        used = fight.turns.used_by(token.character_id)
         if used is None:
             return ""
         if rules.move is None and sum(rules.allowance.values()) <= 1:
@@ -205,14 +212,15 @@ class InitiativePane(QWidget):
         if (fight := self._focus.fight) is None:
             return []
         members = fight.turns.members
-        return [
-            each for each in self._focus.selected_characters if (str(each) in members) == fighting
-        ]
+        return [each for each in self._focus.selected_characters if (each in members) == fighting]
 
     def _play(self, operation: Callable[[Campaign, int, Cup], object]) -> None:
         """Run an operation on this scene's fight, which may ask for real dice."""
         if self._focus.scene_id is not None:
             self._table.play(partial(operation, self._table.campaign, self._focus.scene_id))
+
+    def _next(self) -> None:
+        self._play(turns.next_turn if self._focus.fight else timers.pass_idle_turn)
 
     def _start(self) -> None:
         totals = self._table.do(lambda _: self.start_form.totals())

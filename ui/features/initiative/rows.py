@@ -64,7 +64,7 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
     rows: dict[int, list[OrderRow]] = {}
     for slot in order.slots:
-        members = tuple(map(int, slot.members))
+        members = slot.members
         standing = [each for each in members if not campaign.sheet(each).out]
         leader = (standing or members)[0]
         if leader in rows:
@@ -74,7 +74,7 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
             leader,
             score=show_number(slot.number) if numbered else "",
             look=table.viewer.look(leader),
-            acting=order.acts(str(leader)),
+            acting=order.acts(leader),
             hidden=hidden.issuperset(members),
             track=_track(order, campaign.sheet(leader), count) if count else None,
         )

@@ -107,7 +107,7 @@ class SheetPane(Pane):
 
     def _display(self, sheet: Sheet) -> None:
         # While switching, the last character's half-typed value is kept but not shown again.
-        if int(sheet.who.key) == self.header.character_id:
+        if sheet.who.id == self.header.character_id:
             for part in self.parts:
                 part.display(sheet)
 

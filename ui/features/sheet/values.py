@@ -78,7 +78,7 @@ class ValuesPart(SheetPart):
 
     def display(self, sheet: Sheet) -> None:
         """Show the values, and mark those that are typed over, altered or against the rules."""
-        if self._sheet and self._sheet.who.key != sheet.who.key:
+        if self._sheet and self._sheet.who.id != sheet.who.id:
             self._refusal = None
         self._sheet = sheet
         found = [(problem.key, problem.message) for problem in sheet.problems()]

@@ -132,7 +132,7 @@ class Clipboard(QObject):
         fighters = []
         for token in (campaign.get(Token, each) for each in token_ids):
             fight = campaign.fight(token.scene_id)
-            if fight and str(token.character_id) in fight.turns.members:
+            if fight and token.character_id in fight.turns.members:
                 fighters.append(campaign.sheet(token.character_id).name)
         placed = send_tokens(campaign, token_ids, scene_id, at, cup)
         self._focus.select(each.id for each in placed)

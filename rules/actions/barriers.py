@@ -1,0 +1,18 @@
+"""What can stand between an actor and a target, and what each kind stops."""
+
+from typing import Literal
+
+# Campaigns save these values. "fence" also stands for a corner that only a shot gets round.
+Barrier = Literal["", "fence", "window", "door", "wall"]
+
+STOP_SHOTS: tuple[Barrier, ...] = ("door", "wall")
+STOP_BLASTS: tuple[Barrier, ...] = ("window", *STOP_SHOTS)
+# What cannot be done from this many cells away is done by hand, and any barrier stops it.
+BEYOND_REACH = 3
+
+NAMES: dict[Barrier, str] = {
+    "fence": "A fence or a corner",
+    "window": "A window",
+    "door": "A shut door",
+    "wall": "A wall",
+}

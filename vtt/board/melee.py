@@ -1,0 +1,32 @@
+"""The conditions that depend on who stands next to whom: holds, and breaking off from melee."""
+
+from rules.sheets.sheet import Sheet
+from vtt.board.board import Board
+from vtt.records import Token
+
+
+def depends_on_neighbours(sheet: Sheet) -> bool:
+    """Return whether a sheet has a condition that a move or another's fall could end."""
+    return bool(sheet.applied) and (sheet.disengaged or any(held.by for held in sheet.applied))
+
+
+def as_neighbours_allow(sheet: Sheet, board: Board, token: Token) -> Sheet:
+    """Return a sheet without what no longer holds where its token stands."""
+    near = board.creatures_in_reach(token)
+    able = {each.character_id for each in near if board.presence(each).can_act}
+    sheet = with_causes_among(sheet, able)
+    if sheet.disengaged and not board.opponents_in_reach(token):
+        condition = sheet.game.system.condition
+        return sheet.with_conditions(
+            held for held in sheet.applied if not condition(held.name).disengages
+        )
+    return sheet
+
+
+def with_causes_among(sheet: Sheet, able: set[int]) -> Sheet:
+    """Return a sheet on which only those characters still cause conditions. The dead have none."""
+    for held in sheet.applied:
+        for cause in held.by:
+            if sheet.out or cause not in able:
+                sheet = sheet.without_cause(held.name, cause)
+    return sheet

@@ -1,0 +1,131 @@
+"""Playing one call of an action, and saving and logging what comes of it."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from msgspec.structs import replace
+
+from rules.actions.cup import Cup, Line
+from rules.actions.report import describe, resolve
+from rules.actions.requests import Outcome, Wait
+from rules.combat.turn_cycle import RunAction
+from rules.sheets.sheet import Sheet
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import show_steps
+from vtt.operations.happenings import carry_out
+from vtt.operations.log import write_log
+from vtt.operations.sheets import save_sheet
+from vtt.queries.corrections import snapshots
+from vtt.queries.lengths import show_length
+from vtt.queries.melee import loosened_sheets
+from vtt.queries.situations import attempt_of, call_on_map
+from vtt.records import ActionCall, Replay, Scene, Token
+from vtt.secrecy.deeds import apparent_attempt, apparent_deed
+from vtt.secrecy.prompts import public_prompts
+from vtt.secrecy.replaying import answers_since
+from vtt.secrecy.retelling import Retelling
+from vtt.secrecy.visibility import is_known, may_tell_of
+
+
+def run_automatic(campaign: Campaign, scene_id: int | None, request: RunAction, cup: Cup) -> None:
+    """Play an action that a turn or a timer starts. It is logged only if something comes of it."""
+    call = ActionCall(request.action, request.character_id, params=dict(request.params or {}))
+    call = call_on_map(campaign, scene_id, call)
+    if request.at is not None:
+        call = replace(call, clock=request.at)
+    if request.idle:
+        call = replace(call, fighting=False)
+    secret = request.secret or campaign.rolls_in_secret
+    apply_action(campaign, scene_id, call, cup, secret, automatic=True)
+
+
+def apply_action(
+    campaign: Campaign,
+    scene_id: int | None,
+    call: ActionCall,
+    cup: Cup,
+    secret: bool,
+    automatic: bool = False,
+    withheld: bool = False,
+    remarks: Iterable[Line] = (),
+) -> Outcome:
+    """Play a call, save what comes of it, and log it for the GM and for the players.
+
+    A `secret` one is not told, and all that it brings is secret too. One that is `withheld` is
+    only not told.
+    """
+    attempt = attempt_of(campaign, call)
+    seen = apparent_deed(campaign, scene_id, call)
+    apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != call else attempt)
+    untold = secret or withheld or attempt.spec.secret
+    public = seen is not None and not untold and may_tell_of(campaign, scene_id, *seen.cast)
+
+    asked_before = len(cup.transcript)
+    with public_prompts(campaign, cup, apparent.play if public else None):
+        report = resolve(attempt, cup)
+    answers = answers_since(cup, asked_before)
+    retelling = Retelling(attempt, report, apparent, answers)
+    secret_for = []
+    if secret or attempt.spec.secret:
+        secret_for = list(report.sheets)
+    elif seen is None:  # the unseen need no secrecy of their own
+        secret_for = [each for each in report.sheets if is_known(campaign, scene_id, each)]
+    sheets = retelling.sheets(secret_for)
+    changes = [
+        line for sheet in sheets.values() for line in describe(campaign.sheet(sheet.who.id), sheet)
+    ]
+    retold = retelling.lines(sheets, automatic)
+
+    before = snapshots(campaign, sheets)
+    for sheet in sheets.values():
+        save_sheet(campaign, sheet, call.clock)
+    made = [
+        token
+        for happening in report.happenings
+        for token in carry_out(campaign, scene_id, happening, secret)
+    ]
+    for sheet in loosened_sheets(campaign):
+        before = snapshots(campaign, [sheet.who.id]) | before
+        changes += _save_untold(campaign, sheet)
+
+    lines = [*report.narrative, *changes]
+    if lines or not automatic:
+        replay = Replay(
+            answers,
+            deed=call,
+            before=before,
+            after=snapshots(campaign, [*before, *(token.character_id for token in made)]),
+            made=tuple(made),
+            waited=sum(each.seconds for each in report.happenings if isinstance(each, Wait)),
+            secret=secret,
+            automatic=automatic,
+            retold=retold,
+        )
+        players_lines = lines if retold is None else retold
+        if automatic and not any(line.public for line in players_lines):
+            public = False
+        lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]
+        write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title)
+    return report.outcome
+
+
+def _save_untold(campaign: Campaign, sheet: Sheet) -> list[Line]:
+    """Save a sheet, and return lines on what has changed that are for the GM alone."""
+    lines = describe(campaign.sheet(sheet.who.id), sheet)
+    save_sheet(campaign, sheet)
+    return [replace(line, public="") for line in lines]
+
+
+def _whereabouts(campaign: Campaign, call: ActionCall, made: list[Token]) -> list[Line]:
+    """Return a line that says where new tokens are, from the actor.
+
+    The map may have ended before the place that was rolled.
+    """
+    if not made or call.target:
+        return []
+    actor = campaign.token_of(call.actor, made[0].scene_id)
+    if actor is None:
+        return []
+    across, down = campaign.get(Scene, actor.scene_id).grid.steps(actor.at, made[0].at)
+    length = partial(show_length, campaign, actor.scene_id)
+    return [Line(f"Placed {show_steps(across, down, length)}")]

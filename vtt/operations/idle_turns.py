@@ -1,0 +1,42 @@
+"""Counting actions outside a fight, so that what happens each turn goes on happening there."""
+
+from collections.abc import Mapping
+
+from msgspec.structs import replace
+
+from rules.actions.cup import Cup
+from rules.combat.order import Used
+from vtt.campaign.campaign import Campaign
+from vtt.operations.log import write_log
+from vtt.operations.timers import pass_idle_turn
+from vtt.operations.turns import play_steps, turn_cycle
+from vtt.queries.timers import idle_turn_end, idle_turn_start, used_of_idle_turn
+from vtt.records import Character
+from vtt.text.durations import show_clock
+
+
+def pay_outside_a_fight(
+    campaign: Campaign, scene_id: int | None, character_id: int, costs: Mapping[str, int], cup: Cup
+) -> None:
+    """Charge an action to a character's turn, after starting a new one if that is used up.
+
+    Where turns go on by the clock, a new one is everybody's, and only a hero can bring it on.
+    """
+    turns = campaign.game.system.turns
+    if not turns.turn_start:
+        return
+    used = used_of_idle_turn(campaign, character_id)
+    is_used_up = used is not None and bool(used.lacks(costs, turns.allowance))
+    with campaign.step("Take a turn") as edit:
+        if idle_turn_end(campaign) is None:
+            if used is None or is_used_up:
+                used = None
+                steps = turn_cycle(campaign).begin_idle_turn(character_id)
+                play_steps(campaign, scene_id, steps, cup)
+        elif is_used_up and campaign.sheet(character_id).who.open:
+            used = None
+            pass_idle_turn(campaign, scene_id, cup)
+            title = f"A new turn: {show_clock(campaign.settings.clock)}"
+            write_log(campaign, title, scene_id=scene_id)
+        paid = (used or Used(idle_turn_start(campaign))).paid(costs)
+        edit.put(replace(campaign.get(Character, character_id), idle_turn=paid))

@@ -1,0 +1,91 @@
+"""The second campaign format: a wait that can stop halfway, and conditions that know their cause.
+
+The turn order also names its members by number, as all other records do.
+"""
+
+import json
+from importlib.resources import files
+
+import sqlalchemy as sa
+from alembic import op
+
+from vtt.store.rewriting import Fields, rewrite
+
+revision = "2"
+down_revision = "1"
+
+# AUDnD kept these in text fields of the sheet: by field, the condition that now holds the id.
+_AUDND_CAUSES = {"grip_by": "grappled", "grasp_by": "grasped", "open_to": "open"}
+# By game and part of its outline, the keys whose work is now done in another way.
+_RETIRED = {
+    "audnd": ("fields", (*_AUDND_CAUSES, "grip_on", "grasp_on")),
+    "outbreak": ("house_rules", ("longest_wait",)),
+}
+
+
+def upgrade() -> None:
+    """Add the new columns, and rewrite what is stored differently."""
+    for name in ("wait", "turns_from"):
+        op.add_column("settings", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
+    op.add_column("characters", sa.Column("idle_turn", sa.JSON))
+    op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
+    rewrite("fights", ("turns",), _number_members)
+
+    shipped = sa.text("SELECT system FROM settings WHERE system_text IS NULL")
+    game = op.get_bind().execute(shipped).scalar()
+    if game in _RETIRED:
+        _retire_keys(game)
+    if game == "audnd":
+        rewrite("characters", ("inputs", "conditions"), _move_causes)
+        rewrite("log", ("replay",), _move_causes_in_snapshots)
+    if game == "outbreak":
+        rewrite("settings", ("house_rules",), _drop_longest_wait)
+
+
+def _number_members(fight: Fields) -> None:
+    for slot in fight["turns"]["slots"]:
+        slot["members"] = [int(member) for member in slot["members"]]
+
+
+def _retire_keys(game: str) -> None:
+    """Take keys out of the campaign's outline of its game, or it would report them as lost."""
+    connection = op.get_bind()
+    key = f"outline of {game}"
+    kept = connection.execute(sa.text("SELECT value FROM memory WHERE key = :key"), {"key": key})
+    if text := kept.scalar():
+        outline = json.loads(text)
+    else:
+        outline = json.loads((files("resources") / "first_outlines.json").read_bytes())[game]
+    part, keys = _RETIRED[game]
+    for retired in keys:
+        outline[part].pop(retired, None)
+    keep = sa.text("INSERT OR REPLACE INTO memory (key, value) VALUES (:key, :value)")
+    connection.execute(keep, {"key": key, "value": json.dumps(outline)})
+
+
+def _move_causes(character: Fields) -> None:
+    """Move the ids of holders and the like from an AUDnD sheet into its conditions."""
+    inputs = character["inputs"]
+    conditions = {held["name"]: held for held in character["conditions"]}
+    for field, name in _AUDND_CAUSES.items():
+        other = str(inputs.pop(field, ""))
+        # A grip that the GM had taken off by hand left its holder's id behind.
+        if other.isdecimal() and (name != "grappled" or name in conditions):
+            conditions.setdefault(name, {"name": name})["by"] = [int(other)]
+    character["conditions"] = list(conditions.values())
+    inputs.pop("grip_on", None)
+    inputs.pop("grasp_on", None)
+    # How someone last died is now forgotten when they stand up.
+    if "rising" not in conditions:
+        inputs.pop("shot_in_head", None)
+        inputs.pop("died_twice", None)
+
+
+def _move_causes_in_snapshots(entry: Fields) -> None:
+    if replay := entry["replay"]:
+        for snapshot in (*replay["before"].values(), *replay["after"].values()):
+            _move_causes(snapshot)
+
+
+def _drop_longest_wait(settings: Fields) -> None:
+    settings["house_rules"].pop("longest_wait", None)
