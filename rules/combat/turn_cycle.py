@@ -111,7 +111,7 @@ class TurnCycle:
             following = yield from self._end_turn(order, leaving)
             if following is None:
                 return False
-            order, lost = yield from self._begin_turn(order, following)
+            order, lost = yield from self._begin_turn(order, following, leaving)
             if not lost:
                 return True
         raise Refusal(f"Conditions take everyone’s turns, {_MOST_LOST} in a row. Remove one.")
@@ -208,7 +208,9 @@ class TurnCycle:
             yield from self._run_down(character_id)
         return self._kind.for_next_round(order, self._state.sheet).stepped(1, takes_turns)
 
-    def _begin_turn(self, before: Order, order: Order) -> TurnSteps[tuple[Order, bool]]:
+    def _begin_turn(
+        self, before: Order, order: Order, leaving: Collection[int]
+    ) -> TurnSteps[tuple[Order, bool]]:
         """Begin the turn that `order` is at. Return the order then, and whether it is lost."""
         slot = order.current
         assert slot is not None
@@ -228,9 +230,11 @@ class TurnCycle:
         for sheet in losing:
             yield from self._lose_turn(sheet.who.id)
         lost = losing[0].taking_turns[0].name if losing else ""
-        return (yield from self._skip_the_helpless(order, lost))
+        return (yield from self._skip_the_helpless(order, lost, leaving))
 
-    def _skip_the_helpless(self, order: Order, lost: str) -> TurnSteps[tuple[Order, bool]]:
+    def _skip_the_helpless(
+        self, order: Order, lost: str, leaving: Collection[int]
+    ) -> TurnSteps[tuple[Order, bool]]:
         """Have those who can do nothing sit the turn out. Return the order, and if it is lost.
 
         Once nobody at all can act, none is skipped, or one key would bleed them all to death.
@@ -239,7 +243,8 @@ class TurnCycle:
         assert slot is not None
         able = (each for each in slot.members if not slot.used_by(each, order.round).lost)
         helpless = [each for each in map(self._state.sheet, able) if each.is_helpless]
-        if helpless and all(self._state.sheet(each).is_helpless for each in order.members):
+        staying = (each for each in order.members if each not in leaving)
+        if helpless and all(self._state.sheet(each).is_helpless for each in staying):
             return order, False
         helpless = [each for each in helpless if not each.out]
         marked = _sitting_out(slot, helpless, order.round)

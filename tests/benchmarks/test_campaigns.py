@@ -45,8 +45,8 @@ def long_campaign(path, times):
         characters.set_alias(campaign, [foes[0].character_id], "Shadow")
         everyone = {each.character_id: 5 for each in campaign.tokens(scene.id)}
         fights.join_fight(campaign, scene.id, everyone, cup := Cup(Random(1).choice))
-        deed = ActionCall("attack", hero.character_id, foes[1].character_id)
-        actions.resolve_action(campaign, scene.id, deed, cup)
+        call = ActionCall("attack", hero.character_id, foes[1].character_id)
+        actions.resolve_action(campaign, scene.id, call, cup)
         entry = next(each for each in campaign.newest(LogEntry, 5) if each.replay)
         for night in range(100 * times):
             with campaign.step("Fill") as edit:

@@ -34,7 +34,7 @@ def say(word):
 
 
 def play(window, work, rng, folder):
-    campaign = window.table.campaign
+    campaign = window.live.campaign
     campaign.listeners.append(lambda _: say(state_of(campaign)))
     say(state_of(campaign))
 
@@ -45,7 +45,7 @@ def play(window, work, rng, folder):
             edit = rng.choice(
                 [Campaign.undo, Campaign.redo, *[lambda c: random_operation(c, rng)] * 8]
             )
-            window.table.do(edit)
+            window.live.do(edit)
         elif not any(not job.over for job in jobs if "Reading" in job.label):
             files = sorted(folder.glob("maps/*"))
             window.findChild(Importer).import_files(rng.sample(files, len(files)))

@@ -35,7 +35,7 @@ class Gm:
     def __init__(self, window, qtbot):
         self.window, self.qtbot = window, qtbot
         self.campaign, self.canvas, self.card = (
-            window.table.campaign,
+            window.live.campaign,
             window.canvas,
             window.stage.card,
         )

@@ -89,7 +89,7 @@ class Twin:
         """Runs a job through the window's prompt. Both tables get the same dice for a question."""
         prompt = self.window.stage.prompt
         start = len(self.asked)
-        self.window.table.play(job)
+        self.window.live.play(job)
         while waiting := prompt.waiting:
             if ask := self.players.picture.view.ask:
                 self.asked.append(ask)
@@ -148,7 +148,7 @@ class Twin:
     def told(self, folder):
         """All that the players get, but for the pixels of their screen."""
         self.gm.settle()
-        view = self.window.table.teller.view(self.scene.id)
+        view = self.window.live.players_views.view(self.scene.id)
         export_png(view, self.gm.canvas.backdrop.art, folder / "map.png", 64)
         print_sheets(self.campaign, known_heroes(self.campaign), folder / "sheets.pdf", "a4")
         with closing(pypdfium2.PdfDocument(folder / "sheets.pdf")) as pdf:

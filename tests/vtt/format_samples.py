@@ -86,10 +86,10 @@ def fight(campaign, cup):
     fights.join_fight(campaign, scene.id, everyone, cup)
     turns.next_turn(campaign, scene.id, cup)
     attack = next(k for k, a in campaign.game.system.actions.items() if a.target == "required")
-    deed = call_on_map(
+    call = call_on_map(
         campaign, scene.id, ActionCall(attack, hero.character_id, foes[0].character_id)
     )
-    actions.resolve_action(campaign, scene.id, deed, cup)
+    actions.resolve_action(campaign, scene.id, call, cup)
     return scene, hero, foes
 
 

@@ -20,9 +20,9 @@ class Drops(QObject):
     note_dropped = Signal(int, QPointF)
     files_dropped = Signal(list, QPointF)
 
-    def __init__(self, table: LiveCampaign, view: MapView) -> None:
+    def __init__(self, live: LiveCampaign, view: MapView) -> None:
         super().__init__(view)
-        self._table = table
+        self._live = live
         self._view = view
         view.setAcceptDrops(True)
         view.viewport().installEventFilter(self)
@@ -45,8 +45,8 @@ class Drops(QObject):
         item = mime.unpacked(data, mime.ITEM)
         if piece and item:
             giver, key, place = item
-            taker = self._table.campaign.get(Token, piece.id).character_id
-            self._table.do(give_item, giver, key, place, taker)
+            taker = self._live.campaign.get(Token, piece.id).character_id
+            self._live.do(give_item, giver, key, place, taker)
         elif character_id := mime.unpacked(data, mime.CHARACTER):
             self.character_dropped.emit(character_id, position)
         elif note_id := mime.unpacked(data, mime.NOTE):

@@ -35,9 +35,9 @@ class GmCanvas(ToolView):
 
     tool_changed = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, art: MapArt) -> None:
         super().__init__(art)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._trial_grid: Grid | None = None
         self._grid_lit = False
@@ -45,8 +45,8 @@ class GmCanvas(ToolView):
         self.previewing = False
         self._drawn_banner = ""
         self._painted_fog: tuple[FogTile, ...] = ()
-        self.guides = Guides(table, focus, self)
-        self.drops = Drops(table, self)
+        self.guides = Guides(live, focus, self)
+        self.drops = Drops(live, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
         self.setAccessibleName("Map")
         focus.scene_changed.connect(self._show_scene)
@@ -55,11 +55,11 @@ class GmCanvas(ToolView):
         focus.marks.changed.connect(self._mark_changed)
         focus.map_wanted.connect(self.setFocus)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))
-        table.tokens_changed.connect(self._tokens_changed)
-        table.characters_changed.connect(self._characters_changed)
-        table.fight_changed.connect(self._show_pieces)
-        table.settings_changed.connect(self._show_pieces)
-        table.changed.connect(self._show_backdrop)
+        live.tokens_changed.connect(self._tokens_changed)
+        live.characters_changed.connect(self._characters_changed)
+        live.fight_changed.connect(self._show_pieces)
+        live.settings_changed.connect(self._show_pieces)
+        live.changed.connect(self._show_backdrop)
         self._show_scene()
 
     def update_around(self, part: QRectF, pixels: int) -> None:
@@ -96,10 +96,10 @@ class GmCanvas(ToolView):
 
     def keep_camera(self) -> None:
         """Remember where the GM is looking on this scene."""
-        if self._table.campaign.maybe(Scene, self.scene_id) and self.scene_id is not None:
+        if self._live.campaign.maybe(Scene, self.scene_id) and self.scene_id is not None:
             box = self.camera
             with suppress(Refusal):  # not worth a message
-                self._table.campaign.bookmarks.keep_camera(
+                self._live.campaign.bookmarks.keep_camera(
                     self.scene_id, [box.x(), box.y(), box.width(), box.height()]
                 )
 
@@ -108,7 +108,7 @@ class GmCanvas(ToolView):
         self.keep_camera()
         self.scene_id = self._focus.scene_id
         self._show_backdrop()
-        bookmarks = self._table.campaign.bookmarks
+        bookmarks = self._live.campaign.bookmarks
         box = None if self.scene_id is None else bookmarks.camera(self.scene_id)
         self.frame(QRectF(*box) if box else None)
         self._show_pieces()
@@ -122,29 +122,29 @@ class GmCanvas(ToolView):
             self._painted_fog = ()
             self.show_content(MapContent())
             return
-        viewer = self._table.viewer
-        ground = viewer.ground(scene)
+        views = self._live.gm_views
+        ground = views.ground(scene)
         grid = self._trial_grid
         if grid is None and (self._grid_lit or self.tool.shows_grid):
             grid = msgspec.structs.replace(scene.grid, drawn=True)
         if grid:
             ground = replace(ground, grid=grid)
         if token := self.previewed:
-            cover, seen = viewer.preview(token)
+            cover, seen = views.preview(token)
             darkest = _PREVIEW_FOG
             self.pieces.fade_all_but(seen)
         else:
-            cover = viewer.lighting(scene) if self.tool.shows_light else viewer.cover(scene)
+            cover = views.lighting(scene) if self.tool.shows_light else views.cover(scene)
             darkest = 0 if self._grid_lit else self.tool.fog
             if darkest != self.backdrop.content.darkest:
                 self.pieces.fade_all_but(None)
-        lines = gm_lines(self._table.campaign, scene.id, self.tool.shows_walls)
+        lines = gm_lines(self._live.campaign, scene.id, self.tool.shows_walls)
         self.show_content(MapContent(ground, cover, lines, darkest, bright_grid=grid is not None))
         self._show_overlays(scene)
 
     def _show_overlays(self, scene: Scene) -> None:
         """Repaint if the banner has changed, or the fog by hand, which is drawn as stripes."""
-        tiles = self._table.campaign.find(FogTile, scene_id=scene.id) if scene.sight else ()
+        tiles = self._live.campaign.find(FogTile, scene_id=scene.id) if scene.sight else ()
         painted_fog = tuple(each for each in tiles if has_hand(each.states))
         banner = self._banner(scene)
         if (banner, painted_fog) != (self._drawn_banner, self._painted_fog):
@@ -153,7 +153,7 @@ class GmCanvas(ToolView):
             self.viewport().update()
 
     def _banner(self, scene: Scene) -> str:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if self.tool.banner:
             return self.tool.banner
         if token := self.previewed:
@@ -194,19 +194,19 @@ class GmCanvas(ToolView):
             self.preview_sight(bool(self._focus.selected))
 
     def _show_pieces(self) -> None:
-        self.pieces.show_only(map(self._table.viewer.piece, self._focus.tokens))
+        self.pieces.show_only(map(self._live.gm_views.piece, self._focus.tokens))
 
     def _tokens_changed(self, token_ids: set[int]) -> None:
-        tokens = (self._table.campaign.maybe(Token, token_id) for token_id in token_ids)
+        tokens = (self._live.campaign.maybe(Token, token_id) for token_id in token_ids)
         here = [token for token in tokens if token and token.scene_id == self.scene_id]
         self.pieces.remove(token_ids - {token.id for token in here})
-        self.pieces.put(map(self._table.viewer.piece, here))
+        self.pieces.put(map(self._live.gm_views.piece, here))
         if self._focus.aim:
             self.viewport().update()
 
     def _characters_changed(self, character_ids: set[int]) -> None:
         changed = (token for token in self._focus.tokens if token.character_id in character_ids)
-        self.pieces.put(map(self._table.viewer.piece, changed))
+        self.pieces.put(map(self._live.gm_views.piece, changed))
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)

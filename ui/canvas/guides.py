@@ -18,14 +18,14 @@ class Guides(QObject):
 
     spoiled = Signal(QRectF)
 
-    def __init__(self, table: LiveCampaign, focus: Focus, parent: QObject) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, parent: QObject) -> None:
         super().__init__(parent)
-        self._table = table
+        self._live = live
         self._focus = focus
         self.shows_reach = True
         self.reach: Reach | None = None  # of the one selected token, in a fight
         self._region = QPainterPath()
-        for signal in (table.changed, focus.selection_changed):
+        for signal in (live.changed, focus.selection_changed):
             signal.connect(self._find_reach)
         self._find_reach()
 
@@ -33,11 +33,11 @@ class Guides(QObject):
         """Show or hide where the selected token can move, and say so."""
         self.shows_reach = not self.shows_reach
         self._find_reach()
-        if self._table.campaign.game.system.turns.move is None:
-            self._table.said.emit("This game does not limit moves, so there is no reach to show.")
+        if self._live.campaign.game.system.turns.move is None:
+            self._live.said.emit("This game does not limit moves, so there is no reach to show.")
         else:
             on = "In a fight, the selected token shows where it can move."
-            self._table.said.emit(
+            self._live.said.emit(
                 on if self.shows_reach else "Reach is off. Shift+M shows it again."
             )
 
@@ -67,15 +67,15 @@ class Guides(QObject):
         if line.length() > 2 * radius:
             gap = radius / line.length()
             painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
-        action = self._table.campaign.game.system.actions.get(aim.action or "")
+        action = self._live.campaign.game.system.actions.get(aim.action or "")
         if action and action.area and action.area.radius and action.area.struck and not aim.also:
-            cells = float(action.area.radius.number(self._table.campaign.sheet(aim.actor)))
+            cells = float(action.area.radius.number(self._live.campaign.sheet(aim.actor)))
             _use_dashed_pen(painter, theme.BAD)
             painter.setBrush(QColor(234, 101, 96, 50))
             painter.drawPath(_blast_outline(scene.grid, target, min(cells, 40)))
 
     def _find_reach(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         chosen = self._focus.selected_tokens
         cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
         self.reach = (

@@ -33,9 +33,9 @@ class DicePrompt(QFrame):
     finished = Signal()
     closed = Signal()  # after it was open, whether finished or not
 
-    def __init__(self, table: LiveCampaign) -> None:
+    def __init__(self, live: LiveCampaign) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._job: RollingJob | None = None
         self._cup = Cup()
         self.waiting: Waiting | None = None
@@ -62,7 +62,7 @@ class DicePrompt(QFrame):
 
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
         """Return a cup that asks for the dice of whoever rolls real ones, or for all dice."""
-        usual = partial(rolls_real_dice, self._table.campaign)
+        usual = partial(rolls_real_dice, self._live.campaign)
         return Cup(real=lambda who: all_real or usual(who), known=known, asks_choices=True)
 
     def run(self, job: RollingJob, cup: Cup | None = None, take_focus: bool = True) -> None:
@@ -77,7 +77,7 @@ class DicePrompt(QFrame):
         self._job = None
         self.waiting = None
         if was_open:
-            self._table.awaited.emit(None)
+            self._live.awaited.emit(None)
             self.closed.emit()  # while still shown, or Qt would first pass the focus on by itself
         self.hide()
 
@@ -93,7 +93,7 @@ class DicePrompt(QFrame):
             self._ask(waiting, take_focus)
         except Refusal as refusal:
             self.cancel()
-            self._table.refused.emit(str(refusal))
+            self._live.refused.emit(str(refusal))
         else:
             self.cancel()
             self.finished.emit()
@@ -114,7 +114,7 @@ class DicePrompt(QFrame):
         self.entry.clear()
         self._echo_answer("")
         self._dice_row.setHidden(bool(options))
-        self._table.awaited.emit(waiting)
+        self._live.awaited.emit(waiting)
         self.opened.emit()
         self.show()
         if take_focus:

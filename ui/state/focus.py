@@ -39,18 +39,18 @@ class Focus(QObject):
     freeze_wanted = Signal()  # an edit is about to show the players too much of this scene
     record_wanted = Signal(object)  # a note or a table
 
-    def __init__(self, table: LiveCampaign) -> None:
-        super().__init__(table)
-        self._table = table
-        self._campaign = table.campaign
+    def __init__(self, live: LiveCampaign) -> None:
+        super().__init__(live)
+        self._live = live
+        self._campaign = live.campaign
         scene = self._campaign.current_scene()
         self.scene_id = scene.id if scene else None
         self.selected: tuple[int, ...] = ()  # tokens
         self.character_id: int | None = None  # whose sheet is open
         self.aim: Aim | None = None
         self.marks = Marks(self)
-        table.changing.connect(self._drop_what_is_gone)
-        table.changed.connect(self._follow_turn)
+        live.changing.connect(self._drop_what_is_gone)
+        live.changed.connect(self._follow_turn)
         self._turn: tuple[int, int | None] | None = None
         self._follow_turn()
 
@@ -151,7 +151,7 @@ class Focus(QObject):
             actor = self.acting or alone
         others = [each for each in targets if each != actor]
         if actor is None or not others:
-            self._table.refused.emit("Select who acts first, then draw the area over the targets.")
+            self._live.refused.emit("Select who acts first, then draw the area over the targets.")
         else:
             self.take_aim(Aim(actor, others[0], also=tuple(others[1:])))
 

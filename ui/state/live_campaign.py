@@ -45,8 +45,8 @@ class LiveCampaign(QObject):
     def __init__(self, campaign: Campaign, parent: QObject) -> None:
         super().__init__(parent)
         self.campaign = campaign
-        self.viewer = GmViewBuilder(campaign)
-        self.teller = PlayersViewBuilder(self.viewer)
+        self.gm_views = GmViewBuilder(campaign)
+        self.players_views = PlayersViewBuilder(self.gm_views)
         self._system = campaign.settings.system, campaign.settings.system_text
         campaign.listeners.append(self._relay)
 

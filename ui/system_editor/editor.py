@@ -43,10 +43,10 @@ class SystemEditor(QDialog):
     Its text stays in the campaign as a draft until it is used.
     """
 
-    def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table = table
-        campaign = table.campaign
+        self._live = live
+        campaign = live.campaign
         self._worker = Worker(self)
         self._playing = ""  # the text that the trial runs
         self._added_key = ""  # the key of a snippet just added, to try if it is an action
@@ -98,15 +98,15 @@ class SystemEditor(QDialog):
 
     def _own_text(self) -> str:
         """Return the campaign's rules if they can be edited, or else the freeform game's."""
-        settings = self._table.campaign.settings
+        settings = self._live.campaign.settings
         editable = settings.system_text or settings.system in starting_points()
-        return self._table.campaign.system_text if editable else system_text("freeform")
+        return self._live.campaign.system_text if editable else system_text("freeform")
 
     def _keep_draft(self) -> None:
         text = self.source.toPlainText()
         draft = "" if text == self._own_text() else text
         with suppress(Refusal):  # a read-only campaign's rules can still be tried
-            self._table.campaign.bookmarks.keep_system_draft(draft)
+            self._live.campaign.bookmarks.keep_system_draft(draft)
 
     def _show_checked(self, text: str, mistakes: list[Mistake]) -> None:
         """Show what checking a text found, and try the text out if that was nothing."""
@@ -128,7 +128,7 @@ class SystemEditor(QDialog):
         self.source.mark(each.line for each in mistakes)
 
     def _status_of(self, text: str) -> str:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if campaign.rules_trouble:
             return "The campaign’s rules are off until you use a text with no mistakes."
         if text == campaign.system_text:
@@ -183,12 +183,12 @@ class SystemEditor(QDialog):
 
     def _use_in_campaign(self) -> None:
         try:
-            news = change_system(self._table.campaign, self.source.toPlainText())
+            news = change_system(self._live.campaign, self.source.toPlainText())
         except Refusal as refusal:
             self._show_refusal(refusal)
             return
         sentences = "The campaign now plays these rules.", news, "Ctrl+Z takes that back."
-        self._table.said.emit(" ".join(filter(None, sentences)))
+        self._live.said.emit(" ".join(filter(None, sentences)))
         self.close()
 
     def _finish(self) -> None:

@@ -65,11 +65,11 @@ class TryOut(QWidget):
     def _build_panes(self, system: System, tab: int) -> None:
         parts = row()
         holder = framed(parts)
-        table = LiveCampaign(self._campaign, holder)
-        focus = Focus(table)
+        live = LiveCampaign(self._campaign, holder)
+        focus = Focus(live)
         self.focus = focus
-        self.sheet = SheetPane(table, focus)
-        self.card = ActionCard(table, focus)
+        self.sheet = SheetPane(live, focus)
+        self.card = ActionCard(live, focus)
         self.sheet.setFeatures(SheetPane.DockWidgetFeature.NoDockWidgetFeatures)
         self.sheet.tabs.setCurrentIndex(tab)
         self.sheet.setFixedWidth(310)
@@ -82,9 +82,9 @@ class TryOut(QWidget):
         parts.addWidget(self.sheet)
         parts.addWidget(scrolled(column(self.actions_box, self.card, self.outcome, None)))
         self._parts.addWidget(holder)
-        for signal in (table.said, table.refused):
+        for signal in (live.said, live.refused):
             signal.connect(self.outcome.setText)
-        table.log_changed.connect(self._show_log)
+        live.log_changed.connect(self._show_log)
         self.actions_box.activated.connect(lambda: self.try_action(self.actions_box.currentData()))
 
     def try_action(self, key: str) -> None:

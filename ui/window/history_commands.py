@@ -15,9 +15,9 @@ from vtt.store.editing import Notice
 class HistoryStatus(Label):
     """The status bar's word on saving and on what undo would take back. It adds both commands."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__(role="muted")
-        self._table = table
+        self._live = live
         self._focus = focus
         self._troubled = False
         self.setMaximumWidth(420)
@@ -40,10 +40,10 @@ class HistoryStatus(Label):
                 menu=menus.EDIT_HISTORY.at(2),
             ),
         )
-        table.changing.connect(self._refresh)
+        live.changing.connect(self._refresh)
 
     def _refresh(self) -> None:
-        history = self._table.campaign.history
+        history = self._live.campaign.history
         self._step_to_undo = history.next(undone=False)
         self._step_to_redo = history.next(undone=True)
         saved = (
@@ -58,9 +58,9 @@ class HistoryStatus(Label):
         self._refresh()
 
     def _undo_or_redo(self, back: bool) -> None:
-        if notice := self._table.do(Campaign.undo if back else Campaign.redo):
+        if notice := self._live.do(Campaign.undo if back else Campaign.redo):
             verb = "Undid" if back else "Redid"
-            self._table.said.emit(f"{verb} “{notice.label}”")
+            self._live.said.emit(f"{verb} “{notice.label}”")
             self._show_changed_scene(notice)
 
     def _show_changed_scene(self, notice: Notice) -> None:
@@ -72,6 +72,6 @@ class HistoryStatus(Label):
         for record in (change.record for change in notice.changes):
             if isinstance(record, OnScene) and not isinstance(record, Fight | Pin):
                 touched.add(record.scene_id)
-        present = [each for each in touched if self._table.campaign.maybe(Scene, each)]
+        present = [each for each in touched if self._live.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:
             self._focus.show_scene(present[0])

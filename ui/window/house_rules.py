@@ -16,10 +16,10 @@ class HouseRules(QDialog):
     It is not modal, and each change is saved as it is made: sheets follow while it is open.
     """
 
-    def __init__(self, table: LiveCampaign, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table = table
-        system = table.campaign.game.system
+        self._live = live
+        system = live.campaign.game.system
         self.setWindowTitle(window_title(f"House rules for {system.name}"))
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.resize(560, min(560, 130 + 70 * len(system.house_rules)))
@@ -37,16 +37,16 @@ class HouseRules(QDialog):
         )
         self.form.typed.connect(self._save_rule)
         self.finished.connect(self.form.commit)
-        table.settings_changed.connect(self._refresh)
+        live.settings_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
-        self.form.display(self._table.campaign.game.rules)
+        self.form.display(self._live.campaign.game.rules)
 
     def _save_rule(self, key: str, text: str) -> None:
         self._problem.clear()
         try:
-            set_house_rule(self._table.campaign, key, text)
+            set_house_rule(self._live.campaign, key, text)
         except Refusal as refusal:
             self._problem.setText(str(refusal))
         self._refresh()

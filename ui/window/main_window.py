@@ -48,22 +48,22 @@ class MainWindow(QMainWindow):
         self, campaign: Campaign, preferences: Preferences, file_commands: Iterable[Command]
     ) -> None:
         super().__init__()
-        self.table = LiveCampaign(campaign, self)
-        self.focus = Focus(self.table)
+        self.live = LiveCampaign(campaign, self)
+        self.focus = Focus(self.live)
         self.commands = Commands(self)
         self.commands.add(*file_commands, *self._own_commands())
-        history = HistoryStatus(self.table, self.focus, self.commands)
+        history = HistoryStatus(self.live, self.focus, self.commands)
         art = MapArt(campaign.pictures.read_apart, self)
-        self.canvas = GmCanvas(self.table, self.focus, art)
+        self.canvas = GmCanvas(self.live, self.focus, art)
         self.context = self._make_context(preferences)
         self.alerts = AlertBar(self.commands)
         self.context.map_area.add_bar(self.alerts)
         self._add_rules_warning()
-        self.saving = Saving(self.table, self.commands, self.alerts)
+        self.saving = Saving(self.live, self.commands, self.alerts)
 
         install_features(self.context)
 
-        self.unsaved = UnsavedWork(self.table, self.context.pending_edits, self.saving, self.alerts)
+        self.unsaved = UnsavedWork(self.live, self.context.pending_edits, self.saving, self.alerts)
         self.unsaved.troubled.connect(history.show_trouble)
         self.saving.moved.connect(self._show_title)
         self.setCentralWidget(self.context.map_area.assemble(self.context.overlays))
@@ -96,14 +96,14 @@ class MainWindow(QMainWindow):
     def _make_context(self, preferences: Preferences) -> FeatureContext:
         return FeatureContext(
             window=self,
-            table=self.table,
+            live=self.live,
             focus=self.focus,
             canvas=self.canvas,
             preferences=preferences,
             commands=self.commands,
             docks=Docks(self, preferences),
             map_area=MapArea(),
-            overlays=MapOverlays(self.table, self.focus, self.canvas),
+            overlays=MapOverlays(self.live, self.focus, self.canvas),
             pending_edits=PendingEdits(self),
             requests=Requests(self),
             events=WindowEvents(self),
@@ -156,7 +156,7 @@ class MainWindow(QMainWindow):
         """Add the bar that says why the game's rules are off, which no other alert replaces."""
         warning = AlertBar(self.commands)
         self.context.map_area.add_bar(warning)
-        if trouble := self.table.campaign.rules_trouble:
+        if trouble := self.live.campaign.rules_trouble:
             warning.say(f"This campaign is open with its rules off. {trouble}", "own_game")
 
     def _build_menu_bar(self) -> None:
@@ -178,15 +178,15 @@ class MainWindow(QMainWindow):
 
     def _watch_map_pictures(self, art: MapArt) -> None:
         """Tell of the work on maps' pictures, and retry a broken one that may now be whole."""
-        art.started.connect(self.table.started)
+        art.started.connect(self.live.started)
         art.started.connect(self.commands.refresh)
-        art.failed.connect(self.table.refused)
+        art.failed.connect(self.live.refused)
         self.saving.moved.connect(lambda: art.try_again(set(art.broken)))
-        self.table.changing.connect(lambda notice: art.try_again(_pictures_added(notice)))
+        self.live.changing.connect(lambda notice: art.try_again(_pictures_added(notice)))
 
     def _keep_commands_current(self) -> None:
         for signal in (
-            self.table.changed,
+            self.live.changed,
             self.focus.scene_changed,
             self.focus.selection_changed,
             self.focus.character_changed,
@@ -197,8 +197,8 @@ class MainWindow(QMainWindow):
 
     def _show_title(self) -> None:
         """Show the campaign's name, and its file's if that differs, as a restored backup's does."""
-        title = self.table.campaign.settings.name
-        path = self.table.campaign.path
+        title = self.live.campaign.settings.name
+        path = self.live.campaign.path
         if path.stem != file_stem(title):
             title += f" · {path.name}"
         self.setWindowTitle(window_title(f"{title} · Lantern Table"))
@@ -208,14 +208,14 @@ class MainWindow(QMainWindow):
             self.close()
 
     def _open_house_rules(self) -> None:
-        self.context.show_dialog(HouseRules, partial(HouseRules, self.table, self))
+        self.context.show_dialog(HouseRules, partial(HouseRules, self.live, self))
 
     def _open_system_editor(self) -> None:
-        make = partial(SystemEditor, self.table, self)
+        make = partial(SystemEditor, self.live, self)
         self.context.show_dialog(SystemEditor, make, undoable=False)
 
     def _open_palette(self) -> None:
-        records = campaign_entries(self.table.campaign, self.focus)
+        records = campaign_entries(self.live.campaign, self.focus)
         Palette(self, [*command_entries(self.commands), *records])
 
 

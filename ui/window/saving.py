@@ -25,11 +25,11 @@ class Saving(QObject):
     troubled = Signal(bool)  # whether the file cannot be written
     _rescued = Signal(str)
 
-    def __init__(self, table: LiveCampaign, commands: Commands, alerts: AlertBar) -> None:
+    def __init__(self, live: LiveCampaign, commands: Commands, alerts: AlertBar) -> None:
         super().__init__(alerts)
-        self._table = table
+        self._live = live
         self._alerts = alerts
-        self._recovery = table.campaign.keep()
+        self._recovery = live.campaign.keep()
         self._worker = Worker(self)
         # The last of each that was told, so that none is told twice.
         self._trouble = ""
@@ -103,11 +103,11 @@ class Saving(QObject):
         if self._recovery.trouble:
             self.warn()
         else:
-            self._table.said.emit("Saved already: every change is saved as you make it.")
+            self._live.said.emit("Saved already: every change is saved as you make it.")
 
     def _save_copy(self) -> None:
         """Ask for a free name and copy the campaign there. If it is in trouble, go on there."""
-        name = f"{self._table.campaign.path.stem} {time.strftime('%Y-%m-%d')}"
+        name = f"{self._live.campaign.path.stem} {time.strftime('%Y-%m-%d')}"
         title = "Save a copy"
         while path := ask_where_to_save(self._alerts.window(), name, SUFFIX[1:], title):
             if not path.exists():
@@ -128,24 +128,24 @@ class Saving(QObject):
 
         def failed(refusal: Refusal) -> None:
             self.attend()
-            if isinstance(refusal, Damaged) and self._table.campaign.path != source:
+            if isinstance(refusal, Damaged) and self._live.campaign.path != source:
                 self._copy_to(path)  # from the rescued campaign
             else:
-                self._table.refuse(refusal)
+                self._live.refuse(refusal)
 
-        source = self._table.campaign.path
+        source = self._live.campaign.path
         job = Job(f"Saving {path.name}")
-        self._table.started.emit(job)
+        self._live.started.emit(job)
         done = f"Saved a copy as {path}."
-        self._worker.run(copy, lambda _: self._table.said.emit(done), failed)
+        self._worker.run(copy, lambda _: self._live.said.emit(done), failed)
 
     def _go_on_in(self, path: Path) -> None:
         """Move play to a new file."""
         try:
             self._recovery.go_on_in(path)
         except Refusal as refusal:
-            self._table.refuse(refusal)
+            self._live.refuse(refusal)
         else:
             self.attend()
-            self._table.said.emit(f"Your game goes on in {path}.")
+            self._live.said.emit(f"Your game goes on in {path}.")
             self.moved.emit()

@@ -59,11 +59,11 @@ class Shell(QObject):
     def open(self, path: Path) -> None:
         """Go over to another campaign. If it cannot be opened, the one in play carries on."""
         assert self.window is not None
-        if path.resolve() == self.window.table.campaign.path.resolve():
+        if path.resolve() == self.window.live.campaign.path.resolve():
             return
         if self._may_leave():
             self._failed_path = path
-            if self.window.table.do(lambda _: self.show(open_campaign(path))):
+            if self.window.live.do(lambda _: self.show(open_campaign(path))):
                 self._failed_path = None
 
     def show(self, campaign: Campaign) -> MainWindow:
@@ -84,7 +84,7 @@ class Shell(QObject):
         file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
         window.closed.connect(partial(self._closed, window))
         window.saving.moved.connect(lambda: self._preferences.opened(campaign.path))
-        window.table.game_replaced.connect(partial(self._rebuild, window))
+        window.live.game_replaced.connect(partial(self._rebuild, window))
         window.show()
         if old:
             window.context.events.replacing.emit(old)
@@ -97,11 +97,11 @@ class Shell(QObject):
         def reopen() -> None:
             said = window.context.overlays.toast.message
             chosen = window.focus.character_id
-            fresh = self.show(window.table.campaign)
+            fresh = self.show(window.live.campaign)
             fresh.context.events.rebuilt.emit(window)
-            if chosen and fresh.table.campaign.maybe(Character, chosen):
+            if chosen and fresh.live.campaign.maybe(Character, chosen):
                 fresh.focus.select_character(chosen)
-            fresh.table.said.emit(said)
+            fresh.live.said.emit(said)
 
         window.setUpdatesEnabled(False)
         QTimer.singleShot(0, window, reopen)
@@ -111,14 +111,14 @@ class Shell(QObject):
         if window is self.window:
             self.window = None
         window.hide()  # first: a field that loses the focus may still save
-        campaign = window.table.campaign
+        campaign = window.live.campaign
         if not self._is_in_play(campaign):
             campaign.keep().rescued = partial(self._tell_of_late_rescue, campaign)
             campaign.close()
         window.deleteLater()
 
     def _is_in_play(self, campaign: Campaign) -> bool:
-        return self.window is not None and self.window.table.campaign is campaign
+        return self.window is not None and self.window.live.campaign is campaign
 
     def _may_leave(self) -> bool:
         return self.window is not None and self.window.unsaved.may_leave()
@@ -171,20 +171,18 @@ class Shell(QObject):
 
     def _ask_restore(self) -> None:
         if self.window and self._may_leave():
-            dialog = RestoreDialog(
-                self._failed_path or self.window.table.campaign.path, self.window
-            )
+            dialog = RestoreDialog(self._failed_path or self.window.live.campaign.path, self.window)
             dialog.restored.connect(self._open_restored)
             dialog.show()
 
     def _open_restored(self, path: Path, warning: str) -> None:
         self.open(path)
-        if warning and self.window and self.window.table.campaign.path == path:
+        if warning and self.window and self.window.live.campaign.path == path:
             self.window.alerts.say(warning)
 
     def _open_demo(self) -> None:
         if self.window and self._may_leave():
-            self.window.table.do(lambda _: self.show(_fresh_demo()))
+            self.window.live.do(lambda _: self.show(_fresh_demo()))
 
 
 def _fresh_demo() -> Campaign:

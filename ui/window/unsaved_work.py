@@ -16,10 +16,10 @@ class UnsavedWork(QObject):
     troubled = Signal(bool)  # whether anything cannot be saved
 
     def __init__(
-        self, table: LiveCampaign, edits: PendingEdits, saving: Saving, alerts: AlertBar
+        self, live: LiveCampaign, edits: PendingEdits, saving: Saving, alerts: AlertBar
     ) -> None:
         super().__init__(alerts)
-        self._recovery = table.campaign.keep()
+        self._recovery = live.campaign.keep()
         self._edits = edits
         self._saving = saving
         self._alerts = alerts

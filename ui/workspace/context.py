@@ -45,7 +45,7 @@ class FeatureContext:
     """One window on one campaign, as its features see it."""
 
     window: QWidget  # a parent for dialogs, and for objects that must live as long as it does
-    table: LiveCampaign
+    live: LiveCampaign
     focus: Focus
     canvas: GmCanvas
     preferences: Preferences

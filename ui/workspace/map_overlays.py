@@ -50,13 +50,13 @@ class Toast(QFrame):
 class MapOverlays(QWidget):
     """Holds the canvas, and keeps each overlay in its place. Overlays start hidden."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__()
         self._canvas = canvas
         self._placements: dict[QWidget, Placement] = {}
         self._corner: QWidget | None = None
         self.setLayout(column(canvas))
-        self.prompt = DicePrompt(table)
+        self.prompt = DicePrompt(live)
         self.prompt.setProperty("role", "floating")
         self.prompt.setContentsMargins(11, 9, 11, 9)
         self.prompt.setFixedWidth(340)
@@ -67,10 +67,10 @@ class MapOverlays(QWidget):
         self._adopt(self.toast, self._bottom_centre)
         self.prompt.closed.connect(focus.map_wanted)
         canvas.camera_moved.connect(self.arrange)
-        table.rolling.connect(self._roll)
-        table.started.connect(self.progress.add)
-        table.said.connect(self.toast.say)
-        table.refused.connect(lambda text: self.toast.say(text, "alert"))
+        live.rolling.connect(self._roll)
+        live.started.connect(self.progress.add)
+        live.said.connect(self.toast.say)
+        live.refused.connect(lambda text: self.toast.say(text, "alert"))
 
     def add(self, overlay: QWidget, placement: Placement) -> None:
         """Float a widget above those added earlier, and below the prompt and messages."""

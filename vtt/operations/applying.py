@@ -20,7 +20,7 @@ from vtt.queries.lengths import show_length
 from vtt.queries.melee import loosened_sheets
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records import ActionCall, Replay, Scene, Token
-from vtt.secrecy.deeds import apparent_attempt, apparent_deed
+from vtt.secrecy.apparent_calls import apparent_attempt, apparent_call
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
 from vtt.secrecy.retelling import Retelling
@@ -55,7 +55,7 @@ def apply_action(
     only not told.
     """
     attempt = attempt_of(campaign, call)
-    seen = apparent_deed(campaign, scene_id, call)
+    seen = apparent_call(campaign, scene_id, call)
     apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != call else attempt)
     untold = secret or withheld or attempt.spec.secret
     public = seen is not None and not untold and may_tell_of(campaign, scene_id, *seen.cast)

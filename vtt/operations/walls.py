@@ -9,12 +9,11 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
-from vtt.geometry.grid import Point
+from vtt.geometry.grid import Point, Segment
 from vtt.records import Token, Wall, WallKind
 from vtt.sight.walls import DOORS
 from vtt.store.editing import Edit
 
-Segment = tuple[Point, Point]
 # How near, in cells, an old wall must run to a new one to give way to it.
 _IN_LINE = 0.005  # for a plain wall
 _IN_A_CURVE = 0.25  # for a door or the like, which may span the bends of a curved wall

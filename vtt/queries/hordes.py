@@ -24,7 +24,7 @@ class Advance:
     plan: TurnPlan
     token: Token
     way: tuple[Point, ...]  # from where it stands
-    deed: ActionCall | None = None  # its attack
+    call: ActionCall | None = None  # its attack
     times: int = 0
     damage: float = 0  # the mean of all of its attacks
 
@@ -73,7 +73,7 @@ def _preview(plan: TurnPlan) -> Advance:
     if not (plan.attack and plan.target and plan.times):
         return Advance(plan, token, way)
     choice = plan.attack.choice
-    deed = ActionCall(
+    call = ActionCall(
         choice.action,
         actor=token.character_id,
         target=plan.target.token.character_id,
@@ -81,4 +81,4 @@ def _preview(plan: TurnPlan) -> Advance:
         distance=plan.target.distance,
     )
     damage = plan.times * plan.attack.mean_damage
-    return Advance(plan, token, way, deed, times=plan.times, damage=damage)
+    return Advance(plan, token, way, call, times=plan.times, damage=damage)

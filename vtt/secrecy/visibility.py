@@ -82,7 +82,7 @@ def players_vision(campaign: Campaign, scene_id: int) -> Vision:
     scene = scene_sight.scene
     lights = campaign.find(Light, scene_id=scene_id)
     cast = campaign.tokens(scene_id), campaign.find(Character), campaign.game
-    return scene_sight.latest(
+    return scene_sight.cached(
         "vision",
         (scene, scene_sight.walls, lights, *cast),
         lambda: vision_of(campaign, scene, watchers(campaign, scene)),
@@ -143,7 +143,7 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
         return frozenset(token.id for token in found)
 
     inputs = players_vision(campaign, scene_id), tokens, painted
-    return campaign.sight(scene_id).latest("tokens", inputs, work_out)
+    return campaign.sight(scene_id).cached("tokens", inputs, work_out)
 
 
 def seen_tokens(campaign: Campaign, scene_id: int) -> list[Token]:

@@ -74,7 +74,7 @@ class Presenter:
         return self._campaign.maybe(Scene, self.settings.scene_id)
 
     @property
-    def live(self) -> bool:
+    def is_live(self) -> bool:
         """Whether a change to the shown scene reaches a screen at once."""
         return self._has_screen and not (self.frozen or self.blackout or self.interval)
 
@@ -95,7 +95,7 @@ class Presenter:
         """Return only the marks of an audience's view, which change with every mouse move."""
         cover = self._scene_view.cover
         on_shown_scene = self._marks_scene_id == self.settings.scene_id
-        if self._screens[audience] == "closed" or not (self.live and on_shown_scene and cover):
+        if self._screens[audience] == "closed" or not (self.is_live and on_shown_scene and cover):
             return ()
         return players_marks(self._marks, cover)
 
@@ -163,7 +163,7 @@ class Presenter:
         """Take in a change to the campaign."""
         held_back = self._hold_back(notice)
         glides: Sequence[Glide] = ()
-        if self.live and self.scene:
+        if self.is_live and self.scene:
             glides = self._builder.glides(self.scene.id, notice.changes, self._tokens_shown)
         self._refresh()
         return Followed(glides, held_back)
@@ -189,9 +189,9 @@ class Presenter:
 
         Taking an ambusher off the map undoes its hiding first. Once it is gone the freeze ends.
         """
-        if self.live and not notice.replayed:
+        if self.is_live and not notice.replayed:
             self._steps_watched.add(notice.step_id)
-        risky = self.live and notice.replayed and notice.step_id not in self._steps_watched
+        risky = self.is_live and notice.replayed and notice.step_id not in self._steps_watched
         if not (risky or (self._holding_back and self.frozen)):
             return []
         exposed = exposed_by(self._builder.view(self.settings.scene_id), self._scene_view)
@@ -203,7 +203,7 @@ class Presenter:
         """Tell the campaign whether the players are watching, and which scene."""
         before = self._campaign.audience
         scene_id = self.scene.id if self.scene else None
-        if self.live and "open" in self._screens.values():
+        if self.is_live and "open" in self._screens.values():
             audience = Audience("watching", scene_id)
         elif not (self._has_screen or self.frozen):
             audience = Audience("absent", scene_id)

@@ -117,7 +117,7 @@ class SceneSight:
 
         self._areas.drop(is_touched)
 
-    def latest(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
+    def cached(self, name: str, inputs: Sequence[object], make: Callable[[], T]) -> T:
         """Return the value kept under a name, made again if an input is another object."""
         old_inputs, value = self._latest.get(name, ((), None))
         if len(old_inputs) != len(inputs) or any(map(is_not, old_inputs, inputs)):

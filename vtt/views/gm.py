@@ -31,7 +31,7 @@ class GmViewBuilder:
         scene_sight = self.campaign.sight(scene.id)
         vision = players_vision(self.campaign, scene.id)
         painted = self.campaign.find(FogTile, scene_id=scene.id)
-        return scene_sight.latest(
+        return scene_sight.cached(
             "cover", (vision, painted), lambda: scene_sight.cover(vision, painted)
         )
 

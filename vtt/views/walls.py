@@ -37,7 +37,7 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     if not all_of_them:
         rows = rows[walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")]
     drawings = campaign.find(Drawing, scene_id=scene_id)
-    sketches = scene_sight.latest("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
+    sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
     return Lines(rows, sketches)
 
 
@@ -58,7 +58,7 @@ def public_sketches(campaign: Campaign, scene_id: int) -> tuple[Sketch, ...]:
             if each.public
         )
 
-    return campaign.sight(scene_id).latest("public sketches", (drawings,), build)
+    return campaign.sight(scene_id).cached("public sketches", (drawings,), build)
 
 
 def walls_without_secrets(scene_sight: SceneSight) -> Floats:
@@ -86,7 +86,7 @@ def players_walls(
         drawn = (seen_open | (watched & walls.of_kind("door"))) & scene.sight
         return _in_order(rows[drawn])
     # One result for each set of doors that are seen open, for as long as walls and fog last.
-    known = scene_sight.latest("stretches", (walls, cover), dict[bytes, Floats])
+    known = scene_sight.cached("stretches", (walls, cover), dict[bytes, Floats])
     key = np.flatnonzero(seen_open).tobytes()
     if key not in known:
         joined = _join_plain_walls(rows[walls.of_kind(*_DRAWN_KINDS)])

@@ -323,7 +323,7 @@ def test_a_margin_of_ten_either_way_risks_a_daze_on_a_health_test():
         sheets = play("attack", one(), one("T"), faces, bcs=bcs, type="crush").sheets
         return [name for name, sheet in sheets.items() if sheet.value("dazed")]
 
-    assert [dazed((4, face, 30, 1, 1), 15) for face in (10, 11)] == [[], ["T"]]
+    assert [dazed((4, face, 30, 1, 1), 15) for face in (10, 11)] == [[], [id_of("T")]]
     assert [dazed((14, face), 5) for face in (10, 11)] == [[], ["A"]]
     assert dazed((5, 30, 1, 1), 15) == dazed((13,), 5) == []
 

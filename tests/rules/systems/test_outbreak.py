@@ -135,7 +135,7 @@ def test_a_protected_stash_needs_fifty_or_stays_locked_or_springs_its_trap(
 
 def test_an_encounter_rolls_type_number_and_place():
     assert play("encounter", sheet(), faces=[3, 2, 3, 4, 1]).happenings == [
-        Spawn("A", "Shambler", 5, (5, 5))
+        Spawn(id_of("A"), "Shambler", 5, (5, 5))
     ]
 
 

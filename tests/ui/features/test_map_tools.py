@@ -77,7 +77,7 @@ def blast(gm):
 
 def test_a_typed_amount_hits_all_in_an_area_as_one_step(blast):
     gm, full = blast, blast.sheet("Rat 1").value("hp")
-    assert gm.canvas.tool.victims.names.text() == "2 inside: Ghoul 1 and Rat 1"
+    assert gm.canvas.tool.area_targets.names.text() == "2 inside: Ghoul 1 and Rat 1"
     assert len(mark(gm, "measure").cells) == 13
     gm.undoable(lambda: gm.type("3", "Return"))
     assert [gm.sheet(name).value("hp") for name in ("Ghoul 1", "Rat 1", "Mara")] == [

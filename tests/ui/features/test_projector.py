@@ -53,7 +53,7 @@ def test_no_covered_pixel_of_the_picture_tints_the_screen_at_any_zoom(gm, previe
         wall_up(gm.campaign, scene, (12, 1), (19, 2.3), (15, 6.1), (12, 1))
         lights.set_sight(gm.campaign, scene.id, True)
         put(gm.campaign, scene, "Scout", (1550, 300))
-        views.append(gm.window.table.teller.view(scene.id))
+        views.append(gm.window.live.players_views.view(scene.id))
         backdrop.art.offer(image.key, image.preview)
         if previewed:
             backdrop.art._pyramids[image.key] = None

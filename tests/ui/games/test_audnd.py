@@ -111,7 +111,7 @@ def test_a_fallen_hero_rises_and_loses_control_on_the_clock(table_of):
     gm.command("players roll real")
     gm.fill(hp=0)
     for span, faces in (("10 min", (16, 1)), ("5 h", ())):
-        assert gm.window.table.viewer.look(gm.id("Fireman")).side == "party"
+        assert gm.window.live.gm_views.look(gm.id("Fireman")).side == "party"
         gm.command("move the clock")
         gm.type(span, "Return")
         gm.push("Apply all")
@@ -119,7 +119,7 @@ def test_a_fallen_hero_rises_and_loses_control_on_the_clock(table_of):
             gm.type(str(face), "Return")
     assert (
         gm.sheet("Fireman").value("feral"),
-        gm.window.table.viewer.look(gm.id("Fireman")).side,
+        gm.window.live.gm_views.look(gm.id("Fireman")).side,
     ) == (1, "enemy")
 
 
@@ -311,11 +311,11 @@ def test_beside_a_zombie_t_attacks_with_what_can_be_used_there(table_of):
     gm.drag_from_library(hero.name, at(2, 2))
     gm.hover((3, 2))
     gm.press("T")
-    assert (gm.card.deed.action, gm.card.objection.text()) == ("attack", "")
+    assert (gm.card.call.action, gm.card.objection.text()) == ("attack", "")
     gm.press("Esc")
     gm.click((3, 2))
     gm.press("I", "T")
-    assert gm.card.deed.actor != gm.card.deed.target
+    assert gm.card.call.actor != gm.card.call.target
 
 
 def holds_a_gun(gm, hero):

@@ -26,7 +26,7 @@ def test_a_gunfight(table_of):
     assert [looter.value(key) for key in ("hp", "speed", "incapacitated")] == [8, 3, 1]
     assert "Officer, Pistol: loaded 15 → 12" in log_text(gm.campaign)
 
-    gm.press("N", "N")
+    gm.press("N")  # the Looter can do nothing, and is skipped
     assert max(gm.canvas.guides.reach.walk.costs.values()) == 3
     gm.hover((1, 1))
     gm.press("T")

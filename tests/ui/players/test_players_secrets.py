@@ -141,9 +141,9 @@ def test_a_long_press_pings_and_the_pointer_keeps_to_shown_ground(gm, qtbot):
 
 def test_a_glide_shows_only_its_visible_stretch(gm):
     players, scene, glides = gm.open_players(), gm.window.focus.scene, []
-    teller, ghoul = gm.window.table.teller, gm.token("Ghoul 1")
-    gm.window.table.changed.connect(
-        lambda notice: glides.extend(teller.glides(scene.id, notice.changes, {ghoul.id}))
+    views, ghoul = gm.window.live.players_views, gm.token("Ghoul 1")
+    gm.window.live.changed.connect(
+        lambda notice: glides.extend(views.glides(scene.id, notice.changes, {ghoul.id}))
     )
     gm.drag((5, 2), (13, 2))
     assert players.picture.busy

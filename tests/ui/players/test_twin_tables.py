@@ -59,11 +59,11 @@ def act(twin, rng, cup):
     actor, target = map(rng.choice, sides)
     offered = campaign.sheet(actor).actions()
     action = rng.choice(list(offered))
-    deed = ActionCall(action, actor, None if offered[action].target == "none" else target)
+    call = ActionCall(action, actor, None if offered[action].target == "none" else target)
     also = []
     if rng.random() < 0.5 and target in twin.foes:
         also = [each for each in twin.foes if each != target] + twin.unseen
-    first, *more = calls_on_each(campaign, scene_id, deed, also)
+    first, *more = calls_on_each(campaign, scene_id, call, also)
     outcome = actions.resolve_action(campaign, scene_id, first, cup, more)
     twin.outcomes.append(None if first.others else (outcome.success, outcome.band))
 
@@ -190,8 +190,8 @@ def try_next_week_s_fight(twin, rng, cup):
 def attack(twin, scene_id, actor, target, cup):
     offered = twin.campaign.sheet(actor).actions()
     action = next(key for key, spec in offered.items() if spec.target == "required")
-    deed = call_on_map(twin.campaign, scene_id, ActionCall(action, actor, target))
-    actions.resolve_action(twin.campaign, scene_id, deed, cup)
+    call = call_on_map(twin.campaign, scene_id, ActionCall(action, actor, target))
+    actions.resolve_action(twin.campaign, scene_id, call, cup)
 
 
 def peek_behind_a_freeze(twin, rng, cup):

@@ -151,4 +151,4 @@ def test_a_campaign_whose_game_fails_opens_and_offers_the_editor(start, tmp_path
     gm.push("Use in this campaign", editor)
     gm.qtbot.waitUntil(lambda: shell.window is not gm.window)
     assert shell.window.rules_off.isHidden()
-    assert "attack" in shell.window.table.campaign.game.system.actions
+    assert "attack" in shell.window.live.campaign.game.system.actions

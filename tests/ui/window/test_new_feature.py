@@ -24,7 +24,7 @@ def install(context):
     context.docks.add_page(Corner.BOTTOM_LEFT, "Weather", page, page)
     rain = lambda: page.setText("Rain")
     context.commands.add(Command("rain", "Make it rain", rain, ("F9",), menu=WEATHER.group(1)))
-    campaign = context.table.campaign
+    campaign = context.live.campaign
     context.events.closing.connect(lambda: at_close.append((page.text(), campaign.settings.name)))
 """
 

@@ -164,7 +164,7 @@ def test_the_warning_goes_when_a_long_note_is_cut_and_comes_again_for_new_text(g
 def test_an_unsaved_note_outlasts_a_change_of_the_game(gm, shell, qtbot):
     write_unsaveable_note(gm, "too long")
     text = gm.window.notes.page.unsaved_text
-    gm.window.table.game_replaced.emit()
+    gm.window.live.game_replaced.emit()
     qtbot.waitUntil(lambda: shell.window is not gm.window)
     assert shell.window.notes.page.unsaved_text == text
 
@@ -241,5 +241,5 @@ def test_a_renamed_campaign_restores_an_old_backup_and_names_a_lost_picture(
     backups.setCurrentItem(backups.topLevelItem(1))
     gm.push("Restore and open", gm.dialog())
     qtbot.waitUntil(lambda: shell.window is not gm.window)
-    assert shell.window.table.campaign.path.stem.startswith("Renamed (as of")
+    assert shell.window.live.campaign.path.stem.startswith("Renamed (as of")
     assert "The picture of Letter is damaged" in shell.window.alerts.label.text()

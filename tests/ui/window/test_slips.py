@@ -95,14 +95,14 @@ def test_undoing_an_ambush_never_shows_it(gm):
     assert names(players) == ["Mara", "Ghoul 1"]
     assert gm.message == "Frozen, or the players would see Ghoul 2. F shows them."
     gm.press("Ctrl+Z")
-    assert (names(players), gm.window.projector.live) == (["Mara", "Ghoul 1"], True)
+    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], True)
 
 
 def test_undoing_what_they_watched_is_shown_at_once(gm):
     players = gm.open_players()
     gm.click((5, 2))
     gm.press("H", "Ctrl+Z")
-    assert (names(players), gm.window.projector.live) == (["Mara", "Ghoul 1"], True)
+    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], True)
 
 
 def test_a_wall_stops_a_dragged_hero_unless_ctrl_is_held(house):
@@ -255,7 +255,7 @@ def test_redoing_an_ambush_never_shows_it(gm):
     gm.press("H", "F", "Ctrl+Z", "Ctrl+Z")
     for live in (False, True):
         gm.press("Ctrl+Y")
-        assert (names(players), gm.window.projector.live) == (["Mara", "Ghoul 1"], live)
+        assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], live)
 
 
 @pytest.mark.parametrize(

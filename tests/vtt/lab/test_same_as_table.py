@@ -146,7 +146,7 @@ def test_nobody_reaches_a_hero_sealed_in_a_room_even_on_a_worker(campaign, scene
     ghoul = put(campaign, scene, "Ghoul", at(3, 2), "monster")
     wall_up(campaign, scene, (1, 1), (3, 1), (3, 4), (1, 4), (1, 1))
     (advance,) = plan_advance(campaign, [ghoul.id])
-    assert (advance.deed, advance.way) == (None, (ghoul.at,))
+    assert (advance.call, advance.way) == (None, (ghoul.at,))
     with Lab() as lab:
         *_, tally = lab.run(scene_match(campaign, scene.id), 10, 0)
     assert tally.wins == {"draw": 10}
@@ -158,7 +158,7 @@ def test_a_horde_passes_a_hidden_hero_for_one_that_it_knows_of(campaign, scene):
     ghoul = put(campaign, scene, "Ghoul", at(5, 2), "monster")
     tokens.set_hidden(campaign, [hidden.id], True)
     (advance,) = plan_advance(campaign, [ghoul.id])
-    assert advance.deed.target == shown.character_id
+    assert advance.call.target == shown.character_id
 
 
 def test_in_the_lab_an_ambush_is_sprung_and_bystanders_only_stand_in_the_way(campaign, scene):

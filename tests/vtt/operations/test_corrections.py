@@ -52,8 +52,8 @@ def test_the_gm_can_change_a_result_and_the_log_says_so(campaign, scene, pair):
 
 
 def test_a_correction_asks_only_for_dice_that_were_never_thrown(campaign, scene, pair):
-    deed = ActionCall("check", *pair, {"attribute": "magic"})
-    actions.resolve_action(campaign, scene.id, deed, dice(9, 4))
+    call = ActionCall("check", *pair, {"attribute": "magic"})
+    actions.resolve_action(campaign, scene.id, call, dice(9, 4))
     correct(campaign, 0, "4", more="2 11")
     assert [answer.text for answer in last(campaign).replay.answers] == ["4", "4", "2", "11", "no"]
 

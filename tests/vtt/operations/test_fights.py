@@ -8,7 +8,7 @@ from vtt.operations.characters import add_ready_made
 from vtt.operations.party import award
 from vtt.operations.timers import move_clock
 from vtt.queries.situations import objections
-from vtt.records import ActionCall, Character, LogEntry
+from vtt.records import ActionCall, Character
 from vtt.session.opening import create_campaign
 
 
@@ -99,7 +99,7 @@ def test_changing_the_order_does_not_make_the_dying_bleed_again(fight):
     fight.next()
     fight.join(D=30)
     fights.move_slot(fight.campaign, fight.scene.id, fight.turns.slots[3].id, 2)
-    assert (fight.order, fight.now, fight.sheet("B").value("hp")) == ("DACB", ("B", 1), -2)
+    assert (fight.order, fight.now, fight.sheet("B").value("hp")) == ("DACB", ("C", 1), -2)
     fight.back()
     fight.next()
     assert (fight.now, fight.sheet("B").value("hp")) == (("B", 1), -2)
@@ -187,14 +187,14 @@ def test_a_long_condition_outlasts_the_fight_and_ends_with_the_clock(fight):
     assert fight.sheet("B").applied == ()
 
 
-def test_a_rest_that_moves_the_clock_ends_conditions_which_its_entry_can_bring_back(tmp_path):
+def test_a_rest_that_moves_the_clock_ends_conditions_which_one_undo_brings_back(tmp_path):
     with create_campaign(tmp_path / "a.campaign", "abde") as campaign:
         resting, other, *_ = add_ready_made(campaign, campaign.game.system.ready_made)
         sheets.add_condition(campaign, [other.id], "Blessed", 600)
         actions.resolve_action(campaign, None, ActionCall("rest", resting.id), Cup())
         assert campaign.sheet(other.id).applied == ()
-        (entry,) = campaign.newest(LogEntry, 1)
-        assert entry.replay.before[other.id].conditions[0].rounds == 600
+        campaign.undo()
+        assert (campaign.settings.clock, campaign.sheet(other.id).applied[0].rounds) == (0, 600)
 
 
 @pytest.mark.parametrize("amount", ["+99", "12"])

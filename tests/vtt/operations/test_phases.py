@@ -4,7 +4,6 @@ from rules.combat.phases import chart_actions
 from tests.helpers import at, dice, log_text
 from vtt.operations import actions, characters, fights, moves, scenes, sheets, timers, tokens, turns
 from vtt.queries.situations import call_on_map
-from vtt.queries.timers import fallen_due
 from vtt.records import ActionCall, LogEntry
 from vtt.session.opening import create_campaign
 
@@ -24,10 +23,10 @@ class Brawl:
         fights.join_fight(self.campaign, self.scene, {self.ids[n]: None for n in names}, dice())
 
     def act(self, name, action, **params):
-        deed = call_on_map(
+        call = call_on_map(
             self.campaign, self.scene, ActionCall(action, self.ids[name], None, params)
         )
-        actions.resolve_action(self.campaign, self.scene, deed, dice())
+        actions.resolve_action(self.campaign, self.scene, call, dice())
 
     @property
     def order(self):
@@ -127,8 +126,7 @@ def test_two_metres_are_free_and_five_take_the_action(brawl):
 
 def test_a_long_wait_brings_every_dose_of_poison_until_one_is_shaken_off(brawl):
     brawl.act("A", "afflict", kind="poison")
-    timers.move_clock(brawl.campaign, brawl.scene, 150, dice())
-    timers.apply_due(brawl.campaign, brawl.scene, fallen_due(brawl.campaign), dice(2, 20, 3, 20))
+    timers.move_clock(brawl.campaign, brawl.scene, 150, dice(2, 20, 3, 20))
     sheet = brawl.campaign.sheet(brawl.ids["A"])
     assert (sheet.value("hp"), sheet.applied[0].due) == (25, 180)
     assert [each.title for each in brawl.campaign.newest(LogEntry, 2)] == [

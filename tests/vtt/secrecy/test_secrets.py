@@ -60,8 +60,8 @@ class Night:
         return self.campaign.token_of(character_id, self.scene.id)
 
     def act(self, action, actor, target, cup, **params):
-        deed = call_on_map(self.campaign, self.scene.id, ActionCall(action, actor, target, params))
-        return actions.resolve_action(self.campaign, self.scene.id, deed, cup)
+        call = call_on_map(self.campaign, self.scene.id, ActionCall(action, actor, target, params))
+        return actions.resolve_action(self.campaign, self.scene.id, call, cup)
 
     def conditions(self, character_id):
         return {each.name: each.secret for each in self.campaign.sheet(character_id).applied}

@@ -30,7 +30,11 @@ def sample(tmp_path):
 
 
 def as_saved(name):
-    return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
+    saved = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
+    for fight in saved["Fight"]:  # format 1 wrote these ids as text
+        for slot in fight["turns"]["slots"]:
+            slot["members"] = [int(each) for each in slot["members"]]
+    return saved
 
 
 def trimmed(now, then):

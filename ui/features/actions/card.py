@@ -34,16 +34,16 @@ class ActionCard(QFrame):
 
     opened = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
-        actions = table.campaign.game.system.actions
+        actions = live.campaign.game.system.actions
         self._actions = {key: action for key, action in actions.items() if action.offered}
         self._action = ""
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
-        self._habits = Habits(table.campaign)
+        self._habits = Habits(live.campaign)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -57,7 +57,7 @@ class ActionCard(QFrame):
         self.typing_hint = Label(role="muted", wrap=True)
         buttons = row(growing(self.roll_button), self.real_button)
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
-        self.prompt = DicePrompt(table)
+        self.prompt = DicePrompt(live)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
         parts = head, self.choices, self.params, self.forecast, self.objection
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
@@ -70,14 +70,14 @@ class ActionCard(QFrame):
         self.prompt.closed.connect(self._buttons.show)
         self.prompt.entry.escaped.connect(self._close)
         self.prompt.entry.installEventFilter(self)
-        table.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
+        live.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
         focus.aim_changed.connect(self._follow_aim)
-        table.characters_changed.connect(self._characters_changed)
-        table.tokens_changed.connect(self._tokens_changed)
+        live.characters_changed.connect(self._characters_changed)
+        live.tokens_changed.connect(self._tokens_changed)
         self.hide()
 
     @property
-    def deed(self) -> ActionCall | None:
+    def call(self) -> ActionCall | None:
         """The action as it is now filled in, at its first target."""
         return next(iter(self._calls), None)
 
@@ -87,7 +87,7 @@ class ActionCard(QFrame):
         if (aim := self._focus.aim) is None:
             return []
         call = ActionCall(self._action, aim.actor, aim.target, dict(self.params.values))
-        return calls_on_each(self._table.campaign, self._focus.scene_id, call, aim.also)
+        return calls_on_each(self._live.campaign, self._focus.scene_id, call, aim.also)
 
     def event(self, event: QEvent) -> bool:
         """Keep the keys that start a modifier or an answer from zooming or hiding on the map."""
@@ -161,10 +161,10 @@ class ActionCard(QFrame):
 
     def _finished(self) -> None:
         """Close the card, unless the action stays open and the rules allow more of it."""
-        campaign = self._table.campaign
-        if self.deed and self._actions[self._action].stays_open:
-            self.params.move_on(attempt_of(campaign, self.deed))
-            if self.deed and not attempt_of(campaign, self.deed).unmet():
+        campaign = self._live.campaign
+        if self.call and self._actions[self._action].stays_open:
+            self.params.move_on(attempt_of(campaign, self.call))
+            if self.call and not attempt_of(campaign, self.call).unmet():
                 self._update_odds(take_focus=False)
                 return
         self._close()
@@ -179,7 +179,7 @@ class ActionCard(QFrame):
     def _siblings(self) -> list[str]:
         """Return the actions in the current one's group that the actor is offered, and that one."""
         assert self._focus.aim is not None
-        actor = self._table.campaign.sheet(self._focus.aim.actor)
+        actor = self._live.campaign.sheet(self._focus.aim.actor)
         offered = actor.actions(self._actions[self._action].group)
         return [key for key in self._actions if key in offered or key == self._action]
 
@@ -230,14 +230,14 @@ class ActionCard(QFrame):
 
     def _fill_in_params(self, aim: Aim, kept: dict[str, Any]) -> None:
         """Start from the actor's usual parameters, then the aim's, then those already typed."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         call = ActionCall(self._action, aim.actor, aim.target)
         usual = self._habits.usual_params(call_on_map(campaign, self._focus.scene_id, call))
         filled = ActionCall(self._action, aim.actor, aim.target, usual | dict(aim.params) | kept)
         self.params.ask_for(attempt_of(campaign, filled))
-        if self._actions[self._action].stays_open and self.deed:
+        if self._actions[self._action].stays_open and self.call:
             self._update_odds(take_focus=False)
-            self.params.move_on(attempt_of(campaign, self.deed))
+            self.params.move_on(attempt_of(campaign, self.call))
 
     def _characters_changed(self, character_ids: set[int]) -> None:
         aim = self._focus.aim
@@ -250,9 +250,9 @@ class ActionCard(QFrame):
 
     def _update_odds(self, take_focus: bool) -> None:
         """Show the odds and the objections of the action as it now stands."""
-        if (call := self.deed) is None:
+        if (call := self.call) is None:
             return
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         attempt = attempt_of(campaign, call)
         self.prompt.cancel()
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
@@ -286,7 +286,7 @@ class ActionCard(QFrame):
         verb = "Roll" if rolls else "Apply"
         if objected:
             return f"{verb} anyway"
-        return f"{verb} in secret" if self._table.campaign.rolls_in_secret else verb
+        return f"{verb} in secret" if self._live.campaign.rolls_in_secret else verb
 
     def _ask_for_real_dice(self, attempt: Attempt, take_focus: bool) -> None:
         """Open the prompt at once if the action starts with a question for a person."""
@@ -316,8 +316,8 @@ class ActionCard(QFrame):
     def _would_wait(self, cup: Cup) -> bool:
         """Return whether the action would wait for a person with this cup. Nothing is saved."""
         try:
-            if self.deed and self._buttons.isEnabled():
-                cup.play(attempt_of(self._table.campaign, self.deed).play())
+            if self.call and self._buttons.isEnabled():
+                cup.play(attempt_of(self._live.campaign, self.call).play())
         except Waiting:
             return True
         except Refusal:
@@ -330,14 +330,14 @@ class ActionCard(QFrame):
 
     def _resolve(self, cup: Cup, take_focus: bool) -> None:
         """Resolve the action through the prompt, and remember it as the actor's habit."""
-        if (call := self.deed) is None:
+        if (call := self.call) is None:
             return
         scene_id = self._focus.scene_id
         chosen = bool(self._focus.aim and self._focus.aim.action)
         more = self._calls[1:]
 
         def job(cup: Cup) -> None:
-            resolve_action(self._table.campaign, scene_id, call, cup, more)
+            resolve_action(self._live.campaign, scene_id, call, cup, more)
             self._habits.note(call, chosen)
 
         self.prompt.run(job, cup, take_focus)

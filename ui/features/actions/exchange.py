@@ -61,12 +61,12 @@ class _FighterLine:
 class ExchangeGrid(QFrame):
     """A panel with a row for each fighter in melee: target, weapon, chance and die."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._worker = Worker(self)
-        self._spec = table.campaign.game.system.turns.exchange
+        self._spec = live.campaign.game.system.turns.exchange
         self.lines: list[_FighterLine] = []
         self._letters = ""  # of a name, typed in a row
         self.setProperty("role", "floating")
@@ -77,7 +77,7 @@ class ExchangeGrid(QFrame):
         self.modifier = LineEntry("Heroes’ modifier", placeholder="Heroes ±")
         self.modifier.setFixedWidth(80)
         self.problem = Label(role="problem", wrap=True)
-        self.prompt = DicePrompt(table)
+        self.prompt = DicePrompt(live)
         hint = Label(
             "Enter takes a die. Type a name to jump to it. The rest are rolled or asked for.",
             "muted",
@@ -102,17 +102,17 @@ class ExchangeGrid(QFrame):
         self.prompt.opened.connect(self._show_dice)
         self.prompt.closed.connect(self._foot.show)
         self.prompt.finished.connect(self._close)
-        for signal in (table.changed, focus.scene_changed, focus.aim_changed):
+        for signal in (live.changed, focus.scene_changed, focus.aim_changed):
             signal.connect(self._close_if_outdated)
 
     def open(self) -> None:
         """Show a row for everyone who can fight in this exchange, heroes first."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         spec = self._spec
         scene_id = self._focus.scene_id
         plans = [] if scene_id is None else plan_exchange(campaign, scene_id)
         if spec is None or not plans:
-            self._table.refused.emit("Nobody with a turn left this round is next to an opponent.")
+            self._live.refused.emit("Nobody with a turn left this round is next to an opponent.")
             return
         self._focus.take_aim(None)
         empty(self._grid)
@@ -127,7 +127,7 @@ class ExchangeGrid(QFrame):
         next(dice, self.modifier).setFocus()
 
     def _add_line(self, place: int, plan: Plan) -> _FighterLine:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         sheet = campaign.sheet(plan.actor)
         target = Choice()
         choice = Choice()
@@ -170,7 +170,7 @@ class ExchangeGrid(QFrame):
 
     def _update_odds(self) -> None:
         """Show the rules' objections, and start working out each row's chance."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         spec = self._spec
         assert spec is not None
         self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
@@ -293,7 +293,7 @@ class ExchangeGrid(QFrame):
             self.problem.say(str(refusal))
             return
         job = partial(
-            resolve_exchange, self._table.campaign, self._focus.scene_id, self._rows(), modifier
+            resolve_exchange, self._live.campaign, self._focus.scene_id, self._rows(), modifier
         )
         self.prompt.run(job, self.prompt.cup(known))
 

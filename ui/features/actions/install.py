@@ -13,13 +13,13 @@ from ui.workspace.context import FeatureContext
 def install(context: FeatureContext) -> None:
     """Float both over the map, and add the command that opens the exchange."""
     focus = context.focus
-    card = ActionCard(context.table, focus)
+    card = ActionCard(context.live, focus)
     context.overlays.add(card, partial(beside_target, focus, context.canvas))
     card.opened.connect(context.overlays.arrange)
 
-    exchange = ExchangeGrid(context.table, focus)
+    exchange = ExchangeGrid(context.live, focus)
     context.overlays.add(exchange, partial(in_emptiest_corner, focus, context.canvas))
-    has_exchanges = bool(context.table.campaign.game.system.turns.exchange)
+    has_exchanges = bool(context.live.campaign.game.system.turns.exchange)
     context.commands.add(
         Command(
             "exchange",

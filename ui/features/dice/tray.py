@@ -53,9 +53,9 @@ _WHO_ROLLS: dict[RealDice, str] = {
 class DiceTray(Pane):
     """The pane in which a roll is typed, its odds are charted, and its dice are shown."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Dice")
-        self._table = table
+        self._live = live
         self._focus = focus
         self._worker = Worker(self)
         self._pin_worker = Worker(self)  # typing on cancels the chart's odds, but never a pin's
@@ -64,11 +64,11 @@ class DiceTray(Pane):
         self._dice: Node | None = None
         self._odds: Distribution | None = None
         self._favourite: Favourite | None = None  # if the line holds its name
-        newest_first = dict.fromkeys(roll.text for roll, _ in tray_rolls(table.campaign, 100))
+        newest_first = dict.fromkeys(roll.text for roll, _ in tray_rolls(live.campaign, 100))
         self.entry = RollEntry(list(reversed(newest_first)))
         self.reading = Label(role="muted", wrap=True)
         self.favourites = Strip()
-        self.prompt = DicePrompt(table)
+        self.prompt = DicePrompt(live)
         self.odds = OddsPanel()
         self.faces = Faces()
         self._add_commands(commands)
@@ -80,9 +80,9 @@ class DiceTray(Pane):
         self.prompt.closed.connect(focus.map_wanted)
         self.entry.textChanged.connect(commands.refresh)
         focus.character_changed.connect(self._read_fields_again)
-        table.characters_changed.connect(self._read_fields_again)
-        table.settings_changed.connect(self._show_favourites)
-        table.log_changed.connect(self._show_last_roll)
+        live.characters_changed.connect(self._read_fields_again)
+        live.settings_changed.connect(self._show_favourites)
+        live.log_changed.connect(self._show_last_roll)
         self._shown_favourites: tuple[Favourite, ...] | None = None
         self._show_favourites()
         self._show_secrecy()
@@ -99,7 +99,7 @@ class DiceTray(Pane):
             self.entry.setFocus()
             self.entry.setCursorPosition(self.entry.error_at or 0)
             return
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         typed = self.entry.text().strip()
         name = self._favourite.name if self._favourite else name
         roll = TrayRoll(
@@ -108,7 +108,7 @@ class DiceTray(Pane):
         self.entry.remember(typed)
         self.entry.setText(typed)  # no longer an edit, so Ctrl+Z takes back the roll
         self.entry.selectAll()
-        job = partial(roll_in_tray, self._table.campaign, self._focus.scene_id, roll)
+        job = partial(roll_in_tray, self._live.campaign, self._focus.scene_id, roll)
         self.prompt.run(job, self.prompt.cup(all_real=all_real))
 
     def wanted_height(self, window_height: int) -> int:
@@ -142,7 +142,7 @@ class DiceTray(Pane):
         self.extras.addWidget(icon_button("account-group-outline", "Who rolls real dice", who))
 
     def _add_commands(self, commands: Commands) -> None:
-        table = self._table
+        live = self._live
         readable = partial(Command, enabled=lambda: self._dice is not None)
         commands.add(
             Command(
@@ -162,7 +162,7 @@ class DiceTray(Pane):
                 self._toggle_secret,
                 ("Ctrl+Shift+S",),
                 "eye-off-outline",
-                checked=lambda: table.campaign.rolls_in_secret,
+                checked=lambda: live.campaign.rolls_in_secret,
                 menu=menus.DICE_TRAY,
             ),
             readable(
@@ -189,7 +189,7 @@ class DiceTray(Pane):
             ),
         )
         for key, label in _WHO_ROLLS.items():
-            choose = partial(table.do, settings.set_real_dice, key)
+            choose = partial(live.do, settings.set_real_dice, key)
             commands.add(
                 Command(
                     f"real_{key}",
@@ -201,7 +201,7 @@ class DiceTray(Pane):
             )
 
     def _rolls_real(self, who: RealDice) -> bool:
-        return self._table.campaign.settings.real_dice == who
+        return self._live.campaign.settings.real_dice == who
 
     def _die_button(self, sides: int) -> QWidget:
         die = "d%" if sides == 100 else f"d{sides}"
@@ -222,12 +222,12 @@ class DiceTray(Pane):
         self.entry.selectAll()
 
     def _toggle_secret(self) -> None:
-        self._table.do(Campaign.roll_in_secret, not self._table.campaign.rolls_in_secret)
+        self._live.do(Campaign.roll_in_secret, not self._live.campaign.rolls_in_secret)
         self._show_secrecy()
-        self._table.secrecy_changed.emit()
+        self._live.secrecy_changed.emit()
 
     def _show_secrecy(self) -> None:
-        self.roll_button.setText("Secret roll" if self._table.campaign.rolls_in_secret else "Roll")
+        self.roll_button.setText("Secret roll" if self._live.campaign.rolls_in_secret else "Roll")
 
     def _toggle_chart(self) -> None:
         self.odds.setVisible(self.odds.isHidden())
@@ -239,7 +239,7 @@ class DiceTray(Pane):
             self._toggle_chart()
         if self._dice is not None:
             if len(self.odds.pins) == len(PIN_COLORS):
-                self._table.said.emit(f"Four can be pinned, so {self.odds.pins[0].text} makes way.")
+                self._live.said.emit(f"Four can be pinned, so {self.odds.pins[0].text} makes way.")
             pin = partial(self.odds.pin, self.entry.text().strip())
             self._pin_worker.run(partial(distribution, self._dice), pin, self._refuse)
 
@@ -255,7 +255,7 @@ class DiceTray(Pane):
         self._worker.cancel()
         named = (
             each
-            for each in self._table.campaign.settings.favourites
+            for each in self._live.campaign.settings.favourites
             if each.name.casefold() == text.strip().casefold()
         )
         self._favourite = next(named, None)
@@ -268,7 +268,7 @@ class DiceTray(Pane):
             self.odds.show_odds(None)
             return
         try:
-            sheet = None if character_id is None else self._table.campaign.sheet(character_id)
+            sheet = None if character_id is None else self._live.campaign.sheet(character_id)
             dice = prepare(self._roll_text, sheet)
         except Refusal as error:
             self._refuse(error)
@@ -308,7 +308,7 @@ class DiceTray(Pane):
 
     def _show_faces(self) -> Number | None:
         """Show the last roll's dice. Return its total, if it was of what the line now holds."""
-        for roll, entry in tray_rolls(self._table.campaign, 1):
+        for roll, entry in tray_rolls(self._live.campaign, 1):
             dice = [die for line in entry.lines for die in line.dice]
             working = "\n".join(line.text for line in entry.lines)
             text = self._roll_text.strip()
@@ -323,15 +323,15 @@ class DiceTray(Pane):
         text = self._roll_text
 
         def save(name: str) -> None:
-            before = self._table.campaign.settings.favourites
-            settings.save_favourite(self._table.campaign, name, text)
-            if len(self._table.campaign.settings.favourites) == len(before):
-                self._table.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
+            before = self._live.campaign.settings.favourites
+            settings.save_favourite(self._live.campaign, name, text)
+            if len(self._live.campaign.settings.favourites) == len(before):
+                self._live.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
 
         ask_text(self, f"A name for {text}", "", "Save", save)
 
     def _show_favourites(self) -> None:
-        favourites = self._table.campaign.settings.favourites
+        favourites = self._live.campaign.settings.favourites
         if favourites != self._shown_favourites:
             self._shown_favourites = favourites
             self.favourites.fill(map(self._favourite_chip, favourites))
@@ -349,6 +349,6 @@ class DiceTray(Pane):
         )
         chip.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         chip.addAction(f"Remove {no_mnemonic(favourite.name)}").triggered.connect(
-            lambda: self._table.do(settings.remove_favourite, favourite.name)
+            lambda: self._live.do(settings.remove_favourite, favourite.name)
         )
         return chip

@@ -45,10 +45,10 @@ class Exporter(QObject):
     """The commands that export a scene, the roster or the log, and that print to PDF."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._pump = Pump(self)
@@ -103,14 +103,14 @@ class Exporter(QObject):
                 "print_sheets",
                 "Print sheets to PDF…",
                 self._ask_to_print_sheets,
-                enabled=lambda: table.campaign.find(Character),
+                enabled=lambda: live.campaign.find(Character),
                 menu=menus.FILE_EXPORT,
             ),
         )
 
     @property
     def _scene(self) -> Scene:
-        return self._table.campaign.get(Scene, self._focus.scene_id or 0)
+        return self._live.campaign.get(Scene, self._focus.scene_id or 0)
 
     def _save(self, name: str, ending: str, write: Callable[[Path], object]) -> None:
         """Ask where a file goes, write it, and say how that went."""
@@ -118,32 +118,32 @@ class Exporter(QObject):
             try:
                 write(path)
             except Refusal as refusal:
-                self._table.refuse(refusal)
+                self._live.refuse(refusal)
             else:
-                self._table.said.emit(f"Wrote {path}")
+                self._live.said.emit(f"Wrote {path}")
 
     def _export_picture(self, for_players: bool) -> None:
         scene = self._scene
-        table = self._table
-        view = table.teller.view(scene.id) if for_players else table.viewer.whole(scene)
+        live = self._live
+        view = live.players_views.view(scene.id) if for_players else live.gm_views.whole(scene)
         cell = scene.grid.cell * min(1, _LARGEST_PICTURE / max(scene.width, scene.height))
         write = partial(export_png, view, self._canvas.backdrop.art, cell=cell)
         self._save(self._file_name(for_players), "png", write)
 
     def _file_name(self, for_players: bool) -> str:
         """Return the name to offer for a map. A scene's own can give it away."""
-        return f"{self._table.campaign.settings.name} map" if for_players else self._scene.name
+        return f"{self._live.campaign.settings.name} map" if for_players else self._scene.name
 
     def _export_universal(self) -> None:
-        write = partial(files.export_universal, self._table.campaign, self._scene)
+        write = partial(files.export_universal, self._live.campaign, self._scene)
         self._save(self._scene.name, "dd2vtt", write)
 
     def _export_roster(self, ending: str) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         self._save(campaign.settings.name, ending, partial(files.export_roster, campaign))
 
     def _export_log(self, secrets: bool) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         self._save(
             campaign.settings.name, "md", partial(files.export_log, campaign, secrets=secrets)
         )
@@ -168,11 +168,11 @@ class Exporter(QObject):
     def _print_map(self, version: str, paper: str) -> None:
         """Ask for a file, and print the scene to it a page at a time while play goes on."""
         scene = self._scene
-        table = self._table
+        live = self._live
         name = self._file_name(for_players=version != "gm")
         if (path := ask_where_to_save(self._canvas, name, "pdf")) is None:
             return
-        view, title, pins = version_of(table.campaign, scene, version)
+        view, title, pins = version_of(live.campaign, scene, version)
         job = Job(f"Printing {scene.name}")
 
         def pages() -> Iterator[None]:
@@ -190,13 +190,13 @@ class Exporter(QObject):
             message = f"Wrote {path}, {plural(count, 'page')}. Print it at 100%."
             if scene.grid.kind == "none":
                 message += " It has no grid, so its scale is a guess."
-            table.said.emit(message)
+            live.said.emit(message)
 
-        self._pump.run(pages(), table.refuse)
-        table.started.emit(job)
+        self._pump.run(pages(), live.refuse)
+        live.started.emit(job)
 
     def _ask_to_print_sheets(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         everyone = library(campaign)
         shown = campaign.maybe(Character, self._focus.character_id)
         groups = {

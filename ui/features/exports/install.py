@@ -6,4 +6,4 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the commands that export and print."""
-    Exporter(context.table, context.focus, context.canvas, context.commands)
+    Exporter(context.live, context.focus, context.canvas, context.commands)

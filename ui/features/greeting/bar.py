@@ -16,12 +16,12 @@ _MOST_TIMERS = 6
 class Greeting(QFrame):
     """Shows the campaign's news and its welcome or recap. It is hidden if there is none."""
 
-    def __init__(self, table: LiveCampaign, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, commands: Commands) -> None:
         super().__init__()
-        self._table = table
-        welcome = table.campaign.bookmarks.welcome
+        self._live = live
+        welcome = live.campaign.bookmarks.welcome
         self.setProperty("role", "card")
-        parts = table.campaign.bookmarks.news, welcome or _recap(table.campaign)
+        parts = live.campaign.bookmarks.news, welcome or _recap(live.campaign)
         self.label = Label("\n".join(filter(None, parts)), wrap=True)
         if welcome:
             action = commands.button("new", "Start your own…", "option")
@@ -33,10 +33,10 @@ class Greeting(QFrame):
             self.hide()
 
     def _dismiss(self) -> None:
-        if self._table.campaign.bookmarks.welcome:
-            self._table.do(lambda campaign: campaign.bookmarks.set_welcome(""))
-        if self._table.campaign.bookmarks.news:
-            self._table.do(lambda campaign: campaign.bookmarks.set_news(""))
+        if self._live.campaign.bookmarks.welcome:
+            self._live.do(lambda campaign: campaign.bookmarks.set_welcome(""))
+        if self._live.campaign.bookmarks.news:
+            self._live.do(lambda campaign: campaign.bookmarks.set_news(""))
         self.hide()
 
 

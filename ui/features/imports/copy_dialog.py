@@ -18,7 +18,7 @@ from vtt.session.opening import open_campaign
 class CopyDialog(QDialog):
     """A window that lists another campaign's records, and copies those that are ticked."""
 
-    def __init__(self, table: LiveCampaign, path: Path, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, path: Path, parent: QWidget) -> None:
         with open_campaign(path) as source:
             pinned = {pin.note_id for pin in source.find(Pin)}  # these come with their scenes
             kinds: dict[str, list[Portable]] = {
@@ -30,7 +30,7 @@ class CopyDialog(QDialog):
             name = source.settings.name
             game = source.game.system
         super().__init__(parent)
-        self._table = table
+        self._live = live
         self._path = path
         self.setWindowTitle("Copy from a campaign")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
@@ -50,7 +50,7 @@ class CopyDialog(QDialog):
                 item.setCheckState(0, Qt.CheckState.Unchecked)
         self.tree.expandAll()
         about = f"Tick what to take from {name}."
-        if game.id != table.campaign.settings.system:
+        if game.id != live.campaign.settings.system:
             about += f" It plays {game.name}, so characters keep only the fields that both have."
         self.problem = Label(role="problem", wrap=True)
         foot = row(
@@ -69,11 +69,11 @@ class CopyDialog(QDialog):
             if not chosen:
                 raise Refusal("Nothing is ticked.")
             with open_campaign(self._path) as source:
-                names = [each.name for each in copy_records(self._table.campaign, source, chosen)]
+                names = [each.name for each in copy_records(self._live.campaign, source, chosen)]
         except Refusal as refusal:
             self.problem.setText(str(refusal))
         else:
             if len(names) > 4:
                 names = [*names[:4], f"{len(names) - 4} more"]
-            self._table.said.emit(f"Copied {listed(names)}.")
+            self._live.said.emit(f"Copied {listed(names)}.")
             self.close()

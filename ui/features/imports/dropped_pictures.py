@@ -25,9 +25,9 @@ class DroppedPictures(QObject):
     imports_wanted = Signal(list)
     handout_wanted = Signal(Path)
 
-    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._worker = Worker(self)
@@ -44,7 +44,7 @@ class DroppedPictures(QObject):
         ending = "s" if len(paths) > 1 else ""
         piece = self._canvas.pieces.at(QPointF(*at))
         if len(paths) == 1 and piece:
-            whose = self._table.campaign.get(Token, piece.id).character_id
+            whose = self._live.campaign.get(Token, piece.id).character_id
             label = no_mnemonic(f"{piece.look.name}’s portrait")
             keep = partial(self._set_portrait, whose)
             menu.addAction(label, partial(self._read, paths, keep))
@@ -61,16 +61,16 @@ class DroppedPictures(QObject):
         """Read each picture in the background, and pass it to `then` with its path."""
         for path in paths:
             self._worker.run(
-                partial(_read_portrait_job, path), partial(then, path), self._table.refuse
+                partial(_read_portrait_job, path), partial(then, path), self._live.refuse
             )
 
     def _set_portrait(self, character_id: int, path: Path, picture: bytes) -> None:
-        self._table.do(set_portrait, character_id, picture)
+        self._live.do(set_portrait, character_id, picture)
 
     def _place_token(
         self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: bytes
     ) -> None:
-        token = self._table.do(
+        token = self._live.do(
             add_token, scene_id, at, name_from(path.stem, "Token"), thing, picture
         )
         if token and scene_id == self._focus.scene_id:

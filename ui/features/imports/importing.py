@@ -38,10 +38,10 @@ class Importer(QObject):
     """
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._worker = Worker(self)
@@ -77,19 +77,19 @@ class Importer(QObject):
 
     def import_files(self, paths: list[Path]) -> None:
         """Queue files and folders, and start on them unless an import is under way."""
-        files = self._table.do(lambda _: files_to_import(paths)) or []
-        batch = Batch(self._table.campaign, files)
+        files = self._live.do(lambda _: files_to_import(paths)) or []
+        batch = Batch(self._live.campaign, files)
         self._waiting += ((batch, path) for path in batch.paths)
         if self._job is None and self._waiting:
             self._job = Job("")
             self._results = []
-            self._table.started.emit(self._job)
+            self._live.started.emit(self._job)
             self._read_next()
 
     def _read_next(self) -> None:
         """Read the next file in the background and then store it, or finish if there is none."""
         job = self._job
-        game = self._table.campaign.game
+        game = self._live.campaign.game
         results = self._results
         assert job is not None
         self._skip_unneeded_files()
@@ -146,7 +146,7 @@ class Importer(QObject):
             return
         if isinstance(read, Draft) and read.picture:
             picture = read.picture
-            yield from self._table.campaign.pictures.adding(picture.key, picture.data)
+            yield from self._live.campaign.pictures.adding(picture.key, picture.data)
             if picture.preview and not self._waiting:
                 self._canvas.backdrop.art.offer(picture.key, picture.preview)
         self._results.append(batch.take(path, read))
@@ -159,7 +159,7 @@ class Importer(QObject):
         self._job = None
         self._waiting.clear()
         scene = next((each.scene for each in reversed(results) if each.scene), None)
-        if scene and self._table.campaign.maybe(type(scene), scene.id):
+        if scene and self._live.campaign.maybe(type(scene), scene.id):
             self._focus.show_scene(scene.id)
         if len(results) > 1 or "\n" in results[0].said:
             ImportReport(results, self._canvas).show()
@@ -168,7 +168,7 @@ class Importer(QObject):
         lines = [only.said if only.failed else f"{only.said}.", *map(_as_sentence, only.remarks)]
         if scene:
             lines.append(how_to_uncover(scene))
-        signal = self._table.refused if only.failed else self._table.said
+        signal = self._live.refused if only.failed else self._live.said
         signal.emit("\n".join(lines))
 
     def _finish_preparing_map(self) -> None:
@@ -184,7 +184,7 @@ class Importer(QObject):
 
     def _choose_campaign(self) -> None:
         if path := ask_for_campaign(self._canvas, "Copy from"):
-            self._table.do(lambda _: CopyDialog(self._table, path, self._canvas).show())
+            self._live.do(lambda _: CopyDialog(self._live, path, self._canvas).show())
 
 
 class ImportReport(QDialog):

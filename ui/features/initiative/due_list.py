@@ -30,12 +30,12 @@ def _alike(dues: list[Due]) -> list[list[Due]]:
     return list(groups.values())
 
 
-def ask_clock(parent: QWidget, table: LiveCampaign, focus: Focus) -> None:
+def ask_clock(parent: QWidget, live: LiveCampaign, focus: Focus) -> None:
     """Ask how far to move the clock on, and move it."""
 
     def move(text: str) -> None:
-        seconds = _seconds(table.campaign, text)
-        table.play(partial(timers.move_clock, table.campaign, focus.scene_id, seconds))
+        seconds = _seconds(live.campaign, text)
+        live.play(partial(timers.move_clock, live.campaign, focus.scene_id, seconds))
 
     ask_text(parent, "Move the clock on by", "10 min", "Move", move)
 
@@ -48,9 +48,9 @@ class DueList(QFrame):
 
     announced = Signal()  # something new has fallen due
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self.dues: list[Due] = []
         self._wait = 0
@@ -60,7 +60,7 @@ class DueList(QFrame):
             row(Label("Due now", "accent"), None, button("Apply all", self._go_on, "option"))
         )
         self.stopped = Label(wrap=True)
-        stop = button("Stop here", partial(table.do, timers.drop_wait), "option")
+        stop = button("Stop here", partial(live.do, timers.drop_wait), "option")
         self._wait_buttons = framed(row(None, stop, button("Go on", self._go_on, "primary")))
         self.setLayout(
             column(
@@ -73,14 +73,14 @@ class DueList(QFrame):
             )
         )
         self.hide()
-        table.settings_changed.connect(self.refresh)
-        table.tokens_changed.connect(self.refresh)
-        table.characters_changed.connect(self.refresh)
+        live.settings_changed.connect(self.refresh)
+        live.tokens_changed.connect(self.refresh)
+        live.characters_changed.connect(self.refresh)
 
     def refresh(self) -> None:
         """List what is due now, and announce anything that was not listed before."""
-        dues = fallen_due(self._table.campaign)
-        wait = max(0, self._table.campaign.settings.wait)
+        dues = fallen_due(self._live.campaign)
+        wait = max(0, self._live.campaign.settings.wait)
         if (dues, wait) == (self.dues, self._wait):
             return
         has_news = bool(set(dues) - set(self.dues)) or (wait > 0 and wait != self._wait)
@@ -107,15 +107,13 @@ class DueList(QFrame):
             self._rows.addWidget(Label(f"and {unlisted} more", "muted"))
 
     def _go_on(self) -> None:
-        self._table.play(partial(timers.go_on, self._table.campaign, self._focus.scene_id))
+        self._live.play(partial(timers.go_on, self._live.campaign, self._focus.scene_id))
 
     def _apply(self, dues: list[Due]) -> None:
-        self._table.play(
-            partial(timers.apply_due, self._table.campaign, self._focus.scene_id, dues)
-        )
+        self._live.play(partial(timers.apply_due, self._live.campaign, self._focus.scene_id, dues))
 
     def _postpone(self, dues: list[Due]) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         ask_text(
             self,
             "Postpone by",

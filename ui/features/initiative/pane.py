@@ -33,11 +33,11 @@ class InitiativePane(QWidget):
 
     turn_began = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
-        self.start_form = StartFightForm(table, focus)
+        self.start_form = StartFightForm(live, focus)
         self.order = OrderList()
         self._unfolded: set[int] = set()
         self._turn: tuple[int, int, int | None] | None = None  # the last that was announced
@@ -48,7 +48,7 @@ class InitiativePane(QWidget):
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
         self.left = Label(role="muted")
         self.group_hint = Label(role="muted", wrap=True)
-        self.due = DueList(table, focus)
+        self.due = DueList(live, focus)
         self.idle_turn_button = commands.button("next", "Next turn  (N)", "option")
         self.start_button = commands.button("start", "Start fight", "primary")
         self.next_button = commands.button("next", "Next  (N)", "primary")
@@ -61,7 +61,7 @@ class InitiativePane(QWidget):
         self.add_button.setMenu(self._outsiders)
         self.end_button = commands.button("end", "End", "option")
         exchange = commands.button("exchange", "Exchange  (Q)", "option")
-        if not table.campaign.game.system.turns.exchange:
+        if not live.campaign.game.system.turns.exchange:
             exchange.hide()
         head = row(growing(self.heading), self.start_button, self._turn_buttons, spacing=2)
         foot = row(
@@ -87,15 +87,15 @@ class InitiativePane(QWidget):
         self.order.menu_wanted.connect(self._open_menu)
         self.order.fold_wanted.connect(self._toggle_fold)
         self.order.moved.connect(self._move)
-        table.fight_changed.connect(self._announce_turn)
-        table.changed.connect(self._refresh)
+        live.fight_changed.connect(self._announce_turn)
+        live.changed.connect(self._refresh)
         focus.scene_changed.connect(self._refresh)
         focus.selection_changed.connect(self._follow_selection)
         self._refresh()
         self.due.refresh()
 
     def _add_commands(self, commands: Commands) -> None:
-        table = self._table
+        live = self._live
         focus = self._focus
         fighting = partial(Command, enabled=lambda: focus.fight)
         commands.add(
@@ -112,7 +112,7 @@ class InitiativePane(QWidget):
                 "Next turn",
                 self._next,
                 ("N",),
-                enabled=lambda: focus.fight or idle_turn_seconds(table.campaign),
+                enabled=lambda: focus.fight or idle_turn_seconds(live.campaign),
                 menu=menus.COMBAT_TURNS.at(2),
             ),
             fighting(
@@ -142,7 +142,7 @@ class InitiativePane(QWidget):
             Command(
                 "clock",
                 "Move the clock…",
-                partial(ask_clock, self, table, focus),
+                partial(ask_clock, self, live, focus),
                 menu=menus.COMBAT_AIDS.at(1),
             ),
             fighting(
@@ -159,12 +159,12 @@ class InitiativePane(QWidget):
             widget.setVisible(fight is not None)
         for other in (self.start_button, self.start_form):
             other.setVisible(fight is None)
-        has_idle_turns = idle_turn_seconds(self._table.campaign) is not None
+        has_idle_turns = idle_turn_seconds(self._live.campaign) is not None
         self.idle_turn_button.setVisible(fight is None and has_idle_turns)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
-        self.clock.setText(show_clock(self._table.campaign.settings.clock))
-        self.scale.show_count(count_of(self._table, fight))
-        rows = rows_of(self._table, fight, self._unfolded) if fight else []
+        self.clock.setText(show_clock(self._live.campaign.settings.clock))
+        self.scale.show_count(count_of(self._live, fight))
+        rows = rows_of(self._live, fight, self._unfolded) if fight else []
         self.order.show_rows(rows)
         if any(each.acting and each.members for each in rows):
             self.group_hint.say("They all act before Next. Shift+A plays them together.")
@@ -182,7 +182,7 @@ class InitiativePane(QWidget):
 
     def _what_is_left(self) -> str:
         """Return what is left of this turn, in a game that has more to count than one action."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         fight = self._focus.fight
         rules = campaign.game.system.turns
         token = self._focus.token_of(self._focus.acting)
@@ -217,13 +217,13 @@ class InitiativePane(QWidget):
     def _play(self, operation: Callable[[Campaign, int, Cup], object]) -> None:
         """Run an operation on this scene's fight, which may ask for real dice."""
         if self._focus.scene_id is not None:
-            self._table.play(partial(operation, self._table.campaign, self._focus.scene_id))
+            self._live.play(partial(operation, self._live.campaign, self._focus.scene_id))
 
     def _next(self) -> None:
         self._play(turns.next_turn if self._focus.fight else timers.pass_idle_turn)
 
     def _start(self) -> None:
-        totals = self._table.do(lambda _: self.start_form.totals())
+        totals = self._live.do(lambda _: self.start_form.totals())
         if totals is not None:
             self._focus.map_wanted.emit()
             self._play(lambda campaign, scene, cup: fights.join_fight(campaign, scene, totals, cup))
@@ -241,7 +241,7 @@ class InitiativePane(QWidget):
 
     def _back(self) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(turns.previous_turn, self._focus.scene_id)
+            self._live.do(turns.previous_turn, self._focus.scene_id)
 
     def _list_outsiders(self) -> None:
         """Fill the Add menu with the creatures here that are not in the fight."""
@@ -251,10 +251,10 @@ class InitiativePane(QWidget):
             token.character_id
             for token in self._focus.tokens
             if token.character_id not in inside
-            and not self._table.campaign.sheet(token.character_id).prop
+            and not self._live.campaign.sheet(token.character_id).prop
         ]
         for each in outside:
-            name = no_mnemonic(self._table.campaign.sheet(each).name)
+            name = no_mnemonic(self._live.campaign.sheet(each).name)
             self._outsiders.addAction(name, partial(self._join, [each]))
         if len(outside) > 1:
             self._outsiders.addAction("All of them", partial(self._join, outside))
@@ -265,7 +265,7 @@ class InitiativePane(QWidget):
         """Select a row's token, or all that still stand of its group."""
         self._focus.go_to(row.character_id)
         if row.members:
-            standing = (each for each in row.members if not self._table.campaign.sheet(each).out)
+            standing = (each for each in row.members if not self._live.campaign.sheet(each).out)
             self._focus.select(each.id for each in map(self._focus.token_of, standing) if each)
 
     def _toggle_fold(self, row: OrderRow) -> None:
@@ -281,7 +281,7 @@ class InitiativePane(QWidget):
 
     def _move(self, row: OrderRow, place: int) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
+            self._live.do(fights.move_slot, self._focus.scene_id, row.slot_id, place)
 
     def _ask_score(self, row: OrderRow) -> None:
         """Ask for a row's new initiative. One that has none opens its sheet instead."""
@@ -292,6 +292,6 @@ class InitiativePane(QWidget):
         def keep(text: str) -> None:
             if self._focus.scene_id is not None:
                 score = read_total(text, "Initiative")
-                fights.set_score(self._table.campaign, self._focus.scene_id, row.slot_id, score)
+                fights.set_score(self._live.campaign, self._focus.scene_id, row.slot_id, score)
 
         ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)

@@ -42,11 +42,11 @@ class OrderRow:
         return ", ".join(words)
 
 
-def count_of(table: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
+def count_of(live: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
     """Return the count of a fight's round, or None if its order has none."""
     if fight is None:
         return None
-    kind = order_kind(table.campaign.game.system.turns)
+    kind = order_kind(live.campaign.game.system.turns)
     order = fight.turns
     top = kind.phase_of(max(order.slots, key=lambda slot: slot.number))
     if top is None:
@@ -55,11 +55,11 @@ def count_of(table: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
     return PhaseCount(top, now=top if now is None else now)
 
 
-def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderRow]:
+def rows_of(live: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderRow]:
     """Return a fight's rows. A group with a member in `unfolded` is followed by its members."""
-    campaign = table.campaign
+    campaign = live.campaign
     order = fight.turns
-    count = count_of(table, fight)
+    count = count_of(live, fight)
     numbered = campaign.game.system.turns.numbered
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
     rows: dict[int, list[OrderRow]] = {}
@@ -73,7 +73,7 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
             slot.id,
             leader,
             score=show_number(slot.number) if numbered else "",
-            look=table.viewer.look(leader),
+            look=live.gm_views.look(leader),
             acting=order.acts(leader),
             hidden=hidden.issuperset(members),
             track=_track(order, campaign.sheet(leader), count) if count else None,
@@ -91,12 +91,12 @@ def rows_of(table: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[Order
         opened = not unfolded.isdisjoint(members)
         rows[leader] = [replace(row, look=look, members=members, unfolded=opened)]
         if opened:
-            rows[leader] += [_member_row(table, slot.id, each, each in hidden) for each in members]
+            rows[leader] += [_member_row(live, slot.id, each, each in hidden) for each in members]
     return [row for group in rows.values() for row in group]
 
 
-def _member_row(table: LiveCampaign, slot_id: int, character_id: int, hidden: bool) -> OrderRow:
-    look = table.viewer.look(character_id)
+def _member_row(live: LiveCampaign, slot_id: int, character_id: int, hidden: bool) -> OrderRow:
+    look = live.gm_views.look(character_id)
     return OrderRow(
         slot_id, character_id, score="", look=look, acting=False, hidden=hidden, inner=True
     )

@@ -31,16 +31,16 @@ class StartFightForm(QWidget):
 
     confirmed = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self.rows: dict[int, tuple[QCheckBox, LineEntry]] = {}
         self._made_from: object = None
         self._sheets: dict[int, Sheet] = {}
         self._shown: dict[int, tuple[str, bool]] = {}
         self._chosen_by_hand: dict[int, bool] = {}
-        self._numbered = table.campaign.game.system.turns.numbered
+        self._numbered = live.campaign.game.system.turns.numbered
         self._hint = Label(role="muted", wrap=True)
         self._rows = column(spacing=4)
         self.setLayout(column(self._hint, scrolled(column(self._rows, None))))
@@ -71,7 +71,7 @@ class StartFightForm(QWidget):
 
     def _follow_characters(self) -> None:
         """Keep a row for each creature on the scene, the heroes first."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         character_ids = [token.character_id for token in self._focus.tokens]
         made_from = character_ids, campaign.find(Character), campaign.game
         if made_from == self._made_from:  # most changes are moves, of up to hundreds of tokens
@@ -89,7 +89,7 @@ class StartFightForm(QWidget):
         standing = {key for key, sheet in self._sheets.items() if not sheet.out}
         heroes = {key for key in standing if self._sheets[key].who.hero}
         # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
-        shown = tokens_in_view(self._table.campaign, tokens[0].scene_id) if tokens else frozenset()
+        shown = tokens_in_view(self._live.campaign, tokens[0].scene_id) if tokens else frozenset()
         in_view = {token.character_id for token in tokens if token.id in shown}
         others_in_view = in_view & (standing - heroes)
         has_sight = scene is not None and scene.sight and heroes

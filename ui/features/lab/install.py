@@ -10,7 +10,7 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the command that opens the lab."""
-    make = partial(LabPage, context.table, context.focus, context.window)
+    make = partial(LabPage, context.live, context.focus, context.window)
     show = partial(context.show_dialog, LabPage, make, undoable=False)
     context.commands.add(
         Command(

@@ -52,7 +52,7 @@ class Trial:
 class LabPage(QDialog):
     """The dialog that runs trials in the background, and compares the last four."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget) -> None:
         from ui.features.lab.plots import LabPlots  # slow to import
 
         super().__init__(parent)
@@ -61,7 +61,7 @@ class LabPage(QDialog):
         self._worker = Worker(self)
         self._trials_started = 0
         self.trials: list[Trial] = []
-        self.setup = LabSetup(table, focus)
+        self.setup = LabSetup(live, focus)
         self.plots = LabPlots()
         self.chance = spin("The party’s chance to win", 1, 99, 80)
         self.chance.setSuffix("%")

@@ -29,11 +29,11 @@ class LabSetup(QWidget):
 
     told = Signal(str)
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._campaign = table.campaign
+        self._campaign = live.campaign
         self._focus = focus
-        campaign = table.campaign
+        campaign = live.campaign
         self._rules = dict(campaign.settings.house_rules)
         self.source = Picker({"scene": "This scene", "library": "The library"})
         self._on_scene = Label(role="muted", wrap=True)
@@ -56,7 +56,7 @@ class LabSetup(QWidget):
         self.seed = spin("Seed", 0, 10**6, 0)
         self.setLayout(column(tabs, form_of(self.enemies, self.runs, self.seed)))
         self.rules.typed.connect(self._change_rule)
-        for signal in (self.source.changed, table.changed, focus.scene_changed):
+        for signal in (self.source.changed, live.changed, focus.scene_changed):
             signal.connect(self._show_source)
         self._show_rules()
         self.source.pick("scene" if self._sides_on_scene() else "library")

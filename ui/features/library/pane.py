@@ -40,12 +40,12 @@ _FACE_SIZE = 28
 
 
 class _CharacterList(QListWidget):
-    def __init__(self, table: LiveCampaign) -> None:
+    def __init__(self, live: LiveCampaign) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         as_card_list(self, "Library")
         self.setDragEnabled(True)
-        self.setItemDelegate(_RowPainter(table, self))
+        self.setItemDelegate(_RowPainter(live, self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
     def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
@@ -54,28 +54,28 @@ class _CharacterList(QListWidget):
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag = QDrag(self)
         drag.setMimeData(self.mimeData([self.currentItem()]))
-        look = self._table.viewer.look(self.currentItem().data(RECORD))
+        look = self._live.gm_views.look(self.currentItem().data(RECORD))
         drag.setPixmap(face_pixmap(look, 40, self.devicePixelRatioF()))
         drag.setHotSpot(QPoint(20, 20))
         drag.exec(Qt.DropAction.CopyAction)
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, table: LiveCampaign, view: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, view: QWidget) -> None:
         super().__init__(view)
-        self._table = table
+        self._live = live
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 42)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Draw a character's face and name, and mark a hero as one."""
-        character = self._table.campaign.get(Character, index.data(RECORD))
+        character = self._live.campaign.get(Character, index.data(RECORD))
         room = paint_card(
             painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
         )
         face = face_pixmap(
-            self._table.viewer.look(character.id), _FACE_SIZE, painter.device().devicePixelRatioF()
+            self._live.gm_views.look(character.id), _FACE_SIZE, painter.device().devicePixelRatioF()
         )
         painter.drawPixmap(room.left(), room.center().y() - _FACE_SIZE // 2 + 1, face)
         role = "hero" if character.role == "hero" else ""
@@ -95,13 +95,13 @@ class LibraryPane(QWidget):
     wanted = Signal()  # its page should come forward
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
         self._canvas = canvas
-        self._table = table
+        self._live = live
         self._focus = focus
-        self.shelf = _CharacterList(table)
+        self.shelf = _CharacterList(live)
         self.search = LineEntry("Find in the library", placeholder="Find")
         self._hint = Label(role="muted", wrap=True)
         self.how_many = LineEntry("How many", placeholder="2d6")
@@ -128,7 +128,7 @@ class LibraryPane(QWidget):
         self.monster_button = growing(commands.button("new_monster", "+ Monster"))
         self.ready_button = button("Ready-made", lambda: None)
         self.ready_button.setMenu(self._ready_menu())
-        if not table.campaign.game.system.ready_made:
+        if not live.campaign.game.system.ready_made:
             self.ready_button.hide()
         self.setLayout(
             column(
@@ -144,7 +144,7 @@ class LibraryPane(QWidget):
         self.shelf.itemSelectionChanged.connect(self._open_sheet)
         self.shelf.itemPressed.connect(self._open_sheet)
         self.shelf.itemDoubleClicked.connect(self._place_chosen)
-        table.characters_changed.connect(self._refresh)
+        live.characters_changed.connect(self._refresh)
         focus.character_changed.connect(self._select_open_character)
         canvas.drops.character_dropped.connect(lambda who, at: self.place(who, canvas.spot(at)))
         self._listed: list[tuple[int, str]] = []  # ids and names
@@ -152,29 +152,29 @@ class LibraryPane(QWidget):
 
     def place(self, character_id: int, at: Point) -> None:
         """Put a character on the map at a point. A monster comes as many times as is typed."""
-        table = self._table
+        live = self._live
         scene_id = self._focus.scene_id
         count = self.how_many.text()
         if scene_id is None:
-            table.refused.emit(NO_MAP)
-        elif table.campaign.get(Character, character_id).role == "hero":
-            if token := table.do(place_character, scene_id, character_id, at):
+            live.refused.emit(NO_MAP)
+        elif live.campaign.get(Character, character_id).role == "hero":
+            if token := live.do(place_character, scene_id, character_id, at):
                 self._focus.select([token.id])
-        elif placed := table.do(
+        elif placed := live.do(
             scatter, scene_id, character_id, at, count, self.hidden.isChecked(), Random()
         ):
             self.how_many.clear()
             self._focus.select(each.id for each in placed)
             if count.strip():
-                table.said.emit(news_of(placed))
+                live.said.emit(news_of(placed))
 
     def _ready_menu(self) -> QMenu:
         """Return the menu that adds the game's ready-made characters."""
         menu = QMenu(self)
-        ready = self._table.campaign.game.system.ready_made
+        ready = self._live.campaign.game.system.ready_made
 
         def add(chosen: list[ReadyMade]) -> None:
-            self._table.do(characters.add_ready_made, chosen)
+            self._live.do(characters.add_ready_made, chosen)
 
         menu.addAction("Add them all", partial(add, ready))
         menu.addSeparator()
@@ -188,7 +188,7 @@ class LibraryPane(QWidget):
         return None if item is None else int(item.data(RECORD))
 
     def _refresh(self) -> None:
-        everyone = library(self._table.campaign)
+        everyone = library(self._live.campaign)
         wanted = self.search.text().strip().casefold()
         listed = [(each.id, each.name) for each in everyone if wanted in each.name.casefold()]
         if listed != self._listed:
@@ -222,11 +222,11 @@ class LibraryPane(QWidget):
 
     def _add(self, role: Literal["hero", "monster"]) -> None:
         self.search.clear()
-        self._start_editing(self._table.do(characters.add_character, role))
+        self._start_editing(self._live.do(characters.add_character, role))
 
     def _duplicate(self) -> None:
         if (character_id := self._chosen_id()) is not None:
-            self._start_editing(self._table.do(characters.duplicate_character, character_id))
+            self._start_editing(self._live.do(characters.duplicate_character, character_id))
 
     def _start_editing(self, character: Character | None) -> None:
         """Open a new character's sheet, on its name."""
@@ -242,16 +242,16 @@ class LibraryPane(QWidget):
 
     def place_in_view(self, character_id: int) -> None:
         """Put a character on the map, when no place was pointed at."""
-        character = self._table.campaign.get(Character, character_id)
+        character = self._live.campaign.get(Character, character_id)
         place_at = partial(self.place, character_id)
         if character.side == "party":
-            place_heroes(self._canvas, self._table.campaign, character.name, place_at)
+            place_heroes(self._canvas, self._live.campaign, character.name, place_at)
         else:
             place_at(self._canvas.spot())
 
     def _delete(self) -> None:
         if (character_id := self._chosen_id()) is not None:
-            name = self._table.campaign.sheet(character_id).name
-            self._table.do(characters.delete_character, character_id)
-            if self._table.campaign.maybe(Character, character_id) is None:
-                self._table.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")
+            name = self._live.campaign.sheet(character_id).name
+            self._live.do(characters.delete_character, character_id)
+            if self._live.campaign.maybe(Character, character_id) is None:
+                self._live.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")

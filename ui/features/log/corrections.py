@@ -33,11 +33,9 @@ from vtt.records import LogEntry
 class Corrections(QObject):
     """The commands and the form that correct a logged roll or spend luck on it."""
 
-    def __init__(
-        self, table: LiveCampaign, focus: Focus, commands: Commands, pane: QWidget
-    ) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands, pane: QWidget) -> None:
         super().__init__(pane)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._pane = pane
         commands.add(
@@ -65,14 +63,14 @@ class Corrections(QObject):
 
     def _last_roll(self) -> LogEntry | None:
         """Return the newest entry that stands and has dice or rulings to correct."""
-        live = self._table.campaign.newest(LogEntry, 40, undone=False, corrected=False)
-        return next((entry for entry in live if entry.replay and entry.replay.answers), None)
+        standing = self._live.campaign.newest(LogEntry, 40, undone=False, corrected=False)
+        return next((entry for entry in standing if entry.replay and entry.replay.answers), None)
 
     def _replay(
         self, entry: LogEntry, known: Sequence[Answer], modifier: int | None = None
     ) -> None:
         """Play an entry again with these answers, asking over the map for any more."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         job = partial(correct_entry, campaign, entry.id, modifier=modifier)
         # One whose dice were all typed goes on that way.
         sources = {line.by for line in entry.lines if line.by}
@@ -83,16 +81,16 @@ class Corrections(QObject):
         try:
             job(cup)
         except Waiting:  # the change calls for real dice or a choice not yet given
-            self._table.rolling.emit(job, known, typed)
+            self._live.rolling.emit(job, known, typed)
 
     def take_offer(self, entry: LogEntry, known: Sequence[Answer]) -> None:
         """Play an entry again with one of its offers, such as luck, taken."""
         self._focus.map_wanted.emit()
-        self._table.do(lambda _: self._replay(entry, known))
+        self._live.do(lambda _: self._replay(entry, known))
 
     def _last_offers(self) -> list[tuple[Answer, ...]]:
         entry = self._last_roll()
-        return open_offers(self._table.campaign, entry) if entry else []
+        return open_offers(self._live.campaign, entry) if entry else []
 
     def _list_offers(self) -> None:
         menu = passing_menu(self._pane)
@@ -108,11 +106,11 @@ class Corrections(QObject):
 
     def ask(self, entry: LogEntry) -> None:
         """Open the form that corrects an entry, or say why it cannot be corrected."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if entry.replay is None or not can_correct(campaign, entry):
             rolled = entry.replay and entry.replay.answers and not (entry.undone or entry.corrected)
             why = "These characters have changed since. Change their sheets instead."
-            self._table.refused.emit(why if rolled else "That entry has nothing to correct.")
+            self._live.refused.emit(why if rolled else "That entry has nothing to correct.")
             return
         form = QFormLayout()
         answers = entry.replay.answers

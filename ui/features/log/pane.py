@@ -28,22 +28,22 @@ from vtt.secrecy.log import players_entries
 class LogPane(Pane):
     """The log's entries, the newest first, with the commands that work on them."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__("Log")
-        self._table = table
-        self._corrections = Corrections(table, focus, commands, self)
+        self._live = live
+        self._corrections = Corrections(live, focus, commands, self)
         self.view = QListView()
         as_card_list(self.view, "Log")
-        self.model = LogModel(table.campaign, self.view)
+        self.model = LogModel(live.campaign, self.view)
         self.view.setSelectionMode(QListView.SelectionMode.ExtendedSelection)
         self.view.setModel(self.model)
-        self.painter = EntryPainter(table.campaign, self.model, self.view)
+        self.painter = EntryPainter(live.campaign, self.model, self.view)
         self.view.setItemDelegate(self.painter)
         self.view.setWordWrap(True)  # so that rows are measured again when the width changes
         self.view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self._hint = Label("Rolls and what came of them appear here.", "muted", wrap=True)
         self._hint.setVisible(not self.model.entries)
-        self.search = LogSearch(table.campaign, self.model)
+        self.search = LogSearch(live.campaign, self.model)
         self.add_page("Log", framed(column(self.search, self._hint, self.view, margins=(8, 6))))
         self._copies_secrets = False
         self._add_commands(commands)
@@ -54,11 +54,11 @@ class LogPane(Pane):
             self._corrections.take_offer, Qt.ConnectionType.QueuedConnection
         )
         self.view.doubleClicked.connect(self._correct_current)
-        table.log_changed.connect(self._show_entries)
-        table.characters_changed.connect(self._repaint)
+        live.log_changed.connect(self._show_entries)
+        live.characters_changed.connect(self._repaint)
 
     def _add_commands(self, commands: Commands) -> None:
-        table = self._table
+        live = self._live
         on_entries = partial(Command, within=self.view)  # and so in the list's own menu
         commands.add(
             on_entries("correct", "Correct this log entry…", self._correct_current, ("Return",))
@@ -67,7 +67,7 @@ class LogPane(Pane):
             keys = ("Ctrl+C",) if form == "plain text" else ()
             copy = partial(self._copy, form)
             commands.add(on_entries(f"copy {form}", f"Copy log entries as {form}", copy, keys))
-        write = partial(write_story, table.campaign)
+        write = partial(write_story, live.campaign)
         ask_story = partial(ask_text, self, "Story text", "", "Add", write)
         commands.add(
             Command(
@@ -90,7 +90,7 @@ class LogPane(Pane):
             Command(
                 "new_night",
                 "Start a new game night",
-                partial(table.do, begin_night),
+                partial(live.do, begin_night),
                 menu=menus.EDIT_LOG,
             ),
             on_entries(
@@ -120,7 +120,7 @@ class LogPane(Pane):
 
     def _show_last_night(self) -> None:
         self.reveal()
-        self.search.open(last_night(self._table.campaign))
+        self.search.open(last_night(self._live.campaign))
 
     def _show_entries(self, entry_ids: set[int]) -> None:
         self.search.put_away()  # or a roll would go unseen
@@ -138,17 +138,17 @@ class LogPane(Pane):
     def _set_public(self, public: bool) -> None:
         chosen = [each.id for each in self._selected()]
         if not chosen:
-            self._table.refused.emit("Select entries in the log first.")
+            self._live.refused.emit("Select entries in the log first.")
             return
-        self._table.do(set_entries_public, chosen, public)
+        self._live.do(set_entries_public, chosen, public)
 
     def _copy(self, form: str) -> None:
         """Copy the selected entries, as the players saw them unless secrets are asked for."""
         chosen = self._selected()
-        told = chosen if self._copies_secrets else players_entries(self._table.campaign, chosen)
+        told = chosen if self._copies_secrets else players_entries(self._live.campaign, chosen)
         text = log_as_text(told, form)
         if not text:
-            self._table.refused.emit(
+            self._live.refused.emit(
                 "Select entries that the players saw, or turn on Copy secrets too."
             )
             return
@@ -160,7 +160,7 @@ class LogPane(Pane):
                 f" Left out: {plural(unseen, 'entry', 'entries')} that the players did not see,"
                 " being secret or under fog. Copy secrets too includes them."
             )
-        self._table.said.emit(message)
+        self._live.said.emit(message)
 
     def _toggle_secrets(self) -> None:
         self._copies_secrets = not self._copies_secrets

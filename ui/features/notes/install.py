@@ -14,14 +14,14 @@ from ui.workspace.pending_edits import PendingEdit
 
 def install(context: FeatureContext) -> None:
     """Add the Notes page, and the Tables page beside the dice."""
-    notes = NotesPane(context.table, context.focus, context.canvas, context.commands)
+    notes = NotesPane(context.live, context.focus, context.canvas, context.commands)
     pane = context.docks.add_page(Corner.TOP_LEFT, "Notes", notes, notes.shelf, notes.page.name)
     notes.wanted.connect(partial(pane.reveal, notes))
     notes.page.show_wanted.connect(context.requests.show_note)
     context.requests.pin_new_note.connect(notes.pin_new)
     _guard_unsaved_text(context, notes.page)
 
-    tables = TablesPane(context.table, context.focus, context.canvas, context.commands)
+    tables = TablesPane(context.live, context.focus, context.canvas, context.commands)
     pane = context.docks.add_page(Corner.BOTTOM_RIGHT, "Tables", tables, tables.shelf)
     tables.wanted.connect(partial(pane.reveal, tables))
 

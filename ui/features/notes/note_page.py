@@ -44,9 +44,9 @@ class NotePage(QWidget):
     show_wanted = Signal(Note)
     trouble_changed = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus, more: QMenu) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, more: QMenu) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._worker = Worker(self)
         self.note: Note | None = None  # as it was last shown
@@ -57,7 +57,7 @@ class NotePage(QWidget):
         self.view.setAccessibleName("The note")
         self.view.setOpenLinks(False)
         self.view.setDocument(self._document)
-        self.editor = NoteEditor(partial(link_names, table.campaign))
+        self.editor = NoteEditor(partial(link_names, live.campaign))
         self._markup_buttons = framed(
             row(
                 icon_button(
@@ -139,10 +139,10 @@ class NotePage(QWidget):
         self._pause.stop()
         if self.note and self.editor.document().isModified():
             try:
-                notes.write_note(self._table.campaign, self.note.id, self.editor.toPlainText())
+                notes.write_note(self._live.campaign, self.note.id, self.editor.toPlainText())
             except Refusal as refusal:
                 if not (quietly and isinstance(refusal, Unsaved)):  # which has a bar of its own
-                    self._table.refuse(refusal)
+                    self._live.refuse(refusal)
                 if isinstance(refusal, Unsaved):
                     self._pause.wait()
                 self._set_trouble(str(refusal))
@@ -158,7 +158,7 @@ class NotePage(QWidget):
 
     def refresh(self) -> None:
         """Show the note as the campaign now has it, or close if it is gone."""
-        note = self._table.campaign.maybe(Note, self.note.id if self.note else None)
+        note = self._live.campaign.maybe(Note, self.note.id if self.note else None)
         self.note = note
         if note is None:
             self.editor.document().setModified(False)
@@ -186,13 +186,13 @@ class NotePage(QWidget):
         """Lay the note out for the page's width, keeping the place that it is scrolled to."""
         if self.note is None or self.view.isHidden():
             return
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         text = self.note.text
         bar = self.view.verticalScrollBar()
         keys = pictures_in(campaign, text)
         known = by_name(campaign)
         place = bar.value()
-        pictures = self._table.do(
+        pictures = self._live.do(
             lambda _: {name: campaign.pictures.read(key) for name, key in keys.items()}
         )
         most = QSize(self.width() - 30, 600)
@@ -202,7 +202,7 @@ class NotePage(QWidget):
 
     def _rename(self, name: str) -> None:
         if self.note:
-            self._table.do(notes.rename_note, self.note.id, name)
+            self._live.do(notes.rename_note, self.note.id, name)
             self.name.display(self.note.name)
 
     def _show_players(self) -> None:
@@ -211,21 +211,21 @@ class NotePage(QWidget):
     def _follow_link(self, address: QUrl) -> None:
         """Roll clicked dice, or open what a link names, making a note if nothing has that name."""
         parts = self._document.parts
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
         if part is None:
-            self._table.said.emit("A note opens nothing outside the campaign.")
+            self._live.said.emit("A note opens nothing outside the campaign.")
         elif part.kind == "dice":
             before = parts[: int(address.path())]
             in_secret = sum(each.kind == "secret" for each in before) % 2 == 1
             secret = campaign.rolls_in_secret or in_secret
             roll = TrayRoll(plain_dice(part.text), secret=secret)
-            self._table.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
+            self._live.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
         elif found := by_name(campaign).get(plain_name(part.text)):
             self._focus.open(found)
         elif part.kind == "picture":
-            self._table.refused.emit(f"The campaign has no picture called “{part.text}”.")
-        elif note := self._table.do(notes.add_note, part.text):
+            self._live.refused.emit(f"The campaign has no picture called “{part.text}”.")
+        elif note := self._live.do(notes.add_note, part.text):
             self._focus.open(note)
 
     def _choose_picture(self) -> None:
@@ -241,9 +241,9 @@ class NotePage(QWidget):
 
         def put(picture: bytes) -> None:
             name = given.stem if isinstance(given, Path) else "Picture"
-            handout = self._table.do(add_handout, name, picture)
+            handout = self._live.do(add_handout, name, picture)
             if handout and note and self.note and self.note.id == note.id:
                 self.editor.insertPlainText(f"![[{handout.name}]]\n")
                 self.commit()
 
-        self._worker.run(read, put, self._table.refuse)
+        self._worker.run(read, put, self._live.refuse)

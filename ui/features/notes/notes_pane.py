@@ -27,18 +27,18 @@ class NotesPane(QStackedWidget):
     wanted = Signal()  # its page should come forward
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
-        Pins(table, focus, canvas)
+        Pins(live, focus, canvas)
         self.search = LineEntry("Search the notes", placeholder="Search")
         self.shelf = CardList("Notes", mime.NOTE)
         self._hint = Label(role="muted", wrap=True)
         more = QMenu(self)
-        self.page = NotePage(table, focus, more)
+        self.page = NotePage(live, focus, more)
         chosen = partial(Command, enabled=lambda: self._note, within=self.shelf)
         commands.add(
             Command("new_note", "New note", self._add, ("Ctrl+Shift+M",), menu=menus.EDIT_NOTES),
@@ -79,18 +79,18 @@ class NotesPane(QStackedWidget):
         self.page.closed.connect(lambda: self.setCurrentWidget(self._list))
         focus.record_wanted.connect(self._open)
         focus.scene_changed.connect(self._refresh)
-        table.changed.connect(self._follow_change)
+        live.changed.connect(self._follow_change)
         self._refresh()
 
     @property
     def _note(self) -> Note | None:
         """The note that is open, or else the one chosen in the list."""
         note_id = self.page.note.id if self.page.note else self.shelf.chosen
-        return self._table.campaign.maybe(Note, note_id)
+        return self._live.campaign.maybe(Note, note_id)
 
     @property
     def _pins(self) -> tuple[Pin, ...]:
-        return self._table.campaign.find(Pin, note_id=self._note.id) if self._note else ()
+        return self._live.campaign.find(Pin, note_id=self._note.id) if self._note else ()
 
     def _follow_change(self, notice: Notice) -> None:
         if notice.touches(Note, Pin):
@@ -103,7 +103,7 @@ class NotesPane(QStackedWidget):
 
         Those on other scenes wait for a search, or a dungeon's key would bury the rest.
         """
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         words = self.search.text().casefold().split()
         pinned = {pin.note_id for pin in campaign.find(Pin)}
         here = {pin.note_id for pin in campaign.find(Pin, scene_id=self._focus.scene_id)}
@@ -154,7 +154,7 @@ class NotesPane(QStackedWidget):
         self.page.name.selectAll()
 
     def _add(self) -> None:
-        if note := self._table.do(notes.add_note):
+        if note := self._live.do(notes.add_note):
             self._open_new(note)
 
     def _add_pin(self) -> None:
@@ -165,13 +165,13 @@ class NotesPane(QStackedWidget):
         scene = self._focus.scene
         if scene is None:
             return
-        if pin := self._table.do(notes.pin_note, None, scene.id, at):
-            self._open_new(self._table.campaign.get(Note, pin.note_id))
+        if pin := self._live.do(notes.pin_note, None, scene.id, at):
+            self._open_new(self._live.campaign.get(Note, pin.note_id))
 
     def _pin(self) -> None:
         scene = self._focus.scene
         if self._note and scene:
-            self._table.do(notes.pin_note, self._note.id, scene.id, self._canvas.spot())
+            self._live.do(notes.pin_note, self._note.id, scene.id, self._canvas.spot())
 
     def _go_to_pin(self) -> None:
         if self._pins:
@@ -180,9 +180,9 @@ class NotesPane(QStackedWidget):
             self._canvas.bring_into_view((pin.x, pin.y))
 
     def _unpin(self) -> None:
-        self._table.do(notes.remove_pins, *(pin.id for pin in self._pins))
+        self._live.do(notes.remove_pins, *(pin.id for pin in self._pins))
 
     def _delete(self) -> None:
         if note := self._note:
             self.page.commit()
-            self._table.do(notes.delete_note, note.id)
+            self._live.do(notes.delete_note, note.id)

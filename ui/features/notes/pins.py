@@ -22,15 +22,15 @@ from vtt.store.editing import Notice
 class Pins(Tool):
     """The layer over the other tools that draws pins, and takes clicks and drags on them."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
-        self._table = table
+    def __init__(self, live: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._held: Pin | None = None
         self._dragged_to: Point | None = None
         canvas.over_tools.insert(0, self)
         canvas.drops.note_dropped.connect(self._pin_dropped_note)
-        table.changed.connect(self._repaint_if_changed)
+        live.changed.connect(self._repaint_if_changed)
 
     def grabs(self, pointer: Pointer) -> bool:
         """Return whether a press here is for a pin.
@@ -62,15 +62,15 @@ class Pins(Tool):
         self._held = None
         self._dragged_to = None
         if pin and to:
-            self._table.do(notes.move_pin, pin.id, to)
+            self._live.do(notes.move_pin, pin.id, to)
         elif pin:
-            self._table.do(lambda _: self._focus.open(self._note(pin)))
+            self._live.do(lambda _: self._focus.open(self._note(pin)))
 
     def right_click(self, pointer: Pointer) -> None:
         if pin := self._pin_at(pointer.at):
             menu = passing_menu(self._canvas)
             menu.addAction("Open the note", partial(self._focus.open, self._note(pin)))
-            menu.addAction("Remove the pin", partial(self._table.do, notes.remove_pins, pin.id))
+            menu.addAction("Remove the pin", partial(self._live.do, notes.remove_pins, pin.id))
             menu.popup(QCursor.pos())
 
     def paint(self, painter: QPainter) -> None:
@@ -80,10 +80,10 @@ class Pins(Tool):
 
     @property
     def _pins(self) -> tuple[Pin, ...]:
-        return self._table.campaign.find(Pin, scene_id=self._focus.scene_id)
+        return self._live.campaign.find(Pin, scene_id=self._focus.scene_id)
 
     def _note(self, pin: Pin) -> Note:
-        return self._table.campaign.get(Note, pin.note_id)
+        return self._live.campaign.get(Note, pin.note_id)
 
     def _pin_at(self, at: Point) -> Pin | None:
         """Return the topmost pin at a point of the map."""
@@ -95,7 +95,7 @@ class Pins(Tool):
 
     def _pin_dropped_note(self, note_id: int, position: QPointF) -> None:
         if scene := self._focus.scene:
-            self._table.do(notes.pin_note, note_id, scene.id, self._canvas.spot(position))
+            self._live.do(notes.pin_note, note_id, scene.id, self._canvas.spot(position))
 
     def _repaint_if_changed(self, notice: Notice) -> None:
         if notice.touches(Pin, Note):

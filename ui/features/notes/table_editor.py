@@ -34,9 +34,9 @@ class TableEditor(QDialog):
 
     saved = Signal(RollTable)
 
-    def __init__(self, table: LiveCampaign, edited: RollTable, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, edited: RollTable, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table = table
+        self._live = live
         self._id = edited.id
         self._refused: tuple[str, str] | None = None
         self.setWindowTitle("Table")
@@ -44,7 +44,7 @@ class TableEditor(QDialog):
         self.name = LineEntry("The table’s name", placeholder="Name")
         self.name.display(edited.name)
         self.encounter = tick("An encounter: all rows come at once", edited.encounter)
-        self.text = LinkingEdit("The table’s rows", partial(link_names, table.campaign))
+        self.text = LinkingEdit("The table’s rows", partial(link_names, live.campaign))
         self.text.setPlaceholderText(_EXAMPLE)
         self.text.setPlainText(edited.text)
         self.rows = QTreeWidget()
@@ -76,7 +76,7 @@ class TableEditor(QDialog):
                 edited = RollTable(
                     id=self._id, name=name, text=text, encounter=self.encounter.isChecked()
                 )
-                self.saved.emit(save_table(self._table.campaign, edited))
+                self.saved.emit(save_table(self._live.campaign, edited))
         except Refusal as refusal:
             if self._refused != (name, text):
                 self._refused = name, text
@@ -89,7 +89,7 @@ class TableEditor(QDialog):
         text = self.text.toPlainText()
         dice = ""
         shown = [["", "always", line] for line in lines_of(text)[:1000]]
-        problems = unknown_links(self._table.campaign, text)
+        problems = unknown_links(self._live.campaign, text)
         if shown and not self.encounter.isChecked():
             try:
                 chart = read_chart(text)

@@ -34,10 +34,10 @@ class TablesPane(QWidget):
     wanted = Signal()  # its page should come forward
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._drawn = roll_tables.Drawn()
@@ -80,18 +80,18 @@ class TablesPane(QWidget):
         self.shelf.itemDoubleClicked.connect(commands["roll_table"].trigger)
         self.shelf.itemSelectionChanged.connect(commands.refresh)
         focus.record_wanted.connect(self._roll)
-        table.changed.connect(self._refresh)
+        live.changed.connect(self._refresh)
         self._show_result(self._drawn)
 
     @property
     def _chosen(self) -> RollTable | None:
-        return self._table.campaign.maybe(RollTable, self.shelf.chosen)
+        return self._live.campaign.maybe(RollTable, self.shelf.chosen)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
     def _refresh(self) -> None:
-        tables = self._table.campaign.find(RollTable)
+        tables = self._live.campaign.find(RollTable)
         if self.isVisible() and tables is not self._listed:
             self._listed = tables
             ordered = sorted(tables, key=lambda each: each.name.casefold())
@@ -103,11 +103,11 @@ class TablesPane(QWidget):
 
         def job(cup: Cup) -> None:
             assert record is not None
-            self._show_result(roll_tables.draw_from(self._table.campaign, record.id, cup))
+            self._show_result(roll_tables.draw_from(self._live.campaign, record.id, cup))
 
         if isinstance(record, RollTable):
             self._go_to(record)
-            self._table.play(job)
+            self._live.play(job)
 
     def _go_to(self, record: RollTable) -> None:
         self.wanted.emit()
@@ -115,7 +115,7 @@ class TablesPane(QWidget):
 
     def _show_result(self, drawn: roll_tables.Drawn) -> None:
         self._drawn = drawn
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         creatures = ", ".join(
             f"{count} × {campaign.get(Character, key).name}"
             for key, count in drawn.creatures.items()
@@ -130,26 +130,24 @@ class TablesPane(QWidget):
 
     def _place_drawn(self) -> None:
         if (scene := self._focus.scene) is None:
-            self._table.refused.emit(NO_MAP)
+            self._live.refused.emit(NO_MAP)
             return
         at = self._canvas.spot()
         hidden = self.hidden.isChecked()
-        placed = self._table.do(
-            roll_tables.place_drawn, self._drawn, scene.id, at, hidden, Random()
-        )
+        placed = self._live.do(roll_tables.place_drawn, self._drawn, scene.id, at, hidden, Random())
         if placed:
             self._focus.select(each.id for each in placed)
             self._focus.map_wanted.emit()
-            self._table.said.emit(news_of(placed))
+            self._live.said.emit(news_of(placed))
 
     def _edit(self, record: RollTable | None) -> None:
         if record:
-            editor = TableEditor(self._table, record, self)
+            editor = TableEditor(self._live, record, self)
             editor.saved.connect(self._go_to)
             editor.show()
 
     def _ask_encounter(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         whose = self._focus.selected_characters
 
         def save(name: str) -> None:
@@ -159,7 +157,7 @@ class TablesPane(QWidget):
 
     def _delete(self) -> None:
         if record := self._chosen:
-            self._table.do(roll_tables.delete_table, record.id)
+            self._live.do(roll_tables.delete_table, record.id)
 
 
 @lru_cache(maxsize=1000)

@@ -37,14 +37,14 @@ class ProjectorCommands(QObject):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         canvas: GmCanvas,
         commands: Commands,
         projector: Projector,
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table = table
+        self._live = live
         self._canvas = canvas
         self._projector = projector
         self._gm = gm
@@ -150,7 +150,7 @@ class ProjectorCommands(QObject):
             return
         projector.open_dark()
         behind = f"B lifts the blackout from {projector.scene.name}. " if projector.scene else ""
-        self._table.said.emit(
+        self._live.said.emit(
             f"The players’ window is black. {behind}Shift+F5 shows the scene that you have in view."
         )
 
@@ -158,12 +158,12 @@ class ProjectorCommands(QObject):
         return self._projector.settings.camera == mode
 
     def _aim(self, mode: CameraMode) -> None:
-        self._table.do(lambda _: self._projector.aim(mode))
+        self._live.do(lambda _: self._projector.aim(mode))
 
     def _send_view(self) -> None:
         """Show the players the GM's scene, framed as the GM has it."""
         self._projector.show_scene()
-        self._table.do(lambda _: self._projector.aim("held", self._canvas.camera))
+        self._live.do(lambda _: self._projector.aim("held", self._canvas.camera))
 
     def _toggle_true_scale(self) -> None:
         projector = self._projector
@@ -171,7 +171,7 @@ class ProjectorCommands(QObject):
         camera = projector.settings.camera
         projector.change(true_scale=on, camera="held" if on and camera == "shown" else camera)
         if on and not projector.displays.lens.cell:
-            self._table.said.emit(
+            self._live.said.emit(
                 "This display is not calibrated yet. Measure the bar, or match a bank card."
             )
             self._set_up_display()

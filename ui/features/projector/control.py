@@ -39,24 +39,24 @@ class Projector(QObject):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         canvas: GmCanvas,
         preferences: Preferences,
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
-        self.presenter = Presenter(table.campaign, table.teller, table.refuse)
+        self.presenter = Presenter(live.campaign, live.players_views, live.refuse)
         self.keys: list[QAction] = []  # that work in the players' window too
         self._save_timer = QTimer(self, interval=1000, singleShot=True)
         self._save_timer.timeout.connect(self._save)
         self.displays = Displays(gm, preferences, self._make_window)
         self.displays.changed.connect(self._follow_displays)
-        table.changed.connect(self._follow_campaign)
-        table.awaited.connect(self._show_awaited_roll)
+        live.changed.connect(self._follow_campaign)
+        live.awaited.connect(self._show_awaited_roll)
         focus.marks.changed.connect(self._show_marks)
         focus.scene_changed.connect(self._mirror)
         focus.freeze_wanted.connect(self.toggle_freeze)
@@ -76,8 +76,8 @@ class Projector(QObject):
         return self.presenter.scene
 
     @property
-    def live(self) -> bool:
-        return self.presenter.live
+    def is_live(self) -> bool:
+        return self.presenter.is_live
 
     @property
     def on_this_scene(self) -> bool:
@@ -115,7 +115,7 @@ class Projector(QObject):
         if picture is None or scene is None or frame is None:
             return None
         true_cell = self.displays.lens.cell if self.settings.true_scale else 0
-        ground = self._table.viewer.ground(scene)
+        ground = self._live.gm_views.ground(scene)
         to_screen = camera.to_screen(frame, ground, picture.size, true_cell)
         return to_screen.inverted()[0].mapRect(QRectF(0, 0, *picture.size.toTuple()))
 
@@ -137,29 +137,29 @@ class Projector(QObject):
         """Show the scene that the GM has in view, opening the players' window if need be."""
         self.presenter.show_scene(self._focus.scene_id)
         scene = self.scene
-        if scene and self._table.viewer.cover(scene).open_box is None:
-            self._table.said.emit(how_to_uncover(scene))
+        if scene and self._live.gm_views.cover(scene).open_box is None:
+            self._live.said.emit(how_to_uncover(scene))
         elif self.presenter.frozen:
-            self._table.said.emit("The players’ picture is still frozen. F ends the freeze.")
+            self._live.said.emit("The players’ picture is still frozen. F ends the freeze.")
         else:
-            self._table.said.emit("")
+            self._live.said.emit("")
         if self.picture is None and not self.displays.unplugged:
             self.displays.open()
         self._display()
         self._mirror()
 
     def toggle_blackout(self) -> None:
-        self._table.said.emit("")
+        self._live.said.emit("")
         self.presenter.set_blackout(not self.presenter.blackout)
         self._display()
 
     def toggle_freeze(self) -> None:
-        self._table.said.emit("")
+        self._live.said.emit("")
         self.presenter.set_frozen(not self.presenter.frozen)
         self._display()
 
     def toggle_interval(self) -> None:
-        self._table.said.emit("")
+        self._live.said.emit("")
         self.presenter.set_interval(not self.presenter.interval)
         self._display()
 
@@ -192,7 +192,7 @@ class Projector(QObject):
     def close(self) -> None:
         # The campaign may go on in another window, whose players these are not.
         self.displays.changed.disconnect(self._follow_displays)
-        self._table.changed.disconnect(self._follow_campaign)
+        self._live.changed.disconnect(self._follow_campaign)
         self.displays.close()
         self._save()
 
@@ -216,7 +216,7 @@ class Projector(QObject):
             exposed = listed(list(followed.held_back[:3]))
             news = f"Frozen, or the players would see {exposed}. F shows them."
             # After the message that the undoing itself gives.
-            QTimer.singleShot(0, self, partial(self._table.said.emit, news))
+            QTimer.singleShot(0, self, partial(self._live.said.emit, news))
         self._display(followed.glides)
 
     def _follow_camera(self) -> None:

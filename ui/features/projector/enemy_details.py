@@ -27,10 +27,10 @@ class EnemyDetails(QObject):
     """The commands that give a character a public name, and set how enemies' health is shown."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         commands.add(
@@ -45,7 +45,7 @@ class EnemyDetails(QObject):
                 Command(
                     f"health_{how}",
                     f"Show enemies’ health {words}",
-                    partial(table.do, set_enemy_health, how),
+                    partial(live.do, set_enemy_health, how),
                     checked=partial(self._shows_health, how),
                     menu=submenus.HEALTH,
                 )
@@ -54,11 +54,11 @@ class EnemyDetails(QObject):
         )
 
     def _shows_health(self, how: EnemyHealth) -> bool:
-        return self._table.campaign.settings.enemy_health == how
+        return self._live.campaign.settings.enemy_health == how
 
     def _ask_alias(self) -> None:
         """Ask for the public name of the selected characters, or of all that share their names."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if (character := campaign.maybe(Character, self._focus.character_id)) is None:
             return
         chosen = self._focus.selected_characters or [character.id]

@@ -22,8 +22,8 @@ class _Drag:
 class FrameHandle(Tool):
     """Draws the players' frame over any tool, and lets the GM drag it."""
 
-    def __init__(self, table: LiveCampaign, projector: Projector, canvas: GmCanvas) -> None:
-        self._table = table
+    def __init__(self, live: LiveCampaign, projector: Projector, canvas: GmCanvas) -> None:
+        self._live = live
         self._projector = projector
         self._canvas = canvas
         self._frame: QRectF | None = None  # in the scene
@@ -72,7 +72,7 @@ class FrameHandle(Tool):
             box = QRectF(frame.topLeft(), frame.size() * scale)
         else:
             box = frame.translated(moved)
-        self._table.do(lambda _: self._projector.aim("held", box))
+        self._live.do(lambda _: self._projector.aim("held", box))
 
     def release(self, pointer: Pointer) -> None:
         self._drag = None
@@ -97,7 +97,7 @@ class FrameHandle(Tool):
     @property
     def _label(self) -> str:
         presenter = self._projector.presenter
-        when = "see" if presenter.live or presenter.frozen else "will see"
+        when = "see" if presenter.is_live or presenter.frozen else "will see"
         return f"Players {when} this · " + ("locked" if self._projector.settings.locked else "drag")
 
     def _on_screen(self) -> QRect | None:

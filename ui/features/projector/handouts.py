@@ -31,14 +31,14 @@ class Handouts(QObject):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         commands: Commands,
         projector: Projector,
         gm: QWidget,
     ) -> None:
         super().__init__(gm)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._projector = projector
         self._gm = gm
@@ -80,7 +80,7 @@ class Handouts(QObject):
         commands.put_in_menu(self._pictures_menu.menuAction(), menus.PLAYERS_HANDOUTS.at(1))
 
     def _selected_portrait(self) -> str | None:
-        character = self._table.campaign.maybe(Character, self._focus.character_id)
+        character = self._live.campaign.maybe(Character, self._focus.character_id)
         return character.picture if character else None
 
     def _show_portrait(self) -> None:
@@ -88,7 +88,7 @@ class Handouts(QObject):
 
     def _toggle_interval(self) -> None:
         projector = self._projector
-        has_picture = self._table.campaign.maybe(Handout, projector.settings.interval)
+        has_picture = self._live.campaign.maybe(Handout, projector.settings.interval)
         if projector.presenter.interval or has_picture:
             projector.toggle_interval()
         else:
@@ -99,11 +99,11 @@ class Handouts(QObject):
 
         Whether "the wolf" in it means the disguised Wolf, only the GM can say, so the GM is asked.
         """
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         disguised = for_players(campaign, note.text, any_case=True)
         as_written = for_players(campaign, note.text, any_case=False)
         if not as_written:
-            self._table.refused.emit("That note has nothing that is not secret.")
+            self._live.refused.emit("That note has nothing that is not secret.")
         elif disguised == as_written:
             self._exhibit(note.id, as_written)
         else:
@@ -123,7 +123,7 @@ class Handouts(QObject):
         sides = projector.settings.sides | {"exhibit": side}
         projector.change(exhibit=record_id, words=words, sides=sides)
         if projector.picture is None or projector.presenter.blackout:
-            self._table.said.emit(
+            self._live.said.emit(
                 "It will show once the players’ window is open and not blacked out."
             )
 
@@ -135,22 +135,22 @@ class Handouts(QObject):
         """Read a picture in the background, keep it as a handout, and show it."""
 
         def keep(picture: bytes) -> None:
-            if handout := self._table.do(add_handout, path.stem, picture):
+            if handout := self._live.do(add_handout, path.stem, picture):
                 show = self._projector.start_interval if use == "interval" else self._exhibit
                 show(handout.id)
 
-        self._worker.run(lambda _: read_handout(path), keep, self._table.refuse)
+        self._worker.run(lambda _: read_handout(path), keep, self._live.refuse)
 
     def _list_pictures(self) -> None:
         clear_menu(self._pictures_menu)
-        for handout in self._table.campaign.find(Handout):
+        for handout in self._live.campaign.find(Handout):
             menu = QMenu(no_mnemonic(handout.name), self._pictures_menu)
             self._pictures_menu.addMenu(menu)
             menu.addAction("Show as a handout", partial(self._exhibit, handout.id))
             menu.addAction(
                 "Show as the interval screen", partial(self._projector.start_interval, handout.id)
             )
-            menu.addAction("Delete", partial(self._table.do, delete_handout, handout.id))
+            menu.addAction("Delete", partial(self._live.do, delete_handout, handout.id))
         self._pictures_menu.addAction(
             "Another interval screen…", partial(self._choose_picture, "interval")
         )

@@ -25,14 +25,14 @@ class HeaderControls(QObject):
             self.status, self._show_this, self._freeze, self._blackout, players
         )
         projector.changed.connect(self._refresh)
-        context.table.scenes_changed.connect(self._refresh)
+        context.live.scenes_changed.connect(self._refresh)
         context.focus.scene_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         projector = self._projector
         status = projector.status
-        styled(self.status, "good" if projector.live else "accent").say(status)
+        styled(self.status, "good" if projector.is_live else "accent").say(status)
         self._show_this.setVisible(bool(projector.picture) and not projector.on_this_scene)
         self._freeze.setVisible(bool(status))
         self._blackout.setVisible(bool(status))

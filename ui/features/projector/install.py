@@ -16,14 +16,14 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the Players menu, the header's controls, the frame on the map and the preview."""
-    table = context.table
+    live = context.live
     canvas = context.canvas
     commands = context.commands
-    EnemyDetails(table, context.focus, canvas, commands)
-    projector = Projector(table, context.focus, canvas, context.preferences, context.window)
-    steering = ProjectorCommands(table, canvas, commands, projector, context.window)
-    handouts = Handouts(table, context.focus, commands, projector, context.window)
-    FrameHandle(table, projector, canvas)
+    EnemyDetails(live, context.focus, canvas, commands)
+    projector = Projector(live, context.focus, canvas, context.preferences, context.window)
+    steering = ProjectorCommands(live, canvas, commands, projector, context.window)
+    handouts = Handouts(live, context.focus, commands, projector, context.window)
+    FrameHandle(live, projector, canvas)
     context.overlays.add_bottom_right(PlayersPreview(projector, commands, steering.overlays))
     HeaderControls(context, projector)
 

@@ -17,10 +17,10 @@ class GridCheck(QFrame):
     """The bar that asks whether a found grid fits. It shows only while that is in doubt."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self.setProperty("role", "card")
@@ -35,12 +35,12 @@ class GridCheck(QFrame):
             row(growing(self.label), *self._scale_buttons, adjust, accept, margins=(10, 4))
         )
         focus.scene_changed.connect(self._refresh)
-        table.scenes_changed.connect(self._refresh)
+        live.scenes_changed.connect(self._refresh)
         self._refresh()
 
     def _refresh(self) -> None:
         scene = self._focus.scene
-        doubted = scene is not None and self._table.campaign.bookmarks.doubts_grid(scene.id)
+        doubted = scene is not None and self._live.campaign.bookmarks.doubts_grid(scene.id)
         if self.parent() or not doubted:  # shown without one, it would be a window
             self.setVisible(doubted)
         self._canvas.light_up_grid(doubted)
@@ -57,9 +57,9 @@ class GridCheck(QFrame):
 
     def _scale(self, factor: float) -> None:
         if scene := self._focus.scene:
-            self._table.do(set_grid, scene.id, replace(scene.grid, cell=scene.grid.cell * factor))
+            self._live.do(set_grid, scene.id, replace(scene.grid, cell=scene.grid.cell * factor))
 
     def _accept(self) -> None:
         if scene := self._focus.scene:
-            self._table.do(lambda campaign: campaign.bookmarks.doubt_grid(scene.id, False))
+            self._live.do(lambda campaign: campaign.bookmarks.doubt_grid(scene.id, False))
             self._refresh()

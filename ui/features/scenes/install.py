@@ -16,9 +16,9 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the commands now, and the widgets once the commands that they borrow exist."""
-    SceneCommands(context.table, context.focus, context.canvas, context.commands)
+    SceneCommands(context.live, context.focus, context.canvas, context.commands)
     art = context.canvas.backdrop.art
-    make = partial(SceneList, context.table, context.focus, art, context.window)
+    make = partial(SceneList, context.live, context.focus, art, context.window)
     show = partial(context.show_dialog, SceneList, make)
     context.commands.add(
         Command(
@@ -39,7 +39,7 @@ def _add_widgets(context: FeatureContext) -> None:
     adding.addActions([commands[name] for name in ("import", "import_folder", "blank_scene")])
     context.map_area.add_header_left(
         commands.tool_button("scenes"),
-        SceneTabs(context.table, context.focus, commands),
+        SceneTabs(context.live, context.focus, commands),
         icon_button("plus", "Add a scene", adding),
     )
-    context.map_area.add_bar(GridCheck(context.table, context.focus, context.canvas, commands))
+    context.map_area.add_bar(GridCheck(context.live, context.focus, context.canvas, commands))

@@ -19,10 +19,10 @@ class SceneCommands(QObject):
     """The commands that add a blank scene, and that act on the scene in view."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
@@ -57,30 +57,30 @@ class SceneCommands(QObject):
         )
 
     def _add_blank(self) -> None:
-        if scene := self._table.do(scenes.add_blank_scene):
+        if scene := self._live.do(scenes.add_blank_scene):
             self._focus.show_scene(scene.id)
-            self._table.said.emit(
+            self._live.said.emit(
                 "U draws, W builds walls and R reveals. Right-click the map to bring the heroes."
             )
 
     def _rename(self) -> None:
         if scene := self._focus.scene:
-            ask_scenes_name(self._canvas, self._table, scene)
+            ask_scenes_name(self._canvas, self._live, scene)
 
     def _toggle_pin(self) -> None:
         if scene := self._focus.scene:
-            self._table.do(scenes.pin_scenes, [scene.id], not scene.pinned)
+            self._live.do(scenes.pin_scenes, [scene.id], not scene.pinned)
 
     def _duplicate(self) -> None:
         scene = self._focus.scene
-        campaign = self._table.campaign
-        if scene and (copies := self._table.do(copy_records, campaign, [scene])):
+        campaign = self._live.campaign
+        if scene and (copies := self._live.do(copy_records, campaign, [scene])):
             self._focus.show_scene(copies[0].id)
 
     def _delete(self) -> None:
         if scene := self._focus.scene:
-            self._table.do(scenes.delete_scenes, [scene.id])
+            self._live.do(scenes.delete_scenes, [scene.id])
 
     def _change_grid(self) -> None:
         if scene := self._focus.scene:
-            GridForm(self._table.campaign, scene, self._canvas, self._commands["align"].trigger)
+            GridForm(self._live.campaign, scene, self._canvas, self._commands["align"].trigger)

@@ -28,9 +28,9 @@ _THUMBNAIL_SIZE = QSize(104, 66)
 class SceneList(QDialog):
     """A window for finding, opening and organising scenes."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._art = art
         self._worker = Worker(self)
@@ -50,7 +50,7 @@ class SceneList(QDialog):
             button("Rename…", self._rename),
             button("Duplicate", self._duplicate),
             button("Folder…", self._move_to_folder),
-            button("Delete", lambda: table.do(scenes.delete_scenes, self._selected_ids)),
+            button("Delete", lambda: live.do(scenes.delete_scenes, self._selected_ids)),
             button("Open", self._open, "primary"),
         ]
         *others, last = self._buttons
@@ -59,7 +59,7 @@ class SceneList(QDialog):
         self.search.returnPressed.connect(self._open)
         self.tree.itemActivated.connect(lambda item: None if item.childCount() else self._open())
         self.tree.itemSelectionChanged.connect(self._enable_buttons)
-        table.scenes_changed.connect(self._refresh)
+        live.scenes_changed.connect(self._refresh)
         self.finished.connect(self._worker.close)
         self.resize(560, 560)
         self._refresh()
@@ -71,7 +71,7 @@ class SceneList(QDialog):
 
     @property
     def _selected_scenes(self) -> list[Scene]:
-        return [self._table.campaign.get(Scene, each) for each in self._selected_ids]
+        return [self._live.campaign.get(Scene, each) for each in self._selected_ids]
 
     def _refresh(self) -> None:
         """List the scenes that match the search, keeping the selection."""
@@ -80,7 +80,7 @@ class SceneList(QDialog):
         self._items = {}
         folders = dict[str, QTreeWidgetItem]()
         self.tree.clear()
-        everything = self._table.campaign.find(Scene)
+        everything = self._live.campaign.find(Scene)
         for scene in sorted(everything, key=_by_folder_and_name):
             if wanted not in f"{scene.name} {scene.folder}".casefold():
                 continue
@@ -110,11 +110,11 @@ class SceneList(QDialog):
         key = scene.picture
         if key and key not in self._icons:
             self._icons[key] = None
-            read = self._table.campaign.pictures.read_apart
+            read = self._live.campaign.pictures.read_apart
             self._worker.run(
                 lambda _: thumbnail(key, read),
                 partial(self._show_thumbnail, key),
-                self._table.refuse,
+                self._live.refuse,
             )
         if key:
             return self._icons[key] or _framed(QPixmap())
@@ -122,9 +122,9 @@ class SceneList(QDialog):
             _THUMBNAIL_SIZE.width() / scene.width, _THUMBNAIL_SIZE.height() / scene.height
         )
         plan = QPixmap(max(1, round(scene.width * scale)), max(1, round(scene.height * scale)))
-        lines = gm_lines(self._table.campaign, scene.id, all_of_them=False)
+        lines = gm_lines(self._live.campaign, scene.id, all_of_them=False)
         backdrop = Backdrop(
-            self._art, PLAYERS_LAYERS, MapContent(self._table.viewer.ground(scene), None, lines)
+            self._art, PLAYERS_LAYERS, MapContent(self._live.gm_views.ground(scene), None, lines)
         )
         backdrop.paint(plan, plan.rect(), QTransform.fromScale(scale, scale))
         return _framed(plan)
@@ -150,20 +150,20 @@ class SceneList(QDialog):
             self.close()
 
     def _toggle_pins(self) -> None:
-        self._table.do(
+        self._live.do(
             scenes.pin_scenes,
             self._selected_ids,
             not all(each.pinned for each in self._selected_scenes),
         )
 
     def _rename(self) -> None:
-        ask_scenes_name(self, self._table, self._selected_scenes[0])
+        ask_scenes_name(self, self._live, self._selected_scenes[0])
 
     def _duplicate(self) -> None:
-        self._table.do(copy_records, self._table.campaign, self._selected_scenes)
+        self._live.do(copy_records, self._live.campaign, self._selected_scenes)
 
     def _move_to_folder(self) -> None:
-        put = partial(scenes.file_scenes, self._table.campaign, self._selected_ids)
+        put = partial(scenes.file_scenes, self._live.campaign, self._selected_ids)
         ask_text(self, "Folder, or nothing for none", self._selected_scenes[0].folder, "File", put)
 
 
@@ -198,7 +198,7 @@ def _framed(picture: QPixmap) -> QIcon:
     return icon
 
 
-def ask_scenes_name(over: QWidget, table: LiveCampaign, scene: Scene) -> None:
+def ask_scenes_name(over: QWidget, live: LiveCampaign, scene: Scene) -> None:
     """Open a popup that renames a scene."""
-    rename = partial(scenes.rename_scene, table.campaign, scene.id)
+    rename = partial(scenes.rename_scene, live.campaign, scene.id)
     ask_text(over, "Rename the scene", scene.name, "Rename", rename)

@@ -17,9 +17,9 @@ _TAB_MENU = "show_scene", "pin_scene", "rename_scene", "duplicate_scene", "grid"
 class SceneTabs(QTabBar):
     """A tab for each scene that is pinned, in view or has a fight."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self.setAccessibleName("Scenes")
         self.setExpanding(False)
@@ -28,7 +28,7 @@ class SceneTabs(QTabBar):
         self.addActions([commands[name] for name in _TAB_MENU])
         self.currentChanged.connect(lambda place: focus.show_scene(self.tabData(place)))
         self.tabBarDoubleClicked.connect(lambda: commands["rename_scene"].trigger())
-        table.scenes_changed.connect(self._refresh)
+        live.scenes_changed.connect(self._refresh)
         focus.scene_changed.connect(self._refresh)
         self._refresh()
 
@@ -43,7 +43,7 @@ class SceneTabs(QTabBar):
         super().mousePressEvent(event)
 
     def _refresh(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         in_play = {self._focus.scene_id, *(fight.scene_id for fight in campaign.find(Fight))}
         scenes = [each for each in campaign.find(Scene) if each.pinned or each.id in in_play]
         self.blockSignals(True)

@@ -23,14 +23,14 @@ from vtt.records import ActionCall
 class ActionsPart(SheetPart):
     """A grid of buttons, one for each action of a section's group that the character is offered."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, section: Section) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, section: Section) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._worker = Worker(self)
         self._sheet: Sheet | None = None
         self._section = section
-        known = table.campaign.game.system.actions.items()
+        known = live.campaign.game.system.actions.items()
         self._actions = {
             key: action for key, action in known if action.offered and action.group == section.group
         }
@@ -84,7 +84,7 @@ class ActionsPart(SheetPart):
         if (target_id := self._target()) is None or self._sheet is None:
             self._against.clear()
             return
-        target = self._table.campaign.sheet(target_id)
+        target = self._live.campaign.sheet(target_id)
         self._against.setText(f"against {target.name}")
         opposed = [
             key
@@ -92,7 +92,7 @@ class ActionsPart(SheetPart):
             if self._actions[key].target in ("required", "optional")
             and self._actions[key].success_label
         ]
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         scene_id = self._focus.scene_id
         calls = (
             call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))

@@ -31,16 +31,16 @@ def _caption(sheet: Sheet, held: Applied, clock: int) -> str:
 class ConditionsPart(SheetPart):
     """A chip for each of a character's conditions, and one that adds another."""
 
-    def __init__(self, table: LiveCampaign) -> None:
+    def __init__(self, live: LiveCampaign) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._shown: list[tuple[Applied, str]] | None = None
         self.flow = FlowLayout()
         self.setLayout(column(self.flow))
 
     def display(self, sheet: Sheet) -> None:
         """Make the chips again, if any condition or its caption has changed."""
-        clock = self._table.campaign.settings.clock
+        clock = self._live.campaign.settings.clock
         wanted = [(held, _caption(sheet, held, clock)) for held in sheet.conditions]
         if wanted == self._shown:
             return
@@ -62,10 +62,10 @@ class ConditionsPart(SheetPart):
         self.flow.fill([*chips, button("+ Condition", self._add, "chip", "Add a condition  (C)")])
 
     def _add(self) -> None:
-        ask_condition(self, self._table.campaign, [self.character_id])
+        ask_condition(self, self._live.campaign, [self.character_id])
 
     def _remove(self, name: str) -> None:
-        self._table.do(remove_condition, [self.character_id], name)
+        self._live.do(remove_condition, [self.character_id], name)
 
     def _reveal(self, name: str) -> None:
-        self._table.do(reveal_condition, [self.character_id], name)
+        self._live.do(reveal_condition, [self.character_id], name)

@@ -28,15 +28,15 @@ _FACE_PIXELS = 46
 class SheetHeader(SheetPart):
     """A character's portrait, name and side, each of which can be changed here."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._worker = Worker(self)
         pictures = QMenu(self)
         self._portrait_menu = pictures
         pictures.addAction("Choose a portrait…", self._choose_portrait)
         pictures.addAction(
-            "Use the plain icon", lambda: table.do(set_portrait, self.character_id, None)
+            "Use the plain icon", lambda: live.do(set_portrait, self.character_id, None)
         )
         self._face = icon_button(
             "account", "Portrait: click, or drop a picture here", self._face_clicked
@@ -60,8 +60,8 @@ class SheetHeader(SheetPart):
 
     def display(self, sheet: Sheet) -> None:
         """Show the character, with the name that the players know it by if that differs."""
-        character = self._table.campaign.get(Character, self.character_id)
-        look = self._table.viewer.look(self.character_id)
+        character = self._live.campaign.get(Character, self.character_id)
+        look = self._live.gm_views.look(self.character_id)
         self._face.setIcon(QIcon(face_pixmap(look, _FACE_PIXELS, self.devicePixelRatioF())))
         self.name.display(character.name)
         if character.alias:
@@ -82,15 +82,15 @@ class SheetHeader(SheetPart):
         self._load_portrait(Path(event.mimeData().urls()[0].toLocalFile()))
 
     def _rename(self, name: str) -> None:
-        if self._table.campaign.maybe(Character, self.character_id):
-            self._table.do(rename_character, self.character_id, name)
-            self.display(self._table.campaign.sheet(self.character_id))
+        if self._live.campaign.maybe(Character, self.character_id):
+            self._live.do(rename_character, self.character_id, name)
+            self.display(self._live.campaign.sheet(self.character_id))
 
     def _set_side(self, side: Side) -> None:
-        self._table.do(set_side, [self.character_id], side)
+        self._live.do(set_side, [self.character_id], side)
 
     def _face_clicked(self) -> None:
-        if self._table.campaign.get(Character, self.character_id).picture:
+        if self._live.campaign.get(Character, self.character_id).picture:
             self._portrait_menu.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
         else:
             self._choose_portrait()
@@ -104,6 +104,6 @@ class SheetHeader(SheetPart):
         whose = self.character_id
 
         def keep(portrait: bytes) -> None:
-            self._table.do(set_portrait, whose, portrait)
+            self._live.do(set_portrait, whose, portrait)
 
-        self._worker.run(lambda _: read_portrait(path), keep, self._table.refuse)
+        self._worker.run(lambda _: read_portrait(path), keep, self._live.refuse)

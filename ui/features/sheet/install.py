@@ -14,9 +14,9 @@ from ui.workspace.pending_edits import PendingEdit
 
 def install(context: FeatureContext) -> None:
     """Add the sheet's pane, and the command that opens the party table."""
-    sheet = SheetPane(context.table, context.focus)
+    sheet = SheetPane(context.live, context.focus)
     context.docks.add_pane(Corner.TOP_RIGHT, sheet, stop=sheet.header.name)
-    waiting = WaitingText(context.table, sheet)
+    waiting = WaitingText(context.live, sheet)
 
     def save() -> None:
         sheet.commit()
@@ -25,7 +25,7 @@ def install(context: FeatureContext) -> None:
     context.pending_edits.add(PendingEdit(save, unsaved=lambda: waiting.texts.items()))
     context.events.closing.connect(waiting.close)
 
-    make = partial(PartyTable, context.table, context.focus, context.window)
+    make = partial(PartyTable, context.live, context.focus, context.window)
     show = partial(context.show_dialog, PartyTable, make)
     context.commands.add(
         Command("party", "Party table", show, ("Shift+P",), menu=menus.EDIT_CHARACTERS)

@@ -89,13 +89,13 @@ class ItemCard(QFrame):
 class ListPart(SheetPart):
     """The cards of the list field `key`. `rolls` is the action that an item's die rolls, if any."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self.key = key
         self._rolls = rolls
-        self._system = table.campaign.game.system
+        self._system = live.campaign.game.system
         field = self._system.fields[key]
         self._field = field
         self.cards: list[ItemCard] = []
@@ -135,7 +135,7 @@ class ListPart(SheetPart):
     def _add_card(self, place: int) -> None:
         roller = None
         if self._rolls:
-            roller = SheetRoller(self._table, self._focus, partial(self._roll_call, place))
+            roller = SheetRoller(self._live, self._focus, partial(self._roll_call, place))
         card = ItemCard(self._field, self._system, roller)
         card.form.typed.connect(partial(self._change, place))
         card.remover.clicked.connect(partial(self._remove, place))
@@ -174,7 +174,7 @@ class ListPart(SheetPart):
 
     def _list_takers(self, place: int) -> None:
         """Fill an item's Give menu with the other heroes, and all who are on the scene."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         menu = self.cards[place].takers
         menu.clear()
         heroes = [each.id for each in campaign.find(Character, role="hero")]
@@ -186,16 +186,16 @@ class ListPart(SheetPart):
                 )
 
     def _give(self, place: int, taker: int) -> None:
-        self._table.do(give_item, self.character_id, self.key, place, taker)
+        self._live.do(give_item, self.character_id, self.key, place, taker)
 
     def _stored_items(self) -> list[Mapping[str, Any]]:
-        sheet = self._table.campaign.sheet(self.character_id)
+        sheet = self._live.campaign.sheet(self.character_id)
         return [item.stored for item in sheet.items(self.key)]
 
     def _add(self, preset: Mapping[str, Any]) -> None:
         name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
         items = [*self._stored_items(), {**name, **preset}]
-        self._table.do(
+        self._live.do(
             set_list, self.character_id, self.key, self._with_in_hand(items, len(items) - 1)
         )
         # A preset that is only a name leaves the rest to be filled in.
@@ -212,26 +212,26 @@ class ListPart(SheetPart):
         return [{**item, held: at == place} for at, item in enumerate(items)] if held else items
 
     def _take_in_hand(self, place: int) -> None:
-        self._table.do(
+        self._live.do(
             set_list, self.character_id, self.key, self._with_in_hand(self._stored_items(), place)
         )
-        self.display(self._table.campaign.sheet(self.character_id))
+        self.display(self._live.campaign.sheet(self.character_id))
 
     def _remove(self, place: int) -> None:
         self.commit()
         items = self._stored_items()
-        self._table.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
+        self._live.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
 
     def _change(self, place: int, key: str, text: str) -> None:
         """Save text typed in a field of an item, or show on its card why that was refused."""
-        if not self._table.campaign.maybe(Character, self.character_id):
+        if not self._live.campaign.maybe(Character, self.character_id):
             return
         items = self._stored_items()
         if place >= len(items):
             return
         try:
             items[place] = {**items[place], key: read_field(self._field.fields[key], text)}
-            set_list(self._table.campaign, self.character_id, self.key, items)
+            set_list(self._live.campaign, self.character_id, self.key, items)
         except Refusal as refusal:
-            self.display(self._table.campaign.sheet(self.character_id))
+            self.display(self._live.campaign.sheet(self.character_id))
             self.cards[place].problem.say(str(refusal))

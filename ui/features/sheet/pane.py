@@ -24,11 +24,11 @@ _PROP_HAS_NO_SHEET = "A prop has no sheet. Shift+T sets its size, and whether it
 class SheetPane(Pane):
     """The pane with the selected character's sheet, made of a part for each section."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__("Sheet")
-        self._table = table
+        self._live = live
         self._focus = focus
-        self.header = SheetHeader(table, focus)
+        self.header = SheetHeader(live, focus)
         self.guide = CreationGuide()
         self.guide.action_wanted.connect(self._fill_in)
         self.guide.field_wanted.connect(self._go_to)
@@ -37,7 +37,7 @@ class SheetPane(Pane):
         self.explanation = Label(role="bubble", wrap=True)
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         tabs: dict[str, QVBoxLayout] = {}
-        for section in table.campaign.game.system.sheet:
+        for section in live.campaign.game.system.sheet:
             page = tabs.setdefault(section.tab, column(spacing=7, margins=(10, 2)))
             for part in self._parts_of(section):
                 self.parts.append(part)
@@ -58,8 +58,8 @@ class SheetPane(Pane):
         self.explanation.hide()
         focus.character_changed.connect(self._switch_character)
         focus.sheet_wanted.connect(self._take_keyboard)
-        table.characters_changed.connect(self._characters_changed)
-        table.settings_changed.connect(self._refresh)
+        live.characters_changed.connect(self._characters_changed)
+        live.settings_changed.connect(self._refresh)
         self._switch_character()
 
     def commit(self) -> None:
@@ -69,17 +69,17 @@ class SheetPane(Pane):
 
     def _parts_of(self, section: Section) -> list[SheetPart]:
         if section.style == "conditions":
-            return [ConditionsPart(self._table)]
+            return [ConditionsPart(self._live)]
         if section.style == "actions":
-            return [ActionsPart(self._table, self._focus, section)]
-        fields = self._table.campaign.game.system.fields
+            return [ActionsPart(self._live, self._focus, section)]
+        fields = self._live.campaign.game.system.fields
         single = [key for key in section.fields if fields[key].type != "list"]
         parts: list[SheetPart] = []
         if single:
-            parts.append(ValuesPart(self._table, self._focus, section, single))
+            parts.append(ValuesPart(self._live, self._focus, section, single))
         for key in section.fields:
             if key not in single:
-                parts.append(ListPart(self._table, self._focus, key, section.rolls))
+                parts.append(ListPart(self._live, self._focus, key, section.rolls))
         return parts
 
     def _switch_character(self) -> None:
@@ -91,7 +91,7 @@ class SheetPane(Pane):
         self.guide.hide()
         self.explanation.hide()
         self.header.setVisible(chosen is not None)
-        creature = chosen is not None and not self._table.campaign.sheet(chosen).who.prop
+        creature = chosen is not None and not self._live.campaign.sheet(chosen).who.prop
         self.pages.setVisible(creature)
         self._hint.setText(_NO_SHEET if chosen is None else _PROP_HAS_NO_SHEET)
         self._hint.setVisible(not creature)
@@ -103,7 +103,7 @@ class SheetPane(Pane):
 
     def _refresh(self) -> None:
         if self._focus.character_id is not None:
-            self._display(self._table.campaign.sheet(self._focus.character_id))
+            self._display(self._live.campaign.sheet(self._focus.character_id))
 
     def _display(self, sheet: Sheet) -> None:
         # While switching, the last character's half-typed value is kept but not shown again.

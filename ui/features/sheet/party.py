@@ -29,9 +29,9 @@ _HINT = (
 class PartyTable(QDialog):
     """A window with the heroes' numbers side by side. It is not modal, and saves each change."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus, parent: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget) -> None:
         super().__init__(parent)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._heroes: list[int] = []
         self._keys: list[str] = []
@@ -44,7 +44,7 @@ class PartyTable(QDialog):
         self.grid.horizontalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Stretch)
         self.grid.verticalHeader().setDefaultSectionSize(24)
         self.dice = LineEntry("Roll for all", "roll", "d20 + @field")
-        self.prompt = DicePrompt(table)
+        self.prompt = DicePrompt(live)
         self.roll_button = button("Roll for all", self._roll, "primary", "Enter")
         self.note = Label(_HINT, "muted", wrap=True)
         self.outcome = Label(role="accent", wrap=True)
@@ -60,12 +60,12 @@ class PartyTable(QDialog):
         self.grid.itemChanged.connect(self._cell_edited)
         self.grid.currentCellChanged.connect(self._suggest)
         self.dice.returnPressed.connect(self._roll)
-        table.changed.connect(self._refresh)
-        table.refused.connect(self.outcome.say)
+        live.changed.connect(self._refresh)
+        live.refused.connect(self.outcome.say)
         self._refresh()
 
     def _refresh(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         system = campaign.game.system
         self._heroes = [each.id for each in campaign.find(Character, role="hero", side="party")]
         sheets = [campaign.sheet(each) for each in self._heroes]
@@ -109,16 +109,16 @@ class PartyTable(QDialog):
         text = item.text()
         self.outcome.say("")
         if item.column():
-            self._table.do(type_value, self._heroes[item.column() - 1], key, text)
+            self._live.do(type_value, self._heroes[item.column() - 1], key, text)
         elif text.strip():
-            self.prompt.run(partial(party.award, self._table.campaign, self._heroes, key, text))
+            self.prompt.run(partial(party.award, self._live.campaign, self._heroes, key, text))
         self._refresh()
 
     @property
     def _picked_test(self) -> tuple[str, str] | None:
         """The picked row's key, and the action that the game rolls for it."""
         key = self._keys[self.grid.currentRow() - 1] if self.grid.currentRow() > 0 else ""
-        sections = self._table.campaign.game.system.sheet
+        sections = self._live.campaign.game.system.sheet
         return next(
             ((key, each.rolls) for each in sections if each.rolls and key in each.fields), None
         )
@@ -127,14 +127,14 @@ class PartyTable(QDialog):
         """Show in the empty roll entry what could be rolled for this row."""
         if down > 0 and not self.dice.isModified():
             key = self._keys[down - 1]
-            field = self._table.campaign.game.system.fields[key]
+            field = self._live.campaign.game.system.fields[key]
             example = f"Such as d20 + @{key}, or d100 <= @{key}"
             self.dice.setPlaceholderText(
                 f"{field.label}, by the game’s rule" if self._picked_test else example
             )
 
     def _roll(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         scene_id = self._focus.scene_id
         text = self.dice.text()
         rolling: Callable[[Cup], list[str]]
@@ -143,6 +143,6 @@ class PartyTable(QDialog):
         elif test := self._picked_test:
             rolling = partial(party.test_all, campaign, scene_id, self._heroes, *test)
         else:
-            self._table.refuse(Refusal("Type a roll, or pick a row."))
+            self._live.refuse(Refusal("Type a roll, or pick a row."))
             return
         self.prompt.run(lambda cup: self.outcome.say(" · ".join(rolling(cup))))

@@ -21,14 +21,16 @@ from vtt.records import ActionCall
 class SheetRoller(QToolButton):
     """A die button that rolls an action at a click, and opens its card at a right click.
 
-    `deed` gives the action, for the character who is shown at that moment.
+    `make_call` gives the action, for the character who is shown at that moment.
     """
 
-    def __init__(self, table: LiveCampaign, focus: Focus, deed: Callable[[], ActionCall]) -> None:
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, make_call: Callable[[], ActionCall]
+    ) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
-        self._make_call = deed
+        self._make_call = make_call
         self.setIcon(theme.icon("dice-d20-outline"))
         self.setProperty("role", "flat")
         self.setStyleSheet("padding: 1px")
@@ -41,7 +43,7 @@ class SheetRoller(QToolButton):
         """Work out the chance for the tooltip, only when that is about to be shown."""
         if event.type() == QEvent.Type.ToolTip:
             try:
-                attempt = attempt_of(self._table.campaign, self._make_call())
+                attempt = attempt_of(self._live.campaign, self._make_call())
                 said = f"{attempt.title}: {show_chance(action_odds(attempt).success)}"
             except Refusal as refusal:
                 said = str(refusal)
@@ -49,10 +51,10 @@ class SheetRoller(QToolButton):
         return super().event(event)
 
     def _roll(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         scene_id = self._focus.scene_id
         call = call_on_map(campaign, scene_id, self._make_call())
-        self._table.play(partial(resolve_action, campaign, scene_id, call))
+        self._live.play(partial(resolve_action, campaign, scene_id, call))
 
     def _open_card(self) -> None:
         call = self._make_call()

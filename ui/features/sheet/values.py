@@ -36,15 +36,13 @@ def _caption(label: str, written: str) -> str:
 class ValuesPart(SheetPart):
     """The editors of a section's single fields, with its budgets and problems."""
 
-    def __init__(
-        self, table: LiveCampaign, focus: Focus, section: Section, keys: list[str]
-    ) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, section: Section, keys: list[str]) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._section = section
         self._sheet: Sheet | None = None
         self._refusal: tuple[str, str] | None = None  # a key, and why what was typed was not kept
-        system = table.campaign.game.system
+        system = live.campaign.game.system
         self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
         self._frames: dict[str, QFrame] = {}
         self._labels: dict[str, Label] = {}
@@ -52,7 +50,7 @@ class ValuesPart(SheetPart):
         self._resets: dict[str, QToolButton] = {}
         self.budgets = {key: Label(role="muted") for key in section.budgets}
         self.rollers = {
-            key: SheetRoller(table, focus, partial(self._roll_call, key))
+            key: SheetRoller(live, focus, partial(self._roll_call, key))
             for key in keys
             if section.rolls
         }
@@ -146,7 +144,7 @@ class ValuesPart(SheetPart):
         return framed(tile, "card")
 
     def _roll_call(self, key: str) -> ActionCall:
-        action = self._table.campaign.game.system.actions[self._section.rolls]
+        action = self._live.campaign.game.system.actions[self._section.rolls]
         return ActionCall(self._section.rolls, self.character_id, None, action.params_for(key))
 
     def _explanation_of(self, sheet: Sheet, key: str) -> str:
@@ -188,10 +186,10 @@ class ValuesPart(SheetPart):
             styled(shown, "problem" if held and spent > limit else "muted")
 
     def _save_typed(self, key: str, text: str) -> None:
-        if self._table.campaign.maybe(Character, self.character_id):
+        if self._live.campaign.maybe(Character, self.character_id):
             self._refusal = None
             try:
-                type_value(self._table.campaign, self.character_id, key, text)
+                type_value(self._live.campaign, self.character_id, key, text)
             except Refusal as refusal:
                 self._refusal = key, str(refusal)
             self._show_saved()
@@ -200,9 +198,9 @@ class ValuesPart(SheetPart):
         """Have the whole sheet shown as it would be with this text, without saving it."""
         self._refusal = None
         try:
-            self.previewed.emit(self._table.campaign.sheet(self.character_id).with_typed(key, text))
+            self.previewed.emit(self._live.campaign.sheet(self.character_id).with_typed(key, text))
         except Refusal:
             self._show_saved()  # half typed
 
     def _show_saved(self) -> None:
-        self.previewed.emit(self._table.campaign.sheet(self.character_id))
+        self.previewed.emit(self._live.campaign.sheet(self.character_id))

@@ -19,9 +19,9 @@ _TEXT_TYPES = "text", "notes"
 class WaitingText(QObject):
     """A holder of unsaved text, which keeps it in view in its field and saves it when it can."""
 
-    def __init__(self, table: LiveCampaign, pane: SheetPane) -> None:
+    def __init__(self, live: LiveCampaign, pane: SheetPane) -> None:
         super().__init__(pane)
-        self._table = table
+        self._live = live
         self.texts: dict[tuple[int, str], str] = {}  # by a character's id and a field's key
         self._timer = QTimer(self, interval=_RETRY_AFTER, singleShot=True)
         self._timer.timeout.connect(self.save)
@@ -53,7 +53,7 @@ class WaitingText(QObject):
         """Save a field's text, or else keep it. Return whether it has to wait."""
         self.texts.pop((character_id, key), None)
         try:
-            type_value(self._table.campaign, character_id, key, text)
+            type_value(self._live.campaign, character_id, key, text)
         except Unsaved:
             self.texts[character_id, key] = text
             self._timer.start()

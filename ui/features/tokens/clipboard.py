@@ -29,10 +29,10 @@ class Clipboard(QObject):
     """The commands that cut, copy and paste on the map, and move tokens between scenes."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._pasted: list[QTemporaryDir] = []
@@ -60,18 +60,18 @@ class Clipboard(QObject):
                 "send",
                 "Move to another scene…",
                 self._ask_scene,
-                enabled=lambda: focus.selected and len(table.campaign.find(Scene)) > 1,
+                enabled=lambda: focus.selected and len(live.campaign.find(Scene)) > 1,
                 menu=menus.TOKEN_MANAGE.at(2),
             ),
         )
 
     def _copy(self) -> None:
-        carried = msgspec.to_builtins(pick_up(self._table.campaign, self._focus.selected))
+        carried = msgspec.to_builtins(pick_up(self._live.campaign, self._focus.selected))
         QApplication.clipboard().setMimeData(mime.packed(mime.TOKENS, carried))
 
     def _cut(self) -> None:
         self._copy()
-        self._table.play(partial(delete_tokens, self._table.campaign, self._focus.selected))
+        self._live.play(partial(delete_tokens, self._live.campaign, self._focus.selected))
 
     def _paste(self) -> None:
         """Paste copied tokens, or else treat copied files or a picture as dropped on the map."""
@@ -86,12 +86,12 @@ class Clipboard(QObject):
         if paths := files or self._save_copied_picture():
             self._canvas.drops.files_dropped.emit(paths, position)
         else:
-            self._table.refused.emit("Copy tokens or a picture first.")
+            self._live.refused.emit("Copy tokens or a picture first.")
 
     def _paste_tokens(self, scene_id: int, carried: Carried, position: QPointF) -> None:
         put_at = partial(self._put_down, scene_id, carried)
         if any(character.side == "party" for _, character in carried.tokens):
-            place_heroes(self._canvas, self._table.campaign, "them", put_at, self._canvas.pointer)
+            place_heroes(self._canvas, self._live.campaign, "them", put_at, self._canvas.pointer)
         else:
             put_at(self._canvas.spot(position))
 
@@ -107,12 +107,12 @@ class Clipboard(QObject):
         return [path]
 
     def _put_down(self, scene_id: int, carried: Carried, at: Point) -> None:
-        if placed := self._table.do(put_down, scene_id, carried, at):
+        if placed := self._live.do(put_down, scene_id, carried, at):
             self._focus.select(each.id for each in placed)
 
     def _ask_scene(self) -> None:
         menu = passing_menu(self._canvas)
-        for scene in self._table.campaign.find(Scene):
+        for scene in self._live.campaign.find(Scene):
             if scene.id != self._focus.scene_id:
                 menu.addAction(no_mnemonic(scene.name), partial(self._ask_place, scene.id))
         menu.popup(QCursor.pos())
@@ -122,13 +122,13 @@ class Clipboard(QObject):
         self._focus.show_scene(scene_id)
         ask_where(
             self._canvas,
-            name_of_tokens(self._table.campaign, token_ids),
-            lambda at: self._table.play(partial(self._send, token_ids, scene_id, at)),
+            name_of_tokens(self._live.campaign, token_ids),
+            lambda at: self._live.play(partial(self._send, token_ids, scene_id, at)),
         )
 
     def _send(self, token_ids: tuple[int, ...], scene_id: int, at: Point, cup: Cup) -> None:
         """Move tokens to another scene, and say who left a fight by that."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         fighters = []
         for token in (campaign.get(Token, each) for each in token_ids):
             fight = campaign.fight(token.scene_id)
@@ -137,4 +137,4 @@ class Clipboard(QObject):
         placed = send_tokens(campaign, token_ids, scene_id, at, cup)
         self._focus.select(each.id for each in placed)
         if fighters:
-            self._table.said.emit(f"{listed(fighters)} left the fight on the other scene.")
+            self._live.said.emit(f"{listed(fighters)} left the fight on the other scene.")

@@ -24,10 +24,10 @@ class HordeCommands(QObject):
     """The commands that reveal a horde, and that move it and attack with it at once."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
@@ -55,25 +55,25 @@ class HordeCommands(QObject):
         acting = self._focus.token_of(self._focus.acting)
         if not chosen and acting:
             chosen = [acting]
-        return [each.id for each in horde_of(self._table.campaign, chosen)] if chosen else []
+        return [each.id for each in horde_of(self._live.campaign, chosen)] if chosen else []
 
     def _spring(self) -> None:
-        self._table.play(partial(spring, self._table.campaign, self._group))
+        self._live.play(partial(spring, self._live.campaign, self._group))
 
     def _preview_advance(self) -> None:
         """Show on the map where the horde would go and whom it would attack, and ask."""
         self._focus.take_aim(None)
-        plan = self._table.do(plan_advance, self._group)
+        plan = self._live.do(plan_advance, self._group)
         if not plan:
             return
-        name = name_of_movers(self._table.campaign, plan)
+        name = name_of_movers(self._live.campaign, plan)
         words = Label(self._summary(plan), wrap=True)
         popup = Popup(
             self._canvas,
             f"Advance {name}",
             words,
             "Go",
-            partial(self._table.play, partial(self._carry_out, plan)),
+            partial(self._live.play, partial(self._carry_out, plan)),
         )
         popup.closed.connect(partial(self._mark_plan, plan, shown=False))
         self._mark_plan(plan, shown=True)
@@ -82,7 +82,7 @@ class HordeCommands(QObject):
     def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
         """Draw each mover's way and attack on the GM's map, or take them off."""
         for each in plan:
-            target = self._focus.token_of(each.deed.target if each.deed else None)
+            target = self._focus.token_of(each.call.target if each.call else None)
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
             if target:
                 marks["blow"] = Mark("path", each.way[-1], target.at, False, warns=True)
@@ -93,19 +93,19 @@ class HordeCommands(QObject):
         """Return how many move, and what each target can expect."""
         attackers_of = defaultdict(list)
         for each in plan:
-            if each.deed and each.deed.target:
-                attackers_of[each.deed.target].append(each)
+            if each.call and each.call.target:
+                attackers_of[each.call.target].append(each)
         moving = sum(len(each.way) > 1 for each in plan)
-        idle = sum(not each.deed for each in plan)
+        idle = sum(not each.call for each in plan)
         lines = [f"{moving} of {len(plan)} move."]
         if idle:
             lines[0] += f" {idle} can attack nobody yet."
         for victim, attackers in attackers_of.items():
-            name = self._table.campaign.sheet(victim).name
+            name = self._live.campaign.sheet(victim).name
             attacks = sum(each.times for each in attackers)
             mean = sum(each.damage for each in attackers)
             lines.append(f"{name}: {plural(attacks, 'attack')}, mean damage {mean:.1f}")
         return "\n".join(lines)
 
     def _carry_out(self, plan: list[Advance], cup: Cup) -> None:
-        self._table.said.emit("\n".join(advance_horde(self._table.campaign, plan, cup)))
+        self._live.said.emit("\n".join(advance_horde(self._live.campaign, plan, cup)))

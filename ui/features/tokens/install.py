@@ -9,8 +9,8 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the commands on tokens and hordes, the clipboard, and the map's right-click menus."""
-    TokenCommands(context.table, context.focus, context.canvas, context.commands)
-    HordeCommands(context.table, context.focus, context.canvas, context.commands)
-    Clipboard(context.table, context.focus, context.canvas, context.commands)
-    map_menus = MapMenus(context.table, context.focus, context.canvas, context.commands)
+    TokenCommands(context.live, context.focus, context.canvas, context.commands)
+    HordeCommands(context.live, context.focus, context.canvas, context.commands)
+    Clipboard(context.live, context.focus, context.canvas, context.commands)
+    map_menus = MapMenus(context.live, context.focus, context.canvas, context.commands)
     map_menus.pin_wanted.connect(context.requests.pin_new_note)

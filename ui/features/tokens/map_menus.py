@@ -41,10 +41,10 @@ class MapMenus(QObject):
     pin_wanted = Signal(object)  # a new note, at this point of the scene
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
@@ -63,22 +63,22 @@ class MapMenus(QObject):
 
     def _bring_heroes(self) -> None:
         canvas = self._canvas
-        place_heroes(canvas, self._table.campaign, "the heroes", self._gather, canvas.pointer)
+        place_heroes(canvas, self._live.campaign, "the heroes", self._gather, canvas.pointer)
 
     def _gather(self, at: Point) -> None:
         if (scene := self._focus.scene) is None:
             return
-        if placed := self._table.do(gather_heroes, scene.id, at):
+        if placed := self._live.do(gather_heroes, scene.id, at):
             self._focus.select(each.id for each in placed)
 
     def _add_thing(self, at: Point, name: str) -> None:
         if (scene := self._focus.scene) is None:
             return
         hidden = name in _HIDDEN_AT_FIRST
-        if token := self._table.do(add_token, scene.id, at, name, _THINGS[name], None, hidden):
+        if token := self._live.do(add_token, scene.id, at, name, _THINGS[name], None, hidden):
             self._focus.select([token.id])
             if hidden:
-                self._table.said.emit("It is hidden from the players. H shows it.")
+                self._live.said.emit("It is hidden from the players. H shows it.")
 
     def _list_things(self, menu: QMenu) -> QMenu:
         for name, thing in _THINGS.items():
@@ -98,7 +98,7 @@ class MapMenus(QObject):
 
     def _open_token_menu(self, token_id: int) -> None:
         focus = self._focus
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         enabled = self._commands.enabled
         clicked = campaign.get(Character, campaign.get(Token, token_id).character_id)
         actor = focus.actor_against(clicked.id)  # before the selection changes
@@ -129,7 +129,7 @@ class MapMenus(QObject):
         """List what the actor can do to the target, and to the rest of the selection with it."""
         chosen = self._focus.selected_characters
         others = () if actor in chosen else tuple(each for each in chosen if each != target)
-        sheet = self._table.campaign.sheet(actor)
+        sheet = self._live.campaign.sheet(actor)
         for key, action in sheet.actions().items():
             if action.target == "none" or (actor == target and action.target != "self"):
                 aim = Aim(actor, None, key)
@@ -140,20 +140,20 @@ class MapMenus(QObject):
 
     def _list_conditions(self, menu: QMenu, character: Character) -> None:
         """List this character's conditions, to remove from or reveal on the whole selection."""
-        table = self._table
+        live = self._live
         chosen = self._focus.selected_characters
         for held in character.conditions:
-            label = no_mnemonic(table.campaign.game.system.condition(held.name).label)
-            remove = partial(table.do, sheets.remove_condition, chosen, held.name)
+            label = no_mnemonic(live.campaign.game.system.condition(held.name).label)
+            remove = partial(live.do, sheets.remove_condition, chosen, held.name)
             menu.addAction(f"Remove {label}", remove)
             if held.secret:
-                reveal = partial(table.do, sheets.reveal_condition, chosen, held.name)
+                reveal = partial(live.do, sheets.reveal_condition, chosen, held.name)
                 menu.addAction(f"Show the players {label}", reveal)
 
     def _list_sides(self, menu: QMenu, current: Side) -> None:
         chosen = self._focus.selected_characters
         for side in get_args(Side):
-            change = partial(self._table.do, characters.set_side, chosen, side)
+            change = partial(self._live.do, characters.set_side, chosen, side)
             choice = menu.addAction(side.capitalize(), change)
             choice.setCheckable(True)
             choice.setChecked(side == current)

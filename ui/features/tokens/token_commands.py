@@ -23,10 +23,10 @@ class TokenCommands(QObject):
     """The commands that select, target, change and remove tokens."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         chosen = partial(Command, enabled=lambda: focus.selected)
@@ -114,7 +114,7 @@ class TokenCommands(QObject):
         )
 
     def _toggle_hidden(self) -> None:
-        self._table.do(tokens.set_hidden, self._focus.selected, not self._all_hidden())
+        self._live.do(tokens.set_hidden, self._focus.selected, not self._all_hidden())
 
     def _all_locked(self) -> bool:
         return bool(self._focus.selected) and all(
@@ -122,39 +122,39 @@ class TokenCommands(QObject):
         )
 
     def _toggle_locked(self) -> None:
-        self._table.do(tokens.set_locked, self._focus.selected, not self._all_locked())
+        self._live.do(tokens.set_locked, self._focus.selected, not self._all_locked())
 
     def _ask_details(self) -> None:
-        ask_token_details(self._canvas, self._table.campaign, self._focus.selected_tokens)
+        ask_token_details(self._canvas, self._live.campaign, self._focus.selected_tokens)
 
     def _ask_harm(self) -> None:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         whose = self._focus.selected_characters
 
         def harm(amount: str) -> None:
-            self._table.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
+            self._live.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
 
         title = f"Damage {name_of_tokens(campaign, self._focus.selected)}"
         ask_text(self._canvas, title, "", "Apply", harm, "7 or 2d6; +5 heals")
 
     def _swing_door(self) -> None:
         token = self._focus.selected_tokens[-1]
-        scene_sight = self._table.campaign.sight(token.scene_id)
+        scene_sight = self._live.campaign.sight(token.scene_id)
         reach = scene_sight.scene.grid.cell * (token.size / 2 + 1)
         if door := scene_sight.walls.nearest(token.at, reach, scene_sight.walls.of_kind(*DOORS)):
-            self._table.do(swing_door, door.id)
+            self._live.do(swing_door, door.id)
         else:
-            self._table.refused.emit("There is no door beside it.")
+            self._live.refused.emit("There is no door beside it.")
 
     def _add_condition(self) -> None:
-        ask_condition(self._canvas, self._table.campaign, self._focus.selected_characters)
+        ask_condition(self._canvas, self._live.campaign, self._focus.selected_characters)
 
     def _duplicate(self) -> None:
-        if copies := self._table.do(tokens.duplicate_tokens, self._focus.selected):
+        if copies := self._live.do(tokens.duplicate_tokens, self._focus.selected):
             self._focus.select(copy.id for copy in copies)
 
     def _delete(self) -> None:
-        self._table.play(partial(tokens.delete_tokens, self._table.campaign, self._focus.selected))
+        self._live.play(partial(tokens.delete_tokens, self._live.campaign, self._focus.selected))
 
     def _target(self) -> None:
         """Aim at those in the tool's area, or else at one token.
@@ -162,7 +162,7 @@ class TokenCommands(QObject):
         That is the token under the pointer; else the selected one; else each opponent in turn.
         """
         focus = self._focus
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if inside := self._canvas.tool.targets:
             focus.aim_at_all(inside)
             return
@@ -180,17 +180,17 @@ class TokenCommands(QObject):
         elif actor := focus.token_of(chosen[0] if chosen else focus.acting):
             self._aim_at_next_opponent(actor)
         else:
-            self._table.refused.emit("Select who acts, then point at the target and press T.")
+            self._live.refused.emit("Select who acts, then point at the target and press T.")
 
     def _can_target_itself(self, character_id: int) -> bool:
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         actions = campaign.game.system.actions
         return any(actions[key].target == "self" for key in campaign.sheet(character_id).actions())
 
     def _aim_at_next_opponent(self, actor: Token) -> None:
         """Aim at the nearest opponent, or at the next further one than the present target."""
         focus = self._focus
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         side = campaign.get(Character, actor.character_id).side
         assert focus.scene is not None
         distance = partial(focus.scene.grid.distance, actor.at)
@@ -201,7 +201,7 @@ class TokenCommands(QObject):
             and not campaign.sheet(token.character_id).out
         ]
         if not opponents:
-            self._table.refused.emit("There is no opponent here. Point at a token and press T.")
+            self._live.refused.emit("There is no opponent here. Point at a token and press T.")
             return
         current = focus.token_of(focus.aim.target) if focus.aim else None
         place = opponents.index(current) + 1 if current in opponents and current else 0

@@ -31,9 +31,9 @@ class AlignTool(MapTool):
     shows_grid = True
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self.cells = spin("Cells in the box", 1, 200, 3)
         words = Label("Box"), self.cells, Label("cells across (flat hexes: down)")
         self.options = framed(row(*words, button("Done", leave, "option")))
@@ -55,7 +55,7 @@ class AlignTool(MapTool):
     def release(self, pointer: Pointer) -> None:
         self.move(pointer)
         if self._box and self._box[0] != self._box[1]:
-            self._table.do(set_grid, self.scene_sight.scene.id, self._fitted_grid(self._box))
+            self._live.do(set_grid, self.scene_sight.scene.id, self._fitted_grid(self._box))
         self.cancel()
 
     def key(self, key: Qt.Key) -> bool:

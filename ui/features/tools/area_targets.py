@@ -16,9 +16,9 @@ _MOST_NAMED = 12
 class AreaTargets(QWidget):
     """A bar that names the characters in an area, with buttons to damage, heal or select them."""
 
-    def __init__(self, table: LiveCampaign, focus: Focus) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._inside: tuple[int, ...] = ()
         self.names = Label(wrap=True)
@@ -44,7 +44,7 @@ class AreaTargets(QWidget):
     def display(self, inside: tuple[int, ...] | None) -> None:
         """Name the characters with these ids, or hide if there is no area."""
         self._inside = inside or ()
-        names = [self._table.campaign.sheet(each).name for each in self._inside[:_MOST_NAMED]]
+        names = [self._live.campaign.sheet(each).name for each in self._inside[:_MOST_NAMED]]
         if len(self._inside) > _MOST_NAMED:
             names.append(f"{len(self._inside) - _MOST_NAMED} more")
         self.names.setText(
@@ -64,8 +64,8 @@ class AreaTargets(QWidget):
             self.amount.setFocus()
             return
         self._focus.map_wanted.emit()
-        self._table.play(
-            partial(change_all, self._table.campaign, self._inside, "hp", self.amount.text(), sign)
+        self._live.play(
+            partial(change_all, self._live.campaign, self._inside, "hp", self.amount.text(), sign)
         )
 
     def _select(self) -> None:

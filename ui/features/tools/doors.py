@@ -21,21 +21,19 @@ def door_at(scene_sight: SceneSight, at: Point, zoom: float) -> Wall | None:
     return scene_sight.walls.nearest(at, reach, scene_sight.walls.of_kind(*DOORS))
 
 
-def open_door_menu(table: LiveCampaign, door: Wall, parent: QWidget) -> None:
+def open_door_menu(live: LiveCampaign, door: Wall, parent: QWidget) -> None:
     """Open a menu at the pointer to open, lock or hide a door."""
     menu = passing_menu(parent)
     swing = menu.addAction(
-        "Close" if door.open else "Open", partial(table.do, walls.swing_door, door.id)
+        "Close" if door.open else "Open", partial(live.do, walls.swing_door, door.id)
     )
     swing.setEnabled(not door.locked)
-    lock = partial(table.do, walls.lock_door, door.id, not door.locked)
+    lock = partial(live.do, walls.lock_door, door.id, not door.locked)
     menu.addAction("Unlock" if door.locked else "Lock", lock)
     if door.kind == "door":
         menu.addAction(
-            "Make it secret", partial(table.do, walls.retype_walls, [door.id], "secret_door")
+            "Make it secret", partial(live.do, walls.retype_walls, [door.id], "secret_door")
         )
     else:
-        menu.addAction(
-            "It has been found", partial(table.do, walls.retype_walls, [door.id], "door")
-        )
+        menu.addAction("It has been found", partial(live.do, walls.retype_walls, [door.id], "door"))
     menu.popup(QCursor.pos())

@@ -37,9 +37,9 @@ class DrawTool(MapTool):
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._kind = Picker({kind: (kind or "eraser").capitalize() for kind in _KINDS})
         self._color = Swatch("#ffffff")
         self._width = combo("Width", _WIDTHS)
@@ -95,11 +95,11 @@ class DrawTool(MapTool):
         erased = list(self._erased)
         self.cancel()
         if drawing is None:
-            self._table.do(erase_drawings, erased)
+            self._live.do(erase_drawings, erased)
         elif drawing.kind == "text":
             ask_text(self._view, "Write on the map", "", "Write", partial(self._write, drawing))
         elif drawing.kind == "pen" or len(set(drawing.points)) > 1:
-            self._table.do(add_drawing, drawing)
+            self._live.do(add_drawing, drawing)
 
     def cancel(self) -> None:
         self._drawing = None
@@ -115,7 +115,7 @@ class DrawTool(MapTool):
             painter.drawRect(sketch_box(sketch_of(each)))
 
     def _write(self, drawing: Drawing, text: str) -> None:
-        add_drawing(self._table.campaign, replace(drawing, text=text))
+        add_drawing(self._live.campaign, replace(drawing, text=text))
 
     def _drawn_point(self, pointer: Pointer) -> Point:
         """Return where the pointer draws: snapped to the grid, except for the pen, text or Alt."""
@@ -130,7 +130,7 @@ class DrawTool(MapTool):
         way.lineTo(end[0] + 0.01, end[1])
         stroker.setWidth(2 * _ERASER_RADIUS / self._view.zoom)
         eraser = stroker.createStroke(way)
-        for each in self._table.campaign.find(Drawing, scene_id=self._focus.scene_id):
+        for each in self._live.campaign.find(Drawing, scene_id=self._focus.scene_id):
             sketch = sketch_of(each)
             if sketch_box(sketch).intersects(QRectF(eraser.boundingRect())):
                 stroker.setWidth(each.width)

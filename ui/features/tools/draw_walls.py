@@ -34,19 +34,19 @@ class DrawWallsTool(MapTool):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         view: GmCanvas,
         leave: Callable[[], None],
         bar: WallBar,
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._bar = bar
         self.options = bar
         self._chain: list[Point] = []
         self._hover: Point | None = None
         self._pressed = False  # at the start of a chain, so that it may yet be a drag
-        table.walls_changed.connect(self._follow_undo)
+        live.walls_changed.connect(self._follow_undo)
 
     @property
     def busy(self) -> bool:
@@ -117,7 +117,7 @@ class DrawWallsTool(MapTool):
 
         A scene's first wall turns sight on, unless its fog is already being painted by hand.
         """
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         scene = self.scene_sight.scene
         first = not (self.scene_sight.walls.walls or scene.sight)
         by_hand = bool(campaign.find(FogTile, scene_id=scene.id))
@@ -132,7 +132,7 @@ class DrawWallsTool(MapTool):
         exposing = first and not by_hand and campaign.audience.watches(scene.id)
         if exposing:
             self._focus.freeze_wanted.emit()
-        self._table.do(draw)
+        self._live.do(draw)
         if not (first and self.scene_sight.walls.walls):
             return
         if by_hand:
@@ -141,7 +141,7 @@ class DrawWallsTool(MapTool):
             news = "Line of sight is now on. The players’ picture is frozen until you press F."
         else:
             news = "Line of sight is now on: the players see what their heroes see."
-        self._table.said.emit(news)
+        self._live.said.emit(news)
 
     def _follow_undo(self) -> None:
         """Take back the chain's last corners, if their walls have been undone."""

@@ -16,9 +16,8 @@ from ui.features.tools.wall_bar import WallBar
 from ui.kit import theme
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.geometry.grid import Point
+from vtt.geometry.grid import Point, Segment
 from vtt.operations import walls
-from vtt.operations.walls import Segment
 from vtt.records import Wall, WallKind
 from vtt.sight.walls import DOORS
 
@@ -35,13 +34,13 @@ class EditWallsTool(MapTool):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         view: GmCanvas,
         leave: Callable[[], None],
         bar: WallBar,
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._bar = bar
         self.options = bar
         self._selected: set[int] = set()
@@ -54,7 +53,7 @@ class EditWallsTool(MapTool):
 
     @property
     def selected(self) -> list[Wall]:
-        found = (self._table.campaign.maybe(Wall, each) for each in self._selected)
+        found = (self._live.campaign.maybe(Wall, each) for each in self._selected)
         return [wall for wall in found if wall and wall.scene_id == self._focus.scene_id]
 
     @property
@@ -98,7 +97,7 @@ class EditWallsTool(MapTool):
         self.cancel()
         self._selected = selected
         if places:
-            self._table.do(walls.move_walls, places)
+            self._live.do(walls.move_walls, places)
         elif box:
             found = self.scene_sight.walls
             x, y = ((found.ends[:, :2] + found.ends[:, 2:]) / 2).T
@@ -107,17 +106,17 @@ class EditWallsTool(MapTool):
 
     def double_click(self, pointer: Pointer) -> None:
         if wall := self._wall_at(pointer):
-            self._table.do(
+            self._live.do(
                 walls.split_wall, wall.id, snapped(self.scene_sight, pointer, self._view.zoom)
             )
 
     def right_click(self, pointer: Pointer) -> None:
         if (wall := self._wall_at(pointer)) and wall.kind in DOORS:
-            open_door_menu(self._table, wall, self._view)
+            open_door_menu(self._live, wall, self._view)
 
     def key(self, key: Qt.Key) -> bool:
         if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace):
-            self._table.do(walls.delete_walls, [wall.id for wall in self.selected])
+            self._live.do(walls.delete_walls, [wall.id for wall in self.selected])
             self.cancel()
             return True
         return self._bar.pick_by_key(key) or super().key(key)
@@ -181,4 +180,4 @@ class EditWallsTool(MapTool):
 
     def _retype(self, kind: WallKind) -> None:
         if self.selected:
-            self._table.do(walls.retype_walls, [wall.id for wall in self.selected], kind)
+            self._live.do(walls.retype_walls, [wall.id for wall in self.selected], kind)

@@ -26,13 +26,13 @@ class FogTool(MapTool):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         view: GmCanvas,
         leave: Callable[[], None],
         bar: FogBar,
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._bar = bar
         self.options = bar
         self._points: list[Point] = []
@@ -64,7 +64,7 @@ class FogTool(MapTool):
     def _paint_fog(self, shape: Shape) -> None:
         self.cancel()
         if self._focus.scene_id is not None:
-            self._table.do(paint_fog, self._focus.scene_id, shape, self._bar.state)
+            self._live.do(paint_fog, self._focus.scene_id, shape, self._bar.state)
 
 
 class BrushTool(FogTool):

@@ -28,9 +28,9 @@ class FogBar(QWidget):
 
     changed = Signal()
 
-    def __init__(self, table: LiveCampaign, focus: Focus, commands: Commands) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._size = QSlider(Qt.Orientation.Horizontal)
         self._size.setRange(1, 16)
@@ -95,9 +95,9 @@ class FogBar(QWidget):
 
     def _paint_all(self, state: int) -> None:
         if scene := self._focus.scene:
-            self._table.do(paint_all_fog, scene.id, state)
+            self._live.do(paint_all_fog, scene.id, state)
             if scene.sight and state == HIDDEN:
-                self._table.said.emit(
+                self._live.said.emit(
                     "Even what the heroes see is covered. "
                     "Sight > Leave the whole map to sight ends that."
                 )

@@ -7,7 +7,7 @@ from ui.workspace.context import FeatureContext
 
 def install(context: FeatureContext) -> None:
     """Add the commands on sight, the strip of tools, and the tools' floating options."""
-    SightCommands(context.table, context.focus, context.canvas, context.commands)
-    toolbox = Toolbox(context.table, context.focus, context.canvas, context.commands)
+    SightCommands(context.live, context.focus, context.canvas, context.commands)
+    toolbox = Toolbox(context.live, context.focus, context.canvas, context.commands)
     context.map_area.add_tool_strip(toolbox)
     context.overlays.add_top_left(toolbox.options)

@@ -39,13 +39,13 @@ class LightsTool(MapTool):
 
     def __init__(
         self,
-        table: LiveCampaign,
+        live: LiveCampaign,
         focus: Focus,
         view: GmCanvas,
         leave: Callable[[], None],
         commands: Commands,
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._selected: int | None = None
         self._dragged: Light | None = None
         self._grip = 0.0, 0.0  # from the pointer to the light that it drags
@@ -56,14 +56,14 @@ class LightsTool(MapTool):
         self.form.display(LAMPS["Torch"])
         times = (commands.button(each, each.capitalize(), "option") for each in get_args(Ambient))
         self.options.setLayout(row(*times, *self.form.parts, spacing=5))
-        self.form.changed.connect(lambda: table.do(self._apply_form))
+        self.form.changed.connect(lambda: live.do(self._apply_form))
         for entry in (self.form.bright, self.form.dim, self.form.cone):
             entry.returnPressed.connect(focus.map_wanted)
-        table.lights_changed.connect(self._show_selected)
+        live.lights_changed.connect(self._show_selected)
 
     @property
     def selected(self) -> Light | None:
-        light = self._table.campaign.maybe(Light, self._selected)
+        light = self._live.campaign.maybe(Light, self._selected)
         return light if light and light.scene_id == self._focus.scene_id else None
 
     @property
@@ -77,7 +77,7 @@ class LightsTool(MapTool):
         self._aiming = pointer.shift
         if light is None and self.scene_sight.scene.holds(pointer.at):
             scene_id = self.scene_sight.scene.id
-            light = self._table.do(
+            light = self._live.do(
                 lambda campaign: lights.add_light(campaign, scene_id, pointer.at, self.form.lamp())
             )
         self._selected = light.id if light else None
@@ -104,15 +104,15 @@ class LightsTool(MapTool):
         self.move(pointer)
         if light := self._dragged:
             self._dragged = None
-            self._table.do(lights.move_light, light.id, light.at, light.direction)
+            self._live.do(lights.move_light, light.id, light.at, light.direction)
 
     def double_click(self, pointer: Pointer) -> None:
         if not self._just_added and (light := self._light_at(pointer)):
-            self._table.do(lights.switch_light, light.id)
+            self._live.do(lights.switch_light, light.id)
 
     def key(self, key: Qt.Key) -> bool:
         if key in (Qt.Key.Key_Delete, Qt.Key.Key_Backspace) and self.selected:
-            self._table.do(lights.delete_light, self.selected.id)
+            self._live.do(lights.delete_light, self.selected.id)
             return True
         return super().key(key)
 
@@ -144,7 +144,7 @@ class LightsTool(MapTool):
         painter.restore()
 
     def _lights(self) -> tuple[Light, ...]:
-        return self._table.campaign.find(Light, scene_id=self._focus.scene_id)
+        return self._live.campaign.find(Light, scene_id=self._focus.scene_id)
 
     def _light_at(self, pointer: Pointer) -> Light | None:
         light = min(self._lights(), key=lambda each: math.dist(each.at, pointer.at), default=None)
@@ -158,7 +158,7 @@ class LightsTool(MapTool):
 
     def _show_selected(self) -> None:
         if light := self.selected:
-            self.form.display(lamp_of(self._table.campaign, light))
+            self.form.display(lamp_of(self._live.campaign, light))
         if self._view.tool is self:
             self._view.viewport().update()
 

@@ -21,9 +21,9 @@ class MapTool(Tool):
     """
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        self._table = table
+        self._live = live
         self._focus = focus
         self._view = view
         self._leave = leave
@@ -31,13 +31,13 @@ class MapTool(Tool):
     @property
     def scene_sight(self) -> SceneSight:
         assert self._focus.scene_id is not None
-        return self._table.campaign.sight(self._focus.scene_id)
+        return self._live.campaign.sight(self._focus.scene_id)
 
     def in_the_open(self, at: Point) -> bool:
         """Return whether the players may see a mark that starts at this point."""
         scene = self.scene_sight.scene
         return starts_in_the_open(
-            self._table.campaign, scene.id, self._table.viewer.cover(scene), at
+            self._live.campaign, scene.id, self._live.gm_views.cover(scene), at
         )
 
     def ping(self, at: Point) -> None:

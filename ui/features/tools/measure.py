@@ -34,19 +34,19 @@ class MeasureTool(MapTool):
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        super().__init__(table, focus, view, leave)
+        super().__init__(live, focus, view, leave)
         self._dragged_mark: Mark | None = None
         self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})
         self._walls_cut = tick("Walls cut it", True)
         self._walls_cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
-        self.victims = AreaTargets(table, focus)
-        self.options = framed(column(row(self._kind, self._walls_cut, None), self.victims))
+        self.area_targets = AreaTargets(live, focus)
+        self.options = framed(column(row(self._kind, self._walls_cut, None), self.area_targets))
         self._kind.changed.connect(lambda: self._walls_cut.setVisible(self._kind.value != "ruler"))
         self._walls_cut.hide()
         self._walls_cut.toggled.connect(self._refresh_mark)
-        table.changed.connect(self._refresh_mark)
+        live.changed.connect(self._refresh_mark)
 
     @property
     def busy(self) -> bool:
@@ -66,7 +66,7 @@ class MeasureTool(MapTool):
             return
         scene = self.scene_sight.scene
         end = self._snapped(pointer)
-        length = partial(show_length, self._table.campaign, scene.id)
+        length = partial(show_length, self._live.campaign, scene.id)
         if mark.kind == "ruler":
             cells = scene.grid.length([mark.start, *mark.via, end])
             label = length(round(cells, 1 if scene.grid.exact else 0))
@@ -94,7 +94,7 @@ class MeasureTool(MapTool):
         if not ruler.public or all(map(self.in_the_open, (*ruler.via, ruler.end))):
             return ruler
         private = replace(ruler, public=False)
-        if in_view(self._table.campaign, self.scene_sight.scene.id, np.array([ruler.end]))[0]:
+        if in_view(self._live.campaign, self.scene_sight.scene.id, np.array([ruler.end]))[0]:
             self._dragged_mark = private
         return private
 
@@ -108,7 +108,7 @@ class MeasureTool(MapTool):
 
     def key(self, key: Qt.Key) -> bool:
         if self.targets and Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
-            self.victims.start_typing(chr(key))
+            self.area_targets.start_typing(chr(key))
             return True
         return super().key(key)
 
@@ -116,7 +116,7 @@ class MeasureTool(MapTool):
         self._dragged_mark = None
         self.targets = ()
         self._focus.marks.put("measure", None)
-        self.victims.display(None)
+        self.area_targets.display(None)
 
     def _snapped(self, pointer: Pointer) -> Point:
         grid = self.scene_sight.scene.grid
@@ -131,7 +131,7 @@ class MeasureTool(MapTool):
         """Put a mark on the map. For an area, first find its cells and who is in them."""
         if mark.kind != "ruler":
             scene = self.scene_sight.scene
-            board = self._table.campaign.board(scene.id)
+            board = self._live.campaign.board(scene.id)
             area = AreaTemplate(
                 cast(AreaKind, mark.kind),
                 mark.start,
@@ -141,7 +141,7 @@ class MeasureTool(MapTool):
             )
             mark = replace(mark, cells=cells_of(board, area), cell=tuple(scene.grid.outline))
             self.targets = tuple(each.character_id for each in tokens_in(board, area))
-            self.victims.display(self.targets)
+            self.area_targets.display(self.targets)
         self._focus.marks.put("measure", mark)
 
 
@@ -156,7 +156,7 @@ class PointerTool(MapTool):
 
     def move(self, pointer: Pointer) -> None:
         """Move the dot. It passes over hidden tokens: vanishing there would point them out."""
-        shown = self._table.viewer.cover(self.scene_sight.scene).shows(np.array([pointer.at]))[0]
+        shown = self._live.gm_views.cover(self.scene_sight.scene).shows(np.array([pointer.at]))[0]
         self._focus.marks.put("pointer", Mark("pointer", pointer.at, pointer.at, bool(shown)))
 
     def leave(self) -> None:

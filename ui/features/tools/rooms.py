@@ -52,10 +52,10 @@ class RoomTool(FogTool):
         room = self._room
         if end:
             self.cancel()
-            self._table.do(add_walls, self.scene_sight.scene.id, [(start, end)], "cut")
+            self._live.do(add_walls, self.scene_sight.scene.id, [(start, end)], "cut")
         elif room:
             if self._bar.state == HIDDEN:
-                shows = self._table.viewer.cover(self.scene_sight.scene).shows
+                shows = self._live.gm_views.cover(self.scene_sight.scene).shows
                 self._paint_fog(self.scene_sight.rooms.apart(room, shows))
             else:
                 self._paint_fog(room)
@@ -64,7 +64,7 @@ class RoomTool(FogTool):
     def right_click(self, pointer: Pointer) -> None:
         walls = self.scene_sight.walls
         if cut := walls.nearest(pointer.at, MAGNET / self._view.zoom, walls.of_kind("cut")):
-            self._table.do(delete_walls, [cut.id])
+            self._live.do(delete_walls, [cut.id])
 
     def cancel(self) -> None:
         self._room = None

@@ -11,8 +11,8 @@ from PySide6.QtWidgets import QApplication
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, outline
 from ui.features.tools.doors import door_at, open_door_menu
+from ui.features.tools.drag_trail import DragTrail
 from ui.features.tools.map_tool import MapTool
-from ui.features.tools.route import Route
 from ui.kit import theme
 from ui.kit.keys import ARROWS, ENTER
 from ui.state.focus import Aim, Focus
@@ -34,10 +34,10 @@ class SelectTool(MapTool):
     takes_arrows = True
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
-        super().__init__(table, focus, view, leave)
-        self._route: Route | None = None
+        super().__init__(live, focus, view, leave)
+        self._route: DragTrail | None = None
         self._door: Wall | None = None
         self._long_press = QTimer(view, interval=_LONG_PRESS, singleShot=True)
         self._long_press.timeout.connect(self._ping_here)
@@ -110,9 +110,9 @@ class SelectTool(MapTool):
 
     def _drag_to(self, held: TokenView, to: Point, through_walls: bool) -> None:
         """Preview the held token on its way to a point, with the other selected ones."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         if self._route is None:
-            self._route = Route(campaign, campaign.get(Token, held.id), self._view.guides.reach)
+            self._route = DragTrail(campaign, campaign.get(Token, held.id), self._view.guides.reach)
         route = self._route
         route.lead_to(to, through_walls)
         places = self._formation(held, route.end)
@@ -149,12 +149,12 @@ class SelectTool(MapTool):
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
             self._focus.select([*self._focus.selected, *inside])
         elif door:
-            self._table.do(swing_door, door.id)
+            self._live.do(swing_door, door.id)
         elif route:
             if route.stopped:
-                self._table.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
+                self._live.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
             if places:
-                self._warn(self._table.do(move_tokens, places, route.trail, route.stops))
+                self._warn(self._live.do(move_tokens, places, route.trail, route.stops))
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -166,7 +166,7 @@ class SelectTool(MapTool):
     def right_click(self, pointer: Pointer) -> None:
         self.cancel()
         if door := self._door_at(pointer):
-            open_door_menu(self._table, door, self._view)
+            open_door_menu(self._live, door, self._view)
         elif piece := self._view.pieces.at(QPointF(*pointer.at)):
             self._focus.token_menu_wanted.emit(piece.id)
         else:
@@ -210,7 +210,7 @@ class SelectTool(MapTool):
             else:
                 focus.select([])
         elif key in ARROWS and focus.selected and focus.scene and self._start is None:
-            self._warn(self._table.do(step_tokens, focus.selected, *ARROWS[key]))
+            self._warn(self._live.do(step_tokens, focus.selected, *ARROWS[key]))
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
             self._select_next(forward=key == Qt.Key.Key_Tab)
@@ -234,12 +234,12 @@ class SelectTool(MapTool):
         focus.token_wanted.emit(focus.selected[0])
 
     def _takes_target(self, aim: Aim) -> bool:
-        action = self._table.campaign.game.system.actions.get(aim.action or "")
+        action = self._live.campaign.game.system.actions.get(aim.action or "")
         return action is None or action.target != "none"
 
     def _warn(self, objections: list[str] | None) -> None:
         if objections:
-            self._table.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
+            self._live.refused.emit(f"{' '.join(objections)} Ctrl+Z takes the move back.")
 
     def paint(self, painter: QPainter) -> None:
         if self._box is not None:

@@ -26,10 +26,10 @@ class SightCommands(QObject):
     """The commands of the Sight menu that are not tools, and those that turn a token."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__(canvas)
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         on_scene = partial(Command, enabled=lambda: focus.scene)
@@ -95,7 +95,7 @@ class SightCommands(QObject):
     def _watcher(self) -> Token | None:
         """The token whose view alone the players have on this scene, if there is one."""
         scene = self._focus.scene
-        return self._table.campaign.maybe(Token, scene.watcher) if scene else None
+        return self._live.campaign.maybe(Token, scene.watcher) if scene else None
 
     def _has_ambient(self, ambient: Ambient) -> bool:
         return self._focus.scene is not None and self._focus.scene.ambient == ambient
@@ -103,33 +103,33 @@ class SightCommands(QObject):
     def _toggle_sight(self) -> None:
         if (scene := self._focus.scene) is None:
             return
-        self._table.do(lights.set_sight, scene.id, not scene.sight)
-        painted = self._table.campaign.find(FogTile, scene_id=scene.id)
+        self._live.do(lights.set_sight, scene.id, not scene.sight)
+        painted = self._live.campaign.find(FogTile, scene_id=scene.id)
         if not scene.sight and any(fog.has_hand(tile.states) for tile in painted):
-            self._table.said.emit(
+            self._live.said.emit(
                 "What you revealed or hid by hand stays so. "
                 "Sight > Leave the whole map to sight clears that."
             )
 
     def _set_ambient(self, ambient: Ambient) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(lights.set_ambient, self._focus.scene_id, ambient)
+            self._live.do(lights.set_ambient, self._focus.scene_id, ambient)
 
     def _forget(self) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(forget_explored, self._focus.scene_id)
+            self._live.do(forget_explored, self._focus.scene_id)
 
     def _turn(self, degrees: int) -> None:
-        self._table.do(turn_tokens, self._focus.selected, degrees)
+        self._live.do(turn_tokens, self._focus.selected, degrees)
 
     def _toggle_watcher(self) -> None:
         if self._focus.scene_id is not None:
             token_id = None if self._watcher else self._focus.selected[-1]
-            self._table.do(lights.set_watcher, self._focus.scene_id, token_id)
+            self._live.do(lights.set_watcher, self._focus.scene_id, token_id)
 
     def _ask_senses(self) -> None:
         """Ask how far the selected characters see, and what light they carry."""
-        campaign = self._table.campaign
+        campaign = self._live.campaign
         whose = self._focus.selected_characters
         shown = campaign.get(Character, whose[-1])
         reach = number_entry("Sight range", "any")

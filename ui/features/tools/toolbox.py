@@ -36,18 +36,18 @@ class Toolbox(QWidget):
     """Makes the map's tools, with a button and a command for each, and switches between them."""
 
     def __init__(
-        self, table: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
     ) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
         self._buttons: list[QWidget] = []
         self._option_bars: list[QWidget] = []
-        self._select = SelectTool(table, focus, canvas, lambda: None)
-        self._fog = FogBar(table, focus, commands)
-        self.walls = WallBar(table, focus, canvas)
+        self._select = SelectTool(live, focus, canvas, lambda: None)
+        self._fog = FogBar(live, focus, commands)
+        self.walls = WallBar(live, focus, canvas)
         self._add_general_tools()
         self._add_fog_tools()
         self._add_sight_tools()
@@ -61,7 +61,7 @@ class Toolbox(QWidget):
         self.setLayout(column(*self._buttons, self._sky, None, fit, margins=(6, 4)))
         self.options = framed(row(*self._option_bars, margins=(8, 6)), "floating")
         self._fog.changed.connect(canvas.viewport().update)
-        table.scenes_changed.connect(self._show_sky)
+        live.scenes_changed.connect(self._show_sky)
         focus.scene_changed.connect(self._show_sky)
         self._show_sky()
         self._use(self._select)
@@ -116,7 +116,7 @@ class Toolbox(QWidget):
     ) -> Tool:
         """Return a tool of that kind, which hands back to the select tool when it is left."""
         leave = partial(self._use, self._select)
-        return kind(self._table, self._focus, self._canvas, leave, *args, **kwargs)
+        return kind(self._live, self._focus, self._canvas, leave, *args, **kwargs)
 
     def _add_tool(
         self,

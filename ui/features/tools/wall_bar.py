@@ -31,9 +31,9 @@ class WallBar(QWidget):
 
     picked = Signal(str)
 
-    def __init__(self, table: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
+    def __init__(self, live: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__()
-        self._table = table
+        self._live = live
         self._focus = focus
         self._canvas = canvas
         self._shown_gap = -1
@@ -49,13 +49,13 @@ class WallBar(QWidget):
         self.next_gap.setAccessibleName("Go to the next gap")
         self._close_button = button("Close them", self._close_gaps, "option")
         self.setLayout(row(self._kinds, self.next_gap, self._close_button, spacing=4))
-        table.walls_changed.connect(self._count_gaps)
+        live.walls_changed.connect(self._count_gaps)
         focus.scene_changed.connect(self._count_gaps)
 
     @property
     def gaps(self) -> list[tuple[Point, Point]]:
         scene_id = self._focus.scene_id
-        return [] if scene_id is None else self._table.campaign.sight(scene_id).gaps
+        return [] if scene_id is None else self._live.campaign.sight(scene_id).gaps
 
     @property
     def kind(self) -> WallKind:
@@ -99,7 +99,7 @@ class WallBar(QWidget):
 
     def _close_gaps(self) -> None:
         if self._focus.scene_id is not None:
-            self._table.do(close_gaps, self._focus.scene_id)
+            self._live.do(close_gaps, self._focus.scene_id)
 
 
 def _line_icon(kind: WallKind) -> QIcon:

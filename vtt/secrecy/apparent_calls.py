@@ -11,23 +11,23 @@ from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import is_known
 
 
-def apparent_deed(campaign: Campaign, scene_id: int | None, deed: ActionCall) -> ActionCall | None:
-    """Return the part of a deed that is among known characters, or None if there is none."""
-    known = {each for each in deed.cast if is_known(campaign, scene_id, each)}
+def apparent_call(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall | None:
+    """Return the part of a call that is among known characters, or None if there is none."""
+    known = {each for each in call.cast if is_known(campaign, scene_id, each)}
     system = campaign.game.system
-    if system.turns.exchange and system.turns.exchange.action == deed.action:
-        return _apparent_exchange(deed, known)
-    if deed.actor not in known:
+    if system.turns.exchange and system.turns.exchange.action == call.action:
+        return _apparent_exchange(call, known)
+    if call.actor not in known:
         return None
-    target = deed.target
-    others = [each for each in deed.others if each in known]
+    target = call.target
+    others = [each for each in call.others if each in known]
     if target is not None and target not in known:
-        area = system.actions[deed.action].area
+        area = system.actions[call.action].area
         if not (area and area.struck and others):
             return None
         target = others.pop(0)  # a blast is still seen to strike those who are seen
-    engaged = max(0, deed.engaged - _unseen_opponents(campaign, scene_id, deed.actor))
-    return replace(deed, target=target, others=tuple(others), engaged=engaged)
+    engaged = max(0, call.engaged - _unseen_opponents(campaign, scene_id, call.actor))
+    return replace(call, target=target, others=tuple(others), engaged=engaged)
 
 
 def apparent_attempt(attempt: Attempt) -> Attempt:
@@ -42,13 +42,13 @@ def apparent_attempt(attempt: Attempt) -> Attempt:
     )
 
 
-def _apparent_exchange(deed: ActionCall, known: set[int]) -> ActionCall | None:
+def _apparent_exchange(call: ActionCall, known: set[int]) -> ActionCall | None:
     """Return an exchange with only its rows between known characters, if there are any."""
-    rows = [row for row in deed.params["rows"] if known >= set(row[:2])]
+    rows = [row for row in call.params["rows"] if known >= set(row[:2])]
     if not rows:
         return None
     first, *others = dict.fromkeys(each for row in rows for each in row[:2])
-    return replace(deed, actor=first, others=tuple(others), params=deed.params | {"rows": rows})
+    return replace(call, actor=first, others=tuple(others), params=call.params | {"rows": rows})
 
 
 def _unseen_opponents(campaign: Campaign, scene_id: int | None, character_id: int) -> int:

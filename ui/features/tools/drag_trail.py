@@ -15,7 +15,7 @@ from vtt.secrecy.visibility import in_view, is_seen
 _LONGEST_TRAIL = 150
 
 
-class Route:
+class DragTrail:
     """The way that a token takes during one drag.
 
     `stops` and `trail` are offsets from where the token started, so that others can follow them.
