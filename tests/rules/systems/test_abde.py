@@ -324,7 +324,7 @@ def test_a_margin_of_ten_either_way_risks_a_daze_on_a_health_test():
         return [name for name, sheet in sheets.items() if sheet.value("dazed")]
 
     assert [dazed((4, face, 30, 1, 1), 15) for face in (10, 11)] == [[], [id_of("T")]]
-    assert [dazed((14, face), 5) for face in (10, 11)] == [[], ["A"]]
+    assert [dazed((14, face), 5) for face in (10, 11)] == [[], [id_of("A")]]
     assert dazed((5, 30, 1, 1), 15) == dazed((13,), 5) == []
 
 

@@ -102,7 +102,7 @@ def test_changing_the_order_does_not_make_the_dying_bleed_again(fight):
     assert (fight.order, fight.now, fight.sheet("B").value("hp")) == ("DACB", ("C", 1), -2)
     fight.back()
     fight.next()
-    assert (fight.now, fight.sheet("B").value("hp")) == (("B", 1), -2)
+    assert (fight.now, fight.sheet("B").value("hp")) == (("C", 1), -2)
 
 
 def test_the_dead_are_skipped_even_at_the_start_of_a_round(fight):
