@@ -10,6 +10,7 @@ from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from rules.actions.dice_ahead import DiceAhead
 from rules.actions.requests import (
     Action,
     Choose,
@@ -18,6 +19,7 @@ from rules.actions.requests import (
     Happening,
     Lookup,
     Offer,
+    Outcome,
     Repeat,
     Request,
     Retry,
@@ -74,6 +76,12 @@ class Answer(msgspec.Struct, frozen=True):
     @property
     def is_ruling(self) -> bool:
         return self.by in ("rules", "gm")
+
+    @property
+    def roller(self) -> int | None:
+        """The id of the character who was asked, if anyone was."""
+        whose = self.key.partition("/")[0]
+        return int(whose) if whose.isdigit() else None
 
 
 # The kinds of line that say what came of an action.
@@ -135,31 +143,56 @@ class Cup:
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
         self.emitted: list[Effect | Happening] = []
+        self._thrown: list[Roll] = []  # by the program, in this action
+        # A step may play several actions. Dice typed ahead stay with theirs, by its number.
+        self._actions_played = 0
+        self._ahead: dict[int, DiceAhead] = {}
+        self._restart: Callable[[], Action[Outcome]] | None = None  # of the present action
+        self._asked_before: Counter[str] = Counter()  # the present action began
 
-    def tell(self, waiting: Waiting, text: str) -> None:
-        """Take a person's answer: a choice, or real dice. Without any text, the program rolls."""
+    @property
+    def ahead(self) -> DiceAhead:
+        """The dice that have been typed for later rolls of the present action."""
+        return self._ahead.get(self._actions_played) or DiceAhead()
+
+    @property
+    def left_over(self) -> list[DiceAhead]:
+        """The dice that were typed ahead and have not been used, for each action that has any."""
+        return [each for each in self._ahead.values() if each]
+
+    def tell(self, waiting: Waiting, text: str, ahead: DiceAhead | None = None) -> None:
+        """Take a person's answer: a choice, or real dice. Without any text, the program rolls.
+
+        `ahead` are dice for later rolls of the same action.
+        """
         if isinstance(waiting.request, Choose):
             self._known[waiting.key] = Answer(waiting.key, "", text, "chosen")
-        elif text.strip():
+            return
+        if text.strip():
             read_answer(waiting.request, text)
             self._known[waiting.key] = Answer(waiting.key, "", text.strip(), "table")
         else:
             self._left_to_program.add(waiting.key)
+        self.ahead.drop(waiting.request)  # too few to answer it, so they were shown to finish
+        if ahead:
+            self._ahead.setdefault(self._actions_played, DiceAhead()).extend(ahead)
 
-    def take_over(self, waiting: Waiting, text: str) -> None:
-        """Let the program roll all that is left, keeping the faces typed so far for this roll."""
+    def take_over(self, waiting: Waiting, text: str, ahead: DiceAhead | None = None) -> None:
+        """Let the program roll all that is left, keeping the faces typed so far."""
         assert isinstance(waiting.request, Roll)
         faces = complete_typed(waiting.request.dice, text, self._source) if text.strip() else ""
         if faces:
             self._known[waiting.key] = Answer(waiting.key, "", faces, "both")
+            self.ahead.drop(waiting.request)
         else:
-            self.tell(waiting, text)
+            self.tell(waiting, text, ahead)
         self.real = lambda who: False
 
     def rewind(self) -> None:
         """Get ready to play from the start again, keeping the answers given so far."""
         self._times_asked.clear()
         self.transcript = []
+        self._actions_played = 0
 
     def play(self, action: Action[T]) -> T:
         """Play an action to its end, and return its result.
@@ -168,7 +201,39 @@ class Cup:
         """
         self.lines = []
         self.emitted = []
+        self._thrown = []
+        self._actions_played += 1
+        self._restart = None
         return self._drive(action)
+
+    def play_restartable(self, start: Callable[[], Action[Outcome]]) -> Outcome:
+        """Play the action that `start` begins, and log any dice typed for it that were not used.
+
+        If it has to wait, `try_out` can look beyond that roll, so later dice can be typed ahead.
+        """
+        asked_before = self._times_asked.copy()
+        try:
+            outcome = self.play(start())
+        except Waiting:
+            self._restart = start
+            self._asked_before = asked_before
+            raise
+        if self.ahead:
+            self.lines.append(Line(f"Typed, but not needed: {self.ahead}"))
+        return outcome
+
+    def try_out(self, source: FaceSource) -> tuple[Outcome, list[Roll]] | None:
+        """Finish the waiting action on the side, with these dice for all that is unanswered.
+
+        Return its outcome and the rolls that were thrown, or None if it cannot be restarted.
+        """
+        if self._restart is None:
+            return None
+        trial = Cup(source, known=self._known.values())
+        trial._times_asked = self._asked_before.copy()
+        trial._ahead[1] = DiceAhead()
+        trial._ahead[1].extend(self.ahead)
+        return trial.play(self._restart()), trial._thrown
 
     def _drive(self, action: Action[T]) -> T:
         answer = None
@@ -246,8 +311,13 @@ class Cup:
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
         rolled = _read_known(known, request, label) if known else None
+        if rolled is None and (known := self._typed_ahead(key, request)):
+            rolled = read_answer(request, known.text)
+            self._known[key] = known
         if rolled is None or known is None:
             rolled = self._throw(key, request)
+            if rolled.dice:
+                self._thrown.append(request)
             thrown = rolled.called or " ".join(str(die.face) for die in rolled.dice)
             known = Answer(key, "", thrown, "program")
             self._known[key] = known
@@ -255,6 +325,21 @@ class Cup:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
             self.lines.append(_roll_line(request, label, rolled, known))
         return rolled.total
+
+    def _typed_ahead(self, key: str, request: Roll) -> Answer | None:
+        """Answer a roll with dice typed earlier. With too few, whoever rolls must finish it."""
+        ahead = self._ahead.get(self._actions_played)
+        if not ahead:
+            return None
+        if text := ahead.take_answer(request):
+            return Answer(key, "", text, "table")
+        begun = ahead.typed_for(request)
+        if not begun or self.real(request.who):
+            return None
+        if faces := complete_typed(request.dice, begun, self._source):
+            ahead.drop(request)
+            return Answer(key, "", faces, "both")
+        return None
 
     def _throw(self, key: str, request: Roll) -> Rolled:
         """Roll the dice, or raise `Waiting` if a person rolls them."""

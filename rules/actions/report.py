@@ -31,7 +31,7 @@ class Report:
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     """Play an attempt with a cup, and report what came of it. Nothing is saved."""
-    outcome = cup.play(attempt.play())
+    outcome = cup.play_restartable(attempt.play)
     before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
     sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]

@@ -2,6 +2,7 @@
 
 import re
 from collections import deque
+from collections.abc import Sequence
 from fractions import Fraction
 
 from rules.dice import nodes as n
@@ -30,6 +31,12 @@ class MoreDice(DiceError):
     """What was typed is good so far, but the roll needs another die."""
 
 
+def words_of(text: str) -> list[str]:
+    """Split typed dice into faces, totals such as "=17", and outcomes."""
+    joined = re.sub(r"=\s+", "=", plain_signs(text))
+    return [word for word in re.split(r"[\s,;]+", joined) if word]
+
+
 class TypedFaces:
     """A source of faces that hands out typed ones in order; `left` has those still unused.
 
@@ -37,7 +44,7 @@ class TypedFaces:
     """
 
     def __init__(self, text: str, tens_pair: bool = False) -> None:
-        self.left = deque(word for word in re.split(r"[\s,;]+", plain_signs(text)) if word)
+        self.left = deque(words_of(text))
         self._tens_pair = tens_pair
 
     @property
@@ -81,6 +88,24 @@ def complete_typed(tree: Node, text: str, source: FaceSource) -> str | None:
     except DiceError:
         pass
     return None
+
+
+def answer_length(tree: Node, words: Sequence[str], later: LaterBonus = NO_BONUS) -> int:
+    """Return how many of the words, from the first, answer a roll: its faces, or one for all.
+
+    A roll without dice takes none.
+    """
+    is_called = bool(words) and (words[0].startswith("=") or words[0].lower() in _OUTCOMES)
+    faces = TypedFaces("" if is_called else " ".join(words))
+    count = len(faces.left)
+    try:
+        roll(tree, faces)
+    except MoreDice:
+        if not is_called:
+            raise
+        read_typed(tree, words[0], later)
+        return 1
+    return count - len(faces.left)
 
 
 def read_typed(tree: Node, text: str, later: LaterBonus = NO_BONUS) -> Rolled:

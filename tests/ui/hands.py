@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QW
 
 from tests.helpers import at, contents
 from tests.ui.parts import name_parts
+from ui.controls.dice_prompt import DicePrompt
 from ui.features.sheet.values import ValuesPart
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
@@ -170,8 +171,13 @@ class Gm:
         self.throw(*faces)
 
     def throw(self, *faces):
+        """Each is one line at the prompt. The GM's dice are asked for too."""
         for face in faces:
-            self.type(str(face), "Return")
+            self.type(str(face))
+            for prompt in self.window.findChildren(DicePrompt):
+                if prompt.all_dice.isVisible():
+                    prompt.all_dice.setChecked(True)
+            self.press("Return")
 
     def command(self, words):
         self.press("Ctrl+K")

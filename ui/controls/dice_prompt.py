@@ -1,20 +1,23 @@
 """Runs anything that rolls, and asks for real dice wherever a person throws them."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame
+from PySide6.QtWidgets import QCheckBox, QFrame
 
 from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.dice_line import DiceLine, describe_later, read_line
+from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll
 from rules.dice.nodes import Dice, DiceError, Literal, walk
 from rules.dice.real_dice import MoreDice, is_test
 from rules.dice.write import write
 from rules.errors import Refusal
+from rules.sheets.sheet import Identity
 from ui.kit.flow import FlowLayout
-from ui.kit.keys import ENTER
+from ui.kit.keys import ENTER, is_ctrl_enter
 from ui.kit.widgets import Label, LineEntry, button, column, framed, growing, row, styled
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.situations import rolls_real_dice
@@ -26,7 +29,7 @@ class DicePrompt(QFrame):
     """A panel that runs a rolling job, and asks a person for each real die or choice that it needs.
 
     The job is run again from its start after each answer, so nothing is saved until the last one is
-    in. The panel is hidden unless it is waiting.
+    in. One line may hold the roller's later dice too. The panel is hidden unless it is waiting.
     """
 
     opened = Signal()
@@ -38,10 +41,13 @@ class DicePrompt(QFrame):
         self._live = live
         self._job: RollingJob | None = None
         self._cup = Cup()
+        self._usually_real = self._cup.real  # whose dice are typed, unless the GM asks for all
+        self._outlook = Outlook()
         self.waiting: Waiting | None = None
         self.running = False  # what changes meanwhile is the job's own doing
         self.so_far = Label(role="muted", wrap=True)
         self._question = Label(role="strong", wrap=True)
+        self.following = Label(role="accent", wrap=True)
         self.entry = LineEntry("Real dice", "roll")
         self.echo = Label(role="muted", wrap=True)
         self.entry.textChanged.connect(self._echo_answer)
@@ -50,7 +56,14 @@ class DicePrompt(QFrame):
         rest = button(
             "Roll the rest", self._roll_the_rest, hint="The program rolls all that is left"
         )
-        self._dice_row = framed(column(row(growing(self.entry), rest), self.echo, spacing=4))
+        self.all_dice = QCheckBox("Type the GM’s dice too")
+        self.all_dice.setToolTip("Or the program rolls for monsters.  (Ctrl+Enter)")
+        self.all_dice.setFocusPolicy(Qt.FocusPolicy.TabFocus)
+        self.all_dice.toggled.connect(self._ask_for_all_dice)
+        entry_row = row(growing(self.entry), rest)
+        self._dice_row = framed(
+            column(self.following, entry_row, self.echo, self.all_dice, spacing=4)
+        )
         self.options = FlowLayout()
         self.setLayout(column(self.so_far, self._question, self._dice_row, self.options, spacing=4))
         self.hide()
@@ -65,10 +78,25 @@ class DicePrompt(QFrame):
         usual = partial(rolls_real_dice, self._live.campaign)
         return Cup(real=lambda who: all_real or usual(who), known=known, asks_choices=True)
 
+    def cup_for(self, rollers: Collection[int | None], known: Iterable[Answer] = ()) -> Cup:
+        """Return a cup that asks for the dice of these characters and of all heroes.
+
+        It is for a GM who has begun to type dice. None stands for the rolls that are nobody's.
+        """
+
+        def is_real(who: Identity | None) -> bool:
+            if rolls_real_dice(self._live.campaign, who):
+                return True
+            return None in rollers if who is None else who.hero or who.id in rollers
+
+        return Cup(real=is_real, known=known, asks_choices=True)
+
     def run(self, job: RollingJob, cup: Cup | None = None, take_focus: bool = True) -> None:
         """Start a job, with the usual cup unless one is given."""
         self._job = job
         self._cup = cup or self.cup()
+        self._usually_real = self._cup.real
+        self.all_dice.setChecked(False)
         self._run_job(take_focus)
 
     def cancel(self) -> None:
@@ -96,6 +124,8 @@ class DicePrompt(QFrame):
             self._live.refused.emit(str(refusal))
         else:
             self.cancel()
+            if left_over := self._cup.left_over:
+                self._live.said.emit(f"Not needed: {'; '.join(map(str, left_over))}")
             self.finished.emit()
         finally:
             self.running = False
@@ -109,10 +139,8 @@ class DicePrompt(QFrame):
         self.options.fill(button(each, partial(self._choose, each), "option") for each in options)
         self.options.setVisible(bool(options))
         self._question.setText(_question_for(request))
-        if not isinstance(request, Choose):
-            self.entry.setPlaceholderText("The die" if _is_one_die(request) else "As in 6 1 3")
-        self.entry.clear()
-        self._echo_answer("")
+        if isinstance(request, Roll):
+            self._prepare_entry(request)
         self._dice_row.setHidden(bool(options))
         self._live.awaited.emit(waiting)
         self.opened.emit()
@@ -120,9 +148,25 @@ class DicePrompt(QFrame):
         if take_focus:
             first = self.options.chips[0] if options else self.entry
             first.setFocus(Qt.FocusReason.TabFocusReason)
+            self.entry.end(False)  # the focus selects any dice that it starts with
+
+    def _prepare_entry(self, request: Roll) -> None:
+        """Say what may follow the roll, and start the line with any dice already typed for it."""
+        self._outlook = outlook_of(self._cup, request)
+        later = describe_later(self._outlook.later)
+        self.following.say(f"The same line can go on with {later}." if later else "")
+        program_rolls_some = not all(map(self._usually_real, self._outlook.others))
+        self.all_dice.setVisible(program_rolls_some)
+        self.entry.setPlaceholderText("The die" if _is_one_die(request) else "As in 6 1 3")
+        begun = self._cup.ahead.typed_for(request)
+        self.entry.setText(f"{begun} " if begun else "")
+        self._echo_answer(begun)
+
+    def _ask_for_all_dice(self, wanted: bool) -> None:
+        self._cup.real = (lambda who: True) if wanted else self._usually_real
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Take Enter in the entry as the answer.
+        """Take Enter in the entry as the answer. Ctrl+Enter also asks for the GM's dice.
 
         The key must end here, or it would go on to answer whatever is asked next.
         """
@@ -131,7 +175,10 @@ class DicePrompt(QFrame):
             and event.type() == QEvent.Type.KeyPress
             and event.key() in ENTER
         ):
-            self._submit_answer()
+            if is_ctrl_enter(event):
+                self.all_dice.setChecked(True)
+            if self.entry.text().strip() or not is_ctrl_enter(event):
+                self._submit_answer()
             return True
         return False
 
@@ -157,7 +204,7 @@ class DicePrompt(QFrame):
         request = self.waiting.request
         role = "muted"
         try:
-            said = read_answer(request, text).working if text.strip() else _other_answers(request)
+            said = self._reading_of(request, text)
         except MoreDice as error:
             said = str(error)
         except DiceError as error:
@@ -165,11 +212,21 @@ class DicePrompt(QFrame):
             role = "problem"
         styled(self.echo, role).setText(said)
 
+    def _reading_of(self, request: Roll, text: str) -> str:
+        """Return the working of an answer, and what each die after it is kept for."""
+        if not text.strip():
+            kept = f"Already typed: {self._cup.ahead}\n" if self._cup.ahead else ""
+            return kept + _other_answers(request)
+        line = read_line(request, self._outlook.later, text)
+        working = read_answer(request, line.answer).working
+        return f"{working}\nThen {line.ahead}" if line.ahead else working
+
     def _submit_answer(self) -> None:
-        if self.waiting is None:
+        if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         try:
-            self._cup.tell(self.waiting, self.entry.text())
+            line = read_line(self.waiting.request, self._outlook.later, self.entry.text())
+            self._cup.tell(self.waiting, line.answer, line.ahead)
         except MoreDice:
             self.entry.setText(self.entry.text().rstrip() + " ")
         except DiceError:
@@ -178,14 +235,17 @@ class DicePrompt(QFrame):
             self._run_job()
 
     def _roll_the_rest(self) -> None:
-        if self.waiting is None:
+        if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         try:
-            self._cup.take_over(self.waiting, self.entry.text())
+            line = read_line(self.waiting.request, self._outlook.later, self.entry.text())
+        except MoreDice:
+            line = DiceLine(self.entry.text())
         except DiceError:
             self.entry.selectAll()
-        else:
-            self._run_job()
+            return
+        self._cup.take_over(self.waiting, line.answer, line.ahead)
+        self._run_job()
 
 
 def _question_for(request: Roll | Choose) -> str:

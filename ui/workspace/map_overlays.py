@@ -117,8 +117,11 @@ class MapOverlays(QWidget):
         overlay.hide()
         overlay.installEventFilter(self)
 
-    def _roll(self, job: Callable[[Cup], object], known: Sequence[Answer], all_real: bool) -> None:
-        self.prompt.run(job, self.prompt.cup(known, all_real))
+    def _roll(self, job: Callable[[Cup], object], known: Sequence[Answer], typed: bool) -> None:
+        """Run a job at the prompt. If its `known` dice were `typed`, their rollers go on typing."""
+        rollers = {each.roller for each in known if each.by in ("table", "both", "corrected")}
+        cup = self.prompt.cup_for(rollers, known) if typed else self.prompt.cup(known)
+        self.prompt.run(job, cup)
 
     def _bottom_centre(self, box: QRect, room: QRect) -> QRect:
         box.moveBottom(room.bottom() + 1)

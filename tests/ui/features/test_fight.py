@@ -76,6 +76,7 @@ def test_the_card_shows_the_chance_and_follows_modifier_and_abilities(fighting):
     gm.settle()
     assert gm.card.forecast.chance.text().startswith("Hit 5")
     gm.push("Type real dice", gm.card)
+    gm.push("Type the GM’s dice too", gm.card)
     gm.type("12", "Return")
     gm.type("9", "Return")
     assert "d20 [12] + 5 Attack + 2 abilities − 4 modifier = 15" in log_text(gm.campaign)
@@ -134,7 +135,7 @@ def test_players_real_dice_are_asked_for_at_once_and_the_map_gets_the_keyboard_b
 def test_cancelling_halfway_through_real_dice_saves_nothing(fighting):
     gm, before = fighting, (contents(fighting.campaign), fighting.campaign.find(LogEntry))
     target(gm)
-    gm.type("12", "Return", "Esc")
+    gm.type("12", "Ctrl+Return", "Esc")
     assert (contents(gm.campaign), gm.campaign.find(LogEntry)) == before
     assert (gm.card.isVisible(), gm.canvas.hasFocus()) == (False, True)
 
@@ -142,8 +143,7 @@ def test_cancelling_halfway_through_real_dice_saves_nothing(fighting):
 def test_a_die_is_corrected_and_a_result_changed_from_the_log(fighting):
     gm, log = fighting, fighting.window.log
     target(gm)
-    gm.type("19", "Return")
-    gm.type("2", "Return")
+    gm.throw(19, 2)
     gm.click((log.view.viewport(), log.painter.pencil(log.model.index(0)).center()))
     gm.type("91", "Return")
     assert "cannot show 91" in QApplication.activePopupWidget().problem.text()
@@ -195,7 +195,7 @@ def test_a_total_or_a_word_typed_on_the_card_never_reaches_the_map(fighting):
     )
     gm.press("Esc")
     target(gm)
-    gm.type("=20", "Return")
+    gm.type("=20", "Ctrl+Return")
     assert gm.card.prompt.so_far.text() == "Mara: d20 + 5 Attack = 20"
     gm.type("9", "Return")
     assert (gm.sheet("Ghoul 1").value("hp"), gm.canvas.zoom) == (4, zoom)

@@ -13,11 +13,12 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
+from rules.sheets.sheet import Identity
 from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.forecast import Forecast
 from ui.features.actions.habits import Habits
 from ui.features.actions.params import Params
-from ui.kit.keys import ENTER
+from ui.kit.keys import ENTER, is_ctrl_enter
 from ui.kit.shortlist import Shortlist
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.state.focus import Aim, Focus
@@ -27,6 +28,7 @@ from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objec
 from vtt.records import ActionCall
 
 _ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
+_REAL_DICE_HINT = "The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too."
 
 
 class ActionCard(QFrame):
@@ -53,7 +55,7 @@ class ActionCard(QFrame):
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
-        self.real_button = button("Type real dice", partial(self._roll, all_real=True))
+        self.real_button = button("Type real dice", self._type_dice, hint=_REAL_DICE_HINT)
         self.typing_hint = Label(role="muted", wrap=True)
         buttons = row(growing(self.roll_button), self.real_button)
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
@@ -90,11 +92,11 @@ class ActionCard(QFrame):
         return calls_on_each(self._live.campaign, self._focus.scene_id, call, aim.also)
 
     def event(self, event: QEvent) -> bool:
-        """Keep the keys that start a modifier or an answer from zooming or hiding on the map."""
+        """Keep the keys that start a modifier or an answer from running the window's commands."""
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
-            and event.text().lower() in ("+", "-", *_ANSWER_STARTS)
+            and (event.text().lower() in ("+", "-", *_ANSWER_STARTS) or is_ctrl_enter(event))
         ):
             event.accept()
             return True
@@ -129,7 +131,9 @@ class ActionCard(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
-        if event.key() in ENTER:
+        if is_ctrl_enter(event) and not self.prompt.waiting:
+            self._type_all_dice()
+        elif event.key() in ENTER:
             if self.prompt.waiting:
                 self.prompt.entry.setFocus()
             else:
@@ -154,7 +158,7 @@ class ActionCard(QFrame):
         elif self._amount_key and first.isdigit():
             self.params.start_typing(self._amount_key, first)
         elif self._would_wait(self.prompt.cup(all_real=True)):
-            self._roll(all_real=True)
+            self._type_dice()
             self.prompt.entry.insert(first)
         elif self._buttons.isEnabled():
             self.objection.say("This action has no dice to type.")
@@ -273,7 +277,7 @@ class ActionCard(QFrame):
         self._amount_key = amount_param(attempt)
         self._buttons.setEnabled(True)
         self.objection.say("\n".join(against))
-        rolls = self._would_wait(self.prompt.cup(all_real=True))
+        rolls = self._would_wait(self.prompt.cup(all_real=True)) is not None
         self.real_button.setVisible(rolls)
         self.typing_hint.say(self._where_typing_goes(attempt, rolls))
         self.roll_button.setText(self._roll_caption(rolls, objected=bool(against)))
@@ -304,7 +308,12 @@ class ActionCard(QFrame):
     def _where_typing_goes(self, attempt: Attempt, rolls: bool) -> str:
         if self._amount_key:
             return f"A typed number goes to “{attempt.fields[self._amount_key].label}”."
-        return "A typed number is the real die." if rolls else ""
+        if not rolls:
+            return ""
+        roller = self._first_roller()
+        if roller and roller.id != attempt.actor.who.id:
+            return f"A typed number is {roller.name}’s real die."
+        return "A typed number is the real die."
 
     def _disable(self, reason: str, instruction: str = "") -> None:
         """Disable the buttons, and say why or what to do first."""
@@ -313,24 +322,37 @@ class ActionCard(QFrame):
         self.typing_hint.say("")
         self._buttons.setEnabled(False)
 
-    def _would_wait(self, cup: Cup) -> bool:
-        """Return whether the action would wait for a person with this cup. Nothing is saved."""
+    def _would_wait(self, cup: Cup) -> Waiting | None:
+        """Return the question at which the action would wait, if any. Nothing is saved."""
         try:
             if self.call and self._buttons.isEnabled():
                 cup.play(attempt_of(self._live.campaign, self.call).play())
-        except Waiting:
-            return True
+        except Waiting as waiting:
+            return waiting
         except Refusal:
             pass
-        return False
+        return None
 
-    def _roll(self, all_real: bool = False) -> None:
-        if self._buttons.isEnabled():
-            self._resolve(self.prompt.cup(all_real=all_real), take_focus=True)
+    def _first_roller(self) -> Identity | None:
+        waiting = self._would_wait(Cup(real=lambda who: True))
+        return waiting.request.who if waiting else None
+
+    def _roll(self) -> None:
+        self._resolve(self.prompt.cup(), take_focus=True)
+
+    def _type_dice(self) -> None:
+        """Ask for the dice of the actor, of whoever rolls first, and of the heroes."""
+        if call := self.call:
+            first = self._first_roller()
+            rollers = {call.actor, first.id if first else None}
+            self._resolve(self.prompt.cup_for(rollers), take_focus=True)
+
+    def _type_all_dice(self) -> None:
+        self._resolve(self.prompt.cup(all_real=True), take_focus=True)
 
     def _resolve(self, cup: Cup, take_focus: bool) -> None:
         """Resolve the action through the prompt, and remember it as the actor's habit."""
-        if (call := self.call) is None:
+        if (call := self.call) is None or not self._buttons.isEnabled():
             return
         scene_id = self._focus.scene_id
         chosen = bool(self._focus.aim and self._focus.aim.action)
