@@ -143,7 +143,7 @@ class Cup:
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
         self.emitted: list[Effect | Happening] = []
-        self._thrown: list[Roll] = []  # by the program, in this action
+        self._program_rolls: list[Roll] = []  # that it threw in this action
         # A step may play several actions. Dice typed ahead stay with theirs, by its number.
         self._actions_played = 0
         self._ahead: dict[int, DiceAhead] = {}
@@ -201,7 +201,7 @@ class Cup:
         """
         self.lines = []
         self.emitted = []
-        self._thrown = []
+        self._program_rolls = []
         self._actions_played += 1
         self._restart = None
         return self._drive(action)
@@ -233,7 +233,7 @@ class Cup:
         trial._times_asked = self._asked_before.copy()
         trial._ahead[1] = DiceAhead()
         trial._ahead[1].extend(self.ahead)
-        return trial.play(self._restart()), trial._thrown
+        return trial.play(self._restart()), trial._program_rolls
 
     def _drive(self, action: Action[T]) -> T:
         answer = None
@@ -317,7 +317,7 @@ class Cup:
         if rolled is None or known is None:
             rolled = self._throw(key, request)
             if rolled.dice:
-                self._thrown.append(request)
+                self._program_rolls.append(request)
             thrown = rolled.called or " ".join(str(die.face) for die in rolled.dice)
             known = Answer(key, "", thrown, "program")
             self._known[key] = known

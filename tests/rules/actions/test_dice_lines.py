@@ -65,7 +65,7 @@ def own_game(*steps):
 
 
 def when(test, *steps):
-    return f'do = "if", test = "{test}", then = [{", ".join(f"{{ {s} }}" for s in steps)}]'
+    return f'do = "branch", test = "{test}", then = [{", ".join(f"{{ {s} }}" for s in steps)}]'
 
 
 @pytest.fixture
@@ -73,7 +73,7 @@ def burst():
     """Three d10s that hit on 6 or under, each hit with a d100 for its place."""
     bullet = roll("shot", "d10 <= 6"), when("@shot", roll("place", "d100"))
     steps = ", ".join(f"{{ {step} }}" for step in bullet)
-    return own_game(f'do = "repeat", times = "3", steps = [{steps}]')
+    return own_game(f'do = "repeat", times = "3", totals = {{ hits = "@shot" }}, steps = [{steps}]')
 
 
 @pytest.fixture

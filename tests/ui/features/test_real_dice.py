@@ -32,7 +32,7 @@ def test_a_burst_is_two_lines_and_a_die_of_it_can_be_corrected(gunfight):
     gm.command("players roll real")
     gm.act((4, 1))
     prompt = gm.card.prompt
-    assert "2 × d10 (to hit), then d100s (body area)" in prompt.following.text()
+    assert "2 × d20 (to hit), then d100s (body area)" in prompt.following.text()
     gm.type("8 9 3")
     assert prompt.echo.text().endswith("Then to hit 9 3")
     gm.press("Return")
@@ -57,7 +57,7 @@ def test_the_players_are_shown_only_the_roll_that_is_waited_for(gunfight):
     gm.act((4, 1))
     gm.type("8 9 3", "Return")
     assert shown == [
-        "Officer, bullet 1, to hit: d10, 8 or under",
+        "Officer, bullet 1, to hit: d20, 8 or under",
         "Officer, bullet 1, body area: d100",
     ]
 
@@ -78,7 +78,7 @@ def test_a_heavy_hit_is_one_line_and_the_monster_s_test_is_rolled(duel, setting)
     gm = duel
     gm.command(setting)
     gm.act((2, 1))
-    gm.type("1 30 1 1 1 1 1 1 2", "Return")
+    gm.type("1 30 1 1 1 1 1 1", "Return")
     assert [(label, by) for label, _, by in rolls(gm)] == [
         ("Knight, to hit", "table"),
         ("Bandit 1, Health", "program"),
@@ -86,7 +86,14 @@ def test_a_heavy_hit_is_one_line_and_the_monster_s_test_is_rolled(duel, setting)
         ("Knight, damage", "table"),
     ]
     assert "6 damage to the chest" in log_text(gm.campaign)
-    assert gm.message == "Not needed: damage 2"
+
+
+def test_the_gm_is_told_of_the_dice_that_a_miss_leaves_over(duel):
+    gm = duel
+    gm.act((2, 1))
+    gm.type("19 30 2 5", "Return")
+    assert gm.message == "Not needed: location 30; damage 2 5"
+    assert "Typed, but not needed: location 30; damage 2 5" in log_text(gm.campaign)
 
 
 @pytest.mark.parametrize("setting", ["program rolls for all", "players roll real"])

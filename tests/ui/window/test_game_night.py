@@ -50,8 +50,7 @@ def test_a_game_night(start, campaign_path, map_file):
     def attack(target, *faces):
         gm.hover(gm.point(target))
         gm.press("T")
-        for face in faces:
-            gm.type(str(face), "Return")
+        gm.throw(*faces)
 
     attack(ghoul, 10, 9)
     gm.press("N")
