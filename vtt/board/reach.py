@@ -92,7 +92,8 @@ def free_places(
 def place_within_walk(board: Board, token: Token, offset: tuple[int, int]) -> Point:
     """Return the place some cells across and down from a token, if it can walk there.
 
-    If not, it is the place nearest to that among those as far from the token as the walls allow.
+    If not, it keeps the distance and comes from the other side, or failing that from a flank. In a
+    room too small for any of those, it is as far off as can be, towards the place that was wanted.
     """
     grid = board.grid
     wanted = grid.step(token.at, *offset)
@@ -101,11 +102,21 @@ def place_within_walk(board: Board, token: Token, offset: tuple[int, int]) -> Po
     far = (most + 1) * grid.cell
     box = token.x - far, token.y - far, token.x + far, token.y + far
     walk = Terrain(board.scene, board.walls, box, token.lean).walk([grid.cell_at(token.eye)], most)
+    for turned in _mirrored_and_turned(*offset):
+        cell = grid.cell_at(grid.step(token.at, *turned))
+        if cell in walk.costs:
+            return grid.centre(cell)
 
     def rank(place: Point) -> tuple[float, float]:
         return abs(round(grid.distance(token.at, place) - away)), math.dist(place, wanted)
 
     return min(map(grid.centre, walk.costs), key=rank, default=token.at)
+
+
+def _mirrored_and_turned(across: int, down: int) -> list[tuple[int, int]]:
+    """Return an offset, then its mirror images, then its two quarter turns."""
+    mirrored = [(across, down), (-across, down), (across, -down), (-across, -down)]
+    return [*mirrored, (-down, across), (down, -across)]
 
 
 def _snapped_onto_map(scene: Scene, point: Point, size: float) -> Point:

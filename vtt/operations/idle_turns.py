@@ -6,13 +6,12 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.combat.order import Used
+from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
-from vtt.operations.log import write_log
 from vtt.operations.timers import pass_idle_turn
 from vtt.operations.turns import play_steps, turn_cycle
 from vtt.queries.timers import idle_turn_end, idle_turn_start, used_of_idle_turn
 from vtt.records import Character
-from vtt.text.durations import show_clock
 
 
 def pay_outside_a_fight(
@@ -35,8 +34,15 @@ def pay_outside_a_fight(
                 play_steps(campaign, scene_id, steps, cup)
         elif is_used_up and campaign.sheet(character_id).who.open:
             used = None
-            pass_idle_turn(campaign, scene_id, cup)
-            title = f"A new turn: {show_clock(campaign.settings.clock)}"
-            write_log(campaign, title, scene_id=scene_id)
+            _bring_on_next_turn(campaign, scene_id, character_id, cup)
         paid = (used or Used(idle_turn_start(campaign))).paid(costs)
         edit.put(replace(campaign.get(Character, character_id), idle_turn=paid))
+
+
+def _bring_on_next_turn(campaign: Campaign, scene_id: int | None, hero_id: int, cup: Cup) -> None:
+    """Start the next turn for a hero's action, or refuse if their sheet must be filled in first."""
+    could_act = not campaign.sheet(hero_id).stopped_by
+    pass_idle_turn(campaign, scene_id, cup)
+    hero = campaign.sheet(hero_id)
+    if could_act and hero.stopped_by and not hero.is_helpless:
+        raise Refusal(f"{hero.name} must finish {hero.stopped_by.lower()} before the next turn.")

@@ -8,6 +8,7 @@ from rules.schema.system import ReadyMade, System
 from rules.sheets.fields import from_presets
 from vtt.board.reach import free_places, place_within_walk
 from vtt.campaign.campaign import Campaign
+from vtt.operations.piles import add_to_pile
 from vtt.records import Character, Scene, Token, usual_side
 from vtt.text.names import numbered, unnumbered
 
@@ -37,6 +38,7 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
 
     They stand where one could walk to from the character beside whom they come, and are one horde.
     Those that come beside a hidden token are hidden too, or they would mark its place.
+    A thing that is dropped where a like one lies joins that, and makes no token.
     """
     beside = None if scene_id is None else campaign.token_of(wanted.who, scene_id)
     if beside is None:
@@ -48,14 +50,20 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
     alias = original.alias or _shared_alias(campaign, original.name)
     original = replace(original, inputs={**original.inputs, **wanted.values}, alias=alias)
     hidden = hidden or beside.hidden
+    is_dropped = wanted.offset == (0, 0) and campaign.sheet_of(original).out
+    if (
+        is_dropped
+        and wanted.count == 1
+        and add_to_pile(campaign, beside, original, wanted.name, hidden)
+    ):
+        return []
     near = place_within_walk(campaign.board(scene.id), beside, wanted.offset)
     tokens = []
     with campaign.step("Copy") as edit:
         original = replace(original, horde=edit.new_id() if wanted.count > 1 else None)
         for place in free_places(campaign.board(scene.id), near, wanted.count, original.size):
             copy = add_copy(campaign, scene.id, original, wanted.name or original.name)
-            shares_place = wanted.offset == (0, 0) and campaign.sheet(copy.id).out
-            x, y = beside.at if shares_place else place
+            x, y = beside.at if is_dropped else place
             token = Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden)
             edit.add(token)
             tokens.append(token)

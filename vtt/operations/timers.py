@@ -9,15 +9,27 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.combat.timers import DueTimer
+from rules.combat.turn_cycle import RunAction
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
+from vtt.operations.applying import run_automatic
+from vtt.operations.log import write_log
 from vtt.operations.settings import add_wait, advance_clock
 from vtt.operations.sheets import save_sheet
 from vtt.operations.turns import play_steps, turn_cycle
 from vtt.queries.characters import in_play
-from vtt.queries.timers import Due, due_now, idle_turn_end, next_due_time
+from vtt.queries.timers import (
+    TURNS_PARAM,
+    Due,
+    due_now,
+    idle_turn_end,
+    idle_turn_starts,
+    next_due_time,
+    turns_at_once,
+)
 from vtt.records import Character, Fight, Token
 from vtt.secrecy.sheets import is_secret_condition
+from vtt.text.durations import show_clock
 
 _MOST_ACTIONS = 2000  # at one go; the clock then stops, and the GM can let it go on
 
@@ -39,6 +51,8 @@ def pass_idle_turn(campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
         raise Refusal("There is no fight on this scene. Start one in the Initiative pane.")
     with campaign.step("Next turn"):
         drop_wait(campaign)
+        title = f"A new turn: {show_clock(end)}"
+        write_log(campaign, title, scene_id=scene_id, public=True, public_title="A new turn")
         move_clock(campaign, scene_id, end - campaign.settings.clock, cup)
 
 
@@ -86,7 +100,7 @@ def postpone(campaign: Campaign, dues: Iterable[Due], seconds: int) -> None:
 class _Wait:
     """One run of the clock, from one thing that happens to the next.
 
-    It stops at the same moments however the time is cut up, so many moves end as one would.
+    All falls due at the same moments however the time is cut up, so many moves end as one would.
     """
 
     def __init__(self, campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
@@ -129,18 +143,21 @@ class _Wait:
         campaign = self._campaign
         start = campaign.settings.clock
         playing = in_play(campaign)
-        turn_end = idle_turn_end(campaign)
-        stops = [start + campaign.settings.wait, next_due_time(campaign)]
-        if any(self._unmoved.get(each.id) != each for each in playing):
-            stops.append(turn_end)
+        stops = (start + campaign.settings.wait, next_due_time(campaign))
         end = min(each for each in stops if each is not None)
+        turn_starts = idle_turn_starts(campaign, until=end)
+        changing = [each for each in playing if self._unmoved.get(each.id) != each]
+        turns = min((turns_at_once(campaign, each.id) for each in changing), default=0)
+        turns = min(turns, len(turn_starts))
+        if turns:
+            end = turn_starts[turns - 1]
         advance_clock(campaign, end - start)
         add_wait(campaign, start - end)
         self._pass_rounds(playing, start, end)
-        if end == turn_end:
+        if end in turn_starts:
             for character in in_play(campaign):
                 if self._unmoved.get(character.id) != character:
-                    self._begin_turn(character)
+                    self._begin_turns(character, max(1, turns))
 
     def _pass_rounds(self, playing: list[Character], start: int, end: int) -> None:
         turns = self._campaign.game.system.turns
@@ -153,13 +170,18 @@ class _Wait:
                 steps = self._cycle.pass_rounds(character.id, rounds, character.id in fighting)
                 play_steps(self._campaign, self._scene_of(character.id), steps, self._cup)
 
-    def _begin_turn(self, character: Character) -> None:
+    def _begin_turns(self, character: Character, turns: int) -> None:
+        """Play the start of a character's turn, or of several as one action."""
         self._actions += 1
         answers = len(self._cup.transcript)
-        steps = self._cycle.begin_idle_turn(character.id)
-        play_steps(self._campaign, self._scene_of(character.id), steps, self._cup)
+        for request in self._cycle.begin_idle_turn(character.id):
+            assert isinstance(request, RunAction)
+            if turns > 1:
+                request.params = {TURNS_PARAM: turns}
+            run_automatic(self._campaign, self._scene_of(character.id), request, self._cup)
         rolled = len(self._cup.transcript) > answers
-        if not rolled and self._campaign.get(Character, character.id) == character:
+        is_settled = turns == 1 and not any(held.rounds for held in character.conditions)
+        if is_settled and not rolled and self._campaign.get(Character, character.id) == character:
             self._unmoved[character.id] = character
 
     def _scene_of(self, character_id: int) -> int | None:

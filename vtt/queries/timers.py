@@ -1,5 +1,6 @@
 """Conditions whose time is running, or has run out."""
 
+import sys
 from dataclasses import dataclass
 
 from rules.combat.order import Used
@@ -10,6 +11,9 @@ from vtt.queries.combat_state import CampaignCombatState
 from vtt.queries.situations import attempt_of
 from vtt.records import ActionCall, Character
 from vtt.text.durations import show_span
+
+# A game whose `turn_start` action has this parameter can play many turns as one action.
+TURNS_PARAM = "turns"
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,32 @@ def idle_turn_end(campaign: Campaign) -> int | None:
     """Return when the next turn outside a fight begins, if the clock brings one."""
     length = idle_turn_seconds(campaign)
     return None if length is None else idle_turn_start(campaign) + length
+
+
+def idle_turn_starts(campaign: Campaign, until: int) -> range:
+    """Return the times at which turns outside a fight begin, after now and up to a time."""
+    length = idle_turn_seconds(campaign)
+    if length is None:
+        return range(0)
+    return range(idle_turn_start(campaign) + length, until + 1, length)
+
+
+def turns_at_once(campaign: Campaign, character_id: int) -> int:
+    """Return how many of a character's next turns outside a fight can be played as one action.
+
+    That is one, unless the action takes a number of turns. Then it is that parameter's `max`.
+    """
+    system = campaign.game.system
+    action = system.actions.get(system.turns.turn_start)
+    if action is None or campaign.sheet(character_id).out:
+        return sys.maxsize
+    param = action.params.get(TURNS_PARAM)
+    if param is None:
+        return 1
+    if param.max is None:
+        return sys.maxsize
+    attempt = attempt_of(campaign, ActionCall(system.turns.turn_start, character_id))
+    return max(1, int(param.max.number(attempt.scope)))
 
 
 def used_of_idle_turn(campaign: Campaign, character_id: int) -> Used | None:

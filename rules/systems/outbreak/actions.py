@@ -4,7 +4,7 @@ from functools import partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Outcome
-from rules.systems.outbreak import survival
+from rules.systems.outbreak import food, survival, turn_start
 from rules.systems.outbreak.combat import OutbreakAttack, resist_infection
 from rules.systems.toolkit import SimpleRule, number
 
@@ -17,13 +17,14 @@ def infection_test(attempt: Attempt) -> Action[Outcome]:
 # Each function is named for the key of its action.
 _SIMPLE = (
     infection_test,
-    survival.pre_turn,
-    survival.turn,
+    turn_start.pre_turn,
+    turn_start.after_fight,
+    turn_start.turn,
     survival.search,
     survival.hand_over,
     survival.loot,
-    survival.eat,
-    survival.mealtime,
+    food.eat,
+    food.mealtime,
     survival.aid,
     survival.encounter,
 )

@@ -1,5 +1,7 @@
 """Melee, throwing and shooting, and the infection that a zombie's blow can bring."""
 
+from functools import partial
+
 from rules.actions.attempt import Attempt
 from rules.actions.requests import (
     Action,
@@ -15,20 +17,23 @@ from rules.actions.requests import (
     Spawn,
 )
 from rules.dice.prepare import prepare
-from rules.numbers import Number, show_number
+from rules.numbers import Number, listed, show_number
 from rules.sheets.sheet import Applied, Sheet
 from rules.sheets.values import Values
 from rules.systems.toolkit import number, picked, say_numbers, text, use_one
 
 _THROWN_GUN_ATTACK = 2  # its own attack is that of its bullets
+_MARGIN_PER_TARGET = 20
+_D100 = prepare("d100")
 _TO_HIT_BONUS = {"melee": 30, "throw": 20, "shoot": 30}
 
 
 class OutbreakAttack(Rule):
     """The rule of melee, throwing and shooting: a d100 against Perception plus a bonus.
 
-    Damage is not rolled. It is the weapon's attack, plus Strength unless it is a shot. A zombie's
-    blow may infect, and a human's kills count towards levels.
+    Damage is not rolled. It is the weapon's attack, plus Strength unless it is a shot. A good roll
+    with some weapons also strikes others of the target's kind beside it. A zombie's blow may
+    infect, and a human's kills count towards levels.
     """
 
     def __init__(self, attempt: Attempt) -> None:
@@ -40,11 +45,17 @@ class OutbreakAttack(Rule):
             self._attack = number(attempt.scope, "weapon_attack")
         else:
             self._attack = number(self._weapon, "attack")
+        self._strength = 0 if self._kind == "shoot" else number(self._actor, "strength")
+        self._most_targets = number(self._weapon, "targets")
         if self._kind == "throw" and text(self._weapon, "use") == "firearm":
             self._attack = min(self._attack, _THROWN_GUN_ATTACK)
-        self._strength = 0 if self._kind == "shoot" else number(self._actor, "strength")
+            self._most_targets = 1
+        kind = text(self._target, "kind")
+        self._neighbours = [each for each in attempt.others if text(each, "kind") == kind]
+        self._bonus = _TO_HIT_BONUS[self._kind]
+        self._modifier = number(attempt.scope, "modifier")
         self._to_hit = prepare(
-            f"d100 <= @actor.perception + {_TO_HIT_BONUS[self._kind]} + @modifier", attempt.scope
+            f"d100 <= @actor.perception + {self._bonus} + @modifier", attempt.scope
         )
         self._rounds = self._find_ammunition()
 
@@ -54,13 +65,15 @@ class OutbreakAttack(Rule):
             notes.append(f"{self._rounds.name}: {number(self._rounds, 'quantity')} left")
         if self._kind == "throw":
             notes.append(f"Throwing range {self._actor.value('throw_range')}")
+        if self._most_targets > 1:
+            names = listed([each.name for each in self._neighbours]) or "nobody"
+            notes.append(f"One more target for each full {_MARGIN_PER_TARGET} under: {names}")
         return notes
 
     def play(self) -> Action[Outcome]:
         """Roll to hit, use up what was fired or thrown, and deal the damage."""
         actor = self._actor
-        target = self._target
-        hit = yield Roll("to hit", self._to_hit, actor.who, own=True)
+        hit = yield from self._roll_targets_hit()
         damage: Number = yield Ruling("Damage", max(0, self._strength + self._attack) if hit else 0)
         if hit:
             yield say_numbers(actor, lambda: f"Damage: {self._explain_damage()}")
@@ -68,16 +81,52 @@ class OutbreakAttack(Rule):
         yield from self._use_up()
         if not damage:
             return Outcome(bool(hit))
-        left = number(target, "hp") - damage
-        effects: list[Effect] = [SetValue(target.who.id, "hp", left)]
-        kinds = text(actor, "kind"), text(target, "kind")
-        if kinds == ("zombie", "human") and left > 0:
-            infection = yield from resist_infection(target, 0)
-            effects += infection.effects
-        elif kinds == ("human", "zombie") and left <= 0 and not target.out:
-            kill = yield from _count_kill(actor)
-            effects.append(kill)
-        return Outcome(True, damage, tuple(effects))
+        struck = [self._target, *self._neighbours[: max(0, hit - 1)]]
+        effects = yield from self._wound(struck, damage)
+        return Outcome(True, damage, effects)
+
+    def _roll_targets_hit(self) -> Action[int]:
+        """Roll to hit, and return how many targets the roll is good for."""
+        actor = self._actor
+        if self._most_targets <= 1:
+            return int((yield Roll("to hit", self._to_hit, actor.who, own=True)))
+        die = yield Roll("to hit", _D100, actor.who, own=True)
+        perception = number(actor, "perception")
+        chance = perception + self._bonus + self._modifier
+        margin = chance - die
+
+        def working() -> str:
+            terms = f"{perception} Perception + {self._bonus}"
+            if self._modifier:
+                terms += f" {'+' if self._modifier > 0 else '-'} {abs(self._modifier)}"
+            side = "over" if margin < 0 else "under"
+            return f"Chance: {terms} = {chance}. The roll is {abs(margin)} {side}"
+
+        yield say_numbers(actor, working)
+        if margin < 0:
+            return 0
+        return int(min(self._most_targets, 1 + margin // _MARGIN_PER_TARGET))
+
+    def _wound(self, struck: list[Sheet], damage: Number) -> Action[tuple[Effect, ...]]:
+        """Return the effects of the damage on each who is struck, with infections and kills."""
+        effects: list[Effect] = []
+        kills = 0
+        for victim in struck:
+            if victim is not self._target:
+                yield Say(partial("It also hits {}".format, victim.name))
+            left = number(victim, "hp") - damage
+            effects.append(SetValue(victim.who.id, "hp", left))
+            if victim.out:
+                continue
+            kinds = text(self._actor, "kind"), text(victim, "kind")
+            if kinds == ("zombie", "human") and self._kind == "melee":
+                infection = yield from resist_infection(victim, 0)
+                effects += infection.effects
+            elif kinds == ("human", "zombie") and left <= 0:
+                kills += 1
+        if kills:
+            effects.append((yield from _count_kills(self._actor, kills)))
+        return tuple(effects)
 
     def _explain_damage(self) -> str:
         weapon = f"{show_number(self._attack)} {self._weapon.name}"
@@ -100,6 +149,7 @@ class OutbreakAttack(Rule):
             yield use_one(self._actor, self._rounds)
         elif self._kind == "throw" and self._weapon in self._actor.items("items"):
             yield use_one(self._actor, self._weapon)
+            yield Emit(SetValue(self._actor.who.id, "has_played", 1))
             lying = {"items": [{**self._weapon.stored, "quantity": 1}], "protection": "none"}
             yield Emit(Spawn(self._target.who.id, "Stash", name=self._weapon.name, values=lying))
 
@@ -109,9 +159,9 @@ class OutbreakAttack(Rule):
         return [f"{self._actor.name} has no {needs}."] if needs and not has else []
 
 
-def _count_kill(killer: Sheet) -> Action[SetValue]:
-    """Return the effect that adds one to someone's kills, and announce any level it brings."""
-    kill = SetValue(killer.who.id, "kills", number(killer, "kills") + 1)
+def _count_kills(killer: Sheet, kills: int) -> Action[SetValue]:
+    """Return the effect that adds to someone's kills, and announce any level it brings."""
+    kill = SetValue(killer.who.id, "kills", number(killer, "kills") + kills)
     level = number(kill.apply(killer), "level")
     if level > number(killer, "level"):
         news = f"{killer.name} reaches level {level}, gains 10 stat points"

@@ -1,4 +1,4 @@
-"""Pre-turn checks, food, finds and encounters."""
+"""Finds, stashes, first aid and encounters."""
 
 import re
 
@@ -6,7 +6,6 @@ from rules.actions.attempt import Attempt
 from rules.actions.requests import (
     Action,
     Choose,
-    ClearCondition,
     Effect,
     Emit,
     Lookup,
@@ -14,8 +13,6 @@ from rules.actions.requests import (
     Roll,
     Ruling,
     Say,
-    SetCondition,
-    SetSide,
     SetText,
     SetValue,
     Spawn,
@@ -24,22 +21,17 @@ from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import listed, plural
 from rules.sheets.fields import from_presets
-from rules.sheets.sheet import Applied, Sheet
-from rules.sheets.values import Values
 from rules.systems.toolkit import (
     add_items,
     healed,
     number,
     picked,
-    say_numbers,
     set_items,
     text,
     use_one,
 )
 
 _ROLL_FOR_IT = "Roll for it"
-_PLAYS_ON = "The player plays on"
-_HUNGRY_AFTER = 8  # turns without a meal
 _DIRECTIONS = {
     "up": (0, -1),
     "up and right": (1, -1),
@@ -63,53 +55,6 @@ def _house_table(attempt: Attempt, key: str) -> list[str]:
     """Return the rows of a table that is written under House rules."""
     rows = re.split("[,;\n]", text(attempt.actor.game.rules, key))
     return [row.strip() for row in rows if row.strip()]
-
-
-def pre_turn(attempt: Attempt) -> Action[Outcome]:
-    """Play the checks before a human's turn: hunger, infection, a find, and unspent points."""
-    actor = attempt.actor
-    who = actor.who.id
-    if text(actor, "kind") != "human":
-        return Outcome()
-    turns = number(attempt.scope, "rounds")
-    longest_wait = max(1, number(actor.game.rules, "longest_wait"))
-    if turns > longest_wait:
-        turns = longest_wait
-        yield Say(lambda: f"The wait counts as {plural(int(longest_wait), 'turn')}")
-    since_meal = number(actor, "since_meal")
-    effects: list[Effect] = [SetValue(who, "since_meal", since_meal + turns)]
-    if since_meal < _HUNGRY_AFTER <= since_meal + turns:
-        effects.append(SetCondition(who, Applied("hungry")))
-    infected_for = number(actor, "infected_for") + turns if actor.value("infected") else 0
-    effects.append(SetValue(who, "infected_for", infected_for))
-    if infected_for >= number(actor, "turns_at") and not actor.value("turning"):
-        effects.append(SetCondition(who, Applied("turning")))
-    if text(actor, "sought") and not actor.value("finding"):
-        effects.append(SetCondition(who, Applied("finding")))
-    unspent = max(0, number(actor, "points")) if actor.who.hero else 0
-    effects.append(SetValue(who, "must_spend", int(unspent > 0)))
-    if unspent:
-        yield say_numbers(actor, lambda: f"{plural(int(unspent), 'stat point')} to spend first")
-    return Outcome(effects=tuple(effects))
-
-
-def turn(attempt: Attempt) -> Action[Outcome]:
-    """Turn someone into a zombie. They join the enemy, unless a hero's player plays on."""
-    actor = attempt.actor
-    who = actor.who.id
-    plays_on = False
-    if actor.who.hero:
-        choice = yield Choose("as a zombie", (_PLAYS_ON, "The GM takes over"), actor.who)
-        plays_on = choice == _PLAYS_ON
-    if not plays_on:
-        yield Emit(SetSide(who, "enemy"))
-    effects = (
-        SetText(who, "kind", "zombie"),
-        SetValue(who, "since_meal", 0),
-        SetValue(who, "must_spend", 0),
-        ClearCondition(who, "infected"),
-    )
-    return Outcome(effects=effects)
 
 
 def search(attempt: Attempt) -> Action[Outcome]:
@@ -171,34 +116,10 @@ def loot(attempt: Attempt) -> Action[Outcome]:
     kept = [] if items else [dict(item.stored) for item in stash.items("items")]
     yield set_items(stash, "items", kept)
     yield add_items(actor, [item.stored for item in items])
-    yield Say(lambda: f"{actor.name} takes {listed([item.name for item in items]) or 'nothing'}")
+    names = list(dict.fromkeys(item.name for item in items))
+    yield Say(lambda: f"{actor.name} takes {listed(names) or 'nothing'}")
     effects.append(SetText(stash.who.id, "protection", "none"))
     return Outcome(bool(passed), effects=tuple(effects))
-
-
-def eat(attempt: Attempt) -> Action[Outcome]:
-    """Eat a ration, which ends hunger and starts the count of turns again."""
-    return (yield from _eat(attempt.actor, picked(attempt, "ration")))
-
-
-def _eat(eater: Sheet, ration: Values) -> Action[Outcome]:
-    who = eater.who.id
-    yield use_one(eater, ration)
-    return Outcome(effects=(SetValue(who, "since_meal", 0), ClearCondition(who, "hungry")))
-
-
-def mealtime(attempt: Attempt) -> Action[Outcome]:
-    """Have someone hungry eat the first food that they carry.
-
-    In a fight a meal takes an action, so it is left to the player.
-    """
-    actor = attempt.actor
-    items = actor.items("items")
-    food = [item for item in items if item.value("feeds") and number(item, "quantity") > 0]
-    if food and not attempt.fighting:
-        return (yield from _eat(actor, food[0]))
-    yield Say(lambda: "Eating takes an action" if food else "There is nothing to eat")
-    return Outcome(False)
 
 
 def aid(attempt: Attempt) -> Action[Outcome]:

@@ -31,7 +31,7 @@ def held(sheet):
 
 def turns_later(sheet, turns):
     for _ in range(turns):
-        sheet = play("pre_turn", sheet).sheets[sheet.who.id]
+        sheet = resolve(Attempt("pre_turn", sheet, fighting=True), dice()).sheets[sheet.who.id]
     return sheet
 
 
@@ -167,7 +167,7 @@ def test_the_infected_turn_on_time_and_a_new_infection_does_not_restart_the_coun
         SetSide(id_of("A"), "enemy") in report.happenings,
     ) == (
         "zombie",
-        False,
+        True,
     )
 
 

@@ -1,7 +1,9 @@
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QTabBar
 
 from tests.helpers import at, contents, log_text
-from vtt.operations import sheets
+from ui.features.sheet.creation import CreationGuide
+from vtt.operations import settings, sheets
+from vtt.records import Character
 
 
 def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
@@ -27,7 +29,6 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
     gm.command("as markdown")
     assert QApplication.clipboard().text().split("\n\n") == [
         "**Round 1**",
-        "**Firefighter: pre-turn checks**\n- Firefighter: turns since a meal 0 → 1",
         "**Firefighter moves 2 cells down, 1 cell right**",
         "She \\*swings\\*.",
         "**Firefighter strikes Shambler 1**\n"
@@ -92,22 +93,64 @@ def test_an_encounter_appears_in_secret_as_one_undo_step(table_of):
 
 
 def test_moving_the_clock_brings_hunger_and_infection_on(table_of):
-    gm = table_of("outbreak", Deputy=[(1, 1)])
+    gm = table_of("outbreak", Deputy=[(1, 1)], Farmer=[(2, 1)])
     sheets.add_condition(gm.campaign, [gm.id("Deputy")], "Infected")
     gm.command("move the clock")
     gm.type("8 h", "Return")
-    assert (gm.sheet("Deputy").value("since_meal"), gm.sheet("Deputy").value("starving")) == (8, 0)
-    gm.command("move the clock")
+    gm.push("The player plays on", gm.window.stage.prompt)
+    assert gm.sheet("Deputy").value("kind") == "zombie"
+    assert gm.campaign.get(Character, gm.id("Deputy")).side == "enemy"
+    assert (gm.sheet("Farmer").value("rations"), gm.sheet("Farmer").value("since_meal")) == (1, 0)
+    assert gm.sheet("Nurse").value("rations") == 1  # she is on no map
+    assert not gm.window.initiative.due.isVisible()
+
+
+def test_next_turn_passes_an_hour_outside_a_fight_and_gives_back_the_actions(table_of):
+    gm = table_of("outbreak", Nurse=[(1, 1)])
+    pane = gm.window.initiative
+    gm.from_sheet("Search", 100)
+    tabs = next(each for each in gm.window.findChildren(QTabBar) if each.tabText(0) == "Initiative")
+    gm.tab(tabs, "Initiative")
+    assert pane.left.text() == "Nurse: 2 actions left this turn"
+    gm.undoable(lambda: gm.push("Next turn  (N)", pane))
+    assert (pane.clock.text(), pane.left.text()) == (
+        "Day 1, 01:00:00",
+        "Nurse: 3 actions left this turn",
+    )
+    gm.press("N")
+    assert gm.sheet("Nurse").value("since_meal") == 2
+    gm.press("I")
+    assert not pane.idle_turn_button.isVisible()
+
+
+def test_a_clock_that_has_stopped_can_go_on_or_stay(table_of):
+    gm = table_of("outbreak", Nurse=[(1, 1)])
+    due = gm.window.initiative.due
+    for button, clock in (("Stop here", 0), ("Go on", 7200)):
+        settings.add_wait(gm.campaign, 7200)
+        assert due.stopped.text() == "The clock has stopped, with 2 h to go."
+        gm.push(button, due)
+        assert (gm.campaign.settings.clock, gm.campaign.settings.wait) == (clock, 0)
+        assert not due.isVisible()
+    assert gm.sheet("Nurse").value("since_meal") == 2
+
+
+def test_a_meal_stays_due_in_a_fight_and_the_last_ration_brings_no_creation_banner(table_of):
+    gm = table_of("outbreak", Shambler=[(9, 1)], Deputy=[(1, 1)])
+    sheets.type_value(gm.campaign, gm.id("Deputy"), "since_meal", "7")
+    gm.press("I")
+    due = gm.window.initiative.due
+    gm.push("Apply", due)
+    assert [each.title for each in due.dues] == ["Deputy must eat, or starve"]
+    gm.push("Postpone", due)
     gm.type("1 turn", "Return")
-    assert gm.sheet("Deputy").value("perception") == 30
-    assert [each.title for each in gm.window.initiative.due.dues] == [
-        "Deputy must eat, or starve",
-        "Deputy turns into a zombie",
-    ]
-    gm.push("Apply all")
+    assert due.dues == []
+    gm.press("N", "N")
+    assert len(due.dues) == 1
+    gm.from_sheet("Eat")
     gm.press("Return")
-    assert "Ration" not in [item.name for item in gm.sheet("Deputy").items("items")]
-    assert gm.sheet("Nurse").value("since_meal") == 0
+    assert (due.dues, gm.sheet("Deputy").value("rations")) == ([], 0)
+    assert not gm.window.findChild(CreationGuide).isVisible()
 
 
 def test_eating_first_aid_an_order_and_a_trapped_stash(table_of):
@@ -149,5 +192,5 @@ def test_moving_the_clock_runs_rounds_down(table_of):
     for name, rounds in (("Winded", 2), ("Lame", 5)):
         sheets.add_condition(gm.campaign, [gm.id("Deputy")], name, rounds)
     gm.command("move the clock")
-    gm.type("3 turns", "Return")
+    gm.type("3 rounds", "Return")
     assert [(each.name, each.rounds) for each in gm.sheet("Deputy").applied] == [("Lame", 2)]

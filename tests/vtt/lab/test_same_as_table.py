@@ -25,7 +25,7 @@ from vtt.session.opening import create_campaign
 FIGHTS = {
     "ava": ("Cutthroat", {}),
     "biohazard": ("Walker", {}),
-    "outbreak": ("Shambler", {"hungry": None}),
+    "outbreak": ("Shambler", {"infected": None}),
     "audnd": ("Zombie", {}),
     "abde": ("Goblin", {"dazed": 2, "burning": None}),
 }

@@ -164,7 +164,7 @@ def test_a_corrected_secret_roll_stays_secret_with_all_that_it_brings(night):
 def test_what_a_secret_condition_s_timer_starts_is_secret(night):
     game = night("outbreak")
     hero = game.place("Firefighter", 2, 2)
-    sheets.add_condition(game.campaign, [hero], "Hungry", secret=True)
+    sheets.add_condition(game.campaign, [hero], "Found something", secret=True)
     (due,) = fallen_due(game.campaign)
     timers.apply_due(game.campaign, game.scene.id, [due], Cup())
     assert whole_log(game.campaign, secrets=True).count("Firefighter") > 1

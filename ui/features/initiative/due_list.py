@@ -17,9 +17,10 @@ from vtt.text.durations import read_span, show_span
 _SHOWN = 4
 
 
-def _seconds(campaign: Campaign, text: str) -> int:
-    round_seconds = campaign.game.system.turns.round_seconds
-    return read_span(text, round_seconds, idle_turn_seconds(campaign))
+def _seconds(campaign: Campaign, text: str, fighting: bool = False) -> int:
+    """Read a length of time. In a fight a turn is a round; outside one, it can be longer."""
+    turn_seconds = None if fighting else idle_turn_seconds(campaign)
+    return read_span(text, campaign.game.system.turns.round_seconds, turn_seconds)
 
 
 def _alike(dues: list[Due]) -> list[list[Due]]:
@@ -114,10 +115,11 @@ class DueList(QFrame):
 
     def _postpone(self, dues: list[Due]) -> None:
         campaign = self._live.campaign
+        fighting = self._focus.fight is not None
         ask_text(
             self,
             "Postpone by",
             "1 round",
             "Postpone",
-            lambda text: timers.postpone(campaign, dues, _seconds(campaign, text)),
+            lambda text: timers.postpone(campaign, dues, _seconds(campaign, text, fighting)),
         )

@@ -24,7 +24,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations import fights, timers, turns
 from vtt.queries.allowances import cells_left
 from vtt.queries.lengths import show_length
-from vtt.queries.timers import idle_turn_seconds
+from vtt.queries.timers import idle_turn_seconds, used_of_idle_turn
 from vtt.text.durations import show_clock
 
 
@@ -198,13 +198,28 @@ class InitiativePane(QWidget):
             parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
         return " · ".join(parts) + " left"
 
+    def _what_is_left_outside_a_fight(self) -> str:
+        """Return what the selected hero has left of this turn, where turns go on by the clock."""
+        campaign = self._live.campaign
+        allowance = campaign.game.system.turns.allowance
+        selected = [campaign.sheet(each) for each in self._focus.selected_characters]
+        if len(selected) != 1 or sum(allowance.values()) <= 1 or not idle_turn_seconds(campaign):
+            return ""
+        (sheet,) = selected
+        if sheet.out or not sheet.who.open:
+            return ""
+        used = used_of_idle_turn(campaign, sheet.who.id)
+        left = used.left(allowance) if used else allowance
+        parts = " · ".join(plural(count, name) for name, count in left.items())
+        return f"{sheet.name}: {parts} left this turn"
+
     def _follow_selection(self) -> None:
         if self._focus.fight:
             self.start_form.clear()
             self.left.say(self._what_is_left())
             self.order.mark(next(reversed(self._focus.selected_characters), None))
         else:
-            self.left.say("")
+            self.left.say(self._what_is_left_outside_a_fight())
             self.start_form.refresh()
 
     def _selected(self, fighting: bool) -> list[int]:
