@@ -164,13 +164,22 @@ def _add_sheet(commands: _Commands) -> None:
 
 def _add_act(commands: _Commands) -> None:
     def run(options: Namespace) -> Reply:
+        if options.actor is not None:
+            from ui.cli.act_on_map import run_act_on_map
+
+            return run_act_on_map(options)
+        if options.target or options.source.lower().endswith(".campaign"):
+            parser.error("say who acts in the campaign, with --actor NAME")
         from ui.cli.games import run_act
 
         return run_act(options)
 
     parser = _command(commands, "act", run, "resolve one action, or give its odds")
-    _system_argument(parser)
-    parser.add_argument("action", metavar="ACTION")
+    add = parser.add_argument
+    add("source", metavar="SYSTEM|CAMPAIGN", help="a game's id or folder, or a campaign to read")
+    add("action", metavar="ACTION")
+    add("--actor", metavar="NAME", help="who acts, in a campaign")
+    add("--target", action="append", default=[], metavar="NAME", help="may be given several times")
     _values_argument(parser, prefixes="actor., target. or rule.")
     dice = _dice_options(parser)
     dice.add_argument("--odds", action="store_true", help="give the odds instead")

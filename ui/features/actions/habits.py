@@ -1,10 +1,9 @@
 """Guesses which action the GM means, and with what, from what each character did last."""
 
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from rules.errors import Refusal
+from rules.actions.item_choice import workable_params
 from ui.state.focus import Aim
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of, call_on_map
@@ -39,17 +38,7 @@ class Habits:
         Another item takes the place of the usual one if only that would do, as for a far target.
         """
         usual = self._params.get((call.actor, call.action), {})
-        attempt = replace(attempt_of(self._campaign, call), params=usual)
-        with suppress(Refusal):
-            if not attempt.unmet():
-                return usual
-            for key, field in attempt.fields.items():
-                if field.type != "item":
-                    continue
-                for item in attempt.options(key):
-                    if not replace(attempt, params={**usual, key: [item.name]}).unmet():
-                        return {**usual, key: [item.name]}
-        return usual
+        return workable_params(replace(attempt_of(self._campaign, call), params=usual))
 
     def underfoot(self, aim: Aim, scene_id: int | None) -> int | None:
         """Return the character or prop in the actor's own cell, if the action is made for it."""
