@@ -33,7 +33,7 @@ class PhaseOrder(OrderKind):
         return _with_phases(order, newcomers.values(), everyone)
 
     def takes_turns(self, sheet: Sheet) -> bool:
-        """Only those who can act do: any other would cost the GM a character_id for each phase."""
+        """Only those who can act do: any other would cost the GM a key for each phase."""
         return not sheet.stopped_by
 
     def is_mid_turn(self, order: Order, character_id: int) -> bool:

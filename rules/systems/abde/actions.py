@@ -2,8 +2,10 @@
 
 from functools import partial
 
-from rules.systems.abde import growth, harm, long_actions, rolls, training
+from rules.systems.abde import growth, harm, healing, long_actions, rolls, training
 from rules.systems.abde.attack import AbdeAttack
+from rules.systems.abde.spells import Cast
+from rules.systems.abde.tables import AFFLICTIONS
 from rules.systems.toolkit import SimpleRule
 
 # Each function is named for the key of its action.
@@ -12,10 +14,10 @@ _SIMPLE = (
     rolls.challenge,
     rolls.check,
     rolls.table,
-    harm.cast,
     harm.fall,
     harm.afflict,
-    harm.rest,
+    healing.rest,
+    healing.recover,
     long_actions.load,
     long_actions.begin,
     long_actions.finish,
@@ -24,8 +26,11 @@ _SIMPLE = (
 )
 RULES = {
     **{play.__name__: partial(SimpleRule, play) for play in _SIMPLE},
-    **dict.fromkeys(harm.AFFLICTIONS, partial(SimpleRule, harm.suffer)),
+    **dict.fromkeys(AFFLICTIONS, partial(SimpleRule, harm.suffer)),
     "attack": AbdeAttack,
+    "cast": Cast,
+    "cast_at": Cast,
+    "cast_healing": Cast,
     "race": growth.Race,
     "task": rolls.Task,
     "study": training.Study,

@@ -8,16 +8,26 @@ from collections.abc import Sequence
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, SetValue, Wait
-from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 from rules.systems.toolkit import number
 
+DAY = 86_400
 
-def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: Number) -> Action[None]:
-    """Have some characters spend time together, and move the clock to its end if that is ahead."""
-    if not attempt.scope.find("clock"):
-        return
+
+def party_of(attempt: Attempt) -> list[Sheet]:
+    """Return the actor and, if the action is for the whole party, the others who are alive."""
+    others = attempt.others if attempt.scope.find("party") else ()
+    return [attempt.actor, *(each for each in others if not each.out)]
+
+
+def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: int) -> Action[int]:
+    """Have some characters spend time together, and return when it ends.
+
+    The clock moves to then if that is ahead, unless the GM has said to leave it.
+    """
     now = attempt.clock
+    if not attempt.scope.find("clock"):
+        return now + seconds
     just_done = (each for each in attempt.cast.values() if number(each, "downtime_end") == now)
     spell_start = min([now, *(number(each, "downtime_start") for each in just_done)])
     all_free = max(spell_start, *(number(each, "downtime_end") for each in sheets))
@@ -26,3 +36,4 @@ def spend_time(attempt: Attempt, sheets: Sequence[Sheet], seconds: Number) -> Ac
         yield Emit(SetValue(sheet.who.id, "downtime_start", spell_start))
         yield Emit(SetValue(sheet.who.id, "downtime_end", end))
     yield Emit(Wait(max(0, end - now)))
+    return end

@@ -3,16 +3,16 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
+from rules.actions.requests import Action, Choose, Emit, Outcome, Roll, Rule, Say
 from rules.dice.prepare import prepare
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, plural
 from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
-from rules.systems.abde.harm import party_of
+from rules.systems.abde.downtime import party_of
+from rules.systems.abde.learning import rebased
 from rules.systems.abde.tables import written_tables
-from rules.systems.abde.training import set_skills
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import number, say_numbers, set_items, text
 from rules.words import slug
@@ -36,7 +36,10 @@ def random_human(attempt: Attempt) -> Action[Outcome]:
 
 
 class Race(Rule):
-    """The rule of taking a race: it caps some attributes, and gives some skills a least score."""
+    """The rule of taking a race: it caps some attributes, and starts some skills off.
+
+    Its base skills take the place of those of the race before. What was trained is kept.
+    """
 
     def __init__(self, attempt: Attempt) -> None:
         actor = attempt.actor
@@ -75,12 +78,9 @@ class Race(Rule):
         ledger = Ledger([self._actor])
         name = yield Choose("race", tuple(self._races), actor.who)
         limits = []
-        bases = {}
         for words, value in self._races[name]:
             key = slug(words)
             if skill := self._skills.get(key):
-                score = max(number(skill, "score"), min(value, 100))
-                bases[skill] = {"score": stored_number(score)}
                 yield say_numbers(actor, partial("{} {}".format, skill.name, value))
                 continue
             limits.append({"name": actor.label(key), "attribute": key, "most": value})
@@ -88,9 +88,30 @@ class Race(Rule):
                 over = partial("{} is over the race’s {}".format, words, value)
                 yield Say(over, secret=not actor.who.open, summary=True)
         yield set_items(actor, "limits", limits)
-        yield set_skills(actor, bases)
+        yield self._change_base_skills(name)
         ledger.set(actor, race=name)
         return ledger.outcome()
+
+    def _change_base_skills(self, race: str) -> Emit:
+        """Return the request that swaps the base skills. One that was only a base is dropped."""
+        old = self._base_scores(text(self._actor, "race"))
+        new = self._base_scores(race)
+        items = []
+        for skill in dict.fromkeys([*self._actor.items("skills"), *new]):
+            if skill not in old and skill not in new:
+                items.append(dict(skill.stored))
+            elif score := rebased(number(skill, "score"), old.get(skill, 0), new.get(skill, 0)):
+                items.append({**skill.stored, "score": stored_number(score)})
+        return set_items(self._actor, "skills", items)
+
+    def _base_scores(self, race: str) -> dict[Values, int]:
+        """Return a race's base score in each skill that has one. An unknown race has none."""
+        rows = {slug(name): rows for name, rows in self._races.items()}.get(slug(race), [])
+        return {
+            self._skills[slug(words)]: min(value, 100)
+            for words, value in rows
+            if slug(words) in self._skills
+        }
 
 
 def award(attempt: Attempt) -> Action[Outcome]:

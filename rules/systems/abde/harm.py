@@ -1,32 +1,15 @@
-"""Spells, falls, fire, poison, disease and rest."""
-
-from functools import partial
+"""Falls, fire, poison and disease."""
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Outcome, Roll, Ruling, Say
 from rules.dice.prepare import prepare
-from rules.numbers import Number, plural, show_number
+from rules.numbers import Number, show_number
 from rules.sheets.sheet import Sheet
-from rules.systems.abde.downtime import spend_time
-from rules.systems.abde.luck import FAILURE, GRADES, SUCCESS, Luck, grade, roll_against
-from rules.systems.abde.tables import effect_dice, fall_speed
+from rules.systems.abde.hits import armour_at
+from rules.systems.abde.luck import Luck
+from rules.systems.abde.tables import AFFLICTIONS, effect_dice, fall_level
 from rules.systems.ledger import Ledger
-from rules.systems.toolkit import healed, number, picked, set_items, text
-
-# The condition that each kind puts on. The kind is also the key of the action that it repeats.
-AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
-
-
-def party_of(attempt: Attempt) -> list[Sheet]:
-    """Return the actor and, if the action is for the whole party, the others who are alive."""
-    others = attempt.others if attempt.scope.find("party") else ()
-    return [attempt.actor, *(each for each in others if not each.out)]
-
-
-def _heal(ledger: Ledger, sheet: Sheet, amount: Number) -> None:
-    if not sheet.out:
-        ledger.set(sheet, hp=healed(ledger.now(sheet), amount))
-        ledger.take_off(sheet, "unconscious")  # from shock; at 0 hit points it holds by itself
+from rules.systems.toolkit import number, say_numbers, text
 
 
 def _hurt(ledger: Ledger, sheet: Sheet, roll: Roll) -> Action[Number]:
@@ -38,47 +21,31 @@ def _hurt(ledger: Ledger, sheet: Sheet, roll: Roll) -> Action[Number]:
     return damage
 
 
-def cast(attempt: Attempt) -> Action[Outcome]:
-    """Cast a spell: test it, and if it works roll a d6 a level for harm, healing or the like.
-
-    The energy is spent either way. The target of a harmful spell may use luck to make it fail.
-    """
-    actor = attempt.actor
-    spell = picked(attempt, "spell")
-    luck = Luck()
-    target = attempt.cast.get("target")
-    ledger = Ledger(attempt.cast.values())
-    does = text(spell, "does")
-    value = number(spell, "bcs") + number(attempt.scope, "modifier")
-    die = yield roll_against(actor, spell.name, value)
-    victim = target if does == "damage" else None
-    margin = yield from luck.sway(
-        "spell", value - die, actor, {SUCCESS: "it works"}, victim, {FAILURE: "it fails"}
-    )
-    yield Say(lambda: GRADES[grade(margin)])
-    ledger.set(actor, energy=max(0, number(actor, "energy") - number(spell, "energy")))
-    roll = Roll("effect", effect_dice(int(number(spell, "level"))), actor.who, own=True)
-    damage: Number = 0
-    if margin >= 0 and does == "damage" and target:
-        damage = yield from _hurt(ledger, target, roll)
-    elif margin >= 0:
-        rolled = yield roll
-        effect = yield Ruling("Effect", rolled)
-        yield Say(lambda: f"An effect of {show_number(effect)}")
-        if does == "healing":
-            _heal(ledger, target or actor, effect)
-    return Outcome(margin >= 0, damage, ledger.outcome().effects + luck.effects())
-
-
 def fall(attempt: Attempt) -> Action[Outcome]:
-    """Play a fall: a d6 of damage for each 5 metres a second of the speed at landing."""
+    """Play a fall: a d6 for each level of its height, one more in plate, one less if well landed.
+
+    The armour on the chest counts. One who cannot act gets no Deftness test to land well.
+    """
     faller = attempt.cast["target"]
-    speed = fall_speed(number(attempt.scope, "height"))
-    yield Say(lambda: f"Lands at {speed} m/s: effect level {speed // 5}")
-    dice = prepare(f"{speed // 5}d6 + @modifier", attempt.scope)
+    level = fall_level(number(attempt.scope, "height"))
+    if not level:
+        yield Say(lambda: "Too short a drop to do harm", summary=True)
+        return Outcome()
     ledger = Ledger([faller])
+    luck = Luck()
+    working = f"{level} for the height"
+    if armour_at(faller, "chest") == "plate":
+        level += 1
+        working += " + 1 in plate"
+    if not faller.stopped_by:
+        lands_well = yield from luck.save(faller, "deftness", "lands well")
+        if lands_well:
+            level -= 1
+            working += " − 1 for landing well"
+    yield say_numbers(faller, lambda: f"Dice: {working} = {level}d6")
+    dice = prepare(f"{level}d6 + @modifier", attempt.scope)
     damage = yield from _hurt(ledger, faller, Roll("damage", dice, faller.who, own=True))
-    return ledger.outcome(True, damage)
+    return Outcome(True, damage, ledger.outcome().effects + luck.effects())
 
 
 def afflict(attempt: Attempt) -> Action[Outcome]:
@@ -112,28 +79,3 @@ def suffer(attempt: Attempt) -> Action[Outcome]:
     if ends:
         ledger.take_off(victim, AFFLICTIONS[kind])
     return Outcome(True, damage, ledger.outcome().effects + luck.effects())
-
-
-def rest(attempt: Attempt) -> Action[Outcome]:
-    """Rest for some days: each heals at their own rate, and gets all of their energy back.
-
-    The afflicted gain nothing. Critical wounds go once hit points are full.
-    """
-    days = max(0, number(attempt.scope, "days"))
-    party = party_of(attempt)
-    ledger = Ledger(party)
-    yield Say(lambda: f"{plural(int(days), 'day')} of rest")
-    yield from spend_time(attempt, party, days * 86_400)
-    if not days:
-        return ledger.outcome()
-    for sheet in party:
-        suffering = [each for each in AFFLICTIONS.values() if sheet.value(each)]
-        if suffering:
-            line = partial("{} is {}, and does not heal".format, sheet.name, suffering[0])
-            yield Say(line, summary=True)
-            continue
-        _heal(ledger, sheet, days * number(sheet, "healing_rate"))
-        ledger.set(sheet, energy=number(sheet, "max_energy"))
-        if sheet.items("wounds") and number(ledger.now(sheet), "hp") >= number(sheet, "max_hp"):
-            yield set_items(sheet, "wounds", [])
-    return ledger.outcome()

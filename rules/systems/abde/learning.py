@@ -34,6 +34,27 @@ def trained(score: Number, rate: Number, weeks: int = 1) -> Number:
     return score
 
 
+def rebased(score: Number, old_base: int, new_base: int) -> Number:
+    """Return the score that the training above one base score would have made of another."""
+    effort = max(0, _effort(score) - _effort(old_base)) + _effort(new_base)
+    result: Number = 0
+    for slower, mark in enumerate((*_HARDER_AT, 100), 1):
+        gain = min(mark - result, Fraction(effort, slower))
+        result += gain
+        effort -= gain * slower
+    return exact(result)
+
+
+def _effort(score: Number) -> Number:
+    """Return the training that a score takes, as what it would add if learning never slowed."""
+    return score + sum(max(0, score - mark) for mark in _HARDER_AT)
+
+
+def places(teacher: int) -> int:
+    """Return how many students a teacher of that BCS takes in all of a day's classes."""
+    return max(1, class_size(teacher)) * _CLASSES_A_DAY
+
+
 def class_size(teacher: int) -> int:
     """Return how many students a teacher of that BCS takes at a time."""
     return teacher // 2
@@ -43,7 +64,7 @@ def fee(difficulty: str, teacher: int, private: bool) -> tuple[int, str]:
     """Return a week's fee and its coin. Private tuition buys all of the teacher's places."""
     amount, coin = _FEES[difficulty]
     if private:
-        amount *= max(1, class_size(teacher)) * _CLASSES_A_DAY
+        amount *= places(teacher)
     return amount, coin
 
 

@@ -7,6 +7,9 @@ from rules.systems.ledger import Ledger
 from rules.systems.toolkit import number, picked, set_items, text
 from rules.words import slug
 
+# The long actions that change whether someone is out of armour, and what they leave that at.
+_ARMOUR_OFF_AFTER = {"putting_on_armour": 0, "taking_off_armour": 1}
+
 
 def load(attempt: Attempt) -> Action[Outcome]:
     """Start loading a weapon, which takes as many actions as the weapon says."""
@@ -37,9 +40,10 @@ def _start(attempt: Attempt, what: str, actions: Number, loading: str = "") -> A
 
 
 def _finish(ledger: Ledger, attempt: Attempt) -> Action[Outcome]:
-    """Load the weapon, or put armour on or off if the work's name speaks of armour."""
+    """Load the weapon, or put armour on or off if that is what the work was."""
     actor = ledger.now(attempt.actor)
     yield Say(lambda: "Done")
+    work = slug(text(actor, "busy_with")).replace("armor", "armour")
     if name := text(actor, "loading"):
         weapons = actor.items("weapons")
         items = [dict(weapon.stored) for weapon in weapons]
@@ -48,6 +52,6 @@ def _finish(ledger: Ledger, attempt: Attempt) -> Action[Outcome]:
                 stored["loaded"] = True
                 break
         yield set_items(actor, "weapons", items)
-    elif {"armour", "armor"} & set(slug(text(actor, "busy_with")).split("_")):
-        ledger.set(actor, armour_off=int(not actor.value("armour_off")))
+    elif work in _ARMOUR_OFF_AFTER:
+        ledger.set(actor, armour_off=_ARMOUR_OFF_AFTER[work])
     return ledger.outcome()

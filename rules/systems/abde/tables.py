@@ -23,7 +23,11 @@ LOCATIONS = {
     key: key.replace("_", " ").capitalize()
     for key in ("head", "chest", "abdomen", "left_arm", "right_arm", "left_leg", "right_leg")
 }
+# The condition that each kind puts on. The kind is also the key of the action that it repeats.
+AFFLICTIONS = {"fire": "burning", "poison": "poisoned", "disease": "diseased"}
 _FALLS = (5, 20, 45, 80, 125, 180)  # metres after each second
+_HARMLESS_DROP = 1.5  # metres, at most
+_SHORT_DROP = 3  # metres; a drop of less is level 1
 
 
 def location_rows(game: Game) -> list[tuple[int, str]]:
@@ -35,6 +39,15 @@ def location_rows(game: Game) -> list[tuple[int, str]]:
 def fall_speed(height: Number) -> int:
     """Return the speed in metres a second at the end of a fall: 10 for each second begun."""
     return 10 * min(len(_FALLS), sum(height > row for row in (0, *_FALLS)))
+
+
+def fall_level(height: Number) -> int:
+    """Return the effect level of a fall: a fifth of its speed, or less for a short drop."""
+    if height <= _HARMLESS_DROP:
+        return 0
+    if height < _SHORT_DROP:
+        return 1
+    return fall_speed(height) // 5
 
 
 @lru_cache(maxsize=64)

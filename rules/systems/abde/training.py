@@ -1,10 +1,9 @@
 """Learning skills: a new hero's starting weeks, the planner, and hero points."""
 
-from collections import Counter
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from rules.actions.attempt import Attempt
@@ -14,16 +13,18 @@ from rules.numbers import Number, listed, plural
 from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
-from rules.systems.abde.downtime import spend_time
-from rules.systems.abde.learning import Week, bcs, class_size, fee, trained, weeks_of
+from rules.systems.abde.downtime import party_of, spend_time
+from rules.systems.abde.healing import spend_days
+from rules.systems.abde.learning import Week, bcs, class_size, fee, places, trained, weeks_of
+from rules.systems.abde.purses import Money, can_pay, pay, purse_of
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import number, picked, say_numbers, set_items, text
+from rules.words import slug
 
 _MOST_WEEKS = 2600
-_WEEK = 7 * 86_400
 
 
-def set_skills(sheet: Sheet, changes: Mapping[Values, Mapping[str, Any]]) -> Emit:
+def _set_skills(sheet: Sheet, changes: Mapping[Values, Mapping[str, Any]]) -> Emit:
     """Return the request that changes some skills, adding those not yet on the sheet."""
     skills = dict.fromkeys([*sheet.items("skills"), *changes])
     changed = ({**skill.stored, **changes.get(skill, {})} for skill in skills)
@@ -86,7 +87,7 @@ class Study(Rule):
     def play(self) -> Action[Outcome]:
         ledger = Ledger([self._actor])
         score = self._score
-        yield set_skills(self._actor, {self._skill: {"score": stored_number(score)}})
+        yield _set_skills(self._actor, {self._skill: {"score": stored_number(score)}})
         spent = plural(self._weeks, "week")
         yield say_numbers(self._actor, lambda: f"{_describe_gain(self._skill, score)}, for {spent}")
         ledger.add(self._actor, "etw_spent", self._weeks)
@@ -110,7 +111,7 @@ class Cram(Rule):
     def play(self) -> Action[Outcome]:
         actor = self._attempt.actor
         ledger = Ledger([self._attempt.actor])
-        yield set_skills(actor, {self._skill: {"score": stored_number(self._score)}})
+        yield _set_skills(actor, {self._skill: {"score": stored_number(self._score)}})
         yield say_numbers(actor, lambda: _describe_gain(self._skill, self._score))
         yield from spend_time(self._attempt, [actor], 8 * 3600)
         ledger.set(actor, hero_points=max(0, number(actor, "hero_points") - 5))
@@ -139,6 +140,21 @@ class _Course:
     def fee(self) -> tuple[int, str]:
         return fee(text(self.skill, "difficulty"), self.teacher, self.private)
 
+    @property
+    def cost(self) -> Money:
+        amount, coin = self.fee
+        total = amount * self.weeks_taught
+        return Money(gold=total) if coin == "gc" else Money(silver=total)
+
+    def weeks_to_reach(self, goal: Number) -> int:
+        """Return the weeks that it takes to reach a BCS."""
+        start = self.weeks[0]
+        later = weeks_of(start, number(self.skill, "blr"), self.teacher, self.private)
+        for count, week in enumerate(chain([start], islice(later, _MOST_WEEKS))):
+            if bcs(week.score) >= goal:
+                return count
+        raise Refusal(f"{self.skill.name} would not reach BCS {goal} in fifty years.")
+
     def summary(self) -> str:
         """Return the gain in words, with the weeks that were taught and their fee."""
         amount, coin = self.fee
@@ -153,79 +169,115 @@ class _Course:
         return summary
 
 
-class Train(Rule):
-    """The rule of training in play: up to three skills side by side, taught or alone.
+class _Student:
+    """One who trains, and their courses."""
 
-    It runs for some weeks, or until the first skill reaches a BCS. The fees are told, and not taken
-    off the sheet.
-    """
-
-    def __init__(self, attempt: Attempt) -> None:
-        self._attempt = attempt
+    def __init__(self, attempt: Attempt, sheet: Sheet) -> None:
+        self.sheet = sheet
+        self.courses = []
         scope = attempt.scope
-        self._courses = []
+        own = {slug(each.name): each for each in replace(attempt, actor=sheet).options("skill")}
         for suffix in ("", "_2", "_3"):
-            skill = picked(attempt, f"skill{suffix}")
-            if not skill.name:
+            chosen = picked(attempt, f"skill{suffix}")
+            if not chosen.name:
                 break
+            unlearnt = {**chosen.stored, "score": 0, "half_week": False}
+            skill = own.get(slug(chosen.name)) or Values(chosen.specs, unlearnt, {"owner": sheet})
             now = Week(number(skill, "score"), taught=False, half=bool(skill.value("half_week")))
             teacher = min(int(number(scope, f"teacher{suffix}")), 20)
             private = bool(scope.find(f"private{suffix}"))
-            self._courses.append(_Course(skill, teacher, private, weeks=[now]))
-        goal = number(scope, "goal")
-        self._weeks = self._weeks_to_reach(goal) if goal else _weeks_asked(attempt)
-        for course in self._courses:
-            course.run(self._weeks)
+            self.courses.append(_Course(skill, teacher, private, weeks=[now]))
 
-    def _weeks_to_reach(self, goal: Number) -> int:
-        """Return the weeks that the first skill needs to reach a BCS."""
-        first = self._courses[0]
-        first.run(_MOST_WEEKS)
-        reached = (place for place, week in enumerate(first.weeks) if bcs(week.score) >= goal)
-        weeks = next(reached, None)
-        if weeks is None:
-            raise Refusal(f"{first.skill.name} would not reach BCS {goal} in fifty years.")
-        return weeks
+    @property
+    def cost(self) -> Money:
+        return sum((course.cost for course in self.courses), Money())
 
-    def notes(self) -> list[str]:
-        """Return the plan's length and cost, then a line for each course."""
-        costs: Counter[str] = Counter()
-        for course in self._courses:
-            amount, coin = course.fee
-            costs[coin] += amount * course.weeks_taught
-        cost = " and ".join(f"{amount:,}{coin}" for coin, amount in sorted(costs.items()) if amount)
-        price = f"for {cost}" if cost else "at no cost"
-        total = f"{plural(self._weeks, 'week')}, {price}"
-        if teacher := self._attempt.cast.get("target"):
-            total += f", with {teacher.name}"
-        return [total, *(course.summary() for course in self._courses)]
-
-    def unmet(self) -> list[str]:
-        """Return what is wrong with the plan: a skill twice, or several physical ones."""
-        skills = [course.skill for course in self._courses]
-        physical = [skill.name for skill in skills if skill.value("physical")]
-        twice = len({skill.name for skill in skills}) < len(skills)
-        if twice:
-            return ["No skill can be trained twice in a week."]
-        if len(physical) > 1:
-            return [f"{listed(physical)} are physical: one a week is the most."]
-        return []
-
-    def plot(self) -> Plot:
-        lines = {each.skill.name: [week.score for week in each.weeks] for each in self._courses}
-        return Plot("weeks", "score", lines)
-
-    def play(self) -> Action[Outcome]:
-        """Put each course's last score on the sheet, and let the weeks pass."""
-        by_name = {course.skill.name: course for course in self._courses}
+    def set_scores(self) -> Emit:
+        """Return the request that puts each course's last score on the sheet."""
+        by_name = {course.skill.name: course for course in self.courses}
         ends = {course.skill: course.weeks[-1] for course in by_name.values()}
         changes = {
             skill: {"score": stored_number(week.score), "half_week": week.half}
             for skill, week in ends.items()
         }
-        actor = self._attempt.actor
-        yield set_skills(actor, changes)
+        return _set_skills(self.sheet, changes)
+
+
+class Train(Rule):
+    """The rule of training in play: up to three skills side by side, taught or alone.
+
+    One hero or the whole party takes the courses, for some weeks or until all have reached a BCS
+    in the first. Each pays their own fees, and the weeks heal as rest does.
+    """
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._attempt = attempt
+        self._teacher = attempt.cast.get("target")
+        actor, *others = party_of(attempt)
+        if self._teacher:
+            others = [each for each in others if each.who.id != self._teacher.who.id]
+        self._students = [_Student(attempt, sheet) for sheet in (actor, *others)]
+        if goal := number(attempt.scope, "goal"):
+            self._weeks = max(each.courses[0].weeks_to_reach(goal) for each in self._students)
+        else:
+            self._weeks = _weeks_asked(attempt)
+        for student in self._students:
+            for course in student.courses:
+                course.run(self._weeks)
+
+    def notes(self) -> list[str]:
+        """Return the plan's length and cost, then a line for each course of each student."""
+        cost = sum((student.cost for student in self._students), Money())
+        price = f"for {cost}" if cost else "at no cost"
+        total = f"{plural(self._weeks, 'week')}, {price}"
+        if self._teacher:
+            total += f", with {self._teacher.name}"
+        notes = [total]
+        for student in self._students:
+            whose = f"{student.sheet.name}, " if len(self._students) > 1 else ""
+            notes += [whose + course.summary() for course in student.courses]
+        return notes
+
+    def unmet(self) -> list[str]:
+        """Return what is wrong with the plan, and who cannot pay for it."""
+        return self._faults_of_plan() + [
+            f"{each.sheet.name} has {purse_of(each.sheet)}, and the fees are {each.cost}."
+            for each in self._students
+            if not can_pay(each.sheet, each.cost)
+        ]
+
+    def _faults_of_plan(self) -> list[str]:
+        """Return any of: a skill twice, several physical ones, more students than places."""
+        courses = self._students[0].courses
+        physical = [course.skill.name for course in courses if course.skill.value("physical")]
+        if len({course.skill.name for course in courses}) < len(courses):
+            return ["No skill can be trained twice in a week."]
+        if len(physical) > 1:
+            return [f"{listed(physical)} are physical: one a week is the most."]
+        faults = []
+        for course in courses:
+            most = 1 if course.private else places(course.teacher)
+            if course.teacher and len(self._students) > most:
+                faults.append(f"The {course.skill.name} teacher has {plural(most, 'place')}.")
+        return faults
+
+    def plot(self) -> Plot:
+        """Return a line for each of a lone student's skills, or else for each student's first."""
+        if len(self._students) == 1:
+            courses = {each.skill.name: each for each in self._students[0].courses}
+        else:
+            courses = {each.sheet.name: each.courses[0] for each in self._students}
+        lines = {name: [week.score for week in each.weeks] for name, each in courses.items()}
+        return Plot("weeks", "score", lines)
+
+    def play(self) -> Action[Outcome]:
+        """Put the new scores on the sheets, pay the fees, and let the weeks pass."""
+        ledger = Ledger(self._attempt.cast.values())
         for note in self.notes():
-            yield say_numbers(actor, partial(str, note))
-        yield from spend_time(self._attempt, [actor], self._weeks * _WEEK)
-        return Outcome()
+            yield say_numbers(self._attempt.actor, partial(str, note))
+        for student in self._students:
+            yield student.set_scores()
+            pay(ledger, student.sheet, student.cost, self._teacher)
+        party = [student.sheet for student in self._students]
+        yield from spend_days(self._attempt, ledger, party, 7 * self._weeks)
+        return ledger.outcome()

@@ -194,6 +194,37 @@ def test_a_race_brings_base_skills_and_maximums():
         play("race", one(rules={"races": "Imp: Sped 9"}))
 
 
+def take_race(sheet, race):
+    cup = Cup(known=[Answer(first_key(id_of("A"), "race"), "", race, "chosen")])
+    return resolve(Attempt("race", sheet), cup)
+
+
+def scores(sheet):
+    return {each.name: each.value("score") for each in sheet.items("skills")}
+
+
+def test_a_new_race_takes_the_old_one_s_base_skills_and_limits_away():
+    dwarf = take_race(one(), "Dwarf").sheets[id_of("A")]
+    report = take_race(dwarf, "Human")
+    human = report.sheets[id_of("A")]
+    assert scores(human) == {"Brawling": 20, "Haggling": 20, "Swimming": 15}
+    assert human.items("limits") == []
+    assert "Speed" not in said(report)
+    assert scores(take_race(human, "Human").sheets[id_of("A")]) == scores(human)
+
+
+def test_the_weeks_spent_on_a_base_skill_outlast_a_change_of_race():
+    def after_30_weeks(race):
+        novice = take_race(one(), race).sheets[id_of("A")]
+        return play("study", novice, skill="axe", weeks=30).sheets[id_of("A")]
+
+    dwarf = after_30_weeks("Dwarf")
+    human = after_30_weeks("Human")
+    assert (scores(dwarf)["Axe"], scores(human)["Axe"]) == (70, 60)
+    assert scores(take_race(dwarf, "Human").sheets[id_of("A")]) == scores(human)
+    assert scores(take_race(human, "Dwarf").sheets[id_of("A")]) == scores(dwarf)
+
+
 def test_thirty_six_weeks_give_sixty_and_twenty_four_more_eighty():
     rate = Fraction(5, 3)
     assert (trained(0, rate, 36), trained(60, rate, 24)) == (60, 80)
@@ -267,7 +298,7 @@ def test_full_defence_doubles_the_parry_skill_and_a_daze_takes_it():
 
 def test_a_spell_is_a_test_that_spends_energy_and_rolls_an_effect():
     wizard = one(knows={"Fire Bolt": 60, "Mend Flesh": 60}, hp=20)
-    sheets = play("cast", wizard, one("T"), [12, 1, 2, 3]).sheets
+    sheets = play("cast", wizard, one("T"), [12, 30, 1, 2, 3]).sheets
     assert (sheets[id_of("A")].value("energy"), sheets[id_of("T")].value("hp")) == (16, 24)
     assert play("cast", wizard, one("T"), [13]).sheets[id_of("A")].value("energy") == 16
     assert (
@@ -275,6 +306,7 @@ def test_a_spell_is_a_test_that_spends_energy_and_rolls_an_effect():
         == 30
     )
     assert Attempt("cast", wizard.with_value("energy", 3)).unmet()
+    assert Attempt("cast_at", wizard.with_value("energy", 3), one("T")).unmet()
 
 
 def test_a_long_action_takes_later_actions_but_none_outside_a_fight():
@@ -316,6 +348,54 @@ def test_a_parry_wins_where_bands_overlap_and_a_foil_then_acts_for_free():
     report = play("attack", one(), fencer, [15], bcs=15)
     assert (report.outcome.band, has(report.sheets[id_of("T")])) == ("Parry", ["riposte"])
     assert has(play("attack", report.sheets[id_of("T")], one(), [16]).sheets[id_of("T")]) == []
+
+
+def test_one_who_cannot_act_parries_nothing():
+    attempt = Attempt("attack", one(), one("T", hp=-2, hero_points=1), {"bcs": 10})
+    assert resolve(attempt, dice(10)).outcome.band == "Miss"
+    assert action_odds(attempt).bands["Parry"] == 0
+    assert offers(attempt, 9, 30, 1, 1) == ["Use T’s luck: miss"]
+
+
+def test_a_shot_that_is_avoided_earns_no_free_action():
+    fencer = one("T", knows={"Foil": 80}, holds="Foil")
+    report = play("attack", one(holds="Crossbow"), fencer, [11], bcs=15)
+    assert (report.outcome.band, has(report.sheets[id_of("T")])) == ("Parry", [])
+    assert "T avoids the shot" in said(report)
+
+
+@pytest.mark.parametrize(
+    ("params", "was_off", "is_off"),
+    [
+        ({"what": "patching my armour"}, False, False),
+        ({"what": "patching my armour"}, True, True),
+        ({"what": "Putting on armor"}, False, False),
+        ({"what": "Putting on armor"}, True, False),
+        ({"work": "taking_off_armour"}, False, True),
+        ({"work": "taking_off_armour"}, True, True),
+    ],
+)
+def test_only_putting_armour_on_or_taking_it_off_changes_what_is_worn(params, was_off, is_off):
+    after = play("begin", one(armour_off=was_off), **params).sheets[id_of("A")]
+    assert after.value("armour_off") == is_off
+
+
+@pytest.mark.parametrize(
+    ("skill_name", "before", "after", "affordable"),
+    [
+        ("music", (5, 70), (5, 6), True),  # 64ss
+        ("music", (5, 0), (1, 16), True),
+        ("medicine", (7, 3), (1, 3), True),  # 6gc
+        ("medicine", (5, 45), (0, 25), True),
+        ("medicine", (5, 19), (-1, 19), False),
+    ],
+)
+def test_fees_come_out_of_the_purse_with_change(skill_name, before, after, affordable):
+    student = one(gold=before[0], silver=before[1])
+    params = {"skill": skill_name, "weeks": 2, "teacher": 16}
+    assert (Attempt("train", student, params=params).unmet() == []) == affordable
+    paid = play("train", student, **params).sheets[id_of("A")]
+    assert tuple(values(paid, "gold silver")) == after
 
 
 def test_a_margin_of_ten_either_way_risks_a_daze_on_a_health_test():
@@ -425,7 +505,45 @@ def test_odds_agree_with_rolling(action):
 def test_a_fall_uses_the_first_row_at_or_above_its_height():
     heights = (0, 1, 5, 6, 20, 45, 80, 125, 126, 180, 999)
     assert list(map(fall_speed, heights)) == [0, 10, 10, 20, 20, 30, 40, 50, 60, 60, 60]
-    assert play("fall", one(), faces=[1, 2, 3, 4], height=20).sheets[id_of("A")].value("hp") == 20
+    assert play("fall", one(), faces=[11, 1, 2, 3, 4], height=20).outcome.damage == 10
+
+
+@pytest.mark.parametrize(
+    ("height", "worn", "faces"),
+    [
+        ("1.5", {"armour": "plate"}, []),
+        ("1.6", {}, [11, 1]),
+        ("2.9", {}, [10]),
+        ("3", {}, [11, 1, 1]),
+        ("3", {}, [10, 1]),
+        ("3", {"armour": "plate"}, [11, 1, 1, 1]),
+        ("3", {"armour": "plate", "armour_off": True}, [11, 1, 1]),
+        ("3", {"head": "plate"}, [11, 1, 1]),
+    ],
+)
+def test_a_short_drop_plate_and_a_good_landing_change_a_fall_s_dice(height, worn, faces):
+    report = play("fall", one(**worn), faces=faces, height=float(height))
+    assert report.outcome.damage == sum(faces[1:])
+
+
+def test_the_unconscious_cannot_land_well_and_luck_can_make_others():
+    assert play("fall", one(hp=0), faces=[2, 2], height=5).outcome.damage == 4
+    attempt = Attempt("fall", one(hero_points=1))
+    assert with_luck(attempt, [11, 6, 6], "Use A’s luck: lands well", [3]).outcome.damage == 3
+
+
+def test_a_harmful_spell_has_the_energy_row_a_location_and_criticals():
+    wizard = one(knows={"Fire Bolt": 75})
+    guard = one("T", armour="rigid_leather", chest="chain", abdomen="chain")
+    odds = action_odds(Attempt("cast_at", wizard, guard))
+    assert (odds.success, odds.damage.mean / odds.success) == pytest.approx((0.75, 4.9))
+    assert play("cast", wizard, one("T", armour="plate"), [10, 6, 6, 6]).outcome.damage == 12
+    struck = play("cast_at", wizard, one("T"), [10, 6, 5, 5, 5, 11]).sheets[id_of("T")]
+    assert (has(struck), struck.items("wounds")[0].name) == (["unconscious", "wounded"], "Head")
+    weak = wizard.with_item("skills", 0, level=2)
+    assert play("cast_at", weak, one("T", armour="leather"), [10, 6]).outcome.damage == 0
+    master = one(knows={"Fire Bolt": 85})
+    assert Attempt("cast_at", master, one("T")).summaries()[-1] == "Damage 4d6"
 
 
 def test_an_affliction_hurts_at_each_interval_until_its_test_is_passed():
@@ -442,6 +560,13 @@ def test_rest_heals_at_the_healing_rate():
         ([11, 20], ["wounded"]),
         ([30, 20], []),
     ]
+
+
+@pytest.mark.parametrize(("health", "rate"), [(1, 1), (4, 1), (9, 1), (10, 2)])
+def test_even_the_sickly_heal(health, rate):
+    assert play("rest", one(health=health, hp=3), days=4).sheets[id_of("A")].value("hp") == (
+        3 + 4 * rate
+    )
 
 
 def test_awards_add_to_experience_and_each_hundred_recalls_a_gift():
@@ -480,7 +605,7 @@ def test_luck_is_offered_only_where_it_changes_what_happens():
     lucky = one(knows={"Fire Bolt": 60}, hero_points=3)
     assert offers(Attempt("task", lucky, params={"stat": "wit"}), 12) == []
     assert offers(Attempt("task", lucky, params={"stat": "wit"}), 8) == ["Use A’s luck: 10 done"]
-    assert offers(Attempt("cast", lucky, one("T")), 12, 1, 1, 1) == []
+    assert offers(Attempt("cast", lucky, one("T")), 12, 30, 1, 1, 1) == []
     duel = Attempt("challenge", lucky, one("T", hero_points=3))
     assert [offers(duel, *faces) for faces in ((16, 18), (20, 5), (5, 6))] == [
         ["Use A’s luck: wins"],

@@ -1,6 +1,7 @@
 from tests.helpers import contents, log_text
 from ui.features.sheet.lists import ListPart
-from vtt.records import Scene
+from vtt.operations.sheets import add_condition, type_value
+from vtt.records import LogEntry, Scene
 from vtt.text.durations import show_clock
 
 
@@ -29,6 +30,11 @@ def pick(gm, key, text):
 def scroll_to(gm, widget):
     gm.window.sheet.pages.currentWidget().ensureWidgetVisible(widget)
     return widget
+
+
+def open_card(gm, label):
+    buttons = gm.window.sheet.pages.findChildren(type(gm.card.roll_button))
+    gm.click(scroll_to(gm, next(each for each in buttons if each.text() == label)))
 
 
 def test_two_rounds_with_a_parry_a_daze_and_a_point_of_luck(table_of):
@@ -197,21 +203,65 @@ def test_a_scene_measures_in_metres(table_of):
 def test_a_fall_a_fire_and_a_rest(table_of):
     gm = table_of("abde", Knight=[(1, 1)])
     gm.command("players roll real")
-
-    def harm(label):
-        buttons = gm.window.sheet.pages.findChildren(type(gm.card.roll_button))
-        gm.click(scroll_to(gm, next(each for each in buttons if each.text() == label)))
-
-    harm("Fall")
+    open_card(gm, "Fall")
     gm.press("Return")
-    gm.throw("6 6")
-    harm("Affliction")
+    gm.throw(13, "6 6")
+    open_card(gm, "Affliction")
     gm.press("Return")
     gm.command("move the clock")
     gm.type("1 round", "Return")
-    gm.push("Apply all")
     gm.throw("2 2", 12)
     assert (gm.sheet("Knight").value("hp"), gm.sheet("Knight").conditions) == (30, [])
-    harm("Rest")
+    open_card(gm, "Rest")
     gm.press("Return")
     assert gm.sheet("Knight").value("hp") == 33
+
+
+def test_a_poisoned_rest_stops_for_luck_and_then_goes_on(table_of):
+    gm = table_of("abde", Knight=[(1, 1)])
+    gm.command("players roll real")
+    gm.fill(hp=7)
+    add_condition(gm.campaign, [gm.id("Knight")], "Poisoned")
+    open_card(gm, "Rest")
+    gm.throw(10, 2, 16)
+    assert gm.campaign.settings.clock == 60
+    gm.push("Go on")
+    gm.throw(1, 17)
+    gm.click(luck_buttons(gm)["Use Knight’s luck: the poison ends"])
+    assert [gm.sheet("Knight").value(key) for key in ("hp", "luck", "poisoned")] == [4, 2, 0]
+    gm.push("Go on")
+    assert show_clock(gm.campaign.settings.clock) == "Day 11, 00:00:00"
+    assert (gm.sheet("Knight").value("hp"), gm.sheet("Knight").conditions) == (34, [])
+
+
+def test_apply_all_in_a_fight_stops_at_a_roll_that_luck_could_change(table_of):
+    gm = table_of("abde", Knight=[(1, 1)])
+    gm.command("players roll real")
+    gm.press("I")
+    type_value(gm.campaign, gm.id("Knight"), "fire_seconds", "5")
+    add_condition(gm.campaign, [gm.id("Knight")], "Burning")
+    gm.press("N", "N")
+    gm.push("Apply all")
+    gm.throw("1 1", 13)
+    gm.click(luck_buttons(gm)["Use Knight’s luck: the fire ends"])
+    assert (gm.sheet("Knight").value("hp"), gm.sheet("Knight").conditions) == (44, [])
+
+
+def test_a_wizard_is_offered_the_spell_that_suits_a_far_foe_or_a_friend(table_of):
+    gm = table_of("abde", Guard=[(13, 12)], Knight=[(3, 1)], **{"Hedge Wizard": [(1, 1)]})
+    gm.act((13, 12))
+    assert gm.card.title.text() == "Hedge Wizard casts Fire Bolt at Guard 1"
+    assert gm.card.objection.text() == ""
+    gm.press("Esc")
+    gm.act((3, 1))
+    assert gm.card.title.text() == "Hedge Wizard casts Mend Flesh on Knight"
+
+
+def test_the_players_are_not_asked_for_a_monster_s_tests(table_of):
+    gm = table_of("abde", Goblin=[(2, 1)], Knight=[(1, 1)])
+    gm.command("players roll real")
+    gm.act((2, 1), 1, 30, "2 2 2 2 2 2")
+    assert not gm.card.prompt.waiting
+    answers = gm.campaign.newest(LogEntry, 1)[0].replay.answers
+    rolled_for_them = [each.label for each in answers if each.by == "program"]
+    assert rolled_for_them == ["Goblin 1, Health", "Goblin 1, System shock"]
