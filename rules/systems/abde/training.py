@@ -192,6 +192,12 @@ class _Student:
     def cost(self) -> Money:
         return sum((course.cost for course in self.courses), Money())
 
+    def summary(self) -> str:
+        """Return all of the courses in one line, with the BCS that each ends at."""
+        ends = (f"{each.skill.name} {bcs(each.weeks[-1].score)}" for each in self.courses)
+        price = f", for {self.cost}" if self.cost else ""
+        return f"{self.sheet.name}: {', '.join(ends)}{price}"
+
     def set_scores(self) -> Emit:
         """Return the request that puts each course's last score on the sheet."""
         by_name = {course.skill.name: course for course in self.courses}
@@ -226,17 +232,15 @@ class Train(Rule):
                 course.run(self._weeks)
 
     def notes(self) -> list[str]:
-        """Return the plan's length and cost, then a line for each course of each student."""
+        """Return the plan's length and cost, then a line for each student, or a lone one's course."""
         cost = sum((student.cost for student in self._students), Money())
         price = f"for {cost}" if cost else "at no cost"
         total = f"{plural(self._weeks, 'week')}, {price}"
         if self._teacher:
             total += f", with {self._teacher.name}"
-        notes = [total]
-        for student in self._students:
-            whose = f"{student.sheet.name}, " if len(self._students) > 1 else ""
-            notes += [whose + course.summary() for course in student.courses]
-        return notes
+        if len(self._students) > 1:
+            return [total, *(student.summary() for student in self._students)]
+        return [total, *(course.summary() for course in self._students[0].courses)]
 
     def unmet(self) -> list[str]:
         """Return what is wrong with the plan, and who cannot pay for it."""
@@ -261,13 +265,12 @@ class Train(Rule):
                 faults.append(f"The {course.skill.name} teacher has {plural(most, 'place')}.")
         return faults
 
-    def plot(self) -> Plot:
-        """Return a line for each of a lone student's skills, or else for each student's first."""
-        if len(self._students) == 1:
-            courses = {each.skill.name: each for each in self._students[0].courses}
-        else:
-            courses = {each.sheet.name: each.courses[0] for each in self._students}
-        lines = {name: [week.score for week in each.weeks] for name, each in courses.items()}
+    def plot(self) -> Plot | None:
+        """Return a line for each skill of a lone student. A party's would be too many to read."""
+        if len(self._students) > 1:
+            return None
+        courses = self._students[0].courses
+        lines = {each.skill.name: [week.score for week in each.weeks] for each in courses}
         return Plot("weeks", "score", lines)
 
     def play(self) -> Action[Outcome]:
