@@ -83,7 +83,8 @@ class AbdeAttack(Rule):
         yield from self._wield()
         effects: list[Effect] = []
         if result == _PARRY and not is_shot and _can_riposte(target):
-            effects.append(SetCondition(target.who.id, Applied("riposte")))
+            rounds = None if self._attempt.fighting else 1  # in a fight, the next action ends it
+            effects.append(SetCondition(target.who.id, Applied("riposte", rounds)))
         rattled = {FUMBLE: actor, CRITICAL: target}.get(result_grade)
         if rattled and not rattled.stopped_by:
             shaken_off = yield from luck.save(rattled, "health", "not dazed")

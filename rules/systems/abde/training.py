@@ -232,7 +232,7 @@ class Train(Rule):
                 course.run(self._weeks)
 
     def notes(self) -> list[str]:
-        """Return the plan's length and cost, then a line for each student, or a lone one's course."""
+        """Return the length and cost, then a line a student, or a line a course for a lone one."""
         cost = sum((student.cost for student in self._students), Money())
         price = f"for {cost}" if cost else "at no cost"
         total = f"{plural(self._weeks, 'week')}, {price}"

@@ -109,7 +109,7 @@ def test_a_typed_amount_is_awarded_and_fallen(table_of, real_dice):
     assert "A typed number goes to “Height, m”." in shown(gm.card)
     gm.throw(3)
     if gm.card.prompt.waiting:
-        gm.throw("1 1")
+        gm.throw(13, "1 1")
     assert log_text(gm.campaign).startswith("Knight falls 3 m")
     before = gm.sheet("Knight").value("hero_points")
     gm.tab(gm.window.sheet.tabs, "Hero")
