@@ -260,7 +260,8 @@ def test_a_wizard_is_offered_the_spell_that_suits_a_far_foe_or_a_friend(table_of
 def test_the_players_are_not_asked_for_a_monster_s_tests(table_of):
     gm = table_of("abde", Goblin=[(2, 1)], Knight=[(1, 1)])
     gm.command("players roll real")
-    gm.act((2, 1), 1, 30, "2 2 2 2 2 2")
+    gm.act((2, 1))
+    gm.type("1 30 2 2 2 2 2 2", "Return")
     assert not gm.card.prompt.waiting
     answers = gm.campaign.newest(LogEntry, 1)[0].replay.answers
     rolled_for_them = [each.label for each in answers if each.by == "program"]
