@@ -1,7 +1,7 @@
 """Runs an action that a system file describes, yielding the same requests as Python would."""
 
 import math
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from operator import add
@@ -48,11 +48,12 @@ from rules.schema.steps import (
     RollStep,
     SayStep,
     Step,
+    TallyStep,
     all_steps,
     names_of,
 )
 from rules.schema.system import ActionSpec
-from rules.sheets.sheet import MAX_ROUNDS, Applied
+from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
 from rules.sheets.tables import Named
 from rules.sheets.values import Values
 
@@ -130,6 +131,9 @@ class StepsRule(Rule):
                 case RetryStep():
                     totals = yield Retry(partial(self._try_once, step, scope))
                     run.scope = scope.with_names(dict(totals))
+                case TallyStep():
+                    for effect in _tally_effects(step, scope):
+                        self._record(effect, run)
                 case _:
                     self._apply_change(step, run)
 
@@ -160,6 +164,8 @@ class StepsRule(Rule):
         """Play a `repeat`'s steps once, and return what that adds to its totals."""
         run = _Run(scope)
         yield from self._play_steps(step.steps, run, f" {number}")
+        if run.effects:
+            raise Refusal("A repeat only adds up totals: changes go after it.")
         yield from untold_tries(self._flow, run.taken, run.scope)
         return tuple(each.number(run.scope) for each in step.totals.values())
 
@@ -173,7 +179,6 @@ class StepsRule(Rule):
         return totals if holds(step.until, run.scope) else None
 
     def _apply_change(self, step: ChangeStep | ConditionStep, run: _Run) -> None:
-        """Record a step's effect, and let the later steps see it."""
         effect: Effect | None
         if isinstance(step, ConditionStep):
             effect = _condition_effect(step, run.scope)
@@ -181,24 +186,62 @@ class StepsRule(Rule):
             effect = self._item_effect(step, run.scope)
         else:
             effect = _field_effect(step, run.scope)
-        if effect is None:
-            return
+        if effect is not None:
+            self._record(effect, run)
+
+    def _record(self, effect: Effect, run: _Run) -> None:
+        """Record an effect, and let the later steps see it: on the sheets and the picked items."""
         run.effects += (effect,)
         run.scope = run.scope.with_effect(effect)
-        if isinstance(effect, SetItemValue):
-            items = run.scope.sheet("actor").items(effect.field)
-            run.name(step.who, items[effect.place])
+        if effect.who != self._start.sheet("actor").who.id:
+            return
+        for key in self._flow.items:
+            picked = self._start.find(key)
+            if isinstance(picked, tuple):
+                run.name(key, tuple(self._as_it_is_now(item, run) for item in picked))
+            elif picked is not None:
+                run.name(key, self._as_it_is_now(picked, run))
+
+    def _as_it_is_now(self, item: Value, run: _Run) -> Value:
+        """Return a picked item as the steps have left it. A stand-in never changes."""
+        found = _place_of(item, self._start.sheet("actor"))
+        if found is None:
+            return item
+        list_key, place = found
+        return run.scope.sheet("actor").items(list_key)[place]
 
     def _item_effect(self, step: ChangeStep, scope: ActionScope) -> SetItemValue | None:
         """Return the change to a picked item, or None for a stand-in, which is on no sheet."""
-        actor = self._start.sheet("actor")
-        list_key = self._spec.params[step.who].of
-        items = actor.items(list_key)
-        item = cast(Values, self._start.find(step.who))
-        if item not in items:
+        actor = scope.sheet("actor")
+        item = cast(Values, scope.find(step.who))
+        if (found := _place_of(item, actor)) is None:
             return None
         value = _within_limits(item, step.field, step.to.number(scope))
-        return SetItemValue(actor.who.id, list_key, items.index(item), step.field, value)
+        return SetItemValue(actor.who.id, *found, step.field, value)
+
+
+def _place_of(item: Value, sheet: Sheet) -> tuple[str, int] | None:
+    """Return the key of the list that an item is in, and its place there, if it is on the sheet."""
+    for key, spec in sheet.specs.items():
+        if spec.type == "list":
+            for place, each in enumerate(sheet.items(key)):
+                if each is item:
+                    return key, place
+    return None
+
+
+def _tally_effects(step: TallyStep, scope: ActionScope) -> Iterator[SetItemValue]:
+    """Yield the change to each item whose count changes."""
+    actor = scope.sheet("actor")
+    chosen = step.items.value(scope)
+    for item in chosen if isinstance(chosen, tuple) else (chosen,):
+        count = as_number(member(item, step.field))
+        if step.where and not member(item, step.where):
+            continue
+        found = _place_of(item, actor)
+        wanted = 0 if step.clear else count + 1
+        if found and wanted != count:
+            yield SetItemValue(actor.who.id, *found, step.field, wanted)
 
 
 def _table_rows(scope: ActionScope, table: str) -> tuple[tuple[int, Named], ...]:

@@ -69,6 +69,15 @@ class ChangeStep(_Step, frozen=True, tag="change"):
     who: str = "actor"  # "actor", "target", or a parameter that picks an item
 
 
+class TallyStep(_Step, frozen=True, tag="tally"):
+    """Adds 1 to a count on several of the actor's items, such as their uses, or clears it."""
+
+    items: Formula  # which ones: a parameter that picks some, or a whole list such as @actor.spells
+    field: str  # the key of the items' field that holds the count
+    where: str = ""  # the key of another of their fields: items for which it is 0 are left alone
+    clear: bool = False  # the count goes back to 0
+
+
 class ConditionStep(_Step, frozen=True, tag="condition"):
     """Puts a condition on a character, or takes one off."""
 
@@ -117,6 +126,7 @@ Step = (
     | ResultStep
     | ChooseStep
     | ChangeStep
+    | TallyStep
     | ConditionStep
     | SayStep
     | BranchStep
