@@ -55,6 +55,25 @@ def test_a_tied_opposed_check_is_rolled_again():
     assert odds.success == pytest.approx(wins / (400 - 19))
 
 
+@pytest.mark.parametrize(
+    ("attribute", "pair"),
+    [
+        ("attack", "defense"),
+        ("defense", "attack"),
+        ("magic", "resistance"),
+        ("resistance", "magic"),
+        ("endurance", "endurance"),
+        ("swiftness", "swiftness"),
+        ("technosavvy", "technosavvy"),
+    ],
+)
+def test_an_opposed_check_starts_with_its_natural_pair(attribute, pair):
+    other = ava("B", **{pair: 10})
+    assert not play("check", ava(), other, [10, 5], attribute=attribute).outcome.success
+    same = play("check", ava(), other, [10, 5], attribute=attribute, against="the_same")
+    assert same.outcome.success == (attribute != pair)
+
+
 @pytest.mark.parametrize(("faces", "damage"), [((12, 9), 5), ((7, 9), 1), ((6, 9), 0)])
 @pytest.mark.parametrize(
     ("action", "mine", "theirs"), [("attack", "attack", "defense"), ("cast", "magic", "resistance")]
@@ -164,7 +183,7 @@ def test_an_ability_is_locked_until_its_attribute_is_high_enough():
 def test_abilities_heal_set_conditions_and_movement_modes_or_just_say_something():
     hero, other = with_examples(), ava("B", endurance=5, hp=1)
     assert play("use", hero, other, [3], ability="Mend").sheets[id_of("B")].value("hp") == 6
-    assert play("use", hero, other, ability="Shock dart").sheets[id_of("B")].conditions == [
+    assert play("use", hero, other, [9, 8], ability="Shock dart").sheets[id_of("B")].conditions == [
         Applied("stunned", 1)
     ]
     assert play("use", hero, other, ability="Wall run").sheets[id_of("A")].conditions == [

@@ -55,7 +55,7 @@ def test_act(vtt):
         == []
     )
     assert vtt("act ava check attribute=magic actor.magic=4 --dice 6 --json")["success"]
-    assert not vtt("act ava check attribute=magic target.magic=4 --dice 6,3 --json")["success"]
+    assert not vtt("act ava check attribute=magic target.resistance=4 --dice 6,3 --json")["success"]
 
 
 @pytest.mark.parametrize(

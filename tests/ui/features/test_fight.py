@@ -176,10 +176,9 @@ def test_on_the_card_a_sign_starts_the_modifier_and_a_digit_an_amount_to_heal(fi
 def test_t_on_an_enemy_opens_the_last_attack_and_never_an_ability(fighting):
     gm = fighting
     sheets.type_value(gm.campaign, gm.id("Mara"), "abilities", "Shock dart")
-    for action in ("Cast", "Ability"):
-        target(gm)
-        gm.push(action, gm.card)
-        gm.press("Return")
+    sheets.type_value(gm.campaign, gm.id("Mara"), "magic", "1")
+    gm.act((5, 2), 1, 20, action="Cast")
+    gm.act((5, 2), 20, 1, action="Ability")
     assert gm.window.initiative.order.rows[1].status.endswith("stunned 1")
     target(gm)
     assert gm.card.title.text() == "Mara casts at Ghoul 1"
@@ -203,6 +202,7 @@ def test_a_total_or_a_word_typed_on_the_card_never_reaches_the_map(fighting):
 
 def test_with_the_prompt_open_the_rest_of_the_card_is_still_on_the_keyboard(fighting):
     gm = fighting
+    sheets.type_value(gm.campaign, gm.id("Mara"), "magic", "1")
     gm.command("players roll real")
     target(gm)
     gm.press("Right")
@@ -214,7 +214,7 @@ def test_with_the_prompt_open_the_rest_of_the_card_is_still_on_the_keyboard(figh
     gm.press("Shift+Tab")
     gm.type("3", "Return")
     gm.type("7", "Return")
-    assert "d20 [7] + 3 modifier = 10" in log_text(gm.campaign)
+    assert "d20 [7] + 1 Magic + 3 modifier = 11" in log_text(gm.campaign)
 
 
 def test_t_opens_with_the_action_that_its_game_prefers_for_that_character(gm):

@@ -154,6 +154,7 @@ def test_at_the_end_the_living_recover_also_those_who_fled_and_last_rounds_run_o
 def test_a_turn_has_one_attack_and_moving_is_free(fight):
     campaign, scene_id = fight.campaign, fight.scene.id
     attack, cast = (ActionCall(name, fight.ids["A"], fight.ids["B"]) for name in ("attack", "cast"))
+    fight.type("A", "magic", "1")
     moves.move_tokens(campaign, {fight.tokens["A"].id: at(20, 10)})
     assert objections(campaign, scene_id, attack) == []
     actions.resolve_action(campaign, scene_id, attack, dice(1, 20))
