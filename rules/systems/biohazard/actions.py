@@ -1,4 +1,4 @@
-"""Shooting and reloading. The rest of the game is in its system file."""
+"""Shooting, reloading and treating wounds. The rest of the game is in its system file."""
 
 import math
 from fractions import Fraction
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from rules.actions.attempt import Attempt
 from rules.actions.requests import (
     Action,
+    ClearCondition,
     Effect,
     Emit,
     Lookup,
@@ -29,7 +30,7 @@ from rules.numbers import exact, plural, show_number
 from rules.sheets.sheet import Applied
 from rules.sheets.values import Values
 from rules.systems.biohazard.tables import LEVELS, MULTIPLIERS, area_shares, hit_number
-from rules.systems.toolkit import number, picked, say_numbers
+from rules.systems.toolkit import number, picked, say_numbers, text
 
 _MAX_BULLETS = 200
 
@@ -194,10 +195,15 @@ class Reload(Rule):
         kind = str(self._gun.find("ammunition")).casefold()
         boxes = enumerate(self._actor.items("ammunition"))
         self._boxes = [(place, box) for place, box in boxes if box.name.casefold() == kind]
+        self._spare = int(sum(number(box, "rounds") for _, box in self._boxes))
 
     def notes(self) -> list[str]:
-        spare = sum(number(box, "rounds") for _, box in self._boxes)
-        return [f"{plural(int(spare), 'round')} of {self._gun.find('ammunition')} in reserve"]
+        return [f"{plural(self._spare, 'round')} of {self._gun.find('ammunition')} in reserve"]
+
+    def unmet(self) -> list[str]:
+        if self._spare:
+            return []
+        return [f"{self._actor.name} has no spare {self._gun.find('ammunition')}."]
 
     def play(self) -> Action[Outcome]:
         """Move rounds from each box in turn, until the magazine is full."""
@@ -222,4 +228,30 @@ class Reload(Rule):
         return Outcome(bool(effects), effects=tuple(effects))
 
 
-RULES = {"shoot": Shoot, "reload": Reload}
+class Treat(Rule):
+    """The rule of treatment: it ends one wound of someone who is still alive."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._patient = attempt.cast["target"]
+        self._wound = text(attempt.scope, "chosen")
+        self._clock = attempt.clock
+
+    def unmet(self) -> list[str]:
+        """Object once the patient's time is up: in a fight, the death waits for the GM."""
+        due = next(
+            (held.due for held in self._patient.applied if held.name == "incapacitated"), None
+        )
+        if due is None or due > self._clock or self._patient.out:
+            return []
+        return [f"It is too late: {self._patient.name} has bled to death."]
+
+    def play(self) -> Action[Outcome]:
+        treatable = bool(self._patient.value(self._wound)) and not self._patient.out
+        treated = yield Ruling("Treated", int(treatable), flag=True)
+        if not treated:
+            yield Say(lambda: "Nothing comes of it")
+            return Outcome(False)
+        return Outcome(effects=(ClearCondition(self._patient.who.id, self._wound),))
+
+
+RULES = {"shoot": Shoot, "reload": Reload, "treat": Treat}
