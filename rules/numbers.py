@@ -1,6 +1,6 @@
 """Exact game numbers (whole where they can be, else fractions), and how they are worded."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
 
 Number = int | Fraction
@@ -43,3 +43,13 @@ def plural(count: int, noun: str, nouns: str = "") -> str:
 def listed(words: Sequence[str], last: str = "and") -> str:
     """Join words as a sentence does: "a, b and c"."""
     return f"{', '.join(words[:-1])} {last} {words[-1]}" if len(words) > 1 else "".join(words)
+
+
+def show_steps(across: int, down: int, length: Callable[[int], str]) -> str:
+    """Return a leg in words, such as "10 ft down, 5 ft left". `length` words a count of cells."""
+    parts = []
+    if down:
+        parts.append(f"{length(abs(down))} {'down' if down > 0 else 'up'}")
+    if across:
+        parts.append(f"{length(abs(across))} {'right' if across > 0 else 'left'}")
+    return ", ".join(parts)

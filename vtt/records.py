@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
-from rules.actions.barriers import Barrier
+from rules.actions.barriers import Barrier, DoorState
 from rules.actions.cup import Answer, Line
 from rules.combat.order import Order, Used
 from rules.sheets.sheet import Applied
@@ -146,6 +146,10 @@ class Wall(OnScene, frozen=True):
     @property
     def ends(self) -> tuple[Point, Point]:
         return (self.x1, self.y1), (self.x2, self.y2)
+
+    @property
+    def door_state(self) -> DoorState:
+        return DoorState(self.open, self.locked, self.barricade)
 
     def nearest_to(self, point: Point) -> Point:
         """Return the point of this segment that is nearest to another."""
@@ -307,6 +311,8 @@ class ActionCall(msgspec.Struct, frozen=True):
     span: float = 1.0
     fighting: bool = False
     barrier: Barrier = ""
+    door: DoorState | None = None
+    offsets: dict[int, tuple[int, int]] = {}
 
     @property
     def cast(self) -> tuple[int, ...]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import Any
 
 from rules.actions import barriers
-from rules.actions.barriers import Barrier
+from rules.actions.barriers import Barrier, DoorState
 from rules.actions.flow import flow_of
 from rules.actions.interpreter import StepsRule
 from rules.actions.public_text import public_text
@@ -45,6 +45,9 @@ class Attempt:
     span: Number = 1  # of a cell, in the game's unit
     fighting: bool = False  # the actor is in a fight
     barrier: Barrier = ""  # between the actor and the target
+    door: DoorState | None = None  # for an action that is done at one
+    # By id, how many cells across and down from the actor each of the others stands.
+    offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
 
     @cached_property
     def spec(self) -> ActionSpec:

@@ -2,6 +2,8 @@
 
 from typing import Literal
 
+import msgspec
+
 # Campaigns save these values. "fence" also stands for a corner that only a shot gets round.
 Barrier = Literal["", "fence", "window", "door", "wall"]
 
@@ -16,3 +18,11 @@ NAMES: dict[Barrier, str] = {
     "door": "A shut door",
     "wall": "A wall",
 }
+
+
+class DoorState(msgspec.Struct, frozen=True):
+    """What an action knows of the door in its actor's reach."""
+
+    open: bool = False
+    locked: bool = False
+    barricade: int = 0

@@ -239,8 +239,24 @@ class OpenDoor:
     who: int
 
 
+@dataclass(frozen=True, slots=True)
+class SetBarricade:
+    """A happening: the door beside someone is shut, and barred that strongly."""
+
+    who: int
+    strength: int
+
+
+@dataclass(frozen=True, slots=True)
+class Lure:
+    """A happening: some creatures each take a move towards someone, in nobody's turn."""
+
+    who: int
+    lured: tuple[int, ...]
+
+
 # What an action does beyond the sheets. The tabletop carries it out.
-Happening = Spawn | SetSide | Wait | OpenDoor
+Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
+from rules.actions.barriers import DoorState
 from rules.actions.odds import action_odds
 from rules.actions.sampler import CachedAction
 from rules.errors import Refusal
@@ -119,6 +120,13 @@ class Tactics:
                     choice = self.choice(action, {})
                     found += [Readying(choice, ready) for ready in dict.fromkeys(results)]
         return found
+
+    def door_opening(self, actor: Sheet, door: DoorState) -> ActionChoice | None:
+        """Return the action by which a fighter may try such a door, if the game has one."""
+        action = actor.game.system.turns.open_door
+        if action and _is_allowed(replace(self._attempt(action, actor), door=door)):
+            return self.choice(action, {})
+        return None
 
     def _attempt(self, action: str, actor: Sheet) -> Attempt:
         return Attempt(action, actor, clock=self._clock, span=self._span, fighting=True)

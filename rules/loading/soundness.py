@@ -65,7 +65,11 @@ def python_only_faults(system: System) -> Iterator[Fault]:
     """Yield a fault for each part that only a shipped game's Python rules give a meaning to."""
     if system.turns.exchange:
         yield Fault(("turns", "exchange"), "Only a shipped game can have an exchange.")
+    if system.turns.open_door:
+        yield Fault(("turns", "open_door"), "Only a shipped game can have open_door.")
     for key, action in system.actions.items():
+        if action.at_door:
+            yield Fault(("actions", key, "at_door"), "Only a shipped game can have at_door.")
         if not action.steps:
             yield Fault(("actions", key), f"The action {key} has no steps.")
         if action.area:
@@ -100,6 +104,7 @@ def _check_turns(system: System) -> Iterator[Fault]:
     automatic_actions = {
         "turn_start": turns.turn_start,
         "on_move": turns.on_move,
+        "open_door": turns.open_door,
         "time_passes": turns.time_passes,
         "fight_end": turns.fight_end,
     }

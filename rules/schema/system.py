@@ -171,6 +171,8 @@ class Area(Spec, frozen=True):
     radius: Formula | None = None  # in cells; without one, all of the party's heroes take part
     of: Formula | None = None  # only those for whom this holds
     struck: bool = True  # false for bystanders, who are only told what happened
+    through_walls: bool = False  # as a sound or a scent goes
+    with_out: bool = False  # the dead and things are in it too
 
 
 class ActionSpec(Spec, frozen=True):
@@ -193,6 +195,7 @@ class ActionSpec(Spec, frozen=True):
     stays_open: bool = False  # its card stays open, as it is often done several times running
     area: Area | None = None
     through_walls: bool = False  # no wall between it and its target matters, as with a shout
+    at_door: bool = False  # it is done to the door in reach; only a shipped game's can be
     suits: Formula | None = None  # the targets for which it is the first one offered
     prefer: Formula | None = None  # it comes first among equals, until the GM picks another
     requires: list[Check] = []  # what must hold for it to be done without an objection
@@ -253,6 +256,11 @@ class Turns(Spec, frozen=True):
     move: Formula | None = None  # how far one can move in a turn, in the game's unit
     free_move: Formula | None = None  # the part of that which costs nothing
     move_costs: dict[str, int] = {}  # what moving further uses of the allowance
+    passes_windows: Formula | None = None  # holds for those whose moves no window stops
+    # How near, in cells, an enemy must be for a fighter that nobody steers to go for it. With none
+    # that near, it wanders. 0 is no limit.
+    notice: Formula | None = None
+    open_door: str = ""  # the action by which such a fighter gets through a shut door
     turn_start: str = ""  # the action that runs as a character's turn starts
     on_move: str = ""  # the action that runs when a character has moved
     time_passes: str = ""  # the action for everyone, given `rounds`, when the GM moves the clock on

@@ -79,7 +79,9 @@ class Guides(QObject):
         chosen = self._focus.selected_tokens
         cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
         self.reach = (
-            reach_of(campaign.board(chosen[0].scene_id), chosen[0], cells) if cells else None
+            reach_of(campaign.board(chosen[0].scene_id).for_mover(chosen[0]), chosen[0], cells)
+            if cells
+            else None
         )
         region = QPainterPath()
         if self.reach and self.shows_reach:

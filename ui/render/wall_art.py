@@ -28,6 +28,8 @@ LOOKS = {
     "open secret_door": (_SECRET, _DOT, 0.35, "door-open"),
     "locked door": (_WOOD, _SOLID, 1.2, "lock"),
     "locked secret_door": (_SECRET, _SOLID, 1.0, "lock"),
+    "barred door": (_WOOD, _SOLID, 2.0, "fence"),
+    "barred secret_door": (_SECRET, _SOLID, 2.0, "fence"),
 }
 _WIDTH = 0.12  # cells
 _MOST_SMOOTHED = 1500  # walls at once; more are drawn plainly, for speed

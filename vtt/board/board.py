@@ -11,18 +11,22 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 from weakref import WeakKeyDictionary
 
+import numpy as np
+
 from rules.actions.barriers import STOP_BLASTS, Barrier
+from rules.combat.movement import passes_windows
 from rules.sheets.sheet import Sheet
 from vtt.board.barriers import barrier_between
 from vtt.board.pathfinding import Terrain
 from vtt.geometry.grid import Grid, Point
-from vtt.records import Scene, Side, Token
+from vtt.records import Scene, Side, Token, Wall
 from vtt.sight.walls import WallMap
 
 _apart = lru_cache(maxsize=20_000)(Grid.apart)  # the lab asks about the same places over and over
 # By walls, the barriers that were found among them. They are kept only as long as those walls.
 _barriers: WeakKeyDictionary[WallMap, dict[Hashable, Barrier]] = WeakKeyDictionary()
 _MOST_BARRIERS = 50_000
+_SHORT_OF_DOOR = 0.01  # of the way from a door back to a token
 
 
 @dataclass(frozen=True)
@@ -34,6 +38,7 @@ class Presence:
     blocks: bool = True  # it fills its cells
     can_act: bool = True
     disengaged: bool = False  # it has broken off, and is in melee with nobody
+    passes_windows: bool = False
 
     @classmethod
     def of(cls, sheet: Sheet, side: Side) -> Presence:
@@ -44,6 +49,7 @@ class Presence:
             blocks=sheet.blocks,
             can_act=not sheet.stopped_by,
             disengaged=sheet.disengaged,
+            passes_windows=passes_windows(sheet),
         )
 
 
@@ -74,6 +80,25 @@ class Board:
         """Return the board with one of its tokens changed."""
         tokens = tuple(moved if each.id == moved.id else each for each in self.tokens)
         return replace(self, tokens=tokens)
+
+    def for_mover(self, token: Token) -> Board:
+        """Return the board with the walls that stop this token's moves."""
+        presence = self.presences.get(token.character_id)
+        if presence and presence.passes_windows:
+            return replace(self, walls=self.walls.with_windows_open)
+        return self
+
+    def door_beside(self, token: Token) -> Wall | None:
+        """Return the nearest door that a token can reach, a shut one before an open one."""
+        doors = self.walls.of_kind("door")
+        reach = self.grid.cell * (token.size + 1) / 2
+        for among in (doors & ~self.walls.opened, doors):
+            if door := self.walls.nearest(token.at, reach, among):
+                middle = np.mean(door.ends, axis=0)
+                before_it = middle + (token.eye - middle) * _SHORT_OF_DOOR
+                if self.walls.can_walk(token.eye, np.array([before_it]))[0]:
+                    return door
+        return None
 
     def distance(self, a: Token, b: Token) -> float:
         """Return the cells between two tokens' nearest cells, or their height apart if greater."""
@@ -133,15 +158,17 @@ class Board:
         """Return the opponents that a token could strike, whether or not they can strike back."""
         return [each for each in self.creatures_in_reach(token) if self.are_opposed(token, each)]
 
-    def engaged_with(self, token: Token) -> list[Token]:
-        """Return the opponents that hold a token in melee: those in reach who can act."""
+    def in_melee_with(self, token: Token) -> list[Token]:
+        """Return the opponents in a token's reach, unless it or they have broken off."""
         if self.presence(token).disengaged:
             return []
         return [
-            each
-            for each in self.opponents_in_reach(token)
-            if self.presence(each).can_act and not self.presence(each).disengaged
+            each for each in self.opponents_in_reach(token) if not self.presence(each).disengaged
         ]
+
+    def engaged_with(self, token: Token) -> list[Token]:
+        """Return the opponents that hold a token in melee: those of them who can act."""
+        return [each for each in self.in_melee_with(token) if self.presence(each).can_act]
 
     def are_opposed(self, a: Token, b: Token) -> bool:
         """Return whether one is of the party and the other an enemy. A neutral opposes nobody."""

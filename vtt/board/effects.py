@@ -90,7 +90,12 @@ def others_in_area(
     elif around:
         board, centre = around
         radius = float(area.radius.number(sheet_of(actor_id)))
-        inside = [token.character_id for token in board.creatures_within(centre, radius)]
+        inside = [
+            token.character_id
+            for token in board.tokens_within(centre, radius)
+            if (area.with_out or not board.presence(token).out)
+            and (area.through_walls or board.is_near(centre, token, radius))
+        ]
     else:
         return ()
     return tuple(each for each in inside if each != actor_id and holds(area.of, sheet_of(each)))

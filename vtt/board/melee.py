@@ -1,8 +1,17 @@
-"""The conditions that depend on who stands next to whom: holds, and breaking off from melee."""
+"""What depends on who stands next to whom: holds, breaking off, and blows from behind."""
 
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.records import Token
+
+_ROUNDING = 1e-6  # so that exactly beside is never behind
+
+
+def is_behind(attacker: Token, target: Token, faced: Token) -> bool:
+    """Return whether an attacker is at the back of a target who faces a third."""
+    across = (attacker.x - target.x) * (faced.x - target.x)
+    down = (attacker.y - target.y) * (faced.y - target.y)
+    return across + down < -_ROUNDING
 
 
 def depends_on_neighbours(sheet: Sheet) -> bool:

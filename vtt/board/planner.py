@@ -1,7 +1,8 @@
 """The turn of fighters whom nobody steers: a horde at the table, and everyone in the lab.
 
 Each attacks if it can, else readies a weapon if that lets it attack, else closes on the nearest
-enemy and tries again. All move before any attacks.
+enemy and tries again. One that can open doors goes by them, and one that notices no enemy wanders.
+All move before any attacks.
 """
 
 from __future__ import annotations
@@ -11,9 +12,11 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
+from random import Random
 from typing import NamedTuple
 
-from rules.actions.barriers import BEYOND_REACH, STOP_SHOTS
+from rules.actions.barriers import BEYOND_REACH, STOP_SHOTS, DoorState
+from rules.combat.movement import notice_range
 from rules.combat.order import Used
 from rules.combat.tactics import ActionChoice, Attack, Tactics
 from rules.schema.system import System
@@ -55,7 +58,7 @@ class TurnPlan:
 
     token: Token
     route: Route | None = None
-    readying: ActionChoice | None = None
+    readying: ActionChoice | None = None  # of a weapon, or a try at a door that is in its way
     attack: Attack | None = None
     target: Target | None = None
     times: int = 0  # that it can pay for the attack
@@ -90,8 +93,11 @@ def enemies_of(board: Board, token: Token) -> list[Token]:
 class Planner:
     """Plans turns on one scene with its walls, and remembers what follows from who stands where."""
 
-    def __init__(self, system: System, tactics: Tactics, routes: RouteFinder) -> None:
+    def __init__(
+        self, system: System, tactics: Tactics, routes: RouteFinder, opens_doors: bool = False
+    ) -> None:
         self._system = system
+        self._opens_doors = opens_doors
         self._tactics = tactics
         self._routes = routes
         self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
@@ -135,7 +141,7 @@ class Planner:
                 yield Move(plan.token, plan.route)
         for plan in plans:
             character_id = plan.token.character_id
-            if plan.readying and not sheet_of(character_id).stopped_by:
+            if plan.readying and self._is_still_of_use(plan, board_now(), sheet_of(character_id)):
                 yield Act(board_now().token(plan.token.id), plan.readying)
             for _ in range(plan.times):
                 board = board_now()
@@ -146,6 +152,13 @@ class Planner:
                     break
                 attack, target = found
                 yield Act(token, attack.choice, target)
+
+    def _is_still_of_use(self, plan: TurnPlan, board: Board, sheet: Sheet) -> bool:
+        """Return whether a fighter can still act, and nobody has just opened its door for it."""
+        if plan.readying and plan.readying.action == self._system.turns.open_door:
+            door = board.door_beside(plan.token)
+            return door is not None and not door.open and not sheet.stopped_by
+        return not sheet.stopped_by
 
     def _approach(self, board: Board, movers: Sequence[Token]) -> Approach:
         return self._routes.approach(movers, self._enemies_to_fight(board, movers[0]))
@@ -162,16 +175,35 @@ class Planner:
         """Add a move towards the enemy to a plan, and any attack that can be made from there."""
         turns = self._system.turns
         token = plan.token
-        engaged = self.surroundings(board, token).engaged
-        allowance = allowance_of(sheet_of(token.character_id), board.grid, engaged)
+        sheet = sheet_of(token.character_id)
+        allowance = allowance_of(sheet, board.grid, self.surroundings(board, token).engaged)
         cells = allowance.cells_left(turns, used) if turns.move else _USUAL_MOVE
         if not cells or used.lacks(allowance.costs_of(turns, used, cells), turns.allowance):
             return
-        route = self._routes.route(approach, token, cells, others)
+        if self._opens_doors and self._tactics.door_opening(sheet, DoorState()):
+            approach = approach._replace(through_doors=True)
+        notice = notice_range(sheet)
+        if notice and self._routes.cells_away(approach, token) > notice:
+            # The same whim for the preview as for the move, and at the table as in the lab.
+            whim = Random(f"{token.id} {token.at} {used.round}")
+            route = self._routes.wander(token, cells, others, whim)
+        else:
+            route = self._routes.route(approach, token, cells, others)
+            if approach.through_doors and not route.cells:
+                self._plan_door(plan, board, sheet, used)
         if len(route.way) > 1:
             plan.route = route
             used = used.paid(allowance.costs_of(turns, used, route.cells))
             self._plan_attack(plan, board, sheet_of, route.arrived, used)
+
+    def _plan_door(self, plan: TurnPlan, board: Board, sheet: Sheet, used: Used) -> None:
+        """Add to a plan a try at the shut door beside a fighter that can get no nearer."""
+        door = board.door_beside(plan.token)
+        choice = self._tactics.door_opening(sheet, door.door_state) if door else None
+        if choice:
+            costs = self._system.actions[choice.action].costs
+            if not used.lacks(costs, self._system.turns.allowance):
+                plan.readying = choice
 
     def _plan_attack(
         self, plan: TurnPlan, board: Board, sheet_of: SheetOf, token: Token, used: Used

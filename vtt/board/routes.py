@@ -5,10 +5,11 @@ from __future__ import annotations
 import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from random import Random
 from typing import NamedTuple
 
 from vtt.board.board import Board
-from vtt.board.pathfinding import Distances, Terrain
+from vtt.board.pathfinding import Distances, Terrain, Walk
 from vtt.board.reach import filled_by
 from vtt.board.ways import standing_at
 from vtt.geometry.grid import Cell, Point
@@ -34,6 +35,7 @@ class Approach(NamedTuple):
 
     box: Box
     enemy_cells: frozenset[Cell]
+    through_doors: bool = False  # a way may lead to a shut door, as if it were open
 
 
 class RouteFinder:
@@ -58,8 +60,12 @@ class RouteFinder:
         """Return the shortest move of at most that many cells that ends nearest to an enemy."""
         return self._route(approach, token, cells, self._filled(others))
 
-    def _distances_from(self, terrain: Terrain, cells: frozenset[Cell]) -> Distances:
-        return terrain.distances_from(cells, FARTHEST)
+    def wander(self, token: Token, cells: int, others: Iterable[Token], rng: Random) -> Route:
+        """Return a move to any one of the places that are at most that many cells' walk away."""
+        start = self._board.grid.cell_at(token.at, token.size)
+        terrain = self._terrain(self._box_around([token]), False)
+        walk = terrain.walk([start], cells, token.size, self._filled(others))
+        return self._along(token, walk, rng.choice(list(walk.costs)[1:] or [start]))
 
     def _box_around(self, tokens: Sequence[Token]) -> Box:
         scene = self._board.scene
@@ -79,11 +85,13 @@ class RouteFinder:
     def _find_cells(self, token: Token) -> set[Cell]:
         return filled_by(self._board.grid, [token])
 
-    def _make_terrain(self, box: Box) -> Terrain:
-        return Terrain(self._board.scene, self._board.walls, box)
+    def _make_terrain(self, box: Box, through_doors: bool) -> Terrain:
+        walls = self._board.walls
+        return Terrain(self._board.scene, walls.with_doors_open if through_doors else walls, box)
 
     def _find_distances(self, approach: Approach) -> Distances:
-        return self._distances_from(self._terrain(approach.box), approach.enemy_cells)
+        terrain = self._terrain(approach.box, approach.through_doors)
+        return terrain.distances_from(approach.enemy_cells, FARTHEST)
 
     def _find_route(
         self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell]
@@ -99,9 +107,12 @@ class RouteFinder:
             return gaps[cell] <= 1
 
         start = grid.cell_at(token.at, token.size)
-        terrain = self._terrain(approach.box)
+        terrain = self._terrain(approach.box, False)
         walk = terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy)
-        goal = min(gaps, key=gaps.__getitem__, default=start)
+        return self._along(token, walk, goal=min(gaps, key=gaps.__getitem__, default=start))
+
+    def _along(self, token: Token, walk: Walk, goal: Cell) -> Route:
+        grid = self._board.grid
         way = (token.at, *(grid.centre(cell, token.size) for cell in walk.way_to(goal)[1:]))
         if len(way) == 1:
             return Route(way, cells=0, arrived=token)

@@ -35,7 +35,7 @@ def way_of(
     Failing that, one of a group goes the way that its leader went. `trail` and `stops` count from
     the token.
     """
-    walls = board.walls
+    walls = board.for_mover(token).walls
     fixed = [token.eye, *((token.x + x, token.y + y) for x, y in stops)]
     rest = walls.way_along([fixed[-1], *((token.x + x, token.y + y) for x, y in trail), to])
     stops_are_clear = not any(map(walls.is_on_a_wall, fixed[1:]))
@@ -51,7 +51,8 @@ def short_of_walls(board: Board, token: Token, start: Point, goal: Point) -> Poi
     """Return the last place that a token can reach on the straight way between two."""
     grid = board.grid
     places = [grid.snap(point, token.size) for point in grid.between(start, goal)[1:]]
-    clear = board.walls.can_walk(token.eye if start == token.at else start, np.array(places))
+    walls = board.for_mover(token).walls
+    clear = walls.can_walk(token.eye if start == token.at else start, np.array(places))
     last = start
     for place, is_clear in zip(places, clear, strict=True):
         if not is_clear:
@@ -67,7 +68,7 @@ def short_detour(board: Board, token: Token, start: Point, goal: Point) -> list[
     most = grid.distance(start, goal) + _DETOUR
     if most > _LONGEST_DETOURED:
         return []
-    terrain = board.terrain_around([start, goal], _DETOUR)
+    terrain = board.for_mover(token).terrain_around([start, goal], _DETOUR)
     walk = terrain.walk([grid.cell_at(start, token.size)], most, token.size)
     return Reach(token, grid, walk).corners_to(goal) or []
 

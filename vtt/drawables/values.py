@@ -28,6 +28,7 @@ CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is lon
 STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
+    *("barred door", "barred secret_door"),
 )
 
 

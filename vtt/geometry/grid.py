@@ -4,7 +4,7 @@ Positions are in the picture's pixels, so a new grid moves nothing.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 from typing import Literal
@@ -275,13 +275,3 @@ def joined(way: Way, leg: tuple[int, int]) -> Way:
     if way and way[-1][0] * leg[0] >= 0 and way[-1][1] * leg[1] >= 0:
         return (*way[:-1], (way[-1][0] + leg[0], way[-1][1] + leg[1]))
     return (*way, leg)
-
-
-def show_steps(across: int, down: int, length: Callable[[int], str]) -> str:
-    """Return a leg in words, such as "10 ft down, 5 ft left". `length` words a count of cells."""
-    parts = []
-    if down:
-        parts.append(f"{length(abs(down))} {'down' if down > 0 else 'up'}")
-    if across:
-        parts.append(f"{length(abs(across))} {'right' if across > 0 else 'left'}")
-    return ", ".join(parts)

@@ -9,9 +9,9 @@ from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Outcome, Wait
 from rules.combat.turn_cycle import RunAction
+from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.geometry.grid import show_steps
 from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet

@@ -5,8 +5,9 @@ from collections.abc import Sequence
 from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import resolve_action
+from vtt.operations.applying import apply_action
 from vtt.operations.turns import pass_turn_if_taken, take_turns_early
-from vtt.queries.exchanges import ExchangeRow, exchange_call
+from vtt.queries.exchanges import ExchangeRow, blows_among, call_instead, exchange_call
 
 
 def resolve_exchange(
@@ -15,16 +16,18 @@ def resolve_exchange(
     """Play an exchange, and pass the turn to the next who has one left.
 
     Those in `rows` who cannot act lose this turn, and those who die as it starts do not strike.
+    What is done instead of a blow, such as healing, comes first.
     """
     with campaign.step("Melee exchange"):
-        actors = [actor for actor, _, _ in rows]
-        able = {actor for actor in actors if not campaign.sheet(actor).stopped_by}
-        take_turns_early(campaign, scene_id, actors, cup)
-        striking = [
-            (actor, target, choice)
-            for actor, target, choice in rows
-            if actor in able and not campaign.sheet(actor).out
-        ]
-        if striking:
-            resolve_action(campaign, scene_id, exchange_call(campaign, striking, modifier), cup)
+        able = [row for row in rows if not campaign.sheet(row.actor).stopped_by]
+        take_turns_early(campaign, scene_id, [row.actor for row in rows], cup)
+        acting = [row for row in able if not campaign.sheet(row.actor).out]
+        blows = blows_among(campaign, acting)
+        for row in acting:
+            if row not in blows:
+                call = call_instead(campaign, scene_id, row)
+                apply_action(campaign, scene_id, call, cup, campaign.rolls_in_secret)
+        if blows:
+            call = exchange_call(campaign, scene_id, blows, modifier)
+            resolve_action(campaign, scene_id, call, cup)
         pass_turn_if_taken(campaign, scene_id, cup)

@@ -2,12 +2,13 @@
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Happening, OpenDoor, SetSide, Spawn, Wait
+from rules.actions.requests import Happening, Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
 from vtt.campaign.campaign import Campaign
+from vtt.operations.luring import lure
 from vtt.operations.settings import add_wait
 from vtt.operations.spawning import spawn
-from vtt.operations.walls import open_door_beside
-from vtt.records import Character, Token
+from vtt.operations.walls import set_barricade, swing_door
+from vtt.records import Character, Token, Wall
 
 
 def carry_out(
@@ -23,6 +24,17 @@ def carry_out(
         case Wait(seconds):
             add_wait(campaign, seconds)
         case OpenDoor(who):
-            if scene_id is not None and (token := campaign.token_of(who, scene_id)):
-                open_door_beside(campaign, token)
+            door = _door_beside(campaign, scene_id, who)
+            if door and not door.open:
+                swing_door(campaign, door.id)
+        case SetBarricade(who, strength):
+            if door := _door_beside(campaign, scene_id, who):
+                set_barricade(campaign, door.id, strength)
+        case Lure():
+            lure(campaign, scene_id, happening)
     return []
+
+
+def _door_beside(campaign: Campaign, scene_id: int | None, character_id: int) -> Wall | None:
+    token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+    return campaign.board(token.scene_id).door_beside(token) if token else None

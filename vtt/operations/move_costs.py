@@ -4,19 +4,22 @@ from functools import partial
 
 from msgspec.structs import replace
 
+from rules.numbers import show_steps
+from vtt.board.allowances import MoveAllowance
 from vtt.campaign.campaign import Campaign
-from vtt.geometry.grid import Way, joined, show_steps
+from vtt.geometry.grid import Way, joined
 from vtt.operations.log import write_log
-from vtt.queries.allowances import allowances
 from vtt.queries.lengths import show_length
 from vtt.records import LogEntry, Token
 from vtt.secrecy.public_names import players_wording
 
 
-def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) -> list[str]:
+def pay_for_move(
+    campaign: Campaign, before: Token, after: Token, allowance: MoveAllowance, public: bool
+) -> list[str]:
     """Charge a move to its token's turn, and return what the rules would object to.
 
-    The move stands whatever they are: it is the GM's hand.
+    The move stands whatever they are: it is the GM's hand. `allowance` is as it was before it.
     """
     turns = campaign.game.system.turns
     fight = campaign.fight(before.scene_id)
@@ -28,7 +31,6 @@ def pay_for_move(campaign: Campaign, before: Token, after: Token, public: bool) 
     cells = round(board.grid.length([before.at, *after.way, after.at]))
     if used is None or not cells:
         return []
-    allowance = allowances(campaign, before)
     left = allowance.cells_left(turns, used)
     costs = allowance.costs_of(turns, used, cells)
 

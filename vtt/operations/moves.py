@@ -19,6 +19,7 @@ from vtt.operations.exploring import explore, eyes_along
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.move_costs import pay_for_move
 from vtt.operations.sheets import save_sheet
+from vtt.queries.allowances import allowances, used_by
 from vtt.queries.characters import name_of_tokens
 from vtt.queries.melee import what_holds
 from vtt.records import Scene, Token
@@ -52,6 +53,9 @@ def move_tokens(
         known = partial(may_tell_of, campaign, scene.id)
         were_known = {token.id for token in before if fight and known(token.character_id)}
         holding = {token.id: what_holds(campaign, token) for token in before}
+        allowed = {
+            each.id: allowances(campaign, each) for each in before if used_by(campaign, each)
+        }
         objections = []
         passing = []
         moved = []
@@ -82,7 +86,8 @@ def move_tokens(
         for start, token in zip(before, moved, strict=True):
             # A move's length would tell where in the dark it began or ended.
             public = token.id in were_known and known(token.character_id)
-            costly = pay_for_move(campaign, start, token, public)
+            allowance = allowed.get(token.id)
+            costly = pay_for_move(campaign, start, token, allowance, public) if allowance else []
             held = holding[token.id] if token.at != start.at else ""
             objections += [held] if held else costly
         return objections

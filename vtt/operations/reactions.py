@@ -51,7 +51,10 @@ def _edits_the_map(change: Change) -> bool:
     before = change.before
     after = change.after
     if isinstance(before, Wall) and isinstance(after, Wall):
-        return replace(before, open=after.open, locked=after.locked) != after
+        return (
+            replace(before, open=after.open, locked=after.locked, barricade=after.barricade)
+            != after
+        )
     if isinstance(before, Light) and isinstance(after, Light):
         return replace(before, on=after.on) != after
     if isinstance(before, Scene) and isinstance(after, Scene):

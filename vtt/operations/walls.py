@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point, Segment
-from vtt.records import Token, Wall, WallKind
+from vtt.records import Wall, WallKind
 from vtt.sight.walls import DOORS
 from vtt.store.editing import Edit
 
@@ -88,7 +88,7 @@ def retype_walls(campaign: Campaign, wall_ids: Sequence[int], kind: WallKind) ->
     with campaign.step(f"Change {plural(len(wall_ids), 'wall')}") as edit:
         for wall in _with_their_doors(campaign, wall_ids):
             if kind not in DOORS:
-                wall = replace(wall, open=False, locked=False, door_id=None)
+                wall = replace(wall, open=False, locked=False, barricade=0, door_id=None)
             edit.put(replace(wall, kind=kind))
 
 
@@ -106,10 +106,12 @@ def close_gaps(campaign: Campaign, scene_id: int) -> None:
 
 
 def swing_door(campaign: Campaign, wall_id: int) -> None:
-    """Open a shut door, or shut an open one. Refuse if it is locked."""
+    """Open a shut door, or shut an open one. Refuse if it is locked or barred."""
     door = campaign.get(Wall, wall_id)
     if door.locked:
         raise Refusal("That door is locked. Right-click it to unlock it.")
+    if door.barricade:
+        raise Refusal("That door is barricaded. Right-click it to clear the way.")
     with campaign.step("Close a door" if door.open else "Open a door") as edit:
         parts = _with_their_doors(campaign, [wall_id])
         edit.put(*(replace(each, open=not door.open) for each in parts))
@@ -122,13 +124,11 @@ def lock_door(campaign: Campaign, wall_id: int, locked: bool) -> None:
         edit.put(*(replace(each, locked=locked, open=False) for each in parts))
 
 
-def open_door_beside(campaign: Campaign, token: Token) -> None:
-    """Open the nearest shut door that a token can reach, if there is one."""
-    scene_sight = campaign.sight(token.scene_id)
-    shut = scene_sight.walls.of_kind("door") & scene_sight.walls.stop_moves
-    reach = scene_sight.scene.grid.cell * (token.size + 1) / 2
-    if door := scene_sight.walls.nearest(token.at, reach, shut):
-        swing_door(campaign, door.id)
+def set_barricade(campaign: Campaign, wall_id: int, strength: int) -> None:
+    """Shut a door, and bar it that strongly. At 0 it can be opened again."""
+    with campaign.step("Barricade a door" if strength else "Clear a barricade") as edit:
+        parts = _with_their_doors(campaign, [wall_id])
+        edit.put(*(replace(each, barricade=strength, open=False) for each in parts))
 
 
 def _new_wall(edit: Edit, scene_id: int, a: Point, b: Point, kind: WallKind) -> Wall:

@@ -1,18 +1,28 @@
-"""Who takes part in a melee exchange, and with what."""
+"""Who takes part in a melee exchange, against whom, and with what."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from rules.actions.attempt import Attempt
 from rules.errors import Refusal
 from rules.schema.system import Exchange
 from rules.systems.toolkit import text
+from vtt.board.melee import is_behind
 from vtt.campaign.campaign import Campaign
-from vtt.queries.situations import attempt_of
+from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records import ActionCall, LogEntry, Token
 
-ExchangeRow = tuple[int, int, str]  # who, at whom, with what
 _ENTRIES_SEARCHED = 200  # of the log, for how each fought last time
+
+
+class ExchangeRow(NamedTuple):
+    """What one fighter does in an exchange."""
+
+    actor: int
+    target: int
+    choice: str  # a weapon, or one of the actions that can be taken instead of a blow
+    off_guard: bool | None = None  # whether the target is; without a ruling, the map says
 
 
 @dataclass(frozen=True)
@@ -21,72 +31,136 @@ class Plan:
 
     actor: int
     targets: tuple[int, ...]  # the likely one first
-    choices: tuple[str, ...]  # those that the rules allow, the likely one first
+    choices: tuple[str, ...]  # the blows that the rules allow, the likely one first
+    instead: dict[str, tuple[int, ...]]  # by other action that it could take, those it could aid
 
 
 def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
-    """Return a plan for each who is engaged and still has a turn, as they fought last time."""
+    """Return a plan for each who is in melee and has not acted this round, as they last fought.
+
+    One whose turn was passed without anything done in it has not acted.
+    """
     spec = campaign.game.system.turns.exchange
     fight = campaign.fight(scene_id)
     if spec is None or fight is None:
         return []
     last_rows = _last_rows(campaign, scene_id, spec)
-    round = fight.turns.round
     plans = []
     for slot in fight.turns.slots:
         for member in slot.members:
             token = campaign.token_of(member, scene_id)
-            used = slot.used_by(member, round)
-            done = slot.ended >= round or used.lost or any(used.spent.values())
-            if token is None or done or campaign.sheet(token.character_id).out:
+            used = slot.used_by(member, fight.turns.round)
+            has_acted = used.lost or any(used.spent.values())
+            if token is None or has_acted or campaign.sheet(member).out:
                 continue
-            if plan := _plan_for(campaign, spec, token, last_rows.get(token.character_id)):
+            if plan := _plan_for(campaign, spec, token, last_rows.get(member)):
                 plans.append(plan)
     return plans
 
 
+def blows_among(campaign: Campaign, rows: Sequence[ExchangeRow]) -> list[ExchangeRow]:
+    """Return the rows that attack, and so are played together."""
+    spec = campaign.game.system.turns.exchange
+    return [row for row in rows if spec and row.choice not in spec.instead]
+
+
+def catching_off_guard(campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow]) -> list[int]:
+    """Return the ids of those whose targets are off guard.
+
+    Unless the GM has ruled, a target is when it fights another, and the blow comes from behind.
+    """
+    blows = blows_among(campaign, rows)
+    facing = {row.actor: row.target for row in blows if not campaign.sheet(row.actor).stopped_by}
+
+    def is_off_guard(row: ExchangeRow) -> bool:
+        if row.off_guard is not None:
+            return row.off_guard
+        attacker = campaign.token_of(row.actor, scene_id)
+        target = campaign.token_of(row.target, scene_id)
+        faced = campaign.token_of(facing.get(row.target), scene_id)
+        return bool(attacker and target and faced and is_behind(attacker, target, faced))
+
+    return [row.actor for row in blows if is_off_guard(row)]
+
+
+def exchange_call(
+    campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow], modifier: int = 0
+) -> ActionCall:
+    """Return the one action call that plays all the blows of these rows."""
+    spec = campaign.game.system.turns.exchange
+    blows = blows_among(campaign, rows)
+    if spec is None or not blows:
+        raise Refusal("Nobody who can act is next to an opponent.")
+    first, *others = dict.fromkeys(each for row in blows for each in (row.actor, row.target))
+    params = {
+        "rows": [[row.actor, row.target, row.choice] for row in blows],
+        "off_guard": catching_off_guard(campaign, scene_id, rows),
+        "modifier": modifier,
+    }
+    clock = campaign.settings.clock
+    return ActionCall(
+        spec.action, first, params=params, others=tuple(others), clock=clock, fighting=True
+    )
+
+
+def call_instead(campaign: Campaign, scene_id: int, row: ExchangeRow) -> ActionCall:
+    """Return the call of a row that takes another action in place of a blow."""
+    has_target = campaign.game.system.actions[row.choice].target != "none"
+    call = ActionCall(row.choice, row.actor, row.target if has_target else None)
+    return call_on_map(campaign, scene_id, call)
+
+
+def exchange_objections(
+    campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow]
+) -> list[str]:
+    """Return why the rules would not allow these rows."""
+    blows = blows_among(campaign, rows)
+    calls = [call_instead(campaign, scene_id, row) for row in rows if row not in blows]
+    if blows:
+        calls.append(exchange_call(campaign, scene_id, blows))
+    return [reason for call in calls for reason in attempt_of(campaign, call).unmet()]
+
+
 def _last_rows(campaign: Campaign, scene_id: int, spec: Exchange) -> dict[int, ExchangeRow]:
-    """Return each character's row in the last exchange that it took part in."""
+    """Return each character's row in the last exchange in which it struck."""
     rows: dict[int, ExchangeRow] = {}
     for entry in campaign.newest(LogEntry, _ENTRIES_SEARCHED, undone=False, scene_id=scene_id):
         call = entry.replay.deed if entry.replay else None
         if call and call.action == spec.action:
             for actor, target, choice in call.params["rows"]:
-                rows.setdefault(actor, (actor, target, choice))
+                rows.setdefault(actor, ExchangeRow(actor, target, choice))
     return rows
 
 
 def _plan_for(
     campaign: Campaign, spec: Exchange, token: Token, last: ExchangeRow | None
 ) -> Plan | None:
-    """Return a token's targets and choices, or None if no opponent is next to it."""
+    """Return a token's targets and choices, or None if it is in melee with nobody."""
     actor = token.character_id
-    targets = [each.character_id for each in campaign.board(token.scene_id).engaged_with(token)]
+    board = campaign.board(token.scene_id)
+    targets = [each.character_id for each in board.in_melee_with(token)]
     if not targets:
         return None
-    _, last_target, last_choice = last or (actor, None, "")
-    targets.sort(key=lambda each: each != last_target)
+    if last:
+        targets.sort(key=lambda each: each != last.target)
     single_attack = Attempt(spec.like, campaign.sheet(actor), campaign.sheet(targets[0]))
-    usual = text(single_attack.scope, spec.choice)
+    likely = (last.choice if last else "", text(single_attack.scope, spec.choice))
     choices = campaign.game.system.actions[spec.action].params[spec.choice].choices
-    ranked = [each for each in dict.fromkeys((last_choice, usual, *choices)) if each in choices]
-    allowed = [
-        each for each in ranked if not exchange_objections(campaign, [(actor, targets[0], each)])
-    ]
-    return Plan(actor, targets=tuple(targets), choices=tuple(allowed or ranked))
+    ranked = [each for each in dict.fromkeys((*likely, *choices)) if each in choices]
 
+    def is_allowed(choice: str, target: int) -> bool:
+        row = ExchangeRow(actor, target, choice)
+        return not exchange_objections(campaign, token.scene_id, [row])
 
-def exchange_call(campaign: Campaign, rows: Sequence[ExchangeRow], modifier: int = 0) -> ActionCall:
-    """Return the one action call that plays all of these rows."""
-    spec = campaign.game.system.turns.exchange
-    if spec is None or not rows:
-        raise Refusal("Nobody who can act is next to an opponent.")
-    first, *others = dict.fromkeys(each for actor, target, _ in rows for each in (actor, target))
-    params = {"rows": [list(row) for row in rows], "modifier": modifier}
-    clock = campaign.settings.clock
-    return ActionCall(spec.action, first, params=params, others=tuple(others), clock=clock)
-
-
-def exchange_objections(campaign: Campaign, rows: Sequence[ExchangeRow]) -> list[str]:
-    """Return why the rules would not allow these rows."""
-    return attempt_of(campaign, exchange_call(campaign, rows)).unmet() if rows else []
+    allowed = [each for each in ranked if is_allowed(each, targets[0])]
+    friends = (
+        each for each in board.creatures_in_reach(token) if not board.are_opposed(token, each)
+    )
+    aidable = [actor, *(each.character_id for each in friends)]
+    instead = {}
+    for key, action in campaign.sheet(actor).actions().items():
+        if key in spec.instead:
+            candidates = [actor] if action.target == "none" else aidable
+            if aided := tuple(each for each in candidates if is_allowed(key, each)):
+                instead[key] = aided
+    return Plan(actor, tuple(targets), choices=tuple(allowed or ranked), instead=instead)

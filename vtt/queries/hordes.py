@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rules.combat.movement import notice_range
 from rules.combat.order import Used
 from rules.combat.tactics import Tactics
 from rules.errors import Refusal
@@ -40,7 +41,8 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     board = campaign.board(movers[0].scene_id)
     if len({board.presence(token).side == "party" for token in movers}) > 1:
         raise Refusal("Select one side only.")
-    if not enemies_of(board, movers[0]):
+    may_wander = any(notice_range(campaign.sheet(each.character_id)) for each in movers)
+    if not (may_wander or enemies_of(board, movers[0])):
         raise Refusal("They have no enemy on this map.")
     turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
     plans = planner_for(campaign, movers).plan(board, campaign.sheet, turns)
@@ -59,7 +61,8 @@ def planner_for(campaign: Campaign, movers: Sequence[Token]) -> Planner:
         return firsts.setdefault(sheet.who.id, sheet)
 
     tactics = Tactics(cell_span(campaign, scene_id), campaign.settings.clock, stand_in)
-    return Planner(campaign.game.system, tactics, RouteFinder(campaign.board(scene_id)))
+    routes = RouteFinder(campaign.board(scene_id))
+    return Planner(campaign.game.system, tactics, routes, opens_doors=True)
 
 
 def name_of_movers(campaign: Campaign, plan: Sequence[Advance]) -> str:

@@ -12,7 +12,7 @@ from rules.sheets.sheet import Identity
 from vtt.board.effects import others_in_area
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
-from vtt.records import ActionCall, Character
+from vtt.records import ActionCall, Character, Token
 
 
 def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
@@ -20,7 +20,9 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
     fight = campaign.fight(scene_id)
     fighting = fight is not None and call.actor in fight.turns.members
     call = replace(call, clock=campaign.settings.clock, fighting=fighting)
+    spec = campaign.game.system.actions[call.action]
     around = None
+    actor = None
     if scene_id is not None and (actor := campaign.token_of(call.actor, scene_id)):
         board = campaign.board(scene_id)
         centre = campaign.token_of(call.target, scene_id) or actor
@@ -32,13 +34,21 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
             barrier=board.barrier(actor, centre),
             span=float(cell_span(campaign, scene_id)),
         )
+        if spec.at_door and (door := board.door_beside(actor)):
+            call = replace(call, door=door.door_state)
 
     def party_heroes() -> list[int]:
         return [hero.id for hero in campaign.find(Character, role="hero", side="party")]
 
-    spec = campaign.game.system.actions[call.action]
     others = others_in_area(spec, call.actor, campaign.sheet, party_heroes, around)
-    return replace(call, others=others)
+    return replace(call, others=others, offsets=_offsets(campaign, actor, others) if actor else {})
+
+
+def _offsets(campaign: Campaign, actor: Token, others: Sequence[int]) -> dict[int, tuple[int, int]]:
+    """Return, for each of some characters on the actor's scene, its cells across and down."""
+    grid = campaign.board(actor.scene_id).grid
+    tokens = (campaign.token_of(each, actor.scene_id) for each in others)
+    return {token.character_id: grid.steps(actor.at, token.at) for token in tokens if token}
 
 
 def calls_on_each(
@@ -78,6 +88,8 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         span=exact(Fraction(str(call.span))),
         fighting=call.fighting,
         barrier=call.barrier,
+        door=call.door,
+        offsets=call.offsets,
     )
 
 

@@ -48,7 +48,13 @@ def _apparent_exchange(call: ActionCall, known: set[int]) -> ActionCall | None:
     if not rows:
         return None
     first, *others = dict.fromkeys(each for row in rows for each in row[:2])
-    return replace(call, actor=first, others=tuple(others), params=call.params | {"rows": rows})
+    params = call.params | {"rows": rows}
+    if "off_guard" in params:
+        # One who turns to fight the unseen is not known to have turned.
+        turned = {actor for actor, target, _ in call.params["rows"] if target not in known}
+        fair = {actor for actor, target, _ in rows if target not in turned}
+        params["off_guard"] = [each for each in params["off_guard"] if each in fair]
+    return replace(call, actor=first, others=tuple(others), params=params)
 
 
 def _unseen_opponents(campaign: Campaign, scene_id: int | None, character_id: int) -> int:

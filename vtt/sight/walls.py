@@ -9,6 +9,7 @@ from itertools import compress
 from typing import get_args
 
 import numpy as np
+from msgspec.structs import replace
 from numpy.typing import NDArray
 
 from vtt.geometry.grid import Point
@@ -25,10 +26,12 @@ _HAIR = 1e-3  # pixels
 # The columns of `WallMap.table` that follow x1, y1, x2 and y2.
 _KIND_COLUMN = 4
 _OPEN_COLUMN = 5
+_LOCKED_COLUMN = 6
 
 
 def _table_row(wall: Wall) -> tuple[float, ...]:
-    return wall.x1, wall.y1, wall.x2, wall.y2, KINDS.index(wall.kind), wall.open, wall.locked
+    kind = KINDS.index(wall.kind)
+    return wall.x1, wall.y1, wall.x2, wall.y2, kind, wall.open, wall.locked, wall.barricade > 0
 
 
 def _bounds_of(ends: Floats) -> tuple[Floats, ...]:
@@ -81,7 +84,7 @@ class WallMap:
                 if old is not new:
                     self.table[place] = _table_row(new)
         else:
-            self.table = np.array(list(map(_table_row, walls)), float).reshape(-1, 7)
+            self.table = np.array(list(map(_table_row, walls)), float).reshape(-1, 8)
         self.ends = self.table[:, :4]
         self.opened = self.table[:, _OPEN_COLUMN] > 0
         self._bounds = _bounds_of(self.ends)
@@ -91,9 +94,25 @@ class WallMap:
             self._seals = before._seals
 
     def _has_layout_of(self, other: WallMap) -> bool:
-        """Whether the two differ at most in which doors are open or locked."""
+        """Whether the two differ at most in which doors are open, locked or barred."""
         layout = np.s_[:, :_OPEN_COLUMN]
         return self._cell == other._cell and np.array_equal(self.table[layout], other.table[layout])
+
+    @cached_property
+    def with_windows_open(self) -> WallMap:
+        """The same walls as one meets them who can climb through a window."""
+        return self._with_open(self.of_kind("window"))
+
+    @cached_property
+    def with_doors_open(self) -> WallMap:
+        """The same walls as one meets them who can open any door but a locked or a secret one."""
+        return self._with_open(self.of_kind("door") & (self.table[:, _LOCKED_COLUMN] == 0))
+
+    def _with_open(self, chosen: Mask) -> WallMap:
+        walls = list(self.walls)
+        for place in np.flatnonzero(chosen).tolist():
+            walls[place] = replace(walls[place], open=True)
+        return WallMap(walls, before=self, cell=self._cell)
 
     @property
     def seals(self) -> Seals:

@@ -16,11 +16,11 @@ from vtt.text.note_markup import without_secrets
 
 _WALL = STYLES.index("wall")
 _DRAWN_KINDS = ("wall", "window", *DOORS)  # those that the players can see on a drawn map
-# The place in `STYLES` of each kind of wall when shut, when open and when locked.
+# The place in `STYLES` of each kind of wall when shut, open, locked and barred.
 _BY_STATE = np.array(
     [
         [STYLES.index(f"{state}{kind}" if kind in DOORS else kind) for kind in KINDS]
-        for state in ("", "open ", "locked ")
+        for state in ("", "open ", "locked ", "barred ")
     ]
 )
 
@@ -32,8 +32,9 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     """
     scene_sight = campaign.sight(scene_id)
     walls = scene_sight.walls
-    kinds, opened, locked = walls.table[:, 4:].astype(np.intp).T
-    rows = np.column_stack([walls.ends, _BY_STATE[np.where(locked, 2, opened), kinds]])
+    kinds, opened, locked, barred = walls.table[:, 4:].astype(np.intp).T
+    states = np.select([barred > 0, locked > 0], [3, 2], opened)
+    rows = np.column_stack([walls.ends, _BY_STATE[states, kinds]])
     if not all_of_them:
         rows = rows[walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")]
     drawings = campaign.find(Drawing, scene_id=scene_id)

@@ -3,8 +3,8 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, OpenDoor, Outcome, Ruling, Say
-from rules.systems.audnd import afterlife, growth
+from rules.actions.requests import Action, Outcome, Ruling, Say
+from rules.systems.audnd import afterlife, growth, places, scents
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.combat import AudndAttack, grenade
 from rules.systems.audnd.exchange import ExchangeRule
@@ -60,15 +60,6 @@ def reload(attempt: Attempt) -> Action[Outcome]:
     return Outcome()
 
 
-def door(attempt: Attempt) -> Action[Outcome]:
-    """Open the door beside the actor. A zombie needs Memories of Life for that."""
-    opens = not attempt.actor.value("zombie") or can(attempt.actor, "memories_of_life")
-    yield Say(lambda: "It opens" if opens else "It only paws at it")
-    if opens:
-        yield Emit(OpenDoor(attempt.actor.who.id))
-    return Outcome(opens)
-
-
 def fester(attempt: Attempt) -> Action[Outcome]:
     """Take the hit point that an infection costs someone who can still act."""
     blows = Blows(attempt)
@@ -77,13 +68,25 @@ def fester(attempt: Attempt) -> Action[Outcome]:
     return blows.outcome()
 
 
+def let_go(attempt: Attempt) -> Action[Outcome]:
+    """End every Tangling Grasp by or on someone who has moved."""
+    blows = Blows(attempt)
+    blows.take_off(attempt.actor, "grasped")
+    blows.release(attempt.actor, "grasped")
+    yield from ()
+    return blows.outcome()
+
+
 # Each function is named for the key of its action.
 _SIMPLE = (
     heal,
     reload,
     fester,
-    door,
+    let_go,
     grenade,
+    places.tag,
+    places.make_syringe,
+    scents.groan,
     afterlife.rise,
     afterlife.lose_control,
     afterlife.regain_control,
@@ -94,6 +97,12 @@ RULES = {
     **dict.fromkeys(("attack", "grapple", "syringe"), AudndAttack),
     **{play.__name__: partial(SimpleRule, play) for play in _SIMPLE},
     "exchange": ExchangeRule,
+    "door": places.TryDoor,
+    "barricade": places.Barricade,
+    "search": places.Search,
+    "ransack": places.Ransack,
+    "repair": places.Repair,
+    "scent": scents.Scent,
     "shop": growth.Shop,
     "learn": growth.Learn,
 }

@@ -7,8 +7,8 @@ from rules.actions.requests import Action, Emit, Outcome, Roll, Say, SetSide
 from rules.dice.prepare import prepare
 from rules.numbers import Number, plural
 from rules.sheets.sheet import Sheet
-from rules.systems.audnd.blows import DAY, Blows, chance_roll
-from rules.systems.audnd.fighter import skill
+from rules.systems.audnd.blows import Blows, chance_roll
+from rules.systems.audnd.fighter import DAY, skill
 from rules.systems.toolkit import number, text
 
 _MINDS = ("feral", "fading", "retrying", "in_control")  # the conditions of a risen mind
@@ -26,8 +26,7 @@ def rise(attempt: Attempt) -> Action[Outcome]:
     actor = attempt.actor
     blows = Blows(attempt)
     clock = attempt.clock
-    blows.take_off(actor, "dead", "reeling", "infected", *_MINDS)
-    blows.escape(actor)  # a death that the GM typed in has not let go yet
+    blows.take_off(actor, "dead", "reeling", "infected", "grappled", *_MINDS)
     blows.set(actor, hp=number(actor, "max_hp"), in_hand="punch")
     if actor.value("reviving"):
         yield from _revive(blows, actor, clock)

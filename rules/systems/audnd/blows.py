@@ -13,8 +13,6 @@ from rules.systems.audnd.fighter import GUNS, UNARMED, can, carried, headshot_ch
 from rules.systems.ledger import Ledger
 from rules.systems.toolkit import healed, number, text, use_one
 
-DAY = 86_400
-
 
 @lru_cache(maxsize=256)
 def _percent_dice(chance: Number) -> Node:
@@ -29,9 +27,11 @@ def chance_roll(label: str, chance: Number, who: Sheet) -> Roll:
 class Blows(Ledger):
     """A ledger that also knows what AUDnD's blows do: wounds, holds, deaths and experience."""
 
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: Attempt, sums_up: bool = False) -> None:
+        """`sums_up` is for a rule that says at its end who fell."""
         super().__init__(attempt.cast.values())
         self._clock = attempt.clock
+        self._sums_up = sums_up
 
     def damage(self, attacker: Sheet, target: Sheet, weapon: str, awareness: str) -> Action[Number]:
         """Play a hit with a weapon, and return the damage done. An outright kill does none.
@@ -65,9 +65,9 @@ class Blows(Ledger):
         yield from self.wound(attacker, target, amount)
         return amount
 
-    def knock_back(self, attacker: Sheet, target: Sheet) -> Action[None]:
+    def knock_back(self, attacker: Sheet, target: Sheet, awareness: str) -> Action[None]:
         """Cost the target an action. One headshot adds another and 2 damage; two kill."""
-        headshots = yield from self._headshots(attacker, "punch", "alert")
+        headshots = yield from self._headshots(attacker, "punch", awareness)
         if headshots == 2:
             yield from self.kill(attacker, target, headshot=True)
             return
@@ -80,21 +80,21 @@ class Blows(Ledger):
         verb = "grapples" if hit else "fails to grapple"
         yield Say(lambda: f"{attacker.name} {verb} {target.name}")
         if not hit:
-            self.set(attacker, open_to=str(target.who.id))
-            return
-        for one, other in ((attacker, target), (target, attacker)):
-            self.set(one, grip_by=str(other.who.id))
-            self.put_on(one, "grappled")
+            self.put_on_by(attacker, "open", target)
+        elif not (self.now(attacker).out or self.now(target).out):
+            self.put_on_by(attacker, "grappled", target)
+            self.put_on_by(target, "grappled", attacker)
 
     def escape(self, sheet: Sheet) -> None:
-        """Free someone from a grip, and their holder too if they held each other."""
-        holder = self.sheets.get(int(text(self.now(sheet), "grip_by") or 0))
-        freed = [sheet]
-        if holder and text(holder, "grip_by") == str(sheet.who.id):
-            freed.append(holder)
-        for each in freed:
-            self.set(each, grip_by="")
-            self.take_off(each, "grappled")
+        """Free someone from every grip, and those whom they held in return. They may move off."""
+        self.take_off(sheet, "grappled")
+        self.release(sheet, "grappled")
+        self.put_on(sheet, "disengaged", 1)
+
+    def release(self, holder: Sheet, condition: str) -> None:
+        """End one character's part in a condition of anyone here."""
+        for other in list(self.sheets.values()):
+            self.take_off_by(other, condition, holder)
 
     def inject(self, user: Sheet, target: Sheet) -> Action[None]:
         """Use up a syringe: the target drops, to stand up alive. Its user loses an action."""
@@ -103,20 +103,18 @@ class Blows(Ledger):
             yield use_one(user, syringe)
         self.lose_actions(user, 1)
         self.add(user, "xp", house_rule(user, "xp_revival"))
-        self._let_go(target)
-        self.set(target, reviving=1, shot_in_head=0, died_twice=0)
+        self.set(target, reviving=1)
         self.put_on(target, "dead")
 
     def record_attack(self, attacker: Sheet, target: Sheet, hit: bool) -> None:
         """Record what any attack leaves behind, hit or miss.
 
         It uses up an opening, a miss loses a grasp, and a zombie with Scent Trail notes whom it
-        fought and when, as "key@clock".
+        fought and when, as "id@clock".
         """
-        if text(target, "open_to") == str(attacker.who.id):
-            self.set(target, open_to="")
+        self.take_off_by(target, "open", attacker)
         if not hit:
-            self.set(attacker, grasp_on="")
+            self.release(attacker, "grasped")
         for zombie, other in ((attacker, target), (target, attacker)):
             if can(zombie, "scent_trail"):
                 entries = text(self.now(zombie), "fought").split()
@@ -132,12 +130,11 @@ class Blows(Ledger):
         """Take hit points off the target. The attacker earns as many XP, and more for a kill."""
         if self.now(target).out or not amount:
             return
-        lethal = amount >= number(self.now(target), "hp")
-        xp = amount + house_rule(target, "xp_kill") if lethal else amount
+        is_lethal = amount >= number(self.now(target), "hp")
+        xp = amount + house_rule(target, "xp_kill") if is_lethal else amount
         self._earn_xp(attacker, target, xp)
         self.add(target, "hp", -amount)
-        if lethal:
-            self._record_death(target, headshot=False)
+        if is_lethal and not self._sums_up:
             yield Say(lambda: f"{target.name} falls")
 
     def kill(self, attacker: Sheet, target: Sheet, headshot: bool) -> Action[None]:
@@ -147,7 +144,7 @@ class Blows(Ledger):
             yield Say(lambda: f"{attacker.name} kills {target.name}{how}")
             self._earn_xp(attacker, target, house_rule(target, "xp_kill"))
             self.put_on(target, "dead")
-            self._record_death(target, headshot)
+            self.set(target, shot_in_head=int(headshot))
 
     def _headshots(self, attacker: Sheet, weapon: str, awareness: str) -> Action[int]:
         """Roll for a headshot, and unarmed for a second after a first. Return how many came."""
@@ -169,39 +166,16 @@ class Blows(Ledger):
         if weapon == "bite" and can(zombie, "infectious_bite") and not victim.value("zombie"):
             self.put_on(victim, "infected")
         if weapon == "claws" and can(zombie, "tangling_grasp"):
-            self.set(zombie, grasp_on=str(victim.who.id))
-            self.set(victim, grasp_by=str(zombie.who.id))
+            self.release(zombie, "grasped")
+            self.put_on_by(victim, "grasped", zombie)
         if not can(zombie, "death_grip"):
             return
         gripped = yield chance_roll("Death Grip", 40, zombie)
         if gripped:
-            self.set(zombie, grip_on=str(victim.who.id))
-            self.set(victim, grip_by=str(zombie.who.id))
-            self.put_on(victim, "grappled")
+            self.put_on_by(victim, "grappled", zombie)
 
     def _earn_xp(self, attacker: Sheet | None, target: Sheet, xp: Number) -> None:
         """Give the attacker XP: half of it if both are zombies or both are alive."""
         if attacker is not None:
             own_side = attacker.value("zombie") == target.value("zombie")
             self.add(attacker, "xp", xp // 2 if own_side else xp)
-
-    def _let_go(self, fallen: Sheet) -> None:
-        """End every grip by or on someone who has fallen."""
-        for other in list(self.sheets.values()):
-            if text(other, "grip_by") == str(fallen.who.id):
-                self.escape(other)
-        self.escape(fallen)
-
-    def _record_death(self, target: Sheet, headshot: bool) -> None:
-        """Record how and when someone died, for when they rise, and end what death ends."""
-        last = number(target, "died_at")
-        twice = last >= 0 and self._clock - last < DAY
-        self.set(
-            target,
-            shot_in_head=int(headshot),
-            died_twice=int(twice),
-            died_at=self._clock,
-            reviving=0,
-        )
-        self._let_go(target)
-        self.take_off(target, "infected", "reeling", "fading", "retrying")

@@ -18,6 +18,7 @@ from rules.systems.audnd.fighter import (
     carried,
     headshot_chance,
     hit_parts,
+    is_held_by_another,
     sensed_by,
     total,
 )
@@ -50,9 +51,7 @@ class AudndAttack(Rule):
         surprised = self._awareness == "unsuspecting"
         gun = self._weapon in GUNS
         self._executes = gun and surprised and bool(scope.find("point_blank"))
-        held_by_another = self._target.value("grappled") and text(self._target, "grip_by") != str(
-            self._actor.who.id
-        )
+        held_by_another = is_held_by_another(self._target, self._actor)
         open_to_needle = self._weapon == "syringe" and (
             self._awareness != "alert" or held_by_another
         )
@@ -104,6 +103,8 @@ class AudndAttack(Rule):
             hit = bool(rolled)
         damage: Number = 0
         blows.record_attack(actor, target, hit)
+        if weapon not in GUNS:
+            blows.take_off(actor, "disengaged")
         if weapon not in (*UNARMED, "grapple"):
             yield from self._wield(blows)
         if weapon == "grapple":

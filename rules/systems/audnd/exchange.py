@@ -6,36 +6,42 @@ from functools import partial
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
 from rules.dice.prepare import prepare
-from rules.numbers import show_number
+from rules.numbers import listed, show_number
 from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.fighter import (
     EASY_TO_DRAW,
     GUNS,
     UNARMED,
+    ZOMBIE_WEAPONS,
     as_notation,
     bare_hands,
     cannot_use,
     carried,
     hit_parts,
+    is_held_by_another,
     total,
 )
 from rules.systems.toolkit import number, text
 
 _HIT_OPTIONS = {"grapple": "Grapple", "syringe": "Inject"}
+_MISS = "Miss"
 _ESCAPE = "Escape"
 _DISENGAGE = "Disengage"
 _KNOCK = "Knock back"
+_ALL_STRIKE = "All strike"
+_ONE_BY_ONE = "Choose for each"
 _HARD_TO_DRAW = ("axe", "crowbar", *GUNS)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Swing:
     """One fighter's attack in an exchange: first as planned, then with how its die fell."""
 
     attacker: Sheet
     target: Sheet
     weapon: str
+    awareness: str  # of the target
     hit: bool = False
     unarmed_hit: bool = False  # the same die would have hit with bare hands
 
@@ -43,15 +49,18 @@ class _Swing:
 class ExchangeRule(Rule):
     """The rule of a melee exchange, in which all blows fall at once.
 
-    Everyone rolls, then heroes choose what to make of their rolls, then it all takes effect. So one
+    Everyone rolls, then each chooses what to make of their roll, then it all takes effect. So one
     who is killed still strikes.
     """
 
     def __init__(self, attempt: Attempt) -> None:
         self._attempt = attempt
         sheets = {sheet.who.id: sheet for sheet in attempt.cast.values()}
-        rows = attempt.params.get("rows", [])
-        self._plans = [_Swing(sheets[who], sheets[whom], weapon) for who, whom, weapon in rows]
+        from_behind = attempt.params.get("off_guard", [])
+        self._plans = [
+            _Swing(sheets[who], sheets[whom], weapon, "unwary" if who in from_behind else "alert")
+            for who, whom, weapon in attempt.params.get("rows", [])
+        ]
 
     def unmet(self) -> list[str]:
         return [
@@ -66,16 +75,15 @@ class ExchangeRule(Rule):
         for plan in self._plans:
             swing = yield from self._roll(plan)
             swings.append(swing)
-        choices = []
+        choices = yield from _choose(swings)
+        blows = Blows(self._attempt, sums_up=True)
+        # All the old openings and grasps are used up before any new one is made.
         for swing in swings:
-            options = _options(swing, swings)
-            choice = options[0]
-            if swing.attacker.who.hero and len(options) > 1:
-                choice = yield Choose(f"against {swing.target.name}", options, swing.attacker.who)
-            choices.append(choice)
-        blows = Blows(self._attempt)
-        for swing, choice in zip(swings, choices, strict=True):
-            yield from _play_choice(blows, swing, choice)
+            blows.record_attack(swing.attacker, swing.target, swing.hit)
+        for swing in sorted(swings, key=lambda each: choices[each] == _ESCAPE, reverse=True):
+            yield from _play_choice(blows, swing, choices[swing])
+        if missing := [swing.attacker.name for swing in swings if _is_plain_miss(swing, choices)]:
+            yield Say(lambda: f"{listed(missing)} {'miss' if missing[1:] else 'misses'}")
         yield from self._sum_up(blows)
         return blows.outcome(any(swing.hit for swing in swings))
 
@@ -92,41 +100,69 @@ class ExchangeRule(Rule):
     def _roll(self, plan: _Swing) -> Action[_Swing]:
         """Roll one planned swing. The modifier is for heroes only.
 
-        A syringe needs no roll against a target whom someone else holds.
+        A syringe needs no roll against the unwary, or a target whom someone else holds.
         """
         attacker = plan.attacker
         target = plan.target
-        held_by_another = target.value("grappled") and text(target, "grip_by") != str(
-            attacker.who.id
-        )
-        if plan.weapon == "syringe" and held_by_another:
+        is_open_to_needle = plan.awareness != "alert" or is_held_by_another(target, attacker)
+        if plan.weapon == "syringe" and is_open_to_needle:
             return replace(plan, hit=True)
         bonus = number(self._attempt.scope, "modifier") if attacker.who.hero else 0
-        parts = hit_parts(attacker, target, plan.weapon)
+        parts = hit_parts(attacker, target, plan.weapon, plan.awareness)
         if bonus:
             parts.append((bonus, "modifier"))
         chance = total(parts)
-        unarmed_chance = total(hit_parts(attacker, target, bare_hands(attacker))) + bonus
+        unarmed = hit_parts(attacker, target, bare_hands(attacker), plan.awareness)
+        unarmed_chance = total(unarmed) + bonus
         origin = as_notation(parts).replace("[", "").replace("]", "")
         dice = prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}: {origin}]")
         die = yield Roll("to hit", dice, attacker.who, own=True)
         return replace(plan, hit=die <= chance, unarmed_hit=die <= unarmed_chance)
 
 
+def _choose(swings: list[_Swing]) -> Action[dict[_Swing, str]]:
+    """Ask what each makes of their roll, where there is a choice: the heroes, then the monsters.
+
+    For several monsters the GM is first asked just once, since most often they all simply strike.
+    """
+    options = {swing: _options(swing, swings) for swing in swings}
+    choices = {swing: options[swing][0] for swing in swings}
+    undecided = [swing for swing in swings if len(options[swing]) > 1]
+    heroes = [swing for swing in undecided if swing.attacker.who.hero]
+    monsters = [swing for swing in undecided if swing not in heroes]
+    for group in (heroes, monsters):
+        if group is monsters and len(monsters) > 1:
+            question = f"and {len(monsters) - 1} more"
+            how = yield Choose(question, (_ALL_STRIKE, _ONE_BY_ONE), monsters[0].attacker.who)
+            if how == _ALL_STRIKE:
+                break
+        for swing in group:
+            question = f"against {swing.target.name}"
+            choices[swing] = yield Choose(question, options[swing], swing.attacker.who)
+    return choices
+
+
+def _is_plain_miss(swing: _Swing, choices: dict[_Swing, str]) -> bool:
+    return choices[swing] == _MISS and swing.weapon != "grapple"
+
+
 def _options(swing: _Swing, swings: list[_Swing]) -> tuple[str, ...]:
     """Return what an attacker may make of a rolled swing. The first is the plain hit or miss."""
     attacker = swing.attacker
     hitters = {each.attacker.who.id for each in swings if each.hit and each.target is attacker}
-    options = [_HIT_OPTIONS.get(swing.weapon, "Strike") if swing.hit else "Miss"]
+    options = [_HIT_OPTIONS.get(swing.weapon, "Strike") if swing.hit else _MISS]
     grappled = attacker.value("grappled")
-    if swing.hit and grappled and int(text(attacker, "grip_by") or 0) not in hitters:
+    holders = attacker.causes("grappled") or (swing.target.who.id,)
+    if swing.hit and grappled and hitters.isdisjoint(holders):
         options.append(_ESCAPE)
     if swing.hit and not grappled and not hitters:
         options.append(_DISENGAGE)
     if swing.unarmed_hit and swing.target.who.id not in hitters:
         options.append(_KNOCK)
-    if swing.unarmed_hit and not attacker.value("zombie"):
-        drawable = EASY_TO_DRAW if grappled else _HARD_TO_DRAW
+    if swing.unarmed_hit:
+        drawable: tuple[str, ...] = EASY_TO_DRAW if grappled else _HARD_TO_DRAW
+        if attacker.value("zombie"):
+            drawable = tuple(name for name in drawable if name in ZOMBIE_WEAPONS)
         options += [
             f"Draw {name}"
             for name in drawable
@@ -140,11 +176,10 @@ def _play_choice(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
     attacker = swing.attacker
     target = swing.target
     weapon = swing.weapon
-    blows.record_attack(attacker, target, swing.hit)
     if weapon not in (*UNARMED, "grapple"):
         blows.set(attacker, in_hand=weapon)
     if choice == _KNOCK:
-        yield from blows.knock_back(attacker, target)
+        yield from blows.knock_back(attacker, target, swing.awareness)
     elif choice == _ESCAPE:
         blows.escape(attacker)
     elif choice == _DISENGAGE:
@@ -157,6 +192,4 @@ def _play_choice(blows: Blows, swing: _Swing, choice: str) -> Action[None]:
     elif swing.hit and weapon == "syringe":
         yield from blows.inject(attacker, target)
     elif swing.hit:
-        yield from blows.damage(attacker, target, weapon, "alert")
-    else:
-        yield Say(partial("{} misses {}".format, attacker.name, target.name))
+        yield from blows.damage(attacker, target, weapon, swing.awareness)

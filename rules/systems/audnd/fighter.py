@@ -1,15 +1,15 @@
 """What a character can do: skills that work, weapons, and the chance to hit."""
 
-from typing import Literal
-
 from rules.numbers import Number, show_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 from rules.systems.toolkit import number, text
 from rules.words import slug
 
+DAY = 86_400
 GUNS = ("pistol", "shotgun", "flare_gun")
 UNARMED = ("punch", "claws", "bite")
+ZOMBIE_WEAPONS = ("claws", "bite", "axe", "crowbar", "knife")
 SLOW_TO_DRAW = ("shotgun", "axe")
 EASY_TO_DRAW = ("knife", "syringe")
 _FIREARMS = ("basic_firearms_training", 25)
@@ -59,12 +59,15 @@ def bare_hands(sheet: Sheet) -> str:
     return "claws" if sheet.value("zombie") else "punch"
 
 
-def _has_hold(holder: Sheet, how: Literal["grip", "grasp"], victim: Sheet) -> bool:
-    """Return whether one has a grip or a grasp on another. Both sheets must still say so."""
-    mutual = text(holder, f"{how}_on") == str(victim.who.id) and text(victim, f"{how}_by") == str(
-        holder.who.id
-    )
-    return mutual and (how != "grip" or bool(victim.value("grappled")))
+def is_held_by_another(target: Sheet, attacker: Sheet) -> bool:
+    """Return whether the target is in a grapple with someone other than the attacker."""
+    return bool(target.value("grappled")) and target.causes("grappled") != (attacker.who.id,)
+
+
+def _has_death_grip(holder: Sheet, victim: Sheet) -> bool:
+    """Return whether one holds another without being held in return, as only Death Grip does."""
+    holds = holder.who.id in victim.causes("grappled")
+    return holds and victim.who.id not in holder.causes("grappled")
 
 
 def hit_parts(attacker: Sheet, target: Sheet, weapon: str, awareness: str = "alert") -> Parts:
@@ -76,9 +79,9 @@ def hit_parts(attacker: Sheet, target: Sheet, weapon: str, awareness: str = "ale
         if known and can(attacker, name):
             parts.append((bonus, known.name))
     situations = (
-        (10, "opening", text(target, "open_to") == str(attacker.who.id)),
-        (10, "grip", weapon == "claws" and _has_hold(attacker, "grip", target)),
-        (10, "grasp", _has_hold(attacker, "grasp", target)),
+        (10, "opening", attacker.who.id in target.causes("open")),
+        (10, "grip", weapon == "claws" and _has_death_grip(attacker, target)),
+        (10, "grasp", attacker.who.id in target.causes("grasped")),
         (-5, "grappled", weapon in ("knife", "syringe", "claws") and attacker.value("grappled")),
         (10, "unwary", awareness == "unwary" and weapon not in GUNS),
         (10, "unsuspecting", awareness == "unsuspecting" and weapon in GUNS),
@@ -110,15 +113,19 @@ def as_notation(parts: Parts) -> str:
     )
 
 
+def has_fought(zombie: Sheet, other: Sheet, clock: int) -> bool:
+    """Return whether a zombie with Scent Trail has fought another within the last day."""
+    entries = (entry.partition("@") for entry in text(zombie, "fought").split())
+    return any(who == str(other.who.id) and clock - int(when) < DAY for who, _, when in entries)
+
+
 def sensed_by(zombie: Sheet, sneak: Sheet, clock: int) -> str:
     """Return the scent skill by which a zombie notices someone sneaking up, or "".
 
     It smells the badly hurt, those it fought in the last day and, by a house rule, any wound.
     """
     hp = number(sneak, "hp")
-    entries = (entry.partition("@") for entry in text(zombie, "fought").split())
-    times = {who: when for who, _, when in entries}
-    recent = str(sneak.who.id) in times and clock - int(times[str(sneak.who.id)]) < 86_400
+    recent = has_fought(zombie, sneak, clock)
     bleeding = hp < number(sneak, "max_hp") and zombie.game.rules.find("scent_blood") == "detects"
     scents = {"scent_fear": hp < 25, "scent_trail": recent, "scent_blood": bleeding}
     return next((name for name, smelt in scents.items() if smelt and can(zombie, name)), "")
@@ -130,10 +137,10 @@ def cannot_use(sheet: Sheet, weapon: str, engaged: bool) -> list[str]:
     label = weapon.replace("_", " ")
     if weapon == "grapple":
         return [f"{name} is in a grapple already."] if sheet.value("grappled") else []
-    if (weapon in ("claws", "bite")) != bool(sheet.value("zombie")):
-        return [
-            f"{name} is {'' if sheet.value('zombie') else 'not '}a zombie, so cannot use: {label}."
-        ]
+    if sheet.value("zombie") and weapon not in ZOMBIE_WEAPONS:
+        return [f"{name} is a zombie, so cannot use: {label}."]
+    if not sheet.value("zombie") and weapon in ("claws", "bite"):
+        return [f"{name} is not a zombie, so cannot use: {label}."]
     if weapon in UNARMED:
         return []
     item = carried(sheet, weapon)
@@ -141,7 +148,7 @@ def cannot_use(sheet: Sheet, weapon: str, engaged: bool) -> list[str]:
         return [f"{name} has no {label}."]
     reasons = {
         f"The {label} is empty.": weapon in GUNS and number(item, "loaded") < 1,
-        "Guns cannot be used in melee.": weapon in GUNS and engaged,
+        "Guns cannot be used in melee.": weapon in GUNS and (engaged or sheet.value("grappled")),
         "A syringe needs Lab Experience.": weapon == "syringe" and not can(sheet, "lab_experience"),
     }
     if text(sheet, "in_hand") != weapon:

@@ -17,15 +17,15 @@ from rules.systems.toolkit import add_items, number, picked, say_numbers, set_it
 from rules.words import slug
 
 
-def _preset(sheet: Sheet, key: str, name: str) -> Values:
+def preset(sheet: Sheet, key: str, name: str) -> Values:
     """Return the item or skill of that name, as the system file's list `key` has it."""
     spec = sheet.specs[key]
     return Values(spec.fields, from_presets(spec, [{"name": name}])[0], {"owner": sheet})
 
 
-def _item(sheet: Sheet, name: str, full: bool) -> dict[str, Any]:
+def new_item(sheet: Sheet, name: str, full: bool) -> dict[str, Any]:
     """Return a new item as it is stored. A gun comes full, or else half loaded."""
-    item = dict(_preset(sheet, "items", name).stored)
+    item = dict(preset(sheet, "items", name).stored)
     if slug(name) in GUNS:
         capacity = house_rule(sheet, f"{slug(name)}_holds")
         item["loaded"] = capacity if full else math.ceil(capacity / 2)
@@ -36,7 +36,7 @@ def _with_skill(sheet: Sheet, name: str, **marks: bool) -> list[dict[str, Any]]:
     """Return a sheet's stored skills with one more, unless it is known already."""
     skills = [dict(each.stored) for each in sheet.items("skills")]
     if not skill(sheet, slug(name)):
-        skills.append({**_preset(sheet, "skills", name).stored, **marks})
+        skills.append({**preset(sheet, "skills", name).stored, **marks})
     return skills
 
 
@@ -90,11 +90,11 @@ def take_class(attempt: Attempt) -> Action[Outcome]:
     ledger.set(
         actor, origin=name, branch=slug(branch), level=1, zombie=int(slug(branch) == "zombie")
     )
-    ledger.set(
-        actor, ap_spent=house_rule(actor, "starting_ap")
-    )  # a class's kit is all that it gets
-    yield set_items(actor, "skills", _with_skill(actor, first_skill, from_class=True))
-    yield add_items(actor, [_item(actor, each, full=True) for each in kit])
+    # A class's skill and kit are all that it gets.
+    ledger.set(actor, ap_spent=house_rule(actor, "starting_ap"))
+    untaught = actor.with_value("skills", [])
+    yield set_items(actor, "skills", _with_skill(untaught, first_skill, from_class=True))
+    yield add_items(actor, [new_item(actor, each, full=True) for each in kit])
     return ledger.outcome()
 
 
@@ -104,7 +104,7 @@ class Shop(Rule):
     def __init__(self, attempt: Attempt) -> None:
         self._actor = attempt.actor
         self._name = picked(attempt, "item").name
-        self._price = number(_preset(self._actor, "items", self._name), "ap")
+        self._price = number(preset(self._actor, "items", self._name), "ap")
 
     def notes(self) -> list[str]:
         return [f"Costs {self._price} AP. {self._actor.name} has {self._actor.value('ap')}."]
@@ -121,7 +121,7 @@ class Shop(Rule):
     def play(self) -> Action[Outcome]:
         actor = self._actor
         ledger = Ledger([self._actor])
-        item = _item(actor, self._name, full=actor.game.rules.find("starting_ammo") == "full")
+        item = new_item(actor, self._name, full=actor.game.rules.find("starting_ammo") == "full")
         yield add_items(actor, [item])
         yield Say(lambda: f"{item['name']} for {self._price} AP")
         ledger.add(actor, "ap_spent", self._price)

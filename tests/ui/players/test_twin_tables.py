@@ -27,7 +27,7 @@ from vtt.operations import (
     tray_rolls,
     walls,
 )
-from vtt.queries.exchanges import plan_exchange
+from vtt.queries.exchanges import ExchangeRow, plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
@@ -76,7 +76,7 @@ def advance_the_horde(twin, rng, cup):
 def exchange(twin, rng, cup):
     plans = plan_exchange(twin.campaign, twin.scene.id)
     rows = [
-        (plan.actor, target, plan.choices[0])
+        ExchangeRow(plan.actor, target, plan.choices[0])
         for plan in plans
         for target in [each for each in plan.targets if each in twin.public][:1]
     ]

@@ -22,6 +22,7 @@ from vtt.operations import (
 from vtt.operations.audience import set_audience
 from vtt.operations.log import set_entries_public, write_story
 from vtt.operations.scenes import add_blank_scene
+from vtt.queries.exchanges import ExchangeRow
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
@@ -207,10 +208,14 @@ def test_an_exchange_is_told_without_its_hidden_fighters(night):
     hidden = game.place("Zombie", 1, 2, hidden=True)
     characters.rename_character(game.campaign, hidden, "Patient Zero")
     fights.join_fight(game.campaign, game.scene.id, {hidden: 9, hero: 5, seen: 1}, dice())
-    rows = [(hidden, hero, "claws"), (hero, seen, "punch"), (seen, hero, "claws")]
+    rows = [
+        ExchangeRow(hidden, hero, "claws"),
+        ExchangeRow(hero, seen, "punch"),
+        ExchangeRow(seen, hero, "claws"),
+    ]
     exchanges.resolve_exchange(game.campaign, game.scene.id, rows, 0, dice(1, 100, 100, 100))
     assert game.campaign.sheet(hero).health < 1
-    assert "Marksman misses Zombie 1" in game.log
+    assert "Marksman and Zombie 1 miss" in game.log
     assert "Patient" not in game.log
 
 

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
@@ -19,7 +17,7 @@ from rules.errors import Refusal
 from rules.numbers import show_chance
 from rules.sheets.fields import read_number
 from ui.controls.dice_prompt import DicePrompt
-from ui.controls.field_editors import Choice
+from ui.features.actions.exchange_line import FighterLine
 from ui.kit.keys import ENTER
 from ui.kit.widgets import (
     Label,
@@ -38,24 +36,15 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.exchanges import resolve_exchange
-from vtt.queries.exchanges import ExchangeRow, Plan, exchange_objections, plan_exchange
+from vtt.queries.exchanges import (
+    ExchangeRow,
+    Plan,
+    catching_off_guard,
+    exchange_objections,
+    plan_exchange,
+)
 
 _ROW_HEIGHT = 30
-
-
-@dataclass(eq=False)
-class _FighterLine:
-    """The widgets of one fighter's row in the grid."""
-
-    plan: Plan
-    name: str
-    hero: bool
-    target: Choice
-    choice: Choice
-    chance: Label
-    die: LineEntry
-    attempt: Attempt | None = None  # as if it were alone
-    odds: str = ""
 
 
 class ExchangeGrid(QFrame):
@@ -67,10 +56,10 @@ class ExchangeGrid(QFrame):
         self._focus = focus
         self._worker = Worker(self)
         self._spec = live.campaign.game.system.turns.exchange
-        self.lines: list[_FighterLine] = []
+        self.lines: list[FighterLine] = []
         self._letters = ""  # of a name, typed in a row
         self.setProperty("role", "floating")
-        self.setFixedWidth(440)
+        self.setFixedWidth(560)
         self._grid = QGridLayout()
         self._grid.setSpacing(3)
         self._area = scrolled(column(self._grid, None))
@@ -123,72 +112,35 @@ class ExchangeGrid(QFrame):
         self.show()
         self._update_odds()
         self.activateWindow()
-        dice = (line.die for line in self.lines if line.die.isEnabled())
+        dice = (line.die for line in self.lines if line.strikes)
         next(dice, self.modifier).setFocus()
 
-    def _add_line(self, place: int, plan: Plan) -> _FighterLine:
-        campaign = self._live.campaign
-        sheet = campaign.sheet(plan.actor)
-        target = Choice()
-        choice = Choice()
-        die = LineEntry(f"{sheet.name}’s die", placeholder="roll")
-        target.addItems([campaign.sheet(each).name for each in plan.targets])
-        choice.addItems([campaign.game.system.choice_label(each) for each in plan.choices])
-        die.setFixedWidth(54)
-        die.installEventFilter(self)
-        die.textChanged.connect(self._show_results)
-        line = _FighterLine(
-            plan=plan,
-            name=sheet.name,
-            hero=sheet.who.hero,
-            target=target,
-            choice=choice,
-            chance=Label(sheet.stopped_by, "accent"),
-            die=die,
-        )
-        line.chance.setFixedWidth(54)
-        name = Label(sheet.name, "strong" if line.hero else "muted")
-        widgets = growing(name), growing(target), growing(choice), line.chance, die
-        for across, widget in enumerate(widgets):
-            widget.setEnabled(not sheet.stopped_by)
+    def _add_line(self, place: int, plan: Plan) -> FighterLine:
+        line = FighterLine(self._live.campaign, plan, self._update_odds)
+        for across, widget in enumerate(line.widgets):
             self._grid.addWidget(widget, place, across)
-        for box, what in ((target, "target"), (choice, "weapon")):
-            box.setAccessibleName(f"{sheet.name}’s {what}")
-            box.activated.connect(self._update_odds)
+        line.die.installEventFilter(self)
+        line.die.textChanged.connect(self._show_results)
         return line
 
     def _rows(self) -> list[ExchangeRow]:
-        """Return who attacks whom with what, as the grid now stands."""
-        return [
-            (
-                line.plan.actor,
-                line.plan.targets[line.target.currentIndex()],
-                line.plan.choices[line.choice.currentIndex()],
-            )
-            for line in self.lines
-        ]
+        """Return who does what to whom, as the grid now stands."""
+        return [line.row for line in self.lines if line.included.isChecked()]
 
     def _update_odds(self) -> None:
-        """Show the rules' objections, and start working out each row's chance."""
+        """Show the rules' objections and who is off guard, and start working out the chances."""
         campaign = self._live.campaign
-        spec = self._spec
-        assert spec is not None
-        self.problem.say("\n".join(exchange_objections(campaign, self._rows())[:3]))
+        scene_id = self._focus.scene_id
+        assert scene_id is not None
+        rows = self._rows()
+        self.problem.say("\n".join(exchange_objections(campaign, scene_id, rows)[:3]))
         try:
             modifier = self._modifier()
         except Refusal:
             modifier = 0  # half typed
-        for line, (who, whom, choice) in zip(self.lines, self._rows(), strict=True):
-            if not line.die.isEnabled():
-                continue
-            params: dict[str, Any] = {}
-            if choice in campaign.game.system.actions:
-                action = choice
-            else:
-                action = spec.like
-                params[spec.choice] = choice
-            params["modifier"] = modifier if line.hero else 0
-            line.attempt = Attempt(action, campaign.sheet(who), campaign.sheet(whom), params)
+        from_behind = catching_off_guard(campaign, scene_id, rows)
+        for line in self.lines:
+            line.refresh(line.plan.actor in from_behind, modifier if line.hero else 0)
         self._worker.cancel()
         attempts = [line.attempt for line in self.lines]
         self._worker.run(partial(_chances, attempts), self._show_chances, lambda refusal: None)
@@ -196,7 +148,7 @@ class ExchangeGrid(QFrame):
     def _modifier(self) -> int:
         return int(read_number(self.modifier.text().strip() or "0", "The modifier"))
 
-    def _answer(self, line: _FighterLine) -> Answer:
+    def _answer(self, line: FighterLine) -> Answer:
         """Return a row's typed die as the answer to its fighter's first roll."""
         assert self._spec is not None
         key = first_key(line.plan.actor, self._spec.roll)
@@ -233,7 +185,7 @@ class ExchangeGrid(QFrame):
         if event.type() == QEvent.Type.ShortcutOverride:
             event.setAccepted(entered)
             return entered
-        lines = [line for line in self.lines if line.die.isEnabled()]
+        lines = [line for line in self.lines if line.strikes]
         here = next(place for place, line in enumerate(lines) if line.die is watched)
         onward = lines[here + 1 :] + lines[: here + 1]
         typed = self._letters
@@ -255,7 +207,7 @@ class ExchangeGrid(QFrame):
         self._area.ensureWidgetVisible(chosen.die)
         return True
 
-    def _line_named(self, letters: str, onward: list[_FighterLine]) -> _FighterLine:
+    def _line_named(self, letters: str, onward: list[FighterLine]) -> FighterLine:
         """Return the row whose name starts with `letters`, or else with the last of them.
 
         Those whose die is still to come are first, and heroes before others. The same letter again
@@ -281,11 +233,14 @@ class ExchangeGrid(QFrame):
     def _resolve(self) -> None:
         """Play the exchange with the dice typed so far, and ask for or roll the others."""
         assert self._spec is not None and self._focus.scene_id is not None
+        if not self._rows():
+            self.problem.say("Everyone is left out.")
+            return
         known = []
         try:
             modifier = self._modifier()
             for line in self.lines:
-                if typed := line.die.text().strip():
+                if line.strikes and (typed := line.die.text().strip()):
                     line.die.setFocus()
                     known.append(self._answer(line))
                     read_typed(prepare(self._spec.die.tree), typed)

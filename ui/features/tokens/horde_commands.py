@@ -1,6 +1,6 @@
 """Springing a group on the party, and playing its turn."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
@@ -100,6 +100,9 @@ class HordeCommands(QObject):
         lines = [f"{moving} of {len(plan)} move."]
         if idle:
             lines[0] += f" {idle} can attack nobody yet."
+        system = self._live.campaign.game.system
+        readyings = Counter(each.plan.readying.action for each in plan if each.plan.readying)
+        lines += [f"{system.actions[key].label}: {count}" for key, count in readyings.items()]
         for victim, attackers in attackers_of.items():
             name = self._live.campaign.sheet(victim).name
             attacks = sum(each.times for each in attackers)

@@ -27,7 +27,10 @@ def open_door_menu(live: LiveCampaign, door: Wall, parent: QWidget) -> None:
     swing = menu.addAction(
         "Close" if door.open else "Open", partial(live.do, walls.swing_door, door.id)
     )
-    swing.setEnabled(not door.locked)
+    swing.setEnabled(not (door.locked or door.barricade))
+    if door.barricade:
+        clear = partial(live.do, walls.set_barricade, door.id, 0)
+        menu.addAction(f"Clear the barricade (strength {door.barricade})", clear)
     lock = partial(live.do, walls.lock_door, door.id, not door.locked)
     menu.addAction("Unlock" if door.locked else "Lock", lock)
     if door.kind == "door":
