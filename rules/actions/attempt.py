@@ -185,7 +185,7 @@ class Attempt:
         }
 
     def objections(self) -> list[str]:
-        """Return why the rules would not allow it. The GM may go ahead anyway."""
+        """Return what is wrong with the actor's state or the parameters, whatever the situation."""
         found = []
         deliberate = self.spec.offered and (self.spec.costs or not self.spec.group)
         if deliberate and self.actor.stopped_by:
@@ -196,7 +196,7 @@ class Attempt:
         return found + [problem.message for problem in self.scope.params.field_problems()]
 
     def unmet(self) -> list[str]:
-        """Return what it lacks at the table: an item, ammunition, range. The GM may go ahead."""
+        """Return what it lacks in this situation: an item, ammunition, range, a clear line."""
         if lacking := self._params_without_item():
             return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
         if self.target and self._is_walled_off():

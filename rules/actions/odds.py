@@ -50,9 +50,9 @@ class ActionOdds:
 def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False) -> ActionOdds:
     """Return an attempt's odds against its target: exact, or sampled if that is too much work.
 
-    Others in an area fare independently, and `odds_in_area` has theirs.
+    Others whom it strikes fare independently, and `odds_in_area` has theirs.
     """
-    if attempt.others:
+    if attempt.others and attempt.strikes_area:
         attempt = replace(attempt, others=())
     try:
         outcomes = result_chances(attempt.play, Work(cancelled=cancelled))

@@ -177,7 +177,8 @@ class Planner:
         token = plan.token
         sheet = sheet_of(token.character_id)
         allowance = allowance_of(sheet, board.grid, self.surroundings(board, token).engaged)
-        cells = allowance.cells_left(turns, used) if turns.move else _USUAL_MOVE
+        usual = 0 if sheet.holds else _USUAL_MOVE
+        cells = allowance.cells_left(turns, used) if turns.move else usual
         if not cells or used.lacks(allowance.costs_of(turns, used, cells), turns.allowance):
             return
         if self._opens_doors and self._tactics.door_opening(sheet, DoorState()):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Outcome, Ruling, Say
+from rules.actions.requests import Action, Outcome, Rule, Ruling, Say
 from rules.systems.audnd import afterlife, growth, places, scents
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.combat import AudndAttack, grenade
@@ -41,23 +41,41 @@ def heal(attempt: Attempt) -> Action[Outcome]:
     return blows.outcome()
 
 
-def reload(attempt: Attempt) -> Action[Outcome]:
-    """Reload the emptiest gun of a kind: a clip fills a pistol, and a shell adds one shot."""
-    actor = attempt.actor
-    kind = text(attempt.scope, "gun")
-    capacity = house_rule(actor, f"{kind}_holds")
-    of_kind = (item for item in actor.items("items") if slug(item.name) == kind)
-    guns = [gun for gun in of_kind if number(gun, "loaded") < capacity]
-    spare = carried(actor, "pistol_clip" if kind == "pistol" else "shotgun_shell")
-    if not guns or spare is None:
-        yield Say(lambda: "Nothing to load")
-        return Outcome(False)
-    gun = min(guns, key=lambda item: number(item, "loaded"))
-    loaded = capacity if kind == "pistol" else number(gun, "loaded") + 1
-    changes = {id(gun): {"loaded": loaded}, id(spare): {"quantity": number(spare, "quantity") - 1}}
-    items = [{**item.stored, **changes.get(id(item), {})} for item in actor.items("items")]
-    yield set_items(actor, "items", (item for item in items if item.get("quantity") != 0))
-    return Outcome()
+class Reload(Rule):
+    """The rule of reloading the emptiest gun of a kind: a clip fills a pistol, a shell adds one."""
+
+    def __init__(self, attempt: Attempt) -> None:
+        self._actor = attempt.actor
+        self._kind = text(attempt.scope, "gun")
+        self._capacity = house_rule(self._actor, f"{self._kind}_holds")
+        guns = (item for item in self._actor.items("items") if slug(item.name) == self._kind)
+        self._gun = min(guns, key=lambda item: number(item, "loaded"), default=None)
+        self._spare_name = "pistol_clip" if self._kind == "pistol" else "shotgun_shell"
+        self._spare = carried(self._actor, self._spare_name)
+
+    def unmet(self) -> list[str]:
+        if self._gun is None:
+            return [f"{self._actor.name} has no {self._kind}."]
+        if number(self._gun, "loaded") >= self._capacity:
+            return [f"The {self._kind} is full."]
+        if self._spare is None:
+            return [f"{self._actor.name} has no {self._spare_name.replace('_', ' ')}."]
+        return []
+
+    def play(self) -> Action[Outcome]:
+        gun = self._gun
+        spare = self._spare
+        if gun is None or spare is None or self.unmet():
+            yield Say(lambda: "Nothing to load")
+            return Outcome(False)
+        loaded = self._capacity if self._kind == "pistol" else number(gun, "loaded") + 1
+        left = number(spare, "quantity") - 1
+        changes = {id(gun): {"loaded": loaded}, id(spare): {"quantity": left}}
+        items = [
+            {**item.stored, **changes.get(id(item), {})} for item in self._actor.items("items")
+        ]
+        yield set_items(self._actor, "items", (item for item in items if item.get("quantity") != 0))
+        return Outcome()
 
 
 def fester(attempt: Attempt) -> Action[Outcome]:
@@ -80,7 +98,6 @@ def let_go(attempt: Attempt) -> Action[Outcome]:
 # Each function is named for the key of its action.
 _SIMPLE = (
     heal,
-    reload,
     fester,
     let_go,
     grenade,
@@ -97,6 +114,7 @@ RULES = {
     **dict.fromkeys(("attack", "grapple", "syringe"), AudndAttack),
     **{play.__name__: partial(SimpleRule, play) for play in _SIMPLE},
     "exchange": ExchangeRule,
+    "reload": Reload,
     "door": places.TryDoor,
     "barricade": places.Barricade,
     "search": places.Search,

@@ -1,11 +1,13 @@
 import pytest
 
 from rules.actions.attempt import Attempt
+from rules.actions.barriers import DoorState
 from rules.actions.cup import Answer, Cup, Waiting, first_key
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide
 from rules.combat.movement import move_allowance
+from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
 from rules.dice.spread import Work
 from rules.sheets.sheet import Applied, Identity, Sheet
@@ -221,7 +223,8 @@ def test_the_other_skills_with_a_number():
         6,
     ]
     assert [
-        play("door", each).outcome.success for each in (zombie(), zombie("memories_of_life"))
+        play("door", each, table={"door": DoorState()}).outcome.success
+        for each in (zombie(), zombie("memories_of_life"))
     ] == [False, True]
     assert [
         bool(Attempt("drag", zombie("feeding_drag"), human(hp=hp)).unmet()) for hp in (12, 13)
@@ -243,7 +246,7 @@ def test_a_grasp_lasts_until_a_miss_or_a_move():
     assert (to_hit(z, a), to_hit(z, human(name="B"))) == (35, 25)
     assert (
         to_hit(z, play("let_go", a).sheets[id_of("A")])
-        == to_hit(play("attack", z, a, [99]).sheets[id_of("Z")], a)
+        == to_hit(z, play("attack", z, a, [99]).sheets[id_of("A")])
         == 25
     )
 
@@ -344,7 +347,7 @@ def test_scents_keep_some_from_sneaking_up():
 
 
 def test_a_syringe_costs_an_action_and_the_zombie_rises_alive():
-    held = zombie(grip_by="B").with_condition(Applied("grappled"))
+    held = zombie().with_condition(Applied("grappled", by=(id_of("B"),)))
     assert [
         to_hit(human(), t, "syringe", awareness=a)
         for t, a in ((zombie(), "alert"), (zombie(), "unwary"), (held, "alert"))
@@ -383,7 +386,7 @@ def exchange(hero, *faces, weapon="knife", foes=("Z",), choice=None):
 
 
 def test_an_exchange_s_choices_follow_from_both_sides_rolls():
-    held = human(items="knife,axe", grip_by="Z").with_condition(Applied("grappled"))
+    held = human(items="knife,axe").with_condition(Applied("grappled", by=(id_of("Z"),)))
     assert exchange(human(), 20, 26) == ("Strike", "Disengage")
     assert exchange(human(), 10, 26) == ("Strike", "Disengage", "Knock back")
     assert exchange(human(), 10, 26, 25, foes="ZY") == ("Strike", "Knock back")
@@ -395,9 +398,11 @@ def test_an_exchange_s_choices_follow_from_both_sides_rolls():
         "Knock back",
         "Draw knife",
     )
-    assert has(exchange(held, 10, 99, weapon="punch", choice="Escape")["A"]) == {}
+    assert has(exchange(held, 10, 99, weapon="punch", choice="Escape")[id_of("A")]) == {
+        "disengaged": 1
+    }
     assert (
-        exchange(human(items="axe"), 10, 99, weapon="punch", choice="Draw axe")["A"].value(
+        exchange(human(items="axe"), 10, 99, weapon="punch", choice="Draw axe")[id_of("A")].value(
             "in_hand"
         )
         == "axe"
@@ -408,9 +413,9 @@ def test_an_exchange_s_choices_follow_from_both_sides_rolls():
 
 @pytest.mark.parametrize(("faces", "hp", "lost"), [((99,), 50, 1), ((5, 99), 48, 2)])
 def test_a_knock_back_costs_actions_and_with_two_headshots_kills(faces, hp, lost):
-    z = exchange(human(), 10, 99, *faces, choice="Knock back")["Z"]
+    z = exchange(human(), 10, 99, *faces, choice="Knock back")[id_of("Z")]
     assert (z.value("hp"), has(z)) == (hp, {"reeling": lost})
-    assert exchange(human(), 10, 99, 5, 5, choice="Knock back")["Z"].out
+    assert exchange(human(), 10, 99, 5, 5, choice="Knock back")[id_of("Z")].out
 
 
 def test_blows_in_an_exchange_land_together():
@@ -443,10 +448,8 @@ def test_the_dead_rise_later_after_a_headshot_and_sooner_with_ankle_grab(headsho
 def test_a_second_death_in_a_day_can_take_long(on, clock, seconds):
     rules = {"second_death": on}
     prey = zombie(rules=rules, hp=1, died_at=0)
-    assert (
-        wait(play("attack", human(rules=rules), prey, [1, 99], {"clock": clock}).sheets[id_of("Z")])
-        == seconds
-    )
+    dead = play("attack", human(rules=rules), prey, [1, 99]).sheets[id_of("Z")]
+    assert wait(settled(dead, prey, clock, mid_turn=False)) == seconds
 
 
 @pytest.mark.parametrize(
@@ -517,5 +520,5 @@ def test_odds_agree_with_seeded_rolling(action):
 
 
 def test_nobody_rises_still_held():
-    held = zombie(hp=0, group="zombies", grip_by="B").with_condition(Applied("grappled"))
+    held = zombie(hp=0, group="zombies").with_condition(Applied("grappled"))
     assert has(play("rise", held).sheets[id_of("Z")]) == {}

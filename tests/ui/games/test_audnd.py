@@ -1,6 +1,8 @@
-from tests.helpers import at, contents, log_text
+from PySide6.QtWidgets import QLabel
+
+from tests.helpers import at, contents, log_text, wall_up
 from vtt.operations import characters, sheets, tokens
-from vtt.records import Character
+from vtt.records import Character, Wall
 
 
 def horde(table_of):
@@ -62,6 +64,7 @@ def test_the_dice_are_taken_in_any_order_and_the_exchange_is_one_undo_step(table
     assert "cannot show 101" in gm.window.stage.exchange.problem.text()
     gm.press("Backspace", "Backspace", "Backspace")
     gm.type("95", "Return")
+    gm.push("All strike", gm.window.stage.exchange)
     lines = log_text(gm.campaign).splitlines()[1:6]
     assert [line.split(" axe")[0] for line in lines] == [
         f"{n}: d100 [{d}]"
@@ -82,7 +85,7 @@ def test_a_grenade_a_headshot_and_the_dead_rising(table_of):
     for face in (99, 10, 50, 99):
         gm.type(str(face), "Return")
     assert (gm.sheet("Grabber 1").out, gm.sheet("Zombie 1").stopped_by) == (True, "Reeling")
-    gm.press("N", "N", "N")
+    gm.press("N", "N")  # the one that is down is skipped
     gm.hover((8, 1))
     gm.press("T")
     gm.type("65", "Return")
@@ -102,7 +105,6 @@ def test_a_grenade_a_headshot_and_the_dead_rising(table_of):
     assert [each.title for each in due.dues] == ["Grabber 1 rises"]
     gm.click(gm.window.initiative.clock)
     gm.type("20 min", "Return")
-    gm.push("Apply all")
     assert [gm.sheet(name).conditions for name in ("Grabber 1", "Zombie 1")] == [[], []]
 
 
@@ -114,7 +116,6 @@ def test_a_fallen_hero_rises_and_loses_control_on_the_clock(table_of):
         assert gm.window.live.gm_views.look(gm.id("Fireman")).side == "party"
         gm.command("move the clock")
         gm.type(span, "Return")
-        gm.push("Apply all")
         for face in faces:
             gm.type(str(face), "Return")
     assert (
@@ -279,7 +280,6 @@ def test_an_established_zombie_rolls_again_each_day(table_of):
     for span, face, feral in (("10 min", 7, 1), ("1 day", 13, 1), ("1 day", 17, 0)):
         gm.command("move the clock")
         gm.type(span, "Return")
-        gm.push("Apply all")
         gm.throw(face)
         assert gm.sheet("Fireman").value("feral") == feral
 
@@ -320,3 +320,54 @@ def test_beside_a_zombie_t_attacks_with_what_can_be_used_there(table_of):
 
 def holds_a_gun(gm, hero):
     return gm.campaign.sheet(hero.id).value("in_hand") in ("pistol", "shotgun")
+
+
+def test_a_row_of_the_grid_is_ruled_unwary_left_out_or_heals(table_of):
+    gm = table_of(
+        "audnd", Fireman=[(2, 2)], Zombie=[(3, 2)], Scientist=[(4, 2)], Constable=[(3, 3)]
+    )
+    sheets.type_value(gm.campaign, gm.id("Constable"), "hp", "20")
+    gm.press("I", "Q")
+    gm.settle()
+    fireman, scientist, constable, zombie = gm.window.stage.exchange.lines
+    assert zombie.target.currentText() == "Fireman"
+    assert (scientist.off_guard.isChecked(), scientist.chance.text()) == (True, "30%")
+    gm.click(scientist.off_guard)
+    gm.click(constable.off_guard)
+    gm.settle()
+    assert (scientist.chance.text(), constable.chance.text()) == ("20%", "35%")
+
+    gm.click(constable.included)
+    scientist.choice.setFocus()
+    gm.press("End")
+    assert (scientist.choice.currentText(), scientist.target.currentText()) == ("Heal", "Constable")
+    gm.click(fireman.die)
+    gm.type("99", "Down")
+    gm.type("99", "Return")
+    assert (gm.sheet("Constable").value("hp"), gm.order) == (
+        30,
+        ["Fireman", "Scientist", "*Constable", "Zombie 1"],
+    )
+
+
+def test_a_barricade_is_built_from_the_card_and_drawn_on_the_door(table_of):
+    gm = table_of("audnd", Fireman=[(3, 2)])
+    door = wall_up(gm.campaign, gm.window.focus.scene, (4, 2), (4, 3), kind="door")
+    sheets.type_value(gm.campaign, gm.id("Fireman"), "skills", "construction")
+    gm.from_sheet("Barricade")
+    gm.press("Return", "Return")
+    gm.press("Esc")
+    assert gm.campaign.get(Wall, door.id).barricade == 2
+    gm.click((3.5, 2))
+    assert "barricaded" in gm.message
+
+
+def test_corpses_that_fall_due_in_a_fight_are_one_row(table_of):
+    gm = table_of("audnd", Fireman=[(1, 1)], Grabber=[(2, 2), (3, 2), (3, 1)])
+    for number in (1, 2, 3):
+        sheets.type_value(gm.campaign, gm.id(f"Grabber {number}"), "hp", "0")
+    gm.press("I", *["N"] * 5)
+    due = gm.window.initiative.due
+    assert "Grabber 1 rises, and 2 more alike" in [each.text() for each in due.findChildren(QLabel)]
+    gm.push("Apply all")
+    assert (due.isVisible(), gm.sheet("Grabber 3").out) == (False, False)
