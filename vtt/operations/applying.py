@@ -7,13 +7,14 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
-from rules.actions.requests import Outcome, Wait
+from rules.actions.requests import Outcome, Spawn, Wait
 from rules.combat.turn_cycle import RunAction
 from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
+from vtt.operations.piles import things_under
 from vtt.operations.sheets import save_sheet
 from vtt.queries.corrections import snapshots
 from vtt.queries.lengths import show_length
@@ -76,7 +77,9 @@ def apply_action(
     ]
     retold = retelling.lines(sheets, automatic)
 
-    before = snapshots(campaign, sheets)
+    spawns = (each for each in report.happenings if isinstance(each, Spawn))
+    piles = (pile for each in spawns for pile in things_under(campaign, scene_id, each.who))
+    before = snapshots(campaign, [*sheets, *piles])
     for sheet in sheets.values():
         save_sheet(campaign, sheet, call.clock)
     made = [

@@ -7,9 +7,15 @@ from msgspec.structs import replace
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.sheets import set_list
-from vtt.records import Character, LogEntry, Token
-from vtt.store.editing import Edit
+from vtt.records import Character, Token
 from vtt.text.names import numbered, unnumbered
+
+
+def things_under(campaign: Campaign, scene_id: int | None, character_id: int) -> list[int]:
+    """Return the ids of the things in a character's cell, which what is dropped there may join."""
+    place = None if scene_id is None else campaign.token_of(character_id, scene_id)
+    tokens = campaign.board(place.scene_id).tokens_within(place, 0) if place else []
+    return [each.character_id for each in tokens if campaign.sheet(each.character_id).prop]
 
 
 def add_to_pile(
@@ -24,8 +30,6 @@ def add_to_pile(
     if not (thing.prop and lists):
         return False
     with campaign.step("Drop") as edit:
-        if _is_already_piled(edit):
-            return True
         pile = _pile_at(campaign, place, thing, hidden)
         if pile is None:
             return False
@@ -37,18 +41,6 @@ def add_to_pile(
             taken = (each.name for each in campaign.find(Character, role="copy"))
             edit.put(replace(campaign.get(Character, pile.who.id), name=numbered("Pile", taken)))
     return True
-
-
-def _is_already_piled(edit: Edit) -> bool:
-    """Return whether this step plays again an entry that dropped its thing on a pile.
-
-    A correction takes back only the tokens that an entry made, so the pile still has the thing.
-    """
-    entries = (change.after for change in edit.changes)
-    return any(
-        isinstance(entry, LogEntry) and entry.corrected and entry.replay and not entry.replay.made
-        for entry in entries
-    )
 
 
 def _pile_at(campaign: Campaign, place: Token, thing: Sheet, hidden: bool) -> Sheet | None:

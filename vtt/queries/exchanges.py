@@ -50,7 +50,7 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
         for member in slot.members:
             token = campaign.token_of(member, scene_id)
             used = slot.used_by(member, fight.turns.round)
-            has_acted = used.lost or any(used.spent.values())
+            has_acted = slot.shared == used.round or used.lost or any(used.spent.values())
             if token is None or has_acted or campaign.sheet(member).out:
                 continue
             if plan := _plan_for(campaign, spec, token, last_rows.get(member)):

@@ -1,7 +1,7 @@
 from PySide6.QtWidgets import QLabel
 
 from tests.helpers import at, contents, log_text, wall_up
-from vtt.operations import characters, sheets, tokens
+from vtt.operations import characters, settings, sheets, tokens
 from vtt.records import Character, Wall
 
 
@@ -10,6 +10,7 @@ def horde(table_of):
     gm = table_of("audnd")
     campaign, scene_id = gm.campaign, gm.window.focus.scene_id
     with campaign.step("Set up"):
+        settings.set_house_rule(campaign, "headshot_chance", "0")  # so that nobody loses a turn
         for place, name in enumerate(("Ann", "Bo", "Cy", "Di", "Ed")):
             hero = characters.duplicate_character(campaign, gm.id("Fireman"))
             characters.rename_character(campaign, hero.id, name)
@@ -51,8 +52,6 @@ def test_five_heroes_against_twenty_zombies_take_at_most_forty_inputs_a_round(ta
         )
         for name in ("Ann", "Bo", "Cy", "Di", "Ed"):  # whatever luck the zombies had
             sheets.type_value(gm.campaign, gm.id(name), "hp", "60")
-            for condition in ("dead", "reeling"):
-                sheets.remove_condition(gm.campaign, [gm.id(name)], condition)
     assert gm.sheet(chosen).value("hp") == 44
 
 
@@ -64,7 +63,8 @@ def test_the_dice_are_taken_in_any_order_and_the_exchange_is_one_undo_step(table
     assert "cannot show 101" in gm.window.stage.exchange.problem.text()
     gm.press("Backspace", "Backspace", "Backspace")
     gm.type("95", "Return")
-    gm.push("All strike", gm.window.stage.exchange)
+    if gm.window.stage.exchange.prompt.waiting:  # nearly always, some zombies have hit
+        gm.press("Return")
     lines = log_text(gm.campaign).splitlines()[1:6]
     assert [line.split(" axe")[0] for line in lines] == [
         f"{n}: d100 [{d}]"

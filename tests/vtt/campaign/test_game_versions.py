@@ -120,7 +120,10 @@ def test_a_campaign_of_the_first_release_follows_a_renaming_too(tmp_path, releas
 @pytest.mark.parametrize("game", shipped_ids())
 def test_no_shipped_game_has_lost_a_key_or_a_choice_of_the_first_release(game):
     assert first_outline(game).fields
-    retired_by_a_migration = {"outbreak": ["Turns in a long wait"]}
+    retired_by_a_migration = {
+        "outbreak": ["Turns in a long wait"],
+        "audnd": ["Grips", "Gripped by", "Grasps", "Grasped by", "Open to"],
+    }
     gone = Renaming(first_outline(game), outline_of(system_text(game))).gone()
     assert gone == retired_by_a_migration.get(game, [])
 

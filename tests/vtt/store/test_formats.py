@@ -16,7 +16,9 @@ from tests.vtt.format_samples import FOLDER, GAMES, held_by
 from tests.vtt.next_format import pretend_next_format
 from vtt.campaign.integrity import problems_of
 from vtt.operations import corrections, turns
-from vtt.records import LogEntry
+from vtt.queries.exchanges import plan_exchange
+from vtt.queries.timers import running_timers
+from vtt.records import Character, LogEntry
 from vtt.session.opening import open_campaign
 from vtt.store import schema
 from vtt.store.backups import BackupFolder
@@ -141,3 +143,34 @@ def test_a_newer_releases_campaign_is_refused_untouched(sample):
     with pytest.raises(Refusal, match="saved by a newer Lantern Table"):
         open_campaign(path)
     assert (path.read_bytes(), path.stat().st_mtime_ns) == before
+
+
+def test_a_melee_of_format_1_keeps_its_holds_its_timers_and_who_has_acted(sample):
+    """It was saved after one exchange, in which a Grabber gripped and a grapple was fumbled."""
+    with open_campaign(sample("1/audnd-melee")) as campaign:
+        ids = {each.name: each.id for each in campaign.find(Character)}
+        scene = campaign.current_scene()
+
+        def causes():
+            return {
+                (name, held.name): held.by
+                for name in ("Fireman", "Marksman")
+                for held in campaign.sheet(ids[name]).applied
+            }
+
+        held = {
+            ("Fireman", "grappled"): (ids["Grabber 1"],),
+            ("Fireman", "grasped"): (ids["Grabber 1"],),
+            ("Marksman", "open"): (ids["Zombie 1"],),
+        }
+        assert causes() == held
+        assert campaign.fight(scene.id).turns.acts(ids["Scientist"])
+        assert plan_exchange(campaign, scene.id) == []
+        assert running_timers(campaign) == ["Zombie 2, will rise: 8 min 20 s left"]
+        assert (campaign.undo() and causes(), campaign.redo() and causes()) == ({}, held)
+
+        entry = next(e for e in campaign.newest(LogEntry, 9) if e.replay and e.replay.deed)
+        corrections.correct_entry(campaign, entry.id, Cup(known=entry.replay.answers))
+        assert causes() == held
+        turns.next_turn(campaign, scene.id, Cup())
+        assert len(plan_exchange(campaign, scene.id)) == 4

@@ -47,6 +47,7 @@ class FighterLine:
         self.chance = Label(role="accent")
         self.die = LineEntry(f"{self.name}’s die", placeholder="roll")
         self.chance.setFixedWidth(_NARROW)
+        self.chance.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self.die.setFixedWidth(_NARROW)
         self.included.setAccessibleName(f"{self.name} takes part")
         self.target.setAccessibleName(f"{self.name}’s target")
@@ -81,8 +82,8 @@ class FighterLine:
         """Enable what applies to the row as it now stands, and make its `attempt`."""
         for widget in (self._label, self.target, self.choice):
             widget.setEnabled(self._acts)
-        self.off_guard.setEnabled(self.strikes)
-        self.die.setEnabled(self.strikes)
+        self.off_guard.setVisible(self.strikes)
+        self.die.setVisible(self.strikes)
         self.off_guard.setChecked(is_off_guard and self.strikes)
         self.attempt = self._lone_attempt(is_off_guard, modifier) if self.strikes else None
         if self.attempt is None:
