@@ -68,8 +68,11 @@ def test_the_card_shows_the_chance_and_follows_modifier_and_abilities(fighting):
     target(gm)
     assert (gm.card.title.text(), gm.card.forecast.chance.text().split()[:2]) == (
         "Mara attacks Ghoul 1",
-        ["Hit", "62%"],
+        ["Hit", "70%"],
     )
+    gm.push("Heavy blow", gm.card)
+    gm.settle()
+    assert gm.card.forecast.chance.text().startswith("Hit 62%")
     gm.push("Heavy blow", gm.card)
     gm.click(gm.card.params.form.editors["modifier"].widget)
     gm.type("-4")
