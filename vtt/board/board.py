@@ -156,6 +156,9 @@ class Board:
 
     def opponents_in_reach(self, token: Token) -> list[Token]:
         """Return the opponents that a token could strike, whether or not they can strike back."""
+        nearby = self.tokens_in_box_around(token, 1)
+        if not any(self.are_opposed(token, each) for each in nearby):  # as in the midst of a horde
+            return []
         return [each for each in self.creatures_in_reach(token) if self.are_opposed(token, each)]
 
     def in_melee_with(self, token: Token) -> list[Token]:

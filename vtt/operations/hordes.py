@@ -25,6 +25,7 @@ from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
+from vtt.queries.characters import may_fight
 from vtt.queries.hordes import Advance, name_of_movers, planner_for
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, Character, Replay, Token
@@ -100,7 +101,7 @@ def _heroes_and_those_in_view(campaign: Campaign, scene_id: int) -> list[int]:
     for token in campaign.tokens(scene_id):
         sheet = campaign.sheet(token.character_id)
         seen = token.id in in_view and not token.hidden
-        if not sheet.out and (sheet.who.hero or seen):
+        if may_fight(sheet) and (sheet.who.hero or seen):
             found.append(token.character_id)
     return found
 

@@ -22,7 +22,7 @@ def pay_outside_a_fight(
     Where turns go on by the clock, a new one is everybody's, and only a hero can bring it on.
     """
     turns = campaign.game.system.turns
-    if not turns.turn_start:
+    if not (turns.turn_start or turns.idle_seconds):
         return
     used = used_of_idle_turn(campaign, character_id)
     is_used_up = used is not None and bool(used.lacks(costs, turns.allowance))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from rules.numbers import plural
+from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Token
 
@@ -35,3 +36,11 @@ def horde_of(campaign: Campaign, tokens: Sequence[Token]) -> list[Token]:
         return list(tokens)
     everyone = campaign.tokens(tokens[0].scene_id)
     return [each for each in everyone if campaign.get(Character, each.character_id).horde == horde]
+
+
+def may_fight(sheet: Sheet) -> bool:
+    """Return whether a character is alive, and is no monster put out of action for good."""
+    if sheet.out:
+        return False
+    open_ended = (held for held in sheet.applied if held.rounds is None and held.due is None)
+    return sheet.who.hero or all(sheet.game.system.condition(held.name).acts for held in open_ended)

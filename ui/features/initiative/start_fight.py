@@ -22,6 +22,7 @@ from ui.kit.widgets import (
 )
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.queries.characters import may_fight
 from vtt.records import Character
 from vtt.secrecy.visibility import tokens_in_view
 
@@ -86,7 +87,7 @@ class StartFightForm(QWidget):
         """Return the ids of those to tick until the GM says otherwise."""
         tokens = self._focus.tokens
         scene = self._focus.scene
-        standing = {key for key, sheet in self._sheets.items() if _may_fight(sheet)}
+        standing = {key for key, sheet in self._sheets.items() if may_fight(sheet)}
         heroes = {key for key in standing if self._sheets[key].who.hero}
         # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
         shown = tokens_in_view(self._live.campaign, tokens[0].scene_id) if tokens else frozenset()
@@ -138,11 +139,3 @@ class StartFightForm(QWidget):
         self._rows.addWidget(framed(row(growing(tick), entry, margins=(8, 3)), "card"))
         entry.setVisible(self._numbered)
         return tick, entry
-
-
-def _may_fight(sheet: Sheet) -> bool:
-    """Return whether a character is alive, and is no monster put out of action for good."""
-    if sheet.out:
-        return False
-    open_ended = (held for held in sheet.applied if held.rounds is None and held.due is None)
-    return sheet.who.hero or all(sheet.game.system.condition(held.name).acts for held in open_ended)
