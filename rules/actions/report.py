@@ -9,7 +9,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
 from rules.dice.evaluate import show_value
-from rules.numbers import plural
+from rules.numbers import listed, plural
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 
@@ -63,6 +63,18 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     return lines + _describe_conditions(before, now)
 
 
+def describe_hand(before: Sheet, now: Sheet, key: str) -> list[Line]:
+    """Return a line on a change of which item of a list is in hand, if there is one."""
+    held = now.specs[key].held
+    if not held:
+        return []
+    old = [item.name for item in before.items(key) if item.value(held)]
+    new = [item.name for item in now.items(key) if item.value(held)]
+    if old == new:
+        return []
+    return [Line(f"{now.name}: in hand {listed(old) or 'nothing'} → {listed(new) or 'nothing'}")]
+
+
 def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
     """Describe the fields that were written, are shown on the sheet, and are not quiet."""
     lines = []
@@ -75,6 +87,7 @@ def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
             continue
         if field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
+            lines += describe_hand(before, now, key)
         elif field.type == "flag":
             lines.append(Line(f"{now.name}: {'now' if new else 'no longer'} {field.label.lower()}"))
         elif old is not None and new is not None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QWheelEvent
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from rules.dice.evaluate import show_value
@@ -15,21 +15,31 @@ from ui.kit.widgets import Label, LineEntry, tip
 
 
 class Choice(QComboBox):
-    """A drop-down list that leaves digits, signs and the wheel to the widget that it is on."""
+    """A drop-down list that leaves digits and signs to the widget that it is on."""
+
+    picked_by_mouse = Signal()
 
     def __init__(self) -> None:
         super().__init__()
+        self._opened_by_mouse = False
+        self.activated.connect(self._picked)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(7)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
+        self._opened_by_mouse = False
         if event.text().isdigit() or event.text() in ("=", "+", "-"):
             event.ignore()  # a die or a modifier, for the card that this is on
         else:
             super().keyPressEvent(event)
 
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()  # scrolling a sheet must not change it
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        self._opened_by_mouse = True
+        super().mousePressEvent(event)
+
+    def _picked(self) -> None:
+        if self._opened_by_mouse:
+            self.picked_by_mouse.emit()
 
 
 class Finder(Choice):

@@ -9,6 +9,7 @@ from PySide6.QtGui import QColor, QFont, QIcon, QPalette
 from PySide6.QtWidgets import QApplication
 
 import resources
+from ui.kit.wheel import WheelSafeStyle
 
 INK = "#14161b"
 PANEL = "#1b1e25"
@@ -30,7 +31,7 @@ _FOLDER = Path(resources.__file__).parent
 
 def apply_theme(app: QApplication) -> None:
     """Give the application its font, palette, style sheet and icon."""
-    app.setStyle("Fusion")
+    app.setStyle(WheelSafeStyle("Fusion"))
     base = app.font()
     base.setFamilies(["Inter", base.family()])
     base.setPixelSize(13)

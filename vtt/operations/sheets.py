@@ -7,7 +7,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
-from rules.actions.report import describe
+from rules.actions.report import describe, describe_hand
 from rules.actions.requests import Roll, just
 from rules.combat.order_kinds import order_kind
 from rules.combat.timers import settled
@@ -121,6 +121,50 @@ def set_list(
         save_sheet(campaign, sheet.with_value(key, [dict(item) for item in items]))
 
 
+def add_item(campaign: Campaign, character_id: int, key: str, item: Mapping[str, Any]) -> None:
+    """Add an item to a list. It never takes the place of the one in hand.
+
+    It does go into a hand that is empty, or that has only what every new sheet starts with.
+    """
+    sheet = campaign.sheet(character_id)
+    items = [*(each.stored for each in sheet.items(key)), item]
+    if held := sheet.specs[key].held:
+        if key in sheet.stored and any(each.value(held) for each in sheet.items(key)):
+            items[-1] = {**item, held: False}
+        else:
+            items = _with_one_held(items, held, len(items) - 1)
+    _set_list_and_log_hand(campaign, character_id, key, items)
+
+
+def remove_item(campaign: Campaign, character_id: int, key: str, place: int) -> None:
+    items = campaign.sheet(character_id).items(key)
+    kept = [item.stored for at, item in enumerate(items) if at != place]
+    _set_list_and_log_hand(campaign, character_id, key, kept)
+
+
+def take_in_hand(campaign: Campaign, character_id: int, key: str, place: int) -> None:
+    """Make the item at a place in a list the one in hand."""
+    sheet = campaign.sheet(character_id)
+    items = _with_one_held([item.stored for item in sheet.items(key)], sheet.specs[key].held, place)
+    _set_list_and_log_hand(campaign, character_id, key, items)
+
+
+def _with_one_held(
+    items: Sequence[Mapping[str, Any]], held: str, place: int
+) -> list[Mapping[str, Any]]:
+    return [{**item, held: at == place} for at, item in enumerate(items)]
+
+
+def _set_list_and_log_hand(
+    campaign: Campaign, character_id: int, key: str, items: Sequence[Mapping[str, Any]]
+) -> None:
+    before = campaign.sheet(character_id)
+    with campaign.step(f"Change {before.name}’s {before.label(key).lower()}") as edit:
+        set_list(campaign, character_id, key, items)
+        if lines := describe_hand(before, campaign.sheet(character_id), key):
+            write_log(campaign, edit.label, lines)
+
+
 def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int) -> None:
     """Move the item at a place in one character's list to another's, where it is not in hand."""
     giver = campaign.sheet(giver_id)
@@ -130,12 +174,13 @@ def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id:
         return
     given = items[place]
     held = giver.specs[key].held
-    stowed = {name: value for name, value in given.stored.items() if name != held}
+    stowed = {**given.stored, held: False} if held else given.stored
     with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
         set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
         set_list(campaign, taker_id, key, [*(item.stored for item in taker.items(key)), stowed])
         known = {hero.id for hero in known_heroes(campaign)}
-        write_log(campaign, edit.label, public=known >= {giver_id, taker_id})
+        lines = describe_hand(giver, campaign.sheet(giver_id), key)
+        write_log(campaign, edit.label, lines, public=known >= {giver_id, taker_id})
 
 
 def add_condition(

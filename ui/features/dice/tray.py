@@ -112,7 +112,8 @@ class DiceTray(Pane):
         self.prompt.run(job, self.prompt.cup(all_real=all_real))
 
     def wanted_height(self, window_height: int) -> int:
-        chart = 0 if self.odds.isHidden() else max(70, window_height // 9 - 15)
+        """Ask for little more than the least on a laptop, where the sheet needs the room."""
+        chart = 0 if self.odds.isHidden() else max(20, window_height // 4 - 170)
         return super().wanted_height(window_height) + chart
 
     def _lay_out(self, commands: Commands) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QGridLayout, QSizePolicy
+from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
@@ -12,6 +12,7 @@ from rules.numbers import show_chance
 from rules.schema.system import Section
 from rules.sheets.sheet import Sheet
 from ui.features.sheet.part import SheetPart
+from ui.kit.fitted_rows import FittedRows
 from ui.kit.widgets import Label, button, column, no_mnemonic, row
 from ui.kit.worker import Worker
 from ui.state.focus import Aim, Focus
@@ -40,17 +41,12 @@ class ActionsPart(SheetPart):
             for key, action in self._actions.items()
         }
         self._against = Label(role="muted")
-        grid = QGridLayout()
-        self._grid = grid
-        grid.setSpacing(5)
-        for across in range(section.columns):
-            grid.setColumnStretch(across, 1)
+        self._rows = FittedRows(section.columns, prefers_one_row=True)
         for each in self.buttons.values():
-            each.setParent(self)
+            each.setParent(self._rows)
             each.hide()
-            each.setStyleSheet("padding: 5px 0")
-            each.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        layout = column(grid, spacing=4)
+            each.setStyleSheet("padding: 3px")
+        layout = column(self._rows, spacing=2)
         if section.title:
             layout.insertLayout(0, row(Label(section.title, "section"), None, self._against))
         self.setLayout(layout)
@@ -59,14 +55,7 @@ class ActionsPart(SheetPart):
     def display(self, sheet: Sheet) -> None:
         """Show a button for each action that this character is offered."""
         self._sheet = sheet
-        offered = list(sheet.actions(self._section.group))
-        if offered != self._offered:
-            self._offered = offered
-            for key, each in self.buttons.items():
-                self._grid.removeWidget(each)
-                each.setVisible(key in offered)
-            for place, key in enumerate(offered):
-                self._grid.addWidget(self.buttons[key], *divmod(place, self._section.columns))
+        self._offered = list(sheet.actions(self._section.group))
         self._show_chances()
 
     def _target(self) -> int | None:
@@ -104,6 +93,8 @@ class ActionsPart(SheetPart):
     def _label_buttons(self, chances: dict[str, str]) -> None:
         for key, each in self.buttons.items():
             each.setText(no_mnemonic(f"{self._actions[key].label}\n{chances.get(key, '')}".strip()))
+        offered: list[QWidget] = [self.buttons[key] for key in self._offered]
+        self._rows.arrange({each: each.sizeHint().width() for each in offered})
 
 
 def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str, str]:

@@ -22,7 +22,7 @@ from vtt.records import Character, Side
 from vtt.secrecy.public_names import public_name
 
 _ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
-_FACE_PIXELS = 46
+_FACE_PIXELS = 40
 
 
 class SheetHeader(SheetPart):

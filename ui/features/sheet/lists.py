@@ -20,7 +20,7 @@ from ui.kit import mime, theme
 from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.sheets import give_item, set_list
+from vtt.operations.sheets import add_item, give_item, remove_item, set_list, take_in_hand
 from vtt.records import ActionCall, Character
 
 
@@ -34,7 +34,7 @@ class ItemCard(QFrame):
         self._field = field
         self.roller = roller
         self.name = Label(role="strong")
-        self._summary = Label(role="muted")
+        self._summary = Label(role="muted", wrap=True)
         self.problem = Label(role="problem", wrap=True)
         self.form = FieldForm(field.fields, system)
         self.opener = icon_button(
@@ -194,10 +194,7 @@ class ListPart(SheetPart):
 
     def _add(self, preset: Mapping[str, Any]) -> None:
         name = {"name": default(self._field.fields["name"])} if "name" in self._field.fields else {}
-        items = [*self._stored_items(), {**name, **preset}]
-        self._live.do(
-            set_list, self.character_id, self.key, self._with_in_hand(items, len(items) - 1)
-        )
+        self._live.do(add_item, self.character_id, self.key, {**name, **preset})
         # A preset that is only a name leaves the rest to be filled in.
         if not self.cards or not preset.keys() <= {"name"}:
             return
@@ -206,21 +203,13 @@ class ListPart(SheetPart):
             self.cards[-1].set_open(True)
             unfilled[0].widget.setFocus(Qt.FocusReason.TabFocusReason)
 
-    def _with_in_hand(self, items: list[Mapping[str, Any]], place: int) -> list[Mapping[str, Any]]:
-        """Return the items with only the one at `place` in hand, where the list has such a flag."""
-        held = self._field.held
-        return [{**item, held: at == place} for at, item in enumerate(items)] if held else items
-
     def _take_in_hand(self, place: int) -> None:
-        self._live.do(
-            set_list, self.character_id, self.key, self._with_in_hand(self._stored_items(), place)
-        )
+        self._live.do(take_in_hand, self.character_id, self.key, place)
         self.display(self._live.campaign.sheet(self.character_id))
 
     def _remove(self, place: int) -> None:
         self.commit()
-        items = self._stored_items()
-        self._live.do(set_list, self.character_id, self.key, items[:place] + items[place + 1 :])
+        self._live.do(remove_item, self.character_id, self.key, place)
 
     def _change(self, place: int, key: str, text: str) -> None:
         """Save text typed in a field of an item, or show on its card why that was refused."""

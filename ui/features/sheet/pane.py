@@ -38,7 +38,7 @@ class SheetPane(Pane):
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
         tabs: dict[str, QVBoxLayout] = {}
         for section in live.campaign.game.system.sheet:
-            page = tabs.setdefault(section.tab, column(spacing=7, margins=(10, 2)))
+            page = tabs.setdefault(section.tab, column(spacing=5, margins=(10, 2)))
             for part in self._parts_of(section):
                 self.parts.append(part)
                 part.previewed.connect(self._display)
@@ -50,7 +50,7 @@ class SheetPane(Pane):
         self._hint = Label(role="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
-        self.header.setContentsMargins(10, 6, 10, 2)
+        self.header.setContentsMargins(10, 2, 10, 0)
         whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
         whole.setStretchFactor(self._hint, 1)
         self.setWidget(framed(whole))

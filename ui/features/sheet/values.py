@@ -3,17 +3,18 @@
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QGridLayout, QToolButton, QWidget
+from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from rules.errors import Refusal
 from rules.numbers import show_number
 from rules.schema.system import Section
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies
-from ui.controls.field_editors import FieldEditor
+from ui.controls.field_editors import Choice, FieldEditor
 from ui.features.sheet.part import SheetPart
 from ui.features.sheet.roller import SheetRoller
 from ui.kit import theme
+from ui.kit.fitted_rows import FittedRows
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
@@ -21,6 +22,8 @@ from vtt.operations.sheets import type_value
 from vtt.records import ActionCall, Character
 
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
+_BUTTON_WIDTH = 22  # of the die or the reset button in a tile
+_TEXT_MARGINS = 10  # that a tile and its entry have around a value
 
 
 def _caption(label: str, written: str) -> str:
@@ -55,11 +58,15 @@ class ValuesPart(SheetPart):
             if section.rolls
         }
         self.problems = Label(role="problem", wrap=True)
-        grid = QGridLayout()
-        grid.setSpacing(5)
-        columns = section.columns if section.style == "tiles" else 1
-        for place, editor in enumerate(self.editors.values()):
-            grid.addWidget(self._make_frame(editor), *divmod(place, columns))
+        self._tiles = FittedRows(section.columns) if section.style == "tiles" else None
+        rows = column(spacing=5)
+        for editor in self.editors.values():
+            frame = self._make_frame(editor)
+            if self._tiles:
+                frame.setParent(self._tiles)
+                frame.hide()
+            else:
+                rows.addWidget(frame)
             editor.typed.connect(self._save_typed)
             editor.typing.connect(self._preview)
             if isinstance(editor.widget, LineEntry):
@@ -67,7 +74,10 @@ class ValuesPart(SheetPart):
                 editor.widget.escaped.connect(focus.map_wanted)
                 editor.widget.escaped.connect(self._show_saved)
                 editor.widget.focus_changed.connect(self._explain)
-        layout = column(grid, self.problems, spacing=4)
+            elif isinstance(editor.widget, Choice):
+                # Or the map's next shortcut would pick another choice by its first letter.
+                editor.widget.picked_by_mouse.connect(focus.map_wanted)
+        layout = column(self._tiles or rows, self.problems, spacing=2)
         if section.title or section.budgets:
             budgets = column(*self.budgets.values(), spacing=0)
             head = (Label(section.title, "section"), None) if section.title else ()
@@ -97,6 +107,9 @@ class ValuesPart(SheetPart):
             if self._section.style == "tiles":
                 styled(self._frames[key], "troubled" if key in dict(problems) else "card")
                 styled(editor.widget, "over" if over or sheet.altered(key) else "tile")
+        if self._tiles:
+            shown = [key for key, frame in self._frames.items() if not frame.isHidden()]
+            self._tiles.arrange({self._frames[key]: self._tile_width(key) for key in shown})
         self._show_budgets(sheet)
         if any(editor.widget.hasFocus() for editor in self.editors.values()):
             self._explain()
@@ -131,10 +144,10 @@ class ValuesPart(SheetPart):
         value = row(growing(editor.widget), reset, spacing=0)
         if roller := self.rollers.get(editor.key):
             roller.setAccessibleName(f"Roll {editor.field.label}")
-            value.insertSpacing(0, 22)
+            value.insertSpacing(0, _BUTTON_WIDTH)
             value.addWidget(roller)
             value.addSpacing(2)
-        tile = column(label, value, spacing=0, margins=(0, 3))
+        tile = column(label, value, spacing=0, margins=(0, 1))
         if any(each.field.words for each in self.editors.values()):
             word = growing(Label(role="muted"))
             word.setAlignment(Qt.AlignmentFlag.AlignCenter)
@@ -142,6 +155,21 @@ class ValuesPart(SheetPart):
             tile.addWidget(word)
             self._words[editor.key] = word
         return framed(tile, "card")
+
+    def _tile_width(self, key: str) -> int:
+        """Return the width in which a tile shows its label, its value and its word whole."""
+        editor = self.editors[key].widget
+        editor.ensurePolished()
+        if isinstance(editor, LineEntry):
+            value = editor.fontMetrics().horizontalAdvance(editor.text()) + _TEXT_MARGINS
+        else:
+            value = editor.sizeHint().width()
+        if key in self.rollers:
+            value += 2 * _BUTTON_WIDTH
+        if not self._resets[key].isHidden():
+            value += _BUTTON_WIDTH
+        labels = [each[key] for each in (self._labels, self._words) if key in each]
+        return max(value, *(label.sizeHint().width() + 4 for label in labels))
 
     def _roll_call(self, key: str) -> ActionCall:
         action = self._live.campaign.game.system.actions[self._section.rolls]

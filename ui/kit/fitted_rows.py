@@ -1,0 +1,84 @@
+"""Rows of tiles or buttons that never cut their text."""
+
+from collections.abc import Mapping, Sequence
+
+from PySide6.QtCore import QRect, QSize
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+_GAP = 4
+
+
+class FittedRows(QWidget):
+    """Widgets in rows of at most `columns`, equally wide where their texts allow it.
+
+    One that needs more takes it from the others in its row. A row that cannot hold them wraps.
+    With `prefers_one_row`, any number share a single row if it can hold them all.
+    """
+
+    def __init__(self, columns: int, prefers_one_row: bool = False) -> None:
+        super().__init__()
+        self._prefers_one_row = prefers_one_row
+        self._columns = columns
+        self._needs: dict[QWidget, int] = {}
+        policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        policy.setHeightForWidth(True)
+        self.setSizePolicy(policy)
+
+    def arrange(self, needs: Mapping[QWidget, int]) -> None:
+        """Lay out these children in order, each with the width that it needs. Hide the others."""
+        for widget in self._needs.keys() - needs.keys():
+            widget.hide()
+        self._needs = dict(needs)
+        self._place()
+        for widget in needs:
+            widget.show()
+        self.updateGeometry()
+
+    def heightForWidth(self, width: int) -> int:
+        return max((place.bottom() + 1 for place in self._places(width).values()), default=0)
+
+    def sizeHint(self) -> QSize:
+        return QSize(100, self.heightForWidth(10_000))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._place()
+
+    def _place(self) -> None:
+        for widget, place in self._places(self.width()).items():
+            widget.setGeometry(place)
+
+    def _places(self, width: int) -> dict[QWidget, QRect]:
+        places = {}
+        top = 0
+        for widgets in self._rows(width):
+            height = max(widget.sizeHint().height() for widget in widgets)
+            needs = [min(width, self._needs[widget]) for widget in widgets]
+            left = 0
+            for widget, share in zip(widgets, self._shares(needs, width), strict=True):
+                places[widget] = QRect(left, top, share, height)
+                left += share + _GAP
+            top += height + _GAP
+        return places
+
+    def _rows(self, width: int) -> list[list[QWidget]]:
+        in_one_row = sum(need + _GAP for need in self._needs.values()) - _GAP
+        if self._prefers_one_row and self._needs and in_one_row <= width:
+            return [list(self._needs)]
+        rows: list[list[QWidget]] = []
+        used = 0
+        for widget, need in self._needs.items():
+            if not rows or len(rows[-1]) == self._columns or used + need > width:
+                rows.append([])
+                used = 0
+            rows[-1].append(widget)
+            used += need + _GAP
+        return rows
+
+    def _shares(self, needs: Sequence[int], width: int) -> list[int]:
+        """Return a row's widths: a column's each, made narrower for the sake of any wide one."""
+        room = width - _GAP * (len(needs) - 1)
+        usual = (width - _GAP * (self._columns - 1)) // self._columns
+        while usual > 0 and sum(max(usual, need) for need in needs) > room:
+            usual -= 1
+        return [max(usual, need) for need in needs]
