@@ -47,7 +47,7 @@ class DicePrompt(QFrame):
         self.running = False  # what changes meanwhile is the job's own doing
         self.so_far = Label(role="muted", wrap=True)
         self._question = Label(role="strong", wrap=True)
-        self.following = Label(role="accent", wrap=True)
+        self.following = Label(role="muted", wrap=True)
         self.entry = LineEntry("Real dice", "roll")
         self.echo = Label(role="muted", wrap=True)
         self.entry.textChanged.connect(self._echo_answer)
@@ -154,7 +154,7 @@ class DicePrompt(QFrame):
         """Say what may follow the roll, and start the line with any dice already typed for it."""
         self._outlook = outlook_of(self._cup, request)
         later = describe_later(self._outlook.later)
-        self.following.say(f"The same line can go on with {later}." if later else "")
+        self.following.say(f"May follow in the same line: {later}." if later else "")
         program_rolls_some = not all(map(self._usually_real, self._outlook.others))
         self.all_dice.setVisible(program_rolls_some)
         self.entry.setPlaceholderText("The die" if _is_one_die(request) else "As in 6 1 3")

@@ -28,7 +28,7 @@ def each_ready_made(gm):
     """Show each character's sheet in turn, in panes of the size that a laptop starts with."""
     gm.window.context.docks.reset_layout()
     for character in gm.campaign.find(Character):
-        gm.window.focus.show_character(character.id)
+        gm.window.focus.select_character(character.id)
         gm.settle()
         yield character.name
 
@@ -107,7 +107,9 @@ def test_after_a_choice_is_clicked_letters_are_the_map_s_again(table_of):
     choice = gm.field("armour")
     gm.window.sheet.pages.currentWidget().ensureWidgetVisible(choice)
     gm.click(choice)
-    gm.press("Home", "Return")
+    options = choice.view()
+    QTest.keyClick(options, Qt.Key.Key_Home)
+    QTest.keyClick(options, Qt.Key.Key_Return)
     assert (gm.sheet("Knight").value("armour"), gm.canvas.hasFocus()) == ("none", True)
 
 

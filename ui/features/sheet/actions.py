@@ -45,7 +45,7 @@ class ActionsPart(SheetPart):
         for each in self.buttons.values():
             each.setParent(self._rows)
             each.hide()
-            each.setStyleSheet("padding: 3px")
+            each.setStyleSheet("padding: 3px; font-size: 12px")
         layout = column(self._rows, spacing=2)
         if section.title:
             layout.insertLayout(0, row(Label(section.title, "section"), None, self._against))
