@@ -13,13 +13,12 @@ class FittedRows(QWidget):
     """Widgets in rows of at most `columns`, equally wide where their texts allow it.
 
     One that needs more takes it from the others in its row. A row that cannot hold them wraps.
-    With `prefers_one_row`, any number share a single row if it can hold them all.
+    With `saves_rows`, it has one column more where that makes it a row shorter.
     """
 
-    def __init__(self, columns: int, prefers_one_row: bool = False) -> None:
+    def __init__(self, columns: int, saves_rows: bool = False) -> None:
         super().__init__()
-        self._prefers_one_row = prefers_one_row
-        self._columns = columns
+        self._column_counts = (columns, columns + 1) if saves_rows else (columns,)
         self._needs: dict[QWidget, int] = {}
         policy = QSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         policy.setHeightForWidth(True)
@@ -51,34 +50,33 @@ class FittedRows(QWidget):
     def _places(self, width: int) -> dict[QWidget, QRect]:
         places = {}
         top = 0
-        for widgets in self._rows(width):
+        columns = min(self._column_counts, key=lambda count: len(self._rows(count, width)))
+        for widgets in self._rows(columns, width):
             height = max(widget.sizeHint().height() for widget in widgets)
             needs = [min(width, self._needs[widget]) for widget in widgets]
             left = 0
-            for widget, share in zip(widgets, self._shares(needs, width), strict=True):
+            for widget, share in zip(widgets, _shares(needs, columns, width), strict=True):
                 places[widget] = QRect(left, top, share, height)
                 left += share + _GAP
             top += height + _GAP
         return places
 
-    def _rows(self, width: int) -> list[list[QWidget]]:
-        in_one_row = sum(need + _GAP for need in self._needs.values()) - _GAP
-        if self._prefers_one_row and self._needs and in_one_row <= width:
-            return [list(self._needs)]
+    def _rows(self, columns: int, width: int) -> list[list[QWidget]]:
         rows: list[list[QWidget]] = []
         used = 0
         for widget, need in self._needs.items():
-            if not rows or len(rows[-1]) == self._columns or used + need > width:
+            if not rows or len(rows[-1]) == columns or used + need > width:
                 rows.append([])
                 used = 0
             rows[-1].append(widget)
             used += need + _GAP
         return rows
 
-    def _shares(self, needs: Sequence[int], width: int) -> list[int]:
-        """Return a row's widths: a column's each, made narrower for the sake of any wide one."""
-        room = width - _GAP * (len(needs) - 1)
-        usual = (width - _GAP * (self._columns - 1)) // self._columns
-        while usual > 0 and sum(max(usual, need) for need in needs) > room:
-            usual -= 1
-        return [max(usual, need) for need in needs]
+
+def _shares(needs: Sequence[int], columns: int, width: int) -> list[int]:
+    """Return a row's widths: a column's each, made narrower for the sake of any wide one."""
+    room = width - _GAP * (len(needs) - 1)
+    usual = (width - _GAP * (columns - 1)) // columns
+    while usual > 0 and sum(max(usual, need) for need in needs) > room:
+        usual -= 1
+    return [max(usual, need) for need in needs]

@@ -41,7 +41,7 @@ class ActionsPart(SheetPart):
             for key, action in self._actions.items()
         }
         self._against = Label(role="muted")
-        self._rows = FittedRows(section.columns, prefers_one_row=True)
+        self._rows = FittedRows(section.columns, saves_rows=True)
         for each in self.buttons.values():
             each.setParent(self._rows)
             each.hide()
