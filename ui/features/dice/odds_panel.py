@@ -46,7 +46,7 @@ class OddsPanel(QWidget):
         self.legend = row(spacing=3)
         self._is_test = False
         self._chart_holder = QWidget()
-        self._chart_holder.setMinimumHeight(40)
+        self._chart_holder.setMinimumHeight(26)
         self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Expanding)
         layout = column(self.readout, self._chart_holder, self.legend, spacing=0)
         self.setLayout(layout)

@@ -113,7 +113,7 @@ class DiceTray(Pane):
 
     def wanted_height(self, window_height: int) -> int:
         """Ask for little more than the least on a laptop, where the sheet needs the room."""
-        chart = 0 if self.odds.isHidden() else max(20, window_height // 4 - 170)
+        chart = 0 if self.odds.isHidden() else max(48, window_height // 4 - 144)
         return super().wanted_height(window_height) + chart
 
     def _lay_out(self, commands: Commands) -> None:
