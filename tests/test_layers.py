@@ -13,9 +13,9 @@ PACKAGES = ("ui", "vtt", "rules", "resources")
 # By contract: a file, and an import in it that breaks the contract.
 WRONG_IMPORTS = {
     "Imports only point down": ("rules/words.py", "vtt.geometry.grid"),
-    "Only ui knows Qt": ("vtt/session/presenter.py", "PySide6"),
+    "Only ui knows Qt": ("vtt/session/players_presenter.py", "PySide6"),
     "Only the store knows SQL": ("ui/state/focus.py", "sqlalchemy"),
-    "The layers of rules": ("rules/actions/odds.py", "rules.combat.tactics"),
+    "The layers of rules": ("rules/actions/odds.py", "rules.combat.attack_choice"),
     "The layers of vtt": ("vtt/board/reach.py", "vtt.campaign.campaign"),
     "The layers of ui": ("ui/canvas/guides.py", "ui.window.shell"),
     "No feature imports another": ("ui/features/dice/tray.py", "ui.features.log.pane"),

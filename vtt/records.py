@@ -7,7 +7,7 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
-from rules.actions.barriers import Barrier, DoorState
+from rules.actions.barrier_kinds import Barrier, DoorState
 from rules.actions.cup import Answer, Line
 from rules.combat.order import Order, Used
 from rules.sheets.sheet import Applied

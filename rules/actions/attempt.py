@@ -7,8 +7,14 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from rules.actions import barriers
-from rules.actions.barriers import Barrier, DoorState
+from rules.actions.barrier_kinds import (
+    BARRIER_NAMES,
+    BEYOND_REACH,
+    STOP_BLASTS,
+    STOP_SHOTS,
+    Barrier,
+    DoorState,
+)
 from rules.actions.flow import flow_of
 from rules.actions.interpreter import StepsRule
 from rules.actions.public_text import public_text
@@ -201,7 +207,7 @@ class Attempt:
             return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
         if self.target and self._is_walled_off():
             between = f"{self.actor.name} and {self.target.name}"
-            return [f"{barriers.NAMES[self.barrier]} is between {between}.", *self._failed_checks()]
+            return [f"{BARRIER_NAMES[self.barrier]} is between {between}.", *self._failed_checks()]
         return self._failed_checks()
 
     def _failed_checks(self) -> list[str]:
@@ -216,11 +222,11 @@ class Attempt:
         """
         if not self.barrier or self.spec.through_walls or self.spec.target == "none":
             return False
-        if self.barrier in (barriers.STOP_BLASTS if self.strikes_area else barriers.STOP_SHOTS):
+        if self.barrier in (STOP_BLASTS if self.strikes_area else STOP_SHOTS):
             return True
-        if self.distance >= barriers.BEYOND_REACH:
+        if self.distance >= BEYOND_REACH:
             return False
-        further = replace(self, distance=barriers.BEYOND_REACH)
+        further = replace(self, distance=BEYOND_REACH)
         return len(further._failed_checks()) > len(self._failed_checks())
 
     @property

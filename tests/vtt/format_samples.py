@@ -55,7 +55,7 @@ from vtt.records import (
     Wall,
 )
 from vtt.session.opening import create_campaign
-from vtt.session.presenter import keep_settings, recall_settings
+from vtt.session.players_presenter import keep_settings, recall_settings
 from vtt.store import schema
 
 FOLDER = Path(__file__).with_name("formats")

@@ -15,16 +15,36 @@ from ui.kit.widgets import Label, LineEntry, tip
 
 
 class Choice(QComboBox):
-    """A drop-down list that leaves digits and signs to the widget that it is on."""
+    """A drop-down list that leaves digits and signs to the widget that it is on.
+
+    Letters run the window's commands, unless it was reached with Tab: then they find an entry.
+    """
 
     picked_by_mouse = Signal()
 
     def __init__(self) -> None:
         super().__init__()
         self._opened_by_mouse = False
+        self._reached_by_tab = False
         self.activated.connect(self._picked)
         self.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
         self.setMinimumContentsLength(7)
+
+    def takes_letters(self) -> bool:
+        return self._reached_by_tab
+
+    def event(self, event: QEvent) -> bool:
+        overriding = event.type() == QEvent.Type.ShortcutOverride
+        is_letter = overriding and isinstance(event, QKeyEvent) and event.text().isalpha()
+        if is_letter and self.takes_letters():
+            event.accept()
+            return True
+        return super().event(event)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        by_tab = Qt.FocusReason.TabFocusReason, Qt.FocusReason.BacktabFocusReason
+        self._reached_by_tab = event.reason() in by_tab
+        super().focusInEvent(event)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         self._opened_by_mouse = False
@@ -45,12 +65,8 @@ class Choice(QComboBox):
 class Finder(Choice):
     """A long drop-down list, in which letters find an entry instead of running a command."""
 
-    def event(self, event: QEvent) -> bool:
-        overriding = event.type() == QEvent.Type.ShortcutOverride
-        if overriding and isinstance(event, QKeyEvent) and event.text().isalpha():
-            event.accept()
-            return True
-        return super().event(event)
+    def takes_letters(self) -> bool:
+        return True
 
 
 class Notes(QPlainTextEdit):

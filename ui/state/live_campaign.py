@@ -39,7 +39,7 @@ class LiveCampaign(QObject):
     refused = Signal(str)
     started = Signal(Job)
     awaited = Signal(object)  # the `Waiting` that a person has yet to answer, or None
-    # A job that takes a cup, the answers that it starts with, and whether all dice are real.
+    # A job that takes a cup, the answers that it starts with, and whether those were all typed.
     rolling = Signal(object, object, bool)
 
     def __init__(self, campaign: Campaign, parent: QObject) -> None:

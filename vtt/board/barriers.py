@@ -5,7 +5,7 @@ from itertools import compress
 
 import numpy as np
 
-from rules.actions.barriers import Barrier
+from rules.actions.barrier_kinds import Barrier
 from vtt.geometry.grid import Grid, Point
 from vtt.records import Token, WallKind
 from vtt.sight.walls import WallMap

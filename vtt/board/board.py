@@ -13,7 +13,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from rules.actions.barriers import STOP_BLASTS, Barrier
+from rules.actions.barrier_kinds import STOP_BLASTS, Barrier
 from rules.combat.movement import passes_windows
 from rules.sheets.sheet import Sheet
 from vtt.board.barriers import barrier_between

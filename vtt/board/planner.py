@@ -15,10 +15,10 @@ from itertools import islice
 from random import Random
 from typing import NamedTuple
 
-from rules.actions.barriers import BEYOND_REACH, STOP_SHOTS, DoorState
+from rules.actions.barrier_kinds import BEYOND_REACH, STOP_SHOTS, DoorState
+from rules.combat.attack_choice import ActionChoice, Attack, Tactics
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
-from rules.combat.tactics import ActionChoice, Attack, Tactics
 from rules.schema.system import System
 from rules.sheets.sheet import Sheet
 from vtt.board.allowances import allowance_of

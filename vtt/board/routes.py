@@ -9,9 +9,9 @@ from random import Random
 from typing import NamedTuple
 
 from vtt.board.board import Board
+from vtt.board.drag_ways import standing_at
 from vtt.board.pathfinding import Distances, Terrain, Walk
 from vtt.board.reach import filled_by
-from vtt.board.ways import standing_at
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.rasters import Box
 from vtt.records import Token

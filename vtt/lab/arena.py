@@ -5,9 +5,9 @@ from typing import cast
 
 from rules.actions.requests import SetSide, Wait
 from rules.actions.sampler import SamplingCup
+from rules.combat.attack_choice import ActionChoice
 from rules.combat.order import Order, followers_by_leader
 from rules.combat.order_kinds import order_kind
-from rules.combat.tactics import ActionChoice
 from rules.combat.timers import DueTimer, due_timers, settled
 from rules.combat.turn_cycle import KeepOrder, KeepSheet, RunAction, TurnCycle, TurnRequest, drive
 from rules.sheets.sheet import Sheet

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.sampler import CachedAction
-from rules.combat.tactics import ActionChoice, Attack, Readying, Tactics
+from rules.combat.attack_choice import ActionChoice, Attack, Readying, Tactics
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system
 from rules.numbers import Number

@@ -12,9 +12,9 @@ from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
-from vtt.operations.idle_turns import pay_outside_a_fight
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.timers import go_on
+from vtt.operations.turns_outside_fights import pay_outside_a_fight
 from vtt.queries.situations import attempt_of, objections
 from vtt.records import ActionCall
 

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.numbers import plural
+from vtt.board.drag_ways import standing_at
 from vtt.board.reach import free_places
-from vtt.board.ways import standing_at
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.spawning import add_copy

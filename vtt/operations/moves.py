@@ -10,8 +10,8 @@ from rules.actions.cup import Cup
 from rules.combat.turn_cycle import RunAction
 from rules.errors import Refusal
 from vtt.board.board import Board
+from vtt.board.drag_ways import standing_at, way_of
 from vtt.board.effects import dragged_by_move, woken_by_move
-from vtt.board.ways import standing_at, way_of
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.applying import run_automatic
@@ -36,7 +36,7 @@ def move_tokens(
 ) -> list[str]:
     """Move tokens, the first leading the rest, and return what the rules would object to.
 
-    Locked tokens stay. Walls are passed with an objection: `vtt.board.ways` gives places short of
+    Locked tokens stay. Walls are passed with an objection: `vtt.board.drag_ways` gives places short of
     them.
     """
     name = name_of_tokens(campaign, list(places))

@@ -35,7 +35,9 @@ def save_sheet(campaign: Campaign, sheet: Sheet, clock: int | None = None) -> No
         mid_turn = any(kind.is_mid_turn(each.turns, character.id) for each in campaign.find(Fight))
         when = campaign.settings.clock if clock is None else clock
         sheet = settled(sheet, campaign.sheet(character.id), when, mid_turn)
-        edit.put(replace(character, inputs=dict(sheet.stored), conditions=sheet.applied))
+        saved = replace(character, inputs=dict(sheet.stored), conditions=sheet.applied)
+        if saved != character:  # any write has the board and the sight worked out again
+            edit.put(saved)
 
 
 def save_and_log(

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from rules.combat.attack_choice import Tactics
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
-from rules.combat.tactics import Tactics
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.board.planner import Planner, TurnPlan, enemies_of

@@ -20,12 +20,12 @@ from filelock import FileLock, Timeout
 from rules.errors import Cancelled, Refusal
 from vtt.disk import folders
 from vtt.media.pictures import Watch, unwatched
+from vtt.store.backup_thinning import worth_keeping
 from vtt.store.copying import Meanwhile, copy_tables
 from vtt.store.database import Damaged, Database, Write
 from vtt.store.files import files_in, header_of, new_file, path_beside
 from vtt.store.pictures import CHUNK, Pictures
 from vtt.store.shared_pictures import SharedPictures
-from vtt.store.thinning import worth_keeping
 
 ROOM = 1_000_000_000  # bytes, for what the older backups add to the newest
 _DAMAGED = KeyError, EOFError, zipfile.BadZipFile, zlib.error, msgspec.MsgspecError

@@ -1,7 +1,7 @@
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.barriers import DoorState
+from rules.actions.barrier_kinds import DoorState
 from rules.actions.cup import Answer, Cup, Waiting, first_key
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve

@@ -338,8 +338,8 @@ def test_a_row_of_the_grid_is_ruled_unwary_left_out_or_heals(table_of):
     assert (scientist.chance.text(), constable.chance.text()) == ("20%", "35%")
 
     gm.click(constable.included)
-    scientist.choice.setFocus()
-    gm.press("End")
+    scientist.included.setFocus()
+    gm.press("Tab", "H")
     assert (scientist.choice.currentText(), scientist.target.currentText()) == ("Heal", "Constable")
     gm.click(fireman.die)
     gm.type("99", "Down")

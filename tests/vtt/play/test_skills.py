@@ -5,8 +5,8 @@ import pytest
 from rules.actions.odds import action_odds
 from rules.errors import Refusal
 from tests.helpers import at, log_text
+from vtt.board.drag_ways import short_of_walls
 from vtt.board.reach import reach_of
-from vtt.board.ways import short_of_walls
 from vtt.operations import characters, sheets, walls
 from vtt.records import LogEntry
 

@@ -17,8 +17,8 @@ from vtt.records import Character, Handout
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store import backups, copying, recovery
+from vtt.store.backup_thinning import worth_keeping
 from vtt.store.backups import BackupFolder, backups_of
-from vtt.store.thinning import worth_keeping
 
 HOUR, DAY = 3600, 86400
 

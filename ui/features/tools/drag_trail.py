@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from vtt.board.drag_ways import is_stopped_by_walls, short_detour, short_of_walls, way_of
 from vtt.board.reach import Reach
-from vtt.board.ways import is_stopped_by_walls, short_detour, short_of_walls, way_of
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point

@@ -17,7 +17,7 @@ from ui.kit import theme
 from ui.kit.keys import ARROWS, ENTER
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.board.ways import followers_places
+from vtt.board.drag_ways import followers_places
 from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
 from vtt.operations.moves import move_tokens, step_tokens

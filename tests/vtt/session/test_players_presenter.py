@@ -11,7 +11,7 @@ from vtt.drawables.players import PlayersView
 from vtt.drawables.values import Mark
 from vtt.operations import actions, handouts, moves, tokens
 from vtt.records import ActionCall
-from vtt.session.presenter import Presenter
+from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 
@@ -40,7 +40,7 @@ def names(presenter):
 
 
 def test_it_needs_no_qt():
-    check = "import sys, vtt.session.presenter; sys.exit('PySide6' in sys.modules)"
+    check = "import sys, vtt.session.players_presenter; sys.exit('PySide6' in sys.modules)"
     subprocess.run([sys.executable, "-c", check], check=True)
 
 

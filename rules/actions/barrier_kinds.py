@@ -12,7 +12,7 @@ STOP_BLASTS: tuple[Barrier, ...] = ("window", *STOP_SHOTS)
 # What cannot be done from this many cells away is done by hand, and any barrier stops it.
 BEYOND_REACH = 3
 
-NAMES: dict[Barrier, str] = {
+BARRIER_NAMES: dict[Barrier, str] = {
     "fence": "A fence or a corner",
     "window": "A window",
     "door": "A shut door",

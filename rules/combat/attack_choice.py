@@ -9,7 +9,7 @@ from random import Random
 from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
-from rules.actions.barriers import DoorState
+from rules.actions.barrier_kinds import DoorState
 from rules.actions.odds import action_odds
 from rules.actions.sampler import CachedAction
 from rules.errors import Refusal
