@@ -36,8 +36,8 @@ def move_tokens(
 ) -> list[str]:
     """Move tokens, the first leading the rest, and return what the rules would object to.
 
-    Locked tokens stay. Walls are passed with an objection: `vtt.board.drag_ways` gives places short of
-    them.
+    Locked tokens stay. Walls are passed with an objection. It is `vtt.board.drag_ways` that stops a
+    drag short of them.
     """
     name = name_of_tokens(campaign, list(places))
     with campaign.step(f"Move {name}") as edit:

@@ -42,7 +42,9 @@ def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], 
             wanted = given.get("conditions", held.values())
             given["conditions"] = tuple(held.get(each.name, each) for each in wanted)
             edit.put(replace(character, **given))
-            save_sheet(campaign, _filled(campaign.sheet(character.id), entry))
+            # The second time, the row overrules what its conditions set as they began.
+            for _ in range(2):
+                save_sheet(campaign, _filled(campaign.sheet(character.id), entry))
             imported.append(campaign.get(Character, character.id))
     return imported, _report(len(imported) - len(updated), updated)
 

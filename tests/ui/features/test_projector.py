@@ -131,7 +131,7 @@ def test_the_gm_s_own_words_for_a_condition_stay_private_unless_ticked(gm):
         gm.press("C")
         gm.type(name)
         if tick:
-            gm.press("Tab", "Tab", "Tab", "Tab", "Tab", "Tab", "Space")
+            gm.press(*["Tab"] * (len(gm.campaign.game.system.conditions) + 2), "Space")
         gm.press("Return")
     assert [badge.label for badge in players.picture.view.pieces[0].look.badges] == [
         "Stunned",
