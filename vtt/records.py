@@ -90,6 +90,7 @@ class Note(Record, frozen=True):
 
     name: str
     text: str = ""
+    folder: str = ""  # such as "Places/Harbour"
 
 
 class Pin(OnScene, frozen=True):

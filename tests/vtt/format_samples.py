@@ -145,6 +145,8 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     drawings.add_drawing(campaign, sketch)
     letter = handouts.add_handout(campaign, "Letter", picture(9, 9))
     note = notes.add_note(campaign, '<b>&"; DROP', "See [[Crypt]] and ![[Letter]]. %%A trap.%%")
+    with campaign.step("File a note") as edit:
+        edit.put(replace(note, folder="Act 2"))
     notes.pin_note(campaign, note.id, scene.id, at(4, 4))
     roll_tables.save_table(campaign, RollTable(0, "Weather", "1-4 rain\n5-6 fog"))
     roll_tables.save_encounter(campaign, "Ambush", [foe.character_id])

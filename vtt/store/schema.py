@@ -44,7 +44,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
     records.Handout: _table("handouts", *_required(Text, "name", "picture")),
-    records.Note: _table("notes", *_required(Text, "name", "text")),
+    records.Note: _table("notes", *_required(Text, "name", "text", "folder")),
     records.RollTable: _table(
         "roll_tables", *_required(Text, "name", "text"), *_required(Boolean, "encounter")
     ),

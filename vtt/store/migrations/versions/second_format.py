@@ -29,6 +29,7 @@ def upgrade() -> None:
         op.add_column("settings", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
     op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
+    op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     rewrite("fights", ("turns",), _number_members)
 
     shipped = sa.text("SELECT system FROM settings WHERE system_text IS NULL")
