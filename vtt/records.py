@@ -16,7 +16,10 @@ from vtt.geometry.grid import Grid, Point
 Side = Literal["party", "enemy", "neutral"]
 Ambient = Literal["day", "dusk", "dark"]
 # A curtain stops only sight and a fence only movement. A cut only divides the fog into rooms.
-WallKind = Literal["wall", "door", "secret_door", "window", "curtain", "fence", "cut"]
+# One wall of terrain or foliage is seen past, and two are not. Only terrain stops movement.
+WallKind = Literal[
+    "wall", "door", "secret_door", "window", "curtain", "fence", "cut", "terrain", "foliage"
+]
 DrawingKind = Literal["pen", "line", "box", "ellipse", "text"]
 EnemyHealth = Literal["rules", "word", "bar", "numbers"]
 RealDice = Literal["nobody", "heroes", "everyone"]
@@ -143,6 +146,10 @@ class Wall(OnScene, frozen=True):
     door_id: int | None = None  # shared by the segments of a door that opens as one
     locked: bool = False
     barricade: int = 0  # how strongly a door is barred; it opens only at 0
+    see_through: bool = False  # a door that stops no sight, such as a gate of bars
+    # It stops only what comes from its left, as the map shows it to one who goes from its first
+    # end to its second. So swapping the ends flips it.
+    one_way: bool = False
 
     @property
     def ends(self) -> tuple[Point, Point]:

@@ -136,7 +136,9 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     with campaign.step("Stop halfway through a wait") as edit:
         edit.put(replace(campaign.settings, wait=600, turns_from=12))
         edit.put(replace(campaign.get(Character, who), idle_turn=Used(3600).paid({"action": 1})))
-        edit.put(replace(campaign.get(Wall, locked.id), barricade=2))
+        edit.put(
+            replace(campaign.get(Wall, locked.id), barricade=2, see_through=True, one_way=True)
+        )
     characters.set_alias(campaign, [foe.character_id], "Shadow")
     characters.set_portrait(campaign, who, picture(8, 8))
     sheets.add_condition(campaign, [foe.character_id], "Stunned", 2)

@@ -12,6 +12,7 @@ from vtt.geometry.rasters import Floats
 
 _WOOD = "#c98d4b"
 _SECRET = "#c08cf0"
+_STONE = "#b9cf4a"
 _SOLID = Qt.PenStyle.SolidLine
 _DASH = Qt.PenStyle.DashLine
 _DOT = Qt.PenStyle.DotLine
@@ -21,6 +22,8 @@ LOOKS = {
     "window": ("#6fd0f5", _SOLID, 0.5, ""),
     "curtain": ("#e88ab8", _DASH, 0.6, ""),
     "fence": (theme.GOOD, _DOT, 0.6, ""),
+    "terrain": (_STONE, _SOLID, 0.7, ""),
+    "foliage": (_STONE, _DASH, 0.6, ""),
     "cut": (theme.ACCENT, Qt.PenStyle.DashDotLine, 0.3, ""),
     "door": (_WOOD, _SOLID, 1.2, "door-closed"),
     "secret_door": (_SECRET, _SOLID, 1.0, "alpha-s"),

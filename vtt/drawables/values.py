@@ -29,6 +29,7 @@ STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
     *("barred door", "barred secret_door"),
+    *("terrain", "foliage"),
 )
 
 

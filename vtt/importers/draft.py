@@ -1,6 +1,7 @@
 """A map that has been read but is not yet a scene. Positions are in the scene's pixels."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Annotated, Any, TypeVar
 
 import msgspec
@@ -27,6 +28,8 @@ class DraftWall:
     open: bool = False
     door: int | None = None  # the same for segments that open as one
     locked: bool = False
+    see_through: bool = False  # a door that stops no sight
+    one_way: bool = False  # it stops only what comes from the left of the way from `a` to `b`
 
 
 @dataclass(frozen=True)
@@ -70,6 +73,7 @@ class Draft:
     ambient: Ambient = "day"
     sight: bool | None = None  # on if it has walls, unless given
     grid_is_a_find: bool = False  # it was found in the pixels, and is for the GM to confirm
+    used: list[Path] = field(default_factory=list)  # the picture files that went into it
 
     def keep_within_picture(self, walls: list[DraftWall], lights: list[DraftLight]) -> None:
         """Take the walls and lights that reach the picture, and remark on the rest.

@@ -61,7 +61,20 @@ def _walls_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall]:
         door_id = door_ids.setdefault(wall.door, wall_id)
         x1, y1 = wall.a
         x2, y2 = wall.b
-        yield Wall(wall_id, scene_id, x1, y1, x2, y2, wall.kind, wall.open, door_id, wall.locked)
+        yield Wall(
+            id=wall_id,
+            scene_id=scene_id,
+            x1=x1,
+            y1=y1,
+            x2=x2,
+            y2=y2,
+            kind=wall.kind,
+            open=wall.open,
+            door_id=door_id,
+            locked=wall.locked,
+            see_through=wall.see_through,
+            one_way=wall.one_way,
+        )
 
 
 def _lights_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Light]:

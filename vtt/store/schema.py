@@ -70,7 +70,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         _reference("scene_id", "scenes"),
         *_required(Float, "x1", "y1", "x2", "y2"),
         *_required(Text, "kind"),
-        *_required(Boolean, "open", "locked"),
+        *_required(Boolean, "open", "locked", "see_through", "one_way"),
         Column("door_id", Integer),
         *_required(Integer, "barricade"),
     ),

@@ -29,6 +29,8 @@ def upgrade() -> None:
         op.add_column("settings", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
     op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
+    for name in ("see_through", "one_way"):
+        op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     rewrite("fights", ("turns",), _number_members)
 
