@@ -132,6 +132,7 @@ class Condition(Spec, frozen=True):
     hold: bool = False
     # The bearer is in melee with nobody. It ends once they have moved out of all opponents' reach.
     disengages: bool = False
+    waiting: bool = False  # it ends when a wait is cut short, as a rest does
     # However it begins, be it rolled or typed:
     sets: dict[str, Formula] = {}  # by field, the value that it is given; these can read @clock
     ends: list[str] = []  # the conditions that it takes off

@@ -79,10 +79,13 @@ class Focus(QObject):
         """The character whose turn it is on this scene."""
         slot = self.fight.turns.current if self.fight else None
         members = list(slot.members) if slot else []
-        if len(members) > 1:  # of a horde, the one that is selected
+        if len(members) > 1:  # of a horde, one that can act, and if possible is selected
             present = (each for each in members if self._campaign.maybe(Character, each))
             standing = [each for each in present if not self._campaign.sheet(each).out]
-            members = [each for each in self.selected_characters if each in standing] or standing
+            able = [each for each in standing if not self._campaign.sheet(each).stopped_by]
+            members = (
+                [each for each in self.selected_characters if each in able] or able or standing
+            )
         return next(iter(members), None)
 
     def token_of(self, character_id: int | None) -> Token | None:

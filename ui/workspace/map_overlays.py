@@ -127,6 +127,12 @@ class MapOverlays(QWidget):
         box.moveBottom(room.bottom() + 1)
         if self._corner and self._corner.isVisible():
             box.moveRight(max(box.width(), min(box.right(), self._corner.x() - _EDGE)))
+        floating = (
+            each for each in self._placements if each is not self.toast and each.isVisible()
+        )
+        for other in floating:
+            if other.geometry().intersects(box) and other.y() - box.height() > 2 * _EDGE:
+                box.moveBottom(other.y() - _EDGE)
         return box
 
 

@@ -162,12 +162,14 @@ class Board:
         return [each for each in self.creatures_in_reach(token) if self.are_opposed(token, each)]
 
     def in_melee_with(self, token: Token) -> list[Token]:
-        """Return the opponents in a token's reach, unless it or they have broken off."""
+        """Return the opponents in a token's reach, unless it or they have broken off.
+
+        One that the GM has hidden has yet to spring, so nobody is in melee with it.
+        """
         if self.presence(token).disengaged:
             return []
-        return [
-            each for each in self.opponents_in_reach(token) if not self.presence(each).disengaged
-        ]
+        sprung = (each for each in self.opponents_in_reach(token) if not each.hidden)
+        return [each for each in sprung if not self.presence(each).disengaged]
 
     def engaged_with(self, token: Token) -> list[Token]:
         """Return the opponents that hold a token in melee: those of them who can act."""

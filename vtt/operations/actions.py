@@ -12,11 +12,13 @@ from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
+from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.timers import go_on
 from vtt.operations.turns_outside_fights import pay_outside_a_fight
 from vtt.queries.situations import attempt_of, objections
 from vtt.records import ActionCall
+from vtt.secrecy.visibility import may_tell_of
 
 
 def resolve_action(
@@ -40,6 +42,9 @@ def resolve_action(
         if costs and not attempt.actor.out and campaign.fight(scene_id) is None:
             pay_outside_a_fight(campaign, scene_id, call.actor, costs, cup)
             if campaign.sheet(call.actor).out:
+                known = may_tell_of(campaign, scene_id, call.actor)
+                too_late = f"{attempt.actor.name} falls before they can act"
+                write_log(campaign, too_late, scene_id=scene_id, public=known)
                 return Outcome(False)
 
         secret = campaign.rolls_in_secret

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
-from rules.actions.requests import Outcome, Spawn, Wait
+from rules.actions.requests import Outcome, Spawn
 from rules.combat.turn_cycle import RunAction
 from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
@@ -66,11 +66,11 @@ def apply_action(
         report = resolve(attempt, cup)
     answers = answers_since(cup, asked_before)
     retelling = Retelling(attempt, report, apparent, answers)
-    secret_for = []
     if secret or attempt.spec.secret:
         secret_for = list(report.sheets)
-    elif seen is None:  # the unseen need no secrecy of their own
-        secret_for = [each for each in report.sheets if is_known(campaign, scene_id, each)]
+    else:  # those who take no part that is seen; the unseen need no secrecy of their own
+        unseen_part = (each for each in report.sheets if seen is None or each not in seen.cast)
+        secret_for = [each for each in unseen_part if is_known(campaign, scene_id, each)]
     sheets = retelling.sheets(secret_for)
     changes = [
         line for sheet in sheets.values() for line in describe(campaign.sheet(sheet.who.id), sheet)
@@ -82,6 +82,7 @@ def apply_action(
     before = snapshots(campaign, [*sheets, *piles])
     for sheet in sheets.values():
         save_sheet(campaign, sheet, call.clock)
+    wait = campaign.settings.wait
     made = [
         token
         for happening in report.happenings
@@ -99,7 +100,7 @@ def apply_action(
             before=before,
             after=snapshots(campaign, [*before, *(token.character_id for token in made)]),
             made=tuple(made),
-            waited=sum(each.seconds for each in report.happenings if isinstance(each, Wait)),
+            waited=campaign.settings.wait - wait,
             secret=secret,
             automatic=automatic,
             retold=retold,
@@ -131,4 +132,4 @@ def _whereabouts(campaign: Campaign, call: ActionCall, made: list[Token]) -> lis
         return []
     across, down = campaign.get(Scene, actor.scene_id).grid.steps(actor.at, made[0].at)
     length = partial(show_length, campaign, actor.scene_id)
-    return [Line(f"Placed {show_steps(across, down, length)}")]
+    return [Line(f"Placed {show_steps(across, down, length)}")] if across or down else []

@@ -14,6 +14,7 @@ from rules.numbers import Number, listed, plural
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
+from vtt.operations.timers import drop_wait
 from vtt.operations.turns import fight_on, pass_turn, play_steps, save_order, turn_cycle
 from vtt.records import Character, Fight
 from vtt.secrecy.prompts import public_prompts
@@ -31,7 +32,9 @@ def join_fight(
     fight = campaign.fight(scene_id)
     names = listed([campaign.sheet(each).name for each in totals][:8])
     with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
-        fight = fight or Fight(edit.new_id(), scene_id, Order())
+        if fight is None:
+            drop_wait(campaign)
+            fight = Fight(edit.new_id(), scene_id, Order())
         present = {member: campaign.sheet(member) for member in fight.turns.members}
         joining = [each for each in totals if each not in present]
         if not joining:

@@ -22,7 +22,8 @@ def carry_out(
             with campaign.step("Change side") as edit:
                 edit.put(replace(campaign.get(Character, who), side=side))
         case Wait(seconds):
-            add_wait(campaign, seconds)
+            # Time that is still to pass for another passes for this one too.
+            add_wait(campaign, max(0, seconds - max(0, campaign.settings.wait)))
         case OpenDoor(who):
             door = _door_beside(campaign, scene_id, who)
             if door and not door.open:

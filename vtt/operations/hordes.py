@@ -26,6 +26,7 @@ from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
 from vtt.queries.characters import may_fight
+from vtt.queries.exchanges import off_guard_params
 from vtt.queries.hordes import Advance, name_of_movers, planner_for
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, Character, Replay, Token
@@ -78,7 +79,8 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
         raise Refusal("None of them can fight.")
     scene_id = tokens[0].scene_id
     members = [campaign.get(Character, token.character_id) for token in tokens]
-    with campaign.step(f"Reveal {group_name(each.name for each in members)}") as edit:
+    verb = "Reveal" if any(token.hidden for token in tokens) else "Bring in"
+    with campaign.step(f"{verb} {group_name(each.name for each in members)}") as edit:
         set_hidden(campaign, [each.id for each in tokens], False)
         copies = [each for each in members if each.role == "copy"]
         hordes = {each.horde for each in copies}
@@ -145,6 +147,7 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
 def _act(campaign: Campaign, act: Act, target: int | None, cup: Cup) -> Outcome:
     scene_id = act.token.scene_id
     call = ActionCall(act.choice.action, act.token.character_id, target, dict(act.choice.params))
+    call = replace(call, params=call.params | off_guard_params(campaign, scene_id, call))
     return resolve_action(campaign, scene_id, call_on_map(campaign, scene_id, call), cup)
 
 

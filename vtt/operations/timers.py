@@ -35,10 +35,10 @@ _MOST_ACTIONS = 2000  # at one go; the clock then stops, and the GM can let it g
 
 
 def move_clock(campaign: Campaign, scene_id: int | None, seconds: int, cup: Cup) -> None:
-    """Move the clock by hand. Going back undoes nothing, and drops any wait that was left."""
+    """Move the clock by hand, in place of any wait that was left. Going back undoes nothing."""
     with campaign.step("Move the clock"):
+        drop_wait(campaign)
         if seconds < 0:
-            drop_wait(campaign)
             advance_clock(campaign, seconds)
         else:
             add_wait(campaign, seconds)
@@ -50,7 +50,6 @@ def pass_idle_turn(campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
     if (end := idle_turn_end(campaign)) is None:
         raise Refusal("There is no fight on this scene. Start one in the Initiative pane.")
     with campaign.step("Next turn"):
-        drop_wait(campaign)
         title = f"A new turn: {show_clock(end)}"
         write_log(campaign, title, scene_id=scene_id, public=True, public_title="A new turn")
         move_clock(campaign, scene_id, end - campaign.settings.clock, cup)
@@ -64,7 +63,7 @@ def go_on(campaign: Campaign, scene_id: int | None, cup: Cup) -> None:
     with campaign.step("Apply what fell due"):
         if campaign.settings.wait < 0:  # a correction has made a rest shorter
             advance_clock(campaign, campaign.settings.wait)
-            drop_wait(campaign)
+            add_wait(campaign, -campaign.settings.wait)
         _Wait(campaign, scene_id, cup).play()
 
 
@@ -77,9 +76,18 @@ def apply_due(campaign: Campaign, scene_id: int | None, dues: Iterable[Due], cup
 
 
 def drop_wait(campaign: Campaign) -> None:
-    """Leave the clock where it has stopped."""
+    """Leave the clock where it has stopped, and end what was to fill the time, such as a rest."""
+    if not campaign.settings.wait:
+        return
+    system = campaign.game.system
     with campaign.step("Stop the clock"):
         add_wait(campaign, -campaign.settings.wait)
+        for character in campaign.find(Character):
+            kept = [
+                held for held in character.conditions if not system.condition(held.name).waiting
+            ]
+            if len(kept) < len(character.conditions):
+                save_sheet(campaign, campaign.sheet(character.id).with_conditions(kept))
 
 
 def postpone(campaign: Campaign, dues: Iterable[Due], seconds: int) -> None:

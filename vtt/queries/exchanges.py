@@ -83,6 +83,26 @@ def catching_off_guard(campaign: Campaign, scene_id: int, rows: Sequence[Exchang
     return [row.actor for row in blows if is_off_guard(row)]
 
 
+def off_guard_params(campaign: Campaign, scene_id: int | None, call: ActionCall) -> dict[str, str]:
+    """Return the parameters for a lone blow at the back of one who fights another, if it is one.
+
+    Whom the target fights is known from its last exchange, for as long as they stay in melee.
+    """
+    spec = campaign.game.system.turns.exchange
+    if spec is None or scene_id is None or call.target is None:
+        return {}
+    takes_them = spec.off_guard.keys() <= campaign.game.system.actions[call.action].params.keys()
+    target = campaign.token_of(call.target, scene_id)
+    last = _last_rows(campaign, scene_id, spec).get(call.target) if takes_them else None
+    if target is None or last is None:
+        return {}
+    fought = {each.character_id for each in campaign.board(scene_id).in_melee_with(target)}
+    rows = [last, ExchangeRow(call.actor, call.target, call.action)]
+    if last.target in fought and call.actor in catching_off_guard(campaign, scene_id, rows):
+        return dict(spec.off_guard)
+    return {}
+
+
 def exchange_call(
     campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow], modifier: int = 0
 ) -> ActionCall:

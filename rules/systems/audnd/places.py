@@ -207,6 +207,7 @@ def make_syringe(attempt: Attempt) -> Action[Outcome]:
     """Make a syringe at a NecroNet terminal, which takes a while."""
     actor = attempt.actor
     yield add_items(actor, [new_item(actor, "Syringe", full=False)])
+    yield Say(lambda: f"{actor.name} has one more syringe")
     yield from _work_for_a_while(attempt)
     return Outcome()
 

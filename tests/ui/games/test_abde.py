@@ -266,3 +266,18 @@ def test_the_players_are_not_asked_for_a_monster_s_tests(table_of):
     answers = gm.campaign.newest(LogEntry, 1)[0].replay.answers
     rolled_for_them = [each.label for each in answers if each.by == "program"]
     assert rolled_for_them == ["Goblin 1, Health", "Goblin 1, System shock"]
+
+
+def test_a_horde_s_turn_goes_to_a_member_who_can_act_and_the_hidden_stay_out(table_of):
+    gm = table_of("abde", Knight=[(1, 1)], Goblin=[(6, 1), (7, 1)], Wolf=[(9, 9)])
+    gm.click((9, 9))
+    gm.press("H")
+    type_value(gm.campaign, gm.id("Goblin 1"), "hp", "0")
+    gm.press("I")
+    assert not any("Wolf" in name for name in gm.order)
+    gm.drag((5, 0), (8, 2))
+    gm.press("Shift+I")
+    for _ in range(6):
+        if gm.window.focus.acting == gm.id("Knight"):
+            gm.press("N")
+    assert gm.window.focus.acting == gm.id("Goblin 2")

@@ -9,7 +9,7 @@ from rules.actions.odds import action_odds
 from rules.dice.real_dice import TypedFaces
 from tests.helpers import dice, log_text
 from vtt.operations import exchanges, fights, tokens
-from vtt.queries.exchanges import ExchangeRow, catching_off_guard
+from vtt.queries.exchanges import ExchangeRow, catching_off_guard, off_guard_params
 from vtt.records import LogEntry
 
 
@@ -294,3 +294,44 @@ def test_an_exchange_of_misses_is_a_line_for_each_die_and_one_more(rooms, line):
         faces=(99, 99, 99),
     )
     assert log_text(rooms.campaign).splitlines()[4:] == ["Fireman, Zombie 1 and Scientist miss"]
+
+
+def test_a_hidden_ambusher_holds_nobody_in_melee(rooms):
+    hero, lurker = rooms.place("Marksman", 2, 2), rooms.place("Grabber", 3, 2)
+    tokens.set_hidden(rooms.campaign, [rooms.token(lurker).id], True)
+    rooms.fight(hero)
+    assert (rooms.cells_left(hero), rooms.plans()) == (6, {})
+
+
+def test_what_a_hidden_fighter_does_in_an_exchange_of_others_stays_secret(rooms, duel):
+    marksman, foe = duel
+    fireman, biter = rooms.place("Fireman", 5, 8), rooms.place("Biter", 6, 8)
+    tokens.set_hidden(rooms.campaign, [rooms.token(biter).id], True)
+    rooms.fight(fireman, biter)
+    rows = (marksman, foe, "knife"), (foe, marksman, "claws"), (biter, fireman, "bite")
+    rooms.exchange(*rows, faces=(99, 99, 20, 99))
+    assert [(held.name, held.secret) for held in rooms.sheet(fireman).applied] == [
+        ("infected", True)
+    ]
+
+
+def test_a_lone_blow_is_at_the_unwary_while_its_target_still_fights_another(rooms, line):
+    fireman, foe, scientist = line
+
+    def params():
+        return off_guard_params(
+            rooms.campaign, rooms.scene.id, rooms.call("attack", scientist, foe)
+        )
+
+    assert params() == {}
+    rooms.exchange((fireman, foe, "axe"), (foe, fireman, "claws"), faces=(99, 99))
+    assert params() == {"awareness": "unwary"}
+    rooms.move(fireman, 1, 2)
+    assert params() == {}
+
+
+def test_at_a_distance_the_pistol_comes_out_again(rooms, duel):
+    hero, foe = duel
+    rooms.type(hero, in_hand="knife")
+    rooms.move(hero, 2, 6)
+    assert rooms.attempt("attack", hero, foe).scope.find("weapon") == "pistol"

@@ -236,7 +236,8 @@ class ActionCard(QFrame):
         """Start from the actor's usual parameters, then the aim's, then those already typed."""
         campaign = self._live.campaign
         call = ActionCall(self._action, aim.actor, aim.target)
-        usual = self._habits.usual_params(call_on_map(campaign, self._focus.scene_id, call))
+        scene_id = self._focus.scene_id
+        usual = self._habits.usual_params(call_on_map(campaign, scene_id, call), scene_id)
         filled = ActionCall(self._action, aim.actor, aim.target, usual | dict(aim.params) | kept)
         self.params.ask_for(attempt_of(campaign, filled))
         if self._actions[self._action].stays_open and self.call:

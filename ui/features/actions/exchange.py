@@ -59,7 +59,7 @@ class ExchangeGrid(QFrame):
         self.lines: list[FighterLine] = []
         self._letters = ""  # of a name, typed in a row
         self.setProperty("role", "floating")
-        self.setFixedWidth(560)
+        self.setFixedWidth(600)
         self._grid = QGridLayout()
         self._grid.setSpacing(3)
         self._area = scrolled(column(self._grid, None))

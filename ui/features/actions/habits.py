@@ -6,6 +6,7 @@ from typing import Any
 from rules.actions.item_choice import workable_params
 from ui.state.focus import Aim
 from vtt.campaign.campaign import Campaign
+from vtt.queries.exchanges import off_guard_params
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records import ActionCall, Character
 
@@ -32,12 +33,13 @@ class Habits:
 
         return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)
 
-    def usual_params(self, call: ActionCall) -> dict[str, Any]:
+    def usual_params(self, call: ActionCall, scene_id: int | None) -> dict[str, Any]:
         """Return the parameters used last time.
 
         Another item takes the place of the usual one if only that would do, as for a far target.
         """
         usual = self._params.get((call.actor, call.action), {})
+        usual = usual | off_guard_params(self._campaign, scene_id, call)
         return workable_params(replace(attempt_of(self._campaign, call), params=usual))
 
     def underfoot(self, aim: Aim, scene_id: int | None) -> int | None:
@@ -64,9 +66,12 @@ class Habits:
         at_ally = self._at_ally(call.actor, call.target)
         if chosen and self._fits(call.action, at_ally):
             self._actions[call.actor, at_ally] = call.action
-        own = self._campaign.game.system.actions[call.action].params
+        system = self._campaign.game.system
+        of_the_moment = system.turns.exchange.off_guard if system.turns.exchange else {}
+        params = system.actions[call.action].params.items()
+        habitual = {key for key, field in params if not field.start and key not in of_the_moment}
         self._params[call.actor, call.action] = {
-            key: value for key, value in call.params.items() if key in own and not own[key].start
+            key: value for key, value in call.params.items() if key in habitual
         }
 
     def _at_ally(self, actor: int, target: int | None) -> bool:

@@ -8,8 +8,8 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
+from rules.actions.item_choice import preferred_items
 from rules.errors import Refusal
-from rules.schema.formulas import holds
 from rules.sheets.fields import read_field
 from ui.controls.field_editors import FieldForm
 from ui.features.actions.catalogue import Catalogue
@@ -100,7 +100,7 @@ class Params(QWidget):
         field = self._attempt.fields[key]
         given = self.values.get(key)
         if given is None:
-            given = self._preferred_items(key)
+            given = preferred_items(self._attempt, key)
         if isinstance(given, str):
             given = [given]
         default = names[:1] if field.type == "item" else []
@@ -114,14 +114,6 @@ class Params(QWidget):
             self._column.addWidget(Label(field.label, "muted"))
             self._column.addWidget(self.pickers[key])
             self._check_picked_chips(key)
-
-    def _preferred_items(self, key: str) -> list[str]:
-        """Return the items that start ticked, where a parameter takes several."""
-        assert self._attempt is not None
-        field = self._attempt.fields[key]
-        if field.type != "items" or field.prefer is None:
-            return []
-        return [item.name for item in self._attempt.options(key) if holds(field.prefer, item)]
 
     def _offer_catalogue(self, key: str) -> None:
         assert self._attempt is not None

@@ -58,7 +58,7 @@ class DueList(QFrame):
         self.setProperty("role", "alert")
         self._rows = column(spacing=2)
         self._due_heading = framed(
-            row(Label("Due now", "accent"), None, button("Apply all", self._go_on, "option"))
+            row(Label("Due now", "accent"), None, button("Apply all", self._apply_all, "option"))
         )
         self.stopped = Label(wrap=True)
         stop = button("Stop here", partial(live.do, timers.drop_wait), "option")
@@ -106,6 +106,13 @@ class DueList(QFrame):
             self._rows.addLayout(row(growing(title), later, now, spacing=0))
         if unlisted := sum(map(len, groups[_SHOWN:])):
             self._rows.addWidget(Label(f"and {unlisted} more", "muted"))
+
+    def _apply_all(self) -> None:
+        """Apply all that is due. A clock that has stopped stays so, until Go on."""
+        if self._wait:
+            self._apply(self.dues)
+        else:
+            self._go_on()
 
     def _go_on(self) -> None:
         self._live.play(partial(timers.go_on, self._live.campaign, self._focus.scene_id))

@@ -66,7 +66,8 @@ def rows_of(live: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderR
     for slot in order.slots:
         members = slot.members
         standing = [each for each in members if not campaign.sheet(each).out]
-        leader = (standing or members)[0]
+        able = [each for each in standing if not campaign.sheet(each).stopped_by]
+        leader = (able or standing or members)[0]
         if leader in rows:
             continue
         row = OrderRow(

@@ -87,7 +87,12 @@ class StartFightForm(QWidget):
         """Return the ids of those to tick until the GM says otherwise."""
         tokens = self._focus.tokens
         scene = self._focus.scene
-        standing = {key for key, sheet in self._sheets.items() if may_fight(sheet)}
+        lurking = {token.character_id for token in tokens if token.hidden}
+        standing = {
+            key
+            for key, sheet in self._sheets.items()
+            if may_fight(sheet) and (sheet.who.hero or key not in lurking)
+        }
         heroes = {key for key in standing if self._sheets[key].who.hero}
         # Rooms that are still covered are not in this fight, unless the GM uses no fog at all.
         shown = tokens_in_view(self._live.campaign, tokens[0].scene_id) if tokens else frozenset()

@@ -1,11 +1,13 @@
 """The sheet's actions, each with its chance against the current target."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from rules.actions.attempt import Attempt
+from rules.actions.item_choice import workable_params
 from rules.actions.odds import action_odds
 from rules.errors import Refusal
 from rules.numbers import show_chance
@@ -87,7 +89,8 @@ class ActionsPart(SheetPart):
             call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))
             for key in opposed
         )
-        attempts = [attempt_of(campaign, call) for call in calls]
+        plain = (attempt_of(campaign, call) for call in calls)
+        attempts = [replace(each, params=workable_params(each)) for each in plain]
         self._worker.run(partial(_chances, attempts), self._label_buttons, lambda refusal: None)
 
     def _label_buttons(self, chances: dict[str, str]) -> None:

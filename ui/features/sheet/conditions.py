@@ -24,7 +24,8 @@ def _caption(sheet: Sheet, held: Applied, clock: int) -> str:
     if held.due is not None and held.due > clock and (condition.when or not sheet.out):
         seconds = held.due - clock
         rounds = math.ceil(seconds / sheet.game.system.turns.round_seconds)
-        parts.append(plural(rounds, "round") if rounds <= 20 else show_span(seconds))
+        left = plural(rounds, "round") if rounds <= 20 else show_span(seconds)
+        parts.append(f"next in {left}" if condition.timer and condition.timer.repeats else left)
     return " · ".join(filter(None, parts))
 
 

@@ -53,7 +53,10 @@ class HordeCommands(QObject):
         """The ids of the tokens in the horde of the selection, or else of whoever is acting."""
         chosen = self._focus.selected_tokens
         acting = self._focus.token_of(self._focus.acting)
-        if not chosen and acting:
+        # A hero who is still selected from a move is not sent in, out of turn.
+        campaign = self._live.campaign
+        only_heroes = all(campaign.sheet(each.character_id).who.open for each in chosen)
+        if acting and only_heroes and not (chosen and campaign.sheet(acting.character_id).who.open):
             chosen = [acting]
         return [each.id for each in horde_of(self._live.campaign, chosen)] if chosen else []
 
