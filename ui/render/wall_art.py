@@ -9,9 +9,11 @@ from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 from ui.kit import theme
 from vtt.drawables.values import STYLES, Lines
 from vtt.geometry.rasters import Floats
+from vtt.sight.nearby import starts_and_ends
 
 _WOOD = "#c98d4b"
 _SECRET = "#c08cf0"
+_GLASS = "#6fd0f5"
 _STONE = "#b9cf4a"
 _SOLID = Qt.PenStyle.SolidLine
 _DASH = Qt.PenStyle.DashLine
@@ -19,7 +21,7 @@ _DOT = Qt.PenStyle.DotLine
 # Colour, line, share of a wall's width, and the icon of the GM's button.
 LOOKS = {
     "wall": ("#d5d8e0", _SOLID, 1.0, ""),
-    "window": ("#6fd0f5", _SOLID, 0.5, ""),
+    "window": (_GLASS, _SOLID, 0.5, ""),
     "curtain": ("#e88ab8", _DASH, 0.6, ""),
     "fence": (theme.GOOD, _DOT, 0.6, ""),
     "terrain": (_STONE, _SOLID, 0.7, ""),
@@ -33,8 +35,11 @@ LOOKS = {
     "locked secret_door": (_SECRET, _SOLID, 1.0, "lock"),
     "barred door": (_WOOD, _SOLID, 2.0, "fence"),
     "barred secret_door": (_SECRET, _SOLID, 2.0, "fence"),
+    "see-through": (_GLASS, _DOT, 0.7, ""),
+    "one-way": ("#ffffff", _SOLID, 0.4, ""),
 }
 _WIDTH = 0.12  # cells
+ARROW = 7  # pixels to each side of a one-way wall
 _MOST_SMOOTHED = 1500  # walls at once; more are drawn plainly, for speed
 
 
@@ -57,7 +62,8 @@ def paint_gm_walls(
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, few)
     width = max(2 * ratio, min(cell * _WIDTH, 5 * ratio))
     for style, ends in groups.items():
-        _paint_lines(painter, style, ends, width, ratio, outlined=few)
+        strokes = arrows_across(ends, ARROW * ratio) if style == "one-way" else ends
+        _paint_lines(painter, style, strokes, width, ratio, few and style != "see-through")
     radius = round(button_radius(cell / ratio) * ratio)
     for style, ends in groups.items():
         color, _, _, icon = LOOKS[style]
@@ -67,6 +73,23 @@ def paint_gm_walls(
             if abs(x2 - x1) + abs(y2 - y1) > cell / 3:  # not the ends of a door drawn as a box
                 corner = round((x1 + x2) / 2) - radius, round((y1 + y2) / 2) - radius
                 painter.drawPixmap(*corner, badge(icon, color, radius))
+
+
+def arrows_across(walls: Floats, reach: float) -> Floats:
+    """Return the strokes of arrows that show which way one passes through one-way walls.
+
+    A long wall gets two, which leaves its middle for a door's button.
+    """
+    starts, ends = starts_and_ends(walls)
+    run = ends - starts
+    is_long = np.abs(run) > 6 * reach
+    places = np.concatenate([starts + run * np.where(is_long, 0.2, 0.5), (ends - run / 5)[is_long]])
+    run = np.concatenate([run, run[is_long]])
+    ahead = -1j * reach * run / (np.abs(run) + 1e-300)  # from the wall's right to its left
+    tips = places + ahead
+    tails = np.concatenate([tips - ahead * each for each in (2, 0.8 + 0.6j, 0.8 - 0.6j)])
+    heads = np.tile(tips, 3)
+    return np.column_stack([tails.real, tails.imag, heads.real, heads.imag])
 
 
 def paint_players_walls(

@@ -7,21 +7,16 @@ import numpy as np
 
 from rules.actions.barrier_kinds import Barrier
 from vtt.geometry.grid import Grid, Point
-from vtt.records import Token, WallKind
+from vtt.records import Token
+from vtt.sight.obstacles import Obstacles
 from vtt.sight.walls import WallMap
-
-# Each barrier, the strongest first, with the kinds of wall that are at least as strong.
-_STRONGEST_FIRST: dict[Barrier, tuple[WallKind, ...]] = {
-    "wall": ("wall", "secret_door"),
-    "door": ("wall", "secret_door", "door"),
-    "window": ("wall", "secret_door", "door", "window"),
-}
 
 
 def barrier_between(walls: WallMap, grid: Grid, a: Token, b: Token) -> Barrier:
-    """Return the weakest barrier on any straight line between the cells of two tokens.
+    """Return the weakest barrier on any straight line from the cells of `a` to those of `b`.
 
-    It is none only if a line between their nearest cells is clear, as a blow would need.
+    It is none only if a line between their nearest cells is clear, as a blow would need. A
+    see-through door counts as a window, one wall of terrain as a fence, and two as a wall.
     """
     ours = _cells_of(walls, grid, a)
     theirs = _cells_of(walls, grid, b)
@@ -30,8 +25,13 @@ def barrier_between(walls: WallMap, grid: Grid, a: Token, b: Token) -> Barrier:
     goals = np.array(theirs)
     if (np.array([walls.can_walk(one, goals) for one in ours]) & nearest).any():
         return ""
-    for barrier, kinds in _STRONGEST_FIRST.items():
-        if not any(walls.can_pass(one, goals, kinds).any() for one in ours):
+    strongest_first: dict[Barrier, Obstacles] = {
+        "wall": walls.against_shots_but_doors,
+        "door": walls.against_shots,
+        "window": walls.against_blasts,
+    }
+    for barrier, obstacles in strongest_first.items():
+        if not any(obstacles.let_pass(one, goals).any() for one in ours):
             return barrier
     return "fence"
 

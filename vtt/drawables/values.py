@@ -24,12 +24,13 @@ CameraMode = Literal["shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
 SIDES: tuple[Edge, ...] = get_args(Edge)
 CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is long
-# The ways that a wall can be drawn. The players get only wall, window, door and open door.
+# The ways that a wall can be drawn. The players get only wall, window, terrain, door and open
+# door. The last two are marks, which the GM gets as a second row for the same wall.
 STYLES = (
     *("wall", "door", "secret_door", "window", "curtain", "fence", "cut"),
     *("open door", "open secret_door", "locked door", "locked secret_door"),
     *("barred door", "barred secret_door"),
-    *("terrain", "foliage"),
+    *("terrain", "foliage", "see-through", "one-way"),
 )
 
 

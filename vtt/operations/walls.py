@@ -1,7 +1,8 @@
 """Walls, doors and windows."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 from msgspec.structs import replace
@@ -15,24 +16,36 @@ from vtt.sight.walls import DOORS
 from vtt.store.editing import Edit
 
 # How near, in cells, an old wall must run to a new one to give way to it.
-_IN_LINE = 0.005  # for a plain wall
+_IN_LINE = 0.005  # for a plain wall, and for terrain, whose two sides may lie close
 _IN_A_CURVE = 0.25  # for a door or the like, which may span the bends of a curved wall
+_OPENINGS = (*DOORS, "window", "curtain", "fence")
 
 
 def add_walls(
-    campaign: Campaign, scene_id: int, segments: Iterable[Segment], kind: WallKind
+    campaign: Campaign,
+    scene_id: int,
+    segments: Iterable[Segment],
+    kind: WallKind,
+    see_through: bool = False,
+    one_way: bool = False,
 ) -> None:
-    """Add a wall of that kind along each segment.
+    """Add a wall of that kind along each segment. Only a door can be `see_through`.
 
     Each takes the place of what it is drawn along, so a door opens up the wall under it.
     """
-    with campaign.step(f"Draw a {kind.replace('_', ' ')}") as edit:
-        within = _IN_LINE if kind == "wall" else _IN_A_CURVE
+    with campaign.step(f"Draw {name_of_kind(kind)}") as edit:
+        within = _IN_A_CURVE if kind in _OPENINGS else _IN_LINE
         for a, b in segments:
             if math.dist(a, b) > 1e-6:
                 if kind != "cut":
                     _make_room(campaign, scene_id, a, b, within)
-                edit.add(_new_wall(edit, scene_id, a, b, kind))
+                wall = _new_wall(edit, scene_id, a, b, kind)
+                edit.add(replace(wall, see_through=see_through and kind in DOORS, one_way=one_way))
+
+
+def name_of_kind(kind: WallKind) -> str:
+    """Return what one wall of a kind is called, such as "a secret door"."""
+    return kind if kind in ("terrain", "foliage") else f"a {kind.replace('_', ' ')}"
 
 
 def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point, within: float) -> None:
@@ -57,12 +70,17 @@ def _make_room(campaign: Campaign, scene_id: int, a: Point, b: Point, within: fl
     with campaign.step("Draw") as edit:
         for index in np.flatnonzero(is_close & runs_along & overlaps).tolist():
             wall = walls.walls[index]
-            first, last = wall.ends if along[index, 0] < along[index, 1] else wall.ends[::-1]
-            edit.delete(wall)
+            runs_forward = along[index, 0] < along[index, 1]
+            first, last = wall.ends if runs_forward else wall.ends[::-1]
+            stubs = []
             if along[index].min() < -1e-6:
-                edit.add(replace(_with_ends(wall, first, a), id=edit.new_id()))
+                stubs.append((first, a))
             if along[index].max() > length + 1e-6:
-                edit.add(replace(_with_ends(wall, b, last), id=edit.new_id()))
+                stubs.append((b, last))
+            edit.delete(wall)
+            for stub in stubs:
+                ends = stub if runs_forward else stub[::-1]  # a one-way wall keeps its way
+                edit.add(replace(_with_ends(wall, *ends), id=edit.new_id()))
 
 
 def move_walls(campaign: Campaign, places: Mapping[int, Segment]) -> None:
@@ -89,7 +107,62 @@ def retype_walls(campaign: Campaign, wall_ids: Sequence[int], kind: WallKind) ->
         for wall in _with_their_doors(campaign, wall_ids):
             if kind not in DOORS:
                 wall = replace(wall, open=False, locked=False, barricade=0, door_id=None)
+                wall = replace(wall, see_through=False)
             edit.put(replace(wall, kind=kind))
+
+
+def set_see_through(campaign: Campaign, wall_ids: Sequence[int], see_through: bool) -> None:
+    """Make the doors among some walls let sight through while they are shut, or stop it."""
+    doors = [each for each in _with_their_doors(campaign, wall_ids) if each.kind in DOORS]
+    with campaign.step("Make a door see-through" if see_through else "Make a door solid") as edit:
+        edit.put(*(replace(each, see_through=see_through) for each in doors))
+
+
+def set_one_way(campaign: Campaign, wall_ids: Sequence[int], one_way: bool) -> None:
+    """Make walls stop only what comes from one side, or from both.
+
+    Walls that join end to end all get the same side, however each was drawn.
+    """
+    walls = [each for each in _with_their_doors(campaign, wall_ids) if each.kind != "cut"]
+    ways = "one-way" if one_way else "two-way"
+    with campaign.step(f"Make {plural(len(wall_ids), 'wall')} {ways}") as edit:
+        changed = _head_to_tail(walls) if one_way else walls
+        edit.put(*(replace(each, one_way=one_way) for each in changed))
+
+
+def _head_to_tail(walls: Sequence[Wall]) -> Iterator[Wall]:
+    """Yield the walls, turned so that each goes on from its neighbour. One-way ones stay as is."""
+    at_point = defaultdict(list)
+    for wall in walls:
+        for end in wall.ends:
+            at_point[end].append(wall)
+    done = set()
+    for first in sorted(walls, key=lambda wall: not wall.one_way):
+        if first.id in done:
+            continue
+        done.add(first.id)
+        chain = [first]
+        for wall in chain:
+            for place, end in enumerate(wall.ends):
+                for other in at_point[end]:
+                    if other.id not in done:
+                        done.add(other.id)
+                        is_against = other.ends[place] == end and not other.one_way
+                        chain.append(_flipped(other) if is_against else other)
+        yield from chain
+
+
+def flip_walls(campaign: Campaign, wall_ids: Sequence[int]) -> None:
+    """Make the one-way walls among some stop what comes from their other side."""
+    walls = [each for each in _with_their_doors(campaign, wall_ids) if each.one_way]
+    if not walls:
+        raise Refusal("Select a one-way wall to flip it.")
+    with campaign.step(f"Flip {plural(len(walls), 'wall')}") as edit:
+        edit.put(*map(_flipped, walls))
+
+
+def _flipped(wall: Wall) -> Wall:
+    return _with_ends(wall, *wall.ends[::-1])
 
 
 def delete_walls(campaign: Campaign, wall_ids: Sequence[int]) -> None:

@@ -15,10 +15,12 @@ from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask, counted
 
 Indices = NDArray[np.intp]
+_Ring = tuple[Floats, Indices]  # its cuts, and the count of open wedges before each
 _CRACK = 1e-9  # radians: narrower than this is rounding between walls that meet
 _FIRST_WALLS = 48  # in the nearest ring
 # Four walls just outside the unit circle, so that there is a wall in every direction.
 _FRAME = np.array([[1, -1, 1, 1], [1, 1, -1, 1], [-1, 1, -1, -1], [-1, -1, 1, -1]]) * 1.01
+_NO_WALLS = np.empty((0, 4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -81,31 +83,37 @@ class SightOutline:
         return bool((edge_straddles & wall_straddles).any())
 
 
-def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
+def look(walls: Floats, origin: Point, radius: float, terrain: Floats = _NO_WALLS) -> SightOutline:
     """Return what is seen from a point among walls, which are rows of x1, y1, x2, y2.
+
+    In each direction the nearest wall of `terrain` is seen past, and the next is not.
 
     Most walls hide behind the nearest few, so they are let in a ring at a time, and only where a
     wedge is still open: where it reaches past the last ring. From on a wall, one side of it is
     seen.
     """
-    ends = walls - (*origin, *origin)
+    ends = np.concatenate([walls, terrain]) - (*origin, *origin)
     distance = _distances_from_zero(ends)
-    if len(walls) and distance.min() < radius * 1e-9:
+    if len(ends) and distance.min() < radius * 1e-9:
         hair = radius * 1e-7
-        return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius)
-    kept = _as_intervals(_FRAME * radius)
+        return look(walls, (origin[0] - hair, origin[1] - 0.618 * hair), radius, terrain)
+    frame = _as_intervals(_FRAME * radius)
+    kept = frame
+    seen_past = frame[:, :0]  # the nearest terrain so far
+    solid = np.s_[: len(walls)]
+    not_solid = np.s_[len(walls) :]
     reached = 0.0
     count = _FIRST_WALLS
-    last_ring: tuple[Floats, Indices] | None = None  # its cuts, and the open wedges before each
+    last_ring: _Ring | None = None
     while True:
-        ring = np.partition(distance, count)[count] if 2 * count < len(walls) else radius
+        ring = np.partition(distance, count)[count] if 2 * count < len(ends) else radius
         ring = min(ring, radius)
-        more = _as_intervals(ends[(distance >= reached) & (distance < ring)])
-        if last_ring:
-            cuts, open_before = last_ring
-            first = np.searchsorted(cuts, more[0], "right") - 1
-            after_last = np.searchsorted(cuts, more[1])
-            more = more[:, open_before[after_last] > open_before[first]]
+        in_ring = (distance >= reached) & (distance < ring)
+        more = _in_open_wedges(ends[solid][in_ring[solid]], last_ring)
+        if len(terrain):
+            more_terrain = _in_open_wedges(ends[not_solid][in_ring[not_solid]], last_ring)
+            seen_past, behind = _peel(np.concatenate([seen_past, more_terrain], axis=1), frame)
+            more = np.concatenate([more, behind], axis=1)
         kept = np.concatenate([kept, more], axis=1)
         cuts, nearest = _nearest_by_wedge(kept)
         u = kept[2, nearest]
@@ -120,6 +128,37 @@ def look(walls: Floats, origin: Point, radius: float) -> SightOutline:
         kept = kept[:, np.unique(nearest)]
         reached = ring
         count *= 5
+
+
+def _in_open_wedges(ends: Floats, last_ring: _Ring | None) -> Floats:
+    """Return as intervals the walls that the last ring does not wholly hide."""
+    intervals = _as_intervals(ends)
+    if last_ring is None:
+        return intervals
+    cuts, open_before = last_ring
+    first = np.searchsorted(cuts, intervals[0], "right") - 1
+    after_last = np.searchsorted(cuts, intervals[1])
+    return np.asarray(intervals[:, open_before[after_last] > open_before[first]])
+
+
+def _peel(intervals: Floats, frame: Floats) -> tuple[Floats, Floats]:
+    """Cut walls into the parts that are the nearest in their direction, and all the other parts."""
+    count = intervals.shape[1]
+    if not count:
+        return intervals, intervals
+    cuts, nearest = _nearest_by_wedge(np.concatenate([intervals, frame], axis=1))
+    won = np.flatnonzero(nearest < count)
+    winners = nearest[won]
+    front = np.vstack([cuts[won], cuts[won + 1], intervals[2:, winners]])
+    # A wall's other parts run from its start, or a won wedge's end, to the next such wedge or its
+    # own end. The wedges are in order, so a stable sort by wall pairs those starts and stops.
+    every = np.arange(count)
+    by_start = np.concatenate([every, winners])
+    by_stop = np.concatenate([winners, every])
+    starts = np.concatenate([intervals[0], front[1]])[np.argsort(by_start, kind="stable")]
+    stops = np.concatenate([front[0], intervals[1]])[np.argsort(by_stop, kind="stable")]
+    rest = np.vstack([starts, stops, intervals[2:, np.sort(by_start)]])
+    return front, rest[:, stops - starts > _CRACK]
 
 
 def distances(walls: Floats, point: Point) -> Floats:

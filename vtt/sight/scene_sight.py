@@ -17,7 +17,6 @@ from vtt.geometry.rasters import TILE, Tile
 from vtt.records import FogTile, Scene, Wall
 from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
-from vtt.sight.outline import look
 from vtt.sight.rooms import Rooms
 from vtt.sight.runs import Raster, SeenArea
 from vtt.sight.vision import Eye, Vision, in_sight, lighting, without_border
@@ -142,9 +141,7 @@ class SceneSight:
         reach = max(1e-3, reach)
 
         def work_out() -> SeenArea:
-            x, y = origin
-            barriers = self.walls.sight_barriers((x - reach, y - reach, x + reach, y + reach))
-            return SeenArea(look(barriers, origin, reach), reach, self._raster)
+            return SeenArea(self.walls.against_sight.look(origin, reach), reach, self._raster)
 
         return self._areas.get((origin, reach), work_out)
 

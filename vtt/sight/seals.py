@@ -28,7 +28,12 @@ class Seals:
 
     def between(self, chosen: Mask) -> Floats:
         """Return the ends of those that join two of the chosen walls."""
-        return self.ends[chosen[self.joined].all(axis=1)]
+        return self.among(chosen).ends
+
+    def among(self, chosen: Mask) -> "Seals":
+        """Return those that join two of the chosen walls."""
+        kept = chosen[self.joined].all(axis=1)
+        return Seals(self.ends[kept], self.joined[kept])
 
 
 class _Corners:

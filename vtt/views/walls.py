@@ -15,7 +15,8 @@ from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets
 
 _WALL = STYLES.index("wall")
-_DRAWN_KINDS = ("wall", "window", *DOORS)  # those that the players can see on a drawn map
+_WINDOW = STYLES.index("window")
+_DRAWN_KINDS = ("wall", "window", "terrain", *DOORS)  # those that the players see on a drawn map
 # The place in `STYLES` of each kind of wall when shut, open, locked and barred.
 _BY_STATE = np.array(
     [
@@ -32,14 +33,24 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     """
     scene_sight = campaign.sight(scene_id)
     walls = scene_sight.walls
-    kinds, opened, locked, barred = walls.table[:, 4:].astype(np.intp).T
-    states = np.select([barred > 0, locked > 0], [3, 2], opened)
-    rows = np.column_stack([walls.ends, _BY_STATE[states, kinds]])
+    states = np.select([walls.barred, walls.locked], [3, 2], walls.opened.astype(np.intp))
+    shown = np.ones(len(states), bool)
     if not all_of_them:
-        rows = rows[walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")]
+        shown = walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")
+    rows = np.vstack(
+        [
+            np.column_stack([walls.ends, _BY_STATE[states, walls.kinds]])[shown],
+            _marks(walls.ends[shown & walls.see_through & ~walls.opened], "see-through"),
+            _marks(walls.ends[shown & walls.one_way], "one-way"),
+        ]
+    )
     drawings = campaign.find(Drawing, scene_id=scene_id)
     sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
     return Lines(rows, sketches)
+
+
+def _marks(ends: Floats, style: str) -> Floats:
+    return np.column_stack([ends, np.full(len(ends), STYLES.index(style))])
 
 
 def sketch_of(drawing: Drawing) -> Sketch:
@@ -66,7 +77,7 @@ def walls_without_secrets(scene_sight: SceneSight) -> Floats:
     """Return all the walls as a stranger would find them: doors shut, and secret ones as wall."""
     walls = scene_sight.walls
     drawn = walls.of_kind("door") if scene_sight.scene.picture else walls.of_kind(*_DRAWN_KINDS)
-    return np.column_stack([walls.ends, _apparent_styles(walls)])[drawn]
+    return np.column_stack([_undirected_ends(walls), _apparent_styles(walls)])[drawn]
 
 
 def players_walls(
@@ -82,7 +93,7 @@ def players_walls(
     seen_open = watched & walls.opened
     styles = _apparent_styles(walls)
     styles[seen_open] = STYLES.index("open door")
-    rows = np.column_stack([walls.ends, styles])
+    rows = np.column_stack([_undirected_ends(walls), styles])
     if scene.picture:
         drawn = (seen_open | (watched & walls.of_kind("door"))) & scene.sight
         return _in_order(rows[drawn])
@@ -90,14 +101,25 @@ def players_walls(
     known = scene_sight.cached("stretches", (walls, cover), dict[bytes, Floats])
     key = np.flatnonzero(seen_open).tobytes()
     if key not in known:
-        joined = _join_plain_walls(rows[walls.of_kind(*_DRAWN_KINDS)])
+        joined = _join(_join(rows[walls.of_kind(*_DRAWN_KINDS)], _WALL), _WINDOW)
         known[key] = _in_order(_shown_stretches(joined, cover, scene.grid.cell))
     return known[key]
 
 
 def _apparent_styles(walls: WallMap) -> NDArray[np.intp]:
-    plain = np.where(walls.of_kind("window"), STYLES.index("window"), _WALL)
-    return np.where(walls.of_kind("door"), STYLES.index("door"), plain)
+    """Return what each wall looks like when shut. A see-through secret door is a window."""
+    styles = np.full(len(walls.ends), _WALL)
+    styles[walls.of_kind("window") | walls.see_through] = _WINDOW
+    styles[walls.of_kind("terrain")] = STYLES.index("terrain")
+    styles[walls.of_kind("door")] = STYLES.index("door")
+    return styles
+
+
+def _undirected_ends(walls: WallMap) -> Floats:
+    """Return the walls' ends, the leftmost first, since their order tells which way one passes."""
+    x1, y1, x2, y2 = walls.ends.T
+    backwards = (x1 > x2) | ((x1 == x2) & (y1 > y2))
+    return np.where(backwards[:, None], walls.ends[:, [2, 3, 0, 1]], walls.ends)
 
 
 def _watched_doors(walls: WallMap, sees: Callable[[Floats], Mask], cell: float) -> Mask:
@@ -133,9 +155,9 @@ def _feet(rows: Floats, along: Floats) -> Floats:
     return np.asarray(rows[:, :2] - along * (rows[:, :2] * along).sum(axis=1)[:, None])
 
 
-def _join_plain_walls(rows: Floats) -> Floats:
-    """Make one of plain walls that run on in a line, since a joint gives a secret door away."""
-    plain = rows[rows[:, 4] == _WALL]
+def _join(rows: Floats, style: int) -> Floats:
+    """Make one of the walls of a style that run on in a line: a joint gives a secret door away."""
+    plain = rows[rows[:, 4] == style]
     if len(plain) < 2:
         return rows
     along = _directions(plain)
@@ -151,8 +173,8 @@ def _join_plain_walls(rows: Floats) -> Floats:
     starts = np.flatnonzero(np.append(True, (first + shift)[1:] > reached[:-1] + 1e-3))
     limits = first[starts], np.maximum.reduceat(last, starts)
     ends = [feet[starts] + along[starts] * each[:, None] for each in limits]
-    joined = np.column_stack([*ends, np.full(len(starts), _WALL)])
-    return np.vstack([joined, rows[rows[:, 4] != _WALL]])
+    joined = np.column_stack([*ends, np.full(len(starts), style)])
+    return np.vstack([joined, rows[rows[:, 4] != style]])
 
 
 def _shown_stretches(rows: Floats, cover: FogMask, cell: float) -> Floats:

@@ -22,7 +22,7 @@ def door_at(scene_sight: SceneSight, at: Point, zoom: float) -> Wall | None:
 
 
 def open_door_menu(live: LiveCampaign, door: Wall, parent: QWidget) -> None:
-    """Open a menu at the pointer to open, lock or hide a door."""
+    """Open a menu at the pointer to open, lock or hide a door, or let it be seen through."""
     menu = passing_menu(parent)
     swing = menu.addAction(
         "Close" if door.open else "Open", partial(live.do, walls.swing_door, door.id)
@@ -39,4 +39,6 @@ def open_door_menu(live: LiveCampaign, door: Wall, parent: QWidget) -> None:
         )
     else:
         menu.addAction("It has been found", partial(live.do, walls.retype_walls, [door.id], "door"))
+    clear_view = partial(live.do, walls.set_see_through, [door.id], not door.see_through)
+    menu.addAction("Make it solid" if door.see_through else "Make it see-through", clear_view)
     menu.popup(QCursor.pos())

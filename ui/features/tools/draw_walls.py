@@ -4,7 +4,8 @@ import math
 from collections.abc import Callable
 from itertools import pairwise
 
-from PySide6.QtCore import QPointF, Qt
+import numpy as np
+from PySide6.QtCore import QLineF, QPointF, Qt
 from PySide6.QtGui import QPainter
 
 from ui.canvas.gm_canvas import GmCanvas
@@ -13,13 +14,13 @@ from ui.features.tools.map_tool import MapTool
 from ui.features.tools.snapping import MAGNET, snapped
 from ui.features.tools.wall_bar import WallBar
 from ui.kit.keys import ENTER
-from ui.render.wall_art import LOOKS
+from ui.render.wall_art import ARROW, LOOKS, arrows_across
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.lights import set_sight
-from vtt.operations.walls import add_walls
+from vtt.operations.walls import add_walls, name_of_kind
 from vtt.records import FogTile
 from vtt.sight.fog import Polygon
 
@@ -27,7 +28,7 @@ from vtt.sight.fog import Polygon
 class DrawWallsTool(MapTool):
     """The tool that draws walls of the kind picked in its bar."""
 
-    hint = "Click corner to corner, or drag a room · Enter ends · 1-6 pick the kind · Alt frees"
+    hint = "Click corner to corner, or drag a room · Enter ends · 1-8 pick the kind · Alt frees"
     cursor = Qt.CursorShape.CrossCursor
     shows_walls = True
     fog = 0.25
@@ -95,6 +96,10 @@ class DrawWallsTool(MapTool):
         self._bar.paint_gaps(painter)
         outline(painter, LOOKS[self._bar.kind][0], 2.5)
         painter.drawPolyline([QPointF(*point) for point in self._pending_corners()])
+        if self._bar.one_way.isChecked():
+            pending = np.array(list(pairwise(self._pending_corners()))).reshape(-1, 4)
+            strokes = arrows_across(pending, ARROW / self._view.zoom)
+            painter.drawLines([QLineF(*each) for each in strokes.tolist()])
         if self._hover:
             painter.drawEllipse(QPointF(*self._hover), 4 / self._view.zoom, 4 / self._view.zoom)
 
@@ -108,7 +113,7 @@ class DrawWallsTool(MapTool):
         if math.dist((x, y), to) < slack:
             return []
         is_box = min(abs(x - to[0]), abs(y - to[1])) > slack
-        if self._pressed and self._bar.kind == "wall" and is_box:
+        if self._pressed and self._bar.kind in ("wall", "terrain", "foliage") and is_box:
             return [*Polygon.box((x, y), to).points, (x, y)]
         return [(x, y), to]
 
@@ -123,8 +128,15 @@ class DrawWallsTool(MapTool):
         by_hand = bool(campaign.find(FogTile, scene_id=scene.id))
 
         def draw(campaign: Campaign) -> None:
-            with campaign.step(f"Draw a {self._bar.kind.replace('_', ' ')}"):
-                add_walls(campaign, scene.id, pairwise(points), self._bar.kind)
+            with campaign.step(f"Draw {name_of_kind(self._bar.kind)}"):
+                add_walls(
+                    campaign,
+                    scene.id,
+                    pairwise(points),
+                    self._bar.kind,
+                    see_through=self._bar.see_through.isChecked(),
+                    one_way=self._bar.one_way.isChecked(),
+                )
                 if first and not by_hand:
                     set_sight(campaign, scene.id, True)
 

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
@@ -50,6 +51,10 @@ class EditWallsTool(MapTool):
         self._box: QRectF | None = None
         self._handle: Point | None = None  # the end under the pointer
         bar.picked.connect(self._retype)
+        bar.see_through_set.connect(partial(self._change, walls.set_see_through))
+        bar.one_way_set.connect(partial(self._change, walls.set_one_way))
+        bar.flip_wanted.connect(partial(self._change, walls.flip_walls))
+        live.walls_changed.connect(self._follow_changes)
 
     @property
     def selected(self) -> list[Wall]:
@@ -75,6 +80,7 @@ class EditWallsTool(MapTool):
         else:
             self._held = []
         self._start = None if wall and pointer.shift else pointer.at
+        self._bar.display(self.selected)
         self._view.viewport().update()
 
     def move(self, pointer: Pointer) -> None:
@@ -103,6 +109,7 @@ class EditWallsTool(MapTool):
             x, y = ((found.ends[:, :2] + found.ends[:, 2:]) / 2).T
             inside = (x >= box.left()) & (x <= box.right()) & (y >= box.top()) & (y <= box.bottom())
             self._selected |= {wall.id for wall in found.where(inside)}
+        self._bar.display(self.selected)
 
     def double_click(self, pointer: Pointer) -> None:
         if wall := self._wall_at(pointer):
@@ -128,6 +135,7 @@ class EditWallsTool(MapTool):
         self._held = []
         self._places = {}
         self._selected = set()
+        self._bar.display([])
         self._view.viewport().update()
 
     def paint(self, painter: QPainter) -> None:
@@ -179,5 +187,14 @@ class EditWallsTool(MapTool):
         self._places = {wall.id: (moved(wall.ends[0]), moved(wall.ends[1])) for wall in dragged}
 
     def _retype(self, kind: WallKind) -> None:
+        self._change(walls.retype_walls, kind)
+
+    def _change(self, operation: Callable[..., None], *arguments: object) -> None:
+        """Do an operation on the selected walls, if there are any."""
         if self.selected:
-            self._live.do(walls.retype_walls, [wall.id for wall in self.selected], kind)
+            self._live.do(operation, [wall.id for wall in self.selected], *arguments)
+            self._bar.display(self.selected)
+
+    def _follow_changes(self) -> None:
+        if self._selected:
+            self._bar.display(self.selected)

@@ -1,20 +1,23 @@
-"""The options of both wall tools: the kind of wall, and the gaps between walls."""
+"""The options of both wall tools: the kind of wall, its ways, and the gaps between walls."""
 
-from PySide6.QtCore import QPointF, QRectF, Qt, Signal
+from collections.abc import Sequence
+
+from PySide6.QtCore import QPointF, QRectF, Qt, Signal, SignalInstance
 from PySide6.QtGui import QColor, QIcon, QPainter, QPen, QPixmap
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QPushButton, QWidget
 
 from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.kit import theme
 from ui.kit.pickers import Picker
-from ui.kit.widgets import button, row
+from ui.kit.widgets import button, column, row
 from ui.render.wall_art import LOOKS
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.walls import close_gaps
-from vtt.records import WallKind
+from vtt.records import Wall, WallKind
+from vtt.sight.walls import DOORS
 
 _KINDS: dict[WallKind, tuple[str, str]] = {
     "wall": ("Wall", "Stops sight and movement"),
@@ -23,6 +26,8 @@ _KINDS: dict[WallKind, tuple[str, str]] = {
     "window": ("Window", "Stops movement, and is drawn for the players"),
     "curtain": ("Sight only", "Such as a curtain or a hedge"),
     "fence": ("Movement only", "Such as a fence or a chasm"),
+    "terrain": ("Terrain", "Stops movement. One is seen past and two are not: ring a boulder"),
+    "foliage": ("Foliage", "Stops no movement. One is seen past and two are not: ring a thicket"),
 }
 
 
@@ -30,6 +35,9 @@ class WallBar(QWidget):
     """The bar that picks the kind of wall, and counts, visits and closes gaps between walls."""
 
     picked = Signal(str)
+    see_through_set = Signal(bool)
+    one_way_set = Signal(bool)
+    flip_wanted = Signal()
 
     def __init__(self, live: LiveCampaign, focus: Focus, canvas: GmCanvas) -> None:
         super().__init__()
@@ -44,11 +52,21 @@ class WallBar(QWidget):
         self._kinds.changed.connect(lambda: self.picked.emit(self.kind))
         for kind, chip in self._kinds.chips.items():
             chip.setIcon(_line_icon(kind))
+        self.see_through = _switch(
+            "See-through", "A door that stops no sight, such as a gate", self.see_through_set
+        )
+        self.one_way = _switch(
+            "One-way", "Stops nothing that goes the way of its arrows  (9)", self.one_way_set
+        )
+        self.flip = button("Flip", self.flip_wanted.emit, "option", "Turn the arrows round  (0)")
+        self.flip.hide()
         self.next_gap = button("", self._go_to_gap, "option", "Go to the next one")
         self.next_gap.setIcon(theme.icon("alert-circle-outline", theme.BAD))
         self.next_gap.setAccessibleName("Go to the next gap")
         self._close_button = button("Close them", self._close_gaps, "option")
-        self.setLayout(row(self._kinds, self.next_gap, self._close_button, spacing=4))
+        ways = self.see_through, self.one_way, self.flip
+        second_row = row(*ways, None, self.next_gap, self._close_button, spacing=4)
+        self.setLayout(column(self._kinds, second_row, spacing=4))
         live.walls_changed.connect(self._count_gaps)
         focus.scene_changed.connect(self._count_gaps)
 
@@ -61,8 +79,18 @@ class WallBar(QWidget):
     def kind(self) -> WallKind:
         return self._kinds.value
 
+    def display(self, selected: Sequence[Wall]) -> None:
+        """Set the switches to what some walls are, without emitting anything."""
+        doors = [wall for wall in selected if wall.kind in DOORS]
+        self.see_through.setChecked(bool(doors) and all(door.see_through for door in doors))
+        self.one_way.setChecked(bool(selected) and all(wall.one_way for wall in selected))
+        self.flip.setVisible(any(wall.one_way for wall in selected))
+
     def pick_by_key(self, key: Qt.Key) -> bool:
-        """Pick the kind that a digit stands for. Return whether the key was such a digit."""
+        """Press the button that a digit stands for. Return whether the key was such a digit."""
+        if pressed := {Qt.Key.Key_9: self.one_way, Qt.Key.Key_0: self.flip}.get(key):
+            pressed.click()
+            return True
         place = key - Qt.Key.Key_1
         if not 0 <= place < len(_KINDS):
             return False
@@ -100,6 +128,13 @@ class WallBar(QWidget):
     def _close_gaps(self) -> None:
         if self._focus.scene_id is not None:
             self._live.do(close_gaps, self._focus.scene_id)
+
+
+def _switch(text: str, hint: str, switched: SignalInstance) -> QPushButton:
+    """Return a button that stays down, and tells of each click."""
+    switch = button(text, lambda: switched.emit(switch.isChecked()), "option", hint)
+    switch.setCheckable(True)
+    return switch
 
 
 def _line_icon(kind: WallKind) -> QIcon:
