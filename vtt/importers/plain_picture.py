@@ -20,7 +20,7 @@ _SMALLEST_CELL = 10
 def draft_from_picture(name: str, picture: Picture) -> Draft:
     """Return a picture as a map, with the grid that is drawn on it or with none."""
     hint = _cell_in_name(name, picture)
-    remarks = []
+    remarks = list(picture.remarks)
     grid = _grid_in(picture, hint)
     if grid is None:
         usual = max(_SMALLEST_CELL, min(100, max(picture.width, picture.height) // 10))

@@ -8,19 +8,26 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 from rules.errors import Cancelled, Refusal
+from vtt.media.picture_kinds import check_readable, is_marked_animated, kind_of
+from vtt.media.turned import file_and_turns, with_turns
 
 MAX_SIDE = 50_000
 FLOOR = (24, 26, 32)  # behind a picture's transparent parts
 _PORTRAIT_SIDE = 256
 _HANDOUT_SIDE = 2560
 _PREVIEW_SIDE = 2048
-_JPEG = b"\xff\xd8\xff"
-_SIGNATURES = (b"\x89PNG", _JPEG, b"GIF8", b"II*\0", b"MM\0*")
+_JPEG_SCAN = b"\xff\xda"
+_JPEG_END = b"\xff\xd9"
+# libvips limits these to less than sound maps need. `read_picture` has limits of its own.
+_UNLIMITED = ("PNG", "TIFF", "AVIF")
+_DECODED_WHOLE = ("TIFF", "AVIF")  # a TIFF may be all one strip
 _OUT_OF_MEMORY = "out of memory", "insufficient memory", "cannot allocate"
+_DAMAGED = "the picture is damaged or cut short"
 _TOO_LARGE = (
     "the picture is too large for this computer’s memory. Save it smaller, or not interlaced"
 )
@@ -52,6 +59,7 @@ class Picture:
     height: int
     preview: PicturePreview | None = None
     path: Path | None = None  # if it lay beside a map's own file
+    remarks: tuple[str, ...] = ()  # for the GM, on what of the file is not shown
 
     @cached_property
     def key(self) -> str:
@@ -64,8 +72,8 @@ def key_of(data: bytes) -> str:
 
 
 def is_picture(data: bytes) -> bool:
-    """Return whether a file begins as a PNG, JPEG, WebP, GIF or TIFF does."""
-    return data.startswith(_SIGNATURES) or (data[:4], data[8:12]) == (b"RIFF", b"WEBP")
+    """Return whether a file begins as a picture does, even one that `read_picture` refuses."""
+    return kind_of(data) is not None
 
 
 def vips() -> Any:
@@ -85,7 +93,7 @@ def reason_for(error: Exception) -> str:
         return "the disk is full"
     if "write error" in text or "write failed" in text:
         return "the disk is full or has failed"
-    return "the picture is damaged or cut short"
+    return _DAMAGED
 
 
 def decoded(data: bytes, **options: int) -> Any:
@@ -93,13 +101,67 @@ def decoded(data: bytes, **options: int) -> Any:
 
     Nothing is decoded until its pixels are asked for.
     """
-    image = vips().Image.new_from_buffer(
-        data, "", access="sequential", fail_on="truncated", **options
+    return _opaque(_upright(data, **options))
+
+
+def _opened(file: bytes, **options: object) -> Any:
+    """Return a file's pixels as they are stored."""
+    if kind_of(file) in _UNLIMITED:
+        options["unlimited"] = True
+    return vips().Image.new_from_buffer(file, "", **{"fail_on": "truncated", **options})
+
+
+def _upright(data: bytes, **options: int) -> Any:
+    """Return a picture in 8-bit sRGB, turned as its camera and its scene say."""
+    file, quarters = file_and_turns(data)
+    image = _opened(file, access="sequential", **options)
+    if quarters or (image.get_typeof("orientation") and image.get("orientation") != 1):
+        image = _opened(file, **options).autorot().rot(f"d{90 * quarters}")
+    return _in_srgb(image)
+
+
+def _in_srgb(image: Any) -> Any:
+    """Return an image in the colours that its profile means, with one band of alpha at most."""
+    colours = {"b-w": 1, "grey16": 1, "cmyk": 4}.get(image.interpretation, 3)
+    if image.bands > colours + 1:  # an editor's saved selections, which must not darken the map
+        image = image[:colours]
+    if _has_other_profile(image):
+        return image.icc_transform("srgb", embedded=True, depth=8)
+    return image.colourspace("srgb")
+
+
+def _has_other_profile(image: Any) -> bool:
+    """Return whether an image has a usable colour profile that is not sRGB under some name.
+
+    Most profiles are, and applying one takes longer than decoding. So it is tried on a few colours.
+    """
+    if not image.get_typeof("icc-profile-data") or image.format not in ("uchar", "ushort"):
+        return False
+    if image.interpretation not in ("srgb", "rgb16"):
+        return image.interpretation in ("b-w", "grey16", "cmyk")
+    levels = bytes(
+        level for colour in product((0, 60, 128, 200, 255), repeat=3) for level in colour
     )
-    if image.get_typeof("orientation") and image.get("orientation") != 1:
-        image = vips().Image.new_from_buffer(data, "", fail_on="truncated", **options).autorot()
-    image = image.colourspace("srgb")
+    chart = vips().Image.new_from_memory(levels, len(levels) // 3, 1, 3, "uchar")
+    chart = chart.copy(interpretation="srgb")
+    chart.set_type(vips().GValue.blob_type, "icc-profile-data", image.get("icc-profile-data"))
+    try:
+        return bool((chart.icc_transform("srgb", embedded=True) - chart).abs().max() > 2)
+    except vips().Error:
+        return False
+
+
+def _opaque(image: Any) -> Any:
     return image.flatten(background=list(FLOOR)) if image.hasalpha() else image
+
+
+def _at_least(data: bytes, side: float) -> Any:
+    """Return `_upright`, but a JPEG shrunk towards `side`, which skips most of its decoding."""
+    image = _upright(data)
+    halvings = math.floor(math.log2(min(image.width, image.height) / side))
+    if halvings > 0 and kind_of(file_and_turns(data)[0]) == "JPEG":
+        return _upright(data, shrink=min(8, 2**halvings))
+    return image
 
 
 @contextmanager
@@ -128,37 +190,87 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
 
     Making the preview reads all of it, so a damaged picture never gets into a campaign.
     """
-    if not is_picture(data):
-        raise Refusal("it is not a PNG, JPEG, WebP, GIF or TIFF picture")
+    file, quarters = file_and_turns(data)
+    check_readable(file)
+    if _is_unfinished_download(file):
+        raise Refusal(_DAMAGED)
     try:
         image = decoded(data)
         if max(image.width, image.height) > MAX_SIDE:
             raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
-        if _bytes_held_whole(data) > _memory_to_spare():
+        if _bytes_held_whole(file) > _memory_to_spare():
             raise Refusal(_TOO_LARGE)
-        preview = _make_preview(data, image, watch)
+        try:
+            preview = _make_preview(file, quarters, watch)
+        except vips().Error:
+            if not _lacks_only_its_end(file, watch):
+                raise
+            data += _JPEG_END
+            preview = _make_preview(file + _JPEG_END, quarters, watch)
+        picture = Picture(data, image.width, image.height, preview, remarks=_remarks_on(file))
     except vips().Error as error:
         raise Refusal(reason_for(error)) from None
-    picture = Picture(data, image.width, image.height, preview)
     _ = picture.key  # hashed now, while still off the window's thread
     return picture
 
 
-def _make_preview(data: bytes, image: Any, watch: Watch) -> PicturePreview:
+def turned_picture(data: bytes, quarters: int, watch: Watch = unwatched) -> Picture:
+    """Return a stored picture, turned by so many quarters clockwise and no worse for it."""
+    return read_picture(with_turns(data, quarters), watch)
+
+
+def _is_unfinished_download(file: bytes) -> bool:
+    """Return whether a file is a JPEG whose last part is zeros, which would decode as pixels."""
+    if kind_of(file) != "JPEG" or not file.endswith(bytes(1024)):
+        return False
+    return file.rfind(_JPEG_END) < file.rfind(_JPEG_SCAN)
+
+
+def _lacks_only_its_end(file: bytes, watch: Watch) -> bool:
+    """Return whether a file is a JPEG with all of its pixels, but no end marker.
+
+    With the marker, one that is cut short runs out of data, of which the decoder only warns.
+    """
+    if kind_of(file) != "JPEG" or file.endswith(_JPEG_END):
+        return False
+    image = _opened(file + _JPEG_END, access="sequential", fail_on="warning")
+    try:
+        with watched(image, watch):
+            image.avg()
+    except vips().Error:
+        return False
+    return True
+
+
+def _remarks_on(file: bytes) -> tuple[str, ...]:
+    image = _opened(file)
+    pages = image.get("n-pages") if image.get_typeof("n-pages") else 1
+    if is_marked_animated(file) or (pages > 1 and kind_of(file) in ("GIF", "WebP")):
+        return ("it is animated, and came in as a still of its first frame",)
+    if pages > 1:
+        return (f"it holds {pages} pictures, and only the first came in",)
+    return ()
+
+
+def _make_preview(file: bytes, quarters: int, watch: Watch) -> PicturePreview:
+    image = decoded(file)
     side = max(image.width, image.height)
-    if data.startswith(_JPEG) and side > _PREVIEW_SIDE:  # a JPEG can skip most of its decoding
+    if kind_of(file) == "JPEG" and side > _PREVIEW_SIDE:  # a JPEG can skip most of its decoding
         halvings = math.ceil(math.log2(side / _PREVIEW_SIDE))
-        image = decoded(data, shrink=min(8, 2**halvings))
+        image = decoded(file, shrink=min(8, 2**halvings))
     factor = math.ceil(max(image.width, image.height) / _PREVIEW_SIDE)
     small = image.shrink(min(factor, image.width), min(factor, image.height)).cast("uchar")
     with watched(small, watch):
-        return PicturePreview(bytes(small.write_to_memory()), small.width, small.height)
+        rgb = small.write_to_memory()
+    whole = vips().Image.new_from_memory(rgb, small.width, small.height, 3, "uchar")
+    turned = whole.rot(f"d{90 * quarters}")
+    return PicturePreview(bytes(turned.write_to_memory()), turned.width, turned.height)
 
 
-def _bytes_held_whole(data: bytes) -> int:
-    """Return the memory that an interlaced picture takes. Any other is read a strip at a time."""
-    image = vips().Image.new_from_buffer(data, "")
-    if not image.get_typeof("interlaced"):
+def _bytes_held_whole(file: bytes) -> int:
+    """Return the memory that a picture takes if it cannot be read a strip at a time, or else 0."""
+    image = _opened(file)
+    if not (image.get_typeof("interlaced") or kind_of(file) in _DECODED_WHOLE):
         return 0
     depth = 1 if image.format == "uchar" else 2
     return int(image.width * image.height * image.bands * depth)
@@ -176,19 +288,16 @@ def _memory_to_spare() -> float:
 
 def make_portrait(data: bytes) -> bytes:
     """Return a small square PNG of a picture's most striking part, or refuse the picture."""
-    read_picture(data)
-    image = vips().Image.thumbnail_buffer(
-        data, _PORTRAIT_SIDE, height=_PORTRAIT_SIDE, crop="attention"
-    )
-    return bytes(image.colourspace("srgb").pngsave_buffer(keep="none"))
+    image = _at_least(read_picture(data).data, 2 * _PORTRAIT_SIDE)
+    square = image.thumbnail_image(_PORTRAIT_SIDE, height=_PORTRAIT_SIDE, crop="attention")
+    return bytes(square.pngsave_buffer(keep="none"))
 
 
 def make_handout(data: bytes) -> bytes:
     """Return a picture as a JPEG no larger than a screen needs, or refuse it."""
-    read_picture(data)
-    image = vips().Image.thumbnail_buffer(data, _HANDOUT_SIDE, size="down").colourspace("srgb")
-    image = image.flatten(background=list(FLOOR)) if image.hasalpha() else image
-    return bytes(image.jpegsave_buffer(Q=92, keep="none"))
+    image = _opaque(_at_least(read_picture(data).data, _HANDOUT_SIDE))
+    small = image.thumbnail_image(_HANDOUT_SIDE, size="down")
+    return bytes(small.jpegsave_buffer(Q=92, keep="none"))
 
 
 def render_svg(drawing: bytes) -> Picture:
@@ -199,7 +308,9 @@ def render_svg(drawing: bytes) -> Picture:
 
 def make_thumbnail(data: bytes, side: int) -> bytes:
     """Return a stored picture as a PNG of at most `side` pixels each way."""
+    file, quarters = file_and_turns(data)
     try:
-        return bytes(vips().Image.thumbnail_buffer(data, side).pngsave_buffer(keep="none"))
+        small = _at_least(file, side).thumbnail_image(side).copy_memory()
+        return bytes(small.rot(f"d{90 * quarters}").pngsave_buffer(keep="none"))
     except vips().Error:
         raise Refusal("A picture in this campaign is damaged.") from None

@@ -19,6 +19,9 @@ from vtt.media.pictures import Watch, decoded, make_thumbnail, reason_for, unwat
 
 TILE = 512
 _THUMBNAIL = 256
+# What is cached under other names was made without the picture's colour profile, and is made again.
+_SIZE_FILE = "size-srgb.json"
+_THUMBNAIL_ENDING = "-srgb.png"
 
 
 @dataclass(frozen=True)
@@ -51,7 +54,7 @@ def _pyramid_folder(key: str) -> Path:
 
 def thumbnail(key: str, read: Callable[[str], bytes]) -> bytes:
     """Return a picture's thumbnail from the cache, or make it from what `read` gives."""
-    path = folders.cache() / "thumbnails" / f"{_pyramid_folder(key).name}.png"
+    path = folders.cache() / "thumbnails" / f"{_pyramid_folder(key).name}{_THUMBNAIL_ENDING}"
     with suppress(OSError):
         return path.read_bytes()
     small = make_thumbnail(read(key), _THUMBNAIL)
@@ -65,7 +68,7 @@ def cached_pyramid(key: str) -> Pyramid | None:
     """Return a picture's pyramid, if it has been built."""
     folder = _pyramid_folder(key)
     try:
-        width, height = json.loads((folder / "size.json").read_bytes())
+        width, height = json.loads((folder / _SIZE_FILE).read_bytes())
     except (OSError, ValueError):
         return None
     return Pyramid(folder, width, height)
@@ -91,7 +94,7 @@ def build_pyramid(key: str, data: bytes, watch: Watch = unwatched) -> Pyramid:
             suffix = ".png[compression=1,filter=sub,keep=none]"
             with watched(image, watch):
                 image.dzsave(str(work / "map"), tile_size=TILE, overlap=0, suffix=suffix)
-            (work / "size.json").write_text(json.dumps([image.width, image.height]))
+            (work / _SIZE_FILE).write_text(json.dumps([image.width, image.height]))
             if cached_pyramid(key) is None:
                 shutil.rmtree(folder, ignore_errors=True)
                 work.rename(folder)
