@@ -1,4 +1,4 @@
-"""The grid that a box drawn around a few of a picture's cells stands for."""
+"""Fits a grid to a picture: to a box drawn around a few of its cells, or to the middle of one."""
 
 from msgspec.structs import replace
 
@@ -39,3 +39,10 @@ def aligned(scene: Scene, corner: Point, opposite: Point, cells: int, slack: flo
             return replace(grid, cell=best, x=0, y=0)
     grid = replace(grid, cell=cell)
     return replace(grid, x=left % grid.period[0], y=top % grid.period[1])
+
+
+def centred_on(grid: Grid, middle: Point) -> Grid:
+    """Return a grid shifted so that one of its cells has its middle at that point."""
+    x, y = replace(grid, x=0, y=0).centre((0, 0))
+    across, down = grid.period
+    return replace(grid, x=round(middle[0] - x, 9) % across, y=round(middle[1] - y, 9) % down)

@@ -214,9 +214,16 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
     return picture
 
 
-def turned_picture(data: bytes, quarters: int, watch: Watch = unwatched) -> Picture:
-    """Return a stored picture, turned by so many quarters clockwise and no worse for it."""
-    return read_picture(with_turns(data, quarters), watch)
+def size_of(stored: bytes) -> tuple[int, int]:
+    """Return the upright width and height of a picture that has been read before."""
+    image = _upright(stored)
+    return image.width, image.height
+
+
+def turned_picture(stored: bytes, quarters: int) -> Picture:
+    """Return a picture that has been read before, turned clockwise by so many quarters."""
+    data = with_turns(stored, quarters)
+    return Picture(data, *size_of(data), remarks=_remarks_on(file_and_turns(data)[0]))
 
 
 def _is_unfinished_download(file: bytes) -> bool:

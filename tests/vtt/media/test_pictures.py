@@ -159,6 +159,6 @@ def test_turning_loses_nothing(form):
         picture = turned_picture(picture.data, 1)
         turned = np.rot90(pixels, -quarters)
         assert (decoded(picture.data).numpy() == turned).all()
-        assert picture.preview.rgb == turned.tobytes()
+        assert read_picture(picture.data).preview.rgb == turned.tobytes()
         assert decoded(make_thumbnail(picture.data, 200)).width == picture.width
     assert picture.data == data

@@ -47,13 +47,13 @@ class GridCheck(QFrame):
         if scene is not None:
             grid = scene.grid
             across, down = grid.in_cells((scene.width, scene.height))
-            size = f"{across:.4g} × {down:.4g}"
-            found = f"Do the blue lines fit? {size} cells of {grid.cell:.5g} px."
+            cells = "Hexes" if grid.hexes else f"{across:.4g} × {down:.4g} cells"
+            found = f"Do the blue lines fit? {cells} of {grid.cell:.5g} px."
             self.label.setText(
                 "No grid was found in this picture." if grid.kind == "none" else found
             )
             for each in self._scale_buttons:
-                each.setHidden(grid.kind == "none")
+                each.setHidden(grid.kind != "square")  # hexes hold no smaller hexes
 
     def _scale(self, factor: float) -> None:
         if scene := self._focus.scene:

@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtWidgets import QMenu
 
 from ui.features.scenes.grid_check import GridCheck
+from ui.features.scenes.picture_commands import PictureCommands
 from ui.features.scenes.scene_commands import SceneCommands
 from ui.features.scenes.scene_list import SceneList
 from ui.features.scenes.scene_tabs import SceneTabs
@@ -17,6 +18,7 @@ from ui.workspace.context import FeatureContext
 def install(context: FeatureContext) -> None:
     """Add the commands now, and the widgets once the commands that they borrow exist."""
     SceneCommands(context.live, context.focus, context.canvas, context.commands)
+    PictureCommands(context.live, context.focus, context.canvas, context.commands)
     art = context.canvas.backdrop.art
     make = partial(SceneList, context.live, context.focus, art, context.window)
     show = partial(context.show_dialog, SceneList, make)

@@ -11,7 +11,17 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.records import Fight, Scene
 
 _LONGEST_TITLE = 18
-_TAB_MENU = "show_scene", "pin_scene", "rename_scene", "duplicate_scene", "grid", "delete_scene"
+_TAB_MENU = (
+    "show_scene",
+    "pin_scene",
+    "rename_scene",
+    "duplicate_scene",
+    "grid",
+    "turn_scene_left",
+    "turn_scene_right",
+    "swap_picture",
+    "delete_scene",
+)
 
 
 class SceneTabs(QTabBar):

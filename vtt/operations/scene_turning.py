@@ -1,0 +1,117 @@
+"""Turning a scene by quarters, with all that lies on it."""
+
+import numpy as np
+from msgspec.structs import replace
+from numpy.typing import NDArray
+
+from vtt.board.turning import Turn
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.rasters import TILE
+from vtt.media.turned import with_turns
+from vtt.records import Drawing, Fight, FogTile, Light, OnScene, Pin, Scene, Token, Wall
+from vtt.sight import fog
+from vtt.store.editing import Edit
+
+LEFT = -1
+RIGHT = 1
+TURN_LABEL = "Turn scene"
+
+States = NDArray[np.uint8]
+
+
+def turn_scene(campaign: Campaign, scene_id: int, quarters: int, picture: str = "") -> None:
+    """Turn a scene clockwise by so many quarters.
+
+    `picture` is the key of its turned picture, if that has been stored already.
+    """
+    scene = campaign.get(Scene, scene_id)
+    turn = Turn(quarters % 4, scene.width, scene.height)
+    if not turn.quarters:
+        return
+    if scene.picture and not picture:
+        picture = campaign.pictures.add(with_turns(campaign.pictures.read(scene.picture), quarters))
+    width, height = turn.size
+    grid = turn.grid(scene.grid)
+    with campaign.step(TURN_LABEL) as edit:
+        contents = campaign.records_on(scene_id)
+        edit.put(replace(scene, width=width, height=height, grid=grid, picture=picture or None))
+        edit.put(*(_turned(each, turn) for each in contents if not isinstance(each, FogTile)))
+        _turn_fog(edit, scene, [each for each in contents if isinstance(each, FogTile)], turn)
+
+
+def _turned(record: OnScene, turn: Turn) -> OnScene:
+    """Return a record as it lies after a turn. A wall's ends keep their order, and so its sides."""
+    match record:
+        case Wall():
+            (x1, y1), (x2, y2) = map(turn.point, record.ends)
+            return replace(record, x1=x1, y1=y1, x2=x2, y2=y2)
+        case Light():
+            x, y = turn.point(record.at)
+            return replace(record, x=x, y=y, direction=turn.direction(record.direction))
+        case Token():
+            x, y = turn.point(record.at)
+            return replace(
+                record,
+                x=x,
+                y=y,
+                facing=turn.direction(record.facing),
+                lean=turn.offset(record.lean),
+                way=tuple(map(turn.point, record.way)),
+            )
+        case Drawing():
+            return replace(record, points=tuple(map(turn.point, record.points)))
+        case Pin():
+            x, y = turn.point((record.x, record.y))
+            return replace(record, x=x, y=y)
+        case Fight():
+            return record
+    raise TypeError(f"A {type(record).__name__} cannot be turned with its scene.")
+
+
+def _turn_fog(edit: Edit, scene: Scene, tiles: list[FogTile], turn: Turn) -> None:
+    """Put turned tiles in the place of a scene's fog."""
+    if not tiles:
+        return
+    rows, columns = fog.raster_size(scene)
+    states = _in_whole_tiles(np.zeros((rows, columns), np.uint8))
+    for tile in tiles:
+        part = _part(states, tile.across, tile.down)
+        if part.size:
+            part[:] = fog.unpack(tile.states)
+    states = states[:rows, :columns]
+    # A side that the turn reverses is counted from its far end, where the last point may stick out.
+    if turn.quarters in (1, 2) and scene.height % scene.fog_step:
+        states = _between_rows(states)
+    if turn.quarters in (2, 3) and scene.width % scene.fog_step:
+        states = _between_rows(states.T).T
+    states = _in_whole_tiles(np.rot90(states, -turn.quarters))
+    edit.delete(*tiles)
+    for down, across in np.ndindex(states.shape[0] // TILE, states.shape[1] // TILE):
+        part = _part(states, across, down)
+        if part.any():
+            edit.add(FogTile(edit.new_id(), scene.id, across, down, fog.pack(part)))
+
+
+def _in_whole_tiles(states: States) -> States:
+    """Return a raster with its last row and column repeated to the end of their tiles."""
+    return np.pad(states, [(0, -length % TILE) for length in states.shape], "edge")
+
+
+def _part(states: States, across: int, down: int) -> States:
+    return states[down * TILE : (down + 1) * TILE, across * TILE : (across + 1) * TILE]
+
+
+def _between_rows(states: States) -> States:
+    """Return the states of points that each lie partly on a row, and partly on the one above.
+
+    Each shows only what both did, so that nothing from under the fog comes to light.
+    """
+    both = np.stack([states, np.vstack([states[:1], states[:-1]])])
+    by_hand = both & fog.BY_HAND
+    revealed = by_hand == fog.REVEALED
+    explored = (both & fog.EXPLORED) > 0
+    between = np.zeros_like(states)
+    between[revealed.all(axis=0)] = fog.REVEALED
+    between[(explored | revealed).all(axis=0) & explored.any(axis=0)] |= fog.EXPLORED
+    between[(by_hand >= fog.HIDDEN).any(axis=0)] = fog.HIDDEN
+    return between
