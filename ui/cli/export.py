@@ -14,7 +14,9 @@ from ui.startup.headless import prepare_for_exports
 from ui.startup.system_libraries import check_system_libraries
 from vtt.campaign.campaign import Campaign
 from vtt.exporters import files
+from vtt.exporters.note import export_note
 from vtt.geometry.grid import Point
+from vtt.queries.notes import note_called
 from vtt.records import Scene
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import open_campaign
@@ -29,12 +31,15 @@ def run_export(options: Namespace) -> Reply:
     """Write the kind of file that the output's ending names."""
     path = options.out
     ending = options.out.suffix.lower()
+    vars(options).setdefault("note", None)
     _check_options(options, ending)
     extent = ""
     data = dict[str, int]()
     with open_campaign(options.campaign) as campaign:
         if ending in (".csv", ".xlsx"):
             files.export_roster(campaign, path)
+        elif options.note is not None:
+            export_note(campaign, note_called(campaign, options.note), path)
         elif ending == ".md":
             files.export_log(campaign, path, options.secrets and not options.players)
         elif ending == ".dd2vtt":
@@ -59,9 +64,12 @@ def _check_options(options: Namespace, ending: str) -> None:
         ("--paper", options.paper, (".pdf",)),
         ("--sheets", options.sheets, (".pdf",)),
         ("--secrets", options.secrets, (".md",)),
+        ("--note", options.note is not None, (".md",)),
     ):
         if given and ending not in endings:
             raise Refusal(f"{flag} is for {listed(endings)} files.")
+    if options.note is not None and options.secrets:
+        raise Refusal("--note writes the players’ version, so it cannot go with --secrets.")
     if options.cell is not None and not (options.cell >= 1 and math.isfinite(options.cell)):
         raise Refusal("--cell must be at least 1 pixel.")
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from heapq import nsmallest
 
 from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QKeyEvent
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QHeaderView, QTreeWidget, QTreeWidgetItem,
 
 from ui.kit import theme
 from ui.kit.widgets import LineEntry, column
+from vtt.queries.notes import searchable
 
 _MOST_SHOWN = 200
 
@@ -31,7 +33,7 @@ class Palette(QFrame):
         self.setProperty("role", "floating")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self._all = [
-            (each.name.casefold(), f"{each.kind} {each.text}".casefold(), each) for each in entries
+            (f"{each.name} {each.kind}".casefold(), searchable(each.text), each) for each in entries
         ]
         self.found: list[PaletteEntry] = []
         self._entry = LineEntry("Find", "roll", "A command, scene, character or note")
@@ -44,7 +46,7 @@ class Palette(QFrame):
         self._list.setRootIsDecorated(False)
         self._list.header().setStretchLastSection(False)
         self._list.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
-        self._list.setColumnWidth(1, 110)
+        self._list.setColumnWidth(1, 140)
         self.setLayout(column(self._entry, self._list, margins=(10, 10)))
         self._entry.textChanged.connect(self._filter)
         self._entry.returnPressed.connect(self._run)
@@ -74,12 +76,10 @@ class Palette(QFrame):
             name = entry.name.casefold()
             return name != text, not name.startswith(text), not all(word in name for word in words)
 
-        matching = [
-            entry
-            for name, other_text, entry in self._all
-            if all(word in name or word in other_text for word in words)
-        ]
-        self.found = sorted(matching, key=rank)[:_MOST_SHOWN]
+        matching = self._all
+        for word in words:
+            matching = [row for row in matching if word in row[0] or word in row[1]]
+        self.found = nsmallest(_MOST_SHOWN, (entry for _, _, entry in matching), key=rank)
         self._list.clear()
         for each in self.found:
             item = QTreeWidgetItem(self._list, [each.name, each.kind])

@@ -9,7 +9,7 @@ from ui.kit.commands import Commands
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Note, RollTable, Scene, Token
+from vtt.records import Character, Handout, Note, RollTable, Scene, Token
 
 
 def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
@@ -21,7 +21,7 @@ def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
 
 
 def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
-    """Yield the scenes, the characters (those on this scene first), the notes and the tables."""
+    """Yield the scenes, the characters (those on this scene first), notes, tables and handouts."""
     for scene in campaign.find(Scene):
         yield PaletteEntry(scene.name, "scene", partial(focus.open, scene), scene.folder)
     scene_of = {token.character_id: token.scene_id for token in campaign.find(Token)}
@@ -29,7 +29,10 @@ def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]
         kind = campaign.get(Scene, scene_of[each.id]).name if each.role == "copy" else each.role
         yield PaletteEntry(each.name, kind, partial(focus.open, each), each.alias)
     for note in campaign.find(Note):
-        yield PaletteEntry(note.name, "note", partial(focus.open, note), note.text)
+        kind = f"note in {note.folder.rpartition('/')[2]}" if note.folder else "note"
+        yield PaletteEntry(note.name, kind, partial(focus.open, note), note.text)
     for table in campaign.find(RollTable):
         kind = "encounter" if table.encounter else "table"
         yield PaletteEntry(table.name, kind, partial(focus.open, table))
+    for handout in campaign.find(Handout):
+        yield PaletteEntry(handout.name, "picture", partial(focus.open, handout))

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
+from vtt.queries.notes import notes_under
 from vtt.records import Note, Pin, Scene
 from vtt.text.names import clean_name, storable, unique
-
-MAX_TEXT = 200_000
+from vtt.text.note_markup import MAX_TEXT
 
 
 def checked_text(text: str) -> str:
@@ -18,10 +18,15 @@ def checked_text(text: str) -> str:
     return storable(text)
 
 
-def add_note(campaign: Campaign, name: str = "", text: str = "") -> Note:
+def clean_folder(path: str) -> str:
+    """Return a folder's path, such as "Places/Harbour", with its spaces and slashes tidied."""
+    return "/".join(clean_name(name) for name in path.split("/") if storable(name).strip())
+
+
+def add_note(campaign: Campaign, name: str = "", text: str = "", folder: str = "") -> Note:
     with campaign.step("New note") as edit:
         name = name or unique("New note", (each.name for each in campaign.find(Note)))
-        note = Note(edit.new_id(), clean_name(name), checked_text(text))
+        note = Note(edit.new_id(), clean_name(name), checked_text(text), clean_folder(folder))
         edit.add(note)
     return note
 
@@ -29,6 +34,11 @@ def add_note(campaign: Campaign, name: str = "", text: str = "") -> Note:
 def rename_note(campaign: Campaign, note_id: int, name: str) -> None:
     with campaign.step("Rename a note") as edit:
         edit.put(replace(campaign.get(Note, note_id), name=clean_name(name)))
+
+
+def move_note(campaign: Campaign, note_id: int, folder: str) -> None:
+    with campaign.step("Move a note") as edit:
+        edit.put(replace(campaign.get(Note, note_id), folder=clean_folder(folder)))
 
 
 def write_note(campaign: Campaign, note_id: int, text: str) -> None:
@@ -40,6 +50,14 @@ def delete_note(campaign: Campaign, note_id: int) -> None:
     note = campaign.get(Note, note_id)
     with campaign.step(f"Delete the note {note.name}") as edit:
         edit.delete(*campaign.find(Pin, note_id=note_id), note)
+
+
+def delete_folder(campaign: Campaign, folder: str) -> None:
+    """Delete all the notes under a folder, with their pins."""
+    notes = notes_under(campaign, folder)
+    ids = {note.id for note in notes}
+    with campaign.step(f"Delete the folder {folder}") as edit:
+        edit.delete(*(pin for pin in campaign.find(Pin) if pin.note_id in ids), *notes)
 
 
 def pin_note(campaign: Campaign, note_id: int | None, scene_id: int, at: Point) -> Pin:

@@ -1,8 +1,13 @@
-"""Finds what is for the GM alone in a text: %%secrets%%, comments and front matter."""
+"""Finds what is for the GM alone in a text: %%secrets%%, comments, front matter, callouts."""
 
 import re
-from collections.abc import Iterator
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import accumulate
+from typing import Literal
+
+from vtt.text.callouts import secret_callouts
 
 # A comment that is closed inside a secret may hold %% without ending that secret.
 _SECRET = r"%%(?P<secret>(?:<!--(?:(?!<!--).)*?-->|.)*?)(?:%%|\Z)"
@@ -45,29 +50,64 @@ class Secret:
     start: int
     end: int
     words: str  # without the marks around them
+    kind: Literal["marked", "front matter", "callout"] = "marked"
 
 
-def find_secrets(text: str) -> Iterator[Secret]:
-    """Yield a text's secrets in order. One that is never closed runs to the end."""
+def find_secrets(text: str) -> list[Secret]:
+    """Return a text's secrets in order. One that is never closed runs to the end.
+
+    Callouts are sought in what the others leave, so that no comment can cut one short.
+    """
+    marked = list(_marked_secrets(text))
+    pieces = pieces_between(text, marked)
+    spans = list(secret_callouts("".join(pieces)))
+    if not spans:
+        return marked
+    piece_ends = list(accumulate(map(len, pieces)))
+    skipped = [0, *accumulate(each.end - each.start for each in marked)]
+    callouts = []
+    for open_start, open_end in spans:
+        start = open_start + skipped[bisect_right(piece_ends, open_start)]
+        end = open_end + skipped[bisect_right(piece_ends, open_end - 1)]
+        callouts.append(Secret(start, end, text[start:end], "callout"))
+    outermost: list[Secret] = []
+    for secret in sorted([*marked, *callouts], key=lambda each: each.start):
+        if not outermost or secret.start >= outermost[-1].end:
+            outermost.append(secret)
+    return outermost
+
+
+def pieces_between(text: str, secrets: Iterable[Secret]) -> list[str]:
+    """Return what is left of a text before, between and after those secrets."""
+    pieces = []
+    done = 0
+    for secret in secrets:
+        pieces.append(text[done : secret.start])
+        done = secret.end
+    pieces.append(text[done:])
+    return pieces
+
+
+def _marked_secrets(text: str) -> Iterator[Secret]:
     if not any(sign in text for sign in _SIGNS):
         return
     body_start = 0
-    if front_matter := _front_matter(text):
-        yield front_matter
-        body_start = front_matter.end
+    if properties := front_matter(text):
+        yield properties
+        body_start = properties.end
     for found in _MARKED.finditer(text, body_start):
         start = found.start() + len(found["indent"] or "")
         words = found["secret"] or found["html_comment"] or found["link_comment"] or ""
         yield Secret(start, found.end(), words)
 
 
-def _front_matter(text: str) -> Secret | None:
+def front_matter(text: str) -> Secret | None:
     """Return the block of properties at the top of a text, if it has one."""
     if found := _TOML_BLOCK.match(text):
-        return Secret(0, found.end(), found[1].strip())
+        return Secret(0, found.end(), found[1].strip(), "front matter")
     found = _YAML_BLOCK.match(text)
     if found and _looks_like_yaml(found[1]):
-        return Secret(0, found.end(), found[1].strip())
+        return Secret(0, found.end(), found[1].strip(), "front matter")
     return None
 
 

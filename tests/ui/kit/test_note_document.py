@@ -22,10 +22,14 @@ Rumours
 """
 
 
-def laid_out(text, exists=None):
+def laid_out(text, leads_to=None):
     document = NoteDocument(theme.font(13))
-    document.write(text, {}, QSize(100, 100), exists)
+    document.write(text, {}, QSize(100, 100), leads_to)
     return document
+
+
+def lines_of(document):
+    return [line for line in document.toPlainText().splitlines() if line]
 
 
 def is_tinted(document, words):
@@ -36,7 +40,7 @@ def is_tinted(document, words):
 
 @pytest.mark.parametrize("text", [NOTE, "\ufeff" + NOTE.replace("\n", "\r\n")])
 def test_the_players_read_only_the_note_s_own_words(gm, text):
-    assert laid_out(for_players(gm.campaign, text)).toPlainText().splitlines() == [
+    assert lines_of(laid_out(for_players(gm.campaign, text))) == [
         "The Leaning Lamp",
         "Read aloud",
         "The floor slopes.",
@@ -47,14 +51,14 @@ def test_the_players_read_only_the_note_s_own_words(gm, text):
 
 
 def test_the_gm_sees_comments_and_front_matter_as_secrets(gm):
-    document = laid_out(NOTE, lambda name: True)
+    document = laid_out(NOTE, lambda part: "other")
     words = ["smugglers", "Leaning", "Ask", "spy", "poisoner", "Rumours"]
     assert [each for each in words if is_tinted(document, each)] == ["smugglers", "spy", "poisoner"]
     assert document.toPlainText().count("Secret: ") == 3
 
 
 def test_a_callout_without_a_title_is_named_for_its_kind(gm):
-    assert laid_out("> [!warning]-\n> Loose stones").toPlainText() == "Warning\nLoose stones"
+    assert lines_of(laid_out("> [!warning]-\n> Loose stones")) == ["Warning", "Loose stones"]
 
 
 def test_a_line_break_stays_in_its_table_cell(gm):

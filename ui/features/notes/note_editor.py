@@ -38,7 +38,8 @@ class LinkingEdit(QPlainTextEdit):
         if (typed := self._partial_name()) is None:
             popup.hide()
         elif event.text():
-            self._listed.setStringList(self._names())
+            if not popup.isVisible():
+                self._listed.setStringList(self._names())
             self._completer.setCompletionPrefix(typed)
             self._completer.complete(self.cursorRect().adjusted(0, 0, 200, 0))
             popup.setCurrentIndex(self._completer.completionModel().index(0, 0))

@@ -1,5 +1,6 @@
 """One note, to read or to write in. It is saved as it is typed."""
 
+from collections import Counter
 from functools import partial
 from pathlib import Path
 
@@ -18,23 +19,27 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
-from vtt.campaign.links import by_name, linkable, plain_name
+from vtt.campaign.links import Links, Target, linkable
 from vtt.importers.files import read_handout
 from vtt.media.pictures import make_handout
 from vtt.operations import notes
 from vtt.operations.handouts import add_handout
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.notes import pictures_in
-from vtt.records import Note, TrayRoll
+from vtt.records import Note, RollTable, TrayRoll
 from vtt.store.database import Unsaved
-from vtt.text.note_markup import plain_dice
+from vtt.text.note_markup import Destination, NotePart, bare_name
 
 _PAUSE = 2000  # ms
 
 
 def link_names(campaign: Campaign) -> list[str]:
     """Return the names that a [[link]] can lead to, in order."""
-    return sorted({each.name for each in linkable(campaign)}, key=str.casefold)
+    counts = Counter(each.name for each in linkable(campaign))
+    namesakes = (note for note in campaign.find(Note) if note.folder and counts[note.name] > 1)
+    return sorted(
+        {*counts, *(f"{note.folder}/{note.name}" for note in namesakes)}, key=str.casefold
+    )
 
 
 class NotePage(QWidget):
@@ -190,13 +195,21 @@ class NotePage(QWidget):
         text = self.note.text
         bar = self.view.verticalScrollBar()
         keys = pictures_in(campaign, text)
-        known = by_name(campaign)
+        links = Links(linkable(campaign))
+        note = self.note
         place = bar.value()
         pictures = self._live.do(
             lambda _: {name: campaign.pictures.read(key) for name, key in keys.items()}
         )
         most = QSize(self.width() - 30, 600)
-        self._document.write(text, pictures or {}, most, lambda name: plain_name(name) in known)
+
+        def leads_to(part: NotePart) -> Destination | None:
+            target = links.follow(part, note)
+            if target is None:
+                return None
+            return "table" if isinstance(target.record, RollTable) else "other"
+
+        self._document.write(text, pictures or {}, most, leads_to)
         self.view.moveCursor(QTextCursor.MoveOperation.Start)
         bar.setValue(place)
 
@@ -210,23 +223,30 @@ class NotePage(QWidget):
 
     def _follow_link(self, address: QUrl) -> None:
         """Roll clicked dice, or open what a link names, making a note if nothing has that name."""
-        parts = self._document.parts
         campaign = self._live.campaign
-        part = {f"part:{place}": each for place, each in enumerate(parts)}.get(address.toString())
-        if part is None:
+        link = self._document.links.get(address.toString())
+        if link is None or link.part.leads_outside or self.note is None:
             self._live.said.emit("A note opens nothing outside the campaign.")
-        elif part.kind == "dice":
-            before = parts[: int(address.path())]
-            in_secret = sum(each.kind == "secret" for each in before) % 2 == 1
-            secret = campaign.rolls_in_secret or in_secret
-            roll = TrayRoll(plain_dice(part.text), secret=secret)
+            return
+        part = link.part
+        if part.kind == "dice":
+            roll = TrayRoll(part.text, secret=campaign.rolls_in_secret or link.is_secret)
             self._live.play(partial(roll_in_tray, campaign, self._focus.scene_id, roll))
-        elif found := by_name(campaign).get(plain_name(part.text)):
-            self._focus.open(found)
+        elif target := Links(linkable(campaign)).follow(part, self.note):
+            self._go_to(target)
         elif part.kind == "picture":
             self._live.refused.emit(f"The campaign has no picture called “{part.text}”.")
-        elif note := self._live.do(notes.add_note, part.text):
+        elif note := self._live.do(notes.add_note, bare_name(part.text), "", self.note.folder):
             self._focus.open(note)
+
+    def _go_to(self, target: Target) -> None:
+        """Open a record, and scroll to the heading if it is a note that has it."""
+        self._focus.open(target.record)
+        if target.heading and self.note and self.note.id == target.record.id:
+            if anchor := self._document.anchor_of(target.heading):
+                self.view.scrollToAnchor(anchor)
+            else:
+                self._live.said.emit(f"{self.note.name} has no heading “{target.heading}”.")
 
     def _choose_picture(self) -> None:
         if path := ask_for_picture(self, "Add a picture"):

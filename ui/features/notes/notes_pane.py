@@ -1,23 +1,27 @@
 """The notes: a list to search, and the one that is open."""
 
+import posixpath
 from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QStackedWidget
 
+from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.features.notes.note_page import NotePage
+from ui.features.notes.note_shelf import NoteShelf
 from ui.features.notes.pins import Pins
-from ui.kit import menus, mime
-from ui.kit.cards import CardList
+from ui.kit import menus
 from ui.kit.commands import Command, Commands
-from ui.kit.widgets import Label, LineEntry, column, framed, growing, row
+from ui.kit.popup import ask_text
+from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations import notes
-from vtt.queries.notes import matching
-from vtt.records import Note, Pin, Record, Scene
+from vtt.queries.note_listing import list_notes
+from vtt.queries.notes import notes_under
+from vtt.records import Note, Pin, Record
 from vtt.store.editing import Notice
 
 
@@ -35,7 +39,9 @@ class NotesPane(QStackedWidget):
         self._canvas = canvas
         Pins(live, focus, canvas)
         self.search = LineEntry("Search the notes", placeholder="Search")
-        self.shelf = CardList("Notes", mime.NOTE)
+        self.shelf = NoteShelf()
+        self.folder = ""  # the one that is listed
+        self._last_opened: int | None = None
         self._hint = Label(role="muted", wrap=True)
         more = QMenu(self)
         self.page = NotePage(live, focus, more)
@@ -63,20 +69,32 @@ class NotesPane(QStackedWidget):
             chosen(
                 "unpin_note", "Remove this note’s pins", self._unpin, enabled=lambda: self._pins
             ),
+            chosen("move_note", "Move this note to a folder…", self._ask_folder),
             chosen("delete_note", "Delete this note", self._delete, ("Del",)),
         )
         more.addActions(self.shelf.actions())
         top = row(growing(self.search), commands.button("new_note", "+ Note"))
-        self._list = framed(column(top, self.shelf, self._hint))
+        folder_menu = QMenu(self)
+        folder_menu.addAction("Delete this folder and its notes", self._delete_folder)
+        self._folder_name = Label(role="strong", wrap=True)
+        self._folder_bar = framed(
+            row(
+                icon_button("arrow-up", "Out of this folder", self._go_up),
+                growing(self._folder_name),
+                icon_button("dots-vertical", "More for this folder", folder_menu),
+                spacing=0,
+            )
+        )
+        self._list = framed(column(top, self._folder_bar, self.shelf, self._hint))
         self.setContentsMargins(8, 6, 8, 6)
         self.addWidget(self._list)
         self.addWidget(self.page)
         self.search.textChanged.connect(self._refresh)
-        for signal in (self.search.returnPressed, self.shelf.itemClicked, self.shelf.itemActivated):
-            signal.connect(lambda *_: self._open(self._note))
+        self.search.returnPressed.connect(self._open_chosen)
+        self.shelf.opened.connect(self._open_chosen)
         for changed in (self.shelf.itemSelectionChanged, self.currentChanged, more.aboutToShow):
             changed.connect(commands.refresh)
-        self.page.closed.connect(lambda: self.setCurrentWidget(self._list))
+        self.page.closed.connect(self._show_list)
         focus.record_wanted.connect(self._open)
         focus.scene_changed.connect(self._refresh)
         live.changed.connect(self._follow_change)
@@ -99,53 +117,62 @@ class NotesPane(QStackedWidget):
             self.page.refresh()
 
     def _refresh(self) -> None:
-        """List the notes that have no pin, and those pinned on this scene.
-
-        Those on other scenes wait for a search, or a dungeon's key would bury the rest.
-        """
+        """List the open folder, or what a search finds in it. This waits while a note is open."""
+        if self.page.note:
+            return
         campaign = self._live.campaign
+        while self.folder and not notes_under(campaign, self.folder):
+            self.folder = self.folder.rpartition("/")[0]
         words = self.search.text().casefold().split()
-        pinned = {pin.note_id for pin in campaign.find(Pin)}
-        here = {pin.note_id for pin in campaign.find(Pin, scene_id=self._focus.scene_id)}
-        everything = campaign.find(Note)
-        unpinned = [note for note in everything if note.id not in pinned]
-        elsewhere = [note for note in everything if note.id in pinned and note.id not in here]
-        listed = sorted(unpinned, key=lambda note: note.name.casefold())
-        listed += [note for note in everything if note.id in here]
-        if words:
-            listed += elsewhere
-        scene_suffixes = {
-            pin.note_id: f" · {campaign.get(Scene, pin.scene_id).name}"
-            for pin in campaign.find(Pin)
-            if pin.note_id not in here
-        }
-        cards = []
-        for note in listed:
-            excerpt = matching(note, words)
-            if excerpt is not None:
-                cards.append((note.id, note.name + scene_suffixes.get(note.id, ""), excerpt))
-        self.shelf.fill(cards)
-        if words:
-            self._hint.say("" if cards else "No note has those words.")
-        elif not everything:
-            self._hint.say("Plots, rooms and handouts go here.")
-        elif elsewhere:
-            self._hint.say(f"{len(elsewhere)} more are on other scenes.")
+        listing = list_notes(campaign, self.folder, words, self._focus.scene_id)
+        self.shelf.show_listing(listing)
+        self._hint.say(listing.hint)
+        self._folder_name.setText(self.folder.rpartition("/")[2])
+        self._folder_bar.setVisible(bool(self.folder))
+        self.search.setPlaceholderText("Search this folder" if self.folder else "Search")
+
+    def _show_list(self) -> None:
+        self._refresh()
+        if self._last_opened is not None:
+            self.shelf.choose(self._last_opened)
+            self._last_opened = None
+        self.setCurrentWidget(self._list)
+
+    def _open_chosen(self) -> None:
+        if name := self.shelf.chosen_folder:
+            self._enter(posixpath.join(self.folder, name))
         else:
-            self._hint.say("Drag one onto the map to pin it.")
+            self._open(self._note)
+
+    def _enter(self, folder: str) -> None:
+        self.folder = folder
+        self._refresh()
+        self.shelf.setCurrentRow(0)
+        self.shelf.scrollToTop()
+
+    def _go_up(self) -> None:
+        above, _, name = self.folder.rpartition("/")
+        self._enter(above)
+        self.shelf.choose_folder(name)
 
     def _open(self, record: Record | None) -> None:
         if isinstance(record, Note):
             self.wanted.emit()
             self.page.open(record)
-            self.shelf.choose(record.id)
+            self._last_opened = record.id
             self.setCurrentWidget(self.page)
 
     def _start_search(self) -> None:
         self.page.leave()
+        self._enter("")
         self.wanted.emit()
         self.search.setFocus()
         self.search.selectAll()
+
+    def _ask_folder(self) -> None:
+        if note := self._note:
+            move = partial(notes.move_note, self._live.campaign, note.id)
+            ask_text(self, "Folder", note.folder, "Move", move, "Such as Places/Harbour")
 
     def _open_new(self, note: Note) -> None:
         """Open a new note, ready for its name to be typed."""
@@ -154,7 +181,7 @@ class NotesPane(QStackedWidget):
         self.page.name.selectAll()
 
     def _add(self) -> None:
-        if note := self._live.do(notes.add_note):
+        if note := self._live.do(notes.add_note, "", "", self.folder):
             self._open_new(note)
 
     def _add_pin(self) -> None:
@@ -186,3 +213,10 @@ class NotesPane(QStackedWidget):
         if note := self._note:
             self.page.commit()
             self._live.do(notes.delete_note, note.id)
+
+    def _delete_folder(self) -> None:
+        folder = self.folder
+        count = len(notes_under(self._live.campaign, folder))
+        self._live.do(notes.delete_folder, folder)
+        if not notes_under(self._live.campaign, folder):
+            self._live.said.emit(f"Deleted {plural(count, 'note')}. Ctrl+Z takes that back.")

@@ -1,5 +1,6 @@
 """Handouts, portraits, notes and the interval screen, put before the players."""
 
+import math
 from functools import partial
 from pathlib import Path
 from typing import Literal
@@ -18,11 +19,12 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.files import read_handout
 from vtt.operations.handouts import add_handout, delete_handout
-from vtt.records import Character, Handout, Note
+from vtt.records import Character, Handout, Note, Record
 from vtt.secrecy.notes import for_players
 
 PictureUse = Literal["exhibit", "interval"]
 
+_MENU_ROWS = 25
 _SAMPLE = 24  # characters to each side of a word in doubt
 
 
@@ -75,6 +77,7 @@ class Handouts(QObject):
                 menu=menus.PLAYERS_HANDOUTS,
             ),
         )
+        focus.record_wanted.connect(self._offer)
         self._pictures_menu = QMenu("Pictures", gm)
         self._pictures_menu.aboutToShow.connect(self._list_pictures)
         commands.put_in_menu(self._pictures_menu.menuAction(), menus.PLAYERS_HANDOUTS.at(1))
@@ -141,16 +144,41 @@ class Handouts(QObject):
 
         self._worker.run(lambda _: read_handout(path), keep, self._live.refuse)
 
-    def _list_pictures(self) -> None:
-        clear_menu(self._pictures_menu)
-        for handout in self._live.campaign.find(Handout):
-            menu = QMenu(no_mnemonic(handout.name), self._pictures_menu)
-            self._pictures_menu.addMenu(menu)
-            menu.addAction("Show as a handout", partial(self._exhibit, handout.id))
-            menu.addAction(
+    def _offer(self, record: Record) -> None:
+        """Offer to show a handout that was clicked in a note or found in the palette."""
+        if isinstance(record, Handout):
+            menu = passing_menu(self._gm)
+            menu.addAction("Show to players", partial(self._exhibit, record.id))
+            menu.popup(QCursor.pos())
+
+    def _add_pictures(self, menu: QMenu, handouts: list[Handout]) -> None:
+        """Give each handout a submenu. A vault's hundreds go in runs, filled when opened."""
+        run = math.ceil(len(handouts) / _MENU_ROWS)
+        if run > 1:
+            run = max(run, _MENU_ROWS)
+            for start in range(0, len(handouts), run):
+                some = handouts[start : start + run]
+                inner = QMenu(no_mnemonic(f"{some[0].name[:20]} to {some[-1].name[:20]}"), menu)
+                inner.aboutToShow.connect(partial(self._fill_once, inner, some))
+                menu.addMenu(inner)
+            return
+        for handout in handouts:
+            inner = QMenu(no_mnemonic(handout.name), menu)
+            menu.addMenu(inner)
+            inner.addAction("Show as a handout", partial(self._exhibit, handout.id))
+            inner.addAction(
                 "Show as the interval screen", partial(self._projector.start_interval, handout.id)
             )
-            menu.addAction("Delete", partial(self._live.do, delete_handout, handout.id))
+            inner.addAction("Delete", partial(self._live.do, delete_handout, handout.id))
+
+    def _fill_once(self, menu: QMenu, handouts: list[Handout]) -> None:
+        if menu.isEmpty():
+            self._add_pictures(menu, handouts)
+
+    def _list_pictures(self) -> None:
+        clear_menu(self._pictures_menu)
+        handouts = sorted(self._live.campaign.find(Handout), key=lambda each: each.name.casefold())
+        self._add_pictures(self._pictures_menu, handouts)
         self._pictures_menu.addAction(
             "Another interval screen…", partial(self._choose_picture, "interval")
         )

@@ -1,0 +1,36 @@
+"""Gives a note that is being imported a link to roll each of its die tables."""
+
+import re
+from collections.abc import Sequence
+
+from vtt.text.found_tables import FoundTable
+from vtt.text.markdown import line_starts
+from vtt.text.note_markup import without_secrets
+
+# How Obsidian's Dice Roller rolls on a table: `dice: [[Note#^block]]`
+DICE_ROLLER = re.compile(
+    r"`dice(?:[-+]|-mod)?: *(?:1(?:d1)?)?"
+    r"\[\[(?P<note>[^\[\]\n#^]*)#?\^(?P<block>[\w-]+)\]\][^`\n]*`"
+)
+
+
+def with_table_links(text: str, tables: Sequence[FoundTable], links: Sequence[str]) -> str:
+    """Return a note's text with each link on a line above its table.
+
+    They go at the end instead if they would alter what is secret, as by cutting a callout in two.
+    """
+    starts = line_starts(text)
+    linked = text
+    places = (starts[min(table.lines[0], len(starts) - 1)] for table in tables)
+    for start, link in sorted(zip(places, links, strict=True), reverse=True):
+        line = text[start : start + 100]
+        lead = line[: len(line) - len(line.lstrip(" \t>"))]
+        linked = f"{linked[:start]}{lead}{link}\n{lead.rstrip()}\n{linked[start:]}"
+    if _open_words(linked, links) == _open_words(text, links):
+        return linked
+    return "\n\n".join([text, *links])
+
+
+def _open_words(text: str, links: Sequence[str]) -> list[str]:
+    ignored = {">", *links}
+    return [word for word in without_secrets(text).replace(">", " ").split() if word not in ignored]
