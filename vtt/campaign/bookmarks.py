@@ -1,10 +1,12 @@
 """Where the GM left off. It is kept in the campaign's file, but is no step to undo."""
 
+from typing import Any
+
 from vtt.store.database import Database
 
 
 class Bookmarks:
-    """What a campaign remembers for the GM's window: cameras, drafts and messages."""
+    """What a campaign remembers for the GM's window: cameras, drafts, messages and answers."""
 
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -49,3 +51,11 @@ class Bookmarks:
 
     def set_news(self, text: str) -> None:
         self._database.remember("news", text)
+
+    def roster_reading(self, columns: str) -> Any:
+        """Return how the GM last had a roster read, or None. `columns` stands for its headings."""
+        return self._database.recall(f"roster {columns}")
+
+    def keep_roster_reading(self, columns: str, reading: Any) -> None:
+        if reading != self.roster_reading(columns):
+            self._database.remember(f"roster {columns}", reading)

@@ -1,4 +1,4 @@
-"""Reads and writes CSV and XLSX as rows of cells.
+"""Reads CSV as rows of cells, and writes such rows as CSV or XLSX.
 
 Text that a spreadsheet would take for a formula is written with a guard, so that it stays text.
 """
@@ -7,97 +7,109 @@ import csv
 import io
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
 from itertools import islice
 from typing import Any
 
 from rules.errors import Refusal
 from vtt.importers.rosters.rows import (
     MOST_COLUMNS,
+    MOST_ROWS_ABOVE_HEADER,
     TOO_MANY_CELLS,
+    BrokenRow,
     CellAllowance,
     CellRows,
+    CellSheet,
     CellValue,
 )
-from vtt.importers.rosters.workbooks import read_workbook
+from vtt.media.pictures import Watch
 
-_MOST_BYTES = 10_000_000
 _MOST_LINES = 1_100_000  # a spreadsheet has fewer rows
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _CONTROL = re.compile("[\0-\b\v\f\x0e-\x1f]")
+_UTF_8 = "ascii", "utf-8", "utf-8-sig"
 # A few names are too little to tell one single-byte encoding from another, so there is only one.
-_ENCODINGS = "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"
+_ENCODINGS = *_UTF_8, "utf-16", "utf-16-le", "utf-16-be", "cp1252"
 
 HeaderFit = Callable[[Sequence[CellValue]], int]  # how like a header a row is; 0 for not at all
 
 
-@dataclass(frozen=True)
-class Sheets:
-    """The rows of a file's sheets, and the encoding in which a text file was read."""
+def read_csv(data: bytes, fit: HeaderFit, watch: Watch) -> tuple[list[CellSheet], list[str]]:
+    """Return a text file as one sheet, or as none if no row fits as a header, and remarks on it.
 
-    rows: dict[str, CellRows]  # by the title of each sheet
-    encoding: str = "utf-8"
-
-
-def read_sheets(data: bytes, fit: HeaderFit) -> Sheets:
-    """Return the sheets of an XLSX or CSV file. Any other file has none.
-
-    `fit` scores a row as a header, which decides what separates a text's cells.
+    `fit` also decides what separates the cells.
     """
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise Refusal("it is an old Excel file, or has a password. Save it as XLSX or CSV")
-    if len(data) > _MOST_BYTES:
-        raise Refusal(f"it is no picture or map, and a roster is at most {_MOST_BYTES // 10**6} MB")
-    if data.startswith(b"PK\3\4"):
-        return Sheets(read_workbook(data))
     import chardet
 
-    encoding = chardet.detect(data, max_bytes=_MOST_BYTES, include_encodings=_ENCODINGS)["encoding"]
+    found = chardet.detect(data, max_bytes=len(data) + 1, include_encodings=_ENCODINGS)
+    encoding = found["encoding"]
     if encoding is None:  # it is not text
-        return Sheets({})
-    return Sheets(_from_text(data.decode(encoding, "replace"), fit), encoding)
-
-
-def _from_text(text: str, fit: HeaderFit) -> dict[str, CellRows]:
-    """Return a text as one untitled sheet, split by the delimiter that gives the best header."""
-    lines = list(islice(io.StringIO(text.replace("\0", ""), newline=None), _MOST_LINES + 1))
-
-    def best_fit(delimiter: str) -> int:
-        rows = islice(csv.reader(lines, delimiter=delimiter, skipinitialspace=True), 50)
-        return max((fit(row[:MOST_COLUMNS]) for row in rows), default=0)
-
-    try:
-        fits = {delimiter: best_fit(delimiter) for delimiter in ",;\t|"}
-    except csv.Error:
-        return {}
+        return [], []
+    text = data.decode(encoding, "replace").replace("\0", "")
+    lines = list(islice(io.StringIO(text, newline=None), _MOST_LINES + 1))
+    fits = {delimiter: _best_fit(lines, delimiter, fit) for delimiter in ",;\t|"}
     delimiter = max(fits, key=lambda each: fits[each])
     if not fits[delimiter]:
-        return {}
+        return [], []
     if len(lines) > _MOST_LINES:
         raise Refusal(TOO_MANY_CELLS)
-    return {"": CellAllowance().take(_split_rows(lines, delimiter))}
+    rows = CellAllowance(watch, len(lines)).take(_split_rows(lines, delimiter))
+    remarks = []
+    if encoding.lower() not in _UTF_8:
+        remarks.append(
+            f"it was read as {encoding}. If letters look wrong, undo, and save it as UTF-8"
+        )
+    return [CellSheet("", rows, is_text=True)], remarks
+
+
+def _best_fit(lines: list[str], delimiter: str, fit: HeaderFit) -> int:
+    """Return the fit of the best header near the top, if that delimiter separates its cells."""
+    best = 0
+    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+    with suppress(csv.Error):
+        for row in islice(reader, MOST_ROWS_ABOVE_HEADER):
+            best = max(best, fit(row[:MOST_COLUMNS]))
+    return best
 
 
 def _split_rows(lines: list[str], delimiter: str) -> Iterator[list[CellValue]]:
-    """Yield the rows of lines whose cells are separated by that delimiter."""
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    number = 1
-    ended = 0
-    try:
-        for row in reader:
-            # An open quote swallows the rows after it. Only a strict reader tells, and that would
-            # also refuse a space after a closing quote.
-            if reader.line_num > ended + 1:
-                row_lines = lines[ended : reader.line_num]
-                spanned = (re.sub(r'" +(?=[,;\t|]|$)', '"', line) for line in row_lines)
-                list(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
-            if any(row[MOST_COLUMNS:]):
-                raise Refusal(f"row {number} has over {MOST_COLUMNS} columns")
-            yield [_without_guard(cell) for cell in row[:MOST_COLUMNS]] if any(row) else []
-            number += 1
-            ended = reader.line_num
-    except csv.Error:
-        raise Refusal(f"row {number} has a quote that is never closed") from None
+    """Yield the rows of lines whose cells are separated by that delimiter.
+
+    A quote that is never closed breaks only the line on which it opens.
+    """
+    start = 0
+    number = 0
+    while start < len(lines):
+        number += 1
+        if lines[start] == "\n":  # quickly: there can be a million
+            yield []
+            start += 1
+            continue
+        try:
+            row, length = _row_at(lines, start, delimiter)
+        except csv.Error:
+            yield [BrokenRow("a quote that is never closed, or a cell of enormous length")]
+            start += 1
+            continue
+        if any(row[MOST_COLUMNS:]):
+            raise Refusal(f"row {number} has over {MOST_COLUMNS} columns")
+        yield [_without_guard(cell) for cell in row[:MOST_COLUMNS]] if any(row) else []
+        start += length
+
+
+def _row_at(lines: list[str], start: int, delimiter: str) -> tuple[list[str], int]:
+    """Return the row that begins at a line, and how many lines it takes, or raise `csv.Error`."""
+    rest = (lines[index] for index in range(start, len(lines)))
+    reader = csv.reader(rest, delimiter=delimiter, skipinitialspace=True)
+    row = next(reader)
+    end = start + reader.line_num
+    if reader.line_num > 1 or end == len(lines):
+        # An open quote swallows all after it. Only a strict reader tells, and that would also
+        # refuse words after a closing quote, which are harmless within one line.
+        spanned = [re.sub(r'" +(?=[,;\t|]|$)', '"', line) for line in lines[start:end]]
+        if reader.line_num > 1 or spanned[0].count('"') % 2:
+            list(csv.reader(spanned, delimiter=delimiter, skipinitialspace=True, strict=True))
+    return row, reader.line_num
 
 
 def _without_guard(text: str) -> str:

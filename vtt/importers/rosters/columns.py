@@ -1,8 +1,11 @@
-"""What a roster's columns are called."""
+"""What a roster's columns can fill, and what an exported roster calls them."""
 
+import re
 from dataclasses import dataclass
+from typing import Literal
 
 from rules.schema.system import System
+from rules.sheets.fields import NUMERIC
 from rules.words import slug
 
 # The columns that every game has. Each is titled by the first name that the game has not taken.
@@ -23,6 +26,21 @@ class Column:
     key: str
     title: str
     own: bool = False  # or else it is a field of the sheet
+    # "both" fills the hit points and their maximum. "feet" is a speed whose bare numbers are feet.
+    way: Literal["plain", "both", "feet"] = "plain"
+
+    @property
+    def id(self) -> str:
+        """Names it among all of a game's columns, and is what a campaign remembers."""
+        return f"{'own' if self.own else self.way}:{self.key}"
+
+
+NAME = "own:name"
+ROLE = "own:role"
+SIZE = "own:size"
+HIT_POINTS = "both:hp"
+CURRENT_HIT_POINTS = "plain:hp"
+MOST_HIT_POINTS = "plain:max_hp"
 
 
 def columns_by_name(system: System) -> dict[str, Column]:
@@ -42,3 +60,35 @@ def columns_by_name(system: System) -> dict[str, Column]:
         free = [title for title in titles if slug(title) not in fields]
         known |= {slug(title): Column(key, free[0], own=True) for title in free}
     return known | fields
+
+
+def columns_by_id(system: System) -> dict[str, Column]:
+    """Return all that a file's column can fill in a game, in the order in which it is offered."""
+    label = system.fields["hp"].label
+    columns = []
+    for column in dict.fromkeys(columns_by_name(system).values()):
+        if column.id == CURRENT_HIT_POINTS:
+            columns.append(Column("hp", label, way="both"))
+            columns.append(Column("hp", f"{label}, current only"))
+        elif column.id == MOST_HIT_POINTS:
+            columns.append(Column("max_hp", f"{label}, maximum only"))
+        else:
+            columns.append(column)
+        if not column.own and column.key == speed_field(system):
+            columns.append(Column(column.key, f"{column.title}, from feet", way="feet"))
+    return {column.id: column for column in columns}
+
+
+def speed_field(system: System) -> str | None:
+    """Return the key of the input that says how far a character moves, if the game has one."""
+    read = re.findall(r"@(\w+)", system.turns.move.text) if system.turns.move else []
+    inputs = [key for key in read if key in system.fields and not system.fields[key].formula]
+    numbers = [key for key in inputs if system.fields[key].type in NUMERIC]
+    if len(read) == 1:
+        return next(iter(numbers), None)
+    return next((key for key in numbers if key in ("speed", "move", "movement")), None)
+
+
+def takes_several(column: Column, system: System) -> bool:
+    """Return whether several of a file's columns can fill this one, as they can the notes."""
+    return not column.own and system.fields[column.key].type == "notes"
