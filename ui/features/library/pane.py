@@ -5,15 +5,17 @@ from functools import partial
 from random import Random
 from typing import Literal
 
-from PySide6.QtCore import QMimeData, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QDrag, QPainter
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QSize, Qt, Signal
+from PySide6.QtGui import QDrag, QHelpEvent, QPainter
 from PySide6.QtWidgets import (
+    QAbstractItemView,
     QListWidget,
     QListWidgetItem,
     QMenu,
     QStyle,
     QStyledItemDelegate,
     QStyleOptionViewItem,
+    QToolTip,
     QWidget,
 )
 
@@ -22,7 +24,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
 from ui.controls.placing import NO_MAP, news_of
 from ui.kit import menus, mime, theme
-from ui.kit.cards import RECORD, RIGHT, Index, as_card_list, paint_card, paint_text
+from ui.kit.cards import RIGHT, Index, as_card_list, paint_card, paint_text
 from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
 from ui.kit.widgets import Label, LineEntry, button, column, growing, no_mnemonic, row, tip
@@ -34,7 +36,8 @@ from vtt.operations import characters
 from vtt.operations.hordes import scatter
 from vtt.operations.tokens import place_character
 from vtt.queries.characters import library
-from vtt.records import Character
+from vtt.records import Character, Record
+from vtt.store.editing import Notice
 
 _FACE_SIZE = 28
 
@@ -44,33 +47,62 @@ class _CharacterList(QListWidget):
         super().__init__()
         self._live = live
         as_card_list(self, "Library")
+        self._ids: list[int] = []  # by row
+        self.setUniformItemSizes(True)  # or each of thousands would be measured
         self.setDragEnabled(True)
         self.setItemDelegate(_RowPainter(live, self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
 
+    def fill(self, rows: list[tuple[int, str]]) -> None:
+        """List characters, given their ids and names, without a signal."""
+        self.blockSignals(True)
+        self.clear()
+        self._ids = [character_id for character_id, _ in rows]
+        self.addItems([name for _, name in rows])
+        self.blockSignals(False)
+
+    def id_at(self, place: int) -> int:
+        return self._ids[place]
+
+    def choose(self, character_id: int | None) -> None:
+        """Make a character's row current, or none if it is not listed, without a signal."""
+        self.blockSignals(True)
+        self.setCurrentRow(self._ids.index(character_id) if character_id in self._ids else -1)
+        self.blockSignals(False)
+
     def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
-        return mime.packed(mime.CHARACTER, items[0].data(RECORD))
+        return mime.packed(mime.CHARACTER, self.id_at(self.row(items[0])))
 
     def startDrag(self, actions: Qt.DropAction) -> None:
         drag = QDrag(self)
         drag.setMimeData(self.mimeData([self.currentItem()]))
-        look = self._live.gm_views.look(self.currentItem().data(RECORD))
+        look = self._live.gm_views.look(self.id_at(self.currentRow()))
         drag.setPixmap(face_pixmap(look, 40, self.devicePixelRatioF()))
         drag.setHotSpot(QPoint(20, 20))
         drag.exec(Qt.DropAction.CopyAction)
 
 
 class _RowPainter(QStyledItemDelegate):
-    def __init__(self, live: LiveCampaign, view: QWidget) -> None:
+    def __init__(self, live: LiveCampaign, view: _CharacterList) -> None:
         super().__init__(view)
         self._live = live
+        self._view = view
+
+    def helpEvent(
+        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
+    ) -> bool:
+        """Show a row's whole name as its tooltip."""
+        if event.type() != QEvent.Type.ToolTip or not index.isValid():
+            return False
+        QToolTip.showText(event.globalPos(), tip(index.data()), view, option.rect)
+        return True
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
         return QSize(100, 42)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Draw a character's face and name, and mark a hero as one."""
-        character = self._live.campaign.get(Character, index.data(RECORD))
+        character = self._live.campaign.get(Character, self._view.id_at(index.row()))
         room = paint_card(
             painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
         )
@@ -144,11 +176,12 @@ class LibraryPane(QWidget):
         self.shelf.itemSelectionChanged.connect(self._open_sheet)
         self.shelf.itemPressed.connect(self._open_sheet)
         self.shelf.itemDoubleClicked.connect(self._place_chosen)
-        live.characters_changed.connect(self._refresh)
+        live.changing.connect(self._follow)
         focus.character_changed.connect(self._select_open_character)
         canvas.drops.character_dropped.connect(lambda who, at: self.place(who, canvas.spot(at)))
-        self._listed: list[tuple[int, str]] = []  # ids and names
-        self._refresh()
+        self._everyone: list[tuple[int, str]] = []  # ids and names
+        self._listed: list[tuple[int, str]] = []  # those of them that the search finds
+        self._read_library()
 
     def place(self, character_id: int, at: Point) -> None:
         """Put a character on the map at a point. A monster comes as many times as is typed."""
@@ -184,36 +217,41 @@ class LibraryPane(QWidget):
         return menu
 
     def _chosen_id(self) -> int | None:
-        item = self.shelf.currentItem()
-        return None if item is None else int(item.data(RECORD))
+        place = self.shelf.currentRow()
+        return None if place < 0 else self.shelf.id_at(place)
+
+    def _follow(self, notice: Notice) -> None:
+        """List the library anew if a change has altered who is in it, which play seldom does."""
+        if any(_as_listed(each.before) != _as_listed(each.after) for each in notice.changes):
+            self._read_library()
+        elif notice.touches(Character):
+            self.shelf.viewport().update()
+
+    def _read_library(self) -> None:
+        self._everyone = [(each.id, each.name) for each in library(self._live.campaign)]
+        self._refresh()
 
     def _refresh(self) -> None:
-        everyone = library(self._live.campaign)
-        wanted = self.search.text().strip().casefold()
-        listed = [(each.id, each.name) for each in everyone if wanted in each.name.casefold()]
+        """List those whose names have all the words that are typed, in any order."""
+        listed = self._everyone
+        for word in self.search.text().casefold().split():
+            listed = [
+                (character_id, name) for character_id, name in listed if word in name.casefold()
+            ]
         if listed != self._listed:
             self._listed = listed
-            self.shelf.blockSignals(True)
-            self.shelf.clear()
-            for character_id, name in listed:
-                item = QListWidgetItem(name, self.shelf)
-                item.setData(RECORD, character_id)
-                item.setToolTip(tip(name))
-            self.shelf.blockSignals(False)
+            self.shelf.fill(listed)
             self._select_open_character()
         self.shelf.viewport().update()
         if listed:
             self._hint.setText("Drag one onto the map.")
-        elif everyone:
+        elif self._everyone:
             self._hint.setText("Nobody has that name.")
         else:
-            self._hint.setText("Make a hero or a monster above.")
+            self._hint.setText("Make a hero or a monster above, or drop a roster here.")
 
     def _select_open_character(self) -> None:
-        row_of = {character_id: place for place, (character_id, _) in enumerate(self._listed)}
-        self.shelf.blockSignals(True)
-        self.shelf.setCurrentRow(row_of.get(self._focus.character_id or 0, -1))
-        self.shelf.blockSignals(False)
+        self.shelf.choose(self._focus.character_id)
 
     def _open_sheet(self) -> None:
         character_id = self._chosen_id()
@@ -255,3 +293,10 @@ class LibraryPane(QWidget):
             self._live.do(characters.delete_character, character_id)
             if self._live.campaign.maybe(Character, character_id) is None:
                 self._live.said.emit(f"{name} is deleted, sheet and all. Ctrl+Z undoes that.")
+
+
+def _as_listed(record: Record | None) -> tuple[str, str] | None:
+    """Return what decides a record's place in the library, or None if it has none."""
+    if isinstance(record, Character) and record.role != "copy":
+        return record.name, record.role
+    return None

@@ -80,11 +80,12 @@ def columns_by_id(system: System) -> dict[str, Column]:
 
 
 def speed_field(system: System) -> str | None:
-    """Return the key of the input that says how far a character moves, if the game has one."""
-    read = re.findall(r"@(\w+)", system.turns.move.text) if system.turns.move else []
+    """Return the key of the input that is a character's move in the game's unit, if one is."""
+    move = system.turns.move.text if system.turns.move else ""
+    read = re.findall(r"(?<![*/] )(?<![*/])@(\w+)\b(?! ?[*/])", move)  # and is not scaled
     inputs = [key for key in read if key in system.fields and not system.fields[key].formula]
     numbers = [key for key in inputs if system.fields[key].type in NUMERIC]
-    if len(read) == 1:
+    if move.count("@") == 1:
         return next(iter(numbers), None)
     return next((key for key in numbers if key in ("speed", "move", "movement")), None)
 

@@ -20,6 +20,7 @@ from vtt.importers.rosters.numbers import (
     is_no_value,
     leading_number,
     speed_in,
+    speeds_in,
 )
 from vtt.importers.rosters.rows import CellValue, ItemsCell, UnreadableCell, text_of
 from vtt.records import MAX_SIZE
@@ -150,6 +151,8 @@ def _read_amount(entry: RosterEntry, column: Column, text: str, system: System) 
         bare_unit = "ft" if column.way == "feet" else ""
         if (speed := speed_in(text, system.unit, bare_unit)) is not None:
             return stored_number(math.floor(speed) if whole else speed)
+    elif column.key == "speed" and spec.max and any(unit for _, unit in speeds_in(text)):
+        raise Refusal(f"{spec.label} is a score in this game, and “{text[:30]}” is a distance.")
     if (armour := ascending_armour(text)) is not None:
         entry.conversions.add(f"{spec.label} written as 7 [12] was taken from the brackets")
         return armour
