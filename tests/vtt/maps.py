@@ -6,15 +6,15 @@ from tests.helpers import encode, points, universal
 
 
 def foundry(version):
-    """4200 px at 75 a cell, so the picture's corner is at 1125, less a shift of 5 and 0."""
+    """At 75 px a cell, the picture's corner is at 1125, less a shift of 5 and 0."""
     old = version < 9
     sight = "sense" if old else "sight"
     stops = 1 if old else 20
     glow = {"dim": 30, "bright": 10, "angle": 90}
     scene = {
         "name": "Inn",
-        "width": 4200,
-        "height": 4200,
+        "width": 4350,
+        "height": 4350,
         "padding": 0.25,
         "walls": [
             {"c": [1195, 1200, 1345, 1200], "move": stops, sight: stops, "door": 0},

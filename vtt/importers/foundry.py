@@ -1,214 +1,151 @@
-"""Reads Foundry's scenes, from version 0.7 to 14.
+"""Makes a map of each floor of a Foundry scene."""
 
-Many have no version stamp, so the keys decide.
-"""
-
-import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Any
 
-import msgspec
+from msgspec.structs import replace
 
 from rules.errors import Refusal
 from rules.numbers import plural
-from vtt.geometry.grid import Grid, Kind, Point
-from vtt.importers.draft import (
-    NO_PICTURE,
-    Draft,
-    DraftNote,
-    DraftWall,
-    Finite,
-    check_wall_count,
-    validated,
-)
+from vtt.importers.draft import Draft, DraftNote, DraftWall, check_wall_count, validated
+from vtt.importers.foundry_art import MAX_TILES, FloorArt
+from vtt.importers.foundry_floors import Floor, floors_of
+from vtt.importers.foundry_format import FoundryNote, FoundryScene, FoundryWall, value_at
+from vtt.importers.foundry_layout import Layout, layout_of
 from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
-from vtt.importers.reading import picture_beside
-from vtt.media.pictures import MAX_SIDE
-from vtt.records import WallKind
+from vtt.importers.foundry_pictures import PictureFinder
+from vtt.media.pictures import Watch, unwatched
 from vtt.text.markdown import plain_in_markdown
 
-_GRID_KINDS: tuple[Kind, ...] = (
-    "none",
-    "square",
-    "hex-pointy",
-    "hex-pointy",
-    "hex-flat",
-    "hex-flat",
-)
-_GridType = Annotated[int, msgspec.Meta(ge=0, le=5)]
-_NOT_TAKEN = {"tokens": "token", "tiles": "tile", "drawings": "drawing", "sounds": "sound"}
+_NOT_TAKEN = {"tokens": "token", "drawings": "drawing", "sounds": "sound", "regions": "region"}
 
 
-class _CamelCase(msgspec.Struct, rename="camel"):
-    pass
+@dataclass(frozen=True)
+class Surroundings:
+    """What a scene refers to outside itself."""
+
+    name: str  # for a scene that has none
+    pictures: PictureFinder
+    journal_name: Callable[[str], str]  # of an entry or a page, by its id; "" if it is unknown
+    twins: Sequence[Path] = ()  # pictures that are named like the scene's own file
 
 
-class _Grid(_CamelCase):
-    size: Finite = 100
-    type: _GridType = 1
-    distance: Finite | None = None
-    units: str | None = None
-
-
-class _Background(_CamelCase):
-    src: str | None = None
-    offset_x: Finite | None = None
-    offset_y: Finite | None = None
-
-
-class _Level(_CamelCase):
-    background: _Background | None = None
-
-
-class _Wall(_CamelCase):
-    c: tuple[Finite, Finite, Finite, Finite]  # x1, y1, x2, y2
-    move: int = 20  # 0 lets a token through
-    sense: int | None = None  # `sight` until version 9: 0 is clear, and 2 is terrain
-    sight: int = 20  # 0 is clear, and 10 is terrain
-    door: int = 0  # 1 is a door, and 2 a secret one
-    ds: int | None = 0  # a door's state: 1 is open, and 2 locked
-    dir: int | None = 0  # set on a one-way wall
-
-    @property
-    def is_terrain(self) -> bool:
-        return self.sight == 10 if self.sense is None else self.sense == 2
-
-    @property
-    def kind(self) -> WallKind | None:
-        """Our kind for it, or None if it stops neither sight nor steps."""
-        if self.door:
-            return "secret_door" if self.door == 2 else "door"
-        # 30 is clear to whoever is near, which is how Foundry makes a window.
-        is_clear = self.sight in (0, 30) if self.sense is None else self.sense == 0
-        if is_clear:
-            return "window" if self.move else None
-        return "wall" if self.move else "curtain"
-
-
-class _Note(_CamelCase):
-    x: Finite
-    y: Finite
-    text: str | None = None
-
-
-class _Scene(_CamelCase):
-    width: Finite
-    height: Finite
-    grid: _Grid | Finite
-    name: str | None = None
-    grid_type: _GridType | None = None
-    grid_distance: Finite | None = None
-    grid_units: str | None = None
-    padding: Finite | None = 0.25
-    shift_x: Finite | None = 0
-    shift_y: Finite | None = 0
-    img: str | None = None
-    background: _Background | None = None
-    levels: list[_Level] | None = None
-    walls: list[_Wall] | None = None
-    notes: list[_Note] | None = None
+def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterator[Draft]:
+    """Yield a map for each floor of a scene, or refuse the scene before the first."""
+    scene = validated(document, FoundryScene, "a Foundry scene’s")
+    lighting = validated(document, FoundryLighting, "a Foundry scene’s")
+    layout = layout_of(scene)
+    check_wall_count(len(scene.walls or []))
+    if len(scene.tiles or []) > MAX_TILES:
+        raise Refusal(f"it has over {MAX_TILES:,} tiles")
+    name = (scene.name or "").strip() or around.name
+    floors = floors_of(scene, layout.grid.span)
+    for floor in floors:
+        is_first = floor is floors[0]
+        title = f"{name}: {floor.name}" if len(floors) > 1 else name
+        draft = Draft(title, scene.width, scene.height, layout.grid)
+        _add_walls_and_lights(draft, scene, lighting, floor, layout)
+        notes = [each for each in scene.notes or [] if floor.holds(each)]
+        _add_notes(draft, notes, scene, layout, around)
+        tiles = [each for each in scene.tiles or [] if floor.holds(each)]
+        art = FloorArt(draft, floor, layout, around.pictures, watch)
+        art.paint(tiles, around.twins if is_first else (), by_anchor=bool(scene.levels))
+        if is_first:
+            _remark_on_the_whole(draft, scene, floors, document)
+        yield draft
 
 
 def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
-    """Return a Foundry scene as a map, with the picture that lies beside its file."""
-    file = validated(document, _Scene, "a Foundry scene’s")
-    lighting = validated(document, FoundryLighting, "a Foundry scene’s")
-    background = _background_of(file)
-    shift_x = background.offset_x or file.shift_x or 0
-    shift_y = background.offset_y or file.shift_y or 0
-    grid = _read_grid(file, shift_x, shift_y)
-    check_wall_count(len(file.walls or []))
+    """Return the first floor of a Foundry scene, with the picture that lies beside its file."""
+    pictures = PictureFinder(path.parent, is_module=False)
+    around = Surroundings(path.stem, pictures, lambda _: "", pictures.twins_of(path))
+    return next(drafts_of_scene(document, around, unwatched))
 
-    # Foundry measures from the corner of the padding around the picture.
-    left = _padding(file, file.width, grid.cell) - shift_x
-    top = _padding(file, file.height, grid.cell) - shift_y
 
-    def place(x: float, y: float) -> Point:
-        return x - left, y - top
-
-    name = (file.name or "").strip() or path.stem
-    picture = picture_beside(path, background.src or file.img or "")
-    draft = Draft(name, file.width, file.height, grid, picture)
+def _add_walls_and_lights(
+    draft: Draft, scene: FoundryScene, lighting: FoundryLighting, floor: Floor, layout: Layout
+) -> None:
+    lighting = replace(lighting, lights=list(filter(floor.holds, lighting.lights or [])))
     draft.ambient = lighting.ambient
     draft.sight = lighting.sight
-    unit_length = grid.cell / grid.span
+    unit_length = layout.grid.cell / layout.grid.span
     lights = [
-        draft_light(each, place(each.x, each.y), unit_length, lighting.darkness_level)
+        draft_light(each, layout.place(each.x, each.y), unit_length, lighting.darkness_level)
         for each in lighting.lamps
     ]
-    draft.keep_within_picture(list(_draft_walls(file, place)), lights)
-    draft.notes = [
-        DraftNote(each.text or "Note", plain_in_markdown(each.text or ""), place(each.x, each.y))
-        for each in file.notes or []
-    ]
-    _remark_on_losses(draft, file, document)
+    walls = list(filter(floor.holds, scene.walls or []))
+    draft.keep_within_picture(list(_draft_walls(walls, layout)), lights)
+    useless = sum(each.kind is None for each in walls)
+    draft.remark_left_out({"wall": useless}, "stopping neither sight nor steps")
+    if count := sum(each.treats_light_otherwise for each in walls if each.kind):
+        draft.remarks.append(f"{plural(count, 'wall')} will treat light as sight, unlike Foundry")
+    if layout.is_in_doubt and draft.walls:
+        draft.remarks.append("check its walls: this version of Foundry may have them one cell off")
     remark_on_light(draft, lighting)
-    return draft
 
 
-def _background_of(file: _Scene) -> _Background:
-    """Return the scene's own background, or else that of the first level that has one."""
-    backgrounds = [file.background, *(level.background for level in file.levels or [])]
-    return next(filter(None, backgrounds), _Background())
-
-
-def _read_grid(file: _Scene, shift_x: float, shift_y: float) -> Grid:
-    """Return a scene's grid, or refuse a scene whose size is impossible."""
-    grid = file.grid
-    if not isinstance(grid, _Grid):  # older versions have only its size there
-        grid_type = 1 if file.grid_type is None else file.grid_type
-        grid = _Grid(size=grid, type=grid_type, distance=file.grid_distance, units=file.grid_units)
-    cell = grid.size
-    span = grid.distance or 5
-    sides_fit = 1 <= file.width <= MAX_SIDE and 1 <= file.height <= MAX_SIDE
-    if not (cell >= 4 and span > 0 and sides_fit):
-        size = f"{file.width:g} by {file.height:g} pixels with cells of {cell:g}"
-        raise Refusal(f"its size, {size}, is impossible or over {MAX_SIDE:,} a side")
-    return Grid(
-        cell=cell,
-        x=shift_x % cell,
-        y=shift_y % cell,
-        kind=_GRID_KINDS[grid.type],
-        span=span,
-        unit=(grid.units or "")[:12],
-    )
-
-
-def _padding(file: _Scene, side: float, cell: float) -> float:
-    """Return the pixels of padding before a side of this length, rounded up to whole cells."""
-    share = file.padding or 0
-    # By the reciprocal, as Foundry does it: dividing can round to a whole cell less.
-    return math.ceil(share * side * (1 / cell)) * cell
-
-
-def _draft_walls(file: _Scene, place: Callable[[float, float], Point]) -> Iterator[DraftWall]:
-    for number, wall in enumerate(file.walls or []):
+def _draft_walls(walls: Sequence[FoundryWall], layout: Layout) -> Iterator[DraftWall]:
+    for number, wall in enumerate(walls):
         if wall.kind is None:
             continue
-        x1, y1, x2, y2 = wall.c
+        a = layout.place(*wall.c[:2])
+        b = layout.place(*wall.c[2:])
+        if wall.dir == 2:
+            a, b = b, a
         is_door = bool(wall.door)
         yield DraftWall(
-            place(x1, y1),
-            place(x2, y2),
+            a,
+            b,
             wall.kind,
             open=is_door and wall.ds == 1,
             door=number if is_door else None,
             locked=is_door and wall.ds == 2,
+            see_through=is_door and wall.is_seen_past,
+            one_way=wall.dir in (1, 2),
         )
 
 
-def _remark_on_losses(draft: Draft, file: _Scene, document: dict[str, Any]) -> None:
-    walls = file.walls or []
-    if draft.picture is None:
-        draft.remarks.append(NO_PICTURE)
-    useless = sum(not each.kind for each in walls)
-    draft.remark_left_out({"wall": useless}, "stopping neither sight nor steps")
+def _add_notes(
+    draft: Draft,
+    notes: Sequence[FoundryNote],
+    scene: FoundryScene,
+    layout: Layout,
+    around: Surroundings,
+) -> None:
+    """Pin each note under its label, or the name of its page or entry. One in the padding is
+    moved to the picture's edge.
+    """
+    packed = _packed_journal_names(scene)
+    for number, note in enumerate(notes, 1):
+        label = (note.text or "").strip()
+        page = around.journal_name(note.page_id) if note.page_id else ""
+        entry = around.journal_name(note.entry_id) if note.entry_id else ""
+        entry = entry or packed.get(note.entry_id or "", "")
+        names = list(dict.fromkeys(filter(None, (label, page, entry))))
+        x, y = layout.place(note.x, note.y)
+        at = min(max(x, 0), draft.width - 1), min(max(y, 0), draft.height - 1)
+        name = names[0] if names else f"{draft.name}, pin {number}"
+        draft.notes.append(DraftNote(name, "\n\n".join(map(plain_in_markdown, names)), at))
+
+
+def _packed_journal_names(scene: FoundryScene) -> dict[str, str]:
+    """Return the names of entries by their ids, which the Scene Packer module keeps in flags."""
+    names = {}
+    for flags in scene.flags.values() if isinstance(scene.flags, dict) else ():
+        journals = value_at(flags, "journals")
+        for each in journals if isinstance(journals, list) else ():
+            if isinstance(name := value_at(each, "journalName"), str):
+                names[str(value_at(each, "entryId"))] = name.strip()
+    return names
+
+
+def _remark_on_the_whole(
+    draft: Draft, scene: FoundryScene, floors: Sequence[Floor], document: dict[str, Any]
+) -> None:
+    nowhere = sum(not any(floor.holds(wall) for floor in floors) for wall in scene.walls or [])
+    draft.remark_left_out({"wall": nowhere}, "standing on none of its levels")
     others = {noun: document.get(key) for key, noun in _NOT_TAKEN.items()}
     counts = {noun: len(each) for noun, each in others.items() if isinstance(each, list)}
-    counts["level"] = len((file.levels or [])[1:])
     draft.remark_left_out(counts, "being Foundry’s own")
-    if count := sum(each.is_terrain or bool(each.dir) for each in walls if each.kind):
-        draft.remarks.append(f"{plural(count, 'terrain or one-way wall')} will stop sight fully")
-    if draft.grid.hexes:
-        draft.remarks.append("check that its hexes line up, in Scene > Align the grid")

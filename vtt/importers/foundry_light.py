@@ -10,6 +10,7 @@ import msgspec
 from rules.numbers import plural
 from vtt.geometry.grid import Point
 from vtt.importers.draft import Draft, DraftLight, Finite, ambient_for
+from vtt.importers.foundry_format import Placed
 from vtt.media.pictures import MAX_SIDE
 from vtt.records import Ambient
 
@@ -26,7 +27,7 @@ class _DarknessRange(msgspec.Struct):
         return self.max is None or darkness <= self.max
 
 
-class _Glow(msgspec.Struct, rename="camel"):
+class _Glow(Placed):
     dim: Finite | None = 0
     bright: Finite | None = 0
     angle: Finite | None = 360
@@ -138,7 +139,7 @@ def draft_light(light: FoundryLight, at: Point, unit_length: float, darkness: fl
     return DraftLight(
         at,
         reach=max(bright, dim),
-        color=_color(glow),
+        color=hex_color(glow.color) or hex_color(glow.tint_color) or "#ffffff",
         intensity=1,
         bright=bright,
         cone=glow.angle if glow.angle and 0 < glow.angle < 360 else 360,
@@ -160,10 +161,7 @@ def remark_on_light(draft: Draft, lighting: FoundryLighting) -> None:
         draft.remarks.append("line of sight is off, as it was in Foundry")
 
 
-def _color(glow: _Glow) -> str:
-    """Return a light's colour as #rrggbb, or white if it has none that can be read."""
-    if isinstance(glow.color, int):
-        color = f"#{glow.color:06x}"
-    else:
-        color = (glow.color or glow.tint_color or "").strip().lower()
-    return color if re.fullmatch("#[0-9a-f]{6}", color) else "#ffffff"
+def hex_color(color: str | int | None) -> str | None:
+    """Return one of Foundry's colours as #rrggbb, or None if it cannot be read."""
+    text = f"#{color:06x}" if isinstance(color, int) else (color or "").strip().lower()
+    return text if re.fullmatch("#[0-9a-f]{6}", text) else None

@@ -1,47 +1,228 @@
 """Finds Foundry's scenes in a file, a pack, or the folder of a module or a world."""
 
-import json
-from collections.abc import Iterator
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 from vtt.importers.draft import Draft
-from vtt.importers.foundry import draft_from_foundry
-from vtt.importers.reading import read_bytes
+from vtt.importers.foundry import Surroundings, drafts_of_scene
+from vtt.importers.foundry_documents import (
+    Document,
+    documents_in,
+    documents_of_pack,
+    parsed,
+    text_of,
+)
+from vtt.importers.foundry_format import value_at
+from vtt.importers.foundry_leveldb import TABLE_MAGIC, is_leveldb, read_leveldb
+from vtt.importers.foundry_pictures import PictureFinder, files_under
+from vtt.importers.reading import MAX_FILE, read_bytes
 from vtt.media.pictures import Watch
+
+MAX_SCENES = 1000  # in a file or a pack
+_MANIFESTS = ("module.json", "world.json", "system.json")
+_MANIFEST_KEYS = {"packs", "compatibility", "minimumCoreVersion", "coreVersion", "system"}
+_PACK_FOLDERS = ("packs", "data")
+_BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
+_FOLDER_STAND_IN = "#[CF_tempEntity]"  # the name under which a module files a folder as a scene
+_INSTEAD = "In Foundry, right-click each scene and choose Export Data"
+_Found = Sequence[Document | Refusal]
 
 
 def foundry_drafts(path: Path, data: bytes, watch: Watch) -> Iterator[Draft | Refusal] | None:
     """Return the scenes in a file, or None if it is not Foundry's. A refusal names a bad one."""
-    if b'"grid"' not in data:
+    if data.endswith(TABLE_MAGIC):
+        return iter([Refusal("it is one part of a Foundry pack. Import the module’s whole folder")])
+    documents = _documents_with_scenes(data)
+    if documents is None:
         return None
-    try:
-        documents = [json.loads(data)]
-    except ValueError:
-        try:
-            documents = [json.loads(line) for line in data.splitlines()]
-        except ValueError:
-            return None
-    scenes = [
-        each for each in documents if isinstance(each, dict) and {"width", "grid"} <= each.keys()
-    ]
-    return _drafts(path, scenes) if scenes else None
+    names = cache(lambda: _journal_names(documents))
+    return _drafts(path, documents, PictureFinder(path.parent, is_module=False), names, watch)
 
 
 def scene_files_of(folder: Path) -> list[Path] | None:
-    """Return the packs that hold a module's or a world's scenes, or None for any other folder."""
-    return sorted(folder.glob("*/scenes.db")) or None
+    """Return the packs that hold a module's or a world's scenes, or None for any other folder.
+
+    A module with no such pack may have its scenes as loose files. A LevelDB pack that is given by
+    itself comes back as its `CURRENT` file, so that nothing is sought outside it.
+    """
+    if is_leveldb(folder):
+        return [folder / "CURRENT"] if _holds_scenes(folder) else None
+    packs = [each for each in _packs_of(folder) if _holds_scenes(each)]
+    if packs or _manifest_of(folder) is None:
+        return packs or None
+    loose = (each for each in files_under(folder) if each.suffix.lower() in (".json", ".db"))
+    return [each for each in loose if not each.is_symlink() and _holds_scenes(each)]
 
 
 def drafts_of_pack(path: Path, watch: Watch) -> Iterator[Draft | Refusal]:
     """Yield the scenes of one of the packs that `scene_files_of` found."""
-    yield from foundry_drafts(path, read_bytes(path), watch) or ()
+    is_alone = path.name == "CURRENT"
+    pack = path.parent if is_alone else path
+    module = pack if is_alone else _module_of(pack)
+    try:
+        documents = documents_of_pack(pack, "scenes", "adventures")
+    except Refusal as reason:
+        yield Refusal(f"{reason}. {_INSTEAD}")
+        return
+    names = cache(lambda: _journal_names([*_journals_of(module), *documents]))
+    yield from _drafts(pack, documents, PictureFinder(module, is_module=True), names, watch)
 
 
-def _drafts(path: Path, scenes: list[dict[str, Any]]) -> Iterator[Draft | Refusal]:
-    for scene in scenes:
+def _drafts(
+    path: Path,
+    documents: _Found,
+    pictures: PictureFinder,
+    journal_names: Callable[[], dict[str, str]],
+    watch: Watch,
+) -> Iterator[Draft | Refusal]:
+    scenes = _scenes_among(documents)
+    if len(scenes) > MAX_SCENES:
+        yield Refusal(f"it has over {MAX_SCENES:,} scenes")
+        return
+    damaged = [each for each in documents if isinstance(each, Refusal)]
+    yield from damaged[:MAX_SCENES]
+    if not (scenes or damaged):
+        yield Refusal("it holds no scenes")
+    is_only_one = len(scenes) == 1
+    around = Surroundings(
+        name=path.stem,
+        pictures=pictures,
+        journal_name=lambda entry_id: journal_names().get(entry_id, ""),
+        twins=pictures.twins_of(path) if is_only_one else (),
+    )
+    for number, scene in enumerate(scenes, 1):
+        if not watch(0):
+            raise Cancelled
         try:
-            yield draft_from_foundry(path, scene)
+            yield from drafts_of_scene(scene, around, watch)
         except Refusal as reason:
-            yield reason
+            name = scene.get("name")
+            which = f"“{name[:80]}”" if name and isinstance(name, str) else number
+            yield reason if is_only_one else Refusal(f"in the scene {which}, {reason}")
+
+
+def _documents_with_scenes(data: bytes) -> _Found | None:
+    """Return a file's documents if there are scenes among them, or ever were."""
+    if not data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+        return None
+    try:
+        text = text_of(data)
+    except Refusal:
+        return None
+    if '"grid"' not in text:
+        return None
+    documents = documents_in(text)
+    if _scenes_among(documents) or _is_scene(parsed(text.partition("\n")[0])):
+        return documents
+    return None
+
+
+def _is_scene(document: Any) -> bool:
+    if not isinstance(document, dict) or "pixelsPerTile" in document:
+        return False
+    return {"width", "grid"} <= document.keys()
+
+
+def _scenes_among(documents: _Found) -> list[Document]:
+    """Return the documents that are scenes, and the scenes of those that are adventures."""
+    inner = [scene for each in documents for scene in _listed(each, "scenes")]
+    scenes = [each for each in (*documents, *inner) if isinstance(each, dict) and _is_scene(each)]
+    return [each for each in scenes if each.get("name") != _FOLDER_STAND_IN]
+
+
+def _journal_names(documents: Iterable[Document | Refusal]) -> dict[str, str]:
+    """Return the names of journal entries and their pages, by their ids."""
+    entries = [entry for each in documents for entry in (each, *_listed(each, "journal"))]
+    names = {}
+    for each in (*entries, *(page for entry in entries for page in _listed(entry, "pages"))):
+        if isinstance(name := value_at(each, "name"), str):
+            names[str(value_at(each, "_id"))] = name.strip()
+    return names
+
+
+def _journals_of(module: Path) -> Iterator[Document | Refusal]:
+    for pack in _packs_of(module, kinds=("JournalEntry",)):
+        with suppress(Refusal):  # its notes then go without those names
+            if is_leveldb(pack) or _is_journal(_first_document(pack)):
+                yield from documents_of_pack(pack, "journal")
+
+
+def _is_journal(document: Any) -> bool:
+    return isinstance(document, dict) and ("pages" in document or "content" in document)
+
+
+def _first_document(file: Path) -> Any:
+    """Return the first line of a `.db` file that is a document, which tells what kind it holds."""
+    with suppress(OSError), file.open("rb") as lines:
+        for line in iter(lambda: lines.readline(MAX_FILE), b""):
+            if value_at(document := parsed(line), "name") is not None:
+                return document
+    return None
+
+
+def _listed(document: Any, key: str) -> list[Any]:
+    found = value_at(document, key)
+    return found if isinstance(found, list) else []
+
+
+def _manifest_of(folder: Path) -> Document | None:
+    for name in _MANIFESTS:
+        with suppress(Refusal):
+            manifest = parsed(read_bytes(folder / name))
+            if (
+                isinstance(manifest, dict)
+                and "title" in manifest
+                and _MANIFEST_KEYS & set(manifest)
+            ):
+                return manifest
+    return None
+
+
+def _packs_of(folder: Path, kinds: Sequence[str] = ("Scene", "Adventure")) -> list[Path]:
+    """Return a folder's packs, less those that its manifest says are of other kinds.
+
+    Foundry leaves a `.db` file behind when it turns that into a LevelDB folder, which is the newer.
+    """
+    found = {each for name in _PACK_FOLDERS for each in (folder / name).glob("[!.]*")}
+    for listed in _listed(_manifest_of(folder), "packs"):
+        given = Path(str(value_at(listed, "path")).replace("\0", "").lstrip("/"))
+        if not given.name or ".." in given.parts:
+            continue
+        both_forms = {
+            folder / given,
+            folder / given.with_suffix(""),
+            folder / given.with_suffix(".db"),
+        }
+        if (value_at(listed, "type") or value_at(listed, "entity")) in (*kinds, None):
+            found |= both_forms
+        else:
+            found -= both_forms
+    root = os.path.realpath(folder)
+    inside = [each for each in found if Path(os.path.realpath(each)).is_relative_to(root)]
+    newer = [each for each in inside if is_leveldb(each)]
+    older = [each for each in inside if each.suffix == ".db" and os.path.isfile(each)]
+    return sorted(newer + [each for each in older if each.with_suffix("") not in newer])
+
+
+def _holds_scenes(pack: Path) -> bool:
+    """Whether a pack has scenes. One that cannot be read may have, and is refused in its turn."""
+    try:
+        if is_leveldb(pack):
+            return any(read_leveldb(pack, prefix) for prefix in (b"!scenes!", b"!adventures!"))
+        if os.path.getsize(pack) == 0:
+            return False
+        return _documents_with_scenes(read_bytes(pack)) is not None or pack.name == "scenes.db"
+    except (Refusal, OSError):
+        return pack.suffix != ".json"
+
+
+def _module_of(pack: Path) -> Path:
+    """Return the nearest folder above a pack that `scene_files_of` takes for a module."""
+    if pack.parent.name.casefold() in _PACK_FOLDERS and not _manifest_of(pack.parent):
+        return pack.parent.parent
+    return next((each for each in pack.parents if _manifest_of(each)), pack.parent)

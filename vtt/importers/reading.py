@@ -1,11 +1,13 @@
 """A user's file as bytes, within the size limit, and the picture that lies beside a map."""
 
+import unicodedata
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from urllib.parse import unquote
 
 from rules.errors import Refusal
-from vtt.media.pictures import Picture, read_picture
+from vtt.media.pictures import Picture, Watch, read_picture, unwatched
 
 MAX_FILE = 900_000_000
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
@@ -32,11 +34,26 @@ def picture_beside(path: Path, named: str) -> Picture | None:
     from_address = unquote(named.partition("?")[0])
     wanted = [PureWindowsPath(each).name for each in (named, from_address)]
     wanted += [path.stem + ending for ending in ENDINGS]
-    beside = {file.name.casefold(): file for file in path.parent.glob("*")}
-    found = next((beside[name.casefold()] for name in wanted if name.casefold() in beside), None)
-    if found is None:
-        return None
-    try:
-        return replace(read_picture(read_bytes(found)), path=found)
-    except Refusal as reason:
-        raise Refusal(f"its picture cannot be read from {found.name}: {reason}") from None
+    beside = {comparable(file.name): file for file in path.parent.glob("*")}
+    return first_readable(beside[name] for name in map(comparable, wanted) if name in beside)
+
+
+def first_readable(files: Iterable[Path], watch: Watch = unwatched) -> Picture | None:
+    """Return the first of some pictures that can be read, or None if none is given.
+
+    If none can be read, refuse the first.
+    """
+    refusals = []
+    for file in dict.fromkeys(files):
+        try:
+            return replace(read_picture(read_bytes(file), watch), path=file)
+        except Refusal as reason:
+            refusals.append(Refusal(f"its picture cannot be read from {file.name}: {reason}"))
+    if refusals:
+        raise refusals[0]
+    return None
+
+
+def comparable(name: str) -> str:
+    """Return a file's name without its case, and with accents stored as a Mac stores them."""
+    return unicodedata.normalize("NFD", name.casefold())

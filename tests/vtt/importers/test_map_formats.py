@@ -23,7 +23,7 @@ from vtt.text.note_markup import parts_of
 def test_each_foundry_version_gives_the_same_scene(tmp_path, version):
     (tmp_path / "old inn.PNG").write_bytes(picture(420, 420))
     draft = read_map(save(tmp_path / "scene.json", foundry(version)))
-    assert (draft.name, draft.width, draft.picture.width) == ("Inn", 4200, 420)
+    assert (draft.name, draft.width, draft.picture.width) == ("Inn", 4350, 420)
     assert (draft.grid.cell, draft.grid.x, draft.grid.span) == (75, 5, 10)
     assert [(w.a, w.kind, w.open, w.locked) for w in draft.walls] == [
         ((75, 75), "wall", False, False),

@@ -1,0 +1,225 @@
+"""The one picture of a Foundry scene's floor: its background, with its tiles laid over that."""
+
+import cmath
+import math
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from rules.errors import Refusal
+from vtt.geometry.grid import Point
+from vtt.importers.draft import NO_PICTURE, Draft
+from vtt.importers.foundry_collage import WHITE, Collage, Piece, Rgb, with_alpha
+from vtt.importers.foundry_floors import Floor, height_of
+from vtt.importers.foundry_format import FoundryTile, Texture
+from vtt.importers.foundry_layout import Layout
+from vtt.importers.foundry_light import hex_color
+from vtt.importers.foundry_pictures import PictureFinder, name_in
+from vtt.importers.reading import first_readable
+from vtt.media.pictures import MAX_SIDE, Picture, Watch, reason_for, vips
+
+MAX_TILES = 5000  # in a scene
+MAX_PIXELS = 120_000_000  # of a picture that is put together from tiles
+_FOUNDRYS_GREY = (153, 153, 153)
+_KEPT_DECODED = 4  # pictures; a wood is one tree many times over
+_HIDDEN = "being hidden from the players"
+_OVERHEAD = "being a roof or overhead"
+_OUTSIDE = "lying outside the picture"
+_LOST = "whose picture is missing or cannot be read"
+
+
+class FloorArt:
+    """Gives a draft its picture, the files that it used, and remarks on what is not in it."""
+
+    def __init__(
+        self, draft: Draft, floor: Floor, layout: Layout, finder: PictureFinder, watch: Watch
+    ) -> None:
+        self._draft = draft
+        self._floor = floor
+        self._layout = layout
+        self._finder = finder
+        self._watch = watch
+        self._left_out = Counter[str]()  # tiles, by the reason
+        self._tile_image = lru_cache(_KEPT_DECODED)(self._read_tile)
+
+    def paint(self, tiles: Sequence[FoundryTile], twins: Sequence[Path], by_anchor: bool) -> None:
+        """`twins` stand in for a missing background. With `by_anchor`, as from version 14, a
+        tile's x and y are those of its anchor, and not of its corner.
+        """
+        draft = self._draft
+        floor = self._floor
+        for source in (floor.background, floor.foreground, *(tile.source for tile in tiles)):
+            draft.used += self._finder.find(source)[:1]
+        background = self._read_background(twins)
+        try:
+            draft.picture = self._compose(background, self._shown(tiles), by_anchor)
+        except vips().Error as error:
+            draft.picture = background
+            draft.remarks.append(f"its tiles were left out: {reason_for(error)}")
+        draft.used = list(dict.fromkeys(draft.used))
+        if draft.picture is None and not floor.background:
+            draft.remarks.append(NO_PICTURE)
+        for why, count in self._left_out.items():
+            draft.remark_left_out({"tile": count}, why)
+        draft.remark_left_out({"foreground picture": int(bool(floor.foreground))}, _OVERHEAD)
+
+    def _read_background(self, twins: Sequence[Path]) -> Picture | None:
+        source = self._floor.background
+        try:
+            picture = first_readable([*self._finder.find(source), *twins], self._watch)
+        except Refusal as reason:
+            self._draft.remarks.append(f"{reason}, so its floor is plain")
+            return None
+        if picture and picture.path:
+            self._draft.used.append(picture.path)
+        elif source:
+            where = self._finder.where_sought
+            self._draft.remarks.append(
+                f"its picture, {name_in(source)}, was not found {where}, so its floor is plain"
+            )
+        return picture
+
+    def _shown(self, tiles: Sequence[FoundryTile]) -> list[FoundryTile]:
+        """Return the tiles that the players would see on the floor, the lowest first."""
+        shown = []
+        for tile in tiles:
+            if not (tile.source and tile.width and tile.height) or tile.alpha == 0:
+                continue  # it only marks a place for a module
+            if tile.hidden:
+                self._left_out[_HIDDEN] += 1
+            elif self._floor.is_roofed_by(tile):
+                self._left_out[_OVERHEAD] += 1
+            else:
+                shown.append(tile)
+        return sorted(shown, key=lambda tile: (self._height_of(tile), tile.sort or tile.z or 0))
+
+    def _height_of(self, tile: FoundryTile) -> float:
+        height = height_of(tile)
+        return self._floor.background_height if height is None else height
+
+    def _compose(
+        self, background: Picture | None, tiles: Sequence[FoundryTile], by_anchor: bool
+    ) -> Picture | None:
+        """Return the background itself if nothing is laid on it, and else a new picture."""
+        draft = self._draft
+        found = [tile for tile in tiles if self._finder.find(tile.source)]
+        self._left_out[_LOST] += len(tiles) - len(found)
+        whole = Piece((draft.width / 2, draft.height / 2), draft.width, draft.height)
+        ground = self._background_piece(background) if background else whole
+        if not found and ground == whole:
+            return background
+
+        scale = self._scale(background)
+        collage = Collage(draft.width, draft.height, scale, _rgb(self._floor.color, _FOUNDRYS_GREY))
+        under = sum(self._height_of(tile) < self._floor.background_height for tile in found)
+        layers: list[FoundryTile | None] = [*found[:under], None, *found[under:]]
+        laid = 0
+        for number, tile in enumerate(layers):
+            watch = _part_of(self._watch, number, len(layers))
+            if tile is None:
+                if background:
+                    collage.lay(with_alpha(background), ground, watch)
+            elif self._lay_tile(collage, tile, by_anchor, watch):
+                laid += 1
+        if not laid and ground == whole:
+            return background
+        if scale < 1:
+            draft.remarks.append(f"its picture was put together at {scale:.0%} of its size")
+        return collage.finish(self._watch)
+
+    def _lay_tile(self, collage: Collage, tile: FoundryTile, by_anchor: bool, watch: Watch) -> bool:
+        """Lay a tile, or count it as left out. Return whether it was laid."""
+        image = self._tile_image(tile.source)
+        piece = None if image is None else self._tile_piece(tile, image, by_anchor)
+        if piece is None or max(piece.extent) > 4 * MAX_SIDE:
+            self._left_out[_LOST] += 1
+            return False
+        if not piece.meets(self._draft.width, self._draft.height):
+            self._left_out[_OUTSIDE] += 1
+            return False
+        collage.lay(image, piece, watch)
+        return True
+
+    def _scale(self, background: Picture | None) -> float:
+        """Return the new picture's pixels to one of the scene's: a finer background stays fine."""
+        width = self._draft.width
+        height = self._draft.height
+        wanted = max(1, background.width / width) if background else 1
+        return min(wanted, math.sqrt(MAX_PIXELS / (width * height)), MAX_SIDE / max(width, height))
+
+    def _read_tile(self, source: str) -> Any:
+        """Return a tile's picture as a libvips image, or None if it cannot be read."""
+        try:
+            picture = first_readable(self._finder.find(source))
+        except Refusal:
+            return None
+        if picture is None or picture.path is None:
+            return None
+        self._draft.used.append(picture.path)
+        return with_alpha(picture)
+
+    def _background_piece(self, picture: Picture) -> Piece:
+        fitting = self._floor.fitting
+        width = self._draft.width
+        height = self._draft.height
+        at = width / 2 + (fitting.offset_x or 0), height / 2 + (fitting.offset_y or 0)
+        size = _fitted(fitting, (width, height), (picture.width, picture.height))
+        piece = _anchored(fitting, at, size, fitting.rotation or 0)
+        return replace(piece, tint=_rgb(self._floor.tint, WHITE))
+
+    def _tile_piece(self, tile: FoundryTile, image: Any, by_anchor: bool) -> Piece:
+        texture = tile.texture or Texture(tint=tile.tint)
+        width = tile.width or 0
+        height = tile.height or 0
+        x, y = self._layout.place(tile.x, tile.y)
+        if not by_anchor or texture.anchor_x is None:
+            x += abs(width) / 2
+            y += abs(height) / 2
+        size = _fitted(texture, (width, height), (image.width, image.height))
+        piece = _anchored(texture, (x, y), size, tile.rotation or 0)
+        opacity = 1 if tile.alpha is None else min(max(tile.alpha, 0), 1)
+        return replace(piece, opacity=opacity, tint=_rgb(texture.tint, WHITE))
+
+
+def _fitted(texture: Texture, frame: Point, pixels: Point) -> Point:
+    """Return the size at which a picture of so many pixels is drawn in a frame."""
+    across = frame[0] / pixels[0]
+    down = frame[1] / pixels[1]
+    even = {
+        "contain": min(across, down),
+        "cover": max(across, down),
+        "width": across,
+        "height": down,
+    }
+    width, height = frame
+    if texture.fit in even:
+        width, height = (each * even[texture.fit] for each in pixels)
+    return width * _given(texture.scale_x, 1), height * _given(texture.scale_y, 1)
+
+
+def _anchored(texture: Texture, at: Point, size: Point, degrees: float) -> Piece:
+    """Return the piece of that size whose anchor lies at a point, turned about that."""
+    width, height = size
+    across = (0.5 - _given(texture.anchor_x, 0.5)) * width
+    down = (0.5 - _given(texture.anchor_y, 0.5)) * height
+    middle = complex(*at) + complex(across, down) * cmath.rect(1, math.radians(degrees))
+    return Piece((middle.real, middle.imag), width, height, degrees)
+
+
+def _given(value: float | None, otherwise: float) -> float:
+    return otherwise if value is None else value
+
+
+def _rgb(color: str | int | None, otherwise: Rgb) -> Rgb:
+    if text := hex_color(color):
+        red, green, blue = bytes.fromhex(text[1:])
+        return red, green, blue
+    return otherwise
+
+
+def _part_of(watch: Watch, number: int, count: int) -> Watch:
+    """Return the watch for one of so many equal parts of the work."""
+    return lambda share: watch((number + share) / count)
