@@ -16,6 +16,7 @@ from vtt.records import MAX_WALLS, Ambient, Drawing, WallKind
 T = TypeVar("T")
 Finite = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
 NO_PICTURE = "it has no picture, and none lies beside it, so its floor is plain"
+_NOUNS = {"secret_door": "secret door", "terrain": "terrain wall", "foliage": "foliage wall"}
 
 
 @dataclass(frozen=True)
@@ -85,7 +86,7 @@ class Draft:
             wall for wall in walls if wall.a != wall.b and self._is_on_picture(wall.a, wall.b)
         ]
         self.lights = [each for each in lights if self._is_on_picture(each.at, each.at, each.reach)]
-        counts = {kind.replace("_", " "): outside.count(kind) for kind in dict.fromkeys(outside)}
+        counts = {_NOUNS.get(kind, kind): outside.count(kind) for kind in dict.fromkeys(outside)}
         counts["light"] = len(lights) - len(self.lights)
         self.remark_left_out(counts, "lying outside the picture")
 

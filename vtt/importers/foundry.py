@@ -114,8 +114,9 @@ def _add_notes(
     layout: Layout,
     around: Surroundings,
 ) -> None:
-    """Pin each note under its label, or the name of its page or entry. One in the padding is
-    moved to the picture's edge.
+    """Pin each note under its label, or the name of its page or entry.
+
+    One in the padding is moved to the picture's edge.
     """
     packed = _packed_journal_names(scene)
     for number, note in enumerate(notes, 1):

@@ -4,6 +4,7 @@ import cmath
 import math
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
@@ -46,8 +47,9 @@ class FloorArt:
         self._tile_image = lru_cache(_KEPT_DECODED)(self._read_tile)
 
     def paint(self, tiles: Sequence[FoundryTile], twins: Sequence[Path], by_anchor: bool) -> None:
-        """`twins` stand in for a missing background. With `by_anchor`, as from version 14, a
-        tile's x and y are those of its anchor, and not of its corner.
+        """Put the picture together. `twins` stand in for a background that is missing.
+
+        With `by_anchor`, as from version 14, a tile is placed by its anchor and not its corner.
         """
         draft = self._draft
         floor = self._floor
@@ -68,13 +70,16 @@ class FloorArt:
 
     def _read_background(self, twins: Sequence[Path]) -> Picture | None:
         source = self._floor.background
+        named = self._finder.find(source)
         try:
-            picture = first_readable([*self._finder.find(source), *twins], self._watch)
+            picture = first_readable([*named, *twins], self._watch)
         except Refusal as reason:
             self._draft.remarks.append(f"{reason}, so its floor is plain")
             return None
         if picture and picture.path:
             self._draft.used.append(picture.path)
+            if named and picture.path != named[0]:
+                self._draft.remarks.append(f"{picture.path.name} stands in for {named[0].name}")
         elif source:
             where = self._finder.where_sought
             self._draft.remarks.append(
@@ -152,14 +157,12 @@ class FloorArt:
 
     def _read_tile(self, source: str) -> Any:
         """Return a tile's picture as a libvips image, or None if it cannot be read."""
-        try:
+        with suppress(Refusal, vips().Error):
             picture = first_readable(self._finder.find(source))
-        except Refusal:
-            return None
-        if picture is None or picture.path is None:
-            return None
-        self._draft.used.append(picture.path)
-        return with_alpha(picture)
+            if picture and picture.path:
+                self._draft.used.append(picture.path)
+                return with_alpha(picture)
+        return None
 
     def _background_piece(self, picture: Picture) -> Piece:
         fitting = self._floor.fitting

@@ -68,10 +68,7 @@ class Collage:
                 raise Cancelled
             under = self._pixels[y : min(y + step, bottom), first:last]
             strip = image.crop(first - left, y - top, last - first, len(under))
-            cover = strip[3] * (piece.opacity / 255)
-            colour = strip[:3] * [piece.opacity * each / 255 for each in piece.tint]
-            blend = colour + _image_of(under) * (1 - cover) + 0.5
-            under[:] = blend.cast("uchar").numpy().reshape(under.shape)
+            under[:] = _blended(strip, piece, under).numpy().reshape(under.shape)
 
     def finish(self, watch: Watch) -> Picture:
         data = _image_of(self._pixels).jpegsave_buffer(Q=95, subsample_mode="off")
@@ -93,7 +90,10 @@ class Collage:
         top = _nearest(y - height / 2)
         columns = max(1, _nearest(x + width / 2) - left)
         rows = max(1, _nearest(y + height / 2) - top)
-        image = image.premultiply()
+        if slant and not image.hasalpha():
+            image = image.bandjoin(255)
+        if image.hasalpha():
+            image = image.premultiply()
         if (columns, rows) != (image.width, image.height):
             image = image.resize(columns / image.width, vscale=rows / image.height, kernel="linear")
         if not slant:
@@ -103,12 +103,21 @@ class Collage:
 
 
 def with_alpha(picture: Picture) -> Any:
-    """Return a picture as a libvips image of sRGB and alpha, that can be read in any order."""
+    """Return a picture as an sRGB image that keeps its alpha, and can be read in any order."""
     image = vips().Image.new_from_buffer(picture.data, "").autorot()
     if image.get_typeof("icc-profile-data"):
         image = image.icc_transform("srgb")
     image = image.colourspace("srgb")
-    return image[:4] if image.hasalpha() else image[:3].bandjoin(255)
+    return image[:4] if image.hasalpha() else image[:3]
+
+
+def _blended(over: Any, piece: Piece, under: NDArray[np.uint8]) -> Any:
+    """Return a strip of a piece, laid over the pixels that are under it."""
+    if not over.hasalpha() and piece.opacity == 1 and piece.tint == WHITE:
+        return over
+    cover = over[3] * (piece.opacity / 255) if over.hasalpha() else piece.opacity
+    colour = over[:3] * [piece.opacity * each / 255 for each in piece.tint]
+    return (colour + _image_of(under) * (1 - cover) + 0.5).cast("uchar")
 
 
 def _image_of(pixels: NDArray[np.uint8]) -> Any:

@@ -4,7 +4,6 @@ LevelDB's own library cannot open a folder without changing it, so its files are
 manifest names the tables that count, and a log holds what is newer. Every part has a checksum.
 """
 
-import os
 import struct
 from collections.abc import Iterator
 from functools import cache
@@ -60,7 +59,10 @@ class _Cursor:
 
 
 def is_leveldb(folder: Path) -> bool:
-    return os.path.isfile(folder / "CURRENT")
+    try:
+        return (folder / "CURRENT").is_file()
+    except OSError:
+        return False
 
 
 def read_leveldb(folder: Path, prefix: bytes) -> dict[bytes, bytes]:

@@ -191,7 +191,7 @@ def _packs_of(folder: Path, kinds: Sequence[str] = ("Scene", "Adventure")) -> li
     found = {each for name in _PACK_FOLDERS for each in (folder / name).glob("[!.]*")}
     for listed in _listed(_manifest_of(folder), "packs"):
         given = Path(str(value_at(listed, "path")).replace("\0", "").lstrip("/"))
-        if not given.name or ".." in given.parts:
+        if not 0 < len(given.name) < 60 or ".." in given.parts:
             continue
         both_forms = {
             folder / given,
@@ -205,7 +205,7 @@ def _packs_of(folder: Path, kinds: Sequence[str] = ("Scene", "Adventure")) -> li
     root = os.path.realpath(folder)
     inside = [each for each in found if Path(os.path.realpath(each)).is_relative_to(root)]
     newer = [each for each in inside if is_leveldb(each)]
-    older = [each for each in inside if each.suffix == ".db" and os.path.isfile(each)]
+    older = [each for each in inside if each.suffix == ".db" and each.is_file()]
     return sorted(newer + [each for each in older if each.with_suffix("") not in newer])
 
 
@@ -214,7 +214,7 @@ def _holds_scenes(pack: Path) -> bool:
     try:
         if is_leveldb(pack):
             return any(read_leveldb(pack, prefix) for prefix in (b"!scenes!", b"!adventures!"))
-        if os.path.getsize(pack) == 0:
+        if pack.stat().st_size == 0:
             return False
         return _documents_with_scenes(read_bytes(pack)) is not None or pack.name == "scenes.db"
     except (Refusal, OSError):

@@ -3,6 +3,8 @@
 import os
 from collections import defaultdict
 from functools import cache, cached_property
+from itertools import takewhile
+from operator import eq
 from pathlib import Path, PurePosixPath
 from urllib.parse import unquote
 
@@ -77,7 +79,8 @@ class PictureFinder:
 
         def agreement(file: Path) -> tuple[int, bool]:
             own = [comparable(each) for each in file.relative_to(self._folder).parts[:-1]]
-            count = len(os.path.commonprefix([own[::-1], folders[::-1]]))
+            agrees = map(eq, reversed(own), reversed(folders))
+            count = sum(takewhile(bool, agrees))
             return count, count == len(own)
 
         ranked = sorted(self._by_name.get(name, []), key=agreement, reverse=True)
