@@ -45,7 +45,7 @@ def note_called(campaign: Campaign, title: str) -> Note:
     wanted = plain_name(title)
     paths = {note: f"{note.folder}/{note.name}" for note in campaign.find(Note)}
     ending_so = [note for note in paths if f"/{plain_name(paths[note])}".endswith(f"/{wanted}")]
-    found = [note for note in paths if plain_name(paths[note]) == wanted] or ending_so
+    found = [note for note in paths if plain_name(paths[note]).lstrip("/") == wanted] or ending_so
     if len(found) > 1:
         choices = listed([f"“{paths[note]}”" for note in found[:5]], "or")
         raise Refusal(f"{len(found)} notes are called “{title}”. Give its folder too: {choices}.")

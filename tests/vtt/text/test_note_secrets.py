@@ -35,6 +35,17 @@ HIDING = [
     "[the spy]: #\nThe inn",
     "The inn\n\n[the spy]: #",
     "[//]: # (spy) %%spy\nspy%%The inn",
+    "> [!secret]\n> spy\n\nThe inn",
+    "\ufeff> [!GM]- The spy\r\n> spy\r\n>\r\n> - spy\r\n\r\nThe inn",
+    "The inn\n>[!dm-only|wide] spy\nspy, carried on lazily",
+    "> [!warning] For the DM\n> > [!note] spy\n> > spy\n>\n> spy\n\nThe inn",
+    "> [!info]+ Spoilers\n> spy %%spy\n\nspy%% spy\n> spy\n\nThe inn",
+    "%%spy%%> [!secret]\n> spy<!-- spy -->\n\nThe inn",
+    "- > [!hidden]\n  > spy\n\nThe inn",
+    "\t> [!secret]\n\t> spy\n\nThe inn",
+    "[!secret] spy\nspy\n\nThe inn",
+    "```ad-secret\nspy\n\nspy\n```\nThe inn",
+    "````ad-note\ntitle: GM only\n```\nspy\n```\n\nspy\n````\nThe inn",
 ]
 
 
@@ -68,6 +79,8 @@ def test_the_gm_s_parts_are_secret_exactly_where_the_players_get_nothing(text):
         "---\n- bread\n- ale\n---",
         "---\n**Wanted:** the cook\n---",
         "The inn\n\n---\nowner: Mara\n---",
+        "> [!note] The secretary\n> She has a secret.",
+        "> [!quote] Sigmund\n> Ask the GM.",
         "+++ Signal lost +++",
         "[Guard]: #1 rule is no running",
         "[Guard]: Halt! (He raises a hand.)",
@@ -75,6 +88,27 @@ def test_the_gm_s_parts_are_secret_exactly_where_the_players_get_nothing(text):
 )
 def test_a_text_without_secrets_is_unchanged(text):
     assert without_secrets(text) == text
+
+
+def test_a_secret_callout_within_another_ends_with_its_own_quotation():
+    text = "> [!note]\n> Ale\n> > [!gm]\n> > spy\n>\n> Bread"
+    assert without_secrets(text) == "> [!note]\n> Ale\n\n>\n> Bread"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "[[Spies/The inn#A spy]]",
+        "[[The spy|The inn]]",
+        '[The inn](Spy.md "spy")',
+        "[The %%spy%%inn](https://example.org/spy)",
+        "[The inn][spy]\n\n[spy]: Spy.md\n  'spy'\n[spy]: spy",
+        "The inn![[The spy]]![a spy](spy.png)",
+        "The inn ^spy",
+    ],
+)
+def test_the_players_get_a_link_s_words_and_not_where_it_leads(campaign, text):
+    assert for_players(campaign, text) == "The inn"
 
 
 def test_a_note_made_of_public_and_secret_stretches_keeps_just_the_public_ones():
