@@ -11,6 +11,7 @@ from urllib.parse import quote, unquote
 
 from msgspec.structs import replace
 
+from vtt.campaign.note_origins import note_relinking
 from vtt.records import Character, Handout, Note, Record, RollTable, Scene, is_token_copy
 from vtt.store.editing import Edit, Editor
 from vtt.text.note_markup import NotePart, aliases_in, readdressed, with_links_rewritten
@@ -202,6 +203,7 @@ def follow_renames(campaign: Editor, edit: Edit) -> None:
     renamed = {each: records[each] for each in before if each in records}
     old_names = [each.name for each in before.values()]
     with_links: list[Note | RollTable] = [*campaign.find(Note), *campaign.find(RollTable)]
+    rewritten = {}
     for record in with_links:
         old = before.get(record.id, record)
         assert isinstance(old, Note | RollTable)
@@ -210,7 +212,10 @@ def follow_renames(campaign: Editor, edit: Edit) -> None:
             followed = records if is_renamed else renamed
             text = relinked(record.text, (old_links, old), (new_links, record), followed)
             if text != record.text:
+                rewritten[record.id] = record.text, text
                 edit.put(replace(record, text=text))
+    if rewritten:
+        note_relinking(campaign, rewritten)
 
 
 def _place(record: Linked) -> tuple[str, str]:

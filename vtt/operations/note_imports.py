@@ -225,13 +225,13 @@ class _Storing:
             self._to_put[record.id] = record
         elif record.text == text:
             self._unchanged += 1
-        elif digest(record.text) in origin.texts:
+        elif digest(draft.text) in origin.texts and digest(record.text) not in origin.texts:
+            self._unchanged += 1  # it has changed only here
+            return record
+        elif origin.is_untouched(record.text):
             record = replace(record, text=text)
             self._updated += 1
             self._to_put[record.id] = record
-        elif digest(draft.text) in origin.texts:  # only the GM has changed it
-            self._unchanged += 1
-            return record
         else:
             self._kept.append(record.name)
             return record

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\Z")
+_BRACKETED = re.compile(r"\[(?:\\.|[^\[\]\\]|\[[^\[\]]{0,1000}\]){0,1000}\](?P<address>\()?")
+_LONGEST_LINK = 4000
 
 
 def plain_in_markdown(text: str) -> str:
@@ -76,11 +78,12 @@ class MarkdownLinks:
         from markdown_it.helpers import parseLinkLabel
         from markdown_it.rules_inline import StateInline, image
 
-        found = _PARAGRAPH_END.search(piece, start)
+        bracketed = _BRACKETED.match(piece, start)
+        if not bracketed or not (bracketed["address"] or self._definitions.get("references")):
+            return None
+        found = _PARAGRAPH_END.search(piece, start, start + _LONGEST_LINK)
         assert found is not None
         source = "!" + piece[start : found.start()].replace("\r", " ")
-        if "](" not in source and not self._definitions.get("references"):
-            return None
         tokens: list[Token] = []
         state = StateInline(source, _block_parser(), self._definitions, tokens)
         if not image(state, False):  # a picture's rule, since its words may hold anything
