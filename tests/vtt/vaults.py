@@ -39,7 +39,7 @@ def import_folder(campaign, root, files=None):
 
 
 def large_vault(root, count):
-    """Write notes of about 3,000 characters and 20 links. 1 in 10 has a table, 1 in 50 a picture."""
+    """Write notes of 2,500 characters and 20 links. 1 in 10 has a table, 1 in 50 a picture."""
     chance = Random(1)
     words = ["salt", "road", "tower", "Søren’s", "**old**", "bell", "2d6", "marsh", "keeps", "the"]
     files = {".obsidian/app.json": "{}"}
