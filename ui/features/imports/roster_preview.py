@@ -38,6 +38,7 @@ _ROWS_TRIED = 200  # at each change, for bad rows to be named at once
 _CHARACTERS_SHOWN = 4
 _SAMPLES_SHOWN = 4
 _ROW_HEIGHT = 30
+_WIDEST_COLUMN = 240
 _LEFT_OUT = ""
 
 
@@ -126,7 +127,7 @@ class RosterPreview(QDialog):
         elif taken:
             rows = plural(sum(len(table.rows) for table, _ in taken), "row")
             sheets = f" from {len(taken)} of {len(pairs)} sheets" if len(pairs) > 1 else ""
-            self.summary.setText(f"{rows}{sheets}. The next file with these columns starts so.")
+            self.summary.setText(f"{rows}{sheets}. Choices are kept for files with these columns.")
         else:
             self.summary.setText("This seems to list no characters. Tick it if it does.")
 
@@ -281,6 +282,7 @@ class _TablePage(QWidget):
                 cell = _cell(as_heading(text), theme.BAD if key in troubles else theme.TEXT)
                 cell.setToolTip(tip(troubles.get(key, text[:1000])))
                 self.characters.setItem(down, across, cell)
+        self.characters.horizontalHeader().setMaximumSectionSize(_WIDEST_COLUMN)
         self.characters.resizeColumnsToContents()
 
 
@@ -317,6 +319,7 @@ def _plain_table(name: str) -> QTableWidget:
     table.setFocusPolicy(Qt.FocusPolicy.NoFocus)
     table.setTabKeyNavigation(False)
     table.setWordWrap(False)
+    table.setStyleSheet("QTableView::item { padding: 0 4px; }")
     table.verticalHeader().hide()
     table.verticalHeader().setDefaultSectionSize(_ROW_HEIGHT)
     header = table.horizontalHeader()
