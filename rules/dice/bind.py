@@ -7,6 +7,7 @@ from rules.dice.evaluate import DiceText, Evaluator, Scope, as_number, show_valu
 from rules.dice.groups import make_group
 from rules.dice.nodes import DiceError, Node
 from rules.dice.parse import parse
+from rules.dice.roll import MAX_SIDES
 
 
 def bind(tree: Node, scope: Scope | None) -> Node:
@@ -67,6 +68,8 @@ class _Binder(Evaluator):
                 return bound if isinstance(bound, n.Bracket) else n.Bracket(bound)
             case n.Labelled(inner, label):
                 return _relabelled(self.bind(inner), label)
+            case n.Dice(as_digits=True):
+                return replace(node)  # a copy: a roll's working tells its terms by identity
             case n.Dice(count, sides, modifiers, at):
                 size = None if sides is None else self._bind_argument(sides)
                 return n.Dice(self._bind_argument(count), size, self._bind_modifiers(modifiers), at)
@@ -120,7 +123,7 @@ class _Binder(Evaluator):
     def _bind_constant(self, node: Node) -> Node:
         bound = self._bind_argument(node)
         if not isinstance(bound, n.Literal):
-            raise DiceError("Keep, explode and reroll take a number, not dice.")
+            raise DiceError("Keep, explode, reroll, min and max take a number, not dice.")
         return bound
 
     def _bind_modifiers(self, modifiers: tuple[n.Modifier, ...]) -> tuple[n.Modifier, ...]:
@@ -131,6 +134,11 @@ class _Binder(Evaluator):
                 if count < 0 or count.denominator != 1:
                     raise DiceError("Keep or drop a whole number of dice, 0 or more.")
                 bound.append(n.Keep(each.kind, n.Literal(count)))
+            elif isinstance(each, n.Limit):
+                limit = n.fixed(self._bind_constant(each.value))
+                if limit.denominator != 1 or abs(int(limit)) > MAX_SIDES:
+                    raise DiceError(f"A die’s {each.kind} is a whole number, up to {MAX_SIDES:,}.")
+                bound.append(n.Limit(each.kind, n.Literal(limit)))
             elif isinstance(each, n.Count):
                 threshold = self._bind_argument(each.test.value)
                 bound.append(n.Count(n.FaceTest(each.test.op, threshold)))

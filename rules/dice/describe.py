@@ -40,6 +40,7 @@ _EXPLOSIONS = {
     "!": "roll an extra die for {}",
     "!!": "on {} roll again and add it to that die",
     "!p": "roll an extra die, less 1, for {}",
+    "!o": "roll one extra die, which cannot explode, for {}",
 }
 
 
@@ -71,6 +72,8 @@ def _describe(node: Node) -> str:
             return f"({_describe(inner)})"
         case n.Labelled(inner, label):
             return f"{_describe_part(inner)} {label}".rstrip()
+        case n.Dice(count, as_digits=True):
+            return f"{_describe_count(count)} d6 read as digits"
         case n.Dice(count, sides, modifiers):
             if sides is None:
                 kind = "Fudge die" if count == n.Literal(1) else "Fudge dice"
@@ -121,6 +124,9 @@ def _describe_modifier(modifier: n.Modifier, sides: Node | None, things: str) ->
         end = "highest" if modifier.from_highest else "lowest"
         many = "" if modifier.count == n.Literal(1) else f" {_describe_count(modifier.count)}"
         return f"{verb} the {end}{many}"
+    if isinstance(modifier, n.Limit):
+        limit = write(modifier.value)
+        return f"take any die {'under' if modifier.kind == 'min' else 'over'} {limit} as {limit}"
     if isinstance(modifier, n.Count):
         return f"count the {things} that show {_describe_test(modifier.test)}"
     if isinstance(modifier, n.Explode):

@@ -27,6 +27,8 @@ def _has_several_dice(roll: Node) -> bool:
     terms = [node for node in n.walk(roll) if isinstance(node, n.Dice)]
     if len(terms) != 1:
         return bool(terms)
+    if terms[0].as_digits:
+        return False
     explodes = any(isinstance(each, n.Explode) for each in terms[0].modifiers)
     return explodes or terms[0].count != n.Literal(1)
 
@@ -38,7 +40,7 @@ def _modify_dice(roll: Node, modifiers: tuple[n.Modifier, ...]) -> Node:
             return _modify_dice(inner, modifiers)
         case n.Labelled(inner):
             return replace(roll, inner=_modify_dice(inner, modifiers))
-        case n.Dice() | n.Group() if not _has_count(roll.modifiers):
+        case n.Dice(as_digits=False) | n.Group() if not _has_count(roll.modifiers):
             return replace(roll, modifiers=roll.modifiers + modifiers)
         case n.Sum(terms) if not _has_count(modifiers):
             places = [place for place, (_, term) in enumerate(terms) if n.has_dice(term)]

@@ -124,7 +124,7 @@ class _HandJoiner:
 
 
 class _DieOutcomes:
-    """The hands that a single die can become under the rerolls and explosions before a keep."""
+    """The hands that a single die can become under the modifiers before a keep."""
 
     def __init__(self, pool: Pool, joiner: _HandJoiner) -> None:
         self._pool = pool
@@ -142,6 +142,8 @@ class _DieOutcomes:
         pool = self._pool
         rule = modifiers[0]
         later = modifiers[1:]
+        if isinstance(rule, n.Limit):
+            return self.of_value(rule.applied(value), later)
         assert isinstance(rule, n.Explode | n.Reroll)
         if not n.triggers(rule, pool.faces, value):
             return self.of_value(value, later)
@@ -149,6 +151,9 @@ class _DieOutcomes:
             return self.of_spread(pool.rerolled(rule), later)
         if rule.style == "!!":
             return self.of_spread(pool.explosion(rule).shifted(value), later)
+        if rule.once:
+            extra = self.of_spread(Spread.uniform(pool.faces), later)
+            return self._joiner.join([self.of_value(value, later), extra])
         # As in `Pool.explosion`, but each extra die stays apart, for the keep to choose among.
         again, stops = (self.of_spread(part, later) for part in pool.extra_die(rule))
         chains = [self._joiner.join([self.of_value(value, later), stops])]

@@ -49,6 +49,30 @@ _FOREIGN_NOTATION = {
     r"(?<=[0-9])c?f(?=[0-9<>=])": "Failures are not subtracted here: leave this out.",
 }
 
+# What follows a roll and is a modifier with a slip in it, or more dice without their sign.
+_BROKEN_NOTATION = re.compile(
+    r"(?:[kd][hl]|c[sf]|xo?|[def])\s*(?:$|[\d<>=%(])|[kdr][hl]?\d|k[a-z]\d|(?:and|or)\s+\d",
+    re.IGNORECASE,
+)
+# Words after a roll that are meant to change it, and what to write for them.
+_MEANT_TO_COUNT = {
+    r"\b(?:disadv|disadvantage|dis)\b": "For disadvantage, write 2d20kl1.",
+    r"\b(?:adv|advantage)\b": "For advantage, write 2d20kh1.",
+    r"\bdrop(?:ping)?\s+(?:the\s+)?(?:\d|low|high|worst)": "To drop the lowest, write 4d6dl1.",
+    r"\b(?:keep|take)\s+(?:the\s+)?(?:low|high|best)|^keep\s*\d|^(?:best|highest|lowest)\s+\d": (
+        "To keep the highest three, write 4d6kh3."
+    ),
+    r"\bre-?roll(?:ing)?\s+(?:\d|ones)": "To reroll each 1, write 2d6r1.",
+    r"^explod(?:e|es|ing)(?:$|\s+(?:on|\d))": "To explode, write 3d6!.",
+    r"^\(?(?:min|max)(?:imum)?\.?\s*(?:of\s+)?[\d(]": (
+        "Write d20min10 for each die, or max(1, d4-2) for the total."
+    ),
+    r"\b(?:plus|minus|times|divided by)\s+[\d@]|^(?:plus|minus)\b": "Write +, -, * or / for this.",
+    r"(?<!\d)[-+−*×/÷]\s*[\d@(]|\s[+*×]|\bx\s*\d|[<>≤≥]|@\w|(?<![^\W\d])\d*d[\d%]": (
+        "The roll cannot go on after words: put them in square brackets, as in d8 [cut] + 2."
+    ),
+}
+
 
 def check_slips(text: str) -> None:
     """Refuse text that parses but cannot be what was meant, such as "2d6 d8" or "d00"."""
@@ -64,6 +88,20 @@ def check_slips(text: str) -> None:
         raise DiceError("Write d% for percentile dice.", percentile.start())
 
 
+def check_label(text: str, start: int) -> bool:
+    """Return whether the words from `start` on are a label, and not notation that went wrong.
+
+    Refuse words that ask for something which a label would silently leave undone.
+    """
+    words = text[start:]
+    if _BROKEN_NOTATION.match(words):
+        return False
+    for pattern, fix in _MEANT_TO_COUNT.items():
+        if found := re.search(pattern, words, re.IGNORECASE):
+            raise DiceError(f"{fix} If it is only a label, put # before it.", start + found.start())
+    return True
+
+
 def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     """Return the error for text that does not parse, with the first fix that fits it."""
     if isinstance(mistake, UnexpectedToken) and mistake.token.type == "$END":
@@ -77,7 +115,8 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     before = text[:at].rstrip().lower()
     for word in re.finditer(r"[^\W\d_]{2,}", text):
         if word.start() <= at < word.end():
-            return DiceError(_explain_word(word[0]), word.start())
+            is_called = text[word.end() :].lstrip().startswith("(")
+            return DiceError(_explain_word(word[0], is_called), word.start())
     if before.endswith(_FUNCTIONS):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", at)
     if before.endswith("d") and not character.isalpha():
@@ -97,13 +136,17 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
     return DiceError(f"“{text[at]}” has no meaning here: remove it.", at)
 
 
-def _explain_word(word: str) -> str:
+def _explain_word(word: str, is_called: bool) -> str:
+    """Say what is wrong with a word. Only one before a bracket can be a misspelt function."""
     shown = word[:30]
+    if word.lower() in ("min", "max"):
+        return f"Write d20{shown}10 for each die, or put +, - or * before {shown}(…)."
     if word.lower() in _FUNCTIONS:
         return f"Put +, - or * before {shown}."
     if word.lower() in ("kh", "kl", "dh", "dl", "ro", "cs"):
         return f"{shown} goes straight after dice, as in 4d6{shown}3."
-    fix = suggest(word, _FUNCTIONS) or f" Write @{shown} for a field, or [{shown}] for a label."
+    nearest = suggest(word, _FUNCTIONS) if is_called else ""
+    fix = nearest or f" Write @{shown} for a field, or [{shown}] for a label."
     return f"“{shown}” is not dice notation.{fix}"
 
 

@@ -16,8 +16,9 @@ from rules.numbers import Number
 
 Comparison = typing.Literal["=", "≠", "<", "≤", ">", "≥"]
 KeepKind = typing.Literal["kh", "kl", "dh", "dl"]  # keep or drop, the highest or the lowest
-# An extra die; one that is added to the die that exploded (compounding); or an extra die less 1.
-ExplodeStyle = typing.Literal["!", "!!", "!p"]
+# An extra die; one that is added to the die that exploded (compounding); an extra die less 1; or
+# an extra die that cannot explode itself.
+ExplodeStyle = typing.Literal["!", "!!", "!p", "!o"]
 
 COMPARISONS: dict[str, Callable[[Any, Any], Any]] = {
     "=": operator.eq,
@@ -159,6 +160,11 @@ class Explode:
         """What is taken off each extra die."""
         return 1 if self.style == "!p" else 0
 
+    @property
+    def once(self) -> bool:
+        """Whether an extra die stands even if it passes too."""
+        return self.style == "!o"
+
 
 @dataclass(frozen=True, slots=True)
 class Reroll:
@@ -175,7 +181,20 @@ class Count:
     test: FaceTest
 
 
-Modifier = Keep | Explode | Reroll | Count
+@dataclass(frozen=True, slots=True)
+class Limit:
+    """The modifier that gives each die a least or a greatest value, as in d20min10."""
+
+    kind: typing.Literal["min", "max"]
+    value: Node
+
+    def applied(self, shown: int) -> int:
+        """Return what a die that shows this is worth."""
+        limit = int(fixed(self.value))
+        return max(shown, limit) if self.kind == "min" else min(shown, limit)
+
+
+Modifier = Keep | Explode | Reroll | Limit | Count
 
 
 @dataclass(frozen=True, slots=True)
@@ -186,6 +205,7 @@ class Dice:
     sides: Node | None  # None for Fudge dice
     modifiers: tuple[Modifier, ...] = ()
     at: int = field(default=0, compare=False)
+    as_digits: bool = False  # d66: two d6 are the tens and the units. These have no modifiers.
 
 
 @dataclass(frozen=True, slots=True)
@@ -220,6 +240,8 @@ def _modifier_arguments(modifier: Modifier) -> tuple[Node, ...]:
         return (modifier.count,)
     if isinstance(modifier, Count):
         return (modifier.test.value,)
+    if isinstance(modifier, Limit):
+        return (modifier.value,)
     return tuple(test.value for test in modifier.tests)
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import math
 from bisect import bisect_left, bisect_right
 from collections import Counter, defaultdict
@@ -174,7 +175,7 @@ class _Sampler(Roller):
     def throw(self, node: n.Dice | n.Group) -> Number:
         """Return the total of one array of dice, if keeps are the only modifiers."""
         keeps = [each for each in node.modifiers if isinstance(each, n.Keep)]
-        if not isinstance(node, n.Dice) or len(keeps) < len(node.modifiers):
+        if not isinstance(node, n.Dice) or node.as_digits or len(keeps) < len(node.modifiers):
             return super().throw(node)
         count = self.number(node.count)
         sides = None if node.sides is None else self.number(node.sides)
@@ -228,6 +229,9 @@ class _ExactOdds:
                 for arg in args[1:]:
                     result = self._combine(result, self.weights(arg), lambda a, b: function([a, b]))
                 return result
+            case n.Dice(count, as_digits=True):
+                throws = list(itertools.product("123456", repeat=int(n.fixed(count))))
+                return self._compact({int("".join(faces)): 1 / len(throws) for faces in throws})
             case n.Dice():
                 return self._dice_weights(node)
             case n.Group(items, ()):

@@ -21,23 +21,32 @@ MAX_NESTING = 50
 _ROLL_COMMAND = re.compile(r"^\s*/(roll|r)(?![a-ce-z])", re.IGNORECASE)
 _BRACKETS = re.compile(r"""\[[^\]]*\]|'[^']*'|"[^"]*"|[(){}]""")
 _SPELLINGS = {"==": "=", "<=": "≤", ">=": "≥", "!=": "≠", "k": "kh", "d": "dl"}
+_DIGITS = {n.Literal(66): 2, n.Literal(666): 3}  # how many d6 a die of digits is
+_MOST_DIGIT_ROLLS = 100
 _ONE = n.Literal(1)
 
 
 @lru_cache(maxsize=2048)
-def parse(text: str) -> Node:
-    """Return the tree of an expression, or raise a `DiceError` that says how to mend it."""
-    if len(text) > MAX_LENGTH:
-        raise DiceError(f"That is too long: the limit is {MAX_LENGTH:,} characters.", MAX_LENGTH)
+def parse(text: str, digit_dice: bool = False) -> Node:
+    """Return the tree of an expression, or raise a `DiceError` that says how to mend it.
+
+    With `digit_dice`, d66 and d666 are d6s that are read as digits, as they are in books.
+    """
+    check_length(text)
     # A leading /roll is blanked, not cut, so that positions in errors match what was typed.
     text = _ROLL_COMMAND.sub(lambda found: " " * len(found[0]), text)
     _check_nesting(text)
     try:
-        tree = cast(Node, _parser().parse(text))
+        tree = cast(Node, _parser(digit_dice).parse(text))
     except UnexpectedInput as mistake:
         raise explain_mistake(text, mistake) from None
     check_slips(text)
     return tree
+
+
+def check_length(text: str) -> None:
+    if len(text) > MAX_LENGTH:
+        raise DiceError(f"That is too long: the limit is {MAX_LENGTH:,} characters.", MAX_LENGTH)
 
 
 def _check_nesting(text: str) -> None:
@@ -50,9 +59,9 @@ def _check_nesting(text: str) -> None:
 
 
 @cache
-def _parser() -> Lark:
+def _parser(digit_dice: bool) -> Lark:
     grammar = files("rules.dice").joinpath("grammar.lark").read_text(encoding="utf-8")
-    return Lark(grammar, parser="lalr", transformer=_TreeBuilder())
+    return Lark(grammar, parser="lalr", transformer=_TreeBuilder(digit_dice))
 
 
 def _spelling(token: Token) -> str:
@@ -87,7 +96,7 @@ def _join_modifiers(written: tuple[n.Modifier, ...], at: int | None) -> tuple[n.
             ):
                 done[-1] = n.Explode(style, first + second)
             case _, n.Explode() if any(isinstance(each, n.Explode) for each in done):
-                raise DiceError("Dice explode in one way only: keep one of !, !! and !p.", at)
+                raise DiceError("Dice explode in one way only: keep one of !, !!, !p and !o.", at)
             case _:
                 done.append(modifier)
     return tuple(done)
@@ -100,14 +109,36 @@ def _as_count(left: Node, test: n.FaceTest) -> Node | None:
         return n.Labelled(inner, left.label) if inner else None
     if not isinstance(left, n.Dice) or any(isinstance(each, n.Count) for each in left.modifiers):
         return None
-    if left.count == _ONE and not left.modifiers:
+    only_limits = all(isinstance(each, n.Limit) for each in left.modifiers)
+    if left.as_digits or (left.count == _ONE and only_limits):
         return None  # one die counts as it tests, and reads better as a test
     return replace(left, modifiers=(*left.modifiers, n.Count(test)))
+
+
+def _as_digit_dice(dice: n.Dice, digits: int) -> Node:
+    """Return a term such as d66 or 2d66kh1 as so many d6 for each roll, read as digits."""
+    one = n.Dice(n.Literal(digits), n.Literal(6), at=dice.at, as_digits=True)
+    if dice.count == _ONE and not dice.modifiers:
+        return one
+    count = dice.count.value if isinstance(dice.count, n.Literal) else None
+    only_chosen = all(isinstance(each, n.Keep | n.Count) for each in dice.modifiers)
+    if not (isinstance(count, int) and 0 < count <= _MOST_DIGIT_ROLLS and only_chosen):
+        sides = "6" * digits
+        raise DiceError(
+            f"d{sides} is d6s read as digits: up to {_MOST_DIGIT_ROLLS} can be added, kept or "
+            f"counted. For a die of {sides} sides, write d({sides}).",
+            dice.at,
+        )
+    return n.Group((one,) * count, dice.modifiers)
 
 
 @v_args(inline=True)
 class _TreeBuilder(Transformer[Token, Node]):
     """Builds the nodes. Lark calls each method for the grammar's rule of the same name."""
+
+    def __init__(self, digit_dice: bool) -> None:
+        super().__init__()
+        self._digit_dice = digit_dice
 
     def number(self, token: Token) -> Node:
         value = Fraction(str(token))
@@ -172,7 +203,10 @@ class _TreeBuilder(Transformer[Token, Node]):
         else:
             size = None  # Fudge dice
         at = _position(d)
-        return n.Dice(count or _ONE, size, _join_modifiers(rest, at), at)
+        dice = n.Dice(count or _ONE, size, _join_modifiers(rest, at), at)
+        if self._digit_dice and isinstance(size, n.Literal) and size in _DIGITS:
+            return _as_digit_dice(dice, _DIGITS[size])
+        return dice
 
     def group(self, *parts: Any) -> Node:
         modifiers = tuple(part for part in parts if isinstance(part, n.Keep | n.Count))
@@ -187,6 +221,9 @@ class _TreeBuilder(Transformer[Token, Node]):
 
     def reroll(self, token: Token, test: n.FaceTest | None) -> n.Reroll:
         return n.Reroll(once=token.lower() == "ro", tests=(test,) if test else ())
+
+    def limit(self, token: Token, value: Node) -> n.Limit:
+        return n.Limit("min" if token.lower().startswith("mi") else "max", value)
 
     def count(self, test: n.FaceTest) -> n.Count:
         return n.Count(test)

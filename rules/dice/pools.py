@@ -53,6 +53,8 @@ class Pool:
         That is a die that stops, after none, one, two… that explode again. The chains are
         lengthened until the chance of a longer one is negligible.
         """
+        if rule.once:
+            return self.score(Spread.uniform(self.faces), later)
         again, stops = self.extra_die(rule)
         again = self.score(again, later)
         chains = [self.score(stops, later)]
@@ -77,6 +79,14 @@ class Pool:
         if isinstance(rule, n.Count):
             hit, rest = die.split(_passes(rule, die))
             return Spread(0, np.array([rest.mass, hit.mass]))
+        if isinstance(rule, n.Limit):
+            limit = int(n.fixed(rule.value))
+            beyond, rest = die.split(
+                die.values < limit if rule.kind == "min" else die.values > limit
+            )
+            if beyond.mass:
+                die = mix([rest, Spread.point(limit, beyond.mass)], self.work)
+            return self.score(die, later)
         assert not isinstance(rule, n.Keep)
         hit, rest = die.split(n.triggers(rule, self.faces, die.values))
         if not hit.mass:

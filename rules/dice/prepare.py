@@ -92,7 +92,7 @@ def _expected_throws(node: n.Dice, faces: range) -> float:
     """
     throws = 1.0
     for rule in node.modifiers:
-        if isinstance(rule, n.Explode) or (isinstance(rule, n.Reroll) and not rule.once):
+        if isinstance(rule, n.Explode | n.Reroll) and not rule.once:
             share = float(np.mean(n.triggers(rule, faces, np.arange(faces.start, faces.stop))))
             if share == 1:
                 verb = "explodes" if isinstance(rule, n.Explode) else "is rerolled"

@@ -131,10 +131,15 @@ class Roller(Evaluator):
                 units = self._reroll(units, modifier, faces)
             elif isinstance(modifier, n.Explode):
                 self._explode(units, modifier, faces)
+            elif isinstance(modifier, n.Limit):
+                for unit in units:
+                    unit.value = modifier.applied(int(unit.value))
             else:
                 counting = modifier.test
         if isinstance(node, n.Dice):
             self._thrown[id(node)] = self.dice[first:]
+            if node.as_digits:
+                return int("".join(str(unit.value) for unit in units))
         if counting is None:
             return exact(sum(unit.value for unit in units))
         return self._count(units, counting)
@@ -177,7 +182,7 @@ class Roller(Evaluator):
             for unit in wave:
                 unit.dice[-1].exploded = True
                 extra = self._throw_die(faces)
-                again = n.triggers(rule, faces, extra.value)
+                again = not rule.once and n.triggers(rule, faces, extra.value)
                 if rule.style == "!!":
                     unit.value += extra.value
                     unit.dice += extra.dice

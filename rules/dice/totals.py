@@ -138,6 +138,6 @@ class KnownPartRoller(Roller):
         told = show_number(self._total)
         if any(isinstance(each, n.Count) for each in node.modifiers):
             told = f"count {told}"
-        elif node.count != n.Literal(1) or node.modifiers:
+        elif not node.as_digits and (node.count != n.Literal(1) or node.modifiers):
             told = f"sum {told}"
         return f"{write(node)} [{told}]"

@@ -36,6 +36,8 @@ def write(node: Node, override: Override = lambda node: None) -> str:
             return f"({part(inner)})"
         case n.Labelled(inner, label):
             return f"{part(inner)} {label}".rstrip()
+        case n.Dice(count, as_digits=True):
+            return "d" + "6" * int(n.fixed(count))
         case n.Dice(count, sides, modifiers):
             size = "F" if sides is None else write(sides)
             many = "" if count == n.Literal(1) else write(count)
@@ -85,6 +87,8 @@ def _write_modifiers(modifiers: tuple[n.Modifier, ...]) -> str:
     for each in modifiers:
         if isinstance(each, n.Keep):
             text += each.kind + write(each.count)
+        elif isinstance(each, n.Limit):
+            text += each.kind + write(each.value)
         elif isinstance(each, n.Count):
             text += f"cs{each.test.op}{write(each.test.value)}"
         else:

@@ -11,6 +11,7 @@ from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import TypedFaces, read_typed
 from rules.dice.roll import FaceSource, random_faces, roll
+from rules.dice.typed import read_roll
 from rules.errors import Refusal
 from rules.numbers import json_number, show_chance
 from ui.cli.reply import Reply, warn
@@ -48,18 +49,20 @@ def run_roll(options: Namespace) -> Reply:
     """Roll an expression, and show its working."""
     text = " ".join(options.expression)
     with _pointing_at_errors(text), face_source(options) as source:
+        typed = read_roll(text)
         if isinstance(source, TypedFaces) and source.total_is_next:
-            rolled = read_typed(prepare(text), source.left.popleft())
+            rolled = read_typed(prepare(typed.tree), source.left.popleft())
         else:
-            rolled = roll(prepare(text), source)
+            rolled = roll(prepare(typed.tree), source)
     dice = [{"sides": die.sides or "F", "face": die.face, "kept": die.kept} for die in rolled.dice]
-    return Reply(rolled.working, {"total": json_number(rolled.total), "dice": dice})
+    data = {"total": json_number(rolled.total), "dice": dice, "label": typed.label}
+    return Reply(f"{typed.label}: {rolled.working}" if typed.label else rolled.working, data)
 
 
 def run_odds(options: Namespace) -> Reply:
     text = " ".join(options.expression)
     with _pointing_at_errors(text):
-        dice = prepare(text)
+        dice = prepare(read_roll(text).tree)
         odds = distribution(dice)
     data = {"mean": odds.mean, "distribution": chances_json(odds), "exact": odds.exact}
     return Reply(f"{read_aloud(dice)}\n{text_chart(odds)}", data)

@@ -8,9 +8,9 @@ from msgspec.structs import replace
 from rules.actions.cup import TRAY_LABEL, Answer, Cup, Line, Waiting
 from rules.actions.requests import Roll, just
 from rules.dice.nodes import Ref, walk
-from rules.dice.parse import parse
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import is_test
+from rules.dice.typed import read_roll
 from rules.numbers import Number, show_number
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
@@ -24,16 +24,17 @@ from vtt.secrecy.visibility import is_known
 
 def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: Cup) -> LogEntry:
     """Roll what was typed in the tray, and return the log entry that is written of it."""
-    roll = _with_true_roller(campaign, roll)
+    typed = read_roll(roll.text)
+    roll = replace(_with_true_roller(campaign, roll), secret=roll.secret or typed.secret)
     sheet = None if roll.character is None else campaign.sheet(roll.character)
-    dice = prepare(roll.text, sheet)
+    dice = prepare(typed.tree, sheet)
 
     request = Roll(TRAY_LABEL, dice, sheet.who if sheet else None)
     apparent = request  # as the players think it is, who know of no secret condition
     # An enemy's fields are the GM's secret, and a total beside its dice would spell them out.
     public = not roll.secret
     if sheet and roll.character is not None:
-        apparent = Roll(TRAY_LABEL, prepare(roll.text, apparent_sheet(sheet)), sheet.who)
+        apparent = Roll(TRAY_LABEL, prepare(typed.tree, apparent_sheet(sheet)), sheet.who)
         public = public and sheet.who.open and is_known(campaign, scene_id, roll.character)
     asked_before = len(cup.transcript)
     with public_prompts(campaign, cup, partial(just, apparent) if public else None):
@@ -53,7 +54,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
         after=before,
         retold=retold,
     )
-    name = roll.name or " ".join(roll.text.split())
+    name = ", ".join(filter(None, (roll.name, typed.label))) or " ".join(roll.text.split())
     title = f"{name}: {shown}"
     public_title = f"{name}: {told}"
     return write_log(
@@ -64,7 +65,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
 def _with_true_roller(campaign: Campaign, roll: TrayRoll) -> TrayRoll:
     """Return a roll without its character, unless it reads their fields or is named for them."""
     roller = None if roll.character is None else campaign.sheet(roll.character).who
-    reads_a_field = any(isinstance(node, Ref) for node in walk(parse(roll.text)))
+    reads_a_field = any(isinstance(node, Ref) for node in walk(read_roll(roll.text).tree))
     if reads_a_field or (roller and roller.name == roll.name):
         return roll
     return replace(roll, character=None)

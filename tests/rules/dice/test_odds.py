@@ -62,6 +62,11 @@ MODIFIERS = [
     "r2",
     "ro",
     "ro>1",
+    "!o",
+    "!o>1",
+    "min2",
+    "max2",
+    "mi5",
 ]
 pools = st.builds(
     "{}d{}{}{}".format,

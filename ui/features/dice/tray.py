@@ -10,6 +10,7 @@ from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import is_test
+from rules.dice.typed import TypedRoll, read_roll
 from rules.errors import Refusal
 from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
@@ -62,6 +63,7 @@ class DiceTray(Pane):
         self._slow_odds_timer = QTimer(self, interval=200, singleShot=True)
         self._slow_odds_timer.timeout.connect(self._show_waiting)
         self._dice: Node | None = None
+        self._words = ""  # how the line was read
         self._odds: Distribution | None = None
         self._favourite: Favourite | None = None  # if the line holds its name
         newest_first = dict.fromkeys(roll.text for roll, _ in tray_rolls(live.campaign, 100))
@@ -270,12 +272,14 @@ class DiceTray(Pane):
             return
         try:
             sheet = None if character_id is None else self._live.campaign.sheet(character_id)
-            dice = prepare(self._roll_text, sheet)
+            typed = read_roll(self._roll_text)
+            dice = prepare(typed.tree, sheet)
         except Refusal as error:
             self._refuse(error)
         else:
             self._dice = dice
-            self._say(read_aloud(dice))
+            self._words = _reading_of(typed, dice)
+            self._say(self._words)
             self._worker.run(partial(distribution, dice), self._show_odds, self._refuse)
             self._slow_odds_timer.start()
 
@@ -293,14 +297,14 @@ class DiceTray(Pane):
     def _show_waiting(self) -> None:
         """Clear the chart while slow odds are worked out. Quick ones just replace it."""
         if self._dice is not None and self._worker.busy:
-            self._say(f"{read_aloud(self._dice)} · working out the odds…")
+            self._say(f"{self._words} · working out the odds…")
             self.odds.show_odds(None)
 
     def _show_odds(self, odds: Distribution) -> None:
         if self._dice is not None:
             self._odds = odds
             figures = "" if is_test(self._dice) and odds.exact else f" · {odds.summary()}"
-            self._say(read_aloud(self._dice) + figures)
+            self._say(self._words + figures)
             self._show_last_roll()
 
     def _show_last_roll(self) -> None:
@@ -321,7 +325,14 @@ class DiceTray(Pane):
         return None
 
     def _save_favourite(self) -> None:
-        text = self._roll_text
+        """Ask for a name, which takes the place of the roll's label, and save the roll."""
+        typed = read_roll(self._roll_text)
+        text = typed.notation
+        if typed.secret:
+            self._live.refused.emit(
+                "A favourite is secret only while the eye above the tray is on."
+            )
+            return
 
         def save(name: str) -> None:
             before = self._live.campaign.settings.favourites
@@ -329,7 +340,7 @@ class DiceTray(Pane):
             if len(self._live.campaign.settings.favourites) == len(before):
                 self._live.said.emit(f"{name.strip()} now rolls {text}. Ctrl+Z undoes that.")
 
-        ask_text(self, f"A name for {text}", "", "Save", save)
+        ask_text(self, f"A name for {text}", typed.label, "Save", save)
 
     def _show_favourites(self) -> None:
         favourites = self._live.campaign.settings.favourites
@@ -353,3 +364,10 @@ class DiceTray(Pane):
             lambda: self._live.do(settings.remove_favourite, favourite.name)
         )
         return chip
+
+
+def _reading_of(typed: TypedRoll, dice: Node) -> str:
+    """Return in words how a line was read: its dice, and all that is no part of them."""
+    label = f"labelled “{typed.label}”" if typed.label else ""
+    secret = "in secret" if typed.secret else ""
+    return " · ".join(filter(None, (read_aloud(dice), label, secret, typed.remark)))
