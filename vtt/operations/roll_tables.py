@@ -11,7 +11,9 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Action, Roll
+from rules.dice.in_text import ROLL
 from rules.dice.prepare import prepare
+from rules.dice.typed import read_roll
 from rules.errors import Refusal
 from rules.numbers import Number
 from vtt.campaign.campaign import Campaign
@@ -20,10 +22,10 @@ from vtt.geometry.grid import Point
 from vtt.operations.hordes import scatter
 from vtt.operations.log import write_log
 from vtt.operations.notes import checked_text
-from vtt.queries.roll_tables import monsters_by_name
+from vtt.queries.roll_tables import TableLinks, linked_name, monsters_by_name
 from vtt.records import Character, RollTable, Token
 from vtt.text.names import clean_name, unique, unnumbered
-from vtt.text.note_markup import DICE, LINK, plain_dice
+from vtt.text.note_markup import LINK
 from vtt.text.pasted_tables import lines_of, read_chart
 
 _MOST_ROLLS = 200
@@ -52,7 +54,9 @@ def unknown_links(campaign: Campaign, text: str) -> list[str]:
     """Return a sentence for each link in a text that names nothing."""
     known = by_name(campaign).keys() | monsters_by_name(campaign).keys()
     names = dict.fromkeys(re.findall(LINK, text))
-    return [f"Nothing is called “{name}”." for name in names if plain_name(name) not in known]
+    tables = TableLinks(campaign)
+    unknown = (name for name in names if linked_name(name) not in known and not tables.find(name))
+    return [f"Nothing is called “{name}”." for name in unknown]
 
 
 def delete_table(campaign: Campaign, table_id: int) -> None:
@@ -110,13 +114,13 @@ class _TableRoll:
     def __init__(self, campaign: Campaign) -> None:
         self.drawn = Drawn()
         self._rolls = 0
-        self._tables = by_name(campaign, RollTable)
+        self._tables = TableLinks(campaign)
         self._monsters = monsters_by_name(campaign)
         names = "|".join(map(re.escape, sorted(self._monsters, key=len, reverse=True))) or "(?!)"
-        count = rf"(?P<count>{DICE}|\b\d{{1,3}}|\ban?(?= )|\bone(?= ))"
+        count = rf"(?P<count>{ROLL}|\b\d{{1,3}}|\ban?(?= )|\bone(?= ))"
         bare_name = rf"(?<![^\W\d])(?P<bare>{names})(?!\w)"
         counted_name = rf"(?:{count}\s*(?:[x×]\s*)?)?(?:{LINK}|{bare_name})"
-        self._marks = re.compile(rf"{counted_name}|(?P<dice>{DICE})", re.IGNORECASE)
+        self._marks = re.compile(rf"{counted_name}|(?P<dice>{ROLL})", re.IGNORECASE)
 
     def draw(self, table: RollTable) -> Action[str]:
         """Return the text of the row that is rolled, or of all the rows of an encounter."""
@@ -145,32 +149,37 @@ class _TableRoll:
     def _resolve(self, mark: re.Match[str], line: str) -> Action[str]:
         """Return the text for dice, or for a name with its count. Count the monsters it names."""
         link = mark[2]  # the group inside LINK
-        name = link or mark["bare"] or ""
+        name = link.rpartition("|")[2] if link else mark["bare"] or ""
         amount = mark["dice"] or mark["count"] or ""
         count = int(amount) if amount.isdigit() else 1
-        if re.fullmatch(DICE, amount):
+        if re.fullmatch(ROLL, amount):
             count = yield from self._roll(name or "amount", amount)
             amount = str(count)
-        table = self._tables.get(plain_name(name))
-        if link and isinstance(table, RollTable):
+        if link and (table := self._tables.find(link)):
             results = []
             for _ in range(count):
                 self._count_a_roll()
                 results.append((yield from self.draw(table)))
             return ", ".join(results)
         # A bare name with no number before it may be only a mention.
-        is_meant = link or amount or name == line
-        monster_id = self._monsters.get(plain_name(name))
+        is_meant = link or amount or name in _cells_of(line)
+        monster_id = self._monsters.get(linked_name(link or name))
         if is_meant and count > 0 and monster_id:
             self.drawn.creatures[monster_id] += count
         return f"{amount} {name}".strip()
 
     def _roll(self, label: str, dice: str) -> Action[int]:
         self._count_a_roll()
-        total: Number = yield Roll(label, prepare(plain_dice(dice)))
+        total: Number = yield Roll(label, prepare(read_roll(dice).tree))
         return math.floor(total)
 
     def _count_a_roll(self) -> None:
         self._rolls += 1
         if self._rolls > _MOST_ROLLS:
             raise Refusal(f"That takes over {_MOST_ROLLS} rolls. Does a table lead to itself?")
+
+
+def _cells_of(line: str) -> list[str]:
+    """Return what each column of a row says, without its heading."""
+    cells = line.split(" · ")
+    return [cell.rpartition(": ")[2] for cell in cells] if len(cells) > 1 else cells

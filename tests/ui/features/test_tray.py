@@ -65,10 +65,10 @@ def test_the_reading_the_chart_and_the_pointer(gm, tray):
 
 def test_an_error_marks_its_character_and_rolls_nothing(gm, tray):
     before = gm.campaign.find(LogEntry)
-    gm.type("2d6x3", "Return")
+    gm.type("2d6?3", "Return")
     assert (tray.entry.error_at, tray.reading.text()) == (
         3,
-        "Write * to multiply, or ! to explode.",
+        "“?” has no meaning here: remove it.",
     )
     assert gm.campaign.find(LogEntry) == before
 

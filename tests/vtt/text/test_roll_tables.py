@@ -17,7 +17,7 @@ from vtt.text.pasted_tables import read_chart
         ("1-9 A\n0 B", "d10", "1–9 A|10 B"),
         ("2-6 A\n7 B, who\nwraps\n8-12 C", "2d6", "2–6 A|7 B, who wraps|8–12 C"),
         ("| d8 | Find |\n|---|---|\n| 1-4 | A |\n| 5+ | B |", "d8", "1–4 A|5+ B"),
-        ("11-36 A\n41-66 B", "d6*10+d6", "11–36 A|41–66 B"),
+        ("11-36 A\n41-66 B", "d66", "11–36 A|41–66 B"),
         ("Rats (x3)\nBats\t2\nRain", "d6", "1–3 Rats|4–5 Bats|6 Rain"),
         ("Weight,Result\n3,Rats\n1,Bats", "d4", "1–3 Rats|4 Bats"),
         ("50% Rats\n50% Bats", "d100", "1–50 Rats|51–100 Bats"),

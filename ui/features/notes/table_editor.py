@@ -1,8 +1,9 @@
 """A table's text, beside what it is understood to say."""
 
+from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import QMimeData, Qt, QTimer, Signal
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
 from rules.errors import Refusal
@@ -10,13 +11,15 @@ from rules.numbers import show_chance
 from ui.features.notes.note_editor import LinkingEdit
 from ui.features.notes.note_page import link_names
 from ui.kit.forms import tick
-from ui.kit.widgets import Label, LineEntry, button, column, growing, row
+from ui.kit.widgets import Label, LineEntry, button, column, growing, row, tip
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.roll_tables import save_table, unknown_links
 from vtt.records import RollTable
-from vtt.text.pasted_tables import lines_of, read_chart
+from vtt.text.found_tables import table_from_text
+from vtt.text.html_tables import tables_as_text
+from vtt.text.pasted_tables import MOST_ROWS, lines_of, read_chart
 
-_EXAMPLE = """Paste from a book or a spreadsheet:
+_EXAMPLE = """Paste from a book, a web page or a spreadsheet:
 
 1-3  2d6 Zombies
 4-5  [[Another table]]
@@ -24,6 +27,27 @@ _EXAMPLE = """Paste from a book or a spreadsheet:
 
 Or weights:  Rats (x3)
 Or plain lines, all equally likely."""
+
+
+class _RowsEdit(LinkingEdit):
+    """The text box for a table's rows, which keeps the columns of a pasted web page."""
+
+    refused = Signal(str)
+
+    def __init__(self, names: Callable[[], list[str]]) -> None:
+        super().__init__("The table’s rows", names)
+        self.setPlaceholderText(_EXAMPLE)
+
+    def insertFromMimeData(self, source: QMimeData) -> None:
+        try:
+            tables = tables_as_text(source.html())
+        except Refusal as refusal:
+            self.refused.emit(str(refusal))
+            return
+        if tables:
+            self.insertPlainText("\n\n".join(tables))
+        else:
+            super().insertFromMimeData(source)
 
 
 class TableEditor(QDialog):
@@ -44,8 +68,7 @@ class TableEditor(QDialog):
         self.name = LineEntry("The table’s name", placeholder="Name")
         self.name.display(edited.name)
         self.encounter = tick("An encounter: all rows come at once", edited.encounter)
-        self.text = LinkingEdit("The table’s rows", partial(link_names, live.campaign))
-        self.text.setPlaceholderText(_EXAMPLE)
+        self.text = _RowsEdit(partial(link_names, live.campaign))
         self.text.setPlainText(edited.text)
         self.rows = QTreeWidget()
         self.rows.setAccessibleName("The rows as they are understood")
@@ -62,6 +85,7 @@ class TableEditor(QDialog):
         self._pause = QTimer(self, interval=120, singleShot=True)
         self._pause.timeout.connect(self._show_rows)
         self.text.textChanged.connect(self._pause.start)
+        self.text.refused.connect(self.problems.setText)
         self.encounter.toggled.connect(self._show_rows)
         self.name.returnPressed.connect(self.text.setFocus)
         self.resize(800, 460)
@@ -69,8 +93,8 @@ class TableEditor(QDialog):
 
     def done(self, result: int) -> None:
         """Save and close. If saving is refused, say why, and close only at a second try."""
-        name = self.name.text().strip() or "Table"
         text = self.text.toPlainText()
+        name = self.name.text().strip() or _title_in(text)
         try:
             if self._id or text.strip():
                 edited = RollTable(
@@ -88,22 +112,32 @@ class TableEditor(QDialog):
         """Show the rows that the text is understood as, with their chances and any problems."""
         text = self.text.toPlainText()
         dice = ""
-        shown = [["", "always", line] for line in lines_of(text)[:1000]]
+        shown = []
         problems = unknown_links(self._live.campaign, text)
-        if shown and not self.encounter.isChecked():
+        if self.encounter.isChecked():
+            shown = [["", "always", line] for line in lines_of(text)[:MOST_ROWS]]
+        elif text.strip():
             try:
                 chart = read_chart(text)
                 dice = chart.dice
-                problems = chart.problems() + problems
+                doubts = [f"{doubt[0].upper()}{doubt[1:]}." for doubt in chart.doubts]
+                problems = doubts + chart.problems() + problems
                 pairs = zip(chart.rows, chart.shares(), strict=True)
                 shown = [[each.span, show_chance(share), each.text] for each, share in pairs]
             except Refusal as refusal:
-                shown = []
                 problems = [str(refusal)]
         self.rows.clear()
         self.rows.setHeaderLabels([dice, "Chance", "Result"])
-        self.rows.addTopLevelItems([QTreeWidgetItem(each) for each in shown])
+        for cells in shown:
+            item = QTreeWidgetItem(self.rows, cells)
+            item.setToolTip(2, tip(cells[2]))
         for place in range(2):
             self.rows.resizeColumnToContents(place)
         more = " And more." if len(problems) > 5 else ""
         self.problems.setText(" ".join(problems[:5]) + more)
+
+
+def _title_in(text: str) -> str:
+    """Return the name for a table that was given none: the title that was pasted with it."""
+    found = table_from_text(text, "Table")
+    return found.name if found else "Table"

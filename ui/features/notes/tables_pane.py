@@ -162,12 +162,12 @@ class TablesPane(QWidget):
 
 @lru_cache(maxsize=1000)
 def _summary_of(table: RollTable) -> str:
-    """Return a line on a table: an encounter's creatures, or its dice, rows and faults."""
+    """Return a line on a table: an encounter's creatures, or its dice, rows and doubts."""
     if table.encounter:
         return ", ".join(lines_of(table.text)).replace("[[", "").replace("]]", "")
     try:
         chart = read_chart(table.text)
-        faults = " · has a gap or an overlap" if chart.problems() else ""
+        remarks = ["has a gap or an overlap"] if chart.problems() else chart.doubts[:1]
     except Refusal as refusal:
         return str(refusal)
-    return f"{chart.dice} · {plural(len(chart.rows), 'row')}{faults}"
+    return " · ".join([chart.dice, plural(len(chart.rows), "row"), *remarks])
