@@ -122,7 +122,7 @@ def _is_only_a_table(chart: Chart) -> bool:
 
 def _is_die_table(chart: Chart) -> bool:
     """Return whether a table is for rolling on, unlike one of levels, prices or rooms."""
-    if len(chart.rows) < 2 or not (chart.is_numbered or chart.names_dice):
+    if not (chart.names_dice or (chart.is_numbered and len(chart.rows) > 1)):
         return False
     if heads_rolls(chart.heading) or (chart.names_dice and not chart.heading):
         return True
@@ -209,7 +209,7 @@ def _tables_in(block: _Block, block_id: str, fallback_name: str) -> list[FoundTa
         doubt = f"it cannot be rolled: {str(refusal)[0].lower()}{str(refusal)[1:-1]}"
         return [FoundTable(name, block.text[:_LONGEST_TEXT], (doubt,), block.lines, block_id)]
     is_rolled_by_id = bool(block_id) and all(len(each) == 1 for each in lines_of_cells(text))
-    tables = []
+    tables: list[FoundTable] = []
     for chart in charts:
         if block.is_list and not (chart.names_dice and not chart.problems()):
             continue

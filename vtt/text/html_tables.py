@@ -36,7 +36,7 @@ class _TableReader(HTMLParser):
         self._title = ""
         self._rows: list[list[str]] = []
         self._place = ""  # "title", "cell" or "unseen", for the words that come now
-        self._covered: dict[int, int] = {}  # by column, the last row that a tall cell reaches
+        self._tall: dict[int, range] = {}  # by column, the rows of the last cell that began in it
         self._width = 1  # of the last cell
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
@@ -77,8 +77,8 @@ class _TableReader(HTMLParser):
     def _start_row(self) -> None:
         if len(self._rows) >= MOST_LINES:
             raise Refusal(f"That table has over {MOST_LINES:,} lines.")
+        self._end_row()
         self._rows.append([])
-        self._width = 1
         self._place = ""
 
     def _start_cell(self, attributes: dict[str, str | None]) -> None:
@@ -86,24 +86,38 @@ class _TableReader(HTMLParser):
             self._start_row()
         row = self._rows[-1]
         row += [""] * (self._width - 1)
-        while self._covered.get(len(row), 0) >= len(self._rows):
-            row.append("")
+        self._fill_from_above()
         if len(row) > MOST_COLUMNS:
             raise Refusal(f"That table has over {MOST_COLUMNS} columns.")
         self._width = min(_span(attributes.get("colspan")), MOST_COLUMNS)
+        here = len(self._rows) - 1
         for column in range(len(row), len(row) + self._width):
-            self._covered[column] = len(self._rows) + _span(attributes.get("rowspan")) - 1
+            self._tall[column] = range(here, here + _span(attributes.get("rowspan")))
         row.append("")
         self._place = "cell"
 
+    def _fill_from_above(self) -> None:
+        """Repeat the tall cells that reach into the last row. A repeated number would overlap."""
+        row = self._rows[-1]
+        while len(self._rows) - 1 in (rows := self._tall.get(len(row), range(0))):
+            above = self._rows[rows.start]
+            row.append(above[len(row)] if 0 < len(row) < len(above) else "")
+
+    def _end_row(self) -> None:
+        if self._rows:
+            self._rows[-1] += [""] * (self._width - 1)
+            self._fill_from_above()
+        self._width = 1
+
     def _end_table(self) -> None:
+        self._end_row()
         if self._rows:
             rows = [[self._title], *self._rows]
             lines = ("\t".join(" ".join(cell.split()) for cell in row) for row in rows)
             self.tables.append("\n".join(line for line in lines if line.strip()))
             self._title = ""
         self._rows = []
-        self._covered = {}
+        self._tall = {}
         self._place = ""
 
 

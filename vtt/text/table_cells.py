@@ -41,7 +41,7 @@ def lines_of_cells(text: str) -> list[Cells]:
 
 def is_rule(line: str) -> bool:
     """Return whether a line is blank or only a frame, such as |---|---|."""
-    return not line.strip("-:|+= \t")
+    return not line.strip("-:|+= \t\r\xa0")
 
 
 def has_ruled_heading(text: str) -> bool:

@@ -16,7 +16,7 @@ _ROLL_HEADING = re.compile(r"(?i)(?:(?:die|dice) )?(?:rolls?|results?)|die|dice|
 
 def read_grid(lines: list[Cells]) -> list[Reading]:
     """Return the tables in some lines of cells: none if no column holds the rows' numbers."""
-    lines = _numbers_first(_upright(lines))
+    lines = _numbers_apart(_numbers_first(_upright(lines)))
     in_cells = sum(map(_is_row, lines))
     in_words = sum(len(cells) == 1 and cells[0][0].isdigit() for cells in lines)
     if not in_cells or in_cells < in_words:
@@ -50,10 +50,14 @@ def _column(lines: list[Cells], place: int) -> Cells:
 
 
 def _numbers_in(cells: Cells) -> list[PastedRow]:
-    """Return the numbers in some cells, or none unless all that are filled hold numbers."""
+    """Return the numbers in some cells, or none unless all that are filled hold numbers.
+
+    One in five may be misprinted.
+    """
     filled = [cell for cell in cells if not _is_blank(cell)]
     rows = [row_in_cell(cell, starts_table=place == 0) for place, cell in enumerate(filled)]
-    return [row for row in rows if row] if all(rows) else []
+    numbers = [row for row in rows if row]
+    return numbers if 5 * len(numbers) >= 4 * len(rows) else []
 
 
 def _upright(lines: list[Cells]) -> list[Cells]:
@@ -78,6 +82,17 @@ def _numbers_first(lines: list[Cells]) -> list[Cells]:
             moved = [[*c[place : place + 1], *c[:place], *c[place + 1 :]] for c in lines[top:]]
             return lines[:top] + moved
     return lines
+
+
+def _numbers_apart(lines: list[Cells]) -> list[Cells]:
+    """Give the numbers a column, where they start the first cell of rows under headings."""
+    if len(lines) < 3 or min(map(len, lines)) < 2 or lines[0][0][:1].isdigit():
+        return lines
+    body = [[*cells[0].split(" ", 1), *cells[1:]] for cells in lines[1:]]
+    numbers = _numbers_in(_column(body, 0))
+    if any(map(_is_row, lines)) or len(numbers) < len(body) or not runs_on(numbers):
+        return lines
+    return [[lines[0][0], *lines[0]], *body]
 
 
 def _sections(lines: list[Cells]) -> list[tuple[list[Cells], list[Cells]]]:
@@ -174,7 +189,9 @@ def _go_together(left: list[PastedRow], right: list[PastedRow]) -> bool:
 
 
 def _overlap(some: list[PastedRow], others: list[PastedRow]) -> bool:
-    """Return whether most of the other rows repeat totals that the first ones have."""
+    """Return whether the other rows start again, or mostly repeat totals that the first have."""
+    if some[0].low == others[0].low:
+        return True
     repeats = sum(any(a.low <= b.high and b.low <= a.high for a in some) for b in others)
     return 2 * repeats > min(len(some), len(others))
 

@@ -19,6 +19,7 @@ _SENTENCE_END = re.compile(r"[.!?…][)\"”’]?$")
 _HANGING = re.compile(r"(?:[,(]|\b(?:a|an|the|of|with|and|or|for|to|by|worth|takes?|DC|page))$")
 _RUNNING_ON = 3  # the score for a row that starts where the last one ends
 _SIGN_OF_WRAP = -2
+_WIDEST_COLUMN = 300  # characters of a row that has another beside it
 
 
 @dataclass(frozen=True)
@@ -37,6 +38,7 @@ class _Start:
 
 def read_lines(lines: list[str]) -> Reading | None:
     """Return the numbered rows of some lines, or None if they are a plain list."""
+    lines = _without_repeated_headings(lines)
     starts = _starts_in(lines)
     if not starts:
         return None
@@ -64,6 +66,15 @@ def read_lines(lines: list[str]) -> Reading | None:
     return Reading(rows, titles=lines[: chosen[0].line], doubts=doubts)
 
 
+def _without_repeated_headings(lines: list[str]) -> list[str]:
+    """Leave out a heading such as "d20 Find" where a new page or column has it again."""
+    heading = next((line for line in lines[:3] if ordered_dice(line)), None)
+    if heading is None:
+        return lines
+    first = lines.index(heading)
+    return [line for place, line in enumerate(lines) if place <= first or line != heading]
+
+
 def _starts_in(lines: list[str]) -> list[_Start]:
     """Return the lines that start with a number, but for a title such as "20 Odd Finds"."""
     starts: list[_Start] = []
@@ -80,9 +91,15 @@ def _scores(starts: list[_Start], lines: list[str], named: str) -> list[int]:
     """Return for each numbered line how much it looks like a row: over 0 if more than not."""
     wraps = len(lines) - starts[0].line > len(starts)
     usual_mark = Counter(start.mark for start in starts).most_common(1)[0][0]
-    start_small = 2 * sum(start.row.text[:1].islower() for start in starts) > len(starts)
+    are_small = [start.row.text[:1].islower() for start in starts]
+    start_small = are_small[0] and 2 * sum(are_small) > len(starts)
     follow_stops = [bool(_SENTENCE_END.search(lines[start.line - 1])) for start in starts]
-    end_in_stops = 2 * sum(follow_stops[1:]) >= len(starts)
+    like_first = [
+        stop
+        for stop, small in zip(follow_stops, are_small, strict=True)
+        if start_small or not small
+    ]
+    end_in_stops = 2 * sum(like_first[1:]) >= max(1, len(like_first))
     most = max(chances_of(named)) if named else None
     scores = []
     for start, follows_stop in zip(starts, follow_stops, strict=True):
@@ -189,7 +206,7 @@ def _down(rows: list[PastedRow]) -> list[PastedRow]:
 def _split(row: PastedRow, wanted: set[int]) -> tuple[PastedRow, PastedRow] | None:
     """Cut a row where one of the wanted numbers starts another, best before a capital."""
     pairs = []
-    for found in _LATER_NUMBER.finditer(row.text):
+    for found in _LATER_NUMBER.finditer(row.text, 0, _WIDEST_COLUMN):
         later = row_of(found, row.text[found.end() :], starts_table=False)
         if later and later.low in wanted:
             pairs.append((replace(row, text=row.text[: found.start()].rstrip(" ·")), later))

@@ -183,3 +183,25 @@ def test_secrecy_covers_actions_and_outlasts_a_restart(gm, start):
         "Mara attacks Ghoul 1",
         None,
     )
+
+
+def test_words_after_a_roll_are_its_label_in_the_log(gm, tray):
+    gm.type("/r d1 x 10 Con save")
+    assert tray.reading.text().startswith("One d1 times 10 · labelled “Con save”")
+    gm.press("Return")
+    entry = gm.window.log.model.entries[0]
+    assert (entry.title, entry.public) == ("Con save: 10", True)
+
+
+def test_a_secret_command_rolls_in_secret(gm, tray):
+    gm.type("/gmroll d1 # ambush", "Return")
+    entry = gm.window.log.model.entries[0]
+    assert (entry.title, entry.public) == ("ambush: 1", False)
+
+
+def test_a_labelled_roll_is_saved_as_a_favourite_of_that_name(gm, tray):
+    gm.type("2d6 x 1,000 Hoard")
+    gm.window.context.commands["favourite"].trigger()
+    gm.press("Return")
+    (favourite,) = gm.campaign.settings.favourites
+    assert (favourite.name, favourite.roll) == ("Hoard", "2d6 * 1000")
