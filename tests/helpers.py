@@ -16,11 +16,13 @@ from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.dice.real_dice import TypedFaces
+from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
 from rules.sheets.sheet import Identity, Sheet
 from vtt.geometry.rasters import TILE
-from vtt.importers.files import read_file
+from vtt.importers.files import contents_of
+from vtt.importers.sources import Source
 from vtt.media.pictures import vips
 from vtt.operations import characters, sheets, tokens, walls
 from vtt.operations.fog import paint_fog
@@ -106,7 +108,10 @@ def ready_match(folder, game, monster):
 
 
 def read_map(path):
-    return read_file(path, make_game(load_system("ava")))
+    first, *_ = contents_of(Source(path), make_game(load_system("ava")))
+    if isinstance(first, Refusal):
+        raise first
+    return first
 
 
 def at(column, row):

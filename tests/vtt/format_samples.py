@@ -14,10 +14,9 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.combat.order import Used
 from rules.loading.system_files import system_text
-from tests.helpers import at, dice, picture, points, reveal, save, universal, wall_up
+from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot
 from vtt.geometry.grid import Grid
-from vtt.importers.files import read_file
 from vtt.operations import (
     actions,
     characters,
@@ -104,7 +103,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     door = {"bounds": points((2, 1), (3, 1)), "closed": True}
     lamp = {"position": {"x": 2, "y": 2}, "range": 3, "color": "ffff8000", "intensity": 0.5}
     plan = universal(line_of_sight=[points((1, 1), (2, 1))], portals=[door], lights=[lamp])
-    draft = read_file(save(scratch / "Crypt.dd2vtt", plan), campaign.game)
+    draft = read_map(save(scratch / "Crypt.dd2vtt", plan))
     crypt = scenes.add_scene(campaign, draft, "Act 2", pinned=False)
     scenes.set_grid(campaign, crypt.id, Grid(21.5, 2, 3, "hex-flat", False, 5, "ft", "#ff0000"))
 

@@ -25,6 +25,7 @@ class Drops(QObject):
         self._live = live
         self._view = view
         view.setAcceptDrops(True)
+        view.setProperty(mime.TAKES, "files")
         view.viewport().installEventFilter(self)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:

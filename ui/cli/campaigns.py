@@ -1,4 +1,4 @@
-"""vtt new, vtt import and vtt info."""
+"""vtt new and vtt info."""
 
 from argparse import Namespace
 from typing import Any
@@ -7,14 +7,12 @@ from rules.errors import Refusal, suggest
 from rules.loading.trial_run import mistakes_in
 from rules.numbers import listed, plural
 from ui.cli.games import values_json
-from ui.cli.reply import Reply, complain, warn
+from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
-from vtt.importers.files import files_to_import, read_file
-from vtt.operations.imports import Batch
-from vtt.records import Character, Light, Scene, Wall
+from vtt.records import Character, Light, Note, RollTable, Scene, Wall
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
-from vtt.store.backups import BackupFolder
+from vtt.text.found_tables import dice_and_rows
 
 
 def run_new(options: Namespace) -> Reply:
@@ -28,37 +26,8 @@ def run_new(options: Namespace) -> Reply:
         return Reply(f"Made {path}, for {campaign.game.system.name}.", _campaign_json(campaign))
 
 
-def run_import(options: Namespace) -> Reply:
-    """Import maps and rosters. One bad file does not stop the others."""
-    outcomes = []
-    failed = False
-    file = options.campaign
-    with open_campaign(file) as campaign, BackupFolder.of(file).claimed(file):
-        batch = Batch(campaign, files_to_import(options.files))
-        for path in batch.paths:
-            try:
-                outcome = batch.passed_over(path)
-                if not outcome:
-                    outcome = batch.take(path, read_file(path, campaign.game))
-            except Refusal as refusal:
-                complain(str(refusal))
-                failed = True
-                continue
-            outcomes.append(outcome)
-            for remark in outcome.remarks:
-                warn(f"{path.name}: {remark}.")
-        data = {
-            "scenes": [_scene_json(campaign, each.scene) for each in outcomes if each.scene],
-            "characters": [
-                _character_json(campaign, c) for each in outcomes for c in each.characters
-            ],
-        }
-    text = "\n".join(f"{each.path.name}: {each.said}" for each in outcomes)
-    return Reply(text, data, status=1 if failed else 0)
-
-
 def run_info(options: Namespace) -> Reply:
-    """List a campaign's characters and scenes."""
+    """List a campaign's characters, scenes and tables, and count its notes."""
     with open_campaign(options.campaign) as campaign:
         if campaign.rules_trouble:
             warn(f"Its rules are off. {campaign.rules_trouble}")
@@ -71,6 +40,12 @@ def run_info(options: Namespace) -> Reply:
         )
     lines.append(plural(len(data["scenes"]), "scene"))
     lines += [f"  {_scene_line(scene)}" for scene in data["scenes"]]
+    lines.append(plural(len(data["notes"]), "note"))
+    lines.append(plural(len(data["tables"]), "table"))
+    for each in data["tables"]:
+        lines.append(
+            f"  {each['name']}: {each['dice'] or 'all at once'}, {plural(each['rows'], 'row')}"
+        )
     return Reply("\n".join(lines), data)
 
 
@@ -92,16 +67,34 @@ def scene_called(campaign: Campaign, name: str | None) -> Scene:
 def _campaign_json(campaign: Campaign) -> dict[str, Any]:
     return {
         "system": campaign.settings.system,
-        "characters": [_character_json(campaign, each) for each in campaign.find(Character)],
-        "scenes": [_scene_json(campaign, scene) for scene in campaign.find(Scene)],
+        "characters": [character_json(campaign, each) for each in campaign.find(Character)],
+        "scenes": [scene_json(campaign, scene) for scene in campaign.find(Scene)],
+        "notes": [note_json(note) for note in campaign.find(Note)],
+        "tables": [table_json(table) for table in campaign.find(RollTable)],
     }
 
 
-def _character_json(campaign: Campaign, character: Character) -> dict[str, Any]:
-    return {"name": character.name, "values": values_json(campaign.sheet(character.id))}
+def character_json(campaign: Campaign, character: Character) -> dict[str, Any]:
+    sheet = campaign.sheet(character.id)
+    return {
+        "name": character.name,
+        "role": character.role,
+        "size": character.size,
+        "values": values_json(sheet),
+        "conditions": [each.name for each in sheet.conditions],
+    }
 
 
-def _scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
+def note_json(note: Note) -> dict[str, Any]:
+    return {"title": note.name, "folder": note.folder}
+
+
+def table_json(table: RollTable) -> dict[str, Any]:
+    dice, rows = dice_and_rows(table.text)
+    return {"name": table.name, "dice": "" if table.encounter else dice, "rows": rows}
+
+
+def scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
     def cells(x: float, y: float) -> list[float]:
         return [_rounded(value) for value in scene.grid.in_cells((x, y))]
 
@@ -113,6 +106,7 @@ def _scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
         "columns": columns,
         "rows": rows,
         "cell_px": _rounded(scene.grid.cell),
+        "cell_length": scene.grid.span,
         "walls": [
             {"from": cells(wall.x1, wall.y1), "to": cells(wall.x2, wall.y2), "kind": wall.kind}
             for wall in campaign.find(Wall, scene_id=scene.id)

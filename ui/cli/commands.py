@@ -53,13 +53,15 @@ def _add_new(commands: _Commands) -> None:
 
 def _add_import(commands: _Commands) -> None:
     def run(options: Namespace) -> Reply:
-        from ui.cli.campaigns import run_import
+        from ui.cli.imports import run_import
 
         return run_import(options)
 
-    parser = _command(commands, "import", run, "make scenes of maps, and characters of rosters")
+    parser = _command(commands, "import", run, "take in maps, rosters, notes and tables")
     _campaign_argument(parser)
     parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
+    roles = "hero", "monster"
+    parser.add_argument("--role", choices=roles, help="of a roster's rows, where they do not say")
 
 
 def _add_info(commands: _Commands) -> None:
@@ -90,6 +92,7 @@ def _add_export(commands: _Commands) -> None:
     add("--bare", action="store_true", help="the whole map, without tokens or secrets")
     add("--paper", type=str.lower, choices=("a4", "letter"), help="a4, unless given")
     add("--sheets", action="store_true", help="the heroes' sheets in place of a scene")
+    add("--note", metavar="TITLE", help="the players' version of that note, in place of the log")
     add("--secrets", action="store_true", help="all of the log, not only the players' version")
 
 

@@ -9,6 +9,8 @@ CHARACTER = "application/x-lantern-table-character"
 NOTE = "application/x-lantern-table-note"
 TOKENS = "application/x-lantern-table-tokens"
 ITEM = "application/x-lantern-table-item"
+# A widget's property that says which dropped files it takes itself: "files" or "pictures".
+TAKES = "takes"
 
 
 def packed(kind: str, value: Any) -> QMimeData:

@@ -84,12 +84,17 @@ class Shell(QObject):
         file_menu.insertMenu(file_menu.actions()[2], self._recent_menu(window))
         window.closed.connect(partial(self._closed, window))
         window.saving.moved.connect(lambda: self._preferences.opened(campaign.path))
+        window.context.requests.open_campaign.connect(self._open_soon)
         window.live.game_replaced.connect(partial(self._rebuild, window))
         window.show()
         if old:
             window.context.events.replacing.emit(old)
             old.close()
         return window
+
+    def _open_soon(self, path: Path) -> None:
+        """Open a campaign once the present event is over: it closes the window that asks."""
+        QTimer.singleShot(0, self, partial(self.open, path))
 
     def _rebuild(self, window: MainWindow) -> None:
         """Replace a window whose campaign has changed its game, once the step is over."""

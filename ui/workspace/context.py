@@ -27,6 +27,7 @@ class Requests(QObject):
 
     show_picture = Signal(Path)  # to the players, as a handout
     show_note = Signal(Note)  # to the players, without its secrets
+    open_campaign = Signal(Path)  # in place of this one
     pin_new_note = Signal(object)  # at this point of the scene in view
     open_players_window = Signal()  # as at the start of a game night
 

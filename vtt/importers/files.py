@@ -1,20 +1,25 @@
 """Reads a user's file, whatever its ending says: the content decides."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Iterator
 from contextlib import suppress
-from itertools import islice
 from pathlib import Path
+from typing import Any
 
 from rules.errors import Refusal
 from rules.sheets.sheet import Game
 from vtt.importers.donjon import draft_from_donjon
 from vtt.importers.draft import Draft
-from vtt.importers.foundry import draft_from_foundry
+from vtt.importers.foreign_files import refuse_if_foreign
+from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
+from vtt.importers.notes import NoteBundle, read_notes
 from vtt.importers.one_page import draft_from_one_page
+from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
 from vtt.importers.plain_picture import draft_from_picture
-from vtt.importers.reading import ENDINGS, read_bytes
-from vtt.importers.rosters.reading import Roster, read_roster
+from vtt.importers.reading import read_bytes
+from vtt.importers.rosters.opening import open_roster
+from vtt.importers.rosters.tables import RosterFile
+from vtt.importers.sources import Source
 from vtt.importers.universal import draft_from_universal
 from vtt.media.pictures import (
     Watch,
@@ -25,54 +30,79 @@ from vtt.media.pictures import (
     unwatched,
 )
 
-_MOST_FILES = 1000
+# What a source can hold. Rosters and PDFs leave the GM something to choose.
+Content = Draft | NoteBundle | RosterFile | Pdf
+
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
-_MAP_FORMATS = "Universal VTT, Foundry, One Page Dungeon or donjon"
+_MAP_FORMATS = "Universal VTT, Foundry, Dungeon Scrawl, One Page Dungeon or donjon"
+_START = 256  # bytes; enough to tell a picture by
 
 
-def files_to_import(paths: Iterable[Path]) -> list[Path]:
-    """Return the files among these paths and inside these folders, in the order to import.
+def contents_of(
+    source: Source, game: Game, watch: Watch = unwatched
+) -> Iterator[Content | Refusal]:
+    """Yield what a source holds, one piece at a time, or refuse it by name and say why.
 
-    A picture named like another file comes last: it may be that map's.
+    A refusal that is yielded is about one scene of several, and the rest still follow.
     """
-    files: list[Path] = []
-    for path in paths:
-        inside: Iterable[Path] = [path]
-        if path.is_dir():
-            inside = filter(Path.is_file, path.rglob("[!.]*"))
-        files += sorted(islice(inside, _MOST_FILES + 1)) or [path]
-    if len(files) > _MOST_FILES:
-        raise Refusal(f"At most {_MOST_FILES:,} files can be imported at once.")
-    maps = {each.parent / each.stem for each in files if each.suffix.lower() not in ENDINGS}
-
-    def is_named_like_a_map(file: Path) -> bool:
-        return file.suffix.lower() in ENDINGS and file.parent / file.stem in maps
-
-    return sorted(files, key=is_named_like_a_map)
-
-
-def read_file(path: Path, game: Game, watch: Watch = unwatched) -> Draft | Roster:
-    """Return a file as a map's draft or a roster, or refuse it by name and say why."""
     try:
-        data = read_bytes(path)
-        if is_picture(data):
-            return draft_from_picture(path.stem, read_picture(data, watch))
-        if data[:4096].lstrip(_BEFORE_JSON).startswith(b"{"):
-            return _read_map(path, data)
-        if roster := read_roster(data, game):
-            return roster
-        raise Refusal(
-            f"it is not a picture (PNG, JPEG, WebP, GIF, TIFF), a map ({_MAP_FORMATS})"
-            " or a roster (CSV or XLSX, with a column headed Name)"
-        )
+        if source.kind == "notes":
+            yield read_notes(source.path, source.notes, watch)
+        elif source.kind == "pack":
+            yield from drafts_of_pack(source.path, watch)
+        elif source.path.is_dir():
+            raise Refusal("there is nothing in it to import")
+        else:
+            yield from _contents_of_file(source.path, game, watch)
     except Refusal as reason:
-        raise Refusal(f"{path.name} was not imported: {str(reason).rstrip('.')}.") from None
+        raise Refusal(f"{source.name} was not imported: {str(reason).rstrip('.')}.") from None
 
 
-def _read_map(path: Path, data: bytes) -> Draft:
-    """Hand a JSON file to the importer whose keys it has."""
+def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
+    data = read_bytes(path)
+    if is_pdf(data):
+        yield open_pdf(path.stem, data)
+    elif is_picture(data):
+        yield draft_from_picture(path.stem, read_picture(data, watch))
+    elif data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
+        yield from _contents_of_json(path, data, game, watch)
+    else:
+        refuse_if_foreign(path, data)
+        roster = open_roster(data, path.name, game, watch)
+        if roster is None:
+            raise Refusal(
+                f"it is not a picture, a PDF, a note (Markdown), a map ({_MAP_FORMATS})"
+                " or a roster (CSV, XLSX or JSON, with a column of names)"
+            )
+        yield roster
+
+
+def _contents_of_json(
+    path: Path, data: bytes, game: Game, watch: Watch
+) -> Iterator[Content | Refusal]:
+    """Hand a JSON file to the importer whose keys it has. Foundry's may be a scene a line."""
+    document = None
+    problem = Refusal(f"it is JSON, but no list of characters, nor a map from {_MAP_FORMATS}")
     try:
-        document = json.loads(data)
+        document = _parsed(data)
+    except Refusal as refusal:
+        problem = refusal
+    if isinstance(document, dict) and (draft := _single_map(path, document)):
+        del document
+        yield draft
+    elif (drafts := foundry_drafts(path, data, watch)) is not None:
+        yield from drafts
+    else:
+        refuse_if_foreign(path, data)
+        roster = None if document is None else open_roster(data, path.name, game, watch)
+        if roster is None:
+            raise problem
+        yield roster
+
+
+def _parsed(data: bytes) -> Any:
+    try:
+        return json.loads(data)
     except json.JSONDecodeError as error:
         where = f"line {error.lineno}, column {error.colno}"
         raise Refusal(f"it is cut short or damaged, at {where}") from None
@@ -80,6 +110,9 @@ def _read_map(path: Path, data: bytes) -> Draft:
         raise Refusal("it is not saved as UTF-8") from None
     except (ValueError, RecursionError):
         raise Refusal("it is damaged") from None
+
+
+def _single_map(path: Path, document: dict[str, Any]) -> Draft | None:
     if "resolution" in document:
         return draft_from_universal(path, document)
     if "rects" in document:
@@ -88,16 +121,14 @@ def _read_map(path: Path, data: bytes) -> Draft:
         return draft_from_donjon(path.stem, document)
     if "pixelsPerTile" in document:
         raise Refusal("Dungeon Alchemist wrote it for another tabletop. Export as Universal VTT")
-    if {"width", "grid"} <= document.keys():
-        return draft_from_foundry(path, document)
-    raise Refusal(f"it is JSON, but not a map from {_MAP_FORMATS}")
+    return None
 
 
 def is_picture_file(path: Path) -> bool:
     with suppress(OSError):
         if path.is_file():
             with path.open("rb") as file:
-                return is_picture(file.read(16))
+                return is_picture(file.read(_START))
     return False
 
 

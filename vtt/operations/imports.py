@@ -1,56 +1,81 @@
 """Taking in files that have been read, and saying what came of each."""
 
+from collections.abc import Generator
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
 from vtt.importers.draft import Draft
+from vtt.importers.notes import NoteBundle
 from vtt.importers.rosters.reading import Roster
-from vtt.operations.rosters import import_roster
+from vtt.importers.sources import Source
+from vtt.operations.note_imports import storing_notes
+from vtt.operations.rosters import storing_roster
 from vtt.operations.scenes import add_scene
-from vtt.records import Character, Scene
+from vtt.records import Character, Note, RollTable, Scene
 
-_MOST_TABS = 3  # more maps at once than this are filed under their folder's name instead
+Ready = Draft | NoteBundle | Roster  # what can be stored, with nothing left to ask
+_MOST_TABS = 3  # maps after this many, or among more files, are filed under a folder instead
 
 
 @dataclass
 class ImportResult:
-    """What came of importing one file: a line for the GM, remarks, and what was added."""
+    """What came of importing one thing: a line for the GM, remarks, and what was added."""
 
-    path: Path
+    name: str  # of its file or folder
     said: str
     remarks: list[str] = field(default_factory=list)
     scene: Scene | None = None
     characters: list[Character] = field(default_factory=list)
+    notes: list[Note] = field(default_factory=list)
+    tables: list[RollTable] = field(default_factory=list)
     failed: bool = False
 
 
 class Batch:
-    """The import of files that were chosen together."""
+    """The import of sources that were chosen together."""
 
-    def __init__(self, campaign: Campaign, paths: list[Path]) -> None:
+    def __init__(self, campaign: Campaign, sources: list[Source]) -> None:
         self._campaign = campaign
-        self.paths = paths
-        self._scene_of_picture: dict[Path, str] = {}
+        self._tabs_left = _MOST_TABS if len(sources) <= _MOST_TABS else 0
+        self._taken: set[Path] = set()
 
-    def passed_over(self, path: Path) -> ImportResult | None:
-        """Return a result for a file that came in as an earlier map's picture, else None."""
-        name = self._scene_of_picture.get(path.resolve())
-        return None if name is None else ImportResult(path, f"The picture of {name}")
+    def has_taken(self, source: Source) -> bool:
+        """Return whether a file has come in already, as a picture of an earlier map or note."""
+        return source.path.resolve() in self._taken
 
-    def take(self, path: Path, read: Draft | Roster) -> ImportResult:
-        """Add what was read from one file to the campaign."""
-        if isinstance(read, Roster):
-            characters, said = import_roster(self._campaign, read)
-            return ImportResult(path, said, read.remarks, characters=characters)
-        has_tab = len(self.paths) <= _MOST_TABS
-        folder = "" if has_tab else path.resolve().parent.name
-        scene = add_scene(self._campaign, read, folder, pinned=has_tab)
-        if read.picture and read.picture.path:
-            self._scene_of_picture[read.picture.path.resolve()] = scene.name
-        remarks = [*read.remarks, *self._remarks_on_sight(scene)]
-        return ImportResult(path, _summary(scene, read), remarks, scene)
+    def storing(self, source: Source, ready: Ready) -> Generator[float, None, ImportResult]:
+        """Add what was read to the campaign, yielding the share that is done between pieces."""
+        name = source.name
+        if isinstance(ready, Roster):
+            characters, said = yield from storing_roster(self._campaign, ready)
+            return ImportResult(name, said, ready.remarks, characters=characters)
+        self._taken.update(path.resolve() for path in ready.used)
+        if isinstance(ready, NoteBundle):
+            notes, tables, said = yield from storing_notes(self._campaign, ready)
+            return ImportResult(name, said, ready.remarks, notes=notes, tables=tables)
+        if picture := ready.picture:
+            if picture.path:
+                self._taken.add(picture.path.resolve())
+            for _ in self._campaign.pictures.adding(picture.key, picture.data):
+                yield 0
+        has_tab = self._tabs_left > 0
+        self._tabs_left -= 1
+        folder = "" if has_tab else _folder_for(source)
+        scene = add_scene(self._campaign, ready, folder, pinned=has_tab)
+        remarks = [*ready.remarks, *self._remarks_on_sight(scene)]
+        return ImportResult(name, _summary(scene, ready), remarks, scene)
+
+    def store(self, source: Source, ready: Ready) -> ImportResult:
+        """Add what was read to the campaign, all at once."""
+        storing = self.storing(source, ready)
+        while True:
+            try:
+                next(storing)
+            except StopIteration as done:
+                result: ImportResult = done.value
+                return result
 
     def _remarks_on_sight(self, scene: Scene) -> list[str]:
         """Return what the GM should know of a new scene before the players look at it."""
@@ -63,6 +88,12 @@ class Batch:
                 " Press W to see where, and to close any that is not meant"
             )
         return remarks
+
+
+def _folder_for(source: Source) -> str:
+    """Return the name of the folder that a source lies in, or for a pack, of its module."""
+    folder = source.path.resolve().parent
+    return folder.parent.name if folder.name in ("packs", "data") else folder.name
 
 
 def _summary(scene: Scene, draft: Draft) -> str:

@@ -145,17 +145,6 @@ def storing_roster(
     return characters, _report(arrivals)
 
 
-def import_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], str]:
-    """Take in a roster without a pause. Return its characters, and the report."""
-    pieces = storing_roster(campaign, roster)
-    while True:
-        try:
-            next(pieces)
-        except StopIteration as end:
-            outcome: tuple[list[Character], str] = end.value
-            return outcome
-
-
 def _check_game(campaign: Campaign, roster: Roster) -> None:
     if campaign.game.system.fields.keys() != roster.system.fields.keys():
         raise Refusal("The game’s fields have changed since the roster was read. Import it again.")

@@ -114,6 +114,7 @@ def test_new_import_and_info(vtt, tmp_path):
         "columns": 10,
         "rows": 8,
         "cell_px": 20,
+        "cell_length": 1,
         "walls": [{"from": [1, 0], "to": [1, 4], "kind": "wall"}],
         "lights": [{"at": [1, 1], "range": 4.7, "color": "#ff8000"}],
         "tokens": [],

@@ -39,8 +39,10 @@ def test_a_folder_comes_in_with_a_report_and_is_filed(gm, tmp_path):
     (folder / "cut.dd2vtt").write_text('{"resolution": {')
     (folder / "party.csv").write_text("Name;Attack\nZed;4")
     gm.drop_files(folder)
+    gm.push("Import", gm.dialog())
+    gm.settle()
     report = gm.read_dialog("Close")
-    assert "4 of 5" in report and "cut short" in report and "1 wall left out" in report
+    assert "3 of 4" in report and "cut short" in report and "1 wall left out" in report
     assert [(s.name, s.folder) for s in gm.campaign.find(Scene)][1:] == [
         ("Crypt", "Downloads"),
         ("Inn", "Downloads"),

@@ -4,6 +4,7 @@ import pytest
 
 from tests.helpers import at, points, put, read_map, save, universal
 from tests.vtt.maps import donjon, foundry
+from vtt.importers.sources import Source
 from vtt.operations.imports import Batch
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
@@ -68,7 +69,7 @@ def test_foundry_s_newer_keys_win_and_missing_ones_have_its_defaults(tmp_path, k
     ],
 )
 def test_foundry_s_token_vision_is_line_of_sight(campaign, tmp_path, keys, sight, ambient):
-    scene = Batch(campaign, []).take(tmp_path, foundry_scene(tmp_path, 11, **keys)).scene
+    scene = Batch(campaign, []).store(Source(tmp_path), foundry_scene(tmp_path, 11, **keys)).scene
     assert (scene.sight, scene.ambient) == (sight, ambient)
 
 
@@ -109,7 +110,7 @@ def test_a_light_is_lit_only_in_its_own_darkness(tmp_path, light, lit_in):
 @pytest.mark.parametrize(("enabled", "names"), [(False, ["Mara"]), (True, ["Mara", "Ghoul 1"])])
 def test_a_monster_in_an_unlit_dungeon_is_not_shown(campaign, tmp_path, enabled, names):
     draft = foundry_scene(tmp_path, 12, lights=[], **global_light(12, enabled, 0, None))
-    outcome = Batch(campaign, []).take(tmp_path, draft)
+    outcome = Batch(campaign, []).store(Source(tmp_path), draft)
     put(campaign, outcome.scene, "Mara", at(10, 10))
     put(campaign, outcome.scene, "Ghoul", at(13, 10), "monster")
     view = PlayersViewBuilder(GmViewBuilder(campaign)).view(outcome.scene.id)

@@ -91,8 +91,8 @@ def test_a_file_saved_again_by_an_editor_reads_the_same(tmp_path, encoding):
     [
         (lambda: json.dumps(universal()).encode()[:300], "cut short"),
         (lambda: b"", "empty"),
-        (lambda: b"%PDF-1.4", "not a picture"),
-        (lambda: b"[" * 100_000, "not a picture"),
+        (lambda: b"%PDF-1.4", "a PDF that is damaged"),
+        (lambda: b"[" * 100_000, "damaged"),
         (lambda: b'<svg xmlns="http://www.w3.org/2000/svg"/>', "SVG"),
         (
             lambda: encode(np.random.default_rng(0).integers(0, 255, (99, 99, 3), np.uint8))[:9000],

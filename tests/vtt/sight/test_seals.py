@@ -6,6 +6,7 @@ import shapely
 
 from rules.errors import Refusal
 from tests.helpers import at, levels, points, put, read_map, save, universal, wall_up
+from vtt.importers.sources import Source
 from vtt.operations import lights, moves, walls
 from vtt.operations.imports import Batch
 from vtt.records import Wall
@@ -27,7 +28,7 @@ def corridor_and_hall(campaign, tmp_path, shift):
         portals=[{"bounds": points((5 + shift, 6), (6 + shift, 6))}],
     )
     path = save(tmp_path / "hall.dd2vtt", document)
-    return Batch(campaign, [path]).take(path, read_map(path))
+    return Batch(campaign, []).store(Source(path), read_map(path))
 
 
 def sees(campaign, scene, *places):

@@ -7,6 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from ui.canvas.gm_canvas import GmCanvas
+from ui.controls.scene_picture import swap_picture_from
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
@@ -53,6 +54,8 @@ class DroppedPictures(QObject):
             place = partial(self._place_token, scene.id, at, thing)
             menu.addAction(label, partial(self._read, paths, place))
         if len(paths) == 1:
+            swap = partial(swap_picture_from, self._live, self._canvas, scene.id, paths[0])
+            menu.addAction("This scene’s picture, under its walls", swap)
             menu.addAction("Show it to the players", partial(self.handout_wanted.emit, paths[0]))
         menu.popup(self._canvas.viewport().mapToGlobal(position.toPoint()))
         menu.setActiveAction(menu.actions()[0])

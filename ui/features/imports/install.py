@@ -2,12 +2,19 @@
 
 from ui.features.imports.dropped_pictures import DroppedPictures
 from ui.features.imports.importing import Importer
+from ui.features.imports.window_drops import WindowDrops
 from ui.workspace.context import FeatureContext
 
 
 def install(context: FeatureContext) -> None:
-    """Add the commands that import, and take the files that are dropped on the map."""
+    """Add the commands that import, and take the files that are dropped on the window."""
     importer = Importer(context.live, context.focus, context.canvas, context.commands)
     dropped = DroppedPictures(context.live, context.focus, context.canvas)
     dropped.imports_wanted.connect(importer.import_files)
     dropped.handout_wanted.connect(context.requests.show_picture)
+    importer.campaign_wanted.connect(context.requests.open_campaign)
+
+    def watch_panes() -> None:
+        WindowDrops(context.window).files_dropped.connect(importer.import_files)
+
+    context.after_install.append(watch_panes)

@@ -9,6 +9,7 @@ from PySide6.QtGui import QFocusEvent, QImage, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QCompleter, QPlainTextEdit
 
 from ui.canvas.drops import files_in
+from ui.kit import mime
 from ui.kit.keys import ENTER
 
 
@@ -65,6 +66,7 @@ class NoteEditor(LinkingEdit):
 
     def __init__(self, names: Callable[[], list[str]]) -> None:
         super().__init__("The note’s text", names)
+        self.setProperty(mime.TAKES, "pictures")
         self.setPlaceholderText(
             "# A heading, **bold**, - a list\n\n[[A note, character, scene or table]]\n\n"
             "2d6+1 rolls when clicked\n\n%%For you alone%%\n\nPaste or drop a picture"

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu
 
 from rules.sheets.sheet import Sheet
 from ui.features.sheet.part import SheetPart
+from ui.kit import mime
 from ui.kit.files import ask_for_picture
 from ui.kit.widgets import Label, LineEntry, button, column, growing, icon_button, row
 from ui.kit.worker import Worker
@@ -57,6 +58,7 @@ class SheetHeader(SheetPart):
         words = column(growing(self.name), row(growing(self._subtitle), self.side), spacing=0)
         self.setLayout(row(self._face, words, spacing=8))
         self.setAcceptDrops(True)
+        self.setProperty(mime.TAKES, "pictures")
 
     def display(self, sheet: Sheet) -> None:
         """Show the character, with the name that the players know it by if that differs."""

@@ -7,16 +7,13 @@ from dataclasses import dataclass, field
 from rules.errors import Refusal
 from rules.numbers import listed, plural
 from rules.schema.system import System
-from rules.sheets.sheet import Game
 from rules.words import slug
 from vtt.importers.rosters.answers import Basis, Role, RosterReading, TableReading
 from vtt.importers.rosters.columns import NAME, Column, columns_by_id, takes_several
-from vtt.importers.rosters.guessing import guess_reading
-from vtt.importers.rosters.opening import open_roster
 from vtt.importers.rosters.rows import go_on, is_filled, text_of
 from vtt.importers.rosters.tables import RosterFile, RosterTable, TableRow, as_heading
 from vtt.importers.rosters.values import RosterEntry, read_cell
-from vtt.media.pictures import Watch, unwatched
+from vtt.media.pictures import Watch
 
 _MOST_BAD_ROWS_EXPLAINED = 6
 _MOST_NAMED = 12
@@ -44,14 +41,6 @@ class Roster:
     @property
     def entries(self) -> list[RosterEntry]:
         return [entry for group in self.groups for entry in group.entries]
-
-
-def read_roster(data: bytes, game: Game) -> Roster | None:
-    """Return a file's characters as they are guessed, or None if it is no roster."""
-    file = open_roster(data, "", game, unwatched)
-    if file is None:
-        return None
-    return read_rows(file, guess_reading(file, game.system), game.system, unwatched)
 
 
 def read_rows(file: RosterFile, reading: RosterReading, system: System, watch: Watch) -> Roster:

@@ -1,0 +1,126 @@
+"""Sorting dropped files and folders into what is read in one go: a file, some notes, or a pack."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Literal
+
+from rules.errors import Refusal
+from vtt.importers.foundry_packs import scene_files_of
+from vtt.importers.notes import is_vault
+from vtt.importers.rosters.cells import read_csv
+from vtt.importers.rosters.rows import CellValue, is_filled, text_of
+from vtt.media.pictures import unwatched
+
+NOTE_ENDINGS = (".md", ".markdown", ".txt")
+PICTURE_ENDINGS = (".png", ".jpg", ".jpeg", ".webp", ".avif", ".gif", ".tif", ".tiff")
+_MOST_FILES = 1000  # that are not notes, unless there are notes for them to be the pictures of
+_MOST_IN_ALL = 50_000
+_START = 2048  # bytes of a text file that tell what it holds
+_JSON_START = re.compile(rb'[\xef\xbb\xbf\xfe\xff\s]*(\[\s*)?\{\s*"')
+_DIE_HEADING = re.compile(r"\d*d(\d+|%)|roll|die|dice")
+# What systems and other programs leave in a folder, in lower case.
+_LITTER = {
+    *("thumbs.db", "ehthumbs.db", "desktop.ini", "icon\r"),
+    *("__macosx", "$recycle.bin", "system volume information", "node_modules"),
+}
+_LITTER_STARTS = (".", "~$")
+_LITTER_ENDS = ("~", ".tmp", ".bak", ".lnk", ".url", ".crdownload", ".part", ":zone.identifier")
+
+
+@dataclass(frozen=True)
+class Source:
+    """What one reader is given, and what one part of the report is about."""
+
+    path: Path  # a file, or the folder of some notes or of a Foundry pack
+    kind: Literal["file", "notes", "pack"] = "file"
+    notes: tuple[Path, ...] = ()
+
+    @property
+    def name(self) -> str:
+        return self.notes[0].name if len(self.notes) == 1 else self.path.resolve().name
+
+
+def sources_in(paths: Iterable[Path]) -> list[Source]:
+    """Return all that there is to read in these files and folders, in the order to read it.
+
+    Pictures come last, since a map or a note may take them for its own.
+    """
+    sources: list[Source] = []
+    loose_notes: dict[Path, list[Path]] = {}
+    for path in paths:
+        if path.is_dir():
+            sources += _sources_in_folder(path)
+        elif _is_note(path):
+            loose_notes.setdefault(path.parent, []).append(path)
+        else:
+            sources.append(Source(path))
+    sources += [Source(folder, "notes", tuple(files)) for folder, files in loose_notes.items()]
+    has_notes = any(len(each.notes) > 1 for each in sources)
+    if len(sources) > _MOST_FILES and not has_notes:
+        raise Refusal(f"At most {_MOST_FILES:,} files can be imported at once, apart from notes.")
+    return sorted(sources, key=lambda each: each.path.suffix.lower() in PICTURE_ENDINGS)
+
+
+def _sources_in_folder(folder: Path) -> list[Source]:
+    """Return a folder's sources. Its notes are one, so that they can link to each other."""
+    found = list(islice(_walk(folder), _MOST_IN_ALL + 1))
+    if len(found) > _MOST_IN_ALL:
+        raise Refusal(f"{folder.name} holds over {_MOST_IN_ALL:,} files. Import a part of it.")
+    notes = tuple(each.path for each in found if each.kind == "notes")
+    sources = [each for each in found if each.kind != "notes"]
+    if notes:
+        sources.insert(0, Source(folder, "notes", notes))
+    return sources or [Source(folder)]
+
+
+def _walk(top: Path) -> Iterator[Source]:
+    """Yield what is in a folder, less litter. Of a module or a vault, only its scenes or notes."""
+    vaults: list[Path] = []
+    for place, folders, names in os.walk(top):
+        folder = Path(place)
+        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        if (packs := scene_files_of(folder)) is not None:
+            folders.clear()
+            yield from (Source(pack, "pack") for pack in packs)
+            continue
+        if is_vault(folder):
+            vaults.append(folder)
+        is_in_vault = any(folder.is_relative_to(vault) for vault in vaults)
+        for path in (folder / name for name in sorted(names) if not _is_litter(name)):
+            if _is_note(path):
+                yield Source(path, "notes")
+            elif not is_in_vault:
+                yield Source(path)
+
+
+def _is_note(path: Path) -> bool:
+    ending = path.suffix.lower()
+    return ending in NOTE_ENDINGS and not (ending == ".txt" and _holds_data(path))
+
+
+def _holds_data(path: Path) -> bool:
+    """Return whether a text file is JSON or a roster. Notepad and Excel give those this ending."""
+    try:
+        with path.open("rb") as file:
+            start = file.read(_START)
+        if _JSON_START.match(start.replace(b"\0", b"")):
+            return True
+        sheets, _ = read_csv(start, _heads_roster, unwatched)
+    except (OSError, Refusal):
+        return False
+    return bool(sheets)
+
+
+def _heads_roster(row: Sequence[CellValue]) -> bool:
+    """Return whether a row has the heading Name and others, and none that is a table's die."""
+    headings = [text_of(cell).strip().lower() for cell in row if is_filled(cell)]
+    return "name" in headings and len(headings) > 1 and not _DIE_HEADING.fullmatch(headings[0])
+
+
+def _is_litter(name: str) -> bool:
+    name = name.lower()
+    return name in _LITTER or name.startswith(_LITTER_STARTS) or name.endswith(_LITTER_ENDS)
