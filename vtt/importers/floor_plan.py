@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import pairwise
 from typing import Literal
 
@@ -123,6 +123,18 @@ class FloorPlan:
             if not self.floor.isdisjoint(flanks):
                 sides.append((dx, dy))
         return sides or [door.way]
+
+    def without_pockets(self) -> "FloorPlan":
+        """Return the plan with rock for each cell that a secret door shuts on both sides."""
+        pockets = set[Cell]()
+        for door in self.doorways:
+            x, y = door.cell
+            i, j = door.way
+            is_in_rock = self.floor.isdisjoint({(x + j, y + i), (x - j, y - i)})
+            if door.kind == "secret" and is_in_rock and len(self.secret_sides(door)) == 2:
+                pockets.add(door.cell)
+        doorways = [door for door in self.doorways if door.cell not in pockets]
+        return replace(self, floor=self.floor - pockets, doorways=doorways)
 
 
 def edge(cell: Cell, side: Cell, out: float = 0.5, half: float = 0.5) -> Segment:
