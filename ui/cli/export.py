@@ -15,6 +15,7 @@ from ui.startup.system_libraries import check_system_libraries
 from vtt.campaign.campaign import Campaign
 from vtt.exporters import files
 from vtt.exporters.note import export_note
+from vtt.exporters.universal import export_universal
 from vtt.geometry.grid import Point
 from vtt.queries.notes import note_called
 from vtt.records import Scene
@@ -34,6 +35,7 @@ def run_export(options: Namespace) -> Reply:
     vars(options).setdefault("note", None)
     _check_options(options, ending)
     extent = ""
+    remarks = list[str]()
     data = dict[str, int]()
     with open_campaign(options.campaign) as campaign:
         if ending in (".csv", ".xlsx"):
@@ -43,12 +45,13 @@ def run_export(options: Namespace) -> Reply:
         elif ending == ".md":
             files.export_log(campaign, path, options.secrets and not options.players)
         elif ending == ".dd2vtt":
-            files.export_universal(campaign, scene_called(campaign, options.scene), path)
+            scene = scene_called(campaign, options.scene)
+            remarks = export_universal(campaign, scene, path, options.secrets)
         elif options.sheets:
             _print_sheets(campaign, path, options.paper or "a4")
         else:
             extent, data = _draw_scene(campaign, scene_called(campaign, options.scene), options)
-    return Reply(f"Wrote {path}{extent}.", {"path": str(path), **data})
+    return Reply(" ".join([f"Wrote {path}{extent}.", *remarks]), {"path": str(path), **data})
 
 
 def _check_options(options: Namespace, ending: str) -> None:
@@ -63,7 +66,7 @@ def _check_options(options: Namespace, ending: str) -> None:
         ("--bare", options.bare, (".png", ".pdf")),
         ("--paper", options.paper, (".pdf",)),
         ("--sheets", options.sheets, (".pdf",)),
-        ("--secrets", options.secrets, (".md",)),
+        ("--secrets", options.secrets, (".md", ".dd2vtt")),
         ("--note", options.note is not None, (".md",)),
     ):
         if given and ending not in endings:

@@ -1,6 +1,6 @@
 """The part of a Universal VTT file that only Lantern Table writes and reads.
 
-It holds what that format has no word for, such as secret doors, under a key that others pass over.
+It holds what that format has no word for, such as hexes, under a key that others pass over.
 """
 
 from typing import Annotated, Any
@@ -39,6 +39,8 @@ class _Wall(msgspec.Struct):
     open: bool
     door: int | None
     locked: bool
+    see_through: bool = False
+    one_way: bool = False
 
 
 class _Light(msgspec.Struct):
@@ -72,22 +74,25 @@ class _Part(msgspec.Struct):
     walls: list[_Wall]
     lights: list[_Light]
     drawings: list[_Drawing]
+    has_picture: bool = True  # if not, the one in the file was drawn for other programs
 
 
-def own_part(draft: Draft) -> Any:
+def own_part(draft: Draft, has_picture: bool) -> Any:
     """Return a draft as the JSON that goes under `OWN_KEY`."""
-    return msgspec.to_builtins(msgspec.convert(draft, _Part, from_attributes=True))
+    part = msgspec.convert(draft, _Part, from_attributes=True)
+    part.has_picture = has_picture
+    return msgspec.to_builtins(part)
 
 
-def draft_from_own_part(name: str, document: Any) -> Draft:
-    """Return the map that the JSON under `OWN_KEY` describes, without its picture."""
+def draft_from_own_part(name: str, document: Any) -> tuple[Draft, bool]:
+    """Return the map that the JSON under `OWN_KEY` describes, and whether it has a picture."""
     part = validated(document, _Part, "a Lantern Table map’s")
     fields = msgspec.structs.asdict
     check_wall_count(len(part.walls))
     side = max(part.width, part.height)
     if side > MAX_SIDE or side / part.grid.cell > MAX_SIDE / 4:
         raise Refusal("its size is impossible")
-    return Draft(
+    draft = Draft(
         name,
         part.width,
         part.height,
@@ -98,3 +103,4 @@ def draft_from_own_part(name: str, document: Any) -> Draft:
         ambient=part.ambient,
         sight=part.sight,
     )
+    return draft, part.has_picture

@@ -22,7 +22,7 @@ Lines = Sequence[Sequence[Point]]
 
 def cell_for(columns: int, rows: int) -> int:
     """Return how many pixels a cell has in the picture of a map of this size."""
-    return min(_CELL, _LARGEST // max(columns, rows))
+    return max(1, min(_CELL, _LARGEST // max(columns, rows)))
 
 
 def rendered(columns: int, rows: int, parts: Iterable[str]) -> Picture:

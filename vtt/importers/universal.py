@@ -76,8 +76,8 @@ def draft_from_universal(path: Path, document: dict[str, Any]) -> Draft:
     """Return a Universal VTT file as a map. The file measures in cells."""
     file = validated(document, _File, "a Universal VTT map’s")
     if OWN_KEY in document:
-        draft = draft_from_own_part(path.stem, document[OWN_KEY])
-        draft.picture = _picture(path, file.image) if file.image else None
+        draft, has_picture = draft_from_own_part(path.stem, document[OWN_KEY])
+        draft.picture = _picture(path, file.image) if has_picture and file.image else None
         return draft
     columns = file.resolution.map_size.x
     rows = file.resolution.map_size.y

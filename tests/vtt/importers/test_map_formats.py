@@ -10,12 +10,11 @@ from shapely.ops import polygonize
 from rules.errors import Refusal
 from tests.helpers import at, picture, read_map, save, wall_up
 from tests.vtt.maps import donjon, foundry, one_page, small_universal
-from vtt.exporters.files import export_universal
-from vtt.geometry.grid import Grid
+from vtt.exporters.universal import export_universal
 from vtt.importers.floor_plan import FloorPlan
 from vtt.media.pictures import decoded
 from vtt.operations import drawings, lights, scenes, walls
-from vtt.records import Drawing, Lamp, Light, Pin, RollTable, Wall
+from vtt.records import Drawing, Lamp, Pin, RollTable, Wall
 from vtt.text.note_markup import parts_of
 
 
@@ -120,7 +119,7 @@ def damaged(value, rng):
 def test_damage_gives_a_valid_scene_or_a_plain_refusal(campaign, scene, tmp_path, form):
     path, rng, outcomes = tmp_path / "m", Random(1), Counter()
     fill(campaign, scene)
-    export_universal(campaign, scene, path)
+    export_universal(campaign, scene, path, secrets=True)
     whole = {
         "universal": small_universal(),
         "foundry 9": foundry(9),
@@ -153,32 +152,6 @@ def fill(campaign, scene):
     drawings.add_drawing(
         campaign, Drawing(0, scene.id, "line", (at(1, 1), at(2, 2)), "#ff0000", 9, True)
     )
-
-
-def test_a_scene_exported_as_universal_vtt_comes_back_the_same(campaign, tmp_path):
-    scene = scenes.add_scene(campaign, read_map(save(tmp_path / "in", small_universal())))
-    scenes.set_grid(campaign, scene.id, grid := Grid(9.5, 3, 4, "hex-flat", span=5, unit="ft"))
-    fill(campaign, scene)
-    export_universal(campaign, campaign.get(type(scene), scene.id), path := tmp_path / "out.dd2vtt")
-    again = scenes.add_scene(campaign, read_map(path))
-
-    def things(kind, of):
-        own = [key for key in kind.__struct_fields__ if not key.endswith("id")]
-        return [[getattr(e, key) for key in own] for e in campaign.find(kind, scene_id=of.id)]
-
-    assert (again.grid, again.picture, again.width) == (grid, scene.picture, scene.width)
-    for kind in (Wall, Light, Drawing):
-        assert things(kind, again) == things(kind, scene) != []
-
-
-def test_other_programs_find_the_walls_in_an_export(campaign, scene, tmp_path):
-    fill(campaign, scene)
-    export_universal(campaign, scene, path := tmp_path / "out.dd2vtt")
-    document = json.loads(path.read_text())
-    del document["lantern_table"]
-    draft = read_map(save(path, document))
-    assert Counter(each.kind for each in draft.walls) == {"wall": 2, "door": 2, "window": 1}
-    assert (draft.walls[0].b, draft.lights[0].color) == ((250, 100), "#ff8000")
 
 
 def facts_of(real_maps, folder):

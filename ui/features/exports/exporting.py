@@ -1,6 +1,6 @@
 """Commands that write files for other programs, and for the printer."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from pathlib import Path
 
@@ -23,6 +23,7 @@ from ui.render.png import export_png
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.exporters import files
+from vtt.exporters.universal import export_universal
 from vtt.queries.characters import library
 from vtt.records import Character, Scene
 from vtt.secrecy.visibility import known_heroes
@@ -69,7 +70,13 @@ class Exporter(QObject):
             on_scene(
                 "export_map",
                 "Export the scene as Universal VTT…",
-                self._export_universal,
+                partial(self._export_universal, False),
+                menu=_EXPORT_SCENE,
+            ),
+            on_scene(
+                "export_whole_map",
+                "Export the scene as Universal VTT with its secrets…",
+                partial(self._export_universal, True),
                 menu=_EXPORT_SCENE,
             ),
             Command(
@@ -112,15 +119,17 @@ class Exporter(QObject):
     def _scene(self) -> Scene:
         return self._live.campaign.get(Scene, self._focus.scene_id or 0)
 
-    def _save(self, name: str, ending: str, write: Callable[[Path], object]) -> None:
-        """Ask where a file goes, write it, and say how that went."""
+    def _save(
+        self, name: str, ending: str, write: Callable[[Path], object], remarks: Sequence[str] = ()
+    ) -> None:
+        """Ask where a file goes, write it, and say how that went, with any remarks."""
         if path := ask_where_to_save(self._canvas, name, ending):
             try:
                 write(path)
             except Refusal as refusal:
                 self._live.refuse(refusal)
             else:
-                self._live.said.emit(f"Wrote {path}")
+                self._live.said.emit("\n".join([f"Wrote {path}", *remarks]))
 
     def _export_picture(self, for_players: bool) -> None:
         scene = self._scene
@@ -134,9 +143,14 @@ class Exporter(QObject):
         """Return the name to offer for a map. A scene's own can give it away."""
         return f"{self._live.campaign.settings.name} map" if for_players else self._scene.name
 
-    def _export_universal(self) -> None:
-        write = partial(files.export_universal, self._live.campaign, self._scene)
-        self._save(self._scene.name, "dd2vtt", write)
+    def _export_universal(self, secrets: bool) -> None:
+        scene = self._scene
+        remarks: list[str] = []
+
+        def write(path: Path) -> None:
+            remarks.extend(export_universal(self._live.campaign, scene, path, secrets))
+
+        self._save(scene.name, "dd2vtt", write, remarks)
 
     def _export_roster(self, ending: str) -> None:
         campaign = self._live.campaign
