@@ -12,7 +12,7 @@ from vtt.geometry.rasters import Floats
 from vtt.importers.draft import Draft, DraftNote, DraftWall
 from vtt.importers.floor_plan import MOST_CELLS
 from vtt.importers.scrawl_art import draw_scrawl
-from vtt.importers.scrawl_file import Door, Scrawl, is_scrawl, is_secret, read_scrawl
+from vtt.importers.scrawl_file import Door, Scrawl, is_secret, read_scrawl
 from vtt.importers.scrawl_walls import (
     edges_of,
     is_inside,
@@ -32,11 +32,6 @@ _DOOR_IMAGE = re.compile(r"(?<![a-z])(?<!trap[ _-])doors?(?![a-z])", re.IGNORECA
 _SECRET_DOOR_LABEL = re.compile(r"S|\$|(?i:secret door)")
 _GM_IMAGE = re.compile(r"(?<![a-z])(trap|secret|hidden|concealed)|^(number|letter)_", re.IGNORECASE)
 _SAME_DOOR = 0.55  # cells from a door's middle, within which a sign is about that door
-
-
-def is_dungeon_scrawl(data: bytes) -> bool:
-    """Return whether a file is Dungeon Scrawl's, of its first version or today's."""
-    return is_scrawl(data)
 
 
 def draft_from_dungeon_scrawl(name: str, data: bytes) -> Draft:
@@ -60,6 +55,10 @@ def draft_from_dungeon_scrawl(name: str, data: bytes) -> Draft:
     def place(point: Point) -> Point:
         return round(point[0] * cell, 4), round(point[1] * cell, 4)
 
+    def pin(point: Point) -> Point:
+        """Return where a label is pinned: one beside the drawing, such as a title, at its edge."""
+        return place((min(max(point[0], 0.5), columns - 0.5), min(max(point[1], 0.5), rows - 0.5)))
+
     grid = Grid(cell, kind="square" if scrawl.square else "none", drawn=False)
     draft = Draft(name, picture.width, picture.height, grid, picture)
     draft.walls = [DraftWall(place(a), place(b)) for a, b in segments]
@@ -68,8 +67,7 @@ def draft_from_dungeon_scrawl(name: str, data: bytes) -> Draft:
         for number, ((a, b), secret) in enumerate(spans)
     ]
     draft.notes = [
-        DraftNote(text.splitlines()[0][:60], _as_note(text), place(at))
-        for text, at in scrawl.labels
+        DraftNote(text.splitlines()[0][:60], _as_note(text), pin(at)) for text, at in scrawl.labels
     ]
     draft.remarks += _remarks(scrawl)
     draft.remark_left_out(scrawl.left_out, "since only the plan on the open page is read")

@@ -10,6 +10,7 @@ from rules.errors import Refusal
 from rules.sheets.sheet import Game
 from vtt.importers.donjon import draft_from_donjon
 from vtt.importers.draft import Draft
+from vtt.importers.dungeon_scrawl import draft_from_dungeon_scrawl
 from vtt.importers.foreign_files import refuse_if_foreign
 from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
 from vtt.importers.notes import NoteBundle, read_notes
@@ -19,6 +20,7 @@ from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import read_bytes
 from vtt.importers.rosters.opening import open_roster
 from vtt.importers.rosters.tables import RosterFile
+from vtt.importers.scrawl_file import is_scrawl_archive, is_scrawl_json
 from vtt.importers.sources import Source
 from vtt.importers.universal import draft_from_universal
 from vtt.media.pictures import (
@@ -64,6 +66,8 @@ def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content 
         yield open_pdf(path.stem, data)
     elif is_picture(data):
         yield draft_from_picture(path.stem, read_picture(data, watch))
+    elif is_scrawl_archive(data):
+        yield draft_from_dungeon_scrawl(path.stem, data)
     elif data[:4096].lstrip(_BEFORE_JSON).startswith((b"{", b"[")):
         yield from _contents_of_json(path, data, game, watch)
     else:
@@ -90,6 +94,8 @@ def _contents_of_json(
     if isinstance(document, dict) and (draft := _single_map(path, document)):
         del document
         yield draft
+    elif is_scrawl_json(document):
+        yield draft_from_dungeon_scrawl(path.stem, data)
     elif (drafts := foundry_drafts(path, data, watch)) is not None:
         yield from drafts
     else:

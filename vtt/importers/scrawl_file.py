@@ -22,7 +22,6 @@ MOST_BYTES = 100_000_000  # unpacked
 MOST_POINTS = 1_000_000
 _ENTRY = "map"
 _WHOSE = "a Dungeon Scrawl map’s"
-_MARKS = (b'"layerController"', b'"documentNodeId"')
 _LIQUID = re.compile(r"\b(water|river|stream|pool|pond|lake|sea|lava)s?\b", re.IGNORECASE)
 _USUAL_CELL = 36
 
@@ -176,12 +175,18 @@ class _FirstFile(msgspec.Struct):
     layers: list[_FirstLayer]
 
 
-def is_scrawl(data: bytes) -> bool:
-    """Return whether a file is a zip of Dungeon Scrawl's, even a damaged one, or its JSON."""
+def is_scrawl_json(document: Any) -> bool:
+    """Return whether parsed JSON is Dungeon Scrawl's: its first version, or a zip's content."""
+    match document:
+        case {"layerController": _} | {"state": {"document": _}, "data": _}:
+            return True
+    return False
+
+
+def is_scrawl_archive(data: bytes) -> bool:
+    """Return whether a file is a zip of Dungeon Scrawl's, even a damaged one."""
     if not is_archive(data):
-        return data[:64].lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and any(
-            re.search(mark + rb"\s*:", data) for mark in _MARKS
-        )
+        return False
     try:
         return _ENTRY in names_in(data)
     except Refusal:
