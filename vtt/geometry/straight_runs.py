@@ -12,11 +12,11 @@ _MOST_AT_A_JOINT = 8  # segments; trying each pair of more would be slow
 
 
 def straight_runs(segments: Iterable[Segment], slack: float) -> list[Segment]:
-    """Return the fewest segments that cover these, in an order that owes nothing to theirs.
+    """Return segments as long as can be that cover these, in an order that owes nothing to theirs.
 
     A joint goes if the line without it passes within `slack` of it.
     """
-    runs = sorted(_without_overlaps(segments))
+    runs = sorted(set(map(_in_order, _without_overlaps(segments))))
     return sorted(_in_order(each) for each in _without_slight_bends(runs, slack))
 
 
@@ -33,13 +33,15 @@ def _without_overlaps(segments: Iterable[Segment]) -> Iterator[Segment]:
         if length := math.dist(a, b):
             dx, dy = (b[0] - a[0]) / length, (b[1] - a[1]) / length
             lines[round(dx, 5), round(dy, 5), round(a[0] * dy - a[1] * dx, 2)].append((a, b))
-    for line in lines.values():
-        (start, end), *others = sorted(line)
+    for (dx, dy, _), line in lines.items():
+        along = {point: point[0] * dx + point[1] * dy for segment in line for point in segment}
+        (start, end), *others = sorted(line, key=lambda segment: (along[segment[0]], segment))
         for a, b in others:
-            if a > end:
+            if along[a] > along[end]:
                 yield start, end
                 start = a
-            end = max(end, b)
+            if along[b] > along[end]:
+                end = b
         yield start, end
 
 

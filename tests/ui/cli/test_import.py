@@ -6,6 +6,7 @@ import zipfile
 import pytest
 
 from tests.helpers import picture, save, universal
+from tests.vtt.scrawls import two_rooms
 from vtt.importers import sources
 
 
@@ -118,3 +119,13 @@ def test_a_note_is_exported_as_the_players_may_read_it(vtt, campaign_path, tmp_p
     vtt("import", campaign_path, write(tmp_path, {"Inn.md": text}) / "Inn.md")
     vtt("export --note Inn", campaign_path, tmp_path / "out.md")
     assert (tmp_path / "out.md").read_text(encoding="utf-8").strip() == "Warm."
+
+
+def test_a_scrawl_s_secret_door_is_exported_only_if_asked(vtt, campaign_path, tmp_path):
+    (path := tmp_path / "Crypt.ds").write_bytes(two_rooms().door(4, 1, "Secret door").data())
+    vtt("import", campaign_path, path)
+    out = tmp_path / "out.dd2vtt"
+    vtt("export --scene Crypt", campaign_path, out)
+    assert '"secret_door"' not in out.read_text()
+    vtt("export --scene Crypt --secrets", campaign_path, out)
+    assert '"secret_door"' in out.read_text()

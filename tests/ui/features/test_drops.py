@@ -7,8 +7,9 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from tests.helpers import contents, picture, save, universal
 from tests.ui.hands import LEFT, PLAIN
+from tests.vtt.scrawls import two_rooms
 from ui.kit.progress import Job
-from vtt.records import Note, Scene
+from vtt.records import Note, Scene, Wall
 from vtt.session.opening import create_campaign
 
 
@@ -43,6 +44,15 @@ def test_a_map_and_a_note_come_in_wherever_they_fall(gm, tmp_path, place):
     gm.settle()
     assert gm.window.focus.scene.name == "Crypt"
     assert gm.window.tray.entry.text() == ""
+
+
+def test_a_dungeon_scrawl_file_is_a_scene_with_its_door(gm, tmp_path):
+    (path := tmp_path / "Crypt.ds").write_bytes(two_rooms().door(4, 1).data())
+    drop_on(gm, gm.canvas.viewport(), path)
+    gm.settle()
+    scene = gm.window.focus.scene
+    assert scene.name == "Crypt"
+    assert [each.kind for each in gm.campaign.find(Wall, scene_id=scene.id)].count("door") == 1
 
 
 def test_a_picture_is_a_scene_off_the_map_and_a_question_on_it(gm, tmp_path):

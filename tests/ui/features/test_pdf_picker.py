@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from tests.vtt.pdf_files import Book, lines, noise, placed, text
 from ui.features.imports.pdf_picker import PdfPicker, open_pdf_picker
 from ui.features.imports.pdf_shelf import tick_box
+from vtt.importers import pdf_document
 from vtt.importers.pdfs import open_pdf
 from vtt.records import Handout, Note, RollTable, Scene
 
@@ -55,6 +56,19 @@ def test_a_picture_becomes_a_scene_at_its_own_size(gm, pick_from):
     scene = gm.window.focus.scene
     assert (scene.name, scene.width, scene.height) == ("Mill, page 2", 240, 180)
     assert picker.status.text() == "Added the scene Mill, page 2."
+
+
+def test_a_dropped_pdf_opens_the_picker_and_one_past_the_limit_is_refused(
+    gm, tmp_path, monkeypatch
+):
+    monkeypatch.setattr(pdf_document, "MOST_PAGES", 3)
+    (path := tmp_path / "Mill.pdf").write_bytes(adventure(4).data())
+    gm.drop_files(path)
+    assert "over 3 pages" in gm.message
+    assert gm.window.findChild(PdfPicker) is None
+    path.write_bytes(adventure(3).data())
+    gm.drop_files(path)
+    assert len(gm.window.findChild(PdfPicker).pages.picks) == 3
 
 
 def test_ticked_pages_become_handouts(gm, pick_from):

@@ -4,7 +4,7 @@ from PySide6.QtCore import QTimer
 from PySide6.QtGui import QImage, QTextCursor
 from PySide6.QtWidgets import QApplication, QFileDialog
 
-from tests.helpers import at, fill_the_disk, picture, save
+from tests.helpers import at, fill_the_disk, picture, save, wall_up
 from tests.ui.hands import RIGHT, pixels
 from tests.vtt.maps import foundry, gridded, one_page
 from vtt.operations import characters, notes, sheets
@@ -235,6 +235,20 @@ def test_each_export_is_reached_from_the_window(gm, tmp_path, monkeypatch, comma
         gm.press("Return")
     gm.settle()
     assert next(tmp_path.glob("out.*")).read_bytes().startswith(starts) and "Wrote" in gm.message
+
+
+@pytest.mark.parametrize(
+    ("command", "is_kept", "said"),
+    [("as universal", False, "went out as wall"), ("vtt with its secrets", True, "keep it from")],
+)
+def test_secret_doors_are_exported_only_if_asked(gm, tmp_path, monkeypatch, command, is_kept, said):
+    wall_up(gm.campaign, gm.window.focus.scene, (1, 1), (2, 1), kind="secret_door")
+    path = tmp_path / "out.dd2vtt"
+    monkeypatch.setattr(QFileDialog, "exec", lambda _: True)
+    monkeypatch.setattr(QFileDialog, "selectedFiles", lambda _: [str(path)])
+    gm.command(command)
+    assert ("secret_door" in path.read_text()) == is_kept
+    assert said in gm.message
 
 
 def test_a_tabs_menu_is_of_that_tabs_scene(gm):

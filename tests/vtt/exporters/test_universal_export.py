@@ -7,6 +7,7 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from shapely import MultiLineString
 
 from tests.helpers import at, encode, picture, read_map, save, wall_up
 from tests.vtt.importers.test_map_formats import fill
@@ -126,6 +127,17 @@ def test_a_joint_goes_where_a_wall_is_almost_straight_and_a_curve_stays():
     circle = [(500 * math.cos(n / 100), 500 * math.sin(n / 100)) for n in range(629)]
     middles = np.mean(straight_runs(pairwise(circle), 1), axis=1)
     assert np.hypot(*middles.T).min() >= 499
+
+
+def test_joining_loses_no_wall_and_shuts_no_gap():
+    rng = np.random.default_rng(1)
+    starts = rng.integers(0, 12, (150, 2))
+    ends = starts + np.array([(0, 1), (1, 0), (0, -2), (1, 1)])[rng.integers(0, 4, 150)]
+    rough = np.stack([starts, ends], axis=1) * 100 + rng.choice([0, 0, 1e-6, 1e-3], (150, 2, 2))
+    runs = straight_runs(rough.tolist(), 1)
+    before, after = MultiLineString(rough.tolist()), MultiLineString(runs)
+    assert len(runs) < 150
+    assert after.buffer(1).covers(before) and before.buffer(1).covers(after)
 
 
 def test_each_kind_goes_out_as_the_nearest_that_the_format_has(campaign, path):
