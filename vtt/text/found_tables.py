@@ -21,6 +21,7 @@ _LONGEST_TEXT = 200_000  # that a table can be stored with
 _LONGEST_NAME = 60
 _MOST_PROBLEMS = 3
 _MOST_LINES_ABOVE = 6  # with more before its first row, a text is a note that has a list in it
+_MOST_CHARACTERS_ABOVE = 600
 _QUOTE_MARKS = re.compile(r"^[\s>]*")
 # Quick signs that a note may hold a die table: a cell or a list that starts with a number or die.
 _MAY_HAVE_TABLE = re.compile(
@@ -74,7 +75,8 @@ def table_from_text(text: str, fallback_name: str) -> FoundTable | None:
     except Refusal:
         return None
     above = _lines_above(text, chart)
-    if len(above) > _MOST_LINES_ABOVE or not _is_only_a_table(chart):
+    is_note = len(above) > _MOST_LINES_ABOVE or sum(map(len, above)) > _MOST_CHARACTERS_ABOVE
+    if is_note or not _is_only_a_table(chart):
         return None
     titles = (without_dice(line) for line in above if not _is_column_headings(line))
     name = next((title for title in titles if _is_title(title)), fallback_name)
@@ -115,7 +117,8 @@ def _is_only_a_table(chart: Chart) -> bool:
     if chart.names_dice:
         return True
     if not chart.is_numbered:
-        return 2 * sum(row.low < row.high for row in chart.rows) >= len(chart.rows)
+        are_weighted = 2 * sum(row.low < row.high for row in chart.rows) >= len(chart.rows)
+        return are_weighted and not chart.doubts
     has_ranges = any(row.low < row.high for row in chart.rows)
     return _is_die_table(chart) and (has_ranges or len(chart.rows) > 2)
 
@@ -124,6 +127,8 @@ def _is_die_table(chart: Chart) -> bool:
     """Return whether a table is for rolling on, unlike one of levels, prices or rooms."""
     if not (chart.names_dice or (chart.is_numbered and len(chart.rows) > 1)):
         return False
+    if len(chart.rows) > 2 * sum(map(bool, chart.shares())) and len(chart.problems()) > 1:
+        return False  # its heading's dice are a thing's damage, say
     if heads_rolls(chart.heading) or (chart.names_dice and not chart.heading):
         return True
     if chart.heading.lower() in ("#", "no", "no.", "nr", "number"):

@@ -5,6 +5,7 @@ from html.parser import HTMLParser
 
 from rules.errors import Refusal
 from vtt.text.pasted_tables import MOST_COLUMNS, MOST_LINES
+from vtt.text.table_rows import row_in_cell
 
 MOST_HTML = 5_000_000  # characters
 _TITLES = ("caption", "h1", "h2", "h3", "h4", "h5", "h6")
@@ -101,7 +102,8 @@ class _TableReader(HTMLParser):
         row = self._rows[-1]
         while len(self._rows) - 1 in (rows := self._tall.get(len(row), range(0))):
             above = self._rows[rows.start]
-            row.append(above[len(row)] if 0 < len(row) < len(above) else "")
+            cell = above[len(row)] if len(row) < len(above) else ""
+            row.append("" if not row and row_in_cell(cell.strip()) else cell)
 
     def _end_row(self) -> None:
         if self._rows:

@@ -22,6 +22,7 @@ _WEIGHT = re.compile(
     r"(?P<weight>\d{1,4})\s*(?:[x×]\s*[:\t]|%:?)\s*(?P<text>.+)"
     r"|(?P<text_first>.*?\S) ?(?:\t|\([x×])\s*(?P<weight_last>\d{1,4})[%)]?"
 )
+_ODDS_HEADING = re.compile(r"(?i)chance|odds|frequency|probability|%")
 _WEIGHT_HEADING = re.compile(r"(?i)(^|[\t,;])\s*weights?\s*($|[\t,;])")
 
 
@@ -121,7 +122,17 @@ def _has_row_numbers(lines: list[Cells]) -> bool:
 def _read_bare_lines(lines: list[Cells]) -> Reading | None:
     if all(_WEIGHT.fullmatch("\t".join(cells)) for cells in lines):
         return None
-    return read_lines([joined(cells) for cells in lines])
+    reading = read_lines([joined(cells) for cells in lines])
+    if reading and _is_grid_of_words(lines, len(reading.rows)):
+        return None
+    return reading
+
+
+def _is_grid_of_words(lines: list[Cells], numbered: int) -> bool:
+    """Return whether numbered lines are only the footnotes or captions of a table of words."""
+    of_words = sum(any(cells[1:]) and not cells[0][:1].isdigit() for cells in lines)
+    of_numbers = sum(any(cells[1:]) and cells[0][:1].isdigit() for cells in lines)
+    return of_words > 2 and 2 * of_numbers < numbered
 
 
 def _with_dice(reading: Reading) -> Chart:
@@ -155,7 +166,8 @@ def _read_list(lines: list[Cells], has_heading: bool) -> Chart:
     is_only_a_die = bool(named) and " " not in lines[0][0] and len(lines[0]) == 1
     is_only_a_die = is_only_a_die and not others_have_dice
     if len(lines) == 1 or not (has_heading or is_counted or is_only_a_die):
-        return _doubting_numbers(_read_weighted(["\t".join(cells).strip() for cells in lines]))
+        results = ["\t".join(cells).strip() for cells in lines]
+        return _doubting_weights(_doubting_numbers(_read_weighted(results)), results)
     titles = lines[0] if len(lines[0]) > 1 else []
     results = ["\t".join(cells).strip() for cells in lines[1:]]
     if titles and not all(map(_WEIGHT.fullmatch, results)):
@@ -172,7 +184,20 @@ def _read_list(lines: list[Cells], has_heading: bool) -> Chart:
     if named:
         doubt = f"it names {named}, but its rows have no numbers and make a {chart.dice}"
         return replace(chart, doubts=(doubt,))
-    return _doubting_numbers(chart)
+    says_odds = bool(titles) and _ODDS_HEADING.search(titles[-1])
+    return (
+        _doubting_numbers(chart)
+        if says_odds
+        else _doubting_weights(_doubting_numbers(chart), results)
+    )
+
+
+def _doubting_weights(chart: Chart, lines: list[str]) -> Chart:
+    """Return a list with a doubt, if its weights are bare numbers, which may as well be prices."""
+    if not any(re.search(r"\S ?\t\s*\d{1,4}$", line) for line in lines):
+        return chart
+    doubt = "the numbers after its rows are taken for weights; head their column Weight if they are"
+    return replace(chart, doubts=(*chart.doubts, doubt))
 
 
 def _doubting_numbers(chart: Chart) -> Chart:

@@ -101,13 +101,23 @@ def _sections(lines: list[Cells]) -> list[tuple[list[Cells], list[Cells]]]:
     for cells in lines:
         above, body = sections[-1]
         if body and len(cells) > 1 and heads_rolls(cells[0]):
-            has_title = len(body[-1]) == 1 and body[-1][0][0].isupper()
+            has_title = _is_title(body[-1])
             sections.append(([body.pop(), cells] if has_title else [cells], []))
         elif body or _is_row(cells) or _starts_with_a_dash(cells, above):
             body.append(cells)
         else:
             above.append(cells)
     return [(above, body) for above, body in sections if any(map(_is_row, body))]
+
+
+def _is_title(cells: Cells) -> bool:
+    """Return whether the line above a heading is its title, and not the end of the last row."""
+    return cells[0][0].isupper() if len(cells) == 1 else _spans_columns(cells)
+
+
+def _spans_columns(cells: Cells) -> bool:
+    """Return whether a line has only words in its first cell, as a title or a footnote has."""
+    return not any(cells[1:]) and not _is_row(cells)
 
 
 def _starts_with_a_dash(cells: Cells, above: list[Cells]) -> bool:
@@ -122,7 +132,7 @@ def _read_section(above: list[Cells], body: list[Cells]) -> list[Reading]:
     headings = above[-1] if has_headings else []
     headings = headings + [""] * (width - len(headings))
     titles = [joined(cells) for cells in (above[:-1] if has_headings else above)]
-    rows = [cells for cells in body if len(cells) > 1]
+    rows = [cells for cells in body if not _spans_columns(cells)]
     if crossed := _read_two_dice(headings, rows):
         return [replace(crossed, titles=titles)]
     readings = []
@@ -160,7 +170,7 @@ def _column_groups(headings: Cells, body: list[Cells]) -> list[tuple[int, list[i
         may_be_numbers = heading in ("", headings[0]) or heads_rolls(heading)
         if numbers and may_be_numbers and numbers == first:
             continue  # the same numbers again, for the eye
-        if numbers and may_be_numbers and (heading or _go_together(so_far, numbers)):
+        if numbers and may_be_numbers and (heading or _make_a_run(in_order(so_far + numbers))):
             groups.append((place, []))
             so_far = so_far + numbers
         else:
@@ -173,7 +183,7 @@ def _leading_number_columns(body: list[Cells], width: int) -> int:
     columns: list[list[PastedRow]] = []
     for place in range(width - 1):
         numbers = _numbers_in(_column(body, place))
-        if not (numbers and runs_on(numbers) and any(row.low < row.high for row in numbers)):
+        if not (any(row.low < row.high for row in numbers) and _make_a_run(numbers)):
             break
         if columns and numbers[-1].high != columns[0][-1].high:
             break
@@ -181,9 +191,9 @@ def _leading_number_columns(body: list[Cells], width: int) -> int:
     return len(columns)
 
 
-def _go_together(left: list[PastedRow], right: list[PastedRow]) -> bool:
-    """Return whether two columns of numbers make one run, but for a misprint or so."""
-    pairs = list(pairwise(in_order(left + right)))
+def _make_a_run(numbers: list[PastedRow]) -> bool:
+    """Return whether some rows' numbers run on, but for a misprint or so."""
+    pairs = list(pairwise(numbers))
     breaks = sum(after.low not in before.next_numbers for before, after in pairs)
     return breaks <= len(pairs) // 4
 
