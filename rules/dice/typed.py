@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 from rules.dice.hints import check_label
+from rules.dice.in_text import rolls_in
 from rules.dice.nodes import DiceError, Node, has_dice
 from rules.dice.parse import check_length, parse
 
@@ -67,6 +68,8 @@ def read_roll(text: str) -> TypedRoll:
     text, comment = _cut_comment(text)
     ours, marks = _without_critical_marks(_respelled(text))
     tree, end = _longest_roll(ours, text)
+    if not has_dice(tree) and any(rolls_in(comment)):  # some bots repeat a roll with 3#d20
+        raise DiceError("What follows # is only a label: put the dice before it.", len(text))
     words = f"{text[end:].lstrip(':,')} {comment}"
     return TypedRoll(
         tree,
@@ -112,15 +115,15 @@ def _without_critical_marks(text: str) -> tuple[str, str]:
     """Return a text with Roll20's marks for criticals blanked, and those marks.
 
     Here and in Foundry, cs counts dice. It is a mark only on a single die, and where a count
-    would make no sense: beside cf, before a bonus, or on the top faces of a d20.
+    would make no sense: beside cf, or on the top faces of a d20 that takes a bonus.
     """
     marks = []
     for found in _MARKED_DIE.finditer(text):
         written = found["marks"].lower()
         is_d20 = (found["sides"] or found["kept_sides"]) == "20"
-        on_top_faces = is_d20 and re.fullmatch(r"cs>?(1[7-9]|20)", written)
-        takes_bonus = found["bonus"] and text.lower().count("cs") == 1 and "<" not in written
-        if "cf" in written or on_top_faces or takes_bonus:
+        on_top_faces = is_d20 and re.fullmatch(r"cs[>=]?(1[5-9]|20)", written)
+        takes_bonus = found["bonus"] and text.lower().count("cs") == 1
+        if "cf" in written or (on_top_faces and takes_bonus):
             marks.append(written)
             text = text[: found.start("marks")] + " " * len(written) + text[found.end("marks") :]
     return text, " ".join(marks)

@@ -10,7 +10,7 @@ from rules.errors import Refusal
 from vtt.text.table_cells import Cells, has_ruled_heading, joined, lines_of_cells
 from vtt.text.table_dice import chances_of, dice_for, dice_in, fits, one_die, ordered_dice
 from vtt.text.table_grids import heads_rolls, read_grid, result_of
-from vtt.text.table_lines import read_lines
+from vtt.text.table_lines import read_lines, seem_to_wrap
 from vtt.text.table_rows import PastedRow, Reading
 
 MOST_ROWS = 1000
@@ -167,7 +167,10 @@ def _read_list(lines: list[Cells], has_heading: bool) -> Chart:
     is_only_a_die = is_only_a_die and not others_have_dice
     if len(lines) == 1 or not (has_heading or is_counted or is_only_a_die):
         results = ["\t".join(cells).strip() for cells in lines]
-        return _doubting_weights(_doubting_numbers(_read_weighted(results)), results)
+        chart = _doubting_numbers(_read_weighted(results))
+        if not chart.doubts and seem_to_wrap(results):
+            chart = replace(chart, doubts=("its lines seem to wrap, but each is taken for a row",))
+        return _doubting_weights(chart, results)
     titles = lines[0] if len(lines[0]) > 1 else []
     results = ["\t".join(cells).strip() for cells in lines[1:]]
     if titles and not all(map(_WEIGHT.fullmatch, results)):

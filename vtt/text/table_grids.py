@@ -2,12 +2,12 @@
 
 import re
 from dataclasses import replace
-from itertools import pairwise, zip_longest
+from itertools import zip_longest
 
 from rules.dice.in_text import ROLL
 from vtt.text.table_cells import Cells, joined
 from vtt.text.table_dice import dice_in, without_dice
-from vtt.text.table_rows import PastedRow, Reading, in_order, row_in_cell, runs_on
+from vtt.text.table_rows import PastedRow, Reading, in_order, mostly_runs_on, row_in_cell, runs_on
 
 _BLANK = re.compile(r"[-\u2010-\u2015−]{0,3}")
 _AMOUNT = re.compile(ROLL)
@@ -170,7 +170,7 @@ def _column_groups(headings: Cells, body: list[Cells]) -> list[tuple[int, list[i
         may_be_numbers = heading in ("", headings[0]) or heads_rolls(heading)
         if numbers and may_be_numbers and numbers == first:
             continue  # the same numbers again, for the eye
-        if numbers and may_be_numbers and (heading or _make_a_run(in_order(so_far + numbers))):
+        if numbers and may_be_numbers and (heading or mostly_runs_on(in_order(so_far + numbers))):
             groups.append((place, []))
             so_far = so_far + numbers
         else:
@@ -183,19 +183,12 @@ def _leading_number_columns(body: list[Cells], width: int) -> int:
     columns: list[list[PastedRow]] = []
     for place in range(width - 1):
         numbers = _numbers_in(_column(body, place))
-        if not (any(row.low < row.high for row in numbers) and _make_a_run(numbers)):
+        if not (any(row.low < row.high for row in numbers) and mostly_runs_on(numbers)):
             break
         if columns and numbers[-1].high != columns[0][-1].high:
             break
         columns.append(numbers)
     return len(columns)
-
-
-def _make_a_run(numbers: list[PastedRow]) -> bool:
-    """Return whether some rows' numbers run on, but for a misprint or so."""
-    pairs = list(pairwise(numbers))
-    breaks = sum(after.low not in before.next_numbers for before, after in pairs)
-    return breaks <= len(pairs) // 4
 
 
 def _overlap(some: list[PastedRow], others: list[PastedRow]) -> bool:

@@ -7,9 +7,10 @@ like a row, and those are chosen which score best together, where running on cou
 import re
 from collections import Counter
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from vtt.text.table_dice import chances_of, fits, ordered_dice
-from vtt.text.table_rows import SPAN, PastedRow, Reading, in_order, row_of, runs_on
+from vtt.text.table_rows import SPAN, PastedRow, Reading, in_order, mostly_runs_on, row_of, runs_on
 
 _NUMBERED = re.compile(
     rf"\(?{SPAN}(?P<mark>[.:)|;](?!\d)|,(?!\d)|\s|$)(?:[\s.:|·]|[-–—](?!\d))*(?P<text>.*)"
@@ -19,6 +20,7 @@ _SENTENCE_END = re.compile(r"[.!?…][)\"”’]?$")
 _HANGING = re.compile(r"(?:[,(]|\b(?:a|an|the|of|with|and|or|for|to|by|worth|takes?|DC|page))$")
 _RUNNING_ON = 3  # the score for a row that starts where the last one ends
 _SIGN_OF_WRAP = -2
+_SHORTEST_WRAPPED = 25  # characters of a line that was too full for its next word
 _WIDEST_COLUMN = 300  # characters of a row that has another beside it
 
 
@@ -64,6 +66,15 @@ def read_lines(lines: list[str]) -> Reading | None:
             doubts.append("its rows stand side by side and wrap, so their words may be mixed")
         rows = apart
     return Reading(rows, titles=lines[: chosen[0].line], doubts=doubts)
+
+
+def seem_to_wrap(lines: list[str]) -> bool:
+    """Return whether many lines go on with a long sentence that the line above has begun."""
+    wraps = sum(
+        len(above) >= _SHORTEST_WRAPPED and not _SENTENCE_END.search(above) and line[:1].islower()
+        for above, line in pairwise(lines)
+    )
+    return 5 * wraps >= len(lines) > 1 and not lines[0][:1].islower()
 
 
 def _without_repeated_headings(lines: list[str]) -> list[str]:
@@ -150,9 +161,10 @@ def _is_a_plain_list(chosen: list[_Start], lines: list[str], named: str) -> bool
     are_bare = all(start.is_bare for start in chosen)
     if 3 * len(chosen) <= len(lines):  # few lines have numbers, so those must plainly be rows
         are_counts = are_bare and all(row.text[:1].islower() for row in rows)
-        rise = runs_on(rows) or (bool(named) and rows == in_order(rows))
+        rise = mostly_runs_on(rows) or (bool(named) and rows == in_order(rows))
         return are_counts or not rise or len(rows) < (3 if are_bare else 2)
-    return are_bare and (rows != in_order(rows) or len(rows) == 1 < len(lines))
+    are_jumbled = rows != in_order(rows) and not mostly_runs_on(rows)
+    return are_bare and (are_jumbled or len(rows) == 1 < len(lines))
 
 
 def _unwrapped(lines: list[str]) -> str:

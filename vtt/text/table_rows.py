@@ -95,6 +95,13 @@ def runs_on(rows: Iterable[PastedRow]) -> bool:
     return all(after.low in before.next_numbers for before, after in pairwise(rows))
 
 
+def mostly_runs_on(rows: Iterable[PastedRow]) -> bool:
+    """Return whether some rows' numbers run on, but for a misprint or so."""
+    pairs = list(pairwise(rows))
+    breaks = sum(after.low not in before.next_numbers for before, after in pairs)
+    return breaks <= len(pairs) // 4
+
+
 def in_order(rows: Iterable[PastedRow]) -> list[PastedRow]:
     return sorted(rows, key=lambda row: row.low)
 

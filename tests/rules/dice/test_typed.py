@@ -67,7 +67,8 @@ def prepared(text):
         ("2d6max4", "6 1", 5, ""),
         ("d20min10>=10", "3", 1, ""),
         ("1d20cs>19+5", "12", 17, ""),
-        ("d20cs>19", "12", 12, ""),
+        ("d20cs>19", "12", 0, ""),
+        ("d6cs>=5+2", "6", 3, ""),
         ("2d20kh1cs>18cf<2 + 3 axe", "12 4", 15, "axe"),
         ("d20cs>=15", "16", 1, ""),
         ("3d20cs>18+1", "19 20 1", 3, ""),
@@ -102,6 +103,7 @@ def test_totals_and_labels(text, faces, total, label):
         ("d4-2 min 1", 5, "max(1, d4-2)"),
         ("d66!", 0, "d(66)"),
         ("d6min1.5", None, "whole number"),
+        ("3#d20", 1, "only a label"),
         ("3 dogs", 2, "not dice notation"),
     ],
 )
@@ -175,7 +177,7 @@ def test_the_reading_says_what_x_was_taken_for():
         ("{2d20}kh1+5 and 1d20cs>19+5", ["{2d20}kh1+5", "1d20cs>19+5"]),
         ("10 + 1d4 days; level 3 +1d6 xp", ["10 + 1d4", "1d6"]),
         ("1d6–1 rats – 4dF", ["1d6–1", "4dF"]),
-        ("old20, d6s, a.d6 and a pdf", []),
+        ("old20, D0, d6s, a.d6 and a pdf", []),
     ],
 )
 def test_rolls_in_running_text(text, rolls):

@@ -141,6 +141,7 @@ def test_a_table_of_each_shape(text, die, rows, ending):
         ("3 bats\n1 ogre\n2 elves", "d3", "do not run on"),
         (markdown("d2|X", "1|A", "2|B", "2b|C"), "d2", "“2b · C” has no number"),
         (markdown("d2|X|d4|Y", "1|A|1-2|C", "2|B|3-4|D"), "d2", "holds 2 tables"),
+        ("A chest that is full of wet\nsand.\nA key.", "d3", "seem to wrap"),
         ("1 Hail to\nKing Ulf\n12 Times\n2 Bow", "d2", "“12 Times” is taken"),
     ],
 )
@@ -309,3 +310,46 @@ def test_any_text_is_read_or_refused(text):
     except Refusal:
         return
     assert chart.problems() or sum(chart.shares()) == pytest.approx(1)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        markdown("Wall|Height", "Oak|tall", "Mud|low", "Ice|tall", *(f"{n} Note|" for n in "1234")),
+        markdown("Month|Feast", "1. Frost|", "|Yule", "|Lamps", "2. Thaw|", "|Eggs", "|Kites"),
+        markdown("Wand|3d6|2d6|Price", "Ash|1|–|low", "Elm|2|1|fair", "Oak|–|1|high"),
+    ],
+    ids=["footnotes", "captions", "damage"],
+)
+def test_other_numbers_make_no_die_table(table):
+    assert tables_in_markdown(table, "X") == []
+
+
+def test_prices_are_not_silently_weights():
+    prices = "Rope\t5\nLamp\t10\nMule\t30"
+    assert "taken for weights" in read_chart(prices).doubts[0]
+    assert table_from_text(prices, "file") is None
+    assert read_chart(f"Item\tWeight\n{prices}").doubts == ()
+
+
+def test_a_misprint_or_a_footnote_leaves_each_column_its_own_odds():
+    text = markdown(
+        "d6 by day|d6 by night|Foe", "1-4|1|Boar", "5-6|2-3|Elk", "–|3-4|Owl", "–|5|Bat", "–|6|Imp"
+    )
+    day, night = tables_in_markdown(text + "| 1 Only in spring | | |", "Wood")
+    assert [dice_and_rows(each.text) for each in (day, night)] == [("d6", 2), ("d6", 5)]
+    assert night.doubts == ("overlap: 3 is in two rows",)
+
+
+def test_a_title_across_the_columns_names_the_next_table():
+    text = markdown("d2|X", "1|A", "2|B", "Cellar|", "d2|Y", "1|C", "2|D")
+    found = tables_in_markdown(text, "Attic")
+    assert [(each.name, each.doubts) for each in found] == [("Attic", ()), ("Cellar", ())]
+
+
+@pytest.mark.parametrize("wrap", ["", "\nthat runs\non and on."])
+def test_one_misprint_among_bare_numbers_shows_as_a_gap(wrap):
+    chart = read_chart(
+        "\n".join(f"{face} A row{wrap}" for face in (1, 2, 3, 4, 5, 6, 7, 8, 9, 11, 12))
+    )
+    assert (chart.dice, chart.problems()) == ("d12", ["Gap: no row has 10."])
