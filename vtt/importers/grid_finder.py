@@ -5,11 +5,11 @@ a ridge each column (or row) is, and a comb is fitted to both axes at once.
 """
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
-from vtt.geometry.rasters import Floats
+from vtt.geometry.rasters import Floats, Levels, blurred, grown
 
 _SMALLEST_CELL = 9  # pixels to a cell
 _FEWEST_CELLS = 3  # cells along the shorter side
@@ -19,6 +19,9 @@ _LEAST_LEAD = 0.2  # of a line's strength, by which every second one must be the
 # The scores at which a comb is believed.
 _SURE = 5.8
 _SURE_WITH_A_HINT = 4.0
+_GRAIN = 4  # grey levels by which empty paper varies
+_INK = 24  # grey levels by which a mark on a page differs from its neighbour
+_DENSE = 0.3  # the share of ink from which a patch is hatching or text, and no lone line
 
 
 @dataclass(frozen=True)
@@ -29,6 +32,14 @@ class Comb:
     x: float
     y: float
     score: float  # of the weaker axis, in deviations above chance
+    # How many lines there are, if they cover only a part of the picture. Then `x` and `y` are in
+    # the middle of that part.
+    lines_seen: float | None = None
+
+    @property
+    def is_sure(self) -> bool:
+        """Whether it is to be believed with no hint."""
+        return self.score >= _SURE
 
 
 def find_grid(grey: Floats, hints: Iterable[float] = ()) -> Comb | None:
@@ -36,6 +47,43 @@ def find_grid(grey: Floats, hints: Iterable[float] = ()) -> Comb | None:
 
     `hints` are cell sizes that need less proof, and that settle tiles against cells.
     """
+    hints = list(hints)
+    return _best_comb(grey, hints) or _comb_on_a_page(grey, hints)
+
+
+def _comb_on_a_page(grey: Floats, hints: list[float]) -> Comb | None:
+    """Return the grid of a plan that is drawn in ink on a mostly empty page, if there is one.
+
+    Its few dotted lines are outweighed by hatching and text. So those are wiped, and the page is
+    cut down to the lines that are left.
+    """
+    sample = grey[::8, ::8]
+    if np.mean(np.abs(sample - np.median(sample)) < _GRAIN) < 0.5:
+        return None
+    ink = np.zeros(grey.shape, bool)
+    ink[1:, 1:] = np.abs(grey[1:, 1:] - grey[1:, :-1]) > _INK
+    ink[1:, 1:] |= np.abs(grey[1:, 1:] - grey[:-1, 1:]) > _INK
+    levels: Levels = np.pad(ink, 9).view(np.uint8) * np.uint8(255)
+    dense = grown(blurred(levels, 6), 3) > 255 * _DENSE
+    rows, columns = np.nonzero(ink & ~dense)
+    if not len(rows):
+        return None
+    top, bottom = np.percentile(rows, (1, 99)).astype(int)
+    left, right = np.percentile(columns, (1, 99)).astype(int)
+    top = max(0, top - 4)
+    left = max(0, left - 4)
+    part = np.where(dense, np.nan, grey)[top : bottom + 5, left : right + 5]
+    comb = _best_comb(part, hints)
+    if comb is None:
+        return None
+    rows_seen, columns_seen = (side / comb.cell for side in part.shape)
+    x = left + comb.x + comb.cell * (columns_seen // 2)
+    y = top + comb.y + comb.cell * (rows_seen // 2)
+    return replace(comb, x=x, y=y, lines_seen=max(rows_seen, columns_seen))
+
+
+def _best_comb(grey: Floats, hints: list[float]) -> Comb | None:
+    """Return the comb that fits a picture best, if it is to be believed. NaN is no line."""
     if min(grey.shape) < _FEWEST_CELLS * _SMALLEST_CELL:
         return None
     ridges = [_ridges(grey), _ridges(grey.T)]
@@ -48,9 +96,9 @@ def find_grid(grey: Floats, hints: Iterable[float] = ()) -> Comb | None:
         hinted = max((_fit_comb(each, hint) for each in shades), key=lambda each: each.score)
         ratio = hinted.cell / comb.cell
         related = abs(ratio - round(ratio)) < 0.01 and round(ratio) <= 2
-        if hinted.score >= _SURE_WITH_A_HINT and (related or comb.score < _SURE):
+        if hinted.score >= _SURE_WITH_A_HINT and (related or not comb.is_sure):
             return hinted
-    return comb if comb.score >= _SURE else None
+    return comb if comb.is_sure else None
 
 
 def _ridges(grey: Floats) -> Floats:
@@ -63,8 +111,8 @@ def _ridges(grey: Floats) -> Floats:
     inner = grey[:, 2:-2]
     left, right = grey[:, :-4] - inner, grey[:, 4:] - inner
     # An edge differs on one side only, and a line on both.
-    dark = np.clip(np.minimum(left, right), 0, _STRONGEST_RIDGE)
-    light = np.clip(np.maximum(left, right), -_STRONGEST_RIDGE, 0)
+    dark = np.minimum(np.fmax(np.minimum(left, right), 0), _STRONGEST_RIDGE)
+    light = np.maximum(np.fmin(np.maximum(left, right), 0), -_STRONGEST_RIDGE)
     profile = np.pad((dark + light).mean(axis=0, dtype=np.float64), 2)
     spread = np.pad(profile, 12, "reflect")
     profile -= np.median(np.lib.stride_tricks.sliding_window_view(spread, 25), axis=1)
