@@ -16,7 +16,7 @@ from vtt.importers.foundry_format import FoundryNote, FoundryScene, FoundryWall,
 from vtt.importers.foundry_layout import Layout, layout_of
 from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
 from vtt.importers.foundry_pictures import PictureFinder
-from vtt.media.pictures import Watch, unwatched
+from vtt.media.pictures import Watch
 from vtt.text.markdown import plain_in_markdown
 
 _NOT_TAKEN = {"tokens": "token", "drawings": "drawing", "sounds": "sound", "regions": "region"}
@@ -55,13 +55,6 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
         if is_first:
             _remark_on_the_whole(draft, scene, floors, document)
         yield draft
-
-
-def draft_from_foundry(path: Path, document: dict[str, Any]) -> Draft:
-    """Return the first floor of a Foundry scene, with the picture that lies beside its file."""
-    pictures = PictureFinder(path.parent, is_module=False)
-    around = Surroundings(path.stem, pictures, lambda _: "", pictures.twins_of(path))
-    return next(drafts_of_scene(document, around, unwatched))
 
 
 def _add_walls_and_lights(

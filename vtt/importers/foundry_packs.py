@@ -1,5 +1,6 @@
 """Finds Foundry's scenes in a file, a pack, or the folder of a module or a world."""
 
+import json
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -21,15 +22,20 @@ from vtt.importers.foundry_format import value_at
 from vtt.importers.foundry_leveldb import TABLE_MAGIC, is_leveldb, read_leveldb
 from vtt.importers.foundry_pictures import PictureFinder, files_under
 from vtt.importers.reading import MAX_FILE, read_bytes
-from vtt.media.pictures import Watch
+from vtt.media.pictures import Watch, key_of
 
 MAX_SCENES = 1000  # in a file or a pack
 _MANIFESTS = ("module.json", "world.json", "system.json")
 _MANIFEST_KEYS = {"packs", "compatibility", "minimumCoreVersion", "coreVersion", "system"}
 _PACK_FOLDERS = ("packs", "data")
+_DEEPEST_PACK = 5  # folders, from a pack up to its module
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
 _FOLDER_STAND_IN = "#[CF_tempEntity]"  # the name under which a module files a folder as a scene
 _INSTEAD = "In Foundry, right-click each scene and choose Export Data"
+_NO_PART_OF_A_MAP = {
+    *("_stats", "_key", "folder", "sort", "ownership", "permission", "thumb", "active"),
+    *("tokens", "drawings", "sounds", "templates", "regions"),
+}
 _Found = Sequence[Document | Refusal]
 
 
@@ -40,30 +46,69 @@ def foundry_drafts(path: Path, data: bytes, watch: Watch) -> Iterator[Draft | Re
     documents = _documents_with_scenes(data)
     if documents is None:
         return None
-    names = cache(lambda: _journal_names(documents))
-    return _drafts(path, documents, PictureFinder(path.parent, is_module=False), names, watch)
+    module = _declared_module_of(path)
+    names = cache(lambda: _journal_names([*(_journals_of(module) if module else ()), *documents]))
+    pictures = PictureFinder(module or path.parent, is_module=module is not None)
+    return _drafts(path, documents, pictures, names, watch)
 
 
 def scene_files_of(folder: Path) -> list[Path] | None:
     """Return the packs that hold a module's or a world's scenes, or None for any other folder.
 
     A module with no such pack may have its scenes as loose files. A LevelDB pack that is given by
-    itself comes back as its `CURRENT` file, so that nothing is sought outside it.
+    itself comes back as its `CURRENT` file, so that only a manifest leads the search outside it.
     """
     if is_leveldb(folder):
         return [folder / "CURRENT"] if _holds_scenes(folder) else None
     packs = [each for each in _packs_of(folder) if _holds_scenes(each)]
-    if packs or _manifest_of(folder) is None:
-        return packs or None
-    loose = (each for each in files_under(folder) if each.suffix.lower() in (".json", ".db"))
-    return [each for each in loose if not each.is_symlink() and _holds_scenes(each)]
+    if packs:
+        return _without_copies(packs)
+    if _manifest_of(folder):
+        return _loose_scene_files(folder)
+    return _loose_scene_files(folder / "packs") or None  # a module's source, not yet built
+
+
+def _loose_scene_files(folder: Path) -> list[Path]:
+    files = (each for each in files_under(folder) if each.suffix.lower() in (".json", ".db"))
+    return _without_copies(
+        [each for each in files if not each.is_symlink() and _holds_scenes(each)]
+    )
+
+
+def _without_copies(packs: list[Path]) -> list[Path]:
+    """Return the packs that add a scene. A module often has the same ones in an adventure too."""
+    if len(packs) < 2:
+        return packs
+    marks = {pack: _marks_of_scenes(pack) for pack in packs}
+    seen: set[str] = set()
+    copies = set()
+    for pack in sorted(packs, key=lambda each: -len(marks[each])):
+        if marks[pack] and marks[pack] <= seen:
+            copies.add(pack)
+        seen |= marks[pack]
+    return [each for each in packs if each not in copies]
+
+
+def _marks_of_scenes(pack: Path) -> set[str]:
+    """Return a hash of all that is taken from each of a pack's scenes, or none if it is damaged."""
+    try:
+        documents = documents_of_pack(pack, "scenes", "adventures")
+    except Refusal:
+        return set()
+    if any(isinstance(each, Refusal) for each in documents):
+        return set()
+    marks = set()
+    for scene in _scenes_among(documents):
+        taken = {key: value for key, value in scene.items() if key not in _NO_PART_OF_A_MAP}
+        marks.add(key_of(json.dumps(taken, sort_keys=True).encode()))
+    return marks
 
 
 def drafts_of_pack(path: Path, watch: Watch) -> Iterator[Draft | Refusal]:
     """Yield the scenes of one of the packs that `scene_files_of` found."""
     is_alone = path.name == "CURRENT"
     pack = path.parent if is_alone else path
-    module = pack if is_alone else _module_of(pack)
+    module = (_declared_module_of(pack) or pack) if is_alone else _module_of(pack)
     try:
         documents = documents_of_pack(pack, "scenes", "adventures")
     except Refusal as reason:
@@ -223,6 +268,20 @@ def _holds_scenes(pack: Path) -> bool:
 
 def _module_of(pack: Path) -> Path:
     """Return the nearest folder above a pack that `scene_files_of` takes for a module."""
+    if declared := _declared_module_of(pack):
+        return declared
     if pack.parent.name.casefold() in _PACK_FOLDERS and not _manifest_of(pack.parent):
         return pack.parent.parent
-    return next((each for each in pack.parents if _manifest_of(each)), pack.parent)
+    with_manifest = (each for each in pack.parents if _manifest_of(each))
+    with_packs = (each.parent for each in pack.parents if each.name.casefold() == "packs")
+    return next(with_manifest, None) or next(with_packs, pack.parent)
+
+
+def _declared_module_of(pack: Path) -> Path | None:
+    """Return the folder whose manifest makes it a module, if a file lies among its packs."""
+    is_among_packs = False
+    for folder in Path(os.path.realpath(pack)).parents[:_DEEPEST_PACK]:
+        if _manifest_of(folder):
+            return folder if is_among_packs else None
+        is_among_packs |= folder.name.casefold() in _PACK_FOLDERS
+    return None

@@ -26,7 +26,11 @@ class PictureFinder:
 
     @property
     def where_sought(self) -> str:
-        return "in the folder" if self._is_module else "beside the file"
+        if self._is_module:
+            return "in the folder"
+        if self._folder.name.casefold() == "packs":
+            return "beside the pack (import its module’s whole folder)"
+        return "beside the file"
 
     def find(self, source: str) -> list[Path]:
         """Return the files that a path or an address may mean, the likeliest first.

@@ -122,6 +122,30 @@ def test_which_folders_are_modules(tmp_path):
     assert [(each.name, each.picture.width) for each in of_module(tmp_path)] == [("Packed", 10)]
 
 
+def test_a_pack_by_itself_has_its_modules_pictures_only_if_a_manifest_says_where_that_is(tmp_path):
+    pack = write(tmp_path / "src/packs/scenes.db", lines(made(img="modules/inn/art/inn.png")))
+    write(tmp_path / "art/inn.png", picture(10, 10))
+    (plain,) = of_file(pack)
+    assert plain.picture is None and "whole folder" in plain.remarks[0]
+    write(tmp_path / "module.json", MANIFEST)
+    assert [each.picture.width for each in of_file(pack) + of_module(tmp_path)] == [10, 10]
+
+
+def test_a_modules_source_needs_no_manifest(tmp_path):
+    write(tmp_path / "packs/scenes/unique/inn.json", made(img="modules/inn/assets/scenes/inn.png"))
+    write(tmp_path / "scenes/inn.png", picture(10, 10))
+    assert [each.picture.width for each in of_module(tmp_path)] == [10]
+
+
+def test_a_pack_that_only_repeats_another_is_passed_over_and_one_that_differs_is_not(tmp_path):
+    hall = made(_id="a", name="Hall")
+    write(tmp_path / "packs/a.db", lines(hall | {"sort": 5}))
+    write(tmp_path / "packs/b.db", lines({"name": "Tale", "scenes": [hall, made(name="Pit")]}))
+    assert told(of_module(tmp_path)) == ["Hall", "Pit"]
+    write(tmp_path / "packs/a.db", lines(hall | {"walls": [wall(0, 1, 9, 1)]}))
+    assert told(of_module(tmp_path)) == ["Hall", "Hall", "Pit"]
+
+
 def test_notes_are_named_by_their_label_page_or_entry(tmp_path):
     pins = [
         {"text": "Well", "entryId": "e"},
