@@ -76,6 +76,8 @@ def _add_walls_and_lights(
         draft.remarks.append(f"{plural(count, 'wall')} will treat light as sight, unlike Foundry")
     if layout.is_in_doubt and draft.walls:
         draft.remarks.append("check its walls: this version of Foundry may have them one cell off")
+    if scene.padding is None and draft.walls:
+        draft.remarks.append("check its walls: its padding is blank, and was taken as none")
     remark_on_light(draft, lighting)
 
 

@@ -59,6 +59,12 @@ def test_old_scenes_round_their_padding_by_dividing(tmp_path, wall_keys, stamp, 
     assert any("one cell off" in each for each in draft.remarks) == in_doubt
 
 
+def test_a_blank_padding_is_taken_as_none_and_remarked_on(tmp_path):
+    draft = read(tmp_path, padding=None, walls=[wall(10, 20, 30, 20)])
+    assert draft.walls[0].a == (10, 20)
+    assert any("padding is blank" in each for each in draft.remarks)
+
+
 def test_new_scenes_round_their_padding_by_the_reciprocal(tmp_path):
     keys = {"width": 2100, "height": 1200, "padding": 0.25, "grid": {"size": 75}}
     assert read(tmp_path, walls=[wall(900, 600, 1000, 600)], **keys).walls[0].a == (300, 300)
