@@ -68,8 +68,8 @@ def _comb_on_a_page(grey: Floats, hints: list[float]) -> Comb | None:
     rows, columns = np.nonzero(ink & ~dense)
     if not len(rows):
         return None
-    top, bottom = np.percentile(rows, (1, 99)).astype(int)
-    left, right = np.percentile(columns, (1, 99)).astype(int)
+    top, bottom = np.percentile(rows, (1, 99)).astype(int).tolist()
+    left, right = np.percentile(columns, (1, 99)).astype(int).tolist()
     top = max(0, top - 4)
     left = max(0, left - 4)
     part = np.where(dense, np.nan, grey)[top : bottom + 5, left : right + 5]

@@ -1,3 +1,4 @@
+import msgspec
 import numpy as np
 import pytest
 
@@ -47,7 +48,9 @@ def test_real_pictures_need_no_name(real_maps, tmp_path):
 
 
 def draft_of(rgb):
-    return draft_from_picture("Map", read_picture(encode(rgb)))
+    draft = draft_from_picture("Map", read_picture(encode(rgb)))
+    msgspec.to_builtins((draft.grid, draft.width, draft.height))  # NumPy's numbers cannot be saved
+    return draft
 
 
 def ground(rng, size, cell=0, style=None):
