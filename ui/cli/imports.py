@@ -38,8 +38,9 @@ def run_import(options: Namespace) -> Reply:
                     failed = True
                     continue
                 results.append(outcome)
+                about = outcome.scene.name if outcome.scene and source.kind == "pack" else ""
                 for remark in outcome.remarks:
-                    warn(f"{source.name}: {remark.rstrip('.')}.")
+                    warn(f"{about or source.name}: {remark.rstrip('.')}.")
         data = {
             "scenes": [scene_json(campaign, each.scene) for each in results if each.scene],
             "characters": [
