@@ -22,9 +22,19 @@ def shield_overrides() -> None:
     """
     if sys.version_info < (3, 12):
         for root in (QObject, QGraphicsItem):
-            root.__init_subclass__ = classmethod(_shield)  # type: ignore[method-assign, assignment]
+            _shield_later_subclasses(root)
             for kind in _descendants(root):
                 _shield(kind)
+
+
+def _shield_later_subclasses(root: Any) -> None:
+    """Shield each subclass as it is made. Its other bases, such as `Generic`, still hear of it."""
+
+    def on_subclass(kind: Any, **options: Any) -> None:
+        super(root, kind).__init_subclass__(**options)
+        _shield(kind)
+
+    root.__init_subclass__ = classmethod(on_subclass)
 
 
 def _descendants(kind: type) -> set[type]:
