@@ -18,7 +18,8 @@ def anchors(page):
 
 
 def links(page):
-    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", read(page)):
+    prose = re.sub("`[^`]*`", "", read(page))
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
         yield (page.parent / path).resolve() if path else page, anchor
 
 

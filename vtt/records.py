@@ -321,12 +321,14 @@ class ActionCall(msgspec.Struct, frozen=True):
     barrier: Barrier = ""
     door: DoorState | None = None
     offsets: dict[int, tuple[int, int]] = {}
+    distances: dict[int, int] = {}
+    linked: tuple[int, ...] = ()
 
     @property
     def cast(self) -> tuple[int, ...]:
         """The ids of all who take part."""
         targets = () if self.target is None else (self.target,)
-        return self.actor, *targets, *self.others
+        return self.actor, *targets, *self.others, *self.linked
 
 
 class TrayRoll(msgspec.Struct, frozen=True):

@@ -4,9 +4,7 @@ from dataclasses import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
-from rules.actions.flow import flow_of
 from rules.errors import Refusal
-from rules.schema.system import ActionSpec
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import applies
 
@@ -21,7 +19,7 @@ def amount_param(attempt: Attempt) -> str | None:
     """
     first_roll = _first_roll(attempt)
     for key, param in attempt.spec.params.items():
-        is_setting = first_roll and _is_test(attempt.spec)
+        is_setting = first_roll and _is_test(attempt)
         takes_number = param.type == "dice" or (param.type in NUMERIC and not is_setting)
         if not takes_number or not applies(param.show, attempt.scope.params):
             continue
@@ -32,12 +30,13 @@ def amount_param(attempt: Attempt) -> str | None:
     return None
 
 
-def _is_test(spec: ActionSpec) -> bool:
+def _is_test(attempt: Attempt) -> bool:
     """Return whether dice decide if it succeeds. Its numbers are then settings, not amounts."""
+    spec = attempt.spec
     if not spec.steps:
         return bool(spec.success_label or spec.bands)
-    flow = flow_of(spec)
-    return bool(flow.deciding_rolls or flow.tests)
+    flow = attempt.flow
+    return bool(flow.deciding_rolls or flow.tests or (flow.runs and spec.success))
 
 
 def _first_roll(attempt: Attempt) -> str | None:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+
+from msgspec import to_builtins
 
 from rules.actions.barrier_kinds import (
     BARRIER_NAMES,
@@ -15,17 +18,20 @@ from rules.actions.barrier_kinds import (
     Barrier,
     DoorState,
 )
-from rules.actions.flow import flow_of
+from rules.actions.flow import ROLES, Flow, flow_of
+from rules.actions.frames import Frame
 from rules.actions.interpreter import StepsRule
+from rules.actions.many_targets import ALL_TARGETS, flow_for_many
 from rules.actions.public_text import public_text
 from rules.actions.requests import Action, Outcome, Plot, Rule
-from rules.actions.scope import ActionScope
-from rules.dice.evaluate import Value
+from rules.actions.scope import ActionScope, Params, Sheets
+from rules.actions.step_effects import stored_form
+from rules.dice.values import NOTHING, Named, Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact
 from rules.schema.formulas import holds
 from rules.schema.system import ActionSpec, Field
-from rules.sheets.sheet import Sheet
+from rules.sheets.sheet import SHARED_ID, Sheet
 from rules.sheets.values import Values, item_problems, item_summary
 from rules.words import slug
 
@@ -54,6 +60,10 @@ class Attempt:
     door: DoorState | None = None  # for an action that is done at one
     # By id, how many cells across and down from the actor each of the others stands.
     offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
+    distances: Mapping[int, Number] = field(default_factory=dict)  # to each of the others, by id
+    linked: tuple[Sheet, ...] = ()  # those whom the fields of all these name
+    shared: Sheet | None = None  # the campaign's own sheet
+    given: Mapping[str, Value] = field(default_factory=dict)  # items, by an action that runs this
 
     @cached_property
     def spec(self) -> ActionSpec:
@@ -64,6 +74,13 @@ class Attempt:
             hint = suggest(self.action, offered) or f" Its actions are: {', '.join(offered)}."
             raise Refusal(f"{self.actor.game.system.name} has no action “{self.action}”.{hint}")
         return actions[self.action]
+
+    @cached_property
+    def flow(self) -> Flow:
+        """What can be told of the action from its text, as it is played on this many targets."""
+        system = self.actor.game.system
+        for_many = flow_for_many(system, self.action) if self.spec.steps and self.others else None
+        return for_many or flow_of(system, self.action)
 
     @property
     def fields(self) -> dict[str, Field]:
@@ -76,39 +93,144 @@ class Attempt:
         if self.spec.target == "required" and self.target is None:
             raise Refusal(f"{self.spec.label} needs a target.")
         target = self.target or (self.actor if self.spec.target == "self" else None)
-        others = {f"other {place}": sheet for place, sheet in enumerate(self.others)}
-        if target is None or self.spec.target == "none":
-            return {"actor": self.actor, **others}
-        return {"actor": self.actor, "target": target, **others}
+        cast = {"actor": self.actor}
+        if target is not None and self.spec.target != "none":
+            cast["target"] = target
+        for place, sheet in enumerate((*self.others, *self.linked)):
+            cast[f"other {place}"] = sheet
+        if self.actor.game.system.shared.fields and "shared" in self.flow.words:
+            cast["shared"] = self.shared or self.actor.game.shared_sheet({})
+        return cast
 
     @cached_property
     def scope(self) -> ActionScope:
         """What the action's formulas can read: sheets, house rules, tables and parameters."""
-        names: dict[str, Value] = {**self.cast, "rule": self.actor.game.rules}
-        names["table"] = self.actor.game.tables
-        names |= {
-            "targeted": int("target" in self.cast),
+        names = self._situation()
+        for key, param in self.fields.items():
+            if param.of:
+                names[key] = self._items_of(key)
+        plain = {key: param for key, param in self.fields.items() if not param.of}
+        sheets = {sheet.who.id: sheet for sheet in reversed(self.cast.values())}
+        return ActionScope(
+            names, Params(plain | self.flow.lets, self.params, names, sheets), sheets
+        )
+
+    def _situation(self) -> dict[str, Value]:
+        """Return the names that come from the table, and not from the action."""
+        game = self.actor.game
+        roles: dict[str, Value] = {role: self.cast[role] for role in ROLES if role in self.cast}
+        targets = (*([roles["target"]] if "target" in roles else []), *self.others)
+        door = self.door and Named({"name": "door", **to_builtins(self.door)})
+        # An action may have a name of its own for any of these.
+        unless_taken: dict[str, Value] = {
+            "targets": targets,
+            "others": self.others,
+            "clock": self.clock,
+            "door": door or NOTHING,
+            "shared": self.cast.get("shared", NOTHING),
+            "fighting": int(self.fighting),
+        }
+        taken = {*self.fields, *self.spec.let, *self.flow.names}
+        return {
+            **{name: value for name, value in unless_taken.items() if name not in taken},
+            **roles,
+            ALL_TARGETS: targets,
+            "rule": game.rules,
+            "table": game.tables,
+            "targeted": int("target" in roles),
             "distance": self.distance,
             "length": exact(self.distance * self.span),
             "engaged": self.engaged,
-            "fighting": int(self.fighting),
         }
-        for key, param in self.fields.items():
-            if param.type == "items":
-                names[key] = tuple(self.picked(key))
-            elif param.of:
-                if picked := self.picked(key):
-                    names[key] = picked[0]
-                elif param.default is not None:  # a stand-in, for one who lacks the item
-                    names[key] = Values(self.actor.specs[param.of].fields, param.default, {})
-                else:
-                    raise Refusal(f"{self.actor.name} has no {param.label.lower()} to use.")
-        plain = {key: param for key, param in self.fields.items() if not param.of}
-        return ActionScope(names, Values(plain, self.params, names))
+
+    def _items_of(self, key: str) -> Value:
+        """Return the item or items that a parameter picks, or a stand-in where one is lacking."""
+        param = self.fields[key]
+        if key in self.given:
+            return self.given[key]
+        picked = self.picked(key)
+        if param.type == "items":
+            return tuple(picked)
+        if picked:
+            return picked[0]
+        if param.default is None:
+            raise Refusal(f"{self.actor.name} has no {param.label.lower()} to use.")
+        return Values(self.actor.specs[param.of].fields, param.default, {})
+
+    def facts_about(self, target: Sheet) -> dict[str, Value]:
+        """Return what follows from who the target is, for any of those who take part."""
+        distance = self._distance_to(target)
+        return {"distance": distance, "length": exact(distance * self.span)}
+
+    def _distance_to(self, other: Sheet) -> Number:
+        if other.who == self.actor.who:
+            return 0
+        return self.distances.get(other.who.id, self.distance)
+
+    def running(
+        self,
+        action: str,
+        actor: Sheet,
+        target: Sheet | None,
+        given: Mapping[str, Value],
+        sheets: Sheets,
+    ) -> Attempt:
+        """Return the attempt of an action that this one runs, on the sheets as they have become."""
+        called = Attempt(action, actor)
+        fields = called.fields
+        items = {key: v for key, v in given.items() if fields[key].of and not isinstance(v, str)}
+        params = {key: stored_form(fields[key], v) for key, v in given.items() if key not in items}
+        partner = target if target and actor.who == self.actor.who else actor
+        others = self.others if called.spec.area else ()
+        return replace(
+            self,
+            action=action,
+            actor=actor,
+            target=target,
+            params=params,
+            given=items,
+            distance=self._distance_to(partner),
+            others=tuple(sheets[each.who.id] for each in others),
+            linked=tuple(sheets.values()),
+            shared=sheets.get(SHARED_ID),
+        )
 
     @property
     def strikes_area(self) -> bool:
-        return self.spec.area is not None and self.spec.area.struck
+        """Whether those who take part besides are targets as much as the first."""
+        return bool(self.others or self.spec.area) and self.takes_many_at_once
+
+    @property
+    def radius(self) -> float:
+        """How many cells the action's own area reaches, or 0, as it is while it lacks a target."""
+        area = self.spec.area
+        try:
+            return float(area.radius.number(self.scope) / self.span) if area and area.radius else 0
+        except Refusal:
+            return 0
+
+    @property
+    def takes_many_at_once(self) -> bool:
+        """Whether several targets are struck by one playing of it, and not by one each."""
+        if self.spec.area:
+            return self.spec.area.struck
+        return bool(self.spec.steps and flow_for_many(self.actor.game.system, self.action))
+
+    @property
+    def named_characters(self) -> list[int]:
+        """The ids of those besides whom it may reach, through the fields of those who take part."""
+        system = self.actor.game.system
+        if self.flow.words.isdisjoint(system.character_fields):
+            return []
+        sheets = [each for each in (self.actor, self.target, *self.others, self.shared) if each]
+        named = dict.fromkeys(each for sheet in sheets for each in sheet.named_characters)
+        return [each for each in named if all(sheet.who.id != each for sheet in sheets)]
+
+    @property
+    def costs(self) -> dict[str, int]:
+        """What it uses of a turn's allowance. Even a cost of 0 makes it part of a turn."""
+        costs = self.spec.costs.items()
+        return {name: max(0, math.ceil(each.number(self.scope))) for name, each in costs}
 
     @property
     def title(self) -> str:
@@ -125,7 +247,7 @@ class Attempt:
     def public_title(self) -> str:
         """The title as the players may read it: without any number of an enemy's."""
         if self.spec.title:
-            return public_text(self.spec.title, flow_of(self.spec), self.scope)
+            return public_text(self.spec.title, self.flow, self.scope)
         return self.title
 
     @property
@@ -174,7 +296,11 @@ class Attempt:
             f"{item.name}: {item_summary(lists[key], item)}"
             for key in lists
             for item in self.picked(key)
-        ] + self._rule.notes()
+        ] + self._notes()
+
+    def _notes(self) -> list[str]:
+        shown = (each for each in self.spec.notes if holds(each.when, self.scope))
+        return [each.text.fill(self.scope) for each in shown] + self._rule.notes()
 
     def plot(self) -> Plot | None:
         return self._rule.plot()
@@ -269,13 +395,18 @@ class Attempt:
         return self._rule.play()
 
     @cached_property
+    def frame(self) -> Frame | None:
+        """Its steps, ready to be played or weighed, or None for a rule in Python."""
+        return Frame(self) if self.spec.steps else None
+
+    @cached_property
     def _rule(self) -> Rule:
         """The rule that plays the action: its steps, or else a shipped game's Python.
 
         It is never a GM's code.
         """
-        if self.spec.steps:
-            return StepsRule(self.spec, self.scope)
+        if self.frame:
+            return StepsRule(self.frame)
         known = self.actor.game.python_rules
         if self.action not in known:
             raise Refusal(f"The action “{self.action}” has no steps.")

@@ -22,11 +22,13 @@ from rules.schema.steps import (
     BranchStep,
     ChangeStep,
     ConditionStep,
+    LetStep,
     LookupStep,
-    RepeatStep,
+    LoopStep,
     ResultStep,
     RetryStep,
     RollStep,
+    RunStep,
     Step,
     all_steps,
     names_of,
@@ -56,7 +58,7 @@ def find_later_bonus(
     flow: Flow, roll: RollStep | LookupStep, dice: Node, scope: ActionScope
 ) -> LaterBonus:
     """Return what the steps after a roll add to it. `scope` is as it stands before the roll."""
-    if isinstance(roll, LookupStep) or is_test(dice):
+    if isinstance(roll, LookupStep) or roll.faces or is_test(dice):
         return NO_BONUS
     try:
         return _ReadAhead(flow, roll, dice, scope).bonus()
@@ -104,7 +106,7 @@ class _ReadAhead:
         """Return the formulas that are worked out after the steps that they belong to."""
         formulas = [self._flow.spec.success]
         for step in self._flow.steps:
-            if isinstance(step, RepeatStep):
+            if isinstance(step, LoopStep):
                 formulas += step.totals.values()
             elif isinstance(step, RetryStep):
                 formulas.append(step.until)
@@ -117,18 +119,21 @@ class _ReadAhead:
             return list(all_steps([step]))
         self._read(step.when)
         match step:
-            case ResultStep():
+            case ResultStep() | LetStep():
                 self._read_result(step)
                 return []
             case RollStep() | LookupStep():
                 self._read(step.dice)
             case ChangeStep():
-                self._field_being_set = step.field
+                self._field_being_set = step.field.text
                 self._read(step.to)
-                self._changed_fields.add(step.field)
+                self._changed_fields.add(step.field.text)
             case ConditionStep():
                 self._read(step.rounds)
                 self._unsettled.add(step.who)
+            case RunStep():
+                for formula in step.given.values():
+                    self._read(formula)
             case BranchStep():
                 self._read(step.test)
                 passes = self._settled_test(step.test)
@@ -145,7 +150,7 @@ class _ReadAhead:
             if isinstance(branch, BranchStep)
         )
 
-    def _read_result(self, step: ResultStep) -> None:
+    def _read_result(self, step: ResultStep | LetStep) -> None:
         """Note whether a result holds the roll, and work it out now if that can be done."""
         certain = all(
             self._is_settled(condition.tree) or condition in self._flow.conditions[self._roll]
@@ -154,7 +159,7 @@ class _ReadAhead:
         if_skipped = [] if certain else self._carriers.get(step.name, [])
         self._carriers[step.name] = self._read(step.value) + if_skipped
         if certain and self._is_settled(step.value.tree):
-            self._scope = self._scope.with_names({step.name: step.value.number(self._scope)})
+            self._scope = self._scope.with_names({step.name: step.value.value(self._scope)})
         else:
             self._unsettled.add(step.name)
 
@@ -175,7 +180,7 @@ class _ReadAhead:
             case n.Call("if", (test, then, otherwise)):
                 self._follow(test)
                 if self._is_settled(test):
-                    return self._follow(then if Evaluator(self._scope).number(test) else otherwise)
+                    return self._follow(then if Evaluator(self._scope).holds(test) else otherwise)
                 return self._follow(then) + self._follow(otherwise)
             case n.Call("min" | "max" | "floor" | "ceil" | "round", args):
                 return [carried for arg in args for carried in self._follow(arg)]

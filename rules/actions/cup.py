@@ -20,7 +20,6 @@ from rules.actions.requests import (
     Lookup,
     Offer,
     Outcome,
-    Repeat,
     Request,
     Retry,
     Roll,
@@ -29,7 +28,7 @@ from rules.actions.requests import (
 )
 from rules.dice import nodes
 from rules.dice.nodes import DiceError
-from rules.dice.real_dice import complete_typed, read_typed
+from rules.dice.real_dice import complete_typed, read_faces, read_typed
 from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
@@ -117,6 +116,8 @@ def first_key(character_id: int, label: str) -> str:
 
 def read_answer(request: Roll, text: str) -> Rolled:
     """Read what a person typed as the answer to a roll."""
+    if request.with_faces:
+        return read_faces(request.dice, text)
     return read_typed(request.dice, text, request.later_bonus())
 
 
@@ -247,6 +248,8 @@ class Cup:
 
     def _answer(self, request: Request) -> Any:
         match request:
+            case Roll(with_faces=True):
+                return self._roll_faces(request)
             case Roll():
                 return self._roll(request)
             case Lookup():
@@ -257,22 +260,12 @@ class Cup:
                 return self._offer(request)
             case Emit():
                 return self.emitted.append(request.effect)
-            case Repeat():
-                return self._repeat(request)
             case Ruling():
                 return self._settle_ruling(request)
             case Say():
                 return self._say(request)
             case Retry():
                 return self._retry(request)
-
-    def _repeat(self, request: Repeat[T, Any]) -> T:
-        state = request.start
-        for number in range(1, request.times + 1):
-            if request.done(state):
-                break
-            state = request.fold(state, self._drive(request.step(number)))
-        return state
 
     def _retry(self, request: Retry[T]) -> T:
         for _ in range(_MAX_RETRIES):
@@ -307,6 +300,14 @@ class Cup:
         return row
 
     def _roll(self, request: Roll) -> Number:
+        return self._rolled(request).total
+
+    def _roll_faces(self, request: Roll) -> tuple[Number, tuple[int, ...]]:
+        rolled = self._rolled(request)
+        return rolled.total, rolled.faces
+
+    def _rolled(self, request: Roll) -> Rolled:
+        """Answer a roll from what is known or typed ahead, or else throw it, and log it."""
         key = self._next_key(request.who, request.label)
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
@@ -324,7 +325,7 @@ class Cup:
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
             self.lines.append(_roll_line(request, label, rolled, known))
-        return rolled.total
+        return rolled
 
     def _typed_ahead(self, key: str, request: Roll) -> Answer | None:
         """Answer a roll with dice typed earlier. With too few, whoever rolls must finish it."""

@@ -1,296 +1,193 @@
-"""Runs an action that a system file describes, yielding the same requests as Python would."""
+"""Plays an action that a system file describes, yielding the same requests as Python would."""
 
-import math
-from collections.abc import Hashable, Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Sequence
 from functools import partial
-from operator import add
-from typing import cast
 
 from rules.actions.bonus import find_later_bonus
-from rules.actions.flow import flow_of
-from rules.actions.outcomes import untold_outcomes, untold_tries
-from rules.actions.public_text import public_text, roll_label
+from rules.actions.frames import Frame
+from rules.actions.loops import Loop
+from rules.actions.outcomes import untold_in_round, untold_outcomes
+from rules.actions.progress import Progress
+from rules.actions.public_text import is_own_roll, public_text, roll_label, with_secrecy_of
 from rules.actions.requests import (
     Action,
     Choose,
-    ClearCondition,
-    Effect,
+    Emit,
     Lookup,
+    Offer,
     Outcome,
-    Repeat,
     Retry,
     Roll,
     Rule,
     Ruling,
     Say,
-    SetCondition,
-    SetItemValue,
-    SetText,
-    SetValue,
 )
 from rules.actions.scope import ActionScope
-from rules.dice.evaluate import Value, as_number, member
+from rules.actions.step_effects import after_change
+from rules.actions.step_happenings import happening_of
+from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node
-from rules.dice.prepare import prepare
-from rules.errors import Refusal, suggest
-from rules.numbers import Number
+from rules.dice.values import NOTHING, Value
 from rules.schema.formulas import holds
 from rules.schema.steps import (
+    GM,
     BranchStep,
-    ChangeStep,
+    ChangingStep,
     ChooseStep,
-    ConditionStep,
+    FindStep,
+    LetStep,
     LookupStep,
+    LoopStep,
+    NamingStep,
     RepeatStep,
     ResultStep,
     RetryStep,
     RollStep,
+    RunStep,
     SayStep,
     Step,
-    TallyStep,
-    all_steps,
-    names_of,
 )
-from rules.schema.system import ActionSpec
-from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
-from rules.sheets.tables import Named
-from rules.sheets.values import Values
 
-MOST_REPEATS = 100
-_Totals = tuple[Number, ...]  # of a `repeat`, in the order in which it names them
-
-
-@dataclass
-class _Run:
-    """How far one play of some steps has come: what they have named and done."""
-
-    scope: ActionScope
-    effects: tuple[Effect, ...] = ()
-    band: str = ""
-    taken: list[Step] = field(default_factory=list)  # the steps that were not skipped
-
-    def name(self, name: str, value: Value) -> None:
-        self.scope = self.scope.with_names({name: value})
+_Named = tuple[tuple[str, Value], ...]
 
 
 class StepsRule(Rule):
     """The rule of an action that its system file describes as steps."""
 
-    def __init__(self, spec: ActionSpec, scope: ActionScope) -> None:
-        self._spec = spec
-        self._start = scope
-        self._flow = flow_of(spec)
-        self._dice: dict[Hashable, Node] = {}
-        # What a skipped step would have named is 0, so that later ones need not ask.
-        named = (name for step in all_steps(spec.steps) for name in names_of(step))
-        self._scope = scope.with_names({name: 0 for name in named if scope.find(name) is None})
+    def __init__(self, frame: Frame) -> None:
+        self.frame = frame
 
     def play(self) -> Action[Outcome]:
-        run = _Run(self._scope)
-        yield from self._play_steps(self._spec.steps, run)
-        damage = as_number(run.scope.find("damage") or 0)
-        outcome = Outcome(holds(self._spec.success, run.scope), damage, run.effects, run.band)
-        yield from untold_outcomes(self._flow, run.taken, run.scope, outcome)
-        return outcome
+        played = yield from _Play(self.frame).whole(self.frame.start, tells_damage=True)
+        return self.frame.outcome(played)
 
-    def _play_steps(self, steps: Sequence[Step], run: _Run, suffix: str = "") -> Action[None]:
-        """Play steps in order. `suffix` numbers the labels within a `repeat`."""
+
+class _Play:
+    """One play of an action's steps, or of one round of a loop among them.
+
+    `numbering` has a place for a label, and tells the round of a `repeat` that it is in.
+    """
+
+    def __init__(self, frame: Frame, numbering: str = "{}") -> None:
+        self._frame = frame
+        self._flow = frame.flow
+        self._numbering = numbering
+        self._taken: list[Step] = []  # the steps that were not skipped
+
+    def whole(self, start: Progress, tells_damage: bool) -> Action[Progress]:
+        """Play all of the action, and say whatever its steps have left untold."""
+        played = yield from self._steps(self._flow.spec.steps, start)
+        outcome = self._frame.outcome(played)
+        yield from untold_outcomes(self._flow, self._taken, played.scope, outcome, tells_damage)
+        return played
+
+    def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
         for step in steps:
-            scope = run.scope
-            if not holds(step.when, scope):
-                continue
-            run.taken.append(step)
-            match step:
-                case RollStep():
-                    total = yield self._roll(step, scope, suffix)
-                    run.name(step.name, total)
-                case LookupStep():
-                    rows = _table_rows(scope, step.table)
-                    row = yield Lookup(self._roll(step, scope, suffix), rows)
-                    run.name(step.name, row)
-                    if step.bands:
-                        run.band = row.name
-                case ResultStep():
-                    label = (step.label or step.name.replace("_", " ").capitalize()) + suffix
-                    value = yield Ruling(label, step.value.number(scope), flag=step.type == "flag")
-                    run.name(step.name, value)
-                case ChooseStep():
-                    chooser = scope.sheet(step.by).who
-                    choice = yield Choose(step.label or step.name, tuple(step.options), chooser)
-                    run.name(step.name, choice)
-                case SayStep():
-                    for_players = partial(public_text, step.text, self._flow, scope)
-                    yield Say(partial(step.text.fill, scope), step.secret, public_text=for_players)
-                case BranchStep():
-                    branch = step.then if holds(step.test, scope) else step.otherwise
-                    yield from self._play_steps(branch, run, suffix)
-                case RepeatStep():
-                    totals = yield self._repeat(step, scope)
-                    run.scope = scope.with_names(dict(zip(step.totals, totals, strict=True)))
-                case RetryStep():
-                    totals = yield Retry(partial(self._try_once, step, scope))
-                    run.scope = scope.with_names(dict(totals))
-                case TallyStep():
-                    for effect in _tally_effects(step, scope):
-                        self._record(effect, run)
-                case _:
-                    self._apply_change(step, run)
+            if holds(step.when, progress.scope):
+                self._taken.append(step)
+                progress = yield from self._step(step, progress)
+        return progress
 
-    def _repeat(self, step: RepeatStep, scope: ActionScope) -> Repeat[_Totals, _Totals]:
-        times = math.floor(step.times.number(scope))
-        if times > MOST_REPEATS:
-            raise Refusal(f"That repeats {times:,} times; {MOST_REPEATS} is the most.")
-        return Repeat(
-            times,
-            step=partial(self._repeat_once, step, scope),
-            start=(0,) * len(step.totals),
-            fold=_add_totals,
-            done=lambda _: False,
+    def _step(self, step: Step, progress: Progress) -> Action[Progress]:
+        scope = progress.scope
+        if isinstance(step, NamingStep):
+            return progress.naming((yield from self._names(step, scope)))
+        if isinstance(step, ChangingStep):
+            return after_change(step, progress, self._frame.setting.clock)
+        if isinstance(step, BranchStep):
+            branch = step.then if holds(step.test, scope) else step.otherwise
+            return (yield from self._steps(branch, progress))
+        if isinstance(step, LoopStep):
+            return (yield from self._loop(step, progress))
+        if isinstance(step, RetryStep):
+            return progress.naming(dict((yield Retry(partial(self._try_once, step, scope)))))
+        if isinstance(step, RunStep):
+            return (yield from self._run(step, progress))
+        if isinstance(step, SayStep):
+            for_players = partial(public_text, step.text, self._flow, scope, step.whole)
+            yield Say(partial(step.text.fill, scope), step.secret, step.headline, for_players)
+        elif happening := happening_of(step, scope):
+            yield Emit(happening)
+        return progress
+
+    def _names(self, step: NamingStep, scope: ActionScope) -> Action[dict[str, Value]]:
+        """Ask whatever a step asks, and return what it names."""
+        match step:
+            case RollStep():
+                answer = yield self._roll(step, self._frame.dice(step.dice, scope), scope)
+                if step.faces:
+                    return {step.name: answer[0], step.faces: answer[1]}
+                return {step.name: answer}
+            case LookupStep():
+                rows = rows_of(step, scope)
+                dice = self._frame.dice(step.dice, scope) if step.dice else die_for(rows)
+                return names_for_row(step, (yield Lookup(self._roll(step, dice, scope), rows)))
+            case ResultStep():
+                label = self._numbered(step.label or step.name.replace("_", " ").capitalize())
+                value = step.value.number(scope)
+                return {step.name: (yield Ruling(label, value, flag=step.type == "flag"))}
+            case ChooseStep():
+                return {step.name: (yield from self._choose(step, scope))}
+            case LetStep() | FindStep():
+                return {step.name: value_of(step, scope)}
+
+    def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
+        return Roll(
+            self._numbered(roll_label(step, self._flow, scope)),
+            dice,
+            who=None if step.by == GM else scope.sheet(step.by).who,
+            own=is_own_roll(step, self._flow, scope),
+            later_bonus=partial(find_later_bonus, self._flow, step, dice, scope),
+            with_faces=isinstance(step, RollStep) and bool(step.faces),
         )
 
-    def _roll(self, step: RollStep | LookupStep, scope: ActionScope, suffix: str) -> Roll:
-        who = scope.sheet(step.by).who
-        # The odds replay an action hundreds of times, and binding is most of a roll's cost.
-        key = (step.dice, *map(scope.find, step.dice.reads))
-        if key not in self._dice:
-            self._dice[key] = prepare(step.dice.tree, scope)
-        dice = self._dice[key]
-        own = self._flow.own_names[step.by].issuperset(step.dice.reads)
-        later_bonus = partial(find_later_bonus, self._flow, step, dice, scope)
-        return Roll(roll_label(step, self._flow, scope) + suffix, dice, who, own, later_bonus)
+    def _choose(self, step: ChooseStep, scope: ActionScope) -> Action[Value]:
+        """Ask for a choice, unless its conditions have left nothing to choose between."""
+        options = options_of(step, scope)
+        label = public_text(step.label, self._flow, scope) if step.label else step.name
+        if not step.wait:
+            taken = (yield Offer(self._numbered(label), tuple(options))) if options else None
+            return options.get(taken or "", NOTHING)
+        if len(options) < 2 and list(options) != step.options:
+            return next(iter(options.values()), NOTHING)
+        chooser = scope.sheet("actor" if step.by == GM else step.by).who
+        return options[(yield Choose(label, tuple(options), chooser))]
 
-    def _repeat_once(self, step: RepeatStep, scope: ActionScope, number: int) -> Action[_Totals]:
-        """Play a `repeat`'s steps once, and return what that adds to its totals."""
-        run = _Run(scope)
-        yield from self._play_steps(step.steps, run, f" {number}")
-        if run.effects:
-            raise Refusal("A repeat only adds up totals: changes go after it.")
-        yield from untold_tries(self._flow, run.taken, run.scope)
-        return tuple(each.number(run.scope) for each in step.totals.values())
+    def _loop(self, step: LoopStep, progress: Progress) -> Action[Progress]:
+        loop = Loop(step, progress.scope, self._frame.setting.facts_about)
+        state = loop.start
+        for number in range(1, loop.rounds + 1):
+            if loop.is_over(state):
+                break
+            if start := loop.begin_round(state, number):
+                inner = _Play(self._frame, self._numbering_of(step, number, loop.rounds))
+                played = yield from inner._steps(step.steps, start)
+                yield from untold_in_round(self._flow, step, inner._taken, played.scope)
+                self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
+                state = loop.after_round(state, loop.result(played))
+        return loop.ended(progress, state)
 
-    def _try_once(
-        self, step: RetryStep, scope: ActionScope
-    ) -> Action[tuple[tuple[str, Value], ...] | None]:
+    def _numbering_of(self, step: LoopStep, number: int, rounds: int) -> str:
+        """Return how a round's labels are numbered. That keeps its dice its own in a correction."""
+        if not isinstance(step, RepeatStep) or (step.label and rounds == 1):
+            return self._numbering
+        return self._numbered(f"{step.label} {number}, {{}}" if step.label else f"{{}} {number}")
+
+    def _numbered(self, label: str) -> str:
+        return self._numbering.replace("{}", label, 1)
+
+    def _try_once(self, step: RetryStep, scope: ActionScope) -> Action[_Named | None]:
         """Play a `retry`'s steps once. Return what they named, or None if that decides nothing."""
-        run = _Run(scope)
-        yield from self._play_steps(step.steps, run)
-        totals = tuple((each.name, member(run.scope, each.name)) for each in step.steps)
-        return totals if holds(step.until, run.scope) else None
+        played = yield from _Play(self._frame, self._numbering)._steps(step.steps, Progress(scope))
+        names = played.scope.names.items()
+        changed = tuple((name, value) for name, value in names if value is not scope.find(name))
+        return changed if holds(step.until, played.scope) else None
 
-    def _apply_change(self, step: ChangeStep | ConditionStep, run: _Run) -> None:
-        effect: Effect | None
-        if isinstance(step, ConditionStep):
-            effect = _condition_effect(step, run.scope)
-        elif step.who in self._flow.items:
-            effect = self._item_effect(step, run.scope)
-        else:
-            effect = _field_effect(step, run.scope)
-        if effect is not None:
-            self._record(effect, run)
-
-    def _record(self, effect: Effect, run: _Run) -> None:
-        """Record an effect, and let the later steps see it: on the sheets and the picked items."""
-        run.effects += (effect,)
-        run.scope = run.scope.with_effect(effect)
-        if effect.who != self._start.sheet("actor").who.id:
-            return
-        for key in self._flow.items:
-            picked = self._start.find(key)
-            if isinstance(picked, tuple):
-                run.name(key, tuple(self._as_it_is_now(item, run) for item in picked))
-            elif picked is not None:
-                run.name(key, self._as_it_is_now(picked, run))
-
-    def _as_it_is_now(self, item: Value, run: _Run) -> Value:
-        """Return a picked item as the steps have left it. A stand-in never changes."""
-        found = _place_of(item, self._start.sheet("actor"))
-        if found is None:
-            return item
-        list_key, place = found
-        return run.scope.sheet("actor").items(list_key)[place]
-
-    def _item_effect(self, step: ChangeStep, scope: ActionScope) -> SetItemValue | None:
-        """Return the change to a picked item, or None for a stand-in, which is on no sheet."""
-        actor = scope.sheet("actor")
-        item = cast(Values, scope.find(step.who))
-        if (found := _place_of(item, actor)) is None:
-            return None
-        value = _within_limits(item, step.field, step.to.number(scope))
-        return SetItemValue(actor.who.id, *found, step.field, value)
-
-
-def _place_of(item: Value, sheet: Sheet) -> tuple[str, int] | None:
-    """Return the key of the list that an item is in, and its place there, if it is on the sheet."""
-    for key, spec in sheet.specs.items():
-        if spec.type == "list":
-            for place, each in enumerate(sheet.items(key)):
-                if each is item:
-                    return key, place
-    return None
-
-
-def _tally_effects(step: TallyStep, scope: ActionScope) -> Iterator[SetItemValue]:
-    """Yield the change to each item whose count changes."""
-    actor = scope.sheet("actor")
-    chosen = step.items.value(scope)
-    for item in chosen if isinstance(chosen, tuple) else (chosen,):
-        count = as_number(member(item, step.field))
-        if step.where and not member(item, step.where):
-            continue
-        found = _place_of(item, actor)
-        wanted = 0 if step.clear else count + 1
-        if found and wanted != count:
-            yield SetItemValue(actor.who.id, *found, step.field, wanted)
-
-
-def _table_rows(scope: ActionScope, table: str) -> tuple[tuple[int, Named], ...]:
-    """Return a table's rows, each with the highest total that gives it."""
-    rows = cast(tuple[Named, ...], member(member(scope, "table"), table))
-    return tuple((math.floor(as_number(member(row, "upto"))), row) for row in rows)
-
-
-def _condition_effect(step: ConditionStep, scope: ActionScope) -> Effect:
-    who = scope.sheet(step.who).who.id
-    name = step.name.fill(scope)
-    rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
-    if step.remove:
-        return ClearCondition(who, name)
-    actor = scope.sheet("actor")
-    system = actor.game.system
-    holds_another = system.condition(system.condition_name(name)).hold and who != actor.who.id
-    by = (actor.who.id,) if holds_another else ()
-    return SetCondition(who, Applied(name, rounds or None, by=by))
-
-
-def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect:
-    sheet = scope.sheet(step.who)
-    if step.field not in sheet.specs:
-        raise Refusal(f"There is no field @{step.field}.{suggest(step.field, sheet.specs, '@')}")
-    value = step.to.value(scope)
-    if isinstance(value, str):
-        return SetText(sheet.who.id, step.field, value)
-    return SetValue(sheet.who.id, step.field, _within_limits(sheet, step.field, as_number(value)))
-
-
-def _within_limits(values: Values, key: str, wanted: Number) -> Number:
-    """Return a field's new value, held between its least and its most.
-
-    One that the GM has set beyond its limits is not pulled back.
-    """
-    spec = values.specs[key]
-    if spec.min:
-        least = spec.min.number(values)
-        if wanted < least:
-            current = as_number(member(values, key))
-            return max(wanted, min(least, current))
-    if spec.max:
-        most = spec.max.number(values)
-        if wanted > most:
-            current = as_number(member(values, key))
-            return min(wanted, max(most, current))
-    return wanted
-
-
-def _add_totals(totals: _Totals, more: _Totals) -> _Totals:
-    return tuple(map(add, totals, more))
+    def _run(self, step: RunStep, progress: Progress) -> Action[Progress]:
+        called = self._frame.called(step, progress.scope)
+        if called is None:
+            return progress
+        start = called.start.naming(with_secrecy_of(step, self._flow, progress.scope))
+        tells_damage = "damage" not in self._flow.names
+        played = yield from _Play(called, self._numbering).whole(start, tells_damage)
+        return called.handed_back(step, progress, played)

@@ -3,32 +3,29 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
 from random import Random
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import Any, NamedTuple, TypeVar
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup
+from rules.actions.merged_odds import merged_branches
 from rules.actions.requests import (
     Action,
     Choose,
     Lookup,
     Outcome,
-    Repeat,
     Request,
     Retry,
     Roll,
     Ruling,
     sheets_after,
 )
-from rules.dice.nodes import Node
-from rules.dice.odds import Distribution, exact_distribution
-from rules.dice.roll import random_faces
+from rules.actions.sampler import SamplingCup
+from rules.dice.face_odds import FaceReading, face_odds
+from rules.dice.odds import Distribution, total_chances
 from rules.dice.spread import TooLarge, Work
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 from rules.numbers import Number
+from rules.sheets.sheet import Sheet
 
 T = TypeVar("T", bound=Hashable)
 _REPLAY_COST = 100
@@ -47,6 +44,14 @@ class ActionOdds:
     bands: Mapping[str, float]  # the chance of each degree of success
 
 
+class _Ending(NamedTuple):
+    """One way in which an attempt can end."""
+
+    outcome: Outcome
+    sheets: Mapping[int, Sheet]
+    chance: float
+
+
 def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False) -> ActionOdds:
     """Return an attempt's odds against its target: exact, or sampled if that is too much work.
 
@@ -55,24 +60,24 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     if attempt.others and attempt.strikes_area:
         attempt = replace(attempt, others=())
     try:
-        outcomes = result_chances(attempt.play, Work(cancelled=cancelled))
+        endings = _all_endings(attempt, Work(cancelled=cancelled))
         exact = True
     except TooLarge:
-        outcomes = _sampled_outcomes(attempt)
+        endings = _with_sheets(attempt, _sampled_outcomes(attempt, cancelled))
         exact = False
     success = 0.0
     kill = 0.0
     down = 0.0
     damage: dict[Number, float] = defaultdict(float)
     bands = dict.fromkeys(attempt.bands, 0.0)
-    for outcome, chance in outcomes.items():
+    for outcome, sheets, chance in endings:
         if outcome.band in bands:
             bands[outcome.band] += chance
         if outcome.success:
             success += chance
         damage[outcome.damage] += chance
         if target := attempt.cast.get("target"):
-            target = sheets_after(attempt.cast.values(), outcome.effects)[target.who.id]
+            target = sheets[target.who.id]
             if target.out:
                 kill += chance
             if target.stopped_by:
@@ -87,10 +92,31 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     )
 
 
-def _sampled_outcomes(attempt: Attempt) -> dict[Outcome, float]:
+def _all_endings(attempt: Attempt, work: Work) -> list[_Ending]:
+    frame = attempt.frame
+    if frame is None:
+        return _with_sheets(attempt, result_chances(attempt.play, work))
+    return [
+        _Ending(frame.outcome(played), played.scope.sheets, chance)
+        for played, chance in merged_branches(frame, work)
+    ]
+
+
+def _with_sheets(attempt: Attempt, chances: Mapping[Outcome, float]) -> list[_Ending]:
+    return [
+        _Ending(outcome, sheets_after(attempt.cast.values(), outcome.effects), chance)
+        for outcome, chance in chances.items()
+    ]
+
+
+def _sampled_outcomes(attempt: Attempt, cancelled: Callable[[], bool]) -> dict[Outcome, float]:
     """Return each outcome's share of many plays. The seed is fixed, so the odds hold still."""
-    source = random_faces(Random(0))
-    seen = Counter(Cup(source).play(attempt.play()) for _ in range(_SAMPLES))
+    rng = Random(0)
+    seen = Counter[Outcome]()
+    for _ in range(_SAMPLES):
+        if cancelled():
+            raise Cancelled
+        seen[SamplingCup(rng).play(attempt.play())] += 1
     return {outcome: times / _SAMPLES for outcome, times in seen.items()}
 
 
@@ -104,7 +130,7 @@ def odds_in_area(
 
 
 def result_chances(start: Callable[[], Action[T]], work: Work) -> dict[T, float]:
-    """Return the chance of each result of an action.
+    """Return the chance of each result of any action, such as one in Python.
 
     A generator cannot be copied, so each branch is replayed from the start.
     """
@@ -131,16 +157,17 @@ def result_chances(start: Callable[[], Action[T]], work: Work) -> dict[T, float]
 
 def _possible_answers(request: Request, work: Work) -> list[tuple[Any, float]]:
     """Return every answer that a request can get, each with its chance."""
+    if isinstance(request, Roll) and request.with_faces:
+        throws = face_odds(request.dice, [FaceReading("all")], work)
+        return [((each.total, each.faces), each.chance) for each in throws]
     if isinstance(request, Roll):
-        return _total_chances(request.dice)
+        return total_chances(request.dice)
     if isinstance(request, Lookup):
         return _merged(
-            (request.row(total), chance) for total, chance in _total_chances(request.roll.dice)
+            (request.row(total), chance) for total, chance in total_chances(request.roll.dice)
         )
     if isinstance(request, Choose):
         return [(request.options[0], 1.0)]
-    if isinstance(request, Repeat):
-        return _final_states(request, work)
     if isinstance(request, Retry):
         attempts = result_chances(request.attempt, work)
         decided = [(result, chance) for result, chance in attempts.items() if result is not None]
@@ -157,45 +184,3 @@ def _merged(chances: Iterable[tuple[Any, float]]) -> list[tuple[Any, float]]:
     for answer, chance in chances:
         merged[answer] += chance
     return list(merged.items())
-
-
-def _final_states(request: Repeat[Any, Any], work: Work) -> list[tuple[Any, float]]:
-    """Return the chance of each state in which a `Repeat` can end.
-
-    States get numbers as they turn up, so that each step is one weighted count.
-    """
-    results = result_chances(lambda: request.step(1), work).items()
-    states = [request.start]
-    places = {request.start: 0}
-    # Each move from one state to another: from which, to which, and with what chance.
-    sources: list[int] = []
-    targets: list[int] = []
-    shares: list[float] = []
-    chances = np.ones(1)
-    followed = 0
-    for _ in range(request.times):
-        fresh = range(followed, len(states))
-        followed = len(states)
-        work.spend(len(fresh) * len(results) * 2 + len(sources) / 10)
-        for source in fresh:
-            state = states[source]
-            if request.done(state):
-                onward = [(state, 1.0)]
-            else:
-                onward = [(request.fold(state, result), share) for result, share in results]
-            for new, share in onward:
-                place = places.setdefault(new, len(states))
-                if place == len(states):
-                    states.append(new)
-                sources.append(source)
-                targets.append(place)
-                shares.append(share)
-        chances = np.bincount(targets, chances[sources] * shares, len(states)).astype(float)
-    return [
-        (state, chance) for state, chance in zip(states, chances.tolist(), strict=True) if chance
-    ]
-
-
-@lru_cache(maxsize=64)
-def _total_chances(dice: Node) -> list[tuple[Any, float]]:
-    return list(exact_distribution(dice, Work(100_000)).items())

@@ -4,43 +4,64 @@ from collections.abc import Iterator, Sequence
 from functools import partial
 
 from rules.actions.flow import Flow
-from rules.actions.public_text import roll_label
+from rules.actions.public_text import is_own_roll, roll_label
 from rules.actions.requests import Outcome, Say
 from rules.actions.scope import ActionScope
-from rules.dice.evaluate import member, show_value
-from rules.schema.steps import LookupStep, RollStep, SayStep, Step
+from rules.dice.values import as_number, member, show_value
+from rules.schema.steps import GM, LookupStep, LoopStep, RollStep, SayStep, Step, names_of
+from rules.sheets.sheet import Sheet
 
 _FAILURES = {"Success": "Failure", "Hit": "Miss", "Hits": "Misses"}
 
 
 def untold_outcomes(
-    flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome
+    flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome, tells_damage: bool
 ) -> Iterator[Say]:
     """Yield a line for each test, and for the damage, that the steps taken left untold."""
     told = _rolls_told(flow, taken)
-    tells_success = bool(
-        flow.spec.success_label and flow.deciding_rolls and not flow.deciding_rolls & told
-    )
+    deciding = flow.deciding_rolls - flow.names_for_each
+    tells_success = bool(flow.spec.success_label and deciding and not deciding & told)
     for step in _untold_tests(flow, taken):
         # The action's own success says as much of the actor's test, but not of a target's save.
-        if not (tells_success and step.name in flow.deciding_rolls and step.by == "actor"):
+        if not (tells_success and step.name in deciding and step.by == "actor"):
             yield Say(partial(_test_outcome, step, flow, scope))
     if tells_success:
         yield Say(partial(_success_words, flow.spec.success_label, outcome.success))
-    if outcome.damage > 0:
-        shown = (formula.reads for say in _public_says(taken) for formula in say.text.formulas)
-        if not any(map(flow.damage_names.intersection, shown)):
-            yield Say(lambda: f"{show_value(outcome.damage)} damage")
+    if not tells_damage or outcome.damage <= 0 or _is_damage_told(flow, taken):
+        return
+    if flow.is_damage_action:
+        yield Say(partial(_damage_taken, scope.sheet("actor"), show_value(outcome.damage)))
+    elif flow.has_own_damage and "damage" not in flow.names_for_each:
+        yield Say(lambda: f"{show_value(outcome.damage)} damage")
 
 
-def untold_tries(flow: Flow, taken: Sequence[Step], scope: ActionScope) -> Iterator[Say]:
-    """Yield a line for each test that one try of a `repeat` left untold."""
+def untold_in_round(
+    flow: Flow, loop: LoopStep, taken: Sequence[Step], scope: ActionScope
+) -> Iterator[Say]:
+    """Yield a line for each test that one round of a loop left untold, and for its damage."""
     for step in _untold_tests(flow, taken):
-        yield Say(partial(_test_outcome, step, flow, scope))
+        # The players read all of a hero's own roll, and that says how it went.
+        if not (is_own_roll(step, flow, scope) and scope.sheet(step.by).who.open):
+            yield Say(partial(_test_outcome, step, flow, scope))
+    subject = scope.find(loop.each)
+    names_damage = any("damage" in names_of(step) for step in taken)
+    if isinstance(subject, Sheet) and names_damage and not _is_damage_told(flow, taken):
+        damage = as_number(member(scope, "damage"))
+        if damage > 0:
+            yield Say(partial(_damage_taken, subject, show_value(damage)))
+
+
+def _damage_taken(sheet: Sheet, damage: str) -> str:
+    return f"{sheet.name} takes {damage} damage"
 
 
 def _public_says(taken: Sequence[Step]) -> list[SayStep]:
     return [step for step in taken if isinstance(step, SayStep) and not step.secret]
+
+
+def _is_damage_told(flow: Flow, taken: Sequence[Step]) -> bool:
+    shown = (formula.reads for say in _public_says(taken) for formula in say.text.formulas)
+    return any(map(flow.damage_names.intersection, shown))
 
 
 def _rolls_told(flow: Flow, taken: Sequence[Step]) -> set[str]:
@@ -54,7 +75,9 @@ def _untold_tests(flow: Flow, taken: Sequence[Step]) -> list[RollStep | LookupSt
 
 def _test_outcome(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> str:
     value = member(scope, step.name)
-    whose = f"{scope.sheet(step.by).name}, {roll_label(step, flow, scope)}"
+    whose = roll_label(step, flow, scope)
+    if step.by != GM:
+        whose = f"{scope.sheet(step.by).name}, {whose}"
     if isinstance(step, LookupStep):
         return f"{whose}: {show_value(value)}"
     return f"{whose}: {'success' if value else 'failure'}"

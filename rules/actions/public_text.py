@@ -1,26 +1,31 @@
 """A system file's text as the players may read it: without the numbers of an enemy's sheet."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
-from functools import partial
 
 from rules.actions.flow import Flow
-from rules.actions.scope import ActionScope
+from rules.actions.scope import ActionScope, owner_of
 from rules.dice import nodes as n
-from rules.dice.evaluate import DiceText, Value, show_value
+from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import Node
+from rules.dice.values import DiceText, Value, as_list, show_value
+from rules.errors import Refusal
 from rules.schema.formulas import Formula, TextTemplate
-from rules.schema.steps import LookupStep, RollStep
+from rules.schema.steps import GM, LookupStep, RollStep, RunStep
 from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
+# Of the parameters that an action is given by the one that runs it:
+_GIVEN_SECRETS = "given from closed sheets"
+_GIVEN_OWN = "given from its actor's own sheet"
 
 
-def public_text(template: TextTemplate, flow: Flow, scope: ActionScope) -> str:
+def public_text(template: TextTemplate, flow: Flow, scope: ActionScope, whole: bool = False) -> str:
     """Fill a text in, withholding each value that gives away a sheet that is not open.
 
     Such a value becomes a question mark. At the start of the text it is left out, so that
-    "16 misses" reads "Misses".
+    "16 misses" reads "Misses". Of a text that must be `whole`, nothing is left then.
     """
     text = ""
     start_cut = False
@@ -29,6 +34,8 @@ def public_text(template: TextTemplate, flow: Flow, scope: ActionScope) -> str:
             text += part
         elif not _gives_away(part, flow, scope):
             text += show_value(part.value(scope))
+        elif whole:
+            return ""
         elif text:
             text += _WITHHELD
         else:
@@ -46,13 +53,55 @@ def roll_label(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> s
     return step.name.replace("_", " ")
 
 
+def is_own_roll(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> bool:
+    """Return whether all the numbers of a roll are its roller's, so that a hero's can be shown."""
+    if step.by == GM:
+        return False
+    return step.dice is None or _is_own(step.dice, scope.sheet(step.by), flow, scope)
+
+
+def with_secrecy_of(step: RunStep, flow: Flow, scope: ActionScope) -> dict[str, Value]:
+    """Return the names by which an action that is run knows whose numbers it is given."""
+    runner = scope.sheet(step.who)
+    given = step.given.items()
+    return {
+        _GIVEN_SECRETS: tuple(key for key, each in given if _gives_away(each, flow, scope)),
+        _GIVEN_OWN: tuple(key for key, each in given if _is_own(each, runner, flow, scope)),
+    }
+
+
+def _is_own(formula: Formula, sheet: Sheet, flow: Flow, scope: ActionScope) -> bool:
+    """Return whether a formula reads nothing but one character's sheet, items and modifier."""
+    is_actor = sheet is scope.find("actor")
+    given_own = as_list(scope.find(_GIVEN_OWN) or ()) if is_actor else ()
+    for ref in flow.first_hand(formula):
+        name = ref.path[0]
+        if name == "modifier" or name in given_own or (is_actor and name in flow.single_items):
+            continue
+        if name == "table" and name not in formula.reads:
+            continue
+        if set(_sheets_behind(ref, scope)) != {sheet}:
+            return False
+    return True
+
+
 def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
     """Return whether a formula's value shows a number from a sheet that is not open."""
-    if not _has_numbers(formula.value(scope)):
+    if not _has_numbers(formula.value(scope)) and not _writes_numbers(formula, flow):
         return False
-    sources = flow.sources(formula.reads, partial(_names_shown_by, flow))
-    sheets = (scope.find(role) for role in flow.roles_in(sources))
-    return any(isinstance(sheet, Sheet) and not sheet.who.open for sheet in sheets)
+    given_secrets = as_list(scope.find(_GIVEN_SECRETS) or ())
+    for ref in _refs_shown_by(formula, flow, scope):
+        name = ref.path[0]
+        if name in given_secrets:
+            return True
+        sheets: Iterable[Sheet] = _sheets_behind(ref, scope)
+        if name in flow.items:  # a stand-in is the actor's too
+            sheets = [scope.sheet("actor"), *sheets]
+        elif name in flow.run_names:
+            sheets = scope.sheets.values()
+        if not all(each.who.open for each in sheets):
+            return True
+    return False
 
 
 def _has_numbers(value: Value) -> bool:
@@ -61,30 +110,58 @@ def _has_numbers(value: Value) -> bool:
     return isinstance(value, int | Fraction | DiceText)
 
 
-def _names_shown_by(flow: Flow, name: str) -> Iterator[str]:
-    """Yield the names whose numbers show in a name's value.
+def _writes_numbers(formula: Formula, flow: Flow) -> bool:
+    """Return whether a text that a formula gives may have been made out of numbers."""
+    sources = flow.all_sources(formula.reads)
+    formulas = [formula, *(each for name in sources for each in flow.formulas.get(name, ()))]
+    nodes = (node for each in formulas for node in n.walk(each.tree))
+    return any(isinstance(node, n.Call) and node.name in ("join", "plural") for node in nodes)
+
+
+def _sheets_behind(ref: n.Ref, scope: ActionScope) -> Iterator[Sheet]:
+    """Yield each sheet that a reference reads, be it on its way or through an item."""
+    with suppress(Refusal):
+        for length in range(1, len(ref.path) + 1):
+            for each in as_list(Evaluator(scope).value(n.Ref(ref.path[:length]))):
+                if owner := owner_of(each):
+                    yield owner
+
+
+def _refs_shown_by(formula: Formula, flow: Flow, scope: ActionScope) -> set[n.Ref]:
+    """Return the references whose numbers show in a formula's value, however indirectly.
 
     The damage dealt and a table's row are what came of the action, and so are public.
     """
-    is_row = any(isinstance(step, LookupStep) and step.name == name for step in flow.rolls)
-    if not is_row and name not in flow.damage_names:
-        for formula in flow.formulas.get(name, ()):
-            yield from _names_shown_in(formula.tree)
+    found: set[n.Ref] = set()
+    waiting = list(_refs_shown_in(formula.tree))
+    while waiting:
+        ref = waiting.pop()
+        name = ref.path[0]
+        is_outcome = name in flow.run_names and ref.path[1:] in (("success",), ("damage",))
+        if ref in found or is_outcome or name in flow.row_names or name in flow.damage_names:
+            continue
+        found.add(ref)
+        for source in flow.formulas.get(name, ()):
+            waiting += _refs_shown_in(source.tree)
+        if not owner_of(scope.find(name) or 0):  # or else it can be asked whose it is
+            for source in flow.picked_from.get(name, ()):
+                waiting += _refs_shown_in(source.tree)
+    return found
 
 
-def _names_shown_in(node: Node) -> Iterator[str]:
-    """Yield the names whose numbers show in a formula's value.
+def _refs_shown_in(node: Node) -> Iterator[n.Ref]:
+    """Yield the references whose numbers show in a formula's value.
 
     A test shows only yes or no, and dice show only what the players saw them roll.
     """
     match node:
-        case n.Ref(path):
-            yield path[0]
+        case n.Ref():
+            yield node
         case n.Compare() | n.Dice() | n.Call("and" | "or" | "not" | "has"):
             return
         case n.Call("if", (_, then, otherwise)):
-            yield from _names_shown_in(then)
-            yield from _names_shown_in(otherwise)
+            yield from _refs_shown_in(then)
+            yield from _refs_shown_in(otherwise)
         case _:
             for child in n.children(node):
-                yield from _names_shown_in(child)
+                yield from _refs_shown_in(child)

@@ -8,8 +8,9 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.numbers import listed, plural
+from rules.schema.system import Field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 
@@ -46,7 +47,7 @@ def apply_outcome(
     An action with a cost uses up the condition that grants a free one, if the actor has it.
     """
     effects = [each for each in emitted if not isinstance(each, Happening)]
-    if attempt.spec.costs and attempt.actor.free_action:
+    if attempt.actor.free_action and attempt.costs:
         effects.insert(0, ClearCondition(attempt.actor.who.id, attempt.actor.free_action))
     happenings = [each for each in emitted if isinstance(each, Happening)]
     return sheets_after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
@@ -83,7 +84,7 @@ def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
         old = before.value(key)
         new = now.value(key)
         written = before.stored.get(key) != now.stored.get(key)
-        if not written or old == new or key not in on_sheet or field.quiet:
+        if not written or old == new or key not in on_sheet or _is_quiet(field):
             continue
         if field.type == "list":
             lines += _describe_items(now.name, before.items(key), now.items(key))
@@ -94,6 +95,11 @@ def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
             change = f"{show_value(old) or 'none'} → {show_value(new)}"
             lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
     return lines
+
+
+def _is_quiet(field: Field) -> bool:
+    """Return whether a field's changes go unlisted. Another character's id would say nothing."""
+    return field.quiet or field.type == "character"
 
 
 def _describe_conditions(before: Sheet, now: Sheet) -> list[Line]:
@@ -132,7 +138,7 @@ def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list
         for key in new.specs:
             was = old.value(key)
             value = new.value(key)
-            written = old.stored.get(key) != new.stored.get(key) and not new.specs[key].quiet
+            written = old.stored.get(key) != new.stored.get(key) and not _is_quiet(new.specs[key])
             if written and was is not None and value is not None and was != value:
                 change = f"{new.label(key).lower()} {show_value(was)} → {show_value(value)}"
                 lines.append(Line(f"{whose}, {new.name}: {change}"))

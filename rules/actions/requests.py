@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -13,7 +14,6 @@ from rules.numbers import Number
 from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Applied, Identity, Sheet
 
-S = TypeVar("S")
 T = TypeVar("T")
 
 
@@ -34,6 +34,7 @@ class Roll:
     own: bool = False  # its numbers are all the roller's, so a hero's may be shown in full
     # What the rule goes on to add. Only a person's total needs it, so it is found on demand.
     later_bonus: Callable[[], LaterBonus] = field(default=_no_bonus, compare=False)
+    with_faces: bool = False  # it is answered with its total and its faces, as a pair
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,29 +99,13 @@ class Retry(Generic[T]):
 
 
 @dataclass(frozen=True, slots=True)
-class Repeat(Generic[S, T]):
-    """A request to play like steps, such as bullets, and fold their results into a state.
-
-    It is answered with the last state. A loop would multiply the branches of the odds at each step.
-    This costs only as much as there are states, so a state holds only what decides the outcome, and
-    the rest is emitted beside it.
-    """
-
-    times: int
-    step: Callable[[int], Action[T]]  # the number, from 1, may change its labels and nothing else
-    start: S
-    fold: Callable[[S, T], S]
-    done: Callable[[S], bool]
-
-
-@dataclass(frozen=True, slots=True)
 class Emit:
     """An effect that is applied along with the outcome's, and that the odds pass over."""
 
     effect: Effect | Happening
 
 
-Request = Roll | Lookup[Any] | Choose | Offer | Ruling | Say | Emit | Retry[Any] | Repeat[Any, Any]
+Request = Roll | Lookup[Any] | Choose | Offer | Ruling | Say | Emit | Retry[Any]
 Action = Generator[Request, Any, T]
 
 
@@ -163,16 +148,44 @@ class ClearCondition:
 
 @dataclass(frozen=True, slots=True)
 class SetItemValue:
-    """An effect that sets a number of one item in a sheet's list."""
+    """An effect that sets a number or a text of one item in a sheet's list."""
 
     who: int
     field: str  # the list
     place: int
     key: str
-    value: Number
+    value: Number | str
 
     def apply(self, sheet: Sheet) -> Sheet:
-        return sheet.with_item(self.field, self.place, **{self.key: stored_number(self.value)})
+        stored = self.value if isinstance(self.value, str) else stored_number(self.value)
+        return sheet.with_item(self.field, self.place, **{self.key: stored})
+
+
+@dataclass(frozen=True, slots=True)
+class AddItem:
+    """An effect that adds an item at the end of a sheet's list."""
+
+    who: int
+    field: str  # the list
+    stored: Mapping[str, Any] = dataclasses.field(hash=False)
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        items = [dict(item.stored) for item in sheet.items(self.field)]
+        return sheet.with_value(self.field, [*items, dict(self.stored)])
+
+
+@dataclass(frozen=True, slots=True)
+class RemoveItem:
+    """An effect that takes an item out of a sheet's list."""
+
+    who: int
+    field: str  # the list
+    place: int
+
+    def apply(self, sheet: Sheet) -> Sheet:
+        items = [dict(item.stored) for item in sheet.items(self.field)]
+        del items[self.place]
+        return sheet.with_value(self.field, items)
 
 
 @dataclass(frozen=True, slots=True)
@@ -202,7 +215,16 @@ class SetList:
         return sheet.with_value(self.field, list(self.items))
 
 
-Effect = SetValue | SetText | SetList | SetItemValue | SetCondition | ClearCondition
+Effect = (
+    SetValue
+    | SetText
+    | SetList
+    | SetItemValue
+    | AddItem
+    | RemoveItem
+    | SetCondition
+    | ClearCondition
+)
 
 
 @dataclass(frozen=True, slots=True)

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from bisect import bisect
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
 from typing import Any
@@ -15,12 +15,12 @@ from rules.actions.report import apply_outcome
 from rules.actions.requests import Choose, Happening, Offer, Request, Roll, Ruling, Say
 from rules.dice.nodes import Node
 from rules.dice.odds import exact_distribution
-from rules.dice.roll import Roller, random_faces
+from rules.dice.roll import Roller, random_faces, roll
 from rules.dice.spread import TooLarge, Work
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
-Throw = Callable[[Random], Number]  # draws one roll's total
+Throw = Callable[[Random], Any]  # draws one roll's answer: its total, or that and its faces
 _Result = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
 
 
@@ -34,6 +34,11 @@ def _thrower(dice: Node) -> Throw:
     totals = odds.values
     limits = list(accumulate(odds.chances.tolist()))[:-1]
     return lambda rng: totals[bisect(limits, rng.random())]
+
+
+def _throw_faces(dice: Node, rng: Random) -> tuple[Number, tuple[int, ...]]:
+    rolled = roll(dice, random_faces(rng))
+    return rolled.total, rolled.faces
 
 
 class SamplingCup(Cup):
@@ -58,12 +63,18 @@ class SamplingCup(Cup):
         return super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
-        throw = _thrower(request.dice)
-        total = next(self._thrown, None)
-        if total is None:
-            total = throw(self._rng)
-        self.throws.append((throw, total))
+        total: Number = self._draw(_thrower(request.dice))
         return total
+
+    def _roll_faces(self, request: Roll) -> Any:
+        return self._draw(partial(_throw_faces, request.dice))
+
+    def _draw(self, throw: Throw) -> Any:
+        answer = next(self._thrown, None)
+        if answer is None:
+            answer = throw(self._rng)
+        self.throws.append((throw, answer))
+        return answer
 
 
 class CachedAction:

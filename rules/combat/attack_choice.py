@@ -34,6 +34,7 @@ class Attack(NamedTuple):
 
     choice: ActionChoice
     mean_damage: float
+    costs: Mapping[str, int]
 
 
 class Readying(NamedTuple):
@@ -101,7 +102,7 @@ class Tactics:
                     worth = _worth_of(attempt, *kinds)
                     self._worths[kinds, choice] = worth
                 if worth > best_worth:
-                    best = Attack(choice, worth.mean_damage)
+                    best = Attack(choice, worth.mean_damage, attempt.costs)
                     best_worth = worth
         return best
 
@@ -127,6 +128,10 @@ class Tactics:
         if action and _is_allowed(replace(self._attempt(action, actor), door=door)):
             return self.choice(action, {})
         return None
+
+    def costs(self, choice: ActionChoice, actor: Sheet) -> Mapping[str, int]:
+        """Return what an action without a target costs."""
+        return replace(self._attempt(choice.action, actor), params=choice.params).costs
 
     def _attempt(self, action: str, actor: Sheet) -> Attempt:
         return Attempt(action, actor, clock=self._clock, span=self._span, fighting=True)

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.actions.requests import Action
 from rules.combat.order import Order, Slot
 from rules.combat.order_kind import OrderKind
-from rules.dice.evaluate import as_number
+from rules.dice.values import as_number
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 

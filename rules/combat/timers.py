@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 
 from rules.actions.scope import ActionScope
-from rules.dice.evaluate import as_number
+from rules.dice.values import as_number
 from rules.sheets.fields import stored_number
 from rules.sheets.sheet import Sheet
 

@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import DiceText, Evaluator, Scope, as_number, show_value
+from rules.dice.evaluate import Evaluator
+from rules.dice.functions import LIST_FUNCTIONS
 from rules.dice.groups import make_group
 from rules.dice.nodes import DiceError, Node
 from rules.dice.parse import parse
 from rules.dice.roll import MAX_SIDES
+from rules.dice.values import DiceText, Scope, as_number, show_value
 
 
 def bind(tree: Node, scope: Scope | None) -> Node:
@@ -29,6 +31,25 @@ def _as_one_term(node: Node) -> Node:
     return node
 
 
+def _is_read_from_scope(node: Node) -> bool:
+    """Return whether a node is a reference, or a call that works with lists or texts."""
+    if isinstance(node, n.Call):
+        return node.name == "field" or node.name in LIST_FUNCTIONS
+    return isinstance(node, n.Ref)
+
+
+def _exploding(bound: Node) -> Node:
+    """Return dice, or a sum of them, with each die rolled again and added on its highest face."""
+    match bound:
+        case n.Dice(modifiers=modifiers) if not any(isinstance(m, n.Explode) for m in modifiers):
+            return replace(bound, modifiers=(n.Explode("!!", ()), *modifiers))
+        case n.Sum(terms):
+            return n.Sum(tuple((sign, _exploding(term)) for sign, term in terms))
+        case n.Bracket(inner) | n.Labelled(inner):
+            return replace(bound, inner=_exploding(inner))
+    return bound
+
+
 def _relabelled(bound: Node, label: str) -> Node:
     """Return a bound term under the label that was typed, in place of its field's own."""
     if isinstance(n.bare(bound), n.Literal):
@@ -46,10 +67,12 @@ class _Binder(Evaluator):
         match node:
             case n.Literal(value):
                 return n.Literal(as_number(value))
-            case n.Ref() | n.Call("field" | "count" | "has" | "lookup" | "spread"):
+            case n.Ref() | n.Call() if _is_read_from_scope(node):
                 return self._bind_field(node)
+            case n.Call("explode", (dice,)):
+                return _exploding(self.bind(dice))
             case n.Call("if", (test, then, otherwise)) if not n.has_dice(test):
-                taken = self.bind(then if self.number(test) else otherwise)
+                taken = self.bind(then if self.holds(test) else otherwise)
                 # A sum leaves a labelled 0 out when it is written.
                 return n.Labelled(taken, "") if taken == n.Literal(0) else _as_one_term(taken)
             case n.Call("sum" | "min" | "max") | n.Compare() if self._reads_list_or_text(node):
@@ -73,8 +96,8 @@ class _Binder(Evaluator):
             case n.Dice(count, sides, modifiers, at):
                 size = None if sides is None else self._bind_argument(sides)
                 return n.Dice(self._bind_argument(count), size, self._bind_modifiers(modifiers), at)
-            case n.Group(items, modifiers):
-                return make_group(tuple(map(self.bind, items)), self._bind_modifiers(modifiers))
+        assert isinstance(node, n.Group)
+        return make_group(tuple(map(self.bind, node.items)), self._bind_modifiers(node.modifiers))
 
     def _bind_sum(self, terms: tuple[tuple[int, Node], ...]) -> Node:
         """Bind a sum. A field or an `if` that adds a sum of its own joins it, without brackets."""
@@ -89,7 +112,11 @@ class _Binder(Evaluator):
         return n.Sum(tuple(bound_terms))
 
     def _reads_list_or_text(self, node: Node) -> bool:
-        leaves = (part for part in n.children(node) if isinstance(part, n.Ref | n.Literal))
+        leaves = (
+            part
+            for part in n.children(node)
+            if _is_read_from_scope(part) or isinstance(part, n.Literal)
+        )
         return any(isinstance(self.value(leaf), tuple | str) for leaf in leaves)
 
     def _bind_field(self, node: n.Ref | n.Call) -> Node:

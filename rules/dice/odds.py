@@ -9,14 +9,15 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property, partial
+from functools import cached_property, lru_cache, partial
 from itertools import pairwise
 from random import Random
 
 import numpy as np
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import FUNCTIONS, apply_factor
+from rules.dice.evaluate import apply_factor
+from rules.dice.functions import NUMBER_FUNCTIONS
 from rules.dice.hands import group_total, pool_total
 from rules.dice.nodes import Node
 from rules.dice.pools import Modifiers, Pool
@@ -146,6 +147,12 @@ def exact_distribution(tree: Node, work: Work) -> Distribution:
     return Distribution(values, weights.chances[places])
 
 
+@lru_cache(maxsize=64)
+def total_chances(tree: Node) -> list[tuple[Number, float]]:
+    """Return each total of one of an action's rolls with its chance, or raise `TooLarge`."""
+    return list(exact_distribution(tree, Work(100_000)).items())
+
+
 def _sampled_distribution(tree: Node, cancelled: Callable[[], bool]) -> Distribution:
     """Estimate the odds by throwing the roll as often as the sampling budget allows."""
     source = random_faces(Random(0))  # seeded, so that an estimate does not flicker
@@ -224,7 +231,7 @@ class _ExactOdds:
                 ]
                 return self._mix(branches)
             case n.Call(name, args):  # each of these can take its arguments two at a time
-                function = FUNCTIONS[name]
+                function = NUMBER_FUNCTIONS[name]
                 result = self._map(self.weights(args[0]), lambda value: function([value]))
                 for arg in args[1:]:
                     result = self._combine(result, self.weights(arg), lambda a, b: function([a, b]))

@@ -10,7 +10,8 @@ from typing import Any, cast
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import ARITY, LARGEST
+from rules.dice.evaluate import LARGEST
+from rules.dice.functions import ARITY
 from rules.dice.hints import check_slips, explain_mistake
 from rules.dice.nodes import DiceError, Node
 from rules.numbers import exact, plural
@@ -157,9 +158,10 @@ class _TreeBuilder(Transformer[Token, Node]):
 
     def call(self, token: Token, *args: Node) -> Node:
         name = token.lower()
-        wanted = ARITY.get(name, len(args))
-        if wanted != len(args):
-            raise DiceError(f"{name}() takes {plural(wanted, 'value')}.", _position(token))
+        least, most = ARITY.get(name, (1, len(args)))
+        if not least <= len(args) <= most:
+            wanted = plural(most, "value") if least == most else f"{least} to {most} values"
+            raise DiceError(f"{name}() takes {wanted}.", _position(token))
         return n.Call(name, args, _position(token))
 
     def either(self, *args: Node) -> Node:

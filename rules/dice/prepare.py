@@ -6,12 +6,12 @@ import numpy as np
 
 from rules.dice import nodes as n
 from rules.dice.bind import bind
-from rules.dice.evaluate import Scope
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import exact_distribution
 from rules.dice.parse import parse
 from rules.dice.roll import MAX_DICE, count_and_faces
 from rules.dice.spread import TooLarge, Work
+from rules.dice.values import Scope
 from rules.numbers import Number
 
 MAX_MODIFIERS = 20

@@ -126,6 +126,24 @@ def read_typed(tree: Node, text: str, later: LaterBonus = NO_BONUS) -> Rolled:
         raise
 
 
+def read_faces(tree: Node, text: str) -> Rolled:
+    """Read the faces of a roll whose rule looks at each die, so that no total will do."""
+    text = plain_signs(text).lower()
+    if text.startswith("=") or text in _OUTCOMES:
+        raise DiceError("This roll needs the face of each die.")
+    terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
+    faces = TypedFaces(_space_faces(text, terms))
+    rolled = roll(tree, faces)
+    _check_none_left(faces, rolled)
+    return rolled
+
+
+def _check_none_left(faces: TypedFaces, rolled: Rolled) -> None:
+    if faces.left:
+        needed = plural(len(rolled.dice), "die", "dice")
+        raise DiceError(f"Too many dice: this roll takes {needed}.")
+
+
 def _read_without_equals(tree: Node, text: str) -> Rolled:
     """Read an outcome in words, or else faces, or failing that one number as the dice's sum."""
     if text in _OUTCOMES:
@@ -148,9 +166,7 @@ def _read_without_equals(tree: Node, text: str) -> Rolled:
             if isinstance(as_faces, MoreDice):  # it is good as a first face
                 raise as_faces from None
             raise
-    if faces.left:
-        needed = plural(len(rolled.dice), "die", "dice")
-        raise DiceError(f"Too many dice: this roll takes {needed}.")
+    _check_none_left(faces, rolled)
     return rolled
 
 

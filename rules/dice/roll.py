@@ -36,6 +36,7 @@ class Rolled:
     dice: tuple[Die, ...]  # in the order they were thrown
     working: str  # such as "d20 [12] + 5 Attack = 17"
     called: str = ""  # the total that a person gave instead of the dice, such as "=17"
+    faces: tuple[int, ...] = ()  # as `Roller.faces`, the highest first
 
 
 def random_faces(rng: Random) -> FaceSource:
@@ -81,6 +82,8 @@ class Roller(Evaluator):
     def __init__(self, source: FaceSource) -> None:
         super().__init__()
         self.dice: list[Die] = []
+        # What each die came to, kept or not. A die that compounds is one, and a rerolled one none.
+        self.faces: list[int] = []
         self._source = source
         self._thrown: dict[int, list[Die]] = {}  # by the id() of their term; equal terms differ
 
@@ -98,7 +101,8 @@ class Roller(Evaluator):
         else:
             total = self.number(tree)
             working = self._working(tree, total)
-        return Rolled(total, tuple(self.dice), working)
+        faces = tuple(sorted(self.faces, reverse=True))
+        return Rolled(total, tuple(self.dice), working, faces=faces)
 
     def _working(self, tree: Node, total: Number) -> str:
         """Write a thrown tree with its faces, and its total unless that only repeats them."""
@@ -124,9 +128,11 @@ class Roller(Evaluator):
             first = len(self.dice)
             units = [self._throw_die(faces) for _ in range(count)]
         counting = None
+        dropped: list[_Unit] = []
         for modifier in node.modifiers:
             if isinstance(modifier, n.Keep):
-                units = _keep(units, modifier)
+                units, gone = _keep(units, modifier)
+                dropped += gone
             elif isinstance(modifier, n.Reroll):
                 units = self._reroll(units, modifier, faces)
             elif isinstance(modifier, n.Explode):
@@ -138,6 +144,7 @@ class Roller(Evaluator):
                 counting = modifier.test
         if isinstance(node, n.Dice):
             self._thrown[id(node)] = self.dice[first:]
+            self.faces += [int(unit.value) for unit in (*units, *dropped)]
             if node.as_digits:
                 return int("".join(str(unit.value) for unit in units))
         if counting is None:
@@ -211,10 +218,11 @@ def write_face(die: Die) -> str:
     return face if die.kept else f"({face})"
 
 
-def _keep(units: list[_Unit], rule: n.Keep) -> list[_Unit]:
+def _keep(units: list[_Unit], rule: n.Keep) -> tuple[list[_Unit], list[_Unit]]:
+    """Return the units that stay, and those that are dropped."""
     ranked = sorted(units, key=lambda unit: unit.value)
     staying = {id(unit) for unit in ranked[rule.window(len(units))]}
-    for unit in units:
-        if id(unit) not in staying:
-            unit.drop()
-    return [unit for unit in units if id(unit) in staying]
+    dropped = [unit for unit in units if id(unit) not in staying]
+    for unit in dropped:
+        unit.drop()
+    return [unit for unit in units if id(unit) in staying], dropped

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from rules.errors import Cancelled
 
 MAX_WIDTH = 2_000_000
+NEGLIGIBLE = 1e-16  # a chance that is lost in rounding, and so need not be followed
 Chances = NDArray[np.float64]
 
 

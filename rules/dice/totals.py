@@ -6,11 +6,12 @@ from fractions import Fraction
 from functools import lru_cache
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import BeyondDice, Evaluator
+from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Rolled, Roller
 from rules.dice.spread import TooLarge, Work
+from rules.dice.values import BeyondDice
 from rules.dice.write import write
 from rules.numbers import Number, exact, show_number
 

@@ -3,8 +3,9 @@
 from collections.abc import Callable
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import Evaluator, Scope, show_value
+from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import Node
+from rules.dice.values import Scope, show_value
 
 Override = Callable[[Node], str | None]
 
@@ -111,7 +112,7 @@ def explain(formula: Node, scope: Scope) -> str:
             label = holder.label(node.path[-1]) if isinstance(holder, Scope) else node.path[-1]
             return f"{label} {show_value(evaluator.value(node))}"
         if isinstance(node, n.Call) and node.name == "if":
-            taken = node.args[1 if evaluator.number(node.args[0]) else 2]
+            taken = node.args[1 if evaluator.holds(node.args[0]) else 2]
             return write(n.Bracket(taken) if isinstance(taken, n.Sum) else taken, fill)
         return None
 

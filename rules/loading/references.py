@@ -5,26 +5,39 @@ from typing import Any
 
 import msgspec
 
-from rules.dice.nodes import Compare, Literal, Node, Ref, has_dice, walk
+from rules.dice.nodes import Call, Compare, Literal, Node, Ref, has_dice, walk
 from rules.errors import suggest
 from rules.loading.lines import Fault, Path
-from rules.loading.soundness import placed_steps
+from rules.loading.step_soundness import placed_steps
 from rules.numbers import listed
-from rules.schema.formulas import Formula, TextTemplate
+from rules.schema.formulas import Formula, TextTemplate, formula_of
 from rules.schema.steps import (
     ChooseStep,
+    EachStep,
+    FindStep,
+    LetStep,
     LookupStep,
-    RepeatStep,
+    LoopStep,
+    RemoveStep,
     RetryStep,
+    RunStep,
     Step,
     all_steps,
+    blocks_of,
+    characters_of,
     names_of,
 )
 from rules.schema.system import ActionSpec, Field, System, Table
 
 NameTree = dict[str, Any]  # each name that can be read, to the names that can follow its dot
 _KEYS_THAT_ROLL = ("dice", "initiative", "die")
-_ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier")
+_ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier", "clock")
+_DOOR: NameTree = {"open": {}, "locked": {}, "barricade": {}}
+_ENTRY: NameTree = {"name": {}, "what": {}, "amount": {}}  # of a text that is split
+
+
+class _Anything(NameTree):
+    """The names within a value of which nothing is known beforehand."""
 
 
 class _FixedTexts(NameTree):
@@ -50,17 +63,30 @@ def _field_names(fields: Mapping[str, Field]) -> NameTree:
     return {key: _FixedTexts(field.choices) for key, field in fields.items()}
 
 
-def _sheet_names(system: System) -> NameTree:
-    """Return all that a formula on a character's sheet can read."""
+def _add_fields(sheet: NameTree, fields: Mapping[str, Field], character: NameTree) -> None:
+    """Add the names of a sheet's fields. `character` has those of whoever a field names."""
+    for key, field in fields.items():
+        if field.fields:
+            sheet[key] = {"owner": sheet}
+            _add_fields(sheet[key], field.fields, character)
+        else:
+            sheet[key] = character if field.type == "character" else _FixedTexts(field.choices)
+
+
+def _sheet_names(system: System, in_action: bool = False) -> NameTree:
+    """Return all that can be read of a character. Only an action reads those whom it names."""
     sheet: NameTree = {key: {} for key in (*system.conditions, *system.budgets, "id", "hero")}
     sheet["rule"] = _field_names(system.house_rules)
     sheet["table"] = {key: _row_names(table) for key, table in system.tables.items()}
-    for key, field in system.fields.items():
-        if field.fields:
-            sheet[key] = _field_names(field.fields) | {"owner": sheet}
-        else:
-            sheet[key] = _FixedTexts(field.choices)
+    sheet.setdefault("due", {key: {} for key in system.conditions})
+    _add_fields(sheet, system.fields, sheet if in_action else {})
     return sheet
+
+
+def _shared_names(system: System, sheet: NameTree) -> NameTree:
+    shared = {"rule": sheet["rule"], "table": sheet["table"]}
+    _add_fields(shared, system.shared.fields, sheet)
+    return shared
 
 
 def unknown_names(system: System) -> Iterator[Fault]:
@@ -68,6 +94,9 @@ def unknown_names(system: System) -> Iterator[Fault]:
     sheet = _sheet_names(system)
     for key, field in system.fields.items():
         yield from _check_field(field, ("fields", key), sheet, sheet[key])
+    shared = _shared_names(system, sheet)
+    for key, field in system.shared.fields.items():
+        yield from _check_field(field, ("shared", "fields", key), shared, shared[key])
     yield from _check_part(system.house_rules, ("house_rules",), _field_names(system.house_rules))
     yield from _check_part(system.turns, ("turns",), sheet | {"engaged": {}}, but=("idle_seconds",))
     yield from _check_part(
@@ -83,8 +112,10 @@ def unknown_names(system: System) -> Iterator[Fault]:
     yield from _check_part(system.resources, ("resources",), sheet)
     yield from _check_part(system.creation, ("creation",), sheet)
     yield from _check_part(system.ammunition, ("ammunition",), sheet)
+    in_action = _sheet_names(system, in_action=True)
     for key, action in system.actions.items():
-        yield from _check_action(action, ("actions", key), sheet)
+        yield from _check_part(action.when, ("actions", key, "when"), sheet)
+        yield from _check_action(system, action, ("actions", key), in_action)
 
 
 def _check_field(field: Field, path: Path, around: NameTree, item: NameTree) -> Iterator[Fault]:
@@ -101,46 +132,103 @@ def _check_field(field: Field, path: Path, around: NameTree, item: NameTree) -> 
         yield from _check_part(part, (*path, key), item)
 
 
-def _check_action(action: ActionSpec, path: Path, sheet: NameTree) -> Iterator[Fault]:
+def _check_action(
+    system: System, action: ActionSpec, path: Path, sheet: NameTree
+) -> Iterator[Fault]:
     """Check an action's formulas. Each step can read what the steps before it have named."""
-    known = _action_names(action, sheet)
-    yield from _check_part(action.when, (*path, "when"), sheet)
+    known = _action_names(system, action, sheet)
     yield from _check_part(action, path, known, but=("when", "params", "steps", "success", "area"))
+    if action.area:
+        yield from _check_part(action.area.radius, (*path, "area", "radius"), known)
+        yield from _check_part(action.area.where, (*path, "area", "where"), sheet)
     for key, param in action.params.items():
         yield from _check_field(param, (*path, "params", key), known, known[key])
     for step, here in placed_steps(action.steps, (*path, "steps")):
-        checked_later = ("steps", "then", "otherwise", "until", "totals")
-        yield from _check_part(step, here, known, but=checked_later)
-        _add_step_names(step, known, sheet["table"])
-        if isinstance(step, RepeatStep | RetryStep):
-            # `until` and `totals` are worked out after the steps within, and so can read them.
-            for inner in all_steps(step.steps):
-                _add_step_names(inner, known, sheet["table"])
-        if isinstance(step, RetryStep):
-            yield from _check_part(step.until, (*here, "until"), known)
-        elif isinstance(step, RepeatStep):
-            yield from _check_part(step.totals, (*here, "totals"), known)
+        yield from _check_step(system, step, here, known)
     yield from _check_part(action.success, (*path, "success"), known)
 
 
-def _action_names(action: ActionSpec, sheet: NameTree) -> NameTree:
+def _check_step(system: System, step: Step, path: Path, known: NameTree) -> Iterator[Fault]:
+    """Check one step's formulas, and add its names to those that are known."""
+    # These are worked out once the step has named something, or after the steps within it.
+    later = ("where", "until", "totals")
+    yield from _check_part(step, path, known, but=(*blocks_of(step), *later))
+    for key, who in characters_of(step).items():
+        yield from _check_formula(Formula.of_name(who), (*path, key), known)
+    if isinstance(step, LookupStep) and step.table:
+        for row in system.tables[step.table].rows:
+            if isinstance(upto := row.get("upto"), str):
+                yield from _check_formula(formula_of(upto), (*path, "table"), known)
+    _add_step_names(system, step, known)
+    if isinstance(step, LoopStep | RetryStep):
+        for inner in all_steps(step.steps):
+            _add_step_names(system, inner, known)
+    for key in later:
+        yield from _check_part(getattr(step, key, None), (*path, key), known)
+
+
+def _action_names(system: System, action: ActionSpec, sheet: NameTree) -> NameTree:
     """Return all that an action's formulas can read before its first step."""
     known: NameTree = {key: {} for key in _ACTION_FACTS}
-    known |= {"rule": sheet["rule"], "table": sheet["table"], "actor": sheet}
+    known |= {"rule": sheet["rule"], "table": sheet["table"]}
+    known |= dict.fromkeys(("actor", "targets", "others"), sheet)
     if action.target != "none":
         known["target"] = sheet
+    if action.at_door:
+        known["door"] = _DOOR
+    if system.shared.fields:
+        known["shared"] = _shared_names(system, sheet)
     for key, param in action.params.items():
         known[key] = sheet.get(param.of, _FixedTexts(param.choices))
+    for key, formula in action.let.items():
+        known[key] = _names_within(formula.tree, known)
     return known
 
 
-def _add_step_names(step: Step, known: NameTree, tables: NameTree) -> None:
-    within: NameTree = {}
-    if isinstance(step, LookupStep):
-        within = tables.get(step.table, {})
-    elif isinstance(step, ChooseStep):  # two branches may each offer their own options
-        within = _FixedTexts([*step.options, *_texts_of(known.get(step.name))])
-    known.update(dict.fromkeys(names_of(step), within))
+def _add_step_names(system: System, step: Step, known: NameTree) -> None:
+    before = dict(known)
+    known.update({name: {} for name in names_of(step)})
+    match step:
+        case EachStep():
+            known[step.each] = _names_within(step.of.tree, before)
+        case LookupStep() | FindStep() | ChooseStep() if step.of:
+            known[step.name] = _without_texts(_names_within(step.of.tree, before))
+        case LookupStep():
+            known[step.name] = known["table"].get(step.table, {})
+        case ChooseStep():  # two branches may each offer their own options
+            texts = [each if isinstance(each, str) else each.text.text for each in step.options]
+            is_fixed = not any("{" in each for each in texts)
+            if is_fixed:
+                known[step.name] = _FixedTexts([*texts, *_texts_of(before.get(step.name))])
+        case LetStep():
+            known[step.name] = _without_texts(_names_within(step.value.tree, before))
+        case RemoveStep() if step.name:
+            known[step.name] = _names_within(step.item.tree, before)
+        case RunStep() if step.name:
+            within = all_steps(system.actions[step.action].steps)
+            names = ("success", "damage", *(name for each in within for name in names_of(each)))
+            known[step.name] = dict.fromkeys(names, _Anything())
+
+
+def _without_texts(names: NameTree) -> NameTree:
+    """Return the names within a value, without the texts that it is limited to."""
+    return dict(names) if isinstance(names, _FixedTexts) else names
+
+
+def _names_within(node: Node, known: NameTree) -> NameTree:
+    """Return what can be read of a formula's value, or of each one if it is a list."""
+    match node:
+        case Ref(path):
+            for name in path:
+                known = known.get(name, _Anything())
+            return known
+        case Call("only", (listed_things, *_)):
+            return _names_within(listed_things, known)
+        case Call("split"):
+            return _ENTRY
+        case Call("if" | "field" | "lookup"):
+            return _Anything()
+    return {}
 
 
 def _check_part(
@@ -173,6 +261,8 @@ def _check_formula(formula: Formula, path: Path, known: NameTree) -> Iterator[Fa
 def _check_reference(ref: Ref, path: Path, known: NameTree) -> Iterator[Fault]:
     within = known
     for place, name in enumerate(ref.path):
+        if isinstance(within, _Anything):
+            return
         if name not in within:
             start = "@" + "".join(f"{each}." for each in ref.path[:place])
             # The usual slip is to leave out whose it is.

@@ -1,10 +1,14 @@
 """All of a system file's mistakes, with those that show only when it is played."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from random import Random
 
 from rules.actions.attempt import Attempt
-from rules.actions.odds import action_odds
+from rules.actions.cup import Cup
+from rules.actions.merged_odds import merged_branches
 from rules.dice.prepare import prepare
+from rules.dice.spread import TooLarge, Work
 from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.loading.lines import Fault, Mistake, located
@@ -13,6 +17,9 @@ from rules.loading.system_files import UnreadableSystem, read_system
 from rules.schema.system import System
 from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Identity, Sheet
+
+_TRIAL_WORK = 100_000
+_TRIAL_PLAYS = 8
 
 
 def mistakes_in(text: str, cancelled: Callable[[], bool] = lambda: False) -> list[Mistake]:
@@ -69,7 +76,20 @@ def _broken_actions(actor: Sheet, target: Sheet, cancelled: Callable[[], bool]) 
             if param.type == "item"
         )
         try:
-            if action.steps and all(items_at_hand):
-                action_odds(attempt, cancelled)
+            if all(items_at_hand) and action.steps:
+                _try_out(attempt, cancelled)
         except Refusal as refusal:
             yield Fault(("actions", key), f"When {key} is tried: {refusal}")
+
+
+def _try_out(attempt: Attempt, cancelled: Callable[[], bool]) -> None:
+    """Go through as many of an action's branches as is quick, and play it a few times in full."""
+    frame = attempt.frame
+    assert frame is not None
+    with suppress(TooLarge):
+        for played, _ in merged_branches(frame, Work(_TRIAL_WORK, cancelled), every_step=True):
+            frame.outcome(played)
+    attempt.summaries()
+    dice = Random(0)
+    for _ in range(_TRIAL_PLAYS):
+        Cup(dice.choice).play(attempt.play())

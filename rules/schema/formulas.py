@@ -3,12 +3,15 @@
 from __future__ import annotations
 
 import re
+from contextlib import suppress
+from functools import lru_cache
 
 import msgspec
 
-from rules.dice.evaluate import Evaluator, Scope, Value, show_value
-from rules.dice.nodes import Ref, walk
+from rules.dice.evaluate import Evaluator
+from rules.dice.nodes import DiceError, Node, Ref, has_dice, walk
 from rules.dice.parse import parse
+from rules.dice.values import Scope, Value, show_value
 from rules.numbers import Number
 
 
@@ -21,8 +24,18 @@ class Formula:
     def __init__(self, text: str) -> None:
         self.text = text
         straight_quoted = re.sub("\u2018(.*?)’", r"'\1'", text)  # a word processor curls quotes
-        self.tree = parse(straight_quoted)
+        self.tree: Node = parse(straight_quoted)
         self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
+
+    @staticmethod
+    @lru_cache(maxsize=256)
+    def of_name(name: str) -> Formula:
+        """Return the formula that reads a name, such as "actor.holding", however it is spelt."""
+        formula = Formula("0")
+        formula.text = f"@{name}"
+        formula.tree = Ref(tuple(name.split(".")))
+        formula.reads = formula.tree.path[:1]
+        return formula
 
     def value(self, scope: Scope) -> Value:
         return Evaluator(scope).value(self.tree)
@@ -31,19 +44,25 @@ class Formula:
         return Evaluator(scope).number(self.tree)
 
 
+@lru_cache(maxsize=1024)
+def formula_of(text: str) -> Formula:
+    """Return the formula of a text that is read as one only when it is needed."""
+    return Formula(text)
+
+
 def holds(formula: Formula | None, scope: Scope) -> bool:
     """Return whether a formula is true. One that the file leaves out always is."""
-    return formula is None or bool(formula.number(scope))
+    return formula is None or Evaluator(scope).holds(formula.tree)
 
 
 class TextTemplate:
-    """Text with values in it: "{@actor} attacks {@target}"."""
+    """Text with values in it: "{@actor} attacks {@target}", or "{@damage * 2} in all"."""
 
     def __init__(self, text: str) -> None:
         self.text = text
-        pieces = re.split(r"\{(@[\w.]+)\}", text)
+        pieces = re.split(r"\{([^{}@]*@[^{}]*)\}", text)
         # Splitting leaves what stood in braces at the odd places.
-        self.parts = [Formula(piece) if place % 2 else piece for place, piece in enumerate(pieces)]
+        self.parts = [_in_braces(each) if place % 2 else each for place, each in enumerate(pieces)]
         self.formulas = [part for part in self.parts if isinstance(part, Formula)]
 
     def fill(self, scope: Scope) -> str:
@@ -51,6 +70,16 @@ class TextTemplate:
         return "".join(
             part if isinstance(part, str) else show_value(part.value(scope)) for part in self.parts
         )
+
+
+def _in_braces(text: str) -> Formula | str:
+    """Return what stood in braces as a formula, or with its braces if it is only words."""
+    if re.fullmatch(r"@[\w.]+", text):
+        return Formula(text)
+    with suppress(DiceError):
+        if not has_dice((formula := Formula(text)).tree):
+            return formula
+    return f"{{{text}}}"
 
 
 class Spec(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, eq=False):

@@ -38,6 +38,7 @@ FieldType = Literal[
     "notes",  # several lines
     "dice",  # a roll, such as 2d6
     "choice",  # one of the field's `choices`
+    "character",  # somebody else, or nobody
     "list",  # of items that have fields of their own, such as weapons
     # Only for a parameter, which picks from the list that its `of` names:
     "item",  # one item
@@ -62,6 +63,8 @@ class Field(Spec, frozen=True):
     max: Formula | None = None  # the most that it may be
     show: Formula | None = None  # it is shown only while this holds
     choices: list[str] = []  # what a field of type "choice" can be
+    # How a whole number with a `max` is drawn, if not as a figure.
+    style: Literal["", "clock", "boxes"] = ""
     quiet: bool = False  # the log does not list an action's change to it
     words: dict[str, str] = {}  # by value, a word to show beside it
     was: str | list[str] = ""  # its key or keys before it was renamed
@@ -72,6 +75,7 @@ class Field(Spec, frozen=True):
     checks: list[Check] = []  # rules that each item must meet
     held: str = ""  # the flag that one item at a time has, as a weapon in hand does
     carried: bool = False  # its items can change hands
+    stacks: str = ""  # the field that counts like items, which are then added and taken by it
     summary: list[Phrase] = []  # what is written of an item beside its name
     # For a parameter that picks from one of the actor's lists:
     of: str = ""  # the list's key
@@ -124,6 +128,8 @@ class Condition(Spec, frozen=True):
     timer: Timer | None = None
     takes_turns: bool = False  # its rounds are the bearer's next turns, which it takes away
     then: str = ""  # the action that runs at the last of those turns
+    on_start: str = ""  # the action that runs for its bearer when it has begun, in whatever way
+    on_end: str = ""  # the same, when it has ended
     free_action: bool = False  # it pays for the bearer's next action, in anyone's turn
     quiet: bool = False  # the log does not say that it has ended
     note: TextTemplate | None = None  # text beside its label on the sheet
@@ -157,7 +163,7 @@ class Table(Spec, frozen=True):
     """A table that is rolled on or looked up by a number, such as one of wounds.
 
     Each row has a `name` and any other values. It covers the numbers above the row before, as far
-    as its own `upto`; the last row covers all the rest.
+    as its own `upto`, which may be a formula of the action; the last row covers all the rest.
     """
 
     rows: Annotated[list[dict[str, bool | int | float | str]], msgspec.Meta(min_length=1)]
@@ -166,14 +172,16 @@ class Table(Spec, frozen=True):
 class Area(Spec, frozen=True):
     """Who else takes part in an action: those around the target, or else around the actor.
 
-    Only shipped games can have one.
+    Steps read them as @others, and with the target as @targets. With no radius, they are only
+    those in an area that the GM draws.
     """
 
-    radius: Formula | None = None  # in cells; without one, all of the party's heroes take part
-    of: Formula | None = None  # only those for whom this holds
-    struck: bool = True  # false for bystanders, who are only told what happened
+    radius: Formula | None = None  # in the game's unit
+    party: bool = False  # they are the party's heroes, wherever those are
+    where: Formula | None = None  # only those on whose sheet this holds
+    struck: bool = True  # false for bystanders, who only may be touched by it
     through_walls: bool = False  # as a sound or a scent goes
-    with_out: bool = False  # the dead and things are in it too
+    the_dead: bool = False  # the dead and things are in it too
 
 
 class ActionSpec(Spec, frozen=True):
@@ -196,11 +204,13 @@ class ActionSpec(Spec, frozen=True):
     stays_open: bool = False  # its card stays open, as it is often done several times running
     area: Area | None = None
     through_walls: bool = False  # no wall between it and its target matters, as with a shout
-    at_door: bool = False  # it is done to the door in reach; only a shipped game's can be
+    at_door: bool = False  # it is done to the door in reach, which it reads as @door
     suits: Formula | None = None  # the targets for which it is the first one offered
     prefer: Formula | None = None  # it comes first among equals, until the GM picks another
     requires: list[Check] = []  # what must hold for it to be done without an objection
-    costs: dict[str, int] = {}  # what it uses of each of `Turns.allowance`
+    let: dict[str, Formula] = {}  # values worked out beforehand, for all its formulas to read
+    notes: list[Phrase] = []  # what its card says before the roll
+    costs: dict[str, Formula] = {}  # what it uses of each of `Turns.allowance`
     success: Formula | None = None  # whether it succeeded, from what the steps have named
     success_label: str = "Success"  # what success is called, such as "Hit"
     bands: list[str] = []  # the results whose chances are shown one by one
@@ -244,7 +254,10 @@ class Sense(Spec, frozen=True):
 class Turns(Spec, frozen=True):
     """How a fight is run: who acts when, what a turn allows, and which actions run unasked."""
 
-    initiative: Formula  # the roll that sets the order, highest first
+    initiative: Formula = Formula("0")  # the roll that sets the order, highest first
+    # With "each_round" it is set anew every round. With "sides", each side has one turn for all.
+    order: Literal["once", "each_round", "sides"] = "once"
+    deck: str = ""  # a table whose rows are dealt each round, in place of a roll
     reroll_ties: bool = False  # those who tie roll again
     numbered: bool = True  # false where initiative only sorts, and means nothing to the GM
     # The numbers on which a character acts as a count runs down; initiative then breaks ties.
@@ -253,7 +266,8 @@ class Turns(Spec, frozen=True):
     round_seconds: Annotated[int, msgspec.Meta(ge=1, le=10**7)] = 6
     # How long a turn lasts outside a fight. With this, `turn_start` runs that often for everyone.
     idle_seconds: Formula | None = None
-    allowance: dict[str, int] = {}  # what a turn has to spend, such as { action = 1 }
+    allowance: dict[str, Formula] = {}  # what a turn has to spend, such as { action = 1 }
+    any_time: list[str] = []  # the parts of that which can be spent in anyone's turn
     move: Formula | None = None  # how far one can move in a turn, in the game's unit
     free_move: Formula | None = None  # the part of that which costs nothing
     move_costs: dict[str, int] = {}  # what moving further uses of the allowance
@@ -263,10 +277,23 @@ class Turns(Spec, frozen=True):
     notice: Formula | None = None
     open_door: str = ""  # the action by which such a fighter gets through a shut door
     turn_start: str = ""  # the action that runs as a character's turn starts
+    turn_end: str = ""  # the action that runs as it ends
+    round_start: str = ""  # the action that runs for each fighter as a round starts
     on_move: str = ""  # the action that runs when a character has moved
     time_passes: str = ""  # the action for everyone, given `rounds`, when the GM moves the clock on
     fight_end: str = ""  # the action that runs for the fighters when the fight ends
     exchange: Exchange | None = None
+
+
+NO_TURNS = Turns(numbered=False)  # those of a game whose file has none
+
+
+class SharedSheet(Spec, frozen=True):
+    """The one sheet that belongs to the whole campaign, such as a crew's. Actions read @shared."""
+
+    name: str = "Campaign"
+    secret: bool = False  # the players are not told its numbers
+    fields: dict[str, Field] = {}
 
 
 class CreationStep(Spec, frozen=True):
@@ -293,11 +320,20 @@ class System(Spec, frozen=True):
 
     id: str  # names the game in campaigns and on the command line
     name: str  # names it for people
-    turns: Turns
-    fields: dict[str, Field]  # what each character has, always with "hp" and "max_hp"
+    fields: dict[str, Field]  # what each character has; "hp" and "max_hp" are its hit points
     sheet: list[Section]  # how the character sheet is laid out
+    turns: Turns = NO_TURNS
+    shared: SharedSheet = SharedSheet()
+    based_on: str = ""  # the shipped game whose built-in rules play its actions without steps
     about: str = ""  # a line that describes the game
     unit: str = ""  # of length; without one, the game counts cells
+    cell: Annotated[float, msgspec.Meta(gt=0, le=10**6)] | None = (
+        None  # a new scene's, in that unit
+    )
+    # The actions that all damage and all healing go through. Each is played by whoever takes it,
+    # and has the parameter `amount`.
+    damage: str = ""
+    healing: str = ""
     house_rules: dict[str, Field] = {}  # settings for a whole campaign, read as @rule.KEY
     tables: dict[str, Table] = {}  # read as @table.KEY
     budgets: dict[str, Budget] = {}
@@ -315,9 +351,24 @@ class System(Spec, frozen=True):
             return action.bands
         names = []
         for step in all_steps(action.steps):
-            if isinstance(step, LookupStep) and step.bands:
+            if isinstance(step, LookupStep) and step.bands and step.table:
                 names += [str(row.get("name", "")) for row in self.tables[step.table].rows]
         return names
+
+    @property
+    def has_hit_points(self) -> bool:
+        return "hp" in self.fields
+
+    @property
+    def character_fields(self) -> list[str]:
+        """The keys of the fields that name a character, on any sheet or item."""
+        on_sheets = [*self.fields.items(), *self.shared.fields.items()]
+        on_items = [each for _, field in on_sheets for each in field.fields.items()]
+        return [key for key, field in (*on_sheets, *on_items) if field.type == "character"]
+
+    @property
+    def has_turns(self) -> bool:
+        return self.turns is not NO_TURNS
 
     def choice_label(self, choice: str) -> str:
         """Return a choice as it is shown: by the label of a field or condition that it names."""

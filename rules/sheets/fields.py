@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from fractions import Fraction
 from typing import Any
 
-from rules.dice.evaluate import DiceText, Value
 from rules.dice.nodes import DiceError
 from rules.dice.prepare import prepare
+from rules.dice.values import CharacterId, DiceText, Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact, listed
 from rules.schema.system import Field
@@ -157,4 +157,6 @@ def scalar(field: Field, stored: Any) -> Value:
         return tuple(stored)
     if field.type == "flag":
         return int(bool(stored))
+    if field.type == "character":
+        return CharacterId(stored)
     return DiceText(str(stored)) if field.type == "dice" else str(stored)

@@ -2,25 +2,26 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import msgspec
 
-from rules.dice.evaluate import Value, as_number, show_value
 from rules.dice.nodes import DiceError
+from rules.dice.values import Named, Value, as_number, show_value
 from rules.errors import Refusal
 from rules.numbers import Number, listed, show_number
 from rules.schema.formulas import holds
-from rules.schema.system import ActionSpec, Condition, System
+from rules.schema.system import ActionSpec, Condition, Section, System
 from rules.sheets import fields
-from rules.sheets.tables import Named, rows_of
+from rules.sheets.tables import rows_of
 from rules.sheets.values import Problem, Values, applies
 from rules.words import plain_signs
 
 MAX_ROUNDS = 9999  # that a condition can last
+SHARED_ID = -1  # stands for the campaign's own sheet, where a character's id would
 
 
 class Applied(msgspec.Struct, frozen=True):
@@ -56,6 +57,26 @@ class Game:
     def tables(self) -> Named:
         """The system's tables, as formulas read them through @table."""
         return Named({key: rows_of(table) for key, table in self.system.tables.items()})
+
+    def shared_sheet(self, stored: Mapping[str, Any]) -> Sheet:
+        """Return the campaign's own sheet with these values."""
+        shared = self.system.shared
+        who = Identity(SHARED_ID, shared.name, hero=False, open=not shared.secret)
+        return Sheet(self._of_shared_sheet, who, stored)
+
+    @cached_property
+    def _of_shared_sheet(self) -> Game:
+        """The game as the shared sheet sees it: with its fields, and no conditions or actions."""
+        system = self.system
+        own = System(
+            id=system.id,
+            name=system.name,
+            fields=system.shared.fields,
+            sheet=[Section(fields=list(system.shared.fields))],
+            house_rules=system.house_rules,
+            tables=system.tables,
+        )
+        return Game(own, self.house_rules)
 
     @cached_property
     def conditions_with_consequences(self) -> dict[str, Condition]:
@@ -117,6 +138,9 @@ class Sheet(Values):
                     return 1
                 when = system.conditions[key].when
                 return int(when is not None and holds(when, self))
+            if key == "due":
+                times = {held.name: held.due for held in self.applied if held.due}
+                return Named({name: times.get(name, 0) for name in system.conditions})
         value = super()._work_out(key)
         if value is None:
             return None
@@ -124,6 +148,26 @@ class Sheet(Values):
             scope = Values({}, {}, {"value": value or 0, "owner": self})
             value = condition.changes[key].value(scope)
         return value
+
+    @cached_property
+    def state(self) -> Hashable:
+        """A value that is equal for any two versions of a character that nothing tells apart."""
+        return self.who.id, self.applied, repr(sorted(self.stored.items()))
+
+    @cached_property
+    def named_characters(self) -> tuple[int, ...]:
+        """The ids of those whom its fields, and those of its items, name."""
+        holders = [
+            self,
+            *(item for key in self.specs if self.specs[key].fields for item in self.items(key)),
+        ]
+        named = (
+            holder.value(key)
+            for holder in holders
+            for key, spec in holder.specs.items()
+            if spec.type == "character"
+        )
+        return tuple(int(each) for each in named if isinstance(each, str) and each.isdecimal())
 
     def _conditions_changing(self, key: str) -> list[Condition]:
         known = {} if self._as_written else self.game.system.conditions
@@ -304,6 +348,8 @@ class Sheet(Values):
             value += now
             if spec.start and spec.max and value > now:  # as healing stops at the maximum
                 value = min(value, max(now, spec.max.number(self)))
+            if spec.start and spec.min and value < now:  # and damage at the minimum
+                value = max(value, min(now, spec.min.number(self)))
         return self.with_value(key, fields.stored_number(value))
 
     def with_item(self, key: str, place: int, **changes: Any) -> Sheet:

@@ -1,25 +1,11 @@
 """A system's tables as formulas see them: lists of rows."""
 
-from collections.abc import Iterable, Mapping
 from fractions import Fraction
 
-from rules.dice.evaluate import LARGEST, Scope, Value
+from rules.dice.evaluate import LARGEST
+from rules.dice.values import Named, Value
 from rules.numbers import exact
 from rules.schema.system import Table
-
-
-class Named(Scope):
-    """A scope of fixed values by name, such as a table's row."""
-
-    def __init__(self, values: Mapping[str, Value]) -> None:
-        self._values = values
-        self.name = str(values.get("name", ""))
-
-    def find(self, key: str) -> Value | None:
-        return self._values.get(key)
-
-    def keys(self) -> Iterable[str]:
-        return self._values
 
 
 def rows_of(table: Table) -> tuple[Named, ...]:

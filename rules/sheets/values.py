@@ -7,8 +7,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from rules.dice.evaluate import Scope, Value, as_number, show_value
 from rules.dice.nodes import DiceError
+from rules.dice.values import Scope, Value, as_number, show_value
 from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import show_number
@@ -93,7 +93,7 @@ class Values(Scope):
             stored = fields.default(spec)
         if spec.type != "list":
             return fields.scalar(spec, stored)
-        return tuple(Values(spec.fields, item, {"owner": self}) for item in stored)
+        return tuple(Item(self, key, place, item) for place, item in enumerate(stored))
 
     def value(self, key: str) -> Value | None:
         """Return a key's value, or None if its formula is broken; `field_problems` says why."""
@@ -143,6 +143,20 @@ class Values(Scope):
             yield f"{spec.label} is “{show_value(value)}”, which is no longer a choice."
         for item in self.items(key):
             yield from item_problems(spec, item)
+
+
+class Item(Values):
+    """An item that is in a list on a sheet, and knows where."""
+
+    def __init__(self, owner: Values, list_key: str, place: int, stored: Mapping[str, Any]) -> None:
+        super().__init__(owner.specs[list_key].fields, stored, {"owner": owner})
+        self.owner = owner
+        self.list_key = list_key
+        self.place = place
+
+    def taken_off(self, changes: Mapping[str, Any] | None = None) -> Values:
+        """Return the item as something that is no longer in its list."""
+        return Values(self.specs, {**self.stored, **(changes or {})}, {"owner": self.owner})
 
 
 def applies(formula: Formula | None, values: Values) -> bool:

@@ -5,7 +5,7 @@ from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Rule, Say, SetList
-from rules.dice.evaluate import Scope, as_number, member, show_value
+from rules.dice.values import Scope, as_number, member, show_value
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values

@@ -52,6 +52,7 @@ class GmCanvas(ToolView):
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
         focus.aim_changed.connect(self.viewport().update)
+        focus.blast_changed.connect(self.viewport().update)
         focus.marks.changed.connect(self._mark_changed)
         focus.map_wanted.connect(self.setFocus)
         focus.token_wanted.connect(lambda token_id: self.bring_into_view(self.pieces[token_id].at))

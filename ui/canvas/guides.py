@@ -67,9 +67,7 @@ class Guides(QObject):
         if line.length() > 2 * radius:
             gap = radius / line.length()
             painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
-        action = self._live.campaign.game.system.actions.get(aim.action or "")
-        if action and action.area and action.area.radius and action.area.struck and not aim.also:
-            cells = float(action.area.radius.number(self._live.campaign.sheet(aim.actor)))
+        if (cells := self._focus.blast_radius) and not aim.also:
             _use_dashed_pen(painter, theme.BAD)
             painter.setBrush(QColor(234, 101, 96, 50))
             painter.drawPath(_blast_outline(scene.grid, target, min(cells, 40)))

@@ -12,8 +12,8 @@ from rules.actions.listed_cup import ListedCup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.combat.timers import settled
-from rules.dice.evaluate import as_number, show_value
 from rules.dice.real_dice import TypedFaces
+from rules.dice.values import as_number, show_value
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
 from rules.numbers import json_number, show_chance

@@ -6,7 +6,7 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.schema.system import Field, System
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import Values, applies

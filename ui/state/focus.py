@@ -31,6 +31,7 @@ class Focus(QObject):
     selection_changed = Signal()
     character_changed = Signal()
     aim_changed = Signal()
+    blast_changed = Signal()
     sheet_wanted = Signal(bool)  # whether to start on its name
     map_wanted = Signal()  # the keyboard goes back to the map
     token_wanted = Signal(int)  # bring it into view
@@ -48,6 +49,7 @@ class Focus(QObject):
         self.selected: tuple[int, ...] = ()  # tokens
         self.character_id: int | None = None  # whose sheet is open
         self.aim: Aim | None = None
+        self.blast_radius = 0.0  # in cells, of the action that is aimed
         self.marks = Marks(self)
         live.changing.connect(self._drop_what_is_gone)
         live.changed.connect(self._follow_turn)
@@ -92,6 +94,12 @@ class Focus(QObject):
         return (
             None if self.scene_id is None else self._campaign.token_of(character_id, self.scene_id)
         )
+
+    def show_blast(self, radius: float) -> None:
+        """Have the map show how far the action that is aimed strikes round its target."""
+        if radius != self.blast_radius:
+            self.blast_radius = radius
+            self.blast_changed.emit()
 
     def show_scene(self, scene_id: int | None) -> None:
         """Bring a scene into the GM's view, with nothing selected."""

@@ -5,6 +5,7 @@ from fractions import Fraction
 from functools import lru_cache
 from typing import NamedTuple
 
+from rules.combat.allowance import turn_allowance
 from rules.combat.movement import free_move, move_allowance
 from rules.combat.order import Used
 from rules.numbers import Number, exact
@@ -18,6 +19,7 @@ class MoveAllowance(NamedTuple):
 
     whole: int
     free: int  # the first part of it, which costs nothing
+    of_turn: Mapping[str, int]  # all that the turn has, from which a move is paid
 
     def cells_left(self, turns: Turns, used: Used | None) -> int:
         """Return how far one may still move who has used that much. None is out of turn."""
@@ -26,7 +28,7 @@ class MoveAllowance(NamedTuple):
         if used.lost:
             return 0
         most = self.whole
-        if self.free and used.moved <= self.free and used.lacks(turns.move_costs, turns.allowance):
+        if self.free and used.moved <= self.free and used.lacks(turns.move_costs, self.of_turn):
             most = min(most, self.free)
         return max(0, most - used.moved)
 
@@ -46,7 +48,9 @@ def allowance_of(sheet: Sheet, grid: Grid, engaged: int) -> MoveAllowance:
     """Return a character's move on a grid, with that many opponents next to it."""
     span = span_of(grid, sheet.game.system)
     return MoveAllowance(
-        whole=move_allowance(sheet, engaged) // span, free=free_move(sheet, engaged) // span
+        whole=move_allowance(sheet, engaged) // span,
+        free=free_move(sheet, engaged) // span,
+        of_turn=turn_allowance(sheet),
     )
 
 

@@ -5,8 +5,8 @@ from itertools import pairwise
 
 from msgspec.structs import replace
 
+from rules.actions.attempt import Attempt
 from rules.schema.formulas import holds
-from rules.schema.system import ActionSpec
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.records import Scene, Token
@@ -71,31 +71,29 @@ def _passes_within(board: Board, before: Token, after: Token, other: Token, cell
 
 
 def others_in_area(
-    spec: ActionSpec,
-    actor_id: int,
+    attempt: Attempt,
     sheet_of: SheetOf,
     party_heroes: Callable[[], Iterable[int]],
     around: tuple[Board, Token] | None,
 ) -> tuple[int, ...]:
     """Return the ids of those who take part in an action because they are in its area.
 
-    `around` is the token at its centre, if the actor is on a map. An area without a radius takes
-    in the party's heroes, wherever they are.
+    `around` is the token at its centre, if the actor is on a map.
     """
-    area = spec.area
+    area = attempt.spec.area
     if area is None:
         return ()
-    if area.radius is None:
+    if area.party:
         inside = list(party_heroes())
-    elif around:
+    elif around and (radius := attempt.radius):
         board, centre = around
-        radius = float(area.radius.number(sheet_of(actor_id)))
         inside = [
             token.character_id
             for token in board.tokens_within(centre, radius)
-            if (area.with_out or not board.presence(token).out)
+            if (area.the_dead or not board.presence(token).out)
             and (area.through_walls or board.is_near(centre, token, radius))
         ]
     else:
         return ()
-    return tuple(each for each in inside if each != actor_id and holds(area.of, sheet_of(each)))
+    named = [sheet.who.id for sheet in (attempt.actor, attempt.target) if sheet]
+    return tuple(each for each in inside if each not in named and holds(area.where, sheet_of(each)))

@@ -16,6 +16,7 @@ from random import Random
 from typing import NamedTuple
 
 from rules.actions.barrier_kinds import BEYOND_REACH, STOP_SHOTS, DoorState
+from rules.combat.allowance import turn_allowance
 from rules.combat.attack_choice import ActionChoice, Attack, Tactics
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
@@ -179,7 +180,7 @@ class Planner:
         allowance = allowance_of(sheet, board.grid, self.surroundings(board, token).engaged)
         usual = 0 if sheet.holds else _USUAL_MOVE
         cells = allowance.cells_left(turns, used) if turns.move else usual
-        if not cells or used.lacks(allowance.costs_of(turns, used, cells), turns.allowance):
+        if not cells or used.lacks(allowance.costs_of(turns, used, cells), allowance.of_turn):
             return
         if self._opens_doors and self._tactics.door_opening(sheet, DoorState()):
             approach = approach._replace(through_doors=True)
@@ -202,20 +203,20 @@ class Planner:
         door = board.door_beside(plan.token)
         choice = self._tactics.door_opening(sheet, door.door_state) if door else None
         if choice:
-            costs = self._system.actions[choice.action].costs
-            if not used.lacks(costs, self._system.turns.allowance):
+            costs = self._tactics.costs(choice, sheet)
+            if not used.lacks(costs, turn_allowance(sheet)):
                 plan.readying = choice
 
     def _plan_attack(
         self, plan: TurnPlan, board: Board, sheet_of: SheetOf, token: Token, used: Used
     ) -> bool:
         """Add to a plan any attack from where `token` is, and return whether there is one."""
-        allowance = self._system.turns.allowance
         sheet = sheet_of(token.character_id)
+        allowance = turn_allowance(sheet)
         found = self._attack(board, sheet_of, token, sheet)
         if found is None:
             for choice, ready in self._tactics.readyings(sheet):
-                costs = self._system.actions[choice.action].costs
+                costs = self._tactics.costs(choice, sheet)
                 if used.lacks(costs, allowance):
                     continue
                 if found := self._attack(board, sheet_of, token, ready):
@@ -225,7 +226,7 @@ class Planner:
         if found is None:
             return False
         plan.attack, plan.target = found
-        costs = self._system.actions[plan.attack.choice.action].costs
+        costs = plan.attack.costs
         left = used.left(allowance)
         plan.times = min([left[name] // cost for name, cost in costs.items() if cost], default=1)
         return True

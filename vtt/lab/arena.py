@@ -173,7 +173,7 @@ class Arena:
             choice,
             actor=self.sheets[token.character_id],
             target=self.sheets[target.token.character_id] if target else None,
-            others=self._others(choice, token, target.token if target else token),
+            others=self._others(choice, token, target.token if target else None),
             distance=target.distance if target else 0,
             engaged=self._prepared.planner.surroundings(self.board, token).engaged,
             clock=clock,
@@ -193,14 +193,19 @@ class Arena:
             if depends_on_neighbours(sheet):
                 self._keep(as_neighbours_allow(sheet, self.board, self._token_of(character_id)))
 
-    def _others(self, choice: ActionChoice, actor: Token, centre: Token) -> tuple[Sheet, ...]:
+    def _others(
+        self, choice: ActionChoice, actor: Token, target: Token | None
+    ) -> tuple[Sheet, ...]:
         """Return the sheets of those in an action's area."""
         spec = self._system.actions[choice.action]
         if spec.area is None:
             return ()
         sheet_of = self.sheets.__getitem__
-        around = self.board, centre
-        inside = others_in_area(spec, actor.character_id, sheet_of, self._party_heroes, around)
+        attempt = self._prepared.attempt(
+            choice, sheet_of(actor.character_id), sheet_of(target.character_id) if target else None
+        )
+        around = self.board, target or actor
+        inside = others_in_area(attempt, sheet_of, self._party_heroes, around)
         return tuple(map(sheet_of, inside))
 
     def _party_heroes(self) -> list[int]:

@@ -13,6 +13,7 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
+from rules.actions.flow import flow_of
 from rules.actions.sampler import CachedAction
 from rules.combat.attack_choice import ActionChoice, Attack, Readying, Tactics
 from rules.loading.games import make_game
@@ -84,26 +85,25 @@ class PreparedMatch:
         clock: int,
     ) -> CachedAction:
         """Return an action to be played, which remembers what each run of dice led to."""
-        if self.game.system.actions[choice.action].steps:  # only a rule in Python reads the clock
+        if not flow_of(self.game.system, choice.action).reads_clock:
             clock = 0
         situation = choice, actor, target, others, distance, engaged, clock
         action = self._actions.get(situation)
         if action is None:
-            attempt = Attempt(
-                choice.action,
-                actor,
-                target,
-                choice.params,
+            attempt = replace_fields(
+                self.attempt(choice, actor, target),
                 distance=distance,
                 engaged=engaged,
                 others=others,
                 clock=clock,
-                span=self._span,
-                fighting=True,
             )
             action = CachedAction(attempt)
             self._actions[situation] = action
         return action
+
+    def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
+        """Return an attempt in this match's fight, with nothing yet of where anyone stands."""
+        return Attempt(choice.action, actor, target, choice.params, span=self._span, fighting=True)
 
     def _sheets_in(self, pool: SheetPool) -> dict[int, PooledSheet]:
         sheets = {}

@@ -34,7 +34,7 @@ def resolve_action(
     """
     attempt = attempt_of(campaign, call)
     title = f"{attempt.title} and {len(more)} more" if more else attempt.title
-    costs = {} if attempt.actor.free_action else attempt.spec.costs
+    costs = {} if attempt.actor.free_action else attempt.costs
     with campaign.step(title) as edit:
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)

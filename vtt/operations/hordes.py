@@ -10,9 +10,9 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
-from rules.dice.evaluate import show_value
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
 from vtt.board.planner import Act, Move

@@ -38,7 +38,7 @@ def pay_for_move(
     if cells > left:
         length = partial(show_length, campaign, before.scene_id)
         objections.append(f"{sheet.name} had {length(left)} left, and moved {length(cells)}.")
-    for name in used.lacks(costs, turns.allowance):
+    for name in used.lacks(costs, allowance.of_turn):
         objections.append(f"{sheet.name} had no {name} left.")
     for other in board.tokens_within(after, 0):
         if board.presence(other).blocks:

@@ -11,8 +11,8 @@ from rules.actions.report import describe, describe_hand
 from rules.actions.requests import Roll, just
 from rules.combat.order_kinds import order_kind
 from rules.combat.timers import settled
-from rules.dice.evaluate import as_number
 from rules.dice.prepare import prepare
+from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
 from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.combat.allowance import turn_allowance
 from rules.combat.order import Used
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
@@ -25,7 +26,8 @@ def pay_outside_a_fight(
     if not (turns.turn_start or turns.idle_seconds):
         return
     used = used_of_idle_turn(campaign, character_id)
-    is_used_up = used is not None and bool(used.lacks(costs, turns.allowance))
+    allowance = turn_allowance(campaign.sheet(character_id))
+    is_used_up = used is not None and bool(used.lacks(costs, allowance))
     with campaign.step("Take a turn") as edit:
         if idle_turn_end(campaign) is None:
             if used is None or is_used_up:

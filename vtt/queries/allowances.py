@@ -21,7 +21,7 @@ def cells_left(campaign: Campaign, token: Token) -> int:
 def allowances(campaign: Campaign, token: Token) -> MoveAllowance:
     """Return a token's whole move and the free part of it, from where it stands."""
     if campaign.game.system.turns.move is None:
-        return MoveAllowance(whole=0, free=0)
+        return MoveAllowance(whole=0, free=0, of_turn={})
     board = campaign.board(token.scene_id)
     engaged = len(board.engaged_with(token))
     return allowance_of(campaign.sheet(token.character_id), board.grid, engaged)

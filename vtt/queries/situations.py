@@ -6,6 +6,7 @@ from fractions import Fraction
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
+from rules.combat.allowance import turn_allowance
 from rules.numbers import exact
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Identity
@@ -40,15 +41,29 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
     def party_heroes() -> list[int]:
         return [hero.id for hero in campaign.find(Character, role="hero", side="party")]
 
-    others = others_in_area(spec, call.actor, campaign.sheet, party_heroes, around)
-    return replace(call, others=others, offsets=_offsets(campaign, actor, others) if actor else {})
+    others: tuple[int, ...] = ()
+    if spec.area:
+        others = others_in_area(attempt_of(campaign, call), campaign.sheet, party_heroes, around)
+    return _with_others(campaign, actor, call, others)
 
 
-def _offsets(campaign: Campaign, actor: Token, others: Sequence[int]) -> dict[int, tuple[int, int]]:
-    """Return, for each of some characters on the actor's scene, its cells across and down."""
-    grid = campaign.board(actor.scene_id).grid
-    tokens = (campaign.token_of(each, actor.scene_id) for each in others)
-    return {token.character_id: grid.steps(actor.at, token.at) for token in tokens if token}
+def _with_others(
+    campaign: Campaign, actor: Token | None, call: ActionCall, others: tuple[int, ...]
+) -> ActionCall:
+    """Return a call in which these others take part, and whoever their sheets name."""
+    call = replace(call, others=others, linked=(), offsets={}, distances={})
+    named = attempt_of(campaign, call).named_characters
+    call = replace(call, linked=tuple(each for each in named if campaign.maybe(Character, each)))
+    if actor is None or not (others or call.linked):
+        return call
+    board = campaign.board(actor.scene_id)
+    found = (campaign.token_of(each, actor.scene_id) for each in (*others, *call.linked))
+    tokens = {token.character_id: token for token in found if token}
+    return replace(
+        call,
+        offsets={each: board.grid.steps(actor.at, token.at) for each, token in tokens.items()},
+        distances={each: round(board.distance(actor, token)) for each, token in tokens.items()},
+    )
 
 
 def calls_on_each(
@@ -56,13 +71,16 @@ def calls_on_each(
 ) -> list[ActionCall]:
     """Return a call for its target, and one for each who is `also` in an area drawn by hand.
 
-    An action with a blast of its own stays one call, which strikes those in place of its own.
+    An action that takes many at once stays one call, which strikes those in place of its own area.
     """
     first = call_on_map(campaign, scene_id, call)
     spec = campaign.game.system.actions[call.action]
-    if also and spec.area and spec.area.struck:
-        struck = tuple(each for each in also if holds(spec.area.of, campaign.sheet(each)))
-        return [replace(first, others=struck)]
+    if also and attempt_of(campaign, first).takes_many_at_once:
+        drawn = (call.target, *also) if spec.target == "none" and call.target else also
+        where = spec.area.where if spec.area else None
+        struck = tuple(each for each in drawn if holds(where, campaign.sheet(each)))
+        actor = None if scene_id is None else campaign.token_of(call.actor, scene_id)
+        return [_with_others(campaign, actor, first, struck)]
     if spec.target == "none":
         return [first]
     return [first, *(call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)]
@@ -90,6 +108,8 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         barrier=call.barrier,
         door=call.door,
         offsets=call.offsets,
+        distances=call.distances,
+        linked=tuple(map(campaign.sheet, call.linked)),
     )
 
 
@@ -97,12 +117,15 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
     """Return why the rules or the turn order would not allow a call. The GM may go ahead anyway."""
     attempt = attempt_of(campaign, call)
     found = attempt.objections() + attempt.unmet()
+    for each in () if attempt.spec.area else call.others:  # each is a target in its own right
+        alone = attempt_of(campaign, call_on_map(campaign, scene_id, replace(call, target=each)))
+        found += [objection for objection in alone.unmet() if objection not in found]
     actor = attempt.actor
     fight = campaign.fight(scene_id)
-    if fight is None or not attempt.spec.costs or actor.free_action:
+    if fight is None or not attempt.costs or actor.free_action:
         return found
     used = fight.turns.used_by(actor.who.id)
     if used is None:
         return [*found, f"It is not {actor.name}’s turn."]
-    lacking = used.lacks(attempt.spec.costs, campaign.game.system.turns.allowance)
+    lacking = used.lacks(attempt.costs, turn_allowance(actor))
     return found + [f"{actor.name} has no {name} left this turn." for name in lacking]

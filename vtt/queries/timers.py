@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from rules.combat.order import Used
 from rules.combat.timers import DueTimer, due_timers
-from rules.sheets.tables import Named
+from rules.dice.values import Named
 from vtt.campaign.campaign import Campaign
 from vtt.queries.combat_state import CampaignCombatState
 from vtt.queries.situations import attempt_of

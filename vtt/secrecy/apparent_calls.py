@@ -23,11 +23,12 @@ def apparent_call(campaign: Campaign, scene_id: int | None, call: ActionCall) ->
     others = [each for each in call.others if each in known]
     if target is not None and target not in known:
         area = system.actions[call.action].area
-        if not (area and area.struck and others):
+        if not others or (area and not area.struck):
             return None
         target = others.pop(0)  # a blast is still seen to strike those who are seen
+    linked = tuple(each for each in call.linked if each in known)
     engaged = max(0, call.engaged - _unseen_opponents(campaign, scene_id, call.actor))
-    return replace(call, target=target, others=tuple(others), engaged=engaged)
+    return replace(call, target=target, others=tuple(others), linked=linked, engaged=engaged)
 
 
 def apparent_attempt(attempt: Attempt) -> Attempt:
@@ -39,6 +40,7 @@ def apparent_attempt(attempt: Attempt) -> Attempt:
         actor=apparent_sheet(attempt.actor),
         target=None if attempt.target is None else apparent_sheet(attempt.target),
         others=tuple(map(apparent_sheet, attempt.others)),
+        linked=tuple(map(apparent_sheet, attempt.linked)),
     )
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from rules.actions.cup import OUTCOMES
 from rules.combat.order import Slot
 from rules.combat.order_kinds import order_kind
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Applied, Sheet

@@ -6,8 +6,8 @@ from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Roll, Rule, Ruling, Say, SetItemValue
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
+from rules.dice.values import Named
 from rules.numbers import Number, show_number
-from rules.sheets.tables import Named
 from rules.systems.audnd.blows import Blows, chance_roll
 from rules.systems.audnd.fighter import (
     GUNS,

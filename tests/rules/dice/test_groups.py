@@ -7,7 +7,7 @@ from rules.dice.nodes import DiceError
 from rules.dice.odds import distribution
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import read_typed
-from rules.sheets.tables import Named
+from rules.dice.values import Named
 
 
 @pytest.mark.parametrize(

@@ -136,7 +136,7 @@ def test_a_mistake_has_its_line_and_the_nearest_name(right, wrong, says):
         WATCH + "x = " + "[" * 5000,
         with_action('{ do = "result", name = "damage", value = "1" },' * 201),
         with_action(
-            '{ do = "repeat", times = 101, totals = { damage = "@a" },'
+            '{ do = "repeat", times = 201, totals = { damage = "@a" },'
             ' steps = [{ do = "roll", name = "a", dice = "d2" }] }'
         ),
     ],

@@ -15,7 +15,7 @@ from vtt.session.opening import open_campaign
 
 def test_roll(vtt):
     dice = [{"sides": 20, "face": 3, "kept": False}, {"sides": 20, "face": 17, "kept": True}]
-    assert vtt("roll 2d20kh1 + 5 --dice 3,17 --json") == {"total": 22, "dice": dice}
+    assert vtt("roll 2d20kh1 + 5 --dice 3,17 --json") == {"total": 22, "dice": dice, "label": ""}
     assert vtt("roll 2dF --dice -1,0,1 --json")["total"] == -1
     assert "left over: 1" in vtt.err
     assert vtt("roll -d6/2 --dice 3 --json")["total"] == -1.5

@@ -260,6 +260,7 @@ class ActionCard(QFrame):
         campaign = self._live.campaign
         attempt = attempt_of(campaign, call)
         self.prompt.cancel()
+        self._focus.show_blast(attempt.radius if attempt.strikes_area else 0)
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
         if call.target is None and attempt.spec.target == "required":
             self.params.hide()

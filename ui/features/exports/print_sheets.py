@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QSizeF, QUrl
 from PySide6.QtGui import QImage, QTextDocument
 
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.schema.system import Field, Section, System
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_summary

@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.numbers import plural
 from rules.sheets.sheet import Sheet

@@ -7,6 +7,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
+from rules.combat.allowance import turn_allowance
 from rules.numbers import plural
 from rules.sheets.fields import read_total
 from ui.features.initiative.due_list import DueList, ask_clock
@@ -191,9 +192,10 @@ class InitiativePane(QWidget):
         used = fight.turns.used_by(token.character_id)
         if used is None:
             return ""
-        if rules.move is None and sum(rules.allowance.values()) <= 1:
+        allowance = turn_allowance(campaign.sheet(token.character_id))
+        if rules.move is None and sum(allowance.values()) <= 1:
             return ""
-        parts = [plural(left, name) for name, left in used.left(rules.allowance).items()]
+        parts = [plural(left, name) for name, left in used.left(allowance).items()]
         if rules.move:
             parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
         return " · ".join(parts) + " left"
@@ -201,12 +203,12 @@ class InitiativePane(QWidget):
     def _what_is_left_outside_a_fight(self) -> str:
         """Return what the selected hero has left of this turn, where turns go on by the clock."""
         campaign = self._live.campaign
-        allowance = campaign.game.system.turns.allowance
         selected = [campaign.sheet(each) for each in self._focus.selected_characters]
-        if len(selected) != 1 or sum(allowance.values()) <= 1 or not idle_turn_seconds(campaign):
+        if len(selected) != 1 or not idle_turn_seconds(campaign):
             return ""
         (sheet,) = selected
-        if sheet.out or not sheet.who.open:
+        allowance = turn_allowance(sheet)
+        if sheet.out or not sheet.who.open or sum(allowance.values()) <= 1:
             return ""
         used = used_of_idle_turn(campaign, sheet.who.id)
         left = used.left(allowance) if used else allowance

@@ -7,7 +7,7 @@ from dataclasses import replace
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QGridLayout, QSpinBox, QTabWidget, QWidget
 
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.numbers import listed

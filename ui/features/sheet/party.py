@@ -8,7 +8,7 @@ from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
 from rules.actions.cup import Cup
-from rules.dice.evaluate import show_value
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import applies

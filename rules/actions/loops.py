@@ -1,0 +1,130 @@
+"""The bookkeeping of a `repeat` or an `each`: its rounds, its totals, and when it is over."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Collection, Mapping
+from typing import NamedTuple
+
+from rules.actions.progress import Progress
+from rules.actions.scope import BAND, DEALT, ActionScope
+from rules.actions.step_values import listed_in
+from rules.dice.values import Value, as_list, as_number, member
+from rules.errors import Refusal
+from rules.numbers import Number, exact
+from rules.schema.formulas import holds
+from rules.schema.steps import EachStep, LoopStep, all_steps, names_of
+from rules.sheets.sheet import Sheet
+
+MOST_ROUNDS = 200
+# A loop keeps these among the names, where changes to characters and items reach them.
+_LISTED = "what the loop goes through"
+_FIRST = "what its first round named"
+
+AimAt = Callable[[Sheet], Mapping[str, Value]]  # gives the names that follow from who is the target
+
+
+class LoopState(NamedTuple):
+    """How things stand between two rounds."""
+
+    progress: Progress  # with the names from outside the loop, and the effects since it began
+    totals: tuple[Number, ...]  # those that are added up, then the damage dealt
+
+
+class RoundResult(NamedTuple):
+    """What one round did, whatever the totals were before it."""
+
+    progress: Progress
+    added: tuple[Number, ...]
+    kept: tuple[Value, ...]  # the values of the names that outlast a first round
+
+
+def names_kept(step: LoopStep) -> list[str]:
+    """Return the names within a loop that can be read after it."""
+    if not isinstance(step, EachStep):
+        return []
+    within = {name for each in all_steps(step.steps) for name in names_of(each)}
+    return sorted({*within, BAND} - {*names_of(step)})
+
+
+class Loop:
+    """One playing of a loop. With `wanted`, it keeps track of those names alone."""
+
+    def __init__(
+        self,
+        step: LoopStep,
+        scope: ActionScope,
+        aim_at: AimAt,
+        wanted: Collection[str] | None = None,
+    ) -> None:
+        def is_wanted(name: str) -> bool:
+            return wanted is None or name in wanted
+
+        self._step = step
+        self._aim_at = aim_at
+        self.rounds_differ = bool(step.each)
+        self.totals = {name: each for name, each in step.totals.items() if is_wanted(name)}
+        self._kept = list(filter(is_wanted, names_kept(step)))
+        if isinstance(step, EachStep):
+            listed = listed_in(step.of, scope)
+            self.rounds = len(listed)
+        else:
+            self.rounds = max(0, math.floor(step.times.number(scope)))
+            if self.rounds > MOST_ROUNDS:
+                raise Refusal(f"That repeats {self.rounds:,} times; {MOST_ROUNDS} is the most.")
+            listed = ()
+        begun = Progress(scope.with_names({_LISTED: listed, _FIRST: (), DEALT: 0}))
+        self.start = LoopState(begun, (0,) * (len(self.totals) + 1))
+
+    def is_over(self, state: LoopState) -> bool:
+        until = self._step.until
+        return bool(until) and holds(until, state.progress.scope.with_names(self._sums(state)))
+
+    def subject(self, state: LoopState, number: int) -> Value:
+        """Return what a round is about. Rounds are numbered from 1."""
+        listed = as_list(state.progress.scope.names[_LISTED])
+        return listed[number - 1] if listed else number
+
+    def begin_round(self, state: LoopState, number: int) -> Progress | None:
+        """Return how a round starts, or None if it is passed over."""
+        step = self._step
+        scope = state.progress.scope
+        subject = self.subject(state, number)
+        if step.each == "target" and isinstance(subject, Sheet):
+            scope = scope.with_names(self._aim_at(subject))
+        if step.each:
+            scope = scope.with_names({step.each: subject})
+        is_passed_over = isinstance(step, EachStep) and not holds(step.where, scope)
+        return None if is_passed_over else Progress(scope)
+
+    def result(self, played: Progress) -> RoundResult:
+        scope = played.scope
+        added = [each.number(scope) for each in self.totals.values()]
+        return RoundResult(
+            played,
+            added=(*added, as_number(scope.names[DEALT])),
+            kept=tuple(member(scope, name) for name in self._kept),
+        )
+
+    def after_round(self, state: LoopState, result: RoundResult) -> LoopState:
+        progress = state.progress.after(result.progress)
+        if result.kept and not self.first_names(state):
+            progress = progress.naming({_FIRST: result.kept})
+        return LoopState(
+            progress,
+            tuple(
+                [exact(a + b) if b else a for a, b in zip(state.totals, result.added, strict=True)]
+            ),
+        )
+
+    def first_names(self, state: LoopState) -> tuple[Value, ...]:
+        return as_list(state.progress.scope.names[_FIRST])
+
+    def ended(self, before: Progress, state: LoopState) -> Progress:
+        """Return how things stand after the loop."""
+        first = dict(zip(self._kept, self.first_names(state), strict=False))
+        dealt = as_number(before.scope.names[DEALT]) + state.totals[-1]
+        return before.after(state.progress).naming({**first, **self._sums(state), DEALT: dealt})
+
+    def _sums(self, state: LoopState) -> dict[str, Value]:
+        return dict(zip(self.totals, state.totals, strict=False))

@@ -1,0 +1,266 @@
+"""Weighs an action's steps for all branches at once, and merges those that nothing tells apart.
+
+What each step does is the same code as in play. Only the answers are come by otherwise: every
+one of them, with its chance.
+"""
+
+from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from itertools import compress, zip_longest
+
+from rules.actions.chains import final_states
+from rules.actions.frames import Frame
+from rules.actions.loops import Loop, LoopState, RoundResult
+from rules.actions.odds_plan import Plan, Stage, odds_plan
+from rules.actions.probes import face_readings, key_of, names_read, reading
+from rules.actions.progress import Progress
+from rules.actions.scope import ActionScope
+from rules.actions.step_effects import after_change
+from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
+from rules.dice.evaluate import Evaluator
+from rules.dice.face_odds import FaceReading, Throw, face_odds
+from rules.dice.nodes import Node
+from rules.dice.odds import total_chances
+from rules.dice.spread import NEGLIGIBLE, Work
+from rules.dice.values import NOTHING, Value
+from rules.errors import Refusal
+from rules.schema.formulas import holds
+from rules.schema.steps import (
+    BranchStep,
+    ChangingStep,
+    ChooseStep,
+    LookupStep,
+    LoopStep,
+    NamingStep,
+    ResultStep,
+    RetryStep,
+    RollStep,
+    RunStep,
+)
+
+Branch = tuple[Progress, float]  # how things may stand, and the chance of that
+_Answer = tuple[Mapping[str, Value], float]
+_BRANCH_COST = 5  # in units of work
+_EFFECT_COST = 20
+_RUN_COST = 50
+
+
+def merged_branches(frame: Frame, work: Work, every_step: bool = False) -> list[Branch]:
+    """Return the ways in which an action can end, as far as its odds can tell them apart."""
+    return _Weighing(frame, work).through(odds_plan(frame.flow, every_step), [(frame.start, 1.0)])
+
+
+class _Weighing:
+    """Takes branches through the stages of one action."""
+
+    def __init__(self, frame: Frame, work: Work) -> None:
+        self._frame = frame
+        self._work = work
+
+    def through(self, plan: Plan, branches: list[Branch]) -> list[Branch]:
+        """Return the branches after some stages.
+
+        Merging costs more than a plain step does, so it is done only round those that throw dice.
+        """
+        for stage, following in zip_longest(plan, plan[1:]):
+            when = stage.step.when
+            taking, skipping = _split(branches, when.tree) if when else (branches, [])
+            self._work.spend(_BRANCH_COST * len(branches))
+            branches = [*skipping, *self._stage(stage, taking)] if taking else skipping
+            is_merged = isinstance(stage.step, LoopStep) and len(taking) == 1 and not skipping
+            if (stage.multiplies and taking and not is_merged) or (
+                following and following.multiplies
+            ):
+                branches = self._merged(branches, stage.after)
+        return branches
+
+    def _ended(self, plan: Plan, start: Progress) -> list[Branch]:
+        """Return how some stages can end, for the many branches that will each go on from there."""
+        branches = self.through(plan, [(start, 1.0)])
+        return self._merged(branches, plan[-1].after) if plan else branches
+
+    def _stage(self, stage: Stage, branches: list[Branch]) -> Iterable[Branch]:
+        step = stage.step
+        if isinstance(step, NamingStep):
+            return self._naming(step, stage, branches)
+        if isinstance(step, ChangingStep):
+            self._work.spend(_EFFECT_COST * len(branches))
+            clock = self._frame.setting.clock
+            return [(after_change(step, progress, clock), chance) for progress, chance in branches]
+        if isinstance(step, BranchStep):
+            passing, failing = _split(branches, step.test.tree)
+            then, otherwise = stage.blocks
+            return [*self.through(then, passing), *self.through(otherwise, failing)]
+        if isinstance(step, RetryStep):
+            return [each for branch in branches for each in self._retry(step, stage, branch)]
+        if isinstance(step, LoopStep):
+            return self._loop(step, stage, branches)
+        assert isinstance(step, RunStep)
+        return self._run(step, stage, branches)
+
+    def _merged(self, branches: Sequence[Branch], probes: Sequence[Node]) -> list[Branch]:
+        self._work.spend(_BRANCH_COST * len(branches))
+        if len(branches) < 2:
+            return list(branches)
+        examples: dict[Hashable, Progress] = {}
+        chances: dict[Hashable, float] = {}
+        for progress, chance in branches:
+            key = _key(progress.scope, probes)
+            examples.setdefault(key, progress)
+            chances[key] = chances.get(key, 0) + chance
+        return [(progress, chances[key]) for key, progress in examples.items()]
+
+    def _naming(self, step: NamingStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
+        """Yield each branch with each answer. Answers that no later step tells apart are one."""
+        known: dict[Hashable, list[_Answer]] = {}
+        for progress, chance in branches:
+            scope = progress.scope
+            if isinstance(step, RollStep):
+                dice = self._frame.dice(step.dice, scope)
+                if dice not in known:
+                    known[dice] = self._rolled(step, dice, stage)
+                answers = known[dice]
+            else:
+                answers = self._answers(step, scope)
+            self._work.spend(len(answers))
+            for names, share in answers:
+                if chance * share > NEGLIGIBLE or share == 1:
+                    yield progress.naming(names), chance * share
+
+    def _rolled(self, step: RollStep, dice: Node, stage: Stage) -> list[_Answer]:
+        if step.faces in names_read(stage.after):
+            throws = _throws(dice, face_readings(stage.after, step.faces))
+            return [
+                ({step.name: each.total, step.faces: each.faces}, each.chance) for each in throws
+            ]
+        return [({step.name: total}, chance) for total, chance in total_chances(dice)]
+
+    def _answers(self, step: NamingStep, scope: ActionScope) -> list[_Answer]:
+        assert not isinstance(step, RollStep)
+        if isinstance(step, LookupStep):
+            rows = rows_of(step, scope)
+            dice = self._frame.dice(step.dice, scope) if step.dice else die_for(rows)
+            shares = [0.0] * len(rows)
+            for total, chance in total_chances(dice):
+                shares[next(place for place, row in enumerate(rows) if total <= row[0])] += chance
+            pairs = zip(rows, shares, strict=True)
+            return [(names_for_row(step, row), share) for (_, row), share in pairs if share]
+        if isinstance(step, ResultStep):
+            value: Value = step.value.number(scope)
+        elif isinstance(step, ChooseStep):
+            value = next(iter(options_of(step, scope).values()), NOTHING) if step.wait else NOTHING
+        else:
+            value = value_of(step, scope)
+        return [({step.name: value}, 1.0)]
+
+    def _retry(self, step: RetryStep, stage: Stage, branch: Branch) -> list[Branch]:
+        tries = self.through(stage.blocks[0], [(branch[0], 1.0)])
+        decided = [
+            (progress, share) for progress, share in tries if holds(step.until, progress.scope)
+        ]
+        total = sum(share for _, share in decided)
+        if not total:
+            raise Refusal("This roll could never be decided.")
+        return [(progress, branch[1] * share / total) for progress, share in decided]
+
+    def _run(self, step: RunStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
+        known: dict[Hashable, tuple[Frame | None, list[Branch]]] = {}
+        for progress, chance in branches:
+            key = _key(progress.scope, stage.before)
+            if key not in known:
+                self._work.spend(_RUN_COST)
+                known[key] = self._weigh_run(step, stage.blocks[0], progress.scope)
+            called, endings = known[key]
+            if called is None:
+                yield progress, chance
+                continue
+            self._work.spend(_EFFECT_COST * len(endings))
+            for played, share in endings:
+                yield called.handed_back(step, progress, played), chance * share
+
+    def _weigh_run(
+        self, step: RunStep, plan: Plan, scope: ActionScope
+    ) -> tuple[Frame | None, list[Branch]]:
+        called = self._frame.called(step, scope)
+        if called is None:
+            return None, []
+        return called, _Weighing(called, self._work)._ended(plan, called.start)
+
+    def _loop(self, step: LoopStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
+        known: dict[Hashable, tuple[Loop, list[tuple[LoopState, float]]]] = {}
+        for progress, chance in branches:
+            key = _key(progress.scope, stage.before)
+            if key not in known:
+                loop = Loop(step, progress.scope, self._frame.setting.facts_about, stage.wanted)
+                known[key] = loop, self._loop_endings(loop, stage, stage.tested)
+            loop, endings = known[key]
+            for state, share in endings:
+                yield loop.ended(progress, state), chance * share
+
+    def _loop_endings(
+        self, loop: Loop, stage: Stage, tested: Collection[str]
+    ) -> list[tuple[LoopState, float]]:
+        """Return how a loop can end. A round is weighed once for all that only differ in totals.
+
+        Of the `tested` totals it only matters whether they are still 0, unless they can go down.
+        """
+        known: dict[Hashable, list[tuple[RoundResult, float]] | None] = {}
+        is_tested = [name in tested for name in (*loop.totals, "")]
+
+        def onward(number: int, state: LoopState) -> list[tuple[LoopState, float]]:
+            if loop.is_over(state):
+                return [(state, 1.0)]
+            key = _key(state.progress.scope, ()), number
+            if key not in known:
+                start = loop.begin_round(state, number)
+                known[key] = self._round_results(loop, stage.blocks[0], start)
+            results = known[key]
+            if results is None:
+                return [(state, 1.0)]
+            changing = sum(bool(result.progress.effects) for result, _ in results)
+            self._work.spend(_BRANCH_COST + 2 * len(results) + _EFFECT_COST * changing)
+            return [(loop.after_round(state, result), share) for result, share in results]
+
+        def key(state: LoopState) -> Hashable:
+            pairs = zip(state.totals, is_tested, strict=True)
+            totals = [bool(total) if only_tested else total for total, only_tested in pairs]
+            return _key(state.progress.scope, ()), key_of(loop.first_names(state)), *totals
+
+        states = [(loop.start, 1.0)]
+        if loop.rounds_differ:
+            for number in range(1, loop.rounds + 1):
+                states = final_states(states, partial(onward, number), key, 1, self._work)
+        else:
+            states = final_states(states, partial(onward, 1), key, loop.rounds, self._work)
+        added = (result.added for results in known.values() for result, _ in results or ())
+        if any(min(compress(each, is_tested), default=0) < 0 for each in added):
+            return self._loop_endings(loop, stage, ())
+        return states
+
+    def _round_results(
+        self, loop: Loop, plan: Plan, start: Progress | None
+    ) -> list[tuple[RoundResult, float]] | None:
+        if start is None:
+            return None
+        return [(loop.result(played), share) for played, share in self._ended(plan, start)]
+
+
+def _split(branches: list[Branch], test: Node) -> tuple[list[Branch], list[Branch]]:
+    """Return the branches in which a test holds, and the rest."""
+    passing: list[Branch] = []
+    failing: list[Branch] = []
+    for branch in branches:
+        (passing if Evaluator(branch[0].scope).holds(test) else failing).append(branch)
+    return passing, failing
+
+
+def _key(scope: ActionScope, probes: Sequence[Node]) -> Hashable:
+    evaluator = Evaluator(scope)
+    return *[each.state for each in scope.sheets.values()], *[
+        reading(each, evaluator) for each in probes
+    ]
+
+
+@lru_cache(maxsize=64)
+def _throws(dice: Node, readings: tuple[FaceReading, ...]) -> list[Throw]:
+    return face_odds(dice, readings, Work())

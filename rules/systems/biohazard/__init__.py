@@ -1,1 +1,0 @@
-"""Biohazard gun combat: a roll for each bullet, and body areas."""

@@ -1,1 +1,0 @@
-"""Outbreak: d100 zombie survival, three actions a turn."""
