@@ -23,6 +23,7 @@ class Fault:
 
     path: Path
     cause: str
+    is_warning: bool = False
 
 
 @dataclass(frozen=True, order=True)
@@ -31,6 +32,7 @@ class Mistake:
 
     line: int
     cause: str
+    is_warning: bool = False  # it can be meant, and so stops nothing
 
     def __str__(self) -> str:
         return f"Line {self.line}: {self.cause}"
@@ -48,7 +50,7 @@ def located(text: str, faults: list[Fault]) -> list[Mistake]:
             path = path[:-1]
         return lines.get(path, 1)
 
-    return sorted({Mistake(line_of(each.path), each.cause) for each in faults})
+    return sorted({Mistake(line_of(each.path), each.cause, each.is_warning) for each in faults})
 
 
 class _KeyScanner:

@@ -10,6 +10,7 @@ from rules.actions.merged_odds import merged_branches
 from rules.dice.prepare import prepare
 from rules.dice.spread import TooLarge, Work
 from rules.errors import Refusal
+from rules.loading.doubts import doubts_about
 from rules.loading.games import make_game
 from rules.loading.lines import Fault, Mistake, located
 from rules.loading.references import unknown_names
@@ -23,16 +24,25 @@ _TRIAL_PLAYS = 8
 
 
 def mistakes_in(text: str, cancelled: Callable[[], bool] = lambda: False) -> list[Mistake]:
-    """Return a system file's mistakes, from the first check that finds any.
+    """Return a system file's mistakes, without those that are only warnings."""
+    return [each for each in mistakes_and_warnings_in(text, cancelled) if not each.is_warning]
 
-    The file is read, then its @names are looked up, and then it is tried out.
+
+def mistakes_and_warnings_in(
+    text: str, cancelled: Callable[[], bool] = lambda: False
+) -> list[Mistake]:
+    """Return a system file's mistakes, from the first check that finds any, and then its warnings.
+
+    The file is read, then its @names are looked up, and then it is tried out. One that cannot be
+    read has no warnings.
     """
     try:
         system = read_system(text)
     except UnreadableSystem as refusal:
         return refusal.mistakes
     faults = list(unknown_names(system)) or list(_faults_in_play(system, cancelled))
-    return located(text, faults)
+    found = located(text, [*faults, *doubts_about(system)])
+    return sorted(found, key=lambda each: each.is_warning)
 
 
 def _faults_in_play(system: System, cancelled: Callable[[], bool]) -> Iterator[Fault]:

@@ -4,7 +4,7 @@ from argparse import Namespace
 from typing import Any
 
 from rules.errors import Refusal, suggest
-from rules.loading.trial_run import mistakes_in
+from rules.loading.trial_run import mistakes_and_warnings_in
 from rules.numbers import listed, plural
 from ui.cli.games import values_json
 from ui.cli.reply import Reply, warn
@@ -21,7 +21,7 @@ def run_new(options: Namespace) -> Reply:
     campaign = create_demo(path) if options.demo else create_campaign(path, options.system)
     with campaign:
         if campaign.settings.system_text:
-            for mistake in mistakes_in(campaign.system_text):
+            for mistake in mistakes_and_warnings_in(campaign.system_text):
                 warn(str(mistake))
         return Reply(f"Made {path}, for {campaign.game.system.name}.", _campaign_json(campaign))
 

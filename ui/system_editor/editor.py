@@ -18,7 +18,7 @@ from PySide6.QtWidgets import (
 from rules.errors import Refusal
 from rules.loading.lines import Mistake
 from rules.loading.system_files import FILE, load_system, read_system, starting_points, system_text
-from rules.loading.trial_run import mistakes_in
+from rules.loading.trial_run import mistakes_and_warnings_in
 from ui.kit import theme
 from ui.kit.cards import RECORD
 from ui.kit.files import ask_for_file, ask_where_to_save
@@ -93,7 +93,9 @@ class SystemEditor(QDialog):
         text = self.source.toPlainText()
         self._worker.cancel()
         self._worker.run(
-            partial(mistakes_in, text), partial(self._show_checked, text), self._show_refusal
+            partial(mistakes_and_warnings_in, text),
+            partial(self._show_checked, text),
+            self._show_refusal,
         )
 
     def _own_text(self) -> str:
@@ -108,9 +110,10 @@ class SystemEditor(QDialog):
         with suppress(Refusal):  # a read-only campaign's rules can still be tried
             self._live.campaign.bookmarks.keep_system_draft(draft)
 
-    def _show_checked(self, text: str, mistakes: list[Mistake]) -> None:
-        """Show what checking a text found, and try the text out if that was nothing."""
-        self._list_mistakes(mistakes[:_MOST_MISTAKES])
+    def _show_checked(self, text: str, found: list[Mistake]) -> None:
+        """Show what checking a text found, and try the text out if that was only warnings."""
+        self._list_mistakes(found[:_MOST_MISTAKES])
+        mistakes = [each for each in found if not each.is_warning]
         self.use_button.setEnabled(not mistakes)
         self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
         self.note.setText(self._status_of(text))
@@ -122,7 +125,7 @@ class SystemEditor(QDialog):
         for each in mistakes:
             item = QListWidgetItem(str(each), self.mistakes)
             item.setData(RECORD, each.line)
-            item.setForeground(QColor(theme.BAD))
+            item.setForeground(QColor(theme.ACCENT if each.is_warning else theme.BAD))
         if not mistakes:
             self.mistakes.addItem("No mistakes found.")
         self.source.mark(each.line for each in mistakes)

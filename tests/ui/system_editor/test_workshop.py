@@ -88,7 +88,7 @@ def test_the_lab_compares_and_leaves_the_campaign_alone(gm):
 def test_system_new_and_check(vtt, tmp_path):
     file = tmp_path / "mine" / "system.toml"
     assert vtt("system new --from d20 --json", file.parent) == {"path": str(file)}
-    assert vtt("check --json", file.parent) == {"problems": []}
+    assert vtt("check --json", file.parent) == {"problems": [], "warnings": []}
     file.write_text(text := file.read_text().replace("@target.armour_class", "@target.armor_class"))
     (problem,) = vtt("check --json", file.parent, status=1)["problems"]
     assert "armour_class" in problem
@@ -101,7 +101,7 @@ def test_simulate_and_check_a_campaign(vtt, tmp_path):
     saved = path.read_bytes()
     found = vtt("simulate --runs 30 --seed 2 --json", path)
     assert (found["runs"], sum(found["wins"].values())) == (30, pytest.approx(1))
-    assert vtt("check --json", path) == {"problems": []}
+    assert vtt("check --json", path) == {"problems": [], "warnings": []}
     assert path.read_bytes() == saved
     path.write_bytes(saved[: len(saved) // 2])
     assert vtt("check --json", path, status=1)["problems"]
