@@ -1,7 +1,7 @@
 """Checks each @name in a system's formulas against what can be read where the formula stands."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -48,6 +48,26 @@ class _FixedTexts(NameTree):
         self.texts = [each for each in texts if isinstance(each, str)]
 
 
+class Holder(NameTree):
+    """The names of a sheet, an item or the like, which are the keys of some tables of the file."""
+
+    def __init__(self, names: NameTree, *homes: Path) -> None:
+        super().__init__(names)
+        self.homes = homes  # the paths of those tables
+
+    def __or__(self, more: Any) -> "Holder":  # type: ignore[override]
+        return Holder({**self, **more}, *self.homes)
+
+
+class _Reader(NamedTuple):
+    """A part of the file, and what its formulas can read, except those under the keys `but`."""
+
+    part: Any
+    path: Path
+    known: NameTree
+    but: tuple[str, ...] = ()
+
+
 def _texts_of(names: NameTree | None) -> list[str]:
     """Return the texts that a value is limited to, or none if it is not limited."""
     return names.texts if isinstance(names, _FixedTexts) else []
@@ -59,15 +79,16 @@ def _row_names(table: Table) -> NameTree:
     return _FixedTexts((row.get("name") for row in table.rows), columns)
 
 
-def _field_names(fields: Mapping[str, Field]) -> NameTree:
-    return {key: _FixedTexts(field.choices) for key, field in fields.items()}
+def _rule_names(system: System) -> NameTree:
+    names = {key: _FixedTexts(field.choices) for key, field in system.house_rules.items()}
+    return Holder(names, ("house_rules",))
 
 
-def _add_fields(sheet: NameTree, fields: Mapping[str, Field], character: NameTree) -> None:
+def _add_fields(sheet: Holder, fields: Mapping[str, Field], character: NameTree) -> None:
     """Add the names of a sheet's fields. `character` has those of whoever a field names."""
     for key, field in fields.items():
         if field.fields:
-            sheet[key] = {"owner": sheet}
+            sheet[key] = Holder({"owner": sheet}, (*sheet.homes[0], key, "fields"))
             _add_fields(sheet[key], field.fields, character)
         else:
             sheet[key] = character if field.type == "character" else _FixedTexts(field.choices)
@@ -75,51 +96,69 @@ def _add_fields(sheet: NameTree, fields: Mapping[str, Field], character: NameTre
 
 def _sheet_names(system: System, in_action: bool = False) -> NameTree:
     """Return all that can be read of a character. Only an action reads those whom it names."""
-    sheet: NameTree = {key: {} for key in (*system.conditions, *system.budgets, "id", "hero")}
-    sheet["rule"] = _field_names(system.house_rules)
-    sheet["table"] = {key: _row_names(table) for key, table in system.tables.items()}
-    sheet.setdefault("due", {key: {} for key in system.conditions})
+    sheet = Holder({}, ("fields",), ("conditions",), ("budgets",))
+    sheet.update({key: {} for key in (*system.conditions, *system.budgets, "id", "hero")})
+    sheet["rule"] = _rule_names(system)
+    tables = {key: _row_names(table) for key, table in system.tables.items()}
+    sheet["table"] = Holder(tables, ("tables",))
+    sheet.setdefault("due", Holder({key: {} for key in system.conditions}, ("conditions",)))
     _add_fields(sheet, system.fields, sheet if in_action else {})
     return sheet
 
 
 def _shared_names(system: System, sheet: NameTree) -> NameTree:
-    shared = {"rule": sheet["rule"], "table": sheet["table"]}
+    shared = Holder({"rule": sheet["rule"], "table": sheet["table"]}, ("shared", "fields"))
     _add_fields(shared, system.shared.fields, sheet)
     return shared
 
 
 def unknown_names(system: System) -> Iterator[Fault]:
     """Yield each @name that cannot be read, misplaced roll, and test for an impossible text."""
+    for reader in _readers(system):
+        yield from _check_part(*reader)
+
+
+def names_at(system: System, path: Path) -> NameTree:
+    """Return all that a formula can read at a path of the file, whether or not one is there."""
+    names: NameTree = {}
+    depth = 0
+    for _, start, known, but in _readers(system):
+        rest = path[len(start) :]
+        if path[: len(start)] == start and len(start) > depth and not (rest and rest[0] in but):
+            names, depth = known | {}, len(start)  # a copy, as later steps add to it
+    return names
+
+
+def _readers(system: System) -> Iterator[_Reader]:
+    """Yield each part of a system that may have formulas."""
     sheet = _sheet_names(system)
+    yield _Reader(None, ("fields",), sheet)  # for a field that is yet to be written
     for key, field in system.fields.items():
-        yield from _check_field(field, ("fields", key), sheet, sheet[key])
+        yield from _field_readers(field, ("fields", key), sheet, sheet[key])
     shared = _shared_names(system, sheet)
     for key, field in system.shared.fields.items():
-        yield from _check_field(field, ("shared", "fields", key), shared, shared[key])
-    yield from _check_part(system.house_rules, ("house_rules",), _field_names(system.house_rules))
-    yield from _check_part(system.turns, ("turns",), sheet | {"engaged": {}}, but=("idle_seconds",))
-    yield from _check_part(
-        system.turns.idle_seconds, ("turns", "idle_seconds"), {"rule": sheet["rule"]}
-    )
+        yield from _field_readers(field, ("shared", "fields", key), shared, shared[key])
+    yield _Reader(system.house_rules, ("house_rules",), _rule_names(system))
+    yield _Reader(system.turns, ("turns",), sheet | {"engaged": {}}, but=("idle_seconds",))
+    yield _Reader(system.turns.idle_seconds, ("turns", "idle_seconds"), {"rule": sheet["rule"]})
     in_changes: NameTree = {"value": {}, "owner": sheet}
     for key, condition in system.conditions.items():
-        yield from _check_part(condition, ("conditions", key), sheet, but=("changes", "sets"))
-        yield from _check_part(condition.sets, ("conditions", key, "sets"), sheet | {"clock": {}})
-        yield from _check_part(condition.changes, ("conditions", key, "changes"), in_changes)
-    yield from _check_part(system.budgets, ("budgets",), sheet)
-    yield from _check_part(system.senses, ("senses",), sheet)
-    yield from _check_part(system.resources, ("resources",), sheet)
-    yield from _check_part(system.creation, ("creation",), sheet)
-    yield from _check_part(system.ammunition, ("ammunition",), sheet)
+        yield _Reader(condition, ("conditions", key), sheet, but=("changes", "sets"))
+        yield _Reader(condition.sets, ("conditions", key, "sets"), sheet | {"clock": {}})
+        yield _Reader(condition.changes, ("conditions", key, "changes"), in_changes)
+    yield _Reader(system.budgets, ("budgets",), sheet)
+    yield _Reader(system.senses, ("senses",), sheet)
+    yield _Reader(system.resources, ("resources",), sheet)
+    yield _Reader(system.creation, ("creation",), sheet)
+    yield _Reader(system.ammunition, ("ammunition",), sheet)
     in_action = _sheet_names(system, in_action=True)
     for key, action in system.actions.items():
-        yield from _check_part(action.when, ("actions", key, "when"), sheet)
-        yield from _check_action(system, action, ("actions", key), in_action)
+        yield _Reader(action.when, ("actions", key, "when"), sheet)
+        yield from _action_readers(system, action, ("actions", key), in_action)
 
 
-def _check_field(field: Field, path: Path, around: NameTree, item: NameTree) -> Iterator[Fault]:
-    """Check a field's formulas: its own read what is `around` it, and the others an item."""
+def _field_readers(field: Field, path: Path, around: NameTree, item: NameTree) -> Iterator[_Reader]:
+    """Yield a field's parts: its own read what is `around` it, and the others an item."""
     about_items = {
         "fields": field.fields,
         "checks": field.checks,
@@ -127,44 +166,45 @@ def _check_field(field: Field, path: Path, around: NameTree, item: NameTree) -> 
         "where": field.where,
         "prefer": field.prefer,
     }
-    yield from _check_part(field, path, around, but=tuple(about_items))
+    yield _Reader(field, path, around, but=tuple(about_items))
     for key, part in about_items.items():
-        yield from _check_part(part, (*path, key), item)
+        yield _Reader(part, (*path, key), item)
 
 
-def _check_action(
+def _action_readers(
     system: System, action: ActionSpec, path: Path, sheet: NameTree
-) -> Iterator[Fault]:
-    """Check an action's formulas. Each step can read what the steps before it have named."""
+) -> Iterator[_Reader]:
+    """Yield an action's parts. Each step can read what the steps before it have named."""
     known = _action_names(system, action, sheet)
-    yield from _check_part(action, path, known, but=("when", "params", "steps", "success", "area"))
+    yield _Reader(action, path, known, but=("when", "params", "steps", "success", "area"))
     if action.area:
-        yield from _check_part(action.area.radius, (*path, "area", "radius"), known)
-        yield from _check_part(action.area.where, (*path, "area", "where"), sheet)
+        yield _Reader(action.area.radius, (*path, "area", "radius"), known)
+        yield _Reader(action.area.where, (*path, "area", "where"), sheet)
     for key, param in action.params.items():
-        yield from _check_field(param, (*path, "params", key), known, known[key])
+        yield from _field_readers(param, (*path, "params", key), known, known[key])
     for step, here in placed_steps(action.steps, (*path, "steps")):
-        yield from _check_step(system, step, here, known)
-    yield from _check_part(action.success, (*path, "success"), known)
+        yield from _step_readers(system, step, here, known)
+    yield _Reader(None, (*path, "steps"), known)  # for a step that is yet to be written
+    yield _Reader(action.success, (*path, "success"), known)
 
 
-def _check_step(system: System, step: Step, path: Path, known: NameTree) -> Iterator[Fault]:
-    """Check one step's formulas, and add its names to those that are known."""
+def _step_readers(system: System, step: Step, path: Path, known: NameTree) -> Iterator[_Reader]:
+    """Yield one step's parts, and add its names to those that are known."""
     # These are worked out once the step has named something, or after the steps within it.
     later = ("where", "until", "totals")
-    yield from _check_part(step, path, known, but=(*blocks_of(step), *later))
+    yield _Reader(step, path, known, but=(*blocks_of(step), *later))
     for key, who in characters_of(step).items():
-        yield from _check_formula(Formula.of_name(who), (*path, key), known)
+        yield _Reader(Formula.of_name(who), (*path, key), known)
     if isinstance(step, LookupStep) and step.table:
         for row in system.tables[step.table].rows:
             if isinstance(upto := row.get("upto"), str):
-                yield from _check_formula(formula_of(upto), (*path, "table"), known)
+                yield _Reader(formula_of(upto), (*path, "table"), known)
     _add_step_names(system, step, known)
     if isinstance(step, LoopStep | RetryStep):
         for inner in all_steps(step.steps):
             _add_step_names(system, inner, known)
     for key in later:
-        yield from _check_part(getattr(step, key, None), (*path, key), known)
+        yield _Reader(getattr(step, key, None), (*path, key), known)
 
 
 def _action_names(system: System, action: ActionSpec, sheet: NameTree) -> NameTree:
