@@ -79,6 +79,7 @@ class Settings(Record, frozen=True):
     enemy_health: EnemyHealth = "rules"
     wait: int = 0  # seconds that are still to pass, while the clock has stopped for the GM
     turns_from: int = 0  # when the last fight ended; turns outside a fight count from then
+    shared: dict[str, Any] = {}  # what was entered on the campaign's own sheet
 
 
 class Handout(Record, frozen=True):
@@ -344,7 +345,7 @@ class TrayRoll(msgspec.Struct, frozen=True):
 
 
 class Snapshot(msgspec.Struct, frozen=True):
-    """The part of a character that an action can change, at one moment."""
+    """The part of a character, or of the shared sheet, that an action can change, at one moment."""
 
     inputs: dict[str, Any]
     conditions: tuple[Applied, ...]

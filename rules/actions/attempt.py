@@ -99,8 +99,19 @@ class Attempt:
         for place, sheet in enumerate((*self.others, *self.linked)):
             cast[f"other {place}"] = sheet
         if self.actor.game.system.shared.fields and "shared" in self.flow.words:
-            cast["shared"] = self.shared or self.actor.game.shared_sheet({})
+            cast["shared"] = self._shared_sheet
         return cast
+
+    @cached_property
+    def _shared_sheet(self) -> Sheet:
+        return self.shared or self.actor.game.shared_sheet({})
+
+    def list_owner(self, param: Field) -> Sheet:
+        """Return the sheet with the list that a parameter picks from."""
+        return self._shared_sheet if param.picks_shared else self.actor
+
+    def _list_of(self, param: Field) -> Field:
+        return self.list_owner(param).specs[param.list_key]
 
     @cached_property
     def scope(self) -> ActionScope:
@@ -154,8 +165,8 @@ class Attempt:
         if picked:
             return picked[0]
         if param.default is None:
-            raise Refusal(f"{self.actor.name} has no {param.label.lower()} to use.")
-        return Values(self.actor.specs[param.of].fields, param.default, {})
+            raise Refusal(f"{self.list_owner(param).name} has no {param.label.lower()} to use.")
+        return Values(self._list_of(param).fields, param.default, {})
 
     def facts_about(self, target: Sheet) -> dict[str, Value]:
         """Return what follows from who the target is, for any of those who take part."""
@@ -256,15 +267,16 @@ class Attempt:
         return self.actor.game.system.bands_of(self.spec)
 
     def options(self, key: str) -> list[Values]:
-        """Return the actor's items that a parameter can pick from, the preferred ones first.
+        """Return the items that a parameter can pick from, the preferred ones first.
 
         A preset need not be owned yet.
         """
         param = self.fields[key]
-        items = self.actor.items(param.of)
+        owner = self.list_owner(param)
+        items = owner.items(param.list_key)
         if param.type == "preset":
-            spec = self.actor.specs[param.of]
-            presets = (Values(spec.fields, each, {"owner": self.actor}) for each in spec.presets)
+            spec = self._list_of(param)
+            presets = (Values(spec.fields, each, {"owner": owner}) for each in spec.presets)
             items = list({slug(item.name): item for item in (*presets, *items)}.values())
         usable = (item for item in items if holds(param.where, item))
         return sorted(usable, key=lambda item: not holds(param.prefer, item))
@@ -284,7 +296,8 @@ class Attempt:
             item = by_name.get(name) or by_name.get(slug(name))
             if item is None:
                 hint = suggest(name, (slug(each.name) for each in options))
-                raise Refusal(f"{self.actor.name} has no “{name}” for {self.spec.label}.{hint}")
+                owner = self.list_owner(self.fields[key])
+                raise Refusal(f"{owner.name} has no “{name}” for {self.spec.label}.{hint}")
             if item not in picked:
                 picked.append(item)
         return picked
@@ -309,9 +322,9 @@ class Attempt:
         return self._rule.price()
 
     def _item_lists(self) -> dict[str, Field]:
-        """Return, by parameter, the list of the actor's own items that it picks from."""
+        """Return, by parameter, the list of owned items that it picks from."""
         return {
-            key: self.actor.specs[param.of]
+            key: self._list_of(param)
             for key, param in self.fields.items()
             if param.type in ("item", "items")
         }
@@ -330,7 +343,9 @@ class Attempt:
     def unmet(self) -> list[str]:
         """Return what it lacks in this situation: an item, ammunition, range, a clear line."""
         if lacking := self._params_without_item():
-            return [f"{self.actor.name} has no {param.label.lower()}." for param in lacking]
+            return [
+                f"{self.list_owner(each).name} has no {each.label.lower()}." for each in lacking
+            ]
         if self.target and self._is_walled_off():
             between = f"{self.actor.name} and {self.target.name}"
             return [f"{BARRIER_NAMES[self.barrier]} is between {between}.", *self._failed_checks()]

@@ -52,9 +52,10 @@ class Flow:
         self.conditions = dict(_conditions(spec.steps, ()))
         self.formulas = _formulas_by_name(spec, self.steps)
         self.picked_from = _lists_by_name(self.steps)
-        # The actor's items, which parameters pick.
+        # The items that parameters pick.
         self.items = {key for key, param in spec.params.items() if param.of}
         self.single_items = {key for key, param in spec.params.items() if param.type == "item"}
+        self.shared_items = {key for key, param in spec.params.items() if param.picks_shared}
         self.lets = {key: Field(label="", formula=each) for key, each in spec.let.items()}
         self.is_damage_action = action == system.damage
         self.has_own_damage = "damage" in {*self.names, *spec.params, *spec.let}
@@ -121,13 +122,15 @@ class Flow:
         calls = (node for each in formulas for node in n.walk(each.tree) if type(node) is n.Call)
         if any(call.name in ("field", "lookup", "only") for call in calls):
             keys |= sheet_reads(self.system).all_keys
-        return keys | {param.of for param in self.spec.params.values()}
+        return keys | {param.list_key for param in self.spec.params.values()}
 
     @cached_property
     def words(self) -> set[str]:
         """Every name and key that it reads, and that the actions which it runs do."""
         refs = (ref for each in self.all_formulas for ref in refs_in(each.tree))
         words = {word for ref in refs for word in ref.path}
+        if self.shared_items:
+            words.add("shared")
         return words.union(*(flow_of(self.system, step.action).words for step in self.runs))
 
     @cached_property

@@ -76,7 +76,8 @@ def _is_own(formula: Formula, sheet: Sheet, flow: Flow, scope: ActionScope) -> b
     given_own = as_list(scope.find(_GIVEN_OWN) or ()) if is_actor else ()
     for ref in flow.first_hand(formula):
         name = ref.path[0]
-        if name == "modifier" or name in given_own or (is_actor and name in flow.single_items):
+        is_own_item = is_actor and name in flow.single_items - flow.shared_items
+        if name == "modifier" or name in given_own or is_own_item:
             continue
         if name == "table" and name not in formula.reads:
             continue
@@ -95,7 +96,7 @@ def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
         if name in given_secrets:
             return True
         sheets: Iterable[Sheet] = _sheets_behind(ref, scope)
-        if name in flow.items:  # a stand-in is the actor's too
+        if name in flow.items - flow.shared_items:  # a stand-in is the actor's too
             sheets = [scope.sheet("actor"), *sheets]
         elif name in flow.run_names:
             sheets = scope.sheets.values()

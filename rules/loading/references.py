@@ -219,7 +219,8 @@ def _action_names(system: System, action: ActionSpec, sheet: NameTree) -> NameTr
     if system.shared.fields:
         known["shared"] = _shared_names(system, sheet)
     for key, param in action.params.items():
-        known[key] = sheet.get(param.of, _FixedTexts(param.choices))
+        owner = known.get("shared", {}) if param.picks_shared else sheet
+        known[key] = owner.get(param.list_key, _FixedTexts(param.choices))
     for key, formula in action.let.items():
         known[key] = _names_within(formula.tree, known)
     return known

@@ -8,7 +8,7 @@ import msgspec
 
 from rules.loading.shape import convert
 from rules.schema.outline import ConditionOutline, FieldOutline, GameOutline
-from rules.schema.system import Condition, Field, FieldType, Section, System, Turns
+from rules.schema.system import Condition, Field, FieldType, Section, SharedSheet, System, Turns
 from rules.sheets.fields import NUMERIC, fits
 from rules.sheets.sheet import Game, Identity, Sheet
 
@@ -25,8 +25,10 @@ def without_rules(game_id: str, outline: GameOutline) -> System:
     A formula is kept as long as it can still be worked out, so that sheets read as they did.
     """
     fields = _readable_fields(outline.fields)
+    # Where the outline is lost, nothing says that the game had none.
+    hit_points = _HIT_POINTS if "hp" in outline.fields or not outline.fields else {}
     while True:
-        for key, field in _HIT_POINTS.items():
+        for key, field in hit_points.items():
             if key not in fields or fields[key].type not in NUMERIC:
                 fields[key] = field
         system = _system_with(game_id, outline, fields)
@@ -42,7 +44,7 @@ def _system_with(game_id: str, outline: GameOutline, fields: dict[str, Field]) -
     lists = [key for key, field in fields.items() if field.type == "list"]
     others = [key for key in fields if key not in (*lists, *_HIT_POINTS)]
     sections = [
-        Section(style="tiles", columns=2, fields=list(_HIT_POINTS)),
+        Section(style="tiles", columns=2, fields=[key for key in _HIT_POINTS if key in fields]),
         Section(style="conditions"),
         Section(fields=others),
     ]
@@ -53,6 +55,11 @@ def _system_with(game_id: str, outline: GameOutline, fields: dict[str, Field]) -
         turns=convert({"initiative": "d20"}, Turns),
         fields=fields,
         sheet=sections,
+        shared=SharedSheet(
+            name=outline.shared.name or SharedSheet().name,
+            secret=True,  # the outline does not say
+            fields=_readable_fields(outline.shared.fields),
+        ),
         house_rules=_readable_fields(outline.house_rules),
         conditions={key: _inert_condition(key, each) for key, each in outline.conditions.items()},
     )

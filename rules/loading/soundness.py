@@ -182,11 +182,10 @@ def _check_formula(text: str, path: Path) -> Iterator[Fault]:
 
 
 def _check_action(system: System, action: ActionSpec, path: Path) -> Iterator[Fault]:
-    lists = [key for key, each in system.fields.items() if each.type == "list"]
     yield from _check_fields(action.params, (*path, "params"), params=True)
     yield from check_names((*path, "costs"), action.costs, "allowance", system.turns.allowance)
     for key, param in action.params.items():
-        yield from check_optional((*path, "params", key, "of"), param.of, "list", lists)
+        yield from check_optional((*path, "params", key, "of"), param.of, "list", system.lists)
         if param.of and not isinstance(param.default, dict | None):
             yield Fault((*path, "params", key, "default"), "A stand-in item is a table in { }.")
     for key in action.let.keys() & action.params.keys():

@@ -62,8 +62,8 @@ def _holders_in(system: System, action: ActionSpec) -> dict[str, Mapping[str, Fi
     if system.shared.fields:
         holders["shared"] = system.shared.fields
     for key, param in action.params.items():
-        if param.type == "item" and param.of in system.fields:
-            holders[key] = system.fields[param.of].fields
+        if param.type == "item" and param.of in system.lists:
+            holders[key] = system.lists[param.of].fields
     for step in all_steps(action.steps):
         if isinstance(step, EachStep):
             holders[step.each] = anything

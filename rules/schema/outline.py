@@ -49,12 +49,20 @@ class TurnsOutline(msgspec.Struct, frozen=True, omit_defaults=True):
     phases: Scalar | None = None
 
 
+class SharedOutline(msgspec.Struct, frozen=True, omit_defaults=True):
+    """The outline of the shared sheet. The keys are those of `SharedSheet`."""
+
+    name: str = ""
+    fields: dict[str, FieldOutline] = {}
+
+
 class GameOutline(msgspec.Struct, frozen=True, omit_defaults=True):
     """The outline of a whole game. The keys are those of `System`."""
 
     name: str = ""
     turns: TurnsOutline = TurnsOutline()
     fields: dict[str, FieldOutline] = {}
+    shared: SharedOutline = SharedOutline()
     house_rules: dict[str, FieldOutline] = {}
     conditions: dict[str, ConditionOutline] = {}
 

@@ -77,14 +77,24 @@ class Field(Spec, frozen=True):
     carried: bool = False  # its items can change hands
     stacks: str = ""  # the field that counts like items, which are then added and taken by it
     summary: list[Phrase] = []  # what is written of an item beside its name
-    # For a parameter that picks from one of the actor's lists:
-    of: str = ""  # the list's key
+    # For a parameter that picks from a list:
+    of: str = ""  # the key of one of the actor's, or "shared." and the key of a shared one
     where: Formula | None = None  # only items for which this holds are offered
     prefer: Formula | None = None  # items for which this holds come first
     optional: bool = False  # with no item picked, its default stands in without an objection
     # For a preset that is picked from a tree:
     shelf: str = ""  # the field of an item that holds its heading
     under: str = ""  # the field of an item that names its parent item
+
+    @property
+    def picks_shared(self) -> bool:
+        """Whether it is a parameter that picks from a list of the shared sheet."""
+        return self.of.startswith("shared.")
+
+    @property
+    def list_key(self) -> str:
+        """The key of the list that a parameter picks from, on whichever sheet that is."""
+        return self.of.removeprefix("shared.")
 
 
 class Budget(Spec, frozen=True):
@@ -365,6 +375,12 @@ class System(Spec, frozen=True):
         on_sheets = [*self.fields.items(), *self.shared.fields.items()]
         on_items = [each for _, field in on_sheets for each in field.fields.items()]
         return [key for key, field in (*on_sheets, *on_items) if field.type == "character"]
+
+    @property
+    def lists(self) -> dict[str, Field]:
+        """The lists that a parameter can pick from, by what its `of` calls them."""
+        shared = {f"shared.{key}": field for key, field in self.shared.fields.items()}
+        return {key: field for key, field in (self.fields | shared).items() if field.type == "list"}
 
     @property
     def has_turns(self) -> bool:

@@ -28,6 +28,12 @@ class Renaming:
         """Return a character's values as the new version needs them."""
         return self._carried_values(stored, self._old.fields, self._new.fields, keep_defaults=True)
 
+    def shared(self, stored: Mapping[str, Any]) -> dict[str, Any]:
+        """Return the shared sheet's values as the new version needs them."""
+        old = self._old.shared.fields
+        new = self._new.shared.fields
+        return self._carried_values(stored, old, new, keep_defaults=True)
+
     def house_rules(self, stored: Mapping[str, Any]) -> dict[str, Any]:
         """Return the table's settings as the new version needs them."""
         old = self._old.house_rules
@@ -51,6 +57,7 @@ class Renaming:
         new = self._new
         labels = [
             *_gone_labels(old.fields, new.fields),
+            *_gone_labels(old.shared.fields, new.shared.fields),
             *_gone_labels(old.house_rules, new.house_rules),
             *_gone_labels(old.conditions, new.conditions),
         ]
@@ -73,7 +80,9 @@ class Renaming:
 
     def _kept_fields(self) -> Iterator[tuple[FieldOutline, FieldOutline]]:
         """Yield each field that both versions have, those of items too."""
-        for before, after in _matching_fields(self._old.fields, self._new.fields):
+        own = _matching_fields(self._old.fields, self._new.fields)
+        shared = _matching_fields(self._old.shared.fields, self._new.shared.fields)
+        for before, after in (*own, *shared):
             yield before, after
             yield from _matching_fields(before.fields, after.fields)
 

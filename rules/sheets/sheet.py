@@ -68,11 +68,19 @@ class Game:
     def _of_shared_sheet(self) -> Game:
         """The game as the shared sheet sees it: with its fields, and no conditions or actions."""
         system = self.system
+        specs = system.shared.fields
+        numbers = [key for key, spec in specs.items() if spec.type in fields.NUMERIC]
+        others = [key for key in specs if key not in numbers]
+        notes = [key for key in others if specs[key].type == "notes"]
         own = System(
             id=system.id,
             name=system.name,
-            fields=system.shared.fields,
-            sheet=[Section(fields=list(system.shared.fields))],
+            fields=specs,
+            sheet=[
+                Section(style="tiles", fields=numbers),
+                Section(fields=[key for key in others if key not in notes]),
+                Section(fields=notes),
+            ],
             house_rules=system.house_rules,
             tables=system.tables,
         )

@@ -133,7 +133,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     tokens.set_hidden(campaign, [foes[2].id], True)
     tokens.add_token(campaign, scene.id, at(6, 6), "Barrel", Thing("barrel", True), None)
     with campaign.step("Stop halfway through a wait") as edit:
-        edit.put(replace(campaign.settings, wait=600, turns_from=12))
+        edit.put(replace(campaign.settings, wait=600, turns_from=12, shared={"loot": 3}))
         edit.put(replace(campaign.get(Character, who), idle_turn=Used(3600).paid({"action": 1})))
         edit.put(
             replace(campaign.get(Wall, locked.id), barricade=2, see_through=True, one_way=True)

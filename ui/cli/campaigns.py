@@ -3,9 +3,11 @@
 from argparse import Namespace
 from typing import Any
 
+from rules.dice.values import show_value
 from rules.errors import Refusal, suggest
 from rules.loading.trial_run import mistakes_and_warnings_in
 from rules.numbers import listed, plural
+from rules.sheets.sheet import SHARED_ID, Sheet
 from ui.cli.games import values_json
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
@@ -33,11 +35,9 @@ def run_info(options: Namespace) -> Reply:
             warn(f"Its rules are off. {campaign.rules_trouble}")
         data = _campaign_json(campaign)
         lines = [f"{campaign.settings.name} ({campaign.game.system.name})"]
+        lines += _shared_lines(campaign.sheet(SHARED_ID))
     lines.append(plural(len(data["characters"]), "character"))
-    for each in data["characters"]:
-        lines.append(
-            f"  {each['name']}: {each['values']['hp']} of {each['values']['max_hp']} hit points"
-        )
+    lines += [f"  {_character_line(each)}" for each in data["characters"]]
     lines.append(plural(len(data["scenes"]), "scene"))
     lines += [f"  {_scene_line(scene)}" for scene in data["scenes"]]
     lines.append(plural(len(data["notes"]), "note"))
@@ -47,6 +47,23 @@ def run_info(options: Namespace) -> Reply:
             f"  {each['name']}: {each['dice'] or 'all at once'}, {plural(each['rows'], 'row')}"
         )
     return Reply("\n".join(lines), data)
+
+
+def _shared_lines(sheet: Sheet) -> list[str]:
+    """Return the shared sheet's name and its values, less notes. Most games have none."""
+    lines = [sheet.name] if sheet.specs else []
+    for key, field in sheet.specs.items():
+        value = sheet.value(key)
+        if field.type != "notes" and value is not None and show_value(value):
+            lines.append(f"  {field.label}: {show_value(value)}")
+    return lines
+
+
+def _character_line(character: dict[str, Any]) -> str:
+    name, values = character["name"], character["values"]
+    if "hp" not in values:
+        return str(name)
+    return f"{name}: {values['hp']} of {values['max_hp']} hit points"
 
 
 def scene_called(campaign: Campaign, name: str | None) -> Scene:
@@ -65,8 +82,10 @@ def scene_called(campaign: Campaign, name: str | None) -> Scene:
 
 
 def _campaign_json(campaign: Campaign) -> dict[str, Any]:
+    shared = campaign.sheet(SHARED_ID)
     return {
         "system": campaign.settings.system,
+        **({"shared": values_json(shared)} if shared.specs else {}),
         "characters": [character_json(campaign, each) for each in campaign.find(Character)],
         "scenes": [scene_json(campaign, scene) for scene in campaign.find(Scene)],
         "notes": [note_json(note) for note in campaign.find(Note)],

@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.loading.system_files import shipped_ids, system_text
 from rules.schema.system import Condition
-from rules.sheets.sheet import Game, Identity, Sheet
+from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from vtt.board.board import Board, Presence
 from vtt.campaign.audience import Audience
 from vtt.campaign.boards import BoardCache
@@ -46,6 +46,7 @@ class Campaign(Editor):
         self._game_settings: object = None  # those that the game was made from
         self._rules_trouble = ""
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
+        self._shared_sheet: Sheet | None = None
         self._indexed_tokens: tuple[Token, ...] = ()
         self._token_by_character: dict[int | None, Token] = {}
         self._scene_sights: dict[int, SceneSight] = {}
@@ -122,7 +123,12 @@ class Campaign(Editor):
         return system_text(settings.system)
 
     def sheet(self, character_id: int) -> Sheet:
-        """Return a character's sheet. It is the same one until the character or game changes."""
+        """Return a character's sheet, or for `SHARED_ID` the campaign's own.
+
+        It is the same one until the character or the game changes.
+        """
+        if character_id == SHARED_ID:
+            return self._shared()
         character = self.get(Character, character_id)
         game = self.game
         known, sheet = self._sheets.get(character_id, (None, None))
@@ -134,6 +140,17 @@ class Campaign(Editor):
             sheet = self.sheet_of(character)
             self._sheets[character_id] = character, sheet
         return sheet
+
+    def _shared(self) -> Sheet:
+        fresh = self.game.shared_sheet(self.settings.shared)
+        known = self._shared_sheet
+        if known is None or known.game is not fresh.game or known.stored != fresh.stored:
+            known = self._shared_sheet = fresh
+        return known
+
+    def has_sheet(self, character_id: int) -> bool:
+        """Return whether there is still a sheet of that id."""
+        return character_id == SHARED_ID or self.maybe(Character, character_id) is not None
 
     def sheet_of(self, character: Character) -> Sheet:
         """Make the sheet of any version of a character, such as the one before a change."""

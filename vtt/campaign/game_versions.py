@@ -116,7 +116,8 @@ def carried(record: Record, renaming: Renaming) -> Record:
     if isinstance(record, Settings):
         house_rules = renaming.house_rules(record.house_rules)
         favourites = (replace(each, roll=renaming.roll(each.roll)) for each in record.favourites)
-        return replace(record, house_rules=house_rules, favourites=tuple(favourites))
+        shared = renaming.shared(record.shared)
+        return replace(record, house_rules=house_rules, favourites=tuple(favourites), shared=shared)
     return record
 
 

@@ -4,6 +4,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
+from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.settings import add_wait
@@ -45,6 +46,9 @@ def _take_back(campaign: Campaign, replay: Replay) -> None:
     """Put the sheets back, owe the clock the time that passed, and remove any new tokens."""
     with campaign.step("Take back") as edit:
         for character_id, was in replay.before.items():
+            if character_id == SHARED_ID:
+                edit.put(replace(campaign.settings, shared=was.inputs))
+                continue
             now = campaign.get(Character, character_id)
             edit.put(replace(now, inputs=was.inputs, conditions=was.conditions, side=was.side))
         add_wait(campaign, -replay.waited)

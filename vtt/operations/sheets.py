@@ -1,4 +1,4 @@
-"""Changing a character's sheet: its values, its lists and its conditions."""
+"""Changing a character's sheet, or the shared one: its values, its lists and its conditions."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -15,7 +15,7 @@ from rules.dice.prepare import prepare
 from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
-from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
+from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
 from rules.words import plain_signs
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
@@ -30,6 +30,10 @@ def save_sheet(campaign: Campaign, sheet: Sheet, clock: int | None = None) -> No
     `clock` is when the change took place, if not now.
     """
     with campaign.step(f"Change {sheet.name}") as edit:
+        if sheet.who.id == SHARED_ID:
+            if sheet.stored != campaign.settings.shared:
+                edit.put(replace(campaign.settings, shared=dict(sheet.stored)))
+            return
         character = campaign.get(Character, sheet.who.id)
         kind = order_kind(sheet.game.system.turns)
         mid_turn = any(kind.is_mid_turn(each.turns, character.id) for each in campaign.find(Fight))

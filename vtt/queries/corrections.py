@@ -5,17 +5,21 @@ from collections.abc import Iterable, Mapping
 from msgspec.structs import replace
 
 from rules.actions.cup import Answer
+from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, LogEntry, Snapshot
 
 
 def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
     """Return what a correction would have to put back of each of these characters."""
-    characters = (campaign.get(Character, character_id) for character_id in character_ids)
-    return {
-        each.id: Snapshot(inputs=each.inputs, conditions=each.conditions, side=each.side)
-        for each in characters
-    }
+    return {each: _snapshot(campaign, each) for each in character_ids}
+
+
+def _snapshot(campaign: Campaign, character_id: int) -> Snapshot:
+    if character_id == SHARED_ID:
+        return Snapshot(inputs=campaign.settings.shared, conditions=(), side="neutral")
+    character = campaign.get(Character, character_id)
+    return Snapshot(inputs=character.inputs, conditions=character.conditions, side=character.side)
 
 
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
@@ -25,7 +29,7 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
         return False
     after = entry.replay.after
-    present = all(campaign.maybe(Character, character_id) for character_id in after)
+    present = all(map(campaign.has_sheet, after))
     fight = campaign.fight(entry.scene_id)
     if fight and any(token.character_id in fight.turns.members for token in entry.replay.made):
         return False

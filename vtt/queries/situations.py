@@ -9,7 +9,7 @@ from rules.actions.attempt import Attempt
 from rules.combat.allowance import turn_allowance
 from rules.numbers import exact
 from rules.schema.formulas import holds
-from rules.sheets.sheet import Identity
+from rules.sheets.sheet import SHARED_ID, Identity
 from vtt.board.effects import others_in_area
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
@@ -110,6 +110,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         offsets=call.offsets,
         distances=call.distances,
         linked=tuple(map(campaign.sheet, call.linked)),
+        shared=campaign.sheet(SHARED_ID),
     )
 
 

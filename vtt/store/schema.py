@@ -40,7 +40,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         "settings",
         *_required(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
-        *_required(_JSON, "house_rules", "favourites"),
+        *_required(_JSON, "house_rules", "favourites", "shared"),
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
     records.Handout: _table("handouts", *_required(Text, "name", "picture")),

@@ -62,7 +62,8 @@ class Catalogue(QTreeWidget):
 
     def display(self, attempt: Attempt) -> None:
         """Show each item's price: ticked if the actor has it, locked if the rules would object."""
-        owned = {slug(item.name) for item in attempt.actor.items(attempt.fields[self._key].of)}
+        param = attempt.fields[self._key]
+        owned = {slug(item.name) for item in attempt.list_owner(param).items(param.list_key)}
         for name, option in self._options(attempt).items():
             row = self.rows[name]
             unmet = option.unmet()

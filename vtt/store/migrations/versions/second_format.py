@@ -27,6 +27,7 @@ def upgrade() -> None:
     """Add the new columns, and rewrite what is stored differently."""
     for name in ("wait", "turns_from"):
         op.add_column("settings", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
+    op.add_column("settings", sa.Column("shared", sa.JSON, nullable=False, server_default="{}"))
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
     op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
     for name in ("see_through", "one_way"):
