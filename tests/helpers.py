@@ -190,3 +190,8 @@ def read_only_copy(path):
         finally:
             if root:
                 os.setresuid(0, 0, 0)
+
+
+def first_key(character_id, label):
+    """The key of someone's first roll or choice with a label, to answer it before it is asked."""
+    return f"{character_id}/{label}/1"

@@ -109,11 +109,6 @@ class Waiting(Exception):
         self.request = request
 
 
-def first_key(character_id: int, label: str) -> str:
-    """Return the key of someone's first roll with a label, to answer it before it is asked."""
-    return f"{character_id}/{label}/1"
-
-
 def read_answer(request: Roll, text: str) -> Rolled:
     """Read what a person typed as the answer to a roll."""
     if request.with_faces:

@@ -51,7 +51,7 @@ class _Trial:
 def outlook_of(cup: Cup, asked: Roll) -> Outlook:
     """Return what may follow the roll that a cup is waiting for."""
     randoms = [Random(seed).choice for seed in range(_RANDOM_TRIALS)]
-    streaks = [_streak(pick, length) for pick in (min, max) for length in (1, _LONGEST_STREAK)]
+    streaks = [streak(pick, length) for pick in (min, max) for length in (1, _LONGEST_STREAK)]
     usual = list(_trials(cup, randoms))
     trials = [*usual, *_trials(cup, streaks)]
     present = purpose_of(asked)
@@ -66,7 +66,7 @@ def outlook_of(cup: Cup, asked: Roll) -> Outlook:
     return Outlook(tuple(_later_rolls(trials, asked, order)), tuple(others))
 
 
-def _streak(pick: Callable[[range], int], length: int) -> FaceSource:
+def streak(pick: Callable[[range], int], length: int) -> FaceSource:
     """Return dice that all show their lowest or highest face at first, and are then random."""
     left = iter(range(length))
     rng = Random(0)

@@ -154,7 +154,11 @@ def _weapon_options(attempt: Attempt) -> dict[str, list[Any]]:
             options[name] = [[item.name] for item in items]
             if field.type == "items":
                 options[name].insert(0, [])
-        elif exchange and (attempt.action, name) == (exchange.like, exchange.choice):
+        elif (
+            exchange
+            and (attempt.action, name) == (exchange.like, exchange.choice)
+            and field.choices
+        ):
             options[name] = field.choices
     return options
 

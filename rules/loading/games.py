@@ -13,7 +13,7 @@ from rules.sheets.sheet import Game, PythonRules
 
 def make_game(system: System, house_rules: Mapping[str, Any] | None = None) -> Game:
     """Return the game that a table plays with this system and these house rules."""
-    return Game(system, house_rules or {}, _python_rules(system.id))
+    return Game(system, house_rules or {}, _python_rules(system.based_on))
 
 
 @cache

@@ -9,7 +9,7 @@ from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
 from rules.schema.formulas import formula_of
-from rules.schema.system import ActionSpec, Condition, Field, Section, System, Table
+from rules.schema.system import ActionSpec, Condition, Exchange, Field, Section, System, Table
 from rules.sheets.fields import NUMERIC, fits
 
 _PICKING_TYPES = ("item", "items", "preset")
@@ -38,17 +38,6 @@ def soundness_faults(system: System) -> Iterator[Fault]:
     for key, action in actions.items():
         yield from _check_action(system, action, ("actions", key))
     yield from step_faults(system)
-
-
-def python_only_faults(system: System) -> Iterator[Fault]:
-    """Yield a fault for each part that only a shipped game's Python rules give a meaning to."""
-    if system.turns.exchange:
-        yield Fault(("turns", "exchange"), "Only a shipped game can have an exchange.")
-    for key, action in system.actions.items():
-        if not action.steps:
-            yield Fault(("actions", key), f"The action {key} has no steps.")
-        if action.bands:
-            yield Fault(("actions", key, "bands"), "Only a shipped game’s action can have bands.")
 
 
 def _check_hit_points(system: System) -> Iterator[Fault]:
@@ -84,7 +73,29 @@ def _check_turns(system: System) -> Iterator[Fault]:
         yield from check_optional(("turns", key), action, "action", system.actions)
     yield from check_names(("turns", "move_costs"), turns.move_costs, "allowance", turns.allowance)
     yield from check_names(("turns", "any_time"), turns.any_time, "allowance", turns.allowance)
+    if turns.exchange:
+        yield from _check_exchange(system, turns.exchange)
     yield from check_optional(("turns", "deck"), turns.deck, "table", system.tables)
+
+
+def _check_exchange(system: System, exchange: Exchange) -> Iterator[Fault]:
+    path = "turns", "exchange"
+    actions = system.actions
+    yield from check_name((*path, "like"), exchange.like, "action", actions)
+    yield from check_names((*path, "instead"), exchange.instead, "action", actions)
+    built_in = [key for key, action in actions.items() if not action.steps]
+    yield from check_optional((*path, "action"), exchange.action, "built-in action", built_in)
+    if blow := actions.get(exchange.like):
+        what = f"parameter of {exchange.like}"
+        pickable = [key for key, each in blow.params.items() if each.type in ("choice", "item")]
+        yield from check_optional(
+            (*path, "choice"), exchange.choice, f"choice or item {what}", pickable
+        )
+        yield from check_names((*path, "off_guard"), exchange.off_guard, what, blow.params)
+        if blow.target != "required":
+            yield Fault(
+                (*path, "like"), f'A blow needs a target. Give {exchange.like} target = "required".'
+            )
 
 
 def _check_section(system: System, section: Section, path: Path) -> Iterator[Fault]:

@@ -8,9 +8,11 @@ from pathlib import Path
 import msgspec
 
 from rules.errors import Refusal, suggest
+from rules.loading.built_in_rules import built_in_faults, with_built_in_parts
+from rules.loading.known_names import check_optional
 from rules.loading.lines import Mistake, located
 from rules.loading.shape import convert, faults_in, odd_values
-from rules.loading.soundness import python_only_faults, soundness_faults
+from rules.loading.soundness import soundness_faults
 from rules.loading.toml_errors import syntax_mistake
 from rules.schema.outline import GameOutline, read_outline
 from rules.schema.system import System
@@ -40,11 +42,6 @@ def shipped_ids() -> list[str]:
     return sorted(path.parent.name for path in _SHIPPED.glob(f"*/{FILE}"))
 
 
-def starting_points() -> list[str]:
-    """Return the ids of the shipped games that are data alone, and so can be copied."""
-    return [each for each in shipped_ids() if not (_SHIPPED / each / "actions.py").exists()]
-
-
 def system_text(name: str) -> str:
     """Return the text of a system file, given a shipped game's id, a folder or the file's path."""
     path = _SHIPPED / name.lower() if name.lower() in shipped_ids() else Path(name)
@@ -72,10 +69,13 @@ def read_system(text: str) -> System:
         system: System = convert(data, System)
     except msgspec.ValidationError:
         raise UnreadableSystem(located(text, faults_in(data, System))) from None
-    faults = list(soundness_faults(system))
-    if not _is_shipped(system, text):
-        faults += python_only_faults(system)
-    if faults:
+    faults = list(check_optional(("based_on",), system.based_on, "game", shipped_ids()))
+    if not (faults or _is_shipped(system, text)):
+        base = load_system(system.based_on) if system.based_on else None
+        faults = list(built_in_faults(system, base))
+        if base and not faults:
+            system = with_built_in_parts(system, base)
+    if faults := [*faults, *soundness_faults(system)]:
         raise UnreadableSystem(located(text, faults))
     return system
 

@@ -238,16 +238,14 @@ class ActionSpec(Spec, frozen=True):
 
 
 class Exchange(Spec, frozen=True):
-    """A melee in which all who are engaged act at once, shown with a row for each fighter.
+    """A melee in which all who are engaged strike at once, shown with a row for each fighter.
 
-    Only shipped games can have one.
+    One who falls in it has still struck.
     """
 
-    action: str  # the action that settles it
-    like: str  # the lone action whose odds each row shows
-    choice: str  # the parameter that each row picks
-    roll: str  # the label of each row's die
-    die: Formula  # the die that each row rolls
+    like: str  # the action that is each row's blow
+    choice: str = ""  # the parameter of that which each row picks, such as its weapon
+    action: str = ""  # a built-in action that settles all the blows together, in place of that
     off_guard: dict[str, str] = {}  # the parameters of `like` against one who fights another
     off_guard_label: str = "Off guard"
     instead: list[str] = []  # the actions that a row can take in place of a blow

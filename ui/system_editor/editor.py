@@ -17,7 +17,7 @@ from PySide6.QtWidgets import (
 
 from rules.errors import Refusal
 from rules.loading.lines import Mistake
-from rules.loading.system_files import FILE, load_system, read_system, starting_points, system_text
+from rules.loading.system_files import FILE, load_system, read_system, shipped_ids, system_text
 from rules.loading.trial_run import mistakes_and_warnings_in
 from ui.kit import theme
 from ui.kit.cards import RECORD
@@ -62,7 +62,7 @@ class SystemEditor(QDialog):
         start = button("Start from", lambda: None, "option")
         starts = QMenu(self)
         start.setMenu(starts)
-        for key in starting_points():
+        for key in shipped_ids():
             starts.addAction(load_system(key).name, partial(self._load, key))
         starts.addSeparator()
         starts.addAction("The campaign’s rules as they are", partial(self._load, None))
@@ -101,7 +101,7 @@ class SystemEditor(QDialog):
     def _own_text(self) -> str:
         """Return the campaign's rules if they can be edited, or else the freeform game's."""
         settings = self._live.campaign.settings
-        editable = settings.system_text or settings.system in starting_points()
+        editable = settings.system_text or settings.system in shipped_ids()
         return self._live.campaign.system_text if editable else system_text("freeform")
 
     def _keep_draft(self) -> None:

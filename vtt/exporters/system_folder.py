@@ -5,8 +5,7 @@ import re
 from pathlib import Path
 
 from rules.errors import Refusal
-from rules.loading.system_files import FILE, read_system, shipped_ids, starting_points, system_text
-from rules.numbers import listed
+from rules.loading.system_files import FILE, read_system, system_text
 from rules.words import slug
 from vtt.text.names import name_from
 
@@ -16,9 +15,6 @@ def new_system(folder: Path, start: str) -> Path:
 
     It never overwrites.
     """
-    if start.lower() in set(shipped_ids()) - set(starting_points()):
-        choices = listed(starting_points(), "or")
-        raise Refusal(f"{start} has rules in Python, which cannot be copied. Start from {choices}.")
     text = system_text(start)
     read_system(text)  # refuses one with a mistake
     name = name_from(folder.resolve().name, "My game")

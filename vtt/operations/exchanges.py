@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, Line
 from vtt.campaign.campaign import Campaign
-from vtt.operations.actions import resolve_action
 from vtt.operations.applying import apply_action
+from vtt.operations.meeting import meet_newcomers
 from vtt.operations.turns import pass_turn_if_taken, take_turns_early
-from vtt.queries.exchanges import ExchangeRow, blows_among, call_instead, exchange_call
+from vtt.queries.exchanges import ExchangeRow, blows_among, call_instead, exchange_calls
+from vtt.queries.situations import attempt_of
 
 
 def resolve_exchange(
@@ -27,7 +28,10 @@ def resolve_exchange(
             if row not in blows:
                 call = call_instead(campaign, scene_id, row)
                 apply_action(campaign, scene_id, call, cup, campaign.rolls_in_secret)
-        if blows:
-            call = exchange_call(campaign, scene_id, blows, modifier)
-            resolve_action(campaign, scene_id, call, cup)
+        if campaign.audience.is_at(scene_id):
+            meet_newcomers(campaign, scene_id)
+        # All blows fall at once, so each is played even if an earlier one has felled its striker.
+        for call in exchange_calls(campaign, scene_id, blows, modifier):
+            overruled = [Line(f"Overruled: {each}") for each in attempt_of(campaign, call).unmet()]
+            apply_action(campaign, scene_id, call, cup, campaign.rolls_in_secret, remarks=overruled)
         pass_turn_if_taken(campaign, scene_id, cup)

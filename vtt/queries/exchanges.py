@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
-from rules.errors import Refusal
+from rules.dice.values import show_value
 from rules.schema.system import Exchange
-from rules.systems.toolkit import text
+from rules.sheets.fields import read_field
 from vtt.board.melee import is_behind
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of, call_on_map
@@ -83,7 +83,7 @@ def catching_off_guard(campaign: Campaign, scene_id: int, rows: Sequence[Exchang
     return [row.actor for row in blows if is_off_guard(row)]
 
 
-def off_guard_params(campaign: Campaign, scene_id: int | None, call: ActionCall) -> dict[str, str]:
+def off_guard_params(campaign: Campaign, scene_id: int | None, call: ActionCall) -> dict[str, Any]:
     """Return the parameters for a lone blow at the back of one who fights another, if it is one.
 
     Whom the target fights is known from its last exchange, for as long as they stay in melee.
@@ -99,28 +99,57 @@ def off_guard_params(campaign: Campaign, scene_id: int | None, call: ActionCall)
     fought = {each.character_id for each in campaign.board(scene_id).in_melee_with(target)}
     rows = [last, ExchangeRow(call.actor, call.target, call.action)]
     if last.target in fought and call.actor in catching_off_guard(campaign, scene_id, rows):
-        return dict(spec.off_guard)
+        fields = campaign.game.system.actions[call.action].params
+        return {key: read_field(fields[key], text) for key, text in spec.off_guard.items()}
     return {}
 
 
-def exchange_call(
-    campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow], modifier: int = 0
+def blow_call(
+    campaign: Campaign, scene_id: int, row: ExchangeRow, off_guard: bool, modifier: int
 ) -> ActionCall:
-    """Return the one action call that plays all the blows of these rows."""
+    """Return a row's blow as an action by itself. The modifier is for heroes only."""
+    system = campaign.game.system
+    spec = system.turns.exchange
+    assert spec is not None
+    action = row.choice if spec.action and row.choice in system.actions else spec.like
+    fields = system.actions[action].params
+    params: dict[str, Any] = {"modifier": modifier if campaign.sheet(row.actor).who.hero else 0}
+    if off_guard:
+        given = spec.off_guard.items()
+        params |= {key: read_field(fields[key], text) for key, text in given if key in fields}
+    if action == spec.like and row.choice:
+        params[spec.choice] = row.choice
+    return call_on_map(campaign, scene_id, ActionCall(action, row.actor, row.target, params))
+
+
+def exchange_calls(
+    campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow], modifier: int = 0
+) -> list[ActionCall]:
+    """Return the calls that play the blows of these rows, with all as they stand before the first.
+
+    It is one call where the game has an action that settles them together.
+    """
     spec = campaign.game.system.turns.exchange
     blows = blows_among(campaign, rows)
     if spec is None or not blows:
-        raise Refusal("Nobody who can act is next to an opponent.")
+        return []
+    from_behind = catching_off_guard(campaign, scene_id, rows)
+    if not spec.action:
+        return [
+            blow_call(campaign, scene_id, row, row.actor in from_behind, modifier) for row in blows
+        ]
     first, *others = dict.fromkeys(each for row in blows for each in (row.actor, row.target))
     params = {
         "rows": [[row.actor, row.target, row.choice] for row in blows],
-        "off_guard": catching_off_guard(campaign, scene_id, rows),
+        "off_guard": from_behind,
         "modifier": modifier,
     }
     clock = campaign.settings.clock
-    return ActionCall(
-        spec.action, first, params=params, others=tuple(others), clock=clock, fighting=True
-    )
+    return [
+        ActionCall(
+            spec.action, first, params=params, others=tuple(others), clock=clock, fighting=True
+        )
+    ]
 
 
 def call_instead(campaign: Campaign, scene_id: int, row: ExchangeRow) -> ActionCall:
@@ -136,8 +165,7 @@ def exchange_objections(
     """Return why the rules would not allow these rows."""
     blows = blows_among(campaign, rows)
     calls = [call_instead(campaign, scene_id, row) for row in rows if row not in blows]
-    if blows:
-        calls.append(exchange_call(campaign, scene_id, blows))
+    calls += exchange_calls(campaign, scene_id, blows)
     return [reason for call in calls for reason in attempt_of(campaign, call).unmet()]
 
 
@@ -149,7 +177,22 @@ def _last_rows(campaign: Campaign, scene_id: int, spec: Exchange) -> dict[int, E
         if call and call.action == spec.action:
             for actor, target, choice in call.params["rows"]:
                 rows.setdefault(actor, ExchangeRow(actor, target, choice))
+        elif call and call.target and call.action == spec.like and not spec.action:
+            picked = call.params.get(spec.choice, "")
+            choice = "".join(picked[:1]) if isinstance(picked, list) else str(picked)
+            rows.setdefault(call.actor, ExchangeRow(call.actor, call.target, choice))
     return rows
+
+
+def _choices(spec: Exchange, blow: Attempt) -> list[str]:
+    """Return what a fighter can strike with, the usual first. With nothing to pick, it is ""."""
+    param = blow.actor.game.system.actions[spec.action or spec.like].params.get(spec.choice)
+    if param is None:
+        return [""]
+    if param.of:
+        return list(dict.fromkeys(item.name for item in blow.options(spec.choice))) or [""]
+    usual = show_value(blow.scope.find(spec.choice) or "")
+    return sorted(param.choices, key=lambda each: each != usual)
 
 
 def _plan_for(
@@ -164,9 +207,9 @@ def _plan_for(
     if last:
         targets.sort(key=lambda each: each != last.target)
     single_attack = Attempt(spec.like, campaign.sheet(actor), campaign.sheet(targets[0]))
-    likely = (last.choice if last else "", text(single_attack.scope, spec.choice))
-    choices = campaign.game.system.actions[spec.action].params[spec.choice].choices
-    ranked = [each for each in dict.fromkeys((*likely, *choices)) if each in choices]
+    ranked = _choices(spec, single_attack)
+    if last and last.choice in ranked:
+        ranked.sort(key=lambda each: each != last.choice)
 
     def is_allowed(choice: str, target: int) -> bool:
         row = ExchangeRow(actor, target, choice)

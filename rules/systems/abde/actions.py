@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from rules.systems.abde import growth, harm, healing, long_actions, rolls, training
+from rules.systems.abde import growth, harm, healing, rolls, training
 from rules.systems.abde.attack import AbdeAttack
 from rules.systems.abde.spells import Cast
 from rules.systems.abde.tables import AFFLICTIONS
@@ -15,12 +15,8 @@ _SIMPLE = (
     rolls.check,
     rolls.table,
     harm.fall,
-    harm.afflict,
     healing.rest,
     healing.recover,
-    long_actions.load,
-    long_actions.begin,
-    long_actions.finish,
     growth.random_human,
     growth.award,
 )

@@ -48,22 +48,6 @@ def fall(attempt: Attempt) -> Action[Outcome]:
     return Outcome(True, damage, ledger.outcome().effects + luck.effects())
 
 
-def afflict(attempt: Attempt) -> Action[Outcome]:
-    """Set the target burning, poisoned or diseased, with a level, an interval and a test."""
-    victim = attempt.cast["target"]
-    scope = attempt.scope
-    kind = text(attempt.scope, "kind")
-    ledger = Ledger([victim])
-    ledger.set(victim, **{f"{kind}_{key}": number(scope, key) for key in ("level", "seconds")})
-    ledger.set(victim, **{f"{kind}_test": text(scope, "test")})
-    ledger.put_on(victim, AFFLICTIONS[kind])
-    test = victim.label(text(scope, "test"))
-    yield Say(
-        lambda: f"{scope.find('level')}d6 each time, until a {test} test ends it", secret=True
-    )
-    return ledger.outcome()
-
-
 def suffer(attempt: Attempt) -> Action[Outcome]:
     """Play one bout of fire, poison or disease: its damage, then the test that may end it."""
     victim = attempt.actor

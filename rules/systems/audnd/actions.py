@@ -3,42 +3,14 @@
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Outcome, Rule, Ruling, Say
-from rules.systems.audnd import afterlife, growth, places, scents
+from rules.actions.requests import Action, Outcome, Rule, Say
+from rules.systems.audnd import afterlife, growth, scents, searching
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.combat import AudndAttack, grenade
 from rules.systems.audnd.exchange import ExchangeRule
-from rules.systems.audnd.fighter import can, carried, house_rule
-from rules.systems.toolkit import SimpleRule, healed, number, set_items, text, use_one
+from rules.systems.audnd.fighter import carried, house_rule
+from rules.systems.toolkit import SimpleRule, number, set_items, text
 from rules.words import slug
-
-
-def heal(attempt: Attempt) -> Action[Outcome]:
-    """Use a first-aid kit: it heals, more so with First Aid or Surgery, and cures infection.
-
-    Doing someone else some good earns experience.
-    """
-    actor = attempt.actor
-    patient = attempt.cast["target"]
-    blows = Blows(attempt)
-    if patient.out:
-        yield Say(lambda: "It is too late for that")
-        return blows.outcome(False)
-    surgery = can(actor, "surgery") and bool(attempt.scope.find("hospital"))
-    amount = house_rule(actor, "kit_heals")
-    if can(actor, "first_aid"):
-        amount += 5
-    if surgery:
-        amount += 5
-    amount = yield Ruling("Healing", max(0, amount + number(attempt.scope, "modifier")))
-    if kit := carried(actor, "first_aid_kit"):
-        yield use_one(actor, kit)
-    hp = healed(patient, amount)
-    blows.set(patient, hp=hp)
-    blows.take_off(patient, "infected")
-    if patient.who != actor.who and (hp > number(patient, "hp") or patient.value("infected")):
-        blows.add(actor, "xp", house_rule(actor, "xp_healing"))
-    return blows.outcome()
 
 
 class Reload(Rule):
@@ -97,13 +69,9 @@ def let_go(attempt: Attempt) -> Action[Outcome]:
 
 # Each function is named for the key of its action.
 _SIMPLE = (
-    heal,
     fester,
     let_go,
     grenade,
-    places.tag,
-    places.make_syringe,
-    scents.groan,
     afterlife.rise,
     afterlife.lose_control,
     afterlife.regain_control,
@@ -115,11 +83,7 @@ RULES = {
     **{play.__name__: partial(SimpleRule, play) for play in _SIMPLE},
     "exchange": ExchangeRule,
     "reload": Reload,
-    "door": places.TryDoor,
-    "barricade": places.Barricade,
-    "search": places.Search,
-    "ransack": places.Ransack,
-    "repair": places.Repair,
+    "search": searching.Search,
     "scent": scents.Scent,
     "shop": growth.Shop,
     "learn": growth.Learn,

@@ -1,17 +1,15 @@
-"""How zombies find their prey and each other: by scent, and by a groan."""
+"""How zombies find their prey and each other by scent."""
 
 import math
 from functools import partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, Lure, Outcome, Rule, Say
+from rules.actions.requests import Action, Outcome, Rule, Say
 from rules.numbers import plural, show_steps
 from rules.sheets.sheet import Sheet
 from rules.systems.audnd.fighter import can, has_fought
-from rules.systems.ledger import Ledger
 
 _GROUP = 3  # cells; those this near to one of them are a group
-_DRAWN_FOR = 20  # rounds
 
 
 class Scent(Rule):
@@ -59,18 +57,3 @@ class Scent(Rule):
     def _where(self, other: Sheet) -> str:
         across, down = self._attempt.offsets[other.who.id]
         return show_steps(across, down, lambda cells: plural(cells, "cell")) or "right here"
-
-
-def groan(attempt: Attempt) -> Action[Outcome]:
-    """Let out a Feeding Groan: each zombie in earshot comes a move nearer, and stops wandering.
-
-    Those of the party are not moved, since they have minds of their own.
-    """
-    ledger = Ledger(attempt.cast.values())
-    hearers = [each for each in attempt.others if not each.who.hero or each.value("feral")]
-    for hearer in hearers:
-        if hearer.value("feral"):
-            ledger.put_on(hearer, "drawn", _DRAWN_FOR)
-    yield Emit(Lure(attempt.actor.who.id, tuple(each.who.id for each in hearers)))
-    yield Say(lambda: f"Heard by {plural(len(hearers), 'zombie')}", secret=True)
-    return ledger.outcome()

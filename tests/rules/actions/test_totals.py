@@ -4,14 +4,14 @@ import pytest
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Waiting, first_key
+from rules.actions.cup import Answer, Cup, Waiting
 from rules.actions.report import resolve
 from rules.combat.initiative import InitiativeOrder
 from rules.combat.order import Order
 from rules.dice.nodes import DiceError
 from rules.errors import Refusal
 from rules.loading.system_files import system_text
-from tests.helpers import id_of, tutorial_pieces
+from tests.helpers import first_key, id_of, tutorial_pieces
 from tests.rules.games import (
     D20_TEXTS,
     answered,

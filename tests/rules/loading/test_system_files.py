@@ -10,7 +10,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.loading.games import make_game
-from rules.loading.system_files import read_system, shipped_ids, starting_points, system_text
+from rules.loading.system_files import read_system, shipped_ids, system_text
 from rules.loading.trial_run import mistakes_in
 from rules.sheets.sheet import Identity, Sheet
 from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of, tutorial_pieces
@@ -48,7 +48,7 @@ def test_the_tutorial_works_at_every_stage():
     assert resolve(dark, dice(4)).sheets[id_of("A")].value("brawn") == 6
 
 
-@pytest.mark.parametrize("game", starting_points())
+@pytest.mark.parametrize("game", shipped_ids())
 def test_every_snippet_works_twice_in_each_starting_game(game):
     text = system_text(game)
     for kind in [*SNIPPETS] * 2:

@@ -5,7 +5,7 @@ from itertools import islice, product
 import pytest
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, first_key
+from rules.actions.cup import Answer, Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import Wait
@@ -16,7 +16,7 @@ from rules.sheets.fields import from_presets
 from rules.sheets.sheet import Applied, Identity, Sheet
 from rules.systems.abde.learning import Week, class_size, fee, trained, weeks_of
 from rules.systems.abde.tables import fall_speed
-from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, first_key, id_of, sheet_of
 
 WEEK = 7 * 86_400
 ATTRIBUTES = list(sheet_of("abde").specs)[:14]

@@ -2,7 +2,7 @@ import pytest
 
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
-from rules.actions.cup import Answer, Cup, Waiting, first_key
+from rules.actions.cup import Answer, Cup, Waiting
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide
@@ -11,7 +11,7 @@ from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
 from rules.dice.spread import Work
 from rules.sheets.sheet import Applied, Identity, Sheet
-from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
+from tests.helpers import assert_odds_agree_with_rolling, dice, first_key, id_of, sheet_of
 
 MARKSMAN = "basic_firearms_training,pistol_training,advanced_pistol_training"
 DAY = 86_400

@@ -1,8 +1,8 @@
 """A map with a wall down the middle, played through the operations that the window calls."""
 
-from rules.actions.cup import Answer, Cup, first_key
+from rules.actions.cup import Answer, Cup
 from rules.dice.real_dice import TypedFaces
-from tests.helpers import at, dice, reveal, wall_up
+from tests.helpers import at, dice, first_key, reveal, wall_up
 from vtt.operations import (
     actions,
     characters,

@@ -9,10 +9,9 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, first_key
+from rules.actions.cup import Answer, Cup
 from rules.actions.odds import action_odds
-from rules.dice.prepare import prepare
-from rules.dice.real_dice import read_typed
+from rules.actions.outlook import streak
 from rules.errors import Refusal
 from rules.numbers import show_chance
 from rules.sheets.fields import read_number
@@ -116,7 +115,8 @@ class ExchangeGrid(QFrame):
         next(dice, self.modifier).setFocus()
 
     def _add_line(self, place: int, plan: Plan) -> FighterLine:
-        line = FighterLine(self._live.campaign, plan, self._update_odds)
+        assert self._focus.scene_id is not None
+        line = FighterLine(self._live.campaign, self._focus.scene_id, plan, self._update_odds)
         for across, widget in enumerate(line.widgets):
             self._grid.addWidget(widget, place, across)
         line.die.installEventFilter(self)
@@ -140,19 +140,13 @@ class ExchangeGrid(QFrame):
             modifier = 0  # half typed
         from_behind = catching_off_guard(campaign, scene_id, rows)
         for line in self.lines:
-            line.refresh(line.plan.actor in from_behind, modifier if line.hero else 0)
+            line.refresh(line.plan.actor in from_behind, modifier)
         self._worker.cancel()
         attempts = [line.attempt for line in self.lines]
         self._worker.run(partial(_chances, attempts), self._show_chances, lambda refusal: None)
 
     def _modifier(self) -> int:
         return int(read_number(self.modifier.text().strip() or "0", "The modifier"))
-
-    def _answer(self, line: FighterLine) -> Answer:
-        """Return a row's typed die as the answer to its fighter's first roll."""
-        assert self._spec is not None
-        key = first_key(line.plan.actor, self._spec.roll)
-        return Answer(key, "", line.die.text().strip(), "table")
 
     def _show_chances(self, chances: list[str]) -> None:
         for line, chance in zip(self.lines, chances, strict=True):
@@ -161,17 +155,15 @@ class ExchangeGrid(QFrame):
 
     def _show_results(self) -> None:
         """Show each row's chance until its die is in, and then whether the die hits."""
-        assert self._spec is not None
         for line in self.lines:
             if line.attempt is None:
                 continue
             said = line.odds
             role = "accent"
             with suppress(Refusal):
-                read_typed(prepare(self._spec.die.tree), line.die.text())
-                hit = Cup(known=[self._answer(line)]).play(line.attempt.play()).success
-                said = line.attempt.spec.success_label if hit else "Miss"
-                role = "good" if hit else "muted"
+                if (answer := line.answer()) and (hit := _is_hit(line.attempt, answer)) is not None:
+                    said = line.attempt.spec.success_label if hit else "Miss"
+                    role = "good" if hit else "muted"
             styled(line.chance, role).setText(said)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -236,14 +228,13 @@ class ExchangeGrid(QFrame):
         if not self._rows():
             self.problem.say("Everyone is left out.")
             return
-        known = []
+        known: list[Answer] = []
         try:
             modifier = self._modifier()
             for line in self.lines:
-                if line.strikes and (typed := line.die.text().strip()):
+                if line.strikes and line.die.text().strip():
                     line.die.setFocus()
-                    known.append(self._answer(line))
-                    read_typed(prepare(self._spec.die.tree), typed)
+                    known += filter(None, [line.answer()])
         except Refusal as refusal:
             self.problem.say(str(refusal))
             return
@@ -254,11 +245,8 @@ class ExchangeGrid(QFrame):
 
     def _show_dice(self) -> None:
         """Fill in the dice rolled so far, so that a choice is made with all of them in view."""
-        assert self._spec is not None
-        thrown = {answer.key: answer.text for answer in self.prompt.answers}
         for line in self.lines:
-            key = first_key(line.plan.actor, self._spec.roll)
-            line.die.setText(thrown.get(key, line.die.text()))
+            line.show_thrown(self.prompt.answers)
 
     def _close_if_outdated(self) -> None:
         """Close when the campaign or the focus changes, unless the exchange itself changed it."""
@@ -271,6 +259,13 @@ class ExchangeGrid(QFrame):
             self.prompt.cancel()
             self._focus.map_wanted.emit()
             self.hide()
+
+
+def _is_hit(attempt: Attempt, answer: Answer) -> bool | None:
+    """Return whether a blow hits with that die, or None if later dice could change it."""
+    extremes = (Cup(streak(pick, 4), known=[answer]) for pick in (min, max))
+    results = {cup.play(attempt.play()).success for cup in extremes}
+    return results.pop() if len(results) == 1 else None
 
 
 def _chances(attempts: list[Attempt | None], cancelled: Callable[[], bool]) -> list[str]:

@@ -1,16 +1,19 @@
 """One fighter's row in the grid of a melee exchange."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
 from rules.actions.attempt import Attempt
+from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.requests import Roll
+from rules.errors import Refusal
 from ui.controls.field_editors import Choice
 from ui.kit.widgets import Label, LineEntry, growing, styled
 from vtt.campaign.campaign import Campaign
-from vtt.queries.exchanges import ExchangeRow, Plan
+from vtt.queries.exchanges import ExchangeRow, Plan, blow_call
+from vtt.queries.situations import attempt_of
 
 _NARROW = 54  # pixels, for a chance or a die
 
@@ -18,10 +21,13 @@ _NARROW = 54  # pixels, for a chance or a die
 class FighterLine:
     """The widgets of one row: whether it takes part, its target and weapon, its chance and die."""
 
-    def __init__(self, campaign: Campaign, plan: Plan, changed: Callable[[], None]) -> None:
+    def __init__(
+        self, campaign: Campaign, scene_id: int, plan: Plan, changed: Callable[[], None]
+    ) -> None:
         system = campaign.game.system
         assert system.turns.exchange is not None
         self._campaign = campaign
+        self._scene_id = scene_id
         self._spec = system.turns.exchange
         self._sheet = campaign.sheet(plan.actor)
         self._changed = changed
@@ -32,6 +38,7 @@ class FighterLine:
         self.name = self._sheet.name
         self.hero = self._sheet.who.hero
         self.attempt: Attempt | None = None  # its blow, as if it were alone
+        self._first_roll: Waiting | None = None  # the one that its die answers
         self.odds = ""
 
         self.included = QCheckBox()
@@ -40,7 +47,10 @@ class FighterLine:
         self._label = Label(self.name, "strong" if self.hero else "muted")
         self.target = Choice()
         self.choice = Choice()
-        self.choice.addItems([system.choice_label(each) for each in plan.choices])
+        blow = system.actions[self._spec.like]
+        picks_items = self._spec.choice in blow.params and blow.params[self._spec.choice].of
+        labels = (each if picks_items else system.choice_label(each) for each in plan.choices)
+        self.choice.addItems([each or blow.label for each in labels])
         self.choice.addItems([system.actions[each].label for each in plan.instead])
         self.off_guard = QCheckBox(self._spec.off_guard_label)
         self.off_guard.setToolTip("Its target fights another, and is struck from behind.")
@@ -82,12 +92,28 @@ class FighterLine:
         """Enable what applies to the row as it now stands, and make its `attempt`."""
         for widget in (self._label, self.target, self.choice):
             widget.setEnabled(self._acts)
-        self.off_guard.setVisible(self.strikes)
+        self.off_guard.setVisible(self.strikes and bool(self._spec.off_guard))
         self.die.setVisible(self.strikes)
         self.off_guard.setChecked(is_off_guard and self.strikes)
         self.attempt = self._lone_attempt(is_off_guard, modifier) if self.strikes else None
+        self._first_roll = self._own_first_roll(self.attempt) if self.attempt else None
         if self.attempt is None:
             styled(self.chance, "muted").setText(self._sheet.stopped_by)
+
+    def answer(self) -> Answer | None:
+        """Return its typed die as the answer to its first roll, or refuse an impossible one."""
+        typed = self.die.text().strip()
+        if not typed or self._first_roll is None:
+            return None
+        assert isinstance(self._first_roll.request, Roll)
+        read_answer(self._first_roll.request, typed)
+        return Answer(self._first_roll.key, "", typed, "table")
+
+    def show_thrown(self, answers: Iterable[Answer]) -> None:
+        """Fill in its die, if that is among the answers."""
+        for answer in answers:
+            if self._first_roll and answer.key == self._first_roll.key:
+                self.die.setText(answer.text)
 
     @property
     def _acts(self) -> bool:
@@ -98,14 +124,18 @@ class FighterLine:
         return self._choices[self.choice.currentIndex()]
 
     def _lone_attempt(self, is_off_guard: bool, modifier: int) -> Attempt:
-        params: dict[str, Any] = {"modifier": modifier}
-        if is_off_guard:
-            params |= self._spec.off_guard
-        action = self._chosen
-        if action not in self._campaign.game.system.actions:
-            action = self._spec.like
-            params[self._spec.choice] = self._chosen
-        return Attempt(action, self._sheet, self._campaign.sheet(self.row.target), params)
+        call = blow_call(self._campaign, self._scene_id, self.row, is_off_guard, modifier)
+        return attempt_of(self._campaign, call)
+
+    def _own_first_roll(self, attempt: Attempt) -> Waiting | None:
+        """Return the roll with which a blow begins, if that is its striker's."""
+        try:
+            Cup(real=lambda who: True).play(attempt.play())
+        except Waiting as waiting:
+            return waiting if waiting.request.who == self._sheet.who else None
+        except Refusal:
+            pass
+        return None
 
     def _choose(self) -> None:
         self._list_targets()
