@@ -11,6 +11,11 @@ def slug(name: str) -> str:
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")
 
 
+def mid_sentence(label: str) -> str:
+    """Return a label as it is written within a sentence: in small letters, but STR stays STR."""
+    return re.sub(r"\w+", lambda word: word[0].lower() if word[0].istitle() else word[0], label)
+
+
 def plain_signs(text: str) -> str:
     """Return text trimmed, with typographic minus signs and wide characters made ordinary."""
     return unicodedata.normalize("NFKC", text).replace("−", "-").replace("–", "-").strip()

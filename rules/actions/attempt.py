@@ -122,9 +122,8 @@ class Attempt:
                 names[key] = self._items_of(key)
         plain = {key: param for key, param in self.fields.items() if not param.of}
         sheets = {sheet.who.id: sheet for sheet in reversed(self.cast.values())}
-        return ActionScope(
-            names, Params(plain | self.flow.lets, self.params, names, sheets), sheets
-        )
+        params = Params(plain | self.flow.lets, self.params, names, sheets, self.flow.step_labels)
+        return ActionScope(names, params, sheets)
 
     def _situation(self) -> dict[str, Value]:
         """Return the names that come from the table, and not from the action."""

@@ -392,11 +392,12 @@ def _roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Lin
     public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
     # A roll whose terms have no names says nothing of itself, so it gets its label.
     has_named_terms = any(
-        isinstance(part, nodes.Labelled) and part.inner != nodes.Literal(0)
+        isinstance(part, nodes.Labelled) and part.label and part.inner != nodes.Literal(0)
         for part in nodes.walk(request.dice)
     )
     heading = request.who.name if request.who and has_named_terms else label
-    text = rolled.working if heading == TRAY_LABEL else f"{heading}: {rolled.working}"
+    working = rolled.working if request.label == TRAY_LABEL else rolled.told
+    text = working if heading == TRAY_LABEL else f"{heading}: {working}"
     if request.own and request.who and request.who.open:
         public = text
     return Line(text, "roll", public, dice=rolled.dice[:_DICE_LOGGED], by=answer.by)

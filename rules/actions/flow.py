@@ -75,6 +75,17 @@ class Flow:
         return "amount" if self.is_damage_action else DEALT
 
     @cached_property
+    def step_labels(self) -> dict[str, str]:
+        """What the steps' values are called in a roll's working. A `let` is called nothing."""
+        labels = {step.name: "" for step in self.steps if isinstance(step, LetStep)}
+        for step in self.steps:
+            if isinstance(step, ResultStep) and step.label:
+                labels[step.name] = step.label
+            elif isinstance(step, RollStep) and step.label and not step.label.formulas:
+                labels[step.name] = step.label.text
+        return labels
+
+    @cached_property
     def names_for_each(self) -> set[str]:
         """The names that have a value for each of a list, such as each target's save."""
         loops = [step for step in self.steps if isinstance(step, EachStep)]

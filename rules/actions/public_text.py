@@ -9,7 +9,7 @@ from rules.actions.scope import ActionScope, owner_of
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import Node
-from rules.dice.values import DiceText, Value, as_list, show_value
+from rules.dice.values import DiceText, Value, as_list
 from rules.errors import Refusal
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import GM, LookupStep, RollStep, RunStep
@@ -33,7 +33,7 @@ def public_text(template: TextTemplate, flow: Flow, scope: ActionScope, whole: b
         if isinstance(part, str):
             text += part
         elif not _gives_away(part, flow, scope):
-            text += show_value(part.value(scope))
+            text += part.worded(scope)
         elif whole:
             return ""
         elif text:

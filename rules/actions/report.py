@@ -8,11 +8,12 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
-from rules.dice.values import show_value
+from rules.dice.values import member, show_value
 from rules.numbers import listed, plural
 from rules.schema.system import Field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
+from rules.words import mid_sentence
 
 
 @dataclass(frozen=True)
@@ -76,25 +77,47 @@ def describe_hand(before: Sheet, now: Sheet, key: str) -> list[Line]:
     return [Line(f"{now.name}: in hand {listed(old) or 'nothing'} → {listed(new) or 'nothing'}")]
 
 
+def value_changes(before: Sheet, now: Sheet) -> list[str]:
+    """Return a phrase for each change to a value that is no list, such as "STR 13 → 9"."""
+    keys = (key for key in _listed_changes(before, now) if now.specs[key].type != "list")
+    return [_change_of(key, before, now) for key in keys]
+
+
 def _describe_fields(before: Sheet, now: Sheet) -> list[Line]:
-    """Describe the fields that were written, are shown on the sheet, and are not quiet."""
     lines = []
-    on_sheet = {key for section in now.game.system.sheet for key in section.fields}
-    for key, field in now.specs.items():
-        old = before.value(key)
-        new = now.value(key)
-        written = before.stored.get(key) != now.stored.get(key)
-        if not written or old == new or key not in on_sheet or _is_quiet(field):
-            continue
-        if field.type == "list":
-            lines += _describe_items(now.name, before.items(key), now.items(key))
+    for key in _listed_changes(before, now):
+        if now.specs[key].type == "list":
+            lines += _describe_items(now.name, now.specs[key], before.items(key), now.items(key))
             lines += describe_hand(before, now, key)
-        elif field.type == "flag":
-            lines.append(Line(f"{now.name}: {'now' if new else 'no longer'} {field.label.lower()}"))
-        elif old is not None and new is not None:
-            change = f"{show_value(old) or 'none'} → {show_value(new)}"
-            lines.append(Line(f"{now.name}: {field.label.lower()} {change}"))
+        else:
+            lines.append(Line(f"{now.name}: {_change_of(key, before, now)}"))
     return lines
+
+
+def _listed_changes(before: Sheet, now: Sheet) -> list[str]:
+    """Return the keys of the changed fields that are shown on the sheet."""
+    on_sheet = {key for section in now.game.system.sheet for key in section.fields}
+    return [key for key in _changed_keys(before, now) if key in on_sheet]
+
+
+def _changed_keys(before: Values, now: Values) -> list[str]:
+    """Return the keys of the fields that were written with a new value, and are not quiet."""
+    return [
+        key
+        for key, field in now.specs.items()
+        if before.stored.get(key) != now.stored.get(key)
+        and not _is_quiet(field)
+        and None not in (before.value(key), now.value(key))
+        and before.value(key) != now.value(key)
+    ]
+
+
+def _change_of(key: str, before: Values, now: Values) -> str:
+    label = mid_sentence(now.label(key))
+    if now.specs[key].type == "flag":
+        return f"{'now' if now.value(key) else 'no longer'} {label}"
+    old, new = (each.worded(key, member(each, key)) or "none" for each in (before, now))
+    return f"{label} {old} → {new}"
 
 
 def _is_quiet(field: Field) -> bool:
@@ -125,21 +148,27 @@ def _describe_conditions(before: Sheet, now: Sheet) -> list[Line]:
     return lines
 
 
-def _describe_items(whose: str, before: list[Values], now: list[Values]) -> list[Line]:
-    """Describe the items that are gone or have changed. Items are matched by name."""
+def _describe_items(
+    whose: str, field: Field, before: list[Values], now: list[Values]
+) -> list[Line]:
+    """Describe the items that are gone or have changed, then the new ones. Names match them up."""
     lines = []
     unmatched = list(now)
-    for old in before:
+    unchanged = set()
+    for old in before:  # first, so that losing one of two namesakes does not change the other
+        if same := next((item for item in unmatched if item.stored == old.stored), None):
+            unmatched.remove(same)
+            unchanged.add(old)
+    for old in (each for each in before if each not in unchanged):
         new = next((item for item in unmatched if item.name == old.name), None)
         if new is None:
             lines.append(Line(f"{whose}: no longer has {old.name}"))
             continue
         unmatched.remove(new)
-        for key in new.specs:
-            was = old.value(key)
-            value = new.value(key)
-            written = old.stored.get(key) != new.stored.get(key) and not _is_quiet(new.specs[key])
-            if written and was is not None and value is not None and was != value:
-                change = f"{new.label(key).lower()} {show_value(was)} → {show_value(value)}"
-                lines.append(Line(f"{whose}, {new.name}: {change}"))
+        keys = (key for key in _changed_keys(old, new) if key != field.held)
+        lines += [Line(f"{whose}, {new.name}: {_change_of(key, old, new)}") for key in keys]
+    for new in unmatched:
+        count = new.value(field.stacks) if field.stacks else None
+        many = "" if count is None or count == 1 else f" ({show_value(count)})"
+        lines.append(Line(f"{whose}: now has {new.name}{many}"))
     return lines

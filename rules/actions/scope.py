@@ -31,9 +31,14 @@ class Params(Values):
         stored: Mapping[str, Any],
         outer: Mapping[str, Value],
         sheets: Sheets,
+        step_labels: Mapping[str, str],
     ) -> None:
         super().__init__(specs, stored, outer)
         self._sheets = sheets
+        self._step_labels = step_labels
+
+    def label(self, key: str) -> str:
+        return self._step_labels.get(key, super().label(key))
 
     def character(self, named: CharacterId) -> Value:
         return _sheet_named(named, self._sheets)
@@ -61,6 +66,9 @@ class ActionScope(Scope):
 
     def label(self, key: str) -> str:
         return self.params.label(key)
+
+    def worded(self, key: str, value: Value) -> str:
+        return show_value(value) if key in self.names else self.params.worded(key, value)
 
     def character(self, named: CharacterId) -> Value:
         return _sheet_named(named, self.sheets)

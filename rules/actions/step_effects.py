@@ -88,7 +88,7 @@ def _condition_effect(step: ConditionStep, scope: ActionScope, clock: int) -> Ef
     if bearer is None:
         return None
     who = bearer.who.id
-    name = step.name.fill(scope)
+    name = step.name.key(scope)
     rounds = min(max(int(step.rounds.number(scope)), 0), MAX_ROUNDS) if step.rounds else 0
     if step.remove:
         return ClearCondition(who, name)
@@ -108,7 +108,7 @@ def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect | None:
     owner = owner_of(holder)
     if owner is None or not isinstance(holder, Values):
         return None
-    key = step.field.fill(scope)
+    key = step.field.key(scope)
     if key not in holder.specs:
         raise Refusal(f"There is no field @{key}.{suggest(key, holder.specs, '@')}")
     value = _new_value(holder, key, step.to.value(scope))

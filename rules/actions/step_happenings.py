@@ -37,7 +37,7 @@ def happening_of(step: HappeningStep, scope: ActionScope) -> Happening | None:
             return Lure(who, tuple(each.who.id for each in lured if isinstance(each, Sheet)))
     return Spawn(
         who,
-        kind=step.monster.fill(scope),
+        kind=step.monster.key(scope),
         count=max(0, whole(step.count, 1)),
         offset=(whole(step.across), whole(step.down)),
         name=step.called.fill(scope) if step.called else "",

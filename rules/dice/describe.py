@@ -2,7 +2,7 @@
 
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
-from rules.dice.write import join_factors, join_terms, write
+from rules.dice.write import TEST_WORDS, join_factors, join_terms, write
 from rules.numbers import listed
 
 _NUMBER_WORDS = (
@@ -18,14 +18,6 @@ _NUMBER_WORDS = (
     "nine",
     "ten",
 )
-_TESTS = {
-    "=": "{}",
-    "≠": "anything but {}",
-    "<": "under {}",
-    "≤": "{} or under",
-    ">": "over {}",
-    "≥": "{} or more",
-}
 _CALLS = {
     "floor": "{}, rounded down",
     "ceil": "{}, rounded up",
@@ -57,7 +49,7 @@ def _describe(node: Node) -> str:
         case n.Product():
             return join_factors(node, _describe_part, "times", "divided by")
         case n.Compare(op, left, right):
-            test = _TESTS[op].format(_describe_part(right))
+            test = TEST_WORDS[op].format(_describe_part(right))
             return f"{_describe(n.bare(left))}: 1 if the total is {test}, else 0"
         case n.Call("if", (test, then, otherwise)):
             condition = f"{_describe_part(test)} is not 0"
@@ -107,7 +99,7 @@ def _describe_count(node: Node) -> str:
 
 
 def _describe_test(test: n.FaceTest) -> str:
-    return _TESTS[test.op].format(_describe_part(test.value))
+    return TEST_WORDS[test.op].format(_describe_part(test.value))
 
 
 def _with_modifiers(

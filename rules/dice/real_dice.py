@@ -9,6 +9,7 @@ from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.roll import FaceSource, Rolled, roll
+from rules.dice.telling import Teller
 from rules.dice.totals import (
     NO_BONUS,
     TYPED_NUMBER,
@@ -149,7 +150,8 @@ def _read_without_equals(tree: Node, text: str) -> Rolled:
     if text in _OUTCOMES:
         if not is_test(tree):
             raise DiceError(f"This roll needs a number, not “{text}”.")
-        return Rolled(total=_OUTCOMES[text], dice=(), working=f"{write(tree)}: {text}")
+        told = f"{Teller({}, lambda node: None).ask(tree)}: {text}"
+        return Rolled(_OUTCOMES[text], (), f"{write(tree)}: {text}", tell=lambda: told)
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
     one_die = len(terms) == 1 and terms[0].count == n.Literal(1)
     faces = TypedFaces(_space_faces(text, terms), tens_pair=one_die)

@@ -2,11 +2,13 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from random import Random
 
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
+from rules.dice.telling import Teller
 from rules.dice.write import write
 from rules.numbers import Number, exact, show_number
 
@@ -37,6 +39,13 @@ class Rolled:
     working: str  # such as "d20 [12] + 5 Attack = 17"
     called: str = ""  # the total that a person gave instead of the dice, such as "=17"
     faces: tuple[int, ...] = ()  # as `Roller.faces`, the highest first
+    # Gives its working in the game's words, where those differ. Only the log needs them.
+    tell: Callable[[], str] | None = field(default=None, compare=False)
+
+    @property
+    def told(self) -> str:
+        """Its working as an action's log has it."""
+        return self.tell() if self.tell else self.working
 
 
 def random_faces(rng: Random) -> FaceSource:
@@ -86,6 +95,7 @@ class Roller(Evaluator):
         self.faces: list[int] = []
         self._source = source
         self._thrown: dict[int, list[Die]] = {}  # by the id() of their term; equal terms differ
+        self.totals: dict[int, Number] = {}  # of the terms thrown, likewise
 
     def rolled(self, tree: Node) -> Rolled:
         """Throw the whole roll. A comparison's working has both totals, and the outcome."""
@@ -102,7 +112,8 @@ class Roller(Evaluator):
             total = self.number(tree)
             working = self._working(tree, total)
         faces = tuple(sorted(self.faces, reverse=True))
-        return Rolled(total, tuple(self.dice), working, faces=faces)
+        tell = partial(Teller(self.totals, self.write_thrown).tell, tree)
+        return Rolled(total, tuple(self.dice), working, faces=faces, tell=tell)
 
     def _working(self, tree: Node, total: Number) -> str:
         """Write a thrown tree with its faces, and its total unless that only repeats them."""
@@ -113,6 +124,10 @@ class Roller(Evaluator):
         return f"{text} = {show_number(total)}"
 
     def throw(self, node: n.Dice | n.Group) -> Number:
+        total = self.totals[id(node)] = self._throw(node)
+        return total
+
+    def _throw(self, node: n.Dice | n.Group) -> Number:
         """Throw some dice or a group, apply the modifiers in order, and return the total."""
         units = []
         faces = range(0)  # a group has none, and cannot explode or be rerolled

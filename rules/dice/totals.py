@@ -53,17 +53,19 @@ def read_total(tree: Node, text: str, later: LaterBonus) -> Rolled:
     if can_come_to(part, without_bonus):
         rolled = KnownPartRoller(part, without_bonus).rolled(later.added_to(tree))
         value = without_bonus if later.terms else rolled.total
-        return Rolled(total=value, dice=(), working=rolled.working, called=f"={text}")
+        return replace(rolled, total=value, called=f"={text}")
     if without_bonus.denominator != 1 or abs(int(total)) > _MOST_BEYOND_DICE:
         raise DiceError(f"{write(later.added_to(part))} cannot come to {text}.")
     if later.terms:
         value = _beyond_dice(part, int(without_bonus))
-        working = f"{write(later.added_to(tree))} = {show_number(total)}"
+        working = told = f"{write(later.added_to(tree))} = {show_number(total)}"
     else:
         rolled = KnownPartRoller(part, total).rolled(tree)
         value = rolled.total
         working = rolled.working
-    return Rolled(total=value, dice=(), working=f"{working} (beyond the dice)", called=f"={text}")
+        told = rolled.told
+    remark = " (beyond the dice)"
+    return Rolled(value, (), working + remark, called=f"={text}", tell=lambda: told + remark)
 
 
 def _beyond_dice(dice: Node, value: int) -> BeyondDice:
@@ -124,7 +126,7 @@ class KnownPartRoller(Roller):
     def __init__(self, part: Node, total: Number) -> None:
         super().__init__(_refuse_face)
         self._part = n.bare(part)
-        self._total = total
+        self._total = self.totals[id(self._part)] = total
 
     def number(self, node: Node) -> Number:
         return self._total if n.bare(node) is self._part else super().number(node)

@@ -31,6 +31,10 @@ class Scope:
         """Return what a key's value is called in a roll's working."""
         return key.replace("_", " ")
 
+    def worded(self, key: str, value: Value) -> str:
+        """Return a key's value as a sentence has it."""
+        return show_value(value)
+
     def character(self, named: CharacterId) -> Value:
         """Return the sheet that a field names. Only an action has other sheets at hand."""
         return named

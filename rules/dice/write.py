@@ -8,6 +8,14 @@ from rules.dice.nodes import Node
 from rules.dice.values import Scope, show_value
 
 Override = Callable[[Node], str | None]
+TEST_WORDS = {
+    "=": "{}",
+    "≠": "anything but {}",
+    "<": "under {}",
+    "≤": "{} or under",
+    ">": "over {}",
+    "≥": "{} or more",
+}
 
 
 def write(node: Node, override: Override = lambda node: None) -> str:

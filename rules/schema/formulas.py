@@ -40,6 +40,16 @@ class Formula:
     def value(self, scope: Scope) -> Value:
         return Evaluator(scope).value(self.tree)
 
+    def worded(self, scope: Scope) -> str:
+        """Return its value as a sentence has it, where a choice is no key but words."""
+        value = self.value(scope)
+        if isinstance(value, str) and isinstance(self.tree, Ref):
+            *way, key = self.tree.path
+            holder = Evaluator(scope).value(Ref(tuple(way)))
+            if isinstance(holder, Scope):
+                return holder.worded(key, value)
+        return show_value(value)
+
     def number(self, scope: Scope) -> Number:
         return Evaluator(scope).number(self.tree)
 
@@ -67,6 +77,10 @@ class TextTemplate:
 
     def fill(self, scope: Scope) -> str:
         """Return the text with each value in braces replaced by what it is in the scope."""
+        return "".join(part if isinstance(part, str) else part.worded(scope) for part in self.parts)
+
+    def key(self, scope: Scope) -> str:
+        """Fill in a text that names something, such as a field: a choice stays as it is spelt."""
         return "".join(
             part if isinstance(part, str) else show_value(part.value(scope)) for part in self.parts
         )

@@ -18,7 +18,7 @@ from rules.schema.system import ActionSpec, Condition, Section, System
 from rules.sheets import fields
 from rules.sheets.tables import rows_of
 from rules.sheets.values import Problem, Values, applies
-from rules.words import plain_signs
+from rules.words import mid_sentence, plain_signs
 
 MAX_ROUNDS = 9999  # that a condition can last
 SHARED_ID = -1  # stands for the campaign's own sheet, where a character's id would
@@ -133,6 +133,12 @@ class Sheet(Values):
 
     def keys(self) -> Iterable[str]:
         return [*super().keys(), *self.game.system.conditions]
+
+    def choice_words(self, choice: str) -> str:
+        if choice in self.specs:
+            return self.specs[choice].label
+        condition = self.game.system.conditions.get(choice)
+        return mid_sentence(condition.label) if condition else super().choice_words(choice)
 
     def _work_out(self, key: str) -> Value | None:
         """Return a field's value, what is left of a budget, or whether a condition holds."""

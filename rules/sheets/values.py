@@ -62,6 +62,15 @@ class Values(Scope):
     def label(self, key: str) -> str:
         return self.specs[key].label if key in self.specs else super().label(key)
 
+    def worded(self, key: str, value: Value) -> str:
+        is_choice = key in self.specs and self.specs[key].type == "choice"
+        return self.choice_words(show_value(value)) if is_choice else show_value(value)
+
+    def choice_words(self, choice: str) -> str:
+        """Return a choice as a sentence has it. A sheet knows the labels that one may stand for."""
+        sheet = self._outer.get("owner") or self._outer.get("actor")
+        return sheet.choice_words(choice) if isinstance(sheet, Values) else choice.replace("_", " ")
+
     def find(self, key: str) -> Value | None:
         """Return a key's value, worked out once, or None if there is no such key."""
         if (known := self._known.get(key)) is not None:

@@ -218,7 +218,7 @@ class DicePrompt(QFrame):
             kept = f"Already typed: {self._cup.ahead}\n" if self._cup.ahead else ""
             return kept + _other_answers(request)
         line = read_line(request, self._outlook.later, text)
-        working = read_answer(request, line.answer).working
+        working = read_answer(request, line.answer).told
         return f"{working}\nThen {line.ahead}" if line.ahead else working
 
     def _submit_answer(self) -> None:

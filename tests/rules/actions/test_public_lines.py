@@ -37,7 +37,7 @@ def test_a_heros_total_is_told(text):
 @each_d20
 def test_the_gms_line_has_no_idle_brackets_or_zeros(text):
     save = Attempt("save", monster(text, strength=8))
-    assert gm_lines(save, 7)[0] == "Ogre: d20 [7] − 1 Str bonus = 6 ≥ 12 Difficulty: failure"
+    assert gm_lines(save, 7)[0] == "Ogre: d20 [7] − 1 Str bonus = 6 against 12: fails"
 
 
 def test_a_save_tells_its_outcome():
