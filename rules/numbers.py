@@ -22,8 +22,13 @@ def json_number(value: Number) -> int | float:
     return value.numerator if value.denominator == 1 else float(value)
 
 
-def show_chance(chance: float) -> str:
-    """Write a chance as a percentage, never rounding a possibility to 0% or a risk to 100%."""
+def show_chance(chance: float, is_exact: bool = True) -> str:
+    """Write a chance as a percentage, never rounding a possibility to 0% or a risk to 100%.
+
+    An estimate has ≈ before it, and no more digits than samples can give.
+    """
+    if not is_exact:
+        return f"≈{chance:.0%}"
     if chance <= 0 or chance >= 1 - 1e-12:
         return f"{max(chance, 0):.0%}"
     if chance < 0.001:

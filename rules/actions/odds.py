@@ -24,7 +24,7 @@ from rules.dice.face_odds import FaceReading, face_odds
 from rules.dice.odds import Distribution, total_chances
 from rules.dice.spread import TooLarge, Work
 from rules.errors import Cancelled, Refusal
-from rules.numbers import Number
+from rules.numbers import Number, show_chance
 from rules.sheets.sheet import Sheet
 
 T = TypeVar("T", bound=Hashable)
@@ -42,6 +42,10 @@ class ActionOdds:
     damage: Distribution
     exact: bool  # or else they come from a sample
     bands: Mapping[str, float]  # the chance of each degree of success
+
+    @property
+    def success_text(self) -> str:
+        return show_chance(self.success, self.exact)
 
 
 class _Ending(NamedTuple):

@@ -84,7 +84,8 @@ def text_chart(odds: Distribution) -> str:
     width = max(len("value"), *(len(bar.label) for bar in bars))
     lines = [odds.summary().capitalize(), f"{'value':>{width}}  chance  at least"]
     for bar in bars:
-        chances = f"{bar.chance:7.2%}  {show_chance(odds.at_least(bar.low)):>8}"
+        chance = f"{bar.chance:.2%}" if odds.exact else f"≈{bar.chance:.1%}"
+        chances = f"{chance:>7}  {show_chance(odds.at_least(bar.low), odds.exact):>8}"
         lines.append(
             f"{bar.label:>{width}} {chances}  {'#' * round(_LONGEST_BAR * bar.chance / tallest)}"
         )

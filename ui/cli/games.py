@@ -80,8 +80,9 @@ def cup_of(options: Namespace) -> Iterator[Cup]:
 
 def odds_reply(attempt: Attempt) -> Reply:
     odds = action_odds(attempt)
-    lines = [attempt.title, f"Success {show_chance(odds.success)}, kill {show_chance(odds.kill)}"]
-    lines += [f"{band} {show_chance(chance)}" for band, chance in odds.bands.items()]
+    chances = f"Success {odds.success_text}, kill {show_chance(odds.kill, odds.exact)}"
+    lines = [attempt.title, chances if odds.exact else f"{chances} (estimate)"]
+    lines += [f"{band} {show_chance(chance, odds.exact)}" for band, chance in odds.bands.items()]
     if odds.damage.mean:
         lines += ["Damage:", text_chart(odds.damage)]
     data: dict[str, Any] = {"success": odds.success, "kill": odds.kill, "exact": odds.exact}

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rules.dice.odds import distribution
+from rules.dice.odds import Distribution, distribution
 from rules.dice.prepare import prepare
 from rules.dice.typed import read_roll
 from vtt.text.table_rows import OPEN_END, PastedRow, Reading
@@ -34,10 +34,14 @@ class TableDice:
 
 
 @lru_cache(maxsize=256)
+def odds_of(dice: str) -> Distribution:
+    return distribution(prepare(read_roll(dice).tree))
+
+
+@lru_cache(maxsize=256)
 def chances_of(dice: str) -> dict[int, float]:
     """Return the chance of each total that some dice can give."""
-    odds = distribution(prepare(read_roll(dice).tree))
-    return {int(total): chance for total, chance in odds.items() if chance > 0}
+    return {int(total): chance for total, chance in odds_of(dice).items() if chance > 0}
 
 
 def dice_in(words: str) -> list[str]:

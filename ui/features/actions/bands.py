@@ -18,14 +18,16 @@ class Bands(QWidget):
     def __init__(self) -> None:
         super().__init__()
         self._bands: Mapping[str, float] = {}
+        self._is_exact = True
         self.setFixedHeight(42)
         self.hide()
 
     @property
     def chances(self) -> list[str]:
-        return list(map(show_chance, self._bands.values()))
+        return [show_chance(each, self._is_exact) for each in self._bands.values()]
 
-    def show_bands(self, bands: Mapping[str, float]) -> None:
+    def show_bands(self, bands: Mapping[str, float], is_exact: bool = True) -> None:
+        self._is_exact = is_exact
         self._bands = bands
         self.setAccessibleName(", ".join(map(" ".join, zip(bands, self.chances, strict=True))))
         self.setVisible(bool(bands))
@@ -47,5 +49,5 @@ class Bands(QWidget):
                 paint_text(painter, words, name, theme.font(11), theme.MUTED, CENTRE)
                 color = theme.TEXT if chance else theme.FAINT
                 paint_text(
-                    painter, figure, show_chance(chance), theme.font(13, True), color, CENTRE
+                    painter, figure, self.chances[place], theme.font(13, True), color, CENTRE
                 )

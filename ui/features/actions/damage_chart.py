@@ -45,6 +45,5 @@ class DamageChart(QWidget):
 
     def _explain(self, bar: Bar | None) -> None:
         if bar and self._odds:
-            self.setToolTip(
-                f"{bar.label} damage or more: {show_chance(self._odds.at_least(bar.low))}"
-            )
+            chance = show_chance(self._odds.at_least(bar.low), self._odds.exact)
+            self.setToolTip(f"{bar.label} damage or more: {chance}")

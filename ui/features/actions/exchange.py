@@ -13,7 +13,6 @@ from rules.actions.cup import Answer, Cup
 from rules.actions.odds import action_odds
 from rules.actions.outlook import streak
 from rules.errors import Refusal
-from rules.numbers import show_chance
 from rules.sheets.fields import read_number
 from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.exchange_line import FighterLine
@@ -269,4 +268,4 @@ def _is_hit(attempt: Attempt, answer: Answer) -> bool | None:
 
 
 def _chances(attempts: list[Attempt | None], cancelled: Callable[[], bool]) -> list[str]:
-    return [show_chance(action_odds(each, cancelled).success) if each else "" for each in attempts]
+    return [action_odds(each, cancelled).success_text if each else "" for each in attempts]

@@ -87,10 +87,10 @@ class Forecast(QWidget):
         """Show the odds against the first target, and the kills expected among all."""
         odds = all_odds[0]
         chances = _describe_chances(attempt, odds, rolls)
-        self.chance.say(chances if odds.exact else f"{chances}   (estimate)")
+        self.chance.say(chances if odds.exact else f"{chances}   (estimate)".lstrip())
         amounts = [value for value in odds.damage.values if value]
         self.chart.show_odds(odds.damage if len(amounts) > 1 else None)
-        self.bands.show_bands(odds.bands)
+        self.bands.show_bands(odds.bands, odds.exact)
         self._show_plot(attempt.plot())
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
@@ -101,7 +101,8 @@ class Forecast(QWidget):
             others = [each.target for each in self._more if each.target] or attempt.others
             names = listed([other.name for other in others]) or "nobody"
             kills = sum(each.kill for each in all_odds)
-            details.append(f"Also in the area: {names}. Kills expected: {kills:.1f}")
+            about = "" if all(each.exact for each in all_odds) else "≈"
+            details.append(f"Also in the area: {names}. Kills expected: {about}{kills:.1f}")
         self.detail.say("\n".join(filter(None, details)))
 
 
@@ -110,10 +111,11 @@ def _odds_on_each(attempts: list[Attempt], cancelled: Callable[[], bool]) -> lis
 
 
 def _mean_damage(damage: Distribution) -> str:
-    text = f"Mean damage {damage.mean:.1f}"
+    about = "" if damage.exact else "≈"
+    text = f"Mean damage {about}{damage.mean:.1f}"
     wounds = 1 - damage.at_most(0)
     if 0 < wounds < 0.999:
-        text += f", or {damage.mean / wounds:.1f} if it wounds"
+        text += f", or {about}{damage.mean / wounds:.1f} if it wounds"
     return text
 
 
@@ -129,4 +131,5 @@ def _describe_chances(attempt: Attempt, odds: ActionOdds, rolls: bool) -> str:
             chances["Down"] = odds.down
         if odds.kill:
             chances["Kill"] = odds.kill
-    return "   ".join(f"{name} {show_chance(chance)}" for name, chance in chances.items())
+    shown = (f"{name} {show_chance(chance, odds.exact)}" for name, chance in chances.items())
+    return "   ".join(shown)

@@ -110,12 +110,12 @@ class OddsPanel(QWidget):
             bar = Bar(self._last, self._last, 0)
         text = ""
         if self.odds and self._is_test:
-            text = f"Success {show_chance(self.odds.at_least(1))}"
+            text = f"Success {show_chance(self.odds.at_least(1), self.odds.exact)}"
         elif self.odds and bar:
             least = self.odds.at_least(bar.low)
             most = self.odds.at_most(bar.high)
-            text = f"At least {_short_number(bar.low)}: {show_chance(least)} · "
-            text += f"at most {_short_number(bar.high)}: {show_chance(most)}"
+            text = f"At least {_short_number(bar.low)}: {show_chance(least, self.odds.exact)} · "
+            text += f"at most {_short_number(bar.high)}: {show_chance(most, self.odds.exact)}"
         self.readout.setText(text)
         self._label_pins(bar)
 
@@ -123,7 +123,7 @@ class OddsPanel(QWidget):
         """Write on each chip its roll's chance of reaching the bar, or else its mean."""
         for pin, chip in zip(self.pins, self.chips, strict=True):
             mean = f"{'' if pin.odds.exact else '≈'}{pin.odds.mean:.3g}"
-            figure = show_chance(pin.odds.at_least(bar.low)) if bar else mean
+            figure = show_chance(pin.odds.at_least(bar.low), pin.odds.exact) if bar else mean
             metrics = chip.fontMetrics()
             room = self.width() // len(self.pins) - metrics.horizontalAdvance(figure) - 16
             name = metrics.elidedText(pin.text, Qt.TextElideMode.ElideRight, room)

@@ -18,6 +18,7 @@ from vtt.records import RollTable
 from vtt.text.found_tables import table_from_text
 from vtt.text.html_tables import tables_as_text
 from vtt.text.pasted_tables import MOST_ROWS, lines_of, read_chart
+from vtt.text.table_dice import odds_of
 
 _EXAMPLE = """Paste from a book, a web page or a spreadsheet:
 
@@ -123,7 +124,10 @@ class TableEditor(QDialog):
                 doubts = [f"{doubt[0].upper()}{doubt[1:]}." for doubt in chart.doubts]
                 problems = doubts + chart.problems() + problems
                 pairs = zip(chart.rows, chart.shares(), strict=True)
-                shown = [[each.span, show_chance(share), each.text] for each, share in pairs]
+                is_exact = odds_of(dice).exact
+                shown = [
+                    [each.span, show_chance(share, is_exact), each.text] for each, share in pairs
+                ]
             except Refusal as refusal:
                 problems = [str(refusal)]
         self.rows.clear()

@@ -10,7 +10,6 @@ from rules.actions.attempt import Attempt
 from rules.actions.item_choice import workable_params
 from rules.actions.odds import action_odds
 from rules.errors import Refusal
-from rules.numbers import show_chance
 from rules.schema.system import Section
 from rules.sheets.sheet import Sheet
 from ui.features.sheet.part import SheetPart
@@ -106,7 +105,7 @@ def _chances(attempts: list[Attempt], cancelled: Callable[[], bool]) -> dict[str
     for attempt in attempts:
         try:
             if not attempt.unmet():
-                chances[attempt.action] = show_chance(action_odds(attempt, cancelled).success)
+                chances[attempt.action] = action_odds(attempt, cancelled).success_text
         except Refusal:
             continue  # the card says why, if this action is picked
     return chances

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QToolButton
 
 from rules.actions.odds import action_odds
 from rules.errors import Refusal
-from rules.numbers import show_chance
 from ui.kit import theme
 from ui.kit.widgets import tip
 from ui.state.focus import Aim, Focus
@@ -44,7 +43,7 @@ class SheetRoller(QToolButton):
         if event.type() == QEvent.Type.ToolTip:
             try:
                 attempt = attempt_of(self._live.campaign, self._make_call())
-                said = f"{attempt.title}: {show_chance(action_odds(attempt).success)}"
+                said = f"{attempt.title}: {action_odds(attempt).success_text}"
             except Refusal as refusal:
                 said = str(refusal)
             self.setToolTip(tip(f"{said}\nRight-click to add a modifier."))
