@@ -9,12 +9,13 @@ from random import Random
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
+from rules.actions.report import value_changes
 from rules.actions.requests import Outcome
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
-from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
+from rules.sheets.sheet import Sheet
 from vtt.board.planner import Act, Move
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
@@ -116,7 +117,7 @@ class _Blow:
     victim: int
     outcome: Outcome
     public: bool
-    hit_points_before: str  # of the victim
+    before: Sheet  # the victim's
 
 
 def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list[str]:
@@ -153,15 +154,11 @@ def _act(campaign: Campaign, act: Act, target: int | None, cup: Cup) -> Outcome:
 
 def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> _Blow:
     attacker = act.token.character_id
-    hit_points = _hit_points(campaign, victim)
+    before = campaign.sheet(victim)
     seen = may_tell_of(campaign, act.token.scene_id, attacker, victim)
     public = seen and not campaign.rolls_in_secret
     outcome = _act(campaign, act, victim, cup)
-    return _Blow(attacker, victim, outcome, public, hit_points_before=hit_points)
-
-
-def _hit_points(campaign: Campaign, character_id: int) -> str:
-    return show_value(campaign.sheet(character_id).value("hp") or 0)
+    return _Blow(attacker, victim, outcome, public, before)
 
 
 def _log_attacks(
@@ -179,13 +176,12 @@ def _log_attacks(
 
 
 def _summary(campaign: Campaign, victim: int, blows: list[_Blow]) -> Line:
-    """Return the GM's line about one victim: the hits, and what they did to its hit points."""
+    """Return the GM's line about one victim: the hits, and what they did to its values."""
     sheet = campaign.sheet(victim)
     text = _tally(campaign, victim, blows)
-    had = next(blow.hit_points_before for blow in blows if blow.victim == victim)
-    left = _hit_points(campaign, victim)
-    if left != had:
-        text += f". Hit points {had} → {left}"
+    had = next(blow.before for blow in blows if blow.victim == victim)
+    if changes := ", ".join(value_changes(had, sheet)):
+        text += f". {changes[0].upper()}{changes[1:]}"
         if sheet.stopped_by:
             text += f", {sheet.stopped_by.lower()}"
     return Line(text, "summary")

@@ -53,7 +53,7 @@ def first_line(*steps, dice):
         ("d20 >= max(10, floor(@actor.skill / 2))", 9, "d20 [9] against 10: fails"),
         ("d20 >= d6 + 1", "9 2", "d20 [9] against d6 [2] + 1 = 3: succeeds"),
         ("2d20kh1 >= 15", "3 16", "2d20kh1 [(3), 16] against 15: succeeds"),
-        ("3d6 + 1 >= 12", "=14", "3d6 [sum 13] + 1 = 14 against 12: succeeds"),
+        ("3d6 + 1 >= 12", "=14", "3d6 + 1 = 14 against 12: succeeds"),
         ("d6 + d8 + 1 >= 12", "=5", "d6 + d8 + 1 = 5 against 12: fails"),
         ("d20 + (0) >= @target.armour", "hit", "d20 against 13: hit"),
         ("d20 <= @actor.skill + @modifier", 7, "d20 [7] ≤ 7 Skill: success"),
