@@ -58,7 +58,8 @@ def _paint_with_score(painter: QPainter, room: QRect, row: OrderRow) -> None:
     status = line.adjusted(taken + 8, 0, 0, 0)
     paint_text(painter, status, row.status, theme.font(12), _status_color(row), RIGHT)
     bar = QRectF(line.left(), room.bottom() - 5, line.width(), 4)
-    paint_health(painter, bar, row.look.health or 0)
+    if row.look.health is not None:
+        paint_health(painter, bar, row.look.health)
 
 
 def _paint_with_track(painter: QPainter, rect: QRect, row: OrderRow, track: Track) -> None:
@@ -69,7 +70,8 @@ def _paint_with_track(painter: QPainter, rect: QRect, row: OrderRow, track: Trac
     taken = paint_text(painter, line, row.look.name, theme.font(12, True), _name_color(row))
     status = line.adjusted(taken + 6, 0, 0, 0)
     paint_text(painter, status, row.status, theme.font(11), _status_color(row))
-    paint_health(painter, QRectF(line.right() + 5, line.top() + 6, 30, 4), row.look.health or 0)
+    if row.look.health is not None:
+        paint_health(painter, QRectF(line.right() + 5, line.top() + 6, 30, 4), row.look.health)
     paint_track(painter, rect, rect.top() + 22.5, track, theme.SIDES[row.look.side])
 
 
