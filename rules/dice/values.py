@@ -57,7 +57,19 @@ class Named(Scope):
 class CharacterId(str):
     """The value of a field that names a character: their id, or no text for nobody."""
 
-    __slots__ = ()
+    names: Mapping[
+        str, str
+    ] = {}  # by id; asked only when it is shown, so that it follows a renaming
+
+    @classmethod
+    def among(cls, text: str, names: Mapping[str, str]) -> CharacterId:
+        named = cls(text)
+        named.names = names
+        return named
+
+    @property
+    def name(self) -> str:
+        return self.names.get(self, "nobody")
 
 
 class _Nothing(int):
@@ -94,7 +106,7 @@ def show_value(value: Value) -> str:
     """Write a value for a person: a scope by its name, a list with commas."""
     if isinstance(value, tuple):
         return ", ".join(map(show_value, value))
-    if isinstance(value, Scope):
+    if isinstance(value, Scope | CharacterId):
         return value.name
     if isinstance(value, DiceText):
         return value.text

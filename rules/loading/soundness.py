@@ -132,6 +132,8 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault(here, "The types item, items and preset need “of”, and no other has it.")
         elif field.type == "character" and (params or path == ("house_rules",)):
             yield Fault((*here, "type"), "Only a sheet or an item can name a character.")
+        elif field.carried and path == ("shared", "fields"):
+            yield Fault((*here, "carried"), "A shared list’s items change hands only by an action.")
         elif field.style and not (field.type == "integer" and field.max):
             yield Fault((*here, "style"), f"Only a whole number with a max can be {field.style}.")
         elif field.type == "choice" and not field.choices:

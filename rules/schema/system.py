@@ -368,6 +368,11 @@ class System(Spec, frozen=True):
         return "hp" in self.fields
 
     @property
+    def takes_damage(self) -> bool:
+        """Whether the GM can deal damage or heal by hand."""
+        return bool(self.has_hit_points or self.damage or self.healing)
+
+    @property
     def character_fields(self) -> list[str]:
         """The keys of the fields that name a character, on any sheet or item."""
         on_sheets = [*self.fields.items(), *self.shared.fields.items()]

@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.dice.nodes import DiceError
 from rules.dice.prepare import prepare
-from rules.dice.values import CharacterId, DiceText, Value
+from rules.dice.values import DiceText, Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact, listed
 from rules.schema.system import Field
@@ -150,13 +150,11 @@ def fits(field: Field, stored: Any) -> bool:
 
 
 def scalar(field: Field, stored: Any) -> Value:
-    """Return a stored value, of any type but a list of items, as formulas see it."""
+    """Return a stored value, of any type but a character or a list of items, as formulas see it."""
     if field.type in NUMERIC:
         return stored if type(stored) is int else read_number(str(stored), field.label, whole=False)
     if field.type == "numbers":
         return tuple(stored)
     if field.type == "flag":
         return int(bool(stored))
-    if field.type == "character":
-        return CharacterId(stored)
     return DiceText(str(stored)) if field.type == "dice" else str(stored)

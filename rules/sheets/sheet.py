@@ -47,6 +47,8 @@ class Game:
     system: System
     house_rules: Mapping[str, Any] = field(default_factory=dict)
     python_rules: PythonRules = field(default_factory=dict)
+    # By id, the names of those whom a field can name. A campaign keeps this up to date.
+    character_names: dict[str, str] = field(default_factory=dict)
 
     @cached_property
     def rules(self) -> Values:
@@ -68,6 +70,7 @@ class Game:
     def _of_shared_sheet(self) -> Game:
         """The game as the shared sheet sees it: with its fields, and no conditions or actions."""
         system = self.system
+        tab = system.shared.name
         specs = system.shared.fields
         numbers = [key for key, spec in specs.items() if spec.type in fields.NUMERIC]
         others = [key for key in specs if key not in numbers]
@@ -77,14 +80,14 @@ class Game:
             name=system.name,
             fields=specs,
             sheet=[
-                Section(style="tiles", fields=numbers),
-                Section(fields=[key for key in others if key not in notes]),
-                Section(fields=notes),
+                Section(tab=tab, style="tiles", fields=numbers),
+                Section(tab=tab, fields=[key for key in others if key not in notes]),
+                Section(tab=tab, fields=notes),
             ],
             house_rules=system.house_rules,
             tables=system.tables,
         )
-        return Game(own, self.house_rules)
+        return Game(own, self.house_rules, character_names=self.character_names)
 
     @cached_property
     def conditions_with_consequences(self) -> dict[str, Condition]:
@@ -126,6 +129,7 @@ class Sheet(Values):
         }
         super().__init__(game.system.fields, stored, outer)
         self.game = game
+        self.character_names = game.character_names
         self.who = who
         self.name = who.name
         self.applied = applied
@@ -286,8 +290,10 @@ class Sheet(Values):
         return self.who.prop.label if self.who.prop else ""
 
     @cached_property
-    def health(self) -> float:
-        """The share of hit points left, from 0 to 1."""
+    def health(self) -> float | None:
+        """The share of hit points left, from 0 to 1, or None in a game that has none."""
+        if not self.game.system.has_hit_points:
+            return None
         hp = self.value("hp")
         most = self.value("max_hp")
         if hp is None or not most or self.out:
@@ -342,6 +348,10 @@ class Sheet(Values):
             values[key] = stored
         return self._like(values, self.applied)
 
+    def runs_down(self, key: str) -> bool:
+        """Return whether a field is one that play uses up and gives back, as hit points are."""
+        return key == "hp" or self.specs[key].start is not None
+
     def with_typed(self, key: str, text: str) -> Sheet:
         """Return the sheet after text is typed into a field.
 
@@ -356,13 +366,14 @@ class Sheet(Values):
         whole = spec.type == "integer"
         value = fields.read_number(plain.removeprefix("="), spec.label, whole)
         never_negative = spec.min is not None and spec.min.number(self) >= 0
-        subtracts = plain[0] == "-" and (spec.start or never_negative)
+        runs_down = self.runs_down(key)
+        subtracts = plain[0] == "-" and (runs_down or never_negative)
         if plain[0] == "+" or subtracts:
             now = as_number(self.as_written.value(key) or 0)
             value += now
-            if spec.start and spec.max and value > now:  # as healing stops at the maximum
+            if runs_down and spec.max and value > now:  # as healing stops at the maximum
                 value = min(value, max(now, spec.max.number(self)))
-            if spec.start and spec.min and value < now:  # and damage at the minimum
+            if runs_down and spec.min and value < now:  # and damage at the minimum
                 value = max(value, min(now, spec.min.number(self)))
         return self.with_value(key, fields.stored_number(value))
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rules.dice.nodes import DiceError
-from rules.dice.values import Scope, Value, as_number, show_value
+from rules.dice.values import CharacterId, Scope, Value, as_number, show_value
 from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import show_number
@@ -46,6 +46,8 @@ class Values(Scope):
     `specs` are the fields, `stored` is what was typed into them, and `outer` is whatever else their
     formulas can read, such as @owner.
     """
+
+    character_names: Mapping[str, str] = {}  # by id, of those whom a field can name
 
     def __init__(
         self, specs: Mapping[str, Field], stored: Mapping[str, Any], outer: Mapping[str, Value]
@@ -100,6 +102,8 @@ class Values(Scope):
             if formula := spec.formula or spec.start:
                 return formula.value(self)
             stored = fields.default(spec)
+        if spec.type == "character":
+            return CharacterId.among(str(stored), self.character_names)
         if spec.type != "list":
             return fields.scalar(spec, stored)
         return tuple(Item(self, key, place, item) for place, item in enumerate(stored))
@@ -117,6 +121,18 @@ class Values(Scope):
         if not isinstance(found, tuple):
             return []
         return [item for item in found if isinstance(item, Values)]
+
+    def ticks(self, key: str) -> tuple[int, int, int]:
+        """Return the value of a clock or of boxes, its least and its most. What is broken is 0."""
+        spec = self.specs[key]
+        numbers = []
+        for formula in (Formula.of_name(key), spec.min, spec.max):
+            try:
+                numbers.append(int(formula.number(self)) if formula else 0)
+            except Refusal:
+                numbers.append(0)
+        filled, least, most = numbers
+        return filled, least, most
 
     def typed_over(self, key: str) -> bool:
         """Return whether a derived field has a typed value in place of its formula's."""
@@ -159,6 +175,7 @@ class Item(Values):
 
     def __init__(self, owner: Values, list_key: str, place: int, stored: Mapping[str, Any]) -> None:
         super().__init__(owner.specs[list_key].fields, stored, {"owner": owner})
+        self.character_names = owner.character_names
         self.owner = owner
         self.list_key = list_key
         self.place = place

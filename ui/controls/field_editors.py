@@ -6,12 +6,15 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
-from rules.dice.values import show_value
+from rules.dice.values import CharacterId, show_value
 from rules.schema.system import Field, System
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import Values, applies
+from ui.controls.ticks_editor import HOW_TO_SET, TicksEditor
 from ui.kit.pause import Pause
 from ui.kit.widgets import Label, LineEntry, tip
+
+Candidates = Callable[[], Mapping[int, str]]  # those whom a field can name: their names, by id
 
 
 class Choice(QComboBox):
@@ -69,6 +72,35 @@ class Finder(Choice):
         return True
 
 
+class CharacterPicker(Choice):
+    """A drop-down list of nobody and of the `candidates`, as they are when it is used."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.candidates: Candidates = dict
+        self._named = CharacterId()
+
+    def display(self, named: CharacterId) -> None:
+        """Show whom a field names, who is listed even if they are no candidate."""
+        self._named = named
+        names = {"": "Nobody"} | {str(key): name for key, name in self.candidates().items()}
+        if named in named.names:
+            names[str(named)] = named.name
+        self.clear()
+        for key, name in names.items():
+            self.addItem(name, key)
+        self.setCurrentIndex(max(0, self.findData(str(named))))
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        if event.reason() != Qt.FocusReason.PopupFocusReason:
+            self.display(self._named)
+        super().focusInEvent(event)
+
+    def showPopup(self) -> None:
+        self.display(self._named)
+        super().showPopup()
+
+
 class Notes(QPlainTextEdit):
     """A box for several lines of text, which commits them whenever the typing pauses."""
 
@@ -118,8 +150,14 @@ class FieldEditor(QObject):
         self.held: Callable[[], str | None] = lambda: None
         choices = list(items) or field.choices
         self._choices = choices
-        self.widget: QCheckBox | Choice | Notes | LineEntry
-        if field.type == "flag":
+        self.widget: QCheckBox | Choice | Notes | LineEntry | TicksEditor
+        if field.style:
+            self.widget = TicksEditor(field.style)
+            self.widget.committed.connect(self._send)
+        elif field.type == "character":
+            self.widget = picker = CharacterPicker()
+            picker.activated.connect(lambda place: self._send(picker.itemData(place)))
+        elif field.type == "flag":
             self.widget = QCheckBox()
             self.widget.clicked.connect(lambda on: self._send(str(on)))
         elif field.type in ("choice", "preset"):
@@ -137,7 +175,16 @@ class FieldEditor(QObject):
             self.widget.committed.connect(self._send)
             self.widget.textEdited.connect(lambda text: self.typing.emit(key, text))
         self.widget.setAccessibleName(field.label)
-        self.widget.setToolTip(tip(field.help))
+        self.widget.setToolTip(tip(self.help))
+
+    @property
+    def help(self) -> str:
+        return self.field.help or (HOW_TO_SET if self.field.style else "")
+
+    def pick_among(self, candidates: Candidates) -> None:
+        """Say whom the field can name, if it names a character."""
+        if isinstance(self.widget, CharacterPicker):
+            self.widget.candidates = candidates
 
     def display(self, values: Values) -> None:
         """Show the field's value, or the text that is waiting to be saved in it."""
@@ -145,6 +192,10 @@ class FieldEditor(QObject):
         value = values.value(self.key) if held is None else held
         if isinstance(self.widget, QCheckBox):
             self.widget.setChecked(bool(value))
+        elif isinstance(self.widget, TicksEditor):
+            self.widget.display(*values.ticks(self.key))
+        elif isinstance(self.widget, CharacterPicker):
+            self.widget.display(value if isinstance(value, CharacterId) else CharacterId())
         elif isinstance(self.widget, Choice):
             name = "" if value is None else show_value(value)
             self.widget.setCurrentIndex(self._choices.index(name) if name in self._choices else -1)
@@ -186,7 +237,7 @@ class FieldForm(QWidget):
         for editor in self.editors.values():
             editor.typed.connect(self.typed)
             editor.typing.connect(self.typing)
-            if editor.field.type in NUMERIC:
+            if editor.field.type in NUMERIC and not editor.field.style:
                 editor.widget.setMaximumWidth(80)
             label = editor.field.label[:1].upper() + editor.field.label[1:]
             self._form.addRow(Label(label, "" if explained else "muted"), editor.widget)

@@ -26,6 +26,7 @@ class _Overlay:
 _OVERLAYS = {
     "party": _Overlay(lambda view: view.party, overlays.draw_party, 0.5, 1),
     "turns": _Overlay(lambda view: view.turns, overlays.draw_turns, 0, 0, makes_way=True),
+    "shared": _Overlay(lambda view: view.shared, overlays.draw_shared, 1, 0, makes_way=True),
     "roll": _Overlay(lambda view: view.roll, overlays.draw_roll, 1, 1, makes_way=True),
     "exhibit": _Overlay(lambda view: view.exhibit, overlays.draw_exhibit, 0.5, 0.5),
     "ask": _Overlay(lambda view: view.ask, overlays.draw_ask, 0.5, 0, makes_way=True),
@@ -79,7 +80,8 @@ class Layout:
         """Return the room that is left for the map by the overlays that stay all evening."""
         whole = QRectF(0, 0, size.width(), size.height())
         free = whole
-        for place in (self.places[name] for name in ("turns", "party") if name in self.places):
+        staying = ("turns", "party", "shared")
+        for place in (self.places[name] for name in staying if name in self.places):
             shifts = (
                 (place.right(), 0),
                 (0, place.bottom()),

@@ -9,8 +9,9 @@ from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPen
 from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, paint_health, paint_text
 from ui.kit.note_document import NoteDocument
+from ui.kit.ticks import Ticks
 from ui.render.token_art import face_pixmap
-from vtt.drawables.players import Exhibit, Hero, PublicRoll, TurnOrderView, TurnRow
+from vtt.drawables.players import Exhibit, Hero, PublicRoll, SharedView, TurnOrderView, TurnRow
 from vtt.drawables.values import CharacterView
 
 
@@ -110,7 +111,8 @@ def _paint_hero(painter: QPainter, card: QRect, unit: int, hero: Hero) -> None:
     name_place = line.adjusted(0, 0, -taken - 4, 0)
     paint_text(painter, name_place, hero.look.name, theme.font(unit, True), theme.TEXT)
     bar = QRectF(line.left(), line.bottom() + 2, line.width(), unit / 3)
-    paint_health(painter, bar, hero.look.health or 0)
+    if hero.look.health is not None:
+        paint_health(painter, bar, hero.look.health)
     conditions = ", ".join(
         f"{badge.label} {badge.rounds}" if badge.rounds else badge.label
         for badge in hero.look.badges
@@ -119,6 +121,33 @@ def _paint_hero(painter: QPainter, card: QRect, unit: int, hero: Hero) -> None:
     for number, (text, color) in enumerate(each for each in details if each[0]):
         place = line.translated(0, round(unit * (1.65 + 0.9 * number)))
         paint_text(painter, place, text, theme.font(unit * 0.85), color)
+
+
+def draw_shared(shared: SharedView, room: QSize) -> QImage:
+    """Draw the shared sheet's name, and as many of its numbers as fit."""
+    unit = unit_of(room)
+    height = 2 * unit
+    numbers = shared.numbers[: max(1, (room.height() - 9 * unit) // height)]
+
+    def paint(painter: QPainter, whole: QRect) -> None:
+        _paint_plate(painter, whole, unit)
+        line = QRect(unit // 2, unit // 4, whole.width() - unit, height)
+        bold = theme.font(unit, True)
+        paint_text(painter, line, shared.name, bold, theme.ACCENT)
+        for number in numbers:
+            line.translate(0, height)
+            taken = float(paint_text(painter, line, number.text, bold, theme.TEXT, RIGHT))
+            if number.style:
+                ticks = Ticks(number.style, number.filled, number.most)
+                high = unit * (1.7 if number.style == "clock" else 0.8)
+                wide = min(ticks.width(high), 7 * unit)
+                taken = max(taken, 2 * unit) + unit / 3 + wide
+                top = line.top() + (height - high) / 2
+                ticks.paint(painter, QRectF(line.right() - taken, top, wide, high))
+            label = line.adjusted(0, 0, -round(taken) - unit // 3, 0)
+            paint_text(painter, label, number.label, theme.font(unit), theme.TEXT)
+
+    return _new_image(16 * unit, (len(numbers) + 1) * height + unit // 2, paint)
 
 
 def draw_roll(roll: PublicRoll, room: QSize) -> QImage:

@@ -18,6 +18,7 @@ from vtt.campaign.boards import BoardCache
 from vtt.campaign.bookmarks import Bookmarks
 from vtt.campaign.game_versions import rules_of, settings_of
 from vtt.campaign.links import follow_renames
+from vtt.campaign.named_characters import forget_deleted
 from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
 from vtt.sight.scene_sight import SceneSight
 from vtt.store.database import Database
@@ -45,6 +46,8 @@ class Campaign(Editor):
         self._game: Game | None = None
         self._game_settings: object = None  # those that the game was made from
         self._rules_trouble = ""
+        self._names_characters = False  # the game has a field that does
+        self._named: tuple[Character, ...] | None = None  # those whose names the game has
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._shared_sheet: Sheet | None = None
         self._indexed_tokens: tuple[Token, ...] = ()
@@ -112,6 +115,12 @@ class Campaign(Editor):
             self._game = make_game(rules.system, settings.house_rules)
             self._rules_trouble = rules.trouble
             self._game_settings = game_settings
+            self._names_characters = bool(rules.system.character_fields)
+            self._named = None
+        if self._names_characters and self._named is not (everyone := self.find(Character)):
+            self._game.character_names.clear()
+            self._game.character_names.update((str(each.id), each.name) for each in everyone)
+            self._named = everyone
         return self._game
 
     @property
@@ -184,12 +193,13 @@ class Campaign(Editor):
         return Presence.of(self.sheet(character_id), self.get(Character, character_id).side)
 
     def _complete(self, edit: Edit) -> None:
-        """Refuse too many walls, make links follow new names, and run the reactions."""
+        """Refuse too many walls, keep links and named characters right, and run the reactions."""
         added = (change.after for change in edit.changes if change.before is None)
         for scene_id in {record.scene_id for record in added if isinstance(record, Wall)}:
             if len(self.find(Wall, scene_id=scene_id)) > MAX_WALLS:
                 raise Refusal(f"A scene can have {MAX_WALLS:,} walls at most.")
         follow_renames(self, edit)
+        forget_deleted(self, self.game.system, edit)
         for react in self._reactions:
             react(self, edit.changes)
 

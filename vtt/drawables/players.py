@@ -65,6 +65,25 @@ class Hero:
 
 
 @dataclass(frozen=True)
+class SharedNumber:
+    """A number of the shared sheet. With a `style` it is drawn as a clock or as boxes too."""
+
+    label: str
+    text: str
+    style: str = ""
+    filled: int = 0
+    most: int = 0
+
+
+@dataclass(frozen=True)
+class SharedView:
+    """The numbers of a shared sheet that is no secret."""
+
+    name: str
+    numbers: tuple[SharedNumber, ...]
+
+
+@dataclass(frozen=True)
 class PublicRoll:
     """The latest roll that is announced to the players."""
 
@@ -90,6 +109,7 @@ class PlayersView(SceneView):
 
     turns: TurnOrderView | None = None
     party: tuple[Hero, ...] = ()
+    shared: SharedView | None = None
     roll: PublicRoll | None = None
     ask: str = ""  # the roll that is waited for
     exhibit: Exhibit | None = None

@@ -302,4 +302,5 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     interval: int | None = None  # a handout
 
     def side_of(self, overlay: str) -> Edge | None:
-        return self.sides.get(overlay, "bottom")
+        """Return the side that an overlay faces. The shared sheet is off until it is put on."""
+        return self.sides.get(overlay, None if overlay == "shared" else "bottom")

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.schema.system import Field
 from rules.sheets.fields import NUMERIC, default, from_presets
+from rules.sheets.named_characters import naming_nobody
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.importers.rosters.columns import Column, columns_by_name
@@ -59,7 +60,7 @@ def _sheet_cell(sheet: Sheet, key: str) -> CellValue:
             return float(number) if is_short_decimal else str(number)
         return number if isinstance(number, int) else ""
     if spec.type == "list":
-        return _list_cell(spec, stored)
+        return _list_cell(spec, [naming_nobody(spec.fields, item) for item in stored])
     if spec.type == "flag":
         return "yes" if stored else "no"
     return ", ".join(map(str, stored)) if isinstance(stored, list) else str(stored)

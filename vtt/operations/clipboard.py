@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.numbers import plural
+from rules.sheets.named_characters import redirected
 from vtt.board.drag_ways import standing_at
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
@@ -71,7 +72,23 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
             edit.put(token)
             moving.discard(token.id)
             placed.append(token)
+        originals = (character.id for _, character in carried.tokens)
+        new_ids = zip(originals, (token.character_id for token in placed), strict=True)
+        _redirect_fields(campaign, {old: new for old, new in new_ids if old != new})
     return placed
+
+
+def _redirect_fields(campaign: Campaign, new_ids: dict[int, int]) -> None:
+    """Make pasted copies name each other, where their originals did, and nobody who is gone."""
+
+    def copy_of(old: int) -> int | None:
+        return new_ids.get(old, old if campaign.has_sheet(old) else None)
+
+    with campaign.step("Paste") as edit:
+        for copy in (campaign.get(Character, each) for each in new_ids.values()):
+            inputs = redirected(campaign.game.system.fields, copy.inputs, copy_of)
+            if inputs != copy.inputs:
+                edit.put(replace(copy, inputs=inputs))
 
 
 def _pasted_copy(campaign: Campaign, scene_id: int, original: Character) -> Character:

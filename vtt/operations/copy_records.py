@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from rules.numbers import plural
 from rules.schema.system import Field
 from rules.sheets.fields import fits
+from rules.sheets.named_characters import redirected
 from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
@@ -51,7 +52,8 @@ def copy_records(
                 continue
             taken = (each.name for each in campaign.find(type(record)) if not is_token_copy(each))
             copies.append(copier.copy(replace(record, name=unique(record.name, taken))))
-    return copies
+        copier.redirect_fields()
+    return [campaign.get(type(each), each.id) for each in copies]
 
 
 class _Copier:
@@ -63,6 +65,7 @@ class _Copier:
         self._same_campaign = source is campaign
         self._edit = edit
         self._new_ids: dict[int, int] = {}  # by the original's id
+        self._characters: list[Character] = []  # the copies
         # Two campaigns of one game may have different versions of it.
         self._renaming = Renaming(saved_outline(source), saved_outline(campaign))
 
@@ -81,6 +84,20 @@ class _Copier:
 
     def has_copied(self, record: Portable) -> bool:
         return record.id in self._new_ids
+
+    def redirect_fields(self) -> None:
+        """Make the copies' fields name the copy of a character, where that was copied too.
+
+        One who stays behind in another campaign becomes nobody.
+        """
+
+        def copy_of(old: int) -> int | None:
+            return self._new_ids.get(old, old if self._same_campaign else None)
+
+        for copy in self._characters:
+            inputs = redirected(self._campaign.game.system.fields, copy.inputs, copy_of)
+            if inputs != copy.inputs:
+                self._edit.put(replace(copy, inputs=inputs))
 
     def _new_id(self, old: int | None) -> int | None:
         """Return the id that stands for an old one among the copies: always the same."""
@@ -114,7 +131,9 @@ class _Copier:
         shift = here.clock - there.clock
         held = tuple(replace(each, due=each.due + shift) if each.due else each for each in held)
         horde = self._new_id(character.horde)
-        return self._add(character, inputs=inputs, conditions=held, horde=horde)
+        copy = self._add(character, inputs=inputs, conditions=held, horde=horde)
+        self._characters.append(copy)
+        return copy
 
     def _copy_handouts_in(self, note: Note) -> None:
         """Copy the pictures that a note shows, unless they are here already."""

@@ -6,19 +6,25 @@ from rules.actions.cup import Cup
 from rules.words import plain_signs
 from vtt.campaign.campaign import Campaign
 from vtt.operations.actions import resolve_action
-from vtt.operations.sheets import rolled_change, type_for_all
+from vtt.operations.damage import deal
+from vtt.operations.sheets import rolled_amount, type_for_all
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, TrayRoll
 
 
-def award(campaign: Campaign, heroes: Sequence[int], key: str, text: str, cup: Cup) -> None:
+def award(
+    campaign: Campaign, scene_id: int | None, heroes: Sequence[int], key: str, text: str, cup: Cup
+) -> None:
     """Change a value for all of the heroes. With a sign it adds or takes; without one it sets."""
-    if plain_signs(text).startswith(("+", "-")):
-        change = rolled_change(text, 1, cup)
-        type_for_all(campaign, heroes, key, change, cup.lines)
-    else:
+    plain = plain_signs(text)
+    if not plain.startswith(("+", "-")):
         type_for_all(campaign, heroes, key, text)
+    elif key == "hp":
+        deal(campaign, scene_id, heroes, text, cup)
+    else:
+        change = f"{plain[0]}{rolled_amount(plain.lstrip('+-'), cup)}"
+        type_for_all(campaign, heroes, key, change, cup.lines)
 
 
 def roll_for_all(

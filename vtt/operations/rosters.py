@@ -15,6 +15,7 @@ from rules.combat.timers import settled
 from rules.errors import Refusal
 from rules.numbers import plural
 from rules.sheets.fields import read_stored_number
+from rules.sheets.named_characters import naming_nobody
 from rules.sheets.sheet import Game, Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.importers.rosters.answers import Role, RosterReading, TableReading
@@ -194,7 +195,7 @@ def _matched(
 def _character_of(campaign: Campaign, arrival: _Arrival) -> Character:
     """Return the character that a row makes or updates, without storing it."""
     given = {**arrival.entry.own, "role": arrival.role}
-    values = dict(arrival.entry.values)
+    values = naming_nobody(campaign.game.system.fields, arrival.entry.values)
     character = arrival.namesake
     if character is None or character.role != arrival.role:
         given.setdefault("side", usual_side(arrival.role))
@@ -220,6 +221,8 @@ def _character_of(campaign: Campaign, arrival: _Arrival) -> Character:
 
 def _complete_hit_points(values: dict[str, Any], game: Game) -> None:
     """Give a new character both numbers of hit points, if its row has only one of them."""
+    if not game.system.has_hit_points:
+        return
     if "max_hp" in values:
         values.setdefault("hp", values["max_hp"])
     elif not game.system.fields["max_hp"].formula and read_stored_number(values.get("hp", 0)) > 0:

@@ -16,12 +16,13 @@ from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
 from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
-from rules.words import plain_signs
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.records import Character, Fight
 from vtt.secrecy.visibility import known_heroes
 from vtt.text.names import clean_name
+
+ALL_DEAD = "They are dead. To raise one, change its own sheet."
 
 
 def save_sheet(campaign: Campaign, sheet: Sheet, clock: int | None = None) -> None:
@@ -61,32 +62,15 @@ def type_value(campaign: Campaign, character_id: int, key: str, text: str) -> No
     """Type text into a field. A change to what runs down in play, such as hit points, is logged."""
     sheet = campaign.sheet(character_id).with_typed(key, text)
     with campaign.step(f"Change {sheet.name}’s {sheet.label(key).lower()}") as edit:
-        if sheet.specs[key].start:
+        if sheet.runs_down(key):
             save_and_log(campaign, edit.label, [sheet])
         else:
             save_sheet(campaign, sheet)
 
 
-def change_all(
-    campaign: Campaign, character_ids: Sequence[int], key: str, amount: str, sign: int, cup: Cup
-) -> None:
-    """Change a value by a number, or by dice that are rolled once.
-
-    Without a + or a - it goes by `sign`. Only one who is picked alone can be raised from the dead.
-    """
-    change = rolled_change(amount, sign, cup)
-    if not character_ids:
-        raise Refusal("There is nobody to apply it to.")
-    alone = len(character_ids) == 1
-    type_for_all(campaign, character_ids, key, change, cup.lines, raises_the_dead=alone)
-
-
-def rolled_change(amount: str, sign: int, cup: Cup) -> str:
-    """Return an amount such as "2d6" or "+5" as a number with its sign, to type into a field."""
-    text = plain_signs(amount)
-    sign = {"+": 1, "-": -1}.get(text[:1], sign)
-    total = cup.play(just(Roll("amount", prepare(text.lstrip("+-")))))
-    return f"{sign * max(0, math.floor(total)):+}"
+def rolled_amount(amount: str, cup: Cup) -> int:
+    """Return what an amount such as "2d6" or "5" comes to, which is never less than 0."""
+    return max(0, math.floor(cup.play(just(Roll("amount", prepare(amount))))))
 
 
 def type_for_all(
@@ -103,14 +87,23 @@ def type_for_all(
     for before in map(campaign.sheet, character_ids):
         after = before.with_typed(key, text)
         if before.out and not raises_the_dead and _revives(before, after):
-            lines.append(Line(f"{before.name} is {before.stopped_by.lower()}, and is left out"))
+            lines.append(left_out(before))
         else:
             sheets.append(after)
     if not sheets:
-        raise Refusal("They are dead. To raise one, change its own sheet.")
+        raise Refusal(ALL_DEAD)
+    title = f"{text} {sheets[0].label(key).lower()} for {whom(sheets)}"
+    save_and_log(campaign, title, sheets, lines)
+
+
+def whom(sheets: Sequence[Sheet]) -> str:
+    """Return the names of a few characters, or the number of many."""
     names = [sheet.name for sheet in sheets]
-    whom = listed(names) if len(names) <= 3 else f"{len(names)} characters"
-    save_and_log(campaign, f"{text} {sheets[0].label(key).lower()} for {whom}", sheets, lines)
+    return listed(names) if len(names) <= 3 else f"{len(names)} characters"
+
+
+def left_out(dead: Sheet) -> Line:
+    return Line(f"{dead.name} is {dead.stopped_by.lower()}, and is left out")
 
 
 def _revives(before: Sheet, after: Sheet) -> bool:

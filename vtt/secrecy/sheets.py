@@ -1,7 +1,9 @@
 """A sheet as the players believe it to be."""
 
+from collections.abc import Callable
 from typing import Any
 
+from rules.sheets.named_characters import redirected
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies
 from vtt.text.note_markup import without_secrets
@@ -20,6 +22,12 @@ def apparent_sheet(sheet: Sheet) -> Sheet:
         if applies(field.show, sheet) and not applies(field.show, apparent):
             apparent = apparent.with_value(key, None)
     return apparent.with_timers()
+
+
+def naming_only(sheet: Sheet, is_known: Callable[[int], bool]) -> Sheet:
+    """Return the sheet with nobody in each field that names one whom the players do not know."""
+    stored = redirected(sheet.specs, sheet.stored, lambda each: each if is_known(each) else None)
+    return sheet if stored == sheet.stored else Sheet(sheet.game, sheet.who, stored, sheet.applied)
 
 
 def without_marked_text(sheet: Sheet) -> Sheet:

@@ -165,6 +165,16 @@ def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> boo
     return token is not None and is_seen(campaign, token)
 
 
+def may_name(campaign: Campaign, character_id: int) -> bool:
+    """Return whether a sheet that the players read may name a character, wherever that one is."""
+    if not campaign.has_sheet(character_id):
+        return False
+    scenes = [token.scene_id for token in campaign.find(Token, character_id=character_id)]
+    if not scenes:
+        return campaign.sheet(character_id).who.open
+    return any(may_tell_of(campaign, scene_id, character_id) for scene_id in scenes)
+
+
 def known_heroes(campaign: Campaign) -> list[Character]:
     """Return the party's heroes, less any who is hidden wherever it stands."""
     hidden = {token.character_id for token in campaign.find(Token) if token.hidden}

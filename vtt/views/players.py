@@ -15,7 +15,7 @@ from rules.combat.order_kinds import order_kind
 from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.sheet import SHARED_ID, Applied, Sheet
 from rules.sheets.values import applies
 from vtt.drawables.players import Glide, Hero, PlayersView, PublicRoll, TurnOrderView, TurnRow
 from vtt.drawables.values import (
@@ -35,10 +35,11 @@ from vtt.secrecy.drawings import SketchClipper
 from vtt.secrecy.log import players_entries
 from vtt.secrecy.numbering import dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
-from vtt.secrecy.sheets import apparent_sheet
+from vtt.secrecy.sheets import apparent_sheet, naming_only
 from vtt.secrecy.visibility import (
     in_view,
     is_known,
+    may_name,
     seen_tokens,
     tokens_in_view,
     tokens_seen_by,
@@ -48,6 +49,7 @@ from vtt.sight.vision import Vision
 from vtt.store.history import Change
 from vtt.text.names import group_name
 from vtt.views.gm import GmViewBuilder
+from vtt.views.shared_sheet import shared_view
 from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
 
 # The word for an enemy that has at least so much of its health.
@@ -76,8 +78,9 @@ class PlayersViewBuilder:
         """Return a scene as the players see it, with the turn order, party and latest roll."""
         campaign = self._campaign
         scene = campaign.maybe(Scene, scene_id)
+        shared = shared_view(campaign.sheet(SHARED_ID), self._wording())
         if scene is None:
-            return PlayersView(roll=self._last_roll(None))
+            return PlayersView(shared=shared, roll=self._last_roll(None))
         seen = seen_tokens(campaign, scene.id)
         self._dealt = dealt_numbers(campaign, scene.id, seen)
         turns, acting = self._turns(scene)
@@ -89,6 +92,7 @@ class PlayersViewBuilder:
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
             turns=turns,
             party=self._party(scene),
+            shared=shared,
             roll=self._last_roll(scene.id),
         )
 
@@ -160,10 +164,10 @@ class PlayersViewBuilder:
     def _health_note(self, sheet: Sheet) -> str:
         """Return what the players are told of an enemy's health, in words or numbers."""
         shown_as = self._campaign.settings.enemy_health
-        if shown_as == "numbers":
+        if shown_as == "numbers" and sheet.health is not None:
             return _hit_points(sheet)
         note = self._sensed(sheet)
-        if shown_as == "word" and not note:
+        if shown_as == "word" and not note and sheet.health is not None:
             return next(word for least, word in _HEALTH_WORDS if sheet.health >= least)
         return note
 
@@ -204,6 +208,9 @@ class PlayersViewBuilder:
             self._apparent_sheets[character_id] = sheet, apparent
         return apparent
 
+    def _naming_the_known(self, sheet: Sheet) -> Sheet:
+        return naming_only(sheet, partial(may_name, self._campaign))
+
     def _wording(self) -> Callable[[str], str]:
         """Return `players_wording`, made again only when a character has changed."""
         everyone = self._campaign.find(Character)
@@ -221,7 +228,7 @@ class PlayersViewBuilder:
             party = (self._apparent(hero.id) for hero in self._heroes())
             sensing = (not hero.out and holds(sense.viewer, hero) for hero in party)
             if holds(sense.of, sheet) and any(sensing):
-                return self._wording()(sense.text.fill(sheet))
+                return self._wording()(sense.text.fill(self._naming_the_known(sheet)))
         return ""
 
     def _party(self, scene: Scene) -> tuple[Hero, ...]:
@@ -230,7 +237,7 @@ class PlayersViewBuilder:
             token = self._campaign.token_of(hero.id, scene.id)
             if token and not token.hidden:
                 sheet = self._apparent(hero.id)
-                resources = tuple(map(self._wording(), _resources(sheet)))
+                resources = tuple(map(self._wording(), _resources(self._naming_the_known(sheet))))
                 found.append(Hero(self.look(hero.id), _hit_points(sheet), resources))
         return tuple(found)
 
@@ -313,6 +320,8 @@ class PlayersViewBuilder:
 
 
 def _hit_points(sheet: Sheet) -> str:
+    if not sheet.game.system.has_hit_points:
+        return ""
     return "/".join(show_value(sheet.value(member) or 0) for member in ("hp", "max_hp"))
 
 

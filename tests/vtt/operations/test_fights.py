@@ -5,6 +5,7 @@ from rules.errors import Refusal
 from tests.helpers import at, contents, dice, log_text, put
 from vtt.operations import actions, fights, moves, sheets, tokens, turns
 from vtt.operations.characters import add_ready_made
+from vtt.operations.damage import deal
 from vtt.operations.party import award
 from vtt.operations.timers import move_clock
 from vtt.queries.situations import objections
@@ -209,7 +210,7 @@ def test_healing_everyone_does_not_raise_the_dead(fight, amount):
 
 def test_one_of_the_dead_is_healed_only_when_picked_alone(fight):
     fight.type("C", "hp", "=-10")
-    sheets.change_all(fight.campaign, [fight.ids["A"], fight.ids["C"]], "hp", "+1", -1, dice())
+    deal(fight.campaign, None, [fight.ids["A"], fight.ids["C"]], "+1", dice())
     assert fight.sheet("C").value("hp") == -10
-    sheets.change_all(fight.campaign, [fight.ids["C"]], "hp", "+99", -1, dice())
+    deal(fight.campaign, None, [fight.ids["C"]], "+99", dice())
     assert not fight.sheet("C").out

@@ -1,11 +1,13 @@
 """Character sheets on paper, laid out from the game's own sections."""
 
+from base64 import b64encode
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from html import escape
 from pathlib import Path
 
-from PySide6.QtCore import QSizeF, QUrl
-from PySide6.QtGui import QImage, QTextDocument
+from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
+from PySide6.QtGui import QImage, QImageWriter, QPainter, QTextDocument
 
 from rules.dice.values import show_value
 from rules.schema.system import Field, Section, System
@@ -13,13 +15,16 @@ from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_summary
 from ui.features.exports.paper import pdf_file
 from ui.kit import theme
+from ui.kit.ticks import Ticks
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.sheets import apparent_sheet, without_marked_text
+from vtt.secrecy.visibility import may_name
 from vtt.text.note_markup import without_secrets
 
 _DOTS = 96
+_FINER = 4  # a picture's dots to one of the page's
 _ACROSS = 7  # small fields in a row
 _TABLE = '<table width="100%" cellpadding="3" border="1" style="border-collapse:collapse">'
 _STYLE = """
@@ -40,7 +45,7 @@ def print_sheets(
     document.setDefaultFont(theme.font(11))
     document.setDefaultStyleSheet(_STYLE)
     for place, each in enumerate(characters):
-        sheet = without_marked_text(apparent_sheet(campaign.sheet(each.id)))
+        sheet = _printed_sheet(campaign, each)
         face = ""
         if each.picture:
             image = QImage.fromData(campaign.pictures.read(each.picture))
@@ -59,6 +64,16 @@ def print_sheets(
         document.setPageSize(QSizeF(writer.width(), writer.height()))
         document.setHtml(f"<body style='white-space: pre-wrap'>{''.join(pages)}</body>")
         document.print_(writer)
+
+
+def _printed_sheet(campaign: Campaign, character: Character) -> Sheet:
+    """Return a sheet without its secrets. A player's names others only as the players know them."""
+    sheet = without_marked_text(apparent_sheet(campaign.sheet(character.id)))
+    if not sheet.who.open or not sheet.named_characters:
+        return sheet
+    known = (each for each in campaign.find(Character) if may_name(campaign, each.id))
+    names = {str(each.id): public_name(each) for each in known}
+    return Sheet(replace(sheet.game, character_names=names), sheet.who, sheet.stored, sheet.applied)
 
 
 def printed_name(campaign: Campaign, character: Character) -> str:
@@ -83,7 +98,7 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
         yield f"<h3>{escape(section.title)}</h3>" if section.title else "<h3></h3>"
         cells = [
             f'<td width="{100 // _ACROSS}%"><small>{escape(shown[key].label)}</small><br>'
-            f"<big><b>{escape(_field_text(system, sheet, key)) or '&nbsp;'}</b></big></td>"
+            f"<big><b>{_field_html(system, sheet, key) or '&nbsp;'}</b></big></td>"
             for key in small
         ]
         cells += [f'<td width="{100 // _ACROSS}%"></td>'] * (-len(cells) % _ACROSS)
@@ -93,7 +108,7 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
         if spec.type == "list":
             items = (
                 f'<tr><td width="28%"><b>{escape(item.name)}</b></td>'
-                f"<td>{escape(_item_details(system, spec, item))}</td></tr>"
+                f"<td>{_item_ticks(item)}{escape(_item_details(system, spec, item))}</td></tr>"
                 for item in sheet.items(key)
             )
             spare = '<tr><td width="28%">&nbsp;</td><td></td></tr>'  # to write in
@@ -107,12 +122,46 @@ def _item_details(system: System, spec: Field, item: Values) -> str:
     """Return an item's summary, or else its filled fields in one line."""
     if summary := item_summary(spec, item):
         return summary
-    shown = (key for key, part in spec.fields.items() if key != "name" and applies(part.show, item))
+    shown = (
+        key
+        for key, part in spec.fields.items()
+        if key != "name" and not part.style and applies(part.show, item)
+    )
     return " · ".join(
         f"{spec.fields[key].label}: {_field_text(system, item, key)}"
         for key in shown
         if item.value(key)
     )
+
+
+def _item_ticks(item: Values) -> str:
+    """Return an item's clocks and boxes, with their labels if it has several."""
+    drawn = [key for key, spec in item.specs.items() if spec.style and applies(spec.show, item)]
+    labels = {key: f"{escape(item.label(key))} " if drawn[1:] else "" for key in drawn}
+    return "".join(f"{label}{_ticks_html(item, key)} " for key, label in labels.items())
+
+
+def _field_html(system: System, sheet: Sheet, key: str) -> str:
+    if sheet.specs[key].style:
+        return _ticks_html(sheet, key)
+    return escape(_field_text(system, sheet, key))
+
+
+def _ticks_html(values: Values, key: str) -> str:
+    """Return a clock or boxes as a picture, pale enough to mark with a pencil."""
+    filled, _, most = values.ticks(key)
+    ticks = Ticks(values.specs[key].style, filled, most)
+    height = 30 if ticks.style == "clock" else 11
+    width = round(ticks.width(height))
+    image = QImage(width * _FINER, height * _FINER, QImage.Format.Format_RGB32)
+    image.fill(Qt.GlobalColor.white)
+    with QPainter(image) as painter:
+        painter.scale(_FINER, _FINER)
+        ticks.paint(painter, QRectF(0, 0, width, height), fill="#aaaaaa", line="black")
+    png = QBuffer()
+    QImageWriter(png, b"png").write(image)
+    source = f"data:image/png;base64,{b64encode(png.data().data()).decode()}"
+    return f'<img src="{source}" width="{width}" height="{height}" align="middle">'
 
 
 def _field_text(system: System, values: Values, key: str) -> str:

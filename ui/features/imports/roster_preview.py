@@ -267,7 +267,7 @@ class _TablePage(QWidget):
         own = {each.key: each.title for each in filled if each.own and each.key != "name"}
         fields = self._campaign.game.system.fields
         keys = ["hp", *(each.key for each in filled if not each.own and each.key != "max_hp")]
-        labels = {key: fields[key].label for key in keys}
+        labels = {key: fields[key].label for key in keys if key in fields}
         own = {"name": "Name", "role": "Role", **own}
         self.characters.clear()
         self.characters.setColumnCount(len(own) + len(labels))

@@ -134,6 +134,18 @@ class ProjectorCommands(QObject):
                 menu=menus.PLAYERS_WINDOW,
             ),
         )
+        shared = live.campaign.game.system.shared
+        self._open_shared = shared if shared.fields and not shared.secret else None
+        if self._open_shared:
+            commands.add(
+                Command(
+                    "show_shared",
+                    f"Show the shared sheet: {shared.name}",
+                    self._toggle_shared,
+                    checked=lambda: projector.settings.side_of("shared"),
+                    menu=menus.PLAYERS_HANDOUTS,
+                )
+            )
         projector.keys = [
             commands[name]
             for name in ("players", "show_scene", "blackout", "freeze", "next", "back")
@@ -142,6 +154,12 @@ class ProjectorCommands(QObject):
         self.overlays = QMenu("Overlays", gm)
         self.overlays.aboutToShow.connect(self._list_overlays)
         commands.put_in_menu(self.overlays.menuAction(), menus.PLAYERS_VIEW.at(1))
+
+    def _toggle_shared(self) -> None:
+        """Turn the shared sheet's overlay off, or on for those who read the heroes' cards."""
+        settings = self._projector.settings
+        side = None if settings.side_of("shared") else settings.side_of("party") or "bottom"
+        self._projector.change(sides=settings.sides | {"shared": side})
 
     def _toggle_window(self) -> None:
         projector = self._projector
@@ -188,7 +206,8 @@ class ProjectorCommands(QObject):
         """Fill the menu that puts each overlay at a side of the table, or turns it off."""
         clear_menu(self.overlays)
         settings = self._projector.settings
-        for name, label in _OVERLAYS.items():
+        shared = {"shared": self._open_shared.name} if self._open_shared else {}
+        for name, label in (_OVERLAYS | shared).items():
             menu = QMenu(label, self.overlays)
             self.overlays.addMenu(menu)
             for side in (*SIDES, None):

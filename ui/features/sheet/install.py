@@ -30,3 +30,7 @@ def install(context: FeatureContext) -> None:
     context.commands.add(
         Command("party", "Party table", show, ("Shift+P",), menu=menus.EDIT_CHARACTERS)
     )
+    if sheet.shared_page is not None:
+        title = f"Shared sheet: {context.live.campaign.game.system.shared.name}"
+        turn = partial(sheet.reveal, sheet.shared_page)
+        context.commands.add(Command("shared_sheet", title, turn, menu=menus.EDIT_CHARACTERS))

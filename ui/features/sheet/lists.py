@@ -12,12 +12,22 @@ from rules.errors import Refusal
 from rules.schema.system import Field, System
 from rules.sheets.fields import default, read_field
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import Values, item_problems, item_summary
-from ui.controls.field_editors import FieldForm
-from ui.features.sheet.part import SheetPart
+from rules.sheets.values import Values, applies, item_problems, item_summary
+from ui.controls.field_editors import FieldEditor, FieldForm
+from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
 from ui.kit import mime, theme
-from ui.kit.widgets import Label, button, column, growing, icon_button, no_mnemonic, row, styled
+from ui.kit.widgets import (
+    Label,
+    button,
+    column,
+    framed,
+    growing,
+    icon_button,
+    no_mnemonic,
+    row,
+    styled,
+)
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import add_item, give_item, remove_item, set_list, take_in_hand
@@ -25,9 +35,13 @@ from vtt.records import ActionCall, Character
 
 
 class ItemCard(QFrame):
-    """One item of a list: its name, summary and buttons, over a form that opens to edit it."""
+    """One item of a list: its name, summary and buttons, over a form that opens to edit it.
+
+    Its clocks and boxes are not in the form, so that they can be ticked while that is shut.
+    """
 
     drag_started = Signal()
+    typed = Signal(str, str)  # the key of one of the item's fields, and the text
 
     def __init__(self, field: Field, system: System, roller: SheetRoller | None) -> None:
         super().__init__()
@@ -36,7 +50,12 @@ class ItemCard(QFrame):
         self.name = Label(role="strong")
         self._summary = Label(role="muted", wrap=True)
         self.problem = Label(role="problem", wrap=True)
-        self.form = FieldForm(field.fields, system)
+        drawn = {key: each for key, each in field.fields.items() if each.style}
+        others = {key: each for key, each in field.fields.items() if key not in drawn}
+        self.form = FieldForm(others, system)
+        self.form.typed.connect(self.typed)
+        self.ticks = {key: FieldEditor(key, each, system, self) for key, each in drawn.items()}
+        self._tick_rows: dict[str, QFrame] = {}
         self.opener = icon_button(
             "pencil-outline", "Edit", lambda: self.set_open(self.form.isHidden())
         )
@@ -55,6 +74,14 @@ class ItemCard(QFrame):
             head.insertWidget(1, self.holder)
         if roller:
             head.insertWidget(1, roller)
+        for key, editor in self.ticks.items():
+            editor.typed.connect(self.typed)
+            label = [Label(editor.field.label, "muted")] if len(drawn) > 1 else []
+            self._tick_rows[key] = framed(row(*label, editor.widget))
+            if editor.field.style == "clock" and not label:
+                head.insertWidget(0, self._tick_rows[key])
+            else:
+                words.addWidget(self._tick_rows[key])
         head.setStretchFactor(words, 1)
         self.setLayout(column(head, self.problem, self.form, spacing=4, margins=(9, 6)))
         self.set_open(False)
@@ -77,6 +104,9 @@ class ItemCard(QFrame):
             self.roller.setAccessibleName(f"Roll {item.name}")
         self.holder.setChecked(bool(self._field.held and item.value(self._field.held)))
         self.form.display(item)
+        for key, editor in self.ticks.items():
+            editor.display(item)
+            self._tick_rows[key].setVisible(applies(editor.field.show, item))
         try:
             problems = item_problems(self._field, item)
             self._summary.say(item_summary(self._field, item))
@@ -89,13 +119,15 @@ class ItemCard(QFrame):
 class ListPart(SheetPart):
     """The cards of the list field `key`. `rolls` is the action that an item's die rolls, if any."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, key: str, rolls: str = "") -> None:
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, system: System, key: str, rolls: str = ""
+    ) -> None:
         super().__init__()
         self._live = live
         self._focus = focus
         self.key = key
         self._rolls = rolls
-        self._system = live.campaign.game.system
+        self._system = system
         field = self._system.fields[key]
         self._field = field
         self.cards: list[ItemCard] = []
@@ -137,7 +169,9 @@ class ListPart(SheetPart):
         if self._rolls:
             roller = SheetRoller(self._live, self._focus, partial(self._roll_call, place))
         card = ItemCard(self._field, self._system, roller)
-        card.form.typed.connect(partial(self._change, place))
+        for editor in card.form.editors.values():
+            editor.pick_among(partial(on_the_scene, self._live, self._focus))
+        card.typed.connect(partial(self._change, place))
         card.remover.clicked.connect(partial(self._remove, place))
         card.holder.clicked.connect(partial(self._take_in_hand, place))
         card.drag_started.connect(partial(self._drag, place))
@@ -213,7 +247,7 @@ class ListPart(SheetPart):
 
     def _change(self, place: int, key: str, text: str) -> None:
         """Save text typed in a field of an item, or show on its card why that was refused."""
-        if not self._live.campaign.maybe(Character, self.character_id):
+        if not self._live.campaign.has_sheet(self.character_id):
             return
         items = self._stored_items()
         if place >= len(items):

@@ -1,10 +1,10 @@
 """The sheet pane: lays out whatever the game's file describes."""
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QScrollArea, QVBoxLayout
+from PySide6.QtWidgets import QScrollArea, QVBoxLayout, QWidget
 
-from rules.schema.system import Section
-from rules.sheets.sheet import Sheet
+from rules.schema.system import Section, System
+from rules.sheets.sheet import SHARED_ID, Sheet
 from ui.features.sheet.actions import ActionsPart
 from ui.features.sheet.conditions import ConditionsPart
 from ui.features.sheet.creation import CreationGuide
@@ -22,7 +22,10 @@ _PROP_HAS_NO_SHEET = "A prop has no sheet. Shift+T sets its size, and whether it
 
 
 class SheetPane(Pane):
-    """The pane with the selected character's sheet, made of a part for each section."""
+    """The pane with the selected character's sheet, made of a part for each section.
+
+    In a game with a shared sheet, that is its last tab, whoever is selected.
+    """
 
     def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__("Sheet")
@@ -36,17 +39,15 @@ class SheetPane(Pane):
         # It floats, so that its coming and going never moves a field under the pointer.
         self.explanation = Label(role="bubble", wrap=True)
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
-        tabs: dict[str, QVBoxLayout] = {}
-        for section in live.campaign.game.system.sheet:
-            page = tabs.setdefault(section.tab, column(spacing=5, margins=(10, 2)))
-            for part in self._parts_of(section):
+        self.parts += self._add_pages(live.campaign.game.system)
+        self._character_parts = list(self.parts)
+        self.shared_page: QWidget | None = None
+        shared = live.campaign.sheet(SHARED_ID)
+        if shared.specs:
+            for part in self._add_pages(shared.game.system):
+                part.character_id = SHARED_ID
                 self.parts.append(part)
-                part.previewed.connect(self._display)
-                part.explained.connect(self._explain)
-                page.addWidget(part)
-        for title, page in tabs.items():
-            page.addStretch(1)
-            self.add_page(title, scrolled(page))
+            self.shared_page = self.pages.widget(self.pages.count() - 1)
         self._hint = Label(role="muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
         self._hint.setMargin(20)
@@ -60,6 +61,7 @@ class SheetPane(Pane):
         focus.sheet_wanted.connect(self._take_keyboard)
         live.characters_changed.connect(self._characters_changed)
         live.settings_changed.connect(self._refresh)
+        self.pages.currentChanged.connect(self._arrange)
         self._switch_character()
 
     def commit(self) -> None:
@@ -67,49 +69,79 @@ class SheetPane(Pane):
         for part in self.parts:
             part.commit()
 
-    def _parts_of(self, section: Section) -> list[SheetPart]:
+    def _add_pages(self, system: System) -> list[SheetPart]:
+        """Add a page for each tab of a sheet, and return the parts that are on them."""
+        parts = []
+        tabs: dict[str, QVBoxLayout] = {}
+        for section in system.sheet:
+            page = tabs.setdefault(section.tab, column(spacing=5, margins=(10, 2)))
+            for part in self._parts_of(system, section):
+                parts.append(part)
+                part.previewed.connect(self._display)
+                part.explained.connect(self._explain)
+                page.addWidget(part)
+        for title, page in tabs.items():
+            page.addStretch(1)
+            self.add_page(title, scrolled(page))
+        return parts
+
+    def _parts_of(self, system: System, section: Section) -> list[SheetPart]:
         if section.style == "conditions":
             return [ConditionsPart(self._live)]
         if section.style == "actions":
             return [ActionsPart(self._live, self._focus, section)]
-        fields = self._live.campaign.game.system.fields
+        fields = system.fields
         single = [key for key in section.fields if fields[key].type != "list"]
         parts: list[SheetPart] = []
         if single:
-            parts.append(ValuesPart(self._live, self._focus, section, single))
+            parts.append(ValuesPart(self._live, self._focus, system, section, single))
         for key in section.fields:
             if key not in single:
-                parts.append(ListPart(self._live, self._focus, key, section.rolls))
+                parts.append(ListPart(self._live, self._focus, system, key, section.rolls))
         return parts
 
     def _switch_character(self) -> None:
         """Save what was typed for the last character, and show the one now selected."""
         self.commit()
         chosen = self._focus.character_id
-        for part in self.parts:
+        for part in self._character_parts:
             part.character_id = chosen or 0
+        self._arrange()
+
+    @property
+    def _shows_shared(self) -> bool:
+        return self.shared_page is not None and self.pages.currentWidget() is self.shared_page
+
+    def _arrange(self) -> None:
+        """Show what suits the tab and the selection: a header and pages, or a hint."""
+        chosen = self._focus.character_id
         self.guide.hide()
         self.explanation.hide()
-        self.header.setVisible(chosen is not None)
+        self.header.setVisible(chosen is not None and not self._shows_shared)
         creature = chosen is not None and not self._live.campaign.sheet(chosen).who.prop
-        self.pages.setVisible(creature)
+        self.pages.setVisible(creature or self._shows_shared)
         self._hint.setText(_NO_SHEET if chosen is None else _PROP_HAS_NO_SHEET)
-        self._hint.setVisible(not creature)
+        self._hint.setVisible(self.pages.isHidden())
         self._refresh()
 
     def _characters_changed(self, character_ids: set[int]) -> None:
-        if self._focus.character_id in character_ids:
+        # A field shows the name of whomever it names, and that may be what has changed.
+        if self._focus.character_id in character_ids or self._live.campaign.game.character_names:
             self._refresh()
 
     def _refresh(self) -> None:
         if self._focus.character_id is not None:
             self._display(self._live.campaign.sheet(self._focus.character_id))
+        if self.shared_page is not None:
+            self._display(self._live.campaign.sheet(SHARED_ID))
 
     def _display(self, sheet: Sheet) -> None:
         # While switching, the last character's half-typed value is kept but not shown again.
-        if sheet.who.id == self.header.character_id:
-            for part in self.parts:
+        for part in self.parts:
+            if part.character_id == sheet.who.id:
                 part.display(sheet)
+        if self._shows_shared:
+            self.guide.hide()
 
     def _explain(self, text: str) -> None:
         """Show `text` in a bubble under the field that has the keyboard."""
@@ -123,14 +155,14 @@ class SheetPane(Pane):
 
     def _fill_in(self, action: str, key: str) -> None:
         """Show the list `key`, and open the card of the action that fills it in."""
-        for part in self.parts:
+        for part in self._character_parts:
             if isinstance(part, ListPart) and part.key == key:
                 self._reveal_part(part)
         self._focus.take_aim(Aim(self.guide.character_id, None, action))
 
     def _go_to(self, key: str) -> None:
         """Bring the field `key` into view, ready for a value or a new item."""
-        for part in self.parts:
+        for part in self._character_parts:
             if isinstance(part, ListPart) and part.key == key:
                 self._reveal_part(part)
                 part.offer()
@@ -150,7 +182,7 @@ class SheetPane(Pane):
         """Put the focus on the character's name, or on the first value."""
         self.reveal(self.pages.widget(0))
         self.activateWindow()
-        parts = [part for part in self.parts if isinstance(part, ValuesPart)]
+        parts = [part for part in self._character_parts if isinstance(part, ValuesPart)]
         widgets = [editor.widget for part in parts for editor in part.editors.values()]
         first = self.header.name if name_first or not widgets else widgets[0]
         first.setFocus(Qt.FocusReason.TabFocusReason)

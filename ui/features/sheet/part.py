@@ -4,6 +4,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
 from rules.sheets.sheet import Sheet
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+
+
+def on_the_scene(live: LiveCampaign, focus: Focus) -> dict[int, str]:
+    """Return those whom a field can name, in the order of their names."""
+    sheets = (live.campaign.sheet(token.character_id) for token in focus.tokens)
+    return {each.who.id: each.name for each in sorted(sheets, key=lambda each: each.name)}
 
 
 class SheetPart(QWidget):

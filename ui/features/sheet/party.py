@@ -18,6 +18,7 @@ from ui.kit.widgets import Label, LineEntry, button, column, growing, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations import party
+from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
 from vtt.records import Character
 
@@ -73,7 +74,8 @@ class PartyTable(QDialog):
         self._keys = [
             key
             for key in dict.fromkeys(["hp", *on_sheet])
-            if system.fields[key].type in NUMERIC
+            if key in system.fields
+            and system.fields[key].type in NUMERIC
             and any(applies(system.fields[key].show, each) for each in sheets)
         ]
         self.grid.blockSignals(True)
@@ -108,10 +110,16 @@ class PartyTable(QDialog):
         key = self._keys[item.row() - 1]
         text = item.text()
         self.outcome.say("")
+        campaign = self._live.campaign
+        scene_id = self._focus.scene_id
         if item.column():
-            self._live.do(type_value, self._heroes[item.column() - 1], key, text)
+            hero = self._heroes[item.column() - 1]
+            if is_for_an_action(campaign.sheet(hero), key, text):
+                self.prompt.run(partial(deal, campaign, scene_id, [hero], text))
+            else:
+                self._live.do(type_value, hero, key, text)
         elif text.strip():
-            self.prompt.run(partial(party.award, self._live.campaign, self._heroes, key, text))
+            self.prompt.run(partial(party.award, campaign, scene_id, self._heroes, key, text))
         self._refresh()
 
     @property

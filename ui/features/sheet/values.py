@@ -7,19 +7,21 @@ from PySide6.QtWidgets import QFrame, QToolButton, QWidget
 
 from rules.errors import Refusal
 from rules.numbers import show_number
-from rules.schema.system import Section
+from rules.schema.system import Section, System
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies
 from ui.controls.field_editors import Choice, FieldEditor
-from ui.features.sheet.part import SheetPart
+from ui.controls.ticks_editor import TicksEditor
+from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
 from ui.kit import theme
 from ui.kit.fitted_rows import FittedRows
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
-from vtt.records import ActionCall, Character
+from vtt.records import ActionCall
 
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
 _BUTTON_WIDTH = 22  # of the die or the reset button in a tile
@@ -39,13 +41,15 @@ def _caption(label: str, written: str) -> str:
 class ValuesPart(SheetPart):
     """The editors of a section's single fields, with its budgets and problems."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, section: Section, keys: list[str]) -> None:
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, system: System, section: Section, keys: list[str]
+    ) -> None:
         super().__init__()
         self._live = live
+        self._focus = focus
         self._section = section
         self._sheet: Sheet | None = None
         self._refusal: tuple[str, str] | None = None  # a key, and why what was typed was not kept
-        system = live.campaign.game.system
         self.editors = {key: FieldEditor(key, system.fields[key], system, self) for key in keys}
         self._frames: dict[str, QFrame] = {}
         self._labels: dict[str, Label] = {}
@@ -67,6 +71,7 @@ class ValuesPart(SheetPart):
                 frame.hide()
             else:
                 rows.addWidget(frame)
+            editor.pick_among(partial(on_the_scene, live, focus))
             editor.typed.connect(self._save_typed)
             editor.typing.connect(self._preview)
             if isinstance(editor.widget, LineEntry):
@@ -74,6 +79,8 @@ class ValuesPart(SheetPart):
                 editor.widget.escaped.connect(focus.map_wanted)
                 editor.widget.escaped.connect(self._show_saved)
                 editor.widget.focus_changed.connect(self._explain)
+            elif isinstance(editor.widget, TicksEditor):
+                editor.widget.left.connect(focus.map_wanted)
             elif isinstance(editor.widget, Choice):
                 # Or the map's next shortcut would pick another choice by its first letter.
                 editor.widget.picked_by_mouse.connect(focus.map_wanted)
@@ -141,6 +148,8 @@ class ValuesPart(SheetPart):
         label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
         if isinstance(editor.widget, LineEntry):
             editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        elif isinstance(editor.widget, TicksEditor):
+            editor.widget.centred = True
         value = row(growing(editor.widget), reset, spacing=0)
         if roller := self.rollers.get(editor.key):
             roller.setAccessibleName(f"Roll {editor.field.label}")
@@ -162,6 +171,8 @@ class ValuesPart(SheetPart):
         editor.ensurePolished()
         if isinstance(editor, LineEntry):
             value = editor.fontMetrics().horizontalAdvance(editor.text()) + _TEXT_MARGINS
+        elif isinstance(editor, TicksEditor):
+            value = editor.minimumSizeHint().width() + _TEXT_MARGINS
         else:
             value = editor.sizeHint().width()
         if key in self.rollers:
@@ -181,7 +192,7 @@ class ValuesPart(SheetPart):
         if altered := sheet.altered(key):
             return altered
         if field.formula is None:
-            return field.help or (_ADJUSTS if field.start else "")
+            return self.editors[key].help or (_ADJUSTS if sheet.runs_down(key) else "")
         if sheet.typed_over(key):
             return f"Typed over. The rules give {sheet.explain(key)}"
         return sheet.explain(key)
@@ -214,19 +225,28 @@ class ValuesPart(SheetPart):
             styled(shown, "problem" if held and spent > limit else "muted")
 
     def _save_typed(self, key: str, text: str) -> None:
-        if self._live.campaign.maybe(Character, self.character_id):
-            self._refusal = None
+        campaign = self._live.campaign
+        if not campaign.has_sheet(self.character_id):
+            return
+        self._refusal = None
+        if is_for_an_action(campaign.sheet(self.character_id), key, text):
+            self._live.play(
+                partial(deal, campaign, self._focus.scene_id, [self.character_id], text)
+            )
+        else:
             try:
-                type_value(self._live.campaign, self.character_id, key, text)
+                type_value(campaign, self.character_id, key, text)
             except Refusal as refusal:
                 self._refusal = key, str(refusal)
-            self._show_saved()
+        self._show_saved()
 
     def _preview(self, key: str, text: str) -> None:
         """Have the whole sheet shown as it would be with this text, without saving it."""
         self._refusal = None
-        try:
-            self.previewed.emit(self._live.campaign.sheet(self.character_id).with_typed(key, text))
+        sheet = self._live.campaign.sheet(self.character_id)
+        try:  # what an action will make of it is not known yet
+            is_unknown = is_for_an_action(sheet, key, text)
+            self.previewed.emit(sheet if is_unknown else sheet.with_typed(key, text))
         except Refusal:
             self._show_saved()  # half typed
 

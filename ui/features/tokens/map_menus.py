@@ -111,7 +111,9 @@ class MapMenus(QObject):
         menu.addSeparator()
         menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
         if is_creature:
-            menu.addActions(enabled("harm", "condition"))
+            if self._live.campaign.game.system.takes_damage:
+                menu.addActions(enabled("harm"))
+            menu.addActions(enabled("condition"))
         menu.addActions(enabled("hide"))
         self._list_conditions(menu, clicked)
         if is_creature:

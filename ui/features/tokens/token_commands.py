@@ -6,13 +6,15 @@ from PySide6.QtCore import QObject
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.condition_form import ask_condition
+from ui.controls.damage_entry import DamageEntry
 from ui.features.tokens.token_form import ask_token_details
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
-from ui.kit.popup import ask_text
+from ui.kit.popup import Popup
+from ui.kit.widgets import column
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations import sheets, tokens
+from vtt.operations import tokens
 from vtt.operations.walls import swing_door
 from vtt.queries.characters import name_of_tokens
 from vtt.records import Character, Token
@@ -63,9 +65,6 @@ class TokenCommands(QObject):
                 menu=menus.TOKEN_ACT.at(3),
             ),
             chosen(
-                "harm", "Damage or heal…", self._ask_harm, ("Shift+D",), menu=menus.TOKEN_ACT.at(2)
-            ),
-            chosen(
                 "trim",
                 "Size, elevation and aura…",
                 self._ask_details,
@@ -104,6 +103,11 @@ class TokenCommands(QObject):
                 menu=menus.TOKEN_MANAGE.at(4),
             ),
         )
+        if live.campaign.game.system.takes_damage:
+            place = menus.TOKEN_ACT.at(2)
+            commands.add(
+                chosen("harm", "Damage or heal…", self._ask_harm, ("Shift+D",), menu=place)
+            )
 
     def _select_all(self) -> None:
         self._focus.select(token.id for token in self._focus.tokens)
@@ -129,13 +133,15 @@ class TokenCommands(QObject):
 
     def _ask_harm(self) -> None:
         campaign = self._live.campaign
-        whose = self._focus.selected_characters
-
-        def harm(amount: str) -> None:
-            self._live.play(partial(sheets.change_all, campaign, whose, "hp", amount, -1))
-
+        whose = tuple(self._focus.selected_characters)
+        entry = DamageEntry(self._live, self, "7 or 2d6; +5 heals")
+        harm = partial(entry.apply, self._focus.scene_id, whose, heals=False)
         title = f"Damage {name_of_tokens(campaign, self._focus.selected)}"
-        ask_text(self._canvas, title, "", "Apply", harm, "7 or 2d6; +5 heals")
+        popup = Popup(self._canvas, title, column(entry.amount, entry.details), "Apply", harm)
+        entry.setParent(popup)
+        entry.resized.connect(popup.adjustSize)
+        entry.reset()
+        popup.open(entry.amount)
 
     def _swing_door(self) -> None:
         token = self._focus.selected_tokens[-1]

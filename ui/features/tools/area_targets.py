@@ -4,11 +4,12 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from rules.errors import Refusal
 from rules.numbers import listed
-from ui.kit.widgets import Label, LineEntry, button, column, framed, row
+from ui.controls.damage_entry import DamageEntry
+from ui.kit.widgets import Label, button, column, framed, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.sheets import change_all
 
 _MOST_NAMED = 12
 
@@ -22,13 +23,16 @@ class AreaTargets(QWidget):
         self._focus = focus
         self._inside: tuple[int, ...] = ()
         self.names = Label(wrap=True)
-        self.amount = LineEntry("Amount", placeholder="7 or 3d6")
-        self.amount.setFixedWidth(76)
-        self.amount.returnPressed.connect(partial(self._change_hit_points, -1))
+        self.entry = DamageEntry(live, self, "7 or 3d6")
+        self.amount = self.entry.amount
+        self.amount.setFixedWidth(110 if self.entry.forms[False].editors else 76)
+        self.amount.returnPressed.connect(partial(self._deal, False))
         self.amount.escaped.connect(focus.map_wanted)
+        damage = button("Damage", partial(self._deal, False), "option", "Enter")
+        heal = button("Heal", partial(self._deal, True), "option")
         buttons = (
-            button("Damage", partial(self._change_hit_points, -1), "option", "Enter"),
-            button("Heal", partial(self._change_hit_points, 1), "option"),
+            damage,
+            heal,
             button(
                 "Action…",
                 lambda: focus.aim_at_all(self._inside),
@@ -37,13 +41,21 @@ class AreaTargets(QWidget):
             ),
             button("Select", self._select, "option"),
         )
-        self._controls = framed(row(self.amount, *buttons, None, spacing=4))
+        self._controls = framed(
+            column(row(self.amount, *buttons, None, spacing=4), self.entry.details, spacing=4)
+        )
+        self.entry.reset()
+        if not live.campaign.game.system.takes_damage:
+            for control in (self.amount, damage, heal):
+                control.hide()
         self.setLayout(column(self.names, self._controls, spacing=4))
         self.hide()
 
     def display(self, inside: tuple[int, ...] | None) -> None:
         """Name the characters with these ids, or hide if there is no area."""
         self._inside = inside or ()
+        if inside is None:
+            self.entry.reset()
         names = [self._live.campaign.sheet(each).name for each in self._inside[:_MOST_NAMED]]
         if len(self._inside) > _MOST_NAMED:
             names.append(f"{len(self._inside) - _MOST_NAMED} more")
@@ -55,18 +67,20 @@ class AreaTargets(QWidget):
 
     def start_typing(self, first: str) -> None:
         """Move the focus to the amount, which starts with the character just typed."""
-        self.amount.setFocus()
-        self.amount.setText(first)
+        if not self.amount.isHidden():
+            self.amount.setFocus()
+            self.amount.setText(first)
 
-    def _change_hit_points(self, sign: int) -> None:
-        """Take the typed amount from everyone's hit points, or add it if `sign` is 1."""
+    def _deal(self, heals: bool) -> None:
+        """Deal the typed amount to everyone, as damage or as healing."""
         if not self.amount.text().strip():
             self.amount.setFocus()
             return
         self._focus.map_wanted.emit()
-        self._live.play(
-            partial(change_all, self._live.campaign, self._inside, "hp", self.amount.text(), sign)
-        )
+        try:
+            self.entry.apply(self._focus.scene_id, self._inside, heals)
+        except Refusal as refusal:
+            self._live.refuse(refusal)
 
     def _select(self) -> None:
         self._focus.select(token.id for token in map(self._focus.token_of, self._inside) if token)

@@ -46,12 +46,15 @@ MOST_HIT_POINTS = "plain:max_hp"
 def columns_by_name(system: System) -> dict[str, Column]:
     """Return a game's columns, by the slug of each heading that names one.
 
-    A field's key always names it, and its label does if nothing else has that.
+    A field's key always names it, and its label does if nothing else has that. A field that
+    names a character has no column: whom it names is a matter of play, in one campaign.
     """
     labels = [slug(field.label) for field in system.fields.values()]
     known = dict[str, Column]()
     fields = {}
     for (key, field), label in zip(system.fields.items(), labels, strict=True):
+        if field.type == "character":
+            continue
         is_unambiguous = labels.count(label) == 1 and (label == key or label not in system.fields)
         column = Column(key, field.label if is_unambiguous else key)
         fields[slug(key)] = column
@@ -64,7 +67,7 @@ def columns_by_name(system: System) -> dict[str, Column]:
 
 def columns_by_id(system: System) -> dict[str, Column]:
     """Return all that a file's column can fill in a game, in the order in which it is offered."""
-    label = system.fields["hp"].label
+    label = system.fields["hp"].label if system.has_hit_points else ""
     columns = []
     for column in dict.fromkeys(columns_by_name(system).values()):
         if column.id == CURRENT_HIT_POINTS:

@@ -149,7 +149,8 @@ class Vocabulary:
         self._fields = {plain_heading(name): each for name, each in self._exact.items()}
         self._usual: dict[str, list[Meaning]] = {}
         self._add_own_columns()
-        self._add_hit_points()
+        if system.has_hit_points:
+            self._add_hit_points()
         self._add_fields()
 
     def meanings(self, heading: str) -> list[Meaning]:
