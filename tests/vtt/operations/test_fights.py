@@ -203,7 +203,7 @@ def test_a_rest_that_moves_the_clock_ends_conditions_which_one_undo_brings_back(
 def test_healing_everyone_does_not_raise_the_dead(fight, amount):
     fight.type("A", "hp", "3")
     fight.type("C", "hp", "=-10")
-    award(fight.campaign, list(fight.ids.values()), "hp", amount, dice())
+    award(fight.campaign, None, list(fight.ids.values()), "hp", amount, dice())
     assert [fight.sheet(name).value("hp") for name in "ABC"] == [12, 12, -10]
     assert "C is dead, and is left out" in log_text(fight.campaign)
 
