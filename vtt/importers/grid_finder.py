@@ -16,6 +16,7 @@ _FEWEST_CELLS = 3  # cells along the shorter side
 _STRONGEST_RIDGE = 5  # grey levels; a wall must count no more than a faint line does
 _SHORTLIST = 12  # cell sizes that are tried
 _LEAST_LEAD = 0.2  # of a line's strength, by which every second one must be the stronger
+_FAINTEST_LINE = 0.25  # of the strongest, as `_ridges` compresses them
 # The scores at which a comb is believed.
 _SURE = 5.8
 _SURE_WITH_A_HINT = 4.0
@@ -91,6 +92,8 @@ def _best_comb(grey: Floats, hints: list[float]) -> Comb | None:
     cells = _likely_cells(ridges)
     fits = [(_fit_comb(axes, cell), axes) for axes in shades for cell in cells]
     comb, axes = max(fits, key=lambda pair: pair[0].score)
+    if _is_one_box(axes, comb):
+        return None
     comb = _halve_or_double(axes, comb)
     for hint in (each for each in hints if _SMALLEST_CELL <= each <= min(grey.shape) / 2):
         hinted = max((_fit_comb(each, hint) for each in shades), key=lambda each: each.score)
@@ -99,6 +102,20 @@ def _best_comb(grey: Floats, hints: list[float]) -> Comb | None:
         if hinted.score >= _SURE_WITH_A_HINT and (related or not comb.is_sure):
             return hinted
     return comb if comb.is_sure else None
+
+
+def _is_one_box(axes: list[Floats], comb: Comb) -> bool:
+    """Return whether a comb rests on two lines each way, and its other teeth on nothing.
+
+    Some comb fits the sides of any lone room or frame, and on a clean picture it scores well.
+    """
+    for profile, shift in zip(axes, (comb.x, comb.y), strict=True):
+        teeth = _teeth(profile, comb.cell, np.array([shift]))[0]
+        teeth = teeth[np.isfinite(teeth)]
+        lines = np.sum(teeth > _FAINTEST_LINE * teeth.max(initial=0))
+        if lines > 2 or lines == len(teeth):
+            return False
+    return True
 
 
 def _ridges(grey: Floats) -> Floats:

@@ -139,3 +139,18 @@ def test_a_dotted_grid_is_found_on_a_mostly_empty_page(cell):
 
 def test_a_plan_without_lines_gets_no_grid():
     assert draft_of(small_plan(np.random.default_rng(0), 94, dotted=False)).grid.kind == "none"
+
+
+@pytest.mark.parametrize("room", [(600, 450), (300, 300), (500, 200), (840, 630)])
+def test_one_room_is_no_grid(room):
+    width, height = room
+    rgb = np.full((1200, 2100, 3), (70, 90, 60), np.uint8)
+    rgb[300 : 301 + height, 300 : 301 + width] = 0
+    rgb[306 : 295 + height, 306 : 295 + width] = (200, 190, 160)
+    assert draft_of(rgb).grid.kind == "none"
+
+
+def test_three_cells_each_way_are_a_grid():
+    rgb = np.full((300, 300, 3), 220, np.uint8)
+    rgb[99:101] = rgb[199:201] = rgb[:, 99:101] = rgb[:, 199:201] = 0
+    assert draft_of(rgb).grid.cell == 100
