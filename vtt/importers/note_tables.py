@@ -5,13 +5,24 @@ from collections.abc import Sequence
 
 from vtt.text.found_tables import FoundTable
 from vtt.text.markdown import line_starts
-from vtt.text.note_markup import without_secrets
+from vtt.text.note_markup import bare_name, without_secrets
 
 # How Obsidian's Dice Roller rolls on a table: `dice: [[Note#^block]]`
 DICE_ROLLER = re.compile(
     r"`dice(?:[-+]|-mod)?: *(?:1(?:d1)?)?"
-    r"\[\[(?P<note>[^\[\]\n#^]*)#?\^(?P<block>[\w-]+)\]\][^`\n]*`"
+    r"\[\[(?P<note>[^\[\]\n#^]*)#?\^(?P<block>[\w-]+)\]\][^`\n]*`(?:\]\]`)?"
 )
+
+
+def has_own_roller(text: str, note_name: str, table: FoundTable) -> bool:
+    """Return whether a note has Dice Roller's button for its table just above it."""
+    start = table.lines[0]
+    above = "\n".join(text.split("\n", start)[max(0, start - 3) : start])
+    return any(
+        found["block"] == table.block_id
+        and bare_name(found["note"]).casefold() in ("", note_name.casefold())
+        for found in DICE_ROLLER.finditer(above)
+    )
 
 
 def with_table_links(text: str, tables: Sequence[FoundTable], links: Sequence[str]) -> str:

@@ -11,7 +11,7 @@ from unicodedata import normalize
 from rules.errors import Cancelled, Refusal
 from rules.numbers import listed, plural
 from vtt.importers.note_pictures import PICTURE_ENDINGS, PictureFinder
-from vtt.importers.note_tables import with_table_links
+from vtt.importers.note_tables import has_own_roller, with_table_links
 from vtt.importers.reading import read_bytes
 from vtt.media.pictures import Watch, key_of, make_handout
 from vtt.text.digests import digest
@@ -139,9 +139,13 @@ class _Reader:
             file = NoteFile(name, folder, None, [table], *digests)
         else:
             tables = tables_in_markdown(text, name)
-            if tables:
-                links = [f"![[\0table{place}\0]]" for place in range(len(tables))]
-                text = with_table_links(text, tables, links)
+            unlinked = {
+                f"![[\0table{place}\0]]": each
+                for place, each in enumerate(tables)
+                if not has_own_roller(text, name, each)
+            }
+            if unlinked:
+                text = with_table_links(text, [*unlinked.values()], [*unlinked])
             if _PICTURE_ENDING.search(text):
                 within = "/".join(steps)
                 text = with_links_rewritten(text, lambda part: self._take_picture(part, within))

@@ -27,6 +27,8 @@ _QUOTE_MARKS = re.compile(r"^[\s>]*")
 _MAY_HAVE_TABLE = re.compile(
     r"\|[ \t*_`]*(?:dice:|[dD]?\d)|\d[ \t*_]*\||<t[dD]|<TD|\|\s*\^\w|^[ \t>]*1[.)] ", re.MULTILINE
 )
+# Dice Roller's `dice: [[Note#^block]]`, with the brackets that Obsidian's editor may add after it.
+_ROLL_BUTTON = re.compile(r"`dice[^`\[]{0,20}\[\[[^`]{0,300}`(?:\]\]`)?")
 _FRONT_MATTER = re.compile(r"---[ \t]*\n.*?\n---[ \t]*(?=\n|$)", re.DOTALL)
 
 
@@ -135,7 +137,7 @@ def _is_die_table(chart: Chart) -> bool:
         is_usual = chart.dice in (f"d{sides}" for sides in USUAL_SIDES - {2})
         return chart.names_dice or (is_usual and not chart.problems())
     if chart.heading:
-        return chart.names_dice and not chart.problems()
+        return chart.names_dice and len(chart.rows) > 1 and not chart.problems()
     return len(chart.problems()) <= len(chart.rows) // 8
 
 
@@ -144,7 +146,7 @@ def _blocks(tokens: list["Token"], lines: list[str]) -> Iterator[_Block]:
     heading = ""
     for place, token in enumerate(tokens):
         if token.type == "heading_open":
-            heading = tokens[place + 1].content
+            heading = _ROLL_BUTTON.sub("", tokens[place + 1].content)
         if token.map is None:
             continue
         start, end = token.map
@@ -175,7 +177,8 @@ def _html_tables(html: str) -> list[str]:
 
 def _lead(lines: list[str], start: int) -> str:
     """Return the words just above a line, or "" if a heading or another table is there."""
-    line = next((each for each in reversed(lines[max(0, start - 3) : start]) if each.strip()), "")
+    above = (_ROLL_BUTTON.sub("", each) for each in reversed(lines[max(0, start - 3) : start]))
+    line = next((each for each in above if each.strip()), "")
     is_words = not (line.startswith(("#", "|", "^", "</", "%%", "{:")) or is_rule(line))
     return re.sub(r"^\[![^\]]*\][-+]?", "", line).strip() if is_words else ""
 

@@ -257,3 +257,19 @@ def test_another_folder_of_the_same_name_overwrites_nothing(campaign, tmp_path):
         files = {"Start.md": f"{adventure} begins", "End.md": f"{adventure} ends"}
         import_folder(campaign, tmp_path / adventure / "Notes", files)
     assert len({each.text for each in campaign.find(Note)}) == 4
+
+
+@pytest.mark.parametrize(
+    "button", ["`dice: [[Finds^loot]]`", "`dice: [[Finds#^loot]]`]]`", "`dice: [[#^loot]]` "]
+)
+def test_dice_roller_s_button_is_a_table_s_one_link_and_not_its_name(campaign, vault, button):
+    import_folder(campaign, vault, {"Finds.md": f"# In the well\n{button}\n\n{LOOT}^loot\n"})
+    assert [each.name for each in campaign.find(RollTable)] == ["In the well"]
+    above_the_table = note_called(campaign, "Finds").text.partition("|")[0]
+    assert above_the_table.strip() == "# In the well\n![[In the well]]"
+
+
+def test_a_table_of_challenge_ratings_is_not_rolled_on(campaign, vault):
+    rows = ["CR|Damage", "-|-", "1/4 or lower|1d4 acid", "1/2|1d6 acid", "1 or higher|2d8 acid"]
+    import_folder(campaign, vault, {"Sapling.md": "\n".join(f"|{row}|" for row in rows)})
+    assert not campaign.find(RollTable)
