@@ -93,7 +93,7 @@ def _add_export(commands: _Commands) -> None:
     add("--paper", type=str.lower, choices=("a4", "letter"), help="a4, unless given")
     add("--sheets", action="store_true", help="the heroes' sheets in place of a scene")
     add("--note", metavar="TITLE", help="the players' version of that note, in place of the log")
-    add("--secrets", action="store_true", help="all of the log, not only the players' version")
+    add("--secrets", action="store_true", help="all of the log, or the secret doors of a .dd2vtt")
 
 
 def _add_check(commands: _Commands) -> None:

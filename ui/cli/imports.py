@@ -12,6 +12,7 @@ from ui.cli.reply import Reply, complain, warn
 from vtt.campaign.campaign import Campaign
 from vtt.importers.files import contents_of
 from vtt.importers.pdfs import Pdf, usual_drafts
+from vtt.importers.reading import with_full_stop
 from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.sources import Source, sources_in
 from vtt.media.pictures import unwatched
@@ -40,7 +41,7 @@ def run_import(options: Namespace) -> Reply:
                 results.append(outcome)
                 about = outcome.scene.name if outcome.scene and source.kind == "pack" else ""
                 for remark in outcome.remarks:
-                    warn(f"{about or source.name}: {remark.rstrip('.')}.")
+                    warn(with_full_stop(f"{about or source.name}: {remark}"))
         data = {
             "scenes": [scene_json(campaign, each.scene) for each in results if each.scene],
             "characters": [

@@ -17,7 +17,7 @@ from vtt.importers.notes import NoteBundle, read_notes
 from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
 from vtt.importers.plain_picture import draft_from_picture
-from vtt.importers.reading import read_bytes
+from vtt.importers.reading import not_imported, read_bytes
 from vtt.importers.rosters.opening import open_roster
 from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.scrawl_file import is_scrawl_archive, is_scrawl_json
@@ -57,7 +57,7 @@ def contents_of(
         else:
             yield from _contents_of_file(source.path, game, watch)
     except Refusal as reason:
-        raise Refusal(f"{source.name} was not imported: {str(reason).rstrip('.')}.") from None
+        raise not_imported(source.name, reason) from None
 
 
 def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
@@ -73,6 +73,8 @@ def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content 
     else:
         refuse_if_foreign(path, data)
         roster = open_roster(data, path.name, game, watch)
+        if roster is None and path.suffix.lower() == ".json" and b"{" in data[:4096]:
+            raise Refusal("it has a comment, a Markdown fence or other text before its JSON")
         if roster is None:
             raise Refusal(
                 f"it is not a picture, a PDF, a note (Markdown), a map ({_MAP_FORMATS})"

@@ -213,6 +213,8 @@ def _text_of(path: Path) -> str:
     data = read_bytes(path)
     encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
     if encoding is None:
+        if data.endswith(bytes(16)):
+            raise Refusal("it is damaged: it ends in empty bytes, as a file may after a crash")
         raise Refusal("it is not text")
     text = storable(re.sub(r"\r\n?", "\n", data.decode(encoding, "replace")))
     if len(text) > MAX_TEXT:

@@ -57,3 +57,13 @@ def first_readable(files: Iterable[Path], watch: Watch = unwatched) -> Picture |
 def comparable(name: str) -> str:
     """Return a file's name without its case, and with accents stored as a Mac stores them."""
     return unicodedata.normalize("NFD", name.casefold())
+
+
+def with_full_stop(words: str) -> str:
+    """Return words with one full stop at their end, unless they are a question."""
+    return words if words.endswith("?") else f"{words.rstrip('.')}."
+
+
+def not_imported(name: str, reason: Refusal) -> Refusal:
+    """Return a reader's refusal with the name of what it is about."""
+    return Refusal(with_full_stop(f"{name} was not imported: {reason}"))

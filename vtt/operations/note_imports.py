@@ -139,7 +139,8 @@ class _Storing:
 
     def summary(self) -> str:
         new = [plural(self._new[noun], noun) for noun in ("note", "table", "picture")]
-        parts = [each for each in new if not each.startswith("0 ")]
+        added = [each for each in new if not each.startswith("0 ")]
+        parts = [f"{listed(added)} added"] if added else []
         if self._updated:
             parts.append(f"{self._updated:,} brought up to date")
         if self._unchanged:
@@ -149,11 +150,7 @@ class _Storing:
             if len(self._kept) > _MOST_NAMED:
                 named.append(f"{len(self._kept) - _MOST_NAMED:,} more")
             parts.append(f"{listed(named)} changed both here and on disk, so your text is kept")
-        files = self._bundle.files
-        if not files:
-            return "No notes"
-        title = files[0].name if len(files) == 1 else files[0].folder.partition("/")[0]
-        return f"{title}: {', '.join(parts)}"
+        return ", ".join(parts) or "No notes"
 
     def _handout(self, picture: NotePicture, known: dict[str, Handout]) -> Handout:
         if picture.key not in known:

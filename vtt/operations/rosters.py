@@ -18,6 +18,7 @@ from rules.sheets.fields import read_stored_number
 from rules.sheets.named_characters import naming_nobody
 from rules.sheets.sheet import Game, Sheet
 from vtt.campaign.campaign import Campaign
+from vtt.importers.reading import not_imported
 from vtt.importers.rosters.answers import Role, RosterReading, TableReading
 from vtt.importers.rosters.columns import columns_by_id
 from vtt.importers.rosters.guessing import guess_reading
@@ -97,8 +98,11 @@ def _key_of(file: RosterFile, table: RosterTable) -> str:
 
 
 def prepare_roster(file: RosterFile, reading: RosterReading, game: Game, watch: Watch) -> Roster:
-    """Read a file's rows, or refuse it if none can be. It touches no campaign."""
-    return read_rows(file, reading, game.system, watch)
+    """Read a file's rows, or refuse it by name if none can be. It touches no campaign."""
+    try:
+        return read_rows(file, reading, game.system, watch)
+    except Refusal as reason:
+        raise not_imported(file.name, reason) from None
 
 
 @dataclass(frozen=True)

@@ -129,3 +129,29 @@ def test_a_scrawl_s_secret_door_is_exported_only_if_asked(vtt, campaign_path, tm
     assert '"secret_door"' not in out.read_text()
     vtt("export --scene Crypt --secrets", campaign_path, out)
     assert '"secret_door"' in out.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "data", "reason"),
+    [
+        ("bad.csv", "Name,HP\nZed,many\n", "row 2 (Zed): "),
+        ("bare.csv", "Imp,4,12\nOrc,9,13\n", "no column is headed Name"),
+        ("chat.json", '```json\n[{"name": "Zed", "hp": 4}]\n```', "it has a comment, a Markdown"),
+        ("Inn.md", b"# The inn\nIt is warm" + bytes(300), "it is damaged"),
+    ],
+)
+def test_a_refusal_names_the_file_and_the_cause(vtt, campaign_path, tmp_path, name, data, reason):
+    vtt("import", campaign_path, write(tmp_path, {name: data}) / name, status=1)
+    assert f"{name} was not imported: {reason}" in vtt.err
+
+
+def test_notes_are_reported_under_one_name(vtt, campaign_path, tmp_path):
+    write(tmp_path, {"Prep/A.md": "One.", "Prep/B.md": "Two.", "C.md": "Three."})
+    said = vtt("import", campaign_path, tmp_path / "Prep", tmp_path / "C.md")
+    assert said.splitlines() == ["Prep: 2 notes added", "C.md: 1 note added"]
+
+
+def test_a_question_in_a_warning_gets_no_full_stop(vtt, campaign_path, tmp_path):
+    write(tmp_path, {"party.csv": "Name,HP\nZed,4\nAnn, the Bold,5\n"})
+    vtt("import", campaign_path, tmp_path / "party.csv")
+    assert "Is there a stray comma in it?\n" in vtt.err

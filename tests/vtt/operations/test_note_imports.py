@@ -50,7 +50,7 @@ def shown_in(campaign, title):
 
 def test_a_vault_comes_in_by_folder_as_one_step(campaign, vault):
     before = contents(campaign)
-    assert import_folder(campaign, vault, VAULT) == "Vault: 3 notes, 1 table, 1 picture"
+    assert import_folder(campaign, vault, VAULT) == "3 notes, 1 table and 1 picture added"
     assert texts(campaign).keys() == {"Vault/Start", "Vault/North/Inn", "Vault/North/Empty"}
     assert texts(campaign)["Vault/Start"] == VAULT["Start.md"]
     (table,) = shown_in(campaign, "Inn")
@@ -154,7 +154,7 @@ def test_a_lone_note_s_pictures_are_sought_only_close_by(vault):
 def test_a_bad_file_is_named_and_the_rest_come_in(campaign, vault):
     bad = {"Long.md": "word " * 50_000, "Photo.md": RED, "cut.png": RED[:40]}
     bundle = read_folder(write_files(vault, {"A.md": "![[cut.png]]", **bad}))
-    assert store(campaign, bundle) == "A: 1 note"
+    assert store(campaign, bundle) == "1 note added"
     assert [remark.partition(" was left out")[0] for remark in bundle.remarks] == [
         "Long.md",
         "Photo.md",
@@ -193,7 +193,7 @@ def test_an_edit_during_an_import_is_a_step_of_its_own(campaign, vault):
 def test_the_same_vault_again_changes_nothing_even_from_elsewhere(campaign, vault, tmp_path):
     import_folder(campaign, vault, VAULT)
     before = contents(campaign)
-    assert import_folder(campaign, vault) == "Vault: 4 here already"
+    assert import_folder(campaign, vault) == "4 here already"
     import_folder(campaign, shutil.copytree(vault, tmp_path / "Stick" / "Vault"))
     import_folder(campaign, shutil.copytree(vault, tmp_path / "Vault (copy)"))
     store(campaign, read_notes(vault / "North", [vault / "North" / "Inn.md"], unwatched))

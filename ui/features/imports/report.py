@@ -4,6 +4,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
 from ui.kit.widgets import Label, button, column, framed, row, scrolled
+from vtt.importers.reading import with_full_stop
 from vtt.operations.imports import ImportResult
 
 _MOST_CARDS = 200
@@ -22,7 +23,8 @@ class ImportReport(QDialog):
         if len(results) > _MOST_CARDS:
             cards.append(Label(f"And {len(results) - _MOST_CARDS:,} more.", "muted"))
         came = sum(not each.failed for each in results)
-        head = Label(f"{came} of {len(results)} came in", "heading")
+        of_one = "What came in" if came else "Nothing came in"
+        head = Label(f"{came} of {len(results)} came in" if len(results) > 1 else of_one, "heading")
         hint = "Ctrl+E lists all scenes." if any(each.scene for each in results) else ""
         foot = row(Label(hint, "muted"), None, button("Close", self.close, "primary"))
         self.setLayout(column(head, scrolled(column(*cards, None)), foot, margins=(14, 12)))
@@ -34,7 +36,7 @@ def as_sentence(remark: str) -> str:
     """Return a remark with a full stop, and a capital unless it starts with a file's name."""
     first_word = remark.split(maxsplit=1)[0]
     start = remark[0] if "." in first_word else remark[0].upper()
-    return f"{start}{remark[1:].rstrip('.')}."
+    return with_full_stop(start + remark[1:])
 
 
 def _card(result: ImportResult) -> QWidget:

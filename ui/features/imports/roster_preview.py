@@ -27,11 +27,13 @@ from ui.kit.pickers import Picker
 from ui.kit.widgets import Label, button, column, growing, row, tip, window_title
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
+from vtt.importers.reading import with_full_stop
 from vtt.importers.rosters.answers import Role, RosterReading, TableReading
 from vtt.importers.rosters.columns import NAME, ROLE, Column, columns_by_id, takes_several
+from vtt.importers.rosters.reading import read_rows
 from vtt.importers.rosters.tables import RosterFile, RosterTable, as_heading
 from vtt.media.pictures import unwatched
-from vtt.operations.rosters import first_characters, prepare_roster, remember_reading, usual_reading
+from vtt.operations.rosters import first_characters, remember_reading, usual_reading
 from vtt.records import Character
 
 _ROWS_TRIED = 200  # at each change, for bad rows to be named at once
@@ -250,12 +252,12 @@ class _TablePage(QWidget):
             start = RosterFile("", [replace(self._table, rows=self._table.rows[:_ROWS_TRIED])], [])
             reading = RosterReading([self.reading])
             try:
-                roster = prepare_roster(start, reading, self._campaign.game, unwatched)
+                roster = read_rows(start, reading, self._campaign.game.system, unwatched)
                 characters = first_characters(self._campaign, roster, _CHARACTERS_SHOWN)
                 problems = roster.bad_rows
             except Refusal as refusal:
                 problems = str(refusal).splitlines()
-        lines = [f"Will leave out {each}." for each in problems[:2]]
+        lines = [with_full_stop(f"Will leave out {each}") for each in problems[:2]]
         if len(problems) > 2:
             lines.append("There are more such rows. The report will name them.")
         self.problems.say("\n".join(lines))
