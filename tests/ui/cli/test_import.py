@@ -155,3 +155,12 @@ def test_a_question_in_a_warning_gets_no_full_stop(vtt, campaign_path, tmp_path)
     write(tmp_path, {"party.csv": "Name,HP\nZed,4\nAnn, the Bold,5\n"})
     vtt("import", campaign_path, tmp_path / "party.csv")
     assert "Is there a stray comma in it?\n" in vtt.err
+
+
+def test_a_known_column_that_cannot_be_read_is_named_among_many_unused(vtt, tmp_path):
+    unused = [f"Lore {letter}" for letter in "abcdefghijklmnop"]
+    rows = [["Name", "HP", *unused, "AC"], ["Imp", "4", *unused, "as leather"]]
+    write(tmp_path, {"imps.csv": "\n".join(map(",".join, rows))})
+    vtt("new --system d20", tmp_path / "c.campaign")
+    vtt("import", tmp_path / "c.campaign", tmp_path / "imps.csv")
+    assert "the column “AC” was left out: Armour needs a number" in vtt.err

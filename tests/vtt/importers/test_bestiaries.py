@@ -153,7 +153,10 @@ def test_speeds_come_in_as_cells(d20, cells, speeds):
 def test_a_distance_is_not_taken_for_a_score_called_speed(tmp_path):
     with create_campaign(tmp_path / "abde.campaign", "abde") as campaign:
         (found,), remarks = take(campaign, "Name,STR,Speed\nA,12,30 ft.")
-    assert (found.inputs, remarks) == ({"strength": 12}, ["1 column left out: “Speed”"])
+    assert found.inputs == {"strength": 12}
+    assert remarks == [
+        "the column “Speed” was left out: Speed is a score in this game, and “30 ft.” is a distance"
+    ]
 
 
 def test_signed_abilities_are_bonuses(d20):

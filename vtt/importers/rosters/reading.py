@@ -12,6 +12,7 @@ from vtt.importers.rosters.answers import Basis, Role, RosterReading, TableReadi
 from vtt.importers.rosters.columns import NAME, Column, columns_by_id, takes_several
 from vtt.importers.rosters.rows import go_on, is_filled, text_of
 from vtt.importers.rosters.tables import RosterFile, RosterTable, TableRow, as_heading
+from vtt.importers.rosters.usual_names import Closeness, Vocabulary
 from vtt.importers.rosters.values import RosterEntry, read_cell
 from vtt.media.pictures import Watch
 
@@ -166,15 +167,37 @@ class _TableReader:
             read_cell(entry, column, "\n".join(its_lines), self._system)
         return entry
 
+    def _why_unreadable(self, place: int, vocabulary: Vocabulary) -> str:
+        """Return why a column cannot fill the empty field that it is named for, or else nothing.
+
+        Among a bestiary's many unused columns, the GM would not miss its armour.
+        """
+        known = columns_by_id(self._system)
+        filled = {column.key for column in self._columns.values()}
+        (cell,) = self._table.samples(place, 1)
+        for meaning in vocabulary.meanings(self._table.headings[place]):
+            column = known[meaning.column_id]
+            if meaning.closeness > Closeness.USUAL or column.own or column.key in filled:
+                continue
+            try:
+                read_cell(RosterEntry(), column, cell, self._system)
+            except Refusal as refusal:
+                return str(refusal).rstrip(".")
+        return ""
+
     def remarks(self) -> Iterator[str]:
         """Yield what the GM should know of the table, apart from its bad rows."""
         table = self._table
         yield from table.remarks
-        unused = [
-            f"“{heading}”"
-            for place, heading in enumerate(table.headings)
-            if place not in self._columns and table.samples(place, 1)
-        ]
+        unused = []
+        vocabulary = Vocabulary(self._system)
+        for place, heading in enumerate(table.headings):
+            if place in self._columns or not table.samples(place, 1):
+                continue
+            if reason := self._why_unreadable(place, vocabulary):
+                yield f"the column “{heading}”{self._sheet} was left out: {reason}"
+            else:
+                unused.append(f"“{heading}”")
         if unused:
             yield f"{plural(len(unused), 'column')}{self._sheet} left out: {some_of(unused)}"
         for reason, numbers in self._passed_over.items():
