@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -139,10 +140,11 @@ class _Reader:
             file = NoteFile(name, folder, None, [table], *digests)
         else:
             tables = tables_in_markdown(text, name)
+            blocks = Counter(each.block_id for each in tables)  # one button rolls only one table
             unlinked = {
                 f"![[\0table{place}\0]]": each
                 for place, each in enumerate(tables)
-                if not has_own_roller(text, name, each)
+                if blocks[each.block_id] > 1 or not has_own_roller(text, name, each)
             }
             if unlinked:
                 text = with_table_links(text, [*unlinked.values()], [*unlinked])

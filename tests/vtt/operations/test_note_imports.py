@@ -273,3 +273,11 @@ def test_a_table_of_challenge_ratings_is_not_rolled_on(campaign, vault):
     rows = ["CR|Damage", "-|-", "1/4 or lower|1d4 acid", "1/2|1d6 acid", "1 or higher|2d8 acid"]
     import_folder(campaign, vault, {"Sapling.md": "\n".join(f"|{row}|" for row in rows)})
     assert not campaign.find(RollTable)
+
+
+def test_tables_that_share_one_button_each_get_a_link(campaign, vault):
+    rows = "|Day|Night|Who|\n|-|-|-|\n|1-4|1-2|Elves|\n|5-6|3-6|Bats|\n^met\n"
+    import_folder(campaign, vault, {"Road.md": f"`dice: [[Road^met]]`\n\n{rows}"})
+    tables = campaign.find(RollTable)
+    assert len(tables) == 2
+    assert {each.id for each in shown_in(campaign, "Road")} == {each.id for each in tables}
