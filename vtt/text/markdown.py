@@ -16,7 +16,8 @@ if TYPE_CHECKING:
     from markdown_it.token import Token
 
 _PARAGRAPH_END = re.compile(r"\n[ \t\r]*\n|\Z")
-_BRACKETED = re.compile(r"\[(?:\\.|[^\[\]\\]|\[[^\[\]]{0,1000}\]){0,1000}\](?P<address>\()?")
+_IN_A_LABEL = r"\\.|[^\[\]\\]|\[[^\[\]]{0,1000}\]|!\[\[[^\[\]]{0,200}\]\]"
+_BRACKETED = re.compile(rf"\[(?:{_IN_A_LABEL}){{0,1000}}\](?P<address>\()?")
 _LONGEST_LINK = 4000
 
 

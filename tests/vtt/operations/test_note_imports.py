@@ -281,3 +281,8 @@ def test_tables_that_share_one_button_each_get_a_link(campaign, vault):
     tables = campaign.find(RollTable)
     assert len(tables) == 2
     assert {each.id for each in shown_in(campaign, "Road")} == {each.id for each in tables}
+
+
+def test_the_players_get_a_linked_picture_without_its_address(campaign, vault):
+    import_folder(campaign, vault, {"A.md": "[![](face.png)](Traitor.md)", "face.png": RED})
+    assert for_players(campaign, note_called(campaign, "A").text) == "![[face.png]]"
