@@ -97,7 +97,10 @@ def dice_and_rows(table_text: str) -> tuple[str, int]:
 def doubts_of(chart: Chart) -> tuple[str, ...]:
     """Return the first few of a table's guesses, gaps and overlaps, as remarks."""
     problems = [each[0].lower() + each[1:].removesuffix(".") for each in chart.problems()]
-    return (*chart.doubts[:_MOST_PROBLEMS], *problems[:_MOST_PROBLEMS])
+    if len(problems) > _MOST_PROBLEMS:
+        untold = len(problems) - _MOST_PROBLEMS + 1
+        problems[_MOST_PROBLEMS - 1 :] = [f"it has {untold} more faults, which its editor lists"]
+    return (*chart.doubts[:_MOST_PROBLEMS], *problems)
 
 
 def _lines_above(text: str, chart: Chart) -> list[str]:

@@ -61,19 +61,10 @@ class Chart:
                 problems.append(f"Gap: no row has {span}.")
             elif row_count > 1:
                 problems.append(f"Overlap: {span} is in two rows.")
-        unrolled = [row for row in self.rows if not any(row.low <= n <= row.high for n in totals)]
-        return problems + [f"{self.dice} never gives {run.span}." for run in _as_runs(unrolled)]
-
-
-def _as_runs(rows: list[PastedRow]) -> list[PastedRow]:
-    """Return rows with each that starts where the one before it ends joined to that."""
-    runs: list[PastedRow] = []
-    for row in rows:
-        if runs and row.low == runs[-1].high + 1:
-            runs[-1] = replace(runs[-1], high=row.high)
-        else:
-            runs.append(row)
-    return runs
+        for row in self.rows:
+            if not any(row.low <= total <= row.high for total in totals):
+                problems.append(f"{self.dice} never gives {row.span}.")
+        return problems
 
 
 def lines_of(text: str) -> list[str]:

@@ -286,3 +286,9 @@ def test_tables_that_share_one_button_each_get_a_link(campaign, vault):
 def test_the_players_get_a_linked_picture_without_its_address(campaign, vault):
     import_folder(campaign, vault, {"A.md": "[![](face.png)](Traitor.md)", "face.png": RED})
     assert for_players(campaign, note_called(campaign, "A").text) == "![[face.png]]"
+
+
+def test_the_report_counts_the_faults_of_a_table_that_it_does_not_name(vault):
+    rows = "".join(f"|{number}|Find|\n" for number in range(1, 31))
+    bundle = read_folder(write_files(vault, {"Finds.md": f"|d20|What|\n|-|-|\n{rows}"}))
+    assert bundle.remarks[-1] == "the table Finds: it has 8 more faults, which its editor lists"

@@ -39,11 +39,6 @@ def test_gaps_and_overlaps_are_pointed_out():
     ]
 
 
-def test_rows_that_are_never_rolled_are_named_as_one_run():
-    rows = "\n".join(f"{number} Find" for number in range(1, 11))
-    assert read_chart(f"d4\n{rows}").problems() == ["d4 never gives 5–10."]
-
-
 def test_a_draw_follows_nested_tables_rolls_dice_and_counts_creatures(campaign):
     wolf, ogre = (characters.add_character(campaign, "monster", name) for name in ("Wolf", "Ogre"))
     save_table(campaign, RollTable(0, "Loot", "1 2d6 x 10 gold\n2 An ogre"))
