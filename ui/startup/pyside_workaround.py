@@ -30,7 +30,7 @@ def shield_overrides() -> None:
 def _shield_later_subclasses(root: Any) -> None:
     """Shield each subclass as it is made. Its other bases, such as `Generic`, still hear of it."""
 
-    def on_subclass(kind: Any, **options: Any) -> None:
+    def on_subclass(kind: Any, /, **options: Any) -> None:
         super(root, kind).__init_subclass__(**options)
         _shield(kind)
 
