@@ -147,3 +147,15 @@ def test_damage_typed_on_the_sheet_asks_for_a_real_save(playing):
     gm.type("2", "Return")
     assert (state(gm, "Ines"), gm.sheet("Ines").value("chanting")) == ((18, 0), 0)
     assert gm.field("hp").text() == "18"
+
+
+def test_an_actions_card_offers_the_shared_list_as_it_now_is(playing):
+    gm = playing(CAPER)
+    set_real_dice(gm.campaign, "heroes")
+    sheets.add_item(gm.campaign, SHARED_ID, "clocks", {"name": "Patrol"})
+    gm.click((2, 2))
+    gm.push("Work", gm.window.sheet.pages)
+    gm.push("Patrol", gm.card)
+    gm.throw(3)
+    clocks = gm.campaign.sheet(SHARED_ID).items("clocks")
+    assert [each.value("ticks") for each in clocks] == [3, 1, 3]
