@@ -305,9 +305,10 @@ class Attempt:
         """Return what each picked item does, then the rule's own notes."""
         lists = self._item_lists()
         return [
-            f"{item.name}: {item_summary(lists[key], item)}"
+            f"{item.name}: {summary}"
             for key in lists
             for item in self.picked(key)
+            if (summary := item_summary(lists[key], item))
         ] + self._notes()
 
     def _notes(self) -> list[str]:

@@ -62,7 +62,18 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     lines = _describe_fields(before, now)
     if now.who.open:
         lines = [replace(line, public=line.text) for line in lines]
-    return lines + _describe_conditions(before, now)
+    return lines + _describe_named(before, now) + _describe_conditions(before, now)
+
+
+def _describe_named(before: Sheet, now: Sheet) -> list[Line]:
+    """Describe whom its fields have come to name, for the GM alone: that one may be unseen."""
+    on_sheet = {key for section in now.game.system.sheet for key in section.fields}
+    return [
+        Line(f"{now.name}: {_change_of(key, before, now)}")
+        for key, field in now.specs.items()
+        if field.type == "character" and key in on_sheet and not field.quiet
+        if (before.stored.get(key) or "") != (now.stored.get(key) or "")
+    ]
 
 
 def describe_hand(before: Sheet, now: Sheet, key: str) -> list[Line]:
@@ -121,7 +132,7 @@ def _change_of(key: str, before: Values, now: Values) -> str:
 
 
 def _is_quiet(field: Field) -> bool:
-    """Return whether a field's changes go unlisted. Another character's id would say nothing."""
+    """Return whether a field's changes go unlisted. A character is left to `_describe_named`."""
     return field.quiet or field.type == "character"
 
 

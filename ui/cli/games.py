@@ -101,6 +101,8 @@ def values_json(values: Values) -> dict[str, Any]:
             data[key] = [values_json(item) for item in values.items(key)]
         elif field.type == "numbers" and isinstance(value, tuple):
             data[key] = [json_number(as_number(each)) for each in value]
+        elif field.type == "character" and not value:
+            data[key] = None
         elif isinstance(value, int | Fraction):
             data[key] = bool(value) if field.type == "flag" else json_number(value)
         else:
@@ -125,4 +127,5 @@ def _make_sheet(game: Game, part: str, given: Mapping[str, str]) -> Sheet:
     """Make the sheet of whoever plays a part, such as "actor". It is a hero's unless told."""
     is_hero = given_role(game.system, given) != "monster"
     who = Identity(2 if part == "target" else 1, part.capitalize(), is_hero)
+    game.character_names[str(who.id)] = who.name
     return with_given(Sheet(game, who, {}), given)

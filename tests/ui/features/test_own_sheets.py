@@ -2,7 +2,7 @@
 
 import pytest
 from PySide6.QtCore import QPointF
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QLabel
 
 from rules.sheets.sheet import SHARED_ID
 from tests.vtt.own_games import CAPER, WARDS, own_campaign
@@ -159,3 +159,7 @@ def test_an_actions_card_offers_the_shared_list_as_it_now_is(playing):
     gm.throw(3)
     clocks = gm.campaign.sheet(SHARED_ID).items("clocks")
     assert [each.value("ticks") for each in clocks] == [3, 1, 3]
+    gm.push("Work", gm.window.sheet.pages)
+    sheets.set_list(gm.campaign, SHARED_ID, "clocks", [])
+    gm.settle()
+    assert any("Gang has no" in each.text() for each in gm.card.findChildren(QLabel))

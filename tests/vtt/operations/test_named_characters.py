@@ -7,8 +7,9 @@ from tests.helpers import at, dice
 from tests.vtt.own_games import CAPER, own_campaign
 from vtt.exporters.roster import roster_rows
 from vtt.operations import characters, clipboard, sheets, tokens
+from vtt.operations.actions import resolve_action
 from vtt.operations.copy_records import copy_records
-from vtt.records import Character
+from vtt.records import ActionCall, Character, LogEntry
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 
@@ -73,6 +74,14 @@ def test_one_who_stays_in_another_campaign_becomes_nobody(chase, tmp_path):
     with other:
         (copy,) = copy_records(other, chase.campaign, [chase.campaign.get(Character, chase.ines)])
         assert copy.inputs == {"debts": [{"name": "Rent"}]}
+
+
+def test_the_log_names_whom_an_action_has_put_in_a_field_to_the_gm_alone(chase):
+    sheets.type_value(chase.campaign, chase.ines, "tailing", "")
+    call = ActionCall("tail", chase.ines, chase.guard.character_id)
+    resolve_action(chase.campaign, chase.scene.id, call, dice())
+    line = chase.campaign.find(LogEntry)[-1].lines[-1]
+    assert (line.text, line.public) == ("Ines: tailing nobody → Guard 1", "")
 
 
 def test_a_roster_has_no_ids(chase):

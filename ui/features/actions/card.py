@@ -75,7 +75,9 @@ class ActionCard(QFrame):
         live.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
         focus.aim_changed.connect(self._follow_aim)
         live.characters_changed.connect(self._characters_changed)
-        live.tokens_changed.connect(self._tokens_changed)
+        live.tokens_changed.connect(self._situation_changed)
+        if live.campaign.game.system.shared.fields:
+            live.settings_changed.connect(self._situation_changed)
         self.hide()
 
     @property
@@ -249,7 +251,7 @@ class ActionCard(QFrame):
         if aim and character_ids & {aim.actor, aim.target} and not self.prompt.running:
             self._update_odds(take_focus=False)
 
-    def _tokens_changed(self) -> None:
+    def _situation_changed(self) -> None:
         if self._focus.aim and not self.prompt.running:
             self._update_odds(take_focus=False)
 
