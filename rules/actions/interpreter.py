@@ -1,7 +1,8 @@
 """Plays an action that a system file describes, yielding the same requests as Python would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
+from itertools import count
 
 from rules.actions.bonus import find_later_bonus
 from rules.actions.frames import Frame
@@ -28,6 +29,7 @@ from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node
 from rules.dice.values import NOTHING, Value
+from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.schema.steps import (
     GM,
@@ -49,6 +51,7 @@ from rules.schema.steps import (
 )
 
 _Named = tuple[tuple[str, Value], ...]
+MOST_STEPS_PLAYED = 20_000  # in all the rounds of an action's loops, and in all that it runs
 
 
 class StepsRule(Rule):
@@ -58,7 +61,7 @@ class StepsRule(Rule):
         self.frame = frame
 
     def play(self) -> Action[Outcome]:
-        played = yield from _Play(self.frame).whole(self.frame.start, tells_damage=True)
+        played = yield from _Play(self.frame, count(1)).whole(self.frame.start, tells_damage=True)
         return self.frame.outcome(played)
 
 
@@ -66,11 +69,13 @@ class _Play:
     """One play of an action's steps, or of one round of a loop among them.
 
     `numbering` has a place for a label, and tells the round of a `repeat` that it is in.
+    `counter` counts the steps of the whole action, since loops within loops multiply.
     """
 
-    def __init__(self, frame: Frame, numbering: str = "{}") -> None:
+    def __init__(self, frame: Frame, counter: Iterator[int], numbering: str = "{}") -> None:
         self._frame = frame
         self._flow = frame.flow
+        self._counter = counter
         self._numbering = numbering
         self._taken: list[Step] = []  # the steps that were not skipped
 
@@ -83,10 +88,17 @@ class _Play:
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
         for step in steps:
+            self._count_step()
             if holds(step.when, progress.scope):
                 self._taken.append(step)
                 progress = yield from self._step(step, progress)
         return progress
+
+    def _count_step(self) -> None:
+        if next(self._counter) > MOST_STEPS_PLAYED:
+            raise Refusal(
+                f"That takes over {MOST_STEPS_PLAYED:,} steps. Its loops must be shorter."
+            )
 
     def _step(self, step: Step, progress: Progress) -> Action[Progress]:
         scope = progress.scope
@@ -157,10 +169,13 @@ class _Play:
         loop = Loop(step, progress.scope, self._frame.setting.facts_about)
         state = loop.start
         for number in range(1, loop.rounds + 1):
+            self._count_step()
             if loop.is_over(state):
                 break
             if start := loop.begin_round(state, number):
-                inner = _Play(self._frame, self._numbering_of(step, number, loop.rounds))
+                inner = _Play(
+                    self._frame, self._counter, self._numbering_of(step, number, loop.rounds)
+                )
                 played = yield from inner._steps(step.steps, start)
                 yield from untold_in_round(self._flow, step, inner._taken, played.scope)
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
@@ -178,7 +193,9 @@ class _Play:
 
     def _try_once(self, step: RetryStep, scope: ActionScope) -> Action[_Named | None]:
         """Play a `retry`'s steps once. Return what they named, or None if that decides nothing."""
-        played = yield from _Play(self._frame, self._numbering)._steps(step.steps, Progress(scope))
+        played = yield from _Play(self._frame, self._counter, self._numbering)._steps(
+            step.steps, Progress(scope)
+        )
         names = played.scope.names.items()
         changed = tuple((name, value) for name, value in names if value is not scope.find(name))
         return changed if holds(step.until, played.scope) else None
@@ -189,5 +206,5 @@ class _Play:
             return progress
         start = called.start.naming(with_secrecy_of(step, self._flow, progress.scope))
         tells_damage = "damage" not in self._flow.names
-        played = yield from _Play(called, self._numbering).whole(start, tells_damage)
+        played = yield from _Play(called, self._counter, self._numbering).whole(start, tells_damage)
         return called.handed_back(step, progress, played)

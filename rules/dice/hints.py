@@ -21,7 +21,14 @@ _FUNCTIONS = (
     "has",
     "lookup",
     "spread",
+    "only",
+    "join",
+    "split",
+    "plural",
+    "sides",
+    "explode",
 )
+_ENDS_IN_FUNCTION = re.compile(rf"(?<![@.\w])(?:{'|'.join(_FUNCTIONS)})$")
 _CLOSERS = {"(": ")", "{": "}"}
 _FIX_BY_CHARACTER = {
     "[": "This label is not closed: add ].",
@@ -113,11 +120,13 @@ def explain_mistake(text: str, mistake: UnexpectedInput) -> DiceError:
                 return DiceError(fix, found.start())
     character = text[at : at + 1].lower()
     before = text[:at].rstrip().lower()
+    if character == "!" and (field := re.search(r"(@[\w.]+)\)?$", before)):
+        return DiceError(f"To explode the dice that a field holds, write explode({field[1]}).", at)
     for word in re.finditer(r"[^\W\d_]{2,}", text):
         if word.start() <= at < word.end():
             is_called = text[word.end() :].lstrip().startswith("(")
             return DiceError(_explain_word(word[0], is_called), word.start())
-    if before.endswith(_FUNCTIONS):
+    if _ENDS_IN_FUNCTION.search(before):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", at)
     if before.endswith("d") and not character.isalpha():
         return DiceError("Say how many sides come after d, as in d6.", at)
@@ -141,7 +150,7 @@ def _explain_word(word: str, is_called: bool) -> str:
     shown = word[:30]
     if word.lower() in ("min", "max"):
         return f"Write d20{shown}10 for each die, or put +, - or * before {shown}(…)."
-    if word.lower() in _FUNCTIONS:
+    if word.lower() in _FUNCTIONS and is_called:
         return f"Put +, - or * before {shown}."
     if word.lower() in ("kh", "kl", "dh", "dl", "ro", "cs"):
         return f"{shown} goes straight after dice, as in 4d6{shown}3."
@@ -167,7 +176,7 @@ def _explain_unfinished(text: str) -> DiceError:
     end = len(text.rstrip())
     if not typed:
         return DiceError("Type some dice, such as 2d6+3.", 0)
-    if typed.endswith(_FUNCTIONS):
+    if _ENDS_IN_FUNCTION.search(typed):
         return DiceError("Put the function's values in brackets, as in floor(d6/2).", end)
     if typed.endswith("d"):
         return DiceError("Say how many sides come after d, as in d6.", end)

@@ -15,6 +15,10 @@ class Fault:
     is_warning: bool = False
 
 
+def warning(path: Path, cause: str) -> Fault:
+    return Fault(path, cause, is_warning=True)
+
+
 @dataclass(frozen=True, order=True)
 class Mistake:
     """Something wrong in a system file, placed by its line, as a person is told it."""

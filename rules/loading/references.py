@@ -1,15 +1,26 @@
 """Checks each @name in a system's formulas against what can be read where the formula stands."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any, NamedTuple
 
 import msgspec
 
-from rules.dice.nodes import Call, Compare, Literal, Node, Ref, has_dice, walk
-from rules.errors import suggest
+from rules.loading.formula_checks import check_formula, check_text
+from rules.loading.known_names import preset_names
 from rules.loading.lines import Fault, Path
+from rules.loading.name_trees import (
+    Anything,
+    Faces,
+    FixedTexts,
+    RunResult,
+    Total,
+    names_within,
+    texts_of,
+    without_texts,
+)
+from rules.loading.name_trees import Holder as Holder
+from rules.loading.name_trees import NameTree as NameTree
 from rules.loading.step_soundness import placed_steps
-from rules.numbers import listed
 from rules.schema.formulas import Formula, TextTemplate, formula_of
 from rules.schema.steps import (
     ChooseStep,
@@ -20,6 +31,7 @@ from rules.schema.steps import (
     LoopStep,
     RemoveStep,
     RetryStep,
+    RollStep,
     RunStep,
     Step,
     all_steps,
@@ -29,34 +41,8 @@ from rules.schema.steps import (
 )
 from rules.schema.system import ActionSpec, Field, System, Table
 
-NameTree = dict[str, Any]  # each name that can be read, to the names that can follow its dot
-_KEYS_THAT_ROLL = ("dice", "initiative", "die")
 _ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier", "clock")
 _DOOR: NameTree = {"open": {}, "locked": {}, "barricade": {}}
-_ENTRY: NameTree = {"name": {}, "what": {}, "amount": {}}  # of a text that is split
-
-
-class _Anything(NameTree):
-    """The names within a value of which nothing is known beforehand."""
-
-
-class _FixedTexts(NameTree):
-    """The names within a value that is always one of some texts, as a choice is."""
-
-    def __init__(self, texts: Iterable[object], within: NameTree | None = None) -> None:
-        super().__init__(within or {})
-        self.texts = [each for each in texts if isinstance(each, str)]
-
-
-class Holder(NameTree):
-    """The names of a sheet, an item or the like, which are the keys of some tables of the file."""
-
-    def __init__(self, names: NameTree, *homes: Path) -> None:
-        super().__init__(names)
-        self.homes = homes  # the paths of those tables
-
-    def __or__(self, more: Any) -> "Holder":  # type: ignore[override]
-        return Holder({**self, **more}, *self.homes)
 
 
 class _Reader(NamedTuple):
@@ -68,19 +54,14 @@ class _Reader(NamedTuple):
     but: tuple[str, ...] = ()
 
 
-def _texts_of(names: NameTree | None) -> list[str]:
-    """Return the texts that a value is limited to, or none if it is not limited."""
-    return names.texts if isinstance(names, _FixedTexts) else []
-
-
 def _row_names(table: Table) -> NameTree:
     names = {"upto", *(name for row in table.rows for name in row)}
-    columns: NameTree = {name: _FixedTexts(row.get(name) for row in table.rows) for name in names}
-    return _FixedTexts((row.get("name") for row in table.rows), columns)
+    columns: NameTree = {name: FixedTexts(row.get(name) for row in table.rows) for name in names}
+    return FixedTexts((row.get("name") for row in table.rows), columns)
 
 
 def _rule_names(system: System) -> NameTree:
-    names = {key: _FixedTexts(field.choices) for key, field in system.house_rules.items()}
+    names = {key: FixedTexts(field.choices) for key, field in system.house_rules.items()}
     return Holder(names, ("house_rules",))
 
 
@@ -89,9 +70,10 @@ def _add_fields(sheet: Holder, fields: Mapping[str, Field], character: NameTree)
     for key, field in fields.items():
         if field.fields:
             sheet[key] = Holder({"owner": sheet}, (*sheet.homes[0], key, "fields"))
+            sheet[key].presets = preset_names(field)
             _add_fields(sheet[key], field.fields, character)
         else:
-            sheet[key] = character if field.type == "character" else _FixedTexts(field.choices)
+            sheet[key] = character if field.type == "character" else FixedTexts(field.choices)
 
 
 def _sheet_names(system: System, in_action: bool = False) -> NameTree:
@@ -114,6 +96,11 @@ def _shared_names(system: System, sheet: NameTree) -> NameTree:
 
 def unknown_names(system: System) -> Iterator[Fault]:
     """Yield each @name that cannot be read, misplaced roll, and test for an impossible text."""
+    return (each for each in formula_faults(system) if not each.is_warning)
+
+
+def formula_faults(system: System) -> Iterator[Fault]:
+    """Yield the mistakes in a system's formulas and texts, and the warnings about them."""
     for reader in _readers(system):
         yield from _check_part(*reader)
 
@@ -220,9 +207,9 @@ def _action_names(system: System, action: ActionSpec, sheet: NameTree) -> NameTr
         known["shared"] = _shared_names(system, sheet)
     for key, param in action.params.items():
         owner = known.get("shared", {}) if param.picks_shared else sheet
-        known[key] = owner.get(param.list_key, _FixedTexts(param.choices))
+        known[key] = owner.get(param.list_key, FixedTexts(param.choices))
     for key, formula in action.let.items():
-        known[key] = _names_within(formula.tree, known)
+        known[key] = names_within(formula.tree, known)
     return known
 
 
@@ -230,46 +217,29 @@ def _add_step_names(system: System, step: Step, known: NameTree) -> None:
     before = dict(known)
     known.update({name: {} for name in names_of(step)})
     match step:
+        case RollStep():
+            known[step.name] = Total()
+            if step.faces:
+                known[step.faces] = Faces()
         case EachStep():
-            known[step.each] = _names_within(step.of.tree, before)
+            known[step.each] = names_within(step.of.tree, before)
         case LookupStep() | FindStep() | ChooseStep() if step.of:
-            known[step.name] = _without_texts(_names_within(step.of.tree, before))
+            known[step.name] = without_texts(names_within(step.of.tree, before))
         case LookupStep():
             known[step.name] = known["table"].get(step.table, {})
         case ChooseStep():  # two branches may each offer their own options
             texts = [each if isinstance(each, str) else each.text.text for each in step.options]
             is_fixed = not any("{" in each for each in texts)
             if is_fixed:
-                known[step.name] = _FixedTexts([*texts, *_texts_of(before.get(step.name))])
+                known[step.name] = FixedTexts([*texts, *texts_of(before.get(step.name))])
         case LetStep():
-            known[step.name] = _without_texts(_names_within(step.value.tree, before))
+            known[step.name] = without_texts(names_within(step.value.tree, before))
         case RemoveStep() if step.name:
-            known[step.name] = _names_within(step.item.tree, before)
+            known[step.name] = names_within(step.item.tree, before)
         case RunStep() if step.name:
             within = all_steps(system.actions[step.action].steps)
             names = ("success", "damage", *(name for each in within for name in names_of(each)))
-            known[step.name] = dict.fromkeys(names, _Anything())
-
-
-def _without_texts(names: NameTree) -> NameTree:
-    """Return the names within a value, without the texts that it is limited to."""
-    return dict(names) if isinstance(names, _FixedTexts) else names
-
-
-def _names_within(node: Node, known: NameTree) -> NameTree:
-    """Return what can be read of a formula's value, or of each one if it is a list."""
-    match node:
-        case Ref(path):
-            for name in path:
-                known = known.get(name, _Anything())
-            return known
-        case Call("only", (listed_things, *_)):
-            return _names_within(listed_things, known)
-        case Call("split"):
-            return _ENTRY
-        case Call("if" | "field" | "lookup"):
-            return _Anything()
-    return {}
+            known[step.name] = RunResult(dict.fromkeys(names, Anything()))
 
 
 def _check_part(
@@ -277,52 +247,11 @@ def _check_part(
 ) -> Iterator[Fault]:
     """Check every formula in a part of the file, however deep, except under the keys `but`."""
     if isinstance(value, Formula):
-        yield from _check_formula(value, path, known)
+        yield from check_formula(value, path, known)
     elif isinstance(value, TextTemplate):
-        for formula in value.formulas:
-            yield from _check_formula(formula, path, known)
+        yield from check_text(value, path, known)
     elif isinstance(value, msgspec.Struct | Mapping | list):
         value = msgspec.structs.asdict(value) if isinstance(value, msgspec.Struct) else value
         for key, part in enumerate(value) if isinstance(value, list) else value.items():
             if key not in but:
                 yield from _check_part(part, (*path, key), known)
-
-
-def _check_formula(formula: Formula, path: Path, known: NameTree) -> Iterator[Fault]:
-    if path[-1] not in _KEYS_THAT_ROLL and has_dice(formula.tree):
-        yield Fault(path, f"“{formula.text[:40]}” rolls dice, which only a roll or a lookup can.")
-    for node in walk(formula.tree):
-        if isinstance(node, Compare):
-            yield from _check_comparison(node.left, node.right, path, known)
-            yield from _check_comparison(node.right, node.left, path, known)
-        elif isinstance(node, Ref):
-            yield from _check_reference(node, path, known)
-
-
-def _check_reference(ref: Ref, path: Path, known: NameTree) -> Iterator[Fault]:
-    within = known
-    for place, name in enumerate(ref.path):
-        if isinstance(within, _Anything):
-            return
-        if name not in within:
-            start = "@" + "".join(f"{each}." for each in ref.path[:place])
-            # The usual slip is to leave out whose it is.
-            holder = next((key for key in within if name in within[key]), None)
-            if holder:
-                hint = f" Did you mean {start}{holder}.{name}?"
-            else:
-                hint = suggest(name, within, start)
-            yield Fault(path, f"There is no {start}{name} here.{hint}")
-            return
-        within = within[name]
-
-
-def _check_comparison(one: Node, other: Node, path: Path, known: NameTree) -> Iterator[Fault]:
-    """Yield a fault if `one` is a reference, and `other` a text that it can never be."""
-    if isinstance(one, Ref) and isinstance(other, Literal) and isinstance(other.value, str):
-        for name in one.path:
-            known = known.get(name, {})
-        texts = _texts_of(known)
-        if texts and other.value not in ("", *texts):
-            hint = suggest(other.value, texts) or f" It is {listed(texts[:6], 'or')}."
-            yield Fault(path, f"@{'.'.join(one.path)} is never “{other.value}”.{hint}")

@@ -4,6 +4,7 @@ msgspec's own error names neither the key at fault nor any fault after the first
 """
 
 import math
+import re
 import types
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Union, get_args, get_origin
@@ -17,6 +18,7 @@ from rules.numbers import listed
 from rules.schema.formulas import Formula, TextTemplate
 
 _DEEPEST = 16
+_WORDS = re.compile(r"[^\W\d][\w ]{1,40}")
 _PLAIN_TYPE_NAMES = {
     "`str`": "text in quotes",
     "`int`": "a whole number",
@@ -40,7 +42,8 @@ def _decode_expression(kind: type, value: Any) -> Formula | TextTemplate:
     try:
         return TextTemplate(text) if kind is TextTemplate else Formula(text)
     except DiceError as error:
-        raise ValueError(f"in “{text[:60]}”: {error}") from None
+        cure = f" For the text itself, write \"'{text}'\"." if _WORDS.fullmatch(text) else ""
+        raise ValueError(f"in “{text[:60]}”: {error}{cure}") from None
 
 
 def odd_values(value: Any, path: Path = ()) -> Iterator[Fault]:
@@ -101,7 +104,7 @@ def _faults_within(value: Any, kind: Any, path: Path) -> Iterator[Fault]:
 
 def _faults_in_struct(value: dict[str, Any], kind: Any, path: Path) -> Iterator[Fault]:
     """Yield a table's unknown keys, the faults in its values, and its missing keys."""
-    known = {each.name: each for each in msgspec.structs.fields(kind)}
+    known = {each.encode_name: each for each in msgspec.structs.fields(kind)}
     unknown = [key for key in value if key not in known and key != kind.__struct_config__.tag_field]
     for key in unknown:
         hint = suggest(key, known) or f" Here there can be {listed(list(known), 'or')}."

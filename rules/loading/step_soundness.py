@@ -79,6 +79,10 @@ def _check_characters(
         first = who.partition(".")[0]
         if first == "target" and first not in holders:
             yield Fault(path, 'This action has no target. Give it target = "required".')
+        elif first == "shared" and first not in holders:
+            yield Fault(path, "The game has no shared sheet: give it some [shared.fields].")
+        elif first.startswith("@"):
+            yield Fault((*path, key), f'{key} takes a name without its @: "{who[1:]}".')
         else:
             yield from check_name((*path, key), first, "role in this action", holders)
 

@@ -12,8 +12,10 @@ from rules.dice.spread import TooLarge, Work
 from rules.errors import Refusal
 from rules.loading.doubts import doubts_about
 from rules.loading.games import make_game
-from rules.loading.lines import Fault, Mistake, located
-from rules.loading.references import unknown_names
+from rules.loading.icons import unknown_icons
+from rules.loading.lines import Fault, Mistake, first_lines, located
+from rules.loading.presets import misspelt_presets
+from rules.loading.references import formula_faults
 from rules.loading.system_files import UnreadableSystem, read_system
 from rules.schema.system import System
 from rules.sheets.fields import from_presets
@@ -40,9 +42,12 @@ def mistakes_and_warnings_in(
         system = read_system(text)
     except UnreadableSystem as refusal:
         return refusal.mistakes
-    faults = list(unknown_names(system)) or list(_faults_in_play(system, cancelled))
-    found = located(text, [*faults, *doubts_about(system)])
-    return sorted(found, key=lambda each: each.is_warning)
+    faults = list(formula_faults(system))
+    if all(each.is_warning for each in faults):
+        faults += _faults_in_play(system, cancelled)
+    faults += [*misspelt_presets(system), *unknown_icons(system)]
+    faults += doubts_about(system, first_lines(text))
+    return sorted(located(text, faults), key=lambda each: each.is_warning)
 
 
 def _faults_in_play(system: System, cancelled: Callable[[], bool]) -> Iterator[Fault]:

@@ -82,6 +82,28 @@ def read_field(field: Field, text: str) -> Any:
     return text if field.type == "notes" else text.strip()
 
 
+def read_items(field: Field, items: Any) -> list[dict[str, Any]]:
+    """Return the items of a list from its JSON, or raise `ValueError` if it is no list.
+
+    Each value is read as if it were typed, so that none can be of the wrong type.
+    """
+    if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
+        raise ValueError
+
+    def read(part: Field | None, value: Any) -> Any:
+        if part is None:
+            return value
+        if part.type == "list":
+            return read_items(part, value)
+        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
+        plain = isinstance(value, str) and part.type not in (*NUMERIC, "flag", "numbers", "items")
+        return value if plain else read_field(part, text)
+
+    return [
+        {key: read(field.fields.get(key), value) for key, value in item.items()} for item in items
+    ]
+
+
 def _read_choice(field: Field, text: str) -> str:
     choice = slug(text.strip().casefold())
     if choice not in field.choices:

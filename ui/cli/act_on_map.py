@@ -12,12 +12,20 @@ from rules.actions.attempt import Attempt
 from rules.actions.item_choice import workable_params
 from rules.errors import Refusal, suggest
 from rules.numbers import json_number
-from ui.cli.games import cup_of, odds_reply, sheet_json
-from ui.cli.given_values import given_role, group_by_prefix, read_fields, with_given
+from rules.sheets.sheet import SHARED_ID
+from ui.cli.games import cup_of, odds_reply, shared_json, sheet_json
+from ui.cli.given_values import (
+    given_role,
+    group_by_prefix,
+    read_fields,
+    with_given,
+    with_shared_given,
+)
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.settings import set_house_rule
+from vtt.operations.sheets import save_sheet
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
 from vtt.records import ActionCall, Character, LogEntry, Scene, Token
 from vtt.session.scratch_copy import scratch_copy
@@ -36,7 +44,7 @@ class _Cast:
 
 def run_act_on_map(options: Namespace) -> Reply:
     """Resolve an action between characters as they stand, or give its odds. Nothing is saved."""
-    given = group_by_prefix(options.values, ("actor", "target", "rule"))
+    given = group_by_prefix(options.values, ("actor", "target", "rule", "shared"))
     with scratch_copy(Path(options.source)) as campaign:
         if campaign.rules_trouble:
             raise Refusal(f"Its rules are off. {campaign.rules_trouble}")
@@ -57,6 +65,7 @@ def run_act_on_map(options: Namespace) -> Reply:
         if not options.odds:
             data["actor"] = _character_json(campaign, cast.actor)
             data["target"] = next(iter(afterwards), None)
+            data |= shared_json(campaign.sheet(SHARED_ID))
     return Reply(reply.text, data)
 
 
@@ -120,6 +129,8 @@ def _set_given(campaign: Campaign, cast: _Cast, given: Mapping[str, Mapping[str,
     read_fields(campaign.game.system.house_rules, given["rule"], "house rule")
     for key, text in given["rule"].items():
         set_house_rule(campaign, key, text)
+    if given["shared"]:
+        save_sheet(campaign, with_shared_given(campaign.sheet(SHARED_ID), given["shared"]))
     if given["target"] and not cast.targets:
         raise Refusal("Say who the target is, with --target NAME.")
     _change_character(campaign, cast.actor, given["actor"])

@@ -8,7 +8,7 @@ from rules.errors import Refusal, suggest
 from rules.loading.trial_run import mistakes_and_warnings_in
 from rules.numbers import listed, plural
 from rules.sheets.sheet import SHARED_ID, Sheet
-from ui.cli.games import values_json
+from ui.cli.games import shared_json, values_json
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, Light, Note, RollTable, Scene, Wall
@@ -85,7 +85,7 @@ def _campaign_json(campaign: Campaign) -> dict[str, Any]:
     shared = campaign.sheet(SHARED_ID)
     return {
         "system": campaign.settings.system,
-        **({"shared": values_json(shared)} if shared.specs else {}),
+        **shared_json(shared),
         "characters": [character_json(campaign, each) for each in campaign.find(Character)],
         "scenes": [scene_json(campaign, scene) for scene in campaign.find(Scene)],
         "notes": [note_json(note) for note in campaign.find(Note)],

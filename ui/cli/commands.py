@@ -162,7 +162,7 @@ def _add_sheet(commands: _Commands) -> None:
 
     parser = _command(commands, "sheet", run, "work out a character's values")
     _system_argument(parser)
-    _values_argument(parser, prefixes="rule.")
+    _values_argument(parser, prefixes="shared. or rule.")
 
 
 def _add_act(commands: _Commands) -> None:
@@ -183,7 +183,7 @@ def _add_act(commands: _Commands) -> None:
     add("action", metavar="ACTION")
     add("--actor", metavar="NAME", help="who acts, in a campaign")
     add("--target", action="append", default=[], metavar="NAME", help="may be given several times")
-    _values_argument(parser, prefixes="actor., target. or rule.")
+    _values_argument(parser, prefixes="actor., target., shared. or rule.")
     dice = _dice_options(parser)
     dice.add_argument("--odds", action="store_true", help="give the odds instead")
 

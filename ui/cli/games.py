@@ -17,38 +17,53 @@ from rules.dice.values import as_number, show_value
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
 from rules.numbers import json_number, show_chance
-from rules.sheets.sheet import Game, Identity, Sheet
+from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from rules.sheets.values import Values
 from ui.cli.dice import chances_json, face_source, text_chart
-from ui.cli.given_values import given_role, group_by_prefix, read_fields, with_given
+from ui.cli.given_values import (
+    given_role,
+    group_by_prefix,
+    read_fields,
+    with_given,
+    with_shared_given,
+)
 from ui.cli.reply import Reply, warn
 
 
 def run_sheet(options: Namespace) -> Reply:
     """Work out a sheet from the values given, with its conditions and problems."""
-    given = group_by_prefix(options.values, ("rule",))
-    sheet = _make_sheet(_load_game(options.system, given["rule"]), "character", given[""])
+    given = group_by_prefix(options.values, ("rule", "shared"))
+    game = _load_game(options.system, given["rule"])
+    sheet = _make_sheet(game, "character", given[""])
+    shared = with_shared_given(game.shared_sheet({}), given["shared"])
+    lines = _value_lines(sheet)
+    data = sheet_json(sheet) | shared_json(shared)
+    lines += [f"Condition: {name}" for name in data["conditions"]]
+    lines += [f"Problem: {each}" for each in data["problems"]]
+    lines += [f"{shared.name}, {each}" for each in _value_lines(shared)]
+    return Reply("\n".join(lines), data)
+
+
+def _value_lines(sheet: Sheet) -> list[str]:
     lines = []
     for key, field in sheet.specs.items():
         value = sheet.value(key)
         if value is not None and show_value(value):
             lines.append(f"{field.label}: {show_value(value)}")
-    data = sheet_json(sheet)
-    lines += [f"Condition: {name}" for name in data["conditions"]]
-    lines += [f"Problem: {each}" for each in data["problems"]]
-    return Reply("\n".join(lines), data)
+    return lines
 
 
 def run_act(options: Namespace) -> Reply:
     """Resolve an action between two sheets made of the values given, or give its odds."""
-    given = group_by_prefix(options.values, ("actor", "target", "rule"))
+    given = group_by_prefix(options.values, ("actor", "target", "rule", "shared"))
     game = _load_game(options.source, given["rule"])
     actor = _make_sheet(game, "actor", given["actor"])
     target = _make_sheet(game, "target", given["target"])
-    draft = Attempt(options.action.lower(), actor)
+    shared = with_shared_given(game.shared_sheet({}), given["shared"])
+    draft = Attempt(options.action.lower(), actor, shared=shared)
     alone = draft.spec.target in ("optional", "self") and not given["target"]
     params = read_fields(draft.fields, given[""], f"parameter of {draft.action}")
-    attempt = Attempt(draft.action, actor, None if alone else target, params)
+    attempt = Attempt(draft.action, actor, None if alone else target, params, shared=shared)
     for objection in attempt.objections():
         warn(objection)
     if options.odds:
@@ -66,6 +81,7 @@ def run_act(options: Namespace) -> Reply:
         "damage": json_number(report.outcome.damage),
         "actor": afterwards(actor),
         "target": afterwards(attempt.cast.get("target", target)),
+        **shared_json(report.sheets.get(SHARED_ID, shared)),
         "log": log,
     }
     return Reply("\n".join(log), data)
@@ -116,6 +132,11 @@ def sheet_json(sheet: Sheet) -> dict[str, Any]:
         "conditions": [each.name for each in sheet.conditions],
         "problems": [problem.message for problem in sheet.problems()],
     }
+
+
+def shared_json(shared: Sheet) -> dict[str, Any]:
+    """Return the key `shared` with that sheet's values, or no key for a game that has none."""
+    return {"shared": values_json(shared)} if shared.specs else {}
 
 
 def _load_game(name: str, given: Mapping[str, str]) -> Game:

@@ -1,12 +1,13 @@
 """Reads the KEY=VALUE words of `vtt sheet` and `vtt act`."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
 from rules.combat.timers import settled
 from rules.errors import Refusal, suggest
 from rules.schema.system import Field, System
-from rules.sheets.fields import read_field, read_flag
+from rules.sheets.fields import from_presets, read_field, read_flag, read_items
 from rules.sheets.sheet import Applied, Sheet
 
 _ROLE = "role"
@@ -33,7 +34,31 @@ def read_fields(specs: Mapping[str, Field], given: Mapping[str, str], kind: str)
     for key in given.keys() - specs.keys():
         hint = suggest(key, specs) or f" There are: {', '.join(specs) or 'none'}."
         raise Refusal(f"“{key}” is not a {kind}.{hint}")
-    return {key: read_field(specs[key], text) for key, text in given.items()}
+    return {key: _read_value(specs[key], text) for key, text in given.items()}
+
+
+def _read_value(field: Field, text: str) -> Any:
+    """Read a field's text. A list's may be JSON: one item or several, each over its preset."""
+    if field.type != "list" or not text.lstrip().startswith(("[", "{")):
+        return read_field(field, text)
+    try:
+        data = json.loads(text)
+        items = read_items(field, [data] if isinstance(data, dict) else data)
+    except (ValueError, RecursionError):
+        example = '[{"name": "Rope"}]'
+        raise Refusal(f"{field.label} needs presets’ names, or JSON such as {example}.") from None
+    for item in items:  # which refuses a misspelt key, and a text that is no dice or no choice
+        texts = {key: value for key, value in item.items() if isinstance(value, str)}
+        unknown = dict.fromkeys(item.keys() - field.fields.keys(), "")
+        item.update(read_fields(field.fields, texts | unknown, f"field of {field.label}"))
+    return from_presets(field, items)
+
+
+def with_shared_given(shared: Sheet, given: Mapping[str, str]) -> Sheet:
+    """Return the shared sheet with values set."""
+    if given and not shared.specs:
+        raise Refusal("This game has no shared sheet.")
+    return _with_values(shared, read_fields(shared.specs, given, "field of the shared sheet"))
 
 
 def given_role(system: System, given: Mapping[str, str]) -> str | None:
@@ -56,7 +81,7 @@ def with_given(sheet: Sheet, given: Mapping[str, str], clock: int = 0) -> Sheet:
     conditions = {}
     for key, text in given.items():
         if key in system.fields:
-            values[key] = read_field(system.fields[key], text)
+            values[key] = _read_value(system.fields[key], text)
         elif (name := system.condition_name(key)) in system.conditions:
             conditions[name] = read_flag(text, system.conditions[name].label)
         elif key != _ROLE:

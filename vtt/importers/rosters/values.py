@@ -9,7 +9,14 @@ from typing import Any
 from rules.errors import Refusal
 from rules.numbers import listed
 from rules.schema.system import Field, System
-from rules.sheets.fields import NUMERIC, from_presets, read_field, read_number, stored_number
+from rules.sheets.fields import (
+    NUMERIC,
+    from_presets,
+    read_field,
+    read_items,
+    read_number,
+    stored_number,
+)
 from rules.sheets.sheet import Applied
 from rules.words import plain_signs, slug
 from vtt.importers.rosters.columns import Column, speed_field
@@ -166,7 +173,7 @@ def _read_list(spec: Field, cell: str | ItemsCell) -> Any:
         return from_presets(spec, [{"name": name} for name in names if name])
     try:
         if isinstance(cell, str):
-            return _read_items(spec, json.loads(cell))
+            return read_items(spec, json.loads(cell))
         known = [
             {
                 slug(key): storable(part) if isinstance(part, str) else part
@@ -175,28 +182,6 @@ def _read_list(spec: Field, cell: str | ItemsCell) -> Any:
             }
             for item in cell.items
         ]
-        return from_presets(spec, _read_items(spec, known))
+        return from_presets(spec, read_items(spec, known))
     except (ValueError, RecursionError):
         raise Refusal(f"{spec.label} starts with [ but is not a list as it is exported.") from None
-
-
-def _read_items(spec: Field, items: Any) -> list[dict[str, Any]]:
-    """Return the items of a list from its JSON, or raise `ValueError` if it is no list.
-
-    Each value is read as if it were typed, so that none can be of the wrong type.
-    """
-    if not (isinstance(items, list) and all(isinstance(item, dict) for item in items)):
-        raise ValueError
-
-    def read(part: Field | None, value: Any) -> Any:
-        if part is None:
-            return value
-        if part.type == "list":
-            return _read_items(part, value)
-        text = ", ".join(map(str, value)) if isinstance(value, list) else str(value)
-        plain = isinstance(value, str) and part.type not in (*NUMERIC, "flag", "numbers", "items")
-        return value if plain else read_field(part, text)
-
-    return [
-        {key: read(spec.fields.get(key), value) for key, value in item.items()} for item in items
-    ]
