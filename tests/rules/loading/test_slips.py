@@ -93,7 +93,7 @@ def found_after(right, wrong):
 
 
 @pytest.mark.parametrize(
-    "text", [MOOR, *map(system_text, shipped_ids())], ids=lambda text: text[:16]
+    "text", [MOOR, *map(system_text, shipped_ids())], ids=["moor", *shipped_ids()]
 )
 def test_a_sound_game_has_no_warnings(text):
     assert mistakes_and_warnings_in(text) == []
