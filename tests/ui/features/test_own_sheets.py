@@ -163,3 +163,26 @@ def test_an_actions_card_offers_the_shared_list_as_it_now_is(playing):
     sheets.set_list(gm.campaign, SHARED_ID, "clocks", [])
     gm.settle()
     assert any("Gang has no" in each.text() for each in gm.card.findChildren(QLabel))
+
+
+def test_a_horde_attacks_in_a_game_with_no_hit_points(playing):
+    shove = """
+[turns]
+move = 6
+allowance = { action = 1 }
+
+[actions.shove]
+label = "Shove"
+target = "required"
+costs = { action = 1 }
+steps = [
+    { do = "roll", name = "damage", dice = "d2" },
+    { do = "change", who = "target", field = "strain", to = "@target.strain + @damage" },
+]
+"""
+    gm = playing(CAPER + shove)
+    gm.click((4, 2))
+    gm.press("Shift+I", "Shift+A", "Return")
+    gm.settle()
+    assert gm.sheet("Ines").value("strain") in (1, 2)
+    assert {row.look.health for row in gm.window.initiative.order.rows} == {None}
