@@ -324,6 +324,8 @@ class ActionCall(msgspec.Struct, frozen=True):
     offsets: dict[int, tuple[int, int]] = {}
     distances: dict[int, int] = {}
     linked: tuple[int, ...] = ()
+    spent: dict[int, dict[str, int]] = {}
+    cards: dict[int, int] = {}
 
     @property
     def cast(self) -> tuple[int, ...]:
@@ -365,6 +367,7 @@ class Replay(msgspec.Struct, frozen=True):
     secret: bool = False  # it was rolled in secret, or started by a secret condition
     automatic: bool = False  # a turn or a timer started it
     retold: tuple[Line, ...] | None = None  # the players' lines, where a secret had a part in it
+    followed_by: tuple[int, ...] = ()  # the entries of the conditions' actions that it set off
 
 
 class LogEntry(Record, frozen=True):

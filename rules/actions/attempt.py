@@ -32,6 +32,7 @@ from rules.numbers import Number, exact
 from rules.schema.formulas import holds
 from rules.schema.system import ActionSpec, Field
 from rules.sheets.sheet import SHARED_ID, Sheet
+from rules.sheets.tables import row_at
 from rules.sheets.values import Values, item_problems, item_summary
 from rules.words import slug
 
@@ -63,6 +64,9 @@ class Attempt:
     distances: Mapping[int, Number] = field(default_factory=dict)  # to each of the others, by id
     linked: tuple[Sheet, ...] = ()  # those whom the fields of all these name
     shared: Sheet | None = None  # the campaign's own sheet
+    # By id: what each has spent of its turn's allowance, and which row of the deck it holds.
+    spent: Mapping[int, Mapping[str, int]] = field(default_factory=dict)
+    cards: Mapping[int, int] = field(default_factory=dict)
     given: Mapping[str, Value] = field(default_factory=dict)  # items, by an action that runs this
 
     @cached_property
@@ -139,6 +143,7 @@ class Attempt:
             "door": door or NOTHING,
             "shared": self.cast.get("shared", NOTHING),
             "fighting": int(self.fighting),
+            **self._names_from_the_turn(),
         }
         taken = {*self.fields, *self.spec.let, *self.flow.names}
         return {
@@ -152,6 +157,18 @@ class Attempt:
             "length": exact(self.distance * self.span),
             "engaged": self.engaged,
         }
+
+    def _names_from_the_turn(self) -> dict[str, Value]:
+        """Return what the actor has spent and the card that it holds, if the action reads them."""
+        system = self.actor.game.system
+        names: dict[str, Value] = {}
+        if "spent" in self.flow.words:
+            spent = self.spent.get(self.actor.who.id, {})
+            names["spent"] = Named({part: spent.get(part, 0) for part in system.turns.allowance})
+        if "card" in self.flow.words and system.turns.deck:
+            deck = system.tables[system.turns.deck]
+            names["card"] = row_at(deck, self.cards.get(self.actor.who.id, 0))
+        return names
 
     def _items_of(self, key: str) -> Value:
         """Return the item or items that a parameter picks, or a stand-in where one is lacking."""

@@ -319,7 +319,8 @@ class Cup:
             self._known[key] = known
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
-            self.lines.append(_roll_line(request, label, rolled, known))
+            if not request.dealt:
+                self.lines.append(_roll_line(request, label, rolled, known))
         return rolled
 
     def _typed_ahead(self, key: str, request: Roll) -> Answer | None:
@@ -342,7 +343,7 @@ class Cup:
 
         def source(faces: range) -> int:
             # Asked at the first die, so that a roll without dice never waits.
-            if self.real(request.who) and key not in self._left_to_program:
+            if self.real(request.who) and not (request.dealt or key in self._left_to_program):
                 raise Waiting(key, request)
             return self._source(faces)
 

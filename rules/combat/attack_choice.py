@@ -12,6 +12,8 @@ from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
 from rules.actions.odds import action_odds
 from rules.actions.sampler import CachedAction
+from rules.combat.allowance import turn_allowance
+from rules.combat.turn_actions import counts_its_uses
 from rules.errors import Refusal
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
@@ -19,6 +21,7 @@ from rules.sheets.sheet import Sheet
 _MOST_CHOICES = 12  # of weapons for one action
 _FAR = 2  # cells; the odds are taken to be the same at any greater distance
 _READYING_TRIALS = 4
+_REACTION = "reaction"  # is kept for others' turns, even if a game does not say so
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +38,37 @@ class Attack(NamedTuple):
     choice: ActionChoice
     mean_damage: float
     costs: Mapping[str, int]
+
+
+class Turn(NamedTuple):
+    """How a fighter's turn stands, and what else its attacks can read. It can key a cache."""
+
+    spent: tuple[tuple[str, int], ...] = ()  # of its allowance
+    last_attack: str = ""  # the action, if it has attacked in this turn
+    card: int = 0
+    linked: tuple[Sheet, ...] = ()
+    shared: Sheet | None = None
+
+    def paid(self, costs: Mapping[str, int]) -> "Turn":
+        """Return the turn once these costs are paid as well."""
+        spent = dict(self.spent)
+        for part, cost in costs.items():
+            spent[part] = spent.get(part, 0) + cost
+        return self._replace(spent=tuple(spent.items()))
+
+    def after(self, attack: Attack) -> "Turn":
+        return self.paid(attack.costs)._replace(last_attack=attack.choice.action)
+
+    def telling(self, attempt: Attempt) -> Attempt:
+        """Return the fighter's attempt with all this filled in."""
+        who = attempt.actor.who.id
+        return replace(
+            attempt,
+            spent={who: dict(self.spent)},
+            cards={who: self.card},
+            linked=self.linked,
+            shared=self.shared,
+        )
 
 
 class Readying(NamedTuple):
@@ -75,13 +109,13 @@ class Tactics:
         return self._choices.setdefault((action, repr(params)), ActionChoice(action, params))
 
     def best_attack(
-        self, actor: Sheet, target: Sheet, distance: int, engaged: int
+        self, actor: Sheet, target: Sheet, distance: int, engaged: int, turn: Turn
     ) -> Attack | None:
-        """Return the most harmful attack that the rules allow, if any does harm."""
+        """Return the most harmful attack that the rules and the turn allow, if any does harm."""
         if actor.game.system.turns.move is None and distance > 1:
             return None  # a game without moves has no ranges either, so all is hand to hand
         situation = replace(self._attempt("", actor), target=target)
-        situation = replace(situation, distance=distance, engaged=engaged)
+        situation = turn.telling(replace(situation, distance=distance, engaged=engaged))
         kinds = self._stand_in(actor), self._stand_in(target), min(distance, _FAR)
         known = {
             choice: self._worths.get((kinds, choice), _UNTRIED)
@@ -96,7 +130,7 @@ class Tactics:
                 break
             attempt = replace(situation, action=choice.action, params=choice.params)
             with suppress(Refusal):
-                if not _is_allowed(attempt):
+                if not (_fits_in(turn, attempt) and _is_allowed(attempt)):
                     continue
                 if worth is _UNTRIED:
                     worth = _worth_of(attempt, *kinds)
@@ -105,6 +139,24 @@ class Tactics:
                     best = Attack(choice, worth.mean_damage, attempt.costs)
                     best_worth = worth
         return best
+
+    def is_spent(self, actor: Sheet, turn: Turn) -> bool:
+        """Return whether it is plain, without a look at any target, that no attack can follow."""
+        system = actor.game.system
+        if not turn.last_attack or any(counts_its_uses(system, each) for each in system.actions):
+            return False
+        spent = dict(turn.spent)
+        return all(spent.get(part, 0) >= most for part, most in turn_allowance(actor).items())
+
+    def after_attacking(self, attack: Attack, actor: Sheet, target: Sheet, turn: Turn) -> Sheet:
+        """Return an attacker's sheet with an attack counted, if the action keeps its own count."""
+        if not counts_its_uses(actor.game.system, attack.choice.action):
+            return actor
+        attempt = replace(self._attempt(attack.choice.action, actor), params=attack.choice.params)
+        trial = CachedAction(turn.telling(replace(attempt, target=target, distance=1)))
+        with suppress(Refusal):
+            return trial.play(Random(0))[0][0]
+        return actor
 
     def readyings(self, actor: Sheet) -> list[Readying]:
         """Return what a fighter could do to ready a weapon, and what could come of it.
@@ -163,6 +215,26 @@ def _weapon_options(attempt: Attempt) -> dict[str, list[Any]]:
     return options
 
 
+def _fits_in(turn: Turn, attempt: Attempt) -> bool:
+    """Return whether a fighter has what an attack costs, and may make it after its last.
+
+    An attack that nothing limits is made once. One that has no `costs` stands outside the game's
+    allowance, so it is not mixed with those that have.
+    """
+    system = attempt.actor.game.system
+    costs = {part: cost for part, cost in attempt.costs.items() if cost}
+    if turn.last_attack:
+        is_limited = costs or counts_its_uses(system, attempt.action)
+        is_alike = bool(attempt.spec.costs) == bool(system.actions[turn.last_attack].costs)
+        if not (is_limited and is_alike):
+            return False
+    if not costs.keys().isdisjoint((*system.turns.any_time, _REACTION)):
+        return False
+    allowance = turn_allowance(attempt.actor)
+    spent = dict(turn.spent)
+    return all(spent.get(part, 0) + cost <= allowance[part] for part, cost in costs.items())
+
+
 def _is_allowed(attempt: Attempt) -> bool:
     return not (attempt.unmet() or attempt.objections())
 
@@ -170,7 +242,7 @@ def _is_allowed(attempt: Attempt) -> bool:
 def _worth_of(attempt: Attempt, actor: Sheet, target: Sheet, distance: int) -> _Worth:
     engaged = 1 if distance < _FAR else 0
     usual = replace(attempt, actor=actor, target=target, distance=distance, engaged=engaged)
-    odds = action_odds(usual)
+    odds = action_odds(replace(usual, spent={}, cards={}, linked=(), shared=None))
     if not (odds.damage.mean or odds.kill):
         return _HARMLESS
     return _Worth(odds.damage.mean, odds.kill, name=(attempt.action, repr(attempt.params)))

@@ -25,17 +25,12 @@ class InitiativeOrder(OrderKind):
         present: Mapping[int, Sheet],
     ) -> Action[Order]:
         """Roll for each newcomer whose total was not told, and place it by that total."""
-        scores = {}
-        for slot_id, sheet in newcomers.items():
-            character_id = sheet.who.id
-            scores[slot_id] = (
-                told[character_id] if character_id in told else (yield _initiative_roll(sheet))
-            )
+        scores = yield from self._scores(order, newcomers, told)
         for score, slot_ids in _highest_first(scores):
             joining = {slot_id: newcomers[slot_id] for slot_id in slot_ids}
             rivals = [slot for slot in order.slots if slot.number == score]
             tied = {slot.id: present[slot.members[0]] for slot in rivals} | joining
-            ranked = yield from _break_tie(tied)
+            ranked = list(tied) if self.is_dealt else (yield from _break_tie(tied))
             start = order.slots.index(rivals[0]) if rivals else place_for_score(order.slots, score)
             # Those already in the fight keep their order. A newcomer goes behind all who beat it.
             for place, slot_id in enumerate(ranked, start):
@@ -43,6 +38,18 @@ class InitiativeOrder(OrderKind):
                     slot = Slot(slot_id, members=(joining[slot_id].who.id,), score=str(score))
                     order = order.placed(slot, place)
         return order
+
+    def _scores(
+        self, order: Order, newcomers: Mapping[int, Sheet], told: Mapping[int, Number]
+    ) -> Action[dict[int, Number]]:
+        """Return each newcomer's score, by the id of its slot."""
+        scores = {}
+        for slot_id, sheet in newcomers.items():
+            character_id = sheet.who.id
+            scores[slot_id] = (
+                told[character_id] if character_id in told else (yield _initiative_roll(sheet))
+            )
+        return scores
 
     def takes_turns(self, sheet: Sheet) -> bool:
         """All but the dead do: the dying bleed in their turn."""
@@ -59,7 +66,10 @@ class InitiativeOrder(OrderKind):
     def run_down_after_round(self, order: Order) -> Sequence[int]:
         return ()
 
-    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
+    def for_next_round(
+        self, order: Order, sheet_of: Callable[[int], Sheet], side_of: Callable[[int], str]
+    ) -> Action[Order]:
+        yield from ()
         return order
 
     def phase_of(self, slot: Slot) -> int | None:

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 
 import msgspec
 from msgspec.structs import replace
 
 from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
+
+_ROUNDS_REMEMBERED = 20  # of an order that is set anew each round
 
 
 class Used(msgspec.Struct, frozen=True):
@@ -44,7 +46,7 @@ class Slot(msgspec.Struct, frozen=True):
 
     id: int
     members: tuple[int, ...]  # character ids
-    score: str  # its initiative or its phase, as an exact number
+    score: str  # its initiative, its phase or its card's row, as an exact number
     # The last rounds in which its turn began and ended: going back, or being dragged further
     # down, may give a slot its turn again, but never a second round of bleeding.
     begun: int = 0
@@ -72,6 +74,11 @@ class Order(msgspec.Struct, frozen=True):
     round: int = 1
     acting: int | None = None  # a slot's id
     counted: int = 0  # with phases, the last round whose end ran conditions down
+    started: int = 0  # the last round whose start was played
+    # By character, what it has spent since its turn began of the parts that any turn allows.
+    spent_any_time: dict[int, dict[str, int]] = {}
+    # By round, the slots' ids and scores as they stood, if each round has an order of its own.
+    arrangements: dict[int, tuple[tuple[int, str], ...]] = {}
 
     @property
     def current(self) -> Slot | None:
@@ -91,6 +98,15 @@ class Order(msgspec.Struct, frozen=True):
     def members(self) -> list[int]:
         return list(dict.fromkeys(member for slot in self.slots for member in slot.members))
 
+    @property
+    def is_fresh(self) -> bool:
+        """Whether no turn of this round has ended, and nobody has moved or spent anything."""
+        for slot in self.slots:
+            used = (slot.used_by(member, self.round) for member in slot.members)
+            if slot.ended >= self.round or any(each.spent or each.moved for each in used):
+                return False
+        return True
+
     def acts(self, character_id: int) -> bool:
         """Return whether it is this combatant's turn."""
         slot = self.current
@@ -108,6 +124,34 @@ class Order(msgspec.Struct, frozen=True):
     def with_used(self, character_id: int, used: Used) -> Order:
         assert self.current is not None
         return self.with_slot(self.current.with_used(character_id, used))
+
+    def refilled(self, character_ids: Collection[int]) -> Order:
+        """Return the order in which these have again all that they can spend in anyone's turn."""
+        if self.spent_any_time.keys().isdisjoint(character_ids):
+            return self
+        spent = self.spent_any_time.items()
+        return replace(self, spent_any_time={k: v for k, v in spent if k not in character_ids})
+
+    def slot_of(self, character_id: int) -> Slot | None:
+        """Return a combatant's first slot, or None if it is not in the fight."""
+        return next((slot for slot in self.slots if character_id in slot.members), None)
+
+    def in_round(self, round: int) -> Order:
+        """Return the order before a round's first turn, arranged as it was if that was played.
+
+        This round's arrangement is remembered in turn. Any who have joined since keep their score.
+        """
+        kept = {k: v for k, v in self.arrangements.items() if k > round - _ROUNDS_REMEMBERED}
+        kept[self.round] = tuple((slot.id, slot.score) for slot in self.slots)
+        others = {slot.id: slot for slot in self.slots}
+        slots = [
+            replace(others.pop(slot_id), score=score)
+            for slot_id, score in kept.get(round, kept[self.round])
+            if slot_id in others
+        ]
+        for slot in others.values():
+            slots.insert(place_for_score(slots, slot.number), slot)
+        return replace(self, slots=tuple(slots), round=round, acting=None, arrangements=kept)
 
     def with_followers(self, followers: Mapping[int, Sequence[int]]) -> Order:
         """Return the order with more combatants in the slots of their leaders, by leader."""
@@ -161,18 +205,18 @@ def place_for_score(slots: Sequence[Slot], score: Number) -> int:
 
 
 def followers_by_leader(
-    present: Iterable[int], joining: Iterable[int], horde_of: Callable[[int], Hashable]
+    present: Iterable[int], joining: Iterable[int], group_of: Callable[[int], Hashable]
 ) -> dict[int, list[int]]:
     """Return, for each who has or needs a slot, the newcomers who will share it.
 
-    A horde has one turn, which is that of its first member. `horde_of` gives None for a loner.
+    A group has one turn, which is that of its first member. `group_of` gives None for a loner.
     """
     leaders: dict[Hashable, int] = {}
     for character_id in present:
-        leaders.setdefault(horde_of(character_id) or (character_id,), character_id)
+        leaders.setdefault(group_of(character_id) or (character_id,), character_id)
     followers: dict[int, list[int]] = {member: [] for member in leaders.values()}
     for character_id in joining:
-        leader = leaders.setdefault(horde_of(character_id) or (character_id,), character_id)
+        leader = leaders.setdefault(group_of(character_id) or (character_id,), character_id)
         if leader == character_id:
             followers[character_id] = []
         else:

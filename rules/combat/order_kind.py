@@ -1,16 +1,34 @@
-"""What a kind of turn order must decide. `initiative` and `phases` are the two that exist."""
+"""What a kind of turn order must decide. `order_kinds` has those that exist."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 
 from rules.actions.requests import Action
 from rules.combat.order import Order, Slot
-from rules.numbers import Number
+from rules.numbers import Number, show_number
+from rules.schema.system import System
+from rules.sheets.fields import read_total
 from rules.sheets.sheet import Sheet
 
 
 class OrderKind(ABC):
     """One way of giving out turns. It holds no state: that is all in the `Order`."""
+
+    is_set_each_round = False  # nobody knows who comes first in the next round
+    is_by_sides = False  # a slot is a whole side's
+    is_dealt = False  # a score is the number of a card
+
+    def group_of(self, side: str, horde: int | None) -> Hashable:
+        """Return what is equal for all who share a turn, or None for one who has its own."""
+        return side if self.is_by_sides else horde
+
+    def show_score(self, system: System, score: Number) -> str:
+        """Return a score as the GM reads and types it, or "" if it means nothing to them."""
+        return show_number(score) if system.turns.numbered else ""
+
+    def read_score(self, system: System, text: str, label: str) -> Number:
+        """Return the score that the GM has typed, or refuse."""
+        return read_total(text, label)
 
     @abstractmethod
     def join(
@@ -43,8 +61,14 @@ class OrderKind(ABC):
         """Return those whose conditions lose a round when the order's round ends."""
 
     @abstractmethod
-    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
+    def for_next_round(
+        self, order: Order, sheet_of: Callable[[int], Sheet], side_of: Callable[[int], str]
+    ) -> Action[Order]:
         """Return the order from which one step leads to the next round's first turn."""
+
+    def turn_before(self, order: Order, was_played: Callable[[Slot], bool]) -> Order | None:
+        """Return the order at the last turn that was played, or None if there is none."""
+        return order.stepped(-1, was_played)
 
     @abstractmethod
     def phase_of(self, slot: Slot) -> int | None:

@@ -45,8 +45,11 @@ class PhaseOrder(OrderKind):
     def run_down_after_round(self, order: Order) -> Sequence[int]:
         return order.members if order.round > order.counted else ()
 
-    def for_next_round(self, order: Order, sheet_of: Callable[[int], Sheet]) -> Order:
+    def for_next_round(
+        self, order: Order, sheet_of: Callable[[int], Sheet], side_of: Callable[[int], str]
+    ) -> Action[Order]:
         """Deal new slots to those whose phases have changed. The rest remember their turns."""
+        yield from ()
         if order.round <= order.counted:  # the GM has gone back, and comes this way again
             return order
         sheets = {member: sheet_of(member) for member in order.members}

@@ -7,69 +7,29 @@ lab in memory.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Generator, Iterable, Mapping
-from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from collections.abc import Callable, Collection, Iterable
+from typing import Protocol
 
 from msgspec.structs import replace
 
 from rules.combat.order import Order, Slot, Used
 from rules.combat.order_kinds import order_kind
 from rules.combat.timers import DueTimer, after_timer
+from rules.combat.turn_requests import (
+    ArrangeRound,
+    KeepOrder,
+    KeepSheet,
+    RunAction,
+    TellLostTurn,
+    TellRound,
+    TurnSteps,
+)
 from rules.errors import Refusal
 from rules.schema.system import Turns
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.sheet import Sheet
 
-T = TypeVar("T")
 _MOST_LOST = 500  # turns in a row
 _NOTHING_TO_DO = "nothing to do"  # why a turn is lost, where no one condition took it
-
-
-@dataclass(slots=True)
-class RunAction:
-    """Play an action that nobody chose, such as bleeding, and keep what comes of it."""
-
-    action: str
-    character_id: int
-    secret: bool = False  # the condition that starts it is
-    params: Mapping[str, int] | None = None
-    at: int | None = None  # when it takes place, if that was before now
-    idle: bool = False  # it takes place outside any fight, even one that was left running
-
-
-@dataclass(slots=True)
-class KeepSheet:
-    """Put a changed sheet in the place of the old, by way of `settled`."""
-
-    sheet: Sheet
-    ran_down: bool = False  # its conditions lost rounds, and any that ended are worth telling
-
-
-@dataclass(slots=True)
-class KeepOrder:
-    """Put a changed order in the place of the old, and move the clock on, or back."""
-
-    order: Order
-    seconds: int
-
-
-@dataclass(slots=True)
-class TellRound:
-    """Say that the order's round has begun."""
-
-    order: Order
-
-
-@dataclass(slots=True)
-class TellLostTurn:
-    """Say that a condition has taken someone's turn."""
-
-    sheet: Sheet
-    condition: Applied
-
-
-TurnRequest = RunAction | KeepSheet | KeepOrder | TellRound | TellLostTurn
-TurnSteps = Generator[TurnRequest, None, T]
 
 
 class CombatState(Protocol):
@@ -81,17 +41,6 @@ class CombatState(Protocol):
     def sheet(self, character_id: int) -> Sheet: ...
 
     def is_anyone_within(self, character_id: int, cells: float) -> bool: ...
-
-
-def drive(steps: TurnSteps[T], carry_out: Callable[[TurnRequest], None]) -> T:
-    """Carry out each request of a part of the cycle, and return its result."""
-    while True:
-        try:
-            request = next(steps)
-        except StopIteration as done:
-            result: T = done.value
-            return result
-        carry_out(request)
 
 
 class TurnCycle:
@@ -118,7 +67,9 @@ class TurnCycle:
 
     def go_back(self, order: Order) -> TurnSteps[None]:
         """Return to the last turn that was played. Only the order and the clock go back."""
-        earlier = order.stepped(-1, lambda slot: self._takes_turns(slot) and not slot.lost)
+        earlier = self._kind.turn_before(
+            order, lambda slot: self._takes_turns(slot) and not slot.lost
+        )
         if earlier is None:
             raise Refusal("This is the fight's first turn.")
         yield self._keep_order(order, earlier)
@@ -136,12 +87,13 @@ class TurnCycle:
             others = (each for each in slot.members if not taken.used_by(each, now).early)
             if all(self._state.sheet(each).out for each in others):
                 taken = replace(taken, begun=now, ended=now, shared=now)
-            order = order.with_slot(taken)
+            order = order.with_slot(taken).refilled(early if slot.begun < now else ())
             yield KeepOrder(order, seconds=0)
             for member in early:
                 if slot.begun < now:
                     yield from _run(self._turns.turn_start, member)
                 if slot.ended < now:
+                    yield from self._run_for_the_living(self._turns.turn_end, [member])
                     yield from self._run_down(member)
 
     def is_taken_early(self, order: Order) -> bool:
@@ -198,6 +150,10 @@ class TurnCycle:
         ending = order.current
         if ending and ending.ended < order.round:
             order = order.with_slot(replace(ending, ended=order.round))
+            played = (
+                each for each in ending.members if not ending.used_by(each, order.round).early
+            )
+            yield from self._run_for_the_living(self._turns.turn_end, played)
             for character_id in self._kind.run_down_after_turn(ending):
                 if not ending.used_by(character_id, order.round).early:
                     yield from self._run_down(character_id)
@@ -206,7 +162,8 @@ class TurnCycle:
             return following
         for character_id in self._kind.run_down_after_round(order):
             yield from self._run_down(character_id)
-        return self._kind.for_next_round(order, self._state.sheet).stepped(1, takes_turns)
+        arranged: Order = yield ArrangeRound(order)
+        return arranged.stepped(1, takes_turns)
 
     def _begin_turn(
         self, before: Order, order: Order, leaving: Collection[int]
@@ -217,20 +174,34 @@ class TurnCycle:
         if slot.begun >= order.round:  # the GM went back, and its start is not played twice
             yield self._keep_order(before, order)
             return order, slot.begun == order.round and bool(slot.lost)
+        if order.started < order.round and (order.round > before.round or before.acting is None):
+            order = replace(order, started=order.round)
+            yield from self._begin_round(before, order)
+            before = order
         waiting = [each for each in slot.members if not slot.used_by(each, order.round).early]
         standing = [sheet for sheet in map(self._state.sheet, waiting) if not sheet.out]
         losing = [sheet for sheet in standing if sheet.taking_turns]
         slot = _sitting_out(replace(slot, begun=order.round, lost=""), losing, order.round)
-        order = order.with_slot(slot)
+        order = order.with_slot(slot).refilled(waiting)
         yield self._keep_order(before, order)
-        if order.round > before.round or before.acting is None:
-            yield TellRound(order)
         for sheet in standing:
             yield from _run(self._turns.turn_start, sheet.who.id)
         for sheet in losing:
             yield from self._lose_turn(sheet.who.id)
         lost = losing[0].taking_turns[0].name if losing else ""
         return (yield from self._skip_the_helpless(order, lost, leaving))
+
+    def _begin_round(self, before: Order, order: Order) -> TurnSteps[None]:
+        """Play the start of a round, which is in nobody's turn."""
+        yield self._keep_order(before, replace(order, acting=None))
+        yield TellRound(order)
+        if self._turns.round_start:
+            yield from self._run_for_the_living(self._turns.round_start, order.members)
+
+    def _run_for_the_living(self, action: str, character_ids: Iterable[int]) -> TurnSteps[None]:
+        for character_id in character_ids if action else ():
+            if not self._state.sheet(character_id).out:
+                yield RunAction(action, character_id)
 
     def _skip_the_helpless(
         self, order: Order, lost: str, leaving: Collection[int]

@@ -9,7 +9,12 @@ from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
 from rules.schema.formulas import formula_of
+<<<<<<< HEAD
 from rules.schema.system import ActionSpec, Condition, Exchange, Field, Section, System, Table
+=======
+from rules.schema.steps import LookupStep, all_steps
+from rules.schema.system import ActionSpec, Condition, Field, Section, System, Table
+>>>>>>> e1b6ff5 (Give turns reactions, an end, a round's start, and orders by round, side or card)
 from rules.sheets.fields import NUMERIC, fits
 
 _PICKING_TYPES = ("item", "items", "preset")
@@ -34,7 +39,8 @@ def soundness_faults(system: System) -> Iterator[Fault]:
     for place, ready in enumerate(system.ready_made):
         yield from _check_values(fields, ready.values, ("ready_made", place, "values"))
     for key, table in system.tables.items():
-        yield from _check_table(table, ("tables", key, "rows"))
+        if key != system.turns.deck or _is_rolled_on(system, key):
+            yield from _check_table(table, ("tables", key, "rows"))
     for key, action in actions.items():
         yield from _check_action(system, action, ("actions", key))
     yield from step_faults(system)
@@ -76,6 +82,19 @@ def _check_turns(system: System) -> Iterator[Fault]:
     if turns.exchange:
         yield from _check_exchange(system, turns.exchange)
     yield from check_optional(("turns", "deck"), turns.deck, "table", system.tables)
+    if turns.phases and (turns.deck or turns.order != "once"):
+        yield Fault(("turns", "phases"), "Phases set the order, so there can be no order or deck.")
+    if turns.deck and turns.order == "sides":
+        yield Fault(("turns", "deck"), "Cards are dealt to each fighter, so not to sides.")
+    if deck := system.tables.get(turns.deck):
+        for place, row in enumerate(deck.rows):
+            if not row.get("name"):
+                yield Fault(("tables", turns.deck, "rows", place), "Each card needs a name.")
+
+
+def _is_rolled_on(system: System, table: str) -> bool:
+    steps = (step for action in system.actions.values() for step in all_steps(action.steps))
+    return any(isinstance(step, LookupStep) and step.table == table for step in steps)
 
 
 def _check_exchange(system: System, exchange: Exchange) -> Iterator[Fault]:

@@ -44,9 +44,11 @@ class FieldOutline(_KeyedPart, frozen=True):
 
 
 class TurnsOutline(msgspec.Struct, frozen=True, omit_defaults=True):
-    """As much of `Turns` as a saved fight depends on: whether the game has phases."""
+    """As much of `Turns` as a saved fight depends on: the kind of its order."""
 
     phases: Scalar | None = None
+    order: str = "once"
+    deck: str = ""
 
 
 class SharedOutline(msgspec.Struct, frozen=True, omit_defaults=True):

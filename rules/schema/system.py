@@ -293,6 +293,7 @@ class Turns(Spec, frozen=True):
     exchange: Exchange | None = None
 
 
+FEET = ("ft", "ft.", "feet", "foot")  # the units in which a cell is 5, unless the game says
 NO_TURNS = Turns(numbered=False)  # those of a game whose file has none
 
 
@@ -388,6 +389,13 @@ class System(Spec, frozen=True):
     @property
     def has_turns(self) -> bool:
         return self.turns is not NO_TURNS
+
+    @property
+    def cell_length(self) -> float:
+        """The length of a new scene's cell: in the game's unit, or 1 if it counts cells."""
+        if not self.unit:
+            return 1
+        return self.cell or (5 if self.unit.casefold() in FEET else 1)
 
     def choice_label(self, choice: str) -> str:
         """Return a choice as it is shown: by the label of a field or condition that it names."""

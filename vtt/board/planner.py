@@ -1,6 +1,6 @@
 """The turn of fighters whom nobody steers: a horde at the table, and everyone in the lab.
 
-Each attacks if it can, else readies a weapon if that lets it attack, else closes on the nearest
+Each attacks while it can, else readies a weapon if that lets it attack, else closes on the nearest
 enemy and tries again. One that can open doors goes by them, and one that notices no enemy wanders.
 All move before any attacks.
 """
@@ -8,29 +8,38 @@ All move before any attacks.
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import islice
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from rules.actions.barrier_kinds import BEYOND_REACH, STOP_SHOTS, DoorState
 from rules.combat.allowance import turn_allowance
-from rules.combat.attack_choice import ActionChoice, Attack, Tactics
+from rules.combat.attack_choice import ActionChoice, Attack, Tactics, Turn
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
 from rules.schema.system import System
 from rules.sheets.sheet import Sheet
 from vtt.board.allowances import allowance_of
 from vtt.board.board import Board
-from vtt.board.effects import SheetOf
 from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.records import Token
 
 _USUAL_MOVE = 6  # cells, in a game that sets none
 _TARGETS_TRIED = 3  # the nearest
+_MOST_ATTACKS = 100  # of one fighter in a turn
 _REMEMBERED = 8000
+
+
+class Fighters(Protocol):
+    """What the planner reads of those on the board, always as they are now."""
+
+    def sheet(self, character_id: int) -> Sheet: ...
+
+    def fresh_turn(self, character_id: int) -> Turn:
+        """Return a fighter's turn before it has done anything."""
 
 
 class Target(NamedTuple):
@@ -58,11 +67,12 @@ class TurnPlan:
     """What one fighter means to do with its turn."""
 
     token: Token
+    used: Used  # of its turn, once it has moved and readied
     route: Route | None = None
+    move_costs: Mapping[str, int] = field(default_factory=dict)
     readying: ActionChoice | None = None  # of a weapon, or a try at a door that is in its way
-    attack: Attack | None = None
-    target: Target | None = None
-    times: int = 0  # that it can pay for the attack
+    readying_costs: Mapping[str, int] = field(default_factory=dict)
+    armed: Sheet | None = None  # as it expects to be when it attacks; None if it will not
 
 
 class Move(NamedTuple):
@@ -70,6 +80,7 @@ class Move(NamedTuple):
 
     token: Token
     route: Route
+    costs: Mapping[str, int]
 
 
 class Act(NamedTuple):
@@ -77,6 +88,7 @@ class Act(NamedTuple):
 
     token: Token
     choice: ActionChoice
+    costs: Mapping[str, int]
     target: Target | None = None
 
 
@@ -104,7 +116,7 @@ class Planner:
         self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
 
     def plan(
-        self, board: Board, sheet_of: SheetOf, movers: Sequence[tuple[Token, Used]]
+        self, board: Board, fighters: Fighters, movers: Sequence[tuple[Token, Used]]
     ) -> list[TurnPlan]:
         """Plan the turn of a group of one side, given what each has used of it.
 
@@ -119,19 +131,19 @@ class Planner:
         arrived: dict[int, Token] = {}
         plans = []
         for token, used in movers:
-            plan = TurnPlan(token)
+            plan = TurnPlan(token, used)
             plans.append(plan)
-            if used.lost or self._plan_attack(plan, board, sheet_of, token, used) or token.locked:
+            if used.lost or self._plan_attack(plan, board, fighters, token) or token.locked:
                 continue
             approach = approach or self._approach(board, tokens)
             others = (arrived.get(each.id, each) for each in board.blocking() if each != token)
-            self._plan_move(plan, board, sheet_of, used, approach, list(others))
+            self._plan_move(plan, board, fighters, approach, list(others))
             if plan.route:
                 arrived[token.id] = plan.route.arrived
         return plans
 
     def carry_out(
-        self, plans: Sequence[TurnPlan], board_now: Callable[[], Board], sheet_of: SheetOf
+        self, plans: Sequence[TurnPlan], board_now: Callable[[], Board], fighters: Fighters
     ) -> Iterator[Move | Act]:
         """Yield the moves and actions of a plan. Each must be carried out before the next is taken.
 
@@ -139,20 +151,44 @@ class Planner:
         """
         for plan in plans:
             if plan.route:
-                yield Move(plan.token, plan.route)
+                yield Move(plan.token, plan.route, plan.move_costs)
         for plan in plans:
-            character_id = plan.token.character_id
-            if plan.readying and self._is_still_of_use(plan, board_now(), sheet_of(character_id)):
-                yield Act(board_now().token(plan.token.id), plan.readying)
-            for _ in range(plan.times):
+            who = plan.token.character_id
+            if plan.readying and self._is_still_of_use(plan, board_now(), fighters.sheet(who)):
+                yield Act(board_now().token(plan.token.id), plan.readying, plan.readying_costs)
+            spent = tuple(plan.used.spent.items())
+            last_attack = ""
+            for _ in range(_MOST_ATTACKS if plan.armed else 0):
                 board = board_now()
                 token = board.token(plan.token.id)
-                sheet = sheet_of(character_id)
-                found = None if sheet.stopped_by else self._attack(board, sheet_of, token, sheet)
+                sheet = fighters.sheet(who)
+                turn = fighters.fresh_turn(who)._replace(spent=spent, last_attack=last_attack)
+                found = self._attack(board, fighters, token, sheet, turn)
                 if found is None:
                     break
                 attack, target = found
-                yield Act(token, attack.choice, target)
+                yield Act(token, attack.choice, attack.costs, target)
+                spent = turn.paid(attack.costs).spent
+                last_attack = attack.choice.action
+
+    def forecast(
+        self, plan: TurnPlan, board: Board, fighters: Fighters
+    ) -> list[tuple[Attack, Target]]:
+        """Return the attacks that a plan would lead to if nobody fell."""
+        token = plan.route.arrived if plan.route else plan.token
+        turn = fighters.fresh_turn(token.character_id).paid(plan.used.spent)
+        sheet = plan.armed
+        attacks: list[tuple[Attack, Target]] = []
+        while sheet and len(attacks) < _MOST_ATTACKS:
+            found = self._attack(board, fighters, token, sheet, turn)
+            if found is None:
+                break
+            attacks.append(found)
+            attack, target = found
+            victim = fighters.sheet(target.token.character_id)
+            sheet = self._tactics.after_attacking(attack, sheet, victim, turn)
+            turn = turn.after(attack)
+        return attacks
 
     def _is_still_of_use(self, plan: TurnPlan, board: Board, sheet: Sheet) -> bool:
         """Return whether a fighter can still act, and nobody has just opened its door for it."""
@@ -168,15 +204,15 @@ class Planner:
         self,
         plan: TurnPlan,
         board: Board,
-        sheet_of: SheetOf,
-        used: Used,
+        fighters: Fighters,
         approach: Approach,
         others: Sequence[Token],
     ) -> None:
         """Add a move towards the enemy to a plan, and any attack that can be made from there."""
         turns = self._system.turns
         token = plan.token
-        sheet = sheet_of(token.character_id)
+        used = plan.used
+        sheet = fighters.sheet(token.character_id)
         allowance = allowance_of(sheet, board.grid, self.surroundings(board, token).engaged)
         usual = 0 if sheet.holds else _USUAL_MOVE
         cells = allowance.cells_left(turns, used) if turns.move else usual
@@ -192,53 +228,56 @@ class Planner:
         else:
             route = self._routes.route(approach, token, cells, others)
             if approach.through_doors and not route.cells:
-                self._plan_door(plan, board, sheet, used)
+                self._plan_door(plan, board, sheet)
         if len(route.way) > 1:
             plan.route = route
-            used = used.paid(allowance.costs_of(turns, used, route.cells))
-            self._plan_attack(plan, board, sheet_of, route.arrived, used)
+            plan.move_costs = allowance.costs_of(turns, used, route.cells)
+            plan.used = used.paid(plan.move_costs)
+            self._plan_attack(plan, board, fighters, route.arrived)
 
-    def _plan_door(self, plan: TurnPlan, board: Board, sheet: Sheet, used: Used) -> None:
+    def _plan_door(self, plan: TurnPlan, board: Board, sheet: Sheet) -> None:
         """Add to a plan a try at the shut door beside a fighter that can get no nearer."""
         door = board.door_beside(plan.token)
-        choice = self._tactics.door_opening(sheet, door.door_state) if door else None
-        if choice:
-            costs = self._tactics.costs(choice, sheet)
-            if not used.lacks(costs, turn_allowance(sheet)):
-                plan.readying = choice
+        if door and (choice := self._tactics.door_opening(sheet, door.door_state)):
+            self._plan_readying(plan, choice, sheet)
 
-    def _plan_attack(
-        self, plan: TurnPlan, board: Board, sheet_of: SheetOf, token: Token, used: Used
-    ) -> bool:
-        """Add to a plan any attack from where `token` is, and return whether there is one."""
-        sheet = sheet_of(token.character_id)
-        allowance = turn_allowance(sheet)
-        found = self._attack(board, sheet_of, token, sheet)
-        if found is None:
-            for choice, ready in self._tactics.readyings(sheet):
-                costs = self._tactics.costs(choice, sheet)
-                if used.lacks(costs, allowance):
-                    continue
-                if found := self._attack(board, sheet_of, token, ready):
-                    plan.readying = choice
-                    used = used.paid(costs)
-                    break
-        if found is None:
+    def _plan_readying(self, plan: TurnPlan, choice: ActionChoice, sheet: Sheet) -> bool:
+        """Add an action without a target to a plan, and return whether it can be paid for."""
+        costs = self._tactics.costs(choice, sheet)
+        if plan.used.lacks(costs, turn_allowance(sheet)):
             return False
-        plan.attack, plan.target = found
-        costs = plan.attack.costs
-        left = used.left(allowance)
-        plan.times = min([left[name] // cost for name, cost in costs.items() if cost], default=1)
+        plan.readying = choice
+        plan.readying_costs = costs
+        plan.used = plan.used.paid(costs)
         return True
 
+    def _plan_attack(self, plan: TurnPlan, board: Board, fighters: Fighters, token: Token) -> bool:
+        """Arm a plan if there is an attack from where `token` is, and return whether there is.
+
+        One that must wait for the next turn counts too, since it is a reason to stay.
+        """
+        sheet = fighters.sheet(token.character_id)
+        turn = fighters.fresh_turn(token.character_id)
+        if self._attack(board, fighters, token, sheet, turn):
+            plan.armed = sheet
+            return True
+        for choice, ready in self._tactics.readyings(sheet):
+            helps = self._attack(board, fighters, token, ready, turn)
+            if helps and self._plan_readying(plan, choice, sheet):
+                plan.armed = ready
+                return True
+        return False
+
     def _attack(
-        self, board: Board, sheet_of: SheetOf, token: Token, sheet: Sheet
+        self, board: Board, fighters: Fighters, token: Token, sheet: Sheet, turn: Turn
     ) -> tuple[Attack, Target] | None:
         """Return the best attack on the nearest target that the rules let this sheet strike."""
+        if sheet.stopped_by or self._tactics.is_spent(sheet, turn):
+            return None
         targets, engaged = self.surroundings(board, token)
         for target in targets:
-            victim = sheet_of(target.token.character_id)
-            if attack := self._tactics.best_attack(sheet, victim, target.as_far_as, engaged):
+            victim = fighters.sheet(target.token.character_id)
+            if attack := self._tactics.best_attack(sheet, victim, target.as_far_as, engaged, turn):
                 return attack, target
         return None
 

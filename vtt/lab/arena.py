@@ -1,28 +1,41 @@
 """One fight of the lab. It drives the table's own turn cycle and planner, in memory."""
 
+from collections.abc import Callable, Mapping
+from operator import attrgetter
 from random import Random
 from typing import cast
 
 from rules.actions.requests import SetSide, Wait
 from rules.actions.sampler import SamplingCup
-from rules.combat.attack_choice import ActionChoice
+from rules.combat.allowance import after_paying, spent_by
+from rules.combat.attack_choice import ActionChoice, Turn
+from rules.combat.condition_actions import actions_set_off, in_turn
 from rules.combat.order import Order, followers_by_leader
-from rules.combat.order_kinds import order_kind
+from rules.combat.order_kinds import card_held, order_kind
 from rules.combat.timers import DueTimer, due_timers, settled
-from rules.combat.turn_cycle import KeepOrder, KeepSheet, RunAction, TurnCycle, TurnRequest, drive
-from rules.sheets.sheet import Sheet
+from rules.combat.turn_cycle import TurnCycle
+from rules.combat.turn_requests import (
+    ArrangeRound,
+    KeepOrder,
+    KeepSheet,
+    RunAction,
+    TurnRequest,
+    drive,
+)
+from rules.sheets.sheet import SHARED_ID, Sheet
 from vtt.board.board import Presence
 from vtt.board.effects import dragged_by_move, others_in_area, woken_by_move
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
 from vtt.board.planner import Move, Target, enemies_of
 from vtt.lab.match import Result, Tally
-from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.prepared_match import ById, PreparedMatch, Situation
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.records import Side, Token
 
 MOST_ROUNDS = 300
 _MOST_TIMERS = 1000  # between two turns
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
+_IS_BEATEN = attrgetter("beaten")
 
 
 class Arena:
@@ -34,6 +47,8 @@ class Arena:
     def __init__(self, prepared: PreparedMatch, rng: Random) -> None:
         match = prepared.match
         self.sheets = prepared.first_sheets()
+        has_shared = bool(prepared.game.system.shared.fields)
+        self.shared = prepared.shared_sheet(match.shared) if has_shared else None
         self.board = prepared.first_board
         self.order = Order()
         self.clock = match.clock
@@ -47,6 +62,7 @@ class Arena:
         self._token_ids = {each.character_id: each.token.id for each in match.fighters}
         self._places = {each.character_id: place for place, each in enumerate(match.fighters)}
         self._died: set[int] = set()  # whether or not they have risen since
+        self._set_off: list[RunAction] = []  # conditions' actions that have yet to be played
         self._last_busy_round = 0
         self.winner = self._find_winner()
         self._tally = Tally()
@@ -66,8 +82,11 @@ class Arena:
         return self._final_tally(self.order.round)
 
     def roll_initiative(self) -> None:
-        hordes = {fighter.character_id: fighter.horde for fighter in self.joining}
-        followers = followers_by_leader((), hordes, hordes.get)
+        groups = {
+            each.character_id: self._kind.group_of(self._side_of(each.character_id), each.horde)
+            for each in self.joining
+        }
+        followers = followers_by_leader((), groups, groups.get)
         newcomers = dict(enumerate(map(self.sheet, followers), 1))
         order = SamplingCup(self._rng).play(self._kind.join(Order(), newcomers, {}, {}))
         self.order = order.with_followers(followers)
@@ -92,7 +111,6 @@ class Arena:
         slot = self.order.current
         assert slot is not None
         planner = self._prepared.planner
-        sheet_of = self.sheets.__getitem__
         groups: dict[Side, list[int]] = {}
         for member in slot.members:
             groups.setdefault(self.board.presences[member].side, []).append(member)
@@ -106,33 +124,57 @@ class Arena:
             # While neither side has won, each has an enemy.
             if not movers or (self.winner and not enemies_of(self.board, movers[0][0])):
                 continue
-            plans = planner.plan(self.board, sheet_of, movers)
-            for request in planner.carry_out(plans, lambda: self.board, sheet_of):
+            plans = planner.plan(self.board, self, movers)
+            for request in planner.carry_out(plans, lambda: self.board, self):
                 if isinstance(request, Move):
                     self._move(request.token, request.route.arrived)
                 elif request.target:
                     self._attack(request.token, request.choice, request.target)
                 else:
                     self._act(request.token, request.choice)
+                self._play_set_off()
+                self._pay(request.token.character_id, request.costs)
 
-    # What the turn cycle reads and asks for
+    # What the turn cycle and the planner read and ask for
 
     def sheet(self, character_id: int) -> Sheet:
         return self.sheets[character_id]
 
+    def fresh_turn(self, character_id: int) -> Turn:
+        card = card_held(self._system.turns, self.order, character_id)
+        return Turn((), "", card, self._named_by(self.sheets[character_id]), self.shared)
+
     def is_anyone_within(self, character_id: int, cells: float) -> bool:
         return bool(self.board.creatures_within(self._token_of(character_id), cells))
 
-    def _carry_out(self, request: TurnRequest) -> None:
+    def _carry_out(self, request: TurnRequest) -> Order | None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
+        if isinstance(request, ArrangeRound):
+            arranging = self._kind.for_next_round(request.order, self.sheet, self._side_of)
+            return SamplingCup(self._rng).play(arranging)
         if isinstance(request, KeepOrder):
             self.order = request.order
             self.clock += request.seconds
         elif isinstance(request, RunAction):
-            choice = self._prepared.plain_choices[request.action]
-            self._act(self._token_of(request.character_id), choice, at=request.at)
+            self._run(request)
         elif isinstance(request, KeepSheet):
             self._keep(request.sheet)
+        self._play_set_off()
+        return None
+
+    def _run(self, request: RunAction) -> None:
+        choice = self._prepared.plain_choices[request.action]
+        self._act(self._token_of(request.character_id), choice, at=request.at)
+
+    def _play_set_off(self) -> None:
+        if self._set_off:
+            for request in in_turn(self._set_off):
+                self._run(request)
+
+    def _pay(self, character_id: int, costs: Mapping[str, int]) -> None:
+        """Count costs in the order, if any action reads them. The planner keeps its own count."""
+        if self._prepared.reads_spent:
+            self.order = after_paying(self._system.turns, self.order, character_id, costs)
 
     # Moves and actions
 
@@ -169,24 +211,67 @@ class Arena:
         """Play an action, and keep what comes of it. Nobody is spawned, and no door is opened."""
         self._tally.actions += 1
         clock = self.clock if at is None else at
-        action = self._prepared.action(
-            choice,
-            actor=self.sheets[token.character_id],
-            target=self.sheets[target.token.character_id] if target else None,
-            others=self._others(choice, token, target.token if target else None),
-            distance=target.distance if target else 0,
-            engaged=self._prepared.planner.surroundings(self.board, token).engaged,
-            clock=clock,
-        )
+        action = self._prepared.action(choice, self._situation(choice, token, target, clock))
         sheets, happenings = action.play(self._rng)
         for sheet in sheets:
-            self._keep(sheet, clock)
+            if sheet.who.id == SHARED_ID:
+                self.shared = self._prepared.shared_sheet(sheet.stored)
+            else:
+                self._keep(sheet, clock)
         for happening in happenings:
             if isinstance(happening, SetSide):
                 self._update_presence(happening.who, happening.side)
             elif isinstance(happening, Wait):
                 self.clock += happening.seconds
         self._end_broken_holds()
+
+    def _situation(
+        self, choice: ActionChoice, token: Token, target: Target | None, clock: int
+    ) -> Situation:
+        """Return all that an action reads of the fight."""
+        flow = self._prepared.flows[choice.action]
+        actor = self.sheets[token.character_id]
+        victim = self.sheets[target.token.character_id] if target else None
+        others = self._others(choice, token, target.token if target else None)
+        cast = [actor, *([victim] if victim else []), *others]
+        shared = self.shared if "shared" in flow.words else None
+        reads_links = not self._prepared.character_fields.isdisjoint(flow.words)
+        linked = self._named_by(*cast, *([shared] if shared else [])) if reads_links else ()
+        distances: ById[int] = ()
+        spent: ById[tuple[tuple[str, int], ...]] = ()
+        cards: ById[int] = ()
+        if others or linked:
+            distances = tuple(
+                (each.who.id, round(self.board.distance(token, self._token_of(each.who.id))))
+                for each in (*others, *linked)
+            )
+        if "spent" in flow.words:
+            ids = (each.who.id for each in (*cast, *linked))
+            spent = tuple((each, tuple(spent_by(self.order, each).items())) for each in ids)
+        if "card" in flow.words:
+            ids = (each.who.id for each in (*cast, *linked))
+            cards = tuple((each, card_held(self._system.turns, self.order, each)) for each in ids)
+        return Situation(
+            actor,
+            victim,
+            others,
+            target.distance if target else 0,
+            self._prepared.planner.surroundings(self.board, token).engaged,
+            clock if flow.reads_clock else 0,
+            linked,
+            shared,
+            distances,
+            spent,
+            cards,
+        )
+
+    def _named_by(self, *sheets: Sheet) -> tuple[Sheet, ...]:
+        """Return the other fighters whom the fields of these sheets name."""
+        if not self._prepared.character_fields:
+            return ()
+        named = dict.fromkeys(each for sheet in sheets for each in sheet.named_characters)
+        found = (self.sheets[each] for each in named if each in self.sheets)
+        return tuple(each for each in found if each not in sheets)
 
     def _end_broken_holds(self) -> None:
         for character_id, sheet in self.sheets.items():
@@ -217,6 +302,9 @@ class Arena:
     def _token_of(self, character_id: int) -> Token:
         return self.board.token(self._token_ids[character_id])
 
+    def _side_of(self, character_id: int) -> Side:
+        return self.board.presences[character_id].side
+
     def _keep(self, changed: Sheet, clock: int | None = None) -> None:
         when = self.clock if clock is None else clock
         character_id = changed.who.id
@@ -224,9 +312,10 @@ class Arena:
         mid_turn = bool(changed.applied) and self._kind.is_mid_turn(self.order, changed.who.id)
         sheet = cast(PooledSheet, settled(changed, before, when, mid_turn))
         self.sheets[character_id] = sheet
-        if sheet is not before and (
-            sheet.stopped_by or before.stopped_by or sheet.disengaged != before.disengaged
-        ):
+        if sheet is before:
+            return
+        self._set_off += actions_set_off(before, sheet)
+        if sheet.stopped_by or before.stopped_by or sheet.disengaged != before.disengaged:
             self._update_presence(character_id, self.board.presences[character_id].side)
 
     def _update_presence(self, character_id: int, side: Side) -> None:
@@ -239,18 +328,21 @@ class Arena:
             self.board = self._prepared.board(self.board.tokens, presences)
         self.winner = self._find_winner()
 
-    def _find_winner(self) -> Result | None:
+    def _find_winner(self, has_lost: Callable[[PooledSheet], bool] = _IS_BEATEN) -> Result | None:
         """Return the result, or None while both sides have someone who can fight on."""
         presences = self.board.presences
-        sides = {presences[each].side for each, sheet in self.sheets.items() if not sheet.beaten}
+        sides = {presences[each].side for each, sheet in self.sheets.items() if not has_lost(sheet)}
         if "party" in sides:
             return None if "enemy" in sides else "party"
         return "enemy" if "enemy" in sides else "draw"
 
     def _final_tally(self, rounds: int) -> Tally:
-        """Count the result. The losers, and any who died or changed side, count as dead."""
+        """Count the result. The losers, and any who died or changed side, count as dead.
+
+        In a fight that has stalled, whoever has failed to recover all this time is beaten too.
+        """
         tally = self._tally
-        result = self.winner or "draw"
+        result = self.winner or self._find_winner(attrgetter("stopped_without_end")) or "draw"
         tally.wins[result] += 1
         tally.rounds[rounds] += 1
         for character_id, place in self._places.items():

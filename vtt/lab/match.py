@@ -53,6 +53,7 @@ class Match:
     enemies: tuple[Fighter, ...]
     board: Board  # without the fighters: its tokens only stand in the way
     clock: int = 0
+    shared: dict[str, Any] = field(default_factory=dict)  # the values of the campaign's own sheet
 
     def __post_init__(self) -> None:
         if not (self.party and self.enemies):
@@ -94,9 +95,9 @@ class Match:
         return [*self.board.tokens, *(fighter.token for fighter in self.fighters)]
 
 
-def open_board(columns: int, rows: int) -> Board:
+def open_board(columns: int, rows: int, cell_length: float = 1) -> Board:
     """Return a board of square cells with no walls, and nobody on it."""
-    grid = Grid()
+    grid = Grid(span=float(cell_length))
     width = columns * grid.cell
     height = rows * grid.cell
     scene = Scene(0, "Open ground", width=width, height=height, grid=grid, fog_step=1)

@@ -9,13 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import replace as replace_fields
 from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
 
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
 from rules.actions.sampler import CachedAction
-from rules.combat.attack_choice import ActionChoice, Attack, Readying, Tactics
+from rules.combat.attack_choice import ActionChoice, Attack, Readying, Tactics, Turn
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system
 from rules.numbers import Number
@@ -30,9 +31,30 @@ from vtt.lab.match import Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
 from vtt.records import Token
 
+T = TypeVar("T")
+ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of theirs
 _MOST_REMEMBERED = 30_000
 _MOST_BOARDS = 5000
 _MOST_DISTANCE_MAPS = 1024
+
+
+class Situation(NamedTuple):
+    """All that an action can read, as the key under which its results are remembered.
+
+    What it does not read is left empty, so that more situations are one.
+    """
+
+    actor: Sheet
+    target: Sheet | None
+    others: tuple[Sheet, ...]
+    distance: int
+    engaged: int
+    clock: int
+    linked: tuple[Sheet, ...] = ()
+    shared: Sheet | None = None
+    distances: ById[int] = ()
+    spent: ById[tuple[tuple[str, int], ...]] = ()
+    cards: ById[int] = ()
 
 
 class PreparedMatch:
@@ -45,12 +67,16 @@ class PreparedMatch:
         self._pool = SheetPool(self.game)
         self._stand_ins = self._first_of_each_kind()
         self._actions: dict[Hashable, CachedAction] = {}
+        self._shared_sheets: dict[Hashable, Sheet] = {}
         self._boards: dict[Hashable, Board] = {}
         self._tactics = _CachedTactics(self._span, match.clock, self._stand_in)
         self.planner = Planner(self.game.system, self._tactics, _CachedRouteFinder(match.board))
         self.plain_choices = {
             action: self._tactics.choice(action, {}) for action in self.game.system.actions
         }
+        self.flows = {action: flow_of(self.game.system, action) for action in self.plain_choices}
+        self.reads_spent = any("spent" in flow.words for flow in self.flows.values())
+        self.character_fields = frozenset(self.game.system.character_fields)
         self._first_sheets = self._sheets_in(self._pool)
         self.first_board = match.first_board(self._first_sheets)
 
@@ -58,6 +84,7 @@ class PreparedMatch:
         """Return the sheets with which a fight starts, by character id."""
         if max(len(self._pool), len(self._actions)) > _MOST_REMEMBERED:
             self._actions.clear()
+            self._shared_sheets.clear()
             self._tactics.forget_sheets()
             self._pool = SheetPool(self.game)
             self._first_sheets = self._sheets_in(self._pool)
@@ -74,32 +101,30 @@ class PreparedMatch:
             self._boards[state] = board
         return board
 
-    def action(
-        self,
-        choice: ActionChoice,
-        actor: Sheet,
-        target: Sheet | None,
-        others: tuple[Sheet, ...],
-        distance: int,
-        engaged: int,
-        clock: int,
-    ) -> CachedAction:
+    def action(self, choice: ActionChoice, situation: Situation) -> CachedAction:
         """Return an action to be played, which remembers what each run of dice led to."""
-        if not flow_of(self.game.system, choice.action).reads_clock:
-            clock = 0
-        situation = choice, actor, target, others, distance, engaged, clock
-        action = self._actions.get(situation)
+        action = self._actions.get((choice, situation))
         if action is None:
             attempt = replace_fields(
-                self.attempt(choice, actor, target),
-                distance=distance,
-                engaged=engaged,
-                others=others,
-                clock=clock,
+                self.attempt(choice, situation.actor, situation.target),
+                distance=situation.distance,
+                engaged=situation.engaged,
+                others=situation.others,
+                clock=situation.clock,
+                linked=situation.linked,
+                shared=situation.shared,
+                distances=dict(situation.distances),
+                spent={who: dict(spent) for who, spent in situation.spent},
+                cards=dict(situation.cards),
             )
             action = CachedAction(attempt)
-            self._actions[situation] = action
+            self._actions[choice, situation] = action
         return action
+
+    def shared_sheet(self, stored: Mapping[str, Any]) -> Sheet:
+        """Return the one sheet of the campaign's own with these values."""
+        sheet = self.game.shared_sheet(stored)
+        return self._shared_sheets.setdefault(sheet.state, sheet)
 
     def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
         """Return an attempt in this match's fight, with nothing yet of where anyone stands."""
@@ -145,19 +170,26 @@ class _CachedTactics(Tactics):
     def __init__(self, span: Number, clock: int, stand_in: Callable[[Sheet], Sheet]) -> None:
         super().__init__(span, clock, stand_in)
         self._attacks: dict[Hashable, Attack | None] = {}
+        self._is_spent: dict[tuple[Sheet, Turn], bool] = {}
         self._readyings: dict[Sheet, list[Readying]] = {}
 
     def forget_sheets(self) -> None:
         self._attacks.clear()
+        self._is_spent.clear()
         self._readyings.clear()
 
     def best_attack(
-        self, actor: Sheet, target: Sheet, distance: int, engaged: int
+        self, actor: Sheet, target: Sheet, distance: int, engaged: int, turn: Turn
     ) -> Attack | None:
-        situation = actor, self._stand_in(target), distance, engaged
+        situation = actor, self._stand_in(target), distance, engaged, turn
         if situation not in self._attacks:
             self._attacks[situation] = super().best_attack(*situation)
         return self._attacks[situation]
+
+    def is_spent(self, actor: Sheet, turn: Turn) -> bool:
+        if (actor, turn) not in self._is_spent:
+            self._is_spent[actor, turn] = super().is_spent(actor, turn)
+        return self._is_spent[actor, turn]
 
     def readyings(self, actor: Sheet) -> list[Readying]:
         if actor not in self._readyings:

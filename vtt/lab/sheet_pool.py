@@ -6,6 +6,7 @@ from collections.abc import Hashable, Mapping
 from functools import cached_property
 from typing import Any
 
+from rules.combat.turn_actions import may_recover
 from rules.sheets.sheet import Applied, Game, Identity, Sheet
 
 
@@ -73,8 +74,11 @@ class PooledSheet(Sheet):
 
     @cached_property
     def beaten(self) -> bool:
-        """Whether it is unable to act, and not only for a few rounds."""
-        if not self.stopped_by:
-            return False
+        """Whether it is unable to act, and will stay so."""
+        return bool(self.stopped_by) and not may_recover(self)
+
+    @cached_property
+    def stopped_without_end(self) -> bool:
+        """Whether it is unable to act, and not only for a number of rounds."""
         lasting = self.with_conditions(held for held in self.applied if not held.rounds)
-        return bool(lasting.stopped_by)
+        return bool(self.stopped_by and lasting.stopped_by)

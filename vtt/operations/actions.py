@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.requests import Outcome
+from rules.combat.allowance import after_paying
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.log import write_log
@@ -56,8 +57,9 @@ def resolve_action(
             apply_action(campaign, scene_id, replace(each, clock=clock), cup, secret)
 
         fight = campaign.fight(scene_id)
-        if fight and costs and (used := fight.turns.used_by(call.actor)):
-            edit.put(replace(fight, turns=fight.turns.with_used(call.actor, used.paid(costs))))
+        if fight and costs:
+            order = after_paying(campaign.game.system.turns, fight.turns, call.actor, costs)
+            edit.put(replace(fight, turns=order))
         if campaign.settings.wait != wait:
             go_on(campaign, scene_id, cup)
     return outcome

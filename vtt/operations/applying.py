@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Outcome, Spawn
-from rules.combat.turn_cycle import RunAction
+from rules.combat.turn_requests import RunAction
 from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign

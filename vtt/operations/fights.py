@@ -1,6 +1,6 @@
 """A scene's fight: who is in it, and in which order."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 
 from msgspec.structs import replace
@@ -15,11 +15,16 @@ from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.operations.timers import drop_wait
-from vtt.operations.turns import fight_on, pass_turn, play_steps, save_order, turn_cycle
+from vtt.operations.turns import (
+    fight_on,
+    known_sheets,
+    pass_turn,
+    play_steps,
+    save_order,
+    turn_cycle,
+)
 from vtt.records import Character, Fight
 from vtt.secrecy.prompts import public_prompts
-from vtt.secrecy.sheets import apparent_sheet
-from vtt.secrecy.visibility import may_tell_of
 
 
 def join_fight(
@@ -29,6 +34,15 @@ def join_fight(
 
     A character whose total is None rolls for it.
     """
+    system = campaign.game.system
+    if not system.has_turns:
+        raise Refusal(f"{system.name} has no turns, and so no fights.")
+    kind = order_kind(system.turns)
+
+    def group_of(character_id: int) -> Hashable:
+        character = campaign.get(Character, character_id)
+        return kind.group_of(character.side, character.horde)
+
     fight = campaign.fight(scene_id)
     names = listed([campaign.sheet(each).name for each in totals][:8])
     with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
@@ -41,16 +55,13 @@ def join_fight(
             raise Refusal("There is nobody to join the fight: put tokens on the map first.")
         told = {each: total for each, total in totals.items() if total is not None}
         told_first = sorted(joining, key=lambda character_id: character_id not in told)
-        followers = followers_by_leader(
-            present, told_first, lambda character_id: campaign.get(Character, character_id).horde
-        )
+        followers = followers_by_leader(present, told_first, group_of)
         newcomers = {edit.new_id(): campaign.sheet(each) for each in joining if each in followers}
-        kind = order_kind(campaign.game.system.turns)
         with public_prompts(campaign, cup, _apparent_joining(campaign, fight, newcomers, told)):
             order = cup.play(kind.join(fight.turns, newcomers, told, present))
         order = order.with_followers(followers)
         lines = [
-            Line(f"{sheet.name}: {told[sheet.who.id]}, typed")
+            Line(f"{sheet.name}: {kind.show_score(system, told[sheet.who.id])}, typed")
             for sheet in newcomers.values()
             if sheet.who.id in told
         ]
@@ -69,11 +80,7 @@ def _apparent_joining(
     if campaign.rolls_in_secret:
         return None
     everyone = [*fight.turns.members, *(sheet.who.id for sheet in newcomers.values())]
-    known = {
-        member: apparent_sheet(campaign.sheet(member))
-        for member in everyone
-        if may_tell_of(campaign, fight.scene_id, member)
-    }
+    known = known_sheets(campaign, fight.scene_id, everyone)
     order = fight.turns.without(set(everyone) - known.keys())
     joining = {
         slot_id: known[sheet.who.id]
@@ -106,12 +113,21 @@ def move_slot(campaign: Campaign, scene_id: int, slot_id: int, place: int) -> No
         save_order(campaign, scene_id, fight.turns.placed(_slot(fight, slot_id), place))
 
 
-def set_score(campaign: Campaign, scene_id: int, slot_id: int, score: Number) -> None:
+def set_score(campaign: Campaign, scene_id: int, slot_id: int, score: Number, cup: Cup) -> None:
+    """Give a slot another initiative or card.
+
+    While nobody has done anything in a round that was set anew, its first turn is the highest's.
+    """
     with campaign.step("Change initiative"):
         fight = fight_on(campaign, scene_id)
         slot = _slot(fight, slot_id)
-        if slot.number != score:
-            save_order(campaign, scene_id, fight.turns.rescored(slot, score))
+        if slot.number == score:
+            return
+        order = fight.turns.rescored(slot, score)
+        starts_over = order_kind(campaign.game.system.turns).is_set_each_round and order.is_fresh
+        save_order(campaign, scene_id, replace(order, acting=None) if starts_over else order)
+        if starts_over:
+            pass_turn(campaign, scene_id, cup)
 
 
 def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:

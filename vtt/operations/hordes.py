@@ -28,7 +28,7 @@ from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
-from vtt.queries.hordes import Advance, name_of_movers, planner_for
+from vtt.queries.hordes import Advance, CampaignFighters, name_of_movers, planner_for
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, Character, Replay, Token
 from vtt.secrecy.public_names import public_name
@@ -91,6 +91,8 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
             edit.put(*(replace(each, horde=horde) for each in copies))
         joining = [each.id for each in members]
         fight = campaign.fight(scene_id)
+        if not campaign.game.system.has_turns:
+            return
         if fight is None:
             joining += _heroes_and_those_in_view(campaign, scene_id)
         if fight is None or not set(joining) <= set(fight.turns.members):
@@ -126,9 +128,10 @@ def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list
     name = name_of_movers(campaign, plan)
     planner = planner_for(campaign, [each.token for each in plan])
     plans = [each.plan for each in plan]
+    fighters = CampaignFighters(campaign, scene_id)
     blows: list[_Blow] = []
     with campaign.step(f"Advance {name}"):
-        for request in planner.carry_out(plans, partial(campaign.board, scene_id), campaign.sheet):
+        for request in planner.carry_out(plans, partial(campaign.board, scene_id), fighters):
             token = request.token
             if isinstance(request, Move):
                 _, *corners, goal = request.route.way

@@ -7,7 +7,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
-from rules.combat.turn_cycle import RunAction
+from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
 from vtt.board.board import Board
 from vtt.board.drag_ways import standing_at, way_of

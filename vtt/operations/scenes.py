@@ -33,7 +33,7 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
             name=unique(name, (scene.name for scene in campaign.find(Scene))),
             width=draft.width,
             height=draft.height,
-            grid=draft.grid,
+            grid=_with_length(draft.grid, campaign.game.system.cell_length),
             fog_step=fog.choose_step(draft.width, draft.height, draft.grid.cell),
             picture=picture,
             sight=bool(draft.walls) if draft.sight is None else draft.sight,
@@ -51,6 +51,19 @@ def add_scene(campaign: Campaign, draft: Draft, folder: str = "", pinned: bool =
         campaign.look_at(scene.id)
         campaign.bookmarks.doubt_grid(scene.id, draft.grid_is_a_find)
     return scene
+
+
+def _with_length(grid: Grid, length: float) -> Grid:
+    """Return a grid with cells of that length, unless it came with a length of its own."""
+    return grid if grid.span != 1 or grid.unit else replace(grid, span=float(length))
+
+
+def follow_cell_length(campaign: Campaign, before: float, now: float) -> None:
+    """Give a game's new length of a cell to the scenes that had its old one."""
+    with campaign.step("Change grid") as edit:
+        for scene in campaign.find(Scene):
+            if scene.grid.span == before and not scene.grid.unit:
+                edit.put(replace(scene, grid=replace(scene.grid, span=float(now))))
 
 
 def _walls_of(edit: Edit, scene_id: int, draft: Draft) -> Iterator[Wall]:

@@ -8,6 +8,7 @@ from rules.loading.system_files import outline_of, read_system, to_carry
 from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import carried, keep_outline, news_of, saved_outline
+from vtt.operations.scenes import follow_cell_length
 from vtt.records import Character, Fight
 
 
@@ -18,8 +19,11 @@ def change_system(campaign: Campaign, text: str) -> str:
         old = saved_outline(campaign)
         new = outline_of(text)
         order_differs = order_kind(old.turns) is not order_kind(new.turns)
+        if not system.has_turns and campaign.find(Fight):
+            raise Refusal("End the fight first: the new rules have no turns.")
         if old.fields and order_differs and campaign.find(Fight):
             raise Refusal("End the fight first: its turn order is of another kind.")
+        follow_cell_length(campaign, campaign.game.system.cell_length, system.cell_length)
         renaming = Renaming(old, new)
         settings = replace(campaign.settings, system=system.id, system_text=to_carry(text))
         edit.put(*(carried(each, renaming) for each in (settings, *campaign.find(Character))))

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.combat.timers import DueTimer
-from rules.combat.turn_cycle import RunAction
+from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import run_automatic

@@ -6,19 +6,23 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.actions.requests import Action
 from rules.combat.order import Order
-from rules.combat.turn_cycle import (
+from rules.combat.order_kinds import order_kind
+from rules.combat.turn_cycle import TurnCycle
+from rules.combat.turn_requests import (
+    ArrangeRound,
     KeepOrder,
     KeepSheet,
     RunAction,
     TellLostTurn,
     TellRound,
-    TurnCycle,
     TurnRequest,
     TurnSteps,
     drive,
 )
 from rules.errors import Refusal
+from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import run_automatic
 from vtt.operations.log import write_log
@@ -27,6 +31,8 @@ from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import save_and_log, save_sheet
 from vtt.queries.combat_state import CampaignCombatState
 from vtt.records import Fight
+from vtt.secrecy.prompts import public_prompts
+from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import may_tell_of
 
 T = TypeVar("T")
@@ -96,8 +102,12 @@ def play_steps(campaign: Campaign, scene_id: int | None, steps: TurnSteps[T], cu
     return drive(steps, lambda request: _carry_out(campaign, scene_id, request, cup))
 
 
-def _carry_out(campaign: Campaign, scene_id: int | None, request: TurnRequest, cup: Cup) -> None:
+def _carry_out(
+    campaign: Campaign, scene_id: int | None, request: TurnRequest, cup: Cup
+) -> Order | None:
     match request:
+        case ArrangeRound(order):
+            return _arrange_round(campaign, scene_id, order, cup)
         case RunAction():
             run_automatic(campaign, scene_id, request, cup)
         case KeepSheet(sheet, ran_down=True):
@@ -115,3 +125,32 @@ def _carry_out(campaign: Campaign, scene_id: int | None, request: TurnRequest, c
             public = may_tell_of(campaign, scene_id, sheet.who.id) and not held.secret
             title = f"{sheet.name} is {label.lower()}, and misses an action"
             write_log(campaign, title, scene_id=scene_id, public=public)
+    return None
+
+
+def _arrange_round(campaign: Campaign, scene_id: int | None, order: Order, cup: Cup) -> Order:
+    """Set the next round's order, and log whatever is rolled or dealt for it."""
+    kind = order_kind(campaign.game.system.turns)
+    state = CampaignCombatState(campaign)
+
+    def among_the_known() -> Action[Order]:
+        known = known_sheets(campaign, scene_id, order.members)
+        unknown = set(order.members) - known.keys()
+        return kind.for_next_round(order.without(unknown), known.__getitem__, state.side_of)
+
+    with public_prompts(campaign, cup, None if campaign.rolls_in_secret else among_the_known):
+        arranged = cup.play(kind.for_next_round(order, state.sheet, state.side_of))
+    if cup.lines:
+        write_log(campaign, f"Initiative for round {arranged.round}", cup.lines, scene_id)
+    return arranged
+
+
+def known_sheets(
+    campaign: Campaign, scene_id: int | None, character_ids: Iterable[int]
+) -> dict[int, Sheet]:
+    """Return the sheets, as the players believe them, of those whom they may be told of."""
+    return {
+        each: apparent_sheet(campaign.sheet(each))
+        for each in character_ids
+        if may_tell_of(campaign, scene_id, each)
+    }

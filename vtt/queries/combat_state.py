@@ -2,7 +2,7 @@
 
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.records import Token
+from vtt.records import Character, Token
 
 
 class CampaignCombatState:
@@ -17,6 +17,9 @@ class CampaignCombatState:
 
     def sheet(self, character_id: int) -> Sheet:
         return self._campaign.sheet(character_id)
+
+    def side_of(self, character_id: int) -> str:
+        return self._campaign.get(Character, character_id).side
 
     def is_anyone_within(self, character_id: int, cells: float) -> bool:
         """Return whether a creature is that near to the character, on any scene."""

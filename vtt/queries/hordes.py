@@ -3,18 +3,19 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from rules.combat.attack_choice import Tactics
+from rules.combat.attack_choice import Attack, Tactics, Turn
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
+from rules.combat.order_kinds import card_held
 from rules.errors import Refusal
-from rules.sheets.sheet import Sheet
-from vtt.board.planner import Planner, TurnPlan, enemies_of
+from rules.sheets.sheet import SHARED_ID, Sheet
+from vtt.board.planner import Planner, Target, TurnPlan, enemies_of
 from vtt.board.routes import RouteFinder
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.lengths import cell_span
-from vtt.records import ActionCall, Token
+from vtt.records import ActionCall, Character, Token
 from vtt.text.names import group_name, unnumbered
 
 
@@ -25,9 +26,31 @@ class Advance:
     plan: TurnPlan
     token: Token
     way: tuple[Point, ...]  # from where it stands
-    call: ActionCall | None = None  # its attack
+    call: ActionCall | None = None  # its first attack
     times: int = 0
     damage: float = 0  # the mean of all of its attacks
+
+
+class CampaignFighters:
+    """The planner's `Fighters` on a scene of an open campaign."""
+
+    def __init__(self, campaign: Campaign, scene_id: int) -> None:
+        self._campaign = campaign
+        self._scene_id = scene_id
+
+    def sheet(self, character_id: int) -> Sheet:
+        return self._campaign.sheet(character_id)
+
+    def fresh_turn(self, character_id: int) -> Turn:
+        campaign = self._campaign
+        system = campaign.game.system
+        fight = campaign.fight(self._scene_id)
+        named = self.sheet(character_id).named_characters
+        return Turn(
+            card=card_held(system.turns, fight.turns, character_id) if fight else 0,
+            linked=tuple(self.sheet(each) for each in named if campaign.maybe(Character, each)),
+            shared=self.sheet(SHARED_ID) if system.shared.fields else None,
+        )
 
 
 def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
@@ -45,8 +68,10 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     if not (may_wander or enemies_of(board, movers[0])):
         raise Refusal("They have no enemy on this map.")
     turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
-    plans = planner_for(campaign, movers).plan(board, campaign.sheet, turns)
-    return [_preview(plan) for plan in plans]
+    planner = planner_for(campaign, movers)
+    fighters = CampaignFighters(campaign, board.scene.id)
+    plans = planner.plan(board, fighters, turns)
+    return [_preview(plan, planner.forecast(plan, board, fighters)) for plan in plans]
 
 
 def planner_for(campaign: Campaign, movers: Sequence[Token]) -> Planner:
@@ -70,18 +95,18 @@ def name_of_movers(campaign: Campaign, plan: Sequence[Advance]) -> str:
     return group_name(names) if len(names) > 1 else names[0]
 
 
-def _preview(plan: TurnPlan) -> Advance:
+def _preview(plan: TurnPlan, attacks: Sequence[tuple[Attack, Target]]) -> Advance:
     token = plan.token
     way = plan.route.way if plan.route else (token.at,)
-    if not (plan.attack and plan.target and plan.times):
+    if not attacks:
         return Advance(plan, token, way)
-    choice = plan.attack.choice
+    first, target = attacks[0]
     call = ActionCall(
-        choice.action,
+        first.choice.action,
         actor=token.character_id,
-        target=plan.target.token.character_id,
-        params=dict(choice.params),
-        distance=plan.target.distance,
+        target=target.token.character_id,
+        params=dict(first.choice.params),
+        distance=target.distance,
     )
-    damage = plan.times * plan.attack.mean_damage
-    return Advance(plan, token, way, call, times=plan.times, damage=damage)
+    damage = sum(attack.mean_damage for attack, _ in attacks)
+    return Advance(plan, token, way, call, times=len(attacks), damage=damage)

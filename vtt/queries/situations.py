@@ -1,15 +1,18 @@
 """What the map and the turn order tell an action."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.combat.allowance import turn_allowance
+from rules.actions.flow import flow_of
+from rules.combat.allowance import left_to, needs_own_turn, spent_by
+from rules.combat.order import Order
+from rules.combat.order_kinds import card_held
 from rules.numbers import exact
 from rules.schema.formulas import holds
-from rules.sheets.sheet import SHARED_ID, Identity
+from rules.sheets.sheet import SHARED_ID, Identity, Sheet
 from vtt.board.effects import others_in_area
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
@@ -44,7 +47,21 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
     others: tuple[int, ...] = ()
     if spec.area:
         others = others_in_area(attempt_of(campaign, call), campaign.sheet, party_heroes, around)
-    return _with_others(campaign, actor, call, others)
+    return _with_turn(campaign, scene_id, _with_others(campaign, actor, call, others))
+
+
+def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
+    """Return a call with what those in it have spent and hold, if its action reads that."""
+    system = campaign.game.system
+    words = flow_of(system, call.action).words
+    fight = campaign.fight(scene_id)
+    spent = {}
+    cards = {}
+    if fight and "spent" in words:
+        spent = {each: spent_by(fight.turns, each) for each in call.cast}
+    if fight and "card" in words:
+        cards = {each: card_held(system.turns, fight.turns, each) for each in call.cast}
+    return replace(call, spent=spent, cards=cards)
 
 
 def _with_others(
@@ -80,7 +97,7 @@ def calls_on_each(
         where = spec.area.where if spec.area else None
         struck = tuple(each for each in drawn if holds(where, campaign.sheet(each)))
         actor = None if scene_id is None else campaign.token_of(call.actor, scene_id)
-        return [_with_others(campaign, actor, first, struck)]
+        return [_with_turn(campaign, scene_id, _with_others(campaign, actor, first, struck))]
     if spec.target == "none":
         return [first]
     return [first, *(call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)]
@@ -109,6 +126,8 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         door=call.door,
         offsets=call.offsets,
         distances=call.distances,
+        spent=call.spent,
+        cards=call.cards,
         linked=tuple(map(campaign.sheet, call.linked)),
         shared=campaign.sheet(SHARED_ID),
     )
@@ -125,8 +144,17 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
     fight = campaign.fight(scene_id)
     if fight is None or not attempt.costs or actor.free_action:
         return found
-    used = fight.turns.used_by(actor.who.id)
-    if used is None:
-        return [*found, f"It is not {actor.name}’s turn."]
-    lacking = used.lacks(attempt.costs, turn_allowance(actor))
-    return found + [f"{actor.name} has no {name} left this turn." for name in lacking]
+    return found + _objections_to_costs(fight.turns, actor, attempt.costs)
+
+
+def _objections_to_costs(order: Order, actor: Sheet, costs: Mapping[str, int]) -> list[str]:
+    turns = actor.game.system.turns
+    if needs_own_turn(turns, costs) and not order.acts(actor.who.id):
+        return [f"It is not {actor.name}’s turn."]
+    found = []
+    for part, left in left_to(order, actor).items():
+        if costs.get(part, 0) > left:
+            amount = f"only {left}" if left else "no"
+            when = "until their next turn" if part in turns.any_time else "this turn"
+            found.append(f"{actor.name} has {amount} {part} left {when}.")
+    return found

@@ -167,7 +167,7 @@ def test_a_turn_has_one_attack_and_moving_is_free(fight):
 
 
 def test_a_typed_number_moves_its_row(fight):
-    fights.set_score(fight.campaign, fight.scene.id, fight.turns.slots[2].id, 17)
+    fights.set_score(fight.campaign, fight.scene.id, fight.turns.slots[2].id, 17, dice())
     assert (fight.order, fight.now) == ("ACB", ("A", 1))
 
 

@@ -309,6 +309,8 @@ class InitiativePane(QWidget):
         def keep(text: str) -> None:
             if self._focus.scene_id is not None:
                 score = read_total(text, "Initiative")
-                fights.set_score(self._live.campaign, self._focus.scene_id, row.slot_id, score)
+                fights.set_score(
+                    self._live.campaign, self._focus.scene_id, row.slot_id, score, Cup()
+                )
 
         ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)

@@ -4,6 +4,8 @@ The turn order also names its members by number, as all other records do.
 """
 
 import json
+import tomllib
+from contextlib import suppress
 from importlib.resources import files
 
 import sqlalchemy as sa
@@ -34,6 +36,8 @@ def upgrade() -> None:
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     rewrite("fights", ("turns",), _number_members)
+    if _unit_of_own_game() in ("ft", "ft.", "feet", "foot"):
+        rewrite("scenes", ("grid",), _make_cells_five_feet)
 
     shipped = sa.text("SELECT system FROM settings WHERE system_text IS NULL")
     game = op.get_bind().execute(shipped).scalar()
@@ -49,6 +53,20 @@ def upgrade() -> None:
 def _number_members(fight: Fields) -> None:
     for slot in fight["turns"]["slots"]:
         slot["members"] = [int(member) for member in slot["members"]]
+
+
+def _unit_of_own_game() -> str:
+    text = op.get_bind().execute(sa.text("SELECT system_text FROM settings")).scalar()
+    with suppress(tomllib.TOMLDecodeError):
+        return str(tomllib.loads(text or "").get("unit", "")).casefold()
+    return ""
+
+
+def _make_cells_five_feet(scene: Fields) -> None:
+    """Mend a scene whose cells were one foot long only because nobody had given them a length."""
+    grid = scene["grid"]
+    if grid.get("span", 1) == 1 and not grid.get("unit"):
+        grid["span"] = 5.0
 
 
 def _retire_keys(game: str) -> None:
