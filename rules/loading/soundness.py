@@ -9,12 +9,8 @@ from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
 from rules.schema.formulas import formula_of
-<<<<<<< HEAD
-from rules.schema.system import ActionSpec, Condition, Exchange, Field, Section, System, Table
-=======
 from rules.schema.steps import LookupStep, all_steps
-from rules.schema.system import ActionSpec, Condition, Field, Section, System, Table
->>>>>>> e1b6ff5 (Give turns reactions, an end, a round's start, and orders by round, side or card)
+from rules.schema.system import ActionSpec, Condition, Exchange, Field, Section, System, Table
 from rules.sheets.fields import NUMERIC, fits
 
 _PICKING_TYPES = ("item", "items", "preset")

@@ -71,7 +71,7 @@ def _paint_turn_row(
     )
     below = top.translated(0, round(unit * 1.05))
     status = ", ".join(filter(None, [row.look.note, *(badge.label for badge in row.look.badges)]))
-    to_come = " · ".join(
+    to_come = row.card or " · ".join(
         str(phase) for phase in row.phases if phase <= turns.phase and not row.look.out
     )
     taken = paint_text(painter, below, to_come, theme.font(unit * 0.85, True), theme.TEXT, RIGHT)

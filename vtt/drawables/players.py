@@ -44,6 +44,7 @@ class TurnRow:
     acting: bool
     next: bool
     phases: tuple[int, ...]
+    card: str = ""  # its name, in a game that deals them
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,15 @@
 """Playing one call of an action, and saving and logging what comes of it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import partial
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Outcome, Spawn
+from rules.combat.condition_actions import MOST_IN_A_CHAIN, in_turn
 from rules.combat.turn_requests import RunAction
 from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
@@ -16,20 +18,36 @@ from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
 from vtt.operations.piles import things_under
 from vtt.operations.sheets import save_sheet
+from vtt.queries.characters import scene_of
 from vtt.queries.corrections import snapshots
 from vtt.queries.lengths import show_length
 from vtt.queries.melee import loosened_sheets
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, Replay, Scene, Token
+from vtt.records import ActionCall, LogEntry, Replay, Scene, Token
 from vtt.secrecy.apparent_calls import apparent_attempt, apparent_call
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
 from vtt.secrecy.retelling import Retelling
 from vtt.secrecy.visibility import is_known, may_tell_of
+from vtt.store.history import Change
+
+
+class _Played(NamedTuple):
+    """One call that has been played and saved."""
+
+    outcome: Outcome
+    replay: Replay
+    entry: LogEntry | None  # None if there was nothing to tell
 
 
 def run_automatic(campaign: Campaign, scene_id: int | None, request: RunAction, cup: Cup) -> None:
     """Play an action that a turn or a timer starts. It is logged only if something comes of it."""
+    _follow_up(campaign, scene_id, _play_automatic(campaign, scene_id, request, cup), cup)
+
+
+def _play_automatic(
+    campaign: Campaign, scene_id: int | None, request: RunAction, cup: Cup
+) -> _Played:
     call = ActionCall(request.action, request.character_id, params=dict(request.params or {}))
     call = call_on_map(campaign, scene_id, call)
     if request.at is not None:
@@ -37,7 +55,52 @@ def run_automatic(campaign: Campaign, scene_id: int | None, request: RunAction, 
     if request.idle:
         call = replace(call, fighting=False)
     secret = request.secret or campaign.rolls_in_secret
-    apply_action(campaign, scene_id, call, cup, secret, automatic=True)
+    return _play(campaign, scene_id, call, cup, secret, automatic=True)
+
+
+def play_set_off(campaign: Campaign, scene_id: int | None, cup: Cup) -> list[_Played]:
+    """Play the actions of the conditions that have begun or ended in this step so far."""
+
+    def tell_cut(request: RunAction) -> None:
+        label = campaign.game.system.actions[request.action].label
+        name = campaign.sheet(request.character_id).name
+        why = Line(f"Conditions have set it off {MOST_IN_A_CHAIN} times in a row")
+        write_log(campaign, f"{name}: {label} is not played again", [why], scene_id)
+
+    with campaign.step("A condition’s action") as edit:
+        return [
+            _play_automatic(campaign, scene_of(campaign, each.character_id, scene_id), each, cup)
+            for each in in_turn(edit.set_off, tell_cut)
+            if campaign.has_sheet(each.character_id)
+        ]
+
+
+def play_all_set_off(campaign: Campaign, changes: Sequence[Change]) -> None:
+    """Play, as a step ends, the actions of conditions that no action changed, as by typing."""
+    with campaign.step("A condition’s action") as edit:
+        if edit.set_off:
+            scene = campaign.current_scene()
+            play_set_off(campaign, scene.id if scene else None, Cup())
+
+
+def _follow_up(campaign: Campaign, scene_id: int | None, first: _Played, cup: Cup) -> None:
+    """Play what an action has set off. A correction of its entry then takes that back too."""
+    later = play_set_off(campaign, scene_id, cup)
+    if not (later and first.entry):
+        return
+    replays = [each.replay for each in (first, *later)]
+    whole = replace(
+        first.replay,
+        before={who: was for each in reversed(replays) for who, was in each.before.items()},
+        after=snapshots(campaign, [who for each in replays for who in each.after]),
+        made=tuple(token for each in replays for token in each.made),
+        waited=sum(each.waited for each in replays),
+        followed_by=tuple(each.entry.id for each in later if each.entry),
+    )
+    with campaign.step(first.entry.title) as edit:
+        entry = campaign.get(LogEntry, first.entry.id)
+        assert entry.replay is not None
+        edit.put(replace(entry, replay=replace(whole, retold=entry.replay.retold)))
 
 
 def apply_action(
@@ -55,6 +118,21 @@ def apply_action(
     A `secret` one is not told, and all that it brings is secret too. One that is `withheld` is
     only not told.
     """
+    played = _play(campaign, scene_id, call, cup, secret, automatic, withheld, remarks)
+    _follow_up(campaign, scene_id, played, cup)
+    return played.outcome
+
+
+def _play(
+    campaign: Campaign,
+    scene_id: int | None,
+    call: ActionCall,
+    cup: Cup,
+    secret: bool,
+    automatic: bool = False,
+    withheld: bool = False,
+    remarks: Iterable[Line] = (),
+) -> _Played:
     attempt = attempt_of(campaign, call)
     seen = apparent_call(campaign, scene_id, call)
     apparent = apparent_attempt(attempt_of(campaign, seen) if seen and seen != call else attempt)
@@ -93,24 +171,27 @@ def apply_action(
         changes += _save_untold(campaign, sheet)
 
     lines = [*report.narrative, *changes]
-    if lines or not automatic:
-        replay = Replay(
-            answers,
-            deed=call,
-            before=before,
-            after=snapshots(campaign, [*before, *(token.character_id for token in made)]),
-            made=tuple(made),
-            waited=campaign.settings.wait - wait,
-            secret=secret,
-            automatic=automatic,
-            retold=retold,
-        )
-        players_lines = lines if retold is None else retold
-        if automatic and not any(line.public for line in players_lines):
-            public = False
-        lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]
-        write_log(campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title)
-    return report.outcome
+    replay = Replay(
+        answers,
+        deed=call,
+        before=before,
+        after=snapshots(campaign, [*before, *(token.character_id for token in made)]),
+        made=tuple(made),
+        waited=campaign.settings.wait - wait,
+        secret=secret,
+        automatic=automatic,
+        retold=retold,
+    )
+    if automatic and not lines:
+        return _Played(report.outcome, replay, entry=None)
+    players_lines = lines if retold is None else retold
+    if automatic and not any(line.public for line in players_lines):
+        public = False
+    lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]
+    entry = write_log(
+        campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title
+    )
+    return _Played(report.outcome, replay, entry)
 
 
 def _save_untold(campaign: Campaign, sheet: Sheet) -> list[Line]:

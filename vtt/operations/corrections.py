@@ -21,7 +21,8 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
         raise Refusal("Something has changed these characters since. Change their sheets instead.")
     replay = entry.replay
     with campaign.step(f"Correct “{entry.title}”") as edit:
-        edit.put(replace(entry, corrected=True))
+        replaced = (entry, *(campaign.get(LogEntry, each) for each in replay.followed_by))
+        edit.put(*(replace(each, corrected=True) for each in replaced))
         wait = campaign.settings.wait
         _take_back(campaign, replay)
         if call := replay.deed:

@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup, Line
 from rules.actions.report import describe, describe_hand
 from rules.actions.requests import Roll, just
+from rules.combat.condition_actions import actions_set_off
 from rules.combat.order_kinds import order_kind
 from rules.combat.timers import settled
 from rules.dice.prepare import prepare
@@ -19,6 +20,7 @@ from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.records import Character, Fight
+from vtt.secrecy.sheets import is_secret_condition
 from vtt.secrecy.visibility import known_heroes
 from vtt.text.names import clean_name
 
@@ -39,7 +41,9 @@ def save_sheet(campaign: Campaign, sheet: Sheet, clock: int | None = None) -> No
         kind = order_kind(sheet.game.system.turns)
         mid_turn = any(kind.is_mid_turn(each.turns, character.id) for each in campaign.find(Fight))
         when = campaign.settings.clock if clock is None else clock
-        sheet = settled(sheet, campaign.sheet(character.id), when, mid_turn)
+        before = campaign.sheet(character.id)
+        sheet = settled(sheet, before, when, mid_turn)
+        edit.set_off += actions_set_off(before, sheet, is_secret_condition)
         saved = replace(character, inputs=dict(sheet.stored), conditions=sheet.applied)
         if saved != character:  # any write has the board and the sight worked out again
             edit.put(saved)

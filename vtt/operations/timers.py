@@ -17,7 +17,7 @@ from vtt.operations.log import write_log
 from vtt.operations.settings import add_wait, advance_clock
 from vtt.operations.sheets import save_sheet
 from vtt.operations.turns import play_steps, turn_cycle
-from vtt.queries.characters import in_play
+from vtt.queries.characters import in_play, scene_of
 from vtt.queries.timers import (
     TURNS_PARAM,
     Due,
@@ -27,7 +27,7 @@ from vtt.queries.timers import (
     next_due_time,
     turns_at_once,
 )
-from vtt.records import Character, Fight, Token
+from vtt.records import Character, Fight
 from vtt.secrecy.sheets import is_secret_condition
 from vtt.text.durations import show_clock
 
@@ -193,8 +193,4 @@ class _Wait:
             self._unmoved[character.id] = character
 
     def _scene_of(self, character_id: int) -> int | None:
-        """Return the GM's scene, unless the character stands only on others."""
-        scene_ids = [
-            each.scene_id for each in self._campaign.find(Token, character_id=character_id)
-        ]
-        return scene_ids[-1] if scene_ids and self._scene_id not in scene_ids else self._scene_id
+        return scene_of(self._campaign, character_id, self._scene_id)

@@ -24,7 +24,7 @@ from rules.combat.turn_requests import (
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.operations.applying import run_automatic
+from vtt.operations.applying import play_set_off, run_automatic
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
@@ -112,8 +112,10 @@ def _carry_out(
             run_automatic(campaign, scene_id, request, cup)
         case KeepSheet(sheet, ran_down=True):
             save_and_log(campaign, "A condition ends", [sheet])
+            play_set_off(campaign, scene_id, cup)
         case KeepSheet(sheet):
             save_sheet(campaign, sheet)
+            play_set_off(campaign, scene_id, cup)
         case KeepOrder(order, seconds):
             save_order(campaign, scene_id, order)
             advance_clock(campaign, seconds)

@@ -44,3 +44,9 @@ def may_fight(sheet: Sheet) -> bool:
         return False
     open_ended = (held for held in sheet.applied if held.rounds is None and held.due is None)
     return sheet.who.hero or all(sheet.game.system.condition(held.name).acts for held in open_ended)
+
+
+def scene_of(campaign: Campaign, character_id: int, usual: int | None) -> int | None:
+    """Return the scene on which a character acts: the usual, unless it stands only on others."""
+    scene_ids = [each.scene_id for each in campaign.find(Token, character_id=character_id)]
+    return scene_ids[-1] if scene_ids and usual not in scene_ids else usual

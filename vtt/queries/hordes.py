@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from rules.combat.attack_choice import Attack, Tactics, Turn
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
-from rules.combat.order_kinds import card_held
+from rules.combat.order_kinds import card_held, order_kind
 from rules.errors import Refusal
 from rules.sheets.sheet import SHARED_ID, Sheet
 from vtt.board.planner import Planner, Target, TurnPlan, enemies_of
@@ -14,6 +14,7 @@ from vtt.board.routes import RouteFinder
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
+from vtt.queries.characters import horde_of
 from vtt.queries.lengths import cell_span
 from vtt.records import ActionCall, Character, Token
 from vtt.text.names import group_name, unnumbered
@@ -51,6 +52,27 @@ class CampaignFighters:
             linked=tuple(self.sheet(each) for each in named if campaign.maybe(Character, each)),
             shared=self.sheet(SHARED_ID) if system.shared.fields else None,
         )
+
+
+def with_acting_side(campaign: Campaign, token_ids: Sequence[int]) -> Sequence[int]:
+    """Return the tokens of a whole side for one of its hordes or loners, if it is its turn.
+
+    Heroes, and a selection of several kinds, stand for themselves.
+    """
+    tokens = [campaign.get(Token, each) for each in token_ids]
+    fight = campaign.fight(tokens[0].scene_id) if tokens else None
+    if not (fight and order_kind(campaign.game.system.turns).is_by_sides):
+        return token_ids
+    first = campaign.get(Character, tokens[0].character_id)
+    is_one_group = horde_of(campaign, tokens[:1]) == tokens
+    if first.side == "party" or not (is_one_group and fight.turns.acts(first.id)):
+        return token_ids
+    acting = (
+        each for each in campaign.tokens(fight.scene_id) if fight.turns.acts(each.character_id)
+    )
+    return [
+        each.id for each in acting if campaign.get(Character, each.character_id).side == first.side
+    ]
 
 
 def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
+from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
 from vtt.records import LogEntry, OnScene, Record
 from vtt.store.database import Database
@@ -43,6 +44,7 @@ class Edit:
     def __init__(self, rows: Rows, next_id: int, label: str) -> None:
         self.label = label
         self.next_id = next_id
+        self.set_off: list[RunAction] = []  # conditions' actions that it has yet to play
         self._first_id = next_id
         self._rows = rows
         self._changes: dict[int, Change] = {}

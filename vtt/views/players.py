@@ -12,6 +12,7 @@ import numpy as np
 from rules.actions.cup import OUTCOMES
 from rules.combat.order import Slot
 from rules.combat.order_kinds import order_kind
+from rules.combat.sides import SIDE_NAMES
 from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
@@ -269,10 +270,13 @@ class PlayersViewBuilder:
             return could_act(slot) and any(not each.taking_turns for each in sheets)
 
         shown = order if order.current in slots else order.stepped(-1, could_act)
-        shown = shown or order.stepped(1, could_act) or order
+        if shown is None or (kind.is_set_each_round and shown.round != order.round):
+            shown = order.stepped(1, could_act) or order
         now = shown.current
         phase = kind.phase_of(now) if now else None
         then = shown.stepped(1, could_be_next)
+        if then and kind.is_set_each_round and then.round != shown.round:
+            then = None
         acting = now.members if now else ()
         coming = then.current.members if then and then.current else ()
 
@@ -282,28 +286,27 @@ class PlayersViewBuilder:
             to_come = tuple(each for each in own if now and each <= now.number)
             return own if campaign.get(Character, member).side == "party" else to_come[:1]
 
-        groups = dict.fromkeys(
-            tuple(member for member in slot.members if member in known) for slot in slots
-        )
+        groups = {tuple(each for each in slot.members if each in known): slot for slot in slots}
         rows = tuple(
             TurnRow(
-                look=self._group_look(members),
+                look=self._group_look(members, kind.is_by_sides),
                 acting=members[0] in acting,
                 next=members[0] in coming and members[0] not in acting,
                 phases=phases_of(members[0]) if phase is not None else (),
+                card=kind.show_score(campaign.game.system, slot.number) if kind.is_dealt else "",
             )
-            for members in groups
+            for members, slot in groups.items()
         )
         return TurnOrderView(shown.round, phase or 0, rows), acting
 
-    def _group_look(self, members: tuple[int, ...]) -> CharacterView:
+    def _group_look(self, members: tuple[int, ...], is_side: bool) -> CharacterView:
         """Return one appearance for those who share a turn, counting only those given."""
         looks = [self.look(member) for member in members]
         first = looks[0]
         if len(looks) == 1:
             return first
         standing = sum(not each.out for each in looks)
-        name = group_name(each.name for each in looks)
+        name = SIDE_NAMES[first.side] if is_side else group_name(each.name for each in looks)
         return CharacterView(
             name, first.side, first.portrait, out=not standing, note=f"{standing} of {len(looks)}"
         )

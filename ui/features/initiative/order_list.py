@@ -55,7 +55,7 @@ class OrderList(QListWidget):
             self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
             how = "Drag to reorder."
             if row.score:
-                how += " Double-click to type a number."
+                how += f" Double-click to type {'a card' if row.is_card else 'a number'}."
             self.item(place).setToolTip(tip(words if row.track else f"{words}\n{how}"))
         self.scheduleDelayedItemsLayout()
         if shape != [(row.slot_id, row.acting) for row in rows if not row.inner]:

@@ -7,13 +7,14 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.actions.cup import Cup
-from rules.combat.allowance import turn_allowance
-from rules.numbers import plural
-from rules.sheets.fields import read_total
+from rules.combat.allowance import left_to, turn_allowance
+from rules.combat.order import Order
+from rules.combat.order_kinds import order_kind
+from rules.sheets.sheet import Sheet
 from ui.features.initiative.due_list import DueList, ask_clock
 from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.phase_chart import PhaseScale
-from ui.features.initiative.rows import OrderRow, count_of, rows_of
+from ui.features.initiative.rows import OrderRow, count_of, rows_of, show_part
 from ui.features.initiative.start_fight import StartFightForm
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
@@ -38,16 +39,17 @@ class InitiativePane(QWidget):
         super().__init__()
         self._live = live
         self._focus = focus
+        self._has_turns = live.campaign.game.system.has_turns
         self.start_form = StartFightForm(live, focus)
         self.order = OrderList()
-        self._unfolded: set[int] = set()
+        self._toggled: set[int] = set()
         self._turn: tuple[int, int, int | None] | None = None  # the last that was announced
         self.scale = PhaseScale(self.order)
         self._add_commands(commands)
         self.heading = Label(role="heading")
         self.clock = commands.button("clock", "", "flat")
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
-        self.left = Label(role="muted")
+        self.left = Label(role="muted", wrap=True)
         self.group_hint = Label(role="muted", wrap=True)
         self.due = DueList(live, focus)
         self.idle_turn_button = commands.button("next", "Next turn  (N)", "option")
@@ -78,6 +80,7 @@ class InitiativePane(QWidget):
                 self.scale,
                 self.order,
                 foot,
+                *([] if self._has_turns else [None]),
                 margins=(8, 6),
             )
         )
@@ -105,7 +108,7 @@ class InitiativePane(QWidget):
                 "Start a fight",
                 self._start,
                 ("I",),
-                enabled=lambda: focus.tokens and not focus.fight,
+                enabled=lambda: self._has_turns and focus.tokens and not focus.fight,
                 menu=menus.COMBAT_TURNS.at(1),
             ),
             Command(
@@ -159,18 +162,20 @@ class InitiativePane(QWidget):
         for widget in (self._turn_buttons, self.order, self.add_button, self.end_button):
             widget.setVisible(fight is not None)
         for other in (self.start_button, self.start_form):
-            other.setVisible(fight is None)
+            other.setVisible(fight is None and self._has_turns)
         has_idle_turns = idle_turn_seconds(self._live.campaign) is not None
         self.idle_turn_button.setVisible(fight is None and has_idle_turns)
         self.heading.setText(f"Round {fight.turns.round}" if fight else "No fight")
+        self.heading.setVisible(self._has_turns)
         self.clock.setText(show_clock(self._live.campaign.settings.clock))
         self.scale.show_count(count_of(self._live, fight))
-        rows = rows_of(self._live, fight, self._unfolded) if fight else []
+        rows = rows_of(self._live, fight, self._toggled) if fight else []
         self.order.show_rows(rows)
-        if any(each.acting and each.members for each in rows):
-            self.group_hint.say("They all act before Next. Shift+A plays them together.")
-        else:
-            self.group_hint.say("")
+        group = next((each for each in rows if each.acting and each.members), None)
+        hint = "They all act before Next." if group else ""
+        if group and group.look.side != "party":
+            hint += " Shift+A plays them together."
+        self.group_hint.say(hint)
         self._follow_selection()
 
     def _announce_turn(self) -> None:
@@ -182,6 +187,11 @@ class InitiativePane(QWidget):
                 self.turn_began.emit()
 
     def _what_is_left(self) -> str:
+        """Return what is left of this turn, and what one other who is selected can still spend."""
+        lines = [self._left_of_turn(), self._left_out_of_turn()]
+        return "\n".join(filter(None, lines))
+
+    def _left_of_turn(self) -> str:
         """Return what is left of this turn, in a game that has more to count than one action."""
         campaign = self._live.campaign
         fight = self._focus.fight
@@ -189,16 +199,22 @@ class InitiativePane(QWidget):
         token = self._focus.token_of(self._focus.acting)
         if fight is None or token is None:
             return ""
-        used = fight.turns.used_by(token.character_id)
-        if used is None:
+        sheet = campaign.sheet(token.character_id)
+        if rules.move is None and sum(turn_allowance(sheet).values()) <= 1:
             return ""
-        allowance = turn_allowance(campaign.sheet(token.character_id))
-        if rules.move is None and sum(allowance.values()) <= 1:
-            return ""
-        parts = [plural(left, name) for name, left in used.left(allowance).items()]
+        parts = _parts_left(fight.turns, sheet)
         if rules.move:
             parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
         return " · ".join(parts) + " left"
+
+    def _left_out_of_turn(self) -> str:
+        fight = self._focus.fight
+        selected = self._selected(fighting=True)
+        if fight is None or len(selected) != 1 or fight.turns.acts(selected[0]):
+            return ""
+        sheet = self._live.campaign.sheet(selected[0])
+        parts = [] if sheet.out else _parts_left(fight.turns, sheet)
+        return f"{sheet.name}: {' · '.join(parts)} left" if parts else ""
 
     def _what_is_left_outside_a_fight(self) -> str:
         """Return what the selected hero has left of this turn, where turns go on by the clock."""
@@ -212,7 +228,7 @@ class InitiativePane(QWidget):
             return ""
         used = used_of_idle_turn(campaign, sheet.who.id)
         left = used.left(allowance) if used else allowance
-        parts = " · ".join(plural(count, name) for name, count in left.items())
+        parts = " · ".join(show_part(name, count) for name, count in left.items())
         return f"{sheet.name}: {parts} left this turn"
 
     def _follow_selection(self) -> None:
@@ -286,10 +302,10 @@ class InitiativePane(QWidget):
             self._focus.select(each.id for each in map(self._focus.token_of, standing) if each)
 
     def _toggle_fold(self, row: OrderRow) -> None:
-        if row.unfolded:
-            self._unfolded.difference_update(row.members)
+        if not self._toggled.isdisjoint(row.members):
+            self._toggled.difference_update(row.members)
         else:
-            self._unfolded.update(row.members)
+            self._toggled.update(row.members)
         self._refresh()
 
     def _open_menu(self, row: OrderRow) -> None:
@@ -302,15 +318,26 @@ class InitiativePane(QWidget):
 
     def _ask_score(self, row: OrderRow) -> None:
         """Ask for a row's new initiative. One that has none opens its sheet instead."""
-        if not row.score:
+        if not row.score and not row.is_card:
             self._focus.sheet_wanted.emit(False)
             return
 
-        def keep(text: str) -> None:
-            if self._focus.scene_id is not None:
-                score = read_total(text, "Initiative")
-                fights.set_score(
-                    self._live.campaign, self._focus.scene_id, row.slot_id, score, Cup()
-                )
+        system = self._live.campaign.game.system
+        what = "card" if row.is_card else "initiative"
 
-        ask_text(self, f"{row.look.name}’s initiative", row.score, "Set", keep)
+        def keep(text: str) -> None:
+            score = order_kind(system.turns).read_score(system, text, what.capitalize())
+            self._play(
+                lambda campaign, scene, cup: fights.set_score(
+                    campaign, scene, row.slot_id, score, cup
+                )
+            )
+
+        ask_text(self, f"{row.look.name}’s {what}", row.score, "Set", keep)
+
+
+def _parts_left(order: Order, sheet: Sheet) -> list[str]:
+    """Return, in words, what a combatant has left of each part that it has at all."""
+    allowance = turn_allowance(sheet)
+    left = left_to(order, sheet).items()
+    return [show_part(part, count) for part, count in left if allowance[part]]

@@ -1,6 +1,7 @@
 """Painting the rows of the turn order."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from PySide6.QtCore import QObject, QRect, QRectF, QSize
 from PySide6.QtGui import QPainter
@@ -24,7 +25,10 @@ class RowPainter(QStyledItemDelegate):
         self._row_at = row_at
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 34 if self._row_at(index.row()).track else 40)
+        row = self._row_at(index.row())
+        if row.track:
+            return QSize(100, 34)
+        return QSize(100, 54 if row.is_card else 40)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Paint the card, a group's arrow, and then the row's contents."""
@@ -39,6 +43,8 @@ class RowPainter(QStyledItemDelegate):
             room.setRight(room.right() - _ARROW)
         if row.track:
             _paint_with_track(painter, option.rect, row, row.track)
+        elif row.is_card:
+            _paint_with_card(painter, room, row)
         else:
             _paint_with_score(painter, room, row)
 
@@ -60,6 +66,13 @@ def _paint_with_score(painter: QPainter, room: QRect, row: OrderRow) -> None:
     bar = QRectF(line.left(), room.bottom() - 5, line.width(), 4)
     if row.look.health is not None:
         paint_health(painter, bar, row.look.health)
+
+
+def _paint_with_card(painter: QPainter, room: QRect, row: OrderRow) -> None:
+    """Paint a row whose card has a name, which takes a line of its own."""
+    below = QRect(room.left() + 17, room.top() + 17, room.width() - 17, 15)
+    paint_text(painter, below, row.score, theme.font(12), theme.MUTED)
+    _paint_with_score(painter, room, replace(row, score=""))
 
 
 def _paint_with_track(painter: QPainter, rect: QRect, row: OrderRow, track: Track) -> None:

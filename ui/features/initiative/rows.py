@@ -3,10 +3,12 @@
 from collections.abc import Set
 from dataclasses import dataclass, replace
 
+from rules.combat.allowance import left_to
 from rules.combat.order import Order
 from rules.combat.order_kinds import order_kind
 from rules.combat.phases import chart_actions
-from rules.numbers import show_number
+from rules.combat.sides import SIDE_NAMES
+from rules.numbers import plural
 from rules.sheets.sheet import Sheet
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
@@ -29,6 +31,8 @@ class OrderRow:
     members: tuple[int, ...] = ()  # of a group
     unfolded: bool = False
     inner: bool = False  # one of the group above it
+    is_card: bool = False  # its score is a card's name
+    spent: str = ""  # what it has left for others' turns, once it has spent any of that
 
     @property
     def status(self) -> str:
@@ -37,6 +41,8 @@ class OrderRow:
         for badge in self.look.badges:
             label = badge.label.lower()
             words.append(f"{label} {badge.rounds}" if badge.rounds else label)
+        if self.spent:
+            words.append(self.spent)
         if self.hidden:
             words.append("hidden")
         return ", ".join(words)
@@ -55,12 +61,17 @@ def count_of(live: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
     return PhaseCount(top, now=top if now is None else now)
 
 
-def rows_of(live: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderRow]:
-    """Return a fight's rows. A group with a member in `unfolded` is followed by its members."""
+def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRow]:
+    """Return a fight's rows. An unfolded group is followed by its members.
+
+    The party starts unfolded, and other groups folded. `toggled` has the members of those that the
+    GM has set the other way.
+    """
     campaign = live.campaign
     order = fight.turns
     count = count_of(live, fight)
-    numbered = campaign.game.system.turns.numbered
+    system = campaign.game.system
+    kind = order_kind(system.turns)
     hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
     rows: dict[int, list[OrderRow]] = {}
     for slot in order.slots:
@@ -73,34 +84,68 @@ def rows_of(live: LiveCampaign, fight: Fight, unfolded: Set[int]) -> list[OrderR
         row = OrderRow(
             slot.id,
             leader,
-            score=show_number(slot.number) if numbered else "",
+            score=kind.show_score(system, slot.number),
             look=live.gm_views.look(leader),
             acting=order.acts(leader),
             hidden=hidden.issuperset(members),
             track=_track(order, campaign.sheet(leader), count) if count else None,
+            is_card=kind.is_dealt,
+            spent=_left_of_any_time(order, campaign.sheet(leader)),
         )
         if len(members) == 1:
             rows[leader] = [row]
             continue
         name = group_name(campaign.sheet(each).name for each in members)
+        if kind.is_by_sides:
+            name = SIDE_NAMES[row.look.side]
         look = CharacterView(
             f"{name} {len(standing)}/{len(members)}",
             row.look.side,
             health=len(standing) / len(members),
             out=not standing,
         )
-        opened = not unfolded.isdisjoint(members)
-        rows[leader] = [replace(row, look=look, members=members, unfolded=opened)]
+        opened = toggled.isdisjoint(members) == (kind.is_by_sides and look.side == "party")
+        rows[leader] = [replace(row, look=look, members=members, unfolded=opened, spent="")]
         if opened:
-            rows[leader] += [_member_row(live, slot.id, each, each in hidden) for each in members]
+            rows[leader] += [
+                _member_row(live, order, slot.id, each, each in hidden) for each in members
+            ]
     return [row for group in rows.values() for row in group]
 
 
-def _member_row(live: LiveCampaign, slot_id: int, character_id: int, hidden: bool) -> OrderRow:
+def _member_row(
+    live: LiveCampaign, order: Order, slot_id: int, character_id: int, hidden: bool
+) -> OrderRow:
     look = live.gm_views.look(character_id)
     return OrderRow(
-        slot_id, character_id, score="", look=look, acting=False, hidden=hidden, inner=True
+        slot_id,
+        character_id,
+        score="",
+        look=look,
+        acting=False,
+        hidden=hidden,
+        inner=True,
+        spent=_left_of_any_time(order, live.campaign.sheet(character_id)),
     )
+
+
+def _left_of_any_time(order: Order, sheet: Sheet) -> str:
+    """Return words such as "no reaction" for each part of `any_time` that has been drawn on."""
+    spent = order.spent_any_time.get(sheet.who.id)
+    if not spent or sheet.out:
+        return ""
+    left = left_to(order, sheet).items()
+    return ", ".join(
+        f"{show_part(part, count)} left" if count else f"no {part}"
+        for part, count in left
+        if part in spent
+    )
+
+
+def show_part(part: str, count: int) -> str:
+    """Return so many of a part of a turn. A part such as "bonus" or "legendary" has no plural."""
+    word = part.replace("_", " ")
+    return plural(count, word, word if word.endswith(("s", "y")) else "")
 
 
 def _track(order: Order, sheet: Sheet, count: PhaseCount) -> Track:

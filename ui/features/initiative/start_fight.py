@@ -6,8 +6,8 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from rules.combat.order_kinds import order_kind
 from rules.numbers import Number
-from rules.sheets.fields import read_total
 from rules.sheets.sheet import Sheet
 from ui.kit.widgets import (
     Label,
@@ -41,7 +41,9 @@ class StartFightForm(QWidget):
         self._sheets: dict[int, Sheet] = {}
         self._shown: dict[int, tuple[str, bool]] = {}
         self._chosen_by_hand: dict[int, bool] = {}
-        self._numbered = live.campaign.game.system.turns.numbered
+        self._system = live.campaign.game.system
+        self._kind = order_kind(self._system.turns)
+        self._numbered = self._system.turns.numbered or self._kind.is_dealt
         self._hint = Label(role="muted", wrap=True)
         self._rows = column(spacing=4)
         self.setLayout(column(self._hint, scrolled(column(self._rows, None))))
@@ -64,6 +66,10 @@ class StartFightForm(QWidget):
                 entry.setAccessibleName(f"{name}’s initiative")
         if not self._sheets:
             hint = "Drag characters from the Library onto the map, then start a fight."
+        elif self._kind.is_dealt:
+            hint = "Type any cards that were drawn at the table. The rest are dealt."
+        elif self._numbered and self._kind.is_by_sides:
+            hint = "Type one total for a side, beside any of its members. The rest are rolled."
         elif self._numbered:
             hint = "Type the totals that are called out. The rest follow from the rules."
         else:
@@ -114,10 +120,14 @@ class StartFightForm(QWidget):
         """Return those who are to fight, each with its typed total or None to roll for it."""
         self._fill()
         return {
-            key: read_total(entry.text(), entry.accessibleName()) if entry.text().strip() else None
+            key: self._typed_in(entry)
             for key, (tick, entry) in self.rows.items()
             if tick.isChecked() or entry.text().strip()
         }
+
+    def _typed_in(self, entry: LineEntry) -> Number | None:
+        text = entry.text().strip()
+        return self._kind.read_score(self._system, text, entry.accessibleName()) if text else None
 
     def clear(self) -> None:
         empty(self._rows)
@@ -136,10 +146,10 @@ class StartFightForm(QWidget):
 
     def _add_row(self, key: int) -> tuple[QCheckBox, LineEntry]:
         tick = QCheckBox()
-        entry = LineEntry("Initiative", placeholder="roll")
+        entry = LineEntry("Initiative", placeholder="deal" if self._kind.is_dealt else "roll")
         tick.clicked.connect(lambda on: self._chosen_by_hand.update({key: on}))
         tick.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from total to total
-        entry.setFixedWidth(50)
+        entry.setFixedWidth(80 if self._kind.is_dealt else 50)
         entry.returnPressed.connect(self.confirmed)
         self._rows.addWidget(framed(row(growing(tick), entry, margins=(8, 3)), "card"))
         entry.setVisible(self._numbered)

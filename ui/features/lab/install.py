@@ -6,12 +6,19 @@ from ui.features.lab.page import LabPage
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
+from vtt.queries.lineup import why_no_lab
 
 
 def install(context: FeatureContext) -> None:
-    """Add the command that opens the lab."""
+    """Add the command that opens the lab, or says why this game cannot have one."""
     make = partial(LabPage, context.live, context.focus, context.window)
-    show = partial(context.show_dialog, LabPage, make, undoable=False)
+
+    def show() -> None:
+        if reason := why_no_lab(context.live.campaign):
+            context.live.refused.emit(reason)
+        else:
+            context.show_dialog(LabPage, make, undoable=False)
+
     context.commands.add(
         Command(
             "lab", "Encounter lab…", show, words="simulate balance deadly", menu=menus.COMBAT_AIDS

@@ -17,7 +17,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import Mark
 from vtt.operations.hordes import advance_horde, spring
 from vtt.queries.characters import horde_of
-from vtt.queries.hordes import Advance, name_of_movers, plan_advance
+from vtt.queries.hordes import Advance, name_of_movers, plan_advance, with_acting_side
 
 
 class HordeCommands(QObject):
@@ -66,7 +66,7 @@ class HordeCommands(QObject):
     def _preview_advance(self) -> None:
         """Show on the map where the horde would go and whom it would attack, and ask."""
         self._focus.take_aim(None)
-        plan = self._live.do(plan_advance, self._group)
+        plan = self._live.do(plan_advance, with_acting_side(self._live.campaign, self._group))
         if not plan:
             return
         name = name_of_movers(self._live.campaign, plan)
