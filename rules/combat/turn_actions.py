@@ -37,7 +37,7 @@ def may_recover(sheet: Sheet) -> bool:
     if not lasting.stopped_by:
         return True
     system = sheet.game.system
-    if lasting.out or (system.has_hit_points and sheet.health <= 0):
+    if lasting.out or sheet.health == 0:
         return False
     stopping = (each.name for each in lasting.conditions if not system.condition(each.name).acts)
     return _passing_conditions(system, order_kind(system.turns).takes_turns(sheet)) >= {*stopping}

@@ -204,7 +204,7 @@ def _action_names(system: System, action: ActionSpec, sheet: NameTree) -> NameTr
     if system.turns.allowance:
         known["spent"] = {part: {} for part in system.turns.allowance}
     if system.turns.deck:
-        known["card"] = _without_texts(sheet["table"][system.turns.deck])
+        known["card"] = without_texts(sheet["table"][system.turns.deck])
     if action.at_door:
         known["door"] = _DOOR
     if system.shared.fields:

@@ -58,12 +58,13 @@ def test_a_side_attacks_in_full_and_a_reaction_shows_in_its_row(playing):
     pane = gm.window.initiative
     assert gm.order == ["*The party 2/2", "Bo", "Ann", "Ogre 1"]
     gm.click((2, 2))
-    assert pane.left.text() == "1 action · 3 attacks · 1 bonus · 1 parry left"
+    assert pane.left.text() == "Ann: 1 action · 3 attacks · 1 bonus · 1 parry left"
     gm.press("Shift+A", "Return")
     assert gm.sheet("Ogre 1").value("hp") == 17
     gm.click((3, 2))
-    assert pane.left.text().endswith("\nOgre 1: 1 parry left")
+    assert pane.left_out_of_turn.text() == "Ogre 1: 1 parry left"
     gm.act((2, 2), action="Riposte")
+    gm.press("Return")
     assert pane.order.rows[-1].status == "no parry"
     gm.press("N")
     assert pane.order.rows[-1].status == "acting"

@@ -29,6 +29,8 @@ from vtt.queries.lengths import show_length
 from vtt.queries.timers import idle_turn_seconds, used_of_idle_turn
 from vtt.text.durations import show_clock
 
+_ONLY_A_CLOCK = "Click the time to move it on. Whatever falls due is listed here."
+
 
 class InitiativePane(QWidget):
     """The Initiative page: the form that starts a fight, or the order of the one that is on."""
@@ -50,6 +52,8 @@ class InitiativePane(QWidget):
         self.clock = commands.button("clock", "", "flat")
         self.clock.setStyleSheet("text-align: left; font-size: 12px")
         self.left = Label(role="muted", wrap=True)
+        # Below the list, or picking a row would move it from under the pointer.
+        self.left_out_of_turn = Label(role="muted", wrap=True)
         self.group_hint = Label(role="muted", wrap=True)
         self.due = DueList(live, focus)
         self.idle_turn_button = commands.button("next", "Next turn  (N)", "option")
@@ -79,8 +83,9 @@ class InitiativePane(QWidget):
                 self.start_form,
                 self.scale,
                 self.order,
+                self.left_out_of_turn,
                 foot,
-                *([] if self._has_turns else [None]),
+                *([] if self._has_turns else [Label(_ONLY_A_CLOCK, "muted", wrap=True), None]),
                 margins=(8, 6),
             )
         )
@@ -187,11 +192,6 @@ class InitiativePane(QWidget):
                 self.turn_began.emit()
 
     def _what_is_left(self) -> str:
-        """Return what is left of this turn, and what one other who is selected can still spend."""
-        lines = [self._left_of_turn(), self._left_out_of_turn()]
-        return "\n".join(filter(None, lines))
-
-    def _left_of_turn(self) -> str:
         """Return what is left of this turn, in a game that has more to count than one action."""
         campaign = self._live.campaign
         fight = self._focus.fight
@@ -205,9 +205,11 @@ class InitiativePane(QWidget):
         parts = _parts_left(fight.turns, sheet)
         if rules.move:
             parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
-        return " · ".join(parts) + " left"
+        whose = f"{sheet.name}: " if order_kind(rules).is_by_sides else ""
+        return f"{whose}{' · '.join(parts)} left"
 
-    def _left_out_of_turn(self) -> str:
+    def _what_is_left_out_of_turn(self) -> str:
+        """Return what one who is selected, and is not acting, can still spend."""
         fight = self._focus.fight
         selected = self._selected(fighting=True)
         if fight is None or len(selected) != 1 or fight.turns.acts(selected[0]):
@@ -232,6 +234,7 @@ class InitiativePane(QWidget):
         return f"{sheet.name}: {parts} left this turn"
 
     def _follow_selection(self) -> None:
+        self.left_out_of_turn.say(self._what_is_left_out_of_turn())
         if self._focus.fight:
             self.start_form.clear()
             self.left.say(self._what_is_left())
