@@ -7,7 +7,7 @@ from typing import cast
 
 from rules.actions.requests import SetSide, Wait
 from rules.actions.sampler import SamplingCup
-from rules.combat.allowance import after_paying, spent_by
+from rules.combat.allowance import after_paying
 from rules.combat.attack_choice import ActionChoice, Turn
 from rules.combat.condition_actions import actions_set_off, in_turn
 from rules.combat.order import Order, followers_by_leader
@@ -24,12 +24,13 @@ from rules.combat.turn_requests import (
 )
 from rules.sheets.sheet import SHARED_ID, Sheet
 from vtt.board.board import Presence
-from vtt.board.effects import dragged_by_move, others_in_area, woken_by_move
+from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
 from vtt.board.planner import Move, Target, enemies_of
 from vtt.lab.match import Result, Tally
-from vtt.lab.prepared_match import ById, PreparedMatch, Situation
+from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.sheet_pool import PooledSheet
+from vtt.lab.situations import Situations
 from vtt.records import Side, Token
 
 MOST_ROUNDS = 300
@@ -58,6 +59,7 @@ class Arena:
         self._rng = rng
         self._system = prepared.game.system
         self._kind = order_kind(self._system.turns)
+        self._situations = Situations(prepared, self)
         self._cycle = TurnCycle(self._system.turns, self)
         self._token_ids = {each.character_id: each.token.id for each in match.fighters}
         self._places = {each.character_id: place for place, each in enumerate(match.fighters)}
@@ -117,7 +119,7 @@ class Arena:
         groups.pop("neutral", None)
         for members in groups.values():
             movers = [
-                (self._token_of(member), slot.used_by(member, self.order.round))
+                (self.token_of(member), slot.used_by(member, self.order.round))
                 for member in members
                 if not self.sheets[member].stopped_by
             ]
@@ -142,10 +144,10 @@ class Arena:
 
     def fresh_turn(self, character_id: int) -> Turn:
         card = card_held(self._system.turns, self.order, character_id)
-        return Turn((), "", card, self._named_by(self.sheets[character_id]), self.shared)
+        return Turn((), "", card, self._situations.named_by(self.sheets[character_id]), self.shared)
 
     def is_anyone_within(self, character_id: int, cells: float) -> bool:
-        return bool(self.board.creatures_within(self._token_of(character_id), cells))
+        return bool(self.board.creatures_within(self.token_of(character_id), cells))
 
     def _carry_out(self, request: TurnRequest) -> Order | None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
@@ -164,7 +166,7 @@ class Arena:
 
     def _run(self, request: RunAction) -> None:
         choice = self._prepared.plain_choices[request.action]
-        self._act(self._token_of(request.character_id), choice, at=request.at)
+        self._act(self.token_of(request.character_id), choice, at=request.at)
 
     def _play_set_off(self) -> None:
         if self._set_off:
@@ -211,7 +213,7 @@ class Arena:
         """Play an action, and keep what comes of it. Nobody is spawned, and no door is opened."""
         self._tally.actions += 1
         clock = self.clock if at is None else at
-        action = self._prepared.action(choice, self._situation(choice, token, target, clock))
+        action = self._prepared.action(choice, self._situations.of(choice, token, target, clock))
         sheets, happenings = action.play(self._rng)
         for sheet in sheets:
             if sheet.who.id == SHARED_ID:
@@ -225,81 +227,14 @@ class Arena:
                 self.clock += happening.seconds
         self._end_broken_holds()
 
-    def _situation(
-        self, choice: ActionChoice, token: Token, target: Target | None, clock: int
-    ) -> Situation:
-        """Return all that an action reads of the fight."""
-        flow = self._prepared.flows[choice.action]
-        actor = self.sheets[token.character_id]
-        victim = self.sheets[target.token.character_id] if target else None
-        others = self._others(choice, token, target.token if target else None)
-        cast = [actor, *([victim] if victim else []), *others]
-        shared = self.shared if "shared" in flow.words else None
-        reads_links = not self._prepared.character_fields.isdisjoint(flow.words)
-        linked = self._named_by(*cast, *([shared] if shared else [])) if reads_links else ()
-        distances: ById[int] = ()
-        spent: ById[tuple[tuple[str, int], ...]] = ()
-        cards: ById[int] = ()
-        if others or linked:
-            distances = tuple(
-                (each.who.id, round(self.board.distance(token, self._token_of(each.who.id))))
-                for each in (*others, *linked)
-            )
-        if "spent" in flow.words:
-            ids = (each.who.id for each in (*cast, *linked))
-            spent = tuple((each, tuple(spent_by(self.order, each).items())) for each in ids)
-        if "card" in flow.words:
-            ids = (each.who.id for each in (*cast, *linked))
-            cards = tuple((each, card_held(self._system.turns, self.order, each)) for each in ids)
-        return Situation(
-            actor,
-            victim,
-            others,
-            target.distance if target else 0,
-            self._prepared.planner.surroundings(self.board, token).engaged,
-            clock if flow.reads_clock else 0,
-            linked,
-            shared,
-            distances,
-            spent,
-            cards,
-        )
-
-    def _named_by(self, *sheets: Sheet) -> tuple[Sheet, ...]:
-        """Return the other fighters whom the fields of these sheets name."""
-        if not self._prepared.character_fields:
-            return ()
-        named = dict.fromkeys(each for sheet in sheets for each in sheet.named_characters)
-        found = (self.sheets[each] for each in named if each in self.sheets)
-        return tuple(each for each in found if each not in sheets)
-
     def _end_broken_holds(self) -> None:
         for character_id, sheet in self.sheets.items():
             if depends_on_neighbours(sheet):
-                self._keep(as_neighbours_allow(sheet, self.board, self._token_of(character_id)))
-
-    def _others(
-        self, choice: ActionChoice, actor: Token, target: Token | None
-    ) -> tuple[Sheet, ...]:
-        """Return the sheets of those in an action's area."""
-        spec = self._system.actions[choice.action]
-        if spec.area is None:
-            return ()
-        sheet_of = self.sheets.__getitem__
-        attempt = self._prepared.attempt(
-            choice, sheet_of(actor.character_id), sheet_of(target.character_id) if target else None
-        )
-        around = self.board, target or actor
-        inside = others_in_area(attempt, sheet_of, self._party_heroes, around)
-        return tuple(map(sheet_of, inside))
-
-    def _party_heroes(self) -> list[int]:
-        heroes = (each for each, sheet in self.sheets.items() if sheet.who.hero)
-        return [each for each in heroes if self.board.presences[each].side == "party"]
+                self._keep(as_neighbours_allow(sheet, self.board, self.token_of(character_id)))
 
     # The state of the fight
 
-    def _token_of(self, character_id: int) -> Token:
+    def token_of(self, character_id: int) -> Token:
         return self.board.token(self._token_ids[character_id])
 
     def _side_of(self, character_id: int) -> Side:

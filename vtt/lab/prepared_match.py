@@ -56,6 +56,11 @@ class Situation(NamedTuple):
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
 
+    @property
+    def cast(self) -> list[Sheet]:
+        """All the fighters who take part."""
+        return [self.actor, *filter(None, [self.target]), *self.others, *self.linked]
+
 
 class PreparedMatch:
     """A match's game, sheets, board and planner, shared by all of its fights in one process."""
