@@ -34,7 +34,7 @@ PLAYERS_FIELDS = {
     "Lines": "rows sketches",
     "Sketch": "kind points color width text",
     "TurnOrderView": "round phase rows",
-    "TurnRow": "look acting next phases",
+    "TurnRow": "look acting next phases card",
     "Hero": "look hit_points resources",
     "PublicRoll": "time title lines outcomes",
     "Exhibit": "picture caption words pictures",
