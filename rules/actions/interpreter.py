@@ -1,8 +1,7 @@
 """Plays an action that a system file describes, yielding the same requests as Python would."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import partial
-from itertools import count
 
 from rules.actions.bonus import find_later_bonus
 from rules.actions.frames import Frame
@@ -24,12 +23,12 @@ from rules.actions.requests import (
     Say,
 )
 from rules.actions.scope import ActionScope
+from rules.actions.step_counter import StepCounter
 from rules.actions.step_effects import after_change
 from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node
 from rules.dice.values import NOTHING, Value
-from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.schema.steps import (
     GM,
@@ -51,7 +50,6 @@ from rules.schema.steps import (
 )
 
 _Named = tuple[tuple[str, Value], ...]
-MOST_STEPS_PLAYED = 20_000  # in all the rounds of an action's loops, and in all that it runs
 
 
 class StepsRule(Rule):
@@ -61,7 +59,9 @@ class StepsRule(Rule):
         self.frame = frame
 
     def play(self) -> Action[Outcome]:
-        played = yield from _Play(self.frame, count(1)).whole(self.frame.start, tells_damage=True)
+        played = yield from _Play(self.frame, StepCounter()).whole(
+            self.frame.start, tells_damage=True
+        )
         return self.frame.outcome(played)
 
 
@@ -69,10 +69,9 @@ class _Play:
     """One play of an action's steps, or of one round of a loop among them.
 
     `numbering` has a place for a label, and tells the round of a `repeat` that it is in.
-    `counter` counts the steps of the whole action, since loops within loops multiply.
     """
 
-    def __init__(self, frame: Frame, counter: Iterator[int], numbering: str = "{}") -> None:
+    def __init__(self, frame: Frame, counter: StepCounter, numbering: str = "{}") -> None:
         self._frame = frame
         self._flow = frame.flow
         self._counter = counter
@@ -88,17 +87,11 @@ class _Play:
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
         for step in steps:
-            self._count_step()
+            self._counter.count()
             if holds(step.when, progress.scope):
                 self._taken.append(step)
                 progress = yield from self._step(step, progress)
         return progress
-
-    def _count_step(self) -> None:
-        if next(self._counter) > MOST_STEPS_PLAYED:
-            raise Refusal(
-                f"That takes over {MOST_STEPS_PLAYED:,} steps. Its loops must be shorter."
-            )
 
     def _step(self, step: Step, progress: Progress) -> Action[Progress]:
         scope = progress.scope
@@ -144,6 +137,7 @@ class _Play:
                 return {step.name: value_of(step, scope)}
 
     def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
+        self._counter.count_dice(dice)
         return Roll(
             self._numbered(roll_label(step, self._flow, scope)),
             dice,
@@ -160,7 +154,7 @@ class _Play:
         if not step.wait:
             taken = (yield Offer(self._numbered(label), tuple(options))) if options else None
             return options.get(taken or "", NOTHING)
-        if len(options) < 2 and list(options) != step.options:
+        if not options or (len(options) == 1 and list(options) != step.options):
             return next(iter(options.values()), NOTHING)
         chooser = scope.sheet("actor" if step.by == GM else step.by).who
         return options[(yield Choose(label, tuple(options), chooser))]
@@ -169,7 +163,7 @@ class _Play:
         loop = Loop(step, progress.scope, self._frame.setting.facts_about)
         state = loop.start
         for number in range(1, loop.rounds + 1):
-            self._count_step()
+            self._counter.count()
             if loop.is_over(state):
                 break
             if start := loop.begin_round(state, number):

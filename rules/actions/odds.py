@@ -30,6 +30,7 @@ from rules.sheets.sheet import Sheet
 T = TypeVar("T", bound=Hashable)
 _REPLAY_COST = 100
 _SAMPLES = 2000
+_MOST_SAMPLED_ROLLS = 200_000  # an action with hundreds of rolls gets fewer samples
 
 
 @dataclass(frozen=True)
@@ -117,11 +118,15 @@ def _sampled_outcomes(attempt: Attempt, cancelled: Callable[[], bool]) -> dict[O
     """Return each outcome's share of many plays. The seed is fixed, so the odds hold still."""
     rng = Random(0)
     seen = Counter[Outcome]()
-    for _ in range(_SAMPLES):
+    rolls = 0
+    while seen.total() < _SAMPLES and rolls < _MOST_SAMPLED_ROLLS:
         if cancelled():
             raise Cancelled
-        seen[SamplingCup(rng).play(attempt.play())] += 1
-    return {outcome: times / _SAMPLES for outcome, times in seen.items()}
+        cup = SamplingCup(rng)
+        seen[cup.play(attempt.play())] += 1
+        rolls += len(cup.throws)
+    samples = seen.total()
+    return {outcome: times / samples for outcome, times in seen.items()}
 
 
 def odds_in_area(

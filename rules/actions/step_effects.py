@@ -16,6 +16,7 @@ from rules.actions.requests import (
     SetValue,
 )
 from rules.actions.scope import ActionScope, owner_of
+from rules.dice.evaluate import LARGEST
 from rules.dice.values import (
     NOTHING,
     CharacterId,
@@ -135,6 +136,8 @@ def _within_limits(values: Values, key: str, wanted: Number) -> Number:
     One that the GM has set beyond its limits is not pulled back.
     """
     spec = values.specs[key]
+    if max(abs(wanted.numerator), wanted.denominator) > LARGEST:
+        raise Refusal(f"{spec.label} would have too many digits.")
     if spec.min:
         least = spec.min.number(values)
         if wanted < least:

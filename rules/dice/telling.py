@@ -133,6 +133,8 @@ class Teller(Evaluator):
                 if self._known(inner) is not None and self._known(inner) == self._known(node):
                     return words
                 return _Words(f"{words.text}, {_ROUNDINGS[name]}", True)
+            case n.Call("not", (inner,)):
+                return _Words(f"not {self._words(inner).as_term}", True)
             case n.Call("sum", args):
                 return self._sum(n.Sum(tuple((1, each) for each in args)))
         text = write(node, lambda part: None if part is node else self._words(part).as_term)
@@ -193,6 +195,8 @@ class Teller(Evaluator):
         return _Words(f"{words.text}, {_LIMITS[name]} {self._words(limit).as_term}", True)
 
     def _dice(self, node: n.Dice) -> _Words:
+        if node.count == n.Literal(0):
+            return _Words("no dice")
         text = write(node, self._write_thrown)
         last = node.modifiers[-1] if node.modifiers else None
         if isinstance(last, n.Count) and not n.has_dice(last.test.value):

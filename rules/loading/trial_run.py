@@ -23,6 +23,7 @@ from rules.sheets.sheet import Identity, Sheet
 
 _TRIAL_WORK = 100_000
 _TRIAL_PLAYS = 8
+_TRIAL_ANSWERS = 1000  # after which a long action is not played again
 
 
 def mistakes_in(text: str, cancelled: Callable[[], bool] = lambda: False) -> list[Mistake]:
@@ -106,5 +107,7 @@ def _try_out(attempt: Attempt, cancelled: Callable[[], bool]) -> None:
             frame.outcome(played)
     attempt.summaries()
     dice = Random(0)
+    cup = Cup(dice.choice)
     for _ in range(_TRIAL_PLAYS):
-        Cup(dice.choice).play(attempt.play())
+        if len(cup.transcript) < _TRIAL_ANSWERS:
+            cup.play(attempt.play())

@@ -67,6 +67,7 @@ def first_line(*steps, dice):
         ("floor(d6 / 2)", 4, "d6 [4] / 2 = 2"),
         ("floor(d6 / 2)", 5, "d6 [5] / 2, rounded down = 2"),
         ("(if(d20 <= @actor.skill, 3, 1))", 3, "d20 [3] ≤ 7 Skill: yes, so 3"),
+        ("(@modifier)d6 + d4", 2, "no dice + d4 [2] = 2"),
         ("3d6 >= 5", "1 5 6", "3d6 [1, 5, 6], counting 5 or more = 2"),
     ],
 )

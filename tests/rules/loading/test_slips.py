@@ -69,9 +69,9 @@ steps = [
 label = "Forage"
 group = "camp"
 steps = [
-    { do = "repeat", times = 2, as = "day", until = "@finds", totals = { finds = "@luck" }, steps = [
+    { do = "repeat", times = 2, as = "day", until = "@finds", steps = [
         { do = "roll", name = "luck", dice = "d6 >= 5" },
-    ] },
+    ], totals = { finds = "@luck" } },
     { do = "add", when = "@finds > 0", to = "arms", item = "'Short bow'" },
     { do = "spawn", monster = "Reiver" },
 ]
@@ -212,12 +212,30 @@ def test_icons_are_checked_without_qt():
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "True set()\n"
 
 
-def test_loops_within_loops_have_an_end():
-    step = 'do = "change", field = "skill", to = "@actor.skill", when = "0"'
-    for _ in range(3):
-        step = f'do = "repeat", times = 200, steps = [{{ {step} }}]'
+def repeated(times, step):
+    return f'do = "repeat", times = {times}, steps = [{{ {step} }}]'
+
+
+@pytest.mark.parametrize(
+    ("step", "says"),
+    [
+        (repeated(200, repeated(200, 'do = "let", name = "a", value = "1"')), "20,000 steps"),
+        (repeated(200, roll("a", "10000d6")), "20,000 steps"),
+        (
+            repeated(200, 'do = "change", field = "skill", to = "@actor.skill + @actor.skill"'),
+            "too many digits",
+        ),
+    ],
+    ids=["rounds", "dice", "digits"],
+)
+def test_a_loop_has_bounds(step, says):
     text = small_game(step)
+    with pytest.raises(Refusal, match=says):
+        Cup().play(Attempt("act", hero(text), monster(text)).play())
+
+
+def test_a_choice_among_nothing_is_not_asked():
+    text = small_game('do = "choose", name = "who", of = "@others"', keys='success = "not @who"')
     attempt = Attempt("act", hero(text), monster(text))
-    with pytest.raises(Refusal, match="over 20,000 steps"):
-        Cup().play(attempt.play())
+    assert Cup(asks_choices=True).play(attempt.play()).success
     assert action_odds(attempt).success == 1
