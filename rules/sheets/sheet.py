@@ -139,10 +139,8 @@ class Sheet(Values):
         return [*super().keys(), *self.game.system.conditions]
 
     def choice_words(self, choice: str) -> str:
-        if choice in self.specs:
-            return self.specs[choice].label
-        condition = self.game.system.conditions.get(choice)
-        return mid_sentence(condition.label) if condition else super().choice_words(choice)
+        named = self.specs.get(choice) or self.game.system.conditions.get(choice)
+        return mid_sentence(named.label) if named else super().choice_words(choice)
 
     def _work_out(self, key: str) -> Value | None:
         """Return a field's value, what is left of a budget, or whether a condition holds."""
