@@ -6,7 +6,7 @@ whichever fights that worker has played before.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import replace as replace_fields
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeVar
@@ -16,10 +16,10 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
 from rules.actions.sampler import CachedAction
-from rules.combat.attack_choice import ActionChoice, Attack, Readying, Tactics, Turn
+from rules.combat.attack_choice import ActionChoice
+from rules.combat.cached_tactics import CachedTactics
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system
-from rules.numbers import Number
 from rules.sheets.sheet import Game, Identity, Sheet
 from vtt.board.allowances import span_of
 from vtt.board.board import Board, Presence
@@ -74,7 +74,7 @@ class PreparedMatch:
         self._actions: dict[Hashable, CachedAction] = {}
         self._shared_sheets: dict[Hashable, Sheet] = {}
         self._boards: dict[Hashable, Board] = {}
-        self._tactics = _CachedTactics(self._span, match.clock, self._stand_in)
+        self._tactics = CachedTactics(self._span, match.clock, self._stand_in)
         self.planner = Planner(self.game.system, self._tactics, _CachedRouteFinder(match.board))
         self.plain_choices = {
             action: self._tactics.choice(action, {}) for action in self.game.system.actions
@@ -167,39 +167,6 @@ def _game_without_paperwork(match: Match) -> Game:
         for name, condition in system.conditions.items()
     }
     return make_game(replace(system, conditions=conditions), match.house_rules)
-
-
-class _CachedTactics(Tactics):
-    """Tactics that choose once for each state of the attacker, against the target as it began."""
-
-    def __init__(self, span: Number, clock: int, stand_in: Callable[[Sheet], Sheet]) -> None:
-        super().__init__(span, clock, stand_in)
-        self._attacks: dict[Hashable, Attack | None] = {}
-        self._is_spent: dict[tuple[Sheet, Turn], bool] = {}
-        self._readyings: dict[Sheet, list[Readying]] = {}
-
-    def forget_sheets(self) -> None:
-        self._attacks.clear()
-        self._is_spent.clear()
-        self._readyings.clear()
-
-    def best_attack(
-        self, actor: Sheet, target: Sheet, distance: int, engaged: int, turn: Turn
-    ) -> Attack | None:
-        situation = actor, self._stand_in(target), distance, engaged, turn
-        if situation not in self._attacks:
-            self._attacks[situation] = super().best_attack(*situation)
-        return self._attacks[situation]
-
-    def is_spent(self, actor: Sheet, turn: Turn) -> bool:
-        if (actor, turn) not in self._is_spent:
-            self._is_spent[actor, turn] = super().is_spent(actor, turn)
-        return self._is_spent[actor, turn]
-
-    def readyings(self, actor: Sheet) -> list[Readying]:
-        if actor not in self._readyings:
-            self._readyings[actor] = super().readyings(actor)
-        return self._readyings[actor]
 
 
 class _CachedRouteFinder(RouteFinder):
