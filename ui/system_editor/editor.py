@@ -5,28 +5,33 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
-from PySide6.QtWidgets import (
-    QApplication,
-    QDialog,
-    QListWidget,
-    QListWidgetItem,
-    QMenu,
-    QWidget,
-)
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShortcut
+from PySide6.QtWidgets import QApplication, QDialog, QMenu, QStackedWidget, QWidget
 
+from rules.editing import reference
+from rules.editing.completion import Name, names_in_text
 from rules.errors import Refusal
 from rules.loading.lines import Mistake
-from rules.loading.system_files import FILE, load_system, read_system, shipped_ids, system_text
+from rules.loading.system_files import (
+    FILE,
+    UnreadableSystem,
+    load_system,
+    read_system,
+    shipped_ids,
+    system_text,
+)
 from rules.loading.trial_run import mistakes_and_warnings_in
-from ui.kit import theme
-from ui.kit.cards import RECORD
 from ui.kit.files import ask_for_file, ask_where_to_save
 from ui.kit.pause import Pause
-from ui.kit.widgets import Label, button, column, growing, row
+from ui.kit.pickers import Picker
+from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
-from ui.system_editor.snippets import SNIPPETS, snippet
+from ui.system_editor.completer import Completer
+from ui.system_editor.find_bar import FindBar
+from ui.system_editor.mistake_list import MistakeList
+from ui.system_editor.parts_pane import PartsPane
+from ui.system_editor.reference_pane import ReferencePane
 from ui.system_editor.source_edit import SourceEdit
 from ui.system_editor.try_out import TryOut
 from vtt.disk.scratch import replacing
@@ -34,6 +39,8 @@ from vtt.operations.systems import change_system
 
 _PAUSE = 400  # ms
 _MOST_MISTAKES = 50
+_BESIDE_WIDTH = 640
+_TRIAL, _REFERENCE = range(2)  # the pages beside the text
 _KINDS = "System files (*.toml);;All files (*)"
 
 
@@ -49,16 +56,29 @@ class SystemEditor(QDialog):
         campaign = live.campaign
         self._worker = Worker(self)
         self._playing = ""  # the text that the trial runs
-        self._added_key = ""  # the key of a snippet just added, to try if it is an action
+        self._last_good = campaign.game.system  # the last version of the text that could be read
         self.setWindowTitle("Your own game")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.source = SourceEdit()
-        self.mistakes = QListWidget()
+        self.completer = Completer(self.source, self._names_at_cursor)
+        self.find_bar = FindBar(self.source)
+        self.mistakes = MistakeList()
+        self.parts = PartsPane(self.source)
         self.try_out = TryOut()
-        self.mistakes.setAccessibleName("Mistakes")
-        self.mistakes.setWordWrap(True)
-        self.mistakes.setFixedHeight(84)
+        self.reference = ReferencePane(reference.Reference(reference.FOLDER))
+        self.beside = Picker({_TRIAL: "Try it", _REFERENCE: "Reference  F1"})
         self.note = Label(role="muted", wrap=True)
+        self.use_button = button("Use in this campaign", self._use_in_campaign, "primary")
+        self._pages = QStackedWidget()
+        self._pause = Pause(self, _PAUSE, self.read)
+        self._lay_out()
+        self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
+        self._connect()
+        self.resize((parent.size() * 0.96).boundedTo(self.screen().availableSize()))
+        self.source.setFocus()
+        self.read()
+
+    def _lay_out(self) -> None:
         start = button("Start from", lambda: None, "option")
         starts = QMenu(self)
         start.setMenu(starts)
@@ -67,21 +87,36 @@ class SystemEditor(QDialog):
         starts.addSeparator()
         starts.addAction("The campaign’s rules as they are", partial(self._load, None))
         starts.addAction("A file…", self._open_file)
-        adders = (
-            button(f"+ {kind}", partial(self._add_snippet, kind), "option") for kind in SNIPPETS
-        )
-        self.use_button = button("Use in this campaign", self._use_in_campaign, "primary")
-        text = column(row(*adders, None, start, spacing=4), self.source, self.mistakes)
+        undo = icon_button("undo", "Undo  (Ctrl+Z)", self.source.undo)
+        find = icon_button("magnify", "Find  (Ctrl+F)", self.find_bar.open)
+        tools = row(*self.parts.adders, None, undo, find, start, spacing=4)
+        text = row(self.parts, column(self.source, self.find_bar))
+        self._pages.addWidget(self.try_out)
+        self._pages.addWidget(self.reference)
+        beside = framed(column(row(self.beside, None), self._pages, spacing=2))
+        beside.setFixedWidth(_BESIDE_WIDTH)
+        body = row(column(tools, text, self.mistakes), beside, spacing=10)
         foot = row(growing(self.note), button("Save a copy…", self._save_file), self.use_button)
-        self.setLayout(column(row(text, self.try_out), foot, margins=(12, 10)))
-        self._pause = Pause(self, _PAUSE, self.read)
-        self.source.setPlainText(campaign.bookmarks.system_draft or self._own_text())
+        self.setLayout(column(body, foot, margins=(12, 10)))
+
+    def _connect(self) -> None:
         self.source.textChanged.connect(self._pause.wait)
-        for signal in (self.mistakes.itemClicked, self.mistakes.itemActivated):
-            signal.connect(lambda item: self.source.go_to(item.data(RECORD) or 1))
+        self.mistakes.line_wanted.connect(self.source.go_to)
+        self.parts.written.connect(self.read)
+        self.parts.said.connect(self.note.setText)
+        self.beside.changed.connect(self._turn_page)
+        self.reference.said.connect(self.note.setText)
+        self.reference.left.connect(self._leave_reference)
         self.finished.connect(self._finish)
-        self.resize((parent.size() * 0.96).boundedTo(self.screen().availableSize()))
-        self.read()
+        keys = {
+            "F1": partial(self.beside.pick, _REFERENCE),
+            "Ctrl+F": self._find,
+            "Ctrl+H": self.find_bar.open,
+            "F3": self.find_bar.find_next,
+            "Shift+F3": self.find_bar.find_previous,
+        }
+        for key, run in keys.items():
+            QShortcut(QKeySequence(key), self).activated.connect(run)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         """Ignore keys: Esc is for the card and the sheet here, and must not close the window."""
@@ -112,23 +147,17 @@ class SystemEditor(QDialog):
 
     def _show_checked(self, text: str, found: list[Mistake]) -> None:
         """Show what checking a text found, and try the text out if that was only warnings."""
-        self._list_mistakes(found[:_MOST_MISTAKES])
+        self.mistakes.display(found[:_MOST_MISTAKES])
+        self.source.mark(found[:_MOST_MISTAKES])
+        with suppress(UnreadableSystem):
+            self._last_good = read_system(text)
+            self.parts.display(self._last_good)
         mistakes = [each for each in found if not each.is_warning]
         self.use_button.setEnabled(not mistakes)
         self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
         self.note.setText(self._status_of(text))
         if not mistakes and text != self._playing:
             self._play(text)
-
-    def _list_mistakes(self, mistakes: list[Mistake]) -> None:
-        self.mistakes.clear()
-        for each in mistakes:
-            item = QListWidgetItem(str(each), self.mistakes)
-            item.setData(RECORD, each.line)
-            item.setForeground(QColor(theme.ACCENT if each.is_warning else theme.BAD))
-        if not mistakes:
-            self.mistakes.addItem("No mistakes found.")
-        self.source.mark(each.line for each in mistakes)
 
     def _status_of(self, text: str) -> str:
         campaign = self._live.campaign
@@ -139,25 +168,37 @@ class SystemEditor(QDialog):
         return f"A draft, kept with the campaign, which still plays {campaign.game.system.name}."
 
     def _play(self, text: str) -> None:
-        typing = QApplication.focusWidget() is self.source
+        focus = QApplication.focusWidget()
         self._playing = text
-        self.try_out.play(text)
-        if self._added_key in read_system(text).actions:
-            self.try_out.try_action(self._added_key)
-        self._added_key = ""
-        if typing or not self.isActiveWindow():
-            self.source.setFocus()  # the card takes it as it opens
+        self.try_out.play(text, self.parts.take_added_action())
+        if focus and not self.try_out.isAncestorOf(focus):
+            focus.setFocus()  # the card takes it as it opens
+            focus.activateWindow()
+        elif not self.isActiveWindow():
+            self.source.setFocus()
 
     def _show_refusal(self, refusal: Refusal) -> None:
         self.note.setText(str(refusal))
 
-    def _add_snippet(self, kind: str) -> None:
-        self._added_key, more = snippet(kind, self.source.toPlainText())
-        self.source.moveCursor(QTextCursor.MoveOperation.End)
-        self.source.insertPlainText(more)
-        self.source.ensureCursorVisible()
+    def _names_at_cursor(self, typed: list[str]) -> list[Name]:
+        return names_in_text(self.source.toPlainText(), self.source.selection[0], self._last_good)
+
+    def _find(self) -> None:
+        """Search whichever is being read: the reference, or the text."""
+        if self.reference.isAncestorOf(self.focusWidget()):
+            self.reference.search.setFocus()
+        else:
+            self.find_bar.open()
+
+    def _turn_page(self) -> None:
+        """Show the trial, or the reference at the key that the cursor is on."""
+        self._pages.setCurrentIndex(self.beside.value)
+        if self.beside.value == _REFERENCE:
+            self.reference.open_at(self.source.toPlainText(), self.source.selection[0])
+
+    def _leave_reference(self) -> None:
+        self.beside.pick(_TRIAL)
         self.source.setFocus()
-        self.read()
 
     def _load(self, name: str | None) -> None:
         """Replace the text with a shipped game's or a file's, or for None the campaign's own."""
@@ -166,8 +207,7 @@ class SystemEditor(QDialog):
         except Refusal as refusal:
             self._show_refusal(refusal)
             return
-        self.source.selectAll()
-        self.source.insertPlainText(text)  # so that Ctrl+Z brings the old text back
+        self.source.change_to(text)
         self.source.go_to(1)
         self.read()
 

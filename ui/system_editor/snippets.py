@@ -1,81 +1,77 @@
-"""Working pieces of a system file. Each can stand at the end of any, as it names only hp."""
+"""Working actions, to stand at the end of a system file and be changed there."""
 
-import re
-from itertools import count
 from string import Template
+from typing import NamedTuple
 
-_ON_SHEET = '\n[[sheet]]\nstyle = "tiles"\nfields = ["$key"]\n'
-SNIPPETS = {
-    "Field": ("grit", '[fields.$key]\nlabel = "$label"\ndefault = 2\nmin = 0\n' + _ON_SHEET),
-    "Formula": (
-        "wounds",
-        '[fields.$key]\nlabel = "$label"\nformula = "@max_hp - @hp"\n' + _ON_SHEET,
-    ),
-    "List": (
-        "kit",
-        """[fields.$key]
-label = "$label"
-type = "list"
-carried = true
-summary = [{ text = "× {@quantity}" }]
-fields.name = { label = "Name", type = "text", default = "New item" }
-fields.quantity = { label = "Quantity", default = 1, min = 0 }
+from rules.editing.draft import Draft
 
-[[sheet]]
-tab = "$label"
-fields = ["$key"]
-""",
-    ),
-    "Condition": (
-        "weakened",
-        """[conditions.$key]
-label = "$label"
-icon = "arm-flex-outline"
-changes = { max_hp = "ceil(@value / 2)" }
-""",
-    ),
-    "Table": (
-        "omen",
-        """[tables.$key]
-rows = [
-    { upto = 6, name = "Ill" },
-    { upto = 9, name = "Mixed" },
-    { name = "Good" },
-]
-
-[actions.$key]
-label = "$label"
-success = "@row.name != 'Ill'"
-steps = [
-    { do = "lookup", name = "row", table = "$key", dice = "2d6 + @modifier", bands = true },
-    { do = "say", text = "{@row}" },
-]
-""",
-    ),
-    "Action": (
-        "strike",
-        """[actions.$key]
-label = "$label"
-target = "required"
+_ATTACK = """target = "required"
 success = "@hit"
+success_label = "Hit"
 steps = [
     { do = "roll", name = "hit", dice = "d20 + @modifier >= 10" },
     { do = "branch", test = "@hit", otherwise = [{ do = "say", text = "Miss" }], then = [
         { do = "roll", name = "damage", dice = "d6" },
-        { do = "change", who = "target", field = "hp", to = "@target.hp - @damage" },
+        $hurt,
     ] },
 ]
-""",
-    ),
+"""
+_TEST = """params.difficulty = { label = "Difficulty", default = 10 }
+success = "@passed"
+steps = [
+    { do = "roll", name = "passed", label = "test", dice = "d20 + @modifier >= @difficulty" },
+]
+"""
+_BLAST = """target = "required"
+area = { radius = $radius }
+steps = [
+    { do = "roll", name = "blast", dice = "3d6 + @modifier" },
+    { do = "each", of = "@targets", as = "target", steps = [
+        { do = "roll", name = "dodged", by = "target", dice = "d20 >= 12" },
+        { do = "result", name = "damage", value = "if(@dodged, floor(@blast / 2), @blast)" },
+        $hurt,
+    ] },
+]
+"""
+_HEAL = """target = "self"
+steps = [
+    { do = "roll", name = "healed", dice = "d6 + @modifier" },
+    $heal,
+]
+"""
+_RUN = '{{ do = "run", action = "{}", who = "target", with = {{ amount = "@{}" }} }}'
+_CHANGE = '{{ do = "change", who = "target", field = "hp", to = "@target.hp {}" }}'
+
+
+class Snippet(NamedTuple):
+    label: str
+    text: str
+    needs_hit_points: bool = True
+
+
+SNIPPETS = {
+    "An attack": Snippet("Strike", _ATTACK),
+    "A test against a difficulty": Snippet("Test", _TEST, needs_hit_points=False),
+    "A blast on an area": Snippet("Blast", _BLAST),
+    "Healing": Snippet("Mend", _HEAL),
 }
 
 
-def snippet(kind: str, text: str) -> tuple[str, str]:
-    """Return a key that `text` does not have yet, and a snippet with that key to add to it."""
-    stem, template = SNIPPETS[kind]
-    keys = (f"{stem}_{number}" if number > 1 else stem for number in count(1))
-    key = next(each for each in keys if not re.search(rf"\b{each}\b", text))
-    ending_newlines = len(text) - len(text.rstrip("\n"))
-    gap = "\n" * max(0, 2 - ending_newlines)
+def with_snippet(draft: Draft, snippet: Snippet) -> tuple[str, str]:
+    """Return the key of a new action, and the draft's text with that action at its end.
+
+    It hurts and heals through the game's own actions for that, if it has them.
+    """
+    system = draft.system
+    key = draft.free_key(("actions",), snippet.label)
+    body = Template(snippet.text).substitute(
+        hurt=_RUN.format(system.damage, "damage") if system.damage else _CHANGE.format("- @damage"),
+        heal=_RUN.format(system.healing, "healed")
+        if system.healing
+        else _CHANGE.format("+ @healed"),
+        radius=f"{2 * (system.cell or 1):g}",
+    )
+    if "action" in system.turns.allowance and snippet.needs_hit_points:
+        body = f"costs = {{ action = 1 }}\n{body}"
     label = key.replace("_", " ").capitalize()
-    return key, gap + Template(template).substitute(key=key, label=label)
+    return key, f'{draft.text.rstrip()}\n\n[actions.{key}]\nlabel = "{label}"\n{body}'

@@ -1,31 +1,43 @@
 """A system at work beside its text: the real sheet and action card, on a campaign of no account."""
 
+from collections.abc import Sequence
+from itertools import cycle
 from pathlib import Path
 from typing import Literal
 
 from PySide6.QtCore import QTemporaryDir, QTimer
 from PySide6.QtWidgets import QComboBox, QWidget
 
+from rules.loading.system_files import read_system
 from rules.schema.system import ReadyMade, System
 from ui.features.actions.card import ActionCard
 from ui.features.sheet.pane import SheetPane
-from ui.kit.widgets import Label, column, empty, framed, row, scrolled
+from ui.kit.forms import combo
+from ui.kit.pickers import Picker
+from ui.kit.widgets import Label, button, column, empty, framed, growing, row, scrolled
 from ui.kit.worker import Worker
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
+from ui.system_editor.trial_targets import TargetCard
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Point
 from vtt.operations import characters, scenes, tokens
 from vtt.operations.systems import change_system
-from vtt.queries.characters import library
-from vtt.records import LogEntry
+from vtt.records import Character, LogEntry
 from vtt.session.opening import create_campaign
 
 _STAND_INS: dict[Literal["hero", "monster"], str] = {"hero": "Hero", "monster": "Foe"}
+_ACTOR_PLACE = 550, 550
+_TARGET_PLACES = (650, 550), (650, 450), (650, 650), (750, 550)
 
 
-def _ready_made(system: System, role: Literal["hero", "monster"]) -> ReadyMade:
-    """Return the game's first ready-made character in a role, or else a blank one."""
-    blank = ReadyMade(name=_STAND_INS[role], role=role)
-    return next((each for each in system.ready_made if each.role == role), blank)
+def _cast_of(system: System) -> list[ReadyMade]:
+    """Return the game's ready-made characters, and a blank one in each role that has none."""
+    roles = {each.role for each in system.ready_made}
+    blank = [
+        ReadyMade(name=name, role=role) for role, name in _STAND_INS.items() if role not in roles
+    ]
+    return [*system.ready_made, *blank]
 
 
 class TryOut(QWidget):
@@ -35,57 +47,64 @@ class TryOut(QWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self._folder = QTemporaryDir()
-        self._campaign = create_campaign(Path(self._folder.filePath("trial")), "freeform")
-        self._scene = scenes.add_blank_scene(self._campaign)
-        self._pair: list[int] = []  # the hero's id and the foe's
-        self._made_from = ""  # describes the ready-made characters that they were made from
+        self._text = ""
+        self._folder: QTemporaryDir | None = None
+        self._campaign: Campaign | None = None
+        self._cast: list[ReadyMade] = []
+        self._actor = 0
+        self.targets: dict[int, TargetCard] = {}  # by the character's id
         self._action = ""
+        self.actor_box = growing(combo("Who acts", {}))
+        self.target_box = growing(combo("The target", {}))
+        counts = {count: f"× {count}" for count in range(1, len(_TARGET_PLACES) + 1)}
+        self.count_box = combo("How many targets", counts)
+        reset = button(
+            "Reset", self.reset, hint="Start everyone afresh, as a change of the text does"
+        )
         self._parts = row()
-        self.setLayout(self._parts)
-        self.setFixedWidth(668)
+        casting = row(
+            self.actor_box, Label("against", "muted"), self.target_box, self.count_box, reset
+        )
+        self.setLayout(column(casting, self._parts, margins=(0, 4)))
+        for box in (self.actor_box, self.target_box, self.count_box):
+            box.activated.connect(self.reset)
 
-    def play(self, text: str) -> None:
-        """Build the sheet and the card again for a system's text.
+    def play(self, text: str, action: str = "") -> None:
+        """Start afresh with a system's text, and with the same characters if it still has them.
 
-        What was typed on the sheet stays, until the ready-made characters change.
+        The card opens on `action`, or else on the one that it had.
         """
-        tab = self.sheet.tabs.currentIndex() if self._pair else 0
-        self._clear()
-        change_system(self._campaign, text)
-        system = self._campaign.game.system
-        pair = [_ready_made(system, role) for role in _STAND_INS]
-        if repr(pair) != self._made_from:
-            self._made_from = repr(pair)
-            self._place_characters(pair)
-        self._build_panes(system, tab)
-        self.focus.select_character(self._pair[0])
-        self.try_action(self._action)
+        self._text = text
+        self._action = action or self._action
+        self._cast = _cast_of(read_system(text))
+        names = [each.name for each in self._cast]
+        for box, role in zip((self.actor_box, self.target_box), _STAND_INS, strict=True):
+            chosen = box.currentText()
+            usual = [each.role for each in self._cast].index(role)
+            box.clear()
+            box.addItems(names)
+            box.setCurrentIndex(names.index(chosen) if chosen in names else usual)
+        self.reset()
 
-    def _build_panes(self, system: System, tab: int) -> None:
-        parts = row()
-        holder = framed(parts)
-        live = LiveCampaign(self._campaign, holder)
-        focus = Focus(live)
-        self.focus = focus
-        self.sheet = SheetPane(live, focus)
-        self.card = ActionCard(live, focus)
-        self.sheet.setFeatures(SheetPane.DockWidgetFeature.NoDockWidgetFeatures)
-        self.sheet.tabs.setCurrentIndex(tab)
-        self.sheet.setFixedWidth(310)
-        self.actions_box = QComboBox()
-        self.outcome = Label(role="muted", wrap=True)
-        self.actions_box.setAccessibleName("The action to try")
-        for key, action in system.actions.items():
-            if action.offered:
-                self.actions_box.addItem(action.label, key)
-        parts.addWidget(self.sheet)
-        parts.addWidget(scrolled(column(self.actions_box, self.card, self.outcome, None)))
-        self._parts.addWidget(holder)
-        for signal in (live.said, live.refused):
-            signal.connect(self.outcome.setText)
-        live.log_changed.connect(self._show_log)
-        self.actions_box.activated.connect(lambda: self.try_action(self.actions_box.currentData()))
+    def reset(self) -> None:
+        """Play in a new campaign, so that no wound, item or hour of the last trial is left."""
+        tab = self.sheet.tabs.currentIndex() if self._campaign else 0
+        self.finish()
+        self._folder = QTemporaryDir()
+        campaign = create_campaign(Path(self._folder.filePath("trial")), "freeform")
+        self._campaign = campaign
+        with campaign.step("Cast"):
+            change_system(campaign, self._text)
+            scene = scenes.add_blank_scene(campaign)
+            self._actor = self._place(campaign, scene.id, self.actor_box, [_ACTOR_PLACE])[0]
+            places = _TARGET_PLACES[: self.count_box.currentData()]
+            targets = self._place(campaign, scene.id, self.target_box, places)
+        self.targets = {
+            each: TargetCard(campaign.sheet(each), len(targets) == 1) for each in targets
+        }
+        self._build_panes(campaign, tab)
+        self.focus.select_character(self._actor)
+        self.try_action(self._action)
 
     def try_action(self, key: str) -> None:
         """Open the card on an action, or on the first one if the game has none with this key."""
@@ -93,34 +112,87 @@ class TryOut(QWidget):
         box.setCurrentIndex(max(0, box.findData(key)))
         self._action = key
         if chosen := box.currentData():
-            aimed = self._campaign.game.system.actions[chosen].target == "required"
-            self.focus.take_aim(Aim(self._pair[0], self._pair[1] if aimed else None, chosen))
+            action = read_system(self._text).actions[chosen]
+            first, *others = self.targets
+            shown = self.focus.character_id
+            if action.target in ("required", "optional"):
+                # An area with a radius finds them on the map. Else they are one drawn by hand.
+                also = () if action.area and action.area.radius else tuple(others)
+                self.focus.take_aim(Aim(self._actor, first, chosen, also=also))
+            elif action.area and not (action.area.radius or action.area.party):
+                self.focus.take_aim(Aim(self._actor, first, chosen, also=tuple(others)))
+            else:
+                self.focus.take_aim(Aim(self._actor, None, chosen))
+            self.focus.select_character(shown or self._actor)
 
     def finish(self) -> None:
         """Stop all work, and close the temporary campaign."""
-        self._clear()
-        self._campaign.close()
+        if self._campaign and self._folder:
+            self.sheet.commit()
+            self._campaign.listeners.clear()
+            for worker in self.findChildren(Worker):
+                worker.close()
+            empty(self._parts)
+            self._campaign.close()
+            self._folder.remove()
+            self._campaign = None
 
-    def _clear(self) -> None:
-        self._campaign.listeners.clear()
-        for worker in self.findChildren(Worker):
-            worker.close()
-        empty(self._parts)
+    def _place(
+        self, campaign: Campaign, scene_id: int, box: QComboBox, places: Sequence[Point]
+    ) -> list[int]:
+        """Put the character that a box names at each of some places, and return their ids."""
+        ready = self._cast[box.currentIndex()]
+        added = characters.add_ready_made(
+            campaign, [ready] * (len(places) if ready.role == "hero" else 1)
+        )
+        return [
+            tokens.place_character(campaign, scene_id, each.id, place).character_id
+            for each, place in zip(cycle(added), places)
+        ]
 
-    def _place_characters(self, pair: list[ReadyMade]) -> None:
-        """Replace all characters with these two, side by side on the map."""
-        campaign = self._campaign
-        with campaign.step("Cast"):
-            tokens.delete_tokens(campaign, [each.id for each in campaign.tokens(self._scene.id)])
-            for each in library(campaign):
-                characters.delete_character(campaign, each.id)
-            added = characters.add_ready_made(campaign, pair)
-            self._pair = [
-                tokens.place_character(campaign, self._scene.id, each.id, (x, 50)).character_id
-                for each, x in zip(added, (50, 150), strict=True)
-            ]
+    def _build_panes(self, campaign: Campaign, tab: int) -> None:
+        parts = row()
+        holder = framed(parts)
+        live = LiveCampaign(campaign, holder)
+        self.focus = Focus(live)
+        self.sheet = SheetPane(live, self.focus)
+        self.card = ActionCard(live, self.focus)
+        self.sheet.setFeatures(SheetPane.DockWidgetFeature.NoDockWidgetFeatures)
+        self.sheet.tabs.setCurrentIndex(tab)
+        self.sheet.setFixedWidth(310)
+        actions = campaign.game.system.actions
+        labels = {key: action.label for key, action in actions.items() if action.offered}
+        self.actions_box = combo("The action to try", labels)
+        self.outcome = Label(
+            "" if labels else "+ Action adds something to try.", "muted", wrap=True
+        )
+        self.whose = Picker(
+            {self._actor: "Actor’s sheet", next(iter(self.targets)): "Target’s sheet"}
+        )
+        parts.addLayout(column(self.sheet, self.whose))
+        trial = column(*self.targets.values(), self.actions_box, self.card, self.outcome, None)
+        parts.addWidget(scrolled(trial))
+        self._parts.addWidget(holder)
+        for signal in (live.said, live.refused):
+            signal.connect(self.outcome.setText)
+        live.log_changed.connect(self._show_log)
+        live.characters_changed.connect(self._show_targets)
+        self.whose.changed.connect(lambda: self.focus.select_character(self.whose.value))
+        self.focus.character_changed.connect(self._show_whose)
+        self.actions_box.activated.connect(lambda: self.try_action(self.actions_box.currentData()))
+
+    def _show_whose(self) -> None:
+        if self.focus.character_id in self.whose.chips:
+            self.whose.pick(self.focus.character_id)
+
+    def _show_targets(self) -> None:
+        assert self._campaign
+        for character_id, card in self.targets.items():
+            if self._campaign.maybe(Character, character_id):
+                card.display(self._campaign.sheet(character_id))
 
     def _show_log(self) -> None:
+        assert self._campaign
         for entry in self._campaign.newest(LogEntry, 1):
             self.outcome.setText(
                 "\n".join([entry.title, *(line.text for line in entry.lines[:30])])
@@ -128,5 +200,5 @@ class TryOut(QWidget):
         QTimer.singleShot(0, self.card, self._try_again)
 
     def _try_again(self) -> None:
-        if self.focus.aim is None:  # the card closes when its action is done
+        if self._campaign and self.focus.aim is None:  # the card closes when its action is done
             self.try_action(self._action)

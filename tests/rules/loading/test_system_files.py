@@ -9,12 +9,13 @@ from pytest import approx
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
+from rules.editing.draft import Draft
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system, shipped_ids, system_text
 from rules.loading.trial_run import mistakes_in
 from rules.sheets.sheet import Identity, Sheet
 from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of, tutorial_pieces
-from ui.system_editor.snippets import SNIPPETS, snippet
+from ui.system_editor.snippets import SNIPPETS, with_snippet
 
 WATCH = "\n".join(tutorial_pieces())
 
@@ -49,10 +50,10 @@ def test_the_tutorial_works_at_every_stage():
 
 
 @pytest.mark.parametrize("game", shipped_ids())
-def test_every_snippet_works_twice_in_each_starting_game(game):
+def test_every_snippet_works_in_each_starting_game(game):
     text = system_text(game)
-    for kind in [*SNIPPETS] * 2:
-        text += snippet(kind, text)[1]
+    for snippet in [*SNIPPETS.values(), SNIPPETS["An attack"]]:
+        _, text = with_snippet(Draft(text), snippet)
     assert mistakes_in(text) == []
 
 

@@ -38,8 +38,9 @@ def test_a_game_is_written_tried_used_and_undone(gm, shell):
     assert "@brwan" in editor.source.textCursor().block().text()
     paste(gm, editor, text)
     read(gm, editor, "No mistakes")
-    gm.push("+ Table", editor)
-    gm.qtbot.waitUntil(lambda: editor.try_out.actions_box.currentText() == "Omen")
+    gm.push("+ Action", editor)
+    gm.choose("Healing")
+    gm.qtbot.waitUntil(lambda: editor.try_out.actions_box.currentText() == "Mend")
     before = gm.window
     gm.push("Use in this campaign", editor)
     gm.qtbot.waitUntil(lambda: shell.window is not before)

@@ -1,0 +1,1 @@
+"""Forms that write a part of a system file, for someone who would rather not."""

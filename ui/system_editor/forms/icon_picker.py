@@ -1,0 +1,64 @@
+"""Picks one of the Material Design icons by its picture."""
+
+from PySide6.QtCore import QSize
+from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
+
+from rules.loading.icons import icon_names
+from ui.kit import theme
+from ui.kit.cards import RECORD
+from ui.kit.widgets import Label, column, row, tip
+
+_MOST_SHOWN = 120
+_USUAL = """alert-circle skull coffin sleep flash snail ghost fire snowflake water
+biohazard virus bandage heart-broken eye-off ear-hearing-off volume-off brain emoticon-angry
+emoticon-confused emoticon-sick handcuffs link-variant spider-web shield shield-off sword
+arm-flex run-fast incognito target weight food-off glass-mug-variant star auto-fix clover
+bottle-tonic-skull"""
+
+
+class IconPicker(QWidget):
+    """Icons that suit a condition, and a search through all. `name` is the one picked."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.name = name
+        self.search = QLineEdit(placeholderText="Search: heart, eye, fire…")
+        self.search.setAccessibleName("Search the icons")
+        self.caption = Label(name, "muted")
+        self.caption.setFixedWidth(150)
+        self.icons = QListWidget()
+        self.icons.setAccessibleName("Icon")
+        self.icons.setViewMode(QListWidget.ViewMode.IconMode)
+        self.icons.setMovement(QListWidget.Movement.Static)
+        self.icons.setResizeMode(QListWidget.ResizeMode.Adjust)
+        self.icons.setIconSize(QSize(22, 22))
+        self.icons.setFixedHeight(100)
+        self.icons.setStyleSheet(
+            f"::item:selected {{ border: 1px solid {theme.ACCENT}; border-radius: 5px }}"
+        )
+        self.setLayout(column(row(self.search, self.caption), self.icons, spacing=4))
+        self.search.textChanged.connect(self._search)
+        self.icons.itemSelectionChanged.connect(self._pick)
+        self._search("")
+
+    def _search(self, text: str) -> None:
+        words = text.casefold().split()
+        names = list(dict.fromkeys([self.name, *_USUAL.split()]))
+        if words:
+            matching = (name for name in icon_names() if all(word in name for word in words))
+            names = sorted(
+                matching, key=lambda name: (words[0] not in name.split("-"), len(name), name)
+            )
+        self.icons.clear()
+        for name in names[:_MOST_SHOWN]:
+            item = QListWidgetItem(theme.icon(name, theme.TEXT), "", self.icons)
+            item.setData(RECORD, name)
+            item.setToolTip(tip(name))
+            item.setSizeHint(QSize(32, 32))
+            if name == self.name:
+                self.icons.setCurrentItem(item)
+
+    def _pick(self) -> None:
+        for item in self.icons.selectedItems():
+            self.name = item.data(RECORD)
+            self.caption.setText(self.name)
