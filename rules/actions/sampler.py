@@ -1,9 +1,10 @@
-"""The driver for thousands of fights: random dice, first options, and no log."""
+"""The driver for thousands of fights: random dice, choices by a policy, and no log."""
 
 from __future__ import annotations
 
 from bisect import bisect
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
@@ -21,7 +22,7 @@ from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
 Throw = Callable[[Random], Any]  # draws one roll's answer: its total, or that and its faces
-_Result = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
+Played = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
 
 
 @lru_cache(maxsize=4096)
@@ -41,25 +42,54 @@ def _throw_faces(dice: Node, rng: Random) -> tuple[Number, tuple[int, ...]]:
     return rolled.total, rolled.faces
 
 
-class SamplingCup(Cup):
-    """A cup that draws each roll's total at random, takes first options and keeps no log.
+@dataclass(frozen=True)
+class Decision:
+    """A choice or an offer that has come up in the middle of an attempt."""
 
-    The totals in `thrown` are used first. `throws` holds every roll that was made.
+    attempt: Attempt
+    request: Choose | Offer
+    earlier: tuple[Any, ...]  # the answers so far, to rolls and to decisions
+
+    def trial(self, option: str | None, rng: Random) -> Played:
+        """Return what comes of an option, with these dice for the rest and no more decided."""
+        return play_out(self.attempt, SamplingCup(rng, (*self.earlier, option)))
+
+
+# Gives the option that is taken, or None for an offer that is not. Its answers are remembered, so
+# they must follow from the decision alone.
+Policy = Callable[[Decision], str | None]
+Decide = Callable[[Choose | Offer, tuple[Any, ...]], str | None]  # given the answers so far
+
+
+def first_option(request: Choose | Offer, earlier: tuple[Any, ...] = ()) -> str | None:
+    """Decide as where nobody is there to ask: the first of a choice, and no offer."""
+    return request.options[0] if isinstance(request, Choose) else None
+
+
+class SamplingCup(Cup):
+    """A cup that draws each roll's total at random, and keeps no log.
+
+    The answers in `given`, to rolls and to decisions, are used first. `answers` holds all that it
+    has given, and `throws` what drew each, or None for a decision.
     """
 
-    def __init__(self, rng: Random, thrown: Iterator[Number] | None = None) -> None:
+    def __init__(
+        self, rng: Random, given: Sequence[Any] = (), decide: Decide = first_option
+    ) -> None:
         super().__init__(random_faces(rng))
         self._rng = rng
-        self._thrown = thrown or iter(())
-        self.throws: list[tuple[Throw, Number]] = []
+        self._given = given
+        self._decide = decide
+        self.answers: list[Any] = []
+        self.throws: list[Throw | None] = []
 
     def _answer(self, request: Request) -> Any:
-        if isinstance(request, Say | Offer):
+        if isinstance(request, Say):
             return None
         if isinstance(request, Ruling):
             return request.value
-        if isinstance(request, Choose):
-            return request.options[0]
+        if isinstance(request, Choose | Offer):
+            return self._next_answer(None, lambda: self._decide(request, tuple(self.answers)))
         return super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
@@ -70,39 +100,59 @@ class SamplingCup(Cup):
         return self._draw(partial(_throw_faces, request.dice))
 
     def _draw(self, throw: Throw) -> Any:
-        answer = next(self._thrown, None)
-        if answer is None:
-            answer = throw(self._rng)
-        self.throws.append((throw, answer))
+        return self._next_answer(throw, lambda: throw(self._rng))
+
+    def _next_answer(self, throw: Throw | None, find: Callable[[], Any]) -> Any:
+        place = len(self.answers)
+        answer = self._given[place] if place < len(self._given) else find()
+        self.answers.append(answer)
+        self.throws.append(throw)
         return answer
+
+
+def deciding(attempt: Attempt, policy: Policy | None) -> Decide:
+    """Return what puts an attempt's decisions to a policy."""
+    if policy is None:
+        return first_option
+    return lambda request, earlier: policy(Decision(attempt, request, earlier))
+
+
+def play_out(attempt: Attempt, cup: Cup) -> Played:
+    """Play an attempt, and return the sheets afterwards and the happenings."""
+    outcome = cup.play(attempt.play())
+    sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
+    return list(sheets.values()), happenings
 
 
 class CachedAction:
     """An attempt that remembers what came of each run of dice, and plays only new ones."""
 
-    def __init__(self, attempt: Attempt) -> None:
+    def __init__(self, attempt: Attempt, policy: Policy | None = None) -> None:
         self._attempt = attempt
-        # By the totals thrown so far: the next roll, or what came of them all.
-        self._next: dict[tuple[Number, ...], Throw | _Result] = {}
+        self._decide = deciding(attempt, policy)
+        # By the answers so far: what gives the next, or what came of them all.
+        self._next: dict[tuple[Any, ...], Throw | Played] = {}
 
-    def play(self, rng: Random) -> _Result:
+    def play(self, rng: Random) -> Played:
         """Throw the attempt's dice, and return the sheets afterwards and the happenings."""
-        thrown: tuple[Number, ...] = ()
-        known = self._next.get(thrown)
+        answers: tuple[Any, ...] = ()
+        known = self._next.get(answers)
         while callable(known):
-            thrown += (known(rng),)
-            known = self._next.get(thrown)
-        return self._play_anew(rng, thrown) if known is None else known
+            answers += (known(rng),)
+            known = self._next.get(answers)
+        return self._play_anew(rng, answers) if known is None else known
 
-    def _play_anew(self, rng: Random, first_totals: tuple[Number, ...]) -> _Result:
-        """Play the rule from the totals thrown so far, and remember each roll and the result."""
-        cup = SamplingCup(rng, iter(first_totals))
-        outcome = cup.play(self._attempt.play())
-        sheets, happenings = apply_outcome(self._attempt, outcome, cup.emitted)
-        thrown: tuple[Number, ...] = ()
-        for throw, total in cup.throws:
-            self._next[thrown] = throw
-            thrown += (total,)
-        result = (list(sheets.values()), happenings)
-        self._next[thrown] = result
+    def _play_anew(self, rng: Random, first_answers: tuple[Any, ...]) -> Played:
+        """Play the rule from the answers so far, and remember each step and the result."""
+        cup = SamplingCup(rng, first_answers, self._decide)
+        result = play_out(self._attempt, cup)
+        answers: tuple[Any, ...] = ()
+        for throw, answer in zip(cup.throws, cup.answers, strict=True):
+            self._next[answers] = throw or partial(_as_decided, answer)
+            answers += (answer,)
+        self._next[answers] = result
         return result
+
+
+def _as_decided(option: str | None, rng: Random) -> str | None:
+    return option

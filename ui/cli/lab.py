@@ -6,7 +6,7 @@ from collections import deque
 from rules.numbers import plural, show_chance
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
-from vtt.lab.match import RESULTS
+from vtt.lab.tally import RESULTS
 from vtt.lab.workers import Lab
 from vtt.queries.lineup import scene_match
 from vtt.session.opening import open_campaign

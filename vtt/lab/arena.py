@@ -27,10 +27,10 @@ from vtt.board.board import Presence
 from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
 from vtt.board.planner import Move, Target, enemies_of
-from vtt.lab.match import Result, Tally
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.lab.situations import Situations
+from vtt.lab.tally import Result, Tally, Toll
 from vtt.records import Side, Token
 
 MOST_ROUNDS = 300
@@ -45,7 +45,7 @@ class Arena:
     It does what a GM would who advances each in turn as a horde, and applies what falls due.
     """
 
-    def __init__(self, prepared: PreparedMatch, rng: Random) -> None:
+    def __init__(self, prepared: PreparedMatch, rng: Random, tally: Tally | None = None) -> None:
         match = prepared.match
         self.sheets = prepared.first_sheets()
         has_shared = bool(prepared.game.system.shared.fields)
@@ -67,9 +67,9 @@ class Arena:
         self._set_off: list[RunAction] = []  # conditions' actions that have yet to be played
         self._last_busy_round = 0
         self.winner = self._find_winner()
-        self._tally = Tally()
+        self._tally = tally or Tally()
 
-    def play(self) -> Tally:
+    def play(self) -> Toll:
         """Play the fight to its end, and return what came of it."""
         if self.winner:
             return self._final_tally(rounds=0)
@@ -197,6 +197,7 @@ class Arena:
 
     def _attack(self, token: Token, choice: ActionChoice, target: Target) -> None:
         self._last_busy_round = self.order.round
+        self._tally.uses[self._places[token.character_id], choice.action] += 1
         ammunition = self.sheets[token.character_id].ammunition
         self._act(token, choice, target)
         spent = ammunition - self.sheets[token.character_id].ammunition
@@ -271,7 +272,7 @@ class Arena:
             return None if "enemy" in sides else "party"
         return "enemy" if "enemy" in sides else "draw"
 
-    def _final_tally(self, rounds: int) -> Tally:
+    def _final_tally(self, rounds: int) -> Toll:
         """Count the result. The losers, and any who died or changed side, count as dead.
 
         In a fight that has stalled, whoever has failed to recover all this time is beaten too.
@@ -285,5 +286,9 @@ class Arena:
             presence = self.board.presences[character_id]
             died = presence.out or character_id in self._died
             if died or presence.side != own_side or result not in (own_side, "draw"):
+                tally.downs[place] += 1
+            if presence.out:
                 tally.deaths[place] += 1
-        return tally
+        toll = Toll(("party", "draw", "enemy").index(result), 0, 0, 0)
+        tally.tolls[toll] += 1
+        return toll

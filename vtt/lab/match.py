@@ -1,30 +1,27 @@
-"""A fight to be played many times, and what came of it. Both travel between processes."""
+"""A fight to be played many times. It travels between processes."""
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count, cycle, islice
-from typing import Any, Literal
+from typing import Any
 
 from msgspec.structs import replace as replace_struct
 
+from rules.combat.play import SENSIBLE, Play
 from rules.errors import Refusal
-from rules.numbers import show_chance
 from rules.sheets.sheet import Applied, Sheet
 from vtt.board.board import Board, Presence
 from vtt.board.reach import free_places
 from vtt.geometry.grid import Grid
 from vtt.records import Scene, Side, Token
 from vtt.sight.walls import WallMap
+from vtt.text.names import numbered, unnumbered
 
 MOST_FIGHTERS = 100  # on a side
 MOST_RUNS = 100_000
-Result = Literal["party", "enemy", "draw"]
-RESULTS: dict[Result, str] = {"party": "Party wins", "enemy": "Enemy wins", "draw": "Draw"}
-_Z_95 = 1.96  # standard deviations that hold 95%
 
 
 @dataclass(frozen=True)
@@ -37,6 +34,12 @@ class Fighter:
     conditions: tuple[Applied, ...]
     token: Token
     horde: int | None = None  # shared by those who take their turn together
+    joins_in: int = 1  # the round in which it enters the fight; until then it is off the map
+
+    @property
+    def kind(self) -> str:
+        """What it is one of: its name without a copy's number."""
+        return unnumbered(self.name)
 
     @property
     def character_id(self) -> int:
@@ -54,6 +57,8 @@ class Match:
     board: Board  # without the fighters: its tokens only stand in the way
     clock: int = 0
     shared: dict[str, Any] = field(default_factory=dict)  # the values of the campaign's own sheet
+    party_play: Play = SENSIBLE
+    enemy_play: Play = SENSIBLE
 
     def __post_init__(self) -> None:
         if not (self.party and self.enemies):
@@ -75,11 +80,23 @@ class Match:
         tokens = sorted(self._tokens(), key=lambda token: token.id)
         return replace(self.board, tokens=tuple(tokens), presences=presences)
 
-    def with_enemies(self, wanted: int) -> Match:
-        """Return the match with that many enemies. More are copies, and stand beside the first."""
+    @property
+    def enemy_kinds(self) -> Counter[str]:
+        """How many enemies there are of each kind."""
+        return Counter(each.kind for each in self.enemies)
+
+    def with_enemies(self, wanted: int, kind: str = "") -> Match:
+        """Return the match with that many enemies of one kind, and the rest as they are.
+
+        Without a kind, it is the most numerous. More are copies, and stand beside their originals.
+        """
+        kind = kind or self.enemy_kinds.most_common(1)[0][0]
+        alike = [each for each in self.enemies if each.kind == kind]
+        if not alike:
+            raise Refusal(f"There is no {kind} among the enemies.")
         tokens = self._tokens()
         ids = count(1 + max(max(token.id, token.character_id) for token in tokens))
-        originals = list(islice(cycle(self.enemies), max(0, wanted - len(self.enemies))))
+        originals = list(islice(cycle(alike), max(0, wanted - len(alike))))
         copies: dict[Token, list[Token]] = {}
         for token, needed in Counter(each.token for each in originals).items():
             crowded = replace(self.board, tokens=tuple(tokens))
@@ -88,8 +105,12 @@ class Match:
                 for x, y in free_places(crowded, token.at, needed, token.size)
             ]
             tokens += copies[token]
-        more = [replace(each, token=copies[each.token].pop(0)) for each in originals]
-        return replace(self, enemies=(*self.enemies[:wanted], *more))
+        more: list[Fighter] = []
+        for each in originals:
+            name = numbered(kind, (other.name for other in (*alike, *more)))
+            more.append(replace(each, name=name, token=copies[each.token].pop(0)))
+        kept = (each for each in self.enemies if each not in alike[wanted:])
+        return replace(self, enemies=(*kept, *more))
 
     def _tokens(self) -> list[Token]:
         return [*self.board.tokens, *(fighter.token for fighter in self.fighters)]
@@ -102,49 +123,3 @@ def open_board(columns: int, rows: int, cell_length: float = 1) -> Board:
     height = rows * grid.cell
     scene = Scene(0, "Open ground", width=width, height=height, grid=grid, fog_step=1)
     return Board(scene, WallMap(()), tokens=(), presences={})
-
-
-@dataclass
-class Tally:
-    """What came of some fights. A fighter is counted by its index in `Match.fighters`."""
-
-    wins: Counter[Result] = field(default_factory=Counter)
-    rounds: Counter[int] = field(default_factory=Counter)  # fights, by how long they lasted
-    deaths: Counter[int] = field(default_factory=Counter)
-    ammunition: Counter[int] = field(default_factory=Counter)
-    actions: int = 0
-
-    def __add__(self, other: Tally) -> Tally:
-        return Tally(
-            wins=self.wins + other.wins,
-            rounds=self.rounds + other.rounds,
-            deaths=self.deaths + other.deaths,
-            ammunition=self.ammunition + other.ammunition,
-            actions=self.actions + other.actions,
-        )
-
-    @property
-    def runs(self) -> int:
-        return self.wins.total()
-
-    @property
-    def mean_rounds(self) -> float:
-        return sum(rounds * fights for rounds, fights in self.rounds.items()) / self.runs
-
-    def share(self, result: Result) -> float:
-        return self.wins[result] / self.runs
-
-    def bounds(self, result: Result) -> tuple[float, float]:
-        """Return Wilson's 95% interval for a result's share, which holds near 0 and 1 too."""
-        share = self.share(result)
-        spread = _Z_95**2 / self.runs
-        middle = share + spread / 2
-        half = math.sqrt(spread * (share * (1 - share) + spread / 4))
-        return max(0, (middle - half) / (1 + spread)), min(1, (middle + half) / (1 + spread))
-
-    def margin(self, result: Result) -> float:
-        """Return how far the farther end of that interval is from the share."""
-        return max(abs(bound - self.share(result)) for bound in self.bounds(result))
-
-    def in_words(self, result: Result) -> str:
-        return f"{show_chance(self.share(result))} ± {100 * self.margin(result):.1f}"

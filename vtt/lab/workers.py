@@ -16,8 +16,9 @@ from typing import Self
 from rules.errors import Cancelled, Refusal
 from rules.loading.system_files import read_system
 from vtt.lab.arena import Arena
-from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match, Tally
+from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match
 from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.tally import Tally
 
 _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come soon
 
@@ -64,29 +65,38 @@ class Lab:
             raise Refusal("One of the lab’s processes was stopped.") from None
 
     def balance(
-        self, match: Match, chance: float, runs: int, seed: int
+        self, match: Match, chance: float, runs: int, seed: int, kind: str = ""
     ) -> Iterator[tuple[int, Tally]]:
-        """Search for the number of enemies that the party beats with that chance.
+        """Search for the number of enemies of one kind that the party beats with that chance.
 
         It doubles the number, then halves the gap, and yields each that it tries with its tally.
         """
+        kind = kind or match.enemy_kinds.most_common(1)[0][0]
+        count = match.enemy_kinds[kind]
+        most = MOST_FIGHTERS - (len(match.enemies) - count)
         easy = 0
-        hard = MOST_FIGHTERS + 1
-        count = len(match.enemies)
+        hard = most + 1
         while hard - easy > 1:
-            *_, tally = self.run(match.with_enemies(count), runs, seed)
+            *_, tally = self.run(match.with_enemies(count, kind), runs, seed)
             yield count, tally
             if tally.share("party") >= chance:
                 easy = count
             else:
                 hard = count
-            count = min(2 * count, MOST_FIGHTERS) if hard > MOST_FIGHTERS else (easy + hard) // 2
+            count = min(2 * count, most) if hard > most else (easy + hard) // 2
 
 
 def play(prepared: PreparedMatch, seed: int, numbers: range) -> Tally:
     """Play the fights with these numbers in this process, and return their tally."""
-    fights = (Arena(prepared, Random(f"{seed}/{number}")) for number in numbers)
-    return sum((fight.play() for fight in fights), Tally())
+    tally = Tally()
+    for number in numbers:
+        tally.keep_example(Arena(prepared, dice_of(seed, number), tally).play(), number)
+    return tally
+
+
+def dice_of(seed: int, number: int) -> Random:
+    """Return the dice of the fight with that number."""
+    return Random(f"{seed}/{number}")
 
 
 def _play_batch(packed: bytes, seed: int, numbers: range) -> Tally:

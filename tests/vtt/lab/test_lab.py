@@ -37,7 +37,7 @@ def test_a_duel_agrees_with_the_exact_value():
     tally = played(duel(ours, theirs), 3000)
     assert agrees(tally, wins(9, 14, 8, 6))
     assert not agrees(tally, 1 - wins(14, 9, 6, 8))  # as it would be in the other order
-    assert tally.deaths[0] == tally.wins["enemy"]
+    assert tally.downs[0] == tally.wins["enemy"]
 
 
 @pytest.mark.parametrize("game", ["ava", "d20", "pool", "freeform"])

@@ -19,7 +19,8 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.lab.arena import MOST_ROUNDS
-from vtt.lab.match import Match, Tally
+from vtt.lab.match import Match
+from vtt.lab.tally import Tally
 from vtt.lab.workers import Lab
 
 _COLORS = theme.ACCENT, theme.SIDES["party"], theme.GOOD, theme.SIDES["neutral"]

@@ -10,7 +10,7 @@ from PySide6.QtCore import Qt
 
 from ui.features.lab.series import Series
 from ui.kit import theme
-from vtt.lab.match import RESULTS
+from vtt.lab.tally import RESULTS
 
 _LINES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine
 _TITLES = "Who wins, %", "Over by round, %", "Chance of dying, %", "Ammunition spent"

@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from vtt.lab.match import Match, Tally
+from vtt.lab.match import Match
+from vtt.lab.tally import Tally
 
 
 class Series(NamedTuple):
