@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from rules.actions.flow import Flow
 from rules.actions.progress import Progress
@@ -12,6 +12,7 @@ from rules.actions.scope import AIMED, BAND, DEALT, ActionScope, Sheets
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.dice.values import NOTHING, Named, Value, as_number, member, show_value
+from rules.numbers import Number
 from rules.schema.formulas import Formula, holds
 from rules.schema.steps import RunStep
 from rules.sheets.sheet import Sheet
@@ -39,6 +40,22 @@ class Setting(Protocol):
         given: Mapping[str, Value],
         sheets: Sheets,
     ) -> Setting: ...
+
+
+class RunResult(NamedTuple):
+    """What came of an action that another has run."""
+
+    played: Progress
+    named: Named
+    aimed: int  # the id of whom its damage is for
+    damage: Number
+
+    def handed_back(self, step: RunStep, before: Progress) -> Progress:
+        """Return how things then stand for the other action."""
+        names: dict[str, Value] = {step.name: self.named} if step.name else {}
+        if self.damage and self.aimed == before.scope.names[AIMED]:
+            names[DEALT] = as_number(before.scope.names[DEALT]) + self.damage
+        return before.after(self.played).naming(names)
 
 
 class Frame:
@@ -89,18 +106,14 @@ class Frame:
         given = {key: formula.value(scope) for key, formula in step.given.items()}
         return Frame(self.setting.running(step.action, actor, target, given, scope.sheets))
 
-    def handed_back(self, step: RunStep, before: Progress, played: Progress) -> Progress:
-        """Return how things stand for the action that ran this one, once it has been played."""
+    def result(self, played: Progress) -> RunResult:
+        """Return what the action that ran this one is told of it."""
         scope = played.scope
         damage = self.flow.damage.number(scope)
-        names: dict[str, Value] = {}
-        if damage and self._aimed == before.scope.names[AIMED]:
-            names[DEALT] = as_number(before.scope.names[DEALT]) + damage
-        if step.name:
-            named = {name: member(scope, name) for name in self.flow.names}
-            success = int(holds(self.flow.spec.success, scope))
-            names[step.name] = Named({**named, "success": success, "damage": damage})
-        return before.after(played).naming(names)
+        named = {name: member(scope, name) for name in self.flow.names}
+        success = int(holds(self.flow.spec.success, scope))
+        told = Named({**named, "success": success, "damage": damage})
+        return RunResult(played, told, self._aimed, damage)
 
     def outcome(self, played: Progress) -> Outcome:
         scope = played.scope

@@ -201,4 +201,4 @@ class _Play:
         start = called.start.naming(with_secrecy_of(step, self._flow, progress.scope))
         tells_damage = "damage" not in self._flow.names
         played = yield from _Play(called, self._counter, self._numbering).whole(start, tells_damage)
-        return called.handed_back(step, progress, played)
+        return called.result(played).handed_back(step, progress)

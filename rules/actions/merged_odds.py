@@ -9,7 +9,7 @@ from functools import lru_cache, partial
 from itertools import compress, zip_longest
 
 from rules.actions.chains import final_states
-from rules.actions.frames import Frame
+from rules.actions.frames import Frame, RunResult
 from rules.actions.loops import Loop, LoopState, RoundResult
 from rules.actions.odds_plan import Plan, Stage, odds_plan
 from rules.actions.probes import face_readings, key_of, names_read, reading
@@ -40,6 +40,7 @@ from rules.schema.steps import (
 
 Branch = tuple[Progress, float]  # how things may stand, and the chance of that
 _Answer = tuple[Mapping[str, Value], float]
+_Runs = dict[Hashable, list[tuple[RunResult, float]]]  # how the actions that were run can end
 _BRANCH_COST = 5  # in units of work
 _EFFECT_COST = 20
 _RUN_COST = 50
@@ -47,13 +48,16 @@ _RUN_COST = 50
 
 def merged_branches(frame: Frame, work: Work, every_step: bool = False) -> list[Branch]:
     """Return the ways in which an action can end, as far as its odds can tell them apart."""
-    return _Weighing(frame, work).through(odds_plan(frame.flow, every_step), [(frame.start, 1.0)])
+    return _Weighing(frame, work, {}).through(
+        odds_plan(frame.flow, every_step), [(frame.start, 1.0)]
+    )
 
 
 class _Weighing:
     """Takes branches through the stages of one action."""
 
-    def __init__(self, frame: Frame, work: Work) -> None:
+    def __init__(self, frame: Frame, work: Work, runs: _Runs) -> None:
+        self._runs = runs
         self._frame = frame
         self._work = work
 
@@ -164,27 +168,27 @@ class _Weighing:
         return [(progress, branch[1] * share / total) for progress, share in decided]
 
     def _run(self, step: RunStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
-        known: dict[Hashable, tuple[Frame | None, list[Branch]]] = {}
         for progress, chance in branches:
-            key = _key(progress.scope, stage.before)
-            if key not in known:
-                self._work.spend(_RUN_COST)
-                known[key] = self._weigh_run(step, stage.blocks[0], progress.scope)
-            called, endings = known[key]
+            self._work.spend(_RUN_COST)
+            called = self._frame.called(step, progress.scope)
             if called is None:
                 yield progress, chance
                 continue
-            self._work.spend(_EFFECT_COST * len(endings))
-            for played, share in endings:
-                yield called.handed_back(step, progress, played), chance * share
+            for result, share in self._run_results(stage, called):
+                if chance * share > NEGLIGIBLE:
+                    self._work.spend(_EFFECT_COST if result.played.effects else _BRANCH_COST)
+                    yield result.handed_back(step, progress), chance * share
 
-    def _weigh_run(
-        self, step: RunStep, plan: Plan, scope: ActionScope
-    ) -> tuple[Frame | None, list[Branch]]:
-        called = self._frame.called(step, scope)
-        if called is None:
-            return None, []
-        return called, _Weighing(called, self._work)._ended(plan, called.start)
+    def _run_results(self, stage: Stage, called: Frame) -> list[tuple[RunResult, float]]:
+        """Return how an action that is run can end. It is weighed once for all alike runnings."""
+        scope = called.start.scope
+        cast = key_of((scope.sheet("actor"), scope.find("target") or 0))
+        key = id(stage), cast, _key(scope, stage.before)
+        if key not in self._runs:
+            weighing = _Weighing(called, self._work, self._runs)
+            endings = weighing._ended(stage.blocks[0], called.start)
+            self._runs[key] = [(called.result(played), share) for played, share in endings]
+        return self._runs[key]
 
     def _loop(self, step: LoopStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
         known: dict[Hashable, tuple[Loop, list[tuple[LoopState, float]]]] = {}

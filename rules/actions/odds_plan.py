@@ -46,7 +46,7 @@ class Stage:
     """A step that the odds need."""
 
     step: Step
-    before: tuple[Node, ...]  # the probes that decide what it does
+    before: tuple[Node, ...]  # the probes that decide what it does; for a run, in what it runs
     after: tuple[Node, ...]  # those that decide all that follows
     blocks: tuple[Plan, ...] = ()  # of the steps within it, or of the action that it runs
     wanted: frozenset[str] = frozenset()  # the names that a loop must keep track of
@@ -91,11 +91,11 @@ def odds_plan(flow: Flow, every_step: bool = False) -> Plan:
 class _Planner:
     """Plans the steps of one action."""
 
-    def __init__(self, flow: Flow, every_step: bool) -> None:
+    def __init__(self, flow: Flow, every_step: bool, also_varying: Iterable[str] = ()) -> None:
         self._flow = flow
         self._every_step = every_step
         self._reads = sheet_reads(flow.system)
-        self._varying = {*flow.names, BAND, DEALT, *_FACTS_OF_TARGET}
+        self._varying = {*flow.names, BAND, DEALT, *_FACTS_OF_TARGET, *also_varying}
 
     def plan(self, steps: Sequence[Step], after: _Needs) -> tuple[Plan, _Needs]:
         """Return the stages of some steps, and what is needed before the first."""
@@ -266,22 +266,30 @@ class _Planner:
 
     def _run_stage(self, step: RunStep, after: _Needs) -> tuple[Stage, _Needs] | None:
         flow = flow_of(self._flow.system, step.action)
-        callee = _Planner(flow, self._every_step)
-        read = names_read(after.probes)
-        ending = _Needs(frozenset(), after.keys)
-        if read & {DEALT, step.name}:
+        read = names_read(after.probes) & {DEALT, step.name}
+        inner, start = self._plan_run(step, _Planner(flow, self._every_step), read, after.keys)
+        if not inner and not read:
+            return None
+        # Within the action these never vary, but they tell one running of it from another.
+        given = [*flow.spec.params, *flow.spec.let, "modifier"]
+        _, entry = self._plan_run(step, _Planner(flow, self._every_step, given), read, after.keys)
+        formulas = [each.tree for each in formulas_of(step) if each is not step.when]
+        before = (
+            self.needs([*formulas, n.Ref(("target",)), *(n.Ref((name,)) for name in read)])
+            | self._before(after, [DEALT, step.name], changes_sheets=True)
+            | _Needs(frozenset(), start.keys | self._reads.behind_keys(flow.keys_read_beforehand))
+        )
+        return Stage(step, tuple(entry.probes), tuple(after.probes), (inner,)), before
+
+    def _plan_run(
+        self, step: RunStep, callee: _Planner, read: set[str], keys: frozenset[str]
+    ) -> tuple[Plan, _Needs]:
+        """Plan the action that a step runs, for those of its results that are `read` afterwards."""
+        ending = _Needs(frozenset(), keys)
+        if read:
             ending |= callee.of_outcome()
         if step.name in read:
             refs = (ref for each in self._flow.all_formulas for ref in refs_in(each.tree))
             parts = {ref.path[1] for ref in refs if ref.path[0] == step.name and ref.path[1:]}
-            ending |= callee.needs(n.Ref((name,)) for name in parts & flow.names)
-        inner, start = callee.plan(flow.spec.steps, ending)
-        if not inner and not read & {DEALT, step.name}:
-            return None
-        formulas = [each.tree for each in formulas_of(step) if each is not step.when]
-        own = self.needs([*formulas, n.Ref(("target",))])
-        preparing = self._reads.behind_keys(flow.keys_read_beforehand)
-        unchanged = self.needs(n.Ref((name,)) for name in read & {DEALT, step.name})
-        before = own | unchanged | self._before(after, [DEALT, step.name], changes_sheets=True)
-        stage = Stage(step, tuple(own.probes), tuple(after.probes), (inner,))
-        return stage, before | _Needs(frozenset(), start.keys | preparing)
+            ending |= callee.needs(n.Ref((name,)) for name in parts & callee._flow.names)
+        return callee.plan(callee._flow.spec.steps, ending)

@@ -13,7 +13,7 @@ from rules.loading.system_files import system_text
 from rules.loading.trial_run import mistakes_and_warnings_in
 from rules.sheets.sheet import SHARED_ID
 from tests.helpers import dice, log_text
-from vtt.operations import actions, corrections, fights, sheets, turns
+from vtt.operations import corrections, fights, turns
 from vtt.operations.damage import deal
 from vtt.queries.allowances import cells_left
 from vtt.queries.corrections import open_offers
@@ -60,7 +60,7 @@ def test_a_cell_is_five_feet(five):
 
 def test_typed_damage_goes_through_temporary_hit_points_and_resistance(five):
     five.type("Imp", temporary=10)
-    deal(five.campaign, five.scene.id, [five.ids["Imp"]], "26 fire", -1, dice())
+    deal(five.campaign, five.scene.id, [five.ids["Imp"]], "26 fire", dice())
     assert [five.sheet("Imp").value(key) for key in ("hp", "temporary")] == [37, 0]
 
 
@@ -167,7 +167,10 @@ def test_a_benny_waits_in_the_log_and_rolls_again(savage):
 def test_a_wild_enemy_soaks_with_the_gm_s_bennies(savage):
     savage.act("Fencer", "attack", "Captain", [5, 1, 6, 2, 5, 4, 1])
     assert savage.campaign.sheet(SHARED_ID).value("bennies") == 1
-    assert (savage.sheet("Captain").value("wounds"), savage.conditions("Captain")) == (1, ["shaken"])
+    assert (savage.sheet("Captain").value("wounds"), savage.conditions("Captain")) == (
+        1,
+        ["shaken"],
+    )
 
 
 def test_the_chance_to_hit_is_that_of_either_die(savage):
@@ -194,6 +197,9 @@ def test_the_crew_s_clocks_and_heat_are_filled_by_anyone_s_roll(rooms_of):
     for faces in ([6, 1, 1], [4, 2, 2], [5, 5, 5], [1, 2, 3]):
         rooms.act("Lurk", "act", faces=faces, clock="The alarm")
     crew = rooms.campaign.sheet(SHARED_ID)
-    assert ([each.value("filled") for each in crew.items("clocks")], crew.value("heat")) == ([4, 0], 1)
+    assert ([each.value("filled") for each in crew.items("clocks")], crew.value("heat")) == (
+        [4, 0],
+        1,
+    )
     rooms.campaign.undo()
     assert rooms.campaign.sheet(SHARED_ID).value("heat") == 0
