@@ -78,11 +78,15 @@ class _Play:
         self._numbering = numbering
         self._taken: list[Step] = []  # the steps that were not skipped
 
-    def whole(self, start: Progress, tells_damage: bool) -> Action[Progress]:
+    def whole(
+        self, start: Progress, tells_damage: bool, names_actor: bool = False
+    ) -> Action[Progress]:
         """Play all of the action, and say whatever its steps have left untold."""
         played = yield from self._steps(self._flow.spec.steps, start)
         outcome = self._frame.outcome(played)
-        yield from untold_outcomes(self._flow, self._taken, played.scope, outcome, tells_damage)
+        yield from untold_outcomes(
+            self._flow, self._taken, played.scope, outcome, tells_damage, names_actor
+        )
         return played
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
@@ -200,5 +204,6 @@ class _Play:
             return progress
         start = called.start.naming(with_secrecy_of(step, self._flow, progress.scope))
         tells_damage = "damage" not in self._flow.names
-        played = yield from _Play(called, self._counter, self._numbering).whole(start, tells_damage)
+        play = _Play(called, self._counter, self._numbering)
+        played = yield from play.whole(start, tells_damage, names_actor=step.who != "actor")
         return called.result(played).handed_back(step, progress)

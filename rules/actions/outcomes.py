@@ -10,14 +10,24 @@ from rules.actions.scope import ActionScope
 from rules.dice.values import as_number, member, show_value
 from rules.schema.steps import GM, LookupStep, LoopStep, RollStep, SayStep, Step, names_of
 from rules.sheets.sheet import Sheet
+from rules.words import mid_sentence
 
 _FAILURES = {"Success": "Failure", "Hit": "Miss", "Hits": "Misses"}
 
 
 def untold_outcomes(
-    flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome, tells_damage: bool
+    flow: Flow,
+    taken: Sequence[Step],
+    scope: ActionScope,
+    outcome: Outcome,
+    tells_damage: bool,
+    names_actor: bool,
 ) -> Iterator[Say]:
-    """Yield a line for each test, and for the damage, that the steps taken left untold."""
+    """Yield a line for each test, and for the damage, that the steps taken left untold.
+
+    `names_actor` is for an action that is run for another, whose bare "Failure" would be taken for
+    that of the action which ran it.
+    """
     told = _rolls_told(flow, taken)
     deciding = flow.deciding_rolls - flow.names_for_each
     tells_success = bool(flow.spec.success_label and deciding and not deciding & told)
@@ -25,7 +35,9 @@ def untold_outcomes(
         # The action's own success says as much of the actor's test, but not of a target's save.
         if not (tells_success and step.name in deciding and step.by == "actor"):
             yield Say(partial(_test_outcome, step, flow, scope))
-    if tells_success:
+    if tells_success and names_actor:
+        yield Say(partial(_own_success, flow, scope.sheet("actor"), outcome.success))
+    elif tells_success:
         yield Say(partial(_success_words, flow.spec.success_label, outcome.success))
     if not tells_damage or outcome.damage <= 0 or _is_damage_told(flow, taken):
         return
@@ -81,6 +93,11 @@ def _test_outcome(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -
     if isinstance(step, LookupStep):
         return f"{whose}: {show_value(value)}"
     return f"{whose}: {'success' if value else 'failure'}"
+
+
+def _own_success(flow: Flow, actor: Sheet, success: bool) -> str:
+    words = _success_words(flow.spec.success_label, success)
+    return f"{actor.name}, {mid_sentence(flow.spec.label)}: {mid_sentence(words)}"
 
 
 def _success_words(label: str, success: bool) -> str:
