@@ -5,6 +5,7 @@ import pytest
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").rglob("*.md"))]
+REFERENCE = sorted((ROOT / "resources" / "reference").glob("*.md"))
 SOURCE_PATH = r"(?:rules|vtt|ui|tests|resources|packaging)/[\w./-]*"
 
 
@@ -23,7 +24,9 @@ def links(page):
         yield (page.parent / path).resolve() if path else page, anchor
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.relative_to(ROOT).as_posix())
+@pytest.mark.parametrize(
+    "page", PAGES + REFERENCE, ids=lambda page: page.relative_to(ROOT).as_posix()
+)
 def test_all_that_a_page_points_at_is_there(page):
     for target, anchor in links(page):
         assert target.exists()
@@ -40,3 +43,12 @@ def test_the_index_lists_every_page():
     index = ROOT / "docs" / "README.md"
     listed = {target for target, _ in links(index)}
     assert set(PAGES) - listed == {ROOT / "README.md", index}
+
+
+def test_the_guide_to_system_files_lists_every_page_of_the_reference():
+    listed = {target for target, _ in links(ROOT / "docs" / "reference" / "system-files.md")}
+    assert set(REFERENCE) <= listed
+
+
+def test_the_reference_links_only_to_pages_that_come_with_the_program():
+    assert {target for page in REFERENCE for target, _ in links(page)} <= set(REFERENCE)

@@ -1,7 +1,7 @@
 """The tables of a system file, from its small parts up to the whole `System`.
 
-Each field here is a key of the file, so none can be renamed. docs/reference/system-files.md
-describes the same keys for those who write games.
+Each field here is a key of the file, so none can be renamed. The pages in resources/reference
+describe the same keys for those who write games, and a test fails for one that they lack.
 """
 
 from __future__ import annotations

@@ -57,4 +57,5 @@ def entries_of(page):
 
 ENTRIES = [entry for page in PAGES for entry in entries_of(page)]
 EXAMPLES = [entry for entry in ENTRIES if entry.example]
-BASE_GAME = next(entry.example for entry in EXAMPLES if "id" in entry.keys)
+HEADED = {key: entry for entry in ENTRIES for key in entry.keys}
+BASE_GAME = HEADED["id"].example

@@ -45,10 +45,14 @@ def write_game(folder, text):
     (folder / GAME / "system.toml").write_text(text, encoding="utf-8")
 
 
+def make_crypt(folder):
+    return create_campaign(folder / CAMPAIGN, str(folder / GAME), fill=_fill_crypt)
+
+
 def transcript_now(folder, transcript):
     """The same commands, each with what it prints for the game in that folder."""
     if CAMPAIGN in transcript:
-        create_campaign(folder / CAMPAIGN, str(folder / GAME), fill=_fill_crypt).close()
+        make_crypt(folder).close()
     lines = []
     for command in re.findall(r"^\$ vtt (.*)", transcript, re.MULTILINE):
         output = printed(folder, *shlex.split(command)).splitlines()

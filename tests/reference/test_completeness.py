@@ -12,10 +12,9 @@ from rules.dice.functions import ARITY, LIST_FUNCTIONS, NUMBER_FUNCTIONS
 from rules.loading.references import names_at
 from rules.loading.system_files import read_system
 from rules.schema.system import Field, System
-from tests.reference.pages import ENTRIES
+from tests.reference.pages import ENTRIES, HEADED
 
 SCHEMA = inspect.type_info(System)
-HEADED = {key: entry for entry in ENTRIES for key in entry.keys}
 OPERATORS = ("and", "or", "not")
 
 # It has all that gives formulas a further name, and each of its own keys starts with "my".
@@ -130,9 +129,7 @@ def test_the_headings_are_the_keys_functions_and_names_once_each():
 
 def test_each_key_is_used_by_its_example():
     unused = [
-        key
-        for key in keys_of_schema()
-        if key not in keys_used(tomllib.loads(HEADED[key].example))
+        key for key in keys_of_schema() if key not in keys_used(tomllib.loads(HEADED[key].example))
     ]
     assert unused == []
 
