@@ -12,12 +12,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from rules.actions.cup import Cup
+from rules.loading.system_files import system_text
 from tests.reference.pages import BASE_GAME, PAGES, TRANSCRIPT, entries_of
 from ui.cli.main import main
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftWall
-from vtt.operations import characters, fights, scenes, tokens
-from vtt.session.opening import create_campaign
+from vtt.operations import characters, fights, scenes, systems, tokens
+from vtt.session.opening import create_campaign, open_campaign
 
 GAME = "my-game"
 CAMPAIGN = "Crypt.campaign"
@@ -45,14 +46,23 @@ def write_game(folder, text):
     (folder / GAME / "system.toml").write_text(text, encoding="utf-8")
 
 
-def make_crypt(folder):
-    return create_campaign(folder / CAMPAIGN, str(folder / GAME), fill=_fill_crypt)
+def open_crypt(folder):
+    """The reference's campaign, put into that folder with the rules of the game there."""
+    (folder / CAMPAIGN).write_bytes(_base_crypt())
+    campaign = open_campaign(folder / CAMPAIGN)
+    systems.change_system(campaign, system_text(str(folder / GAME)))
+    if campaign.game.system.has_turns:
+        scene = campaign.current_scene()
+        cast = sorted(token.character_id for token in campaign.tokens(scene.id))
+        totals = {each: max(1, 3 - place) for place, each in enumerate(cast)}
+        fights.join_fight(campaign, scene.id, totals, Cup())
+    return campaign
 
 
 def transcript_now(folder, transcript):
     """The same commands, each with what it prints for the game in that folder."""
     if CAMPAIGN in transcript:
-        make_crypt(folder).close()
+        open_crypt(folder).close()
     lines = []
     for command in re.findall(r"^\$ vtt (.*)", transcript, re.MULTILINE):
         output = printed(folder, *shlex.split(command)).splitlines()
@@ -68,18 +78,23 @@ def _base_sheet():
         return printed(folder, "sheet", GAME).splitlines()
 
 
+@cache
+def _base_crypt():
+    with TemporaryDirectory() as name:
+        folder = Path(name)
+        write_game(folder, BASE_GAME)
+        create_campaign(folder / CAMPAIGN, str(folder / GAME), fill=_fill_crypt).close()
+        return (folder / CAMPAIGN).read_bytes()
+
+
 def _fill_crypt(campaign):
     system = campaign.game.system
     draft = Draft("Crypt", 8 * _CELL, 6 * _CELL, Grid(_CELL), walls=list(_WALLS), sight=False)
     scene = scenes.add_scene(campaign, draft)
     ids = {each.name: each.id for each in characters.add_ready_made(campaign, system.ready_made)}
-    cast = []
     for name, column, row in _PLACES:
         at = (column + 0.5) * _CELL, (row + 0.5) * _CELL
-        cast.append(tokens.place_character(campaign, scene.id, ids[name], at).character_id)
-    if system.has_turns:
-        totals = {each: max(1, 3 - place) for place, each in enumerate(cast)}
-        fights.join_fight(campaign, scene.id, totals, Cup())
+        tokens.place_character(campaign, scene.id, ids[name], at)
 
 
 def _refreshed(entry):

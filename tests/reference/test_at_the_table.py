@@ -8,7 +8,7 @@ from rules.actions.cup import Cup
 from rules.sheets.sheet import Applied
 from tests.helpers import dice, log_text
 from tests.reference.pages import HEADED
-from tests.reference.terminal import make_crypt, write_game
+from tests.reference.terminal import open_crypt, write_game
 from vtt.operations import actions, fights, moves, sheets, timers, turns, walls
 from vtt.queries.situations import call_on_map
 from vtt.records import ActionCall, Character, Wall
@@ -58,7 +58,7 @@ def crypt_with(tmp_path):
 
         def crypt(key):
             write_game(tmp_path, HEADED[key].game)
-            return Crypt(stack.enter_context(make_crypt(tmp_path)))
+            return Crypt(stack.enter_context(open_crypt(tmp_path)))
 
         yield crypt
 
