@@ -116,12 +116,14 @@ class ReferencePane(QWidget):
         self.page.scrollToAnchor(str(self._reference.entries.index(entry)))
 
     def _example_html(self, tokens: Sequence[Token], place: int, *_: Any) -> str:
-        self._examples.append(tokens[place].content)
-        link = f'<a href="{_COPY}:{len(self._examples) - 1}">Copy</a>'
         code = html.escape(tokens[place].content.rstrip())
+        if tokens[place].info != "toml":  # a command and what it prints, which no file can take
+            return f'<pre style="color: {theme.MUTED}; margin: 6px">{code}</pre>'
+        self._examples.append(tokens[place].content)
+        link = f'<a href="{_COPY}:{len(self._examples) - 1}"><nobr>Copy</nobr></a>'
         return (
             f'<table width="100%" bgcolor="{theme.INK}" cellspacing="0"><tr>'
-            f'<td><pre>{code}</pre></td><td width="44">{link}</td></tr></table>'
+            f'<td><pre>{code}</pre></td><td width="52">{link}</td></tr></table>'
         )
 
     def _follow(self, link: QUrl) -> None:
