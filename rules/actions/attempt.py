@@ -263,18 +263,23 @@ class Attempt:
     def title(self) -> str:
         """The heading of the action's entry in the log."""
         if self.spec.title:
-            return self.spec.title.fill(self.scope)
+            return self.spec.title.fill(self.scope) + self._and_more
         title = f"{self.actor.name}: {self.spec.label}"
         target = self.cast.get("target", self.actor)
         if target is not self.actor:
             title += f", {target.name}"
-        return title
+        return title + self._and_more
+
+    @property
+    def _and_more(self) -> str:
+        """What a title adds that was written for one target, when there are several."""
+        return f" and {len(self.others)} more" if self.strikes_area and not self.spec.area else ""
 
     @property
     def public_title(self) -> str:
         """The title as the players may read it: without any number of an enemy's."""
         if self.spec.title:
-            return public_text(self.spec.title, self.flow, self.scope)
+            return public_text(self.spec.title, self.flow, self.scope) + self._and_more
         return self.title
 
     @property

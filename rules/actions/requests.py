@@ -257,7 +257,7 @@ class Wait:
 
 @dataclass(frozen=True, slots=True)
 class OpenDoor:
-    """A happening: the closed door beside someone opens, if the map has one."""
+    """A happening: the door beside someone opens, even if it is locked or barred."""
 
     who: int
 

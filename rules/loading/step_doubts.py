@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from rules.actions.flow import flow_of, refs_in, signed_terms
 from rules.dice import nodes as n
+from rules.dice.write import write
 from rules.loading.known_names import near_miss, preset_names
 from rules.loading.lines import Fault, Path, warning
 from rules.loading.step_soundness import placed_steps
@@ -17,6 +18,7 @@ from rules.schema.steps import (
     EachStep,
     LoopStep,
     RetryStep,
+    RollStep,
     RunStep,
     SpawnStep,
     Step,
@@ -101,6 +103,8 @@ class _Doubter:
     def about_step(self, step: Step, path: Path) -> Iterator[Fault]:
         system = self._system
         match step:
+            case RollStep():
+                yield from _about_counts(step.dice, (*path, "dice"))
             case ChangeStep():
                 if system.damage and _takes_hit_points(step) and not self._is_part_of_damage():
                     yield warning(
@@ -198,3 +202,19 @@ def _no_choice(field: Field | None, formula: Formula, path: Path) -> Iterator[Fa
     match formula.tree:
         case n.Literal(str(text)) if field and field.choices and text not in ("", *field.choices):
             yield warning(path, f"{field.label} is {listed(field.choices, 'or')}, not “{text}”.")
+
+
+def _about_counts(dice: Formula, path: Path) -> Iterator[Fault]:
+    """Warn of a test such as 2d6 >= 7, which counts single dice, against more than one can show."""
+    for node in n.walk(dice.tree):
+        match node:
+            case n.Dice(
+                count, n.Literal(int(sides)), (n.Count(n.FaceTest(_, n.Literal(int(mark)))),)
+            ):
+                if mark > sides:
+                    added = write(n.Dice(count, n.Literal(sides)))
+                    yield warning(
+                        path,
+                        f"This tests each die of {added} by itself, and none can show {mark}. "
+                        f"To test their sum, write ({added}) in brackets.",
+                    )

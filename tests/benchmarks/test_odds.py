@@ -7,7 +7,7 @@ from icepool.evaluator import sum_evaluator
 from rules.actions import odds as action_module
 from rules.actions.attempt import Attempt
 from rules.dice import prepare as prepare_module
-from rules.dice.odds import distribution
+from rules.dice.odds import distribution, total_chances
 from rules.dice.parse import parse
 from tests.helpers import ava, sheet_of
 
@@ -18,8 +18,8 @@ def d(sides):
 
 def forget():
     parse.cache_clear()
-    prepare_module._check.cache_clear()
-    action_module._total_chances.cache_clear()
+    prepare_module._check_limits.cache_clear()
+    total_chances.cache_clear()
     vars(sum_evaluator).pop("_cache", None)
 
 

@@ -13,11 +13,13 @@ from rules.loading.system_files import system_text
 from rules.loading.trial_run import mistakes_and_warnings_in
 from rules.sheets.sheet import SHARED_ID
 from tests.helpers import dice, log_text
-from vtt.operations import corrections, fights, turns
+from tests.vtt.operations.two_rooms import DOOR
+from vtt.operations import corrections, fights, turns, walls
 from vtt.operations.damage import deal
 from vtt.queries.allowances import cells_left
 from vtt.queries.corrections import open_offers
 from vtt.queries.situations import attempt_of
+from vtt.records import Wall
 
 
 @pytest.mark.parametrize("game", ["five", "savage", "blades"])
@@ -203,3 +205,11 @@ def test_the_crew_s_clocks_and_heat_are_filled_by_anyone_s_roll(rooms_of):
     )
     rooms.campaign.undo()
     assert rooms.campaign.sheet(SHARED_ID).value("heat") == 0
+
+
+def test_a_step_that_opens_a_door_breaks_its_lock(rooms_of):
+    rooms = rooms_of("blades", Lurk=(7, DOOR))
+    walls.lock_door(rooms.campaign, rooms.door.id, True)
+    for die, is_open in ((3, False), (4, True)):
+        rooms.act("Lurk", "tinker", faces=[die])
+        assert rooms.campaign.get(Wall, rooms.door.id).open == is_open

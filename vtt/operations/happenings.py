@@ -7,7 +7,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.luring import lure
 from vtt.operations.settings import add_wait
 from vtt.operations.spawning import spawn
-from vtt.operations.walls import set_barricade, swing_door
+from vtt.operations.walls import force_door, set_barricade
 from vtt.records import Character, Token, Wall
 
 
@@ -27,7 +27,7 @@ def carry_out(
         case OpenDoor(who):
             door = _door_beside(campaign, scene_id, who)
             if door and not door.open:
-                swing_door(campaign, door.id)
+                force_door(campaign, door.id)
         case SetBarricade(who, strength):
             if door := _door_beside(campaign, scene_id, who):
                 set_barricade(campaign, door.id, strength)

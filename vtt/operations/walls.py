@@ -190,6 +190,13 @@ def swing_door(campaign: Campaign, wall_id: int) -> None:
         edit.put(*(replace(each, open=not door.open) for each in parts))
 
 
+def force_door(campaign: Campaign, wall_id: int) -> None:
+    """Open a door, though it is locked or barred."""
+    with campaign.step("Open a door") as edit:
+        parts = _with_their_doors(campaign, [wall_id])
+        edit.put(*(replace(each, open=True, locked=False, barricade=0) for each in parts))
+
+
 def lock_door(campaign: Campaign, wall_id: int, locked: bool) -> None:
     """Shut a door, and lock or unlock it."""
     with campaign.step("Lock a door" if locked else "Unlock a door") as edit:

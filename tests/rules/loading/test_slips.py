@@ -239,3 +239,10 @@ def test_a_choice_among_nothing_is_not_asked():
     attempt = Attempt("act", hero(text), monster(text))
     assert Cup(asks_choices=True).play(attempt.play()).success
     assert action_odds(attempt).success == 1
+
+
+@pytest.mark.parametrize(("roll", "warned"), [("2d6 >= 7", 1), ("(2d6) >= 7", 0), ("2d6 >= 6", 0)])
+def test_a_sum_that_is_tested_die_by_die(roll, warned):
+    step = f'{{ do = "roll", name = "passed", dice = "{roll}" }}'
+    found = mistakes_and_warnings_in(f'{MOOR}\n[actions.try]\nlabel = "Try"\nsteps = [{step}]')
+    assert ["write (2d6) in brackets" in str(each) for each in found] == [True] * warned
