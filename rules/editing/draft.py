@@ -3,7 +3,7 @@
 import re
 import tomllib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
 from itertools import count
 from typing import Any
@@ -100,6 +100,7 @@ class Draft:
         if not self.is_sound:
             raise Refusal("A key can be changed once the file’s mistakes are mended.")
         draft = Draft(with_part_renamed(self.text, self.system, path, key))
+        draft = draft._with_quoted_key_mended(old, key)
         if home == ("tables",):
             return draft
         were = [each for each in earlier_keys(self.at((*path, "was")) or "") if each != key]
@@ -129,6 +130,15 @@ class Draft:
                     del _at(data, each[:-2])[each[-2]]
         return Draft(rewritten(draft.text, data))
 
+    def with_example(self, example: str) -> tuple["Draft", list[Path]]:
+        """Return the draft with each key of a piece of TOML in its place, and those it replaced.
+
+        Pasted, the piece would repeat tables that the file has. Lists such as [[sheet]] grow.
+        """
+        data = deepcopy(self._data)
+        replaced = list(_merge(data, tomllib.loads(example), ()))
+        return Draft(rewritten(self.text, data)), replaced
+
     def section_of(self, key: str) -> int | None:
         """Return the place of the first section of the sheet that shows a field."""
         return next((n for n, each in enumerate(self.system.sheet) if key in each.fields), None)
@@ -152,6 +162,17 @@ class Draft:
             return draft.changed(("sheet", old), {"fields": rest})
         return draft.without(("sheet", old))
 
+    def _with_quoted_key_mended(self, old: str, key: str) -> "Draft":
+        """Return the draft with a key changed where it stands in quotes, and is now a mistake.
+
+        Only the checker knows that 'level' in lookup(@skills, @name, 'level') is a key.
+        """
+        lines = self.text.split("\n")
+        for mistake in self.mistakes():
+            if f"“{old}”" in mistake.cause:
+                lines[mistake.line - 1] = lines[mistake.line - 1].replace(f"'{old}'", f"'{key}'")
+        return Draft("\n".join(lines))
+
     def _keys_taken(self, home: Path) -> set[str]:
         if home in (("fields",), ("conditions",)):  # a formula reads all these alike
             system = self.system
@@ -162,6 +183,19 @@ class Draft:
 def is_fixed(path: Path) -> bool:
     """Return whether the program itself reads a part by its key, which so cannot change."""
     return path in _READ_BY_THE_PROGRAM or (len(path) > 3 and path[-2:] == ("fields", "name"))
+
+
+def _merge(table: dict[str, Any], more: dict[str, Any], path: Path) -> Iterator[Path]:
+    """Put keys into a table, and yield the path of each value that gives way."""
+    for key, value in more.items():
+        old = table.setdefault(key, value)
+        if isinstance(old, dict) and isinstance(value, dict):
+            yield from _merge(old, value, (*path, key))
+        elif isinstance(old, list) and isinstance(value, list) and not path:
+            old += [each for each in value if each not in old]
+        elif old != value:
+            table[key] = value
+            yield (*path, key)
 
 
 def _without_accents(label: str) -> str:

@@ -15,6 +15,7 @@ from rules.loading.spans import Path, path_at, plain_value, spans_of
 
 FOLDER = FilePath(resources.__file__).parent / "reference"
 _READING_ORDER = ("game", "formulas", "fields", "conditions", "turns", "actions", "steps")
+_WORD = re.compile(r"@\w+|\b\w++\(")
 _FIELD_TABLES = ("fields", "house_rules", "params")  # whatever is in these has a field's keys
 
 
@@ -59,13 +60,11 @@ class Reference:
         return next((each for each in entries if each.anchor == anchor), next(iter(entries), None))
 
     def at_cursor(self, text: str, position: int) -> Entry | None:
-        """Return the entry about the function or else the key at a position in a system file."""
-        word_start = re.search(r"[\w@.]*$", text[max(0, position - 40) : position])
-        call = re.match(r"(\w+)\(", f"{word_start[0] if word_start else ''}{text[position:][:40]}")
-        if call:
-            for entry in self.entries:
-                if entry.page == "formulas.md" and call[1] in _functions_in(entry):
-                    return entry
+        """Return the entry about the function or @name, or else the key, at a place in a file."""
+        word = _word_at(text, position)
+        for entry in self.entries:
+            if entry.page == "formulas.md" and word in entry.keys:
+                return entry
         spans = spans_of(text)
         path = path_at(spans, position)
         for span in reversed(spans):  # the innermost step that it is in
@@ -91,8 +90,9 @@ class Reference:
     def _about_step(self, kind: str, path: Path) -> Entry | None:
         keys = [kind, *(each for each in path if isinstance(each, str))]
         steps_keys = [keys[:length] for length in range(len(keys), 1, -1)]
-        of_any_step = [[*start, *keys[1:2]] for start in (["STEP"], []) if keys[1:2] == ["when"]]
-        found = (self._entry_of(each, "steps.md") for each in (*steps_keys, *of_any_step, [kind]))
+        if keys[1:] == ["do"]:
+            steps_keys = []  # it asks what this kind of step does
+        found = (self._entry_of(each, "steps.md") for each in (*steps_keys, [kind]))
         return next(filter(None, found), None)
 
     def _entry_of(self, keys: list[str], page: str = "") -> Entry | None:
@@ -112,8 +112,12 @@ def _matches(pattern: list[str], keys: list[str]) -> bool:
     )
 
 
-def _functions_in(entry: Entry) -> list[str]:
-    return [key.partition("(")[0] for key in entry.keys]
+def _word_at(text: str, position: int) -> str:
+    """Return the function or the @name at a position, as a heading has it: floor() or @actor."""
+    for found in _WORD.finditer(text, text.rfind("\n", 0, position) + 1):
+        if found.end() >= position:
+            return found[0].replace("(", "()") if found.start() <= position else ""
+    return ""
 
 
 def _entries_of(page: FilePath) -> list[Entry]:

@@ -57,6 +57,8 @@ class SystemEditor(QDialog):
         self._worker = Worker(self)
         self._playing = ""  # the text that the trial runs
         self._last_good = campaign.game.system  # the last version of the text that could be read
+        self._news = ""
+        self._news_is_of: str | None = None
         self.setWindowTitle("Your own game")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.source = SourceEdit()
@@ -103,9 +105,10 @@ class SystemEditor(QDialog):
         self.source.textChanged.connect(self._pause.wait)
         self.mistakes.line_wanted.connect(self.source.go_to)
         self.parts.written.connect(self.read)
-        self.parts.said.connect(self.note.setText)
+        self.parts.said.connect(self._say)
         self.beside.changed.connect(self._turn_page)
-        self.reference.said.connect(self.note.setText)
+        self.reference.said.connect(self._say)
+        self.reference.example_wanted.connect(self.parts.add_example)
         self.reference.left.connect(self._leave_reference)
         self.finished.connect(self._finish)
         keys = {
@@ -155,7 +158,7 @@ class SystemEditor(QDialog):
         mistakes = [each for each in found if not each.is_warning]
         self.use_button.setEnabled(not mistakes)
         self.try_out.setEnabled(not mistakes)  # it shows the last text that worked
-        self.note.setText(self._status_of(text))
+        self.note.setText(self._news if text == self._news_is_of else self._status_of(text))
         if not mistakes and text != self._playing:
             self._play(text)
 
@@ -176,6 +179,11 @@ class SystemEditor(QDialog):
             focus.activateWindow()
         elif not self.isActiveWindow():
             self.source.setFocus()
+
+    def _say(self, news: str) -> None:
+        """Show a sentence in place of the status, until the text changes."""
+        self._news, self._news_is_of = news, self.source.toPlainText()
+        self.note.setText(news)
 
     def _show_refusal(self, refusal: Refusal) -> None:
         self.note.setText(str(refusal))

@@ -29,7 +29,7 @@ class Outline(QTreeWidget):
     def __init__(self) -> None:
         super().__init__()
         self.setHeaderHidden(True)
-        self.setIndentation(11)
+        self.setIndentation(16)
         self.setExpandsOnDoubleClick(False)
         self.setAccessibleName("The parts of the game")
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)

@@ -6,9 +6,11 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.editing.draft import Draft
+from rules.errors import Refusal
 from rules.loading.lines import first_lines
 from rules.loading.spans import Path
 from rules.loading.system_files import UnreadableSystem
+from rules.numbers import listed
 from rules.schema.system import System
 from ui.kit.widgets import button, column
 from ui.system_editor.forms.choosing import FormMaker, form_to_change, new_item_form
@@ -19,7 +21,7 @@ from ui.system_editor.outline import Outline
 from ui.system_editor.snippets import SNIPPETS, Snippet, with_snippet
 from ui.system_editor.source_edit import SourceEdit
 
-_WIDTH = 164
+_WIDTH = 176
 
 
 class PartsPane(QWidget):
@@ -69,6 +71,22 @@ class PartsPane(QWidget):
         """Return the key of an action that has been added since this was last asked, or ""."""
         key, self._added_action = self._added_action, ""
         return key
+
+    def add_example(self, example: str) -> None:
+        """Work an example of the reference into the text."""
+        if not (draft := self._draft()):
+            return
+        try:
+            new, replaced = draft.with_example(example)
+        except Refusal as refusal:
+            self.said.emit(f"The example does not fit here. {' '.join(str(refusal).split())}")
+            return
+        had = first_lines(draft.text)
+        added = (path for path in first_lines(new.text) if path not in had)
+        self._write(draft.system, new.text, next(added, replaced[0] if replaced else ()))
+        keys = [".".join(map(str, path)) for path in replaced]
+        instead = f", in place of your {listed(keys, 'and')}" if keys else ""
+        self.said.emit(f"The example is in your game{instead}. Ctrl+Z takes that back.")
 
     def _draft(self) -> Draft | None:
         """Return the text as a draft, or else go to the mistake that prevents that."""

@@ -1,7 +1,9 @@
 """The reference of system files, to be searched and read beside the text."""
 
 import html
+import tomllib
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -21,13 +23,13 @@ from rules.editing.reference import Entry, Reference
 from ui.kit import theme
 from ui.kit.widgets import column, row, tip
 
-_COPY = "copy"  # the scheme of the link over an example
+_COPY, _ADD = "copy", "add"  # the schemes of the links under an example
 _STYLE = f"""
 code {{ color: {theme.SIDES["party"]} }}
 h3 code, h3 {{ color: {theme.ACCENT} }}
 h2, h3 {{ margin-top: 18px }}
 pre {{ white-space: pre-wrap; font-size: 12px; color: {theme.GOOD}; margin: 0 }}
-td, th {{ padding: 3px 6px; text-align: left }}
+td, th {{ padding: 3px 6px }}
 """
 
 
@@ -35,6 +37,7 @@ class ReferencePane(QWidget):
     """A search line, the entries that it finds, and the page of the one that is picked."""
 
     said = Signal(str)
+    example_wanted = Signal(str)
     left = Signal()
 
     def __init__(self, reference: Reference) -> None:
@@ -49,7 +52,7 @@ class ReferencePane(QWidget):
         self.search.setAccessibleName(self.search.placeholderText())
         self.found = QListWidget()
         self.found.setAccessibleName("Entries")
-        self.found.setFixedWidth(200)
+        self.found.setFixedWidth(180)
         self.found.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
         self.page = QTextBrowser(openLinks=False)
         self.page.document().setDefaultStyleSheet(_STYLE)
@@ -116,20 +119,24 @@ class ReferencePane(QWidget):
         self.page.scrollToAnchor(str(self._reference.entries.index(entry)))
 
     def _example_html(self, tokens: Sequence[Token], place: int, *_: Any) -> str:
-        code = html.escape(tokens[place].content.rstrip())
-        if tokens[place].info != "toml":  # a command and what it prints, which no file can take
-            return f'<pre style="color: {theme.MUTED}; margin: 6px">{code}</pre>'
-        self._examples.append(tokens[place].content)
-        link = f'<a href="{_COPY}:{len(self._examples) - 1}"><nobr>Copy</nobr></a>'
-        return (
-            f'<table width="100%" bgcolor="{theme.INK}" cellspacing="0"><tr>'
-            f'<td><pre>{code}</pre></td><td width="52">{link}</td></tr></table>'
-        )
+        example = tokens[place].content
+        rows = f"<tr><td><pre>{html.escape(example.rstrip())}</pre></td></tr>"
+        if tokens[place].info.strip() == "toml":
+            number = len(self._examples)
+            self._examples.append(example)
+            links = f'<a href="{_COPY}:{number}">Copy</a>'
+            with suppress(tomllib.TOMLDecodeError):  # part of a line can only be copied
+                tomllib.loads(example)
+                links += f' &nbsp; <a href="{_ADD}:{number}">Add to my game</a>'
+            rows += f'<tr><td align="right">{links}</td></tr>'
+        return f'<table width="100%" bgcolor="{theme.INK}" cellspacing="0">{rows}</table>'
 
     def _follow(self, link: QUrl) -> None:
         if link.scheme() == _COPY:
             QApplication.clipboard().setText(self._examples[int(link.path())])
             self.said.emit("The example is copied. Ctrl+V puts it into the text.")
+        elif link.scheme() == _ADD:
+            self.example_wanted.emit(self._examples[int(link.path())])
         elif self.entry:
             entry = self._reference.linked(link.fileName() or self.entry.page, link.fragment())
             if entry is None:

@@ -1,6 +1,7 @@
 """A system at work beside its text: the real sheet and action card, on a campaign of no account."""
 
 from collections.abc import Sequence
+from functools import partial
 from itertools import cycle
 from pathlib import Path
 from typing import Literal
@@ -27,6 +28,7 @@ from vtt.records import Character, LogEntry
 from vtt.session.opening import create_campaign
 
 _STAND_INS: dict[Literal["hero", "monster"], str] = {"hero": "Hero", "monster": "Foe"}
+_CARD_WIDTH = 316
 _ACTOR_PLACE = 550, 550
 _TARGET_PLACES = (650, 550), (650, 450), (650, 650), (750, 550)
 
@@ -177,6 +179,7 @@ class TryOut(QWidget):
             signal.connect(self.outcome.setText)
         live.log_changed.connect(self._show_log)
         live.characters_changed.connect(self._show_targets)
+        self.card.opened.connect(partial(self.card.setFixedWidth, _CARD_WIDTH))
         self.whose.changed.connect(lambda: self.focus.select_character(self.whose.value))
         self.focus.character_changed.connect(self._show_whose)
         self.actions_box.activated.connect(lambda: self.try_action(self.actions_box.currentData()))

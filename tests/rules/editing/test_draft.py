@@ -166,3 +166,20 @@ def test_names_are_offered_while_the_file_cannot_be_read():
         "[[ready_made]]", '[actions.new]\nsuccess = "@target.|\n[[ready_made]]'
     )
     assert offered("# @grit", "# @|") == {}
+
+
+def test_a_key_in_quotes_follows_too():
+    text = replaced(("sum(@kit.grit)", "lookup(@kit, 'Rope', 'grit')"))
+    draft = Draft(text).renamed(("fields", "kit", "fields", "grit"), "vim")
+    assert "lookup(@kit, 'Rope', 'vim')" in draft.text
+
+
+def test_an_example_is_worked_into_the_tables_that_the_file_has():
+    example = 'unit = "m"\n[fields]\ngrit.default = 5\n[[sheet]]\nfields = ["grit"]'
+    draft, gone = Draft(GAME).with_example(example)
+    assert gone == [("fields", "grit", "default")]
+    assert draft.text == replaced(
+        ('"flag" }\n', '"flag" }\nunit = "m"\n'),
+        ("default = 2", "default = 5"),
+        ('["kit"]\n', '["kit"]\n\n[[sheet]]\nfields = ["grit"]\n'),
+    )

@@ -16,12 +16,12 @@ PAGES = {
 Where it stops. See [loops](steps.md#eachuntil).
 ```toml
 # no heading
-luck = { label = "Luck <b>", max = 3 }
+fields.luck = { label = "Luck <b>", max = 3 }
 ```
 """,
     "steps.md": "# Steps\n### `roll`\nThrows.\n### `each`\nLoops.\n### `each.until`\nEnds early.\n",
     "turns.md": "# Turns\n### `turns`\nFights.\n### `turns.order`\nWho goes first.\n",
-    "formulas.md": "# Formulas\n### `min`, `max`\nThe least, the most.\n",
+    "formulas.md": "# Formulas\n### `min()`, `max()`\nThe least, the most.\n### `@modifier`\n",
 }
 
 
@@ -252,7 +252,9 @@ def test_f1_opens_the_reference_at_the_key_under_the_cursor(author):
     for words, title in {
         "[turns]\ninit": "turns",
         'name = "rolled"': "roll",
-        'value = "ma': "min, max",
+        'value = "ma': "min(), max()",
+        'd6" }\nsteps = [\n    { do': "roll",
+        "@amount + @mod": "@modifier",
         '"@max_hp", ma': "fields.KEY.min, fields.KEY.max",
     }.items():
         author.cursor_after(words)
@@ -260,8 +262,12 @@ def test_f1_opens_the_reference_at_the_key_under_the_cursor(author):
         assert (pane.isVisible(), pane.entry.title) == (True, title)
     pane.page.anchorClicked.emit(QUrl("copy:0"))
     assert (
-        QApplication.clipboard().text() == '# no heading\nluck = { label = "Luck <b>", max = 3 }\n'
+        QApplication.clipboard().text()
+        == '# no heading\nfields.luck = { label = "Luck <b>", max = 3 }\n'
     )
+    pane.page.anchorClicked.emit(QUrl("add:0"))
+    assert author.data("fields", "luck", "max") == 3
+    gm.press("F1")
     assert "Luck <b>" in pane.page.toPlainText()
     pane.page.anchorClicked.emit(QUrl("steps.md#eachuntil"))
     assert pane.entry.title == "each.until"

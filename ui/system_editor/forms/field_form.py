@@ -72,7 +72,7 @@ class FieldForm(KeyedForm):
         self.heading = line("Heading", placeholder="none")
         self.tab = line("Tab", placeholder="Sheet")
         self._limits = row(self.least, Label("At most", "muted"), self.most)
-        self._section = row(self.heading, Label("on the tab", "muted"), self.tab)
+        self._section = row(self.heading, Label("Tab", "muted"), self.tab)
         self._form = form_of(
             self.name,
             ("Key", self.key_row),

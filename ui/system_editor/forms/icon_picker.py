@@ -1,6 +1,7 @@
 """Picks one of the Material Design icons by its picture."""
 
 from PySide6.QtCore import QSize
+from PySide6.QtGui import QIcon
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from rules.loading.icons import icon_names
@@ -9,11 +10,20 @@ from ui.kit.cards import RECORD
 from ui.kit.widgets import Label, column, row, tip
 
 _MOST_SHOWN = 120
+_SIZE = 24
 _USUAL = """alert-circle skull coffin sleep flash snail ghost fire snowflake water
 biohazard virus bandage heart-broken eye-off ear-hearing-off volume-off brain emoticon-angry
 emoticon-confused emoticon-sick handcuffs link-variant spider-web shield shield-off sword
 arm-flex run-fast incognito target weight food-off glass-mug-variant star auto-fix clover
 bottle-tonic-skull"""
+
+
+def _picture_of(name: str) -> QIcon:
+    """Return an icon that is lit when it is selected. The theme's would go dark."""
+    icon = QIcon()
+    for mode, color in ((QIcon.Mode.Normal, theme.TEXT), (QIcon.Mode.Selected, theme.ACCENT)):
+        icon.addPixmap(theme.icon(name, color).pixmap(2 * _SIZE), mode)
+    return icon
 
 
 class IconPicker(QWidget):
@@ -31,8 +41,8 @@ class IconPicker(QWidget):
         self.icons.setViewMode(QListWidget.ViewMode.IconMode)
         self.icons.setMovement(QListWidget.Movement.Static)
         self.icons.setResizeMode(QListWidget.ResizeMode.Adjust)
-        self.icons.setIconSize(QSize(22, 22))
-        self.icons.setFixedHeight(100)
+        self.icons.setIconSize(QSize(_SIZE, _SIZE))
+        self.icons.setFixedHeight(3 * (_SIZE + 6) + 4)
         self.icons.setStyleSheet(
             f"::item:selected {{ border: 1px solid {theme.ACCENT}; border-radius: 5px }}"
         )
@@ -51,10 +61,10 @@ class IconPicker(QWidget):
             )
         self.icons.clear()
         for name in names[:_MOST_SHOWN]:
-            item = QListWidgetItem(theme.icon(name, theme.TEXT), "", self.icons)
+            item = QListWidgetItem(_picture_of(name), "", self.icons)
             item.setData(RECORD, name)
             item.setToolTip(tip(name))
-            item.setSizeHint(QSize(32, 32))
+            item.setSizeHint(QSize(_SIZE + 8, _SIZE + 6))
             if name == self.name:
                 self.icons.setCurrentItem(item)
 

@@ -37,14 +37,14 @@ class ItemForm(PartForm):
     def __init__(self, parent: QWidget, draft: Draft, of: Path, place: int | None = None) -> None:
         super().__init__(parent, draft, (*of, "presets"), place)
         self._lists = list(lists_of(draft).items())
-        labels = {number: field.label for number, (_, field) in enumerate(self._lists)}
-        self.list = combo("In the list", labels, [path for path, _ in self._lists].index(of))
+        labels = {number: f"In {field.label}" for number, (_, field) in enumerate(self._lists)}
+        self.list = combo("Its list", labels, [path for path, _ in self._lists].index(of))
         self.list.setEnabled(place is None)
         self.entries: dict[str, QLineEdit | QComboBox] = {}
         self._rows = column()
         self._area = scrolled(column(self._rows, None))
         self._hint = Label(role="muted", wrap=True)
-        self.lay_out("item", column(form_of(self.list), self._area, self._hint), width=440)
+        self.lay_out("item", column(self.list, self._area, self._hint), width=440)
         self.save_button.setDefault(True)
         self.list.currentIndexChanged.connect(self._follow_list)
         self._follow_list()

@@ -136,7 +136,7 @@ class KeyedForm(PartForm):
         self.name = line("Name", self.old.get("label"))
         self.key = line("Key", key)
         self.key.setEnabled(not (self.old_path and is_fixed(self.old_path)))
-        self.key_row = row(self.key, Label("Formulas read it by this, after an @.", "muted"))
+        self.key_row = row(self.key, Label("its name in formulas", "muted"))
         self._untouched: Mapping[str, Any] = {}
         self.name.textEdited.connect(self.suggest_key)
 

@@ -27,7 +27,6 @@ class TableForm(KeyedForm):
     def __init__(self, parent: QWidget, draft: Draft, key: str | None = None) -> None:
         super().__init__(parent, draft, ("tables",), key)
         self.grid = RowGrid(self.old.get("rows", []))
-        self.grid.setMinimumHeight(280)
         self.dice = line(
             "Rolled with", placeholder="such as 2d6, to add an action that rolls on it"
         )
@@ -48,6 +47,7 @@ class TableForm(KeyedForm):
             else form_of(self.name, ("Key", self.key_row), self.dice)
         )
         self.lay_out("table", column(head, self.grid, tools, Label(_HOW, "muted", wrap=True)), 640)
+        self.resize(640, 560)
         if key:
             self.grid.setFocus()
 
