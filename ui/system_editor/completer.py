@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt
+from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
 from PySide6.QtGui import QColor, QKeyEvent, QTextCursor
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QTreeWidget, QTreeWidgetItem
 
@@ -44,8 +44,9 @@ class Completer(QObject):
             edit.verticalScrollBar().valueChanged.connect(self.list.hide)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        if event.type() in (QEvent.Type.FocusOut, QEvent.Type.Hide):
-            self.list.hide()
+        if event.type() == QEvent.Type.FocusOut:
+            # The trial borrows the keyboard for a moment whenever it is built again.
+            QTimer.singleShot(0, self, self._hide_if_left)
         if not (isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress):
             return False
         key = Qt.Key(event.key())
@@ -60,6 +61,10 @@ class Completer(QObject):
             self._offer()
             return True
         return False
+
+    def _hide_if_left(self) -> None:
+        if not self._edit.hasFocus():
+            self.list.hide()
 
     def _steer(self, key: Qt.Key) -> bool:
         """Do what a key does to the open list. Return whether it does anything."""

@@ -122,7 +122,9 @@ class SystemEditor(QDialog):
             QShortcut(QKeySequence(key), self).activated.connect(run)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        """Ignore keys: Esc is for the card and the sheet here, and must not close the window."""
+        """Keep Esc from closing the window: it is for the card, the sheet and the find bar."""
+        if event.key() == Qt.Key.Key_Escape and self.source.hasFocus():
+            self.find_bar.put_away()
 
     def read(self) -> None:
         """Keep the text as a draft, and start checking it for mistakes."""

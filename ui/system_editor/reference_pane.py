@@ -28,9 +28,17 @@ _STYLE = f"""
 code {{ color: {theme.SIDES["party"]} }}
 h3 code, h3 {{ color: {theme.ACCENT} }}
 h2, h3 {{ margin-top: 18px }}
-pre {{ white-space: pre-wrap; font-size: 12px; color: {theme.GOOD}; margin: 0 }}
+pre {{ white-space: pre-wrap; font-size: 12px; margin: 0 }}
 td, th {{ padding: 3px 6px }}
 """
+
+
+def _short_title(entry: Entry) -> str:
+    """Return a title that fits the list: fields.min, max for fields.KEY.min, fields.KEY.max."""
+    if not entry.keys:
+        return entry.title
+    first, *others = (key.replace(".KEY", "") for key in entry.keys)
+    return ", ".join([".".join(first.split(".")[-2:]), *(key.split(".")[-1] for key in others)])
 
 
 class ReferencePane(QWidget):
@@ -90,7 +98,7 @@ class ReferencePane(QWidget):
         self.found.clear()
         self._listed = self._reference.search(words)
         for entry in self._listed:
-            item = QListWidgetItem(entry.title, self.found)
+            item = QListWidgetItem(_short_title(entry), self.found)
             item.setToolTip(tip(entry.title))
             item.setFont(theme.font(12, bold=entry.level < 3))
             if entry.level == 1:
@@ -120,8 +128,12 @@ class ReferencePane(QWidget):
 
     def _example_html(self, tokens: Sequence[Token], place: int, *_: Any) -> str:
         example = tokens[place].content
-        rows = f"<tr><td><pre>{html.escape(example.rstrip())}</pre></td></tr>"
-        if tokens[place].info.strip() == "toml":
+        is_toml = tokens[place].info.strip() == "toml"
+        color = theme.GOOD if is_toml else theme.MUTED
+        rows = (
+            f'<tr><td><pre style="color: {color}">{html.escape(example.rstrip())}</pre></td></tr>'
+        )
+        if is_toml:
             number = len(self._examples)
             self._examples.append(example)
             links = f'<a href="{_COPY}:{number}">Copy</a>'

@@ -24,6 +24,7 @@ steps = [
 """
 _BLAST = """target = "required"
 area = { radius = $radius }
+success_label = ""
 steps = [
     { do = "roll", name = "blast", dice = "3d6 + @modifier" },
     { do = "each", of = "@targets", as = "target", steps = [
@@ -34,6 +35,7 @@ steps = [
 ]
 """
 _HEAL = """target = "self"
+success_label = ""
 steps = [
     { do = "roll", name = "healed", dice = "d6 + @modifier" },
     $heal,

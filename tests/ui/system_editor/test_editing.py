@@ -245,6 +245,11 @@ def test_names_are_completed_after_each_dot(author):
     gm.type(".i", "Esc")
     assert '@rolled) + @target.max_hp + @actor.i"' in author.text
     assert not names.isVisible()
+    gm.press("Backspace")
+    gm.type("hp")
+    author.editor.read()  # the text is sound, so the trial is built again
+    gm.settle()
+    assert (names.isVisible(), author.editor.use_button.isEnabled()) == (True, True)
 
 
 def test_f1_opens_the_reference_at_the_key_under_the_cursor(author):
