@@ -108,7 +108,7 @@ class PlayersScreen(QObject):
         self.view = view
         self.settings = settings
         if glides or moved:
-            self._start_glides(glides)
+            self._start_glides(() if settings.reduced_motion else glides)
         self._show_pieces()
         self._lay_out(afresh)
         self.show_marks(view.marks)

@@ -296,6 +296,7 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     locked: bool = False
     true_scale: bool = False
     figures: bool = False  # real ones stand for the heroes
+    reduced_motion: bool = False  # nothing travels: tokens, camera, scenes and effects all cut
     sides: dict[str, Edge | None] = {}  # of the table, for each overlay; None is off
     exhibit: int | None = None  # a handout, a note, or a character for its portrait
     words: str = ""  # the note's, as it was when shown: they must not watch it being written

@@ -126,6 +126,13 @@ class ProjectorCommands(QObject):
                 menu=submenus.CAMERA_OPTIONS,
             ),
             Command(
+                "reduced_motion",
+                "Reduce motion",
+                lambda: projector.change(reduced_motion=not projector.settings.reduced_motion),
+                checked=lambda: projector.settings.reduced_motion,
+                menu=menus.PLAYERS_VIEW.at(3),
+            ),
+            Command(
                 "display",
                 "Set up the display…",
                 self._set_up_display,
