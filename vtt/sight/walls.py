@@ -101,14 +101,15 @@ class WallMap:
     @cached_property
     def with_windows_open(self) -> WallMap:
         """The same walls as one meets them who can climb through a window."""
-        return self._with_open(self.of_kind("window"))
+        return self.with_open(self.of_kind("window"))
 
     @cached_property
     def with_doors_open(self) -> WallMap:
         """The same walls as one meets them who can open any door but a locked or a secret one."""
-        return self._with_open(self.of_kind("door") & ~self.locked)
+        return self.with_open(self.of_kind("door") & ~self.locked)
 
-    def _with_open(self, chosen: Mask) -> WallMap:
+    def with_open(self, chosen: Mask) -> WallMap:
+        """Return the same walls with the chosen ones open."""
         walls = list(self.walls)
         for place in np.flatnonzero(chosen).tolist():
             walls[place] = replace(walls[place], open=True)

@@ -1,0 +1,206 @@
+"""Who on a scene would meet in its next fight, and which doors stand between them.
+
+A prepared dungeon holds many fights. The next is with the enemy nearest to the party, and draws in
+those who are not much farther off.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+from typing import Literal
+
+import numpy as np
+
+from rules.actions.barrier_kinds import STOP_SHOTS
+from vtt.board.board import Board
+from vtt.board.pathfinding import Walk
+from vtt.geometry.grid import Cell
+from vtt.geometry.rasters import Mask
+from vtt.records import Token
+from vtt.sight.walls import DOORS, WallMap
+
+Absence = Literal["far", "shut", "locked", "secret", "walled"]
+_EARSHOT = 15  # cells of walk, beyond the nearest enemy's, from which others come to a fight
+_CALL = 30  # the same for the party, who come to each other's aid from farther, and through doors
+_HUDDLE = 2  # cells between enemies who come as one crowd
+_DETOUR = 40  # cells beyond the box around everyone, within which ways are looked for
+
+
+def absent_from_next_fight(board: Board, in_view: Collection[int]) -> dict[int, Absence]:
+    """Return, by token id, why each who would not be in the party's next fight is kept from it.
+
+    `in_view` holds the ids of the tokens that the players are shown.
+    """
+    living = [each for each in board.tokens if not board.presence(each).out]
+    party = [each for each in living if board.presence(each).side == "party"]
+    enemies = [each for each in living if board.presence(each).side == "enemy"]
+    if not (party and enemies):
+        return {}
+    first = _first_met(board, party, enemies)
+    if first is None:
+        return _why_absent(board, party, enemies)
+    to_first = _gaps(_with_open(board, _unlatched(board.walls)), [first], party)
+    coming = [each for each in party if to_first[each.id] <= min(to_first.values()) + _CALL]
+    board = with_ways_opened(board, coming, [first])
+    met = _drawn_in(board, coming, enemies, first, in_view)
+    astray = [each for each in party if each not in coming]
+    lurking = [each for each in enemies if each.id not in met]
+    return _why_absent(board, [first], astray) | _why_absent(board, coming, lurking)
+
+
+def with_ways_opened(
+    board: Board, party: Sequence[Token], enemies: Sequence[Token], keyed: Collection[int] = ()
+) -> Board:
+    """Return the board with the doors open by which each fighter would come to its opponents.
+
+    Whoever can get at one already opens none. Only the tokens whose ids are `keyed` pass locked
+    and secret doors, and nobody passes a barricade.
+    """
+    for comers, opponents in ((enemies, party), (party, enemies)):
+        if not _unbarred(board.walls).any():
+            break
+        apart = [each for each in comers if not _has_clear_shot(board, each, opponents)]
+        gaps = _gaps(board, opponents, apart)
+        cut_off = [each for each in apart if gaps[each.id] == math.inf]
+        board, cut_off = _open_ways(board, opponents, cut_off, _unlatched(board.walls))
+        with_keys = [each for each in cut_off if each.id in keyed]
+        board, _ = _open_ways(board, opponents, with_keys, _unbarred(board.walls))
+    return board
+
+
+def _first_met(board: Board, party: list[Token], enemies: list[Token]) -> Token | None:
+    """Return the enemy that the party would meet first, if it can meet any.
+
+    One behind a shut door counts as farther off, and one that cannot act is met only by itself.
+    """
+    as_it_is = _gaps(board, party, enemies)
+    by_doors = as_it_is
+    if _unlatched(board.walls).any():
+        by_doors = _gaps(_with_open(board, _unlatched(board.walls)), party, enemies)
+
+    def rank(enemy: Token) -> tuple[bool, float]:
+        gap = min(as_it_is[enemy.id], by_doors[enemy.id] + _EARSHOT)
+        return not board.presence(enemy).can_act, gap
+
+    return min((each for each in enemies if by_doors[each.id] < math.inf), key=rank, default=None)
+
+
+def _drawn_in(
+    board: Board, party: list[Token], enemies: list[Token], first: Token, in_view: Collection[int]
+) -> set[int]:
+    """Return the ids of the enemies in earshot or in plain view, and of the crowds around them."""
+    gaps = _gaps(board, party, enemies)
+    able = {each.id: each for each in enemies if gaps[each.id] < math.inf}
+    met = [
+        each
+        for each in able.values()
+        if gaps[each.id] <= gaps[first.id] + _EARSHOT
+        or (each.id in in_view and _has_clear_shot(board, each, party))
+    ]
+    waiting = able.keys() - {each.id for each in met}
+    for token in met:  # it grows as it is read
+        for other in board.tokens_in_box_around(token, _HUDDLE) if waiting else ():
+            if other.id in waiting and board.is_near(token, other, _HUDDLE):
+                waiting.remove(other.id)
+                met.append(other)
+    return {each.id for each in met}
+
+
+def _why_absent(board: Board, fighters: list[Token], absent: list[Token]) -> dict[int, Absence]:
+    """Return the least that would have to give way for each of the absent to reach the fighters."""
+    walls = board.walls
+    giving_way: dict[Absence, Mask] = {
+        "far": walls.opened,
+        "shut": _unlatched(walls),
+        "locked": walls.of_kind("door") & ~walls.opened,
+        "secret": walls.of_kind(*DOORS) & ~walls.opened,
+    }
+    reasons: dict[int, Absence] = {}
+    for reason, doors in giving_way.items():
+        if reason == "far" or doors.any():
+            unexplained = [each for each in absent if each.id not in reasons]
+            gaps = _gaps(_with_open(board, doors), fighters, unexplained)
+            reasons |= {key: reason for key, gap in gaps.items() if gap < math.inf}
+    return {each.id: reasons.get(each.id, "walled") for each in absent}
+
+
+def _gaps(board: Board, starts: Sequence[Token], goals: Sequence[Token]) -> dict[int, float]:
+    """Return each goal's cells from the nearest start: on foot, or failing that by a clear shot."""
+    if not goals:
+        return {}
+    costs = _walk(board, starts, goals).costs if board.walls.stop_moves.any() else {}
+    gaps = {}
+    for goal in goals:
+        gap = costs.get(_cell_of(board, goal))
+        if gap is None:
+            shots = (board.distance(goal, each) for each in _in_clear_shot(board, goal, starts))
+            gap = min(shots, default=math.inf)
+        gaps[goal.id] = gap
+    return gaps
+
+
+def _in_clear_shot(board: Board, token: Token, others: Sequence[Token]) -> Iterator[Token]:
+    """Yield the others that a shot would reach. Nobody shoots at one who hides behind bars."""
+    for other in others:
+        barrier = board.barrier(token, other)
+        if not barrier or not (barrier in STOP_SHOTS or token.hidden or other.hidden):
+            yield other
+
+
+def _has_clear_shot(board: Board, token: Token, others: Sequence[Token]) -> bool:
+    return any(_in_clear_shot(board, token, others))
+
+
+def _walk(board: Board, starts: Sequence[Token], goals: Sequence[Token]) -> Walk:
+    """Return a walk from the starts that ends once it has found all the goals."""
+    sought = {_cell_of(board, each) for each in goals}
+
+    def has_found_all(cell: Cell) -> bool:
+        sought.discard(cell)
+        return not sought
+
+    terrain = board.terrain_around([each.at for each in (*starts, *goals)], _DETOUR)
+    return terrain.walk([_cell_of(board, each) for each in starts], math.inf, until=has_found_all)
+
+
+def _open_ways(
+    board: Board, starts: Sequence[Token], goals: Sequence[Token], doors: Mask
+) -> tuple[Board, Sequence[Token]]:
+    """Open those of the doors that lie on the way to each goal. Return also who has no way."""
+    if not (goals and doors.any()):
+        return board, goals
+    walls = board.walls
+    walk = _walk(_with_open(board, doors), starts, goals)
+    found = [each for each in goals if _cell_of(board, each) in walk.costs]
+    legs = {leg for each in found for leg in pairwise(walk.way_to(_cell_of(board, each)))}
+    crossed = np.zeros_like(doors)
+    for leg in legs:
+        start, end = map(board.grid.centre, leg)
+        (left, right), (top, bottom) = map(sorted, zip(start, end, strict=True))
+        for place in np.flatnonzero(doors & walls.in_box((left, top, right, bottom))).tolist():
+            crossed[place] |= not WallMap([walls.walls[place]]).can_walk(start, np.array([end]))[0]
+    whole = {each.door_id for each in walls.where(crossed)} - {None}
+    crossed |= doors & np.array([each.door_id in whole for each in walls.walls])
+    return _with_open(board, crossed), [each for each in goals if each not in found]
+
+
+def _cell_of(board: Board, token: Token) -> Cell:
+    return board.grid.cell_at(token.eye)
+
+
+def _unlatched(walls: WallMap) -> Mask:
+    """Return which walls are shut doors that anyone can open."""
+    return _unbarred(walls) & walls.of_kind("door") & ~walls.locked
+
+
+def _unbarred(walls: WallMap) -> Mask:
+    """Return which walls are shut doors of any kind that are not barricaded."""
+    return walls.of_kind(*DOORS) & ~walls.opened & ~walls.barred
+
+
+def _with_open(board: Board, doors: Mask) -> Board:
+    shut = doors & ~board.walls.opened
+    return replace(board, walls=board.walls.with_open(shut)) if shut.any() else board
