@@ -8,6 +8,7 @@ from __future__ import annotations
 import argparse
 from argparse import ArgumentParser, Namespace
 from collections.abc import Callable, Mapping
+from functools import partial
 from pathlib import Path
 from typing import TypeAlias
 
@@ -131,6 +132,16 @@ def _add_simulate(commands: _Commands) -> None:
     add = parser.add_argument
     add("--runs", type=int, default=1000, metavar="N")
     add("--seed", type=int, default=0, metavar="N", help="the same one gives the same result")
+    styles = "sensible", "plain"
+    add("--play", choices=styles, default="sensible", help="plain is nearest enemy, plain attack")
+    for side in ("party", "enemy"):
+        add(f"--{side}-play", choices=styles, help=f"for the {side} alone")
+        flees = f"the {side} flees once it has lost this share"
+        add(f"--{side}-flees", type=float, metavar="PERCENT", help=flees)
+    several = partial(add, action="append", default=[])
+    several("--add", metavar="NAME[=ROUND]", help="one more fighter or kind, from that round on")
+    several("--leave-out", metavar="NAME", help="a fighter, or all of a kind")
+    several("--enemies", metavar="KIND=N", help="that many of one kind, and the rest as they are")
 
 
 def _add_roll(commands: _Commands) -> None:

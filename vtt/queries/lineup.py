@@ -1,44 +1,124 @@
 """Making a match for the lab: of those on a scene, or of two sides from the library."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace as replace_fields
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from rules.errors import Refusal
+from rules.numbers import plural
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
+from vtt.board.encounter import Absence, absent_from_next_fight, with_ways_opened
 from vtt.campaign.campaign import Campaign
 from vtt.lab.match import Fighter, Match, open_board
-from vtt.records import Character, Token
+from vtt.records import Character, Side, Token
+from vtt.secrecy.visibility import tokens_in_view
+from vtt.text.names import counted_names
 
 _MARGIN = 12  # cells of open ground around the two lines
 _OBSTACLE = Presence("neutral", out=True, can_act=False)
+_NOT_IN_FIGHT = "not in the fight"
+_ABSENCES: dict[Absence, str] = {
+    "far": "too far off",
+    "shut": "behind a shut door",
+    "locked": "behind a locked or barred door",
+    "secret": "behind a secret door",
+    "walled": "walled off",
+}
 
 
-def scene_match(campaign: Campaign, scene_id: int) -> Match:
-    """Return the match of those in a scene's fight or, if it has none, of all who are on it.
+class Candidate(NamedTuple):
+    """One who could take part in a scene's match."""
 
-    They are as they are now, on the scene's own map, but that none is hidden. Anyone else who is
-    there only stands in the way.
+    character_id: int
+    name: str
+    side: Side
+    why_out: str  # why it is left out until the GM says otherwise; nothing if it is in
+
+
+def candidates(campaign: Campaign, scene_id: int) -> list[Candidate]:
+    """Return the living of both sides on a scene, the party first.
+
+    Those in its fight are in. If it has none, those are who would meet in the next.
+    """
+    board = campaign.board(scene_id)
+    tokens = [token for token in board.tokens if _can_take_part(board.presence(token))]
+    if fight := campaign.fight(scene_id):
+        members = fight.turns.members
+        reasons = {each.id: _NOT_IN_FIGHT for each in tokens if each.character_id not in members}
+    else:
+        absent = absent_from_next_fight(board, tokens_in_view(campaign, scene_id))
+        reasons = {key: _ABSENCES[absence] for key, absence in absent.items()}
+    found = (
+        Candidate(
+            token.character_id,
+            campaign.get(Character, token.character_id).name,
+            board.presence(token).side,
+            reasons.get(token.id, ""),
+        )
+        for token in tokens
+    )
+    return sorted(found, key=lambda each: each.side != "party")
+
+
+def usual_joining(everyone: Iterable[Candidate]) -> dict[int, int]:
+    """Return the round in which each joins, by character id, if the GM changes nothing."""
+    return {each.character_id: 1 for each in everyone if not each.why_out}
+
+
+def left_out_in_words(everyone: Iterable[Candidate], joining: Collection[int]) -> str:
+    """Return a sentence on who does not join and why, or nothing if all do."""
+    names: dict[str, list[str]] = {}
+    for each in everyone:
+        if each.character_id not in joining:
+            names.setdefault(each.why_out or "by your choice", []).append(each.name)
+    groups = (f"{counted_names(group)} ({reason})" for reason, group in names.items())
+    return f"Left out: {'; '.join(groups)}." if names else ""
+
+
+def opened_doors_in_words(campaign: Campaign, match: Match) -> str:
+    """Return a sentence on the doors that are open in a scene's match and shut on its map."""
+    walls = match.board.walls
+    opened = walls.where(walls.opened & ~campaign.board(match.board.scene.id).walls.opened)
+    doors = len({each.door_id or each.id for each in opened})
+    return f"Played with {plural(doors, 'shut door')} between the sides open." if doors else ""
+
+
+def scene_match(
+    campaign: Campaign, scene_id: int, joining: Mapping[int, int] | None = None
+) -> Match:
+    """Return the match of some who are on a scene, as they are now, but that none is hidden.
+
+    `joining` gives the round in which each joins, by character id; without it they are the usual
+    `candidates`. The rest of both sides are off the map, and neutrals only stand in the way. Doors
+    that would keep a fighter from all its opponents are open.
     """
     _need_turns(campaign)
+    if joining is None:
+        joining = usual_joining(candidates(campaign, scene_id))
     board = campaign.board(scene_id)
-    fight = campaign.fight(scene_id)
-    in_fight = set(fight.turns.members) if fight else None
-    sides: dict[str, list[Fighter]] = {"party": [], "enemy": []}
+    sides: dict[Side, list[Fighter]] = {"party": [], "enemy": []}
     obstacles = []
     for token in board.tokens:
-        character = campaign.get(Character, token.character_id)
         presence = board.presence(token)
-        takes_part = in_fight is None or character.id in in_fight
-        if takes_part and not presence.out and presence.side in sides:
+        if not _can_take_part(presence):
+            if presence.blocks:
+                obstacles.append(token)
+        elif token.character_id in joining:
+            character = campaign.get(Character, token.character_id)
             shown = replace(token, hidden=False)
-            sides[presence.side].append(_fighter(character, character.name, shown, character.horde))
-        elif presence.blocks:
-            obstacles.append(token)
+            fighter = _fighter(character, character.name, shown, character.horde)
+            sides[presence.side].append(replace_fields(fighter, joins_in=joining[character.id]))
+    party, enemies = ([each.token for each in side] for side in sides.values())
+    if party and enemies:
+        # One whom a lock has kept out of a fight that is on stays out; a newcomer has a way in.
+        fight = campaign.fight(scene_id)
+        members = fight.turns.members if fight else ()
+        keyed = {each.id for each in (*party, *enemies) if each.character_id not in members}
+        board = with_ways_opened(board, party, enemies, keyed)
     presences = {token.character_id: _OBSTACLE for token in obstacles}
     return Match(
         campaign.system_text,
@@ -95,6 +175,10 @@ def why_no_lab(campaign: Campaign) -> str:
     if system.has_turns:
         return ""
     return f"The lab plays fights turn by turn, and the file of {system.name} has no [turns]."
+
+
+def _can_take_part(presence: Presence) -> bool:
+    return not presence.out and presence.side != "neutral"
 
 
 def _need_turns(campaign: Campaign) -> None:

@@ -112,7 +112,7 @@ class WallMap:
         """Return the same walls with the chosen ones open."""
         walls = list(self.walls)
         for place in np.flatnonzero(chosen).tolist():
-            walls[place] = replace(walls[place], open=True)
+            walls[place] = replace(walls[place], open=True, locked=False)
         return WallMap(walls, before=self, cell=self._cell)
 
     @property

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules.errors import Refusal
+from rules.numbers import listed
 
 MAX_NAME = 200
 # A pattern for the end of a name, and what replaces it in the plural. The first that fits is used.
@@ -73,6 +74,16 @@ def group_name(names: Iterable[str]) -> str:
     stem, *others = dict.fromkeys(map(unnumbered, names))
     plural = _plural_of(stem)
     return f"{plural} and others" if others else plural
+
+
+def counted_names(names: Iterable[str]) -> str:
+    """Return names with their copies counted, such as "Mara and 3 Ghouls"."""
+    kinds: dict[str, list[str]] = {}
+    for name in names:
+        kinds.setdefault(unnumbered(name), []).append(name)
+    return listed(
+        [f"{len(each)} {group_name(each)}" if each[1:] else each[0] for each in kinds.values()]
+    )
 
 
 def _plural_of(name: str) -> str:

@@ -7,7 +7,7 @@ from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
 from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBase, SceneView
-from vtt.records import Character, FogTile, Scene, Token
+from vtt.records import Character, FogTile, Scene, Side, Token
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.walls import gm_lines
 
@@ -60,21 +60,12 @@ class GmViewBuilder:
         sheet = self.campaign.sheet(character_id)
         built_from, look = self._looks.get(character_id, (None, None))
         if look is None or built_from is not sheet:
-            look = self._build_look(self.campaign.get(Character, character_id), sheet)
+            character = self.campaign.get(Character, character_id)
+            look = true_look(
+                character.name, character.side, self.portrait(character.picture), sheet
+            )
             self._looks[character_id] = sheet, look
         return look
-
-    def _build_look(self, character: Character, sheet: Sheet) -> CharacterView:
-        portrait = self.portrait(character.picture)
-        if prop := sheet.prop:
-            return CharacterView(character.name, character.side, portrait, out=True, icon=prop.icon)
-        badges = []
-        for held in sheet.conditions:
-            condition = sheet.game.system.condition(held.name)
-            badges.append(Badge(condition.label, condition.icon, held.rounds))
-        return CharacterView(
-            character.name, character.side, portrait, sheet.health, tuple(badges), sheet.out
-        )
 
     def piece(self, token: Token) -> GmTokenView:
         """Return a token as the GM's map draws it."""
@@ -114,3 +105,14 @@ class GmViewBuilder:
             except Refusal:
                 self._portraits[key] = None  # a damaged portrait must not cost the GM the token
         return self._portraits[key]
+
+
+def true_look(name: str, side: Side, portrait: bytes | None, sheet: Sheet) -> CharacterView:
+    """Return how the GM sees a character with that sheet."""
+    if prop := sheet.prop:
+        return CharacterView(name, side, portrait, out=True, icon=prop.icon)
+    badges = []
+    for held in sheet.conditions:
+        condition = sheet.game.system.condition(held.name)
+        badges.append(Badge(condition.label, condition.icon, held.rounds))
+    return CharacterView(name, side, portrait, sheet.health, tuple(badges), sheet.out)

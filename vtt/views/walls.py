@@ -9,7 +9,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
-from vtt.records import Drawing
+from vtt.records import Drawing, Scene
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets
@@ -32,21 +32,25 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     A picture has its own walls, so only the doors go over it, unless `all_of_them` are wanted.
     """
     scene_sight = campaign.sight(scene_id)
-    walls = scene_sight.walls
+    rows = gm_walls(scene_sight.scene, scene_sight.walls, all_of_them)
+    drawings = campaign.find(Drawing, scene_id=scene_id)
+    sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
+    return Lines(rows, sketches)
+
+
+def gm_walls(scene: Scene, walls: WallMap, all_of_them: bool) -> Floats:
+    """Return the walls of `gm_lines`, as rows for `Lines`."""
     states = np.select([walls.barred, walls.locked], [3, 2], walls.opened.astype(np.intp))
     shown = np.ones(len(states), bool)
     if not all_of_them:
-        shown = walls.of_kind(*DOORS) if scene_sight.scene.picture else ~walls.of_kind("cut")
-    rows = np.vstack(
+        shown = walls.of_kind(*DOORS) if scene.picture else ~walls.of_kind("cut")
+    return np.vstack(
         [
             np.column_stack([walls.ends, _BY_STATE[states, walls.kinds]])[shown],
             _marks(walls.ends[shown & walls.see_through & ~walls.opened], "see-through"),
             _marks(walls.ends[shown & walls.one_way], "one-way"),
         ]
     )
-    drawings = campaign.find(Drawing, scene_id=scene_id)
-    sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
-    return Lines(rows, sketches)
 
 
 def _marks(ends: Floats, style: str) -> Floats:
