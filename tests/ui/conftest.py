@@ -8,6 +8,7 @@ from PySide6.QtWidgets import QApplication
 from tests.helpers import at, put, reveal, wall_up
 from tests.ui.hands import Gm
 from ui.cli.main import main
+from ui.features.initiative import chance
 from ui.kit.theme import apply_theme
 from ui.startup.pyside_workaround import shield_overrides
 from ui.window.shell import Shell
@@ -27,7 +28,8 @@ def themed(qapp):
 
 
 @pytest.fixture
-def shell(themed, qtbot):
+def shell(themed, qtbot, monkeypatch):
+    monkeypatch.setattr(chance, "FIRST_PAUSE", 10**8)  # or each long test would start a process
     gc.disable()  # as in the program: never on a worker's thread
     shell = Shell()
     yield shell

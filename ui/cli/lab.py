@@ -10,7 +10,7 @@ from tqdm import tqdm
 
 from rules.combat.play import Play, Style
 from rules.errors import Refusal, suggest
-from rules.numbers import plural, show_chance
+from rules.numbers import plural
 from rules.sheets.fields import read_number
 from ui.cli.campaigns import scene_called
 from ui.cli.reply import Reply
@@ -145,9 +145,7 @@ def _figures(match: Match, tally: Tally) -> dict[str, Any]:
 
 
 def _fate_in_words(fate: Fate, labels: Mapping[str, str]) -> str:
-    head = f"{fate.name}: down at some point {show_chance(fate.down)}"
-    head += f", dead at the end {show_chance(fate.dead)}"
-    lines = [f"{head}, fled {show_chance(fate.fled)}" if fate.fled else head]
+    lines = [fate.in_words]
     if fate.uses:
         lines.append(f"  uses in a fight: {means_in_words(fate.uses, labels)}")
     if fate.spent:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from rules.numbers import show_chance
 from vtt.lab.match import Match
 from vtt.lab.tally import Tally
 from vtt.text.names import counted_names, unique
@@ -17,6 +18,16 @@ class Fate(NamedTuple):
     fled: float
     uses: dict[str, float]  # in a fight, by action id, the most used first
     spent: dict[str, float]  # in a fight, by label
+
+    @property
+    def in_words(self) -> str:
+        """Its name, and how it comes out of the fights."""
+        words = [
+            f"down at some point {show_chance(self.down)}",
+            f"dead at the end {show_chance(self.dead)}",
+            *([f"fled {show_chance(self.fled)}"] if self.fled else []),
+        ]
+        return f"{self.name}: {', '.join(words)}"
 
 
 def fates(match: Match, tally: Tally) -> list[Fate]:

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from rules.combat.order_kinds import order_kind
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
+from ui.features.initiative.chance import ChanceLine
 from ui.kit.widgets import (
     Label,
     LineEntry,
@@ -46,11 +47,21 @@ class StartFightForm(QWidget):
         self._numbered = self._system.turns.numbered or self._kind.is_dealt
         self._hint = Label(role="muted", wrap=True)
         self._rows = column(spacing=4)
-        self.setLayout(column(self._hint, scrolled(column(self._rows, None))))
+        self.chance = ChanceLine(live, focus)  # below the rows, which must not move as it appears
+        self.setLayout(column(self._hint, scrolled(column(self._rows, None)), self.chance))
 
     def refresh(self) -> None:
         if self.isVisible():
             self._fill()
+            self._show_chance()
+
+    def _show_chance(self) -> None:
+        self.chance.follow(self._ticked())
+
+    def _ticked(self) -> list[int]:
+        """Return the ids of those who are to fight. A typed total is as good as a tick."""
+        rows = self.rows.items()
+        return [key for key, (tick, entry) in rows if tick.isChecked() or entry.text().strip()]
 
     def _fill(self) -> None:
         """Bring the rows up to date with the scene. What was typed or ticked stays."""
@@ -119,11 +130,7 @@ class StartFightForm(QWidget):
     def totals(self) -> dict[int, Number | None]:
         """Return those who are to fight, each with its typed total or None to roll for it."""
         self._fill()
-        return {
-            key: self._typed_in(entry)
-            for key, (tick, entry) in self.rows.items()
-            if tick.isChecked() or entry.text().strip()
-        }
+        return {key: self._typed_in(self.rows[key][1]) for key in self._ticked()}
 
     def _typed_in(self, entry: LineEntry) -> Number | None:
         text = entry.text().strip()
@@ -148,6 +155,8 @@ class StartFightForm(QWidget):
         tick = QCheckBox()
         entry = LineEntry("Initiative", placeholder="deal" if self._kind.is_dealt else "roll")
         tick.clicked.connect(lambda on: self._chosen_by_hand.update({key: on}))
+        tick.clicked.connect(self._show_chance)
+        entry.textEdited.connect(self._show_chance)
         tick.setFocusPolicy(Qt.FocusPolicy.ClickFocus)  # Tab goes from total to total
         entry.setFixedWidth(80 if self._kind.is_dealt else 50)
         entry.returnPressed.connect(self.confirmed)

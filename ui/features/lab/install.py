@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from ui.features.lab.page import LabPage
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
@@ -11,9 +10,12 @@ from vtt.queries.lineup import why_no_lab
 
 def install(context: FeatureContext) -> None:
     """Add the command that opens the lab, or says why this game cannot have one."""
-    make = partial(LabPage, context.live, context.focus, context.window)
 
     def show() -> None:
+        from ui.features.lab.page import LabPage  # slow to import
+
+        art = context.canvas.backdrop.art
+        make = partial(LabPage, context.live, context.focus, art, context.window)
         if reason := why_no_lab(context.live.campaign):
             context.live.refused.emit(reason)
         else:

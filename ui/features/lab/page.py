@@ -1,91 +1,79 @@
 """The encounter lab's page: the settings, the running trial, and the last trials' results."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from functools import partial
+from itertools import zip_longest
 from string import ascii_uppercase
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QTabWidget, QWidget
 
 from rules.errors import Refusal
-from rules.numbers import plural, show_chance
+from ui.features.lab.fates_table import FatesTable
+from ui.features.lab.legend import LegendLine
+from ui.features.lab.plots import LabPlots
+from ui.features.lab.replay import ReplayDialog
 from ui.features.lab.series import Series
-from ui.features.lab.setup import LabSetup, list_fighters
+from ui.features.lab.setup import LabSetup
+from ui.features.lab.trial import Trial
 from ui.kit import theme
 from ui.kit.forms import spin
-from ui.kit.widgets import Label, button, column, empty, framed, growing, row
+from ui.kit.widgets import Label, button, column, framed, growing, row
 from ui.kit.worker import Worker
+from ui.render.map_pictures import MapArt
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.lab.arena import MOST_ROUNDS
-from vtt.lab.match import Match
 from vtt.lab.tally import Tally
 from vtt.lab.workers import Lab
 
 _COLORS = theme.ACCENT, theme.SIDES["party"], theme.GOOD, theme.SIDES["neutral"]
 _SEARCH_RUNS = 300
-_HOW = (
-    "Fighters close the distance and use their best attack on the nearest enemy, as a horde does on"
-    " the map, reloading when they must. A scene keeps its walls and closed doors; the library’s"
-    " sides meet on open ground. Nobody heals, flees, spends luck or uses blasts. The fallen of the"
-    f" losing side count as dead. A fight with no end in {MOST_ROUNDS} rounds is a draw. Margins"
-    " are for 95%. The campaign is not touched."
-)
-
-
-@dataclass
-class Trial:
-    """One press of Run and its results so far. Its worker writes to it, and the page reads it."""
-
-    letter: str
-    match: Match
-    rules: list[str]  # the house rules that differ from the campaign's, in words
-    runs: int
-    tally: Tally = field(default_factory=Tally)
-    tried: dict[int, float] = field(default_factory=dict)  # the party's share, by enemies
-
-    def nearest_count(self, chance: float) -> int:
-        """Return the number of enemies, of those tried, that came nearest to giving that chance."""
-        return min(self.tried, key=lambda count: (abs(self.tried[count] - chance), -count))
 
 
 class LabPage(QDialog):
     """The dialog that runs trials in the background, and compares the last four."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget) -> None:
-        from ui.features.lab.plots import LabPlots  # slow to import
-
+    def __init__(self, live: LiveCampaign, focus: Focus, art: MapArt, parent: QWidget) -> None:
         super().__init__(parent)
         self.setWindowTitle("Encounter lab")
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self._live = live
+        self._art = art
         self._worker = Worker(self)
         self._trials_started = 0
         self.trials: list[Trial] = []
         self.setup = LabSetup(live, focus)
         self.plots = LabPlots()
+        actions = live.campaign.game.system.actions
+        self.fates = FatesTable({key: action.label for key, action in actions.items()})
+        self.results = QTabWidget(documentMode=True)
+        self.results.tabBar().setAccessibleName("The lab’s results")
+        self.results.addTab(self.plots, "Chances")
+        self.results.addTab(self.fates, "Who did what")
         self.chance = spin("The party’s chance to win", 1, 99, 80)
         self.chance.setSuffix("%")
         self.progress = QProgressBar(textVisible=False)
         self.progress.setAccessibleName("Progress")
         self._running = framed(row(self.progress, button("Cancel", self._stop, "option")))
         self.answer = Label(role="accent", wrap=True)
-        self._legend = column(spacing=1)
+        self.remarks = Label(role="muted", wrap=True)
+        self.legend = [LegendLine(color) for color in _COLORS]
+        for line in self.legend:
+            line.watch_wanted.connect(self._watch)
         run = button(
             "Run", partial(self._start, searching=False), "primary", "Up to four are compared"
         )
         run.setDefault(True)
-        find = button("How many enemies for", partial(self._start, searching=True))
+        hint = "Vary the number of the kind that is picked above, and keep the other enemies"
+        find = button("Find how many, to win", partial(self._start, searching=True), hint=hint)
         left = framed(
             column(
                 self.setup, row(find, self.chance), row(button("Clear", self._clear), growing(run))
             )
         )
         left.setFixedWidth(310)
-        right = column(
-            self._legend, self.answer, self._running, self.plots, Label(_HOW, "muted", True)
-        )
-        right.setStretchFactor(self.plots, 1)
+        right = column(*self.legend, self.remarks, self.answer, self._running, self.results)
+        right.setStretchFactor(self.results, 1)
         self.setLayout(row(left, right, spacing=14, margins=(14, 12)))
         self._redraw_timer = QTimer(self, interval=250)
         self._redraw_timer.timeout.connect(self._show)
@@ -108,7 +96,9 @@ class LabPage(QDialog):
         runs = self.setup.runs.value()
         seed = self.setup.seed.value()
         letter = ascii_uppercase[self._trials_started % len(ascii_uppercase)]
-        trial = Trial(letter, match, rules=self.setup.changed_rules(), runs=runs)
+        kind = self.setup.kind.currentData()
+        remarks = self.setup.remarks(match)
+        trial = Trial(letter, match, self.setup.changes(), remarks, runs, seed, kind)
         self.trials = [*self.trials, trial][-len(_COLORS) :]
         self._trials_started += 1
         chance = self.chance.value() / 100
@@ -116,9 +106,10 @@ class LabPage(QDialog):
         def work(cancelled: Callable[[], bool]) -> None:
             with Lab(cancelled) as lab:
                 if searching:
-                    for count, tally in lab.balance(match, chance, min(runs, _SEARCH_RUNS), seed):
+                    each_count = min(runs, _SEARCH_RUNS)
+                    for count, tally in lab.balance(match, chance, each_count, seed, kind):
                         trial.tried = trial.tried | {count: tally.share("party")}
-                    trial.match = match.with_enemies(trial.nearest_count(chance))
+                    trial.match = match.with_enemies(trial.nearest_count(chance), kind)
                 for tally in lab.run(trial.match, runs, seed):
                     trial.tally = tally
 
@@ -145,37 +136,32 @@ class LabPage(QDialog):
         self.answer.say("")
         self._stop()
 
+    def _watch(self, trial: Trial, number: int, title: str) -> None:
+        """Open the replay of one of a trial's fights, in place of any that is open."""
+        for replay in self.findChildren(ReplayDialog):
+            replay.close()
+        replay = ReplayDialog(f"{trial.letter}: {title}", self._live.gm_views, self._art, self)
+        replay.load(trial.match, trial.seed, number)
+        replay.show()
+
     def _show(self) -> None:
         series = []
-        empty(self._legend)
-        for trial, color in zip(self.trials, _COLORS, strict=False):
-            tally = trial.tally  # read once: the worker may put another in its place
+        for trial, color, line in zip_longest(self.trials, _COLORS, self.legend):
+            # Read once: the worker may put another in its place.
+            tally = trial.tally if trial else Tally()
             if tally.runs:
                 series.append(Series(trial.letter, color, trial.match, tally))
-                line = Label(_legend_line(trial, tally), wrap=True)
-                line.setStyleSheet(f"color: {color}")
-                self._legend.addWidget(line)
+                line.display(trial, tally)
+            else:
+                line.hide()
         self.plots.display(series)
+        self.fates.display(series)
+        self.remarks.say(self.trials[-1].remarks if self.trials else "")
         if self.trials:
             self._show_progress(self.trials[-1])
 
     def _show_progress(self, trial: Trial) -> None:
         self.progress.setMaximum(trial.runs if trial.tally.runs else 0)
         self.progress.setValue(trial.tally.runs)
-        if not trial.tried:
-            return
-        tried = sorted(trial.tried.items())
-        chances = ", ".join(f"{show_chance(share)} against {count}" for count, share in tried)
-        answer = f"The party wins {chances}."
-        if trial.tally.runs:
-            answer = f"The nearest is {len(trial.match.enemies)}. {answer}"
-        self.answer.say(answer)
-
-
-def _legend_line(trial: Trial, tally: Tally) -> str:
-    against = ", ".join([list_fighters(trial.match.enemies), *trial.rules])
-    figures = f"party wins {tally.in_words('party')}, in {tally.mean_rounds:.1f} rounds"
-    played = plural(trial.runs, "fight")
-    if tally.runs < trial.runs:
-        played = f"{tally.runs:,} of {played}"
-    return f"{trial.letter}  {against}: {figures} ({played})"
+        if found := trial.search_in_words():
+            self.answer.say(found)

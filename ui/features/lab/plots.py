@@ -1,6 +1,5 @@
 """The lab's four plots, with a series for each trial. Slow to import."""
 
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
@@ -10,14 +9,15 @@ from PySide6.QtCore import Qt
 
 from ui.features.lab.series import Series
 from ui.kit import theme
+from vtt.lab.fates import fates
 from vtt.lab.tally import RESULTS
 
 _LINES = Qt.PenStyle.SolidLine, Qt.PenStyle.DashLine, Qt.PenStyle.DotLine, Qt.PenStyle.DashDotLine
-_TITLES = "Who wins, %", "Over by round, %", "Chance of dying, %", "Ammunition spent"
+_TITLES = "Who wins, %", "Over by round, %", "Down at some point, %", "Dead at the end, %"
 
 
 class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
-    """Who wins, how long it takes, who dies, and what ammunition is spent."""
+    """Who wins, how long it takes, and which of the party go down or die."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -37,33 +37,24 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
 
     def display(self, series: Sequence[Series]) -> None:
         """Draw all four plots afresh for these trials."""
-        wins, length, deaths, ammunition = self.plots
+        wins, length, downs, deaths = self.plots
         for plot in self.plots:
             plot.clear()
-        heroes = list(dict.fromkeys(hero.name for each in series for hero in each.match.party))
-        most_spent = 0.0
-        for number, each in enumerate(series):
+        parties = [fates(each.match, each.tally)[: len(each.match.party)] for each in series]
+        heroes = list(dict.fromkeys(hero.name for party in parties for hero in party))
+        for number, party in enumerate(parties):
             _plot_wins(wins, series, number)
-            _plot_length(length, each, _LINES[number])
-            dying = _mean_by_hero(each, each.tally.deaths, heroes)
-            _plot_bars(deaths, series, number, {at: 100 * share for at, share in dying.items()})
-            spent = _mean_by_hero(each, each.tally.ammunition, heroes)
-            _plot_bars(ammunition, series, number, spent)
-            most_spent = max(most_spent, *spent.values())
+            _plot_length(length, series[number], _LINES[number])
+            placed = {heroes.index(hero.name): hero for hero in party}
+            _plot_bars(downs, series, number, {at: 100 * hero.down for at, hero in placed.items()})
+            _plot_bars(deaths, series, number, {at: 100 * hero.dead for at, hero in placed.items()})
         longest = max(3, 44 // max(1, len(heroes)))
         names = [name if len(name) <= longest else f"{name[: longest - 1]}…" for name in heroes]
-        for plot, labels in ((wins, [*RESULTS.values()]), (deaths, names), (ammunition, names)):
+        for plot, labels in ((wins, [*RESULTS.values()]), (downs, names), (deaths, names)):
             plot.getAxis("bottom").setTicks([list(enumerate(labels))])
             plot.setXRange(-0.5, max(1, len(labels)) - 0.5, padding=0)
-        ammunition.setVisible(most_spent > 0)
-        for plot, top in ((wins, 100), (length, 90), (deaths, 100), (ammunition, most_spent or 1)):
-            plot.setYRange(0, 1.2 * top, padding=0)
-
-
-def _mean_by_hero(one: Series, totals: Counter[int], heroes: list[str]) -> dict[int, float]:
-    """Return each hero's total for one fight, by the hero's place along the axis."""
-    party = enumerate(one.match.party)
-    return {heroes.index(hero.name): totals[place] / one.tally.runs for place, hero in party}
+        for plot in self.plots:
+            plot.setYRange(0, 108 if plot is length else 120, padding=0)
 
 
 def _plot_wins(plot: Any, series: Sequence[Series], number: int) -> None:

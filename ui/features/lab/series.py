@@ -1,4 +1,4 @@
-"""What the lab's page hands to its plots, which are imported only when it opens."""
+"""What the lab's page hands to its plots and its table."""
 
 from typing import NamedTuple
 

@@ -1,0 +1,57 @@
+"""The map on which a fight of the lab is watched."""
+
+from PySide6.QtCore import QPointF, QRect, QRectF, QVariantAnimation
+from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+
+from ui.canvas.map_view import MapView
+from ui.render.layers import MapContent, rect_of
+from ui.render.map_pictures import MapArt
+from ui.render.mark_art import paint_mark
+from vtt.drawables.values import Mark
+from vtt.views.replay import ReplayViews
+
+_MARK_TEXT = 13  # pixels high
+
+
+class ReplayMap(MapView):
+    """Shows one moment of a fight, without fog. It pans and zooms as the GM's map does."""
+
+    def __init__(self, art: MapArt) -> None:
+        super().__init__(art)
+        self.setAccessibleName("The fight’s map")
+        self.moves: dict[int, Mark] = {}
+        self._walking = QVariantAnimation(self, startValue=0.0, endValue=1.0)
+        self._walking.valueChanged.connect(self._walk)
+
+    def display(self, views: ReplayViews, place: int, walk_for: int = 0) -> None:
+        """Show a moment. Those who have moved walk there in so many milliseconds."""
+        self._walking.stop()
+        self._walk(1)
+        is_first = self.backdrop.ground is None
+        self.show_content(MapContent(views.ground, lines=views.lines(place)))
+        self.pieces.show_only(views.pieces(place))
+        if is_first:
+            self.frame(rect_of(views.field))
+        self.moves = views.moves(place)
+        if walk_for and self.moves:
+            self._walk(0)
+            self._walking.setDuration(walk_for)
+            self._walking.start()
+        self.viewport().update()
+
+    def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
+        """Draw the map, and on it, under the tokens, the ways by which they have just come."""
+        super().drawBackground(painter, rect)
+        painter.save()
+        painter.resetTransform()
+        for mark in self.moves.values():
+            paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())
+        painter.restore()
+
+    def _walk(self, share: float) -> None:
+        """Put each who has moved that share of the way along its path."""
+        for token_id, mark in self.moves.items():
+            path = QPainterPath()
+            path.addPolygon(QPolygonF([QPointF(*at) for at in (mark.start, *mark.via, mark.end)]))
+            point = path.pointAtPercent(share)
+            self.pieces.preview(token_id, (point.x(), point.y()) if share < 1 else None)

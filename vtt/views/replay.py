@@ -1,0 +1,91 @@
+"""Builds what the GM's map draws of a fight that the lab has played."""
+
+from collections.abc import Sequence
+
+from vtt.drawables.gm import GmTokenDecor, GmTokenView
+from vtt.drawables.values import CharacterView, Lines, Mark
+from vtt.geometry.rasters import Box
+from vtt.lab.match import Match
+from vtt.lab.recording import Moment
+from vtt.records import Character, Drawing, Token
+from vtt.text.names import unnumbered
+from vtt.views.gm import GmViewBuilder, true_look
+from vtt.views.walls import gm_walls, sketch_of
+
+_MARGIN = 4  # cells around all the places where anyone stands
+
+
+class ReplayViews:
+    """The drawables of each moment of one fight, by the moment's place among them.
+
+    What it needs of the campaign it reads at once, so the game may go on while it is watched.
+    """
+
+    def __init__(self, views: GmViewBuilder, match: Match, moments: Sequence[Moment]) -> None:
+        campaign = views.campaign
+        self.moments = moments
+        self._scene = match.board.scene
+        self.ground = views.ground(self._scene)
+        self._sketches = tuple(map(sketch_of, campaign.find(Drawing, scene_id=self._scene.id)))
+        # A copy that the lab has made looks like others of its kind.
+        characters = campaign.find(Character)
+        by_kind = {unnumbered(each.name): each.picture for each in characters}
+        by_name = {each.name: each.picture for each in characters}
+        self._portraits = {
+            each.character_id: views.portrait(by_name.get(each.name, by_kind.get(each.kind)))
+            for each in match.fighters
+        }
+        bystanders = (each.character_id for each in match.board.tokens)
+        self._bystanders = {
+            key: views.look(key) for key in bystanders if campaign.maybe(Character, key)
+        }
+
+    @property
+    def field(self) -> Box:
+        """The part of the scene in which all the fight takes place."""
+        places = {
+            token.at
+            for moment in self.moments
+            for token in moment.tokens
+            if token.character_id in moment.sheets
+        }
+        xs, ys = zip(*places, strict=True)
+        margin = _MARGIN * self._scene.grid.cell
+        return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
+
+    def lines(self, place: int) -> Lines:
+        """Return the drawings and all the walls, since those are what the lab goes by."""
+        walls = self.moments[place].board.walls
+        return Lines(gm_walls(self._scene, walls, all_of_them=True), self._sketches)
+
+    def pieces(self, place: int) -> list[GmTokenView]:
+        moment = self.moments[place]
+        return [
+            GmTokenView(
+                id=token.id,
+                at=token.at,
+                size=token.size,
+                look=look,
+                acting=token.character_id in moment.acting and not look.out,
+                trim=GmTokenDecor(facing=token.facing if token.pointing else None),
+                hidden=token.hidden,
+            )
+            for token in moment.tokens
+            if (look := self._look(moment, token))
+        ]
+
+    def moves(self, place: int) -> dict[int, Mark]:
+        """Return the path of each token that has just moved, by its id."""
+        before = {token.id: token.at for token in self.moments[max(0, place - 1)].tokens}
+        return {
+            token.id: Mark("path", before[token.id], token.at, public=True, via=token.way)
+            for token in self.moments[place].tokens
+            if before.get(token.id, token.at) != token.at
+        }
+
+    def _look(self, moment: Moment, token: Token) -> CharacterView | None:
+        key = token.character_id
+        if (sheet := moment.sheets.get(key)) is None:
+            return self._bystanders.get(key)
+        side = moment.board.presence(token).side
+        return true_look(sheet.name, side, self._portraits.get(key), sheet)
