@@ -25,10 +25,11 @@ from vtt.queries.lineup import (
     left_out_in_words,
     opened_doors_in_words,
     scene_match,
+    sides_in_words,
     usual_joining,
 )
 from vtt.session.opening import open_campaign
-from vtt.text.names import counted_names, unnumbered
+from vtt.text.names import unnumbered
 
 
 def run_simulate(options: Namespace) -> Reply:
@@ -50,9 +51,8 @@ def run_simulate(options: Namespace) -> Reply:
         enemy_play=_play(options.enemy_play or options.play, options.enemy_flees),
     )
     tally = _tally_of(match, options.runs, options.seed)
-    sides = (counted_names(each.name for each in side) for side in (match.party, match.enemies))
     lines = [
-        " against ".join(sides),
+        sides_in_words(match),
         *filter(None, [left_out, doors]),
         f"{plural(tally.runs, 'fight')}, of {tally.mean_rounds:.1f} rounds on average",
         *(f"{label}: {tally.in_words(each)}" for each, label in RESULTS.items()),

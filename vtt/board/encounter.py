@@ -24,16 +24,14 @@ from vtt.sight.walls import DOORS, WallMap
 
 Absence = Literal["far", "shut", "locked", "secret", "walled"]
 _EARSHOT = 15  # cells of walk, beyond the nearest enemy's, from which others come to a fight
-_CALL = 30  # the same for the party, who come to each other's aid from farther, and through doors
+_PLAIN_VIEW = 30  # the same for those with a clear line to one of the party
+_CALL = 30  # the same for the party, who come to each other's aid through doors too
 _HUDDLE = 2  # cells between enemies who come as one crowd
 _DETOUR = 40  # cells beyond the box around everyone, within which ways are looked for
 
 
-def absent_from_next_fight(board: Board, in_view: Collection[int]) -> dict[int, Absence]:
-    """Return, by token id, why each who would not be in the party's next fight is kept from it.
-
-    `in_view` holds the ids of the tokens that the players are shown.
-    """
+def absent_from_next_fight(board: Board) -> dict[int, Absence]:
+    """Return, by token id, what keeps each who would miss the party's next fight from it."""
     living = [each for each in board.tokens if not board.presence(each).out]
     party = [each for each in living if board.presence(each).side == "party"]
     enemies = [each for each in living if board.presence(each).side == "enemy"]
@@ -45,7 +43,7 @@ def absent_from_next_fight(board: Board, in_view: Collection[int]) -> dict[int, 
     to_first = _gaps(_with_open(board, _unlatched(board.walls)), [first], party)
     coming = [each for each in party if to_first[each.id] <= min(to_first.values()) + _CALL]
     board = with_ways_opened(board, coming, [first])
-    met = _drawn_in(board, coming, enemies, first, in_view)
+    met = _drawn_in(board, coming, enemies, first)
     astray = [each for each in party if each not in coming]
     lurking = [each for each in enemies if each.id not in met]
     return _why_absent(board, [first], astray) | _why_absent(board, coming, lurking)
@@ -88,18 +86,19 @@ def _first_met(board: Board, party: list[Token], enemies: list[Token]) -> Token 
     return min((each for each in enemies if by_doors[each.id] < math.inf), key=rank, default=None)
 
 
-def _drawn_in(
-    board: Board, party: list[Token], enemies: list[Token], first: Token, in_view: Collection[int]
-) -> set[int]:
+def _drawn_in(board: Board, party: list[Token], enemies: list[Token], first: Token) -> set[int]:
     """Return the ids of the enemies in earshot or in plain view, and of the crowds around them."""
     gaps = _gaps(board, party, enemies)
     able = {each.id: each for each in enemies if gaps[each.id] < math.inf}
-    met = [
-        each
-        for each in able.values()
-        if gaps[each.id] <= gaps[first.id] + _EARSHOT
-        or (each.id in in_view and _has_clear_shot(board, each, party))
-    ]
+    # On a picture whose walls have not been traced, a clear line proves nothing.
+    is_traced = bool(board.walls.walls) or not board.scene.picture
+
+    def comes(enemy: Token) -> bool:
+        farther = gaps[enemy.id] - gaps[first.id]
+        in_view = is_traced and farther <= _PLAIN_VIEW and _has_clear_shot(board, enemy, party)
+        return farther <= _EARSHOT or in_view
+
+    met = list(filter(comes, able.values()))
     waiting = able.keys() - {each.id for each in met}
     for token in met:  # it grows as it is read
         for other in board.tokens_in_box_around(token, _HUDDLE) if waiting else ():
@@ -167,8 +166,8 @@ def _walk(board: Board, starts: Sequence[Token], goals: Sequence[Token]) -> Walk
 
 
 def _open_ways(
-    board: Board, starts: Sequence[Token], goals: Sequence[Token], doors: Mask
-) -> tuple[Board, Sequence[Token]]:
+    board: Board, starts: Sequence[Token], goals: list[Token], doors: Mask
+) -> tuple[Board, list[Token]]:
     """Open those of the doors that lie on the way to each goal. Return also who has no way."""
     if not (goals and doors.any()):
         return board, goals

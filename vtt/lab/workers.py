@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import pickle
 import signal
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
@@ -26,12 +27,13 @@ _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come s
 class Lab:
     """A pool of worker processes, which lasts as long as its `with` block."""
 
-    def __init__(self, cancelled: Callable[[], bool] = lambda: False) -> None:
+    def __init__(self, cancelled: Callable[[], bool] = lambda: False, aside: bool = False) -> None:
+        """A lab that works `aside` has one process, which gives way to all others."""
         self._cancelled = cancelled
-        self._workers = min(os.cpu_count() or 1, 8)
+        self._workers = 1 if aside else min(os.cpu_count() or 1, 8)
         # Spawned: a fork of a program with threads and a window is not safe.
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(self._workers, context, _start_worker)
+        self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, (aside,))
 
     def __enter__(self) -> Self:
         return self
@@ -108,13 +110,15 @@ def _unpack(packed: bytes) -> PreparedMatch:
     return PreparedMatch(pickle.loads(packed))
 
 
-def _start_worker() -> None:
+def _start_worker(aside: bool) -> None:
     def exit_with_parent() -> None:
         """End this worker if the program is killed, or it would wait for ever."""
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(0)
 
+    if aside and sys.platform != "win32":
+        os.nice(10)
     gc.set_threshold(200_000)  # most of what a worker makes is kept
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_with_parent, daemon=True).start()

@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from rules.errors import Refusal
-from rules.numbers import plural
+from rules.numbers import listed, plural
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
 from vtt.board.encounter import Absence, absent_from_next_fight, with_ways_opened
 from vtt.campaign.campaign import Campaign
 from vtt.lab.match import Fighter, Match, open_board
 from vtt.records import Character, Side, Token
-from vtt.secrecy.visibility import tokens_in_view
 from vtt.text.names import counted_names
 
 _MARGIN = 12  # cells of open ground around the two lines
@@ -50,7 +49,7 @@ def candidates(campaign: Campaign, scene_id: int) -> list[Candidate]:
         members = fight.turns.members
         reasons = {each.id: _NOT_IN_FIGHT for each in tokens if each.character_id not in members}
     else:
-        absent = absent_from_next_fight(board, tokens_in_view(campaign, scene_id))
+        absent = absent_from_next_fight(board)
         reasons = {key: _ABSENCES[absence] for key, absence in absent.items()}
     found = (
         Candidate(
@@ -67,6 +66,20 @@ def candidates(campaign: Campaign, scene_id: int) -> list[Candidate]:
 def usual_joining(everyone: Iterable[Candidate]) -> dict[int, int]:
     """Return the round in which each joins, by character id, if the GM changes nothing."""
     return {each.character_id: 1 for each in everyone if not each.why_out}
+
+
+def sides_in_words(match: Match) -> str:
+    """Return who fights whom, and who comes late."""
+    return f"{_side_in_words(match.party)} against {_side_in_words(match.enemies)}"
+
+
+def _side_in_words(side: tuple[Fighter, ...]) -> str:
+    """Return a side such as "3 Ghouls and Troll from round 2"."""
+    waves = []
+    for number in sorted({each.joins_in for each in side}):
+        names = counted_names(each.name for each in side if each.joins_in == number)
+        waves.append(f"{names} from round {number}" if number > 1 else names)
+    return listed(waves, "and then")
 
 
 def left_out_in_words(everyone: Iterable[Candidate], joining: Collection[int]) -> str:

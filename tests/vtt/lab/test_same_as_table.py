@@ -142,13 +142,14 @@ def test_both_measure_by_the_scenes_grid_and_the_tokens(campaign, scene, grid, f
 
 
 def test_nobody_reaches_a_hero_sealed_in_a_room_even_on_a_worker(campaign, scene):
-    put(campaign, scene, "Mara", at(2, 2))
+    hero = put(campaign, scene, "Mara", at(2, 2))
     ghoul = put(campaign, scene, "Ghoul", at(3, 2), "monster")
+    both = {hero.character_id: 1, ghoul.character_id: 1}
     wall_up(campaign, scene, (1, 1), (3, 1), (3, 4), (1, 4), (1, 1))
     (advance,) = plan_advance(campaign, [ghoul.id])
     assert (advance.call, advance.way) == (None, (ghoul.at,))
     with Lab() as lab:
-        *_, tally = lab.run(scene_match(campaign, scene.id), 10, 0)
+        *_, tally = lab.run(scene_match(campaign, scene.id, both), 10, 0)
     assert tally.wins == {"draw": 10}
 
 
@@ -176,7 +177,7 @@ def test_in_the_lab_an_ambush_is_sprung_and_bystanders_only_stand_in_the_way(cam
 def test_more_enemies_stand_on_cells_of_their_own_on_the_same_side_of_a_wall(campaign, scene):
     put(campaign, scene, "Mara", at(2, 2))
     put(campaign, scene, "Ghoul", at(3, 2), "monster")
-    wall_up(campaign, scene, (3, 0), (3, 20))
+    wall_up(campaign, scene, (3, 0), (3, 19))
     enemies = scene_match(campaign, scene.id).with_enemies(9).enemies
     assert len({each.token.at for each in enemies}) == len({e.character_id for e in enemies}) == 9
     assert all(each.token.x > 300 for each in enemies)

@@ -31,7 +31,7 @@ from vtt.text.names import group_name, unnumbered
 
 
 class LabSetup(QWidget):
-    """The lab's settings: the two sides, their tactics, house rules, and how many fights to play."""
+    """The lab's settings: the two sides, their tactics, house rules, and the number of fights."""
 
     told = Signal(str)
 
@@ -81,8 +81,8 @@ class LabSetup(QWidget):
         self.kind.activated.connect(lambda: self.enemies.setValue(0))
         self._show_rules()
         self._read_scene()
-        sides = {each.side for each in self.roster.everyone}
-        self.source.pick("scene" if len(sides) > 1 else "library")
+        on_scene = {each.side for each in self.roster.everyone}
+        self.source.pick("scene" if len(on_scene) > 1 else "library")
 
     def _library_grid(self) -> QGridLayout:
         """Make a row for each of the library's living, with how many of it are on each side."""

@@ -2,9 +2,10 @@
 
 from dataclasses import dataclass, field
 
-from rules.numbers import listed, plural, show_chance
-from vtt.lab.match import Fighter, Match
+from rules.numbers import plural, show_chance
+from vtt.lab.match import Match
 from vtt.lab.tally import Tally
+from vtt.queries.lineup import sides_in_words
 from vtt.text.names import counted_names, group_name
 
 
@@ -28,8 +29,7 @@ class Trial:
 
     def summary(self, tally: Tally) -> str:
         """Return who fights whom and how, and who wins."""
-        match = self.match
-        sides = f"{_side_in_words(match.party)} against {_side_in_words(match.enemies)}"
+        sides = sides_in_words(self.match)
         figures = f"party wins {tally.in_words('party')}"
         if tally.share("draw"):
             figures += f", draws {show_chance(tally.share('draw'))}"
@@ -52,12 +52,3 @@ class Trial:
             return answer
         count = self.match.enemy_kinds[self.kind]
         return f"The nearest is {plural(count, self.kind, group_name([self.kind]))}. {answer}"
-
-
-def _side_in_words(side: tuple[Fighter, ...]) -> str:
-    """Return a side such as "3 Ghouls and Troll from round 2"."""
-    waves = []
-    for number in sorted({each.joins_in for each in side}):
-        names = counted_names(each.name for each in side if each.joins_in == number)
-        waves.append(f"{names} from round {number}" if number > 1 else names)
-    return listed(waves, "and then")
