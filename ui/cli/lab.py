@@ -78,16 +78,13 @@ def _joining(everyone: list[Candidate], options: Namespace) -> dict[int, int]:
 
 def _called(everyone: list[Candidate], name: str) -> list[Candidate]:
     """Return those of that name or of that kind, in any case."""
-    wanted = name.strip().casefold()
-    found = [
-        each
-        for each in everyone
-        if wanted in (each.name.casefold(), unnumbered(each.name).casefold())
-    ]
-    if not found:
-        hint = suggest(name, (each.name for each in everyone))
-        raise Refusal(f"Nobody of either side on the scene is called “{name}”.{hint}")
-    return found
+    by_name: dict[str, list[Candidate]] = {}
+    for each in everyone:
+        for key in {each.name.casefold(), unnumbered(each.name).casefold()}:
+            by_name.setdefault(key, []).append(each)
+    if found := by_name.get(name.strip().casefold()):
+        return found
+    raise Refusal(f"Nobody of either side on the scene is called “{name}”.{suggest(name, by_name)}")
 
 
 def _with_counts(match: Match, counts: list[str]) -> Match:

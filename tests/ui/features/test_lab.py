@@ -147,7 +147,7 @@ def test_simulate_draws_a_bar_on_a_terminal(vtt, dungeon, monkeypatch):
 @pytest.mark.parametrize(
     ("flags", "complaint"),
     [
-        ("--add Trol", "Did you mean Troll 1?"),
+        ("--add Trol", "Did you mean troll?"),
         ("--add Troll=0", "from 1 to"),
         ("--leave-out Ghoul", "Troll 1 (behind a shut door)"),
         ("--enemies 3", "a kind and a number"),

@@ -91,11 +91,11 @@ def test_an_ambusher_behind_an_open_door_is_in(campaign, hall):
 
 def test_a_dungeon_of_shut_rooms_is_played_from_the_nearest(campaign, hall):
     doors = [room(campaign, hall, left) for left in (5, 10, 15)]
-    for name, column in (("Ghoul", 6), ("Ghoul", 7), ("Troll", 11), ("Rat", 16), ("Rat", 17)):
+    for name, column in (("Ghoul", 6), ("Ghast", 7), ("Troll", 11), ("Rat", 16)):
         monster(campaign, hall, name, column, 6)
     everyone = candidates(campaign, hall.id)
     said = left_out_in_words(everyone, usual_joining(everyone))
-    assert said == "Left out: Troll 1 and 2 Rats (behind a shut door)."
+    assert said == "Left out: Troll 1 and Rat 1 (behind a shut door)."
     match = scene_match(campaign, hall.id)
     assert open_ids(match) == [doors[0].id]
     assert "1 shut door" in opened_doors_in_words(campaign, match)
@@ -103,9 +103,9 @@ def test_a_dungeon_of_shut_rooms_is_played_from_the_nearest(campaign, hall):
 
 def test_those_far_off_are_out_but_a_crowd_is_never_split(campaign, hall):
     monster(campaign, hall, "Ghoul", 4, 2)  # 2 cells off, so those in view come from 32
-    for column in (34, 36, 38, 42):
-        monster(campaign, hall, "Rat", column, 2)
-    assert left_out(campaign, hall) == {"Rat 4": "too far off"}
+    for name, column in (("Ant", 34), ("Bat", 36), ("Cat", 38), ("Rat", 42)):
+        monster(campaign, hall, name, column, 2)
+    assert left_out(campaign, hall) == {"Rat 1": "too far off"}
 
 
 def test_one_round_a_corner_comes_only_from_earshot(campaign, hall):
