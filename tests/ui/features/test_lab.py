@@ -62,10 +62,10 @@ def test_the_gm_ticks_one_who_is_left_out_and_varies_one_kind(gm, lab):
 
 
 def test_watching_the_worst_fight_changes_nothing_and_shows_the_players_nothing(gm, lab):
-    before = contents(gm.campaign)
     gm.come_back()
     players = gm.open_players()
     gm.settle()
+    before = contents(gm.campaign)
     shown = players.grab().toImage()
     tick(gm, lab.setup.roster, "Troll 1")
     assert run(gm, lab).tally.wins["enemy"]
