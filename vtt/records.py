@@ -10,6 +10,7 @@ import msgspec
 from rules.actions.barrier_kinds import Barrier, DoorState
 from rules.actions.cup import Answer, Line
 from rules.combat.order import Order, Used
+from rules.schema.system import ThemeName
 from rules.sheets.sheet import Applied
 from vtt.geometry.grid import Grid, Point
 
@@ -80,6 +81,7 @@ class Settings(Record, frozen=True):
     wait: int = 0  # seconds that are still to pass, while the clock has stopped for the GM
     turns_from: int = 0  # when the last fight ended; turns outside a fight count from then
     shared: dict[str, Any] = {}  # what was entered on the campaign's own sheet
+    theme: ThemeName | None = None  # of the players' screen, if not the game's own
 
 
 class Handout(Record, frozen=True):
@@ -115,6 +117,16 @@ class RollTable(Record, frozen=True):
     encounter: bool = False  # all of its rows come at once
 
 
+class Stage(msgspec.Struct, frozen=True):
+    """What makes a scene a picture with portraits before it, and no map.
+
+    Its tokens say only who is present: their places mean nothing.
+    """
+
+    title: str = ""  # for the players, who are never told a scene's name
+    speaker: int | None = None  # a token
+
+
 class Scene(Record, frozen=True):
     """A map with its grid and lighting. All places on it are in its pixels."""
 
@@ -129,6 +141,7 @@ class Scene(Record, frozen=True):
     watcher: int | None = None  # the one token whose sight the players have, if not the party's
     folder: str = ""
     pinned: bool = True  # it has a tab
+    stage: Stage | None = None
 
     def holds(self, point: Point) -> bool:
         """Return whether a point is on the map."""

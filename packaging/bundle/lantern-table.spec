@@ -10,6 +10,8 @@ HERE = Path(SPECPATH)
 sys.path.insert(0, SPECPATH)
 from extras import add_extras, draw_icon
 
+from ui.render.themes import TYPEFACES
+
 OURS = "ui", "vtt", "rules", "resources"
 # What Qt or Python needs and a desktop may lack. The rest must match the desktop, so is its own.
 BROUGHT = "*python*", "libsqlite3*", "libffi*", "libcrypto*", "libbz2*", "liblzma*"
@@ -23,11 +25,17 @@ parts = Analysis(
     pathex=[str(HERE.parent.parent)],
     # Commands and games are imported by name.
     hiddenimports=[name for package in OURS for name in collect_submodules(package)]
-    + ["_cffi_backend", "_libvips"],
+    + ["_cffi_backend", "_libvips"]
+    + [face.package for face in TYPEFACES],
     datas=[file for package in OURS for file in collect_data_files(package)]
     # These are looked for as files.
     + collect_data_files("vtt.store", include_py_files=True, includes=["migrations/**/*.py"])
     + collect_data_files("rules.systems", include_py_files=True, includes=["*/actions.py"])
+    + [
+        file
+        for face in TYPEFACES
+        for file in collect_data_files(face.package, subdir="files", includes=face.file_names)
+    ]
     + copy_metadata("lantern-table"),
     excludes="tkinter PIL setuptools pytest mypy pygments rich readline curses ssl _ssl".split()
     + [f"PySide6.Qt{name}" for name in ("Network", "Qml", "Quick", "UiTools")],

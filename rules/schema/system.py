@@ -324,6 +324,9 @@ class ReadyMade(Spec, frozen=True):
     values: dict[str, Any] = {}  # by field; an item of a list starts from the preset of its name
 
 
+ThemeName = Literal["parchment", "modern", "horror", "plain"]
+
+
 class System(Spec, frozen=True):
     """A whole system file: the rules of one game, as data."""
 
@@ -335,6 +338,7 @@ class System(Spec, frozen=True):
     shared: SharedSheet = SharedSheet()
     based_on: str = ""  # the shipped game whose built-in rules play its actions without steps
     about: str = ""  # a line that describes the game
+    theme: ThemeName = "plain"  # the look of the players' screen, unless the GM picks another
     unit: str = ""  # of length; without one, the game counts cells
     cell: Annotated[float, msgspec.Meta(gt=0, le=10**6)] | None = (
         None  # a new scene's, in that unit

@@ -33,6 +33,7 @@ from vtt.operations import (
     scenes,
     settings,
     sheets,
+    stages,
     timers,
     tokens,
     tray_rolls,
@@ -97,6 +98,7 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     settings.set_house_rule(campaign, "starting_points", "33")
     settings.set_real_dice(campaign, "heroes")
     settings.set_enemy_health(campaign, "bar")
+    settings.set_theme(campaign, "modern")
     settings.save_favourite(campaign, "Stats", "4d6kh3")
     timers.move_clock(campaign, scene.id, 3600, cup)
 
@@ -151,6 +153,10 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     notes.pin_note(campaign, note.id, scene.id, at(4, 4))
     roll_tables.save_table(campaign, RollTable(0, "Weather", "1-4 rain\n5-6 fog"))
     roll_tables.save_encounter(campaign, "Ambush", [foe.character_id])
+
+    inn = stages.add_stage(campaign)
+    stages.set_title(campaign, inn.id, "The inn")
+    stages.toggle_speaker(campaign, campaign.tokens(inn.id)[0].id)
 
     log.begin_night(campaign)
     log.write_story(campaign, "They came back.")

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 
+from rules.schema.system import ThemeName
 from vtt.drawables.values import CharacterView, MarkKind, SceneView, TokenView
 from vtt.geometry.grid import Point
 
@@ -108,6 +109,7 @@ class Exhibit:
 class PlayersView(SceneView):
     """All that the players' window is told. The default is a black screen."""
 
+    theme: ThemeName = "plain"  # a key of `ui.render.themes.THEMES`
     turns: TurnOrderView | None = None
     party: tuple[Hero, ...] = ()
     shared: SharedView | None = None

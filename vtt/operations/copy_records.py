@@ -22,6 +22,7 @@ from vtt.records import (
     Record,
     RollTable,
     Scene,
+    Stage,
     Token,
     Wall,
     files_of,
@@ -153,7 +154,7 @@ class _Copier:
                 self.copy(linked)
 
     def _copy_scene(self, scene: Scene) -> Scene:
-        copy = self._add(scene, watcher=None)
+        copy = self._add(scene, watcher=None, stage=scene.stage and Stage(scene.stage.title))
         walls = []  # added all at once, since there can be very many
         for record in self._source.records_on(scene.id):
             if isinstance(record, Wall):

@@ -3,6 +3,7 @@
 from msgspec.structs import replace
 
 from rules.dice.parse import parse
+from rules.schema.system import ThemeName
 from rules.sheets.fields import read_field
 from vtt.campaign.campaign import Campaign
 from vtt.records import EnemyHealth, Favourite, RealDice
@@ -40,6 +41,13 @@ def set_real_dice(campaign: Campaign, who: RealDice) -> None:
 def set_enemy_health(campaign: Campaign, how: EnemyHealth) -> None:
     with campaign.step("Change how enemies’ health shows") as edit:
         edit.put(replace(campaign.settings, enemy_health=how))
+
+
+def set_theme(campaign: Campaign, theme: ThemeName) -> None:
+    """Set the look of the players' screen. With the game's own, it follows the game again."""
+    chosen = None if theme == campaign.game.system.theme else theme
+    with campaign.step("Change the players’ theme") as edit:
+        edit.put(replace(campaign.settings, theme=chosen))
 
 
 def save_favourite(campaign: Campaign, name: str, roll: str) -> None:

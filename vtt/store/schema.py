@@ -40,6 +40,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         "settings",
         *_required(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
+        Column("theme", Text),
         *_required(_JSON, "house_rules", "favourites", "shared"),
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
@@ -63,6 +64,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Boolean, "sight", "pinned"),
         *_required(Text, "ambient"),
         Column("watcher", Integer),
+        Column("stage", _JSON),
         Column("picture", Text),
     ),
     records.Wall: _table(

@@ -31,6 +31,7 @@ from vtt.drawables.values import (
 )
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
+from vtt.queries.themes import theme_of
 from vtt.records import Character, LogEntry, Scene, Token
 from vtt.secrecy.drawings import SketchClipper
 from vtt.secrecy.log import players_entries
@@ -81,7 +82,7 @@ class PlayersViewBuilder:
         scene = campaign.maybe(Scene, scene_id)
         shared = shared_view(campaign.sheet(SHARED_ID), self._wording())
         if scene is None:
-            return PlayersView(shared=shared, roll=self._last_roll(None))
+            return PlayersView(theme=theme_of(campaign), shared=shared, roll=self._last_roll(None))
         seen = seen_tokens(campaign, scene.id)
         self._dealt = dealt_numbers(campaign, scene.id, seen)
         turns, acting = self._turns(scene)
@@ -91,6 +92,7 @@ class PlayersViewBuilder:
             cover=cover,
             pieces=tuple(self._piece(token, token.character_id in acting) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
+            theme=theme_of(campaign),
             turns=turns,
             party=self._party(scene),
             shared=shared,

@@ -21,7 +21,7 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines turns party roll ask exhibit interval marks",
+    "PlayersView": "ground cover pieces lines theme turns party shared roll ask exhibit interval marks",
     "MapBase": "width height grid picture",
     "Grid": "cell x y kind drawn span unit color diagonal",
     "FogMask": "patches step",
@@ -35,6 +35,8 @@ PLAYERS_FIELDS = {
     "Sketch": "kind points color width text",
     "TurnOrderView": "round phase rows",
     "TurnRow": "look acting next phases card",
+    "SharedView": "name numbers",
+    "SharedNumber": "label text style filled most",
     "Hero": "look hit_points resources",
     "PublicRoll": "time title lines outcomes",
     "Exhibit": "picture caption words pictures",

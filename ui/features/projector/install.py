@@ -11,6 +11,7 @@ from ui.features.projector.frame_handle import FrameHandle
 from ui.features.projector.handouts import Handouts
 from ui.features.projector.header_controls import HeaderControls
 from ui.features.projector.preview import PlayersPreview
+from ui.features.projector.theme_commands import add_theme_commands
 from ui.workspace.context import FeatureContext
 
 
@@ -23,6 +24,7 @@ def install(context: FeatureContext) -> None:
     projector = Projector(live, context.focus, canvas, context.preferences, context.window)
     steering = ProjectorCommands(live, canvas, commands, projector, context.window)
     handouts = Handouts(live, context.focus, commands, projector, context.window)
+    add_theme_commands(live, commands)
     FrameHandle(live, projector, canvas)
     context.overlays.add_bottom_right(PlayersPreview(projector, commands, steering.overlays))
     HeaderControls(context, projector)

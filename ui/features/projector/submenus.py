@@ -8,3 +8,4 @@ CAMERA_OPTIONS = _CAMERA.group(2)
 CAMERA_PREVIEW = _CAMERA.group(3)
 
 HEALTH = menus.Menu("Health", inside=menus.PLAYERS_ENEMIES).group(1)
+THEME = menus.Menu("Theme", inside=menus.PLAYERS_VIEW).group(1)

@@ -30,6 +30,8 @@ def upgrade() -> None:
     for name in ("wait", "turns_from"):
         op.add_column("settings", sa.Column(name, sa.Integer, nullable=False, server_default="0"))
     op.add_column("settings", sa.Column("shared", sa.JSON, nullable=False, server_default="{}"))
+    op.add_column("settings", sa.Column("theme", sa.Text))
+    op.add_column("scenes", sa.Column("stage", sa.JSON))
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
     op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
     for name in ("see_through", "one_way"):

@@ -1,0 +1,73 @@
+"""Setting a stage: its picture, its title and who speaks. Who is present is a matter of tokens."""
+
+from msgspec.structs import replace
+
+from rules.errors import Refusal
+from vtt.campaign.campaign import Campaign
+from vtt.geometry.grid import Grid
+from vtt.importers.draft import Draft
+from vtt.media.pictures import Picture
+from vtt.operations.scenes import add_scene
+from vtt.operations.tokens import place_character
+from vtt.records import Scene, Stage, Token
+from vtt.secrecy.visibility import known_heroes
+from vtt.text.names import clean_name, unique, unnumbered
+
+_NEW_NAME = "Stage"
+_WIDTH = 1920  # of every stage, whatever its picture's
+_HEIGHT = 1080  # of one without a picture
+_GRID = Grid(40, drawn=False)  # has room for the largest horde
+
+
+def add_stage(campaign: Campaign) -> Scene:
+    """Add a stage with the party's heroes on it, and make it the GM's scene."""
+    with campaign.step("Add a stage") as edit:
+        scene = add_scene(campaign, Draft(_NEW_NAME, _WIDTH, _HEIGHT, _GRID))
+        scene = replace(scene, stage=Stage())
+        edit.put(scene)
+        for hero in known_heroes(campaign):
+            bring_on_stage(campaign, scene.id, hero.id)
+    return scene
+
+
+def bring_on_stage(campaign: Campaign, scene_id: int, character_id: int) -> Token:
+    """Make a hero present, or a new copy of a monster."""
+    scene = campaign.get(Scene, scene_id)
+    return place_character(campaign, scene_id, character_id, (scene.width / 2, scene.height / 2))
+
+
+def set_stage_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:
+    """Give a stage a picture of any shape."""
+    key = campaign.pictures.add(picture.data, picture.key)
+    height = max(_GRID.cell, round(_WIDTH * picture.height / picture.width))
+    with campaign.step("Change the stage’s picture") as edit:
+        edit.put(replace(campaign.get(Scene, scene_id), picture=key, height=height))
+
+
+def set_title(campaign: Campaign, scene_id: int, title: str) -> None:
+    """Set the title that the players read. It names the scene too, until the GM has done that."""
+    scene = campaign.get(Scene, scene_id)
+    stage = _stage_of(scene)
+    title = clean_name(title) if title.strip() else ""
+    name = scene.name
+    if title and unnumbered(name) in (_NEW_NAME, unnumbered(stage.title)):
+        name = unique(title, (each.name for each in campaign.find(Scene) if each.id != scene_id))
+    with campaign.step("Change the stage’s title") as edit:
+        edit.put(replace(scene, name=name, stage=replace(stage, title=title)))
+
+
+def toggle_speaker(campaign: Campaign, token_id: int) -> None:
+    """Make a token's character the one who speaks, or nobody if it is that already."""
+    token = campaign.get(Token, token_id)
+    scene = campaign.get(Scene, token.scene_id)
+    stage = _stage_of(scene)
+    speaker = None if stage.speaker == token_id else token_id
+    name = campaign.sheet(token.character_id).name
+    with campaign.step(f"{name} speaks" if speaker else f"{name} stops speaking") as edit:
+        edit.put(replace(scene, stage=replace(stage, speaker=speaker)))
+
+
+def _stage_of(scene: Scene) -> Stage:
+    if scene.stage is None:
+        raise Refusal(f"{scene.name} is a map, and this is for a stage.")
+    return scene.stage
