@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import at, dice, put, reveal, wall_up
-from vtt.drawables.players import Exhibit, PlayersView
+from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.drawables.values import Mark
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
@@ -21,7 +21,8 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines theme turns party shared roll ask exhibit interval marks",
+    "PlayersView": "ground cover pieces lines theme turns party shared roll"
+    " ask exhibit interval marks",
     "MapBase": "width height grid picture",
     "Grid": "cell x y kind drawn span unit color diagonal",
     "FogMask": "patches step",
@@ -95,7 +96,8 @@ def full_view(campaign, scene):
     draw(campaign, scene, "line", at(2, 2), at(3, 3), public=False)
     view = view_of(campaign, scene)
     marks = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
-    return replace(view, ask="Mara: d20", exhibit=Exhibit(b"picture"), marks=marks)
+    shared = SharedView("Crew", (SharedNumber("Heat", "2"),))
+    return replace(view, shared=shared, ask="Mara: d20", exhibit=Exhibit(b"picture"), marks=marks)
 
 
 def test_these_are_all_the_fields_that_the_players_get():
