@@ -15,7 +15,7 @@ from ui.features.lab.plots import LabPlots
 from ui.features.lab.replay import ReplayDialog
 from ui.features.lab.series import Series
 from ui.features.lab.setup import LabSetup
-from ui.features.lab.trial import Trial
+from ui.features.lab.trial import Trial, remarks_on
 from ui.kit import theme
 from ui.kit.forms import spin
 from ui.kit.widgets import Label, button, column, framed, growing, row
@@ -42,6 +42,7 @@ class LabPage(QDialog):
         self._worker = Worker(self)
         self._trials_started = 0
         self.trials: list[Trial] = []
+        self._drawn: list[Series] | None = None
         self.setup = LabSetup(live, focus)
         self.plots = LabPlots()
         actions = live.campaign.game.system.actions
@@ -65,20 +66,21 @@ class LabPage(QDialog):
         )
         run.setDefault(True)
         hint = "Vary the number of the kind that is picked above, and keep the other enemies"
-        find = button("Find how many, to win", partial(self._start, searching=True), hint=hint)
+        find = button("Find how many for", partial(self._start, searching=True), hint=hint)
         left = framed(
             column(
                 self.setup, row(find, self.chance), row(button("Clear", self._clear), growing(run))
             )
         )
         left.setFixedWidth(310)
-        right = column(*self.legend, self.remarks, self.answer, self._running, self.results)
+        right = column(*self.legend, self.remarks, self.answer, self.results, self._running)
         right.setStretchFactor(self.results, 1)
         self.setLayout(row(left, right, spacing=14, margins=(14, 12)))
         self._redraw_timer = QTimer(self, interval=250)
         self._redraw_timer.timeout.connect(self._show)
         self.setup.told.connect(self.answer.say)
         self.finished.connect(self._worker.close)
+        self.finished.connect(self._close_replay)
         self.resize(min(1180, parent.width() - 40), min(700, parent.height() - 40))
         self._stop()
         self.answer.say(
@@ -138,11 +140,14 @@ class LabPage(QDialog):
 
     def _watch(self, trial: Trial, number: int, title: str) -> None:
         """Open the replay of one of a trial's fights, in place of any that is open."""
-        for replay in self.findChildren(ReplayDialog):
-            replay.close()
+        self._close_replay()
         replay = ReplayDialog(f"{trial.letter}: {title}", self._live.gm_views, self._art, self)
         replay.load(trial.match, trial.seed, number)
         replay.show()
+
+    def _close_replay(self) -> None:
+        for replay in self.findChildren(ReplayDialog):
+            replay.close()
 
     def _show(self) -> None:
         series = []
@@ -154,9 +159,11 @@ class LabPage(QDialog):
                 line.display(trial, tally)
             else:
                 line.hide()
-        self.plots.display(series)
-        self.fates.display(series)
-        self.remarks.say(self.trials[-1].remarks if self.trials else "")
+        if series != self._drawn:
+            self._drawn = series
+            self.plots.display(series)
+            self.fates.display(series)
+        self.remarks.say(remarks_on(self.trials))
         if self.trials:
             self._show_progress(self.trials[-1])
 

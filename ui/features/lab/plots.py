@@ -54,15 +54,15 @@ class LabPlots(pg.GraphicsLayoutWidget):  # type: ignore[misc]
             plot.getAxis("bottom").setTicks([list(enumerate(labels))])
             plot.setXRange(-0.5, max(1, len(labels)) - 0.5, padding=0)
         for plot in self.plots:
-            plot.setYRange(0, 108 if plot is length else 120, padding=0)
+            plot.setYRange(0, 108 if plot is length else 130, padding=0)
 
 
 def _plot_wins(plot: Any, series: Sequence[Series], number: int) -> None:
     """Draw one trial's share of each result, with its margin of error."""
     tally = series[number].tally
     shares = {place: 100 * tally.share(result) for place, result in enumerate(RESULTS)}
-    xs = _plot_bars(plot, series, number, shares)
     low, high = 100 * np.array([tally.bounds(result) for result in RESULTS]).T
+    xs = _plot_bars(plot, series, number, shares, labels_at=high.tolist())
     plot.addItem(
         pg.ErrorBarItem(x=xs, y=low, top=high - low, bottom=0 * low, beam=0.08, pen=theme.TEXT)
     )
@@ -77,7 +77,11 @@ def _plot_length(plot: Any, one: Series, style: Qt.PenStyle) -> None:
 
 
 def _plot_bars(
-    plot: Any, series: Sequence[Series], number: int, heights: dict[int, float]
+    plot: Any,
+    series: Sequence[Series],
+    number: int,
+    heights: dict[int, float],
+    labels_at: Sequence[float] = (),
 ) -> np.ndarray:
     """Draw one trial's bars beside those of the others, and return where their middles are."""
     letter = series[number].letter
@@ -87,12 +91,12 @@ def _plot_bars(
     plot.addItem(
         pg.BarGraphItem(x=xs, height=[*heights.values()], width=wide * 0.9, brush=color, pen=None)
     )
-    for x, height in zip(xs, heights.values(), strict=True):
+    for x, height, y in zip(xs, heights.values(), labels_at or heights.values(), strict=True):
         text = f"{height:.1f}" if 0 < height < 10 or 99 < height < 100 else f"{height:.0f}"
         if len(series) > 1:
             text = f"{letter}\n{text}"
         label = pg.TextItem(text, color, anchor=(0.5, 1.1))
         label.setFont(theme.font(11 if len(series) * len(heights) <= 12 else 9))
-        label.setPos(x, height)
+        label.setPos(x, y)
         plot.addItem(label)
     return np.asarray(xs)

@@ -1,9 +1,11 @@
 """The map on which a fight of the lab is watched."""
 
-from PySide6.QtCore import QPointF, QRect, QRectF, QVariantAnimation
-from PySide6.QtGui import QPainter, QPainterPath, QPolygonF
+from PySide6.QtCore import QEvent, QPointF, QRect, QRectF, QVariantAnimation
+from PySide6.QtGui import QHelpEvent, QPainter, QPainterPath, QPolygonF
+from PySide6.QtWidgets import QToolTip
 
 from ui.canvas.map_view import MapView
+from ui.kit.widgets import tip
 from ui.render.layers import MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import paint_mark
@@ -38,6 +40,14 @@ class ReplayMap(MapView):
             self._walking.setDuration(walk_for)
             self._walking.start()
         self.viewport().update()
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        """Name the token under the pointer and its conditions, which a crowd has no room for."""
+        if isinstance(event, QHelpEvent):
+            piece = self.pieces.at(self.in_scene(QPointF(event.pos())))
+            QToolTip.showText(event.globalPos(), tip(piece.look.caption) if piece else "", self)
+            return True
+        return super().viewportEvent(event)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         """Draw the map, and on it, under the tokens, the ways by which they have just come."""

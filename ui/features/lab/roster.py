@@ -29,7 +29,7 @@ class Roster(QTreeWidget):
         self.setAccessibleName("Who fights")
         self.setColumnCount(2)
         self.setHeaderHidden(True)
-        self.setIndentation(14)
+        self.setIndentation(20)
         self.header().setStretchLastSection(False)
         self.header().setSectionResizeMode(0, QHeaderView.ResizeMode.Stretch)
         self.setColumnWidth(1, _ROUND_WIDTH)

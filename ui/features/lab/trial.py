@@ -52,3 +52,13 @@ class Trial:
             return answer
         count = self.match.enemy_kinds[self.kind]
         return f"The nearest is {plural(count, self.kind, group_name([self.kind]))}. {answer}"
+
+
+def remarks_on(trials: list[Trial]) -> str:
+    """Return the trials' remarks, each once, after the letters of those that it is true of."""
+    letters: dict[str, list[str]] = {}
+    for each in trials:
+        letters.setdefault(each.remarks, []).append(each.letter)
+    if len(letters) == 1:
+        return trials[0].remarks
+    return "\n".join(f"{', '.join(some)}  {text}" for text, some in letters.items() if text)
