@@ -88,7 +88,7 @@ def left_out_in_words(everyone: Iterable[Candidate], joining: Collection[int]) -
     for each in everyone:
         if each.character_id not in joining:
             names.setdefault(each.why_out or "by your choice", []).append(each.name)
-    groups = (f"{counted_names(group)} ({reason})" for reason, group in names.items())
+    groups = (f"{counted_names(group, most=6)} ({reason})" for reason, group in names.items())
     return f"Left out: {'; '.join(groups)}." if names else ""
 
 
@@ -103,15 +103,36 @@ def opened_doors_in_words(campaign: Campaign, match: Match) -> str:
 def scene_match(
     campaign: Campaign, scene_id: int, joining: Mapping[int, int] | None = None
 ) -> Match:
-    """Return the match of some who are on a scene, as they are now, but that none is hidden.
+    """Return the match of some who are on a scene, with the doors between them open.
 
     `joining` gives the round in which each joins, by character id; without it they are the usual
-    `candidates`. The rest of both sides are off the map, and neutrals only stand in the way. Doors
-    that would keep a fighter from all its opponents are open.
+    `candidates`.
     """
-    _need_turns(campaign)
     if joining is None:
         joining = usual_joining(candidates(campaign, scene_id))
+    fight = campaign.fight(scene_id)
+    match = match_as_it_stands(campaign, scene_id, joining)
+    return with_doors_opened(match, fighting=fight.turns.members if fight else ())
+
+
+def with_doors_opened(match: Match, fighting: Collection[int] = ()) -> Match:
+    """Return a match with the doors open that would keep a fighter from all its opponents.
+
+    The characters who are `fighting` already have been kept apart by any lock, and stay so. It
+    reads no campaign, so it may run on any thread.
+    """
+    party = [each.token for each in match.party]
+    enemies = [each.token for each in match.enemies]
+    keyed = {each.id for each in (*party, *enemies) if each.character_id not in fighting}
+    return replace_fields(match, board=with_ways_opened(match.board, party, enemies, keyed))
+
+
+def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, int]) -> Match:
+    """Return the match of those who join, as they and the map are now, but that none is hidden.
+
+    The rest of both sides are off the map, and neutrals only stand in the way.
+    """
+    _need_turns(campaign)
     board = campaign.board(scene_id)
     sides: dict[Side, list[Fighter]] = {"party": [], "enemy": []}
     obstacles = []
@@ -125,13 +146,6 @@ def scene_match(
             shown = replace(token, hidden=False)
             fighter = _fighter(character, character.name, shown, character.horde)
             sides[presence.side].append(replace_fields(fighter, joins_in=joining[character.id]))
-    party, enemies = ([each.token for each in side] for side in sides.values())
-    if party and enemies:
-        # One whom a lock has kept out of a fight that is on stays out; a newcomer has a way in.
-        fight = campaign.fight(scene_id)
-        members = fight.turns.members if fight else ()
-        keyed = {each.id for each in (*party, *enemies) if each.character_id not in members}
-        board = with_ways_opened(board, party, enemies, keyed)
     presences = {token.character_id: _OBSTACLE for token in obstacles}
     return Match(
         campaign.system_text,

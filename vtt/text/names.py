@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from rules.errors import Refusal
-from rules.numbers import listed
+from rules.numbers import listed, plural
 
 MAX_NAME = 200
 # A pattern for the end of a name, and what replaces it in the plural. The first that fits is used.
@@ -72,22 +72,27 @@ def unique(name: str, taken: Iterable[str]) -> str:
 def group_name(names: Iterable[str]) -> str:
     """Return one name for several, such as "Zombies" for Zombie 1 and Zombie 2."""
     stem, *others = dict.fromkeys(map(unnumbered, names))
-    plural = _plural_of(stem)
-    return f"{plural} and others" if others else plural
+    several = _plural_of(stem)
+    return f"{several} and others" if others else several
 
 
-def counted_names(names: Iterable[str]) -> str:
-    """Return names with their copies counted, such as "Mara and 3 Ghouls"."""
-    kinds: dict[str, list[str]] = {}
+def counted_names(names: Iterable[str], most: int | None = None) -> str:
+    """Return names with their copies counted, such as "Mara and 3 Ghouls".
+
+    Past the `most` kinds that are to be named, the rest are only counted.
+    """
+    by_kind: dict[str, list[str]] = {}
     for name in names:
-        kinds.setdefault(unnumbered(name), []).append(name)
-    return listed(
-        [f"{len(each)} {group_name(each)}" if each[1:] else each[0] for each in kinds.values()]
-    )
+        by_kind.setdefault(unnumbered(name), []).append(name)
+    kinds = list(by_kind.values())
+    words = [f"{len(each)} {group_name(each)}" if each[1:] else each[0] for each in kinds[:most]]
+    if rest := sum(map(len, kinds[len(words) :])):
+        words.append(plural(rest, "other"))
+    return listed(words)
 
 
 def _plural_of(name: str) -> str:
-    for ending, plural in _PLURAL_ENDINGS.items():
+    for ending, changed in _PLURAL_ENDINGS.items():
         if re.search(f"{ending}$", name):
-            return re.sub(f"{ending}$", plural, name)
+            return re.sub(f"{ending}$", changed, name)
     return f"{name}s"

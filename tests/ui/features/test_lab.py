@@ -61,6 +61,13 @@ def test_the_gm_ticks_one_who_is_left_out_and_varies_one_kind(gm, lab):
     assert who == ["Mara", "2 Ghouls, each", "Troll 1"]
 
 
+def test_the_list_of_fighters_follows_the_map_and_keeps_the_gms_ticks(gm, lab):
+    tick(gm, lab.setup.roster, "Ghoul 1")
+    put(gm.campaign, gm.window.focus.scene, "Rat", at(3, 3), "monster")
+    gm.qtbot.waitUntil(lambda: len(lab.setup.roster.everyone) == 4)
+    assert lab.setup.match().enemy_kinds == {"Rat": 1}
+
+
 def test_watching_the_worst_fight_changes_nothing_and_shows_the_players_nothing(gm, lab):
     gm.come_back()
     players = gm.open_players()

@@ -15,6 +15,7 @@ from vtt.queries.lineup import (
     usual_joining,
 )
 from vtt.records import Scene
+from vtt.text.names import counted_names
 
 
 @pytest.fixture
@@ -148,3 +149,9 @@ def test_a_fight_that_is_on_keeps_its_members_and_its_locks(campaign, hall):
     monster(campaign, hall, "Ghoul", 3, 2)
     assert left_out(campaign, hall) == {"Ghoul 1": "not in the fight"}
     assert open_ids(scene_match(campaign, hall.id)) == []
+
+
+def test_a_long_list_of_names_is_counted_by_kind_and_cut_short():
+    names = ["Mara", "Wolf 1", "Troll 1", "Wolf 2", "Rat 1", "Rat 2"]
+    assert counted_names(names) == "Mara, 2 Wolves, Troll 1 and 2 Rats"
+    assert counted_names(names, most=2) == "Mara, 2 Wolves and 3 others"

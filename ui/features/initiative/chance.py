@@ -15,7 +15,7 @@ from vtt.lab.estimates import Estimator
 from vtt.lab.fates import fates
 from vtt.lab.match import Match
 from vtt.lab.tally import Tally
-from vtt.queries.lineup import scene_match
+from vtt.queries.lineup import match_as_it_stands, with_doors_opened
 from vtt.records import Character
 
 _PAUSE = 500  # milliseconds without a change, before fights are played
@@ -82,13 +82,13 @@ class ChanceLine(Label):
         self._pause.setInterval(_PAUSE)
         joining = dict.fromkeys(self._ticked, 1)
         try:
-            match = scene_match(self._live.campaign, self._focus.scene_id, joining)
+            match = match_as_it_stands(self._live.campaign, self._focus.scene_id, joining)
         except Refusal as refusal:
             self._give_up(refusal)
             return
 
         def work(cancelled: Callable[[], bool]) -> None:
-            for tally in self._estimator.estimate(match, cancelled):
+            for tally in self._estimator.estimate(with_doors_opened(match), cancelled):
                 self._grown.emit(match, tally)
 
         self._match = match
@@ -96,7 +96,7 @@ class ChanceLine(Label):
 
     def _give_up(self, refusal: Refusal) -> None:
         self._drop_work()
-        styled(self, "muted").setText(str(refusal))
+        styled(self, "muted").setText("The lab cannot tell the party’s chance.")
         self.setToolTip(tip(str(refusal)))
 
     def _show(self, match: Match, tally: Tally) -> None:

@@ -72,7 +72,7 @@ class LabSetup(QWidget):
         # Finding who could reach whom is not to be done at each step of a game behind the lab.
         self._outdated = QTimer(self, interval=300, singleShot=True)
         self._outdated.timeout.connect(self._read_scene)
-        live.changed.connect(self._outdated.start)
+        live.changed.connect(self._read_scene_soon)
         focus.scene_changed.connect(self._read_scene)
         self.source.changed.connect(self._show_sides)
         self.roster.changed.connect(self._show_sides)
@@ -148,6 +148,9 @@ class LabSetup(QWidget):
         if self._focus.scene_id is None:
             raise Refusal("There is no scene to fight on. Take two sides from the library.")
         return scene_match(self._campaign, self._focus.scene_id, self.roster.joining)
+
+    def _read_scene_soon(self) -> None:
+        self._outdated.start()
 
     def _read_scene(self) -> None:
         self._outdated.stop()
