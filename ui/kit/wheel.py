@@ -3,11 +3,21 @@
 from typing import Any
 
 from PySide6.QtCore import QEvent, QObject, Qt
-from PySide6.QtWidgets import QAbstractSpinBox, QComboBox, QProxyStyle, QWidget
+from PySide6.QtWidgets import (
+    QAbstractSpinBox,
+    QComboBox,
+    QDial,
+    QProxyStyle,
+    QSlider,
+    QTabBar,
+    QWidget,
+)
+
+_TURNED_BY_WHEEL = QComboBox | QAbstractSpinBox | QSlider | QDial | QTabBar
 
 
 class WheelSafeStyle(QProxyStyle):
-    """A style under which the wheel gives no focus, and changes no drop-down or number box.
+    """A style under which the wheel gives no focus, and changes no field, slider or tab.
 
     Every widget passes through the style once, so this holds in any pane or dialog. A filter on
     the application would do too, but would slow every event of the map.
@@ -21,7 +31,7 @@ class WheelSafeStyle(QProxyStyle):
         result = super().polish(target)
         if isinstance(target, QWidget) and target.focusPolicy() == Qt.FocusPolicy.WheelFocus:
             target.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        if isinstance(target, QComboBox | QAbstractSpinBox):
+        if isinstance(target, _TURNED_BY_WHEEL):
             target.installEventFilter(self._filter)
         return result
 

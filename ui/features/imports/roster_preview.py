@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QColor, QWheelEvent
+from PySide6.QtGui import QColor
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QComboBox,
@@ -142,13 +142,6 @@ def _fate_of(how: TableReading) -> str:
     return "heroes" if how.role == "hero" else "monsters"
 
 
-class _FieldChoice(QComboBox):
-    """A drop-down list that leaves the wheel to its table: scrolling past must change nothing."""
-
-    def wheelEvent(self, event: QWheelEvent) -> None:
-        event.ignore()
-
-
 class _TablePage(QWidget):
     """One table's columns with what each fills, and its first characters as they will be."""
 
@@ -201,7 +194,7 @@ class _TablePage(QWidget):
             samples = " · ".join(map(as_heading, table.samples(place, _SAMPLES_SHOWN)))
             self.columns.setItem(down, 0, _cell(table.headings[place]))
             self.columns.setItem(down, 2, _cell(samples, theme.MUTED))
-            choice = _FieldChoice()
+            choice = QComboBox()
             choice.setAccessibleName(f"What {table.headings[place]} fills")
             choice.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
             choice.setMaxVisibleItems(20)
