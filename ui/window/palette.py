@@ -1,7 +1,9 @@
 """The palette: type a few letters of any command, or of anything in the campaign."""
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import partial
 from heapq import nsmallest
 
 from PySide6.QtCore import QPoint, Qt
@@ -13,6 +15,7 @@ from ui.kit.widgets import LineEntry, column
 from vtt.queries.notes import searchable
 
 _MOST_SHOWN = 200
+_WORD = re.compile(r"\w+")
 
 
 @dataclass(frozen=True)
@@ -68,16 +71,10 @@ class Palette(QFrame):
         self._list.setCurrentIndex(self._list.model().index(place, 0))
 
     def _filter(self, text: str) -> None:
-        """List what has all the words: names that start so, names that have them, the rest."""
-        text = text.strip().casefold()
-        words = text.split()
-
-        def rank(entry: PaletteEntry) -> tuple[bool, bool, bool]:
-            name = entry.name.casefold()
-            return name != text, not name.startswith(text), not all(word in name for word in words)
-
+        """List what has all the words: the best match first."""
+        rank = partial(_rank, text.strip().casefold(), _spaced(text))
         matching = self._all
-        for word in words:
+        for word in text.casefold().split():
             matching = [row for row in matching if word in row[0] or word in row[1]]
         self.found = nsmallest(_MOST_SHOWN, (entry for _, _, entry in matching), key=rank)
         self._list.clear()
@@ -93,3 +90,25 @@ class Palette(QFrame):
         if self.found:
             self.close()
             self.found[self._list.currentIndex().row()].open()
+
+
+def _spaced(text: str) -> str:
+    """Return a text's words, each between spaces, without case or marks such as a command's …"""
+    return f" {' '.join(_WORD.findall(text.casefold()))} "
+
+
+def _rank(typed: str, spaced: str, entry: PaletteEntry) -> tuple[bool, ...]:
+    """Return an entry's place among those found: the lower, the better its name matches."""
+    if not typed:
+        return ()
+    name = _spaced(entry.name)
+    words = spaced.split()
+    matches = (
+        entry.name.casefold() == typed,
+        name == spaced,
+        name.startswith(spaced),  # "rest" puts "Rest the party" before "Restore a backup"
+        name.startswith(spaced.rstrip()),
+        all(f" {word}" in name for word in words),
+        all(word in name for word in words),
+    )
+    return tuple(not each for each in matches)
