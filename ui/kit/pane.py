@@ -1,24 +1,38 @@
 """A dockable pane whose title bar is its tabs."""
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtWidgets import QDockWidget, QStackedWidget, QTabBar, QWidget
 
 from ui.kit.widgets import framed, icon_button, no_mnemonic, row, styled
 
 
+class _Pages(QStackedWidget):
+    """Pages that need only the height of the one in front, where Qt would take the tallest's."""
+
+    def minimumSizeHint(self) -> QSize:
+        least = super().minimumSizeHint()
+        if page := self.currentWidget():
+            least.setHeight(page.minimumSizeHint().height())
+        return least
+
+    def hasHeightForWidth(self) -> bool:
+        return False
+
+
 class Pane(QDockWidget):
     """A dock of pages, with buttons that float it and close it."""
 
-    fit_wanted = Signal()  # it has folded or unfolded a part of itself
+    fit_wanted = Signal()  # it has turned a page, or folded or unfolded a part of itself
 
     def __init__(self, name: str) -> None:
         super().__init__(name)
         self.setObjectName(name)
-        self.pages = QStackedWidget()
+        self.pages = _Pages()
         self.tabs = QTabBar()
         self.tabs.setExpanding(False)
         self.tabs.setUsesScrollButtons(False)
         self.tabs.setElideMode(Qt.TextElideMode.ElideRight)
+        self.tabs.currentChanged.connect(self.fit_wanted)
         self.tabs.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.tabs.currentChanged.connect(self.pages.setCurrentIndex)
         self.extras = row(spacing=0)  # for a pane's own buttons in its title bar
@@ -49,6 +63,16 @@ class Pane(QDockWidget):
     def turn_to(self, page: QWidget) -> None:
         """Put a page in front, without opening the pane if it is closed."""
         self.tabs.setCurrentIndex(self.pages.indexOf(page))
+
+    def measure_again(self) -> None:
+        """Forget the sizes that Qt keeps, which it would renew only some events later."""
+        for part in (self.pages.currentWidget(), self.pages, self):
+            if part:
+                part.updateGeometry()
+
+    def wanted_width(self) -> int:
+        """Return the width in which its tabs have their whole titles."""
+        return self.titleBarWidget().sizeHint().width()
 
     def wanted_height(self, window_height: int) -> int:
         """Return the height that it asks for when it shares a side with a pane that grows."""

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QCloseEvent
+from PySide6.QtGui import QCloseEvent, QResizeEvent
 from PySide6.QtWidgets import QDialog, QMainWindow
 
 from ui.canvas.gm_canvas import GmCanvas
@@ -74,6 +74,10 @@ class MainWindow(QMainWindow):
         self._show_title()
         self.context.docks.restore_layout()
         self.canvas.setFocus()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.context.docks.follow_window()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         if event.spontaneous() and not self.unsaved.may_leave():

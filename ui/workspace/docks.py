@@ -10,6 +10,12 @@ from ui.kit.pane import Pane
 from ui.state.preferences import Preferences
 
 _SHARED_PANE = "Initiative, library and notes"  # saved layouts know the pane by this name
+_LEFT_WIDTH = 244
+_RIGHT_WIDTH = 330
+_WIDEST = 420  # to which a side grows for the titles of its tabs
+_LAPTOP_WIDTH = 1200
+_BARS = 52  # the height of the menu bar and the status bar
+_UPPER_SHARE = 0.62  # of the left side: the turn order and the library need more than the log
 
 
 class Corner(IntEnum):
@@ -36,6 +42,9 @@ class Docks(QObject):
         self._window = window
         self._preferences = preferences
         self._docks: list[_Dock] = []
+        self._fitting = QTimer(self, singleShot=True, interval=0)
+        self._fitting.timeout.connect(self._fit_right_side)
+        self._is_reset_due = False
         shared = Pane(_SHARED_PANE)
         self.add_pane(Corner.TOP_LEFT, shared, stop=shared.tabs)
 
@@ -47,7 +56,8 @@ class Docks(QObject):
         """Add a pane, below any that the corner has. F6 gives `stop` the keyboard."""
         self._docks.append(_Dock(pane, corner, [stop]))
         self._docks.sort(key=lambda dock: dock.corner)
-        pane.fit_wanted.connect(lambda: QTimer.singleShot(0, self, self._fit_right_side))
+        if corner == Corner.BOTTOM_RIGHT:
+            pane.fit_wanted.connect(self._fitting.start)
 
     def add_page(self, corner: Corner, title: str, page: QWidget, *stops: QWidget) -> Pane:
         """Add a tab to the corner's first pane, and return that pane.
@@ -84,12 +94,20 @@ class Docks(QObject):
             window.resize(window.screen().availableSize())
             window.setWindowState(Qt.WindowState.WindowMaximized)
         self.reset_layout()
-        window.restoreState(self._preferences.layout("panes"))
+        self._is_reset_due = not window.restoreState(self._preferences.layout("panes"))
+
+    def follow_window(self) -> None:
+        """Fit the panes to a window that has changed its size.
+
+        A first window opens small and is then maximized, so its panes may have been squeezed.
+        """
+        if self._is_reset_due:
+            self._give_first_sizes()
+        self._fitting.start()
 
     def reset_layout(self) -> None:
         """Put every pane back in its corner, at its first size."""
         window = self._window
-        half = window.height() // 2
         for dock in self._docks:
             if dock.pane.isFloating():
                 dock.pane.setFloating(False)
@@ -98,10 +116,29 @@ class Docks(QObject):
             else:
                 window.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, dock.pane)
             dock.pane.show()
-        top_left, bottom_left, top_right, _ = (self._first_in(each).pane for each in Corner)
-        window.resizeDocks([top_left, top_right], [244, 330], Qt.Orientation.Horizontal)
-        window.resizeDocks([top_left, bottom_left], [half + 10, half - 60], Qt.Orientation.Vertical)
+        self._give_first_sizes()
         self._fit_right_side()
+
+    def _give_first_sizes(self) -> None:
+        window = self._window
+        top_left, bottom_left, top_right, bottom_right = (
+            self._first_in(each).pane for each in Corner
+        )
+        widths = [
+            min(_WIDEST, max(usual, *(pane.wanted_width() for pane in panes)))
+            for usual, panes in (
+                (_LEFT_WIDTH, (top_left, bottom_left)),
+                (_RIGHT_WIDTH, (top_right, bottom_right)),
+            )
+        ]
+        window.resizeDocks([top_left, top_right], widths, Qt.Orientation.Horizontal)
+        height = window.height() - _BARS
+        upper = round(height * _UPPER_SHARE)
+        window.resizeDocks(
+            [top_left, bottom_left], [upper, height - upper], Qt.Orientation.Vertical
+        )
+        # Once the window has had room for these, the sizes are the GM's to change.
+        self._is_reset_due &= window.width() < _LAPTOP_WIDTH
 
     def _first_in(self, corner: Corner) -> _Dock:
         return next(dock for dock in self._docks if dock.corner == corner)
@@ -114,8 +151,12 @@ class Docks(QObject):
         """Give the bottom right pane the height that it asks for, and the top one the rest."""
         top = self._first_in(Corner.TOP_RIGHT).pane
         bottom = self._first_in(Corner.BOTTOM_RIGHT).pane
+        place = self._window.dockWidgetArea
+        if top.isFloating() or bottom.isFloating() or place(top) != place(bottom):
+            return
         height = self._window.height()
+        bottom.measure_again()
         wanted = bottom.wanted_height(height)
         self._window.resizeDocks(
-            [top, bottom], [height - 52 - wanted, wanted], Qt.Orientation.Vertical
+            [top, bottom], [height - _BARS - wanted, wanted], Qt.Orientation.Vertical
         )

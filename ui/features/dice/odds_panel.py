@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QPaintEvent
 from PySide6.QtWidgets import QPushButton, QSizePolicy, QWidget
 
 from rules.dice.odds import Bar, Distribution
@@ -67,8 +66,8 @@ class OddsPanel(QWidget):
         color = next(each for each in PIN_COLORS if each not in {pin.color for pin in kept})
         self._set_pins([*kept, PinnedOdds(text, odds, color)])
 
-    def paintEvent(self, event: QPaintEvent) -> None:
-        """Make the chart only after the first paint, because its library is slow to import."""
+    def prepare_chart(self) -> None:
+        """Make the chart soon. Its library is slow to import, so call this after a first paint."""
         if self.chart is None:
             QTimer.singleShot(50, self, self._make_chart)
 

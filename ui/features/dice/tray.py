@@ -3,7 +3,8 @@
 from functools import partial
 
 from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtWidgets import QMenu, QPushButton, QStackedLayout, QWidget
+from PySide6.QtGui import QPaintEvent
+from PySide6.QtWidgets import QMenu, QPushButton, QWidget
 
 from rules.dice.describe import read_aloud
 from rules.dice.nodes import DiceError, Node
@@ -15,6 +16,7 @@ from rules.errors import Refusal
 from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
 from ui.controls.dice_prompt import DicePrompt
+from ui.features.dice.drawer import Drawer
 from ui.features.dice.faces import Faces, die_icon
 from ui.features.dice.odds_panel import PIN_COLORS, OddsPanel
 from ui.features.dice.roll_entry import RollEntry
@@ -79,6 +81,11 @@ class DiceTray(Pane):
         self.entry.textChanged.connect(self._read_line)
         self.entry.returnPressed.connect(lambda: self.roll())
         self.entry.escaped.connect(focus.map_wanted)
+        self.entry.escaped.connect(self.drawer.shut)
+        self.entry.focus_changed.connect(self._open_for_typing)
+        self.entry.textChanged.connect(self.drawer.open)
+        self.drawer.moved.connect(self.fit_wanted)
+        focus.character_changed.connect(self._make_way_for_sheet)
         self.prompt.closed.connect(focus.map_wanted)
         self.entry.textChanged.connect(commands.refresh)
         focus.character_changed.connect(self._read_fields_again)
@@ -107,6 +114,7 @@ class DiceTray(Pane):
         roll = TrayRoll(
             self._roll_text.strip(), self._focus.character_id, campaign.rolls_in_secret, name
         )
+        self.drawer.open()
         self.entry.remember(typed)
         self.entry.setText(typed)  # no longer an edit, so Ctrl+Z takes back the roll
         self.entry.selectAll()
@@ -115,8 +123,23 @@ class DiceTray(Pane):
 
     def wanted_height(self, window_height: int) -> int:
         """Ask for little more than the least on a laptop, where the sheet needs the room."""
-        chart = 0 if self.odds.isHidden() else max(48, window_height // 4 - 144)
-        return super().wanted_height(window_height) + chart
+        is_idle = self.drawer.isHidden() or self.odds.isHidden()
+        if is_idle and self.drawer.parent() is self.pages.currentWidget():
+            return super().wanted_height(window_height)
+        return super().wanted_height(window_height) + max(48, window_height // 4 - 144)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        self.odds.prepare_chart()
+
+    def _open_for_typing(self) -> None:
+        if self.entry.hasFocus():
+            self.drawer.open()
+
+    def _make_way_for_sheet(self) -> None:
+        """Shut the drawer, unless the GM is typing here or the line's odds follow the sheet."""
+        if not self.entry.hasFocus() and "@" not in self._roll_text:
+            self.drawer.shut()
 
     def _lay_out(self, commands: Commands) -> None:
         buttons = row(*(self._die_button(sides) for sides in (4, 6, 8, 10, 12, 20, 100)))
@@ -128,15 +151,11 @@ class DiceTray(Pane):
             self.roll_button,
             spacing=4,
         )
-        # The prompt takes the place of these, so that it never pushes the sheet up.
         figures = column(self.reading, self.odds, None, self.faces, spacing=2)
         figures.setStretchFactor(self.odds, 100)
-        below = QStackedLayout()
-        below.addWidget(framed(figures))
-        below.addWidget(framed(column(self.prompt, None)))
-        self.prompt.opened.connect(partial(below.setCurrentIndex, 1))
-        self.prompt.closed.connect(partial(below.setCurrentIndex, 0))
-        page = column(buttons, line, self.favourites, below, spacing=5, margins=(10, 6))
+        self.drawer = Drawer(framed(figures), self.prompt, self.odds)
+        page = column(None, self.drawer, self.favourites, buttons, line, spacing=5, margins=(10, 6))
+        page.setStretchFactor(self.drawer, 1000)
         self.add_page("Dice", framed(page))
         who = QMenu(self)
         who.addActions([commands[f"real_{key}"] for key in _WHO_ROLLS])
@@ -234,10 +253,12 @@ class DiceTray(Pane):
 
     def _toggle_chart(self) -> None:
         self.odds.setVisible(self.odds.isHidden())
+        self.drawer.open()
         self.fit_wanted.emit()
 
     def _pin_odds(self) -> None:
         """Keep the line's odds on the chart, to compare others with."""
+        self.drawer.open()
         if self.odds.isHidden():
             self._toggle_chart()
         if self._dice is not None:
