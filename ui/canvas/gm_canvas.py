@@ -22,11 +22,13 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
+from vtt.queries.stages import speaker_on
 from vtt.records import FogTile, Scene, Token
 from vtt.sight.fog import has_hand
 from vtt.views.walls import gm_lines
 
 _MARK_TEXT = 13  # pixels high
+_UNDER_STAGE = 0.42  # of its height
 _PREVIEW_FOG = 0.9  # how dark it is while a token's view is tried
 
 
@@ -67,6 +69,10 @@ class GmCanvas(ToolView):
         """Repaint a part of the scene, and so many pixels around it."""
         box = self.viewportTransform().mapRect(part).toAlignedRect()
         self.viewport().update(box.adjusted(-pixels, -pixels, pixels, pixels))
+
+    def whole_view(self, scene: QRectF) -> QRectF:
+        """Leave room under a stage, or the players' preview would float over its heroes."""
+        return scene.adjusted(0, 0, 0, _UNDER_STAGE * scene.height() if self._focus.stage else 0)
 
     def use(self, tool: Tool) -> None:
         """Cancel the tool in use, and take up another."""
@@ -159,6 +165,8 @@ class GmCanvas(ToolView):
             return self.tool.banner
         if token := self.previewed:
             return f"{campaign.sheet(token.character_id).name}’s view, for you alone · Y ends it"
+        if token := speaker_on(campaign, scene):
+            return f"{campaign.sheet(token.character_id).name} speaks"
         if token := campaign.maybe(Token, scene.watcher):
             name = campaign.sheet(token.character_id).name
             return f"The players see only {name}’s view · Shift+Y ends it"

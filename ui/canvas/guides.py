@@ -67,7 +67,7 @@ class Guides(QObject):
         if line.length() > 2 * radius:
             gap = radius / line.length()
             painter.drawLine(line.pointAt(gap), line.pointAt(1 - gap))
-        if (cells := self._focus.blast_radius) and not aim.also:
+        if (cells := self._focus.blast_radius) and not aim.also and self._focus.map:
             _use_dashed_pen(painter, theme.BAD)
             painter.setBrush(QColor(234, 101, 96, 50))
             painter.drawPath(_blast_outline(scene.grid, target, min(cells, 40)))
@@ -75,7 +75,8 @@ class Guides(QObject):
     def _find_reach(self) -> None:
         campaign = self._live.campaign
         chosen = self._focus.selected_tokens
-        cells = cells_left(campaign, chosen[0]) if self._focus.fight and len(chosen) == 1 else 0
+        can_move = self._focus.map and self._focus.fight and len(chosen) == 1
+        cells = cells_left(campaign, chosen[0]) if can_move else 0
         self.reach = (
             reach_of(campaign.board(chosen[0].scene_id).for_mover(chosen[0]), chosen[0], cells)
             if cells

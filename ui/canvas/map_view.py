@@ -79,12 +79,16 @@ class MapView(QGraphicsView):
     def frame(self, box: QRectF | None = None) -> None:
         """Fit that part of the scene in the view, or all of it."""
         if ground := self.backdrop.ground:
-            box = box or QRectF(0, 0, ground.width, ground.height)
+            box = box or self.whole_view(QRectF(0, 0, ground.width, ground.height))
             room = self.viewport().size()
             self._look_at(
                 box.center(), min(room.width() / box.width(), room.height() / box.height())
             )
             self._framed = box
+
+    def whole_view(self, scene: QRectF) -> QRectF:
+        """Return what to frame so that all of a scene is seen."""
+        return scene
 
     def zoom_by(self, factor: float, at: QPointF | None = None) -> None:
         """Zoom, keeping what is under `at` under it."""

@@ -15,9 +15,11 @@ from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.reading import read_bytes
 from vtt.media.pictures import Picture, Watch, read_picture, turned_picture
+from vtt.media.stage_picture import stage_picture
 from vtt.media.tiles import build_pyramid, cached_pyramid
 from vtt.operations.scene_pictures import fitted_to_scene, swap_picture
 from vtt.operations.scene_turning import turn_scene
+from vtt.operations.stages import set_stage_picture
 from vtt.records import Scene
 
 
@@ -40,6 +42,22 @@ def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: 
         swap_picture(live.campaign, scene_id, picture)
         remarks = "".join(f"; {remark}" for remark in picture.remarks)
         live.said.emit(f"The scene’s picture is now {path.name}{remarks}.")
+
+    _queue_of(live, parent).add(_Change(f"Reading {path.name}", scene_id, prepare, apply))
+
+
+def set_stage_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: Path) -> None:
+    """Make the picture in a file a stage's, whatever its shape."""
+
+    def prepare(scene: Scene, watch: Watch) -> Picture:
+        try:
+            return stage_picture(read_bytes(path), watch)
+        except Refusal as reason:
+            raise Refusal(f"{path.name} cannot be this stage’s picture: {reason}.") from None
+
+    def apply(picture: Picture | None) -> None:
+        assert picture is not None
+        set_stage_picture(live.campaign, scene_id, picture)
 
     _queue_of(live, parent).add(_Change(f"Reading {path.name}", scene_id, prepare, apply))
 

@@ -72,6 +72,7 @@ class Commands(QObject):
         result = button(text, action.trigger, role)
         result.setToolTip(action.toolTip())
         result.setCheckable(action.isCheckable())
+        result.setEnabled(action.isEnabled())
         action.enabledChanged.connect(result.setEnabled)
         action.toggled.connect(result.setChecked)
         result.clicked.connect(lambda: result.setChecked(action.isChecked()))

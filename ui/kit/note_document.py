@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QSize, Qt, QUrl
+from PySide6.QtCore import QRectF, QSize, Qt, QUrl
 from PySide6.QtGui import (
     QAbstractTextDocumentLayout,
     QColor,
@@ -16,20 +16,24 @@ from PySide6.QtGui import (
     QTextDocument,
 )
 
-from ui.kit import theme
+from ui.kit.note_inks import NoteInks
 from vtt.text.note_markup import Destination, NotePart
 
 if TYPE_CHECKING:
     from ui.kit.note_html import NoteLink
 
 _USUAL_TYPE = 13  # pixels; a picture's given width is for type of this size
+_WINDOW_INKS = NoteInks()
 
 
 class NoteDocument(QTextDocument):
     """A note laid out as rich text, with its links, dice, pictures and secrets."""
 
-    def __init__(self, font: QFont) -> None:
+    def __init__(self, font: QFont, inks: NoteInks = _WINDOW_INKS) -> None:
         super().__init__()
+        self._inks = inks
+        if inks.heading:
+            self.setDefaultStyleSheet(f"h1, h2, h3, h4, h5, h6 {{ color: {inks.heading} }}")
         self.setDefaultFont(font)
         self.setUndoRedoEnabled(False)
         self.setIndentWidth(1.4 * font.pixelSize())
@@ -60,7 +64,9 @@ class NoteDocument(QTextDocument):
 
         self.clear()
         self._images = {}
-        written = NoteHtml(text, picture_tag, leads_to, self.defaultFont().pixelSize() // 2)
+        written = NoteHtml(
+            text, picture_tag, leads_to, self.defaultFont().pixelSize() // 2, self._inks
+        )
         self.links = written.links
         self._anchors = written.anchors
         self.setHtml(written.html)
@@ -72,11 +78,12 @@ class NoteDocument(QTextDocument):
         names = (anchor_name(each) for each in (heading, heading.rpartition("#")[2]))
         return next((name for name in names if name in self._anchors), "")
 
-    def paint(self, painter: QPainter) -> None:
-        """Draw the document in the theme's text colour, without a widget."""
+    def paint(self, painter: QPainter, part: QRectF) -> None:
+        """Draw a part of the document, without a widget."""
         context = QAbstractTextDocumentLayout.PaintContext()
+        context.clip = part
         palette = QPalette()
-        palette.setColor(QPalette.ColorRole.Text, QColor(theme.TEXT))
+        palette.setColor(QPalette.ColorRole.Text, QColor(self._inks.text))
         context.palette = palette
         self.documentLayout().draw(painter, context)
 

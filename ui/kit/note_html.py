@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from html import escape
 from urllib.parse import unquote
 
@@ -10,6 +11,7 @@ from markdown_it.tree import SyntaxTreeNode
 
 from rules.dice.in_text import rolls_in
 from ui.kit import theme
+from ui.kit.note_inks import NoteInks
 from vtt.text.callouts import HEADER, title_of_kind
 from vtt.text.note_markup import BLOCK_ID, Destination, NotePart, wiki_part
 from vtt.text.note_syntax import (
@@ -61,12 +63,14 @@ class NoteHtml:
         picture_tag: Callable[[NotePart], str],
         leads_to: Callable[[NotePart], Destination | None] | None,
         gap: int,
+        inks: NoteInks,
     ) -> None:
         self.links: dict[str, NoteLink] = {}  # by address
         self.anchors: set[str] = set()
         self._picture_tag = picture_tag
         self._leads_to = leads_to
         self._gap = gap
+        self._inks = inks
         self._in_secret = False
         self._in_link = False
         self._fenced_depth = 0
@@ -105,7 +109,7 @@ class NoteHtml:
             case "table":
                 return self._table(node, gap)
             case "hr":
-                return f'<hr style="background-color:{theme.EDGE}">'
+                return f'<hr style="background-color:{self._inks.rule}">'
             case "footnote_reference":
                 label = f"<p {margins}><sup>{self._words(node.meta['label'])}</sup> "
                 return re.sub("^(<p [^>]*>)?", lambda _: label, self._blocks(node.children))
@@ -140,7 +144,11 @@ class NoteHtml:
         for row in (row for section in table.children for row in section.children):
             cells = [self._paragraph(cell.children[0].children) for cell in row.children]
             if any(words and not words.endswith("\u200b</a>") for words in cells):
-                rows += "<tr>" + "".join(map(_cell, row.children, cells)) + "</tr>"
+                rows += (
+                    "<tr>"
+                    + "".join(map(partial(_cell, self._inks.rule), row.children, cells))
+                    + "</tr>"
+                )
         style = f"margin-top:{gap}px; border-collapse:collapse"
         return f'<table cellpadding="{self._gap // 2}" style="{style}">{rows}</table>'
 
@@ -177,9 +185,11 @@ class NoteHtml:
 
     def _callout(self, kind: str, title: str, body: str, is_secret: bool, gap: int) -> str:
         colour = _CALLOUT_COLOURS.get(kind.partition("|")[0].casefold(), theme.SIDES["party"])
-        colour = _SECRET_INK if is_secret else colour
+        colour = _SECRET_INK if is_secret else self._inks.toned(colour)
         head = f'<p style="margin:0; color:{colour}"><b>{title}</b></p>'
-        return self._box(head + body, colour, _SECRET_TINT if is_secret else theme.RAISED, gap)
+        return self._box(
+            head + body, colour, _SECRET_TINT if is_secret else self._inks.callout, gap
+        )
 
     def _box(self, content: str, edge: str, fill: str, gap: int) -> str:
         style = f"border-left:{max(3, self._gap // 2)}px solid {edge}; padding:{self._gap}px"
@@ -198,7 +208,9 @@ class NoteHtml:
             case "text":
                 pieces = re.split(r"==(?=\S)(.{1,500}?)(?<=\S)==", span.content)
                 return "".join(
-                    f'<span style="color:{theme.GLOW}">{words}</span>' if place % 2 else words
+                    f'<span style="color:{self._inks.highlight}">{words}</span>'
+                    if place % 2
+                    else words
                     for place, words in enumerate(map(self._running, pieces))
                 )
             case "softbreak" | "hardbreak":
@@ -286,9 +298,9 @@ class NoteHtml:
         )
 
 
-def _cell(cell: SyntaxTreeNode, words: str) -> str:
+def _cell(rule: str, cell: SyntaxTreeNode, words: str) -> str:
     alignment = str(cell.attrs.get("style", "")).partition(":")[2] or "left"
-    style = f"border:1px solid {theme.EDGE}"
+    style = f"border:1px solid {rule}"
     return f'<{cell.tag} align="{alignment}" style="{style}">{words}</{cell.tag}>'
 
 

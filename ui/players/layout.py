@@ -5,11 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from ui.players import overlays
-from vtt.drawables.players import PlayersView
+from ui.players import handouts, overlays
+from ui.players.hero_bar import draw_party
+from ui.players.plates import Room, unit_of
+from ui.players.stage_art import draw_title
+from ui.players.turn_strip import draw_turns
+from ui.render.themes import THEMES
+from vtt.drawables.players import Exhibit, PlayersView
 from vtt.drawables.values import SIDES, Edge, PresentationSettings
+
+_DIMMING = QColor(0, 0, 0, 130)
 
 
 @dataclass(frozen=True)
@@ -17,20 +24,29 @@ class _Overlay:
     """What an overlay shows, and where it goes for one who sits at its side of the table."""
 
     content: Callable[[PlayersView], object]
-    draw: Callable[[Any, QSize], QImage]
+    draw: Callable[[Any, Room], QImage]
     across: float  # from 0 at the left to 1 at the right
     down: float
     makes_way: bool = False  # for those before it
+    keeps_clear: bool = False  # it is fitted into the room that those which stay have left
+
+
+def _title_of(view: PlayersView) -> str:
+    """Return a stage's title, unless a handout would cover half of it."""
+    return view.stage.title if view.stage and not view.exhibit else ""
 
 
 _OVERLAYS = {
-    "party": _Overlay(lambda view: view.party, overlays.draw_party, 0.5, 1),
-    "turns": _Overlay(lambda view: view.turns, overlays.draw_turns, 0, 0, makes_way=True),
+    "party": _Overlay(lambda view: view.party, draw_party, 0.5, 1),
+    "turns": _Overlay(lambda view: view.turns, draw_turns, 0.5, 0, makes_way=True),
     "shared": _Overlay(lambda view: view.shared, overlays.draw_shared, 1, 0, makes_way=True),
+    "title": _Overlay(_title_of, draw_title, 0.5, 0, makes_way=True),
+    "exhibit": _Overlay(
+        lambda view: view.exhibit, handouts.draw_exhibit, 0.5, 0.5, keeps_clear=True
+    ),
     "roll": _Overlay(lambda view: view.roll, overlays.draw_roll, 1, 1, makes_way=True),
-    "exhibit": _Overlay(lambda view: view.exhibit, overlays.draw_exhibit, 0.5, 0.5),
     "ask": _Overlay(lambda view: view.ask, overlays.draw_ask, 0.5, 0, makes_way=True),
-    "interval": _Overlay(lambda view: view.interval, overlays.draw_interval, 0.5, 0.5),
+    "interval": _Overlay(lambda view: view.interval, handouts.draw_interval, 0.5, 0.5),
 }
 
 
@@ -41,6 +57,7 @@ class Layout:
         self._images: dict[str, QImage] = {}
         self._drawn_from: dict[str, object] = {}
         self.places: dict[str, QRect] = {}
+        self.pages = 0  # of the handout that is up
 
     def arrange(
         self, view: PlayersView, settings: PresentationSettings, size: QSize
@@ -48,6 +65,8 @@ class Layout:
         """Place a view's overlays, and return the parts of the picture that look different now."""
         before = self.places
         self.places = {}
+        self.pages = 0
+        unit = unit_of(size)
         redrawn = []
         party_heights: dict[Edge, int] = {}
         for name, overlay in _OVERLAYS.items():
@@ -55,21 +74,28 @@ class Layout:
             side = _side_of(name, settings)
             if not content or side is None:
                 continue
-            if self._drawn_from.get(name) != (content, side, size):
-                upright_image = overlay.draw(content, _seen_from(side, size))
-                self._images[name] = upright_image.transformed(_turn_to(side))
-                self._drawn_from[name] = content, side, size
+            gap = 0 if name == "interval" else unit // 2
+            area = self.free(size).toRect() if overlay.keeps_clear else QRect(QPoint(), size)
+            room = Room(_seen_from(side, area.size()), unit, THEMES[view.theme])
+            if self._drawn_from.get(name) != (content, side, room):
+                self._images[name] = overlay.draw(content, room).transformed(_turn_to(side))
+                self._drawn_from[name] = content, side, room
                 redrawn.append(name)
+            if isinstance(content, Exhibit) and overlay.keeps_clear:
+                self.pages = handouts.page_count(content, room)
             upright = _seen_from(side, self._images[name].size())
-            gap = 0 if name == "interval" else overlays.unit_of(size) // 2
             lift = party_heights.get(side, 0) if overlay.down == 1 else 0
-            place = _place(overlay, side, upright, size, gap, lift)
+            place = _place(overlay, side, upright, area.size(), gap, lift).translated(
+                area.topLeft()
+            )
             if overlay.makes_way:
                 others = [taken for other, taken in self.places.items() if other != "exhibit"]
                 place = _clear_of(place, others, size, gap)
             self.places[name] = place
             if name == "party":
                 party_heights[side] = upright.height() + gap
+        if ("exhibit" in before) != ("exhibit" in self.places):
+            return [QRect(QPoint(), size)]
         changed = []
         for name in {*before, *self.places}:
             if name in redrawn or before.get(name) != self.places.get(name):
@@ -83,8 +109,8 @@ class Layout:
         staying = ("turns", "party", "shared")
         for place in (self.places[name] for name in staying if name in self.places):
             shifts = (
-                (place.right(), 0),
-                (0, place.bottom()),
+                (place.right() + 1, 0),
+                (0, place.bottom() + 1),
                 (place.left() - size.width(), 0),
                 (0, place.top() - size.height()),
             )
@@ -93,6 +119,9 @@ class Layout:
         return whole if free.isEmpty() else free
 
     def paint(self, painter: QPainter, part: QRect) -> None:
+        """Paint the overlays in a part of the picture. Behind a handout, the scene is dimmed."""
+        if "exhibit" in self.places:
+            painter.fillRect(part, _DIMMING)
         for name, place in self.places.items():
             if place.intersects(part):
                 painter.drawImage(place.topLeft(), self._images[name])

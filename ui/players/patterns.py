@@ -5,7 +5,7 @@ from PySide6.QtGui import QColor, QImage, QPainter, QPen
 
 from ui.kit import theme
 from ui.players.lens import Lens
-from ui.players.overlays import unit_of
+from ui.players.plates import unit_of
 
 CARD_MM = 85.6, 53.98  # a bank card
 GUESS = 2.0  # pixels to a millimetre, until it is measured

@@ -8,6 +8,7 @@ import msgspec
 from PySide6.QtCore import (
     QEasingCurve,
     QObject,
+    QPoint,
     QPointF,
     QRect,
     QRectF,
@@ -20,8 +21,10 @@ from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
 from ui.players import camera
+from ui.players.fade import CrossFade, fade_time, takes_back
 from ui.players.layout import Layout
-from ui.players.overlays import unit_of
+from ui.players.plates import unit_of
+from ui.players.stage_art import StageArt
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
@@ -29,7 +32,7 @@ from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark
 from ui.render.token_items import Sizing, TokenItems
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
-from vtt.drawables.values import FogMask, PresentationSettings, TokenView
+from vtt.drawables.values import FogMask, MapBase, PresentationSettings, TokenView
 from vtt.geometry.grid import Point
 
 _ROLL_TIME = 45  # seconds that a roll stays up
@@ -48,6 +51,9 @@ class PlayersScreen(QObject):
         self.backdrop = Backdrop(art, PLAYERS_LAYERS)
         self.layout = Layout()
         self.to_screen = QTransform()
+        self._stage = StageArt()
+        self.fade = CrossFade(self)
+        self.fade.stepped.connect(lambda: self.spoiled.emit(QRect(QPoint(), self.size)))
         self._cache = BackdropCache(self.backdrop)
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -74,8 +80,8 @@ class PlayersScreen(QObject):
 
     @property
     def busy(self) -> bool:
-        """Whether a move is being animated."""
-        return bool(self._glides)
+        """Whether a move or a change of scene is being animated."""
+        return bool(self._glides) or self.fade.running
 
     @property
     def in_view(self) -> QRectF:
@@ -85,7 +91,9 @@ class PlayersScreen(QObject):
     def resize(self, size: QSize, true_cell: float) -> None:
         """Set the picture's size, and how many pixels wide a cell is at true scale."""
         if (size, true_cell) != (self.size, self._true_cell):
+            self.fade.stop()
             self._image = QImage(size, QImage.Format.Format_RGB32)
+            self._image.fill(0)
             self._true_cell = true_cell
             self.pieces.name_size = round(unit_of(size) * 0.8) + 3
             self._lay_out(afresh=True)
@@ -95,6 +103,7 @@ class PlayersScreen(QObject):
         self, view: PlayersView, settings: PresentationSettings, glides: Sequence[Glide] = ()
     ) -> None:
         """Show a view, with these moves animated. The camera's new frame is left in `settings`."""
+        self._fade_to(view, settings)
         seconds_left = view.roll.time + _ROLL_TIME - time.time() if view.roll else 0
         if seconds_left > 0:
             self._roll_timer.start(round(1000 * min(seconds_left, _ROLL_TIME)))
@@ -134,23 +143,43 @@ class PlayersScreen(QObject):
                 part = stale.boundingRect()
                 painter.setClipRegion(stale)
                 painter.drawPixmap(part, backdrop, part)
+                self._stage.paint(painter)
                 self.pieces.paint(painter, part, self.to_screen)
                 for mark in self._marks:
                     paint_mark(painter, mark, self.to_screen, unit_of(self.size), self.size)
                 self.layout.paint(painter, part)
-        return self._image
+        return self.fade.over(self._image)
+
+    def _fade_to(self, view: PlayersView, settings: PresentationSettings) -> None:
+        """Start a cross-fade to a view that is about to be shown, or cut one short."""
+        is_new_scene = settings.scene_id != self.settings.scene_id
+        milliseconds = 0 if settings.reduced_motion else fade_time(self.view, view, is_new_scene)
+        if milliseconds:
+            self.fade.start(self._image, milliseconds)
+        elif settings.reduced_motion or takes_back(self.view, view):
+            self.fade.stop()
 
     def _lay_out(self, afresh: bool = False) -> None:
         """Place the overlays, and aim the camera at the room that they leave."""
         view = self.view if self._roll_timer.isActive() else replace(self.view, roll=None)
         self._invalidate(*self.layout.arrange(view, self.settings, self.size))
+        self._aim(view, afresh)
+        self._invalidate(*self._stage.arrange(view, self.to_screen, unit_of(self.size)))
+
+    def _aim(self, view: PlayersView, afresh: bool) -> None:
+        if view.stage and view.ground:  # it fills the picture, whatever the camera is set to
+            whole = camera.frame_of(QRectF(0, 0, view.ground.width, view.ground.height), self.size)
+            self._look_through(camera.to_screen(whole, view.ground, self.size), view.ground)
+            return
         frame = camera.aimed(self.settings, view, self.size, self.layout.free(self.size), afresh)
         self.settings = msgspec.structs.replace(self.settings, frame=frame)
         ground = view.ground
         if ground is None or frame is None:
             return
         true_cell = self._true_cell if self.settings.true_scale else 0
-        to_screen = camera.to_screen(frame, ground, self.size, true_cell)
+        self._look_through(camera.to_screen(frame, ground, self.size, true_cell), ground)
+
+    def _look_through(self, to_screen: QTransform, ground: MapBase) -> None:
         moved = to_screen != self.to_screen
         self.to_screen = to_screen
         seen = self.in_view
@@ -166,6 +195,8 @@ class PlayersScreen(QObject):
         """Show the view's tokens. One who walks out of sight is kept until they have."""
         pieces = {glide.piece.id: glide.piece for glide in self._glides}
         pieces |= {piece.id: piece for piece in self.view.pieces}
+        if self.view.stage:  # which draws its own
+            pieces = {}
         figures = self.settings.figures
         self.pieces.show_only(each for each in pieces.values() if not (each.hero and figures))
         self._glide(self._gliding.currentValue() or 0.0)

@@ -9,7 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from rules.errors import Refusal
 from ui.state.live_campaign import LiveCampaign
 from ui.state.marks import Marks
-from vtt.records import Character, Fight, Record, Scene, Token
+from vtt.records import Character, Fight, Record, Scene, Stage, Token
 from vtt.store.editing import Notice
 
 
@@ -59,6 +59,15 @@ class Focus(QObject):
     @property
     def scene(self) -> Scene | None:
         return self._campaign.maybe(Scene, self.scene_id)
+
+    @property
+    def stage(self) -> Stage | None:
+        return self.scene.stage if self.scene else None
+
+    @property
+    def map(self) -> Scene | None:
+        """The scene in view, unless it is a stage, which has no grid, walls, light or fog."""
+        return None if self.stage else self.scene
 
     @property
     def fight(self) -> Fight | None:

@@ -14,6 +14,7 @@ FEATURES = [
     "ui.features.actions",
     "ui.features.imports",
     "ui.features.scenes",
+    "ui.features.stage",
     "ui.features.tokens",
     "ui.features.exports",
     "ui.features.initiative",

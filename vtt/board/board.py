@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from typing import ClassVar
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -56,6 +57,8 @@ class Presence:
 @dataclass(frozen=True, eq=False)
 class Board:
     """One scene at one moment. A change gives a new board, so a board can key a cache."""
+
+    has_places: ClassVar[bool] = True  # where a token stands means something
 
     scene: Scene
     walls: WallMap

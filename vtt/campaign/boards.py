@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable
 
 from vtt.board.board import Board, Presence
+from vtt.board.stage_board import StageBoard
 from vtt.records import Scene, Token
 from vtt.sight.walls import WallMap
 
@@ -30,7 +31,8 @@ class BoardCache:
         if kept and kept.scene is scene and kept.walls is walls and kept.tokens is tokens:
             return kept
         presences = {token.character_id: self._presence(token.character_id) for token in tokens}
-        self._board = Board(scene, walls, tokens, presences)
+        kind = StageBoard if scene.stage else Board
+        self._board = kind(scene, walls, tokens, presences)
         return self._board
 
     def _presence(self, character_id: int) -> Presence:

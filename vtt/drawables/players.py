@@ -64,6 +64,7 @@ class Hero:
     look: CharacterView
     hit_points: str
     resources: tuple[str, ...]
+    acting: bool = False
 
 
 @dataclass(frozen=True)
@@ -103,6 +104,16 @@ class Exhibit:
     caption: str = ""
     words: str = ""  # a note's, in place of the picture
     pictures: tuple[tuple[str, bytes], ...] = field(default=(), repr=False)  # among the words
+    page: int = 0  # of a long note; how many there are depends on the screen
+
+
+@dataclass(frozen=True)
+class StageView:
+    """What a scene without a map has besides its picture and its pieces."""
+
+    title: str
+    cast: tuple[int, ...]  # the pieces that stand before the picture; the rest are in the bar
+    speaker: int | None
 
 
 @dataclass(frozen=True)
@@ -110,6 +121,7 @@ class PlayersView(SceneView):
     """All that the players' window is told. The default is a black screen."""
 
     theme: ThemeName = "plain"  # a key of `ui.render.themes.THEMES`
+    stage: StageView | None = None
     turns: TurnOrderView | None = None
     party: tuple[Hero, ...] = ()
     shared: SharedView | None = None

@@ -300,6 +300,7 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     sides: dict[str, Edge | None] = {}  # of the table, for each overlay; None is off
     exhibit: int | None = None  # a handout, a note, or a character for its portrait
     words: str = ""  # the note's, as it was when shown: they must not watch it being written
+    page: int = 0  # of those words
     interval: int | None = None  # a handout
 
     def side_of(self, overlay: str) -> Edge | None:

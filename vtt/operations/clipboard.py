@@ -32,7 +32,10 @@ def pick_up(campaign: Campaign, token_ids: Sequence[int]) -> Carried:
     """Return tokens of one scene with their characters, to be put down elsewhere."""
     tokens = [campaign.get(Token, each) for each in token_ids]
     pairs = [(token, campaign.get(Character, token.character_id)) for token in tokens]
-    return Carried(str(campaign.path), campaign.get(Scene, tokens[0].scene_id).grid.cell, pairs)
+    scene = campaign.get(Scene, tokens[0].scene_id)
+    if scene.stage:  # where places and sizes are the portraits', and no formation
+        pairs = [(replace(token, x=0, y=0, size=each.size), each) for token, each in pairs]
+    return Carried(str(campaign.path), scene.grid.cell, pairs)
 
 
 def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -> list[Token]:

@@ -1,28 +1,31 @@
 """Setting a stage: its picture, its title and who speaks. Who is present is a matter of tokens."""
 
+from collections.abc import Sequence
+
 from msgspec.structs import replace
 
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid
+from vtt.geometry.stage_places import HEIGHT, WIDTH
 from vtt.importers.draft import Draft
 from vtt.media.pictures import Picture
 from vtt.operations.scenes import add_scene
 from vtt.operations.tokens import place_character
-from vtt.records import Scene, Stage, Token
+from vtt.queries.stages import places_on
+from vtt.records import Character, Scene, Stage, Token
 from vtt.secrecy.visibility import known_heroes
+from vtt.store.history import Change
 from vtt.text.names import clean_name, unique, unnumbered
 
 _NEW_NAME = "Stage"
-_WIDTH = 1920  # of every stage, whatever its picture's
-_HEIGHT = 1080  # of one without a picture
-_GRID = Grid(40, drawn=False)  # has room for the largest horde
+_GRID = Grid(100, drawn=False)
 
 
-def add_stage(campaign: Campaign) -> Scene:
+def add_stage(campaign: Campaign, name: str = _NEW_NAME) -> Scene:
     """Add a stage with the party's heroes on it, and make it the GM's scene."""
     with campaign.step("Add a stage") as edit:
-        scene = add_scene(campaign, Draft(_NEW_NAME, _WIDTH, _HEIGHT, _GRID))
+        scene = add_scene(campaign, Draft(name, WIDTH, HEIGHT, _GRID))
         scene = replace(scene, stage=Stage())
         edit.put(scene)
         for hero in known_heroes(campaign):
@@ -37,11 +40,10 @@ def bring_on_stage(campaign: Campaign, scene_id: int, character_id: int) -> Toke
 
 
 def set_stage_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:
-    """Give a stage a picture of any shape."""
+    """Give a stage a picture from `vtt.media.stage_picture`."""
     key = campaign.pictures.add(picture.data, picture.key)
-    height = max(_GRID.cell, round(_WIDTH * picture.height / picture.width))
     with campaign.step("Change the stage’s picture") as edit:
-        edit.put(replace(campaign.get(Scene, scene_id), picture=key, height=height))
+        edit.put(replace(campaign.get(Scene, scene_id), picture=key))
 
 
 def set_title(campaign: Campaign, scene_id: int, title: str) -> None:
@@ -65,6 +67,29 @@ def toggle_speaker(campaign: Campaign, token_id: int) -> None:
     name = campaign.sheet(token.character_id).name
     with campaign.step(f"{name} speaks" if speaker else f"{name} stops speaking") as edit:
         edit.put(replace(scene, stage=replace(stage, speaker=speaker)))
+
+
+def arrange_stages(campaign: Campaign, changes: Sequence[Change]) -> None:
+    """Put each token on a stage in its place, whatever kind of step has upset them."""
+    records = [change.record for change in changes]
+    upset = {each.id for each in records if isinstance(each, Scene)}
+    upset |= {each.scene_id for each in records if isinstance(each, Token)}
+    for character in (each for each in records if isinstance(each, Character)):
+        upset |= {token.scene_id for token in campaign.find(Token, character_id=character.id)}
+    for scene_id in sorted(upset):
+        scene = campaign.maybe(Scene, scene_id)
+        if scene and scene.stage:
+            _arrange(campaign, scene)
+
+
+def _arrange(campaign: Campaign, scene: Scene) -> None:
+    places = places_on(campaign, scene)
+    with campaign.step("Arrange the stage") as edit:
+        for token in campaign.tokens(scene.id):
+            (x, y), width = places[token.id]
+            placed = replace(token, x=x, y=y, size=width / scene.grid.cell, elevation=0, way=())
+            if placed != token:
+                edit.put(placed)
 
 
 def _stage_of(scene: Scene) -> Stage:

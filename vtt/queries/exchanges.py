@@ -75,6 +75,8 @@ def catching_off_guard(campaign: Campaign, scene_id: int, rows: Sequence[Exchang
     def is_off_guard(row: ExchangeRow) -> bool:
         if row.off_guard is not None:
             return row.off_guard
+        if not campaign.board(scene_id).has_places:
+            return False
         attacker = campaign.token_of(row.actor, scene_id)
         target = campaign.token_of(row.target, scene_id)
         faced = campaign.token_of(facing.get(row.target), scene_id)

@@ -96,6 +96,8 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
     that was once revealed must not show whatever is put there later.
     """
     scene = campaign.get(Scene, scene_id)
+    if scene.stage:  # it has no fog
+        return np.ones(len(points), bool)
     hand = fog.by_hand_at(scene, campaign.find(FogTile, scene_id=scene_id), points)
     revealed = np.asarray(hand == fog.REVEALED)
     if not scene.sight:

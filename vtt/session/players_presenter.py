@@ -223,7 +223,7 @@ class Presenter:
             words = self.settings.words
             keys = pictures_in(campaign, words)
             pictures = tuple((name, self._read_picture(key)) for name, key in keys.items())
-            return Exhibit(b"", words=words, pictures=pictures)
+            return Exhibit(b"", words=words, pictures=pictures, page=self.settings.page)
         handout = campaign.maybe(Handout, record_id)
         picture = self._read_picture(handout.picture) if handout else b""
         return Exhibit(picture) if picture else None

@@ -29,6 +29,8 @@ class GmViewBuilder:
     def cover(self, scene: Scene) -> FogMask:
         """Return the scene's fog: what the players see, remember or have been shown by hand."""
         scene_sight = self.campaign.sight(scene.id)
+        if scene.stage:
+            return scene_sight.cached("cover", (scene,), lambda: self.lighting(scene))
         vision = players_vision(self.campaign, scene.id)
         painted = self.campaign.find(FogTile, scene_id=scene.id)
         return scene_sight.cached(

@@ -52,6 +52,7 @@ from vtt.store.history import Change
 from vtt.text.names import group_name
 from vtt.views.gm import GmViewBuilder
 from vtt.views.shared_sheet import shared_view
+from vtt.views.stage import stage_view
 from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
 
 # The word for an enemy that has at least so much of its health.
@@ -93,8 +94,9 @@ class PlayersViewBuilder:
             pieces=tuple(self._piece(token, token.character_id in acting) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
             theme=theme_of(campaign),
+            stage=stage_view(campaign, scene, self._wording()),
             turns=turns,
-            party=self._party(scene),
+            party=self._party(scene, acting),
             shared=shared,
             roll=self._last_roll(scene.id),
         )
@@ -234,14 +236,16 @@ class PlayersViewBuilder:
                 return self._wording()(sense.text.fill(self._naming_the_known(sheet)))
         return ""
 
-    def _party(self, scene: Scene) -> tuple[Hero, ...]:
+    def _party(self, scene: Scene, acting: tuple[int, ...]) -> tuple[Hero, ...]:
         found = []
         for hero in self._heroes():
             token = self._campaign.token_of(hero.id, scene.id)
             if token and not token.hidden:
                 sheet = self._apparent(hero.id)
                 resources = tuple(map(self._wording(), _resources(self._naming_the_known(sheet))))
-                found.append(Hero(self.look(hero.id), _hit_points(sheet), resources))
+                found.append(
+                    Hero(self.look(hero.id), _hit_points(sheet), resources, hero.id in acting)
+                )
         return tuple(found)
 
     def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, tuple[int, ...]]:

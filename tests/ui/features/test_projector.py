@@ -75,6 +75,7 @@ def test_the_players_stay_on_their_scene_until_another_is_sent(gm):
     gm.command("new blank")
     assert (pixels(players) == before).all()
     gm.press("Shift+F5")
+    gm.settle()
     assert not pixels(players).any()
     assert gm.window.players_controls.status.text() == "Players: Blank scene 2"
 

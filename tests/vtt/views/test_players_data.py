@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from tests.helpers import at, dice, put, reveal, wall_up
-from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView
+from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView, StageView
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.drawables.values import Mark
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
@@ -21,7 +21,7 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines theme turns party shared roll"
+    "PlayersView": "ground cover pieces lines theme stage turns party shared roll"
     " ask exhibit interval marks",
     "MapBase": "width height grid picture",
     "Grid": "cell x y kind drawn span unit color diagonal",
@@ -38,9 +38,10 @@ PLAYERS_FIELDS = {
     "TurnRow": "look acting next phases card",
     "SharedView": "name numbers",
     "SharedNumber": "label text style filled most",
-    "Hero": "look hit_points resources",
+    "Hero": "look hit_points resources acting",
     "PublicRoll": "time title lines outcomes",
-    "Exhibit": "picture caption words pictures",
+    "Exhibit": "picture caption words pictures page",
+    "StageView": "title cast speaker",
     "PlayersMark": "kind start end label width age via cells cell",
 }
 
@@ -97,7 +98,14 @@ def full_view(campaign, scene):
     view = view_of(campaign, scene)
     marks = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
     shared = SharedView("Crew", (SharedNumber("Heat", "2"),))
-    return replace(view, shared=shared, ask="Mara: d20", exhibit=Exhibit(b"picture"), marks=marks)
+    return replace(
+        view,
+        stage=StageView("Inn", (), None),
+        shared=shared,
+        ask="Mara: d20",
+        exhibit=Exhibit(b"picture"),
+        marks=marks,
+    )
 
 
 def test_these_are_all_the_fields_that_the_players_get():

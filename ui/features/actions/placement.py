@@ -25,11 +25,11 @@ def beside_target(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) -> QR
     scene = focus.scene
     if aim is None or scene is None:
         return box
-    half = round(scene.grid.cell * canvas.zoom * 0.7) + 8
-    squares = {
-        token.id: QRect(canvas.on_screen(token.at) - QPoint(half, half), QSize(2 * half, 2 * half))
-        for token in focus.tokens
-    }
+    squares = {}
+    for token in focus.tokens:
+        half = round(scene.grid.cell * canvas.zoom * (token.size / 2 + 0.2)) + 8
+        corner = canvas.on_screen(token.at) - QPoint(half, half)
+        squares[token.id] = QRect(corner, QSize(2 * half, 2 * half))
     tokens = map(focus.token_of, (aim.actor, aim.target))
     involved = [squares[token.id] for token in tokens if token]
     if not involved:

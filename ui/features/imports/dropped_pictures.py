@@ -7,7 +7,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from ui.canvas.gm_canvas import GmCanvas
-from ui.controls.scene_picture import swap_picture_from
+from ui.controls.scene_picture import set_stage_picture_from, swap_picture_from
 from ui.kit.widgets import no_mnemonic, passing_menu
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
@@ -15,6 +15,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.importers.files import is_picture_file, read_portrait
 from vtt.operations.characters import set_portrait
+from vtt.operations.stages import add_stage
 from vtt.operations.tokens import add_token
 from vtt.records import Thing, Token
 from vtt.text.names import name_from
@@ -49,16 +50,27 @@ class DroppedPictures(QObject):
             label = no_mnemonic(f"{piece.look.name}’s portrait")
             keep = partial(self._set_portrait, whose)
             menu.addAction(label, partial(self._read, paths, keep))
+        if len(paths) == 1 and scene.stage:
+            hang = partial(set_stage_picture_from, self._live, self._canvas, scene.id, paths[0])
+            menu.addAction("This stage’s picture", hang)
         menu.addAction(f"New scene{ending}", partial(self.imports_wanted.emit, paths))
+        menu.addAction(f"New stage{ending}", partial(self._add_stages, paths))
         for label, thing in ((f"Token{ending}", None), (f"Prop{ending}", Thing("shape"))):
             place = partial(self._place_token, scene.id, at, thing)
             menu.addAction(label, partial(self._read, paths, place))
-        if len(paths) == 1:
+        if len(paths) == 1 and not scene.stage:
             swap = partial(swap_picture_from, self._live, self._canvas, scene.id, paths[0])
             menu.addAction("This scene’s picture, under its walls", swap)
+        if len(paths) == 1:
             menu.addAction("Show it to the players", partial(self.handout_wanted.emit, paths[0]))
         menu.popup(self._canvas.viewport().mapToGlobal(position.toPoint()))
         menu.setActiveAction(menu.actions()[0])
+
+    def _add_stages(self, paths: list[Path]) -> None:
+        for path in paths:
+            if scene := self._live.do(add_stage, path.stem):
+                self._focus.show_scene(scene.id)
+                set_stage_picture_from(self._live, self._canvas, scene.id, path)
 
     def _read(self, paths: list[Path], then: Callable[[Path, bytes], object]) -> None:
         """Read each picture in the background, and pass it to `then` with its path."""

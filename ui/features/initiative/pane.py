@@ -200,10 +200,10 @@ class InitiativePane(QWidget):
         if fight is None or token is None:
             return ""
         sheet = campaign.sheet(token.character_id)
-        if rules.move is None and sum(turn_allowance(sheet).values()) <= 1:
+        if not (rules.move and self._focus.map) and sum(turn_allowance(sheet).values()) <= 1:
             return ""
         parts = _parts_left(fight.turns, sheet)
-        if rules.move:
+        if rules.move and self._focus.map:
             parts.append(show_length(campaign, token.scene_id, cells_left(campaign, token)))
         whose = f"{sheet.name}: " if order_kind(rules).is_by_sides else ""
         return f"{whose}{' · '.join(parts)} left"

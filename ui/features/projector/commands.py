@@ -26,6 +26,7 @@ CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
 _OVERLAYS = {
     "turns": "Turn order",
     "party": "The heroes",
+    "title": "A stage’s title",
     "ask": "The roll that is waited for",
     "roll": "Public rolls",
     "exhibit": "Handouts and portraits",

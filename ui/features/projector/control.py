@@ -112,7 +112,7 @@ class Projector(QObject):
         picture = self.picture
         scene = self.scene
         frame = self.settings.frame
-        if picture is None or scene is None or frame is None:
+        if picture is None or scene is None or scene.stage or frame is None:
             return None
         true_cell = self.displays.lens.cell if self.settings.true_scale else 0
         ground = self._live.gm_views.ground(scene)

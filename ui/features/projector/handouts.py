@@ -124,7 +124,7 @@ class Handouts(QObject):
         projector = self._projector
         side = projector.settings.side_of("exhibit") or "bottom"
         sides = projector.settings.sides | {"exhibit": side}
-        projector.change(exhibit=record_id, words=words, sides=sides)
+        projector.change(exhibit=record_id, words=words, page=0, sides=sides)
         if projector.picture is None or projector.presenter.blackout:
             self._live.said.emit(
                 "It will show once the players’ window is open and not blacked out."

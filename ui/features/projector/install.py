@@ -10,6 +10,7 @@ from ui.features.projector.enemy_details import EnemyDetails
 from ui.features.projector.frame_handle import FrameHandle
 from ui.features.projector.handouts import Handouts
 from ui.features.projector.header_controls import HeaderControls
+from ui.features.projector.page_bar import PageBar
 from ui.features.projector.preview import PlayersPreview
 from ui.features.projector.theme_commands import add_theme_commands
 from ui.workspace.context import FeatureContext
@@ -27,6 +28,8 @@ def install(context: FeatureContext) -> None:
     add_theme_commands(live, commands)
     FrameHandle(live, projector, canvas)
     context.overlays.add_bottom_right(PlayersPreview(projector, commands, steering.overlays))
+    context.map_area.add_bar(PageBar(live, commands, projector))
+    projector.keys += [commands[name] for name in ("page_back", "page_on")]
     HeaderControls(context, projector)
 
     def open_at_start() -> None:

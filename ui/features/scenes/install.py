@@ -38,7 +38,9 @@ def install(context: FeatureContext) -> None:
 def _add_widgets(context: FeatureContext) -> None:
     commands = context.commands
     adding = QMenu(context.window)
-    adding.addActions([commands[name] for name in ("import", "import_folder", "blank_scene")])
+    adding.addActions(
+        [commands[name] for name in ("import", "import_folder", "blank_scene", "new_stage")]
+    )
     context.map_area.add_header_left(
         commands.tool_button("scenes"),
         SceneTabs(context.live, context.focus, commands),

@@ -26,21 +26,21 @@ class PictureCommands(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        on_scene = partial(Command, enabled=lambda: focus.scene, menu=menus.SCENE_GRID)
+        on_map = partial(Command, enabled=lambda: focus.map, menu=menus.SCENE_GRID)
         commands.add(
-            on_scene(
+            on_map(
                 "turn_scene_left",
                 "Turn scene left",
                 partial(self._turn, LEFT),
                 words="rotate map anticlockwise",
             ),
-            on_scene(
+            on_map(
                 "turn_scene_right",
                 "Turn scene right",
                 partial(self._turn, RIGHT),
                 words="rotate map clockwise",
             ),
-            on_scene(
+            on_map(
                 "swap_picture",
                 "Swap the picture…",
                 self._swap,

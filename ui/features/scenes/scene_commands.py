@@ -36,10 +36,11 @@ class SceneCommands(QObject):
                 menu=menus.SCENE_OPEN,
             ),
             on_scene("rename_scene", "Rename scene…", self._rename, menu=menus.SCENE_MANAGE.at(2)),
-            on_scene(
+            Command(
                 "grid",
                 "Grid…",
                 self._change_grid,
+                enabled=lambda: focus.map,
                 words="hexes squares units diagonal",
                 menu=menus.SCENE_GRID.at(1),
             ),

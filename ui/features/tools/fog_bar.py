@@ -38,26 +38,26 @@ class FogBar(QWidget):
         self._size.setAccessibleName("Brush size")
         self._size.setFixedWidth(80)
         self._size.valueChanged.connect(self.changed)
-        on_scene = partial(Command, enabled=lambda: focus.scene)
+        on_map = partial(Command, enabled=lambda: focus.map)
         commands.add(
             Command(
                 "fog_swap", "Swap reveal and hide", self._swap, ("X",), menu=menus.SIGHT_FOG_TOOLS
             ),
             Command("brush_larger", "Larger brush", partial(self._resize, 1), ("]",)),
             Command("brush_smaller", "Smaller brush", partial(self._resize, -1), ("[",)),
-            on_scene(
+            on_map(
                 "reveal_all",
                 "Reveal the whole map",
                 partial(self._paint_all, REVEALED),
                 menu=menus.SIGHT_WHOLE_MAP.at(1),
             ),
-            on_scene(
+            on_map(
                 "cover_all",
                 "Cover the whole map",
                 partial(self._paint_all, HIDDEN),
                 menu=menus.SIGHT_WHOLE_MAP.at(2),
             ),
-            on_scene(
+            on_map(
                 "unset_all",
                 "Leave the whole map to sight",
                 partial(self._paint_all, UNSET),

@@ -32,10 +32,11 @@ class SightCommands(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        on_scene = partial(Command, enabled=lambda: focus.scene)
+        on_map = partial(Command, enabled=lambda: focus.map)
         chosen = partial(Command, enabled=lambda: focus.selected)
+        chosen_on_map = partial(Command, enabled=lambda: focus.map and focus.selected)
         commands.add(
-            on_scene(
+            on_map(
                 "sight",
                 "Line of sight",
                 self._toggle_sight,
@@ -43,7 +44,7 @@ class SightCommands(QObject):
                 menu=menus.SIGHT_SCENE,
             ),
             *(
-                on_scene(
+                on_map(
                     each,
                     f"Light: {each}",
                     partial(self._set_ambient, each),
@@ -55,21 +56,21 @@ class SightCommands(QObject):
             chosen(
                 "senses", "Sight and light…", self._ask_senses, ("Shift+L",), menu=menus.SIGHT_TOKEN
             ),
-            chosen(
+            chosen_on_map(
                 "turn_left",
                 "Turn left",
                 partial(self._turn, -45),
                 (",",),
                 menu=menus.TOKEN_CHANGE.at(4),
             ),
-            chosen(
+            chosen_on_map(
                 "turn_right",
                 "Turn right",
                 partial(self._turn, 45),
                 (".",),
                 menu=menus.TOKEN_CHANGE.at(5),
             ),
-            chosen(
+            chosen_on_map(
                 "preview",
                 "Preview its view",
                 lambda: canvas.preview_sight(not canvas.previewing),
@@ -82,13 +83,11 @@ class SightCommands(QObject):
                 "Players see only its view",
                 self._toggle_watcher,
                 ("Shift+Y",),
-                enabled=lambda: focus.selected or self._watcher,
+                enabled=lambda: focus.map and (focus.selected or self._watcher),
                 checked=lambda: self._watcher,
                 menu=menus.SIGHT_TOKEN,
             ),
-            on_scene(
-                "forget", "Forget what was explored", self._forget, menu=menus.SIGHT_WHOLE_MAP
-            ),
+            on_map("forget", "Forget what was explored", self._forget, menu=menus.SIGHT_WHOLE_MAP),
         )
 
     @property

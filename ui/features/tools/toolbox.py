@@ -19,6 +19,7 @@ from ui.features.tools.lights import LightsTool
 from ui.features.tools.measure import MeasureTool, PointerTool
 from ui.features.tools.rooms import RoomTool
 from ui.features.tools.select import SelectTool
+from ui.features.tools.stage_select import StageSelectTool
 from ui.features.tools.wall_bar import WallBar
 from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
@@ -46,6 +47,7 @@ class Toolbox(QWidget):
         self._buttons: list[QWidget] = []
         self._option_bars: list[QWidget] = []
         self._select = SelectTool(live, focus, canvas, lambda: None)
+        self._stage_select = StageSelectTool(live, focus, canvas, lambda: None)
         self._fog = FogBar(live, focus, commands)
         self.walls = WallBar(live, focus, canvas)
         self._add_general_tools()
@@ -63,6 +65,7 @@ class Toolbox(QWidget):
         self._fog.changed.connect(canvas.viewport().update)
         live.scenes_changed.connect(self._show_sky)
         focus.scene_changed.connect(self._show_sky)
+        focus.scene_changed.connect(self._suit_scene)
         self._show_sky()
         self._use(self._select)
 
@@ -103,7 +106,7 @@ class Toolbox(QWidget):
                 "align",
                 "Align the grid by boxing cells",
                 partial(self._use, align),
-                enabled=lambda: self._focus.scene,
+                enabled=lambda: self._focus.map,
                 menu=menus.SCENE_GRID.at(2),
             )
         )
@@ -132,7 +135,17 @@ class Toolbox(QWidget):
         use = partial(self._use, tool)
         in_use = partial(self._in_use, tool)
         self._commands.add(
-            Command(name, label, use, (key,), icon, checked=in_use, words=words, menu=menu)
+            Command(
+                name,
+                label,
+                use,
+                (key,),
+                icon,
+                enabled=lambda: self._suits_scene(tool),
+                checked=in_use,
+                words=words,
+                menu=menu,
+            )
         )
         self._buttons.append(self._commands.tool_button(name, "tool", 20))
         self._add_options(tool)
@@ -159,12 +172,27 @@ class Toolbox(QWidget):
         )
 
     def _in_use(self, tool: Tool) -> bool:
-        return self._canvas.tool is tool
+        return self._canvas.tool is self._for_scene(tool)
+
+    def _for_scene(self, tool: Tool) -> Tool:
+        """Return the tool that does this one's job on the scene in view."""
+        return self._stage_select if tool is self._select and self._focus.stage else tool
+
+    def _suits_scene(self, tool: Tool) -> bool:
+        """Return whether a tool has work here. A stage has nothing to measure, wall or light."""
+        return not self._focus.stage or isinstance(tool, SelectTool | PointerTool | DrawTool)
+
+    def _suit_scene(self) -> None:
+        """Put down a tool that is of no use on the scene that has come into view."""
+        tool = self._canvas.tool
+        is_other_select = isinstance(tool, SelectTool) and not self._in_use(self._select)
+        if is_other_select or not self._suits_scene(tool):
+            self._use(self._select)
 
     def _use(self, tool: Tool) -> None:
         """Make a tool the one in use, and show only its options."""
         self._focus.take_aim(None)
-        self._canvas.use(tool)
+        self._canvas.use(self._for_scene(tool))
         self._canvas.setFocus()
         self._fog.brush.setVisible(isinstance(tool, BrushTool))
         for bar in self._option_bars:

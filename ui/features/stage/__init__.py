@@ -1,0 +1,1 @@
+"""The stage: a scene without a map."""
