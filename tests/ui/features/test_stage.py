@@ -1,0 +1,64 @@
+"""Setting a stage, fighting on it, and turning a handout's pages, with a GM's own gestures."""
+
+from PySide6.QtWidgets import QApplication
+
+from tests.helpers import picture
+from tests.ui.hands import pixels
+from ui.features.projector.handouts import Handouts
+from ui.features.projector.page_bar import PageBar
+from ui.features.stage.bar import StageBar
+from vtt.operations import notes
+from vtt.records import LogEntry
+
+
+def test_a_stage_is_set_and_fought_on_from_the_window(gm, tmp_path):
+    focus, bar = gm.window.focus, gm.window.findChild(StageBar)
+    assert not bar.isVisible()
+    gm.press("W")
+    gm.command("new stage")
+    assert not gm.canvas.tool.shows_walls
+    (tmp_path / "inn.png").write_bytes(picture(160, 90))
+    gm.drop_files(tmp_path / "inn.png", becomes="This stage’s picture")
+    gm.click(bar.title)
+    gm.type("The inn", "Return")
+    gm.drag_from_library("Ghoul", (100, 100))
+    (ghoul,) = focus.selected_tokens
+    players = gm.open_players()
+    shown = players.picture
+    assert shown.view.ground.picture and shown.view.stage.title == "The inn"
+
+    gm.undoable(lambda: gm.click(gm.point(ghoul.at), times=2))
+    assert shown.view.stage.speaker == ghoul.id
+    gm.press("Shift+S")
+    assert shown.view.stage.speaker is None
+    gm.drag(gm.point(ghoul.at), gm.point((300, 300)))
+    gm.press("Left")
+    assert focus.token_of(ghoul.character_id) == ghoul
+
+    gm.click(gm.point(gm.token("Mara").at))
+    gm.hover(gm.point(ghoul.at))
+    gm.press("T")
+    assert (focus.aim.actor, focus.aim.target) == (gm.id("Mara"), ghoul.character_id)
+    gm.press("Return")
+    assert gm.campaign.newest(LogEntry, 1)[0].replay.deed.target == ghoul.character_id
+    assert shown.view.roll
+
+
+def test_the_gm_turns_a_long_note_s_pages_and_sees_which_is_up(gm):
+    players = gm.open_players()
+    bar = gm.window.findChild(PageBar)
+    note = notes.add_note(gm.campaign, "Letter", "\n\n".join(f"Line {each}" for each in range(20)))
+    gm.window.findChild(Handouts).show_note(note)
+    QApplication.processEvents()
+    last = players.picture.layout.pages
+    assert (bar.label.text(), bar.page.text()) == ("The players see Letter", f"Page 1 of {last}")
+    first = pixels(players)
+    gm.press(*["PgDown"] * (last + 2))
+    assert bar.page.text() == f"Page {last} of {last}"
+    assert (pixels(players) != first).any()
+    gm.press(*["PgUp"] * (last - 1))
+    assert (pixels(players) == first).all()
+    gm.command("horror theme")
+    assert (pixels(players) != first).any()
+    gm.push("Put away", bar)
+    assert not bar.isVisible()
