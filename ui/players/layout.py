@@ -38,7 +38,7 @@ def _title_of(view: PlayersView) -> str:
 
 _OVERLAYS = {
     "party": _Overlay(lambda view: view.party, draw_party, 0.5, 1),
-    "turns": _Overlay(lambda view: view.turns, draw_turns, 0.5, 0, makes_way=True),
+    "turns": _Overlay(lambda view: view.turns, draw_turns, 0.5, 0, keeps_clear=True),
     "shared": _Overlay(lambda view: view.shared, overlays.draw_shared, 1, 0, makes_way=True),
     "title": _Overlay(_title_of, draw_title, 0.5, 0, makes_way=True),
     "exhibit": _Overlay(

@@ -10,6 +10,7 @@ from vtt.geometry.grid import Grid
 from vtt.geometry.stage_places import HEIGHT, WIDTH
 from vtt.importers.draft import Draft
 from vtt.media.pictures import Picture
+from vtt.operations.characters import add_character, set_side
 from vtt.operations.scenes import add_scene
 from vtt.operations.tokens import place_character
 from vtt.queries.stages import places_on
@@ -37,6 +38,15 @@ def bring_on_stage(campaign: Campaign, scene_id: int, character_id: int) -> Toke
     """Make a hero present, or a new copy of a monster."""
     scene = campaign.get(Scene, scene_id)
     return place_character(campaign, scene_id, character_id, (scene.width / 2, scene.height / 2))
+
+
+def bring_on_newcomer(campaign: Campaign, scene_id: int, name: str) -> Token:
+    """Make present someone who was just made up: they join the library, on neither side."""
+    name = clean_name(name)
+    with campaign.step(f"Place {name}"):
+        newcomer = add_character(campaign, "monster", name)
+        set_side(campaign, [newcomer.id], "neutral")
+        return bring_on_stage(campaign, scene_id, newcomer.id)
 
 
 def set_stage_picture(campaign: Campaign, scene_id: int, picture: Picture) -> None:

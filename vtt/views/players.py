@@ -94,7 +94,7 @@ class PlayersViewBuilder:
             pieces=tuple(self._piece(token, token.character_id in acting) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
             theme=theme_of(campaign),
-            stage=stage_view(campaign, scene, self._wording()),
+            stage=stage_view(campaign, scene),
             turns=turns,
             party=self._party(scene, acting),
             shared=shared,

@@ -43,6 +43,12 @@ def test_a_stage_is_set_and_fought_on_from_the_window(gm, tmp_path):
     assert gm.campaign.newest(LogEntry, 1)[0].replay.deed.target == ghoul.character_id
     assert shown.view.roll
 
+    bar.absent.popup(gm.window.pos())
+    gm.choose("Someone new…")
+    gm.type("Old Meg", "Return")
+    assert shown.view.pieces[-1].look.name.startswith("Old Meg")
+    assert shown.view.pieces[-1].look.side == "neutral"
+
 
 def test_the_gm_turns_a_long_note_s_pages_and_sees_which_is_up(gm):
     players = gm.open_players()

@@ -101,7 +101,7 @@ def test_a_public_name_holds_on_the_portrait_and_in_the_title(campaign, inn):
     count = put(campaign, inn, "Strahd", at(1, 1), "monster")
     everyone = [each.id for each in campaign.find(Character) if "Strahd" in each.name]
     characters.set_alias(campaign, everyone, "Stranger")
-    stages.set_title(campaign, inn.id, "Dinner with Strahd")
+    stages.set_title(campaign, inn.id, "Dinner with Strahd %%Strahd bites%%")
     stages.toggle_speaker(campaign, count.id)
     assert b"Strahd" not in encode_view(view_of(campaign, inn))
 
@@ -141,7 +141,7 @@ def test_a_horde_of_any_size_is_all_present(campaign, inn):
 @pytest.mark.parametrize("game", ["abde", "audnd", "ava", "biohazard", "d20", "outbreak", "pool"])
 def test_each_game_s_fight_is_played_with_nobody_out_of_reach(tmp_path, game):
     with create_campaign(tmp_path / "a.campaign", game) as campaign:
-        scene, heroes, foes = fight_on_stage(campaign)
+        scene, _, foes = fight_on_stage(campaign)
         cup = Cup(Random(2).choice)
         plans = plan_advance(campaign, [each.id for each in foes])
         assert all(each.call and len(each.way) == 1 for each in plans)

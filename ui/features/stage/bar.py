@@ -5,10 +5,11 @@ from functools import partial
 from PySide6.QtWidgets import QFrame, QMenu, QPushButton
 
 from ui.kit.commands import Commands
+from ui.kit.popup import ask_text
 from ui.kit.widgets import LineEntry, clear_menu, no_mnemonic, row, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.stages import bring_on_stage, set_title
+from vtt.operations.stages import bring_on_newcomer, bring_on_stage, set_title
 from vtt.records import Character
 
 _MOST_LISTED = 30  # of the library; the Library pane can search a bestiary
@@ -27,10 +28,10 @@ class StageBar(QFrame):
         self.title.committed.connect(self._set_title)
         self.title.returnPressed.connect(focus.map_wanted)
         self.title.escaped.connect(focus.map_wanted)
-        self._absent = QMenu(self)
-        self._absent.aboutToShow.connect(self._list_absent)
+        self.absent = QMenu(self)
+        self.absent.aboutToShow.connect(self._list_absent)
         bring = styled(QPushButton("Bring on"), "option")
-        bring.setMenu(self._absent)
+        bring.setMenu(self.absent)
         picture = commands.button("stage_picture", "Picture…", "option")
         speaks = commands.button("speak", "Speaks", "option")
         self.setLayout(row(self.title, picture, bring, speaks, margins=(6, 4)))
@@ -52,14 +53,22 @@ class StageBar(QFrame):
 
     def _list_absent(self) -> None:
         """List the heroes who are not here, then the monsters, the newest first."""
-        clear_menu(self._absent)
+        clear_menu(self.absent)
         campaign = self._live.campaign
         heroes = campaign.find(Character, role="hero")
         absent = [each for each in heroes if not self._focus.token_of(each.id)]
         absent += reversed(campaign.find(Character, role="monster"))
+        self.absent.addAction("Someone new…", self._ask_newcomer)
+        self.absent.addSeparator()
         for each in absent[:_MOST_LISTED]:
-            self._absent.addAction(no_mnemonic(each.name), partial(self._bring_on, each.id))
-        self._absent.addAction("Drag others in from the Library").setEnabled(False)
+            self.absent.addAction(no_mnemonic(each.name), partial(self._bring_on, each.id))
+        if len(absent) > _MOST_LISTED:
+            self.absent.addAction("Drag others in from the Library").setEnabled(False)
+
+    def _ask_newcomer(self) -> None:
+        if scene := self._focus.scene:
+            bring = partial(bring_on_newcomer, self._live.campaign, scene.id)
+            ask_text(self, "Who comes on?", "", "Bring on", bring)
 
     def _bring_on(self, character_id: int) -> None:
         scene = self._focus.scene
