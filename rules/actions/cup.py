@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from random import SystemRandom
 from typing import Any, Literal, TypeVar
 
 import msgspec
 
+from rules.actions.attempt import Attempt
 from rules.actions.dice_ahead import DiceAhead
 from rules.actions.requests import (
     Action,
@@ -97,6 +99,9 @@ class Line(msgspec.Struct, frozen=True):
     by: AnsweredBy | Literal[""] = ""  # only a roll's line has one
 
 
+Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
+
+
 class Waiting(Exception):
     """Raised when a person has to answer a request.
 
@@ -135,6 +140,7 @@ class Cup:
         self._left_to_program: set[str] = set()
         self._times_asked: Counter[str] = Counter()
         self.real = real
+        self.guide: Guide | None = None
         self._asks_choices = asks_choices
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
@@ -183,6 +189,15 @@ class Cup:
         else:
             self.tell(waiting, text, ahead)
         self.real = lambda who: False
+
+    @contextmanager
+    def guided_by(self, guide: Guide) -> Iterator[None]:
+        """Have the attempts that are resolved meanwhile played with a guide's advice."""
+        earlier, self.guide = self.guide, guide
+        try:
+            yield
+        finally:
+            self.guide = earlier
 
     def rewind(self) -> None:
         """Get ready to play from the start again, keeping the answers given so far."""
@@ -353,9 +368,9 @@ class Cup:
         key = self._next_key(request.who, request.label)
         label = f"{request.who.name}, {request.label.rstrip('?:')}"
         known = self._known.get(key)
-        if known is None and self._asks_choices:
+        if known is None and self._asks_choices and not request.advice:
             raise Waiting(key, request)
-        choice = _matching_option(request.options, known.text if known else "")
+        choice = _matching_option(request.options, known.text if known else request.advice or "")
         if choice is None:
             raise Refusal(f"{label}: choose {listed(request.options, 'or')}.")
         self.transcript.append(Answer(key, label, choice, "chosen", listed(request.options, "or")))
@@ -365,7 +380,8 @@ class Cup:
     def _offer(self, request: Offer) -> str | None:
         key = self._next_key(None, f"offer {request.label}")
         known = self._known.get(key)
-        taken = known.text if known and known.text in request.options else ""
+        wanted = known.text if known else request.advice or ""
+        taken = wanted if wanted in request.options else ""
         self.transcript.append(Answer(key, request.label, taken, "offer", options=request.options))
         return taken or None
 

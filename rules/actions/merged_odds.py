@@ -46,10 +46,12 @@ _EFFECT_COST = 20
 _RUN_COST = 50
 
 
-def merged_branches(frame: Frame, work: Work, every_step: bool = False) -> list[Branch]:
+def merged_branches(
+    frame: Frame, work: Work, every_step: bool = False, keys: frozenset[str] = frozenset()
+) -> list[Branch]:
     """Return the ways in which an action can end, as far as its odds can tell them apart."""
     return _Weighing(frame, work, {}).through(
-        odds_plan(frame.flow, every_step), [(frame.start, 1.0)]
+        odds_plan(frame.flow, every_step, keys), [(frame.start, 1.0)]
     )
 
 

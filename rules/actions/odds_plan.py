@@ -77,14 +77,14 @@ class _Needs:
 
 
 @lru_cache(maxsize=256)
-def odds_plan(flow: Flow, every_step: bool = False) -> Plan:
+def odds_plan(flow: Flow, every_step: bool = False, keys: frozenset[str] = frozenset()) -> Plan:
     """Return the stages that decide an action's outcome, and whether its target dies or falls.
 
-    With `every_step`, none is left out that could go wrong.
+    With `every_step`, none is left out that could go wrong. Nor is any that changes the `keys`.
     """
     planner = _Planner(flow, every_step)
     ending = planner.of_outcome() | planner.needs([n.Ref((BAND,))])
-    vital = _Needs(frozenset(), sheet_reads(flow.system).vital)
+    vital = _Needs(frozenset(), sheet_reads(flow.system).vital | keys)
     return planner.plan(flow.spec.steps, ending | vital)[0]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -33,7 +34,7 @@ class Report:
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
     """Play an attempt with a cup, and report what came of it. Nothing is saved."""
-    outcome = cup.play_restartable(attempt.play)
+    outcome = cup.play_restartable(partial(cup.guide, attempt) if cup.guide else attempt.play)
     before = {sheet.who.id: sheet for sheet in attempt.cast.values()}
     sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     changes = [line for key, sheet in sheets.items() for line in describe(before[key], sheet)]

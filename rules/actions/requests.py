@@ -68,6 +68,7 @@ class Choose:
     label: str
     options: tuple[str, ...]
     who: Identity
+    advice: str | None = None  # what one whom nobody steers picks; then nobody is asked
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +77,7 @@ class Offer:
 
     label: str
     options: tuple[str, ...]
+    advice: str | None = None  # what one whom nobody steers takes at once
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,8 +62,8 @@ Decide = Callable[[Choose | Offer, tuple[Any, ...]], str | None]  # given the an
 
 
 def first_option(request: Choose | Offer, earlier: tuple[Any, ...] = ()) -> str | None:
-    """Decide as where nobody is there to ask: the first of a choice, and no offer."""
-    return request.options[0] if isinstance(request, Choose) else None
+    """Decide as where nobody is there to ask: as advised, or the first choice and no offer."""
+    return request.advice or (request.options[0] if isinstance(request, Choose) else None)
 
 
 class SamplingCup(Cup):

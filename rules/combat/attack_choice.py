@@ -44,7 +44,7 @@ class Turn(NamedTuple):
     """How a fighter's turn stands, and what else its attacks can read. It can key a cache."""
 
     spent: tuple[tuple[str, int], ...] = ()  # of its allowance
-    last_attack: str = ""  # the action, if it has attacked in this turn
+    last_attack: str = ""  # the action that it did last in this turn, if any
     card: int = 0
     linked: tuple[Sheet, ...] = ()
     shared: Sheet | None = None
@@ -56,8 +56,8 @@ class Turn(NamedTuple):
             spent[part] = spent.get(part, 0) + cost
         return self._replace(spent=tuple(spent.items()))
 
-    def after(self, attack: Attack) -> "Turn":
-        return self.paid(attack.costs)._replace(last_attack=attack.choice.action)
+    def after(self, choice: ActionChoice, costs: Mapping[str, int]) -> "Turn":
+        return Turn(self.paid(costs).spent, choice.action, self.card, self.linked, self.shared)
 
     def telling(self, attempt: Attempt) -> Attempt:
         """Return the fighter's attempt with all this filled in."""
@@ -99,7 +99,7 @@ class Tactics:
 
     def __init__(self, span: Number, clock: int, stand_in: Callable[[Sheet], Sheet]) -> None:
         self._span = span
-        self._clock = clock
+        self.clock = clock
         self._stand_in = stand_in
         self._worths: dict[Hashable, _Worth] = {}
         self._choices: dict[tuple[str, str], ActionChoice] = {}
@@ -112,9 +112,7 @@ class Tactics:
         self, actor: Sheet, target: Sheet, distance: int, engaged: int, turn: Turn
     ) -> Attack | None:
         """Return the most harmful attack that the rules and the turn allow, if any does harm."""
-        if actor.game.system.turns.move is None and distance > 1:
-            return None  # a game without moves has no ranges either, so all is hand to hand
-        situation = replace(self._attempt("", actor), target=target)
+        situation = replace(self.attempt("", actor), target=target)
         situation = turn.telling(replace(situation, distance=distance, engaged=engaged))
         kinds = self._stand_in(actor), self._stand_in(target), min(distance, _FAR)
         known = {
@@ -130,7 +128,7 @@ class Tactics:
                 break
             attempt = replace(situation, action=choice.action, params=choice.params)
             with suppress(Refusal):
-                if not (_fits_in(turn, attempt) and _is_allowed(attempt)):
+                if not (fits_in(turn, attempt) and is_allowed(attempt)):
                     continue
                 if worth is _UNTRIED:
                     worth = _worth_of(attempt, *kinds)
@@ -148,11 +146,17 @@ class Tactics:
         spent = dict(turn.spent)
         return all(spent.get(part, 0) >= most for part, most in turn_allowance(actor).items())
 
-    def after_attacking(self, attack: Attack, actor: Sheet, target: Sheet, turn: Turn) -> Sheet:
-        """Return an attacker's sheet with an attack counted, if the action keeps its own count."""
-        if not counts_its_uses(actor.game.system, attack.choice.action):
+    def counted(
+        self, choice: ActionChoice, actor: Sheet, target: Sheet | None, turn: Turn
+    ) -> Sheet:
+        """Return a fighter's sheet with an action counted, if the action keeps its own count."""
+        if not counts_its_uses(actor.game.system, choice.action):
             return actor
-        attempt = replace(self._attempt(attack.choice.action, actor), params=attack.choice.params)
+        return self.after(choice, actor, target, turn)
+
+    def after(self, choice: ActionChoice, actor: Sheet, target: Sheet | None, turn: Turn) -> Sheet:
+        """Return a fighter's sheet after one trial of an action, with dice of its own."""
+        attempt = replace(self.attempt(choice.action, actor), params=choice.params)
         trial = CachedAction(turn.telling(replace(attempt, target=target, distance=1)))
         with suppress(Refusal):
             return trial.play(Random(0))[0][0]
@@ -166,7 +170,7 @@ class Tactics:
         found = []
         for action, spec in actor.actions().items():
             with suppress(Refusal):
-                if spec.readies and _is_allowed(attempt := self._attempt(action, actor)):
+                if spec.readies and is_allowed(attempt := self.attempt(action, actor)):
                     trial = CachedAction(attempt)
                     dice = Random(0)
                     results = (trial.play(dice)[0][0] for _ in range(_READYING_TRIALS))
@@ -177,16 +181,17 @@ class Tactics:
     def door_opening(self, actor: Sheet, door: DoorState) -> ActionChoice | None:
         """Return the action by which a fighter may try such a door, if the game has one."""
         action = actor.game.system.turns.open_door
-        if action and _is_allowed(replace(self._attempt(action, actor), door=door)):
+        if action and is_allowed(replace(self.attempt(action, actor), door=door)):
             return self.choice(action, {})
         return None
 
     def costs(self, choice: ActionChoice, actor: Sheet) -> Mapping[str, int]:
         """Return what an action without a target costs."""
-        return replace(self._attempt(choice.action, actor), params=choice.params).costs
+        return replace(self.attempt(choice.action, actor), params=choice.params).costs
 
-    def _attempt(self, action: str, actor: Sheet) -> Attempt:
-        return Attempt(action, actor, clock=self._clock, span=self._span, fighting=True)
+    def attempt(self, action: str, actor: Sheet) -> Attempt:
+        """Return an attempt in this fight, with nothing yet of its target or its parameters."""
+        return Attempt(action, actor, clock=self.clock, span=self._span, fighting=True)
 
     def _attack_choices(self, situation: Attempt) -> Iterator[ActionChoice]:
         """Yield each action that needs a target, with each weapon that it could be made with."""
@@ -215,7 +220,7 @@ def _weapon_options(attempt: Attempt) -> dict[str, list[Any]]:
     return options
 
 
-def _fits_in(turn: Turn, attempt: Attempt) -> bool:
+def fits_in(turn: Turn, attempt: Attempt) -> bool:
     """Return whether a fighter has what an attack costs, and may make it after its last.
 
     An attack that nothing limits is made once. One that has no `costs` stands outside the game's
@@ -235,7 +240,7 @@ def _fits_in(turn: Turn, attempt: Attempt) -> bool:
     return all(spent.get(part, 0) + cost <= allowance[part] for part, cost in costs.items())
 
 
-def _is_allowed(attempt: Attempt) -> bool:
+def is_allowed(attempt: Attempt) -> bool:
     return not (attempt.unmet() or attempt.objections())
 
 

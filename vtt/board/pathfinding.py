@@ -142,6 +142,17 @@ class Terrain:
                     heappush(queue, (total, place + offset))
         return Walk(costs, previous)
 
+    def neighbours(self, cell: Cell) -> list[Cell]:
+        """Return the cells that are one open step from a cell."""
+        if 1 not in self._steps_by_size:
+            self._steps_by_size[1] = self._steps_for(1)
+        moves = zip(self.grid.moves, self._steps_by_size[1], strict=True)
+        return [
+            (cell[0] + i, cell[1] + j)
+            for ((i, j), _), step in moves
+            if any(step.allowed_from[place] for place in self._places([cell]))
+        ]
+
     def distances_from(self, starts: Collection[Cell], most: float) -> Distances:
         """Return each cell's distance from the nearest start. Among walls it looks `most` far."""
         cells = np.full(self._shape, np.inf, np.float32)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from vtt.board.board import Board
 from vtt.board.drag_ways import standing_at
+from vtt.board.narrows import Narrows
 from vtt.board.pathfinding import Distances, Terrain, Walk
 from vtt.board.reach import filled_by
 from vtt.geometry.grid import Cell, Point
@@ -46,6 +47,8 @@ class RouteFinder:
         self._terrain = lru_cache(16)(self._make_terrain)
         self._distances = lru_cache(64)(self._find_distances)
         self._route = lru_cache(_REMEMBERED)(self._find_route)
+        self._narrows = lru_cache(16)(Narrows)
+        self._to_narrows = lru_cache(_REMEMBERED)(self._find_narrows)
         self._cells_of = lru_cache(_REMEMBERED)(self._find_cells)
 
     def approach(self, movers: Sequence[Token], enemies: Sequence[Token]) -> Approach:
@@ -66,6 +69,44 @@ class RouteFinder:
         terrain = self._terrain(self._box_around([token]), False)
         walk = terrain.walk([start], cells, token.size, self._filled(others))
         return self._along(token, walk, rng.choice(list(walk.costs)[1:] or [start]))
+
+    def away(self, approach: Approach, token: Token, cells: int, others: Iterable[Token]) -> Route:
+        """Return the move of at most that many cells that ends farthest from any enemy."""
+        start = self._board.grid.cell_at(token.at, token.size)
+        terrain = self._terrain(approach.box, False)
+        walk = terrain.walk([start], cells, token.size, self._filled(others))
+        goal = max(walk.costs, key=self._distances(approach).at, default=start)
+        return self._along(token, walk, goal)
+
+    def to_narrows(
+        self,
+        approach: Approach,
+        token: Token,
+        cells: int,
+        others: Iterable[Token],
+        allies: Iterable[Token],
+    ) -> Route | None:
+        """Return the move to the nearest cell that enemies must come at one by one, if any.
+
+        It leaves no ally outside. It has no length if the token stands in such a cell already.
+        """
+        foremost = min((self.cells_away(approach, each) for each in allies), default=math.inf)
+        return self._to_narrows(approach, token, cells, self._filled(others), foremost)
+
+    def _find_narrows(
+        self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell], foremost: float
+    ) -> Route | None:
+        terrain = self._terrain(approach.box, False)
+        narrows = self._narrows(terrain)
+        distance_at = self._distances(approach).at
+
+        def is_post(cell: Cell) -> bool:
+            return distance_at(cell) < foremost and narrows.shields(cell, distance_at)
+
+        start = self._board.grid.cell_at(token.at, token.size)
+        walk = terrain.walk([start], cells, token.size, taken, until=is_post)
+        last = next(reversed(list(walk.costs)), None)
+        return self._along(token, walk, last) if last and is_post(last) else None
 
     def _box_around(self, tokens: Sequence[Token]) -> Box:
         scene = self._board.scene

@@ -26,7 +26,8 @@ from rules.sheets.sheet import SHARED_ID, Sheet
 from vtt.board.board import Presence
 from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
-from vtt.board.planner import Move, Target, enemies_of
+from vtt.board.surroundings import Target, enemies_of
+from vtt.board.turn_plan import Leave, Move
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.lab.situations import Situations
@@ -130,6 +131,8 @@ class Arena:
             for request in planner.carry_out(plans, lambda: self.board, self):
                 if isinstance(request, Move):
                     self._move(request.token, request.route.arrived)
+                elif isinstance(request, Leave):
+                    continue
                 elif request.target:
                     self._attack(request.token, request.choice, request.target)
                 else:

@@ -15,12 +15,15 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
-from rules.actions.sampler import CachedAction
+from rules.actions.sampler import CachedAction, Policy
 from rules.combat.attack_choice import ActionChoice
-from rules.combat.cached_tactics import CachedTactics
+from rules.combat.play import Play
 from rules.loading.games import make_game
 from rules.loading.system_files import read_system
 from rules.sheets.sheet import Game, Identity, Sheet
+from rules.tactics.advice import Adviser
+from rules.tactics.cached_tactics import CachedTactics
+from rules.tactics.judgement import Judgement
 from vtt.board.allowances import span_of
 from vtt.board.board import Board, Presence
 from vtt.board.pathfinding import Distances, Terrain
@@ -29,7 +32,7 @@ from vtt.board.routes import FARTHEST, RouteFinder
 from vtt.geometry.grid import Cell
 from vtt.lab.match import Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
-from vtt.records import Token
+from vtt.records import Side, Token
 
 T = TypeVar("T")
 ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of theirs
@@ -74,8 +77,12 @@ class PreparedMatch:
         self._actions: dict[Hashable, CachedAction] = {}
         self._shared_sheets: dict[Hashable, Sheet] = {}
         self._boards: dict[Hashable, Board] = {}
-        self._tactics = CachedTactics(self._span, match.clock, self._stand_in)
-        self.planner = Planner(self.game.system, self._tactics, _CachedRouteFinder(match.board))
+        self._tactics = CachedTactics(self.game, self._span, match.clock, self._stand_in)
+        self._judgement = Judgement(self.game, self._tactics, self._stand_in)
+        plays: dict[Side, Play] = {"party": match.party_play, "enemy": match.enemy_play}
+        routes = _CachedRouteFinder(match.board)
+        self.planner = Planner(self._judgement, routes, plays)
+        self.policy = _policy_of(match, self._judgement)
         self.plain_choices = {
             action: self._tactics.choice(action, {}) for action in self.game.system.actions
         }
@@ -91,6 +98,7 @@ class PreparedMatch:
             self._actions.clear()
             self._shared_sheets.clear()
             self._tactics.forget_sheets()
+            self._judgement.forget_sheets()
             self._pool = SheetPool(self.game)
             self._first_sheets = self._sheets_in(self._pool)
         if len(self._boards) > _MOST_BOARDS:
@@ -122,7 +130,7 @@ class PreparedMatch:
                 spent={who: dict(spent) for who, spent in situation.spent},
                 cards=dict(situation.cards),
             )
-            action = CachedAction(attempt)
+            action = CachedAction(attempt, self.policy)
             self._actions[choice, situation] = action
         return action
 
@@ -157,6 +165,15 @@ class PreparedMatch:
 
     def _stand_in(self, sheet: Sheet) -> Sheet:
         return self._stand_ins[sheet.who.id]
+
+
+def _policy_of(match: Match, judgement: Judgement) -> Policy | None:
+    """Return what decides the choices and offers of those who play sensibly, if any do."""
+    sides = (match.party, match.party_play), (match.enemies, match.enemy_play)
+    sensible = {
+        each.character_id for side, play in sides if play.style == "sensible" for each in side
+    }
+    return Adviser(judgement, sensible.__contains__).policy if sensible else None
 
 
 def _game_without_paperwork(match: Match) -> Game:

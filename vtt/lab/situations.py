@@ -9,7 +9,7 @@ from rules.combat.order_kinds import card_held
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.board.effects import others_in_area
-from vtt.board.planner import Target
+from vtt.board.surroundings import Target
 from vtt.lab.prepared_match import PreparedMatch, Situation
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.records import Token

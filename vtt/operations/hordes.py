@@ -16,8 +16,8 @@ from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
 from rules.sheets.sheet import Sheet
-from vtt.board.planner import Act, Move
 from vtt.board.reach import free_places
+from vtt.board.turn_plan import Act, Move
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.actions import resolve_action
@@ -28,8 +28,8 @@ from vtt.operations.spawning import MAX_SPAWN, add_copy
 from vtt.operations.tokens import set_hidden
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
-from vtt.queries.hordes import Advance, CampaignFighters, name_of_movers, planner_for
-from vtt.queries.situations import call_on_map
+from vtt.queries.hordes import Advance, CampaignFighters, Steering, name_of_movers, steering_for
+from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records import ActionCall, Character, Replay, Token
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
@@ -122,37 +122,50 @@ class _Blow:
     before: Sheet  # the victim's
 
 
-def advance_horde(campaign: Campaign, plan: Sequence[Advance], cup: Cup) -> list[str]:
-    """Play a horde's turn as it was planned, and return a line for each victim."""
+def advance_horde(
+    campaign: Campaign, plan: Sequence[Advance], cup: Cup, steering: Steering | None = None
+) -> list[str]:
+    """Play a horde's turn as it was planned. Return a line for each victim, and each other deed."""
     scene_id = plan[0].token.scene_id
     name = name_of_movers(campaign, plan)
-    planner = planner_for(campaign, [each.token for each in plan])
+    planner, guide = steering or steering_for(campaign, [each.token for each in plan])
     plans = [each.plan for each in plan]
     fighters = CampaignFighters(campaign, scene_id)
     blows: list[_Blow] = []
-    with campaign.step(f"Advance {name}"):
+    deeds = []
+    with campaign.step(f"Advance {name}"), cup.guided_by(guide):
         for request in planner.carry_out(plans, partial(campaign.board, scene_id), fighters):
             token = request.token
             if isinstance(request, Move):
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
                 move_tokens(campaign, {token.id: goal}, stops=stops)
-            elif request.target:
-                blows.append(_strike(campaign, request, request.target.token.character_id, cup))
+            elif not isinstance(request, Act):
+                leave_fight(campaign, scene_id, [token.character_id], cup)
+            elif request.target and request.purpose == "attack":
+                blows.append(_strike(campaign, request, request.target.who, cup))
             else:
-                _act(campaign, request, None, cup)
+                deeds.append(_do(campaign, request, cup))
         victims = dict.fromkeys(blow.victim for blow in blows)
         lines = [_summary(campaign, victim, blows) for victim in victims]
         if lines:
             _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
-    return [line.text for line in lines]
+    return [*(line.text for line in lines), *dict.fromkeys(deeds)]
 
 
-def _act(campaign: Campaign, act: Act, target: int | None, cup: Cup) -> Outcome:
+def _do(campaign: Campaign, act: Act, cup: Cup) -> str:
+    """Play an action that is no attack, and return what it was. It has its own entry in the log."""
+    call = _call(campaign, act, act.target.who if act.target else None)
+    title = attempt_of(campaign, call).title
+    outcome = resolve_action(campaign, act.token.scene_id, call, cup)
+    return title if outcome.success else f"{title}, and fails"
+
+
+def _call(campaign: Campaign, act: Act, target: int | None) -> ActionCall:
     scene_id = act.token.scene_id
     call = ActionCall(act.choice.action, act.token.character_id, target, dict(act.choice.params))
     call = replace(call, params=call.params | off_guard_params(campaign, scene_id, call))
-    return resolve_action(campaign, scene_id, call_on_map(campaign, scene_id, call), cup)
+    return call_on_map(campaign, scene_id, call)
 
 
 def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> _Blow:
@@ -160,7 +173,7 @@ def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> _Blow:
     before = campaign.sheet(victim)
     seen = may_tell_of(campaign, act.token.scene_id, attacker, victim)
     public = seen and not campaign.rolls_in_secret
-    outcome = _act(campaign, act, victim, cup)
+    outcome = resolve_action(campaign, act.token.scene_id, _call(campaign, act, victim), cup)
     return _Blow(attacker, victim, outcome, public, before)
 
 

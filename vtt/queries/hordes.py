@@ -1,23 +1,33 @@
 """A horde's turn in a campaign, as the board's planner would play it, for the GM to look over."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
 
-from rules.combat.attack_choice import Attack, Tactics, Turn
+from rules.actions.cup import Guide
+from rules.combat.attack_choice import Tactics, Turn
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
 from rules.combat.order_kinds import card_held, order_kind
+from rules.combat.play import SENSIBLE
 from rules.errors import Refusal
-from rules.sheets.sheet import SHARED_ID, Sheet
-from vtt.board.planner import Planner, Target, TurnPlan, enemies_of
+from rules.numbers import Number
+from rules.sheets.sheet import SHARED_ID, Game, Sheet
+from rules.tactics.advice import Adviser
+from rules.tactics.judgement import Judgement
+from vtt.board.planner import Planner
 from vtt.board.routes import RouteFinder
+from vtt.board.surroundings import enemies_of
+from vtt.board.turn_plan import Act, TurnPlan
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.characters import horde_of
 from vtt.queries.lengths import cell_span
-from vtt.records import ActionCall, Character, Token
-from vtt.text.names import group_name, unnumbered
+from vtt.records import ActionCall, Character, Side, Token
+from vtt.text.names import group_name
 
 
 @dataclass(frozen=True)
@@ -27,9 +37,20 @@ class Advance:
     plan: TurnPlan
     token: Token
     way: tuple[Point, ...]  # from where it stands
+    acts: tuple[Act, ...] = ()
     call: ActionCall | None = None  # its first attack
-    times: int = 0
-    damage: float = 0  # the mean of all of its attacks
+
+    @property
+    def times(self) -> int:
+        """How many attacks it makes."""
+        return sum(each.purpose == "attack" for each in self.acts)
+
+
+class Steering(NamedTuple):
+    """What plays a horde's turn, and what answers the choices that come up in its actions."""
+
+    planner: Planner
+    guide: Guide
 
 
 class CampaignFighters:
@@ -90,26 +111,44 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     if not (may_wander or enemies_of(board, movers[0])):
         raise Refusal("They have no enemy on this map.")
     turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
-    planner = planner_for(campaign, movers)
+    planner = steering_for(campaign, movers).planner
     fighters = CampaignFighters(campaign, board.scene.id)
     plans = planner.plan(board, fighters, turns)
     return [_preview(plan, planner.forecast(plan, board, fighters)) for plan in plans]
 
 
-def planner_for(campaign: Campaign, movers: Sequence[Token]) -> Planner:
-    """Return a planner for one turn of these tokens. Those of one name share their odds."""
+def steering_for(campaign: Campaign, movers: Sequence[Token], everyone: bool = False) -> Steering:
+    """Return what plays one turn of these tokens, sensibly.
+
+    It decides nothing for a hero, nor for the other side, unless it is for `everyone`, as the lab.
+    """
     scene_id = movers[0].scene_id
-    moving = {token.character_id for token in movers}
-    firsts: dict[str | int, Sheet] = {}
+    board = campaign.board(scene_id)
+    sides: tuple[Side, ...] = ("party", "enemy") if everyone else (board.presence(movers[0]).side,)
 
-    def stand_in(sheet: Sheet) -> Sheet:
-        if sheet.who.id in moving:
-            return firsts.setdefault(unnumbered(sheet.name), sheet)
-        return firsts.setdefault(sheet.who.id, sheet)
+    def is_steered(character_id: int) -> bool:
+        presence = board.presences.get(character_id)
+        is_ours = presence is not None and presence.side in sides
+        return is_ours and (everyone or not campaign.sheet(character_id).who.hero)
 
-    tactics = Tactics(cell_span(campaign, scene_id), campaign.settings.clock, stand_in)
-    routes = RouteFinder(campaign.board(scene_id))
-    return Planner(campaign.game.system, tactics, routes, opens_doors=True)
+    judgement = _judgement_of(campaign.game, cell_span(campaign, scene_id))
+    judgement.tactics.clock = campaign.settings.clock
+    judgement.forget_sheets()
+    plays = dict.fromkeys(sides, SENSIBLE)
+    planner = Planner(
+        judgement, RouteFinder(board), plays, opens_doors=True, leaves_heroes=not everyone
+    )
+    return Steering(planner, Adviser(judgement, is_steered).guide)
+
+
+@lru_cache(maxsize=1)
+def _judgement_of(game: Game, span: Number) -> Judgement:
+    """Return a judgement that keeps its odds from turn to turn, since they are slow to find."""
+    return Judgement(game, Tactics(span, 0, _as_it_is), _as_it_is)
+
+
+def _as_it_is(sheet: Sheet) -> Sheet:
+    return sheet
 
 
 def name_of_movers(campaign: Campaign, plan: Sequence[Advance]) -> str:
@@ -117,18 +156,62 @@ def name_of_movers(campaign: Campaign, plan: Sequence[Advance]) -> str:
     return group_name(names) if len(names) > 1 else names[0]
 
 
-def _preview(plan: TurnPlan, attacks: Sequence[tuple[Attack, Target]]) -> Advance:
+def _preview(plan: TurnPlan, acts: Sequence[Act]) -> Advance:
     token = plan.token
     way = plan.route.way if plan.route else (token.at,)
+    if plan.readying:
+        acts = [Act(token, plan.readying, plan.readying_costs), *acts]
+    attacks = [(each, each.target) for each in acts if each.purpose == "attack" and each.target]
     if not attacks:
-        return Advance(plan, token, way)
+        return Advance(plan, token, way, tuple(acts))
     first, target = attacks[0]
     call = ActionCall(
         first.choice.action,
         actor=token.character_id,
-        target=target.token.character_id,
+        target=target.who,
         params=dict(first.choice.params),
         distance=target.distance,
     )
-    damage = sum(attack.mean_damage for attack, _ in attacks)
-    return Advance(plan, token, way, call, times=len(attacks), damage=damage)
+    return Advance(plan, token, way, tuple(acts), call)
+
+
+def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
+    """Return the lines of a preview: how many move, what each does, and to whom."""
+    moving = sum(len(each.way) > 1 for each in plan)
+    lines = [f"{moving} of {len(plan)} move."]
+    if holding := sum(each.plan.aim == "hold" for each in plan):
+        lines[0] += f" {holding} will hold a narrow place."
+    if idle := sum(each.plan.aim == "advance" and not _does_much(each) for each in plan):
+        lines[0] += f" {idle} can attack nobody yet."
+    attacks = defaultdict(list)
+    others = Counter[str]()
+    for act in (act for each in plan for act in each.acts):
+        deed = name_of_deed(campaign, act)
+        if act.purpose == "attack" and act.target:
+            attacks[act.target.who].append((deed, act.mean_damage))
+        else:
+            others[f"{deed} on {campaign.sheet(act.target.who).name}" if act.target else deed] += 1
+    lines += [f"{deed}: {count}" for deed, count in others.items()]
+    for victim, blows in attacks.items():
+        deeds = Counter(deed for deed, _ in blows)
+        what = ", ".join(f"{deed} × {count}" for deed, count in deeds.items())
+        mean = sum(damage for _, damage in blows)
+        lines.append(f"{campaign.sheet(victim).name}: {what}, mean damage {mean:.1f}")
+    return lines
+
+
+def name_of_deed(campaign: Campaign, act: Act) -> str:
+    """Return an action's label, with what it is done with: "Cast at foe (Fire Bolt)"."""
+    system = campaign.game.system
+    picks = act.choice.params.values()
+    means = [
+        name
+        for each in picks
+        for name in (each if isinstance(each, list) else [system.choice_label(each)])
+    ]
+    label = system.actions[act.choice.action].label
+    return f"{label} ({', '.join(means)})" if means else label
+
+
+def _does_much(advance: Advance) -> bool:
+    return any(each.purpose in ("attack", "hinder", "help") for each in advance.acts)

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from rules.actions.sampler import SamplingCup
 from tests.helpers import at, put, wall_up
-from vtt.board.planner import enemies_of
+from vtt.board.surroundings import enemies_of
 from vtt.geometry.grid import Grid
 from vtt.lab.arena import Arena
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
 from vtt.operations import characters, fights, hordes, scenes, sheets, timers, tokens, turns
-from vtt.queries.hordes import plan_advance
+from vtt.queries.hordes import plan_advance, steering_for
 from vtt.queries.lineup import scene_match
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
@@ -80,7 +80,8 @@ def advance_those_acting(campaign, scene_id, cup):
     able = [each for each in acting if not campaign.sheet(each).stopped_by]
     if able:
         plan = plan_advance(campaign, [campaign.token_of(each, scene_id).id for each in able])
-        hordes.advance_horde(campaign, plan, cup)
+        steering = steering_for(campaign, [plan[0].token], everyone=True)
+        hordes.advance_horde(campaign, plan, cup, steering)
 
 
 @pytest.mark.parametrize("seed", [1, 2])

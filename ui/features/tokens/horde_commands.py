@@ -1,12 +1,10 @@
 """Springing a group on the party, and playing its turn."""
 
-from collections import Counter, defaultdict
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
 
 from rules.actions.cup import Cup
-from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
@@ -17,7 +15,13 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import Mark
 from vtt.operations.hordes import advance_horde, spring
 from vtt.queries.characters import horde_of
-from vtt.queries.hordes import Advance, name_of_movers, plan_advance, with_acting_side
+from vtt.queries.hordes import (
+    Advance,
+    advance_in_words,
+    name_of_movers,
+    plan_advance,
+    with_acting_side,
+)
 
 
 class HordeCommands(QObject):
@@ -70,7 +74,7 @@ class HordeCommands(QObject):
         if not plan:
             return
         name = name_of_movers(self._live.campaign, plan)
-        words = Label(self._summary(plan), wrap=True)
+        words = Label("\n".join(advance_in_words(self._live.campaign, plan)), wrap=True)
         popup = Popup(
             self._canvas,
             f"Advance {name}",
@@ -83,35 +87,16 @@ class HordeCommands(QObject):
         popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
 
     def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
-        """Draw each mover's way and attack on the GM's map, or take them off."""
+        """Draw each mover's way and whom it will strike or help, or take them off the map."""
         for each in plan:
-            target = self._focus.token_of(each.call.target if each.call else None)
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
-            if target:
-                marks["blow"] = Mark("path", each.way[-1], target.at, False, warns=True)
+            for act in each.acts:
+                if act.target:
+                    harms = act.purpose in ("attack", "hinder")
+                    mark = Mark("path", each.way[-1], act.target.token.at, False, warns=harms)
+                    marks.setdefault("blow" if harms else "help", mark)
             for slot, mark in marks.items():
                 self._focus.marks.put(f"{slot} {each.token.id}", mark if shown else None)
-
-    def _summary(self, plan: list[Advance]) -> str:
-        """Return how many move, and what each target can expect."""
-        attackers_of = defaultdict(list)
-        for each in plan:
-            if each.call and each.call.target:
-                attackers_of[each.call.target].append(each)
-        moving = sum(len(each.way) > 1 for each in plan)
-        idle = sum(not each.call for each in plan)
-        lines = [f"{moving} of {len(plan)} move."]
-        if idle:
-            lines[0] += f" {idle} can attack nobody yet."
-        system = self._live.campaign.game.system
-        readyings = Counter(each.plan.readying.action for each in plan if each.plan.readying)
-        lines += [f"{system.actions[key].label}: {count}" for key, count in readyings.items()]
-        for victim, attackers in attackers_of.items():
-            name = self._live.campaign.sheet(victim).name
-            attacks = sum(each.times for each in attackers)
-            mean = sum(each.damage for each in attackers)
-            lines.append(f"{name}: {plural(attacks, 'attack')}, mean damage {mean:.1f}")
-        return "\n".join(lines)
 
     def _carry_out(self, plan: list[Advance], cup: Cup) -> None:
         self._live.said.emit("\n".join(advance_horde(self._live.campaign, plan, cup)))

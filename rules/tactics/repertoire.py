@@ -1,0 +1,259 @@
+"""What each figure may do, and what may come of it. All of it is worked out once."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cache
+from random import Random
+from typing import NamedTuple
+
+from rules.actions.attempt import Attempt
+from rules.actions.barrier_kinds import BEYOND_REACH
+from rules.actions.sampler import SamplingCup, play_out
+from rules.combat.allowance import turn_allowance
+from rules.combat.attack_choice import ActionChoice, Tactics, Turn, fits_in, is_allowed
+from rules.errors import Refusal
+from rules.numbers import Number
+from rules.sheets.sheet import Game, Sheet
+from rules.tactics.endings import endings_of
+from rules.tactics.fight_reads import fight_reads
+from rules.tactics.options import is_gms_tool, is_offered, ways_of
+from rules.tactics.profiles import Figure, Profiles
+from rules.tactics.prospects import Prospect, prospect_of
+
+_FAR = 2  # cells; the odds are taken to be the same at any greater distance
+_MOST_ENGAGED = 2
+
+
+@dataclass(frozen=True, eq=False)
+class Option:
+    """An action with its parameters."""
+
+    choice: ActionChoice
+    usual: ActionChoice | None  # it is allowed only if it succeeds less often than this
+    has_area: bool  # it strikes all who are near
+    is_burst: bool  # those are near the actor, and it has no target
+
+
+class Place(NamedTuple):
+    """Where and when an action is tried."""
+
+    distance: int
+    engaged: int
+    turn: Turn
+
+
+class Price(NamedTuple):
+    """What an allowed action costs."""
+
+    costs: Mapping[str, int]
+    share: float  # of a turn
+
+
+class Opening(NamedTuple):
+    """Something that a fighter may do to an enemy."""
+
+    option: Option
+    prospect: Prospect
+    price: Price | None  # None if only the very sheets can tell whether it is allowed
+
+
+class Repertoire:
+    """The actions of one game's figures, with their checks and their odds."""
+
+    def __init__(self, game: Game, tactics: Tactics, profiles: Profiles) -> None:
+        self._tactics = tactics
+        self._profiles = profiles
+        self._reads = fight_reads(game.system)
+        self._turn_start = game.system.turns.turn_start
+        self._prices: dict[Hashable, Price | None] = {}
+        self._real_prices: dict[Hashable, Price | None] = {}
+        self._prospects: dict[Hashable, Prospect | None] = {}
+        self._option = cache(Option)
+        self.options = cache(self._find_options)
+        self.openings = cache(self._find_openings)
+        self.aids = cache(self._find_aids)
+        self.rested = cache(self._find_rested)
+
+    def forget_sheets(self) -> None:
+        self._real_prices.clear()
+        self.openings.cache_clear()
+        self._prices.clear()
+
+    def price(
+        self, option: Option, kit: Figure, target: Figure | None, place: Place
+    ) -> Price | None:
+        """Return what an option costs one figure against another, or None if it is not allowed."""
+        distance, engaged, turn = place
+        if not self._reads.asks_distance(option.choice.action):
+            distance = min(distance, BEYOND_REACH)
+        place = Place(distance, min(engaged, _MOST_ENGAGED), turn)
+        key = option, kit, target, place
+        if key not in self._prices:
+            other = target.as_target if target else None
+            self._prices[key] = self._price(option, kit.as_actor, other, place)
+        return self._prices[key]
+
+    def real_price(
+        self, option: Option, actor: Sheet, target: Sheet | None, place: Place
+    ) -> Price | None:
+        """Return what an option costs with these very sheets, or None if it is not allowed."""
+        key = option, actor, target, place
+        if key not in self._real_prices:
+            self._real_prices[key] = self._price(option, actor, target, place)
+        return self._real_prices[key]
+
+    def needs_real_sheets(self, option: Option) -> bool:
+        return option.choice.action in self._reads.need_real_sheets
+
+    def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
+        """Return an attempt on someone, who for an action with no target is only in its area."""
+        attempt = replace(self._tactics.attempt(choice.action, actor), params=choice.params)
+        if target and attempt.spec.target == "none":
+            return replace(attempt, others=(target,))
+        return replace(attempt, target=target)
+
+    def attempt_like(self, attempt: Attempt, actor: Figure, target: Figure) -> Attempt:
+        """Return an attempt as two figures would make it, with nothing else of its situation."""
+        choice = self._tactics.choice(attempt.action, attempt.params)
+        return self._between(
+            choice, actor, target, self.as_far_as(attempt.action, attempt.distance)
+        )
+
+    def as_far_as(self, action: str, distance: Number) -> int:
+        """Return the distance at which an action's odds are worked out, for some real one."""
+        return min(int(distance), _FAR) if action in self._reads.ranging else 1
+
+    def _between(
+        self, choice: ActionChoice, actor: Figure, target: Figure | None, distance: int
+    ) -> Attempt:
+        attempt = self.attempt(choice, actor.as_actor, target.as_target if target else None)
+        return replace(attempt, distance=distance, engaged=int(distance == 1))
+
+    def prospect(
+        self, choice: ActionChoice, actor: Figure, target: Figure | None, distance: int
+    ) -> Prospect | None:
+        """Return what may come of an action, or None if the rules refuse to play it."""
+        distance = self.as_far_as(choice.action, distance)
+        key = choice, actor, target, distance
+        if key not in self._prospects:
+            self._prospects[key] = None
+            with suppress(Refusal):
+                attempt = self._between(choice, actor, target, distance)
+                endings = endings_of(attempt, self._reads.of_fates)
+                self._prospects[key] = prospect_of(self._profiles, attempt, endings, actor, target)
+        return self._prospects[key]
+
+    def played(self, attempt: Attempt) -> Sheet:
+        """Return the actor's sheet after one playing of an attempt, with dice of its own."""
+        with suppress(Refusal):
+            return play_out(attempt, SamplingCup(Random(0)))[0][0]
+        return attempt.actor
+
+    def after_own(self, action: str, sheet: Sheet) -> Sheet:
+        """Return a sheet after an action that runs by itself, if the game names one."""
+        return self.played(self._tactics.attempt(action, sheet)) if action else sheet
+
+    def _find_rested(self, kit: Figure) -> Figure:
+        """Return a figure as it will be when it next can act, with its turn begun."""
+        able = self._profiles.able(kit)
+        return self._profiles.after(able, self.after_own(self._turn_start, able.as_actor)).kit
+
+    def _find_options(self, form: Figure) -> tuple[Option, ...]:
+        options = []
+        for action, spec in self._reads.actions.items():
+            if spec.target != "required" and is_gms_tool(spec):
+                continue
+            has_area = bool(spec.area and spec.area.struck)
+            is_burst = has_area and spec.target == "none"
+            if spec.target == "none" and spec.area and not is_burst:
+                continue
+            with suppress(Refusal):
+                for params, usual in ways_of(self._tactics.attempt(action, form.as_actor)):
+                    choice = self._tactics.choice(action, params)
+                    plain = None if usual is None else self._tactics.choice(action, usual)
+                    options.append(self._option(choice, plain, has_area, is_burst))
+        return tuple(options)
+
+    def _find_openings(
+        self, kit: Figure, form: Figure, target: Figure, place: Place
+    ) -> tuple[Opening, ...]:
+        """Return what a fighter may do from there that could be bad for an enemy."""
+        return tuple(self._openings(kit, form, target, place))
+
+    def _openings(
+        self, kit: Figure, form: Figure, target: Figure, place: Place
+    ) -> Iterator[Opening]:
+        for option in self.options(form):
+            if self._is_untargeted(option) and not option.is_burst:
+                continue
+            price = None
+            if not self.needs_real_sheets(option):
+                price = self.price(option, kit, target, place)
+                if price is None:
+                    continue
+            elif not is_offered(self.attempt(option.choice, kit.as_actor, None)):
+                continue
+            prospect = self._fair_prospect(option, form, target, place.distance)
+            if prospect and prospect.target.may_hinder:
+                yield Opening(option, prospect, price)
+
+    def _find_aids(
+        self, form: Figure, patient: Figure, foe: Figure, is_self: bool
+    ) -> tuple[tuple[Option, Prospect], ...]:
+        """Return what a figure could do that might be good for an ally, or for itself."""
+        aids = []
+        for option in self.options(form):
+            spec = self._reads.actions[option.choice.action]
+            if is_gms_tool(spec) or not is_offered(
+                self.attempt(option.choice, form.as_actor, None)
+            ):
+                continue
+            if spec.target == "required" and (is_self or self._is_attack(option, form, foe)):
+                continue
+            if is_self:
+                prospect = self._fair_prospect(option, patient, None, 0)
+            elif spec.target != "none" or option.is_burst:
+                prospect = self._fair_prospect(option, form, patient, 1)
+            else:
+                continue
+            fate = prospect and (prospect.actor if is_self else prospect.target)
+            if prospect and fate and fate.may_help:
+                aids.append((option, prospect))
+        return tuple(aids)
+
+    def _is_attack(self, option: Option, form: Figure, foe: Figure) -> bool:
+        """Return whether an action's first way would wound a foe, so that it helps no ally."""
+        first = next(
+            each for each in self.options(form) if each.choice.action == option.choice.action
+        )
+        prospect = self.prospect(first.choice, form, foe, 1)
+        return prospect is None or bool(prospect.target.wounds)
+
+    def _is_untargeted(self, option: Option) -> bool:
+        return self._reads.actions[option.choice.action].target == "none"
+
+    def _fair_prospect(
+        self, option: Option, actor: Figure, target: Figure | None, distance: int
+    ) -> Prospect | None:
+        prospect = self.prospect(option.choice, actor, target, distance)
+        if prospect and option.usual:
+            usual = self.prospect(option.usual, actor, target, distance)
+            return prospect if usual and prospect.success < usual.success - 0.01 else None
+        return prospect
+
+    def _price(
+        self, option: Option, actor: Sheet, target: Sheet | None, place: Place
+    ) -> Price | None:
+        attempt = self.attempt(option.choice, actor, target)
+        attempt = replace(attempt, distance=place.distance, engaged=place.engaged)
+        attempt = place.turn.telling(attempt)
+        with suppress(Refusal):
+            if is_offered(attempt) and fits_in(place.turn, attempt) and is_allowed(attempt):
+                costs = attempt.costs
+                allowance = turn_allowance(actor)
+                shares = (cost / max(1, allowance[part]) for part, cost in costs.items())
+                return Price(costs, max(shares, default=1))
+        return None

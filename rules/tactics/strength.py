@@ -1,0 +1,132 @@
+"""The one measure of all that a fighter can do: how much harm it spares its own side.
+
+A fight is taken as a race. Each side wears the other down at the rate of its threats, so it has
+about so many rounds to go. Felling an enemy spares its threat for those rounds, and a wound is that
+share of felling it. A cure spares what it heals, and a turn is worth what it shortens the race by.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cache
+
+from rules.combat.attack_choice import Turn
+from rules.tactics.profiles import Figure, Profile, Profiles
+from rules.tactics.prospects import Fate, Shift
+from rules.tactics.repertoire import Place, Repertoire
+
+_PLACES = Place(1, 1, Turn()), Place(2, 0, Turn())  # hand to hand, and at a distance
+_LEAST_THREAT = 0.002  # of a life in a round, so that the harmless too are worth felling
+_NO_DANGER = 0.25  # what healing counts for, for one who should last the fight anyway
+
+
+class Threats:
+    """How much of one figure's life another takes in a round, by its best attack."""
+
+    def __init__(self, repertoire: Repertoire, profiles: Profiles) -> None:
+        self._repertoire = repertoire
+        self._profiles = profiles
+        self.of = cache(self._find)
+        self.rested = cache(self._find_rested)
+        self.of_shift = cache(self._find_of_shift)
+
+    def in_a_turn(self, kit: Figure, form: Figure, victim: Figure) -> float:
+        """Return the mean harm of a turn of the best attack that a fighter has now."""
+        shares = (
+            prospect.target.toll(victim.life)[0] / (price.share if price and price.share else 1)
+            for place in _PLACES
+            for _, prospect, price in self._repertoire.openings(kit, form, victim, place)
+        )
+        return victim.life * max(shares, default=0)
+
+    def _find(self, kit: Figure, form: Figure, victim: Figure) -> float:
+        harm = self.in_a_turn(self._repertoire.rested(kit), self.rested(form), victim)
+        return max(harm * form.turns_a_round, _LEAST_THREAT * victim.life)
+
+    def _find_rested(self, form: Figure) -> Figure:
+        return self._profiles.form_after(form, self._repertoire.rested(form).as_actor)
+
+    def _find_of_shift(self, shift: Shift, foe: Figure) -> tuple[float, float, float]:
+        """Return the shares by which a shift raises the harm dealt and taken, and its rounds."""
+        before, after, rounds = shift
+        dealt = self.of(after, after, foe) / self.of(before, before, foe)
+        taken = self.of(foe, foe, after) / self.of(foe, foe, before)
+        if self.rested(after) is self.rested(before):
+            rounds = 1 / before.turns_a_round
+        return dealt - 1, taken - 1, rounds
+
+
+class Stakes:
+    """A fight as one side sees it, which sets what each change is worth to that side.
+
+    Threats are measured against the first of the other side who still stands.
+    """
+
+    __slots__ = ("_friend", "_our_rate", "_share", "_their_rate", "_threats", "foe", "rounds")
+
+    def __init__(
+        self, threats: Threats, ours: Sequence[Profile], theirs: Sequence[Profile]
+    ) -> None:
+        ours = [each for each in ours if not each.is_down] or ours
+        theirs = [each for each in theirs if not each.is_down] or theirs
+        threat = threats.of
+        self._threats = threats
+        self._friend = friend = threats.rested(ours[0].form)
+        self.foe = foe = threats.rested(theirs[0].form)
+        self._our_rate = sum([threat(each.kit, each.form, foe) for each in ours])
+        self._their_rate = sum([threat(each.kit, each.form, friend) for each in theirs])
+        self._share = self._their_rate / len(ours)  # of that harm, for each of ours
+        self.rounds = max(1.0, sum([each.life for each in theirs]) / self._our_rate)
+
+    def of_turn(self, friend: Profile) -> float:
+        """Return what one of our turns is worth, spent on its best attack."""
+        return self._of_round(friend) / friend.form.turns_a_round
+
+    def for_enemy(self, fate: Fate, enemy: Profile) -> float:
+        """Return what it is worth to us that this should happen to an enemy."""
+        threat = self._threats.of(enemy.kit, enemy.form, self._friend)
+        share, falls = fate.toll(enemy.life)
+        worth = share * threat * self.rounds
+        if not (fate.cures or fate.delays or fate.shifts or fate.rises):
+            return worth
+        of_life = self._their_rate / self._our_rate
+        missing = enemy.form.life - enemy.life
+        besides = -fate.rises * threat * self.rounds
+        for gained, chance in fate.cures:
+            besides -= chance * min(gained, missing) * of_life
+        for turns, chance in fate.delays:
+            more = max(0, turns - max(0, enemy.turns_lost)) if turns > 0 else turns
+            besides += chance * threat * min(more / enemy.form.turns_a_round, self.rounds)
+        for shift, chance in fate.shifts:
+            dealt, taken, rounds = self._threats.of_shift(shift, self._friend)
+            rounds = min(rounds, enemy.life / self._our_rate, self.rounds - 1)
+            besides += chance * rounds * (taken * self._their_rate - dealt * threat)
+        return worth + besides * (1 - falls)
+
+    def for_friend(self, fate: Fate, friend: Profile) -> float:
+        """Return what it is worth to us that this should happen to one of ours."""
+        if fate.is_empty:
+            return 0
+        of_round = self._of_round(friend)
+        share, falls = fate.toll(friend.life)
+        worth = -share * max(1, friend.life) - falls * of_round * self.rounds / 2
+        if friend.is_down:
+            healed = sum(chance * gained for gained, chance in fate.cures)
+            lasts = max(1, (friend.life + healed) / self._share)
+            return worth + fate.rises * (self._share + of_round * min(lasts, self.rounds))
+        if fate.cures:
+            missing = friend.form.life - friend.life
+            healed = sum(chance * min(gained, missing) for gained, chance in fate.cures)
+            is_in_danger = friend.life < self._share * self.rounds
+            worth += healed * (1 if is_in_danger else _NO_DANGER)
+        for turns, chance in fate.delays:
+            worth -= chance * of_round * min(turns / friend.form.turns_a_round, self.rounds)
+        for shift, chance in fate.shifts:
+            dealt, taken, rounds = self._threats.of_shift(shift, self.foe)
+            rounds = min(rounds, friend.life / self._share, self.rounds - 1)
+            worth += chance * rounds * (dealt * of_round - taken * self._share)
+        return worth
+
+    def _of_round(self, friend: Profile) -> float:
+        threat = self._threats.of(friend.kit, friend.form, self.foe)
+        return self._their_rate * threat / self._our_rate

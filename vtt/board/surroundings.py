@@ -1,0 +1,155 @@
+"""What a fighter that nobody steers knows of those around it."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator, Sequence
+from functools import cached_property, lru_cache
+from itertools import islice
+from typing import NamedTuple, Protocol
+
+from rules.actions.attempt import Attempt
+from rules.actions.barrier_kinds import BEYOND_REACH, STOP_SHOTS
+from rules.combat.attack_choice import Turn
+from rules.sheets.sheet import Sheet
+from rules.tactics.judgement import Other
+from vtt.board.board import Board
+from vtt.board.effects import others_in_area
+from vtt.board.routes import RouteFinder
+from vtt.records import Token
+
+_TARGETS_TRIED = 4  # the nearest
+_REMEMBERED = 8000
+
+
+class Fighters(Protocol):
+    """What the planner reads of those on the board, always as they are now."""
+
+    def sheet(self, character_id: int) -> Sheet: ...
+
+    def fresh_turn(self, character_id: int) -> Turn:
+        """Return a fighter's turn before it has done anything."""
+
+
+class Target(NamedTuple):
+    """Someone with no wall between it and the one who acts."""
+
+    token: Token
+    distance: int
+    screened: bool = False  # by a window or a fence, which a shot passes and a blow does not
+
+    @property
+    def who(self) -> int:
+        return self.token.character_id
+
+    @property
+    def as_far_as(self) -> int:
+        """The distance for which an action on it must be chosen."""
+        return max(self.distance, BEYOND_REACH) if self.screened else self.distance
+
+
+class Surroundings(NamedTuple):
+    """What a fighter faces from where it stands."""
+
+    targets: list[Target]  # the nearest first
+    engaged: int  # opponents who hold it in melee
+
+
+def enemies_of(board: Board, token: Token) -> list[Token]:
+    """Return the living tokens of the other side. A fighter knows of none that is hidden."""
+    other_side = "enemy" if board.presence(token).side == "party" else "party"
+    return _living(board, other_side)
+
+
+def allies_of(board: Board, token: Token) -> list[Token]:
+    """Return the other living tokens of a fighter's side, but none that is hidden."""
+    return [each for each in _living(board, board.presence(token).side) if each.id != token.id]
+
+
+def _living(board: Board, side: str) -> list[Token]:
+    presences = board.presences
+    return [
+        each
+        for each in board.tokens
+        if (presence := presences[each.character_id]).side == side
+        and not (presence.out or each.hidden)
+    ]
+
+
+class Lookout:
+    """Looks around on one scene, and remembers what follows from who stands where."""
+
+    def __init__(self, routes: RouteFinder) -> None:
+        self._routes = routes
+        self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
+
+    def enemies_to_fight(self, board: Board, token: Token) -> list[Token]:
+        """Return a token's enemies. Those who are down count only if it can get at no other."""
+        enemies = enemies_of(board, token)
+        standing = [each for each in enemies if board.presence(each).can_act]
+        if len(standing) in (0, len(enemies)):
+            return enemies
+        if any(targets_among(board, token, standing)):
+            return standing
+        way_round = self._routes.cells_away(self._routes.approach([token], standing), token)
+        return standing if way_round < math.inf else enemies
+
+    def _look_around(self, board: Board, token: Token) -> Surroundings:
+        targets = targets_among(board, token, self.enemies_to_fight(board, token))
+        nearest = list(islice(targets, _TARGETS_TRIED))
+        return Surroundings(nearest, engaged=len(board.engaged_with(token)))
+
+
+def targets_among(board: Board, token: Token, others: Sequence[Token]) -> Iterator[Target]:
+    """Yield those whom no wall shields from a token, the nearest first."""
+    distances = [(round(board.distance(token, other)), other) for other in others]
+    for distance, other in sorted(distances, key=lambda pair: pair[0]):
+        barrier = board.barrier(token, other)
+        if barrier not in STOP_SHOTS:
+            yield Target(other, distance, screened=bool(barrier))
+
+
+class BoardOutlook:
+    """The judgement's `Outlook` from one token's place.
+
+    With `at_their_side`, it is as if the fighter had gone to whichever ally it would help.
+    """
+
+    def __init__(
+        self,
+        board: Board,
+        fighters: Fighters,
+        token: Token,
+        surroundings: Surroundings,
+        at_their_side: bool = False,
+    ) -> None:
+        self._board = board
+        self._token = token
+        self._at_their_side = at_their_side
+        self._fighters = fighters
+        self.targets, self.engaged = surroundings
+
+    @cached_property
+    def allies(self) -> dict[int, Token]:
+        return {each.character_id: each for each in allies_of(self._board, self._token)}
+
+    def sheet(self, character_id: int) -> Sheet:
+        return self._fighters.sheet(character_id)
+
+    def sides(self) -> tuple[list[int], list[int]]:
+        theirs = [each.character_id for each in enemies_of(self._board, self._token)]
+        return [self._token.character_id, *self.allies], theirs
+
+    def ally(self, character_id: int) -> Target | None:
+        ally = self.allies[character_id]
+        if self._at_their_side:
+            return Target(ally, 1)
+        return next(targets_among(self._board, self._token, [ally]), None)
+
+    def in_area(self, attempt: Attempt, centre: Other | None) -> Sequence[int]:
+        def party_heroes() -> list[int]:
+            party = (each.character_id for each in _living(self._board, "party"))
+            return [each for each in party if self.sheet(each).who.hero]
+
+        middle = centre.token if isinstance(centre, Target) else self._token
+        return others_in_area(attempt, self.sheet, party_heroes, (self._board, middle))
