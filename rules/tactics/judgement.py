@@ -87,6 +87,7 @@ class Judgement:
         self.threats = Threats(self.repertoire, self.profiles)
         self._readyings = Readyings(self.repertoire, self.profiles)
         self._ends_attacks = cache(self._find_ends_attacks)
+        self._can_strike = cache(self._find_can_strike)
         self._gains = cache(self._find_gains)
         self._is_spent = cache(self._find_is_spent)
 
@@ -94,14 +95,23 @@ class Judgement:
         self.profiles.forget_sheets()
         self.repertoire.forget_sheets()
         self._gains.cache_clear()
+        self._can_strike.cache_clear()
 
     def can_strike(self, actor: Sheet, target: Sheet, distance: int, engaged: int) -> bool:
-        """Return whether a fighter could harm or hinder an enemy from there, in a fresh turn."""
+        """Return whether a fighter could wound an enemy from there, and keep its other attacks."""
         own = self.profiles.of(actor)
-        kit = self.repertoire.rested(own.kit)
-        place = Place(distance, engaged, Turn())
-        openings = self.repertoire.openings(kit, own.form, self.profiles.of(target).form, place)
-        return any(each.price and each.prospect.target.wounds for each in openings)
+        return self._can_strike(own.kit, own.form, self.profiles.of(target).form, distance, engaged)
+
+    def _find_can_strike(
+        self, kit: Figure, form: Figure, target: Figure, distance: int, engaged: int
+    ) -> bool:
+        kit = self.repertoire.rested(kit)
+        openings = self.repertoire.openings(kit, form, target, Place(distance, engaged, Turn()))
+        return any(
+            not (prospect.uses_up and self.threats.given_up(option, kit, form, target))
+            for option, prospect, price in openings
+            if price and prospect.target.wounds
+        )
 
     def is_spent(self, actor: Sheet, turn: Turn) -> bool:
         """Return whether it is plain, without a look at anyone, that a fighter can do no more."""
@@ -210,6 +220,8 @@ class _Weighing:
                 if worth > 0:
                     # A risk to the actor may make an attack the worse one, but never none at all.
                     worth = max(worth + stakes.for_friend(prospect.actor, own), worth / 100)
+                    if prospect.uses_up and worth > self._to_beat * (price.share if price else 0):
+                        worth -= stakes.of_giving_up(option, own)
                     purpose: Purpose = "attack" if prospect.target.wounds else "hinder"
                     self._consider(worth, option, prospect, price, target, enemy, purpose)
 

@@ -1,7 +1,6 @@
 """Actions that do no harm but make an attack possible, such as reloading."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache
 from typing import NamedTuple
 
@@ -73,7 +72,5 @@ class Readyings:
         for uses in range(_MOST_USES):
             if not self._repertoire.price(option, kit, target, place):
                 return uses
-            attempt = self._repertoire.attempt(option.choice, kit.as_actor, target.as_target)
-            sheet = self._repertoire.played(replace(attempt, distance=distance))
-            kit = self._repertoire.rested(self._profiles.after(kit, sheet).kit)
+            kit = self._repertoire.left_after(option, kit, target)
         return _MOST_USES

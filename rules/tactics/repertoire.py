@@ -75,6 +75,7 @@ class Repertoire:
         self.options = cache(self._find_options)
         self.openings = cache(self._find_openings)
         self.aids = cache(self._find_aids)
+        self.left_after = cache(self._find_left)
         self.rested = cache(self._find_rested)
 
     def forget_sheets(self) -> None:
@@ -152,6 +153,11 @@ class Repertoire:
             return play_out(attempt, SamplingCup(Random(0)))[0][0]
         return attempt.actor
 
+    def _find_left(self, option: Option, kit: Figure, target: Figure) -> Figure:
+        """Return the kit with which a fighter begins its next turn, after a trial of an option."""
+        sheet = self.played(self._between(option.choice, kit, target, 1))
+        return self.rested(self._profiles.after(kit, sheet).kit)
+
     def after_own(self, action: str, sheet: Sheet) -> Sheet:
         """Return a sheet after an action that runs by itself, if the game names one."""
         return self.played(self._tactics.attempt(action, sheet)) if action else sheet
@@ -186,7 +192,7 @@ class Repertoire:
     def _openings(
         self, kit: Figure, form: Figure, target: Figure, place: Place
     ) -> Iterator[Opening]:
-        for option in self.options(form):
+        for option in self.options(kit):
             if self._is_untargeted(option) and not option.is_burst:
                 continue
             price = None
@@ -196,7 +202,8 @@ class Repertoire:
                     continue
             elif not is_offered(self.attempt(option.choice, kit.as_actor, None)):
                 continue
-            prospect = self._fair_prospect(option, form, target, place.distance)
+            actor = form if option in self.options(form) else kit  # its lists have changed since
+            prospect = self._fair_prospect(option, actor, target, place.distance)
             if prospect and prospect.target.may_hinder:
                 yield Opening(option, prospect, price)
 

@@ -13,7 +13,7 @@ from functools import cache
 from rules.combat.attack_choice import Turn
 from rules.tactics.profiles import Figure, Profile, Profiles
 from rules.tactics.prospects import Fate, Shift
-from rules.tactics.repertoire import Place, Repertoire
+from rules.tactics.repertoire import Option, Place, Repertoire
 
 _PLACES = Place(1, 1, Turn()), Place(2, 0, Turn())  # hand to hand, and at a distance
 _LEAST_THREAT = 0.002  # of a life in a round, so that the harmless too are worth felling
@@ -28,20 +28,32 @@ class Threats:
         self._profiles = profiles
         self.of = cache(self._find)
         self.rested = cache(self._find_rested)
+        self.given_up = cache(self._find_given_up)
         self.of_shift = cache(self._find_of_shift)
 
-    def in_a_turn(self, kit: Figure, form: Figure, victim: Figure) -> float:
+    def in_a_turn(
+        self, kit: Figure, form: Figure, victim: Figure, but: Option | None = None
+    ) -> float:
         """Return the mean harm of a turn of the best attack that a fighter has now."""
         shares = (
             prospect.target.toll(victim.life)[0] / (price.share if price and price.share else 1)
             for place in _PLACES
-            for _, prospect, price in self._repertoire.openings(kit, form, victim, place)
+            for option, prospect, price in self._repertoire.openings(kit, form, victim, place)
+            if option is not but
         )
         return victim.life * max(shares, default=0)
 
     def _find(self, kit: Figure, form: Figure, victim: Figure) -> float:
         harm = self.in_a_turn(self._repertoire.rested(kit), self.rested(form), victim)
         return max(harm * form.turns_a_round, _LEAST_THREAT * victim.life)
+
+    def _find_given_up(self, option: Option, kit: Figure, form: Figure, victim: Figure) -> float:
+        """Return the harm in a turn that an option takes from the others, as a thrown axe does."""
+        left = self._repertoire.left_after(option, kit, victim)
+        if left is kit:
+            return 0
+        others = self.in_a_turn(kit, form, victim, but=option)
+        return max(0, others - self.in_a_turn(left, form, victim))
 
     def _find_rested(self, form: Figure) -> Figure:
         return self._profiles.form_after(form, self._repertoire.rested(form).as_actor)
@@ -81,6 +93,12 @@ class Stakes:
     def of_turn(self, friend: Profile) -> float:
         """Return what one of our turns is worth, spent on its best attack."""
         return self._of_round(friend) / friend.form.turns_a_round
+
+    def of_giving_up(self, option: Option, friend: Profile) -> float:
+        """Return what it costs us in the rest of the fight that an option uses something up."""
+        harm = self._threats.given_up(option, friend.kit, friend.form, self.foe)
+        turns = (self.rounds - 1) * friend.form.turns_a_round
+        return harm * turns * self._their_rate / self._our_rate
 
     def for_enemy(self, fate: Fate, enemy: Profile) -> float:
         """Return what it is worth to us that this should happen to an enemy."""
