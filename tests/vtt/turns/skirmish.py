@@ -1,5 +1,6 @@
 """A small game that uses all that `[turns]` can say, and a table at which it is played."""
 
+from dataclasses import replace
 from random import Random
 
 from rules.actions.cup import Cup
@@ -129,5 +130,6 @@ class Table:
         hordes.advance_horde(self.campaign, plan, self.cup)
         return plan[0].times
 
-    def lab(self, runs=3):
-        return play(PreparedMatch(scene_match(self.campaign, self.scene)), 0, range(runs))
+    def lab(self, runs=3, **plays):
+        match = replace(scene_match(self.campaign, self.scene), **plays)
+        return play(PreparedMatch(match), 0, range(runs))

@@ -3,6 +3,7 @@
 import pytest
 
 from rules.actions.cup import Cup, Waiting
+from rules.combat.play import PLAIN
 from rules.sheets.sheet import SHARED_ID
 from tests.helpers import contents, dice, log_text
 from tests.vtt.turns.skirmish import STRIKE, automatic, counting
@@ -108,7 +109,7 @@ def test_in_the_lab_a_spell_ends_with_the_focus(table_of):
     table.set(table.ogre, attacks=30)
     table.set(table.ann, attacks=19)
     table.act("hold", table.ann, table.ogre)
-    assert table.lab().wins == {"enemy": 3}
+    assert table.lab(party_play=PLAIN).wins == {"enemy": 3}  # a sensible Ann would cast it again
 
 
 def test_in_the_lab_each_fight_starts_from_the_shared_sheet_and_spends_it(table_of):
