@@ -7,10 +7,11 @@ import pickle
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, ProcessPoolExecutor, wait
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
+from multiprocessing.connection import Connection
 from random import Random
 from typing import Self
 
@@ -22,6 +23,7 @@ from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.tally import Tally
 
 _FIGHTERS_A_BATCH = 100  # small, so that the first estimate and a cancel come soon
+_lab_closed = threading.Event()  # in a worker
 
 
 class Lab:
@@ -33,13 +35,17 @@ class Lab:
         self._workers = 1 if aside else min(os.cpu_count() or 1, 8)
         # Spawned: a fork of a program with threads and a window is not safe.
         context = multiprocessing.get_context("spawn")
-        self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, (aside,))
+        self._lifeline = context.Pipe(duplex=False)  # the workers notice when it is closed
+        settings = self._lifeline[0], aside
+        self._pool = ProcessPoolExecutor(self._workers, context, _start_worker, settings)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
         self._pool.shutdown(wait=False, cancel_futures=True)
+        for end in self._lifeline:
+            end.close()
 
     def run(self, match: Match, runs: int, seed: int) -> Iterator[Tally]:
         """Play a match that many times, and yield the tally so far whenever it grows."""
@@ -88,7 +94,7 @@ class Lab:
             count = min(2 * count, most) if hard > most else (easy + hard) // 2
 
 
-def play(prepared: PreparedMatch, seed: int, numbers: range) -> Tally:
+def play(prepared: PreparedMatch, seed: int, numbers: Iterable[int]) -> Tally:
     """Play the fights with these numbers in this process, and return their tally."""
     tally = Tally()
     for number in numbers:
@@ -102,7 +108,8 @@ def dice_of(seed: int, number: int) -> Random:
 
 
 def _play_batch(packed: bytes, seed: int, numbers: range) -> Tally:
-    return play(_unpack(packed), seed, numbers)
+    """Play a batch, or as much of it as comes before the lab is closed."""
+    return play(_unpack(packed), seed, takewhile(lambda _: not _lab_closed.is_set(), numbers))
 
 
 @lru_cache(maxsize=1)
@@ -110,9 +117,11 @@ def _unpack(packed: bytes) -> PreparedMatch:
     return PreparedMatch(pickle.loads(packed))
 
 
-def _start_worker(aside: bool) -> None:
+def _start_worker(lifeline: Connection, aside: bool) -> None:
     def exit_with_parent() -> None:
-        """End this worker if the program is killed, or it would wait for ever."""
+        """Stop playing when the lab closes, and end if the program is killed, or it would wait."""
+        multiprocessing.connection.wait([lifeline])
+        _lab_closed.set()
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(0)
