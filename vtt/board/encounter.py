@@ -42,7 +42,7 @@ def absent_from_next_fight(board: Board) -> dict[int, Absence]:
         return _why_absent(board, party, enemies)
     to_first = _gaps(_with_open(board, _unlatched(board.walls)), [first], party)
     coming = [each for each in party if to_first[each.id] <= min(to_first.values()) + _CALL]
-    board = with_ways_opened(board, coming, [first])
+    board = _with_open(board, _doors_in_the_way(board, [first], coming))
     met = _drawn_in(board, coming, enemies, first)
     astray = [each for each in party if each not in coming]
     lurking = [each for each in enemies if each.id not in met]
@@ -50,23 +50,39 @@ def absent_from_next_fight(board: Board) -> dict[int, Absence]:
 
 
 def with_ways_opened(
-    board: Board, party: Sequence[Token], enemies: Sequence[Token], keyed: Collection[int] = ()
+    board: Board,
+    party: Sequence[Token],
+    enemies: Sequence[Token],
+    newcomers: Collection[int],
+    only_latched: bool,
 ) -> Board:
-    """Return the board with the doors open by which each fighter would come to its opponents.
+    """Return the board with the doors open that are in the way of the tokens with those ids.
 
-    Whoever can get at one already opens none. Only the tokens whose ids are `keyed` pass locked
-    and secret doors, and nobody passes a barricade.
+    With `only_latched`, the doors that anyone can open stay shut.
     """
-    for comers, opponents in ((enemies, party), (party, enemies)):
-        if not _unbarred(board.walls).any():
-            break
+    as_it_was = board
+    for side, opponents in ((enemies, party), (party, enemies)):
+        comers = [each for each in side if each.id in newcomers]
+        board = _with_open(board, _doors_in_the_way(board, comers, opponents))
+    if only_latched:
+        return _with_open(as_it_was, board.walls.opened & ~_unlatched(as_it_was.walls))
+    return board
+
+
+def _doors_in_the_way(board: Board, comers: Sequence[Token], opponents: Sequence[Token]) -> Mask:
+    """Return which walls are the shut doors by which each comer would get to its opponents.
+
+    One who can get at an opponent already needs none. A locked or a secret door is the last
+    resort, and nobody passes a barricade.
+    """
+    walls = board.walls
+    if _unbarred(walls).any():
         apart = [each for each in comers if not _has_clear_shot(board, each, opponents)]
         gaps = _gaps(board, opponents, apart)
         cut_off = [each for each in apart if gaps[each.id] == math.inf]
-        board, cut_off = _open_ways(board, opponents, cut_off, _unlatched(board.walls))
-        with_keys = [each for each in cut_off if each.id in keyed]
-        board, _ = _open_ways(board, opponents, with_keys, _unbarred(board.walls))
-    return board
+        board, cut_off = _open_ways(board, opponents, cut_off, _unlatched(walls))
+        board, _ = _open_ways(board, opponents, cut_off, _unbarred(board.walls))
+    return board.walls.opened & ~walls.opened
 
 
 def _first_met(board: Board, party: list[Token], enemies: list[Token]) -> Token | None:

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from rules.errors import Refusal
+from rules.loading.system_files import read_system
 from rules.numbers import listed, plural
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
@@ -118,13 +119,15 @@ def scene_match(
 def with_doors_opened(match: Match, fighting: Collection[int] = ()) -> Match:
     """Return a match with the doors open that would keep a fighter from all its opponents.
 
-    The characters who are `fighting` already have been kept apart by any lock, and stay so. It
-    reads no campaign, so it may run on any thread.
+    Those who are `fighting` already meet the doors as they are, and so does everyone at a door that
+    the game has an action for. It reads no campaign, so it may run on any thread.
     """
     party = [each.token for each in match.party]
     enemies = [each.token for each in match.enemies]
-    keyed = {each.id for each in (*party, *enemies) if each.character_id not in fighting}
-    return replace_fields(match, board=with_ways_opened(match.board, party, enemies, keyed))
+    newcomers = {each.id for each in (*party, *enemies) if each.character_id not in fighting}
+    has_door_rule = bool(read_system(match.system_text).turns.open_door)
+    board = with_ways_opened(match.board, party, enemies, newcomers, only_latched=has_door_rule)
+    return replace_fields(match, board=board)
 
 
 def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, int]) -> Match:

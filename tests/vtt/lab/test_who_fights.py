@@ -6,7 +6,8 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from tests.helpers import at, put, wall_up
-from vtt.operations import fights, tokens
+from vtt.operations import characters, fights, tokens
+from vtt.operations.scenes import add_blank_scene
 from vtt.queries.lineup import (
     candidates,
     left_out_in_words,
@@ -15,6 +16,7 @@ from vtt.queries.lineup import (
     usual_joining,
 )
 from vtt.records import Scene
+from vtt.session.opening import create_campaign
 from vtt.text.names import counted_names
 
 
@@ -155,3 +157,16 @@ def test_a_long_list_of_names_is_counted_by_kind_and_cut_short():
     names = ["Mara", "Wolf 1", "Troll 1", "Wolf 2", "Rat 1", "Rat 2"]
     assert counted_names(names) == "Mara, 2 Wolves, Troll 1 and 2 Rats"
     assert counted_names(names, most=2) == "Mara, 2 Wolves and 3 others"
+
+
+def test_a_game_with_a_rule_for_doors_is_left_to_open_all_but_the_locked(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "audnd") as campaign:
+        scene = add_blank_scene(campaign)
+        for role, cell in (("hero", (2, 2)), ("monster", (6, 6)), ("monster", (11, 6))):
+            character = characters.add_character(campaign, role, str(cell))
+            tokens.place_character(campaign, scene.id, character.id, at(*cell))
+        room(campaign, scene, 5)
+        locked = room(campaign, scene, 10, locked=True)
+        assert open_ids(scene_match(campaign, scene.id, everyone_joining(campaign, scene))) == [
+            locked.id
+        ]
