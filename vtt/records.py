@@ -12,6 +12,7 @@ from rules.actions.cup import Answer, Line
 from rules.combat.order import Order, Used
 from rules.schema.system import ThemeName
 from rules.sheets.sheet import Applied
+from vtt.geometry.crop import Crop
 from vtt.geometry.grid import Grid, Point
 
 Side = Literal["party", "enemy", "neutral"]
@@ -67,6 +68,14 @@ class Favourite(msgspec.Struct, frozen=True):
     roll: str
 
 
+class OwnCondition(msgspec.Struct, frozen=True):
+    """A condition that the GM made up, as it was last given."""
+
+    name: str
+    icon: str
+    public: bool = False
+
+
 class Settings(Record, frozen=True):
     """What holds for the whole campaign, which has exactly one of these."""
 
@@ -82,6 +91,7 @@ class Settings(Record, frozen=True):
     turns_from: int = 0  # when the last fight ended; turns outside a fight count from then
     shared: dict[str, Any] = {}  # what was entered on the campaign's own sheet
     theme: ThemeName | None = None  # of the players' screen, if not the game's own
+    own_conditions: tuple[OwnCondition, ...] = ()  # the latest first
 
 
 class Handout(Record, frozen=True):
@@ -271,6 +281,14 @@ class Character(Record, frozen=True):
     thing: Thing | None = None
     horde: int | None = None  # shared by those who take their turn together
     idle_turn: Used | None = None  # outside a fight; its `round` is when that turn began
+    original: FileKey | None = None  # the whole portrait, from which `picture` is cut
+    crop: Crop | None = None  # where it is cut
+    color: str = ""  # of its rim, if one was chosen
+
+    @property
+    def whole_picture(self) -> str | None:
+        """The key of all that there is of its portrait."""
+        return self.original or self.picture
 
 
 def is_token_copy(record: Record) -> bool:

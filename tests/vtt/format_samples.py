@@ -17,6 +17,7 @@ from rules.loading.system_files import system_text
 from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot
 from vtt.geometry.grid import Grid
+from vtt.media.portraits import make_portrait
 from vtt.operations import (
     actions,
     characters,
@@ -40,6 +41,8 @@ from vtt.operations import (
     turns,
     walls,
 )
+from vtt.operations.own_conditions import add_own_condition
+from vtt.operations.portraits import set_portrait
 from vtt.queries.situations import call_on_map
 from vtt.records import (
     ActionCall,
@@ -48,6 +51,7 @@ from vtt.records import (
     Drawing,
     Eyes,
     Lamp,
+    OwnCondition,
     RollTable,
     Thing,
     Token,
@@ -141,7 +145,9 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
             replace(campaign.get(Wall, locked.id), barricade=2, see_through=True, one_way=True)
         )
     characters.set_alias(campaign, [foe.character_id], "Shadow")
-    characters.set_portrait(campaign, who, picture(8, 8))
+    set_portrait(campaign, who, make_portrait(picture(8, 8)))
+    characters.set_color(campaign, [who], "#12abef")
+    add_own_condition(campaign, [who], OwnCondition("Soaked", "water", True), None)
     sheets.add_condition(campaign, [foe.character_id], "Stunned", 2)
 
     sketch = Drawing(0, scene.id, "text", (at(2, 6),), "#ffffff", 30, True, "Þórr’s well")

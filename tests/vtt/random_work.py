@@ -3,6 +3,7 @@
 from rules.actions.cup import Cup
 from tests.helpers import at, picture, put
 from vtt.geometry.grid import Grid
+from vtt.media.portraits import Portrait
 from vtt.operations import (
     actions,
     characters,
@@ -24,6 +25,7 @@ from vtt.operations import (
     walls,
 )
 from vtt.operations.fog import paint_fog
+from vtt.operations.portraits import set_portrait
 from vtt.queries.characters import library
 from vtt.records import ActionCall, Character, Drawing, Lamp, Light, Note, RollTable, TrayRoll, Wall
 from vtt.sight.fog import Stroke
@@ -52,7 +54,7 @@ def random_operation(campaign, rng):
         (tokens.set_hidden, [token.id], not token.hidden),
         (sheets.type_value, who, "hp", "-5"),
         (sheets.add_condition, [who], "Stunned", 2),
-        (characters.set_portrait, who, small),
+        (set_portrait, who, Portrait(small)),
         (paint_fog, scene.id, Stroke((point, token.at), 80), rng.randrange(3)),
         (fights.join_fight, scene.id, {t.character_id: None for t in here}, cup),
         (turns.next_turn, scene.id, cup),

@@ -20,6 +20,7 @@ from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.drawables.gm import GmTokenView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
 from vtt.queries.stages import speaker_on
@@ -50,6 +51,7 @@ class GmCanvas(ToolView):
         self.guides = Guides(live, focus, self)
         self.drops = Drops(live, self)
         self.guides.spoiled.connect(lambda part: self.update_around(part, 3))
+        self._acting: int | None = None  # the character who wears the ring
         self.setAccessibleName("Map")
         focus.scene_changed.connect(self._show_scene)
         focus.selection_changed.connect(self._show_selection)
@@ -198,24 +200,38 @@ class GmCanvas(ToolView):
                 self._show_backdrop()
 
     def _show_selection(self) -> None:
+        self._pass_ring()
         self.pieces.select(self._focus.selected)
         if self.previewing:
             self.preview_sight(bool(self._focus.selected))
 
     def _show_pieces(self) -> None:
-        self.pieces.show_only(map(self._live.gm_views.piece, self._focus.tokens))
+        self._acting = self._focus.acting
+        self.pieces.show_only(map(self._piece, self._focus.tokens))
+
+    def _piece(self, token: Token) -> GmTokenView:
+        return self._live.gm_views.piece(token, self._acting)
+
+    def _pass_ring(self) -> None:
+        """Move the ring, if another member of a horde is acting now."""
+        before = self._acting
+        self._acting = self._focus.acting
+        if before != self._acting:
+            tokens = map(self._focus.token_of, (before, self._acting))
+            self.pieces.put(map(self._piece, filter(None, tokens)))
 
     def _tokens_changed(self, token_ids: set[int]) -> None:
         tokens = (self._live.campaign.maybe(Token, token_id) for token_id in token_ids)
         here = [token for token in tokens if token and token.scene_id == self.scene_id]
         self.pieces.remove(token_ids - {token.id for token in here})
-        self.pieces.put(map(self._live.gm_views.piece, here))
+        self.pieces.put(map(self._piece, here))
         if self._focus.aim:
             self.viewport().update()
 
     def _characters_changed(self, character_ids: set[int]) -> None:
         changed = (token for token in self._focus.tokens if token.character_id in character_ids)
-        self.pieces.put(map(self._live.gm_views.piece, changed))
+        self.pieces.put(map(self._piece, changed))
+        self._pass_ring()
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         super().drawBackground(painter, rect)

@@ -50,12 +50,15 @@ class Swatch(QToolButton):
 
     changed = Signal()
 
-    def __init__(self, color: str, name: str = "Colour") -> None:
+    def __init__(
+        self, color: str, name: str = "Colour", offered: Mapping[str, str] = _COLORS
+    ) -> None:
         super().__init__()
+        self._offered = offered
         self.setProperty("role", "flat")
         self.setAccessibleName(name)
         menu = QMenu(self)
-        for label, each in _COLORS.items():
+        for label, each in offered.items():
             menu.addAction(theme.icon("circle", each), label, partial(self._pick, each))
         menu.addAction("Another…", self._ask_for_another)
         self.setMenu(menu)
@@ -67,7 +70,7 @@ class Swatch(QToolButton):
         self.color = color
         dark = QColor(color).lightness() < 40
         self.setIcon(theme.icon("circle-outline") if dark else theme.icon("circle", color))
-        name = next((label for label, each in _COLORS.items() if each == color), color)
+        name = next((label for label, each in self._offered.items() if each == color), color)
         self.setToolTip(tip(f"{self.accessibleName()}: {name}"))
 
     def _pick(self, color: str) -> None:

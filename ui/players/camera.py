@@ -1,14 +1,14 @@
 """Where the players' picture looks. It moves only for what they can see."""
 
 from PySide6.QtCore import QPointF, QRectF, QSize
-from PySide6.QtGui import QPolygonF, QTransform
+from PySide6.QtGui import QTransform
 
+from ui.players.subjects import action_in, all_shown
 from ui.render.layers import rect_of
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import MapBase, PresentationSettings, Shot
 
 _FOLLOWED_CELLS = 24  # cells across, to start with
-_MOST_CELLS = 44  # cells across, unless the party is spread wider
 _FEWEST_CELLS = 3  # cells across
 
 
@@ -28,33 +28,20 @@ def aimed(
     cell = ground.grid.cell
     whole = QRectF(0, 0, ground.width, ground.height)
     if settings.camera == "map":
-        return _fitted(whole, size, free)
+        return fitted(whole, size, free)
+    if frame and settings.true_scale and settings.camera != "follow":
+        return frame  # real figures stand on the picture
     shown = rect_of(view.cover.open_box).intersected(whole) if view.cover.open_box else whole
-    wanted, needed = _wanted_and_needed(shown, view, cell)
-    fitted = _fitted(wanted, size, free)
+    subject = (action_in if settings.camera == "action" else all_shown)(view, shown, cell)
+    best = fitted(subject.wanted, size, free)
     if frame is None:
-        frame = fitted
+        frame = best
         afresh = True
     clear = to_screen(frame, ground, size).inverted()[0].mapRect(free)
     if settings.camera == "follow":
         return _following(frame, view, clear, cell, afresh)
-    if afresh or not clear.contains(needed) or frame.width > 1.3 * fitted.width:
-        return fitted
-    return frame
-
-
-def _wanted_and_needed(shown: QRectF, view: PlayersView, cell: float) -> tuple[QRectF, QRectF]:
-    """Return the part of the scene to fit in the frame, and the part that must stay in it."""
-    needed = shown
-    heroes = [QPointF(*piece.at) for piece in view.pieces if piece.hero]
-    if heroes and max(shown.width(), shown.height() * 16 / 9) > _MOST_CELLS * cell:
-        # More than could be read from across a table, so it stays with the party.
-        party = QPolygonF(heroes).boundingRect()
-        needed = party.adjusted(-5 * cell, -3 * cell, 5 * cell, 3 * cell) & shown
-        shown = shown & party.adjusted(-15 * cell, -8 * cell, 15 * cell, 8 * cell)
-    wider = max(cell, (16 * cell - shown.width()) / 2)
-    taller = max(cell, (9 * cell - shown.height()) / 2)
-    return shown.adjusted(-wider, -taller, wider, taller), needed
+    close_enough = subject.fills(clear) or frame.width <= subject.slack * best.width
+    return frame if close_enough and clear.contains(subject.needed) and not afresh else best
 
 
 def _following(frame: Shot, view: PlayersView, clear: QRectF, cell: float, afresh: bool) -> Shot:
@@ -65,11 +52,6 @@ def _following(frame: Shot, view: PlayersView, clear: QRectF, cell: float, afres
         return frame
     width = min(frame.width, _FOLLOWED_CELLS * cell) if afresh else frame.width
     return Shot(acting.x(), acting.y(), width)
-
-
-def frame_of(box: QRectF, size: QSize) -> Shot:
-    """Return the frame that fits a part of the scene in a picture of that size."""
-    return _fitted(box, size, QRectF(0, 0, size.width(), size.height()))
 
 
 def to_screen(frame: Shot, ground: MapBase, size: QSize, true_cell: float = 0) -> QTransform:
@@ -92,7 +74,7 @@ def to_screen(frame: Shot, ground: MapBase, size: QSize, true_cell: float = 0) -
     return QTransform(zoom, 0, 0, zoom, shifts[0], shifts[1])
 
 
-def _fitted(box: QRectF, size: QSize, free: QRectF) -> Shot:
+def fitted(box: QRectF, size: QSize, free: QRectF) -> Shot:
     """Return the frame that fits a part of the scene in the `free` part of the picture."""
     zoom = min(free.width() / box.width(), free.height() / box.height())
     centre = box.center() + (QPointF(size.width(), size.height()) / 2 - free.center()) / zoom

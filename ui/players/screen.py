@@ -9,7 +9,6 @@ from PySide6.QtCore import (
     QEasingCurve,
     QObject,
     QPoint,
-    QPointF,
     QRect,
     QRectF,
     QSize,
@@ -21,6 +20,7 @@ from PySide6.QtGui import QImage, QPainter, QRegion, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
 from ui.players import camera
+from ui.players.camera_move import CameraMove
 from ui.players.fade import CrossFade, fade_time, takes_back
 from ui.players.layout import Layout
 from ui.players.plates import unit_of
@@ -34,6 +34,7 @@ from ui.render.token_items import Sizing, TokenItems
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
 from vtt.drawables.values import FogMask, MapBase, PresentationSettings, TokenView
 from vtt.geometry.grid import Point
+from vtt.geometry.rasters import Box
 
 _ROLL_TIME = 45  # seconds that a roll stays up
 
@@ -54,6 +55,11 @@ class PlayersScreen(QObject):
         self._stage = StageArt()
         self.fade = CrossFade(self)
         self.fade.stepped.connect(lambda: self.spoiled.emit(QRect(QPoint(), self.size)))
+        self._aimed = QTransform()  # where `to_screen` is, or is on its way to
+        self._move = CameraMove(self)
+        self._move.valueChanged.connect(self._follow_move)
+        self._move.finished.connect(self._end_move)
+        self._move.finished.connect(self.redraw)  # sharp again
         self._cache = BackdropCache(self.backdrop)
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
@@ -80,13 +86,18 @@ class PlayersScreen(QObject):
 
     @property
     def busy(self) -> bool:
-        """Whether a move or a change of scene is being animated."""
-        return bool(self._glides) or self.fade.running
+        """Whether a move, of a token or the camera, or a change of scene is being animated."""
+        return bool(self._glides) or self._move.under_way or self.fade.running
 
     @property
     def in_view(self) -> QRectF:
         """The part of the scene that the picture covers."""
         return self.to_screen.inverted()[0].mapRect(QRectF(self._image.rect()))
+
+    @property
+    def free(self) -> QRectF:
+        """The part of the picture that the overlays leave for the map."""
+        return self.layout.free(self.size)
 
     def resize(self, size: QSize, true_cell: float) -> None:
         """Set the picture's size, and how many pixels wide a cell is at true scale."""
@@ -110,8 +121,11 @@ class PlayersScreen(QObject):
         else:
             self._roll_timer.stop()
         afresh = settings.camera != self.settings.camera
-        if settings.camera == "shown" and _has_shrunk(self.view.cover, view.cover):
+        if settings.camera in ("action", "shown") and _has_shrunk(self.view.cover, view.cover):
             afresh = True  # or the empty space would still tell where something was taken back
+        smooth = (
+            not afresh and view.ground == self.view.ground and _may_ease(self.settings, settings)
+        )
         self._invalidate(*self._cache.show(MapContent(view.ground, view.cover, view.lines)))
         moved = _places(view) != _places(self.view)
         self.view = view
@@ -119,7 +133,7 @@ class PlayersScreen(QObject):
         if glides or moved:
             self._start_glides(() if settings.reduced_motion else glides)
         self._show_pieces()
-        self._lay_out(afresh)
+        self._lay_out(afresh, smooth)
         self.show_marks(view.marks)
 
     def show_marks(self, marks: Sequence[PlayersMark]) -> None:
@@ -138,11 +152,10 @@ class PlayersScreen(QObject):
         if not self._stale.isEmpty():
             stale = self._stale
             self._stale = QRegion()
-            backdrop = self._cache.fresh(self.size, self.to_screen)
             with QPainter(self._image) as painter:
                 part = stale.boundingRect()
                 painter.setClipRegion(stale)
-                painter.drawPixmap(part, backdrop, part)
+                self._paint_backdrop(painter, part)
                 self._stage.paint(painter)
                 self.pieces.paint(painter, part, self.to_screen)
                 for mark in self._marks:
@@ -159,37 +172,63 @@ class PlayersScreen(QObject):
         elif settings.reduced_motion or takes_back(self.view, view):
             self.fade.stop()
 
-    def _lay_out(self, afresh: bool = False) -> None:
+    def _paint_backdrop(self, painter: QPainter, part: QRect) -> None:
+        if not self._move.under_way:
+            painter.drawPixmap(part, self._cache.fresh(self.size, self.to_screen), part)
+            return
+        wide = self._move.wide
+        painter.save()
+        painter.setTransform(wide.inverted()[0] * self.to_screen)
+        painter.drawPixmap(0, 0, self._cache.fresh(self.size, wide))
+        painter.restore()
+
+    def _lay_out(self, afresh: bool = False, smooth: bool = False) -> None:
         """Place the overlays, and aim the camera at the room that they leave."""
         view = self.view if self._roll_timer.isActive() else replace(self.view, roll=None)
         self._invalidate(*self.layout.arrange(view, self.settings, self.size))
-        self._aim(view, afresh)
+        self._aim(view, afresh, smooth)
         self._invalidate(*self._stage.arrange(view, self.to_screen, unit_of(self.size)))
 
-    def _aim(self, view: PlayersView, afresh: bool) -> None:
+    def _aim(self, view: PlayersView, afresh: bool, smooth: bool) -> None:
         if view.stage and view.ground:  # it fills the picture, whatever the camera is set to
-            whole = camera.frame_of(QRectF(0, 0, view.ground.width, view.ground.height), self.size)
-            self._look_through(camera.to_screen(whole, view.ground, self.size), view.ground)
+            stage = QRectF(0, 0, view.ground.width, view.ground.height)
+            whole = camera.fitted(stage, self.size, QRectF(self._image.rect()))
+            self._look_through(camera.to_screen(whole, view.ground, self.size), view.ground, False)
             return
-        frame = camera.aimed(self.settings, view, self.size, self.layout.free(self.size), afresh)
+        frame = camera.aimed(self.settings, view, self.size, self.free, afresh)
         self.settings = msgspec.structs.replace(self.settings, frame=frame)
         ground = view.ground
         if ground is None or frame is None:
+            self._end_move()
             return
         true_cell = self._true_cell if self.settings.true_scale else 0
-        self._look_through(camera.to_screen(frame, ground, self.size, true_cell), ground)
+        self._look_through(camera.to_screen(frame, ground, self.size, true_cell), ground, smooth)
 
-    def _look_through(self, to_screen: QTransform, ground: MapBase) -> None:
-        moved = to_screen != self.to_screen
-        self.to_screen = to_screen
-        seen = self.in_view
-        self.pieces.resize(
-            Sizing(ground.grid.cell, to_screen.m11()),
-            (seen.left(), seen.top(), seen.right(), seen.bottom()),
-        )
+    def _look_through(self, aimed: QTransform, ground: MapBase, smooth: bool) -> None:
+        moved = aimed != self._aimed
+        self._aimed = aimed
+        if not smooth:
+            self._end_move()
+        elif moved:
+            self._move.begin(self.to_screen, aimed, self.size)
+        to_scene = aimed.inverted()[0]
+        seen = to_scene.mapRect(QRectF(self._image.rect())) | self.in_view
+        sizing = Sizing(ground.grid.cell, aimed.m11())
+        self.pieces.resize(sizing, _box_of(seen), _box_of(to_scene.mapRect(self.free)))
         if moved:
-            self._invalidate(self._image.rect())
             self.camera_moved.emit()
+
+    def _follow_move(self) -> None:
+        if self._move.under_way:
+            self.to_screen = self._move.to_screen
+            self._invalidate(self._image.rect())
+
+    def _end_move(self) -> None:
+        """Put the camera where it is aimed."""
+        self._move.stop()
+        if self.to_screen != self._aimed:
+            self.to_screen = self._aimed
+            self._invalidate(self._image.rect())
 
     def _show_pieces(self) -> None:
         """Show the view's tokens. One who walks out of sight is kept until they have."""
@@ -220,14 +259,8 @@ class PlayersScreen(QObject):
             self.pieces.preview(glide.piece.id, None)
         self._show_pieces()
 
-    def _invalidate_token(self, at: Point, span: float) -> None:
-        centre = self.to_screen.map(QPointF(*at))
-        half = span * self.to_screen.m11() / 2
-        wide = max(half, self.pieces.widest_name / 2) + 2
-        high = half + 2.5 * self.pieces.name_size
-        self._invalidate(
-            QRectF(centre.x() - wide, centre.y() - high, 2 * wide, 2 * high).toAlignedRect()
-        )
+    def _invalidate_token(self, part: QRectF) -> None:
+        self._invalidate(self.to_screen.mapRect(part).toAlignedRect().adjusted(-4, -4, 4, 4))
 
     def _invalidate(self, *parts: QRect) -> None:
         for part in parts:
@@ -235,6 +268,16 @@ class PlayersScreen(QObject):
             if not part.isEmpty():
                 self._stale += part
                 self.spoiled.emit(part)
+
+
+def _may_ease(before: PresentationSettings, now: PresentationSettings) -> bool:
+    """Return whether a move of the camera is eased. What the GM does by hand is obeyed at once."""
+    steered = (before.scene_id, before.frame) != (now.scene_id, now.frame)
+    return not (steered or before.true_scale or now.true_scale or now.reduced_motion)
+
+
+def _box_of(rect: QRectF) -> Box:
+    return rect.left(), rect.top(), rect.right(), rect.bottom()
 
 
 def _places(view: PlayersView) -> dict[int, Point]:

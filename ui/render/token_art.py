@@ -1,20 +1,32 @@
 """Draws tokens once, as pixmaps: a map redraws those many times faster than Python could paint."""
 
+import zlib
 from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QPainterPath, QPen, QPixmap
+from PySide6.QtGui import (
+    QBrush,
+    QColor,
+    QFontMetrics,
+    QImage,
+    QPainter,
+    QPen,
+    QPixmap,
+    QRadialGradient,
+    QTransform,
+)
 
 from ui.kit import theme
-from ui.kit.cards import CENTRE, paint_health, paint_text
+from ui.kit.cards import CENTRE, paint_text
 from vtt.drawables.gm import GmTokenDecor
 from vtt.drawables.values import Badge, CharacterView, TokenDecor
 from vtt.text.names import unnumbered
 
 # A token is drawn on a square of this many units, of which its cell takes 100.
 CANVAS = 128
-_BADGE_PLACES = ((36, -36), (-36, -36), (0, -46), (-50, -2))
+_BADGE_PLACES = ((36, -33), (-36, -33), (-41, 2), (0, -38))
+_BADGE_COLORS = ("#ffd166", "#8ee6a8", "#8fd0ff", "#d7b3ff", "#ffa8c5", "#ffb37a", "#7fe7e0")
 _BARE = TokenDecor()
 _SMOOTH = QPainter.RenderHint.Antialiasing | QPainter.RenderHint.SmoothPixmapTransform
 
@@ -36,6 +48,24 @@ def token_pixmap(
     return _draw_token(look, pixels, acting, selected, hidden, trim)
 
 
+def rim_color(look: CharacterView) -> str:
+    """Return the colour by which a character is known: its own, or else its side's."""
+    if look.out and not (look.icon and look.color):
+        return theme.FAINT
+    return look.color or theme.SIDES[look.side]
+
+
+def disc_brush(look: CharacterView, disc: QRectF) -> QBrush:
+    """Return the ground of a face, in its rim's hue: light behind art, which is often dark."""
+    rim = QColor(rim_color(look))
+    hue = max(0, rim.hsvHueF())
+    saturation = min(rim.hsvSaturationF(), 0.35 if look.portrait else 0.75)
+    gradient = QRadialGradient(disc.center() - QPointF(0, disc.height() / 6), disc.width() * 0.7)
+    for stop, value in enumerate((0.85, 0.5) if look.portrait else (0.5, 0.16)):
+        gradient.setColorAt(stop, QColor.fromHsvF(hue, saturation, value))
+    return QBrush(gradient)
+
+
 def _initials_and_number(look: CharacterView) -> str:
     """Return what a disc shows of its name, for when there is no room for the name beneath it."""
     stem = unnumbered(look.name)
@@ -51,7 +81,7 @@ def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
     """Return the disc alone, for lists and sheets."""
     pixels = round(size * ratio * CANVAS / 92)
     edge = (pixels - round(size * ratio)) // 2
-    plain = CharacterView(look.name, look.side, look.portrait, out=look.out, icon=look.icon)
+    plain = replace(look, health=None, badges=(), note="")
     face = token_pixmap(plain, pixels).copy(edge, edge, pixels - 2 * edge, pixels - 2 * edge)
     face.setDevicePixelRatio(ratio)
     return face
@@ -67,25 +97,25 @@ def _draw_token(
         painter.setRenderHints(_SMOOTH)
         painter.translate(pixels / 2, pixels / 2)
         painter.scale(pixels / CANVAS, pixels / CANVAS)
-        _paint_disc(painter, look, hidden)
-        painter.setBrush(Qt.BrushStyle.NoBrush)
         if acting:
-            painter.setPen(QPen(QColor(theme.ACCENT), 7))
-            painter.drawEllipse(QPointF(), 52, 52)
+            _paint_turn_ring(painter)
+        _paint_disc(painter, look, hidden)
         if selected:
             painter.setPen(QPen(QColor("white"), 3.5))
-            painter.drawEllipse(QPointF(), 60 if acting else 51, 60 if acting else 51)
+            painter.drawEllipse(QPointF(), 55 if acting else 49, 55 if acting else 49)
         if trim.facing is not None:
             _paint_spike(painter, trim.facing, theme.TEXT, 14, 20)
         if look.health is not None and not look.out:
-            paint_health(painter, QRectF(-38, 35, 76, 12), look.health)
+            _paint_health(painter, look.health)
+        _paint_number(painter, look)
         if look.note:
             plate = QRect(-50, 9 if look.health is not None else 22, 100, 25)
             painter.setPen(Qt.PenStyle.NoPen)
             painter.setBrush(QColor(16, 18, 22, 235))
             painter.drawRoundedRect(plate, 10, 10)
             paint_text(painter, plate, look.note, theme.font(20, True), theme.TEXT, CENTRE)
-        _paint_badges(painter, look.badges)
+        if not look.out:
+            _paint_badges(painter, look.badges)
         if trim.height:
             _paint_tag(painter, QPoint(-22, 20), trim.height)
         if isinstance(trim, GmTokenDecor) and trim.locked:
@@ -96,55 +126,108 @@ def _draw_token(
 
 
 def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
-    """Draw the portrait, icon or initials, the rim, the number, and a cross if it is out."""
-    initials, _, number = look.name.partition(" ")
-    painter.setOpacity(0.6 if hidden or (look.out and not look.icon) else 1)
+    """Draw the portrait, icon or initials, and the rim.
+
+    The fallen are grey and lie on their side. The dead are smaller too, and crossed out.
+    """
+    dead = look.out and not look.icon
+    fallen = dead or look.health == 0
+    painter.save()
+    painter.setOpacity(0.6 if hidden else 1)
+    if dead:
+        painter.scale(0.84, 0.84)
     # A side is told by its rim too: spiked for enemies, and double for the neutral.
     if look.side == "enemy" and not look.out:
         for degrees in (45, 135, 225, 315):
-            _paint_spike(painter, degrees, theme.BAD, 9, 14)
+            _paint_spike(painter, degrees, rim_color(look), 9, 14)
     painter.setPen(Qt.PenStyle.NoPen)
-    painter.setBrush(QColor(theme.PANEL))
-    painter.drawEllipse(QPointF(), 43, 43)
-    if look.portrait:
-        circle = QPainterPath()
-        circle.addEllipse(QPointF(), 42, 42)
-        side = max(1, round(84 * painter.transform().m11()))
-        fit = Qt.AspectRatioMode.IgnoreAspectRatio
-        smooth = Qt.TransformationMode.SmoothTransformation
-        painter.setClipPath(circle)
-        painter.drawImage(
-            QRectF(-42, -42, 84, 84), QImage.fromData(look.portrait).scaled(side, side, fit, smooth)
-        )
-        painter.setClipping(False)
-    elif hidden or look.icon or look.side == "enemy":
-        theme.icon("eye-off" if hidden else look.icon or "skull", theme.TEXT).paint(
-            painter, QRect(-26, -28, 52, 52)
-        )
-    else:
-        paint_text(
-            painter, QRect(-40, -42, 80, 80), initials, theme.font(33, True), theme.TEXT, CENTRE
-        )
-    ring = QPen(QColor(theme.FAINT if look.out else theme.SIDES[look.side]), 6)
+    painter.setBrush(QColor(0, 0, 0, 150))  # sets it off from a bright floor
+    painter.drawEllipse(QPointF(), 47, 47)
+    face = _draw_face(look, max(1, round(84 * painter.transform().m11())), hidden)
+    brush = QBrush(_greyed(face) if fallen else face)
+    turn = QTransform().rotate(-70 if fallen else 0).translate(-42, -42)
+    brush.setTransform(turn.scale(84 / face.width(), 84 / face.width()))
+    ring = QPen(QColor(rim_color(look)), 6)
     ring.setStyle(Qt.PenStyle.DotLine if hidden else Qt.PenStyle.SolidLine)
     painter.setPen(ring)
-    painter.setBrush(Qt.BrushStyle.NoBrush)
+    painter.setBrush(brush)
     painter.drawEllipse(QPointF(), 42, 42)
+    painter.setBrush(Qt.BrushStyle.NoBrush)
     if look.side == "neutral" and not look.out:
         painter.setPen(QPen(ring.color(), 2))
         painter.drawEllipse(QPointF(), 35, 35)
-    painter.setOpacity(1)
-    if number:
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(theme.TEXT))
+    if dead:
+        painter.setPen(QPen(QColor(theme.BAD).darker(135), 7, c=Qt.PenCapStyle.RoundCap))
+        painter.drawLine(-24, -24, 24, 24)
+        painter.drawLine(-24, 24, 24, -24)
+    painter.restore()
+
+
+def _draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:
+    """Return the square, so many pixels wide, that shows inside the rim."""
+    face = QImage(side, side, QImage.Format.Format_RGB32)
+    square = QRect(-42, -42, 84, 84)
+    with QPainter(face) as painter:
+        painter.setRenderHints(_SMOOTH)
+        painter.fillRect(face.rect(), disc_brush(look, QRectF(face.rect())))
+        if look.portrait:
+            painter.drawImage(0, 0, _scaled_portrait(look.portrait, side))
+            return face
+        painter.setWindow(square)
+        if hidden or look.icon or look.side == "enemy":
+            icon = theme.icon("eye-off" if hidden else look.icon or "skull", theme.TEXT)
+            icon.paint(painter, QRect(-26, -28, 52, 52))
+        else:
+            initials = look.name.partition(" ")[0]
+            paint_text(painter, square, initials, theme.font(34, True), "white", CENTRE)
+    return face
+
+
+@lru_cache(maxsize=128)
+def _scaled_portrait(portrait: bytes, side: int) -> QImage:
+    fit = Qt.AspectRatioMode.IgnoreAspectRatio
+    smooth = Qt.TransformationMode.SmoothTransformation
+    return QImage.fromData(portrait).scaled(side, side, fit, smooth)
+
+
+def _greyed(face: QImage) -> QImage:
+    grey = face.convertToFormat(QImage.Format.Format_Grayscale8).convertToFormat(face.format())
+    with QPainter(grey) as painter:
+        painter.fillRect(grey.rect(), QColor(0, 0, 0, 95))
+    return grey
+
+
+def _paint_turn_ring(painter: QPainter) -> None:
+    """Draw the ring of the one who acts, with a glow that fades outwards."""
+    glow = QRadialGradient(QPointF(), CANVAS / 2)
+    color = QColor(theme.GLOW)
+    for stop, alpha in ((0.68, 0), (0.72, 230), (1, 0)):
+        color.setAlpha(alpha)
+        glow.setColorAt(stop, color)
+    painter.fillRect(QRectF(-CANVAS / 2, -CANVAS / 2, CANVAS, CANVAS), glow)
+    painter.setPen(QPen(QColor(theme.GLOW), 5))
+    painter.drawEllipse(QPointF(), 50, 50)
+
+
+def _paint_health(painter: QPainter, health: float) -> None:
+    """Draw hit points as an arc along the foot of the rim, which empties towards the left."""
+    circle = QRectF(-44, -44, 88, 88)
+    painter.setPen(QPen(QColor(theme.INK), 13, c=Qt.PenCapStyle.RoundCap))
+    painter.drawArc(circle, 215 * 16, 110 * 16)
+    if health > 0:
+        painter.setPen(QPen(theme.health_color(health), 8, c=Qt.PenCapStyle.RoundCap))
+        painter.drawArc(circle, 215 * 16, max(16, round(110 * 16 * health)))
+
+
+def _paint_number(painter: QPainter, look: CharacterView) -> None:
+    """Draw the number that tells a token from others of its kind, if it has one."""
+    if number := look.name.partition(" ")[2]:
+        painter.setPen(QPen(QColor(theme.INK), 2))
+        painter.setBrush(QColor(theme.MUTED if look.out else theme.TEXT))
         plate = QRect(0, 0, 16 + 15 * len(number), 31)
-        plate.moveBottomRight(QPoint(45, 8 if look.note else 36))
+        plate.moveBottomRight(QPoint(50, 10 if look.note else 30))
         painter.drawRoundedRect(plate, 15, 15)
         paint_text(painter, plate, number, theme.font(24, True), theme.INK, CENTRE)
-    if look.out and not look.icon:
-        painter.setPen(QPen(QColor(theme.BAD), 7, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(-26, -26, 26, 26)
-        painter.drawLine(-26, 26, 26, -26)
 
 
 def _paint_badges(painter: QPainter, badges: tuple[Badge, ...]) -> None:
@@ -154,10 +237,15 @@ def _paint_badges(painter: QPainter, badges: tuple[Badge, ...]) -> None:
         if overflows and (x, y) == _BADGE_PLACES[-1]:
             _paint_badge(painter, x, y, "dots-horizontal")
             continue
-        _paint_badge(painter, x, y, badge.icon)
+        _paint_badge(painter, x, y, badge.icon, _badge_color(badge.icon))
         if badge.rounds:
             inward = 13 if x <= 0 else -15
             _paint_tag(painter, QPoint(round(x * 0.92) + inward, y + 15), str(badge.rounds))
+
+
+def _badge_color(icon: str) -> str:
+    """Return a colour that is always the same for an icon. From afar, it is seen first."""
+    return _BADGE_COLORS[zlib.crc32(icon.encode()) % len(_BADGE_COLORS)]
 
 
 def _paint_spike(painter: QPainter, degrees: float, color: str, half: int, length: int) -> None:
@@ -186,31 +274,3 @@ def _paint_badge(painter: QPainter, x: int, y: int, icon: str, color: str = them
     painter.setBrush(QColor(color))
     painter.drawEllipse(QPointF(x * 0.92, y), 17, 17)
     theme.icon(icon, theme.INK).paint(painter, QRect(round(x * 0.92) - 13, y - 13, 26, 26))
-
-
-@lru_cache(maxsize=1024)
-def name_pixmap(name: str, size: int, widest: int, ratio: float, dim: bool) -> QPixmap:
-    """Return a name on a dark plate, in smaller type or cut short if it is wider than `widest`."""
-    font = theme.font(size)
-    if QFontMetrics(font).horizontalAdvance(name) > widest - 6:
-        font = theme.font(size - 2)
-    metrics = QFontMetrics(font)
-    name = metrics.elidedText(name, Qt.TextElideMode.ElideRight, widest - 6)
-    plate = QRect(0, 0, min(metrics.horizontalAdvance(name) + size, widest), metrics.height() + 2)
-    pixmap = QPixmap(plate.size() * ratio)
-    pixmap.setDevicePixelRatio(ratio)
-    pixmap.fill(Qt.GlobalColor.transparent)
-    with QPainter(pixmap) as painter:
-        painter.setRenderHints(_SMOOTH)
-        painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor(16, 18, 22, 150 if dim else 225))
-        painter.drawRoundedRect(plate, 5, 5)
-        paint_text(
-            painter,
-            plate.adjusted(2, 0, -2, 0),
-            name,
-            font,
-            theme.MUTED if dim else theme.TEXT,
-            CENTRE,
-        )
-    return pixmap

@@ -1,8 +1,8 @@
 """Keeps a graphics scene's items in step with the tokens that it should show."""
 
 import math
-from collections.abc import Callable, Collection, Iterable, Set
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterable
+from dataclasses import dataclass, replace
 from typing import Generic, TypeVar
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt
@@ -14,11 +14,14 @@ from PySide6.QtWidgets import (
     QGraphicsScene,
 )
 
-from ui.render.token_art import CANVAS, name_pixmap, token_pixmap
+from ui.render.label_places import LabelPlaces, Wanted, holds
+from ui.render.token_art import CANVAS, token_pixmap
+from ui.render.token_labels import WIDEST, LabelLook, TokenLabel, label_pixmap, precedence
 from vtt.drawables.gm import GmTokenView
 from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
+from vtt.text.names import lone_names
 
 
 @dataclass(frozen=True)
@@ -32,159 +35,135 @@ class Sizing:
 
 View = TypeVar("View", bound=TokenView)
 Bucket = tuple[int, int]  # the square, a cell wide, that a token's centre is in
-Invalidate = Callable[[Point, float], None]
-_NEAR = 5  # cells from the screen, within which tokens are kept drawn
+Invalidate = Callable[[QRectF], None]
+_LEAST_LABELLED = 20  # pixels to a cell
+_NEAR = 7  # cells from the screen, within which tokens are kept drawn
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
 
-def _name_place(cell: Bucket, taken: Set[Bucket]) -> tuple[int, int]:
-    """Return where a name covers nothing: below (1), above (-1) or nowhere (0); and its cells."""
-    x, y = cell
-    if (x, y + 1) not in taken:
-        side = 1
-    elif {(x, y - 1), (x, y - 2)} & taken:
-        side = 0
-    else:
-        side = -1
-    rows = (y, y + side, y + 2 * side)
-    if any((x + across, row) in taken for across in (-1, 1) for row in rows):
-        return side, 1
-    return side, 2 if {(x - 2, y), (x + 2, y)} & taken else 3
-
-
 class _DrawnToken(Generic[View]):
-    """A token's graphics items. The name is one of its own, so no neighbour's disc covers it."""
+    """A token's graphics items. The label is one of its own, so no neighbour's disc covers it."""
 
     def __init__(self, scene: QGraphicsScene, piece: View) -> None:
         self.piece = piece
         self.drawn_as: object = None
-        self.name_above = False
+        self.labelled_as: object = None
+        self.beneath = False  # it has fallen where another stands
         self.aura: QGraphicsEllipseItem | None = None
         self.disc = QGraphicsPixmapItem()
-        self.name = QGraphicsPixmapItem()
         self.disc.setPos(*piece.at)
         self.disc.setTransformationMode(Qt.TransformationMode.SmoothTransformation)
-        self.name.setFlag(QGraphicsItem.GraphicsItemFlag.ItemIgnoresTransformations)
-        for item in (self.disc, self.name):
-            item.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
-            scene.addItem(item)
+        self.disc.setShapeMode(QGraphicsPixmapItem.ShapeMode.BoundingRectShape)
+        scene.addItem(self.disc)
+        self.label = TokenLabel(scene)
 
     @property
     def items(self) -> list[QGraphicsItem]:
-        return [self.disc, self.name, *filter(None, [self.aura])]
+        return [self.disc, *self.label.items, *filter(None, [self.aura])]
 
 
 class TokenItems(Generic[View]):
     """The tokens of one window, the GM's or the players', as items in a graphics scene."""
 
     def __init__(
-        self, scene: QGraphicsScene, name_size: int, invalidate: Invalidate = lambda at, span: None
+        self, scene: QGraphicsScene, name_size: int, invalidate: Invalidate | None = None
     ) -> None:
-        """`invalidate` is told the centre and the width of each place that changes."""
+        """`invalidate` is told each part of the scene that changes."""
         self._scene = scene
         self._invalidate = invalidate
         self.name_size = name_size
         self._drawn: dict[int, _DrawnToken[View]] = {}
         self.sizing = Sizing()
-        self._cells: dict[Bucket, list[_DrawnToken[View]]] = {}
         self._selected: set[int] = set()
-        self._stale: set[Bucket] = set()
-        self._screen = _EVERYWHERE
+        self._near = _EVERYWHERE  # tokens outside it wait to be drawn until the screen comes near
+        self._clear = _EVERYWHERE
+        self._lone: dict[str, str] = {}
 
     def __getitem__(self, token_id: int) -> View:
         return self._drawn[token_id].piece
 
+    def label_of(self, token_id: int) -> TokenLabel:
+        return self._drawn[token_id].label
+
     def show_only(self, pieces: Iterable[View]) -> None:
         wanted = {piece.id: piece for piece in pieces}
-        self.remove(self._drawn.keys() - wanted.keys())
-        self.put(wanted.values())
+        self._change(self._drawn.keys() - wanted.keys(), wanted.values())
 
     def put(self, pieces: Iterable[View]) -> None:
         """Add these tokens, or bring them up to date."""
-        touched = set()
-        for piece in pieces:
-            drawn = self._drawn.get(piece.id)
-            if drawn is None:
-                drawn = _DrawnToken(self._scene, piece)
-                self._drawn[piece.id] = drawn
-            elif drawn.piece == piece:
-                continue
-            else:
-                touched.add(self._leave_cell(drawn))
-            drawn.piece = piece
-            self.preview(piece.id, None)
-            touched.add(self._enter_cell(drawn))
-            self._draw_aura(drawn)
-        self._redraw_around(touched)
+        self._change((), pieces)
 
     def remove(self, token_ids: Iterable[int]) -> None:
         """Take these tokens away. An id that is not shown is ignored."""
-        touched = set()
-        for token_id in token_ids:
+        self._change(token_ids, ())
+
+    def _change(self, gone: Iterable[int], pieces: Iterable[View]) -> None:
+        changed = False
+        renamed = False
+        for token_id in gone:
             if drawn := self._drawn.pop(token_id, None):
-                touched.add(self._leave_cell(drawn))
+                renamed = True
                 self._invalidate_token(drawn)
                 for item in drawn.items:
                     self._scene.removeItem(item)
-        self._redraw_around(touched)
+        for piece in pieces:
+            drawn = self._drawn.get(piece.id)
+            if drawn and drawn.piece == piece:
+                continue
+            changed = True
+            renamed = renamed or drawn is None or drawn.piece.look.name != piece.look.name
+            drawn = drawn or self._drawn.setdefault(piece.id, _DrawnToken(self._scene, piece))
+            self._invalidate_token(drawn)
+            drawn.piece = piece
+            self.preview(piece.id, None)
+            self._draw_aura(drawn)
+        if renamed:
+            self._lone = lone_names(each.piece.look.name for each in self._drawn.values())
+        if changed or renamed:
+            self._redraw()
 
-    def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE) -> None:
-        """Draw tokens for that sizing. `screen` is the part of the scene that is in view."""
-        self._screen = screen
-        if sizing != self.sizing:
-            self.sizing = sizing
-            self._cells = {}
-            self._redraw({self._enter_cell(drawn) for drawn in self._drawn.values()})
+    def resize(self, sizing: Sizing, screen: Box = _EVERYWHERE, clear: Box = _EVERYWHERE) -> None:
+        """Draw tokens for that sizing.
+
+        `screen` is the part of the scene that is in view. The acting one's name stays in `clear`.
+        """
+        resized = sizing != self.sizing
+        covered = self._near != _EVERYWHERE and holds(self._near, screen, 4 * sizing.cell)
+        if covered and not resized and clear == self._clear:
+            return
+        self.sizing = sizing
+        self._clear = clear
+        left, top, right, bottom = screen
+        near = _NEAR * sizing.cell
+        self._near = left - near, top - near, right + near, bottom + near
+        if resized:
             for drawn in self._drawn.values():
                 self._draw_aura(drawn)
-        self._redraw(())
+        self._redraw()
 
     def select(self, token_ids: Collection[int]) -> None:
-        changed = self._selected ^ set(token_ids)
-        self._selected = set(token_ids)
-        self._redraw({self._cell_of(self[each]) for each in changed if each in self._drawn})
+        if self._selected != set(token_ids):
+            self._selected = set(token_ids)
+            self._redraw()
 
     def fade_all_but(self, token_ids: Collection[int] | None) -> None:
         for token_id, drawn in self._drawn.items():
             for item in drawn.items:
                 item.setOpacity(1 if token_ids is None or token_id in token_ids else 0.15)
 
-    def _enter_cell(self, drawn: _DrawnToken[View]) -> Bucket:
-        cell = self._cell_of(drawn.piece)
-        self._cells.setdefault(cell, []).append(drawn)
-        return cell
-
-    def _leave_cell(self, drawn: _DrawnToken[View]) -> Bucket:
-        cell = self._cell_of(drawn.piece)
-        self._cells[cell].remove(drawn)
-        if not self._cells[cell]:
-            del self._cells[cell]
-        return cell
-
-    def _redraw_around(self, cells: set[Bucket]) -> None:
-        """Redraw the tokens in and near these cells, since a name makes way for its neighbours."""
-        steps = range(-2, 3)
-        near = ((x + across, y + down) for x, y in cells for across in steps for down in steps)
-        self._redraw(self._cells.keys() if 25 * len(cells) > len(self._cells) else set(near))
-
-    def _redraw(self, cells: Iterable[Bucket]) -> None:
-        """Redraw the tokens in these cells. Those far off the screen wait until it comes near."""
-        self._stale.update(cells)
-        left, upper, right, lower = (edge / self.sizing.cell for edge in self._screen)
-        due = [
-            (x, y)
-            for x, y in self._stale
-            if left - _NEAR < x < right + _NEAR and upper - _NEAR < y < lower + _NEAR
+    def _redraw(self) -> None:
+        """Bring the tokens on and near the screen up to date, and place their labels anew."""
+        left, top, right, bottom = self._near
+        near = [
+            drawn
+            for drawn in self._drawn.values()
+            if left < drawn.piece.at[0] < right and top < drawn.piece.at[1] < bottom
         ]
-        self._stale.difference_update(due)
-        for cell in due:
-            here = self._cells.get(cell, [])
-            # Of those in one cell, only the one on top is named.
-            top = max(here, key=lambda each: (not each.piece.look.out, each.piece.id), default=None)
-            for drawn in here:
-                beneath = drawn.piece.look.out and top is not None and not top.piece.look.out
-                place = _name_place(cell, self._cells.keys()) if drawn is top else (0, 1)
-                self._draw(drawn, place, beneath)
+        stood_in = {self._cell_of(each.piece) for each in near if not each.piece.look.out}
+        for drawn in near:
+            drawn.beneath = drawn.piece.look.out and self._cell_of(drawn.piece) in stood_in
+            self._draw(drawn)
+        self._label(near)
 
     def _cell_of(self, piece: TokenView) -> Bucket:
         x, y = piece.at
@@ -193,34 +172,30 @@ class TokenItems(Generic[View]):
     def preview(self, token_id: int, at: Point | None) -> None:
         """Show a token somewhere else during a drag; None puts it back."""
         if drawn := self._drawn.get(token_id):
-            x, y = at or drawn.piece.at
+            centre = QPointF(*(at or drawn.piece.at))
             self._invalidate_token(drawn)
-            drawn.disc.setPos(x, y)
+            drawn.disc.setPos(centre)
+            drawn.label.follow(centre)
             if drawn.aura:
-                drawn.aura.setPos(x, y)
+                drawn.aura.setPos(centre)
             self._invalidate_token(drawn)
-            drawn.name.setPos(
-                x, y + self.sizing.cell * drawn.piece.size * (-0.52 if drawn.name_above else 0.52)
-            )
-
-    @property
-    def widest_name(self) -> int:
-        return 16 * self.name_size
 
     def paint(self, painter: QPainter, part: QRect, to_screen: QTransform) -> None:
         """Draw without a view. Names reach further than the scene knows, so more is asked for."""
-        wider = QRectF(part).adjusted(
-            -self.widest_name, -self.widest_name, self.widest_name, self.widest_name
-        )
+        reach = WIDEST * self.name_size  # more than half of the widest
+        wider = QRectF(part).adjusted(-reach, -reach, reach, reach)
         source = to_screen.inverted()[0].mapRect(wider)
         self._scene.render(painter, wider, source, Qt.AspectRatioMode.IgnoreAspectRatio)
 
     def _invalidate_token(self, drawn: _DrawnToken[View]) -> None:
-        place = drawn.disc.pos()
+        if self._invalidate is None:
+            return
         span = self.sizing.cell * drawn.piece.size * CANVAS / 100
-        self._invalidate(
-            (place.x(), place.y()), max(span, drawn.aura.rect().width() if drawn.aura else 0)
-        )
+        span = max(span, drawn.aura.rect().width() if drawn.aura else 0)
+        label = drawn.label.place
+        label = QRectF(label.topLeft() / self.sizing.zoom, label.size() / self.sizing.zoom)
+        whole = QRectF(-span / 2, -span / 2, span, span) | label
+        self._invalidate(whole.translated(drawn.disc.pos()))
 
     def at(self, point: QPointF, rather_than: int | None = None) -> View | None:
         """Return the topmost token at a point, preferring any other to `rather_than`."""
@@ -255,61 +230,91 @@ class TokenItems(Generic[View]):
             drawn.aura.setPos(drawn.disc.pos())
             self._invalidate_token(drawn)
 
-    def _draw(self, drawn: _DrawnToken[View], name_place: tuple[int, int], beneath: bool) -> None:
-        """Bring a token's disc and name up to date, unless they already are."""
+    def _name_of(self, piece: TokenView) -> str:
+        return self._lone.get(piece.look.name, piece.look.name)
+
+    def _draw(self, drawn: _DrawnToken[View]) -> None:
+        """Bring a token's disc up to date, unless it already is."""
         piece = drawn.piece
         selected = piece.id in self._selected
-        drawn_as = piece, self.sizing, selected, name_place, beneath, self.name_size
+        drawn_as = piece, self.sizing, selected, drawn.beneath, self._name_of(piece)
         if drawn.drawn_as == drawn_as:
             return
         drawn.drawn_as = drawn_as
-        self._draw_disc(drawn, selected, beneath)
-        self._draw_name(drawn, selected, name_place)
+        self._draw_disc(drawn, selected)
         # The dead lie beneath the living; ids settle the rest, the same in every window.
         depth = (0 if piece.look.out else 1) + piece.id * 1e-9
         if selected or piece.acting:
             depth += 0.5
         drawn.disc.setZValue(depth)
-        drawn.name.setZValue(2 + depth)
-        self.preview(piece.id, None)
+        self._invalidate_token(drawn)
 
-    def _draw_disc(self, drawn: _DrawnToken[View], selected: bool, beneath: bool) -> None:
+    def _draw_disc(self, drawn: _DrawnToken[View], selected: bool) -> None:
         piece = drawn.piece
         sizing = self.sizing
         span = sizing.cell * piece.size * CANVAS / 100
         # Sizes come in steps of a quarter octave, so that zooming seldom draws anew.
         wanted = min(640, max(16, span * sizing.zoom * sizing.ratio))
         pixels = round(2 ** (math.ceil(math.log2(wanted) * 4) / 4))
+        look = replace(piece.look, name=self._name_of(piece))
         drawn.disc.setPixmap(
-            token_pixmap(piece.look, pixels, piece.acting, selected, _is_hidden(piece), piece.trim)
+            token_pixmap(look, pixels, piece.acting, selected, _is_hidden(piece), piece.trim)
         )
         aside = 0.0
-        if beneath:  # it peeps out from a corner of the cell
+        if drawn.beneath:  # it peeps out from a corner of the cell
             span *= 0.6
             aside = pixels * 0.45
         drawn.disc.setOffset(-pixels / 2 - aside, -pixels / 2 + aside)
         drawn.disc.setTransform(QTransform.fromScale(span / pixels, span / pixels))
 
-    def _draw_name(
-        self, drawn: _DrawnToken[View], selected: bool, name_place: tuple[int, int]
-    ) -> None:
+    def _label(self, near: list[_DrawnToken[View]]) -> None:
+        """Give labels to as many of these tokens as there is room for, in order of precedence."""
+        zoom = self.sizing.zoom
+        spots = {each: self._spot(each.piece) for each in near}
+        left, top, right, bottom = (edge * zoom for edge in self._clear)
+        places = LabelPlaces(spots.values(), (left, top, right, bottom))
+
+        def rank(drawn: _DrawnToken[View]) -> tuple[object, int]:
+            return precedence(drawn.piece, drawn.piece.id in self._selected), drawn.piece.id
+
+        for drawn in sorted(near, key=rank):
+            (x, y), reach = spots[drawn]
+            box = None
+            if look := self._label_look(drawn):
+                size = label_pixmap(look).deviceIndependentSize()
+                box = places.place(Wanted((x, y), reach, size.width(), size.height(), look.acting))
+            place = (round(box[0] - x, 2), round(box[1] - y, 2)) if box else None
+            labelled_as = (look, place, drawn.drawn_as) if place else None
+            if drawn.labelled_as == labelled_as:
+                continue
+            drawn.labelled_as = labelled_as
+            self._invalidate_token(drawn)
+            if look and place:
+                rect = QRectF(QPointF(*place), size)
+                drawn.label.show(look, rect, drawn.piece, self.sizing.cell, zoom)
+                drawn.label.follow(drawn.disc.pos())
+                self._invalidate_token(drawn)
+            else:
+                drawn.label.hide()
+
+    def _spot(self, piece: TokenView) -> tuple[Point, float]:
+        """Return a token's centre and half of its width, as large as they are on the screen."""
+        zoom = self.sizing.zoom
+        reach = (0.54 if piece.acting else 0.5) * piece.size * self.sizing.cell * zoom
+        return (piece.at[0] * zoom, piece.at[1] * zoom), reach
+
+    def _label_look(self, drawn: _DrawnToken[View]) -> LabelLook | None:
+        """Return how a token's label looks, if it is to have one. Its size follows the map's."""
         piece = drawn.piece
-        sizing = self.sizing
-        side, cells = name_place
-        room = int(sizing.cell * sizing.zoom * cells) // 4 * 4
-        if cells == 3:  # alone, a token may always have a legible name
-            room = max(room, self.name_size * 9)
-        dim = _is_hidden(piece) or (piece.look.out and not piece.look.icon)
-        widest = min(max(room, 30), self.widest_name)
-        name = name_pixmap(piece.look.name, self.name_size, widest, sizing.ratio, dim)
-        size = name.deviceIndependentSize()
-        drawn.name_above = side < 0
-        drawn.name.setPixmap(name)
-        drawn.name.setOffset(-round(size.width() / 2), -round(size.height()) if side < 0 else 1)
-        legible = room >= 30 and (selected or piece.acting or sizing.cell * sizing.zoom >= 20)
-        # “Sh…” under each of a horde says nothing, and their numbers are on their discs.
-        stub = room < 4 * self.name_size and size.width() >= room - 1 and len(piece.look.name) > 7
-        drawn.name.setVisible(side != 0 and legible and not stub)
+        cell = self.sizing.cell * self.sizing.zoom
+        stands_out = piece.acting or piece.id in self._selected
+        if not stands_out and (cell < _LEAST_LABELLED or drawn.beneath):
+            return None
+        usual = self.name_size
+        least = usual if piece.acting else min(usual, max(usual * 0.7, 11))
+        size = round(min(max(cell * 0.2, least), usual * 1.3))
+        dim = _is_hidden(piece) or piece.look.out
+        return LabelLook(self._name_of(piece), size, self.sizing.ratio, piece.acting, dim)
 
 
 def _is_hidden(piece: TokenView) -> bool:

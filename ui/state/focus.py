@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, Signal
 from rules.errors import Refusal
 from ui.state.live_campaign import LiveCampaign
 from ui.state.marks import Marks
+from vtt.queries.acting import acting_member
 from vtt.records import Character, Fight, Record, Scene, Stage, Token
 from vtt.store.editing import Notice
 
@@ -89,15 +90,9 @@ class Focus(QObject):
     def acting(self) -> int | None:
         """The character whose turn it is on this scene."""
         slot = self.fight.turns.current if self.fight else None
-        members = list(slot.members) if slot else []
-        if len(members) > 1:  # of a horde, one that can act, and if possible is selected
-            present = (each for each in members if self._campaign.maybe(Character, each))
-            standing = [each for each in present if not self._campaign.sheet(each).out]
-            able = [each for each in standing if not self._campaign.sheet(each).stopped_by]
-            members = (
-                [each for each in self.selected_characters if each in able] or able or standing
-            )
-        return next(iter(members), None)
+        members = slot.members if slot else ()
+        present = [each for each in members if self._campaign.maybe(Character, each)]
+        return acting_member(present, self._campaign.sheet, self.selected_characters)
 
     def token_of(self, character_id: int | None) -> Token | None:
         return (

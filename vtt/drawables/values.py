@@ -20,10 +20,11 @@ from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, by_tile
 
 Glow = NDArray[np.uint32]  # premultiplied ARGB
 MarkKind = Literal["ruler", "path", "circle", "cone", "line", "box", "ping", "pointer"]
-CameraMode = Literal["shown", "map", "follow", "mirror", "held"]
+CameraMode = Literal["action", "shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
 SIDES: tuple[Edge, ...] = get_args(Edge)
 CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is long
+REMEMBERED_LEVEL = 78  # of ground that was explored; all that is in sight is brighter
 # The ways that a wall can be drawn. The players get only wall, window, terrain, door and open
 # door. The last two are marks, which the GM gets as a second row for the same wall.
 STYLES = (
@@ -55,6 +56,7 @@ class CharacterView:
     out: bool = False  # of the fight
     icon: str = ""  # of a thing that is no creature
     note: str = ""  # what is told of its health in words or numbers
+    color: str = ""  # its own, as each hero has; without one it wears its side's
 
     @property
     def caption(self) -> str:
@@ -101,6 +103,7 @@ class TokenView:
     acting: bool = False
     hero: bool = False
     trim: TokenDecor = TokenDecor()
+    fighting: bool = False  # it is in the turn order
 
 
 @dataclass(frozen=True)
@@ -150,6 +153,11 @@ class FogPatch:
         """The box around all that shows, in the tile's points."""
         return _box_of(self.level > 0)
 
+    @cached_property
+    def bright_box(self) -> Box | None:
+        """The box around all that shows and is not only remembered, in the tile's points."""
+        return _box_of(self.level > REMEMBERED_LEVEL)
+
     def differences(self, other: FogPatch) -> Box | None:
         """Return the box around the points where two patches differ, if any do."""
         differ = self.level != other.level
@@ -180,9 +188,15 @@ class FogMask:
     @cached_property
     def open_box(self) -> Box | None:
         """The box around all that shows, in the scene's pixels."""
-        boxes = [
-            self._in_scene(tile, patch.box) for tile, patch in self.patches.items() if patch.box
-        ]
+        return self._around({tile: patch.box for tile, patch in self.patches.items()})
+
+    @cached_property
+    def bright_box(self) -> Box | None:
+        """The box around all that shows and is not only remembered, in the scene's pixels."""
+        return self._around({tile: patch.bright_box for tile, patch in self.patches.items()})
+
+    def _around(self, in_tiles: Mapping[Tile, Box | None]) -> Box | None:
+        boxes = [self._in_scene(tile, box) for tile, box in in_tiles.items() if box]
         if not boxes:
             return None
         left, top, right, bottom = zip(*boxes, strict=True)
@@ -291,7 +305,7 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     """How the GM has set the players' window."""
 
     scene_id: int | None = None
-    camera: CameraMode = "shown"
+    camera: CameraMode = "action"
     frame: Shot | None = None
     locked: bool = False
     true_scale: bool = False
@@ -302,6 +316,7 @@ class PresentationSettings(msgspec.Struct, frozen=True):
     words: str = ""  # the note's, as it was when shown: they must not watch it being written
     page: int = 0  # of those words
     interval: int | None = None  # a handout
+    held_frames: dict[int, Shot] = {}  # by scene, how the GM had framed it when it was left
 
     def side_of(self, overlay: str) -> Edge | None:
         """Return the side that an overlay faces. The shared sheet is off until it is put on."""

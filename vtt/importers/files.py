@@ -27,10 +27,10 @@ from vtt.media.pictures import (
     Watch,
     is_picture,
     make_handout,
-    make_portrait,
     read_picture,
     unwatched,
 )
+from vtt.media.portraits import Portrait, make_portrait
 
 # What a source can hold. Rosters and PDFs leave the GM something to choose.
 Content = Draft | NoteBundle | RosterFile | Pdf
@@ -147,7 +147,7 @@ def read_handout(path: Path) -> bytes:
         raise Refusal(f"{path.name} cannot be shown: {reason}.") from None
 
 
-def read_portrait(path: Path) -> bytes:
+def read_portrait(path: Path) -> Portrait:
     try:
         return make_portrait(read_bytes(path))
     except Refusal as reason:

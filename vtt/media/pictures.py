@@ -18,8 +18,7 @@ from vtt.media.turned import file_and_turns, with_turns
 
 MAX_SIDE = 50_000
 FLOOR = (24, 26, 32)  # behind a picture's transparent parts
-_PORTRAIT_SIDE = 256
-_HANDOUT_SIDE = 2560
+_SCREEN_SIDE = 2560
 _PREVIEW_SIDE = 2048
 _JPEG_SCAN = b"\xff\xda"
 _JPEG_END = b"\xff\xd9"
@@ -293,18 +292,15 @@ def _memory_to_spare() -> float:
     return os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2
 
 
-def make_portrait(data: bytes) -> bytes:
-    """Return a small square PNG of a picture's most striking part, or refuse the picture."""
-    image = _at_least(read_picture(data).data, 2 * _PORTRAIT_SIDE)
-    square = image.thumbnail_image(_PORTRAIT_SIDE, height=_PORTRAIT_SIDE, crop="attention")
-    return bytes(square.pngsave_buffer(keep="none"))
+def screen_sized(data: bytes) -> Any:
+    """Return a picture as a libvips image no larger than a screen needs, or refuse it."""
+    image = _at_least(read_picture(data).data, _SCREEN_SIDE)
+    return image.thumbnail_image(_SCREEN_SIDE, size="down")
 
 
 def make_handout(data: bytes) -> bytes:
     """Return a picture as a JPEG no larger than a screen needs, or refuse it."""
-    image = _opaque(_at_least(read_picture(data).data, _HANDOUT_SIDE))
-    small = image.thumbnail_image(_HANDOUT_SIDE, size="down")
-    return bytes(small.jpegsave_buffer(Q=92, keep="none"))
+    return bytes(_opaque(screen_sized(data)).jpegsave_buffer(Q=92, keep="none"))
 
 
 def render_svg(drawing: bytes) -> Picture:

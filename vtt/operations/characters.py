@@ -11,6 +11,7 @@ from vtt.operations.log import reword_log
 from vtt.operations.spawning import ready_character
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import library
+from vtt.queries.colors import hero_colors
 from vtt.records import Character, Side, Token, usual_side
 from vtt.secrecy.public_names import public_name
 from vtt.text.names import clean_name, unique
@@ -43,6 +44,8 @@ def duplicate_character(campaign: Campaign, character_id: int) -> Character:
     original = campaign.get(Character, character_id)
     with campaign.step(f"Duplicate {original.name}") as edit:
         twin = replace(original, id=edit.new_id(), name=_free_name(campaign, original.name))
+        if twin.role == "hero":
+            twin = replace(twin, color="")
         edit.add(twin)
     return twin
 
@@ -75,11 +78,18 @@ def set_side(campaign: Campaign, character_ids: Iterable[int], side: Side) -> No
         edit.put(*(replace(campaign.get(Character, each), side=side) for each in character_ids))
 
 
-def set_portrait(campaign: Campaign, character_id: int, portrait: bytes | None) -> None:
-    picture = campaign.pictures.add(portrait) if portrait else None
-    character = campaign.get(Character, character_id)
-    with campaign.step(f"Change {character.name}’s portrait") as edit:
-        edit.put(replace(character, picture=picture))
+def set_color(campaign: Campaign, character_ids: Iterable[int], color: str) -> None:
+    """Give characters a colour of their own. With none, they get the usual one."""
+    with campaign.step("Change a colour") as edit:
+        _settle_colors(campaign)
+        edit.put(*(replace(campaign.get(Character, each), color=color) for each in character_ids))
+
+
+def _settle_colors(campaign: Campaign) -> None:
+    """Let the heroes keep the colours that they were dealt, whatever becomes of the others."""
+    with campaign.step("Keep the heroes’ colours") as edit:
+        for hero_id, color in hero_colors(campaign).items():
+            edit.put(replace(campaign.get(Character, hero_id), color=color))
 
 
 def delete_character(campaign: Campaign, character_id: int) -> None:
@@ -91,7 +101,9 @@ def delete_character(campaign: Campaign, character_id: int) -> None:
     with campaign.step(f"Delete {character.name} from the library") as edit:
         tokens = campaign.find(Token, character_id=character_id)
         delete_tokens(campaign, [token.id for token in tokens])
-        edit.delete(character)
+        if character.role == "hero":
+            _settle_colors(campaign)
+        edit.delete(campaign.get(Character, character_id))
 
 
 def _free_name(campaign: Campaign, name: str) -> str:

@@ -10,7 +10,9 @@ from vtt.board.drag_ways import resized, standing_at
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
+from vtt.media.portraits import Portrait
 from vtt.operations.fights import leave_fight
+from vtt.operations.portraits import with_portrait
 from vtt.operations.spawning import add_copy
 from vtt.queries.characters import name_of_tokens
 from vtt.records import MAX_SIZE, Aura, Character, Thing, Token
@@ -120,25 +122,24 @@ def add_token(
     near: Point,
     name: str,
     thing: Thing | None,
-    portrait: bytes | None,
+    portrait: Portrait | None,
     hidden: bool = False,
 ) -> Token:
     """Place a token for a new creature or, given a `thing`, for a new prop.
 
     A thing is on its scene alone. A creature also becomes a monster of the library.
     """
-    picture = campaign.pictures.add(portrait) if portrait else None
     name = clean_name(name)
     with campaign.step(f"Place {name}") as edit:
         if thing is None:
             name = unique(name, (each.name for each in campaign.find(Character, role="monster")))
-            monster = Character(edit.new_id(), name, "monster", "enemy", picture=picture)
-            edit.add(monster)
+            monster = Character(edit.new_id(), name, "monster", "enemy")
+            edit.add(with_portrait(campaign, monster, portrait))
             return place_character(campaign, scene_id, monster.id, near)
         ((x, y),) = free_places(campaign.board(scene_id), near)
-        prop = Character(edit.new_id(), name, "copy", "neutral", picture=picture, thing=thing)
+        prop = Character(edit.new_id(), name, "copy", "neutral", thing=thing)
         token = Token(edit.new_id(), scene_id, prop.id, x, y, hidden=hidden)
-        edit.add(prop, token)
+        edit.add(with_portrait(campaign, prop, portrait), token)
     return token
 
 

@@ -29,7 +29,9 @@ def pictures_in(campaign: Campaign, text: str) -> dict[str, str]:
             keys.update(pictures_in(campaign, part.label))
         elif part.kind == "picture" and (target := links.follow(part)):
             record = target.record
-            if isinstance(record, Handout | Character) and record.picture:
+            if isinstance(record, Character) and record.whole_picture:
+                keys[part.text] = record.whole_picture
+            elif isinstance(record, Handout):
                 keys[part.text] = record.picture
     return keys
 

@@ -1,15 +1,21 @@
 """Whether one picture would show the players something that another did not."""
 
-from vtt.drawables.values import FogMask, SceneView
+from vtt.drawables.values import FogMask, SceneView, TokenView
+from vtt.text.names import unnumbered
 
 
 def exposed_by(new: SceneView, old: SceneView) -> list[str]:
     """Return, in words for the GM, what the new view shows and the old one kept from them."""
-    shown = {(piece.id, piece.look.name) for piece in old.pieces}
-    exposed = [piece.look.name for piece in new.pieces if (piece.id, piece.look.name) not in shown]
+    shown = set(map(_identity, old.pieces))
+    exposed = [piece.look.name for piece in new.pieces if _identity(piece) not in shown]
     if new.cover and old.cover and _has_more_ground(new.cover, old.cover):
         exposed.append("more of the map")
     return exposed
+
+
+def _identity(piece: TokenView) -> tuple[int, str]:
+    """Return who a token is to the players. Its number comes and goes with the others in view."""
+    return piece.id, unnumbered(piece.look.name)
 
 
 def _has_more_ground(new: FogMask, old: FogMask) -> bool:

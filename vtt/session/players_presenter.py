@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.players import Exhibit, Glide, PlayersMark, PlayersView
-from vtt.drawables.values import Mark, PresentationSettings, Shot
+from vtt.drawables.values import CameraMode, Mark, PresentationSettings, Shot
 from vtt.operations.audience import set_audience
 from vtt.queries.notes import pictures_in
 from vtt.records import Character, Handout, Note, Scene
@@ -86,7 +86,7 @@ class Presenter:
             return PlayersView(interval=self._exhibit(self.settings.interval))
         return replace(
             self._scene_view,
-            ask="" if self.frozen else self._awaited_roll,
+            ask="" if self.frozen else self._builder.spoken(self._awaited_roll),
             exhibit=self._exhibit(self.settings.exhibit),
             marks=self.marks_for(audience),
         )
@@ -105,10 +105,7 @@ class Presenter:
         """Show a scene, and lift a blackout or interval. A freeze on that same scene goes on."""
         if scene_id != self.settings.scene_id:
             self.frozen = False
-            camera = "shown" if self.settings.camera == "held" else self.settings.camera
-            self.settings = msgspec.structs.replace(
-                self.settings, scene_id=scene_id, frame=None, camera=camera
-            )
+            self.settings = _on_scene(self.settings, scene_id)
         self.blackout = False
         self.interval = False
         self._refresh()
@@ -137,6 +134,13 @@ class Presenter:
         self.settings = msgspec.structs.replace(self.settings, **changes)
         if self.settings.scene_id != scene_id:
             self._refresh()
+
+    def select(self, character_ids: Iterable[int]) -> bool:
+        """Note whom the GM has selected. Return whether another of a horde now wears the ring."""
+        passed = self.scene is not None and self._builder.pick(self.scene.id, character_ids)
+        if passed:
+            self._refresh()
+        return passed
 
     def set_marks(self, scene_id: int | None, marks: Iterable[Mark]) -> None:
         """Note all the marks that the GM is making, private ones too, and on which scene."""
@@ -217,8 +221,9 @@ class Presenter:
         """Return a handout, a note, or a character's portrait, as it is put before the players."""
         campaign = self._campaign
         if character := campaign.maybe(Character, record_id):
-            look = self._builder.look(character.id)
-            return Exhibit(look.portrait, caption=look.name) if look.portrait else None
+            key = character.whole_picture
+            whole = self._read_picture(key) if key else b""
+            return Exhibit(whole, caption=self._builder.look(character.id).name) if whole else None
         if campaign.maybe(Note, record_id):
             words = self.settings.words
             keys = pictures_in(campaign, words)
@@ -241,10 +246,26 @@ class Presenter:
         return self._pictures[key]
 
 
+def _on_scene(settings: PresentationSettings, scene_id: int | None) -> PresentationSettings:
+    """Return the settings for another scene. A frame that the GM set stays with its own scene."""
+    frames = dict(settings.held_frames)
+    by_gm = settings.camera == "held" or settings.locked
+    if by_gm and settings.frame and settings.scene_id is not None:
+        frames[settings.scene_id] = settings.frame
+    frame = None if scene_id is None else frames.pop(scene_id, None)
+    camera: CameraMode = "action" if settings.camera == "held" else settings.camera
+    if frame and not settings.locked:
+        camera = "held"
+    return msgspec.structs.replace(
+        settings, scene_id=scene_id, frame=frame, camera=camera, held_frames=frames
+    )
+
+
 def recall_settings(campaign: Campaign) -> PresentationSettings:
     """Return how the players' window was left."""
     try:
-        return msgspec.convert(campaign.database.recall(_SETTINGS_KEY) or {}, PresentationSettings)
+        kept = campaign.database.recall(_SETTINGS_KEY) or {}
+        return msgspec.convert(kept, PresentationSettings, str_keys=True)
     except msgspec.ValidationError:
         return PresentationSettings()
 

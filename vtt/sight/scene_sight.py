@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import numpy as np
 
-from vtt.drawables.values import FogMask, FogPatch
+from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.geometry.grid import Point, Segment
 from vtt.geometry.rasters import TILE, Tile
 from vtt.records import FogTile, Scene, Wall
@@ -27,7 +27,6 @@ T = TypeVar("T")
 # is drawn with. Any more, and the floor behind a thin wall would show.
 SLIVER = 0.035
 _FEW_WALLS = 16  # changed walls; after more, it is quicker to look at everything afresh
-_REMEMBERED_LEVEL = 78
 _LEAST_REVEALED_LEVEL = 135
 
 
@@ -224,7 +223,7 @@ class SceneSight:
         masks here, as that is quicker than `np.where`.
         """
         states = fog.unpack(packed)
-        remembered = _REMEMBERED_LEVEL if self.scene.sight else 0
+        remembered = REMEMBERED_LEVEL if self.scene.sight else 0
         level = (states >= fog.EXPLORED).view(np.uint8) * np.uint8(remembered)
         glow = seen.glow if seen else None
         if seen:

@@ -41,7 +41,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
         Column("theme", Text),
-        *_required(_JSON, "house_rules", "favourites", "shared"),
+        *_required(_JSON, "house_rules", "favourites", "shared", "own_conditions"),
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
     records.Handout: _table("handouts", *_required(Text, "name", "picture")),
@@ -91,7 +91,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
     ),
     records.Character: _table(
         "characters",
-        *_required(Text, "name", "role", "side", "alias"),
+        *_required(Text, "name", "role", "side", "alias", "color"),
         *_required(Boolean, "met"),
         *_required(_JSON, "inputs", "conditions", "eyes"),
         *_required(Float, "size"),
@@ -99,6 +99,8 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         Column("thing", _JSON),
         Column("horde", Integer),
         Column("idle_turn", _JSON),
+        Column("original", Text),
+        Column("crop", _JSON),
         Column("picture", Text),
     ),
     records.Token: _table(

@@ -1,6 +1,7 @@
 """Names that people type, and numbers for copies."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 
 from rules.errors import Refusal
@@ -52,6 +53,13 @@ def file_stem(name: str) -> str:
 def unnumbered(name: str) -> str:
     """Return "Zombie" for "Zombie 2"."""
     return re.sub(r" [0-9]{1,6}$", "", name)
+
+
+def lone_names(names: Iterable[str]) -> dict[str, str]:
+    """Return "Ogre" for "Ogre 1", and so for each first of a kind that has no other among these."""
+    names = list(names)
+    kinds = Counter(map(unnumbered, names))
+    return {name: name[:-2] for name in names if name.endswith(" 1") and kinds[name[:-2]] == 1}
 
 
 def numbered(stem: str, taken: Iterable[str]) -> str:

@@ -2,12 +2,19 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
 from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBase, SceneView
-from vtt.records import Character, FogTile, Scene, Side, Token
+from vtt.queries.acting import acting_member
+from vtt.queries.colors import color_of
+from vtt.queries.condition_icons import condition_icon
+from vtt.records import Character, FogTile, Scene, Token
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.walls import gm_lines
 
@@ -21,7 +28,7 @@ class GmViewBuilder:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign = campaign
         self._portraits: dict[str | None, bytes | None] = {None: None}
-        self._looks: dict[int, tuple[Sheet, CharacterView]] = {}
+        self._looks: dict[int, tuple[object, CharacterView]] = {}
 
     def ground(self, scene: Scene) -> MapBase:
         return MapBase(scene.width, scene.height, scene.grid, scene.picture)
@@ -53,27 +60,32 @@ class GmViewBuilder:
 
     def whole(self, scene: Scene) -> SceneView:
         """Return the GM's version of a scene for export: every token and drawing, and no fog."""
-        pieces = tuple(map(self.piece, self.campaign.tokens(scene.id)))
+        fight = self.campaign.fight(scene.id)
+        slot = fight.turns.current if fight else None
+        acting = acting_member(slot.members, self.campaign.sheet, ()) if slot else None
+        pieces = tuple(self.piece(token, acting) for token in self.campaign.tokens(scene.id))
         lines = gm_lines(self.campaign, scene.id, all_of_them=False)
         return SceneView(self.ground(scene), None, pieces, lines=lines)
 
     def look(self, character_id: int) -> CharacterView:
         """Return a character's true appearance."""
-        sheet = self.campaign.sheet(character_id)
+        campaign = self.campaign
+        character = campaign.get(Character, character_id)
+        sheet = campaign.sheet(character_id)
+        color = color_of(campaign, character)
+        inputs = sheet, character, color, campaign.settings.own_conditions
         built_from, look = self._looks.get(character_id, (None, None))
-        if look is None or built_from is not sheet:
-            character = self.campaign.get(Character, character_id)
-            look = true_look(
-                character.name, character.side, self.portrait(character.picture), sheet
+        if look is None or built_from != inputs:
+            bare = CharacterView(
+                character.name, character.side, self.portrait(character.picture), color=color
             )
-            self._looks[character_id] = sheet, look
+            look = true_look(bare, sheet, partial(condition_icon, campaign))
+            self._looks[character_id] = inputs, look
         return look
 
-    def piece(self, token: Token) -> GmTokenView:
-        """Return a token as the GM's map draws it."""
-        fight = self.campaign.fight(token.scene_id)
+    def piece(self, token: Token, acting: int | None = None) -> GmTokenView:
+        """Return a token as the GM's map draws it. `acting` is the character who wears the ring."""
         look = self.look(token.character_id)
-        has_turn = fight is not None and fight.turns.acts(token.character_id)
         aura = token.aura
         decor = GmTokenDecor(
             facing=token.facing if token.pointing else None,
@@ -87,7 +99,7 @@ class GmViewBuilder:
             at=token.at,
             size=token.size,
             look=look,
-            acting=has_turn and not look.out,
+            acting=token.character_id == acting and not look.out,
             trim=decor,
             hidden=token.hidden,
         )
@@ -109,12 +121,12 @@ class GmViewBuilder:
         return self._portraits[key]
 
 
-def true_look(name: str, side: Side, portrait: bytes | None, sheet: Sheet) -> CharacterView:
-    """Return how the GM sees a character with that sheet."""
+def true_look(bare: CharacterView, sheet: Sheet, icon_of: Callable[[str], str]) -> CharacterView:
+    """Return how the GM sees a character with that sheet. `icon_of` gives a condition's icon."""
     if prop := sheet.prop:
-        return CharacterView(name, side, portrait, out=True, icon=prop.icon)
-    badges = []
-    for held in sheet.conditions:
-        condition = sheet.game.system.condition(held.name)
-        badges.append(Badge(condition.label, condition.icon, held.rounds))
-    return CharacterView(name, side, portrait, sheet.health, tuple(badges), sheet.out)
+        return replace(bare, out=True, icon=prop.icon)
+    badges = tuple(
+        Badge(sheet.game.system.condition(held.name).label, icon_of(held.name), held.rounds)
+        for held in sheet.conditions
+    )
+    return replace(bare, health=sheet.health, badges=badges, out=sheet.out)

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Set
+import re
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import compress, pairwise
@@ -13,7 +14,7 @@ from rules.actions.cup import OUTCOMES
 from rules.combat.order import Slot
 from rules.combat.order_kinds import order_kind
 from rules.combat.sides import SIDE_NAMES
-from rules.dice.values import show_value
+from rules.dice.values import as_number, show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.sheets.sheet import SHARED_ID, Applied, Sheet
@@ -31,11 +32,14 @@ from vtt.drawables.values import (
 )
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
+from vtt.queries.acting import acting_member
+from vtt.queries.colors import color_of
+from vtt.queries.condition_icons import condition_icon
 from vtt.queries.themes import theme_of
 from vtt.records import Character, LogEntry, Scene, Token
 from vtt.secrecy.drawings import SketchClipper
 from vtt.secrecy.log import players_entries
-from vtt.secrecy.numbering import dealt_numbers
+from vtt.secrecy.numbering import copy_number, dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.secrecy.sheets import apparent_sheet, naming_only
 from vtt.secrecy.visibility import (
@@ -49,7 +53,7 @@ from vtt.secrecy.visibility import (
 )
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
-from vtt.text.names import group_name
+from vtt.text.names import group_name, lone_names
 from vtt.views.gm import GmViewBuilder
 from vtt.views.shared_sheet import shared_view
 from vtt.views.stage import stage_view
@@ -58,6 +62,7 @@ from vtt.views.walls import players_walls, public_sketches, walls_without_secret
 # The word for an enemy that has at least so much of its health.
 _HEALTH_WORDS = ((1.0, "unhurt"), (0.5, "hurt"), (0.25, "bloodied"), (0.0, "failing"))
 _MOST_GLIDES = 40
+Turn = tuple[int, int, int | None]  # the ids of a fight, its round and the id of a slot
 
 
 class PlayersViewBuilder:
@@ -76,6 +81,8 @@ class PlayersViewBuilder:
         self._reword: Callable[[str], str] = str
         self._reword_made_for: tuple[Character, ...] | None = None
         self._clipper = SketchClipper()
+        self._lone: dict[str, str] = {}  # in the latest view, the names that need no number
+        self._picked: tuple[Turn, int] | None = None  # of a horde, the one that the GM is playing
 
     def view(self, scene_id: int | None) -> PlayersView:
         """Return a scene as the players see it, with the turn order, party and latest roll."""
@@ -85,13 +92,15 @@ class PlayersViewBuilder:
         if scene is None:
             return PlayersView(theme=theme_of(campaign), shared=shared, roll=self._last_roll(None))
         seen = seen_tokens(campaign, scene.id)
-        self._dealt = dealt_numbers(campaign, scene.id, seen)
+        self._name(scene.id, seen)
         turns, acting = self._turns(scene)
+        fight = campaign.fight(scene.id)
+        fighters = set(fight.turns.members if fight else ())
         cover = self._gm_builder.cover(scene).for_players
         return PlayersView(
             ground=self._gm_builder.ground(scene),
             cover=cover,
-            pieces=tuple(self._piece(token, token.character_id in acting) for token in seen),
+            pieces=tuple(self._piece(token, acting, fighters) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
             theme=theme_of(campaign),
             stage=stage_view(campaign, scene),
@@ -100,6 +109,28 @@ class PlayersViewBuilder:
             shared=shared,
             roll=self._last_roll(scene.id),
         )
+
+    def pick(self, scene_id: int, character_ids: Iterable[int]) -> bool:
+        """Note whom the GM has selected. Return whether a horde's ring goes to one of them.
+
+        One whom the players do not see is passed over, or the ring would tell of it.
+        """
+        fight = self._campaign.fight(scene_id)
+        slot = fight.turns.current if fight else None
+        if not (fight and slot and len(slot.members) > 1):
+            return False
+        for each in character_ids:
+            if each in slot.members and is_known(self._campaign, scene_id, each):
+                before = self._picked
+                self._picked = (fight.id, fight.turns.round, slot.id), each
+                return self._picked != before
+        return False
+
+    def spoken(self, text: str) -> str:
+        """Return a text for the latest view, without the number of any who is alone of its kind."""
+        for name, plain in self._lone.items():
+            text = plain.join(re.split(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+        return text
 
     def bare(self, scene: Scene) -> SceneView:
         """Return all of the map with nobody on it, to print for figures."""
@@ -113,7 +144,7 @@ class PlayersViewBuilder:
         vision = Vision("day", (scene_sight.eye(origin, None),))
         tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
         seen = tokens_seen_by(self._campaign, tokens, vision.sees)
-        self._dealt = dealt_numbers(self._campaign, scene.id, seen)
+        self._name(scene.id, seen)
         cover = FogMask(scene_sight.in_sight(vision), scene.fog_step).for_players
         return SceneView(
             ground=self._gm_builder.ground(scene),
@@ -154,17 +185,33 @@ class PlayersViewBuilder:
         """
         campaign = self._campaign
         character = campaign.get(Character, character_id)
-        name = public_name(character if character.met else self._dealt.get(character_id, character))
+        name = self._numbered_name(character)
+        name = self._lone.get(name, name)
         portrait = self._gm_builder.portrait(character.picture)
         sheet = self._apparent(character_id)
+        color = color_of(campaign, character)
         if sheet.prop:
-            return CharacterView(name, character.side, portrait, out=True, icon=sheet.prop.icon)
+            icon = sheet.prop.icon
+            return CharacterView(name, character.side, portrait, out=True, icon=icon, color=color)
         party = character.side == "party"
         badges = tuple(self._badge(sheet, held, party) for held in sheet.conditions)
         shown_as = "bar" if party else campaign.settings.enemy_health
         health = sheet.health if shown_as in ("bar", "numbers") else None
         note = "" if party or sheet.out else self._health_note(sheet)
-        return CharacterView(name, character.side, portrait, health, badges, sheet.out, note=note)
+        return CharacterView(
+            name, character.side, portrait, health, badges, sheet.out, note=note, color=color
+        )
+
+    def _name(self, scene_id: int, seen: Sequence[Token]) -> None:
+        """Work out the numbers of those in view. Only they count, so no number tells of others."""
+        self._dealt = dealt_numbers(self._campaign, scene_id, seen)
+        characters = (self._campaign.get(Character, token.character_id) for token in seen)
+        self._lone = lone_names(
+            self._numbered_name(each) for each in characters if copy_number(each)
+        )
+
+    def _numbered_name(self, character: Character) -> str:
+        return public_name(character if character.met else self._dealt.get(character.id, character))
 
     def _health_note(self, sheet: Sheet) -> str:
         """Return what the players are told of an enemy's health, in words or numbers."""
@@ -179,9 +226,13 @@ class PlayersViewBuilder:
     def _badge(self, sheet: Sheet, held: Applied, with_rounds: bool) -> Badge:
         condition = sheet.game.system.condition(held.name)
         label = self._wording()(condition.label)
-        return Badge(label, condition.icon, held.rounds if with_rounds else None)
+        return Badge(
+            label, condition_icon(self._campaign, held.name), held.rounds if with_rounds else None
+        )
 
-    def _piece(self, token: Token, acting: bool = False) -> TokenView:
+    def _piece(
+        self, token: Token, acting: int | None = None, fighters: Set[int] = frozenset()
+    ) -> TokenView:
         look = self.look(token.character_id)
         aura = token.aura
         decor = TokenDecor(
@@ -194,9 +245,10 @@ class PlayersViewBuilder:
             at=token.at,
             size=token.size,
             look=look,
-            acting=acting and not look.out,
+            acting=token.character_id == acting and not look.out,
             hero=self._campaign.sheet(token.character_id).who.open,
             trim=decor,
+            fighting=token.character_id in fighters,
         )
 
     def _lines(self, scene: Scene, cover: FogMask, sees: Callable[[Floats], Mask]) -> Lines:
@@ -236,7 +288,7 @@ class PlayersViewBuilder:
                 return self._wording()(sense.text.fill(self._naming_the_known(sheet)))
         return ""
 
-    def _party(self, scene: Scene, acting: tuple[int, ...]) -> tuple[Hero, ...]:
+    def _party(self, scene: Scene, acting: int | None) -> tuple[Hero, ...]:
         found = []
         for hero in self._heroes():
             token = self._campaign.token_of(hero.id, scene.id)
@@ -244,18 +296,18 @@ class PlayersViewBuilder:
                 sheet = self._apparent(hero.id)
                 resources = tuple(map(self._wording(), _resources(self._naming_the_known(sheet))))
                 found.append(
-                    Hero(self.look(hero.id), _hit_points(sheet), resources, hero.id in acting)
+                    Hero(self.look(hero.id), _hit_points(sheet), resources, hero.id == acting)
                 )
         return tuple(found)
 
-    def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, tuple[int, ...]]:
-        """Return the turn order among those who are known, and the keys of those who are acting.
+    def _turns(self, scene: Scene) -> tuple[TurnOrderView | None, int | None]:
+        """Return the turn order among those who are known, and the one who is acting.
 
         While an unseen creature acts, the order stays on the turn before.
         """
         campaign = self._campaign
         if (fight := campaign.fight(scene.id)) is None:
-            return None, ()
+            return None, None
         order = fight.turns
         known = {
             member: self._apparent(member)
@@ -264,7 +316,7 @@ class PlayersViewBuilder:
         }
         slots = [slot for slot in order.slots if known.keys() & slot.members]
         if not slots:
-            return None, ()
+            return None, None
         kind = order_kind(campaign.game.system.turns)
 
         def could_act(slot: Slot) -> bool:
@@ -303,7 +355,10 @@ class PlayersViewBuilder:
             )
             for members, slot in groups.items()
         )
-        return TurnOrderView(shown.round, phase or 0, rows), acting
+        turn = fight.id, shown.round, shown.acting
+        picked = [self._picked[1]] if self._picked and self._picked[0] == turn else []
+        one = acting_member([each for each in acting if each in known], known.__getitem__, picked)
+        return TurnOrderView(shown.round, phase or 0, rows), one
 
     def _group_look(self, members: tuple[int, ...], is_side: bool) -> CharacterView:
         """Return one appearance for those who share a turn, counting only those given."""
@@ -322,16 +377,17 @@ class PlayersViewBuilder:
         entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
         rolls = (each for each in entries if each.scene_id in (None, scene_id) and each.replay)
         for entry in players_entries(self._campaign, rolls):
-            said = tuple(line.text for line in entry.lines)
+            said = tuple(self.spoken(line.text) for line in entry.lines)
             outcomes = frozenset(at for at, line in enumerate(entry.lines) if line.kind in OUTCOMES)
-            return PublicRoll(entry.time, entry.title, said, outcomes)
+            return PublicRoll(entry.time, self.spoken(entry.title), said, outcomes)
         return None
 
 
 def _hit_points(sheet: Sheet) -> str:
     if not sheet.game.system.has_hit_points:
         return ""
-    return "/".join(show_value(sheet.value(member) or 0) for member in ("hp", "max_hp"))
+    numbers = (max(0, as_number(sheet.value(member) or 0)) for member in ("hp", "max_hp"))
+    return "/".join(map(show_value, numbers))
 
 
 def _resources(sheet: Sheet) -> tuple[str, ...]:

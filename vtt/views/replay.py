@@ -1,12 +1,15 @@
 """Builds what the GM's map draws of a fight that the lab has played."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
 from vtt.drawables.values import CharacterView, Lines, Mark
 from vtt.geometry.rasters import Box
 from vtt.lab.match import Match
 from vtt.lab.recording import Moment
+from vtt.queries.colors import color_of
+from vtt.queries.condition_icons import condition_icon
 from vtt.records import Character, Drawing, Token
 from vtt.text.names import unnumbered
 from vtt.views.gm import GmViewBuilder, true_look
@@ -35,6 +38,8 @@ class ReplayViews:
             each.character_id: views.portrait(by_name.get(each.name, by_kind.get(each.kind)))
             for each in match.fighters
         }
+        self._colors = {each.id: color_of(campaign, each) for each in characters}
+        self._icon_of = partial(condition_icon, campaign)
         bystanders = (each.character_id for each in match.board.tokens)
         self._bystanders = {
             key: views.look(key) for key in bystanders if campaign.maybe(Character, key)
@@ -88,4 +93,6 @@ class ReplayViews:
         if (sheet := moment.sheets.get(key)) is None:
             return self._bystanders.get(key)
         side = moment.board.presence(token).side
-        return true_look(sheet.name, side, self._portraits.get(key), sheet)
+        color = self._colors.get(key, "")
+        bare = CharacterView(sheet.name, side, self._portraits.get(key), color=color)
+        return true_look(bare, sheet, self._icon_of)

@@ -132,7 +132,7 @@ def test_the_gm_s_own_words_for_a_condition_stay_private_unless_ticked(gm):
         gm.press("C")
         gm.type(name)
         if tick:
-            gm.press(*["Tab"] * (len(gm.campaign.game.system.conditions) + 2), "Space")
+            gm.press(*["Tab"] * (len(gm.campaign.game.system.conditions) + 3), "Space")
         gm.press("Return")
     assert [badge.label for badge in players.picture.view.pieces[0].look.badges] == [
         "Stunned",
@@ -144,7 +144,8 @@ def test_the_gm_can_hand_the_players_a_view_and_take_it_back(gm):
     players = gm.open_players()
     whole = players.picture.in_view
     gm.press(*"+++++", "Shift+V")
-    assert players.picture.in_view.height() == pytest.approx(gm.canvas.in_view.height(), rel=0.02)
+    sent = players.picture.to_screen.mapRect(gm.canvas.in_view)
+    assert sent.height() == pytest.approx(players.picture.free.height(), rel=0.02)
     gm.press("Shift+R")
     assert players.picture.in_view == whole
 
@@ -157,7 +158,8 @@ def test_the_frame_on_the_gm_s_map_moves_their_view_and_mirroring_follows_the_gm
     assert moved.toTuple() == pytest.approx((60, -20), abs=2)
     gm.command("mirror my view")
     gm.drag((8, 8), (4, 6), button=RIGHT)
-    apart = players.picture.in_view.center() - gm.canvas.in_view.center()
+    clear = players.picture.to_screen.inverted()[0].mapRect(players.picture.free)
+    apart = clear.center() - gm.canvas.in_view.center()
     assert apart.manhattanLength() < 6
 
 

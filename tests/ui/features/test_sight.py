@@ -73,7 +73,7 @@ def test_walls_are_moved_split_retyped_and_deleted(gm):
 def test_one_click_opens_a_door_and_its_menu_locks_it(house):
     gm, players, door = house, house.open_players(), house.point((400, 250))
     gm.click(door)
-    assert names(players) == ["Mara", "Ghoul 1"]
+    assert names(players) == ["Mara", "Ghoul"]
     gm.click(door, RIGHT)
     gm.choose("Lock")
     gm.click(door)
@@ -88,7 +88,7 @@ def test_a_drag_reveals_nothing_until_the_drop_and_undo_takes_it_back(house):
     before, view, during = pixels(players), players.picture.view, []
     gm.drag((2, 2), (6, 3), keys=CTRL, midway=lambda: during.append(players.picture.view))
     assert during == [view]
-    assert names(players) == ["Mara", "Ghoul 1"]
+    assert names(players) == ["Mara", "Ghoul"]
     gm.press("Ctrl+Z")
     gm.settle()
     assert alike(pixels(players), before)

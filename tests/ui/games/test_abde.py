@@ -90,7 +90,7 @@ def test_the_players_see_each_combatant_once_and_no_enemy_s_defence(table_of):
     players = gm.open_players()
     gm.press("I")
     gm.act((2, 1), 12, 30, "1 1 1 1 1 1")
-    assert [row.look.name for row in players.picture.view.turns.rows] == ["Knight", "Bandit 1"]
+    assert [row.look.name for row in players.picture.view.turns.rows] == ["Knight", "Bandit"]
     assert not {"OCD", "needs", "leather"} & set(" ".join(players.picture.view.roll.lines).split())
 
 

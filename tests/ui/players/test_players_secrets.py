@@ -95,14 +95,14 @@ def secret_changes(gm, rng):
     ]
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(6))
 def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     gm, rng, scene = house, Random(seed), house.window.focus.scene
     rat = put(gm.campaign, scene, "Rat", at(3, 1), "monster")
     lights.set_ambient(gm.campaign, scene.id, ("day", "dusk")[seed % 2])
     fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
     players = gm.open_players()
-    gm.command(("view: fit all", "view: follow")[seed // 2])
+    gm.command(("view: fit all", "view: follow", "view: frame the")[seed // 2])
     before, changes = pixels(players), secret_changes(gm, rng)
     assert before.any()
     sent = encode_view(gm.window.projector.presenter.view_for("table"))
@@ -166,7 +166,7 @@ def test_copies_are_numbered_as_they_are_met_and_a_public_name_reaches_the_log(g
     assert gm.campaign.sheet(last.character_id).name == "Vampire 1"
     gm.click((2, 2))
     gm.act((3, 2), 15, 2)
-    assert players.picture.view.roll.title == "Mara attacks Stranger 1"
+    assert players.picture.view.roll.title == "Mara attacks Stranger"
     assert "Vampire" not in whole_log(gm.campaign, secrets=False)
     assert "Vampire" not in repr(players.picture.view)
 
@@ -183,4 +183,5 @@ def test_the_camera_follows_who_acts_but_never_one_who_is_hidden(gm):
     for _ in range(3):
         centres.append(players.picture.in_view.center().toTuple())
         gm.press("N")
+        gm.settle()
     assert centres == [pytest.approx(each, abs=3) for each in (at(2, 2), at(2, 2), far.at)]

@@ -1,6 +1,7 @@
 """Two campaigns that differ only in secrets give the players the same, whatever is played."""
 
 import os
+from fractions import Fraction
 from itertools import cycle
 from random import Random
 
@@ -141,7 +142,9 @@ def hide_a_creature(twin, rng, cup):
     )
     with campaign.step("Lurk"):
         (token,) = hordes.scatter(campaign, scene_id, twin.monster.id, near, "1", in_the_room, rng)
-        fights.join_fight(campaign, scene_id, {token.character_id: rng.choice([0.5, 19.5])}, cup)
+        fights.join_fight(
+            campaign, scene_id, {token.character_id: Fraction(rng.choice([1, 39]), 2)}, cup
+        )
         if not twin.unseen:
             characters.rename_character(campaign, token.character_id, "Patient Zero")
             characters.set_alias(campaign, [token.character_id], "")

@@ -39,7 +39,7 @@ def test_a_game_night(start, campaign_path, map_file):
     gm.press("R")
     gm.drag(gm.point((20 * cell, 6 * cell)), gm.point((28 * cell, 17 * cell)))
     gm.press("Esc")
-    assert [piece.look.name for piece in players.picture.view.pieces] == ["Mara", "Ghoul 1"]
+    assert [piece.look.name for piece in players.picture.view.pieces] == ["Mara", "Ghoul"]
     assert 0.1 < pixels(players).any(axis=2).mean() < 0.6
 
     gm.tab(gm.window.cast.tabs, "Initiative")

@@ -174,7 +174,7 @@ def test_pictures_as_cameras_and_editors_save_them(tmp_path, form):
     pixels = decoded(read_map(path).picture.data).numpy()
     assert pixels.shape == (40, 60, 3)
     assert abs(pixels.astype(int) - 128).max() < 12
-    assert decoded(read_portrait(path)).numpy().shape == (256, 256, 3)
+    assert decoded(read_portrait(path).face).numpy().shape == (384, 384, 3)
 
 
 def test_real_exports_agree_with_their_recorded_facts(real_maps):

@@ -10,12 +10,12 @@ from vtt.media.pictures import (
     decoded,
     is_picture,
     make_handout,
-    make_portrait,
     make_thumbnail,
     read_picture,
     turned_picture,
     vips,
 )
+from vtt.media.portraits import make_portrait
 from vtt.media.tiles import build_pyramid
 
 RED = [200, 60, 40]
@@ -35,7 +35,7 @@ def shown_everywhere(data):
     """The colour of one pixel in the preview, a tile, a thumbnail, a portrait and a handout."""
     picture = read_picture(data)
     tile = vips().Image.new_from_file(build_pyramid(picture.key, picture.data).tile(0, 0, 0))
-    made = make_thumbnail(picture.data, 32), make_portrait(data), make_handout(data)
+    made = make_thumbnail(picture.data, 32), make_portrait(data).face, make_handout(data)
     images = [tile, *(vips().Image.new_from_buffer(each, "") for each in made)]
     return np.array([list(picture.preview.rgb[:3]), *(each(5, 5)[:3] for each in images)])
 

@@ -5,10 +5,12 @@ import pytest
 from tests.helpers import at, contents, picture, put, reveal, wall_up
 from vtt.campaign.links import by_name
 from vtt.exporters.log import whole_log
+from vtt.media.portraits import Portrait
 from vtt.operations import characters, notes, sheets
 from vtt.operations.copy_records import copy_records
 from vtt.operations.handouts import add_handout
 from vtt.operations.log import begin_night, write_log, write_story
+from vtt.operations.portraits import set_portrait
 from vtt.operations.roll_tables import save_table
 from vtt.records import Character, FogTile, Handout, LogEntry, Note, Pin, RollTable, Wall
 from vtt.secrecy.notes import for_players
@@ -79,7 +81,7 @@ def test_a_scene_is_copied_whole_to_another_campaign(campaign, scene, tmp_path, 
     reveal(campaign, scene, (0, 0), (500, 500))
     hero, _ = (put(campaign, scene, name, at(i, 3)) for i, name in enumerate(("Mara", "Stays")))
     put(campaign, scene, "Ghoul", at(5, 5), "monster", attack=7)
-    characters.set_portrait(campaign, hero.character_id, face := picture())
+    set_portrait(campaign, hero.character_id, Portrait(face := picture()))
     add_handout(campaign, "Plan", picture(9, 9))
     notes.pin_note(campaign, notes.add_note(campaign, "Key", "![[plan]]").id, scene.id, at(1, 1))
     with create_campaign(tmp_path / "other", game) as other:

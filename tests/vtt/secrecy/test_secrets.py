@@ -197,7 +197,7 @@ def test_a_blast_is_prompted_and_told_for_those_who_are_seen(night, aimed_at_the
         "Marksman, kill Zombie 1: d100, 10 or under",
         "Marksman, knock down Zombie 1: d100, 50 or under",
     ]
-    assert "Zombie 1 is knocked down" in game.view.roll.lines
+    assert "Zombie is knocked down" in game.view.roll.lines
     assert "Patient" not in game.log + repr(game.view)
     assert "Patient Zero is knocked down" in whole_log(game.campaign, secrets=True)
 
@@ -245,7 +245,7 @@ def test_a_horde_s_summary_names_and_counts_only_those_who_were_seen_to_attack(n
     (line,) = hordes.advance_horde(game.campaign, plan, Cup(lambda faces: 1))
     assert line == "Fighter: 0 of 2 attacks hit"
     assert (game.view.roll.title, *game.view.roll.lines) == (
-        "Attacks by Brigand 1",
+        "Attacks by Brigand",
         "Fighter: 0 of 1 attack hit",
     )
 
@@ -266,7 +266,7 @@ def test_the_players_log_follows_a_public_name_that_is_given_later(night):
     hero, brigand = game.place("Fighter", 2, 2), game.place("Brigand", 3, 2)
     game.act("attack", brigand, hero, dice(2))
     characters.set_alias(game.campaign, [brigand], "Pilgrim")
-    assert game.view.roll.title == "Pilgrim 1 attacks Fighter"
+    assert game.view.roll.title == "Pilgrim attacks Fighter"
     assert "Pilgrim 1 attacks Fighter" in game.log and "Brigand" not in game.log
 
 
@@ -354,7 +354,7 @@ def test_a_hidden_creature_behind_a_door_does_not_name_the_horde(night):
     members = [game.place("Brigand", 3, 2), game.place("Vampire", 6, 2, hidden=True)]
     plan = plan_advance(game.campaign, [game.token(each).id for each in members])
     hordes.advance_horde(game.campaign, plan, Cup(lambda faces: 1))
-    assert game.view.roll.title == "Attacks by Brigand 1"
+    assert game.view.roll.title == "Attacks by Brigand"
 
 
 def test_a_disguise_outlasts_its_token_and_leaves_other_words_alone(night):

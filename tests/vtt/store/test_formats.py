@@ -36,6 +36,9 @@ def as_saved(name):
     for fight in saved["Fight"]:  # format 1 wrote these ids as text
         for slot in fight["turns"]["slots"]:
             slot["members"] = [int(each) for each in slot["members"]]
+    showing = saved["left off"][-1]
+    if showing["camera"] == "shown":  # the default of format 1 gives way to the present one
+        showing["camera"] = "action"
     return saved
 
 

@@ -10,7 +10,9 @@ from tests.helpers import contents, everything, fill_the_disk, picture, read_onl
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
+from vtt.media.portraits import Portrait
 from vtt.operations import characters, handouts, notes
+from vtt.operations.portraits import set_portrait
 from vtt.records import Note
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store.backups import InUse
@@ -24,7 +26,7 @@ def played(campaign_path, tmp_path):
         campaign.news, kept = [], campaign.keep()
         kept.rescued = campaign.news.append
         hero = characters.add_character(campaign, "hero", "Mara")
-        characters.set_portrait(campaign, hero.id, picture())
+        set_portrait(campaign, hero.id, Portrait(picture()))
         kept.back_up()
         handouts.add_handout(campaign, "Letter", Random(1).randbytes(1_500_000))
         notes.add_note(campaign, "Taken back")

@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from tests.helpers import at, contents, dice, put, reveal
 from tests.rules.sheets.test_sheet import SMALL
 from tests.vtt.random_work import random_operation
+from vtt.media.portraits import Portrait
 from vtt.operations import (
     characters,
     fights,
@@ -20,6 +21,7 @@ from vtt.operations import (
     sheets,
     tokens,
 )
+from vtt.operations.portraits import set_portrait
 from vtt.records import Character, LogEntry, Scene, Token
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
@@ -138,7 +140,7 @@ def test_a_picture_goes_once_nothing_refers_to_it(campaign_path):
     big = Random(0).randbytes(2_500_000)
     with open_campaign(campaign_path) as campaign:
         hero = characters.add_character(campaign, "hero")
-        characters.set_portrait(campaign, hero.id, big)
+        set_portrait(campaign, hero.id, Portrait(big))
         campaign.undo()
     with open_campaign(campaign_path) as campaign:
         campaign.redo()

@@ -14,7 +14,8 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.importers.files import is_picture_file, read_portrait
-from vtt.operations.characters import set_portrait
+from vtt.media.portraits import Portrait
+from vtt.operations.portraits import set_portrait
 from vtt.operations.stages import add_stage
 from vtt.operations.tokens import add_token
 from vtt.records import Thing, Token
@@ -72,18 +73,18 @@ class DroppedPictures(QObject):
                 self._focus.show_scene(scene.id)
                 set_stage_picture_from(self._live, self._canvas, scene.id, path)
 
-    def _read(self, paths: list[Path], then: Callable[[Path, bytes], object]) -> None:
+    def _read(self, paths: list[Path], then: Callable[[Path, Portrait], object]) -> None:
         """Read each picture in the background, and pass it to `then` with its path."""
         for path in paths:
             self._worker.run(
                 partial(_read_portrait_job, path), partial(then, path), self._live.refuse
             )
 
-    def _set_portrait(self, character_id: int, path: Path, picture: bytes) -> None:
+    def _set_portrait(self, character_id: int, path: Path, picture: Portrait) -> None:
         self._live.do(set_portrait, character_id, picture)
 
     def _place_token(
-        self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: bytes
+        self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: Portrait
     ) -> None:
         token = self._live.do(
             add_token, scene_id, at, name_from(path.stem, "Token"), thing, picture
@@ -92,5 +93,5 @@ class DroppedPictures(QObject):
             self._focus.select([token.id])
 
 
-def _read_portrait_job(path: Path, cancelled: object) -> bytes:
+def _read_portrait_job(path: Path, cancelled: object) -> Portrait:
     return read_portrait(path)

@@ -18,7 +18,8 @@ from vtt.drawables.values import SIDES, CameraMode
 
 # The label, keys and icon of each mode's command.
 CAMERAS: dict[CameraMode, tuple[str, tuple[str, ...], str]] = {
-    "shown": ("Fit all that shows", ("Shift+R",), "select-all"),
+    "action": ("Frame the action", ("Shift+R",), "movie-open-outline"),
+    "shown": ("Fit all that shows", (), "select-all"),
     "map": ("Fit the whole map", (), "fit-to-screen-outline"),
     "follow": ("Follow the acting token", (), "target-account"),
     "mirror": ("Mirror my view", (), "eye-arrow-right-outline"),
@@ -195,7 +196,9 @@ class ProjectorCommands(QObject):
         projector = self._projector
         on = not projector.settings.true_scale
         camera = projector.settings.camera
-        projector.change(true_scale=on, camera="held" if on and camera == "shown" else camera)
+        projector.change(
+            true_scale=on, camera="held" if on and camera in ("action", "shown") else camera
+        )
         if on and not projector.displays.lens.cell:
             self._live.said.emit(
                 "This display is not calibrated yet. Measure the bar, or match a bank card."

@@ -59,6 +59,7 @@ class Projector(QObject):
         live.awaited.connect(self._show_awaited_roll)
         focus.marks.changed.connect(self._show_marks)
         focus.scene_changed.connect(self._mirror)
+        focus.selection_changed.connect(self._follow_selection)
         focus.freeze_wanted.connect(self.toggle_freeze)
         canvas.camera_moved.connect(self._mirror)
 
@@ -176,15 +177,19 @@ class Projector(QObject):
         if msgspec.structs.replace(before, frame=self.settings.frame) != self.settings:
             self.steered.emit()
 
-    def aim(self, mode: CameraMode, box: QRectF | None = None) -> None:
-        """Set the camera's mode, and point it at a part of the scene if one is given."""
+    def aim(self, mode: CameraMode, box: QRectF | None = None, clear: bool = True) -> None:
+        """Set the camera's mode, and point it at a part of the scene if one is given.
+
+        That part is kept `clear` of the overlays, or else fills the whole picture.
+        """
         if self.settings.locked:
             raise Refusal("The players’ view is locked. Players > Lock the view frees it.")
         frame = self.settings.frame
-        if mode == "shown":
+        if mode in ("action", "shown"):
             frame = None
-        elif box and self.picture:
-            frame = camera.frame_of(box, self.picture.size)
+        elif box and (picture := self.picture):
+            whole = QRectF(0, 0, *picture.size.toTuple())
+            frame = camera.fitted(box, picture.size, picture.free if clear else whole)
         self.change(camera=mode, frame=frame)
         if mode == "mirror" and box is None:
             self._mirror()
@@ -218,6 +223,10 @@ class Projector(QObject):
             # After the message that the undoing itself gives.
             QTimer.singleShot(0, self, partial(self._live.said.emit, news))
         self._display(followed.glides)
+
+    def _follow_selection(self) -> None:
+        if self.presenter.select(self._focus.selected_characters):
+            self._display()
 
     def _follow_camera(self) -> None:
         """Take over a frame that the window has chosen itself, as when it is resized."""

@@ -72,7 +72,7 @@ class FrameHandle(Tool):
             box = QRectF(frame.topLeft(), frame.size() * scale)
         else:
             box = frame.translated(moved)
-        self._live.do(lambda _: self._projector.aim("held", box))
+        self._live.do(lambda _: self._projector.aim("held", box, clear=False))
 
     def release(self, pointer: Pointer) -> None:
         self._drag = None

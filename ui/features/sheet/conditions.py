@@ -12,6 +12,7 @@ from ui.kit.flow import FlowLayout
 from ui.kit.widgets import button, column
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import remove_condition, reveal_condition
+from vtt.queries.condition_icons import condition_icon
 from vtt.text.durations import show_span
 
 
@@ -55,7 +56,8 @@ class ConditionsPart(SheetPart):
                 )
             else:
                 chip = button(text, lambda: None, "chip", "Follows from the values above")
-            chip.setIcon(theme.icon("eye-off" if held.secret else condition.icon, theme.ACCENT))
+            icon = "eye-off" if held.secret else condition_icon(self._live.campaign, held.name)
+            chip.setIcon(theme.icon(icon, theme.ACCENT))
             chips.append(chip)
             if held.secret:
                 hint = f"Let the players see {condition.label}"

@@ -9,8 +9,9 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMenu
 
 from rules.sheets.sheet import Sheet
+from ui.controls.crop_form import ask_crop
 from ui.features.sheet.part import SheetPart
-from ui.kit import mime
+from ui.kit import mime, theme
 from ui.kit.files import ask_for_picture
 from ui.kit.widgets import Label, LineEntry, button, column, growing, icon_button, row
 from ui.kit.worker import Worker
@@ -18,7 +19,10 @@ from ui.render.token_art import face_pixmap
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.files import read_portrait
-from vtt.operations.characters import rename_character, set_portrait, set_side
+from vtt.media.portraits import Portrait
+from vtt.operations.characters import rename_character, set_color, set_side
+from vtt.operations.portraits import set_portrait
+from vtt.queries.colors import HERO_COLORS
 from vtt.records import Character, Side
 from vtt.secrecy.public_names import public_name
 
@@ -35,12 +39,18 @@ class SheetHeader(SheetPart):
         self._worker = Worker(self)
         pictures = QMenu(self)
         self._portrait_menu = pictures
+        crop = pictures.addAction("Crop and zoom…", lambda: ask_crop(self, live, self.character_id))
         pictures.addAction("Choose a portrait…", self._choose_portrait)
-        pictures.addAction(
+        plain = pictures.addAction(
             "Use the plain icon", lambda: live.do(set_portrait, self.character_id, None)
         )
+        self._needing_portrait = crop, plain
+        colors = pictures.addMenu("Colour")
+        for label, color in HERO_COLORS.items():
+            colors.addAction(theme.icon("circle", color), label, partial(self._set_color, color))
+        colors.addAction("The usual one", partial(self._set_color, ""))
         self._face = icon_button(
-            "account", "Portrait: click, or drop a picture here", self._face_clicked
+            "account", "Portrait and colour: click, or drop a picture here", self._face_clicked
         )
         self._face.setIconSize(QSize(_FACE_PIXELS, _FACE_PIXELS))
         self._face.setStyleSheet("padding: 0")
@@ -91,11 +101,14 @@ class SheetHeader(SheetPart):
     def _set_side(self, side: Side) -> None:
         self._live.do(set_side, [self.character_id], side)
 
+    def _set_color(self, color: str) -> None:
+        self._live.do(set_color, [self.character_id], color)
+
     def _face_clicked(self) -> None:
-        if self._live.campaign.get(Character, self.character_id).picture:
-            self._portrait_menu.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
-        else:
-            self._choose_portrait()
+        picture = self._live.campaign.get(Character, self.character_id).picture
+        for action in self._needing_portrait:
+            action.setVisible(picture is not None)
+        self._portrait_menu.popup(self._face.mapToGlobal(self._face.rect().bottomLeft()))
 
     def _choose_portrait(self) -> None:
         if path := ask_for_picture(self, "Choose a portrait"):
@@ -105,7 +118,7 @@ class SheetHeader(SheetPart):
         """Read a picture in the background, and give it to the character who is shown now."""
         whose = self.character_id
 
-        def keep(portrait: bytes) -> None:
+        def keep(portrait: Portrait) -> None:
             self._live.do(set_portrait, whose, portrait)
 
         self._worker.run(lambda _: read_portrait(path), keep, self._live.refuse)

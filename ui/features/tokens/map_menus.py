@@ -119,7 +119,7 @@ class MapMenus(QObject):
         if is_creature:
             menu.addActions(enabled("spring", "advance", "join", "leave"))
         menu.addSeparator()
-        menu.addActions(enabled("trim", "lock"))
+        menu.addActions(enabled("trim", "crop", "lock"))
         menu.addMenu("Sight").addActions(enabled("senses", "preview", "watcher"))
         menu.addMenu("For the players").addActions(enabled("alias", "portrait"))
         self._list_sides(menu.addMenu("Side"), clicked.side)

@@ -6,6 +6,7 @@ from PySide6.QtCore import QObject
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.condition_form import ask_condition
+from ui.controls.crop_form import ask_crop
 from ui.controls.damage_entry import DamageEntry
 from ui.features.tokens.token_form import ask_token_details
 from ui.kit import menus
@@ -66,10 +67,17 @@ class TokenCommands(QObject):
             ),
             chosen(
                 "trim",
-                "Size, elevation and aura…",
+                "Size, colour, elevation and aura…",
                 self._ask_details,
                 ("Shift+T",),
                 menu=menus.TOKEN_CHANGE.at(3),
+            ),
+            Command(
+                "crop",
+                "Crop the portrait…",
+                lambda: ask_crop(canvas, live, focus.selected_characters[-1]),
+                enabled=self._has_portrait,
+                menu=menus.TOKEN_CHANGE.at(7),
             ),
             chosen(
                 "lock",
@@ -111,6 +119,10 @@ class TokenCommands(QObject):
 
     def _select_all(self) -> None:
         self._focus.select(token.id for token in self._focus.tokens)
+
+    def _has_portrait(self) -> bool:
+        chosen = self._focus.selected_characters
+        return bool(chosen and self._live.campaign.get(Character, chosen[-1]).picture)
 
     def _all_hidden(self) -> bool:
         return bool(self._focus.selected) and all(

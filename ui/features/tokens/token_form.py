@@ -1,14 +1,17 @@
-"""Size, height, facing and aura, for all selected tokens. Only what is changed is set."""
+"""Size, colour, height, facing and aura, for all selected tokens. Only what is changed is set."""
 
 from PySide6.QtWidgets import QWidget
 
+from ui.kit import theme
 from ui.kit.forms import form_of, number_entry, tick, typed_number
 from ui.kit.pickers import Swatch
 from ui.kit.popup import Popup
 from ui.kit.widgets import Label, row
 from vtt.campaign.campaign import Campaign
 from vtt.operations import tokens
+from vtt.operations.characters import set_color
 from vtt.queries.characters import name_of_tokens
+from vtt.queries.colors import HERO_COLORS, color_of
 from vtt.records import Aura, Character, Scene, Token
 
 
@@ -25,6 +28,9 @@ def ask_token_details(parent: QWidget, campaign: Campaign, chosen: list[Token]) 
     height.setText(f"{shown.elevation:g}" if shown.elevation else "")
     reach.setText(f"{shown.aura.cells:g}" if shown.aura else "")
     color = Swatch(shown.aura.color if shown.aura else "#5ca8ff", "Colour of the aura")
+    character = campaign.get(Character, shown.character_id)
+    was_rim = color_of(campaign, character) or theme.SIDES[character.side]
+    rim = Swatch(was_rim, "Colour of the rim", HERO_COLORS)
     secret = tick("Only you", bool(shown.aura and shown.aura.secret))
     pointing = tick("Show it (the , and . keys turn)", shown.pointing)
     blocks = tick("Nobody can stand on it", bool(thing and thing.blocks))
@@ -42,6 +48,8 @@ def ask_token_details(parent: QWidget, campaign: Campaign, chosen: list[Token]) 
         with campaign.step(f"Change {name_of_tokens(campaign, ids)}"):
             if size in typed:
                 tokens.set_size(campaign, whose, typed_number(size, 1))
+            if rim.color != was_rim:
+                set_color(campaign, whose, rim.color)
             if height in typed:
                 tokens.set_elevation(campaign, ids, typed_number(height))
             if reach in typed or aura() != shown.aura:
@@ -57,6 +65,7 @@ def ask_token_details(parent: QWidget, campaign: Campaign, chosen: list[Token]) 
         ("Elevation", row(height, Label(unit, "muted"), None)),
         ("Aura", row(reach, Label("cells", "muted"), color, secret)),
         ("Facing", pointing),
+        ("Colour", row(rim, None)),
     )
     if thing:
         form.addRow(Label("Solid", "muted"), blocks)

@@ -7,9 +7,9 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from rules.editing.draft import Draft
 from rules.errors import Refusal
 from rules.schema.system import Condition
+from ui.controls.icon_picker import IconPicker
 from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, row
-from ui.system_editor.forms.icon_picker import IconPicker
 from ui.system_editor.forms.part_form import KeyedForm, formula_value
 
 _EFFECTS = {"": "Can still act", "stopped": "Cannot act", "out": "Is dead, and takes no turns"}

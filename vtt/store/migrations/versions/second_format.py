@@ -33,11 +33,18 @@ def upgrade() -> None:
     op.add_column("settings", sa.Column("theme", sa.Text))
     op.add_column("scenes", sa.Column("stage", sa.JSON))
     op.add_column("characters", sa.Column("idle_turn", sa.JSON))
+    op.add_column("characters", sa.Column("original", sa.Text))
+    op.add_column("characters", sa.Column("crop", sa.JSON))
+    op.add_column("characters", sa.Column("color", sa.Text, nullable=False, server_default=""))
+    op.add_column(
+        "settings", sa.Column("own_conditions", sa.JSON, nullable=False, server_default="[]")
+    )
     op.add_column("walls", sa.Column("barricade", sa.Integer, nullable=False, server_default="0"))
     for name in ("see_through", "one_way"):
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     rewrite("fights", ("turns",), _number_members)
+    _use_new_default_camera()
     if _unit_of_own_game() in ("ft", "ft.", "feet", "foot"):
         rewrite("scenes", ("grid",), _make_cells_five_feet)
 
@@ -55,6 +62,14 @@ def upgrade() -> None:
 def _number_members(fight: Fields) -> None:
     for slot in fight["turns"]["slots"]:
         slot["members"] = [int(member) for member in slot["members"]]
+
+
+def _use_new_default_camera() -> None:
+    """Have the players' camera follow the action, if it was left as it came."""
+    op.execute(
+        "UPDATE memory SET value = json_set(value, '$.camera', 'action') WHERE key = 'showing'"
+        " AND json_valid(value) AND json_extract(value, '$.camera') = 'shown'"
+    )
 
 
 def _unit_of_own_game() -> str:

@@ -1,7 +1,7 @@
 """Picks one of the Material Design icons by its picture."""
 
-from PySide6.QtCore import QSize
-from PySide6.QtGui import QIcon
+from PySide6.QtCore import QSize, Signal
+from PySide6.QtGui import QIcon, QShowEvent
 from PySide6.QtWidgets import QLineEdit, QListWidget, QListWidgetItem, QWidget
 
 from rules.loading.icons import icon_names
@@ -29,13 +29,15 @@ def _picture_of(name: str) -> QIcon:
 class IconPicker(QWidget):
     """Icons that suit a condition, and a search through all. `name` is the one picked."""
 
+    picked = Signal()
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.name = name
         self.search = QLineEdit(placeholderText="Search: heart, eye, fire…")
         self.search.setAccessibleName("Search the icons")
         self.caption = Label(name, "muted")
-        self.caption.setFixedWidth(150)
+        self.caption.setFixedWidth(110)
         self.icons = QListWidget()
         self.icons.setAccessibleName("Icon")
         self.icons.setViewMode(QListWidget.ViewMode.IconMode)
@@ -49,7 +51,16 @@ class IconPicker(QWidget):
         self.setLayout(column(row(self.search, self.caption), self.icons, spacing=4))
         self.search.textChanged.connect(self._search)
         self.icons.itemSelectionChanged.connect(self._pick)
-        self._search("")
+
+    def display(self, name: str) -> None:
+        """Show an icon as the one picked, without emitting `picked`."""
+        self.name = name
+        self.caption.setText(name)
+        if self.isVisible():
+            self._search(self.search.text())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._search(self.search.text())
 
     def _search(self, text: str) -> None:
         words = text.casefold().split()
@@ -70,5 +81,7 @@ class IconPicker(QWidget):
 
     def _pick(self) -> None:
         for item in self.icons.selectedItems():
-            self.name = item.data(RECORD)
-            self.caption.setText(self.name)
+            if item.data(RECORD) != self.name:
+                self.name = item.data(RECORD)
+                self.caption.setText(self.name)
+                self.picked.emit()
