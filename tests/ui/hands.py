@@ -12,6 +12,7 @@ from ui.controls.dice_prompt import DicePrompt
 from ui.features.sheet.values import ValuesPart
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
+from ui.players.camera_move import CameraMove
 from vtt.records import Character
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
@@ -51,7 +52,10 @@ class Gm:
 
     def settle(self):
         workers = self.window.findChildren(Worker) + self.window.findChildren(Pump)
-        workers += filter(None, [self.window.projector.picture])
+        if picture := self.window.projector.picture:
+            workers.append(picture)
+            if (move := picture.findChild(CameraMove)).under_way:  # no test need sit through it
+                move.setCurrentTime(move.duration())
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
         for _ in range(3):
             QApplication.processEvents()

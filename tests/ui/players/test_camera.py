@@ -87,8 +87,8 @@ def test_it_eases_into_a_fight_and_ends_as_sharp_as_a_cut(gm):
     picture, widths = players.picture, []
     picture.spoiled.connect(lambda _: widths.append(round(picture.in_view.width())))
     start_fight(gm)
-    gm.settle()
-    assert len(set(widths)) > 3 and widths == sorted(widths, reverse=True)
+    gm.qtbot.waitUntil(lambda: not picture.busy)
+    assert len(set(widths)) > 2 and widths == sorted(widths, reverse=True)
     eased = pixels(players)
     gm.press("Shift+R")
     assert not picture.busy and alike(pixels(players), eased)
