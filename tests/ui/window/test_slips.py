@@ -69,7 +69,7 @@ def test_showing_the_scene_that_is_frozen_keeps_the_freeze(gm):
     gm.press("F")
     put(gm.campaign, gm.window.focus.scene, "Ambusher", at(3, 3), "monster")
     gm.press("Shift+F5")
-    assert (names(players), "still frozen" in gm.message) == (["Mara", "Ghoul 1"], True)
+    assert (names(players), "still frozen" in gm.message) == (["Mara", "Ghoul"], True)
 
 
 def test_lifting_a_blackout_keeps_redo_and_adds_no_step(gm):
@@ -92,17 +92,17 @@ def test_undoing_an_ambush_never_shows_it(gm):
     gm.drag_from_library("Ghoul", at(3, 3))
     gm.canvas.setFocus()
     gm.press("H", "F", "Ctrl+Z")
-    assert names(players) == ["Mara", "Ghoul 1"]
+    assert names(players) == ["Mara", "Ghoul"]
     assert gm.message == "Frozen, or the players would see Ghoul 2. F shows them."
     gm.press("Ctrl+Z")
-    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], True)
+    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul"], True)
 
 
 def test_undoing_what_they_watched_is_shown_at_once(gm):
     players = gm.open_players()
     gm.click((5, 2))
     gm.press("H", "Ctrl+Z")
-    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], True)
+    assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul"], True)
 
 
 def test_a_wall_stops_a_dragged_hero_unless_ctrl_is_held(house):
@@ -115,7 +115,7 @@ def test_a_wall_stops_a_dragged_hero_unless_ctrl_is_held(house):
     gm.drag((3, 2), (4, 3))
     assert contents(gm.campaign) == before
     gm.drag((3, 2), (4, 3), keys=CTRL)
-    assert (gm.token("Mara").at, names(players)) == (at(4, 3), ["Mara", "Ghoul 1"])
+    assert (gm.token("Mara").at, names(players)) == (at(4, 3), ["Mara", "Ghoul"])
 
 
 def test_a_hero_is_dragged_round_a_wall_and_through_an_open_door(house):
@@ -167,7 +167,7 @@ def test_a_trap_is_hidden_when_it_is_placed(gm):
     gm.click((7, 7), RIGHT)
     gm.choose("Add a prop or marker")
     gm.choose("Trap")
-    assert (gm.token("Trap").hidden, names(players)) == (True, ["Mara", "Ghoul 1"])
+    assert (gm.token("Trap").hidden, names(players)) == (True, ["Mara", "Ghoul"])
 
 
 def test_a_hero_sent_to_another_scene_lands_where_the_gm_clicks(house):
@@ -255,7 +255,7 @@ def test_redoing_an_ambush_never_shows_it(gm):
     gm.press("H", "F", "Ctrl+Z", "Ctrl+Z")
     for live in (False, True):
         gm.press("Ctrl+Y")
-        assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul 1"], live)
+        assert (names(players), gm.window.projector.is_live) == (["Mara", "Ghoul"], live)
 
 
 @pytest.mark.parametrize(

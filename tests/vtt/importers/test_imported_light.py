@@ -107,7 +107,7 @@ def test_a_light_is_lit_only_in_its_own_darkness(tmp_path, light, lit_in):
         assert made.on == (darkness in lit_in)
 
 
-@pytest.mark.parametrize(("enabled", "names"), [(False, ["Mara"]), (True, ["Mara", "Ghoul 1"])])
+@pytest.mark.parametrize(("enabled", "names"), [(False, ["Mara"]), (True, ["Mara", "Ghoul"])])
 def test_a_monster_in_an_unlit_dungeon_is_not_shown(campaign, tmp_path, enabled, names):
     draft = foundry_scene(tmp_path, 12, lights=[], **global_light(12, enabled, 0, None))
     outcome = Batch(campaign, []).store(Source(tmp_path), draft)

@@ -61,7 +61,7 @@ def test_a_freeze_keeps_the_view_until_it_ends(campaign, scene, presenter):
     presenter.show_scene(scene.id)
     assert names(presenter) == ["Mara"]
     presenter.set_frozen(False)
-    assert names(presenter) == ["Mara", "Ghoul 1"]
+    assert names(presenter) == ["Mara", "Ghoul"]
 
 
 def test_the_interval_replaces_a_blackout_and_holds_only_its_picture(campaign, presenter):

@@ -78,7 +78,7 @@ def test_the_players_see_the_room_and_only_a_sliver_of_its_walls(house):
 def test_what_a_door_showed_stays_dim_and_without_its_creatures_and_undo_forgets_it(house):
     before = contents(house.campaign)
     walls.swing_door(house.campaign, house.door)
-    assert (house.names, house.level((9, 3), (7, 1))) == (["Mara", "Ghoul 1"], [255, 0])
+    assert (house.names, house.level((9, 3), (7, 1))) == (["Mara", "Ghoul"], [255, 0])
     walls.swing_door(house.campaign, house.door)
     assert (house.names, house.level((9, 3), (7, 1))) == (["Mara"], [78, 0])
     house.campaign.undo()
@@ -99,7 +99,7 @@ def test_what_a_door_showed_stays_dim_and_without_its_creatures_and_undo_forgets
 )
 def test_each_kind_stops_what_it_should(house, kind, seen, passed):
     walls.retype_walls(house.campaign, [house.door], kind)
-    assert ("Ghoul 1" in house.names, not house.move(at(7, 3))) == (seen, passed)
+    assert ("Ghoul" in house.names, not house.move(at(7, 3))) == (seen, passed)
 
 
 def test_a_locked_door_stays_shut_and_the_players_cannot_tell_it_or_a_secret_one(house):
@@ -151,7 +151,7 @@ def test_light_dark_vision_and_range_decide_what_is_seen(house):
     house.senses(house.mara, Eyes(dark=6))
     assert (house.names, house.level((7, 3))) == (["Mara"], [135])
     house.senses(house.ghoul, lamp=TORCH)
-    assert (house.names, house.level((9, 3))) == (["Mara", "Ghoul 1"], [255])
+    assert (house.names, house.level((9, 3))) == (["Mara", "Ghoul"], [255])
     tokens.set_hidden(campaign, [house.ghoul.id], True)
     assert house.level((9, 3)) == [78]
     tokens.set_hidden(campaign, [house.ghoul.id], False)
@@ -174,7 +174,7 @@ def test_the_party_s_sight_is_combined_unless_the_gm_picks_one(house):
     other = put(house.campaign, house.scene, "Tam", at(8, 2))
     assert house.level((2, 2), (9, 2)) == [255, 255]
     lights.set_watcher(house.campaign, house.id, other.id)
-    assert (house.names, house.level((2, 2), (9, 2))) == (["Ghoul 1", "Tam"], [78, 255])
+    assert (house.names, house.level((2, 2), (9, 2))) == (["Ghoul", "Tam"], [78, 255])
     tokens.delete_tokens(house.campaign, [other.id])
     assert house.names == ["Mara"]
 
@@ -394,7 +394,7 @@ def test_a_room_revealed_by_hand_shows_no_creature_or_lamp_that_is_out_of_sight(
     assert (house.names, house.view.cover.changes_from(before)) == (["Mara"], [])
     house.senses(house.ghoul)
     walls.swing_door(house.campaign, house.door)
-    assert house.names == ["Mara", "Ghoul 1"]
+    assert house.names == ["Mara", "Ghoul"]
 
 
 @pytest.mark.parametrize(("size", "seen"), [(1, False), (3, True)])
@@ -402,7 +402,7 @@ def test_a_big_creature_is_seen_past_a_thin_pillar(house, size, seen):
     giant = put(house.campaign, house.scene, "Giant", at(4, 3), "monster")
     wall_up(house.campaign, house.scene, (2.8, 3.45), (2.8, 3.55))
     tokens.set_size(house.campaign, [giant.character_id], size)
-    assert ("Giant 1" in house.names) == seen
+    assert ("Giant" in house.names) == seen
     exported = PlayersViewBuilder(GmViewBuilder(house.campaign)).line_of_sight(
         house.scene, at(2, 3)
     )

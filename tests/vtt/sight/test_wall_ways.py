@@ -130,7 +130,7 @@ def can_cross(house):
 
 def test_a_shut_see_through_door_stops_a_step_and_a_blow_and_not_sight(house):
     walls.set_see_through(house.campaign, [house.door], True)
-    assert house.names == ["Mara", "Ghoul 1"]
+    assert house.names == ["Mara", "Ghoul"]
     assert barriers(house) == ("window", "window")
     assert not can_cross(house)
     walls.swing_door(house.campaign, house.door)
@@ -150,7 +150,7 @@ def test_a_door_that_becomes_wall_is_no_longer_seen_through(house):
 )
 def test_one_wall_of_terrain_is_seen_past_and_two_are_not(house, kind, one, two, crossed):
     walls.retype_walls(house.campaign, [house.door], kind)
-    assert (house.names, barriers(house)) == (["Mara", "Ghoul 1"], (one, one))
+    assert (house.names, barriers(house)) == (["Mara", "Ghoul"], (one, one))
     wall_up(house.campaign, house.scene, (8, 1), (8, 6), kind=kind)
     assert (house.names, barriers(house)) == (["Mara"], (two, two))
     assert house.level((7, 3), (9, 3)) == [255, 0]
@@ -169,7 +169,7 @@ def test_a_hairline_gap_in_terrain_counts_as_one_wall(house):
     walls.delete_walls(house.campaign, [house.door])
     for corners in (((4, 1), (4, 3.47)), ((4, 3.53), (4, 6))):
         wall_up(house.campaign, house.scene, *corners, kind="terrain")
-    assert house.names == ["Mara", "Ghoul 1"]
+    assert house.names == ["Mara", "Ghoul"]
     wall_up(house.campaign, house.scene, (8, 1), (8, 6), kind="terrain")
     assert house.names == ["Mara"]
 
@@ -177,7 +177,7 @@ def test_a_hairline_gap_in_terrain_counts_as_one_wall(house):
 def test_a_one_way_wall_stops_sight_steps_and_shots_from_one_side_until_it_is_flipped(house):
     walls.retype_walls(house.campaign, [house.door], "wall")
     walls.set_one_way(house.campaign, [house.door], True)  # drawn downwards, so its left is east
-    assert (house.names, barriers(house)) == (["Mara", "Ghoul 1"], ("", "wall"))
+    assert (house.names, barriers(house)) == (["Mara", "Ghoul"], ("", "wall"))
     walls.flip_walls(house.campaign, [house.door])
     assert (house.names, barriers(house)) == (["Mara"], ("wall", ""))
     assert not can_cross(house)

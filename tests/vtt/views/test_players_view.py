@@ -40,7 +40,7 @@ def test_an_unseen_enemy_leaves_no_row_gap_marker_or_roll(campaign, scene, room,
         dice(1, 20),
     )
     assert view(campaign, scene) == before
-    assert [row.look.name for row in before.turns.rows] == ["Mara", "Ghoul 1"]
+    assert [row.look.name for row in before.turns.rows] == ["Mara", "Ghoul"]
 
 
 def test_a_public_roll_gives_dice_and_outcome_but_no_enemy_s_numbers(campaign, scene, room):
@@ -48,9 +48,9 @@ def test_a_public_roll_gives_dice_and_outcome_but_no_enemy_s_numbers(campaign, s
     actions.resolve_action(campaign, scene.id, ActionCall("attack", hero, ghoul), dice(12, 9))
     roll = view(campaign, scene).roll
     assert (roll.title, *roll.lines) == (
-        "Mara attacks Ghoul 1",
+        "Mara attacks Ghoul",
         "Mara rolls 12",
-        "Ghoul 1 rolls 9",
+        "Ghoul rolls 9",
         "Hit for 7 damage",
     )
     campaign.undo()
