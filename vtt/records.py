@@ -357,6 +357,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     linked: tuple[int, ...] = ()
     spent: dict[int, dict[str, int]] = {}
     cards: dict[int, int] = {}
+    in_area: bool = False  # it is one of several, at each who is in an area that was drawn
 
     @property
     def cast(self) -> tuple[int, ...]:
@@ -385,6 +386,26 @@ class Snapshot(msgspec.Struct, frozen=True):
     side: Side
 
 
+class HealthChange(msgspec.Struct, frozen=True):
+    """Harm or healing that the players saw."""
+
+    who: int
+    heals: bool
+    amount: str = ""  # only if they may know it
+
+
+class Witnessed(msgspec.Struct, frozen=True):
+    """What the players saw of an action, for their screen's effects. It holds no secret."""
+
+    aims: tuple[tuple[int, int], ...] = ()  # who, and at whom; at itself if it has no target
+    attack: bool = False
+    blast: bool = False  # it struck an area
+    verdict: str = ""  # such as "Hit"; none if it could not fail
+    success: bool = True
+    critical: bool = False
+    changes: tuple[HealthChange, ...] = ()
+
+
 class Replay(msgspec.Struct, frozen=True):
     """All that it takes to play a log entry again with one answer changed."""
 
@@ -399,6 +420,7 @@ class Replay(msgspec.Struct, frozen=True):
     automatic: bool = False  # a turn or a timer started it
     retold: tuple[Line, ...] | None = None  # the players' lines, where a secret had a part in it
     followed_by: tuple[int, ...] = ()  # the entries of the conditions' actions that it set off
+    witnessed: Witnessed | None = None
 
 
 class LogEntry(Record, frozen=True):

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import SystemRandom
 from typing import Any, Literal, TypeVar
 
@@ -89,6 +90,14 @@ class Answer(msgspec.Struct, frozen=True):
 OUTCOMES: tuple[LineKind, ...] = ("result", "summary", "condition")
 
 
+class Throw(msgspec.Struct, frozen=True):
+    """A roll as the players are shown it: dice to draw, and the words that go with them."""
+
+    heading: str
+    dice: tuple[Die, ...]
+    sum: str = ""  # only if they may know its numbers
+
+
 class Line(msgspec.Struct, frozen=True):
     """One line of the log."""
 
@@ -96,7 +105,15 @@ class Line(msgspec.Struct, frozen=True):
     kind: LineKind = "note"
     public: str = ""  # what the players may read of it
     dice: tuple[Die, ...] = ()
-    by: AnsweredBy | Literal[""] = ""  # only a roll's line has one
+    # Only a roll's line has these:
+    by: AnsweredBy | Literal[""] = ""
+    sum: str = ""  # its text for beside its drawn dice, with no notation
+    public_throw: Throw | None = None
+
+    @property
+    def for_players(self) -> Line:
+        """The line with nothing in it but what the players may know."""
+        return Line("", self.kind, self.public, public_throw=self.public_throw)
 
 
 Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
@@ -415,9 +432,26 @@ def _roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Lin
     heading = request.who.name if request.who and has_named_terms else label
     working = rolled.working if request.label == TRAY_LABEL else rolled.told
     text = working if heading == TRAY_LABEL else f"{heading}: {working}"
-    if request.own and request.who and request.who.open:
+    dice = rolled.dice[:_DICE_LOGGED]
+    summed = rolled.sum()
+    throw = None
+    is_open = bool(request.who and request.who.open)
+    if request.own and is_open:
         public = text
-    return Line(text, "roll", public, dice=rolled.dice[:_DICE_LOGGED], by=answer.by)
+        throw = Throw(label, dice, summed)
+    elif public:
+        open_sum = rolled.sum(with_test=False) if is_open and request.sums_openly() else ""
+        throw = Throw(label, _as_seen(request, dice), open_sum)
+    if request.label != TRAY_LABEL:
+        summed = f"{label}: {summed}"
+    return Line(text, "roll", public, dice, answer.by, summed, throw)
+
+
+def _as_seen(request: Roll, dice: tuple[Die, ...]) -> tuple[Die, ...]:
+    """Return dice without marks on those that count, where those would tell of a secret number."""
+    if request.counts_openly():
+        return dice
+    return tuple(replace(die, counted=False) for die in dice)
 
 
 def _matching_option(options: tuple[str, ...], typed: str) -> str | None:

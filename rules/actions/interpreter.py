@@ -8,7 +8,14 @@ from rules.actions.frames import Frame
 from rules.actions.loops import Loop
 from rules.actions.outcomes import untold_in_round, untold_outcomes
 from rules.actions.progress import Progress
-from rules.actions.public_text import is_own_roll, public_text, roll_label, with_secrecy_of
+from rules.actions.public_text import (
+    counts_openly,
+    is_own_roll,
+    public_text,
+    roll_label,
+    sums_openly,
+    with_secrecy_of,
+)
 from rules.actions.requests import (
     Action,
     Choose,
@@ -149,6 +156,8 @@ class _Play:
             own=is_own_roll(step, self._flow, scope),
             later_bonus=partial(find_later_bonus, self._flow, step, dice, scope),
             with_faces=isinstance(step, RollStep) and bool(step.faces),
+            sums_openly=partial(sums_openly, step, dice, self._flow, scope),
+            counts_openly=partial(counts_openly, step),
         )
 
     def _choose(self, step: ChooseStep, scope: ActionScope) -> Action[Value]:

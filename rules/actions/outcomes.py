@@ -12,7 +12,7 @@ from rules.schema.steps import GM, LookupStep, LoopStep, RollStep, SayStep, Step
 from rules.sheets.sheet import Sheet
 from rules.words import mid_sentence
 
-_FAILURES = {"Success": "Failure", "Hit": "Miss", "Hits": "Misses"}
+FAILURES = {"Success": "Failure", "Hit": "Miss", "Hits": "Misses"}
 
 
 def untold_outcomes(
@@ -104,4 +104,4 @@ def _success_words(label: str, success: bool) -> str:
     """Return an action's word for success, or its opposite."""
     if success:
         return label
-    return _FAILURES.get(label, f"{label}: no")
+    return FAILURES.get(label, f"{label}: no")

@@ -9,6 +9,7 @@ from rules.actions.scope import ActionScope, owner_of
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import Node
+from rules.dice.totals import tested_part
 from rules.dice.values import DiceText, Value, as_list
 from rules.errors import Refusal
 from rules.schema.formulas import Formula, TextTemplate
@@ -60,6 +61,38 @@ def is_own_roll(step: RollStep | LookupStep, flow: Flow, scope: ActionScope) -> 
     return step.dice is None or _is_own(step.dice, scope.sheet(step.by), flow, scope)
 
 
+def counts_openly(step: RollStep | LookupStep) -> bool:
+    """Return whether a roll counts its dice by a test that reads no sheet, only house rules."""
+    terms = n.walk(step.dice.tree) if step.dice else ()
+    modifiers = (each for term in terms if isinstance(term, n.Dice) for each in term.modifiers)
+    tests = [each.test.value for each in modifiers if isinstance(each, n.Count)]
+    refs = (node for test in tests for node in n.walk(test) if isinstance(node, n.Ref))
+    return bool(tests) and all(ref.path[0] == "rule" for ref in refs)
+
+
+def sums_openly(step: RollStep | LookupStep, dice: Node, flow: Flow, scope: ActionScope) -> bool:
+    """Return whether a roll's dice and bonuses, apart from any number to beat, hold no secret.
+
+    `dice` is the roll as it is bound. A number that the GM has typed on the card counts as secret.
+    """
+    if step.dice is None:
+        return False
+    for node in n.walk(tested_part(dice)):
+        counts = isinstance(node, n.Dice | n.Group) and n.Count in map(type, node.modifiers)
+        if isinstance(node, n.Compare) or (counts and not counts_openly(step)):
+            return False
+    written = n.bare(step.dice.tree)
+    bound = n.bare(dice)
+    if isinstance(bound, n.Compare):
+        if not isinstance(written, n.Compare):
+            return False
+        written = written.left if n.has_dice(bound.left) else written.right
+    refs = _refs_shown_by(written, flow, scope)
+    typed = {ref.path[0] for ref in refs} & flow.spec.params.keys() - {"modifier"}
+    is_typed = any(isinstance(scope.find(name), int | Fraction) for name in typed)
+    return not (is_typed or _reads_closed_sheet(refs, flow, scope))
+
+
 def with_secrecy_of(step: RunStep, flow: Flow, scope: ActionScope) -> dict[str, Value]:
     """Return the names by which an action that is run knows whose numbers it is given."""
     runner = scope.sheet(step.who)
@@ -90,8 +123,12 @@ def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
     """Return whether a formula's value shows a number from a sheet that is not open."""
     if not _has_numbers(formula.value(scope)) and not _writes_numbers(formula, flow):
         return False
+    return _reads_closed_sheet(_refs_shown_by(formula.tree, flow, scope), flow, scope)
+
+
+def _reads_closed_sheet(refs: Iterable[n.Ref], flow: Flow, scope: ActionScope) -> bool:
     given_secrets = as_list(scope.find(_GIVEN_SECRETS) or ())
-    for ref in _refs_shown_by(formula, flow, scope):
+    for ref in refs:
         name = ref.path[0]
         if name in given_secrets:
             return True
@@ -128,13 +165,13 @@ def _sheets_behind(ref: n.Ref, scope: ActionScope) -> Iterator[Sheet]:
                     yield owner
 
 
-def _refs_shown_by(formula: Formula, flow: Flow, scope: ActionScope) -> set[n.Ref]:
+def _refs_shown_by(tree: Node, flow: Flow, scope: ActionScope) -> set[n.Ref]:
     """Return the references whose numbers show in a formula's value, however indirectly.
 
     The damage dealt and a table's row are what came of the action, and so are public.
     """
     found: set[n.Ref] = set()
-    waiting = list(_refs_shown_in(formula.tree))
+    waiting = list(_refs_shown_in(tree))
     while waiting:
         ref = waiting.pop()
         name = ref.path[0]

@@ -36,6 +36,10 @@ class Roll:
     later_bonus: Callable[[], LaterBonus] = field(default=_no_bonus, compare=False)
     with_faces: bool = False  # it is answered with its total and its faces, as a pair
     dealt: bool = False  # it picks a card, so no person rolls it and no line tells of it
+    # Of a roll that is not `own`, whether the players may know which dice count, and what its
+    # dice and bonuses add up to. Only the log needs that.
+    sums_openly: Callable[[], bool] = field(default=bool, compare=False)
+    counts_openly: Callable[[], bool] = field(default=bool, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

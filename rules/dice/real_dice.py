@@ -151,7 +151,8 @@ def _read_without_equals(tree: Node, text: str) -> Rolled:
         if not is_test(tree):
             raise DiceError(f"This roll needs a number, not “{text}”.")
         told = f"{Teller({}, lambda node: None).ask(tree)}: {text}"
-        return Rolled(_OUTCOMES[text], (), f"{write(tree)}: {text}", tell=lambda: told)
+        working = f"{write(tree)}: {text}"
+        return Rolled(_OUTCOMES[text], (), working, tell=lambda: told, tell_sum=lambda _: text)
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
     one_die = len(terms) == 1 and terms[0].count == n.Literal(1)
     faces = TypedFaces(_space_faces(text, terms), tens_pair=one_die)

@@ -8,7 +8,7 @@ from random import Random
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.nodes import DiceError, Node
-from rules.dice.telling import Teller
+from rules.dice.telling import SumTeller, Teller
 from rules.dice.write import write
 from rules.numbers import Number, exact, show_number
 
@@ -41,6 +41,12 @@ class Rolled:
     faces: tuple[int, ...] = ()  # as `Roller.faces`, the highest first
     # Gives its working in the game's words, where those differ. Only the log needs them.
     tell: Callable[[], str] | None = field(default=None, compare=False)
+    # Likewise its sum with no notation, such as "12 + 5 Attack = 17", for beside drawn dice.
+    # It is told whether a test is to have its other side and its outcome.
+    tell_sum: Callable[[bool], str] | None = field(default=None, compare=False)
+
+    def sum(self, with_test: bool = True) -> str:
+        return self.tell_sum(with_test) if self.tell_sum else ""
 
     @property
     def told(self) -> str:
@@ -113,7 +119,13 @@ class Roller(Evaluator):
             working = self._working(tree, total)
         faces = tuple(sorted(self.faces, reverse=True))
         tell = partial(Teller(self.totals, self.write_thrown).tell, tree)
-        return Rolled(total, tuple(self.dice), working, faces=faces, tell=tell)
+        tell_sum = partial(self._tell_sum, tree)
+        return Rolled(total, tuple(self.dice), working, faces=faces, tell=tell, tell_sum=tell_sum)
+
+    def _tell_sum(self, tree: Node, with_test: bool) -> str:
+        kept = {term: [die.face for die in dice if die.kept] for term, dice in self._thrown.items()}
+        teller = SumTeller(self.totals, kept)
+        return teller.tell(tree) if with_test else teller.tell_thrown(tree)
 
     def _working(self, tree: Node, total: Number) -> str:
         """Write a thrown tree with its faces, and its total unless that only repeats them."""

@@ -3,7 +3,7 @@
 Whatever made no difference is left out, such as a bonus of 0 or a `max` that did not bite.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -208,6 +208,39 @@ class Teller(Evaluator):
         """Write dice with their faces, and without their last modifier, which is a count."""
         faces = write(node, self._write_thrown).removeprefix(write(node))
         return write(replace(node, modifiers=node.modifiers[:-1])) + faces
+
+
+class SumTeller(Teller):
+    """Tells a roll beside its drawn dice: each term of dice is only what it came to.
+
+    `kept` has the faces that each term kept, by its id().
+    """
+
+    def __init__(self, totals: Mapping[int, Number], kept: Mapping[int, Sequence[int]]) -> None:
+        super().__init__(totals, lambda node: None)
+        self._kept = kept
+
+    def tell_thrown(self, tree: Node) -> str:
+        """Return the roll with its total. Of a test, that is only the side with the dice."""
+        test = n.bare(tree)
+        if isinstance(test, n.Compare):
+            tree = test.left if n.has_dice(test.left) else test.right
+        return self._with_total(tree)
+
+    def _other(self, node: Node) -> _Words:
+        if isinstance(node, n.Group) and (total := self._known(node)) is not None:
+            return _Words(show_number(total), shows_total=True)
+        return super()._other(node)
+
+    def _dice(self, node: n.Dice) -> _Words:
+        total = self._known(node)
+        if total is None:
+            return _Words("the dice")
+        counts = any(isinstance(each, n.Count) for each in node.modifiers)
+        return _Words(f"{show_number(total)}{' counted' if counts else ''}", shows_total=True)
+
+    def _uncounted(self, node: n.Dice) -> str:
+        return " + ".join(map(str, self._kept.get(id(node), ()))) or "the die"
 
 
 def _against(thrown: str, aim: str, passed: bool) -> str:

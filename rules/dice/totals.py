@@ -65,7 +65,10 @@ def read_total(tree: Node, text: str, later: LaterBonus) -> Rolled:
         working = rolled.working
         told = rolled.told
     remark = " (beyond the dice)"
-    return Rolled(value, (), working + remark, called=f"={text}", tell=lambda: told + remark)
+    called = f"={text}"
+    return Rolled(
+        value, (), working + remark, called, tell=lambda: told + remark, tell_sum=lambda _: text
+    )
 
 
 def _beyond_dice(dice: Node, value: int) -> BeyondDice:

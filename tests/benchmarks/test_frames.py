@@ -16,6 +16,7 @@ from tests.ui.hands import ALT, CTRL, LEFT, PLAIN, RIGHT
 from tests.vtt.mazes import dungeon
 from ui.players.lens import Lens
 from vtt.board.reach import reach_of
+from vtt.drawables.cues import Cue
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftLight, DraftWall
 from vtt.media.pictures import Picture
@@ -24,6 +25,10 @@ from vtt.records import Eyes, Lamp, Token, Wall
 from vtt.session.opening import open_campaign
 
 SCREEN = QSize(1920, 1080)
+CIRCLE = [
+    QPoint(round(250 * np.sin(t)), round(150 - 150 * np.cos(t)))
+    for t in np.linspace(0.2, 4 * np.pi, 200)
+]
 
 
 def crowded(path):
@@ -88,6 +93,19 @@ def blit():
     return 1000 * float(np.median(timeit.repeat(copy, number=1, repeat=200)))
 
 
+def move(handle, point, button):
+    """With Alt, so that a token follows every pixel, and Ctrl, so that no wall stops it."""
+    event = QMouseEvent(
+        QEvent.Type.MouseMove,
+        point,
+        handle.mapToGlobal(point),
+        Qt.MouseButton.NoButton,
+        button,
+        ALT | CTRL,
+    )
+    QApplication.sendEvent(handle, event)
+
+
 def test_frames(start, campaign_path, capsys):  # noqa: F811
     crowded(campaign_path)
     gm = start(campaign_path)
@@ -100,35 +118,19 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
     def spot(place):
         return gm._where(gm.point(place))[1]
 
-    def move(point, button):
-        """With Alt, so that a token follows every pixel, and Ctrl, so that no wall stops it."""
-        event = QMouseEvent(
-            QEvent.Type.MouseMove,
-            point,
-            handle.mapToGlobal(point),
-            Qt.MouseButton.NoButton,
-            button,
-            ALT | CTRL,
-        )
-        QApplication.sendEvent(handle, event)
-
     def frames(name, button, begin, offsets):
         QTest.mousePress(handle, button, PLAIN, begin)
         gm.settle()
-        times[name] = [timed(lambda o=o: move(begin + o, button)) for o in offsets]
+        times[name] = [timed(lambda o=o: move(handle, begin + o, button)) for o in offsets]
 
-    circle = [
-        QPoint(round(250 * np.sin(t)), round(150 - 150 * np.cos(t)))
-        for t in np.linspace(0.2, 4 * np.pi, 200)
-    ]
-    frames("a drag frame", LEFT, begin := spot(at(41, 41)), circle)
+    frames("a drag frame", LEFT, begin := spot(at(41, 41)), CIRCLE)
     QTest.mouseRelease(handle, LEFT, PLAIN, begin)
     displays = gm.window.projector.displays
     displays.set_lens(Lens(corners=((0.06, 0.03), (0.95, 0), (1, 1), (0.01, 0.94))))
-    frames("a drag frame with keystone", LEFT, begin, circle)
+    frames("a drag frame with keystone", LEFT, begin, CIRCLE)
     QTest.mouseRelease(handle, LEFT, PLAIN, begin)
     displays.set_lens(Lens())
-    frames("a pan frame", RIGHT, begin, [2 * each for each in circle])
+    frames("a pan frame", RIGHT, begin, [2 * each for each in CIRCLE])
     QTest.mouseRelease(handle, RIGHT, PLAIN, begin)
 
     times["dropping a hero"], here = [], at(41, 41)
@@ -155,7 +157,7 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         assert gm.campaign.get(Wall, door.id).open != was
 
     gm.press("G")
-    frames("a fog brush frame", LEFT, begin, circle)
+    frames("a fog brush frame", LEFT, begin, CIRCLE)
     gm.press("Esc", "V")
     QTest.mouseRelease(handle, LEFT, PLAIN, begin)
     times["a zoom step"] = [timed(lambda f=f: gm.wheel(begin, f)) for f in ([1] * 5 + [-1] * 5) * 3]
@@ -199,3 +201,45 @@ def test_frames(start, campaign_path, capsys):  # noqa: F811
         for name, took in times.items():
             median, worst = np.percentile(took, (50, 95))
             print(f"{name}: {median:.1f} ms, p95 {worst:.1f} ms, {worst / one:.1f} blits")
+
+
+def test_a_drag_frame_with_an_effect_playing(start, campaign_path, capsys):  # noqa: F811
+    """The effects' clock ticks at every other move, as it does for a mouse at 60 Hz."""
+    crowded(campaign_path)
+    gm = start(campaign_path)
+    players = gm.open_players()
+    for window in (gm.window, players):
+        window.resize(SCREEN)
+    gm.settle()
+    effects, handle = players.picture.effects, gm.window.windowHandle()
+    effects.clock.hold()
+    blow = (
+        Cue("swing", at(42, 42), 50, source=at(41, 41)),
+        Cue("critical", at(42, 42), 50, text="−14", heading="Critical"),
+    )
+    begin = gm._where(gm.point(at(41, 41)))[1]
+    QTest.mousePress(handle, LEFT, PLAIN, begin)
+    spent = {False: 0.0, True: 0.0}
+    for playing in (False, True) * 6:
+        effects.stop()
+        players.picture.play([blow] if playing else [])
+        gm.settle()
+        begun = time.process_time()
+        for frame, offset in enumerate(CIRCLE[:100]):
+            if frame % 2:
+                effects.clock.step(1 / 30)
+            move(handle, begin + offset, LEFT)
+            for _ in range(3):
+                QApplication.processEvents()
+        spent[playing] += (time.process_time() - begun) * 1000 / 600
+        assert effects.playing == playing
+    QTest.mouseRelease(handle, LEFT, PLAIN, begin)
+    effects.clock.step(5)
+    gm.settle()
+    gm.qtbot.wait(1000)
+    watch = Stopwatch(players)
+    gm.qtbot.wait(2000)
+    with capsys.disabled():
+        print(f"\na drag frame: {spent[False]:.1f} ms, and {spent[True]:.1f} ms with an effect")
+    assert watch.paints == 0
+    assert spent[True] <= 1.3 * spent[False]

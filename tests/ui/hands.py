@@ -57,6 +57,8 @@ class Gm:
             if (move := picture.findChild(CameraMove)).under_way:  # no test need sit through it
                 move.setCurrentTime(move.duration())
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
+        if (picture := self.window.projector.picture) and not picture.effects.clock.is_held:
+            picture.effects.stop()  # a test of them holds their clock
         for _ in range(3):
             QApplication.processEvents()
         if any(worker.busy for worker in workers):  # painting asks for tiles

@@ -81,6 +81,7 @@ class Twin:
         self.window.projector.show_scene()
         self.players = self.window.projector.displays.window
         self.players.resize(640, 360)
+        self.players.picture.effects.clock.hold()
 
     def token(self, character_id):
         return self.campaign.token_of(character_id, self.scene.id)
@@ -176,6 +177,14 @@ class Twin:
         pieces = tuple(replace(piece, id=ids.index(piece.id)) for piece in view.pieces)
         roll = view.roll and replace(view.roll, time=0)
         return encode_view(replace(view, pieces=pieces, roll=roll))
+
+    def effects(self):
+        """The cues of each frame, with the clock stepped until all have been played."""
+        effects, frames = self.players.picture.effects, []
+        while effects.playing:
+            effects.clock.step(0.1)
+            frames += [effects.showing] if effects.showing not in frames[-1:] else []
+        return [frame for frame in frames if frame]
 
     def screen(self):
         """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""

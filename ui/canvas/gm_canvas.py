@@ -17,7 +17,7 @@ from ui.canvas.tool import Tool
 from ui.canvas.tool_view import ToolView
 from ui.render.layers import MapContent
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_box, paint_mark
+from ui.render.mark_art import mark_box, paint_mark, paint_wash
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.gm import GmTokenView
@@ -240,6 +240,11 @@ class GmCanvas(ToolView):
             part = QRectF(rect) & QRectF(0, 0, scene.width, scene.height)
             paint_hidden_stripes(painter, self._painted_fog, scene.fog_step, part)
         self.guides.paint_under(painter)
+        painter.save()
+        painter.resetTransform()
+        for mark in self._focus.marks.shown.values():
+            paint_wash(painter, mark, self.viewportTransform())
+        painter.restore()
 
     def drawForeground(self, painter: QPainter, rect: QRectF | QRect) -> None:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)

@@ -7,7 +7,7 @@ from typing import Any
 from PySide6.QtCore import QPoint, QRect, QRectF, QSize
 from PySide6.QtGui import QColor, QImage, QPainter, QTransform
 
-from ui.players import handouts, overlays
+from ui.players import handouts, overlays, roll_card
 from ui.players.hero_bar import draw_party
 from ui.players.plates import Room, unit_of
 from ui.players.stage_art import draw_title
@@ -44,7 +44,7 @@ _OVERLAYS = {
     "exhibit": _Overlay(
         lambda view: view.exhibit, handouts.draw_exhibit, 0.5, 0.5, keeps_clear=True
     ),
-    "roll": _Overlay(lambda view: view.roll, overlays.draw_roll, 1, 1, makes_way=True),
+    "roll": _Overlay(lambda view: view.roll, roll_card.draw_roll, 1, 0.4, makes_way=True),
     "ask": _Overlay(lambda view: view.ask, overlays.draw_ask, 0.5, 0, makes_way=True),
     "interval": _Overlay(lambda view: view.interval, handouts.draw_interval, 0.5, 0.5),
 }
@@ -57,6 +57,7 @@ class Layout:
         self._images: dict[str, QImage] = {}
         self._drawn_from: dict[str, object] = {}
         self.places: dict[str, QRect] = {}
+        self._kept_for_rolls: list[QRect] = []
         self.pages = 0  # of the handout that is up
 
     def arrange(
@@ -66,6 +67,7 @@ class Layout:
         before = self.places
         self.places = {}
         self.pages = 0
+        self._kept_for_rolls = _room_for_rolls(view, settings, size)
         unit = unit_of(size)
         redrawn = []
         party_heights: dict[Edge, int] = {}
@@ -107,7 +109,8 @@ class Layout:
         whole = QRectF(0, 0, size.width(), size.height())
         free = whole
         staying = ("turns", "party", "shared")
-        for place in (self.places[name] for name in staying if name in self.places):
+        places = [self.places[name] for name in staying if name in self.places]
+        for place in (*places, *self._kept_for_rolls):
             shifts = (
                 (place.right() + 1, 0),
                 (0, place.bottom() + 1),
@@ -125,6 +128,15 @@ class Layout:
         for name, place in self.places.items():
             if place.intersects(part):
                 painter.drawImage(place.topLeft(), self._images[name])
+
+
+def _room_for_rolls(view: PlayersView, settings: PresentationSettings, size: QSize) -> list[QRect]:
+    """Return the room that is kept for the card of a roll all through a fight, if any."""
+    side = settings.side_of("roll")
+    if view.turns is None or side is None:
+        return []
+    card = QSize(roll_card.WIDTH * unit_of(size), _seen_from(side, size).height() // 2)
+    return [_place(_OVERLAYS["roll"], side, card, size, unit_of(size) // 2, 0)]
 
 
 def _side_of(name: str, settings: PresentationSettings) -> Edge | None:

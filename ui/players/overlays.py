@@ -1,12 +1,12 @@
-"""The small overlays: the shared sheet, the latest roll, and the roll that is waited for."""
+"""The small overlays: the shared sheet, and the roll that is waited for."""
 
-from PySide6.QtCore import QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter
+from PySide6.QtCore import QRect, QRectF
+from PySide6.QtGui import QFontMetrics, QImage, QPainter
 
 from ui.kit.cards import CENTRE, RIGHT, paint_text
 from ui.kit.ticks import Ticks
 from ui.players.plates import Room, new_image
-from vtt.drawables.players import PublicRoll, SharedView
+from vtt.drawables.players import SharedView
 
 
 def draw_shared(shared: SharedView, room: Room) -> QImage:
@@ -40,36 +40,6 @@ def draw_shared(shared: SharedView, room: Room) -> QImage:
             paint_text(painter, label, number.label, theme.font(unit), theme.text)
 
     return new_image(16 * unit, (len(numbers) + 1) * height + unit // 2, paint)
-
-
-def draw_roll(roll: PublicRoll, room: Room) -> QImage:
-    """Draw a roll's title and lines, with what came of it in bold."""
-    unit = room.unit
-    theme = room.theme
-    wrap = int(Qt.TextFlag.TextWordWrap)
-    said = list(enumerate(roll.lines))
-    outcomes = roll.outcomes or {len(said) - 1}
-    if len(said) > 7:  # the dice would hide what came of them
-        said = [each for each in said if each[0] in outcomes or not roll.outcomes][-7:]
-    lines = [(roll.title, theme.font(unit * 1.1, True), theme.text)]
-    lines += [
-        (line, theme.font(unit, at in outcomes), theme.accent if at in outcomes else theme.muted)
-        for at, line in said
-    ]
-    most = QRect(0, 0, room.size.width() // 2 - 2 * unit, round(unit * 2.6))  # two rows of a line
-    boxes = [QFontMetrics(font).boundingRect(most, wrap, text) & most for text, font, _ in lines]
-    steps = [box.height() + unit // 4 for box in boxes]
-
-    def paint(painter: QPainter, whole: QRect) -> None:
-        theme.paint_plate(painter, whole, unit)
-        painter.translate(unit, unit * 0.6)
-        for (text, font, color), step in zip(lines, steps, strict=True):
-            painter.setFont(font)
-            painter.setPen(QColor(color))
-            painter.drawText(most, wrap, text)
-            painter.translate(0, step)
-
-    return new_image(max(box.width() for box in boxes) + 2 * unit, sum(steps) + unit, paint)
 
 
 def draw_ask(ask: str, room: Room) -> QImage:

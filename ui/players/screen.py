@@ -21,18 +21,22 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from ui.players import camera
 from ui.players.camera_move import CameraMove
+from ui.players.effects import Effects
 from ui.players.fade import CrossFade, fade_time, takes_back
 from ui.players.layout import Layout
 from ui.players.plates import unit_of
 from ui.players.stage_art import StageArt
 from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
+from ui.render.effect_art import Surface
 from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
-from ui.render.mark_art import mark_box, paint_mark
+from ui.render.mark_art import mark_box, paint_mark, paint_wash
+from ui.render.themes import THEMES
 from ui.render.token_items import Sizing, TokenItems
+from vtt.drawables.cues import Beat
 from vtt.drawables.players import Glide, PlayersMark, PlayersView
-from vtt.drawables.values import FogMask, MapBase, PresentationSettings, TokenView
+from vtt.drawables.values import SIDES, FogMask, MapBase, PresentationSettings, TokenView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
 
@@ -78,6 +82,9 @@ class PlayersScreen(QObject):
         self._gliding.finished.connect(self._end_glides)
         self._roll_timer = QTimer(self, singleShot=True)
         self._roll_timer.timeout.connect(self._lay_out)
+        self.effects = Effects(self)
+        self.effects.spoiled.connect(self._invalidate)
+        self.effects.doors_changed.connect(self._show_map)
         art.ready.connect(self.redraw)
 
     @property
@@ -126,15 +133,27 @@ class PlayersScreen(QObject):
         smooth = (
             not afresh and view.ground == self.view.ground and _may_ease(self.settings, settings)
         )
-        self._invalidate(*self._cache.show(MapContent(view.ground, view.cover, view.lines)))
+        is_same_map = (view.ground, settings.scene_id) == (self.view.ground, self.settings.scene_id)
         moved = _places(view) != _places(self.view)
         self.view = view
         self.settings = settings
+        self.effects.reduced_motion = settings.reduced_motion
+        if not is_same_map:
+            self.effects.stop()
+        self._show_map()
         if glides or moved:
             self._start_glides(() if settings.reduced_motion else glides)
         self._show_pieces()
         self._lay_out(afresh, smooth)
         self.show_marks(view.marks)
+
+    def play(self, beats: Sequence[Beat]) -> None:
+        """Play effects on the view that is shown, once its moves have ended."""
+        if self.settings.side_of("turns") is None:
+            beats = [beat for beat in beats if beat[0].kind != "banner"]
+        if beats:
+            self._place_effects()
+            self.effects.play(beats, after=self._gliding.duration() / 1000 if self._glides else 0)
 
     def show_marks(self, marks: Sequence[PlayersMark]) -> None:
         for mark in set(marks) ^ set(self._marks):
@@ -149,6 +168,8 @@ class PlayersScreen(QObject):
 
     def image(self) -> QImage:
         """Return the picture, brought up to date."""
+        if self.effects.playing:
+            self._place_effects()
         if not self._stale.isEmpty():
             stale = self._stale
             self._stale = QRegion()
@@ -157,7 +178,11 @@ class PlayersScreen(QObject):
                 painter.setClipRegion(stale)
                 self._paint_backdrop(painter, part)
                 self._stage.paint(painter)
+                for mark in self._marks:
+                    paint_wash(painter, mark, self.to_screen)
+                self.effects.paint(painter, part, under_tokens=True)
                 self.pieces.paint(painter, part, self.to_screen)
+                self.effects.paint(painter, part, under_tokens=False)
                 for mark in self._marks:
                     paint_mark(painter, mark, self.to_screen, unit_of(self.size), self.size)
                 self.layout.paint(painter, part)
@@ -229,6 +254,22 @@ class PlayersScreen(QObject):
         if self.to_screen != self._aimed:
             self.to_screen = self._aimed
             self._invalidate(self._image.rect())
+
+    def _show_map(self) -> None:
+        lines = self.effects.without_swinging_doors(self.view.lines)
+        self._invalidate(*self._cache.show(MapContent(self.view.ground, self.view.cover, lines)))
+
+    def _place_effects(self) -> None:
+        ground = self.view.ground
+        surface = Surface(
+            to_screen=self.to_screen,
+            cell=ground.grid.cell * self.to_screen.m11() if ground else 0,
+            unit=unit_of(self.size),
+            free=self.free,
+            look=THEMES[self.view.theme],
+            turn=90 * SIDES.index(self.settings.side_of("turns") or "bottom"),
+        )
+        self.effects.place_on(surface)
 
     def _show_pieces(self) -> None:
         """Show the view's tokens. One who walks out of sight is kept until they have."""

@@ -11,7 +11,7 @@ from ui.render.drawing_art import paint_sketches, sketch_box
 from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
-from ui.render.wall_art import line_spill, paint_gm_walls, paint_players_walls
+from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from vtt.drawables.values import FogMask, Lines, MapBase
 from vtt.geometry.rasters import Box
 
@@ -143,13 +143,15 @@ class FogLayer(Layer):
 
 
 class _WallsLayer(Layer):
+    spill = staticmethod(line_spill)
+
     def is_blank(self, content: MapContent) -> bool:
         return len(content.lines.rows) == 0
 
     def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
         if self.is_blank(old) and self.is_blank(new):
             return ()
-        return on.around(new.lines.changes_from(old.lines), line_spill(on.cell, on.ratio))
+        return on.around(new.lines.changes_from(old.lines), self.spill(on.cell, on.ratio))
 
 
 class GmWallsLayer(_WallsLayer):
@@ -163,6 +165,8 @@ class GmWallsLayer(_WallsLayer):
 
 class PlayersWallsLayer(_WallsLayer):
     """Walls as the players see them, either on maps that have a picture or on those without."""
+
+    spill = staticmethod(door_spill)
 
     def __init__(self, on_picture: bool) -> None:
         self._on_picture = on_picture

@@ -11,6 +11,7 @@ from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import CONE, Mark
 
 _PING = 5.0  # its widest ring, in text heights
+_AREAS = ("circle", "cone", "line", "box")
 AnyMark = Mark | PlayersMark
 
 
@@ -22,6 +23,17 @@ def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> 
     if _text(mark):
         box |= _plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2)
     return box
+
+
+def paint_wash(painter: QPainter, mark: AnyMark, to_screen: QTransform) -> None:
+    """Tint the ground that a mark covers, with an untransformed painter. It goes under tokens."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    fill = QColor(_color(mark))
+    fill.setAlpha(85)
+    painter.fillPath(_cells(mark, to_screen), fill)
+    if mark.kind in _AREAS:
+        fill.setAlpha(20 if mark.cells else 55)
+        painter.fillPath(_shape(mark, to_screen), fill)
 
 
 def paint_mark(
@@ -59,19 +71,10 @@ def paint_mark(
 def _paint_shape(
     painter: QPainter, mark: AnyMark, to_screen: QTransform, unit: float, pen: QPen
 ) -> None:
-    """Draw a ruler, a path or an area: its cells, its line, and a dot at each of its points."""
+    """Draw a ruler, a path or an area: its line, and a dot at each of its points."""
     shape = _shape(mark, to_screen)
-    fill = pen.color()
-    fill.setAlpha(85)
-    painter.fillPath(_cells(mark, to_screen), fill)
-    if mark.kind in ("ruler", "path"):
-        fill.setAlpha(0)
-    else:
-        fill.setAlpha(20 if mark.cells else 55)
     painter.strokePath(shape, QPen(QColor(0, 0, 0, 130), unit / 6 + 2))
-    painter.setPen(pen)
-    painter.setBrush(fill)
-    painter.drawPath(shape)
+    painter.strokePath(shape, pen)
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(pen.color())
     for point in (mark.start, *mark.via, mark.end):

@@ -7,6 +7,7 @@ from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QColor, QPainter, QPen, QPixmap, QTransform
 
 from ui.kit import theme
+from ui.render import door_art
 from vtt.drawables.values import STYLES, Lines
 from vtt.geometry.rasters import Floats
 from vtt.sight.nearby import starts_and_ends
@@ -51,6 +52,11 @@ def button_radius(cell: float) -> float:
 def line_spill(cell: float, ratio: float) -> float:
     """Return how far, in device pixels, a wall or its button can reach from its line."""
     return max(cell * _WIDTH, 13 * ratio) + 2
+
+
+def door_spill(cell: float, ratio: float) -> float:
+    """Return how far, in device pixels, the players' walls can reach: an open door sticks out."""
+    return line_spill(cell, ratio) + door_art.REACH * cell
 
 
 def paint_gm_walls(
@@ -99,8 +105,13 @@ def paint_players_walls(
     # Smoothed lines would be a shade darker where they join, and so show up a secret door.
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)
     width = max(4 * ratio, cell * _WIDTH)
-    for style, ends in _by_style(painter, lines, to_screen, line_spill(cell, ratio)).items():
+    groups = _by_style(painter, lines, to_screen, door_spill(cell, ratio))
+    doors = [groups.pop(style, np.empty((0, 4))) for style in ("door", "open door")]
+    for style, ends in groups.items():
         _paint_lines(painter, style, ends, width, ratio, outlined=False)
+    for opened, doorways in enumerate(doors):
+        for doorway in doorways.tolist():
+            door_art.paint_door(painter, QLineF(*doorway), cell, opened)
 
 
 def _by_style(

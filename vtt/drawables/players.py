@@ -1,10 +1,14 @@
 """The players' view and its overlays. No type that it reaches has a field for a secret."""
 
 from dataclasses import dataclass, field
+from typing import Literal
 
 from rules.schema.system import ThemeName
+from vtt.drawables.dice import ThrowView
 from vtt.drawables.values import CharacterView, MarkKind, SceneView, TokenView
 from vtt.geometry.grid import Point
+
+Tone = Literal["plain", "success", "failure", "critical"]
 
 
 @dataclass(frozen=True)
@@ -88,12 +92,15 @@ class SharedView:
 
 @dataclass(frozen=True)
 class PublicRoll:
-    """The latest roll that is announced to the players."""
+    """The latest roll that is announced to the players, or a later change of health."""
 
     time: float = field(compare=False)
     title: str
-    lines: tuple[str, ...]
+    lines: tuple[str, ...]  # all that is said, apart from the dice
     outcomes: frozenset[int] = frozenset()  # the places of the lines that say what came of it
+    throws: tuple[ThrowView, ...] = ()
+    verdict: str = ""  # what it came to, in a few words
+    tone: Tone = "plain"
 
 
 @dataclass(frozen=True)

@@ -29,6 +29,7 @@ from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
 from vtt.secrecy.retelling import Retelling
 from vtt.secrecy.visibility import is_known, may_tell_of
+from vtt.secrecy.witnessing import witness
 from vtt.store.history import Change
 
 
@@ -171,6 +172,11 @@ def _play(
         changes += _save_untold(campaign, sheet)
 
     lines = [*report.narrative, *changes]
+    players_lines = lines if retold is None else retold
+    believed = retelling.believed(automatic)
+    witnessed = None
+    if public and seen and believed:
+        witnessed = witness(campaign, seen, apparent, believed, players_lines)
     replay = Replay(
         answers,
         deed=call,
@@ -181,10 +187,10 @@ def _play(
         secret=secret,
         automatic=automatic,
         retold=retold,
+        witnessed=witnessed,
     )
     if automatic and not lines:
         return _Played(report.outcome, replay, entry=None)
-    players_lines = lines if retold is None else retold
     if automatic and not any(line.public for line in players_lines):
         public = False
     lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]

@@ -5,7 +5,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.cup import TRAY_LABEL, Answer, Cup, Line, Waiting
+from rules.actions.cup import TRAY_LABEL, Answer, Cup, Line, Throw, Waiting
 from rules.actions.requests import Roll, just
 from rules.dice.nodes import Ref, walk
 from rules.dice.prepare import prepare
@@ -40,7 +40,7 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     with public_prompts(campaign, cup, partial(just, apparent) if public else None):
         total = cup.play(just(request))
     answers = answers_since(cup, asked_before)
-    lines = [replace(line, public=line.text) for line in cup.lines]
+    lines = list(map(_told_in_full, cup.lines))
     shown = _result(request, total)
     told = shown
     retold = None
@@ -60,6 +60,10 @@ def roll_in_tray(campaign: Campaign, scene_id: int | None, roll: TrayRoll, cup: 
     return write_log(
         campaign, title, lines, public=public, replay=replay, public_title=public_title
     )
+
+
+def _told_in_full(line: Line) -> Line:
+    return replace(line, public=line.text, public_throw=Throw("", line.dice, line.sum))
 
 
 def _with_true_roller(campaign: Campaign, roll: TrayRoll) -> TrayRoll:
@@ -90,4 +94,4 @@ def _retell(apparent: Roll, answers: Sequence[Answer], shown: str) -> tuple[str,
         return shown, ()
     if is_test(apparent.dice) and expected != shown:
         return shown, ()
-    return expected, tuple(Line("", line.kind, line.text) for line in cup.lines)
+    return expected, tuple(_told_in_full(line).for_players for line in cup.lines)

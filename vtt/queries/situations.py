@@ -98,9 +98,10 @@ def calls_on_each(
         struck = tuple(each for each in drawn if holds(where, campaign.sheet(each)))
         actor = None if scene_id is None else campaign.token_of(call.actor, scene_id)
         return [_with_turn(campaign, scene_id, _with_others(campaign, actor, first, struck))]
-    if spec.target == "none":
+    if spec.target == "none" or not also:
         return [first]
-    return [first, *(call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)]
+    more = (call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)
+    return [replace(each, in_area=True) for each in (first, *more)]
 
 
 def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:

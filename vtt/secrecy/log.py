@@ -24,7 +24,11 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
         entry = reworded(entry, reword)
         retold = entry.replay.retold if entry.replay else None
         lines = entry.lines if retold is None else retold
-        told = tuple(Line(line.public, line.kind) for line in lines if line.public)
+        told = tuple(
+            Line(line.public, line.kind, public_throw=line.public_throw)
+            for line in lines
+            if line.public
+        )
         yield LogEntry(
             id=entry.id,
             time=entry.time,
@@ -38,11 +42,13 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
 def reworded(entry: LogEntry, reword: Callable[[str], str]) -> LogEntry:
     """Return an entry with its public words put through `reword`. Story text stays as told."""
 
+    def one_line(line: Line) -> Line:
+        if throw := line.public_throw:
+            throw = replace(throw, heading=reword(throw.heading), sum=reword(throw.sum))
+        return replace(line, public=reword(line.public), public_throw=throw)
+
     def each_line(lines: Iterable[Line]) -> tuple[Line, ...]:
-        return tuple(
-            line if line.kind == "story" else replace(line, public=reword(line.public))
-            for line in lines
-        )
+        return tuple(line if line.kind == "story" else one_line(line) for line in lines)
 
     replay = entry.replay
     if replay and replay.retold:

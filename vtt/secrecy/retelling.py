@@ -81,7 +81,16 @@ class Retelling:
             lines = true + _among(changes, expected_changes)
         else:  # the secret was openly used: they see what came of it, but are not told why
             lines = self._naming_no_secret(self._report.narrative, after) + changes
-        return tuple(Line("", line.kind, line.public) for line in lines if line.public)
+        return tuple(line.for_players for line in lines if line.public)
+
+    def believed(self, automatic: bool) -> Report | None:
+        """Return the play that the players take to have happened, or None if neither will do.
+
+        Where a secret was openly used they see the true outcome, unless it counts the unseen.
+        """
+        if not self._has_secrets or self._went_as_expected():
+            return self._expected
+        return None if automatic or self._known != self._before.keys() else self._report
 
     def _is_secret(self, character_id: int, held: Applied, wholly_secret: bool) -> bool:
         """Return whether a condition that a character holds after the action is a secret."""
@@ -125,8 +134,13 @@ class Retelling:
         return [
             line
             for line in lines
-            if not any(name.casefold() in line.public.casefold() for name in names)
+            if not any(name.casefold() in _public_words(line) for name in names)
         ]
+
+
+def _public_words(line: Line) -> str:
+    heading = line.public_throw.heading if line.public_throw else ""
+    return f"{line.public} {heading}".casefold()
 
 
 def _among(lines: Sequence[Line], others: Sequence[Line]) -> list[Line]:

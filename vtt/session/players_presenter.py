@@ -11,6 +11,7 @@ from rules.actions.cup import Waiting
 from rules.errors import Refusal
 from vtt.campaign.audience import Audience
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.cues import Beat
 from vtt.drawables.players import Exhibit, Glide, PlayersMark, PlayersView
 from vtt.drawables.values import CameraMode, Mark, PresentationSettings, Shot
 from vtt.operations.audience import set_audience
@@ -19,6 +20,7 @@ from vtt.records import Character, Handout, Note, Scene
 from vtt.secrecy.exposure import exposed_by
 from vtt.secrecy.marks import players_marks
 from vtt.secrecy.prompts import PublicWaiting
+from vtt.session.announcer import Announcer
 from vtt.store.editing import Notice
 from vtt.views.players import PlayersViewBuilder
 
@@ -35,6 +37,8 @@ class Followed:
 
     glides: Sequence[Glide] = ()  # the moves to animate
     held_back: Sequence[str] = ()  # what the picture is frozen to keep from the players
+    beats: Sequence[Beat] = ()  # the effects to play
+    stops_effects: bool = False  # the step that the latest ones came from has been undone
 
 
 class Presenter:
@@ -59,6 +63,8 @@ class Presenter:
         self.interval = False
         self._screens: dict[AudienceName, ScreenState] = {"table": "closed"}
         self._scene_view = PlayersView()  # a freeze keeps this one
+        self._announcer = Announcer(campaign, builder)
+        self._step_with_effects: int | None = None
         self._awaited_roll = ""
         self._marks: Sequence[Mark] = ()
         self._marks_scene_id: int | None = None
@@ -169,8 +175,11 @@ class Presenter:
         glides: Sequence[Glide] = ()
         if self.is_live and self.scene:
             glides = self._builder.glides(self.scene.id, notice.changes, self._tokens_shown)
-        self._refresh()
-        return Followed(glides, held_back)
+        beats = self._refresh(notice if self.is_live or notice.replayed else None)
+        if beats:
+            self._step_with_effects = notice.step_id
+        is_taken_back = notice.replayed and notice.step_id == self._step_with_effects
+        return Followed(glides, held_back, beats, is_taken_back)
 
     def save(self) -> None:
         keep_settings(self._campaign, self.settings)
@@ -183,10 +192,15 @@ class Presenter:
     def _tokens_shown(self) -> frozenset[int]:
         return frozenset(token.id for token in self._scene_view.pieces)
 
-    def _refresh(self) -> None:
+    def _refresh(self, notice: Notice | None = None) -> list[Beat]:
+        """Bring the view up to date, and return the effects of the step that is told of."""
         self._note_audience()
-        if self._has_screen and not self.frozen:
-            self._scene_view = self._builder.view(self.settings.scene_id)
+        if not self._has_screen or self.frozen:
+            return []
+        view = self._builder.view(self.settings.scene_id)
+        beats = self._announcer.take_in(self.settings.scene_id, view, notice)
+        self._scene_view = self._announcer.with_news(view)
+        return beats
 
     def _hold_back(self, notice: Notice) -> list[str]:
         """Freeze if undoing or redoing unwatched work would show the players more; return what.

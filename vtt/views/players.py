@@ -10,7 +10,6 @@ from itertools import compress, pairwise
 
 import numpy as np
 
-from rules.actions.cup import OUTCOMES
 from rules.combat.order import Slot
 from rules.combat.order_kinds import order_kind
 from rules.combat.sides import SIDE_NAMES
@@ -19,7 +18,7 @@ from rules.errors import Refusal
 from rules.schema.formulas import holds
 from rules.sheets.sheet import SHARED_ID, Applied, Sheet
 from rules.sheets.values import applies
-from vtt.drawables.players import Glide, Hero, PlayersView, PublicRoll, TurnOrderView, TurnRow
+from vtt.drawables.players import Glide, Hero, PlayersView, TurnOrderView, TurnRow
 from vtt.drawables.values import (
     AuraView,
     Badge,
@@ -36,9 +35,8 @@ from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
 from vtt.queries.themes import theme_of
-from vtt.records import Character, LogEntry, Scene, Token
+from vtt.records import Character, Scene, Token
 from vtt.secrecy.drawings import SketchClipper
-from vtt.secrecy.log import players_entries
 from vtt.secrecy.numbering import copy_number, dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.secrecy.sheets import apparent_sheet, naming_only
@@ -55,6 +53,7 @@ from vtt.sight.vision import Vision
 from vtt.store.history import Change
 from vtt.text.names import group_name, lone_names
 from vtt.views.gm import GmViewBuilder
+from vtt.views.rolls import last_roll
 from vtt.views.shared_sheet import shared_view
 from vtt.views.stage import stage_view
 from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
@@ -90,7 +89,9 @@ class PlayersViewBuilder:
         scene = campaign.maybe(Scene, scene_id)
         shared = shared_view(campaign.sheet(SHARED_ID), self._wording())
         if scene is None:
-            return PlayersView(theme=theme_of(campaign), shared=shared, roll=self._last_roll(None))
+            return PlayersView(
+                theme=theme_of(campaign), shared=shared, roll=last_roll(campaign, None, self.spoken)
+            )
         seen = seen_tokens(campaign, scene.id)
         self._name(scene.id, seen)
         turns, acting = self._turns(scene)
@@ -107,7 +108,7 @@ class PlayersViewBuilder:
             turns=turns,
             party=self._party(scene, acting),
             shared=shared,
-            roll=self._last_roll(scene.id),
+            roll=last_roll(campaign, scene.id, self.spoken),
         )
 
     def pick(self, scene_id: int, character_ids: Iterable[int]) -> bool:
@@ -371,16 +372,6 @@ class PlayersViewBuilder:
         return CharacterView(
             name, first.side, first.portrait, out=not standing, note=f"{standing} of {len(looks)}"
         )
-
-    def _last_roll(self, scene_id: int | None) -> PublicRoll | None:
-        """Return the latest roll in the players' log, on that scene or on none."""
-        entries = self._campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False)
-        rolls = (each for each in entries if each.scene_id in (None, scene_id) and each.replay)
-        for entry in players_entries(self._campaign, rolls):
-            said = tuple(self.spoken(line.text) for line in entry.lines)
-            outcomes = frozenset(at for at, line in enumerate(entry.lines) if line.kind in OUTCOMES)
-            return PublicRoll(entry.time, self.spoken(entry.title), said, outcomes)
-        return None
 
 
 def _hit_points(sheet: Sheet) -> str:

@@ -117,7 +117,7 @@ def test_a_secret_roll_never_reaches_the_players(gm, tray):
     players = gm.open_players()
     gm.type("d4", "Return", "Ctrl+Shift+S")
     gm.type("d20", "Return")
-    assert players.picture.view.roll.title.startswith("d4: ")
+    assert players.picture.view.roll.throws[0].dice[0].sides == 4
     assert "secret" in footnote(gm.window.log.model.entries[0])
 
 

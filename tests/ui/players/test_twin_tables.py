@@ -292,6 +292,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         expected = plain.told(tmp_path)
         for part, told in secret.told(tmp_path).items():
             assert told == expected[part], what
+        assert secret.effects() == plain.effects(), what
         assert alike(secret.screen(), plain.screen()), what
 
     give_true_names_and_marked_text(secret)

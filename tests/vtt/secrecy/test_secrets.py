@@ -310,7 +310,7 @@ def test_a_tray_roll_shows_the_total_without_what_a_secret_condition_does_to_it(
         game.campaign, game.scene.id, TrayRoll("d20+@speed", hero), dice(10)
     )
     assert entry.title == f"d20+@speed: {10 + speed // 2}"
-    assert game.view.roll.title == f"d20+@speed: {10 + speed}"
+    assert game.view.roll.verdict == str(10 + speed)
 
 
 def test_marked_text_is_left_out_of_abilities_names_and_conditions(night):

@@ -47,12 +47,12 @@ def test_a_public_roll_gives_dice_and_outcome_but_no_enemy_s_numbers(campaign, s
     hero, ghoul = (token.character_id for token in room)
     actions.resolve_action(campaign, scene.id, ActionCall("attack", hero, ghoul), dice(12, 9))
     roll = view(campaign, scene).roll
-    assert (roll.title, *roll.lines) == (
-        "Mara attacks Ghoul",
-        "Mara rolls 12",
-        "Ghoul rolls 9",
-        "Hit for 7 damage",
-    )
+    assert (roll.title, roll.verdict) == ("Mara attacks Ghoul", "Hit, for 7")
+    assert roll.lines == ("Hit for 7 damage",)
+    assert [(each.heading, each.dice[0].face, each.sum) for each in roll.throws] == [
+        ("Mara, attack", 12, "12 + 7 Attack = 19"),
+        ("Ghoul, defense", 9, ""),
+    ]
     campaign.undo()
     assert view(campaign, scene).roll is None
 

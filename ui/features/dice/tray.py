@@ -338,9 +338,9 @@ class DiceTray(Pane):
             dice = [die for line in entry.lines for die in line.dice]
             working = "\n".join(line.text for line in entry.lines)
             text = self._roll_text.strip()
-            self.faces.show_roll(
-                dice, roll.shown.capitalize(), working, text not in ("", roll.text)
-            )
+            summed = " ".join(line.sum for line in entry.lines)
+            stale = text not in ("", roll.text)
+            self.faces.show_roll(dice, roll.shown.capitalize(), working, summed, stale)
             return read_stored_number(roll.total) if text == roll.text else None
         self.faces.show_roll((), "", "")
         return None

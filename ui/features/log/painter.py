@@ -5,9 +5,11 @@ from typing import NamedTuple
 from PySide6.QtCore import (
     QAbstractItemModel,
     QEvent,
+    QPointF,
     QRect,
     QRectF,
     QSize,
+    QSizeF,
     Qt,
     Signal,
 )
@@ -19,13 +21,17 @@ from rules.numbers import plural
 from ui.features.log.entries import LogModel, footnote
 from ui.kit import theme
 from ui.kit.cards import Index, paint_card, paint_text
+from ui.render.dice_art import DiceGrid, paint_dice
 from vtt.campaign.campaign import Campaign
+from vtt.drawables.dice import DieView, die_views
 from vtt.queries.corrections import can_correct, open_offers
 from vtt.records import LogEntry
 
 _MOST_LINES = 12
 _BUTTON_HEIGHT = 24
 _HEADING_HEIGHT = 24
+_DIE = 30  # pixels
+_DICE_BESIDE = 3  # with more, a roll's words go under its dice
 _WRAP = int(Qt.TextFlag.TextWordWrap)
 
 
@@ -33,6 +39,7 @@ class _Paragraph(NamedTuple):
     text: str
     font: QFont
     color: str
+    dice: tuple[DieView, ...] = ()
 
 
 class EntryPainter(QStyledItemDelegate):
@@ -118,9 +125,11 @@ class EntryPainter(QStyledItemDelegate):
         offers = self.offers(index)
         for place, paragraph in enumerate(self._paragraphs(index)):
             box = QRect(room.left(), top, self._width(place), self._height(place, paragraph))
+            grid, words = _arranged(paragraph, box.width())
+            paint_dice(painter, QPointF(box.topLeft()), grid, paragraph.dice)
             painter.setFont(paragraph.font)
             painter.setPen(QColor(paragraph.color))
-            painter.drawText(box, _WRAP, paragraph.text)
+            painter.drawText(words.translated(box.topLeft()), _WRAP, paragraph.text)
             top += box.height()
             if place == 0:
                 top += len(offers) * _BUTTON_HEIGHT
@@ -134,8 +143,8 @@ class EntryPainter(QStyledItemDelegate):
         return self._view.viewport().width() - (16 if place else 36)
 
     def _height(self, place: int, paragraph: _Paragraph) -> int:
-        metrics = QFontMetrics(paragraph.font)
-        return metrics.boundingRect(0, 0, self._width(place), 0, _WRAP, paragraph.text).height() + 1
+        grid, words = _arranged(paragraph, self._width(place))
+        return max(round(grid.height), words.top() + words.height()) + 1
 
     def _paragraphs(self, index: Index) -> list[_Paragraph]:
         """Return an entry's title, lines and footnote. One that no longer stands has no lines."""
@@ -154,8 +163,23 @@ class EntryPainter(QStyledItemDelegate):
         return paragraphs
 
 
+def _arranged(paragraph: _Paragraph, width: int) -> tuple[DiceGrid, QRect]:
+    """Return how a paragraph's dice are laid out, and the place of its words."""
+    count = len(paragraph.dice)
+    grid = DiceGrid.fitted(count, QSizeF(width, 2 * _DIE), _DIE, _DIE * 0.8)
+    is_beside = 0 < count <= _DICE_BESIDE
+    left = round(grid.width) + 5 if is_beside else 0
+    metrics = QFontMetrics(paragraph.font)
+    height = metrics.boundingRect(0, 0, width - left, 0, _WRAP, paragraph.text).height()
+    top = max(0, (grid.height - height) / 2) if is_beside else grid.height
+    return grid, QRect(left, round(top), width - left, height)
+
+
 def _body(entry: LogEntry, in_full: bool) -> list[_Paragraph]:
-    """Return an entry's lines. A long one shows only its results, unless asked for `in_full`."""
+    """Return an entry's lines. A long one shows only its results, unless asked for `in_full`.
+
+    Then its rolls have their notation too.
+    """
     has_summary = any(line.kind == "summary" for line in entry.lines)
     colors: dict[str, str] = dict.fromkeys(OUTCOMES, theme.ACCENT)
     if has_summary:
@@ -170,10 +194,11 @@ def _body(entry: LogEntry, in_full: bool) -> list[_Paragraph]:
     some_rolled_here = any(line.by == "program" for line in entry.lines)
     paragraphs = []
     for line in shown:
-        text = line.text[:600]
+        text = (line.text if in_full or not line.dice else line.sum or line.text)[:600]
         if some_rolled_here and line.by == "table":
             text += " (real)"
-        paragraphs.append(_Paragraph(text, theme.font(12), colors.get(line.kind, theme.MUTED)))
+        color = colors.get(line.kind, theme.MUTED)
+        paragraphs.append(_Paragraph(text, theme.font(12), color, die_views(line.dice)))
     if len(shown) < len(entry.lines):
         more = plural(len(entry.lines) - len(shown), "more line")
         paragraphs.append(_Paragraph(f"Click for {more}", theme.font(11), theme.MUTED))

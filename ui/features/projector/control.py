@@ -223,6 +223,10 @@ class Projector(QObject):
             # After the message that the undoing itself gives.
             QTimer.singleShot(0, self, partial(self._live.said.emit, news))
         self._display(followed.glides)
+        if picture := self.picture:
+            if followed.stops_effects:
+                picture.effects.stop()
+            picture.play(followed.beats)
 
     def _follow_selection(self) -> None:
         if self.presenter.select(self._focus.selected_characters):

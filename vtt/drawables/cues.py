@@ -1,0 +1,38 @@
+"""The effects that the players' screen is asked to play. Places are in the scene's pixels."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from vtt.geometry.grid import Point
+
+CueKind = Literal[
+    "swing",  # a blow from `source` at a neighbour
+    "shot",  # a blow from further off
+    "link",  # anything else that is done to another
+    "burst",  # an area
+    "hurt",
+    "critical",
+    "healed",
+    "miss",
+    "success",
+    "failure",
+    "death",
+    "door opens",  # it stands between `source` and `at`
+    "door shuts",
+    "banner",
+]
+
+
+@dataclass(frozen=True)
+class Cue:
+    """One effect."""
+
+    kind: CueKind
+    at: Point = (0, 0)
+    radius: float = 0  # of the token or the area
+    source: Point = (0, 0)
+    text: str = ""
+    heading: str = ""  # over a banner's text
+
+
+Beat = tuple[Cue, ...]  # those of one action, which play together

@@ -1,0 +1,30 @@
+"""Dice as they are drawn, in the tray, in the log and on the players' screen."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rules.dice.roll import Die
+
+
+@dataclass(frozen=True)
+class DieView:
+    """One die as it fell."""
+
+    sides: int  # 0 for a Fudge die
+    face: int
+    kept: bool = True
+    exploded: bool = False
+    counted: bool = False
+
+
+@dataclass(frozen=True)
+class ThrowView:
+    """One roll: whose it is, its dice, and their sum in words if the players may know that."""
+
+    heading: str
+    dice: tuple[DieView, ...]
+    sum: str
+
+
+def die_views(dice: Iterable[Die]) -> tuple[DieView, ...]:
+    return tuple(DieView(die.sides, die.face, die.kept, die.exploded, die.counted) for die in dice)

@@ -1,0 +1,65 @@
+"""The card of the latest roll, as the players get it."""
+
+from collections.abc import Callable
+
+from rules.actions.cup import OUTCOMES, Throw
+from rules.dice.typed import read_roll
+from vtt.campaign.campaign import Campaign
+from vtt.drawables.dice import ThrowView, die_views
+from vtt.drawables.players import PublicRoll, Tone
+from vtt.records import LogEntry, TrayRoll, Witnessed
+from vtt.secrecy.log import players_entries
+
+
+def last_roll(
+    campaign: Campaign, scene_id: int | None, spoken: Callable[[str], str]
+) -> PublicRoll | None:
+    """Return the latest roll in the players' log, on that scene or on none.
+
+    `spoken` gives a text with the names that their screen uses.
+    """
+    for entry in campaign.newest(LogEntry, 20, public=True, undone=False, corrected=False):
+        if entry.scene_id not in (None, scene_id) or entry.replay is None:
+            continue
+        (told,) = players_entries(campaign, [entry])
+        said = [line for line in told.lines if line.kind != "roll"]
+        throws = (line.public_throw for line in told.lines if line.public_throw)
+        title = spoken(told.title)
+        if entry.replay.roll:
+            title, verdict, tone = _of_the_tray(entry.replay.roll, title)
+        else:
+            verdict, tone = _of_an_action(entry.replay.witnessed or Witnessed())
+        return PublicRoll(
+            time=told.time,
+            title=title,
+            lines=tuple(spoken(line.text) for line in said),
+            outcomes=frozenset(at for at, line in enumerate(said) if line.kind in OUTCOMES),
+            throws=tuple(_view(throw, spoken) for throw in throws),
+            verdict=verdict,
+            tone=tone,
+        )
+    return None
+
+
+def _view(throw: Throw, spoken: Callable[[str], str]) -> ThrowView:
+    return ThrowView(spoken(throw.heading), die_views(throw.dice), throw.sum)
+
+
+def _of_the_tray(roll: TrayRoll, public_title: str) -> tuple[str, str, Tone]:
+    """Return a typed roll's title, result and tone. One with no name is not called by its dice."""
+    name, _, result = public_title.rpartition(": ")
+    is_named = roll.name or read_roll(roll.text).label
+    tones: dict[str, Tone] = {"success": "success", "failure": "failure"}
+    return name if is_named else "", result.capitalize(), tones.get(result, "plain")
+
+
+def _of_an_action(seen: Witnessed) -> tuple[str, Tone]:
+    """Return an action's verdict, with its damage if it was aimed at one, and its tone."""
+    if not seen.verdict:
+        return "", "plain"
+    if not seen.success:
+        return seen.verdict, "failure"
+    targets = [target for _, target in seen.aims]
+    harm = [each.amount for each in seen.changes if [each.who] == targets and not each.heals]
+    words = f"{seen.verdict}, for {harm[0]}" if any(harm) else seen.verdict
+    return words, "critical" if seen.critical else "success"
