@@ -5,7 +5,6 @@ from __future__ import annotations
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
 from typing import Any
 
 from msgspec import to_builtins
@@ -31,6 +30,7 @@ from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact
 from rules.schema.formulas import holds
 from rules.schema.system import ActionSpec, Field
+from rules.sheets.lazy import lazy
 from rules.sheets.sheet import SHARED_ID, Sheet
 from rules.sheets.tables import row_at
 from rules.sheets.values import Values, item_problems, item_summary
@@ -69,7 +69,7 @@ class Attempt:
     cards: Mapping[int, int] = field(default_factory=dict)
     given: Mapping[str, Value] = field(default_factory=dict)  # items, by an action that runs this
 
-    @cached_property
+    @lazy
     def spec(self) -> ActionSpec:
         """The action as the system file describes it. An unknown one is refused."""
         actions = self.actor.game.system.actions
@@ -79,7 +79,7 @@ class Attempt:
             raise Refusal(f"{self.actor.game.system.name} has no action “{self.action}”.{hint}")
         return actions[self.action]
 
-    @cached_property
+    @lazy
     def flow(self) -> Flow:
         """What can be told of the action from its text, as it is played on this many targets."""
         system = self.actor.game.system
@@ -91,7 +91,7 @@ class Attempt:
         """The action's parameters, with the one-off modifier if it takes one."""
         return self.spec.params | ({"modifier": MODIFIER} if self.spec.modifier else {})
 
-    @cached_property
+    @lazy
     def cast(self) -> dict[str, Sheet]:
         """Who takes part, by role."""
         if self.spec.target == "required" and self.target is None:
@@ -106,7 +106,7 @@ class Attempt:
             cast["shared"] = self._shared_sheet
         return cast
 
-    @cached_property
+    @lazy
     def _shared_sheet(self) -> Sheet:
         return self.shared or self.actor.game.shared_sheet({})
 
@@ -117,7 +117,7 @@ class Attempt:
     def _list_of(self, param: Field) -> Field:
         return self.list_owner(param).specs[param.list_key]
 
-    @cached_property
+    @lazy
     def scope(self) -> ActionScope:
         """What the action's formulas can read: sheets, house rules, tables and parameters."""
         names = self._situation()
@@ -431,12 +431,15 @@ class Attempt:
     def play(self) -> Action[Outcome]:
         return self._rule.play()
 
-    @cached_property
+    def play_quietly(self) -> Action[Outcome]:
+        return self._rule.play_quietly()
+
+    @lazy
     def frame(self) -> Frame | None:
         """Its steps, ready to be played or weighed, or None for a rule in Python."""
         return Frame(self) if self.spec.steps else None
 
-    @cached_property
+    @lazy
     def _rule(self) -> Rule:
         """The rule that plays the action: its steps, or else a shipped game's Python.
 

@@ -1,6 +1,6 @@
 """Plays an action that a system file describes, yielding the same requests as Python would."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 
 from rules.actions.bonus import find_later_bonus
@@ -36,7 +36,7 @@ from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node
 from rules.dice.values import NOTHING, Value
-from rules.schema.formulas import holds
+from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     GM,
     BranchStep,
@@ -71,6 +71,10 @@ class StepsRule(Rule):
         )
         return self.frame.outcome(played)
 
+    def play_quietly(self) -> Action[Outcome]:
+        played = yield from _QuietPlay(self.frame, StepCounter()).whole(self.frame.start, False)
+        return self.frame.outcome(played)
+
 
 class _Play:
     """One play of an action's steps, or of one round of a loop among them.
@@ -99,7 +103,7 @@ class _Play:
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
         for step in steps:
             self._counter.count()
-            if holds(step.when, progress.scope):
+            if step.when is None or holds(step.when, progress.scope):
                 self._taken.append(step)
                 progress = yield from self._step(step, progress)
         return progress
@@ -130,13 +134,13 @@ class _Play:
         """Ask whatever a step asks, and return what it names."""
         match step:
             case RollStep():
-                answer = yield self._roll(step, self._frame.dice(step.dice, scope), scope)
+                answer = yield self._roll(step, self._dice(step.dice, scope), scope)
                 if step.faces:
                     return {step.name: answer[0], step.faces: answer[1]}
                 return {step.name: answer}
             case LookupStep():
                 rows = rows_of(step, scope)
-                dice = self._frame.dice(step.dice, scope) if step.dice else die_for(rows)
+                dice = self._dice(step.dice, scope) if step.dice else die_for(rows)
                 return names_for_row(step, (yield Lookup(self._roll(step, dice, scope), rows)))
             case ResultStep():
                 label = self._numbered(step.label or step.name.replace("_", " ").capitalize())
@@ -146,6 +150,15 @@ class _Play:
                 return {step.name: (yield from self._choose(step, scope))}
             case LetStep() | FindStep():
                 return {step.name: value_of(step, scope)}
+
+    def _dice(self, formula: Formula, scope: ActionScope) -> Node:
+        return self._frame.dice(formula, scope)
+
+    def _secrecy_of(self, step: RunStep, scope: ActionScope) -> dict[str, Value]:
+        return with_secrecy_of(step, self._flow, scope)
+
+    def _untold_in_round(self, step: LoopStep, scope: ActionScope) -> Iterable[Say]:
+        return untold_in_round(self._flow, step, self._taken, scope)
 
     def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
         self._counter.count_dice(dice)
@@ -180,11 +193,11 @@ class _Play:
             if loop.is_over(state):
                 break
             if start := loop.begin_round(state, number):
-                inner = _Play(
+                inner = type(self)(
                     self._frame, self._counter, self._numbering_of(step, number, loop.rounds)
                 )
                 played = yield from inner._steps(step.steps, start)
-                yield from untold_in_round(self._flow, step, inner._taken, played.scope)
+                yield from inner._untold_in_round(step, played.scope)
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
                 state = loop.after_round(state, loop.result(played))
         return loop.ended(progress, state)
@@ -200,7 +213,7 @@ class _Play:
 
     def _try_once(self, step: RetryStep, scope: ActionScope) -> Action[_Named | None]:
         """Play a `retry`'s steps once. Return what they named, or None if that decides nothing."""
-        played = yield from _Play(self._frame, self._counter, self._numbering)._steps(
+        played = yield from type(self)(self._frame, self._counter, self._numbering)._steps(
             step.steps, Progress(scope)
         )
         names = played.scope.names.items()
@@ -211,8 +224,37 @@ class _Play:
         called = self._frame.called(step, progress.scope)
         if called is None:
             return progress
-        start = called.start.naming(with_secrecy_of(step, self._flow, progress.scope))
+        start = called.start.naming(self._secrecy_of(step, progress.scope))
         tells_damage = "damage" not in self._flow.names
-        play = _Play(called, self._counter, self._numbering)
+        play = type(self)(called, self._counter, self._numbering)
         played = yield from play.whole(start, tells_damage, names_actor=step.who != "actor")
         return called.result(played).handed_back(step, progress)
+
+
+class _QuietPlay(_Play):
+    """The same play for a driver that keeps no log, without the work of wording and secrecy."""
+
+    def whole(
+        self, start: Progress, tells_damage: bool, names_actor: bool = False
+    ) -> Action[Progress]:
+        return self._steps(self._flow.spec.steps, start)
+
+    def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
+        self._counter.count(len(steps))
+        for step in steps:
+            if type(step) is not SayStep and (not step.when or holds(step.when, progress.scope)):
+                progress = yield from self._step(step, progress)
+        return progress
+
+    def _dice(self, formula: Formula, scope: ActionScope) -> Node:
+        return formula.as_quick_roll.prepared(scope)
+
+    def _secrecy_of(self, step: RunStep, scope: ActionScope) -> dict[str, Value]:
+        return {}
+
+    def _untold_in_round(self, step: LoopStep, scope: ActionScope) -> Iterable[Say]:
+        return ()
+
+    def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
+        self._counter.count_dice(dice)
+        return Roll(step.name, dice, with_faces=isinstance(step, RollStep) and bool(step.faces))

@@ -324,6 +324,10 @@ class Rule(ABC):
     @abstractmethod
     def play(self) -> Action[Outcome]: ...
 
+    def play_quietly(self) -> Action[Outcome]:
+        """Play with the same rolls and decisions, for a driver that reads no word of it."""
+        return self.play()
+
     def notes(self) -> list[str]:
         """Return what the GM should know before rolling."""
         return []

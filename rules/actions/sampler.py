@@ -14,7 +14,7 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.report import apply_outcome
 from rules.actions.requests import Choose, Happening, Offer, Request, Roll, Ruling, Say
-from rules.dice.nodes import Node
+from rules.dice.nodes import Node, by_identity
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Roller, random_faces, roll
 from rules.dice.spread import TooLarge, Work
@@ -25,16 +25,21 @@ Throw = Callable[[Random], Any]  # draws one roll's answer: its total, or that a
 Played = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
 
 
+@by_identity
 @lru_cache(maxsize=4096)
-def _thrower(dice: Node) -> Throw:
-    """Return a function that draws a roll's total: from its exact odds, if quick to find."""
+def total_drawer(dice: Node) -> Throw | None:
+    """Return a function that draws a roll's total from its exact odds, if quick to find."""
     try:
         odds = exact_distribution(dice, Work(20_000))
     except TooLarge:
-        return lambda rng: Roller(random_faces(rng)).number(dice)
+        return None
     totals = odds.values
     limits = list(accumulate(odds.chances.tolist()))[:-1]
     return lambda rng: totals[bisect(limits, rng.random())]
+
+
+def _throw_total(dice: Node, rng: Random) -> Number:
+    return Roller(random_faces(rng)).number(dice)
 
 
 def _throw_faces(dice: Node, rng: Random) -> tuple[Number, tuple[int, ...]]:
@@ -84,6 +89,8 @@ class SamplingCup(Cup):
         self.throws: list[Throw | None] = []
 
     def _answer(self, request: Request) -> Any:
+        if type(request) is Roll:
+            return self._roll_faces(request) if request.with_faces else self._roll(request)
         if isinstance(request, Say):
             return None
         if isinstance(request, Ruling):
@@ -93,7 +100,9 @@ class SamplingCup(Cup):
         return super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
-        total: Number = self._draw(_thrower(request.dice))
+        total: Number = self._draw(
+            total_drawer(request.dice) or partial(_throw_total, request.dice)
+        )
         return total
 
     def _roll_faces(self, request: Roll) -> Any:
@@ -119,7 +128,7 @@ def deciding(attempt: Attempt, policy: Policy | None) -> Decide:
 
 def play_out(attempt: Attempt, cup: Cup) -> Played:
     """Play an attempt, and return the sheets afterwards and the happenings."""
-    outcome = cup.play(attempt.play())
+    outcome = cup.play(attempt.play_quietly() if isinstance(cup, SamplingCup) else attempt.play())
     sheets, happenings = apply_outcome(attempt, outcome, cup.emitted)
     return list(sheets.values()), happenings
 

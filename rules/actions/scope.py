@@ -37,6 +37,9 @@ class Params(Values):
         self._sheets = sheets
         self._step_labels = step_labels
 
+    def find(self, key: str) -> Value | None:
+        return super().find(key) if key in self.specs else self._outer.get(key)
+
     def label(self, key: str) -> str:
         return self._step_labels.get(key, super().label(key))
 

@@ -20,6 +20,10 @@ class StepCounter:
 
     def count_dice(self, roll: n.Node) -> None:
         """Count a prepared roll of many dice as that many more steps."""
-        for node in n.walk(roll):
-            if isinstance(node, n.Dice) and isinstance(node.count, n.Literal):
-                self.count(int(n.fixed(node.count)) // _DICE_A_STEP)
+        self.count(_steps_for(roll))
+
+
+@n.by_identity
+def _steps_for(roll: n.Node) -> int:
+    counts = (node.count for node in n.walk(roll) if isinstance(node, n.Dice))
+    return sum(int(n.fixed(each)) // _DICE_A_STEP for each in counts if isinstance(each, n.Literal))

@@ -16,7 +16,7 @@ from rules.actions.requests import (
     SetValue,
 )
 from rules.actions.scope import ActionScope, owner_of
-from rules.dice.evaluate import LARGEST
+from rules.dice.meanings import LARGEST
 from rules.dice.values import (
     NOTHING,
     CharacterId,

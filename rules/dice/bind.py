@@ -31,7 +31,7 @@ def _as_one_term(node: Node) -> Node:
     return node
 
 
-def _is_read_from_scope(node: Node) -> bool:
+def is_read_from_scope(node: Node) -> bool:
     """Return whether a node is a reference, or a call that works with lists or texts."""
     if isinstance(node, n.Call):
         return node.name == "field" or node.name in LIST_FUNCTIONS
@@ -67,7 +67,7 @@ class _Binder(Evaluator):
         match node:
             case n.Literal(value):
                 return n.Literal(as_number(value))
-            case n.Ref() | n.Call() if _is_read_from_scope(node):
+            case n.Ref() | n.Call() if is_read_from_scope(node):
                 return self._bind_field(node)
             case n.Call("explode", (dice,)):
                 return _exploding(self.bind(dice))
@@ -115,7 +115,7 @@ class _Binder(Evaluator):
         leaves = (
             part
             for part in n.children(node)
-            if _is_read_from_scope(part) or isinstance(part, n.Literal)
+            if is_read_from_scope(part) or isinstance(part, n.Literal)
         )
         return any(isinstance(self.value(leaf), tuple | str) for leaf in leaves)
 

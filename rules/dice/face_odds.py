@@ -7,7 +7,7 @@ from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import Evaluator
+from rules.dice.evaluate import DiceEvaluator
 from rules.dice.nodes import Node
 from rules.dice.roll import Roller, count_and_faces
 from rules.dice.spread import NEGLIGIBLE, TooLarge, Work
@@ -167,7 +167,7 @@ def _next_face(left: list[int], faces: range) -> int:
     return left.pop()
 
 
-class _WithTerms(Evaluator):
+class _WithTerms(DiceEvaluator):
     """Works out a roll whose terms of dice have given totals."""
 
     def __init__(self, terms: Sequence[Node], totals: Sequence[Number]) -> None:

@@ -14,6 +14,9 @@ from typing import Any
 from rules.errors import Refusal
 from rules.numbers import Number
 
+T = typing.TypeVar("T")
+_MOST_REMEMBERED = 4096  # trees
+
 Comparison = typing.Literal["=", "≠", "<", "≤", ">", "≥"]
 KeepKind = typing.Literal["kh", "kl", "dh", "dl"]  # keep or drop, the highest or the lowest
 # An extra die; one that is added to the die that exploded (compounding); an extra die less 1; or
@@ -217,6 +220,21 @@ class Group:
 
 
 Node = Literal | Ref | Sum | Product | Compare | Call | Bracket | Labelled | Dice | Group
+
+
+def by_identity(work_out: Callable[[Node], T]) -> Callable[[Node], T]:
+    """Remember a function of a tree by the tree's identity, since hashing a whole one is slow."""
+    known: dict[int, tuple[Node, T]] = {}  # holding a tree keeps its id() its own
+
+    def recall(node: Node) -> T:
+        found = known.get(id(node))
+        if found is None:
+            if len(known) > _MOST_REMEMBERED:
+                known.clear()
+            found = known[id(node)] = node, work_out(node)
+        return found[1]
+
+    return recall
 
 
 def fixed(node: Node) -> Number:

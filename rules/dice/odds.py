@@ -16,9 +16,9 @@ from random import Random
 import numpy as np
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import apply_factor
 from rules.dice.functions import NUMBER_FUNCTIONS
 from rules.dice.hands import group_total, pool_total
+from rules.dice.meanings import apply_factor
 from rules.dice.nodes import Node
 from rules.dice.pools import Modifiers, Pool
 from rules.dice.roll import FaceSource, Roller, count_and_faces, random_faces

@@ -10,9 +10,9 @@ from typing import Any, cast
 from lark import Lark, Token, Transformer, UnexpectedInput, v_args
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import LARGEST
 from rules.dice.functions import ARITY
 from rules.dice.hints import check_slips, explain_mistake
+from rules.dice.meanings import LARGEST
 from rules.dice.nodes import DiceError, Node
 from rules.numbers import exact, plural
 

@@ -6,7 +6,7 @@ from functools import partial
 from random import Random
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import Evaluator
+from rules.dice.evaluate import DiceEvaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.telling import SumTeller, Teller
 from rules.dice.write import write
@@ -91,7 +91,7 @@ class _Unit:
             die.kept = False
 
 
-class Roller(Evaluator):
+class Roller(DiceEvaluator):
     """Throws one roll, and keeps its dice in `dice`."""
 
     def __init__(self, source: FaceSource) -> None:

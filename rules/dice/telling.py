@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from rules.dice import nodes as n
-from rules.dice.evaluate import Evaluator
+from rules.dice.evaluate import DiceEvaluator
 from rules.dice.nodes import DiceError, Node
 from rules.dice.values import Value
 from rules.dice.write import TEST_WORDS, Override, join_terms, write
@@ -36,7 +36,7 @@ class _Words(NamedTuple):
         return f"({self.text})" if self.is_loose else self.text
 
 
-class Teller(Evaluator):
+class Teller(DiceEvaluator):
     """Tells one roll after it has been thrown.
 
     `totals` has what its thrown parts came to, by their id(), and `write_thrown` gives their faces.

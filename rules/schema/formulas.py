@@ -4,21 +4,24 @@ from __future__ import annotations
 
 import re
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 import msgspec
 
 from rules.dice.evaluate import Evaluator
+from rules.dice.meanings import compiled, place_of
 from rules.dice.nodes import DiceError, Node, Ref, has_dice, walk
 from rules.dice.parse import parse
-from rules.dice.values import Scope, Value, show_value
+from rules.dice.quick_rolls import QuickRoll
+from rules.dice.values import Scope, as_number, is_true, show_value
 from rules.numbers import Number
 
 
 class Formula:
     """An expression in a system file, such as "@level + 2", parsed when the file is read.
 
-    `reads` holds the first name of each of its references: "actor" for @actor.hp.
+    `reads` holds the first name of each of its references: "actor" for @actor.hp. `value` is the
+    function that works it out in a scope.
     """
 
     def __init__(self, text: str) -> None:
@@ -26,6 +29,7 @@ class Formula:
         straight_quoted = re.sub("\u2018(.*?)’", r"'\1'", text)  # a word processor curls quotes
         self.tree: Node = parse(straight_quoted)
         self.reads = tuple({node.path[0] for node in walk(self.tree) if isinstance(node, Ref)})
+        self.value = compiled(self.tree)
 
     @staticmethod
     @lru_cache(maxsize=256)
@@ -35,10 +39,12 @@ class Formula:
         formula.text = f"@{name}"
         formula.tree = Ref(tuple(name.split(".")))
         formula.reads = formula.tree.path[:1]
+        formula.value = compiled(formula.tree)
         return formula
 
-    def value(self, scope: Scope) -> Value:
-        return Evaluator(scope).value(self.tree)
+    @cached_property
+    def as_quick_roll(self) -> QuickRoll:
+        return QuickRoll(self.tree)
 
     def worded(self, scope: Scope) -> str:
         """Return its value as a sentence has it, where a choice is no key but words."""
@@ -51,7 +57,8 @@ class Formula:
         return show_value(value)
 
     def number(self, scope: Scope) -> Number:
-        return Evaluator(scope).number(self.tree)
+        value = self.value(scope)
+        return value if type(value) is int else as_number(value, place_of(self.tree))
 
 
 @lru_cache(maxsize=1024)
@@ -62,7 +69,7 @@ def formula_of(text: str) -> Formula:
 
 def holds(formula: Formula | None, scope: Scope) -> bool:
     """Return whether a formula is true. One that the file leaves out always is."""
-    return formula is None or Evaluator(scope).holds(formula.tree)
+    return formula is None or is_true(formula.value(scope))
 
 
 class TextTemplate:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any
 
 import msgspec
@@ -16,6 +15,7 @@ from rules.numbers import Number, listed, show_number
 from rules.schema.formulas import holds
 from rules.schema.system import ActionSpec, Condition, Section, System
 from rules.sheets import fields
+from rules.sheets.lazy import lazy
 from rules.sheets.tables import rows_of
 from rules.sheets.values import Problem, Values, applies
 from rules.words import mid_sentence, plain_signs
@@ -50,12 +50,12 @@ class Game:
     # By id, the names of those whom a field can name. A campaign keeps this up to date.
     character_names: dict[str, str] = field(default_factory=dict)
 
-    @cached_property
+    @lazy
     def rules(self) -> Values:
         """The house rules, as formulas read them through @rule."""
         return Values(self.system.house_rules, self.house_rules, {})
 
-    @cached_property
+    @lazy
     def tables(self) -> Named:
         """The system's tables, as formulas read them through @table."""
         return Named({key: rows_of(table) for key, table in self.system.tables.items()})
@@ -66,7 +66,7 @@ class Game:
         who = Identity(SHARED_ID, shared.name, hero=False, open=not shared.secret)
         return Sheet(self._of_shared_sheet, who, stored)
 
-    @cached_property
+    @lazy
     def _of_shared_sheet(self) -> Game:
         """The game as the shared sheet sees it: with its fields, and no conditions or actions."""
         system = self.system
@@ -89,7 +89,16 @@ class Game:
         )
         return Game(own, self.house_rules, character_names=self.character_names)
 
-    @cached_property
+    @lazy
+    def conditions_by_change(self) -> dict[str, dict[str, Condition]]:
+        """By field, the conditions that change its value while they hold."""
+        found: dict[str, dict[str, Condition]] = {}
+        for name, condition in self.system.conditions.items():
+            for key in condition.changes:
+                found.setdefault(key, {})[name] = condition
+        return found
+
+    @lazy
     def conditions_with_consequences(self) -> dict[str, Condition]:
         """The conditions that change a sheet as they begin or end."""
         conditions = self.system.conditions.items()
@@ -165,12 +174,12 @@ class Sheet(Values):
             value = condition.changes[key].value(scope)
         return value
 
-    @cached_property
+    @lazy
     def state(self) -> Hashable:
         """A value that is equal for any two versions of a character that nothing tells apart."""
         return self.who.id, self.applied, repr(sorted(self.stored.items()))
 
-    @cached_property
+    @lazy
     def named_characters(self) -> tuple[int, ...]:
         """The ids of those whom its fields, and those of its items, name."""
         holders = [
@@ -186,8 +195,8 @@ class Sheet(Values):
         return tuple(int(each) for each in named if isinstance(each, str) and each.isdecimal())
 
     def _conditions_changing(self, key: str) -> list[Condition]:
-        known = {} if self._as_written else self.game.system.conditions
-        return [each for name, each in known.items() if key in each.changes and self.find(name)]
+        changing = None if self._as_written else self.game.conditions_by_change.get(key)
+        return [each for name, each in changing.items() if self.find(name)] if changing else []
 
     def altered(self, key: str) -> str:
         """Return what a value would be but for the conditions that change it, in words, or ""."""
@@ -199,7 +208,7 @@ class Sheet(Values):
         causes = listed([each.label.lower() for each in changing])
         return f"{show_value(super()._work_out(key) or 0)} but for: {causes}"
 
-    @cached_property
+    @lazy
     def conditions(self) -> list[Applied]:
         """All its conditions, put on or following from the values, the gravest first."""
         system = self.game.system
@@ -214,13 +223,13 @@ class Sheet(Values):
 
         return sorted([*following, *self.applied], key=mildness)
 
-    @cached_property
+    @lazy
     def out(self) -> bool:
         """Whether it takes no turns, being dead or a thing."""
         known = self.game.system.conditions.items()
         return bool(self.who.prop) or any(each.out and self.value(key) for key, each in known)
 
-    @cached_property
+    @lazy
     def prop(self) -> Condition | None:
         """The condition that makes it a thing and no creature, if there is one."""
         if self.who.prop:
@@ -251,13 +260,13 @@ class Sheet(Values):
         condition = self.game.system.condition
         return next((held.name for held in self.applied if condition(held.name).free_action), "")
 
-    @cached_property
+    @lazy
     def holds(self) -> list[Applied]:
         """The conditions by which others hold it in place."""
         known = self.game.system.conditions
         return [held for held in self.applied if held.name in known and known[held.name].hold]
 
-    @cached_property
+    @lazy
     def disengaged(self) -> bool:
         """Whether it has broken off from melee."""
         known = self.game.system.conditions.items()
@@ -287,7 +296,7 @@ class Sheet(Values):
                 return condition.label
         return self.who.prop.label if self.who.prop else ""
 
-    @cached_property
+    @lazy
     def health(self) -> float | None:
         """The share of hit points left, from 0 to 1, or None in a game that has none."""
         if not self.game.system.has_hit_points:
@@ -306,7 +315,7 @@ class Sheet(Values):
             if action.offered and action.group == group and applies(action.when, self)
         }
 
-    @cached_property
+    @lazy
     def as_written(self) -> Sheet:
         """The same sheet without what its conditions do to its values."""
         return Sheet(self.game, self.who, self.stored, self.applied, as_written=True)

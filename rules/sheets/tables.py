@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from rules.dice.evaluate import LARGEST
+from rules.dice.meanings import LARGEST
 from rules.dice.values import Named, Value
 from rules.numbers import exact
 from rules.schema.system import Table

@@ -73,7 +73,9 @@ class Adviser:
 
     def policy(self, decision: Decision) -> str | None:
         """Decide for the lab, as `guide` would advise."""
-        if not any(self._is_sensible(each.who.id) for each in decision.attempt.cast.values()):
+        attempt = decision.attempt
+        parties = (attempt.actor, attempt.target) if attempt.target else ()
+        if not any(self._is_sensible(each.who.id) for each in parties):
             return first_option(decision.request)
 
         def stop(request: Choose | Offer, earlier: object) -> str | None:

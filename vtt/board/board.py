@@ -8,14 +8,15 @@ from __future__ import annotations
 
 from collections.abc import Collection, Hashable, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
-from typing import ClassVar
+from functools import lru_cache
+from typing import ClassVar, NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from rules.actions.barrier_kinds import STOP_BLASTS, Barrier
 from rules.combat.movement import passes_windows
+from rules.sheets.lazy import lazy
 from rules.sheets.sheet import Sheet
 from vtt.board.barriers import barrier_between
 from vtt.board.pathfinding import Terrain
@@ -30,8 +31,7 @@ _MOST_BARRIERS = 50_000
 _SHORT_OF_DOOR = 0.01  # of the way from a door back to a token
 
 
-@dataclass(frozen=True)
-class Presence:
+class Presence(NamedTuple):
     """What matters about a character on a map."""
 
     side: Side
@@ -75,7 +75,7 @@ class Board:
     def token(self, token_id: int) -> Token:
         return self._tokens_by_id[token_id]
 
-    @cached_property
+    @lazy
     def _tokens_by_id(self) -> dict[int, Token]:
         return {token.id: token for token in self.tokens}
 
@@ -169,6 +169,15 @@ class Board:
 
         One that the GM has hidden has yet to spring, so nobody is in melee with it.
         """
+        if token not in self._melees:
+            self._melees[token] = self._find_melee(token)
+        return self._melees[token]
+
+    @lazy
+    def _melees(self) -> dict[Token, list[Token]]:
+        return {}
+
+    def _find_melee(self, token: Token) -> list[Token]:
         if self.presence(token).disengaged:
             return []
         sprung = (each for each in self.opponents_in_reach(token) if not each.hidden)

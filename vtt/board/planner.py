@@ -22,7 +22,7 @@ from vtt.board.board import Board
 from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
 from vtt.board.surroundings import Fighters, Lookout, allies_of, enemies_of
-from vtt.board.turn_plan import Act, Aim, Leave, Move, TurnPlan
+from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
 from vtt.records import Side, Token
 
 _USUAL_MOVE = 6  # cells, in a game that sets none
@@ -99,7 +99,7 @@ class Planner:
 
     def carry_out(
         self, plans: Sequence[TurnPlan], board_now: Callable[[], Board], fighters: Fighters
-    ) -> Iterator[Move | Act | Leave]:
+    ) -> Iterator[Move | Act | Swing | Leave]:
         """Yield the moves and actions of a plan. Each must be carried out before the next is taken.
 
         Each action is chosen afresh, so one whose target has fallen turns on another in reach.
@@ -112,6 +112,8 @@ class Planner:
             if plan.aim == "flee" and not fighters.sheet(who).stopped_by:
                 yield Leave(board_now().token(plan.token.id))
                 continue
+            if plan.swings_door and not fighters.sheet(who).stopped_by:
+                yield Swing(board_now().token(plan.token.id))
             if plan.readying and self._is_still_of_use(plan, board_now(), fighters.sheet(who)):
                 yield Act(board_now().token(plan.token.id), plan.readying, plan.readying_costs)
             if plan.armed:
@@ -235,7 +237,9 @@ class Planner:
         notice = notice_range(sheet)
         if not notice and style.would_wait(board, fighters, token):
             route = self._routes.to_narrows(approach, token, cells, others, allies_of(board, token))
-        if self._opens_doors and self._tactics.door_opening(sheet, DoorState()):
+        if self._opens_doors and (
+            self._opens_by_hand(sheet) or self._tactics.door_opening(sheet, DoorState())
+        ):
             approach = approach._replace(through_doors=True)
         if route:
             aim = "hold"
@@ -287,8 +291,14 @@ class Planner:
         self._add_move(plan, route, allowance, "flee")
         return True
 
+    def _opens_by_hand(self, sheet: Sheet) -> bool:
+        """Return whether a fighter simply opens an unlocked door: a hero, if no rule says how."""
+        return sheet.who.hero and not self._system.turns.open_door
+
     def _plan_door(self, plan: TurnPlan, board: Board, sheet: Sheet) -> None:
         """Add to a plan a try at the shut door beside a fighter that can get no nearer."""
         door = board.door_beside(plan.token)
-        if door and (choice := self._tactics.door_opening(sheet, door.door_state)):
+        if door and self._opens_by_hand(sheet):
+            plan.swings_door = not (door.open or door.locked or door.barricade)
+        elif door and (choice := self._tactics.door_opening(sheet, door.door_state)):
             plan.add_readying(choice, self._tactics.costs(choice, sheet), sheet)

@@ -27,6 +27,7 @@ class TurnPlan:
     readying: ActionChoice | None = None  # of a weapon, or a try at a door that is in its way
     readying_costs: Mapping[str, int] = field(default_factory=dict)
     armed: Sheet | None = None  # as it expects to be when it acts; None if it will not
+    swings_door: bool = False  # it opens the door beside it, in a game with no action for that
     aim: Aim = "advance"
 
     def add_readying(self, choice: ActionChoice, costs: Mapping[str, int], sheet: Sheet) -> bool:
@@ -56,6 +57,12 @@ class Act(NamedTuple):
     target: Target | None = None
     purpose: Purpose = "ready"
     mean_damage: float = 0
+
+
+class Swing(NamedTuple):
+    """A request to open the door beside a token by hand, which takes no action."""
+
+    token: Token
 
 
 class Leave(NamedTuple):

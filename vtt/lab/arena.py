@@ -1,18 +1,19 @@
 """One fight of the lab. It drives the table's own turn cycle and planner, in memory."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Collection
 from operator import attrgetter
 from random import Random
-from typing import cast
+from typing import TypeVar
 
-from rules.actions.requests import SetSide, Wait
-from rules.actions.sampler import SamplingCup
+from msgspec.structs import replace
+
+from rules.actions.requests import Action, OpenDoor
+from rules.actions.sampler import Played, SamplingCup
 from rules.combat.allowance import after_paying
-from rules.combat.attack_choice import ActionChoice, Turn
-from rules.combat.condition_actions import actions_set_off, in_turn
+from rules.combat.attack_choice import ActionChoice
+from rules.combat.condition_actions import in_turn
 from rules.combat.order import Order, followers_by_leader
-from rules.combat.order_kinds import card_held, order_kind
-from rules.combat.timers import DueTimer, due_timers, settled
+from rules.combat.timers import DueTimer, due_timers
 from rules.combat.turn_cycle import TurnCycle
 from rules.combat.turn_requests import (
     ArrangeRound,
@@ -22,276 +23,306 @@ from rules.combat.turn_requests import (
     TurnRequest,
     drive,
 )
-from rules.sheets.sheet import SHARED_ID, Sheet
-from vtt.board.board import Presence
+from rules.schema.system import Exchange
+from rules.sheets.sheet import SHARED_ID
 from vtt.board.effects import dragged_by_move, woken_by_move
-from vtt.board.melee import as_neighbours_allow, depends_on_neighbours
-from vtt.board.surroundings import Target, enemies_of
-from vtt.board.turn_plan import Leave, Move
-from vtt.lab.prepared_match import PreparedMatch
-from vtt.lab.sheet_pool import PooledSheet
-from vtt.lab.situations import Situations
+from vtt.board.exchanges import (
+    ExchangeRow,
+    cast_of,
+    is_lone_blow_from_behind,
+    joint_params,
+    striking_from_behind,
+)
+from vtt.board.reach import free_places
+from vtt.board.surroundings import enemies_of
+from vtt.board.turn_plan import Act, Leave, Move, Swing
+from vtt.lab import happenings
+from vtt.lab.battle import Battle
+from vtt.lab.exchanges import Melee, plan_melee
+from vtt.lab.prepared_match import PreparedMatch, Situation
+from vtt.lab.scoring import count_fight
+from vtt.lab.situations import situation_of
 from vtt.lab.tally import Result, Tally, Toll
 from vtt.records import Side, Token
 
+T = TypeVar("T")
 MOST_ROUNDS = 300
 _MOST_TIMERS = 1000  # between two turns
 _IDLE_ROUNDS = 5  # in which nobody moves or attacks
-_IS_BEATEN = attrgetter("beaten")
+_LEFT_LYING = 3600  # seconds for which nobody comes back for the fallen of a lost fight
 
 
-class Arena:
-    """One fight's sheets, board, order and clock.
-
-    It does what a GM would who advances each in turn as a horde, and applies what falls due.
-    """
+class Arena(Battle):
+    """Plays one fight, as a GM would who advances each in turn and applies what falls due."""
 
     def __init__(self, prepared: PreparedMatch, rng: Random, tally: Tally | None = None) -> None:
-        match = prepared.match
-        self.sheets = prepared.first_sheets()
-        has_shared = bool(prepared.game.system.shared.fields)
-        self.shared = prepared.shared_sheet(match.shared) if has_shared else None
-        self.board = prepared.first_board
-        self.order = Order()
-        self.clock = match.clock
+        super().__init__(prepared)
         # Shuffled, or a tie in initiative would always favour the party.
-        self.joining = rng.sample(match.fighters, len(match.fighters))
-        self._prepared = prepared
+        self.joining = rng.sample(prepared.starters, len(prepared.starters))
         self._rng = rng
-        self._system = prepared.game.system
-        self._kind = order_kind(self._system.turns)
-        self._situations = Situations(prepared, self)
-        self._cycle = TurnCycle(self._system.turns, self)
-        self._token_ids = {each.character_id: each.token.id for each in match.fighters}
-        self._places = {each.character_id: place for place, each in enumerate(match.fighters)}
-        self._died: set[int] = set()  # whether or not they have risen since
-        self._set_off: list[RunAction] = []  # conditions' actions that have yet to be played
-        self._last_busy_round = 0
-        self.winner = self._find_winner()
         self._tally = tally or Tally()
+        self._cycle = TurnCycle(self.system.turns, self)
+        self._hordes = {each.character_id: each.horde for each in prepared.match.fighters}
+        self._spawned: list[int] = []  # who have yet to be given turns
+        self._last_rows: dict[int, ExchangeRow] = {}  # by striker, of its last exchange
+        self._last_busy_round = 0
+        self._last_arrival = max((each.joins_in for each in self.awaited), default=0)
 
     def play(self) -> Toll:
-        """Play the fight to its end, and return what came of it."""
-        if self.winner:
-            return self._final_tally(rounds=0)
+        """Play the fight to its end, add it to the tally, and return how badly it went."""
+        rounds = 0 if self.winner else self._play_rounds()
+        self._tally.rounds[rounds] += 1
+        # In a fight that has stalled, whoever has failed to recover all this time is beaten too.
+        result = self.winner or self.find_winner(attrgetter("stopped_without_end")) or "draw"
+        at_last_blow = dict(self.sheets)
+        self._end(result)
+        return count_fight(self._tally, self, result, at_last_blow)
+
+    def _play_rounds(self) -> int:
+        """Play turns until a side has won or the fight has stalled. Return how many rounds."""
         self.roll_initiative()
         while not self.winner and self.pass_turn():
-            last_round = min(MOST_ROUNDS, self._last_busy_round + _IDLE_ROUNDS)
+            busy_until = max(self._last_busy_round, self._last_arrival)
+            last_round = min(MOST_ROUNDS, busy_until + _IDLE_ROUNDS)
             if self.order.round > last_round:
-                return self._final_tally(last_round)
+                return last_round
             self.apply_due_timers()
             if not self.winner:
                 self.play_turn()
-        return self._final_tally(self.order.round)
+        return self.order.round
+
+    def _end(self, result: Result) -> None:
+        """End the fight as the game does. Then the timers run out for losers who are left lying."""
+        for character_id, sheet in list(self.sheets.items()):
+            if sheet.stopped_by and not sheet.out:
+                drive(self._cycle.end_fight_for(character_id), self._carry_out)
+        losers = [] if result == "draw" else [e for e in self.sheets if self.side_of(e) != result]
+        for _ in range(_MOST_TIMERS):
+            lying = (sheet for each in losers if (sheet := self.sheets[each]).beaten)
+            living = (sheet for sheet in lying if not sheet.out)
+            due = due_timers(living, self.clock + _LEFT_LYING, self.is_anyone_within)
+            if not due:
+                return
+            drive(self._cycle.run_timer(due[0], idle=True), self._carry_out)
+
+    # Turns
 
     def roll_initiative(self) -> None:
-        groups = {
-            each.character_id: self._kind.group_of(self._side_of(each.character_id), each.horde)
-            for each in self.joining
-        }
-        followers = followers_by_leader((), groups, groups.get)
-        newcomers = dict(enumerate(map(self.sheet, followers), 1))
-        order = SamplingCup(self._rng).play(self._kind.join(Order(), newcomers, {}, {}))
-        self.order = order.with_followers(followers)
+        self.order = self._joined(Order(), [each.character_id for each in self.joining])
 
     def pass_turn(self) -> bool:
         """Go on to the next turn, and return whether anyone is left to take one."""
-        return drive(self._cycle.pass_turn(self.order), self._carry_out)
+        if self._spawned:
+            self.order = self._joined(self.order, self._spawned)
+            self._spawned = []
+        goes_on = drive(self._cycle.pass_turn(self.order, self.fled), self._carry_out)
+        if self.fled:
+            self.order = self.order.without(self.fled)
+        if not goes_on and self.awaited:  # nobody is up until the next of these comes
+            waited = replace(self.order, round=min(each.joins_in for each in self.awaited) - 1)
+            self.order = replace(self._with_latecomers(waited), round=waited.round + 1, acting=None)
+            return self.pass_turn()
+        return goes_on
 
     def apply_due_timers(self) -> None:
         """Play the timers that are due, the earliest first, and those that they leave due."""
         played: set[DueTimer] = set()
-        while len(played) < _MOST_TIMERS:
+        while self.prepared.has_timers and len(played) < _MOST_TIMERS:
             due = due_timers(self.sheets.values(), self.clock, self.is_anyone_within)
-            timer = next((each for each in due if each not in played), None)
+            timer = next((each for each in due if each not in played), None) if due else None
             if timer is None:
                 return
             played.add(timer)
             drive(self._cycle.run_timer(timer), self._carry_out)
 
     def play_turn(self) -> None:
-        """Move and attack with those whose turn it is. A neutral stands by."""
+        """Move and act with those whose turn it is, in an exchange first. A neutral stands by."""
+        spec = self.system.turns.exchange
+        if spec and (melee := plan_melee(self, spec)):
+            self._play_exchange(spec, melee)
         slot = self.order.current
         assert slot is not None
-        planner = self._prepared.planner
         groups: dict[Side, list[int]] = {}
         for member in slot.members:
             groups.setdefault(self.board.presences[member].side, []).append(member)
         groups.pop("neutral", None)
-        for members in groups.values():
+        for side, members in groups.items():
             movers = [
-                (self.token_of(member), slot.used_by(member, self.order.round))
+                (self.token_of(member), used)
                 for member in members
-                if not self.sheets[member].stopped_by
+                if not (used := slot.used_by(member, self.order.round)).lost
+                and not self.sheets[member].stopped_by
             ]
-            # While neither side has won, each has an enemy.
-            if not movers or (self.winner and not enemies_of(self.board, movers[0][0])):
+            # Until a side has won, each has an enemy on the map, or one to wait for.
+            may_be_alone = self.winner or self.awaited
+            if not movers or (may_be_alone and not enemies_of(self.board, movers[0][0])):
                 continue
-            plans = planner.plan(self.board, self, movers)
-            for request in planner.carry_out(plans, lambda: self.board, self):
-                if isinstance(request, Move):
-                    self._move(request.token, request.route.arrived)
-                elif isinstance(request, Leave):
-                    continue
-                elif request.target:
-                    self._attack(request.token, request.choice, request.target)
-                else:
-                    self._act(request.token, request.choice)
-                self._play_set_off()
-                self._pay(request.token.character_id, request.costs)
+            plans = self.planner.plan(self.board, self, movers, self.is_fleeing(side))
+            for request in self.planner.carry_out(plans, lambda: self.board, self):
+                self._do(request)
 
-    # What the turn cycle and the planner read and ask for
+    def _joined(self, order: Order, joining: Collection[int]) -> Order:
+        """Return the order with these in it too, each with initiative or in its horde's turn."""
+        present = {member: self.sheets[member] for member in order.members}
+        followers = followers_by_leader(
+            present, joining, lambda who: self.kind.group_of(self.side_of(who), self._hordes[who])
+        )
+        first_id = max((slot.id for slot in order.slots), default=0) + 1
+        leaders = (self.sheets[each] for each in joining if each in followers)
+        joins = self.kind.join(order, dict(enumerate(leaders, first_id)), {}, present)
+        return self._roll_for_order(joins).with_followers(followers)
 
-    def sheet(self, character_id: int) -> Sheet:
-        return self.sheets[character_id]
+    def _with_latecomers(self, order: Order) -> Order:
+        """Bring on those who join in the next round, and return the order with them in it."""
+        coming = [each for each in self.awaited if each.joins_in <= order.round + 1]
+        if not coming:
+            return order
+        self.awaited = [each for each in self.awaited if each.joins_in > order.round + 1]
+        for fighter in coming:
+            x, y = free_places(self.board, fighter.token.at, 1, fighter.token.size)[0]
+            sheet = self.prepared.first_sheet(fighter.character_id)
+            side = self.prepared.first_sides[fighter.character_id]
+            self.enter(sheet, replace(fighter.token, x=x, y=y), side)
+        earlier = {slot.id for slot in order.slots}
+        order = self._joined(order, [each.character_id for each in coming])
+        for slot in order.slots:
+            if slot.id not in earlier:  # it has no turn in the round that is ending
+                order = order.with_slot(replace(slot, shared=order.round))
+        return order
 
-    def fresh_turn(self, character_id: int) -> Turn:
-        card = card_held(self._system.turns, self.order, character_id)
-        return Turn((), "", card, self._situations.named_by(self.sheets[character_id]), self.shared)
-
-    def is_anyone_within(self, character_id: int, cells: float) -> bool:
-        return bool(self.board.creatures_within(self.token_of(character_id), cells))
+    def _roll_for_order(self, rolling: Action[T]) -> T:
+        return SamplingCup(self._rng).play(rolling)
 
     def _carry_out(self, request: TurnRequest) -> Order | None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
-        if isinstance(request, ArrangeRound):
-            arranging = self._kind.for_next_round(request.order, self.sheet, self._side_of)
-            return SamplingCup(self._rng).play(arranging)
         if isinstance(request, KeepOrder):
             self.order = request.order
             self.clock += request.seconds
         elif isinstance(request, RunAction):
             self._run(request)
         elif isinstance(request, KeepSheet):
-            self._keep(request.sheet)
-        self._play_set_off()
+            self.keep(request.sheet)
+        elif isinstance(request, ArrangeRound):
+            order = self._with_latecomers(request.order)
+            return self._roll_for_order(self.kind.for_next_round(order, self.sheet, self.side_of))
+        if self.set_off:
+            self._play_set_off()
         return None
 
     def _run(self, request: RunAction) -> None:
-        choice = self._prepared.plain_choices[request.action]
-        self._act(self.token_of(request.character_id), choice, at=request.at)
+        choice = self.prepared.plain_choices[request.action]
+        clock = self.clock if request.at is None else request.at
+        self._play(choice, situation_of(self, choice, request.character_id, None, clock), clock)
 
     def _play_set_off(self) -> None:
-        if self._set_off:
-            for request in in_turn(self._set_off):
-                self._run(request)
-
-    def _pay(self, character_id: int, costs: Mapping[str, int]) -> None:
-        """Count costs in the order, if any action reads them. The planner keeps its own count."""
-        if self._prepared.reads_spent:
-            self.order = after_paying(self._system.turns, self.order, character_id, costs)
+        for request in in_turn(self.set_off):
+            self._run(request)
 
     # Moves and actions
 
-    def _move(self, before: Token, after: Token) -> None:
-        self._last_busy_round = self.order.round
-        sheet_of = self.sheets.__getitem__
-        scene = self.board.scene
-        fighters = [token for token in self.board.tokens if token.character_id in self.sheets]
-        dragged = dragged_by_move(scene, fighters, sheet_of, before, after)
-        moved = {token.id: token for token in (*dragged, after)}
-        tokens = tuple([moved.get(token.id, token) for token in self.board.tokens])
-        self.board = self._prepared.board(tokens, self.board.presences)
-        for sheet in woken_by_move(self.board, fighters, sheet_of, before, after, self.clock):
-            self._keep(sheet)
-        if on_move := self._system.turns.on_move:
-            self._act(after, self._prepared.plain_choices[on_move])
-        self._end_broken_holds()
-
-    def _attack(self, token: Token, choice: ActionChoice, target: Target) -> None:
-        self._last_busy_round = self.order.round
-        self._tally.uses[self._places[token.character_id], choice.action] += 1
-        ammunition = self.sheets[token.character_id].ammunition
-        self._act(token, choice, target)
-        spent = ammunition - self.sheets[token.character_id].ammunition
-        if spent > 0:
-            self._tally.ammunition[self._places[token.character_id]] += spent
-
-    def _act(
-        self,
-        token: Token,
-        choice: ActionChoice,
-        target: Target | None = None,
-        at: int | None = None,
-    ) -> None:
-        """Play an action, and keep what comes of it. Nobody is spawned, and no door is opened."""
-        self._tally.actions += 1
-        clock = self.clock if at is None else at
-        action = self._prepared.action(choice, self._situations.of(choice, token, target, clock))
-        sheets, happenings = action.play(self._rng)
-        for sheet in sheets:
-            if sheet.who.id == SHARED_ID:
-                self.shared = self._prepared.shared_sheet(sheet.stored)
-            else:
-                self._keep(sheet, clock)
-        for happening in happenings:
-            if isinstance(happening, SetSide):
-                self._update_presence(happening.who, happening.side)
-            elif isinstance(happening, Wait):
-                self.clock += happening.seconds
-        self._end_broken_holds()
-
-    def _end_broken_holds(self) -> None:
-        for character_id, sheet in self.sheets.items():
-            if depends_on_neighbours(sheet):
-                self._keep(as_neighbours_allow(sheet, self.board, self.token_of(character_id)))
-
-    # The state of the fight
-
-    def token_of(self, character_id: int) -> Token:
-        return self.board.token(self._token_ids[character_id])
-
-    def _side_of(self, character_id: int) -> Side:
-        return self.board.presences[character_id].side
-
-    def _keep(self, changed: Sheet, clock: int | None = None) -> None:
-        when = self.clock if clock is None else clock
-        character_id = changed.who.id
-        before = self.sheets[character_id]
-        mid_turn = bool(changed.applied) and self._kind.is_mid_turn(self.order, changed.who.id)
-        sheet = cast(PooledSheet, settled(changed, before, when, mid_turn))
-        self.sheets[character_id] = sheet
-        if sheet is before:
+    def _do(self, request: Move | Act | Swing | Leave) -> None:
+        """Carry out a request of the planner's, and count its costs if anything reads them."""
+        if isinstance(request, Leave):
+            self.leave(request.token)
+            self.end_broken_holds()
             return
-        self._set_off += actions_set_off(before, sheet)
-        if sheet.stopped_by or before.stopped_by or sheet.disengaged != before.disengaged:
-            self._update_presence(character_id, self.board.presences[character_id].side)
+        if isinstance(request, Swing):
+            self._open_door(request.token)
+            return
+        if isinstance(request, Move):
+            self._move(request)
+        else:
+            self._act(request)
+        if self.set_off:
+            self._play_set_off()
+        if self.prepared.reads_spent:
+            who = request.token.character_id
+            self.order = after_paying(self.system.turns, self.order, who, request.costs)
 
-    def _update_presence(self, character_id: int, side: Side) -> None:
-        """Bring the board and the winner up to date with a fighter's sheet and side."""
-        presence = Presence.of(self.sheets[character_id], side)
-        if presence.out:
-            self._died.add(character_id)
-        if presence != self.board.presences[character_id]:
-            presences = {**self.board.presences, character_id: presence}
-            self.board = self._prepared.board(self.board.tokens, presences)
-        self.winner = self._find_winner()
+    def _move(self, move: Move) -> None:
+        self._last_busy_round = self.order.round
+        before = move.token
+        after = move.route.arrived
+        fighters = [token for token in self.board.tokens if token.character_id in self.sheets]
+        self.place([*dragged_by_move(self.board.scene, fighters, self.sheet, before, after), after])
+        for sheet in woken_by_move(self.board, fighters, self.sheet, before, after, self.clock):
+            self.keep(sheet)
+        if on_move := self.system.turns.on_move:
+            self._run(RunAction(on_move, after.character_id))
+        self.end_broken_holds()
 
-    def _find_winner(self, has_lost: Callable[[PooledSheet], bool] = _IS_BEATEN) -> Result | None:
-        """Return the result, or None while both sides have someone who can fight on."""
-        presences = self.board.presences
-        sides = {presences[each].side for each, sheet in self.sheets.items() if not has_lost(sheet)}
-        if "party" in sides:
-            return None if "enemy" in sides else "party"
-        return "enemy" if "enemy" in sides else "draw"
+    def _open_door(self, token: Token) -> None:
+        self._last_busy_round = self.order.round
+        happenings.carry_out(self, OpenDoor(token.character_id))
 
-    def _final_tally(self, rounds: int) -> Toll:
-        """Count the result. The losers, and any who died or changed side, count as dead.
+    def _act(self, act: Act) -> None:
+        """Play an action that a fighter has chosen, and count it."""
+        who = act.token.character_id
+        choice = act.choice
+        target = act.target.who if act.target else None
+        if target in self._last_rows:
+            blow = ExchangeRow(who, target, choice.action)
+            last = self._last_rows[target]
+            if is_lone_blow_from_behind(blow, last, self.board, self.sheet, self.token_of):
+                choice = self.prepared.from_behind(choice)
+        before = self.sheets[who].ammunition
+        self._play(choice, situation_of(self, choice, who, target, self.clock), self.clock)
+        is_attack = act.purpose in ("attack", "hinder")
+        self._count_use(who, choice, before - self.sheets[who].ammunition if is_attack else 0)
+        if is_attack or self.prepared.reads[choice.action].door:
+            self._last_busy_round = self.order.round
 
-        In a fight that has stalled, whoever has failed to recover all this time is beaten too.
-        """
-        tally = self._tally
-        result = self.winner or self._find_winner(attrgetter("stopped_without_end")) or "draw"
-        tally.wins[result] += 1
-        tally.rounds[rounds] += 1
-        for character_id, place in self._places.items():
-            own_side = self._prepared.first_board.presences[character_id].side
-            presence = self.board.presences[character_id]
-            died = presence.out or character_id in self._died
-            if died or presence.side != own_side or result not in (own_side, "draw"):
-                tally.downs[place] += 1
-            if presence.out:
-                tally.deaths[place] += 1
-        toll = Toll(("party", "draw", "enemy").index(result), 0, 0, 0)
-        tally.tolls[toll] += 1
-        return toll
+    def _play_exchange(self, spec: Exchange, melee: Melee) -> None:
+        """Play a melee all at once, as the round's turn of everyone in it."""
+        drive(self._cycle.take_turns_early(self.order, set(melee.members)), self._carry_out)
+        for act in melee.instead:
+            if not self.sheets[act.token.character_id].out:
+                self._do(act._replace(costs={}))
+        blows = {row: choice for row, choice in melee.blows if not self.sheets[row.actor].out}
+        if not blows:
+            return
+        self._last_busy_round = self.order.round
+        rows = list(blows)
+        behind = striking_from_behind(rows, self.board, self.sheet, self.token_of)
+        clock = self.clock
+        ammunition = {row.actor: self.sheets[row.actor].ammunition for row in rows}
+        if spec.action:
+            first, *others = (self.sheets[each] for each in cast_of(rows))
+            together = ActionChoice(spec.action, joint_params(rows, behind))
+            self._play(together, Situation(first, None, tuple(others), 0, 0, clock), clock)
+        else:
+            for row, choice in blows.items():
+                blow = self.prepared.from_behind(choice) if row.actor in behind else choice
+                self._play(blow, situation_of(self, blow, row.actor, row.target, clock), clock)
+        self._play_set_off()
+        for row, choice in blows.items():
+            self._last_rows[row.actor] = row
+            shots = ammunition[row.actor] - self.sheets[row.actor].ammunition
+            self._count_use(row.actor, choice, shots)
+
+    def _count_use(self, character_id: int, choice: ActionChoice, ammunition: int) -> None:
+        """Count an action of one of the match's own fighters. The spawned are not counted."""
+        place = self.prepared.places.get(character_id)
+        if place is not None:
+            self._tally.uses[place, choice.action] += 1
+            if ammunition > 0:
+                self._tally.ammunition[place] += ammunition
+
+    def _play(self, choice: ActionChoice, situation: Situation, clock: int) -> None:
+        """Play an action, and keep what comes of it."""
+        self._tally.actions += 1
+        sheets, beyond_sheets = self._throw(choice, situation)
+        for sheet in sheets:
+            character_id = sheet.who.id
+            if character_id == SHARED_ID:
+                self.shared = self.prepared.shared_sheet(sheet.stored)
+            else:
+                self.keep(sheet, clock)
+        for happening in beyond_sheets:
+            if horde := happenings.carry_out(self, happening):
+                self._hordes |= dict.fromkeys(horde, horde[0])
+                self._spawned += horde
+        self.end_broken_holds()
+
+    def _throw(self, choice: ActionChoice, situation: Situation) -> Played:
+        return self.prepared.play(choice, situation, self._rng)

@@ -16,7 +16,7 @@ from rules.sheets.sheet import Applied, Sheet
 from vtt.board.board import Board, Presence
 from vtt.board.reach import free_places
 from vtt.geometry.grid import Grid
-from vtt.records import Scene, Side, Token
+from vtt.records import Character, Scene, Side, Token
 from vtt.sight.walls import WallMap
 from vtt.text.names import numbered, unnumbered
 
@@ -57,6 +57,7 @@ class Match:
     board: Board  # without the fighters: its tokens only stand in the way
     clock: int = 0
     shared: dict[str, Any] = field(default_factory=dict)  # the values of the campaign's own sheet
+    library: tuple[Character, ...] = ()  # the monsters that an action may bring
     party_play: Play = SENSIBLE
     enemy_play: Play = SENSIBLE
 

@@ -6,16 +6,19 @@ whichever fights that worker has played before.
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import replace as replace_fields
-from functools import lru_cache
+from functools import cache, lru_cache
+from random import Random
 from typing import Any, NamedTuple, TypeVar
+from zlib import crc32
 
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.flow import flow_of
-from rules.actions.sampler import CachedAction, Policy
+from rules.actions.barrier_kinds import Barrier, DoorState
+from rules.actions.flow import Flow, flow_of
+from rules.actions.sampler import CachedAction, Played, Policy, SamplingCup, deciding, play_out
 from rules.combat.attack_choice import ActionChoice
 from rules.combat.play import Play
 from rules.loading.games import make_game
@@ -26,19 +29,22 @@ from rules.tactics.cached_tactics import CachedTactics
 from rules.tactics.judgement import Judgement
 from vtt.board.allowances import span_of
 from vtt.board.board import Board, Presence
+from vtt.board.exchanges import params_from_behind
 from vtt.board.pathfinding import Distances, Terrain
 from vtt.board.planner import Planner
 from vtt.board.routes import FARTHEST, RouteFinder
 from vtt.geometry.grid import Cell
-from vtt.lab.match import Match
+from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
-from vtt.records import Side, Token
+from vtt.records import Character, Side, Token, Wall
+from vtt.sight.walls import WallMap
 
 T = TypeVar("T")
 ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of theirs
 _MOST_REMEMBERED = 30_000
 _MOST_BOARDS = 5000
 _MOST_DISTANCE_MAPS = 1024
+_MOST_WALL_MAPS = 64  # one for each way in which the doors have stood
 
 
 class Situation(NamedTuple):
@@ -53,9 +59,12 @@ class Situation(NamedTuple):
     distance: int
     engaged: int
     clock: int
+    barrier: Barrier = ""
+    door: DoorState | None = None
     linked: tuple[Sheet, ...] = ()
     shared: Sheet | None = None
     distances: ById[int] = ()
+    offsets: ById[tuple[int, int]] = ()
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
 
@@ -65,115 +74,215 @@ class Situation(NamedTuple):
         return [self.actor, *filter(None, [self.target]), *self.others, *self.linked]
 
 
+class Reads(NamedTuple):
+    """What an action may read of a fight, beyond its actor and its target."""
+
+    area: bool
+    engaged: bool
+    clock: bool
+    door: bool
+    more: bool  # other sheets, or the turn order
+
+
 class PreparedMatch:
     """A match's game, sheets, board and planner, shared by all of its fights in one process."""
 
     def __init__(self, match: Match) -> None:
         self.match = match
         self.game = _game_without_paperwork(match)
-        self._span = span_of(match.board.grid, self.game.system)
-        self._pool = SheetPool(self.game)
+        system = self.game.system
+        self._span = span_of(match.board.grid, system)
+        self._read_line_up(match)
+        self.flows = {action: flow_of(system, action) for action in system.actions}
+        self.character_fields = frozenset(system.character_fields)
+        self.reads = {action: self._reads_of(flow) for action, flow in self.flows.items()}
+        reads_words = any("spent" in flow.words for flow in self.flows.values())
+        self.reads_spent = reads_words or system.turns.exchange is not None
+        self.has_timers = any(each.timer for each in system.conditions.values())
+        self.turns_differ = bool(system.turns.deck or system.shared.fields or self.character_fields)
+
+        self._pools = self._new_pools()
         self._stand_ins = self._first_of_each_kind()
+        self._spawned_sides: dict[int, Side] = {}
         self._actions: dict[Hashable, CachedAction] = {}
         self._shared_sheets: dict[Hashable, Sheet] = {}
         self._boards: dict[Hashable, Board] = {}
+        self._wall_maps: dict[Hashable, WallMap] = {}
         self._tactics = CachedTactics(self.game, self._span, match.clock, self._stand_in)
         self._judgement = Judgement(self.game, self._tactics, self._stand_in)
-        plays: dict[Side, Play] = {"party": match.party_play, "enemy": match.enemy_play}
-        routes = _CachedRouteFinder(match.board)
-        self.planner = Planner(self._judgement, routes, plays)
-        self.policy = _policy_of(match, self._judgement)
-        self.plain_choices = {
-            action: self._tactics.choice(action, {}) for action in self.game.system.actions
+        self.policy = self._policy()
+        self.plain_choices = {action: self._tactics.choice(action, {}) for action in system.actions}
+        self.from_behind = cache(self._from_behind)
+        self.planner_among = lru_cache(_MOST_WALL_MAPS)(self._planner_among)
+
+        everyone = match.first_board({who: pool.first for who, pool in self._pools.items()})
+        late = {each.token.id for each in self.latecomers}
+        tokens = tuple(each for each in everyone.tokens if each.id not in late)
+        self.first_board = replace_fields(everyone, tokens=tokens)
+        self.planner = self.planner_among(match.board.walls)
+
+    def _read_line_up(self, match: Match) -> None:
+        """Note who is on which side, and who comes when. The fight starts with the first."""
+        first_round = min(each.joins_in for each in match.fighters)
+        self.starters = [each for each in match.fighters if each.joins_in == first_round]
+        self.latecomers: list[Fighter] = [
+            replace_fields(each, joins_in=each.joins_in - first_round + 1)
+            for each in match.fighters
+            if each.joins_in > first_round
+        ]
+        self.plays: dict[Side, Play] = {"party": match.party_play, "enemy": match.enemy_play}
+        self.members: dict[Side, list[int]] = {
+            "party": [each.character_id for each in match.party],
+            "enemy": [each.character_id for each in match.enemies],
         }
-        self.flows = {action: flow_of(self.game.system, action) for action in self.plain_choices}
-        self.reads_spent = any("spent" in flow.words for flow in self.flows.values())
-        self.character_fields = frozenset(self.game.system.character_fields)
-        self._first_sheets = self._sheets_in(self._pool)
-        self.first_board = match.first_board(self._first_sheets)
+        self.first_sides = {who: side for side, ids in self.members.items() for who in ids}
+        self.places = {each.character_id: place for place, each in enumerate(match.fighters)}
+        self.token_ids = {each.character_id: each.token.id for each in match.fighters}
+
+    def _reads_of(self, flow: Flow) -> Reads:
+        """Tell what an action reads from its words. A rule in Python may read who is engaged."""
+        return Reads(
+            area=flow.spec.area is not None,
+            engaged="engaged" in flow.words or not flow.spec.steps,
+            clock=flow.reads_clock,
+            door=flow.spec.at_door,
+            more=not flow.words.isdisjoint({"shared", "spent", "card", *self.character_fields}),
+        )
 
     def first_sheets(self) -> dict[int, PooledSheet]:
         """Return the sheets with which a fight starts, by character id."""
-        if max(len(self._pool), len(self._actions)) > _MOST_REMEMBERED:
+        if max(sum(map(len, self._pools.values())), len(self._actions)) > _MOST_REMEMBERED:
             self._actions.clear()
             self._shared_sheets.clear()
             self._tactics.forget_sheets()
             self._judgement.forget_sheets()
-            self._pool = SheetPool(self.game)
-            self._first_sheets = self._sheets_in(self._pool)
+            self._pools = self._new_pools()
         if len(self._boards) > _MOST_BOARDS:
             self._boards.clear()
-        return dict(self._first_sheets)
+        if len(self._wall_maps) > _MOST_WALL_MAPS:
+            self._wall_maps.clear()
+        ids = sorted(each.character_id for each in self.starters)
+        return {each: self._pools[each].first for each in ids}
 
-    def board(self, tokens: tuple[Token, ...], presences: Mapping[int, Presence]) -> Board:
+    def first_sheet(self, character_id: int) -> PooledSheet:
+        return self._pools[character_id].first
+
+    def spawned(self, monster: Character, name: str, number: int) -> PooledSheet:
+        """Return the first sheet of a copy that appears as that number in its fight.
+
+        Much is remembered by id, so its id follows from what it is as well as from its number.
+        """
+        kind = crc32(repr((name, monster.side, monster.inputs)).encode())
+        character_id = (number + 1) << 32 | kind
+        if character_id not in self._pools:
+            who = Identity(character_id, name, hero=False)
+            self._pools[character_id] = SheetPool(
+                self.game, who, monster.inputs, monster.conditions
+            )
+            self._stand_ins.setdefault(character_id, self._pools[character_id].first)
+            self._spawned_sides[character_id] = monster.side
+        return self._pools[character_id].first
+
+    def board(
+        self, tokens: tuple[Token, ...], presences: Mapping[int, Presence], walls: WallMap
+    ) -> Board:
         """Return the one board with these on it, about which the planner may have been asked."""
-        state = tokens, tuple(presences.values())
+        state = tokens, tuple(presences.items()), walls
         board = self._boards.get(state)
         if board is None:
-            board = replace_fields(self.first_board, tokens=tokens, presences=presences)
-            self._boards[state] = board
+            board = self._boards[state] = Board(self.first_board.scene, walls, tokens, presences)
         return board
 
-    def action(self, choice: ActionChoice, situation: Situation) -> CachedAction:
-        """Return an action to be played, which remembers what each run of dice led to."""
+    def wall_map(self, walls: Sequence[Wall]) -> WallMap:
+        """Return the one map of the match's walls in which the doors stand so."""
+        state = tuple(walls)
+        if state not in self._wall_maps:
+            self._wall_maps[state] = self.match.board.walls.changed_to(walls)
+        return self._wall_maps[state]
+
+    def play(self, choice: ActionChoice, situation: Situation, rng: Random) -> Played:
+        """Play an action, or recall what the same run of dice led to before."""
+        if len(situation.others) > 1:  # so many are never all the same again
+            attempt = self.attempt_in(choice, situation)
+            return play_out(attempt, SamplingCup(rng, decide=deciding(attempt, self.policy)))
         action = self._actions.get((choice, situation))
         if action is None:
-            attempt = replace_fields(
-                self.attempt(choice, situation.actor, situation.target),
-                distance=situation.distance,
-                engaged=situation.engaged,
-                others=situation.others,
-                clock=situation.clock,
-                linked=situation.linked,
-                shared=situation.shared,
-                distances=dict(situation.distances),
-                spent={who: dict(spent) for who, spent in situation.spent},
-                cards=dict(situation.cards),
-            )
-            action = CachedAction(attempt, self.policy)
+            action = CachedAction(self.attempt_in(choice, situation), self.policy)
             self._actions[choice, situation] = action
-        return action
+        return action.play(rng)
+
+    def attempt_in(self, choice: ActionChoice, situation: Situation) -> Attempt:
+        """Return the attempt of an action in a situation."""
+        return Attempt(
+            choice.action,
+            situation.actor,
+            situation.target,
+            choice.params,
+            distance=situation.distance,
+            engaged=situation.engaged,
+            others=situation.others,
+            clock=situation.clock,
+            span=self._span,
+            fighting=True,
+            barrier=situation.barrier,
+            door=situation.door,
+            offsets=dict(situation.offsets),
+            distances=dict(situation.distances),
+            linked=situation.linked,
+            shared=situation.shared,
+            spent={who: dict(spent) for who, spent in situation.spent},
+            cards=dict(situation.cards),
+        )
+
+    def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
+        """Return an attempt in this match's fight, with nothing yet of where anyone stands."""
+        return Attempt(choice.action, actor, target, choice.params, span=self._span, fighting=True)
 
     def shared_sheet(self, stored: Mapping[str, Any]) -> Sheet:
         """Return the one sheet of the campaign's own with these values."""
         sheet = self.game.shared_sheet(stored)
         return self._shared_sheets.setdefault(sheet.state, sheet)
 
-    def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
-        """Return an attempt in this match's fight, with nothing yet of where anyone stands."""
-        return Attempt(choice.action, actor, target, choice.params, span=self._span, fighting=True)
+    def _from_behind(self, choice: ActionChoice) -> ActionChoice:
+        """Return the same attack on one who is off guard."""
+        params = params_from_behind(self.game.system, choice.action)
+        return self._tactics.choice(choice.action, {**choice.params, **params})
 
-    def _sheets_in(self, pool: SheetPool) -> dict[int, PooledSheet]:
-        sheets = {}
-        for fighter in sorted(self.match.fighters, key=lambda each: each.character_id):
+    def _planner_among(self, walls: WallMap) -> Planner:
+        routes = _CachedRouteFinder(replace_fields(self.first_board, walls=walls))
+        has_doors = bool(walls.of_kind("door").any())
+        return Planner(self._judgement, routes, self.plays, opens_doors=has_doors)
+
+    def _policy(self) -> Policy | None:
+        """Return what decides the choices and offers of those who play sensibly, if any do."""
+        sensible = {side for side, play in self.plays.items() if play.style == "sensible"}
+
+        def is_sensible(character_id: int) -> bool:
+            side = self.first_sides.get(character_id) or self._spawned_sides.get(character_id)
+            return side in sensible
+
+        return Adviser(self._judgement, is_sensible).policy if sensible else None
+
+    def _new_pools(self) -> dict[int, SheetPool]:
+        pools = {}
+        for fighter in self.match.fighters:
             who = Identity(fighter.character_id, fighter.name, fighter.hero)
             conditions = tuple(replace(held, fresh=False) for held in fighter.conditions)
-            sheets[fighter.character_id] = pool.sheet(who, fighter.inputs, conditions)
-        return sheets
+            pools[who.id] = SheetPool(self.game, who, fighter.inputs, conditions)
+        return pools
 
     def _first_of_each_kind(self) -> dict[int, Sheet]:
         """Return, by each fighter's id, the starting sheet of the first who is just like it."""
-        sheets = self._sheets_in(self._pool)
         firsts: dict[str, Sheet] = {}
         stand_ins = {}
-        for side, fighters in (("party", self.match.party), ("enemy", self.match.enemies)):
-            for fighter in fighters:
-                sheet = sheets[fighter.character_id]
-                kind = repr((side, fighter.hero, fighter.inputs, fighter.conditions))
-                stand_ins[sheet.who.id] = firsts.setdefault(kind, sheet)
+        for fighter in self.match.fighters:
+            who = fighter.character_id
+            kind = repr((self.first_sides[who], fighter.hero, fighter.inputs, fighter.conditions))
+            stand_ins[who] = firsts.setdefault(kind, self._pools[who].first)
         return stand_ins
 
     def _stand_in(self, sheet: Sheet) -> Sheet:
         return self._stand_ins[sheet.who.id]
-
-
-def _policy_of(match: Match, judgement: Judgement) -> Policy | None:
-    """Return what decides the choices and offers of those who play sensibly, if any do."""
-    sides = (match.party, match.party_play), (match.enemies, match.enemy_play)
-    sensible = {
-        each.character_id for side, play in sides if play.style == "sensible" for each in side
-    }
-    return Adviser(judgement, sensible.__contains__).policy if sensible else None
 
 
 def _game_without_paperwork(match: Match) -> Game:

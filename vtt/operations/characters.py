@@ -6,9 +6,9 @@ from typing import Literal
 from msgspec.structs import replace
 
 from rules.schema.system import ReadyMade
+from vtt.board.arrivals import ready_character
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import reword_log
-from vtt.operations.spawning import ready_character
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import library
 from vtt.queries.colors import hero_colors

@@ -3,11 +3,12 @@
 from collections.abc import Sequence
 
 from rules.actions.cup import Cup, Line
+from vtt.board.exchanges import ExchangeRow
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.turns import pass_turn_if_taken, take_turns_early
-from vtt.queries.exchanges import ExchangeRow, blows_among, call_instead, exchange_calls
+from vtt.queries.exchanges import blows_among, call_instead, exchange_calls
 from vtt.queries.situations import attempt_of
 
 

@@ -10,21 +10,23 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Line
 from rules.actions.report import value_changes
-from rules.actions.requests import Outcome
+from rules.actions.requests import OpenDoor, Outcome
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
 from rules.sheets.sheet import Sheet
+from vtt.board.arrivals import MAX_SPAWN
 from vtt.board.reach import free_places
-from vtt.board.turn_plan import Act, Move
+from vtt.board.turn_plan import Act, Move, Swing
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.actions import resolve_action
 from vtt.operations.fights import join_fight, leave_fight
+from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
-from vtt.operations.spawning import MAX_SPAWN, add_copy
+from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import set_hidden
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
@@ -140,6 +142,8 @@ def advance_horde(
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
                 move_tokens(campaign, {token.id: goal}, stops=stops)
+            elif isinstance(request, Swing):
+                carry_out(campaign, scene_id, OpenDoor(token.character_id), secret=False)
             elif not isinstance(request, Act):
                 leave_fight(campaign, scene_id, [token.character_id], cup)
             elif request.target and request.purpose == "attack":

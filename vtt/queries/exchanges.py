@@ -2,27 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from functools import partial
+from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.dice.values import show_value
 from rules.schema.system import Exchange
-from rules.sheets.fields import read_field
-from vtt.board.melee import is_behind
+from vtt.board.exchanges import (
+    ExchangeRow,
+    cast_of,
+    has_acted,
+    is_lone_blow_from_behind,
+    joint_params,
+    params_from_behind,
+    striking_from_behind,
+)
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records import ActionCall, LogEntry, Token
 
 _ENTRIES_SEARCHED = 200  # of the log, for how each fought last time
-
-
-class ExchangeRow(NamedTuple):
-    """What one fighter does in an exchange."""
-
-    actor: int
-    target: int
-    choice: str  # a weapon, or one of the actions that can be taken instead of a blow
-    off_guard: bool | None = None  # whether the target is; without a ruling, the map says
 
 
 @dataclass(frozen=True)
@@ -49,9 +48,11 @@ def plan_exchange(campaign: Campaign, scene_id: int) -> list[Plan]:
     for slot in fight.turns.slots:
         for member in slot.members:
             token = campaign.token_of(member, scene_id)
-            used = slot.used_by(member, fight.turns.round)
-            has_acted = slot.shared == used.round or used.lost or any(used.spent.values())
-            if token is None or has_acted or campaign.sheet(member).out:
+            if (
+                token is None
+                or has_acted(slot, member, fight.turns.round)
+                or campaign.sheet(member).out
+            ):
                 continue
             if plan := _plan_for(campaign, spec, token, last_rows.get(member)):
                 plans.append(plan)
@@ -65,44 +66,24 @@ def blows_among(campaign: Campaign, rows: Sequence[ExchangeRow]) -> list[Exchang
 
 
 def catching_off_guard(campaign: Campaign, scene_id: int, rows: Sequence[ExchangeRow]) -> list[int]:
-    """Return the ids of those whose targets are off guard.
-
-    Unless the GM has ruled, a target is when it fights another, and the blow comes from behind.
-    """
+    """Return the ids of those whose targets are off guard."""
+    token_of = partial(campaign.token_of, scene_id=scene_id)
     blows = blows_among(campaign, rows)
-    facing = {row.actor: row.target for row in blows if not campaign.sheet(row.actor).stopped_by}
-
-    def is_off_guard(row: ExchangeRow) -> bool:
-        if row.off_guard is not None:
-            return row.off_guard
-        if not campaign.board(scene_id).has_places:
-            return False
-        attacker = campaign.token_of(row.actor, scene_id)
-        target = campaign.token_of(row.target, scene_id)
-        faced = campaign.token_of(facing.get(row.target), scene_id)
-        return bool(attacker and target and faced and is_behind(attacker, target, faced))
-
-    return [row.actor for row in blows if is_off_guard(row)]
+    return striking_from_behind(blows, campaign.board(scene_id), campaign.sheet, token_of)
 
 
 def off_guard_params(campaign: Campaign, scene_id: int | None, call: ActionCall) -> dict[str, Any]:
-    """Return the parameters for a lone blow at the back of one who fights another, if it is one.
-
-    Whom the target fights is known from its last exchange, for as long as they stay in melee.
-    """
+    """Return the parameters for a lone blow at the back of one who fights another, if it is one."""
     spec = campaign.game.system.turns.exchange
     if spec is None or scene_id is None or call.target is None:
         return {}
-    takes_them = spec.off_guard.keys() <= campaign.game.system.actions[call.action].params.keys()
-    target = campaign.token_of(call.target, scene_id)
-    last = _last_rows(campaign, scene_id, spec).get(call.target) if takes_them else None
-    if target is None or last is None:
-        return {}
-    fought = {each.character_id for each in campaign.board(scene_id).in_melee_with(target)}
-    rows = [last, ExchangeRow(call.actor, call.target, call.action)]
-    if last.target in fought and call.actor in catching_off_guard(campaign, scene_id, rows):
-        fields = campaign.game.system.actions[call.action].params
-        return {key: read_field(fields[key], text) for key, text in spec.off_guard.items()}
+    params = params_from_behind(campaign.game.system, call.action)
+    last = _last_rows(campaign, scene_id, spec).get(call.target) if params else None
+    blow = ExchangeRow(call.actor, call.target, call.action)
+    token_of = partial(campaign.token_of, scene_id=scene_id)
+    board = campaign.board(scene_id)
+    if last and is_lone_blow_from_behind(blow, last, board, campaign.sheet, token_of):
+        return params
     return {}
 
 
@@ -114,11 +95,9 @@ def blow_call(
     spec = system.turns.exchange
     assert spec is not None
     action = row.choice if spec.action and row.choice in system.actions else spec.like
-    fields = system.actions[action].params
     params: dict[str, Any] = {"modifier": modifier if campaign.sheet(row.actor).who.hero else 0}
     if off_guard:
-        given = spec.off_guard.items()
-        params |= {key: read_field(fields[key], text) for key, text in given if key in fields}
+        params |= params_from_behind(system, action)
     if action == spec.like and row.choice:
         params[spec.choice] = row.choice
     return call_on_map(campaign, scene_id, ActionCall(action, row.actor, row.target, params))
@@ -140,12 +119,8 @@ def exchange_calls(
         return [
             blow_call(campaign, scene_id, row, row.actor in from_behind, modifier) for row in blows
         ]
-    first, *others = dict.fromkeys(each for row in blows for each in (row.actor, row.target))
-    params = {
-        "rows": [[row.actor, row.target, row.choice] for row in blows],
-        "off_guard": from_behind,
-        "modifier": modifier,
-    }
+    first, *others = cast_of(blows)
+    params = joint_params(blows, from_behind, modifier)
     clock = campaign.settings.clock
     return [
         ActionCall(

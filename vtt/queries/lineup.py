@@ -7,9 +7,11 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
+from rules.actions.flow import flow_of
 from rules.errors import Refusal
 from rules.loading.system_files import read_system
 from rules.numbers import listed, plural
+from rules.schema.steps import SpawnStep
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
 from vtt.board.encounter import Absence, absent_from_next_fight, with_ways_opened
@@ -158,6 +160,7 @@ def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, 
         board=replace_fields(board, tokens=tuple(obstacles), presences=presences),
         clock=campaign.settings.clock,
         shared=_shared_values(campaign),
+        library=_spawnable(campaign),
     )
 
 
@@ -196,6 +199,7 @@ def library_match(
         board=board,
         clock=campaign.settings.clock,
         shared=_shared_values(campaign),
+        library=_spawnable(campaign),
     )
 
 
@@ -214,6 +218,14 @@ def _can_take_part(presence: Presence) -> bool:
 def _need_turns(campaign: Campaign) -> None:
     if reason := why_no_lab(campaign):
         raise Refusal(reason)
+
+
+def _spawnable(campaign: Campaign) -> tuple[Character, ...]:
+    """Return the library's monsters, if any of the game's actions can bring one."""
+    system = campaign.game.system
+    steps = (step for action in system.actions for step in flow_of(system, action).steps)
+    spawns = any(isinstance(step, SpawnStep) for step in steps)
+    return tuple(campaign.find(Character, role="monster")) if spawns else ()
 
 
 def _shared_values(campaign: Campaign) -> dict[str, Any]:

@@ -113,6 +113,10 @@ class WallMap:
         walls = list(self.walls)
         for place in np.flatnonzero(chosen).tolist():
             walls[place] = replace(walls[place], open=True, locked=False)
+        return self.changed_to(walls)
+
+    def changed_to(self, walls: Sequence[Wall]) -> WallMap:
+        """Return the map of these walls, which differ from its own only here and there."""
         return WallMap(walls, before=self, cell=self._cell)
 
     @property

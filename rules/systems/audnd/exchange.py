@@ -1,12 +1,13 @@
 """A melee: everyone rolls, then choices are made, then it all lands."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Choose, Outcome, Roll, Rule, Say
+from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
-from rules.numbers import listed, show_number
+from rules.numbers import Number, listed, show_number
 from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import Blows
 from rules.systems.audnd.fighter import (
@@ -114,10 +115,16 @@ class ExchangeRule(Rule):
         chance = total(parts)
         unarmed = hit_parts(attacker, target, bare_hands(attacker), plan.awareness)
         unarmed_chance = total(unarmed) + bonus
-        origin = as_notation(parts).replace("[", "").replace("]", "")
-        dice = prepare(f"d100 [{plan.weapon}, needs {show_number(chance)}: {origin}]")
+        dice = _die_to_hit(plan.weapon, tuple(parts))
         die = yield Roll("to hit", dice, attacker.who, own=True)
         return replace(plan, hit=die <= chance, unarmed_hit=die <= unarmed_chance)
+
+
+@lru_cache(maxsize=256)
+def _die_to_hit(weapon: str, parts: tuple[tuple[Number, str], ...]) -> Node:
+    """Return the d100, labelled with what it needs and why."""
+    origin = as_notation(list(parts)).replace("[", "").replace("]", "")
+    return prepare(f"d100 [{weapon}, needs {show_number(total(list(parts)))}: {origin}]")
 
 
 def _choose(swings: list[_Swing]) -> Action[dict[_Swing, str]]:

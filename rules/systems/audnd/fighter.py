@@ -1,5 +1,7 @@
 """What a character can do: skills that work, weapons, and the chance to hit."""
 
+from functools import lru_cache
+
 from rules.numbers import Number, show_number
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
@@ -36,7 +38,12 @@ def house_rule(sheet: Sheet, key: str) -> Number:
 
 def skill(sheet: Sheet, name: str) -> Values | None:
     """Return a skill on the sheet by its slug, whether or not it works now."""
-    return next((each for each in sheet.items("skills") if slug(each.name) == name), None)
+    return _skills_by_slug(sheet).get(name)
+
+
+@lru_cache(maxsize=256)
+def _skills_by_slug(sheet: Sheet) -> dict[str, Values]:
+    return {slug(each.name): each for each in reversed(sheet.items("skills"))}
 
 
 def can(sheet: Sheet, name: str) -> bool:

@@ -12,6 +12,7 @@ from tests.helpers import at, wall_up
 from tests.ui.hands import alike
 from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
+from vtt.board.exchanges import ExchangeRow
 from vtt.exporters.log import whole_log
 from vtt.operations import (
     actions,
@@ -28,7 +29,7 @@ from vtt.operations import (
     tray_rolls,
     walls,
 )
-from vtt.queries.exchanges import ExchangeRow, plan_exchange
+from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due

@@ -8,12 +8,16 @@ from msgspec.structs import replace
 
 from rules.actions.sampler import SamplingCup
 from tests.helpers import at, put, wall_up
+from vtt.board.exchanges import ExchangeRow
 from vtt.board.surroundings import enemies_of
 from vtt.geometry.grid import Grid
 from vtt.lab.arena import Arena
+from vtt.lab.exchanges import plan_melee
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
 from vtt.operations import characters, fights, hordes, scenes, sheets, timers, tokens, turns
+from vtt.operations.exchanges import resolve_exchange
+from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance, steering_for
 from vtt.queries.lineup import scene_match
 from vtt.queries.situations import call_on_map
@@ -75,6 +79,26 @@ def state_in_lab(arena):
     return state_of(arena.order, arena.clock, fighters)
 
 
+def exchange_at_table(campaign, scene_id, arena, cup):
+    """Play the exchange that the lab is about to, if any. Return whether that passed the turn."""
+    spec = campaign.game.system.turns.exchange
+    melee = spec and plan_melee(arena, spec)
+    if not melee:
+        return False
+    plans = {each.actor: each for each in plan_exchange(campaign, scene_id)}
+    assert set(melee.members) <= set(plans)
+    rows = [row for row, _ in melee.blows]
+    for act in melee.instead:
+        who = act.token.character_id
+        rows.append(ExchangeRow(who, act.target.who if act.target else who, act.choice.action))
+    idle = [each for each in melee.members if each not in {row.actor for row in rows}]
+    rows += [ExchangeRow(each, plans[each].targets[0], plans[each].choices[0]) for each in idle]
+    before = campaign.fight(scene_id).turns
+    resolve_exchange(campaign, scene_id, rows, 0, cup)
+    after = campaign.fight(scene_id).turns
+    return (before.round, before.acting) != (after.round, after.acting)
+
+
 def advance_those_acting(campaign, scene_id, cup):
     acting = campaign.fight(scene_id).turns.current.members
     able = [each for each in acting if not campaign.sheet(each).stopped_by]
@@ -101,6 +125,7 @@ def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, s
         fights.join_fight(campaign, scene_id, joining, cup)
         arena.roll_initiative()
         arena.pass_turn()
+        exchanges = 0
         at_first = state_in_lab(arena)
         for _ in range(MOST_TURNS):
             timers.apply_due(campaign, scene_id, fallen_due(campaign), cup)
@@ -108,6 +133,11 @@ def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, s
             assert state_in_lab(arena) == state_at_table(campaign, scene_id)
             if arena.winner:
                 break
+            if exchange_at_table(campaign, scene_id, arena, cup):
+                exchanges += 1
+                arena.play_turn()
+                arena.pass_turn()
+                continue
             advance_those_acting(campaign, scene_id, cup)
             arena.play_turn()
             assert state_in_lab(arena) == state_at_table(campaign, scene_id)
@@ -117,6 +147,7 @@ def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, s
             arena.pass_turn()
 
         assert table_dice.getstate() == lab_dice.getstate()
+        assert bool(exchanges) == (game == "audnd")
         changed = {key for key, now in state_in_lab(arena).items() if now != at_first.get(key)}
         assert {"hp", "at", "conditions"} <= {key[1] for key in changed}
 

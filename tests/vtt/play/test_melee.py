@@ -8,8 +8,9 @@ from rules.actions.cup import Cup, Waiting
 from rules.actions.odds import action_odds
 from rules.dice.real_dice import TypedFaces
 from tests.helpers import dice, log_text
+from vtt.board.exchanges import ExchangeRow
 from vtt.operations import exchanges, fights, tokens
-from vtt.queries.exchanges import ExchangeRow, catching_off_guard, off_guard_params
+from vtt.queries.exchanges import catching_off_guard, off_guard_params
 from vtt.records import LogEntry
 
 

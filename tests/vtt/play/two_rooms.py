@@ -3,6 +3,7 @@
 from rules.actions.cup import Answer, Cup
 from rules.dice.real_dice import TypedFaces
 from tests.helpers import at, dice, first_key, reveal, wall_up
+from vtt.board.exchanges import ExchangeRow
 from vtt.operations import (
     actions,
     characters,
@@ -17,7 +18,7 @@ from vtt.operations import (
     turns,
 )
 from vtt.queries.allowances import cells_left
-from vtt.queries.exchanges import ExchangeRow, plan_exchange
+from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import attempt_of, call_on_map, objections
 from vtt.records import ActionCall, Character, Wall

@@ -4,6 +4,7 @@ import pytest
 
 from rules.actions.cup import Cup, Waiting
 from tests.helpers import at, dice, reveal, wall_up
+from vtt.board.exchanges import ExchangeRow
 from vtt.campaign.audience import Audience
 from vtt.exporters.log import whole_log
 from vtt.operations import (
@@ -22,7 +23,6 @@ from vtt.operations import (
 from vtt.operations.audience import set_audience
 from vtt.operations.log import set_entries_public, write_story
 from vtt.operations.scenes import add_blank_scene
-from vtt.queries.exchanges import ExchangeRow
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due

@@ -33,14 +33,9 @@ from ui.kit.widgets import (
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.board.exchanges import ExchangeRow
 from vtt.operations.exchanges import resolve_exchange
-from vtt.queries.exchanges import (
-    ExchangeRow,
-    Plan,
-    catching_off_guard,
-    exchange_objections,
-    plan_exchange,
-)
+from vtt.queries.exchanges import Plan, catching_off_guard, exchange_objections, plan_exchange
 
 _ROW_HEIGHT = 30
 

@@ -11,8 +11,9 @@ from rules.actions.requests import Roll
 from rules.errors import Refusal
 from ui.controls.field_editors import Choice
 from ui.kit.widgets import Label, LineEntry, growing, styled
+from vtt.board.exchanges import ExchangeRow
 from vtt.campaign.campaign import Campaign
-from vtt.queries.exchanges import ExchangeRow, Plan, blow_call
+from vtt.queries.exchanges import Plan, blow_call
 from vtt.queries.situations import attempt_of
 
 _NARROW = 54  # pixels, for a chance or a die

@@ -1,0 +1,175 @@
+"""How one fight of the lab stands: its sheets, board, order and clock."""
+
+from collections.abc import Callable, Iterable
+from operator import attrgetter
+from typing import cast
+
+from rules.combat.attack_choice import Turn
+from rules.combat.condition_actions import actions_set_off
+from rules.combat.order import Order
+from rules.combat.order_kinds import card_held, order_kind
+from rules.combat.timers import settled
+from rules.combat.turn_requests import RunAction
+from rules.sheets.sheet import Sheet
+from vtt.board.board import Presence
+from vtt.board.melee import as_neighbours_allow
+from vtt.lab.prepared_match import PreparedMatch
+from vtt.lab.sheet_pool import PooledSheet
+from vtt.lab.tally import Result
+from vtt.records import Side, Token
+from vtt.sight.walls import WallMap
+
+_IS_BEATEN = attrgetter("beaten")
+_FRESH_TURN = Turn()
+
+
+class Battle:
+    """One fight's state, which is to the lab what the campaign is to the table.
+
+    `sheets` are of those who are or have been on the map. One who flees leaves the board only.
+    """
+
+    def __init__(self, prepared: PreparedMatch) -> None:
+        match = prepared.match
+        self.prepared = prepared
+        self.system = prepared.game.system
+        self.kind = order_kind(self.system.turns)
+        self.sheets = prepared.first_sheets()
+        self.shared = prepared.shared_sheet(match.shared) if self.system.shared.fields else None
+        self.board = prepared.first_board
+        self.planner = prepared.planner
+        self.order = Order()
+        self.clock = match.clock
+        self.awaited = list(prepared.latecomers)
+        self.fled: dict[int, Token] = {}  # by character id, as each left
+        self.downed: set[int] = set()  # at some point, whether or not they have risen since
+        self.died: set[int] = set()  # likewise
+        self.set_off: list[RunAction] = []  # conditions' actions that have yet to be played
+        self._token_ids = dict(prepared.token_ids)
+        self._reliant: set[int] = set()  # those with a condition that depends on neighbours
+        for sheet in self.sheets.values():
+            self._take_note_of(sheet)
+        self.winner = self.find_winner()
+
+    # What the turn cycle and the planner read
+
+    def sheet(self, character_id: int) -> Sheet:
+        return self.sheets[character_id]
+
+    def fresh_turn(self, character_id: int) -> Turn:
+        if not self.prepared.turns_differ:
+            return _FRESH_TURN
+        card = card_held(self.system.turns, self.order, character_id)
+        return Turn((), "", card, self.named_by(self.sheets[character_id]), self.shared)
+
+    def is_anyone_within(self, character_id: int, cells: float) -> bool:
+        return bool(self.board.creatures_within(self.token_of(character_id), cells))
+
+    def token_of(self, character_id: int) -> Token:
+        return self.fled.get(character_id) or self.board.token(self._token_ids[character_id])
+
+    def side_of(self, character_id: int) -> Side:
+        return self.board.presences[character_id].side
+
+    def named_by(self, *sheets: Sheet) -> tuple[Sheet, ...]:
+        """Return the other fighters whom the fields of these sheets name."""
+        if not self.prepared.character_fields:
+            return ()
+        named = dict.fromkeys(each for sheet in sheets for each in sheet.named_characters)
+        found = (self.sheets[each] for each in named if each in self.sheets)
+        return tuple(each for each in found if each not in sheets)
+
+    def is_fleeing(self, side: Side) -> bool:
+        """Return whether a side has lost enough of those who have fought for it to run."""
+        play = self.prepared.plays[side]
+        if play.flees_at is None:
+            return False
+        own = [each for each in self.prepared.members[side] if each in self.sheets]
+        lost = sum(
+            self.sheets[each].beaten or each in self.fled or self.side_of(each) != side
+            for each in own
+        )
+        return play.flees(lost, len(own))
+
+    def find_winner(self, has_lost: Callable[[PooledSheet], bool] = _IS_BEATEN) -> Result | None:
+        """Return the result, or None while both sides have someone who can fight on, or will."""
+        presences = self.board.presences
+        sides = {
+            presences[each].side
+            for each, sheet in self.sheets.items()
+            if not (has_lost(sheet) or each in self.fled)
+        }
+        for fighter in self.awaited:
+            sides.add(self.prepared.first_sides[fighter.character_id])
+        if "party" in sides:
+            return None if "enemy" in sides else "party"
+        return "enemy" if "enemy" in sides else "draw"
+
+    # Changes
+
+    def keep(self, changed: Sheet, clock: int | None = None) -> None:
+        """Put a changed sheet in the place of the old, with all that follows from the change."""
+        character_id = changed.who.id
+        before = self.sheets[character_id]
+        sheet = cast(PooledSheet, changed)
+        if not (sheet.is_settled and sheet.turning_points == before.turning_points):
+            when = self.clock if clock is None else clock
+            mid_turn = bool(sheet.applied) and self.kind.is_mid_turn(self.order, character_id)
+            sheet = cast(PooledSheet, settled(sheet, before, when, mid_turn))
+            self.set_off += actions_set_off(before, sheet)
+        if sheet is before:
+            return
+        self.sheets[character_id] = sheet
+        if sheet.standing != before.standing:
+            self._take_note_of(sheet)
+            self.set_side(character_id, self.side_of(character_id))
+
+    def set_side(self, character_id: int, side: Side) -> None:
+        """Bring the board and the winner up to date with a fighter's side and sheet."""
+        presence = Presence.of(self.sheets[character_id], side)
+        if presence != self.board.presences.get(character_id):
+            presences = {**self.board.presences, character_id: presence}
+            self.board = self.prepared.board(self.board.tokens, presences, self.board.walls)
+        self.winner = self.find_winner()
+
+    def place(self, moved: Iterable[Token]) -> None:
+        """Put moved tokens in the place of the old."""
+        by_id = {token.id: token for token in moved}
+        self._set_tokens([by_id.get(token.id, token) for token in self.board.tokens])
+
+    def enter(self, sheet: PooledSheet, token: Token, side: Side) -> None:
+        """Put a newcomer on the map."""
+        self.sheets[sheet.who.id] = sheet
+        self._token_ids[sheet.who.id] = token.id
+        self._take_note_of(sheet)
+        self.set_side(sheet.who.id, side)
+        self._set_tokens(sorted([*self.board.tokens, token], key=attrgetter("id")))
+
+    def leave(self, token: Token) -> None:
+        """Take one who has got away off the map."""
+        self.fled[token.character_id] = token
+        self._set_tokens([each for each in self.board.tokens if each.id != token.id])
+        self.winner = self.find_winner()
+
+    def set_walls(self, walls: WallMap) -> None:
+        self.board = self.prepared.board(self.board.tokens, self.board.presences, walls)
+        self.planner = self.prepared.planner_among(walls)
+
+    def end_broken_holds(self) -> None:
+        for character_id in sorted(self._reliant):
+            sheet = self.sheets[character_id]
+            self.keep(as_neighbours_allow(sheet, self.board, self.token_of(character_id)))
+
+    def _set_tokens(self, tokens: list[Token]) -> None:
+        self.board = self.prepared.board(tuple(tokens), self.board.presences, self.board.walls)
+
+    def _take_note_of(self, sheet: PooledSheet) -> None:
+        character_id = sheet.who.id
+        if sheet.beaten:
+            self.downed.add(character_id)
+        if sheet.out:
+            self.died.add(character_id)
+        if sheet.standing.relies_on_neighbours:
+            self._reliant.add(character_id)
+        else:
+            self._reliant.discard(character_id)
