@@ -1,6 +1,7 @@
 """The turn order in which each combatant has one turn a round, the highest initiative first."""
 
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import groupby
 
 from rules.actions.requests import Action, Roll, Say
@@ -76,6 +77,7 @@ class InitiativeOrder(OrderKind):
         return None
 
 
+@lru_cache(maxsize=256)
 def _initiative_roll(sheet: Sheet, label: str = "initiative") -> Roll:
     return Roll(label, prepare(sheet.game.system.turns.initiative.tree, sheet), sheet.who)
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.actions.sampler import SamplingCup
 from tests.helpers import at, put, wall_up
+from tests.vtt.lab.test_arena import GAME
 from vtt.board.exchanges import ExchangeRow
 from vtt.board.surroundings import enemies_of
 from vtt.geometry.grid import Grid
@@ -15,14 +16,24 @@ from vtt.lab.arena import Arena
 from vtt.lab.exchanges import plan_melee
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
-from vtt.operations import characters, fights, hordes, scenes, sheets, timers, tokens, turns
+from vtt.operations import (
+    characters,
+    fights,
+    hordes,
+    scenes,
+    sheets,
+    systems,
+    timers,
+    tokens,
+    turns,
+)
 from vtt.operations.exchanges import resolve_exchange
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance, steering_for
-from vtt.queries.lineup import scene_match
+from vtt.queries.lineup import match_as_it_stands, scene_match
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Character, Token
+from vtt.records import ActionCall, Token
 from vtt.session.opening import create_campaign
 
 # By game: the monster, and the first hero's conditions with their rounds.
@@ -55,18 +66,19 @@ def set_up_fight(campaign, monster, conditions):
 
 def state_of(order, clock, fighters):
     """One flat dictionary, so that a failure shows just what differs."""
-    state = {"round": order.round, "acting": set(order.current.members), "clock": clock}
+    state = {"round": order.round, "clock": clock}
     for sheet, side, token in fighters:
         conditions = [replace(held, secret=False) for held in sheet.applied]  # no secret in a lab
         facts = {**sheet.stored, "conditions": conditions, "side": side, "at": token.at}
+        facts["acting"] = order.acts(sheet.who.id)
         state |= {(sheet.name, key): value for key, value in facts.items()}
     return state
 
 
 def state_at_table(campaign, scene_id):
     fighters = (
-        (campaign.sheet(who), campaign.get(Character, who).side, campaign.token_of(who, scene_id))
-        for who in campaign.fight(scene_id).fought
+        (campaign.sheet(token.character_id), campaign.board(scene_id).presence(token).side, token)
+        for token in campaign.tokens(scene_id)
     )
     return state_of(campaign.fight(scene_id).turns, campaign.settings.clock, fighters)
 
@@ -108,48 +120,82 @@ def advance_those_acting(campaign, scene_id, cup):
         hordes.advance_horde(campaign, plan, cup, steering)
 
 
+def bring_in_the_spawned(campaign, scene_id, cup):
+    members = campaign.fight(scene_id).turns.members
+    on_map = (token.character_id for token in campaign.tokens(scene_id))
+    if new := [each for each in on_map if each not in members and not campaign.sheet(each).out]:
+        fights.join_fight(campaign, scene_id, dict.fromkeys(new), cup)
+
+
+def play_both_ways(campaign, scene_id, seed):
+    """Compare table and lab at every turn. Give the arena, its first state and its exchanges."""
+    everyone = {token.character_id: 1 for token in campaign.tokens(scene_id)}
+    match = match_as_it_stands(campaign, scene_id, everyone)
+    prepared = PreparedMatch(pickle.loads(pickle.dumps(match)))
+    play(prepared, 0, range(1))  # what it remembers of another fight must change nothing
+    lab_dice = Random(seed)
+    arena = Arena(prepared, lab_dice)
+    table_dice = Random()
+    table_dice.setstate(lab_dice.getstate())
+    cup = SamplingCup(table_dice)
+
+    joining = dict.fromkeys(fighter.character_id for fighter in arena.joining)
+    fights.join_fight(campaign, scene_id, joining, cup)
+    arena.roll_initiative()
+    arena.pass_turn()
+    exchanges = 0
+    at_first = state_in_lab(arena)
+    for _ in range(MOST_TURNS):
+        timers.apply_due(campaign, scene_id, fallen_due(campaign), cup)
+        arena.apply_due_timers()
+        assert state_in_lab(arena) == state_at_table(campaign, scene_id)
+        if arena.winner:
+            break
+        if exchange_at_table(campaign, scene_id, arena, cup):
+            exchanges += 1
+            arena.play_turn()
+            arena.pass_turn()
+            continue
+        advance_those_acting(campaign, scene_id, cup)
+        arena.play_turn()
+        assert list(arena.board.walls.walls) == list(campaign.board(scene_id).walls.walls)
+        assert state_in_lab(arena) == state_at_table(campaign, scene_id)
+        if arena.winner:
+            break
+        bring_in_the_spawned(campaign, scene_id, cup)
+        turns.next_turn(campaign, scene_id, cup)
+        arena.pass_turn()
+
+    assert table_dice.getstate() == lab_dice.getstate()
+    return arena, at_first, exchanges
+
+
 @pytest.mark.parametrize("seed", [1, 2])
 @pytest.mark.parametrize("game", FIGHTS)
 def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, seed):
     with create_campaign(tmp_path / "a.campaign", game) as campaign:
         scene_id = set_up_fight(campaign, *FIGHTS[game])
-        prepared = PreparedMatch(pickle.loads(pickle.dumps(scene_match(campaign, scene_id))))
-        play(prepared, 0, range(1))  # what it remembers of another fight must change nothing
-        lab_dice = Random(seed)
-        arena = Arena(prepared, lab_dice)
-        table_dice = Random()
-        table_dice.setstate(lab_dice.getstate())
-        cup = SamplingCup(table_dice)
-
-        joining = dict.fromkeys(fighter.character_id for fighter in arena.joining)
-        fights.join_fight(campaign, scene_id, joining, cup)
-        arena.roll_initiative()
-        arena.pass_turn()
-        exchanges = 0
-        at_first = state_in_lab(arena)
-        for _ in range(MOST_TURNS):
-            timers.apply_due(campaign, scene_id, fallen_due(campaign), cup)
-            arena.apply_due_timers()
-            assert state_in_lab(arena) == state_at_table(campaign, scene_id)
-            if arena.winner:
-                break
-            if exchange_at_table(campaign, scene_id, arena, cup):
-                exchanges += 1
-                arena.play_turn()
-                arena.pass_turn()
-                continue
-            advance_those_acting(campaign, scene_id, cup)
-            arena.play_turn()
-            assert state_in_lab(arena) == state_at_table(campaign, scene_id)
-            if arena.winner:
-                break
-            turns.next_turn(campaign, scene_id, cup)
-            arena.pass_turn()
-
-        assert table_dice.getstate() == lab_dice.getstate()
+        arena, at_first, exchanges = play_both_ways(campaign, scene_id, seed)
         assert bool(exchanges) == (game == "audnd")
         changed = {key for key, now in state_in_lab(arena).items() if now != at_first.get(key)}
         assert {"hp", "at", "conditions"} <= {key[1] for key in changed}
+
+
+def test_a_door_is_opened_and_what_is_spawned_fights_alike_in_both(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "freeform") as campaign:
+        systems.change_system(campaign, GAME)
+        scene = scenes.add_blank_scene(campaign)
+        wall_up(campaign, scene, (6, 3), (6, 1), (1, 1), (1, 6), (6, 6), (6, 4))
+        wall_up(campaign, scene, (6, 3), (6, 4), kind="door")
+        for role, column, values in ("hero", 2, {"max_hp": 20}), ("monster", 9, {"calls": 1}):
+            character = characters.add_character(campaign, role, role)
+            for key, value in values.items():
+                sheets.type_value(campaign, character.id, key, str(value))
+            tokens.place_character(campaign, scene.id, character.id, at(column, 3))
+        arena, *_ = play_both_ways(campaign, scene.id, 1)
+        assert arena.board.walls.opened.any()
+        assert [each.name for each in arena.sheets.values()][-1] == "Imp 1"
+        assert arena.winner == "enemy"
 
 
 @pytest.mark.parametrize(
