@@ -1,10 +1,11 @@
 """What a fighter has used up, told from its sheet alone, in any game."""
 
 from collections import Counter
-from collections.abc import Iterator
 
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
+
+_LEFT = {"integer": 1, "flag": -1}  # by type of field: a flag is set as something is used
 
 
 def spent_between(first: Sheet, last: Sheet) -> Counter[str]:
@@ -18,31 +19,41 @@ def spent_between(first: Sheet, last: Sheet) -> Counter[str]:
         if key == "hp" or first.stored.get(key) == last.stored.get(key):
             continue
         if spec.type == "list":
-            had = Counter[str]()
-            for label, amount in _stock(first, key):
-                had[label] += amount
-            for label, amount in _stock(last, key):
-                had[label] -= amount
-            spent += had
+            spent += _counts(first, key) - _counts(last, key)
+            kept = {item.name for item in last.items(key)}
+            spent += _less(_contents(first, key, kept), _contents(last, key, kept))
         elif spec.type == "integer" and not spec.quiet:
             less = _whole(first.as_written, key) - _whole(last.as_written, key)
             spent += Counter({spec.label: less})
     return spent
 
 
-def _stock(sheet: Sheet, key: str) -> Iterator[tuple[str, int]]:
-    """Yield all that can run out in a list, each with its label."""
-    spec = sheet.specs[key]
+def _counts(sheet: Sheet, key: str) -> Counter[str]:
+    """Return how many there are of each item of a list, by name."""
+    stacks = sheet.specs[key].stacks
+    counts = Counter[str]()
     for item in sheet.items(key):
-        yield item.name, _whole(item, spec.stacks) if spec.stacks else 1
+        counts[item.name] += _whole(item, stacks) if stacks else 1
+    return counts
+
+
+def _contents(sheet: Sheet, key: str, names: set[str]) -> dict[str, int]:
+    """Return, by label, all that can run out in the first item of each of these names."""
+    spec = sheet.specs[key]
+    contents: dict[str, int] = {}
+    for item in (each for each in sheet.items(key) if each.name in names):
         for name, field in spec.fields.items():
             if field.formula or field.quiet or name in (spec.stacks, spec.held):
                 continue
-            label = f"{item.name} ({field.label.lower()})"
-            if field.type == "integer":
-                yield label, _whole(item, name)
-            elif field.type == "flag":
-                yield label, -_whole(item, name)
+            if sign := _LEFT.get(field.type):
+                contents.setdefault(
+                    f"{item.name} ({field.label.lower()})", sign * _whole(item, name)
+                )
+    return contents
+
+
+def _less(had: dict[str, int], has: dict[str, int]) -> Counter[str]:
+    return Counter({label: had[label] - has[label] for label in had if had[label] > has[label]})
 
 
 def _whole(values: Values, key: str) -> int:
