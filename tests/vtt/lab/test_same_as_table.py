@@ -187,7 +187,8 @@ def test_a_door_is_opened_and_what_is_spawned_fights_alike_in_both(tmp_path):
         scene = scenes.add_blank_scene(campaign)
         wall_up(campaign, scene, (6, 3), (6, 1), (1, 1), (1, 6), (6, 6), (6, 4))
         wall_up(campaign, scene, (6, 3), (6, 4), kind="door")
-        for role, column, values in ("hero", 2, {"max_hp": 8}), ("monster", 9, {"calls": 1}):
+        sides = ("hero", 2, {"max_hp": 8, "blow": 3}), ("monster", 9, {"calls": 1})
+        for role, column, values in sides:
             character = characters.add_character(campaign, role, role)
             for key, value in values.items():
                 sheets.type_value(campaign, character.id, key, str(value))
