@@ -91,6 +91,11 @@ class Attempt:
         """The action's parameters, with the one-off modifier if it takes one."""
         return self.spec.params | ({"modifier": MODIFIER} if self.spec.modifier else {})
 
+    @property
+    def asked_fields(self) -> dict[str, Field]:
+        """The fields that a card asks for: not a modifier which would change nothing."""
+        return self.fields if self.flow.reads_modifier else self.spec.params
+
     @lazy
     def cast(self) -> dict[str, Sheet]:
         """Who takes part, by role."""

@@ -424,12 +424,7 @@ def _roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Lin
     """Return a roll's log line. The players read only its faces, unless its numbers are theirs."""
     faces = ", ".join(str(die.face) for die in rolled.dice[:_FACES_TOLD])
     public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
-    # A roll whose terms have no names says nothing of itself, so it gets its label.
-    has_named_terms = any(
-        isinstance(part, nodes.Labelled) and part.label and part.inner != nodes.Literal(0)
-        for part in nodes.walk(request.dice)
-    )
-    heading = request.who.name if request.who and has_named_terms else label
+    heading = request.who.name if request.who and _names_itself(request) else label
     working = rolled.working if request.label == TRAY_LABEL else rolled.told
     text = working if heading == TRAY_LABEL else f"{heading}: {working}"
     dice = rolled.dice[:_DICE_LOGGED]
@@ -452,6 +447,16 @@ def _as_seen(request: Roll, dice: tuple[Die, ...]) -> tuple[Die, ...]:
     if request.counts_openly():
         return dice
     return tuple(replace(die, counted=False) for die in dice)
+
+
+def _names_itself(request: Roll) -> bool:
+    """Return whether a roll's terms say what it is for, as "+ 5 Attack" does of an attack."""
+    terms = [
+        part.label.casefold()
+        for part in nodes.walk(request.dice)
+        if isinstance(part, nodes.Labelled) and part.label and part.inner != nodes.Literal(0)
+    ]
+    return request.label.casefold() in terms if request.aside else bool(terms)
 
 
 def _matching_option(options: tuple[str, ...], typed: str) -> str | None:

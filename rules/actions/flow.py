@@ -145,6 +145,17 @@ class Flow:
         return words.union(*(flow_of(self.system, step.action).words for step in self.runs))
 
     @cached_property
+    def reads_modifier(self) -> bool:
+        """Whether the one-off modifier can make a difference to it."""
+        tables = (self.system.tables.get(getattr(step, "table", "")) for step in self.rolls)
+        bounds = (str(row.get("upto")) for table in tables if table for row in table.rows)
+        return (
+            not self.spec.steps
+            or "modifier" in self.words
+            or any("@modifier" in each for each in bounds)
+        )
+
+    @cached_property
     def reads_clock(self) -> bool:
         """Whether the time can make a difference to it."""
         called = (flow_of(self.system, step.action) for step in self.runs)

@@ -6,7 +6,7 @@ from functools import partial
 from rules.actions.bonus import find_later_bonus
 from rules.actions.frames import Frame
 from rules.actions.loops import Loop
-from rules.actions.outcomes import untold_in_round, untold_outcomes
+from rules.actions.outcomes import untold_damage, untold_in_round, untold_outcomes
 from rules.actions.progress import Progress
 from rules.actions.public_text import (
     counts_openly,
@@ -66,9 +66,9 @@ class StepsRule(Rule):
         self.frame = frame
 
     def play(self) -> Action[Outcome]:
-        played = yield from _Play(self.frame, StepCounter()).whole(
-            self.frame.start, tells_damage=True
-        )
+        play = _Play(self.frame, StepCounter())
+        played = yield from play.whole(self.frame.start, tells_damage=True)
+        yield from play.damage_lines
         return self.frame.outcome(played)
 
     def play_quietly(self) -> Action[Outcome]:
@@ -88,16 +88,18 @@ class _Play:
         self._counter = counter
         self._numbering = numbering
         self._taken: list[Step] = []  # the steps that were not skipped
+        # Held back, so that the damage of an action that is run follows the "Hit" which led to it.
+        self.damage_lines: list[Say] = []
 
     def whole(
         self, start: Progress, tells_damage: bool, names_actor: bool = False
     ) -> Action[Progress]:
-        """Play all of the action, and say whatever its steps have left untold."""
+        """Play all of the action, and say what came of the tests that its steps left untold."""
         played = yield from self._steps(self._flow.spec.steps, start)
         outcome = self._frame.outcome(played)
-        yield from untold_outcomes(
-            self._flow, self._taken, played.scope, outcome, tells_damage, names_actor
-        )
+        yield from untold_outcomes(self._flow, self._taken, played.scope, outcome, names_actor)
+        if tells_damage:
+            self.damage_lines += untold_damage(self._flow, self._taken, played.scope, outcome)
         return played
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
@@ -124,11 +126,17 @@ class _Play:
         if isinstance(step, RunStep):
             return (yield from self._run(step, progress))
         if isinstance(step, SayStep):
+            yield from self._damage_so_far()
             for_players = partial(public_text, step.text, self._flow, scope, step.whole)
             yield Say(partial(step.text.fill, scope), step.secret, step.headline, for_players)
         elif happening := happening_of(step, scope):
             yield Emit(happening)
         return progress
+
+    def _damage_so_far(self) -> list[Say]:
+        """Give up the lines that are held back: what the author says next may follow from them."""
+        lines, self.damage_lines = self.damage_lines, []
+        return lines
 
     def _names(self, step: NamingStep, scope: ActionScope) -> Action[dict[str, Value]]:
         """Ask whatever a step asks, and return what it names."""
@@ -162,6 +170,7 @@ class _Play:
 
     def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
         self._counter.count_dice(dice)
+        is_main = step.by == "actor" and step.name in self._flow.deciding_rolls
         return Roll(
             self._numbered(roll_label(step, self._flow, scope)),
             dice,
@@ -171,6 +180,7 @@ class _Play:
             with_faces=isinstance(step, RollStep) and bool(step.faces),
             sums_openly=partial(sums_openly, step, dice, self._flow, scope),
             counts_openly=partial(counts_openly, step),
+            aside=not is_main,
         )
 
     def _choose(self, step: ChooseStep, scope: ActionScope) -> Action[Value]:
@@ -198,6 +208,7 @@ class _Play:
                 )
                 played = yield from inner._steps(step.steps, start)
                 yield from inner._untold_in_round(step, played.scope)
+                yield from inner.damage_lines
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
                 state = loop.after_round(state, loop.result(played))
         return loop.ended(progress, state)
@@ -228,6 +239,7 @@ class _Play:
         tells_damage = "damage" not in self._flow.names
         play = type(self)(called, self._counter, self._numbering)
         played = yield from play.whole(start, tells_damage, names_actor=step.who != "actor")
+        self.damage_lines += play.damage_lines
         return called.result(played).handed_back(step, progress)
 
 

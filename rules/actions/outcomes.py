@@ -20,10 +20,9 @@ def untold_outcomes(
     taken: Sequence[Step],
     scope: ActionScope,
     outcome: Outcome,
-    tells_damage: bool,
     names_actor: bool,
 ) -> Iterator[Say]:
-    """Yield a line for each test, and for the damage, that the steps taken left untold.
+    """Yield a line for each test that the steps taken left untold.
 
     `names_actor` is for an action that is run for another, whose bare "Failure" would be taken for
     that of the action which ran it.
@@ -39,7 +38,13 @@ def untold_outcomes(
         yield Say(partial(_own_success, flow, scope.sheet("actor"), outcome.success))
     elif tells_success:
         yield Say(partial(_success_words, flow.spec.success_label, outcome.success))
-    if not tells_damage or outcome.damage <= 0 or _is_damage_told(flow, taken):
+
+
+def untold_damage(
+    flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome
+) -> Iterator[Say]:
+    """Yield a line for an action's damage, if the steps taken left it untold."""
+    if outcome.damage <= 0 or _is_damage_told(flow, taken):
         return
     if flow.is_damage_action:
         yield Say(partial(_damage_taken, scope.sheet("actor"), show_value(outcome.damage)))

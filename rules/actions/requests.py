@@ -35,6 +35,7 @@ class Roll:
     # What the rule goes on to add. Only a person's total needs it, so it is found on demand.
     later_bonus: Callable[[], LaterBonus] = field(default=_no_bonus, compare=False)
     with_faces: bool = False  # it is answered with its total and its faces, as a pair
+    aside: bool = False  # it is not the roll that its entry's title tells of, so needs its label
     dealt: bool = False  # it picks a card, so no person rolls it and no line tells of it
     # Of a roll that is not `own`, whether the players may know which dice count, and what its
     # dice and bonuses add up to. Only the log needs that.

@@ -43,6 +43,13 @@ class Reference:
         pages = sorted(folder.glob("*.md"), key=lambda page: (order.get(page.stem, 99), page))
         self.entries = [entry for page in pages for entry in _entries_of(page)]
 
+    @property
+    def base_game(self) -> str:
+        """The game to which every other example is an addition."""
+        entry = self._entry_of(["id"])
+        tokens = MarkdownIt().parse(entry.markdown if entry else "")
+        return next((each.content for each in tokens if each.info == "toml"), "")
+
     def search(self, words: str) -> list[Entry]:
         """Return the entries that have all these words, with those that are so titled first."""
         wanted = words.casefold().split()

@@ -225,6 +225,11 @@ class ActionSpec(Spec, frozen=True):
     success_label: str = "Success"  # what success is called, such as "Hit"
     bands: list[str] = []  # the results whose chances are shown one by one
 
+    @property
+    def has_chance(self) -> bool:
+        """Whether it has a chance of success to show. Steps with no `success` cannot fail."""
+        return bool(self.success_label and (self.success or not self.steps))
+
     def params_for(self, key: str, item: str = "") -> dict[str, Any]:
         """Return the parameters that point this action at a field, or at an item of that list."""
         params: dict[str, Any] = {}

@@ -194,8 +194,15 @@ def applies(formula: Formula | None, values: Values) -> bool:
 
 
 def item_summary(spec: Field, item: Values) -> str:
-    """Return the line that describes an item, from its list's `summary` phrases."""
-    return " · ".join(each.text.fill(item) for each in spec.summary if holds(each.when, item))
+    """Return the line that describes an item, from its list's `summary` phrases.
+
+    A stack of several starts with how many, unless a phrase is there to say so.
+    """
+    phrases = [each.text.fill(item) for each in spec.summary if holds(each.when, item)]
+    told = {key for each in spec.summary for part in each.text.formulas for key in part.reads}
+    if spec.stacks and spec.stacks not in told and (count := item.value(spec.stacks) or 0) != 1:
+        phrases.insert(0, f"× {show_value(count)}")
+    return " · ".join(phrases)
 
 
 def item_problems(spec: Field, item: Values) -> list[str]:

@@ -13,10 +13,11 @@ from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
-from rules.dice.values import as_number, show_value
+from rules.dice.values import Value, as_number, show_value
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
 from rules.numbers import json_number, show_chance
+from rules.schema.system import Field
 from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from rules.sheets.values import Values
 from ui.cli.dice import chances_json, face_source, text_chart
@@ -38,7 +39,7 @@ def run_sheet(options: Namespace) -> Reply:
     shared = with_shared_given(game.shared_sheet({}), given["shared"])
     lines = _value_lines(sheet)
     data = sheet_json(sheet) | shared_json(shared)
-    lines += [f"Condition: {name}" for name in data["conditions"]]
+    lines += [f"Condition: {game.system.condition(name).label}" for name in data["conditions"]]
     lines += [f"Problem: {each}" for each in data["problems"]]
     lines += [f"{shared.name}, {each}" for each in _value_lines(shared)]
     return Reply("\n".join(lines), data)
@@ -49,8 +50,15 @@ def _value_lines(sheet: Sheet) -> list[str]:
     for key, field in sheet.specs.items():
         value = sheet.value(key)
         if value is not None and show_value(value):
-            lines.append(f"{field.label}: {show_value(value)}")
+            lines.append(f"{field.label}: {_in_words(sheet, field, value)}")
     return lines
+
+
+def _in_words(sheet: Sheet, field: Field, value: Value) -> str:
+    if field.type == "flag":
+        return "yes" if value else "no"
+    text = show_value(value)
+    return sheet.game.system.choice_label(text) if field.type == "choice" else text
 
 
 def run_act(options: Namespace) -> Reply:

@@ -67,7 +67,9 @@ class SystemEditor(QDialog):
         self.mistakes = MistakeList()
         self.parts = PartsPane(self.source)
         self.try_out = TryOut()
-        self.reference = ReferencePane(reference.Reference(reference.FOLDER))
+        pages = reference.Reference(reference.FOLDER)
+        self._base_game = pages.base_game
+        self.reference = ReferencePane(pages)
         self.beside = Picker({_TRIAL: "Try it", _REFERENCE: "Reference  F1"})
         self.note = Label(role="muted", wrap=True)
         self.use_button = button("Use in this campaign", self._use_in_campaign, "primary")
@@ -108,7 +110,7 @@ class SystemEditor(QDialog):
         self.parts.said.connect(self._say)
         self.beside.changed.connect(self._turn_page)
         self.reference.said.connect(self._say)
-        self.reference.example_wanted.connect(self.parts.add_example)
+        self.reference.example_wanted.connect(partial(self.parts.add_example, self._base_game))
         self.reference.left.connect(self._leave_reference)
         self.finished.connect(self._finish)
         keys = {

@@ -6,6 +6,7 @@ from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QMenu, QWidget
 
 from rules.editing.draft import Draft
+from rules.editing.examples import with_parts_for
 from rules.errors import Refusal
 from rules.loading.lines import first_lines
 from rules.loading.spans import Path
@@ -72,21 +73,24 @@ class PartsPane(QWidget):
         key, self._added_action = self._added_action, ""
         return key
 
-    def add_example(self, example: str) -> None:
-        """Work an example of the reference into the text."""
+    def add_example(self, base_game: str, example: str) -> None:
+        """Work an example of the reference into the text, with what it needs of the base game."""
         if not (draft := self._draft()):
             return
         try:
-            new, replaced = draft.with_example(example)
+            ready, brought = with_parts_for(draft, example, base_game)
+            new, replaced = ready.with_example(example)
         except Refusal as refusal:
             self.said.emit(f"The example does not fit here. {' '.join(str(refusal).split())}")
             return
-        had = first_lines(draft.text)
+        had = first_lines(ready.text)
         added = (path for path in first_lines(new.text) if path not in had)
         self._write(draft.system, new.text, next(added, replaced[0] if replaced else ()))
         keys = [".".join(map(str, path)) for path in replaced]
         instead = f", in place of your {listed(keys, 'and')}" if keys else ""
-        self.said.emit(f"The example is in your game{instead}. Ctrl+Z takes that back.")
+        labels = [new.at((*path, "label")) for path in brought]
+        also = f" It brought {listed(labels, 'and')}, which it needs." if labels else ""
+        self.said.emit(f"The example is in your game{instead}.{also} Ctrl+Z takes that back.")
 
     def _draft(self) -> Draft | None:
         """Return the text as a draft, or else go to the mistake that prevents that."""

@@ -71,7 +71,7 @@ def with_snippet(draft: Draft, snippet: Snippet) -> tuple[str, str]:
         heal=_RUN.format(system.healing, "healed")
         if system.healing
         else _CHANGE.format("+ @healed"),
-        radius=f"{2 * (system.cell or 1):g}",
+        radius=f"{2 * system.cell_length:g}",
     )
     if "action" in system.turns.allowance and snippet.needs_hit_points:
         body = f"costs = {{ action = 1 }}\n{body}"

@@ -1,9 +1,10 @@
 """A system at work beside its text: the real sheet and action card, on a campaign of no account."""
 
 from collections.abc import Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import cycle
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Literal
 
 from PySide6.QtCore import QTemporaryDir, QTimer
@@ -25,7 +26,7 @@ from vtt.geometry.grid import Point
 from vtt.operations import characters, scenes, tokens
 from vtt.operations.systems import change_system
 from vtt.records import Character, LogEntry
-from vtt.session.opening import create_campaign
+from vtt.session.opening import create_campaign, open_campaign
 
 _STAND_INS: dict[Literal["hero", "monster"], str] = {"hero": "Hero", "monster": "Foe"}
 _CARD_WIDTH = 316
@@ -40,6 +41,15 @@ def _cast_of(system: System) -> list[ReadyMade]:
         ReadyMade(name=name, role=role) for role, name in _STAND_INS.items() if role not in roles
     ]
     return [*system.ready_made, *blank]
+
+
+@cache
+def _blank_campaign() -> bytes:
+    """Return the file of an empty campaign. Making one anew would hold up every edit."""
+    with TemporaryDirectory() as folder:
+        path = Path(folder, "trial")
+        create_campaign(path, "freeform").close()
+        return path.read_bytes()
 
 
 class TryOut(QWidget):
@@ -93,7 +103,9 @@ class TryOut(QWidget):
         tab = self.sheet.tabs.currentIndex() if self._campaign else 0
         self.finish()
         self._folder = QTemporaryDir()
-        campaign = create_campaign(Path(self._folder.filePath("trial")), "freeform")
+        path = Path(self._folder.filePath("trial"))
+        path.write_bytes(_blank_campaign())
+        campaign = open_campaign(path)
         self._campaign = campaign
         with campaign.step("Cast"):
             change_system(campaign, self._text)
@@ -180,9 +192,16 @@ class TryOut(QWidget):
         live.log_changed.connect(self._show_log)
         live.characters_changed.connect(self._show_targets)
         self.card.opened.connect(partial(self.card.setFixedWidth, _CARD_WIDTH))
+        self.focus.aim_changed.connect(self._follow_card)
         self.whose.changed.connect(lambda: self.focus.select_character(self.whose.value))
         self.focus.character_changed.connect(self._show_whose)
         self.actions_box.activated.connect(lambda: self.try_action(self.actions_box.currentData()))
+
+    def _follow_card(self) -> None:
+        """Keep to an action that was picked on the card or the sheet, so that it is tried again."""
+        if (aim := self.focus.aim) and aim.action and aim.action != self.actions_box.currentData():
+            self._action = aim.action
+            self.actions_box.setCurrentIndex(self.actions_box.findData(aim.action))
 
     def _show_whose(self) -> None:
         if self.focus.character_id in self.whose.chips:

@@ -5,6 +5,7 @@ import pytest
 from rules.actions.attempt import Attempt
 from rules.dice.prepare import prepare
 from rules.dice.real_dice import read_typed
+from rules.sheets.values import item_summary
 from tests.rules.games import gm_lines, hero, monster, public_lines, result, roll, say, small_game
 
 KIT = """
@@ -104,3 +105,66 @@ def test_changes_and_choices_read_as_words():
 
 def test_what_a_monster_gains_is_not_told_to_the_players():
     assert public_lines(Attempt("act", monster(KIT, gear=["Torch"]))) == ["Some first aid"]
+
+
+HURT = """
+[actions.hurt]
+label = "Hurt"
+params.amount = { label = "Amount" }
+steps = [{ do = "change", field = "hp", to = "@actor.hp - @amount" }]
+"""
+RUN_HURT = 'do = "run", action = "hurt", who = "target", with = { amount = 3 }'
+
+
+def with_damage_action(*steps, keys=""):
+    text = f'damage = "hurt"\n{small_game(*steps, keys=keys)}{HURT}'
+    return Attempt("act", hero(text), monster(text))
+
+
+def test_a_hit_is_told_before_its_damage():
+    hit = roll("hit", "d20 + @actor.skill >= 10", ', label = "to hit"')
+    attempt = with_damage_action(hit, RUN_HURT, keys='success = "@hit"\nsuccess_label = "Hit"')
+    assert gm_lines(attempt, 9)[:3] == [
+        "Aria: d20 [9] + 7 Skill = 16 against 10: succeeds",
+        "Hit",
+        "Ogre takes 3 damage",
+    ]
+
+
+def test_each_save_is_told_before_its_damage():
+    save = roll("save", "d20 >= 10", ', by = "target"')
+    each = f'do = "each", of = "@targets", as = "target", steps = [{{ {save} }}, {{ {RUN_HURT} }}]'
+    told = public_lines(with_damage_action(each), 4)
+    assert told[:3] == ["Ogre rolls 4", "Ogre, save: failure", "Ogre takes 3 damage"]
+
+
+def test_what_the_author_says_after_the_damage_stays_after_it():
+    told = gm_lines(with_damage_action(RUN_HURT, say("It reels")))
+    assert told[:2] == ["Ogre takes 3 damage", "It reels"]
+
+
+@pytest.mark.parametrize(("name", "heading"), [("wound", "Aria, wound"), ("skill", "Aria")])
+def test_a_roll_has_its_label_unless_a_term_says_the_same(name, heading):
+    text = small_game(roll(name, "d6 + @actor.skill"))
+    line = gm_lines(Attempt("act", hero(text), monster(text)), 2)[0]
+    assert line == f"{heading}: d6 [2] + 7 Skill = 9"
+
+
+@pytest.mark.parametrize(
+    ("summary", "many", "shown"),
+    [("", 6, "× 6"), ("", 1, ""), ('summary = [{ text = "{@many} left" }]', 6, "6 left")],
+)
+def test_a_stack_says_how_many_it_has_once(summary, many, shown):
+    keys = f'{summary}\npresets = [{{ name = "Nail", many = {many} }}]'
+    sheet = hero(KIT.replace('stacks = "many"', f'stacks = "many"\n{keys}'), gear=["Nail"])
+    assert item_summary(sheet.specs["gear"], sheet.value("gear")[0]) == shown
+
+
+@pytest.mark.parametrize(
+    ("dice", "upto", "is_asked"),
+    [("d6", 3, False), ("d6 + @modifier", 3, True), ("d6", '"3 + @modifier"', True)],
+)
+def test_a_modifier_is_asked_for_only_where_it_counts(dice, upto, is_asked):
+    text = small_game(f'do = "lookup", name = "row", table = "luck", dice = "{dice}"')
+    text += f'[tables.luck]\nrows = [{{ upto = {upto}, name = "Bad" }}, {{ name = "Good" }}]'
+    assert ("modifier" in Attempt("act", hero(text), monster(text)).asked_fields) == is_asked

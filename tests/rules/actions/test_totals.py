@@ -58,7 +58,7 @@ def test_the_log_shows_the_die_behind_a_total_or_that_there_is_none(attack):
     assert gm_lines(attack(), "=12")[0] == "Aria, attack: d20 [5] + 5 Str bonus + 2 Training = 12"
     assert gm_lines(attack(), "=31", "=22")[:2] == [
         "Aria, attack: d20 + 5 Str bonus + 2 Training = 31 (beyond the dice)",
-        "Aria: d8 + 5 Str bonus = 22 (beyond the dice)",
+        "Aria, damage: d8 + 5 Str bonus = 22 (beyond the dice)",
     ]
 
 

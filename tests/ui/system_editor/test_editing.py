@@ -6,6 +6,7 @@ from PySide6.QtWidgets import QApplication, QDialog
 
 from rules.editing import reference
 from rules.loading.system_files import system_text
+from ui.features.sheet.actions import ActionsPart
 from ui.system_editor.editor import SystemEditor
 from vtt.session.opening import create_campaign
 
@@ -305,8 +306,39 @@ def test_the_target_is_seen_and_starts_afresh(author):
     assert shown()[0].startswith("Hit points 20")
 
 
-def test_a_blast_strikes_several_targets(author):
+PUNCH = """
+[actions.punch]
+label = "Punch"
+target = "required"
+steps = [
+    { do = "roll", name = "damage", dice = "d4" },
+    { do = "change", who = "target", field = "hp", to = "@target.hp - @damage" },
+]
+"""
+
+
+def test_an_action_picked_on_the_card_is_kept_and_shows_nothing_idle(author):
+    author.write(author.text + PUNCH)
+    gm, card = author.gm, author.trial.card
+    gm.push("Punch", card)
+    gm.settle()
+    assert (card.forecast.chance.text(), card.forecast.detail.text()) == ("", "Mean damage 2.5")
+    assert author.trial.sheet.findChild(ActionsPart).buttons["punch"].text() == "Punch"
+    assert "modifier" not in card.params.form.editors
+    gm.type("+2")
+    assert (card.typing_hint.text(), card.prompt.waiting) == (
+        "This action takes no modifier.",
+        None,
+    )
+    gm.push("Roll", card)
+    gm.qtbot.waitUntil(lambda: "Punch" in author.trial.outcome.text() and card.isVisible())
+    assert (card.call.action, author.trial.actions_box.currentText()) == ("punch", "Punch")
+
+
+@pytest.mark.parametrize("unit", ["", 'unit = "ft"\n'])
+def test_a_blast_strikes_several_targets(author, unit):
     gm = author.gm
+    author.write(unit + author.text)
     author.pick(author.trial.count_box, "× 3")
     gm.push("+ Action", author.editor)
     gm.choose("A blast on an area")

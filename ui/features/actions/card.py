@@ -45,6 +45,7 @@ class ActionCard(QFrame):
         self._action = ""
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
+        self._is_typing_in_vain = False  # a modifier that the action lacks, which is no die either
         self._habits = Habits(live.campaign)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
@@ -133,6 +134,9 @@ class ActionCard(QFrame):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        if self._is_typing_in_vain and event.text().isdigit():
+            return
+        self._is_typing_in_vain = False
         if is_ctrl_enter(event) and not self.prompt.waiting:
             self._type_all_dice()
         elif event.key() in ENTER:
@@ -146,7 +150,9 @@ class ActionCard(QFrame):
             keys = self._siblings()
             self._choose(keys[(keys.index(self._action) + step) % len(keys)])
         elif event.text() in ("+", "-"):
-            self.params.start_typing("modifier", event.text())
+            if not self.params.start_typing("modifier", event.text()):
+                self._is_typing_in_vain = True
+                self.typing_hint.say("This action takes no modifier.")
         elif event.text().lower() in _ANSWER_STARTS:
             self._start_answer(event.text())
         else:
@@ -204,6 +210,7 @@ class ActionCard(QFrame):
         """Show the card for the current aim, or hide it if there is none."""
         self.prompt.cancel()
         self._amount_key = None
+        self._is_typing_in_vain = False
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:

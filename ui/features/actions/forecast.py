@@ -114,7 +114,7 @@ def _mean_damage(damage: Distribution) -> str:
     about = "" if damage.exact else "≈"
     text = f"Mean damage {about}{damage.mean:.1f}"
     wounds = 1 - damage.at_most(0)
-    if 0 < wounds < 0.999:
+    if wounds > 0 and f"{damage.mean / wounds:.1f}" != f"{damage.mean:.1f}":
         text += f", or {about}{damage.mean / wounds:.1f} if it wounds"
     return text
 
@@ -122,7 +122,7 @@ def _mean_damage(damage: Distribution) -> str:
 def _describe_chances(attempt: Attempt, odds: ActionOdds, rolls: bool) -> str:
     """Return the chances of success, downing and killing, less any that would say nothing new."""
     chances = {}
-    if attempt.spec.success_label and (rolls or odds.success < 1):
+    if attempt.spec.has_chance and (rolls or odds.success < 1):
         chances[attempt.spec.success_label] = odds.success
     target = attempt.cast.get("target")
     if (odds.damage.mean or odds.kill) and target and not target.out:

@@ -53,7 +53,7 @@ class Params(QWidget):
         self._choices = []
         plain = {}
         presets = {}
-        for key, field in attempt.fields.items():
+        for key, field in attempt.asked_fields.items():
             items = attempt.options(key) if field.of else ()
             names = list(dict.fromkeys(item.name for item in items))
             if field.type in ("item", "items"):
@@ -123,13 +123,18 @@ class Params(QWidget):
         catalogue.taken.connect(self.taken)
         self._column.addWidget(catalogue)
 
-    def start_typing(self, key: str, text: str) -> None:
-        """Move the focus to a parameter's entry, and replace what is there with `text`."""
+    def start_typing(self, key: str, text: str) -> bool:
+        """Move the focus to a parameter's entry, and replace what is there with `text`.
+
+        Return whether there is such an entry.
+        """
         editor = self.form.editors.get(key) if self.form else None
-        if editor and isinstance(editor.widget, LineEntry):
-            editor.widget.setFocus()
-            editor.widget.selectAll()
-            editor.widget.insert(text)
+        if not (editor and isinstance(editor.widget, LineEntry)):
+            return False
+        editor.widget.setFocus()
+        editor.widget.selectAll()
+        editor.widget.insert(text)
+        return True
 
     def _pick_item(self, key: str, name: str) -> None:
         """Pick an item, or toggle it where the parameter takes several."""

@@ -80,7 +80,7 @@ class ActionsPart(SheetPart):
             key
             for key in self._offered
             if self._actions[key].target in ("required", "optional")
-            and self._actions[key].success_label
+            and self._actions[key].has_chance
         ]
         campaign = self._live.campaign
         scene_id = self._focus.scene_id
