@@ -43,18 +43,13 @@ class StageArt:
 
     def __init__(self) -> None:
         self._portraits: list[tuple[QPoint, QImage]] = []
-        self._curtain: tuple[QRect, Theme] | None = None
 
     def arrange(self, view: PlayersView, to_screen: QTransform, unit: int) -> list[QRect]:
         """Place a view's portraits, and return the parts of the picture that look different now."""
         before = self._parts()
         self._portraits = []
-        self._curtain = None
         if view.stage and view.ground:
             theme = THEMES[view.theme]
-            if not view.ground.picture:
-                whole = QRectF(0, 0, view.ground.width, view.ground.height)
-                self._curtain = to_screen.mapRect(whole).toAlignedRect(), theme
             for piece in view.pieces:
                 if piece.id in view.stage.cast:
                     width = round(piece.size * view.ground.grid.cell * to_screen.m11())
@@ -66,22 +61,12 @@ class StageArt:
         return [place for place, _ in before ^ self._parts()]
 
     def paint(self, painter: QPainter) -> None:
-        """Paint the portraits, before a curtain in the theme's colours if there is no picture."""
-        if self._curtain:
-            place, theme = self._curtain
-            light = QRadialGradient(place.center(), place.width() * 0.6)
-            light.setColorAt(0, QColor(theme.edge))
-            light.setColorAt(1, QColor(theme.plate))
-            painter.fillRect(place, light)
         for corner, image in self._portraits:
             painter.drawImage(corner, image)
 
-    def _parts(self) -> set[tuple[QRect, object]]:
-        """Return the place of each thing that is drawn, with what tells it from another."""
-        parts: set[tuple[QRect, object]] = {
-            (QRect(corner, image.size()), image.cacheKey()) for corner, image in self._portraits
-        }
-        return parts | {self._curtain} if self._curtain else parts
+    def _parts(self) -> set[tuple[QRect, int]]:
+        """Return the place of each portrait, with what tells its image from another."""
+        return {(QRect(at, image.size()), image.cacheKey()) for at, image in self._portraits}
 
 
 @lru_cache(maxsize=256)

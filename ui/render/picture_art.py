@@ -3,10 +3,11 @@
 import math
 
 from PySide6.QtCore import QRect, QRectF
-from PySide6.QtGui import QColor, QPainter, QTransform
+from PySide6.QtGui import QColor, QPainter, QRadialGradient, QTransform
 
 from ui.kit import theme
 from ui.render.map_pictures import MapArt
+from ui.render.themes import THEMES
 from vtt.drawables.values import MapBase
 from vtt.media.tiles import TILE, Pyramid
 
@@ -32,6 +33,12 @@ def paint_picture(
     elif key and (preview := art.preview(key)):
         whole = QRectF(0, 0, ground.width, ground.height)
         painter.drawImage(whole_pixels(to_screen.mapRect(whole)), preview)
+    elif ground.curtain:
+        stage = to_screen.mapRect(QRectF(0, 0, ground.width, ground.height))
+        light = QRadialGradient(stage.center(), stage.width() * 0.6)
+        light.setColorAt(0, QColor(THEMES[ground.curtain].edge))
+        light.setColorAt(1, QColor(THEMES[ground.curtain].plate))
+        painter.fillRect(painter.clipBoundingRect(), light)
     else:
         painter.fillRect(painter.clipBoundingRect(), QColor(theme.CARD if key else _FLOOR))
 

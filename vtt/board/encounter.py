@@ -35,7 +35,7 @@ def absent_from_next_fight(board: Board) -> dict[int, Absence]:
     living = [each for each in board.tokens if not board.presence(each).out]
     party = [each for each in living if board.presence(each).side == "party"]
     enemies = [each for each in living if board.presence(each).side == "enemy"]
-    if not (party and enemies):
+    if not (party and enemies and board.has_places):
         return {}
     first = _first_met(board, party, enemies)
     if first is None:

@@ -15,6 +15,7 @@ import msgspec
 import numpy as np
 from numpy.typing import NDArray
 
+from rules.schema.system import ThemeName
 from vtt.geometry.grid import Grid, Point
 from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, by_tile
 
@@ -114,6 +115,7 @@ class MapBase:
     height: float
     grid: Grid
     picture: str | None
+    curtain: ThemeName | None = None  # of a stage: the theme that stands in for a picture
 
 
 @dataclass(frozen=True, eq=False)

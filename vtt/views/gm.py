@@ -14,6 +14,7 @@ from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBas
 from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
+from vtt.queries.themes import theme_of
 from vtt.records import Character, FogTile, Scene, Token
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.walls import gm_lines
@@ -31,7 +32,8 @@ class GmViewBuilder:
         self._looks: dict[int, tuple[object, CharacterView]] = {}
 
     def ground(self, scene: Scene) -> MapBase:
-        return MapBase(scene.width, scene.height, scene.grid, scene.picture)
+        curtain = theme_of(self.campaign) if scene.stage else None
+        return MapBase(scene.width, scene.height, scene.grid, scene.picture, curtain)
 
     def cover(self, scene: Scene) -> FogMask:
         """Return the scene's fog: what the players see, remember or have been shown by hand."""

@@ -31,7 +31,7 @@ pytestmark = pytest.mark.usefixtures("themed")
 LONG_NOTE = "\n\n".join(f"Line {number} of a letter that goes on and on." for number in range(30))
 KEEPER = TokenView(1, (960, 600), 3, CharacterView("Keeper", "neutral"))
 INN = PlayersView(
-    MapBase(1920, 1080, Grid(100, drawn=False), None),
+    MapBase(1920, 1080, Grid(100, drawn=False), None, "parchment"),
     FogMask({}, 4),
     (KEEPER,),
     theme="parchment",

@@ -9,6 +9,7 @@ import pytest
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from tests.helpers import at, contents, encode, put
+from vtt.board.encounter import absent_from_next_fight
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.geometry.stage_places import HEIGHT, NAME_ROOM, WIDTH, cast_places
 from vtt.media.pictures import decoded
@@ -136,6 +137,7 @@ def test_a_horde_of_any_size_is_all_present(campaign, inn):
     rat = characters.add_character(campaign, "monster", "Rat")
     hordes.scatter(campaign, inn.id, rat.id, at(5, 5), "60", False, Random(1))
     assert len({each.at for each in view_of(campaign, inn).pieces}) == 61
+    assert absent_from_next_fight(campaign.board(inn.id)) == {}
 
 
 @pytest.mark.parametrize("game", ["abde", "audnd", "ava", "biohazard", "d20", "outbreak", "pool"])

@@ -23,7 +23,7 @@ from vtt.views.players import PlayersViewBuilder
 PLAYERS_FIELDS = {
     "PlayersView": "ground cover pieces lines theme stage turns party shared roll"
     " ask exhibit interval marks",
-    "MapBase": "width height grid picture",
+    "MapBase": "width height grid picture curtain",
     "Grid": "cell x y kind drawn span unit color diagonal",
     "FogMask": "patches step",
     "FogPatch": "level glow",
