@@ -1,18 +1,21 @@
 """Draws a stage for the players: its title, and the portraits of who is present and who speaks."""
 
+import math
+from dataclasses import replace
 from functools import lru_cache
 
 from PySide6.QtCore import QPoint, QPointF, QRect, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPen, QRadialGradient, QTransform
+from PySide6.QtGui import QBrush, QColor, QImage, QPainter, QPen, QRadialGradient, QTransform
 
 from ui.kit import theme as window_theme
 from ui.kit.cards import CENTRE, paint_text
 from ui.players.plates import Room, new_image, paint_health_bar, shrunk, width_of
 from ui.render.themes import THEMES, Theme
-from ui.render.token_art import face_pixmap
+from ui.render.token_art import draw_face, greyed, rim_color
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import CharacterView
 from vtt.geometry.stage_places import PITCH
+from vtt.text.names import unnumbered
 
 _GLOW = 0.2  # of a portrait's width, beyond its rim
 _MOST_BADGES = 5
@@ -52,7 +55,7 @@ class StageArt:
             theme = THEMES[view.theme]
             for piece in view.pieces:
                 if piece.id in view.stage.cast:
-                    width = round(piece.size * view.ground.grid.cell * to_screen.m11())
+                    width = math.ceil(piece.size * view.ground.grid.cell * to_screen.m11())
                     lit = piece.acting or piece.id == view.stage.speaker
                     image = _draw_portrait(piece.look, width, lit, unit, theme)
                     middle = to_screen.map(QPointF(*piece.at)).toPoint()
@@ -78,18 +81,25 @@ def _draw_portrait(look: CharacterView, width: int, lit: bool, unit: int, theme:
     def paint(painter: QPainter, whole: QRect) -> None:
         middle = QPointF(side / 2, side / 2)
         _paint_glow(painter, middle, width, QColor(theme.accent if lit else "black"))
-        painter.setBrush(QColor(theme.plate))
-        painter.drawEllipse(middle, width * 0.49, width * 0.49)
-        painter.drawPixmap(middle - QPointF(width, width) / 2, face_pixmap(look, width, 1))
-        if lit:
-            painter.setPen(QPen(QColor(theme.accent), width / 45))
-            painter.setBrush(Qt.BrushStyle.NoBrush)
-            painter.drawEllipse(middle, width / 2, width / 2)
+        _paint_face(painter, middle, width, look, theme.accent if lit else rim_color(look))
         _paint_conditions(painter, middle, width, look, theme)
         top = QPoint(side // 2, (side + width) // 2 - text // 2)
         _paint_name(painter, top, round(width * PITCH * 0.97), text, look, lit, theme)
 
     return new_image(side, (side + width) // 2 + max(4 * text, round(width * _GLOW)), paint)
+
+
+def _paint_face(
+    painter: QPainter, middle: QPointF, width: int, look: CharacterView, rim: str
+) -> None:
+    """Paint a face in a thin rim: a token's spikes and number would be huge here."""
+    initialled = replace(look, name="".join(word[0] for word in unnumbered(look.name).split()[:2]))
+    face = draw_face(initialled, width, hidden=False)
+    brush = QBrush(greyed(face) if look.out and not look.icon else face)
+    brush.setTransform(QTransform.fromTranslate(middle.x() - width / 2, middle.y() - width / 2))
+    painter.setBrush(brush)
+    painter.setPen(QPen(QColor(rim), width / 36))
+    painter.drawEllipse(middle, width * 0.49, width * 0.49)
 
 
 def _paint_glow(painter: QPainter, middle: QPointF, width: int, color: QColor) -> None:

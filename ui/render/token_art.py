@@ -143,8 +143,8 @@ def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(0, 0, 0, 150))  # sets it off from a bright floor
     painter.drawEllipse(QPointF(), 47, 47)
-    face = _draw_face(look, max(1, round(84 * painter.transform().m11())), hidden)
-    brush = QBrush(_greyed(face) if fallen else face)
+    face = draw_face(look, max(1, round(84 * painter.transform().m11())), hidden)
+    brush = QBrush(greyed(face) if fallen else face)
     turn = QTransform().rotate(-70 if fallen else 0).translate(-42, -42)
     brush.setTransform(turn.scale(84 / face.width(), 84 / face.width()))
     ring = QPen(QColor(rim_color(look)), 6)
@@ -163,7 +163,7 @@ def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
     painter.restore()
 
 
-def _draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:
+def draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:
     """Return the square, so many pixels wide, that shows inside the rim."""
     face = QImage(side, side, QImage.Format.Format_RGB32)
     square = QRect(-42, -42, 84, 84)
@@ -190,7 +190,7 @@ def _scaled_portrait(portrait: bytes, side: int) -> QImage:
     return QImage.fromData(portrait).scaled(side, side, fit, smooth)
 
 
-def _greyed(face: QImage) -> QImage:
+def greyed(face: QImage) -> QImage:
     grey = face.convertToFormat(QImage.Format.Format_Grayscale8).convertToFormat(face.format())
     with QPainter(grey) as painter:
         painter.fillRect(grey.rect(), QColor(0, 0, 0, 95))
