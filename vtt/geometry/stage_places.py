@@ -16,7 +16,8 @@ _SPEAKER = 360
 _FLOOR = 885  # the heroes' bar is below it
 _HEADROOM = 660  # above the floor; then come the title and the turn order
 _LEFT = 50
-_RIGHT = 1450  # the dice are rolled beyond it
+_RIGHT = WIDTH - _LEFT
+_RIGHT_IN_FIGHT = 1450  # the dice are rolled beyond it
 _HERO = 130
 _HERO_PITCH = 420  # as of their cards in the bar
 _HERO_LEVEL = 980
@@ -31,13 +32,14 @@ class Place(NamedTuple):
     width: float
 
 
-def cast_places(ids: Sequence[int], speaker: int | None) -> dict[int, Place]:
+def cast_places(ids: Sequence[int], speaker: int | None, fighting: bool) -> dict[int, Place]:
     """Return places for those who stand before the picture, in order and as large as will fit.
 
     The speaker is larger than the rest, and has a column alone.
     """
     listeners = [each for each in ids if each != speaker]
-    room = _RIGHT - _LEFT - (_SPEAKER * PITCH if speaker in ids else 0)
+    right = _RIGHT_IN_FIGHT if fighting else _RIGHT
+    room = right - _LEFT - (_SPEAKER * PITCH if speaker in ids else 0)
 
     def width_in(rows: int) -> float:
         across = max(1, math.ceil(len(listeners) / rows))
@@ -49,7 +51,7 @@ def cast_places(ids: Sequence[int], speaker: int | None) -> dict[int, Place]:
     if speaker is not None and speaker in ids:
         columns.insert(ids.index(speaker) // rows, (_SPEAKER, [speaker]))
     whole = sum(width * PITCH for width, _ in columns)
-    left = min((WIDTH - whole) / 2, _RIGHT - whole)
+    left = min((WIDTH - whole) / 2, right - whole)
     places = {}
     for width, column in columns:
         lowest = _FLOOR - width / 2 - NAME_ROOM * min(width, _LISTENER)

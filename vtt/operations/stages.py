@@ -14,7 +14,7 @@ from vtt.operations.characters import add_character, set_side
 from vtt.operations.scenes import add_scene
 from vtt.operations.tokens import place_character
 from vtt.queries.stages import places_on
-from vtt.records import Character, Scene, Stage, Token
+from vtt.records import Character, Fight, Scene, Stage, Token
 from vtt.secrecy.visibility import known_heroes
 from vtt.store.history import Change
 from vtt.text.names import clean_name, unique, unnumbered
@@ -83,7 +83,7 @@ def arrange_stages(campaign: Campaign, changes: Sequence[Change]) -> None:
     """Put each token on a stage in its place, whatever kind of step has upset them."""
     records = [change.record for change in changes]
     upset = {each.id for each in records if isinstance(each, Scene)}
-    upset |= {each.scene_id for each in records if isinstance(each, Token)}
+    upset |= {each.scene_id for each in records if isinstance(each, Token | Fight)}
     for character in (each for each in records if isinstance(each, Character)):
         upset |= {token.scene_id for token in campaign.find(Token, character_id=character.id)}
     for scene_id in sorted(upset):

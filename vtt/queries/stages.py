@@ -24,10 +24,13 @@ def places_on(campaign: Campaign, scene: Scene) -> dict[int, Place]:
     speaker = speaker_on(campaign, scene)
     heroes = [each for each in tokens if not each.hidden and _is_in_bar(campaign, each)]
     heroes.sort(key=lambda each: each.character_id)
+    fight = campaign.fight(scene.id)
+    fighters = fight.turns.members if fight else ()
+    fighting = any(each.character_id in fighters and not each.hidden for each in tokens)
     return {
         **wing_places(sorted(each.id for each in tokens if each.hidden)),
         **hero_places([each.id for each in heroes]),
-        **cast_places(cast_of(campaign, scene), speaker.id if speaker else None),
+        **cast_places(cast_of(campaign, scene), speaker.id if speaker else None, fighting),
     }
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
-from tests.helpers import at, contents, encode, put
+from tests.helpers import at, contents, dice, encode, put
 from vtt.board.encounter import absent_from_next_fight
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.geometry.stage_places import HEIGHT, NAME_ROOM, WIDTH, cast_places
@@ -54,7 +54,7 @@ def fight_on_stage(campaign):
 @pytest.mark.parametrize("count", [0, 1, 2, 5, 6, 13, 30, 200])
 @pytest.mark.parametrize("speaker", [None, 0, 4])
 def test_portraits_and_their_names_are_on_the_stage_and_clear_of_each_other(count, speaker):
-    places = cast_places(range(count), speaker)
+    places = cast_places(range(count), speaker, fighting=count % 2 == 0)
     assert sorted(places) == list(range(count))
     boxes = [
         (x - width / 2, y - width / 2, x + width / 2, y + width / 2 + 0.6 * NAME_ROOM * width)
@@ -93,6 +93,7 @@ def test_the_hidden_leave_no_gap_and_do_not_speak(campaign, inn):
         spy = put(campaign, inn, "Spy", at(1, 1), "monster")
         tokens.set_hidden(campaign, [spy.id], True)
     stages.toggle_speaker(campaign, spy.id)
+    fights.join_fight(campaign, inn.id, {spy.character_id: 9}, dice())
     assert encode_view(view_of(campaign, inn)) == before
     tokens.set_hidden(campaign, [spy.id], False)
     assert view_of(campaign, inn).stage.speaker == spy.id
