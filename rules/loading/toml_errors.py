@@ -23,7 +23,7 @@ _CAUSES = (
     ("Unclosed array", "", "A comma or a ] is missing, here or on the line above."),
     (
         "Cannot",
-        r"\[(sheet|ready_made|creation|senses|resources)\]",
+        r"\[(sheet|ready_made|creation|senses|resources|defences)\]",
         "Each such part starts with [[ ]].",
     ),
     ("Cannot|Duplicate", "", "This name is already used above."),

@@ -359,6 +359,8 @@ class System(Spec, frozen=True):
     actions: dict[str, ActionSpec] = {}
     senses: list[Sense] = []
     resources: list[Phrase] = []  # shown under each hero in the players' window
+    # Shown beside each one's hit points in the turn order. Without it, a field so named is.
+    defences: list[Phrase] | None = None
     ammunition: Formula | None = None  # all that a character has, for the lab to count
     creation: list[CreationStep] = []  # the steps of making a hero
     ready_made: list[ReadyMade] = []

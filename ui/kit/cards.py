@@ -51,10 +51,11 @@ def paint_text(
     font: QFont,
     color: str,
     align: Qt.AlignmentFlag = LEFT,
+    cut: Qt.TextElideMode = Qt.TextElideMode.ElideRight,
 ) -> int:
     """Paint one line, cut to fit, and return the width that it took."""
     metrics = QFontMetrics(font)
-    shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, rect.width())
+    shown = metrics.elidedText(text, cut, rect.width())
     painter.setFont(font)
     painter.setPen(QColor(color))
     painter.drawText(rect, align, shown)

@@ -50,7 +50,9 @@ class OrderList(QListWidget):
         self.rows = rows
         self.addItems([""] * (len(rows) - self.count()))
         for place, row in enumerate(rows):
-            words = f"{row.score}  {row.look.name} ({row.look.side})  {row.status}".strip()
+            name = f"{row.look.name} ({row.look.side})"
+            parts = row.score, name, row.hit_points, row.defences, row.status
+            words = "  ".join(filter(None, parts))
             words += f"  {row.track.words}" if row.track else ""
             self.item(place).setData(Qt.ItemDataRole.AccessibleTextRole, words)
             how = "Drag to reorder."

@@ -1,13 +1,13 @@
 """Painting the rows of the turn order."""
 
 from collections.abc import Callable
-from dataclasses import replace
+from dataclasses import dataclass
 
-from PySide6.QtCore import QObject, QRect, QRectF, QSize
-from PySide6.QtGui import QPainter
-from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
+from PySide6.QtCore import QRect, QRectF, QSize, Qt
+from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
+from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from ui.features.initiative.phase_chart import Track, paint_track
+from ui.features.initiative.phase_chart import paint_track
 from ui.features.initiative.rows import OrderRow
 from ui.kit import theme
 from ui.kit.cards import CENTRE, RIGHT, Index, paint_card, paint_health, paint_text
@@ -15,87 +15,145 @@ from ui.kit.cards import CENTRE, RIGHT, Index, paint_card, paint_health, paint_t
 _SIDE_ICONS = {"party": "shield", "enemy": "sword-cross", "neutral": "circle-outline"}
 _INDENT = 18  # of a group's member
 _ARROW = 18  # the size of a group's arrow
+_MARGIN = 8
+_SCORE = 27  # the width of an initiative number
+_ICON = 17
+_GAP = 7
+_NAME_LINE = 17
+_LINE = 14
+_SHORTEST_BAR = 24
+_WRAPPED = Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignLeft
+
+
+@dataclass(frozen=True)
+class _Places:
+    """Where a row's parts go, from its top left corner. A part that it lacks has no height."""
+
+    name: QRect
+    beside: str  # the words at the right of the name
+    vitals: QRect
+    defences: str  # if they fit on the line of the hit points
+    below: str  # all that fitted nowhere else
+    notes: QRect
+    height: int
 
 
 class RowPainter(QStyledItemDelegate):
-    """Paints a row as a card with its score or, in a game with phases, with its track."""
+    """Paints a row as a card, which grows a line rather than cut what it has to say."""
 
-    def __init__(self, parent: QObject, row_at: Callable[[int], OrderRow]) -> None:
-        super().__init__(parent)
+    def __init__(self, view: QListView, row_at: Callable[[int], OrderRow]) -> None:
+        super().__init__(view)
+        self._view = view
         self._row_at = row_at
+        self._name_font = theme.font(13, bold=True)
+        self._number_font = theme.font(12, bold=True)
+        self._small_font = theme.font(11)
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        row = self._row_at(index.row())
-        if row.track:
-            return QSize(100, 34)
-        return QSize(100, 54 if row.is_card else 40)
+        places = self._places(self._row_at(index.row()), self._view.viewport().width())
+        return QSize(100, places.height)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """Paint the card, a group's arrow, and then the row's contents."""
+        """Paint the card, and then each part of the row in its place."""
         row = self._row_at(index.row())
+        places = self._places(row, option.rect.width())
+        whole = QRect(0, 0, option.rect.width(), option.rect.height())
         selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        card = option.rect.adjusted(_INDENT if row.inner else 0, 0, 0, 0)
+        painter.save()
+        painter.translate(option.rect.topLeft())
+        card = whole.adjusted(_INDENT if row.inner else 0, 0, 0, 0)
         room = paint_card(painter, card, selected, theme.ACCENT if row.acting else "")
-        if row.members:
-            top = option.rect.top() + (1 if row.track else 9)
-            arrow = QRect(room.right() - 14, top, _ARROW, _ARROW)
-            theme.icon("chevron-up" if row.unfolded else "chevron-down").paint(painter, arrow)
-            room.setRight(room.right() - _ARROW)
+        if _has_number(row):
+            box = QRect(room.left() - 6, room.top(), _SCORE + 4, room.height())
+            font = theme.font(14 if len(row.score) < 4 else 10, True)
+            paint_text(painter, box, row.score, font, theme.MUTED, CENTRE)
+        self._paint_name(painter, row, places)
+        self._paint_vitals(painter, row, places)
+        painter.setFont(self._small_font)
+        painter.setPen(QColor(theme.MUTED))
+        painter.drawText(places.notes, _WRAPPED, places.below)
         if row.track:
-            _paint_with_track(painter, option.rect, row, row.track)
-        elif row.is_card:
-            _paint_with_card(painter, room, row)
-        else:
-            _paint_with_score(painter, room, row)
+            paint_track(
+                painter, whole, whole.bottom() - 11.5, row.track, theme.SIDES[row.look.side]
+            )
+        painter.restore()
+
+    def _places(self, row: OrderRow, width: int) -> _Places:
+        left = _MARGIN + _ICON + (_INDENT if row.inner else 0) + (_SCORE if _has_number(row) else 0)
+        room = width - _MARGIN - left
+        name = QRect(left, 3, room - (_ARROW if row.members else 0), _NAME_LINE)
+        below = [row.score] if row.is_card else []
+        name_width = _width(row.look.name, self._name_font) + _GAP
+        numbers = _width(row.hit_points, self._number_font) + _GAP
+
+        spare = room - numbers - (0 if row.look.health is None else _SHORTEST_BAR + _GAP)
+        defences = row.defences if self._fits(row.defences, spare) else ""
+        if not defences:
+            below.append(row.defences)
+        has_vitals = row.look.health is not None or row.hit_points or defences
+        vitals = QRect(left, name.bottom() + 1, room, _LINE if has_vitals else 0)
+        numbers += _width(defences, self._small_font)
+        if row.track and name_width + numbers <= name.width():  # the track has the second line
+            vitals = name.adjusted(name.width() - numbers, 0, 0, 0)
+            name = name.adjusted(0, 0, -numbers - _GAP, 0)
+
+        spare = name.width() - name_width
+        beside = next((each for each in (row.status, row.states) if self._fits(each, spare)), "")
+        if not beside:
+            below.append(row.states)  # the outline says who is acting
+
+        words = " · ".join(filter(None, below))
+        notes = QRect(left, vitals.bottom() + 1, room, 0)
+        if words:
+            needed = QFontMetrics(self._small_font).boundingRect(notes, _WRAPPED, words)
+            notes.setHeight(needed.height())
+        height = notes.bottom() + (17 if row.track else 9)
+        return _Places(name, beside, vitals, defences, words, notes, height)
+
+    def _fits(self, text: str, room: int) -> bool:
+        return _width(text, self._small_font) <= room
+
+    def _paint_name(self, painter: QPainter, row: OrderRow, places: _Places) -> None:
+        line = places.name
+        side = theme.icon(_SIDE_ICONS[row.look.side], theme.SIDES[row.look.side])
+        side.paint(painter, QRect(line.left() - _ICON - 1, line.top() + 2, 14, 14))
+        # A name that is too long keeps its end, which has a copy's number or a group's count.
+        paint_text(
+            painter,
+            line,
+            row.look.name,
+            self._name_font,
+            theme.FAINT if row.look.out else theme.TEXT,
+            cut=Qt.TextElideMode.ElideMiddle,
+        )
+        color = theme.ACCENT if row.acting else theme.MUTED
+        paint_text(painter, line, places.beside, self._small_font, color, RIGHT)
+        if row.members:
+            arrow = QRect(places.notes.right() - _ARROW + 4, line.top(), _ARROW, _ARROW)
+            theme.icon("chevron-up" if row.unfolded else "chevron-down").paint(painter, arrow)
+
+    def _paint_vitals(self, painter: QPainter, row: OrderRow, places: _Places) -> None:
+        """Paint the hit points, the defences at the right, and the bar in the room between."""
+        line = places.vitals
+        color = theme.FAINT if row.look.out else theme.TEXT
+        health = row.look.health
+        has_bar = line.top() > places.name.top()
+        ink = color if has_bar or not health else theme.health_color(health).name()
+        left = paint_text(painter, line, row.hit_points, self._number_font, ink)
+        right = paint_text(painter, line, places.defences, self._small_font, color, RIGHT)
+        if has_bar and health is not None:
+            # Bars start and end alike where the texts allow, so that they can be compared.
+            left = max(left + _GAP, 44) if left else 0
+            right = (right // 12 + 1) * 12 + 2 if right else 0
+            length = max(_SHORTEST_BAR - 12, line.width() - left - right)
+            bar = QRectF(line.left() + left, line.center().y() - 1, length, 4)
+            paint_health(painter, bar, health)
 
 
-def _paint_with_score(painter: QPainter, room: QRect, row: OrderRow) -> None:
-    score = QRect(room.left() - 5, room.top(), 31, room.height())
-    score_font = theme.font(14 if len(row.score) < 4 else 10, True)
-    paint_text(painter, score, row.score, score_font, theme.MUTED, CENTRE)
-    if row.score:
-        room = room.adjusted(28, 0, 0, 0)
-    _paint_side(painter, room.left() - 1, room.center().y(), row)
-    line = QRect(room.left() + 17, room.top(), room.width() - 17, 19)
-    name = line
-    if row.status and not row.members:
-        name = line.adjusted(0, 0, -line.width() // 3, 0)
-    taken = paint_text(painter, name, row.look.name, theme.font(13, True), _name_color(row))
-    status = line.adjusted(taken + 8, 0, 0, 0)
-    paint_text(painter, status, row.status, theme.font(12), _status_color(row), RIGHT)
-    bar = QRectF(line.left(), room.bottom() - 5, line.width(), 4)
-    if row.look.health is not None:
-        paint_health(painter, bar, row.look.health)
+def _has_number(row: OrderRow) -> bool:
+    return bool(row.score) and not (row.is_card or row.track)
 
 
-def _paint_with_card(painter: QPainter, room: QRect, row: OrderRow) -> None:
-    """Paint a row whose card has a name, which takes a line of its own."""
-    below = QRect(room.left() + 17, room.top() + 17, room.width() - 17, 15)
-    paint_text(painter, below, row.score, theme.font(12), theme.MUTED)
-    _paint_with_score(painter, room, replace(row, score=""))
-
-
-def _paint_with_track(painter: QPainter, rect: QRect, row: OrderRow, track: Track) -> None:
-    line = QRect(rect.left() + 22, rect.top() + 1, rect.width() - 64, 15)
-    if row.members:
-        line.setWidth(line.width() - _ARROW)
-    _paint_side(painter, rect.left() + 6, line.center().y(), row)
-    taken = paint_text(painter, line, row.look.name, theme.font(12, True), _name_color(row))
-    status = line.adjusted(taken + 6, 0, 0, 0)
-    paint_text(painter, status, row.status, theme.font(11), _status_color(row))
-    if row.look.health is not None:
-        paint_health(painter, QRectF(line.right() + 5, line.top() + 6, 30, 4), row.look.health)
-    paint_track(painter, rect, rect.top() + 22.5, track, theme.SIDES[row.look.side])
-
-
-def _name_color(row: OrderRow) -> str:
-    return theme.FAINT if row.look.out else theme.TEXT
-
-
-def _status_color(row: OrderRow) -> str:
-    return theme.ACCENT if row.acting else theme.MUTED
-
-
-def _paint_side(painter: QPainter, left: int, middle: int, row: OrderRow) -> None:
-    icon = theme.icon(_SIDE_ICONS[row.look.side], theme.SIDES[row.look.side])
-    icon.paint(painter, QRect(left, middle - 6, 14, 14))
+def _width(text: str, font: QFont) -> int:
+    """Return a width in which a text is not cut. Qt measures in fractions, and rounds them."""
+    return QFontMetrics(font).horizontalAdvance(text) + 1 if text else 0

@@ -1,6 +1,6 @@
 """The rows of a fight: one for each turn or, with phases, one for each combatant."""
 
-from collections.abc import Set
+from collections.abc import Sequence, Set
 from dataclasses import dataclass, replace
 
 from rules.combat.allowance import left_to
@@ -8,8 +8,10 @@ from rules.combat.order import Order
 from rules.combat.order_kinds import order_kind
 from rules.combat.phases import chart_actions
 from rules.combat.sides import SIDE_NAMES
-from rules.numbers import plural
+from rules.dice.values import as_number
+from rules.numbers import plural, show_number
 from rules.sheets.sheet import Sheet
+from rules.sheets.vitals import show_defences, show_hit_points
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import CharacterView
@@ -33,11 +35,18 @@ class OrderRow:
     inner: bool = False  # one of the group above it
     is_card: bool = False  # its score is a card's name
     spent: str = ""  # what it has left for others' turns, once it has spent any of that
+    hit_points: str = ""
+    defences: str = ""
 
     @property
     def status(self) -> str:
         """The words beside its name, such as "acting, on fire 2"."""
-        words = ["acting"] if self.acting else []
+        return ", ".join(filter(None, ("acting" if self.acting else "", self.states)))
+
+    @property
+    def states(self) -> str:
+        """Its status, but for whether it is acting."""
+        words = []
         for badge in self.look.badges:
             label = badge.label.lower()
             words.append(f"{label} {badge.rounds}" if badge.rounds else label)
@@ -91,6 +100,8 @@ def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRo
             track=_track(order, campaign.sheet(leader), count) if count else None,
             is_card=kind.is_dealt,
             spent=_left_of_any_time(order, campaign.sheet(leader)),
+            hit_points=show_hit_points(campaign.sheet(leader)),
+            defences=show_defences(campaign.sheet(leader)),
         )
         if len(members) == 1:
             rows[leader] = [row]
@@ -105,7 +116,18 @@ def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRo
             out=not standing,
         )
         opened = toggled.isdisjoint(members) == (kind.is_by_sides and look.side == "party")
-        rows[leader] = [replace(row, look=look, members=members, unfolded=opened, spent="")]
+        sheets = [campaign.sheet(each) for each in standing]
+        rows[leader] = [
+            replace(
+                row,
+                look=look,
+                members=members,
+                unfolded=opened,
+                spent="",
+                hit_points=_range_of_hit_points(sheets),
+                defences=_common_defences(sheets),
+            )
+        ]
         if opened:
             rows[leader] += [
                 _member_row(live, order, slot.id, each, each in hidden) for each in members
@@ -126,7 +148,24 @@ def _member_row(
         hidden=hidden,
         inner=True,
         spent=_left_of_any_time(order, live.campaign.sheet(character_id)),
+        hit_points=show_hit_points(live.campaign.sheet(character_id)),
+        defences=show_defences(live.campaign.sheet(character_id)),
     )
+
+
+def _range_of_hit_points(sheets: Sequence[Sheet]) -> str:
+    """Return what the members of a group have left, such as "7 each" or "2 to 7"."""
+    if not sheets or not sheets[0].game.system.has_hit_points:
+        return ""
+    left = [as_number(each.value("hp") or 0) for each in sheets]
+    least, most = show_number(min(left)), show_number(max(left))
+    return f"{least} each" if least == most else f"{least} to {most}"
+
+
+def _common_defences(sheets: Sequence[Sheet]) -> str:
+    """Return the defences of a group's members, if they all have the same."""
+    found = set(map(show_defences, sheets))
+    return found.pop() if len(found) == 1 else ""
 
 
 def _left_of_any_time(order: Order, sheet: Sheet) -> str:
