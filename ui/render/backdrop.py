@@ -12,7 +12,7 @@ from ui.render.map_pictures import MapArt
 from ui.render.picture_art import whole_pixels
 from vtt.drawables.values import FogMask, MapBase
 
-GM_FOG = 0.6  # how dark the GM usually sees it
+GM_FOG = 0.45  # how dark the GM usually sees it
 
 
 @dataclass

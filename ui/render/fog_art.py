@@ -13,6 +13,7 @@ from vtt.geometry.rasters import TILE, Levels, blurred, shrunk
 
 _FINEST = 1.0  # screen pixels to a point; finer would only cost time
 _JAGGED = 1.5  # screen pixels to a point; from here on an edge's steps would show
+_VEIL = 0x0C1640  # of fog that is seen through: blue tells it from a room that is only dark
 
 
 @dataclass(frozen=True)
@@ -59,7 +60,7 @@ def paint_fog(
     rows = range(int(seen.top() / size) - 1, math.ceil(seen.bottom() / size) + 1)
     level, glow = _mosaic(ground, cover, softening, _padded(columns, pad), _padded(rows, pad))
     if not level.any():
-        painter.fillRect(painter.clipBoundingRect(), QColor(0, 0, 0, round(255 * darkest)))
+        painter.fillRect(painter.clipBoundingRect(), QColor.fromRgba(_alphas(darkest)[0]))
         return
     if glow is None and level.min() == 255:
         return
@@ -98,7 +99,7 @@ def _image(pixels: Glow) -> QImage:
 
 
 def _darkness(level: Levels, darkest: float) -> QImage:
-    """Return black, as clear as each level is high. Qt looks colours up faster than numpy."""
+    """Return fog, as clear as each level is high. Qt looks colours up faster than numpy."""
     level = np.ascontiguousarray(level)
     rows, columns = level.shape
     image = QImage(level.data, columns, rows, columns, QImage.Format.Format_Indexed8)
@@ -111,7 +112,8 @@ def _alphas(darkest: float) -> list[int]:
     """Return the colour of fog for each level."""
     # Through the GM's thinner fog, what is remembered needs more of the range to stand out.
     shares = (1 - np.arange(256) / 255) ** (1 if darkest == 1 else 1.6)
-    return [int(alpha) << 24 for alpha in np.round(255 * darkest * shares)]
+    color = 0 if darkest == 1 else _VEIL
+    return [int(alpha) << 24 | color for alpha in np.round(255 * darkest * shares)]
 
 
 def _mosaic(

@@ -71,10 +71,13 @@ class Layer:
 
 
 class PictureLayer(Layer):
-    """The map's picture, or a plain floor."""
+    """The map's picture, or a plain floor. With `brightens`, a dark picture is made readable."""
+
+    def __init__(self, brightens: bool = False) -> None:
+        self._brightens = brightens
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
-        paint_picture(painter, on.art, on.ground, seen, on.to_screen)
+        paint_picture(painter, on.art, on.ground, seen, on.to_screen, self._brightens)
 
 
 class GridLayer(Layer):
@@ -188,7 +191,8 @@ class LayerStack:
 
 
 GM_LAYERS = LayerStack(
-    theme.INK, (PictureLayer(), GridLayer(), FogLayer(), DrawingsLayer(), GmWallsLayer())
+    theme.INK,
+    (PictureLayer(brightens=True), GridLayer(), FogLayer(), DrawingsLayer(), GmWallsLayer()),
 )
 PLAYERS_LAYERS = LayerStack(
     "black",

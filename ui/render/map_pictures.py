@@ -10,8 +10,11 @@ from PySide6.QtGui import QGuiApplication, QImage, QImageReader
 from rules.errors import Refusal
 from ui.kit.progress import Job
 from ui.kit.worker import Worker
+from ui.render.brightening import brightened, gain_for
 from vtt.media.pictures import PicturePreview, read_picture
 from vtt.media.tiles import TILE, Pyramid, build_pyramid, cached_pyramid, discard_pyramid
+
+_SAMPLE_LEVELS = 7  # below the top, where the whole picture is at most 128 pixels wide
 
 
 class MapArt(QObject):
@@ -31,6 +34,7 @@ class MapArt(QObject):
         self._previews: dict[str, QImage] = {}
         self._rebuilt: set[str] = set()
         self._tiles: OrderedDict[str, QImage] = OrderedDict()
+        self._gains: dict[str, float] = {}
         self._being_read: set[str] = set()
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
@@ -69,6 +73,27 @@ class MapArt(QObject):
             return None
         self._keep(path, image)
         return image
+
+    def bright_tile(self, key: str, level: int, across: int, down: int) -> QImage | None:
+        """Return one tile as the GM sees it: brightened, if its picture is dark."""
+        pyramid = self._pyramids.get(key)
+        if pyramid is None or (gain := self._gain(key, pyramid)) == 1:
+            return self.tile(key, level, across, down)
+        name = f"{pyramid.tile(level, across, down)} bright"
+        image = self._tiles.get(name)
+        if image is None and (plain := self.tile(key, level, across, down)) is not None:
+            image = brightened(plain, gain)
+        if image is not None:
+            self._keep(name, image)
+        return image
+
+    def _gain(self, key: str, pyramid: Pyramid) -> float:
+        if key not in self._gains:
+            small = self.tile(key, max(0, pyramid.top - _SAMPLE_LEVELS), 0, 0)
+            if small is None:
+                return 1
+            self._gains[key] = gain_for(small)
+        return self._gains[key]
 
     def read_ahead(self, paths: list[str]) -> None:
         """Read these tiles in the background."""

@@ -15,17 +15,23 @@ _FLOOR = "#565a5e"
 
 
 def paint_picture(
-    painter: QPainter, art: MapArt, ground: MapBase, seen: QRectF, to_screen: QTransform
+    painter: QPainter,
+    art: MapArt,
+    ground: MapBase,
+    seen: QRectF,
+    to_screen: QTransform,
+    brightens: bool = False,
 ) -> None:
     """Draw the `seen` part from tiles, or the preview until they are made, or a plain floor."""
     key = ground.picture
+    tile_at = art.bright_tile if brightens else art.tile
     if key and (pyramid := art.pyramid(key)):
         level = _level(ground, pyramid, to_screen.m11())
         wide, high = _texel_size(ground, pyramid, level)
         slack = 1 / to_screen.m11()
         needed = seen.adjusted(-slack, -slack, slack, slack)
         for across, down in _tiles_in(needed, ground, pyramid, level):
-            tile = art.tile(key, level, across, down)
+            tile = tile_at(key, level, across, down)
             if tile is not None:
                 corner = across * TILE * wide, down * TILE * high
                 place = QRectF(*corner, tile.width() * wide, tile.height() * high)
