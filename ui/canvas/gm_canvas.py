@@ -37,6 +37,7 @@ class GmCanvas(ToolView):
     """Shows the scene in focus, with its tokens, marks and guides, and the tool in use."""
 
     tool_changed = Signal()
+    grid_trial_ended = Signal()
 
     def __init__(self, live: LiveCampaign, focus: Focus, art: MapArt) -> None:
         super().__init__(art)
@@ -88,9 +89,12 @@ class GmCanvas(ToolView):
 
     def preview_grid(self, grid: Grid | None) -> None:
         """Draw a grid that is being tried. None goes back to the scene's own."""
+        was_trying = self._trial_grid is not None
         self._trial_grid = grid if grid and grid.cell >= 1 else None
         self._show_backdrop()
         self.redraw()
+        if was_trying and grid is None:
+            self.grid_trial_ended.emit()
 
     def light_up_grid(self, lit: bool) -> None:
         """Draw the grid brightly and without fog, so that it can be checked, or stop doing so."""

@@ -80,6 +80,20 @@ def test_a_found_grid_shows_over_the_picture_until_it_is_accepted(gm, tmp_path):
     )
 
 
+@pytest.mark.parametrize("columns", ["", "20"])
+def test_a_grid_that_is_set_by_hand_is_not_asked_about_again(gm, tmp_path, columns):
+    (path := tmp_path / "m.jpg").write_bytes(
+        gridded(np.random.default_rng(0), (800, 600), 50, 0, 0, "dark")
+    )
+    gm.drop_files(path)
+    gm.push("Adjust…")
+    gm.press("Esc")
+    assert gm.window.grid_check.isVisible()
+    gm.push("Adjust…")
+    gm.type(columns, "Return")
+    assert not gm.window.grid_check.isVisible()
+
+
 def test_a_note_is_written_with_a_link_and_a_picture_and_saved_on_closing(gm):
     gm.press("Ctrl+Shift+M")
     gm.type("Plot", "Return")

@@ -36,6 +36,7 @@ class GridCheck(QFrame):
         )
         focus.scene_changed.connect(self._refresh)
         live.scenes_changed.connect(self._refresh)
+        canvas.grid_trial_ended.connect(self._refresh)  # a grid set by hand needs no check
         self._refresh()
 
     def _refresh(self) -> None:

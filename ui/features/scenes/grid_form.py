@@ -68,6 +68,7 @@ class GridForm:
 
         def keep() -> None:
             set_grid(campaign, scene.id, self._typed_grid())
+            campaign.bookmarks.doubt_grid(scene.id, False)
 
         def box_it() -> None:
             popup.accept()
