@@ -13,10 +13,19 @@ from msgspec.structs import replace
 
 from vtt.campaign.note_origins import note_relinking
 from vtt.records import Character, Handout, Note, Record, RollTable, Scene, is_token_copy
-from vtt.store.editing import Edit, Editor
+from vtt.store.editing import Edit, Editor, Notice
 from vtt.text.note_markup import NotePart, aliases_in, readdressed, with_links_rewritten
 
 Linked = Note | Scene | Character | RollTable | Handout
+
+
+def changes_links(notice: Notice) -> bool:
+    """Return whether a step has made, renamed or deleted something that a link can name."""
+    return any(
+        getattr(change.before, "name", None) != getattr(change.after, "name", None)
+        for change in notice.changes
+        if isinstance(change.record, Linked)
+    )
 
 
 def linkable(campaign: Editor) -> list[Linked]:

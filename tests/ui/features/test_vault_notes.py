@@ -6,7 +6,9 @@ from PySide6.QtGui import QTextCursor
 from tests.helpers import picture
 from tests.ui.hands import pixels
 from tests.vtt.vaults import LOOT, import_folder
+from ui.kit import theme
 from vtt.operations import notes
+from vtt.operations.scenes import rename_scene
 from vtt.queries.notes import note_called
 from vtt.records import LogEntry, Note
 
@@ -125,3 +127,12 @@ def test_the_players_version_is_exported(gm, pane, vtt, tmp_path):
     for title, why in (("Start", "its folder"), ("Other/Start", "secret"), ("Mil", "No note")):
         vtt("export", gm.campaign.path, out, "--note", title, status=1)
         assert why in vtt.err
+
+
+def test_an_open_note_s_link_lights_up_when_what_it_names_is_made(gm):
+    gm.window.focus.open(notes.add_note(gm.campaign, "Plot", "Go to [[Blank scene 2]]."))
+    view = gm.window.notes.page.view
+    assert theme.ACCENT not in view.toHtml()
+    rename_scene(gm.campaign, gm.window.focus.scene_id, "Blank scene 2")
+    gm.settle()
+    assert theme.ACCENT in view.toHtml()

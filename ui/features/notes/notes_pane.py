@@ -17,6 +17,7 @@ from ui.kit.popup import ask_text
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.links import changes_links
 from vtt.geometry.grid import Point
 from vtt.operations import notes
 from vtt.queries.note_listing import list_notes
@@ -113,7 +114,7 @@ class NotesPane(QStackedWidget):
     def _follow_change(self, notice: Notice) -> None:
         if notice.touches(Note, Pin):
             self._refresh()
-        if self.page.note and notice.touches(Note):
+        if self.page.note and (notice.touches(Note) or changes_links(notice)):
             self.page.refresh()
 
     def _refresh(self) -> None:
