@@ -15,7 +15,7 @@ _RIGHT_WIDTH = 330
 _WIDEST = 420  # to which a side grows for the titles of its tabs
 _LAPTOP_WIDTH = 1200
 _BARS = 52  # the height of the menu bar and the status bar
-_UPPER_SHARE = 0.62  # of the left side: the turn order and the library need more than the log
+_UPPER_SHARE = 0.66  # of the left side: the turn order and the library need more than the log
 
 
 class Corner(IntEnum):

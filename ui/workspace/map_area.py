@@ -3,6 +3,7 @@
 from PySide6.QtWidgets import QWidget
 
 from ui.kit.widgets import column, framed, row
+from ui.kit.wrapping_header import WrappingHeader
 
 _HEADER_HEIGHT = 36
 
@@ -40,7 +41,7 @@ class MapArea:
     def assemble(self, map_widget: QWidget) -> QWidget:
         """Return one widget that holds the map and all that was added. The window calls it once."""
         strips, header_left, header_right, bars = self._frames
-        header = framed(row(header_left, None, header_right, margins=(6, 2)))
+        header = WrappingHeader(header_left, header_right)
         header.setMinimumHeight(_HEADER_HEIGHT)
         middle = column(header, bars, map_widget, spacing=0)
         middle.setStretchFactor(map_widget, 1)

@@ -39,7 +39,7 @@ from vtt.queries.characters import library
 from vtt.records import Character, Record
 from vtt.store.editing import Notice
 
-_FACE_SIZE = 28
+_FACE_SIZE = 26
 
 
 class _CharacterList(QListWidget):
@@ -98,7 +98,7 @@ class _RowPainter(QStyledItemDelegate):
         return True
 
     def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 42)
+        return QSize(100, 35)
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         """Draw a character's face and name, and mark a hero as one."""

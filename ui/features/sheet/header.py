@@ -26,7 +26,7 @@ from vtt.queries.colors import HERO_COLORS
 from vtt.records import Character, Side
 from vtt.secrecy.public_names import public_name
 
-_ROLES = {"hero": "hero", "monster": "monster, for new copies", "copy": "this token only"}
+_ROLES = {"hero": "{game} · hero", "monster": "Monster, for new copies", "copy": "This token only"}
 _FACE_PIXELS = 40
 
 
@@ -58,7 +58,7 @@ class SheetHeader(SheetPart):
         self.name.committed.connect(self._rename)
         self.name.returnPressed.connect(focus.map_wanted)
         self.name.escaped.connect(focus.map_wanted)
-        self._subtitle = Label(role="muted")
+        self._subtitle = Label(role="muted", wrap=True)
         self._subtitle.setIndent(3)
         sides = QMenu(self)
         for side in get_args(Side):
@@ -81,7 +81,7 @@ class SheetHeader(SheetPart):
         elif character.thing:
             self._subtitle.setText("a prop")
         else:
-            self._subtitle.setText(f"{sheet.game.system.name} · {_ROLES[character.role]}")
+            self._subtitle.setText(_ROLES[character.role].format(game=sheet.game.system.name))
         self.side.setText(character.side.capitalize())
 
     def commit(self) -> None:

@@ -28,16 +28,6 @@ _BUTTON_WIDTH = 22  # of the die or the reset button in a tile
 _TEXT_MARGINS = 10  # that a tile and its entry have around a value
 
 
-def _caption(label: str, written: str) -> str:
-    """Return a label followed by the value as written, cutting a long label short.
-
-    The value as written matters more than the end of its name.
-    """
-    if written and len(label) > 6:
-        label = f"{label[:5]}."
-    return label + written
-
-
 class ValuesPart(SheetPart):
     """The editors of a section's single fields, with its budgets and problems."""
 
@@ -107,7 +97,7 @@ class ValuesPart(SheetPart):
             self._frames[key].setVisible(applies(editor.field.show, sheet))
             self._resets[key].setVisible(over)
             written = f" ({sheet.as_written.value(key)})" if sheet.altered(key) else ""
-            self._labels[key].setText(_caption(editor.field.label, written))
+            self._labels[key].setText(editor.field.label + written)
             if key in self._words:
                 self._words[key].setText(editor.field.words.get(str(sheet.value(key)), ""))
             editor.widget.setToolTip(tip(self._explanation_of(sheet, key)))
