@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from PySide6.QtCore import QObject, Signal
 
@@ -156,6 +156,17 @@ class Focus(QObject):
         """Return the one selected character, unless it is the target; else whoever is acting."""
         chosen = self.selected_characters
         return chosen[0] if len(chosen) == 1 and chosen != [target] else self.acting or target
+
+    def aim_at(self, actor: int, target: int) -> None:
+        """Aim at a target, with the action and weapon whose card is waiting for one, if any."""
+        if self.aim and (self.aim.actor, self.aim.target) == (actor, None) and self._needs_target():
+            self.take_aim(replace(self.aim, target=target))
+        else:
+            self.take_aim(Aim(actor, target))
+
+    def _needs_target(self) -> bool:
+        action = self.aim and self._campaign.game.system.actions.get(self.aim.action or "")
+        return action is not None and action.target == "required"
 
     def aim_at_all(self, targets: Sequence[int]) -> None:
         """Aim the one selected character at these, unless it is among them; else who is acting."""

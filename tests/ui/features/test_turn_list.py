@@ -50,6 +50,12 @@ def test_a_monster_s_weapon_is_one_click_from_its_card_whoever_is_selected(table
     gm.push("Sword · d8", actions)
     assert (gm.card.call.target, gm.card.call.params["weapon"]) == (gm.id("Fighter"), ["Sword"])
 
+    gm.press("Esc")
+    gm.push("Whip · d4", actions)
+    gm.hover((1, 1))
+    gm.press("T")
+    assert (gm.card.call.target, gm.card.call.params["weapon"]) == (gm.id("Fighter"), ["Whip"])
+
 
 def test_rows_follow_hit_points_and_defence_and_grow_for_many_conditions(table_of):
     gm = table_of("d20", Fighter=[(1, 1)], Brigand=[(2, 1)])

@@ -192,7 +192,7 @@ class TokenCommands(QObject):
             self._aim_at_next_opponent(campaign.get(Token, piece.id))
             return
         if pointed is not None and not (focus.aim and focus.aim.target == pointed):
-            focus.take_aim(Aim(focus.actor_against(pointed), pointed))
+            focus.aim_at(focus.actor_against(pointed), pointed)
         elif len(chosen) == 1 and focus.acting not in (None, *chosen) and not focus.aim:
             focus.take_aim(Aim(focus.actor_against(chosen[0]), chosen[0]))
         elif actor := focus.token_of(chosen[0] if chosen else focus.acting):
@@ -225,4 +225,4 @@ class TokenCommands(QObject):
         place = opponents.index(current) + 1 if current in opponents and current else 0
         target = opponents[place % len(opponents)]
         focus.token_wanted.emit(target.id)
-        focus.take_aim(Aim(actor.character_id, target.character_id))
+        focus.aim_at(actor.character_id, target.character_id)
