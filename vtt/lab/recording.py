@@ -1,7 +1,7 @@
 """One fight of the lab, played again to be watched."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
@@ -17,6 +17,7 @@ from rules.numbers import plural
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.board.turn_plan import Move
+from vtt.geometry.grid import Point
 from vtt.lab.arena import Arena
 from vtt.lab.match import Match
 from vtt.lab.prepared_match import PreparedMatch, Situation
@@ -37,6 +38,8 @@ class Moment:
     sheets: Mapping[int, Sheet]  # by character id, of all who fight; bystanders have none
     title: str  # of the log's entry
     lines: tuple[Line, ...] = ()
+    way: tuple[Point, ...] = ()  # of a move: where it starts, each corner, and where it ends
+    target: int | None = None  # of an action, as a character id
 
     @property
     def tokens(self) -> tuple[Token, ...]:
@@ -109,11 +112,14 @@ class _RecordingArena(Arena):
         if is_chosen or lines or self._changes() or self.board is not board:
             rows = choice.params.get("rows", ())
             self._tell(title, lines, [row[0] for row in rows] or [situation.actor.who.id])
+            if situation.target:
+                self.moments[-1] = replace(self.moments[-1], target=situation.target.who.id)
 
     def _move(self, move: Move) -> None:
         super()._move(move)
         who = move.token.character_id
         self._tell(f"{self.sheets[who].name} moves {plural(move.route.cells, 'cell')}", (), [who])
+        self.moments[-1] = replace(self.moments[-1], way=move.route.way)
 
     def _open_door(self, token: Token) -> None:
         super()._open_door(token)

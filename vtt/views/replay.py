@@ -81,12 +81,26 @@ class ReplayViews:
 
     def moves(self, place: int) -> dict[int, Mark]:
         """Return the path of each token that has just moved, by its id."""
+        moment = self.moments[place]
         before = {token.id: token.at for token in self.moments[max(0, place - 1)].tokens}
-        return {
-            token.id: Mark("path", before[token.id], token.at, public=True, via=token.way)
-            for token in self.moments[place].tokens
-            if before.get(token.id, token.at) != token.at
-        }
+        marks = {}
+        for token in moment.tokens:
+            if (start := before.get(token.id, token.at)) != token.at:
+                # One who is dragged or thrown goes straight there.
+                corners = moment.way[1:-1] if token.character_id in moment.acting else ()
+                marks[token.id] = Mark("path", start, token.at, public=True, via=corners)
+        return marks
+
+    def aims(self, place: int) -> list[Mark]:
+        """Return a line from each who has just acted to its target."""
+        moment = self.moments[place]
+        return [
+            Mark("ruler", actor.at, target.at, public=True, warns=True)
+            for target in moment.tokens
+            if target.character_id == moment.target
+            for actor in moment.tokens
+            if actor.character_id in moment.acting and actor is not target
+        ]
 
     def _look(self, moment: Moment, token: Token) -> CharacterView | None:
         key = token.character_id

@@ -141,7 +141,7 @@ class LabPage(QDialog):
     def _watch(self, trial: Trial, number: int, title: str) -> None:
         """Open the replay of one of a trial's fights, in place of any that is open."""
         self._close_replay()
-        replay = ReplayDialog(f"{trial.letter}: {title}", self._live.gm_views, self._art, self)
+        replay = ReplayDialog(f"{title} (run {trial.letter})", self._live.gm_views, self._art, self)
         replay.load(trial.match, trial.seed, number)
         replay.show()
 

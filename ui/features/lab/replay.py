@@ -118,4 +118,4 @@ class ReplayDialog(QDialog):
         self.map.display(self.views, place, walk_for=self.pace.value // 2 if is_next else 0)
         self.log.go_to(place)
         moments = self.views.moments
-        self.heading.setText(f"Round {moments[place].round} of {moments[-1].round}")
+        self.heading.setText(f"Round {moments[place].round or 1} of {moments[-1].round or 1}")

@@ -22,6 +22,7 @@ class ReplayMap(MapView):
         super().__init__(art)
         self.setAccessibleName("The fight’s map")
         self.moves: dict[int, Mark] = {}
+        self.aims: list[Mark] = []
         self._walking = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._walking.valueChanged.connect(self._walk)
 
@@ -35,6 +36,7 @@ class ReplayMap(MapView):
         if is_first:
             self.frame(rect_of(views.field))
         self.moves = views.moves(place)
+        self.aims = views.aims(place)
         if walk_for and self.moves:
             self._walk(0)
             self._walking.setDuration(walk_for)
@@ -50,11 +52,11 @@ class ReplayMap(MapView):
         return super().viewportEvent(event)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        """Draw the map, and on it, under the tokens, the ways by which they have just come."""
+        """Draw the map, and on it, under the tokens, who has just gone where or aimed at whom."""
         super().drawBackground(painter, rect)
         painter.save()
         painter.resetTransform()
-        for mark in self.moves.values():
+        for mark in (*self.moves.values(), *self.aims):
             paint_mark(painter, mark, self.viewportTransform(), _MARK_TEXT, self.viewport().size())
         painter.restore()
 
