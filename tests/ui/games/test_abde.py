@@ -1,3 +1,5 @@
+import re
+
 from tests.helpers import contents, log_text
 from ui.features.sheet.lists import ListPart
 from vtt.operations.sheets import add_condition, type_value
@@ -91,7 +93,9 @@ def test_the_players_see_each_combatant_once_and_no_enemy_s_defence(table_of):
     gm.press("I")
     gm.act((2, 1), 12, 30, "1 1 1 1 1 1")
     assert [row.look.name for row in players.picture.view.turns.rows] == ["Knight", "Bandit"]
-    assert not {"OCD", "needs", "leather"} & set(" ".join(players.picture.view.roll.lines).split())
+    assert not {"OCD", "needs", "leather"} & set(
+        re.findall(r"\w+", repr(players.picture.view.roll))
+    )
 
 
 def test_a_standard_test_and_a_skill_roll_at_a_click(table_of):
