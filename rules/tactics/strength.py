@@ -17,6 +17,7 @@ from rules.tactics.repertoire import Option, Place, Repertoire
 
 _PLACES = Place(1, 1, Turn()), Place(2, 0, Turn())  # hand to hand, and at a distance
 _LEAST_THREAT = 0.002  # of a life in a round, so that the harmless too are worth felling
+_FALLEN = 0.01  # what the threat of one who is down counts for
 _NO_DANGER = 0.25  # what healing counts for, for one who should last the fight anyway
 
 
@@ -103,6 +104,8 @@ class Stakes:
     def for_enemy(self, fate: Fate, enemy: Profile) -> float:
         """Return what it is worth to us that this should happen to an enemy."""
         threat = self._threats.of(enemy.kit, enemy.form, self._friend)
+        if enemy.is_down:
+            threat *= _FALLEN
         share, falls = fate.toll(enemy.life)
         worth = share * threat * self.rounds
         if not (fate.cures or fate.delays or fate.shifts or fate.rises):

@@ -1,5 +1,6 @@
 """The two ways in which a fighter picks what to do from where it stands: plainly, or sensibly."""
 
+from functools import partial
 from typing import Protocol, cast
 
 from rules.actions.barrier_kinds import BEYOND_REACH
@@ -133,6 +134,9 @@ class SensibleStyle:
         friends = sum(board.presence(each).can_act for each in allies_of(board, token))
         if len(enemies) <= friends + 1:
             return False
+        nearest = min(enemies_of(board, token), key=partial(board.distance, token))
+        if nearest not in enemies:
+            return False  # one who has fallen may bar their way
         own = fighters.sheet(token.character_id)
         return all(
             self._must_come(each, fighters.sheet(each.character_id), own) for each in enemies

@@ -19,6 +19,7 @@ from vtt.board.routes import RouteFinder
 from vtt.records import Token
 
 _TARGETS_TRIED = 4  # the nearest
+_WAY_ROUND = 15  # cells that a fighter would walk to get round the fallen
 _REMEMBERED = 8000
 
 
@@ -51,7 +52,7 @@ class Target(NamedTuple):
 class Surroundings(NamedTuple):
     """What a fighter faces from where it stands."""
 
-    targets: list[Target]  # the nearest first
+    targets: list[Target]  # the nearest first, then any fallen who bar the way to those
     engaged: int  # opponents who hold it in melee
 
 
@@ -95,9 +96,22 @@ class Lookout:
         return standing if way_round < math.inf else enemies
 
     def _look_around(self, board: Board, token: Token) -> Surroundings:
-        targets = targets_among(board, token, self.enemies_to_fight(board, token))
-        nearest = list(islice(targets, _TARGETS_TRIED))
-        return Surroundings(nearest, engaged=len(board.engaged_with(token)))
+        enemies = self.enemies_to_fight(board, token)
+        nearest = list(islice(targets_among(board, token, enemies), _TARGETS_TRIED))
+        engaged = len(board.engaged_with(token))
+        if not engaged:
+            nearest += self._in_the_way(board, token, enemies)
+        return Surroundings(nearest, engaged)
+
+    def _in_the_way(self, board: Board, token: Token, enemies: Sequence[Token]) -> list[Target]:
+        """Return the fallen enemies beside a token, if they bar its only way to the others."""
+        fallen = [each for each in enemies_of(board, token) if each not in enemies]
+        beside = [each for each in targets_among(board, token, fallen) if each.as_far_as <= 1]
+        if not beside:
+            return []
+        approach = self._routes.approach([token], enemies)
+        is_barred = not self._routes.route(approach, token, _WAY_ROUND, fallen).cells
+        return beside if is_barred and self._routes.cells_away(approach, token) >= 2 else []
 
 
 def targets_among(board: Board, token: Token, others: Sequence[Token]) -> Iterator[Target]:

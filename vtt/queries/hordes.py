@@ -191,10 +191,10 @@ def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
             attacks[act.target.who].append((deed, act.mean_damage))
         else:
             others[f"{deed} on {campaign.sheet(act.target.who).name}" if act.target else deed] += 1
-    lines += [f"{deed}: {count}" for deed, count in others.items()]
+    lines += _counted(others)
     for victim, blows in attacks.items():
         deeds = Counter(deed for deed, _ in blows)
-        what = ", ".join(f"{deed} × {count}" for deed, count in deeds.items())
+        what = ", ".join(_counted(deeds))
         mean = sum(damage for _, damage in blows)
         lines.append(f"{campaign.sheet(victim).name}: {what}, mean damage {mean:.1f}")
     return lines
@@ -211,6 +211,10 @@ def name_of_deed(campaign: Campaign, act: Act) -> str:
     ]
     label = system.actions[act.choice.action].label
     return f"{label} ({', '.join(means)})" if means else label
+
+
+def _counted(deeds: Counter[str]) -> list[str]:
+    return [f"{deed} × {count}" if count > 1 else deed for deed, count in deeds.items()]
 
 
 def _does_much(advance: Advance) -> bool:
