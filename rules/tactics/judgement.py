@@ -255,8 +255,8 @@ class _Weighing:
                 own.form, friend.patient, stakes.foe, is_self
             ):
                 fate = prospect.actor if is_self else prospect.target
-                if not (self._outlook.targets or fate.cures or fate.rises):
-                    continue  # with no enemy in sight, a guard or a blessing would be wasted
+                if not (fate.cures or fate.rises or self._is_pressed()):
+                    continue
                 worth = stakes.for_friend(fate, friend)
                 if worth <= (_TRIFLE * stakes.of_turn(own) if prospect.uses_up else 0):
                     continue
@@ -269,6 +269,11 @@ class _Weighing:
                     worth += stakes.for_friend(prospect.actor, own)
                 purpose: Purpose = "help" if fate.cures or fate.rises else "bolster"
                 self._consider(worth * _DOUBT, option, prospect, None, target, friend, purpose)
+
+    def _is_pressed(self) -> bool:
+        """Return whether a guard or a blessing is of use: enemies are in sight, and can come."""
+        targets = self._outlook.targets
+        return bool(targets) and not self._enemies[targets[-1].who].is_down
 
     def _in_area(self, option: Option, target: Other | None) -> float:
         """Return the worth of an action for all whom it strikes, friends too."""

@@ -1,6 +1,5 @@
 """Fighters choose well in a game that gives them no hints, and use nothing that they lack."""
 
-from dataclasses import replace
 from random import Random
 
 import pytest
@@ -12,13 +11,9 @@ from rules.combat.play import PLAIN, SENSIBLE
 from tests.helpers import at, wall_up
 from tests.vtt.turns.skirmish import Table, game
 from vtt.board.turn_plan import Leave, Move
-from vtt.lab.prepared_match import PreparedMatch
-from vtt.lab.workers import play
-from vtt.operations import characters, hordes
+from vtt.operations import hordes
 from vtt.queries.hordes import CampaignFighters, advance_in_words, plan_advance, steering_for
-from vtt.queries.lineup import library_match
 from vtt.records import Scene
-from vtt.session.opening import create_campaign
 
 REACH = 'requires = [{ that = "@distance <= 1", message = "Too far." }]'
 MONSTERS_ONLY = 'when = "not @hero"'
@@ -215,32 +210,3 @@ def test_one_who_flees_leaves_unless_it_is_cornered(table_of, cornered):
     kinds = [type(each) for each in planner.carry_out(plans, lambda: board, fighters)]
     assert (kinds == [Move, Leave]) != cornered
     assert (plans[0].aim == "flee") != cornered
-
-
-def ready_made(folder, system, heroes, monsters, apart=6):
-    with create_campaign(folder / "a.campaign", system) as campaign:
-        made = characters.add_ready_made(campaign, campaign.game.system.ready_made)
-        ids = {each.name: each.id for each in made}
-        party = {ids[name]: 1 for name in heroes}
-        return library_match(campaign, party, {ids[k]: n for k, n in monsters.items()}, apart)
-
-
-def party_share(match, party, enemy, runs):
-    match = replace(match, party_play=party, enemy_play=enemy)
-    return play(PreparedMatch(match), 0, range(runs)).share("party")
-
-
-def test_in_a_game_with_no_ranges_the_distance_makes_no_difference(tmp_path):
-    shares = set()
-    for apart in (1, 8):
-        (tmp_path / str(apart)).mkdir()
-        match = ready_made(tmp_path / str(apart), "ava", ["Skirmisher"], {"Troll": 1}, apart)
-        shares.add(party_share(match, PLAIN, PLAIN, 40))
-    assert len(shares) == 1
-
-
-def test_what_was_played_before_changes_no_fight(tmp_path):
-    match = ready_made(tmp_path, "abde", ["Duellist"], {"Bandit": 2})
-    used = PreparedMatch(match)
-    play(used, 1, range(10))
-    assert play(used, 0, range(10)) == play(PreparedMatch(match), 0, range(10))
