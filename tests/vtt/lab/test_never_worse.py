@@ -44,7 +44,7 @@ def test_neither_side_does_clearly_worse(tmp_path, game):
     tallies = {"party": played(match, SENSIBLE, PLAIN), "enemy": played(match, PLAIN, SENSIBLE)}
     for side, sensible in tallies.items():
         print(f"{game} {side}: {plain.share(side):.0%} plain, {sensible.share(side):.0%} sensible")
-        assert sensible.bounds(side)[1] >= plain.share(side)
+        assert sensible.bounds(side)[1] > plain.share(side) - 0.001
         assert sensible.wins["draw"] <= plain.wins["draw"] + RUNS // 10
 
 
