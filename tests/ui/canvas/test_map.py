@@ -109,7 +109,7 @@ def test_the_gm_sees_through_the_fog(gm):
     clear, fogged = (
         shown[p.y(), p.x()].sum() for p in map(gm.canvas.on_screen, (at(8, 8), at(12, 8)))
     )
-    assert 0.3 * clear < fogged < 0.7 * clear
+    assert 0.55 * clear < fogged < 0.75 * clear
 
 
 def test_dropped_files_become_scenes_and_a_bad_one_is_named(gm, tmp_path):
