@@ -20,7 +20,6 @@ from vtt.lab.workers import Lab, play
 from vtt.records import Wall
 from vtt.sight.walls import WallMap
 
-RELEASE = "d8fc120"
 FIGHTS = int(os.environ.get("LAB_FIGHTS", "1000"))
 HERE = Path(__file__).parent
 MONSTERS = {
@@ -44,17 +43,6 @@ def test_a_thousand_fights(tmp_path, capsys, game):
             f" {tally.actions / took:,.0f} actions a second, {tally.share('draw'):.1%} drawn,"
             f" party wins {tally.share('party'):.0%} in {tally.mean_rounds:.1f} rounds"
         )
-
-
-@pytest.fixture(scope="module")
-def release(tmp_path_factory):
-    """A work tree of the first release."""
-    tree = tmp_path_factory.mktemp("release") / "tree"
-    worktree = ["git", "-C", HERE, "worktree"]
-    if subprocess.run([*worktree, "add", "-q", "--detach", tree, RELEASE], check=False).returncode:
-        pytest.skip("The release is not in this checkout's history.")
-    yield tree
-    subprocess.run([*worktree, "remove", "--force", tree], check=True)
 
 
 def with_walls(match):

@@ -1,5 +1,11 @@
 """Odds beside icepool. Each round starts from the text, with earlier results forgotten."""
 
+import json
+import os
+import subprocess
+import sys
+from pathlib import Path
+
 import pytest
 from icepool import Die
 from icepool.evaluator import sum_evaluator
@@ -10,6 +16,8 @@ from rules.dice import prepare as prepare_module
 from rules.dice.odds import distribution, total_chances
 from rules.dice.parse import parse
 from tests.helpers import ava, sheet_of
+
+HERE = Path(__file__).parent
 
 
 def d(sides):
@@ -95,6 +103,39 @@ def test_an_abde_attack_on_four_kinds_of_armour(benchmark):
         return action_module.action_odds(Attempt("attack", actor, target, params))
 
     assert benchmark.pedantic(attack, setup=forget, rounds=30, warmup_rounds=1).exact
+
+
+def test_a_burst_beside_the_releases_python_rules(capsys, release):
+    def timed(tree):
+        there = {**os.environ, "PYTHONPATH": str(tree)}
+        script = [sys.executable, HERE / "burst_odds.py"]
+        return json.loads(subprocess.check_output(script, cwd=tree, env=there))
+
+    before, now = timed(release), timed(HERE.parents[1])
+    with capsys.disabled():
+        print(f"\nburst of 30: {before['ms']:.0f} ms in the release, {now['ms']:.0f} ms as data")
+    assert now["exact"]
+    assert now["damage"] == pytest.approx(before["damage"])
+
+
+@pytest.mark.parametrize(
+    ("game", "action", "values", "params"),
+    [
+        ("savage", "attack", {"fighting": "d10"}, {}),
+        ("blades", "act", {"prowl": 4}, {"modifier": 2}),
+    ],
+)
+def test_a_game_of_another_kind(benchmark, game, action, values, params):
+    benchmark.group = game
+    folder = str(HERE.parent / "own_games" / game)
+
+    def odds():
+        target = sheet_of(folder, "B") if action == "attack" else None
+        return action_module.action_odds(
+            Attempt(action, sheet_of(folder, **values), target, params)
+        )
+
+    assert benchmark.pedantic(odds, setup=forget, rounds=30, warmup_rounds=1).exact
 
 
 def test_a_grenade_for_each_of_twelve_zombies(benchmark):

@@ -9,9 +9,9 @@ from rules.sheets.sheet import Applied
 from tests.helpers import dice, log_text
 from tests.reference.pages import HEADED
 from tests.reference.terminal import open_crypt, write_game
-from vtt.operations import actions, fights, moves, sheets, timers, turns, walls
+from vtt.operations import actions, corrections, fights, moves, sheets, timers, turns, walls
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall, Character, Wall
+from vtt.records import ActionCall, Character, LogEntry, Wall
 
 
 class Crypt:
@@ -56,8 +56,8 @@ class Crypt:
 def crypt_with(tmp_path):
     with ExitStack() as stack:
 
-        def crypt(key):
-            write_game(tmp_path, HEADED[key].game)
+        def crypt(key, more=""):
+            write_game(tmp_path, HEADED[key].game + more)
             return Crypt(stack.enter_context(open_crypt(tmp_path)))
 
         yield crypt
@@ -105,6 +105,29 @@ def test_a_shadow_rises_where_it_is_told_to(crypt_with):
     crypt.act("Goblin 1", "shadow", "Tam")
     assert crypt.token("Shadow of Tam 1").at == (450, 450)
     assert crypt.sheet("Shadow of Tam 1").value("strength") == 2
+
+
+def test_what_is_spawned_in_a_fight_joins_it_and_a_correction_replaces_it(crypt_with):
+    a_die = '\n[[actions.shadow.steps]]\ndo = "roll"\nname = "omen"\ndice = "d6"\n'
+    crypt = crypt_with("spawn.near", a_die + '[turns]\ninitiative = "d20"\n')
+    before = set(crypt.campaign.fight(crypt.scene).turns.members)
+    crypt.act("Goblin 1", "shadow", "Tam", faces=[2])
+    first = crypt.id("Shadow of Tam 1")
+    assert set(crypt.campaign.fight(crypt.scene).turns.members) == before | {first}
+
+    entry = next(each for each in crypt.campaign.find(LogEntry) if each.replay and each.replay.made)
+    corrections.correct_entry(crypt.campaign, entry.id, Cup())
+    second = crypt.id("Shadow of Tam 1")
+    assert second != first
+    assert set(crypt.campaign.fight(crypt.scene).turns.members) == before | {second}
+    crypt.end_fight()
+    assert crypt.campaign.fight(crypt.scene) is None
+
+
+def test_what_is_spawned_starts_no_fight(crypt_with):
+    crypt = crypt_with("spawn.near")
+    crypt.act("Goblin 1", "shadow", "Tam")
+    assert crypt.campaign.fight(crypt.scene) is None
 
 
 def test_the_charmed_change_sides(crypt_with):

@@ -7,6 +7,7 @@ from rules.errors import Refusal
 from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
+from vtt.operations.fights import leave_fight
 from vtt.operations.settings import add_wait
 from vtt.operations.timers import go_on
 from vtt.operations.tray_rolls import roll_in_tray
@@ -53,5 +54,8 @@ def _take_back(campaign: Campaign, replay: Replay) -> None:
             now = campaign.get(Character, character_id)
             edit.put(replace(now, inputs=was.inputs, conditions=was.conditions, side=was.side))
         add_wait(campaign, -replay.waited)
+        if replay.made:
+            made = [token.character_id for token in replay.made]
+            leave_fight(campaign, replay.made[0].scene_id, made, Cup())
         for token in replay.made:
             edit.delete(campaign.get(Token, token.id), campaign.get(Character, token.character_id))

@@ -1,6 +1,6 @@
 """A scene's fight: who is in it, and in which order."""
 
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
 
 from msgspec.structs import replace
@@ -25,6 +25,7 @@ from vtt.operations.turns import (
 )
 from vtt.records import Character, Fight
 from vtt.secrecy.prompts import public_prompts
+from vtt.store.history import Change
 
 
 def join_fight(
@@ -71,6 +72,20 @@ def join_fight(
         edit.put(replace(fight, turns=order, fought=fought))
         if order.acting is None:
             pass_turn(campaign, scene_id, cup)
+
+
+def join_spawned(campaign: Campaign, changes: Sequence[Change]) -> None:
+    """Give turns, as a step ends, to the creatures that its actions have brought into a fight.
+
+    It waits until then because an action can be played while the turn cycle holds the order.
+    """
+    with campaign.step("Into the fight") as edit:
+        spawned, edit.spawned = set(edit.spawned), []
+        for fight in campaign.find(Fight) if spawned else ():
+            tokens = campaign.tokens(fight.scene_id)
+            joining = [token.character_id for token in tokens if token.id in spawned]
+            if joining:
+                join_fight(campaign, fight.scene_id, dict.fromkeys(joining), Cup())
 
 
 def _apparent_joining(

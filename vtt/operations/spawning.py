@@ -27,6 +27,7 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
 
     They stand where one could walk to from the character beside whom they come, and are one horde.
     Those that come beside a hidden token are hidden too, or they would mark its place.
+    Creatures join the scene's fight as the step ends.
     A thing that is dropped where a like one lies joins that, and makes no token.
     """
     beside = None if scene_id is None else campaign.token_of(wanted.who, scene_id)
@@ -54,6 +55,8 @@ def spawn(campaign: Campaign, scene_id: int | None, wanted: Spawn, hidden: bool)
             token = Token(edit.new_id(), scene.id, copy.id, x, y, original.size, hidden)
             edit.add(token)
             tokens.append(token)
+        if not is_thing:
+            edit.spawned += [token.id for token in tokens]
     return tokens
 
 

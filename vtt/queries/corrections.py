@@ -31,7 +31,7 @@ def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
     after = entry.replay.after
     present = all(map(campaign.has_sheet, after))
     fight = campaign.fight(entry.scene_id)
-    if fight and any(token.character_id in fight.turns.members for token in entry.replay.made):
+    if fight and any(fight.turns.acts(token.character_id) for token in entry.replay.made):
         return False
     return present and snapshots(campaign, after) == after
 

@@ -9,6 +9,7 @@ from rules.loading.system_files import read_system, system_text, to_carry
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import keep_outline
 from vtt.operations.applying import play_all_set_off
+from vtt.operations.fights import join_spawned
 from vtt.operations.game_updates import follow_shipped_game
 from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
@@ -18,7 +19,13 @@ from vtt.store.files import new_file
 from vtt.store.formats import back_up_before_upgrade, create_tables, open_database
 from vtt.text.names import clean_name
 
-_REACTIONS = (end_broken_holds, play_all_set_off, arrange_stages, update_what_players_know)
+_REACTIONS = (
+    end_broken_holds,
+    play_all_set_off,
+    join_spawned,
+    arrange_stages,
+    update_what_players_know,
+)
 
 
 def create_campaign(

@@ -45,6 +45,7 @@ class Edit:
         self.label = label
         self.next_id = next_id
         self.set_off: list[RunAction] = []  # conditions' actions that it has yet to play
+        self.spawned: list[int] = []  # ids of the creatures' tokens that its actions have made
         self._first_id = next_id
         self._rows = rows
         self._changes: dict[int, Change] = {}

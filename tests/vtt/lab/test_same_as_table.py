@@ -2,6 +2,7 @@
 
 import pickle
 from random import Random
+from unittest.mock import patch
 
 import pytest
 from msgspec.structs import replace
@@ -120,13 +121,6 @@ def advance_those_acting(campaign, scene_id, cup):
         hordes.advance_horde(campaign, plan, cup, steering)
 
 
-def bring_in_the_spawned(campaign, scene_id, cup):
-    members = campaign.fight(scene_id).turns.members
-    on_map = (token.character_id for token in campaign.tokens(scene_id))
-    if new := [each for each in on_map if each not in members and not campaign.sheet(each).out]:
-        fights.join_fight(campaign, scene_id, dict.fromkeys(new), cup)
-
-
 def play_both_ways(campaign, scene_id, seed):
     """Compare table and lab at every turn. Give the arena, its first state and its exchanges."""
     everyone = {token.character_id: 1 for token in campaign.tokens(scene_id)}
@@ -156,13 +150,13 @@ def play_both_ways(campaign, scene_id, seed):
             arena.play_turn()
             arena.pass_turn()
             continue
-        advance_those_acting(campaign, scene_id, cup)
+        with patch.object(fights, "Cup", return_value=cup):  # the initiative of what is spawned
+            advance_those_acting(campaign, scene_id, cup)
         arena.play_turn()
         assert list(arena.board.walls.walls) == list(campaign.board(scene_id).walls.walls)
         assert state_in_lab(arena) == state_at_table(campaign, scene_id)
         if arena.winner:
             break
-        bring_in_the_spawned(campaign, scene_id, cup)
         turns.next_turn(campaign, scene_id, cup)
         arena.pass_turn()
 

@@ -1,0 +1,19 @@
+"""What benchmarks share."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+RELEASE = "d8fc120"
+
+
+@pytest.fixture(scope="session")
+def release(tmp_path_factory):
+    """A work tree of the first release."""
+    tree = tmp_path_factory.mktemp("release") / "tree"
+    worktree = ["git", "-C", Path(__file__).parent, "worktree"]
+    if subprocess.run([*worktree, "add", "-q", "--detach", tree, RELEASE], check=False).returncode:
+        pytest.skip("The release is not in this checkout's history.")
+    yield tree
+    subprocess.run([*worktree, "remove", "--force", tree], check=True)
