@@ -32,8 +32,8 @@ class _Overlay:
 
 
 def _title_of(view: PlayersView) -> str:
-    """Return a stage's title, unless a handout would cover half of it."""
-    return view.stage.title if view.stage and not view.exhibit else ""
+    """Return a stage's title, unless a handout or a fight's banners need its place."""
+    return view.stage.title if view.stage and not (view.exhibit or view.turns) else ""
 
 
 _OVERLAYS = {
@@ -77,7 +77,7 @@ class Layout:
             if not content or side is None:
                 continue
             gap = 0 if name == "interval" else unit // 2
-            area = self.free(size).toRect() if overlay.keeps_clear else QRect(QPoint(), size)
+            area = self._left_over(size).toRect() if overlay.keeps_clear else QRect(QPoint(), size)
             room = Room(_seen_from(side, area.size()), unit, THEMES[view.theme])
             if self._drawn_from.get(name) != (content, side, room):
                 self._images[name] = overlay.draw(content, room).transformed(_turn_to(side))
@@ -106,11 +106,15 @@ class Layout:
 
     def free(self, size: QSize) -> QRectF:
         """Return the room that is left for the map by the overlays that stay all evening."""
+        return self._left_over(size, *self._kept_for_rolls)
+
+    def _left_over(self, size: QSize, *also_taken: QRect) -> QRectF:
+        """Return the largest room beside the staying overlays that have been placed so far."""
         whole = QRectF(0, 0, size.width(), size.height())
         free = whole
         staying = ("turns", "party", "shared")
         places = [self.places[name] for name in staying if name in self.places]
-        for place in (*places, *self._kept_for_rolls):
+        for place in (*places, *also_taken):
             shifts = (
                 (place.right() + 1, 0),
                 (0, place.bottom() + 1),
