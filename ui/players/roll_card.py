@@ -18,7 +18,8 @@ WIDTH = 16  # text heights
 _MOST_THROWS = 4
 _MOST_LINES = 7
 _WRAPPED = int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter)
-_TONES = {"success": theme.GOOD, "failure": theme.BAD, "critical": theme.GLOW}
+# A hit is good news for one side only, so it is not green. A miss has no colour.
+_TONES = {"hit": theme.ACCENT, "success": theme.GOOD, "failure": theme.BAD, "critical": theme.GLOW}
 
 
 class _Row(NamedTuple):

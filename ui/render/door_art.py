@@ -60,8 +60,8 @@ def _paint_leaf(painter: QPainter, length: float, thickness: float) -> None:
         for share in (0.2, 0.72):
             painter.fillRect(band.translated(length * share, 0), QColor(_IRON))
         painter.setPen(Qt.PenStyle.NoPen)
-        painter.setBrush(QColor("#d2ae62"))
-        for side in (-0.7, 0.7):
+        painter.setBrush(QColor("#a88a4c"))
+        for side in (-0.55, 0.55):
             painter.drawEllipse(
-                QPointF(length * 0.86, side * thickness), thickness / 5, thickness / 5
+                QPointF(length * 0.86, side * thickness), thickness / 7, thickness / 7
             )

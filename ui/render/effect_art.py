@@ -97,7 +97,7 @@ def _paint_swing(painter: QPainter, placed: Placed, share: float) -> None:
     painter.translate(placed.at)
     painter.rotate(-placed.line.angle() + 20)
     painter.scale(placed.radius, placed.radius)
-    painter.setOpacity(_fade(share, 0.05, 0.55))
+    painter.setOpacity(_fade(share, 0.05, 0.7))
     painter.setClipRect(
         QRectF(-2, -1.6, 4, 3.2 * _eased(share * 2)), Qt.ClipOperation.IntersectClip
     )
@@ -114,7 +114,7 @@ def _paint_ray(color: str, painter: QPainter, placed: Placed, share: float) -> N
     line = placed.line
     flown = min(1, share * 3)
     head = line.pointAt(flown)
-    width = placed.radius / 6
+    width = min(placed.radius / 6, placed.on.unit / 2.5)
     painter.setOpacity(_fade(share, 0.05, 0.5))
     start = line.pointAt(min(flown, 0.8 * placed.radius / max(line.length(), 1)))
     for pen in (

@@ -8,7 +8,7 @@ from vtt.drawables.dice import ThrowView
 from vtt.drawables.values import CharacterView, MarkKind, SceneView, TokenView
 from vtt.geometry.grid import Point
 
-Tone = Literal["plain", "success", "failure", "critical"]
+Tone = Literal["plain", "success", "failure", "hit", "miss", "critical"]
 
 
 @dataclass(frozen=True)

@@ -58,8 +58,10 @@ def _of_an_action(seen: Witnessed) -> tuple[str, Tone]:
     if not seen.verdict:
         return "", "plain"
     if not seen.success:
-        return seen.verdict, "failure"
+        return seen.verdict, "miss" if seen.attack else "failure"
     targets = [target for _, target in seen.aims]
     harm = [each.amount for each in seen.changes if [each.who] == targets and not each.heals]
     words = f"{seen.verdict}, for {harm[0]}" if any(harm) else seen.verdict
-    return words, "critical" if seen.critical else "success"
+    if seen.critical:
+        return words, "critical"
+    return words, "hit" if seen.attack else "success"

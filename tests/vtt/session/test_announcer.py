@@ -88,8 +88,8 @@ def table(tmp_path, system):
 @pytest.mark.parametrize(
     ("faces", "cues", "verdict", "tone"),
     [
-        ((2,), ["swing", "miss Miss"], "Miss", "failure"),
-        ((15, 4), ["swing", "hurt −7"], "Hit, for 7", "success"),
+        ((2,), ["swing", "miss Miss"], "Miss", "miss"),
+        ((15, 4), ["swing", "hurt −7"], "Hit, for 7", "hit"),
         ((20, 8, 8), ["swing", "critical −19", "death"], "Critical hit, for 19", "critical"),
     ],
 )
@@ -113,7 +113,7 @@ def test_every_game_s_attack_has_a_stroke_and_says_how_it_went(table):
         outcome = table.act(attack, table.hero, table.foe, Cup(Random(seed).choice))
         kinds = {cue.split()[0] for cue in table.played()[0]}
         assert "swing" in kinds
-        assert ("miss" in kinds) == (table.card.tone == "failure") == (not outcome.success)
+        assert ("miss" in kinds) == (table.card.tone == "miss") == (not outcome.success)
         assert bool(kinds & {"hurt", "critical"}) or not outcome.damage
         assert table.card.throws[0].dice
         table.campaign.undo()
@@ -123,7 +123,7 @@ def test_every_game_s_attack_has_a_stroke_and_says_how_it_went(table):
 def test_a_top_face_is_no_critical_in_a_game_without_them(table):
     characters.rename_character(table.campaign, table.foe, "Critical Mass")
     table.act("attack", table.hero, table.foe, dice(20, 1))
-    assert table.card.tone == "success"
+    assert table.card.tone == "hit"
 
 
 def test_a_failed_save_says_so_and_only_a_hero_s_has_its_sum(table):
