@@ -136,7 +136,9 @@ def _words_of(text: str) -> set[str]:
 
 def _sum_of(throw: ThrowView) -> str:
     """Return a throw's sum, unless it only repeats its one kept die."""
-    return "" if [str(die.face) for die in throw.dice if die.kept] == [throw.sum] else throw.sum
+    if [str(die.face) for die in throw.dice if die.kept] == [throw.sum]:
+        return ""
+    return throw.sum.replace("= ", "=\N{NO-BREAK SPACE}")  # a total never stands alone on a line
 
 
 def _text(

@@ -177,10 +177,10 @@ class PlayersScreen(QObject):
                 part = stale.boundingRect()
                 painter.setClipRegion(stale)
                 self._paint_backdrop(painter, part)
-                self._stage.paint(painter)
                 for mark in self._marks:
                     paint_wash(painter, mark, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=True)
+                self._stage.paint(painter)
                 self.pieces.paint(painter, part, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=False)
                 for mark in self._marks:
