@@ -37,7 +37,7 @@ View = TypeVar("View", bound=TokenView)
 Bucket = tuple[int, int]  # the square, a cell wide, that a token's centre is in
 Invalidate = Callable[[QRectF], None]
 _LEAST_LABELLED = 20  # pixels to a cell
-_NEAR = 7  # cells from the screen, within which tokens are kept drawn
+_NEAR = 6  # cells from the screen, within which tokens are kept drawn
 _EVERYWHERE: Box = (-math.inf, -math.inf, math.inf, math.inf)
 
 
@@ -77,6 +77,9 @@ class TokenItems(Generic[View]):
         self._selected: set[int] = set()
         self._near = _EVERYWHERE  # tokens outside it wait to be drawn until the screen comes near
         self._clear = _EVERYWHERE
+        self._waiting: list[_DrawnToken[View]] = []
+        self._places = LabelPlaces((), _EVERYWHERE)
+        self._stood_in: set[Bucket] = set()
         self._lone: dict[str, str] = {}
 
     def __getitem__(self, token_id: int) -> View:
@@ -128,8 +131,8 @@ class TokenItems(Generic[View]):
         `screen` is the part of the scene that is in view. The acting one's name stays in `clear`.
         """
         resized = sizing != self.sizing
-        covered = self._near != _EVERYWHERE and holds(self._near, screen, 4 * sizing.cell)
-        if covered and not resized and clear == self._clear:
+        only_panned = not resized and clear == self._clear and self._near != _EVERYWHERE
+        if only_panned and holds(self._near, screen, (_NEAR - 1) * sizing.cell):
             return
         self.sizing = sizing
         self._clear = clear
@@ -139,7 +142,10 @@ class TokenItems(Generic[View]):
         if resized:
             for drawn in self._drawn.values():
                 self._draw_aura(drawn)
-        self._redraw()
+        if only_panned:
+            self._draw_those_near()
+        else:
+            self._redraw()
 
     def select(self, token_ids: Collection[int]) -> None:
         if self._selected != set(token_ids):
@@ -153,17 +159,31 @@ class TokenItems(Generic[View]):
 
     def _redraw(self) -> None:
         """Bring the tokens on and near the screen up to date, and place their labels anew."""
+        pieces = [each.piece for each in self._drawn.values()]
+        left, top, right, bottom = (edge * self.sizing.zoom for edge in self._clear)
+        self._places = LabelPlaces(map(self._spot, pieces), (left, top, right, bottom))
+        self._stood_in = {self._cell_of(each) for each in pieces if not each.look.out}
+        self._waiting = list(self._drawn.values())
+        self._draw_those_near()
+        for drawn in self._waiting:
+            if drawn.labelled_as:
+                drawn.labelled_as = None
+                drawn.label.hide()
+
+    def _draw_those_near(self) -> None:
+        """Draw the waiting tokens that the screen has come near, and label as many as fit."""
         left, top, right, bottom = self._near
-        near = [
-            drawn
-            for drawn in self._drawn.values()
-            if left < drawn.piece.at[0] < right and top < drawn.piece.at[1] < bottom
-        ]
-        stood_in = {self._cell_of(each.piece) for each in near if not each.piece.look.out}
-        for drawn in near:
-            drawn.beneath = drawn.piece.look.out and self._cell_of(drawn.piece) in stood_in
+        waiting = self._waiting
+        self._waiting = []
+        due = list[_DrawnToken[View]]()
+        for drawn in waiting:
+            x, y = drawn.piece.at
+            (due if left < x < right and top < y < bottom else self._waiting).append(drawn)
+        due.sort(key=lambda each: precedence(each.piece, each.piece.id in self._selected))
+        for drawn in due:
+            drawn.beneath = drawn.piece.look.out and self._cell_of(drawn.piece) in self._stood_in
             self._draw(drawn)
-        self._label(near)
+            self._label(drawn)
 
     def _cell_of(self, piece: TokenView) -> Bucket:
         x, y = piece.at
@@ -267,35 +287,25 @@ class TokenItems(Generic[View]):
         drawn.disc.setOffset(-pixels / 2 - aside, -pixels / 2 + aside)
         drawn.disc.setTransform(QTransform.fromScale(span / pixels, span / pixels))
 
-    def _label(self, near: list[_DrawnToken[View]]) -> None:
-        """Give labels to as many of these tokens as there is room for, in order of precedence."""
-        zoom = self.sizing.zoom
-        spots = {each: self._spot(each.piece) for each in near}
-        left, top, right, bottom = (edge * zoom for edge in self._clear)
-        places = LabelPlaces(spots.values(), (left, top, right, bottom))
-
-        def rank(drawn: _DrawnToken[View]) -> tuple[object, int]:
-            return precedence(drawn.piece, drawn.piece.id in self._selected), drawn.piece.id
-
-        for drawn in sorted(near, key=rank):
-            (x, y), reach = spots[drawn]
-            box = None
-            if look := self._label_look(drawn):
-                size = label_pixmap(look).deviceIndependentSize()
-                box = places.place(Wanted((x, y), reach, size.width(), size.height(), look.acting))
-            place = (round(box[0] - x, 2), round(box[1] - y, 2)) if box else None
-            labelled_as = (look, place, drawn.drawn_as) if place else None
-            if drawn.labelled_as == labelled_as:
-                continue
-            drawn.labelled_as = labelled_as
+    def _label(self, drawn: _DrawnToken[View]) -> None:
+        """Give a token's label the best place that is left, or else take it away."""
+        (x, y), reach = self._spot(drawn.piece)
+        place = None
+        if look := self._label_look(drawn):
+            width, height = label_pixmap(look).deviceIndependentSize().toTuple()
+            if box := self._places.place(Wanted((x, y), reach, width, height, look.acting)):
+                place = round(box[0] - x, 2), round(box[1] - y, 2), width, height
+        labelled_as = (look, place, drawn.drawn_as) if place else None
+        if drawn.labelled_as == labelled_as:
+            return
+        drawn.labelled_as = labelled_as
+        self._invalidate_token(drawn)
+        if look and place:
+            drawn.label.show(look, QRectF(*place), drawn.piece, self.sizing.cell, self.sizing.zoom)
+            drawn.label.follow(drawn.disc.pos())
             self._invalidate_token(drawn)
-            if look and place:
-                rect = QRectF(QPointF(*place), size)
-                drawn.label.show(look, rect, drawn.piece, self.sizing.cell, zoom)
-                drawn.label.follow(drawn.disc.pos())
-                self._invalidate_token(drawn)
-            else:
-                drawn.label.hide()
+        else:
+            drawn.label.hide()
 
     def _spot(self, piece: TokenView) -> tuple[Point, float]:
         """Return a token's centre and half of its width, as large as they are on the screen."""

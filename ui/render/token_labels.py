@@ -29,9 +29,10 @@ class LabelLook:
     dim: bool
 
 
-def precedence(piece: TokenView, selected: bool) -> tuple[bool, ...]:
+def precedence(piece: TokenView, selected: bool) -> tuple[int, ...]:
     """Return a key by which the labels that matter most come first, and those of props last."""
-    return not piece.acting, not selected, bool(piece.look.icon), not piece.hero, piece.look.out
+    look = piece.look
+    return not piece.acting, not selected, bool(look.icon), not piece.hero, look.out, piece.id
 
 
 @lru_cache(maxsize=1024)

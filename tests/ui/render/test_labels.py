@@ -67,6 +67,15 @@ def test_a_props_label_is_the_first_to_go(themed):
     assert 2 in labels and 1 not in labels
 
 
+def test_a_far_token_is_drawn_and_labelled_once_a_pan_brings_it_near(themed):
+    items = TokenItems(QGraphicsScene(), 21)
+    items.resize(Sizing(100, 1), (0, 0, 900, 900))
+    items.put([token(1, (40, 2), "Imp")])
+    assert items.label_of(1).look is None
+    items.resize(Sizing(100, 1), (3500, 0, 4400, 900))
+    assert items.label_of(1).look.text == "Imp"
+
+
 def test_a_number_shows_only_while_there_are_several(themed):
     items, _ = drawn([token(1, (1, 1), "Ogre 1")], 1)
     assert items.label_of(1).look.text == "Ogre"
