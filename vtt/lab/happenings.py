@@ -60,7 +60,8 @@ def _spawn(battle: Battle, wanted: Spawn) -> list[int]:
     is_thing = prepared.spawned(monster, stem, 0).out
     creatures = []
     for x, y in spawning_places(battle.board, beside, wanted, monster.size, is_thing):
-        name = stem if is_thing else numbered(stem, (each.name for each in battle.sheets.values()))
+        taken = (each.name for each in battle.sheets.values())
+        name = stem if monster.thing else numbered(stem, taken)
         sheet = prepared.spawned(monster, name, len(battle.sheets))
         token = Token(sheet.who.id, beside.scene_id, sheet.who.id, x, y, monster.size)
         battle.enter(sheet, token, monster.side)
