@@ -299,6 +299,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     give_true_names_and_marked_text(secret)
     for twin in twins:
         twin.start_fight()
+        twin.effects()  # or a blackout of one table would stop only its own banner
     for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
         play([secret], what)
     assert secret.unseen
