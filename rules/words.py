@@ -6,6 +6,7 @@ from functools import lru_cache
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def slug(name: str) -> str:
     """Return a name as a key: "Hand-to-Hand Combat" becomes hand_to_hand_combat."""
     return re.sub(r"[\W_]+", "_", name.casefold()).strip("_")

@@ -34,12 +34,13 @@ from rules.actions.step_counter import StepCounter
 from rules.actions.step_effects import after_change
 from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
-from rules.dice.nodes import Node
-from rules.dice.values import NOTHING, Value
+from rules.dice.nodes import Node, by_identity
+from rules.dice.values import NOTHING, Value, is_true
 from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     GM,
     BranchStep,
+    ChangeStep,
     ChangingStep,
     ChooseStep,
     FindStep,
@@ -252,9 +253,22 @@ class _QuietPlay(_Play):
         return self._steps(self._flow.spec.steps, start)
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
+        """Play some steps. The commonest kinds are played in place, since they ask nothing."""
         self._counter.count(len(steps))
         for step in steps:
-            if type(step) is not SayStep and (not step.when or holds(step.when, progress.scope)):
+            scope = progress.scope
+            if type(step) is SayStep or (step.when and not is_true(step.when.value(scope))):
+                continue
+            if type(step) is LetStep:
+                progress = progress.naming({step.name: step.value.value(scope)})
+            elif type(step) is ResultStep:  # nobody is there to correct it
+                progress = progress.naming({step.name: step.value.number(scope)})
+            elif type(step) is RollStep and not step.faces:
+                total = yield self._roll(step, self._dice(step.dice, scope), scope)
+                progress = progress.naming({step.name: total})
+            elif type(step) is ChangeStep:
+                progress = after_change(step, progress, self._frame.setting.clock)
+            else:
                 progress = yield from self._step(step, progress)
         return progress
 
@@ -269,4 +283,11 @@ class _QuietPlay(_Play):
 
     def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
         self._counter.count_dice(dice)
-        return Roll(step.name, dice, with_faces=isinstance(step, RollStep) and bool(step.faces))
+        if isinstance(step, RollStep) and step.faces:
+            return Roll(step.name, dice, with_faces=True)
+        return _bare_roll(dice)
+
+
+@by_identity
+def _bare_roll(dice: Node) -> Roll:
+    return Roll("", dice)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Collection, Mapping
+from functools import lru_cache
 from typing import NamedTuple
 
 from rules.actions.progress import Progress
@@ -39,12 +40,13 @@ class RoundResult(NamedTuple):
     kept: tuple[Value, ...]  # the values of the names that outlast a first round
 
 
-def names_kept(step: LoopStep) -> list[str]:
+@lru_cache(maxsize=1024)
+def names_kept(step: LoopStep) -> tuple[str, ...]:
     """Return the names within a loop that can be read after it."""
     if not isinstance(step, EachStep):
-        return []
+        return ()
     within = {name for each in all_steps(step.steps) for name in names_of(each)}
-    return sorted({*within, BAND} - {*names_of(step)})
+    return tuple(sorted({*within, BAND} - {*names_of(step)}))
 
 
 class Loop:

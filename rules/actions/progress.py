@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from typing import NamedTuple
+
+import msgspec
 
 from rules.actions.requests import Effect
 from rules.actions.scope import ActionScope
 from rules.dice.values import Value
 
 
-class Progress(NamedTuple):
+class Progress(msgspec.Struct, frozen=True):
     """What some steps have named so far, and what they have done to the sheets."""
 
     scope: ActionScope

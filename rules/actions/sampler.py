@@ -8,19 +8,21 @@ from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import accumulate
 from random import Random
-from typing import Any
+from typing import Any, TypeVar
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.report import apply_outcome
-from rules.actions.requests import Choose, Happening, Offer, Request, Roll, Ruling, Say
+from rules.actions.requests import Choose, Happening, Lookup, Offer, Request, Roll, Ruling, Say
 from rules.dice.nodes import Node, by_identity
 from rules.dice.odds import exact_distribution
 from rules.dice.roll import Roller, random_faces, roll
 from rules.dice.spread import TooLarge, Work
+from rules.dice.totals import nearest_total
 from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 
+T = TypeVar("T")
 Throw = Callable[[Random], Any]  # draws one roll's answer: its total, or that and its faces
 Played = tuple[list[Sheet], list[Happening]]  # the actor's sheet is the first
 
@@ -36,6 +38,19 @@ def total_drawer(dice: Node) -> Throw | None:
     totals = odds.values
     limits = list(accumulate(odds.chances.tolist()))[:-1]
     return lambda rng: totals[bisect(limits, rng.random())]
+
+
+def _total_throw(dice: Node) -> Throw:
+    return total_drawer(dice) or partial(_throw_total, dice)
+
+
+def _throw_row(throw: Throw, rows: Sequence[tuple[int, Any]], rng: Random) -> Number:
+    """Throw a total, and return the highest that gives the same row."""
+    total: Number = throw(rng)
+    for highest, _ in rows:
+        if total <= highest:
+            return highest
+    return total
 
 
 def _throw_total(dice: Node, rng: Random) -> Number:
@@ -91,31 +106,43 @@ class SamplingCup(Cup):
     def _answer(self, request: Request) -> Any:
         if type(request) is Roll:
             return self._roll_faces(request) if request.with_faces else self._roll(request)
-        if isinstance(request, Say):
+        if type(request) is Lookup:
+            return self._look_up(request)
+        if type(request) is Say:
             return None
-        if isinstance(request, Ruling):
+        if type(request) is Ruling:
             return request.value
-        if isinstance(request, Choose | Offer):
-            return self._next_answer(None, lambda: self._decide(request, tuple(self.answers)))
+        if isinstance(request, (Choose, Offer)):
+            return self._decision(request)
         return super()._answer(request)
 
     def _roll(self, request: Roll) -> Number:
-        total: Number = self._draw(
-            total_drawer(request.dice) or partial(_throw_total, request.dice)
-        )
+        total: Number = self._draw(_total_throw(request.dice))
         return total
+
+    def _look_up(self, request: Lookup[T]) -> T | None:
+        """Roll on a table. All the totals of a row are one answer, so fewer runs of dice differ."""
+        dice = request.roll.dice
+        total = self._draw(partial(_throw_row, _total_throw(dice), request.rows))
+        row = request.row(total)
+        return request.row(nearest_total(dice, total)) if row is None else row
 
     def _roll_faces(self, request: Roll) -> Any:
         return self._draw(partial(_throw_faces, request.dice))
 
     def _draw(self, throw: Throw) -> Any:
-        return self._next_answer(throw, lambda: throw(self._rng))
-
-    def _next_answer(self, throw: Throw | None, find: Callable[[], Any]) -> Any:
         place = len(self.answers)
-        answer = self._given[place] if place < len(self._given) else find()
+        answer = self._given[place] if place < len(self._given) else throw(self._rng)
         self.answers.append(answer)
         self.throws.append(throw)
+        return answer
+
+    def _decision(self, request: Choose | Offer) -> Any:
+        place = len(self.answers)
+        is_given = place < len(self._given)
+        answer = self._given[place] if is_given else self._decide(request, tuple(self.answers))
+        self.answers.append(answer)
+        self.throws.append(None)
         return answer
 
 

@@ -38,6 +38,8 @@ class Params(Values):
         self._step_labels = step_labels
 
     def find(self, key: str) -> Value | None:
+        if (known := self._known.get(key)) is not None:
+            return known
         return super().find(key) if key in self.specs else self._outer.get(key)
 
     def label(self, key: str) -> str:
@@ -114,13 +116,12 @@ class ActionScope(Scope):
 
         Each name that holds a character or an item then holds it as it has become.
         """
-        removals = [each for each in effects if isinstance(each, RemoveItem)]
-        changed = {
-            name: _as_it_is_now(value, removals, sheets)
-            for name, value in self.names.items()
-            if isinstance(value, _MAY_FOLLOW_CHANGES)
-        }
-        return ActionScope({**self.names, **changed}, self.params, sheets)
+        removals = [each for each in effects if type(each) is RemoveItem]
+        names = dict(self.names)
+        for name, value in self.names.items():
+            if type(value) is not int and isinstance(value, _MAY_FOLLOW_CHANGES):
+                names[name] = _as_it_is_now(value, removals, sheets)
+        return ActionScope(names, self.params, sheets)
 
 
 def owner_of(value: Value) -> Sheet | None:
@@ -136,12 +137,14 @@ def _sheet_named(named: CharacterId, sheets: Sheets) -> Value:
 def _as_it_is_now(value: Value, removals: Sequence[RemoveItem], sheets: Sheets) -> Value:
     """Return a character or an item after some changes. A removed item keeps its last values."""
     if isinstance(value, tuple):
-        return tuple(_as_it_is_now(each, removals, sheets) for each in value)
-    owner = owner_of(value)
-    if owner is None or (now := sheets[owner.who.id]) is owner:
-        return value
+        return tuple([_as_it_is_now(each, removals, sheets) for each in value]) if value else value
+    if isinstance(value, Sheet):
+        return sheets[value.who.id]
     if not isinstance(value, Item):
-        return now
+        return value
+    owner = value.owner
+    if not isinstance(owner, Sheet) or (now := sheets[owner.who.id]) is owner:
+        return value
     place = value.place
     for removal in removals:
         if (removal.who, removal.field) == (owner.who.id, value.list_key):

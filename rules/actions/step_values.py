@@ -5,6 +5,7 @@ Play and the odds both build on these, and differ only in how they come by an an
 
 import math
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules.actions.scope import BAND, ActionScope
 from rules.dice import nodes as n
@@ -51,12 +52,26 @@ def rows_of(step: LookupStep, scope: ActionScope) -> Rows:
             raise Refusal(f"There is nothing to roll on for {what}: its list is empty.")
         return tuple(enumerate(entries, 1))
     rows = as_list(member(member(scope, "table"), step.table))
-    return tuple((_highest_total(row, scope), row) for row in rows)
+    return _fixed_rows(rows) or tuple((_highest_total(row, scope), row) for row in rows)
+
+
+@lru_cache(maxsize=256)
+def _fixed_rows(rows: tuple[Value, ...]) -> Rows | None:
+    """Return a table's rows with their highest totals, unless some are formulas."""
+    totals = [member(row, "upto") for row in rows]
+    if any(isinstance(each, str) for each in totals):
+        return None
+    return tuple(zip((math.floor(as_number(each)) for each in totals), rows, strict=True))
 
 
 def die_for(rows: Rows) -> Node:
     """Return the die that makes each of some rows as likely."""
-    return n.Dice(n.Literal(1), n.Literal(len(rows)))
+    return _die_of(len(rows))
+
+
+@lru_cache(maxsize=256)
+def _die_of(sides: int) -> Node:
+    return n.Dice(n.Literal(1), n.Literal(sides))
 
 
 def names_for_row(step: LookupStep, row: Value) -> dict[str, Value]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from rules.dice.nodes import DiceError
@@ -54,6 +55,7 @@ def stored_number(value: Number) -> int | str:
     return value.numerator if value.denominator == 1 else str(value)
 
 
+@lru_cache(maxsize=1024)  # a turn order reads its scores over and over
 def read_stored_number(stored: int | str) -> Number:
     return exact(Fraction(stored))
 

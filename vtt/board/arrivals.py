@@ -1,6 +1,7 @@
 """Who comes, and to where, when an action brings creatures or draws them near."""
 
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -24,11 +25,16 @@ def ready_character(system: System, ready: ReadyMade, character_id: int) -> Char
     return Character(character_id, ready.name, ready.role, side, inputs)
 
 
+@lru_cache(maxsize=16)
+def _ready_characters(system: System) -> tuple[Character, ...]:
+    return tuple(ready_character(system, each, 0) for each in system.ready_made)
+
+
 def monster_for(wanted: Spawn, system: System, library: Iterable[Character]) -> Character:
     """Return what a spawn's copies are of: the library's monster, or else the game's own."""
     if wanted.count > MAX_SPAWN:
         raise Refusal(f"At most {MAX_SPAWN} can appear at once.")
-    known = [*(ready_character(system, each, 0) for each in system.ready_made), *library]
+    known = [*_ready_characters(system), *library]
     by_name = {each.name.casefold(): each for each in known}
     monster = by_name.get(wanted.kind.casefold())
     if monster is None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Iterable, Mapping
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -69,7 +69,7 @@ class SheetPool:
 
     def _state_of(self, stored: Mapping[str, Any], applied: tuple[Applied, ...]) -> _State:
         values = [
-            (key, value if isinstance(value, _PLAIN) else self._token_for(value))
+            (key, value if isinstance(value, _PLAIN) else self.token_for(value))
             for key, value in stored.items()
         ]
         return applied, frozenset(values)
@@ -91,7 +91,8 @@ class SheetPool:
             }
         return self._unchanged[differing]
 
-    def _token_for(self, value: Any) -> Hashable:
+    def token_for(self, value: Any) -> Hashable:
+        """Return a short key for a stored value, which is the same for all that are equal."""
         known = self._lists.get(id(value))
         if known is None:
             number = self._list_numbers.setdefault(repr(value), len(self._list_numbers))
@@ -116,11 +117,28 @@ class PooledSheet(Sheet):
         return {}
 
     def with_value(self, key: str, stored: Any) -> Sheet:
-        if isinstance(stored, list):
-            return super().with_value(key, stored)
-        if (key, stored) not in self._after_change:
-            self._after_change[key, stored] = super().with_value(key, stored)
-        return self._after_change[key, stored]
+        change = key, self.pool.token_for(stored) if isinstance(stored, list) else stored
+        changed = self._after_change.get(change)
+        if changed is None:
+            changed = self._after_change[change] = super().with_value(key, stored)
+        return changed
+
+    def with_item(self, key: str, place: int, **changes: Any) -> Sheet:
+        change = key, place, repr(changes)
+        if change not in self._after_change:
+            self._after_change[change] = super().with_item(key, place, **changes)
+        return self._after_change[change]
+
+    def with_conditions(self, applied: Iterable[Applied]) -> Sheet:
+        change = tuple(applied)
+        if change not in self._after_change:
+            self._after_change[change] = super().with_conditions(change)
+        return self._after_change[change]
+
+    def with_condition(self, condition: Applied) -> Sheet:
+        if condition not in self._after_change:
+            self._after_change[condition] = super().with_condition(condition)
+        return self._after_change[condition]
 
     def with_timers(self) -> Sheet:
         return self._with_timers
