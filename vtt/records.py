@@ -301,7 +301,7 @@ def usual_side(role: str) -> Side:
     return "party" if role == "hero" else "enemy"
 
 
-class Token(OnScene, frozen=True):
+class Token(OnScene, frozen=True, cache_hash=True):
     """A character's figure on a scene."""
 
     character_id: int

@@ -150,10 +150,11 @@ class TurnCycle:
         ending = order.current
         if ending and ending.ended < order.round:
             order = order.with_slot(replace(ending, ended=order.round))
-            played = (
-                each for each in ending.members if not ending.used_by(each, order.round).early
-            )
-            yield from self._run_for_the_living(self._turns.turn_end, played)
+            if self._turns.turn_end:
+                played = (
+                    each for each in ending.members if not ending.used_by(each, order.round).early
+                )
+                yield from self._run_for_the_living(self._turns.turn_end, played)
             for character_id in self._kind.run_down_after_turn(ending):
                 if not ending.used_by(character_id, order.round).early:
                     yield from self._run_down(character_id)
@@ -212,8 +213,10 @@ class TurnCycle:
         """
         slot = order.current
         assert slot is not None
-        able = (each for each in slot.members if not slot.used_by(each, order.round).lost)
+        able = [each for each in slot.members if not slot.used_by(each, order.round).lost]
         helpless = [each for each in map(self._state.sheet, able) if each.is_helpless]
+        if able and not helpless:
+            return order, False
         staying = (each for each in order.members if each not in leaving)
         if helpless and all(self._state.sheet(each).is_helpless for each in staying):
             return order, False
@@ -248,10 +251,10 @@ class TurnCycle:
             yield KeepSheet(sheet.with_conditions(lasting), ran_down=True)
 
     def _takes_turns(self, slot: Slot, leaving: Collection[int] = ()) -> bool:
-        return any(
-            member not in leaving and self._kind.takes_turns(self._state.sheet(member))
-            for member in slot.members
-        )
+        for member in slot.members:
+            if member not in leaving and self._kind.takes_turns(self._state.sheet(member)):
+                return True
+        return False
 
     def _keep_order(self, before: Order, order: Order) -> KeepOrder:
         return KeepOrder(order, seconds=(order.round - before.round) * self._turns.round_seconds)
@@ -259,7 +262,7 @@ class TurnCycle:
     def _run_down(self, character_id: int, rounds: int = 1) -> TurnSteps[None]:
         """Take rounds off a character's conditions."""
         sheet = self._state.sheet(character_id)
-        if any(held.rounds for held in sheet.applied):
+        if sheet.applied and any(held.rounds for held in sheet.applied):
             yield KeepSheet(sheet.run_down(rounds), ran_down=True)
         elif sheet.with_timers() is not sheet:  # a timer that nothing has started yet
             yield KeepSheet(sheet)

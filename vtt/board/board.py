@@ -6,7 +6,7 @@ questions. Reach, free places, ways and areas are worked out from it in the modu
 
 from __future__ import annotations
 
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import ClassVar, NamedTuple
@@ -24,11 +24,18 @@ from vtt.geometry.grid import Grid, Point
 from vtt.records import Scene, Side, Token, Wall
 from vtt.sight.walls import WallMap
 
-_apart = lru_cache(maxsize=20_000)(Grid.apart)  # the lab asks about the same places over and over
 # By walls, the barriers that were found among them. They are kept only as long as those walls.
 _barriers: WeakKeyDictionary[WallMap, dict[Hashable, Barrier]] = WeakKeyDictionary()
+_OPPOSED: dict[Side, Side] = {"party": "enemy", "enemy": "party"}
 _MOST_BARRIERS = 50_000
 _SHORT_OF_DOOR = 0.01  # of the way from a door back to a token
+
+
+@lru_cache(maxsize=20_000)  # the lab asks about the same places over and over
+def _apart(
+    grid: Grid, x: float, y: float, size: float, other_x: float, other_y: float, other_size: float
+) -> float:
+    return grid.apart((x, y), size, (other_x, other_y), other_size)
 
 
 class Presence(NamedTuple):
@@ -106,8 +113,10 @@ class Board:
     def distance(self, a: Token, b: Token) -> float:
         """Return the cells between two tokens' nearest cells, or their height apart if greater."""
         grid = self.scene.grid
-        height = abs(a.elevation - b.elevation) / grid.span
-        return max(_apart(grid, (a.x, a.y), a.size, (b.x, b.y), b.size), height)
+        apart = _apart(grid, a.x, a.y, a.size, b.x, b.y, b.size)
+        if a.elevation == b.elevation:
+            return apart
+        return max(apart, abs(a.elevation - b.elevation) / grid.span)
 
     def barrier(self, a: Token, b: Token) -> Barrier:
         """Return what stands between two tokens. Walls are as high as any token can be."""
@@ -132,13 +141,17 @@ class Board:
 
     def tokens_in_box_around(self, token: Token, cells: float) -> list[Token]:
         """Return the other tokens that could be within that many cells. It is quick and rough."""
-        cell = self.grid.cell
+        return self._in_box(self.tokens, token, cells)
+
+    def _in_box(self, others: Iterable[Token], token: Token, cells: float) -> list[Token]:
+        cell = self.scene.grid.cell
         far = (cells + 1 + token.size) * cell
         return [
             other
-            for other in self.tokens
-            if other.id != token.id
-            and max(abs(other.x - token.x), abs(other.y - token.y)) < far + other.size * cell
+            for other in others
+            if abs(other.x - token.x) < (limit := far + other.size * cell)
+            and abs(other.y - token.y) < limit
+            and other.id != token.id
         ]
 
     def is_near(self, a: Token, b: Token, cells: float) -> bool:
@@ -155,14 +168,36 @@ class Board:
 
     def creatures_in_reach(self, token: Token) -> list[Token]:
         """Return the living that are next to a token, with nothing at all between."""
-        return [each for each in self.creatures_within(token, 1) if not self.barrier(token, each)]
+        if token not in self._in_reach:
+            near = self.creatures_within(token, 1)
+            self._in_reach[token] = [each for each in near if not self.barrier(token, each)]
+        return self._in_reach[token]
+
+    @lazy
+    def _in_reach(self) -> dict[Token, list[Token]]:
+        return {}
 
     def opponents_in_reach(self, token: Token) -> list[Token]:
         """Return the opponents that a token could strike, whether or not they can strike back."""
-        nearby = self.tokens_in_box_around(token, 1)
-        if not any(self.are_opposed(token, each) for each in nearby):  # as in the midst of a horde
-            return []
-        return [each for each in self.creatures_in_reach(token) if self.are_opposed(token, each)]
+        opponents = self.living(_OPPOSED.get(self.presence(token).side))
+        near = [each for each in self._in_box(opponents, token, 1) if self._touch(token, each)]
+        return sorted(near, key=lambda each: self.distance(each, token))
+
+    def _touch(self, a: Token, b: Token) -> bool:
+        return self.distance(a, b) < 1.5 and not self.barrier(a, b)
+
+    def living(self, side: Side | None) -> Sequence[Token]:
+        """Return the tokens of a side that are neither dead nor things."""
+        return self._living_by_side.get(side, ())
+
+    @lazy
+    def _living_by_side(self) -> dict[Side | None, list[Token]]:
+        found: dict[Side | None, list[Token]] = {}
+        for token in self.tokens:
+            presence = self.presences[token.character_id]
+            if not presence.out:
+                found.setdefault(presence.side, []).append(token)
+        return found
 
     def in_melee_with(self, token: Token) -> list[Token]:
         """Return the opponents in a token's reach, unless it or they have broken off.
@@ -189,7 +224,7 @@ class Board:
 
     def are_opposed(self, a: Token, b: Token) -> bool:
         """Return whether one is of the party and the other an enemy. A neutral opposes nobody."""
-        return {self.presence(a).side, self.presence(b).side} == {"party", "enemy"}
+        return _OPPOSED.get(self.presence(a).side) == self.presence(b).side
 
     def blocking(self) -> list[Token]:
         """Return the tokens that others must walk round."""

@@ -6,6 +6,7 @@ import math
 from collections.abc import Iterator, Sequence
 from functools import cached_property, lru_cache
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple, Protocol
 
 from rules.actions.attempt import Attempt
@@ -16,7 +17,7 @@ from rules.tactics.judgement import Other
 from vtt.board.board import Board
 from vtt.board.effects import others_in_area
 from vtt.board.routes import RouteFinder
-from vtt.records import Token
+from vtt.records import Side, Token
 
 _TARGETS_TRIED = 4  # the nearest
 _WAY_ROUND = 15  # cells that a fighter would walk to get round the fallen
@@ -58,7 +59,7 @@ class Surroundings(NamedTuple):
 
 def enemies_of(board: Board, token: Token) -> list[Token]:
     """Return the living tokens of the other side. A fighter knows of none that is hidden."""
-    other_side = "enemy" if board.presence(token).side == "party" else "party"
+    other_side: Side = "enemy" if board.presence(token).side == "party" else "party"
     return _living(board, other_side)
 
 
@@ -67,14 +68,8 @@ def allies_of(board: Board, token: Token) -> list[Token]:
     return [each for each in _living(board, board.presence(token).side) if each.id != token.id]
 
 
-def _living(board: Board, side: str) -> list[Token]:
-    presences = board.presences
-    return [
-        each
-        for each in board.tokens
-        if (presence := presences[each.character_id]).side == side
-        and not (presence.out or each.hidden)
-    ]
+def _living(board: Board, side: Side) -> list[Token]:
+    return [each for each in board.living(side) if not each.hidden]
 
 
 class Lookout:
@@ -117,7 +112,7 @@ class Lookout:
 def targets_among(board: Board, token: Token, others: Sequence[Token]) -> Iterator[Target]:
     """Yield those whom no wall shields from a token, the nearest first."""
     distances = [(round(board.distance(token, other)), other) for other in others]
-    for distance, other in sorted(distances, key=lambda pair: pair[0]):
+    for distance, other in sorted(distances, key=itemgetter(0)):
         barrier = board.barrier(token, other)
         if barrier not in STOP_SHOTS:
             yield Target(other, distance, screened=bool(barrier))

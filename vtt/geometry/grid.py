@@ -23,7 +23,7 @@ _HEX_TIP = 1 / math.sqrt(3)  # cells from a hex's middle to a corner
 _DIAGONAL_EXTRA = {"one": 0.0, "alternate": 0.5, "two": 1.0}  # beyond a straight step's cost
 
 
-class Grid(msgspec.Struct, frozen=True):
+class Grid(msgspec.Struct, frozen=True, cache_hash=True):
     """The size, shape and position of a scene's cells, and its rule for measuring.
 
     Without a grid (the kind "none") nothing snaps, and a cell is only a length. A `size` is always

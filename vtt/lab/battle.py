@@ -112,6 +112,8 @@ class Battle:
         character_id = changed.who.id
         before = self.sheets[character_id]
         sheet = cast(PooledSheet, changed)
+        if sheet is before and sheet.is_settled:
+            return
         if not (sheet.is_settled and sheet.turning_points == before.turning_points):
             when = self.clock if clock is None else clock
             mid_turn = bool(sheet.applied) and self.kind.is_mid_turn(self.order, character_id)
@@ -142,8 +144,10 @@ class Battle:
         self.sheets[sheet.who.id] = sheet
         self._token_ids[sheet.who.id] = token.id
         self._take_note_of(sheet)
-        self.set_side(sheet.who.id, side)
-        self._set_tokens(sorted([*self.board.tokens, token], key=attrgetter("id")))
+        tokens = tuple(sorted([*self.board.tokens, token], key=attrgetter("id")))
+        presences = {**self.board.presences, sheet.who.id: Presence.of(sheet, side)}
+        self.board = self.prepared.board(tokens, presences, self.board.walls)
+        self.winner = self.find_winner()
 
     def leave(self, token: Token) -> None:
         """Take one who has got away off the map."""

@@ -13,6 +13,7 @@ from random import Random
 from typing import Any, NamedTuple, TypeVar
 from zlib import crc32
 
+import msgspec
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
@@ -47,7 +48,7 @@ _MOST_DISTANCE_MAPS = 1024
 _MOST_WALL_MAPS = 64  # one for each way in which the doors have stood
 
 
-class Situation(NamedTuple):
+class Situation(msgspec.Struct, frozen=True):
     """All that an action can read, as the key under which its results are remembered.
 
     What it does not read is left empty, so that more situations are one.
@@ -112,6 +113,7 @@ class PreparedMatch:
         self._judgement = Judgement(self.game, self._tactics, self._stand_in)
         self.policy = self._policy()
         self.plain_choices = {action: self._tactics.choice(action, {}) for action in system.actions}
+        self.radius = lru_cache(_MOST_REMEMBERED)(self._radius)
         self.from_behind = cache(self._from_behind)
         self.planner_among = lru_cache(_MOST_WALL_MAPS)(self._planner_among)
 
@@ -153,6 +155,7 @@ class PreparedMatch:
         """Return the sheets with which a fight starts, by character id."""
         if max(sum(map(len, self._pools.values())), len(self._actions)) > _MOST_REMEMBERED:
             self._actions.clear()
+            self.radius.cache_clear()
             self._shared_sheets.clear()
             self._tactics.forget_sheets()
             self._judgement.forget_sheets()
@@ -233,6 +236,9 @@ class PreparedMatch:
             spent={who: dict(spent) for who, spent in situation.spent},
             cards=dict(situation.cards),
         )
+
+    def _radius(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> float:
+        return self.attempt(choice, actor, target).radius
 
     def attempt(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> Attempt:
         """Return an attempt in this match's fight, with nothing yet of where anyone stands."""

@@ -1,5 +1,7 @@
 """What a fight of the lab tells an action, as the map and the turn order do at the table."""
 
+from msgspec.structs import replace
+
 from rules.actions.barrier_kinds import Barrier
 from rules.combat.allowance import spent_by
 from rules.combat.attack_choice import ActionChoice
@@ -35,7 +37,7 @@ def situation_of(
         barrier,
     )
     if reads.door and (door := board.door_beside(token)):
-        situation = situation._replace(door=door.door_state)
+        situation = replace(situation, door=door.door_state)
     if situation.others or reads.more:
         return _with_the_rest(battle, choice.action, situation)
     return situation
@@ -47,24 +49,25 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
     words = prepared.flows[action].words
     board = battle.board
     if "shared" in words:
-        situation = situation._replace(shared=battle.shared)
+        situation = replace(situation, shared=battle.shared)
     if not prepared.character_fields.isdisjoint(words):
         naming = [*situation.cast, *filter(None, [situation.shared])]
-        situation = situation._replace(linked=battle.named_by(*naming))
+        situation = replace(situation, linked=battle.named_by(*naming))
     if situation.others or situation.linked:
         token = battle.token_of(situation.actor.who.id)
         around = [battle.token_of(each.who.id) for each in (*situation.others, *situation.linked)]
-        situation = situation._replace(
+        situation = replace(
+            situation,
             distances=tuple((at.character_id, round(board.distance(token, at))) for at in around),
             offsets=tuple((at.character_id, board.grid.steps(token.at, at.at)) for at in around),
         )
     ids = [each.who.id for each in situation.cast]
     if "spent" in words:
         spent = tuple((each, tuple(spent_by(battle.order, each).items())) for each in ids)
-        situation = situation._replace(spent=spent)
+        situation = replace(situation, spent=spent)
     if "card" in words:
         cards = tuple((each, card_held(battle.system.turns, battle.order, each)) for each in ids)
-        situation = situation._replace(cards=cards)
+        situation = replace(situation, cards=cards)
     return situation
 
 
@@ -79,6 +82,9 @@ def _in_area(
         return [each for each in heroes if battle.side_of(each) == "party"]
 
     target = None if target_id is None else sheets[target_id]
+    area = battle.system.actions[choice.action].area
+    if not ((area and area.party) or battle.prepared.radius(choice, sheets[actor_id], target)):
+        return ()
     attempt = battle.prepared.attempt(choice, sheets[actor_id], target)
     around = battle.board, battle.token_of(actor_id if target_id is None else target_id)
     inside = others_in_area(attempt, battle.sheet, party_heroes, around)

@@ -67,7 +67,7 @@ def numbered(stem: str, taken: Iterable[str]) -> str:
 
     A gap is never filled, or a newcomer would be taken for the one who left it.
     """
-    found = (re.fullmatch(rf"{re.escape(stem)} ([0-9]{{1,6}})", name) for name in taken)
+    found = map(re.compile(rf"{re.escape(stem)} ([0-9]{{1,6}})").fullmatch, taken)
     return f"{stem} {max((int(match[1]) for match in found if match), default=0) + 1}"
 
 
