@@ -1,5 +1,7 @@
 """The board of a scene without a map, where distances and walls do not apply."""
 
+from collections.abc import Iterable
+
 from vtt.board.board import Board
 from vtt.records import Token
 
@@ -19,8 +21,8 @@ class StageBoard(Board):
     def tokens_within(self, token: Token, cells: float) -> list[Token]:
         return []
 
-    def tokens_in_box_around(self, token: Token, cells: float) -> list[Token]:
-        return [each for each in self.tokens if each.id != token.id]
+    def _in_box(self, others: Iterable[Token], token: Token, cells: float) -> list[Token]:
+        return [each for each in others if each.id != token.id]
 
     def creatures_within(self, token: Token, cells: float) -> list[Token]:
         others = self.tokens_in_box_around(token, cells)
