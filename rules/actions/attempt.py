@@ -86,7 +86,7 @@ class Attempt:
         for_many = flow_for_many(system, self.action) if self.spec.steps and self.others else None
         return for_many or flow_of(system, self.action)
 
-    @property
+    @lazy
     def fields(self) -> dict[str, Field]:
         """The action's parameters, with the one-off modifier if it takes one."""
         return self.spec.params | ({"modifier": MODIFIER} if self.spec.modifier else {})
@@ -126,10 +126,12 @@ class Attempt:
     def scope(self) -> ActionScope:
         """What the action's formulas can read: sheets, house rules, tables and parameters."""
         names = self._situation()
+        plain = {}
         for key, param in self.fields.items():
             if param.of:
                 names[key] = self._items_of(key)
-        plain = {key: param for key, param in self.fields.items() if not param.of}
+            else:
+                plain[key] = param
         sheets = {sheet.who.id: sheet for sheet in reversed(self.cast.values())}
         params = Params(plain | self.flow.lets, self.params, names, sheets, self.flow.step_labels)
         return ActionScope(names, params, sheets)
@@ -150,9 +152,11 @@ class Attempt:
             "fighting": int(self.fighting),
             **self._names_from_the_turn(),
         }
-        taken = {*self.fields, *self.spec.let, *self.flow.names}
+        for names in (self.fields, self.spec.let, self.flow.names):
+            for name in unless_taken.keys() & names:
+                del unless_taken[name]
         return {
-            **{name: value for name, value in unless_taken.items() if name not in taken},
+            **unless_taken,
             **roles,
             ALL_TARGETS: targets,
             "rule": game.rules,

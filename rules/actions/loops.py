@@ -5,7 +5,8 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Mapping
 from functools import lru_cache
-from typing import NamedTuple
+
+import msgspec
 
 from rules.actions.progress import Progress
 from rules.actions.scope import BAND, DEALT, ActionScope
@@ -25,14 +26,14 @@ _FIRST = "what its first round named"
 AimAt = Callable[[Sheet], Mapping[str, Value]]  # gives the names that follow from who is the target
 
 
-class LoopState(NamedTuple):
+class LoopState(msgspec.Struct, frozen=True):
     """How things stand between two rounds."""
 
     progress: Progress  # with the names from outside the loop, and the effects since it began
     totals: tuple[Number, ...]  # those that are added up, then the damage dealt
 
 
-class RoundResult(NamedTuple):
+class RoundResult(msgspec.Struct, frozen=True):
     """What one round did, whatever the totals were before it."""
 
     progress: Progress
@@ -59,14 +60,14 @@ class Loop:
         aim_at: AimAt,
         wanted: Collection[str] | None = None,
     ) -> None:
-        def is_wanted(name: str) -> bool:
-            return wanted is None or name in wanted
-
         self._step = step
         self._aim_at = aim_at
         self.rounds_differ = bool(step.each)
-        self.totals = {name: each for name, each in step.totals.items() if is_wanted(name)}
-        self._kept = list(filter(is_wanted, names_kept(step)))
+        self.totals = step.totals
+        self._kept = names_kept(step)
+        if wanted is not None:
+            self.totals = {name: each for name, each in self.totals.items() if name in wanted}
+            self._kept = tuple(name for name in self._kept if name in wanted)
         if isinstance(step, EachStep):
             listed = listed_in(step.of, scope)
             self.rounds = len(listed)

@@ -12,7 +12,8 @@ from rules.sheets.values import Values
 
 
 def number(holder: Scope, key: str) -> Number:
-    return as_number(member(holder, key))
+    found = holder.find(key)
+    return found if type(found) is int else as_number(member(holder, key))
 
 
 def text(holder: Scope, key: str) -> str:

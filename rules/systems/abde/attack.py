@@ -1,13 +1,24 @@
 """An attack with a weapon: its margin, a parry or a hit, and a daze."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Effect, Lookup, Outcome, Rule, Say, SetCondition
 from rules.numbers import Number, show_number
+from rules.sheets.lazy import lazy
 from rules.sheets.sheet import Applied, Sheet
 from rules.systems.abde.hits import Hit, skill_bonus
-from rules.systems.abde.luck import CRITICAL, FAILURE, FUMBLE, SUCCESS, Luck, d20, face_rows, grade
+from rules.systems.abde.luck import (
+    CRITICAL,
+    FAILURE,
+    FUMBLE,
+    SUCCESS,
+    Luck,
+    Thrown,
+    d20,
+    face_rows,
+    grade,
+)
 from rules.systems.toolkit import number, picked, set_items, text
 
 _PARRY = "Parry"
@@ -25,6 +36,11 @@ def _band(defence: Number, can_parry: bool, margin: Number) -> str:
     if -defence <= margin < 0:
         return _PARRY if can_parry else _BANDS[FAILURE]
     return _BANDS[grade(margin)]
+
+
+@lru_cache(maxsize=512)
+def _to_hit_rows(needs: Number, defence: Number, can_parry: bool) -> tuple[tuple[int, Thrown], ...]:
+    return face_rows(needs, partial(_band, defence, can_parry))
 
 
 class AbdeAttack(Rule):
@@ -50,9 +66,9 @@ class AbdeAttack(Rule):
         self._defence = number(defender, "ocd")
         self._needs = self._bcs + number(scope, "modifier") - self._defence
         roll = d20("to hit", self._actor, f"to hit, needs {show_number(self._needs)}", own=False)
-        self._band = partial(_band, self._defence, not self._target.stopped_by)
-        self._to_hit = Lookup(roll, face_rows(self._needs, self._band))
-        self._hit = self._work_out_hit()
+        can_parry = not self._target.stopped_by
+        self._band = partial(_band, self._defence, can_parry)
+        self._to_hit = Lookup(roll, _to_hit_rows(self._needs, self._defence, can_parry))
 
     def notes(self) -> list[str]:
         """Return the number to hit with its sum, and the range of damage dice."""
@@ -105,8 +121,9 @@ class AbdeAttack(Rule):
             attack += f" {'+' if modifier > 0 else '−'} {abs(modifier)}"
         return f"{attack} − {self._defence} OCD ({' + '.join(defences)})"
 
-    def _work_out_hit(self) -> Hit:
-        """Return what a hit would do, from the attacker and the weapon."""
+    @lazy
+    def _hit(self) -> Hit:
+        """What a hit would do, from the attacker and the weapon."""
         scope = self._attempt.scope
         params = self._attempt.params
         kind = text(scope, "type")

@@ -1,11 +1,12 @@
 """A hit by a weapon or a spell: its location, the armour there, its damage and any critical."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from rules.actions.requests import Action, Effect, Lookup, Roll, Ruling, Say, SetCondition, SetValue
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.sheet import Applied, Game, Sheet
 from rules.systems.abde.luck import Luck
 from rules.systems.abde.tables import (
     ARMOURS,
@@ -17,6 +18,7 @@ from rules.systems.abde.tables import (
 from rules.systems.toolkit import number, set_items, text
 
 Term = tuple[Number, str]  # of a sum, with its reason
+_LOCATION_DIE = prepare("d100 [location]")
 
 
 def armour_at(sheet: Sheet, location: str) -> str:
@@ -59,13 +61,9 @@ class Hit:
     ) -> None:
         self._actor = actor
         self._target = target
-        rows = []
-        for highest, key in location_rows(target.game):
-            why = [base, _against_armour(kind, armour or armour_at(target, key)), *modifiers]
-            dice = max(0, int(sum(amount for amount, _ in why)))
-            rows.append((highest, _Location(dice, LOCATIONS[key], why)))
-        roll = Roll("location", prepare("d100 [location]"), actor.who, own=True)
-        self._locations = Lookup(roll, tuple(rows))
+        worn = tuple(armour or armour_at(target, key) for key in LOCATIONS)
+        rows = _rows_of_locations(target.game, worn, kind, base, tuple(modifiers))
+        self._locations = Lookup(Roll("location", _LOCATION_DIE, actor.who, own=True), rows)
 
     def note(self) -> str:
         """Return the range of damage dice, in words."""
@@ -99,6 +97,19 @@ class Hit:
                 if not stands:
                     effects.append(SetCondition(target.who.id, Applied("unconscious")))
         return damage
+
+
+@lru_cache(maxsize=256)
+def _rows_of_locations(
+    game: Game, worn: tuple[str, ...], kind: str, base: Term, modifiers: tuple[Term, ...]
+) -> tuple[tuple[int, _Location], ...]:
+    """Return each location's highest d100 and its damage dice, given the armour `worn` at each."""
+    rows = []
+    for (highest, key), armour in zip(location_rows(game), worn, strict=True):
+        why = [base, _against_armour(kind, armour), *modifiers]
+        dice = max(0, int(sum(amount for amount, _ in why)))
+        rows.append((highest, _Location(dice, LOCATIONS[key], why)))
+    return tuple(rows)
 
 
 def _against_armour(kind: str, armour: str) -> Term:

@@ -65,7 +65,12 @@ def face_rows(
 
 
 def d20(label: str, sheet: Sheet, note: str, own: bool) -> Roll:
-    return Roll(label, Labelled(_D20, note), sheet.who, own)
+    return Roll(label, _noted_d20(note), sheet.who, own)
+
+
+@lru_cache(maxsize=512)
+def _noted_d20(note: str) -> Labelled:
+    return Labelled(_D20, note)
 
 
 def roll_against(sheet: Sheet, label: str, value: Number) -> Roll:
