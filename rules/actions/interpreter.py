@@ -253,7 +253,7 @@ class _QuietPlay(_Play):
         return self._steps(self._flow.spec.steps, start)
 
     def _steps(self, steps: Sequence[Step], progress: Progress) -> Action[Progress]:
-        """Play some steps. The commonest kinds are played in place, since they ask nothing."""
+        """Play some steps. The commonest kinds are played in place, which saves two generators."""
         self._counter.count(len(steps))
         for step in steps:
             scope = progress.scope
@@ -266,6 +266,9 @@ class _QuietPlay(_Play):
             elif type(step) is RollStep and not step.faces:
                 total = yield self._roll(step, self._dice(step.dice, scope), scope)
                 progress = progress.naming({step.name: total})
+            elif type(step) is BranchStep:
+                branch = step.then if is_true(step.test.value(scope)) else step.otherwise
+                progress = (yield from self._steps(branch, progress)) if branch else progress
             elif type(step) is ChangeStep:
                 progress = after_change(step, progress, self._frame.setting.clock)
             else:

@@ -112,8 +112,9 @@ class Tactics:
         self, actor: Sheet, target: Sheet, distance: int, engaged: int, turn: Turn
     ) -> Attack | None:
         """Return the most harmful attack that the rules and the turn allow, if any does harm."""
-        situation = replace(self.attempt("", actor), target=target)
-        situation = turn.telling(replace(situation, distance=distance, engaged=engaged))
+        situation = turn.telling(
+            replace(self.attempt("", actor), target=target, distance=distance, engaged=engaged)
+        )
         kinds = self._stand_in(actor), self._stand_in(target), min(distance, _FAR)
         known = {
             choice: self._worths.get((kinds, choice), _UNTRIED)

@@ -15,5 +15,5 @@ if __name__ == "__main__":
     cast = import_module("vtt.lab.cast").Cast
     gc.set_threshold(200_000)  # as its workers do
     begun = time.process_time()
-    play(cast(match), 0, range(int(runs)))
-    print(int(runs) / (time.process_time() - begun))
+    tally = play(cast(match), 0, range(int(runs)))
+    print(int(runs) / (time.process_time() - begun), tally.actions / tally.runs)

@@ -55,16 +55,16 @@ def with_walls(match):
     return replace(match, board=replace(match.board, walls=WallMap(walls)))
 
 
-def fights_a_second(match, runs):
-    """In one process, by processor time, starting with nothing remembered."""
+def pace(match, runs):
+    """Fights a second and actions a fight: in one process, by processor time, from a cold start."""
     thresholds = gc.get_threshold()
     gc.collect()
     gc.set_threshold(200_000)  # as a worker does
     begun = time.process_time()
-    play(PreparedMatch(match), 0, range(runs))
+    tally = play(PreparedMatch(match), 0, range(runs))
     took = time.process_time() - begun
     gc.set_threshold(*thresholds)
-    return runs / took
+    return runs / took, tally.actions / runs
 
 
 @pytest.mark.parametrize("game", MONSTERS)
@@ -72,16 +72,18 @@ def test_beside_the_release(tmp_path, capsys, release, game):
     runs = FIGHTS // 20 if game == "audnd" else FIGHTS
     command = [sys.executable, HERE / "lab_release.py", game, MONSTERS[game], str(runs)]
     there = {**os.environ, "PYTHONPATH": str(release)}
-    before = float(subprocess.check_output(command, cwd=release, env=there))
+    printed = subprocess.check_output(command, cwd=release, env=there)
+    before, actions_before = map(float, printed.split())
     sensible = ready_match(tmp_path, game, MONSTERS[game])
     plain = replace(sensible, party_play=PLAIN, enemy_play=PLAIN)
-    in_open, walled, wise = (
-        fights_a_second(each, runs) for each in (plain, with_walls(plain), sensible)
+    (in_open, actions), (walled, _), (wise, _) = (
+        pace(each, runs) for each in (plain, with_walls(plain), sensible)
     )
     with capsys.disabled():
         print(
             f"\n{game}, fights a second: release {before:.1f},"
             f" plain {in_open:.1f} ({in_open / before:.2f} times),"
             f" with walls {walled:.1f} ({walled / before:.2f} times),"
-            f" sensible {wise:.1f} ({in_open / wise:.1f} times slower than plain)"
+            f" sensible {wise:.1f} ({in_open / wise:.1f} times slower than plain);"
+            f" actions a fight: release {actions_before:.1f}, plain {actions:.1f}"
         )
