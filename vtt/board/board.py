@@ -16,6 +16,7 @@ import numpy as np
 
 from rules.actions.barrier_kinds import STOP_BLASTS, Barrier
 from rules.combat.movement import passes_windows
+from rules.combat.turn_actions import may_recover
 from rules.sheets.lazy import lazy
 from rules.sheets.sheet import Sheet
 from vtt.board.barriers import barrier_between
@@ -47,6 +48,7 @@ class Presence(NamedTuple):
     can_act: bool = True
     disengaged: bool = False  # it has broken off, and is in melee with nobody
     passes_windows: bool = False
+    fallen: bool = False  # it lives, but is down and will stay so
 
     @classmethod
     def of(cls, sheet: Sheet, side: Side) -> Presence:
@@ -58,6 +60,7 @@ class Presence(NamedTuple):
             can_act=not sheet.stopped_by,
             disengaged=sheet.disengaged,
             passes_windows=passes_windows(sheet),
+            fallen=bool(sheet.stopped_by) and not (sheet.out or may_recover(sheet)),
         )
 
 

@@ -63,6 +63,11 @@ def enemies_of(board: Board, token: Token) -> list[Token]:
     return _living(board, other_side)
 
 
+def enemies_left(board: Board, token: Token) -> list[Token]:
+    """Return a token's enemies but for the fallen, whom nobody attacks for their own sake."""
+    return [each for each in enemies_of(board, token) if not board.presence(each).fallen]
+
+
 def allies_of(board: Board, token: Token) -> list[Token]:
     """Return the other living tokens of a fighter's side, but none that is hidden."""
     return [each for each in _living(board, board.presence(token).side) if each.id != token.id]
@@ -80,8 +85,8 @@ class Lookout:
         self.surroundings = lru_cache(_REMEMBERED)(self._look_around)
 
     def enemies_to_fight(self, board: Board, token: Token) -> list[Token]:
-        """Return a token's enemies. Those who are down count only if it can get at no other."""
-        enemies = enemies_of(board, token)
+        """Return the enemies that are left. The stunned count only if it can get at no other."""
+        enemies = enemies_left(board, token)
         standing = [each for each in enemies if board.presence(each).can_act]
         if len(standing) in (0, len(enemies)):
             return enemies
@@ -102,11 +107,14 @@ class Lookout:
         """Return the fallen enemies beside a token, if they bar its only way to the others."""
         fallen = [each for each in enemies_of(board, token) if each not in enemies]
         beside = [each for each in targets_among(board, token, fallen) if each.as_far_as <= 1]
-        if not beside:
+        if not (beside and enemies):
             return []
         approach = self._routes.approach([token], enemies)
-        is_barred = not self._routes.route(approach, token, _WAY_ROUND, fallen).cells
-        return beside if is_barred and self._routes.cells_away(approach, token) >= 2 else []
+        if self._routes.cells_away(approach, token) == math.inf:
+            approach = approach._replace(through_doors=True)
+        if self._routes.route(approach, token, _WAY_ROUND, fallen).cells:
+            return []
+        return beside if self._routes.route(approach, token, _WAY_ROUND, ()).cells else []
 
 
 def targets_among(board: Board, token: Token, others: Sequence[Token]) -> Iterator[Target]:

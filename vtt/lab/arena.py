@@ -34,7 +34,7 @@ from vtt.board.exchanges import (
     striking_from_behind,
 )
 from vtt.board.reach import free_places
-from vtt.board.surroundings import enemies_of
+from vtt.board.surroundings import enemies_left
 from vtt.board.turn_plan import Act, Leave, Move, Swing
 from vtt.lab import happenings
 from vtt.lab.battle import Battle
@@ -155,7 +155,7 @@ class Arena(Battle):
             ]
             # Until a side has won, each has an enemy on the map, or one to wait for.
             may_be_alone = self.winner or self.awaited
-            if not movers or (may_be_alone and not enemies_of(self.board, movers[0][0])):
+            if not movers or (may_be_alone and not enemies_left(self.board, movers[0][0])):
                 continue
             plans = self.planner.plan(self.board, self, movers, self.is_fleeing(side))
             for request in self.planner.carry_out(plans, lambda: self.board, self):

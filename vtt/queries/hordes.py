@@ -19,7 +19,7 @@ from rules.tactics.advice import Adviser
 from rules.tactics.judgement import Judgement
 from vtt.board.planner import Planner
 from vtt.board.routes import RouteFinder
-from vtt.board.surroundings import enemies_of
+from vtt.board.surroundings import enemies_left
 from vtt.board.turn_plan import Act, TurnPlan
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
@@ -108,8 +108,8 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
     if len({board.presence(token).side == "party" for token in movers}) > 1:
         raise Refusal("Select one side only.")
     may_wander = any(notice_range(campaign.sheet(each.character_id)) for each in movers)
-    if not (may_wander or enemies_of(board, movers[0])):
-        raise Refusal("They have no enemy on this map.")
+    if not (may_wander or enemies_left(board, movers[0])):
+        raise Refusal("They have no enemy on this map that can still fight.")
     turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
     planner = steering_for(campaign, movers).planner
     fighters = CampaignFighters(campaign, board.scene.id)

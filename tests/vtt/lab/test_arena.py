@@ -144,3 +144,32 @@ def test_a_recorded_fight_is_the_very_one_that_was_counted(tmp_path, game, monst
         names = *sheet.specs, *sheet.game.system.conditions
         keys = [key for key in names if isinstance(afresh.value(key), int | str)]
         assert [sheet.value(key) for key in keys] == [afresh.value(key) for key in keys]
+
+
+def test_a_horde_does_not_finish_off_the_last_hero_to_fall():
+    orcs = [replace(fighter(f"Orc {row}", row, 6, row, blow=4), horde=1) for row in (4, 5, 6)]
+    tally = played(brawl(fighter("Hero", 1, 5), *orcs))
+    assert (tally.wins, tally.downs, tally.deaths) == ({"enemy": 1}, {0: 1}, {})
+
+
+def test_the_fallen_are_left_alone_while_a_latecomer_is_waited_for():
+    match = brawl(fighter("Hero", 1, 5), fighter("Orc", 2, 6, blow=4, speed=1))
+    rescuer = fighter("Rescuer", 3, 7, joins_in=4, blow=9, speed=5)
+    tally = played(replace(match, party=(*match.party, rescuer)))
+    assert (tally.wins, tally.deaths) == ({"party": 1}, {2: 1})
+
+
+def test_the_fallen_are_left_alone_when_the_rest_are_walled_off():
+    match = brawl(fighter("Hero", 1, 5, blow=4), fighter("Orc", 2, 6), fighter("Troll", 3, 12))
+    walls = WallMap([Wall(90, 0, 800, 0, 800, 2000)])
+    tally = played(replace(match, board=replace(match.board, walls=walls)))
+    assert (tally.downs, tally.deaths) == ({1: 1}, {})
+
+
+def test_one_who_has_fallen_before_a_shut_door_does_not_stall_the_fight():
+    hero = fighter("Hero", 1, 5, blow=4, max_hp=20)
+    match = brawl(hero, fighter("Orc", 2, 6), fighter("Troll", 3, 12))
+    sides = [Wall(90 + row, 0, 0, row * 100, 2000, row * 100) for row in (5, 6)]
+    walls = WallMap([*sides, Wall(99, 0, 800, 500, 800, 600, "door")])
+    tally = played(replace(match, board=replace(match.board, walls=walls)))
+    assert (tally.wins, tally.deaths) == ({"party": 1}, {1: 1})
