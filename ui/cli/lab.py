@@ -27,6 +27,7 @@ from vtt.queries.lineup import (
     scene_match,
     sides_in_words,
     usual_joining,
+    walled_off_in_words,
 )
 from vtt.session.opening import open_campaign
 from vtt.text.names import unnumbered
@@ -53,7 +54,7 @@ def run_simulate(options: Namespace) -> Reply:
     tally = _tally_of(match, options.runs, options.seed)
     lines = [
         sides_in_words(match),
-        *filter(None, [left_out, doors]),
+        *filter(None, [left_out, doors, walled_off_in_words(match)]),
         f"{plural(tally.runs, 'fight')}, of {tally.mean_rounds:.1f} rounds on average",
         *(f"{label}: {tally.in_words(each)}" for each, label in RESULTS.items()),
         *(_fate_in_words(each, labels) for each in fates_by_kind(match, tally)),

@@ -49,6 +49,14 @@ def absent_from_next_fight(board: Board) -> dict[int, Absence]:
     return _why_absent(board, [first], astray) | _why_absent(board, coming, lurking)
 
 
+def walled_off(board: Board, tokens: Sequence[Token], opponents: Sequence[Token]) -> list[Token]:
+    """Return the tokens that no door, and no line of fire, would join to any of the opponents."""
+    walls = board.walls
+    apart = [each for each in tokens if not _has_clear_shot(board, each, opponents)]
+    gaps = _gaps(_with_open(board, walls.of_kind(*DOORS)), opponents, apart)
+    return [each for each in apart if gaps[each.id] == math.inf]
+
+
 def with_ways_opened(
     board: Board,
     party: Sequence[Token],

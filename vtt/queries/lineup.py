@@ -14,7 +14,7 @@ from rules.numbers import listed, plural
 from rules.schema.steps import SpawnStep
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
-from vtt.board.encounter import Absence, absent_from_next_fight, with_ways_opened
+from vtt.board.encounter import Absence, absent_from_next_fight, walled_off, with_ways_opened
 from vtt.campaign.campaign import Campaign
 from vtt.lab.match import Fighter, Match, open_board
 from vtt.records import Character, Side, Token
@@ -101,6 +101,17 @@ def opened_doors_in_words(campaign: Campaign, match: Match) -> str:
     opened = walls.where(walls.opened & ~campaign.board(match.board.scene.id).walls.opened)
     doors = len({each.door_id or each.id for each in opened})
     return f"Played with {plural(doors, 'shut door')} between the sides open." if doors else ""
+
+
+def walled_off_in_words(match: Match) -> str:
+    """Return a sentence on the enemies whom the party cannot get at, which explains a draw.
+
+    It reads no campaign, so it may run on any thread.
+    """
+    party = [each.token for each in match.party]
+    apart = walled_off(match.board, [each.token for each in match.enemies], party)
+    names = counted_names((each.name for each in match.enemies if each.token in apart), most=6)
+    return f"Walls leave the party no way to {names}." if apart else ""
 
 
 def scene_match(

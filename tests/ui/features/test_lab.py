@@ -124,6 +124,21 @@ def test_the_start_fight_list_follows_its_ticks_and_rests_once_the_fight_is_on(
     gm.qtbot.waitUntil(lambda: set(multiprocessing.active_children()) <= others, timeout=30_000)
 
 
+def test_the_start_fight_list_says_that_a_ticked_enemy_is_walled_off(shell, monkeypatch, request):
+    monkeypatch.setattr(chance, "FIRST_PAUSE", 0)
+    gm = request.getfixturevalue("gm")
+    scene = gm.window.focus.scene
+    wall_up(gm.campaign, scene, (5, 5), (8, 5), (8, 8), (5, 8), (5, 5))
+    put(gm.campaign, scene, "Troll", at(6, 6), "monster")
+    gm.settle()
+    line = gm.window.findChild(chance.ChanceLine)
+    box = line.parentWidget().rows[gm.id("Troll 1")][0]
+    if not box.isChecked():
+        gm.qtbot.mouseClick(box, LEFT, pos=QPoint(8, box.height() // 2))
+    gm.qtbot.waitUntil(lambda: not line.is_working, timeout=60_000)
+    assert line.text() == "Walls leave the party no way to Troll 1."
+
+
 @pytest.fixture
 def dungeon(campaign_path):
     with open_campaign(campaign_path) as campaign:

@@ -14,6 +14,7 @@ from vtt.queries.lineup import (
     opened_doors_in_words,
     scene_match,
     usual_joining,
+    walled_off_in_words,
 )
 from vtt.records import Scene
 from vtt.session.opening import create_campaign
@@ -170,3 +171,13 @@ def test_a_game_with_a_rule_for_doors_is_left_to_open_all_but_the_locked(tmp_pat
         assert open_ids(scene_match(campaign, scene.id, everyone_joining(campaign, scene))) == [
             locked.id
         ]
+
+
+@pytest.mark.parametrize(("kind", "told"), [("wall", True), ("window", False), ("door", False)])
+def test_it_is_said_when_no_door_or_window_leads_to_a_ticked_enemy(campaign, hall, kind, told):
+    troll = monster(campaign, hall, "Troll", 2, 6)
+    room(campaign, hall, 2, kind)
+    joining = {each.character_id: 1 for each in candidates(campaign, hall.id)}
+    assert troll.character_id in joining
+    words = walled_off_in_words(scene_match(campaign, hall.id, joining))
+    assert words == ("Walls leave the party no way to Troll 1." if told else "")

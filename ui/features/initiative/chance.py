@@ -15,7 +15,7 @@ from vtt.lab.estimates import Estimator
 from vtt.lab.fates import fates
 from vtt.lab.match import Match
 from vtt.lab.tally import Tally
-from vtt.queries.lineup import match_as_it_stands, with_doors_opened
+from vtt.queries.lineup import match_as_it_stands, walled_off_in_words, with_doors_opened
 from vtt.records import Character
 
 _PAUSE = 500  # milliseconds without a change, before fights are played
@@ -29,7 +29,7 @@ class ChanceLine(Label):
     _grown = Signal(object, object)  # from the worker: a match, and its tally so far
 
     def __init__(self, live: LiveCampaign, focus: Focus) -> None:
-        super().__init__(role="muted")
+        super().__init__(role="muted", wrap=True)
         self._live = live
         self._focus = focus
         self._ticked: Collection[int] = ()
@@ -87,12 +87,20 @@ class ChanceLine(Label):
             self._give_up(refusal)
             return
 
-        def work(cancelled: Callable[[], bool]) -> None:
+        def work(cancelled: Callable[[], bool]) -> str:
+            if no_way := walled_off_in_words(match):
+                return no_way
             for tally in self._estimator.estimate(with_doors_opened(match), cancelled):
                 self._grown.emit(match, tally)
+            return ""
 
         self._match = match
-        self._worker.run(work, lambda _: self._drop_work(), self._give_up)
+        self._worker.run(work, self._finish, self._give_up)
+
+    def _finish(self, instead_of_figure: str) -> None:
+        self._drop_work()
+        if instead_of_figure:
+            self.setText(instead_of_figure)
 
     def _give_up(self, refusal: Refusal) -> None:
         self._drop_work()

@@ -26,6 +26,7 @@ from vtt.queries.lineup import (
     library_match,
     opened_doors_in_words,
     scene_match,
+    walled_off_in_words,
 )
 from vtt.text.names import group_name, unnumbered
 
@@ -124,11 +125,12 @@ class LabSetup(QWidget):
         )
 
     def remarks(self, match: Match) -> str:
-        """Return who on the scene is left out of the settings' match, and what doors it opens."""
+        """Return who is left out of the settings' match or walled off, and what doors it opens."""
         if self.source.value != "scene":
             return ""
         left_out = left_out_in_words(self.roster.everyone, self.roster.joining)
-        return f"{left_out} {opened_doors_in_words(self._campaign, match)}".strip()
+        doors = opened_doors_in_words(self._campaign, match)
+        return " ".join(filter(None, [left_out, doors, walled_off_in_words(match)]))
 
     def changes(self) -> list[str]:
         """Return, in words, each way of playing and each house rule that is not the usual one."""
