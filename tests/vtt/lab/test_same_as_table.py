@@ -121,10 +121,14 @@ def advance_those_acting(campaign, scene_id, cup):
         hordes.advance_horde(campaign, plan, cup, steering)
 
 
+def match_of_all(campaign, scene_id):
+    everyone = {token.character_id: 1 for token in campaign.tokens(scene_id)}
+    return match_as_it_stands(campaign, scene_id, everyone)
+
+
 def play_both_ways(campaign, scene_id, seed):
     """Compare table and lab at every turn. Give the arena, its first state and its exchanges."""
-    everyone = {token.character_id: 1 for token in campaign.tokens(scene_id)}
-    match = match_as_it_stands(campaign, scene_id, everyone)
+    match = match_of_all(campaign, scene_id)
     prepared = PreparedMatch(pickle.loads(pickle.dumps(match)))
     play(prepared, 0, range(1))  # what it remembers of another fight must change nothing
     lab_dice = Random(seed)
@@ -191,6 +195,41 @@ def test_a_door_is_opened_and_what_is_spawned_fights_alike_in_both(tmp_path):
         assert arena.board.walls.opened.any()
         assert [each.name for each in arena.sheets.values()][-1] == "Imp 1"
         assert arena.winner == "enemy"
+
+
+def test_a_barricade_is_battered_down_alike_in_both(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "audnd") as campaign:
+        scene = scenes.add_blank_scene(campaign)
+        wall_up(campaign, scene, (6, 3), (6, 1), (1, 1), (1, 6), (6, 6), (6, 4))
+        door = wall_up(campaign, scene, (6, 3), (6, 4), kind="door")
+        with campaign.step("Barricade") as edit:
+            edit.put(replace(door, barricade=2))
+        everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        for name, column in ("Fireman", 2), ("Zombie", 6):
+            who = next(each.id for each in everyone if each.name == name)
+            tokens.place_character(campaign, scene.id, who, at(column, 3))
+        assert play(PreparedMatch(match_of_all(campaign, scene.id)), 0, range(2)).wins["draw"] == 0
+        arena, *_ = play_both_ways(campaign, scene.id, 1)
+        (door,) = (each for each in arena.board.walls.walls if each.kind == "door")
+        assert (door.barricade, door.open) == (0, True)
+
+
+def test_the_lured_come_alike_in_both(tmp_path):
+    area = "area = { radius = 20, where = '@speed < 0', struck = false }\nsteps = ["
+    game = GAME.replace("steps = [", area + '{ do = "lure", of = "@others" },')
+    with create_campaign(tmp_path / "a.campaign", "freeform") as campaign:
+        systems.change_system(campaign, game)
+        scene = scenes.add_blank_scene(campaign)
+        cast = ("hero", 2, 1), ("monster", 3, 5), ("monster", 12, -1)
+        for role, column, speed in cast:
+            character = characters.add_character(campaign, role, f"{role} at {column}")
+            sheets.type_value(campaign, character.id, "speed", f"={speed}")
+            sheets.type_value(campaign, character.id, "blow", "9")
+            far = tokens.place_character(campaign, scene.id, character.id, at(column, 3))
+        arena, *_ = play_both_ways(campaign, scene.id, 1)
+        # The first blow ends the fight, so the far one has had no turn of its own.
+        assert (arena.winner, arena.order.round) == ("enemy", 1)
+        assert arena.board.token(far.id).x == far.x - 400
 
 
 @pytest.mark.parametrize(
