@@ -38,7 +38,7 @@ class Bookmarks:
 
     @property
     def welcome(self) -> str:
-        """A greeting that the window shows until it is dismissed."""
+        """A greeting that the window shows, a line at a time, until it is dismissed."""
         return self._database.recall("welcome") or ""
 
     def set_welcome(self, text: str) -> None:

@@ -1,4 +1,4 @@
-"""The demo campaign, built from the drawing and the cast in `resources/demo`."""
+"""The demo campaign, built from the drawings, the cast and the words in `resources/demo`."""
 
 import tomllib
 from importlib.resources import files
@@ -6,13 +6,28 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
+from msgspec.structs import replace
+
 from rules.actions.cup import Cup
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid, Point
 from vtt.importers.draft import Draft, DraftLight, DraftWall
-from vtt.media.pictures import render_svg
-from vtt.operations import characters, fights, lights, scenes, settings, sheets, tokens
-from vtt.records import Scene
+from vtt.media.pictures import Picture, render_svg
+from vtt.media.portraits import Portrait
+from vtt.operations import (
+    characters,
+    fights,
+    lights,
+    notes,
+    scenes,
+    settings,
+    sheets,
+    stages,
+    tokens,
+)
+from vtt.operations.own_conditions import add_own_condition
+from vtt.operations.portraits import set_portrait
+from vtt.records import Character, OwnCondition, Scene
 from vtt.session.opening import create_campaign
 
 _FOLDER = files("resources") / "demo"
@@ -29,8 +44,12 @@ def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
     scene = scenes.add_scene(campaign, _draft_of(layout))
     lights.set_ambient(campaign, scene.id, layout["ambient"])
     campaign.bookmarks.keep_camera(scene.id, [cells * layout["cell"] for cells in layout["camera"]])
-    campaign.bookmarks.set_welcome(plan["welcome"])
+    campaign.bookmarks.set_welcome("\n".join(plan["welcome"]))
     _add_cast(campaign, scene, plan["characters"])
+    _add_stage(campaign, plan["stage"])
+    campaign.look_at(scene.id)
+    for name, file in plan["notes"].items():
+        notes.add_note(campaign, name, (_FOLDER / file).read_text(encoding="utf-8"))
     for name, roll in plan["favourites"].items():
         settings.save_favourite(campaign, name, roll)
 
@@ -38,7 +57,7 @@ def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
 def _draft_of(layout: dict[str, Any]) -> Draft:
     """Return the demo's scene, with its picture, walls, doors and lanterns."""
     cell = layout["cell"]
-    picture = render_svg((_FOLDER / layout["drawing"]).read_bytes())
+    picture = _rendered(layout["drawing"])
     draft = Draft(layout["name"], picture.width, picture.height, Grid(cell, drawn=False), picture)
     for line in layout["walls"]:
         draft.walls += [DraftWall(a, b) for a, b in pairwise(_points(line, cell))]
@@ -55,16 +74,60 @@ def _add_cast(campaign: Campaign, scene: Scene, cast: list[dict[str, Any]]) -> N
     """Add the characters and their tokens, and start a fight of those with an initiative."""
     initiatives = {}
     for entry in cast:
-        character = characters.add_character(campaign, entry["role"], entry["name"])
-        for key, value in entry["sheet"].items():
-            sheets.save_sheet(campaign, campaign.sheet(character.id).with_typed(key, str(value)))
+        character_id = _add_character(campaign, entry)
+        placed_ids = []
         for placed in entry["tokens"]:
             (at,) = _points(placed["at"], scene.grid.cell)
-            token = tokens.place_character(campaign, scene.id, character.id, at)
+            token = tokens.place_character(campaign, scene.id, character_id, at)
             tokens.set_hidden(campaign, [token.id], placed.get("hidden", False))
+            _fill_sheet(campaign, token.character_id, placed.get("sheet", {}))
+            placed_ids.append(token.character_id)
             if "initiative" in placed:
                 initiatives[token.character_id] = placed["initiative"]
+        if entry.get("horde"):
+            _make_horde(campaign, placed_ids)
     fights.join_fight(campaign, scene.id, initiatives, Cup())
+
+
+def _add_character(campaign: Campaign, entry: dict[str, Any]) -> int:
+    """Add a character to the library, with its face, sheet and conditions. Return its id."""
+    character = characters.add_character(campaign, entry["role"], entry["name"])
+    _give_face(campaign, character.id, entry["face"])
+    _fill_sheet(campaign, character.id, entry["sheet"])
+    for condition in entry.get("conditions", ()):
+        add_own_condition(campaign, [character.id], OwnCondition(**condition, public=True), None)
+    return character.id
+
+
+def _fill_sheet(campaign: Campaign, character_id: int, values: dict[str, Any]) -> None:
+    sheet = campaign.sheet(character_id)
+    for key, value in values.items():
+        sheet = sheet.with_typed(key, str(value))
+    sheets.save_sheet(campaign, sheet)
+
+
+def _make_horde(campaign: Campaign, character_ids: list[int]) -> None:
+    with campaign.step("Make a horde") as edit:
+        horde = edit.new_id()
+        edit.put(*(replace(campaign.get(Character, each), horde=horde) for each in character_ids))
+
+
+def _add_stage(campaign: Campaign, layout: dict[str, Any]) -> None:
+    """Add the stage, with the heroes and someone who speaks to them."""
+    stage = stages.add_stage(campaign, layout["name"])
+    stages.set_title(campaign, stage.id, layout["title"])
+    stages.set_stage_picture(campaign, stage.id, _rendered(layout["drawing"]))
+    speaker = stages.bring_on_newcomer(campaign, stage.id, layout["speaker"]["name"])
+    _give_face(campaign, speaker.character_id, layout["speaker"]["face"])
+    stages.toggle_speaker(campaign, speaker.id)
+
+
+def _give_face(campaign: Campaign, character_id: int, drawing: str) -> None:
+    set_portrait(campaign, character_id, Portrait(_rendered(f"faces/{drawing}").data))
+
+
+def _rendered(drawing: str) -> Picture:
+    return render_svg((_FOLDER / drawing).read_bytes())
 
 
 def _points(numbers: list[float], cell: float) -> list[Point]:

@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QFrame
 
 from ui.kit.commands import Commands
-from ui.kit.widgets import Label, growing, icon_button, row
+from ui.kit.widgets import Label, button, growing, icon_button, row
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import last_night, night_title
@@ -14,23 +14,39 @@ _MOST_TIMERS = 6
 
 
 class Greeting(QFrame):
-    """Shows the campaign's news and its welcome or recap. It is hidden if there is none."""
+    """Shows the campaign's news and its recap, or its welcome a tip at a time, if it has any."""
 
     def __init__(self, live: LiveCampaign, commands: Commands) -> None:
         super().__init__()
         self._live = live
-        welcome = live.campaign.bookmarks.welcome
+        self._tips = live.campaign.bookmarks.welcome.splitlines()
+        self._place = 0
         self.setProperty("role", "card")
-        parts = live.campaign.bookmarks.news, welcome or _recap(live.campaign)
-        self.label = Label("\n".join(filter(None, parts)), wrap=True)
-        if welcome:
-            action = commands.button("new", "Start your own…", "option")
+        self.label = Label(wrap=True)
+        self._back = icon_button("chevron-left", "Previous tip", lambda: self._turn(-1))
+        self._next = button("Next tip", lambda: self._turn(1), "option")
+        if self._tips:
+            self._action = commands.button("new", "Start your own…", "option")
         else:
-            action = commands.button("last_night", "Read its log", "option")
+            self._action = commands.button("last_night", "Read its log", "option")
         close = icon_button("close", "Dismiss", self._dismiss)
-        self.setLayout(row(growing(self.label), action, close, margins=(10, 4)))
+        buttons = self._back, self._next, self._action, close
+        self.setLayout(row(growing(self.label), *buttons, margins=(10, 4)))
+        self._turn(0)
         if not self.label.text():
             self.hide()
+
+    def _turn(self, by: int) -> None:
+        """Show the tip that is so many further on. Without a welcome, show the recap."""
+        campaign = self._live.campaign
+        self._place += by
+        words = self._tips[self._place] if self._tips else _recap(campaign)
+        self.label.setText("\n".join(filter(None, (campaign.bookmarks.news, words))))
+        has_more = self._place + 1 < len(self._tips)
+        self._next.setText(f"Next tip ({self._place + 1}/{len(self._tips)})")
+        self._back.setVisible(self._place > 0)
+        self._next.setVisible(has_more)
+        self._action.setVisible(not has_more)
 
     def _dismiss(self) -> None:
         if self._live.campaign.bookmarks.welcome:

@@ -1,7 +1,7 @@
 """The GM's live preview of the players' picture, with the buttons of its camera."""
 
-from PySide6.QtCore import QSize, Qt, QTimer
-from PySide6.QtGui import QImage, QPainter, QPaintEvent
+from PySide6.QtCore import QSize, Qt, QTimer, Signal
+from PySide6.QtGui import QImage, QMouseEvent, QPainter, QPaintEvent
 from PySide6.QtWidgets import QFrame, QMenu, QWidget
 
 from ui.features.projector import submenus
@@ -15,11 +15,18 @@ _SIZE = QSize(216, 122)
 
 
 class _Thumbnail(QWidget):
+    clicked = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.image = QImage()
-        self.setFixedSize(_SIZE)
+        self.setCursor(Qt.CursorShape.PointingHandCursor)
+        self.setToolTip("What the players see. A click makes it larger or smaller.")
         self.setAccessibleName("What the players see")
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if event.button() == Qt.MouseButton.LeftButton:
+            self.clicked.emit()
 
     def paintEvent(self, event: QPaintEvent) -> None:
         place = self.rect()
@@ -38,6 +45,8 @@ class PlayersPreview(QFrame):
         self._picture: PlayersScreen | None = None
         self.setProperty("role", "floating")
         self.screen_shown = _Thumbnail()
+        self.screen_shown.clicked.connect(self._toggle_size)
+        self._large = False
         # A few times a second: it must not cost the map a frame.
         self._copy_timer = QTimer(self, interval=120, singleShot=True)
         self._copy_timer.timeout.connect(self._copy_picture)
@@ -49,8 +58,16 @@ class PlayersPreview(QFrame):
                 icon="monitor-eye",
                 checked=lambda: not self.screen_shown.isHidden(),
                 menu=submenus.CAMERA_PREVIEW,
-            )
+            ),
+            Command(
+                "large_preview",
+                "Large preview",
+                self._toggle_size,
+                checked=lambda: self._large,
+                menu=submenus.CAMERA_PREVIEW,
+            ),
         )
+        self._commands = commands
         names = (*(f"camera_{mode}" for mode in CAMERAS), "locked", "true_scale")
         buttons = [commands.tool_button(name) for name in names]
         buttons.append(icon_button("layers-outline", "Overlays", overlays))
@@ -58,11 +75,22 @@ class PlayersPreview(QFrame):
         self.setLayout(
             column(self.screen_shown, row(*buttons, spacing=2), spacing=3, margins=(5, 5))
         )
-        self.setFixedWidth(_SIZE.width() + 12)
+        self._fit()
         projector.displays.changed.connect(self._follow_window)
 
     def _toggle_thumbnail(self) -> None:
         self.screen_shown.setHidden(not self.screen_shown.isHidden())
+        self._fit()
+
+    def _toggle_size(self) -> None:
+        self._large = not self._large
+        self._commands.refresh()
+        self._fit()
+
+    def _fit(self) -> None:
+        size = _SIZE * 2 if self._large and not self.screen_shown.isHidden() else _SIZE
+        self.screen_shown.setFixedSize(size)
+        self.setFixedWidth(size.width() + 12)
         self._copy_picture()
 
     def _follow_window(self) -> None:
@@ -79,9 +107,9 @@ class PlayersPreview(QFrame):
 
     def _copy_picture(self) -> None:
         if (window := self._projector.displays.window) and self.screen_shown.isVisible():
-            size = _SIZE * self.devicePixelRatioF()
+            size = self.screen_shown.size() * self.devicePixelRatioF()
             keep = Qt.AspectRatioMode.KeepAspectRatio
-            rough = window.image().scaled(size * 3, keep)
+            rough = window.image().scaled(size * (2 if self._large else 3), keep)
             self.screen_shown.image = rough.scaled(
                 size, keep, Qt.TransformationMode.SmoothTransformation
             )
