@@ -154,6 +154,11 @@ class Condition(Spec, frozen=True):
     ends: list[str] = []  # the conditions that it takes off
     resets: list[str] = []  # the fields that go back to their defaults when it ends
 
+    @property
+    def fells(self) -> bool:
+        """Whether it follows from hit points and keeps the bearer from acting, as dying does."""
+        return not self.acts and self.when is not None and "hp" in self.when.reads
+
 
 class Section(Spec, frozen=True):
     """One block of the character sheet: a `[[sheet]]` of the file."""

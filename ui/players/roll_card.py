@@ -138,7 +138,7 @@ def _sum_of(throw: ThrowView) -> str:
     """Return a throw's sum, unless it only repeats its one kept die."""
     if [str(die.face) for die in throw.dice if die.kept] == [throw.sum]:
         return ""
-    return throw.sum.replace("= ", "=\N{NO-BREAK SPACE}")  # a total never stands alone on a line
+    return throw.sum
 
 
 def _text(
@@ -155,6 +155,7 @@ def _text(
     if shrinks and (needed := QFontMetrics(font).horizontalAdvance(text)) > width:
         font = look.font(size * max(0.7, 0.96 * width / needed), bold)
     metrics = QFontMetrics(font)
+    text = re.sub(r" (?=\d+$)", "\N{NO-BREAK SPACE}", text)  # a number never stands alone on a line
     shown = metrics.elidedText(text, Qt.TextElideMode.ElideRight, round(2.6 * width))
     box = QRect(0, 0, width, metrics.boundingRect(0, 0, width, 0, _WRAPPED, shown).height())
 

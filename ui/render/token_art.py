@@ -131,7 +131,7 @@ def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
     The fallen are grey and lie on their side. The dead are smaller too, and crossed out.
     """
     dead = look.out and not look.icon
-    fallen = dead or look.health == 0
+    fallen = dead or look.down or look.health == 0
     painter.save()
     painter.setOpacity(0.6 if hidden else 1)
     if dead:
@@ -239,8 +239,8 @@ def _paint_badges(painter: QPainter, badges: tuple[Badge, ...]) -> None:
             continue
         _paint_badge(painter, x, y, badge.icon, _badge_color(badge.icon))
         if badge.rounds:
-            inward = 13 if x <= 0 else -15
-            _paint_tag(painter, QPoint(round(x * 0.92) + inward, y + 15), str(badge.rounds))
+            outward = 16 if x >= 0 else -16  # clear of the face
+            _paint_tag(painter, QPoint(round(x * 0.92) + outward, y - 19), str(badge.rounds))
 
 
 def _badge_color(icon: str) -> str:
@@ -263,6 +263,7 @@ def _paint_tag(painter: QPainter, middle: QPoint, text: str) -> None:
     font = theme.font(21, True)
     plate = QRect(0, 0, min(80, QFontMetrics(font).horizontalAdvance(text) + 10), 24)
     plate.moveCenter(middle)
+    plate.moveLeft(max(-CANVAS // 2, min(plate.left(), CANVAS // 2 - plate.width())))
     painter.setPen(Qt.PenStyle.NoPen)
     painter.setBrush(QColor(theme.INK))
     painter.drawRoundedRect(plate, 9, 9)

@@ -58,6 +58,7 @@ class CharacterView:
     icon: str = ""  # of a thing that is no creature
     note: str = ""  # what is told of its health in words or numbers
     color: str = ""  # its own, as each hero has; without one it wears its side's
+    down: bool = False  # one of its badges says that it has fallen, even if its health is not told
 
     @property
     def caption(self) -> str:

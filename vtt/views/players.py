@@ -199,8 +199,17 @@ class PlayersViewBuilder:
         shown_as = "bar" if party else campaign.settings.enemy_health
         health = sheet.health if shown_as in ("bar", "numbers") else None
         note = "" if party or sheet.out else self._health_note(sheet)
+        down = any(sheet.game.system.condition(held.name).fells for held in sheet.conditions)
         return CharacterView(
-            name, character.side, portrait, health, badges, sheet.out, note=note, color=color
+            name,
+            character.side,
+            portrait,
+            health,
+            badges,
+            sheet.out,
+            note=note,
+            color=color,
+            down=down,
         )
 
     def _name(self, scene_id: int, seen: Sequence[Token]) -> None:

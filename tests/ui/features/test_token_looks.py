@@ -1,5 +1,6 @@
 """Portraits, colours, condition icons, numbers and the ring, on both screens."""
 
+from dataclasses import replace
 from itertools import combinations
 from random import Random
 
@@ -170,3 +171,17 @@ def test_the_fallen_lose_their_colour(themed, state):
         return image.pixelColor(64, 38).hsvSaturation()
 
     assert saturation() > 100 and saturation(**state) == 0
+
+
+def test_a_dying_enemy_lies_down_for_the_players_though_its_health_is_not_told(gm):
+    shown = gm.open_players().picture
+
+    def ghoul():
+        return next(each.look for each in shown.view.pieces if each.look.side == "enemy")
+
+    sheets.add_condition(gm.campaign, [gm.id("Ghoul 1")], "stunned")
+    assert not ghoul().down
+    sheets.type_value(gm.campaign, gm.id("Ghoul 1"), "hp", "=-2")
+    assert ghoul().down and ghoul().health is None
+    standing = replace(ghoul(), down=False)
+    assert token_pixmap(ghoul(), 64).toImage() != token_pixmap(standing, 64).toImage()
