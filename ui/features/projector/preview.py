@@ -109,7 +109,7 @@ class PlayersPreview(QFrame):
         if (window := self._projector.displays.window) and self.screen_shown.isVisible():
             size = self.screen_shown.size() * self.devicePixelRatioF()
             keep = Qt.AspectRatioMode.KeepAspectRatio
-            rough = window.image().scaled(size * (2 if self._large else 3), keep)
+            rough = window.image().scaled((size * 3).boundedTo(window.image().size()), keep)
             self.screen_shown.image = rough.scaled(
                 size, keep, Qt.TransformationMode.SmoothTransformation
             )
