@@ -46,7 +46,7 @@ class Greeting(QFrame):
         self._next.setText(f"Next tip ({self._place + 1}/{len(self._tips)})")
         self._back.setVisible(self._place > 0)
         self._next.setVisible(has_more)
-        self._action.setVisible(not has_more)
+        self._action.setVisible(self._place == 0 or not has_more)
 
     def _dismiss(self) -> None:
         if self._live.campaign.bookmarks.welcome:
