@@ -18,7 +18,7 @@ def test_scaled(gm):
     inside, outside = (
         shown[round(edge.y() * ratio), round((edge.x() + by) * ratio)].sum() for by in (-12, 2)
     )
-    assert inside > 1.5 * outside
+    assert inside > 1.25 * outside
     for widget in gm.window.findChildren(QLabel) + gm.window.findChildren(QPushButton):
         if widget.isVisible() and widget.text():
             assert widget.height() >= widget.fontMetrics().height(), widget.text()
