@@ -21,7 +21,7 @@ from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.board.board import Board
 from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
-from vtt.board.surroundings import Fighters, Lookout, allies_of, enemies_of
+from vtt.board.surroundings import Fighters, Lookout, allies_in_a_heap, allies_of, enemies_of
 from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
 from vtt.records import Side, Token
 
@@ -249,6 +249,9 @@ class Planner:
             route = self._routes.wander(token, cells, others, whim)
         else:
             route = self._routes.route(approach, token, cells, others)
+            if not route.cells and (heap := allies_in_a_heap(board, token)):
+                rest = [each for each in others if each not in heap]
+                route = self._routes.route(approach, token, cells, rest)
             if approach.through_doors and not route.cells:
                 self._plan_door(plan, board, sheet)
         self._add_move(plan, route, allowance, aim)

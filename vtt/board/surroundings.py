@@ -73,6 +73,16 @@ def allies_of(board: Board, token: Token) -> list[Token]:
     return [each for each in _living(board, board.presence(token).side) if each.id != token.id]
 
 
+def allies_in_a_heap(board: Board, token: Token) -> list[Token]:
+    """Return the fallen allies who lie beside a fallen enemy. A fighter may climb over these.
+
+    Such a pair would stop up a doorway for good, as neither side can get at the other's.
+    """
+    ours = [each for each in allies_of(board, token) if board.presence(each).fallen]
+    theirs = [each for each in enemies_of(board, token) if board.presence(each).fallen]
+    return [each for each in ours if any(board.is_near(each, other, 1) for other in theirs)]
+
+
 def _living(board: Board, side: Side) -> list[Token]:
     return [each for each in board.living(side) if not each.hidden]
 
