@@ -37,6 +37,12 @@ def played(match, party, enemy, runs=RUNS):
     return play(PreparedMatch(replace(match, party_play=party, enemy_play=enemy)), 0, range(runs))
 
 
+def by_chance(both, side):
+    """How far one of two like runs falls short of the other, once in a hundred times."""
+    share = both.share(side)
+    return 2.33 * (2 * share * (1 - share) / RUNS) ** 0.5
+
+
 @pytest.mark.parametrize("game", MATCHES)
 def test_neither_side_does_clearly_worse(tmp_path, game):
     match = ready_made(tmp_path, game, *MATCHES[game])
@@ -44,7 +50,7 @@ def test_neither_side_does_clearly_worse(tmp_path, game):
     tallies = {"party": played(match, SENSIBLE, PLAIN), "enemy": played(match, PLAIN, SENSIBLE)}
     for side, sensible in tallies.items():
         print(f"{game} {side}: {plain.share(side):.0%} plain, {sensible.share(side):.0%} sensible")
-        assert sensible.bounds(side)[1] > plain.share(side) - 0.001
+        assert plain.share(side) - sensible.share(side) <= by_chance(plain + sensible, side)
         assert sensible.wins["draw"] <= plain.wins["draw"] + RUNS // 10
 
 
