@@ -92,7 +92,7 @@ class Presenter:
             return PlayersView(interval=self._exhibit(self.settings.interval))
         return replace(
             self._scene_view,
-            ask="" if self.frozen else self._builder.spoken(self._awaited_roll),
+            ask="" if self.frozen else self._builder.looks.spoken(self._awaited_roll),
             exhibit=self._exhibit(self.settings.exhibit),
             marks=self.marks_for(audience),
         )
@@ -143,7 +143,7 @@ class Presenter:
 
     def select(self, character_ids: Iterable[int]) -> bool:
         """Note whom the GM has selected. Return whether another of a horde now wears the ring."""
-        passed = self.scene is not None and self._builder.pick(self.scene.id, character_ids)
+        passed = self.scene is not None and self._builder.order.pick(self.scene.id, character_ids)
         if passed:
             self._refresh()
         return passed
@@ -237,7 +237,11 @@ class Presenter:
         if character := campaign.maybe(Character, record_id):
             key = character.whole_picture
             whole = self._read_picture(key) if key else b""
-            return Exhibit(whole, caption=self._builder.look(character.id).name) if whole else None
+            return (
+                Exhibit(whole, caption=self._builder.looks.look(character.id).name)
+                if whole
+                else None
+            )
         if campaign.maybe(Note, record_id):
             words = self.settings.words
             keys = pictures_in(campaign, words)

@@ -42,7 +42,7 @@ def sightings_in(
     for hero in campaign.find(Character, role="hero", side="party"):
         token = campaign.token_of(hero.id, scene_id)
         if token and not token.hidden and token.id not in looks:
-            looks[token.id] = builder.look(hero.id)
+            looks[token.id] = builder.looks.look(hero.id)
     found = {}
     for token_id, look in looks.items():
         token = campaign.get(Token, token_id)

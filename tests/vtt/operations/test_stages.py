@@ -9,6 +9,7 @@ import pytest
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from tests.helpers import at, contents, dice, encode, put
+from vtt.board.arrivals import ready_character
 from vtt.board.encounter import absent_from_next_fight
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.geometry.stage_places import HEIGHT, NAME_ROOM, WIDTH, cast_places
@@ -18,7 +19,6 @@ from vtt.operations import actions, characters, clipboard, fights, hordes, stage
 from vtt.operations.copy_records import copy_records
 from vtt.operations.scenes import add_blank_scene, rename_scene
 from vtt.operations.settings import set_theme
-from vtt.operations.spawning import ready_character
 from vtt.queries.exchanges import ExchangeRow, catching_off_guard, plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import attempt_of, call_on_map
