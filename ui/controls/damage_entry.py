@@ -1,10 +1,12 @@
 """Where the GM types damage or healing: the amount, and what else the game's rule asks for."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from rules.actions.cup import Cup
 from rules.actions.typed_damage import further_params, is_healing, read_damage
 from rules.errors import Refusal
 from rules.sheets.values import Values
@@ -43,15 +45,28 @@ class DamageEntry(QObject):
         self._given = {False: {}, True: {}}
         self._display()
 
-    def apply(self, scene_id: int | None, character_ids: tuple[int, ...], heals: bool) -> None:
-        """Deal what was typed to these characters, or refuse it if it cannot be read."""
+    def apply(
+        self,
+        scene_id: int | None,
+        character_ids: tuple[int, ...],
+        heals: bool,
+        on_harm: Callable[[], None] = lambda: None,
+    ) -> None:
+        """Deal what was typed to these characters, or refuse it if it cannot be read.
+
+        `on_harm` is called once damage is dealt, which may have to wait for real dice.
+        """
         campaign = self._live.campaign
         text = self.amount.text()
         given = dict(self._given[is_healing(text, heals)])
-        read_damage(campaign.game.system, text, heals, given)
-        self._live.play(
-            partial(deal, campaign, scene_id, character_ids, text, heals=heals, given=given)
-        )
+        typed = read_damage(campaign.game.system, text, heals, given)
+
+        def play(cup: Cup) -> None:
+            deal(campaign, scene_id, character_ids, text, cup, heals, given)
+            if not typed.heals:
+                on_harm()
+
+        self._live.play(play)
 
     def _give(self, heals: bool, key: str, text: str) -> None:
         self._given[heals][key] = text

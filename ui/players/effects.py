@@ -8,8 +8,8 @@ import numpy as np
 from PySide6.QtCore import QObject, QRect, QTimer, Signal
 from PySide6.QtGui import QPainter
 
-from ui.render.effect_art import PARTS, Part, Placed, Surface
-from vtt.drawables.cues import Beat, Cue
+from ui.render.effect_art import IMPACT, PARTS, Part, Placed, Surface
+from vtt.drawables.cues import Beat, Cue, Vitals
 from vtt.drawables.values import Lines
 
 _FRAME = 33  # milliseconds
@@ -62,7 +62,6 @@ class _Track:
     part: Part
     start: float
     end: float
-    lane: int
     still: float | None  # the share that it shows all the while, with motion reduced
 
     def share(self, now: float) -> float:
@@ -74,6 +73,7 @@ class Effects(QObject):
 
     spoiled = Signal(QRect)  # that part of the picture is out of date
     doors_changed = Signal()  # one has begun or ended its swing
+    vitals_changed = Signal()  # a blow has been queued, or has landed
 
     def __init__(self, parent: QObject) -> None:
         super().__init__(parent)
@@ -85,12 +85,14 @@ class Effects(QObject):
         self._next_at = 0.0  # when the first of those begins
         self._between = _BETWEEN_BEATS
         self._tracks: list[_Track] = []
+        self._landing: list[tuple[float, Cue]] = []  # those that have begun, with when they land
+        self.vitals: dict[str, Vitals] = {}  # by name, of those for whom a blow has yet to land
         self._frame: dict[_Track, float] = {}  # those that show, with their shares
         self._boxes: dict[_Track, QRect] = {}
 
     @property
     def playing(self) -> bool:
-        return bool(self._waiting or self._tracks)
+        return bool(self._waiting or self._tracks or self._landing)
 
     @property
     def showing(self) -> list[Cue]:
@@ -112,10 +114,15 @@ class Effects(QObject):
         self._next_at = max(earliest, now + after)
         for beat in beats:
             if beat[0].kind in _DOORS:
-                self._swing(beat, now)
+                self._begin(beat, now)
             else:
                 self._waiting.append(beat)
         self._between = min(_BETWEEN_BEATS, _LONGEST_QUEUE / max(1, len(self._waiting)))
+        self._advance()
+
+    def play_now(self, beat: Beat) -> None:
+        """Begin a beat ahead of the queue."""
+        self._begin(beat, self.clock.now)
         self._advance()
 
     def stop(self) -> None:
@@ -123,6 +130,7 @@ class Effects(QObject):
         if self.playing:
             self._waiting = []
             self._tracks = []
+            self._landing = []
             self._advance()
 
     def place_on(self, surface: Surface) -> None:
@@ -147,26 +155,22 @@ class Effects(QObject):
                 painter.save()
                 painter.setRenderHint(QPainter.RenderHint.Antialiasing)
                 painter.setRenderHint(QPainter.RenderHint.SmoothPixmapTransform)
-                track.part.paint(painter, Placed(track.cue, self._surface, track.lane), share)
+                track.part.paint(painter, Placed(track.cue, self._surface), share)
                 painter.restore()
 
-    def _swing(self, doors: Beat, now: float) -> None:
-        """Begin to swing doors, and end any swing that they are still in."""
-        ends = {(cue.source, cue.at) for cue in doors}
-        self._tracks = [each for each in self._tracks if (each.cue.source, each.cue.at) not in ends]
-        self._begin(doors, now)
-
     def _begin(self, beat: Beat, at: float) -> None:
-        for cue in beat:
-            earlier = (each for each in self._tracks if each.cue.at == cue.at and each.cue.text)
-            lane = max((each.lane + 1 for each in earlier), default=0)
+        self._tracks = [
+            track for track in self._tracks if not any(_replaces(cue, track.cue) for cue in beat)
+        ]
+        self._landing += [(at + IMPACT, cue) for cue in beat if cue.earlier]
+        for cue in sorted(beat, key=lambda each: bool(each.text)):  # words lie on top
             for part in PARTS[cue.kind]:
                 start = at + part.delay
                 if not self.reduced_motion:
-                    self._tracks.append(_Track(cue, part, start, start + part.lasts, lane, None))
+                    self._tracks.append(_Track(cue, part, start, start + part.lasts, None))
                 elif part.still is not None:
                     end = start + max(part.lasts, _STILL_TIME)
-                    self._tracks.append(_Track(cue, part, start, end, lane, part.still))
+                    self._tracks.append(_Track(cue, part, start, end, part.still))
 
     def _advance(self) -> None:
         """Bring the frame up to the clock, and spoil the parts of the picture that change."""
@@ -184,9 +188,19 @@ class Effects(QObject):
             [each for each in before | self._frame if before.get(each) != self._frame.get(each)]
         )
         self._boxes = {track: box for track, box in self._boxes.items() if track in self._frame}
+        self._land(now)
         self.clock.keep_ticking(self.playing)
         if doors != self._doors():
             self.doors_changed.emit()
+
+    def _land(self, now: float) -> None:
+        """Bring `vitals` up to the clock: each one's are those before the next blow at them."""
+        self._landing = [(when, cue) for when, cue in self._landing if when > now]
+        coming = [cue for _, cue in self._landing] + [cue for beat in self._waiting for cue in beat]
+        vitals = {each.look.name: each for cue in reversed(coming) for each in cue.earlier}
+        if vitals != self.vitals:
+            self.vitals = vitals
+            self.vitals_changed.emit()
 
     def _doors(self) -> list[Cue]:
         return [track.cue for track in self._frame if track.cue.kind in _DOORS]
@@ -199,10 +213,17 @@ class Effects(QObject):
         if self._surface is None:
             return QRect()
         if track not in self._boxes:
-            box = track.part.box(Placed(track.cue, self._surface, track.lane))
+            box = track.part.box(Placed(track.cue, self._surface))
             self._boxes[track] = box.toAlignedRect().adjusted(-2, -2, 2, 2)
         return self._boxes[track]
 
 
 def _is_banner(beat: Beat) -> bool:
     return beat[0].kind == "banner"
+
+
+def _replaces(new: Cue, old: Cue) -> bool:
+    """Return whether a cue ends an earlier one: that door's swing, or words on that token."""
+    if (new.source, new.at) != (old.source, old.at):
+        return False
+    return new.kind in _DOORS if old.kind in _DOORS else bool(new.text and old.text)

@@ -82,6 +82,7 @@ def _rows(
     for at, line in said[-most_lines:]:
         is_outcome = at in roll.outcomes
         color = look.text if is_outcome else look.muted
+        line = re.sub(r" (?=\d+$)", "\N{NO-BREAK SPACE}", line)  # no number stands alone on a line
         rows.append(_text(look, line, unit * (1.1 if is_outcome else 0.95), color, width))
     return rows
 
@@ -131,7 +132,8 @@ def _small_throw(throw: ThrowView, look: Theme, unit: int, width: int) -> _Row:
 
 def _words_of(text: str) -> set[str]:
     """Return the words by which a line may say more than the verdict does."""
-    return set(re.findall(r"\w+", text.casefold())) - {"a", "damage"}
+    words = set(re.findall(r"\w+", text.casefold())) - {"a", "damage"}
+    return {re.sub(r"e?s+(es)?$", "", word) for word in words}  # "misses" says what "miss" does
 
 
 def _sum_of(throw: ThrowView) -> str:

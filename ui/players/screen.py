@@ -21,6 +21,7 @@ from PySide6.QtWidgets import QGraphicsScene
 
 from ui.players import camera
 from ui.players.camera_move import CameraMove
+from ui.players.earlier import with_vitals
 from ui.players.effects import Effects
 from ui.players.fade import CrossFade, fade_time, takes_back
 from ui.players.layout import Layout
@@ -85,11 +86,17 @@ class PlayersScreen(QObject):
         self.effects = Effects(self)
         self.effects.spoiled.connect(self._invalidate)
         self.effects.doors_changed.connect(self._show_map)
+        self.effects.vitals_changed.connect(self._show_vitals)
         art.ready.connect(self.redraw)
 
     @property
     def size(self) -> QSize:
         return self._image.size()
+
+    @property
+    def drawn(self) -> PlayersView:
+        """The view as it is drawn: without the harm of blows that have yet to land."""
+        return with_vitals(self.view, self.effects.vitals)
 
     @property
     def busy(self) -> bool:
@@ -135,11 +142,11 @@ class PlayersScreen(QObject):
         )
         is_same_map = (view.ground, settings.scene_id) == (self.view.ground, self.settings.scene_id)
         moved = _places(view) != _places(self.view)
+        if not is_same_map:
+            self.effects.stop()
         self.view = view
         self.settings = settings
         self.effects.reduced_motion = settings.reduced_motion
-        if not is_same_map:
-            self.effects.stop()
         self._show_map()
         if glides or moved:
             self._start_glides(() if settings.reduced_motion else glides)
@@ -154,6 +161,11 @@ class PlayersScreen(QObject):
         if beats:
             self._place_effects()
             self.effects.play(beats, after=self._gliding.duration() / 1000 if self._glides else 0)
+
+    def play_now(self, beat: Beat) -> None:
+        """Play an effect ahead of any that are waiting."""
+        self._place_effects()
+        self.effects.play_now(beat)
 
     def show_marks(self, marks: Sequence[PlayersMark]) -> None:
         for mark in set(marks) ^ set(self._marks):
@@ -209,9 +221,9 @@ class PlayersScreen(QObject):
 
     def _lay_out(self, afresh: bool = False, smooth: bool = False) -> None:
         """Place the overlays, and aim the camera at the room that they leave."""
-        view = self.view if self._roll_timer.isActive() else replace(self.view, roll=None)
+        view = self.drawn if self._roll_timer.isActive() else replace(self.drawn, roll=None)
         self._invalidate(*self.layout.arrange(view, self.settings, self.size))
-        self._aim(view, afresh, smooth)
+        self._aim(self.view, afresh, smooth)
         self._invalidate(*self._stage.arrange(view, self.to_screen, unit_of(self.size)))
 
     def _aim(self, view: PlayersView, afresh: bool, smooth: bool) -> None:
@@ -271,10 +283,14 @@ class PlayersScreen(QObject):
         )
         self.effects.place_on(surface)
 
+    def _show_vitals(self) -> None:
+        self._show_pieces()
+        self._lay_out(smooth=_may_ease(self.settings, self.settings))
+
     def _show_pieces(self) -> None:
         """Show the view's tokens. One who walks out of sight is kept until they have."""
         pieces = {glide.piece.id: glide.piece for glide in self._glides}
-        pieces |= {piece.id: piece for piece in self.view.pieces}
+        pieces |= {piece.id: piece for piece in self.drawn.pieces}
         if self.view.stage:  # which draws its own
             pieces = {}
         figures = self.settings.figures

@@ -56,7 +56,7 @@ class StageArt:
             for piece in view.pieces:
                 if piece.id in view.stage.cast:
                     width = math.ceil(piece.size * view.ground.grid.cell * to_screen.m11())
-                    lit = piece.acting or piece.id == view.stage.speaker
+                    lit = piece.acting if view.turns else piece.id == view.stage.speaker
                     image = _draw_portrait(piece.look, width, lit, unit, theme)
                     middle = to_screen.map(QPointF(*piece.at)).toPoint()
                     half = image.width() // 2

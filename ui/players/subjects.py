@@ -11,7 +11,8 @@ from vtt.drawables.values import TokenView
 
 _FIGHT_SHARE = 0.7  # of a new frame, which leaves the fighters room to move
 _LEAST_FIGHT_SHARE = 0.5
-_CLOSEST_FIGHT = 10, 6  # cells across and down
+_ROOMY_FIGHT = 10, 6  # cells across and down, round a fight that still fills its share of them
+_CLOSEST_FIGHT = 6, 3
 _CLOSEST_PLACE = 16, 9
 _WIDEST = 36, 20  # more could not be read from across a table
 _WIDEST_SHOWN = 44  # cells across
@@ -78,7 +79,9 @@ def _fight(fighters: list[TokenView], cell: float) -> Subject:
         near = (p for p in standing if abs(p.at[0] - x) < across and abs(p.at[1] - y) < down)
         box = _box_around(near, cell)
     wider, taller = (max(cell, side * (1 / _FIGHT_SHARE - 1) / 2) for side in box.size().toTuple())
-    wanted = _at_least(box.adjusted(-wider, -taller, wider, taller), _CLOSEST_FIGHT, cell)
+    roomy = _at_least(box.adjusted(-wider, -taller, wider, taller), _ROOMY_FIGHT, cell)
+    wider, taller = (side * (1 / _LEAST_FIGHT_SHARE - 1) / 2 for side in box.size().toTuple())
+    wanted = _at_least(roomy & box.adjusted(-wider, -taller, wider, taller), _CLOSEST_FIGHT, cell)
     return Subject(wanted, box + _margins(cell / 4), 1.01, _box_around(fighters, cell))
 
 

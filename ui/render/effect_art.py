@@ -16,10 +16,9 @@ _STEEL = "#fff6df"
 _FIRE = "#ff7a2e"
 _BLOOD = "#ff4a36"
 _PALE = "#cfd6e4"
-_LANES = (0.0, 1.0, -1.0)  # where numbers that follow each other over one token rise
 _SPARKS = 26
 _GOLDEN_ANGLE = 137.5  # degrees; it spreads them evenly, with no pattern
-_IMPACT = 0.2  # seconds from the start of a stroke until it lands
+IMPACT = 0.2  # seconds from the start of a stroke until it lands
 
 
 @dataclass(frozen=True)
@@ -40,7 +39,6 @@ class Placed:
 
     cue: Cue
     on: Surface
-    lane: int = 0  # how many came just before it at the same place
 
     @property
     def at(self) -> QPointF:
@@ -172,7 +170,10 @@ def _paint_skull(painter: QPainter, placed: Placed, share: float) -> None:
 
 
 def _words(color: str, size: float, placed: Placed, share: float) -> list[tuple[QRectF, QImage]]:
-    """Return the places and images of a cue's text and heading. They stay clear of the overlays."""
+    """Return the places and images of a cue's text and heading, clear of the overlays.
+
+    The text's middle stays on its token: any higher, it would be read as the neighbour's.
+    """
     cue = placed.cue
     unit = placed.on.unit
     unit = round(min(1.4 * unit, max(unit, placed.radius / 2)))  # it grows with a large token
@@ -182,11 +183,12 @@ def _words(color: str, size: float, placed: Placed, share: float) -> list[tuple[
         for text, high in rows
         if text
     ]
-    rise = 1.6 * unit
+    rise = 0.5 * placed.radius
     height = sum(image.height() for image in images)
-    foot = max(placed.at.y() - placed.radius * 0.7, placed.on.free.top() + height + rise)
+    foot = placed.at.y() - 0.15 * placed.radius + (images[0].height() / 2 if images else 0)
+    foot = max(min(foot, placed.on.free.bottom()), placed.on.free.top() + height + rise)
     foot -= rise * _eased(share)
-    across = placed.at.x() + _LANES[placed.lane % len(_LANES)] * unit * 4
+    across = placed.at.x()
     places = []
     for image in images:
         foot -= image.height()
@@ -244,25 +246,25 @@ def _banner_box(placed: Placed) -> QRectF:
 
 def _rising(color: str, size: float = 2.5) -> Part:
     paint = partial(_paint_words, color, size)
-    return Part(paint, partial(_words_box, color, size), _IMPACT, 1.7, still=0.3)
+    return Part(paint, partial(_words_box, color, size), IMPACT, 1.7, still=0.3)
 
 
 def _glowing(color: str) -> Part:
     paint = partial(_paint_glow, color)
-    return Part(paint, partial(_around, 2.4), _IMPACT, 0.9, still=0.3, under_tokens=True)
+    return Part(paint, partial(_around, 2.4), IMPACT, 0.9, still=0.3, under_tokens=True)
 
 
 def _sparks(color: str, reach: float) -> Part:
-    return Part(partial(_paint_sparks, color, reach), partial(_around, reach * 1.1), _IMPACT, 0.7)
+    return Part(partial(_paint_sparks, color, reach), partial(_around, reach * 1.1), IMPACT, 0.7)
 
 
-_FLASH = Part(_paint_flash, partial(_around, 1.25), _IMPACT, 0.22)
+_FLASH = Part(_paint_flash, partial(_around, 1.25), IMPACT, 0.22)
 PARTS: dict[CueKind, tuple[Part, ...]] = {
     "swing": (Part(_paint_swing, partial(_around, 1.8), 0, 0.6, still=0.5),),
     "shot": (Part(partial(_paint_ray, theme.GLOW), _along, 0, 0.65, still=0.45),),
     "link": (Part(partial(_paint_ray, "#7cc4ff"), _along, 0, 0.65, still=0.45),),
     "burst": (
-        Part(_paint_fire, partial(_around, 1.25), _IMPACT, 1.1, still=0.5, under_tokens=True),
+        Part(_paint_fire, partial(_around, 1.25), IMPACT, 1.1, still=0.5, under_tokens=True),
         _sparks(theme.GLOW, 1.3),
     ),
     "hurt": (_glowing(_BLOOD), _FLASH, _rising("#fff0e6")),

@@ -33,6 +33,7 @@ class Focus(QObject):
     character_changed = Signal()
     aim_changed = Signal()
     blast_changed = Signal()
+    area_struck = Signal(object, object)  # typed damage: the scene's id, and those of its victims
     sheet_wanted = Signal(bool)  # whether to start on its name
     map_wanted = Signal()  # the keyboard goes back to the map
     token_wanted = Signal(int)  # bring it into view

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from vtt.drawables.values import CharacterView
 from vtt.geometry.grid import Point
 
 CueKind = Literal[
@@ -24,6 +25,14 @@ CueKind = Literal[
 
 
 @dataclass(frozen=True)
+class Vitals:
+    """How the players saw someone stand at one moment."""
+
+    look: CharacterView
+    hit_points: str  # those that are left, if the players are shown them
+
+
+@dataclass(frozen=True)
 class Cue:
     """One effect."""
 
@@ -33,6 +42,7 @@ class Cue:
     source: Point = (0, 0)
     text: str = ""
     heading: str = ""  # over a banner's text
+    earlier: tuple[Vitals, ...] = ()  # what the screen goes on showing until this lands
 
 
 Beat = tuple[Cue, ...]  # those of one action, which play together

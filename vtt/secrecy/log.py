@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 
 from msgspec.structs import replace
 
 from rules.actions.cup import Line
 from vtt.campaign.campaign import Campaign
-from vtt.records import LogEntry
-from vtt.secrecy.public_names import players_wording
+from vtt.records import Character, LogEntry, Token
+from vtt.secrecy.numbering import copy_number
+from vtt.secrecy.public_names import players_wording, public_name
+from vtt.text.names import lone_names, with_names
 
 
 def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator[LogEntry]:
@@ -17,11 +20,16 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
 
     They are reworded as they are read: the first release left true names and marks in them.
     """
-    reword = players_wording(campaign)
+    wording = players_wording(campaign)
+    lone_on = cache(partial(_lone_on, campaign))
+
+    def reword(scene_id: int | None, text: str) -> str:
+        return with_names(wording(text), lone_on(scene_id))
+
     for entry in entries:
         if not entry.public or entry.undone or entry.corrected:
             continue
-        entry = reworded(entry, reword)
+        entry = reworded(entry, partial(reword, entry.scene_id))
         retold = entry.replay.retold if entry.replay else None
         lines = entry.lines if retold is None else retold
         told = tuple(
@@ -37,6 +45,13 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
             lines=told,
             night=entry.night,
         )
+
+
+def _lone_on(campaign: Campaign, scene_id: int | None) -> dict[str, str]:
+    """Return "Ogre" for "Ogre 1" if the players have met no other there: a number hints at more."""
+    tokens = campaign.find(Token, scene_id=scene_id)
+    present = (campaign.get(Character, token.character_id) for token in tokens)
+    return lone_names(public_name(each) for each in present if each.met and copy_number(each))
 
 
 def reworded(entry: LogEntry, reword: Callable[[str], str]) -> LogEntry:

@@ -2,6 +2,7 @@
 
 import time
 from collections import deque
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from vtt.campaign.campaign import Campaign
@@ -9,7 +10,7 @@ from vtt.drawables.cues import Beat
 from vtt.drawables.players import PlayersView, PublicRoll, Tone
 from vtt.records import HealthChange
 from vtt.store.editing import Notice
-from vtt.views.cues import action_beats, banner_beats, door_beats, witnessed_in
+from vtt.views.cues import action_beats, banner_beats, burst_beat, door_beats, witnessed_in
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.sightings import Sightings, fallen, health_changes, sightings_in
 
@@ -39,12 +40,16 @@ class Announcer:
         self._scene_id: int | None = None
         self._view = PlayersView()
         self._seen: Sightings = {}
+        self._acting = frozenset[int]()
         self._news = deque[_News](maxlen=_NEWS_KEPT)
 
     def take_in(self, scene_id: int | None, view: PlayersView, notice: Notice | None) -> list[Beat]:
         """Note a fresh view, and return the effects of the step that led to it, if one did."""
         before = self._view
         seen_before = self._seen
+        acted = self._acting
+        self._acting = self._builder.order.acting
+        passed = acted != self._acting and acted.isdisjoint(self._acting)
         is_same_scene = scene_id == self._scene_id
         self._scene_id = scene_id
         self._view = view
@@ -63,8 +68,12 @@ class Announcer:
         return [
             *door_beats(before.lines, view.lines),
             *action_beats(witnessed_in(notice, scene_id), seen_before, self._seen),
-            *banner_beats(before.turns, view.turns),
+            *banner_beats(before.turns, view.turns, passed),
         ]
+
+    def burst(self, character_ids: Iterable[int]) -> Beat:
+        """Return a burst round those of the characters who are in the latest view."""
+        return burst_beat(character_ids, self._seen)
 
     def with_news(self, view: PlayersView) -> PlayersView:
         """Return the latest view, with any later news in place of its roll."""

@@ -148,6 +148,13 @@ class Presenter:
             self._refresh()
         return passed
 
+    def burst(self, scene_id: int | None, character_ids: Iterable[int]) -> Beat:
+        """Return the effect of damage that the GM has dealt to all in an area."""
+        is_watched = self.is_live and scene_id == self.settings.scene_id
+        if not is_watched or self._campaign.rolls_in_secret:
+            return ()
+        return self._announcer.burst(character_ids)
+
     def set_marks(self, scene_id: int | None, marks: Iterable[Mark]) -> None:
         """Note all the marks that the GM is making, private ones too, and on which scene."""
         self._marks_scene_id = scene_id

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from rules.errors import Refusal
 from rules.numbers import listed, plural
@@ -60,6 +60,13 @@ def lone_names(names: Iterable[str]) -> dict[str, str]:
     names = list(names)
     kinds = Counter(map(unnumbered, names))
     return {name: name[:-2] for name in names if name.endswith(" 1") and kinds[name[:-2]] == 1}
+
+
+def with_names(text: str, names: Mapping[str, str]) -> str:
+    """Return a text with each of these names, where it stands whole, put as the other."""
+    for name, other in names.items():
+        text = other.join(re.split(rf"(?<!\w){re.escape(name)}(?!\w)", text))
+    return text
 
 
 def numbered(stem: str, taken: Iterable[str]) -> str:

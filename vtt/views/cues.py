@@ -1,14 +1,16 @@
 """Turns what the players have witnessed into effects. It reads nothing that they were not told."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
 from msgspec.structs import replace as replace_struct
 
-from vtt.drawables.cues import Beat, Cue, CueKind
+from rules.numbers import show_number
+from vtt.drawables.cues import Beat, Cue, CueKind, Vitals
 from vtt.drawables.players import TurnOrderView
 from vtt.drawables.values import STYLES, Lines
 from vtt.geometry.grid import Point
@@ -49,11 +51,21 @@ def action_beats(actions: Sequence[Witnessed], before: Sightings, now: Sightings
     told = {change.who for action in actions for change in action.changes}
     untold = tuple(change for change in health_changes(before, now) if change.who not in told)
     actions = [*actions, Witnessed(changes=untold)]
-    beats = [list(_cues_of(_among(action, now), now)) for action in actions]
+    actions = [_among(action, now) for action in actions]
+    beats = [list(_cues_of(action, now)) for action in actions]
     last_hurt = {each.who: at for at, action in enumerate(actions) for each in action.changes}
     for who in fallen(before, now):
         beats[last_hurt.get(who, -1)].append(_on(now[who], "death"))
+    for beat, earlier in zip(beats, _vitals_before(actions, before, now), strict=True):
+        if beat:
+            beat[-1] = replace(beat[-1], earlier=earlier)
     return [tuple(beat) for beat in beats if beat]
+
+
+def burst_beat(character_ids: Iterable[int], seen: Sightings) -> Beat:
+    """Return a burst round those of the characters who are seen, if any is."""
+    struck = [seen[who] for who in character_ids if who in seen]
+    return (_burst(struck),) if struck else ()
 
 
 def door_beats(before: Lines, now: Lines) -> list[Beat]:
@@ -69,9 +81,15 @@ def door_beats(before: Lines, now: Lines) -> list[Beat]:
     return [tuple(cues)] if cues else []
 
 
-def banner_beats(before: TurnOrderView | None, now: TurnOrderView | None) -> list[Beat]:
-    """Return a beat that announces a new round or turn, if the players' turn order has one."""
-    if now is None or (before and _turn_of(before) == _turn_of(now)):
+def banner_beats(
+    before: TurnOrderView | None, now: TurnOrderView | None, passed: bool
+) -> list[Beat]:
+    """Return a beat that announces a new round or turn, if the players' turn order has one.
+
+    `passed` is whether others are acting now. Names cannot tell that: one may change in a turn.
+    """
+    is_same_phase = before and now and (before.round, before.phase) == (now.round, now.phase)
+    if now is None or (is_same_phase and not passed):
         return []
     name = next((row.look.name for row in now.rows if row.acting), "")
     whose = f"{name}’ turn" if name.endswith("s") else f"{name}’s turn"
@@ -82,8 +100,25 @@ def banner_beats(before: TurnOrderView | None, now: TurnOrderView | None) -> lis
     return [(Cue("banner", text=whose if name else "", heading=heading),)]
 
 
-def _turn_of(turns: TurnOrderView) -> tuple[int, int, list[str]]:
-    return turns.round, turns.phase, [row.look.name for row in turns.rows if row.acting]
+def _vitals_before(
+    actions: Sequence[Witnessed], before: Sightings, now: Sightings
+) -> Iterator[tuple[Vitals, ...]]:
+    """Yield, for each action, how those whose health it changes stood until it landed.
+
+    The screen finds them by name, so namesakes are left out.
+    """
+    names = Counter(each.name for each in now.values())
+    standing = {who: was for who, was in before.items() if who in now and names[now[who].name] == 1}
+    for action in actions:
+        changes = [change for change in action.changes if change.who in standing]
+        yield tuple(_vitals(standing[each.who], now[each.who].name) for each in changes)
+        for change in changes:
+            standing[change.who] = standing[change.who].after(change)
+
+
+def _vitals(who: Sighting, name: str) -> Vitals:
+    hit_points = "" if who.hit_points is None else show_number(max(0, who.hit_points))
+    return Vitals(replace(who.look, name=name), hit_points)
 
 
 def _doors(lines: Lines, style: str) -> set[tuple[Point, Point]]:
@@ -128,12 +163,17 @@ def _stroke(actor: Sighting, target: Sighting, is_attack: bool) -> Cue:
 
 
 def _blast(actor: Sighting, struck: Sequence[Sighting]) -> Iterator[Cue]:
-    """Yield a burst that just holds those who are seen in it: its true size may tell of others."""
+    burst = _burst(struck)
+    if math.dist(actor.at, burst.at) > actor.radius:
+        yield Cue("shot", burst.at, actor.radius, actor.at)
+    yield burst
+
+
+def _burst(struck: Sequence[Sighting]) -> Cue:
+    """Return a burst that just holds those who are seen in it: its true size may tell of others."""
     middle = fmean(each.at[0] for each in struck), fmean(each.at[1] for each in struck)
     radius = max(math.dist(middle, each.at) + 2.2 * each.radius for each in struck)
-    if math.dist(actor.at, middle) > actor.radius:
-        yield Cue("shot", middle, actor.radius, actor.at)
-    yield Cue("burst", middle, radius)
+    return Cue("burst", middle, radius)
 
 
 def _health_cue(change: HealthChange, who: Sighting, critical: bool) -> Cue:

@@ -30,6 +30,7 @@ class KnownOrder:
         self._campaign = campaign
         self._looks = looks
         self._picked: tuple[Turn, int] | None = None  # of a horde, the one that the GM is playing
+        self.acting = frozenset[int]()  # in the latest view, the known whose turn it is
 
     def pick(self, scene_id: int, character_ids: Iterable[int]) -> bool:
         """Note whom the GM has selected. Return whether a horde's ring goes to one of them.
@@ -53,6 +54,7 @@ class KnownOrder:
         While an unseen creature acts, the order stays on the turn before.
         """
         campaign = self._campaign
+        self.acting = frozenset()
         if (fight := campaign.fight(scene.id)) is None:
             return None, None
         order = fight.turns
@@ -102,6 +104,7 @@ class KnownOrder:
             )
             for members, slot in groups.items()
         )
+        self.acting = frozenset(known.keys() & acting)
         turn = fight.id, shown.round, shown.acting
         picked = [self._picked[1]] if self._picked and self._picked[0] == turn else []
         one = acting_member([each for each in acting if each in known], known.__getitem__, picked)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable, Sequence
 from functools import partial
 
@@ -25,7 +24,7 @@ from vtt.secrecy.sheets import apparent_sheet, naming_only
 from vtt.secrecy.visibility import (
     may_name,
 )
-from vtt.text.names import lone_names
+from vtt.text.names import lone_names, with_names
 from vtt.views.gm import GmViewBuilder
 
 # The word for an enemy that has at least so much of its health.
@@ -55,9 +54,7 @@ class Looks:
 
     def spoken(self, text: str) -> str:
         """Return a text for the latest view, without the number of any who is alone of its kind."""
-        for name, plain in self._lone.items():
-            text = plain.join(re.split(rf"(?<!\w){re.escape(name)}(?!\w)", text))
-        return text
+        return with_names(text, self._lone)
 
     def look(self, character_id: int) -> CharacterView:
         """Return a character as the players know it.

@@ -1,11 +1,13 @@
 """What the players know of each one's health at one moment, and how that has changed since."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from fractions import Fraction
 
 from rules.numbers import Number, show_number
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.players import PlayersView
+from vtt.drawables.values import CharacterView
 from vtt.geometry.grid import Point
 from vtt.records import Character, HealthChange, Token
 from vtt.secrecy.sheets import apparent_sheet
@@ -19,14 +21,25 @@ class Sighting:
 
     at: Point
     radius: float
-    name: str
-    out: bool
-    health: float | None  # as its bar has it
+    look: CharacterView
     hit_points: Number | None  # None if they are not shown
 
     @property
     def state(self) -> tuple[bool, Number | None]:
-        return self.out, self.hit_points
+        return self.look.out, self.hit_points
+
+    @property
+    def name(self) -> str:
+        return self.look.name
+
+    def after(self, change: HealthChange) -> "Sighting":
+        """Return it with a change of health, as far as the players can work that out."""
+        if not (change.amount and self.hit_points and self.look.health):
+            return self
+        amount = Fraction(change.amount)
+        left = self.hit_points + (amount if change.heals else -amount)
+        health = min(1, max(0, self.look.health * left / self.hit_points))
+        return replace(self, look=replace(self.look, health=health), hit_points=left)
 
 
 Sightings = Mapping[int, Sighting]  # by character id
@@ -50,9 +63,7 @@ def sightings_in(
         found[token.character_id] = Sighting(
             at=token.at,
             radius=token.size * view.ground.grid.cell / 2,
-            name=look.name,
-            out=look.out,
-            health=look.health,
+            look=look,
             hit_points=(
                 hit_points(apparent_sheet(sheet)) if knows_hit_points(campaign, sheet) else None
             ),
@@ -68,11 +79,13 @@ def health_changes(before: Sightings, now: Sightings) -> list[HealthChange]:
         if was.hit_points is not None and seen.hit_points is not None:
             if gain := seen.hit_points - was.hit_points:
                 changes.append(HealthChange(who, gain > 0, show_number(max(gain, -gain))))
-        elif was.health is not None and seen.health not in (None, was.health):
-            changes.append(HealthChange(who, (seen.health or 0) > was.health))
+        elif was.look.health is not None and seen.look.health not in (None, was.look.health):
+            changes.append(HealthChange(who, (seen.look.health or 0) > was.look.health))
     return changes
 
 
 def fallen(before: Sightings, now: Sightings) -> list[int]:
     """Return the ids of those who were seen standing, and are now seen fallen."""
-    return [who for who, seen in now.items() if seen.out and not before.get(who, seen).out]
+    return [
+        who for who, seen in now.items() if seen.look.out and not before.get(who, seen).look.out
+    ]

@@ -2,12 +2,13 @@
 
 from PySide6.QtWidgets import QApplication
 
-from tests.helpers import picture
+from tests.helpers import dice, picture
 from tests.ui.hands import pixels
 from ui.features.projector.handouts import Handouts
 from ui.features.projector.page_bar import PageBar
 from ui.features.stage.bar import StageBar
-from vtt.operations import notes
+from ui.render.themes import THEMES
+from vtt.operations import fights, notes, stages
 from vtt.records import LogEntry
 
 
@@ -68,3 +69,26 @@ def test_the_gm_turns_a_long_note_s_pages_and_sees_which_is_up(gm):
     assert (pixels(players) != first).any()
     gm.push("Put away", bar)
     assert not bar.isVisible()
+
+
+def test_in_a_fight_the_glow_is_the_acting_one_s_and_not_the_speaker_s(gm):
+    scene = stages.add_stage(gm.campaign)
+    gm.window.focus.show_scene(scene.id)
+    ghoul = stages.bring_on_stage(gm.campaign, scene.id, gm.id("Ghoul"))
+    stages.toggle_speaker(gm.campaign, ghoul.id)
+    players = gm.open_players()
+
+    def rim_is_lit():
+        gm.settle()
+        shown = players.picture
+        (piece,) = (each for each in shown.view.pieces if each.id == ghoul.id)
+        x, y = shown.to_screen.map(piece.at[0] - 0.49 * piece.size * scene.grid.cell, piece.at[1])
+        return (
+            shown.image().pixelColor(round(x), round(y)).name() == THEMES[shown.view.theme].accent
+        )
+
+    assert rim_is_lit()
+    fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 9, ghoul.character_id: 5}, dice())
+    assert not rim_is_lit()
+    gm.press("N")
+    assert rim_is_lit()

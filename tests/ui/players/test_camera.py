@@ -36,6 +36,10 @@ def on_screen(view, frame):
     return camera.to_screen(frame, GROUND, SIZE).mapRect(box), box
 
 
+def share_of_the_room(shown):
+    return max(shown.width() / FREE.width(), shown.height() / FREE.height())
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_a_fight_fills_half_of_the_free_room_and_the_camera_seldom_moves(seed):
     rng, frame, cuts = Random(seed), None, 0
@@ -50,11 +54,21 @@ def test_a_fight_fills_half_of_the_free_room_and_the_camera_seldom_moves(seed):
         view = fight_of(*cells)
         before, frame = frame, aim(view, frame)
         cuts += frame != before
-        shown, box = on_screen(view, frame)
+        shown, _ = on_screen(view, frame)
         assert FREE.contains(shown)
-        if box.width() > 500 or box.height() > 300:  # a huddle is not blown up any further
-            assert max(shown.width() / FREE.width(), shown.height() / FREE.height()) >= 0.499
+        assert share_of_the_room(shown) >= 0.499
     assert cuts <= 20
+
+
+@pytest.mark.parametrize("far", [(10, 11), (11, 11), (12, 10), (12, 11), (13, 12), (14, 10)])
+def test_a_huddle_fills_half_too(far):
+    view = fight_of((10, 10), far)
+    assert share_of_the_room(on_screen(view, aim(view))[0]) >= 0.499
+
+
+def test_a_duel_side_by_side_is_shown_with_some_ground_round_it():
+    view = fight_of((10, 10), (11, 10))
+    assert share_of_the_room(on_screen(view, aim(view))[0]) == pytest.approx(1 / 3)
 
 
 def test_neither_a_step_nor_a_death_moves_it_and_at_true_scale_nothing_does():

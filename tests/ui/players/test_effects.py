@@ -3,16 +3,18 @@
 from random import Random
 
 import pytest
-from PySide6.QtCore import QSizeF
+from PySide6.QtCore import QRectF, QSizeF
+from PySide6.QtGui import QTransform
 
 from tests.helpers import at, dice, put
 from tests.ui.hands import alike, pixels
 from tests.ui.players.test_players_secrets import secret_changes
 from ui.render.dice_art import DiceGrid
-from ui.render.effect_art import PARTS
+from ui.render.effect_art import PARTS, Placed, Surface
+from ui.render.themes import THEMES
 from vtt.drawables.cues import Cue
 from vtt.drawables.values import Mark
-from vtt.operations import actions, fights
+from vtt.operations import actions, fights, hordes, tokens
 from vtt.records import ActionCall
 
 
@@ -142,3 +144,61 @@ def test_dice_keep_to_their_room_and_are_left_out_only_at_their_smallest(count):
     assert grid.width <= 320.001
     assert grid.height <= 200.001
     assert grid.places == min(count, 40)
+
+
+def test_bars_and_a_death_wait_for_the_blows_that_cause_them(table_of):
+    gm = table_of("d20", Fighter=[(2, 2)], Brigand=[(3, 2)])
+    players, effects = held(gm)
+    call = ActionCall("attack", gm.id("Brigand 1"), gm.id("Fighter"))
+    with gm.campaign.step("Three blows"):
+        for faces in ((19, 5), (19, 3), (19, 8), (19, 8)):
+            actions.resolve_action(gm.campaign, gm.window.focus.scene.id, call, dice(*faces))
+    shown = []
+    for _ in range(5):
+        (hero,) = players.picture.drawn.party
+        assert hero.look == players.picture.drawn.pieces[0].look
+        shown.append((hero.hit_points, round(22 * hero.look.health), bool(hero.look.badges)))
+        effects.clock.step(0.6 if len(shown) > 1 else 0.3)
+    assert shown == [*((f"{hp}/22", hp, False) for hp in (22, 16, 12, 3)), ("0/22", 0, True)]
+    assert players.picture.drawn == players.picture.view
+
+
+@pytest.mark.parametrize("radius", [30, 70, 150])
+@pytest.mark.parametrize("kind", ["hurt", "miss"])
+def test_rising_words_stay_on_their_own_token(qapp, kind, radius):
+    surface = Surface(QTransform(), 2 * radius, 22, QRectF(0, 0, 1920, 1080), THEMES["plain"])
+    box = PARTS[kind][-1].box(Placed(Cue(kind, (900, 500), radius, text="−7"), surface))
+    assert box.center().x() == 900
+    assert 500 - radius / 2 < box.center().y() < 500
+
+
+def test_a_later_number_on_a_token_takes_the_place_of_an_earlier(gm):
+    players, effects = held(gm)
+    players.picture.play([(Cue("hurt", at(2, 2), 50, text=text),) for text in ("−1", "−2")])
+    effects.clock.step(0.9)
+    assert [cue.text for cue in effects.showing] == ["−2"]
+
+
+def test_a_horde_s_turn_has_its_banner_though_the_gm_s_selection_moves_first(table_of):
+    gm = table_of("d20", Fighter=[(2, 2)])
+    scene = gm.window.focus.scene
+    pack = hordes.scatter(gm.campaign, scene.id, gm.id("Wolf"), at(6, 6), "3", False, Random(1))
+    order = {gm.id("Fighter"): 20} | {token.character_id: 5 for token in pack}
+    fights.join_fight(gm.campaign, scene.id, order, dice())
+    _, effects = held(gm)
+    gm.press("N")
+    assert [cue.text for cue in effects.showing] == ["Wolves’ turn"]
+
+
+@pytest.mark.parametrize(("typed", "bursts"), [("3", [at(5, 2)]), ("+3", [])])
+def test_damage_that_is_typed_for_an_area_bursts_round_those_who_are_seen(gm, typed, bursts):
+    lurker = put(gm.campaign, gm.window.focus.scene, "Lurker", at(6, 3), "monster")
+    tokens.set_hidden(gm.campaign, [lurker.id], True)
+    _, effects = held(gm)
+    gm.press("M")
+    gm.push("Circle")
+    gm.drag((6, 2), (8, 2))
+    gm.canvas.tool.area_targets.start_typing(typed)
+    gm.press("Return")
+    effects.clock.step(0.3)
+    assert [cue.at for cue in effects.showing if cue.kind == "burst"] == bursts

@@ -11,10 +11,19 @@ from PySide6.QtGui import QColor, QFontInfo
 from ui.players import handouts
 from ui.players.layout import Layout
 from ui.players.plates import Room
+from ui.players.roll_card import draw_roll
 from ui.players.screen import PlayersScreen
 from ui.render.map_pictures import MapArt
 from ui.render.themes import THEMES
-from vtt.drawables.players import Exhibit, Hero, PlayersView, StageView, TurnOrderView, TurnRow
+from vtt.drawables.players import (
+    Exhibit,
+    Hero,
+    PlayersView,
+    PublicRoll,
+    StageView,
+    TurnOrderView,
+    TurnRow,
+)
 from vtt.drawables.values import (
     SIDES,
     Badge,
@@ -162,3 +171,11 @@ def test_one_who_is_hidden_goes_at_once_even_in_a_fade(screen):
 def test_reduced_motion_cuts(screen):
     screen.display(CELLAR, PresentationSettings(2, reduced_motion=True))
     assert not screen.fade.running
+
+
+def test_a_card_leaves_out_a_line_that_only_repeats_its_verdict(qapp):
+    def card(*lines):
+        roll = PublicRoll(0, "Ghoul attacks Mara", lines, verdict="Miss", tone="miss")
+        return draw_roll(roll, Room(QSize(1920, 1080), 22, THEMES["plain"]))
+
+    assert card("Misses") == card("Miss") != card("Misses, and stumbles")

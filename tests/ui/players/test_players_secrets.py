@@ -17,6 +17,7 @@ from vtt.operations import (
     lights,
     moves,
     sheets,
+    stages,
     tokens,
     tray_rolls,
     walls,
@@ -108,6 +109,51 @@ def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     sent = encode_view(gm.window.projector.presenter.view_for("table"))
     for change in rng.sample(changes * 2, 2 * len(changes)):
         change()
+        assert alike(pixels(players), before), change
+        assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
+
+
+@pytest.mark.parametrize("fighting", [False, True])
+def test_whatever_secret_changes_a_stage_stays_the_same(gm, fighting):
+    campaign, rng, unseen = gm.campaign, Random(fighting), []
+    scene = stages.add_stage(campaign)
+    gm.window.focus.show_scene(scene.id)
+    host = stages.bring_on_stage(campaign, scene.id, gm.id("Ghoul"))
+    stages.toggle_speaker(campaign, host.id)
+    stages.set_title(campaign, scene.id, "The inn")
+    if fighting:
+        fights.join_fight(campaign, scene.id, {gm.id("Mara"): 40, host.character_id: 9}, dice())
+    players = gm.open_players()
+
+    def lurker():
+        with campaign.step("Lurk"):
+            unseen.append(stages.bring_on_stage(campaign, scene.id, gm.id("Ghoul")))
+            tokens.set_hidden(campaign, [unseen[-1].id], True)
+
+    def who():
+        return rng.choice(unseen).character_id
+
+    def join():
+        lurker()
+        fights.join_fight(campaign, scene.id, {unseen[-1].character_id: rng.randint(1, 30)}, dice())
+
+    changes = [
+        *(lurker, join),
+        lambda: stages.set_title(campaign, scene.id, f"The inn %%{rng.random()}%%"),
+        lambda: sheets.add_condition(campaign, [host.character_id, who()], "cursed", secret=True),
+        lambda: sheets.type_value(campaign, host.character_id, "defense", str(rng.randint(1, 9))),
+        lambda: characters.rename_character(campaign, who(), f"Thing {rng.random()}"),
+        lambda: gm.window.focus.select([rng.choice(unseen).id]),
+        lambda: actions.resolve_action(
+            campaign, scene.id, ActionCall("attack", who(), gm.id("Mara")), dice(1, 20)
+        ),
+    ]
+    before = pixels(players)
+    sent = encode_view(gm.window.projector.presenter.view_for("table"))
+    assert players.picture.view.stage.speaker == host.id
+    for change in (lurker, *rng.sample(changes * 2, 2 * len(changes))):
+        change()
+        assert not players.picture.effects.playing, change
         assert alike(pixels(players), before), change
         assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
 

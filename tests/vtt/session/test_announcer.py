@@ -9,6 +9,7 @@ from rules.loading.system_files import shipped_ids
 from tests.helpers import at, dice, reveal, wall_up
 from vtt.drawables.cues import Cue
 from vtt.drawables.dice import DieView
+from vtt.exporters.log import whole_log
 from vtt.operations import (
     actions,
     characters,
@@ -220,3 +221,22 @@ def test_only_a_door_in_view_swings(table):
     for door in doors * 2:
         walls.swing_door(table.campaign, door.id)
     assert table.played() == [["door opens"], ["door shuts"]]
+
+
+def test_a_change_of_name_in_a_turn_brings_no_second_banner(table):
+    fights.join_fight(table.campaign, table.scene.id, {table.foe: 9, table.hero: 5}, dice())
+    assert table.played() == [["banner Brigand’s turn"]]
+    table.add_foe(5, 5)
+    assert table.presenter.view_for("table").turns.rows[0].look.name == "Brigand 1"
+    assert table.played() == []
+
+
+def test_the_players_log_numbers_a_copy_only_once_they_have_met_another(table):
+    with table.campaign.step("Lurk"):
+        other = table.add_foe(5, 5, hidden=True)
+    table.act("attack", table.hero, table.foe, dice(2))
+    assert "Fighter attacks Brigand" in whole_log(table.campaign, secrets=False)
+    assert "Brigand 1" not in whole_log(table.campaign, secrets=False)
+    assert "Brigand 1" in whole_log(table.campaign, secrets=True)
+    tokens.set_hidden(table.campaign, [table.campaign.token_of(other, table.scene.id).id], False)
+    assert "Fighter attacks Brigand 1" in whole_log(table.campaign, secrets=False)

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 import msgspec
-from PySide6.QtCore import QObject, QRectF, QTimer, Signal
+from PySide6.QtCore import QObject, QRectF, Qt, QTimer, Signal
 from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
@@ -59,7 +59,9 @@ class Projector(QObject):
         live.awaited.connect(self._show_awaited_roll)
         focus.marks.changed.connect(self._show_marks)
         focus.scene_changed.connect(self._mirror)
-        focus.selection_changed.connect(self._follow_selection)
+        # A step may move the selection, and the presenter must hear of the step first.
+        focus.selection_changed.connect(self._follow_selection, Qt.ConnectionType.QueuedConnection)
+        focus.area_struck.connect(self._burst)
         focus.freeze_wanted.connect(self.toggle_freeze)
         canvas.camera_moved.connect(self._mirror)
 
@@ -198,6 +200,7 @@ class Projector(QObject):
         # The campaign may go on in another window, whose players these are not.
         self.displays.changed.disconnect(self._follow_displays)
         self._live.changed.disconnect(self._follow_campaign)
+        self._focus.selection_changed.disconnect(self._follow_selection)
         self.displays.close()
         self._save()
 
@@ -227,6 +230,10 @@ class Projector(QObject):
             if followed.stops_effects:
                 picture.effects.stop()
             picture.play(followed.beats)
+
+    def _burst(self, scene_id: int | None, character_ids: Sequence[int]) -> None:
+        if picture := self.picture:
+            picture.play_now(self.presenter.burst(scene_id, character_ids))
 
     def _follow_selection(self) -> None:
         if self.presenter.select(self._focus.selected_characters):

@@ -77,8 +77,10 @@ class AreaTargets(QWidget):
             self.amount.setFocus()
             return
         self._focus.map_wanted.emit()
+        scene_id = self._focus.scene_id
+        struck = partial(self._focus.area_struck.emit, scene_id, self._inside)
         try:
-            self.entry.apply(self._focus.scene_id, self._inside, heals)
+            self.entry.apply(scene_id, self._inside, heals, struck)
         except Refusal as refusal:
             self._live.refuse(refusal)
 
