@@ -92,7 +92,7 @@ def test_its_rolls_wait_for_real_dice_and_can_be_corrected(table):
 def test_the_players_learn_no_number_of_an_enemy_and_nothing_of_a_hidden_one(table):
     table.deal("7", table.guard)
     told = table.told()
-    assert "Guard 1 takes 7 damage" in told
+    assert "Guard takes 7 damage" in told
     assert not any("13" in each or "20" in each for each in told)
     tokens.set_hidden(table.campaign, [table.guard_token.id], True)
     table.deal("2", table.guard)

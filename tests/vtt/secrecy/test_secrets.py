@@ -215,7 +215,7 @@ def test_an_exchange_is_told_without_its_hidden_fighters(night):
     ]
     exchanges.resolve_exchange(game.campaign, game.scene.id, rows, 0, dice(1, 100, 100, 100))
     assert game.campaign.sheet(hero).health < 1
-    assert "Marksman and Zombie 1 miss" in game.log
+    assert "Marksman and Zombie miss" in game.log
     assert "Patient" not in game.log
 
 
@@ -267,7 +267,7 @@ def test_the_players_log_follows_a_public_name_that_is_given_later(night):
     game.act("attack", brigand, hero, dice(2))
     characters.set_alias(game.campaign, [brigand], "Pilgrim")
     assert game.view.roll.title == "Pilgrim attacks Fighter"
-    assert "Pilgrim 1 attacks Fighter" in game.log and "Brigand" not in game.log
+    assert "Pilgrim attacks Fighter" in game.log and "Brigand" not in game.log
 
 
 @pytest.mark.parametrize("state", ["watching", "blind", "absent"])
