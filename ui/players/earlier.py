@@ -15,7 +15,9 @@ def with_vitals(view: PlayersView, vitals: Mapping[str, Vitals]) -> PlayersView:
 
     def look_of(look: CharacterView) -> CharacterView:
         was = vitals[look.name].look if look.name in vitals else look
-        return replace(look, health=was.health, badges=was.badges, out=was.out, note=was.note)
+        return replace(
+            look, health=was.health, badges=was.badges, out=was.out, down=was.down, note=was.note
+        )
 
     def card_of(hero: Hero) -> Hero:
         was = vitals.get(hero.look.name)
