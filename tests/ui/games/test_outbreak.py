@@ -31,12 +31,12 @@ def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):
         "**Round 1**",
         "**Firefighter moves 2 cells down, 1 cell right**",
         "She \\*swings\\*.",
-        "**Firefighter strikes Shambler 1**\n"
+        "**Firefighter strikes Shambler**\n"
         "- Firefighter: d100 \\[55\\] ≤ 25 Perception + 30 = 55: success\n"
         "- Damage: 35 Strength + 12 Fire axe = 47\n"
         "- Hit for 47 damage\n"
         "- Firefighter: kills 0 → 1\n"
-        "- Shambler 1: Dead",
+        "- Shambler: Dead",
     ]
 
 

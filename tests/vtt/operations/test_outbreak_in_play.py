@@ -346,7 +346,7 @@ def test_a_spread_shot_does_not_tell_of_a_hidden_neighbour(game):
     game.act("shoot", hero, target, [1])
     told = whole_log(game.campaign, secrets=False)
     assert game.campaign.sheet(lurker).out
-    assert "Shambler 1: Dead" in told
+    assert "Shambler: Dead" in told
     assert "Crawler" not in told
     assert "also" not in told
 
