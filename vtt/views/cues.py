@@ -56,6 +56,8 @@ def action_beats(actions: Sequence[Witnessed], before: Sightings, now: Sightings
     last_hurt = {each.who: at for at, action in enumerate(actions) for each in action.changes}
     for who in fallen(before, now):
         beats[last_hurt.get(who, -1)].append(_on(now[who], "death"))
+    unexplained = (HealthChange(who, False) for who in fallen(before, now) if who not in last_hurt)
+    actions[-1] = Witnessed(changes=(*untold, *unexplained))
     for beat, earlier in zip(beats, _vitals_before(actions, before, now), strict=True):
         if beat:
             beat[-1] = replace(beat[-1], earlier=earlier)

@@ -240,3 +240,11 @@ def test_the_players_log_numbers_a_copy_only_once_they_have_met_another(table):
     assert "Brigand 1" in whole_log(table.campaign, secrets=True)
     tokens.set_hidden(table.campaign, [table.campaign.token_of(other, table.scene.id).id], False)
     assert "Fighter attacks Brigand 1" in whole_log(table.campaign, secrets=False)
+
+
+def test_an_enemy_whose_health_is_not_shown_stands_until_its_death_is_played(table):
+    table.deal(table.foe, "30")
+    ((death,),) = table.beats
+    (earlier,) = death.earlier
+    assert (death.kind, earlier.look.name, earlier.look.out) == ("death", "Brigand", False)
+    assert (earlier.hit_points, earlier.look.health) == ("", None)
