@@ -276,6 +276,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         """Plays a step, and takes it back if a secret was openly used. Gives whether it stands."""
         dice = rng.random()
         before = [(twin.last_step, len(twin.asked), len(twin.outcomes)) for twin in twins]
+        frame = plain.players.picture.settings.frame
         for twin in tables:
             twin.play(lambda cup, twin=twin: what(twin, Random(dice), cup), dice)
         # Even a secret that is openly used is never named.
@@ -285,6 +286,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         for twin, (step, asked, outcomes) in zip(twins, before, strict=True):
             if not stands:
                 twin.undo_back_to(step)
+                twin.window.projector.change(frame=frame)  # it has followed what all could see
                 del twin.asked[asked:], twin.outcomes[outcomes:]
             twin.unseen = [each for each in twin.unseen if twin.campaign.maybe(Character, each)]
         return stands
