@@ -281,6 +281,7 @@ def test_a_table_that_cannot_be_saved_says_so_and_can_then_be_left(gm):
     (editor := gm.dialog()).text.setPlainText("rats " * 9000)
     fill_the_disk(gm.campaign)
     gm.push("Done", editor)
+    gm.qtbot.wait(200)  # past the pause after typing
     assert "the disk is full" in editor.problems.text()
     gm.push("Done", editor)
     gm.settle()

@@ -40,7 +40,7 @@ def test_a_game_night(start, campaign_path, map_file):
     gm.drag(gm.point((20 * cell, 6 * cell)), gm.point((28 * cell, 17 * cell)))
     gm.press("Esc")
     assert [piece.look.name for piece in players.picture.view.pieces] == ["Mara", "Ghoul"]
-    assert 0.1 < pixels(players).any(axis=2).mean() < 0.6
+    gm.qtbot.waitUntil(lambda: 0.1 < pixels(players).any(axis=2).mean() < 0.6)  # the camera moves
 
     gm.tab(gm.window.cast.tabs, "Initiative")
     gm.click(gm.window.initiative.start_form.rows[gm.id("Mara")][1])

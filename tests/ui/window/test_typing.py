@@ -92,7 +92,7 @@ def test_a_typed_die_is_not_taken_as_a_dice_parameter(duel):
     gm.act((2, 1))
     assert "A typed number is the real die." in shown(gm.card)
     gm.throw(8)
-    assert "max(d8 [8], 0) = 8" in log_text(gm.campaign)
+    assert "damage: d8 [8]\n8 damage" in log_text(gm.campaign)
 
 
 def test_a_total_on_a_card_with_an_amount_goes_to_the_dice(table_of):

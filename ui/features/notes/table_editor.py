@@ -105,6 +105,8 @@ class TableEditor(QDialog):
         except Refusal as refusal:
             if self._refused != (name, text):
                 self._refused = name, text
+                self._pause.stop()  # or it would write over the reason
+                self._show_rows()
                 self.problems.setText(f"{refusal} Close again to leave without saving.")
                 return
         super().done(result)
