@@ -74,13 +74,19 @@ def allies_of(board: Board, token: Token) -> list[Token]:
 
 
 def allies_in_a_heap(board: Board, token: Token) -> list[Token]:
-    """Return the fallen allies who lie beside a fallen enemy. A fighter may climb over these.
+    """Return the fallen allies in a heap with a fallen enemy. A fighter may climb over these.
 
-    Such a pair would stop up a doorway for good, as neither side can get at the other's.
+    Such a heap would stop up a doorway for good, as neither side can get at the other's.
     """
     ours = [each for each in allies_of(board, token) if board.presence(each).fallen]
     theirs = [each for each in enemies_of(board, token) if board.presence(each).fallen]
-    return [each for each in ours if any(board.is_near(each, other, 1) for other in theirs)]
+    heap: list[Token] = []
+    edge = theirs
+    while edge:
+        apart = (each for each in ours if each not in heap)
+        edge = [each for each in apart if any(board.is_near(each, other, 1) for other in edge)]
+        heap += edge
+    return heap
 
 
 def _living(board: Board, side: Side) -> list[Token]:

@@ -175,9 +175,12 @@ def test_one_who_has_fallen_before_a_shut_door_does_not_stall_the_fight():
     assert (tally.wins, tally.deaths) == ({"party": 1}, {1: 1})
 
 
-def test_the_fallen_of_both_sides_do_not_stop_up_a_corridor():
-    party = fighter("Hero", 1, 4, blow=2, max_hp=20), fighter("Pal", 2, 5, hp=0)
-    match = brawl(party[0], fighter("Orc", 3, 6, hp=0), fighter("Troll", 4, 7))
+@pytest.mark.parametrize("deep", [1, 2, 3])
+def test_the_fallen_of_both_sides_do_not_stop_up_a_corridor(deep):
+    pals = [fighter("Pal", 10 + place, 5 - place, hp=0) for place in range(deep)]
+    orcs = [fighter("Orc", 20 + place, 6 + place, hp=0) for place in range(deep)]
+    party = fighter("Hero", 1, 5 - deep, blow=2, max_hp=20), *pals
+    match = brawl(party[0], *orcs, fighter("Troll", 4, 6 + deep))
     walls = WallMap([Wall(90 + row, 0, 0, row * 100, 2000, row * 100) for row in (5, 6)])
     match = replace(match, party=party, board=replace(match.board, walls=walls))
     assert played(match, 4).wins == {"party": 4}
