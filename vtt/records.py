@@ -7,8 +7,9 @@ from typing import Annotated, Any, ClassVar, Literal, get_type_hints
 
 import msgspec
 
+from rules.actions.answers import Answer
 from rules.actions.barrier_kinds import Barrier, DoorState
-from rules.actions.cup import Answer, Line
+from rules.actions.log_lines import Line
 from rules.combat.order import Order, Used
 from rules.schema.system import ThemeName
 from rules.sheets.sheet import Applied

@@ -6,14 +6,13 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from random import SystemRandom
-from typing import Any, Literal, TypeVar
+from typing import Any, TypeVar
 
-import msgspec
-
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.dice_ahead import DiceAhead
+from rules.actions.log_lines import Line, roll_line
 from rules.actions.requests import (
     Action,
     Choose,
@@ -29,10 +28,9 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
-from rules.dice import nodes
 from rules.dice.nodes import DiceError
 from rules.dice.real_dice import complete_typed, read_faces, read_typed
-from rules.dice.roll import Die, FaceSource, Rolled, random_faces, roll
+from rules.dice.roll import FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
 from rules.errors import Refusal
@@ -41,79 +39,8 @@ from rules.sheets import fields
 from rules.sheets.sheet import Identity
 
 T = TypeVar("T")
-TRAY_LABEL = "roll"
 _MAX_RETRIES = 1000
-_DICE_LOGGED = 100
-_FACES_TOLD = 12
 _DICE_TERM = re.compile(r"[0-9]*d[0-9F]+")
-
-
-# Campaigns save the values of these two types. One that is removed or renamed cannot be loaded.
-AnsweredBy = Literal[
-    "program",  # a roll of the program's dice
-    "table",  # a roll of real dice
-    "both",  # a roll begun with real dice, which the program finished
-    "corrected",  # a roll that the GM changed from the log
-    "chosen",  # a choice
-    "rules",  # a ruling, as the rules gave it
-    "gm",  # a ruling that the GM changed
-    "offer",  # an offer, taken or not
-]
-LineKind = Literal["note", "roll", "result", "summary", "condition", "story"]
-
-
-class Answer(msgspec.Struct, frozen=True):
-    """The answer to one request, as it would be typed: a line of a transcript.
-
-    `key` says whose it is, to what, and which time of asking.
-    """
-
-    key: str
-    label: str
-    text: str
-    by: AnsweredBy
-    asked: str = ""  # the dice, the options, or the value that the rules gave
-    options: tuple[str, ...] = ()  # of an offer; its text is the one taken, if any
-
-    @property
-    def is_ruling(self) -> bool:
-        return self.by in ("rules", "gm")
-
-    @property
-    def roller(self) -> int | None:
-        """The id of the character who was asked, if anyone was."""
-        whose = self.key.partition("/")[0]
-        return int(whose) if whose.isdigit() else None
-
-
-# The kinds of line that say what came of an action.
-OUTCOMES: tuple[LineKind, ...] = ("result", "summary", "condition")
-
-
-class Throw(msgspec.Struct, frozen=True):
-    """A roll as the players are shown it: dice to draw, and the words that go with them."""
-
-    heading: str
-    dice: tuple[Die, ...]
-    sum: str = ""  # only if they may know its numbers
-
-
-class Line(msgspec.Struct, frozen=True):
-    """One line of the log."""
-
-    text: str
-    kind: LineKind = "note"
-    public: str = ""  # what the players may read of it
-    dice: tuple[Die, ...] = ()
-    # Only a roll's line has these:
-    by: AnsweredBy | Literal[""] = ""
-    sum: str = ""  # its text for beside its drawn dice, with no notation
-    public_throw: Throw | None = None
-
-    @property
-    def for_players(self) -> Line:
-        """The line with nothing in it but what the players may know."""
-        return Line("", self.kind, self.public, public_throw=self.public_throw)
 
 
 Guide = Callable[[Attempt], Action[Outcome]]  # plays an attempt, with advice on its decisions
@@ -352,7 +279,7 @@ class Cup:
         if known.text:
             self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
             if not request.dealt:
-                self.lines.append(_roll_line(request, label, rolled, known))
+                self.lines.append(roll_line(request, label, rolled, known))
         return rolled
 
     def _typed_ahead(self, key: str, request: Roll) -> Answer | None:
@@ -418,45 +345,6 @@ class Cup:
                 Line(f"{request.label} set to {text} by the GM (the rules gave {given})")
             )
         return value
-
-
-def _roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line:
-    """Return a roll's log line. The players read only its faces, unless its numbers are theirs."""
-    faces = ", ".join(str(die.face) for die in rolled.dice[:_FACES_TOLD])
-    public = f"{request.who.name} rolls {faces}" if request.who and faces else ""
-    heading = request.who.name if request.who and _names_itself(request) else label
-    working = rolled.working if request.label == TRAY_LABEL else rolled.told
-    text = working if heading == TRAY_LABEL else f"{heading}: {working}"
-    dice = rolled.dice[:_DICE_LOGGED]
-    summed = rolled.sum()
-    throw = None
-    is_open = bool(request.who and request.who.open)
-    if request.own and is_open:
-        public = text
-        throw = Throw(label, dice, summed)
-    elif public:
-        open_sum = rolled.sum(with_test=False) if is_open and request.sums_openly() else ""
-        throw = Throw(label, _as_seen(request, dice), open_sum)
-    if request.label != TRAY_LABEL:
-        summed = f"{label}: {summed}"
-    return Line(text, "roll", public, dice, answer.by, summed, throw)
-
-
-def _as_seen(request: Roll, dice: tuple[Die, ...]) -> tuple[Die, ...]:
-    """Return dice without marks on those that count, where those would tell of a secret number."""
-    if request.counts_openly():
-        return dice
-    return tuple(replace(die, counted=False) for die in dice)
-
-
-def _names_itself(request: Roll) -> bool:
-    """Return whether a roll's terms say what it is for, as "+ 5 Attack" does of an attack."""
-    terms = [
-        part.label.casefold()
-        for part in nodes.walk(request.dice)
-        if isinstance(part, nodes.Labelled) and part.label and part.inner != nodes.Literal(0)
-    ]
-    return request.label.casefold() in terms if request.aside else bool(terms)
 
 
 def _matching_option(options: tuple[str, ...], typed: str) -> str | None:

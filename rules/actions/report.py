@@ -7,7 +7,8 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
 from rules.dice.values import member, show_value
 from rules.numbers import listed, plural

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import OUTCOMES, Line
+from rules.actions.log_lines import OUTCOMES, Line
 from rules.actions.outcomes import FAILURES
 from rules.actions.requests import Outcome
 

@@ -7,7 +7,8 @@ from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame
 
-from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup, Waiting, read_answer
 from rules.actions.dice_line import DiceLine, describe_later, read_line
 from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll

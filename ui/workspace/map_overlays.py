@@ -6,7 +6,8 @@ from PySide6.QtCore import QEvent, QObject, QRect, QTimer
 from PySide6.QtGui import QMouseEvent, QResizeEvent
 from PySide6.QtWidgets import QFrame, QWidget
 
-from rules.actions.cup import Answer, Cup
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.dice_prompt import DicePrompt
 from ui.kit.progress import Progress

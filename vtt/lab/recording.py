@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
-from rules.actions.cup import Line
+from rules.actions.log_lines import Line
 from rules.actions.report import describe
 from rules.actions.requests import Action
 from rules.actions.sampler import Decide, Played, deciding, first_option, play_out

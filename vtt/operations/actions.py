@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.requests import Outcome
 from rules.combat.allowance import after_paying
 from vtt.campaign.campaign import Campaign

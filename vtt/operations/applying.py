@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Outcome, Spawn
 from rules.combat.condition_actions import MOST_IN_A_CHAIN, in_turn

@@ -6,7 +6,8 @@ points and nothing else.
 
 from collections.abc import Mapping, Sequence
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.typed_damage import TypedDamage, read_damage
 from rules.errors import Refusal
 from rules.sheets.sheet import Sheet

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from vtt.board.exchanges import ExchangeRow
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action

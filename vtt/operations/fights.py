@@ -5,7 +5,8 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.requests import Action
 from rules.combat.order import Order, Slot, followers_by_leader
 from rules.combat.order_kinds import order_kind

@@ -8,7 +8,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.report import value_changes
 from rules.actions.requests import OpenDoor, Outcome
 from rules.dice.prepare import prepare

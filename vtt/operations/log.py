@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Line
+from rules.actions.log_lines import Line
 from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import last_night, tonight
 from vtt.records import LogEntry, Replay

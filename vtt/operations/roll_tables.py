@@ -9,7 +9,8 @@ from random import Random
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.requests import Action, Roll
 from rules.dice.in_text import ROLL
 from rules.dice.prepare import prepare

@@ -6,7 +6,8 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Cup, Line
+from rules.actions.cup import Cup
+from rules.actions.log_lines import Line
 from rules.actions.report import describe, describe_hand
 from rules.actions.requests import Roll, just
 from rules.combat.condition_actions import actions_set_off

@@ -5,7 +5,9 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from rules.actions.cup import TRAY_LABEL, Answer, Cup, Line, Throw, Waiting
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup, Waiting
+from rules.actions.log_lines import TRAY_LABEL, Line, Throw
 from rules.actions.requests import Roll, just
 from rules.dice.nodes import Ref, walk
 from rules.dice.prepare import prepare

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Answer
+from rules.actions.answers import Answer
 from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, LogEntry, Snapshot

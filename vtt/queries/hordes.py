@@ -178,7 +178,7 @@ def _preview(plan: TurnPlan, acts: Sequence[Act]) -> Advance:
 def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
     """Return the lines of a preview: how many move, what each does, and to whom."""
     moving = sum(len(each.way) > 1 for each in plan)
-    lines = [f"{moving} of {len(plan)} move."]
+    lines = [f"{moving} of {len(plan)} will move." if moving else "Nobody will move."]
     if holding := sum(each.plan.aim == "hold" for each in plan):
         lines[0] += f" {holding} will hold a narrow place."
     if idle := sum(each.plan.aim == "advance" and not _does_much(each) for each in plan):

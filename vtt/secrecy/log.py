@@ -7,7 +7,7 @@ from functools import cache, partial
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Line
+from rules.actions.log_lines import Line
 from vtt.campaign.campaign import Campaign
 from vtt.records import Character, LogEntry, Token
 from vtt.secrecy.numbering import copy_number

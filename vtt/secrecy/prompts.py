@@ -3,7 +3,8 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rules.actions.cup import TRAY_LABEL, Cup, Waiting
+from rules.actions.cup import Cup, Waiting
+from rules.actions.log_lines import TRAY_LABEL
 from rules.actions.requests import Action, Choose, Roll
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator

@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from rules.actions.cup import Answer, Cup
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup
 
 
 def answers_since(cup: Cup, start: int) -> tuple[Answer, ...]:

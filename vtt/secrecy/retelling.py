@@ -9,8 +9,10 @@ from collections.abc import Collection, Mapping, Sequence
 
 from msgspec.structs import replace
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Line, Waiting
+from rules.actions.cup import Waiting
+from rules.actions.log_lines import Line
 from rules.actions.report import Report, describe, resolve
 from rules.errors import Refusal
 from rules.sheets.sheet import Applied, Sheet

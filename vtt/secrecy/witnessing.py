@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rules.actions.attempt import Attempt
-from rules.actions.cup import OUTCOMES, Line
+from rules.actions.log_lines import OUTCOMES, Line
 from rules.actions.report import Report
 from rules.actions.verdicts import Verdict, is_an_attack, verdict_of
 from rules.dice.values import as_number

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from rules.actions.cup import OUTCOMES, Throw
+from rules.actions.log_lines import OUTCOMES, Throw
 from rules.dice.typed import read_roll
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.dice import ThrowView, die_views

@@ -3,8 +3,10 @@ from itertools import product
 import msgspec
 import pytest
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Line, Waiting
+from rules.actions.cup import Cup, Waiting
+from rules.actions.log_lines import Line
 from rules.actions.odds import action_odds, result_chances
 from rules.actions.requests import Roll
 from rules.dice.prepare import prepare

@@ -2,9 +2,10 @@
 
 import pytest
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
-from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.cup import Cup, Waiting, read_answer
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait

@@ -3,8 +3,9 @@
 import pytest
 from msgspec.structs import replace
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.cup import Cup, Waiting
 from rules.actions.report import resolve
 from rules.combat.initiative import InitiativeOrder
 from rules.combat.order import Order

@@ -4,8 +4,9 @@ from itertools import islice, product
 
 import pytest
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup
+from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
 from rules.actions.requests import Wait

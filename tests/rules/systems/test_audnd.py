@@ -1,8 +1,9 @@
 import pytest
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import DoorState
-from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.cup import Cup, Waiting
 from rules.actions.odds import action_odds, odds_in_area, result_chances
 from rules.actions.report import resolve
 from rules.actions.requests import SetSide

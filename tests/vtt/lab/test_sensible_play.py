@@ -77,7 +77,7 @@ def test_it_goes_to_heal_an_ally_about_to_fall_and_says_so(table_of):
     assert deeds(table, shaman) == [("hit", table.ann)]
     table.set(table.ogre, hp=2)
     plan = plan_of(table, shaman)
-    assert advance_in_words(table.campaign, plan) == ["1 of 1 move.", "Mend on Ogre 1"]
+    assert advance_in_words(table.campaign, plan) == ["1 of 1 will move.", "Mend on Ogre 1"]
     assert hordes.advance_horde(table.campaign, plan, table.cup) == ["Shaman 1: Mend, Ogre 1"]
     assert table.value(table.ogre, "hp") == 14
 

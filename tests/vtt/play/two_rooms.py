@@ -1,6 +1,7 @@
 """A map with a wall down the middle, played through the operations that the window calls."""
 
-from rules.actions.cup import Answer, Cup
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup
 from rules.dice.real_dice import TypedFaces
 from tests.helpers import at, dice, first_key, reveal, wall_up
 from vtt.board.exchanges import ExchangeRow

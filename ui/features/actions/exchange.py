@@ -8,8 +8,9 @@ from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QFrame, QGridLayout
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup
+from rules.actions.cup import Cup
 from rules.actions.odds import action_odds
 from rules.actions.outlook import streak
 from rules.errors import Refusal

@@ -5,8 +5,9 @@ from collections.abc import Callable, Iterable
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QCheckBox, QWidget
 
+from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
-from rules.actions.cup import Answer, Cup, Waiting, read_answer
+from rules.actions.cup import Cup, Waiting, read_answer
 from rules.actions.requests import Roll
 from rules.errors import Refusal
 from ui.controls.field_editors import Choice

@@ -6,7 +6,7 @@ from PySide6.QtCore import QRect, QSize, Qt
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QPainter
 from PySide6.QtWidgets import QListWidget, QStyledItemDelegate, QStyleOptionViewItem
 
-from rules.actions.cup import OUTCOMES
+from rules.actions.log_lines import OUTCOMES
 from ui.kit import theme
 from ui.kit.cards import Index, as_card_list, paint_card
 from vtt.lab.recording import Moment

@@ -7,7 +7,8 @@ from typing import cast
 from PySide6.QtCore import QObject, QPoint
 from PySide6.QtWidgets import QFormLayout, QWidget
 
-from rules.actions.cup import Answer, Cup, Waiting
+from rules.actions.answers import Answer
+from rules.actions.cup import Cup, Waiting
 from rules.sheets.fields import read_number
 from ui.kit import menus
 from ui.kit.commands import Command, Commands

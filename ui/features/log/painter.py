@@ -16,7 +16,8 @@ from PySide6.QtCore import (
 from PySide6.QtGui import QColor, QFont, QFontMetrics, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from rules.actions.cup import OUTCOMES, Answer
+from rules.actions.answers import Answer
+from rules.actions.log_lines import OUTCOMES
 from rules.numbers import plural
 from ui.features.log.entries import LogModel, footnote
 from ui.kit import theme
