@@ -162,6 +162,7 @@ class Recovery(Guard):
                 backups = self._backups
                 base = self._base
                 writes = self._writes
+                already_written = len(writes)
                 known_stamp = base.about.origin.stamp if base else self._first_stamp
             earlier = (
                 self._former_backup.lineage if self._former_backup else backups.lineage(known_stamp)
@@ -173,6 +174,9 @@ class Recovery(Guard):
                 with self._writing:
                     played = self._writes_so_far(writes)
                     states.append((played, self._database.stamp))
+                if self._in_doubt and base:
+                    # Playing the earlier ones over the copy would hide damage to their rows.
+                    return played[already_written:]
                 return played
 
             def vouch(copy: Path) -> Origin:

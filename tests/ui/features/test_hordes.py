@@ -72,7 +72,7 @@ def test_a_horde_advances_and_attacks_as_one_step_after_a_preview(table_of, game
         c.name for c in gm.campaign.find(Character, role="monster") if c.side == "enemy"
     )
     gm.drag_from_library(hero, at(4, 4))
-    horde = drop_horde(gm, monster, "6", (6, 4))
+    horde = drop_horde(gm, monster, "6", (5, 4))  # a zombie cannot both move and attack
     gm.click(gm.point(horde[0].at))
     before = contents(gm.campaign)
     gm.press("Shift+A")

@@ -89,6 +89,16 @@ def test_a_file_that_is_damaged_in_play_loses_nothing(played, how):
     assert_whole(played.path, "b")
 
 
+def test_damage_to_what_was_written_since_the_last_backup_is_found_too(played):
+    notes.add_note(played, "b", "The cook saw it all.")
+    invalidate(played.path, lambda data: data.replace(b"The cook saw", b"The c\0\0\0 saw"))
+    played.close()
+    (news,) = played.news
+    assert "was damaged while open" in news
+    with open_campaign(played.path) as campaign:
+        assert campaign.find(Note)[-1].text == "The cook saw it all."
+
+
 @pytest.mark.parametrize("how", [zero_tables, cut_to_half])
 def test_a_broken_file_is_not_written_to(played, how):
     path = played.path
