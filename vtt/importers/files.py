@@ -1,6 +1,5 @@
 """Reads a user's file, whatever its ending says: the content decides."""
 
-import json
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
@@ -13,6 +12,7 @@ from vtt.importers.draft import Draft
 from vtt.importers.dungeon_scrawl import draft_from_dungeon_scrawl
 from vtt.importers.foreign_files import refuse_if_foreign
 from vtt.importers.foundry_packs import drafts_of_pack, foundry_drafts
+from vtt.importers.json_files import parse_json
 from vtt.importers.notes import NoteBundle, read_notes
 from vtt.importers.one_page import draft_from_one_page
 from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
@@ -90,7 +90,7 @@ def _contents_of_json(
     document = None
     problem = Refusal(f"it is JSON, but no list of characters, nor a map from {_MAP_FORMATS}")
     try:
-        document = _parsed(data)
+        document = parse_json(data)
     except Refusal as refusal:
         problem = refusal
     if isinstance(document, dict) and (draft := _single_map(path, document)):
@@ -106,18 +106,6 @@ def _contents_of_json(
         if roster is None:
             raise problem
         yield roster
-
-
-def _parsed(data: bytes) -> Any:
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"it is cut short or damaged, at {where}") from None
-    except UnicodeDecodeError:
-        raise Refusal("it is not saved as UTF-8") from None
-    except (ValueError, RecursionError):
-        raise Refusal("it is damaged") from None
 
 
 def _single_map(path: Path, document: dict[str, Any]) -> Draft | None:

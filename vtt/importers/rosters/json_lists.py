@@ -1,6 +1,5 @@
 """Reads lists of JSON objects as tables, with a column for each value however deep it lies."""
 
-import json
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -29,19 +28,6 @@ _GAITS = {"walk", "land", "fly", "swim", "burrow", "climb"}
 def is_json(data: bytes) -> bool:
     """Return whether a file begins as a JSON object does, or a list of them."""
     return bool(_START.match(data[:4096].translate(None, _PADDING)))
-
-
-def parse_json(data: bytes) -> Any:
-    """Return a JSON file's content, or refuse it and say where it is damaged."""
-    try:
-        return json.loads(data)
-    except json.JSONDecodeError as error:
-        where = f"line {error.lineno}, column {error.colno}"
-        raise Refusal(f"it is cut short or damaged, at {where}") from None
-    except UnicodeDecodeError:
-        raise Refusal("it is not saved as UTF-8") from None
-    except (ValueError, RecursionError):
-        raise Refusal("it is damaged") from None
 
 
 def lists_in(document: Any, title: str = "", depth: int = 2) -> dict[str, list[Any]]:

@@ -7,10 +7,11 @@ from rules.errors import Refusal
 from rules.schema.system import System
 from rules.sheets.sheet import Game
 from vtt.importers.archives import is_archive
+from vtt.importers.json_files import parse_json
 from vtt.importers.rosters.cells import read_csv
 from vtt.importers.rosters.columns import HIT_POINTS, MOST_HIT_POINTS, NAME
 from vtt.importers.rosters.guessing import guess_fills
-from vtt.importers.rosters.json_lists import is_json, lists_in, parse_json, table_of_list
+from vtt.importers.rosters.json_lists import is_json, lists_in, table_of_list
 from vtt.importers.rosters.rows import (
     MOST_ROWS,
     TOO_MANY_ROWS,
