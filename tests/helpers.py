@@ -27,7 +27,8 @@ from vtt.media.pictures import vips
 from vtt.operations import characters, sheets, tokens, walls
 from vtt.operations.fog import paint_fog
 from vtt.queries.lineup import library_match
-from vtt.records import LogEntry, Wall
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Wall
 from vtt.session.opening import create_campaign
 from vtt.sight.fog import REVEALED, Polygon
 from vtt.store.schema import RECORDS

@@ -28,8 +28,9 @@ from rules.actions.step_effects import stored_form
 from rules.dice.values import NOTHING, Named, Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact
+from rules.schema.actions import ActionSpec
+from rules.schema.fields import Field
 from rules.schema.formulas import holds
-from rules.schema.system import ActionSpec, Field
 from rules.sheets.lazy import lazy
 from rules.sheets.sheet import SHARED_ID, Sheet
 from rules.sheets.tables import row_at

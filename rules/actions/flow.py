@@ -8,6 +8,8 @@ from rules.actions.scope import DEALT
 from rules.actions.sheet_reads import sheet_reads
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
+from rules.schema.actions import ActionSpec
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import (
     BranchStep,
@@ -29,7 +31,7 @@ from rules.schema.steps import (
     formulas_of,
     names_of,
 )
-from rules.schema.system import ActionSpec, Field, System
+from rules.schema.system import System
 
 ROLES = ("actor", "target")
 _GIVE_NUMBERS = ("floor", "ceil", "round", "abs", "min", "max", "sum", "count", "has", "sides")

@@ -12,7 +12,7 @@ from rules.actions.log_lines import Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
 from rules.dice.values import member, show_value
 from rules.numbers import listed, plural
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
 from rules.words import mid_sentence

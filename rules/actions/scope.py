@@ -8,8 +8,8 @@ from typing import Any
 from rules.actions.requests import Effect, RemoveItem
 from rules.dice.values import NOTHING, CharacterId, Scope, Value, show_value
 from rules.errors import Refusal
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula
-from rules.schema.system import Field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Item, Values
 

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula
-from rules.schema.system import Field, System
+from rules.schema.system import System
 
 _KEY_ARGUMENT = {"field": 1, "lookup": 2, "only": 1}  # the one that names a field, by function
 

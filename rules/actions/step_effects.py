@@ -29,9 +29,9 @@ from rules.dice.values import (
 )
 from rules.errors import Refusal, suggest
 from rules.numbers import Number
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula
 from rules.schema.steps import AddStep, ChangeStep, ChangingStep, ConditionStep, RemoveStep
-from rules.schema.system import Field
 from rules.sheets.fields import NUMERIC, from_presets, stored_number
 from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
 from rules.sheets.values import Item, Values

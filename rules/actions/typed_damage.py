@@ -9,7 +9,8 @@ from rules.dice.nodes import DiceError
 from rules.dice.prepare import prepare
 from rules.errors import Refusal
 from rules.numbers import listed
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.fields import read_field
 from rules.words import plain_signs, slug
 

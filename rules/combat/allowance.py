@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from rules.combat.order import Order
 from rules.errors import Refusal
 from rules.schema.formulas import Formula
-from rules.schema.system import Turns
+from rules.schema.turns import Turns
 from rules.sheets.sheet import Sheet
 
 

@@ -8,7 +8,8 @@ from collections.abc import Callable, Iterator
 from functools import lru_cache
 
 from rules.combat.turn_requests import RunAction
-from rules.schema.system import Condition, System
+from rules.schema.conditions import Condition
+from rules.schema.system import System
 from rules.sheets.sheet import Sheet
 
 MOST_IN_A_CHAIN = 10  # times that one action is set off for one character

@@ -25,7 +25,7 @@ from rules.combat.turn_requests import (
     TurnSteps,
 )
 from rules.errors import Refusal
-from rules.schema.system import Turns
+from rules.schema.turns import Turns
 from rules.sheets.sheet import Sheet
 
 _MOST_LOST = 500  # turns in a row

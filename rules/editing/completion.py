@@ -9,8 +9,10 @@ from msgspec.structs import replace
 from rules.loading.references import Holder, names_at
 from rules.loading.spans import Path, path_at, spans_of
 from rules.loading.system_files import UnreadableSystem, read_system
+from rules.schema.actions import ActionSpec
+from rules.schema.conditions import Condition
 from rules.schema.steps import all_steps, names_of
-from rules.schema.system import ActionSpec, Condition, System
+from rules.schema.system import System
 
 _HALF_TYPED = re.compile(r"@((?:\w+\.)*\w*)$")
 _ALWAYS_THERE = {

@@ -6,8 +6,11 @@ from typing import TypeVar
 from msgspec.structs import replace
 
 from rules.loading.lines import Fault, Path
+from rules.schema.actions import ActionSpec
+from rules.schema.conditions import Condition
+from rules.schema.fields import Field
 from rules.schema.outline import earlier_keys
-from rules.schema.system import ActionSpec, Condition, Field, System
+from rules.schema.system import System
 
 T = TypeVar("T")
 

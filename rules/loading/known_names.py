@@ -5,7 +5,7 @@ from difflib import get_close_matches
 
 from rules.errors import suggest
 from rules.loading.lines import Fault, Path
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.words import slug
 
 _NEARLY_ALIKE = 0.8  # "Sowrd" is that like "Sword", and "Longsword" is not

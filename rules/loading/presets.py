@@ -5,7 +5,8 @@ from typing import Any
 
 from rules.loading.known_names import near_miss, preset_names
 from rules.loading.lines import Fault, Path
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 
 
 def misspelt_presets(system: System) -> Iterator[Fault]:

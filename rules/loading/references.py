@@ -21,6 +21,8 @@ from rules.loading.name_trees import (
 from rules.loading.name_trees import Holder as Holder
 from rules.loading.name_trees import NameTree as NameTree
 from rules.loading.step_soundness import placed_steps
+from rules.schema.actions import ActionSpec
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula, TextTemplate, formula_of
 from rules.schema.steps import (
     ChooseStep,
@@ -39,7 +41,7 @@ from rules.schema.steps import (
     characters_of,
     names_of,
 )
-from rules.schema.system import ActionSpec, Field, System, Table
+from rules.schema.system import System, Table
 
 _ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier", "clock")
 _DOOR: NameTree = {"open": {}, "locked": {}, "barricade": {}}

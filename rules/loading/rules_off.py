@@ -7,8 +7,11 @@ from typing import Any, get_args
 import msgspec
 
 from rules.loading.shape import convert
+from rules.schema.conditions import Condition
+from rules.schema.fields import Field, FieldType
 from rules.schema.outline import ConditionOutline, FieldOutline, GameOutline
-from rules.schema.system import Condition, Field, FieldType, Section, SharedSheet, System, Turns
+from rules.schema.system import Section, SharedSheet, System
+from rules.schema.turns import Turns
 from rules.sheets.fields import NUMERIC, fits
 from rules.sheets.sheet import Game, Identity, Sheet
 

@@ -8,9 +8,13 @@ from rules.dice.nodes import DiceError
 from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
+from rules.schema.actions import ActionSpec
+from rules.schema.conditions import Condition
+from rules.schema.fields import Field
 from rules.schema.formulas import formula_of
 from rules.schema.steps import LookupStep, all_steps
-from rules.schema.system import ActionSpec, Condition, Exchange, Field, Section, System, Table
+from rules.schema.system import Section, System, Table
+from rules.schema.turns import Exchange
 from rules.sheets.fields import NUMERIC, fits
 
 _PICKING_TYPES = ("item", "items", "preset")

@@ -9,6 +9,7 @@ from rules.loading.known_names import near_miss, preset_names
 from rules.loading.lines import Fault, Path, warning
 from rules.loading.step_soundness import placed_steps
 from rules.numbers import listed
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula
 from rules.schema.steps import (
     AddStep,
@@ -28,7 +29,7 @@ from rules.schema.steps import (
     formulas_of,
     names_of,
 )
-from rules.schema.system import Field, System
+from rules.schema.system import System
 
 
 def step_doubts(system: System, written: Collection[Path]) -> Iterator[Fault]:

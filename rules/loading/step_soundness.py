@@ -5,6 +5,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from rules.loading.known_names import check_name, check_names
 from rules.loading.lines import Fault, Path
+from rules.schema.actions import ActionSpec
+from rules.schema.fields import Field
 from rules.schema.steps import (
     AddStep,
     ChangeStep,
@@ -22,7 +24,7 @@ from rules.schema.steps import (
     blocks_of,
     characters_of,
 )
-from rules.schema.system import ActionSpec, Field, System
+from rules.schema.system import System
 
 _MOST_STEPS = 200  # in an action
 _MOST_WITH_RUNS = 2000  # with those of the actions that it runs

@@ -11,7 +11,7 @@ from rules.dice.prepare import prepare
 from rules.dice.values import DiceText, Value
 from rules.errors import Refusal, suggest
 from rules.numbers import Number, exact, listed
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.words import plain_signs, slug
 
 NUMERIC = ("integer", "number")

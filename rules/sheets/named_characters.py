@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.fields import fits
 
 # From the id that a field has, to the one that it is to have, or None for nobody.

@@ -12,8 +12,10 @@ from rules.dice.nodes import DiceError
 from rules.dice.values import Named, Value, as_number, show_value
 from rules.errors import Refusal
 from rules.numbers import Number, listed, show_number
+from rules.schema.actions import ActionSpec
+from rules.schema.conditions import Condition
 from rules.schema.formulas import holds
-from rules.schema.system import ActionSpec, Condition, Section, System
+from rules.schema.system import Section, System
 from rules.sheets import fields
 from rules.sheets.lazy import lazy
 from rules.sheets.tables import rows_of

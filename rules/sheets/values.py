@@ -12,8 +12,8 @@ from rules.dice.values import CharacterId, Scope, Value, as_number, show_value
 from rules.dice.write import explain
 from rules.errors import Refusal
 from rules.numbers import show_number
+from rules.schema.fields import Field
 from rules.schema.formulas import Formula, holds
-from rules.schema.system import Field
 from rules.sheets import fields
 
 _MAX_CHAIN = 40  # formulas waiting on one another

@@ -6,9 +6,10 @@ from functools import lru_cache
 from rules.actions.flow import flow_of, refs_in
 from rules.actions.odds_plan import Plan, odds_plan
 from rules.actions.sheet_reads import sheet_reads
+from rules.schema.actions import ActionSpec
 from rules.schema.formulas import Formula
 from rules.schema.steps import ChangeStep, RollStep, formulas_of
-from rules.schema.system import ActionSpec, System
+from rules.schema.system import System
 
 
 class FightReads:

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 from rules.actions.attempt import Attempt
 from rules.dice.values import show_value
-from rules.schema.system import ActionSpec, Field
+from rules.schema.actions import ActionSpec
+from rules.schema.fields import Field
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import applies, item_problems
 from rules.tactics.fight_reads import fight_reads

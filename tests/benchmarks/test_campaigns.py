@@ -17,7 +17,8 @@ from tests.vtt.mazes import dungeon
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftNote, DraftWall
 from vtt.operations import actions, characters, fights, handouts, lights, moves, scenes
-from vtt.records import ActionCall, Character, LogEntry, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall, LogEntry
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store.backups import BackupFolder
 

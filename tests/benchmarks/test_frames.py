@@ -21,7 +21,8 @@ from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftLight, DraftWall
 from vtt.media.pictures import Picture
 from vtt.operations import characters, lights, scenes, tokens
-from vtt.records import Eyes, Lamp, Token, Wall
+from vtt.records.characters import Eyes, Lamp, Token
+from vtt.records.scenes import Wall
 from vtt.session.opening import open_campaign
 
 SCREEN = QSize(1920, 1080)

@@ -17,7 +17,7 @@ from rules.combat.play import PLAIN
 from tests.helpers import ready_match
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
-from vtt.records import Wall
+from vtt.records.scenes import Wall
 from vtt.sight.walls import WallMap
 
 FIGHTS = int(os.environ.get("LAB_FIGHTS", "1000"))

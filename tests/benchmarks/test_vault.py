@@ -12,7 +12,7 @@ from tests.ui.conftest import shell, start, themed  # noqa: F401
 from tests.vtt.vaults import import_folder, large_vault
 from vtt.operations import notes
 from vtt.operations.scenes import add_blank_scene
-from vtt.records import Note
+from vtt.records.notes import Note
 from vtt.session.opening import create_campaign
 
 

@@ -15,7 +15,7 @@ from ui.cli.main import main
 from ui.features.imports.importing import Importer
 from ui.window.shell import Shell
 from vtt.campaign.campaign import Campaign
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.store import backups, recovery
 
 

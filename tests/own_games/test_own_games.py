@@ -19,7 +19,7 @@ from vtt.operations.damage import deal
 from vtt.queries.allowances import cells_left
 from vtt.queries.corrections import open_offers
 from vtt.queries.situations import attempt_of
-from vtt.records import Wall
+from vtt.records.scenes import Wall
 
 
 @pytest.mark.parametrize("game", ["five", "savage", "blades"])

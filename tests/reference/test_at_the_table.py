@@ -11,7 +11,9 @@ from tests.reference.pages import HEADED
 from tests.reference.terminal import open_crypt, write_game
 from vtt.operations import actions, corrections, fights, moves, sheets, timers, turns, walls
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall, Character, LogEntry, Wall
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall, LogEntry
+from vtt.records.scenes import Wall
 
 
 class Crypt:

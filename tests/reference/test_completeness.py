@@ -11,7 +11,8 @@ import rules.dice
 from rules.dice.functions import ARITY, LIST_FUNCTIONS, NUMBER_FUNCTIONS
 from rules.loading.references import names_at
 from rules.loading.system_files import read_system
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from tests.reference.pages import ENTRIES, HEADED
 
 SCHEMA = inspect.type_info(System)

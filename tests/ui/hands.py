@@ -13,7 +13,7 @@ from ui.features.sheet.values import ValuesPart
 from ui.kit.pump import Pump
 from ui.kit.worker import Worker
 from ui.players.camera_move import CameraMove
-from vtt.records import Character
+from vtt.records.characters import Character
 
 LEFT, RIGHT = Qt.MouseButton.LeftButton, Qt.MouseButton.RightButton
 PLAIN, SHIFT, ALT, CTRL = (

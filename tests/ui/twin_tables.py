@@ -22,7 +22,8 @@ from vtt.exporters.log import whole_log
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.operations import characters, fights, hordes, lights, scenes, settings, tokens, turns
-from vtt.records import Character, Wall
+from vtt.records.characters import Character
+from vtt.records.scenes import Wall
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import create_campaign, open_campaign
 

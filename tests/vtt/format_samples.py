@@ -44,20 +44,11 @@ from vtt.operations import (
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
 from vtt.queries.situations import call_on_map
-from vtt.records import (
-    ActionCall,
-    Aura,
-    Character,
-    Drawing,
-    Eyes,
-    Lamp,
-    OwnCondition,
-    RollTable,
-    Thing,
-    Token,
-    TrayRoll,
-    Wall,
-)
+from vtt.records.characters import Aura, Character, Eyes, Lamp, Thing, Token
+from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.notes import RollTable
+from vtt.records.scenes import Drawing, Wall
+from vtt.records.settings import OwnCondition
 from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import keep_settings, recall_settings
 from vtt.store import schema

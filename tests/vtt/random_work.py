@@ -27,7 +27,10 @@ from vtt.operations import (
 from vtt.operations.fog import paint_fog
 from vtt.operations.portraits import set_portrait
 from vtt.queries.characters import library
-from vtt.records import ActionCall, Character, Drawing, Lamp, Light, Note, RollTable, TrayRoll, Wall
+from vtt.records.characters import Character, Lamp
+from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.notes import Note, RollTable
+from vtt.records.scenes import Drawing, Light, Wall
 from vtt.sight.fog import Stroke
 
 

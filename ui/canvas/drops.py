@@ -9,7 +9,7 @@ from ui.canvas.map_view import MapView
 from ui.kit import mime
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import give_item
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 class Drops(QObject):

@@ -24,7 +24,8 @@ from vtt.drawables.gm import GmTokenView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
 from vtt.queries.stages import speaker_on
-from vtt.records import FogTile, Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import FogTile, Scene
 from vtt.sight.fog import has_hand
 from vtt.views.walls import gm_lines
 

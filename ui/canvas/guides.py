@@ -10,7 +10,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.board.reach import Reach, reach_of
 from vtt.geometry.grid import Grid
 from vtt.queries.allowances import cells_left
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 class Guides(QObject):

@@ -8,7 +8,7 @@ from PySide6.QtCore import QRectF
 from PySide6.QtGui import QImage, QPainter
 
 from vtt.geometry.rasters import TILE
-from vtt.records import FogTile
+from vtt.records.scenes import FogTile
 from vtt.sight import fog
 
 _STRIPE = 0x60284060  # premultiplied

@@ -8,7 +8,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 
 class LandingTool(Tool):

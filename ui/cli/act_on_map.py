@@ -27,7 +27,9 @@ from vtt.operations.applying import apply_action
 from vtt.operations.settings import set_house_rule
 from vtt.operations.sheets import save_sheet
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
-from vtt.records import ActionCall, Character, LogEntry, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall, LogEntry
+from vtt.records.scenes import Scene
 from vtt.session.scratch_copy import scratch_copy
 
 _MOST_ENTRIES = 10_000

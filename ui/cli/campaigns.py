@@ -11,7 +11,9 @@ from rules.sheets.sheet import SHARED_ID, Sheet
 from ui.cli.games import shared_json, values_json
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Light, Note, RollTable, Scene, Wall
+from vtt.records.characters import Character
+from vtt.records.notes import Note, RollTable
+from vtt.records.scenes import Light, Scene, Wall
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.text.found_tables import dice_and_rows

@@ -18,7 +18,7 @@ from vtt.exporters.note import export_note
 from vtt.exporters.universal import export_universal
 from vtt.geometry.grid import Point
 from vtt.queries.notes import note_called
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import open_campaign
 from vtt.views.gm import GmViewBuilder

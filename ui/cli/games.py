@@ -17,7 +17,7 @@ from rules.dice.values import Value, as_number, show_value
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
 from rules.numbers import json_number, show_chance
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from rules.sheets.values import Values
 from ui.cli.dice import chances_json, face_source, text_chart

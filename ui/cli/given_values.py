@@ -6,7 +6,8 @@ from typing import Any
 
 from rules.combat.timers import settled
 from rules.errors import Refusal, suggest
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.fields import from_presets, read_field, read_flag, read_items
 from rules.sheets.sheet import Applied, Sheet
 

@@ -15,7 +15,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.sheets import add_condition
 from vtt.queries.condition_icons import offered_icon, own_condition
-from vtt.records import OwnCondition
+from vtt.records.settings import OwnCondition
 
 _MOST_OFFERED = 12  # of the GM's own conditions, the latest
 

@@ -25,7 +25,7 @@ from vtt.drawables.values import CharacterView
 from vtt.geometry.crop import Crop
 from vtt.media.portraits import likely_crop
 from vtt.operations.portraits import crop_portrait
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _SIDE = 294
 _CIRCLE = 210

@@ -7,7 +7,8 @@ from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from rules.dice.values import CharacterId, show_value
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import Values, applies
 from ui.controls.ticks_editor import HOW_TO_SET, TicksEditor

@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 
 NO_MAP = "There is no map yet. Drop a picture here, or press +."
 

@@ -20,7 +20,7 @@ from vtt.media.tiles import build_pyramid, cached_pyramid
 from vtt.operations.scene_pictures import fitted_to_scene, swap_picture
 from vtt.operations.scene_turning import turn_scene
 from vtt.operations.stages import set_stage_picture
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 
 def swap_picture_from(live: LiveCampaign, parent: QWidget, scene_id: int, path: Path) -> None:

@@ -10,7 +10,9 @@ from rules.errors import Refusal
 from ui.state.live_campaign import LiveCampaign
 from ui.state.marks import Marks
 from vtt.queries.acting import acting_member
-from vtt.records import Character, Fight, Record, Scene, Stage, Token
+from vtt.records.base import Record
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.scenes import Scene, Stage
 from vtt.store.editing import Notice
 
 

@@ -9,7 +9,10 @@ from rules.actions.cup import Cup
 from rules.errors import Refusal
 from ui.kit.progress import Job
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Fight, Light, LogEntry, Scene, Settings, Token, Wall
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Light, Scene, Wall
+from vtt.records.settings import Settings
 from vtt.store.editing import Notice
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder

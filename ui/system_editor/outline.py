@@ -7,7 +7,8 @@ from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
 from rules.loading.spans import Path
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from ui.kit import theme
 from ui.kit.keys import ENTER
 from ui.kit.widgets import tip

@@ -25,7 +25,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations import characters, scenes, tokens
 from vtt.operations.systems import change_system
-from vtt.records import Character, LogEntry
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry
 from vtt.session.opening import create_campaign, open_campaign
 
 _STAND_INS: dict[Literal["hero", "monster"], str] = {"hero": "Hero", "monster": "Foe"}

@@ -8,7 +8,10 @@ from ui.kit.widgets import Label, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
-from vtt.records import Fight, OnScene, Pin, Scene
+from vtt.records.base import OnScene
+from vtt.records.characters import Fight
+from vtt.records.notes import Pin
+from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
 
 

@@ -34,7 +34,7 @@ from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
 from vtt.campaign.campaign import Campaign
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
 from vtt.text.names import file_stem
 

@@ -9,7 +9,9 @@ from ui.kit.commands import Commands
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Handout, Note, RollTable, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.notes import Handout, Note, RollTable
+from vtt.records.scenes import Scene
 
 
 def command_entries(commands: Commands) -> Iterator[PaletteEntry]:

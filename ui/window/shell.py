@@ -17,7 +17,7 @@ from ui.window.new_campaign import NewCampaign
 from ui.window.restore import RestoreDialog
 from vtt.campaign.campaign import Campaign
 from vtt.disk import folders
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.session.demo import create_demo
 from vtt.session.opening import open_campaign
 from vtt.store.backups import InUse

@@ -17,7 +17,7 @@ from ui.workspace.docks import Docks
 from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
-from vtt.records import Note
+from vtt.records.notes import Note
 
 D = TypeVar("D", bound=QDialog)
 

@@ -9,7 +9,8 @@ from rules.combat.allowance import turn_allowance
 from rules.combat.movement import free_move, move_allowance
 from rules.combat.order import Used
 from rules.numbers import Number, exact
-from rules.schema.system import System, Turns
+from rules.schema.system import System
+from rules.schema.turns import Turns
 from rules.sheets.sheet import Sheet
 from vtt.geometry.grid import Grid
 

@@ -13,7 +13,7 @@ from vtt.board.board import Board
 from vtt.board.reach import free_places, place_within_walk
 from vtt.board.routes import RouteFinder
 from vtt.geometry.grid import Point
-from vtt.records import Character, Token, usual_side
+from vtt.records.characters import Character, Token, usual_side
 
 MAX_SPAWN = 200
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from rules.actions.barrier_kinds import Barrier
 from vtt.geometry.grid import Grid, Point
-from vtt.records import Token
+from vtt.records.characters import Token
 from vtt.sight.obstacles import Obstacles
 from vtt.sight.walls import WallMap
 

@@ -22,7 +22,8 @@ from rules.sheets.sheet import Sheet
 from vtt.board.barriers import barrier_between
 from vtt.board.pathfinding import Terrain
 from vtt.geometry.grid import Grid, Point
-from vtt.records import Scene, Side, Token, Wall
+from vtt.records.characters import Side, Token
+from vtt.records.scenes import Scene, Wall
 from vtt.sight.walls import WallMap
 
 # By walls, the barriers that were found among them. They are kept only as long as those walls.

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from vtt.board.board import Board
 from vtt.board.reach import Reach, free_places
 from vtt.geometry.grid import Point
-from vtt.records import Token
+from vtt.records.characters import Token
 
 _DETOUR = 1  # cells
 _LONGEST_DETOURED = 12  # cells

@@ -9,7 +9,8 @@ from rules.actions.attempt import Attempt
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 
 SheetOf = Callable[[int], Sheet]  # by character id
 

@@ -19,7 +19,7 @@ from vtt.board.board import Board
 from vtt.board.pathfinding import Walk
 from vtt.geometry.grid import Cell
 from vtt.geometry.rasters import Mask
-from vtt.records import Token
+from vtt.records.characters import Token
 from vtt.sight.walls import DOORS, WallMap
 
 Absence = Literal["far", "shut", "locked", "secret", "walled"]

@@ -9,7 +9,7 @@ from rules.sheets.fields import read_field
 from vtt.board.board import Board
 from vtt.board.effects import SheetOf
 from vtt.board.melee import is_behind
-from vtt.records import Token
+from vtt.records.characters import Token
 
 TokenOf = Callable[[int], Token | None]  # by character id
 

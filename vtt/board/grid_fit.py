@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from vtt.geometry.grid import Grid, Point
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 
 def aligned(scene: Scene, corner: Point, opposite: Point, cells: int, slack: float) -> Grid:

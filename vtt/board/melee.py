@@ -2,7 +2,7 @@
 
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
-from vtt.records import Token
+from vtt.records.characters import Token
 
 _ROUNDING = 1e-6  # so that exactly beside is never behind
 

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.rasters import Box, Mask, counted
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.sight.walls import WallMap
 
 _HAIR = 1e-4, 0.618e-4  # cells; puts a cell whose middle is on a wall to one side of it

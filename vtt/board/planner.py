@@ -23,7 +23,7 @@ from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
 from vtt.board.surroundings import Fighters, Lookout, allies_in_a_heap, allies_of, enemies_of
 from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
-from vtt.records import Side, Token
+from vtt.records.characters import Side, Token
 
 _USUAL_MOVE = 6  # cells, in a game that sets none
 _MOST_ACTS = 100  # of one fighter in a turn

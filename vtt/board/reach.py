@@ -9,7 +9,8 @@ from dataclasses import dataclass
 from vtt.board.board import Board
 from vtt.board.pathfinding import Terrain, Walk
 from vtt.geometry.grid import Cell, Grid, Point
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 
 _FARTHEST = 60  # cells
 

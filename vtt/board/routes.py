@@ -15,7 +15,7 @@ from vtt.board.pathfinding import Distances, Terrain, Walk
 from vtt.board.reach import filled_by
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.rasters import Box
-from vtt.records import Token
+from vtt.records.characters import Token
 
 _DETOUR = 15  # cells beyond the box around both sides, at the least
 _BLOCK = 16  # cells; that box grows to whole blocks, so that one terrain serves for many turns

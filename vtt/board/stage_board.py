@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from vtt.board.board import Board
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 class StageBoard(Board):

@@ -11,7 +11,7 @@ from rules.tactics.judgement import Deed, Judgement
 from vtt.board.board import Board
 from vtt.board.surroundings import BoardOutlook, Fighters, Lookout, Target, allies_of, enemies_of
 from vtt.board.turn_plan import Act, TurnPlan
-from vtt.records import Token
+from vtt.records.characters import Token
 
 _WORTH_STAYING = 0.5  # of its usual attack: for less, a fighter had better close in
 _BADLY_HURT = 0.5  # of its hit points

@@ -17,7 +17,7 @@ from rules.tactics.judgement import Other
 from vtt.board.board import Board
 from vtt.board.effects import others_in_area
 from vtt.board.routes import RouteFinder
-from vtt.records import Side, Token
+from vtt.records.characters import Side, Token
 
 _TARGETS_TRIED = 4  # the nearest
 _WAY_ROUND = 15  # cells that a fighter would walk to get round the fallen

@@ -11,7 +11,7 @@ from vtt.board.board import Board
 from vtt.drawables.values import CONE
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
-from vtt.records import Token
+from vtt.records.characters import Token
 from vtt.sight.outline import look
 
 AreaKind = Literal["circle", "cone", "line", "box"]

@@ -11,7 +11,7 @@ from rules.sheets.sheet import Sheet
 from rules.tactics.judgement import Purpose
 from vtt.board.routes import Route
 from vtt.board.surroundings import Target
-from vtt.records import Token
+from vtt.records.characters import Token
 
 Aim = Literal["advance", "hold", "aid", "flee"]  # why it moves, or stays
 

@@ -6,7 +6,8 @@ from collections.abc import Callable, Hashable
 
 from vtt.board.board import Board, Presence
 from vtt.board.stage_board import StageBoard
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 from vtt.sight.walls import WallMap
 
 

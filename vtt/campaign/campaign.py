@@ -10,7 +10,7 @@ from typing import Self
 from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.loading.system_files import shipped_ids, system_text
-from rules.schema.system import Condition
+from rules.schema.conditions import Condition
 from rules.sheets.sheet import SHARED_ID, Game, Identity, Sheet
 from vtt.board.board import Board, Presence
 from vtt.campaign.audience import Audience
@@ -19,7 +19,9 @@ from vtt.campaign.bookmarks import Bookmarks
 from vtt.campaign.game_versions import rules_of, settings_of
 from vtt.campaign.links import follow_renames
 from vtt.campaign.named_characters import forget_deleted
-from vtt.records import MAX_WALLS, Character, Fight, Scene, Settings, Token, Wall
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.scenes import MAX_WALLS, Scene, Wall
+from vtt.records.settings import Settings
 from vtt.sight.scene_sight import SceneSight
 from vtt.store.database import Database
 from vtt.store.editing import Edit, Editor, Notice

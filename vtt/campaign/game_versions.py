@@ -24,7 +24,9 @@ from rules.numbers import listed
 from rules.schema.outline import GameOutline, read_outline
 from rules.schema.system import System
 from rules.sheets.renaming import Renaming
-from vtt.records import Character, Record, Settings
+from vtt.records.base import Record
+from vtt.records.characters import Character
+from vtt.records.settings import Settings
 from vtt.store.editing import Editor
 
 _MOST_NAMED = 6

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.errors import Refusal
 from rules.loading.trial_run import mistakes_in
 from vtt.campaign.campaign import Campaign
-from vtt.records import Record, files_of
+from vtt.records.base import Record, files_of
 from vtt.store.pictures import describe_missing
 from vtt.store.schema import RECORDS
 

@@ -12,7 +12,10 @@ from urllib.parse import quote, unquote
 from msgspec.structs import replace
 
 from vtt.campaign.note_origins import note_relinking
-from vtt.records import Character, Handout, Note, Record, RollTable, Scene, is_token_copy
+from vtt.records.base import Record
+from vtt.records.characters import Character, is_token_copy
+from vtt.records.notes import Handout, Note, RollTable
+from vtt.records.scenes import Scene
 from vtt.store.editing import Edit, Editor, Notice
 from vtt.text.note_markup import NotePart, aliases_in, readdressed, with_links_rewritten
 

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.schema.system import System
 from rules.sheets.named_characters import redirected
 from vtt.campaign.game_versions import settings_of
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.store.editing import Edit, Editor
 
 

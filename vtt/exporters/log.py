@@ -3,7 +3,7 @@
 from vtt.campaign.campaign import Campaign
 from vtt.queries.log_text import log_as_text
 from vtt.queries.nights import night_title
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
 
 _ALL = 10**9

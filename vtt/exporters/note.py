@@ -8,7 +8,7 @@ from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.disk.scratch import replacing
 from vtt.queries.notes import pictures_in
-from vtt.records import Note
+from vtt.records.notes import Note
 from vtt.secrecy.notes import for_players
 from vtt.text.callouts import HEADER, title_of_kind
 from vtt.text.markdown import blocks_of

@@ -4,7 +4,7 @@ import json
 from fractions import Fraction
 from typing import Any
 
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.fields import NUMERIC, default, from_presets
 from rules.sheets.named_characters import naming_nobody
 from rules.sheets.sheet import Sheet
@@ -12,7 +12,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.importers.rosters.columns import Column, columns_by_name
 from vtt.importers.rosters.rows import CellRows, CellValue
 from vtt.queries.characters import library
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def roster_rows(campaign: Campaign) -> CellRows:

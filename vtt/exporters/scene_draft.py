@@ -9,7 +9,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.geometry.straight_runs import straight_runs
 from vtt.importers.draft import Draft, DraftLight, DraftWall
-from vtt.records import Drawing, Light, Scene, Wall
+from vtt.records.scenes import Drawing, Light, Scene, Wall
 
 _SLIVER = 0.02  # of a cell: so little of the map is cut off, and is not given a row of its own
 _IN_LINE = 0.01  # cells by which a wall may move, to hide a joint

@@ -17,7 +17,7 @@ from vtt.importers.own_part import OWN_KEY, own_part
 from vtt.importers.stonework import INK, cell_for, lines, rendered, stroke
 from vtt.media.framed import framed
 from vtt.media.pictures import MAX_SIDE, size_of
-from vtt.records import Ambient, Scene, WallKind
+from vtt.records.scenes import Ambient, Scene, WallKind
 
 _OBJECTS: tuple[WallKind, ...] = ("curtain", "terrain", "foliage")
 _WINDOWS: tuple[WallKind, ...] = ("window", "fence")  # they stop movement, and not sight

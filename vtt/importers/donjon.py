@@ -9,7 +9,7 @@ from vtt.geometry.grid import Cell
 from vtt.importers.draft import Draft, DraftNote, Finite, validated
 from vtt.importers.floor_plan import SIDES, Doorway, DoorwayKind, FloorPlan
 from vtt.importers.plan_art import draft_from_plan
-from vtt.records import Ambient
+from vtt.records.scenes import Ambient
 from vtt.text.markdown import plain_in_markdown
 
 # By donjon's name for a bit of a cell. A cell with several is the first of them here.

@@ -11,7 +11,7 @@ from rules.numbers import plural
 from vtt.geometry.grid import Grid, Point
 from vtt.importers.data_errors import explain_data_error
 from vtt.media.pictures import Picture
-from vtt.records import MAX_WALLS, Ambient, Drawing, WallKind
+from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, WallKind
 
 T = TypeVar("T")
 Finite = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import msgspec
 
 from vtt.importers.draft import Finite
-from vtt.records import WallKind
+from vtt.records.scenes import WallKind
 
 _GridType = Annotated[int, msgspec.Meta(ge=0, le=5)]
 # What a wall does to sight or light. Until version 9 terrain was 2. 30 is clear to whoever is

@@ -12,7 +12,7 @@ from vtt.geometry.grid import Point
 from vtt.importers.draft import Draft, DraftLight, Finite, ambient_for
 from vtt.importers.foundry_format import Placed
 from vtt.media.pictures import MAX_SIDE
-from vtt.records import Ambient
+from vtt.records.scenes import Ambient
 
 
 class _DarknessRange(msgspec.Struct):

@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from vtt.geometry.grid import Diagonal, Grid, Kind
 from vtt.importers.draft import Draft, DraftLight, DraftWall, Finite, check_wall_count, validated
 from vtt.media.pictures import MAX_SIDE
-from vtt.records import Ambient, Drawing, DrawingKind, WallKind
+from vtt.records.scenes import Ambient, Drawing, DrawingKind, WallKind
 
 OWN_KEY = "lantern_table"
 _Color = Annotated[str, msgspec.Meta(pattern="^#[0-9a-fA-F]{6}$")]

@@ -23,7 +23,7 @@ from vtt.importers.draft import (
 from vtt.importers.own_part import OWN_KEY, draft_from_own_part
 from vtt.importers.reading import ENDINGS, picture_beside
 from vtt.media.pictures import MAX_SIDE, Picture, read_picture
-from vtt.records import Ambient
+from vtt.records.scenes import Ambient
 
 _COLOR = re.compile(r"#?(?P<alpha>[0-9a-f]{2})?(?P<rgb>[0-9a-f]{6})")
 

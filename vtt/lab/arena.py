@@ -23,7 +23,7 @@ from rules.combat.turn_requests import (
     TurnRequest,
     drive,
 )
-from rules.schema.system import Exchange
+from rules.schema.turns import Exchange
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.exchanges import (
@@ -43,7 +43,7 @@ from vtt.lab.prepared_match import PreparedMatch, Situation
 from vtt.lab.scoring import count_fight
 from vtt.lab.situations import situation_of
 from vtt.lab.tally import Result, Tally, Toll
-from vtt.records import Side, Token
+from vtt.records.characters import Side, Token
 
 T = TypeVar("T")
 MOST_ROUNDS = 300

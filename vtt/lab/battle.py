@@ -16,7 +16,7 @@ from vtt.board.melee import as_neighbours_allow
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.lab.tally import Result
-from vtt.records import Side, Token
+from vtt.records.characters import Side, Token
 from vtt.sight.walls import WallMap
 
 _IS_BEATEN = attrgetter("beaten")

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 from rules.combat.attack_choice import ActionChoice
 from rules.combat.order import Used
-from rules.schema.system import Exchange
+from rules.schema.turns import Exchange
 from vtt.board.exchanges import ExchangeRow, has_acted
 from vtt.board.turn_plan import Act
 from vtt.lab.battle import Battle
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 class Melee(NamedTuple):

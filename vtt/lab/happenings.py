@@ -6,7 +6,8 @@ from rules.actions.requests import Happening, Lure, OpenDoor, SetBarricade, SetS
 from vtt.board.allowances import allowance_of
 from vtt.board.arrivals import lured_tokens, monster_for, spawning_places
 from vtt.lab.battle import Battle
-from vtt.records import Token, Wall
+from vtt.records.characters import Token
+from vtt.records.scenes import Wall
 from vtt.text.names import numbered
 
 

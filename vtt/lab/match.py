@@ -16,7 +16,8 @@ from rules.sheets.sheet import Applied, Sheet
 from vtt.board.board import Board, Presence
 from vtt.board.reach import free_places
 from vtt.geometry.grid import Grid
-from vtt.records import Character, Scene, Side, Token
+from vtt.records.characters import Character, Side, Token
+from vtt.records.scenes import Scene
 from vtt.sight.walls import WallMap
 from vtt.text.names import numbered, unnumbered
 

@@ -37,7 +37,8 @@ from vtt.board.routes import FARTHEST, RouteFinder
 from vtt.geometry.grid import Cell
 from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
-from vtt.records import Character, Side, Token, Wall
+from vtt.records.characters import Character, Side, Token
+from vtt.records.scenes import Wall
 from vtt.sight.walls import WallMap
 
 T = TypeVar("T")

@@ -23,7 +23,7 @@ from vtt.lab.match import Match
 from vtt.lab.prepared_match import PreparedMatch, Situation
 from vtt.lab.tally import RESULTS, Result
 from vtt.lab.workers import dice_of
-from vtt.records import Token
+from vtt.records.characters import Token
 
 T = TypeVar("T")
 

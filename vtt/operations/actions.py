@@ -19,7 +19,7 @@ from vtt.operations.meeting import meet_newcomers
 from vtt.operations.timers import go_on
 from vtt.operations.turns_outside_fights import pay_outside_a_fight
 from vtt.queries.situations import attempt_of, objections
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 from vtt.secrecy.visibility import may_tell_of
 
 

@@ -24,7 +24,9 @@ from vtt.queries.corrections import snapshots
 from vtt.queries.lengths import show_length
 from vtt.queries.melee import loosened_sheets
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, LogEntry, Replay, Scene, Token
+from vtt.records.characters import Token
+from vtt.records.log import ActionCall, LogEntry, Replay
+from vtt.records.scenes import Scene
 from vtt.secrecy.apparent_calls import apparent_attempt, apparent_call
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since

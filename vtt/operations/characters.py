@@ -12,7 +12,7 @@ from vtt.operations.log import reword_log
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import library
 from vtt.queries.colors import hero_colors
-from vtt.records import Character, Side, Token, usual_side
+from vtt.records.characters import Character, Side, Token, usual_side
 from vtt.secrecy.public_names import public_name
 from vtt.text.names import clean_name, unique
 

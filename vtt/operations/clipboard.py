@@ -16,7 +16,8 @@ from vtt.geometry.grid import Point
 from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import delete_tokens, place_character
 from vtt.queries.characters import name_of_tokens
-from vtt.records import Character, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Scene
 from vtt.text.names import unnumbered
 
 

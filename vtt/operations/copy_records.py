@@ -6,28 +6,17 @@ from typing import Any, TypeVar
 from msgspec.structs import replace
 
 from rules.numbers import plural
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.fields import fits
 from rules.sheets.named_characters import redirected
 from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
-from vtt.records import (
-    Character,
-    Fight,
-    Handout,
-    Note,
-    Pin,
-    Record,
-    RollTable,
-    Scene,
-    Stage,
-    Token,
-    Wall,
-    files_of,
-    is_token_copy,
-)
+from vtt.records.base import Record, files_of
+from vtt.records.characters import Character, Fight, Token, is_token_copy
+from vtt.records.notes import Handout, Note, Pin, RollTable
+from vtt.records.scenes import Scene, Stage, Wall
 from vtt.store.editing import Edit
 from vtt.text.names import unique
 from vtt.text.note_markup import parts_of

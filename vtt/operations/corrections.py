@@ -12,7 +12,8 @@ from vtt.operations.settings import add_wait
 from vtt.operations.timers import go_on
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.corrections import can_correct
-from vtt.records import Character, LogEntry, Replay, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import LogEntry, Replay
 
 
 def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | None = None) -> None:

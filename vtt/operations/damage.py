@@ -19,7 +19,7 @@ from vtt.operations.meeting import meet_newcomers
 from vtt.operations.sheets import ALL_DEAD, left_out, rolled_amount, type_for_all, whom
 from vtt.operations.timers import go_on
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 
 def is_for_an_action(sheet: Sheet, key: str, text: str) -> bool:

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Drawing
+from vtt.records.scenes import Drawing
 from vtt.text.names import clean_name
 
 

@@ -10,7 +10,8 @@ import numpy as np
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.records import Character, FogTile, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import FogTile, Scene
 from vtt.secrecy.visibility import eye_of, players_vision
 from vtt.sight import fog
 from vtt.sight.vision import Eye

@@ -24,7 +24,7 @@ from vtt.operations.turns import (
     save_order,
     turn_cycle,
 )
-from vtt.records import Character, Fight
+from vtt.records.characters import Character, Fight
 from vtt.secrecy.prompts import public_prompts
 from vtt.store.history import Change
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.rasters import TILE
-from vtt.records import FogTile, Scene
+from vtt.records.scenes import FogTile, Scene
 from vtt.sight import fog
 
 _LABELS = {fog.REVEALED: "Reveal map", fog.HIDDEN: "Hide map", fog.UNSET: "Leave map to sight"}

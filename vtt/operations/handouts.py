@@ -1,7 +1,7 @@
 """Pictures to show the players."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Handout
+from vtt.records.notes import Handout
 from vtt.text.names import name_from, unique
 
 

@@ -8,7 +8,8 @@ from vtt.operations.luring import lure
 from vtt.operations.settings import add_wait
 from vtt.operations.spawning import spawn
 from vtt.operations.walls import force_door, set_barricade
-from vtt.records import Character, Token, Wall
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Wall
 
 
 def carry_out(

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from vtt.campaign.campaign import Campaign
 from vtt.operations.sheets import save_and_log
 from vtt.queries.melee import loosened_sheets
-from vtt.records import Character, Token, Wall
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Wall
 from vtt.store.history import Change
 
 

@@ -33,7 +33,8 @@ from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
 from vtt.queries.hordes import Advance, CampaignFighters, Steering, name_of_movers, steering_for
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, Character, Replay, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall, Replay
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
 from vtt.text.names import group_name

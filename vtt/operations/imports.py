@@ -13,7 +13,9 @@ from vtt.importers.sources import Source
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.rosters import storing_roster
 from vtt.operations.scenes import add_scene
-from vtt.records import Character, Note, RollTable, Scene
+from vtt.records.characters import Character
+from vtt.records.notes import Note, RollTable
+from vtt.records.scenes import Scene
 
 Ready = Draft | NoteBundle | Roster  # what can be stored, with nothing left to ask
 _MOST_TABS = 3  # maps after this many, or among more files, are filed under a folder instead

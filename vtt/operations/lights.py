@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.records import Ambient, Character, Eyes, Lamp, Light, Scene
+from vtt.records.characters import Character, Eyes, Lamp
+from vtt.records.scenes import Ambient, Light, Scene
 
 _FARTHEST = 5000  # cells
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from rules.actions.log_lines import Line
 from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import last_night, tonight
-from vtt.records import LogEntry, Replay
+from vtt.records.log import LogEntry, Replay
 from vtt.secrecy.log import reworded
 from vtt.secrecy.public_names import disguiser, players_wording
 from vtt.text.names import group_name, unnumbered

@@ -10,7 +10,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Way, joined
 from vtt.operations.log import write_log
 from vtt.queries.lengths import show_length
-from vtt.records import LogEntry, Token
+from vtt.records.characters import Token
+from vtt.records.log import LogEntry
 from vtt.secrecy.public_names import players_wording
 
 

@@ -22,7 +22,8 @@ from vtt.operations.sheets import save_sheet
 from vtt.queries.allowances import allowances, used_by
 from vtt.queries.characters import name_of_tokens
 from vtt.queries.melee import what_holds
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import may_tell_of, watchers
 
 _MOST_WAYS = 40  # in a larger group, only those who mind walls are given a way round them

@@ -13,7 +13,7 @@ from vtt.campaign.links import Linked, Links, linkable, mentions_any, plain_name
 from vtt.campaign.note_origins import Origin, keep_origins, origins_of
 from vtt.importers.note_tables import DICE_ROLLER
 from vtt.importers.notes import PENDING_NAME, NoteBundle, NoteFile, NotePicture
-from vtt.records import Handout, Note, RollTable
+from vtt.records.notes import Handout, Note, RollTable
 from vtt.store.editing import Edit
 from vtt.text.digests import digest
 from vtt.text.note_markup import bare_name

@@ -6,7 +6,8 @@ from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.notes import notes_under
-from vtt.records import Note, Pin, Scene
+from vtt.records.notes import Note, Pin
+from vtt.records.scenes import Scene
 from vtt.text.names import clean_name, storable, unique
 from vtt.text.note_markup import MAX_TEXT
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from vtt.campaign.campaign import Campaign
 from vtt.operations.sheets import add_condition
 from vtt.queries.condition_icons import own_condition
-from vtt.records import OwnCondition
+from vtt.records.settings import OwnCondition
 from vtt.text.names import clean_name
 
 

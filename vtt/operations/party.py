@@ -10,7 +10,7 @@ from vtt.operations.damage import deal
 from vtt.operations.sheets import rolled_amount, type_for_all
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall, TrayRoll
+from vtt.records.log import ActionCall, TrayRoll
 
 
 def award(

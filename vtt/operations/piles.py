@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.sheets import set_list
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 from vtt.text.names import numbered, unnumbered
 
 

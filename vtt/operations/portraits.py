@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.crop import Crop
 from vtt.media.portraits import Portrait, cropped
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def with_portrait(campaign: Campaign, character: Character, portrait: Portrait | None) -> Character:

@@ -9,7 +9,9 @@ from msgspec.structs import replace
 from vtt.campaign.campaign import Campaign
 from vtt.operations.exploring import explore
 from vtt.operations.meeting import meet_newcomers
-from vtt.records import Character, Light, OnScene, Scene, Wall
+from vtt.records.base import OnScene
+from vtt.records.characters import Character
+from vtt.records.scenes import Light, Scene, Wall
 from vtt.store.history import Change
 
 

@@ -24,7 +24,8 @@ from vtt.operations.hordes import scatter
 from vtt.operations.log import write_log
 from vtt.operations.notes import checked_text
 from vtt.queries.roll_tables import TableLinks, linked_name, monsters_by_name
-from vtt.records import Character, RollTable, Token
+from vtt.records.characters import Character, Token
+from vtt.records.notes import RollTable
 from vtt.text.names import clean_name, unique, unnumbered
 from vtt.text.note_markup import LINK
 from vtt.text.pasted_tables import lines_of, read_chart

@@ -32,7 +32,7 @@ from vtt.importers.rosters.tables import RosterFile, RosterTable
 from vtt.importers.rosters.values import RosterEntry
 from vtt.media.pictures import Watch
 from vtt.queries.characters import library
-from vtt.records import Character, Token, usual_side
+from vtt.records.characters import Character, Token, usual_side
 
 _ROWS_IN_A_PIECE = 25
 

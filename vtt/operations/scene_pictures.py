@@ -7,7 +7,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.media.pictures import Picture, size_of, turned_picture
 from vtt.media.turned import file_and_turns
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 _SLACK = 0.005  # of the longer side; another resolution rounds a picture's shape by less
 

@@ -8,7 +8,10 @@ from vtt.board.turning import Turn
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.rasters import TILE
 from vtt.media.turned import with_turns
-from vtt.records import Drawing, Fight, FogTile, Light, OnScene, Pin, Scene, Token, Wall
+from vtt.records.base import OnScene
+from vtt.records.characters import Fight, Token
+from vtt.records.notes import Pin
+from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.sight import fog
 from vtt.store.editing import Edit
 

@@ -13,7 +13,9 @@ from vtt.importers.draft import Draft
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
-from vtt.records import Light, RollTable, Scene, Token, Wall
+from vtt.records.characters import Token
+from vtt.records.notes import RollTable
+from vtt.records.scenes import Light, Scene, Wall
 from vtt.sight import fog
 from vtt.store.editing import Edit
 from vtt.text.names import clean_name, name_from, unique

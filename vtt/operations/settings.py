@@ -6,7 +6,7 @@ from rules.dice.parse import parse
 from rules.schema.system import ThemeName
 from rules.sheets.fields import read_field
 from vtt.campaign.campaign import Campaign
-from vtt.records import EnemyHealth, Favourite, RealDice
+from vtt.records.settings import EnemyHealth, Favourite, RealDice
 from vtt.text.names import clean_name
 
 

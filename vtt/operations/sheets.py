@@ -20,7 +20,7 @@ from rules.numbers import listed
 from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
-from vtt.records import Character, Fight
+from vtt.records.characters import Character, Fight
 from vtt.secrecy.sheets import is_secret_condition
 from vtt.secrecy.visibility import known_heroes
 from vtt.text.names import clean_name

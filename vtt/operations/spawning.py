@@ -7,7 +7,8 @@ from rules.errors import Refusal
 from vtt.board.arrivals import monster_for, spawning_places
 from vtt.campaign.campaign import Campaign
 from vtt.operations.piles import add_to_pile
-from vtt.records import Character, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Scene
 from vtt.text.names import numbered, unnumbered
 
 

@@ -14,7 +14,8 @@ from vtt.operations.characters import add_character, set_side
 from vtt.operations.scenes import add_scene
 from vtt.operations.tokens import place_character
 from vtt.queries.stages import places_on
-from vtt.records import Character, Fight, Scene, Stage, Token
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.scenes import Scene, Stage
 from vtt.secrecy.visibility import known_heroes
 from vtt.store.history import Change
 from vtt.text.names import clean_name, unique, unnumbered

@@ -9,7 +9,7 @@ from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import carried, keep_outline, news_of, saved_outline
 from vtt.operations.scenes import follow_cell_length
-from vtt.records import Character, Fight
+from vtt.records.characters import Character, Fight
 
 
 def change_system(campaign: Campaign, text: str) -> str:

@@ -27,7 +27,7 @@ from vtt.queries.timers import (
     next_due_time,
     turns_at_once,
 )
-from vtt.records import Character, Fight
+from vtt.records.characters import Character, Fight
 from vtt.secrecy.sheets import is_secret_condition
 from vtt.text.durations import show_clock
 

@@ -15,7 +15,7 @@ from vtt.operations.fights import leave_fight
 from vtt.operations.portraits import with_portrait
 from vtt.operations.spawning import add_copy
 from vtt.queries.characters import name_of_tokens
-from vtt.records import MAX_SIZE, Aura, Character, Thing, Token
+from vtt.records.characters import MAX_SIZE, Aura, Character, Thing, Token
 from vtt.text.names import clean_name, unique, unnumbered
 
 

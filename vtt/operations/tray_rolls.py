@@ -17,7 +17,7 @@ from rules.numbers import Number, show_number
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.queries.corrections import snapshots
-from vtt.records import LogEntry, Replay, TrayRoll
+from vtt.records.log import LogEntry, Replay, TrayRoll
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since, replay_cup
 from vtt.secrecy.sheets import apparent_sheet

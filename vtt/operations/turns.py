@@ -30,7 +30,7 @@ from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import save_and_log, save_sheet
 from vtt.queries.combat_state import CampaignCombatState
-from vtt.records import Fight
+from vtt.records.characters import Fight
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import may_tell_of

@@ -12,7 +12,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.timers import pass_idle_turn
 from vtt.operations.turns import play_steps, turn_cycle
 from vtt.queries.timers import idle_turn_end, idle_turn_start, used_of_idle_turn
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def pay_outside_a_fight(

@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point, Segment
-from vtt.records import Wall, WallKind
+from vtt.records.scenes import Wall, WallKind
 from vtt.sight.walls import DOORS
 from vtt.store.editing import Edit
 

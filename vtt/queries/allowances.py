@@ -3,7 +3,7 @@
 from rules.combat.order import Used
 from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.campaign.campaign import Campaign
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 def used_by(campaign: Campaign, token: Token) -> Used | None:

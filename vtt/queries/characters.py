@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rules.numbers import plural
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 
 
 def library(campaign: Campaign) -> list[Character]:

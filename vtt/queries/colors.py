@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import count
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character
+from vtt.records.characters import Character
 
 # In the order that they are dealt. They differ in lightness and from blue to yellow, so those who
 # confuse red and green can tell them apart too, and from the enemies' red.

@@ -2,7 +2,7 @@
 
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 
 
 class CampaignCombatState:

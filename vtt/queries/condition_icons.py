@@ -5,9 +5,9 @@ import unicodedata
 from collections.abc import Iterator
 
 from rules.loading.icons import icon_names
-from rules.schema.system import Condition
+from rules.schema.conditions import Condition
 from vtt.campaign.campaign import Campaign
-from vtt.records import OwnCondition
+from vtt.records.settings import OwnCondition
 
 _UNCHOSEN = Condition(label="").icon
 # By icon, how the words that it suits begin.

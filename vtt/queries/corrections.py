@@ -7,7 +7,8 @@ from msgspec.structs import replace
 from rules.actions.answers import Answer
 from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, LogEntry, Snapshot
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry, Snapshot
 
 
 def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:

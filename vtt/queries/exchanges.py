@@ -7,7 +7,7 @@ from typing import Any
 
 from rules.actions.attempt import Attempt
 from rules.dice.values import show_value
-from rules.schema.system import Exchange
+from rules.schema.turns import Exchange
 from vtt.board.exchanges import (
     ExchangeRow,
     cast_of,
@@ -19,7 +19,8 @@ from vtt.board.exchanges import (
 )
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, LogEntry, Token
+from vtt.records.characters import Token
+from vtt.records.log import ActionCall, LogEntry
 
 _ENTRIES_SEARCHED = 200  # of the log, for how each fought last time
 

@@ -26,7 +26,8 @@ from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.characters import horde_of
 from vtt.queries.lengths import cell_span
-from vtt.records import ActionCall, Character, Side, Token
+from vtt.records.characters import Character, Side, Token
+from vtt.records.log import ActionCall
 from vtt.text.names import group_name
 
 

@@ -3,7 +3,7 @@
 from rules.numbers import Number
 from vtt.board.allowances import span_of
 from vtt.campaign.campaign import Campaign
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 
 def cell_span(campaign: Campaign, scene_id: int) -> Number:

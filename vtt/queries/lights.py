@@ -1,7 +1,8 @@
 """What a light on the map is made of."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Lamp, Light, Scene
+from vtt.records.characters import Lamp
+from vtt.records.scenes import Light, Scene
 
 
 def lamp_of(campaign: Campaign, light: Light) -> Lamp:

@@ -17,7 +17,7 @@ from vtt.board.board import Presence
 from vtt.board.encounter import Absence, absent_from_next_fight, walled_off, with_ways_opened
 from vtt.campaign.campaign import Campaign
 from vtt.lab.match import Fighter, Match, open_board
-from vtt.records import Character, Side, Token
+from vtt.records.characters import Character, Side, Token
 from vtt.text.names import counted_names
 
 _MARGIN = 12  # cells of open ground around the two lines

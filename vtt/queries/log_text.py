@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.text.markdown import plain_in_markdown
 
 

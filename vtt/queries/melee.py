@@ -5,7 +5,7 @@ from rules.numbers import listed
 from rules.sheets.sheet import Sheet
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours, with_causes_among
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 
 
 def loosened_sheets(campaign: Campaign) -> list[Sheet]:

@@ -4,7 +4,7 @@ import time
 from datetime import datetime
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 _SILENCE = 6 * 3600
 

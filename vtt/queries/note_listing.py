@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 from vtt.campaign.campaign import Campaign
 from vtt.queries.notes import folders_in, matching, notes_under, opening_words, words_around
-from vtt.records import Note, Pin, Scene
+from vtt.records.notes import Note, Pin
+from vtt.records.scenes import Scene
 
 MOST_FOUND = 200
 

@@ -10,7 +10,8 @@ from rules.numbers import listed
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.links import Links, linkable, plain_name
 from vtt.geometry.grid import Point
-from vtt.records import Character, Handout, Note, Pin
+from vtt.records.characters import Character
+from vtt.records.notes import Handout, Note, Pin
 from vtt.text.note_markup import parts_of_piece
 from vtt.text.note_secrets import front_matter
 

@@ -8,7 +8,7 @@ from rules.errors import Refusal
 from rules.sheets.values import item_summary
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,8 @@
 
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.links import by_name, plain_name
-from vtt.records import Character, RollTable
+from vtt.records.characters import Character
+from vtt.records.notes import RollTable
 from vtt.text.names import group_name
 from vtt.text.table_cells import BLOCK_ID
 

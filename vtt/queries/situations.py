@@ -16,7 +16,8 @@ from rules.sheets.sheet import SHARED_ID, Identity, Sheet
 from vtt.board.effects import others_in_area
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
-from vtt.records import ActionCall, Character, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall
 
 
 def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:

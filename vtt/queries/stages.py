@@ -2,7 +2,8 @@
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.stage_places import Place, cast_places, hero_places, wing_places
-from vtt.records import Character, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Scene
 
 
 def speaker_on(campaign: Campaign, scene: Scene) -> Token | None:

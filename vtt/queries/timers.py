@@ -9,7 +9,8 @@ from rules.dice.values import Named
 from vtt.campaign.campaign import Campaign
 from vtt.queries.combat_state import CampaignCombatState
 from vtt.queries.situations import attempt_of
-from vtt.records import ActionCall, Character
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
 from vtt.text.durations import show_span
 
 # A game whose `turn_start` action has this parameter can play many turns as one action.

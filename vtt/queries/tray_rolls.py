@@ -1,7 +1,7 @@
 """Earlier rolls of the dice tray."""
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import LogEntry, TrayRoll
+from vtt.records.log import LogEntry, TrayRoll
 
 
 def tray_rolls(campaign: Campaign, limit: int) -> list[tuple[TrayRoll, LogEntry]]:

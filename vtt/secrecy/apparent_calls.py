@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from vtt.campaign.campaign import Campaign
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.visibility import is_known
 

@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from rules.actions.log_lines import Line
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, LogEntry, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import LogEntry
 from vtt.secrecy.numbering import copy_number
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.text.names import lone_names, with_names

@@ -4,7 +4,8 @@ import re
 
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.links import Links, by_name, linkable, plain_name
-from vtt.records import Character, Handout
+from vtt.records.characters import Character
+from vtt.records.notes import Handout
 from vtt.secrecy.public_names import disguiser, public_name
 from vtt.text.markdown import MarkdownLinks, plain_in_markdown
 from vtt.text.note_markup import BLOCK_ID, NotePart, bare_name, parts_of_piece, without_secrets

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 from vtt.text.names import unnumbered
 
 

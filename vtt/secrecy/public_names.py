@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.secrecy.numbering import copy_number
 from vtt.text.names import group_name, unnumbered
 from vtt.text.note_markup import without_secrets

@@ -11,7 +11,8 @@ import numpy as np
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
-from vtt.records import Character, FogTile, Light, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import FogTile, Light, Scene
 from vtt.sight import fog
 from vtt.sight.runs import SeenArea
 from vtt.sight.vision import Eye, Source, Vision

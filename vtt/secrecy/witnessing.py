@@ -11,7 +11,7 @@ from rules.dice.values import as_number
 from rules.numbers import Number, show_number
 from rules.sheets.sheet import SHARED_ID, Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.records import ActionCall, HealthChange, Witnessed
+from vtt.records.log import ActionCall, HealthChange, Witnessed
 
 
 def witness(

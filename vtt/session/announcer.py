@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import PlayersView, PublicRoll, Tone
-from vtt.records import HealthChange
+from vtt.records.log import HealthChange
 from vtt.store.editing import Notice
 from vtt.views.cues import action_beats, banner_beats, burst_beat, door_beats, witnessed_in
 from vtt.views.players import PlayersViewBuilder

@@ -27,7 +27,9 @@ from vtt.operations import (
 )
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
-from vtt.records import Character, OwnCondition, Scene
+from vtt.records.characters import Character
+from vtt.records.scenes import Scene
+from vtt.records.settings import OwnCondition
 from vtt.session.opening import create_campaign
 
 _FOLDER = files("resources") / "demo"

@@ -14,7 +14,9 @@ from vtt.operations.game_updates import follow_shipped_game
 from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
 from vtt.operations.stages import arrange_stages
-from vtt.records import Character, Scene, Settings
+from vtt.records.characters import Character
+from vtt.records.scenes import Scene
+from vtt.records.settings import Settings
 from vtt.store.files import new_file
 from vtt.store.formats import back_up_before_upgrade, create_tables, open_database
 from vtt.text.names import clean_name

@@ -16,7 +16,9 @@ from vtt.drawables.players import Exhibit, Glide, PlayersMark, PlayersView
 from vtt.drawables.values import CameraMode, Mark, PresentationSettings, Shot
 from vtt.operations.audience import set_audience
 from vtt.queries.notes import pictures_in
-from vtt.records import Character, Handout, Note, Scene
+from vtt.records.characters import Character
+from vtt.records.notes import Handout, Note
+from vtt.records.scenes import Scene
 from vtt.secrecy.exposure import exposed_by
 from vtt.secrecy.marks import players_marks
 from vtt.secrecy.prompts import PublicWaiting

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Mask, by_tile
-from vtt.records import FogTile, Scene
+from vtt.records.scenes import FogTile, Scene
 
 # A state's two low bits say what was painted by hand.
 UNSET = 0  # follows sight

@@ -9,7 +9,7 @@ import numpy as np
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask, counted, grown
 from vtt.media.pictures import vips
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.sight import fog
 from vtt.sight.outline import Indices
 from vtt.sight.walls import WallMap

@@ -14,7 +14,7 @@ import numpy as np
 from vtt.drawables.values import REMEMBERED_LEVEL, FogMask, FogPatch
 from vtt.geometry.grid import Point, Segment
 from vtt.geometry.rasters import TILE, Tile
-from vtt.records import FogTile, Scene, Wall
+from vtt.records.scenes import FogTile, Scene, Wall
 from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
 from vtt.sight.rooms import Rooms

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from vtt.drawables.values import FogPatch, Glow
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Levels, Mask, Tile, grown, shrunk
-from vtt.records import Ambient
+from vtt.records.scenes import Ambient
 from vtt.sight.runs import Raster, SeenArea, painted
 
 AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask
-from vtt.records import Wall, WallKind
+from vtt.records.scenes import Wall, WallKind
 from vtt.sight.obstacles import HAIR, Obstacles, bounds_of, overlap_box
 from vtt.sight.outline import distances
 from vtt.sight.seals import Seals, find_seals

@@ -11,7 +11,8 @@ from msgspec.structs import replace
 
 from rules.combat.turn_requests import RunAction
 from rules.errors import Refusal
-from vtt.records import LogEntry, OnScene, Record
+from vtt.records.base import OnScene, Record
+from vtt.records.log import LogEntry
 from vtt.store.database import Database
 from vtt.store.history import Change, History, UndoStep
 from vtt.store.rows import Rows

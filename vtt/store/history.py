@@ -8,7 +8,7 @@ from typing import Any
 import msgspec
 import sqlalchemy as sa
 
-from vtt.records import Record, file_fields, files_of
+from vtt.records.base import Record, file_fields, files_of
 from vtt.store.database import Damaged, Database
 from vtt.store.schema import RECORDS, steps
 

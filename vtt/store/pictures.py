@@ -11,7 +11,7 @@ import sqlalchemy as sa
 from rules.errors import Refusal
 from rules.numbers import listed
 from vtt.media.pictures import key_of
-from vtt.records import file_fields
+from vtt.records.base import file_fields
 from vtt.store import schema
 from vtt.store.database import Database, Write
 from vtt.store.schema import chunks

@@ -7,7 +7,7 @@ from typing import Any, TypeVar, cast
 import msgspec
 import sqlalchemy as sa
 
-from vtt.records import Record
+from vtt.records.base import Record
 from vtt.store.database import Database
 from vtt.store.schema import RECORDS
 

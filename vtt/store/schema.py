@@ -5,7 +5,12 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text
 
-from vtt import records
+from vtt.records.base import Record
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.log import LogEntry
+from vtt.records.notes import Handout, Note, Pin, RollTable
+from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.settings import Settings
 
 REVISION = "2"
 APPLICATION_ID = 0x4C6E5462  # "LnTb"
@@ -35,8 +40,8 @@ def _reference(name: str, table: str) -> Column[int]:
     return Column(name, Integer, key, nullable=False, index=True)
 
 
-RECORDS: dict[type[records.Record], sa.Table] = {
-    records.Settings: _table(
+RECORDS: dict[type[Record], sa.Table] = {
+    Settings: _table(
         "settings",
         *_required(Text, "name", "system", "real_dice", "enemy_health"),
         Column("system_text", Text),
@@ -44,18 +49,18 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(_JSON, "house_rules", "favourites", "shared", "own_conditions"),
         *_required(Integer, "clock", "wait", "turns_from"),
     ),
-    records.Handout: _table("handouts", *_required(Text, "name", "picture")),
-    records.Note: _table("notes", *_required(Text, "name", "text", "folder")),
-    records.RollTable: _table(
+    Handout: _table("handouts", *_required(Text, "name", "picture")),
+    Note: _table("notes", *_required(Text, "name", "text", "folder")),
+    RollTable: _table(
         "roll_tables", *_required(Text, "name", "text"), *_required(Boolean, "encounter")
     ),
-    records.Pin: _table(
+    Pin: _table(
         "pins",
         _reference("scene_id", "scenes"),
         _reference("note_id", "notes"),
         *_required(Float, "x", "y"),
     ),
-    records.Scene: _table(
+    Scene: _table(
         "scenes",
         *_required(Text, "name", "folder"),
         *_required(Float, "width", "height"),
@@ -67,7 +72,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         Column("stage", _JSON),
         Column("picture", Text),
     ),
-    records.Wall: _table(
+    Wall: _table(
         "walls",
         _reference("scene_id", "scenes"),
         *_required(Float, "x1", "y1", "x2", "y2"),
@@ -76,20 +81,20 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         Column("door_id", Integer),
         *_required(Integer, "barricade"),
     ),
-    records.Light: _table(
+    Light: _table(
         "lights",
         _reference("scene_id", "scenes"),
         *_required(Float, "x", "y", "reach", "intensity", "bright", "cone", "direction"),
         *_required(Boolean, "on"),
         *_required(Text, "color"),
     ),
-    records.FogTile: _table(
+    FogTile: _table(
         "fog_tiles",
         _reference("scene_id", "scenes"),
         *_required(Integer, "across", "down"),
         *_required(LargeBinary, "states"),
     ),
-    records.Character: _table(
+    Character: _table(
         "characters",
         *_required(Text, "name", "role", "side", "alias", "color"),
         *_required(Boolean, "met"),
@@ -103,7 +108,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         Column("crop", _JSON),
         Column("picture", Text),
     ),
-    records.Token: _table(
+    Token: _table(
         "tokens",
         _reference("scene_id", "scenes"),
         _reference("character_id", "characters"),
@@ -112,7 +117,7 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Boolean, "hidden", "pointing", "locked"),
         Column("aura", _JSON),
     ),
-    records.Drawing: _table(
+    Drawing: _table(
         "drawings",
         _reference("scene_id", "scenes"),
         *_required(Text, "kind", "color", "text"),
@@ -120,12 +125,12 @@ RECORDS: dict[type[records.Record], sa.Table] = {
         *_required(Float, "width"),
         *_required(Boolean, "public"),
     ),
-    records.Fight: _table(
+    Fight: _table(
         "fights",
         _reference("scene_id", "scenes"),
         *_required(_JSON, "turns", "fought"),
     ),
-    records.LogEntry: _table(
+    LogEntry: _table(
         "log",
         *_required(Float, "time"),
         *_required(Integer, "clock"),

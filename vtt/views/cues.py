@@ -14,7 +14,7 @@ from vtt.drawables.cues import Beat, Cue, CueKind, Vitals
 from vtt.drawables.players import TurnOrderView
 from vtt.drawables.values import STYLES, Lines
 from vtt.geometry.grid import Point
-from vtt.records import HealthChange, LogEntry, Witnessed
+from vtt.records.log import HealthChange, LogEntry, Witnessed
 from vtt.store.editing import Notice
 from vtt.views.sightings import Sighting, Sightings, fallen, health_changes
 

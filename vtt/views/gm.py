@@ -15,7 +15,8 @@ from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
 from vtt.queries.themes import theme_of
-from vtt.records import Character, FogTile, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import FogTile, Scene
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
 from vtt.views.walls import gm_lines
 

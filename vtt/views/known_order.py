@@ -13,7 +13,8 @@ from vtt.drawables.values import (
     CharacterView,
 )
 from vtt.queries.acting import acting_member
-from vtt.records import Character, Scene
+from vtt.records.characters import Character
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import (
     is_known,
 )

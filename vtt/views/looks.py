@@ -17,7 +17,8 @@ from vtt.drawables.values import (
 )
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
-from vtt.records import Character, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Scene
 from vtt.secrecy.numbering import copy_number, dealt_numbers
 from vtt.secrecy.public_names import players_wording, public_name
 from vtt.secrecy.sheets import apparent_sheet, naming_only

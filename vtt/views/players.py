@@ -22,7 +22,8 @@ from vtt.drawables.values import (
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
 from vtt.queries.themes import theme_of
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 from vtt.secrecy.drawings import SketchClipper
 from vtt.secrecy.visibility import (
     in_view,

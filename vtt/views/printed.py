@@ -4,7 +4,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.values import SceneView
 from vtt.geometry.grid import Point
 from vtt.queries.notes import pins_on
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 

@@ -10,7 +10,8 @@ from vtt.lab.match import Match
 from vtt.lab.recording import Moment
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
-from vtt.records import Character, Drawing, Token
+from vtt.records.characters import Character, Token
+from vtt.records.scenes import Drawing
 from vtt.text.names import unnumbered
 from vtt.views.gm import GmViewBuilder, true_look
 from vtt.views.walls import gm_walls, sketch_of

@@ -7,7 +7,7 @@ from rules.dice.typed import read_roll
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.dice import ThrowView, die_views
 from vtt.drawables.players import PublicRoll, Tone
-from vtt.records import LogEntry, TrayRoll, Witnessed
+from vtt.records.log import LogEntry, TrayRoll, Witnessed
 from vtt.secrecy.log import players_entries
 
 

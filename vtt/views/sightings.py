@@ -9,7 +9,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import CharacterView
 from vtt.geometry.grid import Point
-from vtt.records import Character, HealthChange, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import HealthChange
 from vtt.secrecy.sheets import apparent_sheet
 from vtt.secrecy.witnessing import hit_points, knows_hit_points
 from vtt.views.players import PlayersViewBuilder

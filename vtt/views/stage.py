@@ -3,7 +3,7 @@
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.players import StageView
 from vtt.queries.stages import cast_of, speaker_on
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.secrecy.public_names import disguiser
 from vtt.text.note_markup import without_secrets
 

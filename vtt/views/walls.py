@@ -9,7 +9,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.drawables.gm import PrivateSketch
 from vtt.drawables.values import STYLES, FogMask, Lines, Sketch
 from vtt.geometry.rasters import Floats, Mask, counted
-from vtt.records import Drawing, Scene
+from vtt.records.scenes import Drawing, Scene
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets

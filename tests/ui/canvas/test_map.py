@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QApplication
 from tests.helpers import at, picture
 from tests.ui.hands import ALT, RIGHT, SHIFT, pixels
 from vtt.disk import folders
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import in_view
 
 

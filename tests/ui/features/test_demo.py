@@ -3,7 +3,7 @@
 from PySide6.QtWidgets import QPushButton
 
 from ui.features.projector.preview import PlayersPreview
-from vtt.records import Note
+from vtt.records.notes import Note
 
 
 def next_tip(gm, *words):

@@ -9,7 +9,8 @@ from tests.helpers import contents, picture, save, universal
 from tests.ui.hands import LEFT, PLAIN
 from tests.vtt.scrawls import two_rooms
 from ui.kit.progress import Job
-from vtt.records import Note, Scene, Wall
+from vtt.records.notes import Note
+from vtt.records.scenes import Scene, Wall
 from vtt.session.opening import create_campaign
 
 

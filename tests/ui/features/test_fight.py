@@ -6,7 +6,7 @@ from tests.helpers import contents, log_text
 from tests.ui.hands import RIGHT
 from ui.features.log.entries import footnote
 from vtt.operations import sheets
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 @pytest.fixture

@@ -5,7 +5,8 @@ from PySide6.QtWidgets import QApplication, QLabel
 from tests.helpers import at, contents, put, wall_up
 from ui.features.sheet.party import PartyTable
 from vtt.operations.sheets import type_value
-from vtt.records import Character, LogEntry
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry
 
 
 def drop_horde(gm, name, count, cell, hidden=False):

@@ -9,7 +9,8 @@ from tests.helpers import at, picture, put, wall_up
 from tests.ui.hands import RIGHT, alike, pixels
 from vtt.geometry.grid import Grid
 from vtt.operations import scenes
-from vtt.records import Character, Drawing, Scene, Wall
+from vtt.records.characters import Character
+from vtt.records.scenes import Drawing, Scene, Wall
 
 
 def mark(gm, slot):

@@ -11,7 +11,7 @@ from ui.features.sheet.lists import ListPart
 from ui.features.tools.area_targets import AreaTargets
 from vtt.operations import sheets
 from vtt.operations.settings import set_enemy_health, set_real_dice
-from vtt.records import Character
+from vtt.records.characters import Character
 
 CLOCKS = [{"name": "Vault", "size": 8, "ticks": 3}, {"name": "%%Traitor%%", "ticks": 1}]
 

@@ -4,7 +4,7 @@ from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QApplication
 
 from ui.features.notes.table_editor import TableEditor
-from vtt.records import RollTable
+from vtt.records.notes import RollTable
 
 
 def editor_with(gm, text, html=None):

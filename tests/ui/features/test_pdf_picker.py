@@ -8,7 +8,8 @@ from ui.features.imports.pdf_picker import PdfPicker, open_pdf_picker
 from ui.features.imports.pdf_shelf import tick_box
 from vtt.importers import pdf_document
 from vtt.importers.pdfs import open_pdf
-from vtt.records import Handout, Note, RollTable, Scene
+from vtt.records.notes import Handout, Note, RollTable
+from vtt.records.scenes import Scene
 
 
 def adventure(pages=3):

@@ -9,7 +9,10 @@ from tests.ui.hands import RIGHT, pixels
 from tests.vtt.maps import foundry, gridded, one_page
 from vtt.operations import characters, notes, sheets
 from vtt.operations.log import write_log
-from vtt.records import Character, LogEntry, Note, Pin, RollTable, Scene
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry
+from vtt.records.notes import Note, Pin, RollTable
+from vtt.records.scenes import Scene
 from vtt.session.opening import create_campaign, open_campaign
 
 

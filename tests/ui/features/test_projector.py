@@ -11,7 +11,7 @@ from vtt.importers.draft import Draft
 from vtt.media.pictures import read_picture, vips
 from vtt.operations import lights, moves, scenes, sheets, tokens
 from vtt.operations.fog import paint_fog
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.sight.fog import REVEALED, Stroke
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.helpers import contents, log_text
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 def rolls(gm):

@@ -21,7 +21,7 @@ from ui.features.sheet.lists import ListPart
 from ui.kit.fitted_rows import FittedRows
 from ui.kit.widgets import column, scrolled
 from vtt.operations import sheets
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def each_ready_made(gm):

@@ -9,7 +9,8 @@ from vtt.importers.draft import Draft
 from vtt.media.pictures import Picture, vips
 from vtt.operations import lights, scenes, tokens, walls
 from vtt.operations.fog import forget_explored
-from vtt.records import Character, Eyes, Lamp, Light, Wall
+from vtt.records.characters import Character, Eyes, Lamp
+from vtt.records.scenes import Light, Wall
 
 
 def corner(gm, x, y):

@@ -9,7 +9,7 @@ from ui.features.projector.page_bar import PageBar
 from ui.features.stage.bar import StageBar
 from ui.render.themes import THEMES
 from vtt.operations import fights, notes, stages
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 def test_a_stage_is_set_and_fought_on_from_the_window(gm, tmp_path):

@@ -24,7 +24,7 @@ from vtt.operations import characters, fights, hordes, sheets, tokens
 from vtt.operations.portraits import set_portrait
 from vtt.queries.colors import HERO_COLORS, hero_colors
 from vtt.queries.condition_icons import offered_icon
-from vtt.records import Character
+from vtt.records.characters import Character
 
 # Machado, Oliveira and Fernandes (2009), on linear RGB.
 VISIONS = {

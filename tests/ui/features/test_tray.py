@@ -7,7 +7,7 @@ from tests.helpers import log_text
 from ui.features.dice import tray as tray_module
 from ui.features.log.entries import footnote
 from vtt.operations.settings import save_favourite
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from tests.helpers import at, reveal
 from tests.vtt.turns.skirmish import DECK, STRIKE, Table, game
 from vtt.operations import characters, tokens
 from vtt.queries.lineup import scene_match
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 RIPOSTE = """
 [actions.riposte]

@@ -10,7 +10,8 @@ from ui.kit import theme
 from vtt.operations import notes
 from vtt.operations.scenes import rename_scene
 from vtt.queries.notes import note_called
-from vtt.records import LogEntry, Note
+from vtt.records.log import LogEntry
+from vtt.records.notes import Note
 
 FILLER = "Waves.\n\n" * 80
 START = f"""---

@@ -3,7 +3,7 @@
 from tests.helpers import wall_up
 from tests.ui.features.test_sight import built, corner
 from tests.ui.hands import RIGHT
-from vtt.records import Wall
+from vtt.records.scenes import Wall
 
 
 def test_terrain_is_dragged_as_a_ring_and_a_ledge_is_drawn_one_way(gm):

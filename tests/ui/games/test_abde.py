@@ -3,7 +3,8 @@ import re
 from tests.helpers import contents, log_text
 from ui.features.sheet.lists import ListPart
 from vtt.operations.sheets import add_condition, type_value
-from vtt.records import LogEntry, Scene
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Scene
 from vtt.text.durations import show_clock
 
 

@@ -2,7 +2,8 @@ from PySide6.QtWidgets import QLabel
 
 from tests.helpers import at, contents, log_text, wall_up
 from vtt.operations import characters, settings, sheets, tokens
-from vtt.records import Character, Wall
+from vtt.records.characters import Character
+from vtt.records.scenes import Wall
 
 
 def horde(table_of):

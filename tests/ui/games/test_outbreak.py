@@ -3,7 +3,7 @@ from PySide6.QtWidgets import QApplication, QTabBar
 from tests.helpers import at, contents, log_text
 from ui.features.sheet.creation import CreationGuide
 from vtt.operations import settings, sheets
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def test_a_turn_of_three_actions_is_counted_and_copied_as_a_post(table_of):

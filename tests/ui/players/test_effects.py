@@ -15,7 +15,7 @@ from ui.render.themes import THEMES
 from vtt.drawables.cues import Cue
 from vtt.drawables.values import Mark
 from vtt.operations import actions, fights, hordes, tokens
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 
 def held(gm):

@@ -22,7 +22,9 @@ from vtt.operations import (
     tray_rolls,
     walls,
 )
-from vtt.records import ActionCall, Aura, Drawing, Lamp, TrayRoll, Wall
+from vtt.records.characters import Aura, Lamp
+from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.scenes import Drawing, Wall
 
 
 def secret_changes(gm, rng):

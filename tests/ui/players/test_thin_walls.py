@@ -17,7 +17,7 @@ from vtt.importers.draft import Draft, DraftWall
 from vtt.media.pictures import Picture
 from vtt.operations import drawings, scenes
 from vtt.operations.fog import paint_fog
-from vtt.records import Drawing
+from vtt.records.scenes import Drawing
 from vtt.sight import fog
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder

@@ -33,7 +33,9 @@ from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Character, Drawing, Scene, TrayRoll
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall, TrayRoll
+from vtt.records.scenes import Drawing, Scene
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
 SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"

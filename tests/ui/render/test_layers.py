@@ -16,7 +16,7 @@ from ui.render.layers import GM_LAYERS, PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
 from vtt.operations.drawings import add_drawing
 from vtt.operations.scenes import add_blank_scene
-from vtt.records import Drawing
+from vtt.records.scenes import Drawing
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 from vtt.views.walls import gm_lines

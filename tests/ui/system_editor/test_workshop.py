@@ -10,7 +10,7 @@ from ui.features.actions.card import ActionCard
 from vtt.operations.characters import add_ready_made
 from vtt.operations.scenes import add_blank_scene
 from vtt.operations.systems import change_system
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.session.opening import create_campaign, open_campaign
 
 

@@ -2,7 +2,8 @@ import pytest
 
 from tests.helpers import contents, points, save, universal
 from tests.ui.hands import alike, pixels
-from vtt.records import Light, LogEntry, Wall
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Light, Wall
 
 
 @pytest.fixture(params=["made here", "dd-lich-tomb"])

@@ -13,7 +13,8 @@ from ui.kit import pause
 from ui.window import saving
 from vtt.disk import folders
 from vtt.operations import characters, handouts, notes, scenes
-from vtt.records import Character, Note, Token
+from vtt.records.characters import Character, Token
+from vtt.records.notes import Note
 from vtt.session.opening import open_campaign
 from vtt.store.backups import BackupFolder
 from vtt.store.schema import chunks

@@ -7,7 +7,8 @@ from tests.helpers import at, contents, levels, put, wall_up
 from tests.ui.features.test_print import printed
 from tests.ui.hands import CTRL, RIGHT, alike, pixels
 from vtt.operations import characters, moves, notes, scenes, sheets, tokens, walls
-from vtt.records import FogTile, Note, Wall
+from vtt.records.notes import Note
+from vtt.records.scenes import FogTile, Wall
 
 
 def names(players):

@@ -20,7 +20,7 @@ from tests.helpers import at, picture
 from tests.ui.features.test_print import printed
 from tests.ui.hands import RIGHT
 from vtt.operations import characters, handouts, log, notes, roll_tables, scenes, settings, sheets
-from vtt.records import RollTable
+from vtt.records.notes import RollTable
 
 NAME = '<b>&"; DROP'
 COMMANDS = "scenes party lab restore palette alias send correct_last rename_scene harm"

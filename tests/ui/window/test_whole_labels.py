@@ -12,7 +12,7 @@ from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
 from vtt.operations.scenes import add_scene
 from vtt.operations.tokens import place_character
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def test_the_walk_finds_a_label_a_button_and_tabs_that_are_cut(themed, qtbot):

@@ -23,7 +23,9 @@ from vtt.operations import actions, characters, fights, notes, settings, sheets,
 from vtt.operations.copy_records import copy_records
 from vtt.operations.scenes import add_blank_scene
 from vtt.operations.systems import change_system
-from vtt.records import ActionCall, Character, Note
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
+from vtt.records.notes import Note
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store.backups import BackupFolder
 

@@ -6,7 +6,7 @@ from vtt.campaign.links import Links, linkable
 from vtt.operations import characters, notes
 from vtt.operations.roll_tables import save_table
 from vtt.queries.notes import note_called
-from vtt.records import Note, RollTable
+from vtt.records.notes import Note, RollTable
 from vtt.text.note_markup import parts_of_piece
 
 

@@ -19,7 +19,7 @@ from vtt.media.pictures import decoded, read_picture
 from vtt.operations import drawings, walls
 from vtt.operations.scene_turning import turn_scene
 from vtt.operations.scenes import add_blank_scene, add_scene
-from vtt.records import Drawing, Light, Scene, Wall
+from vtt.records.scenes import Drawing, Light, Scene, Wall
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ from shapely import Point, Polygon
 
 from vtt.board.grid_fit import aligned
 from vtt.geometry.grid import Grid
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 KINDS = "square", "hex-pointy", "hex-flat"
 

@@ -14,7 +14,9 @@ from vtt.exporters.universal import export_universal
 from vtt.importers.floor_plan import FloorPlan
 from vtt.media.pictures import decoded
 from vtt.operations import drawings, lights, scenes, walls
-from vtt.records import Drawing, Lamp, Pin, RollTable, Wall
+from vtt.records.characters import Lamp
+from vtt.records.notes import Pin, RollTable
+from vtt.records.scenes import Drawing, Wall
 from vtt.text.note_markup import parts_of
 
 

@@ -8,7 +8,7 @@ from vtt.importers.pdf_text import excerpt_of
 from vtt.importers.pdf_words import words_on
 from vtt.importers.pdfs import open_pdf
 from vtt.operations.roll_tables import draw_from, save_table
-from vtt.records import RollTable
+from vtt.records.notes import RollTable
 from vtt.text.found_tables import table_from_text
 
 LEFT = (

@@ -18,7 +18,7 @@ from vtt.importers.rosters.cells import read_csv
 from vtt.media.pictures import unwatched
 from vtt.operations import characters, sheets
 from vtt.queries.characters import library
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.session.opening import create_campaign
 
 CLEAN = 'name,role,attack,endurance,hp\nZoë,hero,5,4,7\n"Bo, the Bold",monster,2,3,\n'

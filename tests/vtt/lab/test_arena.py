@@ -12,7 +12,8 @@ from vtt.lab.match import Fighter, Match, open_board
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.recording import record_fight
 from vtt.lab.workers import dice_of, play
-from vtt.records import Token, Wall
+from vtt.records.characters import Token
+from vtt.records.scenes import Wall
 from vtt.sight.walls import WallMap
 
 GAME = """

@@ -9,7 +9,7 @@ from tests.helpers import at, ready_match
 from vtt.lab.match import Fighter, Match, open_board
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.workers import Lab, play
-from vtt.records import Token
+from vtt.records.characters import Token
 
 
 def duel(ours, theirs, game="freeform"):

@@ -34,7 +34,8 @@ from vtt.queries.hordes import plan_advance, steering_for
 from vtt.queries.lineup import match_as_it_stands, scene_match
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Token
+from vtt.records.characters import Token
+from vtt.records.log import ActionCall
 from vtt.session.opening import create_campaign
 
 # By game: the monster, and the first hero's conditions with their rounds.

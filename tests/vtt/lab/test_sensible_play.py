@@ -13,7 +13,7 @@ from tests.vtt.turns.skirmish import Table, game
 from vtt.board.turn_plan import Leave, Move
 from vtt.operations import hordes
 from vtt.queries.hordes import CampaignFighters, advance_in_words, plan_advance, steering_for
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 REACH = 'requires = [{ that = "@distance <= 1", message = "Too far." }]'
 MONSTERS_ONLY = 'when = "not @hero"'

@@ -16,7 +16,7 @@ from vtt.queries.lineup import (
     usual_joining,
     walled_off_in_words,
 )
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.session.opening import create_campaign
 from vtt.text.names import counted_names
 

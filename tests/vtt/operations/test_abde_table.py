@@ -11,7 +11,7 @@ from vtt.operations import actions, characters, fights, scenes, sheets, timers, 
 from vtt.queries.allowances import cells_left
 from vtt.queries.situations import call_on_map, objections
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 from vtt.session.opening import create_campaign
 
 DAY = 86_400

@@ -7,7 +7,7 @@ from tests.helpers import at
 from tests.vtt.operations.two_rooms import DAY, DOOR, WALL, WINDOW, two_rooms
 from vtt.operations import settings, walls
 from vtt.queries.timers import fallen_due
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from rules.errors import Refusal
 from tests.helpers import at, contents, dice, log_text, put
 from vtt.operations import actions, characters, corrections, sheets, tray_rolls
 from vtt.queries.corrections import can_correct, corrected_answers
-from vtt.records import ActionCall, LogEntry, TrayRoll
+from vtt.records.log import ActionCall, LogEntry, TrayRoll
 from vtt.session.opening import create_campaign
 
 

@@ -9,7 +9,7 @@ from vtt.operations.corrections import correct_entry
 from vtt.operations.damage import deal
 from vtt.operations.systems import change_system
 from vtt.queries.corrections import corrected_answers
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
 
 NO_RULE = WARDS.replace('damage = "suffer"\nhealing = "mend"\n', "")

@@ -9,7 +9,8 @@ from vtt.operations.damage import deal
 from vtt.operations.party import award
 from vtt.operations.timers import move_clock
 from vtt.queries.situations import objections
-from vtt.records import ActionCall, Character
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
 from vtt.session.opening import create_campaign
 
 

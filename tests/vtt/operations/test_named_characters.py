@@ -9,7 +9,8 @@ from vtt.exporters.roster import roster_rows
 from vtt.operations import characters, clipboard, sheets, tokens
 from vtt.operations.actions import resolve_action
 from vtt.operations.copy_records import copy_records
-from vtt.records import ActionCall, Character, LogEntry
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall, LogEntry
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 

@@ -16,7 +16,7 @@ from vtt.operations import characters, notes
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.roll_tables import save_table
 from vtt.queries.notes import note_called, pictures_in
-from vtt.records import Handout, Note, RollTable
+from vtt.records.notes import Handout, Note, RollTable
 from vtt.secrecy.notes import for_players
 from vtt.text.found_tables import dice_and_rows
 from vtt.text.note_markup import parts_of_piece

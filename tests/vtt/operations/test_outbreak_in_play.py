@@ -24,7 +24,8 @@ from vtt.operations.corrections import correct_entry
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, objections
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Character, LogEntry
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall, LogEntry
 from vtt.session.opening import create_campaign
 
 HOUR = 3600

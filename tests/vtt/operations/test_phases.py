@@ -4,7 +4,7 @@ from rules.combat.phases import chart_actions
 from tests.helpers import at, dice, log_text
 from vtt.operations import actions, characters, fights, moves, scenes, sheets, timers, tokens, turns
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall, LogEntry
+from vtt.records.log import ActionCall, LogEntry
 from vtt.session.opening import create_campaign
 
 

@@ -12,7 +12,10 @@ from vtt.operations.handouts import add_handout
 from vtt.operations.log import begin_night, write_log, write_story
 from vtt.operations.portraits import set_portrait
 from vtt.operations.roll_tables import save_table
-from vtt.records import Character, FogTile, Handout, LogEntry, Note, Pin, RollTable, Wall
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry
+from vtt.records.notes import Handout, Note, Pin, RollTable
+from vtt.records.scenes import FogTile, Wall
 from vtt.secrecy.notes import for_players
 from vtt.session.opening import create_campaign
 

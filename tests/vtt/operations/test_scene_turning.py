@@ -15,7 +15,10 @@ from vtt.operations.fog import paint_all_fog, paint_fog
 from vtt.operations.scene_pictures import fitted_to_scene, swap_picture
 from vtt.operations.scene_turning import LEFT, RIGHT, turn_scene
 from vtt.operations.scenes import add_scene
-from vtt.records import Drawing, Fight, FogTile, Lamp, Light, OnScene, Pin, Scene, Token, Wall
+from vtt.records.base import OnScene
+from vtt.records.characters import Fight, Lamp, Token
+from vtt.records.notes import Pin
+from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.secrecy.visibility import seen_tokens
 from vtt.sight import fog
 from vtt.store.schema import RECORDS

@@ -12,7 +12,7 @@ from vtt.operations.corrections import correct_entry
 from vtt.operations.systems import change_system
 from vtt.queries.corrections import can_correct, corrected_answers
 from vtt.queries.situations import call_on_map
-from vtt.records import ActionCall, LogEntry
+from vtt.records.log import ActionCall, LogEntry
 from vtt.secrecy.log import players_entries
 from vtt.session.opening import open_campaign
 

@@ -22,7 +22,9 @@ from vtt.operations.settings import set_theme
 from vtt.queries.exchanges import ExchangeRow, catching_off_guard, plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, Character, LogEntry, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall, LogEntry
+from vtt.records.scenes import Scene
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder

@@ -5,7 +5,7 @@ from tests.helpers import at, dice, put
 from vtt.geometry.grid import Grid
 from vtt.operations import characters, moves, scenes, sheets, tokens
 from vtt.queries.characters import library
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 def names(campaign, scene):

@@ -9,7 +9,7 @@ from vtt.operations import actions, characters, fights, hordes, sheets, timers, 
 from vtt.operations.scenes import add_blank_scene
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, objections
-from vtt.records import ActionCall, LogEntry
+from vtt.records.log import ActionCall, LogEntry
 from vtt.session.opening import create_campaign
 
 DAY = 24 * 60 * 60

@@ -7,7 +7,7 @@ from rules.actions.cup import Cup
 from tests.vtt.play.test_walls import MONSTERS
 from vtt.operations import fights, hordes, sheets, turns
 from vtt.queries.hordes import plan_advance
-from vtt.records import Character
+from vtt.records.characters import Character
 
 
 @pytest.mark.parametrize("game", MONSTERS)

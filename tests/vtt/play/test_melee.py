@@ -11,7 +11,7 @@ from tests.helpers import dice, log_text
 from vtt.board.exchanges import ExchangeRow
 from vtt.operations import exchanges, fights, tokens
 from vtt.queries.exchanges import catching_off_guard, off_guard_params
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 def needs(rooms, attacker, target, **params):

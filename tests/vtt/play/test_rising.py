@@ -7,7 +7,7 @@ import pytest
 from rules.actions.cup import Cup
 from vtt.operations import settings, sheets, timers
 from vtt.queries.timers import running_timers
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 HOUR = 3600
 DAY = 24 * HOUR

@@ -8,7 +8,7 @@ from tests.helpers import at, log_text
 from vtt.board.drag_ways import short_of_walls
 from vtt.board.reach import reach_of
 from vtt.operations import characters, sheets, walls
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 CLEVER = "vigour mortis, memories of life"
 

@@ -9,7 +9,7 @@ from tests.helpers import at, log_text, wall_up
 from vtt.geometry.grid import Grid
 from vtt.operations import moves, scenes, tokens, walls
 from vtt.queries.timers import fallen_due
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 # By game, a monster.
 MONSTERS = {

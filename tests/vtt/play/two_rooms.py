@@ -22,7 +22,9 @@ from vtt.queries.allowances import cells_left
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import attempt_of, call_on_map, objections
-from vtt.records import ActionCall, Character, Wall
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
+from vtt.records.scenes import Wall
 from vtt.session.opening import create_campaign
 
 

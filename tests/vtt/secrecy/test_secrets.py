@@ -26,7 +26,8 @@ from vtt.operations.scenes import add_blank_scene
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map
 from vtt.queries.timers import fallen_due
-from vtt.records import ActionCall, Character, LogEntry, Token, TrayRoll
+from vtt.records.characters import Character, Token
+from vtt.records.log import ActionCall, LogEntry, TrayRoll
 from vtt.secrecy.prompts import PublicWaiting
 from vtt.session.opening import create_campaign
 from vtt.views.gm import GmViewBuilder

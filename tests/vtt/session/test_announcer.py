@@ -26,7 +26,7 @@ from vtt.operations import (
 )
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import calls_on_each
-from vtt.records import ActionCall, TrayRoll
+from vtt.records.log import ActionCall, TrayRoll
 from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder

@@ -10,7 +10,7 @@ from tests.helpers import at, dice, picture, put, reveal
 from vtt.drawables.players import PlayersView
 from vtt.drawables.values import Mark
 from vtt.operations import actions, handouts, moves, tokens
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder

@@ -8,7 +8,7 @@ from tests.helpers import levels, reveal
 from vtt.geometry.grid import Grid
 from vtt.operations import scenes
 from vtt.operations.fog import paint_all_fog, paint_fog
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import in_view
 from vtt.sight import fog
 from vtt.views.gm import GmViewBuilder

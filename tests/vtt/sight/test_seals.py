@@ -9,7 +9,7 @@ from tests.helpers import at, levels, points, put, read_map, save, universal, wa
 from vtt.importers.sources import Source
 from vtt.operations import lights, moves, walls
 from vtt.operations.imports import Batch
-from vtt.records import Wall
+from vtt.records.scenes import Wall
 from vtt.secrecy.visibility import in_view
 from vtt.sight.seals import HAIRLINE, find_seals
 from vtt.views.gm import GmViewBuilder

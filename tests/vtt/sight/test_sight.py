@@ -13,7 +13,8 @@ from vtt.importers.draft import Draft, DraftWall
 from vtt.operations import characters, fights, lights, moves, scenes, sheets, tokens, walls
 from vtt.operations.audience import set_audience
 from vtt.operations.fog import forget_explored, paint_all_fog, paint_fog
-from vtt.records import Eyes, FogTile, Lamp, Scene, Token, Wall
+from vtt.records.characters import Eyes, Lamp, Token
+from vtt.records.scenes import FogTile, Scene, Wall
 from vtt.session.opening import open_campaign
 from vtt.sight import fog
 from vtt.sight.scene_sight import SLIVER

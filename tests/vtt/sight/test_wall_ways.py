@@ -13,7 +13,8 @@ from tests.vtt.sight.test_sight import TORCH, House
 from vtt.drawables.values import STYLES
 from vtt.operations import lights, walls
 from vtt.operations.fog import forget_explored
-from vtt.records import Token, Wall
+from vtt.records.characters import Token
+from vtt.records.scenes import Wall
 from vtt.sight.outline import distances
 from vtt.sight.scene_sight import SceneSight
 from vtt.sight.walls import WallMap

@@ -13,7 +13,8 @@ from tests.helpers import contents, everything
 from tests.vtt.random_work import random_operation
 from vtt.campaign.integrity import problems_of
 from vtt.operations import characters, handouts, notes
-from vtt.records import Character, Handout
+from vtt.records.characters import Character
+from vtt.records.notes import Handout
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store import backups, copying, recovery

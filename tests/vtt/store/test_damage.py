@@ -14,7 +14,7 @@ from tests.helpers import everything
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.integrity import problems_of
 from vtt.operations import handouts, notes
-from vtt.records import Handout, Note
+from vtt.records.notes import Handout, Note
 from vtt.session.opening import open_campaign
 from vtt.store.backups import BackupFolder
 from vtt.store.database import Damaged, Unsaved

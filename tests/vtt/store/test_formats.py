@@ -18,7 +18,8 @@ from vtt.campaign.integrity import problems_of
 from vtt.operations import corrections, turns
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.timers import running_timers
-from vtt.records import Character, LogEntry
+from vtt.records.characters import Character
+from vtt.records.log import LogEntry
 from vtt.session.opening import open_campaign
 from vtt.store import schema
 from vtt.store.backups import BackupFolder

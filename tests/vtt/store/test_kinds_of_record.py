@@ -12,7 +12,9 @@ from vtt.campaign.integrity import problems_of
 from vtt.media.pictures import key_of
 from vtt.operations.copy_records import copy_records
 from vtt.operations.scenes import add_blank_scene, delete_scenes
-from vtt.records import FileKey, LogEntry, OnScene, Scene, file_fields
+from vtt.records.base import FileKey, OnScene, file_fields
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Scene
 from vtt.session.opening import open_campaign
 from vtt.store import history, schema
 from vtt.store.backups import BackupFolder

@@ -13,7 +13,7 @@ from vtt.media.pictures import key_of
 from vtt.media.portraits import Portrait
 from vtt.operations import characters, handouts, notes
 from vtt.operations.portraits import set_portrait
-from vtt.records import Note
+from vtt.records.notes import Note
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store.backups import InUse
 

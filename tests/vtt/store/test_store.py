@@ -22,7 +22,9 @@ from vtt.operations import (
     tokens,
 )
 from vtt.operations.portraits import set_portrait
-from vtt.records import Character, LogEntry, Scene, Token
+from vtt.records.characters import Character, Token
+from vtt.records.log import LogEntry
+from vtt.records.scenes import Scene
 from vtt.session.demo import create_demo
 from vtt.session.opening import create_campaign, open_campaign
 from vtt.store import history, schema

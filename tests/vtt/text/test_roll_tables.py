@@ -4,7 +4,8 @@ from rules.errors import Refusal
 from tests.helpers import dice
 from vtt.operations import characters
 from vtt.operations.roll_tables import draw_from, save_table
-from vtt.records import LogEntry, RollTable
+from vtt.records.log import LogEntry
+from vtt.records.notes import RollTable
 from vtt.text.pasted_tables import read_chart
 
 

@@ -11,7 +11,7 @@ from rules.errors import Refusal
 from tests.helpers import dice
 from vtt.operations import characters
 from vtt.operations.roll_tables import draw_from, save_table, unknown_links
-from vtt.records import RollTable
+from vtt.records.notes import RollTable
 from vtt.text.found_tables import dice_and_rows, table_from_text, tables_in_markdown
 from vtt.text.html_tables import tables_as_text
 from vtt.text.pasted_tables import read_chart

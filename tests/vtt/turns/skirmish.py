@@ -11,7 +11,7 @@ from vtt.operations import actions, characters, fights, hordes, scenes, sheets, 
 from vtt.queries.hordes import plan_advance
 from vtt.queries.lineup import scene_match
 from vtt.queries.situations import call_on_map, objections
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 from vtt.session.opening import create_campaign
 
 CARDS = ["Two of cups", "Five of cups", "Nine of swords", "Queen of cups", "Queen of swords"]

@@ -14,7 +14,7 @@ from vtt.importers.draft import Draft
 from vtt.operations import scenes
 from vtt.operations.systems import change_system
 from vtt.queries.lineup import library_match
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.session.opening import open_campaign
 
 

@@ -9,7 +9,7 @@ from tests.helpers import contents, dice, log_text
 from tests.vtt.turns.skirmish import STRIKE, automatic, counting
 from vtt.operations import corrections, sheets
 from vtt.queries.corrections import corrected_answers
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 MARKED = (
     '[conditions.marked]\nlabel = "Marked"\nwhen = "@hp < 20"\non_start = "up"\non_end = "down"\n'

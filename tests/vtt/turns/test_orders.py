@@ -18,7 +18,7 @@ from vtt.operations import characters, fights, sheets, tokens
 from vtt.operations.fog import paint_all_fog
 from vtt.operations.systems import change_system
 from vtt.queries.lineup import scene_match
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.sight.fog import REVEALED
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder

@@ -13,7 +13,9 @@ from vtt.drawables.serialising import decode_view, encode_view
 from vtt.drawables.values import Mark
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
 from vtt.operations.fog import paint_fog
-from vtt.records import ActionCall, Aura, Drawing, Lamp
+from vtt.records.characters import Aura, Lamp
+from vtt.records.log import ActionCall
+from vtt.records.scenes import Drawing
 from vtt.secrecy.marks import players_marks
 from vtt.sight.fog import HIDDEN, Polygon
 from vtt.views.gm import GmViewBuilder

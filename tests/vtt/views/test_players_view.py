@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import at, dice, put, reveal
 from vtt.operations import actions, fights, sheets, tokens, tray_rolls, turns
-from vtt.records import ActionCall, TrayRoll
+from vtt.records.log import ActionCall, TrayRoll
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
 

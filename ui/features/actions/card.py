@@ -25,7 +25,7 @@ from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.actions import resolve_action
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 _ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
 _REAL_DICE_HINT = "The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too."

@@ -8,7 +8,8 @@ from ui.state.focus import Aim
 from vtt.campaign.campaign import Campaign
 from vtt.queries.exchanges import off_guard_params
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall, Character
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
 
 
 class Habits:

@@ -44,7 +44,8 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations import settings
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.tray_rolls import tray_rolls
-from vtt.records import Favourite, RealDice, TrayRoll
+from vtt.records.log import TrayRoll
+from vtt.records.settings import Favourite, RealDice
 
 _WHO_ROLLS: dict[RealDice, str] = {
     "nobody": "The program rolls for all",

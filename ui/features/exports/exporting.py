@@ -25,7 +25,8 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.exporters import files
 from vtt.exporters.universal import export_universal
 from vtt.queries.characters import library
-from vtt.records import Character, Scene
+from vtt.records.characters import Character
+from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import known_heroes
 from vtt.views.printed import version_of
 

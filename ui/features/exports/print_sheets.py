@@ -10,14 +10,15 @@ from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QTextDocument
 
 from rules.dice.values import show_value
-from rules.schema.system import Field, Section, System
+from rules.schema.fields import Field
+from rules.schema.system import Section, System
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_summary
 from ui.features.exports.paper import pdf_file
 from ui.kit import theme
 from ui.kit.ticks import Ticks
 from vtt.campaign.campaign import Campaign
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.sheets import apparent_sheet, without_marked_text
 from vtt.secrecy.visibility import may_name

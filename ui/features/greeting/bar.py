@@ -8,7 +8,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import last_night, night_title
 from vtt.queries.timers import running_timers
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 _MOST_TIMERS = 6
 

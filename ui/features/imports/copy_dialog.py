@@ -11,7 +11,8 @@ from ui.kit.widgets import Label, button, column, growing, row
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.copy_records import Portable, copy_records
 from vtt.queries.characters import library
-from vtt.records import Note, Pin, RollTable, Scene
+from vtt.records.notes import Note, Pin, RollTable
+from vtt.records.scenes import Scene
 from vtt.session.opening import open_campaign
 
 

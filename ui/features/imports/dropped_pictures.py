@@ -18,7 +18,7 @@ from vtt.media.portraits import Portrait
 from vtt.operations.portraits import set_portrait
 from vtt.operations.stages import add_stage
 from vtt.operations.tokens import add_token
-from vtt.records import Thing, Token
+from vtt.records.characters import Thing, Token
 from vtt.text.names import name_from
 
 

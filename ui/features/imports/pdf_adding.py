@@ -16,7 +16,8 @@ from vtt.importers.draft import Draft
 from vtt.importers.pdfs import Pdf, Pick
 from vtt.operations.handouts import add_handout
 from vtt.operations.scenes import add_scene
-from vtt.records import Handout, Scene
+from vtt.records.notes import Handout
+from vtt.records.scenes import Scene
 
 _MOST_TABS = 3  # more scenes at once than this are filed under the PDF's name instead
 

@@ -10,7 +10,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.importers.pdf_text import Excerpt
 from vtt.operations.notes import add_note
 from vtt.operations.roll_tables import save_table
-from vtt.records import Note, RollTable
+from vtt.records.notes import Note, RollTable
 from vtt.text.found_tables import dice_and_rows, table_from_text
 from vtt.text.names import name_from, unique
 

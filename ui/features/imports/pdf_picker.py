@@ -41,7 +41,8 @@ from vtt.importers.pdf_pictures import (
 from vtt.importers.pdf_text import excerpt_of
 from vtt.importers.pdf_words import PageWords, words_on
 from vtt.importers.pdfs import Pdf, Pick
-from vtt.records import Note, RollTable, Scene
+from vtt.records.notes import Note, RollTable
+from vtt.records.scenes import Scene
 
 T = TypeVar("T")
 _HOW_TO_PICK = "Tick several to add them together."

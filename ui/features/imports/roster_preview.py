@@ -34,7 +34,7 @@ from vtt.importers.rosters.reading import read_rows
 from vtt.importers.rosters.tables import RosterFile, RosterTable, as_heading
 from vtt.media.pictures import unwatched
 from vtt.operations.rosters import first_characters, remember_reading, usual_reading
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _ROWS_TRIED = 200  # at each change, for bad rows to be named at once
 _CHARACTERS_SHOWN = 4

@@ -16,7 +16,7 @@ from vtt.lab.fates import fates
 from vtt.lab.match import Match
 from vtt.lab.tally import Tally
 from vtt.queries.lineup import match_as_it_stands, walled_off_in_words, with_doors_opened
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _PAUSE = 500  # milliseconds without a change, before fights are played
 FIRST_PAUSE = 2000  # the window is still being drawn, and its map read

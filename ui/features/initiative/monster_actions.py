@@ -10,7 +10,7 @@ from ui.kit.widgets import Label, button, column, no_mnemonic
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.repertoire import Deed, repertoire
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _MOST_CHIPS = 6  # the rest go into a menu, or the turn order would have no room
 _LONGEST_CHIP = 28  # characters

@@ -15,7 +15,7 @@ from rules.sheets.vitals import show_defences, show_hit_points
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import CharacterView
-from vtt.records import Fight
+from vtt.records.characters import Fight
 from vtt.text.names import group_name
 
 

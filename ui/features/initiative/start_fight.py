@@ -24,7 +24,7 @@ from ui.kit.widgets import (
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.characters import may_fight
-from vtt.records import Character
+from vtt.records.characters import Character
 from vtt.secrecy.visibility import tokens_in_view
 
 

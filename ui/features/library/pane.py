@@ -36,7 +36,8 @@ from vtt.operations import characters
 from vtt.operations.hordes import scatter
 from vtt.operations.tokens import place_character
 from vtt.queries.characters import library
-from vtt.records import Character, Record
+from vtt.records.base import Record
+from vtt.records.characters import Character
 from vtt.store.editing import Notice
 
 _FACE_SIZE = 26

@@ -28,7 +28,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations.corrections import correct_entry
 from vtt.queries.corrections import can_correct, corrected_answers, open_offers
 from vtt.queries.situations import rolls_real_dice
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 
 class Corrections(QObject):

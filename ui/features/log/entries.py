@@ -13,7 +13,7 @@ from ui.kit.cards import Index
 from ui.kit.widgets import tip
 from vtt.campaign.campaign import Campaign
 from vtt.queries.nights import night_title, tonight
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.text.durations import show_clock
 
 _PAGE = 40

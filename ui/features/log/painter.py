@@ -26,7 +26,7 @@ from ui.render.dice_art import DiceGrid, paint_dice
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.dice import DieView, die_views
 from vtt.queries.corrections import can_correct, open_offers
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 
 _MOST_LINES = 12
 _BUTTON_HEIGHT = 24

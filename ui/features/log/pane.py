@@ -21,7 +21,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations.log import begin_night, set_entries_public, write_story
 from vtt.queries.log_text import FORMATS, log_as_text
 from vtt.queries.nights import last_night
-from vtt.records import LogEntry
+from vtt.records.log import LogEntry
 from vtt.secrecy.log import players_entries
 
 

@@ -26,7 +26,8 @@ from vtt.operations import notes
 from vtt.operations.handouts import add_handout
 from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.notes import pictures_in
-from vtt.records import Note, RollTable, TrayRoll
+from vtt.records.log import TrayRoll
+from vtt.records.notes import Note, RollTable
 from vtt.store.database import Unsaved
 from vtt.text.note_markup import Destination, NotePart, bare_name
 

@@ -22,7 +22,8 @@ from vtt.geometry.grid import Point
 from vtt.operations import notes
 from vtt.queries.note_listing import list_notes
 from vtt.queries.notes import notes_under
-from vtt.records import Note, Pin, Record
+from vtt.records.base import Record
+from vtt.records.notes import Note, Pin
 from vtt.store.editing import Notice
 
 

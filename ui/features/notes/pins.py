@@ -15,7 +15,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations import notes
-from vtt.records import Note, Pin
+from vtt.records.notes import Note, Pin
 from vtt.store.editing import Notice
 
 

@@ -14,7 +14,7 @@ from ui.kit.forms import tick
 from ui.kit.widgets import Label, LineEntry, button, column, growing, row, tip
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.roll_tables import save_table, unknown_links
-from vtt.records import RollTable
+from vtt.records.notes import RollTable
 from vtt.text.found_tables import table_from_text
 from vtt.text.html_tables import tables_as_text
 from vtt.text.pasted_tables import MOST_ROWS, lines_of, read_chart

@@ -22,7 +22,9 @@ from ui.kit.widgets import Label, button, column, framed, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations import roll_tables
-from vtt.records import Character, Record, RollTable
+from vtt.records.base import Record
+from vtt.records.characters import Character
+from vtt.records.notes import RollTable
 from vtt.text.pasted_tables import lines_of, read_chart
 
 _LONGEST_RESULT = 240

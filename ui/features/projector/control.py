@@ -23,7 +23,7 @@ from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
 from vtt.drawables.players import Glide
 from vtt.drawables.values import CameraMode, PresentationSettings
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.session.players_presenter import Presenter, ScreenState
 from vtt.store.editing import Notice
 

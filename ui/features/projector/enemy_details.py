@@ -17,7 +17,8 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.characters import set_alias
 from vtt.operations.settings import set_enemy_health
-from vtt.records import Character, EnemyHealth
+from vtt.records.characters import Character
+from vtt.records.settings import EnemyHealth
 from vtt.text.names import unnumbered
 
 _HEALTH_LABELS = ("as the rules allow", "as a word", "as a bar", "in numbers")

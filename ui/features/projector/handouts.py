@@ -19,7 +19,9 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.files import read_handout
 from vtt.operations.handouts import add_handout, delete_handout
-from vtt.records import Character, Handout, Note, Record
+from vtt.records.base import Record
+from vtt.records.characters import Character
+from vtt.records.notes import Handout, Note
 from vtt.secrecy.notes import for_players
 
 PictureUse = Literal["exhibit", "interval"]

@@ -9,7 +9,8 @@ from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import Label, growing, row
 from ui.state.live_campaign import LiveCampaign
-from vtt.records import Character, Handout, Note
+from vtt.records.characters import Character
+from vtt.records.notes import Handout, Note
 
 
 class PageBar(QFrame):

@@ -13,7 +13,7 @@ from ui.kit.widgets import Label, LineEntry, button, row
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid
 from vtt.operations.scenes import set_grid
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 
 _KINDS = {
     "square": "Squares",

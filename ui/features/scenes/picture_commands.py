@@ -12,7 +12,7 @@ from ui.kit.files import ask_for_picture
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.scene_turning import LEFT, RIGHT, TURN_LABEL
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
 
 

@@ -19,7 +19,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.media.tiles import thumbnail
 from vtt.operations import scenes
 from vtt.operations.copy_records import copy_records
-from vtt.records import Scene
+from vtt.records.scenes import Scene
 from vtt.views.walls import gm_lines
 
 _THUMBNAIL_SIZE = QSize(104, 66)

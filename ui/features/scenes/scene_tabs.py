@@ -8,7 +8,8 @@ from ui.kit.commands import Commands
 from ui.kit.widgets import no_mnemonic, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.records import Fight, Scene
+from vtt.records.characters import Fight
+from vtt.records.scenes import Scene
 
 _LONGEST_TITLE = 18
 _TAB_MENU = (

@@ -19,7 +19,7 @@ from ui.kit.worker import Worker
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 
 class ActionsPart(SheetPart):

@@ -23,7 +23,7 @@ from vtt.media.portraits import Portrait
 from vtt.operations.characters import rename_character, set_color, set_side
 from vtt.operations.portraits import set_portrait
 from vtt.queries.colors import HERO_COLORS
-from vtt.records import Character, Side
+from vtt.records.characters import Character, Side
 from vtt.secrecy.public_names import public_name
 
 _ROLES = {"hero": "{game} · hero", "monster": "Monster, for new copies", "copy": "This token only"}

@@ -9,7 +9,8 @@ from PySide6.QtGui import QDrag, QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
 from rules.errors import Refusal
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.fields import default, read_field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_problems, item_summary
@@ -31,7 +32,8 @@ from ui.kit.widgets import (
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import add_item, give_item, remove_item, set_list, take_in_hand
-from vtt.records import ActionCall, Character
+from vtt.records.characters import Character
+from vtt.records.log import ActionCall
 
 
 class ItemCard(QFrame):

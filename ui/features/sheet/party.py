@@ -20,7 +20,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations import party
 from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _HINT = (
     "Type in any cell. Under All, +10 or +1d6 awards, -3 takes and 12 sets. Pick a row to roll it."

@@ -14,7 +14,7 @@ from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.actions import resolve_action
 from vtt.queries.situations import attempt_of, call_on_map
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 
 class SheetRoller(QToolButton):

@@ -21,7 +21,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
-from vtt.records import ActionCall
+from vtt.records.log import ActionCall
 
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
 _BUTTON_WIDTH = 22  # of the die or the reset button in a tile

@@ -10,7 +10,7 @@ from ui.kit.widgets import LineEntry, clear_menu, no_mnemonic, row, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.stages import bring_on_newcomer, bring_on_stage, set_title
-from vtt.records import Character
+from vtt.records.characters import Character
 
 _MOST_LISTED = 30  # of the library; the Library pane can search a bestiary
 

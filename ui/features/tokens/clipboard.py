@@ -22,7 +22,8 @@ from vtt.geometry.grid import Point
 from vtt.operations.clipboard import Carried, pick_up, put_down, send_tokens
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import name_of_tokens
-from vtt.records import Scene, Token
+from vtt.records.characters import Token
+from vtt.records.scenes import Scene
 
 
 class Clipboard(QObject):

@@ -18,7 +18,7 @@ from vtt.geometry.grid import Point
 from vtt.operations import characters, sheets
 from vtt.operations.clipboard import gather_heroes
 from vtt.operations.tokens import add_token
-from vtt.records import Character, Side, Thing, Token
+from vtt.records.characters import Character, Side, Thing, Token
 
 _THINGS = {
     "Marker": Thing("map-marker"),

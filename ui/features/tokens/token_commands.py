@@ -18,7 +18,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations import tokens
 from vtt.operations.walls import swing_door
 from vtt.queries.characters import name_of_tokens
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 from vtt.sight.walls import DOORS
 
 

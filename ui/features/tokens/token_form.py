@@ -12,7 +12,8 @@ from vtt.operations import tokens
 from vtt.operations.characters import set_color
 from vtt.queries.characters import name_of_tokens
 from vtt.queries.colors import HERO_COLORS, color_of
-from vtt.records import Aura, Character, Scene, Token
+from vtt.records.characters import Aura, Character, Token
+from vtt.records.scenes import Scene
 
 
 def ask_token_details(parent: QWidget, campaign: Campaign, chosen: list[Token]) -> None:

@@ -10,7 +10,7 @@ from ui.render.wall_art import button_radius
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations import walls
-from vtt.records import Wall
+from vtt.records.scenes import Wall
 from vtt.sight.scene_sight import SceneSight
 from vtt.sight.walls import DOORS
 

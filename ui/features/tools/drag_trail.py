@@ -9,7 +9,7 @@ from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import allowances, cells_left
 from vtt.queries.lengths import show_length
-from vtt.records import Character, Token
+from vtt.records.characters import Character, Token
 from vtt.secrecy.visibility import in_view, is_seen
 
 _LONGEST_TRAIL = 150

@@ -21,7 +21,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.drawings import add_drawing, erase_drawings
-from vtt.records import Drawing, DrawingKind
+from vtt.records.scenes import Drawing, DrawingKind
 from vtt.views.walls import sketch_of
 
 _KINDS: tuple[DrawingKind | None, ...] = ("pen", "line", "box", "ellipse", "text", None)

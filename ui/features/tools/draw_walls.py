@@ -21,7 +21,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.lights import set_sight
 from vtt.operations.walls import add_walls, name_of_kind
-from vtt.records import FogTile
+from vtt.records.scenes import FogTile
 from vtt.sight.fog import Polygon
 
 

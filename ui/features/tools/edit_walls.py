@@ -19,7 +19,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point, Segment
 from vtt.operations import walls
-from vtt.records import Wall, WallKind
+from vtt.records.scenes import Wall, WallKind
 from vtt.sight.walls import DOORS
 
 

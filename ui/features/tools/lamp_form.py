@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QWidget
 from ui.kit.forms import number_entry, typed_number
 from ui.kit.pickers import Swatch
 from ui.kit.widgets import Label, LayoutPart
-from vtt.records import Lamp
+from vtt.records.characters import Lamp
 
 LAMPS = {
     "Candle": Lamp(bright=1, dim=2, color="#ffc46e"),

@@ -22,7 +22,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.operations import lights
 from vtt.queries.lights import lamp_of
-from vtt.records import Ambient, Light
+from vtt.records.scenes import Ambient, Light
 
 _BADGE_RADIUS = 12  # screen pixels
 

@@ -22,7 +22,8 @@ from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
 from vtt.operations.moves import move_tokens, step_tokens
 from vtt.operations.walls import swing_door
-from vtt.records import Token, Wall
+from vtt.records.characters import Token
+from vtt.records.scenes import Wall
 
 _LONG_PRESS = 550  # ms
 

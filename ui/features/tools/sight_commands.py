@@ -18,7 +18,8 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.operations import lights
 from vtt.operations.fog import forget_explored
 from vtt.operations.tokens import turn_tokens
-from vtt.records import Ambient, Character, Eyes, FogTile, Token
+from vtt.records.characters import Character, Eyes, Token
+from vtt.records.scenes import Ambient, FogTile
 from vtt.sight import fog
 
 

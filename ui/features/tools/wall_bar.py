@@ -16,7 +16,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.walls import close_gaps
-from vtt.records import Wall, WallKind
+from vtt.records.scenes import Wall, WallKind
 from vtt.sight.walls import DOORS
 
 _KINDS: dict[WallKind, tuple[str, str]] = {

@@ -6,7 +6,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 
 from rules.editing.draft import Draft
 from rules.errors import Refusal
-from rules.schema.system import Condition
+from rules.schema.conditions import Condition
 from ui.controls.icon_picker import IconPicker
 from ui.kit.forms import combo, form_of
 from ui.kit.widgets import Label, button, column, row

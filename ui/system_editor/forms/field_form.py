@@ -6,7 +6,8 @@ from PySide6.QtWidgets import QWidget
 
 from rules.editing.draft import Draft
 from rules.loading.spans import Path
-from rules.schema.system import Field, Section, System
+from rules.schema.fields import Field
+from rules.schema.system import Section, System
 from rules.sheets.fields import NUMERIC
 from rules.words import slug
 from ui.kit.forms import combo, form_of, tick

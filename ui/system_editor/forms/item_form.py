@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QComboBox, QLineEdit, QWidget
 from rules.editing.draft import Draft
 from rules.errors import Refusal
 from rules.loading.spans import Path
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.fields import default
 from rules.words import slug
 from ui.kit.forms import combo, form_of

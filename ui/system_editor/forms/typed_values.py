@@ -5,7 +5,7 @@ from fractions import Fraction
 from typing import Any
 
 from rules.errors import Refusal
-from rules.schema.system import Field
+from rules.schema.fields import Field
 from rules.sheets.fields import read_field, read_number
 
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}

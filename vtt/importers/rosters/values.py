@@ -8,7 +8,8 @@ from typing import Any
 
 from rules.errors import Refusal
 from rules.numbers import listed
-from rules.schema.system import Field, System
+from rules.schema.fields import Field
+from rules.schema.system import System
 from rules.sheets.fields import (
     NUMERIC,
     from_presets,
@@ -30,7 +31,7 @@ from vtt.importers.rosters.numbers import (
     speeds_in,
 )
 from vtt.importers.rosters.rows import CellValue, ItemsCell, UnreadableCell, text_of
-from vtt.records import MAX_SIZE
+from vtt.records.characters import MAX_SIZE
 from vtt.text.names import clean_name, storable
 
 _CHOICES = {

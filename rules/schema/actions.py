@@ -1,0 +1,72 @@
+"""The actions of a system file, and the areas that they reach."""
+
+from __future__ import annotations
+
+from typing import Any, Literal
+
+from rules.schema.fields import Check, Field, Phrase
+from rules.schema.formulas import Formula, Spec, TextTemplate
+from rules.schema.steps import Step
+
+
+class Area(Spec, frozen=True):
+    """Who else takes part in an action: those around the target, or else around the actor.
+
+    Steps read them as @others, and with the target as @targets. With no radius, they are only
+    those in an area that the GM draws.
+    """
+
+    radius: Formula | None = None  # in the game's unit
+    party: bool = False  # they are the party's heroes, wherever those are
+    where: Formula | None = None  # only those on whose sheet this holds
+    struck: bool = True  # false for bystanders, who only may be touched by it
+    through_walls: bool = False  # as a sound or a scent goes
+    the_dead: bool = False  # the dead and things are in it too
+
+
+class ActionSpec(Spec, frozen=True):
+    """Something that a character can do, such as an attack: an `[actions.KEY]` of the file."""
+
+    label: str  # its name in menus and on buttons
+    title: TextTemplate | None = None  # its heading in the log: "{@actor} attacks {@target}"
+    steps: list[Step] = []  # what it does; none if a shipped game's Python does it
+    # Whether it is done to someone; with "self", to the actor unless another is picked.
+    target: Literal["none", "optional", "self", "required"] = "none"
+    target_label: str = "target"  # what the action card calls the target
+    help: str = ""  # a sentence that explains it to the GM
+    offered: bool = True  # false for those that only the turn order starts
+    when: Formula | None = None  # it is offered only to characters for whom this holds
+    params: dict[str, Field] = {}  # what is filled in on the action card, such as the weapon
+    modifier: bool = True  # whether it has a use for the one-off modifier
+    secret: bool = False  # the players are not told of it
+    group: str = ""  # actions with a group are offered apart, and not on tokens
+    readies: bool = False  # the lab does it when that allows an attack, as with reloading
+    stays_open: bool = False  # its card stays open, as it is often done several times running
+    area: Area | None = None
+    through_walls: bool = False  # no wall between it and its target matters, as with a shout
+    at_door: bool = False  # it is done to the door in reach, which it reads as @door
+    suits: Formula | None = None  # the targets for which it is the first one offered
+    prefer: Formula | None = None  # it comes first among equals, until the GM picks another
+    requires: list[Check] = []  # what must hold for it to be done without an objection
+    let: dict[str, Formula] = {}  # values worked out beforehand, for all its formulas to read
+    notes: list[Phrase] = []  # what its card says before the roll
+    costs: dict[str, Formula] = {}  # what it uses of each of `Turns.allowance`
+    success: Formula | None = None  # whether it succeeded, from what the steps have named
+    success_label: str = "Success"  # what success is called, such as "Hit"
+    bands: list[str] = []  # the results whose chances are shown one by one
+
+    @property
+    def has_chance(self) -> bool:
+        """Whether it has a chance of success to show. Steps with no `success` cannot fail."""
+        return bool(self.success_label and (self.success or not self.steps))
+
+    def params_for(self, key: str, item: str = "") -> dict[str, Any]:
+        """Return the parameters that point this action at a field, or at an item of that list."""
+        params: dict[str, Any] = {}
+        choosing_field = [name for name, param in self.params.items() if key in param.choices]
+        if choosing_field:
+            params[choosing_field[0]] = key
+        picking_item = [name for name, param in self.params.items() if param.of == key]
+        if picking_item:
+            params[picking_item[0]] = item
+        return params
