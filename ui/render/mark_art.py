@@ -8,7 +8,8 @@ from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, Q
 from ui.kit import theme
 from ui.render.cell_outline import region_path
 from vtt.drawables.players import PlayersMark
-from vtt.drawables.values import CONE, Mark
+from vtt.drawables.values import Mark
+from vtt.geometry.areas import CONE
 
 _PING = 5.0  # its widest ring, in text heights
 _AREAS = ("circle", "cone", "line", "box")

@@ -5,7 +5,6 @@ The players' view is made of them, so a field that can hold a secret belongs in 
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -24,7 +23,6 @@ MarkKind = Literal["ruler", "path", "circle", "cone", "line", "box", "ping", "po
 CameraMode = Literal["action", "shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
 SIDES: tuple[Edge, ...] = get_args(Edge)
-CONE = math.atan(0.5)  # to each side: a cone is as wide at its end as it is long
 REMEMBERED_LEVEL = 78  # of ground that was explored; all that is in sight is brighter
 # The ways that a wall can be drawn. The players get only wall, window, terrain, door and open
 # door. The last two are marks, which the GM gets as a second row for the same wall.

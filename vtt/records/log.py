@@ -10,6 +10,7 @@ from rules.actions.answers import Answer
 from rules.actions.barrier_kinds import Barrier, DoorState
 from rules.actions.log_lines import Line
 from rules.sheets.sheet import Applied
+from vtt.geometry.areas import AreaTemplate
 from vtt.records.base import Record
 from vtt.records.characters import (
     Side,
@@ -24,6 +25,8 @@ class ActionCall(msgspec.Struct, frozen=True):
     actor: int
     target: int | None = None
     params: dict[str, Any] = {}
+    area: AreaTemplate | None = None  # where its shape was placed on the map
+    spared: tuple[int, ...] = ()  # who is in that shape, and is left out
     # The situation at the table when it was called:
     distance: int = 0
     engaged: int = 0

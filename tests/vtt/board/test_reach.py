@@ -6,7 +6,8 @@ from shapely import LineString, MultiLineString
 
 from tests.helpers import at, put, wall_up
 from vtt.board.reach import reach_of
-from vtt.board.templates import AreaTemplate, cells_of, tokens_in
+from vtt.board.templates import cells_of, tokens_in
+from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft, DraftWall
 from vtt.operations.scenes import add_scene

@@ -18,8 +18,9 @@ from ui.kit.pickers import Picker
 from ui.kit.widgets import column, framed, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.board.templates import AreaKind, AreaTemplate, cells_of, tokens_in
+from vtt.board.templates import cells_of, tokens_in
 from vtt.drawables.values import Mark
+from vtt.geometry.areas import AreaKind, AreaTemplate
 from vtt.geometry.grid import Point
 from vtt.queries.lengths import show_length
 from vtt.secrecy.visibility import in_view
