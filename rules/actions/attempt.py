@@ -94,8 +94,9 @@ class Attempt:
 
     @property
     def asked_fields(self) -> dict[str, Field]:
-        """The fields that a card asks for: not a modifier which would change nothing."""
-        return self.fields if self.flow.reads_modifier else self.spec.params
+        """The fields that a card asks for: no quiet one, nor a modifier that changes nothing."""
+        fields = self.fields if self.flow.reads_modifier else self.spec.params
+        return {key: field for key, field in fields.items() if not field.quiet}
 
     @lazy
     def cast(self) -> dict[str, Sheet]:
@@ -192,7 +193,7 @@ class Attempt:
             return picked[0]
         if param.default is None:
             raise Refusal(f"{self.list_owner(param).name} has no {param.label.lower()} to use.")
-        return Values(self._list_of(param).fields, param.default, {})
+        return Values(self._list_of(param).fields, param.default, {"owner": self.list_owner(param)})
 
     def facts_about(self, target: Sheet) -> dict[str, Value]:
         """Return what follows from who the target is, for any of those who take part."""
@@ -319,7 +320,7 @@ class Attempt:
         if not wanted:
             param = self.fields[key]
             needs_one = param.type == "item" or (param.type == "preset" and not param.optional)
-            return options[:1] if needs_one else []
+            return options[:1] if needs_one and not self._is_spelt_out(key) else []
         by_name = {form(item.name): item for form in (slug, str) for item in reversed(options)}
         names = [wanted] if isinstance(wanted, str) else wanted
         picked = []
@@ -332,6 +333,13 @@ class Attempt:
             if item not in picked:
                 picked.append(item)
         return picked
+
+    def _is_spelt_out(self, key: str) -> bool:
+        """Return whether the dice are given that an optional item would, so that none is meant."""
+        given = (self.fields[name] for name in self.params.keys() & self.fields.keys())
+        return self.fields[key].optional and any(
+            each.type == "dice" and each.start and key in each.start.reads for each in given
+        )
 
     def summaries(self) -> list[str]:
         """Return what each picked item does, then the rule's own notes."""

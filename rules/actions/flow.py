@@ -60,9 +60,11 @@ class Flow:
         self.shared_items = {key for key, param in spec.params.items() if param.picks_shared}
         self.lets = {key: Field(label="", formula=each) for key, each in spec.let.items()}
         self.is_damage_action = action == system.damage
-        self.has_own_damage = "damage" in {*self.names, *spec.params, *spec.let}
+        # A parameter that holds dice is yet to be rolled, so it is not the damage that was done.
+        numbers = [key for key, param in spec.params.items() if param.type != "dice"]
+        self.has_own_damage = "damage" in {*self.names, *numbers, *spec.let}
         self.damage = Formula.of_name(self._name_of_damage())
-        self.damage_names = {"damage", *self.damage.reads, *_taken_from_hit_points(self.steps)}
+        self.damage_names = {*self.damage.reads, *_taken_from_hit_points(self.steps)}
         self.deciding_rolls = self._rolls_behind([spec.success] if spec.success else [])
         # For each public `say`, the rolls whose outcome it tells.
         self.tells = {
@@ -132,9 +134,7 @@ class Flow:
         """The keys of sheets that its parameters and its `let` may read."""
         formulas = self._formulas_beforehand()
         keys = {key for each in formulas for ref in refs_in(each.tree) for key in ref.path}
-        calls = (node for each in formulas for node in n.walk(each.tree) if type(node) is n.Call)
-        if any(call.name in ("field", "lookup", "only") for call in calls):
-            keys |= sheet_reads(self.system).all_keys
+        keys |= sheet_reads(self.system).behind(each.tree for each in formulas)
         return keys | {param.list_key for param in self.spec.params.values()}
 
     @cached_property

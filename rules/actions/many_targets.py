@@ -40,7 +40,9 @@ def flow_for_many(system: System, action: str) -> Flow | None:
         return None
     before, each, after = _share_out(flow)
     once = all_steps([*before, *after])
-    if not any(isinstance(step, ChangingStep | HappeningStep | RollStep) for step in once):
+    if not any(
+        isinstance(step, ChangingStep | HappeningStep | RollStep | RunStep) for step in once
+    ):
         return None
     loop = EachStep(of=_ALL_TARGETS, each="target", steps=each)
     return Flow(system, action, replace(flow.spec, steps=[*before, loop, *after]))
@@ -71,12 +73,19 @@ def _is_same_for_all(step: Step, varying: set[str], flow: Flow) -> bool:
         each.by == "target" and each.name in flow.deciding_rolls for each in flow.rolls
     )
     for each in all_steps([step]):
-        if isinstance(each, RunStep) or varying.intersection(_names_read_by([each])):
+        if varying.intersection(_names_read_by([each])):
+            return False
+        if isinstance(each, RunStep) and not _only_pays(flow_of(flow.system, each.action)):
             return False
         is_roll = isinstance(each, RollStep | LookupStep)
         if is_roll and (not is_saved_against or flow.deciding_rolls.intersection(names_of(each))):
             return False
     return True
+
+
+def _only_pays(flow: Flow) -> bool:
+    """Return whether an action that is run has no dice and no target, as spending a slot has."""
+    return not (flow.rolls or flow.runs) and flow.words.isdisjoint(_OF_THE_TARGET)
 
 
 def _is_named_in(step: Step, others: Sequence[Step]) -> bool:

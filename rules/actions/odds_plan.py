@@ -217,13 +217,16 @@ class _Planner:
         match step:
             case ChangeStep() if not step.field.formulas:
                 return frozenset([step.field.text])
+            case ChangeStep():
+                return self._reads.keys_like(step.field)
             case ConditionStep() if not step.name.formulas:
                 return frozenset([system.condition_name(step.name.text)])
+            case ConditionStep():
+                return frozenset(system.conditions)
             case AddStep():
                 return frozenset(lists[step.to])
             case RemoveStep():
                 return frozenset().union(*lists.values())
-        return self._reads.all_keys
 
     def _loop_stage(self, step: LoopStep, after: _Needs) -> tuple[Stage, _Needs] | None:
         until = self._tests([step.until])

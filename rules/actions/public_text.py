@@ -17,6 +17,7 @@ from rules.schema.steps import GM, LookupStep, RollStep, RunStep
 from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
+_WRITE_NUMBERS = ("join", "plural", "listed")  # the functions that make a text of them
 # Of the parameters that an action is given by the one that runs it:
 _GIVEN_SECRETS = "given from closed sheets"
 _GIVEN_OWN = "given from its actor's own sheet"
@@ -153,7 +154,7 @@ def _writes_numbers(formula: Formula, flow: Flow) -> bool:
     sources = flow.all_sources(formula.reads)
     formulas = [formula, *(each for name in sources for each in flow.formulas.get(name, ()))]
     nodes = (node for each in formulas for node in n.walk(each.tree))
-    return any(isinstance(node, n.Call) and node.name in ("join", "plural") for node in nodes)
+    return any(isinstance(node, n.Call) and node.name in _WRITE_NUMBERS for node in nodes)
 
 
 def _sheets_behind(ref: n.Ref, scope: ActionScope) -> Iterator[Sheet]:

@@ -1,5 +1,6 @@
 """Which fields and conditions of a sheet can make a difference to a formula."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
@@ -7,7 +8,7 @@ from functools import lru_cache
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
 from rules.schema.fields import Field
-from rules.schema.formulas import Formula
+from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.system import System
 
 _KEY_ARGUMENT = {"field": 1, "lookup": 2, "only": 1}  # the one that names a field, by function
@@ -28,10 +29,12 @@ class SheetReads:
         for key, budget in system.budgets.items():
             self._formulas[key] += [budget.spent, budget.limit]
         for key, condition in system.conditions.items():
-            self._formulas[key].append(condition.when)
+            self._formulas[key] += [condition.when, condition.immune]
             for changed, formula in condition.changes.items():
                 self._formulas[changed].append(formula)
                 self._also[changed].add(key)
+        self._formulas.setdefault("conditions", [])
+        self._also["conditions"].update(system.conditions)
         self.all_keys = frozenset(self._formulas)
         conditions = system.conditions.items()
         # Those on which it depends whether a character is dead, or can act.
@@ -53,6 +56,17 @@ class SheetReads:
                     waiting += self._keys_in(formula.tree, skip=0)
         return frozenset(found)
 
+    def keys_like(self, name: TextTemplate) -> frozenset[str]:
+        """Return the keys that a text could come to, such as "slots_{@level}"."""
+        return self._matching(part if isinstance(part, str) else None for part in name.parts)
+
+    def _matching(self, parts: Iterable[str | None]) -> frozenset[str]:
+        """Return the keys that are made of these texts, where None stands for any."""
+        pattern = "".join(".*" if part is None else re.escape(part) for part in parts)
+        return frozenset(
+            filter(re.compile(re.sub(r"(\.\*)+", ".*", pattern)).fullmatch, self.all_keys)
+        )
+
     def _add_fields(self, fields: dict[str, Field]) -> None:
         for key, field in fields.items():
             self._formulas[key] += [field.formula, field.start, field.min, field.max]
@@ -70,7 +84,12 @@ class SheetReads:
                 if isinstance(key, n.Literal):
                     yield str(key.value)
                 elif not _is_of_the_game(node.args[0]):
-                    yield from self.all_keys
+                    parts = key.args if isinstance(key, n.Call) and key.name == "join" else [key]
+                    yield from self._matching(map(_fixed_text, parts))
+
+
+def _fixed_text(node: Node) -> str | None:
+    return node.value if isinstance(node, n.Literal) and isinstance(node.value, str) else None
 
 
 def _is_of_the_game(node: Node) -> bool:

@@ -35,7 +35,8 @@ def further_params(system: System, action: str) -> dict[str, Field]:
     One that picks an item is not: each who takes the damage has items of their own.
     """
     params = system.actions[action].params if action else {}
-    return {key: field for key, field in params.items() if key != "amount" and not field.of}
+    asked = {key: field for key, field in params.items() if not (field.of or field.quiet)}
+    return {key: field for key, field in asked.items() if key != "amount"}
 
 
 def read_damage(system: System, text: str, heals: bool, given: Mapping[str, str]) -> TypedDamage:

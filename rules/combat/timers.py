@@ -27,6 +27,9 @@ def settled(sheet: Sheet, before: Sheet, clock: int, mid_turn: bool) -> Sheet:
     Conditions that have begun or ended since `before` do what they do then. A new timer counts from
     `clock`. Rounds that are put on in the middle of the bearer's turn do not count that turn.
     """
+    for held in sheet.applied:
+        if sheet.game.system.condition(held.name).immune and sheet.is_immune_to(held.name):
+            sheet = sheet.without_condition(held.name)
     sheet = _after_beginnings_and_ends(sheet, before, clock).with_timers()
     if not sheet.applied:
         return sheet

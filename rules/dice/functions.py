@@ -4,7 +4,9 @@ import math
 import re
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
+from rules.dice.dice_sums import added_dice, doubled_dice
 from rules.dice.values import (
     DiceText,
     Named,
@@ -12,10 +14,11 @@ from rules.dice.values import (
     Value,
     as_list,
     as_number,
+    is_true,
     member,
     show_value,
 )
-from rules.numbers import Number, exact, show_number
+from rules.numbers import Number, exact, listed, show_number
 from rules.words import slug
 
 # The least and the most arguments that a function takes. One that is not here takes any number.
@@ -35,6 +38,8 @@ ARITY = {
     "plural": (2, 3),
     "sides": (1, 1),
     "explode": (1, 1),
+    "double": (1, 1),
+    "add_dice": (2, 3),
 }
 _MOST_SPREAD = 100  # steps that spread() gives
 _MOST_ENTRIES = 1000  # that split() gives
@@ -94,9 +99,20 @@ def _join(*parts: Value) -> str:
     return "".join(map(show_value, parts)).strip()[:_LONGEST_TEXT]
 
 
+def _listed(*parts: Value) -> str:
+    """Return those that are not empty or 0 as a sentence lists them: "a, b and c"."""
+    shown = [show_value(each) for part in parts for each in as_list(part) if is_true(each)]
+    return listed(shown)[:_LONGEST_TEXT]
+
+
 def _split(text: Value, marks: Value = ",;") -> Value:
     """Return the entries of a text, which has these marks or new lines between them."""
-    pieces = re.split(f"[\n{re.escape(show_value(marks))}]", show_value(text))
+    return _entries(show_value(text), show_value(marks))
+
+
+@lru_cache(maxsize=1024)  # every version of a sheet splits the same few texts
+def _entries(text: str, marks: str) -> tuple[Named, ...]:
+    pieces = re.split(f"[\n{re.escape(marks)}]", text)
     return tuple(_entry(each.strip()) for each in pieces[:_MOST_ENTRIES] if each.strip())
 
 
@@ -116,6 +132,15 @@ def _sides(dice: Value) -> int:
     """Return how many sides the first die of a roll has, or 0 if it has none."""
     found = re.search(r"d\s*(\d{1,7})", show_value(dice), re.IGNORECASE)
     return int(found[1]) if found else 0
+
+
+def _double(dice: Value) -> DiceText:
+    return DiceText(doubled_dice(show_value(dice))[:_LONGEST_TEXT])
+
+
+def _add_dice(dice: Value, more: Value, times: Value = 1) -> DiceText:
+    count = math.floor(as_number(times))
+    return DiceText(added_dice(show_value(dice), show_value(more), count)[:_LONGEST_TEXT])
 
 
 def _is_same(one: Value, other: Value) -> bool:
@@ -142,7 +167,10 @@ LIST_FUNCTIONS: dict[str, Callable[..., Value]] = {
     "only": _only,
     "spread": _spread,
     "join": _join,
+    "listed": _listed,
     "split": _split,
     "plural": _plural,
     "sides": _sides,
+    "double": _double,
+    "add_dice": _add_dice,
 }

@@ -27,6 +27,9 @@ _FUNCTIONS = (
     "plural",
     "sides",
     "explode",
+    "listed",
+    "double",
+    "add_dice",
 )
 _ENDS_IN_FUNCTION = re.compile(rf"(?<![@.\w])(?:{'|'.join(_FUNCTIONS)})$")
 _CLOSERS = {"(": ")", "{": "}"}

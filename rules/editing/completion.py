@@ -35,6 +35,7 @@ _ALWAYS_THERE = {
     "value": "what it would be otherwise",
     "hero": "whether it is a hero",
     "id": "a number that is its alone",
+    "conditions": "the keys of all its conditions",
     "due": "when each timer runs out",
 }
 

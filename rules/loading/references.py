@@ -85,6 +85,7 @@ def _sheet_names(system: System, in_action: bool = False) -> NameTree:
     sheet["rule"] = _rule_names(system)
     tables = {key: _row_names(table) for key, table in system.tables.items()}
     sheet["table"] = Holder(tables, ("tables",))
+    sheet.setdefault("conditions", {})
     sheet.setdefault("due", Holder({key: {} for key in system.conditions}, ("conditions",)))
     _add_fields(sheet, system.fields, sheet if in_action else {})
     return sheet

@@ -25,6 +25,7 @@ class Condition(Spec, frozen=True):
     icon: str = "alert-circle"  # a Material Design icon's name
     was: str | list[str] = ""  # its key or keys before it was renamed
     when: Formula | None = None  # holds by itself while this is true
+    immune: Formula | None = None  # holds for those on whom it cannot be put
     acts: bool = True  # false if it keeps the bearer from acting
     out: bool = False  # the bearer is dead, and takes no turns
     prop: bool = False  # the bearer is no creature but a thing, drawn with this icon

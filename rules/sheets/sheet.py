@@ -165,6 +165,8 @@ class Sheet(Values):
                     return 1
                 when = system.conditions[key].when
                 return int(when is not None and holds(when, self))
+            if key == "conditions":
+                return tuple(held.name for held in self.conditions)
             if key == "due":
                 times = {held.name: held.due for held in self.applied if held.due}
                 return Named({name: times.get(name, 0) for name in system.conditions})
@@ -281,6 +283,15 @@ class Sheet(Values):
         return bool(self.stopped_by) and (
             self.out or any(not (c.acts or c.paperwork) and self.value(key) for key, c in known)
         )
+
+    def is_immune_to(self, name: str) -> bool:
+        """Return whether a condition cannot be put on it. A broken formula gives no immunity."""
+        system = self.game.system
+        immune = system.condition(system.condition_name(name)).immune
+        try:
+            return immune is not None and holds(immune, self)
+        except Refusal:
+            return False
 
     def causes(self, name: str) -> tuple[int, ...]:
         """Return the ids of those who cause one of its conditions."""
@@ -429,11 +440,13 @@ class Sheet(Values):
         return self.without_condition(held.name), self.game.system.condition(held.name).then
 
     def with_condition(self, condition: Applied) -> Sheet:
-        """Return the sheet with a condition put on.
+        """Return the sheet with a condition put on, unless it is immune to that.
 
         One that it already has starts again, and keeps its earlier causes beside any new one.
         """
         name = self.game.system.condition_name(condition.name)
+        if self.is_immune_to(name):
+            return self
         by = tuple(dict.fromkeys((*self.causes(name), *condition.by)))
         others = [each for each in self.applied if each.name.casefold() != name.casefold()]
         return self.with_conditions([*others, msgspec.structs.replace(condition, name=name, by=by)])

@@ -18,6 +18,7 @@ from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
 from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
+from rules.words import mid_sentence
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
 from vtt.records.characters import Character, Fight
@@ -194,12 +195,19 @@ def add_condition(
     rounds: int | None = None,
     secret: bool = False,
 ) -> None:
-    """Put a condition on characters, for some rounds or until it is removed."""
+    """Put a condition on characters, for some rounds or until it is removed, but on none immune."""
     condition = Applied(clean_name(name), rounds, secret=secret)
     if rounds is not None and not 0 < rounds <= MAX_ROUNDS:
         raise Refusal(f"A condition can last from 1 to {MAX_ROUNDS:,} rounds.")
-    changed = [campaign.sheet(each).with_condition(condition) for each in character_ids]
-    save_and_log(campaign, f"Add {condition.name}", changed)
+    sheets = [campaign.sheet(each) for each in character_ids]
+    immune = [each for each in sheets if each.is_immune_to(condition.name)]
+    system = campaign.game.system
+    label = mid_sentence(system.condition(system.condition_name(condition.name)).label)
+    if immune and immune == sheets:
+        raise Refusal(f"{whom(immune)} cannot be {label}, being immune.")
+    lines = [Line(f"{each.name} cannot be {label}, being immune") for each in immune]
+    changed = [each.with_condition(condition) for each in sheets]
+    save_and_log(campaign, f"Add {condition.name}", changed, lines)
 
 
 def reveal_condition(campaign: Campaign, character_ids: Iterable[int], name: str) -> None:
