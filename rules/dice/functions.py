@@ -71,6 +71,9 @@ def _count(things: Value, low: Value | None = None, high: Value | None = None) -
 
 
 def _has(things: Value, wanted: Value) -> int:
+    """Return whether a list has what is wanted, or any of a list of such."""
+    if isinstance(wanted, tuple):
+        return int(any(_has(things, each) for each in wanted))
     return int(isinstance(things, tuple) and any(_matches(each, wanted) for each in things))
 
 
@@ -83,9 +86,12 @@ def _lookup(things: Value, wanted: Value, key: Value) -> Value:
 
 
 def _only(things: Value, key: Value, wanted: Value) -> Value:
-    """Return those of a list whose field has the wanted value."""
+    """Return those of a list whose field has the wanted value, or any of a list of such."""
+    allowed = wanted if isinstance(wanted, tuple) else (wanted,)
     return tuple(
-        each for each in as_list(things) if _is_same(member(each, show_value(key)), wanted)
+        each
+        for each in as_list(things)
+        if any(_is_same(member(each, show_value(key)), one) for one in allowed)
     )
 
 

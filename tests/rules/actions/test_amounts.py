@@ -23,6 +23,7 @@ AMOUNTS = {
     },
     "ava": {"heal": "amount"},
     "d20": {"heal": "amount"},
+    "fifth": {"heal": "amount"},
     "freeform": {"damage": "amount", "heal": "amount"},
 }
 
