@@ -14,7 +14,17 @@ import resources
 from rules.loading.spans import Path, path_at, plain_value, spans_of
 
 FOLDER = FilePath(resources.__file__).parent / "reference"
-_READING_ORDER = ("game", "formulas", "fields", "conditions", "turns", "actions", "steps")
+_READING_ORDER = (
+    "game",
+    "formulas",
+    "fields",
+    "conditions",
+    "turns",
+    "actions",
+    "steps",
+    "library",
+    "imports",
+)
 _WORD = re.compile(r"@\w+|\b\w++\(")
 _FIELD_TABLES = ("fields", "house_rules", "params")  # whatever is in these has a field's keys
 

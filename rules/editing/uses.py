@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from rules.editing.toml_text import with_key_renamed
+from rules.loading.import_checks import clauses_by_list
 from rules.loading.references import Holder, NameTree, names_at
 from rules.loading.spans import Path, Span, plain_value, spans_of
 from rules.loading.step_soundness import placed_steps
@@ -26,7 +27,10 @@ def settings_of(system: System, part: Path) -> list[Path]:
                 found += _entries(("conditions", name, "resets"), condition.resets, key)
                 found += [("conditions", name, how, key) for how in ("changes", "sets")]
             found += [("ready_made", n, "values", key) for n in range(len(system.ready_made))]
+            found += _entries(("library", "filters"), system.library.filters, key)
+            found += _filled_by_readers(system, "", key)
         case ("fields", str(list_key), "fields", _):
+            found += _filled_by_readers(system, list_key, key)
             found += [(*item, key) for item in items_of(system, list_key)]
         case ("shared", "fields", str(list_key), "fields", _):
             presets = system.shared.fields[list_key].presets
@@ -35,6 +39,12 @@ def settings_of(system: System, part: Path) -> list[Path]:
             for name, condition in system.conditions.items():
                 found += _entries(("conditions", name, "ends"), condition.ends, key)
     return found
+
+
+def _filled_by_readers(system: System, list_key: str, key: str) -> list[Path]:
+    """Return where `[imports]` may fill a field of a list's items, or with "" of the sheet."""
+    paths = (path for path, _, filled in clauses_by_list(system) if filled == list_key)
+    return [(*path, verb, key) for path in paths for verb in ("set", "append")]
 
 
 def items_of(system: System, list_key: str) -> Iterator[Path]:
@@ -80,6 +90,8 @@ def _naming_keys(system: System, part: Path) -> Iterator[Path]:
         for name, action in system.actions.items():
             yield from (("actions", name, "params", param, "of") for param in action.params)
         yield from _choices_of_fields(system, key)
+        yield from (("library", "short_names", name) for name in system.library.short_names)
+        yield from ((*path, "add") for path, _, _ in clauses_by_list(system))
     elif home == ("tables",):
         yield ("turns", "deck")
     elif len(home) > 2:

@@ -140,6 +140,8 @@ def _readers(system: System) -> Iterator[_Reader]:
     yield _Reader(system.senses, ("senses",), sheet)
     yield _Reader(system.resources, ("resources",), sheet)
     yield _Reader(system.defences, ("defences",), sheet)
+    yield _Reader(system.token, ("token",), sheet)
+    yield _Reader(system.library, ("library",), sheet)
     yield _Reader(system.creation, ("creation",), sheet)
     yield _Reader(system.ammunition, ("ammunition",), sheet)
     in_action = _sheet_names(system, in_action=True)

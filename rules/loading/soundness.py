@@ -36,6 +36,9 @@ def soundness_faults(system: System) -> Iterator[Fault]:
     for place, step in enumerate(system.creation):
         yield from check_name(("creation", place, "field"), step.field, "field", fields)
         yield from check_optional(("creation", place, "action"), step.action, "action", actions)
+    yield from check_names(("library", "filters"), system.library.filters, "field", fields)
+    for name, key in system.library.short_names.items():
+        yield from check_name(("library", "short_names", name), key, "field", fields)
     for place, ready in enumerate(system.ready_made):
         yield from _check_values(fields, ready.values, ("ready_made", place, "values"))
     for key, table in system.tables.items():

@@ -13,6 +13,7 @@ from rules.errors import Refusal
 from rules.loading.doubts import doubts_about
 from rules.loading.games import make_game
 from rules.loading.icons import unknown_icons
+from rules.loading.import_checks import import_faults
 from rules.loading.lines import Fault, Mistake, first_lines, located
 from rules.loading.presets import misspelt_presets
 from rules.loading.references import formula_faults
@@ -46,7 +47,7 @@ def mistakes_and_warnings_in(
     faults = list(formula_faults(system))
     if all(each.is_warning for each in faults):
         faults += _faults_in_play(system, cancelled)
-    faults += [*misspelt_presets(system), *unknown_icons(system)]
+    faults += [*misspelt_presets(system), *unknown_icons(system), *import_faults(system)]
     faults += doubts_about(system, first_lines(text))
     return sorted(located(text, faults), key=lambda each: each.is_warning)
 

@@ -15,6 +15,7 @@ from rules.schema.actions import ActionSpec
 from rules.schema.conditions import Condition
 from rules.schema.fields import Budget, Field, Phrase
 from rules.schema.formulas import Formula, Spec, TextTemplate
+from rules.schema.imports import Imports
 from rules.schema.outline import earlier_keys
 from rules.schema.steps import LookupStep, all_steps
 from rules.schema.turns import NO_TURNS, Turns
@@ -82,6 +83,27 @@ class ReadyMade(Spec, frozen=True):
     values: dict[str, Any] = {}  # by field; an item of a list starts from the preset of its name
 
 
+class TokenLooks(Spec, frozen=True):
+    """What a character's token takes from its sheet. Lengths are in the game's unit."""
+
+    size: Formula | None = None  # in cells
+    dark_vision: Formula | None = None
+    bright_light: Formula | None = None
+    dim_light: Formula | None = None  # from the token, and not from where the bright light ends
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.size or self.dark_vision or self.bright_light or self.dim_light)
+
+
+class LibraryListing(Spec, frozen=True):
+    """How the Library shows and finds the game's characters."""
+
+    summary: list[Phrase] = []  # shown with each name
+    filters: list[str] = []  # the fields that its menu offers first, and that plain words search
+    short_names: dict[str, str] = {}  # what may be typed in place of a field's key
+
+
 ThemeName = Literal["parchment", "modern", "horror", "plain"]
 
 
@@ -117,6 +139,9 @@ class System(Spec, frozen=True):
     ammunition: Formula | None = None  # all that a character has, for the lab to count
     creation: list[CreationStep] = []  # the steps of making a hero
     ready_made: list[ReadyMade] = []
+    token: TokenLooks = TokenLooks()
+    library: LibraryListing = LibraryListing()
+    imports: Imports = Imports()
 
     def bands_of(self, action: ActionSpec) -> list[str]:
         """Return the names of the action's results whose chances are shown one by one."""

@@ -99,7 +99,10 @@ def keys_used(data, table=SCHEMA, name=""):
             continue
         yield (key := name_of_key(table, name, field))
         value = data[field.encode_name]
-        parts = list(value.values()) if key.endswith(".KEY") else value
+        parts = value
+        if key.endswith(".KEY"):  # by each key stands a table, or a list of them
+            lists = (each if isinstance(each, list) else [each] for each in value.values())
+            parts = [part for each in lists for part in each]
         for part in parts if isinstance(parts, list) else [parts]:
             for inner in tables_in(field.type) if isinstance(part, dict) else ():
                 if inner.tag == part.get(inner.tag_field):

@@ -33,6 +33,7 @@ def command_parsers() -> Mapping[str, ArgumentParser]:
     _add_roll(commands)
     _add_odds(commands)
     _add_sheet(commands)
+    _add_read(commands)
     _add_act(commands)
     for parser in commands.choices.values():
         parser.add_argument("--json", action="store_true", help="print one JSON value")
@@ -174,6 +175,20 @@ def _add_sheet(commands: _Commands) -> None:
     parser = _command(commands, "sheet", run, "work out a character's values")
     _system_argument(parser)
     _values_argument(parser, prefixes="shared. or rule.")
+
+
+def _add_read(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.stat_blocks import run_read
+
+        if (options.file is None) == (options.text is None):
+            parser.error("give either a FILE or --text")
+        return run_read(options)
+
+    parser = _command(commands, "read", run, "show what a game makes of some stat blocks")
+    _system_argument(parser)
+    parser.add_argument("file", nargs="?", type=Path, metavar="FILE")
+    parser.add_argument("--text", help="in place of a file; \\n starts a new line")
 
 
 def _add_act(commands: _Commands) -> None:

@@ -9,9 +9,11 @@ from rules.actions.requests import Spawn
 from rules.errors import Refusal, suggest
 from rules.schema.system import ReadyMade, System
 from rules.sheets.fields import from_presets
+from rules.sheets.sheet import Game, Identity, Sheet
 from vtt.board.board import Board
 from vtt.board.reach import free_places, place_within_walk
 from vtt.board.routes import RouteFinder
+from vtt.board.token_looks import fitted_to_sheet
 from vtt.geometry.grid import Point
 from vtt.records.characters import Character, Token, usual_side
 
@@ -22,7 +24,8 @@ def ready_character(system: System, ready: ReadyMade, character_id: int) -> Char
     """Return the record for one of a game's ready-made characters, without adding it."""
     inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
     side = ready.side or usual_side(ready.role)
-    return Character(character_id, ready.name, ready.role, side, inputs)
+    sheet = Sheet(Game(system), Identity(character_id, ready.name, ready.role == "hero"), inputs)
+    return fitted_to_sheet(Character(character_id, ready.name, ready.role, side, inputs), sheet)
 
 
 @lru_cache(maxsize=16)

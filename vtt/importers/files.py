@@ -19,9 +19,12 @@ from vtt.importers.pdfs import Pdf, is_pdf, open_pdf
 from vtt.importers.plain_picture import draft_from_picture
 from vtt.importers.reading import not_imported, read_bytes
 from vtt.importers.rosters.opening import open_roster
+from vtt.importers.rosters.reading import Roster
 from vtt.importers.rosters.tables import RosterFile
 from vtt.importers.scrawl_file import is_scrawl_archive, is_scrawl_json
 from vtt.importers.sources import Source
+from vtt.importers.stat_blocks.note_files import blocks_and_notes
+from vtt.importers.stat_blocks.reading import find_in_json, roster_of
 from vtt.importers.universal import draft_from_universal
 from vtt.media.pictures import (
     Watch,
@@ -32,8 +35,8 @@ from vtt.media.pictures import (
 )
 from vtt.media.portraits import Portrait, make_portrait
 
-# What a source can hold. Rosters and PDFs leave the GM something to choose.
-Content = Draft | NoteBundle | RosterFile | Pdf
+# What a source can hold. A roster's file and a PDF leave the GM something to choose.
+Content = Draft | NoteBundle | Roster | RosterFile | Pdf
 
 _BEFORE_JSON = b"\xef\xbb\xbf\xfe\xff\0 \t\r\n"  # byte-order marks and space, in UTF-8 or UTF-16
 _MAP_FORMATS = "Universal VTT, Foundry, Dungeon Scrawl, One Page Dungeon or donjon"
@@ -49,7 +52,7 @@ def contents_of(
     """
     try:
         if source.kind == "notes":
-            yield read_notes(source.path, source.notes, watch)
+            yield from _contents_of_notes(source, game, watch)
         elif source.kind == "pack":
             yield from drafts_of_pack(source.path, watch)
         elif source.path.is_dir():
@@ -58,6 +61,20 @@ def contents_of(
             yield from _contents_of_file(source.path, game, watch)
     except Refusal as reason:
         raise not_imported(source.name, reason) from None
+
+
+def _contents_of_notes(source: Source, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
+    """Yield the characters of any stat blocks in some text files, and then the notes."""
+    notes = list(source.notes)
+    try:
+        found, only_notes = blocks_and_notes(source.path, notes, game.system, watch)
+        if found.blocks:
+            yield roster_of(found, game.system, watch)
+        notes = only_notes
+    except Refusal as reason:  # each file then comes in as a note
+        yield not_imported(f"A stat block of {source.name}", reason)
+    if notes:
+        yield read_notes(source.path, notes, watch)
 
 
 def _contents_of_file(path: Path, game: Game, watch: Watch) -> Iterator[Content | Refusal]:
@@ -98,6 +115,8 @@ def _contents_of_json(
         yield draft
     elif is_scrawl_json(document):
         yield draft_from_dungeon_scrawl(path.stem, data)
+    elif (found := find_in_json(document, game.system)).blocks:
+        yield roster_of(found, game.system, watch)
     elif (drafts := foundry_drafts(path, data, watch)) is not None:
         yield from drafts
     else:

@@ -13,7 +13,7 @@ from rules.errors import Cancelled, Refusal
 from rules.numbers import listed, plural
 from vtt.importers.note_pictures import PICTURE_ENDINGS, PictureFinder
 from vtt.importers.note_tables import has_own_roller, with_table_links
-from vtt.importers.reading import read_bytes
+from vtt.importers.reading import read_bytes, text_of_bytes
 from vtt.media.pictures import Watch, key_of, make_handout
 from vtt.text.digests import digest
 from vtt.text.found_tables import FoundTable, table_from_text, tables_in_markdown
@@ -26,7 +26,6 @@ MOST_PICTURE_BYTES = 1_000_000_000  # as handouts, which wait in memory until th
 _MOST_FILE_BYTES = 4 * MAX_TEXT
 _MOST_NAMED = 5
 _MOST_REMARKS = 30
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1250"]
 _PICTURE_ENDING = re.compile("|".join(map(re.escape, PICTURE_ENDINGS)), re.IGNORECASE)
 
 # In a text that is read but not yet stored, this stands for the name of a picture or table, by its
@@ -203,8 +202,6 @@ def _name_of(file_name: str, otherwise: str) -> str:
 
 def _text_of(path: Path) -> str:
     """Return a file's text, with plain line ends. An empty file is an empty note."""
-    import chardet
-
     too_long = Refusal(f"a note can have {MAX_TEXT:,} characters at most. Split it in two")
     size = _size_of(path)
     if size > _MOST_FILE_BYTES:
@@ -212,13 +209,7 @@ def _text_of(path: Path) -> str:
     with suppress(OSError):
         if size == 0 and path.is_file():
             return ""
-    data = read_bytes(path)
-    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
-    if encoding is None:
-        if data.endswith(bytes(16)):
-            raise Refusal("it is damaged: it ends in empty bytes, as a file may after a crash")
-        raise Refusal("it is not text")
-    text = storable(re.sub(r"\r\n?", "\n", data.decode(encoding, "replace")))
+    text = text_of_bytes(read_bytes(path))
     if len(text) > MAX_TEXT:
         raise too_long
     return text

@@ -1,5 +1,6 @@
 """A user's file as bytes, within the size limit, and the picture that lies beside a map."""
 
+import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import replace
@@ -8,9 +9,11 @@ from urllib.parse import unquote
 
 from rules.errors import Refusal
 from vtt.media.pictures import Picture, Watch, read_picture, unwatched
+from vtt.text.names import storable
 
 MAX_FILE = 900_000_000
 ENDINGS = (".png", ".jpg", ".jpeg", ".webp")
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "cp1252", "cp1251", "cp1250"]
 
 
 def read_bytes(path: Path) -> bytes:
@@ -24,6 +27,18 @@ def read_bytes(path: Path) -> bytes:
         return path.read_bytes()
     except OSError as error:
         raise Refusal(str(error.strerror).lower()) from None
+
+
+def text_of_bytes(data: bytes) -> str:
+    """Return a text file's text, with plain line ends, or refuse a file that is not text."""
+    import chardet
+
+    encoding = chardet.detect(data, max_bytes=len(data), include_encodings=_ENCODINGS)["encoding"]
+    if encoding is None:
+        if data.endswith(bytes(16)):
+            raise Refusal("it is damaged: it ends in empty bytes, as a file may after a crash")
+        raise Refusal("it is not text")
+    return storable(re.sub(r"\r\n?", "\n", data.decode(encoding, "replace")))
 
 
 def picture_beside(path: Path, named: str) -> Picture | None:

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.schema.system import ReadyMade
 from vtt.board.arrivals import ready_character
+from vtt.board.token_looks import fitted_to_sheet
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import reword_log
 from vtt.operations.tokens import delete_tokens
@@ -23,6 +24,7 @@ def add_character(
     with campaign.step(f"New {role}") as edit:
         name = _free_name(campaign, clean_name(name or f"New {role}"))
         character = Character(edit.new_id(), name, role, usual_side(role))
+        character = fitted_to_sheet(character, campaign.sheet_of(character))
         edit.add(character)
     return character
 

@@ -7,10 +7,8 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.records.characters import Character, Eyes, Lamp
+from vtt.records.characters import FARTHEST_SIGHT, Character, Eyes, Lamp
 from vtt.records.scenes import Ambient, Light, Scene
-
-_FARTHEST = 5000  # cells
 
 
 def add_light(campaign: Campaign, scene_id: int, at: Point, lamp: Lamp) -> Light:
@@ -89,5 +87,5 @@ def _checked(lamp: Lamp) -> Lamp:
 
 
 def _check_lengths(*cells: float) -> None:
-    if not all(0 <= each <= _FARTHEST for each in cells):
-        raise Refusal(f"A range is from 0 to {_FARTHEST:,} cells.")
+    if not all(0 <= each <= FARTHEST_SIGHT for each in cells):
+        raise Refusal(f"A range is from 0 to {FARTHEST_SIGHT:,} cells.")

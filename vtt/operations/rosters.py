@@ -17,6 +17,7 @@ from rules.numbers import plural
 from rules.sheets.fields import read_stored_number
 from rules.sheets.named_characters import naming_nobody
 from rules.sheets.sheet import Game, Sheet
+from vtt.board.token_looks import fitted_to_sheet
 from vtt.campaign.campaign import Campaign
 from vtt.importers.reading import not_imported
 from vtt.importers.rosters.answers import Role, RosterReading, TableReading
@@ -150,6 +151,17 @@ def storing_roster(
     return characters, _report(arrivals)
 
 
+def store_roster(campaign: Campaign, roster: Roster) -> tuple[list[Character], str]:
+    """Take in a roster all at once, and return what `storing_roster` does."""
+    storing = storing_roster(campaign, roster)
+    while True:
+        try:
+            next(storing)
+        except StopIteration as done:
+            stored: tuple[list[Character], str] = done.value
+            return stored
+
+
 def _check_game(campaign: Campaign, roster: Roster) -> None:
     if campaign.game.system.fields.keys() != roster.system.fields.keys():
         raise Refusal("The game’s fields have changed since the roster was read. Import it again.")
@@ -208,6 +220,9 @@ def _character_of(campaign: Campaign, arrival: _Arrival) -> Character:
         _complete_hit_points(values, campaign.game)
     else:
         del given["name"]
+        if arrival.entry.is_whole:
+            given["inputs"] = _belongings(character, campaign.game)
+            _complete_hit_points(values, campaign.game)
     # A condition that it already has keeps its timer.
     held = {each.name: each for each in character.conditions}
     wanted = given.get("conditions", held.values())
@@ -220,7 +235,19 @@ def _character_of(campaign: Campaign, arrival: _Arrival) -> Character:
         sheet = settled(filled, sheet, clock, mid_turn=False)
         if sheet is filled:
             break
-    return replace(character, inputs=dict(sheet.stored), conditions=sheet.applied)
+    character = replace(character, inputs=dict(sheet.stored), conditions=sheet.applied)
+    if arrival.namesake is None:
+        return fitted_to_sheet(character, sheet)
+    if arrival.role == "hero":  # it may have tokens, which are fitted as the step ends
+        return character
+    return fitted_to_sheet(character, sheet, campaign.sheet_of(arrival.namesake))
+
+
+def _belongings(character: Character, game: Game) -> dict[str, Any]:
+    """Return what a character keeps when its sheet is replaced: its notes, and what it carries."""
+    fields = game.system.fields
+    replaced = {key for key, spec in fields.items() if spec.type != "notes" and not spec.carried}
+    return {key: value for key, value in character.inputs.items() if key not in replaced}
 
 
 def _complete_hit_points(values: dict[str, Any], game: Game) -> None:

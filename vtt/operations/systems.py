@@ -9,6 +9,7 @@ from rules.sheets.renaming import Renaming
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import carried, keep_outline, news_of, saved_outline
 from vtt.operations.scenes import follow_cell_length
+from vtt.operations.token_looks import fit_token
 from vtt.records.characters import Character, Fight
 
 
@@ -24,8 +25,11 @@ def change_system(campaign: Campaign, text: str) -> str:
         if old.fields and order_differs and campaign.find(Fight):
             raise Refusal("End the fight first: its turn order is of another kind.")
         follow_cell_length(campaign, campaign.game.system.cell_length, system.cell_length)
+        sheets = [campaign.sheet(each.id) for each in campaign.find(Character)]
         renaming = Renaming(old, new)
         settings = replace(campaign.settings, system=system.id, system_text=to_carry(text))
         edit.put(*(carried(each, renaming) for each in (settings, *campaign.find(Character))))
         keep_outline(campaign)
+        for before in sheets:
+            fit_token(campaign, before.who.id, before)
     return news_of(renaming)

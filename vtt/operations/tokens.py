@@ -15,7 +15,7 @@ from vtt.operations.fights import leave_fight
 from vtt.operations.portraits import with_portrait
 from vtt.operations.spawning import add_copy
 from vtt.queries.characters import name_of_tokens
-from vtt.records.characters import MAX_SIZE, Aura, Character, Thing, Token
+from vtt.records.characters import MAX_SIZE, MIN_SIZE, Aura, Character, Thing, Token
 from vtt.text.names import clean_name, unique, unnumbered
 
 
@@ -71,8 +71,8 @@ def set_locked(campaign: Campaign, token_ids: Sequence[int], locked: bool) -> No
 
 def set_size(campaign: Campaign, character_ids: Sequence[int], size: float) -> None:
     """Set the size, in cells, of these characters' tokens and of those that they get later."""
-    if not 0.25 <= size <= MAX_SIZE:
-        raise Refusal(f"A token is from 0.25 to {MAX_SIZE} cells wide.")
+    if not MIN_SIZE <= size <= MAX_SIZE:
+        raise Refusal(f"A token is from {MIN_SIZE} to {MAX_SIZE} cells wide.")
     with campaign.step("Change size") as edit:
         edit.put(*(replace(campaign.get(Character, each), size=size) for each in character_ids))
         for token in campaign.find(Token):

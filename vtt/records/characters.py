@@ -13,7 +13,9 @@ from vtt.geometry.grid import Point
 from vtt.records.base import FileKey, OnScene, Record
 
 Side = Literal["party", "enemy", "neutral"]
-MAX_SIZE = 10  # of a token, in cells
+MIN_SIZE = 0.25  # of a token, in cells
+MAX_SIZE = 10
+FARTHEST_SIGHT = 5000  # in cells, of eyes and of lights
 
 
 class Lamp(msgspec.Struct, frozen=True):

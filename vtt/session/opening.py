@@ -14,6 +14,7 @@ from vtt.operations.game_updates import follow_shipped_game
 from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
 from vtt.operations.stages import arrange_stages
+from vtt.operations.token_looks import fit_tokens_to_sheets
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
 from vtt.records.settings import Settings
@@ -25,6 +26,7 @@ _REACTIONS = (
     end_broken_holds,
     play_all_set_off,
     join_spawned,
+    fit_tokens_to_sheets,
     arrange_stages,
     update_what_players_know,
 )

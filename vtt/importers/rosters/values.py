@@ -31,7 +31,7 @@ from vtt.importers.rosters.numbers import (
     speeds_in,
 )
 from vtt.importers.rosters.rows import CellValue, ItemsCell, UnreadableCell, text_of
-from vtt.records.characters import MAX_SIZE
+from vtt.records.characters import MAX_SIZE, MIN_SIZE
 from vtt.text.names import clean_name, storable
 
 _CHOICES = {
@@ -65,6 +65,7 @@ class RosterEntry:
     own: dict[str, Any] = field(default_factory=dict)  # its name, role and such
     values: dict[str, Any] = field(default_factory=dict)  # fields of its sheet
     conversions: set[str] = field(default_factory=set)  # remarks on values not taken as written
+    is_whole: bool = False  # it is all of a sheet, so a namesake keeps none of its old values
 
 
 def read_cell(entry: RosterEntry, column: Column, cell: CellValue, system: System) -> None:
@@ -124,8 +125,8 @@ def _read_size(text: str, label: str) -> float:
         size = float(read_number(square[1] if square else text, label, whole=False))
     except Refusal:
         raise Refusal(f"{label} is a word such as Large, or a number, not “{text[:30]}”.") from None
-    if not 0.25 <= size <= MAX_SIZE:
-        raise Refusal(f"{label} is from 0.25 to {MAX_SIZE} cells.")
+    if not MIN_SIZE <= size <= MAX_SIZE:
+        raise Refusal(f"{label} is from {MIN_SIZE} to {MAX_SIZE} cells.")
     return size
 
 
