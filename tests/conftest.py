@@ -1,3 +1,4 @@
+import gc
 import shutil
 from pathlib import Path
 
@@ -26,6 +27,13 @@ def pytest_configure():
         check_system_libraries()
     except Refusal as missing:
         pytest.exit(str(missing))
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that was imported, and most objects that soon go anyway."""
+    gc.collect()
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True)

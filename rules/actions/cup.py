@@ -93,6 +93,7 @@ class Cup:
         # A step may play several actions. Dice typed ahead stay with theirs, by its number.
         self._actions_played = 0
         self._ahead: dict[int, DiceAhead] = {}
+        self._answered: dict[str, Rolled] = {}  # the rolls of the present action so far, by key
         self._restart: Callable[[], Action[Outcome]] | None = None  # of the present action
         self._asked_before: Counter[str] = Counter()  # the present action began
 
@@ -157,6 +158,7 @@ class Cup:
         self.lines = []
         self.emitted = []
         self._program_rolls = []
+        self._answered = {}
         self._actions_played += 1
         self._restart = None
         return self._drive(action)
@@ -184,10 +186,7 @@ class Cup:
         """
         if self._restart is None:
             return None
-        trial = Cup(source, known=self._known.values())
-        trial._times_asked = self._asked_before.copy()
-        trial._ahead[1] = DiceAhead()
-        trial._ahead[1].extend(self.ahead)
+        trial = _TrialCup(source, self)
         return trial.play(self._restart()), trial._program_rolls
 
     def _drive(self, action: Action[T]) -> T:
@@ -261,8 +260,10 @@ class Cup:
         return rolled.total, rolled.faces
 
     def _rolled(self, request: Roll) -> Rolled:
+        return self._answer_roll(self._next_key(request.who, request.label), request)
+
+    def _answer_roll(self, key: str, request: Roll) -> Rolled:
         """Answer a roll from what is known or typed ahead, or else throw it, and log it."""
-        key = self._next_key(request.who, request.label)
         label = f"{request.who.name}, {request.label}" if request.who else request.label
         known = self._known.get(key)
         rolled = _read_known(known, request, label) if known else None
@@ -276,11 +277,16 @@ class Cup:
             thrown = rolled.called or " ".join(str(die.face) for die in rolled.dice)
             known = Answer(key, "", thrown, "program")
             self._known[key] = known
+        self._answered[key] = rolled
         if known.text:
-            self.transcript.append(Answer(key, label, known.text, known.by, write(request.dice)))
-            if not request.dealt:
-                self.lines.append(roll_line(request, label, rolled, known))
+            self._log_roll(request, label, rolled, known)
         return rolled
+
+    def _log_roll(self, request: Roll, label: str, rolled: Rolled, answer: Answer) -> None:
+        asked = write(request.dice)
+        self.transcript.append(Answer(answer.key, label, answer.text, answer.by, asked))
+        if not request.dealt:
+            self.lines.append(roll_line(request, label, rolled, answer))
 
     def _typed_ahead(self, key: str, request: Roll) -> Answer | None:
         """Answer a roll with dice typed earlier. With too few, whoever rolls must finish it."""
@@ -345,6 +351,29 @@ class Cup:
                 Line(f"{request.label} set to {text} by the GM (the rules gave {given})")
             )
         return value
+
+
+class _TrialCup(Cup):
+    """A cup that finishes another's waiting action on the side.
+
+    A prompt takes a score of these, so it words nothing, and reads no earlier roll again.
+    """
+
+    def __init__(self, source: FaceSource, waiting: Cup) -> None:
+        super().__init__(source, known=waiting._known.values())
+        self._so_far = waiting._answered
+        self._times_asked = waiting._asked_before.copy()
+        self._ahead[1] = DiceAhead()
+        self._ahead[1].extend(waiting.ahead)
+
+    def _answer_roll(self, key: str, request: Roll) -> Rolled:
+        return self._so_far.get(key) or super()._answer_roll(key, request)
+
+    def _log_roll(self, request: Roll, label: str, rolled: Rolled, answer: Answer) -> None:
+        pass
+
+    def _say(self, request: Say) -> None:
+        pass
 
 
 def _matching_option(options: tuple[str, ...], typed: str) -> str | None:

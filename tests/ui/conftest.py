@@ -23,13 +23,12 @@ from vtt.sight.fog import UNSET
 def themed(qapp):
     apply_theme(qapp)
     shield_overrides()
-    gc.collect()
-    gc.freeze()  # or each test would end by walking all that was imported
 
 
 @pytest.fixture
 def shell(themed, qtbot, monkeypatch):
     monkeypatch.setattr(chance, "FIRST_PAUSE", 10**8)  # or each long test would start a process
+    gc.collect(1)  # what the last test still held as it ended
     gc.disable()  # as in the program: never on a worker's thread
     shell = Shell()
     yield shell
@@ -38,7 +37,7 @@ def shell(themed, qtbot, monkeypatch):
     if shell.window:
         shell.window.close()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
-    gc.collect()
+    gc.collect(0)  # all that this test made, without a walk through what the others have left
     gc.enable()
     assert [widget for widget in QApplication.topLevelWidgets() if widget.isVisible()] == []
 

@@ -109,7 +109,8 @@ class Docks(QObject):
         """Put every pane back in its corner, at its first size."""
         window = self._window
         for dock in self._docks:
-            if dock.pane.isFloating():
+            # A pane that has yet to be added counts as floating, and would be styled in vain.
+            if dock.pane.parent() and dock.pane.isFloating():
                 dock.pane.setFloating(False)
             if dock.corner in (Corner.TOP_LEFT, Corner.BOTTOM_LEFT):
                 window.addDockWidget(Qt.DockWidgetArea.LeftDockWidgetArea, dock.pane)

@@ -7,6 +7,7 @@ import secrets
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -25,6 +26,14 @@ _WHY_UNSAVED = {
     "SQLITE_IOERR": "the disk is full or has failed",
 }
 _CORRUPT = "SQLITE_CORRUPT", "SQLITE_NOTADB"
+
+# One engine serves every file, since each engine would compile the same statements again.
+_NEXT_ADDRESS = ContextVar[str]("address")  # of the file that this thread is about to open
+_ENGINE = sa.create_engine(
+    "sqlite://",
+    creator=lambda: sqlite3.connect(_NEXT_ADDRESS.get(), uri=True, isolation_level=None, timeout=2),
+    poolclass=sa.NullPool,
+)
 
 
 class Damaged(Refusal):
@@ -215,15 +224,10 @@ class Database:
             raise Refusal(f"{self.path} could not be used: {cause}.") from error
 
     def _connect(self, path: Path) -> None:
-        where = address(path, "rw")
-        engine = sa.create_engine(
-            "sqlite://",
-            creator=lambda: sqlite3.connect(where, uri=True, isolation_level=None, timeout=2),
-            poolclass=sa.NullPool,
-        )
-        sa.event.listen(engine, "begin", self._begin)
+        _NEXT_ADDRESS.set(address(path, "rw"))
         with self.plain_errors():
-            self.connection = engine.connect()
+            self.connection = _ENGINE.connect()
+        sa.event.listen(self.connection, "begin", self._begin)
 
     def _begin(self, connection: sa.Connection) -> None:
         # Sent by us, or schema changes would escape a rollback. Reads need no lock of their own.
