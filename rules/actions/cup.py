@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from random import SystemRandom
 from typing import Any, TypeVar
 
@@ -28,8 +29,9 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
+from rules.actions.typed_answers import read_answer
 from rules.dice.nodes import DiceError
-from rules.dice.real_dice import complete_typed, read_faces, read_typed
+from rules.dice.real_dice import complete_typed
 from rules.dice.roll import FaceSource, Rolled, random_faces, roll
 from rules.dice.totals import nearest_total
 from rules.dice.write import write
@@ -56,13 +58,6 @@ class Waiting(Exception):
         super().__init__(key)
         self.key = key
         self.request = request
-
-
-def read_answer(request: Roll, text: str) -> Rolled:
-    """Read what a person typed as the answer to a roll."""
-    if request.with_faces:
-        return read_faces(request.dice, text)
-    return read_typed(request.dice, text, request.later_bonus())
 
 
 class Cup:
@@ -127,7 +122,8 @@ class Cup:
     def take_over(self, waiting: Waiting, text: str, ahead: DiceAhead | None = None) -> None:
         """Let the program roll all that is left, keeping the faces typed so far."""
         assert isinstance(waiting.request, Roll)
-        faces = complete_typed(waiting.request.dice, text, self._source) if text.strip() else ""
+        are_faces = text.strip() and not waiting.request.called
+        faces = complete_typed(waiting.request.dice, text, self._source) if are_faces else ""
         if faces:
             self._known[waiting.key] = Answer(waiting.key, "", faces, "both")
             self.ahead.drop(waiting.request)
@@ -296,7 +292,7 @@ class Cup:
         if text := ahead.take_answer(request):
             return Answer(key, "", text, "table")
         begun = ahead.typed_for(request)
-        if not begun or self.real(request.who):
+        if not begun or request.called or self.real(request.who):
             return None
         if faces := complete_typed(request.dice, begun, self._source):
             ahead.drop(request)
@@ -394,6 +390,8 @@ def _read_known(known: Answer, request: Roll, label: str) -> Rolled | None:
     dice_now = _DICE_TERM.findall(write(request.dice))
     same_dice = not known.asked or _DICE_TERM.findall(known.asked) == dice_now
     corrected = known.by == "corrected"
+    if known.by == "program" and not known.text.startswith("="):
+        request = replace(request, called=False)  # these are the faces that it threw
     try:
         rolled = read_answer(request, known.text)
     except DiceError as error:

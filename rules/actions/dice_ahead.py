@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass
 
 from rules.actions.requests import Roll
+from rules.actions.typed_answers import length_of_answer
 from rules.dice import nodes
 from rules.dice.nodes import DiceError
-from rules.dice.real_dice import answer_length
 from rules.dice.write import write
 
 _NUMBERING = re.compile(r"^\w+ \d+, | \d+$")  # as in "bullet 2, to hit" and "damage 2"
@@ -63,7 +63,7 @@ class DiceAhead:
         """Remove and return a whole answer to a roll, or "" if what waits does not make one."""
         words = self._words.get(purpose_of(roll), [])
         try:
-            length = answer_length(roll.dice, words, roll.later_bonus()) if words else 0
+            length = length_of_answer(roll, words) if words else 0
         except DiceError:
             return ""
         answer = " ".join(words[:length])

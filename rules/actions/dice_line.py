@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from rules.actions.cup import read_answer
 from rules.actions.dice_ahead import DiceAhead
 from rules.actions.outlook import LaterRolls
 from rules.actions.requests import Roll
+from rules.actions.typed_answers import length_of_answer, read_answer, words_for
 from rules.dice import nodes
 from rules.dice.nodes import DiceError
-from rules.dice.real_dice import MoreDice, answer_length, words_of
+from rules.dice.real_dice import MoreDice, answer_length
 from rules.dice.write import write
 from rules.numbers import listed
 
@@ -28,7 +28,7 @@ def read_line(asked: Roll, later: Sequence[LaterRolls], text: str) -> DiceLine:
     Each die gets its purpose from its place in the line alone, whatever the dice before it show.
     A line that can be read as one answer is one.
     """
-    words = words_of(text)
+    words = words_for(asked, text)
     try:
         if words:
             read_answer(asked, text)
@@ -36,7 +36,7 @@ def read_line(asked: Roll, later: Sequence[LaterRolls], text: str) -> DiceLine:
     except DiceError as error:
         if isinstance(error, MoreDice) or not later or len(words) == 1:
             raise
-    length = answer_length(asked.dice, words, asked.later_bonus())
+    length = length_of_answer(asked, words)
     line = DiceLine(" ".join(words[:length]))
     left = words[length:]
     for group in later:
@@ -52,6 +52,9 @@ def describe_later(later: Sequence[LaterRolls]) -> str:
     """Say which dice may follow in the line, as in "d100 (location), then d6s (damage)"."""
     parts = []
     for group in later:
+        if group.rolls[0].called:
+            parts.append(group.purpose.label)
+            continue
         if group.varies:
             dice = listed([f"{kind}s" for kind in group.purpose.dice])
         else:
@@ -72,7 +75,7 @@ def _length_for(group: LaterRolls, words: list[str]) -> int:
         length = 0
         for roll in group.rolls:
             _check_percentile(group, words[length:])
-            length += answer_length(roll.dice, words[length:], roll.later_bonus())
+            length += length_of_answer(roll, words[length:])
         return length
     except MoreDice:
         return len(words)
@@ -94,5 +97,6 @@ def _check_each_word(group: LaterRolls, words: list[str]) -> None:
 
 def _check_percentile(group: LaterRolls, words: list[str]) -> None:
     """Refuse one digit for a d100: it is more likely one small die too many."""
-    if group.purpose.dice == ("d100",) and words and len(words[0]) == 1 and words[0].isdigit():
+    is_percentile = group.purpose.dice == ("d100",) and not group.rolls[0].called
+    if is_percentile and words and len(words[0]) == 1 and words[0].isdigit():
         raise DiceError(f"If {words[0]} is the d100, type 0{words[0]}.")

@@ -56,6 +56,7 @@ from rules.schema.steps import (
     SayStep,
     Step,
 )
+from rules.sheets.paper import is_on_paper
 
 _Named = tuple[tuple[str, Value], ...]
 
@@ -172,13 +173,16 @@ class _Play:
     def _roll(self, step: RollStep | LookupStep, dice: Node, scope: ActionScope) -> Roll:
         self._counter.count_dice(dice)
         is_main = step.by == "actor" and step.name in self._flow.deciding_rolls
+        roller = None if step.by == GM else scope.sheet(step.by)
+        with_faces = isinstance(step, RollStep) and bool(step.faces)
         return Roll(
             self._numbered(roll_label(step, self._flow, scope)),
             dice,
-            who=None if step.by == GM else scope.sheet(step.by).who,
+            who=roller.who if roller else None,
             own=is_own_roll(step, self._flow, scope),
             later_bonus=partial(find_later_bonus, self._flow, step, dice, scope),
-            with_faces=isinstance(step, RollStep) and bool(step.faces),
+            with_faces=with_faces,
+            called=roller is not None and not with_faces and is_on_paper(roller),
             sums_openly=partial(sums_openly, step, dice, self._flow, scope),
             counts_openly=partial(counts_openly, step),
             aside=not is_main,

@@ -1,7 +1,8 @@
 """A cup for answers that are all given beforehand, as on the command line."""
 
-from rules.actions.cup import Cup, read_answer
+from rules.actions.cup import Cup
 from rules.actions.requests import Roll
+from rules.actions.typed_answers import read_answer
 from rules.dice.real_dice import MoreDice, TypedFaces
 from rules.dice.roll import Rolled, roll
 

@@ -111,7 +111,7 @@ def _later_rolls(
         yield LaterRolls(present, repeats)
     for purpose in order:
         runs = _runs(trials, purpose)
-        varies = len({_dice_terms(run) for run in runs}) > 1
+        varies = len({_dice_terms(run) for run in runs}) > 1 and not asked.called
         yield LaterRolls(purpose, max(runs, key=len), varies)
         if varies:
             return

@@ -37,6 +37,7 @@ class Roll:
     with_faces: bool = False  # it is answered with its total and its faces, as a pair
     aside: bool = False  # it is not the roll that its entry's title tells of, so needs its label
     dealt: bool = False  # it picks a card, so no person rolls it and no line tells of it
+    called: bool = False  # its roller's sheet is on paper, so what is typed is a total
     # Of a roll that is not `own`, whether the players may know which dice count, and what its
     # dice and bonuses add up to. Only the log needs that.
     sums_openly: Callable[[], bool] = field(default=bool, compare=False)

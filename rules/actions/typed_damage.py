@@ -51,7 +51,7 @@ def read_damage(system: System, text: str, heals: bool, given: Mapping[str, str]
     if fields:
         amount, words = _amount_and_words(amount)
     prepare(amount)  # refuses what is no roll
-    texts = {**given, **_params_named(fields, words)}
+    texts = {**given, **params_named(fields, words)}
     params = {key: read_field(fields[key], texts[key]) for key in fields if texts.get(key)}
     return TypedDamage(heals, action, amount, params)
 
@@ -66,12 +66,12 @@ def _amount_and_words(text: str) -> tuple[str, list[str]]:
     return text, []
 
 
-def _params_named(fields: Mapping[str, Field], words: list[str]) -> dict[str, str]:
+def params_named(fields: Mapping[str, Field], words: list[str]) -> dict[str, str]:
     """Return, by parameter, the text that these words stand for."""
     for count in range(len(words), 0, -1):
         if meant := _meaning(fields, slug(" ".join(words[:count]))):
             key, text = meant
-            return {key: text, **_params_named(fields, words[count:])}
+            return {key: text, **params_named(fields, words[count:])}
     if not words:
         return {}
     if free := next((key for key, field in fields.items() if field.type == "text"), None):

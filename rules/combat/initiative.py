@@ -10,6 +10,7 @@ from rules.combat.order_kind import OrderKind
 from rules.dice.nodes import has_dice
 from rules.dice.prepare import prepare
 from rules.numbers import Number, listed
+from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import Sheet
 
 _MOST_REROLLS = 20  # of one tie
@@ -79,7 +80,8 @@ class InitiativeOrder(OrderKind):
 
 @lru_cache(maxsize=256)
 def _initiative_roll(sheet: Sheet, label: str = "initiative") -> Roll:
-    return Roll(label, prepare(sheet.game.system.turns.initiative.tree, sheet), sheet.who)
+    dice = prepare(sheet.game.system.turns.initiative.tree, sheet)
+    return Roll(label, dice, sheet.who, called=is_on_paper(sheet))
 
 
 def _highest_first(totals: Mapping[int, Number]) -> list[tuple[Number, list[int]]]:

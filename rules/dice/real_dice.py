@@ -24,7 +24,7 @@ from rules.dice.write import write
 from rules.numbers import Number, exact, plural
 from rules.words import plain_signs
 
-_OUTCOMES = {"hit": 1, "success": 1, "yes": 1, "miss": 0, "failure": 0, "fail": 0, "no": 0}
+OUTCOMES = {"hit": 1, "success": 1, "yes": 1, "miss": 0, "failure": 0, "fail": 0, "no": 0}
 _FUDGE_FACES = {"+": 1, "+1": 1, "0": 0, "-": -1, "-1": -1, "1": 1}
 
 
@@ -96,7 +96,7 @@ def answer_length(tree: Node, words: Sequence[str], later: LaterBonus = NO_BONUS
 
     A roll without dice takes none.
     """
-    is_called = bool(words) and (words[0].startswith("=") or words[0].lower() in _OUTCOMES)
+    is_called = bool(words) and (words[0].startswith("=") or words[0].lower() in OUTCOMES)
     faces = TypedFaces("" if is_called else " ".join(words))
     count = len(faces.left)
     try:
@@ -130,7 +130,7 @@ def read_typed(tree: Node, text: str, later: LaterBonus = NO_BONUS) -> Rolled:
 def read_faces(tree: Node, text: str) -> Rolled:
     """Read the faces of a roll whose rule looks at each die, so that no total will do."""
     text = plain_signs(text).lower()
-    if text.startswith("=") or text in _OUTCOMES:
+    if text.startswith("=") or text in OUTCOMES:
         raise DiceError("This roll needs the face of each die.")
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
     faces = TypedFaces(_space_faces(text, terms))
@@ -147,12 +147,12 @@ def _check_none_left(faces: TypedFaces, rolled: Rolled) -> None:
 
 def _read_without_equals(tree: Node, text: str) -> Rolled:
     """Read an outcome in words, or else faces, or failing that one number as the dice's sum."""
-    if text in _OUTCOMES:
+    if text in OUTCOMES:
         if not is_test(tree):
             raise DiceError(f"This roll needs a number, not “{text}”.")
         told = f"{Teller({}, lambda node: None).ask(tree)}: {text}"
         working = f"{write(tree)}: {text}"
-        return Rolled(_OUTCOMES[text], (), working, tell=lambda: told, tell_sum=lambda _: text)
+        return Rolled(OUTCOMES[text], (), working, tell=lambda: told, tell_sum=lambda _: text)
     terms = [node for node in n.walk(tree) if isinstance(node, n.Dice)]
     one_die = len(terms) == 1 and terms[0].count == n.Literal(1)
     faces = TypedFaces(_space_faces(text, terms), tens_pair=one_die)

@@ -47,7 +47,7 @@ def read_total(tree: Node, text: str, later: LaterBonus) -> Rolled:
     if not TYPED_NUMBER.fullmatch(text):
         raise DiceError("Type the total as a number, as in =17.")
     total = exact(Fraction(text))
-    tree = _as_comparison(tree)
+    tree = as_comparison(tree)
     part = tested_part(tree)
     without_bonus = exact(total - Evaluator().number(n.Sum(later.terms)))
     if can_come_to(part, without_bonus):
@@ -79,7 +79,7 @@ def _beyond_dice(dice: Node, value: int) -> BeyondDice:
     return beyond
 
 
-def _as_comparison(tree: Node) -> Node:
+def as_comparison(tree: Node) -> Node:
     """Turn 2d20kh1>=15, which counts its one kept die, into a test of that die's total."""
     dice = n.bare(tree)
     if isinstance(dice, n.Dice):

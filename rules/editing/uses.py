@@ -28,6 +28,7 @@ def settings_of(system: System, part: Path) -> list[Path]:
                 found += [("conditions", name, how, key) for how in ("changes", "sets")]
             found += [("ready_made", n, "values", key) for n in range(len(system.ready_made))]
             found += _entries(("library", "filters"), system.library.filters, key)
+            found += _entries(("paper", "fields"), system.paper.fields if system.paper else [], key)
             found += _filled_by_readers(system, "", key)
         case ("fields", str(list_key), "fields", _):
             found += _filled_by_readers(system, list_key, key)
@@ -89,6 +90,7 @@ def _naming_keys(system: System, part: Path) -> Iterator[Path]:
         yield from (("conditions", name, "follows") for name in system.conditions)
         for name, action in system.actions.items():
             yield from (("actions", name, "params", param, "of") for param in action.params)
+        yield ("paper", "flag")
         yield from _choices_of_fields(system, key)
         yield from (("library", "short_names", name) for name in system.library.short_names)
         yield from ((*path, "add") for path, _, _ in clauses_by_list(system))

@@ -156,6 +156,8 @@ def _field_readers(field: Field, path: Path, around: NameTree, item: NameTree) -
         "fields": field.fields,
         "checks": field.checks,
         "summary": field.summary,
+        "headings": field.headings,
+        "remaining": field.remaining,
         "where": field.where,
         "prefer": field.prefer,
     }

@@ -29,6 +29,7 @@ def soundness_faults(system: System) -> Iterator[Fault]:
     yield from _check_fields(fields, ("fields",))
     yield from _check_fields(system.house_rules, ("house_rules",))
     yield from _check_turns(system)
+    yield from _check_paper(system)
     for place, section in enumerate(system.sheet):
         yield from _check_section(system, section, ("sheet", place))
     for key, condition in system.conditions.items():
@@ -95,6 +96,16 @@ def _check_turns(system: System) -> Iterator[Fault]:
                 yield Fault(("tables", turns.deck, "rows", place), "Each card needs a name.")
 
 
+def _check_paper(system: System) -> Iterator[Fault]:
+    if system.paper is None:
+        return
+    typed = {key: each.type for key, each in system.fields.items() if not each.formula}
+    flags = [key for key, kind in typed.items() if kind == "flag"]
+    yield from check_name(("paper", "flag"), system.paper.flag, "flag field", flags)
+    one_line = [key for key, kind in typed.items() if kind in (*NUMERIC, "text", "dice")]
+    yield from check_names(("paper", "fields"), system.paper.fields, "typed field", one_line)
+
+
 def _is_rolled_on(system: System, table: str) -> bool:
     steps = (step for action in system.actions.values() for step in all_steps(action.steps))
     return any(isinstance(step, LookupStep) and step.table == table for step in steps)
@@ -158,6 +169,10 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault((*here, "carried"), "A shared list’s items change hands only by an action.")
         elif field.style and not (field.type == "integer" and field.max):
             yield Fault((*here, "style"), f"Only a whole number with a max can be {field.style}.")
+        elif (field.headings or field.remaining) and field.type != "list":
+            yield Fault(here, "Only a list has “headings” and “remaining”.")
+        elif field.folded and (field.of or not params):
+            yield Fault((*here, "folded"), "Only a parameter that picks no item can be folded.")
         elif field.type == "choice" and not field.choices:
             yield Fault(here, "A choice needs its “choices”.")
         elif field.default is not None and not field.of:

@@ -69,6 +69,11 @@ class Field(Spec, frozen=True):
     carried: bool = False  # its items can change hands
     stacks: str = ""  # the field that counts like items, which are then added and taken by it
     summary: list[Phrase] = []  # what is written of an item beside its name
+    # The first that holds is the heading under which an item is offered for use, in their order.
+    headings: list[Phrase] = []
+    remaining: list[Phrase] = []  # what is left of an item, written wherever it is offered
+    # For any parameter:
+    folded: Formula | None = None  # while this holds, the card keeps it out of the way
     # For a parameter that picks from a list:
     of: str = ""  # the key of one of the actor's, or "shared." and the key of a shared one
     where: Formula | None = None  # only items for which this holds are offered

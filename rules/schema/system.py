@@ -104,6 +104,13 @@ class LibraryListing(Spec, frozen=True):
     short_names: dict[str, str] = {}  # what may be typed in place of a field's key
 
 
+class Paper(Spec, frozen=True):
+    """What the program knows of a hero whose player keeps the sheet on paper, and calls totals."""
+
+    flag: str  # the key of the field that says so of a character
+    fields: list[str] = []  # the keys of those that such a hero is made from, besides a name
+
+
 ThemeName = Literal["parchment", "modern", "horror", "plain"]
 
 
@@ -139,6 +146,7 @@ class System(Spec, frozen=True):
     ammunition: Formula | None = None  # all that a character has, for the lab to count
     creation: list[CreationStep] = []  # the steps of making a hero
     ready_made: list[ReadyMade] = []
+    paper: Paper | None = None
     token: TokenLooks = TokenLooks()
     library: LibraryListing = LibraryListing()
     imports: Imports = Imports()

@@ -2,17 +2,20 @@
 
 from collections.abc import Callable, Collection, Iterable
 from functools import partial
+from typing import Protocol
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import QCheckBox, QFrame
 
 from rules.actions.answers import Answer
-from rules.actions.cup import Cup, Waiting, read_answer
+from rules.actions.cup import Cup, Waiting
 from rules.actions.dice_line import DiceLine, describe_later, read_line
 from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll
-from rules.dice.nodes import Dice, DiceError, Literal, walk
+from rules.actions.typed_answers import read_answer
+from rules.dice.called import totals_and_words
+from rules.dice.nodes import Dice, Literal, walk
 from rules.dice.real_dice import MoreDice, is_test
 from rules.dice.write import write
 from rules.errors import Refusal
@@ -24,6 +27,15 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.queries.situations import rolls_real_dice
 
 RollingJob = Callable[[Cup], object]
+
+
+class Details(Protocol):
+    """What the words after a called total fill in, as "fire" does the type of its damage."""
+
+    def meaning_of(self, words: list[str]) -> str:
+        """Say what they stand for, or refuse them."""
+
+    def take_words(self, words: list[str]) -> None: ...
 
 
 class DicePrompt(QFrame):
@@ -44,6 +56,7 @@ class DicePrompt(QFrame):
         self._cup = Cup()
         self._usually_real = self._cup.real  # whose dice are typed, unless the GM asks for all
         self._outlook = Outlook()
+        self.details: Details | None = None
         self.waiting: Waiting | None = None
         self.running = False  # what changes meanwhile is the job's own doing
         self.so_far = Label(role="muted", wrap=True)
@@ -158,7 +171,7 @@ class DicePrompt(QFrame):
         self.following.say(f"May follow in the same line: {later}." if later else "")
         program_rolls_some = not all(map(self._usually_real, self._outlook.others))
         self.all_dice.setVisible(program_rolls_some)
-        self.entry.setPlaceholderText("The die" if _is_one_die(request) else "As in 6 1 3")
+        self.entry.setPlaceholderText(_placeholder(request))
         begun = self._cup.ahead.typed_for(request)
         self.entry.setText(f"{begun} " if begun else "")
         self._echo_answer(begun)
@@ -208,7 +221,7 @@ class DicePrompt(QFrame):
             said = self._reading_of(request, text)
         except MoreDice as error:
             said = str(error)
-        except DiceError as error:
+        except Refusal as error:
             said = str(error)
             role = "problem"
         styled(self.echo, role).setText(said)
@@ -218,19 +231,33 @@ class DicePrompt(QFrame):
         if not text.strip():
             kept = f"Already typed: {self._cup.ahead}\n" if self._cup.ahead else ""
             return kept + _other_answers(request)
+        text, words = self._without_details(request, text)
         line = read_line(request, self._outlook.later, text)
-        working = read_answer(request, line.answer).told
-        return f"{working}\nThen {line.ahead}" if line.ahead else working
+        said = [read_answer(request, line.answer).told]
+        said += [f"Then {line.ahead}"] if line.ahead else []
+        said += [self.details.meaning_of(words)] if self.details and words else []
+        return "\n".join(said)
+
+    def _without_details(self, request: Roll, text: str) -> tuple[str, list[str]]:
+        return totals_and_words(text) if request.called and self.details else (text, [])
+
+    def _typed_line(self, request: Roll) -> DiceLine:
+        """Read the entry, and hand on any words that follow its totals."""
+        text, words = self._without_details(request, self.entry.text())
+        line = read_line(request, self._outlook.later, text)
+        if self.details and words:
+            self.details.take_words(words)
+        return line
 
     def _submit_answer(self) -> None:
         if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         try:
-            line = read_line(self.waiting.request, self._outlook.later, self.entry.text())
+            line = self._typed_line(self.waiting.request)
             self._cup.tell(self.waiting, line.answer, line.ahead)
         except MoreDice:
             self.entry.setText(self.entry.text().rstrip() + " ")
-        except DiceError:
+        except Refusal:
             self.entry.selectAll()
         else:
             self._run_job()
@@ -239,10 +266,10 @@ class DicePrompt(QFrame):
         if self.waiting is None or isinstance(self.waiting.request, Choose):
             return
         try:
-            line = read_line(self.waiting.request, self._outlook.later, self.entry.text())
+            line = self._typed_line(self.waiting.request)
         except MoreDice:
             line = DiceLine(self.entry.text())
-        except DiceError:
+        except Refusal:
             self.entry.selectAll()
             return
         self._cup.take_over(self.waiting, line.answer, line.ahead)
@@ -254,10 +281,18 @@ def _question_for(request: Roll | Choose) -> str:
     whose = f"{request.who.name}, {request.label}" if request.who else request.label.capitalize()
     if isinstance(request, Choose):
         return whose
+    if request.called:
+        return f"{whose}: the total"
     dice = write(request.later_bonus().added_to(request.dice))
     if request.who and request.label in dice:
         whose = request.who.name
     return f"{whose}: {dice}"
+
+
+def _placeholder(request: Roll) -> str:
+    if request.called:
+        return "As it is called"
+    return "The die" if _is_one_die(request) else "As in 6 1 3"
 
 
 def _is_one_die(request: Roll) -> bool:
@@ -267,6 +302,13 @@ def _is_one_die(request: Roll) -> bool:
 
 def _other_answers(request: Roll) -> str:
     """Say what can be typed instead of the dice."""
+    if request.called:
+        dice = next(node for node in walk(request.dice) if isinstance(node, Dice))
+        is_tested = is_test(request.dice) or not request.aside
+        natural = (
+            f"n{write(dice.sides)} or n1 is a natural roll. " if dice.sides and is_tested else ""
+        )
+        return f"{natural}Enter alone rolls it here."
     if not request.later_bonus().known:
         return "The dice alone, with nothing added. Enter alone rolls it."
     if is_test(request.dice):
