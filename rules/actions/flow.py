@@ -125,7 +125,7 @@ class Flow:
             spec.suits,
             spec.prefer,
             spec.success,
-            spec.area.radius if spec.area else None,
+            *(spec.area.measures.values() if spec.area else ()),
         ]
         return list(filter(None, formulas))
 

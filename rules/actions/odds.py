@@ -134,7 +134,7 @@ def odds_in_area(
 ) -> list[ActionOdds]:
     """Return the odds against the target, then against each of the others in the area."""
     others = attempt.others if attempt.strikes_area else ()
-    parts = [attempt, *(replace(attempt, target=each, others=()) for each in others)]
+    parts = [attempt, *map(attempt.on_one, others)]
     return [action_odds(part, cancelled) for part in parts]
 
 

@@ -173,7 +173,7 @@ def _action_readers(
     known = _action_names(system, action, sheet)
     yield _Reader(action, path, known, but=("when", "params", "steps", "success", "area"))
     if action.area:
-        yield _Reader(action.area.radius, (*path, "area", "radius"), known)
+        yield _Reader(action.area, (*path, "area"), known, but=("where",))
         yield _Reader(action.area.where, (*path, "area", "where"), sheet)
     for key, param in action.params.items():
         yield from _field_readers(param, (*path, "params", key), known, known[key])

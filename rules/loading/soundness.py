@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from rules.dice.nodes import DiceError
+from rules.loading.area_soundness import area_faults
 from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
@@ -233,6 +234,7 @@ def _check_formula(text: str, path: Path) -> Iterator[Fault]:
 
 def _check_action(system: System, action: ActionSpec, path: Path) -> Iterator[Fault]:
     yield from _check_fields(action.params, (*path, "params"), params=True)
+    yield from area_faults(action, path)
     yield from check_names((*path, "costs"), action.costs, "allowance", system.turns.allowance)
     for key, param in action.params.items():
         yield from check_optional((*path, "params", key, "of"), param.of, "list", system.lists)

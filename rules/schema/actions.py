@@ -12,16 +12,27 @@ from rules.schema.steps import Step
 class Area(Spec, frozen=True):
     """Who else takes part in an action: those around the target, or else around the actor.
 
-    Steps read them as @others, and with the target as @targets. With no radius, they are only
-    those in an area that the GM draws.
+    Steps read them as @others, and with the target as @targets. With a shape, they are those
+    in it, wherever it is placed. With neither, they are only those in an area that the GM draws.
     """
 
     radius: Formula | None = None  # in the game's unit
+    shape: Formula | None = None  # its name, such as 'cone'; with 'none' it has no shape
+    size: Formula | None = None  # a radius, a cube's side, or a length, in the game's unit
+    width: Formula | None = None  # of a line; without this, one cell
+    from_actor: Formula | None = None  # whether it starts at the actor, or is placed anywhere
+    range: Formula | None = None  # how far from the actor it can be placed; 0 for any distance
     party: bool = False  # they are the party's heroes, wherever those are
     where: Formula | None = None  # only those on whose sheet this holds
     struck: bool = True  # false for bystanders, who only may be touched by it
     through_walls: bool = False  # as a sound or a scent goes
     the_dead: bool = False  # the dead and things are in it too
+
+    @property
+    def measures(self) -> dict[str, Formula]:
+        """The formulas that say where it reaches, by their keys. They read what the action does."""
+        keys = "radius", "shape", "size", "width", "from_actor", "range"
+        return {key: formula for key in keys if (formula := getattr(self, key))}
 
 
 class ActionSpec(Spec, frozen=True):
@@ -59,6 +70,10 @@ class ActionSpec(Spec, frozen=True):
     def has_chance(self) -> bool:
         """Whether it has a chance of success to show. Steps with no `success` cannot fail."""
         return bool(self.success_label and (self.success or not self.steps))
+
+    @property
+    def may_have_shape(self) -> bool:
+        return self.area is not None and self.area.shape is not None
 
     def params_for(self, key: str, item: str = "") -> dict[str, Any]:
         """Return the parameters that point this action at a field, or at an item of that list."""

@@ -26,6 +26,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.settings import set_house_rule
 from vtt.operations.sheets import save_sheet
+from vtt.queries.aiming import on_most_enemies
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
 from vtt.records.characters import Character, Token
 from vtt.records.log import ActionCall, LogEntry
@@ -157,12 +158,20 @@ def _calls(
     """Return the action as its card would have it, once for each target."""
     draft = Attempt(action, campaign.sheet(cast.actor))
     params = read_fields(draft.fields, given, f"parameter of {action}")
-    if draft.spec.target == "required" and not cast.targets:
-        raise Refusal(f"{draft.spec.label} needs a target. Give one with --target NAME.")
+    needs_target = Refusal(f"{draft.spec.label} needs a target. Give one with --target NAME.")
+    if draft.spec.target == "required" and not (cast.targets or draft.spec.may_have_shape):
+        raise needs_target
     call = ActionCall(action, cast.actor, next(iter(cast.targets), None), params)
     usual = workable_params(attempt_of(campaign, call_on_map(campaign, cast.scene_id, call)))
     call = replace(call, params=usual | params)
-    return calls_on_each(campaign, cast.scene_id, call, cast.targets[1:])
+    if not cast.targets:
+        call = on_most_enemies(campaign, cast.scene_id, call)
+    calls = calls_on_each(campaign, cast.scene_id, call, cast.targets[1:])
+    attempt = attempt_of(campaign, calls[0])
+    attempt.objections()  # an unknown item is a better reason than the lack of a target
+    if attempt.lacks_target:
+        raise needs_target
+    return calls
 
 
 def _targets(campaign: Campaign, calls: Sequence[ActionCall]) -> list[int]:

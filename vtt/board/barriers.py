@@ -18,8 +18,8 @@ def barrier_between(walls: WallMap, grid: Grid, a: Token, b: Token) -> Barrier:
     It is none only if a line between their nearest cells is clear, as a blow would need. A
     see-through door counts as a window, one wall of terrain as a fence, and two as a wall.
     """
-    ours = _cells_of(walls, grid, a)
-    theirs = _cells_of(walls, grid, b)
+    ours = open_cells_of(walls, grid, a)
+    theirs = open_cells_of(walls, grid, b)
     apart = np.array([[math.dist(one, other) for other in theirs] for one in ours])
     nearest = apart < apart.min() + grid.cell / 2
     goals = np.array(theirs)
@@ -36,7 +36,7 @@ def barrier_between(walls: WallMap, grid: Grid, a: Token, b: Token) -> Barrier:
     return "fence"
 
 
-def _cells_of(walls: WallMap, grid: Grid, token: Token) -> list[Point]:
+def open_cells_of(walls: WallMap, grid: Grid, token: Token) -> list[Point]:
     """Return the middles of a token's cells, less any that overhang a wall."""
     middles = grid.covered(token.eye, token.size)
     if len(middles) == 1:

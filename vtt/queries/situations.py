@@ -7,13 +7,17 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
+from rules.actions.shapes import Shape
 from rules.combat.allowance import left_to, needs_own_turn, spent_by
 from rules.combat.order import Order
 from rules.combat.order_kinds import card_held
 from rules.numbers import exact
+from rules.schema.actions import Area
 from rules.schema.formulas import holds
 from rules.sheets.sheet import SHARED_ID, Identity, Sheet
+from vtt.board.aiming import catch_of, lay_on_token
 from vtt.board.effects import others_in_area
+from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
 from vtt.records.characters import Character, Token
@@ -47,8 +51,42 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
 
     others: tuple[int, ...] = ()
     if spec.area:
-        others = others_in_area(attempt_of(campaign, call), campaign.sheet, party_heroes, around)
+        attempt = attempt_of(campaign, call)
+        if attempt.shape and actor and campaign.board(actor.scene_id).has_places:
+            call = _with_victims(campaign, actor, attempt.shape, spec.area, call)
+            others = call.others
+        else:
+            call = replace(call, area=None)
+            others = others_in_area(attempt, campaign.sheet, party_heroes, around)
     return _with_turn(campaign, scene_id, _with_others(campaign, actor, call, others))
+
+
+def _with_victims(
+    campaign: Campaign, actor: Token, shape: Shape, spec: Area, call: ActionCall
+) -> ActionCall:
+    """Return a call with those whom its shape catches, the first of them as its target.
+
+    A shape that has not been placed is laid on the call's target, who is struck in any case.
+    """
+    board = campaign.board(actor.scene_id)
+    target = None if call.area else campaign.token_of(call.target, actor.scene_id)
+    if not (call.area or target or shape.surrounds_actor):
+        return replace(call, others=())
+    area = call.area or lay_on_token(board, actor, shape, target or actor)
+    catch = catch_of(board, actor, shape, area, spec, campaign.sheet)
+    victims = [each for each in catch.victims if each not in call.spared]
+    if target:
+        away = {each.character_id: board.distance(target, each) for each in board.tokens}
+        others = sorted((each for each in victims if each != call.target), key=away.__getitem__)
+        return replace(call, area=area, others=tuple(others))
+    return replace(
+        call,
+        area=area,
+        target=next(iter(victims), None),
+        others=tuple(victims[1:]),
+        distance=catch.distance,
+        barrier=catch.barrier,
+    )
 
 
 def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
@@ -72,10 +110,11 @@ def _with_others(
     call = replace(call, others=others, linked=(), offsets={}, distances={})
     named = attempt_of(campaign, call).named_characters
     call = replace(call, linked=tuple(each for each in named if campaign.maybe(Character, each)))
-    if actor is None or not (others or call.linked):
+    placed = (call.target,) if call.area and call.target is not None else ()
+    if actor is None or not (others or call.linked or placed):
         return call
     board = campaign.board(actor.scene_id)
-    found = (campaign.token_of(each, actor.scene_id) for each in (*others, *call.linked))
+    found = (campaign.token_of(each, actor.scene_id) for each in (*placed, *others, *call.linked))
     tokens = {token.character_id: token for token in found if token}
     return replace(
         call,
@@ -98,7 +137,8 @@ def calls_on_each(
         where = spec.area.where if spec.area else None
         struck = tuple(each for each in drawn if holds(where, campaign.sheet(each)))
         actor = None if scene_id is None else campaign.token_of(call.actor, scene_id)
-        return [_with_turn(campaign, scene_id, _with_others(campaign, actor, first, struck))]
+        named = replace(first, area=None)
+        return [_with_turn(campaign, scene_id, _with_others(campaign, actor, named, struck))]
     if spec.target == "none" or not also:
         return [first]
     more = (call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)
@@ -126,6 +166,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         fighting=call.fighting,
         barrier=call.barrier,
         door=call.door,
+        placed=call.area is not None,
         offsets=call.offsets,
         distances=call.distances,
         spent=call.spent,
@@ -142,11 +183,23 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
     for each in () if attempt.spec.area else call.others:  # each is a target in its own right
         alone = attempt_of(campaign, call_on_map(campaign, scene_id, replace(call, target=each)))
         found += [objection for objection in alone.unmet() if objection not in found]
+    if not call.barrier:
+        found += _objections_to_shape(campaign, scene_id, call)
     actor = attempt.actor
     fight = campaign.fight(scene_id)
     if fight is None or not attempt.costs or actor.free_action:
         return found
     return found + _objections_to_costs(fight.turns, actor, attempt.costs)
+
+
+def _objections_to_shape(campaign: Campaign, scene_id: int | None, call: ActionCall) -> list[str]:
+    """Object to a target that the shape which was laid on it does not reach."""
+    target = None if scene_id is None else campaign.token_of(call.target, scene_id)
+    if call.area is None or target is None:
+        return []
+    if target in tokens_in(campaign.board(target.scene_id), call.area, the_dead=True):
+        return []
+    return [f"{campaign.sheet(target.character_id).name} is outside the area."]
 
 
 def _objections_to_costs(order: Order, actor: Sheet, costs: Mapping[str, int]) -> list[str]:

@@ -23,9 +23,9 @@ def apparent_call(campaign: Campaign, scene_id: int | None, call: ActionCall) ->
     others = [each for each in call.others if each in known]
     if target is not None and target not in known:
         area = system.actions[call.action].area
-        if not others or (area and not area.struck):
+        if not (others or call.area) or (area and not area.struck):
             return None
-        target = others.pop(0)  # a blast is still seen to strike those who are seen
+        target = others.pop(0) if others else None  # a blast is seen to strike those who are seen
     linked = tuple(each for each in call.linked if each in known)
     engaged = max(0, call.engaged - _unseen_opponents(campaign, scene_id, call.actor))
     return replace(call, target=target, others=tuple(others), linked=linked, engaged=engaged)

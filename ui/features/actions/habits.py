@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from rules.actions.fitness import fitness_of, is_preferred
 from rules.actions.item_choice import workable_params
 from ui.state.focus import Aim
 from vtt.campaign.campaign import Campaign
@@ -30,7 +31,7 @@ class Habits:
             call = call_on_map(self._campaign, scene_id, ActionCall(key, aim.actor, aim.target))
             attempt = attempt_of(self._campaign, call)
             last = self._actions.get((aim.actor, at_ally))
-            return attempt.fitness, key == last, attempt.preferred
+            return fitness_of(attempt), key == last, is_preferred(attempt)
 
         return max(self._campaign.sheet(aim.actor).actions(), key=rank, default=None)
 
@@ -55,7 +56,7 @@ class Habits:
             if target == aim.actor:
                 continue
             call = call_on_map(self._campaign, scene_id, ActionCall(aim.action, aim.actor, target))
-            if call.distance == 0 and attempt_of(self._campaign, call).fitness >= 0:
+            if call.distance == 0 and fitness_of(attempt_of(self._campaign, call)) >= 0:
                 return target
         return None
 

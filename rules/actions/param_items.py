@@ -1,0 +1,40 @@
+"""The items that an action's parameter can pick from a sheet's list, and those that it names."""
+
+from collections.abc import Sequence
+
+from rules.errors import Refusal, suggest
+from rules.schema.fields import Field
+from rules.schema.formulas import holds
+from rules.sheets.sheet import Sheet
+from rules.sheets.values import Values
+from rules.words import slug
+
+
+def items_to_pick(owner: Sheet, param: Field) -> list[Values]:
+    """Return the items that a parameter can pick from, the preferred ones first.
+
+    A preset need not be owned yet.
+    """
+    items = owner.items(param.list_key)
+    if param.type == "preset":
+        spec = owner.specs[param.list_key]
+        presets = (Values(spec.fields, each, {"owner": owner}) for each in spec.presets)
+        items = list({slug(item.name): item for item in (*presets, *items)}.values())
+    usable = (item for item in items if holds(param.where, item))
+    return sorted(usable, key=lambda item: not holds(param.prefer, item))
+
+
+def items_named(
+    options: Sequence[Values], wanted: str | Sequence[str], owner: Sheet, action_label: str
+) -> list[Values]:
+    """Return those of the options that have these names. A name that none has is refused."""
+    by_name = {form(item.name): item for form in (slug, str) for item in reversed(options)}
+    picked = []
+    for name in [wanted] if isinstance(wanted, str) else wanted:
+        item = by_name.get(name) or by_name.get(slug(name))
+        if item is None:
+            hint = suggest(name, (slug(each.name) for each in options))
+            raise Refusal(f"{owner.name} has no “{name}” for {action_label}.{hint}")
+        if item not in picked:
+            picked.append(item)
+    return picked
