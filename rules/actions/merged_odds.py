@@ -6,7 +6,7 @@ one of them, with its chance.
 
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
-from itertools import compress, zip_longest
+from itertools import compress
 
 from rules.actions.chains import final_states
 from rules.actions.frames import Frame, RunResult
@@ -24,7 +24,7 @@ from rules.dice.odds import total_chances
 from rules.dice.spread import NEGLIGIBLE, Work
 from rules.dice.values import NOTHING, Value
 from rules.errors import Refusal
-from rules.schema.formulas import holds
+from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     BranchStep,
     ChangingStep,
@@ -36,6 +36,7 @@ from rules.schema.steps import (
     RetryStep,
     RollStep,
     RunStep,
+    formulas_of,
 )
 
 Branch = tuple[Progress, float]  # how things may stand, and the chance of that
@@ -68,16 +69,22 @@ class _Weighing:
 
         Merging costs more than a plain step does, so it is done only round those that throw dice.
         """
-        for stage, following in zip_longest(plan, plan[1:]):
-            when = stage.step.when
-            taking, skipping = _split(branches, when.tree) if when else (branches, [])
-            self._work.spend(_BRANCH_COST * len(branches))
-            branches = [*skipping, *self._stage(stage, taking)] if taking else skipping
-            is_merged = isinstance(stage.step, LoopStep) and len(taking) == 1 and not skipping
-            if (stage.multiplies and taking and not is_merged) or (
-                following and following.multiplies
-            ):
+        unmerged: Stage | None = None  # the last stage, if branches may have come alike since
+        for stage in plan if branches else ():
+            taking, skipping = _split(branches, stage.step.when)
+            if unmerged and len(branches) > 1 and _throws_dice(stage, taking):
+                branches = self._merged(branches, unmerged.after)
+                taking, skipping = _split(branches, stage.step.when)
+            self._work.spend(_BRANCH_COST * len(taking) + len(skipping))
+            unmerged = stage
+            if not taking:
+                continue
+            is_merged = isinstance(stage.step, LoopStep) and len(branches) == 1
+            before = len(branches)
+            branches = [*skipping, *self._stage(stage, taking)]
+            if len(branches) > before and not is_merged:
                 branches = self._merged(branches, stage.after)
+                unmerged = None
         return branches
 
     def _ended(self, plan: Plan, start: Progress) -> list[Branch]:
@@ -94,7 +101,7 @@ class _Weighing:
             clock = self._frame.setting.clock
             return [(after_change(step, progress, clock), chance) for progress, chance in branches]
         if isinstance(step, BranchStep):
-            passing, failing = _split(branches, step.test.tree)
+            passing, failing = _split(branches, step.test)
             then, otherwise = stage.blocks
             return [*self.through(then, passing), *self.through(otherwise, failing)]
         if isinstance(step, RetryStep):
@@ -105,9 +112,9 @@ class _Weighing:
         return self._run(step, stage, branches)
 
     def _merged(self, branches: Sequence[Branch], probes: Sequence[Node]) -> list[Branch]:
-        self._work.spend(_BRANCH_COST * len(branches))
         if len(branches) < 2:
             return list(branches)
+        self._work.spend(_BRANCH_COST * len(branches))
         examples: dict[Hashable, Progress] = {}
         chances: dict[Hashable, float] = {}
         for progress, chance in branches:
@@ -170,13 +177,20 @@ class _Weighing:
         return [(progress, branch[1] * share / total) for progress, share in decided]
 
     def _run(self, step: RunStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
+        """Yield each branch with each way in which the action that it runs can end."""
+        known: dict[Hashable, list[tuple[RunResult, float]] | None] = {}
+        inputs = [each.tree for each in formulas_of(step) if each is not step.when]
         for progress, chance in branches:
-            self._work.spend(_RUN_COST)
-            called = self._frame.called(step, progress.scope)
-            if called is None:
+            key = _key(progress.scope, inputs), key_of(progress.scope.find("target") or 0)
+            if key not in known:
+                self._work.spend(_RUN_COST)
+                called = self._frame.called(step, progress.scope)
+                known[key] = called and self._run_results(stage, called)
+            results = known[key]
+            if results is None:
                 yield progress, chance
                 continue
-            for result, share in self._run_results(stage, called):
+            for result, share in results:
                 if chance * share > NEGLIGIBLE:
                     self._work.spend(_EFFECT_COST if result.played.effects else _BRANCH_COST)
                     yield result.handed_back(step, progress), chance * share
@@ -251,12 +265,24 @@ class _Weighing:
         return [(loop.result(played), share) for played, share in self._ended(plan, start)]
 
 
-def _split(branches: list[Branch], test: Node) -> tuple[list[Branch], list[Branch]]:
-    """Return the branches in which a test holds, and the rest."""
+def _throws_dice(stage: Stage, branches: list[Branch]) -> bool:
+    """Return whether any of some branches may come out of a stage as several."""
+    if not (branches and stage.multiplies):
+        return False
+    if not isinstance(stage.step, BranchStep):
+        return True
+    ways = zip(stage.blocks, _split(branches, stage.step.test), strict=True)
+    return any(taking and any(each.multiplies for each in block) for block, taking in ways)
+
+
+def _split(branches: list[Branch], test: Formula | None) -> tuple[list[Branch], list[Branch]]:
+    """Return the branches in which a test holds, and the rest. With no test, that is all."""
+    if test is None:
+        return branches, []
     passing: list[Branch] = []
     failing: list[Branch] = []
     for branch in branches:
-        (passing if Evaluator(branch[0].scope).holds(test) else failing).append(branch)
+        (passing if holds(test, branch[0].scope) else failing).append(branch)
     return passing, failing
 
 

@@ -270,12 +270,13 @@ class _Planner:
     def _run_stage(self, step: RunStep, after: _Needs) -> tuple[Stage, _Needs] | None:
         flow = flow_of(self._flow.system, step.action)
         read = names_read(after.probes) & {DEALT, step.name}
-        inner, start = self._plan_run(step, _Planner(flow, self._every_step), read, after.keys)
+        wanted = self._names_wanted_of(step) & flow.names if step.name in read else frozenset()
+        asked = flow, self._every_step, wanted if read else None, after.keys
+        inner, start = _plan_of_run(*asked, also_varying=())
         if not inner and not read:
             return None
         # Within the action these never vary, but they tell one running of it from another.
-        given = [*flow.spec.params, *flow.spec.let, "modifier"]
-        _, entry = self._plan_run(step, _Planner(flow, self._every_step, given), read, after.keys)
+        _, entry = _plan_of_run(*asked, (*flow.spec.params, *flow.spec.let, "modifier"))
         formulas = [each.tree for each in formulas_of(step) if each is not step.when]
         before = (
             self.needs([*formulas, n.Ref(("target",)), *(n.Ref((name,)) for name in read)])
@@ -284,15 +285,26 @@ class _Planner:
         )
         return Stage(step, tuple(entry.probes), tuple(after.probes), (inner,)), before
 
-    def _plan_run(
-        self, step: RunStep, callee: _Planner, read: set[str], keys: frozenset[str]
-    ) -> tuple[Plan, _Needs]:
-        """Plan the action that a step runs, for those of its results that are `read` afterwards."""
-        ending = _Needs(frozenset(), keys)
-        if read:
-            ending |= callee.of_outcome()
-        if step.name in read:
-            refs = (ref for each in self._flow.all_formulas for ref in refs_in(each.tree))
-            parts = {ref.path[1] for ref in refs if ref.path[0] == step.name and ref.path[1:]}
-            ending |= callee.needs(n.Ref((name,)) for name in parts & callee._flow.names)
-        return callee.plan(callee._flow.spec.steps, ending)
+    def _names_wanted_of(self, step: RunStep) -> frozenset[str]:
+        """Return what the action reads of that which a step runs: "hit" for @blow.hit."""
+        refs = (ref for each in self._flow.all_formulas for ref in refs_in(each.tree))
+        return frozenset(ref.path[1] for ref in refs if ref.path[0] == step.name and ref.path[1:])
+
+
+@lru_cache(maxsize=1024)  # one that many others run, as a save is, would be planned for each
+def _plan_of_run(
+    flow: Flow,
+    every_step: bool,
+    wanted: frozenset[str] | None,
+    keys: frozenset[str],
+    also_varying: tuple[str, ...],
+) -> tuple[Plan, _Needs]:
+    """Plan an action that another runs, for the keys and names that are needed afterwards.
+
+    With None for the `wanted` names, not even its outcome is.
+    """
+    planner = _Planner(flow, every_step, also_varying)
+    ending = _Needs(frozenset(), keys)
+    if wanted is not None:
+        ending |= planner.of_outcome() | planner.needs(n.Ref((name,)) for name in wanted)
+    return planner.plan(flow.spec.steps, ending)

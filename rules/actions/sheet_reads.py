@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
@@ -11,6 +11,7 @@ from rules.schema.fields import Field
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.system import System
 
+_REMEMBERED = 4096
 _KEY_ARGUMENT = {"field": 1, "lookup": 2, "only": 1}  # the one that names a field, by function
 
 
@@ -24,6 +25,8 @@ class SheetReads:
     def __init__(self, system: System) -> None:
         self._formulas: dict[str, list[Formula | None]] = defaultdict(list)
         self._also: dict[str, set[str]] = defaultdict(set)
+        self._behind_node = lru_cache(_REMEMBERED)(self._find_behind_node)
+        self._keys_behind = cache(self._find_keys_behind)
         self._add_fields(system.fields)
         self._add_fields(system.shared.fields)
         for key, budget in system.budgets.items():
@@ -42,7 +45,10 @@ class SheetReads:
 
     def behind(self, nodes: Iterable[Node]) -> frozenset[str]:
         """Return the keys that some formulas read, and all that those are worked out from."""
-        return self.behind_keys(key for node in nodes for key in self._keys_in(node, skip=1))
+        return frozenset[str]().union(*map(self._behind_node, nodes))
+
+    def _find_behind_node(self, node: Node) -> frozenset[str]:
+        return self.behind_keys(self._keys_in(node, skip=1))
 
     def behind_keys(self, keys: Iterable[str]) -> frozenset[str]:
         found: set[str] = set()
@@ -51,10 +57,14 @@ class SheetReads:
             key = waiting.pop()
             if key in self.all_keys and key not in found:
                 found.add(key)
-                waiting += self._also.get(key, ())
-                for formula in filter(None, self._formulas[key]):
-                    waiting += self._keys_in(formula.tree, skip=0)
+                waiting += self._keys_behind(key)
         return frozenset(found)
+
+    def _find_keys_behind(self, key: str) -> set[str]:
+        """Return the keys that one key's own formulas read."""
+        formulas = filter(None, self._formulas[key])
+        read = {each for formula in formulas for each in self._keys_in(formula.tree, skip=0)}
+        return read.union(self._also.get(key, ()))
 
     def keys_like(self, name: TextTemplate) -> frozenset[str]:
         """Return the keys that a text could come to, such as "slots_{@level}"."""
