@@ -22,6 +22,7 @@ _READING_ORDER = (
     "turns",
     "actions",
     "steps",
+    "between-fights",
     "library",
     "imports",
 )

@@ -27,6 +27,7 @@ def settings_of(system: System, part: Path) -> list[Path]:
                 found += _entries(("conditions", name, "resets"), condition.resets, key)
                 found += [("conditions", name, how, key) for how in ("changes", "sets")]
             found += [("ready_made", n, "values", key) for n in range(len(system.ready_made))]
+            found += [("coins", key)] if key in system.coins else []
             found += _entries(("library", "filters"), system.library.filters, key)
             found += _entries(("paper", "fields"), system.paper.fields if system.paper else [], key)
             found += _filled_by_readers(system, "", key)
@@ -88,6 +89,7 @@ def _naming_keys(system: System, part: Path) -> Iterator[Path]:
     if home == ("fields",):
         yield from (("creation", place, "field") for place in range(len(system.creation)))
         yield from (("conditions", name, "follows") for name in system.conditions)
+        yield ("experience", "field")
         for name, action in system.actions.items():
             yield from (("actions", name, "params", param, "of") for param in action.params)
         yield ("paper", "flag")

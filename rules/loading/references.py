@@ -144,6 +144,12 @@ def _readers(system: System) -> Iterator[_Reader]:
     yield _Reader(system.library, ("library",), sheet)
     yield _Reader(system.creation, ("creation",), sheet)
     yield _Reader(system.ammunition, ("ammunition",), sheet)
+    house_rules: NameTree = {"rule": sheet["rule"]}
+    yield _Reader(system.rests, ("rests",), house_rules)
+    yield _Reader(system.coins, ("coins",), house_rules)
+    yield _Reader(system.experience, ("experience",), sheet, but=("when",))
+    if system.experience:
+        yield _Reader(system.experience.when, ("experience", "when"), house_rules)
     in_action = _sheet_names(system, in_action=True)
     for key, action in system.actions.items():
         yield _Reader(action.when, ("actions", key, "when"), sheet)

@@ -6,6 +6,7 @@ from typing import Any
 
 from rules.dice.nodes import DiceError
 from rules.loading.area_soundness import area_faults
+from rules.loading.between_fights import between_fights_faults
 from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
@@ -48,6 +49,7 @@ def soundness_faults(system: System) -> Iterator[Fault]:
             yield from _check_table(table, ("tables", key, "rows"))
     for key, action in actions.items():
         yield from _check_action(system, action, ("actions", key))
+    yield from between_fights_faults(system)
     yield from step_faults(system)
 
 

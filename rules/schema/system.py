@@ -12,6 +12,7 @@ from typing import Annotated, Any, Literal
 import msgspec
 
 from rules.schema.actions import ActionSpec
+from rules.schema.between_fights import Coin, Experience, Rest
 from rules.schema.conditions import Condition
 from rules.schema.fields import Budget, Field, Phrase
 from rules.schema.formulas import Formula, Spec, TextTemplate
@@ -139,6 +140,9 @@ class System(Spec, frozen=True):
     budgets: dict[str, Budget] = {}
     conditions: dict[str, Condition] = {}
     actions: dict[str, ActionSpec] = {}
+    rests: dict[str, Rest] = {}
+    coins: dict[str, Coin] = {}  # by the key of the field that counts them
+    experience: Experience | None = None
     senses: list[Sense] = []
     resources: list[Phrase] = []  # shown under each hero in the players' window
     # Shown beside each one's hit points in the turn order. Without it, a field so named is.
