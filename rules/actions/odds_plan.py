@@ -179,6 +179,8 @@ class _Planner:
             return None
         if not (self._every_step or is_read or touched & after.keys):
             return None
+        if isinstance(step, ConditionStep) and not self._every_step:
+            touched &= after.keys  # of all that its name could be, the rest make no difference
         own = self._own_needs(step) | _Needs(frozenset(), self._reads.behind_keys(touched))
         before = own | self._before(after, named, changes)
         return Stage(step, tuple(own.probes), tuple(after.probes)), before

@@ -17,7 +17,7 @@ from rules.schema.steps import GM, LookupStep, RollStep, RunStep
 from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
-_WRITE_NUMBERS = ("join", "plural", "listed")  # the functions that make a text of them
+_WRITE_NUMBERS = ("join", "plural", "listed", "signed")  # the functions that make a text of them
 # Of the parameters that an action is given by the one that runs it:
 _GIVEN_SECRETS = "given from closed sheets"
 _GIVEN_OWN = "given from its actor's own sheet"

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 from functools import cache, lru_cache
 
 from rules.dice import nodes as n
@@ -50,12 +50,13 @@ class SheetReads:
     def _find_behind_node(self, node: Node) -> frozenset[str]:
         return self.behind_keys(self._keys_in(node, skip=1))
 
-    def behind_keys(self, keys: Iterable[str]) -> frozenset[str]:
+    def behind_keys(self, keys: Iterable[str], but: Container[str] = ()) -> frozenset[str]:
+        """Return some keys and all that they are worked out from, without going through `but`."""
         found: set[str] = set()
         waiting = list(keys)
         while waiting:
             key = waiting.pop()
-            if key in self.all_keys and key not in found:
+            if key in self.all_keys and key not in found and key not in but:
                 found.add(key)
                 waiting += self._keys_behind(key)
         return frozenset(found)

@@ -16,6 +16,7 @@ from rules.combat.allowance import turn_allowance
 from rules.combat.turn_actions import counts_its_uses
 from rules.errors import Refusal
 from rules.numbers import Number
+from rules.schema.formulas import holds
 from rules.sheets.sheet import Sheet
 
 _MOST_CHOICES = 12  # of weapons for one action
@@ -234,14 +235,24 @@ def fits_in(turn: Turn, attempt: Attempt) -> bool:
         is_alike = bool(attempt.spec.costs) == bool(system.actions[turn.last_attack].costs)
         if not (is_limited and is_alike):
             return False
-    if not costs.keys().isdisjoint((*system.turns.any_time, _REACTION)):
+    if is_kept_back(attempt):
         return False
     allowance = turn_allowance(attempt.actor)
     spent = dict(turn.spent)
     return all(spent.get(part, 0) + cost <= allowance[part] for part, cost in costs.items())
 
 
+def is_kept_back(attempt: Attempt) -> bool:
+    """Return whether an attempt costs something that a fighter keeps for others' turns."""
+    kept = *attempt.actor.game.system.turns.any_time, _REACTION
+    return any(cost and part in kept for part, cost in attempt.costs.items())
+
+
 def is_allowed(attempt: Attempt) -> bool:
+    """Return whether a fighter that nobody steers may make an attempt."""
+    planned = attempt.spec.planned
+    if planned is not None and not holds(planned, attempt.scope):
+        return False
     return not (attempt.unmet() or attempt.objections())
 
 

@@ -38,6 +38,7 @@ ARITY = {
     "plural": (2, 3),
     "sides": (1, 1),
     "explode": (1, 1),
+    "signed": (1, 1),
     "double": (1, 1),
     "add_dice": (2, 3),
 }
@@ -111,6 +112,11 @@ def _listed(*parts: Value) -> str:
     return listed(shown)[:_LONGEST_TEXT]
 
 
+def _signed(value: Value) -> str:
+    number = as_number(value)
+    return f"{'−' if number < 0 else '+'}{show_number(abs(number))}"
+
+
 def _split(text: Value, marks: Value = ",;") -> Value:
     """Return the entries of a text, which has these marks or new lines between them."""
     return _entries(show_value(text), show_value(marks))
@@ -174,6 +180,7 @@ LIST_FUNCTIONS: dict[str, Callable[..., Value]] = {
     "spread": _spread,
     "join": _join,
     "listed": _listed,
+    "signed": _signed,
     "split": _split,
     "plural": _plural,
     "sides": _sides,

@@ -28,6 +28,7 @@ _FUNCTIONS = (
     "sides",
     "explode",
     "listed",
+    "signed",
     "double",
     "add_dice",
 )

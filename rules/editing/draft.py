@@ -141,7 +141,8 @@ class Draft:
 
     def section_of(self, key: str) -> int | None:
         """Return the place of the first section of the sheet that shows a field."""
-        return next((n for n, each in enumerate(self.system.sheet) if key in each.fields), None)
+        editable = (each for each in enumerate(self.system.sheet) if each[1].style != "text")
+        return next((place for place, each in editable if key in each.fields), None)
 
     def on_section(self, key: str, place: int | None) -> "Draft":
         """Return the draft with a field moved to a section of the sheet, or off the sheet.

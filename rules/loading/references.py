@@ -137,6 +137,7 @@ def _readers(system: System) -> Iterator[_Reader]:
         yield _Reader(condition.sets, ("conditions", key, "sets"), sheet | {"clock": {}})
         yield _Reader(condition.changes, ("conditions", key, "changes"), in_changes)
     yield _Reader(system.budgets, ("budgets",), sheet)
+    yield _Reader(system.sheet, ("sheet",), sheet)
     yield _Reader(system.senses, ("senses",), sheet)
     yield _Reader(system.resources, ("resources",), sheet)
     yield _Reader(system.defences, ("defences",), sheet)

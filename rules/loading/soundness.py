@@ -136,6 +136,8 @@ def _check_exchange(system: System, exchange: Exchange) -> Iterator[Fault]:
 
 def _check_section(system: System, section: Section, path: Path) -> Iterator[Fault]:
     yield from check_names((*path, "fields"), section.fields, "field", system.fields)
+    if section.lines and section.style != "text":
+        yield Fault((*path, "lines"), 'Only a block with style = "text" has lines.')
     yield from check_names((*path, "budgets"), section.budgets, "budget", system.budgets)
     yield from check_optional((*path, "rolls"), section.rolls, "action", system.actions)
 
@@ -176,6 +178,8 @@ def _check_fields(fields: Mapping[str, Field], path: Path, params: bool = False)
             yield Fault(here, "Only a list has “headings” and “remaining”.")
         elif field.folded and (field.of or not params):
             yield Fault((*here, "folded"), "Only a parameter that picks no item can be folded.")
+        elif field.wraps and field.type != "text":
+            yield Fault((*here, "wraps"), "Only a field of type text can wrap.")
         elif field.type == "choice" and not field.choices:
             yield Fault(here, "A choice needs its “choices”.")
         elif field.default is not None and not field.of:

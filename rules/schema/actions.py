@@ -52,6 +52,7 @@ class ActionSpec(Spec, frozen=True):
     secret: bool = False  # the players are not told of it
     group: str = ""  # actions with a group are offered apart, and not on tokens
     readies: bool = False  # the lab does it when that allows an attack, as with reloading
+    planned: Formula | None = None  # hordes and the lab do it only while this holds
     stays_open: bool = False  # its card stays open, as it is often done several times running
     area: Area | None = None
     through_walls: bool = False  # no wall between it and its target matters, as with a shout

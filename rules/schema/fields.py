@@ -57,6 +57,7 @@ class Field(Spec, frozen=True):
     choices: list[str] = []  # what a field of type "choice" can be
     # How a whole number with a `max` is drawn, if not as a figure.
     style: Literal["", "clock", "boxes"] = ""
+    wraps: bool = False  # a text whose box grows to show all of it
     quiet: bool = False  # the log does not list an action's change to it
     words: dict[str, str] = {}  # by value, a word to show beside it
     was: str | list[str] = ""  # its key or keys before it was renamed

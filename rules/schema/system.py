@@ -22,14 +22,23 @@ from rules.schema.steps import LookupStep, all_steps
 from rules.schema.turns import NO_TURNS, Turns
 
 
+class TextLine(Spec, frozen=True):
+    """A paragraph of a block of text, shown while `when` holds and it is not empty."""
+
+    text: TextTemplate
+    label: str = ""  # it stands before the text, in bold
+    when: Formula | None = None
+
+
 class Section(Spec, frozen=True):
     """One block of the character sheet: a `[[sheet]]` of the file."""
 
     tab: str = "Sheet"  # the tab that it is on
     title: str = ""
-    # What it shows: fields as rows or as tiles, the conditions, or actions.
-    style: Literal["rows", "tiles", "conditions", "actions"] = "rows"
+    # What it shows: fields as rows, as tiles or as text to read, the conditions, or actions.
+    style: Literal["rows", "tiles", "text", "conditions", "actions"] = "rows"
     fields: list[str] = []  # the keys of the fields that it shows
+    lines: list[TextLine] = []  # of a block of text, before its fields
     columns: Annotated[int, msgspec.Meta(ge=1, le=8)] = 3  # of tiles or action buttons
     budgets: list[str] = []  # the keys of the budgets that it shows
     rolls: str = ""  # the action that a click on one of its values or items rolls

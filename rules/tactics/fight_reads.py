@@ -6,8 +6,9 @@ from functools import lru_cache
 from rules.actions.flow import flow_of, refs_in
 from rules.actions.odds_plan import Plan, odds_plan
 from rules.actions.sheet_reads import sheet_reads
+from rules.dice.values import Named
 from rules.schema.actions import ActionSpec
-from rules.schema.formulas import Formula
+from rules.schema.formulas import Formula, holds
 from rules.schema.steps import ChangeStep, RollStep, formulas_of
 from rules.schema.system import System
 
@@ -92,20 +93,22 @@ class FightReads:
 
     def _behind(self, words: frozenset[str]) -> frozenset[str]:
         """Return the keys behind some words, but not behind being dead, which is known anyway."""
-        return sheet_reads(self._system).behind_keys(words - self.stopping)
+        return sheet_reads(self._system).behind_keys(words, but=self.stopping)
 
     def _is_deed(self, spec: ActionSpec) -> bool:
         """Return whether a fighter could spend its turn on an action.
 
         In a game that counts a turn, one that stands outside the count must be aimed at someone.
         """
+        if spec.planned and not (spec.planned.reads or holds(spec.planned, Named({}))):
+            return False
         is_part_of_turn = bool(spec.costs) or not self._system.turns.allowance
         is_on_tokens = spec.offered and not (spec.group or spec.at_door)
         return is_on_tokens and (is_part_of_turn or spec.target == "required")
 
     def _checks(self, spec: ActionSpec) -> Iterator[Formula]:
         """Yield the formulas that decide whether an action is allowed, and at what cost."""
-        yield from filter(None, [spec.when, *spec.costs.values()])
+        yield from filter(None, [spec.when, spec.planned, *spec.costs.values()])
         yield from (check.that for check in spec.requires)
         yield from _inputs_of(spec)
         for param in spec.params.values():

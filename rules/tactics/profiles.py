@@ -96,6 +96,13 @@ class Profiles:
         self._reads = fight_reads(game.system)
         self._plain_keys = {key for key, each in game.system.fields.items() if not each.fields}
         self._odds_keys = self._plain_keys & self._reads.of_odds
+        fields = game.system.fields.items()
+        self._boxes = {key for key, each in fields if each.style == "boxes" and each.start}
+        self._plain_flags = {
+            key
+            for key, each in fields
+            if each.type == "flag" and not (each.default or each.start or each.formula)
+        }
         conditions = game.system.conditions.items()
         telling = self._reads.of_odds - self._reads.stopping
         self._telling = [name for name, _ in conditions if name in telling]
@@ -144,7 +151,8 @@ class Profiles:
         life = life_of(sheet)
         is_down = lost == math.inf
         checked = self._reads.of_checks
-        told = [(key, each) for key, each in sheet.stored.items() if key in checked and key != "hp"]
+        told = self._coarsely(sheet, checked)
+        told.pop("hp", None)
         key = base, repr(told), self._ailments(sheet), life if life <= 0 else None
         views = self._views.get(key)
         if views is None:
@@ -175,10 +183,22 @@ class Profiles:
     def _unhurt(self, base: Sheet, sheet: Sheet, keys: Collection[str]) -> dict[str, Any]:
         """Return the base's values with those keys as the sheet has them, at full hit points."""
         stored = {key: value for key, value in base.stored.items() if key not in keys}
-        stored |= {key: value for key, value in sheet.stored.items() if key in keys}
+        stored |= self._coarsely(sheet, keys)
         if self._game.system.has_hit_points:
             stored["hp"] = stored_number(as_number(sheet.value("max_hp") or 1))
         return stored
+
+    def _coarsely(self, sheet: Sheet, keys: Collection[str]) -> dict[str, Any]:
+        """Return what a sheet stores under some keys, less what tells it from no other.
+
+        That is a flag which is back at no, and a row of boxes that is not yet used up. A caster's
+        slots would else make a figure of each way of spending them.
+        """
+        return {
+            key: value
+            for key, value in sheet.stored.items()
+            if key in keys and not (key in self._boxes if value else key in self._plain_flags)
+        }
 
     def _figure(
         self, hero: bool, stored: Mapping[str, Any], applied: tuple[Applied, ...]

@@ -13,7 +13,14 @@ from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import BEYOND_REACH
 from rules.actions.sampler import SamplingCup, play_out
 from rules.combat.allowance import turn_allowance
-from rules.combat.attack_choice import ActionChoice, Tactics, Turn, fits_in, is_allowed
+from rules.combat.attack_choice import (
+    ActionChoice,
+    Tactics,
+    Turn,
+    fits_in,
+    is_allowed,
+    is_kept_back,
+)
 from rules.errors import Refusal
 from rules.numbers import Number
 from rules.sheets.sheet import Game, Sheet
@@ -214,9 +221,7 @@ class Repertoire:
         aids = []
         for option in self.options(form):
             spec = self._reads.actions[option.choice.action]
-            if is_gms_tool(spec) or not is_offered(
-                self.attempt(option.choice, form.as_actor, None)
-            ):
+            if is_gms_tool(spec) or not self._could_be_done(option, form):
                 continue
             if spec.target == "required" and (is_self or self._is_attack(option, form, foe)):
                 continue
@@ -230,6 +235,14 @@ class Repertoire:
             if prospect and fate and fate.may_help:
                 aids.append((option, prospect))
         return tuple(aids)
+
+    def _could_be_done(self, option: Option, form: Figure) -> bool:
+        """Return whether an option is offered, and is none that is kept for others' turns."""
+        attempt = self.attempt(option.choice, form.as_actor, None)
+        with suppress(Refusal):  # its costs need a target
+            if is_kept_back(attempt):
+                return False
+        return is_offered(attempt)
 
     def _is_attack(self, option: Option, form: Figure, foe: Figure) -> bool:
         """Return whether an action's first way would wound a foe, so that it helps no ally."""

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent
+from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
+from PySide6.QtGui import QFocusEvent, QKeyEvent, QMouseEvent, QShowEvent
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QPlainTextEdit, QWidget
 
 from rules.dice.values import CharacterId, show_value
@@ -130,6 +130,36 @@ class Notes(QPlainTextEdit):
         super().focusOutEvent(event)
 
 
+class WrappingEntry(Notes):
+    """A box for one text, as tall as that needs. Enter commits it, as in a line."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.document().setDocumentMargin(1)
+        self.document().documentLayout().documentSizeChanged.connect(self._fit)
+        self._fit()
+
+    def sizeHint(self) -> QSize:
+        return QSize(10, self.minimumHeight())
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
+            self.commit()
+        else:
+            super().keyPressEvent(event)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._fit()
+
+    def _fit(self) -> None:
+        lines = max(1, round(self.document().size().height()))  # it counts lines, not pixels
+        margins = self.contentsMargins()
+        around = margins.top() + margins.bottom() + 2 * round(self.document().documentMargin())
+        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + around + 1)
+
+
 class FieldEditor(QObject):
     """The widget that edits one field, chosen by the field's type.
 
@@ -167,6 +197,9 @@ class FieldEditor(QObject):
             self.widget.setMaxVisibleItems(24)
             self.widget.view().setMinimumWidth(self.widget.view().sizeHintForColumn(0) + 24)
             self.widget.activated.connect(lambda place: self._send(choices[place]))
+        elif field.wraps:
+            self.widget = WrappingEntry()
+            self.widget.committed.connect(self._send)
         elif field.type == "notes":
             self.widget = Notes()
             self.widget.setPlaceholderText(field.label)

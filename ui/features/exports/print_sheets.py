@@ -6,12 +6,14 @@ from dataclasses import replace
 from html import escape
 from pathlib import Path
 
+import msgspec
 from PySide6.QtCore import QBuffer, QRectF, QSizeF, Qt, QUrl
 from PySide6.QtGui import QImage, QImageWriter, QPainter, QTextDocument
 
 from rules.dice.values import show_value
 from rules.schema.fields import Field
 from rules.schema.system import Section, System
+from rules.sheets.paragraphs import paragraphs_of
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_summary
 from ui.features.exports.paper import pdf_file
@@ -92,6 +94,12 @@ def _section_html(sheet: Sheet, section: Section) -> Iterator[str]:
             escape(without_secrets(system.condition(each.name).label)) for each in sheet.conditions
         )
         yield f"<p><b>Conditions:</b> {labels}</p>"
+    if section.style == "text":
+        elsewhere = {key for each in system.sheet if each.style != "text" for key in each.fields}
+        own = [key for key in section.fields if key not in elsewhere]
+        for name, text in paragraphs_of(msgspec.structs.replace(section, fields=own), sheet):
+            yield f'<p style="margin: 0"><b>{escape(name)}</b> {escape(text)}</p>'
+        return
     specs = {key: system.fields[key] for key in section.fields}
     shown = {key: spec for key, spec in specs.items() if applies(spec.show, sheet)}
     small = [key for key, spec in shown.items() if spec.type not in ("list", "notes")]

@@ -11,6 +11,7 @@ from ui.features.sheet.creation import CreationGuide
 from ui.features.sheet.header import SheetHeader
 from ui.features.sheet.lists import ListPart
 from ui.features.sheet.part import SheetPart
+from ui.features.sheet.text import TextPart
 from ui.features.sheet.values import ValuesPart
 from ui.kit.pane import Pane
 from ui.kit.widgets import Label, column, framed, scrolled
@@ -90,6 +91,8 @@ class SheetPane(Pane):
             return [ConditionsPart(self._live)]
         if section.style == "actions":
             return [ActionsPart(self._live, self._focus, section)]
+        if section.style == "text":
+            return [TextPart(section)]
         fields = system.fields
         single = [key for key in section.fields if fields[key].type != "list"]
         parts: list[SheetPart] = []

@@ -1,6 +1,6 @@
 """A section of single values, as tiles or as rows."""
 
-from functools import partial
+from functools import lru_cache, partial
 
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QToolButton, QWidget
@@ -9,7 +9,7 @@ from rules.errors import Refusal
 from rules.numbers import show_number
 from rules.schema.system import Section, System
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import applies
+from rules.sheets.values import Problem, applies
 from ui.controls.field_editors import Choice, FieldEditor
 from ui.controls.ticks_editor import TicksEditor
 from ui.features.sheet.part import SheetPart, on_the_scene
@@ -26,6 +26,11 @@ from vtt.records.log import ActionCall
 _ADJUSTS = "Type -7 or +3 to adjust it, 12 or =-3 to set it."
 _BUTTON_WIDTH = 22  # of the die or the reset button in a tile
 _TEXT_MARGINS = 10  # that a tile and its entry have around a value
+
+
+@lru_cache(maxsize=1)  # each block of a sheet asks in turn
+def _problems_of(sheet: Sheet) -> list[Problem]:
+    return sheet.problems()
 
 
 class ValuesPart(SheetPart):
@@ -86,7 +91,7 @@ class ValuesPart(SheetPart):
         if self._sheet and self._sheet.who.id != sheet.who.id:
             self._refusal = None
         self._sheet = sheet
-        found = [(problem.key, problem.message) for problem in sheet.problems()]
+        found = [(problem.key, problem.message) for problem in _problems_of(sheet)]
         if self._refusal:
             found.append(self._refusal)
         problems = [(key, why) for key, why in found if key in self.editors or key in self.budgets]
@@ -108,6 +113,9 @@ class ValuesPart(SheetPart):
             shown = [key for key, frame in self._frames.items() if not frame.isHidden()]
             self._tiles.arrange({self._frames[key]: self._tile_width(key) for key in shown})
         self._show_budgets(sheet)
+        self.setVisible(
+            bool(problems or self.budgets) or not all(map(QWidget.isHidden, self._frames.values()))
+        )
         if any(editor.widget.hasFocus() for editor in self.editors.values()):
             self._explain()
 
