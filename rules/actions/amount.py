@@ -5,6 +5,7 @@ from dataclasses import replace
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
 from rules.errors import Refusal
+from rules.schema.formulas import holds
 from rules.sheets.fields import NUMERIC
 from rules.sheets.values import applies
 
@@ -21,13 +22,25 @@ def amount_param(attempt: Attempt) -> str | None:
     for key, param in attempt.spec.params.items():
         is_setting = first_roll and _is_test(attempt)
         takes_number = param.type == "dice" or (param.type in NUMERIC and not is_setting)
-        if not takes_number or not applies(param.show, attempt.scope.params):
+        is_asked = applies(param.show, attempt.scope.params) and not is_folded(attempt, key)
+        if not (takes_number and is_asked):
             continue
         nothing = "0" if param.type == "dice" else 0
         without = replace(attempt, params={**attempt.params, key: nothing})
         if first_roll in (None, _REFUSED) or _first_roll(without) not in (first_roll, _REFUSED):
             return key
     return None
+
+
+def is_folded(attempt: Attempt, key: str) -> bool:
+    """Return whether the card keeps a parameter out of the way. A broken formula hides nothing."""
+    folded = attempt.fields[key].folded
+    if folded is None:
+        return False
+    try:
+        return holds(folded, replace(attempt, target=attempt.target or attempt.actor).scope)
+    except Refusal:
+        return False
 
 
 def _is_test(attempt: Attempt) -> bool:

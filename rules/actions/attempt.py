@@ -218,12 +218,13 @@ class Attempt(AttemptInputs):
 
     def _is_beyond_its_shape(self) -> bool:
         """Return whether its place is too far off, or else its target for any place at all."""
-        if self.shape is None or (self.placed and self.shape.from_actor):
+        if self.trusted or self.shape is None or (self.placed and self.shape.from_actor):
             return False
         return 0 < (self.shape.range if self.placed else self.shape.reach) < self.distance
 
     def _failed_checks(self) -> list[str]:
-        failed = (check for check in self.spec.requires if not holds(check.that, self.scope))
+        checks = self.flow.checks_of_target if self.trusted else self.spec.requires
+        failed = (check for check in checks if not holds(check.that, self.scope))
         return [check.message.fill(self.scope) for check in failed] + self._rule.unmet()
 
     def _is_walled_off(self) -> bool:

@@ -24,6 +24,7 @@ class Circumstances:
     fighting: bool = False  # the actor is in a fight
     barrier: Barrier = ""  # between the actor and what `distance` is measured to
     door: DoorState | None = None  # for an action that is done at one
+    trusted: bool = False  # the actor's sheet is on paper, and its player says what it can do
     placed: bool = False  # its area's shape lies on a map
     # By id, how many cells across and down from the actor each of the others stands.
     offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)

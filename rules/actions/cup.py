@@ -64,7 +64,8 @@ class Cup:
     """The driver that plays an action, answers its requests and writes its log lines.
 
     It remembers every answer, so that playing an action again asks only for what is new. `real`
-    says whether someone rolls real dice, for which the action must wait.
+    says whether someone rolls real dice, for which the action must wait. With `asks_choices`
+    a person is there, who is also asked for the totals that are called from paper.
     """
 
     def __init__(
@@ -81,6 +82,7 @@ class Cup:
         self.real = real
         self.guide: Guide | None = None
         self._asks_choices = asks_choices
+        self._asks_totals = asks_choices  # of those whose sheets are on paper
         self.transcript: list[Answer] = []
         self.lines: list[Line] = []
         self.emitted: list[Effect | Happening] = []
@@ -130,6 +132,7 @@ class Cup:
         else:
             self.tell(waiting, text, ahead)
         self.real = lambda who: False
+        self._asks_totals = False
 
     @contextmanager
     def guided_by(self, guide: Guide) -> Iterator[None]:
@@ -304,7 +307,8 @@ class Cup:
 
         def source(faces: range) -> int:
             # Asked at the first die, so that a roll without dice never waits.
-            if self.real(request.who) and not (request.dealt or key in self._left_to_program):
+            is_real = self.real(request.who) or (request.called and self._asks_totals)
+            if is_real and not (request.dealt or key in self._left_to_program):
                 raise Waiting(key, request)
             return self._source(faces)
 

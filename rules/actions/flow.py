@@ -9,7 +9,7 @@ from rules.actions.sheet_reads import sheet_reads
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
 from rules.schema.actions import ActionSpec
-from rules.schema.fields import Field
+from rules.schema.fields import Check, Field
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import (
     BranchStep,
@@ -169,6 +169,15 @@ class Flow:
             or "clock" in self.words
             or any(each.reads_clock for each in called)
         )
+
+    @cached_property
+    def checks_of_target(self) -> list[Check]:
+        """Its `requires` that read nothing but the target's sheet and the house rules."""
+        return [
+            check
+            for check in self.spec.requires
+            if all(ref.path[0] in ("target", "rule") for ref in self.first_hand(check.that))
+        ]
 
     def first_hand(self, formula: Formula) -> set[n.Ref]:
         """Return what a formula reads, with what a `let` or a derived parameter reads for it."""

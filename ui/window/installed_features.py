@@ -21,6 +21,7 @@ FEATURES = [
     "ui.features.projector",
     "ui.features.log",
     "ui.features.greeting",
+    "ui.features.paper",
     "ui.features.library",
     "ui.features.dice",
     "ui.features.notes",

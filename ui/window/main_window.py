@@ -25,7 +25,7 @@ from ui.window.house_rules import HouseRules
 from ui.window.installed_features import install_features
 from ui.window.menu_bar import build_menu_bar
 from ui.window.palette import Palette
-from ui.window.palette_entries import campaign_entries, command_entries
+from ui.window.palette_entries import campaign_entries, command_entries, deed_entries
 from ui.window.saving import Saving
 from ui.window.unsaved_work import UnsavedWork
 from ui.workspace.context import FeatureContext, Requests, WindowEvents
@@ -220,7 +220,8 @@ class MainWindow(QMainWindow):
 
     def _open_palette(self) -> None:
         records = campaign_entries(self.live.campaign, self.focus)
-        Palette(self, [*command_entries(self.commands), *records])
+        deeds = deed_entries(self.live.campaign, self.focus)
+        Palette(self, [*command_entries(self.commands), *deeds, *records])
 
 
 def _pictures_added(notice: Notice) -> set[str]:

@@ -5,10 +5,12 @@ from functools import partial
 
 from PySide6.QtGui import QKeySequence
 
+from ui.controls.deed_chips import begin_deed
 from ui.kit.commands import Commands
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
+from vtt.queries.repertoire import has_powers, repertoire
 from vtt.records.characters import Character, Token
 from vtt.records.notes import Handout, Note, RollTable
 from vtt.records.scenes import Scene
@@ -20,6 +22,17 @@ def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
         if action.isEnabled():
             keys = action.shortcut().toString(QKeySequence.SequenceFormat.NativeText)
             yield PaletteEntry(action.text(), keys, action.trigger, action.data())
+
+
+def deed_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
+    """Yield the powers and actions of the selected character, and then of whoever is acting."""
+    selected = focus.selected_characters
+    actors = dict.fromkeys([*(selected if len(selected) == 1 else []), focus.acting])
+    for actor in filter(None, actors):
+        name = campaign.sheet(actor).name
+        for deed in repertoire(campaign, actor) if has_powers(campaign.game.system) else ():
+            kind = f"{name} · {deed.remaining}" if deed.remaining else name
+            yield PaletteEntry(deed.name, kind, partial(begin_deed, campaign, focus, actor, deed))
 
 
 def campaign_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:

@@ -14,6 +14,7 @@ from rules.combat.order_kinds import card_held
 from rules.numbers import exact
 from rules.schema.actions import Area
 from rules.schema.formulas import holds
+from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import SHARED_ID, Identity, Sheet
 from vtt.board.aiming import catch_of, lay_on_token
 from vtt.board.effects import others_in_area
@@ -166,6 +167,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         fighting=call.fighting,
         barrier=call.barrier,
         door=call.door,
+        trusted=is_on_paper(campaign.sheet(call.actor)),
         placed=call.area is not None,
         offsets=call.offsets,
         distances=call.distances,
@@ -187,7 +189,7 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
         found += _objections_to_shape(campaign, scene_id, call)
     actor = attempt.actor
     fight = campaign.fight(scene_id)
-    if fight is None or not attempt.costs or actor.free_action:
+    if fight is None or not attempt.costs or actor.free_action or attempt.trusted:
         return found
     return found + _objections_to_costs(fight.turns, actor, attempt.costs)
 

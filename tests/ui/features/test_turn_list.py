@@ -24,9 +24,9 @@ def test_a_monster_s_weapon_is_one_click_from_its_card_whoever_is_selected(table
     sheets.add_item(gm.campaign, gm.id("Brigand 1"), "weapons", {"name": "Whip", "dice": "d4"})
     gm.canvas.setFocus()
     gm.press("I")
-    actions = gm.window.initiative.monster_actions
+    actions = gm.window.initiative.deeds
     go_to_turn(gm, "Fighter")
-    assert not actions.isVisible()
+    assert actions.chips.chips[0].text() == "Sword · d8"
 
     go_to_turn(gm, "Brigand")
     gm.click((1, 1))

@@ -179,7 +179,7 @@ def test_eating_first_aid_an_order_and_a_trapped_stash(table_of):
 def test_a_zombie_is_offered_only_what_it_can_do(table_of):
     gm = table_of("outbreak", Nurse=[(1, 1)], Shambler=[(2, 1)])
     gm.act((1, 1))
-    assert [chip.text() for chip in gm.card.choices.chips] == [
+    assert [chip.text() for chip in gm.card.choices.actions_offered.chips] == [
         "Melee",
         "Other",
         "Encounter",

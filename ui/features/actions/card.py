@@ -11,15 +11,16 @@ from PySide6.QtWidgets import QFrame, QWidget
 from rules.actions.amount import amount_param
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
+from rules.actions.requests import Roll
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
 from rules.sheets.sheet import Identity
 from ui.controls.dice_prompt import DicePrompt
+from ui.features.actions.action_picker import ActionPicker
 from ui.features.actions.forecast import Forecast
 from ui.features.actions.habits import Habits
 from ui.features.actions.params import Params
 from ui.kit.keys import ENTER, is_ctrl_enter
-from ui.kit.shortlist import Shortlist
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
@@ -51,7 +52,7 @@ class ActionCard(QFrame):
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
         self.title = Label(role="strong", wrap=True)
-        self.choices = Shortlist("More")
+        self.choices = ActionPicker(live, focus)
         self.params = Params()
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
@@ -65,7 +66,7 @@ class ActionCard(QFrame):
         parts = head, self.choices, self.params, self.forecast, self.objection
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
-        self.choices.picked.connect(self._choose)
+        self.prompt.details = self.params
         self.params.changed.connect(partial(self._update_odds, take_focus=False))
         self.params.taken.connect(self._roll)
         self.forecast.refused.connect(self._disable)
@@ -147,8 +148,7 @@ class ActionCard(QFrame):
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
         elif step:
-            keys = self._siblings()
-            self._choose(keys[(keys.index(self._action) + step) % len(keys)])
+            self.choices.step(step)
         elif event.text() in ("+", "-"):
             if not self.params.start_typing("modifier", event.text()):
                 self._is_typing_in_vain = True
@@ -184,28 +184,6 @@ class ActionCard(QFrame):
     def _close(self) -> None:
         self._focus.take_aim(None)
 
-    def _choose(self, action: str) -> None:
-        if self._focus.aim:
-            self._focus.take_aim(replace(self._focus.aim, action=action, params=()))
-
-    def _siblings(self) -> list[str]:
-        """Return the actions in the current one's group that the actor is offered, and that one."""
-        assert self._focus.aim is not None
-        actor = self._live.campaign.sheet(self._focus.aim.actor)
-        offered = actor.actions(self._actions[self._action].group)
-        return [key for key in self._actions if key in offered or key == self._action]
-
-    def _offer_siblings(self) -> None:
-        """Show a chip for each sibling. The rest are in a menu, for the GM to overrule."""
-        group = self._actions[self._action].group
-        options = {
-            key: (action.label, action.help)
-            for key, action in self._actions.items()
-            if action.group == group
-        }
-        self.choices.offer(options, self._siblings())
-        self.choices.mark(self._action)
-
     def _follow_aim(self) -> None:
         """Show the card for the current aim, or hide it if there is none."""
         self.prompt.cancel()
@@ -225,9 +203,10 @@ class ActionCard(QFrame):
         kept = self.params.values if self._shown_aim == replace(aim, target=None) else {}
         self._action = action
         self._shown_aim = aim
-        self._offer_siblings()
         self._fill_in_params(aim, kept)
-        self.setFixedWidth(380 if self._actions[action].group else 296)
+        self.choices.show_choice(action, self.params.values)
+        usual_width = 324 if self.choices.picks_powers(action) else 296
+        self.setFixedWidth(380 if self._actions[action].group else usual_width)
         self.show()
         self.activateWindow()
         next(iter(self.params.catalogues.values()), self).setFocus()
@@ -248,7 +227,7 @@ class ActionCard(QFrame):
         scene_id = self._focus.scene_id
         usual = self._habits.usual_params(call_on_map(campaign, scene_id, call), scene_id)
         filled = ActionCall(self._action, aim.actor, aim.target, usual | dict(aim.params) | kept)
-        self.params.ask_for(attempt_of(campaign, filled))
+        self.params.ask_for(attempt_of(campaign, filled), self.choices.picks_powers(self._action))
         if self._actions[self._action].stays_open and self.call:
             self._update_odds(take_focus=False)
             self.params.move_on(attempt_of(campaign, self.call))
@@ -288,12 +267,17 @@ class ActionCard(QFrame):
         self._amount_key = amount_param(attempt)
         self._buttons.setEnabled(True)
         self.objection.say("\n".join(against))
-        rolls = self._would_wait(self.prompt.cup(all_real=True)) is not None
+        first = self._would_wait(self.prompt.cup(all_real=True))
+        rolls = first is not None
+        is_called = first is not None and isinstance(first.request, Roll) and first.request.called
         self.real_button.setVisible(rolls)
-        self.typing_hint.say(self._where_typing_goes(attempt, rolls))
+        self.typing_hint.say(self._where_typing_goes(attempt, rolls, is_called))
         self.roll_button.setText(self._roll_caption(rolls, objected=bool(against)))
         further = [attempt_of(campaign, each) for each in self._calls[1:]]
-        self.forecast.weigh(attempt, rolls, further)
+        if is_called and attempt.trusted:
+            self.forecast.describe(attempt)
+        else:
+            self.forecast.weigh(attempt, rolls, further)
         if not against:
             self._ask_for_real_dice(attempt, take_focus)
 
@@ -316,12 +300,14 @@ class ActionCard(QFrame):
         if self._would_wait(cup) and all(each.by != "program" for each in cup.transcript):
             self._resolve(cup, take_focus)
 
-    def _where_typing_goes(self, attempt: Attempt, rolls: bool) -> str:
+    def _where_typing_goes(self, attempt: Attempt, rolls: bool, is_called: bool) -> str:
         if self._amount_key:
             return f"A typed number goes to “{attempt.fields[self._amount_key].label}”."
         if not rolls:
             return ""
         roller = self._first_roller()
+        if roller and is_called:
+            return f"A typed number is {roller.name}’s total."
         if roller and roller.id != attempt.actor.who.id:
             return f"A typed number is {roller.name}’s real die."
         return "A typed number is the real die."
@@ -363,13 +349,13 @@ class ActionCard(QFrame):
 
     def _resolve(self, cup: Cup, take_focus: bool) -> None:
         """Resolve the action through the prompt, and remember it as the actor's habit."""
-        if (call := self.call) is None or not self._buttons.isEnabled():
+        if self.call is None or not self._buttons.isEnabled():
             return
         scene_id = self._focus.scene_id
         chosen = bool(self._focus.aim and self._focus.aim.action)
-        more = self._calls[1:]
 
         def job(cup: Cup) -> None:
+            call, *more = self._calls  # words at the prompt may have filled more in
             resolve_action(self._live.campaign, scene_id, call, cup, more)
             self._habits.note(call, chosen)
 

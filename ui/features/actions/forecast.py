@@ -63,6 +63,11 @@ class Forecast(QWidget):
             lambda refusal: self.refused.emit(str(refusal)),
         )
 
+    def describe(self, attempt: Attempt) -> None:
+        """Show an attempt's notes and no odds, since its bonuses are on paper."""
+        self.clear()
+        self.detail.say("\n".join(attempt.summaries()))
+
     def clear(self, instruction: str = "") -> None:
         """Show no odds, but only an instruction, if one is given."""
         self._worker.cancel()

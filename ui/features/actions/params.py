@@ -7,15 +7,18 @@ from typing import Any
 from PySide6.QtCore import Signal
 from PySide6.QtWidgets import QWidget
 
+from rules.actions.amount import is_folded
 from rules.actions.attempt import Attempt
 from rules.actions.item_choice import preferred_items
+from rules.actions.typed_damage import params_named
 from rules.errors import Refusal
 from rules.sheets.fields import read_field
+from rules.sheets.values import applies
 from ui.controls.field_editors import FieldForm
 from ui.features.actions.catalogue import Catalogue
 from ui.features.actions.choice_chips import MOST_CHIPS, ChoiceChips
 from ui.kit.flow import FlowLayout
-from ui.kit.widgets import Label, LineEntry, button, column, empty
+from ui.kit.widgets import Label, LineEntry, button, column, empty, row
 
 
 class Params(QWidget):
@@ -32,6 +35,7 @@ class Params(QWidget):
         self.values: dict[str, Any] = {}
         self.mistakes: dict[str, str] = {}
         self.form: FieldForm | None = None
+        self.folded: FieldForm | None = None
         self.pickers: dict[str, FlowLayout] = {}
         self.catalogues: dict[str, Catalogue] = {}
         self._choices: list[ChoiceChips] = []
@@ -39,8 +43,8 @@ class Params(QWidget):
         self._column = column(spacing=4)
         self.setLayout(self._column)
 
-    def ask_for(self, attempt: Attempt) -> None:
-        """Make a control for each parameter.
+    def ask_for(self, attempt: Attempt, has_its_power: bool = False) -> None:
+        """Make a control for each parameter, but none for a power that has been picked elsewhere.
 
         They start from the attempt's own values, less any item that the actor no longer has.
         """
@@ -53,11 +57,16 @@ class Params(QWidget):
         self._choices = []
         plain = {}
         presets = {}
+        folded = {}
         for key, field in attempt.asked_fields.items():
             items = attempt.options(key) if field.of else ()
             names = list(dict.fromkeys(item.name for item in items))
             if field.type in ("item", "items"):
-                self._offer_items(key, names)
+                is_power = has_its_power and key == next(iter(_single_items(attempt)), None)
+                self._offer_items(key, names, shown=not is_power)
+                continue
+            if is_folded(attempt, key):
+                folded[key] = field
                 continue
             if field.of and self.values.get(key) not in names:
                 self.values.pop(key, None)
@@ -75,11 +84,53 @@ class Params(QWidget):
         self.form.typing.connect(self._read_typed)
         self.form.typed.connect(self._read_typed)
         self._column.addWidget(self.form)
+        self._offer_folded(FieldForm(folded, attempt.actor.game.system) if folded else None)
+
+    def _offer_folded(self, form: FieldForm | None) -> None:
+        """Add the form that is seldom needed, shut, under the button that opens it."""
+        self.folded = form
+        if form is None:
+            return
+        form.typing.connect(self._read_typed)
+        form.typed.connect(self._read_typed)
+        labels = ", ".join(each.field.label.lower() for each in form.editors.values())
+        opener = button("Adjust…", lambda: None, "option", labels.capitalize())
+        opener.setCheckable(True)
+        opener.toggled.connect(form.setVisible)
+        self._column.addLayout(row(opener, None))
+        self._column.addWidget(form)
+        form.hide()
+
+    def meaning_of(self, words: list[str]) -> str:
+        """Say which choices and flags some typed words stand for, or refuse them."""
+        assert self._attempt is not None
+        fields = self._attempt.fields
+        label = self._attempt.actor.game.system.choice_label
+        return ", ".join(
+            f"{fields[key].label}: {label(text).lower()}"
+            for key, text in self._named(words).items()
+        )
+
+    def take_words(self, words: list[str]) -> None:
+        """Fill in what some words stand for, with no signal: the dice are being typed."""
+        assert self._attempt is not None
+        for key, text in self._named(words).items():
+            self.values[key] = read_field(self._attempt.fields[key], text)
+
+    def _named(self, words: list[str]) -> dict[str, str]:
+        assert self._attempt is not None
+        shown = self.form.editors.items() if self.form else ()
+        params = replace(self._attempt, target=self._attempt.actor).scope.params
+        fields = {key: each.field for key, each in shown if applies(each.field.show, params)}
+        return params_named(
+            {k: f for k, f in fields.items() if f.type in ("choice", "flag")}, words
+        )
 
     def display(self, attempt: Attempt) -> None:
         """Show the attempt's values. One that was not typed may follow from a picked item."""
-        if self.form and not self.mistakes:
-            self.form.display(attempt.scope.params)
+        for form in (self.form, self.folded):
+            if form and not self.mistakes:
+                form.display(attempt.scope.params)
         for catalogue in self.catalogues.values():
             catalogue.display(attempt)
         for chips in self._choices:
@@ -94,7 +145,7 @@ class Params(QWidget):
         for key, catalogue in self.catalogues.items():
             self.values[key] = catalogue.next_allowed(attempt)
 
-    def _offer_items(self, key: str, names: list[str]) -> None:
+    def _offer_items(self, key: str, names: list[str], shown: bool) -> None:
         """Add a chip for each of the actor's items that the parameter can name."""
         assert self._attempt is not None
         field = self._attempt.fields[key]
@@ -105,7 +156,7 @@ class Params(QWidget):
             given = [given]
         default = names[:1] if field.type == "item" else []
         self.values[key] = [name for name in given if name in names] or default
-        if names:
+        if names and shown:
             self.pickers[key] = FlowLayout()
             self.pickers[key].fill(
                 button(name, partial(self._pick_item, key, name), "option", field.label)
@@ -173,3 +224,7 @@ class Params(QWidget):
             self.mistakes[key] = str(refusal)
         if before != (self.values, self.mistakes):
             self.changed.emit()
+
+
+def _single_items(attempt: Attempt) -> list[str]:
+    return [key for key, field in attempt.fields.items() if field.type == "item"]

@@ -12,11 +12,11 @@ from rules.combat.order import Order
 from rules.combat.order_kinds import order_kind
 from rules.sheets.sheet import Sheet
 from ui.features.initiative.due_list import DueList, ask_clock
-from ui.features.initiative.monster_actions import MonsterActions
 from ui.features.initiative.order_list import OrderList
 from ui.features.initiative.phase_chart import PhaseScale
 from ui.features.initiative.rows import OrderRow, count_of, rows_of, show_part
 from ui.features.initiative.start_fight import StartFightForm
+from ui.features.initiative.turn_deeds import TurnDeeds
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
@@ -56,7 +56,7 @@ class InitiativePane(QWidget):
         # Below the list, or picking a row would move it from under the pointer.
         self.left_out_of_turn = Label(role="muted", wrap=True)
         self.group_hint = Label(role="muted", wrap=True)
-        self.monster_actions = MonsterActions(live, focus)
+        self.deeds = TurnDeeds(live, focus)
         self.due = DueList(live, focus)
         self.idle_turn_button = commands.button("next", "Next turn  (N)", "option")
         self.start_button = commands.button("start", "Start fight", "primary")
@@ -86,7 +86,7 @@ class InitiativePane(QWidget):
                 self.scale,
                 self.order,
                 self.left_out_of_turn,
-                self.monster_actions,
+                self.deeds,
                 foot,
                 *([] if self._has_turns else [Label(_ONLY_A_CLOCK, "muted", wrap=True), None]),
                 margins=(8, 6),
@@ -237,7 +237,7 @@ class InitiativePane(QWidget):
         return f"{sheet.name}: {parts} left this turn"
 
     def _follow_selection(self) -> None:
-        self.monster_actions.refresh()
+        self.deeds.refresh()
         self.left_out_of_turn.say(self._what_is_left_out_of_turn())
         if self._focus.fight:
             self.start_form.clear()

@@ -14,6 +14,7 @@ from rules.schema.system import System
 from rules.sheets.fields import default, read_field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_problems, item_summary
+from ui.controls.deed_chips import begin_deed
 from ui.controls.field_editors import FieldEditor, FieldForm
 from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
@@ -32,6 +33,7 @@ from ui.kit.widgets import (
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations.sheets import add_item, give_item, remove_item, set_list, take_in_hand
+from vtt.queries.repertoire import repertoire
 from vtt.records.characters import Character
 from vtt.records.log import ActionCall
 
@@ -76,6 +78,9 @@ class ItemCard(QFrame):
             head.insertWidget(1, self.holder)
         if roller:
             head.insertWidget(1, roller)
+        self.user = icon_button("play", "Use it", lambda: None)
+        if field.headings:
+            head.insertWidget(1, self.user)
         for key, editor in self.ticks.items():
             editor.typed.connect(self.typed)
             label = [Label(editor.field.label, "muted")] if len(drawn) > 1 else []
@@ -91,6 +96,12 @@ class ItemCard(QFrame):
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()  # or the moves of a drag would go elsewhere
 
+    def mouseReleaseEvent(self, event: QMouseEvent) -> None:
+        """Use a power at a click on its name or summary."""
+        is_click = event.button() == Qt.MouseButton.LeftButton and self.form.isHidden()
+        if is_click and self.user.isVisible() and self.rect().contains(event.position().toPoint()):
+            self.user.click()
+
     def mouseMoveEvent(self, event: QMouseEvent) -> None:
         if self._field.carried and event.buttons() & Qt.MouseButton.LeftButton:
             self.drag_started.emit()
@@ -102,6 +113,7 @@ class ItemCard(QFrame):
     def display(self, item: Values) -> None:
         """Show an item's values, and what is wrong with them."""
         self.name.setText(item.name)
+        self.user.setAccessibleName(f"Use {item.name}")
         if self.roller:
             self.roller.setAccessibleName(f"Roll {item.name}")
         self.holder.setChecked(bool(self._field.held and item.value(self._field.held)))
@@ -176,6 +188,7 @@ class ListPart(SheetPart):
         card.typed.connect(partial(self._change, place))
         card.remover.clicked.connect(partial(self._remove, place))
         card.holder.clicked.connect(partial(self._take_in_hand, place))
+        card.user.clicked.connect(partial(self._use, place))
         card.drag_started.connect(partial(self._drag, place))
         card.takers.aboutToShow.connect(partial(self._list_takers, place))
         self.cards.append(card)
@@ -201,6 +214,16 @@ class ListPart(SheetPart):
         name = self.cards[place].name.text()
         params = self._system.actions[self._rolls].params_for(self.key, name)
         return ActionCall(self._rolls, self.character_id, None, params)
+
+    def _use(self, place: int) -> None:
+        """Open the card of the action that takes an item."""
+        campaign = self._live.campaign
+        wanted = self.key, self.cards[place].name.text()
+        for deed in repertoire(campaign, self.character_id):
+            if (deed.list_key, deed.item) == wanted:
+                begin_deed(campaign, self._focus, self.character_id, deed)
+                return
+        self._live.refused.emit(f"No action takes {wanted[1]}.")
 
     def _drag(self, place: int) -> None:
         drag = QDrag(self)

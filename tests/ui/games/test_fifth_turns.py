@@ -1,0 +1,84 @@
+"""A turn of the fifth edition as it is played from the window, with its inputs counted."""
+
+from tests.helpers import log_text
+from tests.ui.games.fifth_table import Inputs, fight_of
+from vtt.operations import fights, sheets
+
+
+def chips(widget):
+    return [chip.text() for chip in widget.chips]
+
+
+def picked(gm):
+    return gm.card.call.action, *gm.card.call.params["with"]
+
+
+def test_a_power_is_picked_by_its_name_and_shows_what_is_left(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Wizard", (2, 2)), ("Goblin", (9, 2)))
+    under_order = gm.window.initiative.deeds
+    with Inputs() as inputs:
+        gm.push("Level 3 · 2/2 ▾", under_order)
+        gm.choose("Fireball\t2 slots")
+    assert (picked(gm), inputs.count) == (("area", "Fireball"), 2)
+    assert gm.window.stage.rect().contains(gm.card.geometry())
+
+    gm.push("Ray of Frost", gm.card)
+    gm.click((9, 2))
+    assert picked(gm) == ("attack", "Ray of Frost")
+    assert not gm.card.params.folded.isVisible()
+    gm.press("Left")
+    assert (picked(gm), gm.card.call.target) == (("attack", "Fire Bolt"), gm.id("Goblin 1"))
+
+    gm.press("Esc")
+    sheets.type_value(gm.campaign, gm.id("Wizard"), "slots_3", "0")
+    (spent,) = [each for each in under_order.chips.chips if each.property("spent")]
+    assert spent.text() == "Level 3 · 0/2 ▾"
+    gm.command("magic mis")
+    assert picked(gm) == ("area", "Magic Missile")
+
+    gm.press("Esc")
+    gm.tab(gm.window.sheet.tabs, "Powers")
+    gm.push("Use Fire Bolt", gm.window.sheet)
+    assert picked(gm) == ("attack", "Fire Bolt")
+
+
+def test_a_party_on_paper_is_made_in_one_form_and_calls_its_totals(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Skeleton", (3, 2)), ("Ogre", (13, 2)))
+    gm.command("heroes on paper")
+    form = gm.dialog()
+    for text in ("Mara", "16", "38", "Tam", "14", "many", ""):
+        gm.type(text, "Return")
+    assert form.problem.text().startswith("Tam: Maximum")
+    form.rows[1][2].setText("27")
+    gm.push("Add", form)
+    gm.come_back()
+    mara = gm.id("Mara")
+    assert [gm.sheet("Tam").value(key) for key in ("armour_class", "hp")] == [14, 27]
+
+    gm.window.live.play(
+        lambda cup: fights.join_fight(gm.campaign, gm.token("Mara").scene_id, {mara: None}, cup)
+    )
+    gm.type("23", "Return")
+    assert gm.order[0] == "Mara"
+
+    # It is not her turn, the ogre is far off, and this is not her last attack.
+    gm.window.focus.select_character(mara)
+    gm.hover((13, 2))
+    with Inputs() as inputs:
+        gm.press("T")
+        gm.type("20 17", "Return")
+    assert (gm.sheet("Ogre 1").value("hp"), inputs.count) == (59 - 17, 7)
+    assert "critical" not in log_text(gm.campaign)
+
+    gm.hover((3, 2))
+    gm.press("T")
+    assert not gm.card.objection.isVisible()
+    gm.undoable(lambda: gm.type("n20 5b", "Return"))
+    assert gm.sheet("Skeleton 1").value("hp") == 13 - 2 * 5
+    assert "A critical hit" in log_text(gm.campaign)
+
+    sheets.add_condition(gm.campaign, [mara], "concentrating")
+    gm.press("Shift+D")
+    gm.type("24 fire", "Return")
+    gm.type("11", "Return")
+    assert (gm.sheet("Mara").value("hp"), gm.sheet("Mara").value("concentrating")) == (14, 0)

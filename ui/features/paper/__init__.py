@@ -1,0 +1,1 @@
+"""Heroes whose players keep their sheets on paper."""
