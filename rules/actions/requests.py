@@ -286,8 +286,27 @@ class Lure:
     lured: tuple[int, ...]
 
 
+@dataclass(frozen=True, slots=True)
+class Place:
+    """A happening: the area of someone's action stays on the map."""
+
+    who: int
+    name: str
+    color: str
+    seconds: int = 0  # 0 for no end
+    kept_by: str = ""  # the condition of theirs that keeps it up
+    blocks_sight: bool = False
+    slows: bool = False
+    aura: bool = False
+    spares_allies: bool = False
+    action: str = ""
+    params: Mapping[str, Any] = field(default_factory=dict)
+    on_enter: bool = True
+    on_turn: bool = True
+
+
 # What an action does beyond the sheets. The tabletop carries it out.
-Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure
+Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Place
 
 
 @dataclass(frozen=True, slots=True)

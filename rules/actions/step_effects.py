@@ -30,10 +30,10 @@ from rules.dice.values import (
 from rules.errors import Refusal, suggest
 from rules.numbers import Number
 from rules.schema.fields import Field
-from rules.schema.formulas import Formula
+from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import AddStep, ChangeStep, ChangingStep, ConditionStep, RemoveStep
 from rules.sheets.fields import NUMERIC, from_presets, stored_number
-from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet
+from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet, Tie
 from rules.sheets.values import Item, Values
 
 _MOST_ITEMS = 1000  # that steps can add a list up to
@@ -98,7 +98,13 @@ def _condition_effect(step: ConditionStep, scope: ActionScope, clock: int) -> Ef
     holds_another = system.condition(system.condition_name(name)).hold and who != actor.who.id
     by = (actor.who.id,) if holds_another else ()
     due = clock + int(step.seconds.number(scope)) if step.seconds else None
-    return SetCondition(who, Applied(name, rounds or None, due=due, by=by))
+    ties = (Tie(kept_by),) if (kept_by := keeping_condition(step.kept_by, scope)) else ()
+    return SetCondition(who, Applied(name, rounds or None, due=due, by=by, ties=ties))
+
+
+def keeping_condition(kept_by: TextTemplate | None, scope: ActionScope) -> str:
+    """Return the key of the condition that a step's `while` names, or "" if it names none."""
+    return scope.sheet("actor").game.system.condition_name(kept_by.key(scope)) if kept_by else ""
 
 
 def _field_effect(step: ChangeStep, scope: ActionScope) -> Effect | None:

@@ -12,6 +12,13 @@ def move_allowance(sheet: Sheet, engaged: int = 0) -> Number:
     return _if_free_to_move(sheet.game.system.turns.move, sheet, engaged)
 
 
+def can_move(sheet: Sheet) -> bool:
+    """Return whether a character can move at all, be it in a game that sets no limit."""
+    if sheet.game.system.turns.move:
+        return move_allowance(sheet) > 0
+    return not (sheet.stopped_by or sheet.holds)
+
+
 def free_move(sheet: Sheet, engaged: int = 0) -> Number:
     """Return the part of a turn's move that costs nothing, in the game's unit."""
     return _if_free_to_move(sheet.game.system.turns.free_move, sheet, engaged)

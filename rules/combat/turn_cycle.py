@@ -19,6 +19,7 @@ from rules.combat.turn_requests import (
     ArrangeRound,
     KeepOrder,
     KeepSheet,
+    MeetGround,
     RunAction,
     TellLostTurn,
     TellRound,
@@ -92,6 +93,7 @@ class TurnCycle:
             for member in early:
                 if slot.begun < now:
                     yield from _run(self._turns.turn_start, member)
+                    yield MeetGround(member)
                 if slot.ended < now:
                     yield from self._run_for_the_living(self._turns.turn_end, [member])
                     yield from self._run_down(member)
@@ -187,6 +189,7 @@ class TurnCycle:
         yield self._keep_order(before, order)
         for sheet in standing:
             yield from _run(self._turns.turn_start, sheet.who.id)
+            yield MeetGround(sheet.who.id)
         for sheet in losing:
             yield from self._lose_turn(sheet.who.id)
         lost = losing[0].taking_turns[0].name if losing else ""

@@ -17,9 +17,17 @@ class RunAction:
     action: str
     character_id: int
     secret: bool = False  # the condition that starts it is
-    params: Mapping[str, int] | None = None
+    params: Mapping[str, Any] | None = None
     at: int | None = None  # when it takes place, if that was before now
     idle: bool = False  # it takes place outside any fight, even one that was left running
+    zone: int | None = None  # the id of the zone that runs it
+
+
+@dataclass(slots=True)
+class MeetGround:
+    """Have whatever a character stands in act on it, as its turn starts."""
+
+    character_id: int
 
 
 @dataclass(slots=True)
@@ -60,7 +68,9 @@ class TellLostTurn:
     condition: Applied
 
 
-TurnRequest = RunAction | KeepSheet | KeepOrder | ArrangeRound | TellRound | TellLostTurn
+TurnRequest = (
+    RunAction | MeetGround | KeepSheet | KeepOrder | ArrangeRound | TellRound | TellLostTurn
+)
 TurnSteps = Generator[TurnRequest, Any, T]
 
 

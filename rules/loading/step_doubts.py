@@ -18,6 +18,7 @@ from rules.schema.steps import (
     ConditionStep,
     EachStep,
     LoopStep,
+    PlaceStep,
     RetryStep,
     RollStep,
     RunStep,
@@ -30,6 +31,8 @@ from rules.schema.steps import (
     names_of,
 )
 from rules.schema.system import System
+
+_DOING = ChangingStep | RunStep | PlaceStep
 
 
 def step_doubts(system: System, written: Collection[Path]) -> Iterator[Fault]:
@@ -76,7 +79,7 @@ class _Doubter:
         if not isinstance(step, ConditionStep) or step.remove:
             return False
         condition = self._system.condition(self._system.condition_name(step.name.text))
-        others = [each for each in self._flow.steps if isinstance(each, ChangingStep | RunStep)]
+        others = [each for each in self._flow.steps if isinstance(each, _DOING)]
         is_alone = all(characters_of(each).get("who") == "actor" for each in others)
         return condition.out or not condition.acts or (is_alone and not self._flow.runs)
 

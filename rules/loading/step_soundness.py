@@ -5,6 +5,7 @@ from graphlib import CycleError, TopologicalSorter
 
 from rules.loading.known_names import check_name, check_names
 from rules.loading.lines import Fault, Path
+from rules.loading.place_soundness import place_faults, tie_faults
 from rules.schema.actions import ActionSpec
 from rules.schema.fields import Field
 from rules.schema.steps import (
@@ -17,6 +18,7 @@ from rules.schema.steps import (
     LetStep,
     LookupStep,
     LoopStep,
+    PlaceStep,
     RunStep,
     SpawnStep,
     Step,
@@ -50,6 +52,10 @@ def step_faults(system: System) -> Iterator[Fault]:
         for step, path in steps:
             faults = list(_check_characters(step, path, holders))
             yield from faults or _check_step(system, step, path, holders)
+            if isinstance(step, ConditionStep | PlaceStep):
+                yield from tie_faults(system, step, path)
+            if isinstance(step, PlaceStep):
+                yield from place_faults(system, key, step, path)
     yield from _check_runs(system)
 
 

@@ -102,7 +102,7 @@ class ChangeStep(_Step, frozen=True, tag="change"):
     who: str = "actor"  # a character, or an item
 
 
-class ConditionStep(_Step, frozen=True, tag="condition"):
+class ConditionStep(_Step, frozen=True, tag="condition", rename={"kept_by": "while"}):
     """Puts a condition on a character, or takes one off."""
 
     name: TextTemplate  # the condition's key or label
@@ -110,6 +110,7 @@ class ConditionStep(_Step, frozen=True, tag="condition"):
     seconds: Formula | None = None  # how long its timer runs, in place of the usual
     remove: bool = False
     who: str = "actor"
+    kept_by: TextTemplate | None = None  # a condition of the actor's, with which it ends
 
 
 class AddStep(_Step, frozen=True, tag="add"):
@@ -180,6 +181,24 @@ class LureStep(_Step, frozen=True, tag="lure"):
     to: str = "actor"
 
 
+class PlaceStep(_Step, frozen=True, tag="place", rename={"kept_by": "while", "given": "with"}):
+    """Leaves the action's area on the map."""
+
+    name: TextTemplate  # what the GM sees it called
+    colour: TextTemplate | None = None  # a colour's name, or its #rrggbb
+    rounds: Formula | None = None  # how long it lasts; without this or `seconds`, until it is ended
+    seconds: Formula | None = None
+    kept_by: TextTemplate | None = None  # a condition of the actor's, with which it ends
+    blocks_sight: Formula | None = None
+    slows: Formula | None = None  # a step into it costs double
+    aura: Formula | None = None  # it goes with the actor
+    spares_allies: Formula | None = None  # it does nothing to the actor's side
+    action: str = ""  # what it runs on a creature, who is that action's actor
+    given: dict[str, Formula] = {}  # that action's parameters, as they are now
+    on_enter: Formula | None = None  # whether that runs when one enters; without this, it does
+    on_turn: Formula | None = None  # the same, when one starts a turn in it
+
+
 # Steps that play other steps
 
 
@@ -233,7 +252,7 @@ class RunStep(_Step, frozen=True, tag="run", rename={"given": "with"}):
 
 NamingStep = RollStep | LookupStep | ResultStep | LetStep | FindStep | ChooseStep
 ChangingStep = ChangeStep | ConditionStep | AddStep | RemoveStep
-HappeningStep = SpawnStep | SideStep | WaitStep | DoorStep | LureStep
+HappeningStep = SpawnStep | SideStep | WaitStep | DoorStep | LureStep | PlaceStep
 LoopStep = RepeatStep | EachStep
 Step = (
     NamingStep

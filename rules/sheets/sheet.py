@@ -26,6 +26,13 @@ MAX_ROUNDS = 9999  # that a condition can last
 SHARED_ID = -1  # stands for the campaign's own sheet, where a character's id would
 
 
+class Tie(msgspec.Struct, frozen=True):
+    """What has something last only while a character has a condition, such as concentrating."""
+
+    condition: str
+    keeper: int | None = None  # None until the action that made it is over
+
+
 class Applied(msgspec.Struct, frozen=True):
     """A condition that was put on someone: one of the game's, or any text."""
 
@@ -36,6 +43,20 @@ class Applied(msgspec.Struct, frozen=True):
     due: int | None = None  # when its timer runs out, on the campaign clock
     roused: bool = False  # its timer waited for someone to come near, and someone has passed
     by: tuple[int, ...] = ()  # the ids of those who cause it, such as the holders of a grapple
+    ties: tuple[Tie, ...] = ()  # if it has any, it lasts only while one of them holds
+    keeps: bool = False  # conditions or zones are tied to it
+
+
+def with_other_keepers(
+    conditions: Iterable[Applied], successor: Callable[[int], int | None]
+) -> tuple[Applied, ...]:
+    """Return conditions whose ties each name the successor of their keeper, or nobody."""
+
+    def handed_over(held: Applied) -> Applied:
+        ties = (Tie(tie.condition, tie.keeper and successor(tie.keeper)) for tie in held.ties)
+        return msgspec.structs.replace(held, ties=tuple(ties))
+
+    return tuple(map(handed_over, conditions))
 
 
 # By action: what makes its `Rule` from an `Attempt`. Both belong to a layer above this one.
@@ -442,12 +463,17 @@ class Sheet(Values):
     def with_condition(self, condition: Applied) -> Sheet:
         """Return the sheet with a condition put on, unless it is immune to that.
 
-        One that it already has starts again, and keeps its earlier causes beside any new one.
+        One that it already has starts again, and keeps its earlier causes beside any new one. So it
+        does its ties, and one that was to last for good is not tied at all.
         """
         name = self.game.system.condition_name(condition.name)
         if self.is_immune_to(name):
             return self
         by = tuple(dict.fromkeys((*self.causes(name), *condition.by)))
+        if condition.ties and (held := next((e for e in self.applied if e.name == name), None)):
+            ties = tuple(dict.fromkeys((*held.ties, *condition.ties)))
+            is_for_good = not (held.ties or held.rounds or held.due)
+            condition = held if is_for_good else msgspec.structs.replace(condition, ties=ties)
         others = [each for each in self.applied if each.name.casefold() != name.casefold()]
         return self.with_conditions([*others, msgspec.structs.replace(condition, name=name, by=by)])
 

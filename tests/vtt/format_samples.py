@@ -14,8 +14,10 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.combat.order import Used
 from rules.loading.system_files import system_text
+from rules.sheets.sheet import Applied, Tie
 from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot
+from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Grid
 from vtt.media.portraits import make_portrait
 from vtt.operations import (
@@ -40,6 +42,7 @@ from vtt.operations import (
     tray_rolls,
     turns,
     walls,
+    zones,
 )
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
@@ -49,6 +52,7 @@ from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Drawing, Wall
 from vtt.records.settings import OwnCondition
+from vtt.records.zones import Struck, Trigger
 from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import keep_settings, recall_settings
 from vtt.store import schema
@@ -150,6 +154,16 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     notes.pin_note(campaign, note.id, scene.id, at(4, 4))
     roll_tables.save_table(campaign, RollTable(0, "Weather", "1-4 rain\n5-6 fog"))
     roll_tables.save_encounter(campaign, "Ambush", [foe.character_id])
+
+    ring = AreaTemplate("circle", (0, 0), (200, 0), cut=True, heights=(-2, 2))
+    zone = zones.keep_shape(campaign, scene.id, ring, hidden=True)
+    with campaign.step("Cast a spell") as edit:
+        caster = campaign.get(Character, who)
+        edit.put(replace(caster, conditions=(*caster.conditions, Applied("Focus", keeps=True))))
+        zone = replace(zone, blocks_sight=True, slows=True, aura=True, spared="party", until=9000)
+        trigger = Trigger("sting", {"dc": 12}, on_turn=False)
+        zone = replace(zone, trigger=trigger, struck=Struck((1, 9), (who,)), tie=Tie("Focus"))
+        edit.put(zone.cast_by(who))
 
     inn = stages.add_stage(campaign)
     stages.set_title(campaign, inn.id, "The inn")

@@ -12,6 +12,7 @@ from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
+from ui.render.zone_art import paint_zones, zone_box
 from vtt.drawables.values import FogMask, Lines, MapBase
 from vtt.geometry.rasters import Box
 
@@ -121,6 +122,21 @@ class DrawingsLayer(Layer):
                 yield place.toAlignedRect().adjusted(-2, -2, 2, 2)
 
 
+class ZonesLayer(Layer):
+    """The areas that stay. It lies over the fog, which darkens the inside of one that hides it."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not content.lines.zones
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_zones(painter, content.lines.zones, on.to_screen, on.cell, on.ratio)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        if old.lines.zones != new.lines.zones:
+            for zone in set(old.lines.zones) ^ set(new.lines.zones):
+                yield zone_box(zone, on.to_screen, on.cell, on.ratio).toAlignedRect()
+
+
 class FogLayer(Layer):
     """Darkness over what is covered, and the colour of lights."""
 
@@ -192,7 +208,14 @@ class LayerStack:
 
 GM_LAYERS = LayerStack(
     theme.INK,
-    (PictureLayer(brightens=True), GridLayer(), FogLayer(), DrawingsLayer(), GmWallsLayer()),
+    (
+        PictureLayer(brightens=True),
+        GridLayer(),
+        FogLayer(),
+        ZonesLayer(),
+        DrawingsLayer(),
+        GmWallsLayer(),
+    ),
 )
 PLAYERS_LAYERS = LayerStack(
     "black",
@@ -202,6 +225,7 @@ PLAYERS_LAYERS = LayerStack(
         DrawingsLayer(),
         PlayersWallsLayer(on_picture=False),  # drawn walls are the map itself, and fade with it
         FogLayer(),
+        ZonesLayer(),  # the players are given only the parts that they see
         PlayersWallsLayer(on_picture=True),  # doors on a picture must always show
     ),
 )

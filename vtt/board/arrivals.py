@@ -14,6 +14,7 @@ from vtt.board.board import Board
 from vtt.board.reach import free_places, place_within_walk
 from vtt.board.routes import RouteFinder
 from vtt.board.token_looks import fitted_to_sheet
+from vtt.board.zones import Footing, footing_of
 from vtt.geometry.grid import Point
 from vtt.records.characters import Character, Token, usual_side
 
@@ -71,7 +72,8 @@ def lured_tokens(
     moved = []
     for token in sorted(movers, key=lambda each: routes.cells_away(approach, each)):
         others = (each for each in standing.values() if each.id != token.id)
-        route = routes.route(approach, token, 0 if token.locked else move_of(token), others)
+        cells = 0 if token.locked else move_of(token)
+        route = routes.route(approach, token, cells, others, Footing(footing_of(board, token).slow))
         if route.cells:
             standing[token.id] = replace(route.arrived, way=route.way[1:-1])
             moved.append(standing[token.id])

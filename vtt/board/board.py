@@ -1,4 +1,4 @@
-"""A snapshot of one scene: its grid, its walls, and who stands where.
+"""A snapshot of one scene: its grid, its walls, its zones, and who stands where.
 
 It needs no campaign and can be pickled, so the table and the lab's workers ask it the same
 questions. Reach, free places, ways and areas are worked out from it in the modules beside this.
@@ -24,6 +24,7 @@ from vtt.board.pathfinding import Terrain
 from vtt.geometry.grid import Grid, Point
 from vtt.records.characters import Side, Token
 from vtt.records.scenes import Scene, Wall
+from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
 # By walls, the barriers that were found among them. They are kept only as long as those walls.
@@ -75,6 +76,7 @@ class Board:
     walls: WallMap
     tokens: tuple[Token, ...]
     presences: Mapping[int, Presence]  # by character id
+    zones: tuple[Zone, ...] = ()
 
     @property
     def grid(self) -> Grid:

@@ -18,6 +18,7 @@ from vtt.sight.walls import WallMap
 
 _HAIR = 1e-4, 0.618e-4  # cells; puts a cell whose middle is on a wall to one side of it
 _OVERHANG = 0.01  # cells; so that no step cuts a wall's corner
+_MOST_KINDS_OF_STEPS = 32  # by a mover's size, and the cells that slow it
 _TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
@@ -96,7 +97,7 @@ class Terrain:
         ends = walls.ends[near & walls.stop_moves].reshape(-1, 2, 2) - origin - hair
         self._has_walls = len(ends) > 0
         self._open = self._open_steps(ends @ np.linalg.inv(basis))
-        self._steps_by_size: dict[float, list[_Step]] = {}
+        self._known_steps: dict[tuple[float, frozenset[Cell]], list[_Step]] = {}
 
     def walk(
         self,
@@ -105,14 +106,14 @@ class Terrain:
         size: float = 1,
         taken: Iterable[Cell] = (),
         until: Callable[[Cell], bool] | None = None,
+        slow: frozenset[Cell] = frozenset(),
     ) -> Walk:
         """Return where a token of that size can get within `most` cells, round those `taken`.
 
         `until` is asked about each cell as it is reached, the cheapest first, and can end the walk.
+        A step onto any of the `slow` cells costs double.
         """
-        if size not in self._steps_by_size:
-            self._steps_by_size[size] = self._steps_for(size)
-        steps = self._steps_by_size[size]
+        steps = self._steps(size, slow)
         body = self.grid.body(size)
         overlapping = ((i - a, j - b) for i, j in taken for a, b in body)
         best = dict.fromkeys(self._places(overlapping), _TAKEN)
@@ -144,9 +145,7 @@ class Terrain:
 
     def neighbours(self, cell: Cell) -> list[Cell]:
         """Return the cells that are one open step from a cell."""
-        if 1 not in self._steps_by_size:
-            self._steps_by_size[1] = self._steps_for(1)
-        moves = zip(self.grid.moves, self._steps_by_size[1], strict=True)
+        moves = zip(self.grid.moves, self._steps(1, frozenset()), strict=True)
         return [
             (cell[0] + i, cell[1] + j)
             for ((i, j), _), step in moves
@@ -209,6 +208,31 @@ class Terrain:
             masks.append(mask)
         backward = [_shifted(mask, -i, -j) for mask, (i, j) in zip(masks, forward, strict=True)]
         return masks + backward
+
+    def _steps(self, size: float, slow: frozenset[Cell]) -> list[_Step]:
+        steps = self._known_steps.get((size, slow))
+        if steps is None:
+            if len(self._known_steps) > _MOST_KINDS_OF_STEPS:
+                self._known_steps.clear()
+            steps = self._slowed_steps(size, slow) if slow else self._steps_for(size)
+            self._known_steps[size, slow] = steps
+        return steps
+
+    def _slowed_steps(self, size: float, slow: frozenset[Cell]) -> list[_Step]:
+        """Return each step twice: from where it ends on firm ground, and from where it does not."""
+        overlapping = ((i - a, j - b) for i, j in slow for a, b in self.grid.body(size))
+        places = set(self._places(overlapping))
+        count = self._ground.size
+        steps = []
+        for offset, cost, allowed_from in self._steps(size, frozenset()):
+            firm = list(allowed_from)
+            slowed = [False] * count
+            for start in (place - offset for place in places):
+                if 0 <= start < count:
+                    slowed[start] = firm[start]
+                    firm[start] = False
+            steps += [_Step(offset, cost, firm), _Step(offset, 2 * cost, slowed)]
+        return steps
 
     def _steps_for(self, size: float) -> list[_Step]:
         """Return the steps of a token of that size, which cannot stand with a wall through it."""

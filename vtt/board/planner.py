@@ -23,6 +23,7 @@ from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
 from vtt.board.surroundings import Fighters, Lookout, allies_in_a_heap, allies_of, enemies_of
 from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
+from vtt.board.zones import footing_of
 from vtt.records.characters import Side, Token
 
 _USUAL_MOVE = 6  # cells, in a game that sets none
@@ -105,7 +106,7 @@ class Planner:
         Each action is chosen afresh, so one whose target has fallen turns on another in reach.
         """
         for plan in plans:
-            if plan.route:
+            if plan.route and not fighters.sheet(plan.token.character_id).stopped_by:
                 yield Move(plan.token, plan.route, plan.move_costs)
         for plan in plans:
             who = plan.token.character_id
@@ -235,8 +236,10 @@ class Planner:
         aim: Aim = "advance"
         route = None
         notice = notice_range(sheet)
+        footing = footing_of(board, token)
         if not notice and style.would_wait(board, fighters, token):
-            route = self._routes.to_narrows(approach, token, cells, others, allies_of(board, token))
+            allies = allies_of(board, token)
+            route = self._routes.to_narrows(approach, token, cells, others, allies, footing)
         if self._opens_doors and (
             self._opens_by_hand(sheet) or self._tactics.door_opening(sheet, DoorState())
         ):
@@ -246,12 +249,12 @@ class Planner:
         elif notice and self._routes.cells_away(approach, token) > notice:
             # The same whim for the preview as for the move, and at the table as in the lab.
             whim = Random(f"{token.id} {token.at} {plan.used.round}")
-            route = self._routes.wander(token, cells, others, whim)
+            route = self._routes.wander(token, cells, others, whim, footing)
         else:
-            route = self._routes.route(approach, token, cells, others)
+            route = self._routes.route(approach, token, cells, others, footing)
             if not route.cells and (heap := allies_in_a_heap(board, token)):
                 rest = [each for each in others if each not in heap]
-                route = self._routes.route(approach, token, cells, rest)
+                route = self._routes.route(approach, token, cells, rest, footing)
             if approach.through_doors and not route.cells:
                 self._plan_door(plan, board, sheet)
         self._add_move(plan, route, allowance, aim)
@@ -264,7 +267,8 @@ class Planner:
         """Add a move to an ally's side to a plan, and return whether it gets there."""
         token = plan.token
         allowance, cells = self._move_left(plan, board, fighters.sheet(token.character_id))
-        route = self._routes.route(self._routes.approach([token], [ally]), token, cells, others)
+        approach = self._routes.approach([token], [ally])
+        route = self._routes.route(approach, token, cells, others, footing_of(board, token))
         if not route.cells or round(board.distance(route.arrived, ally)) > 1:
             return False
         self._add_move(plan, route, allowance, "aid")
@@ -285,7 +289,7 @@ class Planner:
         token = plan.token
         bare = TurnPlan(token, plan.used)
         allowance, cells = self._move_left(bare, board, fighters.sheet(token.character_id))
-        route = self._routes.away(approach, token, cells, others)
+        route = self._routes.away(approach, token, cells, others, footing_of(board, token))
         enemies = (each for each in enemies_of(board, token) if board.presence(each).can_act)
         if not cells or any(board.is_near(route.arrived, each, 1) for each in enemies):
             return False

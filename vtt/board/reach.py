@@ -8,6 +8,7 @@ from dataclasses import dataclass
 
 from vtt.board.board import Board
 from vtt.board.pathfinding import Terrain, Walk
+from vtt.board.zones import footing_of
 from vtt.geometry.grid import Cell, Grid, Point
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
@@ -54,7 +55,8 @@ def reach_of(board: Board, token: Token, cells: int) -> Reach:
     taken = filled_by(grid, (each for each in nearby if board.presence(each).blocks))
     terrain = Terrain(board.scene, board.walls, box, token.lean)
     start = grid.cell_at(token.at, token.size)
-    return Reach(token, grid, terrain.walk([start], cells, token.size, taken))
+    slow = footing_of(board, token).slow
+    return Reach(token, grid, terrain.walk([start], cells, token.size, taken, slow=slow))
 
 
 def free_places(

@@ -13,6 +13,7 @@ from vtt.board.drag_ways import standing_at
 from vtt.board.narrows import Narrows
 from vtt.board.pathfinding import Distances, Terrain, Walk
 from vtt.board.reach import filled_by
+from vtt.board.zones import FIRM, Footing
 from vtt.geometry.grid import Cell, Point
 from vtt.geometry.rasters import Box
 from vtt.records.characters import Token
@@ -21,13 +22,14 @@ _DETOUR = 15  # cells beyond the box around both sides, at the least
 _BLOCK = 16  # cells; that box grows to whole blocks, so that one terrain serves for many turns
 FARTHEST = 80  # cells; no way round walls is looked for from farther off
 _REMEMBERED = 20_000
+_BESIDE = 1.45  # cells; a diagonal neighbour is nearer on most grids
 
 
 class Route(NamedTuple):
     """A token's move."""
 
     way: tuple[Point, ...]  # where it starts, each corner, and where it ends
-    cells: int
+    cells: int  # of the mover's move that it takes
     arrived: Token
 
 
@@ -59,22 +61,57 @@ class RouteFinder:
         """Return how far a token is from an enemy, round walls but through creatures."""
         return min(map(self._distances(approach).at, self._cells_of(token)))
 
-    def route(self, approach: Approach, token: Token, cells: int, others: Iterable[Token]) -> Route:
-        """Return the shortest move of at most that many cells that ends nearest to an enemy."""
-        return self._route(approach, token, cells, self._filled(others))
+    def route(
+        self,
+        approach: Approach,
+        token: Token,
+        cells: int,
+        others: Iterable[Token],
+        footing: Footing = FIRM,
+    ) -> Route:
+        """Return the shortest move of at most that many cells that ends nearest to an enemy.
 
-    def wander(self, token: Token, cells: int, others: Iterable[Token], rng: Random) -> Route:
+        It keeps out of perilous zones, unless that gets it no nearer and going through them does.
+        """
+        taken = self._filled(others)
+        direct = self._route(approach, token, cells, taken, footing.slow)
+        if not footing.perilous:
+            return direct
+        wary = self._route(approach, token, cells, taken | footing.perilous, footing.slow)
+        now, warily, directly = (
+            self.cells_away(approach, each) for each in (token, wary.arrived, direct.arrived)
+        )
+        misses_a_blow = directly < _BESIDE < warily
+        return direct if misses_a_blow or directly < now <= warily else wary
+
+    def wander(
+        self,
+        token: Token,
+        cells: int,
+        others: Iterable[Token],
+        rng: Random,
+        footing: Footing = FIRM,
+    ) -> Route:
         """Return a move to any one of the places that are at most that many cells' walk away."""
         start = self._board.grid.cell_at(token.at, token.size)
         terrain = self._terrain(self._box_around([token]), False)
-        walk = terrain.walk([start], cells, token.size, self._filled(others))
+        taken = self._filled(others) | footing.perilous
+        walk = terrain.walk([start], cells, token.size, taken, slow=footing.slow)
         return self._along(token, walk, rng.choice(list(walk.costs)[1:] or [start]))
 
-    def away(self, approach: Approach, token: Token, cells: int, others: Iterable[Token]) -> Route:
+    def away(
+        self,
+        approach: Approach,
+        token: Token,
+        cells: int,
+        others: Iterable[Token],
+        footing: Footing = FIRM,
+    ) -> Route:
         """Return the move of at most that many cells that ends farthest from any enemy."""
         start = self._board.grid.cell_at(token.at, token.size)
         terrain = self._terrain(approach.box, False)
-        walk = terrain.walk([start], cells, token.size, self._filled(others))
+        taken = self._filled(others) | footing.perilous
+        walk = terrain.walk([start], cells, token.size, taken, slow=footing.slow)
         goal = max(walk.costs, key=self._distances(approach).at, default=start)
         return self._along(token, walk, goal)
 
@@ -85,16 +122,24 @@ class RouteFinder:
         cells: int,
         others: Iterable[Token],
         allies: Iterable[Token],
+        footing: Footing = FIRM,
     ) -> Route | None:
         """Return the move to the nearest cell that enemies must come at one by one, if any.
 
         It leaves no ally outside. It has no length if the token stands in such a cell already.
         """
         foremost = min((self.cells_away(approach, each) for each in allies), default=math.inf)
-        return self._to_narrows(approach, token, cells, self._filled(others), foremost)
+        taken = self._filled(others) | footing.perilous
+        return self._to_narrows(approach, token, cells, taken, foremost, footing.slow)
 
     def _find_narrows(
-        self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell], foremost: float
+        self,
+        approach: Approach,
+        token: Token,
+        cells: int,
+        taken: frozenset[Cell],
+        foremost: float,
+        slow: frozenset[Cell],
     ) -> Route | None:
         terrain = self._terrain(approach.box, False)
         narrows = self._narrows(terrain)
@@ -104,7 +149,7 @@ class RouteFinder:
             return distance_at(cell) < foremost and narrows.shields(cell, distance_at)
 
         start = self._board.grid.cell_at(token.at, token.size)
-        walk = terrain.walk([start], cells, token.size, taken, until=is_post)
+        walk = terrain.walk([start], cells, token.size, taken, until=is_post, slow=slow)
         last = next(reversed(list(walk.costs)), None)
         return self._along(token, walk, last) if last and is_post(last) else None
 
@@ -135,7 +180,12 @@ class RouteFinder:
         return terrain.distances_from(approach.enemy_cells, FARTHEST)
 
     def _find_route(
-        self, approach: Approach, token: Token, cells: int, taken: frozenset[Cell]
+        self,
+        approach: Approach,
+        token: Token,
+        cells: int,
+        taken: frozenset[Cell],
+        slow: frozenset[Cell],
     ) -> Route:
         grid = self._board.grid
         body = grid.body(token.size)
@@ -149,7 +199,7 @@ class RouteFinder:
 
         start = grid.cell_at(token.at, token.size)
         terrain = self._terrain(approach.box, False)
-        walk = terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy)
+        walk = terrain.walk([start], cells, token.size, taken, until=is_next_to_enemy, slow=slow)
         return self._along(token, walk, goal=min(gaps, key=gaps.__getitem__, default=start))
 
     def _along(self, token: Token, walk: Walk, goal: Cell) -> Route:
@@ -158,4 +208,5 @@ class RouteFinder:
         if len(way) == 1:
             return Route(way, cells=0, arrived=token)
         arrived = standing_at(self._board, token, way[-1], came_from=way[-2])
-        return Route(way, cells=round(grid.length(way)), arrived=arrived)
+        cost = math.ceil(walk.costs[goal] - 0.501)  # as a walk counts it against its limit
+        return Route(way, cells=cost, arrived=arrived)

@@ -8,6 +8,7 @@ from vtt.board.board import Board, Presence
 from vtt.board.stage_board import StageBoard
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
+from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
 
@@ -21,7 +22,12 @@ class BoardCache:
         self._revision: Hashable = None
 
     def board(
-        self, scene: Scene, walls: WallMap, tokens: tuple[Token, ...], revision: Hashable
+        self,
+        scene: Scene,
+        walls: WallMap,
+        tokens: tuple[Token, ...],
+        zones: tuple[Zone, ...],
+        revision: Hashable,
     ) -> Board:
         """Return the board of these. `revision` differs whenever any sheet may have changed."""
         if revision != self._revision:
@@ -29,11 +35,12 @@ class BoardCache:
             self._presences = {}
             self._board = None
         kept = self._board
-        if kept and kept.scene is scene and kept.walls is walls and kept.tokens is tokens:
+        is_same_map = kept and kept.scene is scene and kept.walls is walls and kept.zones is zones
+        if kept and is_same_map and kept.tokens is tokens:
             return kept
         presences = {token.character_id: self._presence(token.character_id) for token in tokens}
         kind = StageBoard if scene.stage else Board
-        self._board = kind(scene, walls, tokens, presences)
+        self._board = kind(scene, walls, tokens, presences, zones)
         return self._board
 
     def _presence(self, character_id: int) -> Presence:

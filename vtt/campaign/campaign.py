@@ -22,6 +22,7 @@ from vtt.campaign.named_characters import forget_deleted
 from vtt.records.characters import Character, Fight, Token
 from vtt.records.scenes import MAX_WALLS, Scene, Wall
 from vtt.records.settings import Settings
+from vtt.records.zones import Zone
 from vtt.sight.scene_sight import SceneSight
 from vtt.store.database import Database
 from vtt.store.editing import Edit, Editor, Notice
@@ -189,7 +190,8 @@ class Campaign(Editor):
         """Return a snapshot of a scene as it is now, for questions of distance, reach and line."""
         sight = self.sight(scene_id)
         revision = self.revision(Character), self.revision(Settings)
-        return self._boards.board(sight.scene, sight.walls, self.tokens(scene_id), revision)
+        zones = self.find(Zone, scene_id=scene_id)
+        return self._boards.board(sight.scene, sight.walls, self.tokens(scene_id), zones, revision)
 
     def _presence(self, character_id: int) -> Presence:
         return Presence.of(self.sheet(character_id), self.get(Character, character_id).side)

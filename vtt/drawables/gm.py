@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from vtt.drawables.values import Sketch, TokenDecor, TokenView
+from vtt.drawables.values import Sketch, TokenDecor, TokenView, ZoneView
+from vtt.geometry.grid import Point
 
 
 @dataclass(frozen=True)
@@ -24,3 +25,13 @@ class GmTokenView(TokenView):
 @dataclass(frozen=True)
 class PrivateSketch(Sketch):
     """A drawing that is for the GM alone."""
+
+
+@dataclass(frozen=True)
+class GmZoneView(ZoneView):
+    """A zone on the GM's map: all of it, with a label."""
+
+    id: int
+    label: str
+    label_at: Point
+    hidden: bool

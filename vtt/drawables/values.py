@@ -19,6 +19,7 @@ from vtt.geometry.grid import Grid, Point
 from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, by_tile
 
 Glow = NDArray[np.uint32]  # premultiplied ARGB
+Stroke = tuple[Point, ...]
 MarkKind = Literal["ruler", "path", "circle", "cone", "line", "box", "ping", "pointer"]
 CameraMode = Literal["action", "shown", "map", "follow", "mirror", "held"]
 Edge = Literal["bottom", "left", "top", "right"]  # each a quarter turn on
@@ -90,6 +91,17 @@ class Sketch:
     color: str
     width: float  # of its line; for text, its height
     text: str
+
+
+@dataclass(frozen=True)
+class ZoneView:
+    """An area that stays on the map, or as much of it as is seen."""
+
+    color: str
+    ground: tuple[Stroke, ...]  # polygons that do not overlap
+    rim: tuple[Stroke, ...]  # stretches of its edge
+    blocks_sight: bool
+    slows: bool
 
 
 @dataclass(frozen=True)
@@ -243,16 +255,18 @@ class FogMask:
 
 @dataclass(frozen=True, eq=False)
 class Lines:
-    """Drawings, and walls: a row of x1, y1, x2, y2 and a place in `STYLES` for each."""
+    """Drawings, zones, and walls: a row of x1, y1, x2, y2 and a place in `STYLES` for each."""
 
     rows: Floats = field(default_factory=lambda: np.empty((0, 5)))
     sketches: tuple[Sketch, ...] = ()
+    zones: tuple[ZoneView, ...] = ()
 
     def __eq__(self, other: object) -> bool:
         return (
             isinstance(other, Lines)
             and np.array_equal(self.rows, other.rows)
             and self.sketches == other.sketches
+            and self.zones == other.zones
         )
 
     def changes_from(self, before: Lines) -> list[Box]:

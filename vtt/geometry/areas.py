@@ -1,8 +1,9 @@
-"""Circles, cones, lines and boxes that lie on a map, and which points each holds."""
+"""Circles, cones, lines, boxes and polygons that lie on a map, and which points each holds."""
 
 from __future__ import annotations
 
 import math
+from collections.abc import Callable
 from typing import Literal
 
 import msgspec
@@ -23,27 +24,32 @@ class AreaTemplate(msgspec.Struct, frozen=True):
     """A shape at one place on a map, in the scene's pixels. Campaigns save it.
 
     A circle has its middle at `start` and its rim at `end`. A cone and a line run from `start` to
-    `end`, and a box has them as opposite corners.
+    `end`, and a box has them as opposite corners. A polygon goes from `start` by `via` to `end`,
+    and back; only a convex one can be `cut`.
     """
 
-    kind: AreaKind
+    kind: AreaKind | Literal["polygon"]
     start: Point
     end: Point
     width: float = 0  # of a line
     cut: bool = False  # by walls, windows and shut doors
     source: Point | None = None  # from where it spreads, if not from the usual point
     heights: tuple[float, float] | None = None  # the elevations that it spans; None for all
+    via: tuple[Point, ...] = ()
 
     @property
     def middle(self) -> Point:
         if self.kind == "circle":
             return self.start
+        if self.kind == "polygon":
+            x, y = self.corners.mean(axis=0).tolist()
+            return x, y
         return (self.start[0] + self.end[0]) / 2, (self.start[1] + self.end[1]) / 2
 
     @property
     def origin(self) -> Point:
-        """The point from which it spreads: its source, or a box's middle, or else its start."""
-        return self.source or (self.middle if self.kind == "box" else self.start)
+        """The point from which it spreads: its source, a cone's or line's start, or its middle."""
+        return self.source or (self.start if self.kind in ("cone", "line") else self.middle)
 
     @property
     def length(self) -> float:
@@ -66,6 +72,8 @@ class AreaTemplate(msgspec.Struct, frozen=True):
     @property
     def corners(self) -> Floats:
         """The corners of its outline, whatever walls there are. An arc has many."""
+        if self.kind == "polygon":
+            return np.array([self.start, *self.via, self.end], float)
         (x, y), (to_x, to_y) = self.start, self.end
         if self.kind == "box":
             return np.array([(x, y), (to_x, y), (to_x, to_y), (x, to_y)], float)
@@ -89,8 +97,19 @@ class AreaTemplate(msgspec.Struct, frozen=True):
         def shifted(point: Point) -> Point:
             return point[0] + across, point[1] + down
 
-        source = self.source and shifted(self.source)
-        return replace(self, start=shifted(self.start), end=shifted(self.end), source=source)
+        return self.mapped(shifted)
+
+    def mapped(self, to: Callable[[Point], Point]) -> AreaTemplate:
+        """Return the shape with each of its points put elsewhere. A box must stay upright."""
+        source = self.source and to(self.source)
+        via = tuple(map(to, self.via))
+        return replace(self, start=to(self.start), end=to(self.end), via=via, source=source)
+
+    def raised(self, by: float) -> AreaTemplate:
+        """Return the same shape so much higher."""
+        if self.heights is None:
+            return self
+        return replace(self, heights=(self.heights[0] + by, self.heights[1] + by))
 
     def spans(self, elevation: float) -> bool:
         """Return whether it reaches someone who is that high."""
@@ -98,6 +117,8 @@ class AreaTemplate(msgspec.Struct, frozen=True):
 
     def holds(self, points: Floats) -> Mask:
         """Return which of the points are in it, whatever walls there are."""
+        if self.kind == "polygon":
+            return _within(self.corners, points)
         run = np.subtract(self.end, self.start)
         if self.kind == "box":
             return np.asarray(
@@ -115,3 +136,13 @@ class AreaTemplate(msgspec.Struct, frozen=True):
         if self.kind == "cone":
             inside &= (along > _SLACK) & (np.abs(aside) <= along * math.tan(CONE) + _SLACK)
         return np.asarray(inside)
+
+
+def _within(corners: Floats, points: Floats) -> Mask:
+    """Return which points have an odd number of a polygon's sides to their right."""
+    x, y = (points + _SLACK).T[:, :, None]
+    x1, y1 = corners.T
+    x2, y2 = np.roll(corners, -1, axis=0).T
+    is_level = (y1 > y) != (y2 > y)
+    is_to_the_right = ((x1 - x) * (y2 - y1) + (y - y1) * (x2 - x1)) * (y2 - y1) > 0
+    return np.asarray((is_level & is_to_the_right).sum(axis=1) % 2 == 1)

@@ -19,12 +19,15 @@ from rules.combat.turn_requests import (
     ArrangeRound,
     KeepOrder,
     KeepSheet,
+    MeetGround,
     RunAction,
     TurnRequest,
     drive,
 )
 from rules.schema.turns import Exchange
 from rules.sheets.sheet import SHARED_ID
+from vtt.board import zone_cycle
+from vtt.board.drag_ways import standing_at
 from vtt.board.effects import dragged_by_move, woken_by_move
 from vtt.board.exchanges import (
     ExchangeRow,
@@ -44,6 +47,7 @@ from vtt.lab.scoring import count_fight
 from vtt.lab.situations import situation_of
 from vtt.lab.tally import Result, Tally, Toll
 from vtt.records.characters import Side, Token
+from vtt.records.zones import Zone
 
 T = TypeVar("T")
 MOST_ROUNDS = 300
@@ -195,13 +199,19 @@ class Arena(Battle):
 
     def _carry_out(self, request: TurnRequest) -> Order | None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
-        if isinstance(request, KeepOrder):
+        if isinstance(request, MeetGround):
+            if self.board.zones:
+                for each in zone_cycle.begin_turn(self, self.token_of(request.character_id)):
+                    self._for_zone(each)
+        elif isinstance(request, KeepOrder):
             self.order = request.order
             self.clock += request.seconds
+            self.keep_up()
         elif isinstance(request, RunAction):
             self._run(request)
         elif isinstance(request, KeepSheet):
             self.keep(request.sheet)
+            self.keep_up()
         elif isinstance(request, ArrangeRound):
             order = self._with_latecomers(request.order)
             return self._roll_for_order(self.kind.for_next_round(order, self.sheet, self.side_of))
@@ -211,8 +221,21 @@ class Arena(Battle):
 
     def _run(self, request: RunAction) -> None:
         choice = self.prepared.plain_choices[request.action]
+        if request.params:
+            choice = self.prepared.choice(request.action, dict(request.params))
         clock = self.clock if request.at is None else request.at
-        self._play(choice, situation_of(self, choice, request.character_id, None, clock), clock)
+        situation = situation_of(self, choice, request.character_id, None, clock)
+        self._play(choice, situation, clock, request.zone)
+
+    def _for_zone(self, request: zone_cycle.ZoneRequest) -> None:
+        """Do what the zone cycle asks."""
+        if isinstance(request, Token):
+            self.place([request])
+        elif isinstance(request, Zone):
+            self.put_zones([request])
+        else:
+            self._run(request)
+            self._play_set_off()
 
     def _play_set_off(self) -> None:
         for request in in_turn(self.set_off):
@@ -224,6 +247,7 @@ class Arena(Battle):
         """Carry out a request of the planner's, and count its costs if anything reads them."""
         if isinstance(request, Leave):
             self.leave(request.token)
+            self.keep_up()
             self.end_broken_holds()
             return
         if isinstance(request, Swing):
@@ -243,8 +267,16 @@ class Arena(Battle):
         self._last_busy_round = self.order.round
         before = move.token
         after = move.route.arrived
+        if self.board.zones:
+            way = zone_cycle.drive(zone_cycle.walk(self, before, move.route.way), self._for_zone)
+            after = standing_at(self.board, before, way[-1], way[-2])
         fighters = [token for token in self.board.tokens if token.character_id in self.sheets]
-        self.place([*dragged_by_move(self.board.scene, fighters, self.sheet, before, after), after])
+        self.place([after])
+        if dragged := dragged_by_move(self.board.scene, fighters, self.sheet, before, after):
+            undragged = self.board
+            self.place(dragged)
+            for request in zone_cycle.shift(self, undragged):
+                self._for_zone(request)
         for sheet in woken_by_move(self.board, fighters, self.sheet, before, after, self.clock):
             self.keep(sheet)
         if on_move := self.system.turns.on_move:
@@ -308,9 +340,15 @@ class Arena(Battle):
             if ammunition > 0:
                 self._tally.ammunition[place] += ammunition
 
-    def _play(self, choice: ActionChoice, situation: Situation, clock: int) -> None:
-        """Play an action, and keep what comes of it."""
+    def _play(
+        self, choice: ActionChoice, situation: Situation, clock: int, zone_id: int | None = None
+    ) -> None:
+        """Play an action, and keep what comes of it. `zone_id` is of the zone that runs it."""
         self._tally.actions += 1
+        before = self.board
+        caster: int | None = situation.actor.who.id
+        if zone_id is not None:
+            caster = next((each.caster for each in before.zones if each.id == zone_id), None)
         sheets, beyond_sheets = self._throw(choice, situation)
         for sheet in sheets:
             character_id = sheet.who.id
@@ -322,6 +360,13 @@ class Arena(Battle):
             if horde := happenings.carry_out(self, happening):
                 self._hordes |= dict.fromkeys(horde, horde[0])
                 self._spawned += horde
+        self.keep_up(caster)
+        if beyond_sheets and before.zones:
+            for request in zone_cycle.shift(self, before):
+                if isinstance(request, RunAction):
+                    self.set_off.append(request)
+                else:
+                    self._for_zone(request)
         self.end_broken_holds()
 
     def _throw(self, choice: ActionChoice, situation: Situation) -> Played:

@@ -1,6 +1,7 @@
 """How one fight of the lab stands: its sheets, board, order and clock."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable, Mapping
+from itertools import count
 from operator import attrgetter
 from typing import cast
 
@@ -13,10 +14,12 @@ from rules.combat.turn_requests import RunAction
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Presence
 from vtt.board.melee import as_neighbours_allow
+from vtt.board.upkeep import is_over, upkeep
 from vtt.lab.prepared_match import PreparedMatch
 from vtt.lab.sheet_pool import PooledSheet
 from vtt.lab.tally import Result
 from vtt.records.characters import Side, Token
+from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
 _IS_BEATEN = attrgetter("beaten")
@@ -46,6 +49,8 @@ class Battle:
         self.died: set[int] = set()  # likewise
         self.set_off: list[RunAction] = []  # conditions' actions that have yet to be played
         self._token_ids = dict(prepared.token_ids)
+        self.zone_ids = count(1 + max((each.id for each in self.board.zones), default=0))
+        self._tied: set[int] = set()  # those with a condition that is kept up, or keeps one up
         self._reliant: set[int] = set()  # those with a condition that depends on neighbours
         for sheet in self.sheets.values():
             self._take_note_of(sheet)
@@ -131,7 +136,7 @@ class Battle:
         presence = Presence.of(self.sheets[character_id], side)
         if presence != self.board.presences.get(character_id):
             presences = {**self.board.presences, character_id: presence}
-            self.board = self.prepared.board(self.board.tokens, presences, self.board.walls)
+            self._set_board(self.board.tokens, presences)
         self.winner = self.find_winner()
 
     def place(self, moved: Iterable[Token]) -> None:
@@ -146,7 +151,7 @@ class Battle:
         self._take_note_of(sheet)
         tokens = tuple(sorted([*self.board.tokens, token], key=attrgetter("id")))
         presences = {**self.board.presences, sheet.who.id: Presence.of(sheet, side)}
-        self.board = self.prepared.board(tokens, presences, self.board.walls)
+        self._set_board(tokens, presences)
         self.winner = self.find_winner()
 
     def leave(self, token: Token) -> None:
@@ -156,8 +161,33 @@ class Battle:
         self.winner = self.find_winner()
 
     def set_walls(self, walls: WallMap) -> None:
-        self.board = self.prepared.board(self.board.tokens, self.board.presences, walls)
+        board = self.board
+        self.board = self.prepared.board(board.tokens, board.presences, walls, board.zones)
         self.planner = self.prepared.planner_among(walls)
+
+    def put_zones(self, changed: Iterable[Zone], ended: Collection[Zone] = ()) -> None:
+        """Put zones on the map, each in the place of any with its id, and take others off."""
+        board = self.board
+        by_id = {each.id: each for each in (*board.zones, *changed)}
+        zones = tuple(each for each in by_id.values() if each not in ended)
+        self.board = self.prepared.board(board.tokens, board.presences, board.walls, zones)
+
+    def keep_up(self, caster: int | None = None) -> None:
+        """End all that is no longer kept up or has run out, until nothing more follows."""
+        while self._tied or self.board.zones:
+            zones = self.board.zones
+            tied = [self.sheets[each] for each in sorted(self._tied)]
+            over = [each.id for each in zones if self._is_over(each)]
+            changes = upkeep(tied, zones, self.sheets.get, caster, over)
+            if not any(changes):
+                return
+            self.put_zones(changes.zones, changes.ended)
+            for sheet in changes.sheets:
+                self.keep(sheet)
+
+    def _is_over(self, zone: Zone) -> bool:
+        round_seconds = self.system.turns.round_seconds
+        return is_over(zone, self.board.tokens, self.clock, round_seconds, self.order)
 
     def end_broken_holds(self) -> None:
         for character_id in sorted(self._reliant):
@@ -165,7 +195,10 @@ class Battle:
             self.keep(as_neighbours_allow(sheet, self.board, self.token_of(character_id)))
 
     def _set_tokens(self, tokens: list[Token]) -> None:
-        self.board = self.prepared.board(tuple(tokens), self.board.presences, self.board.walls)
+        self._set_board(tuple(tokens), self.board.presences)
+
+    def _set_board(self, tokens: tuple[Token, ...], presences: Mapping[int, Presence]) -> None:
+        self.board = self.prepared.board(tokens, presences, self.board.walls, self.board.zones)
 
     def _take_note_of(self, sheet: PooledSheet) -> None:
         character_id = sheet.who.id
@@ -173,6 +206,10 @@ class Battle:
             self.downed.add(character_id)
         if sheet.out:
             self.died.add(character_id)
+        if sheet.standing.has_ties:
+            self._tied.add(character_id)
+        else:
+            self._tied.discard(character_id)
         if sheet.standing.relies_on_neighbours:
             self._reliant.add(character_id)
         else:

@@ -2,17 +2,31 @@
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Happening, Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
+from rules.actions.requests import (
+    Happening,
+    Lure,
+    OpenDoor,
+    Place,
+    SetBarricade,
+    SetSide,
+    Spawn,
+    Wait,
+)
 from vtt.board.allowances import allowance_of
 from vtt.board.arrivals import lured_tokens, monster_for, spawning_places
+from vtt.board.placing import zone_for
+from vtt.geometry.areas import AreaTemplate
 from vtt.lab.battle import Battle
 from vtt.records.characters import Token
 from vtt.records.scenes import Wall
 from vtt.text.names import numbered
 
 
-def carry_out(battle: Battle, happening: Happening) -> list[int]:
-    """Do one happening, and return the ids of any creatures that it brings, which are one horde."""
+def carry_out(battle: Battle, happening: Happening, area: AreaTemplate | None = None) -> list[int]:
+    """Do one happening, and return the ids of any creatures that it brings, which are one horde.
+
+    `area` is its action's.
+    """
     match happening:
         case Spawn():
             return _spawn(battle, happening)
@@ -29,6 +43,9 @@ def carry_out(battle: Battle, happening: Happening) -> list[int]:
                 _set_door(battle, door, is_open=False, barricade=strength)
         case Lure(who, lured):
             _lure(battle, battle.token_of(who), lured)
+        case Place():
+            zone = zone_for(happening, battle.board, area, battle.clock, next(battle.zone_ids))
+            battle.put_zones([zone] if zone else [])
     return []
 
 

@@ -39,6 +39,7 @@ from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
 from vtt.records.characters import Character, Side, Token
 from vtt.records.scenes import Wall
+from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
 T = TypeVar("T")
@@ -114,6 +115,7 @@ class PreparedMatch:
         self._judgement = Judgement(self.game, self._tactics, self._stand_in)
         self.policy = self._policy()
         self.plain_choices = {action: self._tactics.choice(action, {}) for action in system.actions}
+        self.choice = self._tactics.choice
         self.radius = lru_cache(_MOST_REMEMBERED)(self._radius)
         self.from_behind = cache(self._from_behind)
         self.planner_among = lru_cache(_MOST_WALL_MAPS)(self._planner_among)
@@ -188,13 +190,18 @@ class PreparedMatch:
         return self._pools[character_id].first
 
     def board(
-        self, tokens: tuple[Token, ...], presences: Mapping[int, Presence], walls: WallMap
+        self,
+        tokens: tuple[Token, ...],
+        presences: Mapping[int, Presence],
+        walls: WallMap,
+        zones: tuple[Zone, ...],
     ) -> Board:
         """Return the one board with these on it, about which the planner may have been asked."""
-        state = tokens, tuple(presences.items()), walls
+        state = tokens, tuple(presences.items()), walls, zones and msgspec.json.encode(zones)
         board = self._boards.get(state)
         if board is None:
-            board = self._boards[state] = Board(self.first_board.scene, walls, tokens, presences)
+            board = Board(self.first_board.scene, walls, tokens, presences, zones)
+            self._boards[state] = board
         return board
 
     def wall_map(self, walls: Sequence[Wall]) -> WallMap:

@@ -104,9 +104,11 @@ class _RecordingArena(Arena):
         self._thrown = attempt.title, cup.lines
         return played
 
-    def _play(self, choice: ActionChoice, situation: Situation, clock: int) -> None:
+    def _play(
+        self, choice: ActionChoice, situation: Situation, clock: int, zone_id: int | None = None
+    ) -> None:
         board = self.board
-        super()._play(choice, situation, clock)
+        super()._play(choice, situation, clock, zone_id)
         title, lines = self._thrown
         is_chosen = self.system.actions[choice.action].offered
         if is_chosen or lines or self._changes() or self.board is not board:
@@ -119,7 +121,8 @@ class _RecordingArena(Arena):
         super()._move(move)
         who = move.token.character_id
         self._tell(f"{self.sheets[who].name} moves {plural(move.route.cells, 'cell')}", (), [who])
-        self.moments[-1] = replace(self.moments[-1], way=move.route.way)
+        if self.token_of(who).at == move.route.arrived.at:  # or a zone has stopped it
+            self.moments[-1] = replace(self.moments[-1], way=move.route.way)
 
     def _open_door(self, token: Token) -> None:
         super()._open_door(token)

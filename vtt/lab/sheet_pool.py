@@ -15,6 +15,7 @@ from rules.sheets.lazy import lazy
 from rules.sheets.sheet import Applied, Game, Identity, Sheet
 from vtt.board.board import Presence
 from vtt.board.melee import depends_on_neighbours
+from vtt.board.upkeep import has_ties
 from vtt.lab.spending import spent_between
 
 _PLAIN = (int, str)
@@ -34,6 +35,7 @@ class Standing(NamedTuple):
     presence: Presence  # whichever its side
     beaten: bool
     relies_on_neighbours: bool
+    has_ties: bool
 
 
 class SheetPool:
@@ -184,7 +186,8 @@ class PooledSheet(Sheet):
 
     @lazy
     def standing(self) -> Standing:
-        return Standing(Presence.of(self, "neutral"), self.beaten, depends_on_neighbours(self))
+        presence = Presence.of(self, "neutral")
+        return Standing(presence, self.beaten, depends_on_neighbours(self), has_ties(self.applied))
 
     @lazy
     def ammunition(self) -> int:

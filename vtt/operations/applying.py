@@ -14,19 +14,25 @@ from rules.combat.condition_actions import MOST_IN_A_CHAIN, in_turn
 from rules.combat.turn_requests import RunAction
 from rules.numbers import show_steps
 from rules.sheets.sheet import Sheet
+from vtt.board import zone_cycle
+from vtt.board.board import Board
 from vtt.campaign.campaign import Campaign
 from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
 from vtt.operations.piles import things_under
 from vtt.operations.sheets import save_sheet
+from vtt.operations.upkeep import keep_up
+from vtt.operations.zone_placing import describe_new_zones, thrown_by
 from vtt.queries.characters import scene_of
-from vtt.queries.corrections import snapshots
+from vtt.queries.corrections import changed_zones, snapshots
 from vtt.queries.lengths import show_length
 from vtt.queries.melee import loosened_sheets
 from vtt.queries.situations import attempt_of, call_on_map
+from vtt.queries.zones import SceneZones, board_if_zones_act, caster_of
 from vtt.records.characters import Token
 from vtt.records.log import ActionCall, LogEntry, Replay
 from vtt.records.scenes import Scene
+from vtt.records.zones import Zone
 from vtt.secrecy.apparent_calls import apparent_attempt, apparent_call
 from vtt.secrecy.prompts import public_prompts
 from vtt.secrecy.replaying import answers_since
@@ -53,7 +59,7 @@ def _play_automatic(
     campaign: Campaign, scene_id: int | None, request: RunAction, cup: Cup
 ) -> _Played:
     call = ActionCall(request.action, request.character_id, params=dict(request.params or {}))
-    call = call_on_map(campaign, scene_id, call)
+    call = replace(call_on_map(campaign, scene_id, call), zone=request.zone)
     if request.at is not None:
         call = replace(call, clock=request.at)
     if request.idle:
@@ -93,10 +99,13 @@ def _follow_up(campaign: Campaign, scene_id: int | None, first: _Played, cup: Cu
     if not (later and first.entry):
         return
     replays = [each.replay for each in (first, *later)]
+    zones = {key: was for each in reversed(replays) for key, was in each.zones_before.items()}
     whole = replace(
         first.replay,
         before={who: was for each in reversed(replays) for who, was in each.before.items()},
         after=snapshots(campaign, [who for each in replays for who in each.after]),
+        zones_before=zones,
+        zones_after={each: campaign.maybe(Zone, each) for each in zones},
         made=tuple(token for each in replays for token in each.made),
         waited=sum(each.waited for each in replays),
         followed_by=tuple(each.entry.id for each in later if each.entry),
@@ -144,7 +153,11 @@ def _play(
     public = seen is not None and not untold and may_tell_of(campaign, scene_id, *seen.cast)
 
     asked_before = len(cup.transcript)
-    with public_prompts(campaign, cup, apparent.play if public else None):
+    caster = attempt.actor if call.zone is None else caster_of(campaign, call.zone)
+    with (
+        thrown_by(cup, caster.who if caster and call.zone is not None else None),
+        public_prompts(campaign, cup, apparent.play if public else None),
+    ):
         report = resolve(attempt, cup)
     answers = answers_since(cup, asked_before)
     retelling = Retelling(attempt, report, apparent, answers)
@@ -162,14 +175,21 @@ def _play(
     spawns = (each for each in report.happenings if isinstance(each, Spawn))
     piles = (pile for each in spawns for pile in things_under(campaign, scene_id, each.who))
     before = snapshots(campaign, [*sheets, *piles])
+    zones = campaign.find(Zone)
+    board = board_if_zones_act(campaign, scene_id)
     for sheet in sheets.values():
         save_sheet(campaign, sheet, call.clock)
     wait = campaign.settings.wait
     made = [
         token
         for happening in report.happenings
-        for token in carry_out(campaign, scene_id, happening, secret)
+        for token in carry_out(campaign, scene_id, happening, secret, call.area)
     ]
+    kept = keep_up(campaign, caster.who.id if caster else None)
+    before = kept.before | before
+    changes += [*kept.lines, *describe_new_zones(campaign, zones)]
+    _set_off_zones(campaign, board)
+    zones_before, zones_after = changed_zones(campaign, zones)
     for sheet in loosened_sheets(campaign):
         before = snapshots(campaign, [sheet.who.id]) | before
         changes += _save_untold(campaign, sheet)
@@ -191,6 +211,8 @@ def _play(
         automatic=automatic,
         retold=retold,
         witnessed=witnessed,
+        zones_before=zones_before,
+        zones_after=zones_after,
     )
     if automatic and not lines:
         return _Played(report.outcome, replay, entry=None)
@@ -201,6 +223,18 @@ def _play(
         campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title
     )
     return _Played(report.outcome, replay, entry)
+
+
+def _set_off_zones(campaign: Campaign, before: Board | None) -> None:
+    """Have zones act, once an action is complete, on those whom it has moved into them."""
+    if before is None:
+        return
+    with campaign.step("An area acts") as edit:
+        for request in zone_cycle.shift(SceneZones(campaign, before.scene.id), before):
+            if isinstance(request, RunAction):
+                edit.set_off.append(request)
+            else:
+                edit.put(request)
 
 
 def _save_untold(campaign: Campaign, sheet: Sheet) -> list[Line]:

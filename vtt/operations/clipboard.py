@@ -15,6 +15,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import delete_tokens, place_character
+from vtt.operations.upkeep import hand_over
 from vtt.queries.characters import name_of_tokens
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Scene
@@ -112,7 +113,10 @@ def send_tokens(
     carried = pick_up(campaign, token_ids)
     with campaign.step(f"Move {name_of_tokens(campaign, token_ids)} to {scene.name}"):
         delete_tokens(campaign, token_ids, cup)
-        return put_down(campaign, scene_id, carried, near)
+        placed = put_down(campaign, scene_id, carried, near)
+        pairs = zip(carried.tokens, placed, strict=True)
+        hand_over(campaign, {was.id: token.character_id for (_, was), token in pairs})
+        return placed
 
 
 def gather_heroes(campaign: Campaign, scene_id: int, near: Point) -> list[Token]:

@@ -10,6 +10,7 @@ from rules.schema.fields import Field
 from rules.sheets.fields import fits
 from rules.sheets.named_characters import redirected
 from rules.sheets.renaming import Renaming
+from rules.sheets.sheet import with_other_keepers
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
@@ -17,6 +18,7 @@ from vtt.records.base import Record, files_of
 from vtt.records.characters import Character, Fight, Token, is_token_copy
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Scene, Stage, Wall
+from vtt.records.zones import Zone
 from vtt.store.editing import Edit
 from vtt.text.names import unique
 from vtt.text.note_markup import parts_of
@@ -86,8 +88,9 @@ class _Copier:
 
         for copy in self._characters:
             inputs = redirected(self._campaign.game.system.fields, copy.inputs, copy_of)
-            if inputs != copy.inputs:
-                self._edit.put(replace(copy, inputs=inputs))
+            conditions = with_other_keepers(copy.conditions, copy_of)
+            if (inputs, conditions) != (copy.inputs, copy.conditions):
+                self._edit.put(replace(copy, inputs=inputs, conditions=conditions))
 
     def _new_id(self, old: int | None) -> int | None:
         """Return the id that stands for an old one among the copies: always the same."""
@@ -154,6 +157,8 @@ class _Copier:
                 self._copy_pin(record, copy.id)
             elif isinstance(record, Token):
                 self._copy_token(record, copy.id)
+            elif isinstance(record, Zone):
+                self._copy_zone(record, copy.id)
             elif not isinstance(record, Fight):
                 self._add(record, scene_id=copy.id)
         self._edit.add(*walls)
@@ -164,6 +169,17 @@ class _Copier:
         if not self._same_campaign and pin.note_id not in self._new_ids:
             self.copy(self._source.get(Note, pin.note_id))
         self._add(pin, scene_id=scene_id, note_id=self._new_ids.get(pin.note_id, pin.note_id))
+
+    def _copy_zone(self, zone: Zone, scene_id: int) -> None:
+        """Copy a zone on this campaign's clock, unless it needs a caster who was not copied."""
+        if zone.caster is not None and zone.caster in self._new_ids:
+            zone = zone.cast_by(self._new_ids[zone.caster])
+        elif zone.tie or zone.aura:
+            return
+        else:
+            zone = replace(zone, caster=None)
+        shift = self._campaign.settings.clock - self._source.settings.clock
+        self._add(zone, scene_id=scene_id, until=zone.until and zone.until + shift, struck=None)
 
     def _copy_token(self, token: Token, scene_id: int) -> None:
         """Copy a token, unless it is of a hero who stays behind in another campaign."""

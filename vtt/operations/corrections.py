@@ -14,6 +14,7 @@ from vtt.operations.tray_rolls import roll_in_tray
 from vtt.queries.corrections import can_correct
 from vtt.records.characters import Character, Token
 from vtt.records.log import LogEntry, Replay
+from vtt.records.zones import Zone
 
 
 def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | None = None) -> None:
@@ -46,7 +47,7 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
 
 
 def _take_back(campaign: Campaign, replay: Replay) -> None:
-    """Put the sheets back, owe the clock the time that passed, and remove any new tokens."""
+    """Put sheets and zones back, owe the clock the time that passed, and remove new tokens."""
     with campaign.step("Take back") as edit:
         for character_id, was in replay.before.items():
             if character_id == SHARED_ID:
@@ -54,6 +55,11 @@ def _take_back(campaign: Campaign, replay: Replay) -> None:
                 continue
             now = campaign.get(Character, character_id)
             edit.put(replace(now, inputs=was.inputs, conditions=was.conditions, side=was.side))
+        for zone_id, zone in replay.zones_before.items():
+            if zone:
+                edit.put(zone)
+            elif made_zone := campaign.maybe(Zone, zone_id):
+                edit.delete(made_zone)
         add_wait(campaign, -replay.waited)
         if replay.made:
             made = [token.character_id for token in replay.made]

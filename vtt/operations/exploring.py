@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
+import msgspec
 import numpy as np
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import FogTile, Scene
-from vtt.secrecy.visibility import eye_of, players_vision
+from vtt.secrecy.visibility import eye_of, players_vision, veils_on
 from vtt.sight import fog
 from vtt.sight.vision import Eye
 
@@ -29,7 +30,11 @@ def eyes_along(campaign: Campaign, token: Token, way: Sequence[Point]) -> list[E
     clear = [point for point in stops if walls.nearest(point, grid.cell / 100) is None]
     lit = lamp.dim if lamp and lamp.cone >= 360 else 0
     stride = len(clear) // _MOST_STOPS + 1
-    return [eye_of(campaign, token, point, lit) for point in clear[::stride]]
+    eyes = []
+    for x, y in clear[::stride]:
+        passing = msgspec.structs.replace(token, x=x, y=y, lean=(0, 0))
+        eyes.append(eye_of(campaign, passing, veils_on(campaign, token.scene_id, passing), lit))
+    return eyes
 
 
 def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> None:

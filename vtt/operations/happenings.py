@@ -2,20 +2,35 @@
 
 from msgspec.structs import replace
 
-from rules.actions.requests import Happening, Lure, OpenDoor, SetBarricade, SetSide, Spawn, Wait
+from rules.actions.requests import (
+    Happening,
+    Lure,
+    OpenDoor,
+    Place,
+    SetBarricade,
+    SetSide,
+    Spawn,
+    Wait,
+)
 from vtt.campaign.campaign import Campaign
+from vtt.geometry.areas import AreaTemplate
 from vtt.operations.luring import lure
 from vtt.operations.settings import add_wait
 from vtt.operations.spawning import spawn
 from vtt.operations.walls import force_door, set_barricade
+from vtt.operations.zone_placing import place_zone
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Wall
 
 
 def carry_out(
-    campaign: Campaign, scene_id: int | None, happening: Happening, secret: bool
+    campaign: Campaign,
+    scene_id: int | None,
+    happening: Happening,
+    secret: bool,
+    area: AreaTemplate | None = None,
 ) -> list[Token]:
-    """Do one happening, and return any tokens that it makes."""
+    """Do one happening, and return any tokens that it makes. `area` is its action's."""
     match happening:
         case Spawn():
             return spawn(campaign, scene_id, happening, hidden=secret)
@@ -34,6 +49,8 @@ def carry_out(
                 set_barricade(campaign, door.id, strength)
         case Lure():
             lure(campaign, scene_id, happening)
+        case Place():
+            place_zone(campaign, scene_id, happening, area, secret)
     return []
 
 

@@ -143,7 +143,7 @@ def advance_horde(
             if isinstance(request, Move):
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
-                move_tokens(campaign, {token.id: goal}, stops=stops)
+                move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup)
             elif isinstance(request, Swing):
                 carry_out(campaign, scene_id, OpenDoor(token.character_id), secret=False)
             elif not isinstance(request, Act):

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from rules.numbers import show_steps
 from vtt.board.allowances import MoveAllowance
+from vtt.board.zones import move_cost
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Way, joined
 from vtt.operations.log import write_log
@@ -29,7 +30,7 @@ def pay_for_move(
     board = campaign.board(before.scene_id)
     sheet = campaign.sheet(before.character_id)
     used = fight.turns.used_by(sheet.who.id)
-    cells = round(board.grid.length([before.at, *after.way, after.at]))
+    cells = round(move_cost(board, after, [before.at, *after.way, after.at]))
     if used is None or not cells:
         return []
     left = allowance.cells_left(turns, used)
@@ -38,7 +39,9 @@ def pay_for_move(
     objections = []
     if cells > left:
         length = partial(show_length, campaign, before.scene_id)
-        objections.append(f"{sheet.name} had {length(left)} left, and moved {length(cells)}.")
+        is_slowed = cells > round(board.grid.length([before.at, *after.way, after.at]))
+        took = "difficult ground made that move" if is_slowed else "moved"
+        objections.append(f"{sheet.name} had {length(left)} left, and {took} {length(cells)}.")
     for name in used.lacks(costs, allowance.of_turn):
         objections.append(f"{sheet.name} had no {name} left.")
     for other in board.tokens_within(after, 0):

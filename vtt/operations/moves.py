@@ -19,9 +19,11 @@ from vtt.operations.exploring import explore, eyes_along
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.move_costs import pay_for_move
 from vtt.operations.sheets import save_sheet
+from vtt.operations.zone_actions import act_on_the_shifted, walk_through_zones
 from vtt.queries.allowances import allowances, used_by
 from vtt.queries.characters import name_of_tokens
 from vtt.queries.melee import what_holds
+from vtt.queries.zones import board_if_zones_act
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
 from vtt.secrecy.visibility import may_tell_of, watchers
@@ -34,12 +36,16 @@ def move_tokens(
     places: Mapping[int, Point],
     trail: Sequence[Point] = (),
     stops: Sequence[Point] = (),
+    cup: Cup | None = None,
+    lifted: bool = False,
 ) -> list[str]:
     """Move tokens, the first leading the rest, and return what the rules would object to.
 
     Locked tokens stay. Walls are passed with an objection. It is `vtt.board.drag_ways` that stops a
-    drag short of them.
+    drag short of them. Zones act along the way, with the cup's dice, and can end a move early.
+    Tokens that are `lifted` enter only those where they land.
     """
+    cup = cup or Cup()
     name = name_of_tokens(campaign, list(places))
     with campaign.step(f"Move {name}") as edit:
         chosen = (campaign.get(Token, each) for each in places)
@@ -67,18 +73,19 @@ def move_tokens(
             way = [token.eye, goal]
             acting = fight is not None and fight.turns.acts(token.character_id)
             minds_walls = acting or token.id in looking
+            clear = True
             if minds_walls or len(before) <= _MOST_WAYS:
                 way, clear = way_of(board, token, goal, trail, stops, leaders_way)
-                if not clear and minds_walls:
-                    mover = name_of_tokens(campaign, [token.id])
-                    objections.append(f"{mover} went through a wall.")
-                elif clear and token.id in looking:
-                    passing += eyes_along(campaign, token, way)
             leaders_way = leaders_way or way
+            way = walk_through_zones(campaign, token, way, cup, places, lifted)
+            if not clear and minds_walls:
+                objections.append(f"{name_of_tokens(campaign, [token.id])} went through a wall.")
+            elif clear and token.id in looking:
+                passing += eyes_along(campaign, token, way)
             moved.append(_arrived(board, token, way))
         edit.put(*moved)
         for start, token in zip(before, moved, strict=True):
-            _apply_effects(campaign, start, token, places)
+            _apply_effects(campaign, start, token, places, cup)
         heroes_moved = any(token.id in looking for token in moved)
         if heroes_moved:
             explore(campaign, scene.id, passing)
@@ -94,13 +101,17 @@ def move_tokens(
         return objections
 
 
-def _apply_effects(campaign: Campaign, before: Token, after: Token, moving: Container[int]) -> None:
+def _apply_effects(
+    campaign: Campaign, before: Token, after: Token, moving: Container[int], cup: Cup
+) -> None:
     """Drag along and wake those whom a move touches, and play the game's action for a move."""
     scene = campaign.get(Scene, after.scene_id)
     clock = campaign.settings.clock
     with campaign.step("Move") as edit:
         dragged = dragged_by_move(scene, campaign.tokens(scene.id), campaign.sheet, before, after)
+        undragged = board_if_zones_act(campaign, scene.id) if dragged else None
         edit.put(*(token for token in dragged if token.id not in moving))
+        act_on_the_shifted(campaign, undragged, cup)
         board = campaign.board(scene.id)
         for sheet in woken_by_move(board, board.tokens, campaign.sheet, before, after, clock):
             save_sheet(campaign, sheet)
@@ -108,7 +119,9 @@ def _apply_effects(campaign: Campaign, before: Token, after: Token, moving: Cont
             run_automatic(campaign, scene.id, RunAction(on_move, after.character_id), Cup())
 
 
-def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down: int) -> list[str]:
+def step_tokens(
+    campaign: Campaign, token_ids: Sequence[int], across: int, down: int, cup: Cup | None = None
+) -> list[str]:
     """Move tokens by some cells, as the arrow keys do, and return what the rules would object to.
 
     Walls stop a step, since one key too many would show the players the room beyond.
@@ -119,7 +132,7 @@ def step_tokens(campaign: Campaign, token_ids: Sequence[int], across: int, down:
         places[token.id] = board.grid.step(token.at, across, down, token.size)
         if board.walls.way_along([token.eye, places[token.id]]) is None:
             raise Refusal("A wall or a closed door is in the way. Hold Ctrl and drag to pass it.")
-    return move_tokens(campaign, places)
+    return move_tokens(campaign, places, cup=cup)
 
 
 def _arrived(board: Board, token: Token, way: Sequence[Point]) -> Token:

@@ -12,6 +12,7 @@ from vtt.records.base import OnScene
 from vtt.records.characters import Fight, Token
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.zones import Zone
 from vtt.sight import fog
 from vtt.store.editing import Edit
 
@@ -66,6 +67,9 @@ def _turned(record: OnScene, turn: Turn) -> OnScene:
         case Pin():
             x, y = turn.point((record.x, record.y))
             return replace(record, x=x, y=y)
+        case Zone():
+            to = turn.offset if record.aura else turn.point
+            return replace(record, shape=record.shape.mapped(to))
         case Fight():
             return record
     raise TypeError(f"A {type(record).__name__} cannot be turned with its scene.")

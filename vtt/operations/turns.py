@@ -14,6 +14,7 @@ from rules.combat.turn_requests import (
     ArrangeRound,
     KeepOrder,
     KeepSheet,
+    MeetGround,
     RunAction,
     TellLostTurn,
     TellRound,
@@ -29,6 +30,8 @@ from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.settings import advance_clock
 from vtt.operations.sheets import save_and_log, save_sheet
+from vtt.operations.upkeep import keep_up_and_log
+from vtt.operations.zone_actions import start_turn_in_zones
 from vtt.queries.combat_state import CampaignCombatState
 from vtt.records.characters import Fight
 from vtt.secrecy.prompts import public_prompts
@@ -110,12 +113,12 @@ def _carry_out(
             return _arrange_round(campaign, scene_id, order, cup)
         case RunAction():
             run_automatic(campaign, scene_id, request, cup)
+        case MeetGround(character_id):
+            start_turn_in_zones(campaign, scene_id, character_id, cup)
         case KeepSheet(sheet, ran_down=True):
             save_and_log(campaign, "A condition ends", [sheet])
-            play_set_off(campaign, scene_id, cup)
         case KeepSheet(sheet):
             save_sheet(campaign, sheet)
-            play_set_off(campaign, scene_id, cup)
         case KeepOrder(order, seconds):
             save_order(campaign, scene_id, order)
             advance_clock(campaign, seconds)
@@ -127,6 +130,9 @@ def _carry_out(
             public = may_tell_of(campaign, scene_id, sheet.who.id) and not held.secret
             title = f"{sheet.name} is {label.lower()}, and misses an action"
             write_log(campaign, title, scene_id=scene_id, public=public)
+    if isinstance(request, KeepSheet | KeepOrder):
+        keep_up_and_log(campaign)
+        play_set_off(campaign, scene_id, cup)
     return None
 
 

@@ -1,6 +1,6 @@
 """Which log entries can still be played again, and with what."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -9,6 +9,8 @@ from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character
 from vtt.records.log import LogEntry, Snapshot
+from vtt.records.scenes import Scene
+from vtt.records.zones import Zone
 
 
 def snapshots(campaign: Campaign, character_ids: Iterable[int]) -> dict[int, Snapshot]:
@@ -23,11 +25,26 @@ def _snapshot(campaign: Campaign, character_id: int) -> Snapshot:
     return Snapshot(inputs=character.inputs, conditions=character.conditions, side=character.side)
 
 
+def changed_zones(
+    campaign: Campaign, earlier: Sequence[Zone]
+) -> tuple[dict[int, Zone | None], dict[int, Zone | None]]:
+    """Return the zones that differ from the earlier ones, by id: as they were, and as they are."""
+    was = {each.id: each for each in earlier}
+    now = {each.id: each for each in campaign.find(Zone)}
+    changed = [key for key in was | now if was.get(key) != now.get(key)]
+    return {key: was.get(key) for key in changed}, {key: now.get(key) for key in changed}
+
+
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
-    """Return whether an entry can be played again: until one of its characters changes."""
+    """Return whether an entry can be played again: until a character or zone of its changes."""
     if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
         return False
     if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
+        return False
+    if any(campaign.maybe(Zone, key) != zone for key, zone in entry.replay.zones_after.items()):
+        return False
+    ended = filter(None, entry.replay.zones_before.values())
+    if not all(campaign.maybe(Scene, zone.scene_id) for zone in ended):
         return False
     after = entry.replay.after
     present = all(map(campaign.has_sheet, after))

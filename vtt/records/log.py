@@ -16,6 +16,7 @@ from vtt.records.characters import (
     Side,
     Token,
 )
+from vtt.records.zones import Zone
 
 
 class ActionCall(msgspec.Struct, frozen=True):
@@ -42,6 +43,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     spent: dict[int, dict[str, int]] = {}
     cards: dict[int, int] = {}
     in_area: bool = False  # it is one of several, at each who is in an area that was drawn
+    zone: int | None = None  # the id of the zone that runs it
 
     @property
     def cast(self) -> tuple[int, ...]:
@@ -105,6 +107,9 @@ class Replay(msgspec.Struct, frozen=True):
     retold: tuple[Line, ...] | None = None  # the players' lines, where a secret had a part in it
     followed_by: tuple[int, ...] = ()  # the entries of the conditions' actions that it set off
     witnessed: Witnessed | None = None
+    # By id, the zones that it made, changed or ended. None is one that was not there.
+    zones_before: dict[int, Zone | None] = {}
+    zones_after: dict[int, Zone | None] = {}
 
 
 class LogEntry(Record, frozen=True):

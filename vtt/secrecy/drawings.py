@@ -59,7 +59,7 @@ def shown_parts(sketch: Sketch, cover: FogMask) -> tuple[Sketch, ...]:
     if sketch.kind == "text":
         return (sketch,) if _text_shows(sketch, cover) else ()
     reach = sketch.width / 2 + 2 * cover.step
-    points, is_corner = _points_along(_corners(sketch), reach)
+    points, is_corner = points_along(_corners(sketch), reach)
     near = _near_shown_ground(points, reach, cover)
     if near.all():
         return (sketch,)
@@ -102,7 +102,7 @@ def _corners(sketch: Sketch) -> Floats:
     return points
 
 
-def _points_along(corners: Floats, spacing: float) -> tuple[Floats, Mask]:
+def points_along(corners: Floats, spacing: float) -> tuple[Floats, Mask]:
     """Return points along a line, at most `spacing` apart, and which of them are its corners."""
     legs = np.diff(corners, axis=0)
     counts = np.clip(np.ceil(np.hypot(*legs.T) / spacing), 1, 100_000).astype(np.intp)

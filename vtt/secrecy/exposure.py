@@ -1,6 +1,8 @@
 """Whether one picture would show the players something that another did not."""
 
-from vtt.drawables.values import FogMask, SceneView, TokenView
+from collections import Counter
+
+from vtt.drawables.values import FogMask, SceneView, TokenView, ZoneView
 from vtt.text.names import unnumbered
 
 
@@ -8,9 +10,16 @@ def exposed_by(new: SceneView, old: SceneView) -> list[str]:
     """Return, in words for the GM, what the new view shows and the old one kept from them."""
     shown = set(map(_identity, old.pieces))
     exposed = [piece.look.name for piece in new.pieces if _identity(piece) not in shown]
+    if Counter(map(_look_of, new.lines.zones)) - Counter(map(_look_of, old.lines.zones)):
+        exposed.append("an area")
     if new.cover and old.cover and _has_more_ground(new.cover, old.cover):
         exposed.append("more of the map")
     return exposed
+
+
+def _look_of(zone: ZoneView) -> tuple[str, bool, bool]:
+    """Return what a zone is to the players, however much of it they see."""
+    return zone.color, zone.blocks_sight, zone.slows
 
 
 def _identity(piece: TokenView) -> tuple[int, str]:

@@ -8,13 +8,16 @@ from itertools import compress
 
 import numpy as np
 
+from vtt.board.zones import veils_of
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import FogTile, Light, Scene
+from vtt.records.zones import Zone
 from vtt.sight import fog
 from vtt.sight.runs import SeenArea
+from vtt.sight.veils import Veil, veiled
 from vtt.sight.vision import Eye, Source, Vision
 
 
@@ -31,19 +34,25 @@ def watchers(campaign: Campaign, scene: Scene) -> list[Token]:
     return [token for token in here if not campaign.sheet(token.character_id).out]
 
 
-def eye_of(campaign: Campaign, token: Token, at: Point | None = None, lit: float = 0) -> Eye:
-    """Return a token's eye, where it stands or `at` a point on its way, with `lit` cells lit."""
+def veils_on(campaign: Campaign, scene_id: int, moved: Token | None = None) -> tuple[Veil, ...]:
+    """Return what a scene's zones hide. `moved` is a token as it would be somewhere else."""
+    if not any(each.blocks_sight for each in campaign.find(Zone, scene_id=scene_id)):
+        return ()
+    return veils_of(campaign.board(scene_id), moved)
+
+
+def eye_of(campaign: Campaign, token: Token, veils: tuple[Veil, ...], lit: float = 0) -> Eye:
+    """Return a token's eye among some veils, with `lit` cells around it lit."""
     scene_sight = campaign.sight(token.scene_id)
     eyes = campaign.get(Character, token.character_id).eyes
     cell = scene_sight.scene.grid.cell
     in_the_dark = max(eyes.dark, lit) * cell if scene_sight.scene.ambient == "dark" else 0
-    return scene_sight.eye(
-        at or token.eye, None if eyes.reach is None else eyes.reach * cell, in_the_dark
-    )
+    reach = None if eyes.reach is None else eyes.reach * cell
+    return scene_sight.eye(token.eye, reach, in_the_dark, veils)
 
 
 def beams_on(
-    campaign: Campaign, scene: Scene, moved: Token | None = None
+    campaign: Campaign, scene: Scene, veils: tuple[Veil, ...], moved: Token | None = None
 ) -> tuple[tuple[Source, SeenArea], ...]:
     """Return each light and lamp that shines on a scene, with the area that it reaches.
 
@@ -66,15 +75,23 @@ def beams_on(
             sources.append(
                 Source(token.eye, lamp.bright * cell, lamp.dim * cell, lamp.color, lamp.cone, turn)
             )
-    return tuple((each, scene_sight.area(each.at, each.dim)) for each in sources if each.dim > 0)
+    shining = (each for each in sources if each.dim > 0)
+    return tuple((each, scene_sight.area(each.at, each.dim, veils)) for each in shining)
 
 
 def vision_of(
-    campaign: Campaign, scene: Scene, tokens: Iterable[Token], moved: Token | None = None
+    campaign: Campaign,
+    scene: Scene,
+    tokens: Iterable[Token],
+    moved: Token | None = None,
+    veils: tuple[Veil, ...] | None = None,
 ) -> Vision:
-    """Return what these tokens see together, by the scene's light."""
-    beams = () if scene.ambient == "day" else beams_on(campaign, scene, moved)
-    return Vision(scene.ambient, tuple(eye_of(campaign, token) for token in tokens), beams)
+    """Return what these tokens see together, by the scene's light, and past its or these veils."""
+    if veils is None:
+        veils = veils_on(campaign, scene.id, moved)
+    beams = () if scene.ambient == "day" else beams_on(campaign, scene, veils, moved)
+    eyes = tuple(eye_of(campaign, token, veils) for token in tokens)
+    return Vision(scene.ambient, eyes, beams, veils)
 
 
 def players_vision(campaign: Campaign, scene_id: int) -> Vision:
@@ -82,10 +99,11 @@ def players_vision(campaign: Campaign, scene_id: int) -> Vision:
     scene_sight = campaign.sight(scene_id)
     scene = scene_sight.scene
     lights = campaign.find(Light, scene_id=scene_id)
+    zones = campaign.find(Zone, scene_id=scene_id)
     cast = campaign.tokens(scene_id), campaign.find(Character), campaign.game
     return scene_sight.cached(
         "vision",
-        (scene, scene_sight.walls, lights, *cast),
+        (scene, scene_sight.walls, lights, zones, *cast),
         lambda: vision_of(campaign, scene, watchers(campaign, scene)),
     )
 
@@ -102,11 +120,11 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
     hand = fog.by_hand_at(scene, campaign.find(FogTile, scene_id=scene_id), points)
     revealed = np.asarray(hand == fog.REVEALED)
     if not scene.sight:
-        return revealed
+        return np.asarray(revealed & ~veiled(veils_on(campaign, scene_id), points))
     vision = players_vision(campaign, scene_id)
     seen = vision.sees(points) & (hand != fog.HIDDEN)
     if scene.ambient == "dark" and revealed.any():
-        seen |= revealed & Vision("day", vision.eyes).sees(points)
+        seen |= revealed & Vision("day", vision.eyes, veils=vision.veils).sees(points)
     return np.asarray(seen)
 
 
@@ -143,10 +161,24 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
         eyes = np.array([token.eye for token in looking]).reshape(-1, 2)
         hand = fog.by_hand_at(scene, painted, eyes)
         found += compress(looking, hand != fog.HIDDEN)
+        if not scene.sight and veils_on(campaign, scene_id):
+            found += _party_on_revealed_ground(campaign, scene)
         return frozenset(token.id for token in found)
 
     inputs = players_vision(campaign, scene_id), tokens, painted
     return campaign.sight(scene_id).cached("tokens", inputs, work_out)
+
+
+def _party_on_revealed_ground(campaign: Campaign, scene: Scene) -> list[Token]:
+    """Return the party's tokens that show on a scene without sight, be they in a veil or not."""
+    board = campaign.board(scene.id)
+    party = [each for each in board.tokens if board.presence(each).side == "party"]
+    painted = campaign.find(FogTile, scene_id=scene.id)
+
+    def is_revealed(points: Floats) -> Mask:
+        return np.asarray(fog.by_hand_at(scene, painted, points) == fog.REVEALED)
+
+    return tokens_seen_by(campaign, party, is_revealed)
 
 
 def seen_tokens(campaign: Campaign, scene_id: int) -> list[Token]:

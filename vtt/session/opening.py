@@ -15,6 +15,7 @@ from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
 from vtt.operations.stages import arrange_stages
 from vtt.operations.token_looks import fit_tokens_to_sheets
+from vtt.operations.upkeep import end_what_is_over
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
 from vtt.records.settings import Settings
@@ -23,6 +24,7 @@ from vtt.store.formats import back_up_before_upgrade, create_tables, open_databa
 from vtt.text.names import clean_name
 
 _REACTIONS = (
+    end_what_is_over,
     end_broken_holds,
     play_all_set_off,
     join_spawned,

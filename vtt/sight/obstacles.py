@@ -76,10 +76,12 @@ class Obstacles:
         terrain_seals = _once_each(self._seals.ends[seals & ~self._solid_seals])
         return solid, np.concatenate([self._ends[walls & self._terrain], terrain_seals])
 
-    def look(self, origin: Point, radius: float) -> SightOutline:
-        """Return all that straight lines from a point reach."""
+    def look(self, origin: Point, radius: float, more: Floats | None = None) -> SightOutline:
+        """Return all that straight lines from a point reach. `more` lines stop them too."""
         x, y = origin
         solid, terrain = self.in_box((x - radius, y - radius, x + radius, y + radius), origin)
+        if more is not None:
+            solid = np.concatenate([solid, more])
         return look(solid, origin, radius, terrain)
 
     def let_pass(self, start: Point, goals: Floats) -> Mask:

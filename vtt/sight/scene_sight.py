@@ -19,6 +19,7 @@ from vtt.sight import fog
 from vtt.sight.gaps import find_gaps
 from vtt.sight.rooms import Rooms
 from vtt.sight.runs import Raster, SeenArea
+from vtt.sight.veils import BLIND_REACH, Veil, sides_facing, veiled
 from vtt.sight.vision import Eye, Vision, in_sight, lighting, without_border
 from vtt.sight.walls import WallMap
 
@@ -133,20 +134,33 @@ class SceneSight:
         """The gaps between walls that are too wide to be sealed, and are likely slips."""
         return self._from_walls.get("gaps", partial(find_gaps, self.walls, self.scene.grid.cell))
 
-    def area(self, origin: Point, radius: float | None) -> SeenArea:
+    def area(self, origin: Point, radius: float | None, veils: tuple[Veil, ...] = ()) -> SeenArea:
         """Return what is in line of sight of a point; with no radius, in the whole scene."""
         farthest = math.hypot(abs(origin[0]) + self.scene.width, abs(origin[1]) + self.scene.height)
         reach = farthest if radius is None else min(farthest, radius)
         reach = max(1e-3, reach)
+        if veils:
+            x, y = origin
+            box = x - reach, y - reach, x + reach, y + reach
+            veils = tuple(each for each in veils if each.meets(box))
 
         def work_out() -> SeenArea:
-            return SeenArea(self.walls.against_sight.look(origin, reach), reach, self._raster)
+            is_blind = veils and veiled(veils, np.array([origin]))[0]
+            far = min(reach, BLIND_REACH * self.scene.grid.cell) if is_blind else reach
+            sides = sides_facing(veils, origin) if veils else None
+            return SeenArea(self.walls.against_sight.look(origin, far, sides), far, self._raster)
 
-        return self._areas.get((origin, reach), work_out)
+        return self._areas.get((origin, reach, veils), work_out)
 
-    def eye(self, origin: Point, radius: float | None, in_the_dark: float = 0) -> Eye:
+    def eye(
+        self,
+        origin: Point,
+        radius: float | None,
+        in_the_dark: float = 0,
+        veils: tuple[Veil, ...] = (),
+    ) -> Eye:
         """Return an eye that sees as far as `radius`, and `in_the_dark` without light."""
-        far = self.area(origin, radius)
+        far = self.area(origin, radius, veils)
         reach = min(in_the_dark, far.radius)
         near = partial(SeenArea, far.outline, reach, self._raster)
         return Eye(far, self._areas.get((far, reach), near) if reach > 0 else None)

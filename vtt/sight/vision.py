@@ -15,6 +15,7 @@ from vtt.geometry.grid import Point
 from vtt.geometry.rasters import TILE, Floats, Levels, Mask, Tile, grown, shrunk
 from vtt.records.scenes import Ambient
 from vtt.sight.runs import Raster, SeenArea, painted
+from vtt.sight.veils import Veil, veiled
 
 AMBIENT_LEVELS: dict[Ambient, int] = {"day": 255, "dusk": 150, "dark": 0}
 _DARK_VISION_LEVEL = 135
@@ -61,9 +62,14 @@ class Vision:
     ambient: Ambient
     eyes: tuple[Eye, ...]
     beams: tuple[tuple[Source, SeenArea], ...] = ()
+    veils: tuple[Veil, ...] = ()  # the eyes and beams have been stopped by them already
 
     def sees(self, points: Floats) -> Mask:
         """Return which points are in an eye's line of sight, and lit or within its dark vision."""
+        seen = self._sees_but_for_veils(points)
+        return seen & ~veiled(self.veils, points) if self.veils else seen
+
+    def _sees_but_for_veils(self, points: Floats) -> Mask:
         in_line = np.zeros(len(points), bool)
         seen = np.zeros(len(points), bool)
         for eye in self.eyes:

@@ -11,6 +11,7 @@ from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.settings import Settings
+from vtt.records.zones import Zone
 
 REVISION = "2"
 APPLICATION_ID = 0x4C6E5462  # "LnTb"
@@ -124,6 +125,17 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(_JSON, "points"),
         *_required(Float, "width"),
         *_required(Boolean, "public"),
+    ),
+    Zone: _table(
+        "zones",
+        _reference("scene_id", "scenes"),
+        *_required(Text, "name", "color"),
+        *_required(_JSON, "shape"),
+        *_required(Boolean, "hidden", "blocks_sight", "slows", "aura"),
+        Column("caster", Integer),  # no key: a zone can outlive its caster
+        Column("spared", Text),
+        Column("until", Integer),
+        *(Column(name, _JSON) for name in ("trigger", "tie", "struck")),
     ),
     Fight: _table(
         "fights",

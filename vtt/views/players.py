@@ -18,6 +18,7 @@ from vtt.drawables.values import (
     SceneView,
     TokenDecor,
     TokenView,
+    ZoneView,
 )
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
@@ -30,6 +31,7 @@ from vtt.secrecy.visibility import (
     seen_tokens,
     tokens_in_view,
     tokens_seen_by,
+    veils_on,
     watchers,
 )
 from vtt.sight.vision import Vision
@@ -41,6 +43,7 @@ from vtt.views.rolls import last_roll
 from vtt.views.shared_sheet import shared_view
 from vtt.views.stage import stage_view
 from vtt.views.walls import players_walls, public_sketches, walls_without_secrets
+from vtt.views.zones import bare_zones, players_zones, zones_in_line
 
 _MOST_GLIDES = 40
 
@@ -76,11 +79,12 @@ class PlayersViewBuilder:
         fight = campaign.fight(scene.id)
         fighters = set(fight.turns.members if fight else ())
         cover = self._gm_builder.cover(scene).for_players
+        zones = players_zones(campaign, scene, cover)
         return PlayersView(
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(self._piece(token, acting, fighters) for token in seen),
-            lines=self._lines(scene, cover, partial(in_view, campaign, scene.id)),
+            lines=self._lines(scene, cover, partial(in_view, campaign, scene.id), zones),
             theme=theme_of(campaign),
             stage=stage_view(campaign, scene),
             turns=turns,
@@ -92,13 +96,16 @@ class PlayersViewBuilder:
     def bare(self, scene: Scene) -> SceneView:
         """Return all of the map with nobody on it, to print for figures."""
         walls = walls_without_secrets(self._campaign.sight(scene.id))
-        lines = Lines(walls, public_sketches(self._campaign, scene.id))
+        sketches = public_sketches(self._campaign, scene.id)
+        lines = Lines(walls, sketches, bare_zones(self._campaign, scene.id))
         return SceneView(self._gm_builder.ground(scene), lines=lines)
 
     def line_of_sight(self, scene: Scene, origin: Point) -> SceneView:
         """Return all that is in line with a point, whatever the fog and light."""
         scene_sight = self._campaign.sight(scene.id)
-        vision = Vision("day", (scene_sight.eye(origin, None),))
+        veils = veils_on(self._campaign, scene.id)
+        vision = Vision("day", (scene_sight.eye(origin, None, veils=veils),), veils=veils)
+        zones = zones_in_line(self._campaign, scene, origin)
         tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
         seen = tokens_seen_by(self._campaign, tokens, vision.sees)
         self.looks.name_those_seen(scene.id, seen)
@@ -107,7 +114,7 @@ class PlayersViewBuilder:
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(map(self._piece, seen)),
-            lines=self._lines(scene, cover, vision.sees),
+            lines=self._lines(scene, cover, vision.sees, zones),
         )
 
     def glides(self, scene_id: int, changes: Iterable[Change], were_seen: Set[int]) -> list[Glide]:
@@ -156,7 +163,14 @@ class PlayersViewBuilder:
             fighting=token.character_id in fighters,
         )
 
-    def _lines(self, scene: Scene, cover: FogMask, sees: Callable[[Floats], Mask]) -> Lines:
-        """Return the walls and drawings that are not under the fog."""
+    def _lines(
+        self,
+        scene: Scene,
+        cover: FogMask,
+        sees: Callable[[Floats], Mask],
+        zones: tuple[ZoneView, ...],
+    ) -> Lines:
+        """Return the walls and drawings that are not under the fog, with these zones."""
         walls = players_walls(self._campaign.sight(scene.id), cover, sees)
-        return Lines(walls, self._clipper.clip(public_sketches(self._campaign, scene.id), cover))
+        sketches = self._clipper.clip(public_sketches(self._campaign, scene.id), cover)
+        return Lines(walls, sketches, zones)

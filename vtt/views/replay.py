@@ -15,6 +15,7 @@ from vtt.records.scenes import Drawing
 from vtt.text.names import unnumbered
 from vtt.views.gm import GmViewBuilder, true_look
 from vtt.views.walls import gm_walls, sketch_of
+from vtt.views.zones import labelled_zones
 
 _MARGIN = 4  # cells around all the places where anyone stands
 
@@ -60,9 +61,10 @@ class ReplayViews:
         return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
     def lines(self, place: int) -> Lines:
-        """Return the drawings and all the walls, since those are what the lab goes by."""
-        walls = self.moments[place].board.walls
-        return Lines(gm_walls(self._scene, walls, all_of_them=True), self._sketches)
+        """Return the drawings, the zones and all the walls, which are what the lab goes by."""
+        board = self.moments[place].board
+        walls = gm_walls(self._scene, board.walls, all_of_them=True)
+        return Lines(walls, self._sketches, labelled_zones(board, lambda zone: ""))
 
     def pieces(self, place: int) -> list[GmTokenView]:
         moment = self.moments[place]

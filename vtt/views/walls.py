@@ -13,6 +13,7 @@ from vtt.records.scenes import Drawing, Scene
 from vtt.sight.scene_sight import SLIVER, SceneSight
 from vtt.sight.walls import DOORS, KINDS, WallMap
 from vtt.text.note_markup import without_secrets
+from vtt.views.zones import gm_zones
 
 _WALL = STYLES.index("wall")
 _WINDOW = STYLES.index("window")
@@ -27,7 +28,7 @@ _BY_STATE = np.array(
 
 
 def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
-    """Return the walls and drawings on the GM's map.
+    """Return the walls, drawings and zones on the GM's map.
 
     A picture has its own walls, so only the doors go over it, unless `all_of_them` are wanted.
     """
@@ -35,7 +36,7 @@ def gm_lines(campaign: Campaign, scene_id: int, all_of_them: bool) -> Lines:
     rows = gm_walls(scene_sight.scene, scene_sight.walls, all_of_them)
     drawings = campaign.find(Drawing, scene_id=scene_id)
     sketches = scene_sight.cached("sketches", (drawings,), lambda: tuple(map(sketch_of, drawings)))
-    return Lines(rows, sketches)
+    return Lines(rows, sketches, gm_zones(campaign, scene_id))
 
 
 def gm_walls(scene: Scene, walls: WallMap, all_of_them: bool) -> Floats:

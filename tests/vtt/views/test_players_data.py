@@ -11,8 +11,10 @@ from tests.helpers import at, dice, put, reveal, wall_up
 from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView, StageView
 from vtt.drawables.serialising import decode_view, encode_view
 from vtt.drawables.values import Mark
+from vtt.geometry.areas import AreaTemplate
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
 from vtt.operations.fog import paint_fog
+from vtt.operations.zones import keep_shape
 from vtt.records.characters import Aura, Lamp
 from vtt.records.log import ActionCall
 from vtt.records.scenes import Drawing
@@ -34,7 +36,8 @@ PLAYERS_FIELDS = {
     "Badge": "label icon rounds",
     "TokenDecor": "facing height aura",
     "AuraView": "cells color",
-    "Lines": "rows sketches",
+    "Lines": "rows sketches zones",
+    "ZoneView": "color ground rim blocks_sight slows",
     "Sketch": "kind points color width text",
     "TurnOrderView": "round phase rows",
     "TurnRow": "look acting next phases card",
@@ -99,6 +102,7 @@ def full_view(campaign, scene):
     sheets.add_condition(campaign, [mara.character_id], "Stunned", 2)
     draw(campaign, scene, "text", at(2, 2))
     draw(campaign, scene, "line", at(2, 2), at(3, 3), public=False)
+    keep_shape(campaign, scene.id, AreaTemplate("circle", at(2, 2), at(3, 2)))
     view = view_of(campaign, scene)
     marks = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
     shared = SharedView("Crew", (SharedNumber("Heat", "2"),))

@@ -2,8 +2,10 @@
 
 import numpy as np
 
+from vtt.board.board import Board
 from vtt.board.drag_ways import is_stopped_by_walls, short_detour, short_of_walls, way_of
-from vtt.board.reach import Reach
+from vtt.board.reach import Reach, reach_of
+from vtt.board.zones import move_cost, without_secret_zones
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point
@@ -27,6 +29,9 @@ class DragTrail:
         self._reach = reach if reach and reach.token.id == token.id else None
         self._limited = allowances(campaign, token)[0] > 0
         self._cells_left = cells_left(campaign, token)
+        board = campaign.board(token.scene_id).for_mover(token)
+        if self._reach and (known := without_secret_zones(board)) is not board:
+            self._reach = reach_of(known, token, self._cells_left)  # or a way would bend round one
         self._waypoints: list[Point] = []  # the waypoints that the GM has set
         self._trail: list[Point] = []  # where the drag has been since the last stop
         self._last_clear = token.at  # the latest place that it could walk to
@@ -79,8 +84,10 @@ class DragTrail:
         way = self.way
         scene = campaign.sight(token.scene_id).scene
         cells = round(scene.grid.length([token.at, *way[1:]]), 1 if scene.grid.exact else 0)
-        over = self._limited and round(cells) > self._cells_left
-        asides = []
+        cost = round(move_cost(campaign.board(scene.id), token, [token.at, *way[1:]]))
+        over = self._limited and cost > self._cells_left
+        # The cost is for the GM alone: it may come of ground that the players do not see.
+        asides = [f"costs {show_length(campaign, scene.id, cost)}"] if cost > round(cells) else []
         if self._limited:
             left = show_length(campaign, scene.id, self._cells_left)
             asides.append(f"too far: {left} left" if over else f"of {left}")
@@ -104,7 +111,7 @@ class DragTrail:
         )
 
     def _find_way(self, to: Point) -> None:
-        """Go straight; else round the walls, the shortest way within reach or as the drag went."""
+        """Go straight; else round what is in the way, as the reach does or as the drag went."""
         campaign = self._campaign
         token = self.token
         grid = campaign.sight(token.scene_id).scene.grid
@@ -115,10 +122,16 @@ class DragTrail:
         self._trail.append(offset)
         self.stops = [each for each in self._waypoints if each != self._offset_of(to)]
         self.way, self._clear = way_of(board, token, to, (), self.stops)
-        if not self._clear and self._reach and not self.stops:
+        if self._reach and not self.stops and (not self._clear or self._is_slowed_too_much(board)):
             self.stops = [self._offset_of(each) for each in self._reach.corners_to(to) or ()]
+            self.way, self._clear = way_of(board, token, to, (), self.stops)
         if not self._clear:
             self.way, self._clear = way_of(board, token, to, self.trail, self.stops)
+
+    def _is_slowed_too_much(self, board: Board) -> bool:
+        """Return whether it is difficult ground that makes the way too long."""
+        cost = round(move_cost(without_secret_zones(board), self.token, self.way))
+        return cost > max(self._cells_left, round(board.grid.length(self.way)))
 
     def _offset_of(self, point: Point) -> Point:
         return point[0] - self.token.x, point[1] - self.token.y

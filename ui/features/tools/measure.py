@@ -14,14 +14,16 @@ from ui.canvas.tool import Pointer
 from ui.features.tools.area_targets import AreaTargets
 from ui.features.tools.map_tool import MapTool
 from ui.kit.forms import tick
+from ui.kit.keys import ENTER
 from ui.kit.pickers import Picker
-from ui.kit.widgets import column, framed, row
+from ui.kit.widgets import button, column, framed, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.templates import cells_of, tokens_in
 from vtt.drawables.values import Mark
 from vtt.geometry.areas import AreaKind, AreaTemplate
 from vtt.geometry.grid import Point
+from vtt.operations.zones import keep_shape
 from vtt.queries.lengths import show_length
 from vtt.secrecy.visibility import in_view
 
@@ -31,19 +33,32 @@ _KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "l
 class MeasureTool(MapTool):
     """The tool that measures a distance, or lays out an area and lists who is in it."""
 
-    hint = "Drag to measure, Space adds a waypoint · In an area: type an amount, or T for an action"
+    hint = (
+        "Drag measures, Space adds a waypoint · In an area: type an amount, T acts, Enter keeps it"
+    )
     cursor = Qt.CursorShape.CrossCursor
 
     def __init__(
-        self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
+        self,
+        live: LiveCampaign,
+        focus: Focus,
+        view: GmCanvas,
+        leave: Callable[[], None],
+        pick_zone: Callable[[int], None],
     ) -> None:
         super().__init__(live, focus, view, leave)
+        self._pick_zone = pick_zone
+        self._area: AreaTemplate | None = None  # that is shown
+        self._keep = button("Keep", self._keep_area, "option", "Leave it on the map  (Enter)")
+        self._keep.hide()
         self._dragged_mark: Mark | None = None
         self._kind = Picker({kind: kind.capitalize() for kind in _KINDS})
         self._walls_cut = tick("Walls cut it", True)
         self._walls_cut.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.area_targets = AreaTargets(live, focus)
-        self.options = framed(column(row(self._kind, self._walls_cut, None), self.area_targets))
+        self.options = framed(
+            column(row(self._kind, self._walls_cut, None, self._keep), self.area_targets)
+        )
         self._kind.changed.connect(lambda: self._walls_cut.setVisible(self._kind.value != "ruler"))
         self._walls_cut.hide()
         self._walls_cut.toggled.connect(self._refresh_mark)
@@ -111,10 +126,26 @@ class MeasureTool(MapTool):
         if self.targets and Qt.Key.Key_0 <= key <= Qt.Key.Key_9:
             self.area_targets.start_typing(chr(key))
             return True
+        if self._area and key in ENTER:
+            self._keep_area()
+            return True
         return super().key(key)
+
+    def _keep_area(self) -> None:
+        """Leave the area on the map, and select it. One drawn from a hidden token is hidden."""
+        mark = self._focus.marks.shown.get("measure")
+        if not (self._area and mark):
+            return
+        scene_id = self.scene_sight.scene.id
+        is_in_view = in_view(self._live.campaign, scene_id, np.array([mark.start]))[0]
+        hidden = bool(is_in_view and not mark.public)
+        if zone := self._live.do(keep_shape, scene_id, self._area, hidden):
+            self._pick_zone(zone.id)
 
     def cancel(self) -> None:
         self._dragged_mark = None
+        self._area = None
+        self._keep.hide()
         self.targets = ()
         self._focus.marks.put("measure", None)
         self.area_targets.display(None)
@@ -143,6 +174,8 @@ class MeasureTool(MapTool):
             mark = replace(mark, cells=cells_of(board, area), cell=tuple(scene.grid.outline))
             self.targets = tuple(each.character_id for each in tokens_in(board, area))
             self.area_targets.display(self.targets)
+            self._area = area
+            self._keep.show()
         self._focus.marks.put("measure", mark)
 
 

@@ -3,11 +3,13 @@
 import math
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter
 from PySide6.QtWidgets import QApplication
 
+from rules.actions.cup import Cup
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, outline
 from ui.features.tools.doors import door_at, open_door_menu
@@ -155,7 +157,10 @@ class SelectTool(MapTool):
             if route.stopped:
                 self._live.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
             if places:
-                self._warn(self._live.do(move_tokens, places, route.trail, route.stops))
+                way = route.trail, route.stops
+                self._move(
+                    partial(move_tokens, self._live.campaign, places, *way, lifted=pointer.ctrl)
+                )
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -211,7 +216,7 @@ class SelectTool(MapTool):
             else:
                 focus.select([])
         elif key in ARROWS and focus.selected and focus.scene and self._start is None:
-            self._warn(self._live.do(step_tokens, focus.selected, *ARROWS[key]))
+            self._move(partial(step_tokens, self._live.campaign, focus.selected, *ARROWS[key]))
             focus.token_wanted.emit(focus.selected[-1])
         elif key in (Qt.Key.Key_Tab, Qt.Key.Key_Backtab) and focus.tokens:
             self._select_next(forward=key == Qt.Key.Key_Tab)
@@ -237,6 +242,9 @@ class SelectTool(MapTool):
     def _takes_target(self, aim: Aim) -> bool:
         action = self._live.campaign.game.system.actions.get(aim.action or "")
         return action is None or action.target != "none"
+
+    def _move(self, move: Callable[[Cup], list[str]]) -> None:
+        self.run_among_zones(lambda cup: self._warn(move(cup)))
 
     def _warn(self, objections: list[str] | None) -> None:
         if objections:

@@ -21,11 +21,13 @@ from ui.features.tools.rooms import RoomTool
 from ui.features.tools.select import SelectTool
 from ui.features.tools.stage_select import StageSelectTool
 from ui.features.tools.wall_bar import WallBar
+from ui.features.tools.zones import ZonePicker, ZoneTool
 from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.records.zones import Zone
 
 P = ParamSpec("P")
 
@@ -50,7 +52,9 @@ class Toolbox(QWidget):
         self._stage_select = StageSelectTool(live, focus, canvas, lambda: None)
         self._fog = FogBar(live, focus, commands)
         self.walls = WallBar(live, focus, canvas)
+        self.zones = ZoneTool(live, focus, canvas, partial(self._use, self._select))
         self._add_general_tools()
+        self._add_zone_tool()
         self._add_fog_tools()
         self._add_sight_tools()
         self._add_align_tool()
@@ -73,11 +77,40 @@ class Toolbox(QWidget):
         add = partial(self._add_tool, menus.SCENE_TOOLS.at(1))
         add(self._select, "select", "Select and move", "V", "cursor-default")
         words = "ruler distance area template circle cone line box blast"
-        add(self._make(MeasureTool), "measure", "Measure", "M", "ruler", words)
+        add(self._make(MeasureTool, self._pick_zone), "measure", "Measure", "M", "ruler", words)
         add_last = partial(self._add_tool, menus.SCENE_TOOLS)
         add_last(self._make(PointerTool), "pointer", "Pointer", "A", "laser-pointer", "laser ping")
         words = "pen sketch text label eraser shape"
         add(self._make(DrawTool), "draw", "Draw and write", "U", "draw", words)
+
+    def _add_zone_tool(self) -> None:
+        """Add the tool that is taken up by selecting a zone."""
+        self._add_options(self.zones)
+        ZonePicker(self._live, self._focus, self._canvas, self._pick_zone)
+        self._commands.add(
+            Command(
+                "next_area",
+                "Select the next area",
+                self._pick_next_zone,
+                ("Z",),
+                enabled=lambda: self._focus.map,
+                words="zone spell lasting difficult ground darkness",
+                menu=menus.SCENE_TOOLS,
+            )
+        )
+
+    def _pick_zone(self, zone_id: int) -> None:
+        self._focus.select([])
+        self._use(self.zones)
+        self.zones.select(zone_id)
+
+    def _pick_next_zone(self) -> None:
+        ids = [each.id for each in self._live.campaign.find(Zone, scene_id=self._focus.scene_id)]
+        if not ids:
+            self._live.said.emit("No area stays on this map. Draw one with M, and press Enter.")
+            return
+        selected = self.zones.selected if self._canvas.tool is self.zones else None
+        self._pick_zone(ids[ids.index(selected.id) - 1] if selected else ids[-1])
 
     def _add_fog_tools(self) -> None:
         add = partial(self._add_tool, menus.SIGHT_FOG_TOOLS.at(1))

@@ -43,6 +43,7 @@ def upgrade() -> None:
     for name in ("see_through", "one_way"):
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
+    _add_zones()
     rewrite("fights", ("turns",), _number_members)
     _use_new_default_camera()
     if _unit_of_own_game() in ("ft", "ft.", "feet", "foot"):
@@ -57,6 +58,23 @@ def upgrade() -> None:
         rewrite("log", ("replay",), _move_causes_in_snapshots)
     if game == "outbreak":
         rewrite("settings", ("house_rules",), _drop_longest_wait)
+
+
+def _add_zones() -> None:
+    scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+    flags = "hidden", "blocks_sight", "slows", "aura"
+    op.create_table(
+        "zones",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True),
+        *(sa.Column(name, sa.Text, nullable=False) for name in ("name", "color")),
+        sa.Column("shape", sa.JSON, nullable=False),
+        *(sa.Column(name, sa.Boolean, nullable=False) for name in flags),
+        sa.Column("caster", sa.Integer),
+        sa.Column("spared", sa.Text),
+        sa.Column("until", sa.Integer),
+        *(sa.Column(name, sa.JSON) for name in ("trigger", "tie", "struck")),
+    )
 
 
 def _number_members(fight: Fields) -> None:

@@ -1,0 +1,149 @@
+"""Draws the areas that stay on a map. Difficult ground is hatched, and what is hidden is dashed."""
+
+import math
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+
+from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPainterPath, QPen, QPolygonF, QTransform
+
+from ui.kit import theme
+from vtt.drawables.gm import GmZoneView
+from vtt.drawables.values import Stroke, ZoneView
+
+_RIM = 0.05  # cells
+_GLOW = (0.5, 0.32, 0.16)  # cells; strokes along the rim, of which the inner halves show
+_HATCH = 1 / 3  # cells between lines
+_LABEL = 12  # pixels high, at the least
+_WIDEST_LABEL = 22  # times its height
+_ROUND = Qt.PenCapStyle.RoundCap, Qt.PenJoinStyle.RoundJoin
+
+
+@lru_cache(maxsize=256)
+def _path_of(strokes: tuple[Stroke, ...]) -> QPainterPath:
+    path = QPainterPath()
+    for stroke in strokes:
+        path.addPolygon(QPolygonF([QPointF(*each) for each in stroke]))
+    return path
+
+
+def zone_box(zone: ZoneView, to_screen: QTransform, cell: float, ratio: float) -> QRectF:
+    """Return a box on the screen around all that a zone paints. `cell` is a cell's width there."""
+    box = to_screen.mapRect(
+        _path_of(zone.ground).boundingRect() | _path_of(zone.rim).boundingRect()
+    )
+    margin = _RIM * cell + 4 * ratio
+    if isinstance(zone, GmZoneView) and zone.label:
+        box |= label_box(zone, to_screen, cell, ratio)
+    return box.adjusted(-margin, -margin, margin, margin)
+
+
+def label_box(zone: GmZoneView, to_screen: QTransform, cell: float, ratio: float = 1) -> QRectF:
+    """Return the place of a zone's label on the screen. It hangs from the zone's top."""
+    height = _label_height(cell, ratio)
+    width = QFontMetricsF(theme.font(height, bold=True)).horizontalAdvance(_words(zone, height))
+    width += 1.2 * height
+    top = to_screen.map(QPointF(*zone.label_at))
+    return QRectF(top.x() - width / 2, top.y() - 0.4 * height, width, 1.6 * height)
+
+
+def is_on_rim(zone: ZoneView, point: QPointF, reach: float) -> bool:
+    """Return whether a point of the scene is that near to a zone's edge."""
+    near = QRectF(point.x() - reach, point.y() - reach, 2 * reach, 2 * reach)
+    ground = _path_of(zone.ground)
+    return ground.intersects(near) and not ground.contains(near)
+
+
+def paint_zones(
+    painter: QPainter, zones: Sequence[ZoneView], to_screen: QTransform, cell: float, ratio: float
+) -> None:
+    """Draw zones and then their labels, with a painter in the screen's pixels."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    part = painter.clipBoundingRect() if painter.hasClipping() else None
+    shown = [each for each in zones if not part or zone_box(each, to_screen, cell, ratio) & part]
+    for zone in shown:
+        _paint_zone(painter, zone, to_screen, cell, ratio)
+    for zone in shown:
+        if isinstance(zone, GmZoneView) and zone.label:
+            _paint_label(painter, zone, label_box(zone, to_screen, cell, ratio), cell, ratio)
+
+
+def _paint_zone(
+    painter: QPainter, zone: ZoneView, to_screen: QTransform, cell: float, ratio: float
+) -> None:
+    hidden = isinstance(zone, GmZoneView) and zone.hidden
+    ground = to_screen.map(_path_of(zone.ground))
+    rim = to_screen.map(_path_of(zone.rim))
+    edge = _edge_color(zone)
+    painter.fillPath(ground, _with_alpha(QColor(zone.color), _density(zone)))
+    painter.save()
+    painter.setClipPath(ground, Qt.ClipOperation.IntersectClip)
+    if zone.slows:
+        painter.setPen(QPen(_with_alpha(edge, 70 if hidden else 120), max(ratio, cell / 40)))
+        painter.drawLines(list(_hatching(ground.boundingRect(), to_screen, cell)))
+    for width in () if hidden else _GLOW:
+        glow = QPen(_with_alpha(edge, 26), width * cell, Qt.PenStyle.SolidLine, *_ROUND)
+        painter.strokePath(rim, glow)
+    painter.restore()
+    width = max(1.5 * ratio, _RIM * cell)
+    line = Qt.PenStyle.DashLine if hidden else Qt.PenStyle.SolidLine
+    if not hidden:  # so that it shows on a floor of its own colour
+        painter.strokePath(rim, QPen(QColor(0, 0, 0, 110), width + 2 * ratio, line, *_ROUND))
+    painter.strokePath(rim, QPen(edge, width, line, *_ROUND))
+
+
+def _density(zone: ZoneView) -> int:
+    """Return the alpha of a zone's ground. The GM must see through even the thickest."""
+    if not isinstance(zone, GmZoneView):
+        return 228 if zone.blocks_sight else 64
+    if zone.hidden:
+        return 30
+    return 140 if zone.blocks_sight else 56
+
+
+def _edge_color(zone: ZoneView) -> QColor:
+    """Return a zone's colour, made light enough to show against the fog."""
+    color = QColor(zone.color)
+    if color.lightness() >= 90:
+        return color
+    return QColor.fromHsl(color.hslHue(), color.hslSaturation(), 140)
+
+
+def _with_alpha(color: QColor, alpha: int) -> QColor:
+    return QColor(color.red(), color.green(), color.blue(), alpha)
+
+
+def _hatching(box: QRectF, to_screen: QTransform, cell: float) -> Iterable[QLineF]:
+    """Yield slanting lines across a box. They lie by the scene's corner, so they never creep."""
+    spacing = _HATCH * cell
+    if spacing < 3:
+        return
+    corner = to_screen.dx() + to_screen.dy()
+    first = math.floor((box.left() + box.top() - corner) / spacing)
+    last = math.ceil((box.right() + box.bottom() - corner) / spacing)
+    for number in range(first, last + 1):
+        total = corner + number * spacing  # of x and y, all along the line
+        yield QLineF(
+            total - box.top() + 2, box.top() - 2, total - box.bottom() - 2, box.bottom() + 2
+        )
+
+
+def _label_height(cell: float, ratio: float) -> float:
+    return max(_LABEL * ratio, cell / 8)
+
+
+def _words(zone: GmZoneView, height: float) -> str:
+    metrics = QFontMetricsF(theme.font(height, bold=True))
+    return metrics.elidedText(zone.label, Qt.TextElideMode.ElideMiddle, _WIDEST_LABEL * height)
+
+
+def _paint_label(
+    painter: QPainter, zone: GmZoneView, box: QRectF, cell: float, ratio: float
+) -> None:
+    height = _label_height(cell, ratio)
+    painter.setPen(QPen(_edge_color(zone), height / 10))
+    painter.setBrush(QColor(16, 18, 22, 230))
+    painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
+    painter.setFont(theme.font(height, bold=True))
+    painter.setPen(QColor(theme.MUTED if zone.hidden else theme.TEXT))
+    painter.drawText(box, Qt.AlignmentFlag.AlignCenter, _words(zone, height))
