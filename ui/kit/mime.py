@@ -11,6 +11,8 @@ TOKENS = "application/x-lantern-table-tokens"
 ITEM = "application/x-lantern-table-item"
 # A widget's property that says which dropped files it takes itself: "files" or "pictures".
 TAKES = "takes"
+# A widget's property that is true if a stat block pasted on it stays off the map.
+IS_LIBRARY = "is_library"
 
 
 def packed(kind: str, value: Any) -> QMimeData:

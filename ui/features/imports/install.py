@@ -2,6 +2,7 @@
 
 from ui.features.imports.dropped_pictures import DroppedPictures
 from ui.features.imports.importing import Importer
+from ui.features.imports.pasted_text import PastedText
 from ui.features.imports.window_drops import WindowDrops
 from ui.workspace.context import FeatureContext
 
@@ -13,6 +14,8 @@ def install(context: FeatureContext) -> None:
     dropped.imports_wanted.connect(importer.import_files)
     dropped.handout_wanted.connect(context.requests.show_picture)
     importer.campaign_wanted.connect(context.requests.open_campaign)
+    pasted = PastedText(context.live, context.focus, context.canvas)
+    context.requests.paste_text.connect(pasted.take)
 
     def watch_panes() -> None:
         WindowDrops(context.window).files_dropped.connect(importer.import_files)

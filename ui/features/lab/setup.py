@@ -4,13 +4,14 @@ from collections import Counter
 from dataclasses import replace
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtWidgets import QGridLayout, QSpinBox, QTabWidget, QWidget
+from PySide6.QtWidgets import QTabWidget, QWidget
 
 from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.loading.games import make_game
 from rules.sheets.fields import read_field
 from ui.controls.field_editors import FieldForm
+from ui.features.lab.library_sides import LibrarySides
 from ui.features.lab.play_form import PlayForm
 from ui.features.lab.roster import Roster
 from ui.kit.forms import combo, form_of, spin
@@ -19,7 +20,6 @@ from ui.kit.widgets import Label, column, framed, growing, row, scrolled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.lab.match import MOST_FIGHTERS, MOST_RUNS, Match
-from vtt.queries.characters import library
 from vtt.queries.lineup import (
     candidates,
     left_out_in_words,
@@ -45,10 +45,9 @@ class LabSetup(QWidget):
         self.source = Picker({"scene": "This scene", "library": "The library"})
         self._on_scene = Label(role="muted", wrap=True)
         self.roster = Roster()
-        self.counts: dict[int, tuple[QSpinBox, QSpinBox]] = {}  # in the party, and as enemies
-        sides = self._library_grid()
+        self.sides = LibrarySides(campaign)
         self.apart = spin("Cells apart", 1, 200, 6)
-        self._library = scrolled(column(sides, form_of(self.apart), None))
+        self._library = scrolled(column(self.sides, form_of(self.apart), None))
         self.party_play = PlayForm("Party")
         self.enemy_play = PlayForm("Enemy")
         system = campaign.game.system
@@ -77,31 +76,12 @@ class LabSetup(QWidget):
         focus.scene_changed.connect(self._read_scene)
         self.source.changed.connect(self._show_sides)
         self.roster.changed.connect(self._show_sides)
-        for _, enemy in self.counts.values():
-            enemy.valueChanged.connect(self._show_kinds)
+        self.sides.enemies_changed.connect(self._show_kinds)
         self.kind.activated.connect(lambda: self.enemies.setValue(0))
         self._show_rules()
         self._read_scene()
         on_scene = {each.side for each in self.roster.everyone}
         self.source.pick("scene" if len(on_scene) > 1 else "library")
-
-    def _library_grid(self) -> QGridLayout:
-        """Make a row for each of the library's living, with how many of it are on each side."""
-        campaign = self._campaign
-        grid = QGridLayout()
-        grid.addWidget(Label("Party", "muted"), 0, 1)
-        grid.addWidget(Label("Enemy", "muted"), 0, 2)
-        living = (each for each in library(campaign) if not campaign.sheet(each.id).out)
-        for down, character in enumerate(living, 1):
-            in_party = character.role == "hero" and character.side == "party"
-            party = spin(f"{character.name}, party", 0, MOST_FIGHTERS, 1 if in_party else 0)
-            enemy = spin(f"{character.name}, enemy", 0, MOST_FIGHTERS, 0)
-            grid.addWidget(growing(Label(character.name)), down, 0)
-            grid.addWidget(party, down, 1)
-            grid.addWidget(enemy, down, 2)
-            self.counts[character.id] = party, enemy
-        grid.setColumnStretch(0, 1)
-        return grid
 
     def match(self) -> Match:
         """Return the match that the settings describe, or refuse if a side is empty."""
@@ -112,8 +92,8 @@ class LabSetup(QWidget):
         if self.source.value == "scene":
             match = self._scene_match()
         else:
-            party = {key: box.value() for key, (box, _) in self.counts.items()}
-            enemies = {key: box.value() for key, (_, box) in self.counts.items()}
+            party = self.sides.chosen(self.sides.party)
+            enemies = self.sides.chosen(self.sides.enemies)
             match = library_match(self._campaign, party, enemies, self.apart.value())
         if wanted := self.enemies.value():
             match = match.with_enemies(wanted, self.kind.currentData())
@@ -187,9 +167,7 @@ class LabSetup(QWidget):
             joining = self.roster.joining
             enemies = (each for each in self.roster.everyone if each.side == "enemy")
             return [each.name for each in enemies if each.character_id in joining]
-        counts = {key: box.value() for key, (_, box) in self.counts.items()}
-        known = library(self._campaign)
-        return [each.name for each in known for _ in range(counts.get(each.id, 0))]
+        return self.sides.enemy_names
 
     def _change_rule(self, key: str, text: str) -> None:
         try:

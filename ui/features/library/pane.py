@@ -1,34 +1,27 @@
 """The library: heroes and monsters, to drag onto the map."""
 
-from collections.abc import Sequence
 from functools import partial
 from random import Random
 from typing import Literal
 
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QSize, Qt, Signal
-from PySide6.QtGui import QDrag, QHelpEvent, QPainter
+from PySide6.QtCore import QEvent, QObject, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import (
-    QAbstractItemView,
-    QListWidget,
-    QListWidgetItem,
+    QApplication,
     QMenu,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
-    QToolTip,
     QWidget,
 )
 
 from rules.schema.system import ReadyMade
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
+from ui.controls.library_finder import LibraryFinder
 from ui.controls.placing import NO_MAP, news_of
-from ui.kit import menus, mime, theme
-from ui.kit.cards import RIGHT, Index, as_card_list, paint_card, paint_text
+from ui.features.library.shelf import Shelf
+from ui.kit import menus, mime
 from ui.kit.commands import Command, Commands
 from ui.kit.forms import tick
-from ui.kit.widgets import Label, LineEntry, button, column, growing, no_mnemonic, row, tip
-from ui.render.token_art import face_pixmap
+from ui.kit.widgets import Label, LineEntry, button, column, growing, no_mnemonic, row
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
@@ -39,87 +32,6 @@ from vtt.queries.characters import library
 from vtt.records.base import Record
 from vtt.records.characters import Character
 from vtt.store.editing import Notice
-
-_FACE_SIZE = 26
-
-
-class _CharacterList(QListWidget):
-    def __init__(self, live: LiveCampaign) -> None:
-        super().__init__()
-        self._live = live
-        as_card_list(self, "Library")
-        self._ids: list[int] = []  # by row
-        self.setUniformItemSizes(True)  # or each of thousands would be measured
-        self.setDragEnabled(True)
-        self.setItemDelegate(_RowPainter(live, self))
-        self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
-
-    def fill(self, rows: list[tuple[int, str]]) -> None:
-        """List characters, given their ids and names, without a signal."""
-        self.blockSignals(True)
-        self.clear()
-        self._ids = [character_id for character_id, _ in rows]
-        self.addItems([name for _, name in rows])
-        self.blockSignals(False)
-
-    def id_at(self, place: int) -> int:
-        return self._ids[place]
-
-    def choose(self, character_id: int | None) -> None:
-        """Make a character's row current, or none if it is not listed, without a signal."""
-        self.blockSignals(True)
-        self.setCurrentRow(self._ids.index(character_id) if character_id in self._ids else -1)
-        self.blockSignals(False)
-
-    def mimeData(self, items: Sequence[QListWidgetItem]) -> QMimeData:
-        return mime.packed(mime.CHARACTER, self.id_at(self.row(items[0])))
-
-    def startDrag(self, actions: Qt.DropAction) -> None:
-        drag = QDrag(self)
-        drag.setMimeData(self.mimeData([self.currentItem()]))
-        look = self._live.gm_views.look(self.id_at(self.currentRow()))
-        drag.setPixmap(face_pixmap(look, 40, self.devicePixelRatioF()))
-        drag.setHotSpot(QPoint(20, 20))
-        drag.exec(Qt.DropAction.CopyAction)
-
-
-class _RowPainter(QStyledItemDelegate):
-    def __init__(self, live: LiveCampaign, view: _CharacterList) -> None:
-        super().__init__(view)
-        self._live = live
-        self._view = view
-
-    def helpEvent(
-        self, event: QHelpEvent, view: QAbstractItemView, option: QStyleOptionViewItem, index: Index
-    ) -> bool:
-        """Show a row's whole name as its tooltip."""
-        if event.type() != QEvent.Type.ToolTip or not index.isValid():
-            return False
-        QToolTip.showText(event.globalPos(), tip(index.data()), view, option.rect)
-        return True
-
-    def sizeHint(self, option: QStyleOptionViewItem, index: Index) -> QSize:
-        return QSize(100, 35)
-
-    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
-        """Draw a character's face and name, and mark a hero as one."""
-        character = self._live.campaign.get(Character, self._view.id_at(index.row()))
-        room = paint_card(
-            painter, option.rect, bool(option.state & QStyle.StateFlag.State_Selected)
-        )
-        face = face_pixmap(
-            self._live.gm_views.look(character.id), _FACE_SIZE, painter.device().devicePixelRatioF()
-        )
-        painter.drawPixmap(room.left(), room.center().y() - _FACE_SIZE // 2 + 1, face)
-        role = "hero" if character.role == "hero" else ""
-        taken = paint_text(painter, room, role, theme.font(12), theme.MUTED, RIGHT)
-        paint_text(
-            painter,
-            room.adjusted(_FACE_SIZE + 8, 0, -taken - 6, 0),
-            character.name,
-            theme.font(13, True),
-            theme.TEXT,
-        )
 
 
 class LibraryPane(QWidget):
@@ -134,8 +46,9 @@ class LibraryPane(QWidget):
         self._canvas = canvas
         self._live = live
         self._focus = focus
-        self.shelf = _CharacterList(live)
-        self.search = LineEntry("Find in the library", placeholder="Find")
+        self.setProperty(mime.IS_LIBRARY, True)
+        self.search = LibraryFinder(live.campaign, "Find in the library")
+        self.shelf = Shelf(live, self.search.sorted_value)
         self._hint = Label(role="muted", wrap=True)
         self.how_many = LineEntry("How many", placeholder="2d6")
         self.hidden = tick("Hidden")
@@ -173,6 +86,8 @@ class LibraryPane(QWidget):
                 margins=(8, 6),
             )
         )
+        for entry in (self.search, self.how_many):
+            entry.installEventFilter(self)
         self.search.textChanged.connect(self._refresh)
         self.shelf.itemSelectionChanged.connect(self._open_sheet)
         self.shelf.itemPressed.connect(self._open_sheet)
@@ -180,8 +95,8 @@ class LibraryPane(QWidget):
         live.changing.connect(self._follow)
         focus.character_changed.connect(self._select_open_character)
         canvas.drops.character_dropped.connect(lambda who, at: self.place(who, canvas.spot(at)))
-        self._everyone: list[tuple[int, str]] = []  # ids and names
-        self._listed: list[tuple[int, str]] = []  # those of them that the search finds
+        self._everyone: list[Character] = []
+        self._listed: list[tuple[int, str]] = []  # the ids and names of those who are found
         self._read_library()
 
     def place(self, character_id: int, at: Point) -> None:
@@ -221,35 +136,55 @@ class LibraryPane(QWidget):
         place = self.shelf.currentRow()
         return None if place < 0 else self.shelf.id_at(place)
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """Leave the pasting of several lines to the window: that is a stat block, and no search."""
+        return (
+            isinstance(event, QKeyEvent)
+            and event.type() == QEvent.Type.ShortcutOverride
+            and event.matches(QKeySequence.StandardKey.Paste)
+            and "\n" in QApplication.clipboard().text().strip()
+        )
+
     def _follow(self, notice: Notice) -> None:
         """List the library anew if a change has altered who is in it, which play seldom does."""
         if any(_as_listed(each.before) != _as_listed(each.after) for each in notice.changes):
             self._read_library()
-        elif notice.touches(Character):
+        elif changed := {each.id: each for each in notice.touched(Character) if _as_listed(each)}:
+            self._everyone = [changed.get(each.id, each) for each in self._everyone]
+            if self.search.reads_values:
+                self._refresh()
             self.shelf.viewport().update()
 
     def _read_library(self) -> None:
-        self._everyone = [(each.id, each.name) for each in library(self._live.campaign)]
+        self._everyone = library(self._live.campaign)
         self._refresh()
 
     def _refresh(self) -> None:
-        """List those whose names have all the words that are typed, in any order."""
-        listed = self._everyone
-        for word in self.search.text().casefold().split():
-            listed = [
-                (character_id, name) for character_id, name in listed if word in name.casefold()
-            ]
+        """List those whom the search finds. While it cannot be read, the list stays as it is."""
+        found = self.search.found(self._everyone)
+        if self.search.problem:
+            shown = {character_id for character_id, _ in self._listed}
+            found = [each for each in self._everyone if each.id in shown]
+        listed = [(each.id, each.name) for each in found]
         if listed != self._listed:
             self._listed = listed
             self.shelf.fill(listed)
             self._select_open_character()
         self.shelf.viewport().update()
-        if listed:
-            self._hint.setText("Drag one onto the map.")
-        elif self._everyone:
-            self._hint.setText("Nobody has that name.")
-        else:
-            self._hint.setText("Make a hero or a monster above, or drop a roster here.")
+        self._hint.setText(self.search.problem or self._advice())
+
+    def _advice(self) -> str:
+        if not self._everyone:
+            if self._live.campaign.game.system.imports.formats:
+                return (
+                    "Make a hero or a monster above, drop a bestiary here, or paste a stat block."
+                )
+            return "Make a hero or a monster above, or drop a roster here."
+        if not self._listed:
+            return "Nobody fits that."
+        if len(self._listed) < len(self._everyone):
+            return f"{len(self._listed):,} of {len(self._everyone):,}. Drag one onto the map."
+        return "Drag one onto the map."
 
     def _select_open_character(self) -> None:
         self.shelf.choose(self._focus.character_id)

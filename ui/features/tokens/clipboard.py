@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 import msgspec
-from PySide6.QtCore import QObject, QPointF, QTemporaryDir
+from PySide6.QtCore import QObject, QPointF, QTemporaryDir, Signal
 from PySide6.QtGui import QCursor
-from PySide6.QtWidgets import QApplication
+from PySide6.QtWidgets import QApplication, QWidget
 
 from rules.actions.cup import Cup
 from rules.numbers import listed
@@ -28,6 +28,8 @@ from vtt.records.scenes import Scene
 
 class Clipboard(QObject):
     """The commands that cut, copy and paste on the map, and move tokens between scenes."""
+
+    text_pasted = Signal(str, object)  # with a position in the viewport, or None for the library
 
     def __init__(
         self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -52,7 +54,7 @@ class Clipboard(QObject):
             ),
             Command(
                 "paste",
-                "Paste tokens or a picture",
+                "Paste tokens, a picture or a stat block",
                 self._paste,
                 ("Ctrl+V",),
                 menu=menus.EDIT_CLIPBOARD.at(3),
@@ -75,7 +77,7 @@ class Clipboard(QObject):
         self._live.play(partial(delete_tokens, self._live.campaign, self._focus.selected))
 
     def _paste(self) -> None:
-        """Paste copied tokens, or else treat copied files or a picture as dropped on the map."""
+        """Paste copied tokens or stat blocks, or treat files or a picture as dropped on the map."""
         scene = self._focus.scene
         data = QApplication.clipboard().mimeData()
         copied = mime.unpacked(data, mime.TOKENS) if data else None
@@ -84,10 +86,26 @@ class Clipboard(QObject):
             self._paste_tokens(scene.id, msgspec.convert(copied, Carried), position)
             return
         files = files_in(data) if data else []
-        if paths := files or self._save_copied_picture():
+        reads_text = bool(self._live.campaign.game.system.imports.formats)
+        text = data.text().strip() if data and reads_text and not files else ""
+        # A copied picture may come with its address, and copied paragraphs with their picture.
+        if text and ("\n" in text or not data.hasImage()):
+            self.text_pasted.emit(text, None if self._is_on_library() else position)
+        elif paths := files or self._save_copied_picture():
             self._canvas.drops.files_dropped.emit(paths, position)
         else:
-            self._live.refused.emit("Copy tokens or a picture first.")
+            what = "tokens, a picture or a stat block" if reads_text else "tokens or a picture"
+            self._live.refused.emit(f"Copy {what} first.")
+
+    def _is_on_library(self) -> bool:
+        """Return whether the pointer is off the map, and it or the keyboard is in the Library."""
+        panes = self._canvas.window().findChildren(QWidget)
+        focused = QApplication.focusWidget()
+        return self._canvas.pointer is None and any(
+            each.underMouse() or (focused is not None and each.isAncestorOf(focused))
+            for each in panes
+            if each.property(mime.IS_LIBRARY)
+        )
 
     def _paste_tokens(self, scene_id: int, carried: Carried, position: QPointF) -> None:
         put_at = partial(self._put_down, scene_id, carried)

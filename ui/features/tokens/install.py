@@ -11,6 +11,7 @@ def install(context: FeatureContext) -> None:
     """Add the commands on tokens and hordes, the clipboard, and the map's right-click menus."""
     TokenCommands(context.live, context.focus, context.canvas, context.commands)
     HordeCommands(context.live, context.focus, context.canvas, context.commands)
-    Clipboard(context.live, context.focus, context.canvas, context.commands)
+    clipboard = Clipboard(context.live, context.focus, context.canvas, context.commands)
+    clipboard.text_pasted.connect(context.requests.paste_text)
     map_menus = MapMenus(context.live, context.focus, context.canvas, context.commands)
     map_menus.pin_wanted.connect(context.requests.pin_new_note)

@@ -31,8 +31,8 @@ _REWRITES = [
         (r"!?\[([^\[\]\n]{0,200})\]\([^()\n]{0,400}\)", r"\1"),  # links
         (r"\[\[(?:[^\[\]|\n]{0,200}\|)?([^\[\]\n]{0,200})\]\]", r"\1"),
         (r"^[ >]+|\\$", ""),  # quotations, and forced line ends
-        (r"^(?:[-+*•·] )+", ""),  # bullets
-        (r"^[-_*=|:`~{} ]+$", ""),  # rules, fences, and the line under a table's header
+        (r"^(?:[*•·] |[-+] (?!\d+(?:d\d+)?(?![\w/])))+", ""),  # bullets, but no sign of a number
+        (r"^[-_*=|:`~{} ]{2,}$", ""),  # rules, fences, and the line under a table's header
         (r"[*`]+|\\(?=[^\w\s])|(?<![^\W_])_++|(?<!_)_++(?![^\W_])", ""),  # emphasis
         (r"[| ]{2,}|\|", " "),
         (r"^ | $", ""),
