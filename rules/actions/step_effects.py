@@ -33,10 +33,9 @@ from rules.schema.fields import Field
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import AddStep, ChangeStep, ChangingStep, ConditionStep, RemoveStep
 from rules.sheets.fields import NUMERIC, from_presets, stored_number
+from rules.sheets.gear import check_room, stack_like, stacked
 from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet, Tie
 from rules.sheets.values import Item, Values
-
-_MOST_ITEMS = 1000  # that steps can add a list up to
 
 
 def after_change(step: ChangingStep, progress: Progress, clock: int) -> Progress:
@@ -184,16 +183,11 @@ def _after_adding(step: AddStep, progress: Progress) -> Progress:
 
 def _addition(owner: Sheet, list_key: str, stored: dict[str, Any]) -> Effect:
     """Return the effect that adds an item: to a stack of its like, if the list has stacks."""
-    field = owner.specs[list_key]
-    items = owner.items(list_key)
-    new = Values(field.fields, stored, {"owner": owner})
-    others = [key for key, each in field.fields.items() if key != field.stacks and not each.formula]
-    for place, old in enumerate(items if field.stacks else ()):
-        if all(old.value(key) == new.value(key) for key in others):
-            count = as_number(member(old, field.stacks)) + as_number(member(new, field.stacks))
-            return SetItemValue(owner.who.id, list_key, place, field.stacks, count)
-    if len(items) >= _MOST_ITEMS:
-        raise Refusal(f"{owner.name} cannot have more than {_MOST_ITEMS:,} items in a list.")
+    stacks = owner.specs[list_key].stacks
+    if (place := stack_like(owner, list_key, stored)) is not None:
+        count = stacked(owner, list_key, place, stored)
+        return SetItemValue(owner.who.id, list_key, place, stacks, count)
+    check_room(owner, list_key)
     return AddItem(owner.who.id, list_key, stored)
 
 

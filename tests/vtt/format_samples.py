@@ -48,6 +48,7 @@ from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
 from vtt.queries.situations import call_on_map
 from vtt.records.characters import Aura, Character, Eyes, Lamp, Thing, Token
+from vtt.records.experience import Award, Foe
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Drawing, Wall
@@ -139,6 +140,10 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         edit.put(
             replace(campaign.get(Wall, locked.id), barricade=2, see_through=True, one_way=True)
         )
+    with campaign.step("Remember experience") as edit:
+        fled, slain = Foe(9001, "Wolf 1", 50, False), Foe(9002, "Wolf 2", 50, True)
+        edit.put(replace(campaign.fight(scene.id), removed=(slain,)))
+        edit.add(Award(edit.new_id(), (fled,), (fled.id,), (who,), 25))
     characters.set_alias(campaign, [foe.character_id], "Shadow")
     set_portrait(campaign, who, make_portrait(picture(8, 8)))
     characters.set_color(campaign, [who], "#12abef")

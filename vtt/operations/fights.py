@@ -14,6 +14,7 @@ from rules.errors import Refusal
 from rules.numbers import Number, listed, plural
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
+from vtt.operations.experience import award_for
 from vtt.operations.log import write_log
 from vtt.operations.timers import drop_wait
 from vtt.operations.turns import (
@@ -150,6 +151,7 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     """End a fight. A condition in its last round ends with it; the rest run on with the clock."""
     with campaign.step("End the fight") as edit:
         fight = fight_on(campaign, scene_id)
+        award_for(campaign, fight)  # before the conditions that hold a foe down have ended
         edit.delete(fight)
         edit.put(replace(campaign.settings, turns_from=campaign.settings.clock))
         on_the_map = (token.character_id for token in campaign.tokens(scene_id))

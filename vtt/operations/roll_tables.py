@@ -29,6 +29,7 @@ from vtt.records.notes import RollTable
 from vtt.text.names import clean_name, unique, unnumbered
 from vtt.text.note_markup import LINK
 from vtt.text.pasted_tables import lines_of, read_chart
+from vtt.text.treasure import TreasureReader
 
 _MOST_ROLLS = 200
 
@@ -98,6 +99,11 @@ def draw_from(campaign: Campaign, table_id: int, cup: Cup) -> Drawn:
     return roll.drawn
 
 
+def with_dice_rolled(campaign: Campaign, text: str, cup: Cup) -> str:
+    """Return a text as it would come up in a table: its amounts rolled, and its tables drawn."""
+    return cup.play(_TableRoll(campaign).fill(text))
+
+
 def place_drawn(
     campaign: Campaign, drawn: Drawn, scene_id: int, near: Point, hidden: bool, rng: Random
 ) -> list[Token]:
@@ -118,6 +124,7 @@ class _TableRoll:
         self._rolls = 0
         self._tables = TableLinks(campaign)
         self._monsters = monsters_by_name(campaign)
+        self._treasure = TreasureReader(campaign.game.system.coins)
         names = "|".join(map(re.escape, sorted(self._monsters, key=len, reverse=True))) or "(?!)"
         count = rf"(?P<count>{ROLL}|\b\d{{1,3}}|\ban?(?= )|\bone(?= ))"
         bare_name = rf"(?<![^\W\d])(?P<bare>{names})(?!\w)"
@@ -135,17 +142,27 @@ class _TableRoll:
             lines = [rows[0].text if rows else f"({table.name} has no row for {total})"]
         parts = []
         for line in lines:
-            parts.append((yield from self._fill(line)))
+            parts.append((yield from self.fill(line)))
         return ", ".join(parts)
 
-    def _fill(self, line: str) -> Action[str]:
-        """Return a row's text with its dice rolled and its tables drawn from."""
+    def fill(self, line: str) -> Action[str]:
+        """Return a row's text with its amounts rolled and its tables drawn from.
+
+        Dice that say what a thing does, as a potion's, stay as they are.
+        """
         text = ""
         done = 0
+        follows_name = False
         for mark in self._marks.finditer(line):
-            text += line[done : mark.start()]
-            text += yield from self._resolve(mark, line)
+            between = line[done : mark.start()]
             done = mark.end()
+            is_count = follows_name and between.strip() == "(" and line[done:].startswith(")")
+            follows_name = not mark["dice"]
+            text += between
+            if mark["dice"] and not is_count and self._treasure.describes(text, line[done:]):
+                text += mark[0]
+            else:
+                text += yield from self._resolve(mark, line)
         return text + line[done:]
 
     def _resolve(self, mark: re.Match[str], line: str) -> Action[str]:

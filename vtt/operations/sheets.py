@@ -17,7 +17,10 @@ from rules.dice.prepare import prepare
 from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
+from rules.sheets.fields import stored_number
+from rules.sheets.gear import with_added, with_taken
 from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
+from rules.sheets.values import Item
 from rules.words import mid_sentence
 from vtt.campaign.campaign import Campaign
 from vtt.operations.log import write_log
@@ -170,22 +173,38 @@ def _set_list_and_log_hand(
             write_log(campaign, edit.label, lines)
 
 
-def give_item(campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int) -> None:
-    """Move the item at a place in one character's list to another's, where it is not in hand."""
+def give_item(
+    campaign: Campaign, giver_id: int, key: str, place: int, taker_id: int, count: int | None = None
+) -> None:
+    """Move the item at a place in one character's list to another's, where it is not in hand.
+
+    `count` is how many of a stack, if not all.
+    """
     giver = campaign.sheet(giver_id)
     taker = campaign.sheet(taker_id)
     items = giver.items(key)
     if giver_id == taker_id or place >= len(items):
         return
     given = items[place]
-    held = giver.specs[key].held
-    stowed = {**given.stored, held: False} if held else given.stored
-    with campaign.step(f"{taker.name} takes {given.name} from {giver.name}") as edit:
-        set_list(campaign, giver_id, key, [item.stored for item in items if item is not given])
-        set_list(campaign, taker_id, key, [*(item.stored for item in taker.items(key)), stowed])
+    assert isinstance(given, Item)
+    poorer, taken = with_taken(given, count)
+    what = given.name if count is None else f"{count} × {given.name}"
+    with campaign.step(f"{taker.name} takes {what} from {giver.name}") as edit:
+        save_sheet(campaign, poorer)
+        save_sheet(campaign, with_added(taker, key, taken))
         known = {hero.id for hero in known_heroes(campaign)}
         lines = describe_hand(giver, campaign.sheet(giver_id), key)
         write_log(campaign, edit.label, lines, public=known >= {giver_id, taker_id})
+
+
+def change_count(campaign: Campaign, character_id: int, key: str, place: int, by: int) -> None:
+    """Add to a stack or take from it. An empty one stays on the list."""
+    sheet = campaign.sheet(character_id)
+    item = sheet.items(key)[place]
+    stacks = sheet.specs[key].stacks
+    count = stored_number(max(0, as_number(item.value(stacks) or 0) + by))
+    with campaign.step(f"Change {sheet.name}’s {item.name}"):
+        save_sheet(campaign, sheet.with_item(key, place, **{stacks: count}))
 
 
 def add_condition(

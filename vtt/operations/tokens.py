@@ -11,6 +11,7 @@ from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.media.portraits import Portrait
+from vtt.operations.experience import remember_removed
 from vtt.operations.fights import leave_fight
 from vtt.operations.portraits import with_portrait
 from vtt.operations.spawning import add_copy
@@ -152,6 +153,7 @@ def delete_tokens(campaign: Campaign, token_ids: Sequence[int], cup: Cup | None 
         tokens = [campaign.get(Token, token_id) for token_id in token_ids]
         for scene_id in {token.scene_id for token in tokens}:
             here = [token.character_id for token in tokens if token.scene_id == scene_id]
+            remember_removed(campaign, scene_id, here)
             leave_fight(campaign, scene_id, here, cup or Cup())
         characters = [campaign.get(Character, token.character_id) for token in tokens]
         edit.delete(*tokens, *(each for each in characters if each.role == "copy"))

@@ -11,6 +11,7 @@ from rules.sheets.sheet import Applied
 from vtt.geometry.crop import Crop
 from vtt.geometry.grid import Point
 from vtt.records.base import FileKey, OnScene, Record
+from vtt.records.experience import Foe
 
 Side = Literal["party", "enemy", "neutral"]
 MIN_SIZE = 0.25  # of a token, in cells
@@ -122,3 +123,4 @@ class Fight(OnScene, frozen=True):
 
     turns: Order
     fought: tuple[int, ...] = ()  # also those who have left: the fight's end concerns them too
+    removed: tuple[Foe, ...] = ()  # those of them whose tokens were deleted, for its experience

@@ -7,6 +7,7 @@ from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text
 
 from vtt.records.base import Record
 from vtt.records.characters import Character, Fight, Token
+from vtt.records.experience import Award
 from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
@@ -140,7 +141,10 @@ RECORDS: dict[type[Record], sa.Table] = {
     Fight: _table(
         "fights",
         _reference("scene_id", "scenes"),
-        *_required(_JSON, "turns", "fought"),
+        *_required(_JSON, "turns", "fought", "removed"),
+    ),
+    Award: _table(
+        "awards", *_required(_JSON, "foes", "counted", "heroes"), *_required(Integer, "extra")
     ),
     LogEntry: _table(
         "log",

@@ -44,6 +44,13 @@ def upgrade() -> None:
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     _add_zones()
+    op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
+    op.create_table(
+        "awards",
+        sa.Column("id", sa.Integer, primary_key=True),
+        *(sa.Column(name, sa.JSON, nullable=False) for name in ("foes", "counted", "heroes")),
+        sa.Column("extra", sa.Integer, nullable=False),
+    )
     rewrite("fights", ("turns",), _number_members)
     _use_new_default_camera()
     if _unit_of_own_game() in ("ft", "ft.", "feet", "foot"):
