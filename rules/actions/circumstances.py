@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from msgspec import to_builtins
 
 from rules.actions.barrier_kinds import Barrier, DoorState
+from rules.actions.public_text import GIVEN_SECRETS
 from rules.dice.values import NOTHING, Named, Value
 from rules.numbers import Number, exact
 from rules.sheets.sheet import Sheet
@@ -26,6 +27,7 @@ class Circumstances:
     door: DoorState | None = None  # for an action that is done at one
     trusted: bool = False  # the actor's sheet is on paper, and its player says what it can do
     placed: bool = False  # its area's shape lies on a map
+    withheld: tuple[str, ...] = ()  # the parameters that a zone has from a sheet which is not open
     # By id, how many cells across and down from the actor each of the others stands.
     offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     distances: Mapping[int, Number] = field(default_factory=dict)  # to each of the others, by id
@@ -53,6 +55,8 @@ class Circumstances:
             "door": door or NOTHING,
             "fighting": int(self.fighting),
         }
+        if self.withheld:
+            names[GIVEN_SECRETS] = self.withheld
         if "spent" in words:
             spent = self.spent.get(actor.who.id, {})
             names["spent"] = Named({part: spent.get(part, 0) for part in system.turns.allowance})

@@ -18,8 +18,8 @@ from rules.sheets.sheet import Sheet
 
 _WITHHELD = "?"
 _WRITE_NUMBERS = ("join", "plural", "listed", "signed")  # the functions that make a text of them
-# Of the parameters that an action is given by the one that runs it:
-_GIVEN_SECRETS = "given from closed sheets"
+# Of the parameters that an action is given by the one, or the zone, that runs it:
+GIVEN_SECRETS = "given from closed sheets"
 _GIVEN_OWN = "given from its actor's own sheet"
 
 
@@ -99,7 +99,7 @@ def with_secrecy_of(step: RunStep, flow: Flow, scope: ActionScope) -> dict[str, 
     runner = scope.sheet(step.who)
     given = step.given.items()
     return {
-        _GIVEN_SECRETS: tuple(key for key, each in given if _gives_away(each, flow, scope)),
+        GIVEN_SECRETS: tuple(key for key, each in given if _gives_away(each, flow, scope)),
         _GIVEN_OWN: tuple(key for key, each in given if _is_own(each, runner, flow, scope)),
     }
 
@@ -128,7 +128,7 @@ def _gives_away(formula: Formula, flow: Flow, scope: ActionScope) -> bool:
 
 
 def _reads_closed_sheet(refs: Iterable[n.Ref], flow: Flow, scope: ActionScope) -> bool:
-    given_secrets = as_list(scope.find(_GIVEN_SECRETS) or ())
+    given_secrets = as_list(scope.find(GIVEN_SECRETS) or ())
     for ref in refs:
         name = ref.path[0]
         if name in given_secrets:

@@ -20,8 +20,12 @@ _SYNONYMS = {"gray": "grey", "silver": "grey", "violet": "purple", "gold": "yell
 
 
 def colour_named(text: str) -> str | None:
-    """Return the #rrggbb of a colour's name or code, or None if the text is neither."""
+    """Return the #rrggbb of a colour's name or code, or None if the text is neither.
+
+    A shade, such as "light blue" or "orangered", is the colour that its name ends in.
+    """
     plain = text.strip().casefold()
     if code := re.fullmatch(r"#?([0-9a-f]{6})|#([0-9a-f]{3})", plain):
         return "#" + (code[1] or "".join(digit * 2 for digit in code[2]))
-    return COLOURS.get(_SYNONYMS.get(plain, plain))
+    name = next((each for each in (*COLOURS, *_SYNONYMS) if plain.endswith(each)), "")
+    return COLOURS.get(_SYNONYMS.get(name, name))

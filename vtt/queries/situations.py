@@ -21,6 +21,7 @@ from vtt.board.effects import others_in_area
 from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
+from vtt.queries.zones import withheld_params
 from vtt.records.characters import Character, Token
 from vtt.records.log import ActionCall
 
@@ -167,6 +168,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         fighting=call.fighting,
         barrier=call.barrier,
         door=call.door,
+        withheld=withheld_params(campaign, call),
         trusted=is_on_paper(campaign.sheet(call.actor)),
         placed=call.area is not None,
         offsets=call.offsets,

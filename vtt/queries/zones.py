@@ -8,6 +8,7 @@ from rules.sheets.sheet import Sheet, Tie
 from vtt.board.board import Board
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character
+from vtt.records.log import ActionCall
 from vtt.records.zones import Zone
 from vtt.text.durations import show_span
 
@@ -51,6 +52,14 @@ def caster_of(campaign: Campaign, zone_id: int | None) -> Sheet | None:
     zone = campaign.maybe(Zone, zone_id)
     caster = zone and campaign.maybe(Character, zone.caster)
     return campaign.sheet(caster.id) if caster else None
+
+
+def withheld_params(campaign: Campaign, call: ActionCall) -> tuple[str, ...]:
+    """Return the parameters that a zone gives a call, unless its caster's sheet is open."""
+    if call.zone is None:
+        return ()
+    caster = caster_of(campaign, call.zone)
+    return () if caster and caster.who.open else tuple(call.params)
 
 
 def time_left(campaign: Campaign, zone: Zone) -> str:

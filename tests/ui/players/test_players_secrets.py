@@ -9,6 +9,7 @@ from tests.helpers import at, dice, put, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
+from vtt.geometry.areas import AreaTemplate
 from vtt.operations import (
     actions,
     characters,
@@ -25,6 +26,7 @@ from vtt.operations import (
 from vtt.records.characters import Aura, Lamp
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Wall
+from vtt.records.zones import Zone
 
 
 def secret_changes(gm, rng):
@@ -72,8 +74,26 @@ def secret_changes(gm, rng):
             drawing = Drawing(0, scene.id, kind, points, "#ff0000", 30, True, "Treasure")
             drawings.add_drawing(campaign, drawing)
 
+    def zone(shape, **fields):
+        does = {name: rng.random() < 0.5 for name in ("blocks_sight", "slows")}
+        with campaign.step("Cast") as edit:
+            edit.add(Zone(edit.new_id(), scene.id, "Web", "#00ff00", shape, **does, **fields))
+
+    def zone_behind_the_wall():
+        zone(AreaTemplate("box", (400, 100), far()))
+        x, y = at(rng.randrange(5, 8), rng.randint(1, 4))
+        zone(AreaTemplate("circle", (x, y), (x + 600, y), cut=True))
+
+    def aura_of_the_hidden():
+        with campaign.step("Lurk"):
+            token = put(campaign, scene, "Priest", at(rng.randint(1, 3), 3), "monster")
+            tokens.set_hidden(campaign, [token.id], True)
+            zone(AreaTemplate("circle", (0, 0), (200, 0)), aura=True, caster=token.character_id)
+
     lurker()
     return [
+        *(zone_behind_the_wall, aura_of_the_hidden),
+        lambda: zone(AreaTemplate("cone", at(1, 1), far()), hidden=True),
         *(lurker, sneak, wall, secret_door, join, measure, draw_under_the_fog),
         lambda: tokens.set_locked(campaign, [gm.token("Mara").id], rng.random() < 0.8),
         lambda: moves.move_tokens(campaign, {rng.choice(unseen).id: far()}),

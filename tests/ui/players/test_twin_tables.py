@@ -14,6 +14,7 @@ from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
 from vtt.board.exchanges import ExchangeRow
 from vtt.exporters.log import whole_log
+from vtt.geometry.areas import AreaTemplate
 from vtt.operations import (
     actions,
     characters,
@@ -28,6 +29,7 @@ from vtt.operations import (
     tokens,
     tray_rolls,
     walls,
+    zones,
 )
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
@@ -36,6 +38,7 @@ from vtt.queries.timers import fallen_due
 from vtt.records.characters import Character
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Scene
+from vtt.records.zones import Zone
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
 SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"
@@ -122,13 +125,21 @@ def bring_a_newcomer(twin, rng, cup):
     moves.move_tokens(twin.campaign, {token.id: at(6, 1)})
 
 
+def leave_an_area(twin, rng, cup):
+    """It lies across the door. At the table with secrets it goes on to the cellar's far wall."""
+    shape = AreaTemplate("box", (500, 300), (1100 if twin.unseen else 800, 500))
+    with twin.campaign.step("Mud"):
+        zone = zones.keep_shape(twin.campaign, twin.scene.id, shape)
+        zones.change_zone(twin.campaign, zone.id, slows=True)
+
+
 PLAY = [
     *[act] * 4,
     *[blast] * 2,
     *[next_turn] * 4,
     *[advance_the_horde] * 2,
     *[move] * 2,
-    *(roll_in_the_tray, let_time_pass, write_a_story, bring_a_newcomer),
+    *(roll_in_the_tray, let_time_pass, write_a_story, bring_a_newcomer, leave_an_area),
 ]
 
 
@@ -223,6 +234,21 @@ def draw_in_the_cellar(twin, rng, cup):
         drawings.add_drawing(twin.campaign, drawing)
 
 
+def lay_secret_areas(twin, rng, cup):
+    """One is hidden, one is under the fog, and one goes with a creature that is hidden."""
+    ring = AreaTemplate("circle", (0, 0), (150, 0), cut=True)
+    secrets = (
+        {"shape": ring.moved(*at(3, 3)), "hidden": True},
+        {"shape": ring.moved(*at(8, 3))},
+        {"shape": ring, "aura": True, "caster": twin.unseen[0]},
+    )
+    with twin.campaign.step("Cast") as edit:
+        for each in secrets:
+            edit.add(
+                Zone(edit.new_id(), twin.scene.id, "Hex", "#ff0000", blocks_sight=True, **each)
+            )
+
+
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
@@ -306,6 +332,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         twin.effects()  # or a blackout of one table would stop only its own banner
     for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
         play([secret], what)
+    play([secret], lay_secret_areas)
     assert secret.unseen
     compared = 0
     secrets = cycle(rng.sample(SECRETS, len(SECRETS)))

@@ -122,3 +122,12 @@ def test_a_hidden_caster_s_zones_and_their_deeds_are_secret_until_shown(watched)
     told = whole_log(campaign, secrets=False)
     assert "Mage: Burn" in told and "Orc" not in told
     assert "Fire" not in repr(view_of(watched))
+
+
+def test_the_players_read_a_hero_s_difficulty_but_not_an_enemy_s(watched):
+    for caster, said in (watched.place("Orc", 6, 9), "Against ?"), (watched.mage, "Against 12"):
+        watched.cast("web", caster, box(3, 4, 4, 6))
+        watched.walk(watched.mage, 3, 5, 20)
+        assert said in [line.public for line in watched.entry("Web").lines]
+        zones.delete_zone(watched.campaign, watched.zones[0].id)
+        watched.walk(watched.mage, 1, 5)
