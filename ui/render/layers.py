@@ -12,7 +12,7 @@ from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
-from ui.render.zone_art import paint_zones, zone_box
+from ui.render.zone_art import labelled, paint_label, paint_zones, zone_box
 from vtt.drawables.values import FogMask, Lines, MapBase
 from vtt.geometry.rasters import Box
 
@@ -137,6 +137,19 @@ class ZonesLayer(Layer):
                 yield zone_box(zone, on.to_screen, on.cell, on.ratio).toAlignedRect()
 
 
+class ZoneLabelsLayer(ZonesLayer):
+    """The names of those areas, for the GM."""
+
+    keeps_to_map = False
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not labelled(content.lines.zones)
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        for zone in labelled(content.lines.zones):
+            paint_label(painter, zone, on.to_screen, on.cell, on.ratio)
+
+
 class FogLayer(Layer):
     """Darkness over what is covered, and the colour of lights."""
 
@@ -215,6 +228,7 @@ GM_LAYERS = LayerStack(
         ZonesLayer(),
         DrawingsLayer(),
         GmWallsLayer(),
+        ZoneLabelsLayer(),
     ),
 )
 PLAYERS_LAYERS = LayerStack(
@@ -227,6 +241,7 @@ PLAYERS_LAYERS = LayerStack(
         FogLayer(),
         ZonesLayer(),  # the players are given only the parts that they see
         PlayersWallsLayer(on_picture=True),  # doors on a picture must always show
+        ZoneLabelsLayer(),  # only in the GM's printed version
     ),
 )
 

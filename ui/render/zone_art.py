@@ -57,15 +57,17 @@ def is_on_rim(zone: ZoneView, point: QPointF, reach: float) -> bool:
 def paint_zones(
     painter: QPainter, zones: Sequence[ZoneView], to_screen: QTransform, cell: float, ratio: float
 ) -> None:
-    """Draw zones and then their labels, with a painter in the screen's pixels."""
+    """Draw zones, with a painter in the screen's pixels."""
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     part = painter.clipBoundingRect() if painter.hasClipping() else None
-    shown = [each for each in zones if not part or zone_box(each, to_screen, cell, ratio) & part]
-    for zone in shown:
-        _paint_zone(painter, zone, to_screen, cell, ratio)
-    for zone in shown:
-        if isinstance(zone, GmZoneView) and zone.label:
-            _paint_label(painter, zone, label_box(zone, to_screen, cell, ratio), cell, ratio)
+    for zone in zones:
+        if part is None or zone_box(zone, to_screen, cell, ratio).intersects(part):
+            _paint_zone(painter, zone, to_screen, cell, ratio)
+
+
+def labelled(zones: Iterable[ZoneView]) -> list[GmZoneView]:
+    """Return the zones that have a label, which none of the players' has."""
+    return [each for each in zones if isinstance(each, GmZoneView) and each.label]
 
 
 def _paint_zone(
@@ -137,12 +139,15 @@ def _words(zone: GmZoneView, height: float) -> str:
     return metrics.elidedText(zone.label, Qt.TextElideMode.ElideMiddle, _WIDEST_LABEL * height)
 
 
-def _paint_label(
-    painter: QPainter, zone: GmZoneView, box: QRectF, cell: float, ratio: float
+def paint_label(
+    painter: QPainter, zone: GmZoneView, to_screen: QTransform, cell: float, ratio: float
 ) -> None:
+    """Draw a zone's label, with a painter in the screen's pixels."""
+    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    box = label_box(zone, to_screen, cell, ratio)
     height = _label_height(cell, ratio)
     painter.setPen(QPen(_edge_color(zone), height / 10))
-    painter.setBrush(QColor(16, 18, 22, 230))
+    painter.setBrush(QColor(16, 18, 22))
     painter.drawRoundedRect(box, box.height() / 2, box.height() / 2)
     painter.setFont(theme.font(height, bold=True))
     painter.setPen(QColor(theme.MUTED if zone.hidden else theme.TEXT))

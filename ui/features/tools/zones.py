@@ -16,7 +16,7 @@ from ui.features.tools.select import SelectTool
 from ui.features.tools.zone_bar import TURN, ZoneBar
 from ui.kit import theme
 from ui.kit.keys import ARROWS
-from ui.render.zone_art import is_on_rim, label_box, paint_zones
+from ui.render.zone_art import is_on_rim, label_box, labelled, paint_label, paint_zones
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.zones import footprint_among, footprint_of
@@ -36,17 +36,17 @@ _TURN_KEYS = {Qt.Key.Key_Comma: -TURN, Qt.Key.Key_Period: TURN}
 def zone_at(view: GmCanvas, at: Point) -> GmZoneView | None:
     """Return the zone whose label is at a point, or else whose edge is, but for under a token."""
     content = view.backdrop.content
-    drawn = [each for each in reversed(content.lines.zones) if isinstance(each, GmZoneView)]
+    drawn = labelled(reversed(content.lines.zones))
     if not (drawn and content.ground) or view.pieces.at(QPointF(*at)):
         return None
     to_screen = view.viewportTransform()
     cell = content.ground.grid.cell * view.zoom
     point = QPointF(*at)
-    labelled = (
+    named = (
         each for each in drawn if label_box(each, to_screen, cell).contains(to_screen.map(point))
     )
     edged = (each for each in drawn if is_on_rim(each, point, _RIM_REACH / view.zoom))
-    return next(labelled, None) or next(edged, None)
+    return next(named, None) or next(edged, None)
 
 
 class ZoneTool(MapTool):
@@ -204,14 +204,18 @@ class ZoneTool(MapTool):
         sight = self.scene_sight
         shape = self._preview or self._shape_of(zone)
         to_screen = self._view.viewportTransform()
+        cell = sight.scene.grid.cell * self._view.zoom
         painter.save()
         painter.resetTransform()
         if self._preview:
             moved = gm_zone(sight.scene, zone, footprint_among(sight.scene, sight.walls, shape))
-            paint_zones(painter, [moved], to_screen, sight.scene.grid.cell * self._view.zoom, 1)
+            paint_zones(painter, [moved], to_screen, cell, 1)
         painter.setPen(QPen(QColor(theme.ACCENT), 1.5, Qt.PenStyle.DashLine))
         painter.setBrush(Qt.BrushStyle.NoBrush)
         painter.drawPolygon([to_screen.map(QPointF(*each)) for each in shape.corners.tolist()])
+        for drawn in labelled(self._view.backdrop.content.lines.zones):
+            if drawn.id == zone.id:  # again, over the dashes
+                paint_label(painter, drawn, to_screen, cell, 1)
         painter.setPen(QPen(QColor(theme.INK), 2))
         painter.setBrush(QColor(theme.ACCENT))
         painter.drawEllipse(to_screen.map(QPointF(*handle_of(shape))), _HANDLE, _HANDLE)
