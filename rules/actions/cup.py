@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 from rules.actions.answers import Answer
 from rules.actions.attempt import Attempt
 from rules.actions.dice_ahead import DiceAhead
-from rules.actions.log_lines import Line, roll_line
+from rules.actions.log_lines import Line, LineKind, roll_line
 from rules.actions.requests import (
     Action,
     Choose,
@@ -241,7 +241,10 @@ class Cup:
             public = request.public_text()
         else:
             public = text
-        self.lines.append(Line(text, "summary" if request.summary else "result", public))
+        kind: LineKind = "summary" if request.summary else "result"
+        if request.fate:
+            kind = "note"  # its words are only a name
+        self.lines.append(Line(text, kind, public, about=request.about, fate=request.fate))
 
     def _look_up(self, request: Lookup[T]) -> T | None:
         """Roll on a table. A called total past both dice and table takes the dice's last row."""

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
 from rules.actions.flow import Flow
@@ -29,6 +29,9 @@ class Setting(Protocol):
 
     @property
     def flow(self) -> Flow: ...
+
+    @property
+    def victims(self) -> Sequence[Sheet]: ...
 
     def facts_about(self, target: Sheet) -> Mapping[str, Value]: ...
 

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from functools import partial
 
 from rules.actions.bonus import find_later_bonus
-from rules.actions.frames import Frame
+from rules.actions.fates import about, fared
+from rules.actions.frames import Frame, RunResult
 from rules.actions.loops import Loop
 from rules.actions.outcomes import untold_damage, untold_in_round, untold_outcomes
 from rules.actions.progress import Progress
@@ -29,6 +30,7 @@ from rules.actions.requests import (
     Ruling,
     Say,
 )
+from rules.actions.round_fates import fate_of
 from rules.actions.scope import ActionScope
 from rules.actions.step_counter import StepCounter
 from rules.actions.step_effects import after_change
@@ -57,6 +59,7 @@ from rules.schema.steps import (
     Step,
 )
 from rules.sheets.paper import is_on_paper
+from rules.sheets.sheet import Sheet
 
 _Named = tuple[tuple[str, Value], ...]
 
@@ -92,6 +95,7 @@ class _Play:
         self._taken: list[Step] = []  # the steps that were not skipped
         # Held back, so that the damage of an action that is run follows the "Hit" which led to it.
         self.damage_lines: list[Say] = []
+        self._runs: list[tuple[RunStep, RunResult]] = []
 
     def whole(
         self, start: Progress, tells_damage: bool, names_actor: bool = False
@@ -211,12 +215,29 @@ class _Play:
                 inner = type(self)(
                     self._frame, self._counter, self._numbering_of(step, number, loop.rounds)
                 )
-                played = yield from inner._steps(step.steps, start)
-                yield from inner._untold_in_round(step, played.scope)
-                yield from inner.damage_lines
+                victim = self._victim_among(loop.subject(state, number))
+                playing = inner._round(step, start)
+                played = yield from (about(victim.who, playing) if victim else playing)
+                if victim:
+                    fate = fate_of(victim, self._flow, inner._taken, inner._runs, played.scope)
+                    yield fared(victim.who, fate)
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
                 state = loop.after_round(state, loop.result(played))
         return loop.ended(progress, state)
+
+    def _round(self, step: LoopStep, start: Progress) -> Action[Progress]:
+        played = yield from self._steps(step.steps, start)
+        yield from self._untold_in_round(step, played.scope)
+        yield from self.damage_lines
+        return played
+
+    def _victim_among(self, subject: Value) -> Sheet | None:
+        """Return what a round is about, if that is one whom the action's area strikes."""
+        area = self._flow.spec.area
+        if not isinstance(subject, Sheet) or (area and area.party):
+            return None
+        victims = self._frame.setting.victims
+        return subject if any(each.who == subject.who for each in victims) else None
 
     def _numbering_of(self, step: LoopStep, number: int, rounds: int) -> str:
         """Return how a round's labels are numbered. That keeps its dice its own in a correction."""
@@ -245,7 +266,9 @@ class _Play:
         play = type(self)(called, self._counter, self._numbering)
         played = yield from play.whole(start, tells_damage, names_actor=step.who != "actor")
         self.damage_lines += play.damage_lines
-        return called.result(played).handed_back(step, progress)
+        result = called.result(played)
+        self._runs.append((step, result))
+        return result.handed_back(step, progress)
 
 
 class _QuietPlay(_Play):
@@ -278,6 +301,9 @@ class _QuietPlay(_Play):
             else:
                 progress = yield from self._step(step, progress)
         return progress
+
+    def _victim_among(self, subject: Value) -> Sheet | None:
+        return None
 
     def _dice(self, formula: Formula, scope: ActionScope) -> Node:
         return formula.as_quick_roll.prepared(scope)

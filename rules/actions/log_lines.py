@@ -8,7 +8,7 @@ from typing import Literal
 import msgspec
 
 from rules.actions.answers import Answer, AnsweredBy
-from rules.actions.requests import Roll
+from rules.actions.requests import Fate, Roll
 from rules.dice import nodes
 from rules.dice.roll import Die, Rolled
 
@@ -41,11 +41,20 @@ class Line(msgspec.Struct, frozen=True):
     by: AnsweredBy | Literal[""] = ""
     sum: str = ""  # its text for beside its drawn dice, with no notation
     public_throw: Throw | None = None
+    about: int | None = None  # whom it tells of, until an area's lines are folded by victim
+    fate: Fate | None = None  # of the line of one of an area's victims
 
     @property
     def for_players(self) -> Line:
         """The line with nothing in it but what the players may know."""
-        return Line("", self.kind, self.public, public_throw=self.public_throw)
+        return Line(
+            "",
+            self.kind,
+            self.public,
+            public_throw=self.public_throw,
+            about=self.about,
+            fate=self.fate,
+        )
 
 
 def roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line:
@@ -67,7 +76,7 @@ def roll_line(request: Roll, label: str, rolled: Rolled, answer: Answer) -> Line
         throw = Throw(label, _as_seen(request, dice), open_sum)
     if request.label != TRAY_LABEL:
         summed = f"{label}: {summed}"
-    return Line(text, "roll", public, dice, answer.by, summed, throw)
+    return Line(text, "roll", public, dice, answer.by, summed, throw, request.about)
 
 
 def _as_seen(request: Roll, dice: tuple[Die, ...]) -> tuple[Die, ...]:

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
+from rules.actions.fates import by_victim
 from rules.actions.log_lines import Line
 from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
 from rules.dice.values import member, show_value
@@ -30,7 +31,7 @@ class Report:
 
     @property
     def lines(self) -> list[Line]:
-        return self.narrative + self.changes
+        return by_victim(self.narrative + self.changes)
 
 
 def resolve(attempt: Attempt, cup: Cup) -> Report:
@@ -64,7 +65,8 @@ def describe(before: Sheet, now: Sheet) -> list[Line]:
     lines = _describe_fields(before, now)
     if now.who.open:
         lines = [replace(line, public=line.text) for line in lines]
-    return lines + _describe_named(before, now) + _describe_conditions(before, now)
+    lines += _describe_named(before, now) + _describe_conditions(before, now)
+    return [replace(line, about=now.who.id) for line in lines]
 
 
 def _describe_named(before: Sheet, now: Sheet) -> list[Line]:

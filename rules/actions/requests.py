@@ -8,6 +8,8 @@ from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeVar
 
+import msgspec
+
 from rules.dice.nodes import Node
 from rules.dice.totals import NO_BONUS, LaterBonus
 from rules.numbers import Number
@@ -38,6 +40,7 @@ class Roll:
     aside: bool = False  # it is not the roll that its entry's title tells of, so needs its label
     dealt: bool = False  # it picks a card, so no person rolls it and no line tells of it
     called: bool = False  # its roller's sheet is on paper, so what is typed is a total
+    about: int | None = None  # the victim of an area for whom it is made
     # Of a roll that is not `own`, whether the players may know which dice count, and what its
     # dice and bonuses add up to. Only the log needs that.
     sums_openly: Callable[[], bool] = field(default=bool, compare=False)
@@ -86,6 +89,16 @@ class Offer:
     advice: str | None = None  # what one whom nobody steers takes at once
 
 
+class Fate(msgspec.Struct, frozen=True):
+    """How one of an area's victims fared. The players may know all of it, and campaigns save it."""
+
+    name: str
+    verdict: str = ""  # of their test, or of the actor's against them
+    escapes: bool = False  # that went their way
+    damage: float = 0
+    states: tuple[str, ...] = ()  # the conditions that it left them in
+
+
 @dataclass(frozen=True, slots=True)
 class Say:
     """A line for the log. Odds never need the text, so it is made on demand."""
@@ -94,6 +107,8 @@ class Say:
     secret: bool = False
     summary: bool = False  # it heads the entry
     public_text: Callable[[], str] | None = None  # what the players read, if that is less
+    about: int | None = None  # the victim of an area of whom it tells
+    fate: Fate | None = None  # it ends that victim's part
 
 
 @dataclass(frozen=True, slots=True)

@@ -14,12 +14,14 @@ from rules.actions.dice_line import DiceLine, describe_later, read_line
 from rules.actions.outlook import Outlook, outlook_of
 from rules.actions.requests import Choose, Roll
 from rules.actions.typed_answers import read_answer
+from rules.actions.victims_rolls import is_called_out, rolls_alongside
 from rules.dice.called import totals_and_words
 from rules.dice.nodes import Dice, Literal, walk
 from rules.dice.real_dice import MoreDice, is_test
 from rules.dice.write import write
 from rules.errors import Refusal
 from rules.sheets.sheet import Identity
+from ui.controls.called_totals import CalledTotals
 from ui.kit.flow import FlowLayout
 from ui.kit.keys import ENTER, is_ctrl_enter
 from ui.kit.widgets import Label, LineEntry, button, column, framed, growing, row, styled
@@ -79,13 +81,23 @@ class DicePrompt(QFrame):
             column(self.following, entry_row, self.echo, self.all_dice, spacing=4)
         )
         self.options = FlowLayout()
-        self.setLayout(column(self.so_far, self._question, self._dice_row, self.options, spacing=4))
+        self.totals = CalledTotals()
+        self.totals.finished.connect(partial(self._take_totals, rest_too=False))
+        self.totals.rest_wanted.connect(partial(self._take_totals, rest_too=True))
+        self.totals.escaped.connect(self.entry.escaped)
+        parts = self.so_far, self._question, self._dice_row, self.totals, self.options
+        self.setLayout(column(*parts, spacing=4))
         self.hide()
 
     @property
     def answers(self) -> list[Answer]:
         """The answers that the current job has been given so far."""
         return self._cup.transcript
+
+    @property
+    def line(self) -> LineEntry:
+        """The line in which the next answer is typed."""
+        return self.entry if self.totals.isHidden() else self.totals.entry
 
     def cup(self, known: Iterable[Answer] = (), all_real: bool = False) -> Cup:
         """Return a cup that asks for the dice of whoever rolls real ones, or for all dice."""
@@ -111,6 +123,7 @@ class DicePrompt(QFrame):
         self._cup = cup or self.cup()
         self._usually_real = self._cup.real
         self.all_dice.setChecked(False)
+        self.totals.forget()
         self._run_job(take_focus)
 
     def cancel(self) -> None:
@@ -147,20 +160,32 @@ class DicePrompt(QFrame):
     def _ask(self, waiting: Waiting, take_focus: bool) -> None:
         self.waiting = waiting
         request = waiting.request
-        self.so_far.say("\n".join(line.text for line in self._cup.lines[-2:]))
+        if isinstance(request, Roll) and self.totals.was_left(request):
+            self._cup.tell(waiting, "")
+            self._run_job(take_focus)
+            return
+        are_totals = isinstance(request, Roll) and is_called_out(request)
+        # Of an area's victims, only the one who is asked about has a bearing on the question.
+        victim = request.about if isinstance(request, Roll) else None
+        told = [each for each in self._cup.lines if each.about in (None, victim) and not each.fate]
+        self.so_far.say("\n".join(line.text for line in told[-2:]))
 
         options = request.options if isinstance(request, Choose) else ()
         self.options.fill(button(each, partial(self._choose, each), "option") for each in options)
         self.options.setVisible(bool(options))
         self._question.setText(_question_for(request))
-        if isinstance(request, Roll):
+        if isinstance(request, Roll) and are_totals:
+            self._question.setText(request.label[:1].upper() + request.label[1:])
+            self.totals.ask_for(rolls_alongside(self._cup, request))
+        elif isinstance(request, Roll):
             self._prepare_entry(request)
-        self._dice_row.setHidden(bool(options))
+        self.totals.setVisible(are_totals)
+        self._dice_row.setHidden(bool(options) or are_totals)
         self._live.awaited.emit(waiting)
         self.opened.emit()
         self.show()
         if take_focus:
-            first = self.options.chips[0] if options else self.entry
+            first = self.options.chips[0] if options else self.line
             first.setFocus(Qt.FocusReason.TabFocusReason)
             self.entry.end(False)  # the focus selects any dice that it starts with
 
@@ -260,6 +285,13 @@ class DicePrompt(QFrame):
         except Refusal:
             self.entry.selectAll()
         else:
+            self._run_job()
+
+    def _take_totals(self, rest_too: bool) -> None:
+        if self.waiting:
+            self._cup.tell(self.waiting, *self.totals.answers())
+            if rest_too:
+                self._cup.real = lambda who: False
             self._run_job()
 
     def _roll_the_rest(self) -> None:

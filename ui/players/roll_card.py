@@ -8,6 +8,7 @@ from PySide6.QtCore import QPointF, QRect, QSizeF, Qt
 from PySide6.QtGui import QColor, QFontMetrics, QImage, QPainter, QRadialGradient
 
 from ui.kit import theme
+from ui.players.fate_rows import ROW_HEIGHT, fate_painter, fitted
 from ui.players.plates import Room, new_image
 from ui.render.dice_art import IVORY, DiceGrid, paint_dice
 from ui.render.themes import Theme
@@ -15,6 +16,7 @@ from vtt.drawables.dice import ThrowView
 from vtt.drawables.players import PublicRoll
 
 WIDTH = 16  # text heights
+_WIDTH_WITH_FATES = 20
 _MOST_THROWS = 4
 _MOST_LINES = 7
 _WRAPPED = int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter)
@@ -33,13 +35,21 @@ def draw_roll(roll: PublicRoll, room: Room) -> QImage:
     """Draw a roll's card. Where all of it would be too tall, later dice and earlier lines go."""
     unit = room.unit
     margin = round(unit * 0.7)
-    width = WIDTH * unit - 2 * margin
+    whole_width = (_WIDTH_WITH_FATES if roll.fates else WIDTH) * unit
+    width = whole_width - 2 * margin
+    tallest = room.size.height() - 12 * unit  # the turn order and the heroes take the rest
     for fewer in range(_MOST_LINES):
         most_throws = max(1, _MOST_THROWS - fewer)
         rows = _rows(roll, room.theme, unit, width, most_throws, _MOST_LINES - fewer)
         height = round(sum(row.height for row in rows)) + 2 * margin
-        if height <= room.size.height() - 12 * unit:  # the turn order and the heroes take that
+        if height + len(roll.fates) * ROW_HEIGHT * unit <= tallest:
             break
+    if roll.fates:
+        fates = fitted(roll.fates, max(2, int((tallest - height) / ROW_HEIGHT / unit)))
+        rows.append(
+            _Row(len(fates) * ROW_HEIGHT * unit, fate_painter(fates, room.theme, unit, width))
+        )
+        height += round(rows[-1].height)
 
     def paint(painter: QPainter, whole: QRect) -> None:
         room.theme.paint_plate(painter, whole, unit, _TONES.get(roll.tone, ""))
@@ -48,7 +58,7 @@ def draw_roll(roll: PublicRoll, room: Room) -> QImage:
             row.paint(painter)
             painter.translate(0, row.height)
 
-    return new_image(WIDTH * unit, height, paint)
+    return new_image(whole_width, height, paint)
 
 
 def _rows(
@@ -57,7 +67,7 @@ def _rows(
     rows = [_text(look, roll.title, unit * 1.25, look.text, width, bold=True)]
     throws = roll.throws[:most_throws]
     for place, throw in enumerate(throws):
-        if place == 0 and len(throws) < _MOST_THROWS:
+        if place == 0 and len(throws) < _MOST_THROWS and len(roll.fates) < 5:
             rows += _large_throw(throw, look, unit, width, roll.tone == "critical")
         else:
             rows.append(_small_throw(throw, look, unit, width))

@@ -41,9 +41,9 @@ class _Cells:
 
     def caught(self, inside: Mask) -> Mask:
         """Return, for each row of cells, the wanted who are caught: none if a shunned one is."""
-        tokens = np.asarray(np.logical_or.reduceat(inside, self._firsts, axis=1))
-        is_clean = ~tokens[:, self._wanted :].any(axis=1)
-        return np.asarray(tokens[:, : self._wanted] & is_clean[:, None])
+        tokens = np.logical_or.reduceat(inside, self._firsts, axis=1)
+        is_clean = ~tokens[:, self._wanted :].any(axis=1, keepdims=True)
+        return np.asarray(tokens[:, : self._wanted] & is_clean)
 
 
 def placements(

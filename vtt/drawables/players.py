@@ -91,6 +91,17 @@ class SharedView:
 
 
 @dataclass(frozen=True)
+class FateView:
+    """How one of an area's victims fared."""
+
+    name: str
+    verdict: str = ""
+    escapes: bool = False  # the verdict is good for them
+    damage: str = ""
+    state: str = ""
+
+
+@dataclass(frozen=True)
 class PublicRoll:
     """The latest roll that is announced to the players, or a later change of health."""
 
@@ -101,6 +112,7 @@ class PublicRoll:
     throws: tuple[ThrowView, ...] = ()
     verdict: str = ""  # what it came to, in a few words
     tone: Tone = "plain"
+    fates: tuple[FateView, ...] = ()
 
 
 @dataclass(frozen=True)

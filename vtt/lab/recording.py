@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from random import Random
 from typing import TypeVar
 
+from rules.actions.fates import by_victim
 from rules.actions.log_lines import Line
 from rules.actions.report import describe
 from rules.actions.requests import Action
@@ -101,7 +102,7 @@ class _RecordingArena(Arena):
         attempt = self.prepared.attempt_in(choice, situation)
         cup = self._cup(deciding(attempt, self.prepared.policy))
         played = play_out(attempt, cup)
-        self._thrown = attempt.title, cup.lines
+        self._thrown = attempt.title, by_victim(cup.lines)
         return played
 
     def _play(

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.actions.fates import by_victim
 from rules.actions.log_lines import Line
 from rules.actions.report import describe, resolve
 from rules.actions.requests import Outcome, Spawn
@@ -209,7 +210,7 @@ def _play(
         waited=campaign.settings.wait - wait,
         secret=secret,
         automatic=automatic,
-        retold=retold,
+        retold=None if retold is None else tuple(by_victim(retold)),
         witnessed=witnessed,
         zones_before=zones_before,
         zones_after=zones_after,
@@ -220,7 +221,7 @@ def _play(
         public = False
     lines += [*retelling.kept_secret(), *_whereabouts(campaign, call, made), *remarks]
     entry = write_log(
-        campaign, attempt.title, lines, scene_id, public, replay, apparent.public_title
+        campaign, attempt.title, by_victim(lines), scene_id, public, replay, apparent.public_title
     )
     return _Played(report.outcome, replay, entry)
 

@@ -86,6 +86,7 @@ class Witnessed(msgspec.Struct, frozen=True):
     aims: tuple[tuple[int, int], ...] = ()  # who, and at whom; at itself if it has no target
     attack: bool = False
     blast: bool = False  # it struck an area
+    area: AreaTemplate | None = None  # that area's shape, if it had one
     verdict: str = ""  # such as "Hit"; none if it could not fail
     success: bool = True
     critical: bool = False

@@ -34,7 +34,7 @@ def players_entries(campaign: Campaign, entries: Iterable[LogEntry]) -> Iterator
         retold = entry.replay.retold if entry.replay else None
         lines = entry.lines if retold is None else retold
         told = tuple(
-            Line(line.public, line.kind, public_throw=line.public_throw)
+            Line(line.public, line.kind, public_throw=line.public_throw, fate=line.fate)
             for line in lines
             if line.public
         )
@@ -61,7 +61,8 @@ def reworded(entry: LogEntry, reword: Callable[[str], str]) -> LogEntry:
     def one_line(line: Line) -> Line:
         if throw := line.public_throw:
             throw = replace(throw, heading=reword(throw.heading), sum=reword(throw.sum))
-        return replace(line, public=reword(line.public), public_throw=throw)
+        fate = line.fate and replace(line.fate, name=reword(line.fate.name))
+        return replace(line, public=reword(line.public), public_throw=throw, fate=fate)
 
     def each_line(lines: Iterable[Line]) -> tuple[Line, ...]:
         return tuple(line if line.kind == "story" else one_line(line) for line in lines)

@@ -1,11 +1,14 @@
 """The roll that the table is waiting for, as the players may read it."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from typing import Any
 
+from rules.actions.answers import Answer
 from rules.actions.cup import Cup, Waiting
 from rules.actions.log_lines import TRAY_LABEL
 from rules.actions.requests import Action, Choose, Roll
+from rules.actions.victims_rolls import is_called_out, rolls_alongside
 from rules.dice import nodes as n
 from rules.dice.evaluate import Evaluator
 from rules.dice.write import write
@@ -44,7 +47,11 @@ def public_prompts(
         expected = _next_question(apparent(), replay_cup(answers_since(cup, start)))
         if expected is None or (expected.who, expected.label) != (asked.who, asked.label):
             raise
-        words = players_wording(campaign)(_in_words(asked.who.name, expected, asked))
+        words = _in_words(asked.who.name, expected, asked)
+        if isinstance(expected, Roll) and is_called_out(expected):
+            names = _rolling_alongside(apparent, answers_since(cup, start), expected)
+            words = f"{listed(names)}: {expected.label}" if len(names) > 1 else words
+        words = players_wording(campaign)(words)
         raise PublicWaiting(waiting, words) from None
 
 
@@ -57,6 +64,16 @@ def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:
     except Refusal:
         pass
     return None
+
+
+def _rolling_alongside(
+    apparent: Callable[[], Action[Any]], answers: Sequence[Answer], roll: Roll
+) -> list[str]:
+    """Return the names of the party's heroes who have yet to make the same roll against an area."""
+    cup = replay_cup(answers)
+    with suppress(Waiting):
+        cup.play_restartable(apparent)
+    return [each.who.name for each in rolls_alongside(cup, roll) if each.who and each.who.open]
 
 
 def _in_words(name: str, expected: Roll | Choose, asked: Roll | Choose) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from rules.actions.attempt import Attempt
+from rules.actions.fates import fates_in
 from rules.actions.log_lines import OUTCOMES, Line
 from rules.actions.report import Report
 from rules.actions.verdicts import Verdict, is_an_attack, verdict_of
@@ -29,9 +30,10 @@ def witness(
     is_exchange = bool(exchange and exchange.action == seen.action)
     if is_exchange:
         aims = tuple((actor, target) for actor, target, _ in seen.params["rows"])
-    is_blast = bool(struck or (area and area.struck and area.radius and targets))
+    is_blast = bool(struck or (area and area.struck and area.radius and targets) or seen.area)
     outcome = report.outcome
-    verdict = Verdict() if struck else verdict_of(apparent, outcome, told)
+    fates = fates_in(told)
+    verdict = Verdict() if struck or seen.area else verdict_of(apparent, outcome, told)
     said = [line.public for line in told if line.kind in OUTCOMES]
     damage = outcome.damage if not struck and _is_among(outcome.damage, said) else 0
     victim = seen.actor if seen.target is None else seen.target
@@ -42,7 +44,9 @@ def witness(
             continue
         gain = hit_points(report.sheets[who]) - hit_points(before)
         amount = max(gain, -gain)
-        if who == victim and damage > 0:
+        if who in fates and fates[who].damage > 0:
+            changes.append(HealthChange(who, False, f"{fates[who].damage:g}"))
+        elif who == victim and damage > 0:
             changes.append(HealthChange(who, False, show_number(damage)))
         elif gain and (knows_hit_points(campaign, before) or _is_among(amount, said)):
             changes.append(HealthChange(who, gain > 0, show_number(amount)))
@@ -50,8 +54,11 @@ def witness(
             changes.append(HealthChange(who, False))
     return Witnessed(
         aims=aims,
-        attack=is_exchange or is_an_attack(apparent, outcome),
+        attack=is_exchange
+        or is_an_attack(apparent, outcome)
+        or any(each.damage for each in fates.values()),
         blast=is_blast and not is_exchange,
+        area=seen.area,
         verdict=verdict.words,
         success=verdict.success,
         critical=verdict.critical,

@@ -3,10 +3,11 @@
 from collections.abc import Callable
 
 from rules.actions.log_lines import OUTCOMES, Throw
+from rules.actions.requests import Fate
 from rules.dice.typed import read_roll
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.dice import ThrowView, die_views
-from vtt.drawables.players import PublicRoll, Tone
+from vtt.drawables.players import FateView, PublicRoll, Tone
 from vtt.records.log import LogEntry, TrayRoll, Witnessed
 from vtt.secrecy.log import players_entries
 
@@ -22,13 +23,17 @@ def last_roll(
         if entry.scene_id not in (None, scene_id) or entry.replay is None:
             continue
         (told,) = players_entries(campaign, [entry])
-        said = [line for line in told.lines if line.kind != "roll"]
+        fates = [line.fate for line in told.lines if line.fate]
+        if not any(each.verdict or each.damage or each.states for each in fates):
+            fates = []  # their lines say more
+        said = [line for line in told.lines if line.kind != "roll" and not (fates and line.fate)]
         throws = (line.public_throw for line in told.lines if line.public_throw)
         title = spoken(told.title)
         if entry.replay.roll:
             title, verdict, tone = _of_the_tray(entry.replay.roll, title)
         else:
-            verdict, tone = _of_an_action(entry.replay.witnessed or Witnessed())
+            seen = None if fates else entry.replay.witnessed
+            verdict, tone = _of_an_action(seen or Witnessed())
         return PublicRoll(
             time=told.time,
             title=title,
@@ -37,12 +42,18 @@ def last_roll(
             throws=tuple(_view(throw, spoken) for throw in throws),
             verdict=verdict,
             tone=tone,
+            fates=tuple(_fate_view(each, spoken) for each in fates),
         )
     return None
 
 
 def _view(throw: Throw, spoken: Callable[[str], str]) -> ThrowView:
     return ThrowView(spoken(throw.heading), die_views(throw.dice), throw.sum)
+
+
+def _fate_view(fate: Fate, spoken: Callable[[str], str]) -> FateView:
+    damage = f"−{fate.damage:g}" if fate.damage else ""
+    return FateView(spoken(fate.name), fate.verdict, fate.escapes, damage, ", ".join(fate.states))
 
 
 def _of_the_tray(roll: TrayRoll, public_title: str) -> tuple[str, str, Tone]:

@@ -193,7 +193,7 @@ def test_each_target_has_its_own_distance():
     steps = f'{{ do = "each", of = "@targets", as = "target", steps = [{say("{@length}")}] }}'
     keys = 'target = "required"\narea = {}'
     report = play(steps, keys=keys, others=1, distance=2, distances={3: 4}, span=5)
-    assert said(report) == ["10", "20"]
+    assert [line.text for line in report.lines] == ["Orc 1: 10", "Orc 2: 20"]
 
 
 def test_a_repeat_changes_things_as_it_goes_and_stops_early():

@@ -142,7 +142,7 @@ class ActionCard(QFrame):
             self._type_all_dice()
         elif event.key() in ENTER:
             if self.prompt.waiting:
-                self.prompt.entry.setFocus()
+                self.prompt.line.setFocus()
             else:
                 self._roll()
         elif event.key() == Qt.Key.Key_Escape:
@@ -161,13 +161,13 @@ class ActionCard(QFrame):
     def _start_answer(self, first: str) -> None:
         """Send the first character that is typed on the card to the amount, or to the dice."""
         if self.prompt.waiting:
-            self.prompt.entry.setFocus()
-            self.prompt.entry.insert(first)
+            self.prompt.line.setFocus()
+            self.prompt.line.insert(first)
         elif self._amount_key and first.isdigit():
             self.params.start_typing(self._amount_key, first)
         elif self._would_wait(self.prompt.cup(all_real=True)):
             self._type_dice()
-            self.prompt.entry.insert(first)
+            self.prompt.line.insert(first)
         elif self._buttons.isEnabled():
             self.objection.say("This action has no dice to type.")
 

@@ -195,10 +195,11 @@ def _body(entry: LogEntry, in_full: bool) -> list[_Paragraph]:
     some_rolled_here = any(line.by == "program" for line in entry.lines)
     paragraphs = []
     for line in shown:
-        text = (line.text if in_full or not line.dice else line.sum or line.text)[:600]
+        is_short = (line.dice or line.fate) and not in_full
+        text = (line.sum or line.text if is_short else line.text)[:600]
         if some_rolled_here and line.by == "table":
             text += " (real)"
-        color = colors.get(line.kind, theme.MUTED)
+        color = theme.TEXT if line.fate else colors.get(line.kind, theme.MUTED)
         paragraphs.append(_Paragraph(text, theme.font(12), color, die_views(line.dice)))
     if len(shown) < len(entry.lines):
         more = plural(len(entry.lines) - len(shown), "more line")
