@@ -80,7 +80,7 @@ class Field(Spec, frozen=True):
     where: Formula | None = None  # only items for which this holds are offered
     prefer: Formula | None = None  # items for which this holds come first
     optional: bool = False  # with no item picked, its default stands in without an objection
-    # For a preset that is picked from a tree:
+    # For a preset that is picked from a tree, or from a list's Add menu:
     shelf: str = ""  # the field of an item that holds its heading
     under: str = ""  # the field of an item that names its parent item
 

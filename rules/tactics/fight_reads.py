@@ -32,7 +32,7 @@ class FightReads:
             if spec.costs or not system.turns.allowance
         )
         checks = {key: list(self._checks(spec)) for key, spec in self.actions.items()}
-        self._words = {key: _words_in(formulas) for key, formulas in checks.items()}
+        self._words = {key: self._words_checked(key, checks[key]) for key in checks}
         vital = reads.behind_keys([*self.stopping, "hp"])
         weighed = (
             formula
@@ -51,7 +51,7 @@ class FightReads:
             key for key, each in system.conditions.items() if each.takes_turns or each.free_action
         )
         self.of_fates = self.of_odds | {"hp", *timed}  # those whose changes are worth something
-        asked = frozenset[str]().union(*self._words.values())
+        asked = frozenset[str]().union(*map(_words_in, checks.values()))
         self.of_checks = (
             self.of_odds
             | reads.behind_keys(asked)
@@ -68,6 +68,15 @@ class FightReads:
     def asks_distance(self, action: str) -> bool:
         """Return whether an action's checks tell one long distance from another."""
         return not self._words[action].isdisjoint(("distance", "length"))
+
+    def _words_checked(self, action: str, checks: list[Formula]) -> frozenset[str]:
+        """Return what an action's checks read, less the inputs that only its steps have use of."""
+        flow = flow_of(self._system, action)
+        inputs = list(_inputs_of(flow.spec))
+        tests = [each for each in checks if each not in inputs]
+        limited = (key for key, each in flow.spec.params.items() if each.min or each.max)
+        read = flow.all_sources([*limited, *(name for each in tests for name in each.reads)])
+        return _words_in([*tests, *(each for name in read for each in flow.formulas.get(name, ()))])
 
     def _find_ranging(self, action: str) -> bool:
         spec = self._system.actions[action]

@@ -37,6 +37,7 @@ class ActionsPart(SheetPart):
             key: action for key, action in known if action.offered and action.group == section.group
         }
         self._offered: list[str] = []
+        self._question: object = None  # all that the chances on the buttons depend on
         self.buttons = {
             key: button(action.label, partial(self._open_card, key), hint=action.help)
             for key, action in self._actions.items()
@@ -69,25 +70,31 @@ class ActionsPart(SheetPart):
 
     def _show_chances(self) -> None:
         """Start working out the chance of each action against the target, for its button."""
-        self._worker.cancel()
-        self._label_buttons({})
-        if (target_id := self._target()) is None or self._sheet is None:
-            self._against.clear()
-            return
-        target = self._live.campaign.sheet(target_id)
-        self._against.setText(f"against {target.name}")
+        campaign = self._live.campaign
+        target_id = self._target() if self._sheet else None
         opposed = [
             key
             for key in self._offered
             if self._actions[key].target in ("required", "optional")
             and self._actions[key].has_chance
         ]
-        campaign = self._live.campaign
-        scene_id = self._focus.scene_id
-        calls = (
-            call_on_map(campaign, scene_id, ActionCall(key, self.character_id, target_id))
-            for key in opposed
-        )
+        calls = [
+            call_on_map(
+                campaign, self._focus.scene_id, ActionCall(key, self.character_id, target_id)
+            )
+            for key in (() if target_id is None else opposed)
+        ]
+        target = "" if target_id is None else f"against {campaign.sheet(target_id).name}"
+        self._against.setText(target)
+        states = [campaign.sheet(each).state for call in calls for each in call.cast]
+        question = campaign.game, self._offered, calls, states
+        if question == self._question:
+            return  # as when the card goes from one action to another
+        self._question = question
+        self._worker.cancel()
+        self._label_buttons({})
+        if not calls:
+            return
         plain = (attempt_of(campaign, call) for call in calls)
         attempts = [replace(each, params=workable_params(each)) for each in plain]
         self._worker.run(partial(_chances, attempts), self._label_buttons, lambda refusal: None)

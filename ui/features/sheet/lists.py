@@ -1,13 +1,14 @@
 """A list on the sheet, such as abilities or gear: a card for each item, which opens to edit."""
 
 from collections.abc import Mapping
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QDrag, QMouseEvent
 from PySide6.QtWidgets import QFrame, QMenu
 
+from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.schema.fields import Field
 from rules.schema.system import System
@@ -15,7 +16,7 @@ from rules.sheets.fields import default, read_field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values, applies, item_problems, item_summary
 from ui.controls.deed_chips import begin_deed
-from ui.controls.field_editors import FieldEditor, FieldForm
+from ui.controls.field_editors import Candidates, FieldEditor, FieldForm
 from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
 from ui.kit import mime, theme
@@ -41,27 +42,31 @@ from vtt.records.log import ActionCall
 class ItemCard(QFrame):
     """One item of a list: its name, summary and buttons, over a form that opens to edit it.
 
-    Its clocks and boxes are not in the form, so that they can be ticked while that is shut.
+    Its clocks and boxes are not in the form, so that they can be ticked while that is shut. The
+    form is made when it is first wanted, since a spell has dozens of fields.
     """
 
     drag_started = Signal()
     typed = Signal(str, str)  # the key of one of the item's fields, and the text
 
-    def __init__(self, field: Field, system: System, roller: SheetRoller | None) -> None:
+    def __init__(
+        self, field: Field, system: System, roller: SheetRoller | None, candidates: Candidates
+    ) -> None:
         super().__init__()
         self._field = field
+        self._system = system
+        self._candidates = candidates
+        self._item: Values | None = None
+        self._is_open = False
         self.roller = roller
         self.name = Label(role="strong")
         self._summary = Label(role="muted", wrap=True)
         self.problem = Label(role="problem", wrap=True)
         drawn = {key: each for key, each in field.fields.items() if each.style}
-        others = {key: each for key, each in field.fields.items() if key not in drawn}
-        self.form = FieldForm(others, system)
-        self.form.typed.connect(self.typed)
         self.ticks = {key: FieldEditor(key, each, system, self) for key, each in drawn.items()}
         self._tick_rows: dict[str, QFrame] = {}
         self.opener = icon_button(
-            "pencil-outline", "Edit", lambda: self.set_open(self.form.isHidden())
+            "pencil-outline", "Edit", lambda: self.set_open(not self._is_open)
         )
         self.remover = icon_button("close", "Remove", lambda: None)
         words = column(growing(self.name), growing(self._summary), spacing=0)
@@ -90,15 +95,32 @@ class ItemCard(QFrame):
             else:
                 words.addWidget(self._tick_rows[key])
         head.setStretchFactor(words, 1)
-        self.setLayout(column(head, self.problem, self.form, spacing=4, margins=(9, 6)))
-        self.set_open(False)
+        self._column = column(head, self.problem, spacing=4, margins=(9, 6))
+        self.setLayout(self._column)
+
+    @cached_property
+    def form(self) -> FieldForm:
+        fields = {key: each for key, each in self._field.fields.items() if not each.style}
+        form = FieldForm(fields, self._system)
+        form.typed.connect(self.typed)
+        for editor in form.editors.values():
+            editor.pick_among(self._candidates)
+        form.hide()
+        self._column.addWidget(form)
+        return form
+
+    def shut(self) -> None:
+        """Save what is half typed in the form, and close it."""
+        if self._is_open:
+            self.form.commit()
+            self.set_open(False)
 
     def mousePressEvent(self, event: QMouseEvent) -> None:
         event.accept()  # or the moves of a drag would go elsewhere
 
     def mouseReleaseEvent(self, event: QMouseEvent) -> None:
         """Use a power at a click on its name or summary."""
-        is_click = event.button() == Qt.MouseButton.LeftButton and self.form.isHidden()
+        is_click = event.button() == Qt.MouseButton.LeftButton and not self._is_open
         if is_click and self.user.isVisible() and self.rect().contains(event.position().toPoint()):
             self.user.click()
 
@@ -107,6 +129,9 @@ class ItemCard(QFrame):
             self.drag_started.emit()
 
     def set_open(self, is_open: bool) -> None:
+        self._is_open = is_open
+        if is_open and self._item:
+            self.form.display(self._item)
         self.form.setVisible(is_open)
         self.opener.setIcon(theme.icon("chevron-up" if is_open else "pencil-outline"))
 
@@ -117,7 +142,9 @@ class ItemCard(QFrame):
         if self.roller:
             self.roller.setAccessibleName(f"Roll {item.name}")
         self.holder.setChecked(bool(self._field.held and item.value(self._field.held)))
-        self.form.display(item)
+        self._item = item
+        if self._is_open:
+            self.form.display(item)
         for key, editor in self.ticks.items():
             editor.display(item)
             self._tick_rows[key].setVisible(applies(editor.field.show, item))
@@ -150,11 +177,7 @@ class ListPart(SheetPart):
         self.presets = QMenu(self)
         self.adder = button("Add", self.offer, "option")
         if field.presets:
-            menu = self.presets
-            menu.addAction("Your own", partial(self._add, {}))
-            menu.addSeparator()
-            for preset in field.presets:
-                menu.addAction(no_mnemonic(str(preset.get("name", ""))), partial(self._add, preset))
+            self._list_presets()
         self.setLayout(
             column(
                 row(Label(field.label, "section"), None, self.adder),
@@ -164,8 +187,23 @@ class ListPart(SheetPart):
             )
         )
 
+    def _list_presets(self) -> None:
+        """Fill the Add menu. Presets that have a `shelf` stand in a menu of that name."""
+        self.presets.addAction("Your own", partial(self._add, {}))
+        self.presets.addSeparator()
+        shelves = {"": self.presets}
+        for preset in self._field.presets:
+            heading = show_value(
+                Values(self._field.fields, preset, {}).value(self._field.shelf) or ""
+            )
+            if heading not in shelves:
+                shelves[heading] = self.presets.addMenu(no_mnemonic(heading))
+            name = no_mnemonic(str(preset.get("name", "")))
+            shelves[heading].addAction(name, partial(self._add, preset))
+
     def display(self, sheet: Sheet) -> None:
         """Show a card for each item."""
+        self.setVisible(applies(self._field.show, sheet))
         items = sheet.items(self.key)
         # Cards are reused, so that Tab can go on to the next field of one that was just changed.
         while len(self.cards) > len(items):
@@ -182,9 +220,8 @@ class ListPart(SheetPart):
         roller = None
         if self._rolls:
             roller = SheetRoller(self._live, self._focus, partial(self._roll_call, place))
-        card = ItemCard(self._field, self._system, roller)
-        for editor in card.form.editors.values():
-            editor.pick_among(partial(on_the_scene, self._live, self._focus))
+        candidates = partial(on_the_scene, self._live, self._focus)
+        card = ItemCard(self._field, self._system, roller, candidates)
         card.typed.connect(partial(self._change, place))
         card.remover.clicked.connect(partial(self._remove, place))
         card.holder.clicked.connect(partial(self._take_in_hand, place))
@@ -196,8 +233,7 @@ class ListPart(SheetPart):
 
     def commit(self) -> None:
         for card in self.cards:
-            card.form.commit()
-            card.set_open(False)
+            card.shut()
 
     def offer(self) -> None:
         """Open the menu of ready-made items, or add a blank one if the list has none."""
@@ -278,7 +314,11 @@ class ListPart(SheetPart):
         if place >= len(items):
             return
         try:
-            items[place] = {**items[place], key: read_field(self._field.fields[key], text)}
+            field = self._field.fields[key]
+            if text.strip() or not (field.formula or field.start):
+                items[place] = {**items[place], key: read_field(field, text)}
+            else:  # back to its formula
+                items[place] = {name: each for name, each in items[place].items() if name != key}
             set_list(self._live.campaign, self.character_id, self.key, items)
         except Refusal as refusal:
             self.display(self._live.campaign.sheet(self.character_id))
