@@ -39,7 +39,8 @@ class Attempt(AttemptInputs):
 
     def facts_about(self, target: Sheet) -> dict[str, Value]:
         """Return what follows from who the target is, for any of those who take part."""
-        return self._names_for(self._distance_between(self.actor, target))
+        distance = self._distance_between(self.actor, target)
+        return self._names_for(distance) | self._allies_beside(target)
 
     def running(
         self,
@@ -65,6 +66,7 @@ class Attempt(AttemptInputs):
             given=items,
             distance=self._distance_between(self.actor, partner),
             others=tuple(sheets[each.who.id] for each in others),
+            allies_beside=self.allies_beside if actor.who == self.actor.who else {},
             linked=tuple(sheets.values()),
             shared=sheets.get(SHARED_ID),
         )

@@ -31,6 +31,8 @@ class Circumstances:
     # By id, how many cells across and down from the actor each of the others stands.
     offsets: Mapping[int, tuple[int, int]] = field(default_factory=dict)
     distances: Mapping[int, Number] = field(default_factory=dict)  # to each of the others, by id
+    # By the id of each who takes part, the ids of the actor's allies who threaten that one.
+    allies_beside: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
     linked: tuple[Sheet, ...] = ()  # those whom the fields of all these name
     shared: Sheet | None = None  # the campaign's own sheet
     # By id: what each has spent of its turn's allowance, and which row of the deck it holds.
@@ -44,6 +46,10 @@ class Circumstances:
 
     def _names_for(self, distance: Number) -> dict[str, Value]:
         return {"distance": distance, "length": exact(distance * self.span)}
+
+    def _allies_beside(self, target: Value) -> dict[str, Value]:
+        found = self.allies_beside.get(target.who.id, ()) if isinstance(target, Sheet) else ()
+        return {"allies_beside": len(found)}
 
     def _names_of_the_moment(self, actor: Sheet, words: Collection[str]) -> dict[str, Value]:
         """Return the clock, the door and so on. Those of the turn only if they are in `words`."""

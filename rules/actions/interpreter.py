@@ -197,7 +197,8 @@ class _Play:
         options = options_of(step, scope)
         label = public_text(step.label, self._flow, scope) if step.label else step.name
         if not step.wait:
-            taken = (yield Offer(self._numbered(label), tuple(options))) if options else None
+            offer = Offer(self._numbered(label), tuple(options), planned=_planned(step, scope))
+            taken = (yield offer) if options else None
             return options.get(taken or "", NOTHING)
         if not options or (len(options) == 1 and list(options) != step.options):
             return next(iter(options.values()), NOTHING)
@@ -319,6 +320,13 @@ class _QuietPlay(_Play):
         if isinstance(step, RollStep) and step.faces:
             return Roll(step.name, dice, with_faces=True)
         return _bare_roll(dice)
+
+
+def _planned(step: ChooseStep, scope: ActionScope) -> tuple[int, bool] | None:
+    """Return whose an offer is and whether they take it unsteered, if the game says so."""
+    if step.planned is None:
+        return None
+    return scope.sheet("actor" if step.by == GM else step.by).who.id, holds(step.planned, scope)
 
 
 @by_identity

@@ -87,6 +87,8 @@ class Offer:
     label: str
     options: tuple[str, ...]
     advice: str | None = None  # what one whom nobody steers takes at once
+    # Where the game says whether such a one takes the first option: the id of whose offer it is.
+    planned: tuple[int, bool] | None = None
 
 
 class Fate(msgspec.Struct, frozen=True):

@@ -24,6 +24,7 @@ _ALWAYS_THERE = {
     "distance": "to the target, in cells",
     "length": "to the target, in the game’s unit",
     "engaged": "whether in melee",
+    "allies_beside": "how many allies are next to the target",
     "fighting": "whether a fight is on",
     "modifier": "the one-off modifier",
     "clock": "the campaign’s clock, in seconds",

@@ -43,7 +43,16 @@ from rules.schema.steps import (
 )
 from rules.schema.system import System, Table
 
-_ACTION_FACTS = ("targeted", "distance", "length", "engaged", "fighting", "modifier", "clock")
+_ACTION_FACTS = (
+    "targeted",
+    "distance",
+    "length",
+    "engaged",
+    "allies_beside",
+    "fighting",
+    "modifier",
+    "clock",
+)
 _DOOR: NameTree = {"open": {}, "locked": {}, "barricade": {}}
 
 

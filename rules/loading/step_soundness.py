@@ -108,6 +108,8 @@ def _check_step(
                 yield from check_name((*path, "table"), step.table, "table", system.tables)
         case ChooseStep() if not (step.options or step.of):
             yield Fault(path, "A choice needs its “options”, or a list as “of”.")
+        case ChooseStep() if step.planned and step.wait:
+            yield Fault((*path, "planned"), "Only a choice with wait = false can be planned.")
         case ConditionStep() if not step.name.formulas:
             name = system.condition_name(step.name.text)
             yield from check_name((*path, "name"), name, "condition", system.conditions)

@@ -89,6 +89,7 @@ class ChooseStep(_Step, frozen=True, tag="choose"):
     label: TextTemplate | None = None  # what the prompt calls the choice
     by: str = "actor"  # who chooses
     wait: bool = True  # false to go on with 0, and offer the options in the log
+    planned: Formula | None = None  # of an offer: whether hordes and the lab take its first option
 
 
 # Steps that change a sheet

@@ -74,6 +74,8 @@ class Adviser:
     def policy(self, decision: Decision) -> str | None:
         """Decide for the lab, as `guide` would advise."""
         attempt = decision.attempt
+        if isinstance(decision.request, Offer) and decision.request.planned:
+            return self._advice(attempt, (), decision.request)
         parties = (attempt.actor, attempt.target) if attempt.target else ()
         if not any(self._is_sensible(each.who.id) for each in parties):
             return first_option(decision.request)
@@ -92,6 +94,10 @@ class Adviser:
 
         An offer does not say whose it is. It is taken to be for whoever gains by it.
         """
+        if isinstance(request, Offer) and request.planned:
+            whose, takes = request.planned
+            is_taken = takes and attempt.target is not None and self._is_sensible(whose)
+            return request.options[0] if is_taken else None
         parties = [attempt.actor, *filter(None, [attempt.target])]
         chooser = request.who.id if isinstance(request, Choose) else None
         deciders = [

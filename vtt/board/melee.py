@@ -14,6 +14,18 @@ def is_behind(attacker: Token, target: Token, faced: Token) -> bool:
     return across + down < -_ROUNDING
 
 
+def allies_beside(board: Board, actor: Token, target: Token) -> tuple[int, ...]:
+    """Return the ids of the others of an actor's side who are next to a target, and can act."""
+    side = board.presence(actor).side
+    return tuple(
+        each.character_id
+        for each in board.creatures_in_reach(target)
+        if each.id not in (actor.id, target.id)
+        and board.presence(each).side == side
+        and board.presence(each).can_act
+    )
+
+
 def depends_on_neighbours(sheet: Sheet) -> bool:
     """Return whether a sheet has a condition that a move or another's fall could end."""
     return bool(sheet.applied) and (sheet.disengaged or any(held.by for held in sheet.applied))

@@ -45,6 +45,7 @@ from vtt.sight.walls import WallMap
 T = TypeVar("T")
 ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of theirs
 _MOST_REMEMBERED = 30_000
+_SELDOM_READ = ("shared", "spent", "card", "allies_beside")
 _MOST_BOARDS = 5000
 _MOST_DISTANCE_MAPS = 1024
 _MOST_WALL_MAPS = 64  # one for each way in which the doors have stood
@@ -68,6 +69,7 @@ class Situation(msgspec.Struct, frozen=True):
     shared: Sheet | None = None
     distances: ById[int] = ()
     offsets: ById[tuple[int, int]] = ()
+    allies_beside: ById[tuple[int, ...]] = ()
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
 
@@ -151,7 +153,7 @@ class PreparedMatch:
             engaged="engaged" in flow.words or not flow.spec.steps,
             clock=flow.reads_clock,
             door=flow.spec.at_door,
-            more=not flow.words.isdisjoint({"shared", "spent", "card", *self.character_fields}),
+            more=not flow.words.isdisjoint({*_SELDOM_READ, *self.character_fields}),
         )
 
     def first_sheets(self) -> dict[int, PooledSheet]:
@@ -241,6 +243,7 @@ class PreparedMatch:
             distances=dict(situation.distances),
             linked=situation.linked,
             shared=situation.shared,
+            allies_beside=dict(situation.allies_beside),
             spent={who: dict(spent) for who, spent in situation.spent},
             cards=dict(situation.cards),
         )

@@ -8,6 +8,7 @@ from rules.combat.attack_choice import ActionChoice
 from rules.combat.order_kinds import card_held
 from rules.sheets.sheet import Sheet
 from vtt.board.effects import others_in_area
+from vtt.board.melee import allies_beside
 from vtt.lab.battle import Battle
 from vtt.lab.prepared_match import Situation
 
@@ -62,6 +63,10 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
             offsets=tuple((at.character_id, board.grid.steps(token.at, at.at)) for at in around),
         )
     ids = [each.who.id for each in situation.cast]
+    if "allies_beside" in words:
+        actor, *others = map(battle.token_of, ids)
+        beside = tuple((each.character_id, allies_beside(board, actor, each)) for each in others)
+        situation = replace(situation, allies_beside=beside)
     if "spent" in words:
         spent = tuple((each, tuple(spent_by(battle.order, each).items())) for each in ids)
         situation = replace(situation, spent=spent)

@@ -18,6 +18,7 @@ from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import SHARED_ID, Identity, Sheet
 from vtt.board.aiming import catch_of, lay_on_token
 from vtt.board.effects import others_in_area
+from vtt.board.melee import allies_beside
 from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
@@ -92,7 +93,7 @@ def _with_victims(
 
 
 def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
-    """Return a call with what those in it have spent and hold, if its action reads that."""
+    """Return a call with what those in it have spent, hold and stand beside, if that is read."""
     system = campaign.game.system
     words = flow_of(system, call.action).words
     fight = campaign.fight(scene_id)
@@ -102,7 +103,22 @@ def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> Ac
         spent = {each: spent_by(fight.turns, each) for each in call.cast}
     if fight and "card" in words:
         cards = {each: card_held(system.turns, fight.turns, each) for each in call.cast}
-    return replace(call, spent=spent, cards=cards)
+    beside = _allies_beside(campaign, scene_id, call) if "allies_beside" in words else {}
+    return replace(call, spent=spent, cards=cards, allies_beside=beside)
+
+
+def _allies_beside(
+    campaign: Campaign, scene_id: int | None, call: ActionCall
+) -> dict[int, tuple[int, ...]]:
+    """Return, for each in a call who has some, the actor's allies who are next to that one."""
+    if scene_id is None:
+        return {}
+    actor, *others = (campaign.token_of(each, scene_id) for each in call.cast)
+    board = campaign.board(scene_id)
+    found = {
+        each.character_id: allies_beside(board, actor, each) for each in others if actor and each
+    }
+    return {who: allies for who, allies in found.items() if allies}
 
 
 def _with_others(
@@ -173,6 +189,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         placed=call.area is not None,
         offsets=call.offsets,
         distances=call.distances,
+        allies_beside=call.allies_beside,
         spent=call.spent,
         cards=call.cards,
         linked=tuple(map(campaign.sheet, call.linked)),

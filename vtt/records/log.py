@@ -39,6 +39,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     door: DoorState | None = None
     offsets: dict[int, tuple[int, int]] = {}
     distances: dict[int, int] = {}
+    allies_beside: dict[int, tuple[int, ...]] = {}
     linked: tuple[int, ...] = ()
     spent: dict[int, dict[str, int]] = {}
     cards: dict[int, int] = {}

@@ -28,7 +28,18 @@ def apparent_call(campaign: Campaign, scene_id: int | None, call: ActionCall) ->
         target = others.pop(0) if others else None  # a blast is seen to strike those who are seen
     linked = tuple(each for each in call.linked if each in known)
     engaged = max(0, call.engaged - _unseen_opponents(campaign, scene_id, call.actor))
-    return replace(call, target=target, others=tuple(others), linked=linked, engaged=engaged)
+    beside = {
+        who: tuple(each for each in allies if is_known(campaign, scene_id, each))
+        for who, allies in call.allies_beside.items()
+    }
+    return replace(
+        call,
+        target=target,
+        others=tuple(others),
+        linked=linked,
+        engaged=engaged,
+        allies_beside=beside,
+    )
 
 
 def apparent_attempt(attempt: Attempt) -> Attempt:

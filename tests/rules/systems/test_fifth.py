@@ -214,7 +214,7 @@ def test_fif_6_fif_9_who_cannot_move_fails_strength_and_dexterity_saves(conditio
 def test_fif_6_magic_resistance_is_only_against_magic():
     fiend = creature("B", magic_resistance=True)
     hold = attempt(creature("Cleric"), "area", fiend, using="Hold Person")
-    assert Played(hold, 3, 15).lines[0] == "B has advantage from magic resistance"
+    assert "B has advantage from magic resistance" in Played(hold, 3, 15).lines[0]
     assert Played(attempt(creature("Hell Hound"), "area", fiend), *[1] * 6, 3).damage == 6
 
 
