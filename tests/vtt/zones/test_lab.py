@@ -24,6 +24,7 @@ def test_a_horde_fights_through_a_web_a_fire_and_an_aura_alike_in_both(webs, see
     mage, knight = webs.place("Mage", 2, 5, power=20), webs.place("Knight", 3, 6)
     webs.type(webs.library["Orc"], max_hp=40)
     hordes.scatter(campaign, webs.scene.id, webs.library["Orc"], at(11, 5), "4", False, Random(0))
+    webs.place("Orc", 7, 7)
     swing_door(campaign, webs.door.id)
     webs.cast("web", mage, box(5, 3, 7, 7))
     webs.cast("fire", mage, line((9, 0), (9, 11)))
