@@ -1,5 +1,6 @@
 """The items that an action's parameter can pick from a sheet's list, and those that it names."""
 
+import re
 from collections.abc import Sequence
 
 from rules.errors import Refusal, suggest
@@ -31,10 +32,21 @@ def items_named(
     by_name = {form(item.name): item for form in (slug, str) for item in reversed(options)}
     picked = []
     for name in [wanted] if isinstance(wanted, str) else wanted:
-        item = by_name.get(name) or by_name.get(slug(name))
+        item = by_name.get(name) or by_name.get(slug(name)) or _but_for_brackets(options, name)
         if item is None:
             hint = suggest(name, (slug(each.name) for each in options))
             raise Refusal(f"{owner.name} has no “{name}” for {action_label}.{hint}")
         if item not in picked:
             picked.append(item)
     return picked
+
+
+def _but_for_brackets(options: Sequence[Values], name: str) -> Values | None:
+    """Return the only option whose name differs in nothing but an aside, as "Bite (2/Day)" does."""
+
+    def bare(text: str) -> str:
+        return slug(re.sub(r"\([^()]*\)", "", text))
+
+    fitting = [each for each in options if bare(each.name) == bare(name)]
+    is_sure = len(fitting) == 1 and not ("(" in name and "(" in fitting[0].name)
+    return fitting[0] if is_sure else None

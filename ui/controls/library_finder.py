@@ -72,7 +72,7 @@ class LibraryFinder(LineEntry):
         menu.addSeparator()
         for start in range(0, len(others), _FIELDS_IN_A_MENU):
             some = others[start : start + _FIELDS_IN_A_MENU]
-            span = no_mnemonic(f"{fields[some[0]].label} … {fields[some[-1]].label}")
+            span = no_mnemonic(f"Fields {fields[some[0]].label[:3]}–{fields[some[-1]].label[:3]}")
             holder = menu if some == others else _submenu(menu, span)
             for key in some:
                 self._add_field(holder, key)

@@ -34,9 +34,9 @@ class Search:
 
 
 def searchable(system: System) -> dict[str, Field]:
-    """Return the fields that can be searched: all but those that no sheet ever shows."""
-    fields = system.fields.items()
-    return {key: each for key, each in fields if not (each.show and each.show.text == "0")}
+    """Return the fields that can be searched: those on the sheet, and the game's filters."""
+    keys = {*system.library.filters, *(key for section in system.sheet for key in section.fields)}
+    return {key: each for key, each in system.fields.items() if key in keys}
 
 
 def read_search(text: str, system: System) -> Search:

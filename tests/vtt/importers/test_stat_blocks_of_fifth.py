@@ -73,6 +73,7 @@ def test_its_attacks_are_played_as_printed():
     assert harm(drake, "attack", "Claw", 15) == 11 + 6
     assert played("attack", drake, "Tail", 15, 1)[1].value("escape_dc") == 17
     assert not played("attack", drake, "Tail", 15, 1, size="large")[1].value("grappled")
+    assert harm(drake, "attack", "Lash (Costs 2 Actions)", 15) == 12
     has(power(drake, "Lash"), cost="legendary", legendary_cost=2, reach=15, bonus=7)
     assert routines(drake) == ["Bite, Claw 2", "Bite, Claw, Tail"]
 

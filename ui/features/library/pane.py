@@ -74,8 +74,7 @@ class LibraryPane(QWidget):
         self.monster_button = growing(commands.button("new_monster", "+ Monster"))
         self.ready_button = button("Ready-made", lambda: None)
         self.ready_button.setMenu(self._ready_menu())
-        if not live.campaign.game.system.ready_made:
-            self.ready_button.hide()
+        self.search.textChanged.connect(self._make_room_for_search)
         self.setLayout(
             column(
                 row(self.hero_button, self.monster_button),
@@ -88,6 +87,7 @@ class LibraryPane(QWidget):
         )
         for entry in (self.search, self.how_many):
             entry.installEventFilter(self)
+        self._make_room_for_search()
         self.search.textChanged.connect(self._refresh)
         self.shelf.itemSelectionChanged.connect(self._open_sheet)
         self.shelf.itemPressed.connect(self._open_sheet)
@@ -131,6 +131,10 @@ class LibraryPane(QWidget):
             label = f"{each.name} (hero)" if each.role == "hero" else each.name
             menu.addAction(no_mnemonic(label), partial(add, [each]))
         return menu
+
+    def _make_room_for_search(self) -> None:
+        has_ready = bool(self._live.campaign.game.system.ready_made)
+        self.ready_button.setHidden(not has_ready or bool(self.search.text()))
 
     def _chosen_id(self) -> int | None:
         place = self.shelf.currentRow()
