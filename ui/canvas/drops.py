@@ -7,13 +7,13 @@ from PySide6.QtGui import QDropEvent
 
 from ui.canvas.map_view import MapView
 from ui.kit import mime
+from ui.state.gifts import give_dropped, is_gift
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.sheets import give_item
 from vtt.records.characters import Token
 
 
 class Drops(QObject):
-    """Takes what is dropped on the map. It gives an item to a token, and signals all else."""
+    """Takes what is dropped on the map. It hands a gift to a token, and signals all else."""
 
     # Each with its position in the viewport.
     character_dropped = Signal(int, QPointF)
@@ -34,8 +34,8 @@ class Drops(QObject):
         data = event.mimeData()
         position = event.position()
         piece = self._view.pieces.at(self._view.in_scene(position))
-        # An item is let in anywhere, or no move would follow, to find a token under it.
-        given = data.hasFormat(mime.ITEM) and (piece or event.type() == QEvent.Type.DragEnter)
+        # A gift is let in anywhere, or no move would follow, to find a token under it.
+        given = is_gift(data) and (piece or event.type() == QEvent.Type.DragEnter)
         event.setDropAction(Qt.DropAction.CopyAction)
         ours = data.hasFormat(mime.CHARACTER) or data.hasFormat(mime.NOTE)
         event.setAccepted(bool(given or ours or files_in(data)))
@@ -43,11 +43,11 @@ class Drops(QObject):
             return True
         self._view.activateWindow()
         self._view.setFocus()
-        item = mime.unpacked(data, mime.ITEM)
-        if piece and item:
-            giver, key, place = item
-            taker = self._live.campaign.get(Token, piece.id).character_id
-            self._live.do(give_item, giver, key, place, taker)
+        if is_gift(data):
+            if piece:
+                give_dropped(
+                    self._live, data, self._live.campaign.get(Token, piece.id).character_id
+                )
         elif character_id := mime.unpacked(data, mime.CHARACTER):
             self.character_dropped.emit(character_id, position)
         elif note_id := mime.unpacked(data, mime.NOTE):

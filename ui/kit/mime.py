@@ -9,6 +9,7 @@ CHARACTER = "application/x-lantern-table-character"
 NOTE = "application/x-lantern-table-note"
 TOKENS = "application/x-lantern-table-tokens"
 ITEM = "application/x-lantern-table-item"
+FINDS = "application/x-lantern-table-finds"
 # A widget's property that says which dropped files it takes itself: "files" or "pictures".
 TAKES = "takes"
 # A widget's property that is true if a stat block pasted on it stays off the map.

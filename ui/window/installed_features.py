@@ -25,6 +25,7 @@ FEATURES = [
     "ui.features.library",
     "ui.features.dice",
     "ui.features.notes",
+    "ui.features.between_fights",
 ]
 
 

@@ -1,6 +1,7 @@
 """A rest of the whole party, and what each then spends in it, as one undo step."""
 
 import math
+import re
 from contextlib import AbstractContextManager
 
 from rules.actions.cup import Cup, Waiting
@@ -9,6 +10,7 @@ from rules.dice.real_dice import words_of
 from rules.errors import Refusal
 from rules.numbers import plural
 from rules.schema.between_fights import COUNT_PARAM, Rest
+from rules.sheets.paper import is_on_paper
 from rules.sheets.values import Values
 from rules.words import mid_sentence, plain_signs
 from vtt.campaign.campaign import Campaign
@@ -74,8 +76,8 @@ def spend_in_rest(
 ) -> None:
     """Have a character spend some of what a rest allows, such as hit dice.
 
-    `typed` may be the faces thrown, which then say how many, or their total after =. After a + it
-    is healing that the player has worked out, and nothing is spent.
+    `typed` may be the faces thrown, which then say how many, or a total, as in =14 or for two
+    dice 2=14. After a + it is healing that the player has worked out, and nothing is spent.
     """
     typed = plain_signs(typed)
     if campaign.sheet(character_id).out:
@@ -84,7 +86,9 @@ def spend_in_rest(
         with _as_part_of_the_rest(campaign, rest):
             deal(campaign, scene_id, [character_id], typed, cup)
         return
-    if len(words_of(typed)) > 1:
+    if counted := re.fullmatch(r"([0-9]{1,6}) ?(=.*)", typed):
+        count, typed = int(counted[1]), counted[2]
+    elif len(words_of(typed)) > 1 and not is_on_paper(campaign.sheet(character_id)):
         count = len(words_of(typed))
     if not 0 < count <= MOST_SPENT:
         raise Refusal(f"From 1 to {plural(MOST_SPENT, 'die', 'dice')} can be spent at once.")

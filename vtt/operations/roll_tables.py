@@ -40,6 +40,7 @@ class Drawn:
 
     text: str = ""
     creatures: Counter[int] = field(default_factory=Counter)  # counts, by monster's id
+    names: set[str] = field(default_factory=set)  # what the text calls those, in small letters
 
 
 def save_table(campaign: Campaign, table: RollTable) -> RollTable:
@@ -185,6 +186,7 @@ class _TableRoll:
         monster_id = self._monsters.get(linked_name(link or name))
         if is_meant and count > 0 and monster_id:
             self.drawn.creatures[monster_id] += count
+            self.drawn.names.add(name.casefold())
         return f"{amount} {name}".strip()
 
     def _roll(self, label: str, dice: str) -> Action[int]:

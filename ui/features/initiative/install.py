@@ -3,6 +3,7 @@
 from functools import partial
 
 from ui.features.initiative.pane import InitiativePane
+from ui.state.gifts import GiftDrops
 from ui.workspace.context import FeatureContext
 from ui.workspace.docks import Corner
 
@@ -13,6 +14,7 @@ def install(context: FeatureContext) -> None:
     In a game without turns it is only the clock.
     """
     page = InitiativePane(context.live, context.focus, context.commands)
+    GiftDrops(context.live, page.order.viewport(), page.order.character_at)
     title = "Initiative" if context.live.campaign.game.system.has_turns else "Clock"
     pane = context.docks.add_page(Corner.TOP_LEFT, title, page, page.order)
     page.due.announced.connect(partial(pane.reveal, page))

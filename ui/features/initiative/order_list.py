@@ -88,6 +88,11 @@ class OrderList(QListWidget):
         place = self.indexAt(position).row()
         return self.rows[place] if place >= 0 else None
 
+    def character_at(self, position: QPoint) -> int | None:
+        """Return the one character whose row is at a point. A group's row has none."""
+        row = self._row_at(position)
+        return row.character_id if row and not row.members else None
+
     def mousePressEvent(self, event: QMouseEvent) -> None:
         at = event.position().toPoint()
         row = self._row_at(at)

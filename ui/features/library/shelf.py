@@ -18,6 +18,7 @@ from ui.kit import mime, theme
 from ui.kit.cards import RIGHT, Index, as_card_list, paint_card, paint_text
 from ui.kit.widgets import tip
 from ui.render.token_art import face_pixmap
+from ui.state.gifts import GiftDrops
 from ui.state.live_campaign import LiveCampaign
 from vtt.queries.library_search import summary_of
 from vtt.records.characters import Character
@@ -38,6 +39,7 @@ class Shelf(QListWidget):
         self.setDragEnabled(True)
         self.setItemDelegate(_RowPainter(live, self))
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+        GiftDrops(live, self.viewport(), self._character_at)
 
     def fill(self, rows: list[tuple[int, str]]) -> None:
         """List characters, given their ids and names, without a signal."""
@@ -49,6 +51,10 @@ class Shelf(QListWidget):
 
     def id_at(self, place: int) -> int:
         return self._ids[place]
+
+    def _character_at(self, position: QPoint) -> int | None:
+        place = self.indexAt(position).row()
+        return self._ids[place] if place >= 0 else None
 
     def choose(self, character_id: int | None) -> None:
         """Make a character's row current, or none if it is not listed, without a signal."""

@@ -13,6 +13,7 @@ from rules.numbers import plural
 from ui.canvas.gm_canvas import GmCanvas
 from ui.controls.placing import NO_MAP, news_of
 from ui.features.notes.table_editor import TableEditor
+from ui.features.notes.table_result import TableResult
 from ui.kit import menus
 from ui.kit.cards import CardList
 from ui.kit.commands import Command, Commands
@@ -47,7 +48,7 @@ class TablesPane(QWidget):
         self.shelf = CardList("Tables")
         self.shelf.setMinimumHeight(45)
         self._hint = Label("Paste a table from a book, or save an encounter.", "muted", wrap=True)
-        self.result = Label(role="accent", wrap=True)
+        self.result = TableResult(live, focus)
         self.hidden = tick("Hidden", True)
         self._placing = framed(
             row(button("Put them on the map", self._place_drawn, "option"), self.hidden, None)
@@ -77,7 +78,8 @@ class TablesPane(QWidget):
             None,
             commands.button("roll_table", "Roll", "primary"),
         )
-        parts = buttons, self._hint, self.shelf, self.result, self._placing
+        giving = row(self.result.give_button, None)
+        parts = buttons, self._hint, self.shelf, self.result, self._placing, giving
         self.setLayout(column(*parts, spacing=5, margins=(10, 6)))
         self.shelf.itemDoubleClicked.connect(commands["roll_table"].trigger)
         self.shelf.itemSelectionChanged.connect(commands.refresh)
@@ -128,6 +130,7 @@ class TablesPane(QWidget):
         if creatures:
             text += f"\nTo place: {creatures[:120]}"
         self.result.say(text)
+        self.result.offer(drawn.text, besides=drawn.names)
         self._placing.setVisible(bool(drawn.creatures))
 
     def _place_drawn(self) -> None:

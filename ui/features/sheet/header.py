@@ -8,6 +8,7 @@ from PySide6.QtCore import QSize
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QIcon
 from PySide6.QtWidgets import QMenu
 
+from rules.sheets.experience import what_is_due
 from rules.sheets.sheet import Sheet
 from ui.controls.crop_form import ask_crop
 from ui.features.sheet.part import SheetPart
@@ -17,6 +18,7 @@ from ui.kit.widgets import Label, LineEntry, button, column, growing, icon_butto
 from ui.kit.worker import Worker
 from ui.render.token_art import face_pixmap
 from ui.state.focus import Focus
+from ui.state.gifts import GiftDrops
 from ui.state.live_campaign import LiveCampaign
 from vtt.importers.files import read_portrait
 from vtt.media.portraits import Portrait
@@ -66,8 +68,11 @@ class SheetHeader(SheetPart):
         self.side = button("", lambda: None, "chip", "Side")
         self.side.setMenu(sides)
         words = column(growing(self.name), row(growing(self._subtitle), self.side), spacing=0)
-        self.setLayout(row(self._face, words, spacing=8))
+        self.due = Label(role="good", wrap=True)
+        self.due.hide()
+        self.setLayout(column(row(self._face, words, spacing=8), self.due, spacing=2))
         self.setAcceptDrops(True)
+        GiftDrops(live, self, lambda _: self.character_id)
         self.setProperty(mime.TAKES, "pictures")
 
     def display(self, sheet: Sheet) -> None:
@@ -83,6 +88,7 @@ class SheetHeader(SheetPart):
         else:
             self._subtitle.setText(_ROLES[character.role].format(game=sheet.game.system.name))
         self.side.setText(character.side.capitalize())
+        self.due.say(what_is_due(sheet))
 
     def commit(self) -> None:
         self.name.commit()

@@ -25,7 +25,7 @@ def install(context: FeatureContext) -> None:
     context.pending_edits.add(PendingEdit(save, unsaved=lambda: waiting.texts.items()))
     context.events.closing.connect(waiting.close)
 
-    make = partial(PartyTable, context.live, context.focus, context.window)
+    make = partial(PartyTable, context.live, context.focus, context.commands, context.window)
     show = partial(context.show_dialog, PartyTable, make)
     context.commands.add(
         Command("party", "Party table", show, ("Shift+P",), menu=menus.EDIT_CHARACTERS)

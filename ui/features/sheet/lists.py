@@ -13,8 +13,9 @@ from rules.errors import Refusal
 from rules.schema.fields import Field
 from rules.schema.system import System
 from rules.sheets.fields import default, read_field
+from rules.sheets.gear import count_of
 from rules.sheets.sheet import Sheet
-from rules.sheets.values import Values, applies, item_problems, item_summary
+from rules.sheets.values import Item, Values, applies, item_problems, item_summary
 from ui.controls.deed_chips import begin_deed
 from ui.controls.field_editors import Candidates, FieldEditor, FieldForm
 from ui.features.sheet.part import SheetPart, on_the_scene
@@ -23,6 +24,7 @@ from ui.kit import mime, theme
 from ui.kit.widgets import (
     Label,
     button,
+    clear_menu,
     column,
     framed,
     growing,
@@ -33,10 +35,19 @@ from ui.kit.widgets import (
 )
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations.sheets import add_item, give_item, remove_item, set_list, take_in_hand
+from vtt.operations.sheets import (
+    add_item,
+    change_count,
+    give_item,
+    remove_item,
+    set_list,
+    take_in_hand,
+)
 from vtt.queries.repertoire import repertoire
 from vtt.records.characters import Character
 from vtt.records.log import ActionCall
+
+_RECOUNTS = ("plus", "One more", 1), ("minus", "One fewer", -1)
 
 
 class ItemCard(QFrame):
@@ -47,6 +58,7 @@ class ItemCard(QFrame):
     """
 
     drag_started = Signal()
+    recounted = Signal(int)  # by how many its stack is to change
     typed = Signal(str, str)  # the key of one of the item's fields, and the text
 
     def __init__(
@@ -81,6 +93,8 @@ class ItemCard(QFrame):
         self.holder.setCheckable(True)
         if field.held:
             head.insertWidget(1, self.holder)
+        for icon, hint, by in _RECOUNTS if field.stacks else ():
+            head.insertWidget(1, icon_button(icon, hint, partial(self.recounted.emit, by)))
         if roller:
             head.insertWidget(1, roller)
         self.user = icon_button("play", "Use it", lambda: None)
@@ -214,7 +228,14 @@ class ListPart(SheetPart):
             self._add_card(place)
         for card, item in zip(self.cards, items, strict=True):
             card.display(item)
+            if card.roller:
+                card.roller.setVisible(self._can_roll(item))
         self._empty.setVisible(not items)
+
+    def _can_roll(self, item: Values) -> bool:
+        """Return whether an item is among those that its die's action can pick."""
+        params = self._system.actions[self._rolls].params.values()
+        return all(applies(each.where, item) for each in params if each.of == self.key)
 
     def _add_card(self, place: int) -> None:
         roller = None
@@ -226,6 +247,7 @@ class ListPart(SheetPart):
         card.remover.clicked.connect(partial(self._remove, place))
         card.holder.clicked.connect(partial(self._take_in_hand, place))
         card.user.clicked.connect(partial(self._use, place))
+        card.recounted.connect(partial(self._recount, place))
         card.drag_started.connect(partial(self._drag, place))
         card.takers.aboutToShow.connect(partial(self._list_takers, place))
         self.cards.append(card)
@@ -271,17 +293,25 @@ class ListPart(SheetPart):
         """Fill an item's Give menu with the other heroes, and all who are on the scene."""
         campaign = self._live.campaign
         menu = self.cards[place].takers
-        menu.clear()
+        clear_menu(menu)
         heroes = [each.id for each in campaign.find(Character, role="hero")]
         present = [token.character_id for token in self._focus.tokens]
-        for taker in dict.fromkeys(heroes + present):
-            if taker != self.character_id:
-                menu.addAction(
-                    no_mnemonic(campaign.sheet(taker).name), partial(self._give, place, taker)
-                )
+        item = campaign.sheet(self.character_id).items(self.key)[place]
+        counts: dict[QMenu, int | None] = {menu: None}
+        if isinstance(item, Item) and count_of(item) > 1:
+            counts[menu.addMenu("Only one to")] = 1
+            menu.addSeparator()
+        for listing, count in counts.items():
+            for taker in dict.fromkeys(heroes + present):
+                if taker != self.character_id:
+                    name = no_mnemonic(campaign.sheet(taker).name)
+                    listing.addAction(name, partial(self._give, place, taker, count))
 
-    def _give(self, place: int, taker: int) -> None:
-        self._live.do(give_item, self.character_id, self.key, place, taker)
+    def _give(self, place: int, taker: int, count: int | None) -> None:
+        self._live.do(give_item, self.character_id, self.key, place, taker, count)
+
+    def _recount(self, place: int, by: int) -> None:
+        self._live.do(change_count, self.character_id, self.key, place, by)
 
     def _stored_items(self) -> list[Mapping[str, Any]]:
         sheet = self._live.campaign.sheet(self.character_id)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QPoint, Qt
 from PySide6.QtGui import QColor
 from PySide6.QtWidgets import QDialog, QHeaderView, QTableWidget, QTableWidgetItem, QWidget
 
@@ -11,16 +11,19 @@ from rules.actions.cup import Cup
 from rules.dice.values import show_value
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
+from rules.sheets.gear import gear_lists
 from rules.sheets.values import applies
 from ui.controls.dice_prompt import DicePrompt
 from ui.kit import theme
+from ui.kit.commands import Commands
 from ui.kit.widgets import Label, LineEntry, button, column, growing, row
 from ui.state.focus import Focus
+from ui.state.gifts import GiftDrops
 from ui.state.live_campaign import LiveCampaign
 from vtt.operations import party
 from vtt.operations.damage import deal, is_for_an_action
 from vtt.operations.sheets import type_value
-from vtt.records.characters import Character
+from vtt.queries.party import party_heroes
 
 _HINT = (
     "Type in any cell. Under All, +10 or +1d6 awards, -3 takes and 12 sets. Pick a row to roll it."
@@ -30,7 +33,9 @@ _HINT = (
 class PartyTable(QDialog):
     """A window with the heroes' numbers side by side. It is not modal, and saves each change."""
 
-    def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget) -> None:
+    def __init__(
+        self, live: LiveCampaign, focus: Focus, commands: Commands, parent: QWidget
+    ) -> None:
         super().__init__(parent)
         self._live = live
         self._focus = focus
@@ -50,7 +55,14 @@ class PartyTable(QDialog):
         self.note = Label(_HINT, "muted", wrap=True)
         self.outcome = Label(role="accent", wrap=True)
         self.outcome.hide()
+        system = live.campaign.game.system
+        errands = [commands.button(f"rest {key}", each.label) for key, each in system.rests.items()]
+        if system.coins or gear_lists(system):
+            errands.append(commands.button("treasure", commands["treasure"].text()))
+        for part in (self.grid.viewport(), self.grid.horizontalHeader().viewport()):
+            GiftDrops(live, part, self._hero_at)
         parts = (
+            row(*errands, None),
             self.grid,
             self.note,
             row(growing(self.dice), self.roll_button),
@@ -68,7 +80,7 @@ class PartyTable(QDialog):
     def _refresh(self) -> None:
         campaign = self._live.campaign
         system = campaign.game.system
-        self._heroes = [each.id for each in campaign.find(Character, role="hero", side="party")]
+        self._heroes = party_heroes(campaign)
         sheets = [campaign.sheet(each) for each in self._heroes]
         on_sheet = [key for section in system.sheet for key in section.fields]
         self._keys = [
@@ -94,6 +106,10 @@ class PartyTable(QDialog):
                 self._set_cell(down, across, "?" if value is None else show_value(value))
         self.grid.blockSignals(False)
         self.note.setText(_HINT if sheets else "There are no heroes yet. Make them in the Library.")
+
+    def _hero_at(self, position: QPoint) -> int | None:
+        across = self.grid.columnAt(position.x())
+        return self._heroes[across - 1] if across > 0 else None
 
     def _set_cell(self, down: int, across: int, text: str, editable: bool = True) -> None:
         if (item := self.grid.item(down, across)) is None:

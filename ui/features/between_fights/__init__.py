@@ -1,0 +1,1 @@
+"""Rests, coins and gear, and the experience of a fight."""
