@@ -52,8 +52,12 @@ def settled_parts(node: Node, is_open: IsOpen) -> Iterator[Node]:
 
 
 def names_read(probes: Iterable[Node]) -> set[str]:
-    refs = (node for probe in probes for node in n.walk(probe) if isinstance(node, n.Ref))
-    return {ref.path[0] for ref in refs}
+    return set[str]().union(*map(_names_in, probes))
+
+
+@n.by_identity
+def _names_in(probe: Node) -> frozenset[str]:
+    return frozenset(node.path[0] for node in n.walk(probe) if isinstance(node, n.Ref))
 
 
 def numbers_read(probes: Iterable[Node]) -> set[str]:

@@ -52,7 +52,7 @@ def endings_of(attempt: Attempt, keys: frozenset[str]) -> list[Ending]:
     try:
         branches = merged_branches(frame, Work(_BUDGET), keys=keys)
     except TooLarge:
-        return _endings(attempt, _sampled(attempt.play))
+        return _endings(attempt, _sampled(attempt.play_quietly))
     return [
         Ending(chance, frame.outcome(played), played.scope.sheets) for played, chance in branches
     ]

@@ -23,6 +23,7 @@ from rules.combat.attack_choice import (
 )
 from rules.errors import Refusal
 from rules.numbers import Number
+from rules.schema.formulas import holds
 from rules.sheets.sheet import Game, Sheet
 from rules.tactics.endings import endings_of
 from rules.tactics.fight_reads import fight_reads
@@ -237,10 +238,10 @@ class Repertoire:
         return tuple(aids)
 
     def _could_be_done(self, option: Option, form: Figure) -> bool:
-        """Return whether an option is offered, and is none that is kept for others' turns."""
+        """Return whether an option is offered and planned, and not kept for others' turns."""
         attempt = self.attempt(option.choice, form.as_actor, None)
         with suppress(Refusal):  # its costs need a target
-            if is_kept_back(attempt):
+            if is_kept_back(attempt) or not holds(attempt.spec.planned, attempt.scope):
                 return False
         return is_offered(attempt)
 
