@@ -24,8 +24,9 @@ class Pane(QDockWidget):
 
     fit_wanted = Signal()  # it has turned a page, or folded or unfolded a part of itself
 
-    def __init__(self, name: str) -> None:
-        super().__init__(name)
+    def __init__(self, name: str, parent: QWidget | None = None) -> None:
+        """A full pane is best made in its window: Qt styles all in it again at each new parent."""
+        super().__init__(name, parent)
         self.setObjectName(name)
         self.pages = _Pages()
         self.tabs = QTabBar()

@@ -45,7 +45,7 @@ class Docks(QObject):
         self._fitting = QTimer(self, singleShot=True, interval=0)
         self._fitting.timeout.connect(self._fit_right_side)
         self._is_reset_due = False
-        shared = Pane(_SHARED_PANE)
+        shared = Pane(_SHARED_PANE, window)
         self.add_pane(Corner.TOP_LEFT, shared, stop=shared.tabs)
 
     @property

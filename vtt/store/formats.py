@@ -1,6 +1,7 @@
 """Opening a campaign of any format: this one as it is, an older one upgraded, a newer one not."""
 
 from contextlib import closing
+from functools import lru_cache
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -14,13 +15,19 @@ from vtt.store.history import History
 
 MIGRATIONS = Path(__file__).with_name("migrations")
 _MOST_CHECKED = 20_000  # rows
+_QUICK_CHECK = sa.text("SELECT * FROM pragma_quick_check(:name)")
+_EMPTY_FILES: dict[Path, bytes] = {}  # by the migrations that make one, which so run only once
 
 
 def create_tables(path: Path) -> None:
     """Make a campaign's tables in an empty file."""
+    if empty := _EMPTY_FILES.get(MIGRATIONS):
+        path.write_bytes(empty)
+        return
     with closing(Database(path)) as database:
         database.pragmas(*schema.NEW_FILE_PRAGMAS)
         _migrate(database)
+    _EMPTY_FILES[MIGRATIONS] = path.read_bytes()
 
 
 def open_database(path: Path) -> Database:
@@ -74,11 +81,14 @@ def _check_quickly(database: Database) -> None:
     backup that follows reads everything, and tells of damage.
     """
     for (name,) in database.rows(sa.text("SELECT name FROM sqlite_master WHERE type = 'table'")):
-        beyond = sa.select(1).select_from(sa.table(name)).offset(_MOST_CHECKED).limit(1)
-        if name != schema.chunks.name and not database.rows(beyond):
-            check = sa.text("SELECT * FROM pragma_quick_check(:name)")
-            if database.rows(check, name=name)[0][0] != "ok":
-                raise database.damaged()
+        is_checked = name != schema.chunks.name and not database.rows(_row_beyond_checking(name))
+        if is_checked and database.rows(_QUICK_CHECK, name=name)[0][0] != "ok":
+            raise database.damaged()
+
+
+@lru_cache(maxsize=64)
+def _row_beyond_checking(table: str) -> sa.Executable:
+    return sa.select(1).select_from(sa.table(table)).offset(_MOST_CHECKED).limit(1)
 
 
 def _migrate(database: Database) -> None:

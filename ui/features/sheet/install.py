@@ -14,7 +14,7 @@ from ui.workspace.pending_edits import PendingEdit
 
 def install(context: FeatureContext) -> None:
     """Add the sheet's pane, and the command that opens the party table."""
-    sheet = SheetPane(context.live, context.focus)
+    sheet = SheetPane(context.live, context.focus, context.window)
     context.docks.add_pane(Corner.TOP_RIGHT, sheet, stop=sheet.header.name)
     waiting = WaitingText(context.live, sheet)
 

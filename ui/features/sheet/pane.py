@@ -28,8 +28,8 @@ class SheetPane(Pane):
     In a game with a shared sheet, that is its last tab, whoever is selected.
     """
 
-    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
-        super().__init__("Sheet")
+    def __init__(self, live: LiveCampaign, focus: Focus, parent: QWidget | None = None) -> None:
+        super().__init__("Sheet", parent)
         self._live = live
         self._focus = focus
         self.header = SheetHeader(live, focus)
@@ -40,6 +40,13 @@ class SheetPane(Pane):
         # It floats, so that its coming and going never moves a field under the pointer.
         self.explanation = Label(role="bubble", wrap=True)
         self.explanation.setAttribute(Qt.WidgetAttribute.WA_TransparentForMouseEvents)
+        self._hint = Label(role="muted", wrap=True)
+        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._hint.setMargin(20)
+        self.header.setContentsMargins(10, 2, 10, 0)
+        whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
+        whole.setStretchFactor(self._hint, 1)
+        self.setWidget(framed(whole))
         self.parts += self._add_pages(live.campaign.game.system)
         self._character_parts = list(self.parts)
         self.shared_page: QWidget | None = None
@@ -49,13 +56,6 @@ class SheetPane(Pane):
                 part.character_id = SHARED_ID
                 self.parts.append(part)
             self.shared_page = self.pages.widget(self.pages.count() - 1)
-        self._hint = Label(role="muted", wrap=True)
-        self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._hint.setMargin(20)
-        self.header.setContentsMargins(10, 2, 10, 0)
-        whole = column(self.header, self.guide, self.pages, self._hint, spacing=2)
-        whole.setStretchFactor(self._hint, 1)
-        self.setWidget(framed(whole))
         self.explanation.setParent(self)
         self.explanation.hide()
         focus.character_changed.connect(self._switch_character)
@@ -74,16 +74,18 @@ class SheetPane(Pane):
         """Add a page for each tab of a sheet, and return the parts that are on them."""
         parts = []
         tabs: dict[str, QVBoxLayout] = {}
+        # Each page is in its place before it is filled, so that its parts are styled only once.
+        for title in dict.fromkeys(section.tab for section in system.sheet):
+            tabs[title] = column(spacing=5, margins=(10, 2))
+            self.add_page(title, scrolled(tabs[title]))
         for section in system.sheet:
-            page = tabs.setdefault(section.tab, column(spacing=5, margins=(10, 2)))
             for part in self._parts_of(system, section):
                 parts.append(part)
                 part.previewed.connect(self._display)
                 part.explained.connect(self._explain)
-                page.addWidget(part)
-        for title, page in tabs.items():
+                tabs[section.tab].addWidget(part)
+        for page in tabs.values():
             page.addStretch(1)
-            self.add_page(title, scrolled(page))
         return parts
 
     def _parts_of(self, system: System, section: Section) -> list[SheetPart]:

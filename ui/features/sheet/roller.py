@@ -32,7 +32,7 @@ class SheetRoller(QToolButton):
         self._make_call = make_call
         self.setIcon(theme.icon("dice-d20-outline"))
         self.setProperty("role", "flat")
-        self.setStyleSheet("padding: 1px")
+        self.setObjectName("roller")
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # the keyboard has the action's own button
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
         self.clicked.connect(self._roll)

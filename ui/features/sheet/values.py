@@ -14,7 +14,6 @@ from ui.controls.field_editors import Choice, FieldEditor
 from ui.controls.ticks_editor import TicksEditor
 from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
-from ui.kit import theme
 from ui.kit.fitted_rows import FittedRows
 from ui.kit.widgets import Label, LineEntry, column, framed, growing, icon_button, row, styled, tip
 from ui.state.focus import Focus
@@ -128,7 +127,7 @@ class ValuesPart(SheetPart):
         reset = icon_button(
             "restore", "Back to the formula", partial(self._save_typed, editor.key, "")
         )
-        reset.setStyleSheet("padding: 0; border: none")
+        reset.setObjectName("reset")
         label = growing(Label(editor.field.label, "muted"))
         self._labels[editor.key] = label
         if self._section.style == "tiles":
@@ -143,7 +142,7 @@ class ValuesPart(SheetPart):
 
     def _make_tile(self, editor: FieldEditor, label: Label, reset: QToolButton) -> QFrame:
         label.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        label.setStyleSheet("font-size: 11px; letter-spacing: -0.2px")
+        label.setObjectName("tile_label")
         if isinstance(editor.widget, LineEntry):
             editor.widget.setAlignment(Qt.AlignmentFlag.AlignCenter)
         elif isinstance(editor.widget, TicksEditor):
@@ -158,7 +157,7 @@ class ValuesPart(SheetPart):
         if any(each.field.words for each in self.editors.values()):
             word = growing(Label(role="muted"))
             word.setAlignment(Qt.AlignmentFlag.AlignCenter)
-            word.setStyleSheet(f"font-size: 10px; color: {theme.FAINT}")
+            word.setObjectName("tile_word")
             tile.addWidget(word)
             self._words[editor.key] = word
         return framed(tile, "card")
