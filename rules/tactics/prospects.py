@@ -11,9 +11,10 @@ from random import Random
 from typing import NamedTuple
 
 from rules.actions.attempt import Attempt
+from rules.actions.requests import Happening, Place
 from rules.actions.sampler import SamplingCup, play_out
 from rules.sheets.sheet import Sheet
-from rules.tactics.endings import Ending
+from rules.tactics.endings import Ending, endings_of
 from rules.tactics.fight_reads import fight_reads
 from rules.tactics.profiles import Figure, Profiles, life_of, turns_lost
 
@@ -84,16 +85,30 @@ def prospect_of(
 ) -> Prospect:
     """Sum up the endings of an attempt by one figure on another, or on nobody else."""
     own = attempt.actor
-    usual = play_out(attempt, SamplingCup(Random(0)))[0][0]
+    (usual, *_), happenings = play_out(attempt, SamplingCup(Random(0)))
+    fate = _fate(profiles, target, target.as_target, endings, True) if target else Fate()
+    harms = endings
+    if target and fate.is_empty and (later := _first_strike(target.as_target, happenings)):
+        fate = _fate(profiles, target, target.as_target, later, True)
+        harms = later
     means = fight_reads(own.game.system).of_checks - {"hp"}
     return Prospect(
         actor=_fate(profiles, actor, own, endings, is_aimed_at=False),
-        target=_fate(profiles, target, target.as_target, endings, True) if target else Fate(),
+        target=fate,
         success=sum(each.chance for each in endings if each.outcome.success),
-        damage=sum(each.chance * float(each.outcome.damage) for each in endings),
+        damage=sum(each.chance * float(each.outcome.damage) for each in harms),
         uses_up=any(usual.stored.get(key) != own.stored.get(key) for key in means),
         usual=usual,
     )
+
+
+def _first_strike(victim: Sheet, happenings: Iterable[Happening]) -> list[Ending]:
+    """Return how it ends for one who starts a turn in the area that an action leaves, if any."""
+    for each in happenings:
+        if isinstance(each, Place) and each.action and each.on_turn:
+            strike = Attempt(each.action, victim, params=each.params, fighting=True)
+            return endings_of(strike, fight_reads(victim.game.system).of_fates)
+    return []
 
 
 def _fate(
