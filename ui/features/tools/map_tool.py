@@ -4,14 +4,13 @@ from collections.abc import Callable
 
 from PySide6.QtCore import Qt
 
-from rules.actions.cup import Cup
+from rules.actions.cup import Cup, Waiting
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Tool
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Point
-from vtt.queries.zones import has_acting_zones
 from vtt.secrecy.marks import starts_in_the_open
 from vtt.sight.scene_sight import SceneSight
 
@@ -45,12 +44,12 @@ class MapTool(Tool):
     def run_among_zones(self, job: Callable[[Cup], object]) -> None:
         """Run an operation that rolls only if a zone acts, and then asks for real dice as usual.
 
-        On a scene with no such zone, it leaves alone any roll that the table is waiting for.
+        It is tried without dice first, so that a mere move leaves alone a roll that is awaited.
         """
-        if has_acting_zones(self._live.campaign, self._focus.scene_id):
+        try:
+            self._live.do(lambda _: job(Cup(real=lambda who: True, asks_choices=True)))
+        except Waiting:
             self._live.play(job)
-        else:
-            self._live.do(lambda _: job(Cup()))
 
     def ping(self, at: Point) -> None:
         self._focus.marks.ping(Mark("ping", at, at, self.in_the_open(at)))
