@@ -25,8 +25,13 @@ def ready_character(system: System, ready: ReadyMade, character_id: int) -> Char
     """Return the record for one of a game's ready-made characters, without adding it."""
     inputs = {key: from_presets(system.fields[key], value) for key, value in ready.values.items()}
     side = ready.side or usual_side(ready.role)
-    sheet = Sheet(Game(system), Identity(character_id, ready.name, ready.role == "hero"), inputs)
-    return fitted_to_sheet(Character(character_id, ready.name, ready.role, side, inputs), sheet)
+    character = Character(character_id, ready.name, ready.role, side, inputs)
+    return fitted_to_sheet(character, _sheet_of(system, character))
+
+
+def _sheet_of(system: System, character: Character) -> Sheet:
+    who = Identity(character.id, character.name, character.role == "hero")
+    return Sheet(Game(system), who, character.inputs)
 
 
 @lru_cache(maxsize=16)
@@ -44,7 +49,8 @@ def monster_for(wanted: Spawn, system: System, library: Iterable[Character]) -> 
     if monster is None:
         hint = suggest(wanted.kind, by_name)
         raise Refusal(f"There is no monster called “{wanted.kind}”.{hint}")
-    return replace(monster, inputs={**monster.inputs, **wanted.values})
+    changed = replace(monster, inputs={**monster.inputs, **wanted.values})
+    return fitted_to_sheet(changed, _sheet_of(system, changed), _sheet_of(system, monster))
 
 
 def spawning_places(

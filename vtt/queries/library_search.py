@@ -128,7 +128,7 @@ def shown(spec: Field, cell: Cell) -> str:
         return spec.choices[int(cell)].replace("_", " ")
     if spec.type == "flag":
         return "yes" if cell else "no"
-    return str(cell) if abs(cell) < 1 else show_value(cell)  # 1/8, and not 0.125
+    return str(cell) if -1 < cell < 1 else show_value(cell)  # 1/8, and not 0.125
 
 
 def summary_of(sheet: Sheet) -> str:
