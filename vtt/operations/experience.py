@@ -29,16 +29,17 @@ def remember_removed(campaign: Campaign, scene_id: int, character_ids: Iterable[
             edit.put(replace(fight, removed=(*fight.removed, *foes)))
 
 
-def award_for(campaign: Campaign, fight: Fight) -> None:
-    """Share the worth of the enemies who were beaten among the heroes who fought.
-
-    Nobody is counted who was in an earlier fight's award.
-    """
+def foes_of(campaign: Campaign, fight: Fight) -> tuple[Foe, ...]:
+    """Return those of a fight who could give experience. Nobody does who was counted before."""
     if not gives_experience(campaign.game):
-        return
+        return ()
     earlier = {each for award in campaign.find(Award) for each in award.counted}
     by_id = {foe.id: foe for foe in (*fight.removed, *_foes(campaign, fight.fought))}
-    foes = tuple(foe for foe in by_id.values() if foe.id not in earlier)
+    return tuple(foe for foe in by_id.values() if foe.id not in earlier)
+
+
+def award_for(campaign: Campaign, fight: Fight, foes: tuple[Foe, ...]) -> None:
+    """Share the worth of the foes who were beaten among the heroes who fought."""
     heroes = tuple(each for each in party_heroes(campaign) if each in fight.fought)
     if foes and heroes:
         with campaign.step("Share experience") as edit:

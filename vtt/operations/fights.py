@@ -14,7 +14,7 @@ from rules.errors import Refusal
 from rules.numbers import Number, listed, plural
 from rules.sheets.sheet import Sheet
 from vtt.campaign.campaign import Campaign
-from vtt.operations.experience import award_for
+from vtt.operations.experience import award_for, foes_of
 from vtt.operations.log import write_log
 from vtt.operations.timers import drop_wait
 from vtt.operations.turns import (
@@ -151,7 +151,7 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     """End a fight. A condition in its last round ends with it; the rest run on with the clock."""
     with campaign.step("End the fight") as edit:
         fight = fight_on(campaign, scene_id)
-        award_for(campaign, fight)  # before the conditions that hold a foe down have ended
+        foes = foes_of(campaign, fight)  # before the conditions that hold one down have ended
         edit.delete(fight)
         edit.put(replace(campaign.settings, turns_from=campaign.settings.clock))
         on_the_map = (token.character_id for token in campaign.tokens(scene_id))
@@ -162,6 +162,7 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
                 play_steps(campaign, scene_id, cycle.end_fight_for(character_id), cup)
         rounds = plural(fight.turns.round, "round")
         write_log(campaign, f"The fight ends after {rounds}", scene_id=scene_id)
+        award_for(campaign, fight, foes)
 
 
 def _slot(fight: Fight, slot_id: int) -> Slot:

@@ -52,9 +52,10 @@ def rest_party(campaign: Campaign, scene_id: int | None, rest: Rest, cup: Cup) -
                 lines.append(Line(f"{sheet.name} is left out. {unmet[0]}"))
             else:
                 resting.append(call)
-        write_log(campaign, title, lines, scene_id, public=not campaign.rolls_in_secret)
         for call in resting:
             _play(campaign, scene_id, call, cup, automatic=True)
+        # Last, so that it is what the players' screen shows.
+        write_log(campaign, title, lines, scene_id, public=not campaign.rolls_in_secret)
     return "\n".join([title, *(line.text for line in lines)])
 
 

@@ -12,13 +12,13 @@ def last_award(campaign: Campaign) -> Award | None:
 
 
 def award_summary(award: Award) -> str:
-    """Return a text such as "200 for 4 Goblins: 50 each. Not counted: Wolf 1."."""
+    """Return a text such as "50 each, of 200 for 4 Goblins. Not counted: Wolf 1."."""
     counted = [foe.name for foe in award.foes if foe.id in award.counted]
     others = [foe.name for foe in award.foes if foe.id not in award.counted]
-    text = f"{award.total:,}"
+    text = f"{award.share:,} each, of " if award.heroes else "Nobody gets the "
+    text += f"{award.total:,}"
     if counted:
         text += f" for {counted_names(counted, _MOST_KINDS)}"
     if award.extra and counted:
         text += f", with {award.extra:+,}"
-    text += f": {award.share:,} each." if award.heroes else ", which nobody gets."
-    return text + (f" Not counted: {counted_names(others, _MOST_KINDS)}." if others else "")
+    return text + (f". Not counted: {counted_names(others, _MOST_KINDS)}." if others else ".")

@@ -39,7 +39,7 @@ def test_a_fight_is_followed_by_experience_loot_a_potion_and_rests(start, tmp_pa
     assert [camp.gear(each) for each in ("Ada", "Bo", "Cy")] == [{POTION: 2}, {POTION: 1}, {}]
 
     gm.push("End", window.initiative)
-    assert "450 for Ogre 1: 150 each. Not counted: Ogre 2." in gm.message
+    assert "150 each, of 450 for Ogre 1. Not counted: Ogre 2." in gm.message
     gm.command("adjust experience")
     gm.undoable(lambda: gm.press("Up", "Return"))
     assert camp.of_all("experience") == [6800, 300, 300]

@@ -25,7 +25,9 @@ def test_fif_16_the_beaten_are_shared_among_those_who_fought_and_can_be_adjusted
     before = contents(campaign)
     camp.end_fight()
     award = last_award(campaign)
-    assert award_summary(award) == "550 for 2 Goblins and Ogre 1: 275 each. Not counted: 2 Goblins."
+    assert (
+        award_summary(award) == "275 each, of 550 for 2 Goblins and Ogre 1. Not counted: 2 Goblins."
+    )
     assert camp.of_all("experience") == [6775, 275, 0]
     campaign.undo()
     assert contents(campaign) == before

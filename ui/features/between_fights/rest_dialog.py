@@ -23,8 +23,8 @@ from vtt.queries.situations import attempt_of
 from vtt.store.editing import Notice
 
 _HINT = (
-    "Roll spends as many as the number says. Or type the dice as they are called: 5 3, or 2=14 for"
-    " two that come to 14 in all. +14 only heals. Ctrl+Z takes back the whole rest."
+    "Roll spends as many as the number says. Or type the dice as they are called: 5\xa03, or"
+    " 2=14 for two that come to 14 in all. +14 only heals. Ctrl+Z takes back the whole rest."
 )
 _ROW_HEIGHT = 58
 _MOST_ROWS = 7  # before it scrolls
@@ -146,10 +146,11 @@ class RestDialog(QDialog):
             spend_in_rest(
                 campaign, self._focus.scene_id, self._rest, character_id, count, typed, cup
             )
-            said = [line.sum or line.text for line in cup.lines if line.kind == "roll"]
+            faces = ", ".join(str(die.face) for line in cup.lines for die in line.dice)
+            said = chosen.name.text() + (f" rolls {faces}" if faces else "")
             if after := show_hit_points(campaign.sheet(character_id)):
-                said.append(f"{chosen.name.text()}: {before} → {after}")
-            styled(self.outcome, "accent").say(" · ".join(said))
+                said += f": {before} → {after}"
+            styled(self.outcome, "accent").say(said)
             chosen.count.setValue(1)
             chosen.thrown.clear()
             chosen.thrown.setFocus()

@@ -71,7 +71,9 @@ class ItemCard(QFrame):
         self._item: Values | None = None
         self._is_open = False
         self.roller = roller
-        self.name = Label(role="strong")
+        self.name = Label(
+            role="strong", wrap=bool(field.stacks)
+        )  # whose buttons leave it little room
         self._summary = Label(role="muted", wrap=True)
         self.problem = Label(role="problem", wrap=True)
         drawn = {key: each for key, each in field.fields.items() if each.style}

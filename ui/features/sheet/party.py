@@ -75,6 +75,7 @@ class PartyTable(QDialog):
         self.dice.returnPressed.connect(self._roll)
         live.changed.connect(self._refresh)
         live.refused.connect(self.outcome.say)
+        self.grid.setFocus()
         self._refresh()
 
     def _refresh(self) -> None:
