@@ -13,9 +13,12 @@ from rules.actions.barrier_kinds import (
     STOP_BLASTS,
     STOP_SHOTS,
 )
+from rules.actions.blow_aiming import aimed_blows
+from rules.actions.blows import NOBODY, Blow
 from rules.actions.frames import Frame
 from rules.actions.interpreter import StepsRule
 from rules.actions.many_targets import flow_for_many
+from rules.actions.occasions import responses_of
 from rules.actions.public_text import public_text
 from rules.actions.requests import Action, Outcome, Plot, Rule
 from rules.actions.scope import Sheets
@@ -23,6 +26,8 @@ from rules.actions.shapes import Shape, shape_of
 from rules.actions.step_effects import stored_form
 from rules.dice.values import Value
 from rules.errors import Refusal
+from rules.numbers import plural
+from rules.schema.actions import Occasion
 from rules.schema.fields import Field
 from rules.schema.formulas import holds
 from rules.sheets.lazy import lazy
@@ -64,6 +69,12 @@ class Attempt(AttemptInputs):
             target=target,
             params=params,
             given=items,
+            aims=(),
+            spares=(),
+            occasion="",
+            barrier=""
+            if target and self.target and target.who != self.target.who
+            else self.barrier,
             distance=self._distance_between(self.actor, partner),
             others=tuple(sheets[each.who.id] for each in others),
             allies_beside=self.allies_beside if actor.who == self.actor.who else {},
@@ -133,8 +144,46 @@ class Attempt(AttemptInputs):
     @property
     def costs(self) -> dict[str, int]:
         """What it uses of a turn's allowance. Even a cost of 0 makes it part of a turn."""
-        costs = self.spec.costs.items()
+        if self.occasion == "unmade":
+            return {}
+        instead = self.answered.costs if self.answered else None
+        costs = (self.spec.costs if instead is None else instead).items()
         return {name: max(0, math.ceil(each.number(self.scope))) for name, each in costs}
+
+    @property
+    def moves(self) -> float:
+        """How many whole moves it adds to its actor's turn. Under 0, it uses that much of one."""
+        return float(self.spec.moves.number(self.scope)) if self.spec.moves else 0
+
+    @lazy
+    def answered(self) -> Occasion | None:
+        """The occasion of its action's on which it is made, if it meets all that that asks."""
+        for each in responses_of(self.actor, self.occasion) if self.occasion else ():
+            is_same = (each.action, each.item) == (self.action, self.item_name)
+            if is_same and holds(each.occasion.when, self.scope):
+                return each.occasion
+        return None
+
+    @lazy
+    def blows(self) -> tuple[Blow, ...]:
+        """Its blows, if it has several that are each aimed, and a target."""
+        loop = self.flow.aimed_loop
+        if loop is None or self.target is None or self.frame is None:
+            return ()
+        return aimed_blows(self.frame, loop, self.aims, self.spares)
+
+    def blows_at(self, victim: Sheet) -> Attempt:
+        """Return the attempt with only those of its blows that are meant for one character."""
+        who = victim.who.id
+        first = (each.targets[0].who.id if each.targets else NOBODY for each in self.blows)
+        return replace(
+            self,
+            target=victim,
+            distance=self._distance_between(self.actor, victim),
+            aims=tuple(who if each == who else NOBODY for each in first),
+            spares=(),
+            linked=tuple(each for each in self.linked if each.who.id not in self.spares),
+        )
 
     @property
     def title(self) -> str:
@@ -216,7 +265,23 @@ class Attempt(AttemptInputs):
             found.append(f"{BARRIER_NAMES[self.barrier]} is between {self.actor.name} and {goal}.")
         if goal and self._is_beyond_its_shape():
             found.append(f"{goal[0].upper()}{goal[1:]} is out of range.")
-        return found + self._failed_checks()
+        found += self._failed_checks()
+        return found + [each for each in self._unmet_by_blows() if each not in found]
+
+    def _unmet_by_blows(self) -> list[str]:
+        """Return what the blows lack that will be made all the same."""
+        found: list[str] = []
+        for place, blow in enumerate(self.blows):
+            aim = self.aims[place] if place < len(self.aims) else None
+            if (
+                blow.targets
+                and self.target
+                and blow.targets[0].who.id == (aim or self.target.who.id)
+            ):
+                found += blow.unmet
+        if self.blows and len(self.aims) > len(self.blows):
+            found.append(f"{self.spec.label} has only {plural(len(self.blows), 'attack')}.")
+        return list(dict.fromkeys(found))
 
     def _is_beyond_its_shape(self) -> bool:
         """Return whether its place is too far off, or else its target for any place at all."""

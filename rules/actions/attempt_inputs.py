@@ -11,7 +11,7 @@ from rules.actions.flow import ROLES, Flow, flow_of
 from rules.actions.many_targets import ALL_TARGETS, flow_for_many
 from rules.actions.param_items import items_named, items_to_pick
 from rules.actions.scope import ActionScope, Params
-from rules.dice.values import NOTHING, Value
+from rules.dice.values import NOTHING, Value, show_value
 from rules.errors import Refusal, suggest
 from rules.schema.actions import ActionSpec
 from rules.schema.fields import Field
@@ -30,6 +30,7 @@ class AttemptInputs(Circumstances):
     actor: Sheet
     target: Sheet | None = None
     params: Mapping[str, Any] = field(default_factory=dict)
+    aims: tuple[int | None, ...] = ()  # for each of its blows, whom it is at, if not the target
     given: Mapping[str, Value] = field(default_factory=dict)  # items, by an action that runs this
 
     @lazy
@@ -157,6 +158,13 @@ class AttemptInputs(Circumstances):
             needs_one = param.type == "item" or (param.type == "preset" and not param.optional)
             return options[:1] if needs_one and not self._is_spelt_out(key) else []
         return items_named(options, wanted, self.list_owner(self.fields[key]), self.spec.label)
+
+    @lazy
+    def item_name(self) -> str:
+        """The name of the item that it is done with, or "" for none or a stand-in."""
+        key = self.spec.item_param
+        picked = [self.given[key]] if key in self.given else self.picked(key) if key else []
+        return show_value(picked[0]) if picked else ""
 
     def _is_spelt_out(self, key: str) -> bool:
         """Return whether the dice are given that an optional item would, so that none is meant."""

@@ -25,6 +25,8 @@ class Circumstances:
     fighting: bool = False  # the actor is in a fight
     barrier: Barrier = ""  # between the actor and what `distance` is measured to
     door: DoorState | None = None  # for an action that is done at one
+    occasion: str = ""  # the kind of the opportunity that it takes, if any
+    spares: tuple[int, ...] = ()  # the ids of those to whom its blows go if its target falls
     trusted: bool = False  # the actor's sheet is on paper, and its player says what it can do
     placed: bool = False  # its area's shape lies on a map
     withheld: tuple[str, ...] = ()  # the parameters that a zone has from a sheet which is not open

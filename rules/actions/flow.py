@@ -44,6 +44,7 @@ class Flow:
         self.system = system
         self.spec = spec
         self.steps = list(all_steps(spec.steps))
+        self.aimed_loop = spec.aimed_loop
         self.names = frozenset(name for step in self.steps for name in names_of(step))
         self.rolls = [step for step in self.steps if isinstance(step, RollStep | LookupStep)]
         self.tests = [step for step in self.rolls if _is_test(step)]
@@ -121,6 +122,9 @@ class Flow:
             *(each.when for each in spec.notes),
             *(check.that for check in spec.requires),
             *spec.costs.values(),
+            spec.moves,
+            *(each.when for each in spec.occasions),
+            *(cost for each in spec.occasions for cost in (each.costs or {}).values()),
             *(formula for step in self.steps for formula in formulas_of(step)),
             spec.suits,
             spec.prefer,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Hashable, Mapping, Sequence
 from typing import NamedTuple, Protocol
 
+from rules.actions.blows import Blow
 from rules.actions.flow import Flow
 from rules.actions.progress import Progress
 from rules.actions.requests import Outcome
@@ -32,6 +33,17 @@ class Setting(Protocol):
 
     @property
     def victims(self) -> Sequence[Sheet]: ...
+
+    @property
+    def action(self) -> str: ...
+
+    @property
+    def item_name(self) -> str: ...
+
+    @property
+    def blows(self) -> Sequence[Blow]: ...
+
+    def unmet(self) -> list[str]: ...
 
     def facts_about(self, target: Sheet) -> Mapping[str, Value]: ...
 

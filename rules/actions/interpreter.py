@@ -29,6 +29,7 @@ from rules.actions.requests import (
     Rule,
     Ruling,
     Say,
+    Unmade,
 )
 from rules.actions.round_fates import fate_of
 from rules.actions.scope import ActionScope
@@ -45,6 +46,7 @@ from rules.schema.steps import (
     ChangeStep,
     ChangingStep,
     ChooseStep,
+    EachStep,
     FindStep,
     LetStep,
     LookupStep,
@@ -206,13 +208,17 @@ class _Play:
         return options[(yield Choose(label, tuple(options), chooser))]
 
     def _loop(self, step: LoopStep, progress: Progress) -> Action[Progress]:
-        loop = Loop(step, progress.scope, self._frame.setting.facts_about)
+        loop = Loop(step, progress.scope, self._frame.setting)
         state = loop.start
+        unmade = []
         for number in range(1, loop.rounds + 1):
             self._counter.count()
             if loop.is_over(state):
                 break
-            if start := loop.begin_round(state, number):
+            if blow := loop.unmade(state, number):
+                unmade.append((blow.action, blow.item))
+                yield Say(blow.why_unmade, public_text=partial("{}: not made".format, blow.name))
+            elif start := loop.begin_round(state, number):
                 inner = type(self)(
                     self._frame, self._counter, self._numbering_of(step, number, loop.rounds)
                 )
@@ -224,6 +230,8 @@ class _Play:
                     yield fared(victim.who, fate)
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
                 state = loop.after_round(state, loop.result(played))
+        if loop.blows:
+            yield Emit(Unmade(progress.scope.sheet("actor").who.id, tuple(unmade)))
         return loop.ended(progress, state)
 
     def _round(self, step: LoopStep, start: Progress) -> Action[Progress]:
@@ -242,6 +250,8 @@ class _Play:
 
     def _numbering_of(self, step: LoopStep, number: int, rounds: int) -> str:
         """Return how a round's labels are numbered. That keeps its dice its own in a correction."""
+        if isinstance(step, EachStep) and step.aimed and rounds > 1:
+            return self._numbered(f"{{}} {number}")
         if not isinstance(step, RepeatStep) or (step.label and rounds == 1):
             return self._numbering
         return self._numbered(f"{step.label} {number}, {{}}" if step.label else f"{{}} {number}")

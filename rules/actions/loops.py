@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Collection
 from functools import lru_cache
 
 import msgspec
 
+from rules.actions.blows import Blow, one_by_one
+from rules.actions.frames import Setting
 from rules.actions.progress import Progress
 from rules.actions.scope import BAND, DEALT, ActionScope
 from rules.actions.step_values import listed_in
@@ -22,8 +24,6 @@ MOST_ROUNDS = 200
 # A loop keeps these among the names, where changes to characters and items reach them.
 _LISTED = "what the loop goes through"
 _FIRST = "what its first round named"
-
-AimAt = Callable[[Sheet], Mapping[str, Value]]  # gives the names that follow from who is the target
 
 
 class LoopState(msgspec.Struct, frozen=True):
@@ -57,11 +57,13 @@ class Loop:
         self,
         step: LoopStep,
         scope: ActionScope,
-        aim_at: AimAt,
+        setting: Setting,
         wanted: Collection[str] | None = None,
     ) -> None:
         self._step = step
-        self._aim_at = aim_at
+        self._aim_at = setting.facts_about
+        is_aimed = isinstance(step, EachStep) and step.aimed
+        self.blows = setting.blows if is_aimed else ()
         self.rounds_differ = bool(step.each)
         self.totals = step.totals
         self._kept = names_kept(step)
@@ -70,6 +72,7 @@ class Loop:
             self._kept = tuple(name for name in self._kept if name in wanted)
         if isinstance(step, EachStep):
             listed = listed_in(step.of, scope)
+            listed = one_by_one(listed)[: len(self.blows)] if is_aimed else listed
             self.rounds = len(listed)
         else:
             self.rounds = max(0, math.floor(step.times.number(scope)))
@@ -93,12 +96,23 @@ class Loop:
         step = self._step
         scope = state.progress.scope
         subject = self.subject(state, number)
+        if self.blows:
+            target = self.blows[number - 1].target_among(scope.sheets)
+            if target is None:
+                return None
+            scope = scope.with_names({"target": target, **self._aim_at(target)})
         if step.each == "target" and isinstance(subject, Sheet):
             scope = scope.with_names(self._aim_at(subject))
         if step.each:
             scope = scope.with_names({step.each: subject})
         is_passed_over = isinstance(step, EachStep) and not holds(step.where, scope)
         return None if is_passed_over else Progress(scope)
+
+    def unmade(self, state: LoopState, number: int) -> Blow | None:
+        """Return a round's blow if it finds nobody to strike."""
+        blow = self.blows[number - 1] if self.blows else None
+        is_unmade = blow and not (blow.left_out or blow.target_among(state.progress.scope.sheets))
+        return blow if is_unmade else None
 
     def result(self, played: Progress) -> RoundResult:
         scope = played.scope

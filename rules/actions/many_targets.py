@@ -36,7 +36,7 @@ ALL_TARGETS = _ALL_TARGETS.reads[0]  # the name of their list, which no file can
 def flow_for_many(system: System, action: str) -> Flow | None:
     """Return an action's flow for several targets, or None if nothing in it is done only once."""
     flow = flow_of(system, action)
-    if flow.spec.area or flow.spec.target == "none":
+    if flow.spec.area or flow.spec.target == "none" or flow.aimed_loop:
         return None
     before, each, after = _share_out(flow)
     once = all_steps([*before, *after])

@@ -211,7 +211,7 @@ class _Weighing:
         for progress, chance in branches:
             key = _key(progress.scope, stage.before)
             if key not in known:
-                loop = Loop(step, progress.scope, self._frame.setting.facts_about, stage.wanted)
+                loop = Loop(step, progress.scope, self._frame.setting, stage.wanted)
                 known[key] = loop, self._loop_endings(loop, stage, stage.tested)
             loop, endings = known[key]
             for state, share in endings:

@@ -64,6 +64,8 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     """
     if attempt.others and attempt.strikes_area:
         attempt = replace(attempt, others=())
+    if attempt.target and attempt.blows:
+        attempt = attempt.blows_at(attempt.target)
     try:
         endings = _all_endings(attempt, Work(cancelled=cancelled))
         exact = True

@@ -322,8 +322,16 @@ class Place:
     on_turn: bool = True
 
 
+@dataclass(frozen=True, slots=True)
+class Unmade:
+    """A happening: these of an action's blows found nobody, and are kept for later in the turn."""
+
+    who: int
+    blows: tuple[tuple[str, str], ...]  # the action of each, and its item
+
+
 # What an action does beyond the sheets. The tabletop carries it out.
-Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Place
+Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Place | Unmade
 
 
 @dataclass(frozen=True, slots=True)

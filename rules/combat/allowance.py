@@ -58,6 +58,12 @@ def after_paying(turns: Turns, order: Order, character_id: int, costs: Mapping[s
     return order
 
 
+def after_moves(order: Order, character_id: int, moves: float) -> Order:
+    """Return the order once an action has added to a combatant's move, if it is its turn."""
+    used = order.used_by(character_id) if moves else None
+    return order.with_used(character_id, replace(used, moves=used.moves + moves)) if used else order
+
+
 def _amount(formula: Formula, sheet: Sheet) -> int:
     try:
         return max(0, math.floor(formula.number(sheet)))

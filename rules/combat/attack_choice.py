@@ -49,6 +49,7 @@ class Turn(NamedTuple):
     card: int = 0
     linked: tuple[Sheet, ...] = ()
     shared: Sheet | None = None
+    occasion: str = ""  # it is no turn of its own, but an opportunity of this kind
 
     def paid(self, costs: Mapping[str, int]) -> "Turn":
         """Return the turn once these costs are paid as well."""
@@ -69,6 +70,7 @@ class Turn(NamedTuple):
             cards={who: self.card},
             linked=self.linked,
             shared=self.shared,
+            occasion=self.occasion,
         )
 
 
@@ -139,6 +141,17 @@ class Tactics:
                     best = Attack(choice, worth.mean_damage, attempt.costs)
                     best_worth = worth
         return best
+
+    def mean_damage(self, choice: ActionChoice, attempt: Attempt) -> float:
+        """Return the harm that an attack does on average."""
+        assert attempt.target is not None
+        near = min(int(attempt.distance), _FAR)
+        kinds = self._stand_in(attempt.actor), self._stand_in(attempt.target), near
+        if (kinds, choice) not in self._worths:
+            self._worths[kinds, choice] = _HARMLESS
+            with suppress(Refusal):
+                self._worths[kinds, choice] = _worth_of(attempt, *kinds)
+        return self._worths[kinds, choice].mean_damage
 
     def is_spent(self, actor: Sheet, turn: Turn) -> bool:
         """Return whether it is plain, without a look at any target, that no attack can follow."""
@@ -235,7 +248,7 @@ def fits_in(turn: Turn, attempt: Attempt) -> bool:
         is_alike = bool(attempt.spec.costs) == bool(system.actions[turn.last_attack].costs)
         if not (is_limited and is_alike):
             return False
-    if is_kept_back(attempt):
+    if attempt.answered is None if turn.occasion else is_kept_back(attempt):
         return False
     allowance = turn_allowance(attempt.actor)
     spent = dict(turn.spent)

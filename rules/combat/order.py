@@ -7,6 +7,7 @@ from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, S
 import msgspec
 from msgspec.structs import replace
 
+from rules.combat.opportunity import Opportunity
 from rules.numbers import Number
 from rules.sheets.fields import read_stored_number
 
@@ -19,6 +20,7 @@ class Used(msgspec.Struct, frozen=True):
     round: int
     spent: dict[str, int] = {}  # of the turn's allowance, such as {"action": 1}
     moved: int = 0  # cells
+    moves: float = 0  # how many whole moves its actions have added, or under 0 have used
     # The legs of its move, in cells across and down. An action that costs something empties
     # this, so that the next step starts a new move.
     way: tuple[tuple[int, int], ...] = ()
@@ -77,6 +79,7 @@ class Order(msgspec.Struct, frozen=True):
     started: int = 0  # the last round whose start was played
     # By character, what it has spent since its turn began of the parts that any turn allows.
     spent_any_time: dict[int, dict[str, int]] = {}
+    opportunities: tuple[Opportunity, ...] = ()
     # By round, the slots' ids and scores as they stood, if each round has an order of its own.
     arrangements: dict[int, tuple[tuple[int, str], ...]] = {}
 

@@ -187,7 +187,15 @@ def _action_readers(
 ) -> Iterator[_Reader]:
     """Yield an action's parts. Each step can read what the steps before it have named."""
     known = _action_names(system, action, sheet)
-    yield _Reader(action, path, known, but=("when", "params", "steps", "success", "area"))
+    yield _Reader(
+        action, path, known, but=("when", "params", "steps", "success", "area", "occasions")
+    )
+    means = known[action.item_param] if action.item_param else _sheet_names(system)
+    for place, occasion in enumerate(action.occasions):
+        here = (*path, "occasions", place)
+        yield _Reader(occasion, here, known, but=("where", "reach"))
+        yield _Reader(occasion.where, (*here, "where"), means)
+        yield _Reader(occasion.reach, (*here, "reach"), means)
     if action.area:
         yield _Reader(action.area, (*path, "area"), known, but=("where",))
         yield _Reader(action.area.where, (*path, "area", "where"), sheet)

@@ -10,6 +10,7 @@ from rules.loading.between_fights import between_fights_faults
 from rules.loading.known_names import check_name, check_names, check_optional
 from rules.loading.lines import Fault, Path
 from rules.loading.step_soundness import step_faults
+from rules.loading.turn_soundness import turn_faults
 from rules.schema.actions import ActionSpec
 from rules.schema.conditions import Condition
 from rules.schema.fields import Field
@@ -247,5 +248,6 @@ def _check_action(system: System, action: ActionSpec, path: Path) -> Iterator[Fa
         yield from check_optional((*path, "params", key, "of"), param.of, "list", system.lists)
         if param.of and not isinstance(param.default, dict | None):
             yield Fault((*path, "params", key, "default"), "A stand-in item is a table in { }.")
+    yield from turn_faults(system, action, path)
     for key in action.let.keys() & action.params.keys():
         yield Fault((*path, "let", key), f"“{key}” is a parameter already.")

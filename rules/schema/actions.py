@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from rules.schema.fields import Check, Field, Phrase
 from rules.schema.formulas import Formula, Spec, TextTemplate
-from rules.schema.steps import Step
+from rules.schema.steps import EachStep, Step
 
 
 class Area(Spec, frozen=True):
@@ -33,6 +33,20 @@ class Area(Spec, frozen=True):
         """The formulas that say where it reaches, by their keys. They read what the action does."""
         keys = "radius", "shape", "size", "width", "from_actor", "range"
         return {key: formula for key in keys if (formula := getattr(self, key))}
+
+
+OccasionKind = Literal["leaving", "turn_end", "hurt"]
+
+
+class Occasion(Spec, frozen=True):
+    """A moment in another's turn at which an action is offered, without halting play."""
+
+    on: OccasionKind
+    # These two read the item that the action picks, or its actor's sheet if it picks none.
+    where: Formula | None = None  # it is offered only with those for which this holds
+    reach: Formula | None = None  # that must be left, in the game's unit; without this, one cell
+    when: Formula | None = None  # reads what the action does
+    costs: dict[str, Formula] | None = None  # in place of the action's own
 
 
 class ActionSpec(Spec, frozen=True):
@@ -63,6 +77,8 @@ class ActionSpec(Spec, frozen=True):
     let: dict[str, Formula] = {}  # values worked out beforehand, for all its formulas to read
     notes: list[Phrase] = []  # what its card says before the roll
     costs: dict[str, Formula] = {}  # what it uses of each of `Turns.allowance`
+    moves: Formula | None = None  # how many whole moves it adds to the turn; under 0, it uses some
+    occasions: list[Occasion] = []
     success: Formula | None = None  # whether it succeeded, from what the steps have named
     success_label: str = "Success"  # what success is called, such as "Hit"
     bands: list[str] = []  # the results whose chances are shown one by one
@@ -75,6 +91,17 @@ class ActionSpec(Spec, frozen=True):
     @property
     def may_have_shape(self) -> bool:
         return self.area is not None and self.area.shape is not None
+
+    @property
+    def item_param(self) -> str:
+        """The key of its first parameter that picks one of the actor's items, or ""."""
+        own = (key for key, each in self.params.items() if not each.picks_shared)
+        return next((key for key in own if self.params[key].type == "item"), "")
+
+    @property
+    def aimed_loop(self) -> EachStep | None:
+        """The step whose rounds are its blows, each at its own target, if it has one."""
+        return next((e for e in self.steps if isinstance(e, EachStep) and e.aimed), None)
 
     def params_for(self, key: str, item: str = "") -> dict[str, Any]:
         """Return the parameters that point this action at a field, or at an item of that list."""

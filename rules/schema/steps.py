@@ -232,6 +232,7 @@ class EachStep(_Loop, frozen=True, tag="each"):
 
     of: Formula
     where: Formula | None = None  # those for which it does not hold are passed over
+    aimed: bool = False  # each round is a blow, with a @target of its own
 
 
 class RetryStep(_Step, frozen=True, tag="retry"):

@@ -9,7 +9,7 @@ from rules.actions.sheet_reads import sheet_reads
 from rules.dice.values import Named
 from rules.schema.actions import ActionSpec
 from rules.schema.formulas import Formula, holds
-from rules.schema.steps import ChangeStep, RollStep, formulas_of
+from rules.schema.steps import ChangeStep, RollStep, RunStep, all_steps, formulas_of
 from rules.schema.system import System
 
 
@@ -119,6 +119,11 @@ class FightReads:
         """Yield the formulas that decide whether an action is allowed, and at what cost."""
         yield from filter(None, [spec.when, spec.planned, *spec.costs.values()])
         yield from (check.that for check in spec.requires)
+        for each in spec.occasions:
+            yield from filter(None, [each.where, each.when, *(each.costs or {}).values()])
+        for step in all_steps(spec.aimed_loop.steps) if spec.aimed_loop else ():
+            if isinstance(step, RunStep):  # a blow is made only if its own action allows it
+                yield from (check.that for check in self._system.actions[step.action].requires)
         yield from _inputs_of(spec)
         for param in spec.params.values():
             yield from filter(None, [param.where, param.min, param.max])

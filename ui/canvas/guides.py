@@ -58,7 +58,9 @@ class Guides(QObject):
         if not (aim and scene and target):
             return
         _use_dashed_pen(painter, theme.ACCENT)
-        for each in filter(None, map(self._focus.token_of, (aim.target, *aim.also))):
+        for each in filter(
+            None, map(self._focus.token_of, (aim.target, *aim.also, *self._focus.struck))
+        ):
             radius = scene.grid.cell * each.size * 0.62
             painter.drawEllipse(QPointF(*each.at), radius, radius)
         actor = self._focus.token_of(aim.actor) or target

@@ -42,7 +42,11 @@ class _Cast:
 
     scene_id: int | None
     actor: int
-    targets: tuple[int, ...]
+    named: tuple[int, ...]  # the targets as they were given, in which one may stand twice
+
+    @property
+    def targets(self) -> tuple[int, ...]:
+        return tuple(dict.fromkeys(self.named))
 
 
 def run_act_on_map(options: Namespace) -> Reply:
@@ -59,10 +63,12 @@ def run_act_on_map(options: Namespace) -> Reply:
         for objection in against:
             warn(objection)
         targets = _targets(campaign, calls)
+        spares = {each: campaign.sheet(each) for each in calls[0].spares if each not in targets}
         if options.odds:
             reply = odds_reply(attempt_of(campaign, calls[0]))
         else:
             reply = _play(campaign, cast.scene_id, calls, options)
+        targets += [each for each in spares if campaign.sheet(each).stored != spares[each].stored]
         afterwards = [_character_json(campaign, each) for each in targets]
         data = {**reply.data, "objections": against, "targets": afterwards}
         if not options.odds:
@@ -82,7 +88,7 @@ def _find_cast(campaign: Campaign, actor_name: str, target_names: Sequence[str])
     tokens = [token for each in actors for token in campaign.find(Token, character_id=each.id)]
     if not tokens:
         targets = [_only(each).id for each in named]
-        return _Cast(None, _only(actors).id, tuple(dict.fromkeys(targets)))
+        return _Cast(None, _only(actors).id, tuple(targets))
     current = campaign.current_scene()
 
     def present(characters: Sequence[Character], scene_id: int) -> list[Character]:
@@ -104,7 +110,7 @@ def _find_cast(campaign: Campaign, actor_name: str, target_names: Sequence[str])
             hint = suggest(each[0].name, here)
             raise Refusal(f"{each[0].name} is not on “{scene.name}”, where {actor.name} is.{hint}")
     targets = [_only(present(each, scene.id)).id for each in named]
-    return _Cast(scene.id, actor.id, tuple(dict.fromkeys(targets)))
+    return _Cast(scene.id, actor.id, tuple(targets))
 
 
 def _characters_called(campaign: Campaign, name: str) -> list[Character]:
@@ -166,7 +172,8 @@ def _calls(
     call = replace(call, params=usual | params)
     if not cast.targets:
         call = on_most_enemies(campaign, cast.scene_id, call)
-    calls = calls_on_each(campaign, cast.scene_id, call, cast.targets[1:])
+    also = cast.named[1:] if draft.spec.aimed_loop else cast.targets[1:]
+    calls = calls_on_each(campaign, cast.scene_id, call, also)
     attempt = attempt_of(campaign, calls[0])
     attempt.objections()  # an unknown item is a better reason than the lack of a target
     if attempt.lacks_target:
@@ -183,6 +190,7 @@ def _targets(campaign: Campaign, calls: Sequence[ActionCall]) -> list[int]:
             found.append(target.who.id)
         if attempt.strikes_area:
             found += call.others
+        found += [blow.targets[0].who.id for blow in attempt.blows if blow.targets]
     return list(dict.fromkeys(found))
 
 

@@ -1,6 +1,6 @@
 """What the GM is looking at and pointing at. Panes meet here, and never talk to each other."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -54,6 +54,9 @@ class Focus(QObject):
         self.character_id: int | None = None  # whose sheet is open
         self.aim: Aim | None = None
         self.blast_radius = 0.0  # in cells, of the action that is aimed
+        # While the action that is aimed has several blows: who gets one at a click, and has one.
+        self.give_blow: Callable[[int], None] | None = None
+        self.struck: tuple[int, ...] = ()
         self.marks = Marks(self)
         live.changing.connect(self._drop_what_is_gone)
         live.changed.connect(self._follow_turn)
@@ -106,6 +109,15 @@ class Focus(QObject):
         """Have the map show how far the action that is aimed strikes round its target."""
         if radius != self.blast_radius:
             self.blast_radius = radius
+            self.blast_changed.emit()
+
+    def await_targets(
+        self, give: Callable[[int], None] | None, struck: tuple[int, ...] = ()
+    ) -> None:
+        """Have a click on a token call `give`, and the map mark those who are `struck` so far."""
+        self.give_blow = give
+        if struck != self.struck:
+            self.struck = struck
             self.blast_changed.emit()
 
     def show_scene(self, scene_id: int | None) -> None:

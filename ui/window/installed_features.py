@@ -12,6 +12,7 @@ FEATURES = [
     "ui.features.sheet",
     "ui.features.tools",
     "ui.features.actions",
+    "ui.features.opportunities",
     "ui.features.imports",
     "ui.features.scenes",
     "ui.features.stage",

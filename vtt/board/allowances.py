@@ -1,5 +1,6 @@
 """How far a token may move in a turn, and what a move costs."""
 
+import math
 from collections.abc import Mapping
 from fractions import Fraction
 from functools import lru_cache
@@ -21,6 +22,7 @@ class MoveAllowance(NamedTuple):
     whole: int
     free: int  # the first part of it, which costs nothing
     of_turn: Mapping[str, int]  # all that the turn has, from which a move is paid
+    length: float = 0  # of the whole, with any part of a cell, since two moves may make that up
 
     def cells_left(self, turns: Turns, used: Used | None) -> int:
         """Return how far one may still move who has used that much. None is out of turn."""
@@ -28,10 +30,14 @@ class MoveAllowance(NamedTuple):
             return self.whole
         if used.lost:
             return 0
-        most = self.whole
+        most = self.with_moves(used.moves)
         if self.free and used.moved <= self.free and used.lacks(turns.move_costs, self.of_turn):
             most = min(most, self.free)
         return max(0, most - used.moved)
+
+    def with_moves(self, moves: float) -> int:
+        """Return the cells of a turn to which actions have added that many moves."""
+        return math.floor(self.length * (1 + moves) + 1e-9) if moves else self.whole
 
     def costs_of(self, turns: Turns, used: Used, cells: int) -> Mapping[str, int]:
         """Return what it costs to move that many more cells.
@@ -48,8 +54,10 @@ class MoveAllowance(NamedTuple):
 def allowance_of(sheet: Sheet, grid: Grid, engaged: int) -> MoveAllowance:
     """Return a character's move on a grid, with that many opponents next to it."""
     span = span_of(grid, sheet.game.system)
+    move = move_allowance(sheet, engaged)
     return MoveAllowance(
-        whole=move_allowance(sheet, engaged) // span,
+        length=float(move / span),
+        whole=move // span,
         free=free_move(sheet, engaged) // span,
         of_turn=turn_allowance(sheet),
     )

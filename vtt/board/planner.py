@@ -8,18 +8,27 @@ instead, or hold a narrow place. All move before any acts.
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from random import Random
 
+from msgspec.structs import replace
+
 from rules.actions.barrier_kinds import DoorState
-from rules.combat.attack_choice import Turn
-from rules.combat.movement import notice_range
-from rules.combat.order import Used
+from rules.combat.allowance import turn_allowance
+from rules.combat.attack_choice import Turn, is_allowed
+from rules.combat.movement import move_allowance, notice_range
+from rules.combat.opportunities import left_for
+from rules.combat.opportunity import Opportunity
+from rules.combat.order import Order, Used
 from rules.combat.play import Play, Style
+from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
+from rules.sheets.values import applies
 from rules.tactics.judgement import Judgement
 from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.board.board import Board
 from vtt.board.routes import Approach, Route, RouteFinder
+from vtt.board.seizing import parting_blow, token_on
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
 from vtt.board.surroundings import Fighters, Lookout, allies_in_a_heap, allies_of, enemies_of
 from vtt.board.turn_plan import Act, Aim, Leave, Move, Swing, TurnPlan
@@ -57,6 +66,11 @@ class Planner:
             "sensible": SensibleStyle(judgement, self._lookout),
         }
         self._styles = {side: styles[play.style] for side, play in plays.items()}
+        self._moving_actions = {
+            key: each
+            for key, each in self._system.actions.items()
+            if each.moves and each.offered and each.when and not each.costs
+        }
         self._has_free_actions = any(each.free_action for each in self._system.conditions.values())
 
     def plan(
@@ -83,6 +97,7 @@ class Planner:
             plans.append(plan)
             if used.lost:
                 continue
+            self._plan_rising(plan, fighters.sheet(token.character_id))
             style = self._style_of(board, token)
             stays = style.arm(plan, board, fighters, token)
             ally = None if fleeing else style.ally_to_aid(board, fighters, token)
@@ -106,6 +121,8 @@ class Planner:
         Each action is chosen afresh, so one whose target has fallen turns on another in reach.
         """
         for plan in plans:
+            if plan.rising:
+                yield Act(plan.token, plan.rising, {})
             if plan.route and not fighters.sheet(plan.token.character_id).stopped_by:
                 yield Move(plan.token, plan.route, plan.move_costs)
         for plan in plans:
@@ -129,6 +146,30 @@ class Planner:
             if act is None:
                 return
             yield act
+
+    def seize(
+        self, board: Board, fighters: Fighters, order: Order, alternatives: Sequence[Opportunity]
+    ) -> tuple[Opportunity, Act] | None:
+        """Return which of an occasion's opportunities a fighter takes, if any, and how."""
+        first = alternatives[0]
+        token = token_on(board, first.who)
+        style = token and self._styles.get(board.presence(token).side)
+        if not (token and style) or token.hidden or not board.presence(token).can_act:
+            return None
+        sheet = fighters.sheet(first.who)
+        left = left_for(order, sheet, first)
+        if (self._leaves_heroes and sheet.who.hero) or not any(left.values()):
+            return None
+        if first.on == "leaving":
+            return parting_blow(self._tactics, board, fighters, alternatives, left)
+        if first.on != "turn_end":
+            return None
+        spent = tuple(
+            (part, most - left.get(part, 0)) for part, most in turn_allowance(sheet).items()
+        )
+        turn = fighters.fresh_turn(first.who)._replace(spent=spent, occasion=first.on)
+        act = style.next_act(board, fighters, token, sheet, turn)
+        return (first, act) if act else None
 
     def forecast(self, plan: TurnPlan, board: Board, fighters: Fighters) -> list[Act]:
         """Return the actions that a plan would lead to if nobody fell, and none was healed."""
@@ -204,12 +245,26 @@ class Planner:
         """Return a fighter's move, and how many cells of it it can still go and pay for."""
         turns = self._system.turns
         used = plan.used
+        sheet = plan.risen or sheet
         allowance = allowance_of(sheet, board.grid, self.surroundings(board, plan.token).engaged)
         usual = 0 if sheet.holds else _USUAL_MOVE
         cells = allowance.cells_left(turns, used) if turns.move else usual
         if cells and used.lacks(allowance.costs_of(turns, used, cells), allowance.of_turn):
             cells = 0
         return allowance, cells
+
+    def _plan_rising(self, plan: TurnPlan, sheet: Sheet) -> None:
+        """Begin a plan with any action that costs only part of the move, as standing up does."""
+        for action, spec in self._moving_actions.items():
+            if not applies(spec.when, sheet) or plan.used.moved:
+                continue
+            attempt = self._tactics.attempt(action, sheet)
+            with suppress(Refusal):
+                if attempt.moves < 0 and is_allowed(attempt) and move_allowance(sheet):
+                    plan.rising = self._tactics.choice(action, {})
+                    plan.used = replace(plan.used, moves=plan.used.moves + attempt.moves)
+                    plan.risen = self._tactics.after(plan.rising, sheet, None, Turn())
+                    return
 
     def _add_move(self, plan: TurnPlan, route: Route, allowance: MoveAllowance, aim: Aim) -> None:
         plan.aim = aim
@@ -287,7 +342,7 @@ class Planner:
         One who is held or cornered fights on.
         """
         token = plan.token
-        bare = TurnPlan(token, plan.used)
+        bare = TurnPlan(token, plan.used, risen=plan.risen)
         allowance, cells = self._move_left(bare, board, fighters.sheet(token.character_id))
         route = self._routes.away(approach, token, cells, others, footing_of(board, token))
         enemies = (each for each in enemies_of(board, token) if board.presence(each).can_act)

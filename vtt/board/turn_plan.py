@@ -22,6 +22,8 @@ class TurnPlan:
 
     token: Token
     used: Used  # of its turn, once it has moved and readied
+    rising: ActionChoice | None = None  # what it does first, for part of its move
+    risen: Sheet | None = None  # as that leaves it
     route: Route | None = None
     move_costs: Mapping[str, int] = field(default_factory=dict)
     readying: ActionChoice | None = None  # of a weapon, or a try at a door that is in its way

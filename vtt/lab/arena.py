@@ -12,6 +12,7 @@ from rules.actions.sampler import Played, SamplingCup
 from rules.combat.allowance import after_paying
 from rules.combat.attack_choice import ActionChoice
 from rules.combat.condition_actions import in_turn
+from rules.combat.opportunities import after_taking, after_turn, by_occasion, with_opened
 from rules.combat.order import Order, followers_by_leader
 from rules.combat.timers import DueTimer, due_timers
 from rules.combat.turn_cycle import TurnCycle
@@ -36,6 +37,7 @@ from vtt.board.exchanges import (
     joint_params,
     striking_from_behind,
 )
+from vtt.board.leaving import as_it_left, opened_by_move, way_as_far_as, where_it_falls
 from vtt.board.reach import free_places
 from vtt.board.surroundings import enemies_left
 from vtt.board.turn_plan import Act, Leave, Move, Swing
@@ -119,7 +121,10 @@ class Arena(Battle):
         if self._spawned:
             self.order = self._joined(self.order, self._spawned)
             self._spawned = []
-        goes_on = drive(self._cycle.pass_turn(self.order, self.fled), self._carry_out)
+        before = self.order
+        goes_on = drive(self._cycle.pass_turn(before, self.fled), self._carry_out)
+        if self.prepared.occasions:
+            self.order = after_turn(self.system, before, self.order, self.sheet)
         if self.fled:
             self.order = self.order.without(self.fled)
         if not goes_on and self.awaited:  # nobody is up until the next of these comes
@@ -141,6 +146,7 @@ class Arena(Battle):
 
     def play_turn(self) -> None:
         """Move and act with those whose turn it is, in an exchange first. A neutral stands by."""
+        self._seize("turn_end")
         spec = self.system.turns.exchange
         if spec and (melee := plan_melee(self, spec)):
             self._play_exchange(spec, melee)
@@ -253,6 +259,7 @@ class Arena(Battle):
         if isinstance(request, Swing):
             self._open_door(request.token)
             return
+        board = self.board
         if isinstance(request, Move):
             self._move(request)
         else:
@@ -262,6 +269,29 @@ class Arena(Battle):
         if self.prepared.reads_spent:
             who = request.token.character_id
             self.order = after_paying(self.system.turns, self.order, who, request.costs)
+        if isinstance(request, Move) and "leaving" in self.prepared.occasions:
+            way = way_as_far_as(request.route.way, self.board.token(request.token.id).at)
+            if opened := opened_by_move(board, self.sheet, request.token, way):
+                self.order = with_opened(self.order, opened)
+                self._seize("leaving")
+
+    def _seize(self, kind: str) -> None:
+        """Play the opportunities of one kind that are open. A mover is struck where it left."""
+        for alternatives in by_occasion(self.order.opportunities):
+            is_due = alternatives[0].on == kind
+            seized = is_due and self.planner.seize(self.board, self, self.order, alternatives)
+            if not seized:
+                continue
+            taken, act = seized
+            mover = self.token_of(taken.about) if taken.at and taken.about else None
+            if mover:
+                self.place([as_it_left(self.board, mover, taken).token(mover.id)])
+            self._act(act)
+            self._play_set_off()
+            self.order = after_taking(self.system.turns, self.order, taken, act.costs)
+            if mover:
+                is_down = self.sheets[mover.character_id].stopped_by
+                self.place([where_it_falls(self.board, mover, taken) if is_down else mover])
 
     def _move(self, move: Move) -> None:
         self._last_busy_round = self.order.round

@@ -19,6 +19,7 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import Barrier, DoorState
 from rules.actions.flow import Flow, flow_of
+from rules.actions.occasions import occasions_in
 from rules.actions.sampler import CachedAction, Played, Policy, SamplingCup, deciding, play_out
 from rules.combat.attack_choice import ActionChoice
 from rules.combat.play import Play
@@ -72,6 +73,7 @@ class Situation(msgspec.Struct, frozen=True):
     allies_beside: ById[tuple[int, ...]] = ()
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
+    spares: tuple[int, ...] = ()
 
     @property
     def cast(self) -> list[Sheet]:
@@ -103,6 +105,7 @@ class PreparedMatch:
         self.reads = {action: self._reads_of(flow) for action, flow in self.flows.items()}
         reads_words = any("spent" in flow.words for flow in self.flows.values())
         self.reads_spent = reads_words or system.turns.exchange is not None
+        self.occasions = occasions_in(system)
         self.has_timers = any(each.timer for each in system.conditions.values())
         self.turns_differ = bool(system.turns.deck or system.shared.fields or self.character_fields)
 
@@ -246,6 +249,7 @@ class PreparedMatch:
             allies_beside=dict(situation.allies_beside),
             spent={who: dict(spent) for who, spent in situation.spent},
             cards=dict(situation.cards),
+            spares=situation.spares,
         )
 
     def _radius(self, choice: ActionChoice, actor: Sheet, target: Sheet | None) -> float:

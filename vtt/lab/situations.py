@@ -9,6 +9,7 @@ from rules.combat.order_kinds import card_held
 from rules.sheets.sheet import Sheet
 from vtt.board.effects import others_in_area
 from vtt.board.melee import allies_beside
+from vtt.board.spares import spare_targets
 from vtt.lab.battle import Battle
 from vtt.lab.prepared_match import Situation
 
@@ -39,7 +40,10 @@ def situation_of(
     )
     if reads.door and (door := board.door_beside(token)):
         situation = replace(situation, door=door.door_state)
-    if situation.others or reads.more:
+    if target_id is not None and battle.prepared.flows[choice.action].aimed_loop:
+        spares = spare_targets(board, token, battle.token_of(target_id))
+        situation = replace(situation, spares=spares)
+    if situation.others or situation.spares or reads.more:
         return _with_the_rest(battle, choice.action, situation)
     return situation
 
@@ -54,6 +58,9 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
     if not prepared.character_fields.isdisjoint(words):
         naming = [*situation.cast, *filter(None, [situation.shared])]
         situation = replace(situation, linked=battle.named_by(*naming))
+    if situation.spares:
+        linked = dict.fromkeys([*situation.linked, *map(battle.sheet, situation.spares)])
+        situation = replace(situation, linked=tuple(linked))
     if situation.others or situation.linked:
         token = battle.token_of(situation.actor.who.id)
         around = [battle.token_of(each.who.id) for each in (*situation.others, *situation.linked)]

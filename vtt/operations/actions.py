@@ -11,12 +11,13 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
 from rules.actions.requests import Outcome
-from rules.combat.allowance import after_paying
 from vtt.campaign.campaign import Campaign
 from vtt.operations.applying import apply_action
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
+from vtt.operations.opening_opportunities import open_for_harm
 from vtt.operations.timers import go_on
+from vtt.operations.turn_costs import pay_for_action
 from vtt.operations.turns_outside_fights import pay_outside_a_fight
 from vtt.queries.situations import attempt_of, objections
 from vtt.records.log import ActionCall
@@ -37,7 +38,7 @@ def resolve_action(
     attempt = attempt_of(campaign, call)
     title = f"{attempt.title} and {len(more)} more" if more else attempt.title
     costs = {} if attempt.actor.free_action else attempt.costs
-    with campaign.step(title) as edit:
+    with campaign.step(title):
         if campaign.audience.is_at(scene_id):
             meet_newcomers(campaign, scene_id)
         overruled = [Line(f"Overruled: {each}") for each in objections(campaign, scene_id, call)]
@@ -57,10 +58,8 @@ def resolve_action(
         for each in more:
             apply_action(campaign, scene_id, replace(each, clock=clock), cup, secret)
 
-        fight = campaign.fight(scene_id)
-        if fight and costs:
-            order = after_paying(campaign.game.system.turns, fight.turns, call.actor, costs)
-            edit.put(replace(fight, turns=order))
+        pay_for_action(campaign, scene_id, attempt, costs)
+        open_for_harm(campaign, scene_id, attempt)
         if campaign.settings.wait != wait:
             go_on(campaign, scene_id, cup)
     return outcome

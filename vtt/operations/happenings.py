@@ -10,6 +10,7 @@ from rules.actions.requests import (
     SetBarricade,
     SetSide,
     Spawn,
+    Unmade,
     Wait,
 )
 from vtt.campaign.campaign import Campaign
@@ -17,6 +18,7 @@ from vtt.geometry.areas import AreaTemplate
 from vtt.operations.luring import lure
 from vtt.operations.settings import add_wait
 from vtt.operations.spawning import spawn
+from vtt.operations.turn_costs import keep_unmade
 from vtt.operations.walls import force_door, set_barricade
 from vtt.operations.zone_placing import place_zone
 from vtt.records.characters import Character, Token
@@ -47,6 +49,8 @@ def carry_out(
         case SetBarricade(who, strength):
             if door := _door_beside(campaign, scene_id, who):
                 set_barricade(campaign, door.id, strength)
+        case Unmade():
+            keep_unmade(campaign, scene_id, happening)
         case Lure():
             lure(campaign, scene_id, happening)
         case Place():

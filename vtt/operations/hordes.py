@@ -12,12 +12,14 @@ from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
 from rules.actions.report import value_changes
 from rules.actions.requests import OpenDoor, Outcome
+from rules.combat.opportunities import by_occasion
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
 from rules.errors import Refusal
 from rules.numbers import plural, show_number
 from rules.sheets.sheet import Sheet
 from vtt.board.arrivals import MAX_SPAWN
+from vtt.board.planner import Planner
 from vtt.board.reach import free_places
 from vtt.board.turn_plan import Act, Move, Swing
 from vtt.campaign.campaign import Campaign
@@ -29,14 +31,17 @@ from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import set_hidden
+from vtt.operations.turns import fight_on
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
 from vtt.queries.hordes import Advance, CampaignFighters, Steering, name_of_movers, steering_for
+from vtt.queries.opportunities import open_opportunities
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Character, Token
 from vtt.records.log import ActionCall, Replay
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
+from vtt.secrecy.witnessing import hit_points
 from vtt.text.names import group_name
 
 
@@ -144,12 +149,13 @@ def advance_horde(
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
                 move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup)
+                deeds += _seize(campaign, scene_id, planner, cup, "leaving")
             elif isinstance(request, Swing):
                 carry_out(campaign, scene_id, OpenDoor(token.character_id), secret=False)
             elif not isinstance(request, Act):
                 leave_fight(campaign, scene_id, [token.character_id], cup)
             elif request.target and request.purpose == "attack":
-                blows.append(_strike(campaign, request, request.target.who, cup))
+                blows.extend(_strike(campaign, request, request.target.who, cup))
             else:
                 deeds.append(_do(campaign, request, cup))
         victims = dict.fromkeys(blow.victim for blow in blows)
@@ -157,6 +163,39 @@ def advance_horde(
         if lines:
             _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
     return [*(line.text for line in lines), *dict.fromkeys(deeds)]
+
+
+def seize_opportunities(
+    campaign: Campaign, scene_id: int, cup: Cup, steering: Steering | None = None
+) -> list[str]:
+    """Have all who are no heroes take their opportunities, and return a line for each."""
+    holders = (each.opportunity.who for each in open_opportunities(campaign, scene_id))
+    tokens = filter(None, (campaign.token_of(each, scene_id) for each in holders))
+    sides = {campaign.board(scene_id).presence(token).side: token for token in tokens}
+    lines = []
+    with campaign.step("Play the monsters’ offers"):
+        for planner, guide in (
+            [steering] if steering else (steering_for(campaign, [each]) for each in sides.values())
+        ):
+            with cup.guided_by(guide):
+                lines += _seize(campaign, scene_id, planner, cup)
+    return lines or ["No monster has a use for what is on offer."]
+
+
+def _seize(
+    campaign: Campaign, scene_id: int, planner: Planner, cup: Cup, only: str = ""
+) -> list[str]:
+    """Play the opportunities that a planner takes, or `only` those of one kind."""
+    fight = campaign.fight(scene_id)
+    fighters = CampaignFighters(campaign, scene_id)
+    lines = []
+    for alternatives in by_occasion(fight.turns.opportunities if fight else ()):
+        if only not in ("", alternatives[0].on):
+            continue
+        order = fight_on(campaign, scene_id).turns
+        if seized := planner.seize(campaign.board(scene_id), fighters, order, alternatives):
+            lines.append(_do(campaign, seized[1], cup))
+    return lines
 
 
 def _do(campaign: Campaign, act: Act, cup: Cup) -> str:
@@ -174,13 +213,22 @@ def _call(campaign: Campaign, act: Act, target: int | None) -> ActionCall:
     return call_on_map(campaign, scene_id, call)
 
 
-def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> _Blow:
-    attacker = act.token.character_id
-    before = campaign.sheet(victim)
-    seen = may_tell_of(campaign, act.token.scene_id, attacker, victim)
-    public = seen and not campaign.rolls_in_secret
-    outcome = resolve_action(campaign, act.token.scene_id, _call(campaign, act, victim), cup)
-    return _Blow(attacker, victim, outcome, public, before)
+def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> list[_Blow]:
+    """Play an attack, and return it, with one for each other whom its blows went on to hurt."""
+    scene_id = act.token.scene_id
+    call = _call(campaign, act, victim)
+    before = {each: campaign.sheet(each) for each in (victim, *call.spares)}
+    seen = [each for each in before if may_tell_of(campaign, scene_id, call.actor, each)]
+    outcomes = {victim: resolve_action(campaign, scene_id, call, cup)}
+    for each in call.spares:
+        if (lost := hit_points(before[each]) - hit_points(campaign.sheet(each))) > 0:
+            outcomes[each] = Outcome(damage=lost)
+    return [
+        _Blow(
+            call.actor, each, outcome, each in seen and not campaign.rolls_in_secret, before[each]
+        )
+        for each, outcome in outcomes.items()
+    ]
 
 
 def _log_attacks(

@@ -5,6 +5,7 @@ from functools import partial
 from msgspec.structs import replace
 
 from rules.numbers import show_steps
+from rules.sheets.paper import is_on_paper
 from vtt.board.allowances import MoveAllowance
 from vtt.board.zones import move_cost
 from vtt.campaign.campaign import Campaign
@@ -37,7 +38,7 @@ def pay_for_move(
     costs = allowance.costs_of(turns, used, cells)
 
     objections = []
-    if cells > left:
+    if cells > left and not (is_on_paper(sheet) and allowance.whole):
         length = partial(show_length, campaign, before.scene_id)
         is_slowed = cells > round(board.grid.length([before.at, *after.way, after.at]))
         took = "difficult ground made that move" if is_slowed else "moved"

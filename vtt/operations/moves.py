@@ -18,6 +18,7 @@ from vtt.operations.applying import run_automatic
 from vtt.operations.exploring import explore, eyes_along
 from vtt.operations.meeting import meet_newcomers
 from vtt.operations.move_costs import pay_for_move
+from vtt.operations.opening_opportunities import open_for_move
 from vtt.operations.sheets import save_sheet
 from vtt.operations.zone_actions import act_on_the_shifted, walk_through_zones
 from vtt.queries.allowances import allowances, used_by
@@ -98,6 +99,8 @@ def move_tokens(
             costly = pay_for_move(campaign, start, token, allowance, public) if allowance else []
             held = holding[token.id] if token.at != start.at else ""
             objections += [held] if held else costly
+            if not lifted:
+                open_for_move(campaign, board, start, token)
         return objections
 
 

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 
 from rules.actions.cup import Cup
 from rules.actions.requests import Action
+from rules.combat.opportunities import after_turn
 from rules.combat.order import Order
 from rules.combat.order_kinds import order_kind
 from rules.combat.turn_cycle import TurnCycle
@@ -76,7 +77,12 @@ def pass_turn(campaign: Campaign, scene_id: int, cup: Cup, leaving: Collection[i
     """Go on to the next turn that someone can use, and return whether there is one."""
     meet_newcomers(campaign, scene_id)
     order = fight_on(campaign, scene_id).turns
-    return play_steps(campaign, scene_id, turn_cycle(campaign).pass_turn(order, leaving), cup)
+    goes_on = play_steps(campaign, scene_id, turn_cycle(campaign).pass_turn(order, leaving), cup)
+    passed = fight_on(campaign, scene_id).turns
+    offered = after_turn(campaign.game.system, order, passed, campaign.sheet)
+    if offered != passed:
+        save_order(campaign, scene_id, offered)
+    return goes_on
 
 
 def take_turns_early(

@@ -1,6 +1,6 @@
 """What the map and the turn order tell an action."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from fractions import Fraction
 
 from msgspec.structs import replace
@@ -8,36 +8,56 @@ from msgspec.structs import replace
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
 from rules.actions.shapes import Shape
-from rules.combat.allowance import left_to, needs_own_turn, spent_by
+from rules.combat.allowance import spent_by
+from rules.combat.opportunities import opportunity_for
+from rules.combat.opportunity import Opportunity
 from rules.combat.order import Order
 from rules.combat.order_kinds import card_held
+from rules.errors import Refusal
 from rules.numbers import exact
 from rules.schema.actions import Area
 from rules.schema.formulas import holds
 from rules.sheets.paper import is_on_paper
-from rules.sheets.sheet import SHARED_ID, Identity, Sheet
+from rules.sheets.sheet import SHARED_ID, Identity
 from vtt.board.aiming import catch_of, lay_on_token
 from vtt.board.effects import others_in_area
+from vtt.board.leaving import as_it_left
 from vtt.board.melee import allies_beside
+from vtt.board.spares import spare_targets
 from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
 from vtt.queries.lengths import cell_span
+from vtt.queries.turn_costs import objections_to_costs
 from vtt.queries.zones import withheld_params
 from vtt.records.characters import Character, Token
 from vtt.records.log import ActionCall
 
 
-def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
-    """Return a call with what the table knows filled in: the clock, distance, and who is near."""
+def call_on_map(
+    campaign: Campaign, scene_id: int | None, call: ActionCall, taken: Opportunity | None = None
+) -> ActionCall:
+    """Return a call with what the table knows filled in: the clock, distance, and who is near.
+
+    It takes any open opportunity that it fits, unless one is given. One who has left its actor's
+    reach is then found where they last were in it.
+    """
     fight = campaign.fight(scene_id)
     fighting = fight is not None and call.actor in fight.turns.members
-    call = replace(call, clock=campaign.settings.clock, fighting=fighting)
+    if fight and taken is None:
+        taken = _opportunity_taken(campaign, fight.turns, call)
+    occasion = taken.on if taken else ""
+    call = replace(call, clock=campaign.settings.clock, fighting=fighting, occasion=occasion)
     spec = campaign.game.system.actions[call.action]
     around = None
     actor = None
     if scene_id is not None and (actor := campaign.token_of(call.actor, scene_id)):
         board = campaign.board(scene_id)
         centre = campaign.token_of(call.target, scene_id) or actor
+        if taken and taken.at:
+            board = as_it_left(board, centre, taken)
+            centre = board.token(centre.id)
+        if spec.aimed_loop:
+            call = replace(call, spares=spare_targets(board, actor, centre))
         around = board, centre
         call = replace(
             call,
@@ -62,6 +82,15 @@ def call_on_map(campaign: Campaign, scene_id: int | None, call: ActionCall) -> A
             call = replace(call, area=None)
             others = others_in_area(attempt, campaign.sheet, party_heroes, around)
     return _with_turn(campaign, scene_id, _with_others(campaign, actor, call, others))
+
+
+def _opportunity_taken(campaign: Campaign, order: Order, call: ActionCall) -> Opportunity | None:
+    if all(each.who != call.actor for each in order.opportunities):
+        return None
+    try:
+        return opportunity_for(order, attempt_of(campaign, call))
+    except Refusal:
+        return None  # its card says why
 
 
 def _with_victims(
@@ -126,7 +155,8 @@ def _with_others(
 ) -> ActionCall:
     """Return a call in which these others take part, and whoever their sheets name."""
     call = replace(call, others=others, linked=(), offsets={}, distances={})
-    named = attempt_of(campaign, call).named_characters
+    aimed = (each for each in (*call.aims, *call.spares) if each not in (call.actor, call.target))
+    named = dict.fromkeys([*attempt_of(campaign, call).named_characters, *filter(None, aimed)])
     call = replace(call, linked=tuple(each for each in named if campaign.maybe(Character, each)))
     placed = (call.target,) if call.area and call.target is not None else ()
     if actor is None or not (others or call.linked or placed):
@@ -147,9 +177,12 @@ def calls_on_each(
     """Return a call for its target, and one for each who is `also` in an area drawn by hand.
 
     An action that takes many at once stays one call, which strikes those in place of its own area.
+    So does one that has several blows, which go to them in turn.
     """
-    first = call_on_map(campaign, scene_id, call)
     spec = campaign.game.system.actions[call.action]
+    if spec.aimed_loop and also:
+        return [call_on_map(campaign, scene_id, _with_aims(campaign, call, also))]
+    first = call_on_map(campaign, scene_id, call)
     if also and attempt_of(campaign, first).takes_many_at_once:
         drawn = (call.target, *also) if spec.target == "none" and call.target else also
         where = spec.area.where if spec.area else None
@@ -161,6 +194,15 @@ def calls_on_each(
         return [first]
     more = (call_on_map(campaign, scene_id, replace(call, target=each)) for each in also)
     return [replace(each, in_area=True) for each in (first, *more)]
+
+
+def _with_aims(campaign: Campaign, call: ActionCall, also: Sequence[int]) -> ActionCall:
+    """Return a call whose first blow is at its target, and the next at each who is `also` named.
+
+    The last of those gets all the rest.
+    """
+    rest = len(attempt_of(campaign, call).blows) - 1 - len(also)
+    return replace(call, aims=(call.target, *also, *[also[-1]] * rest))
 
 
 def rolls_real_dice(campaign: Campaign, who: Identity | None) -> bool:
@@ -185,6 +227,9 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         barrier=call.barrier,
         door=call.door,
         withheld=withheld_params(campaign, call),
+        aims=call.aims,
+        spares=call.spares,
+        occasion=call.occasion,
         trusted=is_on_paper(campaign.sheet(call.actor)),
         placed=call.area is not None,
         offsets=call.offsets,
@@ -206,11 +251,19 @@ def objections(campaign: Campaign, scene_id: int | None, call: ActionCall) -> li
         found += [objection for objection in alone.unmet() if objection not in found]
     if not call.barrier:
         found += _objections_to_shape(campaign, scene_id, call)
-    actor = attempt.actor
-    fight = campaign.fight(scene_id)
-    if fight is None or not attempt.costs or actor.free_action or attempt.trusted:
-        return found
-    return found + _objections_to_costs(fight.turns, actor, attempt.costs)
+    found += [each for each in _objections_to_aims(campaign, scene_id, call) if each not in found]
+    return found + objections_to_costs(campaign, scene_id, attempt)
+
+
+def _objections_to_aims(campaign: Campaign, scene_id: int | None, call: ActionCall) -> list[str]:
+    """Return what the blows lack that are given to others, such as a clear line."""
+    found: list[str] = []
+    for place, aim in enumerate(call.aims):
+        if aim and aim != call.target:
+            alone = call_on_map(campaign, scene_id, replace(call, target=aim, aims=()))
+            for blow in attempt_of(campaign, alone).blows[place : place + 1]:
+                found += blow.unmet
+    return list(dict.fromkeys(found))
 
 
 def _objections_to_shape(campaign: Campaign, scene_id: int | None, call: ActionCall) -> list[str]:
@@ -221,16 +274,3 @@ def _objections_to_shape(campaign: Campaign, scene_id: int | None, call: ActionC
     if target in tokens_in(campaign.board(target.scene_id), call.area, the_dead=True):
         return []
     return [f"{campaign.sheet(target.character_id).name} is outside the area."]
-
-
-def _objections_to_costs(order: Order, actor: Sheet, costs: Mapping[str, int]) -> list[str]:
-    turns = actor.game.system.turns
-    if needs_own_turn(turns, costs) and not order.acts(actor.who.id):
-        return [f"It is not {actor.name}’s turn."]
-    found = []
-    for part, left in left_to(order, actor).items():
-        if costs.get(part, 0) > left:
-            amount = f"only {left}" if left else "no"
-            when = "until their next turn" if part in turns.any_time else "this turn"
-            found.append(f"{actor.name} has {amount} {part} left {when}.")
-    return found

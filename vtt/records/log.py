@@ -28,6 +28,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     params: dict[str, Any] = {}
     area: AreaTemplate | None = None  # where its shape was placed on the map
     spared: tuple[int, ...] = ()  # who is in that shape, and is left out
+    aims: tuple[int | None, ...] = ()  # for each of its blows, whom it is at, if not the target
     # The situation at the table when it was called:
     distance: int = 0
     engaged: int = 0
@@ -43,6 +44,8 @@ class ActionCall(msgspec.Struct, frozen=True):
     linked: tuple[int, ...] = ()
     spent: dict[int, dict[str, int]] = {}
     cards: dict[int, int] = {}
+    spares: tuple[int, ...] = ()  # those of the linked to whom its blows go if its target falls
+    occasion: str = ""  # the kind of the opportunity that it takes
     in_area: bool = False  # it is one of several, at each who is in an area that was drawn
     zone: int | None = None  # the id of the zone that runs it
 

@@ -25,7 +25,8 @@ def witness(
     area = apparent.spec.area
     struck = seen.others if area is None or area.struck else ()
     targets = (*(() if seen.target is None else (seen.target,)), *struck)
-    aims = tuple((seen.actor, each) for each in targets or (seen.actor,))
+    blows = [blow.targets[0].who.id for blow in apparent.blows if blow.targets]
+    aims = tuple((seen.actor, each) for each in dict.fromkeys(blows) or targets or (seen.actor,))
     exchange = campaign.game.system.turns.exchange
     is_exchange = bool(exchange and exchange.action == seen.action)
     if is_exchange:

@@ -114,6 +114,8 @@ def exchange_at_table(campaign, scene_id, arena, cup):
 
 
 def advance_those_acting(campaign, scene_id, cup):
+    everyone = steering_for(campaign, campaign.tokens(scene_id), everyone=True)
+    hordes.seize_opportunities(campaign, scene_id, cup, everyone)
     acting = campaign.fight(scene_id).turns.current.members
     able = [each for each in acting if not campaign.sheet(each).stopped_by]
     if able:

@@ -17,6 +17,7 @@ from rules.sheets.fields import NUMERIC
 from rules.sheets.sheet import Identity
 from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.action_picker import ActionPicker
+from ui.features.actions.blow_rows import BlowRows
 from ui.features.actions.forecast import Forecast
 from ui.features.actions.habits import Habits
 from ui.features.actions.params import Params
@@ -54,6 +55,7 @@ class ActionCard(QFrame):
         self.title = Label(role="strong", wrap=True)
         self.choices = ActionPicker(live, focus)
         self.params = Params()
+        self.blows = BlowRows(focus)
         self.forecast = Forecast()
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
@@ -63,11 +65,12 @@ class ActionCard(QFrame):
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
         self.prompt = DicePrompt(live)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
-        parts = head, self.choices, self.params, self.forecast, self.objection
+        parts = head, self.choices, self.blows, self.params, self.forecast, self.objection
         self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
 
         self.prompt.details = self.params
         self.params.changed.connect(partial(self._update_odds, take_focus=False))
+        self.blows.changed.connect(self._blow_given)
         self.params.taken.connect(self._roll)
         self.forecast.refused.connect(self._disable)
         self.prompt.finished.connect(self._finished)
@@ -92,7 +95,9 @@ class ActionCard(QFrame):
         """The action as it is now filled in, once for each target."""
         if (aim := self._focus.aim) is None:
             return []
-        call = ActionCall(self._action, aim.actor, aim.target, dict(self.params.values))
+        call = ActionCall(
+            self._action, aim.actor, aim.target, dict(self.params.values), aims=self.blows.aims
+        )
         return calls_on_each(self._live.campaign, self._focus.scene_id, call, aim.also)
 
     def event(self, event: QEvent) -> bool:
@@ -189,6 +194,7 @@ class ActionCard(QFrame):
         self.prompt.cancel()
         self._amount_key = None
         self._is_typing_in_vain = False
+        self.blows.clear()
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
@@ -237,6 +243,10 @@ class ActionCard(QFrame):
         if aim and character_ids & {aim.actor, aim.target} and not self.prompt.running:
             self._update_odds(take_focus=False)
 
+    def _blow_given(self) -> None:
+        self.setFocus()  # the click has given the keyboard to the map
+        self._update_odds(take_focus=True)
+
     def _situation_changed(self) -> None:
         if self._focus.aim and not self.prompt.running:
             self._update_odds(take_focus=False)
@@ -258,6 +268,7 @@ class ActionCard(QFrame):
         try:
             self.title.setText(attempt.title)
             self.params.display(attempt)
+            self.blows.display(attempt)
             against = objections(campaign, self._focus.scene_id, call)
             if self.params.mistakes:
                 raise Refusal(" ".join(self.params.mistakes.values()))

@@ -14,6 +14,7 @@ from rules.actions.odds import ActionOdds, odds_in_area
 from rules.actions.requests import Plot
 from rules.dice.odds import Distribution
 from rules.numbers import listed, show_chance
+from rules.sheets.sheet import Sheet
 from ui.features.actions.bands import Bands
 from ui.features.actions.damage_chart import DamageChart
 from ui.kit.widgets import Label, column
@@ -58,7 +59,9 @@ class Forecast(QWidget):
         self.chance.say("…" if rolls else "")
         self.detail.say(self.detail.text() or " ")
         self._worker.run(
-            partial(_odds_on_each, [attempt, *more]),
+            partial(
+                _odds_on_each, [attempt, *map(attempt.blows_at, _struck_besides(attempt)), *more]
+            ),
             partial(self._show, attempt, rolls),
             lambda refusal: self.refused.emit(str(refusal)),
         )
@@ -100,6 +103,8 @@ class Forecast(QWidget):
         details = attempt.summaries() or [attempt.spec.help]
         if odds.damage.mean:
             details.append(_mean_damage(odds.damage))
+        for victim, each in zip(_struck_besides(attempt), all_odds[1:], strict=False):
+            details.append(f"At {victim.name}: {_mean_damage(each.damage).lower()}")
         if attempt.target is None and attempt.spec.target != "none":
             details.append(f"Click a token to make it the {attempt.spec.target_label}.")
         if attempt.strikes_area or self._more:
@@ -109,6 +114,12 @@ class Forecast(QWidget):
             about = "" if all(each.exact for each in all_odds) else "≈"
             details.append(f"Also in the area: {names}. Kills expected: {about}{kills:.1f}")
         self.detail.say("\n".join(filter(None, details)))
+
+
+def _struck_besides(attempt: Attempt) -> list[Sheet]:
+    """Return those other than its target for whom any of an attempt's blows is meant."""
+    firsts = {blow.targets[0].who.id: blow.targets[0] for blow in attempt.blows if blow.targets}
+    return [each for each in firsts.values() if attempt.target and each.who != attempt.target.who]
 
 
 def _odds_on_each(attempts: list[Attempt], cancelled: Callable[[], bool]) -> list[ActionOdds]:

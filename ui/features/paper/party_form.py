@@ -97,8 +97,14 @@ class PartyForm(QDialog):
             return
         self.close()
         if self.on_the_map.isChecked() and self._focus.scene_id is not None:
-            put_down = partial(self._live.do, place_together, self._focus.scene_id, heroes)
-            place_heroes(self._canvas, self._live.campaign, "the heroes", put_down)
+            live = self._live
+            scene_id = self._focus.scene_id
+            place_heroes(
+                self._canvas,
+                live.campaign,
+                "the heroes",
+                lambda at: live.do(place_together, scene_id, heroes, at),
+            )
 
 
 def _is_begun(entries: list[LineEntry]) -> bool:

@@ -22,6 +22,8 @@ from vtt.queries.hordes import (
     plan_advance,
     with_acting_side,
 )
+from vtt.queries.opportunities import open_opportunities
+from vtt.records.characters import Token
 
 
 class HordeCommands(QObject):
@@ -34,6 +36,7 @@ class HordeCommands(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
+        self._commands = commands
         chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
         commands.add(
             chosen(
@@ -70,6 +73,9 @@ class HordeCommands(QObject):
     def _preview_advance(self) -> None:
         """Show on the map where the horde would go and whom it would attack, and ask."""
         self._focus.take_aim(None)
+        if self._has_an_offer_out_of_turn():
+            self._commands["play_offers"].trigger()
+            return
         plan = self._live.do(plan_advance, with_acting_side(self._live.campaign, self._group))
         if not plan:
             return
@@ -85,6 +91,17 @@ class HordeCommands(QObject):
         popup.closed.connect(partial(self._mark_plan, plan, shown=False))
         self._mark_plan(plan, shown=True)
         popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
+
+    def _has_an_offer_out_of_turn(self) -> bool:
+        """Return whether it is not the group's turn, and one of it has an opportunity."""
+        campaign = self._live.campaign
+        fight = self._focus.fight
+        members = {campaign.get(Token, each).character_id for each in self._group}
+        if fight is None or any(map(fight.turns.acts, members)):
+            return False
+        return any(
+            each.opportunity.who in members for each in open_opportunities(campaign, fight.scene_id)
+        )
 
     def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
         """Draw each mover's way and whom it will strike or help, or take them off the map."""

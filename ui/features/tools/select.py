@@ -60,6 +60,11 @@ class SelectTool(MapTool):
             target = next(token.character_id for token in focus.tokens if token.id == piece.id)
             focus.take_aim(replace(focus.aim, target=target))
             return
+        if piece and focus.aim and focus.give_blow:
+            clicked = self._live.campaign.get(Token, piece.id).character_id
+            if clicked != focus.aim.actor:
+                focus.give_blow(clicked)
+                return
         focus.take_aim(None)
         if door := self._door_at(pointer):
             self._start = pointer.at

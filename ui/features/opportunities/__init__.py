@@ -1,0 +1,1 @@
+"""What fighters can do out of turn, offered over the map without halting play."""
