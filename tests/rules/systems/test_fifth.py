@@ -423,7 +423,8 @@ def test_every_preset_and_ready_made_can_be_played():
         assert actor.problems() == []
         for power in actor.items("powers"):
             target = creature("B", creature_type="undead, humanoid", hp=50)
-            tried = attempt(actor, actions[power.value("kind")], target, 0, power.name)
+            action = "area" if power.value("only_stays") else actions[power.value("kind")]
+            tried = attempt(actor, action, target, 0, power.name)
             assert tried.unmet() == [], power.name
             damage = resolve(tried, Cup(lambda faces: faces[-1] if len(faces) < 20 else 2))
             assert damage.outcome.damage >= 0
