@@ -54,9 +54,10 @@ class Focus(QObject):
         self.character_id: int | None = None  # whose sheet is open
         self.aim: Aim | None = None
         self.blast_radius = 0.0  # in cells, of the action that is aimed
-        # While the action that is aimed has several blows: who gets one at a click, and has one.
-        self.give_blow: Callable[[int], None] | None = None
-        self.struck: tuple[int, ...] = ()
+        # While the action that is aimed has several blows:
+        self.give_blow: Callable[[int], None] | None = None  # is told whose token is clicked
+        self.struck: tuple[int, ...] = ()  # those who have one
+        self.in_reach: tuple[int, ...] = ()  # those who could be given one
         self.marks = Marks(self)
         live.changing.connect(self._drop_what_is_gone)
         live.changed.connect(self._follow_turn)
@@ -112,10 +113,14 @@ class Focus(QObject):
             self.blast_changed.emit()
 
     def await_targets(
-        self, give: Callable[[int], None] | None, struck: tuple[int, ...] = ()
+        self,
+        give: Callable[[int], None] | None,
+        struck: tuple[int, ...] = (),
+        in_reach: tuple[int, ...] = (),
     ) -> None:
         """Have a click on a token call `give`, and the map mark those who are `struck` so far."""
         self.give_blow = give
+        self.in_reach = in_reach
         if struck != self.struck:
             self.struck = struck
             self.blast_changed.emit()

@@ -1,8 +1,14 @@
 """A turn of the fifth edition as it is played from the window, with its inputs counted."""
 
+from PySide6.QtCore import QPoint
+from PySide6.QtWidgets import QLabel, QPushButton
+
 from tests.helpers import log_text
 from tests.ui.games.fifth_table import Inputs, fight_of
+from ui.features.opportunities.offer_bar import OfferBar
+from ui.features.sheet.text import TextPart
 from vtt.operations import fights, sheets
+from vtt.records.log import LogEntry
 
 
 def chips(widget):
@@ -37,9 +43,16 @@ def test_a_power_is_picked_by_its_name_and_shows_what_is_left(start, tmp_path):
     assert picked(gm) == ("area", "Magic Missile")
 
     gm.press("Esc")
-    gm.tab(gm.window.sheet.tabs, "Powers")
-    gm.push("Use Fire Bolt", gm.window.sheet)
+    (block,) = [
+        each.body for each in gm.window.findChildren(TextPart) if "Dagger" in each.body.text()
+    ]
+    gm.click((block, QPoint(12, 7)))
     assert picked(gm) == ("attack", "Fire Bolt")
+
+    gm.press("Esc")
+    gm.tab(gm.window.sheet.tabs, "Powers")
+    gm.push("Use Ray of Frost", gm.window.sheet)
+    assert picked(gm) == ("attack", "Ray of Frost")
 
 
 def test_a_party_on_paper_is_made_in_one_form_and_calls_its_totals(start, tmp_path):
@@ -82,3 +95,68 @@ def test_a_party_on_paper_is_made_in_one_form_and_calls_its_totals(start, tmp_pa
     gm.type("24 fire", "Return")
     gm.type("11", "Return")
     assert (gm.sheet("Mara").value("hp"), gm.sheet("Mara").value("concentrating")) == (14, 0)
+
+
+def test_a_dragon_s_multiattack_its_legendary_actions_and_an_attack_on_one_who_leaves(
+    start, tmp_path
+):
+    cast = ("Adult Red Dragon", (5, 5)), ("Fighter", (3, 5)), ("Cleric", (7, 5))
+    gm = fight_of(start, tmp_path, *cast)
+    for hero in ("Fighter", "Cleric"):
+        sheets.type_value(gm.campaign, gm.id(hero), "max_hp", "400")
+    bar = gm.window.findChild(OfferBar)
+    entries = len(gm.campaign.find(LogEntry))
+
+    def multiattack():
+        gm.hover((3, 5))
+        with Inputs() as inputs:
+            gm.press("T")
+            gm.click((7, 5))
+            assert chips(gm.card.blows.chips) == [
+                "Bite → Fighter",
+                "Claw → Fighter",
+                "Claw → Cleric",
+            ]
+            assert not gm.card.objection.isVisible()
+            assert gm.window.stage.rect().contains(gm.card.geometry())
+            gm.press("Return")
+        assert inputs.count == 3
+
+    gm.undoable(multiattack)
+    assert len(gm.campaign.find(LogEntry)) == entries + 1
+    assert "Claw at Cleric" in log_text(gm.campaign)
+
+    gm.press("N")
+    gm.push("More ▾", gm.window.initiative.deeds)
+    gm.choose("Dash")
+    gm.press("Return")
+    assert gm.window.initiative.left.text().endswith("60 ft left")
+    gm.drag((3, 5), (3, 13))
+    assert "moved" not in gm.message
+    assert [each.text() for each in bar.findChildren(QPushButton) if each.isVisible()][-3:] == [
+        "Bite",
+        "Claw",
+        "Tail",
+    ]
+    gm.undoable(lambda: gm.push("Claw", bar))
+    assert log_text(gm.campaign).startswith("Adult Red Dragon 1 attacks Fighter with Claw")
+    assert "Overruled" not in log_text(gm.campaign)
+    assert not bar.isVisible()
+
+    gm.press("N")
+    assert "3 legendary left" in " ".join(each.text() for each in bar.findChildren(QLabel))
+    gm.push("Tail Attack", bar)
+    gm.click((7, 5))
+    assert not gm.card.objection.isVisible()
+    gm.press("Return")
+    assert (gm.selected, bar.isVisible()) == (["Cleric"], False)
+    gm.press("N")
+    assert "2 legendary left" in " ".join(each.text() for each in bar.findChildren(QLabel))
+
+
+def test_shield_is_offered_in_the_same_bar(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Goblin", (3, 2)), ("Wizard", (2, 2)))
+    gm.act((2, 2), 10, 3)
+    assert gm.sheet("Wizard").value("hp") == 32 - 5
+    gm.undoable(lambda: gm.press("Shift+E"))
+    assert [gm.sheet("Wizard").value(key) for key in ("hp", "slots_1")] == [32, 3]

@@ -26,10 +26,12 @@ class BlowRows(QWidget):
         self._focus = focus
         self.aims: tuple[int | None, ...] = ()
         self._names: list[str] = []
+        self._blows: tuple[Blow, ...] = ()
+        self._target = 0  # the action's own
         self._next = 0
         self.chips = FlowLayout()
         self._hint = Label(role="muted", wrap=True)
-        self.setLayout(column(self.chips, self._hint, spacing=2))
+        self.setLayout(column(self._hint, self.chips, spacing=2))
         self.hide()
 
     def clear(self) -> None:
@@ -40,7 +42,8 @@ class BlowRows(QWidget):
 
     def display(self, attempt: Attempt) -> None:
         """Show an attempt's blows, and take the clicks on tokens if it has several."""
-        blows = attempt.blows
+        blows = self._blows = attempt.blows
+        self._target = attempt.target.who.id if attempt.target else 0
         if len(blows) < 2:
             self.clear()
             return
@@ -48,26 +51,38 @@ class BlowRows(QWidget):
             self._names = names
             self._next = len(blows) - 1
         self.chips.fill(
-            button(_words(each), partial(self._check, place), "option", " ".join(each.unmet))
+            button(_words(each), partial(self._pick, place), "option", " ".join(each.unmet))
             for place, each in enumerate(blows)
         )
         self._check(self._next)
         struck = (each.targets[0].who.id for each in blows if each.targets)
-        self._focus.await_targets(self._give, tuple(dict.fromkeys(struck)))
+        within_reach = (target.who.id for each in blows for target in each.targets)
+        self._focus.await_targets(
+            self._give, tuple(dict.fromkeys(struck)), tuple(dict.fromkeys(within_reach))
+        )
         self.show()
+
+    def _pick(self, place: int) -> None:
+        """Check a blow. One that is checked already goes to the next who is in its reach."""
+        targets = [each.who.id for each in self._blows[place].targets]
+        if place == self._next and targets:
+            ring = sorted({self._target, *targets})
+            self._give(ring[(ring.index(targets[0]) + 1) % len(ring)], moves_on=False)
+        else:
+            self._check(place)
 
     def _check(self, place: int) -> None:
         self._next = place
         for each, chip in enumerate(self.chips.chips):
             chip.setCheckable(True)
             chip.setChecked(each == place)
-        self._hint.setText(f"A click on a token gives it the {self._names[place]}.")
+        self._hint.setText(f"Click a token to give it the marked {self._names[place]}.")
 
-    def _give(self, character_id: int) -> None:
+    def _give(self, character_id: int, moves_on: bool = True) -> None:
         aims = [*self.aims, *[None] * len(self._names)][: len(self._names)]
         aims[self._next] = character_id
         self.aims = tuple(aims)
-        self._next = (self._next - 1) % len(self._names)
+        self._next = (self._next - moves_on) % len(self._names)
         self.changed.emit()
 
 

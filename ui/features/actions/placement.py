@@ -35,10 +35,13 @@ def beside_target(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) -> QR
     if not involved:
         return box
 
-    def tokens_covered(place: QRect) -> tuple[int, int]:
+    to_be_clicked = [squares[token.id] for token in map(focus.token_of, focus.in_reach) if token]
+
+    def tokens_covered(place: QRect) -> tuple[int, ...]:
         usual = QRect(place.left(), place.top(), place.width(), _USUAL_CARD_HEIGHT)
         return (
             sum(square.intersects(place | usual) for square in involved),
+            sum((place | usual).contains(square.center()) for square in to_be_clicked),
             sum(square.intersects(usual) for square in squares.values()),
         )
 

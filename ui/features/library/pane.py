@@ -72,12 +72,14 @@ class LibraryPane(QWidget):
         )
         self.hero_button = growing(commands.button("new_hero", "+ Hero"))
         self.monster_button = growing(commands.button("new_monster", "+ Monster"))
+        has_paper = live.campaign.game.system.paper is not None
+        on_paper = [commands.button("paper_heroes", "+ On paper")] if has_paper else []
         self.ready_button = button("Ready-made", lambda: None)
         self.ready_button.setMenu(self._ready_menu())
         self.search.textChanged.connect(self._make_room_for_search)
         self.setLayout(
             column(
-                row(self.hero_button, self.monster_button),
+                row(self.hero_button, *on_paper, self.monster_button, spacing=4),
                 row(growing(self.search), self.ready_button),
                 self.shelf,
                 row(Label("How many", "muted"), growing(self.how_many), self.hidden),

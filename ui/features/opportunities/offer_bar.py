@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from PySide6.QtCore import QRect
 from PySide6.QtWidgets import QFrame
 
 from rules.actions.cup import Cup
@@ -59,10 +58,10 @@ class OfferBar(QFrame):
         self._column = column(spacing=6)
         self._more = Label(role="muted")
         self.monsters_button = button(
-            "Play the monsters’",
+            "Let the monsters choose",
             self.play_for_monsters,
             "option",
-            "Each takes its best.  (Shift+Z)",
+            "Each takes its best.  (Shift+Q)",
         )
         self._foot = framed(row(growing(self._more), self.monsters_button))
         self.setLayout(column(self._column, self._foot, spacing=6, margins=(10, 7)))
@@ -70,11 +69,6 @@ class OfferBar(QFrame):
         live.changed.connect(self._refresh)
         focus.scene_changed.connect(self._refresh)
         focus.aim_changed.connect(self._follow_aim)
-
-    def place(self, box: QRect, room: QRect) -> QRect:
-        """Return the box in the room's lower left corner, which the card and the prompt leave."""
-        box.moveBottomLeft(room.bottomLeft())
-        return box
 
     def take_first(self) -> None:
         if self._rows:

@@ -94,7 +94,7 @@ class SheetPane(Pane):
         if section.style == "actions":
             return [ActionsPart(self._live, self._focus, section)]
         if section.style == "text":
-            return [TextPart(section)]
+            return [TextPart(self._live, self._focus, section)]
         fields = system.fields
         single = [key for key in section.fields if fields[key].type != "list"]
         parts: list[SheetPart] = []
