@@ -153,6 +153,8 @@ def _check_condition(system: System, condition: Condition, path: Path) -> Iterat
     yield from check_optional((*path, "then"), condition.then, "action", actions)
     yield from check_optional((*path, "on_start"), condition.on_start, "action", actions)
     yield from check_optional((*path, "on_end"), condition.on_end, "action", actions)
+    if condition.reach and not condition.hold:
+        yield Fault((*path, "reach"), "Only a condition with hold = true has a reach.")
     if condition.timer:
         yield from check_name((*path, "timer", "then"), condition.timer.then, "action", actions)
 

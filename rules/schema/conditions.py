@@ -43,6 +43,7 @@ class Condition(Spec, frozen=True):
     follows: str = ""  # the field with the @id of the one whose moves take the bearer along
     # The bearer cannot move while any who put it on is in reach and can act. It ends with a fight.
     hold: bool = False
+    reach: Formula | None = None  # of its holders, in the game's unit; without this, one cell
     # The bearer is in melee with nobody. It ends once they have moved out of all opponents' reach.
     disengages: bool = False
     waiting: bool = False  # it ends when a wait is cut short, as a rest does

@@ -257,18 +257,20 @@ class _Weighing:
                 fate = prospect.actor if is_self else prospect.target
                 if not (fate.cures or fate.rises or self._is_pressed()):
                     continue
+                target = None if is_self else self._outlook.ally(who)
+                # What a change of form is worth takes new odds, so that is asked last.
+                price = self._price(option, target, friend) if is_self or target else None
+                if price is None:
+                    continue
                 worth = stakes.for_friend(fate, friend)
                 if worth <= (_TRIFLE * stakes.of_turn(own) if prospect.uses_up else 0):
-                    continue
-                target = None if is_self else self._outlook.ally(who)
-                if not (is_self or target):
                     continue
                 if option.has_area:
                     worth = worth * is_self + self._in_area(option, target)
                 if not is_self:
                     worth += stakes.for_friend(prospect.actor, own)
                 purpose: Purpose = "help" if fate.cures or fate.rises else "bolster"
-                self._consider(worth * _DOUBT, option, prospect, None, target, friend, purpose)
+                self._consider(worth * _DOUBT, option, prospect, price, target, friend, purpose)
 
     def _is_pressed(self) -> bool:
         """Return whether a guard or a blessing is of use: enemies are in sight, and can come."""

@@ -8,7 +8,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Collection, Hashable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from rules.combat.phases import phases_of
@@ -95,14 +95,18 @@ class Profiles:
         self._stand_in = stand_in
         self._reads = fight_reads(game.system)
         self._plain_keys = {key for key, each in game.system.fields.items() if not each.fields}
-        self._odds_keys = self._plain_keys & self._reads.of_odds
         fields = game.system.fields.items()
         self._boxes = {key for key, each in fields if each.style == "boxes" and each.start}
-        self._plain_flags = {
+        # Boxes decide what a fighter may do, and hardly how well. So no form tells them.
+        self._odds_keys = self._plain_keys & self._reads.of_odds - self._boxes
+        self._start_at_0 = {
             key
             for key, each in fields
-            if each.type == "flag" and not (each.default or each.start or each.formula)
+            if not (each.default or each.start or each.formula or each.choices)
         }
+        # What the rules keep count of as they go.
+        self._counts = {key for key, each in fields if each.quiet and not each.fields}
+        self.narrowed = cache(self._find_narrowed)
         conditions = game.system.conditions.items()
         telling = self._reads.of_odds - self._reads.stopping
         self._telling = [name for name, _ in conditions if name in telling]
@@ -136,6 +140,16 @@ class Profiles:
     def with_all_numbers(self, profile: Profile) -> Figure:
         """Return a fighter's form with all its present numbers, such as the luck that is left."""
         return self._form(profile.form.as_actor, profile.sheet, self._plain_keys)
+
+    def _find_narrowed(self, figure: Figure, keys: frozenset[str]) -> Figure:
+        """Return a figure with only those conditions and counts that are among some keys."""
+        stored = {
+            key: value
+            for key, value in figure.stored.items()
+            if key in keys or key not in self._counts
+        }
+        applied = tuple(held for held in figure.applied if held.name in keys)
+        return self._figure(figure.hero, stored, applied)
 
     def able(self, figure: Figure) -> Figure:
         """Return a figure without the conditions that keep it from acting."""
@@ -182,7 +196,11 @@ class Profiles:
 
     def _unhurt(self, base: Sheet, sheet: Sheet, keys: Collection[str]) -> dict[str, Any]:
         """Return the base's values with those keys as the sheet has them, at full hit points."""
-        stored = {key: value for key, value in base.stored.items() if key not in keys}
+        stored = {
+            key: value
+            for key, value in base.stored.items()
+            if key not in keys and key not in self._boxes
+        }
         stored |= self._coarsely(sheet, keys)
         if self._game.system.has_hit_points:
             stored["hp"] = stored_number(as_number(sheet.value("max_hp") or 1))
@@ -191,13 +209,13 @@ class Profiles:
     def _coarsely(self, sheet: Sheet, keys: Collection[str]) -> dict[str, Any]:
         """Return what a sheet stores under some keys, less what tells it from no other.
 
-        That is a flag which is back at no, and a row of boxes that is not yet used up. A caster's
+        That is a value which is back at 0, and a row of boxes that is not yet used up. A caster's
         slots would else make a figure of each way of spending them.
         """
         return {
             key: value
             for key, value in sheet.stored.items()
-            if key in keys and not (key in self._boxes if value else key in self._plain_flags)
+            if key in keys and not (key in self._boxes if value else key in self._start_at_0)
         }
 
     def _figure(

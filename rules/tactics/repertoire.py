@@ -30,6 +30,7 @@ from rules.tactics.fight_reads import fight_reads
 from rules.tactics.options import is_gms_tool, is_offered, ways_of
 from rules.tactics.profiles import Figure, Profiles
 from rules.tactics.prospects import Prospect, prospect_of
+from rules.tactics.role_reads import role_reads
 
 _FAR = 2  # cells; the odds are taken to be the same at any greater distance
 _MOST_ENGAGED = 2
@@ -211,9 +212,30 @@ class Repertoire:
             elif not is_offered(self.attempt(option.choice, kit.as_actor, None)):
                 continue
             actor = form if option in self.options(form) else kit  # its lists have changed since
-            prospect = self._fair_prospect(option, actor, target, place.distance)
+            prospect = self._shared_prospect(option, actor, target, place.distance)
             if prospect and prospect.target.may_hinder:
                 yield Opening(option, prospect, price)
+
+    def _shared_prospect(
+        self, option: Option, actor: Figure, target: Figure, distance: int
+    ) -> Prospect | None:
+        """Return an option's prospect, worked out once for all who differ in nothing that it reads.
+
+        A wizard's blessing makes no difference to the odds of a troll's bite. But whether the
+        target has a condition already does, to an action that would put that on.
+        """
+        action = option.choice.action
+        if not self._reads.actions[action].steps:
+            return self._fair_prospect(option, actor, target, distance)
+        reads = role_reads(actor.game.system, action)
+        plainer = self._profiles.narrowed(target, reads.target)
+        actor = self._profiles.narrowed(actor, reads.actor)
+        prospect = self._fair_prospect(option, actor, plainer, distance)
+        left_out = set(target.applied).difference(plainer.applied)
+        shifts = prospect.target.shifts if prospect else ()
+        if any(left_out.intersection(shift.after.applied) for shift, _ in shifts):
+            return self._fair_prospect(option, actor, target, distance)
+        return prospect
 
     def _find_aids(
         self, form: Figure, patient: Figure, foe: Figure, is_self: bool

@@ -1,6 +1,8 @@
 """What depends on who stands next to whom: holds, breaking off, and blows from behind."""
 
+from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
+from vtt.board.allowances import span_of
 from vtt.board.board import Board
 from vtt.records.characters import Token
 
@@ -34,6 +36,8 @@ def depends_on_neighbours(sheet: Sheet) -> bool:
 def as_neighbours_allow(sheet: Sheet, board: Board, token: Token) -> Sheet:
     """Return a sheet without what no longer holds where its token stands."""
     near = board.creatures_in_reach(token)
+    if (cells := _reach_of_holders(sheet, board)) > 1:
+        near = [e for e in board.creatures_within(token, cells) if not board.barrier(token, e)]
     able = {each.character_id for each in near if board.presence(each).can_act}
     sheet = with_causes_among(sheet, able)
     if sheet.disengaged and not board.opponents_in_reach(token):
@@ -42,6 +46,17 @@ def as_neighbours_allow(sheet: Sheet, board: Board, token: Token) -> Sheet:
             held for held in sheet.applied if not condition(held.name).disengages
         )
     return sheet
+
+
+def _reach_of_holders(sheet: Sheet, board: Board) -> float:
+    """Return from how many cells away a sheet's holds last. A broken formula gives 0."""
+    system = sheet.game.system
+    reaches = filter(None, (system.condition(held.name).reach for held in sheet.holds))
+    try:
+        longest = max((each.number(sheet) for each in reaches), default=0)
+    except Refusal:
+        return 0
+    return float(longest / span_of(board.grid, system))
 
 
 def with_causes_among(sheet: Sheet, able: set[int]) -> Sheet:

@@ -132,6 +132,15 @@ def test_fif_9_one_who_is_held_loses_turns_and_saves_at_the_end_of_each(rooms):
     assert (rooms.acting, rooms.conditions("Orc")) == ("Cleric", [])
 
 
+def test_fif_9_a_grapple_holds_as_far_as_its_reach_and_takes_its_restraint_along(rooms):
+    rooms.place(Fighter=(1, 1), Orc=(3, 1))
+    rooms.change_item("Orc", "powers", 0, reach=10, condition="grappled, restrained")
+    rooms.act("Orc", "attack", "Fighter", [19, 1])
+    assert rooms.conditions("Fighter") == ["grappled", "restrained"]
+    hurt(rooms, "Orc", "15")
+    assert rooms.conditions("Fighter") == []
+
+
 def test_fif_14_legendary_resistance_is_offered_on_a_failed_save(rooms):
     rooms.place(Cleric=(1, 1), **{DRAGON: (5, 5)})
     flame = {"with": "Sacred Flame"}
