@@ -45,6 +45,7 @@ FIGHTS = {
     "outbreak": ("Shambler", {"infected": None}),
     "audnd": ("Zombie", {}),
     "abde": ("Goblin", {"dazed": 2, "burning": None}),
+    "fifth": ("Ghoul", {"poisoned": 2}),
 }
 MOST_TURNS = 45
 
