@@ -185,7 +185,7 @@ class _Weighing:
             if key not in known:
                 self._work.spend(_RUN_COST)
                 called = self._frame.called(step, progress.scope)
-                known[key] = called and self._run_results(stage, called)
+                known[key] = self._run_results(stage, called) if called else None
             results = known[key]
             if results is None:
                 yield progress, chance

@@ -114,7 +114,7 @@ def _listed(*parts: Value) -> str:
 
 def _signed(value: Value) -> str:
     number = as_number(value)
-    return f"{'−' if number < 0 else '+'}{show_number(abs(number))}"
+    return f"{'−' if number < 0 else '+'}{show_number(max(number, -number))}"
 
 
 def _split(text: Value, marks: Value = ",;") -> Value:

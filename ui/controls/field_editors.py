@@ -1,5 +1,6 @@
 """One editor for each type of field. Sheets, items, house rules and actions all use them."""
 
+import math
 from collections.abc import Callable, Mapping, Sequence
 
 from PySide6.QtCore import QEvent, QObject, QSize, Qt, Signal
@@ -133,6 +134,8 @@ class Notes(QPlainTextEdit):
 class WrappingEntry(Notes):
     """A box for one text, as tall as that needs. Enter commits it, as in a line."""
 
+    entered = Signal()
+
     def __init__(self) -> None:
         super().__init__()
         self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -147,6 +150,7 @@ class WrappingEntry(Notes):
     def keyPressEvent(self, event: QKeyEvent) -> None:
         if event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter):
             self.commit()
+            self.entered.emit()
         else:
             super().keyPressEvent(event)
 
@@ -155,10 +159,12 @@ class WrappingEntry(Notes):
         self._fit()
 
     def _fit(self) -> None:
-        lines = max(1, round(self.document().size().height()))  # it counts lines, not pixels
+        document = self.document()
+        blocks = map(document.findBlockByNumber, range(document.blockCount()))
+        text = sum(self.blockBoundingRect(block).height() for block in blocks)
         margins = self.contentsMargins()
-        around = margins.top() + margins.bottom() + 2 * round(self.document().documentMargin())
-        self.setFixedHeight(lines * self.fontMetrics().lineSpacing() + around + 1)
+        around = margins.top() + margins.bottom() + 2 * document.documentMargin()
+        self.setFixedHeight(math.ceil(max(text, self.fontMetrics().height()) + around) + 1)
 
 
 class FieldEditor(QObject):

@@ -10,7 +10,7 @@ from rules.numbers import show_number
 from rules.schema.system import Section, System
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Problem, applies
-from ui.controls.field_editors import Choice, FieldEditor
+from ui.controls.field_editors import Choice, FieldEditor, WrappingEntry
 from ui.controls.ticks_editor import TicksEditor
 from ui.features.sheet.part import SheetPart, on_the_scene
 from ui.features.sheet.roller import SheetRoller
@@ -73,6 +73,8 @@ class ValuesPart(SheetPart):
                 editor.widget.escaped.connect(focus.map_wanted)
                 editor.widget.escaped.connect(self._show_saved)
                 editor.widget.focus_changed.connect(self._explain)
+            elif isinstance(editor.widget, WrappingEntry):
+                editor.widget.entered.connect(focus.map_wanted)
             elif isinstance(editor.widget, TicksEditor):
                 editor.widget.left.connect(focus.map_wanted)
             elif isinstance(editor.widget, Choice):
