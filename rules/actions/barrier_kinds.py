@@ -5,9 +5,9 @@ from typing import Literal
 import msgspec
 
 # Campaigns save these values. "fence" also stands for a corner that only a shot gets round.
-Barrier = Literal["", "fence", "window", "door", "wall"]
+Barrier = Literal["", "fence", "window", "door", "wall", "floor"]
 
-STOP_SHOTS: tuple[Barrier, ...] = ("door", "wall")
+STOP_SHOTS: tuple[Barrier, ...] = ("door", "wall", "floor")
 STOP_BLASTS: tuple[Barrier, ...] = ("window", *STOP_SHOTS)
 # What cannot be done from this many cells away is done by hand, and any barrier stops it.
 BEYOND_REACH = 3
@@ -17,6 +17,7 @@ BARRIER_NAMES: dict[Barrier, str] = {
     "window": "A window",
     "door": "A shut door",
     "wall": "A wall",
+    "floor": "A floor or a ceiling",
 }
 
 

@@ -32,6 +32,7 @@ from vtt.operations import (
     log,
     moves,
     notes,
+    passages,
     roll_tables,
     scenes,
     settings,
@@ -169,6 +170,8 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         trigger = Trigger("sting", {"dc": 12}, on_turn=False)
         zone = replace(zone, trigger=trigger, struck=Struck((1, 9), (who,)), tie=Tie("Focus"))
         edit.put(zone.cast_by(who))
+
+    passages.add_passage(campaign, "Trapdoor", (scene.id, at(12, 12)), (crypt.id, (30, 30)))
 
     inn = stages.add_stage(campaign)
     stages.set_title(campaign, inn.id, "The inn")

@@ -9,7 +9,6 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.records.base import OnScene
-from vtt.records.characters import Fight
 from vtt.records.notes import Pin
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
@@ -73,7 +72,7 @@ class HistoryStatus(Label):
         """
         touched = {scene.id for scene in notice.touched(Scene)}
         for record in (change.record for change in notice.changes):
-            if isinstance(record, OnScene) and not isinstance(record, Fight | Pin):
+            if isinstance(record, OnScene) and not isinstance(record, Pin):
                 touched.add(record.scene_id)
         present = [each for each in touched if self._live.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:

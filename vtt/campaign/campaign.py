@@ -33,7 +33,7 @@ from vtt.store.recovery import Recovery
 # Called at the end of each step with its changes. What it writes is part of that step.
 Reaction = Callable[["Campaign", Sequence[Change]], None]
 
-_SIGHTS_KEPT = 2  # the GM's scene and the players'
+_SIGHTS_KEPT = 5  # the GM's scene, the players', and the other floors of a fight
 
 
 class Campaign(Editor):
@@ -53,8 +53,8 @@ class Campaign(Editor):
         self._named: tuple[Character, ...] | None = None  # those whose names the game has
         self._sheets: dict[int, tuple[Character, Sheet]] = {}
         self._shared_sheet: Sheet | None = None
-        self._indexed_tokens: tuple[Token, ...] = ()
-        self._token_by_character: dict[int | None, Token] = {}
+        # By scene, its tokens and the same by character.
+        self._token_indexes: dict[int, tuple[tuple[Token, ...], dict[int | None, Token]]] = {}
         self._scene_sights: dict[int, SceneSight] = {}
         self.audience = Audience()
         self._written = False
@@ -213,13 +213,57 @@ class Campaign(Editor):
     def token_of(self, character_id: int | None, scene_id: int) -> Token | None:
         """Return a character's token on a scene, if it has one there."""
         tokens = self.tokens(scene_id)
-        if self._indexed_tokens is not tokens:
-            self._indexed_tokens = tokens
-            self._token_by_character = {token.character_id: token for token in tokens}
-        return self._token_by_character.get(character_id)
+        indexed, by_character = self._token_indexes.get(scene_id, ((), {}))
+        if indexed is not tokens:
+            by_character = {token.character_id: token for token in tokens}
+            self._token_indexes[scene_id] = tokens, by_character
+        return by_character.get(character_id)
 
     def fight(self, scene_id: int | None) -> Fight | None:
-        return next(iter(self.find(Fight, scene_id=scene_id)), None)
+        """Return the fight that is on a scene, or else on another floor of its building."""
+        fights = self.find(Fight)
+        for fight in fights:
+            if scene_id in fight.scene_ids:
+                return fight
+        floors = {each.id for each in self.floors_with(scene_id)} if fights else set()
+        return next((each for each in fights if not floors.isdisjoint(each.scene_ids)), None)
+
+    def floors_with(self, scene_id: int | None) -> list[Scene]:
+        """Return the floors of a scene's building, the lowest first, or else that scene alone."""
+        scene = self.maybe(Scene, scene_id)
+        if scene is None or scene.storey is None:
+            return [scene] if scene else []
+        building = scene.storey.building
+        levels = {
+            each: each.storey.level
+            for each in self.find(Scene)
+            if each.storey and each.storey.building == building
+        }
+        return sorted(levels, key=levels.__getitem__)
+
+    def site(self, scene_id: int | None) -> list[int]:
+        """Return the ids of the scenes that are one place with a scene, those of its fight first.
+
+        They are the floors of its building, and of all to which its fight has spread.
+        """
+        fight = self.fight(scene_id)
+        scene_ids = [*(fight.scene_ids if fight else ()), *filter(None, [scene_id])]
+        floors = (floor.id for each in scene_ids for floor in self.floors_with(each))
+        return list(dict.fromkeys([*scene_ids, *floors]))
+
+    def locate(self, character_id: int | None, scene_id: int | None) -> Token | None:
+        """Return a character's token on a scene, or else elsewhere on its site."""
+        if scene_id is None or character_id is None:
+            return None
+        if token := self.token_of(character_id, scene_id):
+            return token
+        elsewhere = (self.token_of(character_id, each) for each in self.site(scene_id))
+        return next(filter(None, elsewhere), None)
+
+    def floor_of(self, character_id: int | None, scene_id: int | None) -> int | None:
+        """Return the scene of a site on which a character stands, or else the one that is given."""
+        token = self.locate(character_id, scene_id)
+        return token.scene_id if token else scene_id
 
     def current_scene(self) -> Scene | None:
         """Return the GM's scene: the one last looked at, else the newest."""

@@ -35,6 +35,7 @@ def resolve_action(
 
     `more` are the same call at further targets. It is paid for once.
     """
+    scene_id = campaign.floor_of(call.actor, scene_id)
     attempt = attempt_of(campaign, call)
     title = f"{attempt.title} and {len(more)} more" if more else attempt.title
     costs = {} if attempt.actor.free_action else attempt.costs

@@ -1,6 +1,7 @@
 """Taking tokens elsewhere: by the clipboard, or straight to another scene."""
 
 from collections.abc import Sequence
+from dataclasses import replace as replace_fields
 
 import msgspec
 from msgspec.structs import replace
@@ -9,13 +10,14 @@ from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.numbers import plural
 from rules.sheets.named_characters import redirected
+from vtt.board.board import Board
 from vtt.board.drag_ways import standing_at
 from vtt.board.reach import free_places
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.spawning import add_copy
-from vtt.operations.tokens import delete_tokens, place_character
-from vtt.operations.upkeep import hand_over
+from vtt.operations.tokens import place_character
+from vtt.operations.whereabouts import carry_over
 from vtt.queries.characters import name_of_tokens
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import Scene
@@ -49,7 +51,6 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
         raise Refusal(
             "Those tokens are another campaign’s. File > Copy from a campaign brings characters."
         )
-    scale = campaign.get(Scene, scene_id).grid.cell / carried.cell
     lead, _ = carried.tokens[0]
     placed = []
     new_hordes: dict[int, int] = {}
@@ -57,12 +58,9 @@ def put_down(campaign: Campaign, scene_id: int, carried: Carried, near: Point) -
         heroes = (character for _, character in carried.tokens if character.role == "hero")
         already_here = (campaign.token_of(hero.id, scene_id) for hero in heroes)
         moving = {token.id for token in already_here if token}
-        ((x, y),) = free_places(campaign.board(scene_id), near, 1, lead.size, moving)
-        walls = campaign.sight(scene_id).walls
+        (middle,) = free_places(campaign.board(scene_id), near, 1, lead.size, moving)
         for token, character in carried.tokens:
-            spot = x + (token.x - lead.x) * scale, y + (token.y - lead.y) * scale
-            if not walls.way_along([(x, y), spot]):
-                spot = x, y
+            spot = _in_formation(campaign.board(scene_id), carried, token, middle)
             (place,) = free_places(campaign.board(scene_id), spot, 1, token.size, moving)
             existing = None
             if character.role == "hero" and campaign.maybe(Character, character.id):
@@ -108,15 +106,31 @@ def _pasted_copy(campaign: Campaign, scene_id: int, original: Character) -> Char
 def send_tokens(
     campaign: Campaign, token_ids: Sequence[int], scene_id: int, near: Point, cup: Cup
 ) -> list[Token]:
-    """Take tokens off their scene, and put them down on another."""
-    scene = campaign.get(Scene, scene_id)
+    """Move tokens to another scene, in their formation. Those in a fight stay in it."""
+    board = campaign.board(scene_id)
     carried = pick_up(campaign, token_ids)
-    with campaign.step(f"Move {name_of_tokens(campaign, token_ids)} to {scene.name}"):
-        delete_tokens(campaign, token_ids, cup)
-        placed = put_down(campaign, scene_id, carried, near)
-        pairs = zip(carried.tokens, placed, strict=True)
-        hand_over(campaign, {was.id: token.character_id for (_, was), token in pairs})
-        return placed
+    coming = {character.id for _, character in carried.tokens}
+    board = replace_fields(
+        board, tokens=tuple(each for each in board.tokens if each.character_id not in coming)
+    )
+    lead, _ = carried.tokens[0]
+    (middle,) = free_places(board, near, 1, lead.size)
+    arrived = []
+    for token, _ in carried.tokens:
+        (place,) = free_places(board, _in_formation(board, carried, token, middle), 1, token.size)
+        arrived.append(standing_at(board, replace(token, scene_id=scene_id, way=()), place, near))
+        board = replace_fields(board, tokens=(*board.tokens, arrived[-1]))
+    with campaign.step(f"Move {name_of_tokens(campaign, token_ids)} to {board.scene.name}"):
+        carry_over(campaign, arrived, cup)
+    return arrived
+
+
+def _in_formation(board: Board, carried: Carried, token: Token, middle: Point) -> Point:
+    """Return where a token belongs if the first is at `middle`, or that itself behind a wall."""
+    lead, _ = carried.tokens[0]
+    scale = board.grid.cell / carried.cell
+    spot = middle[0] + (token.x - lead.x) * scale, middle[1] + (token.y - lead.y) * scale
+    return spot if board.walls.way_along([middle, spot]) else middle
 
 
 def gather_heroes(campaign: Campaign, scene_id: int, near: Point) -> list[Token]:

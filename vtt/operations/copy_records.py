@@ -14,10 +14,11 @@ from rules.sheets.sheet import with_other_keepers
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name
+from vtt.operations.buildings import free_building_name
 from vtt.records.base import Record, files_of
-from vtt.records.characters import Character, Fight, Token, is_token_copy
+from vtt.records.characters import Character, Token, is_token_copy
 from vtt.records.notes import Handout, Note, Pin, RollTable
-from vtt.records.scenes import Scene, Stage, Wall
+from vtt.records.scenes import Scene, Stage, Storey, Wall
 from vtt.records.zones import Zone
 from vtt.store.editing import Edit
 from vtt.text.names import unique
@@ -45,6 +46,8 @@ def copy_records(
             taken = (each.name for each in campaign.find(type(record)) if not is_token_copy(each))
             copies.append(copier.copy(replace(record, name=unique(record.name, taken))))
         copier.redirect_fields()
+        copier.redirect_passages()
+        copier.stack_floors()
     return [campaign.get(type(each), each.id) for each in copies]
 
 
@@ -58,6 +61,8 @@ class _Copier:
         self._edit = edit
         self._new_ids: dict[int, int] = {}  # by the original's id
         self._characters: list[Character] = []  # the copies
+        self._storeys: dict[int, Storey] = {}  # those of the originals, by the copy's id
+        self._entrances: list[Token] = []  # the copies that lead somewhere
         # Two campaigns of one game may have different versions of it.
         self._renaming = Renaming(saved_outline(source), saved_outline(campaign))
 
@@ -91,6 +96,27 @@ class _Copier:
             conditions = with_other_keepers(copy.conditions, copy_of)
             if (inputs, conditions) != (copy.inputs, copy.conditions):
                 self._edit.put(replace(copy, inputs=inputs, conditions=conditions))
+
+    def redirect_passages(self) -> None:
+        """Make passages lead to the copies of their far ends.
+
+        One whose far end stays behind leads to that still, unless it is in another campaign.
+        """
+        for token in self._entrances:
+            assert token.leads_to is not None
+            stays = token.leads_to if self._same_campaign else None
+            self._edit.put(replace(token, leads_to=self._new_ids.get(token.leads_to, stays)))
+
+    def stack_floors(self) -> None:
+        """Make floors of one building that were copied together a building of their own."""
+        buildings: dict[str, dict[int, int]] = {}
+        for scene_id, storey in self._storeys.items():
+            buildings.setdefault(storey.building, {})[scene_id] = storey.level
+        for name, levels in buildings.items():
+            building = free_building_name(self._campaign, name)
+            for scene_id, level in levels.items() if len(levels) > 1 else ():
+                copy = self._campaign.get(Scene, scene_id)
+                self._edit.put(replace(copy, storey=Storey(building, level)))
 
     def _new_id(self, old: int | None) -> int | None:
         """Return the id that stands for an old one among the copies: always the same."""
@@ -146,7 +172,10 @@ class _Copier:
                 self.copy(linked)
 
     def _copy_scene(self, scene: Scene) -> Scene:
-        copy = self._add(scene, watcher=None, stage=scene.stage and Stage(scene.stage.title))
+        stage = scene.stage and Stage(scene.stage.title)
+        copy = self._add(scene, watcher=None, stage=stage, storey=None)
+        if scene.storey:
+            self._storeys[copy.id] = scene.storey
         walls = []  # added all at once, since there can be very many
         for record in self._source.records_on(scene.id):
             if isinstance(record, Wall):
@@ -159,7 +188,7 @@ class _Copier:
                 self._copy_token(record, copy.id)
             elif isinstance(record, Zone):
                 self._copy_zone(record, copy.id)
-            elif not isinstance(record, Fight):
+            else:
                 self._add(record, scene_id=copy.id)
         self._edit.add(*walls)
         return copy
@@ -188,7 +217,9 @@ class _Copier:
             self._copy_character(character)
         if self._same_campaign or self.has_copied(character):
             character_id = self._new_ids.get(character.id, character.id)
-            self._add(token, scene_id=scene_id, character_id=character_id)
+            copy = self._add(token, scene_id=scene_id, character_id=character_id)
+            if copy.leads_to is not None:
+                self._entrances.append(copy)
 
 
 def _shared_values(

@@ -1,4 +1,4 @@
-"""A scene's fight: who is in it, and in which order."""
+"""A fight: who is in it, and in which order."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from functools import partial
@@ -35,7 +35,7 @@ def join_fight(
 ) -> None:
     """Bring characters into a scene's fight, and start one if there is none.
 
-    A character whose total is None rolls for it.
+    They may stand anywhere on its site. A character whose total is None rolls for it.
     """
     system = campaign.game.system
     if not system.has_turns:
@@ -51,7 +51,7 @@ def join_fight(
     with campaign.step(f"Into the fight: {names}" if fight else "Start a fight") as edit:
         if fight is None:
             drop_wait(campaign)
-            fight = Fight(edit.new_id(), scene_id, Order())
+            fight = Fight(edit.new_id(), (scene_id,), Order())
         present = {member: campaign.sheet(member) for member in fight.turns.members}
         joining = [each for each in totals if each not in present]
         if not joining:
@@ -60,7 +60,8 @@ def join_fight(
         told_first = sorted(joining, key=lambda character_id: character_id not in told)
         followers = followers_by_leader(present, told_first, group_of)
         newcomers = {edit.new_id(): campaign.sheet(each) for each in joining if each in followers}
-        with public_prompts(campaign, cup, _apparent_joining(campaign, fight, newcomers, told)):
+        apparent = _apparent_joining(campaign, scene_id, fight, newcomers, told)
+        with public_prompts(campaign, cup, apparent):
             order = cup.play(kind.join(fight.turns, newcomers, told, present))
         order = order.with_followers(followers)
         lines = [
@@ -71,7 +72,8 @@ def join_fight(
         lines += cup.lines
         write_log(campaign, "Initiative" if lines else edit.label, lines, scene_id)
         fought = tuple(dict.fromkeys([*fight.fought, *joining]))
-        edit.put(replace(fight, turns=order, fought=fought))
+        floors = filter(None, (campaign.floor_of(each, scene_id) for each in joining))
+        edit.put(replace(fight, turns=order, fought=fought).spread_to(floors))
         if order.acting is None:
             pass_turn(campaign, scene_id, cup)
 
@@ -84,20 +86,25 @@ def join_spawned(campaign: Campaign, changes: Sequence[Change]) -> None:
     with campaign.step("Into the fight") as edit:
         spawned, edit.spawned = set(edit.spawned), []
         for fight in campaign.find(Fight) if spawned else ():
-            tokens = campaign.tokens(fight.scene_id)
+            scene_id = fight.scene_ids[0]
+            tokens = (token for each in campaign.site(scene_id) for token in campaign.tokens(each))
             joining = [token.character_id for token in tokens if token.id in spawned]
             if joining:
-                join_fight(campaign, fight.scene_id, dict.fromkeys(joining), Cup())
+                join_fight(campaign, scene_id, dict.fromkeys(joining), Cup())
 
 
 def _apparent_joining(
-    campaign: Campaign, fight: Fight, newcomers: Mapping[int, Sheet], told: Mapping[int, Number]
+    campaign: Campaign,
+    scene_id: int,
+    fight: Fight,
+    newcomers: Mapping[int, Sheet],
+    told: Mapping[int, Number],
 ) -> Callable[[], Action[Order]] | None:
     """Return the same joining among those whom the players know: a tie must tell of no other."""
     if campaign.rolls_in_secret:
         return None
     everyone = [*fight.turns.members, *(sheet.who.id for sheet in newcomers.values())]
-    known = known_sheets(campaign, fight.scene_id, everyone)
+    known = known_sheets(campaign, scene_id, everyone)
     order = fight.turns.without(set(everyone) - known.keys())
     joining = {
         slot_id: known[sheet.who.id]
@@ -154,12 +161,15 @@ def end_fight(campaign: Campaign, scene_id: int, cup: Cup) -> None:
         foes = foes_of(campaign, fight)  # before the conditions that hold one down have ended
         edit.delete(fight)
         edit.put(replace(campaign.settings, turns_from=campaign.settings.clock))
-        on_the_map = (token.character_id for token in campaign.tokens(scene_id))
+        on_the_map = {
+            token.character_id: each for each in fight.scene_ids for token in campaign.tokens(each)
+        }
         elsewhere = {member for other in campaign.find(Fight) for member in other.turns.members}
         cycle = turn_cycle(campaign)
         for character_id in dict.fromkeys([*fight.fought, *on_the_map]):
             if campaign.maybe(Character, character_id) and character_id not in elsewhere:
-                play_steps(campaign, scene_id, cycle.end_fight_for(character_id), cup)
+                steps = cycle.end_fight_for(character_id)
+                play_steps(campaign, on_the_map.get(character_id, scene_id), steps, cup)
         rounds = plural(fight.turns.round, "round")
         write_log(campaign, f"The fight ends after {rounds}", scene_id=scene_id)
         award_for(campaign, fight, foes)

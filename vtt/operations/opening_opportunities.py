@@ -45,7 +45,7 @@ def _sees(campaign: Campaign, board: Board, mover: Token, opportunity: Opportuni
 def open_for_harm(campaign: Campaign, scene_id: int | None, attempt: Attempt) -> None:
     """Give their opportunities to the opponents whom an attempt has just cost hit points."""
     fight = campaign.fight(scene_id)
-    if fight is None or "hurt" not in occasions_in(campaign.game.system):
+    if scene_id is None or fight is None or "hurt" not in occasions_in(campaign.game.system):
         return
     actor = campaign.get(Character, attempt.actor.who.id)
     opened = []
@@ -57,7 +57,7 @@ def open_for_harm(campaign: Campaign, scene_id: int | None, attempt: Attempt) ->
                 Opportunity("hurt", now.who.id, each.action, each.item, actor.id, lasts=True)
                 for each in responses_of(now, "hurt")
             ]
-    _open(campaign, fight.scene_id, opened)
+    _open(campaign, scene_id, opened)
 
 
 def _open(campaign: Campaign, scene_id: int, opportunities: Iterable[Opportunity]) -> None:

@@ -108,7 +108,8 @@ def _check_free_to_rest(campaign: Campaign) -> None:
         raise Refusal("There are no heroes yet. Make them in the Library.")
     for fight in campaign.find(Fight):
         if not set(party).isdisjoint(fight.turns.members):
-            raise Refusal(f"End the fight on {campaign.get(Scene, fight.scene_id).name} first.")
+            scene = campaign.get(Scene, fight.scene_ids[0])
+            raise Refusal(f"End the fight on {scene.name} first.")
 
 
 def _call(

@@ -9,7 +9,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.rasters import TILE
 from vtt.media.turned import with_turns
 from vtt.records.base import OnScene
-from vtt.records.characters import Fight, Token
+from vtt.records.characters import Token
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.zones import Zone
@@ -70,8 +70,6 @@ def _turned(record: OnScene, turn: Turn) -> OnScene:
         case Zone():
             to = turn.offset if record.aura else turn.point
             return replace(record, shape=record.shape.mapped(to))
-        case Fight():
-            return record
     raise TypeError(f"A {type(record).__name__} cannot be turned with its scene.")
 
 

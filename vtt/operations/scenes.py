@@ -13,7 +13,7 @@ from vtt.importers.draft import Draft
 from vtt.operations.notes import add_note, pin_note
 from vtt.operations.roll_tables import save_table
 from vtt.operations.tokens import delete_tokens
-from vtt.records.characters import Token
+from vtt.records.characters import Fight, Token
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Light, Scene, Wall
 from vtt.sight import fog
@@ -154,8 +154,12 @@ def delete_scenes(campaign: Campaign, scene_ids: Sequence[int]) -> None:
     what = f"scene {scenes[0].name}" if len(scenes) == 1 else plural(len(scenes), "scene")
     with campaign.step(f"Delete {what}") as edit:
         for scene in scenes:
+            edit.delete(*(each for each in campaign.find(Fight) if each.scene_ids == (scene.id,)))
             # Tokens go last and by their own operation, which takes their characters with them.
             contents = campaign.records_on(scene.id)
             edit.delete(*(record for record in contents if not isinstance(record, Token)))
             delete_tokens(campaign, [token.id for token in campaign.tokens(scene.id)])
+            for fight in (each for each in campaign.find(Fight) if scene.id in each.scene_ids):
+                others = tuple(each for each in fight.scene_ids if each != scene.id)
+                edit.put(replace(fight, scene_ids=others))
             edit.delete(scene)

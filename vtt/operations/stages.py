@@ -84,7 +84,8 @@ def arrange_stages(campaign: Campaign, changes: Sequence[Change]) -> None:
     """Put each token on a stage in its place, whatever kind of step has upset them."""
     records = [change.record for change in changes]
     upset = {each.id for each in records if isinstance(each, Scene)}
-    upset |= {each.scene_id for each in records if isinstance(each, Token | Fight)}
+    upset |= {each.scene_id for each in records if isinstance(each, Token)}
+    upset |= {key for each in records if isinstance(each, Fight) for key in each.scene_ids}
     for character in (each for each in records if isinstance(each, Character)):
         upset |= {token.scene_id for token in campaign.find(Token, character_id=character.id)}
     for scene_id in sorted(upset):

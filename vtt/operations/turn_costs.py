@@ -31,9 +31,9 @@ def pay_for_action(
     with campaign.step("Pay for an action") as edit:
         if order != fight.turns:
             edit.put(replace(fight, turns=order))
-        mover = campaign.token_of(taken.about, fight.scene_id) if taken and taken.at else None
+        mover = campaign.locate(taken.about, scene_id) if taken and taken.at else None
         if taken and mover and campaign.sheet(mover.character_id).stopped_by:
-            edit.put(where_it_falls(campaign.board(fight.scene_id), mover, taken))
+            edit.put(where_it_falls(campaign.board(mover.scene_id), mover, taken))
 
 
 def keep_unmade(campaign: Campaign, scene_id: int | None, unmade: Unmade) -> None:

@@ -57,7 +57,7 @@ def save_order(campaign: Campaign, scene_id: int | None, order: Order) -> None:
 
 def next_turn(campaign: Campaign, scene_id: int, cup: Cup) -> None:
     """Pass the turn on, as a step of its own that `previous_turn` can take back."""
-    with campaign.step("Next turn", f"{_NEXT_TURN} {scene_id}"):
+    with campaign.step("Next turn", f"{_NEXT_TURN} {fight_on(campaign, scene_id).id}"):
         if not pass_turn(campaign, scene_id, cup):
             raise Refusal("Nobody is left to take a turn.")
 
@@ -65,10 +65,11 @@ def next_turn(campaign: Campaign, scene_id: int, cup: Cup) -> None:
 def previous_turn(campaign: Campaign, scene_id: int) -> None:
     """Go back one turn. Straight after Next, that is undone whole, bleeding and all."""
     last = campaign.history.next(undone=False)
-    if last and last.kind == f"{_NEXT_TURN} {scene_id}":
+    fight = fight_on(campaign, scene_id)
+    if last and last.kind == f"{_NEXT_TURN} {fight.id}":
         campaign.undo()
         return
-    order = fight_on(campaign, scene_id).turns
+    order = fight.turns
     with campaign.step("Previous turn"):
         play_steps(campaign, scene_id, turn_cycle(campaign).go_back(order), Cup())
 
@@ -118,9 +119,10 @@ def _carry_out(
         case ArrangeRound(order):
             return _arrange_round(campaign, scene_id, order, cup)
         case RunAction():
-            run_automatic(campaign, scene_id, request, cup)
+            run_automatic(campaign, campaign.floor_of(request.character_id, scene_id), request, cup)
         case MeetGround(character_id):
-            start_turn_in_zones(campaign, scene_id, character_id, cup)
+            floor = campaign.floor_of(character_id, scene_id)
+            start_turn_in_zones(campaign, floor, character_id, cup)
         case KeepSheet(sheet, ran_down=True):
             save_and_log(campaign, "A condition ends", [sheet])
         case KeepSheet(sheet):

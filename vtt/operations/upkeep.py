@@ -1,16 +1,16 @@
 """Ending, in the step that causes it, all that is no longer kept up or has run out."""
 
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from rules.actions.log_lines import Line
 from rules.actions.report import describe
-from rules.sheets.sheet import Sheet, with_other_keepers
+from rules.sheets.sheet import Sheet
+from vtt.board.passages import aura_taken
 from vtt.board.upkeep import has_ties, is_over, upkeep
 from vtt.campaign.campaign import Campaign
-from vtt.geometry.reshaping import scaled
 from vtt.operations.log import write_log
 from vtt.operations.sheets import save_sheet
 from vtt.queries.corrections import snapshots
@@ -74,19 +74,25 @@ def keep_up_and_log(campaign: Campaign, ending: Collection[int] = ()) -> None:
 
 def end_what_is_over(campaign: Campaign, changes: Sequence[Change]) -> None:
     """Carry out the upkeep as a step ends, whatever kind of step it was."""
-    if not changes:
-        return
-    with campaign.step("A condition ends") as edit:
-        for aura in (each for each in campaign.find(Zone) if each.aura):
-            for token in _arrivals(campaign, aura, changes):
-                edit.put(_taken_to(campaign, aura, token.scene_id))
+    if changes:
+        bring_auras(campaign)
         keep_up_and_log(campaign)
+
+
+def bring_auras(campaign: Campaign) -> None:
+    """Take each aura to the map on which this step has put its caster."""
+    with campaign.step("Move an aura") as edit:
+        for aura in (each for each in campaign.find(Zone) if each.aura):
+            source = campaign.get(Scene, aura.scene_id)
+            for token in _arrivals(campaign, aura, edit.changes):
+                edit.put(aura_taken(aura, source, campaign.get(Scene, token.scene_id)))
 
 
 def _arrivals(campaign: Campaign, aura: Zone, changes: Sequence[Change]) -> Iterator[Token]:
     """Yield an aura's caster where a step has put it on another map, unless it fights on here."""
     fight = campaign.fight(aura.scene_id)
-    if fight and aura.caster in fight.turns.members:
+    is_here = campaign.token_of(aura.caster, aura.scene_id) is not None
+    if fight and is_here and aura.caster in fight.turns.members:
         return
     made = {change.record.id for change in changes if change.before is None}
     for token in (change.after for change in changes):
@@ -94,26 +100,3 @@ def _arrivals(campaign: Campaign, aura: Zone, changes: Sequence[Change]) -> Iter
             scene = campaign.get(Scene, token.scene_id)
             if not (scene.id == aura.scene_id or scene.id in made or scene.stage):
                 yield token
-
-
-def _taken_to(campaign: Campaign, aura: Zone, scene_id: int) -> Zone:
-    """Return an aura on another scene, where it reaches as far in the game."""
-    old, new = (campaign.get(Scene, each).grid for each in (aura.scene_id, scene_id))
-    factor = (new.cell / new.span) / (old.cell / old.span)
-    return replace(aura, scene_id=scene_id, shape=scaled(aura.shape, factor), struck=None)
-
-
-def hand_over(campaign: Campaign, successors: Mapping[int, int]) -> None:
-    """Have what some characters keep up be kept up by those who take their place, by id."""
-
-    def successor(character_id: int) -> int:
-        return successors.get(character_id, character_id)
-
-    with campaign.step("Hand over") as edit:
-        for bearer in campaign.find(Character):
-            if any(held.ties for held in bearer.conditions):
-                conditions = with_other_keepers(bearer.conditions, successor)
-                edit.put(replace(bearer, conditions=conditions))
-        for zone in campaign.find(Zone):
-            if zone.caster is not None and zone.caster in successors:
-                edit.put(zone.cast_by(successors[zone.caster]))

@@ -34,7 +34,8 @@ def horde_of(campaign: Campaign, tokens: Sequence[Token]) -> list[Token]:
     horde = campaign.get(Character, tokens[0].character_id).horde
     if len(tokens) > 1 or horde is None:
         return list(tokens)
-    everyone = campaign.tokens(tokens[0].scene_id)
+    site = campaign.site(tokens[0].scene_id)
+    everyone = (token for scene_id in site for token in campaign.tokens(scene_id))
     return [each for each in everyone if campaign.get(Character, each.character_id).horde == horde]
 
 
@@ -48,5 +49,6 @@ def may_fight(sheet: Sheet) -> bool:
 
 def scene_of(campaign: Campaign, character_id: int, usual: int | None) -> int | None:
     """Return the scene on which a character acts: the usual, unless it stands only on others."""
+    usual = campaign.floor_of(character_id, usual)
     scene_ids = [each.scene_id for each in campaign.find(Token, character_id=character_id)]
     return scene_ids[-1] if scene_ids and usual not in scene_ids else usual

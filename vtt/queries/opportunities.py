@@ -40,10 +40,10 @@ class OpenOpportunity:
 def open_opportunities(campaign: Campaign, scene_id: int | None) -> list[OpenOpportunity]:
     """Return those of a fight's opportunities that the rules still allow."""
     fight = campaign.fight(scene_id)
-    if fight is None:
+    if fight is None or scene_id is None:
         return []
     offered = (
-        offer_of(campaign, fight.scene_id, fight.turns, each) for each in fight.turns.opportunities
+        offer_of(campaign, scene_id, fight.turns, each) for each in fight.turns.opportunities
     )
     return [each for each in offered if each]
 
@@ -87,7 +87,10 @@ def call_for(campaign: Campaign, scene_id: int, opportunity: Opportunity) -> Act
 def _attempt_for(campaign: Campaign, scene_id: int, opportunity: Opportunity) -> Attempt | None:
     """Return the attempt that an opportunity is for, or None if its time has passed."""
     named = filter(None, (opportunity.who, opportunity.about))
-    if not all(campaign.token_of(each, scene_id) for each in named):
+    tokens = [campaign.locate(each, scene_id) for each in named]
+    if not all(tokens):
+        return None
+    if opportunity.on == "leaving" and len({each.scene_id for each in tokens if each}) > 1:
         return None
     if opportunity.action not in campaign.game.system.actions:
         return None

@@ -32,7 +32,7 @@ def objections_to_costs(campaign: Campaign, scene_id: int | None, attempt: Attem
             when = "until their next turn" if part in turns.any_time else "this turn"
             found.append(f"{actor.name} has {amount} {part} left {when}.")
     if used and attempt.moves < 0:
-        found += _objections_to_moves(campaign, fight.scene_id, attempt, used)
+        found += _objections_to_moves(campaign, scene_id, attempt, used)
     return found
 
 
@@ -45,10 +45,10 @@ def _waits_for_a_turns_end(attempt: Attempt) -> bool:
 
 
 def _objections_to_moves(
-    campaign: Campaign, scene_id: int, attempt: Attempt, used: Used
+    campaign: Campaign, scene_id: int | None, attempt: Attempt, used: Used
 ) -> list[str]:
     """Object to an action that takes more of a move than is left."""
-    token = campaign.token_of(attempt.actor.who.id, scene_id)
+    token = campaign.locate(attempt.actor.who.id, scene_id)
     if token is None:
         return []
     allowance = allowances(campaign, token)
@@ -56,5 +56,5 @@ def _objections_to_moves(
         return [f"{attempt.actor.name} cannot move."]
     if allowance.with_moves(used.moves + attempt.moves) >= used.moved:
         return []
-    left = show_length(campaign, scene_id, cells_left(campaign, token))
+    left = show_length(campaign, token.scene_id, cells_left(campaign, token))
     return [f"{attempt.actor.name} has only {left} left to move."]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import msgspec
@@ -105,6 +106,7 @@ class Token(OnScene, frozen=True, cache_hash=True):
     elevation: float = 0  # in the scene's unit
     locked: bool = False
     aura: Aura | None = None
+    leads_to: int | None = None  # of stairs and the like: the far end's token, which may be gone
 
     @property
     def eye(self) -> Point:
@@ -116,11 +118,20 @@ class Token(OnScene, frozen=True, cache_hash=True):
         return self.x, self.y
 
 
-class Fight(OnScene, frozen=True):
-    """The fight under way on a scene, with its order of turns."""
+class Fight(Record, frozen=True):
+    """A fight under way, with its order of turns. It goes wherever its members go."""
 
-    affects_sight = False
-
+    scene_ids: tuple[int, ...]  # where it began, and then each to which it has spread
     turns: Order
     fought: tuple[int, ...] = ()  # also those who have left: the fight's end concerns them too
     removed: tuple[Foe, ...] = ()  # those of them whose tokens were deleted, for its experience
+
+    def spread_to(self, scene_ids: Iterable[int]) -> Fight:
+        """Return the fight as it is on those scenes too."""
+        every = tuple(dict.fromkeys([*self.scene_ids, *scene_ids]))
+        return msgspec.structs.replace(self, scene_ids=every)
+
+    @property
+    def scene_id(self) -> int:
+        """The scene on which it began."""
+        return self.scene_ids[0]

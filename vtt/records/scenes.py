@@ -31,6 +31,13 @@ class Stage(msgspec.Struct, frozen=True):
     speaker: int | None = None  # a token
 
 
+class Storey(msgspec.Struct, frozen=True):
+    """What makes a scene a floor of a building. All whose `building` is the same are its floors."""
+
+    building: str
+    level: int  # higher is farther up, and 0 is the ground
+
+
 class Scene(Record, frozen=True):
     """A map with its grid and lighting. All places on it are in its pixels."""
 
@@ -46,6 +53,7 @@ class Scene(Record, frozen=True):
     folder: str = ""
     pinned: bool = True  # it has a tab
     stage: Stage | None = None
+    storey: Storey | None = None
 
     def holds(self, point: Point) -> bool:
         """Return whether a point is on the map."""

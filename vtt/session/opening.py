@@ -16,6 +16,7 @@ from vtt.operations.reactions import update_what_players_know
 from vtt.operations.stages import arrange_stages
 from vtt.operations.token_looks import fit_tokens_to_sheets
 from vtt.operations.upkeep import end_what_is_over
+from vtt.operations.whereabouts import settle_whereabouts
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
 from vtt.records.settings import Settings
@@ -24,6 +25,7 @@ from vtt.store.formats import back_up_before_upgrade, create_tables, open_databa
 from vtt.text.names import clean_name
 
 _REACTIONS = (
+    settle_whereabouts,
     end_what_is_over,
     end_broken_holds,
     play_all_set_off,

@@ -72,6 +72,7 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(Text, "ambient"),
         Column("watcher", Integer),
         Column("stage", _JSON),
+        Column("storey", _JSON),
         Column("picture", Text),
     ),
     Wall: _table(
@@ -118,6 +119,7 @@ RECORDS: dict[type[Record], sa.Table] = {
         *_required(_JSON, "lean", "way"),
         *_required(Boolean, "hidden", "pointing", "locked"),
         Column("aura", _JSON),
+        Column("leads_to", Integer),  # no key: one end of a passage can outlive the other
     ),
     Drawing: _table(
         "drawings",
@@ -140,8 +142,7 @@ RECORDS: dict[type[Record], sa.Table] = {
     ),
     Fight: _table(
         "fights",
-        _reference("scene_id", "scenes"),
-        *_required(_JSON, "turns", "fought", "removed"),
+        *_required(_JSON, "scene_ids", "turns", "fought", "removed"),
     ),
     Award: _table(
         "awards", *_required(_JSON, "foes", "counted", "heroes"), *_required(Integer, "extra")

@@ -34,7 +34,9 @@ def sample(tmp_path):
 
 def as_saved(name):
     saved = json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
-    for fight in saved["Fight"]:  # format 1 wrote these ids as text
+    for fight in saved["Fight"]:  # format 1 wrote these ids as text, and had one scene to a fight
+        if "scene_id" in fight:
+            fight["scene_ids"] = [fight.pop("scene_id")]
         for slot in fight["turns"]["slots"]:
             slot["members"] = [int(each) for each in slot["members"]]
     showing = saved["left off"][-1]

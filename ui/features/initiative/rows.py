@@ -81,7 +81,8 @@ def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRo
     count = count_of(live, fight)
     system = campaign.game.system
     kind = order_kind(system.turns)
-    hidden = {token.character_id for token in campaign.tokens(fight.scene_id) if token.hidden}
+    tokens = [token for each in fight.scene_ids for token in campaign.tokens(each)]
+    hidden = {token.character_id for token in tokens if token.hidden}
     rows: dict[int, list[OrderRow]] = {}
     for slot in order.slots:
         members = slot.members

@@ -55,7 +55,8 @@ class SceneTabs(QTabBar):
 
     def _refresh(self) -> None:
         campaign = self._live.campaign
-        in_play = {self._focus.scene_id, *(fight.scene_id for fight in campaign.find(Fight))}
+        fought_on = (each for fight in campaign.find(Fight) for each in fight.scene_ids)
+        in_play = {self._focus.scene_id, *fought_on}
         scenes = [each for each in campaign.find(Scene) if each.pinned or each.id in in_play]
         self.blockSignals(True)
         while self.count() > len(scenes):

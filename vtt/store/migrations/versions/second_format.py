@@ -52,6 +52,7 @@ def upgrade() -> None:
         sa.Column("extra", sa.Integer, nullable=False),
     )
     rewrite("fights", ("turns",), _number_members)
+    _add_floors()
     _use_new_default_camera()
     if _unit_of_own_game() in ("ft", "ft.", "feet", "foot"):
         rewrite("scenes", ("grid",), _make_cells_five_feet)
@@ -82,6 +83,21 @@ def _add_zones() -> None:
         sa.Column("until", sa.Integer),
         *(sa.Column(name, sa.JSON) for name in ("trigger", "tie", "struck")),
     )
+
+
+def _add_floors() -> None:
+    """Add buildings and passages, and give each fight a list of scenes in the place of one."""
+    op.add_column("scenes", sa.Column("storey", sa.JSON))
+    op.add_column("tokens", sa.Column("leads_to", sa.Integer))
+    op.add_column("fights", sa.Column("scene_ids", sa.JSON, nullable=False, server_default="[]"))
+    rewrite("fights", ("scene_id", "scene_ids"), _list_scenes)
+    with op.batch_alter_table("fights") as fights:
+        fights.drop_index("ix_fights_scene_id")
+        fights.drop_column("scene_id")
+
+
+def _list_scenes(fight: Fields) -> None:
+    fight["scene_ids"] = [fight.pop("scene_id")]
 
 
 def _number_members(fight: Fields) -> None:
