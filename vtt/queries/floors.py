@@ -72,3 +72,11 @@ def cells_between_floors(campaign: Campaign, a: Token, b: Token) -> int:
     scale = here.grid.cell / there.grid.cell
     across = here.grid.distance(a.at, (b.x * scale, b.y * scale))
     return max(round(across), _STOREY * abs(floors.index(here.id) - floors.index(there.id)))
+
+
+def is_tied_in(campaign: Campaign, token: Token) -> bool:
+    """Return whether a token is in a fight, or is an end of a passage."""
+    fight = campaign.fight(token.scene_id)
+    if fight and token.character_id in fight.turns.members:
+        return True
+    return bool(passage_from(campaign, token) or campaign.find(Token, leads_to=token.id))

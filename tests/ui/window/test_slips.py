@@ -180,10 +180,8 @@ def test_a_hero_sent_to_another_scene_lands_where_the_gm_clicks(house):
     gm.choose(other.name)
     assert (gm.window.focus.scene_id, gm.window.focus.tokens) == (other.id, ())
     gm.click((4, 4))
-    assert (gm.token("Mara").at, gm.message) == (
-        at(4, 4),
-        "Mara left the fight on the other scene.",
-    )
+    assert gm.token("Mara").at == at(4, 4)
+    assert gm.id("Mara") in gm.campaign.fight(other.id).turns.members
     assert gm.campaign.token_of(gm.id("Mara"), first) is None
     assert gm.campaign.find(FogTile, scene_id=other.id) == ()
 

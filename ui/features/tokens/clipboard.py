@@ -9,7 +9,6 @@ from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication, QWidget
 
 from rules.actions.cup import Cup
-from rules.numbers import listed
 from ui.canvas.drops import files_in
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import ask_where, place_heroes
@@ -22,6 +21,7 @@ from vtt.geometry.grid import Point
 from vtt.operations.clipboard import Carried, pick_up, put_down, send_tokens
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import name_of_tokens
+from vtt.queries.floors import is_tied_in
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
 
@@ -39,6 +39,7 @@ class Clipboard(QObject):
         self._focus = focus
         self._canvas = canvas
         self._pasted: list[QTemporaryDir] = []
+        self._waiting: tuple[int, ...] = ()  # the tokens that were cut, and that a paste moves
         chosen = partial(Command, enabled=lambda: focus.selected)
         commands.add(
             chosen(
@@ -69,12 +70,20 @@ class Clipboard(QObject):
         )
 
     def _copy(self) -> None:
+        self._waiting = ()
         carried = msgspec.to_builtins(pick_up(self._live.campaign, self._focus.selected))
         QApplication.clipboard().setMimeData(mime.packed(mime.TOKENS, carried))
 
     def _cut(self) -> None:
+        """Cut the selection. A fighter or a way waits where it is, or it would lose its links."""
         self._copy()
-        self._live.play(partial(delete_tokens, self._live.campaign, self._focus.selected))
+        campaign = self._live.campaign
+        if not any(is_tied_in(campaign, each) for each in self._focus.selected_tokens):
+            self._live.play(partial(delete_tokens, campaign, self._focus.selected))
+            return
+        self._waiting = self._focus.selected
+        name = name_of_tokens(campaign, self._waiting)
+        self._live.said.emit(f"Ctrl+V will move {name}, on this scene or to another.")
 
     def _paste(self) -> None:
         """Paste copied tokens or stat blocks, or treat files or a picture as dropped on the map."""
@@ -126,7 +135,12 @@ class Clipboard(QObject):
         return [path]
 
     def _put_down(self, scene_id: int, carried: Carried, at: Point) -> None:
-        if placed := self._live.do(put_down, scene_id, carried, at):
+        waiting, self._waiting = self._waiting, ()
+        found = [self._live.campaign.maybe(Token, each) for each in waiting]
+        are_together = all(found) and len({each.scene_id for each in found if each}) == 1
+        if are_together and waiting == tuple(token.id for token, _ in carried.tokens):
+            self._live.play(partial(self._send, waiting, scene_id, at))
+        elif placed := self._live.do(put_down, scene_id, carried, at):
             self._focus.select(each.id for each in placed)
 
     def _ask_scene(self) -> None:
@@ -146,14 +160,5 @@ class Clipboard(QObject):
         )
 
     def _send(self, token_ids: tuple[int, ...], scene_id: int, at: Point, cup: Cup) -> None:
-        """Move tokens to another scene, and say who left a fight by that."""
-        campaign = self._live.campaign
-        fighters = []
-        for token in (campaign.get(Token, each) for each in token_ids):
-            fight = campaign.fight(token.scene_id)
-            if fight and token.character_id in fight.turns.members:
-                fighters.append(campaign.sheet(token.character_id).name)
-        placed = send_tokens(campaign, token_ids, scene_id, at, cup)
+        placed = send_tokens(self._live.campaign, token_ids, scene_id, at, cup)
         self._focus.select(each.id for each in placed)
-        if fighters:
-            self._live.said.emit(f"{listed(fighters)} left the fight on the other scene.")
