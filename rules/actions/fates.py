@@ -80,15 +80,11 @@ def by_victim(lines: Sequence[Line]) -> list[Line]:
 def _folded(fate: Fate, lines: Sequence[Line], among_many: bool) -> Line:
     """Return a victim's line: in full, in short beside its first dice, and for the players."""
     name = fate.name
-    full: list[str] = []
-    short: list[str] = []
-    for place, line in enumerate(lines):
-        if not (place and _repeats(lines[place - 1], line, name)):
-            full.append(line.text)
-        if line.kind != "roll":
-            short.append(line.text)
-        elif not any(_repeats(line, each, name) for each in lines[place + 1 : place + 2]):
-            short.append(line.sum)
+    full = [
+        line.text
+        for place, line in enumerate(lines)
+        if not (place and _repeats(lines[place - 1], line, name))
+    ]
     rolls = [line for line in lines if line.kind == "roll"]
     first = rolls[0] if rolls else Line("")
     states = (line.public for line in lines if line.kind == "condition" and line.public)
@@ -98,10 +94,32 @@ def _folded(fate: Fate, lines: Sequence[Line], among_many: bool) -> Line:
         _joined(name, [line.public for line in lines]),
         first.dice,
         first.by,
-        _joined(name, short),
+        _joined(name, _in_short(fate, lines)),
         None if among_many else first.public_throw,
         fate=replace(fate, states=tuple(_without(name, each) for each in states)),
     )
+
+
+def _in_short(fate: Fate, lines: Sequence[Line]) -> list[str]:
+    """Return a victim's verdict and damage, and then whatever its lines say besides."""
+    name = fate.name
+    damage = f"{fate.damage:g}"
+    tells_damage = re.compile(rf"takes {re.escape(damage)} (\w+ )?damage")
+    said = [
+        f"{name}: {fate.verdict}" if fate.verdict else "",
+        f"{damage} damage" * bool(fate.damage),
+    ]
+    is_first_test = bool(fate.verdict)
+    for line, following in zip(lines, [*lines[1:], Line("")], strict=False):
+        if line.kind == "roll":
+            is_repeated = bool(following.text) and _repeats(line, following, name)
+            said += [] if is_first_test or is_repeated else [line.sum]
+            is_first_test &= is_repeated
+        elif is_first_test and _words(line.text) <= _words(name) | _OUTCOME_WORDS:
+            is_first_test = False
+        elif not tells_damage.fullmatch(_without(name, line.text)):
+            said.append(line.text)
+    return said
 
 
 def _repeats(roll: Line, line: Line, name: str) -> bool:

@@ -67,7 +67,8 @@ class FightReads:
 
     def asks_distance(self, action: str) -> bool:
         """Return whether an action's checks tell one long distance from another."""
-        return not self._words[action].isdisjoint(("distance", "length"))
+        has_range = self.actions[action].may_have_shape
+        return has_range or not self._words[action].isdisjoint(("distance", "length"))
 
     def _words_checked(self, action: str, checks: list[Formula]) -> frozenset[str]:
         """Return what an action's checks read, less the inputs that only its steps have use of."""
@@ -134,6 +135,8 @@ class FightReads:
 
 def _inputs_of(spec: ActionSpec) -> Iterator[Formula]:
     yield from spec.let.values()
+    if spec.area and spec.may_have_shape:
+        yield from spec.area.measures.values()
     for param in spec.params.values():
         yield from filter(None, [param.formula, param.start])
 

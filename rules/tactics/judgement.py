@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
 
 from rules.actions.attempt import Attempt
@@ -22,6 +22,9 @@ _THRIFT = 0.99  # of two actions that are as good, the one that uses nothing up 
 _DOUBT = 0.8  # help is harder to weigh than a blow, so it must be clearly better
 _TRIFLE = 0.1  # of a turn's worth: help for less is not worth what it uses up
 _FREE = 1e-3  # of a turn: what a free action is taken to cost, so that it comes first
+
+
+WorthOf = Callable[[int], float | None]  # of striking a character; None for one who is not known
 
 
 class Other(Protocol):
@@ -54,6 +57,12 @@ class Outlook(Protocol):
 
     def in_area(self, attempt: Attempt, centre: Other | None) -> Sequence[int]:
         """Return the ids of those besides who are in an action's area, round a target or itself."""
+
+    def best_place(self, attempt: Attempt, worth_of: WorthOf) -> tuple[Other, float] | None:
+        """Return where an action's shape is worth most, as a target, and that worth.
+
+        It catches nobody for whom its worth is below 0.
+        """
 
 
 class Deed(NamedTuple):
@@ -110,7 +119,7 @@ class Judgement:
         return any(
             not (prospect.uses_up and self.threats.given_up(option, kit, form, target))
             for option, prospect, price in openings
-            if price and prospect.target.wounds
+            if price and prospect.target.wounds and not option.has_shape  # a friend may be in it
         )
 
     def is_spent(self, actor: Sheet, turn: Turn) -> bool:
@@ -199,6 +208,7 @@ class _Weighing:
         self._enemies = enemies
         self.best: _Candidate | None = None
         self._to_beat = 0.0
+        self._places: dict[Option, tuple[Other, float] | None] = {}
 
     def consider_enemies(self) -> None:
         own = self._own
@@ -210,7 +220,11 @@ class _Weighing:
             for option, prospect, price in self._repertoire.openings(
                 own.kit, own.form, enemy.form, place
             ):
-                if option.has_area:
+                aimed = target
+                if option.has_shape:
+                    price = price or self._price(option, target, enemy)
+                    aimed, worth = (price and self._best_place(option)) or (target, 0)
+                elif option.has_area:
                     worth = self._in_area(option, target)
                 elif (like := (prospect, enemy.kit, enemy.life)) in seen and price:
                     continue
@@ -223,7 +237,7 @@ class _Weighing:
                     if prospect.uses_up and worth > self._to_beat * (price.share if price else 0):
                         worth -= stakes.of_giving_up(option, own)
                     purpose: Purpose = "attack" if prospect.target.wounds else "hinder"
-                    self._consider(worth, option, prospect, price, target, enemy, purpose)
+                    self._consider(worth, option, prospect, price, aimed, enemy, purpose)
 
     def consider_readying(
         self, readyings: Readyings, gains: Callable[..., Sequence[tuple[Readied, Opening]]]
@@ -265,7 +279,9 @@ class _Weighing:
                 worth = stakes.for_friend(fate, friend)
                 if worth <= (_TRIFLE * stakes.of_turn(own) if prospect.uses_up else 0):
                     continue
-                if option.has_area:
+                if option.has_shape:
+                    target, worth = self._best_place(option) or (target, 0)
+                elif option.has_area:
                     worth = worth * is_self + self._in_area(option, target)
                 if not is_self:
                     worth += stakes.for_friend(prospect.actor, own)
@@ -286,19 +302,29 @@ class _Weighing:
         if target and target.who not in struck:
             return 0
         distance = target.as_far_as if target else 1
-        worth = 0.0
-        for who in struck:
-            enemy = self._enemies.get(who)
-            other = enemy or self._friends.get(who)
-            if other is None:
-                continue
-            figure = other.form if enemy else other.patient
-            if prospect := self._repertoire.prospect(
-                option.choice, self._own.form, figure, distance
-            ):
-                weigh = self._stakes.for_enemy if enemy else self._stakes.for_friend
-                worth += weigh(prospect.target, other)
-        return worth
+        return sum(self._worth_of(option, who, distance) or 0 for who in struck)
+
+    def _worth_of(self, option: Option, who: int, distance: int) -> float | None:
+        """Return the worth of an area's striking one character, or None for one of neither side."""
+        enemy = self._enemies.get(who)
+        other = enemy or self._friends.get(who)
+        if other is None:
+            return None
+        figure = other.form if enemy else other.patient
+        prospect = self._repertoire.prospect(option.choice, self._own.form, figure, distance)
+        if prospect is None:
+            return 0
+        if enemy:
+            return self._stakes.for_enemy(prospect.target, other)
+        worth = self._stakes.for_friend(prospect.target, other)
+        return min(worth, -_FREE) if option.has_shape and prospect.target.wounds else worth
+
+    def _best_place(self, option: Option) -> tuple[Other, float] | None:
+        if option not in self._places:
+            attempt = self._repertoire.attempt(option.choice, self._own.sheet, None)
+            worth_of = partial(self._worth_of, option, distance=1)
+            self._places[option] = self._outlook.best_place(attempt, worth_of)
+        return self._places[option]
 
     def _consider(
         self,

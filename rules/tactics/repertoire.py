@@ -44,6 +44,7 @@ class Option:
     usual: ActionChoice | None  # it is allowed only if it succeeds less often than this
     has_area: bool  # it strikes all who are near
     is_burst: bool  # those are near the actor, and it has no target
+    has_shape: bool  # its area has to be placed
 
 
 class Place(NamedTuple):
@@ -189,7 +190,8 @@ class Repertoire:
                 for params, usual in ways_of(self._tactics.attempt(action, form.as_actor)):
                     choice = self._tactics.choice(action, params)
                     plain = None if usual is None else self._tactics.choice(action, usual)
-                    options.append(self._option(choice, plain, has_area, is_burst))
+                    has_shape = self.attempt(choice, form.as_actor, None).shape is not None
+                    options.append(self._option(choice, plain, has_area, is_burst, has_shape))
         return tuple(options)
 
     def _find_openings(

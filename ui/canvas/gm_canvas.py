@@ -244,7 +244,8 @@ class GmCanvas(ToolView):
         if scene and self._painted_fog:
             part = QRectF(rect) & QRectF(0, 0, scene.width, scene.height)
             paint_hidden_stripes(painter, self._painted_fog, scene.fog_step, part)
-        self.guides.paint_under(painter)
+        if not self.borrower:
+            self.guides.paint_under(painter)
         painter.save()
         painter.resetTransform()
         for mark in self._focus.marks.shown.values():
@@ -255,7 +256,10 @@ class GmCanvas(ToolView):
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         scene = self._focus.scene
         screen = self.viewport().rect()
-        self.guides.paint_over(painter)
+        if self.borrower:
+            self.borrower.paint(painter)
+        else:
+            self.guides.paint_over(painter)
         if scene:
             self.tool.paint(painter)
         if self._drawn_banner:

@@ -7,7 +7,7 @@ from PySide6.QtGui import (
     QKeyEvent,
     QMouseEvent,
 )
-from PySide6.QtWidgets import QToolTip
+from PySide6.QtWidgets import QToolTip, QWidget
 
 from ui.canvas.key_cursor import KeyCursor
 from ui.canvas.map_view import MapView
@@ -28,10 +28,19 @@ class ToolView(MapView):
         self.scene_id: int | None = None
         self._space_held = False
         self.over_tools: list[Tool] = []  # are offered each press first
+        self.borrower: Tool | None = None  # has the mouse for a while, in place of all of those
         self._pressed: Tool | None = None
         self._key_cursor = KeyCursor(self)
         self.viewport().setMouseTracking(True)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.PreventContextMenu)
+
+    def lend_to(self, borrower: Tool | None, keys: QWidget) -> None:
+        """Give the mouse to a tool and the keyboard to a widget, or with None take both back."""
+        self.borrower = borrower
+        self._pressed = None
+        self.setFocusProxy(keys if borrower else None)  # type: ignore[arg-type]
+        self.viewport().setCursor((borrower or self.tool).cursor)
+        self.viewport().update()
 
     def pointed_at(self, rather_than: int | None = None) -> GmTokenView | None:
         """Return the token under the mouse, preferring any other to `rather_than`."""
@@ -81,11 +90,14 @@ class ToolView(MapView):
             held.release(self._track_pointer(event))
 
     def _tool_at(self, pointer: Pointer) -> Tool:
-        return next((each for each in self.over_tools if each.grabs(pointer)), self.tool)
+        grabbing = (each for each in self.over_tools if each.grabs(pointer))
+        return self.borrower or next(grabbing, self.tool)
 
     @property
     def _active_tool(self) -> Tool:
-        return self._pressed if self._pressed and self._pressed in self.over_tools else self.tool
+        if self._pressed and self._pressed in self.over_tools:
+            return self._pressed
+        return self.borrower or self.tool
 
     def _track_pointer(self, event: QMouseEvent) -> Pointer:
         """Note where the mouse is, and return that as a tool takes it."""
@@ -103,7 +115,7 @@ class ToolView(MapView):
     def viewportEvent(self, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Leave:
             self.pointer = None
-            self.tool.leave()
+            (self.borrower or self.tool).leave()
         elif isinstance(event, QHelpEvent):
             piece = self.pointed_at()
             tools_tip = "".join(

@@ -24,6 +24,7 @@ ACCENT = "#f0a93b"
 GLOW = "#ffc164"
 GOOD = "#5cc689"
 BAD = "#ea6560"
+FRIEND = "#5fe0e6"  # marks those of the actor’s own side in an area
 SIDES = {"party": "#6aa7f8", "enemy": BAD, "neutral": "#b9a6e8"}
 
 _FOLDER = Path(resources.__file__).parent

@@ -5,7 +5,16 @@ from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
-from PySide6.QtGui import QColor, QImage, QPainter, QPainterPath, QPen, QTransform
+from PySide6.QtGui import (
+    QColor,
+    QImage,
+    QPainter,
+    QPainterPath,
+    QPen,
+    QPolygonF,
+    QRadialGradient,
+    QTransform,
+)
 
 from ui.kit import theme
 from ui.render import door_art, effect_sprites
@@ -161,6 +170,31 @@ def _paint_fire(painter: QPainter, placed: Placed, share: float) -> None:
     painter.drawImage(_around(grown * 0.55, placed), effect_sprites.glow("#ffe9a8"))
 
 
+def _outline(placed: Placed) -> QPolygonF:
+    return placed.on.to_screen.map(QPolygonF([QPointF(*each) for each in placed.cue.outline]))
+
+
+def _shape_box(placed: Placed) -> QRectF:
+    margin = placed.on.unit
+    return _outline(placed).boundingRect().adjusted(-margin, -margin, margin, margin)
+
+
+def _paint_shape(painter: QPainter, placed: Placed, share: float) -> None:
+    """Draw a wave of light that runs from an area's origin out to its edge."""
+    outline = _outline(placed)
+    farthest = max(QLineF(placed.at, corner).length() for corner in outline.toList())
+    wave = QRadialGradient(placed.at, max(1, farthest * (0.2 + 1.1 * _eased(share * 2.5))))
+    wave.setColorAt(0, QColor(255, 240, 200, 200))
+    wave.setColorAt(0.75, QColor(255, 170, 70, 150))
+    wave.setColorAt(1, QColor(255, 140, 50, 0))
+    edge = _pen(theme.GLOW, placed.on.unit / 6)
+    edge.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    painter.setOpacity(_fade(share, 0.05, 0.5))
+    painter.setPen(edge)
+    painter.setBrush(wave)
+    painter.drawPolygon(outline)
+
+
 def _paint_skull(painter: QPainter, placed: Placed, share: float) -> None:
     painter.setOpacity(0.85 * _fade(share, 0.1, 0.65))
     painter.drawImage(_around(1.9, placed), effect_sprites.glow("#2a0508"))
@@ -267,6 +301,7 @@ PARTS: dict[CueKind, tuple[Part, ...]] = {
         Part(_paint_fire, partial(_around, 1.25), IMPACT, 1.1, still=0.5, under_tokens=True),
         _sparks(theme.GLOW, 1.3),
     ),
+    "shape": (Part(_paint_shape, _shape_box, 0, 1.6, still=0.45, under_tokens=True),),
     "hurt": (_glowing(_BLOOD), _FLASH, _rising("#fff0e6")),
     "critical": (_glowing(_FIRE), _FLASH, _sparks(theme.GLOW, 3.4), _rising("#ffd45e", 3.5)),
     "healed": (_glowing(theme.GOOD), _rising("#8cf0b4")),

@@ -10,6 +10,7 @@ from ui.render.cell_outline import region_path
 from vtt.drawables.players import PlayersMark
 from vtt.drawables.values import Mark
 from vtt.geometry.areas import CONE
+from vtt.geometry.grid import Point
 
 _PING = 5.0  # its widest ring, in text heights
 _AREAS = ("circle", "cone", "line", "box")
@@ -20,6 +21,7 @@ def mark_box(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> 
     """Return a box around all that a mark paints. `unit` is the height of its text."""
     pad = unit * (_PING + 1 if mark.kind == "ping" else 1)
     box = _shape(mark, to_screen).boundingRect() | _cells(mark, to_screen).boundingRect()
+    box |= _cut_shape(mark, to_screen).boundingRect()
     box.adjust(-pad, -pad, pad, pad)
     if _text(mark):
         box |= _plate(mark, to_screen, unit, room).adjusted(-2, -2, 2, 2)
@@ -33,8 +35,10 @@ def paint_wash(painter: QPainter, mark: AnyMark, to_screen: QTransform) -> None:
     fill.setAlpha(85)
     painter.fillPath(_cells(mark, to_screen), fill)
     if mark.kind in _AREAS:
-        fill.setAlpha(20 if mark.cells else 55)
-        painter.fillPath(_shape(mark, to_screen), fill)
+        fill.setAlpha(20 if _cells_of(mark) else 70 if mark.fill else 55)
+        painter.fillPath(
+            _cut_shape(mark, to_screen) if mark.fill else _shape(mark, to_screen), fill
+        )
 
 
 def paint_mark(
@@ -57,6 +61,8 @@ def paint_mark(
         painter.setPen(QPen(QColor("white"), unit / 8))
         painter.setBrush(color)
         painter.drawEllipse(start, unit / 2, unit / 2)
+    elif mark.fill:
+        _paint_cut_shape(painter, mark, to_screen, QPen(color, unit / 6, line))
     else:
         _paint_shape(painter, mark, to_screen, unit, QPen(color, unit / 6, line))
     if text := _text(mark):
@@ -82,6 +88,26 @@ def _paint_shape(
         painter.drawEllipse(to_screen.map(QPointF(*point)), unit / 4, unit / 4)
 
 
+def _paint_cut_shape(painter: QPainter, mark: AnyMark, to_screen: QTransform, pen: QPen) -> None:
+    """Draw what walls leave of an action's shape, and faintly the whole of it."""
+    faint = pen.color()
+    faint.setAlpha(110)
+    painter.strokePath(_shape(mark, to_screen), QPen(faint, pen.widthF() / 2))
+    cut = _cut_shape(mark, to_screen)
+    pen.setJoinStyle(Qt.PenJoinStyle.RoundJoin)
+    dark = QPen(QColor(0, 0, 0, 130), pen.widthF() + 2, j=Qt.PenJoinStyle.RoundJoin)
+    painter.strokePath(cut, dark)
+    painter.strokePath(cut, pen)
+
+
+def _cut_shape(mark: AnyMark, to_screen: QTransform) -> QPainterPath:
+    path = QPainterPath()
+    if mark.fill and mark.fill.outline:
+        path.addPolygon(to_screen.map(QPolygonF([QPointF(*each) for each in mark.fill.outline])))
+        path.closeSubpath()
+    return path
+
+
 def _is_private(mark: AnyMark) -> bool:
     return isinstance(mark, Mark) and not mark.public
 
@@ -89,7 +115,7 @@ def _is_private(mark: AnyMark) -> bool:
 def _color(mark: AnyMark) -> str:
     if isinstance(mark, Mark) and mark.warns:
         return theme.BAD
-    if _is_private(mark):
+    if _is_private(mark) and not mark.fill:
         return theme.MUTED
     return theme.BAD if mark.kind == "pointer" else theme.ACCENT
 
@@ -98,13 +124,18 @@ def _text(mark: AnyMark) -> str:
     parts = [mark.label]
     if isinstance(mark, Mark):
         parts.append(mark.aside)
-    if _is_private(mark) and (mark.label or mark.kind != "path"):
+    if _is_private(mark) and (mark.label or not (mark.kind == "path" or mark.fill)):
         parts.append("only you")
     return " · ".join(filter(None, parts))
 
 
 def _cells(mark: AnyMark, to_screen: QTransform) -> QPainterPath:
-    return to_screen.map(region_path(mark.cells, mark.cell)) if mark.cells else QPainterPath()
+    cells = _cells_of(mark)
+    return to_screen.map(region_path(cells, mark.cell)) if cells else QPainterPath()
+
+
+def _cells_of(mark: AnyMark) -> tuple[Point, ...]:
+    return mark.fill.cells if mark.fill else mark.cells
 
 
 def _plate(mark: AnyMark, to_screen: QTransform, unit: float, room: QSize) -> QRectF:

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import Barrier
 from rules.actions.shapes import Shape
 from rules.schema.actions import Area
@@ -70,17 +71,55 @@ def lay_on_token(board: Board, actor: Token, shape: Shape, target: Token) -> Are
 def catch_of(
     board: Board, actor: Token, shape: Shape, area: AreaTemplate, spec: Area, sheet_of: SheetOf
 ) -> Catch:
-    """Return whom an area strikes. One that starts at the actor never strikes the actor."""
-    caught = [
-        token
-        for token in tokens_in(board, area, spec.the_dead)
-        if not (shape.from_actor and token.id == actor.id)
-        and (spec.where is None or holds(spec.where, sheet_of(token.character_id)))
-    ]
+    """Return whom an area strikes."""
+    inside = tokens_in(board, area, spec.the_dead)
+    caught = [each for each in inside if can_catch(actor, shape, spec, sheet_of, each)]
     victims = tuple(token.character_id for token in caught)
     if shape.from_actor:
         return Catch(victims, round(board.distance(actor, caught[0])) if caught else 0, "")
     return Catch(victims, *way_to(board, actor, area))
+
+
+def can_catch(actor: Token, shape: Shape, spec: Area, sheet_of: SheetOf, token: Token) -> bool:
+    """Return whether a shape strikes one who is in it. It spares the actor from whom it starts."""
+    if shape.from_actor and token.id == actor.id:
+        return False
+    return spec.where is None or holds(spec.where, sheet_of(token.character_id))
+
+
+def _catch_around(
+    board: Board, actor: Token, shape: Shape, target: Token, spec: Area, sheet_of: SheetOf
+) -> tuple[AreaTemplate, Catch]:
+    """Lay a shape on a target, who is struck first and in any case, and then the nearest."""
+    area = lay_on_token(board, actor, shape, target)
+    away = {each.character_id: board.distance(target, each) for each in board.tokens}
+    caught = catch_of(board, actor, shape, area, spec, sheet_of).victims
+    others = sorted((each for each in caught if each != target.character_id), key=away.__getitem__)
+    distance = round(board.distance(actor, target))
+    return area, Catch((target.character_id, *others), distance, board.barrier(actor, target))
+
+
+def strike_of(
+    board: Board,
+    actor: Token,
+    attempt: Attempt,
+    area: AreaTemplate | None,
+    target: Token | None,
+    sheet_of: SheetOf,
+) -> tuple[AreaTemplate, Catch] | None:
+    """Return where an attempt's shape lies and whom it strikes, or None if it lies nowhere.
+
+    It is where it has been placed, or else on the target.
+    """
+    shape = attempt.shape
+    spec = attempt.spec.area
+    if not (shape and spec and board.has_places):
+        return None
+    if area is None and target:
+        return _catch_around(board, actor, shape, target, spec, sheet_of)
+    if area is None and shape.surrounds_actor:
+        area = lay_on_token(board, actor, shape, actor)
+    return (area, catch_of(board, actor, shape, area, spec, sheet_of)) if area else None
 
 
 def way_to(board: Board, actor: Token, area: AreaTemplate) -> tuple[int, Barrier]:

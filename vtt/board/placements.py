@@ -9,8 +9,17 @@ import numpy as np
 
 from rules.actions.barrier_kinds import STOP_BLASTS
 from rules.actions.shapes import Shape
-from vtt.board.aiming import away_from_actor, lay_on_token, lay_shape, usual_heading, way_to
+from rules.schema.actions import Area
+from vtt.board.aiming import (
+    away_from_actor,
+    can_catch,
+    lay_on_token,
+    lay_shape,
+    usual_heading,
+    way_to,
+)
 from vtt.board.board import Board
+from vtt.board.effects import SheetOf
 from vtt.board.templates import tokens_in
 from vtt.geometry.areas import CONE, AreaTemplate
 from vtt.geometry.grid import Point
@@ -44,6 +53,14 @@ class _Cells:
         tokens = np.logical_or.reduceat(inside, self._firsts, axis=1)
         is_clean = ~tokens[:, self._wanted :].any(axis=1, keepdims=True)
         return np.asarray(tokens[:, : self._wanted] & is_clean)
+
+
+def exposed_to(
+    board: Board, actor: Token, shape: Shape, spec: Area, sheet_of: SheetOf
+) -> list[Token]:
+    """Return the living whom a shape would strike if they were in it."""
+    living = (each for each in board.tokens if not board.presence(each).out)
+    return [each for each in living if can_catch(actor, shape, spec, sheet_of, each)]
 
 
 def placements(

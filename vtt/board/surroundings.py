@@ -13,15 +13,18 @@ from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import BEYOND_REACH, STOP_SHOTS
 from rules.combat.attack_choice import Turn
 from rules.sheets.sheet import Sheet
-from rules.tactics.judgement import Other
+from rules.tactics.judgement import Other, WorthOf
 from vtt.board.board import Board
 from vtt.board.effects import others_in_area
+from vtt.board.placements import exposed_to, placements
 from vtt.board.routes import RouteFinder
+from vtt.geometry.areas import AreaTemplate
 from vtt.records.characters import Side, Token
 
 _TARGETS_TRIED = 4  # the nearest
 _WAY_ROUND = 15  # cells that a fighter would walk to get round the fallen
 _REMEMBERED = 8000
+_remembered_placements = lru_cache(500)(placements)
 
 
 class Fighters(Protocol):
@@ -39,6 +42,7 @@ class Target(NamedTuple):
     token: Token
     distance: int
     screened: bool = False  # by a window or a fence, which a shot passes and a blow does not
+    area: AreaTemplate | None = None  # a shape that is placed on it, and perhaps on others
 
     @property
     def who(self) -> int:
@@ -186,3 +190,27 @@ class BoardOutlook:
 
         middle = centre.token if isinstance(centre, Target) else self._token
         return others_in_area(attempt, self.sheet, party_heroes, (self._board, middle))
+
+    def best_place(self, attempt: Attempt, worth_of: WorthOf) -> tuple[Target, float] | None:
+        board = self._board
+        actor = self._token
+        shape = attempt.shape
+        assert shape and attempt.spec.area
+        worths = {}
+        shunned = []
+        for token in exposed_to(board, actor, shape, attempt.spec.area, self.sheet):
+            worth = worth_of(token.character_id)
+            is_enemy = board.are_opposed(actor, token)
+            if (worth is None and not is_enemy) or (worth or 0) < 0:
+                shunned.append(token)
+            elif worth and not (is_enemy and board.presence(token).fallen):
+                worths[token] = worth
+        if not board.has_places:  # on a stage it strikes only whom it is aimed at
+            alone = max(worths, key=worths.__getitem__, default=None)
+            return (Target(alone, 1), worths[alone]) if alone else None
+        found = _remembered_placements(board, actor, shape, tuple(worths), tuple(shunned))
+        totals = [sum(map(worths.__getitem__, each.caught)) for each in found]
+        if not found:
+            return None
+        area, (first, *_) = found[totals.index(max(totals))]
+        return Target(first, round(board.distance(actor, first)), area=area), max(totals)

@@ -11,6 +11,7 @@ CueKind = Literal[
     "shot",  # a blow from further off
     "link",  # anything else that is done to another
     "burst",  # an area
+    "shape",  # the ground that an area covers
     "hurt",
     "critical",
     "healed",
@@ -40,6 +41,7 @@ class Cue:
     at: Point = (0, 0)
     radius: float = 0  # of the token or the area
     source: Point = (0, 0)
+    outline: tuple[Point, ...] = ()  # of a shape
     text: str = ""
     heading: str = ""  # over a banner's text
     earlier: tuple[Vitals, ...] = ()  # what the screen goes on showing until this lands

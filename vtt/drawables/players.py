@@ -5,7 +5,7 @@ from typing import Literal
 
 from rules.schema.system import ThemeName
 from vtt.drawables.dice import ThrowView
-from vtt.drawables.values import CharacterView, MarkKind, SceneView, TokenView
+from vtt.drawables.values import AreaFill, CharacterView, MarkKind, SceneView, TokenView
 from vtt.geometry.grid import Point
 
 Tone = Literal["plain", "success", "failure", "hit", "miss", "critical"]
@@ -39,6 +39,7 @@ class PlayersMark:
     via: tuple[Point, ...]
     cells: tuple[Point, ...]
     cell: tuple[Point, ...]
+    fill: AreaFill | None = None
 
 
 @dataclass(frozen=True)

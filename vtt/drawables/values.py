@@ -290,6 +290,14 @@ class SceneView:
 
 
 @dataclass(frozen=True)
+class AreaFill:
+    """The ground that a shape covers once walls have cut it, or as much of that as is seen."""
+
+    outline: Stroke = ()
+    cells: tuple[Point, ...] = ()  # their middles
+
+
+@dataclass(frozen=True)
 class Mark:
     """A ruler, path, area or ping on the GM's map. Players get a `PlayersMark` instead."""
 
@@ -303,7 +311,9 @@ class Mark:
     via: tuple[Point, ...] = ()
     cells: tuple[Point, ...] = ()  # their middles
     cell: tuple[Point, ...] = ()  # the outline of each
+    seen_fill: AreaFill | None = None  # of an action's shape; it stands in for `cells`
     # For the GM alone:
+    fill: AreaFill | None = None
     aside: str = ""  # more words after the label
     warns: bool = False  # it is drawn in red
 

@@ -328,7 +328,8 @@ class Arena(Battle):
             if is_lone_blow_from_behind(blow, last, self.board, self.sheet, self.token_of):
                 choice = self.prepared.from_behind(choice)
         before = self.sheets[who].ammunition
-        self._play(choice, situation_of(self, choice, who, target, self.clock), self.clock)
+        area = act.target.area if act.target else None
+        self._play(choice, situation_of(self, choice, who, target, self.clock, area), self.clock)
         is_attack = act.purpose in ("attack", "hinder")
         self._count_use(who, choice, before - self.sheets[who].ammunition if is_attack else 0)
         if is_attack or self.prepared.reads[choice.action].door:
@@ -387,7 +388,7 @@ class Arena(Battle):
             else:
                 self.keep(sheet, clock)
         for happening in beyond_sheets:
-            if horde := happenings.carry_out(self, happening):
+            if horde := happenings.carry_out(self, happening, situation.area):
                 self._hordes |= dict.fromkeys(horde, horde[0])
                 self._spawned += horde
         self.keep_up(caster)

@@ -35,6 +35,7 @@ from vtt.board.exchanges import params_from_behind
 from vtt.board.pathfinding import Distances, Terrain
 from vtt.board.planner import Planner
 from vtt.board.routes import FARTHEST, RouteFinder
+from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Cell
 from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
@@ -74,6 +75,7 @@ class Situation(msgspec.Struct, frozen=True):
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
     spares: tuple[int, ...] = ()
+    area: AreaTemplate | None = None
 
     @property
     def cast(self) -> list[Sheet]:
@@ -218,7 +220,7 @@ class PreparedMatch:
 
     def play(self, choice: ActionChoice, situation: Situation, rng: Random) -> Played:
         """Play an action, or recall what the same run of dice led to before."""
-        if len(situation.others) > 1:  # so many are never all the same again
+        if len(situation.others) > 1 or situation.area:  # these are never all the same again
             attempt = self.attempt_in(choice, situation)
             return play_out(attempt, SamplingCup(rng, decide=deciding(attempt, self.policy)))
         action = self._actions.get((choice, situation))
@@ -242,6 +244,7 @@ class PreparedMatch:
             fighting=True,
             barrier=situation.barrier,
             door=situation.door,
+            placed=situation.area is not None,
             offsets=dict(situation.offsets),
             distances=dict(situation.distances),
             linked=situation.linked,

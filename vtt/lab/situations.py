@@ -7,17 +7,24 @@ from rules.combat.allowance import spent_by
 from rules.combat.attack_choice import ActionChoice
 from rules.combat.order_kinds import card_held
 from rules.sheets.sheet import Sheet
+from vtt.board.aiming import strike_of
 from vtt.board.effects import others_in_area
 from vtt.board.melee import allies_beside
 from vtt.board.spares import spare_targets
+from vtt.geometry.areas import AreaTemplate
 from vtt.lab.battle import Battle
 from vtt.lab.prepared_match import Situation
 
 
 def situation_of(
-    battle: Battle, choice: ActionChoice, actor_id: int, target_id: int | None, clock: int
+    battle: Battle,
+    choice: ActionChoice,
+    actor_id: int,
+    target_id: int | None,
+    clock: int,
+    area: AreaTemplate | None = None,
 ) -> Situation:
-    """Return all that an action reads of a fight."""
+    """Return all that an action reads of a fight. `area` is where its shape is placed."""
     reads = battle.prepared.reads[choice.action]
     board = battle.board
     token = battle.token_of(actor_id)
@@ -38,14 +45,38 @@ def situation_of(
         clock if reads.clock else 0,
         barrier,
     )
+    if reads.area and battle.system.actions[choice.action].may_have_shape:
+        situation = _with_victims(battle, choice, situation, area)
     if reads.door and (door := board.door_beside(token)):
         situation = replace(situation, door=door.door_state)
     if target_id is not None and battle.prepared.flows[choice.action].aimed_loop:
         spares = spare_targets(board, token, battle.token_of(target_id))
         situation = replace(situation, spares=spares)
-    if situation.others or situation.spares or reads.more:
+    if situation.others or situation.spares or situation.area or reads.more:
         return _with_the_rest(battle, choice.action, situation)
     return situation
+
+
+def _with_victims(
+    battle: Battle, choice: ActionChoice, situation: Situation, area: AreaTemplate | None
+) -> Situation:
+    """Return a situation with the fighters whom its action's shape strikes, if it has one."""
+    attempt = battle.prepared.attempt(choice, situation.actor, situation.target)
+    actor = battle.token_of(situation.actor.who.id)
+    target = battle.token_of(situation.target.who.id) if situation.target else None
+    strike = strike_of(battle.board, actor, attempt, area, target, battle.sheet)
+    if strike is None:
+        return situation
+    area, catch = strike
+    victims = [battle.sheets[each] for each in catch.victims if each in battle.sheets]
+    return replace(
+        situation,
+        area=area,
+        target=next(iter(victims), None),
+        others=tuple(victims[1:]),
+        distance=catch.distance,
+        barrier=catch.barrier,
+    )
 
 
 def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situation:
@@ -61,9 +92,10 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
     if situation.spares:
         linked = dict.fromkeys([*situation.linked, *map(battle.sheet, situation.spares)])
         situation = replace(situation, linked=tuple(linked))
-    if situation.others or situation.linked:
+    placed = [situation.target] if situation.area and situation.target else []
+    if measured := [*placed, *situation.others, *situation.linked]:
         token = battle.token_of(situation.actor.who.id)
-        around = [battle.token_of(each.who.id) for each in (*situation.others, *situation.linked)]
+        around = [battle.token_of(each.who.id) for each in measured]
         situation = replace(
             situation,
             distances=tuple((at.character_id, round(board.distance(token, at))) for at in around),

@@ -42,7 +42,7 @@ from vtt.records.log import ActionCall, Replay
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
 from vtt.secrecy.witnessing import hit_points
-from vtt.text.names import group_name
+from vtt.text.names import counted_names, group_name
 
 
 def scatter(
@@ -154,7 +154,7 @@ def advance_horde(
                 carry_out(campaign, scene_id, OpenDoor(token.character_id), secret=False)
             elif not isinstance(request, Act):
                 leave_fight(campaign, scene_id, [token.character_id], cup)
-            elif request.target and request.purpose == "attack":
+            elif request.target and request.purpose == "attack" and not request.target.area:
                 blows.extend(_strike(campaign, request, request.target.who, cup))
             else:
                 deeds.append(_do(campaign, request, cup))
@@ -199,10 +199,14 @@ def _seize(
 
 
 def _do(campaign: Campaign, act: Act, cup: Cup) -> str:
-    """Play an action that is no attack, and return what it was. It has its own entry in the log."""
+    """Play an action that is no single attack, and return what it was. It has its own log entry."""
     call = _call(campaign, act, act.target.who if act.target else None)
-    title = attempt_of(campaign, call).title
+    attempt = attempt_of(campaign, call)
+    title = attempt.title
+    struck = [each.name for each in attempt.victims]
     outcome = resolve_action(campaign, act.token.scene_id, call, cup)
+    if call.area:
+        return f"{title}: {counted_names(struck)}" if struck else title
     return title if outcome.success else f"{title}, and fails"
 
 
@@ -210,6 +214,7 @@ def _call(campaign: Campaign, act: Act, target: int | None) -> ActionCall:
     scene_id = act.token.scene_id
     call = ActionCall(act.choice.action, act.token.character_id, target, dict(act.choice.params))
     call = replace(call, params=call.params | off_guard_params(campaign, scene_id, call))
+    call = replace(call, area=act.target.area if act.target else None)
     return call_on_map(campaign, scene_id, call)
 
 

@@ -2,8 +2,7 @@
 
 from msgspec.structs import replace
 
-from rules.schema.formulas import holds
-from vtt.board.placements import placements
+from vtt.board.placements import exposed_to, placements
 from vtt.board.surroundings import enemies_left
 from vtt.campaign.campaign import Campaign
 from vtt.queries.situations import attempt_of, call_on_map
@@ -18,13 +17,7 @@ def on_most_enemies(campaign: Campaign, scene_id: int | None, call: ActionCall) 
     if not (attempt.shape and area and actor and campaign.board(actor.scene_id).has_places):
         return call
     board = campaign.board(actor.scene_id)
-    exposed = [
-        each
-        for each in board.tokens
-        if not (attempt.shape.from_actor and each == actor)
-        and not board.presence(each).out
-        and holds(area.where, campaign.sheet(each.character_id))
-    ]
+    exposed = exposed_to(board, actor, attempt.shape, area, campaign.sheet)
     enemies = [each for each in enemies_left(board, actor) if each in exposed]
     side = board.presence(actor).side
     others = [each for each in exposed if board.presence(each).side in (side, "neutral")]

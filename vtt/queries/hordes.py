@@ -26,9 +26,10 @@ from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.characters import horde_of
 from vtt.queries.lengths import cell_span
+from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Character, Side, Token
 from vtt.records.log import ActionCall
-from vtt.text.names import group_name
+from vtt.text.names import counted_names, group_name
 
 
 @dataclass(frozen=True)
@@ -190,7 +191,9 @@ def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
     others = Counter[str]()
     for act in (act for each in plan for act in each.acts):
         deed = name_of_deed(campaign, act)
-        if act.purpose == "attack" and act.target:
+        if act.target and act.target.area:
+            others[f"{deed} on {counted_names(_caught_by(campaign, act))}"] += 1
+        elif act.purpose == "attack" and act.target:
             attacks[act.target.who].append((deed, act.mean_damage))
         else:
             others[f"{deed} on {campaign.sheet(act.target.who).name}" if act.target else deed] += 1
@@ -201,6 +204,16 @@ def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
         mean = sum(damage for _, damage in blows)
         lines.append(f"{campaign.sheet(victim).name}: {what}, mean damage {mean:.1f}")
     return lines
+
+
+def _caught_by(campaign: Campaign, act: Act) -> list[str]:
+    """Return the names of those in the shape that an act places."""
+    area = act.target.area if act.target else None
+    call = ActionCall(
+        act.choice.action, act.token.character_id, None, dict(act.choice.params), area
+    )
+    attempt = attempt_of(campaign, call_on_map(campaign, act.token.scene_id, call))
+    return [each.name for each in attempt.victims]
 
 
 def name_of_deed(campaign: Campaign, act: Act) -> str:

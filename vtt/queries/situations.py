@@ -7,7 +7,6 @@ from msgspec.structs import replace
 
 from rules.actions.attempt import Attempt
 from rules.actions.flow import flow_of
-from rules.actions.shapes import Shape
 from rules.combat.allowance import spent_by
 from rules.combat.opportunities import opportunity_for
 from rules.combat.opportunity import Opportunity
@@ -15,11 +14,10 @@ from rules.combat.order import Order
 from rules.combat.order_kinds import card_held
 from rules.errors import Refusal
 from rules.numbers import exact
-from rules.schema.actions import Area
 from rules.schema.formulas import holds
 from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import SHARED_ID, Identity
-from vtt.board.aiming import catch_of, lay_on_token
+from vtt.board.aiming import strike_of
 from vtt.board.effects import others_in_area
 from vtt.board.leaving import as_it_left
 from vtt.board.melee import allies_beside
@@ -75,8 +73,8 @@ def call_on_map(
     others: tuple[int, ...] = ()
     if spec.area:
         attempt = attempt_of(campaign, call)
-        if attempt.shape and actor and campaign.board(actor.scene_id).has_places:
-            call = _with_victims(campaign, actor, attempt.shape, spec.area, call)
+        if actor and (placed := _with_victims(campaign, actor, attempt, call)):
+            call = placed
             others = call.others
         else:
             call = replace(call, area=None)
@@ -94,23 +92,16 @@ def _opportunity_taken(campaign: Campaign, order: Order, call: ActionCall) -> Op
 
 
 def _with_victims(
-    campaign: Campaign, actor: Token, shape: Shape, spec: Area, call: ActionCall
-) -> ActionCall:
-    """Return a call with those whom its shape catches, the first of them as its target.
-
-    A shape that has not been placed is laid on the call's target, who is struck in any case.
-    """
+    campaign: Campaign, actor: Token, attempt: Attempt, call: ActionCall
+) -> ActionCall | None:
+    """Return a call with those whom its shape strikes, the first as its target, if it has one."""
     board = campaign.board(actor.scene_id)
-    target = None if call.area else campaign.token_of(call.target, actor.scene_id)
-    if not (call.area or target or shape.surrounds_actor):
-        return replace(call, others=())
-    area = call.area or lay_on_token(board, actor, shape, target or actor)
-    catch = catch_of(board, actor, shape, area, spec, campaign.sheet)
+    target = campaign.token_of(call.target, actor.scene_id)
+    strike = strike_of(board, actor, attempt, call.area, target, campaign.sheet)
+    if strike is None:
+        return None
+    area, catch = strike
     victims = [each for each in catch.victims if each not in call.spared]
-    if target:
-        away = {each.character_id: board.distance(target, each) for each in board.tokens}
-        others = sorted((each for each in victims if each != call.target), key=away.__getitem__)
-        return replace(call, area=area, others=tuple(others))
     return replace(
         call,
         area=area,

@@ -34,9 +34,14 @@ def players_marks(marks: Iterable[Mark], cover: FogMask) -> tuple[PlayersMark, .
             width=mark.width,
             age=mark.age,
             via=mark.via,
-            cells=tuple(compress(mark.cells, cover.shows(np.array(mark.cells).reshape(-1, 2)))),
+            cells=() if mark.seen_fill else _uncovered(mark.cells, cover),
             cell=mark.cell,
+            fill=mark.seen_fill,
         )
         for mark in marks
         if mark.public
     )
+
+
+def _uncovered(cells: tuple[Point, ...], cover: FogMask) -> tuple[Point, ...]:
+    return tuple(compress(cells, cover.shows(np.array(cells).reshape(-1, 2))))

@@ -26,7 +26,8 @@ def witness(
     struck = seen.others if area is None or area.struck else ()
     targets = (*(() if seen.target is None else (seen.target,)), *struck)
     blows = [blow.targets[0].who.id for blow in apparent.blows if blow.targets]
-    aims = tuple((seen.actor, each) for each in dict.fromkeys(blows) or targets or (seen.actor,))
+    alone = () if seen.area else (seen.actor,)
+    aims = tuple((seen.actor, each) for each in dict.fromkeys(blows) or targets or alone)
     exchange = campaign.game.system.turns.exchange
     is_exchange = bool(exchange and exchange.action == seen.action)
     if is_exchange:

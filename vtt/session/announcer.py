@@ -4,11 +4,13 @@ import time
 from collections import deque
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import partial
 
 from vtt.campaign.campaign import Campaign
 from vtt.drawables.cues import Beat
 from vtt.drawables.players import PlayersView, PublicRoll, Tone
 from vtt.records.log import HealthChange
+from vtt.secrecy.areas import seen_fill
 from vtt.store.editing import Notice
 from vtt.views.cues import action_beats, banner_beats, burst_beat, door_beats, witnessed_in
 from vtt.views.players import PlayersViewBuilder
@@ -65,9 +67,10 @@ class Announcer:
             self._note_news(seen_before)
         if notice is None:
             return []
+        fill_of = partial(seen_fill, self._campaign, scene_id)
         return [
             *door_beats(before.lines, view.lines),
-            *action_beats(witnessed_in(notice, scene_id), seen_before, self._seen),
+            *action_beats(witnessed_in(notice, scene_id), seen_before, self._seen, fill_of),
             *banner_beats(before.turns, view.turns, passed),
         ]
 

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
@@ -12,13 +12,15 @@ from msgspec.structs import replace as replace_struct
 from rules.numbers import show_number
 from vtt.drawables.cues import Beat, Cue, CueKind, Vitals
 from vtt.drawables.players import TurnOrderView
-from vtt.drawables.values import STYLES, Lines
+from vtt.drawables.values import STYLES, AreaFill, Lines
+from vtt.geometry.areas import AreaTemplate
 from vtt.geometry.grid import Point
 from vtt.records.log import HealthChange, LogEntry, Witnessed
 from vtt.store.editing import Notice
 from vtt.views.sightings import Sighting, Sightings, fallen, health_changes
 
 _REACH = 1.6  # times the two radii: a diagonal neighbour is within it
+SeenFill = Callable[[AreaTemplate], AreaFill]
 
 
 def witnessed_in(notice: Notice, scene_id: int) -> list[Witnessed]:
@@ -43,7 +45,9 @@ def witnessed_in(notice: Notice, scene_id: int) -> list[Witnessed]:
     return found
 
 
-def action_beats(actions: Sequence[Witnessed], before: Sightings, now: Sightings) -> list[Beat]:
+def action_beats(
+    actions: Sequence[Witnessed], before: Sightings, now: Sightings, fill_of: SeenFill
+) -> list[Beat]:
     """Return a beat for each action, and one for the changes of health that none accounts for.
 
     A death joins the last beat that hurt its victim.
@@ -52,7 +56,7 @@ def action_beats(actions: Sequence[Witnessed], before: Sightings, now: Sightings
     untold = tuple(change for change in health_changes(before, now) if change.who not in told)
     actions = [*actions, Witnessed(changes=untold)]
     actions = [_among(action, now) for action in actions]
-    beats = [list(_cues_of(action, now)) for action in actions]
+    beats = [[*_shape(action, fill_of), *_cues_of(action, now)] for action in actions]
     last_hurt = {each.who: at for at, action in enumerate(actions) for each in action.changes}
     for who in fallen(before, now):
         beats[last_hurt.get(who, -1)].append(_on(now[who], "death"))
@@ -137,9 +141,16 @@ def _among(action: Witnessed, seen: Sightings) -> Witnessed:
     )
 
 
+def _shape(action: Witnessed, fill_of: SeenFill) -> Iterator[Cue]:
+    if action.area and (outline := fill_of(action.area).outline):
+        yield Cue("shape", action.area.origin, outline=outline)
+
+
 def _cues_of(action: Witnessed, seen: Sightings) -> Iterator[Cue]:
     """Yield the strokes of one action, and what comes of them."""
-    if action.blast and action.aims:
+    if action.area and (action.area.kind != "circle" or not action.attack):
+        pass  # its shape says it all, and a ball of fire would say something else
+    elif action.blast and action.aims:
         yield from _blast(seen[action.aims[0][0]], [seen[target] for _, target in action.aims])
     else:
         for actor, target in action.aims:

@@ -3,11 +3,23 @@
 from functools import cached_property, lru_cache, partial
 
 from rules.actions.attempt import Attempt
-from rules.actions.requests import Action, Emit, Outcome, Roll, Rule, Ruling, Say, SetItemValue
+from rules.actions.fates import about, fared
+from rules.actions.requests import (
+    Action,
+    Emit,
+    Fate,
+    Outcome,
+    Roll,
+    Rule,
+    Ruling,
+    Say,
+    SetItemValue,
+)
 from rules.dice.nodes import Node
 from rules.dice.prepare import prepare
 from rules.dice.values import Named
 from rules.numbers import Number, show_number
+from rules.sheets.sheet import Sheet
 from rules.systems.audnd.blows import Blows, chance_roll
 from rules.systems.audnd.fighter import (
     GUNS,
@@ -142,7 +154,8 @@ def grenade(attempt: Attempt) -> Action[Outcome]:
     bonus = number(attempt.scope, "modifier")
     if thrown := carried(actor, "grenade"):
         yield use_one(actor, thrown)
-    for victim in (attempt.cast["target"], *attempt.others):
+
+    def strike(victim: Sheet) -> Action[bool]:
         knocked = yield chance_roll(f"knock down {victim.name}", 50 + bonus, actor)
         killed = yield chance_roll(f"kill {victim.name}", 10 + bonus, actor)
         if knocked:
@@ -150,7 +163,13 @@ def grenade(attempt: Attempt) -> Action[Outcome]:
             blows.lose_actions(victim, 1)
         if killed:
             yield from blows.kill(actor, victim, headshot=False)
-        any_felled = any_felled or knocked or killed
+        return bool(knocked or killed)
+
+    for victim in attempt.victims:
+        is_felled = yield from about(victim.who, strike(victim))
+        verdict = "falls" if is_felled else "stands"
+        yield fared(victim.who, Fate(victim.name, verdict, escapes=not is_felled))
+        any_felled = any_felled or is_felled
     if not any_felled:
         yield Say(lambda: "Nobody falls")
     return blows.outcome(any_felled)

@@ -82,7 +82,7 @@ def test_a_grenade_a_headshot_and_the_dead_rising(table_of):
     gm.press("T")
     gm.push("Grenade", gm.card)
     gm.settle()
-    assert "Also in the area: Zombie 1. Kills expected: 0.2" in gm.card.forecast.detail.text()
+    assert gm.card.victims.summary.text() == "2 caught · 0.2 kills"
     for face in (99, 10, 50, 99):
         gm.type(str(face), "Return")
     assert (gm.sheet("Grabber 1").out, gm.sheet("Zombie 1").stopped_by) == (True, "Reeling")

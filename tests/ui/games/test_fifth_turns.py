@@ -26,7 +26,7 @@ def test_a_power_is_picked_by_its_name_and_shows_what_is_left(start, tmp_path):
         gm.push("Level 3 · 2/2 ▾", under_order)
         gm.choose("Fireball\t2 slots")
     assert (picked(gm), inputs.count) == (("area", "Fireball"), 2)
-    assert gm.window.stage.rect().contains(gm.card.geometry())
+    assert gm.window.rect().contains(gm.card.geometry())
 
     gm.push("Ray of Frost", gm.card)
     gm.click((9, 2))

@@ -4,7 +4,11 @@ import pytest
 
 from rules.errors import Refusal
 from rules.loading.trial_run import mistakes_in
+from tests.helpers import at, dice, log_text
 from tests.vtt.areas.blasts import GAME
+from tests.vtt.play.two_rooms import TwoRooms
+from vtt.board.aiming import lay_shape
+from vtt.operations.actions import resolve_action
 from vtt.queries.aiming import on_most_enemies
 from vtt.queries.situations import call_on_map, objections
 from vtt.records.log import ActionCall
@@ -74,3 +78,23 @@ def test_aimed_at_someone_it_is_laid_on_them_and_at_nobody_on_most_enemies(table
 )
 def test_the_checker_names_a_misused_shape(old, new, said):
     assert said in " ".join(each.cause for each in mistakes_in(GAME.replace(old, new)))
+
+
+def test_a_grenade_goes_off_at_any_point_and_is_spent_even_on_nobody(tmp_path):
+    rooms = TwoRooms(tmp_path / "a.campaign", "audnd")
+    with rooms.campaign as campaign:
+        hero = rooms.place("Marksman", 1, 1)
+        rooms.place("Fireman", 4, 7)
+        corners = rooms.place("Zombie", 2, 4), rooms.place("Zombie", 6, 8)
+        rooms.place("Zombie", 7, 6)
+
+        def thrown_at(*cell):
+            shape = rooms.attempt("grenade", hero).shape
+            area = lay_shape(campaign.board(rooms.scene.id), rooms.token(hero), shape, at(*cell))
+            return call_on_map(campaign, rooms.scene.id, ActionCall("grenade", hero, area=area))
+
+        assert thrown_at(4, 6).cast == (hero, *corners)
+        assert objections(campaign, rooms.scene.id, thrown_at(5, 1)) == []
+        resolve_action(campaign, rooms.scene.id, thrown_at(5, 1), dice())
+        assert log_text(campaign).startswith("Marksman throws a grenade\n")
+        assert "Grenade" not in rooms.items(hero)

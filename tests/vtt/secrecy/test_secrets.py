@@ -198,7 +198,7 @@ def test_a_blast_is_prompted_and_told_for_those_who_are_seen(night, aimed_at_the
         "Marksman, kill Zombie 1: d100, 10 or under",
         "Marksman, knock down Zombie 1: d100, 50 or under",
     ]
-    assert "Zombie is knocked down" in game.view.roll.lines
+    assert [(each.name, each.verdict) for each in game.view.roll.fates] == [("Zombie", "falls")]
     assert "Patient" not in game.log + repr(game.view)
     assert "Patient Zero is knocked down" in whole_log(game.campaign, secrets=True)
 

@@ -4,24 +4,28 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, QPoint, Qt, Signal
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent
-from PySide6.QtWidgets import QFrame, QWidget
+from PySide6.QtWidgets import QFrame
 
 from rules.actions.amount import amount_param
 from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup, Waiting
-from rules.actions.requests import Roll
 from rules.errors import Refusal
 from rules.sheets.fields import NUMERIC
 from rules.sheets.sheet import Identity
 from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.action_picker import ActionPicker
+from ui.features.actions.aiming import Aiming
 from ui.features.actions.blow_rows import BlowRows
+from ui.features.actions.card_words import is_called, roll_caption, where_typing_goes
 from ui.features.actions.forecast import Forecast
 from ui.features.actions.habits import Habits
 from ui.features.actions.params import Params
+from ui.features.actions.shape_keys import how_to_aim, is_shape_key, steer
+from ui.features.actions.victims import Victims
 from ui.kit.keys import ENTER, is_ctrl_enter
+from ui.kit.tab_order import focus_next_within
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
@@ -30,6 +34,7 @@ from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objec
 from vtt.records.log import ActionCall
 
 _ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
+_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _REAL_DICE_HINT = "The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too."
 
 
@@ -37,6 +42,7 @@ class ActionCard(QFrame):
     """The floating card for the action that is aimed: its parameters, odds and dice."""
 
     opened = Signal()
+    steered = Signal()  # a key has moved its shape
 
     def __init__(self, live: LiveCampaign, focus: Focus) -> None:
         super().__init__()
@@ -48,7 +54,9 @@ class ActionCard(QFrame):
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
         self._is_typing_in_vain = False  # a modifier that the action lacks, which is no die either
+        self._is_stepping = False  # through the actions, so the arrows go on past any shape
         self._habits = Habits(live.campaign)
+        self.aiming = Aiming(live, focus, self)
         self.setProperty("role", "floating")
         self.setFocusPolicy(Qt.FocusPolicy.ClickFocus)
 
@@ -57,6 +65,7 @@ class ActionCard(QFrame):
         self.params = Params()
         self.blows = BlowRows(focus)
         self.forecast = Forecast()
+        self.victims = Victims(live, self.aiming)
         self.objection = Label(role="problem", wrap=True)
         self.roll_button = button("Roll", self._roll, "primary", "Enter")
         self.real_button = button("Type real dice", self._type_dice, hint=_REAL_DICE_HINT)
@@ -65,16 +74,24 @@ class ActionCard(QFrame):
         self._buttons = framed(column(self.typing_hint, buttons, spacing=4))
         self.prompt = DicePrompt(live)
         head = row(growing(self.title), icon_button("close", "Close  (Esc)", self._close))
-        parts = head, self.choices, self.blows, self.params, self.forecast, self.objection
-        self.setLayout(column(*parts, self._buttons, self.prompt, spacing=6, margins=(11, 8)))
+        parts = head, self.choices, self.blows, self.params, self.forecast, self.victims
+        foot = self.objection, self._buttons, self.prompt
+        self.setLayout(column(*parts, *foot, spacing=6, margins=(11, 8)))
 
         self.prompt.details = self.params
         self.params.changed.connect(partial(self._update_odds, take_focus=False))
         self.blows.changed.connect(self._blow_given)
         self.params.taken.connect(self._roll)
         self.forecast.refused.connect(self._disable)
+        self.victims.refused.connect(self._disable)
+        self.aiming.changed.connect(self._show_odds)
+        self.aiming.settled.connect(self._shape_placed)
+        live.changed.connect(self._ground_changed)
         self.prompt.finished.connect(self._finished)
         self.prompt.closed.connect(self._buttons.show)
+        self.prompt.opened.connect(
+            lambda: self.victims.make_room(not self.prompt.totals.isHidden())
+        )
         self.prompt.entry.escaped.connect(self._close)
         self.prompt.entry.installEventFilter(self)
         live.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
@@ -98,25 +115,30 @@ class ActionCard(QFrame):
         call = ActionCall(
             self._action, aim.actor, aim.target, dict(self.params.values), aims=self.blows.aims
         )
-        return calls_on_each(self._live.campaign, self._focus.scene_id, call, aim.also)
+        call, also = self.aiming.applied_to(call) if self.aiming.shape else (call, aim.also)
+        return calls_on_each(self._live.campaign, self._focus.scene_id, call, also)
 
     def event(self, event: QEvent) -> bool:
         """Keep the keys that start a modifier or an answer from running the window's commands."""
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.ShortcutOverride
-            and (event.text().lower() in ("+", "-", *_ANSWER_STARTS) or is_ctrl_enter(event))
+            and (
+                event.text().lower() in ("+", "-", *_ANSWER_STARTS)
+                or is_ctrl_enter(event)
+                or is_shape_key(self.aiming, event)
+            )
         ):
             event.accept()
             return True
         return super().event(event)
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Let Left and Right pick the action while the prompt is empty, and has no use for them."""
+        """Let the arrows pick the action or move its shape while the prompt has no use for them."""
         if (
             isinstance(event, QKeyEvent)
             and event.type() == QEvent.Type.KeyPress
-            and event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+            and (event.key() in _STEPS or is_shape_key(self.aiming, event))
             and not self.prompt.entry.text()
         ):
             self.keyPressEvent(event)
@@ -125,21 +147,12 @@ class ActionCard(QFrame):
 
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab stays in the card, and goes through it from top to bottom."""
-        stops = [widget for widget in self.findChildren(QWidget) if _is_tab_stop(widget)]
-        if not stops:  # it is being hidden
-            return super().focusNextPrevChild(forward)
-        stops.sort(key=self._reading_order, reverse=not forward)
-        place = next((i for i, widget in enumerate(stops) if widget.hasFocus()), -1)
-        stops[(place + 1) % len(stops)].setFocus(Qt.FocusReason.TabFocusReason)
-        return True
-
-    def _reading_order(self, widget: QWidget) -> tuple[int, int]:
-        """Return roughly which line of the card a widget is on, and how far across."""
-        line = widget.mapTo(self, widget.rect().center()).y() // 12
-        return line, widget.mapTo(self, QPoint()).x()
+        return focus_next_within(self, forward) or super().focusNextPrevChild(forward)
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}.get(Qt.Key(event.key()))
+        step = _STEPS.get(Qt.Key(event.key()))
+        steers = is_shape_key(self.aiming, event) and not (step and self._is_stepping)
+        self._is_stepping = False
         if self._is_typing_in_vain and event.text().isdigit():
             return
         self._is_typing_in_vain = False
@@ -152,8 +165,12 @@ class ActionCard(QFrame):
                 self._roll()
         elif event.key() == Qt.Key.Key_Escape:
             self._close()
+        elif steers:
+            steer(self.aiming, event)
+            self.steered.emit()
         elif step:
             self.choices.step(step)
+            self._is_stepping = True
         elif event.text() in ("+", "-"):
             if not self.params.start_typing("modifier", event.text()):
                 self._is_typing_in_vain = True
@@ -195,6 +212,8 @@ class ActionCard(QFrame):
         self._amount_key = None
         self._is_typing_in_vain = False
         self.blows.clear()
+        self.aiming.end()
+        self._is_stepping = False
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
@@ -222,6 +241,7 @@ class ActionCard(QFrame):
     def _put_away(self) -> None:
         self._shown_aim = None
         self.forecast.clear()
+        self.victims.clear()
         if self.isVisible():
             self._focus.map_wanted.emit()
         self.hide()
@@ -251,19 +271,44 @@ class ActionCard(QFrame):
         if self._focus.aim and not self.prompt.running:
             self._update_odds(take_focus=False)
 
+    def _ground_changed(self) -> None:
+        """Lay the shape afresh, since a door, a light or a victim may have changed."""
+        if self.aiming.shape:
+            self._situation_changed()
+
+    def _shape_placed(self) -> None:
+        self._is_stepping = False
+        self.setFocus()
+        self._update_odds(take_focus=True)
+
     def _update_odds(self, take_focus: bool) -> None:
-        """Show the odds and the objections of the action as it now stands."""
-        if (call := self.call) is None:
+        """Bring all up to date, and ask for real dice if nothing more is to be settled first."""
+        if (aim := self._focus.aim) is None:
             return
+        if self._actions[self._action].may_have_shape:
+            campaign = self._live.campaign
+            bare = ActionCall(self._action, aim.actor, params=dict(self.params.values))
+            self.aiming.follow(
+                aim, attempt_of(campaign, call_on_map(campaign, self._focus.scene_id, bare))
+            )
+        attempt = self._show_odds()
+        if attempt and (self.aiming.is_placed or not self.aiming.shape):
+            self._ask_for_real_dice(attempt, take_focus)
+
+    def _show_odds(self) -> Attempt | None:
+        """Show the odds and the objections as things stand. With none, return the attempt."""
+        call, *more = self._calls
         campaign = self._live.campaign
         attempt = attempt_of(campaign, call)
+        if self.prompt.waiting and self.aiming.shape:
+            self.setFocus()  # or the keyboard would go wherever Qt likes as the prompt closes
         self.prompt.cancel()
         self._focus.show_blast(attempt.radius if attempt.strikes_area else 0)
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
-        if call.target is None and attempt.spec.target == "required":
+        if attempt.lacks_target:
             self.params.hide()
             self._disable("", "Click the target on the map.")
-            return
+            return None
         self.params.show()
         try:
             self.title.setText(attempt.title)
@@ -274,29 +319,26 @@ class ActionCard(QFrame):
                 raise Refusal(" ".join(self.params.mistakes.values()))
         except Refusal as refusal:
             self._disable(str(refusal))
-            return
+            return None
         self._amount_key = amount_param(attempt)
         self._buttons.setEnabled(True)
         self.objection.say("\n".join(against))
         first = self._would_wait(self.prompt.cup(all_real=True))
         rolls = first is not None
-        is_called = first is not None and isinstance(first.request, Roll) and first.request.called
         self.real_button.setVisible(rolls)
-        self.typing_hint.say(self._where_typing_goes(attempt, rolls, is_called))
-        self.roll_button.setText(self._roll_caption(rolls, objected=bool(against)))
-        further = [attempt_of(campaign, each) for each in self._calls[1:]]
-        if is_called and attempt.trusted:
+        typing = where_typing_goes(attempt, self._amount_key, first)
+        self.typing_hint.say(how_to_aim(self.aiming) or typing)
+        self.roll_button.setText(roll_caption(rolls, bool(against), campaign.rolls_in_secret))
+        self.aiming.warn(bool(against))
+        if self.aiming.shape:
+            self.victims.weigh(attempt)
+        else:
+            self.victims.clear()
+        if self.aiming.shape or (is_called(first) and attempt.trusted):
             self.forecast.describe(attempt)
         else:
-            self.forecast.weigh(attempt, rolls, further)
-        if not against:
-            self._ask_for_real_dice(attempt, take_focus)
-
-    def _roll_caption(self, rolls: bool, objected: bool) -> str:
-        verb = "Roll" if rolls else "Apply"
-        if objected:
-            return f"{verb} anyway"
-        return f"{verb} in secret" if self._live.campaign.rolls_in_secret else verb
+            self.forecast.weigh(attempt, rolls, [attempt_of(campaign, each) for each in more])
+        return None if against else attempt
 
     def _ask_for_real_dice(self, attempt: Attempt, take_focus: bool) -> None:
         """Open the prompt at once if the action starts with a question for a person."""
@@ -311,22 +353,11 @@ class ActionCard(QFrame):
         if self._would_wait(cup) and all(each.by != "program" for each in cup.transcript):
             self._resolve(cup, take_focus)
 
-    def _where_typing_goes(self, attempt: Attempt, rolls: bool, is_called: bool) -> str:
-        if self._amount_key:
-            return f"A typed number goes to “{attempt.fields[self._amount_key].label}”."
-        if not rolls:
-            return ""
-        roller = self._first_roller()
-        if roller and is_called:
-            return f"A typed number is {roller.name}’s total."
-        if roller and roller.id != attempt.actor.who.id:
-            return f"A typed number is {roller.name}’s real die."
-        return "A typed number is the real die."
-
     def _disable(self, reason: str, instruction: str = "") -> None:
         """Disable the buttons, and say why or what to do first."""
         self.objection.say(reason)
         self.forecast.clear(instruction)
+        self.victims.clear()
         self.typing_hint.say("")
         self._buttons.setEnabled(False)
 
@@ -362,6 +393,7 @@ class ActionCard(QFrame):
         """Resolve the action through the prompt, and remember it as the actor's habit."""
         if self.call is None or not self._buttons.isEnabled():
             return
+        self.aiming.fix()
         scene_id = self._focus.scene_id
         chosen = bool(self._focus.aim and self._focus.aim.action)
 
@@ -372,9 +404,3 @@ class ActionCard(QFrame):
 
         self.prompt.run(job, cup, take_focus)
         self._buttons.setHidden(self.prompt.waiting is not None)
-
-
-def _is_tab_stop(widget: QWidget) -> bool:
-    if not widget.focusPolicy() & Qt.FocusPolicy.TabFocus:
-        return False
-    return widget.isVisible() and widget.isEnabled() and not widget.focusProxy()

@@ -67,9 +67,11 @@ class Forecast(QWidget):
         )
 
     def describe(self, attempt: Attempt) -> None:
-        """Show an attempt's notes and no odds, since its bonuses are on paper."""
+        """Show an attempt's notes and no odds, since its bonuses are on paper or it has a shape."""
         self.clear()
-        self.detail.say("\n".join(attempt.summaries()))
+        self.detail.say(
+            "\n".join(attempt.summaries()) or (attempt.spec.help if attempt.shape else "")
+        )
 
     def clear(self, instruction: str = "") -> None:
         """Show no odds, but only an instruction, if one is given."""

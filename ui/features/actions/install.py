@@ -2,9 +2,10 @@
 
 from functools import partial
 
+from ui.features.actions.aiming_tool import AimingTool
 from ui.features.actions.card import ActionCard
 from ui.features.actions.exchange import ExchangeGrid
-from ui.features.actions.placement import beside_target, in_emptiest_corner
+from ui.features.actions.placement import CardPlace, in_emptiest_corner
 from ui.kit import menus
 from ui.kit.commands import Command
 from ui.workspace.context import FeatureContext
@@ -14,8 +15,11 @@ def install(context: FeatureContext) -> None:
     """Float both over the map, and add the command that opens the exchange."""
     focus = context.focus
     card = ActionCard(context.live, focus)
-    context.overlays.add(card, partial(beside_target, focus, context.canvas))
-    card.opened.connect(context.overlays.arrange)
+    place = CardPlace(card, focus, context.canvas, context.overlays)
+    context.overlays.add(card, place.for_card)
+    tool = AimingTool(card.aiming, focus, context.canvas, card)
+    for signal in (card.opened, card.aiming.settled, card.steered, tool.rested.timeout):
+        signal.connect(place.keep_clear_of_shape)
 
     exchange = ExchangeGrid(context.live, focus)
     context.overlays.add(exchange, partial(in_emptiest_corner, focus, context.canvas))

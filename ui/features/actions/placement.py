@@ -1,11 +1,88 @@
 """Where the action card and the exchange float, so that they hide few tokens."""
 
-from PySide6.QtCore import QPoint, QRect, QSize
+from PySide6.QtCore import QPoint, QRect, QRectF, QSize
 
 from ui.canvas.gm_canvas import GmCanvas
+from ui.features.actions.card import ActionCard
 from ui.state.focus import Focus
+from ui.workspace.map_overlays import MapOverlays
 
 _USUAL_CARD_HEIGHT = 330
+_ENOUGH_OF_CARD = 0.6  # of its width, for the panes beside the map to be a place for it
+_UNDER_MENUS = 30  # pixels
+_EDGE = 3
+
+
+class CardPlace:
+    """Keeps the card beside its target. While it has a shape, it leaves the whole map to that.
+
+    It then lies over the panes at the right. If there are none, it takes a side of the map, and
+    gives way only to a shape at rest: one that fled from the pointer could never be reached.
+    """
+
+    def __init__(
+        self, card: ActionCard, focus: Focus, canvas: GmCanvas, overlays: MapOverlays
+    ) -> None:
+        self._card = card
+        self._focus = focus
+        self._canvas = canvas
+        self._overlays = overlays
+        self._shape = QRectF()  # in the scene, as it last came to rest
+        self._is_on_the_left = False
+        card.aiming.moved.connect(self._change_parent)
+
+    def keep_clear_of_shape(self) -> None:
+        self._shape = QRectF()
+        if area := self._card.aiming.area:
+            left, top, right, bottom = area.bounds
+            self._shape = QRectF(left, top, right - left, bottom - top)
+        self._overlays.arrange()
+
+    def _change_parent(self) -> None:
+        """Move the card between the map and the window, with the keyboard where it was."""
+        card = self._card
+        window = self._overlays.window()
+        beyond_map = (
+            window.width() - self._overlays.mapTo(window, QPoint(self._overlays.width(), 0)).x()
+        )
+        leaves_map = card.aiming.shape and beyond_map > _ENOUGH_OF_CARD * card.width()
+        parent = window if leaves_map else self._overlays
+        if card.parentWidget() is parent:
+            return
+        focused = window.focusWidget()
+        was_shown = not card.isHidden()
+        card.setParent(parent)
+        card.setVisible(was_shown)
+        if was_shown and focused and (focused is card or card.isAncestorOf(focused)):
+            focused.setFocus()
+
+    def for_card(self, box: QRect, room: QRect) -> QRect:
+        """Return where the card goes, in its parent."""
+        if self._card.aiming.shape is None:
+            return beside_target(self._focus, self._canvas, box, room)
+        window = self._overlays.window()
+        if self._card.parentWidget() is window:
+            top = min(_UNDER_MENUS, max(0, window.height() - box.height()))
+            return QRect(QPoint(window.width() - box.width() - _EDGE, top), box.size())
+        return self._at_a_side(box, room)
+
+    def _at_a_side(self, box: QRect, room: QRect) -> QRect:
+        shape = self._canvas.mapFromScene(self._shape).boundingRect()
+        spots = [self._canvas.on_screen(token.at) for token in self._focus.tokens]
+
+        def place(is_on_the_left: bool) -> QRect:
+            left = room.left() if is_on_the_left else room.right() + 1 - box.width()
+            return QRect(left, room.top(), box.width(), box.height())
+
+        def cost(is_on_the_left: bool) -> tuple[int, int, bool]:
+            side = place(is_on_the_left)
+            side.setBottom(room.bottom())  # it grows with those who are caught
+            covered = side & shape
+            is_a_move = is_on_the_left != self._is_on_the_left
+            return covered.width() * covered.height(), sum(map(side.contains, spots)), is_a_move
+
+        self._is_on_the_left = min(False, True, key=cost)
+        return place(self._is_on_the_left)
 
 
 def in_emptiest_corner(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) -> QRect:

@@ -12,6 +12,7 @@ from ui.kit.popup import Popup
 from ui.kit.widgets import Label
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.board.templates import mark_of
 from vtt.drawables.values import Mark
 from vtt.operations.hordes import advance_horde, spring
 from vtt.queries.characters import horde_of
@@ -108,7 +109,10 @@ class HordeCommands(QObject):
         for each in plan:
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
             for act in each.acts:
-                if act.target:
+                if act.target and (area := act.target.area):
+                    board = self._live.campaign.board(each.token.scene_id)
+                    marks.setdefault("area", mark_of(board, area))
+                elif act.target:
                     harms = act.purpose in ("attack", "hinder")
                     mark = Mark("path", each.way[-1], act.target.token.at, False, warns=harms)
                     marks.setdefault("blow" if harms else "help", mark)

@@ -25,6 +25,7 @@ from vtt.geometry.areas import AreaKind, AreaTemplate
 from vtt.geometry.grid import Point
 from vtt.operations.zones import keep_shape
 from vtt.queries.lengths import show_length
+from vtt.secrecy.areas import seen_fill
 from vtt.secrecy.visibility import in_view
 
 _KINDS: tuple[Literal["ruler"] | AreaKind, ...] = ("ruler", "circle", "cone", "line", "box")
@@ -172,6 +173,10 @@ class MeasureTool(MapTool):
                 self._walls_cut.isChecked(),
             )
             mark = replace(mark, cells=cells_of(board, area), cell=tuple(scene.grid.outline))
+            if area.cut and mark.public and board.walls.walls:
+                mark = replace(mark, seen_fill=seen_fill(self._live.campaign, scene.id, area))
+            else:
+                mark = replace(mark, seen_fill=None)
             self.targets = tuple(each.character_id for each in tokens_in(board, area))
             self.area_targets.display(self.targets)
             self._area = area

@@ -1,0 +1,98 @@
+"""Areas of the fifth edition, aimed and rolled from the window."""
+
+import pytest
+
+from tests.helpers import log_text, wall_up
+from tests.ui.games.fifth_table import Inputs, fight_of
+from tests.ui.hands import ALT
+from vtt.operations import settings
+from vtt.records.log import LogEntry
+
+PACK = [(8, 4), (9, 4), (10, 4), (8, 5), (10, 5), (8, 6), (9, 6), (11, 6)]
+
+
+def struck(gm):
+    return [chip.text() for chip in gm.card.victims.chips if chip.isChecked()]
+
+
+def test_a_fireball_on_eight_goblins_takes_four_inputs_and_is_one_entry(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Wizard", (2, 2)), *(("Goblin", each) for each in PACK))
+    entries = len(gm.campaign.find(LogEntry))
+
+    def cast():
+        with Inputs() as inputs:
+            gm.push("Level 3 · 2/2 ▾", gm.window.initiative.deeds)
+            gm.choose("Fireball\t2 slots")
+            gm.click((9.4, 5.4))
+            gm.settle()
+            # Dexterity +2 against DC 15 fails on 12 of 20. 8d6 has a mean of 28, and half 13.75.
+            assert [chip.figures[:2] for chip in gm.card.victims.chips] == [("60%", "22.3")] * 8
+            gm.press("Return")
+        assert inputs.count == 4
+
+    gm.undoable(cast)
+    (entry,) = gm.campaign.find(LogEntry)[entries:]
+    assert [line.fate.name for line in entry.lines if line.fate] == [
+        f"Goblin {n}" for n in range(1, 9)
+    ]
+    assert all(gm.sheet(f"Goblin {n}").value("hp") < 7 for n in range(1, 9))
+    assert (gm.sheet("Wizard").value("slots_3"), gm.window.focus.marks.shown) == (1, {})
+
+
+def test_a_shape_follows_the_pointer_is_placed_moved_and_spares_whom_the_gm_says(start, tmp_path):
+    cast = ("Wizard", (2, 2)), ("Fighter", (7, 5)), ("Goblin", (9, 5)), ("Orc", (12, 9))
+    gm = fight_of(start, tmp_path, *cast)
+    wall_up(gm.campaign, gm.window.focus.scene, (11, 7), (11, 14))
+    marks = gm.window.focus.marks.shown
+    gm.command("fireball")
+    assert struck(gm) == ["Goblin 1"]  # until the pointer comes, it is where it does most good
+    gm.hover((8.4, 5.4))
+    assert (marks["aim"].start, marks["aim"].public) == ((900, 600), False)
+    assert struck(gm) == ["Fighter", "Goblin 1"]
+    assert gm.card.victims.summary.text().startswith("2 caught · 1 friend")
+
+    gm.hover((10.3, 9.4))
+    assert struck(gm) == []  # the orc is behind the wall
+    gm.click((10.7, 9.4))
+    assert (struck(gm), marks["aim"].public) == (["Orc 1"], True)
+    assert gm.card.objection.text() == "A wall is between Wizard and that place."
+    gm.hover((3, 9))
+    assert struck(gm) == ["Orc 1"]
+
+    gm.click((8.2, 5.2), keys=ALT)
+    assert marks["aim"].start == pytest.approx((870, 570), abs=3)
+    gm.click((8.4, 5.4))
+    gm.press("Left", "Up")
+    assert marks["aim"].start == (800, 500)
+    gm.push("Fighter", gm.card.victims)
+    assert struck(gm) == ["Goblin 1"]
+    gm.press("Return")
+    assert "Goblin 1" in log_text(gm.campaign)
+    assert "Fighter" not in log_text(gm.campaign)
+
+    gm.command("lightning bolt")
+    gm.click((2, 9))
+    assert (marks["aim"].start, struck(gm)) == (pytest.approx((250, 300)), [])
+    gm.press("Left", "Left", "Left", "Left")
+    assert struck(gm) == ["Fighter"]
+    gm.press("Esc")
+    assert (marks, gm.card.isVisible(), gm.canvas.hasFocus()) == ({}, False, True)
+
+
+def test_the_heroes_saves_are_typed_as_totals_in_any_order(start, tmp_path):
+    heroes = ("Fighter", (6, 5)), ("Rogue", (7, 6)), ("Cleric", (7, 5))
+    gm = fight_of(start, tmp_path, ("Hell Hound", (4, 5)), ("Orc", (5, 5)), *heroes)
+    settings.set_real_dice(gm.campaign, "heroes")
+    gm.command("fire breath")
+    gm.click((7, 5))
+    assert struck(gm) == ["Orc 1", "Fighter", "Rogue", "Cleric"]
+    gm.press("Return", "Up")
+    gm.type("many", "Return")
+    assert gm.card.prompt.line.selectedText() == "many"
+    gm.type("21", "Return")
+    gm.type("9", "Return")
+    gm.undoable(lambda: gm.press("Return"))
+    lines = {line.fate.name: line for line in gm.campaign.newest(LogEntry, 1)[0].lines if line.fate}
+    assert [line.by for line in lines.values()] == ["program", "table", "program", "table"]
+    assert (lines["Fighter"].fate.verdict, lines["Cleric"].fate.verdict) == ("fails", "saves")
+    assert lines["Cleric"].fate.damage == lines["Fighter"].fate.damage // 2
