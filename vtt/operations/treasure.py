@@ -1,7 +1,7 @@
 """Coins and gear that are found, spent, shared out or passed from one character to another."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import cycle, islice
 
 from rules.actions.cup import Cup
@@ -28,13 +28,20 @@ def hand_over_typed(
 ) -> str:
     """Hand over what the GM has typed, with its amounts rolled. See `hand_over`."""
     if text.strip().casefold() in EVERYTHING:
-        finds = belongings(map(campaign.sheet, givers))
-        if not finds:
-            raise Refusal("Say whom it is from: there is nothing to take.")
-        return hand_over(campaign, givers, takers, finds)
+        return _hand_over_all(campaign, givers, takers)
     rolled = with_dice_rolled(campaign, text, cup)
     finds = TreasureReader(campaign.game.system.coins).read(rolled)
     return hand_over(campaign, givers, takers, finds, cup.lines)
+
+
+def _hand_over_all(campaign: Campaign, givers: Sequence[int], takers: Sequence[int]) -> str:
+    """Have each giver hand over all that it has, but for one who is itself a taker."""
+    held = {each: belongings(campaign.sheet(each)) for each in givers}
+    giving = [each for each in givers if held[each] and not (givers[1:] and each in takers)]
+    if not giving:
+        raise Refusal("There is nothing to take. Choose whom it is from.")
+    with campaign.step("Hand everything over"):
+        return "\n".join([hand_over(campaign, [each], takers, held[each]) for each in giving])
 
 
 def hand_over(
@@ -77,14 +84,11 @@ def hand_over(
     return title
 
 
-def belongings(sheets: Iterable[Sheet]) -> list[Find]:
-    """Return all the coins and the gear of some characters."""
-    finds = []
-    for sheet in sheets:
-        kinds = sheet.game.system.coins
-        finds += [Find(kinds[key].words[0], n, key) for key, n in coins.coins_of(sheet).items()]
-        finds += [Find(item.name, gear.count_of(item)) for item in gear.gear_of(sheet)]
-    return finds
+def belongings(sheet: Sheet) -> list[Find]:
+    """Return all of a character's coins and gear."""
+    kinds = sheet.game.system.coins
+    money = [Find(kinds[key].words[0], count, key) for key, count in coins.coins_of(sheet).items()]
+    return money + [Find(item.name, gear.count_of(item)) for item in gear.gear_of(sheet)]
 
 
 def _title(campaign: Campaign, givers: Sequence[int], takers: Sequence[int], what: str) -> str:

@@ -38,7 +38,7 @@ class TreasureReader:
 
     def __init__(self, coins: Mapping[str, Coin]) -> None:
         self._coins = coins
-        self._keys = {word.casefold(): key for key, coin in coins.items() for word in coin.words}
+        self._keys = {word: key for key, coin in coins.items() for word in coin.words}
         words = "|".join(map(re.escape, sorted(self._keys, key=len, reverse=True))) or "(?!)"
         self._coin = rf"(?P<coin>{words})(?: (?:piece|coin))?s?(?!\w)"
 
@@ -59,7 +59,7 @@ class TreasureReader:
         Those are the dice of healing, of a bonus, and in brackets, unless they count something.
         """
         before, after = before[-200:].casefold(), after[:200].casefold().lstrip()
-        if re.match(self._coin, after):
+        if re.match(self._coin, after, re.I):
             return False
         heals = re.search(r"\b(heal(s|ing)?|restores?|regains?|cures?)\W*$", before)
         if heals or re.search(r"(^|\s|\()\+$", before) or re.match(r"(hp|hit ?points?)\b", after):
@@ -70,7 +70,7 @@ class TreasureReader:
             counted = re.match(r"(\w+[^\Ws]s|feet|ft)\b", after)
             return not counted or bool(re.match(_HARM_OR_HEALING, after))
         thing = re.split("[,;:·]", before)[-1].strip()
-        if re.search(rf"{self._coin}\s*\($", thing):
+        if re.search(rf"{self._coin}\s*\($", thing, re.I):
             return False
         is_plural = re.search(r"[^\Wsu]s\s*\($", thing)
         return not is_plural or bool(re.match(rf"{_COUNT}|\d*d\d", thing))
@@ -109,8 +109,8 @@ class TreasureReader:
         if column := re.fullmatch(r"[^\W\d][\w ]{0,20}: (\S.*)", part):
             is_counted = re.fullmatch(_NUMBER, column[1])
             if not (is_counted or re.match(r"\d*d\d", column[1])):  # it is headed by its column
-                return self._finds(column[1])
-        return [self._thing(part)] if re.search(r"\w", part) else []
+                part = column[1]
+        return self._only_coins(part) or ([self._thing(part)] if re.search(r"\w", part) else [])
 
     def _only_coins(self, part: str) -> list[Find]:
         """Return the coins of a text that has nothing else, but perhaps where they lie."""
@@ -129,7 +129,8 @@ class TreasureReader:
         return finds if is_all else []
 
     def _money(self, found: re.Match[str]) -> Find:
-        key = self._keys[found["coin"].casefold()]
+        word = next(w for w in self._keys if re.fullmatch(re.escape(w), found["coin"], re.I))
+        key = self._keys[word]
         return Find(self._coins[key].words[0], _count_in(found["count"]), key)
 
     def _thing(self, part: str) -> Find:

@@ -39,6 +39,7 @@ def test_what_texts_name():
         "3 gold rings, a gem worth 50 gp, 50 gp gem": "3 × Gold rings|Gem worth 50 gp|50 gp gem",
         "50 ft of rope, 10-foot pole": "50 ft of rope|10-foot pole",
         "Crossbow, light, Flint and steel": "Crossbow, light|Flint and steel",
+        "5 SİLVER; Purse: 3 gp": "5 sp|3 gp",
         "rope, chalk": "Rope|Chalk",
         "Sword +1, Axe + 2": "Sword +1|Axe + 2",
         "Torch x3; Nails (20); 2 × Oil (old, dry)": "3 × Torch|20 × Nails|2 × Oil (old, dry)",
@@ -123,6 +124,8 @@ def test_fif_16_coins_are_split_paid_with_change_and_never_overdrawn(camp):
         with pytest.raises(Refusal, match=why):
             give(camp, text, ["Cy"], ["Ada"])
     assert contents(camp.campaign) == before
+    give(camp, "all", party, ["Bo"])
+    assert camp.of_all("gold") == [0, 95, 0]
 
 
 def test_no_value_is_made_or_lost_in_paying_or_sharing():

@@ -96,7 +96,7 @@ class TreasureDialog(QDialog):
         match self._focus.selected_characters:
             case [hero] if hero in party_heroes(campaign):
                 goal = hero
-            case [other] if belongings([campaign.sheet(other)]):
+            case [other] if belongings(campaign.sheet(other)):
                 source = other
         self.source.setCurrentIndex(self.source.findData(source))
         self.goal.setCurrentIndex(self.goal.findData(goal))
@@ -104,7 +104,7 @@ class TreasureDialog(QDialog):
     def _refresh(self) -> None:
         campaign = self._live.campaign
         here = (token.character_id for token in self._focus.tokens)
-        holders = (each for each in here if belongings([campaign.sheet(each)]))
+        holders = (each for each in here if belongings(campaign.sheet(each)))
         chosen = self._focus.selected_characters
         self._listed = list(dict.fromkeys([*party_heroes(campaign), *holders, *chosen]))
         sheets = [campaign.sheet(each) for each in self._listed]
