@@ -23,7 +23,7 @@ AMOUNTS = {
     },
     "ava": {"heal": "amount"},
     "d20": {"heal": "amount"},
-    "fifth": {"heal": "amount"},
+    "fifth": {"heal": "amount", "short_rest": "count", "spend_hit_dice": "count"},
     "freeform": {"damage": "amount", "heal": "amount"},
 }
 

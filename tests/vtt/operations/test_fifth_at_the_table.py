@@ -174,3 +174,16 @@ def test_shield_and_uncanny_dodge_are_offered_and_take_the_reaction(rooms):
 def test_a_horde_s_troll_makes_its_multiattack(rooms):
     rooms.place(Fighter=(2, 2), Troll=(4, 3))
     assert [each.choice.action for each in rooms.advance("Troll").acts] == ["multiattack"]
+
+
+def test_a_horde_s_hound_breathes_on_several(rooms):
+    rooms.place(Rogue=(2, 12), Cleric=(2, 13), **{"Hell Hound": (4, 12)})
+    assert [each.choice.action for each in rooms.advance("Hell Hound").acts] == ["area"]
+    assert max(rooms.hp("Rogue"), rooms.hp("Cleric")) < 38
+
+
+def test_a_steered_cleric_raises_a_fallen_friend(rooms):
+    rooms.place(Cleric=(1, 1), Fighter=(2, 3), Goblin=(5, 5))
+    hurt(rooms, "Fighter", "49")
+    assert "heal" in [each.choice.action for each in rooms.advance("Cleric").acts]
+    assert rooms.hp("Fighter") > 0
