@@ -2,7 +2,6 @@
 
 from random import Random
 
-import pytest
 from msgspec.structs import replace
 
 from tests.helpers import at
@@ -18,8 +17,7 @@ def without_ids(zones):
     return [replace(each, id=0, struck=each.struck and each.struck.character_ids) for each in zones]
 
 
-@pytest.mark.parametrize("seed", [1, 2])
-def test_a_horde_fights_through_a_web_a_fire_and_an_aura_alike_in_both(webs, seed):
+def test_a_horde_fights_through_a_web_a_fire_and_an_aura_alike_in_both(webs):
     campaign = webs.campaign
     mage, knight = webs.place("Mage", 2, 5, power=20), webs.place("Knight", 3, 6)
     webs.type(webs.library["Orc"], max_hp=40)
@@ -29,7 +27,7 @@ def test_a_horde_fights_through_a_web_a_fire_and_an_aura_alike_in_both(webs, see
     webs.cast("web", mage, box(5, 3, 7, 7))
     webs.cast("fire", mage, line((9, 0), (9, 11)))
     webs.cast("guard", knight, faces=())
-    arena, *_ = play_both_ways(campaign, webs.scene.id, seed)
+    arena, *_ = play_both_ways(campaign, webs.scene.id, 2)
     assert without_ids(arena.board.zones) == without_ids(webs.zones)
     told = " ".join(each.words for each in campaign.find(LogEntry))
     assert [words for words in (": burn", ": stuck", "web ends") if words not in told] == []

@@ -28,6 +28,10 @@ def line(start, end, width=100):
     return AreaTemplate("line", at(*start), at(*end), width, cut=True)
 
 
+def thrown(cup):
+    return sum(len(each.text.split()) for each in cup.transcript if not each.is_ruling)
+
+
 class Webs(TwoRooms):
     def __init__(self, path, game=str(GAME)):
         super().__init__(path, game)
@@ -57,12 +61,12 @@ class Webs(TwoRooms):
         cup = dice(*faces)
         places = {self.token(who).id: at(column, row)}
         objections = moves.move_tokens(self.campaign, places, cup=cup, **more)
-        assert len(cup.transcript) == len(faces)
+        assert thrown(cup) == len(faces)
         return objections
 
     def next_with(self, *faces):
         turns.next_turn(self.campaign, self.scene.id, cup := dice(*faces))
-        assert len([each for each in cup.transcript if not each.is_ruling]) == len(faces)
+        assert thrown(cup) == len(faces)
 
     def hp(self, who):
         return self.sheet(who).value("hp")
