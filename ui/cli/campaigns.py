@@ -11,6 +11,7 @@ from rules.sheets.sheet import SHARED_ID, Sheet
 from ui.cli.games import shared_json, values_json
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
+from vtt.queries.floors import passages_on
 from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Light, Scene, Wall
@@ -135,6 +136,12 @@ def scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
         "lights": [
             {"at": cells(each.x, each.y), "range": cells(each.reach, 0)[0], "color": each.color}
             for each in campaign.find(Light, scene_id=scene.id)
+        ],
+        "building": scene.storey.building if scene.storey else None,
+        "floor": scene.storey.level if scene.storey else None,
+        "links": [
+            {"at": cells(*each.entrance.at), "to": campaign.get(Scene, each.exit.scene_id).name}
+            for each in passages_on(campaign, scene.id)
         ],
         "tokens": [
             {"name": campaign.get(Character, token.character_id).name, "at": cells(*token.at)}

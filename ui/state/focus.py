@@ -60,9 +60,9 @@ class Focus(QObject):
         self.in_reach: tuple[int, ...] = ()  # those who could be given one
         self.marks = Marks(self)
         live.changing.connect(self._drop_what_is_gone)
-        live.changed.connect(self._follow_turn)
-        self._turn: tuple[int, int | None] | None = None
-        self._follow_turn()
+        live.changed.connect(lambda: self._follow_turn(to_any_floor=True))
+        self._turn: tuple[int | None, ...] | None = None
+        self._follow_turn(to_any_floor=False)
 
     @property
     def scene(self) -> Scene | None:
@@ -95,10 +95,11 @@ class Focus(QObject):
 
     @property
     def acting(self) -> int | None:
-        """The character whose turn it is on this scene."""
+        """The character whose turn it is in this scene's fight. Of several, one who is here."""
         slot = self.fight.turns.current if self.fight else None
         members = slot.members if slot else ()
         present = [each for each in members if self._campaign.maybe(Character, each)]
+        present.sort(key=lambda each: self.token_of(each) is None)
         return acting_member(present, self._campaign.sheet, self.selected_characters)
 
     def token_of(self, character_id: int | None) -> Token | None:
@@ -138,7 +139,7 @@ class Focus(QObject):
         self.aim = None
         for signal in (self.scene_changed, self.selection_changed, self.aim_changed):
             signal.emit()
-        self._follow_turn()
+        self._follow_turn(to_any_floor=False)
 
     def select(self, token_ids: Iterable[int]) -> None:
         """Select these tokens, and open the sheet of the last."""
@@ -156,7 +157,11 @@ class Focus(QObject):
         self._open_sheet(character_id)
 
     def go_to(self, character_id: int) -> None:
-        """Select a character and bring its token into view. For a copy, go to its scene first."""
+        """Select a character and bring its token into view. That may be on another floor.
+
+        A copy is sought on any scene.
+        """
+        self.show_scene(self._campaign.floor_of(character_id, self.scene_id))
         if self._campaign.get(Character, character_id).role == "copy":
             self.show_scene(self._campaign.find(Token, character_id=character_id)[0].scene_id)
         self.select_character(character_id)
@@ -215,8 +220,9 @@ class Focus(QObject):
             self.character_changed.emit()
 
     def _drop_what_is_gone(self, notice: Notice) -> None:
-        """Let go of any scene, token or character that a change has deleted."""
+        """Let go of any scene, token or character that a change has deleted or taken away."""
         gone = {change.record.id for change in notice.changes if change.after is None}
+        gone |= {each.id for each in notice.touched(Token) if each.scene_id != self.scene_id}
         if not gone:
             return
         # All is put right before any signal goes out, so that no pane meets a stale id.
@@ -236,14 +242,18 @@ class Focus(QObject):
         for signal in signals:
             signal.emit()
 
-    def _follow_turn(self) -> None:
-        """Go to whoever is acting, when the turn has changed."""
+    def _follow_turn(self, to_any_floor: bool) -> None:
+        """Go to whoever is acting, when the turn has changed or they have changed floors."""
         scene = self._campaign.current_scene() if self.scene_id is None else None
         if scene:
             self.show_scene(scene.id)
-        turn = (self.fight.turns.round, self.fight.turns.acting) if self.fight else None
+        turn = None
+        if fight := self.fight:
+            members = fight.turns.current.members if fight.turns.current else ()
+            floors = {self._campaign.floor_of(each, self.scene_id) or 0 for each in members}
+            turn = fight.id, fight.turns.round, fight.turns.acting, *sorted(floors)
         if turn != self._turn:
             self._turn = turn
             self.take_aim(None)
-            if self._campaign.maybe(Character, self.acting) and self.acting is not None:
-                self.go_to(self.acting)
+            if (acting := self.acting) is not None and (to_any_floor or self.token_of(acting)):
+                self.go_to(acting)

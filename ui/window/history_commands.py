@@ -8,6 +8,7 @@ from ui.kit.widgets import Label, styled
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
+from vtt.operations.whereabouts import arrival_in
 from vtt.records.base import OnScene
 from vtt.records.notes import Pin
 from vtt.records.scenes import Scene
@@ -74,6 +75,8 @@ class HistoryStatus(Label):
         for record in (change.record for change in notice.changes):
             if isinstance(record, OnScene) and not isinstance(record, Pin):
                 touched.add(record.scene_id)
+        arrived = [each for each in map(arrival_in, notice.changes) if each]
+        touched = {each.scene_id for each in arrived} or touched
         present = [each for each in touched if self._live.campaign.maybe(Scene, each)]
         if present and self._focus.scene_id not in present:
             self._focus.show_scene(present[0])

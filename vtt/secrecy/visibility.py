@@ -15,6 +15,7 @@ from vtt.geometry.rasters import Floats, Mask
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import FogTile, Light, Scene
 from vtt.records.zones import Zone
+from vtt.secrecy.numbering import copy_number
 from vtt.sight import fog
 from vtt.sight.runs import SeenArea
 from vtt.sight.veils import Veil, veiled
@@ -193,11 +194,31 @@ def is_seen(campaign: Campaign, token: Token) -> bool:
 
 
 def is_known(campaign: Campaign, scene_id: int | None, character_id: int) -> bool:
-    """Return whether a character may be named to the players: seen, or one of their heroes."""
-    token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+    """Return whether a character may be named to the players: seen, or one of their heroes.
+
+    One on another floor must be seen by a hero there, and have the number that they know it by.
+    """
+    token = campaign.locate(character_id, scene_id)
     if campaign.sheet(character_id).who.open:
         return token is None or not token.hidden
+    if token and token.scene_id != scene_id:
+        character = campaign.get(Character, character_id)
+        if (copy_number(character) and not character.met) or not has_hero(campaign, token.scene_id):
+            return False
     return token is not None and is_seen(campaign, token)
+
+
+def has_hero(campaign: Campaign, scene_id: int) -> bool:
+    """Return whether one of the party's heroes stands on a scene, and is not hidden."""
+    heroes = campaign.find(Character, role="hero", side="party")
+    tokens = (campaign.token_of(each.id, scene_id) for each in heroes)
+    return any(token and not token.hidden for token in tokens)
+
+
+def shares_players_fight(campaign: Campaign, scene_id: int | None) -> bool:
+    """Return whether a scene has the same fight as the one that the players are shown."""
+    fight = campaign.fight(scene_id)
+    return fight is not None and fight is campaign.fight(campaign.audience.scene_id)
 
 
 def may_name(campaign: Campaign, character_id: int) -> bool:
@@ -221,16 +242,18 @@ def known_heroes(campaign: Campaign) -> list[Character]:
 def may_tell_of(campaign: Campaign, scene_id: int | None, *character_ids: int) -> bool:
     """Return whether what these characters do on a scene goes into the players' log.
 
-    It must be the players' scene, and they must know each one. Behind a freeze or a blackout
-    they know only those whom they saw before it.
+    It must be the players' scene or another of its fight, and they must know each one. Behind a
+    freeze or a blackout they know only those whom they saw before it.
     """
     audience = campaign.audience
+    if character_ids and shares_players_fight(campaign, scene_id):
+        scene_id = audience.scene_id
     if not audience.is_at(scene_id):
         return False
     for character_id in character_ids:
         if not is_known(campaign, scene_id, character_id):
             return False
-        token = None if scene_id is None else campaign.token_of(character_id, scene_id)
+        token = campaign.locate(character_id, scene_id)
         unshown = token and audience.state == "blind" and token.id not in audience.last_shown
         if unshown and not campaign.sheet(character_id).who.open:
             return False

@@ -20,6 +20,7 @@ from vtt.records.characters import Character
 from vtt.records.notes import Handout, Note
 from vtt.records.scenes import Scene
 from vtt.secrecy.exposure import exposed_by
+from vtt.secrecy.floors import floor_to_show
 from vtt.secrecy.marks import players_marks
 from vtt.secrecy.prompts import PublicWaiting
 from vtt.session.announcer import Announcer
@@ -71,6 +72,7 @@ class Presenter:
         self._marks: Sequence[Mark] = ()
         self._marks_scene_id: int | None = None
         self._holding_back = False  # frozen by us, until the picture would show nothing new
+        self._next_floor: int | None = None  # where play has gone, while the picture is frozen
         self._steps_watched: set[int | None] = set()
         self._pictures: dict[str, bytes] = {}
         self._note_audience()
@@ -111,6 +113,7 @@ class Presenter:
 
     def show_scene(self, scene_id: int | None) -> None:
         """Show a scene, and lift a blackout or interval. A freeze on that same scene goes on."""
+        self._next_floor = None
         if scene_id != self.settings.scene_id:
             self.frozen = False
             self.settings = _on_scene(self.settings, scene_id)
@@ -179,10 +182,13 @@ class Presenter:
         self.settings = msgspec.structs.replace(self.settings, frame=frame)
 
     def follow(self, notice: Notice) -> Followed:
-        """Take in a change to the campaign."""
+        """Take in a change to the campaign, and go with the play to another floor."""
         held_back = self._hold_back(notice)
         glides: Sequence[Glide] = ()
-        if self.is_live and self.scene:
+        if latest := self._campaign.maybe(Scene, self._next_floor) or self.scene:
+            floor = floor_to_show(self._campaign, latest.id, notice.changes)
+            self._next_floor = None if floor == self.settings.scene_id else floor
+        if self.is_live and self.scene and self._next_floor is None:
             glides = self._builder.glides(self.scene.id, notice.changes, self._tokens_shown)
         beats = self._refresh(notice if self.is_live or notice.replayed else None)
         if beats:
@@ -203,6 +209,9 @@ class Presenter:
 
     def _refresh(self, notice: Notice | None = None) -> list[Beat]:
         """Bring the view up to date, and return the effects of the step that is told of."""
+        if self._next_floor is not None and not self.frozen:
+            self.settings = _on_scene(self.settings, self._next_floor)
+            self._next_floor = None
         self._note_audience()
         if not self._has_screen or self.frozen:
             return []

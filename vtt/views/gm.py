@@ -14,6 +14,7 @@ from vtt.drawables.values import AuraView, Badge, CharacterView, FogMask, MapBas
 from vtt.queries.acting import acting_member
 from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
+from vtt.queries.floors import passage_from, where_it_leads
 from vtt.queries.themes import theme_of
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import FogTile, Scene
@@ -89,6 +90,9 @@ class GmViewBuilder:
     def piece(self, token: Token, acting: int | None = None) -> GmTokenView:
         """Return a token as the GM's map draws it. `acting` is the character who wears the ring."""
         look = self.look(token.character_id)
+        if passage := passage_from(self.campaign, token):
+            where = where_it_leads(self.campaign, passage)
+            look = replace(look, name=where[0].upper() + where[1:])
         aura = token.aura
         decor = GmTokenDecor(
             facing=token.facing if token.pointing else None,

@@ -91,10 +91,10 @@ class Looks:
         )
 
     def party(self, scene: Scene, acting: int | None) -> tuple[Hero, ...]:
-        """Return a card for each hero who is on a scene, and is not hidden."""
+        """Return a card for each hero who is on a scene or its site, and is not hidden."""
         found = []
         for hero in self._heroes():
-            token = self._campaign.token_of(hero.id, scene.id)
+            token = self._campaign.locate(hero.id, scene.id)
             if token and not token.hidden:
                 sheet = self.apparent(hero.id)
                 resources = tuple(map(self.wording(), _resources(self._naming_the_known(sheet))))

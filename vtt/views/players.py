@@ -128,6 +128,8 @@ class PlayersViewBuilder:
         for was, now in ((change.before, change.after) for change in changes):
             if not (isinstance(was, Token) and isinstance(now, Token) and now.id in shown):
                 continue
+            if was.scene_id != scene_id or now.scene_id != scene_id:
+                continue
             if was.hidden or now.hidden or was.at == now.at or len(glides) >= _MOST_GLIDES:
                 continue
             # An undone move goes back the way that it came.

@@ -26,8 +26,10 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.campaign.campaign import Campaign
 from vtt.operations import fights, timers, turns
 from vtt.queries.allowances import cells_left
+from vtt.queries.floors import floor_name
 from vtt.queries.lengths import show_length
 from vtt.queries.timers import idle_turn_seconds, used_of_idle_turn
+from vtt.records.scenes import Scene
 from vtt.text.durations import show_clock
 
 _ONLY_A_CLOCK = "Click the time to move it on. Whatever falls due is listed here."
@@ -177,7 +179,7 @@ class InitiativePane(QWidget):
         self.heading.setVisible(self._has_turns)
         self.clock.setText(show_clock(self._live.campaign.settings.clock))
         self.scale.show_count(count_of(self._live, fight))
-        rows = rows_of(self._live, fight, self._toggled) if fight else []
+        rows = rows_of(self._live, fight, self._toggled, self._focus.scene_id) if fight else []
         self.order.show_rows(rows)
         group = next((each for each in rows if each.acting and each.members), None)
         hint = "They all act before Next." if group else ""
@@ -199,7 +201,7 @@ class InitiativePane(QWidget):
         campaign = self._live.campaign
         fight = self._focus.fight
         rules = campaign.game.system.turns
-        token = self._focus.token_of(self._focus.acting)
+        token = campaign.locate(self._focus.acting, self._focus.scene_id)
         if fight is None or token is None:
             return ""
         sheet = campaign.sheet(token.character_id)
@@ -284,22 +286,27 @@ class InitiativePane(QWidget):
             self._live.do(turns.previous_turn, self._focus.scene_id)
 
     def _list_outsiders(self) -> None:
-        """Fill the Add menu with the creatures here that are not in the fight."""
+        """Fill the Add menu with the creatures that are not in the fight, other floors' last."""
+        campaign = self._live.campaign
         self._outsiders.clear()
-        inside = {each for row in self.order.rows for each in (row.character_id, *row.members)}
-        outside = [
-            token.character_id
-            for token in self._focus.tokens
-            if token.character_id not in inside
-            and not self._live.campaign.sheet(token.character_id).prop
-        ]
-        for each in outside:
-            name = no_mnemonic(self._live.campaign.sheet(each).name)
-            self._outsiders.addAction(name, partial(self._join, [each]))
-        if len(outside) > 1:
-            self._outsiders.addAction("All of them", partial(self._join, outside))
-        if not outside:
+        here = self._focus.scene_id
+        for scene_id in sorted(campaign.site(here), key=lambda each: each != here):
+            if outside := self._outside_the_fight(scene_id):
+                name = no_mnemonic(floor_name(campaign.get(Scene, scene_id)))
+                menu = self._outsiders if scene_id == here else self._outsiders.addMenu(name)
+                for each in outside:
+                    name = no_mnemonic(campaign.sheet(each).name)
+                    menu.addAction(name, partial(self._join, [each]))
+                if len(outside) > 1:
+                    menu.addAction("All of them", partial(self._join, outside))
+        if self._outsiders.isEmpty():
             self._outsiders.addAction("Every token here is in the fight").setEnabled(False)
+
+    def _outside_the_fight(self, scene_id: int) -> list[int]:
+        campaign = self._live.campaign
+        inside = set(self._focus.fight.turns.members if self._focus.fight else ())
+        present = (token.character_id for token in campaign.tokens(scene_id))
+        return [each for each in present if each not in inside and not campaign.sheet(each).prop]
 
     def _select_row(self, row: OrderRow) -> None:
         """Select a row's token, or all that still stand of its group."""

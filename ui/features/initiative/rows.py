@@ -1,6 +1,6 @@
 """The rows of a fight: one for each turn or, with phases, one for each combatant."""
 
-from collections.abc import Sequence, Set
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import dataclass, replace
 
 from rules.combat.allowance import left_to
@@ -15,7 +15,9 @@ from rules.sheets.vitals import show_defences, show_hit_points
 from ui.features.initiative.phase_chart import PhaseCount, Track
 from ui.state.live_campaign import LiveCampaign
 from vtt.drawables.values import CharacterView
+from vtt.queries.floors import floor_name
 from vtt.records.characters import Fight
+from vtt.records.scenes import Scene
 from vtt.text.names import group_name
 
 
@@ -37,6 +39,7 @@ class OrderRow:
     spent: str = ""  # what it has left for others' turns, once it has spent any of that
     hit_points: str = ""
     defences: str = ""
+    floor: str = ""  # where it is, if that is not the scene in view
 
     @property
     def status(self) -> str:
@@ -54,6 +57,8 @@ class OrderRow:
             words.append(self.spent)
         if self.hidden:
             words.append("hidden")
+        if self.floor:
+            words.append(f"on {self.floor}")
         return ", ".join(words)
 
 
@@ -70,7 +75,9 @@ def count_of(live: LiveCampaign, fight: Fight | None) -> PhaseCount | None:
     return PhaseCount(top, now=top if now is None else now)
 
 
-def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRow]:
+def rows_of(
+    live: LiveCampaign, fight: Fight, toggled: Set[int], scene_id: int | None
+) -> list[OrderRow]:
     """Return a fight's rows. An unfolded group is followed by its members.
 
     The party starts unfolded, and other groups folded. `toggled` has the members of those that the
@@ -133,7 +140,18 @@ def rows_of(live: LiveCampaign, fight: Fight, toggled: Set[int]) -> list[OrderRo
             rows[leader] += [
                 _member_row(live, order, slot.id, each, each in hidden) for each in members
             ]
-    return [row for group in rows.values() for row in group]
+    floors = {token.character_id: token.scene_id for token in tokens}
+    return [_placed(live, row, floors, scene_id) for group in rows.values() for row in group]
+
+
+def _placed(
+    live: LiveCampaign, row: OrderRow, floors: Mapping[int, int], scene_id: int | None
+) -> OrderRow:
+    """Return a row that names its floor, unless one of it is on the scene in view."""
+    its_floors = [floors[each] for each in (row.character_id, *row.members) if each in floors]
+    if not its_floors or scene_id in its_floors:
+        return row
+    return replace(row, floor=floor_name(live.campaign.get(Scene, its_floors[0])))
 
 
 def _member_row(

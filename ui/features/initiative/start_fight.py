@@ -88,9 +88,12 @@ class StartFightForm(QWidget):
         self._hint.setText(hint)
 
     def _follow_characters(self) -> None:
-        """Keep a row for each creature on the scene, the heroes first."""
+        """Keep a row for each creature on the scene and each hero of its site, heroes first."""
         campaign = self._live.campaign
         character_ids = [token.character_id for token in self._focus.tokens]
+        for hero in campaign.find(Character, role="hero", side="party"):
+            if hero.id not in character_ids and campaign.locate(hero.id, self._focus.scene_id):
+                character_ids.append(hero.id)
         made_from = character_ids, campaign.find(Character), campaign.game
         if made_from == self._made_from:  # most changes are moves, of up to hundreds of tokens
             return

@@ -4,6 +4,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QMenu
 
+from ui.features.scenes.floor_commands import FloorCommands
 from ui.features.scenes.grid_check import GridCheck
 from ui.features.scenes.picture_commands import PictureCommands
 from ui.features.scenes.scene_commands import SceneCommands
@@ -19,6 +20,7 @@ def install(context: FeatureContext) -> None:
     """Add the commands now, and the widgets once the commands that they borrow exist."""
     SceneCommands(context.live, context.focus, context.canvas, context.commands)
     PictureCommands(context.live, context.focus, context.canvas, context.commands)
+    FloorCommands(context.live, context.focus, context.canvas, context.commands)
     art = context.canvas.backdrop.art
     make = partial(SceneList, context.live, context.focus, art, context.window)
     show = partial(context.show_dialog, SceneList, make)

@@ -1,4 +1,4 @@
-"""All scenes, with thumbnails, in folders."""
+"""All scenes, with thumbnails, in folders and buildings."""
 
 from functools import partial
 
@@ -6,6 +6,7 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QColor, QIcon, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
 
+from ui.features.scenes.floor_commands import ask_building
 from ui.kit import theme
 from ui.kit.cards import RECORD
 from ui.kit.popup import ask_text
@@ -19,6 +20,7 @@ from ui.state.live_campaign import LiveCampaign
 from vtt.media.tiles import thumbnail
 from vtt.operations import scenes
 from vtt.operations.copy_records import copy_records
+from vtt.queries.floors import floor_name
 from vtt.records.scenes import Scene
 from vtt.views.walls import gm_lines
 
@@ -50,6 +52,7 @@ class SceneList(QDialog):
             button("Rename…", self._rename),
             button("Duplicate", self._duplicate),
             button("Folder…", self._move_to_folder),
+            button("Building…", lambda: ask_building(self, live, self._selected_scenes)),
             button("Delete", lambda: live.do(scenes.delete_scenes, self._selected_ids)),
             button("Open", self._open, "primary"),
         ]
@@ -61,7 +64,7 @@ class SceneList(QDialog):
         self.tree.itemSelectionChanged.connect(self._enable_buttons)
         live.scenes_changed.connect(self._refresh)
         self.finished.connect(self._worker.close)
-        self.resize(560, 560)
+        self.resize(640, 560)
         self._refresh()
 
     @property
@@ -81,16 +84,19 @@ class SceneList(QDialog):
         folders = dict[str, QTreeWidgetItem]()
         self.tree.clear()
         everything = self._live.campaign.find(Scene)
-        for scene in sorted(everything, key=_by_folder_and_name):
-            if wanted not in f"{scene.name} {scene.folder}".casefold():
+        for scene in sorted(everything, key=_by_heading):
+            heading = _heading(scene)
+            if wanted not in f"{scene.name} {scene.folder} {heading}".casefold():
                 continue
-            if scene.folder and scene.folder not in folders:
-                folder = QTreeWidgetItem(self.tree, [scene.folder])
-                folders[scene.folder] = folder
+            if heading and heading not in folders:
+                folder = QTreeWidgetItem(self.tree, [heading])
+                folders[heading] = folder
+                if scene.storey:
+                    folder.setIcon(0, QIcon(theme.icon("home-outline").pixmap(18, 18)))
                 folder.setFont(0, theme.font(13, True))
                 folder.setExpanded(True)
             item = QTreeWidgetItem([_caption(scene)])
-            folders.get(scene.folder, self.tree.invisibleRootItem()).addChild(item)
+            folders.get(heading, self.tree.invisibleRootItem()).addChild(item)
             item.setData(0, RECORD, scene.picture)
             item.setIcon(0, self._icon(scene))
             self._items[scene.id] = item
@@ -167,8 +173,15 @@ class SceneList(QDialog):
         ask_text(self, "Folder, or nothing for none", self._selected_scenes[0].folder, "File", put)
 
 
-def _by_folder_and_name(scene: Scene) -> tuple[str, str]:
-    return scene.folder.casefold(), scene.name.casefold()
+def _heading(scene: Scene) -> str:
+    """Return what a scene is listed under: its building, or else its folder."""
+    return f"{scene.storey.building} (building)" if scene.storey else scene.folder
+
+
+def _by_heading(scene: Scene) -> tuple[str, int, str]:
+    """Return a key that puts the floors of a building from the top down, and others by name."""
+    height = scene.storey.level if scene.storey else 0
+    return _heading(scene).casefold(), -height, scene.name.casefold()
 
 
 def _is_selected(item: QTreeWidgetItem) -> bool:
@@ -180,7 +193,8 @@ def _caption(scene: Scene) -> str:
     columns, rows = scene.grid.in_cells((scene.width, scene.height))
     size = "no grid" if scene.grid.kind == "none" else f"{columns:.0f} × {rows:.0f} cells"
     pinned = " · pinned" if scene.pinned else ""
-    return f"{scene.name}\n{size}{pinned}"
+    level = f"Floor {scene.storey.level} · " if scene.storey else ""
+    return f"{floor_name(scene)}\n{level}{size}{pinned}"
 
 
 def _framed(picture: QPixmap) -> QIcon:

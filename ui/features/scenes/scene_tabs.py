@@ -1,22 +1,26 @@
 """The tabs above the map, for the scenes that are pinned or in play."""
 
 from PySide6.QtCore import QSize, Qt
-from PySide6.QtGui import QMouseEvent
+from PySide6.QtGui import QIcon, QMouseEvent
 from PySide6.QtWidgets import QTabBar
 
+from ui.kit import theme
 from ui.kit.commands import Commands
 from ui.kit.widgets import no_mnemonic, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.queries.floors import floor_name
 from vtt.records.characters import Fight
 from vtt.records.scenes import Scene
 
 _LONGEST_TITLE = 18
+_LEVEL_ICONS = {-1: "home-floor-negative-1"} | {level: f"home-floor-{level}" for level in range(4)}
 _TAB_MENU = (
     "show_scene",
     "pin_scene",
     "rename_scene",
     "duplicate_scene",
+    "building",
     "grid",
     "turn_scene_left",
     "turn_scene_right",
@@ -26,7 +30,10 @@ _TAB_MENU = (
 
 
 class SceneTabs(QTabBar):
-    """A tab for each scene that is pinned, in view or has a fight."""
+    """A tab for each scene that is pinned, in view or has a fight.
+
+    The floors of a building stand side by side, the lowest first, each marked with its level.
+    """
 
     def __init__(self, live: LiveCampaign, focus: Focus, commands: Commands) -> None:
         super().__init__()
@@ -58,6 +65,8 @@ class SceneTabs(QTabBar):
         fought_on = (each for fight in campaign.find(Fight) for each in fight.scene_ids)
         in_play = {self._focus.scene_id, *fought_on}
         scenes = [each for each in campaign.find(Scene) if each.pinned or each.id in in_play]
+        by_building = (floor for each in scenes for floor in campaign.floors_with(each.id))
+        scenes = [each for each in dict.fromkeys(by_building) if each in scenes]
         self.blockSignals(True)
         while self.count() > len(scenes):
             self.removeTab(self.count() - 1)
@@ -70,8 +79,13 @@ class SceneTabs(QTabBar):
         self.blockSignals(False)
 
     def _label_tab(self, place: int, scene: Scene) -> None:
-        title = scene.name
+        title = floor_name(scene)
         hint = scene.name
+        icon = QIcon()
+        if scene.storey:
+            hint += f"\nFloor {scene.storey.level} of {scene.storey.building} · Ctrl+PgUp goes up"
+            icon = theme.icon(_LEVEL_ICONS.get(scene.storey.level, "layers-outline"))
+        self.setTabIcon(place, icon)
         if len(title) > _LONGEST_TITLE:
             title = f"{title[: _LONGEST_TITLE - 1]}…"
         if not scene.pinned:

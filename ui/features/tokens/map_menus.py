@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QMenu
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
+from ui.features.tokens.passage_commands import PassageCommands
 from ui.kit import menus, theme
 from ui.kit.commands import Command, Commands
 from ui.kit.widgets import no_mnemonic, passing_menu
@@ -25,7 +26,6 @@ _THINGS = {
     "Flag": Thing("flag"),
     "Trap": Thing("alert"),
     "Fire": Thing("fire"),
-    "Stairs": Thing("stairs"),
     "Chest": Thing("treasure-chest", blocks=True),
     "Crate": Thing("package-variant-closed", blocks=True),
     "Barrel": Thing("barrel", blocks=True),
@@ -48,6 +48,7 @@ class MapMenus(QObject):
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
+        self._passages = PassageCommands(live, focus, canvas, commands)
         on_scene = partial(Command, enabled=lambda: focus.scene)
         commands.add(
             on_scene("heroes", "Bring the heroes here", self._bring_heroes, menu=menus.TOKEN_ADD),
@@ -83,7 +84,8 @@ class MapMenus(QObject):
     def _list_things(self, menu: QMenu) -> QMenu:
         for name, thing in _THINGS.items():
             menu.addAction(theme.icon(thing.icon), name, partial(self._add_thing, self._spot, name))
-        return menu
+        menu.addSeparator()
+        return self._passages.list_kinds(menu, self._spot)
 
     def _ask_thing(self) -> None:
         self._list_things(passing_menu(self._canvas)).popup(QCursor.pos())
@@ -108,6 +110,11 @@ class MapMenus(QObject):
         menu = passing_menu(self._canvas)
         if is_creature:
             self._list_actions(menu, actor, clicked.id)
+        menu.addSeparator()
+        if self._passages.passage_at_hand():
+            menu.addActions(enabled("take_way") if is_creature else [])
+            menu.addActions(enabled("party_follows", "far_end", "one_way"))
+        menu.addActions(enabled("lead_to"))
         menu.addSeparator()
         menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
         if is_creature:

@@ -1,0 +1,71 @@
+"""Stairs and floors, from the window."""
+
+from PySide6.QtCore import Qt
+
+from tests.helpers import at, dice, put, reveal
+from ui.features.scenes.scene_tabs import SceneTabs
+from vtt.operations import fights, scenes
+from vtt.queries.floors import passages_on
+
+RIGHT = Qt.MouseButton.RightButton
+
+
+def test_stairs_are_made_taken_and_fought_across(gm):
+    campaign, focus, hall = gm.campaign, gm.window.focus, gm.window.focus.scene
+    put(campaign, hall, "Bram", at(7, 7))
+    cellar = scenes.add_blank_scene(campaign)
+    scenes.rename_scene(campaign, cellar.id, "Cellar")
+    reveal(campaign, cellar, (0, 0), (1000, 1000))
+    campaign.bookmarks.keep_camera(cellar.id, [0, 0, 1500, 1400])
+    rat = put(campaign, cellar, "Rat", at(8, 8), "monster")
+    tabs = gm.window.findChild(SceneTabs)
+    gm.open_players()
+    projector = gm.window.projector
+
+    def make():
+        gm.click((3, 2), RIGHT)
+        gm.choose("Add a prop or marker")
+        gm.choose("Stairs down")
+        gm.tab(tabs, "Cellar")
+        gm.click((6, 6))
+
+    gm.undoable(make)
+    assert [tabs.tabText(each) for each in range(2)] == ["Cellar", "Blank scene"]
+    gm.press("Ctrl+PgUp")
+    (stairs,) = passages_on(campaign, focus.scene_id)
+    assert gm.canvas.pieces[stairs.entrance.id].look.name == "Down to Cellar"
+
+    gm.drag((2, 2), (3, 2))
+    assert (focus.scene_id, gm.message) == (hall.id, "Shift+U takes Mara down to Cellar.")
+    gm.undoable(lambda: gm.press("Shift+U"))
+    assert (focus.scene_id, projector.scene.id) == (cellar.id, cellar.id)
+    assert gm.token("Mara").at == at(6, 6)
+    gm.undoable(lambda: gm.press("Shift+C"))
+    assert campaign.token_of(gm.id("Bram"), cellar.id)
+    gm.press("Ctrl+Z")
+    assert (focus.scene_id, projector.scene.id) == (hall.id, hall.id)
+
+    fights.join_fight(campaign, hall.id, {gm.id("Bram"): 20, gm.id("Mara"): 9}, dice())
+    gm.push("Add")
+    gm.choose("Cellar")
+    gm.choose("Rat 1")
+    assert rat.character_id in focus.fight.turns.members
+    fights.leave_fight(campaign, hall.id, [rat.character_id], dice())
+    gm.canvas.setFocus()
+    gm.undoable(lambda: gm.press("N"))
+    assert (focus.scene_id, projector.scene.id, gm.selected) == (cellar.id, cellar.id, ["Mara"])
+
+    gm.press("Ctrl+X", "Ctrl+PgUp")
+    assert (focus.scene_id, projector.scene.id) == (hall.id, cellar.id)
+    gm.hover((2, 5))
+    gm.undoable(lambda: gm.press("Ctrl+V"))
+    assert (gm.token("Mara").at, focus.acting) == (at(2, 5), gm.id("Mara"))
+
+    gm.drag((3, 2), (4, 4))
+    gm.click((4, 4), RIGHT)
+    gm.undoable(lambda: gm.choose("One way only"))
+    assert passages_on(campaign, cellar.id) == []
+    gm.press("Ctrl+PgUp")
+    gm.click((4, 4))
+    gm.undoable(lambda: gm.press("Del"))
+    assert passages_on(campaign, hall.id) == []

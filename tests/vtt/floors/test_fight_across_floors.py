@@ -1,0 +1,110 @@
+"""One fight on several scenes: who stays in it, and which floor the players are shown."""
+
+import pytest
+
+from tests.helpers import at, dice, put, reveal
+from vtt.operations import fights, lights, scenes, sheets, tokens, turns
+from vtt.operations.clipboard import gather_heroes, send_tokens
+from vtt.operations.travel import take_passage
+from vtt.records.characters import Fight
+from vtt.session.players_presenter import Presenter
+from vtt.views.gm import GmViewBuilder
+from vtt.views.players import PlayersViewBuilder
+
+
+@pytest.fixture
+def brawl(campaign, inn):
+    """The order is Mara, a ghoul in the cellar, Bram, and a rat in the hall."""
+    inn.ghoul = put(campaign, inn.cellar, "Ghoul", at(12, 11), "monster")
+    inn.rat = put(campaign, inn.hall, "Rat", at(8, 2), "monster")
+    inn.order = [each.character_id for each in (inn.mara, inn.ghoul, inn.bram, inn.rat)]
+    fights.join_fight(
+        campaign, inn.hall.id, dict(zip(inn.order, (20, 15, 10, 5), strict=True)), dice()
+    )
+    return inn
+
+
+@pytest.fixture
+def presenter(campaign, brawl):
+    presenter = Presenter(campaign, PlayersViewBuilder(GmViewBuilder(campaign)))
+    campaign.listeners.append(presenter.follow)
+    presenter.set_screen("table", "open")
+    presenter.show_scene(brawl.hall.id)
+    return presenter
+
+
+def go_down(campaign, brawl, token):
+    take_passage(campaign, brawl.stairs.entrance.id, [token.id], dice())
+
+
+def rows(presenter):
+    return [row.look.name for row in presenter.view_for("table").turns.rows]
+
+
+def test_nobody_drops_out_however_they_change_scene(campaign, brawl):
+    street = scenes.add_blank_scene(campaign)
+    sheets.add_condition(campaign, [brawl.mara.character_id], "Blessed", 1)
+    for change in (
+        lambda: go_down(campaign, brawl, brawl.mara),
+        lambda: send_tokens(campaign, [brawl.rat.id], street.id, at(1, 1), dice()),
+        lambda: gather_heroes(campaign, street.id, at(5, 5)),
+        lambda: scenes.delete_scenes(campaign, [brawl.hall.id]),
+    ):
+        change()
+        turns.next_turn(campaign, brawl.cellar.id, dice())
+        assert list(campaign.fight(brawl.cellar.id).turns.members) == brawl.order
+    assert campaign.fight(street.id).turns.round == 2
+    turns.next_turn(campaign, street.id, dice())
+    assert campaign.sheet(brawl.mara.character_id).applied == ()
+
+
+def test_a_fighter_who_comes_to_another_fight_makes_one_of_the_two(campaign, brawl):
+    street = scenes.add_blank_scene(campaign)
+    thug = put(campaign, street, "Thug", at(3, 3), "monster").character_id
+    fights.join_fight(campaign, street.id, {thug: 12}, dice())
+    send_tokens(campaign, [brawl.bram.id], street.id, at(1, 1), dice())
+    (fight,) = campaign.find(Fight)
+    assert list(fight.turns.members) == [*brawl.order[:2], thug, *brawl.order[2:]]
+
+
+def test_the_screen_follows_those_who_act_but_not_to_a_floor_without_a_hero(
+    campaign, brawl, presenter
+):
+    def shown_in_a_round():
+        shown = []
+        for _ in brawl.order:
+            turns.next_turn(campaign, brawl.hall.id, dice())
+            shown.append(presenter.scene.name)
+        return shown
+
+    lights.set_sight(campaign, brawl.cellar.id, False)
+    reveal(campaign, brawl.cellar, (0, 0), (3000, 2000))
+    assert (shown_in_a_round(), rows(presenter)) == (["Hall"] * 4, ["Mara", "Bram", "Rat"])
+    go_down(campaign, brawl, brawl.mara)
+    assert presenter.scene.name == "Cellar"
+    assert presenter.view_for("table").turns.rows[1].look.name == "Ghoul"
+    assert len(presenter.view_for("table").party) == 2
+    assert shown_in_a_round() == ["Cellar", "Hall", "Hall", "Cellar"]
+    tokens.set_hidden(campaign, [brawl.ghoul.id, brawl.bram.id], True)
+    assert (shown_in_a_round(), rows(presenter)) == (["Cellar"] * 4, ["Mara"])
+
+
+def test_a_freeze_and_a_blackout_hold_and_then_catch_up(campaign, brawl, presenter):
+    before = presenter.view_for("table")
+    presenter.set_frozen(True)
+    go_down(campaign, brawl, brawl.mara)
+    assert (presenter.view_for("table"), presenter.scene.name) == (before, "Hall")
+    presenter.set_frozen(False)
+    assert presenter.scene.name == "Cellar"
+    presenter.set_blackout(True)
+    campaign.undo()
+    assert (presenter.view_for("table").ground, presenter.scene.name) == (None, "Hall")
+
+
+def test_preparing_the_heroes_next_scene_leaves_the_screen_where_it_is(campaign, brawl, presenter):
+    street = scenes.add_blank_scene(campaign)
+    gather_heroes(campaign, street.id, at(5, 5))
+    assert (presenter.scene.name, campaign.fight(street.id)) == ("Hall", None)
+    fights.end_fight(campaign, brawl.cellar.id, dice())
+    send_tokens(campaign, [brawl.mara.id], street.id, at(1, 1), dice())
+    assert presenter.scene.name == "Hall"
