@@ -66,6 +66,7 @@ class GmCanvas(ToolView):
         live.characters_changed.connect(self._characters_changed)
         live.fight_changed.connect(self._show_pieces)
         live.settings_changed.connect(self._show_pieces)
+        live.scenes_changed.connect(self._show_pieces)  # a way names the scene that it leads to
         live.changed.connect(self._show_backdrop)
         self._show_scene()
 
@@ -229,7 +230,8 @@ class GmCanvas(ToolView):
         tokens = (self._live.campaign.maybe(Token, token_id) for token_id in token_ids)
         here = [token for token in tokens if token and token.scene_id == self.scene_id]
         self.pieces.remove(token_ids - {token.id for token in here})
-        self.pieces.put(map(self._piece, here))
+        leading_there = [token for token in self._focus.tokens if token.leads_to in token_ids]
+        self.pieces.put(map(self._piece, here + leading_there))
         if self._focus.aim:
             self.viewport().update()
 

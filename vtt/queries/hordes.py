@@ -90,9 +90,8 @@ def with_acting_side(campaign: Campaign, token_ids: Sequence[int]) -> Sequence[i
     is_one_group = horde_of(campaign, tokens[:1]) == tokens
     if first.side == "party" or not (is_one_group and fight.turns.acts(first.id)):
         return token_ids
-    acting = (
-        each for each in campaign.tokens(fight.scene_id) if fight.turns.acts(each.character_id)
-    )
+    everyone = (token for each in fight.scene_ids for token in campaign.tokens(each))
+    acting = (each for each in everyone if fight.turns.acts(each.character_id))
     return [
         each.id for each in acting if campaign.get(Character, each.character_id).side == first.side
     ]

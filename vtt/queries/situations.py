@@ -24,6 +24,7 @@ from vtt.board.melee import allies_beside
 from vtt.board.spares import spare_targets
 from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
+from vtt.queries.floors import cells_between_floors
 from vtt.queries.lengths import cell_span
 from vtt.queries.turn_costs import objections_to_costs
 from vtt.queries.zones import withheld_params
@@ -39,6 +40,7 @@ def call_on_map(
     It takes any open opportunity that it fits, unless one is given. One who has left its actor's
     reach is then found where they last were in it.
     """
+    scene_id = campaign.floor_of(call.actor, scene_id)
     fight = campaign.fight(scene_id)
     fighting = fight is not None and call.actor in fight.turns.members
     if fight and taken is None:
@@ -64,6 +66,10 @@ def call_on_map(
             barrier=board.barrier(actor, centre),
             span=float(cell_span(campaign, scene_id)),
         )
+        if (aloft := campaign.locate(call.target, scene_id)) and aloft.scene_id != scene_id:
+            apart = cells_between_floors(campaign, actor, aloft)
+            call = replace(call, distance=apart, barrier="floor", spares=())
+            around = None
         if spec.at_door and (door := board.door_beside(actor)):
             call = replace(call, door=door.door_state)
 

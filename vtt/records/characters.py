@@ -130,8 +130,3 @@ class Fight(Record, frozen=True):
         """Return the fight as it is on those scenes too."""
         every = tuple(dict.fromkeys([*self.scene_ids, *scene_ids]))
         return msgspec.structs.replace(self, scene_ids=every)
-
-    @property
-    def scene_id(self) -> int:
-        """The scene on which it began."""
-        return self.scene_ids[0]

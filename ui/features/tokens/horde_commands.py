@@ -101,7 +101,8 @@ class HordeCommands(QObject):
         if fight is None or any(map(fight.turns.acts, members)):
             return False
         return any(
-            each.opportunity.who in members for each in open_opportunities(campaign, fight.scene_id)
+            each.opportunity.who in members
+            for each in open_opportunities(campaign, self._focus.scene_id)
         )
 
     def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
