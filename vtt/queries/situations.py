@@ -79,7 +79,11 @@ def call_on_map(
     others: tuple[int, ...] = ()
     if spec.area:
         attempt = attempt_of(campaign, call)
-        if actor and (placed := _with_victims(campaign, actor, attempt, call)):
+        if (
+            actor
+            and (around or call.area)
+            and (placed := _with_victims(campaign, actor, attempt, call))
+        ):
             call = placed
             others = call.others
         else:

@@ -163,7 +163,10 @@ class PassageCommands(QObject):
 
     def _ask_far_end(self) -> None:
         if prop := self._selected_prop():
-            self._pick_far_end((prop.scene_id, prop.at), partial(self._live.do, lead_to, prop.id))
+            self._pick_far_end(
+                (prop.scene_id, prop.at),
+                lambda scene_id, at: self._live.do(lead_to, prop.id, scene_id, at),
+            )
 
     def _pick_far_end(
         self, start: tuple[int, Point], make: Callable[[int, Point], Passage | None]
@@ -235,7 +238,7 @@ class PassageCommands(QObject):
         entrance = self._campaign.maybe(Token, self._last_taken)
         last = passage_from(self._campaign, entrance) if entrance else None
         passage = self.passage_at_hand()
-        if last and self._focus.scene_id in (each.scene_id for each in last):
+        if last and self._focus.scene_id in [each.scene_id for each in last]:
             is_another = passage is not None and passage.entrance not in last
             if not is_another and party_before(self._campaign, last):
                 passage = last
