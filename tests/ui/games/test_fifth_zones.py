@@ -25,7 +25,7 @@ def test_a_web_is_cast_catches_a_hero_and_gives_way_to_darkness(start, tmp_path)
     gm.drag((4, 6), (9, 6))
     gm.throw(2)
     assert (gm.token("Fighter").at, gm.sheet("Fighter").value("restrained")) == (at(7, 6), 1)
-    assert "Fighter is caught in Web" in [each.title for each in gm.campaign.newest(LogEntry, 3)]
+    assert "Web on Fighter" in [each.title for each in gm.campaign.newest(LogEntry, 3)]
 
     gm.press("N", "N")
     gm.undoable(lambda: cast("darkness", (11.4, 8.4)))

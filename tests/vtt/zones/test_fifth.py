@@ -122,4 +122,4 @@ def test_casters_leave_areas_by_themselves_and_alike_in_the_lab_and_at_the_table
     swing_door(campaign, table.door.id)
     arena, *_ = play_both_ways(campaign, table.scene.id, 1)
     assert without_ids(arena.board.zones) == without_ids(table.zones)
-    assert any("caught in Spirit Guardians" in each.title for each in campaign.find(LogEntry))
+    assert any("Spirit Guardians on Zombie" in each.title for each in campaign.find(LogEntry))

@@ -222,7 +222,8 @@ def _work_out(
 def _columns(attempt: Attempt, odds: list[ActionOdds]) -> dict[str, Callable[[ActionOdds], str]]:
     """Return the columns that say anything, by heading. The first has room for a long one."""
     columns: dict[str, Callable[[ActionOdds], str]] = {}
-    if attempt.spec.has_chance:
+    is_at_stake = any(each.damage.mean or each.success < 1 - 1e-9 for each in odds)
+    if attempt.spec.has_chance and is_at_stake:
         columns[attempt.spec.success_label] = lambda each: each.success_text
     if any(each.damage.mean for each in odds):
         columns["Harm"] = lambda each: f"{'' if each.exact else '≈'}{each.damage.mean:.1f}"

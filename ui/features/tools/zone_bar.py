@@ -11,7 +11,7 @@ from rules.schema.colours import COLOURS, USUAL_COLOUR
 from rules.words import plain_signs
 from ui.kit.forms import number_entry, tick, typed_number
 from ui.kit.pickers import Swatch
-from ui.kit.widgets import Label, LineEntry, column, growing, icon_button, row, tip
+from ui.kit.widgets import Label, LineEntry, column, icon_button, row, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.zones import footprint_of
@@ -43,7 +43,7 @@ class ZoneBar(QWidget):
         self._live = live
         self._zone: Zone | None = None
         self.name = LineEntry("Name")
-        self.name.setMinimumWidth(110)
+        self.name.setFixedWidth(140)
         self.sides = number_entry("Size"), number_entry("Width")
         self._size_label = Label(role="muted")
         self._by = Label("×", "muted")
@@ -60,7 +60,7 @@ class ZoneBar(QWidget):
         delete = icon_button("delete-outline", "Delete  (Del)", lambda: self._do(zones.delete_zone))
         size = self._size_label, self.sides[0], self._by, self.sides[1], self._unit
         lasts = Label("Lasts", "muted"), self.lasts
-        first = row(growing(self.name), self.swatch, *size, *lasts, spacing=5)
+        first = row(self.name, self.swatch, *size, None, *lasts, spacing=5)
         second = row(*self.ticks.values(), None, *self._turners, delete, spacing=8)
         self.setLayout(column(first, second, self.about, spacing=4))
 
