@@ -9,6 +9,7 @@ from rules.actions.requests import Unmade
 from rules.combat.allowance import after_moves, after_paying
 from rules.combat.opportunities import after_taking, opportunity_for, with_opened, without_occasion
 from rules.combat.opportunity import Opportunity
+from rules.combat.routines import rest_of_routine
 from vtt.board.leaving import where_it_falls
 from vtt.campaign.campaign import Campaign
 
@@ -34,10 +35,12 @@ def pay_for_action(
         mover = campaign.locate(taken.about, scene_id) if taken and taken.at else None
         if taken and mover and campaign.sheet(mover.character_id).stopped_by:
             edit.put(where_it_falls(campaign.board(mover.scene_id), mover, taken))
+        if not taken and (rest := rest_of_routine(attempt)):
+            keep_unmade(campaign, scene_id, Unmade(who, rest))
 
 
 def keep_unmade(campaign: Campaign, scene_id: int | None, unmade: Unmade) -> None:
-    """Let a fighter make, for the rest of its turn, the blows that found nobody in reach."""
+    """Let a fighter make, for the rest of its turn, blows that are paid for and not made."""
     fight = campaign.fight(scene_id)
     if fight is None or not fight.turns.acts(unmade.who):
         return

@@ -103,7 +103,9 @@ def test_a_dragon_s_multiattack_its_legendary_actions_and_an_attack_on_one_who_l
     cast = ("Adult Red Dragon", (5, 5)), ("Fighter", (3, 5)), ("Cleric", (7, 5))
     gm = fight_of(start, tmp_path, *cast)
     for hero in ("Fighter", "Cleric"):
-        sheets.type_value(gm.campaign, gm.id(hero), "max_hp", "400")
+        sheets.type_value(
+            gm.campaign, gm.id(hero), "immunities", "piercing, slashing, bludgeoning, fire"
+        )
     bar = gm.window.findChild(OfferBar)
     entries = len(gm.campaign.find(LogEntry))
 

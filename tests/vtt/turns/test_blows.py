@@ -108,6 +108,17 @@ def test_blows_that_find_nobody_are_kept_for_after_a_move(table):
         actions.resolve_action(table.campaign, table.scene, call, table.cup)
 
 
+def test_one_blow_that_is_made_alone_leaves_the_rest_to_follow(table):
+    start(table)
+    table.act("strike", table.ogre, table.ann)
+    assert [each.name for each in open_opportunities(table.campaign, table.scene)] == ["Claw"] * 2
+    assert table.objections("strike", table.ogre, table.bob) == [
+        "Ogre 1 has no action left this turn."
+    ]
+    table.next()
+    assert open_opportunities(table.campaign, table.scene) == []
+
+
 def test_each_blow_is_held_to_its_own_reach_and_to_the_walls(table):
     def firsts(call):
         return [each.targets[0].name for each in attempt_of(table.campaign, call).blows]
