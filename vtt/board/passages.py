@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from vtt.board.board import Board
 from vtt.board.drag_ways import standing_at
+from vtt.board.effects import SheetOf, dragged_by_move
 from vtt.board.pathfinding import Walk
 from vtt.board.reach import filled_by
 from vtt.geometry.grid import Cell, Point
@@ -114,3 +115,10 @@ def aura_taken(aura: Zone, source: Scene, destination: Scene) -> Zone:
 def way_in(token: Token) -> list[Point]:
     """Return the way of one who has just come out, so that it enters all that it stands in."""
     return [_NOWHERE, token.at]
+
+
+def with_the_dragged(board: Board, going: Sequence[Token], sheet_of: SheetOf) -> list[Token]:
+    """Return those who go through a passage, and after them any whom they drag along."""
+    creatures = [each for each in board.tokens if board.presence(each).side != "neutral"]
+    dragged = (dragged_by_move(board.scene, creatures, sheet_of, each, each) for each in going)
+    return list(dict.fromkeys([*going, *(token for each in dragged for token in each)]))

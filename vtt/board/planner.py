@@ -27,6 +27,8 @@ from rules.sheets.values import applies
 from rules.tactics.judgement import Judgement
 from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.board.board import Board
+from vtt.board.passages import CELLS_TO_TAKE, Passage, is_at
+from vtt.board.pursuit import Pursuit
 from vtt.board.routes import Approach, Route, RouteFinder
 from vtt.board.seizing import parting_blow, token_on
 from vtt.board.styles import FightingStyle, PlainStyle, SensibleStyle
@@ -58,7 +60,7 @@ class Planner:
         self._leaves_heroes = leaves_heroes
         self._tactics = judgement.tactics
         self._judgement = judgement
-        self._routes = routes
+        self.routes = routes
         self._lookout = Lookout(routes)
         self.surroundings = self._lookout.surroundings
         styles: dict[Style, FightingStyle] = {
@@ -79,18 +81,21 @@ class Planner:
         fighters: Fighters,
         movers: Sequence[tuple[Token, Used]],
         fleeing: bool = False,
+        pursuit: Pursuit | None = None,
     ) -> list[TurnPlan]:
         """Plan the turn of a group of one side, given what each has used of it.
 
         The nearest to an enemy go first, and so make room for the rest. In flight they go last.
+        With a `pursuit`, they may go by stairs.
         """
         tokens = [token for token, _ in movers]
         approach = None
         if len(movers) > 1:
             approach = self._approach(board, tokens)
-            away = {token.id: self._routes.cells_away(approach, token) for token in tokens}
+            away = {token.id: self._cells_away(approach, token, pursuit) for token in tokens}
             movers = sorted(movers, key=lambda mover: away[mover[0].id], reverse=fleeing)
         arrived: dict[int, Token] = {}
+        gone: set[int] = set()  # by stairs, so that they leave room for those behind
         plans = []
         for token, used in movers:
             plan = TurnPlan(token, used)
@@ -104,38 +109,42 @@ class Planner:
             if token.locked or (stays and not (fleeing or ally)):
                 continue
             approach = approach or self._approach(board, tokens)
-            others = [arrived.get(each.id, each) for each in board.blocking() if each != token]
+            staying = (each for each in board.blocking() if each.id not in gone)
+            others = [arrived.get(each.id, each) for each in staying if each != token]
             flees = fleeing and self._plan_flight(plan, board, fighters, approach, others)
             aids = ally and self._plan_aid(plan, board, fighters, ally, others)
             if not (flees or aids or stays):
-                self._plan_advance(plan, board, fighters, approach, others)
+                self._plan_advance(plan, board, fighters, approach, others, pursuit)
+            if plan.passage:
+                gone.add(token.id)
             if plan.route:
                 arrived[token.id] = plan.route.arrived
         return plans
 
-    def carry_out(
-        self, plans: Sequence[TurnPlan], board_now: Callable[[], Board], fighters: Fighters
-    ) -> Iterator[Move | Act | Swing | Leave]:
-        """Yield the moves and actions of a plan. Each must be carried out before the next is taken.
+    def moves(self, plan: TurnPlan, fighters: Fighters) -> Iterator[Move | Act]:
+        """Yield the first part of a plan. Each request must be carried out before the next."""
+        if plan.rising:
+            yield Act(plan.token, plan.rising, {})
+        if plan.route and not fighters.sheet(plan.token.character_id).stopped_by:
+            yield Move(plan.token, plan.route, plan.move_costs)
+
+    def deeds(
+        self, plan: TurnPlan, board_now: Callable[[], Board], fighters: Fighters
+    ) -> Iterator[Act | Swing | Leave]:
+        """Yield what a fighter does once all have moved.
 
         Each action is chosen afresh, so one whose target has fallen turns on another in reach.
         """
-        for plan in plans:
-            if plan.rising:
-                yield Act(plan.token, plan.rising, {})
-            if plan.route and not fighters.sheet(plan.token.character_id).stopped_by:
-                yield Move(plan.token, plan.route, plan.move_costs)
-        for plan in plans:
-            who = plan.token.character_id
-            if plan.aim == "flee" and not fighters.sheet(who).stopped_by:
-                yield Leave(board_now().token(plan.token.id))
-                continue
-            if plan.swings_door and not fighters.sheet(who).stopped_by:
-                yield Swing(board_now().token(plan.token.id))
-            if plan.readying and self._is_still_of_use(plan, board_now(), fighters.sheet(who)):
-                yield Act(board_now().token(plan.token.id), plan.readying, plan.readying_costs)
-            if plan.armed:
-                yield from self._acts(plan, board_now, fighters)
+        who = plan.token.character_id
+        if plan.aim == "flee" and not fighters.sheet(who).stopped_by:
+            yield Leave(board_now().token(plan.token.id))
+            return
+        if plan.swings_door and not fighters.sheet(who).stopped_by:
+            yield Swing(board_now().token(plan.token.id))
+        if plan.readying and self._is_still_of_use(plan, board_now(), fighters.sheet(who)):
+            yield Act(board_now().token(plan.token.id), plan.readying, plan.readying_costs)
+        if plan.armed:
+            yield from self._acts(plan, board_now, fighters)
 
     def free_acts(self, board_now: Callable[[], Board], fighters: Fighters) -> Iterator[Act]:
         """Yield the actions of those who have been granted a free one, such as a riposte."""
@@ -239,7 +248,11 @@ class Planner:
         return not sheet.stopped_by
 
     def _approach(self, board: Board, movers: Sequence[Token]) -> Approach:
-        return self._routes.approach(movers, self._lookout.enemies_to_fight(board, movers[0]))
+        return self.routes.approach(movers, self._lookout.enemies_to_fight(board, movers[0]))
+
+    def _cells_away(self, approach: Approach, token: Token, pursuit: Pursuit | None) -> float:
+        lead = pursuit and pursuit.lead(token, through_doors=False)
+        return lead.cells if lead else self.routes.cells_away(approach, token)
 
     def _move_left(self, plan: TurnPlan, board: Board, sheet: Sheet) -> tuple[MoveAllowance, int]:
         """Return a fighter's move, and how many cells of it it can still go and pay for."""
@@ -273,6 +286,15 @@ class Planner:
             plan.move_costs = allowance.costs_of(self._system.turns, plan.used, route.cells)
             plan.used = plan.used.paid(plan.move_costs)
 
+    def _add_passage(self, plan: TurnPlan, passage: Passage, allowance: MoveAllowance) -> None:
+        """End a plan's move by a passage. It is one more step of that move."""
+        used = plan.used
+        if plan.route:
+            used = replace(used, moved=used.moved + plan.route.cells, way=((0, 0),))
+        plan.passage = passage
+        plan.passage_costs = allowance.costs_of(self._system.turns, used, CELLS_TO_TAKE)
+        plan.used = plan.used.paid(plan.passage_costs)
+
     def _plan_advance(
         self,
         plan: TurnPlan,
@@ -280,6 +302,7 @@ class Planner:
         fighters: Fighters,
         approach: Approach,
         others: Sequence[Token],
+        pursuit: Pursuit | None,
     ) -> None:
         """Add a move towards the enemy to a plan, or to a narrow place, and what is done there."""
         token = plan.token
@@ -294,26 +317,36 @@ class Planner:
         footing = footing_of(board, token)
         if not notice and style.would_wait(board, fighters, token):
             allies = allies_of(board, token)
-            route = self._routes.to_narrows(approach, token, cells, others, allies, footing)
+            route = self.routes.to_narrows(approach, token, cells, others, allies, footing)
         if self._opens_doors and (
             self._opens_by_hand(sheet) or self._tactics.door_opening(sheet, DoorState())
         ):
             approach = approach._replace(through_doors=True)
+        lead = pursuit.lead(token, approach.through_doors) if pursuit and not route else None
+        if lead:
+            to_stairs = self.routes.approach([token], [lead.passage.entrance])
+            approach = to_stairs._replace(through_doors=approach.through_doors)
         if route:
             aim = "hold"
-        elif notice and self._routes.cells_away(approach, token) > notice:
+        elif notice and (lead.cells if lead else self.routes.cells_away(approach, token)) > notice:
+            lead = None
             # The same whim for the preview as for the move, and at the table as in the lab.
             whim = Random(f"{token.id} {token.at} {plan.used.round}")
-            route = self._routes.wander(token, cells, others, whim, footing)
+            route = self.routes.wander(token, cells, others, whim, footing)
         else:
-            route = self._routes.route(approach, token, cells, others, footing)
+            route = self.routes.route(approach, token, cells, others, footing)
             if not route.cells and (heap := allies_in_a_heap(board, token)):
                 rest = [each for each in others if each not in heap]
-                route = self._routes.route(approach, token, cells, rest, footing)
-            if approach.through_doors and not route.cells:
+                route = self.routes.route(approach, token, cells, rest, footing)
+            if lead and not is_at(board, route.arrived, lead.passage.entrance):
+                lead = None
+            if approach.through_doors and not (route.cells or lead):
                 self._plan_door(plan, board, sheet)
         self._add_move(plan, route, allowance, aim)
-        if plan.route:
+        if lead and cells - route.cells >= CELLS_TO_TAKE:
+            self._add_passage(plan, lead.passage, allowance)
+            plan.armed = sheet
+        elif plan.route:
             style.arm(plan, board, fighters, route.arrived)
 
     def _plan_aid(
@@ -322,8 +355,8 @@ class Planner:
         """Add a move to an ally's side to a plan, and return whether it gets there."""
         token = plan.token
         allowance, cells = self._move_left(plan, board, fighters.sheet(token.character_id))
-        approach = self._routes.approach([token], [ally])
-        route = self._routes.route(approach, token, cells, others, footing_of(board, token))
+        approach = self.routes.approach([token], [ally])
+        route = self.routes.route(approach, token, cells, others, footing_of(board, token))
         if not route.cells or round(board.distance(route.arrived, ally)) > 1:
             return False
         self._add_move(plan, route, allowance, "aid")
@@ -344,7 +377,7 @@ class Planner:
         token = plan.token
         bare = TurnPlan(token, plan.used, risen=plan.risen)
         allowance, cells = self._move_left(bare, board, fighters.sheet(token.character_id))
-        route = self._routes.away(approach, token, cells, others, footing_of(board, token))
+        route = self.routes.away(approach, token, cells, others, footing_of(board, token))
         enemies = (each for each in enemies_of(board, token) if board.presence(each).can_act)
         if not cells or any(board.is_near(route.arrived, each, 1) for each in enemies):
             return False

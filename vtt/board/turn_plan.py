@@ -9,6 +9,7 @@ from rules.combat.attack_choice import ActionChoice
 from rules.combat.order import Used
 from rules.sheets.sheet import Sheet
 from rules.tactics.judgement import Purpose
+from vtt.board.passages import Passage
 from vtt.board.routes import Route
 from vtt.board.surroundings import Target
 from vtt.records.characters import Token
@@ -26,6 +27,8 @@ class TurnPlan:
     risen: Sheet | None = None  # as that leaves it
     route: Route | None = None
     move_costs: Mapping[str, int] = field(default_factory=dict)
+    passage: Passage | None = None  # that it takes at the end of its route
+    passage_costs: Mapping[str, int] = field(default_factory=dict)
     readying: ActionChoice | None = None  # of a weapon, or a try at a door that is in its way
     readying_costs: Mapping[str, int] = field(default_factory=dict)
     armed: Sheet | None = None  # as it expects to be when it acts; None if it will not
@@ -47,6 +50,14 @@ class Move(NamedTuple):
 
     token: Token
     route: Route
+    costs: Mapping[str, int]
+
+
+class Climb(NamedTuple):
+    """A request to take a token through the passage that it stands at."""
+
+    token: Token
+    passage: Passage
     costs: Mapping[str, int]
 
 

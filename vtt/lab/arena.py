@@ -38,9 +38,9 @@ from vtt.board.exchanges import (
     striking_from_behind,
 )
 from vtt.board.leaving import as_it_left, opened_by_move, way_as_far_as, where_it_falls
+from vtt.board.passages import come_out, way_in, with_the_dragged
 from vtt.board.reach import free_places
-from vtt.board.surroundings import enemies_left
-from vtt.board.turn_plan import Act, Leave, Move, Swing
+from vtt.board.turn_plan import Act, Climb, Leave, Move, Swing
 from vtt.lab import happenings
 from vtt.lab.battle import Battle
 from vtt.lab.exchanges import Melee, plan_melee
@@ -147,9 +147,13 @@ class Arena(Battle):
     def play_turn(self) -> None:
         """Move and act with those whose turn it is, in an exchange first. A neutral stands by."""
         self._seize("turn_end")
-        spec = self.system.turns.exchange
-        if spec and (melee := plan_melee(self, spec)):
-            self._play_exchange(spec, melee)
+        slot = self.order.current
+        assert slot is not None
+        if spec := self.system.turns.exchange:
+            for scene_id in sorted({self.token_of(each).scene_id for each in slot.members}):
+                self.turn_to(scene_id)
+                if melee := plan_melee(self, spec):
+                    self._play_exchange(spec, melee)
         slot = self.order.current
         assert slot is not None
         groups: dict[Side, list[int]] = {}
@@ -165,10 +169,11 @@ class Arena(Battle):
             ]
             # Until a side has won, each has an enemy on the map, or one to wait for.
             may_be_alone = self.winner or self.awaited
-            if not movers or (may_be_alone and not enemies_left(self.board, movers[0][0])):
+            planner = self.site_planner()
+            if not movers or (may_be_alone and not planner.has_enemy(movers[0][0])):
                 continue
-            plans = self.planner.plan(self.board, self, movers, self.is_fleeing(side))
-            for request in self.planner.carry_out(plans, lambda: self.board, self):
+            plans = planner.plan(self, movers, self.is_fleeing(side))
+            for request in planner.carry_out(plans, self):
                 self._do(request)
 
     def _joined(self, order: Order, joining: Collection[int]) -> Order:
@@ -189,6 +194,7 @@ class Arena(Battle):
             return order
         self.awaited = [each for each in self.awaited if each.joins_in > order.round + 1]
         for fighter in coming:
+            self.turn_to(fighter.token.scene_id)
             x, y = free_places(self.board, fighter.token.at, 1, fighter.token.size)[0]
             sheet = self.prepared.first_sheet(fighter.character_id)
             side = self.prepared.first_sides[fighter.character_id]
@@ -206,9 +212,8 @@ class Arena(Battle):
     def _carry_out(self, request: TurnRequest) -> Order | None:
         """Do what the turn cycle asks. There is no log, so what is only to be told is dropped."""
         if isinstance(request, MeetGround):
-            if self.board.zones:
-                for each in zone_cycle.begin_turn(self, self.token_of(request.character_id)):
-                    self._for_zone(each)
+            if self.zones:
+                self._meet_ground(self.token_of(request.character_id))
         elif isinstance(request, KeepOrder):
             self.order = request.order
             self.clock += request.seconds
@@ -225,13 +230,24 @@ class Arena(Battle):
             self._play_set_off()
         return None
 
+    def _meet_ground(self, token: Token) -> None:
+        floor = self.board.scene.id
+        self.turn_to(token.scene_id)
+        for each in zone_cycle.begin_turn(self, token):
+            self._for_zone(each)
+        self.turn_to(floor)
+
     def _run(self, request: RunAction) -> None:
+        """Play an action that nobody chose, on its actor's floor, and come back to this one."""
+        floor = self.board.scene.id
+        self.turn_to(self.token_of(request.character_id).scene_id)
         choice = self.prepared.plain_choices[request.action]
         if request.params:
             choice = self.prepared.choice(request.action, dict(request.params))
         clock = self.clock if request.at is None else request.at
         situation = situation_of(self, choice, request.character_id, None, clock)
         self._play(choice, situation, clock, request.zone)
+        self.turn_to(floor)
 
     def _for_zone(self, request: zone_cycle.ZoneRequest) -> None:
         """Do what the zone cycle asks."""
@@ -249,8 +265,9 @@ class Arena(Battle):
 
     # Moves and actions
 
-    def _do(self, request: Move | Act | Swing | Leave) -> None:
+    def _do(self, request: Move | Climb | Act | Swing | Leave) -> None:
         """Carry out a request of the planner's, and count its costs if anything reads them."""
+        self.turn_to(request.token.scene_id)
         if isinstance(request, Leave):
             self.leave(request.token)
             self.keep_up()
@@ -262,6 +279,8 @@ class Arena(Battle):
         board = self.board
         if isinstance(request, Move):
             self._move(request)
+        elif isinstance(request, Climb):
+            self._climb(request)
         else:
             self._act(request)
         if self.set_off:
@@ -278,8 +297,10 @@ class Arena(Battle):
     def _seize(self, kind: str) -> None:
         """Play the opportunities of one kind that are open. A mover is struck where it left."""
         for alternatives in by_occasion(self.order.opportunities):
-            is_due = alternatives[0].on == kind
-            seized = is_due and self.planner.seize(self.board, self, self.order, alternatives)
+            if alternatives[0].on != kind:
+                continue
+            self.turn_to(self.token_of(alternatives[0].who).scene_id)
+            seized = self.planner.seize(self.board, self, self.order, alternatives)
             if not seized:
                 continue
             taken, act = seized
@@ -311,6 +332,19 @@ class Arena(Battle):
             self.keep(sheet)
         if on_move := self.system.turns.on_move:
             self._run(RunAction(on_move, after.character_id))
+        self.end_broken_holds()
+
+    def _climb(self, climb: Climb) -> None:
+        self._last_busy_round = self.order.round
+        end = climb.passage.exit
+        going = with_the_dragged(self.board, [climb.token], self.sheet)
+        arrived = come_out(self.board_of(end.scene_id), end, going)
+        self.carry_over(arrived)
+        company = {each.id for each in arrived}
+        for token in arrived if self.board.zones else ():
+            steps = zone_cycle.walk(self, token, way_in(token), company, lifted=True)
+            zone_cycle.drive(steps, self._for_zone)
+            self.place([token])
         self.end_broken_holds()
 
     def _open_door(self, token: Token) -> None:
@@ -379,7 +413,7 @@ class Arena(Battle):
         before = self.board
         caster: int | None = situation.actor.who.id
         if zone_id is not None:
-            caster = next((each.caster for each in before.zones if each.id == zone_id), None)
+            caster = next((each.caster for each in self.zones if each.id == zone_id), None)
         sheets, beyond_sheets = self._throw(choice, situation)
         for sheet in sheets:
             character_id = sheet.who.id

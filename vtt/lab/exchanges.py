@@ -36,6 +36,8 @@ def plan_melee(battle: Battle, spec: Exchange) -> Melee | None:
             if sheet.out or member in battle.fled or member in melee.members:
                 continue
             token = battle.token_of(member)
+            if token.scene_id != board.scene.id:
+                continue
             if has_acted(slot, member, order.round) or not board.in_melee_with(token):
                 continue
             if sheet.stopped_by or _add_deed(melee, battle, spec, token):
@@ -49,8 +51,9 @@ def _add_deed(melee: Melee, battle: Battle, spec: Exchange, token: Token) -> boo
     """Add what a fighter would do to an exchange, and return whether that is part of one."""
     board = battle.board
     fleeing = battle.is_fleeing(battle.side_of(token.character_id))
-    plans = battle.planner.plan(board, battle, [(token, Used(battle.order.round))], fleeing)
-    act = next(battle.planner.carry_out(plans, lambda: board, battle), None)
+    planner = battle.site_planner()
+    plans = planner.plan(battle, [(token, Used(battle.order.round))], fleeing)
+    act = next(planner.carry_out(plans, battle), None)
     if not isinstance(act, Act):
         return False
     if act.choice.action in spec.instead:

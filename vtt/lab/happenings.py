@@ -57,7 +57,7 @@ def _set_door(battle: Battle, door: Wall, is_open: bool, barricade: int) -> None
         else each
         for each in battle.board.walls.walls
     ]
-    battle.set_walls(battle.prepared.wall_map(walls))
+    battle.set_walls(battle.prepared.wall_map(battle.board.scene.id, walls))
 
 
 def _lure(battle: Battle, goal: Token, lured: tuple[int, ...]) -> None:

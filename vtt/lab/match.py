@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count, cycle, islice
 from typing import Any
@@ -14,6 +14,7 @@ from rules.combat.play import SENSIBLE, Play
 from rules.errors import Refusal
 from rules.sheets.sheet import Applied, Sheet
 from vtt.board.board import Board, Presence
+from vtt.board.passages import Passage
 from vtt.board.reach import free_places
 from vtt.geometry.grid import Grid
 from vtt.records.characters import Character, Side, Token
@@ -61,6 +62,8 @@ class Match:
     library: tuple[Character, ...] = ()  # the monsters that an action may bring
     party_play: Play = SENSIBLE
     enemy_play: Play = SENSIBLE
+    other_floors: tuple[Board, ...] = ()  # of a site, each as `board` is
+    passages: tuple[Passage, ...] = ()
 
     def __post_init__(self) -> None:
         if not (self.party and self.enemies):
@@ -72,15 +75,28 @@ class Match:
     def fighters(self) -> tuple[Fighter, ...]:
         return self.party + self.enemies
 
-    def first_board(self, sheets: Mapping[int, Sheet]) -> Board:
-        """Return the board with the fighters on it, given their sheets by character id."""
-        presences = dict(self.board.presences)
+    @property
+    def floors(self) -> dict[int, Board]:
+        """All its boards, by scene id."""
+        return {each.scene.id: each for each in (self.board, *self.other_floors)}
+
+    def first_boards(self, sheets: Mapping[int, Sheet]) -> dict[int, Board]:
+        """Return the boards with the fighters on them, given their sheets by character id.
+
+        Each has the presences of all, wherever they stand.
+        """
+        presences = {
+            who: each for board in self.floors.values() for who, each in board.presences.items()
+        }
         sides: dict[Side, tuple[Fighter, ...]] = {"party": self.party, "enemy": self.enemies}
         for side, fighters in sides.items():
             for fighter in fighters:
                 presences[fighter.character_id] = Presence.of(sheets[fighter.character_id], side)
         tokens = sorted(self._tokens(), key=lambda token: token.id)
-        return replace(self.board, tokens=tuple(tokens), presences=presences)
+        return {
+            key: replace(board, tokens=_on_floor(tokens, key), presences=presences)
+            for key, board in self.floors.items()
+        }
 
     @property
     def enemy_kinds(self) -> Counter[str]:
@@ -101,7 +117,7 @@ class Match:
         originals = list(islice(cycle(alike), max(0, wanted - len(alike))))
         copies: dict[Token, list[Token]] = {}
         for token, needed in Counter(each.token for each in originals).items():
-            crowded = replace(self.board, tokens=tuple(tokens))
+            crowded = replace(self.floors[token.scene_id], tokens=_on_floor(tokens, token.scene_id))
             copies[token] = [
                 replace_struct(token, id=next(ids), character_id=next(ids), x=x, y=y)
                 for x, y in free_places(crowded, token.at, needed, token.size)
@@ -115,7 +131,12 @@ class Match:
         return replace(self, enemies=(*kept, *more))
 
     def _tokens(self) -> list[Token]:
-        return [*self.board.tokens, *(fighter.token for fighter in self.fighters)]
+        obstacles = (token for board in self.floors.values() for token in board.tokens)
+        return [*obstacles, *(fighter.token for fighter in self.fighters)]
+
+
+def _on_floor(tokens: Iterable[Token], scene_id: int) -> tuple[Token, ...]:
+    return tuple(each for each in tokens if each.scene_id == scene_id)
 
 
 def open_board(columns: int, rows: int, cell_length: float = 1) -> Board:

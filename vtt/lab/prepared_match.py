@@ -40,7 +40,7 @@ from vtt.geometry.grid import Cell
 from vtt.lab.match import Fighter, Match
 from vtt.lab.sheet_pool import PooledSheet, SheetPool
 from vtt.records.characters import Character, Side, Token
-from vtt.records.scenes import Wall
+from vtt.records.scenes import Scene, Wall
 from vtt.records.zones import Zone
 from vtt.sight.walls import WallMap
 
@@ -127,11 +127,14 @@ class PreparedMatch:
         self.from_behind = cache(self._from_behind)
         self.planner_among = lru_cache(_MOST_WALL_MAPS)(self._planner_among)
 
-        everyone = match.first_board({who: pool.first for who, pool in self._pools.items()})
+        everyone = match.first_boards({who: pool.first for who, pool in self._pools.items()})
         late = {each.token.id for each in self.latecomers}
-        tokens = tuple(each for each in everyone.tokens if each.id not in late)
-        self.first_board = replace_fields(everyone, tokens=tokens)
-        self.planner = self.planner_among(match.board.walls)
+        self.first_boards = {
+            key: replace_fields(board, tokens=tuple(e for e in board.tokens if e.id not in late))
+            for key, board in everyone.items()
+        }
+        self.first_board = self.first_boards[match.board.scene.id]
+        self.planner = self.planner_among(match.board.scene.id, match.board.walls)
 
     def _read_line_up(self, match: Match) -> None:
         """Note who is on which side, and who comes when. The fight starts with the first."""
@@ -198,24 +201,26 @@ class PreparedMatch:
 
     def board(
         self,
+        scene: Scene,
         tokens: tuple[Token, ...],
         presences: Mapping[int, Presence],
         walls: WallMap,
         zones: tuple[Zone, ...],
     ) -> Board:
         """Return the one board with these on it, about which the planner may have been asked."""
-        state = tokens, tuple(presences.items()), walls, zones and msgspec.json.encode(zones)
+        areas = zones and msgspec.json.encode(zones)
+        state = scene.id, tokens, tuple(presences.items()), walls, areas
         board = self._boards.get(state)
         if board is None:
-            board = Board(self.first_board.scene, walls, tokens, presences, zones)
+            board = Board(scene, walls, tokens, presences, zones)
             self._boards[state] = board
         return board
 
-    def wall_map(self, walls: Sequence[Wall]) -> WallMap:
-        """Return the one map of the match's walls in which the doors stand so."""
+    def wall_map(self, scene_id: int, walls: Sequence[Wall]) -> WallMap:
+        """Return the one map of a floor's walls in which the doors stand so."""
         state = tuple(walls)
         if state not in self._wall_maps:
-            self._wall_maps[state] = self.match.board.walls.changed_to(walls)
+            self._wall_maps[state] = self.first_boards[scene_id].walls.changed_to(walls)
         return self._wall_maps[state]
 
     def play(self, choice: ActionChoice, situation: Situation, rng: Random) -> Played:
@@ -272,8 +277,8 @@ class PreparedMatch:
         params = params_from_behind(self.game.system, choice.action)
         return self._tactics.choice(choice.action, {**choice.params, **params})
 
-    def _planner_among(self, walls: WallMap) -> Planner:
-        routes = _CachedRouteFinder(replace_fields(self.first_board, walls=walls))
+    def _planner_among(self, scene_id: int, walls: WallMap) -> Planner:
+        routes = _CachedRouteFinder(replace_fields(self.first_boards[scene_id], walls=walls))
         has_doors = bool(walls.of_kind("door").any())
         return Planner(self._judgement, routes, self.plays, opens_doors=has_doors)
 

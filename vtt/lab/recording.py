@@ -17,7 +17,7 @@ from rules.combat.turn_requests import KeepSheet, TellLostTurn, TellRound, TurnR
 from rules.numbers import plural
 from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
-from vtt.board.turn_plan import Move
+from vtt.board.turn_plan import Climb, Move
 from vtt.geometry.grid import Point
 from vtt.lab.arena import Arena
 from vtt.lab.match import Match
@@ -124,6 +124,11 @@ class _RecordingArena(Arena):
         self._tell(f"{self.sheets[who].name} moves {plural(move.route.cells, 'cell')}", (), [who])
         if self.token_of(who).at == move.route.arrived.at:  # or a zone has stopped it
             self.moments[-1] = replace(self.moments[-1], way=move.route.way)
+
+    def _climb(self, climb: Climb) -> None:
+        super()._climb(climb)
+        who = climb.token.character_id
+        self._tell(f"{self.sheets[who].name} comes out on {self.board.scene.name}", (), [who])
 
     def _open_door(self, token: Token) -> None:
         super()._open_door(token)

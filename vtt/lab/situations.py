@@ -95,7 +95,8 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
     placed = [situation.target] if situation.area and situation.target else []
     if measured := [*placed, *situation.others, *situation.linked]:
         token = battle.token_of(situation.actor.who.id)
-        around = [battle.token_of(each.who.id) for each in measured]
+        found = (battle.token_of(each.who.id) for each in measured)
+        around = [each for each in found if each.scene_id == token.scene_id]
         situation = replace(
             situation,
             distances=tuple((at.character_id, round(board.distance(token, at))) for at in around),
@@ -104,6 +105,7 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
     ids = [each.who.id for each in situation.cast]
     if "allies_beside" in words:
         actor, *others = map(battle.token_of, ids)
+        others = [each for each in others if each.scene_id == actor.scene_id]
         beside = tuple((each.character_id, allies_beside(board, actor, each)) for each in others)
         situation = replace(situation, allies_beside=beside)
     if "spent" in words:

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
 from random import Random
 
 from msgspec.structs import replace
@@ -19,9 +18,9 @@ from rules.errors import Refusal
 from rules.numbers import plural, show_number
 from rules.sheets.sheet import Sheet
 from vtt.board.arrivals import MAX_SPAWN
-from vtt.board.planner import Planner
 from vtt.board.reach import free_places
-from vtt.board.turn_plan import Act, Move, Swing
+from vtt.board.site_planner import SitePlanner
+from vtt.board.turn_plan import Act, Climb, Move, Swing
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.operations.actions import resolve_action
@@ -31,6 +30,7 @@ from vtt.operations.log import write_log
 from vtt.operations.moves import move_tokens
 from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import set_hidden
+from vtt.operations.travel import take_passage
 from vtt.operations.turns import fight_on
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
@@ -109,7 +109,7 @@ def spring(campaign: Campaign, token_ids: Sequence[int], cup: Cup) -> None:
 
 
 def _heroes_and_those_in_view(campaign: Campaign, scene_id: int) -> list[int]:
-    """Return the ids of the living on a scene who would be in a fight that started now."""
+    """Return the ids of the living on a site who would be in a fight that started now."""
     in_view = tokens_in_view(campaign, scene_id)
     found = []
     for token in campaign.tokens(scene_id):
@@ -117,6 +117,9 @@ def _heroes_and_those_in_view(campaign: Campaign, scene_id: int) -> list[int]:
         seen = token.id in in_view and not token.hidden
         if may_fight(sheet) and (sheet.who.hero or seen):
             found.append(token.character_id)
+    for hero in campaign.find(Character, role="hero", side="party"):
+        if campaign.floor_of(hero.id, scene_id) != scene_id and may_fight(campaign.sheet(hero.id)):
+            found.append(hero.id)
     return found
 
 
@@ -143,15 +146,17 @@ def advance_horde(
     blows: list[_Blow] = []
     deeds = []
     with campaign.step(f"Advance {name}"), cup.guided_by(guide):
-        for request in planner.carry_out(plans, partial(campaign.board, scene_id), fighters):
+        for request in planner.carry_out(plans, fighters):
             token = request.token
             if isinstance(request, Move):
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
                 move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup)
                 deeds += _seize(campaign, scene_id, planner, cup, "leaving")
+            elif isinstance(request, Climb):
+                take_passage(campaign, request.passage.entrance.id, [token.id], cup)
             elif isinstance(request, Swing):
-                carry_out(campaign, scene_id, OpenDoor(token.character_id), secret=False)
+                carry_out(campaign, token.scene_id, OpenDoor(token.character_id), secret=False)
             elif not isinstance(request, Act):
                 leave_fight(campaign, scene_id, [token.character_id], cup)
             elif request.target and request.purpose == "attack" and not request.target.area:
@@ -170,8 +175,8 @@ def seize_opportunities(
 ) -> list[str]:
     """Have all who are no heroes take their opportunities, and return a line for each."""
     holders = (each.opportunity.who for each in open_opportunities(campaign, scene_id))
-    tokens = filter(None, (campaign.token_of(each, scene_id) for each in holders))
-    sides = {campaign.board(scene_id).presence(token).side: token for token in tokens}
+    tokens = filter(None, (campaign.locate(each, scene_id) for each in holders))
+    sides = {campaign.get(Character, token.character_id).side: token for token in tokens}
     lines = []
     with campaign.step("Play the monsters’ offers"):
         for planner, guide in (
@@ -183,7 +188,7 @@ def seize_opportunities(
 
 
 def _seize(
-    campaign: Campaign, scene_id: int, planner: Planner, cup: Cup, only: str = ""
+    campaign: Campaign, scene_id: int, planner: SitePlanner, cup: Cup, only: str = ""
 ) -> list[str]:
     """Play the opportunities that a planner takes, or `only` those of one kind."""
     fight = campaign.fight(scene_id)
@@ -193,7 +198,8 @@ def _seize(
         if only not in ("", alternatives[0].on):
             continue
         order = fight_on(campaign, scene_id).turns
-        if seized := planner.seize(campaign.board(scene_id), fighters, order, alternatives):
+        floor = campaign.floor_of(alternatives[0].who, scene_id) or scene_id
+        if seized := planner.on(floor).seize(campaign.board(floor), fighters, order, alternatives):
             lines.append(_do(campaign, seized[1], cup))
     return lines
 

@@ -7,8 +7,14 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.numbers import listed
-from vtt.board.effects import dragged_by_move
-from vtt.board.passages import CELLS_TO_TAKE, Passage, able_to_reach, come_out, way_in
+from vtt.board.passages import (
+    CELLS_TO_TAKE,
+    Passage,
+    able_to_reach,
+    come_out,
+    way_in,
+    with_the_dragged,
+)
 from vtt.campaign.campaign import Campaign
 from vtt.operations.exploring import explore
 from vtt.operations.log import write_log
@@ -44,9 +50,7 @@ def take_passage(
     who = name_of_tokens(campaign, [each.id for each in going])
     with campaign.step(f"Take {who} by the {what}"):
         objections = [each for token in going for each in _pay(campaign, token)]
-        for token in list(going):
-            dragged = dragged_by_move(board.scene, board.tokens, campaign.sheet, token, token)
-            going += [each for each in dragged if each not in going]
+        going = with_the_dragged(board, going, campaign.sheet)
         _go_through(campaign, passage, going, cup)
     if staying := [each for each in chosen if each not in going]:
         objections.append(f"{_names(campaign, staying)} could not get to the {what}.")

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import NamedTuple
 
 from rules.actions.cup import Guide
@@ -19,12 +19,13 @@ from rules.tactics.advice import Adviser
 from rules.tactics.judgement import Judgement
 from vtt.board.planner import Planner
 from vtt.board.routes import RouteFinder
-from vtt.board.surroundings import enemies_left
+from vtt.board.site_planner import SitePlanner
 from vtt.board.turn_plan import Act, TurnPlan
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.characters import horde_of
+from vtt.queries.floors import open_passages, where_it_leads
 from vtt.queries.lengths import cell_span
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Character, Side, Token
@@ -51,7 +52,7 @@ class Advance:
 class Steering(NamedTuple):
     """What plays a horde's turn, and what answers the choices that come up in its actions."""
 
-    planner: Planner
+    planner: SitePlanner
     guide: Guide
 
 
@@ -105,17 +106,28 @@ def plan_advance(campaign: Campaign, token_ids: Sequence[int]) -> list[Advance]:
         sheets = (campaign.sheet(each.character_id) for each in chosen[:3])
         why = "".join(f"{each.name} cannot act: {each.stopped_by.lower()}. " for each in sheets)
         raise Refusal(f"{why}Select one of the group that is to advance.")
-    board = campaign.board(movers[0].scene_id)
-    if len({board.presence(token).side == "party" for token in movers}) > 1:
+    if len({campaign.get(Character, each.character_id).side == "party" for each in movers}) > 1:
         raise Refusal("Select one side only.")
+    planner = steering_for(campaign, movers).planner
     may_wander = any(notice_range(campaign.sheet(each.character_id)) for each in movers)
-    if not (may_wander or enemies_left(board, movers[0])):
+    if not (may_wander or planner.has_enemy(movers[0])):
         raise Refusal("They have no enemy on this map that can still fight.")
     turns = [(token, used_by(campaign, token) or Used(0)) for token in movers]
-    planner = steering_for(campaign, movers).planner
-    fighters = CampaignFighters(campaign, board.scene.id)
-    plans = planner.plan(board, fighters, turns)
-    return [_preview(plan, planner.forecast(plan, board, fighters)) for plan in plans]
+    fighters = CampaignFighters(campaign, movers[0].scene_id)
+    return [
+        _preview(plan, _forecast(campaign, planner, plan, fighters))
+        for plan in planner.plan(fighters, turns)
+    ]
+
+
+def _forecast(
+    campaign: Campaign, planner: SitePlanner, plan: TurnPlan, fighters: CampaignFighters
+) -> list[Act]:
+    """Return a plan's actions. One who takes stairs chooses its own once it has come out."""
+    scene_id = plan.token.scene_id
+    if plan.passage:
+        return []
+    return planner.on(scene_id).forecast(plan, campaign.board(scene_id), fighters)
 
 
 def steering_for(campaign: Campaign, movers: Sequence[Token], everyone: bool = False) -> Steering:
@@ -128,17 +140,22 @@ def steering_for(campaign: Campaign, movers: Sequence[Token], everyone: bool = F
     sides: tuple[Side, ...] = ("party", "enemy") if everyone else (board.presence(movers[0]).side,)
 
     def is_steered(character_id: int) -> bool:
-        presence = board.presences.get(character_id)
-        is_ours = presence is not None and presence.side in sides
+        character = campaign.maybe(Character, character_id)
+        is_present = campaign.locate(character_id, scene_id) is not None
+        is_ours = character is not None and is_present and character.side in sides
         return is_ours and (everyone or not campaign.sheet(character_id).who.hero)
 
     judgement = _judgement_of(campaign.game, cell_span(campaign, scene_id))
     judgement.tactics.clock = campaign.settings.clock
     judgement.forget_sheets()
     plays = dict.fromkeys(sides, SENSIBLE)
-    planner = Planner(
-        judgement, RouteFinder(board), plays, opens_doors=True, leaves_heroes=not everyone
+    site = campaign.site(scene_id)
+    peopled = [each for each in site if campaign.tokens(each)]
+    planner_on = partial(
+        Planner, judgement, plays=plays, opens_doors=True, leaves_heroes=not everyone
     )
+    planners = {each: planner_on(RouteFinder(campaign.board(each))) for each in peopled}
+    planner = SitePlanner(planners, campaign.board, open_passages(campaign, site))
     return Steering(planner, Adviser(judgement, is_steered).guide)
 
 
@@ -180,8 +197,11 @@ def _preview(plan: TurnPlan, acts: Sequence[Act]) -> Advance:
 
 def advance_in_words(campaign: Campaign, plan: Sequence[Advance]) -> list[str]:
     """Return the lines of a preview: how many move, what each does, and to whom."""
-    moving = sum(len(each.way) > 1 for each in plan)
+    moving = sum(len(each.way) > 1 or bool(each.plan.passage) for each in plan)
     lines = [f"{moving} of {len(plan)} will move." if moving else "Nobody will move."]
+    passages = (each.plan.passage for each in plan if each.plan.passage)
+    for where, count in Counter(where_it_leads(campaign, each) for each in passages).items():
+        lines[0] += f" {count} will go {where}, and attack anyone in reach there."
     if holding := sum(each.plan.aim == "hold" for each in plan):
         lines[0] += f" {holding} will hold a narrow place."
     if idle := sum(each.plan.aim == "advance" and not _does_much(each) for each in plan):
@@ -233,4 +253,5 @@ def _counted(deeds: Counter[str]) -> list[str]:
 
 
 def _does_much(advance: Advance) -> bool:
-    return any(each.purpose in ("attack", "hinder", "help") for each in advance.acts)
+    acts = any(each.purpose in ("attack", "hinder", "help") for each in advance.acts)
+    return acts or advance.plan.passage is not None

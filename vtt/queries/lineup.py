@@ -1,6 +1,6 @@
 """Making a match for the lab: of those on a scene, or of two sides from the library."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import replace as replace_fields
 from itertools import count
 from typing import Any, NamedTuple
@@ -17,12 +17,14 @@ from vtt.board.board import Presence
 from vtt.board.encounter import Absence, absent_from_next_fight, walled_off, with_ways_opened
 from vtt.campaign.campaign import Campaign
 from vtt.lab.match import Fighter, Match, open_board
+from vtt.queries.floors import open_passages
 from vtt.records.characters import Character, Side, Token
 from vtt.text.names import counted_names
 
 _MARGIN = 12  # cells of open ground around the two lines
 _OBSTACLE = Presence("neutral", out=True, can_act=False)
 _NOT_IN_FIGHT = "not in the fight"
+_OTHER_FLOOR = "on another floor"
 _ABSENCES: dict[Absence, str] = {
     "far": "too far off",
     "shut": "behind a shut door",
@@ -42,28 +44,51 @@ class Candidate(NamedTuple):
 
 
 def candidates(campaign: Campaign, scene_id: int) -> list[Candidate]:
-    """Return the living of both sides on a scene, the party first.
+    """Return the living of both sides on a scene's site, the party first.
 
     Those in its fight are in. If it has none, those are who would meet in the next.
     """
-    board = campaign.board(scene_id)
-    tokens = [token for token in board.tokens if _can_take_part(board.presence(token))]
+    boards = {each: campaign.board(each) for each in campaign.site(scene_id)}
+    sides = {
+        token: board.presence(token).side
+        for board in boards.values()
+        for token in board.tokens
+        if _can_take_part(board.presence(token)) and _is_its_place(campaign, token, scene_id)
+    }
     if fight := campaign.fight(scene_id):
         members = fight.turns.members
-        reasons = {each.id: _NOT_IN_FIGHT for each in tokens if each.character_id not in members}
+        reasons = {each.id: _NOT_IN_FIGHT for each in sides if each.character_id not in members}
     else:
-        absent = absent_from_next_fight(board)
+        absent = absent_from_next_fight(boards[scene_id])
         reasons = {key: _ABSENCES[absence] for key, absence in absent.items()}
+        reasons |= {each.id: _OTHER_FLOOR for each in _on_other_floors(campaign, scene_id, sides)}
     found = (
         Candidate(
             token.character_id,
             campaign.get(Character, token.character_id).name,
-            board.presence(token).side,
+            side,
             reasons.get(token.id, ""),
         )
-        for token in tokens
+        for token, side in sides.items()
     )
     return sorted(found, key=lambda each: each.side != "party")
+
+
+def _is_its_place(campaign: Campaign, token: Token, scene_id: int) -> bool:
+    """Return whether a token is the one that counts, for a hero who has several on a site."""
+    return campaign.floor_of(token.character_id, scene_id) == token.scene_id
+
+
+def _on_other_floors(
+    campaign: Campaign, scene_id: int, sides: Mapping[Token, Side]
+) -> Iterator[Token]:
+    """Yield those on other floors than their side's nearest, which is the scene if it can be."""
+    floors = [each.id for each in campaign.floors_with(scene_id)]
+    away = {each: abs(place - floors.index(scene_id)) for place, each in enumerate(floors)}
+    for side in set(sides.values()):
+        tokens = [token for token, its_side in sides.items() if its_side == side]
+        nearest = min((each.scene_id for each in tokens), key=away.__getitem__)
+        yield from (each for each in tokens if each.scene_id != nearest)
 
 
 def usual_joining(everyone: Iterable[Candidate]) -> dict[int, int]:
@@ -97,8 +122,11 @@ def left_out_in_words(everyone: Iterable[Candidate], joining: Collection[int]) -
 
 def opened_doors_in_words(campaign: Campaign, match: Match) -> str:
     """Return a sentence on the doors that are open in a scene's match and shut on its map."""
-    walls = match.board.walls
-    opened = walls.where(walls.opened & ~campaign.board(match.board.scene.id).walls.opened)
+    opened = [
+        door
+        for key, board in match.floors.items()
+        for door in board.walls.where(board.walls.opened & ~campaign.board(key).walls.opened)
+    ]
     doors = len({each.door_id or each.id for each in opened})
     return f"Played with {plural(doors, 'shut door')} between the sides open." if doors else ""
 
@@ -108,8 +136,12 @@ def walled_off_in_words(match: Match) -> str:
 
     It reads no campaign, so it may run on any thread.
     """
-    party = [each.token for each in match.party]
-    apart = walled_off(match.board, [each.token for each in match.enemies], party)
+    apart: list[Token] = []
+    for key, board in match.floors.items():
+        exits = [each.exit for each in match.passages if each.exit.scene_id == key]
+        enemies = _tokens_on(key, match.enemies)
+        party = [*_tokens_on(key, match.party), *exits]
+        apart += walled_off(board, enemies, party) if party else enemies
     names = counted_names((each.name for each in match.enemies if each.token in apart), most=6)
     return f"Walls leave the party no way to {names}." if apart else ""
 
@@ -135,12 +167,21 @@ def with_doors_opened(match: Match, fighting: Collection[int] = ()) -> Match:
     Those who are `fighting` already meet the doors as they are, and so does everyone at a door that
     the game has an action for. It reads no campaign, so it may run on any thread.
     """
-    party = [each.token for each in match.party]
-    enemies = [each.token for each in match.enemies]
-    newcomers = {each.id for each in (*party, *enemies) if each.character_id not in fighting}
+    newcomers = {each.token.id for each in match.fighters if each.character_id not in fighting}
     has_door_rule = bool(read_system(match.system_text).turns.open_door)
-    board = with_ways_opened(match.board, party, enemies, newcomers, only_latched=has_door_rule)
-    return replace_fields(match, board=board)
+    boards = []
+    for key, board in match.floors.items():
+        stairs = [each.entrance for each in match.passages if each.entrance.scene_id == key]
+        party = _tokens_on(key, match.party) or stairs
+        enemies = _tokens_on(key, match.enemies) or stairs
+        if party and enemies:
+            board = with_ways_opened(board, party, enemies, newcomers, only_latched=has_door_rule)
+        boards.append(board)
+    return replace_fields(match, board=boards[0], other_floors=tuple(boards[1:]))
+
+
+def _tokens_on(scene_id: int, fighters: Iterable[Fighter]) -> list[Token]:
+    return [each.token for each in fighters if each.token.scene_id == scene_id]
 
 
 def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, int]) -> Match:
@@ -149,26 +190,31 @@ def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, 
     The rest of both sides are off the map, and neutrals only stand in the way.
     """
     _need_turns(campaign)
-    board = campaign.board(scene_id)
     sides: dict[Side, list[Fighter]] = {"party": [], "enemy": []}
-    obstacles = []
-    for token in board.tokens:
-        presence = board.presence(token)
-        if not _can_take_part(presence):
-            if presence.blocks:
-                obstacles.append(token)
-        elif token.character_id in joining:
-            character = campaign.get(Character, token.character_id)
-            shown = replace(token, hidden=False)
-            fighter = _fighter(character, character.name, shown, character.horde)
-            sides[presence.side].append(replace_fields(fighter, joins_in=joining[character.id]))
-    presences = {token.character_id: _OBSTACLE for token in obstacles}
+    boards = {}
+    for board in map(campaign.board, campaign.site(scene_id)):
+        obstacles = []
+        for token in board.tokens:
+            presence = board.presence(token)
+            if not _can_take_part(presence):
+                if presence.blocks:
+                    obstacles.append(token)
+            elif token.character_id in joining and _is_its_place(campaign, token, scene_id):
+                character = campaign.get(Character, token.character_id)
+                shown = replace(token, hidden=False)
+                fighter = _fighter(character, character.name, shown, character.horde)
+                sides[presence.side].append(replace_fields(fighter, joins_in=joining[character.id]))
+        presences = {token.character_id: _OBSTACLE for token in obstacles}
+        boards[board.scene.id] = replace_fields(board, tokens=tuple(obstacles), presences=presences)
+    passages = open_passages(campaign, boards)
     return Match(
         campaign.system_text,
         campaign.settings.house_rules,
         party=tuple(sides["party"]),
         enemies=tuple(sides["enemy"]),
-        board=replace_fields(board, tokens=tuple(obstacles), presences=presences),
+        board=boards.pop(scene_id),
+        other_floors=tuple(boards.values()),
+        passages=passages,
         clock=campaign.settings.clock,
         shared=_shared_values(campaign),
         library=_spawnable(campaign),

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from vtt.drawables.gm import GmTokenDecor, GmTokenView
-from vtt.drawables.values import CharacterView, Lines, Mark
+from vtt.drawables.values import CharacterView, Lines, MapBase, Mark
 from vtt.geometry.rasters import Box
 from vtt.lab.match import Match
 from vtt.lab.recording import Moment
@@ -29,9 +29,10 @@ class ReplayViews:
     def __init__(self, views: GmViewBuilder, match: Match, moments: Sequence[Moment]) -> None:
         campaign = views.campaign
         self.moments = moments
-        self._scene = match.board.scene
-        self.ground = views.ground(self._scene)
-        self._sketches = tuple(map(sketch_of, campaign.find(Drawing, scene_id=self._scene.id)))
+        self._grounds = {key: views.ground(each.scene) for key, each in match.floors.items()}
+        self._sketches = {
+            key: tuple(map(sketch_of, campaign.find(Drawing, scene_id=key))) for key in match.floors
+        }
         # A copy that the lab has made looks like others of its kind.
         characters = campaign.find(Character)
         by_kind = {unnumbered(each.name): each.picture for each in characters}
@@ -42,29 +43,35 @@ class ReplayViews:
         }
         self._colors = {each.id: color_of(campaign, each) for each in characters}
         self._icon_of = partial(condition_icon, campaign)
-        bystanders = (each.character_id for each in match.board.tokens)
+        bystanders = (each.character_id for board in match.floors.values() for each in board.tokens)
         self._bystanders = {
             key: views.look(key) for key in bystanders if campaign.maybe(Character, key)
         }
 
-    @property
-    def field(self) -> Box:
-        """The part of the scene in which all the fight takes place."""
+    def ground(self, place: int) -> MapBase:
+        """Return the floor on which a moment happens."""
+        return self._grounds[self.moments[place].board.scene.id]
+
+    def field(self, place: int) -> Box:
+        """Return the part of a moment's floor in which all the fight there takes place."""
+        scene = self.moments[place].board.scene
         places = {
             token.at
             for moment in self.moments
             for token in moment.tokens
-            if token.character_id in moment.sheets
+            if token.character_id in moment.sheets and token.scene_id == scene.id
         }
+        if not places:
+            return 0, 0, scene.width, scene.height
         xs, ys = zip(*places, strict=True)
-        margin = _MARGIN * self._scene.grid.cell
+        margin = _MARGIN * scene.grid.cell
         return min(xs) - margin, min(ys) - margin, max(xs) + margin, max(ys) + margin
 
     def lines(self, place: int) -> Lines:
         """Return the drawings, the zones and all the walls, which are what the lab goes by."""
         board = self.moments[place].board
-        walls = gm_walls(self._scene, board.walls, all_of_them=True)
-        return Lines(walls, self._sketches, labelled_zones(board, lambda zone: ""))
+        walls = gm_walls(board.scene, board.walls, all_of_them=True)
+        return Lines(walls, self._sketches[board.scene.id], labelled_zones(board, lambda zone: ""))
 
     def pieces(self, place: int) -> list[GmTokenView]:
         moment = self.moments[place]

@@ -1,12 +1,21 @@
 """One fight on several scenes: who stays in it, and which floor the players are shown."""
 
+from random import Random
+
 import pytest
 
+from rules.actions.cup import Cup
 from tests.helpers import at, dice, put, reveal
-from vtt.operations import fights, lights, scenes, sheets, tokens, turns
+from vtt.lab.recording import record_fight
+from vtt.operations import fights, hordes, lights, moves, scenes, sheets, tokens, turns
 from vtt.operations.clipboard import gather_heroes, send_tokens
+from vtt.operations.passages import add_passage
 from vtt.operations.travel import take_passage
-from vtt.records.characters import Fight
+from vtt.queries.hordes import plan_advance
+from vtt.queries.lineup import scene_match, sides_in_words, walled_off_in_words
+from vtt.queries.situations import call_on_map, objections
+from vtt.records.characters import Character, Fight, Token
+from vtt.records.log import ActionCall, LogEntry
 from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
@@ -108,3 +117,42 @@ def test_preparing_the_heroes_next_scene_leaves_the_screen_where_it_is(campaign,
     fights.end_fight(campaign, brawl.cellar.id, dice())
     send_tokens(campaign, [brawl.mara.id], street.id, at(1, 1), dice())
     assert presenter.scene.name == "Hall"
+
+
+def test_nobody_is_struck_or_engaged_through_a_ceiling(campaign, brawl):
+    moves.move_tokens(campaign, {brawl.ghoul.id: at(2, 4)})
+    blow = ActionCall("attack", brawl.mara.character_id, brawl.ghoul.character_id)
+    call = call_on_map(campaign, brawl.cellar.id, blow)
+    assert (call.distance, call.engaged, call.barrier) == (2, 0, "floor")
+    assert any("ceiling" in each for each in objections(campaign, brawl.hall.id, call))
+
+
+def test_a_horde_comes_up_two_flights_but_not_by_a_hidden_way(campaign, brawl):
+    crypt = scenes.add_blank_scene(campaign)
+    hatch = add_passage(campaign, "Ladder up", (crypt.id, at(1, 1)), (brawl.cellar.id, at(12, 10)))
+    monster = campaign.find(Character, role="monster")[0]
+    horde = hordes.scatter(campaign, crypt.id, monster.id, at(3, 3), "4", False, Random(0))
+
+    def advance():
+        plan = plan_advance(campaign, [each.id for each in horde])
+        hordes.advance_horde(campaign, plan, Cup(Random(1).choice))
+        return {campaign.get(Token, each.id).scene_id for each in horde}
+
+    tokens.set_hidden(campaign, [hatch.entrance.id], True)
+    assert advance() == {crypt.id}
+    tokens.set_hidden(campaign, [hatch.entrance.id], False)
+    assert [advance(), advance()] == [{brawl.cellar.id}, {brawl.hall.id}]
+    assert len({each.at for each in campaign.board(brawl.hall.id).blocking()}) == 7
+    assert any(each.title.startswith("Attacks by") for each in campaign.newest(LogEntry, 3))
+
+
+def test_the_lab_sets_the_party_against_the_nearest_floor_and_can_be_watched(campaign, inn):
+    put(campaign, inn.cellar, "Ghoul", at(12, 11), "monster")
+    match = scene_match(campaign, inn.hall.id)
+    assert (sides_in_words(match), walled_off_in_words(match)) == (
+        "Mara and Bram against Ghoul 1",
+        "",
+    )
+    moments = record_fight(match, 0, 0)
+    assert any(" comes out on " in each.title for each in moments)
+    assert "draw" not in moments[-1].lines[0].text.lower()

@@ -8,7 +8,7 @@ import pytest
 from msgspec.structs import replace
 
 from rules.actions.sampler import SamplingCup
-from tests.helpers import at, put, wall_up
+from tests.helpers import at, dice, put, wall_up
 from tests.vtt.lab.test_arena import GAME
 from vtt.board.exchanges import ExchangeRow
 from vtt.board.surroundings import enemies_of
@@ -28,7 +28,9 @@ from vtt.operations import (
     tokens,
     turns,
 )
+from vtt.operations.clipboard import send_tokens
 from vtt.operations.exchanges import resolve_exchange
+from vtt.operations.passages import add_passage
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance, steering_for
 from vtt.queries.lineup import match_as_it_stands, scene_match
@@ -73,15 +75,25 @@ def state_of(order, clock, fighters):
     for sheet, side, token in fighters:
         conditions = [replace(held, secret=False) for held in sheet.applied]  # no secret in a lab
         facts = {**sheet.stored, "conditions": conditions, "side": side, "at": token.at}
+        facts["floor"] = token.scene_id
         facts["acting"] = order.acts(sheet.who.id)
         state |= {(sheet.name, key): value for key, value in facts.items()}
     return state
 
 
+def creatures_on(campaign, scene_id):
+    everyone = (token for each in campaign.site(scene_id) for token in campaign.tokens(each))
+    return [each for each in everyone if each.leads_to is None]
+
+
 def state_at_table(campaign, scene_id):
     fighters = (
-        (campaign.sheet(token.character_id), campaign.board(scene_id).presence(token).side, token)
-        for token in campaign.tokens(scene_id)
+        (
+            campaign.sheet(token.character_id),
+            campaign.board(token.scene_id).presence(token).side,
+            token,
+        )
+        for token in creatures_on(campaign, scene_id)
     )
     return state_of(campaign.fight(scene_id).turns, campaign.settings.clock, fighters)
 
@@ -89,7 +101,8 @@ def state_at_table(campaign, scene_id):
 def state_in_lab(arena):
     fighters = (
         (arena.sheets[token.character_id], arena.board.presence(token).side, token)
-        for token in arena.board.tokens
+        for floor in arena.prepared.first_boards
+        for token in arena.board_of(floor).tokens
     )
     return state_of(arena.order, arena.clock, fighters)
 
@@ -97,6 +110,8 @@ def state_in_lab(arena):
 def exchange_at_table(campaign, scene_id, arena, cup):
     """Play the exchange that the lab is about to, if any. Return whether that passed the turn."""
     spec = campaign.game.system.turns.exchange
+    scene_id = arena.token_of(arena.order.current.members[0]).scene_id
+    arena.turn_to(scene_id)
     melee = spec and plan_melee(arena, spec)
     if not melee:
         return False
@@ -115,18 +130,18 @@ def exchange_at_table(campaign, scene_id, arena, cup):
 
 
 def advance_those_acting(campaign, scene_id, cup):
-    everyone = steering_for(campaign, campaign.tokens(scene_id), everyone=True)
+    everyone = steering_for(campaign, creatures_on(campaign, scene_id), everyone=True)
     hordes.seize_opportunities(campaign, scene_id, cup, everyone)
     acting = campaign.fight(scene_id).turns.current.members
     able = [each for each in acting if not campaign.sheet(each).stopped_by]
     if able:
-        plan = plan_advance(campaign, [campaign.token_of(each, scene_id).id for each in able])
+        plan = plan_advance(campaign, [campaign.locate(each, scene_id).id for each in able])
         steering = steering_for(campaign, [plan[0].token], everyone=True)
         hordes.advance_horde(campaign, plan, cup, steering)
 
 
 def match_of_all(campaign, scene_id):
-    everyone = {token.character_id: 1 for token in campaign.tokens(scene_id)}
+    everyone = {token.character_id: 1 for token in creatures_on(campaign, scene_id)}
     return match_as_it_stands(campaign, scene_id, everyone)
 
 
@@ -161,7 +176,10 @@ def play_both_ways(campaign, scene_id, seed):
         with patch.object(fights, "Cup", return_value=cup):  # the initiative of what is spawned
             advance_those_acting(campaign, scene_id, cup)
         arena.play_turn()
-        assert list(arena.board.walls.walls) == list(campaign.board(scene_id).walls.walls)
+        for floor in prepared.first_boards:
+            assert list(arena.board_of(floor).walls.walls) == list(
+                campaign.board(floor).walls.walls
+            )
         assert state_in_lab(arena) == state_at_table(campaign, scene_id)
         if arena.winner:
             break
@@ -181,6 +199,20 @@ def test_a_fight_goes_the_same_way_at_the_table_and_in_the_lab(tmp_path, game, s
         assert bool(exchanges) == (game == "audnd")
         changed = {key for key, now in state_in_lab(arena).items() if now != at_first.get(key)}
         assert {"hp", "at", "conditions"} <= {key[1] for key in changed}
+
+
+@pytest.mark.parametrize("game", ["fifth", "biohazard", "abde"])
+def test_a_fight_across_two_floors_goes_the_same_way_in_both(tmp_path, game):
+    with create_campaign(tmp_path / "a.campaign", game) as campaign:
+        hall = set_up_fight(campaign, *FIGHTS[game])
+        cellar = scenes.add_blank_scene(campaign)
+        wall_up(campaign, cellar, (1, 1), (9, 1), (9, 4), (1, 4), (1, 1))
+        add_passage(campaign, "Stairs down", (hall, at(2, 4)), (cellar.id, at(1, 1)))
+        _, _, *horde, _, _ = campaign.tokens(hall)
+        send_tokens(campaign, [each.id for each in horde], cellar.id, at(7, 2), dice())
+        arena, at_first, _ = play_both_ways(campaign, hall, 1)
+        changed = {key for key, now in state_in_lab(arena).items() if now != at_first.get(key)}
+        assert {"hp", "floor"} <= {key[1] for key in changed}
 
 
 def test_a_door_is_opened_and_what_is_spawned_fights_alike_in_both(tmp_path):

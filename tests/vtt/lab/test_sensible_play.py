@@ -204,9 +204,8 @@ def test_one_who_flees_leaves_unless_it_is_cornered(table_of, cornered):
         wall_up(campaign, campaign.get(Scene, table.scene), (2, 2), (4, 2), (4, 3), (2, 3))
     token = campaign.token_of(table.ogre, table.scene)
     planner = steering_for(campaign, [token]).planner
-    board = campaign.board(table.scene)
     fighters = CampaignFighters(campaign, table.scene)
-    plans = planner.plan(board, fighters, [(token, Used(0))], fleeing=True)
-    kinds = [type(each) for each in planner.carry_out(plans, lambda: board, fighters)]
+    plans = planner.plan(fighters, [(token, Used(0))], fleeing=True)
+    kinds = [type(each) for each in planner.carry_out(plans, fighters)]
     assert (kinds == [Move, Leave]) != cornered
     assert (plans[0].aim == "flee") != cornered

@@ -23,6 +23,7 @@ class ReplayMap(MapView):
         self.setAccessibleName("The fight’s map")
         self.moves: dict[int, Mark] = {}
         self.aims: list[Mark] = []
+        self._floor: int | None = None  # the id of the scene in view
         self._walking = QVariantAnimation(self, startValue=0.0, endValue=1.0)
         self._walking.valueChanged.connect(self._walk)
 
@@ -30,11 +31,13 @@ class ReplayMap(MapView):
         """Show a moment. Those who have moved walk there in so many milliseconds."""
         self._walking.stop()
         self._walk(1)
-        is_first = self.backdrop.ground is None
-        self.show_content(MapContent(views.ground, lines=views.lines(place)))
+        scene_id = views.moments[place].board.scene.id
+        is_new_floor = scene_id != self._floor
+        self._floor = scene_id
+        self.show_content(MapContent(views.ground(place), lines=views.lines(place)))
         self.pieces.show_only(views.pieces(place))
-        if is_first:
-            self.frame(rect_of(views.field))
+        if is_new_floor:
+            self.frame(rect_of(views.field(place)))
         self.moves = views.moves(place)
         self.aims = views.aims(place)
         if walk_for and self.moves:

@@ -107,7 +107,7 @@ class HordeCommands(QObject):
 
     def _mark_plan(self, plan: list[Advance], shown: bool) -> None:
         """Draw each mover's way and whom it will strike or help, or take them off the map."""
-        for each in plan:
+        for each in (each for each in plan if each.token.scene_id == self._focus.scene_id):
             marks = {"way": Mark("path", each.way[0], each.way[-1], False, via=each.way[1:-1])}
             for act in each.acts:
                 if act.target and (area := act.target.area):
