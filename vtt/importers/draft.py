@@ -11,7 +11,7 @@ from rules.numbers import plural
 from vtt.geometry.grid import Grid, Point
 from vtt.importers.data_errors import explain_data_error
 from vtt.media.pictures import Picture
-from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, WallKind
+from vtt.records.scenes import MAX_WALLS, Ambient, Drawing, Storey, WallKind
 
 T = TypeVar("T")
 Finite = Annotated[float, msgspec.Meta(ge=-1e6, le=1e6)]
@@ -56,6 +56,17 @@ class DraftNote:
     at: Point
 
 
+@dataclass(frozen=True)
+class DraftEnd:
+    """One end of stairs or the like. The other may be on another map of the same import."""
+
+    name: str  # by which another leads to it
+    at: Point
+    leads_to: str = ""
+    hidden: bool = False
+    indoors: bool = False  # the names hold only among the floors of its own building
+
+
 @dataclass
 class Draft:
     """All that an importer found in one map file, with remarks for the GM on what it lost."""
@@ -71,6 +82,8 @@ class Draft:
     notes: list[DraftNote] = field(default_factory=list)
     tables: dict[str, str] = field(default_factory=dict)  # each roll table's text, by its name
     drawings: list[Drawing] = field(default_factory=list)
+    ends: list[DraftEnd] = field(default_factory=list)
+    storey: Storey | None = None
     ambient: Ambient = "day"
     sight: bool | None = None  # on if it has walls, unless given
     grid_is_a_find: bool = False  # it was found in the pixels, and is for the GM to confirm

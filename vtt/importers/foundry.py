@@ -11,12 +11,14 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.importers.draft import Draft, DraftNote, DraftWall, check_wall_count, validated
 from vtt.importers.foundry_art import MAX_TILES, FloorArt
-from vtt.importers.foundry_floors import Floor, floors_of
+from vtt.importers.foundry_floors import Floor, floors_of, lowest_first
 from vtt.importers.foundry_format import FoundryNote, FoundryScene, FoundryWall, value_at
 from vtt.importers.foundry_layout import Layout, layout_of
 from vtt.importers.foundry_light import FoundryLighting, draft_light, remark_on_light
 from vtt.importers.foundry_pictures import PictureFinder
+from vtt.importers.foundry_stairs import FoundEnd, ends_of
 from vtt.media.pictures import Watch
+from vtt.records.scenes import Storey
 from vtt.text.markdown import plain_in_markdown
 
 _NOT_TAKEN = {"tokens": "token", "drawings": "drawing", "sounds": "sound", "regions": "region"}
@@ -42,10 +44,17 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
         raise Refusal(f"it has over {MAX_TILES:,} tiles")
     name = (scene.name or "").strip() or around.name
     floors = floors_of(scene, layout.grid.span)
+    stacked = lowest_first(scene, floors)
+    cellars = sum(each.bottom < 0 for each in floors)
+    ends = ends_of(document, stacked, layout)
     for floor in floors:
         is_first = floor is floors[0]
         title = f"{name}: {floor.name}" if len(floors) > 1 else name
         draft = Draft(title, scene.width, scene.height, layout.grid)
+        draft.ends = [each.end for each in ends if each.floor is floor]
+        if len(floors) > 1:
+            place = next(place for place, each in enumerate(stacked) if each is floor)
+            draft.storey = Storey(name, place - cellars)
         _add_walls_and_lights(draft, scene, lighting, floor, layout)
         notes = [each for each in scene.notes or [] if floor.holds(each)]
         _add_notes(draft, notes, scene, layout, around)
@@ -53,7 +62,7 @@ def drafts_of_scene(document: Any, around: Surroundings, watch: Watch) -> Iterat
         art = FloorArt(draft, floor, layout, around.pictures, watch)
         art.paint(tiles, around.twins if is_first else (), by_anchor=bool(scene.levels))
         if is_first:
-            _remark_on_the_whole(draft, scene, floors, document)
+            _remark_on_the_whole(draft, scene, floors, document, ends)
         yield draft
 
 
@@ -138,10 +147,17 @@ def _packed_journal_names(scene: FoundryScene) -> dict[str, str]:
 
 
 def _remark_on_the_whole(
-    draft: Draft, scene: FoundryScene, floors: Sequence[Floor], document: dict[str, Any]
+    draft: Draft,
+    scene: FoundryScene,
+    floors: Sequence[Floor],
+    document: dict[str, Any],
+    ends: Sequence[FoundEnd],
 ) -> None:
     nowhere = sum(not any(floor.holds(wall) for floor in floors) for wall in scene.walls or [])
     draft.remark_left_out({"wall": nowhere}, "standing on none of its levels")
     others = {noun: document.get(key) for key, noun in _NOT_TAKEN.items()}
     counts = {noun: len(each) for noun, each in others.items() if isinstance(each, list)}
+    for key, _ in {each.origin for each in ends if each.end.leads_to}:
+        if _NOT_TAKEN.get(key) in counts:
+            counts[_NOT_TAKEN[key]] -= 1
     draft.remark_left_out(counts, "being Foundry’s own")

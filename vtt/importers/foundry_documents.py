@@ -11,7 +11,11 @@ from vtt.importers.reading import read_bytes
 
 Document = dict[str, Any]
 # What LevelDB packs keep under keys of their own, and of which we have need.
-_PARTS = {"scenes": ("walls", "lights", "tiles", "notes", "levels"), "journal": ("pages",)}
+_PARTS = {
+    "scenes": ("walls", "lights", "tiles", "notes", "levels", "regions", "drawings"),
+    "scenes.regions": ("behaviors",),
+    "journal": ("pages",),
+}
 
 
 def documents_of_pack(pack: Path, *collections: str) -> list[Document | Refusal]:
@@ -77,12 +81,20 @@ def _from_leveldb(pack: Path, collection: str) -> Iterator[Document | Refusal]:
         if not isinstance(document, dict):
             yield Refusal(f"its entry {own_id} is damaged")
             continue
-        for field in _PARTS.get(collection, ()):
-            if isinstance(ids := document.get(field), list):
-                start = f"!{collection}.{field}!{own_id}."
-                parts = (_part(values, start, each) for each in ids)
-                document[field] = [each for each in parts if each is not None]
+        _fill_in(document, values, collection, own_id)
         yield document
+
+
+def _fill_in(document: Document, values: dict[bytes, bytes], collection: str, path: str) -> None:
+    """Put a document's parts in the place of their ids, and the parts of those."""
+    for field in _PARTS.get(collection, ()):
+        if isinstance(ids := document.get(field), list):
+            inner = f"{collection}.{field}"
+            parts = [(each, _part(values, f"!{inner}!{path}.", each)) for each in ids]
+            document[field] = [part for _, part in parts if part is not None]
+            for own_id, part in parts:
+                if isinstance(part, dict) and inner in _PARTS:
+                    _fill_in(part, values, inner, f"{path}.{own_id}")
 
 
 def _part(values: dict[bytes, bytes], start: str, part: Any) -> Any:

@@ -4,6 +4,7 @@ Version 14 has levels of its own. Before that, the Levels module kept them in fl
 """
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
@@ -68,8 +69,8 @@ class Floor:
         """Whether a wall stands at the height halfway up this floor."""
         heights = value_at(wall.flags, "wall-height")
         old_heights = value_at(wall.flags, "wallHeight")
-        bottom = _number(value_at(heights, "bottom"), value_at(old_heights, "wallHeightBottom"))
-        top = _number(value_at(heights, "top"), value_at(old_heights, "wallHeightTop"))
+        bottom = number_in(value_at(heights, "bottom"), value_at(old_heights, "wallHeightBottom"))
+        top = number_in(value_at(heights, "top"), value_at(old_heights, "wallHeightTop"))
         eyes = (self.bottom + self.top) / 2
         return (bottom is None or bottom <= eyes) and (top is None or eyes <= top)
 
@@ -82,9 +83,15 @@ def floors_of(scene: FoundryScene, span: float) -> list[Floor]:
     return floors
 
 
+def lowest_first(scene: FoundryScene, floors: Sequence[Floor]) -> list[Floor]:
+    """Return floors by height, and those of one height as the scene lists them."""
+    listed = {each.id: (each.sort or 0, place) for place, each in enumerate(scene.levels or [])}
+    return sorted(floors, key=lambda each: (each.bottom, listed.get(each.level_id, (0, 0))))
+
+
 def height_of(thing: Placed) -> float | None:
     """Return how high something lies, if its file says."""
-    return _number(thing.elevation, value_at(thing.flags, "levels", "rangeBottom"))
+    return number_in(thing.elevation, value_at(thing.flags, "levels", "rangeBottom"))
 
 
 def _only_floor(scene: FoundryScene, span: float) -> Floor:
@@ -98,7 +105,7 @@ def _own_levels(scene: FoundryScene) -> list[Floor]:
     floors = []
     for number, level in enumerate(sorted(scene.levels or [], key=order), 1):
         background = level.background or Texture()
-        top = _number(value_at(level.elevation, "top"))
+        top = number_in(value_at(level.elevation, "top"))
         floors.append(
             Floor(
                 name=(level.name or "").strip() or f"level {number}",
@@ -107,7 +114,7 @@ def _own_levels(scene: FoundryScene) -> list[Floor]:
                 color=background.color,
                 fitting=level.textures or Texture(),
                 foreground=(level.foreground or Texture()).src or "",
-                bottom=_number(value_at(level.elevation, "bottom")) or 0,
+                bottom=number_in(value_at(level.elevation, "bottom")) or 0,
                 top=math.inf if top is None else top,
                 level_id=level.id,
                 sorted_by="level" if len(scene.levels or []) > 1 else "nothing",
@@ -123,8 +130,8 @@ def _module_levels(scene: FoundryScene) -> list[Floor]:
     for entry in listed if isinstance(listed, list) else []:
         if not (isinstance(entry, list) and len(entry) >= 2):
             continue
-        bottom = _number(entry[0])
-        top = _number(entry[1])
+        bottom = number_in(entry[0])
+        top = number_in(entry[1])
         if bottom is not None and top is not None and bottom < top:
             name = str(entry[2] or "").strip() if len(entry) > 2 else ""
             name = name or f"{bottom:g} to {top:g}"
@@ -153,7 +160,7 @@ def _with_scenes_pictures(
     )
 
 
-def _number(*values: Any) -> float | None:
+def number_in(*values: Any) -> float | None:
     """Return the first of some values that is a finite number, or the text of one."""
     for value in values:
         try:

@@ -10,12 +10,14 @@ from vtt.importers.draft import Draft
 from vtt.importers.notes import NoteBundle
 from vtt.importers.rosters.reading import Roster
 from vtt.importers.sources import Source
+from vtt.operations.imported_floors import ImportedFloors
 from vtt.operations.note_imports import storing_notes
 from vtt.operations.rosters import storing_roster
 from vtt.operations.scenes import add_scene
 from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
 from vtt.records.scenes import Scene
+from vtt.text.names import name_from
 
 Ready = Draft | NoteBundle | Roster  # what can be stored, with nothing left to ask
 _MOST_TABS = 3  # maps after this many, or among more files, are filed under a folder instead
@@ -42,6 +44,7 @@ class Batch:
         self._campaign = campaign
         self._tabs_left = _MOST_TABS if len(sources) <= _MOST_TABS else 0
         self._taken: set[Path] = set()
+        self._floors = ImportedFloors(campaign)
 
     def has_taken(self, source: Source) -> bool:
         """Return whether a file has come in already, as a picture of an earlier map or note."""
@@ -65,7 +68,9 @@ class Batch:
         has_tab = self._tabs_left > 0
         self._tabs_left -= 1
         folder = "" if has_tab else _folder_for(source)
-        scene = add_scene(self._campaign, ready, folder, pinned=has_tab)
+        with self._campaign.step(f"Add scene {name_from(ready.name, 'Map')}"):
+            scene = add_scene(self._campaign, ready, folder, pinned=has_tab)
+            scene = self._floors.take_in(scene, ready)
         remarks = [*ready.remarks, *self._remarks_on_sight(scene)]
         return ImportResult(name, _summary(scene, ready), remarks, scene)
 
@@ -105,6 +110,7 @@ def _summary(scene: Scene, draft: Draft) -> str:
         "wall": sum(wall.door is None for wall in draft.walls),
         "door": len(doors),
         "light": len(draft.lights),
+        "way": sum(bool(end.leads_to) for end in draft.ends),
         "note": len(draft.notes),
         "table": len(draft.tables),
     }

@@ -31,7 +31,7 @@ KINDS = {
     "Trapdoor": PassageKind("Trapdoor", "arrow-down-bold-box-outline", -1, "Ladder up"),
     "Portal": PassageKind("Portal", "orbit", 0, "Portal"),
 }
-_PLAIN_STAIRS = "stairs"  # the icon of stairs that do not say which way they go
+PLAIN_STAIRS = "stairs"  # the icon of stairs that do not say which way they go
 
 
 def add_passage(
@@ -109,12 +109,12 @@ def set_one_way(campaign: Campaign, token_id: int, one_way: bool) -> None:
 def _kind_of(prop: Character) -> PassageKind:
     """Return the kind that a prop looks like. Any other, such as a wardrobe, is a portal."""
     icon = prop.thing.icon if prop.thing else ""
-    usual = KINDS["Stairs up" if icon == _PLAIN_STAIRS else "Portal"]
+    usual = KINDS["Stairs up" if icon == PLAIN_STAIRS else "Portal"]
     return next((each for each in KINDS.values() if each.icon == icon), usual)
 
 
 def _loose_end_at(campaign: Campaign, scene_id: int, point: Point, other: Token) -> Token | None:
-    icons = {_PLAIN_STAIRS, *(each.icon for each in KINDS.values())}
+    icons = {PLAIN_STAIRS, *(each.icon for each in KINDS.values())}
     grid = campaign.get(Scene, scene_id).grid
     for token in campaign.tokens(scene_id):
         thing = campaign.get(Character, token.character_id).thing
