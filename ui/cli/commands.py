@@ -27,6 +27,7 @@ def command_parsers() -> Mapping[str, ArgumentParser]:
     _add_import(commands)
     _add_info(commands)
     _add_export(commands)
+    _add_walls(commands)
     _add_check(commands)
     _add_system(commands)
     _add_simulate(commands)
@@ -96,6 +97,25 @@ def _add_export(commands: _Commands) -> None:
     add("--sheets", action="store_true", help="the heroes' sheets in place of a scene")
     add("--note", metavar="TITLE", help="the players' version of that note, in place of the log")
     add("--secrets", action="store_true", help="all of the log, or the secret doors of a .dd2vtt")
+
+
+def _add_walls(commands: _Commands) -> None:
+    def run(options: Namespace) -> Reply:
+        from ui.cli.walls import run_walls
+
+        return run_walls(options)
+
+    parser = _command(commands, "walls", run, "trace the walls that look like some samples")
+    _campaign_argument(parser)
+    _scene_option(parser)
+    parser.add_argument(
+        "--like",
+        nargs="+",
+        action="extend",
+        required=True,
+        metavar="X1,Y1,X2,Y2",
+        help="a cell or two along a wall in the picture, in cells",
+    )
 
 
 def _add_check(commands: _Commands) -> None:

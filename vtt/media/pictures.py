@@ -163,6 +163,12 @@ def _at_least(data: bytes, side: float) -> Any:
     return image
 
 
+def stretched(data: bytes, width: int, height: int) -> Any:
+    """Return `decoded`, but at that size, whatever its own shape."""
+    image = _opaque(_at_least(data, 2 * max(width, height)))
+    return image.thumbnail_image(width, height=height, size="force").cast("uchar")
+
+
 @contextmanager
 def watched(image: Any, watch: Watch) -> Iterator[None]:
     """Tell `watch` how far the work on an image is, and raise `Cancelled` if it says to stop."""

@@ -11,7 +11,8 @@ from rules.errors import Refusal
 from rules.numbers import plural
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point, Segment
-from vtt.records.scenes import Wall, WallKind
+from vtt.operations.lights import set_sight
+from vtt.records.scenes import MAX_WALLS, FogTile, Wall, WallKind
 from vtt.sight.walls import DOORS
 from vtt.store.editing import Edit
 
@@ -41,6 +42,39 @@ def add_walls(
                     _make_room(campaign, scene_id, a, b, within)
                 wall = _new_wall(edit, scene_id, a, b, kind)
                 edit.add(replace(wall, see_through=see_through and kind in DOORS, one_way=one_way))
+
+
+def draw_walls(
+    campaign: Campaign,
+    scene_id: int,
+    segments: Iterable[Segment],
+    kind: WallKind,
+    see_through: bool = False,
+    one_way: bool = False,
+) -> None:
+    """Do `add_walls` for a GM who draws them, and turn sight on if they are a scene's first."""
+    with campaign.step(f"Draw {name_of_kind(kind)}"):
+        starts_sight = walls_would_start_sight(campaign, scene_id)
+        add_walls(campaign, scene_id, segments, kind, see_through, one_way)
+        if starts_sight:
+            set_sight(campaign, scene_id, True)
+
+
+def add_traced_walls(campaign: Campaign, scene_id: int, segments: Sequence[Segment]) -> None:
+    """Add the walls of a trace, which has left out what the scene has. The first turn sight on."""
+    if len(campaign.sight(scene_id).walls.walls) + len(segments) > MAX_WALLS:
+        raise Refusal(f"A scene cannot have over {MAX_WALLS:,} walls.")
+    with campaign.step(f"Trace {plural(len(segments), 'wall')}") as edit:
+        if segments and walls_would_start_sight(campaign, scene_id):
+            set_sight(campaign, scene_id, True)
+        edit.add(*(_new_wall(edit, scene_id, a, b, "wall") for a, b in segments))
+
+
+def walls_would_start_sight(campaign: Campaign, scene_id: int) -> bool:
+    """Return whether a scene has neither walls nor sight, nor fog that is painted by hand."""
+    scene_sight = campaign.sight(scene_id)
+    is_bare = not (scene_sight.walls.walls or scene_sight.scene.sight)
+    return is_bare and not campaign.find(FogTile, scene_id=scene_id)
 
 
 def name_of_kind(kind: WallKind) -> str:

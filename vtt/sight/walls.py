@@ -137,6 +137,11 @@ class WallMap:
         wanted = np.array([kind in kinds for kind in KINDS])
         return wanted[self.kinds]
 
+    @property
+    def bounding_ends(self) -> Floats:
+        """The ends of all that stands on the map, which is all but the cuts."""
+        return self.ends[~self.of_kind("cut")]
+
     @cached_property
     def stop_sight(self) -> Mask:
         """Which walls have a part in stopping sight, if only from one side or as one of two."""

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from PySide6.QtGui import QPainter
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, outline
+from ui.features.tools.first_walls import put_up_walls
 from ui.features.tools.map_tool import MapTool
 from ui.features.tools.snapping import MAGNET, snapped
 from ui.features.tools.wall_bar import WallBar
@@ -17,11 +19,8 @@ from ui.kit.keys import ENTER
 from ui.render.wall_art import ARROW, LOOKS, arrows_across
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
-from vtt.operations.lights import set_sight
-from vtt.operations.walls import add_walls, name_of_kind
-from vtt.records.scenes import FogTile
+from vtt.operations.walls import draw_walls
 from vtt.sight.fog import Polygon
 
 
@@ -118,42 +117,17 @@ class DrawWallsTool(MapTool):
         return [(x, y), to]
 
     def _add_walls(self, points: list[Point]) -> None:
-        """Add walls from point to point.
-
-        A scene's first wall turns sight on, unless its fog is already being painted by hand.
-        """
-        campaign = self._live.campaign
-        scene = self.scene_sight.scene
-        first = not (self.scene_sight.walls.walls or scene.sight)
-        by_hand = bool(campaign.find(FogTile, scene_id=scene.id))
-
-        def draw(campaign: Campaign) -> None:
-            with campaign.step(f"Draw {name_of_kind(self._bar.kind)}"):
-                add_walls(
-                    campaign,
-                    scene.id,
-                    pairwise(points),
-                    self._bar.kind,
-                    see_through=self._bar.see_through.isChecked(),
-                    one_way=self._bar.one_way.isChecked(),
-                )
-                if first and not by_hand:
-                    set_sight(campaign, scene.id, True)
-
-        # With one wall drawn, the heroes would see nearly all of the map.
-        exposing = first and not by_hand and campaign.audience.watches(scene.id)
-        if exposing:
-            self._focus.freeze_wanted.emit()
-        self._live.do(draw)
-        if not (first and self.scene_sight.walls.walls):
-            return
-        if by_hand:
-            news = "Walls stop sight once you turn on Sight > Line of sight."
-        elif exposing:
-            news = "Line of sight is now on. The players’ picture is frozen until you press F."
-        else:
-            news = "Line of sight is now on: the players see what their heroes see."
-        self._live.said.emit(news)
+        """Add walls from point to point."""
+        scene_id = self.scene_sight.scene.id
+        draw = partial(
+            draw_walls,
+            scene_id=scene_id,
+            segments=list(pairwise(points)),
+            kind=self._bar.kind,
+            see_through=self._bar.see_through.isChecked(),
+            one_way=self._bar.one_way.isChecked(),
+        )
+        put_up_walls(self._live, self._focus, scene_id, draw)
 
     def _follow_undo(self) -> None:
         """Take back the chain's last corners, if their walls have been undone."""

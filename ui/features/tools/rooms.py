@@ -78,7 +78,7 @@ class RoomTool(FogTool):
             painter.drawLine(QPointF(*self._points[0]), QPointF(*self._hover))
         elif room := self._room:
             if self._highlight is None or self._highlight[:2] != (room, self._color):
-                self._highlight = room, self._color, _tinted(room, self._color)
+                self._highlight = room, self._color, tinted(room, self._color)
             painter.drawImage(
                 QRectF(*(QPointF(*point) for point in room.points)), self._highlight[2]
             )
@@ -87,7 +87,7 @@ class RoomTool(FogTool):
         return snapped(self.scene_sight, pointer, self._view.zoom)
 
 
-def _tinted(room: Room, color: str) -> QImage:
+def tinted(room: Room, color: str) -> QImage:
     """Return a room's mask as a see-through picture in one colour."""
     tint = QColor(color)
     rows, columns = room.mask.shape

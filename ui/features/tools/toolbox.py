@@ -20,6 +20,7 @@ from ui.features.tools.measure import MeasureTool, PointerTool
 from ui.features.tools.rooms import RoomTool
 from ui.features.tools.select import SelectTool
 from ui.features.tools.stage_select import StageSelectTool
+from ui.features.tools.trace_walls import TraceWallsTool
 from ui.features.tools.wall_bar import WallBar
 from ui.features.tools.zones import ZonePicker, ZoneTool
 from ui.kit import menus, theme
@@ -127,6 +128,9 @@ class Toolbox(QWidget):
         add(draw_walls, "walls", "Draw walls and doors", "W", "wall", "window secret door")
         edit_walls = self._make(EditWallsTool, self.walls)
         add(edit_walls, "edit_walls", "Edit walls", "Shift+W", "vector-polyline-edit")
+        trace = self._make(TraceWallsTool, self._commands)
+        words = "sample picture detect automatic leaks doors"
+        add(trace, "trace_walls", "Trace walls from a sample", "Ctrl+Shift+W", "auto-fix", words)
         lights = self._make(LightsTool, self._commands)
         add(lights, "lights", "Lights", "L", "lightbulb-on-outline", "torch lamp")
 

@@ -19,7 +19,7 @@ from vtt.operations.walls import close_gaps
 from vtt.records.scenes import Wall, WallKind
 from vtt.sight.walls import DOORS
 
-_KINDS: dict[WallKind, tuple[str, str]] = {
+KINDS: dict[WallKind, tuple[str, str]] = {
     "wall": ("Wall", "Stops sight and movement"),
     "door": ("Door", "Draw it along a wall to put it in that wall"),
     "secret_door": ("Secret", "A door that the players take for wall while it is closed"),
@@ -45,13 +45,8 @@ class WallBar(QWidget):
         self._focus = focus
         self._canvas = canvas
         self._shown_gap = -1
-        self._kinds = Picker(
-            {kind: label for kind, (label, _) in _KINDS.items()},
-            {kind: f"{_KINDS[kind][1]}  ({key})" for key, kind in enumerate(_KINDS, 1)},
-        )
+        self._kinds = kind_picker(list(KINDS))
         self._kinds.changed.connect(lambda: self.picked.emit(self.kind))
-        for kind, chip in self._kinds.chips.items():
-            chip.setIcon(_line_icon(kind))
         self.see_through = _switch(
             "See-through", "A door that stops no sight, such as a gate", self.see_through_set
         )
@@ -92,9 +87,9 @@ class WallBar(QWidget):
             pressed.click()
             return True
         place = key - Qt.Key.Key_1
-        if not 0 <= place < len(_KINDS):
+        if not 0 <= place < len(KINDS):
             return False
-        self._kinds.pick(list(_KINDS)[place])
+        self._kinds.pick(list(KINDS)[place])
         return True
 
     def paint_gaps(self, painter: QPainter) -> None:
@@ -128,6 +123,17 @@ class WallBar(QWidget):
     def _close_gaps(self) -> None:
         if self._focus.scene_id is not None:
             self._live.do(close_gaps, self._focus.scene_id)
+
+
+def kind_picker(kinds: Sequence[WallKind]) -> Picker[WallKind]:
+    """Return a row of chips for some kinds of wall, each with its line and its key."""
+    picker = Picker(
+        {kind: KINDS[kind][0] for kind in kinds},
+        {kind: f"{KINDS[kind][1]}  ({key})" for key, kind in enumerate(KINDS, 1)},
+    )
+    for kind, chip in picker.chips.items():
+        chip.setIcon(_line_icon(kind))
+    return picker
 
 
 def _switch(text: str, hint: str, switched: SignalInstance) -> QPushButton:

@@ -1,0 +1,182 @@
+"""The preview of a trace: the GM's pointings so far, and what a worker has made of them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from PySide6.QtCore import QObject, Signal
+
+from rules.errors import Refusal
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Segment
+from vtt.geometry.rasters import Floats
+from vtt.sight.openings import find_openings
+from vtt.tracing.tracer import MOST_TIGHTNESS, Pointing, Sample, Trace, Tracer
+
+_NOTHING_THERE = (
+    "Nothing along that drag stands out from the floor. Drag along the middle of a wall, "
+    "or press W to draw it."
+)
+_NOTHING_NEW = "That adds no wall to those that are there."
+
+
+class TracePreview(QObject):
+    """Keeps the traced walls, and the leaks that they leave, in step with the pointings.
+
+    It is never saved. It lasts until it is cleared, or until the scene in view is another.
+    """
+
+    changed = Signal()
+
+    def __init__(self, live: LiveCampaign, focus: Focus, parent: QObject) -> None:
+        super().__init__(parent)
+        self._live = live
+        self._focus = focus
+        self._worker = Worker(self)
+        self._tracer: Tracer | None = None
+        self._is_watched = False
+        self._asked = 0  # how often the worker has been, so that only its last answer is taken
+        self.is_working = False
+        self.pointings: list[Pointing] = []
+        self._earlier: list[list[Pointing]] = []  # the pointings before each change, for undo
+        self._undone: list[list[Pointing]] = []
+        self.walls: tuple[Segment, ...] = ()
+        self.leaks: list[Segment] = []
+        live.walls_changed.connect(self._follow_walls)
+        live.scenes_changed.connect(self._follow_scene)
+        focus.scene_changed.connect(self._follow_scene)
+
+    @property
+    def samples(self) -> list[Sample]:
+        return [each for each in self.pointings if isinstance(each, Sample)]
+
+    def watch(self, is_watched: bool) -> None:
+        """Start or stop keeping up to date. Nothing is worked out while nobody looks."""
+        if is_watched != self._is_watched:
+            self._is_watched = is_watched
+            self._work()
+            self._read_ahead()
+
+    def add(self, pointing: Pointing) -> None:
+        self._change_to([*self.pointings, pointing])
+
+    def can_tighten(self, by: int) -> bool:
+        return bool(self.samples) and abs(self.samples[-1].tightness + by) <= MOST_TIGHTNESS
+
+    def tighten(self, by: int) -> None:
+        """Make the last sample stricter, or with a negative number more lenient."""
+        if self.can_tighten(by):
+            last = self.samples[-1]
+            tightened = replace(last, tightness=last.tightness + by)
+            self._change_to([tightened if each is last else each for each in self.pointings])
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._undone)
+
+    def undo(self, back: bool) -> None:
+        """Take back the last change to the pointings, or if not `back` make it again."""
+        source, target = (self._earlier, self._undone) if back else (self._undone, self._earlier)
+        if source:
+            target.append(self.pointings)
+            self.pointings = source.pop()
+            self._worker.cancel()
+            self._work()
+
+    def clear(self) -> None:
+        self._worker.cancel()
+        self.pointings = []
+        self._earlier = []
+        self._undone = []
+        self.walls = ()
+        self._work()
+
+    def _read_ahead(self) -> None:
+        """Decode the picture while the GM takes aim. If that fails, the first drag says why."""
+        scene = self._focus.map
+        if self._is_watched and scene and scene.picture and (tracer := self._tracer):
+            self._worker.run(
+                lambda cancelled: tracer.prepare(lambda _: not cancelled()),
+                then=lambda _: None,
+                refused=lambda _: None,
+            )
+
+    def _change_to(self, pointings: list[Pointing]) -> None:
+        self._earlier.append(self.pointings)
+        self._undone = []
+        self.pointings = pointings
+        self._work()
+
+    def _follow_walls(self) -> None:
+        self._undone = []  # redo is the campaign's from here on
+        self._work()
+
+    def _follow_scene(self) -> None:
+        scene = self._focus.scene
+        if not (scene and self._tracer and self._tracer.suits(scene)):
+            self._tracer = None
+            self.leaks = []
+            self.clear()
+
+    def _work(self) -> None:
+        """Have the worker trace the pointings, and find the leaks that are left."""
+        scene = self._focus.map
+        self._asked += 1
+        self.is_working = bool(scene and self._is_watched)
+        if scene and self.is_working:
+            if self._tracer is None:
+                self._tracer = Tracer(scene, self._live.campaign.pictures.read_apart)
+            job = partial(
+                _traced,
+                self._tracer,
+                tuple(self.pointings),
+                self._live.campaign.sight(scene.id).walls.bounding_ends,
+                scene.grid.cell,
+            )
+            self._worker.run(job, partial(self._show, self._asked), self._refused)
+        self.changed.emit()
+
+    def _show(self, asked: int, result: tuple[Trace, list[Segment]]) -> None:
+        if asked != self._asked:
+            return
+        trace, self.leaks = result
+        self.walls = trace.segments
+        self.is_working = False
+        if trace.fruitless:
+            self._forget(trace.fruitless)
+            self._live.refused.emit(_NOTHING_THERE)
+        elif self.pointings and not self.walls and self.pointings == self.samples:
+            self._forget(tuple(self.samples))
+            self._live.said.emit(_NOTHING_NEW)
+        self.changed.emit()
+
+    def _forget(self, samples: tuple[Sample, ...]) -> None:
+        """Drop samples that came to nothing, so that there is no step to undo for them."""
+
+        def without(pointings: list[Pointing]) -> list[Pointing]:
+            return [each for each in pointings if each not in samples]
+
+        self.pointings = without(self.pointings)
+        self._earlier = [without(each) for each in self._earlier]
+        while self._earlier and self._earlier[-1] == self.pointings:
+            self._earlier.pop()
+
+    def _refused(self, refusal: Refusal) -> None:
+        self._live.refuse(refusal)
+        self.clear()
+
+
+def _traced(
+    tracer: Tracer,
+    pointings: tuple[Pointing, ...],
+    walls: Floats,
+    cell: float,
+    cancelled: Callable[[], bool],
+) -> tuple[Trace, list[Segment]]:
+    """Return a trace and the leaks that it leaves. This runs on the worker's thread."""
+    trace = tracer.trace(pointings, walls, lambda _: not cancelled())
+    all_walls = np.concatenate([walls, np.reshape(trace.segments, (-1, 4))])
+    return trace, find_openings(all_walls, cell)

@@ -1,0 +1,1 @@
+"""Finds the walls in a picture that look like a sample. It knows no campaign."""
