@@ -5,7 +5,7 @@ from random import Random
 import pytest
 from PySide6.QtTest import QTest
 
-from tests.helpers import at, dice, put, wall_up
+from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
@@ -17,15 +17,18 @@ from vtt.operations import (
     fights,
     lights,
     moves,
+    scenes,
     sheets,
     stages,
     tokens,
     tray_rolls,
     walls,
 )
+from vtt.operations.passages import add_passage
+from vtt.operations.travel import take_passage
 from vtt.records.characters import Aura, Lamp
 from vtt.records.log import ActionCall, TrayRoll
-from vtt.records.scenes import Drawing, Wall
+from vtt.records.scenes import Drawing, Scene, Wall
 from vtt.records.zones import Zone
 
 
@@ -90,8 +93,34 @@ def secret_changes(gm, rng):
             tokens.set_hidden(campaign, [token.id], True)
             zone(AreaTemplate("circle", (0, 0), (200, 0)), aura=True, caster=token.character_id)
 
+    def hidden_way():
+        """It starts among the heroes. Its far end is on a floor where nothing is under fog."""
+        with campaign.step("Dig"):
+            floor = scenes.add_blank_scene(campaign)
+            reveal(campaign, floor, (0, 0), (3000, 2000))
+            start = scene.id, at(rng.randint(1, 3), rng.randint(1, 4))
+            kind = rng.choice(["Trapdoor", "Ladder up"])
+            ways.append(add_passage(campaign, kind, start, (floor.id, far()), hidden=True))
+
+    def join_from_another_floor():
+        floor = campaign.get(Scene, rng.choice(ways).exit.scene_id)
+        wight = put(campaign, floor, "Wight", far(), "monster").character_id
+        characters.rename_character(campaign, wight, "The wight")
+        fights.join_fight(campaign, floor.id, {wight: rng.randint(1, 30)}, dice())
+        actions.resolve_action(campaign, floor.id, ActionCall("attack", wight, who()), dice(1, 20))
+
+    def come_by_a_hidden_way():
+        end = rng.choice(ways).exit
+        with campaign.step("Creep"):
+            token = put(campaign, campaign.get(Scene, end.scene_id), "Imp", end.at, "monster")
+            tokens.set_hidden(campaign, [token.id], True)
+            take_passage(campaign, end.id, [token.id], dice())
+
+    ways = []
     lurker()
+    hidden_way()
     return [
+        *(hidden_way, join_from_another_floor, come_by_a_hidden_way),
         *(zone_behind_the_wall, aura_of_the_hidden),
         lambda: zone(AreaTemplate("cone", at(1, 1), far()), hidden=True),
         *(lurker, sneak, wall, secret_door, join, measure, draw_under_the_fog),

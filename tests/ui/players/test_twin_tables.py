@@ -8,13 +8,15 @@ from random import Random
 import pytest
 
 from rules.loading.system_files import shipped_ids
-from tests.helpers import at, wall_up
+from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import alike
 from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
 from vtt.board.exchanges import ExchangeRow
 from vtt.exporters.log import whole_log
 from vtt.geometry.areas import AreaTemplate
+from vtt.geometry.grid import Grid
+from vtt.importers.draft import Draft
 from vtt.operations import (
     actions,
     characters,
@@ -24,6 +26,7 @@ from vtt.operations import (
     hordes,
     log,
     moves,
+    scenes,
     sheets,
     timers,
     tokens,
@@ -31,6 +34,7 @@ from vtt.operations import (
     walls,
     zones,
 )
+from vtt.operations.passages import add_passage
 from vtt.queries.exchanges import plan_exchange
 from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
@@ -41,7 +45,7 @@ from vtt.records.scenes import Drawing, Scene
 from vtt.records.zones import Zone
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
-SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed"
+SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed", "Crypt", "Wight", "Trapdoor"
 MARKED = " %%It is cursed.%%"
 
 
@@ -249,6 +253,20 @@ def lay_secret_areas(twin, rng, cup):
             )
 
 
+def people_another_floor(twin, rng, cup):
+    """A hidden trapdoor leads to a floor with no fog, from which a creature joins the fight."""
+    campaign = twin.campaign
+    with campaign.step("Dig"):
+        crypt = scenes.add_scene(campaign, Draft("Crypt", 600, 400, Grid(100)))
+        reveal(campaign, crypt, (0, 0), (600, 400))
+        ends = (twin.scene.id, at(1, 5)), (crypt.id, at(1, 1))
+        add_passage(campaign, "Trapdoor", *ends, hidden=True)
+        wight = tokens.place_character(campaign, crypt.id, twin.monster.id, at(4, 2)).character_id
+        characters.rename_character(campaign, wight, "Wight")
+        characters.set_alias(campaign, [wight], "")
+        fights.join_fight(campaign, crypt.id, {wight: Fraction(37, 2)}, cup)
+
+
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
@@ -333,6 +351,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
         play([secret], what)
     play([secret], lay_secret_areas)
+    assert play([secret], people_another_floor)
     assert secret.unseen
     compared = 0
     secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
