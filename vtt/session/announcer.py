@@ -60,7 +60,8 @@ class Announcer:
             self._seen = sightings_in(self._campaign, self._builder, scene_id, view)
         if scene_id is None or not is_same_scene:
             self._news.clear()
-            return []
+            went_with_a_turn = notice and not notice.replayed and before.turns
+            return list(banner_beats(before.turns, view.turns, passed)) if went_with_a_turn else []
         if notice and notice.replayed:
             return []
         if _time_of(view.roll) <= _time_of(before.roll):

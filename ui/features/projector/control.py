@@ -219,7 +219,12 @@ class Projector(QObject):
         self._display()
 
     def _follow_campaign(self, notice: Notice) -> None:
+        shown = self.settings.scene_id
         followed = self.presenter.follow(notice)
+        scene = self.scene
+        is_new_floor = self.picture and self.settings.scene_id != shown
+        if scene and is_new_floor and self._live.gm_views.cover(scene).open_box is None:
+            QTimer.singleShot(0, self, partial(self._live.said.emit, how_to_uncover(scene)))
         if followed.held_back:
             exposed = listed(list(followed.held_back[:3]))
             news = f"Frozen, or the players would see {exposed}. F shows them."

@@ -84,7 +84,8 @@ class SceneTabs(QTabBar):
         icon = QIcon()
         if scene.storey:
             hint += f"\nFloor {scene.storey.level} of {scene.storey.building} · Ctrl+PgUp goes up"
-            icon = theme.icon(_LEVEL_ICONS.get(scene.storey.level, "layers-outline"))
+            sign = theme.icon(_LEVEL_ICONS.get(scene.storey.level, "layers-outline"), theme.TEXT)
+            icon = QIcon(sign.pixmap(32, 32))  # or it is dark, as on a button that is switched on
         self.setTabIcon(place, icon)
         if len(title) > _LONGEST_TITLE:
             title = f"{title[: _LONGEST_TITLE - 1]}…"

@@ -25,6 +25,7 @@ from vtt.records.characters import Token
 
 _TAKE_KEY = "Shift+U"
 _FOLLOW_KEY = "Shift+C"
+_HIDDEN_AT_FIRST = ("Trapdoor",)
 
 
 class FarEndTool(Tool):
@@ -159,7 +160,10 @@ class PassageCommands(QObject):
     def _begin(self, kind: str, at: Point) -> None:
         if (scene_id := self._focus.scene_id) is not None:
             start = scene_id, at
-            self._pick_far_end(start, lambda *end: self._live.do(add_passage, kind, start, end))
+            hidden = kind in _HIDDEN_AT_FIRST
+            self._pick_far_end(
+                start, lambda *end: self._live.do(add_passage, kind, start, end, hidden)
+            )
 
     def _ask_far_end(self) -> None:
         if prop := self._selected_prop():
@@ -174,7 +178,10 @@ class PassageCommands(QObject):
         def lead(scene_id: int, at: Point) -> None:
             if passage := make(scene_id, at):
                 self._focus.select([passage.exit.id])
-                self._live.said.emit(f"{_TAKE_KEY} takes a token that stands beside it through.")
+                news = f"{_TAKE_KEY} takes a token that stands beside it through."
+                if passage.entrance.hidden:
+                    news += " Its start is hidden from the players: H shows it."
+                self._live.said.emit(news)
 
         self._canvas.use(FarEndTool(self._canvas, start, lead))
         self._canvas.setFocus()
