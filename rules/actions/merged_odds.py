@@ -4,6 +4,7 @@ What each step does is the same code as in play. Only the answers are come by ot
 one of them, with its chance.
 """
 
+from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import compress
@@ -24,6 +25,7 @@ from rules.dice.odds import total_chances
 from rules.dice.spread import NEGLIGIBLE, Work
 from rules.dice.values import NOTHING, Value
 from rules.errors import Refusal
+from rules.numbers import Number
 from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     BranchStep,
@@ -45,13 +47,22 @@ _Runs = dict[Hashable, list[tuple[RunResult, float]]]  # how the actions that we
 _BRANCH_COST = 5  # in units of work
 _EFFECT_COST = 20
 _RUN_COST = 50
+_FEW_TOTALS = 8
 
 
 def merged_branches(
-    frame: Frame, work: Work, every_step: bool = False, keys: frozenset[str] = frozenset()
+    frame: Frame,
+    work: Work,
+    every_step: bool = False,
+    keys: frozenset[str] = frozenset(),
+    roughly: bool = False,
 ) -> list[Branch]:
-    """Return the ways in which an action can end, as far as its odds can tell them apart."""
-    return _Weighing(frame, work, {}).through(
+    """Return the ways in which an action can end, as far as its odds can tell them apart.
+
+    An action that runs another does so for each total of its damage. `roughly`, such a roll has
+    only a few totals, which is close enough to choose an action by.
+    """
+    return _Weighing(frame, work, {}, roughly).through(
         odds_plan(frame.flow, every_step, keys), [(frame.start, 1.0)]
     )
 
@@ -59,7 +70,8 @@ def merged_branches(
 class _Weighing:
     """Takes branches through the stages of one action."""
 
-    def __init__(self, frame: Frame, work: Work, runs: _Runs) -> None:
+    def __init__(self, frame: Frame, work: Work, runs: _Runs, roughly: bool) -> None:
+        self._roughly = roughly
         self._runs = runs
         self._frame = frame
         self._work = work
@@ -146,7 +158,11 @@ class _Weighing:
             return [
                 ({step.name: each.total, step.faces: each.faces}, each.chance) for each in throws
             ]
-        return [({step.name: total}, chance) for total, chance in total_chances(dice)]
+        chances = total_chances(dice)
+        flow = self._frame.flow
+        if self._roughly and flow.runs and step.name not in flow.deciding_rolls:
+            chances = _few_totals(chances)
+        return [({step.name: total}, chance) for total, chance in chances]
 
     def _answers(self, step: NamingStep, scope: ActionScope) -> list[_Answer]:
         assert not isinstance(step, RollStep)
@@ -201,7 +217,7 @@ class _Weighing:
         cast = key_of((scope.sheet("actor"), scope.find("target") or 0))
         key = id(stage), cast, _key(scope, stage.before)
         if key not in self._runs:
-            weighing = _Weighing(called, self._work, self._runs)
+            weighing = _Weighing(called, self._work, self._runs, self._roughly)
             endings = weighing._ended(stage.blocks[0], called.start)
             self._runs[key] = [(called.result(played), share) for played, share in endings]
         return self._runs[key]
@@ -263,6 +279,23 @@ class _Weighing:
         if start is None:
             return None
         return [(loop.result(played), share) for played, share in self._ended(plan, start)]
+
+
+def _few_totals(chances: list[tuple[Number, float]]) -> list[tuple[Number, float]]:
+    """Return a roll's totals in runs that are about as likely, each as one near its mean."""
+    if len(chances) <= _FEW_TOTALS:
+        return chances
+    runs: dict[int, list[tuple[Number, float]]] = defaultdict(list)
+    below = 0.0
+    for total, chance in sorted(chances):
+        runs[min(int((below + chance / 2) * _FEW_TOTALS), _FEW_TOTALS - 1)].append((total, chance))
+        below += chance
+    found = []
+    for run in runs.values():
+        share = sum(chance for _, chance in run)
+        mean = sum(float(total) * chance for total, chance in run) / share
+        found.append((min((abs(float(total) - mean), total) for total, _ in run)[1], share))
+    return found
 
 
 def _throws_dice(stage: Stage, branches: list[Branch]) -> bool:

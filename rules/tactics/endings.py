@@ -43,7 +43,7 @@ class _Result:
 
 
 def endings_of(attempt: Attempt, keys: frozenset[str]) -> list[Ending]:
-    """Return how an attempt can end: exactly, or from a fixed sample if that is too much work.
+    """Return how an attempt can end: by its odds, or from a fixed sample if that is too much work.
 
     Changes to other keys than those may be left out.
     """
@@ -53,7 +53,7 @@ def endings_of(attempt: Attempt, keys: frozenset[str]) -> list[Ending]:
     if attempt.spec.aimed_loop:  # its blows would outrun the budget, and each sample has several
         return _endings(attempt, _sampled(attempt.play_quietly, _SAMPLES_OF_BLOWS))
     try:
-        branches = merged_branches(frame, Work(_BUDGET), keys=keys)
+        branches = merged_branches(frame, Work(_BUDGET), keys=keys, roughly=True)
     except TooLarge:
         return _endings(attempt, _sampled(attempt.play_quietly))
     return [

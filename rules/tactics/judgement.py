@@ -311,7 +311,7 @@ class _Weighing:
         if other is None:
             return None
         figure = other.form if enemy else other.patient
-        prospect = self._repertoire.prospect(option.choice, self._own.form, figure, distance)
+        prospect = self._repertoire.shared_prospect(option, self._own.form, figure, distance)
         if prospect is None:
             return 0
         if enemy:

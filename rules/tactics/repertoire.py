@@ -214,11 +214,11 @@ class Repertoire:
             elif not is_offered(self.attempt(option.choice, kit.as_actor, None)):
                 continue
             actor = form if option in self.options(form) else kit  # its lists have changed since
-            prospect = self._shared_prospect(option, actor, target, place.distance)
+            prospect = self.shared_prospect(option, actor, target, place.distance)
             if prospect and prospect.target.may_hinder:
                 yield Opening(option, prospect, price)
 
-    def _shared_prospect(
+    def shared_prospect(
         self, option: Option, actor: Figure, target: Figure, distance: int
     ) -> Prospect | None:
         """Return an option's prospect, worked out once for all who differ in nothing that it reads.

@@ -62,6 +62,14 @@ def test_shared_odds_are_those_of_the_very_sheets(name):
     ):
         (bite,) = openings(judgement, actor, target)
         odds = action_odds(attempt(actor, "attack", target))
-        assert (bite.prospect.success, bite.prospect.damage) == approx(
-            (odds.success, odds.damage.mean)
-        )
+        assert bite.prospect.success == approx(odds.success)
+        assert bite.prospect.damage == approx(odds.damage.mean, rel=0.01)
+
+
+def test_rough_odds_of_a_breath_have_few_amounts_and_nearly_the_true_mean():
+    dragon, fighter = creature("Adult Red Dragon"), creature("Fighter", max_hp=200)
+    found = openings(judgement_of(game()), dragon, fighter)
+    (breath,) = (each for each in found if each.option.choice.params == {"with": ["Fire Breath"]})
+    odds = action_odds(attempt(dragon, "area", fighter, using="Fire Breath"))
+    assert len(breath.prospect.target.wounds) <= 16 < len(odds.damage.values)
+    assert breath.prospect.damage == approx(odds.damage.mean, rel=0.01)

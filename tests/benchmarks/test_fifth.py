@@ -1,0 +1,51 @@
+"""How long the fifth edition's odds, hordes and lab take, by processor time."""
+
+import time
+
+import pytest
+
+from rules.actions.odds import odds_in_area
+from tests.rules.systems.fifth_sheets import attempt, creature
+from tests.vtt.lab.test_never_worse import PLAIN, SENSIBLE, played, ready_made
+from tests.vtt.operations.two_rooms import two_rooms
+
+
+def timed(work, *given):
+    start = time.process_time()
+    result = work(*given)
+    return result, time.process_time() - start
+
+
+def test_odds():
+    goblins = [creature(f"Goblin {n}", max_hp=7, dexterity=14) for n in range(8)]
+    dragon = creature("Adult Red Dragon")
+    for name, tried in {
+        "fireball on 8": attempt(
+            creature("Wizard"), "area", goblins[0], 50, "Fireball", goblins[1:]
+        ),
+        "dragon on the Fighter": attempt(dragon, "multiattack", creature("Fighter")),
+        "dragon on 300 hit points": attempt(dragon, "multiattack", creature("Fighter", max_hp=300)),
+    }.items():
+        odds, seconds = timed(odds_in_area, tried)
+        print(f"{name}: {seconds:.2f} s")
+        assert all(each.exact for each in odds)
+
+
+@pytest.mark.parametrize("monster", ["Goblin", "Troll", "Adult Red Dragon"])
+def test_a_horde_s_turn(tmp_path, monster):
+    with two_rooms(tmp_path, "fifth") as rooms:
+        rooms.place(Fighter=(2, 2), Rogue=(2, 3), Cleric=(1, 4), Wizard=(0, 3), **{monster: (5, 3)})
+        (plan, first), (_, second) = (timed(rooms.advance, monster) for _ in range(2))
+        print(f"{monster}: {first:.2f} s, then {second:.2f} s")
+        assert plan.acts
+
+
+def test_the_lab(tmp_path):
+    party = ["Fighter", "Rogue", "Cleric", "Wizard"]
+    match = ready_made(tmp_path, "fifth", party, {"Orc": 6, "Ogre": 2})
+    shares = {}
+    for name, play in ("plain", PLAIN), ("sensible", SENSIBLE):
+        tally, seconds = timed(played, match, play, PLAIN, 100)
+        shares[name] = tally.share("party")
+        print(f"a {name} party wins {shares[name]:.0%} of 100 fights, in {seconds:.0f} s")
+    assert shares["sensible"] >= shares["plain"]
