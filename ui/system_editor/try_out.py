@@ -131,8 +131,8 @@ class TryOut(QWidget):
             first, *others = self.targets
             shown = self.focus.character_id
             if action.target in ("required", "optional"):
-                # An area with a radius finds them on the map. Else they are one drawn by hand.
-                also = () if action.area and action.area.radius else tuple(others)
+                # A radius or a shape finds them on the map. Else they are an area drawn by hand.
+                also = () if action.area and action.area.measures else tuple(others)
                 self.focus.take_aim(Aim(self._actor, first, chosen, also=also))
             elif action.area and not (action.area.radius or action.area.party):
                 self.focus.take_aim(Aim(self._actor, first, chosen, also=tuple(others)))

@@ -199,6 +199,8 @@ class BoardOutlook:
         worths = {}
         shunned = []
         for token in exposed_to(board, actor, shape, attempt.spec.area, self.sheet):
+            if 0 < 2 * shape.reach < board.distance(actor, token):  # by any rule for diagonals
+                continue
             worth = worth_of(token.character_id)
             is_enemy = board.are_opposed(actor, token)
             if (worth is None and not is_enemy) or (worth or 0) < 0:

@@ -5,7 +5,8 @@ import pytest
 from tests.helpers import log_text, wall_up
 from tests.ui.games.fifth_table import Inputs, fight_of
 from tests.ui.hands import ALT
-from vtt.operations import settings
+from ui.state.focus import Aim
+from vtt.operations import settings, sheets, stages
 from vtt.records.log import LogEntry
 
 PACK = [(8, 4), (9, 4), (10, 4), (8, 5), (10, 5), (8, 6), (9, 6), (11, 6)]
@@ -96,3 +97,27 @@ def test_the_heroes_saves_are_typed_as_totals_in_any_order(start, tmp_path):
     assert [line.by for line in lines.values()] == ["program", "table", "program", "table"]
     assert (lines["Fighter"].fate.verdict, lines["Cleric"].fate.verdict) == ("fails", "saves")
     assert lines["Cleric"].fate.damage == lines["Fighter"].fate.damage // 2
+
+
+def test_a_wall_is_turned_and_on_a_stage_the_victims_are_picked(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Wizard", (2, 5)), ("Orc", (7, 5)), ("Ogre", (12.5, 9.5)))
+    focus = gm.window.focus
+    wall = {"name": "Wall", "kind": "save", "shape": "line", "size": 30, "range": 60, "damage": "1"}
+    sheets.set_list(gm.campaign, gm.id("Wizard"), "powers", [wall])
+    focus.take_aim(Aim(gm.id("Wizard"), None, "area"))
+    gm.click((9, 5))
+    assert (focus.marks.shown["aim"].start[0], struck(gm)) == (pytest.approx(950), [])
+    gm.drag((9, 5), (11, 5))
+    assert struck(gm) == ["Orc 1"]
+    gm.press("R", "R", "R")
+    assert struck(gm) == []
+    gm.press("Esc")
+
+    stage = stages.add_stage(gm.campaign)
+    orc = stages.bring_on_stage(gm.campaign, stage.id, gm.id("Orc"))
+    focus.show_scene(stage.id)
+    focus.take_aim(Aim(gm.id("Wizard"), None, "area"))
+    assert struck(gm) == []
+    gm.click(gm.point(focus.token_of(orc.character_id).at))
+    gm.undoable(lambda: gm.press("Return"))
+    assert gm.campaign.sheet(orc.character_id).value("hp") == 14

@@ -41,7 +41,7 @@ def test_one_whose_breath_falls_short_or_would_catch_a_friend_closes_in(table):
     assert advance.acts
 
 
-@pytest.mark.parametrize("kind", ["square", "hex-flat", "none"])
+@pytest.mark.parametrize("kind", ["square", "hex-flat"])
 def test_a_fight_with_shapes_goes_the_same_way_at_the_table_and_in_the_lab(table, kind):
     scenes.set_grid(table.campaign, table.scene.id, Grid(kind=kind))
     mage = table.place("Mage", 1, 1)

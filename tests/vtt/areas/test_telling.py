@@ -1,15 +1,23 @@
 """What the log and the players are told of an area."""
 
+from random import Random
+
 import pytest
 
 from rules.actions.cup import Cup, Waiting
+from rules.actions.shapes import Shape
 from rules.actions.victims_rolls import rolls_alongside
-from tests.helpers import contents, dice, first_key
+from tests.helpers import at, contents, dice, first_key, wall_up
+from vtt.board.aiming import lay_shape
+from vtt.board.templates import fill_of
 from vtt.drawables.players import FateView
-from vtt.operations import actions, corrections, tokens
+from vtt.operations import actions, corrections, lights, tokens
+from vtt.operations.fog import paint_all_fog
 from vtt.queries.corrections import corrected_answers
 from vtt.records.log import LogEntry
+from vtt.secrecy.areas import seen_fill
 from vtt.secrecy.log import players_entries
+from vtt.sight.fog import UNSET
 from vtt.views.rolls import last_roll
 
 
@@ -96,3 +104,31 @@ def test_at_the_first_hero_s_save_all_the_heroes_are_asked_and_no_monster(table)
         "Thief",
     ]
     assert asked.value.words == "Knight and Thief: save"
+
+
+def test_no_wall_that_the_players_cannot_see_changes_what_they_see_of_a_shape(table):
+    campaign, scene, rng = table.campaign, table.scene, Random(1)
+    paint_all_fog(campaign, scene.id, UNSET)
+    lights.set_sight(campaign, scene.id, True)
+    mage = table.token(table.place("Mage", 0, 5))
+    wall_up(campaign, scene, (2, 5.3), (2, 5.7))  # a pillar, whose shadow widens to the east
+    areas = [
+        lay_shape(campaign.board(scene.id), mage, Shape("sphere", 5), at(*cell))
+        for cell in ((5.4, 2.4), (6.4, 8.4), (5.2, 5.2))
+    ]
+
+    def fills(of):
+        return [of(campaign.board(scene.id), each) for each in areas]
+
+    def seen():
+        return [seen_fill(campaign, scene.id, each) for each in areas]
+
+    whole, shown = fills(fill_of), seen()
+    assert [bool(each.cells) for each in shown] == [True, True, False]
+    assert all(set(part.cells) < set(each.cells) for part, each in zip(shown, whole, strict=True))
+    for _ in range(5):
+        ends = [(rng.uniform(low, low + 1), rng.uniform(5.15, 5.85)) for low in (4, 6.5)]
+        wall_up(campaign, scene, *ends)
+        assert fills(fill_of)[0] != whole[0]
+        assert seen() == shown
+        campaign.undo()

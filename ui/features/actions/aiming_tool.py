@@ -4,7 +4,7 @@ import math
 
 from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QColor, QCursor, QPainter, QPen
-from PySide6.QtWidgets import QApplication, QWidget
+from PySide6.QtWidgets import QWidget
 
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, Tool
@@ -37,7 +37,8 @@ class AimingTool(Tool):
         """Return where the pointer is on the map, even if a menu has only just uncovered that."""
         position = self._canvas.pointer
         viewport = self._canvas.viewport()
-        if position is None and QApplication.widgetAt(QCursor.pos()) is viewport:
+        window = viewport.window()
+        if position is None and window.childAt(window.mapFromGlobal(QCursor.pos())) is viewport:
             position = QPointF(viewport.mapFromGlobal(QCursor.pos()))
         return None if position is None else self._canvas.spot(position)
 
