@@ -27,16 +27,30 @@ def opened_by_move(
     `mover` is where it starts. One who has several reaches must be left out of the longest, and
     can then use any that the mover was in. Nobody strikes at the hidden or the disengaged.
     """
+    watching = _watching(board, mover)
+    places = _places_along(board, mover, way) if watching else []
+    found = [each for watcher in watching for each in _opened_to(board, sheet_of, watcher, places)]
+    return [opportunity for _, opportunity in sorted(found, key=lambda each: each[0])]
+
+
+def opened_by_vanishing(
+    board: Board, sheet_of: Callable[[int], Sheet], mover: Token
+) -> list[Opportunity]:
+    """Return the opportunities of those whose reach a token leaves all at once, as by stairs."""
+    places = [mover, replace(mover, x=-board.scene.width - _MOST_STEPS * board.grid.cell)]
+    watching = _watching(board, mover)
+    return [each for other in watching for _, each in _opened_to(board, sheet_of, other, places)]
+
+
+def _watching(board: Board, mover: Token) -> list[Token]:
+    """Return those who would strike at a token if it left their reach."""
     if mover.hidden or board.presence(mover).disengaged or not board.has_places:
         return []
-    watching = [
+    return [
         each
         for each in board.tokens
         if board.are_opposed(each, mover) and board.presence(each).can_act and not each.hidden
     ]
-    places = _places_along(board, mover, way) if watching else []
-    found = [each for watcher in watching for each in _opened_to(board, sheet_of, watcher, places)]
-    return [opportunity for _, opportunity in sorted(found, key=lambda each: each[0])]
 
 
 def _places_along(board: Board, mover: Token, way: Sequence[Point]) -> list[Token]:

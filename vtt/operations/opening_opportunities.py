@@ -9,7 +9,7 @@ from rules.actions.occasions import occasions_in, responses_of
 from rules.combat.opportunities import with_opened
 from rules.combat.opportunity import Opportunity
 from vtt.board.board import Board
-from vtt.board.leaving import as_it_left, opened_by_move
+from vtt.board.leaving import as_it_left, opened_by_move, opened_by_vanishing
 from vtt.campaign.campaign import Campaign
 from vtt.queries.opportunities import offer_of
 from vtt.records.characters import Character, Token
@@ -22,14 +22,25 @@ def open_for_move(campaign: Campaign, board: Board, before: Token, after: Token)
 
     `board` is as it was before the move.
     """
-    fight = campaign.fight(before.scene_id)
+    if _provokes(campaign, before):
+        opened = opened_by_move(board, campaign.sheet, before, [before.at, *after.way, after.at])
+        seen = (each for each in opened if _sees(campaign, board, before, each))
+        _open(campaign, before.scene_id, seen)
+
+
+def open_for_passage(campaign: Campaign, token: Token) -> None:
+    """Give their opportunities to those who see a token about to leave by stairs or the like."""
+    if _provokes(campaign, token):
+        board = campaign.board(token.scene_id)
+        opened = opened_by_vanishing(board, campaign.sheet, token)
+        seen = (each for each in opened if _sees(campaign, board, token, each))
+        _open(campaign, token.scene_id, seen)
+
+
+def _provokes(campaign: Campaign, mover: Token) -> bool:
+    fight = campaign.fight(mover.scene_id)
     is_offered = "leaving" in occasions_in(campaign.game.system)
-    if not (is_offered and fight and fight.turns.acts(before.character_id)):
-        return
-    opened = opened_by_move(board, campaign.sheet, before, [before.at, *after.way, after.at])
-    _open(
-        campaign, before.scene_id, (each for each in opened if _sees(campaign, board, before, each))
-    )
+    return bool(is_offered and fight and fight.turns.acts(mover.character_id))
 
 
 def _sees(campaign: Campaign, board: Board, mover: Token, opportunity: Opportunity) -> bool:

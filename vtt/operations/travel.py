@@ -19,6 +19,7 @@ from vtt.campaign.campaign import Campaign
 from vtt.operations.exploring import explore
 from vtt.operations.log import write_log
 from vtt.operations.meeting import meet_newcomers
+from vtt.operations.opening_opportunities import open_for_passage
 from vtt.operations.whereabouts import carry_over
 from vtt.operations.zone_actions import walk_through_zones
 from vtt.queries.allowances import allowances, cells_left, used_by
@@ -50,6 +51,8 @@ def take_passage(
     who = name_of_tokens(campaign, [each.id for each in going])
     with campaign.step(f"Take {who} by the {what}"):
         objections = [each for token in going for each in _pay(campaign, token)]
+        for token in going:
+            open_for_passage(campaign, token)
         going = with_the_dragged(board, going, campaign.sheet)
         _go_through(campaign, passage, going, cup)
     if staying := [each for each in chosen if each not in going]:

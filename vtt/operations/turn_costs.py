@@ -33,7 +33,12 @@ def pay_for_action(
         if order != fight.turns:
             edit.put(replace(fight, turns=order))
         mover = campaign.locate(taken.about, scene_id) if taken and taken.at else None
-        if taken and mover and campaign.sheet(mover.character_id).stopped_by:
+        if (
+            taken
+            and mover
+            and mover.scene_id == scene_id
+            and campaign.sheet(mover.character_id).stopped_by
+        ):
             edit.put(where_it_falls(campaign.board(mover.scene_id), mover, taken))
         if not taken and (rest := rest_of_routine(attempt)):
             keep_unmade(campaign, scene_id, Unmade(who, rest))

@@ -1,7 +1,12 @@
 """The floors of a building, and the passages between places."""
 
 from collections.abc import Iterable
+from dataclasses import replace as replace_fields
 
+from msgspec.structs import replace
+
+from rules.combat.opportunity import Opportunity
+from vtt.board.board import Board
 from vtt.board.passages import Passage, is_at
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Token
@@ -80,3 +85,18 @@ def is_tied_in(campaign: Campaign, token: Token) -> bool:
     if fight and token.character_id in fight.turns.members:
         return True
     return bool(passage_from(campaign, token) or campaign.find(Token, leads_to=token.id))
+
+
+def board_for(campaign: Campaign, scene_id: int, opportunity: Opportunity | None) -> Board:
+    """Return a floor's board, with one put back on it who gave an opportunity by leaving it."""
+    board = campaign.board(scene_id)
+    left_from = opportunity.at if opportunity else None
+    mover = campaign.locate(opportunity.about, scene_id) if opportunity and left_from else None
+    if left_from is None or mover is None or mover.scene_id == scene_id:
+        return board
+    presences = {
+        **board.presences,
+        mover.character_id: campaign.board(mover.scene_id).presence(mover),
+    }
+    back = replace(mover, scene_id=scene_id, x=left_from[0], y=left_from[1], lean=(0.0, 0.0))
+    return replace_fields(board, tokens=(*board.tokens, back), presences=presences)

@@ -87,10 +87,7 @@ def call_for(campaign: Campaign, scene_id: int, opportunity: Opportunity) -> Act
 def _attempt_for(campaign: Campaign, scene_id: int, opportunity: Opportunity) -> Attempt | None:
     """Return the attempt that an opportunity is for, or None if its time has passed."""
     named = filter(None, (opportunity.who, opportunity.about))
-    tokens = [campaign.locate(each, scene_id) for each in named]
-    if not all(tokens):
-        return None
-    if opportunity.on == "leaving" and len({each.scene_id for each in tokens if each}) > 1:
+    if not all(campaign.locate(each, scene_id) for each in named):
         return None
     if opportunity.action not in campaign.game.system.actions:
         return None

@@ -21,10 +21,11 @@ from vtt.board.aiming import strike_of
 from vtt.board.effects import others_in_area
 from vtt.board.leaving import as_it_left
 from vtt.board.melee import allies_beside
+from vtt.board.seizing import token_on
 from vtt.board.spares import spare_targets
 from vtt.board.templates import tokens_in
 from vtt.campaign.campaign import Campaign
-from vtt.queries.floors import cells_between_floors
+from vtt.queries.floors import board_for, cells_between_floors
 from vtt.queries.lengths import cell_span
 from vtt.queries.turn_costs import objections_to_costs
 from vtt.queries.zones import withheld_params
@@ -51,8 +52,9 @@ def call_on_map(
     around = None
     actor = None
     if scene_id is not None and (actor := campaign.token_of(call.actor, scene_id)):
-        board = campaign.board(scene_id)
-        centre = campaign.token_of(call.target, scene_id) or actor
+        board = board_for(campaign, scene_id, taken)
+        target = token_on(board, call.target)
+        centre = target or actor
         if taken and taken.at:
             board = as_it_left(board, centre, taken)
             centre = board.token(centre.id)
@@ -66,7 +68,7 @@ def call_on_map(
             barrier=board.barrier(actor, centre),
             span=float(cell_span(campaign, scene_id)),
         )
-        if (aloft := campaign.locate(call.target, scene_id)) and aloft.scene_id != scene_id:
+        if target is None and (aloft := campaign.locate(call.target, scene_id)):
             apart = cells_between_floors(campaign, actor, aloft)
             call = replace(call, distance=apart, barrier="floor", spares=())
             around = None

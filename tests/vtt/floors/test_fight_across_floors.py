@@ -7,15 +7,18 @@ import pytest
 from rules.actions.cup import Cup
 from tests.helpers import at, dice, put, reveal
 from vtt.lab.recording import record_fight
-from vtt.operations import fights, hordes, lights, moves, scenes, sheets, tokens, turns
+from vtt.operations import characters, fights, hordes, lights, moves, scenes, sheets, tokens, turns
 from vtt.operations.clipboard import gather_heroes, send_tokens
+from vtt.operations.opportunities import take_opportunity
 from vtt.operations.passages import add_passage
 from vtt.operations.travel import take_passage
 from vtt.queries.hordes import plan_advance
 from vtt.queries.lineup import scene_match, sides_in_words, walled_off_in_words
+from vtt.queries.opportunities import open_opportunities
 from vtt.queries.situations import call_on_map, objections
 from vtt.records.characters import Character, Fight, Token
 from vtt.records.log import ActionCall, LogEntry
+from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import Presenter
 from vtt.views.gm import GmViewBuilder
 from vtt.views.players import PlayersViewBuilder
@@ -156,3 +159,22 @@ def test_the_lab_sets_the_party_against_the_nearest_floor_and_can_be_watched(cam
     moments = record_fight(match, 0, 0)
     assert any(" comes out on " in each.title for each in moments)
     assert "draw" not in moments[-1].lines[0].text.lower()
+
+
+def test_leaving_by_the_stairs_offers_an_attack_as_any_move_does(tmp_path):
+    with create_campaign(tmp_path / "a.campaign", "fifth") as campaign:
+        hall, cellar = (scenes.add_blank_scene(campaign).id for _ in "ab")
+        stairs = add_passage(campaign, "Stairs down", (hall, at(3, 3)), (cellar, at(9, 9)))
+        ready = characters.add_ready_made(campaign, campaign.game.system.ready_made)
+        hero = next(each.id for each in ready if each.role == "hero")
+        ghoul = next(each.id for each in ready if each.name == "Ghoul")
+        runner = tokens.place_character(campaign, hall, hero, at(3, 3))
+        biter = tokens.place_character(campaign, hall, ghoul, at(4, 3)).character_id
+        fights.join_fight(campaign, hall, {hero: 20, biter: 1}, dice())
+        take_passage(campaign, stairs.entrance.id, [runner.id], dice())
+        offer, *_ = open_opportunities(campaign, cellar)
+        before = campaign.sheet(hero).health
+        take_opportunity(campaign, cellar, offer.opportunity, Cup(max))
+        assert campaign.sheet(hero).health < before
+        assert "overruled" not in " ".join(e.words for e in campaign.find(LogEntry))
+        assert campaign.token_of(hero, cellar).at == at(9, 9)
