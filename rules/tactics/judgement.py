@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
 from typing import Literal, NamedTuple, Protocol
@@ -208,7 +209,7 @@ class _Weighing:
         self._enemies = enemies
         self.best: _Candidate | None = None
         self._to_beat = 0.0
-        self._places: dict[Option, tuple[Other, float] | None] = {}
+        self._places: dict[tuple[Option, bool], tuple[Other, float] | None] = {}
 
     def consider_enemies(self) -> None:
         own = self._own
@@ -223,7 +224,10 @@ class _Weighing:
                 aimed = target
                 if option.has_shape:
                     price = price or self._price(option, target, enemy)
-                    aimed, worth = (price and self._best_place(option)) or (target, 0)
+                    aimed, worth = (price and self._best_place(option, is_hostile=True)) or (
+                        target,
+                        0,
+                    )
                 elif option.has_area:
                     worth = self._in_area(option, target)
                 elif (like := (prospect, enemy.kit, enemy.life)) in seen and price:
@@ -280,7 +284,7 @@ class _Weighing:
                 if worth <= (_TRIFLE * stakes.of_turn(own) if prospect.uses_up else 0):
                     continue
                 if option.has_shape:
-                    target, worth = self._best_place(option) or (target, 0)
+                    target, worth = self._best_place(option, is_hostile=False) or (target, 0)
                 elif option.has_area:
                     worth = worth * is_self + self._in_area(option, target)
                 if not is_self:
@@ -304,7 +308,9 @@ class _Weighing:
         distance = target.as_far_as if target else 1
         return sum(self._worth_of(option, who, distance) or 0 for who in struck)
 
-    def _worth_of(self, option: Option, who: int, distance: int) -> float | None:
+    def _worth_of(
+        self, option: Option, who: int, distance: int, is_hostile: bool = False
+    ) -> float | None:
         """Return the worth of an area's striking one character, or None for one of neither side."""
         enemy = self._enemies.get(who)
         other = enemy or self._friends.get(who)
@@ -316,15 +322,20 @@ class _Weighing:
             return 0
         if enemy:
             return self._stakes.for_enemy(prospect.target, other)
-        worth = self._stakes.for_friend(prospect.target, other)
-        return min(worth, -_FREE) if option.has_shape and prospect.target.wounds else worth
+        if (
+            option.has_shape
+            and (is_hostile or prospect.target.wounds)
+            and prospect.target.may_hinder
+        ):
+            return -math.inf  # by how much does not matter, and is slow to find
+        return self._stakes.for_friend(prospect.target, other)
 
-    def _best_place(self, option: Option) -> tuple[Other, float] | None:
-        if option not in self._places:
+    def _best_place(self, option: Option, is_hostile: bool) -> tuple[Other, float] | None:
+        if (key := (option, is_hostile)) not in self._places:
             attempt = self._repertoire.attempt(option.choice, self._own.sheet, None)
-            worth_of = partial(self._worth_of, option, distance=1)
-            self._places[option] = self._outlook.best_place(attempt, worth_of)
-        return self._places[option]
+            worth_of = partial(self._worth_of, option, distance=1, is_hostile=is_hostile)
+            self._places[key] = self._outlook.best_place(attempt, worth_of)
+        return self._places[key]
 
     def _consider(
         self,
