@@ -96,6 +96,15 @@ def test_a_party_on_paper_is_made_in_one_form_and_calls_its_totals(start, tmp_pa
     gm.type("11", "Return")
     assert (gm.sheet("Mara").value("hp"), gm.sheet("Mara").value("concentrating")) == (14, 0)
 
+    gm.command("spell or breath")
+    gm.push("Sphere", gm.card)
+    for key, text in ("dc", "25"), ("damage", "28"):
+        gm.click(gm.card.params.form.editors[key].widget)
+        gm.type(text)
+    gm.click((13, 2))
+    gm.press("Return")
+    assert gm.sheet("Ogre 1").value("hp") == 59 - 17 - 28
+
 
 def test_a_dragon_s_multiattack_its_legendary_actions_and_an_attack_on_one_who_leaves(
     start, tmp_path

@@ -1,5 +1,6 @@
 """The card beside the target: pick an action, see its chance, then roll or type the dice."""
 
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -306,8 +307,14 @@ class ActionCard(QFrame):
         self._focus.show_blast(attempt.radius if attempt.strikes_area else 0)
         self.title.setText(f"{attempt.actor.name}: {attempt.spec.label}")
         if attempt.lacks_target:
-            self.params.hide()
-            self._disable("", "Click the target on the map.")
+            # With no power to go by, a parameter may yet give it a shape in place of a target.
+            may_get_shape = attempt.spec.may_have_shape and not attempt.item_name
+            self.params.setVisible(may_get_shape)
+            if may_get_shape:
+                with suppress(Refusal):
+                    self.params.display(attempt)
+            pick = ", or pick an area" if may_get_shape else ""
+            self._disable("", f"Click the target on the map{pick}.")
             return None
         self.params.show()
         try:

@@ -40,7 +40,7 @@ class ChoiceChips(QWidget):
         now = text(attempt.scope, self._key)
         self.setVisible(applies(field.show, attempt.scope.params))
         unmet = {
-            each: len(replace(attempt, params={**attempt.params, self._key: each}).unmet())
+            each: _objections(replace(attempt, params={**attempt.params, self._key: each}))
             for each in field.choices
         }
         offered = [each for each in unmet if unmet[each] == min(unmet.values()) or each == now]
@@ -49,3 +49,8 @@ class ChoiceChips(QWidget):
             label = attempt.actor.game.system.choice_label
             self._chips.offer({each: (label(each), field.help) for each in unmet}, offered)
         self._chips.mark(now)
+
+
+def _objections(attempt: Attempt) -> int:
+    """Return how much the rules have against an attempt. A target can still be picked."""
+    return 0 if attempt.lacks_target else len(attempt.unmet())
