@@ -8,7 +8,8 @@ from vtt.records.scenes import Wall
 from vtt.sight.nearby import Points, near_pairs, nearest_on, starts_and_ends
 from vtt.sight.seals import HAIRLINE
 
-_WIDEST = 3.2  # cells
+_WIDEST = 3.2  # cells, between two loose ends
+_WIDEST_TO_A_WALL = 2.2  # with only one, or none; more is likelier to be a part of a room
 _TOUCHING = 1e-5  # cells
 _ASKEW = 0.55  # radians by which a door may be out of line with the wall that it goes on from
 _ROUND_A_CORNER = 1.6  # cells: the widest opening between two ends of which neither faces it
@@ -51,7 +52,7 @@ def span_through(walls: Floats, cell: float, at: Point) -> Segment | None:
     ahead = _clear_for(point, _BEARINGS, starts[near], ends[near])
     behind = _clear_for(point, -_BEARINGS, starts[near], ends[near])
     best = (ahead + behind).argmin()
-    if ahead[best] + behind[best] > _WIDEST:
+    if ahead[best] + behind[best] > _WIDEST_TO_A_WALL:
         return None
     a, b = (point + _BEARINGS[best] * each for each in (-behind[best], ahead[best]))
     return _in_pixels(a, cell), _in_pixels(b, cell)
@@ -94,7 +95,7 @@ def _offers(
     heading = complex(outward[tip])
     offers = []
     straight_on = float(_clear_for(point, outward[tip : tip + 1], starts, ends)[0])
-    if straight_on <= _WIDEST:
+    if straight_on <= _WIDEST_TO_A_WALL:
         offers.append((straight_on + 0.2, point, point + heading * straight_on))
 
     corners = np.unique(np.concatenate([starts, ends]))
@@ -105,7 +106,10 @@ def _offers(
     in_sight = _clear_for(point, bearings, starts, ends) > widths - _TOUCHING
     is_loose = np.isin(corners, tips)
     is_round_a_corner = is_loose & (widths < _ROUND_A_CORNER) & (askew < np.pi / 2 + 0.1)
-    usable = in_sight & ((askew < np.where(is_loose, _ASKEW, _ASKEW / 2)) | is_round_a_corner)
+    is_ahead = np.where(
+        is_loose, askew < _ASKEW, (askew < _ASKEW / 2) & (widths <= _WIDEST_TO_A_WALL)
+    )
+    usable = in_sight & (is_ahead | is_round_a_corner)
     costs = widths + 1.5 * askew + 0.3 * ~is_loose
     for cost, corner in zip(costs[usable].tolist(), corners[usable].tolist(), strict=True):
         offers.append((cost, point, corner))

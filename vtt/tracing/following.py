@@ -34,8 +34,8 @@ _SIDE_TURNS = np.exp(1j * _FORKS)
 _SIDE_PLACES = _SHIFTS + _SIDE_TURNS * 0.5 / np.abs(_SIDE_TURNS.imag)
 # Where a wall may go on from a stroke's end: round a corner, or after a door.
 _REACHES, _CORNERS = pairings(np.arange(-0.2, 0.66, 0.07), np.radians(np.arange(-135, 136, 15)))
-_GAPS, _BENDS = pairings(np.arange(0.7, 2.9, 0.3), np.radians(np.arange(-15, 16, 1.5)))
-_END_TURNS = np.exp(1j * np.concatenate([_CORNERS, 2 * _BENDS]))
+_GAPS, _BENDS = pairings(np.arange(0.7, 2.9, 0.3), np.radians(np.arange(-26, 27, 2)))
+_END_TURNS = np.exp(1j * np.concatenate([_CORNERS, 1.6 * _BENDS]))
 _END_PLACES = np.concatenate([_REACHES + 0.45 * np.exp(1j * _CORNERS), _GAPS * np.exp(1j * _BENDS)])
 _END_DOUBTS = np.concatenate([np.zeros(len(_CORNERS)), np.full(len(_GAPS), _PAST_A_DOOR)])
 

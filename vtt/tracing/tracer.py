@@ -21,6 +21,7 @@ SHORTEST_SAMPLE = 0.25  # cells
 MOST_TIGHTNESS = 4  # either way
 # With no grid, a scene's cell is a guess. Tracing suffers far less from one that is too small.
 _GRIDLESS = 0.6
+_TIGHTER_AGAIN = 2
 _DIGITS = 4  # of a pixel
 
 
@@ -147,8 +148,12 @@ class Tracer:
         dragged = as_array([drag])
         struck = [each for each in before.struck if list(apart_from(each, dragged)) == [each]]
         done = as_array([*before.lines, *struck])
-        surface = self.prepare(watch)
-        found = lines_like(surface, drag, sample.tightness, done, self._grid_corner, watch)
+        # One along what is traced would stop at once. It goes over that again, for branches that
+        # were missed, and strictly, or each such drag would add its own mistakes.
+        is_again = not list(apart_from(drag, as_array(before.lines)))
+        stops = as_array(struck) if is_again else done
+        tightness = sample.tightness + _TIGHTER_AGAIN * is_again
+        found = lines_like(self.prepare(watch), drag, tightness, stops, self._grid_corner, watch)
         if found is None:
             return replace(before, fruitless=(*before.fruitless, sample))
         network = Network(without_doubles(found, done), as_array(before.lines), as_array([]))

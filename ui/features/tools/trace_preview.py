@@ -1,9 +1,11 @@
 """The preview of a trace: the GM's pointings so far, and what a worker has made of them."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
+import msgspec
 import numpy as np
 from PySide6.QtCore import QObject, Signal
 
@@ -12,8 +14,10 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Segment
-from vtt.geometry.rasters import Floats
+from vtt.records.scenes import Scene
 from vtt.sight.openings import find_openings
+from vtt.sight.rooms import Rooms
+from vtt.sight.walls import WallMap
 from vtt.tracing.tracer import MOST_TIGHTNESS, Pointing, Sample, Trace, Tracer
 
 _NOTHING_THERE = (
@@ -21,6 +25,9 @@ _NOTHING_THERE = (
     "or press W to draw it."
 )
 _NOTHING_NEW = "That adds no wall to those that are there."
+_ROOM_POINTS = 600_000  # at most, so that a room is tinted at once on any map
+
+_Result = tuple[Trace, list[Segment], Rooms | None]
 
 
 class TracePreview(QObject):
@@ -45,6 +52,7 @@ class TracePreview(QObject):
         self._undone: list[list[Pointing]] = []
         self.walls: tuple[Segment, ...] = ()
         self.leaks: list[Segment] = []
+        self.rooms: Rooms | None = None  # the scene's, while no wall is previewed
         live.walls_changed.connect(self._follow_walls)
         live.scenes_changed.connect(self._follow_scene)
         focus.scene_changed.connect(self._follow_scene)
@@ -71,6 +79,7 @@ class TracePreview(QObject):
         if self.can_tighten(by):
             last = self.samples[-1]
             tightened = replace(last, tightness=last.tightness + by)
+            self._worker.cancel()
             self._change_to([tightened if each is last else each for each in self.pointings])
 
     @property
@@ -119,6 +128,7 @@ class TracePreview(QObject):
         if not (scene and self._tracer and self._tracer.suits(scene)):
             self._tracer = None
             self.leaks = []
+            self.rooms = None
             self.clear()
 
     def _work(self) -> None:
@@ -129,20 +139,15 @@ class TracePreview(QObject):
         if scene and self.is_working:
             if self._tracer is None:
                 self._tracer = Tracer(scene, self._live.campaign.pictures.read_apart)
-            job = partial(
-                _traced,
-                self._tracer,
-                tuple(self.pointings),
-                self._live.campaign.sight(scene.id).walls.bounding_ends,
-                scene.grid.cell,
-            )
+            walls = self._live.campaign.sight(scene.id).walls
+            job = partial(_worked_out, self._tracer, tuple(self.pointings), scene, walls)
             self._worker.run(job, partial(self._show, self._asked), self._refused)
         self.changed.emit()
 
-    def _show(self, asked: int, result: tuple[Trace, list[Segment]]) -> None:
+    def _show(self, asked: int, result: _Result) -> None:
         if asked != self._asked:
             return
-        trace, self.leaks = result
+        trace, self.leaks, self.rooms = result
         self.walls = trace.segments
         self.is_working = False
         if trace.fruitless:
@@ -169,14 +174,18 @@ class TracePreview(QObject):
         self.clear()
 
 
-def _traced(
+def _worked_out(
     tracer: Tracer,
     pointings: tuple[Pointing, ...],
-    walls: Floats,
-    cell: float,
+    scene: Scene,
+    walls: WallMap,
     cancelled: Callable[[], bool],
-) -> tuple[Trace, list[Segment]]:
-    """Return a trace and the leaks that it leaves. This runs on the worker's thread."""
-    trace = tracer.trace(pointings, walls, lambda _: not cancelled())
-    all_walls = np.concatenate([walls, np.reshape(trace.segments, (-1, 4))])
-    return trace, find_openings(all_walls, cell)
+) -> _Result:
+    """Return a trace, the leaks that it leaves, and the rooms if it adds no wall to them."""
+    trace = tracer.trace(pointings, walls.bounding_ends, lambda _: not cancelled())
+    all_walls = np.concatenate([walls.bounding_ends, np.reshape(trace.segments, (-1, 4))])
+    rooms = None
+    if walls.walls and not trace.segments:
+        step = max(scene.fog_step, math.ceil(math.sqrt(scene.width * scene.height / _ROOM_POINTS)))
+        rooms = Rooms(msgspec.structs.replace(scene, fog_step=step), walls, sliver=0)
+    return trace, find_openings(all_walls, scene.grid.cell), rooms

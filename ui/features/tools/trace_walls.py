@@ -30,7 +30,7 @@ from vtt.sight.outline import distances
 from vtt.sight.rooms import Room
 from vtt.tracing.tracer import NotHere, NotThis, Sample, check_sample
 
-_TRACED = "#3fe0ff"  # a colour that few maps have
+_TRACED = "#8cff4d"  # unlike any kind of wall, and unlike the grid that is being checked
 _MOST_CORNERS = 600  # that are marked with a dot; more would only be clutter
 
 
@@ -196,11 +196,11 @@ class TraceWallsTool(MapTool):
 
     def _tint_room_at(self, at: Point) -> None:
         """Tint all that is open to a point, which shows where a room leaks."""
-        room = self.scene_sight.rooms.at(at) if self.scene_sight.walls.walls else None
+        room = self.preview.rooms.at(at) if self.preview.rooms else None
         if room is None:
             self._room = None
         elif self._room is None or self._room[0] is not room:
-            self._room = room, tinted(room, _TRACED)
+            self._room = room, tinted(room, theme.SIDES["party"])
 
     def _accept(self) -> None:
         """Add the traced walls to the scene, as soon as the worker has them."""
