@@ -70,6 +70,10 @@ def _check_hit_points(system: System) -> Iterator[Fault]:
             if system.actions[name].target == "required":
                 message = f"The {key} action is played by whoever takes it, and needs no target."
                 yield Fault(("actions", name, "target"), message)
+    yield from check_optional(("trap",), system.trap, "action", system.actions)
+    if (trap := system.actions.get(system.trap)) and trap.target == "required":
+        message = "The trap action is played by whoever sets it off, and needs no target."
+        yield Fault(("actions", system.trap, "target"), message)
 
 
 def _check_turns(system: System) -> Iterator[Fault]:

@@ -144,6 +144,7 @@ class System(Spec, frozen=True):
     # and has the parameter `amount`.
     damage: str = ""
     healing: str = ""
+    trap: str = ""  # the action that a new trap runs, played by whoever sets it off
     house_rules: dict[str, Field] = {}  # settings for a whole campaign, read as @rule.KEY
     tables: dict[str, Table] = {}  # read as @table.KEY
     budgets: dict[str, Budget] = {}

@@ -41,6 +41,7 @@ from vtt.operations import (
     timers,
     tokens,
     tray_rolls,
+    tripwires,
     turns,
     walls,
     zones,
@@ -54,6 +55,7 @@ from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.notes import RollTable
 from vtt.records.scenes import Drawing, Wall
 from vtt.records.settings import OwnCondition
+from vtt.records.tripwires import CutAdvance, CutWay, Halt, Harm, Trip, Tripwire
 from vtt.records.zones import Struck, Trigger
 from vtt.session.opening import create_campaign
 from vtt.session.players_presenter import keep_settings, recall_settings
@@ -170,6 +172,17 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
         trigger = Trigger("sting", {"dc": 12}, on_turn=False)
         zone = replace(zone, trigger=trigger, struck=Struck((1, 9), (who,)), tie=Tie("Focus"))
         edit.put(zone.cast_by(who))
+
+    pit = tripwires.add_trap(campaign, scene.id, at(9, 9))
+    with campaign.step("Step on a trap") as edit:
+        token = campaign.tokens(scene.id)[0]
+        harm = Harm("save", {"dc": 12}, "2d6", half=True)
+        tripwire = Tripwire("all", False, False, False, True, True, harm, 1, (token.id,), 2)
+        edit.put(replace(pit, tripwire=tripwire))
+        way = CutWay(token.id, (at(1, 1), token.at), (at(9, 10),), paid=2, was_mobile=False)
+        advance = CutAdvance((token.id,), (token.id,), (1, 9))
+        trips = (Trip(pit.id, (token.id,)),)
+        edit.add(Halt(edit.new_id(), scene.id, trips, (way,), (zone.id,), advance))
 
     passages.add_passage(campaign, "Trapdoor", (scene.id, at(12, 12)), (crypt.id, (30, 30)))
 

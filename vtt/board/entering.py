@@ -48,7 +48,7 @@ def entries_along(
     zones = [each for each in board.zones if each.trigger and each.trigger.on_enter]
     if not zones:
         return []
-    stops = [(0, way[0]), (len(way) - 1, way[-1])] if lifted else _trodden(board, mover, way)
+    stops = [(0, way[0]), (len(way) - 1, way[-1])] if lifted else trodden(board, mover, way)
     legs, places = zip(*stops, strict=True)
     entries = []
     for zone in zones:
@@ -59,13 +59,13 @@ def entries_along(
         elif bearer and bearer.id in company:
             continue
         else:
-            found = list(_walked_into(board, zone, mover, places, lifted))
+            found = list(walked_into(board, zone, mover, places, lifted))
         for step, token in found:
             entries.append(Entry(step, (*way[: legs[step]], places[step]), zone, token))
     return sorted(entries, key=attrgetter("step"))
 
 
-def _trodden(board: Board, mover: Token, way: Sequence[Point]) -> list[tuple[int, Point]]:
+def trodden(board: Board, mover: Token, way: Sequence[Point]) -> list[tuple[int, Point]]:
     """Return the `places_along` a way, less the cells that it brushes behind a wall."""
     walls = board.for_mover(mover).walls
     stops = places_along(board.grid, way, mover.size)
@@ -81,9 +81,10 @@ def _trodden(board: Board, mover: Token, way: Sequence[Point]) -> list[tuple[int
     return kept
 
 
-def _walked_into(
+def walked_into(
     board: Board, zone: Zone, mover: Token, places: Sequence[Point], lifted: bool
 ) -> Iterator[tuple[int, Token]]:
+    """Yield the step at which a mover first enters a zone that touches it, if it does."""
     footprint = footprint_of(board, zone)
     if not footprint.is_near(places, mover.size * board.grid.cell):
         return

@@ -138,6 +138,8 @@ def touches(board: Board, zone: Zone, token: Token) -> bool:
     presence = board.presence(token)
     if presence.out or presence.side == zone.spared:
         return False
+    if zone.tripwire and not zone.tripwire.is_for(presence.side):
+        return False
     if zone.aura and zone.caster == token.character_id:
         return False
     return footprint_of(board, zone).shape.spans(token.elevation)

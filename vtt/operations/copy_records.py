@@ -19,6 +19,7 @@ from vtt.records.base import Record, files_of
 from vtt.records.characters import Character, Token, is_token_copy
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Scene, Stage, Storey, Wall
+from vtt.records.tripwires import Halt, Tripwire
 from vtt.records.zones import Zone
 from vtt.store.editing import Edit
 from vtt.text.names import unique
@@ -188,16 +189,15 @@ class _Copier:
                 self._copy_token(record, copy.id)
             elif isinstance(record, Zone):
                 self._copy_zone(record, copy.id)
-            else:
+            elif not isinstance(record, Halt):
                 self._add(record, scene_id=copy.id)
         self._edit.add(*walls)
         return copy
 
     def _copy_pin(self, pin: Pin, scene_id: int) -> None:
         """Copy a pin, and its note too if that is in another campaign."""
-        if not self._same_campaign and pin.note_id not in self._new_ids:
-            self.copy(self._source.get(Note, pin.note_id))
-        self._add(pin, scene_id=scene_id, note_id=self._new_ids.get(pin.note_id, pin.note_id))
+        note = self._source.get(Note, pin.note_id)
+        self._add(pin, scene_id=scene_id, note_id=self._brought(note))
 
     def _copy_zone(self, zone: Zone, scene_id: int) -> None:
         """Copy a zone on this campaign's clock, unless it needs a caster who was not copied."""
@@ -207,8 +207,27 @@ class _Copier:
             return
         else:
             zone = replace(zone, caster=None)
+        if zone.tripwire:
+            zone = replace(zone, tripwire=self._copy_tripwire(zone.tripwire))
         shift = self._campaign.settings.clock - self._source.settings.clock
         self._add(zone, scene_id=scene_id, until=zone.until and zone.until + shift, struck=None)
+
+    def _copy_tripwire(self, tripwire: Tripwire) -> Tripwire:
+        """Return a tripwire for the copies of its lurkers, with its note and its encounter here."""
+        return replace(
+            tripwire,
+            note=self._brought(self._source.maybe(Note, tripwire.note)),
+            encounter=self._brought(self._source.maybe(RollTable, tripwire.encounter)),
+            lurkers=tuple(filter(None, map(self._new_id, tripwire.lurkers))),
+        )
+
+    def _brought(self, record: Note | RollTable | None) -> int | None:
+        """Return a record's id in this campaign, and copy it if it is in another."""
+        if record is None:
+            return None
+        if not (self._same_campaign or self.has_copied(record)):
+            self.copy(record)
+        return self._new_ids.get(record.id, record.id)
 
     def _copy_token(self, token: Token, scene_id: int) -> None:
         """Copy a token, unless it is of a hero who stays behind in another campaign."""

@@ -27,18 +27,26 @@ from vtt.operations.actions import resolve_action
 from vtt.operations.fights import join_fight, leave_fight
 from vtt.operations.happenings import carry_out
 from vtt.operations.log import write_log
-from vtt.operations.moves import move_tokens
+from vtt.operations.moves import move_tokens, resume_move
 from vtt.operations.spawning import add_copy
 from vtt.operations.tokens import set_hidden
 from vtt.operations.travel import take_passage
 from vtt.operations.turns import fight_on
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
-from vtt.queries.hordes import Advance, CampaignFighters, Steering, name_of_movers, steering_for
+from vtt.queries.hordes import (
+    Advance,
+    CampaignFighters,
+    Steering,
+    name_of_movers,
+    plan_advance,
+    steering_for,
+)
 from vtt.queries.opportunities import open_opportunities
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Character, Token
 from vtt.records.log import ActionCall, Replay
+from vtt.records.tripwires import CutAdvance, Halt
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
 from vtt.secrecy.witnessing import hit_points
@@ -135,9 +143,17 @@ class _Blow:
 
 
 def advance_horde(
-    campaign: Campaign, plan: Sequence[Advance], cup: Cup, steering: Steering | None = None
+    campaign: Campaign,
+    plan: Sequence[Advance],
+    cup: Cup,
+    steering: Steering | None = None,
+    passed: Sequence[int] = (),
+    moved: Sequence[int] = (),
 ) -> list[str]:
-    """Play a horde's turn as it was planned. Return a line for each victim, and each other deed."""
+    """Play a horde's turn as it was planned. Return a line for each victim, and each other deed.
+
+    A tripwire that has not been `passed` interrupts it. Those who have `moved` did so before one.
+    """
     scene_id = plan[0].token.scene_id
     name = name_of_movers(campaign, plan)
     planner, guide = steering or steering_for(campaign, [each.token for each in plan])
@@ -145,14 +161,21 @@ def advance_horde(
     fighters = CampaignFighters(campaign, scene_id)
     blows: list[_Blow] = []
     deeds = []
+    moved = list(moved)
     with campaign.step(f"Advance {name}"), cup.guided_by(guide):
         for request in planner.carry_out(plans, fighters):
             token = request.token
             if isinstance(request, Move):
                 _, *corners, goal = request.route.way
                 stops = [(x - token.x, y - token.y) for x, y in corners]
-                move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup)
+                waiting = campaign.find(Halt)
+                move_tokens(campaign, {token.id: goal}, stops=stops, cup=cup, passed=passed)
+                moved.append(token.id)
                 deeds += _seize(campaign, scene_id, planner, cup, "leaving")
+                members = tuple(each.token.id for each in plan)
+                cut = CutAdvance(members, tuple(moved), _turn_of(campaign, scene_id))
+                if _interrupts(campaign, waiting, cut):
+                    break
             elif isinstance(request, Climb):
                 take_passage(campaign, request.passage.entrance.id, [token.id], cup)
             elif isinstance(request, Swing):
@@ -168,6 +191,44 @@ def advance_horde(
         if lines:
             _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
     return [*(line.text for line in lines), *dict.fromkeys(deeds)]
+
+
+def _interrupts(campaign: Campaign, earlier: Sequence[Halt], advance: CutAdvance) -> bool:
+    """Leave the rest of an advance with any halt that is new, and return whether there is one."""
+    known = {each.id for each in earlier}
+    new = [each for each in campaign.find(Halt) if each.id not in known]
+    with campaign.step("Wait at a trap") as edit:
+        edit.put(*(replace(each, advance=advance) for each in new))
+    return bool(new)
+
+
+def _turn_of(campaign: Campaign, scene_id: int) -> tuple[int, int] | None:
+    fight = campaign.fight(scene_id)
+    if fight is None or fight.turns.acting is None:
+        return None
+    return fight.turns.round, fight.turns.acting
+
+
+def resume_advance(campaign: Campaign, halt: Halt, cup: Cup) -> list[str]:
+    """Finish the move that halted a horde, and then the rest of its turn, if it still is that."""
+    advance = halt.advance
+    assert advance is not None
+    waiting = campaign.find(Halt)
+    resume_move(campaign, halt, cup)
+    if _interrupts(campaign, waiting, advance) or _turn_of(campaign, halt.scene_id) != advance.turn:
+        return []
+    tokens = filter(None, (campaign.maybe(Token, each) for each in advance.token_ids))
+    able = [each.id for each in tokens if not campaign.sheet(each.character_id).stopped_by]
+    if not able:
+        return []
+    try:
+        plan = plan_advance(campaign, able)
+    except Refusal:
+        return []  # nothing is left for them to do
+    for each in plan:
+        if each.token.id in advance.moved:
+            each.plan.route = None
+    return advance_horde(campaign, plan, cup, passed=halt.passed, moved=advance.moved)
 
 
 def seize_opportunities(

@@ -14,15 +14,22 @@ from vtt.operations.log import write_log
 from vtt.queries.lengths import show_length
 from vtt.records.characters import Token
 from vtt.records.log import LogEntry
+from vtt.records.tripwires import CutWay
 from vtt.secrecy.public_names import players_wording
 
 
 def pay_for_move(
-    campaign: Campaign, before: Token, after: Token, allowance: MoveAllowance, public: bool
+    campaign: Campaign,
+    before: Token,
+    after: Token,
+    allowance: MoveAllowance,
+    public: bool,
+    begun: CutWay | None = None,
 ) -> list[str]:
     """Charge a move to its token's turn, and return what the rules would object to.
 
     The move stands whatever they are: it is the GM's hand. `allowance` is as it was before it.
+    The rest of a move that has `begun` is charged and logged as if that had never halted.
     """
     turns = campaign.game.system.turns
     fight = campaign.fight(before.scene_id)
@@ -31,8 +38,12 @@ def pay_for_move(
     board = campaign.board(before.scene_id)
     sheet = campaign.sheet(before.character_id)
     used = fight.turns.used_by(sheet.who.id)
-    cells = round(move_cost(board, after, [before.at, *after.way, after.at]))
-    if used is None or not cells:
+    if used is None:
+        return []
+    if begun is None or not used.way:  # or it was begun in an earlier turn
+        begun = CutWay(before.id, (before.at,), ())
+    cells = round(move_cost(board, after, [*begun.gone, *after.way, after.at])) - begun.paid
+    if cells <= 0:
         return []
     left = allowance.cells_left(turns, used)
     costs = allowance.costs_of(turns, used, cells)
@@ -50,17 +61,27 @@ def pay_for_move(
             name = campaign.sheet(other.character_id).name
             objections.append(f"{name} is already in that cell.")
 
-    leg = board.grid.steps(before.at, after.at)
+    leg = board.grid.steps(begun.gone[0], after.at)
+    legs = joined(_without(used.way, board.grid.steps(begun.gone[0], before.at)), leg)
     with campaign.step("Move") as edit:
-        paid = replace(used.paid(costs), moved=used.moved + cells, way=joined(used.way, leg))
+        paid = replace(used.paid(costs), moved=used.moved + cells, way=legs)
         edit.put(replace(fight, turns=fight.turns.with_used(sheet.who.id, paid)))
         if turns.move_costs and any(leg):
-            _log_move(campaign, before, used.way, leg, public)
+            _log_move(campaign, before, used.way, legs, leg, public)
     return objections
 
 
+def _without(legs: Way, end: tuple[int, int]) -> Way:
+    """Return a turn's legs as they were before the last of them got this end."""
+    if not any(end):
+        return legs
+    *earlier, (across, down) = legs
+    rest = across - end[0], down - end[1]
+    return (*earlier, rest) if any(rest) else tuple(earlier)
+
+
 def _log_move(
-    campaign: Campaign, token: Token, so_far: Way, leg: tuple[int, int], public: bool
+    campaign: Campaign, token: Token, so_far: Way, whole: Way, leg: tuple[int, int], public: bool
 ) -> None:
     """Log a leg of a move. Steps in a row are one move, so its entry grows with them."""
     length = partial(show_length, campaign, token.scene_id)
@@ -73,7 +94,7 @@ def _log_move(
         # A secret entry between two steps must not show as a break in the move.
         last = next(iter(campaign.newest(LogEntry, 1, undone=False, public=public)), None)
         if last and so_far and last.title == title(so_far):
-            longer = title(joined(so_far, leg))
+            longer = title(whole)
             reworded = players_wording(campaign)(longer)
             edit.put(replace(last, title=longer, public_title=reworded, words=longer.casefold()))
         else:

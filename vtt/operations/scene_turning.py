@@ -12,6 +12,7 @@ from vtt.records.base import OnScene
 from vtt.records.characters import Token
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.sight import fog
 from vtt.store.editing import Edit
@@ -70,6 +71,16 @@ def _turned(record: OnScene, turn: Turn) -> OnScene:
         case Zone():
             to = turn.offset if record.aura else turn.point
             return replace(record, shape=record.shape.mapped(to))
+        case Halt():
+            ways = (
+                replace(
+                    each,
+                    gone=tuple(map(turn.point, each.gone)),
+                    ahead=tuple(map(turn.point, each.ahead)),
+                )
+                for each in record.ways
+            )
+            return replace(record, ways=tuple(ways))
     raise TypeError(f"A {type(record).__name__} cannot be turned with its scene.")
 
 

@@ -10,6 +10,7 @@ from rules.sheets.sheet import Tie
 from vtt.geometry.areas import AreaTemplate
 from vtt.records.base import OnScene
 from vtt.records.characters import Side
+from vtt.records.tripwires import Tripwire
 
 MAX_ZONE_CELLS = 100  # of a radius, a length or a side
 
@@ -46,6 +47,7 @@ class Zone(OnScene, frozen=True):
     until: int | None = None  # when it runs out, on the campaign clock
     tie: Tie | None = None
     struck: Struck | None = None
+    tripwire: Tripwire | None = None  # with one, it is a place that acts, such as a trap
 
     def cast_by(self, caster: int) -> Zone:
         """Return the zone as another's, who also keeps it up."""

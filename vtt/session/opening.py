@@ -11,6 +11,7 @@ from vtt.campaign.game_versions import keep_outline
 from vtt.operations.applying import play_all_set_off
 from vtt.operations.fights import join_spawned
 from vtt.operations.game_updates import follow_shipped_game
+from vtt.operations.halts import keep_halts
 from vtt.operations.holds import end_broken_holds
 from vtt.operations.reactions import update_what_players_know
 from vtt.operations.stages import arrange_stages
@@ -32,6 +33,7 @@ _REACTIONS = (
     join_spawned,
     fit_tokens_to_sheets,
     arrange_stages,
+    keep_halts,
     update_what_players_know,
 )
 

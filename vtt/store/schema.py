@@ -12,6 +12,7 @@ from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.settings import Settings
+from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 
 REVISION = "2"
@@ -138,7 +139,13 @@ RECORDS: dict[type[Record], sa.Table] = {
         Column("caster", Integer),  # no key: a zone can outlive its caster
         Column("spared", Text),
         Column("until", Integer),
-        *(Column(name, _JSON) for name in ("trigger", "tie", "struck")),
+        *(Column(name, _JSON) for name in ("trigger", "tie", "struck", "tripwire")),
+    ),
+    Halt: _table(
+        "halts",
+        _reference("scene_id", "scenes"),
+        *_required(_JSON, "trips", "ways", "passed"),
+        Column("advance", _JSON),
     ),
     Fight: _table(
         "fights",

@@ -32,7 +32,9 @@ def labelled_zones(board: Board, time_of: Callable[[Zone], str]) -> tuple[GmZone
     views = []
     for zone in board.zones:
         hidden = is_secret(zone, board.tokens)
-        label = " · ".join(filter(None, (zone.name, time_of(zone), "hidden" if hidden else "")))
+        disarmed = "disarmed" if zone.tripwire and not zone.tripwire.armed else ""
+        parts = zone.name, time_of(zone), disarmed, "hidden" if hidden else ""
+        label = " · ".join(filter(None, parts))
         views.append(gm_zone(board.scene, zone, footprint_of(board, zone), label, hidden))
     return tuple(views)
 

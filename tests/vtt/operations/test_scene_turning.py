@@ -19,6 +19,7 @@ from vtt.records.base import OnScene
 from vtt.records.characters import Lamp, Token
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
+from vtt.records.tripwires import Halt
 from vtt.records.zones import Zone
 from vtt.secrecy.visibility import seen_tokens
 from vtt.sight import fog
@@ -86,7 +87,7 @@ def test_everything_turns_with_its_scene_in_one_step(campaign):
 
 def test_every_kind_of_record_on_a_scene_is_tried_above():
     kinds = {kind for kind in RECORDS if issubclass(kind, OnScene)}
-    assert kinds == {Wall, Token, Light, Drawing, Pin, FogTile, Zone}
+    assert kinds == {Wall, Token, Light, Drawing, Pin, FogTile, Zone, Halt}  # see tests/vtt/places
 
 
 @pytest.mark.parametrize("turns", [[RIGHT] * 4, [LEFT] * 4, [LEFT, RIGHT], [2, LEFT, LEFT]])

@@ -44,6 +44,7 @@ def upgrade() -> None:
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     _add_zones()
+    _add_halts()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
         "awards",
@@ -81,7 +82,18 @@ def _add_zones() -> None:
         sa.Column("caster", sa.Integer),
         sa.Column("spared", sa.Text),
         sa.Column("until", sa.Integer),
-        *(sa.Column(name, sa.JSON) for name in ("trigger", "tie", "struck")),
+        *(sa.Column(name, sa.JSON) for name in ("trigger", "tie", "struck", "tripwire")),
+    )
+
+
+def _add_halts() -> None:
+    scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+    op.create_table(
+        "halts",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True),
+        *(sa.Column(name, sa.JSON, nullable=False) for name in ("trips", "ways", "passed")),
+        sa.Column("advance", sa.JSON),
     )
 
 

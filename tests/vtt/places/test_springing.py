@@ -1,0 +1,84 @@
+"""What a tripwire does once it is sprung."""
+
+import pytest
+
+from rules.actions.cup import Cup
+from rules.errors import Refusal
+from rules.loading.system_files import shipped_ids
+from tests.helpers import at, contents
+from tests.vtt.zones.webs import box
+from vtt.operations import copy_records, notes, roll_tables, springing, tokens, tripwires
+from vtt.queries.tripwires import deeds_of, trap_actions
+from vtt.records.notes import RollTable
+from vtt.records.tripwires import Harm
+from vtt.records.zones import Zone
+
+
+@pytest.mark.parametrize(
+    ("half", "faces", "lost"),
+    [(True, (8, 3, 4), 7), (True, (9, 3, 4), 3), (False, (9,), 0)],
+)
+def test_any_save_of_a_game_can_stand_before_plain_damage(pits, half, faces, lost):
+    hero = pits.place("Fighter", 1, 2)  # +3, so 9 or more saves
+    hp = pits.hp(hero)
+    harm = Harm("save", {"bonus": "strength_bonus", "difficulty": 12}, "2d6", half)
+    pit = pits.lay(box(3, 2, 3, 2), harm=harm)
+    pits.move(hero, 6, 2)
+    # 2d6 has the mean 7, and its half, rounded down, 3.25.
+    assert pits.odds(pit, hero).startswith("Fighter: success 60% · mean damage")
+    assert float(pits.odds(pit, hero).split()[-1]) == pytest.approx(
+        0.4 * 7 + 0.6 * 3.25 * half, abs=0.051
+    )
+    pits.spring(*faces)
+    assert hp - pits.hp(hero) == lost
+    assert "Place" not in pits.told and "save" in pits.told
+
+
+@pytest.mark.parametrize("game", shipped_ids())
+def test_a_new_trap_and_each_save_that_it_offers_work_in_every_game(make_pits, game):
+    pits = make_pits(game)
+    campaign, system = pits.campaign, pits.campaign.game.system
+    hero = pits.place(pits.first("hero"), 1, 2)
+    trap = tripwires.add_trap(campaign, pits.scene.id, (333, 222)).id
+    pits.move(hero, 6, 2)
+    assert "mean damage" in pits.odds(trap, hero)
+    for action in ("", *trap_actions(system)):
+        tripwires.change_harm(campaign, trap, action=action)
+        if not (action and action == system.trap):
+            tripwires.change_harm(campaign, trap, damage="2", half=True)
+        hp = pits.hp(hero)
+        assert "mean damage" in pits.odds(trap, hero)
+        springing.spring_tripwire(campaign, pits.halts[0].id, Cup())
+        assert pits.hp(hero) < hp, action
+        campaign.undo()
+
+
+def test_what_is_no_damage_is_refused_and_changes_nothing(pits):
+    trap = tripwires.add_trap(pits.campaign, pits.scene.id, at(3, 2)).id
+    before = contents(pits.campaign)
+    for changes in {"damage": "lots"}, {"damage": "2d"}, {"action": "attack"}:
+        with pytest.raises(Refusal):
+            tripwires.change_harm(pits.campaign, trap, **changes)
+    assert contents(pits.campaign) == before
+
+
+def test_an_ambush_of_lurkers_and_an_encounter_starts_a_fight_and_is_copied_whole(pits, make_pits):
+    campaign, hero = pits.campaign, pits.place("Fighter", 1, 2)
+    lurkers = [pits.token(pits.place("Brigand", 6, row)).id for row in (6, 7)]
+    tokens.set_hidden(campaign, lurkers, True)
+    pack = roll_tables.save_table(campaign, RollTable(0, "Pack", "3 [[Wolf]]", encounter=True))
+    note = notes.add_note(campaign, "The den", "It stinks.")
+    pits.lay(box(3, 0, 7, 4), lurkers=tuple(lurkers), encounter=pack.id, note=note.id)
+    deeds = ["ends the move", "shows “The den”", "brings in 2 Brigands", "brings in “Pack”"]
+    for goal in campaign, make_pits("d20").campaign:
+        (copy,) = copy_records.copy_records(goal, campaign, [pits.scene])
+        assert deeds_of(goal, goal.find(Zone, scene_id=copy.id)[0]) == deeds
+
+    pits.move(hero, 6, 2)
+    before = contents(campaign)
+    springing.spring_tripwire(campaign, pits.halts[0].id, Cup())
+    here = campaign.tokens(pits.scene.id)
+    assert len(here) == len(pits.order.members) == 6 and not any(each.hidden for each in here)
+    assert all(each.x < 800 for each in here) and len({each.at for each in here}) == 6
+    campaign.undo()
+    assert contents(campaign) == before
