@@ -5,7 +5,9 @@ from PySide6.QtCore import Qt
 from tests.helpers import at, dice, put, reveal
 from ui.features.scenes.scene_tabs import SceneTabs
 from vtt.operations import fights, scenes
+from vtt.operations.tokens import add_token
 from vtt.queries.floors import passages_on
+from vtt.records.characters import Thing
 
 RIGHT = Qt.MouseButton.RightButton
 
@@ -69,3 +71,29 @@ def test_stairs_are_made_taken_and_fought_across(gm):
     gm.click((4, 4))
     gm.undoable(lambda: gm.press("Del"))
     assert passages_on(campaign, hall.id) == []
+
+
+def test_a_prop_is_led_to_the_same_spot_and_floors_are_arranged(gm):
+    campaign, focus, hall = gm.campaign, gm.window.focus, gm.window.focus.scene
+    wardrobe = add_token(campaign, hall.id, at(4, 6), "Wardrobe", Thing("door"), None)
+    wood = scenes.add_blank_scene(campaign)
+    tabs = gm.window.findChild(SceneTabs)
+    gm.click((4, 6), RIGHT)
+    gm.choose("Make it lead to…")
+    gm.tab(tabs, wood.name)
+    gm.canvas.setFocus()
+    gm.undoable(lambda: gm.press("Return"))
+    (back,) = passages_on(campaign, wood.id)
+    assert (back.entrance.at, back.exit.id) == (at(4, 6), wardrobe.id)
+    focus.show_scene(wood.id)
+    focus.select([back.entrance.id])
+    gm.command("go to its other end")
+    assert (focus.scene_id, gm.selected) == (hall.id, ["Wardrobe"])
+    gm.undoable(lambda: gm.press("H"))
+
+    for scene in (hall, wood):
+        gm.tab(tabs, scene.name)
+        gm.command("floor of a building")
+        gm.undoable(lambda: gm.type("Manor", "Return"))
+    gm.undoable(lambda: gm.command("move this floor down"))
+    assert [each.id for each in campaign.floors_with(hall.id)] == [wood.id, hall.id]
