@@ -34,6 +34,7 @@ from vtt.operations.travel import take_passage
 from vtt.operations.turns import fight_on
 from vtt.queries.characters import may_fight
 from vtt.queries.exchanges import off_guard_params
+from vtt.queries.floors import board_for
 from vtt.queries.hordes import (
     Advance,
     CampaignFighters,
@@ -189,7 +190,8 @@ def advance_horde(
         victims = dict.fromkeys(blow.victim for blow in blows)
         lines = [_summary(campaign, victim, blows) for victim in victims]
         if lines:
-            _log_attacks(campaign, scene_id, f"Attacks by {name}", lines, blows)
+            floor = campaign.floor_of(blows[-1].victim, scene_id) or scene_id
+            _log_attacks(campaign, floor, f"Attacks by {name}", lines, blows)
     return [*(line.text for line in lines), *dict.fromkeys(deeds)]
 
 
@@ -260,7 +262,8 @@ def _seize(
             continue
         order = fight_on(campaign, scene_id).turns
         floor = campaign.floor_of(alternatives[0].who, scene_id) or scene_id
-        if seized := planner.on(floor).seize(campaign.board(floor), fighters, order, alternatives):
+        board = board_for(campaign, floor, alternatives[0])
+        if seized := planner.on(floor).seize(board, fighters, order, alternatives):
             lines.append(_do(campaign, seized[1], cup))
     return lines
 

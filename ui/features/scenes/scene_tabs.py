@@ -41,6 +41,7 @@ class SceneTabs(QTabBar):
         self._focus = focus
         self.setAccessibleName("Scenes")
         self.setExpanding(False)
+        self.setIconSize(QSize(20, 20))
         self.setFocusPolicy(Qt.FocusPolicy.TabFocus)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
         self.addActions([commands[name] for name in _TAB_MENU])
