@@ -70,8 +70,8 @@ class LibraryPane(QWidget):
             on_chosen("duplicate_character", "Duplicate in the library", self._duplicate),
             on_chosen("delete_character", "Delete from the library", self._delete, ("Del",)),
         )
-        self.hero_button = growing(commands.button("new_hero", "+ Hero"))
-        self.monster_button = growing(commands.button("new_monster", "+ Monster"))
+        self.hero_button = commands.button("new_hero", "+ Hero")
+        self.monster_button = commands.button("new_monster", "+ Monster")
         has_paper = live.campaign.game.system.paper is not None
         on_paper = [commands.button("paper_heroes", "+ On paper")] if has_paper else []
         self.ready_button = button("Ready-made", lambda: None)
