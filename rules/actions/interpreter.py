@@ -46,7 +46,6 @@ from rules.schema.steps import (
     ChangeStep,
     ChangingStep,
     ChooseStep,
-    EachStep,
     FindStep,
     LetStep,
     LookupStep,
@@ -220,7 +219,7 @@ class _Play:
                 yield Say(blow.why_unmade, public_text=partial("{}: not made".format, blow.name))
             elif start := loop.begin_round(state, number):
                 inner = type(self)(
-                    self._frame, self._counter, self._numbering_of(step, number, loop.rounds)
+                    self._frame, self._counter, self._numbering_of(step, number, loop)
                 )
                 victim = self._victim_among(loop.subject(state, number))
                 playing = inner._round(step, start)
@@ -248,11 +247,14 @@ class _Play:
         victims = self._frame.setting.victims
         return subject if any(each.who == subject.who for each in victims) else None
 
-    def _numbering_of(self, step: LoopStep, number: int, rounds: int) -> str:
+    def _numbering_of(self, step: LoopStep, number: int, loop: Loop) -> str:
         """Return how a round's labels are numbered. That keeps its dice its own in a correction."""
-        if isinstance(step, EachStep) and step.aimed and rounds > 1:
-            return self._numbered(f"{{}} {number}")
-        if not isinstance(step, RepeatStep) or (step.label and rounds == 1):
+        if len(loop.blows) > 1:
+            names = [each.name for each in loop.blows]
+            name = names[number - 1]
+            which = f" {names[:number].count(name)}" if names.count(name) > 1 else ""
+            return self._numbered(f"{{}} ({name}{which})")
+        if not isinstance(step, RepeatStep) or (step.label and loop.rounds == 1):
             return self._numbering
         return self._numbered(f"{step.label} {number}, {{}}" if step.label else f"{{}} {number}")
 

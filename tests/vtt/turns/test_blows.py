@@ -80,7 +80,7 @@ def test_blows_go_to_the_targets_in_turn_as_one_entry_that_can_be_corrected(tabl
     )
     assert life(table) == (19, 14)
     (entry,) = table.campaign.find(LogEntry)[entries:]
-    cup = type(table.cup)(known=corrected_answers(entry, {f"{table.ogre}/blow 2/1": "3"}))
+    cup = type(table.cup)(known=corrected_answers(entry, {f"{table.ogre}/blow (Claw 1)/1": "3"}))
     corrections.correct_entry(table.campaign, entry.id, cup)
     assert life(table) == (19, 13)
     table.campaign.undo()

@@ -74,6 +74,8 @@ class LibraryPane(QWidget):
         self.monster_button = commands.button("new_monster", "+ Monster")
         has_paper = live.campaign.game.system.paper is not None
         on_paper = [commands.button("paper_heroes", "+ On paper")] if has_paper else []
+        for each in (self.hero_button, *on_paper, self.monster_button):
+            each.setStyleSheet("padding-left: 4px; padding-right: 4px")  # so that three fit
         self.ready_button = button("Ready-made", lambda: None)
         self.ready_button.setMenu(self._ready_menu())
         self.search.textChanged.connect(self._make_room_for_search)

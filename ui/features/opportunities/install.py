@@ -43,7 +43,13 @@ def install(context: FeatureContext) -> None:
 
 def _in_a_free_corner(context: FeatureContext, box: QRect, room: QRect) -> QRect:
     """Return the box in the lower left corner, or in an upper one if that covers fewer tokens."""
-    spots = [context.canvas.on_screen(token.at) for token in context.focus.tokens]
+    scene = context.focus.scene
+    cell = scene.grid.cell * context.canvas.zoom if scene else 0
+    squares = []
+    for token in context.focus.tokens:
+        square = QRect(0, 0, round(cell * token.size), round(cell * token.size))
+        square.moveCenter(context.canvas.on_screen(token.at))
+        squares.append(square)
     corners = [
         QRect(corner, box.size())
         for corner in (
@@ -52,4 +58,4 @@ def _in_a_free_corner(context: FeatureContext, box: QRect, room: QRect) -> QRect
             room.topLeft(),
         )
     ]
-    return min(corners, key=lambda corner: sum(map(corner.contains, spots)))
+    return min(corners, key=lambda corner: sum(map(corner.intersects, squares)))
