@@ -31,6 +31,11 @@ def gear_lists(system: System) -> list[str]:
     return sorted(lists, key=specialness)
 
 
+def can_hold_things(system: System) -> bool:
+    """Return whether a game has coins, or a list that things can be put in."""
+    return bool(system.coins or gear_lists(system))
+
+
 def gear_of(sheet: Sheet) -> list[Item]:
     """Return all that a character could hand over. What every new sheet starts with is not."""
     keys = (key for key in gear_lists(sheet.game.system) if key in sheet.stored)

@@ -14,18 +14,22 @@ from vtt.operations.treasure import hand_over
 from vtt.text.treasure import Find
 
 
-def dragged_finds(finds: Sequence[Find]) -> QMimeData:
-    return mime.packed(mime.FINDS, [[each.name, each.count, each.coin] for each in finds])
+def dragged_finds(finds: Sequence[Find], giver: int | None = None) -> QMimeData:
+    """Return the data of a drag of what was found, or of what a `giver` holds."""
+    listed = [[each.name, each.count, each.coin] for each in finds]
+    return mime.packed(mime.FINDS, [giver, listed])
 
 
 def is_gift(data: QMimeData) -> bool:
     return data.hasFormat(mime.ITEM) or data.hasFormat(mime.FINDS)
 
 
-def give_finds(live: LiveCampaign, finds: Sequence[Find], takers: Sequence[int]) -> bool:
-    """Hand what was found to some characters, and say so. Return whether they took it."""
+def give_finds(
+    live: LiveCampaign, finds: Sequence[Find], takers: Sequence[int], giver: int | None = None
+) -> bool:
+    """Hand over what was found, or what a giver holds, and say so. Return whether that is done."""
     try:
-        live.said.emit(hand_over(live.campaign, (), takers, finds))
+        live.said.emit(hand_over(live.campaign, () if giver is None else [giver], takers, finds))
     except Refusal as refusal:
         live.refuse(refusal)
         return False
@@ -38,7 +42,9 @@ def give_dropped(live: LiveCampaign, data: QMimeData, taker: int) -> None:
         giver, key, place = item
         live.do(give_item, giver, key, place, taker)
     else:
-        give_finds(live, [Find(*each) for each in mime.unpacked(data, mime.FINDS)], [taker])
+        giver, finds = mime.unpacked(data, mime.FINDS)
+        if giver != taker:
+            give_finds(live, [Find(*each) for each in finds], [taker], giver)
 
 
 class GiftDrops(QObject):

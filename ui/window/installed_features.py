@@ -13,6 +13,7 @@ FEATURES = [
     "ui.features.tools",
     "ui.features.actions",
     "ui.features.opportunities",
+    "ui.features.places",
     "ui.features.imports",
     "ui.features.scenes",
     "ui.features.stage",

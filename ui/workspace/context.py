@@ -29,6 +29,7 @@ class Requests(QObject):
     show_note = Signal(Note)  # to the players, without its secrets
     open_campaign = Signal(Path)  # in place of this one
     pin_new_note = Signal(object)  # at this point of the scene in view
+    add_trap = Signal(object)  # likewise
     # Stat blocks, and the position in the map's viewport to put them at, or None.
     paste_text = Signal(str, object)
     open_players_window = Signal()  # as at the start of a game night

@@ -77,12 +77,14 @@ def change_harm(campaign: Campaign, zone_id: int, /, **changes: Any) -> None:
 
 
 def type_param(campaign: Campaign, zone_id: int, key: str, text: str) -> None:
-    """Set a parameter of a trap's action from typed text."""
+    """Set a parameter of a trap's action from typed text. Dice that are left empty come to 0."""
     harm = _harm_of(campaign, zone_id)
     field = campaign.game.system.actions[harm.action].params[key]
     params = {name: value for name, value in harm.params.items() if name != key}
-    if text.strip() or field.type in ("text", "dice"):
+    if text.strip() or field.type == "text":
         params[key] = read_field(field, text)
+    elif field.type == "dice":
+        params[key] = read_field(field, "0")
     change_harm(campaign, zone_id, params=params)
 
 

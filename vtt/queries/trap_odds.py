@@ -35,7 +35,7 @@ def peril_of(campaign: Campaign, zone: Zone, token: Token) -> Peril | None:
     call = call_of_harm(campaign, zone, token)
     damage = read_damage(campaign.game.system, harm.damage, False, {}) if harm.damage else None
     name = campaign.sheet(token.character_id).name
-    return Peril(name, call and attempt_of(campaign, call), damage, harm.half)
+    return Peril(name, attempt_of(campaign, call) if call else None, damage, harm.half)
 
 
 def peril_in_words(peril: Peril, cancelled: Callable[[], bool] = lambda: False) -> str:

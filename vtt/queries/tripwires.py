@@ -39,9 +39,9 @@ def _is_a_save(action: ActionSpec) -> bool:
     return is_for_all and is_alone and action.has_chance and not needs_more
 
 
-def usual_harm(system: System) -> Harm:
-    """Return what a new trap does in a game."""
-    if system.trap:
+def usual_harm(system: System, plain: bool = False) -> Harm:
+    """Return what a new trap does in a game, or if it is `plain` without the game's action."""
+    if system.trap and not plain:
         return Harm(system.trap)
     return Harm(damage=_USUAL_DAMAGE if system.damage or system.has_hit_points else "")
 

@@ -168,7 +168,8 @@ def test_a_trap_is_hidden_when_it_is_placed(gm):
     gm.click((7, 7), RIGHT)
     gm.choose("Add a prop or marker")
     gm.choose("Trap")
-    assert (gm.token("Trap").hidden, names(players)) == (True, ["Mara", "Ghoul"])
+    (trap,) = gm.canvas.backdrop.content.lines.zones
+    assert (trap.hidden, players.picture.view.lines.zones) == (True, ())
 
 
 def test_a_hero_sent_to_another_scene_lands_where_the_gm_clicks(house):

@@ -1,5 +1,8 @@
 """What a tripwire does once it is sprung."""
 
+import re
+from itertools import product
+
 import pytest
 
 from rules.actions.cup import Cup
@@ -82,3 +85,43 @@ def test_an_ambush_of_lurkers_and_an_encounter_starts_a_fight_and_is_copied_whol
     assert all(each.x < 800 for each in here) and len({each.at for each in here}) == 6
     campaign.undo()
     assert contents(campaign) == before
+
+
+@pytest.mark.parametrize("half", [True, False])
+def test_the_fifth_edition_s_trap_has_the_odds_of_its_dice_and_keeps_its_dc_secret(make_pits, half):
+    pits = make_pits("fifth")
+    hero = pits.place("Fighter", 1, 2, hp="=6", resistances="fire")
+    trap = tripwires.add_trap(pits.campaign, pits.scene.id, at(3, 2)).id
+    typed = {"dc": 17, "dice": "3d6", "type": "fire", "condition": "restrained", "half": half}
+    for key, value in typed.items():
+        tripwires.type_param(pits.campaign, trap, key, str(value))
+    pits.move(hero, 6, 2)
+
+    bonus = pits.sheet(hero).value("dexterity_save")
+    harms = [
+        (sum(dice) if die + bonus < 17 else sum(dice) // 2 * half) // 2
+        for die in range(1, 21)
+        for dice in product(range(1, 7), repeat=3)
+    ]
+    mean, down = sum(harms) / len(harms), sum(each >= 6 for each in harms) / len(harms)
+    saved, shown_mean, shown_down = map(float, re.findall(r"[\d.]+", pits.odds(trap, hero)))
+    assert (saved, shown_mean) == (5 * (4 + bonus), round(mean, 1))
+    assert shown_down == pytest.approx(100 * down, abs=0.5)
+
+    pits.spring(2, 1, 2, 3)
+    assert (pits.hp(hero), pits.conditions(hero)) == (3, {"restrained"})
+    assert "sets off a trap" in pits.told and "17" not in pits.told
+
+
+def test_a_trap_s_condition_runs_out_on_the_clock(make_pits):
+    pits = make_pits("fifth")
+    hero = pits.place("Fighter", 1, 2)
+    trap = tripwires.add_trap(pits.campaign, pits.scene.id, at(3, 2)).id
+    for key, text in {"ability": "none", "dice": "", "condition": "blinded", "rounds": "2"}.items():
+        tripwires.type_param(pits.campaign, trap, key, text)
+    pits.move(hero, 5, 2)
+    pits.spring()
+    pits.wait(6)
+    assert pits.conditions(hero) == {"blinded"}
+    pits.wait(12)
+    assert pits.conditions(hero) == set()

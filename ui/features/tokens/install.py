@@ -15,3 +15,4 @@ def install(context: FeatureContext) -> None:
     clipboard.text_pasted.connect(context.requests.paste_text)
     map_menus = MapMenus(context.live, context.focus, context.canvas, context.commands)
     map_menus.pin_wanted.connect(context.requests.pin_new_note)
+    map_menus.trap_wanted.connect(context.requests.add_trap)

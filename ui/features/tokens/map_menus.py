@@ -7,6 +7,7 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QMenu
 
+from rules.sheets.gear import can_hold_things
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.landing import place_heroes
 from ui.features.tokens.passage_commands import PassageCommands
@@ -24,7 +25,6 @@ from vtt.records.characters import Character, Side, Thing, Token
 _THINGS = {
     "Marker": Thing("map-marker"),
     "Flag": Thing("flag"),
-    "Trap": Thing("alert"),
     "Fire": Thing("fire"),
     "Chest": Thing("treasure-chest", blocks=True),
     "Crate": Thing("package-variant-closed", blocks=True),
@@ -32,13 +32,13 @@ _THINGS = {
     "Tree": Thing("pine-tree", blocks=True),
     "Car": Thing("car", blocks=True),
 }
-_HIDDEN_AT_FIRST = ("Trap",)
 
 
 class MapMenus(QObject):
     """The map's right-click menus, and the commands that bring heroes and add props."""
 
     pin_wanted = Signal(object)  # a new note, at this point of the scene
+    trap_wanted = Signal(object)  # likewise
 
     def __init__(
         self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
@@ -75,16 +75,15 @@ class MapMenus(QObject):
     def _add_thing(self, at: Point, name: str) -> None:
         if (scene := self._focus.scene) is None:
             return
-        hidden = name in _HIDDEN_AT_FIRST
-        if token := self._live.do(add_token, scene.id, at, name, _THINGS[name], None, hidden):
+        if token := self._live.do(add_token, scene.id, at, name, _THINGS[name], None):
             self._focus.select([token.id])
-            if hidden:
-                self._live.said.emit("It is hidden from the players. H shows it.")
 
     def _list_things(self, menu: QMenu) -> QMenu:
         for name, thing in _THINGS.items():
             menu.addAction(theme.icon(thing.icon), name, partial(self._add_thing, self._spot, name))
         menu.addSeparator()
+        if self._focus.map:
+            menu.addAction(theme.icon("alert"), "Trap", partial(self.trap_wanted.emit, self._spot))
         return self._passages.list_kinds(menu, self._spot)
 
     def _ask_thing(self) -> None:
@@ -117,6 +116,8 @@ class MapMenus(QObject):
         menu.addActions(enabled("lead_to"))
         menu.addSeparator()
         menu.addAction("Open sheet", partial(focus.sheet_wanted.emit, False))
+        if campaign.sheet(clicked.id).out and can_hold_things(campaign.game.system):
+            menu.addActions(enabled("contents"))
         if is_creature:
             if self._live.campaign.game.system.takes_damage:
                 menu.addActions(enabled("harm"))

@@ -9,5 +9,6 @@ def install(context: FeatureContext) -> None:
     """Add the commands on sight, the strip of tools, and the tools' floating options."""
     SightCommands(context.live, context.focus, context.canvas, context.commands)
     toolbox = Toolbox(context.live, context.focus, context.canvas, context.commands)
+    context.requests.add_trap.connect(toolbox.add_trap)
     context.map_area.add_tool_strip(toolbox)
     context.overlays.add_top_left(toolbox.options)

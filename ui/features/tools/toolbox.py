@@ -11,6 +11,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Tool
 from ui.features.tools.align import AlignTool
 from ui.features.tools.draw import DrawTool
+from ui.features.tools.draw_places import DrawPlaceTool
 from ui.features.tools.draw_walls import DrawWallsTool
 from ui.features.tools.edit_walls import EditWallsTool
 from ui.features.tools.fog import BrushTool, PolygonTool, RectangleTool
@@ -28,6 +29,8 @@ from ui.kit.commands import Command, Commands
 from ui.kit.widgets import column, framed, icon_button, row, styled, tip
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
+from vtt.geometry.grid import Point
+from vtt.operations.tripwires import add_trap
 from vtt.records.zones import Zone
 
 P = ParamSpec("P")
@@ -85,8 +88,17 @@ class Toolbox(QWidget):
         add(self._make(DrawTool), "draw", "Draw and write", "U", "draw", words)
 
     def _add_zone_tool(self) -> None:
-        """Add the tool that is taken up by selecting a zone."""
+        """Add the tool that is taken up by selecting a zone, and the one that draws a place."""
         self._add_options(self.zones)
+        self._add_tool(
+            menus.SCENE_TOOLS,
+            self._make(DrawPlaceTool, self._pick_zone),
+            "draw_place",
+            "Draw a trap, or a place that acts",
+            "Shift+Z",
+            "alert-outline",
+            "region trigger ambush pit tripwire",
+        )
         ZonePicker(self._live, self._focus, self._canvas, self._pick_zone)
         self._commands.add(
             Command(
@@ -99,6 +111,11 @@ class Toolbox(QWidget):
                 menu=menus.SCENE_TOOLS,
             )
         )
+
+    def add_trap(self, at: Point) -> None:
+        """Put a trap on a cell of the scene in view, and open its form."""
+        if self._focus.map and (zone := self._live.do(add_trap, self._focus.map.id, at)):
+            self._pick_zone(zone.id)
 
     def _pick_zone(self, zone_id: int) -> None:
         self._focus.select([])

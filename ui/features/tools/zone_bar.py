@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QWidget
 from rules.errors import Refusal
 from rules.schema.colours import COLOURS, USUAL_COLOUR
 from rules.words import plain_signs
+from ui.features.tools.tripwire_form import TripwireForm
 from ui.kit.forms import number_entry, tick, typed_number
 from ui.kit.pickers import Swatch
 from ui.kit.widgets import Label, LineEntry, column, icon_button, row, tip
@@ -60,9 +61,11 @@ class ZoneBar(QWidget):
         delete = icon_button("delete-outline", "Delete  (Del)", lambda: self._do(zones.delete_zone))
         size = self._size_label, self.sides[0], self._by, self.sides[1], self._unit
         lasts = Label("Lasts", "muted"), self.lasts
+        self.tripwire = TripwireForm(live, focus, self._do)
+        self._of_plain_areas = *lasts, self.ticks["blocks_sight"], self.ticks["slows"]
         first = row(self.name, self.swatch, *size, None, *lasts, spacing=5)
         second = row(*self.ticks.values(), None, *self._turners, delete, spacing=8)
-        self.setLayout(column(first, second, self.about, spacing=4))
+        self.setLayout(column(first, second, self.tripwire, self.about, spacing=4))
 
         self.name.committed.connect(lambda text: self._do(zones.rename_zone, text))
         self.lasts.committed.connect(lambda text: self._do(_set_time, text))
@@ -82,6 +85,7 @@ class ZoneBar(QWidget):
         if self._zone and (zone is None or zone.id != self._zone.id):
             for entry in (self.name, self.lasts, *self.sides):
                 entry.commit()
+            self.tripwire.harm.commit()
         self._zone = zone
         if zone is None:
             return
@@ -101,6 +105,11 @@ class ZoneBar(QWidget):
         self.swatch.display(zone.color)
         for key, box in self.ticks.items():
             box.setChecked(getattr(zone, key))
+        for part in self._of_plain_areas:
+            part.setVisible(zone.tripwire is None)
+        self.tripwire.setVisible(zone.tripwire is not None)
+        if zone.tripwire:
+            self.tripwire.display(zone, zone.tripwire)
         self.about.say(zone_in_words(campaign, zone))
 
     def _measure(self, zone: Zone) -> tuple[str, float]:

@@ -1,0 +1,145 @@
+"""The prompt over the map for a move that waits at a trap, or at any place that acts."""
+
+from collections.abc import Callable
+
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QFrame
+
+from rules.actions.cup import Cup, Waiting
+from rules.errors import Refusal
+from rules.numbers import listed
+from ui.kit.widgets import Label, button, column, row
+from ui.kit.worker import Worker
+from ui.state.focus import Focus
+from ui.state.live_campaign import LiveCampaign
+from vtt.operations.springing import let_pass, spring_tripwire
+from vtt.queries.trap_odds import Peril, peril_in_words, peril_of
+from vtt.queries.tripwires import deeds_of, name_of_group, tripwire_of
+from vtt.records.characters import Token
+from vtt.records.notes import Note
+from vtt.records.tripwires import Halt
+from vtt.records.zones import Zone
+from vtt.store.editing import Notice
+
+SPRING_KEY = "Shift+X"
+PASS_KEY = "Shift+F"
+_WIDTH = 330
+_MOST_ODDS = 6  # lines
+
+
+class HaltBar(QFrame):
+    """Says who has entered what, and the odds. It never takes the keyboard, and play goes on."""
+
+    note_shown = Signal(Note)
+    note_taken_back = Signal()  # by an undo
+
+    def __init__(self, live: LiveCampaign, focus: Focus) -> None:
+        super().__init__()
+        self._live = live
+        self._campaign = live.campaign
+        self._focus = focus
+        self._worker = Worker(self)
+        self._is_rolling = False  # real dice are being asked for
+        self._last_step: int | None = None
+        self._step_with_note: int | None = None
+        self.setProperty("role", "floating")
+        self.setFixedWidth(_WIDTH)
+        self.heading = Label(role="accent", wrap=True)
+        self.odds = Label(wrap=True)
+        self.deeds = Label(role="muted", wrap=True)
+        self._read = button("Read", self._read_note, "option", "Open its note, for you alone")
+        answers = row(
+            button("Spring it", self.spring, "primary", SPRING_KEY),
+            button("Let them pass", self.let_pass, hint=f"The move goes on.  ({PASS_KEY})"),
+            None,
+            self._read,
+        )
+        self.setLayout(column(self.heading, self.odds, self.deeds, answers, margins=(10, 8)))
+        live.changed.connect(self._follow_step)
+        live.awaited.connect(self._follow_dice)
+        focus.scene_changed.connect(self.refresh)
+
+    @property
+    def halt(self) -> Halt | None:
+        """The one to answer next: on the scene in view, if there is one there."""
+        halts = self._campaign.find(Halt)
+        return min(halts, key=lambda each: each.scene_id != self._focus.scene_id, default=None)
+
+    @property
+    def caught(self) -> list[Token]:
+        token_ids = self.halt.trips[0].token_ids if self.halt else ()
+        return [self._campaign.get(Token, each) for each in token_ids]
+
+    @property
+    def _zone(self) -> Zone | None:
+        return self._campaign.get(Zone, self.halt.trips[0].zone_id) if self.halt else None
+
+    @property
+    def _note(self) -> Note | None:
+        return self._campaign.maybe(Note, tripwire_of(self._zone).note) if self._zone else None
+
+    def spring(self) -> None:
+        if (halt := self.halt) is None:
+            return
+        note = self._note
+
+        def job(cup: Cup) -> None:
+            self._tell(spring_tripwire(self._campaign, halt.id, cup))
+            if note:
+                self._step_with_note = self._last_step
+                self.note_shown.emit(note)
+
+        self._live.play(job)
+
+    def let_pass(self) -> None:
+        if halt := self.halt:
+            self._live.play(lambda cup: self._tell(let_pass(self._campaign, halt.id, cup)))
+
+    def _tell(self, lines: list[str]) -> None:
+        if lines:
+            self._live.said.emit("\n".join(lines))
+
+    def _read_note(self) -> None:
+        if note := self._note:
+            self._focus.open(note)
+
+    def _follow_step(self, notice: Notice) -> None:
+        if notice.replayed and notice.step_id == self._step_with_note:
+            self._step_with_note = None
+            self.note_taken_back.emit()
+        self._last_step = notice.step_id or self._last_step
+        self.refresh()
+
+    def _follow_dice(self, waiting: Waiting | None) -> None:
+        self._is_rolling = waiting is not None
+        self.refresh()
+
+    def refresh(self) -> None:
+        self._worker.cancel()
+        zone = self._zone
+        if zone is None or self._is_rolling:
+            self.hide()
+            return
+        caught = self.caught
+        who = name_of_group(self._campaign, caught)
+        self.heading.setText(f"{who} {'enter' if caught[1:] else 'enters'} {zone.name}")
+        deeds = deeds_of(self._campaign, zone)
+        self.deeds.say(f"Sprung, it {listed(deeds)}." if deeds else "")
+        self._read.setVisible(self._note is not None)
+        self._weigh(zone, caught[:_MOST_ODDS])
+        self.show()
+
+    def _weigh(self, zone: Zone, caught: list[Token]) -> None:
+        """Work out each one's odds in the background, and then show them."""
+        try:
+            found = [peril_of(self._campaign, zone, token) for token in caught]
+        except Refusal as refusal:  # the game has changed since the trap was set
+            self.odds.say(str(refusal))
+            return
+        perils: list[Peril] = list(filter(None, found))
+        self.odds.say("\n".join(f"{each.name}: …" for each in perils))
+
+        def weigh(cancelled: Callable[[], bool]) -> str:
+            return "\n".join(peril_in_words(each, cancelled) for each in perils)
+
+        self._worker.run(weigh, self.odds.say, lambda refusal: self.odds.say(str(refusal)))
