@@ -1,7 +1,7 @@
 """A GM's hands. Events enter at the window, so Qt itself routes them, as it does real ones."""
 
 import numpy as np
-from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl
+from PySide6.QtCore import QEvent, QMimeData, QPoint, QPointF, Qt, QUrl, QVariantAnimation
 from PySide6.QtGui import QDragEnterEvent, QDropEvent, QImage, QKeySequence, QWheelEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLabel, QWidget
@@ -56,6 +56,9 @@ class Gm:
             workers.append(picture)
             if (move := picture.findChild(CameraMove)).under_way:  # no test need sit through it
                 move.setCurrentTime(move.duration())
+            for glide in picture.findChildren(QVariantAnimation, "glides"):
+                if glide.state() == glide.State.Running:
+                    glide.setCurrentTime(glide.duration())
         self.qtbot.waitUntil(lambda: not any(worker.busy for worker in workers), timeout=60_000)
         if (picture := self.window.projector.picture) and not picture.effects.clock.is_held:
             picture.effects.stop()  # a test of them holds their clock

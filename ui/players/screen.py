@@ -42,6 +42,9 @@ from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box
 
 _ROLL_TIME = 45  # seconds that a roll stays up
+# Milliseconds for each step of a move, and for all of it at the most.
+_GLIDE_TIME = 15, 800
+_FILE_TIME = 25, 2500
 
 
 class PlayersScreen(QObject):
@@ -77,6 +80,7 @@ class PlayersScreen(QObject):
         self._gliding = QVariantAnimation(
             self, easingCurve=QEasingCurve(QEasingCurve.Type.InOutSine)
         )
+        self._gliding.setObjectName("glides")
         self._gliding.setStartValue(0.0)
         self._gliding.setEndValue(1.0)
         self._gliding.valueChanged.connect(self._glide)
@@ -302,12 +306,16 @@ class PlayersScreen(QObject):
         self._end_glides()
         self._glides = glides
         if glides:
-            self._gliding.setDuration(min(800, 150 + 15 * max(len(each.points) for each in glides)))
+            steps = max(each.steps for each in glides)
+            is_file = any(each.waits for each in glides)
+            pace, longest = _FILE_TIME if is_file else _GLIDE_TIME
+            self._gliding.setDuration(min(longest, 150 + pace * steps))
             self._gliding.start()
 
     def _glide(self, share: float) -> None:
+        steps = max((each.steps for each in self._glides), default=0)
         for glide in self._glides:
-            self.pieces.preview(glide.piece.id, glide.at(share))
+            self.pieces.preview(glide.piece.id, glide.at(share * steps))
 
     def _end_glides(self) -> None:
         glides = self._glides

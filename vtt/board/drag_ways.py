@@ -1,18 +1,14 @@
 """The way that a dragged token goes, and where a wall stops it."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import compress, pairwise
 
 import numpy as np
 from msgspec.structs import replace
 
 from vtt.board.board import Board
-from vtt.board.reach import Reach, free_places
 from vtt.geometry.grid import Point
 from vtt.records.characters import Token
-
-_DETOUR = 1  # cells
-_LONGEST_DETOURED = 12  # cells
 
 
 def is_stopped_by_walls(board: Board, token: Token) -> bool:
@@ -62,17 +58,6 @@ def short_of_walls(board: Board, token: Token, start: Point, goal: Point) -> Poi
     return last
 
 
-def short_detour(board: Board, token: Token, start: Point, goal: Point) -> list[Point]:
-    """Return the corners of a way round a door's frame or the like, if one is barely longer."""
-    grid = board.grid
-    most = grid.distance(start, goal) + _DETOUR
-    if most > _LONGEST_DETOURED:
-        return []
-    terrain = board.for_mover(token).terrain_around([start, goal], _DETOUR)
-    walk = terrain.walk([grid.cell_at(start, token.size)], most, token.size)
-    return Reach(token, grid, walk).corners_to(goal) or []
-
-
 def standing_at(board: Board, token: Token, place: Point, came_from: Point) -> Token:
     """Return the token at a place. If that is on a wall, it keeps to the side that it came from."""
     lean = board.walls.lean(place, came_from) if board.walls.walls else (0.0, 0.0)
@@ -93,40 +78,3 @@ def resized(board: Board, token: Token, size: float) -> Token:
     allowed = [place for place in compress(places, clear) if board.scene.holds(place)]
     place = min(allowed, key=walls.is_on_a_wall, default=token.at)
     return standing_at(board, replace(token, size=size), place, token.eye)
-
-
-def followers_places(
-    board: Board,
-    wanted: Mapping[int, Point],
-    trail: Sequence[Point],
-    stops: Sequence[Point],
-    leaders_way: Sequence[Point],
-) -> dict[int, Point]:
-    """Return where the tokens of a dragged group end, with none of the party through a wall.
-
-    One whose own place is behind a wall takes the nearest free one to the leader. One who cannot
-    get there either stops at the wall.
-    """
-    places = dict(wanted)
-    for token in map(board.token, wanted):
-        if not is_stopped_by_walls(board, token):
-            continue
-        goal = wanted[token.id]
-        _, clear = way_of(board, token, goal, trail, stops, leaders_way)
-        if clear:
-            continue
-        nearby = free_places(board, leaders_way[-1], len(wanted) + 1, token.size, moving=wanted)
-        unclaimed = [place for place in nearby if place not in places.values()]
-        found = _first_reachable(board, token, unclaimed, leaders_way)
-        places[token.id] = found or short_of_walls(board, token, token.at, goal)
-    return places
-
-
-def _first_reachable(
-    board: Board, token: Token, places: Sequence[Point], leaders_way: Sequence[Point]
-) -> Point | None:
-    for place in places:
-        _, clear = way_of(board, token, place, trail=(), stops=(), leaders_way=leaders_way)
-        if clear:
-            return place
-    return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from heapq import heappop, heappush
 from typing import NamedTuple
@@ -12,13 +12,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from vtt.geometry.grid import Cell, Point
-from vtt.geometry.rasters import Box, Mask, counted
+from vtt.geometry.rasters import Box, Floats, Mask, counted
 from vtt.records.scenes import Scene
 from vtt.sight.walls import WallMap
 
 _HAIR = 1e-4, 0.618e-4  # cells; puts a cell whose middle is on a wall to one side of it
 _OVERHANG = 0.01  # cells; so that no step cuts a wall's corner
 _MOST_KINDS_OF_STEPS = 32  # by a mover's size, and the cells that slow it
+_SLANT = 1e-3  # cells; these two only settle which of two equal ways is taken
+_TURN = 1e-4
 _TAKEN = -1.0  # as a cell's best cost so far, which no way can beat
 
 
@@ -75,8 +77,8 @@ class _Step(NamedTuple):
 class Terrain:
     """The cells in a box of a scene, and which steps between them are open."""
 
-    def __init__(self, scene: Scene, walls: WallMap, box: Box, lean: Point = (0, 0)) -> None:
-        """`lean` is the side for cells whose middle is on a wall."""
+    def __init__(self, scene: Scene, walls: WallMap, box: Box, lean: Point | None = (0, 0)) -> None:
+        """`lean` is the side for cells whose middle is on a wall. With None they are on neither."""
         grid = scene.grid
         self.grid = grid
         left = max(0, box[0])
@@ -88,13 +90,16 @@ class Terrain:
         origin = np.array(grid.centre(self._first))
         basis = np.array([grid.centre((1, 0)), grid.centre((0, 1))]) - grid.centre((0, 0))
         middles = np.moveaxis(np.indices(self._shape), 0, 2) @ basis + origin
+        self.middles: Floats = middles.reshape(-1, 2)  # by place
         x, y = np.moveaxis(middles, 2, 0)
         self._ground: Mask = (x >= left) & (x < right) & (y >= top) & (y < bottom)
 
         margin = 2 * grid.cell
-        near = walls.in_box((left - margin, top - margin, right + margin, bottom + margin))
-        hair = np.array(lean) + np.array(_HAIR) * min(grid.cell, 1)
-        ends = walls.ends[near & walls.stop_moves].reshape(-1, 2, 2) - origin - hair
+        around = left - margin, top - margin, right + margin, bottom + margin
+        lines, _ = walls.against_moves.in_box(around)
+        hair = np.array(_HAIR) * min(grid.cell, 1)
+        shifts = [100 * hair, -100 * hair] if lean is None else [np.array(lean) + hair]
+        ends = np.concatenate([lines.reshape(-1, 2, 2) - origin - shift for shift in shifts])
         self._has_walls = len(ends) > 0
         self._open = self._open_steps(ends @ np.linalg.inv(basis))
         self._known_steps: dict[tuple[float, frozenset[Cell]], list[_Step]] = {}
@@ -151,6 +156,38 @@ class Terrain:
             for ((i, j), _), step in moves
             if any(step.allowed_from[place] for place in self._places([cell]))
         ]
+
+    def spread(
+        self, starts: Mapping[Cell, float], size: float = 1, tolls: Sequence[float] = ()
+    ) -> Iterator[tuple[Cell, float, Cell | None]]:
+        """Yield each cell in reach, the cheapest first, with its cost and the cell before it.
+
+        Unlike a walk it can be taken up again, and of equal ways it takes one with few turns.
+        `starts` have their costs. `tolls` are added for a step onto each of the `middles`.
+        """
+        slants = (_SLANT * abs(i * j) * (not self.grid.hexes) for (i, j), _ in self.grid.moves)
+        steps = list(zip(self._steps(size, frozenset()), slants, strict=True))
+        best = {place: cost for cell, cost in starts.items() for place in self._places([cell])}
+        queue = sorted((cost, place, 0) for place, cost in best.items())
+        came_from: dict[int, Cell] = {}
+        first_i, first_j = self._first
+        high = self._shape[1]
+        while queue:
+            so_far, place, heading = heappop(queue)
+            if so_far > best[place]:
+                continue
+            cell = place // high + first_i, place % high + first_j
+            yield cell, so_far, came_from.get(place)
+            for (offset, cost, allowed_from), slant in steps:
+                if allowed_from[place]:
+                    onto = place + offset
+                    total = so_far + cost + slant + _TURN * (offset != heading)
+                    if tolls:
+                        total += tolls[onto]
+                    if total < best.get(onto, math.inf):
+                        best[onto] = total
+                        came_from[onto] = cell
+                        heappush(queue, (total, onto, offset))
 
     def distances_from(self, starts: Collection[Cell], most: float) -> Distances:
         """Return each cell's distance from the nearest start. Among walls it looks `most` far."""

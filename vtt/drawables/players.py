@@ -1,5 +1,6 @@
 """The players' view and its overlays. No type that it reaches has a field for a secret."""
 
+import math
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -17,12 +18,21 @@ class Glide:
 
     piece: TokenView
     points: tuple[Point, ...]  # evenly along the stretch that is seen
+    stride: float  # two points that are farther apart have an unseen stretch between them
+    waits: int = 0  # steps, for those ahead of it in a file
 
-    def at(self, share: float) -> Point:
-        """Return where the token is when that share of the move is done."""
-        place, rest = divmod(share * (len(self.points) - 1), 1)
+    @property
+    def steps(self) -> int:
+        """How long it takes. A step is the time from one point to the next."""
+        return self.waits + len(self.points) - 1
+
+    def at(self, step: float) -> Point:
+        """Return where the token is after so many steps."""
+        place, rest = divmod(min(max(step, self.waits), self.steps) - self.waits, 1)
         x, y = self.points[int(place)]
         to_x, to_y = self.points[min(int(place) + 1, len(self.points) - 1)]
+        if math.dist((x, y), (to_x, to_y)) > self.stride:
+            return x, y
         return x + (to_x - x) * rest, y + (to_y - y) * rest
 
 

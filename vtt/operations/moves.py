@@ -14,6 +14,7 @@ from rules.errors import Refusal
 from vtt.board.board import Board
 from vtt.board.drag_ways import is_stopped_by_walls, standing_at, way_of
 from vtt.board.effects import dragged_by_move, woken_by_move
+from vtt.board.queueing import way_behind
 from vtt.board.tripping import Walk, first_tripping
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
@@ -92,6 +93,7 @@ def walk_ways(
 
     Zones act along a way, with the cup's dice, and can end it early. A tripwire that has not been
     `passed` halts them all, until the GM answers. Those `lifted` enter only where they land.
+    The first walk is the foremost: the rest stop behind any who is stopped.
     """
     board = campaign.board(walks[0].token.scene_id)
     tripping = first_tripping(board, walks, passed, lifted)
@@ -139,17 +141,15 @@ def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> 
         allowed = {
             each.id: allowances(campaign, each) for each in before if used_by(campaign, each)
         }
-        objections = []
-        passing = []
-        moved = []
         board = campaign.board(scene.id)
-        for token, whole_way, clear, _ in walks:
-            way = walk_through_zones(campaign, token, whole_way, cup, company, lifted)
-            if not clear and token.id in minding:
-                objections.append(f"{name_of_tokens(campaign, [token.id])} went through a wall.")
-            elif clear and token.id in looking:
-                passing += eyes_along(campaign, token, way)
-            moved.append(_arrived(board, token, way))
+        walks = _in_file(campaign, walks, cup, lifted)
+        through = [each.token.id for each in walks if not each.clear and each.token.id in minding]
+        objections = (
+            [f"{name_of_tokens(campaign, through)} went through a wall."] if through else []
+        )
+        exploring = (each for each in walks if each.clear and each.token.id in looking)
+        passing = [eye for each in exploring for eye in eyes_along(campaign, each.token, each.way)]
+        moved = [_arrived(board, each.token, each.way) for each in walks]
         edit.put(*moved)
         for walk, token in zip(walks, moved, strict=True):
             _apply_effects(campaign, walk, token, company, cup)
@@ -169,6 +169,28 @@ def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> 
             if not lifted:
                 open_for_move(campaign, board, start, token)
         return objections
+
+
+def _in_file(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> list[Walk]:
+    """Have zones act on each in turn, and return the walks as far as they get, if anywhere."""
+    board = campaign.board(walks[0].token.scene_id)
+    company = {each.token.id for each in walks}
+    stopped: list[Token] = []
+    gone: dict[int, Walk] = {}  # by token id
+    for walk in walks:
+        token = walk.token
+        way = walk.way
+        if stopped and not lifted:
+            ended = {each.token.id: each.way[-1] for each in gone.values()}
+            way = way_behind(board, token, way, stopped, ended)
+            if len(way) < 2:
+                stopped.append(token)
+                continue
+        way = walk_through_zones(campaign, token, way, cup, company, lifted)
+        gone[token.id] = walk._replace(way=way)
+        if way[-1] != walk.way[-1]:
+            stopped.append(_arrived(board, token, way))
+    return list(gone.values())
 
 
 def _apply_effects(

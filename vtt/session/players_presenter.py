@@ -189,7 +189,8 @@ class Presenter:
             floor = floor_to_show(self._campaign, latest.id, notice.changes)
             self._next_floor = None if floor == self.settings.scene_id else floor
         if self.is_live and self.scene and self._next_floor is None:
-            glides = self._builder.glides(self.scene.id, notice.changes, self._tokens_shown)
+            shown = self._tokens_shown
+            glides = self._builder.glides(self.scene.id, notice.changes, shown, notice.undone)
         beats = self._refresh(notice if self.is_live or notice.replayed else None)
         if beats:
             self._step_with_effects = notice.step_id

@@ -68,6 +68,16 @@ def by_hand_at(scene: Scene, tiles: Iterable[FogTile], points: Floats) -> NDArra
     return np.minimum(found, HIDDEN)
 
 
+def is_known_at(scene: Scene, tiles: Iterable[FogTile], points: Floats) -> Mask:
+    """Return which points are explored or revealed, and not hidden by hand."""
+    stored = {(tile.across, tile.down): tile.states for tile in tiles}
+    states = np.zeros(len(points), np.uint8)
+    for tile, chosen, rows, columns in by_tile(points, scene.fog_step):
+        if tile in stored:
+            states[chosen] = unpack(stored[tile])[rows, columns]
+    return np.asarray((states > 0) & (states & HIDDEN == 0))
+
+
 @lru_cache(maxsize=4096)
 def has_hand(states: bytes) -> bool:
     """Return whether any of a stored tile was painted by hand."""

@@ -1,6 +1,7 @@
 """The walls that are in the way of one kind of thing, such as sight, a step or a shot."""
 
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -97,6 +98,28 @@ class Obstacles:
             stopped |= _crossings(terrain, start, goals) > 1
         return np.asarray(~stopped.all(axis=0))
 
+    def let_each_pass(self, starts: Floats, goals: Floats, room: float = 0) -> Mask:
+        """Return which starts have no solid line on the way to their own goal, from either side.
+
+        Nor may any such line end nearer than `room` to the way.
+        """
+        low = np.minimum(starts, goals) - room
+        high = np.maximum(starts, goals) + room
+        solid, _ = self.in_box((*low.min(axis=0), *high.max(axis=0)))
+        boxes: Any = np.hstack([low, high]).T[:, :, None]
+        way, line = np.nonzero(overlap_box(bounds_of(solid), boxes))
+        lines = (solid[line] - np.tile(starts[way], 2)).T
+        runs = (goals - starts)[way].T
+        sides = _crossed(lines, runs)
+        left, right = (np.bincount(way[each], minlength=len(starts)) > 0 for each in sides)
+        passes = ~(left & right)
+        if room:
+            clear = passes[way]
+            ends = lines[:2, clear], lines[2:, clear]
+            aside = np.minimum(*(_aside(each, runs[:, clear]) for each in ends))
+            passes[way[clear][aside < room]] = False
+        return np.asarray(passes)
+
     def _passed_from(self, origin: Point) -> Mask:
         """Return which walls are one-way, and have a point on the side that they let through."""
         x1, y1, x2, y2 = (self._ends[self._one_way_places] - (*origin, *origin)).T
@@ -116,19 +139,29 @@ def _once_each(lines: Floats) -> Floats:
 
 def _crossings(walls: Floats, start: Point, goals: Floats) -> Indices:
     """Return how many walls lie on the way to each goal: a hair to one side, and to the other."""
-    x1, y1, x2, y2 = (walls - (*start, *start)).T
-    dx, dy = (goals - start).T[:, :, None]
+    # A row for each goal and a column for each wall.
+    crossed = _crossed((walls - (*start, *start)).T, (goals - start).T[:, :, None])
+    return np.array([each.sum(axis=1) for each in crossed])
+
+
+def _crossed(walls: Floats, goals: Floats) -> list[Mask]:
+    """Return whether walls lie on the way from (0, 0) to goals: a hair to each side in turn."""
+    x1, y1, x2, y2 = walls
+    dx, dy = goals
     length = np.hypot(dx, dy) + 1e-300
-    # A row for each goal and a column for each wall: how far its ends are aside from the line.
+    # How far a wall's ends are aside from the line.
     aside1 = (dx * y1 - dy * x1) / length
     aside2 = (dx * y2 - dy * x2) / length
     side_of_start = x1 * y2 - y1 * x2
     side_of_goal = (x1 - dx) * (y2 - dy) - (y1 - dy) * (x2 - dx)
     goal_is_off_wall = np.abs(side_of_goal) > HAIR / 10 * np.hypot(x2 - x1, y2 - y1)
     separates = (side_of_start * side_of_goal < 0) & goal_is_off_wall
-    return np.array(
-        [
-            (separates & ((aside1 > shift) != (aside2 > shift))).sum(axis=1)
-            for shift in (-HAIR / 10, HAIR / 10)
-        ]
-    )
+    return [separates & ((aside1 > shift) != (aside2 > shift)) for shift in (-HAIR / 10, HAIR / 10)]
+
+
+def _aside(points: Floats, goals: Floats) -> Floats:
+    """Return how far each point is from the way from (0, 0) to its goal. Each is a column."""
+    x, y = points
+    dx, dy = goals
+    along = np.clip((x * dx + y * dy) / (dx * dx + dy * dy + 1e-300), 0, 1)
+    return np.asarray(np.hypot(x - along * dx, y - along * dy))

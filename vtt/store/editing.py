@@ -29,6 +29,7 @@ class Notice:
     changes: tuple[Change, ...]
     step_id: int | None = None
     replayed: bool = False  # the changes are that step being undone or redone
+    undone: bool = False  # it is the first of those
 
     def touches(self, *kinds: type[Record]) -> bool:
         return any(isinstance(change.record, kinds) for change in self.changes)
@@ -181,7 +182,7 @@ class Editor:
             changes = self.history.mark(step, undone=undo)
             self._rows.put(change.after for change in changes if change.after)
             self._rows.delete(change.record for change in changes if change.after is None)
-        notice = Notice(step.label, tuple(changes), step.id, replayed=True)
+        notice = Notice(step.label, tuple(changes), step.id, replayed=True, undone=undo)
         self._announce(notice)
         return notice
 

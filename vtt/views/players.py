@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Set
 from dataclasses import replace
 from functools import partial
-from itertools import compress, pairwise
+from itertools import compress
 
 import numpy as np
 
@@ -36,6 +36,7 @@ from vtt.secrecy.visibility import (
 )
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
+from vtt.views.glides import in_file, points_of_move
 from vtt.views.gm import GmViewBuilder
 from vtt.views.known_order import KnownOrder
 from vtt.views.looks import Looks
@@ -46,6 +47,7 @@ from vtt.views.walls import players_walls, public_sketches, walls_without_secret
 from vtt.views.zones import bare_zones, players_zones, zones_in_line
 
 _MOST_GLIDES = 40
+_STRIDE = 0.75  # cells
 
 
 class PlayersViewBuilder:
@@ -117,7 +119,9 @@ class PlayersViewBuilder:
             lines=self._lines(scene, cover, vision.sees, zones),
         )
 
-    def glides(self, scene_id: int, changes: Iterable[Change], were_seen: Set[int]) -> list[Glide]:
+    def glides(
+        self, scene_id: int, changes: Iterable[Change], were_seen: Set[int], undone: bool = False
+    ) -> list[Glide]:
         """Return the visible stretch of each move by one who was seen before it, or is after it."""
         campaign = self._campaign
         glides = list[Glide]()
@@ -132,17 +136,14 @@ class PlayersViewBuilder:
                 continue
             if was.hidden or now.hidden or was.at == now.at or len(glides) >= _MOST_GLIDES:
                 continue
-            # An undone move goes back the way that it came.
-            way = walls.way_along([was.eye, *now.way, *reversed(was.way), now.at]) or []
-            points = [
-                point for start, end in pairwise(way) for point in scene.grid.between(start, end, 4)
-            ]
+            points = points_of_move(scene.grid, walls, was, now, undone)
             if points and now.id not in looking:
                 points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
             if len(points) > 1:
                 # It is placed where it is last seen: its real place may be a secret.
-                glides.append(Glide(replace(self._piece(now), at=points[-1]), tuple(points)))
-        return glides
+                piece = replace(self._piece(now), at=points[-1])
+                glides.append(Glide(piece, tuple(points), scene.grid.cell * _STRIDE))
+        return in_file(scene.grid, reversed(glides) if undone else glides)
 
     def _piece(
         self, token: Token, acting: int | None = None, fighters: Set[int] = frozenset()

@@ -6,7 +6,7 @@ from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QComboBox, QWidget
 
 from tests.helpers import at, picture, put, wall_up
-from tests.ui.hands import RIGHT, alike, pixels
+from tests.ui.hands import CTRL, RIGHT, alike, pixels
 from vtt.geometry.grid import Grid
 from vtt.operations import scenes
 from vtt.records.characters import Character
@@ -43,6 +43,26 @@ def test_a_wall_warns_of_a_monster_and_lets_it_pass(house):
     gm.drag((5, 2), (2, 4), midway=lambda: seen.append(mark(gm, "path")))
     assert (seen[0].aside, seen[0].warns) == ("through a wall", True)
     assert gm.token("Ghoul 1").at == at(2, 4)
+
+
+def test_a_dragged_party_finds_its_way_through_a_door_and_is_told_once_of_a_wall(house):
+    gm, seen = house, []
+    for name, cell in (("Tam", (1, 2)), ("Una", (2, 3))):
+        put(gm.campaign, gm.window.focus.scene, name, at(*cell))
+    players = gm.open_players()
+    party = [gm.token(each).id for each in ("Mara", "Tam", "Una")]
+    gm.window.focus.select(party)
+    gm.drag((2, 2), (6, 2))
+    assert gm.message == "A wall is in the way. Hold Ctrl to drag through it."
+    gm.press("Ctrl+Z")
+    gm.click(gm.point((400, 250)))
+    gm.window.focus.select(party)
+    gm.undoable(lambda: gm.drag((2, 3), (4, 4), midway=lambda: seen.append(mark(gm, "path"))))
+    assert (seen[0].via, seen[0].warns) == ((at(3, 2), at(4, 2)), False)
+    assert [gm.token(each).at for each in ("Una", "Mara", "Tam")] == [at(4, 4), at(4, 3), at(5, 3)]
+    assert players.picture.busy
+    gm.drag((4, 4), (4, 7), keys=CTRL)
+    assert gm.message == "3 tokens went through a wall. Ctrl+Z takes the move back."
 
 
 def test_in_a_fight_a_drag_finds_its_way_round_a_wall(table_of):

@@ -13,16 +13,15 @@ from rules.actions.cup import Cup
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Pointer, outline
 from ui.features.tools.doors import door_at, open_door_menu
-from ui.features.tools.drag_trail import DragTrail
+from ui.features.tools.group_drag import GroupDrag
 from ui.features.tools.map_tool import MapTool
 from ui.kit import theme
 from ui.kit.keys import ARROWS, ENTER
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.board.drag_ways import followers_places
 from vtt.drawables.values import TokenView
 from vtt.geometry.grid import Point
-from vtt.operations.moves import move_tokens, step_tokens
+from vtt.operations.moves import step_tokens
 from vtt.operations.walls import swing_door
 from vtt.records.characters import Token
 from vtt.records.scenes import Wall
@@ -40,14 +39,13 @@ class SelectTool(MapTool):
         self, live: LiveCampaign, focus: Focus, view: GmCanvas, leave: Callable[[], None]
     ) -> None:
         super().__init__(live, focus, view, leave)
-        self._route: DragTrail | None = None
+        self._drag: GroupDrag | None = None
         self._door: Wall | None = None
         self._long_press = QTimer(view, interval=_LONG_PRESS, singleShot=True)
         self._long_press.timeout.connect(self._ping_here)
         self._start: Point | None = None
         self._held: TokenView | None = None
         self._dragging = False
-        self._places: dict[int, Point] = {}
         self._box: QRectF | None = None
 
     def press(self, pointer: Pointer) -> None:
@@ -104,40 +102,23 @@ class SelectTool(MapTool):
         to = x + pointer.at[0] - grip_x, y + pointer.at[1] - grip_y
         if not pointer.alt:
             to = scene.grid.snap(to, self._held.size)
-        if all(map(scene.holds, self._formation(self._held, to).values())):
-            self._drag_to(self._held, to, through_walls=pointer.ctrl)
+        if scene.holds(to):
+            if self._drag is None:
+                self._drag = self._begin_drag(self._held)
+            if self._drag.lead_to(to, lifted=pointer.ctrl):
+                self._view.preview_places(self._drag.places)
+                self._focus.marks.put("path", self._drag.mark())
 
-    def _formation(self, held: TokenView, to: Point) -> dict[int, Point]:
-        """Return the selection's places around the one that is held, which comes first."""
-        across, down = to[0] - held.at[0], to[1] - held.at[1]
-        places = {held.id: to}
-        for token in self._focus.selected_tokens:
-            if not token.locked and token.id != held.id:
-                places[token.id] = token.x + across, token.y + down
-        return places
-
-    def _drag_to(self, held: TokenView, to: Point, through_walls: bool) -> None:
-        """Preview the held token on its way to a point, with the other selected ones."""
+    def _begin_drag(self, held: TokenView) -> GroupDrag:
         campaign = self._live.campaign
-        if self._route is None:
-            self._route = DragTrail(campaign, campaign.get(Token, held.id), self._view.guides.reach)
-        route = self._route
-        route.lead_to(to, through_walls)
-        places = self._formation(held, route.end)
-        if math.dist(route.end, held.at) < 1e-6:
-            places = {}
-        elif len(places) > 1 and not through_walls:
-            places = followers_places(
-                campaign.board(route.token.scene_id), places, route.trail, route.stops, route.way
-            )
-        self._places = places
-        self._view.preview_places(places)
-        self._focus.marks.put("path", route.mark() if places else None)
+        selected = self._focus.selected_tokens
+        followers = [each for each in selected if not each.locked and each.id != held.id]
+        return GroupDrag(campaign, campaign.get(Token, held.id), followers, self._view.guides.reach)
 
     def add_stop(self) -> None:
         """Set a waypoint in the drag that is under way."""
-        if self._route:
-            self._route.add_stop()
+        if self._drag:
+            self._drag.add_stop()
 
     def _ping_here(self) -> None:
         if self._start is not None and self._focus.scene:
@@ -148,24 +129,20 @@ class SelectTool(MapTool):
         self.move(pointer)
         held = self._held
         dragged = self._dragging
-        places = self._places
         box = self._box
         door = self._door
-        route = self._route
+        drag = self._drag
         self.cancel()
         if box is not None:
             inside = [token.id for token in self._focus.tokens if box.contains(QPointF(*token.at))]
             self._focus.select([*self._focus.selected, *inside])
         elif door:
             self._live.do(swing_door, door.id)
-        elif route:
-            if route.stopped:
-                self._live.said.emit("A wall is in the way. Hold Ctrl to drag through it.")
-            if places:
-                way = route.trail, route.stops
-                self._move(
-                    partial(move_tokens, self._live.campaign, places, *way, lifted=pointer.ctrl)
-                )
+        elif drag:
+            if drag.hindrance:
+                self._live.said.emit(drag.hindrance)
+            if drag.places:
+                self._move(drag.drop)
         elif held and not dragged and held.id in self._focus.selected:
             self._focus.select([held.id])
 
@@ -206,9 +183,8 @@ class SelectTool(MapTool):
         self._held = None
         self._box = None
         self._door = None
-        self._route = None
+        self._drag = None
         self._dragging = False
-        self._places = {}
 
     def key(self, key: Qt.Key) -> bool:
         """Act on Esc, the arrows, Tab, Enter or the menu key. Return whether the key was used."""
