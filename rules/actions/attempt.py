@@ -45,7 +45,7 @@ class Attempt(AttemptInputs):
     def facts_about(self, target: Sheet) -> dict[str, Value]:
         """Return what follows from who the target is, for any of those who take part."""
         distance = self._distance_between(self.actor, target)
-        return self._names_for(distance) | self._allies_beside(target)
+        return self._names_for(distance) | self._surroundings_of(target)
 
     def running(
         self,
@@ -78,6 +78,7 @@ class Attempt(AttemptInputs):
             distance=self._distance_between(self.actor, partner),
             others=tuple(sheets[each.who.id] for each in others),
             allies_beside=self.allies_beside if actor.who == self.actor.who else {},
+            obscured=self._obscured_from(actor, self.actor),
             linked=tuple(sheets.values()),
             shared=sheets.get(SHARED_ID),
         )

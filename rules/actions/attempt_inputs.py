@@ -113,7 +113,7 @@ class AttemptInputs(Circumstances):
         unless_taken: dict[str, Value] = {
             "targets": targets,
             "shared": self.cast.get("shared", NOTHING),
-            **self._allies_beside(roles.get("target", NOTHING)),
+            **self._surroundings_of(roles.get("target", NOTHING)),
             **self._names_of_the_moment(self.actor, self.flow.words),
         }
         for names in (self.fields, self.spec.let, self.flow.names):

@@ -35,6 +35,7 @@ class Circumstances:
     distances: Mapping[int, Number] = field(default_factory=dict)  # to each of the others, by id
     # By the id of each who takes part, the ids of the actor's allies who threaten that one.
     allies_beside: Mapping[int, tuple[int, ...]] = field(default_factory=dict)
+    obscured: tuple[int, ...] = ()  # the ids of those whom a zone keeps the actor from seeing
     linked: tuple[Sheet, ...] = ()  # those whom the fields of all these name
     shared: Sheet | None = None  # the campaign's own sheet
     # By id: what each has spent of its turn's allowance, and which row of the deck it holds.
@@ -49,9 +50,17 @@ class Circumstances:
     def _names_for(self, distance: Number) -> dict[str, Value]:
         return {"distance": distance, "length": exact(distance * self.span)}
 
-    def _allies_beside(self, target: Value) -> dict[str, Value]:
-        found = self.allies_beside.get(target.who.id, ()) if isinstance(target, Sheet) else ()
-        return {"allies_beside": len(found)}
+    def _surroundings_of(self, target: Value) -> dict[str, Value]:
+        """Return who stands beside a target, and whether it can be seen."""
+        who = target.who.id if isinstance(target, Sheet) else None
+        allies = () if who is None else self.allies_beside.get(who, ())
+        return {"allies_beside": len(allies), "obscured": int(who in self.obscured)}
+
+    def _obscured_from(self, other: Sheet, actor: Sheet) -> tuple[int, ...]:
+        """Return whom another cannot see, as far as that follows from whom the actor cannot."""
+        if other.who == actor.who:
+            return self.obscured
+        return (actor.who.id,) if other.who.id in self.obscured else ()
 
     def _names_of_the_moment(self, actor: Sheet, words: Collection[str]) -> dict[str, Value]:
         """Return the clock, the door and so on. Those of the turn only if they are in `words`."""

@@ -27,7 +27,7 @@ from rules.schema.steps import (
 )
 from rules.schema.system import System
 
-_OF_THE_TARGET = {"target", "distance", "length", "allies_beside"}
+_OF_THE_TARGET = {"target", "distance", "length", "allies_beside", "obscured"}
 _ALL_TARGETS = Formula.of_name("all the targets")
 ALL_TARGETS = _ALL_TARGETS.reads[0]  # the name of their list, which no file can have taken
 

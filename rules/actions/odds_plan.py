@@ -38,7 +38,7 @@ from rules.schema.steps import (
     names_of,
 )
 
-_FACTS_OF_TARGET = ("distance", "length", "allies_beside")
+_FACTS_OF_TARGET = ("distance", "length", "allies_beside", "obscured")
 
 
 @dataclass(frozen=True)

@@ -25,6 +25,7 @@ _ALWAYS_THERE = {
     "length": "to the target, in the game’s unit",
     "engaged": "whether in melee",
     "allies_beside": "how many allies are next to the target",
+    "obscured": "whether an area hides the actor and the target from each other",
     "fighting": "whether a fight is on",
     "modifier": "the one-off modifier",
     "clock": "the campaign’s clock, in seconds",

@@ -49,6 +49,7 @@ _ACTION_FACTS = (
     "length",
     "engaged",
     "allies_beside",
+    "obscured",
     "fighting",
     "modifier",
     "clock",

@@ -201,6 +201,10 @@ class GmCanvas(ToolView):
         if places != self._dragged:
             for token_id in {*self._dragged, *places}:
                 self.pieces.preview(token_id, places.get(token_id))
+            if len(places) > 1:  # a group changes its shape as it goes
+                self.pieces.hide_labels(places)
+            elif len(self._dragged) > 1:
+                self.pieces.place_labels()
             self._dragged = places
             if self.previewing:
                 self._show_backdrop()

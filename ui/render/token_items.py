@@ -200,6 +200,17 @@ class TokenItems(Generic[View]):
                 drawn.aura.setPos(centre)
             self._invalidate_token(drawn)
 
+    def hide_labels(self, token_ids: Iterable[int]) -> None:
+        """Take these labels away until `place_labels`, as when they would lie on a neighbour."""
+        for drawn in filter(None, map(self._drawn.get, token_ids)):
+            if drawn.labelled_as:
+                self._invalidate_token(drawn)
+                drawn.labelled_as = None
+                drawn.label.hide()
+
+    def place_labels(self) -> None:
+        self._redraw()
+
     def paint(self, painter: QPainter, part: QRect, to_screen: QTransform) -> None:
         """Draw without a view. Names reach further than the scene knows, so more is asked for."""
         reach = WIDEST * self.name_size  # more than half of the widest

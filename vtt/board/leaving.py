@@ -12,6 +12,7 @@ from rules.numbers import Number
 from rules.sheets.sheet import Sheet
 from vtt.board.allowances import span_of
 from vtt.board.board import Board
+from vtt.board.obscuring import is_obscured
 from vtt.geometry.grid import Point
 from vtt.records.characters import Token
 
@@ -80,7 +81,7 @@ def _opened_to(
     def leaves(reach: int) -> int | None:
         """Return the first step that goes out of a reach, from where nothing stood between."""
         for step, (here, there) in enumerate(pairwise(apart)):
-            if here <= reach < there and not board.barrier(watcher, places[step]):
+            if here <= reach < there and _can_strike(board, watcher, places[step]):
                 return step
         return None
 
@@ -95,6 +96,10 @@ def _opened_to(
                 last,
                 Opportunity("leaving", who, action, item, left.character_id, left.at, lasts=True),
             )
+
+
+def _can_strike(board: Board, watcher: Token, mover: Token) -> bool:
+    return not (board.barrier(watcher, mover) or is_obscured(board, watcher, mover))
 
 
 def _cells(response: Response, span: Number) -> int:

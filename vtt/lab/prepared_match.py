@@ -47,7 +47,7 @@ from vtt.sight.walls import WallMap
 T = TypeVar("T")
 ById = tuple[tuple[int, T], ...]  # pairs of a character's id and something of theirs
 _MOST_REMEMBERED = 30_000
-_SELDOM_READ = ("shared", "spent", "card", "allies_beside")
+_SELDOM_READ = ("shared", "spent", "card", "allies_beside", "obscured")
 _MOST_BOARDS = 5000
 _MOST_DISTANCE_MAPS = 1024
 _MOST_WALL_MAPS = 64  # one for each way in which the doors have stood
@@ -72,6 +72,7 @@ class Situation(msgspec.Struct, frozen=True):
     distances: ById[int] = ()
     offsets: ById[tuple[int, int]] = ()
     allies_beside: ById[tuple[int, ...]] = ()
+    obscured: tuple[int, ...] = ()
     spent: ById[tuple[tuple[str, int], ...]] = ()
     cards: ById[int] = ()
     spares: tuple[int, ...] = ()
@@ -255,6 +256,7 @@ class PreparedMatch:
             linked=situation.linked,
             shared=situation.shared,
             allies_beside=dict(situation.allies_beside),
+            obscured=situation.obscured,
             spent={who: dict(spent) for who, spent in situation.spent},
             cards=dict(situation.cards),
             spares=situation.spares,

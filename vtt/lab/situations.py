@@ -10,6 +10,7 @@ from rules.sheets.sheet import Sheet
 from vtt.board.aiming import strike_of
 from vtt.board.effects import others_in_area
 from vtt.board.melee import allies_beside
+from vtt.board.obscuring import obscured_from
 from vtt.board.spares import spare_targets
 from vtt.geometry.areas import AreaTemplate
 from vtt.lab.battle import Battle
@@ -108,6 +109,10 @@ def _with_the_rest(battle: Battle, action: str, situation: Situation) -> Situati
         others = [each for each in others if each.scene_id == actor.scene_id]
         beside = tuple((each.character_id, allies_beside(board, actor, each)) for each in others)
         situation = replace(situation, allies_beside=beside)
+    if "obscured" in words and board.zones:
+        actor, *others = map(battle.token_of, ids)
+        here = (each for each in others if each.scene_id == actor.scene_id)
+        situation = replace(situation, obscured=obscured_from(board, actor, here))
     if "spent" in words:
         spent = tuple((each, tuple(spent_by(battle.order, each).items())) for each in ids)
         situation = replace(situation, spent=spent)

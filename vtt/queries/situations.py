@@ -18,9 +18,11 @@ from rules.schema.formulas import holds
 from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import SHARED_ID, Identity
 from vtt.board.aiming import strike_of
+from vtt.board.board import Board
 from vtt.board.effects import others_in_area
 from vtt.board.leaving import as_it_left
 from vtt.board.melee import allies_beside
+from vtt.board.obscuring import obscured_from
 from vtt.board.seizing import token_on
 from vtt.board.spares import spare_targets
 from vtt.board.templates import tokens_in
@@ -91,7 +93,8 @@ def call_on_map(
         else:
             call = replace(call, area=None)
             others = others_in_area(attempt, campaign.sheet, party_heroes, around)
-    return _with_turn(campaign, scene_id, _with_others(campaign, actor, call, others))
+    call = _with_others(campaign, actor, call, others)
+    return _with_turn(campaign, scene_id, call, around[0] if around else None)
 
 
 def _opportunity_taken(campaign: Campaign, order: Order, call: ActionCall) -> Opportunity | None:
@@ -124,8 +127,13 @@ def _with_victims(
     )
 
 
-def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> ActionCall:
-    """Return a call with what those in it have spent, hold and stand beside, if that is read."""
+def _with_turn(
+    campaign: Campaign, scene_id: int | None, call: ActionCall, board: Board | None = None
+) -> ActionCall:
+    """Return a call with what those in it have spent, hold, see and stand beside, if that is read.
+
+    A `board` has them where the call finds them, if that may not be where they are.
+    """
     system = campaign.game.system
     words = flow_of(system, call.action).words
     fight = campaign.fight(scene_id)
@@ -136,7 +144,19 @@ def _with_turn(campaign: Campaign, scene_id: int | None, call: ActionCall) -> Ac
     if fight and "card" in words:
         cards = {each: card_held(system.turns, fight.turns, each) for each in call.cast}
     beside = _allies_beside(campaign, scene_id, call) if "allies_beside" in words else {}
-    return replace(call, spent=spent, cards=cards, allies_beside=beside)
+    obscured: tuple[int, ...] = ()
+    if "obscured" in words and scene_id is not None:
+        obscured = _obscured(board or campaign.board(scene_id), call)
+    return replace(call, spent=spent, cards=cards, allies_beside=beside, obscured=obscured)
+
+
+def _obscured(board: Board, call: ActionCall) -> tuple[int, ...]:
+    """Return those in a call whom a zone keeps its actor from seeing."""
+    if not any(each.blocks_sight for each in board.zones):
+        return ()
+    tokens = {each.character_id: each for each in board.tokens if each.character_id in call.cast}
+    actor = tokens.get(call.actor)
+    return obscured_from(board, actor, tokens.values()) if actor else ()
 
 
 def _allies_beside(
@@ -238,6 +258,7 @@ def attempt_of(campaign: Campaign, call: ActionCall) -> Attempt:
         offsets=call.offsets,
         distances=call.distances,
         allies_beside=call.allies_beside,
+        obscured=call.obscured,
         spent=call.spent,
         cards=call.cards,
         linked=tuple(map(campaign.sheet, call.linked)),

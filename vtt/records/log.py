@@ -41,6 +41,7 @@ class ActionCall(msgspec.Struct, frozen=True):
     offsets: dict[int, tuple[int, int]] = {}
     distances: dict[int, int] = {}
     allies_beside: dict[int, tuple[int, ...]] = {}
+    obscured: tuple[int, ...] = ()
     linked: tuple[int, ...] = ()
     spent: dict[int, dict[str, int]] = {}
     cards: dict[int, int] = {}

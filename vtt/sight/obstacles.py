@@ -93,9 +93,9 @@ class Obstacles:
         """
         corners = np.vstack([goals, start])
         solid, terrain = self.in_box((*corners.min(axis=0), *corners.max(axis=0)), start)
-        stopped = _crossings(solid, start, goals) > 0
+        stopped = crossings(solid, start, goals) > 0
         if len(terrain):
-            stopped |= _crossings(terrain, start, goals) > 1
+            stopped |= crossings(terrain, start, goals) > 1
         return np.asarray(~stopped.all(axis=0))
 
     def let_each_pass(self, starts: Floats, goals: Floats, room: float = 0) -> Mask:
@@ -137,7 +137,7 @@ def _once_each(lines: Floats) -> Floats:
     return np.asarray(lines[first])
 
 
-def _crossings(walls: Floats, start: Point, goals: Floats) -> Indices:
+def crossings(walls: Floats, start: Point, goals: Floats) -> Indices:
     """Return how many walls lie on the way to each goal: a hair to one side, and to the other."""
     # A row for each goal and a column for each wall.
     crossed = _crossed((walls - (*start, *start)).T, (goals - start).T[:, :, None])

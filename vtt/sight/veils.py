@@ -7,6 +7,7 @@ import numpy as np
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.geometry.reshaping import clockwise
+from vtt.sight.obstacles import crossings
 
 BLIND_REACH = 0.5  # cells; all that an eye or a light within a veil has
 
@@ -45,3 +46,11 @@ def veiled(veils: Iterable[Veil], points: Floats) -> Mask:
 def sides_facing(veils: Sequence[Veil], point: Point) -> Floats:
     """Return the lines at which these veils stop a look from a point outside them."""
     return np.vstack([np.empty((0, 4)), *(veil.sides_facing(point) for veil in veils)])
+
+
+def seen_past(veils: Sequence[Veil], eye: Point, points: Floats) -> Mask:
+    """Return which points an eye can see, were there nothing in the way but these veils."""
+    if veiled(veils, np.array([eye]))[0]:
+        return np.zeros(len(points), bool)
+    is_behind = (crossings(sides_facing(veils, eye), eye, points) > 0).all(axis=0)
+    return np.asarray(~(is_behind | veiled(veils, points)))

@@ -9,11 +9,11 @@ from tests.helpers import at, dice
 from tests.vtt.lab.test_same_as_table import play_both_ways
 from tests.vtt.zones.test_lab import without_ids
 from tests.vtt.zones.webs import Webs, box, circle, line
-from vtt.operations import actions, corrections, hordes, sheets
+from vtt.operations import actions, corrections, hordes, sheets, zones
 from vtt.operations.damage import deal
 from vtt.operations.walls import swing_door
 from vtt.queries.corrections import corrected_answers
-from vtt.queries.situations import calls_on_each
+from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.records.log import ActionCall, LogEntry
 from vtt.secrecy.visibility import is_seen
 
@@ -86,6 +86,51 @@ def test_darkness_hides_and_ends_after_ten_minutes(table):
     table.wait(1)
     assert is_seen(table.campaign, table.token(orc))
     assert table.conditions(wizard) == set()
+
+
+def test_those_whom_fog_parts_roll_one_d20_and_get_no_opportunity_attack(table):
+    fighter, orc = table.place("Fighter", 1, 5), table.place("Orc", 7, 5)
+    sheets.add_condition(table.campaign, [fighter], "poisoned")
+    fog = table.draw(box(3, 4, 4, 6), blocks_sight=True)
+
+    def cancels_out():
+        return "They cancel out: one d20." in table.attempt("attack", fighter, orc).summaries()
+
+    cells = (1, 5), (3, 5), (5, 5), (1, 1)
+    assert [table.move(fighter, *each) or cancels_out() for each in cells] == [1, 1, 0, 0]
+    table.move(fighter, 4, 5)
+    table.move(orc, 5, 5)
+    table.act("attack", fighter, orc, faces=[2])
+    table.fight(orc, fighter)
+    table.move(orc, 7, 5)
+    assert table.order.opportunities == ()
+
+    table.campaign.undo()
+    zones.change_zone(table.campaign, fog.id, hidden=True)
+    assert not cancels_out()
+    table.move(orc, 7, 5)
+    assert {each.who for each in table.order.opportunities} == {fighter}
+
+
+def test_one_who_runs_into_fog_is_struck_where_it_was_still_seen(table):
+    fighter, orc = table.place("Fighter", 1, 5), table.place("Orc", 2, 5)
+    table.draw(box(3, 4, 4, 6), blocks_sight=True)
+    table.fight(orc, fighter)
+    table.move(orc, 4, 5)
+    taken = table.order.opportunities[0]
+    call = call_on_map(table.campaign, table.scene.id, ActionCall("attack", fighter, orc), taken)
+    assert (call.obscured, table.call("attack", orc, fighter).obscured) == ((), (fighter,))
+
+
+def test_a_fight_in_fog_goes_alike_in_the_lab_and_at_the_table(table):
+    fighter = table.place("Fighter", 3, 5)
+    hordes.scatter(
+        table.campaign, table.scene.id, table.library["Wolf"], at(5, 5), "3", False, Random(0)
+    )
+    table.draw(box(0, 0, 7, 11), blocks_sight=True)
+    wolf = table.board.living("enemy")[0].character_id
+    assert table.call("attack", wolf, fighter).obscured == (fighter,)
+    play_both_ways(table.campaign, table.scene.id, 1)
 
 
 def test_a_wall_of_fire_burns_as_it_appears_and_then_as_strongly_as_it_was_cast(table):
