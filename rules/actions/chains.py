@@ -8,11 +8,13 @@ import numpy as np
 from rules.dice.spread import Work
 
 S = TypeVar("S")
+# To one state: its key, what makes it, and the chance. Most lead to a state that is made already.
+Move = tuple[Hashable, Callable[[], S], float]
 
 
 def final_states(
     start: Iterable[tuple[S, float]],
-    onward: Callable[[S], Iterable[tuple[S, float]]],
+    onward: Callable[[S], Iterable[Move[S]]],
     key: Callable[[S], Hashable],
     steps: int,
     work: Work,
@@ -42,9 +44,12 @@ def final_states(
         fresh = range(followed, len(states))
         followed = len(states)
         for source in fresh:
-            for state, share in onward(states[source]):
+            for its_key, make, share in onward(states[source]):
+                target = places.setdefault(its_key, len(states))
+                if target == len(states):
+                    states.append(make())
                 sources.append(source)
-                targets.append(place_of(state))
+                targets.append(target)
                 shares.append(share)
         work.spend(len(sources) / 10)
         chances = np.bincount(targets, chances[sources] * shares, len(states))

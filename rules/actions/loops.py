@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Collection
+from collections.abc import Collection, Hashable
 from functools import lru_cache
+from itertools import groupby
 
 import msgspec
 
 from rules.actions.blows import Blow, one_by_one
 from rules.actions.frames import Setting
+from rules.actions.probes import key_of
 from rules.actions.progress import Progress
 from rules.actions.scope import BAND, DEALT, ActionScope
 from rules.actions.step_values import listed_in
@@ -64,7 +66,6 @@ class Loop:
         self._aim_at = setting.facts_about
         is_aimed = isinstance(step, EachStep) and step.aimed
         self.blows = setting.blows if is_aimed else ()
-        self.rounds_differ = bool(step.each)
         self.totals = step.totals
         self._kept = names_kept(step)
         if wanted is not None:
@@ -85,6 +86,20 @@ class Loop:
     def is_over(self, state: LoopState) -> bool:
         until = self._step.until
         return bool(until) and holds(until, state.progress.scope.with_names(self._sums(state)))
+
+    def like_rounds(self) -> list[tuple[int, int]]:
+        """Return each run of rounds that do the same, as its first one's number and its length."""
+        if not self._step.each:
+            return [(1, self.rounds)]
+
+        def kind(number: int) -> Hashable:
+            if not self.blows:
+                return number
+            targets = [each.who.id for each in self.blows[number - 1].targets]
+            return key_of(self.subject(self.start, number)), *targets
+
+        runs = (list(run) for _, run in groupby(range(1, self.rounds + 1), kind))
+        return [(run[0], len(run)) for run in runs]
 
     def subject(self, state: LoopState, number: int) -> Value:
         """Return what a round is about. Rounds are numbered from 1."""

@@ -8,12 +8,13 @@ from collections import defaultdict
 from collections.abc import Collection, Hashable, Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache, partial
 from itertools import compress
+from operator import add
 
-from rules.actions.chains import final_states
+from rules.actions.chains import Move, final_states
 from rules.actions.frames import Frame, RunResult
 from rules.actions.loops import Loop, LoopState, RoundResult
 from rules.actions.odds_plan import Plan, Stage, odds_plan
-from rules.actions.probes import face_readings, key_of, names_read, reading
+from rules.actions.probes import face_readings, key_of, names_in, names_read, reading
 from rules.actions.progress import Progress
 from rules.actions.scope import ActionScope
 from rules.actions.step_effects import after_change
@@ -44,6 +45,7 @@ from rules.schema.steps import (
 Branch = tuple[Progress, float]  # how things may stand, and the chance of that
 _Answer = tuple[Mapping[str, Value], float]
 _Runs = dict[Hashable, list[tuple[RunResult, float]]]  # how the actions that were run can end
+_Round = tuple[RoundResult, Hashable, float]  # with the key of the sheets after it, and its chance
 _BRANCH_COST = 5  # in units of work
 _EFFECT_COST = 20
 _RUN_COST = 50
@@ -127,6 +129,7 @@ class _Weighing:
         if len(branches) < 2:
             return list(branches)
         self._work.spend(_BRANCH_COST * len(branches))
+        probes = _telling(probes, branches)
         examples: dict[Hashable, Progress] = {}
         chances: dict[Hashable, float] = {}
         for progress, chance in branches:
@@ -195,7 +198,7 @@ class _Weighing:
     def _run(self, step: RunStep, stage: Stage, branches: list[Branch]) -> Iterator[Branch]:
         """Yield each branch with each way in which the action that it runs can end."""
         known: dict[Hashable, list[tuple[RunResult, float]] | None] = {}
-        inputs = [each.tree for each in formulas_of(step) if each is not step.when]
+        inputs = _telling(_inputs_of(step), branches)
         for progress, chance in branches:
             key = _key(progress.scope, inputs), key_of(progress.scope.find("target") or 0)
             if key not in known:
@@ -240,45 +243,57 @@ class _Weighing:
 
         Of the `tested` totals it only matters whether they are still 0, unless they can go down.
         """
-        known: dict[Hashable, list[tuple[RoundResult, float]] | None] = {}
+        known: dict[Hashable, list[_Round] | None] = {}
         is_tested = [name in tested for name in (*loop.totals, "")]
 
-        def onward(number: int, state: LoopState) -> list[tuple[LoopState, float]]:
-            if loop.is_over(state):
-                return [(state, 1.0)]
-            key = _key(state.progress.scope, ()), number
-            if key not in known:
-                start = loop.begin_round(state, number)
-                known[key] = self._round_results(loop, stage.blocks[0], start)
-            results = known[key]
-            if results is None:
-                return [(state, 1.0)]
-            changing = sum(bool(result.progress.effects) for result, _ in results)
-            self._work.spend(_BRANCH_COST + 2 * len(results) + _EFFECT_COST * changing)
-            return [(loop.after_round(state, result), share) for result, share in results]
+        def key(sheets: Hashable, first: Hashable, totals: Iterable[Number]) -> Hashable:
+            pairs = zip(totals, is_tested, strict=True)
+            return sheets, first, *[bool(each) if only else each for each, only in pairs]
 
-        def key(state: LoopState) -> Hashable:
-            pairs = zip(state.totals, is_tested, strict=True)
-            totals = [bool(total) if only_tested else total for total, only_tested in pairs]
-            return _key(state.progress.scope, ()), key_of(loop.first_names(state)), *totals
+        def key_of_state(state: LoopState) -> Hashable:
+            return key(
+                _key(state.progress.scope, ()), key_of(loop.first_names(state)), state.totals
+            )
+
+        def onward(number: int, state: LoopState) -> list[Move[LoopState]]:
+            sheets = _key(state.progress.scope, ())
+            is_over = loop.is_over(state)
+            if not is_over and (sheets, number) not in known:
+                start = loop.begin_round(state, number)
+                known[sheets, number] = self._round_results(loop, stage.blocks[0], start)
+            results = None if is_over else known[sheets, number]
+            if results is None:
+                return [(key_of_state(state), lambda: state, 1.0)]
+            self._work.spend(_BRANCH_COST + 3 * len(results))
+            first = key_of(loop.first_names(state))
+            return [
+                (
+                    key(after, first or key_of(result.kept), map(add, state.totals, result.added)),
+                    partial(after_round, state, result),
+                    share,
+                )
+                for result, after, share in results
+            ]
+
+        def after_round(state: LoopState, result: RoundResult) -> LoopState:
+            self._work.spend(_EFFECT_COST if result.progress.effects else 0)
+            return loop.after_round(state, result)
 
         states = [(loop.start, 1.0)]
-        if loop.rounds_differ:
-            for number in range(1, loop.rounds + 1):
-                states = final_states(states, partial(onward, number), key, 1, self._work)
-        else:
-            states = final_states(states, partial(onward, 1), key, loop.rounds, self._work)
-        added = (result.added for results in known.values() for result, _ in results or ())
+        for number, count in loop.like_rounds():
+            states = final_states(states, partial(onward, number), key_of_state, count, self._work)
+        added = (result.added for results in known.values() for result, *_ in results or ())
         if any(min(compress(each, is_tested), default=0) < 0 for each in added):
             return self._loop_endings(loop, stage, ())
         return states
 
-    def _round_results(
-        self, loop: Loop, plan: Plan, start: Progress | None
-    ) -> list[tuple[RoundResult, float]] | None:
+    def _round_results(self, loop: Loop, plan: Plan, start: Progress | None) -> list[_Round] | None:
         if start is None:
             return None
-        return [(loop.result(played), share) for played, share in self._ended(plan, start)]
+        return [
+            (loop.result(played), _key(played.scope, ()), share)
+            for played, share in self._ended(plan, start)
+        ]
 
 
 def _few_totals(chances: list[tuple[Number, float]]) -> list[tuple[Number, float]]:
@@ -317,6 +332,26 @@ def _split(branches: list[Branch], test: Formula | None) -> tuple[list[Branch], 
     for branch in branches:
         (passing if holds(test, branch[0].scope) else failing).append(branch)
     return passing, failing
+
+
+@lru_cache(maxsize=1024)
+def _inputs_of(step: RunStep) -> tuple[Node, ...]:
+    return tuple(each.tree for each in formulas_of(step) if each is not step.when)
+
+
+def _telling(probes: Sequence[Node], branches: Sequence[Branch]) -> list[Node]:
+    """Return those probes that may tell branches apart whose sheets are the same.
+
+    Most read only names that all the branches agree on.
+    """
+    first, *others = (progress.scope.names for progress, _ in branches)
+    differing = set()
+    for name in names_read(probes) if others else ():
+        value = first.get(name, NOTHING)
+        rest = (each.get(name, NOTHING) for each in others)
+        if any(each is not value and key_of(each) != key_of(value) for each in rest):
+            differing.add(name)
+    return [each for each in probes if not differing.isdisjoint(names_in(each))]
 
 
 def _key(scope: ActionScope, probes: Sequence[Node]) -> Hashable:

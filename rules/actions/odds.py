@@ -29,6 +29,7 @@ from rules.sheets.sheet import Sheet
 
 T = TypeVar("T", bound=Hashable)
 _REPLAY_COST = 100
+_BUDGET_OF_BLOWS = 1e7  # each is weighed at all the hit points that those before it can leave
 _SAMPLES = 2000
 _MOST_SAMPLED_ROLLS = 200_000  # an action with hundreds of rolls gets fewer samples
 
@@ -67,7 +68,8 @@ def action_odds(attempt: Attempt, cancelled: Callable[[], bool] = lambda: False)
     if attempt.target and attempt.blows:
         attempt = attempt.blows_at(attempt.target)
     try:
-        endings = _all_endings(attempt, Work(cancelled=cancelled))
+        work = Work(_BUDGET_OF_BLOWS, cancelled) if attempt.blows else Work(cancelled=cancelled)
+        endings = _all_endings(attempt, work)
         exact = True
     except TooLarge:
         endings = _with_sheets(attempt, _sampled_outcomes(attempt, cancelled))

@@ -52,11 +52,11 @@ def settled_parts(node: Node, is_open: IsOpen) -> Iterator[Node]:
 
 
 def names_read(probes: Iterable[Node]) -> set[str]:
-    return set[str]().union(*map(_names_in, probes))
+    return set[str]().union(*map(names_in, probes))
 
 
 @n.by_identity
-def _names_in(probe: Node) -> frozenset[str]:
+def names_in(probe: Node) -> frozenset[str]:
     return frozenset(node.path[0] for node in n.walk(probe) if isinstance(node, n.Ref))
 
 

@@ -19,6 +19,7 @@ Sheets = Mapping[int, Sheet]  # by character id
 BAND = "its band"  # the degree of success
 AIMED = "whom it is aimed at"  # that character's id
 DEALT = "dealt so far"  # to that character, by the actions that it has run
+_PLAIN = frozenset([int, str, type(NOTHING)])  # most names hold these, which are quick to tell
 _MAY_FOLLOW_CHANGES = (Values, tuple)
 
 
@@ -119,7 +120,7 @@ class ActionScope(Scope):
         removals = [each for each in effects if type(each) is RemoveItem]
         names = dict(self.names)
         for name, value in self.names.items():
-            if type(value) is not int and isinstance(value, _MAY_FOLLOW_CHANGES):
+            if type(value) not in _PLAIN and isinstance(value, _MAY_FOLLOW_CHANGES):
                 names[name] = _as_it_is_now(value, removals, sheets)
         return ActionScope(names, self.params, sheets)
 

@@ -59,6 +59,7 @@ class FightReads:
         )
         # The actions whose odds are not the same near and far.
         self.ranging = frozenset(filter(self._find_ranging, system.actions))
+        self.used_up = self._find_used_up()
         exact = {"hp", *system.character_fields}
         # The actions whose checks need the very sheets: they ask for hit points, or whom one names.
         self.need_real_sheets = frozenset(
@@ -78,6 +79,17 @@ class FightReads:
         limited = (key for key, each in flow.spec.params.items() if each.min or each.max)
         read = flow.all_sources([*limited, *(name for each in tests for name in each.reads)])
         return _words_in([*tests, *(each for name in read for each in flow.formulas.get(name, ()))])
+
+    def _find_used_up(self) -> frozenset[str]:
+        """Return the keys of items' fields that steps change, and that are full to begin with."""
+        steps = (step for spec in self._system.actions.values() for step in all_steps(spec.steps))
+        changed = {step.field.text for step in steps if isinstance(step, ChangeStep)}
+        return frozenset(
+            key
+            for items in self._system.fields.values()
+            for key, field in items.fields.items()
+            if key in changed and (field.start or field.default is True)
+        )
 
     def _find_ranging(self, action: str) -> bool:
         spec = self._system.actions[action]

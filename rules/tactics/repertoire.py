@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cache
@@ -21,7 +21,7 @@ from rules.combat.attack_choice import (
     is_allowed,
     is_kept_back,
 )
-from rules.errors import Refusal
+from rules.errors import Cancelled, Refusal
 from rules.numbers import Number
 from rules.schema.formulas import holds
 from rules.sheets.sheet import Game, Sheet
@@ -81,6 +81,7 @@ class Repertoire:
         self._prices: dict[Hashable, Price | None] = {}
         self._real_prices: dict[Hashable, Price | None] = {}
         self._prospects: dict[Hashable, Prospect | None] = {}
+        self.is_cancelled: Callable[[], bool] = bool  # asked before any new odds are worked out
         self._option = cache(Option)
         self.options = cache(self._find_options)
         self.openings = cache(self._find_openings)
@@ -150,6 +151,8 @@ class Repertoire:
         distance = self.as_far_as(choice.action, distance)
         key = choice, actor, target, distance
         if key not in self._prospects:
+            if self.is_cancelled():
+                raise Cancelled
             self._prospects[key] = None
             with suppress(Refusal):
                 attempt = self._between(choice, actor, target, distance)

@@ -82,6 +82,8 @@ class Gm:
             if QApplication.activePopupWidget() or QApplication.activeWindow():
                 QTest.keyRelease(self._keyboard(), *chord)
             QApplication.processEvents()
+            if key == "Shift+A":  # its preview comes from a worker
+                self.settle()
 
     def type(self, text, *then):
         for character in text:

@@ -3,34 +3,34 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
 
 from rules.actions.cup import Guide
-from rules.combat.attack_choice import Tactics, Turn
+from rules.combat.attack_choice import Turn
 from rules.combat.movement import notice_range
 from rules.combat.order import Used
 from rules.combat.order_kinds import card_held, order_kind
 from rules.combat.play import SENSIBLE
 from rules.errors import Refusal
-from rules.numbers import Number
-from rules.sheets.sheet import SHARED_ID, Game, Sheet
+from rules.sheets.sheet import SHARED_ID, Sheet
 from rules.tactics.advice import Adviser
-from rules.tactics.judgement import Judgement
+from rules.tactics.rehearsal import Rehearsal
 from vtt.board.planner import Planner
 from vtt.board.routes import RouteFinder
 from vtt.board.site_planner import SitePlanner
+from vtt.board.surroundings import allies_of, enemies_of
 from vtt.board.turn_plan import Act, TurnPlan
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.queries.allowances import used_by
 from vtt.queries.characters import horde_of
 from vtt.queries.floors import open_passages, where_it_leads
-from vtt.queries.lengths import cell_span
+from vtt.queries.judgement import judgement_at
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Character, Side, Token
 from vtt.records.log import ActionCall
-from vtt.text.names import counted_names, group_name
+from vtt.text.names import counted_names, group_name, unnumbered
 
 
 @dataclass(frozen=True)
@@ -145,9 +145,7 @@ def steering_for(campaign: Campaign, movers: Sequence[Token], everyone: bool = F
         is_ours = character is not None and is_present and character.side in sides
         return is_ours and (everyone or not campaign.sheet(character_id).who.hero)
 
-    judgement = _judgement_of(campaign.game, cell_span(campaign, scene_id))
-    judgement.tactics.clock = campaign.settings.clock
-    judgement.forget_sheets()
+    judgement = judgement_at(campaign, scene_id)
     plays = dict.fromkeys(sides, SENSIBLE)
     site = campaign.site(scene_id)
     peopled = [each for each in site if campaign.tokens(each)]
@@ -159,14 +157,22 @@ def steering_for(campaign: Campaign, movers: Sequence[Token], everyone: bool = F
     return Steering(planner, Adviser(judgement, is_steered).guide)
 
 
-@lru_cache(maxsize=1)
-def _judgement_of(game: Game, span: Number) -> Judgement:
-    """Return a judgement that keeps its odds from turn to turn, since they are slow to find."""
-    return Judgement(game, Tactics(span, 0, _as_it_is), _as_it_is)
-
-
-def _as_it_is(sheet: Sheet) -> Sheet:
-    return sheet
+def rehearsals_of(campaign: Campaign, token_ids: Sequence[int]) -> list[Rehearsal]:
+    """Return a rehearsal for each kind of fighter among those of these tokens that can act."""
+    found = {}
+    for token in (campaign.get(Token, each) for each in token_ids):
+        sheet = campaign.sheet(token.character_id)
+        kind = token.scene_id, unnumbered(sheet.name)
+        if kind in found or sheet.stopped_by:
+            continue
+        board = campaign.board(token.scene_id)
+        allies, enemies = (
+            tuple(campaign.sheet(each.character_id) for each in side(board, token))
+            for side in (allies_of, enemies_of)
+        )
+        turn = CampaignFighters(campaign, token.scene_id).fresh_turn(token.character_id)
+        found[kind] = Rehearsal(sheet, allies, enemies, turn)
+    return list(found.values())
 
 
 def name_of_movers(campaign: Campaign, plan: Sequence[Advance]) -> str:

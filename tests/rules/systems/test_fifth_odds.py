@@ -61,3 +61,17 @@ def test_fif_3_a_dragon_s_multiattack_stops_when_its_target_is_dead():
     odds = action_odds(attempt(creature("Adult Red Dragon"), "multiattack", target))
     assert chances_of(odds) == approx(expected)
     assert odds.kill == approx(sum(chance for total, chance in expected.items() if total >= 45))
+
+
+def test_a_long_run_of_like_blows_is_exact():
+    sword = {"name": "Sword", "bonus": 14, "damage": "2d4+8"}
+    fiend = creature("Fiend", powers=[sword], routines=[{"name": "All", "attacks": "Sword 7"}])
+    expected = {0: 1.0}
+    for _ in range(7):
+        after = Counter()
+        for so_far, chance in expected.items():
+            for damage, share in (blow_of((4, 4), 19) if so_far < 60 else {0: 1}).items():
+                after[so_far + damage] += chance * share
+        expected = after
+    target = creature("B", max_hp=60, armour_class=19)
+    assert chances_of(action_odds(attempt(fiend, "multiattack", target))) == approx(expected)

@@ -1,11 +1,13 @@
 """Springing a group on the party, and playing its turn."""
 
+from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QPoint
 
 from rules.actions.cup import Cup
 from ui.canvas.gm_canvas import GmCanvas
+from ui.features.tokens.rehearser import Rehearser
 from ui.kit import menus
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import Popup
@@ -26,18 +28,39 @@ from vtt.queries.hordes import (
 from vtt.queries.opportunities import open_opportunities
 from vtt.records.characters import Token
 
+_CORNER = QPoint(10, 10)  # of the map, where the preview opens
+
+
+class _WaitingPopup(Popup):
+    """Stands in for the preview until the odds are worked out, and remembers an early Go."""
+
+    def __init__(self, canvas: GmCanvas) -> None:
+        self._words = Label("Working out the odds…", "muted", wrap=True)
+        super().__init__(canvas, "Advance", self._words, "Go", self.accept)
+        self.is_confirmed = False
+
+    def accept(self) -> None:
+        self.is_confirmed = True
+        self._words.setText("They go once the odds are worked out…")
+
 
 class HordeCommands(QObject):
     """The commands that reveal a horde, and that move it and attack with it at once."""
 
     def __init__(
-        self, live: LiveCampaign, focus: Focus, canvas: GmCanvas, commands: Commands
+        self,
+        live: LiveCampaign,
+        focus: Focus,
+        canvas: GmCanvas,
+        commands: Commands,
+        rehearser: Rehearser,
     ) -> None:
         super().__init__(canvas)
         self._live = live
         self._focus = focus
         self._canvas = canvas
         self._commands = commands
+        self._rehearser = rehearser
         chosen = partial(Command, enabled=lambda: focus.selected or focus.acting)
         commands.add(
             chosen(
@@ -77,21 +100,28 @@ class HordeCommands(QObject):
         if self._has_an_offer_out_of_turn():
             self._commands["play_offers"].trigger()
             return
-        plan = self._live.do(plan_advance, with_acting_side(self._live.campaign, self._group))
-        if not plan:
-            return
+        movers = with_acting_side(self._live.campaign, self._group)
+        waiting = _WaitingPopup(self._canvas)
+        waiting.closed.connect(self._rehearser.stop)
+        waiting.open(waiting, self._canvas.mapToGlobal(_CORNER))
+        self._rehearser.rehearse(movers, partial(self._plan, movers, waiting))
+
+    def _plan(self, movers: Sequence[int], waiting: _WaitingPopup) -> None:
+        go_on = self._play if waiting.is_confirmed else self._ask
+        waiting.close()
+        if plan := self._live.do(plan_advance, movers):
+            go_on(plan)
+
+    def _ask(self, plan: list[Advance]) -> None:
         name = name_of_movers(self._live.campaign, plan)
         words = Label("\n".join(advance_in_words(self._live.campaign, plan)), wrap=True)
-        popup = Popup(
-            self._canvas,
-            f"Advance {name}",
-            words,
-            "Go",
-            partial(self._live.play, partial(self._carry_out, plan)),
-        )
+        popup = Popup(self._canvas, f"Advance {name}", words, "Go", partial(self._play, plan))
         popup.closed.connect(partial(self._mark_plan, plan, shown=False))
         self._mark_plan(plan, shown=True)
-        popup.open(popup, self._canvas.mapToGlobal(QPoint(10, 10)))
+        popup.open(popup, self._canvas.mapToGlobal(_CORNER))
+
+    def _play(self, plan: list[Advance]) -> None:
+        self._live.play(partial(self._carry_out, plan))
 
     def _has_an_offer_out_of_turn(self) -> bool:
         """Return whether it is not the group's turn, and one of it has an opportunity."""

@@ -3,6 +3,7 @@
 from ui.features.tokens.clipboard import Clipboard
 from ui.features.tokens.horde_commands import HordeCommands
 from ui.features.tokens.map_menus import MapMenus
+from ui.features.tokens.rehearser import Rehearser
 from ui.features.tokens.token_commands import TokenCommands
 from ui.workspace.context import FeatureContext
 
@@ -10,7 +11,9 @@ from ui.workspace.context import FeatureContext
 def install(context: FeatureContext) -> None:
     """Add the commands on tokens and hordes, the clipboard, and the map's right-click menus."""
     TokenCommands(context.live, context.focus, context.canvas, context.commands)
-    HordeCommands(context.live, context.focus, context.canvas, context.commands)
+    rehearser = Rehearser(context.live, context.focus, context.canvas)
+    context.events.closing.connect(rehearser.close)
+    HordeCommands(context.live, context.focus, context.canvas, context.commands, rehearser)
     clipboard = Clipboard(context.live, context.focus, context.canvas, context.commands)
     clipboard.text_pasted.connect(context.requests.paste_text)
     map_menus = MapMenus(context.live, context.focus, context.canvas, context.commands)
