@@ -9,6 +9,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup
+from rules.sheets.gear import with_found
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Grid, Point
 from vtt.importers.draft import Draft, DraftLight, DraftWall
@@ -19,18 +20,23 @@ from vtt.operations import (
     fights,
     lights,
     notes,
+    passages,
     scenes,
     settings,
     sheets,
     stages,
     tokens,
+    tripwires,
+    zones,
 )
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
-from vtt.records.characters import Character
+from vtt.records.characters import Character, Thing
 from vtt.records.scenes import Scene
 from vtt.records.settings import OwnCondition
+from vtt.records.tripwires import Harm
 from vtt.session.opening import create_campaign
+from vtt.text.treasure import TreasureReader
 
 _FOLDER = files("resources") / "demo"
 
@@ -42,10 +48,8 @@ def create_demo(path: Path) -> Campaign:
 
 
 def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
-    layout = plan["scene"]
-    scene = scenes.add_scene(campaign, _draft_of(layout))
-    lights.set_ambient(campaign, scene.id, layout["ambient"])
-    campaign.bookmarks.keep_camera(scene.id, [cells * layout["cell"] for cells in layout["camera"]])
+    scene = _add_map(campaign, plan["scene"])
+    _add_cellar(campaign, scene, plan["cellar"])
     campaign.bookmarks.set_welcome("\n".join(plan["welcome"]))
     _add_cast(campaign, scene, plan["characters"])
     _add_stage(campaign, plan["stage"])
@@ -56,8 +60,35 @@ def _fill(campaign: Campaign, plan: dict[str, Any]) -> None:
         settings.save_favourite(campaign, name, roll)
 
 
+def _add_map(campaign: Campaign, layout: dict[str, Any]) -> Scene:
+    scene = scenes.add_scene(campaign, _draft_of(layout))
+    lights.set_ambient(campaign, scene.id, layout["ambient"])
+    campaign.bookmarks.keep_camera(scene.id, [cells * layout["cell"] for cells in layout["camera"]])
+    return scene
+
+
+def _add_cellar(campaign: Campaign, above: Scene, layout: dict[str, Any]) -> None:
+    """Add the floor below a scene, with the stairs to it, a trap, and a chest with its treasure."""
+    cellar = _add_map(campaign, layout)
+    stairs, trap, chest = (layout[key] for key in ("stairs", "trap", "chest"))
+    (top,) = _points(stairs["top"], above.grid.cell)
+    foot, trap_at, chest_at = _points([*stairs["foot"], *trap["at"], *chest["at"]], layout["cell"])
+    passages.add_passage(campaign, "Stairs down", (above.id, top), (cellar.id, foot))
+
+    zone = tripwires.add_trap(campaign, cellar.id, trap_at)
+    zones.rename_zone(campaign, zone.id, trap["name"])
+    tripwires.change_tripwire(campaign, zone.id, harm=Harm(**trap["harm"]))
+
+    thing = Thing("treasure-chest", blocks=True)
+    token = tokens.add_token(campaign, cellar.id, chest_at, "Chest", thing, None)
+    sheet = campaign.sheet(token.character_id)
+    for find in TreasureReader(campaign.game.system.coins).read(chest["holds"]):
+        sheet = with_found(sheet, find.name, find.count)
+    sheets.save_sheet(campaign, sheet)
+
+
 def _draft_of(layout: dict[str, Any]) -> Draft:
-    """Return the demo's scene, with its picture, walls, doors and lanterns."""
+    """Return a map of the demo, with its picture, walls, doors and lanterns."""
     cell = layout["cell"]
     picture = _rendered(layout["drawing"])
     draft = Draft(layout["name"], picture.width, picture.height, Grid(cell, drawn=False), picture)

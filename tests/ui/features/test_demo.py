@@ -2,7 +2,10 @@
 
 from PySide6.QtWidgets import QPushButton
 
+from ui.features.places.contents_view import ContentsView
+from ui.features.places.halt_bar import HaltBar
 from ui.features.projector.preview import PlayersPreview
+from vtt.operations.treasure import belongings
 from vtt.records.notes import Note
 
 
@@ -36,6 +39,7 @@ def test_the_welcome_leads_through_the_whole_show(start, monkeypatch):
     looks = {piece.look.name: piece.look for piece in shown.view.pieces}
     heroes = [looks.pop(name) for name in ("Wren", "Osric", "Pell")]
     assert len({each.color for each in heroes}) == len({each.portrait for each in heroes}) == 3
+    assert looks.pop("Stairs").icon == "stairs-down"
     assert [badge.icon for badge in heroes[2].badges] == ["bottle-tonic-skull"]
     assert {name: look.out for name, look in looks.items()} == {
         f"Drowned {number}": number == 5 for number in range(1, 6)
@@ -62,6 +66,7 @@ def test_the_welcome_leads_through_the_whole_show(start, monkeypatch):
     next_tip(gm, "V puts", "N starts", "Shift+A")
     gm.press("V", "N", "Shift+A", "Return")
     assert "attack" in gm.message
+    gm.press("Ctrl+Z")  # its dice may have felled Wren
 
     next_tip(gm, "Ferry", "Shift+F5")
     gm.tab(gm.window.scene_tabs, "Ferry")
@@ -79,8 +84,29 @@ def test_the_welcome_leads_through_the_whole_show(start, monkeypatch):
     assert shown.layout.pages > 1 and shown.view.exhibit.page == 1
     assert "Tuesday" in letter.text and "Tuesday" not in shown.view.exhibit.words
 
+    next_tip(gm, "Chapel", "stairs", "Shift+U")
+    gm.tab(gm.window.scene_tabs, "Chapel")
+    gm.press("Shift+H", "Shift+F5")
+    gm.drag(gm.point(gm.token("Wren").at), gm.point((750, 450)))
+    gm.press("Shift+U", "Shift+F5")
+    gm.settle()
+    assert "Wren" in [each.look.name for each in shown.view.pieces]
+    assert gm.window.focus.scene.name == "Cellar" and not shown.view.lines.zones
+
+    next_tip(gm, "chest", "trap")
+    gm.drag(*map(gm.point, (gm.token("Wren").at, (450, 450), (1050, 450))))
+    gm.settle()
+    assert gm.window.findChild(HaltBar).odds.text().startswith("Wren: success 60%")
+    gm.push("Let them pass")
+
+    next_tip(gm, "chest", "Shift+Z")
+    gm.click(gm.point(gm.token("Chest").at))
+    finds = gm.window.findChild(ContentsView).finds
+    gm.drop(finds.mimeData([finds.item(0)]), gm.point((1050, 450)))
+    assert [str(each) for each in belongings(gm.sheet("Wren"))] == ["45 × Silver marks"]
+
     gm.push("Previous tip")
-    assert "Ferry" in gm.window.welcome.label.text()
+    assert "trap stops" in gm.window.welcome.label.text()
 
 
 def test_a_click_doubles_the_preview_and_another_halves_it(gm):
