@@ -5,6 +5,7 @@ from random import Random
 import pytest
 from PySide6.QtTest import QTest
 
+from rules.actions.cup import Cup
 from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from vtt.drawables.serialising import encode_view
@@ -19,16 +20,20 @@ from vtt.operations import (
     moves,
     scenes,
     sheets,
+    springing,
     stages,
     tokens,
     tray_rolls,
+    treasure,
+    tripwires,
     walls,
 )
 from vtt.operations.passages import add_passage
 from vtt.operations.travel import take_passage
-from vtt.records.characters import Aura, Lamp
+from vtt.records.characters import Aura, Lamp, Thing
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Scene, Wall
+from vtt.records.tripwires import CutWay, Halt, Trip
 from vtt.records.zones import Zone
 
 
@@ -116,11 +121,35 @@ def secret_changes(gm, rng):
             tokens.set_hidden(campaign, [token.id], True)
             take_passage(campaign, end.id, [token.id], dice())
 
+    def trap_under_the_hero():
+        """She has just stepped on it, and the GM has yet to answer."""
+        hero = gm.token("Mara")
+        with campaign.step("Dig") as edit:
+            trap = tripwires.add_trap(campaign, scene.id, hero.at)
+            tripwires.change_tripwire(campaign, trap.id, slows=True)
+            way = CutWay(hero.id, (hero.at,), (at(3, 4),))
+            edit.add(Halt(edit.new_id(), scene.id, (Trip(trap.id, (hero.id,)),), (way,)))
+
+    def spring_on_the_hidden():
+        with campaign.step("Creep"):
+            token = put(campaign, scene, "Imp", at(1, 4), "monster")
+            tokens.set_hidden(campaign, [token.id], True)
+            trap = tripwires.add_trap(campaign, scene.id, at(2, 4))
+            tripwires.change_tripwire(campaign, trap.id, whom="monsters", reveals=False, slows=True)
+            tripwires.change_harm(campaign, trap.id, action="check", half=True)
+            moves.move_tokens(campaign, {token.id: at(3, 4)})
+            springing.spring_tripwire(campaign, campaign.find(Halt)[-1].id, Cup())
+
+    def fill_the_chest():
+        treasure.hand_over_typed(campaign, (), [gm.id("Chest")], "2d6 rubies", Cup())
+        gm.window.focus.select([gm.token("Chest").id])
+
     ways = []
     lurker()
     hidden_way()
     return [
         *(hidden_way, join_from_another_floor, come_by_a_hidden_way),
+        *(trap_under_the_hero, spring_on_the_hidden, fill_the_chest),
         *(zone_behind_the_wall, aura_of_the_hidden),
         lambda: zone(AreaTemplate("cone", at(1, 1), far()), hidden=True),
         *(lurker, sneak, wall, secret_door, join, measure, draw_under_the_fog),
@@ -151,6 +180,7 @@ def secret_changes(gm, rng):
 def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
     gm, rng, scene = house, Random(seed), house.window.focus.scene
     rat = put(gm.campaign, scene, "Rat", at(3, 1), "monster")
+    tokens.add_token(gm.campaign, scene.id, at(1, 1), "Chest", Thing("treasure-chest"), None)
     lights.set_ambient(gm.campaign, scene.id, ("day", "dusk")[seed % 2])
     fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
     players = gm.open_players()

@@ -1,6 +1,7 @@
 """Two campaigns that differ only in secrets give the players the same, whatever is played."""
 
 import os
+from contextlib import contextmanager
 from fractions import Fraction
 from itertools import cycle
 from random import Random
@@ -28,9 +29,11 @@ from vtt.operations import (
     moves,
     scenes,
     sheets,
+    springing,
     timers,
     tokens,
     tray_rolls,
+    tripwires,
     walls,
     zones,
 )
@@ -42,10 +45,11 @@ from vtt.queries.timers import fallen_due
 from vtt.records.characters import Character
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Scene
+from vtt.records.tripwires import Halt, Harm
 from vtt.records.zones import Zone
 
 SEEDS = int(os.environ.get("TWIN_SEEDS", 1))  # more make a longer search
-SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed", "Crypt", "Wight", "Trapdoor"
+SECRET_WORDS = TRUE_NAME, "Patient Zero", "Hex", "cursed", "Crypt", "Wight", "Trapdoor", "Oubliette"
 MARKED = " %%It is cursed.%%"
 
 
@@ -79,9 +83,19 @@ def act(twin, rng, cup):
     twin.outcomes.append(None if first.others else (outcome.success, outcome.band))
 
 
+@contextmanager
+def passing_traps(twin, cup):
+    """One step, at the end of which the GM lets pass whoever has stepped on a trap."""
+    with twin.campaign.step("Move"):
+        yield
+        while halts := twin.campaign.find(Halt):
+            springing.let_pass(twin.campaign, halts[0].id, cup)
+
+
 def advance_the_horde(twin, rng, cup):
     members = [twin.token(each).id for each in twin.foes + twin.unseen]
-    hordes.advance_horde(twin.campaign, plan_advance(twin.campaign, members), cup)
+    with passing_traps(twin, cup):
+        hordes.advance_horde(twin.campaign, plan_advance(twin.campaign, members), cup)
 
 
 def exchange(twin, rng, cup):
@@ -100,7 +114,16 @@ def next_turn(twin, rng, cup):
 
 def move(twin, rng, cup):
     mover = rng.choice(twin.acting if rng.random() < 0.7 else twin.public)
-    moves.move_tokens(twin.campaign, {twin.token(mover).id: at(*rng.choice(ROOM))})
+    with passing_traps(twin, cup):
+        moves.move_tokens(twin.campaign, {twin.token(mover).id: at(*rng.choice(ROOM))})
+
+
+def cross_the_room(twin, rng, cup):
+    """Whoever is acting goes to its far end, over the traps of the table with secrets."""
+    token = twin.token(twin.acting[0])
+    goal = at(1 if token.x > 400 else 6, rng.randint(1, 5))
+    with passing_traps(twin, cup):
+        moves.move_tokens(twin.campaign, {token.id: goal})
 
 
 def roll_in_the_tray(twin, rng, cup):
@@ -142,7 +165,8 @@ PLAY = [
     *[blast] * 2,
     *[next_turn] * 4,
     *[advance_the_horde] * 2,
-    *[move] * 2,
+    move,
+    cross_the_room,
     *(roll_in_the_tray, let_time_pass, write_a_story, bring_a_newcomer, leave_an_area),
 ]
 
@@ -267,6 +291,18 @@ def people_another_floor(twin, rng, cup):
         fights.join_fight(campaign, crypt.id, {wight: Fraction(37, 2)}, cup)
 
 
+def lay_traps(twin, rng, cup):
+    """Two strips cross the room. Sprung, they would harm and slow anyone, and come into view."""
+    with twin.campaign.step("Dig"):
+        for left in 300, 400:
+            strip = AreaTemplate("box", (left, 100), (left + 100, 600))
+            zone = tripwires.add_place(twin.campaign, twin.scene.id, strip)
+            zones.rename_zone(twin.campaign, zone.id, "Oubliette")
+            tripwires.change_tripwire(
+                twin.campaign, zone.id, whom="all", slows=True, reveals=True, harm=Harm(damage="3")
+            )
+
+
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
@@ -351,6 +387,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     for what in (hide_a_creature, hide_a_creature, infect_a_hero, draw_in_the_cellar):
         play([secret], what)
     play([secret], lay_secret_areas)
+    play([secret], lay_traps)
     assert play([secret], people_another_floor)
     assert secret.unseen
     compared = 0
@@ -360,6 +397,7 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
         stands = play(twins, what)
         if what is next_turn and not stands:  # or the same secret would spoil every turn
             lift_secret_conditions(secret)
+        assert stands or what is not cross_the_room
         compared += stands
         compare((kept, what))
     assert compared >= len(repertory) / 2
