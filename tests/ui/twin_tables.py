@@ -189,5 +189,6 @@ class Twin:
 
     def screen(self):
         """Drawn afresh: where it was drawn in parts, a name may lie a pixel higher or lower."""
+        self.players.picture._cache.discard()  # its layers' own images round colours differently
         self.players.picture._invalidate(self.players.rect())
         return pixels(self.players)
