@@ -59,7 +59,7 @@ def first_tripping(
     for step, zone_id, token_id in entries:
         if step == first and foremost.setdefault(places[token_id][step][1], token_id) == token_id:
             caught.setdefault(zone_id, []).append(token_id)
-    trips = tuple(Trip(zone_id, tuple(token_ids)) for zone_id, token_ids in caught.items())
+    trips = tuple(Trip(zone_id, tuple(sorted(token_ids))) for zone_id, token_ids in caught.items())
     steps = _steps_apart(board, places, first, {each for ids in caught.values() for each in ids})
 
     cut = []

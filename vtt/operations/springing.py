@@ -79,7 +79,7 @@ def _harm(campaign: Campaign, zone: Zone, harm: Harm, token: Token, cup: Cup) ->
             go_on(campaign, scene_id, cup)
     if harm.damage and (harm.half or not is_saved):
         typed = read_damage(campaign.game.system, harm.damage, heals=False, given={})
-        amount = f"({typed.amount}) / 2" if is_saved else typed.amount
+        amount = f"floor(({typed.amount}) / 2)" if is_saved else typed.amount
         given = {key: str(value) for key, value in typed.params.items()}
         deal(campaign, scene_id, [token.character_id], amount, cup, typed.heals, given)
 

@@ -7,7 +7,7 @@ import pytest
 
 from rules.actions.cup import Cup
 from rules.errors import Refusal
-from rules.loading.system_files import shipped_ids
+from rules.loading.system_files import read_system, shipped_ids, system_text
 from tests.helpers import at, contents
 from tests.vtt.zones.webs import box
 from vtt.operations import copy_records, notes, roll_tables, springing, tokens, tripwires
@@ -34,7 +34,9 @@ def test_any_save_of_a_game_can_stand_before_plain_damage(pits, half, faces, los
     )
     pits.spring(*faces)
     assert hp - pits.hp(hero) == lost
-    assert "Place" not in pits.told and "save" in pits.told
+    assert "save" in pits.told and not re.search(
+        "Place|Difficulty|>= 12|≥ 12|against 12", pits.told
+    )
 
 
 @pytest.mark.parametrize("game", shipped_ids())
@@ -125,3 +127,9 @@ def test_a_trap_s_condition_runs_out_on_the_clock(make_pits):
     assert pits.conditions(hero) == {"blinded"}
     pits.wait(12)
     assert pits.conditions(hero) == set()
+
+
+def test_the_checker_refuses_a_trap_action_that_is_missing_or_needs_a_target():
+    for action, cause in ("snare", "snare"), ("attack", "whoever sets it off"):
+        with pytest.raises(Refusal, match=cause):
+            read_system(f'trap = "{action}"\n{system_text("d20")}')

@@ -133,7 +133,7 @@ def side_label(text: str) -> Label:
 def _kinds_of(system: System) -> dict[str, str]:
     """Return the words for each kind of harm, by its action."""
     kinds = {
-        key: each.label if key == system.trap else f"{each.label}, or else damage"
+        key: each.label if key == system.trap else f"{each.label}, damage"
         for key, each in trap_actions(system).items()
     }
     return {_NONE: "None", **kinds, "": "Plain damage"}
