@@ -12,7 +12,7 @@ from msgspec.structs import replace
 
 from vtt.board.board import Board
 from vtt.board.pathfinding import Terrain, Walk
-from vtt.geometry.grid import Cell, Grid, Point
+from vtt.geometry.grid import Cell, Grid, Point, Segment
 from vtt.geometry.rasters import Box, Floats, Mask
 from vtt.records.scenes import Scene
 from vtt.sight.walls import WallMap
@@ -199,6 +199,9 @@ def is_walkable(walls: WallMap, way: Sequence[Point]) -> bool:
     """Return whether a way crosses no wall, and turns on none."""
     if any(map(walls.is_on_a_wall, way[1:-1])):
         return False
+    points = np.array(way)
+    if len(way) > 2 and walls.against_moves.let_each_pass(points[:-1], points[1:]).all():
+        return True  # all at once, which cannot tell the open side of a one-way wall
     return all(walls.can_walk(start, np.array([end]))[0] for start, end in pairwise(way))
 
 
@@ -216,19 +219,16 @@ def all_pulled_taut(
     """Return each of many ways pulled taut. They go a corner at a time together, which is quick."""
     room = _CLEARANCE * size * board.grid.cell
     kept = [[0] for _ in ways]
-    while cuts := [
-        (number, onto)
-        for number, way in enumerate(ways)
-        for onto in range(kept[number][-1] + 2, len(way))
-    ]:
-        starts = np.array([ways[number][kept[number][-1]] for number, _ in cuts])
-        goals = np.array([ways[number][onto] for number, onto in cuts])
-        farthest = {number: kept[number][-1] + 1 for number, _ in cuts}
-        farthest.update(
-            compress(cuts, board.walls.against_moves.let_each_pass(starts, goals, room))
-        )
-        for number, onto in farthest.items():
-            kept[number].append(onto)
+    is_open: dict[Segment, bool] = {}  # ways that have met try the same cuts
+    while going := [number for number, way in enumerate(ways) if kept[number][-1] < len(way) - 2]:
+        rests = [ways[number][kept[number][-1] :] for number in going]
+        if cuts := list({(rest[0], onto) for rest in rests for onto in rest[2:]} - is_open.keys()):
+            starts, goals = np.array(cuts).swapaxes(0, 1)
+            passes = board.walls.against_moves.let_each_pass(starts, goals, room)
+            is_open.update(zip(cuts, passes.tolist(), strict=True))
+        for number, rest in zip(going, rests, strict=True):
+            open_cuts = (step for step in range(2, len(rest)) if is_open[rest[0], rest[step]])
+            kept[number].append(kept[number][-1] + max(open_cuts, default=1))
     return [
         [way[each] for each in dict.fromkeys([*corners, len(way) - 1])]
         for way, corners in zip(ways, kept, strict=True)
