@@ -15,6 +15,7 @@ from rules.actions.cup import Cup
 from rules.combat.order import Used
 from rules.loading.system_files import system_text
 from rules.sheets.sheet import Applied, Tie
+from tests.art import lay
 from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot
 from vtt.geometry.areas import AreaTemplate
@@ -24,8 +25,10 @@ from vtt.operations import (
     actions,
     characters,
     corrections,
+    cutouts,
     drawings,
     fights,
+    figures,
     handouts,
     hordes,
     lights,
@@ -46,6 +49,7 @@ from vtt.operations import (
     walls,
     zones,
 )
+from vtt.operations.exploring import explore
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
 from vtt.queries.situations import call_on_map
@@ -152,6 +156,17 @@ def all_the_rest(campaign, scene, hero, foes, cup, scratch):
     characters.set_color(campaign, [who], "#12abef")
     add_own_condition(campaign, [who], OwnCondition("Soaked", "water", True), None)
     sheets.add_condition(campaign, [foe.character_id], "Stunned", 2)
+
+    cart = lay(campaign, scene, (0.5, 3, 2.5, 5), tier="over", notched=True)
+    cutouts.pose_cutouts(campaign, {cart.id: replace(cart.pose, angle=30, flipped=True)})
+    cutouts.lock_cutouts(campaign, [cart.id], True)
+    lay(campaign, scene, (3, 5, 4, 6), hidden=True)
+    idol = tokens.add_token(
+        campaign, scene.id, at(2, 4), "Idol", Thing("shape"), make_portrait(picture(8, 8))
+    )
+    figures.draw_from_above(campaign, [idol.character_id], True)
+    characters.set_color(campaign, [idol.character_id], "#aa8800")
+    explore(campaign, scene.id)
 
     sketch = Drawing(0, scene.id, "text", (at(2, 6),), "#ffffff", 30, True, "Þórr’s well")
     drawings.add_drawing(campaign, sketch)

@@ -19,6 +19,7 @@ class Drops(QObject):
     character_dropped = Signal(int, QPointF)
     note_dropped = Signal(int, QPointF)
     files_dropped = Signal(list, QPointF)
+    art_dropped = Signal(list, QPointF)  # from the art library
 
     def __init__(self, live: LiveCampaign, view: MapView) -> None:
         super().__init__(view)
@@ -37,7 +38,7 @@ class Drops(QObject):
         # A gift is let in anywhere, or no move would follow, to find a token under it.
         given = is_gift(data) and (piece or event.type() == QEvent.Type.DragEnter)
         event.setDropAction(Qt.DropAction.CopyAction)
-        ours = data.hasFormat(mime.CHARACTER) or data.hasFormat(mime.NOTE)
+        ours = any(map(data.hasFormat, (mime.CHARACTER, mime.NOTE, mime.ART)))
         event.setAccepted(bool(given or ours or files_in(data)))
         if event.type() != QEvent.Type.Drop or not event.isAccepted():
             return True
@@ -52,6 +53,8 @@ class Drops(QObject):
             self.character_dropped.emit(character_id, position)
         elif note_id := mime.unpacked(data, mime.NOTE):
             self.note_dropped.emit(note_id, position)
+        elif paths := mime.unpacked(data, mime.ART):
+            self.art_dropped.emit(list(map(Path, paths)), position)
         else:
             self.files_dropped.emit(files_in(data), position)
         return True

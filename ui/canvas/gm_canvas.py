@@ -20,13 +20,15 @@ from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.drawables.gm import GmTokenView
+from vtt.drawables.gm import GmCutoutView, GmTokenView
 from vtt.drawables.values import Mark
 from vtt.geometry.grid import Grid, Point
+from vtt.geometry.pose import Pose
 from vtt.queries.stages import speaker_on
 from vtt.records.characters import Token
 from vtt.records.scenes import FogTile, Scene
 from vtt.sight.fog import has_hand
+from vtt.views.cutouts import gm_cutouts
 from vtt.views.walls import gm_lines
 
 _MARK_TEXT = 13  # pixels high
@@ -47,6 +49,7 @@ class GmCanvas(ToolView):
         self._trial_grid: Grid | None = None
         self._grid_lit = False
         self._dragged: Mapping[int, Point] = {}
+        self._posed: Mapping[int, Pose] = {}
         self.previewing = False
         self._drawn_banner = ""
         self._painted_fog: tuple[FogTile, ...] = ()
@@ -154,8 +157,24 @@ class GmCanvas(ToolView):
             if darkest != self.backdrop.content.darkest:
                 self.pieces.fade_all_but(None)
         lines = gm_lines(self._live.campaign, scene.id, self.tool.shows_walls)
-        self.show_content(MapContent(ground, cover, lines, darkest, bright_grid=grid is not None))
+        is_grid_lit = grid is not None
+        cutouts = self._cutouts(scene)
+        self.show_content(MapContent(ground, cover, lines, darkest, is_grid_lit, cutouts))
         self._show_overlays(scene)
+
+    def _cutouts(self, scene: Scene) -> tuple[GmCutoutView, ...]:
+        cutouts = gm_cutouts(self._live.campaign, scene)
+        posed = self._posed
+        if not posed:
+            return cutouts
+        return tuple(replace(c, pose=posed[c.id]) if c.id in posed else c for c in cutouts)
+
+    def preview_poses(self, poses: Mapping[int, Pose]) -> None:
+        """Show pictures in other poses during a drag. Those no longer given go back."""
+        if poses != self._posed:
+            self._posed = poses
+            if (scene := self._focus.scene) and scene.id == self.scene_id:
+                self.show_content(replace(self.backdrop.content, cutouts=self._cutouts(scene)))
 
     def _show_overlays(self, scene: Scene) -> None:
         """Repaint if the banner has changed, or the fog by hand, which is drawn as stripes."""

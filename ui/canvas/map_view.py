@@ -15,6 +15,7 @@ from ui.render.backdrop import Backdrop
 from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import GM_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
+from ui.render.overhead import Overhead
 from ui.render.token_items import Sizing, TokenItems
 from vtt.drawables.gm import GmTokenView
 from vtt.geometry.grid import Point
@@ -43,6 +44,7 @@ class MapView(QGraphicsView):
         self.pieces = TokenItems[GmTokenView](self._scene, name_size=12)
         self.backdrop = Backdrop(art, GM_LAYERS)
         self._cache = BackdropCache(self.backdrop)
+        self._overhead = Overhead(self._scene, art, self._blit)
         self.zoom = 1.0
         self._centre = QPointF()
         # Kept in view through resizes, until the camera is moved.
@@ -57,7 +59,7 @@ class MapView(QGraphicsView):
     def show_content(self, content: MapContent) -> None:
         """Show that under the tokens, and repaint only where it differs."""
         shrink = QTransform.fromScale(1 / self.backdrop.ratio, 1 / self.backdrop.ratio)
-        for part in self._cache.show(content):
+        for part in (*self._cache.show(content), *self._overhead.show_content(content)):
             self.viewport().update(shrink.mapRect(part).adjusted(-1, -1, 1, 1))
         self._size_pieces()
 
@@ -165,14 +167,16 @@ class MapView(QGraphicsView):
             self._look_at(self._centre, self.zoom)
 
     def drawBackground(self, painter: QPainter, rect: QRectF | QRect) -> None:
-        ratio = self.devicePixelRatioF()
-        self.backdrop.ratio = ratio
-        size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
-        pixmap = self._cache.fresh(size, self._to_screen)
         painter.save()
         painter.resetTransform()
-        painter.drawPixmap(0, 0, pixmap)
+        self._blit(painter, self._cache)
         painter.restore()
+
+    def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
+        ratio = self.devicePixelRatioF()
+        self.backdrop.ratio = self._overhead.backdrop.ratio = ratio
+        size = (self.viewport().size().toSizeF() * ratio).toSize().grownBy(QMargins(0, 0, 1, 1))
+        painter.drawPixmap(0, 0, cache.fresh(size, self._to_screen))
 
     def _bounded_zoom(self, zoom: float) -> float:
         ground = self.backdrop.ground
@@ -204,4 +208,5 @@ class MapView(QGraphicsView):
 
     def redraw(self) -> None:
         self._cache.discard()
+        self._overhead.cache.discard()
         self.viewport().update()

@@ -11,6 +11,7 @@ from rules.sheets.sheet import SHARED_ID, Sheet
 from ui.cli.games import shared_json, values_json
 from ui.cli.reply import Reply, warn
 from vtt.campaign.campaign import Campaign
+from vtt.queries.cutouts import cutouts_on
 from vtt.queries.floors import passages_on
 from vtt.records.characters import Character
 from vtt.records.notes import Note, RollTable
@@ -121,6 +122,9 @@ def scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
         return [_rounded(value) for value in scene.grid.in_cells((x, y))]
 
     columns, rows = cells(scene.width, scene.height)
+    sheets = ((campaign.sheet(each.character_id), each) for each in campaign.tokens(scene.id))
+    props = [(sheet.name, token.at) for sheet, token in sheets if sheet.prop]
+    props += [(each.name, each.pose.at) for each in cutouts_on(campaign, scene.id)]
     return {
         "name": scene.name,
         "grid": scene.grid.kind,
@@ -147,6 +151,7 @@ def scene_json(campaign: Campaign, scene: Scene) -> dict[str, Any]:
             {"name": campaign.get(Character, token.character_id).name, "at": cells(*token.at)}
             for token in campaign.tokens(scene.id)
         ],
+        "props": [{"name": name, "at": cells(*at)} for name, at in props],
     }
 
 

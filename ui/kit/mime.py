@@ -8,6 +8,8 @@ from PySide6.QtCore import QMimeData
 CHARACTER = "application/x-lantern-table-character"
 NOTE = "application/x-lantern-table-note"
 TOKENS = "application/x-lantern-table-tokens"
+CUTOUTS = "application/x-lantern-table-cutouts"
+ART = "application/x-lantern-table-art"  # paths; as URLs, a drop off the map would import them
 ITEM = "application/x-lantern-table-item"
 FINDS = "application/x-lantern-table-finds"
 # A widget's property that says which dropped files it takes itself: "files" or "pictures".

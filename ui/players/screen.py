@@ -33,6 +33,7 @@ from ui.render.effect_art import Surface
 from ui.render.layers import PLAYERS_LAYERS, MapContent, rect_of
 from ui.render.map_pictures import MapArt
 from ui.render.mark_art import mark_box, paint_mark, paint_wash
+from ui.render.overhead import Overhead
 from ui.render.themes import THEMES
 from ui.render.token_items import Sizing, TokenItems
 from vtt.drawables.cues import Beat
@@ -72,6 +73,7 @@ class PlayersScreen(QObject):
         self._scene = QGraphicsScene(self)
         self._scene.setItemIndexMethod(QGraphicsScene.ItemIndexMethod.NoIndex)
         self.pieces = TokenItems[TokenView](self._scene, 14, self._invalidate_token)
+        self._overhead = Overhead(self._scene, art, self._blit)
         self._image = QImage(16, 9, QImage.Format.Format_RGB32)
         self._stale = QRegion(self._image.rect())
         self._true_cell = 0.0
@@ -180,6 +182,7 @@ class PlayersScreen(QObject):
 
     def redraw(self) -> None:
         self._cache.discard()
+        self._overhead.cache.discard()
         self._invalidate(self._image.rect())
 
     def image(self) -> QImage:
@@ -192,7 +195,7 @@ class PlayersScreen(QObject):
             with QPainter(self._image) as painter:
                 part = stale.boundingRect()
                 painter.setClipRegion(stale)
-                self._paint_backdrop(painter, part)
+                self._blit(painter, self._cache)
                 for mark in self._marks:
                     paint_wash(painter, mark, self.to_screen)
                 self.effects.paint(painter, part, under_tokens=True)
@@ -213,14 +216,14 @@ class PlayersScreen(QObject):
         elif settings.reduced_motion or takes_back(self.view, view):
             self.fade.stop()
 
-    def _paint_backdrop(self, painter: QPainter, part: QRect) -> None:
+    def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
         if not self._move.under_way:
-            painter.drawPixmap(part, self._cache.fresh(self.size, self.to_screen), part)
+            painter.drawPixmap(0, 0, cache.fresh(self.size, self.to_screen))
             return
         wide = self._move.wide
         painter.save()
         painter.setTransform(wide.inverted()[0] * self.to_screen)
-        painter.drawPixmap(0, 0, self._cache.fresh(self.size, wide))
+        painter.drawPixmap(0, 0, cache.fresh(self.size, wide))
         painter.restore()
 
     def _lay_out(self, afresh: bool = False, smooth: bool = False) -> None:
@@ -272,8 +275,10 @@ class PlayersScreen(QObject):
             self._invalidate(self._image.rect())
 
     def _show_map(self) -> None:
-        lines = self.effects.without_swinging_doors(self.view.lines)
-        self._invalidate(*self._cache.show(MapContent(self.view.ground, self.view.cover, lines)))
+        view = self.view
+        lines = self.effects.without_swinging_doors(view.lines)
+        content = MapContent(view.ground, view.cover, lines, cutouts=view.cutouts, props=view.props)
+        self._invalidate(*self._cache.show(content), *self._overhead.show_content(content))
 
     def _place_effects(self) -> None:
         ground = self.view.ground

@@ -47,7 +47,11 @@ class Backdrop:
 
     def paint_outside(self, painter: QPainter, part: QRect, to_screen: QTransform) -> None:
         """Fill a part with the colour around the map, unless the map will cover all of it."""
-        if self._on_map(part, to_screen) != part:
+        if self.stack.is_clear:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_Clear)
+            painter.fillRect(part, QColor("black"))
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        elif self._on_map(part, to_screen) != part:
             painter.fillRect(part, QColor(self.stack.outside))
 
     def paint_layers(

@@ -79,6 +79,8 @@ class BackdropCache:
         """Return the backdrop, brought up to date for that size and camera."""
         if self._pixmap.size() != size:
             self._pixmap = QPixmap(size)
+            if self._backdrop.stack.is_clear:
+                self._pixmap.fill(Qt.GlobalColor.transparent)  # which gives it opacity
             self.discard()
         self._pixmap.setDevicePixelRatio(self._backdrop.ratio)
         if to_screen == self._to_screen:
@@ -103,7 +105,7 @@ class BackdropCache:
         self._to_screen = to_screen
         for cache in self._layers.values():
             cache.up_to_date = QRegion()
-        if backdrop.ground:
+        if backdrop.ground and not backdrop.stack.is_clear:
             read_tiles_around(self._pixmap.rect(), backdrop.art, backdrop.ground, to_screen)
         for part in parts:
             backdrop.paint(self._pixmap, part, to_screen)

@@ -1,19 +1,22 @@
 """The layers that lie under the tokens, and the order that each window stacks them in."""
 
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from PySide6.QtCore import QLineF, QPointF, QRect, QRectF
 from PySide6.QtGui import QColor, QPainter, QPen, QTransform
 
 from ui.kit import theme
+from ui.render.cutout_art import paint_cutouts, paint_props, prop_box
 from ui.render.drawing_art import paint_sketches, sketch_box
 from ui.render.fog_art import Softening, paint_fog
 from ui.render.map_pictures import MapArt
 from ui.render.picture_art import colour_reach, paint_picture
 from ui.render.wall_art import door_spill, line_spill, paint_gm_walls, paint_players_walls
 from ui.render.zone_art import labelled, paint_label, paint_zones, zone_box
-from vtt.drawables.values import FogMask, Lines, MapBase
+from vtt.drawables.values import CutoutView, FogMask, Lines, MapBase, PropView
 from vtt.geometry.rasters import Box
 
 EVERYWHERE = QRect(0, 0, 1 << 24, 1 << 24)
@@ -28,6 +31,16 @@ class MapContent:
     lines: Lines = field(default_factory=Lines)
     darkest: float = 1  # the players' fog is opaque; the GM sees through
     bright_grid: bool = False  # while it is being fitted
+    cutouts: tuple[CutoutView, ...] = ()  # from the bottom up
+    props: tuple[PropView, ...] = ()
+
+    @cached_property
+    def underfoot(self) -> list[CutoutView]:
+        return [each for each in self.cutouts if each.tier == "under"]
+
+    @cached_property
+    def overhead(self) -> list[CutoutView]:
+        return [each for each in self.cutouts if each.tier != "under"]
 
 
 @dataclass(frozen=True)
@@ -79,6 +92,46 @@ class PictureLayer(Layer):
 
     def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
         paint_picture(painter, on.art, on.ground, seen, on.to_screen, self._brightens)
+
+
+class CutoutsLayer(Layer):
+    """The pictures that lie under the tokens."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not content.underfoot
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_cutouts(painter, content.underfoot, on.art.cutouts, on.to_screen, seen)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        return _changed_cutouts(old.underfoot, new.underfoot, on)
+
+
+def _changed_cutouts(
+    old: Sequence[CutoutView], new: Sequence[CutoutView], on: Projection
+) -> Iterable[QRect]:
+    """Return the places of the pictures that have come, gone, or changed their order."""
+    if old == new:
+        return ()
+    before, after = Counter(old), Counter(new)
+    changed = (before - after) + (after - before)
+    kept = ([each for each in side if each not in changed] for side in (old, new))
+    reordered = (one for one, other in zip(*kept, strict=True) if one != other)
+    return on.around((each.pose.box for each in (*changed, *reordered)), 2)
+
+
+class PropsLayer(Layer):
+    """The things that the players remember. They lie under the fog, and so are as dim as a room."""
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not content.props
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        paint_props(painter, content.props, on.ground.grid.cell, on.to_screen, seen)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        changed = set(old.props) ^ set(new.props) if old.props != new.props else ()
+        return on.around((prop_box(each, on.ground.grid.cell) for each in changed), 2)
 
 
 class GridLayer(Layer):
@@ -174,6 +227,35 @@ class FogLayer(Layer):
         return Softening.of(on.ground, cover, on.scale, colour_reach(on.art, on.ground, on.scale))
 
 
+class OverheadLayer(FogLayer):
+    """The pictures over the tokens, with the fog on those alone, and then the roofs.
+
+    It must be drawn on a clear image.
+    """
+
+    def is_blank(self, content: MapContent) -> bool:
+        return not content.overhead
+
+    def paint(self, painter: QPainter, content: MapContent, on: Projection, seen: QRectF) -> None:
+        over = [each for each in content.overhead if each.tier == "over"]
+        paint_cutouts(painter, over, on.art.cutouts, on.to_screen, seen)
+        if over and content.cover:
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceAtop)
+            super().paint(painter, content, on, seen)
+            painter.setCompositionMode(QPainter.CompositionMode.CompositionMode_SourceOver)
+        roofs = (each for each in content.overhead if each.tier == "roof")
+        paint_cutouts(painter, roofs, on.art.cutouts, on.to_screen, seen)
+
+    def changes(self, old: MapContent, new: MapContent, on: Projection) -> Iterable[QRect]:
+        yield from _changed_cutouts(old.overhead, new.overhead, on)
+        if old.cover is not new.cover or old.darkest != new.darkest:
+            over = list(
+                on.around((each.pose.box for each in new.overhead if each.tier == "over"), 2)
+            )
+            for part in super().changes(old, new, on) if over else ():
+                yield from (part & each for each in over if part.intersects(each))
+
+
 class _WallsLayer(Layer):
     spill = staticmethod(line_spill)
 
@@ -218,11 +300,17 @@ class LayerStack:
     outside: str
     layers: tuple[Layer, ...]
 
+    @property
+    def is_clear(self) -> bool:
+        """Whether it has no ground of its own, and is laid over something else."""
+        return self.outside == "transparent"
+
 
 GM_LAYERS = LayerStack(
     theme.INK,
     (
         PictureLayer(brightens=True),
+        CutoutsLayer(),
         GridLayer(),
         FogLayer(),
         ZonesLayer(),
@@ -235,15 +323,18 @@ PLAYERS_LAYERS = LayerStack(
     "black",
     (
         PictureLayer(),
+        CutoutsLayer(),
         GridLayer(),
         DrawingsLayer(),
         PlayersWallsLayer(on_picture=False),  # drawn walls are the map itself, and fade with it
+        PropsLayer(),
         FogLayer(),
         ZonesLayer(),  # the players are given only the parts that they see
         PlayersWallsLayer(on_picture=True),  # doors on a picture must always show
         ZoneLabelsLayer(),  # only in the GM's printed version
     ),
 )
+OVERHEAD_LAYERS = LayerStack("transparent", (OverheadLayer(),))
 
 
 def rect_of(box: Box) -> QRectF:

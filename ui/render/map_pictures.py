@@ -11,6 +11,7 @@ from rules.errors import Refusal
 from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.render.brightening import brightened, gain_for
+from ui.render.cutout_images import CutoutImages
 from vtt.media.pictures import PicturePreview, read_picture
 from vtt.media.tiles import TILE, Pyramid, build_pyramid, cached_pyramid, discard_pyramid
 
@@ -38,6 +39,9 @@ class MapArt(QObject):
         self._being_read: set[str] = set()
         self.broken: set[str] = set()
         self.put_off: set[str] = set()  # the GM cancelled their tiles
+        self.cutouts = CutoutImages(read_bytes, self)
+        self.cutouts.ready.connect(self.ready)
+        self.cutouts.failed.connect(self.failed)
 
     def offer(self, key: str, preview: PicturePreview) -> None:
         """Take a preview to draw until the picture's tiles are made."""
@@ -140,12 +144,13 @@ class MapArt(QObject):
 
     def try_again(self, keys: set[str]) -> None:
         """Build those of these pictures that were broken, now that they may have been mended."""
+        self.cutouts.try_again(keys)
         for key in keys & self.broken:
             self.broken.remove(key)
             self.build(key)
 
     def close(self) -> None:
-        for worker in (self._builder, self._reader):
+        for worker in (self._builder, self._reader, self.cutouts):
             worker.close()
 
     def _read_if_new(self, path: str, cancelled: object) -> QImage:

@@ -5,13 +5,15 @@ import os
 from pathlib import Path
 
 from PySide6.QtCore import QEventLoop, QRect, QTimer
-from PySide6.QtGui import QImage, QPainter, QTransform
+from PySide6.QtGui import QImage, QPainter, QPixmap, QTransform
 from PySide6.QtWidgets import QGraphicsScene
 
 from rules.errors import Refusal
 from ui.render.backdrop import Backdrop
+from ui.render.backdrop_cache import BackdropCache
 from ui.render.layers import PLAYERS_LAYERS, MapContent
 from ui.render.map_pictures import MapArt
+from ui.render.overhead import Overhead
 from ui.render.token_items import Sizing, TokenItems
 from vtt.disk.scratch import replacing
 from vtt.drawables.values import SceneView, TokenView
@@ -32,7 +34,11 @@ class MapPainter:
             _wait_for(art, ground.picture)
         self._scale = scale
         self._scene = QGraphicsScene()
-        self._backdrop = Backdrop(art, PLAYERS_LAYERS, MapContent(ground, view.cover, view.lines))
+        content = MapContent(ground, view.cover, view.lines, cutouts=view.cutouts, props=view.props)
+        self._backdrop = Backdrop(art, PLAYERS_LAYERS, content)
+        self._overhead = Overhead(self._scene, art, self._blit)
+        self._overhead.show_content(content)
+        self._overhead_part = QPixmap()
         self._pieces = TokenItems[TokenView](self._scene, name_size)
         self._pieces.resize(Sizing(ground.grid.cell, scale))
         self._pieces.put(view.pieces)
@@ -41,10 +47,16 @@ class MapPainter:
         """Return that box of the scaled scene as an image."""
         image = QImage(box.size(), QImage.Format.Format_RGB32)
         to_part = QTransform(self._scale, 0, 0, self._scale, -box.x(), -box.y())
-        self._backdrop.paint(image, image.rect(), to_part)
+        with self._backdrop.art.cutouts.at_once():
+            self._backdrop.paint(image, image.rect(), to_part)
+            if self._overhead.isVisible():
+                self._overhead_part = self._overhead.cache.fresh(image.size(), to_part)
         with QPainter(image) as painter:
             self._pieces.paint(painter, image.rect(), to_part)
         return image
+
+    def _blit(self, painter: QPainter, cache: BackdropCache) -> None:
+        painter.drawPixmap(0, 0, self._overhead_part)
 
 
 def export_png(view: SceneView, art: MapArt, path: Path, cell: float | None) -> tuple[int, int]:

@@ -25,6 +25,7 @@ from vtt.text.names import unnumbered
 
 # A token is drawn on a square of this many units, of which its cell takes 100.
 CANVAS = 128
+_FIGURE = 124  # the circle in which a figure turns
 _BADGE_PLACES = ((36, -33), (-36, -33), (-41, 2), (0, -38))
 _BADGE_COLORS = ("#ffd166", "#8ee6a8", "#8fd0ff", "#d7b3ff", "#ffa8c5", "#ffb37a", "#7fe7e0")
 _BARE = TokenDecor()
@@ -81,7 +82,7 @@ def face_pixmap(look: CharacterView, size: int, ratio: float) -> QPixmap:
     """Return the disc alone, for lists and sheets."""
     pixels = round(size * ratio * CANVAS / 92)
     edge = (pixels - round(size * ratio)) // 2
-    plain = replace(look, health=None, badges=(), note="")
+    plain = replace(look, health=None, badges=(), note="", figure=None)
     face = token_pixmap(plain, pixels).copy(edge, edge, pixels - 2 * edge, pixels - 2 * edge)
     face.setDevicePixelRatio(ratio)
     return face
@@ -99,11 +100,14 @@ def _draw_token(
         painter.scale(pixels / CANVAS, pixels / CANVAS)
         if acting:
             _paint_turn_ring(painter)
-        _paint_disc(painter, look, hidden)
+        if look.figure:
+            _paint_figure(painter, look, look.figure, trim.facing, hidden)
+        else:
+            _paint_disc(painter, look, hidden)
         if selected:
             painter.setPen(QPen(QColor("white"), 3.5))
             painter.drawEllipse(QPointF(), 55 if acting else 49, 55 if acting else 49)
-        if trim.facing is not None:
+        if trim.facing is not None and not look.figure:
             _paint_spike(painter, trim.facing, theme.TEXT, 14, 20)
         if look.health is not None and not look.out:
             _paint_health(painter, look.health)
@@ -120,7 +124,7 @@ def _draw_token(
             _paint_tag(painter, QPoint(-22, 20), trim.height)
         if isinstance(trim, GmTokenDecor) and trim.locked:
             _paint_badge(painter, 52, -2, "lock", theme.MUTED)
-        if hidden and look.portrait:
+        if hidden and (look.portrait or look.figure):
             _paint_badge(painter, -36, 30, "eye-off")
     return pixmap
 
@@ -157,10 +161,41 @@ def _paint_disc(painter: QPainter, look: CharacterView, hidden: bool) -> None:
         painter.setPen(QPen(ring.color(), 2))
         painter.drawEllipse(QPointF(), 35, 35)
     if dead:
-        painter.setPen(QPen(QColor(theme.BAD).darker(135), 7, c=Qt.PenCapStyle.RoundCap))
-        painter.drawLine(-24, -24, 24, 24)
-        painter.drawLine(-24, 24, 24, -24)
+        _cross_out(painter)
     painter.restore()
+
+
+def _paint_figure(
+    painter: QPainter, look: CharacterView, figure: bytes, facing: float | None, hidden: bool
+) -> None:
+    """Draw a token as it is seen from above. A creature stands on a thin ring of its colour."""
+    dead = look.out and not look.icon
+    painter.save()
+    painter.setOpacity(0.6 if hidden else 1)
+    if not look.out:
+        line = Qt.PenStyle.DotLine if hidden else Qt.PenStyle.SolidLine
+        painter.setPen(QPen(QColor(rim_color(look)), 3, line))
+        painter.setBrush(QColor(0, 0, 0, 50))
+        painter.drawEllipse(QPointF(), 44, 44)
+    side = _FIGURE * (0.84 if dead else 1)
+    image = _scaled_portrait(figure, max(1, round(side * painter.transform().m11())))
+    if dead or look.down or look.health == 0:
+        grey = greyed(image.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied))
+        grey.setAlphaChannel(image.convertToFormat(QImage.Format.Format_Alpha8))
+        image = grey
+    painter.save()
+    painter.rotate(0 if facing is None else facing - 90)  # its art faces down
+    painter.drawImage(QRectF(-side / 2, -side / 2, side, side), image)
+    painter.restore()
+    if dead:
+        _cross_out(painter)
+    painter.restore()
+
+
+def _cross_out(painter: QPainter) -> None:
+    painter.setPen(QPen(QColor(theme.BAD).darker(135), 7, c=Qt.PenCapStyle.RoundCap))
+    painter.drawLine(-24, -24, 24, 24)
+    painter.drawLine(-24, 24, 24, -24)
 
 
 def draw_face(look: CharacterView, side: int, hidden: bool) -> QImage:

@@ -40,6 +40,7 @@ class Focus(QObject):
     map_wanted = Signal()  # the keyboard goes back to the map
     token_wanted = Signal(int)  # bring it into view
     token_menu_wanted = Signal(int)
+    cutouts_wanted = Signal(list)  # select the pictures with these ids
     floor_menu_wanted = Signal()
     freeze_wanted = Signal()  # an edit is about to show the players too much of this scene
     record_wanted = Signal(object)  # a note or a table

@@ -1,7 +1,8 @@
 """What is remembered for this computer and not for a campaign: recent files, layout, displays."""
 
+import os
 from pathlib import Path
-from urllib.parse import quote
+from urllib.parse import quote, unquote_to_bytes
 
 import msgspec
 from PySide6.QtCore import QByteArray, QSettings
@@ -29,6 +30,16 @@ class Preferences:
         paths = list(dict.fromkeys([path.resolve(), *self.recent]))
         for place, each in enumerate(paths[:_RECENT]):
             self._store.setValue(f"recent/{place}", str(each))
+        self._store.sync()
+
+    @property
+    def art_folders(self) -> list[Path]:
+        """The folders of the art library."""
+        quoted = str(self._store.value("art_folders", "")).split()
+        return [Path(os.fsdecode(unquote_to_bytes(each))) for each in quoted]
+
+    def keep_art_folders(self, paths: list[Path]) -> None:
+        self._store.setValue("art_folders", " ".join(quote(os.fsencode(each)) for each in paths))
         self._store.sync()
 
     def keep_news(self, news: str) -> None:

@@ -27,6 +27,7 @@ FEATURES = [
     "ui.features.library",
     "ui.features.dice",
     "ui.features.notes",
+    "ui.features.art",
     "ui.features.between_fights",
 ]
 

@@ -34,6 +34,7 @@ from ui.workspace.map_area import MapArea
 from ui.workspace.map_overlays import MapOverlays
 from ui.workspace.pending_edits import PendingEdits
 from vtt.campaign.campaign import Campaign
+from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.store.editing import Notice
 from vtt.text.names import file_stem
@@ -185,7 +186,7 @@ class MainWindow(QMainWindow):
         art.started.connect(self.live.started)
         art.started.connect(self.commands.refresh)
         art.failed.connect(self.live.refused)
-        self.saving.moved.connect(lambda: art.try_again(set(art.broken)))
+        self.saving.moved.connect(lambda: art.try_again(art.broken | art.cutouts.broken))
         self.live.changing.connect(lambda notice: art.try_again(_pictures_added(notice)))
 
     def _keep_commands_current(self) -> None:
@@ -225,6 +226,6 @@ class MainWindow(QMainWindow):
 
 
 def _pictures_added(notice: Notice) -> set[str]:
-    """Return the pictures of the scenes that a step has made."""
+    """Return the pictures of the scenes and cutouts that a step has made."""
     added = (change.after for change in notice.changes if change.before is None)
-    return {each.picture for each in added if isinstance(each, Scene) and each.picture}
+    return {each.picture for each in added if isinstance(each, Scene | Cutout) and each.picture}

@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from vtt.board.grid_fit import centred_on
 from vtt.geometry.grid import Grid, Kind, Point
+from vtt.geometry.pose import Pose
 
 _TURNED_HEXES: dict[Kind, Kind] = {"hex-pointy": "hex-flat", "hex-flat": "hex-pointy"}
 
@@ -37,6 +38,10 @@ class Turn:
 
     def direction(self, degrees: float) -> float:
         return (degrees + 90 * self.quarters) % 360
+
+    def pose(self, pose: Pose) -> Pose:
+        x, y = self.point(pose.at)
+        return replace(pose, x=x, y=y, angle=self.direction(pose.angle))
 
     def grid(self, grid: Grid) -> Grid:
         """Return the grid whose cells are this one's, turned."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vtt.drawables.values import Sketch, TokenDecor, TokenView, ZoneView
+from vtt.drawables.values import CutoutView, Sketch, TokenDecor, TokenView, ZoneView
 from vtt.geometry.grid import Point
 
 
@@ -35,3 +35,12 @@ class GmZoneView(ZoneView):
     label: str
     label_at: Point
     hidden: bool
+
+
+@dataclass(frozen=True)
+class GmCutoutView(CutoutView):
+    """A picture on the GM's map."""
+
+    id: int = 0
+    hidden: bool = False
+    lifted: bool = False  # a roof with a hero under it

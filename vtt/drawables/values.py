@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 
 from rules.schema.system import ThemeName
 from vtt.geometry.grid import Grid, Point
+from vtt.geometry.pose import Pose, Tier
 from vtt.geometry.rasters import TILE, Box, Floats, Levels, Mask, Tile, by_tile
 
 Glow = NDArray[np.uint32]  # premultiplied ARGB
@@ -58,6 +59,7 @@ class CharacterView:
     note: str = ""  # what is told of its health in words or numbers
     color: str = ""  # its own, as each hero has; without one it wears its side's
     down: bool = False  # one of its badges says that it has fallen, even if its health is not told
+    figure: bytes | None = field(default=None, repr=False)  # from above, for its token on a map
 
     @property
     def caption(self) -> str:
@@ -116,6 +118,27 @@ class TokenView:
     hero: bool = False
     trim: TokenDecor = TokenDecor()
     fighting: bool = False  # it is in the turn order
+
+
+@dataclass(frozen=True)
+class PropView:
+    """A thing that the players remember, and do not see now."""
+
+    at: Point
+    size: float
+    look: CharacterView
+    facing: float | None
+
+
+@dataclass(frozen=True)
+class CutoutView:
+    """A picture that lies on the map, by its key."""
+
+    picture: str
+    pose: Pose
+    tier: Tier
+    gaps: tuple[Box, ...] = ()  # ground on which it is not drawn
+    level: int = 255  # how bright a roof is, since the fog does not lie over one
 
 
 @dataclass(frozen=True)
@@ -287,6 +310,8 @@ class SceneView:
     cover: FogMask | None = None
     pieces: tuple[TokenView, ...] = ()
     lines: Lines = field(default_factory=Lines)
+    cutouts: tuple[CutoutView, ...] = ()  # from the bottom up
+    props: tuple[PropView, ...] = ()
 
 
 @dataclass(frozen=True)

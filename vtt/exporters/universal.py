@@ -10,6 +10,7 @@ from typing import Any
 from rules.numbers import listed, plural
 from vtt.campaign.campaign import Campaign
 from vtt.disk.scratch import replacing
+from vtt.exporters.painted_cutouts import with_cutouts
 from vtt.exporters.scene_draft import draft_of, on_whole_cells, without_secrets
 from vtt.geometry.grid import Point
 from vtt.importers.draft import Draft, DraftWall
@@ -39,9 +40,11 @@ def export_universal(
     columns, rows = map(round, whole.grid.in_cells((whole.width, whole.height)))
     if scene.picture:
         stored = campaign.pictures.read(scene.picture)
-        pixels, picture = _fitted_picture(stored, scene, corner, columns, rows)
+        pixels, ground = _fitted_picture(stored, scene, corner, columns, rows)
     else:
-        pixels, picture = _drawn_picture(public, columns, rows)
+        pixels, ground = _drawn_picture(public, columns, rows)
+    picture, remarks = with_cutouts(campaign, scene, ground, corner, pixels / scene.grid.cell)
+    has_picture = bool(scene.picture) or picture is not ground
     document = {
         "format": 0.3,
         "resolution": {
@@ -50,12 +53,12 @@ def export_universal(
             "pixels_per_grid": pixels,
         },
         **_walls_and_light(public),
-        OWN_KEY: own_part(whole if secrets else public, has_picture=bool(scene.picture)),
+        OWN_KEY: own_part(whole if secrets else public, has_picture),
         "image": base64.b64encode(picture).decode(),
     }
     with replacing(path) as file:
         file.write_text(json.dumps(document), encoding="utf-8")
-    return [*_remarks_on_secrets(whole, secrets), *_remarks_on_other_programs(public)]
+    return [*_remarks_on_secrets(whole, secrets), *remarks, *_remarks_on_other_programs(public)]
 
 
 def _fitted_picture(

@@ -82,7 +82,7 @@ def _walk(top: Path) -> Iterator[Source]:
     vaults: list[Path] = []
     for place, folders, names in os.walk(top):
         folder = Path(place)
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
+        folders[:] = sorted(name for name in folders if not is_litter(name))
         if (packs := scene_files_of(folder)) is not None:
             folders.clear()
             yield from (Source(pack, "pack") for pack in packs)
@@ -90,7 +90,7 @@ def _walk(top: Path) -> Iterator[Source]:
         if is_vault(folder):
             vaults.append(folder)
         is_in_vault = any(folder.is_relative_to(vault) for vault in vaults)
-        for path in (folder / name for name in sorted(names) if not _is_litter(name)):
+        for path in (folder / name for name in sorted(names) if not is_litter(name)):
             if _is_note(path):
                 yield Source(path, "notes")
             elif not is_in_vault:
@@ -121,6 +121,7 @@ def _heads_roster(row: Sequence[CellValue]) -> bool:
     return "name" in headings and len(headings) > 1 and not _DIE_HEADING.fullmatch(headings[0])
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
+    """Return whether a file or folder is one that a system or another program has left."""
     name = name.lower()
     return name in _LITTER or name.startswith(_LITTER_STARTS) or name.endswith(_LITTER_ENDS)

@@ -11,10 +11,13 @@ import numpy as np
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
+from vtt.operations.remembering import remember_what_is_seen
 from vtt.records.characters import Character, Token
 from vtt.records.scenes import FogTile, Scene
+from vtt.secrecy.roofs import closed_roofs
 from vtt.secrecy.visibility import eye_of, players_vision, veils_on
 from vtt.sight import fog
+from vtt.sight.imprints import imprint_of, not_under
 from vtt.sight.vision import Eye
 
 _MOST_STOPS = 40
@@ -48,13 +51,16 @@ def explore(campaign: Campaign, scene_id: int, passing: Sequence[Eye] = ()) -> N
     scene_sight = campaign.sight(scene_id)
     vision = players_vision(campaign, scene_id)
     tiles = {(each.across, each.down): each for each in campaign.find(FogTile, scene_id=scene_id)}
-    seen = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
+    patches = scene_sight.in_sight(replace(vision, eyes=(*vision.eyes, *passing)))
+    roofs = (imprint_of(scene, each) for each in closed_roofs(campaign, scene))
+    seen = not_under({tile: patch.level > 0 for tile, patch in patches.items()}, roofs)
     with campaign.step("Explore") as edit:
+        remember_what_is_seen(campaign, scene, passing)
         grown = []
-        for (across, down), patch in seen.items():
+        for (across, down), points in seen.items():
             tile = tiles.get((across, down))
             states = fog.unpack(tile.states if tile else fog.BLANK)
-            new = (patch.level > 0) & (states <= fog.REVEALED)
+            new = points & (states <= fog.REVEALED)
             if new.any():
                 packed = fog.pack(states | new.view(np.uint8) * np.uint8(fog.EXPLORED))
                 tile_id = tile.id if tile else edit.new_id()

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.rasters import TILE
+from vtt.operations.remembering import forget_what_is_covered, remember_pictures_on
 from vtt.records.scenes import FogTile, Scene
 from vtt.sight import fog
 
@@ -15,7 +16,10 @@ _LABELS = {fog.REVEALED: "Reveal map", fog.HIDDEN: "Hide map", fog.UNSET: "Leave
 
 
 def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -> None:
-    """Reveal a shape of the map, hide it, or leave it to sight. What is hidden is forgotten too."""
+    """Reveal a shape of the map, hide it, or leave it to sight.
+
+    What is hidden is forgotten too. What is revealed shows its pictures as they are now.
+    """
     with campaign.step(_LABELS[state]) as edit:
         scene = campaign.get(Scene, scene_id)
         tiles = {
@@ -31,6 +35,7 @@ def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -
             last = int((max(along) + shape.radius) // tile_size)
             return range(first, min(math.ceil(map_size / tile_size), last + 1))
 
+        painted = {}
         for down in tiles_reached(ys, scene.height):
             for across in tiles_reached(xs, scene.width):
                 inside = shape.contains(across * tile_size + centres, down * tile_size + centres)
@@ -40,6 +45,11 @@ def paint_fog(campaign: Campaign, scene_id: int, shape: fog.Shape, state: int) -
                     states = np.where(inside, (before & kept_bits) | np.uint8(state), before)
                     tile_id = tile.id if tile else edit.new_id()
                     edit.put(FogTile(tile_id, scene_id, across, down, fog.pack(states)))
+                    painted[across, down] = inside
+        if state == fog.REVEALED:
+            remember_pictures_on(campaign, scene, painted)
+        else:
+            forget_what_is_covered(campaign, scene)
 
 
 def paint_all_fog(campaign: Campaign, scene_id: int, state: int) -> None:
@@ -54,3 +64,4 @@ def forget_explored(campaign: Campaign, scene_id: int) -> None:
         for tile in campaign.find(FogTile, scene_id=scene_id):
             by_hand = fog.unpack(tile.states) & np.uint8(fog.BY_HAND)
             edit.put(replace(tile, states=fog.pack(by_hand)))
+        forget_what_is_covered(campaign, campaign.get(Scene, scene_id))

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from rules.errors import Refusal
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
+from vtt.operations.remembering import remember_revealed_ground
 from vtt.records.characters import FARTHEST_SIGHT, Character, Eyes, Lamp
 from vtt.records.scenes import Ambient, Light, Scene
 
@@ -58,13 +59,17 @@ def set_ambient(campaign: Campaign, scene_id: int, ambient: Ambient) -> None:
 
 def set_sight(campaign: Campaign, scene_id: int, on: bool) -> None:
     with campaign.step(f"Turn sight {'on' if on else 'off'}") as edit:
-        edit.put(replace(campaign.get(Scene, scene_id), sight=on, watcher=None))
+        before = campaign.get(Scene, scene_id)
+        edit.put(replace(before, sight=on, watcher=None))
+        if on and not before.sight:
+            remember_revealed_ground(campaign, campaign.get(Scene, scene_id))
 
 
 def set_watcher(campaign: Campaign, scene_id: int, token_id: int | None) -> None:
     """Give the players the sight of one token, or with None that of the whole party."""
     with campaign.step("Change whose sight the players have") as edit:
-        edit.put(replace(campaign.get(Scene, scene_id), sight=True, watcher=token_id))
+        set_sight(campaign, scene_id, True)
+        edit.put(replace(campaign.get(Scene, scene_id), watcher=token_id))
 
 
 def _with_lamp(campaign: Campaign, light: Light, lamp: Lamp) -> Light:

@@ -6,10 +6,12 @@ from numpy.typing import NDArray
 
 from vtt.board.turning import Turn
 from vtt.campaign.campaign import Campaign
+from vtt.geometry.blocks import Block
 from vtt.geometry.rasters import TILE
 from vtt.media.turned import with_turns
 from vtt.records.base import OnScene
 from vtt.records.characters import Token
+from vtt.records.cutouts import CutoutMemory, Laid, PropMemory
 from vtt.records.notes import Pin
 from vtt.records.scenes import Drawing, FogTile, Light, Scene, Wall
 from vtt.records.tripwires import Halt
@@ -40,11 +42,13 @@ def turn_scene(campaign: Campaign, scene_id: int, quarters: int, picture: str = 
     with campaign.step(TURN_LABEL) as edit:
         contents = campaign.records_on(scene_id)
         edit.put(replace(scene, width=width, height=height, grid=grid, picture=picture or None))
-        edit.put(*(_turned(each, turn) for each in contents if not isinstance(each, FogTile)))
+        edit.put(
+            *(_turned(each, turn, scene) for each in contents if not isinstance(each, FogTile))
+        )
         _turn_fog(edit, scene, [each for each in contents if isinstance(each, FogTile)], turn)
 
 
-def _turned(record: OnScene, turn: Turn) -> OnScene:
+def _turned(record: OnScene, turn: Turn, scene: Scene) -> OnScene:
     """Return a record as it lies after a turn. A wall's ends keep their order, and so its sides."""
     match record:
         case Wall():
@@ -68,6 +72,15 @@ def _turned(record: OnScene, turn: Turn) -> OnScene:
         case Pin():
             x, y = turn.point((record.x, record.y))
             return replace(record, x=x, y=y)
+        case CutoutMemory() if record.seen:
+            seen = _turned_mask(record.seen, turn, scene.fog_step)
+            return replace(record, pose=turn.pose(record.pose), seen=seen)
+        case Laid():
+            return replace(record, pose=turn.pose(record.pose))
+        case PropMemory():
+            x, y = turn.point((record.x, record.y))
+            facing = None if record.facing is None else turn.direction(record.facing)
+            return replace(record, x=x, y=y, facing=facing)
         case Zone():
             to = turn.offset if record.aura else turn.point
             return replace(record, shape=record.shape.mapped(to))
@@ -82,6 +95,17 @@ def _turned(record: OnScene, turn: Turn) -> OnScene:
             )
             return replace(record, ways=tuple(ways))
     raise TypeError(f"A {type(record).__name__} cannot be turned with its scene.")
+
+
+def _turned_mask(packed: bytes, turn: Turn, step: int) -> bytes:
+    """Return a packed mask of a block as it lies after a turn, to the nearest point."""
+    block, mask = Block.unpack(packed, step)
+    corners = (block.columns.start, block.rows.start), (block.columns.stop, block.rows.stop)
+    xs, ys = zip(*(turn.point((x * step, y * step)) for x, y in corners), strict=True)
+    left, top = round(min(xs) / step), round(min(ys) / step)
+    mask = np.rot90(mask, -turn.quarters)
+    rows, columns = mask.shape
+    return Block(range(left, left + columns), range(top, top + rows), step).pack(mask)
 
 
 def _turn_fog(edit: Edit, scene: Scene, tiles: list[FogTile], turn: Turn) -> None:

@@ -74,6 +74,7 @@ class Character(Record, frozen=True):
     original: FileKey | None = None  # the whole portrait, from which `picture` is cut
     crop: Crop | None = None  # where it is cut
     color: str = ""  # of its rim, if one was chosen
+    figure: FileKey | None = None  # its token seen from above, facing down, in place of a disc
 
     @property
     def whole_picture(self) -> str | None:
@@ -116,6 +117,11 @@ class Token(OnScene, frozen=True, cache_hash=True):
     @property
     def at(self) -> Point:
         return self.x, self.y
+
+
+def shown_facing(token: Token, character: Character) -> float | None:
+    """Return the way that a token faces, if that is drawn."""
+    return token.facing if token.pointing or character.figure else None
 
 
 class Fight(Record, frozen=True):

@@ -12,6 +12,9 @@ def exposed_by(new: SceneView, old: SceneView) -> list[str]:
     exposed = [piece.look.name for piece in new.pieces if _identity(piece) not in shown]
     if Counter(map(_look_of, new.lines.zones)) - Counter(map(_look_of, old.lines.zones)):
         exposed.append("an area")
+    laid = {(each.picture, each.pose) for each in old.cutouts}
+    if any((each.picture, each.pose) not in laid for each in new.cutouts):
+        exposed.append("a picture")
     if new.cover and old.cover and _has_more_ground(new.cover, old.cover):
         exposed.append("more of the map")
     return exposed

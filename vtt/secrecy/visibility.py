@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 from itertools import compress
 
@@ -13,9 +14,11 @@ from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
 from vtt.records.characters import Character, Token
+from vtt.records.cutouts import Cutout
 from vtt.records.scenes import FogTile, Light, Scene
 from vtt.records.zones import Zone
 from vtt.secrecy.numbering import copy_number
+from vtt.secrecy.roofs import closed_roofs, under_roofs
 from vtt.sight import fog
 from vtt.sight.runs import SeenArea
 from vtt.sight.veils import Veil, veiled
@@ -109,8 +112,8 @@ def players_vision(campaign: Campaign, scene_id: int) -> Vision:
     )
 
 
-def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
-    """Return at which points the players would see a creature, or a door move.
+def in_view(campaign: Campaign, scene_id: int, points: Floats, passing: Sequence[Eye] = ()) -> Mask:
+    """Return at which points the players, with any `passing` eyes, would see a creature.
 
     With sight on, a reveal by hand lights the ground but does not see through walls: a room
     that was once revealed must not show whatever is put there later.
@@ -120,13 +123,15 @@ def in_view(campaign: Campaign, scene_id: int, points: Floats) -> Mask:
         return np.ones(len(points), bool)
     hand = fog.by_hand_at(scene, campaign.find(FogTile, scene_id=scene_id), points)
     revealed = np.asarray(hand == fog.REVEALED)
+    in_the_open = ~under_roofs(closed_roofs(campaign, scene), points)
     if not scene.sight:
-        return np.asarray(revealed & ~veiled(veils_on(campaign, scene_id), points))
+        return np.asarray(revealed & in_the_open & ~veiled(veils_on(campaign, scene_id), points))
     vision = players_vision(campaign, scene_id)
+    vision = replace(vision, eyes=(*vision.eyes, *passing))
     seen = vision.sees(points) & (hand != fog.HIDDEN)
     if scene.ambient == "dark" and revealed.any():
         seen |= revealed & Vision("day", vision.eyes, veils=vision.veils).sees(points)
-    return np.asarray(seen)
+    return np.asarray(seen & in_the_open)
 
 
 def tokens_seen_by(
@@ -166,7 +171,8 @@ def tokens_in_view(campaign: Campaign, scene_id: int) -> frozenset[int]:
             found += _party_on_revealed_ground(campaign, scene)
         return frozenset(token.id for token in found)
 
-    inputs = players_vision(campaign, scene_id), tokens, painted
+    roofs = campaign.find(Cutout, scene_id=scene_id, tier="roof")
+    inputs = players_vision(campaign, scene_id), tokens, painted, roofs
     return campaign.sight(scene_id).cached("tokens", inputs, work_out)
 
 

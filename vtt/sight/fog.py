@@ -84,6 +84,17 @@ def has_hand(states: bytes) -> bool:
     return bool((unpack(states) & BY_HAND).any())
 
 
+@lru_cache(maxsize=4096)
+def has_explored(states: bytes) -> bool:
+    return bool((unpack(states) & EXPLORED).any())
+
+
+@lru_cache(maxsize=512)
+def painted_with(states: bytes, state: int) -> Mask:
+    """Return which points of a stored tile were painted with a state. The array is shared."""
+    return np.asarray(unpack(states) & BY_HAND == state)
+
+
 @dataclass(frozen=True)
 class Stroke:
     """The shape that a round brush leaves along a line of points."""

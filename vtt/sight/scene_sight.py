@@ -31,6 +31,11 @@ _FEW_WALLS = 16  # changed walls; after more, it is quicker to look at everythin
 _LEAST_REVEALED_LEVEL = 135
 
 
+def sliver_of(scene: Scene) -> int:
+    """Return `SLIVER` in points of a scene's raster."""
+    return min(40, int(SLIVER * scene.grid.cell / scene.fog_step))
+
+
 class _Memo:
     """A cache that keeps what was used in this round or the one before."""
 
@@ -74,7 +79,7 @@ class SceneSight:
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        self._sliver = min(40, int(SLIVER * scene.grid.cell / scene.fog_step))  # in points
+        self._sliver = sliver_of(scene)
         rows, columns = fog.raster_size(scene)
         self._raster = Raster(scene.fog_step, rows, columns, border=self._sliver + 2)
         self.walls = WallMap(())

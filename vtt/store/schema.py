@@ -7,6 +7,7 @@ from sqlalchemy import Boolean, Column, Float, Integer, LargeBinary, Text
 
 from vtt.records.base import Record
 from vtt.records.characters import Character, Fight, Token
+from vtt.records.cutouts import Cutout, CutoutMemory, PropMemory
 from vtt.records.experience import Award
 from vtt.records.log import LogEntry
 from vtt.records.notes import Handout, Note, Pin, RollTable
@@ -41,6 +42,17 @@ def _reference(name: str, table: str) -> Column[int]:
     """
     key = sa.ForeignKey(f"{table}.id", deferrable=True, initially="DEFERRED")
     return Column(name, Integer, key, nullable=False, index=True)
+
+
+def _laid() -> list[Column[Any]]:
+    """Return the columns that a cutout has in common with a memory of one."""
+    return [
+        _reference("scene_id", "scenes"),
+        *_required(Text, "name", "picture", "tier"),
+        *_required(LargeBinary, "silhouette"),
+        *_required(_JSON, "pose"),
+        *_required(Float, "order"),
+    ]
 
 
 RECORDS: dict[type[Record], sa.Table] = {
@@ -109,6 +121,7 @@ RECORDS: dict[type[Record], sa.Table] = {
         Column("horde", Integer),
         Column("idle_turn", _JSON),
         Column("original", Text),
+        Column("figure", Text),
         Column("crop", _JSON),
         Column("picture", Text),
     ),
@@ -146,6 +159,17 @@ RECORDS: dict[type[Record], sa.Table] = {
         _reference("scene_id", "scenes"),
         *_required(_JSON, "trips", "ways", "passed"),
         Column("advance", _JSON),
+    ),
+    Cutout: _table("cutouts", *_laid(), *_required(Boolean, "hidden", "locked")),
+    CutoutMemory: _table("cutout_memories", *_laid(), *_required(LargeBinary, "seen")),
+    PropMemory: _table(
+        "prop_memories",
+        _reference("scene_id", "scenes"),
+        *_required(Text, "name", "side", "icon", "color"),
+        *_required(Float, "x", "y", "size"),
+        Column("facing", Float),
+        Column("picture", Text),
+        Column("figure", Text),
     ),
     Fight: _table(
         "fights",

@@ -16,9 +16,10 @@ from vtt.queries.colors import color_of
 from vtt.queries.condition_icons import condition_icon
 from vtt.queries.floors import passage_from, where_it_leads
 from vtt.queries.themes import theme_of
-from vtt.records.characters import Character, Token
+from vtt.records.characters import Character, Token, shown_facing
 from vtt.records.scenes import FogTile, Scene
 from vtt.secrecy.visibility import players_vision, tokens_seen_by, vision_of
+from vtt.views.cutouts import gm_cutouts
 from vtt.views.walls import gm_lines
 
 
@@ -69,7 +70,7 @@ class GmViewBuilder:
         acting = acting_member(slot.members, self.campaign.sheet, ()) if slot else None
         pieces = tuple(self.piece(token, acting) for token in self.campaign.tokens(scene.id))
         lines = gm_lines(self.campaign, scene.id, all_of_them=False)
-        return SceneView(self.ground(scene), None, pieces, lines=lines)
+        return SceneView(self.ground(scene), None, pieces, lines, gm_cutouts(self.campaign, scene))
 
     def look(self, character_id: int) -> CharacterView:
         """Return a character's true appearance."""
@@ -81,7 +82,11 @@ class GmViewBuilder:
         built_from, look = self._looks.get(character_id, (None, None))
         if look is None or built_from != inputs:
             bare = CharacterView(
-                character.name, character.side, self.portrait(character.picture), color=color
+                name=character.name,
+                side=character.side,
+                portrait=self.portrait(character.picture),
+                color=color,
+                figure=self.portrait(character.figure),
             )
             look = true_look(bare, sheet, partial(condition_icon, campaign))
             self._looks[character_id] = inputs, look
@@ -95,7 +100,7 @@ class GmViewBuilder:
             look = replace(look, name=where[0].upper() + where[1:])
         aura = token.aura
         decor = GmTokenDecor(
-            facing=token.facing if token.pointing else None,
+            facing=shown_facing(token, self.campaign.get(Character, token.character_id)),
             height=self.height_label(token),
             aura=AuraView(aura.cells, aura.color) if aura else None,
             locked=token.locked,

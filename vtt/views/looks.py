@@ -67,11 +67,14 @@ class Looks:
         name = self._numbered_name(character)
         name = self._lone.get(name, name)
         portrait = self._gm_builder.portrait(character.picture)
+        figure = self._gm_builder.portrait(character.figure)
         sheet = self.apparent(character_id)
         color = color_of(campaign, character)
         if sheet.prop:
             icon = sheet.prop.icon
-            return CharacterView(name, character.side, portrait, out=True, icon=icon, color=color)
+            return CharacterView(
+                name, character.side, portrait, out=True, icon=icon, color=color, figure=figure
+            )
         party = character.side == "party"
         badges = tuple(self._badge(sheet, held, party) for held in sheet.conditions)
         shown_as = "bar" if party else campaign.settings.enemy_health
@@ -88,6 +91,7 @@ class Looks:
             note=note,
             color=color,
             down=down,
+            figure=figure,
         )
 
     def party(self, scene: Scene, acting: int | None) -> tuple[Hero, ...]:

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Set
+import math
+from collections.abc import Callable, Iterable, Sequence, Set
 from dataclasses import replace
 from functools import partial
 from itertools import compress
@@ -23,9 +24,12 @@ from vtt.drawables.values import (
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats, Mask
 from vtt.queries.themes import theme_of
-from vtt.records.characters import Token
+from vtt.records.characters import Character, Token, shown_facing
+from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
 from vtt.secrecy.drawings import SketchClipper
+from vtt.secrecy.roofs import closed_over, under_roofs
+from vtt.secrecy.shown_cutouts import CutoutClipper
 from vtt.secrecy.visibility import (
     in_view,
     seen_tokens,
@@ -36,6 +40,7 @@ from vtt.secrecy.visibility import (
 )
 from vtt.sight.vision import Vision
 from vtt.store.history import Change
+from vtt.views.cutouts import bare_cutouts, cutouts_in_line, players_cutouts, remembered_props
 from vtt.views.glides import in_file, points_of_move
 from vtt.views.gm import GmViewBuilder
 from vtt.views.known_order import KnownOrder
@@ -63,6 +68,7 @@ class PlayersViewBuilder:
         self.looks = Looks(gm_builder)
         self.order = KnownOrder(self._campaign, self.looks)
         self._clipper = SketchClipper()
+        self._cutout_clipper = CutoutClipper()
 
     def view(self, scene_id: int | None) -> PlayersView:
         """Return a scene as the players see it, with the turn order, party and latest roll."""
@@ -81,12 +87,15 @@ class PlayersViewBuilder:
         fight = campaign.fight(scene.id)
         fighters = set(fight.turns.members if fight else ())
         cover = self._gm_builder.cover(scene).for_players
+        cover, cutouts = players_cutouts(campaign, scene, cover, self._cutout_clipper)
         zones = players_zones(campaign, scene, cover)
         return PlayersView(
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(self._piece(token, acting, fighters) for token in seen),
             lines=self._lines(scene, cover, partial(in_view, campaign, scene.id), zones),
+            cutouts=cutouts,
+            props=remembered_props(campaign, scene, cover, self._gm_builder.portrait),
             theme=theme_of(campaign),
             stage=stage_view(campaign, scene),
             turns=turns,
@@ -100,23 +109,31 @@ class PlayersViewBuilder:
         walls = walls_without_secrets(self._campaign.sight(scene.id))
         sketches = public_sketches(self._campaign, scene.id)
         lines = Lines(walls, sketches, bare_zones(self._campaign, scene.id))
-        return SceneView(self._gm_builder.ground(scene), lines=lines)
+        cutouts = bare_cutouts(self._campaign, scene.id)
+        return SceneView(self._gm_builder.ground(scene), lines=lines, cutouts=cutouts)
 
     def line_of_sight(self, scene: Scene, origin: Point) -> SceneView:
         """Return all that is in line with a point, whatever the fog and light."""
         scene_sight = self._campaign.sight(scene.id)
         veils = veils_on(self._campaign, scene.id)
         vision = Vision("day", (scene_sight.eye(origin, None, veils=veils),), veils=veils)
-        zones = zones_in_line(self._campaign, scene, origin)
+        roofs = closed_over(self._campaign.find(Cutout, scene_id=scene.id), [origin])
+
+        def sees(points: Floats) -> Mask:
+            return np.asarray(vision.sees(points) & ~under_roofs(roofs, points))
+
         tokens = [token for token in self._campaign.tokens(scene.id) if not token.hidden]
-        seen = tokens_seen_by(self._campaign, tokens, vision.sees)
+        seen = tokens_seen_by(self._campaign, tokens, sees)
         self.looks.name_those_seen(scene.id, seen)
         cover = FogMask(scene_sight.in_sight(vision), scene.fog_step).for_players
+        cover, cutouts = cutouts_in_line(self._campaign, scene, cover, roofs)
+        zones = zones_in_line(self._campaign, scene, origin, roofs)
         return SceneView(
             ground=self._gm_builder.ground(scene),
             cover=cover,
             pieces=tuple(map(self._piece, seen)),
-            lines=self._lines(scene, cover, vision.sees, zones),
+            lines=self._lines(scene, cover, sees, zones),
+            cutouts=cutouts,
         )
 
     def glides(
@@ -140,8 +157,7 @@ class PlayersViewBuilder:
             if points and now.id not in looking:
                 points = list(compress(points, in_view(campaign, scene_id, np.array(points))))
             if len(points) > 1:
-                # It is placed where it is last seen: its real place may be a secret.
-                piece = replace(self._piece(now), at=points[-1])
+                piece = _last_seen(self._piece(now), points)
                 glides.append(Glide(piece, tuple(points), scene.grid.cell * _STRIDE))
         return in_file(scene.grid, reversed(glides) if undone else glides)
 
@@ -151,7 +167,7 @@ class PlayersViewBuilder:
         look = self.looks.look(token.character_id)
         aura = token.aura
         decor = TokenDecor(
-            facing=token.facing if token.pointing else None,
+            facing=shown_facing(token, self._campaign.get(Character, token.character_id)),
             height=self._gm_builder.height_label(token),
             aura=AuraView(aura.cells, aura.color) if aura and not aura.secret else None,
         )
@@ -177,3 +193,12 @@ class PlayersViewBuilder:
         walls = players_walls(self._campaign.sight(scene.id), cover, sees)
         sketches = self._clipper.clip(public_sketches(self._campaign, scene.id), cover)
         return Lines(walls, sketches, zones)
+
+
+def _last_seen(piece: TokenView, points: Sequence[Point]) -> TokenView:
+    """Return a token as it is where it is last seen on its move: the rest is a secret."""
+    (from_x, from_y), (x, y) = points[-2:]
+    if piece.trim.facing is not None and math.dist((x, y), piece.at) > 1e-6:
+        facing = round(math.degrees(math.atan2(y - from_y, x - from_x)) % 360, 1)
+        piece = replace(piece, trim=replace(piece.trim, facing=facing))
+    return replace(piece, at=(x, y))

@@ -12,8 +12,10 @@ from vtt.drawables.values import FogMask, Stroke, ZoneView
 from vtt.geometry.grid import Point
 from vtt.geometry.rasters import Floats
 from vtt.queries.zones import time_left
+from vtt.records.cutouts import Cutout
 from vtt.records.scenes import FogTile, Scene
 from vtt.records.zones import Zone
+from vtt.secrecy.roofs import closed_roofs
 from vtt.secrecy.visibility import players_vision, vision_of, watchers
 from vtt.secrecy.zones import shown_zones
 from vtt.sight.veils import Veil
@@ -76,6 +78,7 @@ def players_zones(campaign: Campaign, scene: Scene, cover: FogMask) -> tuple[Zon
     scene_sight = campaign.sight(scene.id)
     usual = players_vision(campaign, scene.id)
     painted = campaign.find(FogTile, scene_id=scene.id)
+    roofs = closed_roofs(campaign, scene)
 
     def sight(veils: tuple[Veil, ...]) -> Sequence[FogMask]:
         vision, lit = usual, cover
@@ -88,12 +91,14 @@ def players_zones(campaign: Campaign, scene: Scene, cover: FogMask) -> tuple[Zon
         return [lit, FogMask(scene_sight.in_sight(Vision("day", vision.eyes)), scene.fog_step)]
 
     def build() -> tuple[ZoneView, ...]:
-        return shown_zones(campaign.board(scene.id), usual.veils, sight)
+        return shown_zones(campaign.board(scene.id), usual.veils, sight, roofs)
 
-    return scene_sight.cached("zones", (usual, painted), build)
+    return scene_sight.cached("zones", (usual, painted, roofs), build)
 
 
-def zones_in_line(campaign: Campaign, scene: Scene, origin: Point) -> tuple[ZoneView, ...]:
+def zones_in_line(
+    campaign: Campaign, scene: Scene, origin: Point, roofs: Sequence[Cutout]
+) -> tuple[ZoneView, ...]:
     """Return the parts of a scene's zones that are in line with a point, whatever the light."""
     scene_sight = campaign.sight(scene.id)
     board = campaign.board(scene.id)
@@ -102,4 +107,4 @@ def zones_in_line(campaign: Campaign, scene: Scene, origin: Point) -> tuple[Zone
         vision = Vision("day", (scene_sight.eye(origin, None, veils=veils),))
         return [FogMask(scene_sight.in_sight(vision), scene.fog_step)]
 
-    return shown_zones(board, veils_of(board), sight)
+    return shown_zones(board, veils_of(board), sight, roofs)

@@ -7,10 +7,11 @@ import msgspec
 import numpy as np
 import pytest
 
+from tests.art import lay
 from tests.helpers import at, dice, put, reveal, wall_up
 from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView, StageView
 from vtt.drawables.serialising import decode_view, encode_view
-from vtt.drawables.values import Mark
+from vtt.drawables.values import Mark, PropView
 from vtt.geometry.areas import AreaTemplate
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
 from vtt.operations.fog import paint_fog
@@ -25,19 +26,22 @@ from vtt.views.players import PlayersViewBuilder
 
 # Whatever is added here, the players can read.
 PLAYERS_FIELDS = {
-    "PlayersView": "ground cover pieces lines theme stage turns party shared roll"
+    "PlayersView": "ground cover pieces lines cutouts props theme stage turns party shared roll"
     " ask exhibit interval marks",
     "MapBase": "width height grid picture curtain",
     "Grid": "cell x y kind drawn span unit color diagonal",
     "FogMask": "patches step",
     "FogPatch": "level glow",
     "TokenView": "id at size look acting hero trim fighting",
-    "CharacterView": "name side portrait health badges out icon note color down",
+    "CharacterView": "name side portrait health badges out icon note color down figure",
     "Badge": "label icon rounds",
     "TokenDecor": "facing height aura",
     "AuraView": "cells color",
     "Lines": "rows sketches zones",
     "ZoneView": "color ground rim blocks_sight slows",
+    "CutoutView": "picture pose tier gaps level",
+    "Pose": "x y width height angle flipped",
+    "PropView": "at size look facing",
     "Sketch": "kind points color width text",
     "TurnOrderView": "round phase rows",
     "TurnRow": "look acting next phases card",
@@ -103,11 +107,13 @@ def full_view(campaign, scene):
     draw(campaign, scene, "text", at(2, 2))
     draw(campaign, scene, "line", at(2, 2), at(3, 3), public=False)
     keep_shape(campaign, scene.id, AreaTemplate("circle", at(2, 2), at(3, 2)))
+    lay(campaign, scene, (1, 3, 3, 4))
     view = view_of(campaign, scene)
     marks = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
     shared = SharedView("Crew", (SharedNumber("Heat", "2"),))
     return replace(
         view,
+        props=(PropView(at(3, 3), 1, view.pieces[0].look, 90),),
         stage=StageView("Inn", (), None),
         shared=shared,
         ask="Mara: d20",
@@ -121,7 +127,7 @@ def test_these_are_all_the_fields_that_the_players_get():
 
 
 def test_no_type_of_the_gm_s_is_in_their_view(full_view):
-    assert {"Grid", *classes_in(full_view)} == PLAYERS_FIELDS.keys()
+    assert {"Grid", "Pose", *classes_in(full_view)} == PLAYERS_FIELDS.keys()
 
 
 def test_a_view_comes_back_from_bytes_with_its_fog(full_view):

@@ -1,29 +1,23 @@
 """Asks what a picture that is dropped or pasted on a map is to become."""
 
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QPointF, Signal
 
 from ui.canvas.gm_canvas import GmCanvas
+from ui.controls.picture_placing import PicturePlacer
 from ui.controls.scene_picture import set_stage_picture_from, swap_picture_from
 from ui.kit.widgets import no_mnemonic, passing_menu
-from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.geometry.grid import Point
-from vtt.importers.files import is_picture_file, read_portrait
-from vtt.media.portraits import Portrait
-from vtt.operations.portraits import set_portrait
+from vtt.importers.files import is_picture_file
 from vtt.operations.stages import add_stage
-from vtt.operations.tokens import add_token
 from vtt.records.characters import Thing, Token
-from vtt.text.names import name_from
 
 
 class DroppedPictures(QObject):
-    """The menu for pictures dropped on the map: a portrait, scene, token, prop or handout."""
+    """The menu for pictures dropped on the map: a portrait, scene, cutout, token or handout."""
 
     imports_wanted = Signal(list)
     handout_wanted = Signal(Path)
@@ -33,7 +27,7 @@ class DroppedPictures(QObject):
         self._live = live
         self._focus = focus
         self._canvas = canvas
-        self._worker = Worker(self)
+        self._placer = PicturePlacer(live, focus, self)
         canvas.drops.files_dropped.connect(self._ask)
 
     def _ask(self, paths: list[Path], position: QPointF) -> None:
@@ -42,23 +36,31 @@ class DroppedPictures(QObject):
         if scene is None or not all(map(is_picture_file, paths)):
             self.imports_wanted.emit(paths)
             return
+        placer = self._placer
         menu = passing_menu(self._canvas)
         at = self._canvas.spot(position)
         ending = "s" if len(paths) > 1 else ""
         piece = self._canvas.pieces.at(QPointF(*at))
         if len(paths) == 1 and piece:
             whose = self._live.campaign.get(Token, piece.id).character_id
-            label = no_mnemonic(f"{piece.look.name}’s portrait")
-            keep = partial(self._set_portrait, whose)
-            menu.addAction(label, partial(self._read, paths, keep))
+            name = no_mnemonic(piece.look.name)
+            menu.addAction(f"{name}’s portrait", partial(placer.set_portrait, whose, paths[0]))
+            if not scene.stage:
+                figure = partial(placer.set_figure, whose, paths[0])
+                menu.addAction(f"{name}’s token, drawn from above", figure)
         if len(paths) == 1 and scene.stage:
             hang = partial(set_stage_picture_from, self._live, self._canvas, scene.id, paths[0])
             menu.addAction("This stage’s picture", hang)
         menu.addAction(f"New scene{ending}", partial(self.imports_wanted.emit, paths))
         menu.addAction(f"New stage{ending}", partial(self._add_stages, paths))
+        menu.addSeparator()
+        if not scene.stage:
+            menu.addAction(f"Picture{ending} on the map", partial(placer.lay, scene.id, at, paths))
+            figures = partial(placer.add_figures, scene.id, at, paths)
+            menu.addAction(f"Token{ending} drawn from above", figures)
         for label, thing in ((f"Token{ending}", None), (f"Prop{ending}", Thing("shape"))):
-            place = partial(self._place_token, scene.id, at, thing)
-            menu.addAction(label, partial(self._read, paths, place))
+            menu.addAction(label, partial(placer.add_tokens, scene.id, at, thing, paths))
+        menu.addSeparator()
         if len(paths) == 1 and not scene.stage:
             swap = partial(swap_picture_from, self._live, self._canvas, scene.id, paths[0])
             menu.addAction("This scene’s picture, under its walls", swap)
@@ -72,26 +74,3 @@ class DroppedPictures(QObject):
             if scene := self._live.do(add_stage, path.stem):
                 self._focus.show_scene(scene.id)
                 set_stage_picture_from(self._live, self._canvas, scene.id, path)
-
-    def _read(self, paths: list[Path], then: Callable[[Path, Portrait], object]) -> None:
-        """Read each picture in the background, and pass it to `then` with its path."""
-        for path in paths:
-            self._worker.run(
-                partial(_read_portrait_job, path), partial(then, path), self._live.refuse
-            )
-
-    def _set_portrait(self, character_id: int, path: Path, picture: Portrait) -> None:
-        self._live.do(set_portrait, character_id, picture)
-
-    def _place_token(
-        self, scene_id: int, at: Point, thing: Thing | None, path: Path, picture: Portrait
-    ) -> None:
-        token = self._live.do(
-            add_token, scene_id, at, name_from(path.stem, "Token"), thing, picture
-        )
-        if token and scene_id == self._focus.scene_id:
-            self._focus.select([token.id])
-
-
-def _read_portrait_job(path: Path, cancelled: object) -> Portrait:
-    return read_portrait(path)

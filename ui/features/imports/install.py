@@ -3,6 +3,7 @@
 from ui.features.imports.dropped_pictures import DroppedPictures
 from ui.features.imports.importing import Importer
 from ui.features.imports.pasted_text import PastedText
+from ui.features.imports.portrait_folders import PortraitFolders
 from ui.features.imports.window_drops import WindowDrops
 from ui.workspace.context import FeatureContext
 
@@ -16,8 +17,12 @@ def install(context: FeatureContext) -> None:
     importer.campaign_wanted.connect(context.requests.open_campaign)
     pasted = PastedText(context.live, context.focus, context.canvas)
     context.requests.paste_text.connect(pasted.take)
+    portraits = PortraitFolders(context.live, context.window, context.commands)
+    portraits.imports_wanted.connect(importer.import_files)
 
     def watch_panes() -> None:
-        WindowDrops(context.window).files_dropped.connect(importer.import_files)
+        drops = WindowDrops(context.window)
+        drops.files_dropped.connect(importer.import_files)
+        drops.dropped_on_library.connect(portraits.take)
 
     context.after_install.append(watch_panes)

@@ -1,5 +1,6 @@
 """Taking the files that are dropped on a part of the window which has no use for them."""
 
+from collections.abc import Iterator
 from pathlib import Path
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
@@ -19,6 +20,7 @@ class WindowDrops(QObject):
     """
 
     files_dropped = Signal(list)
+    dropped_on_library = Signal(list)
 
     def __init__(self, window: QWidget) -> None:
         super().__init__(window)
@@ -33,20 +35,27 @@ class WindowDrops(QObject):
         if not isinstance(event, QDropEvent) or not (paths := files_in(event.mimeData())):
             return False
         top = next(each for each in self._tops if watched in (each, each.windowHandle()))
-        if top is not watched and _has_a_use(top.childAt(event.position().toPoint()), paths):
+        under = top.childAt(event.position().toPoint())
+        if top is not watched and _has_a_use(under, paths):
             return False
         event.setDropAction(Qt.DropAction.CopyAction)
         event.accept()
         if event.type() == QEvent.Type.Drop:
             top.activateWindow()
-            self.files_dropped.emit(paths)
+            is_on_library = any(each.property(mime.IS_LIBRARY) for each in _and_parents(under))
+            (self.dropped_on_library if is_on_library else self.files_dropped).emit(paths)
         return True
 
 
 def _has_a_use(widget: QWidget | None, paths: list[Path]) -> bool:
     """Return whether a widget, or one that it is in, takes these files itself."""
-    while widget is not None:
-        if takes := widget.property(mime.TAKES):
+    for each in _and_parents(widget):
+        if takes := each.property(mime.TAKES):
             return takes == "files" or all(map(is_picture_file, paths))
-        widget = widget.parentWidget()
     return False
+
+
+def _and_parents(widget: QWidget | None) -> Iterator[QWidget]:
+    while widget is not None:
+        yield widget
+        widget = widget.parentWidget()

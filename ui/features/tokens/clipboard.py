@@ -19,6 +19,7 @@ from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.geometry.grid import Point
 from vtt.operations.clipboard import Carried, pick_up, put_down, send_tokens
+from vtt.operations.cutouts import CarriedCutouts, put_down_cutouts
 from vtt.operations.tokens import delete_tokens
 from vtt.queries.characters import name_of_tokens
 from vtt.queries.floors import is_tied_in
@@ -94,6 +95,9 @@ class Clipboard(QObject):
         if scene and copied:
             self._paste_tokens(scene.id, msgspec.convert(copied, Carried), position)
             return
+        if scene and data and (cutouts := mime.unpacked(data, mime.CUTOUTS)):
+            self._paste_cutouts(scene.id, msgspec.convert(cutouts, CarriedCutouts), position)
+            return
         files = files_in(data) if data else []
         reads_text = bool(self._live.campaign.game.system.imports.formats)
         text = data.text().strip() if data and reads_text and not files else ""
@@ -122,6 +126,10 @@ class Clipboard(QObject):
             place_heroes(self._canvas, self._live.campaign, "them", put_at, self._canvas.pointer)
         else:
             put_at(self._canvas.spot(position))
+
+    def _paste_cutouts(self, scene_id: int, carried: CarriedCutouts, position: QPointF) -> None:
+        if laid := self._live.do(put_down_cutouts, scene_id, carried, self._canvas.spot(position)):
+            self._focus.cutouts_wanted.emit([each.id for each in laid])
 
     def _save_copied_picture(self) -> list[Path]:
         """Write the clipboard's picture to a temporary file, and return that, if there is one."""

@@ -20,8 +20,10 @@ from vtt.geometry.grid import Point
 from vtt.operations import characters, sheets
 from vtt.operations.clipboard import gather_heroes
 from vtt.operations.tokens import add_token
+from vtt.queries.cutouts import cutouts_at
 from vtt.records.characters import Character, Side, Thing, Token
 
+_MOST_PICTURES = 5  # in the menu of a place
 _THINGS = {
     "Marker": Thing("map-marker"),
     "Flag": Thing("flag"),
@@ -95,6 +97,12 @@ class MapMenus(QObject):
         self._list_things(menu.addMenu("Add a prop or marker"))
         menu.addAction("Pin a new note here", partial(self.pin_wanted.emit, self._spot))
         menu.addActions(self._commands.enabled("paste"))
+        menu.addSeparator()
+        for cutout in cutouts_at(self._live.campaign, self._focus.scene_id, self._spot)[
+            :_MOST_PICTURES
+        ]:
+            pick = partial(self._focus.cutouts_wanted.emit, [cutout.id])
+            menu.addAction(no_mnemonic(f"Select the picture “{cutout.name}”"), pick)
         menu.popup(QCursor.pos())
 
     def _open_token_menu(self, token_id: int) -> None:
@@ -127,7 +135,7 @@ class MapMenus(QObject):
         if is_creature:
             menu.addActions(enabled("spring", "advance", "join", "leave"))
         menu.addSeparator()
-        menu.addActions(enabled("trim", "crop", "lock"))
+        menu.addActions(enabled("trim", "crop", "from_above", "turn_art", "lock"))
         menu.addMenu("Sight").addActions(enabled("senses", "preview", "watcher"))
         menu.addMenu("For the players").addActions(enabled("alias", "portrait"))
         self._list_sides(menu.addMenu("Side"), clicked.side)

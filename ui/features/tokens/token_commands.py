@@ -15,7 +15,7 @@ from ui.kit.popup import Popup
 from ui.kit.widgets import column
 from ui.state.focus import Aim, Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.operations import tokens
+from vtt.operations import figures, tokens
 from vtt.operations.walls import swing_door
 from vtt.queries.characters import name_of_tokens
 from vtt.records.characters import Character, Token
@@ -79,6 +79,24 @@ class TokenCommands(QObject):
                 enabled=self._has_portrait,
                 menu=menus.TOKEN_CHANGE.at(7),
             ),
+            Command(
+                "from_above",
+                "Drawn from above",
+                lambda: live.do(
+                    figures.draw_from_above, focus.selected_characters, not self._has_figure()
+                ),
+                enabled=lambda: self._has_portrait() or self._has_figure(),
+                checked=self._has_figure,
+                words="top-down shape figure",
+                menu=menus.TOKEN_CHANGE.at(8),
+            ),
+            Command(
+                "turn_art",
+                "Turn its art by a quarter",
+                lambda: live.do(figures.turn_figures, focus.selected_characters),
+                enabled=self._has_figure,
+                menu=menus.TOKEN_CHANGE.at(9),
+            ),
             chosen(
                 "lock",
                 "Locked in place",
@@ -123,6 +141,10 @@ class TokenCommands(QObject):
     def _has_portrait(self) -> bool:
         chosen = self._focus.selected_characters
         return bool(chosen and self._live.campaign.get(Character, chosen[-1]).picture)
+
+    def _has_figure(self) -> bool:
+        chosen = self._focus.selected_characters
+        return bool(chosen and self._live.campaign.get(Character, chosen[-1]).figure)
 
     def _all_hidden(self) -> bool:
         return bool(self._focus.selected) and all(

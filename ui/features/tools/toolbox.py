@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QMenu, QWidget
 from ui.canvas.gm_canvas import GmCanvas
 from ui.canvas.tool import Tool
 from ui.features.tools.align import AlignTool
+from ui.features.tools.cutouts import CutoutTool
 from ui.features.tools.draw import DrawTool
 from ui.features.tools.draw_places import DrawPlaceTool
 from ui.features.tools.draw_walls import DrawWallsTool
@@ -57,7 +58,9 @@ class Toolbox(QWidget):
         self._fog = FogBar(live, focus, commands)
         self.walls = WallBar(live, focus, canvas)
         self.zones = ZoneTool(live, focus, canvas, partial(self._use, self._select))
+        self.cutouts = CutoutTool(live, focus, canvas, partial(self._use, self._select), commands)
         self._add_general_tools()
+        self._add_cutout_tool()
         self._add_zone_tool()
         self._add_fog_tools()
         self._add_sight_tools()
@@ -68,7 +71,7 @@ class Toolbox(QWidget):
         self._sky = styled(icon_button("eye-off-outline", "Sight and light", sight), "tool")
         self._sky.setIconSize(QSize(20, 20))
         fit = commands.tool_button("zoom_fit", "tool", 20)
-        self.setLayout(column(*self._buttons, self._sky, None, fit, margins=(6, 4)))
+        self.setLayout(column(*self._buttons, self._sky, None, fit, spacing=2, margins=(6, 4)))
         self.options = framed(row(*self._option_bars, margins=(8, 6)), "floating")
         self._fog.changed.connect(canvas.viewport().update)
         live.scenes_changed.connect(self._show_sky)
@@ -86,6 +89,19 @@ class Toolbox(QWidget):
         add_last(self._make(PointerTool), "pointer", "Pointer", "A", "laser-pointer", "laser ping")
         words = "pen sketch text label eraser shape"
         add(self._make(DrawTool), "draw", "Draw and write", "U", "draw", words)
+
+    def _add_cutout_tool(self) -> None:
+        place = menus.SCENE_TOOLS.at(1)
+        words = "furniture rug roof tile prop art"
+        self._add_tool(
+            place, self.cutouts, "cutouts", "Arrange pictures", "Shift+K", "sofa-outline", words
+        )
+        self._focus.cutouts_wanted.connect(self._pick_cutouts)
+
+    def _pick_cutouts(self, cutout_ids: list[int]) -> None:
+        self._focus.select([])
+        self._use(self.cutouts)
+        self.cutouts.selection.select(cutout_ids)
 
     def _add_zone_tool(self) -> None:
         """Add the tool that is taken up by selecting a zone, and the one that draws a place."""

@@ -7,6 +7,7 @@ import json
 import tomllib
 from contextlib import suppress
 from importlib.resources import files
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -44,6 +45,7 @@ def upgrade() -> None:
         op.add_column("walls", sa.Column(name, sa.Boolean, nullable=False, server_default="0"))
     op.add_column("notes", sa.Column("folder", sa.Text, nullable=False, server_default=""))
     _add_zones()
+    _add_cutouts()
     _add_halts()
     op.add_column("fights", sa.Column("removed", sa.JSON, nullable=False, server_default="[]"))
     op.create_table(
@@ -110,6 +112,35 @@ def _add_floors() -> None:
 
 def _list_scenes(fight: Fields) -> None:
     fight["scene_ids"] = [fight.pop("scene_id")]
+
+
+def _add_cutouts() -> None:
+    """Add pictures on maps, the players' memories of those and of props, and top-down tokens."""
+
+    def add_table(name: str, *optional: sa.Column[Any], **required: Any) -> None:
+        scene = sa.ForeignKey("scenes.id", deferrable=True, initially="DEFERRED")
+        op.create_table(
+            name,
+            sa.Column("id", sa.Integer, primary_key=True),
+            sa.Column("scene_id", sa.Integer, scene, nullable=False, index=True),
+            sa.Column("name", sa.Text, nullable=False),
+            *(sa.Column(column, kind, nullable=False) for column, kind in required.items()),
+            *optional,
+        )
+
+    laid: dict[str, Any] = {"picture": sa.Text, "tier": sa.Text, "silhouette": sa.LargeBinary}
+    laid |= {"pose": sa.JSON, "order": sa.Float}
+    add_table("cutouts", **laid, hidden=sa.Boolean, locked=sa.Boolean)
+    add_table("cutout_memories", **laid, seen=sa.LargeBinary)
+    add_table(
+        "prop_memories",
+        sa.Column("facing", sa.Float),
+        sa.Column("picture", sa.Text),
+        sa.Column("figure", sa.Text),
+        **dict.fromkeys(("side", "icon", "color"), sa.Text),
+        **dict.fromkeys(("x", "y", "size"), sa.Float),
+    )
+    op.add_column("characters", sa.Column("figure", sa.Text))
 
 
 def _number_members(fight: Fields) -> None:

@@ -1,0 +1,120 @@
+"""Giving a folder of portraits to the characters that they are named for."""
+
+from collections.abc import Callable, Mapping
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtCore import QObject, Signal
+from PySide6.QtWidgets import QWidget
+
+from rules.errors import Refusal
+from rules.numbers import plural
+from ui.features.imports.portrait_preview import PortraitPreview
+from ui.kit import menus
+from ui.kit.commands import Command, Commands
+from ui.kit.files import ask_for_folder
+from ui.kit.progress import Job
+from ui.kit.worker import Worker
+from ui.state.live_campaign import LiveCampaign
+from vtt.importers.art_folders import ArtFile, survey
+from vtt.importers.files import read_portrait
+from vtt.importers.portrait_matching import is_portraits, match_portraits
+from vtt.media.portraits import Portrait
+from vtt.operations.portraits import StoredPortrait, set_portraits, store_portrait
+from vtt.queries.characters import library
+
+_Matched = tuple[list[ArtFile], dict[ArtFile, int]]
+_MOST_TOLD = 3  # refusals
+
+
+class PortraitFolders(QObject):
+    """Takes what is dropped on the Library. All but portraits it hands on to be imported."""
+
+    imports_wanted = Signal(list)
+
+    def __init__(self, live: LiveCampaign, window: QWidget, commands: Commands) -> None:
+        super().__init__(window)
+        self._live = live
+        self._window = window
+        self._worker = Worker(self)
+        commands.add(
+            Command(
+                "portraits",
+                "Portraits from a folder…",
+                self._ask_folder,
+                words="match art tokens pictures",
+                menu=menus.EDIT_CHARACTERS,
+            )
+        )
+
+    def take(self, paths: list[Path], surely: bool = False) -> None:
+        """Match files in the background, and preview that. `surely` passes over any other files."""
+        names = {each.id: each.name for each in library(self._live.campaign)}
+
+        def match(cancelled: Callable[[], bool]) -> _Matched | None:
+            found = survey(paths, cancelled)
+            if surely and not (found.pictures and names):
+                raise Refusal(
+                    "The Library is empty." if found.pictures else "It holds no pictures."
+                )
+            if not (surely or (names and is_portraits(found))):
+                return None
+            return found.pictures, match_portraits(found.pictures, names)
+
+        self._worker.run(match, partial(self._preview, paths), self._live.refuse)
+
+    def _ask_folder(self) -> None:
+        if folder := ask_for_folder(self._window, "Portraits from a folder"):
+            self.take([folder], surely=True)
+
+    def _preview(self, paths: list[Path], matched: _Matched | None) -> None:
+        if matched is None:
+            self.imports_wanted.emit(paths)
+            return
+        files, matches = matched
+        preview = PortraitPreview(files, library(self._live.campaign), matches, self._window)
+        preview.chosen.connect(self._read_all)
+        preview.import_wanted.connect(partial(self.imports_wanted.emit, paths))
+        preview.show()
+
+    def _read_all(self, matches: Mapping[ArtFile, int]) -> None:
+        """Read and store one portrait after another, and then set them all in one step."""
+        job = Job("Reading portraits")
+        waiting = list(matches.items())
+        stored: dict[int, StoredPortrait] = {}
+        refusals: list[str] = []
+
+        def go_on() -> None:
+            job.share = 1 - len(waiting) / len(matches)
+            if job.over:
+                return
+            if waiting:
+                file, who = waiting.pop()
+                self._worker.run(lambda _: read_portrait(Path(file.path)), partial(keep, who), skip)
+            else:
+                job.over = True
+                self._set_all(stored, refusals)
+
+        def keep(who: int, portrait: Portrait) -> None:
+            if kept := self._live.do(store_portrait, portrait):
+                stored[who] = kept
+            job.over |= kept is None
+            go_on()
+
+        def skip(refusal: Refusal) -> None:
+            refusals.append(str(refusal))
+            go_on()
+
+        if matches:
+            self._live.started.emit(job)
+            go_on()
+
+    def _set_all(self, stored: Mapping[int, StoredPortrait], refusals: list[str]) -> None:
+        count = self._live.do(set_portraits, stored)
+        if count is None:
+            return
+        lines = [f"{plural(count, 'portrait')} set. Ctrl+Z takes that back."] if count else []
+        lines += refusals[:_MOST_TOLD]
+        if more := len(refusals[_MOST_TOLD:]):
+            lines.append(f"{plural(more, 'more file')} could not be read.")
+        (self._live.refused if refusals else self._live.said).emit("\n".join(lines))
