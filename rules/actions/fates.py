@@ -7,6 +7,7 @@ once it is known which of their words the players may read.
 import re
 from collections.abc import Sequence
 from dataclasses import replace as replace_fields
+from itertools import pairwise, starmap
 from typing import Any, TypeVar
 
 from msgspec.structs import replace
@@ -71,10 +72,23 @@ def by_victim(lines: Sequence[Line]) -> list[Line]:
             kept.append(replace(line, about=None, public_throw=throw))
         else:
             parts[who].append(line)
-    return [
+    folded = [
         each if isinstance(each, Line) else _folded(fates[each], parts[each], among_many)
         for each in kept
     ]
+    return [*starmap(_told_once, pairwise(folded)), *folded[-1:]]
+
+
+def _told_once(line: Line, following: Line) -> Line:
+    """Return a roll's line without how it went, if the next says just that of its roller."""
+    name = line.sum.partition(",")[0]
+    if not (following.text.startswith(f"{name} ") and _repeats(line, following, name)):
+        return line
+
+    def bare(text: str) -> str:
+        return text.removesuffix(": fails").removesuffix(": succeeds")
+
+    return replace(line, text=bare(line.text), sum=bare(line.sum), public=bare(line.public))
 
 
 def _folded(fate: Fate, lines: Sequence[Line], among_many: bool) -> Line:

@@ -1,6 +1,7 @@
 """Plays an action that a system file describes, yielding the same requests as Python would."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from rules.actions.bonus import find_later_bonus
@@ -29,6 +30,7 @@ from rules.actions.requests import (
     Rule,
     Ruling,
     Say,
+    Strike,
     Unmade,
 )
 from rules.actions.round_fates import fate_of
@@ -38,7 +40,7 @@ from rules.actions.step_effects import after_change
 from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node, by_identity
-from rules.dice.values import NOTHING, Value, is_true
+from rules.dice.values import NOTHING, Value, is_true, member
 from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     GM,
@@ -75,7 +77,7 @@ class StepsRule(Rule):
         play = _Play(self.frame, StepCounter())
         played = yield from play.whole(self.frame.start, tells_damage=True)
         yield from play.damage_lines
-        return self.frame.outcome(played)
+        return replace(self.frame.outcome(played), strikes=tuple(play.strikes))
 
     def play_quietly(self) -> Action[Outcome]:
         played = yield from _QuietPlay(self.frame, StepCounter()).whole(self.frame.start, False)
@@ -97,6 +99,7 @@ class _Play:
         # Held back, so that the damage of an action that is run follows the "Hit" which led to it.
         self.damage_lines: list[Say] = []
         self._runs: list[tuple[RunStep, RunResult]] = []
+        self.strikes: list[Strike] = []  # the actions that it ran at another, and that can fail
 
     def whole(
         self, start: Progress, tells_damage: bool, names_actor: bool = False
@@ -228,6 +231,7 @@ class _Play:
                     fate = fate_of(victim, self._flow, inner._taken, inner._runs, played.scope)
                     yield fared(victim.who, fate)
                 self._taken += [each for each in inner._taken if isinstance(each, SayStep)]
+                self.strikes += inner.strikes
                 state = loop.after_round(state, loop.result(played))
         if loop.blows:
             yield Emit(Unmade(progress.scope.sheet("actor").who.id, tuple(unmade)))
@@ -281,6 +285,14 @@ class _Play:
         self.damage_lines += play.damage_lines
         result = called.result(played)
         self._runs.append((step, result))
+        if (
+            self._flow.aimed_loop
+            and step.who == "actor"
+            and result.aimed
+            and called.flow.spec.success
+        ):
+            success = is_true(member(result.named, "success"))
+            self.strikes.append(Strike(result.aimed, success, result.damage))
         return result.handed_back(step, progress)
 
 

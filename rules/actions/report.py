@@ -10,9 +10,9 @@ from rules.actions.attempt import Attempt
 from rules.actions.cup import Cup
 from rules.actions.fates import by_victim
 from rules.actions.log_lines import Line
-from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, sheets_after
+from rules.actions.requests import ClearCondition, Effect, Happening, Outcome, Push, sheets_after
 from rules.dice.values import member, show_value
-from rules.numbers import listed, plural
+from rules.numbers import Number, listed, plural
 from rules.schema.fields import Field
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
@@ -54,7 +54,16 @@ def apply_outcome(
     if attempt.actor.free_action and attempt.costs:
         effects.insert(0, ClearCondition(attempt.actor.who.id, attempt.actor.free_action))
     happenings = [each for each in emitted if isinstance(each, Happening)]
+    if any(isinstance(each, Push) for each in happenings):
+        happenings.sort(key=partial(_farthest_pushed_first, attempt))
     return sheets_after(attempt.cast.values(), [*effects, *outcome.effects]), happenings
+
+
+def _farthest_pushed_first(attempt: Attempt, happening: Happening) -> Number:
+    """Return a key by which nobody is pushed against one who is about to be pushed on."""
+    if not isinstance(happening, Push):
+        return 0
+    return -attempt.distances.get(happening.who, attempt.distance)
 
 
 def describe(before: Sheet, now: Sheet) -> list[Line]:

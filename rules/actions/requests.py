@@ -6,7 +6,7 @@ import dataclasses
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Generic, Literal, TypeVar
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 import msgspec
 
@@ -304,6 +304,15 @@ class Lure:
 
 
 @dataclass(frozen=True, slots=True)
+class Push:
+    """A happening: someone is moved straight away from another, as far as there is room."""
+
+    who: int
+    away_from: int
+    length: float  # in the game's unit
+
+
+@dataclass(frozen=True, slots=True)
 class Place:
     """A happening: the area of someone's action stays on the map."""
 
@@ -331,7 +340,15 @@ class Unmade:
 
 
 # What an action does beyond the sheets. The tabletop carries it out.
-Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Place | Unmade
+Happening = Spawn | SetSide | Wait | OpenDoor | SetBarricade | Lure | Push | Place | Unmade
+
+
+class Strike(NamedTuple):
+    """How one blow of several went."""
+
+    victim: int
+    success: bool
+    damage: Number
 
 
 @dataclass(frozen=True, slots=True)
@@ -342,6 +359,8 @@ class Outcome:
     damage: Number = 0
     effects: tuple[Effect, ...] = ()
     band: str = ""  # the degree of success, in a game that has them
+    # Of an action with blows, those that were made. Only a play with a log finds them.
+    strikes: tuple[Strike, ...] = field(default=(), compare=False)
 
 
 def sheets_after(sheets: Iterable[Sheet], effects: Iterable[Effect]) -> Mapping[int, Sheet]:

@@ -24,6 +24,7 @@ class Shape(NamedTuple):
     from_actor: bool = False
     range: float = 0  # how far from the actor it can be placed; 0 for any distance
     through_walls: bool = False
+    spares_allies: bool = False
 
     @property
     def is_round(self) -> bool:
@@ -69,6 +70,7 @@ def shape_of(area: Area | None, scope: Scope, span: Number) -> Shape | None:
         from_actor=area.from_actor is not None and is_true(area.from_actor.value(scope)),
         range=cells(area.range),
         through_walls=area.through_walls,
+        spares_allies=area.spares_allies is not None and is_true(area.spares_allies.value(scope)),
     )
 
 

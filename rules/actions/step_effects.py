@@ -94,8 +94,9 @@ def _condition_effect(step: ConditionStep, scope: ActionScope, clock: int) -> Ef
         return ClearCondition(who, name)
     actor = scope.sheet("actor")
     system = actor.game.system
-    holds_another = system.condition(system.condition_name(name)).hold and who != actor.who.id
-    by = (actor.who.id,) if holds_another else ()
+    condition = system.condition(system.condition_name(name))
+    has_cause = (condition.hold or condition.remembers) and who != actor.who.id
+    by = (actor.who.id,) if has_cause else ()
     due = clock + int(step.seconds.number(scope)) if step.seconds else None
     ties = (Tie(kept_by),) if (kept_by := keeping_condition(step.kept_by, scope)) else ()
     return SetCondition(who, Applied(name, rounds or None, due=due, by=by, ties=ties))

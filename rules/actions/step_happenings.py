@@ -7,6 +7,7 @@ from rules.actions.requests import (
     Lure,
     OpenDoor,
     Place,
+    Push,
     SetBarricade,
     SetSide,
     Spawn,
@@ -23,6 +24,7 @@ from rules.schema.steps import (
     HappeningStep,
     LureStep,
     PlaceStep,
+    PushStep,
     SideStep,
     SpawnStep,
     WaitStep,
@@ -58,6 +60,9 @@ def happening_of(step: HappeningStep, scope: ActionScope) -> Happening | None:
                 if step.barricade
                 else OpenDoor(who)
             )
+        case PushStep():
+            source = scope.someone(step.away_from)
+            return Push(who, source.who.id, float(step.length.number(scope))) if source else None
         case LureStep():
             lured = listed_in(step.of, scope)
             return Lure(who, tuple(each.who.id for each in lured if isinstance(each, Sheet)))
@@ -96,7 +101,7 @@ def _place(step: PlaceStep, scope: ActionScope, seconds: int) -> Place:
     )
 
 
-def _about(step: SpawnStep | SideStep | DoorStep | LureStep) -> str:
+def _about(step: SpawnStep | SideStep | DoorStep | LureStep | PushStep) -> str:
     if isinstance(step, SpawnStep):
         return step.near
     return step.to if isinstance(step, LureStep) else step.who

@@ -248,7 +248,9 @@ class TurnCycle:
     def _end_holds(self, character_id: int) -> TurnSteps[None]:
         """End the holds on a character, and all else that a neighbour keeps up, if open-ended."""
         sheet = self._state.sheet(character_id)
-        ending = [held for held in sheet.applied if held.by or held in sheet.holds]
+        condition = sheet.game.system.condition
+        caused = [held for held in sheet.applied if held.by and not condition(held.name).remembers]
+        ending = [*caused, *sheet.holds]
         lasting = [held for held in sheet.applied if held.rounds or held not in ending]
         if len(lasting) < len(sheet.applied):
             yield KeepSheet(sheet.with_conditions(lasting), ran_down=True)

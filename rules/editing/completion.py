@@ -38,6 +38,7 @@ _ALWAYS_THERE = {
     "hero": "whether it is a hero",
     "id": "a number that is its alone",
     "conditions": "the keys of all its conditions",
+    "causes": "the ids of those who put on each condition",
     "due": "when each timer runs out",
 }
 

@@ -97,6 +97,7 @@ def _sheet_names(system: System, in_action: bool = False) -> NameTree:
     sheet["table"] = Holder(tables, ("tables",))
     sheet.setdefault("conditions", {})
     sheet.setdefault("due", Holder({key: {} for key in system.conditions}, ("conditions",)))
+    sheet.setdefault("causes", Holder({key: {} for key in system.conditions}, ("conditions",)))
     _add_fields(sheet, system.fields, sheet if in_action else {})
     return sheet
 

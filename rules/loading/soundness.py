@@ -157,6 +157,15 @@ def _check_condition(system: System, condition: Condition, path: Path) -> Iterat
     yield from check_optional((*path, "then"), condition.then, "action", actions)
     yield from check_optional((*path, "on_start"), condition.on_start, "action", actions)
     yield from check_optional((*path, "on_end"), condition.on_end, "action", actions)
+    for key in ("keeps_away", "out_of_sight"):
+        if getattr(condition, key) and not condition.remembers:
+            yield Fault((*path, key), f"Only a condition with remembers = true has {key}.")
+    if condition.remembers and condition.hold:
+        yield Fault(
+            (*path, "remembers"), "A hold ends with its holders, so it cannot remember them."
+        )
+    flags = [key for key, each in system.fields.items() if each.type == "flag" and not each.formula]
+    yield from check_optional((*path, "out_of_sight"), condition.out_of_sight, "flag", flags)
     if condition.reach and not condition.hold:
         yield Fault((*path, "reach"), "Only a condition with hold = true has a reach.")
     if condition.timer:

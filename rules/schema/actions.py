@@ -22,6 +22,7 @@ class Area(Spec, frozen=True):
     width: Formula | None = None  # of a line; without this, one cell
     from_actor: Formula | None = None  # whether it starts at the actor, or is placed anywhere
     range: Formula | None = None  # how far from the actor it can be placed; 0 for any distance
+    spares_allies: Formula | None = None  # whether its shape catches nobody of the actor's side
     party: bool = False  # they are the party's heroes, wherever those are
     where: Formula | None = None  # only those on whose sheet this holds
     struck: bool = True  # false for bystanders, who only may be touched by it
@@ -31,7 +32,7 @@ class Area(Spec, frozen=True):
     @property
     def measures(self) -> dict[str, Formula]:
         """The formulas that say where it reaches, by their keys. They read what the action does."""
-        keys = "radius", "shape", "size", "width", "from_actor", "range"
+        keys = "radius", "shape", "size", "width", "from_actor", "range", "spares_allies"
         return {key: formula for key in keys if (formula := getattr(self, key))}
 
 

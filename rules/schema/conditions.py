@@ -44,6 +44,9 @@ class Condition(Spec, frozen=True):
     # The bearer cannot move while any who put it on is in reach and can act. It ends with a fight.
     hold: bool = False
     reach: Formula | None = None  # of its holders, in the game's unit; without this, one cell
+    remembers: bool = False  # it keeps who put it on, for @causes, and lasts without them
+    keeps_away: bool = False  # the bearer may move no nearer to those whom it remembers
+    out_of_sight: str = ""  # the flag that is kept set while the bearer sees none of those
     # The bearer is in melee with nobody. It ends once they have moved out of all opponents' reach.
     disengages: bool = False
     waiting: bool = False  # it ends when a wait is cut short, as a rest does

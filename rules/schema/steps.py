@@ -182,6 +182,14 @@ class LureStep(_Step, frozen=True, tag="lure"):
     to: str = "actor"
 
 
+class PushStep(_Step, frozen=True, tag="push", rename={"away_from": "from"}):
+    """Moves a character straight away from another, until a wall or a creature is in the way."""
+
+    length: Formula  # in the game's unit
+    who: str = "target"
+    away_from: str = "actor"
+
+
 class PlaceStep(_Step, frozen=True, tag="place", rename={"kept_by": "while", "given": "with"}):
     """Leaves the action's area on the map."""
 
@@ -254,7 +262,7 @@ class RunStep(_Step, frozen=True, tag="run", rename={"given": "with"}):
 
 NamingStep = RollStep | LookupStep | ResultStep | LetStep | FindStep | ChooseStep
 ChangingStep = ChangeStep | ConditionStep | AddStep | RemoveStep
-HappeningStep = SpawnStep | SideStep | WaitStep | DoorStep | LureStep | PlaceStep
+HappeningStep = SpawnStep | SideStep | WaitStep | DoorStep | LureStep | PushStep | PlaceStep
 LoopStep = RepeatStep | EachStep
 Step = (
     NamingStep
@@ -301,6 +309,8 @@ def characters_of(step: Step) -> dict[str, str]:
     if isinstance(step, LureStep):
         keys.append("to")
     named = {key: getattr(step, key, "") for key in keys}
+    if isinstance(step, PushStep):
+        named["from"] = step.away_from
     return {key: who for key, who in named.items() if who and (key, who) != ("by", GM)}
 
 

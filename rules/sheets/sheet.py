@@ -50,11 +50,12 @@ class Applied(msgspec.Struct, frozen=True):
 def with_other_keepers(
     conditions: Iterable[Applied], successor: Callable[[int], int | None]
 ) -> tuple[Applied, ...]:
-    """Return conditions whose ties each name the successor of their keeper, or nobody."""
+    """Return conditions whose ties and causes each name their successor, or nobody."""
 
     def handed_over(held: Applied) -> Applied:
         ties = (Tie(tie.condition, tie.keeper and successor(tie.keeper)) for tie in held.ties)
-        return msgspec.structs.replace(held, ties=tuple(ties))
+        by = (successor(each) or each for each in held.by)
+        return msgspec.structs.replace(held, ties=tuple(ties), by=tuple(by))
 
     return tuple(map(handed_over, conditions))
 
@@ -188,6 +189,10 @@ class Sheet(Values):
                 return int(when is not None and holds(when, self))
             if key == "conditions":
                 return tuple(held.name for held in self.conditions)
+            if key == "causes":
+                return Named(
+                    {name: tuple(map(str, self.causes(name))) for name in system.conditions}
+                )
             if key == "due":
                 times = {held.name: held.due for held in self.applied if held.due}
                 return Named({name: times.get(name, 0) for name in system.conditions})

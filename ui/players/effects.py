@@ -87,6 +87,8 @@ class Effects(QObject):
         self._tracks: list[_Track] = []
         self._landing: list[tuple[float, Cue]] = []  # those that have begun, with when they land
         self.vitals: dict[str, Vitals] = {}  # by name, of those for whom a blow has yet to land
+        self.blows_to_come = False  # whether any action has yet to land, be it a miss
+        self._last_lands_at = 0.0
         self._frame: dict[_Track, float] = {}  # those that show, with their shares
         self._boxes: dict[_Track, QRect] = {}
 
@@ -131,6 +133,7 @@ class Effects(QObject):
             self._waiting = []
             self._tracks = []
             self._landing = []
+            self._last_lands_at = 0
             self._advance()
 
     def place_on(self, surface: Surface) -> None:
@@ -180,6 +183,7 @@ class Effects(QObject):
             beat = self._waiting.pop(0)
             self._begin(beat, self._next_at)
             if not _is_banner(beat):
+                self._last_lands_at = self._next_at + IMPACT
                 self._next_at += self._between
         self._tracks = [track for track in self._tracks if track.end > now]
         before = self._frame
@@ -198,8 +202,11 @@ class Effects(QObject):
         self._landing = [(when, cue) for when, cue in self._landing if when > now]
         coming = [cue for _, cue in self._landing] + [cue for beat in self._waiting for cue in beat]
         vitals = {each.look.name: each for cue in reversed(coming) for each in cue.earlier}
-        if vitals != self.vitals:
+        is_under_way = bool(self._tracks) and now < self._last_lands_at
+        blows_to_come = is_under_way or not all(map(_is_banner, self._waiting))
+        if (vitals, blows_to_come) != (self.vitals, self.blows_to_come):
             self.vitals = vitals
+            self.blows_to_come = blows_to_come
             self.vitals_changed.emit()
 
     def _doors(self) -> list[Cue]:

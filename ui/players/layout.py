@@ -139,7 +139,7 @@ def _room_for_rolls(view: PlayersView, settings: PresentationSettings, size: QSi
     side = settings.side_of("roll")
     if view.turns is None or side is None:
         return []
-    card = QSize(roll_card.WIDTH * unit_of(size), _seen_from(side, size).height() // 2)
+    card = QSize(roll_card.WIDEST * unit_of(size), _seen_from(side, size).height() // 2)
     return [_place(_OVERLAYS["roll"], side, card, size, unit_of(size) // 2, 0)]
 
 

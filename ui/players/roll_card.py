@@ -15,8 +15,8 @@ from ui.render.themes import Theme
 from vtt.drawables.dice import ThrowView
 from vtt.drawables.players import PublicRoll
 
-WIDTH = 16  # text heights
-_WIDTH_WITH_FATES = 20
+_USUAL_WIDTH = 16  # text heights
+WIDEST = 20  # with an area's victims
 _MOST_THROWS = 4
 _MOST_LINES = 7
 _WRAPPED = int(Qt.TextFlag.TextWordWrap | Qt.AlignmentFlag.AlignHCenter)
@@ -35,7 +35,7 @@ def draw_roll(roll: PublicRoll, room: Room) -> QImage:
     """Draw a roll's card. Where all of it would be too tall, later dice and earlier lines go."""
     unit = room.unit
     margin = round(unit * 0.7)
-    whole_width = (_WIDTH_WITH_FATES if roll.fates else WIDTH) * unit
+    whole_width = (WIDEST if roll.fates else _USUAL_WIDTH) * unit
     width = whole_width - 2 * margin
     tallest = room.size.height() - 12 * unit  # the turn order and the heroes take the rest
     for fewer in range(_MOST_LINES):

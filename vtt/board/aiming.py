@@ -73,16 +73,20 @@ def catch_of(
 ) -> Catch:
     """Return whom an area strikes."""
     inside = tokens_in(board, area, spec.the_dead)
-    caught = [each for each in inside if can_catch(actor, shape, spec, sheet_of, each)]
+    caught = [each for each in inside if can_catch(board, actor, shape, spec, sheet_of, each)]
     victims = tuple(token.character_id for token in caught)
     if shape.from_actor:
         return Catch(victims, round(board.distance(actor, caught[0])) if caught else 0, "")
     return Catch(victims, *way_to(board, actor, area))
 
 
-def can_catch(actor: Token, shape: Shape, spec: Area, sheet_of: SheetOf, token: Token) -> bool:
+def can_catch(
+    board: Board, actor: Token, shape: Shape, spec: Area, sheet_of: SheetOf, token: Token
+) -> bool:
     """Return whether a shape strikes one who is in it. It spares the actor from whom it starts."""
     if shape.from_actor and token.id == actor.id:
+        return False
+    if shape.spares_allies and board.presence(token).side == board.presence(actor).side:
         return False
     return spec.where is None or holds(spec.where, sheet_of(token.character_id))
 

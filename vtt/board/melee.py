@@ -4,6 +4,7 @@ from rules.errors import Refusal
 from rules.sheets.sheet import Sheet
 from vtt.board.allowances import span_of
 from vtt.board.board import Board
+from vtt.board.causes import as_sight_allows
 from vtt.records.characters import Token
 
 _ROUNDING = 1e-6  # so that exactly beside is never behind
@@ -39,7 +40,7 @@ def as_neighbours_allow(sheet: Sheet, board: Board, token: Token) -> Sheet:
     if (cells := _reach_of_holders(sheet, board)) > 1:
         near = [e for e in board.creatures_within(token, cells) if not board.barrier(token, e)]
     able = {each.character_id for each in near if board.presence(each).can_act}
-    sheet = with_causes_among(sheet, able)
+    sheet = as_sight_allows(with_causes_among(sheet, able), board, token)
     if sheet.disengaged and not board.opponents_in_reach(token):
         condition = sheet.game.system.condition
         return sheet.with_conditions(
@@ -62,7 +63,7 @@ def _reach_of_holders(sheet: Sheet, board: Board) -> float:
 def with_causes_among(sheet: Sheet, able: set[int]) -> Sheet:
     """Return a sheet on which only those characters still cause conditions. The dead have none."""
     for held in sheet.applied:
-        for cause in held.by:
+        for cause in () if sheet.game.system.condition(held.name).remembers else held.by:
             if sheet.out or cause not in able:
                 sheet = sheet.without_cause(held.name, cause)
     return sheet

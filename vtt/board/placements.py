@@ -60,7 +60,7 @@ def exposed_to(
 ) -> list[Token]:
     """Return the living whom a shape would strike if they were in it."""
     living = (each for each in board.tokens if not board.presence(each).out)
-    return [each for each in living if can_catch(actor, shape, spec, sheet_of, each)]
+    return [each for each in living if can_catch(board, actor, shape, spec, sheet_of, each)]
 
 
 def placements(

@@ -27,6 +27,7 @@ from rules.sheets.values import applies
 from rules.tactics.judgement import Judgement
 from vtt.board.allowances import MoveAllowance, allowance_of
 from vtt.board.board import Board
+from vtt.board.causes import shunned_by_move
 from vtt.board.passages import CELLS_TO_TAKE, Passage, is_at
 from vtt.board.pursuit import Pursuit
 from vtt.board.routes import Approach, Route, RouteFinder
@@ -342,6 +343,8 @@ class Planner:
                 lead = None
             if approach.through_doors and not (route.cells or lead):
                 self._plan_door(plan, board, sheet)
+        if sheet.applied and shunned_by_move(sheet, board, token, route.arrived):
+            return
         self._add_move(plan, route, allowance, aim)
         if lead and cells - route.cells >= CELLS_TO_TAKE:
             self._add_passage(plan, lead.passage, allowance)

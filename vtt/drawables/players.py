@@ -124,6 +124,7 @@ class PublicRoll:
     verdict: str = ""  # what it came to, in a few words
     tone: Tone = "plain"
     fates: tuple[FateView, ...] = ()
+    sums_up: bool = False  # it tells of earlier actions, and so waits for their effects
 
 
 @dataclass(frozen=True)

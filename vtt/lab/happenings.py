@@ -7,6 +7,7 @@ from rules.actions.requests import (
     Lure,
     OpenDoor,
     Place,
+    Push,
     SetBarricade,
     SetSide,
     Spawn,
@@ -15,6 +16,7 @@ from rules.actions.requests import (
 from vtt.board.allowances import allowance_of
 from vtt.board.arrivals import lured_tokens, monster_for, spawning_places
 from vtt.board.placing import zone_for
+from vtt.board.pushing import pushed_token
 from vtt.geometry.areas import AreaTemplate
 from vtt.lab.battle import Battle
 from vtt.records.characters import Token
@@ -43,6 +45,9 @@ def carry_out(battle: Battle, happening: Happening, area: AreaTemplate | None = 
                 _set_door(battle, door, is_open=False, barricade=strength)
         case Lure(who, lured):
             _lure(battle, battle.token_of(who), lured)
+        case Push():
+            if pushed := pushed_token(battle.board, battle.system, happening):
+                battle.place([pushed])
         case Place():
             zone = zone_for(happening, battle.board, area, battle.clock, next(battle.zone_ids))
             battle.put_zones([zone] if zone else [])

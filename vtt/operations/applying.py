@@ -25,7 +25,7 @@ from vtt.operations.sheets import save_sheet
 from vtt.operations.upkeep import keep_up
 from vtt.operations.zone_placing import describe_new_zones, thrown_by
 from vtt.queries.characters import scene_of
-from vtt.queries.corrections import changed_zones, snapshots
+from vtt.queries.corrections import changed_zones, moved_tokens, snapshots
 from vtt.queries.lengths import show_length
 from vtt.queries.melee import loosened_sheets
 from vtt.queries.situations import attempt_of, call_on_map
@@ -108,6 +108,7 @@ def _follow_up(campaign: Campaign, scene_id: int | None, first: _Played, cup: Cu
         zones_before=zones,
         zones_after={each: campaign.maybe(Zone, each) for each in zones},
         made=tuple(token for each in replays for token in each.made),
+        moved=moved_tokens(campaign, (was for each in replays for was, _ in each.moved)),
         waited=sum(each.waited for each in replays),
         followed_by=tuple(each.entry.id for each in later if each.entry),
     )
@@ -181,6 +182,7 @@ def _play(
     for sheet in sheets.values():
         save_sheet(campaign, sheet, call.clock)
     wait = campaign.settings.wait
+    standing = campaign.tokens(scene_id) if scene_id is not None and report.happenings else ()
     made = [
         token
         for happening in report.happenings
@@ -207,6 +209,7 @@ def _play(
         before=before,
         after=snapshots(campaign, [*before, *(token.character_id for token in made)]),
         made=tuple(made),
+        moved=moved_tokens(campaign, standing),
         waited=campaign.settings.wait - wait,
         secret=secret,
         automatic=automatic,

@@ -47,7 +47,7 @@ def correct_entry(campaign: Campaign, entry_id: int, cup: Cup, modifier: int | N
 
 
 def _take_back(campaign: Campaign, replay: Replay) -> None:
-    """Put sheets and zones back, owe the clock the time that passed, and remove new tokens."""
+    """Put sheets, zones and tokens back, owe the clock its time, and remove new tokens."""
     with campaign.step("Take back") as edit:
         for character_id, was in replay.before.items():
             if character_id == SHARED_ID:
@@ -60,6 +60,9 @@ def _take_back(campaign: Campaign, replay: Replay) -> None:
                 edit.put(zone)
             elif made_zone := campaign.maybe(Zone, zone_id):
                 edit.delete(made_zone)
+        for stood, _ in replay.moved:
+            token = campaign.get(Token, stood.id)
+            edit.put(replace(token, x=stood.x, y=stood.y, lean=stood.lean, way=()))
         add_wait(campaign, -replay.waited)
         if replay.made:
             made = [token.character_id for token in replay.made]

@@ -7,12 +7,14 @@ from rules.actions.requests import (
     Lure,
     OpenDoor,
     Place,
+    Push,
     SetBarricade,
     SetSide,
     Spawn,
     Unmade,
     Wait,
 )
+from vtt.board.pushing import pushed_token
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.areas import AreaTemplate
 from vtt.operations.luring import lure
@@ -53,9 +55,18 @@ def carry_out(
             keep_unmade(campaign, scene_id, happening)
         case Lure():
             lure(campaign, scene_id, happening)
+        case Push():
+            _push(campaign, scene_id, happening)
         case Place():
             place_zone(campaign, scene_id, happening, area, secret)
     return []
+
+
+def _push(campaign: Campaign, scene_id: int | None, push: Push) -> None:
+    board = None if scene_id is None else campaign.board(scene_id)
+    if board and (pushed := pushed_token(board, campaign.game.system, push)):
+        with campaign.step("Push") as edit:
+            edit.put(pushed)
 
 
 def _door_beside(campaign: Campaign, scene_id: int | None, character_id: int) -> Wall | None:

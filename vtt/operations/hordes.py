@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.actions.log_lines import Line
 from rules.actions.report import value_changes
-from rules.actions.requests import OpenDoor, Outcome
+from rules.actions.requests import OpenDoor, Outcome, Strike
 from rules.combat.opportunities import by_occasion
 from rules.dice.prepare import prepare
 from rules.dice.roll import random_faces, roll
@@ -50,7 +50,6 @@ from vtt.records.log import ActionCall, Replay
 from vtt.records.tripwires import CutAdvance, Halt
 from vtt.secrecy.public_names import public_name
 from vtt.secrecy.visibility import may_tell_of, tokens_in_view
-from vtt.secrecy.witnessing import hit_points
 from vtt.text.names import counted_names, group_name
 
 
@@ -289,20 +288,18 @@ def _call(campaign: Campaign, act: Act, target: int | None) -> ActionCall:
 
 
 def _strike(campaign: Campaign, act: Act, victim: int, cup: Cup) -> list[_Blow]:
-    """Play an attack, and return it, with one for each other whom its blows went on to hurt."""
+    """Play an attack, and return it, or each of its blows if it has several."""
     scene_id = act.token.scene_id
     call = _call(campaign, act, victim)
     before = {each: campaign.sheet(each) for each in (victim, *call.spares)}
     seen = [each for each in before if may_tell_of(campaign, scene_id, call.actor, each)]
-    outcomes = {victim: resolve_action(campaign, scene_id, call, cup)}
-    for each in call.spares:
-        if (lost := hit_points(before[each]) - hit_points(campaign.sheet(each))) > 0:
-            outcomes[each] = Outcome(damage=lost)
+    outcome = resolve_action(campaign, scene_id, call, cup)
+    strikes = outcome.strikes or [Strike(victim, outcome.success, outcome.damage)]
+    is_told = not campaign.rolls_in_secret
     return [
-        _Blow(
-            call.actor, each, outcome, each in seen and not campaign.rolls_in_secret, before[each]
-        )
-        for each, outcome in outcomes.items()
+        _Blow(call.actor, who, Outcome(success, damage), is_told and who in seen, before[who])
+        for who, success, damage in strikes
+        if who in before
     ]
 
 

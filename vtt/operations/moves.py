@@ -28,7 +28,7 @@ from vtt.operations.sheets import save_sheet
 from vtt.operations.zone_actions import act_on_the_shifted, walk_through_zones
 from vtt.queries.allowances import allowances, used_by
 from vtt.queries.characters import name_of_tokens
-from vtt.queries.melee import what_holds
+from vtt.queries.melee import objections_to_nearing, what_holds
 from vtt.queries.zones import board_if_zones_act
 from vtt.records.characters import Token
 from vtt.records.scenes import Scene
@@ -167,6 +167,7 @@ def _walk(campaign: Campaign, walks: Sequence[Walk], cup: Cup, lifted: bool) -> 
             held = holding[token.id] if token.at != start.at else ""
             objections += [held] if held else costly
             if not lifted:
+                objections += objections_to_nearing(campaign, start, token)
                 open_for_move(campaign, board, start, token)
         return objections
 

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 from rules.actions.answers import Answer
 from rules.sheets.sheet import SHARED_ID
 from vtt.campaign.campaign import Campaign
-from vtt.records.characters import Character
+from vtt.records.characters import Character, Token
 from vtt.records.log import LogEntry, Snapshot
 from vtt.records.scenes import Scene
 from vtt.records.zones import Zone
@@ -35,14 +35,25 @@ def changed_zones(
     return {key: was.get(key) for key in changed}, {key: now.get(key) for key in changed}
 
 
+def moved_tokens(campaign: Campaign, earlier: Iterable[Token]) -> tuple[tuple[Token, Token], ...]:
+    """Return those of some earlier tokens that stand elsewhere: as they first were, and are."""
+    first = {each.id: each for each in reversed(list(earlier))}
+    pairs = ((was, campaign.maybe(Token, was.id)) for was in first.values())
+    return tuple((was, now) for was, now in pairs if now and now.at != was.at)
+
+
 def can_correct(campaign: Campaign, entry: LogEntry) -> bool:
-    """Return whether an entry can be played again: until a character or zone of its changes."""
+    """Return whether an entry can be played again: until what it changed changes again."""
     if entry.replay is None or not entry.replay.answers or entry.undone or entry.corrected:
         return False
     if entry.replay.deed and entry.replay.deed.action not in campaign.game.system.actions:
         return False
     if any(campaign.maybe(Zone, key) != zone for key, zone in entry.replay.zones_after.items()):
         return False
+    for _, left in entry.replay.moved:
+        token = campaign.maybe(Token, left.id)
+        if token is None or (token.scene_id, token.at) != (left.scene_id, left.at):
+            return False
     ended = filter(None, entry.replay.zones_before.values())
     if not all(campaign.maybe(Scene, zone.scene_id) for zone in ended):
         return False

@@ -3,6 +3,7 @@
 from rules.combat.movement import move_allowance
 from rules.numbers import listed
 from rules.sheets.sheet import Sheet
+from vtt.board.causes import shunned_by_move
 from vtt.board.melee import as_neighbours_allow, depends_on_neighbours, with_causes_among
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character, Token
@@ -11,11 +12,11 @@ from vtt.records.characters import Character, Token
 def loosened_sheets(campaign: Campaign) -> list[Sheet]:
     """Return the changed sheets of those whose holders have fallen or parted from them."""
     conditions = campaign.game.system.conditions.values()
-    if not any(each.hold or each.disengages for each in conditions):
+    if not any(each.hold or each.disengages or each.out_of_sight for each in conditions):
         return []
     sheets = (campaign.sheet(each.id) for each in campaign.find(Character) if each.conditions)
     pairs = ((each, _loosened(campaign, each)) for each in sheets if depends_on_neighbours(each))
-    return [after for before, after in pairs if after.applied != before.applied]
+    return [after for before, after in pairs if after.state != before.state]
 
 
 def _loosened(campaign: Campaign, sheet: Sheet) -> Sheet:
@@ -34,6 +35,17 @@ def _loosened(campaign: Campaign, sheet: Sheet) -> Sheet:
 
     token = max(tokens, key=is_where_it_happens)
     return as_neighbours_allow(sheet, campaign.board(token.scene_id), token)
+
+
+def objections_to_nearing(campaign: Campaign, before: Token, after: Token) -> list[str]:
+    """Object to a move that has ended nearer to one from whom a condition keeps its mover away."""
+    sheet = campaign.sheet(after.character_id)
+    condition = campaign.game.system.condition
+    return [
+        f"{sheet.name} is {condition(held.name).label.lower()}, "
+        f"and cannot move nearer to {campaign.sheet(cause.character_id).name}."
+        for held, cause in shunned_by_move(sheet, campaign.board(after.scene_id), before, after)
+    ]
 
 
 def what_holds(campaign: Campaign, token: Token) -> str:

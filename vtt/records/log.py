@@ -107,6 +107,7 @@ class Replay(msgspec.Struct, frozen=True):
     before: dict[int, Snapshot] = {}
     after: dict[int, Snapshot] = {}
     made: tuple[Token, ...] = ()  # what it put on the map
+    moved: tuple[tuple[Token, Token], ...] = ()  # those that it moved, before and after
     waited: int = 0  # how far it moved the clock
     secret: bool = False  # it was rolled in secret, or started by a secret condition
     automatic: bool = False  # a turn or a timer started it

@@ -43,6 +43,7 @@ def last_roll(
             verdict=verdict,
             tone=tone,
             fates=tuple(_fate_view(each, spoken) for each in fates),
+            sums_up=not (entry.replay.deed or entry.replay.roll or entry.replay.answers),
         )
     return None
 
