@@ -73,7 +73,7 @@ def test_a_dropped_picture_is_moved_turned_sized_and_ordered(gm, tmp_path):
     campaign.undo()
     for key, read, expected in (
         ("Right", lambda: table().pose.x, 900),
-        ("Shift+Kp", lambda: table().pose.y, 795),
+        ("Shift+Up", lambda: table().pose.y, 795),
         (",", lambda: table().pose.angle, 75),
         ("Ctrl+Left", lambda: table().pose.width, pytest.approx(252.3, abs=0.1)),
         ("Ctrl+M", lambda: (table().pose.flipped, table().pose.angle), (True, 285)),

@@ -66,7 +66,7 @@ class CutoutCommands(QWidget):
             on_tier = partial(self._all_are, "tier", tier)
             self._add(1, tier, label, partial(self._do, cutouts.set_tier, tier), checked=on_tier)
         for name, label, key, up, all_the_way in (
-            ("front", "Bring to the front", "Ctrl+Shift+Kp", True, True),
+            ("front", "Bring to the front", "Ctrl+Shift+Up", True, True),
             ("raise", "Bring forward", "Ctrl+Up", True, False),
             ("lower", "Send backward", "Ctrl+Down", False, False),
             ("back", "Send to the back", "Ctrl+Shift+Down", False, True),
