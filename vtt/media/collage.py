@@ -5,8 +5,7 @@ from collections.abc import Iterable
 
 from rules.errors import Refusal
 from vtt.geometry.pose import Pose
-from vtt.media.opacity import with_opacity
-from vtt.media.pictures import decoded, reason_for, vips
+from vtt.media.pictures import decoded, reason_for, vips, with_opacity
 
 
 def painted_over(ground: bytes, pictures: Iterable[tuple[bytes, Pose]]) -> bytes:

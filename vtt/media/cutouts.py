@@ -7,9 +7,8 @@ import numpy as np
 
 from rules.errors import Refusal
 from vtt.geometry.silhouettes import SIDE, silhouette_of
-from vtt.media.opacity import check_size, with_opacity
 from vtt.media.picture_kinds import check_readable
-from vtt.media.pictures import read_picture, reason_for, vips
+from vtt.media.pictures import check_size, read_picture, reason_for, vips, with_opacity
 
 LARGEST = 4096  # pixels a side; a larger picture is stored at this size
 _FIGURE_SIDE = 512

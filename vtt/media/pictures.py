@@ -103,6 +103,15 @@ def decoded(data: bytes, **options: int) -> Any:
     return _opaque(_upright(data, **options))
 
 
+def with_opacity(data: bytes, side: float | None = None) -> Any:
+    """Return a picture as `decoded` does, but with a fourth band for its opacity.
+
+    Given a `side`, it may come smaller, though no smaller than that.
+    """
+    image = _upright(data) if side is None else _at_least(data, side)
+    return image if image.hasalpha() else image.addalpha()
+
+
 def _opened(file: bytes, **options: object) -> Any:
     """Return a file's pixels as they are stored."""
     if kind_of(file) in _UNLIMITED:
@@ -201,10 +210,7 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
         raise Refusal(_DAMAGED)
     try:
         image = decoded(data)
-        if max(image.width, image.height) > MAX_SIDE:
-            raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
-        if _bytes_held_whole(file) > _memory_to_spare():
-            raise Refusal(_TOO_LARGE)
+        check_size(file)
         try:
             preview = _make_preview(file, quarters, watch)
         except vips().Error:
@@ -217,6 +223,15 @@ def read_picture(data: bytes, watch: Watch = unwatched) -> Picture:
         raise Refusal(reason_for(error)) from None
     _ = picture.key  # hashed now, while still off the window's thread
     return picture
+
+
+def check_size(file: bytes) -> None:
+    """Refuse a picture that is too large to decode, from its header alone."""
+    header = _opened(file)
+    if max(header.width, header.height) > MAX_SIDE:
+        raise Refusal(f"the picture is over {MAX_SIDE:,} pixels on a side")
+    if _bytes_held_whole(file) > _memory_to_spare():
+        raise Refusal(_TOO_LARGE)
 
 
 def size_of(stored: bytes) -> tuple[int, int]:
