@@ -10,7 +10,7 @@ from rules.actions.occasions import occasions_in, responses_of
 from rules.actions.own_checks import own_lacks
 from rules.combat.allowance import after_paying, left_to
 from rules.combat.opportunity import Opportunity
-from rules.combat.order import Order
+from rules.combat.order import Order, Slot
 from rules.errors import Refusal
 from rules.schema.system import System
 from rules.schema.turns import Turns
@@ -37,23 +37,34 @@ def after_turn(
     """Return the order in which a turn has just passed, with the opportunities that are then open.
 
     Those from the last turn stay for one more, since a player may speak up late. A fighter whose
-    own turn has begun can still answer the end of the last, with what it had left then.
+    own turn has begun can still answer the end of the last, with what it had left then. A turn
+    that has passed by itself, as that of one who lies dying does, has an end like any other.
     """
     kept = [
         replace(each, lasts=False)
         for each in order.opportunities
         if each.lasts and not order.acts(each.who)
     ]
-    ended = before.current
-    for who in order.members if ended and "turn_end" in occasions_in(system) else ():
-        assert ended is not None
-        responses = () if who in ended.members else responses_of(sheet_of(who), "turn_end")
+    ended = _turns_ended(before, order) if "turn_end" in occasions_in(system) else []
+    for who in order.members if ended else ():
+        others = [slot for slot in ended if who not in slot.members]
+        responses = responses_of(sheet_of(who), "turn_end") if others else ()
         had = left_to(before, sheet_of(who)) if responses and order.acts(who) else None
         kept += [
-            Opportunity("turn_end", who, each.action, each.item, ended.members[0], had=had)
+            Opportunity("turn_end", who, each.action, each.item, slot.members[0], had=had)
+            for slot in (others if had is None else others[:1])  # `had` pays for only one
             for each in responses
         ]
     return replace(order, opportunities=tuple(kept)) if kept or order.opportunities else order
+
+
+def _turns_ended(before: Order, order: Order) -> list[Slot]:
+    """Return the slot whose turn was passed on, and then those that lost theirs meanwhile."""
+    if (passed := before.current) is None:
+        return []
+    last_ended = {slot.id: slot.ended for slot in before.slots}
+    lost = (slot for slot in order.slots if slot.lost and slot.ended > last_ended.get(slot.id, 0))
+    return [passed, *(slot for slot in lost if slot.id != passed.id)]
 
 
 def left_for(order: Order, sheet: Sheet, opportunity: Opportunity) -> Mapping[str, int]:

@@ -115,7 +115,11 @@ class OfferBar(QFrame):
         self._foot.setVisible(bool(self._more.text()) or any(each.is_monsters for each in rows))
 
     def _rows_of_the_fight(self) -> Iterator[_Row]:
-        """Yield a row for each occasion: first those that pass soonest."""
+        """Yield a row for each occasion: first those that pass soonest.
+
+        Where several turns have ended at once, a fighter answers them one after another.
+        """
+        answering: set[int] = set()
         groups: dict[object, list[OpenOpportunity]] = {}
         for each in open_opportunities(self._live.campaign, self._focus.scene_id):
             groups.setdefault(each.opportunity.occasion, []).append(each)
@@ -123,6 +127,10 @@ class OfferBar(QFrame):
             groups.values(), key=lambda group: group[0].opportunity.on == "turn_end"
         ):
             first = group[0].opportunity
+            if first.on == "turn_end":
+                if first.who in answering:
+                    continue
+                answering.add(first.who)
             is_hero = self._live.campaign.sheet(first.who).who.hero
             yield _Row(
                 tuple(each.opportunity for each in group),
