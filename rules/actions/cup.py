@@ -104,6 +104,10 @@ class Cup:
         """The dice that were typed ahead and have not been used, for each action that has any."""
         return [each for each in self._ahead.values() if each]
 
+    def asks_for(self, request: Roll) -> bool:
+        """Return whether a person answers a roll, with real dice or a total from paper."""
+        return self.real(request.who) or (request.called and self._asks_totals)
+
     def tell(self, waiting: Waiting, text: str, ahead: DiceAhead | None = None) -> None:
         """Take a person's answer: a choice, or real dice. Without any text, the program rolls.
 
@@ -310,8 +314,7 @@ class Cup:
 
         def source(faces: range) -> int:
             # Asked at the first die, so that a roll without dice never waits.
-            is_real = self.real(request.who) or (request.called and self._asks_totals)
-            if is_real and not (request.dealt or key in self._left_to_program):
+            if self.asks_for(request) and not (request.dealt or key in self._left_to_program):
                 raise Waiting(key, request)
             return self._source(faces)
 

@@ -23,7 +23,7 @@ def rolls_alongside(cup: Cup, asked: Roll) -> list[Roll]:
         tried = None
     rolls = {asked.who: asked}
     for roll in tried[1] if tried else ():
-        if roll.label == asked.label and is_called_out(roll) and cup.real(roll.who):
+        if roll.label == asked.label and is_called_out(roll) and cup.asks_for(roll):
             rolls.setdefault(roll.who, roll)
     return list(rolls.values())
 

@@ -49,7 +49,8 @@ def public_prompts(
             raise
         words = _in_words(asked.who.name, expected, asked)
         if isinstance(expected, Roll) and is_called_out(expected):
-            names = _rolling_alongside(apparent, answers_since(cup, start), expected)
+            rolls = _rolls_alongside(apparent, answers_since(cup, start), expected)
+            names = [each.who.name for each in rolls if each.who and cup.asks_for(each)]
             words = f"{listed(names)}: {expected.label}" if len(names) > 1 else words
         words = players_wording(campaign)(words)
         raise PublicWaiting(waiting, words) from None
@@ -66,14 +67,14 @@ def _next_question(action: Action[object], cup: Cup) -> Roll | Choose | None:
     return None
 
 
-def _rolling_alongside(
+def _rolls_alongside(
     apparent: Callable[[], Action[Any]], answers: Sequence[Answer], roll: Roll
-) -> list[str]:
-    """Return the names of the party's heroes who have yet to make the same roll against an area."""
+) -> list[Roll]:
+    """Return the same roll against an area, of each of the party's heroes who has it to make."""
     cup = replay_cup(answers)
     with suppress(Waiting):
         cup.play_restartable(apparent)
-    return [each.who.name for each in rolls_alongside(cup, roll) if each.who and each.who.open]
+    return [each for each in rolls_alongside(cup, roll) if each.who and each.who.open]
 
 
 def _in_words(name: str, expected: Roll | Choose, asked: Roll | Choose) -> str:
