@@ -23,6 +23,7 @@ from vtt.queries.lineup import (
     Candidate,
     candidates,
     left_out_in_words,
+    on_paper_in_words,
     opened_doors_in_words,
     scene_match,
     sides_in_words,
@@ -54,7 +55,7 @@ def run_simulate(options: Namespace) -> Reply:
     tally = _tally_of(match, options.runs, options.seed)
     lines = [
         sides_in_words(match),
-        *filter(None, [left_out, doors, walled_off_in_words(match)]),
+        *filter(None, [on_paper_in_words(match), left_out, doors, walled_off_in_words(match)]),
         f"{plural(tally.runs, 'fight')}, of {tally.mean_rounds:.1f} rounds on average",
         *(f"{label}: {tally.in_words(each)}" for each, label in RESULTS.items()),
         *(_fate_in_words(each, labels) for each in fates_by_kind(match, tally)),

@@ -37,6 +37,7 @@ class Fighter:
     token: Token
     horde: int | None = None  # shared by those who take their turn together
     joins_in: int = 1  # the round in which it enters the fight; until then it is off the map
+    on_paper: bool = False  # its player keeps the sheet, so most of its numbers are unknown
 
     @property
     def kind(self) -> str:

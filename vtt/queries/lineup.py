@@ -12,6 +12,7 @@ from rules.errors import Refusal
 from rules.loading.system_files import read_system
 from rules.numbers import listed, plural
 from rules.schema.steps import SpawnStep
+from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import SHARED_ID
 from vtt.board.board import Presence
 from vtt.board.encounter import Absence, absent_from_next_fight, walled_off, with_ways_opened
@@ -146,6 +147,12 @@ def walled_off_in_words(match: Match) -> str:
     return f"Walls leave the party no way to {names}." if apart else ""
 
 
+def on_paper_in_words(match: Match) -> str:
+    """Return a sentence on those whose numbers the lab lacks, so that it underrates their side."""
+    names = [each.name for each in match.fighters if each.on_paper]
+    return f"The lab lacks the numbers of {listed(names)} (on paper)." if names else ""
+
+
 def scene_match(
     campaign: Campaign, scene_id: int, joining: Mapping[int, int] | None = None
 ) -> Match:
@@ -202,7 +209,7 @@ def match_as_it_stands(campaign: Campaign, scene_id: int, joining: Mapping[int, 
             elif token.character_id in joining and _is_its_place(campaign, token, scene_id):
                 character = campaign.get(Character, token.character_id)
                 shown = replace(token, hidden=False)
-                fighter = _fighter(character, character.name, shown, character.horde)
+                fighter = _fighter(campaign, character, character.name, shown, character.horde)
                 sides[presence.side].append(replace_fields(fighter, joins_in=joining[character.id]))
         presences = {token.character_id: _OBSTACLE for token in obstacles}
         boards[board.scene.id] = replace_fields(board, tokens=tuple(obstacles), presences=presences)
@@ -245,7 +252,7 @@ def library_match(
                 name = f"{character.name} {number}" if copies > 1 else character.name
                 x, y = board.grid.centre((column, next(row)))
                 token = Token(next(ids), board.scene.id, past_all + next(ids), x=x, y=y)
-                fighters.append(_fighter(character, name, token))
+                fighters.append(_fighter(campaign, character, name, token))
         return tuple(fighters)
 
     return Match(
@@ -289,7 +296,9 @@ def _shared_values(campaign: Campaign) -> dict[str, Any]:
     return dict(campaign.sheet(SHARED_ID).stored) if campaign.game.system.shared.fields else {}
 
 
-def _fighter(character: Character, name: str, token: Token, horde: int | None = None) -> Fighter:
+def _fighter(
+    campaign: Campaign, character: Character, name: str, token: Token, horde: int | None = None
+) -> Fighter:
     return Fighter(
         name,
         hero=character.role == "hero",
@@ -297,4 +306,5 @@ def _fighter(character: Character, name: str, token: Token, horde: int | None = 
         conditions=character.conditions,
         token=token,
         horde=horde,
+        on_paper=is_on_paper(campaign.sheet_of(character)),
     )

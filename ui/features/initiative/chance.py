@@ -15,7 +15,12 @@ from vtt.lab.estimates import Estimator
 from vtt.lab.fates import fates
 from vtt.lab.match import Match
 from vtt.lab.tally import Tally
-from vtt.queries.lineup import match_as_it_stands, walled_off_in_words, with_doors_opened
+from vtt.queries.lineup import (
+    match_as_it_stands,
+    on_paper_in_words,
+    walled_off_in_words,
+    with_doors_opened,
+)
 from vtt.records.characters import Character
 
 _PAUSE = 500  # milliseconds without a change, before fights are played
@@ -88,8 +93,8 @@ class ChanceLine(Label):
             return
 
         def work(cancelled: Callable[[], bool]) -> str:
-            if no_way := walled_off_in_words(match):
-                return no_way
+            if no_figure := on_paper_in_words(match) or walled_off_in_words(match):
+                return no_figure
             for tally in self._estimator.estimate(with_doors_opened(match), cancelled):
                 self._grown.emit(match, tally)
             return ""

@@ -24,6 +24,7 @@ from vtt.queries.lineup import (
     candidates,
     left_out_in_words,
     library_match,
+    on_paper_in_words,
     opened_doors_in_words,
     scene_match,
     walled_off_in_words,
@@ -105,12 +106,13 @@ class LabSetup(QWidget):
         )
 
     def remarks(self, match: Match) -> str:
-        """Return who is left out of the settings' match or walled off, and what doors it opens."""
+        """Return who of the settings' match is left out, walled off or on paper, and its doors."""
+        on_paper = on_paper_in_words(match)
         if self.source.value != "scene":
-            return ""
+            return on_paper
         left_out = left_out_in_words(self.roster.everyone, self.roster.joining)
         doors = opened_doors_in_words(self._campaign, match)
-        return " ".join(filter(None, [left_out, doors, walled_off_in_words(match)]))
+        return " ".join(filter(None, [on_paper, left_out, doors, walled_off_in_words(match)]))
 
     def changes(self) -> list[str]:
         """Return, in words, each way of playing and each house rule that is not the usual one."""

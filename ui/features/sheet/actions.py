@@ -11,6 +11,7 @@ from rules.actions.item_choice import workable_params
 from rules.actions.odds import action_odds
 from rules.errors import Refusal
 from rules.schema.system import Section
+from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import Sheet
 from ui.features.sheet.part import SheetPart
 from ui.kit.fitted_rows import FittedRows
@@ -71,7 +72,8 @@ class ActionsPart(SheetPart):
     def _show_chances(self) -> None:
         """Start working out the chance of each action against the target, for its button."""
         campaign = self._live.campaign
-        target_id = self._target() if self._sheet else None
+        has_numbers = self._sheet is not None and not is_on_paper(self._sheet)
+        target_id = self._target() if has_numbers else None
         opposed = [
             key
             for key in self._offered
