@@ -4,6 +4,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from rules.dice.values import show_value
@@ -39,7 +40,10 @@ class LibraryIndex:
         self._columns: dict[str, dict[int, tuple[Character, Cell]]] = {}
 
     def found(self, characters: Sequence[Character], search: Search) -> list[Character]:
-        """Return those of some characters that a search finds, in its order or else in theirs."""
+        """Return those of some characters that a search finds, in its order or else in theirs.
+
+        With no order of its own, a name that is the words comes first, then names that have them.
+        """
         left = list(characters)
         for term in search.terms:
             meets = _test_of(term, self._campaign.game.system.fields[term.key])
@@ -48,7 +52,7 @@ class LibraryIndex:
         for word in search.words:
             left = self._with_word(left, word)
         if not search.sort_key:
-            return left
+            return sorted(left, key=partial(_remoteness, search.words)) if search.words else left
         cells = self.cells(left, search.sort_key)
         valued = [pair for pair in zip(cells, left, strict=True) if pair[0] is not None]
         valued.sort(key=operator.itemgetter(0), reverse=search.descending)
@@ -118,6 +122,12 @@ class LibraryIndex:
         if spec.type in (*fields.NUMERIC, "flag"):
             return value if isinstance(value, Number) else None
         return show_value(value).casefold()
+
+
+def _remoteness(words: Sequence[str], character: Character) -> tuple[bool, bool]:
+    """Return a key by which "goblin" finds the Goblin, the Hobgoblin, and last a goblinoid."""
+    name = character.name.casefold()
+    return name != " ".join(words), not all(word in name for word in words)
 
 
 def shown(spec: Field, cell: Cell) -> str:

@@ -6,7 +6,7 @@ from rules.errors import Refusal
 from tests.vtt.stat_blocks import LAMP_WITCH, bestiary
 from vtt.importers.stat_blocks.reading import read_pasted
 from vtt.media.pictures import unwatched
-from vtt.operations import characters
+from vtt.operations import characters, sheets
 from vtt.operations.rosters import store_roster
 from vtt.queries.characters import library
 from vtt.queries.library_search import LibraryIndex
@@ -70,3 +70,14 @@ def test_what_cannot_be_read_is_explained(campaign, text, message):
 def test_a_chosen_term_takes_the_place_of_one_that_it_contradicts(campaign):
     text = with_term("cr>=1 CR<=9 ooze", campaign.game.system, "challenge", "<=", "3")
     assert text == "cr>=1 ooze challenge<=3"
+
+
+def test_a_name_comes_before_a_type(tmp_path):
+    with create_campaign(tmp_path / "c.campaign", "fifth") as campaign:
+        for name in "Bugbear", "Cave Goblin", "Goblin":
+            monster = characters.add_character(campaign, "monster", name)
+            sheets.type_value(campaign, monster.id, "creature_type", "humanoid (goblinoid)")
+        everyone = LibraryIndex(campaign).found(
+            library(campaign), read_search("goblin", campaign.game.system)
+        )
+        assert [each.name for each in everyone] == ["Goblin", "Cave Goblin", "Bugbear"]
