@@ -121,3 +121,16 @@ def test_a_wall_is_turned_and_on_a_stage_the_victims_are_picked(start, tmp_path)
     gm.click(gm.point(focus.token_of(orc.character_id).at))
     gm.undoable(lambda: gm.press("Return"))
     assert gm.campaign.sheet(orc.character_id).value("hp") == 14
+
+
+def test_after_a_breath_pointing_at_a_hero_opens_the_multiattack_again(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Adult Red Dragon", (4, 5)), ("Fighter", (6, 5)))
+    sheets.type_value(gm.campaign, gm.id("Fighter"), "max_hp", "500")
+    sheets.type_value(gm.campaign, gm.id("Fighter"), "hp", "500")
+    gm.command("fire breath")
+    gm.click((6, 5))
+    assert gm.card.typing_hint.text() == "A typed number goes to the damage dice."
+    gm.press("Return", "N", "N")
+    gm.hover((6, 5))
+    gm.press("T")
+    assert gm.card.call.action == "multiattack"

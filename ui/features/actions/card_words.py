@@ -31,4 +31,6 @@ def where_typing_goes(attempt: Attempt, amount_key: str | None, first: Waiting |
         return f"A typed number is {roller.name}’s total."
     if roller and roller.id != attempt.actor.who.id:
         return f"A typed number is {roller.name}’s real die."
+    if attempt.spec.may_have_shape and isinstance(first.request, Roll):
+        return f"A typed number goes to the {first.request.label} dice."  # and not to a save
     return "A typed number is the real die."

@@ -5,6 +5,7 @@ from typing import Any
 
 from rules.actions.fitness import fitness_of, is_preferred
 from rules.actions.item_choice import workable_params
+from rules.actions.own_checks import own_lacks
 from rules.sheets.paper import is_on_paper
 from ui.state.focus import Aim
 from vtt.campaign.campaign import Campaign
@@ -65,11 +66,13 @@ class Habits:
         """Remember an action's parameters, and the action too if it was `chosen`.
 
         A guess that the GM only went along with is no habit, nor is what was offered out of turn.
+        Nor is a shape, which is not aimed at one target, or what has just been used up.
         A hero on paper attacks far more often than not, whatever they did last.
         """
         if call.occasion:
             return
         chosen = chosen and not is_on_paper(self._campaign.sheet(call.actor))
+        chosen = chosen and call.area is None and not own_lacks(attempt_of(self._campaign, call))
         at_ally = self._at_ally(call.actor, call.target)
         if chosen and self._fits(call.action, at_ally):
             self._actions[call.actor, at_ally] = call.action

@@ -15,7 +15,7 @@ def install(context: FeatureContext) -> None:
     """Float both over the map, and add the command that opens the exchange."""
     focus = context.focus
     card = ActionCard(context.live, focus)
-    place = CardPlace(card, focus, context.canvas, context.overlays)
+    place = CardPlace(context.live.campaign, card, focus, context.canvas, context.overlays)
     context.overlays.add(card, place.for_card)
     tool = AimingTool(card.aiming, focus, context.canvas, card)
     for signal in (card.opened, card.aiming.settled, card.steered, tool.rested.timeout):

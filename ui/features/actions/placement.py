@@ -6,6 +6,7 @@ from ui.canvas.gm_canvas import GmCanvas
 from ui.features.actions.card import ActionCard
 from ui.state.focus import Focus
 from ui.workspace.map_overlays import MapOverlays
+from vtt.campaign.campaign import Campaign
 
 _USUAL_CARD_HEIGHT = 330
 _ENOUGH_OF_CARD = 0.6  # of its width, for the panes beside the map to be a place for it
@@ -21,8 +22,14 @@ class CardPlace:
     """
 
     def __init__(
-        self, card: ActionCard, focus: Focus, canvas: GmCanvas, overlays: MapOverlays
+        self,
+        campaign: Campaign,
+        card: ActionCard,
+        focus: Focus,
+        canvas: GmCanvas,
+        overlays: MapOverlays,
     ) -> None:
+        self._campaign = campaign
         self._card = card
         self._focus = focus
         self._canvas = canvas
@@ -59,7 +66,7 @@ class CardPlace:
     def for_card(self, box: QRect, room: QRect) -> QRect:
         """Return where the card goes, in its parent."""
         if self._card.aiming.shape is None:
-            return beside_target(self._focus, self._canvas, box, room)
+            return beside_target(self._campaign, self._focus, self._canvas, box, room)
         window = self._overlays.window()
         if self._card.parentWidget() is window:
             top = min(_UNDER_MENUS, max(0, window.height() - box.height()))
@@ -96,8 +103,13 @@ def in_emptiest_corner(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) 
     return min(corners, key=lambda corner: sum(map(corner.contains, spots)))
 
 
-def beside_target(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) -> QRect:
-    """Return the box moved to where it covers the fewest tokens, least of all actor and target."""
+def beside_target(
+    campaign: Campaign, focus: Focus, canvas: GmCanvas, box: QRect, room: QRect
+) -> QRect:
+    """Return the box moved to where it covers the fewest tokens, least of all actor and target.
+
+    The dead count for least, since nobody will click them.
+    """
     aim = focus.aim
     scene = focus.scene
     if aim is None or scene is None:
@@ -114,11 +126,16 @@ def beside_target(focus: Focus, canvas: GmCanvas, box: QRect, room: QRect) -> QR
 
     to_be_clicked = [squares[token.id] for token in map(focus.token_of, focus.in_reach) if token]
 
+    living = [
+        squares[each.id] for each in focus.tokens if not campaign.sheet(each.character_id).out
+    ]
+
     def tokens_covered(place: QRect) -> tuple[int, ...]:
         usual = QRect(place.left(), place.top(), place.width(), _USUAL_CARD_HEIGHT)
         return (
             sum(square.intersects(place | usual) for square in involved),
             sum((place | usual).contains(square.center()) for square in to_be_clicked),
+            sum(square.intersects(usual) for square in living),
             sum(square.intersects(usual) for square in squares.values()),
         )
 
