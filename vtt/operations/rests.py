@@ -20,11 +20,12 @@ from vtt.operations.log import write_log
 from vtt.operations.settings import add_wait
 from vtt.operations.sheets import left_out
 from vtt.operations.timers import move_clock
+from vtt.operations.upkeep import keep_up_and_log
 from vtt.queries.characters import scene_of
 from vtt.queries.party import resters
 from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.characters import Fight
-from vtt.records.log import ActionCall
+from vtt.records.log import ActionCall, Replay
 from vtt.records.scenes import Scene
 from vtt.store.editing import Edit
 from vtt.text.durations import show_span
@@ -43,6 +44,7 @@ def rest_party(campaign: Campaign, scene_id: int | None, rest: Rest, cup: Cup) -
     title = f"{rest.label} for the party" + (f": {show_span(seconds)}" if seconds > 0 else "")
     with campaign.step(rest.label, _STEP_KIND):
         move_clock(campaign, scene_id, max(0, seconds), cup)
+        keep_up_and_log(campaign)  # or what has run out would be told as the first rester's doing
         party = [campaign.sheet(each) for each in resters(campaign)]
         lines = [left_out(sheet) for sheet in party if sheet.out and sheet.who.hero]
         resting = []
@@ -55,7 +57,7 @@ def rest_party(campaign: Campaign, scene_id: int | None, rest: Rest, cup: Cup) -
         for call in resting:
             _play(campaign, scene_id, call, cup, automatic=True)
         # Last, so that it is what the players' screen shows.
-        write_log(campaign, title, lines, scene_id, public=not campaign.rolls_in_secret)
+        write_log(campaign, title, lines, scene_id, not campaign.rolls_in_secret, Replay(()))
     return "\n".join([title, *(line.text for line in lines)])
 
 
