@@ -19,6 +19,7 @@ MATCHES = {
     "audnd": (["Marksman"], {"Battered Zombie": 2, "Grabber": 1}),
     "biohazard": (["Detective"], {"Hound": 2, "Looter": 1}),
     "outbreak": (["Firefighter", "Nurse"], {"Shambler": 3, "Runner": 2}),
+    "fifth": (["Fighter"], {"Orc": 5}),
     "d20": (["Fighter", "Archer"], {"Brigand": 2, "Wolf": 2}),
     "pool": (["Brawler", "Scout"], {"Thug": 3}),
     "freeform": (["Adventurer"], {"Foe": 1}),

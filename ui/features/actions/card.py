@@ -5,8 +5,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame
 
 from rules.actions.amount import amount_param
@@ -19,13 +18,13 @@ from ui.controls.dice_prompt import DicePrompt
 from ui.features.actions.action_picker import ActionPicker
 from ui.features.actions.aiming import Aiming
 from ui.features.actions.blow_rows import BlowRows
+from ui.features.actions.card_keys import CardKeys
 from ui.features.actions.card_words import is_called, roll_caption, where_typing_goes
 from ui.features.actions.forecast import Forecast
 from ui.features.actions.habits import Habits
 from ui.features.actions.params import Params
-from ui.features.actions.shape_keys import how_to_aim, is_shape_key, steer
+from ui.features.actions.shape_keys import how_to_aim
 from ui.features.actions.victims import Victims
-from ui.kit.keys import ENTER, is_ctrl_enter
 from ui.kit.tab_order import focus_next_within
 from ui.kit.widgets import Label, button, column, framed, growing, icon_button, row
 from ui.state.focus import Aim, Focus
@@ -34,8 +33,6 @@ from vtt.operations.actions import resolve_action
 from vtt.queries.situations import attempt_of, call_on_map, calls_on_each, objections
 from vtt.records.log import ActionCall
 
-_ANSWER_STARTS = tuple("0123456789=hm")  # how a die, a total, "hit" and "miss" begin
-_STEPS = {Qt.Key.Key_Left: -1, Qt.Key.Key_Right: 1}
 _REAL_DICE_HINT = "The actor’s and the heroes’. Ctrl+Enter asks for the GM’s dice too."
 
 
@@ -54,8 +51,6 @@ class ActionCard(QFrame):
         self._action = ""
         self._shown_aim: Aim | None = None
         self._amount_key: str | None = None  # the parameter that a typed number goes to
-        self._is_typing_in_vain = False  # a modifier that the action lacks, which is no die either
-        self._is_stepping = False  # through the actions, so the arrows go on past any shape
         self._habits = Habits(live.campaign)
         self.aiming = Aiming(live, focus, self)
         self.setProperty("role", "floating")
@@ -94,7 +89,13 @@ class ActionCard(QFrame):
             lambda: self.victims.make_room(not self.prompt.totals.isHidden())
         )
         self.prompt.entry.escaped.connect(self._close)
-        self.prompt.entry.installEventFilter(self)
+        self._keys = CardKeys(self, self.prompt.entry, self.aiming)
+        self._keys.entered.connect(self._enter)
+        self._keys.escaped.connect(self._close)
+        self._keys.steered.connect(self.steered)
+        self._keys.stepped.connect(self.choices.step)
+        self._keys.signed.connect(self._start_modifier)
+        self._keys.answered.connect(self._start_answer)
         live.secrecy_changed.connect(partial(self._update_odds, take_focus=False))
         focus.aim_changed.connect(self._follow_aim)
         live.characters_changed.connect(self._characters_changed)
@@ -119,67 +120,22 @@ class ActionCard(QFrame):
         call, also = self.aiming.applied_to(call) if self.aiming.shape else (call, aim.also)
         return calls_on_each(self._live.campaign, self._focus.scene_id, call, also)
 
-    def event(self, event: QEvent) -> bool:
-        """Keep the keys that start a modifier or an answer from running the window's commands."""
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.ShortcutOverride
-            and (
-                event.text().lower() in ("+", "-", *_ANSWER_STARTS)
-                or is_ctrl_enter(event)
-                or is_shape_key(self.aiming, event)
-            )
-        ):
-            event.accept()
-            return True
-        return super().event(event)
-
-    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
-        """Let the arrows pick the action or move its shape while the prompt has no use for them."""
-        if (
-            isinstance(event, QKeyEvent)
-            and event.type() == QEvent.Type.KeyPress
-            and (event.key() in _STEPS or is_shape_key(self.aiming, event))
-            and not self.prompt.entry.text()
-        ):
-            self.keyPressEvent(event)
-            return True
-        return False
-
     def focusNextPrevChild(self, forward: bool) -> bool:
         """Tab stays in the card, and goes through it from top to bottom."""
         return focus_next_within(self, forward) or super().focusNextPrevChild(forward)
 
-    def keyPressEvent(self, event: QKeyEvent) -> None:
-        step = _STEPS.get(Qt.Key(event.key()))
-        steers = is_shape_key(self.aiming, event) and not (step and self._is_stepping)
-        self._is_stepping = False
-        if self._is_typing_in_vain and event.text().isdigit():
-            return
-        self._is_typing_in_vain = False
-        if is_ctrl_enter(event) and not self.prompt.waiting:
+    def _enter(self, with_ctrl: bool) -> None:
+        if self.prompt.waiting:
+            self.prompt.line.setFocus()
+        elif with_ctrl:
             self._type_all_dice()
-        elif event.key() in ENTER:
-            if self.prompt.waiting:
-                self.prompt.line.setFocus()
-            else:
-                self._roll()
-        elif event.key() == Qt.Key.Key_Escape:
-            self._close()
-        elif steers:
-            steer(self.aiming, event)
-            self.steered.emit()
-        elif step:
-            self.choices.step(step)
-            self._is_stepping = True
-        elif event.text() in ("+", "-"):
-            if not self.params.start_typing("modifier", event.text()):
-                self._is_typing_in_vain = True
-                self.typing_hint.say("This action takes no modifier.")
-        elif event.text().lower() in _ANSWER_STARTS:
-            self._start_answer(event.text())
         else:
-            super().keyPressEvent(event)
+            self._roll()
+
+    def _start_modifier(self, sign: str) -> None:
+        if not self.params.start_typing("modifier", sign):
+            self._keys.ignore_digits()
+            self.typing_hint.say("This action takes no modifier.")
 
     def _start_answer(self, first: str) -> None:
         """Send the first character that is typed on the card to the amount, or to the dice."""
@@ -211,10 +167,9 @@ class ActionCard(QFrame):
         """Show the card for the current aim, or hide it if there is none."""
         self.prompt.cancel()
         self._amount_key = None
-        self._is_typing_in_vain = False
         self.blows.clear()
         self.aiming.end()
-        self._is_stepping = False
+        self._keys.start_afresh()
         aim = self._focus.aim
         action = aim and (aim.action or self._habits.likely_action(aim, self._focus.scene_id))
         if aim is None or not action:
@@ -278,7 +233,7 @@ class ActionCard(QFrame):
             self._situation_changed()
 
     def _shape_placed(self) -> None:
-        self._is_stepping = False
+        self._keys.start_afresh()
         self.setFocus()
         self._update_odds(take_focus=True)
 
