@@ -13,8 +13,9 @@ import msgspec
 from rules.dice.nodes import Node
 from rules.dice.totals import NO_BONUS, LaterBonus
 from rules.numbers import Number
+from rules.sheets.applied import Applied
 from rules.sheets.fields import stored_number
-from rules.sheets.sheet import Applied, Identity, Sheet
+from rules.sheets.sheet import Identity, Sheet
 
 T = TypeVar("T")
 

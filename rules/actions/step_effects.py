@@ -32,9 +32,10 @@ from rules.numbers import Number
 from rules.schema.fields import Field
 from rules.schema.formulas import Formula, TextTemplate
 from rules.schema.steps import AddStep, ChangeStep, ChangingStep, ConditionStep, RemoveStep
+from rules.sheets.applied import MAX_ROUNDS, Applied, Tie
 from rules.sheets.fields import NUMERIC, from_presets, stored_number
 from rules.sheets.gear import check_room, stack_like, stacked
-from rules.sheets.sheet import MAX_ROUNDS, Applied, Sheet, Tie
+from rules.sheets.sheet import Sheet
 from rules.sheets.values import Item, Values
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from rules.combat.order import Order
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 
 T = TypeVar("T")
 

@@ -8,8 +8,8 @@ from typing import Any
 from msgspec.structs import replace
 
 from rules.schema.outline import ConditionOutline, FieldOutline, GameOutline, earlier_keys
+from rules.sheets.applied import Applied
 from rules.sheets.fields import default_of
-from rules.sheets.sheet import Applied
 
 Fields = Mapping[str, FieldOutline]
 Outlines = Mapping[str, FieldOutline] | Mapping[str, ConditionOutline]

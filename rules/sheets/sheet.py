@@ -6,8 +6,6 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-import msgspec
-
 from rules.dice.nodes import DiceError
 from rules.dice.values import Named, Value, as_number, show_value
 from rules.errors import Refusal
@@ -17,47 +15,14 @@ from rules.schema.conditions import Condition
 from rules.schema.formulas import holds
 from rules.schema.system import Section, System
 from rules.sheets import fields
+from rules.sheets.applied import Applied
+from rules.sheets.bearer import Bearer
 from rules.sheets.lazy import lazy
 from rules.sheets.tables import rows_of
 from rules.sheets.values import Problem, Values, applies
 from rules.words import mid_sentence, plain_signs
 
-MAX_ROUNDS = 9999  # that a condition can last
 SHARED_ID = -1  # stands for the campaign's own sheet, where a character's id would
-
-
-class Tie(msgspec.Struct, frozen=True):
-    """What has something last only while a character has a condition, such as concentrating."""
-
-    condition: str
-    keeper: int | None = None  # None until the action that made it is over
-
-
-class Applied(msgspec.Struct, frozen=True):
-    """A condition that was put on someone: one of the game's, or any text."""
-
-    name: str  # the key of one of the game's conditions, or free text
-    rounds: int | None = None  # how many are left; None if it lasts until it is removed
-    fresh: bool = False  # put on during the bearer's own turn, which then does not count
-    secret: bool = False  # the players do not know of it
-    due: int | None = None  # when its timer runs out, on the campaign clock
-    roused: bool = False  # its timer waited for someone to come near, and someone has passed
-    by: tuple[int, ...] = ()  # the ids of those who cause it, such as the holders of a grapple
-    ties: tuple[Tie, ...] = ()  # if it has any, it lasts only while one of them holds
-    keeps: bool = False  # conditions or zones are tied to it
-
-
-def with_other_keepers(
-    conditions: Iterable[Applied], successor: Callable[[int], int | None]
-) -> tuple[Applied, ...]:
-    """Return conditions whose ties and causes each name their successor, or nobody."""
-
-    def handed_over(held: Applied) -> Applied:
-        ties = (Tie(tie.condition, tie.keeper and successor(tie.keeper)) for tie in held.ties)
-        by = (successor(each) or each for each in held.by)
-        return msgspec.structs.replace(held, ties=tuple(ties), by=tuple(by))
-
-    return tuple(map(handed_over, conditions))
 
 
 # By action: what makes its `Rule` from an `Attempt`. Both belong to a layer above this one.
@@ -140,7 +105,7 @@ class Identity:
     prop: Condition | None = None  # it is a thing, whatever its values
 
 
-class Sheet(Values):
+class Sheet(Bearer["Sheet"]):
     """A character's values and conditions, read through the rules of a game.
 
     It is immutable: each `with_…` method returns a new sheet.
@@ -162,6 +127,7 @@ class Sheet(Values):
         }
         super().__init__(game.system.fields, stored, outer)
         self.game = game
+        self._system = game.system
         self.character_names = game.character_names
         self.who = who
         self.name = who.name
@@ -239,21 +205,6 @@ class Sheet(Values):
         return f"{show_value(super()._work_out(key) or 0)} but for: {causes}"
 
     @lazy
-    def conditions(self) -> list[Applied]:
-        """All its conditions, put on or following from the values, the gravest first."""
-        system = self.game.system
-        put_on = {each.name for each in self.applied}
-        following = [
-            Applied(key) for key in system.conditions if key not in put_on and self.value(key)
-        ]
-
-        def mildness(applied: Applied) -> tuple[bool, ...]:
-            condition = system.condition(applied.name)
-            return not condition.out, condition.acts, not condition.takes_turns
-
-        return sorted([*following, *self.applied], key=mildness)
-
-    @lazy
     def out(self) -> bool:
         """Whether it takes no turns, being dead or a thing."""
         known = self.game.system.conditions.items()
@@ -273,55 +224,12 @@ class Sheet(Values):
         return not self.out or (self.prop is not None and self.prop.blocks)
 
     @property
-    def taking_turns(self) -> list[Applied]:
-        """The conditions that will take its next turns, in the order in which they will."""
-        known = self.game.system.conditions.items()
-        return [
-            held
-            for key, each in known
-            if each.takes_turns
-            for held in self.applied
-            if held.name == key
-        ]
-
-    @property
-    def free_action(self) -> str:
-        """The condition that pays for its next action, if there is one."""
-        condition = self.game.system.condition
-        return next((held.name for held in self.applied if condition(held.name).free_action), "")
-
-    @lazy
-    def holds(self) -> list[Applied]:
-        """The conditions by which others hold it in place."""
-        known = self.game.system.conditions
-        return [held for held in self.applied if held.name in known and known[held.name].hold]
-
-    @lazy
-    def disengaged(self) -> bool:
-        """Whether it has broken off from melee."""
-        known = self.game.system.conditions.items()
-        return any(each.disengages and self.value(key) for key, each in known)
-
-    @property
     def is_helpless(self) -> bool:
         """Whether it can do nothing with a turn: not even fill in what its sheet is waiting for."""
         known = self.game.system.conditions.items()
         return bool(self.stopped_by) and (
             self.out or any(not (c.acts or c.paperwork) and self.value(key) for key, c in known)
         )
-
-    def is_immune_to(self, name: str) -> bool:
-        """Return whether a condition cannot be put on it. A broken formula gives no immunity."""
-        system = self.game.system
-        immune = system.condition(system.condition_name(name)).immune
-        try:
-            return immune is not None and holds(immune, self)
-        except Refusal:
-            return False
-
-    def causes(self, name: str) -> tuple[int, ...]:
-        """Return the ids of those who cause one of its conditions."""
-        return next((held.by for held in self.applied if held.name == name), ())
 
     def is_held_to(self, budget: str) -> bool:
         """Return whether a budget binds this character."""
@@ -435,80 +343,3 @@ class Sheet(Values):
     def _like(self, stored: Mapping[str, Any], applied: tuple[Applied, ...]) -> Sheet:
         """Return this character's sheet in another state. Every change goes through here."""
         return Sheet(self.game, self.who, stored, applied)
-
-    def run_down(self, rounds: int = 1) -> Sheet:
-        """Return the sheet with rounds taken off its conditions, and those that end removed.
-
-        One that was put on in its bearer's own turn lasts a round more. One that takes turns
-        away is counted by `with_turn_lost` instead.
-        """
-        remaining = []
-        for each in self.applied:
-            if not each.rounds or each in self.taking_turns:
-                remaining.append(each)
-                continue
-            rounds_left = each.rounds - rounds
-            if each.fresh:
-                rounds_left += 1
-            if rounds_left > 0:
-                remaining.append(msgspec.structs.replace(each, rounds=rounds_left, fresh=False))
-        return self.with_conditions(remaining)
-
-    def with_turn_lost(self) -> tuple[Sheet, str]:
-        """Return the sheet after a turn is lost to the first condition that takes one.
-
-        With it comes the action that the condition starts if that was its last turn, or else "".
-        """
-        held = self.taking_turns[0]
-        left = (held.rounds or 1) - 1
-        if left > 0:
-            return self.with_condition(msgspec.structs.replace(held, rounds=left)), ""
-        return self.without_condition(held.name), self.game.system.condition(held.name).then
-
-    def with_condition(self, condition: Applied) -> Sheet:
-        """Return the sheet with a condition put on, unless it is immune to that.
-
-        One that it already has starts again, and keeps its earlier causes beside any new one. So it
-        does its ties, and one that was to last for good is not tied at all.
-        """
-        name = self.game.system.condition_name(condition.name)
-        if self.is_immune_to(name):
-            return self
-        by = tuple(dict.fromkeys((*self.causes(name), *condition.by)))
-        if condition.ties and (held := next((e for e in self.applied if e.name == name), None)):
-            ties = tuple(dict.fromkeys((*held.ties, *condition.ties)))
-            is_for_good = not (held.ties or held.rounds or held.due)
-            condition = held if is_for_good else msgspec.structs.replace(condition, ties=ties)
-        others = [each for each in self.applied if each.name.casefold() != name.casefold()]
-        return self.with_conditions([*others, msgspec.structs.replace(condition, name=name, by=by)])
-
-    def with_timers(self) -> Sheet:
-        """Return the sheet with each timed condition put on or taken off as its `when` says.
-
-        A condition that only follows from the values has nowhere to keep the time it falls due.
-        """
-        sheet = self
-        for key, condition in self.game.system.conditions.items():
-            if not (condition.timer and condition.when):
-                continue
-            is_on = any(held.name == key for held in self.applied)
-            should_be_on = holds(condition.when, self)
-            if should_be_on and not is_on:
-                sheet = sheet.with_condition(Applied(key))
-            elif is_on and not should_be_on:
-                sheet = sheet.without_condition(key)
-        return sheet
-
-    def without_cause(self, name: str, character_id: int) -> Sheet:
-        """Return the sheet with one cause of a condition gone. It ends with its last."""
-        remaining = []
-        for held in self.applied:
-            if held.name != name or character_id not in held.by:
-                remaining.append(held)
-            elif by := tuple(each for each in held.by if each != character_id):
-                remaining.append(msgspec.structs.replace(held, by=by))
-        return self.with_conditions(remaining)
-
-    def without_condition(self, name: str) -> Sheet:
-        name = self.game.system.condition_name(name)
-        return self.with_conditions(each for each in self.applied if each.name != name)

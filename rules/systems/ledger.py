@@ -4,7 +4,8 @@ from collections.abc import Iterable
 
 from rules.actions.requests import ClearCondition, Effect, Outcome, SetCondition, SetText, SetValue
 from rules.numbers import Number
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from rules.systems.toolkit import number
 
 

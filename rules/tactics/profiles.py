@@ -14,8 +14,9 @@ from typing import Any
 from rules.combat.phases import phases_of
 from rules.combat.turn_actions import may_recover
 from rules.dice.values import as_number
+from rules.sheets.applied import Applied
 from rules.sheets.fields import stored_number
-from rules.sheets.sheet import Applied, Game, Identity, Sheet
+from rules.sheets.sheet import Game, Identity, Sheet
 from rules.tactics.fight_reads import fight_reads
 
 _LONG = 3  # rounds; conditions that last longer are taken to be alike

@@ -5,7 +5,7 @@ from contextlib import ExitStack
 import pytest
 
 from rules.actions.cup import Cup
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from tests.helpers import dice, log_text
 from tests.reference.pages import HEADED
 from tests.reference.terminal import open_crypt, write_game

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.combat.order import Used
 from rules.loading.system_files import system_text
-from rules.sheets.sheet import Applied, Tie
+from rules.sheets.applied import Applied, Tie
 from tests.art import lay
 from tests.helpers import at, dice, picture, points, read_map, reveal, save, universal, wall_up
 from vtt.drawables.values import PresentationSettings, Shot

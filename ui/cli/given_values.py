@@ -8,8 +8,9 @@ from rules.combat.timers import settled
 from rules.errors import Refusal, suggest
 from rules.schema.fields import Field
 from rules.schema.system import System
+from rules.sheets.applied import Applied
 from rules.sheets.fields import from_presets, read_field, read_flag, read_items
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.sheet import Sheet
 
 _ROLE = "role"
 _ROLES = ("hero", "monster")

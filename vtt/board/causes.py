@@ -1,7 +1,8 @@
 """What follows from where those stand whom a condition remembers, such as the source of a fear."""
 
 from rules.actions.barrier_kinds import STOP_SHOTS
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.records.characters import Token
 

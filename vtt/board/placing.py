@@ -1,7 +1,7 @@
 """The zone that an action leaves on a board."""
 
 from rules.actions.requests import Place
-from rules.sheets.sheet import Tie
+from rules.sheets.applied import Tie
 from vtt.board.board import Board
 from vtt.board.zones import carried_to
 from vtt.geometry.areas import AreaTemplate

@@ -10,7 +10,8 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from rules.combat.order import Order
-from rules.sheets.sheet import Applied, Sheet, Tie
+from rules.sheets.applied import Applied, Tie
+from rules.sheets.sheet import Sheet
 from vtt.board.zones import bearer_of
 from vtt.records.characters import Token
 from vtt.records.zones import Zone

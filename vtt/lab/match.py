@@ -12,7 +12,8 @@ from msgspec.structs import replace as replace_struct
 
 from rules.combat.play import SENSIBLE, Play
 from rules.errors import Refusal
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from vtt.board.board import Board, Presence
 from vtt.board.passages import Passage
 from vtt.board.reach import free_places

@@ -11,8 +11,9 @@ from rules.actions.sheet_reads import sheet_reads
 from rules.combat.turn_actions import may_recover
 from rules.dice.values import Value
 from rules.schema.system import System
+from rules.sheets.applied import Applied
 from rules.sheets.lazy import lazy
-from rules.sheets.sheet import Applied, Game, Identity, Sheet
+from rules.sheets.sheet import Game, Identity, Sheet
 from vtt.board.board import Presence
 from vtt.board.melee import depends_on_neighbours
 from vtt.board.upkeep import has_ties

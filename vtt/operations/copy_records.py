@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from rules.numbers import plural
 from rules.schema.fields import Field
+from rules.sheets.applied import with_other_keepers
 from rules.sheets.fields import fits
 from rules.sheets.named_characters import redirected
 from rules.sheets.renaming import Renaming
-from rules.sheets.sheet import with_other_keepers
 from vtt.campaign.campaign import Campaign
 from vtt.campaign.game_versions import saved_outline
 from vtt.campaign.links import by_name, plain_name

@@ -17,9 +17,10 @@ from rules.dice.prepare import prepare
 from rules.dice.values import as_number
 from rules.errors import Refusal
 from rules.numbers import listed
+from rules.sheets.applied import MAX_ROUNDS, Applied
 from rules.sheets.fields import stored_number
 from rules.sheets.gear import with_added, with_taken
-from rules.sheets.sheet import MAX_ROUNDS, SHARED_ID, Applied, Sheet
+from rules.sheets.sheet import SHARED_ID, Sheet
 from rules.sheets.values import Item
 from rules.words import mid_sentence
 from vtt.campaign.campaign import Campaign

@@ -5,7 +5,7 @@ from msgspec.structs import replace
 from rules.actions.cup import Cup
 from rules.errors import Refusal
 from rules.schema.colours import USUAL_COLOUR
-from rules.sheets.sheet import MAX_ROUNDS
+from rules.sheets.applied import MAX_ROUNDS
 from vtt.board.zones import bearer_of, carried_to
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.areas import AreaTemplate

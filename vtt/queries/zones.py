@@ -4,7 +4,8 @@ import math
 
 from rules.combat.order import Order
 from rules.numbers import plural
-from rules.sheets.sheet import Sheet, Tie
+from rules.sheets.applied import Tie
+from rules.sheets.sheet import Sheet
 from vtt.board.board import Board
 from vtt.campaign.campaign import Campaign
 from vtt.records.characters import Character

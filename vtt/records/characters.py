@@ -8,7 +8,7 @@ from typing import Any, Literal
 import msgspec
 
 from rules.combat.order import Order, Used
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from vtt.geometry.crop import Crop
 from vtt.geometry.grid import Point
 from vtt.records.base import FileKey, OnScene, Record

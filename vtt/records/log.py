@@ -9,7 +9,7 @@ import msgspec
 from rules.actions.answers import Answer
 from rules.actions.barrier_kinds import Barrier, DoorState
 from rules.actions.log_lines import Line
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from vtt.geometry.areas import AreaTemplate
 from vtt.records.base import Record
 from vtt.records.characters import (

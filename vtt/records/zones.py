@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from rules.sheets.sheet import Tie
+from rules.sheets.applied import Tie
 from vtt.geometry.areas import AreaTemplate
 from vtt.records.base import OnScene
 from vtt.records.characters import Side

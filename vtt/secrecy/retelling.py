@@ -15,7 +15,8 @@ from rules.actions.cup import Waiting
 from rules.actions.log_lines import Line
 from rules.actions.report import Report, describe, resolve
 from rules.errors import Refusal
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from vtt.secrecy.replaying import replay_cup
 from vtt.secrecy.sheets import apparent_sheet, is_secret_condition
 

@@ -8,7 +8,8 @@ from functools import partial
 from rules.dice.values import as_number, show_value
 from rules.errors import Refusal
 from rules.schema.formulas import holds
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from rules.sheets.values import applies
 from vtt.drawables.players import Hero
 from vtt.drawables.values import (

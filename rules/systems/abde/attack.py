@@ -5,8 +5,9 @@ from functools import lru_cache, partial
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Effect, Lookup, Outcome, Rule, Say, SetCondition
 from rules.numbers import Number, show_number
+from rules.sheets.applied import Applied
 from rules.sheets.lazy import lazy
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.sheet import Sheet
 from rules.systems.abde.hits import Hit, skill_bonus
 from rules.systems.abde.luck import (
     CRITICAL,

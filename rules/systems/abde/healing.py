@@ -10,7 +10,8 @@ from functools import partial
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Action, Emit, Outcome, Say, SetCondition
 from rules.numbers import Number, plural
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from rules.systems.abde.downtime import DAY, party_of, spend_time
 from rules.systems.abde.tables import AFFLICTIONS
 from rules.systems.ledger import Ledger

@@ -6,7 +6,8 @@ from functools import lru_cache
 from rules.actions.requests import Action, Effect, Lookup, Roll, Ruling, Say, SetCondition, SetValue
 from rules.dice.prepare import prepare
 from rules.numbers import Number, show_number
-from rules.sheets.sheet import Applied, Game, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Game, Sheet
 from rules.systems.abde.luck import Luck
 from rules.systems.abde.tables import (
     ARMOURS,

@@ -9,8 +9,9 @@ from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
 from rules.loading.games import make_game
 from rules.loading.system_files import load_system
+from rules.sheets.applied import Applied
 from rules.sheets.fields import from_presets
-from rules.sheets.sheet import Applied, Identity, Sheet
+from rules.sheets.sheet import Identity, Sheet
 from tests.helpers import id_of
 
 

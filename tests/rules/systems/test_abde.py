@@ -13,8 +13,9 @@ from rules.actions.requests import Wait
 from rules.combat.movement import free_move, move_allowance
 from rules.dice.real_dice import TypedFaces
 from rules.errors import Refusal
+from rules.sheets.applied import Applied
 from rules.sheets.fields import from_presets
-from rules.sheets.sheet import Applied, Identity, Sheet
+from rules.sheets.sheet import Identity, Sheet
 from rules.systems.abde.learning import Week, class_size, fee, trained, weeks_of
 from rules.systems.abde.tables import fall_speed
 from tests.helpers import assert_odds_agree_with_rolling, dice, first_key, id_of, sheet_of

@@ -11,7 +11,8 @@ from rules.combat.movement import move_allowance
 from rules.combat.timers import settled
 from rules.dice.real_dice import TypedFaces
 from rules.dice.spread import Work
-from rules.sheets.sheet import Applied, Identity, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Identity, Sheet
 from tests.helpers import assert_odds_agree_with_rolling, dice, first_key, id_of, sheet_of
 
 MARKSMAN = "basic_firearms_training,pistol_training,advanced_pistol_training"

@@ -5,7 +5,7 @@ import pytest
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from tests.helpers import ava, dice, id_of
 
 

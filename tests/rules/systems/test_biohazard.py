@@ -7,7 +7,7 @@ import pytest
 from rules.actions.attempt import Attempt
 from rules.actions.odds import action_odds
 from rules.actions.report import resolve
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from tests.helpers import assert_odds_agree_with_rolling, dice, id_of, sheet_of
 
 sheet = partial(sheet_of, "biohazard")

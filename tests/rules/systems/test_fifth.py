@@ -7,7 +7,7 @@ import pytest
 from rules.actions.cup import Cup, Waiting
 from rules.actions.report import resolve
 from rules.dice.write import write
-from rules.sheets.sheet import Applied
+from rules.sheets.applied import Applied
 from tests.rules.systems.fifth_sheets import Played, attempt, conditions, creature, game, values
 
 BLOW = {"bonus": 5, "damage": "1d8+3"}

@@ -4,7 +4,8 @@ import math
 from functools import partial
 
 from rules.numbers import listed, plural
-from rules.sheets.sheet import Applied, Sheet
+from rules.sheets.applied import Applied
+from rules.sheets.sheet import Sheet
 from ui.controls.condition_form import ask_condition
 from ui.features.sheet.part import SheetPart
 from ui.kit import theme

@@ -29,9 +29,11 @@ class Rehearser(QObject):
     def rehearse(self, token_ids: Sequence[int], then: Callable[[], object] | None = None) -> None:
         """Rehearse these tokens' turn in place of any other, and call `then` once that is done."""
         campaign = self._live.campaign
+        scene_id = self._focus.scene_id
+        assert scene_id is not None
         self.stop()
         self._then = then
-        job = rehearsing(campaign, self._focus.scene_id, rehearsals_of(campaign, token_ids))
+        job = rehearsing(campaign, scene_id, rehearsals_of(campaign, token_ids))
         self._worker.run(job, self._done, self._done)
 
     def stop(self) -> None:

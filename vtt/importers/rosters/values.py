@@ -10,6 +10,7 @@ from rules.errors import Refusal
 from rules.numbers import listed
 from rules.schema.fields import Field
 from rules.schema.system import System
+from rules.sheets.applied import Applied
 from rules.sheets.fields import (
     NUMERIC,
     from_presets,
@@ -18,7 +19,6 @@ from rules.sheets.fields import (
     read_number,
     stored_number,
 )
-from rules.sheets.sheet import Applied
 from rules.words import plain_signs, slug
 from vtt.importers.rosters.columns import Column, speed_field
 from vtt.importers.rosters.numbers import (
