@@ -101,8 +101,10 @@ class PlayersScreen(QObject):
 
     @property
     def drawn(self) -> PlayersView:
-        """The view as it is drawn: without the harm of blows that have yet to land."""
-        return with_vitals(self.view, self.effects.vitals)
+        """The view as it is drawn: without the harm or summary of blows that are yet to land."""
+        view = with_vitals(self.view, self.effects.vitals)
+        is_early = view.roll and view.roll.sums_up and self.effects.blows_to_come
+        return replace(view, roll=None) if is_early else view
 
     @property
     def busy(self) -> bool:
