@@ -13,6 +13,7 @@ from threading import Lock
 from rules.combat.attack_choice import Tactics
 from rules.errors import Cancelled
 from rules.numbers import Number
+from rules.sheets.lazy import lazy
 from rules.sheets.sheet import Game, Sheet
 from rules.tactics.judgement import Judgement
 from rules.tactics.rehearsal import Rehearsal, as_if_unused
@@ -24,9 +25,15 @@ class _Kept:
     """One game's judgement, and whose turn it is to use it."""
 
     def __init__(self, game: Game, span: Number) -> None:
-        self.judgement = Judgement(game, Tactics(span, 0, _as_it_is), as_if_unused)
+        self._game = game
+        self._span = span
         self.in_rehearsal = Lock()
         self.times_asked = 0
+
+    @lazy
+    def judgement(self) -> Judgement:
+        """Made by whoever first uses it, since even reading the game's actions takes a while."""
+        return Judgement(self._game, Tactics(self._span, 0, _as_it_is), as_if_unused)
 
 
 def judgement_at(campaign: Campaign, scene_id: int) -> Judgement:
