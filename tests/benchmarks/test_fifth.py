@@ -8,6 +8,8 @@ from rules.actions.odds import odds_in_area
 from tests.rules.systems.fifth_sheets import attempt, creature
 from tests.vtt.lab.test_never_worse import PLAIN, SENSIBLE, played, ready_made
 from tests.vtt.operations.two_rooms import two_rooms
+from vtt.queries.hordes import rehearsals_of
+from vtt.queries.judgement import rehearsing
 
 
 def timed(work, *given):
@@ -19,12 +21,20 @@ def timed(work, *given):
 def test_odds():
     goblins = [creature(f"Goblin {n}", max_hp=7, dexterity=14) for n in range(8)]
     dragon = creature("Adult Red Dragon")
+    blows = {"Bite": "4d12+10", "Claw": "4d8+10", "Horns": "4d10+10", "Tail": "4d6+10"}
+    titan = creature(
+        "Titan",
+        powers=[{"name": name, "bonus": 19, "damage": dice} for name, dice in blows.items()],
+        routines=[{"name": "All", "attacks": "Bite, Claw 2, Horns, Tail"}],
+    )
     for name, tried in {
         "fireball on 8": attempt(
             creature("Wizard"), "area", goblins[0], 50, "Fireball", goblins[1:]
         ),
         "dragon on the Fighter": attempt(dragon, "multiattack", creature("Fighter")),
         "dragon on 300 hit points": attempt(dragon, "multiattack", creature("Fighter", max_hp=300)),
+        "titan on the Fighter": attempt(titan, "multiattack", creature("Fighter")),
+        "titan on 150 hit points": attempt(titan, "multiattack", creature("Fighter", max_hp=150)),
     }.items():
         odds, seconds = timed(odds_in_area, tried)
         print(f"{name}: {seconds:.2f} s")
@@ -35,8 +45,10 @@ def test_odds():
 def test_a_horde_s_turn(tmp_path, monster):
     with two_rooms(tmp_path, "fifth") as rooms:
         rooms.place(Fighter=(2, 2), Rogue=(2, 3), Cleric=(1, 4), Wizard=(0, 3), **{monster: (5, 3)})
+        rehearsals = rehearsals_of(rooms.campaign, [rooms.token(monster).id])
+        _, ahead = timed(rehearsing(rooms.campaign, rooms.scene.id, rehearsals), bool)
         (plan, first), (_, second) = (timed(rooms.advance, monster) for _ in range(2))
-        print(f"{monster}: {first:.2f} s, then {second:.2f} s")
+        print(f"{monster}: {ahead:.2f} s on the worker, {first:.2f} s, then {second:.2f} s")
         assert plan.acts
 
 
