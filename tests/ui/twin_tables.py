@@ -13,6 +13,7 @@ from PySide6.QtTest import QTest
 from rules.actions.requests import Choose
 from rules.dice.roll import roll
 from rules.sheets.values import applies
+from tests.art import GREEN, lay
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import Gm, pixels
 from ui.features.exports.print_sheets import print_sheets
@@ -21,30 +22,51 @@ from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.geometry.grid import Grid
 from vtt.importers.draft import Draft
-from vtt.operations import characters, fights, hordes, lights, scenes, settings, tokens, turns
-from vtt.records.characters import Character
+from vtt.operations import (
+    characters,
+    fights,
+    hordes,
+    lights,
+    moves,
+    scenes,
+    settings,
+    tokens,
+    turns,
+)
+from vtt.records.characters import Character, Thing
 from vtt.records.scenes import Wall
 from vtt.secrecy.visibility import known_heroes
 from vtt.session.opening import create_campaign, open_campaign
 
 ROOM = [(x, y) for x in range(1, 7) for y in range(1, 6)]
 CELLAR = [(x, y) for x in range(8, 11) for y in range(1, 6)]  # behind a shut door
+ATTIC = [(x, y) for x in range(1, 6) for y in (6, 7)]  # with no door
+LEAN_TO = 6.6, 5.6, 7, 6  # too small for anyone to stand under
 TRUE_NAME = "Doppelganger"
 
 
 def prepare(path, game):
-    """Makes the public half: two heroes, and a horde of three in their room."""
+    """Makes the public half: two heroes, and a horde of three in their room.
+
+    They remember a rug and a chest in the attic, and a lean-to stands in a corner of the room.
+    """
     with create_campaign(path, game) as campaign:
         everyone = characters.add_ready_made(campaign, campaign.game.system.ready_made)
         heroes = [each for each in everyone if each.role == "hero"][:2]
         monster = next(each for each in everyone if each.role == "monster")
         elsewhere = scenes.add_scene(campaign, Draft("Next week", 600, 400, Grid(100)))
         reveal(campaign, elsewhere, (0, 0), (600, 400))
-        scene = scenes.add_scene(campaign, Draft("Inn", 1200, 700, Grid(100)))
+        scene = scenes.add_scene(campaign, Draft("Inn", 1200, 800, Grid(100)))
         wall_up(campaign, scene, (1, 1), (11, 1), (11, 6), (1, 6), (1, 1))
         wall_up(campaign, scene, (7, 1), (7, 6))
         wall_up(campaign, scene, (7, 3), (7, 4), kind="door")
         lights.set_sight(campaign, scene.id, True)
+        wall_up(campaign, scene, (1, 6), (1, 8), (6, 8), (6, 6))
+        lay(campaign, scene, (1, 6, 3, 8))
+        tokens.add_token(campaign, scene.id, at(4, 7), "Chest", Thing("gift"), None)
+        scout = tokens.place_character(campaign, scene.id, heroes[0].id, at(3, 6))
+        moves.move_tokens(campaign, {scout.id: at(3, 7)})
+        lay(campaign, scene, LEAN_TO, GREEN, "roof")
         for row, hero in enumerate(heroes, 2):
             tokens.place_character(campaign, scene.id, hero.id, at(2, row))
         hordes.scatter(campaign, scene.id, monster.id, at(4, 3), "3", False, Random(0))
@@ -73,7 +95,8 @@ class Twin:
         self.scene = self.window.focus.scene
         self.door = self.campaign.find(Wall, kind="door")[0].id
         self.monster = self.campaign.find(Character, role="monster")[0]
-        self.public = [token.character_id for token in self.campaign.tokens(self.scene.id)]
+        self.chest, *creatures = self.campaign.tokens(self.scene.id)
+        self.public = [token.character_id for token in creatures]
         self.heroes = [each for each in self.public if self.campaign.sheet(each).who.open]
         self.foes = [each for each in self.public if each not in self.heroes]
         self.unseen = []

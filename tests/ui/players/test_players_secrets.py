@@ -1,19 +1,23 @@
 """Nothing that is the GM's alone reaches the players' pixels, or the data behind them."""
 
+from itertools import cycle
 from random import Random
 
 import pytest
 from PySide6.QtTest import QTest
 
 from rules.actions.cup import Cup
+from tests.art import BLUE, GREEN, lay, over_cells
 from tests.helpers import at, dice, put, reveal, wall_up
 from tests.ui.hands import LEFT, PLAIN, alike, pixels
 from vtt.drawables.serialising import encode_view
 from vtt.exporters.log import whole_log
 from vtt.geometry.areas import AreaTemplate
+from vtt.geometry.pose import TIERS
 from vtt.operations import (
     actions,
     characters,
+    cutouts,
     drawings,
     fights,
     lights,
@@ -192,6 +196,60 @@ def test_whatever_secret_changes_the_picture_stays_the_same(house, seed):
         change()
         assert alike(pixels(players), before), change
         assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
+
+
+@pytest.mark.parametrize("ambient", ["day", "dusk"])
+def test_whatever_changes_in_a_remembered_room_or_under_a_roof_the_picture_stays(house, ambient):
+    """Mara has been in the room (4,1)-(8,5), and is outside. She sees the roof of (9,6)-(12,9)."""
+    gm, campaign, scene, rng = house, house.campaign, house.window.focus.scene, Random(ambient)
+    lights.set_ambient(campaign, scene.id, ambient)
+    lay(campaign, scene, (9, 6, 12, 9), GREEN, "roof")
+    laid = [lay(campaign, scene, (x, 1, x + 1, 3), tier=t) for x, t in ((4, "under"), (6, "over"))]
+
+    def prop(cell):
+        return tokens.add_token(campaign, scene.id, at(*cell), "Chest", Thing("gift"), None)
+
+    props = [prop((7, 4)), prop((5, 4))]
+    players = gm.open_players()
+    for cell in ((6, 3), (6, 7)):
+        moves.move_tokens(campaign, {gm.token("Mara").id: at(*cell)})
+    gm.command("view: fit all")
+
+    def unseen():
+        x, y = rng.choice([(rng.randint(4, 7), rng.randint(1, 4)), (rng.randint(9, 11), 7)])
+        return x, y, x + 1, y + 1
+
+    def inside():
+        x, y = rng.randint(5, 6), rng.randint(2, 3)
+        return x, y, x + 1, y + 1
+
+    def any_of(some):
+        return [rng.choice(some).id]
+
+    tier = cycle(["under", "over"])
+    changes = [
+        lambda: laid.append(lay(campaign, scene, unseen(), BLUE, next(tier))),
+        lambda: lay(campaign, scene, inside(), BLUE, "roof"),
+        lambda: lay(campaign, scene, (5, 6, 8, 9), BLUE, rng.choice(TIERS), hidden=True),
+        lambda: cutouts.pose_cutouts(campaign, {rng.choice(laid).id: over_cells(*unseen())}),
+        lambda: cutouts.hide_cutouts(campaign, any_of(laid), rng.random() < 0.5),
+        lambda: cutouts.set_tier(campaign, any_of(laid), next(tier)),
+        lambda: cutouts.rename_cutouts(campaign, any_of(laid), f"Altar {rng.random()}"),
+        lambda: cutouts.delete_cutouts(campaign, [laid.pop(0).id]) if laid[1:] else None,
+        lambda: props.append(prop(unseen()[:2])),
+        lambda: moves.move_tokens(campaign, {rng.choice(props).id: at(*unseen()[:2])}),
+        lambda: tokens.delete_tokens(campaign, [props.pop(0).id]) if props[1:] else None,
+        lambda: put(campaign, scene, "Lurker", at(10, 7), "monster"),
+    ]
+    pixels(players)  # which asks for the pictures
+    gm.settle()
+    before, view = pixels(players), gm.window.projector.presenter.view_for("table")
+    assert (len(view.cutouts), len(view.props)) == (3, 2)
+    sent = encode_view(view)
+    for change in rng.sample(changes * 2, 2 * len(changes)):
+        change()
+        assert encode_view(gm.window.projector.presenter.view_for("table")) == sent, change
+        assert alike(pixels(players), before), change
 
 
 @pytest.mark.parametrize("fighting", [False, True])

@@ -9,9 +9,10 @@ from random import Random
 import pytest
 
 from rules.loading.system_files import shipped_ids
+from tests.art import BLUE, lay, over_cells
 from tests.helpers import at, reveal, wall_up
 from tests.ui.hands import alike
-from tests.ui.twin_tables import CELLAR, ROOM, TRUE_NAME, Twin, prepare
+from tests.ui.twin_tables import ATTIC, CELLAR, ROOM, TRUE_NAME, Twin, prepare
 from ui.window.shell import Shell
 from vtt.board.exchanges import ExchangeRow
 from vtt.exporters.log import whole_log
@@ -21,6 +22,7 @@ from vtt.importers.draft import Draft
 from vtt.operations import (
     actions,
     characters,
+    cutouts,
     drawings,
     exchanges,
     fights,
@@ -43,6 +45,7 @@ from vtt.queries.hordes import plan_advance
 from vtt.queries.situations import call_on_map, calls_on_each
 from vtt.queries.timers import fallen_due
 from vtt.records.characters import Character
+from vtt.records.cutouts import Cutout
 from vtt.records.log import ActionCall, TrayRoll
 from vtt.records.scenes import Drawing, Scene
 from vtt.records.tripwires import Halt, Harm
@@ -303,10 +306,24 @@ def lay_traps(twin, rng, cup):
             )
 
 
+def rearrange_what_is_unseen(twin, rng, cup):
+    """The attic is remembered and the cellar is not. What is in the room is hidden, or roofed."""
+    campaign, scene = twin.campaign, twin.scene
+    (x, y), place = rng.sample(ATTIC, 2)
+    with campaign.step("Rearrange"):
+        cutouts.pose_cutouts(
+            campaign, {campaign.find(Cutout)[0].id: over_cells(x, y, x + 1, y + 1)}
+        )
+        moves.move_tokens(campaign, {twin.chest.id: at(*place)})
+        lay(campaign, scene, (8, 2, 10, 4), BLUE, rng.choice(["under", "over", "roof"]))
+        lay(campaign, scene, (1, 1, 5, 5), BLUE, rng.choice(["under", "roof"]), hidden=True)
+        lay(campaign, scene, (6.7, 5.7, 6.9, 5.9), BLUE)
+
+
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
-    *(peek_behind_a_freeze, redraw_the_door),
+    *(peek_behind_a_freeze, redraw_the_door, rearrange_what_is_unseen),
 ]
 
 
@@ -389,7 +406,12 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     play([secret], lay_secret_areas)
     play([secret], lay_traps)
     assert play([secret], people_another_floor)
+    assert play([secret], rearrange_what_is_unseen)
     assert secret.unseen
+    assert (len(plain.players.picture.view.cutouts), len(plain.players.picture.view.props)) == (
+        2,
+        1,
+    )
     compared = 0
     secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
     for what, kept in zip(rng.sample(repertory, len(repertory)), secrets, strict=False):
