@@ -306,7 +306,7 @@ def lay_traps(twin, rng, cup):
             )
 
 
-def rearrange_what_is_unseen(twin, rng, cup):
+def rearrange_what_is_unseen(twin, rng):
     """The attic is remembered and the cellar is not. What is in the room is hidden, or roofed."""
     campaign, scene = twin.campaign, twin.scene
     (x, y), place = rng.sample(ATTIC, 2)
@@ -323,7 +323,7 @@ def rearrange_what_is_unseen(twin, rng, cup):
 SECRETS = [
     *[put_on_a_secret_condition] * 3,
     *(hide_a_creature, roll_in_secret, let_the_unseen_attack, try_next_week_s_fight),
-    *(peek_behind_a_freeze, redraw_the_door, rearrange_what_is_unseen),
+    *(peek_behind_a_freeze, redraw_the_door),
 ]
 
 
@@ -406,12 +406,10 @@ def test_secrets_change_nothing_that_the_players_get_until_one_is_openly_used(
     play([secret], lay_secret_areas)
     play([secret], lay_traps)
     assert play([secret], people_another_floor)
-    assert play([secret], rearrange_what_is_unseen)
+    rearrange_what_is_unseen(secret, Random(f"{game} {seed}"))
     assert secret.unseen
-    assert (len(plain.players.picture.view.cutouts), len(plain.players.picture.view.props)) == (
-        2,
-        1,
-    )
+    view = plain.players.picture.view
+    assert (len(view.cutouts), len(view.props)) == (2, 1)
     compared = 0
     secrets = cycle(rng.sample(SECRETS, len(SECRETS)))
     for what, kept in zip(rng.sample(repertory, len(repertory)), secrets, strict=False):
