@@ -1,8 +1,10 @@
 """The card of the latest roll, as the players get it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from rules.actions.log_lines import OUTCOMES, Throw
+from msgspec.structs import replace
+
+from rules.actions.log_lines import OUTCOMES, Line, Throw
 from rules.actions.requests import Fate
 from rules.dice.typed import read_roll
 from vtt.campaign.campaign import Campaign
@@ -27,6 +29,7 @@ def last_roll(
         if not any(each.verdict or each.damage or each.states for each in fates):
             fates = []  # their lines say more
         said = [line for line in told.lines if line.kind != "roll" and not (fates and line.fate)]
+        said = _under_headings(said)
         throws = (line.public_throw for line in told.lines if line.public_throw)
         title = spoken(told.title)
         if entry.replay.roll:
@@ -46,6 +49,27 @@ def last_roll(
             sums_up=not (entry.replay.deed or entry.replay.roll or entry.replay.answers),
         )
     return None
+
+
+def _under_headings(lines: Iterable[Line]) -> list[Line]:
+    """Join each result that ends in a colon with those that follow it.
+
+    A card that is short of room leaves lines out, and would part a blow from what came of it.
+    """
+    joined: list[Line] = []
+    is_under_heading = False
+    for line in lines:
+        is_result = line.kind == "result"
+        is_heading = line.text.endswith(":")
+        if is_under_heading and is_result and not is_heading:
+            start = joined[-1].text
+            joined[-1] = replace(
+                line, text=f"{start}{' ' if start[-1] == ':' else ' · '}{line.text}"
+            )
+        else:
+            joined.append(line)
+            is_under_heading = is_result and is_heading
+    return joined
 
 
 def _view(throw: Throw, spoken: Callable[[str], str]) -> ThrowView:
