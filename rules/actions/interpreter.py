@@ -8,7 +8,7 @@ from rules.actions.bonus import find_later_bonus
 from rules.actions.fates import about, fared
 from rules.actions.frames import Frame, RunResult
 from rules.actions.loops import Loop
-from rules.actions.outcomes import untold_damage, untold_in_round, untold_outcomes
+from rules.actions.outcomes import is_damage_told, untold_damage, untold_in_round, untold_outcomes
 from rules.actions.progress import Progress
 from rules.actions.public_text import (
     counts_openly,
@@ -41,6 +41,7 @@ from rules.actions.step_happenings import happening_of
 from rules.actions.step_values import die_for, names_for_row, options_of, rows_of, value_of
 from rules.dice.nodes import Node, by_identity
 from rules.dice.values import NOTHING, Value, is_true, member
+from rules.numbers import Number
 from rules.schema.formulas import Formula, holds
 from rules.schema.steps import (
     GM,
@@ -98,6 +99,7 @@ class _Play:
         self._taken: list[Step] = []  # the steps that were not skipped
         # Held back, so that the damage of an action that is run follows the "Hit" which led to it.
         self.damage_lines: list[Say] = []
+        self._damage_told: Number = 0  # by the actions that it ran, in words of their own
         self._runs: list[tuple[RunStep, RunResult]] = []
         self.strikes: list[Strike] = []  # the actions that it ran at another, and that can fail
 
@@ -108,7 +110,7 @@ class _Play:
         played = yield from self._steps(self._flow.spec.steps, start)
         outcome = self._frame.outcome(played)
         yield from untold_outcomes(self._flow, self._taken, played.scope, outcome, names_actor)
-        if tells_damage:
+        if tells_damage and outcome.damage != self._damage_told:
             self.damage_lines += untold_damage(self._flow, self._taken, played.scope, outcome)
         return played
 
@@ -283,6 +285,8 @@ class _Play:
         play = type(self)(called, self._counter, self._numbering)
         played = yield from play.whole(start, tells_damage, names_actor=step.who != "actor")
         self.damage_lines += play.damage_lines
+        if not tells_damage and is_damage_told(play._flow, play._taken):
+            self._damage_told += called.outcome(played).damage
         result = called.result(played)
         self._runs.append((step, result))
         if (

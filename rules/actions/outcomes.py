@@ -44,7 +44,7 @@ def untold_damage(
     flow: Flow, taken: Sequence[Step], scope: ActionScope, outcome: Outcome
 ) -> Iterator[Say]:
     """Yield a line for an action's damage, if the steps taken left it untold."""
-    if outcome.damage <= 0 or _is_damage_told(flow, taken):
+    if outcome.damage <= 0 or is_damage_told(flow, taken):
         return
     if flow.is_damage_action:
         yield Say(partial(_damage_taken, scope.sheet("actor"), show_value(outcome.damage)))
@@ -62,7 +62,7 @@ def untold_in_round(
             yield Say(partial(_test_outcome, step, flow, scope))
     subject = scope.find(loop.each)
     names_damage = any("damage" in names_of(step) for step in taken)
-    if isinstance(subject, Sheet) and names_damage and not _is_damage_told(flow, taken):
+    if isinstance(subject, Sheet) and names_damage and not is_damage_told(flow, taken):
         damage = as_number(member(scope, "damage"))
         if damage > 0:
             yield Say(partial(_damage_taken, subject, show_value(damage)))
@@ -76,7 +76,8 @@ def _public_says(taken: Sequence[Step]) -> list[SayStep]:
     return [step for step in taken if isinstance(step, SayStep) and not step.secret]
 
 
-def _is_damage_told(flow: Flow, taken: Sequence[Step]) -> bool:
+def is_damage_told(flow: Flow, taken: Sequence[Step]) -> bool:
+    """Return whether a public `say` among the steps taken has given the action's damage."""
     shown = (formula.reads for say in _public_says(taken) for formula in say.text.formulas)
     return any(map(flow.damage_names.intersection, shown))
 
