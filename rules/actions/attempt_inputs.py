@@ -16,8 +16,10 @@ from rules.errors import Refusal, suggest
 from rules.schema.actions import ActionSpec
 from rules.schema.fields import Field
 from rules.sheets.lazy import lazy
+from rules.sheets.paper import is_on_paper
 from rules.sheets.sheet import Sheet
 from rules.sheets.values import Values
+from rules.words import slug
 
 MODIFIER = Field(label="modifier", help="A one-off bonus or penalty for this action.")
 
@@ -157,7 +159,27 @@ class AttemptInputs(Circumstances):
             param = self.fields[key]
             needs_one = param.type == "item" or (param.type == "preset" and not param.optional)
             return options[:1] if needs_one and not self._is_spelt_out(key) else []
-        return items_named(options, wanted, self.list_owner(self.fields[key]), self.spec.label)
+        owner = self.list_owner(self.fields[key])
+        return items_named([*options, *self.on_paper_only(key)], wanted, owner, self.spec.label)
+
+    def on_paper_only(self, key: str) -> list[Values]:
+        """Return the presets that a hero on paper can name too, since the paper may have any.
+
+        What is carried is not among them: it would have to be used up.
+        """
+        param = self.fields[key]
+        if param.type != "item" or param.picks_shared or not is_on_paper(self.actor):
+            return []
+        if self._list_of(param).carried:
+            return []
+        owned = {slug(item.name) for item in self.actor.items(param.list_key)}
+        presets = items_to_pick(self.actor, param, with_presets=True)
+        return [item for item in presets if slug(item.name) not in owned]
+
+    def named_from_paper(self, key: str) -> list[str]:
+        """Return what a parameter names that is only on the actor's paper, and not on its sheet."""
+        wanted = self.params.get(key)
+        return [item.name for item in self.on_paper_only(key) if wanted == [item.name]]
 
     @lazy
     def item_name(self) -> str:
@@ -179,4 +201,5 @@ class AttemptInputs(Circumstances):
             param
             for key, param in self.fields.items()
             if param.type == "item" and not param.optional and not self.options(key)
+            if not (self.params.get(key) and self.on_paper_only(key))
         ]

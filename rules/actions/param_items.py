@@ -11,13 +11,13 @@ from rules.sheets.values import Values
 from rules.words import slug
 
 
-def items_to_pick(owner: Sheet, param: Field) -> list[Values]:
+def items_to_pick(owner: Sheet, param: Field, with_presets: bool = False) -> list[Values]:
     """Return the items that a parameter can pick from, the preferred ones first.
 
     A preset need not be owned yet.
     """
     items = owner.items(param.list_key)
-    if param.type == "preset":
+    if with_presets or param.type == "preset":
         spec = owner.specs[param.list_key]
         presets = (Values(spec.fields, each, {"owner": owner}) for each in spec.presets)
         items = list({slug(item.name): item for item in (*presets, *items)}.values())

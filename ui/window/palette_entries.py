@@ -10,7 +10,7 @@ from ui.kit.commands import Commands
 from ui.state.focus import Focus
 from ui.window.palette import PaletteEntry
 from vtt.campaign.campaign import Campaign
-from vtt.queries.repertoire import has_powers, repertoire
+from vtt.queries.repertoire import deeds_on_paper, has_powers, repertoire
 from vtt.records.characters import Character, Token
 from vtt.records.notes import Handout, Note, RollTable
 from vtt.records.scenes import Scene
@@ -26,11 +26,13 @@ def command_entries(commands: Commands) -> Iterator[PaletteEntry]:
 
 def deed_entries(campaign: Campaign, focus: Focus) -> Iterator[PaletteEntry]:
     """Yield the powers and actions of the selected character, and then of whoever is acting."""
+    if not has_powers(campaign.game.system):
+        return
     selected = focus.selected_characters
     actors = dict.fromkeys([*(selected if len(selected) == 1 else []), focus.acting])
     for actor in filter(None, actors):
         name = campaign.sheet(actor).name
-        for deed in repertoire(campaign, actor) if has_powers(campaign.game.system) else ():
+        for deed in (*repertoire(campaign, actor), *deeds_on_paper(campaign, actor)):
             kind = f"{name} · {deed.remaining}" if deed.remaining else name
             yield PaletteEntry(deed.name, kind, partial(begin_deed, campaign, focus, actor, deed))
 

@@ -78,6 +78,15 @@ def _repertoire(sheet: Sheet, shared: Sheet | None) -> tuple[Deed, ...]:
     return tuple(deeds)
 
 
+def deeds_on_paper(campaign: Campaign, character_id: int) -> Iterator[Deed]:
+    """Yield a deed for each of the game's presets that the player of a hero on paper may call."""
+    sheet = campaign.sheet(character_id)
+    for action, spec in sheet.game.system.actions.items():
+        if spec.offered and (key := spec.item_param):
+            for item in Attempt(action, sheet).on_paper_only(key):
+                yield Deed(action, spec.label, key, item.name, spec.params[key].of)
+
+
 def _place(sheet: Sheet, deed: Deed) -> tuple[int, int]:
     """Return where a deed's item is on the sheet. One with none comes after those."""
     shown = [key for section in sheet.game.system.sheet for key in section.fields]

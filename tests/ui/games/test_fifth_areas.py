@@ -134,3 +134,17 @@ def test_after_a_breath_pointing_at_a_hero_opens_the_multiattack_again(start, tm
     gm.hover((6, 5))
     gm.press("T")
     assert gm.card.call.action == "multiattack"
+
+
+def test_a_hero_on_paper_casts_a_fireball_by_its_name(start, tmp_path):
+    gm = fight_of(start, tmp_path, ("Fighter", (2, 2)), *(("Goblin", each) for each in PACK))
+    sheets.type_value(gm.campaign, gm.id("Fighter"), "on_paper", "yes")
+    gm.command("fireb")
+    gm.click((9.4, 5.4))
+    assert len(struck(gm)) == 8
+    gm.type("27", "Return")
+    fates = [line.fate for line in gm.campaign.newest(LogEntry, 1)[0].lines if line.fate]
+    assert len(fates) == 8
+    assert all(each.damage == (13 if each.escapes else 27) for each in fates)
+    gm.command("spell or breath")
+    assert gm.card.call.params.get("with") != ["Fireball"]

@@ -164,7 +164,7 @@ def test_several_blocks_stay_apart():
 @pytest.mark.parametrize(
     ("right", "damaged", "remark"),
     [
-        ("(2d10\n+ 4)", "(2dl0 + 4)", "text only: Reed Walker, Bite"),
+        ("(2d10\n+ 4)", "(2d?0 + 4)", "text only: Reed Walker, Bite"),
         ("(2d10\n+ 4)", "(2d10 4)", "text only: Reed Walker, Bite"),
         ("+7 to hit, reach 10", "7 to hit, reach 10", "text only: Reed Walker, Bite"),
         ("Class 16 (caked mud)", "Class 11 + its age", "fill in by hand: Armor Class"),
@@ -202,3 +202,33 @@ def test_the_real_bestiaries_play_as_their_structured_values_say(name):
     records = json.loads((folder / "5e-database.json").read_text(encoding="utf-8"))
     for what, (count, wrong) in judged(sheets, records).items():
         assert (count > 25, wrong) == (True, []), what
+
+
+@pytest.mark.parametrize(
+    ("printed", "speed", "others"),
+    [
+        ("30 ft .", 30, ""),
+        ("40 ft., Fly 80 ft.", 40, "Fly 80 ft."),
+        ("0 ft., fly 50 ft.", 50, "walk 0 ft., fly 50 ft."),
+    ],
+)
+def test_a_scanned_page_with_letters_for_digits_and_a_page_number(printed, speed, others):
+    text = f"""Toll Keeper
+Medium humanoid, neutral
+Armor Class 12
+Hit Points 9 (2d8)
+Speed {printed}
+STR DEX CON INT WIS CHA
+10 (+0) 10 (+0) 10 (+0) 10 (+0) 10 (+0) 10 (+0)
+Challenge 1 (200 XP)
+ACTIONS
+Pole. Melee Weapon Attack: +4 to hit, reach 10 ft ., one target. Hit: 7 (ldlO + 2) piercing damage.
+186
+Sling. Ranged Weapon Attack: +4 to hit, range 30/ 120 ft., one target. Hit: 5 (I d 6) cold damage.
+"""
+    keeper = sheet(text)
+    has(keeper, speed=speed, speed_notes=others)
+    assert [each.value("damage").text for each in keeper.items("powers")] == ["1d10+2", "1d6"]
+    has(power(keeper, "Pole"), reach=10)
+    has(power(keeper, "Sling"), long_range=120)
+    assert read(text).remarks == []

@@ -4,15 +4,19 @@ import pytest
 from msgspec.structs import replace
 
 from rules.actions.cup import Cup, Waiting
+from rules.actions.report import resolve
 from rules.actions.victims_rolls import rolls_alongside
+from rules.sheets.values import applies
 from tests.helpers import at, dice
 from tests.vtt.operations.two_rooms import two_rooms
 from vtt.operations import actions, tokens, turns
 from vtt.operations.paper_heroes import add_paper_heroes
 from vtt.operations.rests import rest_party
 from vtt.queries.lineup import on_paper_in_words, scene_match
-from vtt.queries.situations import call_on_map
+from vtt.queries.repertoire import deeds_on_paper
+from vtt.queries.situations import attempt_of, call_on_map
 from vtt.records.log import ActionCall, LogEntry
+from vtt.records.zones import Zone
 from vtt.views.rolls import last_roll
 
 DRAGON = "Adult Red Dragon"
@@ -94,3 +98,75 @@ def test_a_spell_that_runs_out_in_a_rest_is_nobody_s_doing_and_the_players_see_t
     titles = [each.title for each in rooms.campaign.newest(LogEntry, 3)]
     assert titles[1:] == ["Cleric takes a long rest", "Spirit Guardians ends"]
     assert players_card(rooms).title == "Long rest for the party: 8 h"
+
+
+@pytest.mark.parametrize(("die", "is_ready"), [(4, False), (5, True)])
+def test_fif_10_the_players_are_not_told_of_a_recharge(rooms, die, is_ready):
+    rooms.place(**{"Hell Hound": (3, 3)}, Fighter=(1, 1))
+    rooms.fight("Fighter", "Hell Hound")
+    rooms.change_item("Hell Hound", "powers", 1, ready=False)
+    before = players_card(rooms)
+    next_turn(rooms, die)
+    assert bool(rooms.sheet("Hell Hound").items("powers")[1].value("ready")) == is_ready
+    assert "Fire Breath" in rooms.newest_entry.lines[0].text
+    assert (rooms.newest_entry.public, players_card(rooms)) == (False, before)
+
+
+def test_nobody_lies_prone_from_one_fight_to_the_next(rooms):
+    rooms.place(Fighter=(1, 1), Wizard=(2, 1), Orc=(3, 3))
+    rooms.fight("Fighter", "Wizard", "Orc")
+    rooms.mark("Fighter", "prone")
+    rooms.mark("Wizard", "prone")
+    rooms.type("Wizard", hp=0)
+    rooms.end()
+    assert (rooms.conditions("Fighter"), "prone" in rooms.conditions("Wizard")) == ([], True)
+    rest(rooms, "long")
+    assert rooms.conditions("Wizard") == []
+
+
+def test_the_players_card_has_a_line_for_each_blow_of_a_multiattack(rooms):
+    rooms.place(Owlbear=(2.5, 2.5), Fighter=(1, 2))
+    rooms.act("Owlbear", "multiattack", "Fighter", [19, 3, 2])
+    assert players_card(rooms).lines[:2] == (
+        "Beak at Fighter: Hits · Fighter takes 8 piercing damage",
+        "Claws at Fighter: Misses",
+    )
+
+
+def test_a_hero_on_paper_can_call_any_of_the_game_s_powers(rooms):
+    rooms.place(Ogre=(3.5, 3.5))
+    on_paper(rooms, Ann=(3, 12))
+    assert not rooms.act("Ann", "attack", "Ogre", [10]).success  # no bonus, against 11
+    deeds = {each.name: each for each in deeds_on_paper(rooms.campaign, rooms.ids["Ann"])}
+    assert {"Fireball", "Bless", "Cure Wounds", "Longsword"} <= deeds.keys()
+    assert not list(deeds_on_paper(rooms.campaign, rooms.ids["Ogre"]))
+    for deed in deeds.values():
+        call = rooms.call("Ann", deed.action, "Ogre", **dict(deed.params))
+        attempt = attempt_of(rooms.campaign, call)
+        assert (attempt.item_name, attempt.unmet()) == (deed.name, [])
+        resolve(attempt, Cup())
+
+    rooms.act("Ann", "area", "Ogre", **{"with": ["Web"], "dc": 17})
+    assert (len(rooms.campaign.find(Zone)), rooms.conditions("Ann")) == (1, ["concentrating"])
+    call = rooms.call("Ann", "area", "Ogre", **{"with": ["Fireball"]})
+    actions.resolve_action(rooms.campaign, rooms.scene.id, call, dice(*[1] * 8, 17))
+    assert rooms.hp("Ogre") == 59 - 8  # 17 - 1 fails against the DC that was called
+    assert not rooms.sheet("Ann").items("powers")
+
+
+def test_an_area_that_stays_tells_its_damage_once(rooms):
+    rooms.place(Cleric=(5, 5), Ogre=(2.5, 4.5))
+    rooms.fight("Cleric", "Ogre")
+    rooms.act("Cleric", "area", "Ogre", **{"with": ["Spirit Guardians"]})
+    next_turn(rooms, 3, 4, 4, 2)
+    told = [line.public for line in rooms.newest_entry.lines if "damage" in line.public]
+    assert told == ["Ogre 1 takes 11 radiant damage"]
+
+
+def test_fif_8_the_players_see_the_count_of_death_saves(rooms):
+    rooms.place(Wizard=(1, 1))
+    rooms.type("Wizard", hp=0)
+    rooms.act("Wizard", "death_save", faces=[1])
+    sheet = rooms.sheet("Wizard")
+    shown = [each for each in sheet.game.system.resources if applies(each.when, sheet)]
+    assert [each.text.fill(sheet) for each in shown] == ["0 passed · 2 failed"]

@@ -72,7 +72,8 @@ class Habits:
         if call.occasion:
             return
         chosen = chosen and not is_on_paper(self._campaign.sheet(call.actor))
-        chosen = chosen and call.area is None and not own_lacks(attempt_of(self._campaign, call))
+        attempt = attempt_of(self._campaign, call)
+        chosen = chosen and call.area is None and not own_lacks(attempt)
         at_ally = self._at_ally(call.actor, call.target)
         if chosen and self._fits(call.action, at_ally):
             self._actions[call.actor, at_ally] = call.action
@@ -81,7 +82,9 @@ class Habits:
         params = system.actions[call.action].params.items()
         habitual = {key for key, field in params if not field.start and key not in of_the_moment}
         self._params[call.actor, call.action] = {
-            key: value for key, value in call.params.items() if key in habitual
+            key: value
+            for key, value in call.params.items()
+            if key in habitual and not attempt.named_from_paper(key)
         }
 
     def _at_ally(self, actor: int, target: int | None) -> bool:

@@ -62,6 +62,7 @@ class Params(QWidget):
             items = attempt.options(key) if field.of else ()
             names = list(dict.fromkeys(item.name for item in items))
             if field.type in ("item", "items"):
+                names += attempt.named_from_paper(key)
                 is_power = has_its_power and key == next(iter(_single_items(attempt)), None)
                 self._offer_items(key, names, shown=not is_power)
                 continue
