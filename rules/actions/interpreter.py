@@ -101,7 +101,7 @@ class _Play:
         self.damage_lines: list[Say] = []
         self._damage_told: Number = 0  # by the actions that it ran, in words of their own
         self._runs: list[tuple[RunStep, RunResult]] = []
-        self.strikes: list[Strike] = []  # the actions that it ran at another, and that can fail
+        self.strikes: list[Strike] = []  # what it ran at one other, and can fail
 
     def whole(
         self, start: Progress, tells_damage: bool, names_actor: bool = False
@@ -289,12 +289,9 @@ class _Play:
             self._damage_told += called.outcome(played).damage
         result = called.result(played)
         self._runs.append((step, result))
-        if (
-            self._flow.aimed_loop
-            and step.who == "actor"
-            and result.aimed
-            and called.flow.spec.success
-        ):
+        spec = called.flow.spec
+        is_blow = self._flow.aimed_loop and step.who == "actor" and result.aimed
+        if is_blow and spec.success and not spec.area:
             success = is_true(member(result.named, "success"))
             self.strikes.append(Strike(result.aimed, success, result.damage))
         return result.handed_back(step, progress)
