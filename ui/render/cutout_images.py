@@ -1,6 +1,7 @@
 """The pictures that lie on maps, decoded in the background at the sizes that they are drawn."""
 
 import math
+import time
 from collections import OrderedDict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -15,6 +16,7 @@ from vtt.media.cutouts import LARGEST, Pixels, pixels_of
 _Wanted = tuple[str, int]  # a picture's key, and the most pixels that it is to have each way
 _SIDES = [1 << power for power in range(4, LARGEST.bit_length())]
 _BYTES_KEPT = 400_000_000
+_IN_USE = 10  # seconds; one drawn so lately stays, or a screen that needs more would never be done
 
 
 def image_of(pixels: Pixels) -> QImage:
@@ -37,6 +39,7 @@ class CutoutImages(QObject):
         self._fetcher = Fetcher(self, self._decode, self._take)
         self._images: OrderedDict[_Wanted, QImage] = OrderedDict()
         self._bytes = 0
+        self._last_used: dict[_Wanted, float] = {}
         self._whole_at: dict[str, int] = {}  # by key, the least side that has all of a picture
         self._waits = False
         self.broken: set[str] = set()
@@ -50,8 +53,7 @@ class CutoutImages(QObject):
                 return self._keep(wanted, self._decode(wanted))
             self._fetcher.want(wanted)
         if wanted in self._images:
-            self._images.move_to_end(wanted)
-            return self._images[wanted]
+            return self._use(wanted)
         nearest = sorted(_SIDES, key=lambda each: abs(math.log2(each / side)))
         return next(filter(None, (self._images.get((key, each)) for each in nearest)), None)
 
@@ -96,7 +98,16 @@ class CutoutImages(QObject):
         if (key, side) not in self._images:
             self._images[key, side] = image_of(pixels)
             self._bytes += len(pixels.rgba)
-        image = self._images[key, side]
+        image = self._use((key, side))
         while self._bytes > _BYTES_KEPT:
-            self._bytes -= self._images.popitem(last=False)[1].sizeInBytes()
+            oldest = next(iter(self._images))
+            if time.monotonic() - self._last_used[oldest] < _IN_USE:
+                break
+            del self._last_used[oldest]
+            self._bytes -= self._images.pop(oldest).sizeInBytes()
         return image
+
+    def _use(self, wanted: _Wanted) -> QImage:
+        self._images.move_to_end(wanted)
+        self._last_used[wanted] = time.monotonic()
+        return self._images[wanted]
