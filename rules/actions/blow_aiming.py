@@ -56,7 +56,14 @@ def aimed_blows(
 def _blow(name: str, target: Sheet, run: Setting | None) -> Blow:
     if run is None:
         return Blow(name, (target,), ())
-    return Blow(name, (target,), tuple(run.unmet()), run.action, run.item_name)
+    return Blow(
+        name,
+        (target,),
+        tuple(run.unmet()),
+        run.action,
+        run.item_name,
+        params=tuple(run.params.items()),
+    )
 
 
 def _what_is_run(frame: Frame, steps: Sequence[Step], scope: ActionScope) -> Setting | None:

@@ -1,7 +1,7 @@
 """The blows of an action that has several, each at its own target, as a multiattack has."""
 
 from collections.abc import Iterable, Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from rules.dice.values import DiceText, Named, Value, member, show_value
 from rules.errors import Refusal
@@ -20,6 +20,7 @@ class Blow(NamedTuple):
     action: str = ""  # that it runs
     item: str = ""  # with which that is done
     left_out: bool = False
+    params: tuple[tuple[str, Any], ...] = ()  # that its action is given, but for items
 
     def target_among(self, sheets: Mapping[int, Sheet]) -> Sheet | None:
         """Return the first of its targets who has not fallen, with the sheets as they are now."""

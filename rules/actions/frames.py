@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol
 
 from rules.actions.blows import Blow
 from rules.actions.flow import Flow
@@ -36,6 +36,9 @@ class Setting(Protocol):
 
     @property
     def action(self) -> str: ...
+
+    @property
+    def params(self) -> Mapping[str, Any]: ...
 
     @property
     def item_name(self) -> str: ...

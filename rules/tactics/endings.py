@@ -21,7 +21,6 @@ from rules.sheets.sheet import Sheet
 
 _BUDGET = 60_000  # units of work; a fight needs many of these odds
 _SAMPLES = 150
-_SAMPLES_OF_BLOWS = 50
 
 
 class Ending(NamedTuple):
@@ -50,8 +49,6 @@ def endings_of(attempt: Attempt, keys: frozenset[str]) -> list[Ending]:
     frame = attempt.frame
     if frame is None:
         return endings_from(attempt, attempt.play)
-    if attempt.spec.aimed_loop:  # its blows would outrun the budget, and each sample has several
-        return _endings(attempt, _sampled(attempt.play_quietly, _SAMPLES_OF_BLOWS))
     try:
         branches = merged_branches(frame, Work(_BUDGET), keys=keys, roughly=True)
     except TooLarge:
@@ -70,12 +67,10 @@ def endings_from(attempt: Attempt, start: Callable[[], Action[Outcome]]) -> list
     return _endings(attempt, chances.items())
 
 
-def _sampled(
-    start: Callable[[], Action[Outcome]], samples: int = _SAMPLES
-) -> list[tuple[_Result, float]]:
+def _sampled(start: Callable[[], Action[Outcome]]) -> list[tuple[_Result, float]]:
     rng = Random(0)
-    seen = Counter(SamplingCup(rng).play(_with_emitted(start)) for _ in range(samples))
-    return [(result, times / samples) for result, times in seen.items()]
+    seen = Counter(SamplingCup(rng).play(_with_emitted(start)) for _ in range(_SAMPLES))
+    return [(result, times / _SAMPLES) for result, times in seen.items()]
 
 
 def _with_emitted(start: Callable[[], Action[Outcome]]) -> Action[_Result]:

@@ -57,6 +57,8 @@ class FightReads:
             | reads.behind_keys(asked)
             | reads.behind(each.tree for formulas in checks.values() for each in formulas)
         )
+        # By action, the keys on which it depends whether it is allowed, and at what cost.
+        self.of_price = {key: self._keys_of_price(key) for key in self.actions}
         # The actions whose odds are not the same near and far.
         self.ranging = frozenset(filter(self._find_ranging, system.actions))
         self.used_up = self._find_used_up()
@@ -79,6 +81,22 @@ class FightReads:
         limited = (key for key, each in flow.spec.params.items() if each.min or each.max)
         read = flow.all_sources([*limited, *(name for each in tests for name in each.reads)])
         return _words_in([*tests, *(each for name in read for each in flow.formulas.get(name, ()))])
+
+    def _keys_of_price(self, action: str) -> frozenset[str]:
+        spec = self.actions[action]
+        if not spec.steps:  # Python may read anything
+            return frozenset([*self._system.fields, *self._system.conditions])
+        steps = all_steps(spec.aimed_loop.steps) if spec.aimed_loop else ()
+        blows = [step.action for step in steps if isinstance(step, RunStep)]
+        reads = sheet_reads(self._system)
+        formulas = [*self._system.turns.allowance.values()]
+        formulas += spec.area.measures.values() if spec.area and spec.may_have_shape else ()
+        words = _words_in(formulas) | self.stopping
+        for each in action, *blows:
+            checks = list(self._checks(self._system.actions[each]))
+            words |= self._words_checked(each, checks)
+            formulas += [one for one in checks if one not in _inputs_of(self._system.actions[each])]
+        return reads.behind_keys(words) | reads.behind(each.tree for each in formulas)
 
     def _find_used_up(self) -> frozenset[str]:
         """Return the keys of items' fields that steps change, and that are full to begin with."""

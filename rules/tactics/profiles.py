@@ -108,6 +108,7 @@ class Profiles:
         # What the rules keep count of as they go.
         self._counts = {key for key, each in fields if each.quiet and not each.fields}
         self.narrowed = cache(self._find_narrowed)
+        self.traits = cache(self._find_traits)
         conditions = game.system.conditions.items()
         telling = self._reads.of_odds - self._reads.stopping
         self._telling = [name for name, _ in conditions if name in telling]
@@ -151,6 +152,15 @@ class Profiles:
         }
         applied = tuple(held for held in figure.applied if held.name in keys)
         return self._figure(figure.hero, stored, applied)
+
+    def plain(self, figure: Figure) -> Figure:
+        """Return a figure with no condition and no count."""
+        return self.narrowed(figure, frozenset())
+
+    def _find_traits(self, figure: Figure) -> tuple[Figure, ...]:
+        """Return a figure with each of its conditions and counts alone."""
+        keys = [*(held.name for held in figure.applied), *self._counts.intersection(figure.stored)]
+        return tuple(self.narrowed(figure, frozenset([key])) for key in sorted(keys))
 
     def able(self, figure: Figure) -> Figure:
         """Return a figure without the conditions that keep it from acting."""

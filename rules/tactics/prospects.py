@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from random import Random
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from rules.actions.attempt import Attempt
 from rules.actions.requests import Happening, Place
@@ -18,6 +19,8 @@ from rules.tactics.endings import Ending, endings_of
 from rules.tactics.fight_reads import fight_reads
 from rules.tactics.profiles import Figure, Profiles, life_of, turns_lost
 
+T = TypeVar("T")
+Chances = tuple[tuple[T, float], ...]
 _WOUND = 1 / 3  # of a life, in a game without hit points, for harm that does not fell
 
 
@@ -91,15 +94,65 @@ def prospect_of(
     if target and fate.is_empty and (later := _first_strike(target.as_target, happenings)):
         fate = _fate(profiles, target, target.as_target, later, True)
         harms = later
-    means = fight_reads(own.game.system).of_checks - {"hp"}
     return Prospect(
         actor=_fate(profiles, actor, own, endings, is_aimed_at=False),
         target=fate,
         success=sum(each.chance for each in endings if each.outcome.success),
         damage=sum(each.chance * float(each.outcome.damage) for each in harms),
-        uses_up=any(usual.stored.get(key) != own.stored.get(key) for key in means),
+        uses_up=_uses_up(own, usual),
         usual=usual,
     )
+
+
+def prospect_of_blows(attempt: Attempt, blows: Sequence[Prospect], target: Figure) -> Prospect:
+    """Sum up an attempt from the prospects of its blows, as if none bore on the next.
+
+    Weighing them as one would take far longer, and most of them are known already.
+    """
+    (usual, *_), _ = play_out(attempt, SamplingCup(Random(0)))
+    return Prospect(
+        actor=_together([each.actor for each in blows], life_of(attempt.actor)),
+        target=_together([each.target for each in blows], target.life),
+        success=1 - math.prod(1 - each.success for each in blows),
+        damage=sum(each.damage for each in blows),
+        uses_up=_uses_up(attempt.actor, usual),
+        usual=usual,
+    )
+
+
+def _uses_up(before: Sheet, after: Sheet) -> bool:
+    means = fight_reads(before.game.system).of_checks - {"hp"}
+    return any(after.stored.get(key) != before.stored.get(key) for key in means)
+
+
+def _together(fates: Sequence[Fate], life: float) -> Fate:
+    """Return the fate of one with that much life, who meets all of these."""
+    return Fate(
+        wounds=_sums([each.wounds for each in fates], life),
+        cures=_sums([each.cures for each in fates], math.inf),
+        rises=1 - math.prod(1 - each.rises for each in fates),
+        delays=_at_least_once(pair for each in fates for pair in each.delays),
+        shifts=_at_least_once(pair for each in fates for pair in each.shifts),
+    )
+
+
+def _sums(parts: Iterable[Chances[float]], most: float) -> Chances[float]:
+    """Return the chances of each sum above 0. From `most` on, a sum is infinite."""
+    sums = {0.0: 1.0}
+    for part in parts:
+        amounts = [*part, (0, 1 - sum(chance for _, chance in part))]
+        later: dict[float, float] = defaultdict(float)
+        for (before, chance), (amount, share) in product(sums.items(), amounts):
+            later[before + amount if before + amount < most else math.inf] += chance * share
+        sums = later
+    return tuple((total, chance) for total, chance in sums.items() if total and chance > 0)
+
+
+def _at_least_once(tries: Iterable[tuple[T, float]]) -> Chances[T]:
+    never: dict[T, float] = {}
+    for what, chance in tries:
+        never[what] = never.get(what, 1) * (1 - chance)
+    return tuple((what, 1 - chance) for what, chance in never.items())
 
 
 def _first_strike(victim: Sheet, happenings: Iterable[Happening]) -> list[Ending]:

@@ -11,7 +11,9 @@ from typing import NamedTuple
 
 from rules.actions.attempt import Attempt
 from rules.actions.barrier_kinds import BEYOND_REACH
+from rules.actions.blows import Blow
 from rules.actions.sampler import SamplingCup, play_out
+from rules.actions.step_effects import stored_form
 from rules.combat.allowance import turn_allowance
 from rules.combat.attack_choice import (
     ActionChoice,
@@ -29,7 +31,7 @@ from rules.tactics.endings import endings_of
 from rules.tactics.fight_reads import fight_reads
 from rules.tactics.options import is_gms_tool, is_offered, ways_of
 from rules.tactics.profiles import Figure, Profiles
-from rules.tactics.prospects import Prospect, prospect_of
+from rules.tactics.prospects import Prospect, prospect_of, prospect_of_blows
 from rules.tactics.role_reads import role_reads
 
 _FAR = 2  # cells; the odds are taken to be the same at any greater distance
@@ -102,6 +104,9 @@ class Repertoire:
         if not self._reads.asks_distance(option.choice.action):
             distance = min(distance, BEYOND_REACH)
         place = Place(distance, min(engaged, _MOST_ENGAGED), turn)
+        keys = self._reads.of_price[option.choice.action]
+        kit = self._profiles.narrowed(kit, keys)
+        target = target and self._profiles.narrowed(target, keys)
         key = option, kit, target, place
         if key not in self._prices:
             other = target.as_target if target else None
@@ -155,10 +160,32 @@ class Repertoire:
                 raise Cancelled
             self._prospects[key] = None
             with suppress(Refusal):
-                attempt = self._between(choice, actor, target, distance)
-                endings = endings_of(attempt, self._reads.of_fates)
-                self._prospects[key] = prospect_of(self._profiles, attempt, endings, actor, target)
+                self._prospects[key] = self._find_prospect(choice, actor, target, distance)
         return self._prospects[key]
+
+    def _find_prospect(
+        self, choice: ActionChoice, actor: Figure, target: Figure | None, distance: int
+    ) -> Prospect:
+        attempt = self._between(choice, actor, target, distance)
+        if target and attempt.blows and all(each.action for each in attempt.blows):
+            made = (self._choice_of(each, attempt) for each in attempt.blows if each.targets)
+            blows = [self._narrowed_prospect(each, actor, target, distance) for each in made]
+            return prospect_of_blows(attempt, list(filter(None, blows)), target)
+        endings = endings_of(attempt, self._reads.of_fates)
+        return prospect_of(self._profiles, attempt, endings, actor, target)
+
+    def _choice_of(self, blow: Blow, attempt: Attempt) -> ActionChoice:
+        """Return a blow as an action of its own, without the parameters that change nothing."""
+        item_param = attempt.actor.game.system.actions[blow.action].item_param
+        item = {item_param: [blow.item]} if item_param and blow.item else {}
+        alone = replace(attempt, action=blow.action, params=item)
+        usual = alone.scope.params.value
+        others = {
+            key: value
+            for key, value in blow.params
+            if value != stored_form(alone.fields[key], usual(key) or 0)
+        }
+        return self._tactics.choice(blow.action, item | others)
 
     def played(self, attempt: Attempt) -> Sheet:
         """Return the actor's sheet after one playing of an attempt, with dice of its own."""
@@ -222,24 +249,34 @@ class Repertoire:
                 yield Opening(option, prospect, price)
 
     def shared_prospect(
-        self, option: Option, actor: Figure, target: Figure, distance: int
+        self, option: Option, actor: Figure, target: Figure | None, distance: int
     ) -> Prospect | None:
-        """Return an option's prospect, worked out once for all who differ in nothing that it reads.
+        """Return an option's prospect, unless it is no fighter's to pick."""
+        prospect = self._narrowed_prospect(option.choice, actor, target, distance)
+        if prospect and option.usual:
+            usual = self._narrowed_prospect(option.usual, actor, target, distance)
+            return prospect if usual and prospect.success < usual.success - 0.01 else None
+        return prospect
+
+    def _narrowed_prospect(
+        self, choice: ActionChoice, actor: Figure, target: Figure | None, distance: int
+    ) -> Prospect | None:
+        """Return a prospect, worked out once for all who differ in nothing that the action reads.
 
         A wizard's blessing makes no difference to the odds of a troll's bite. But whether the
         target has a condition already does, to an action that would put that on.
         """
-        action = option.choice.action
-        if not self._reads.actions[action].steps:
-            return self._fair_prospect(option, actor, target, distance)
-        reads = role_reads(actor.game.system, action)
+        system = actor.game.system
+        if target is None or not system.actions[choice.action].steps:
+            return self.prospect(choice, actor, target, distance)
+        reads = role_reads(system, choice.action)
         plainer = self._profiles.narrowed(target, reads.target)
         actor = self._profiles.narrowed(actor, reads.actor)
-        prospect = self._fair_prospect(option, actor, plainer, distance)
+        prospect = self.prospect(choice, actor, plainer, distance)
         left_out = set(target.applied).difference(plainer.applied)
         shifts = prospect.target.shifts if prospect else ()
         if any(left_out.intersection(shift.after.applied) for shift, _ in shifts):
-            return self._fair_prospect(option, actor, target, distance)
+            return self.prospect(choice, actor, target, distance)
         return prospect
 
     def _find_aids(
@@ -254,9 +291,9 @@ class Repertoire:
             if spec.target == "required" and (is_self or self._is_attack(option, form, foe)):
                 continue
             if is_self:
-                prospect = self._fair_prospect(option, patient, None, 0)
+                prospect = self.shared_prospect(option, patient, None, 0)
             elif spec.target != "none" or option.is_burst:
-                prospect = self._fair_prospect(option, form, patient, 1)
+                prospect = self.shared_prospect(option, form, patient, 1)
             else:
                 continue
             fate = prospect and (prospect.actor if is_self else prospect.target)
@@ -273,24 +310,14 @@ class Repertoire:
         return is_offered(attempt)
 
     def _is_attack(self, option: Option, form: Figure, foe: Figure) -> bool:
-        """Return whether an action's first way would wound a foe, so that it helps no ally."""
-        first = next(
-            each for each in self.options(form) if each.choice.action == option.choice.action
-        )
-        prospect = self.prospect(first.choice, form, foe, 1)
-        return prospect is None or bool(prospect.target.wounds)
+        """Return whether any way of an action would wound a foe, so that it helps no ally."""
+        form, foe = self._profiles.plain(form), self._profiles.plain(foe)
+        ways = (each for each in self.options(form) if each.choice.action == option.choice.action)
+        prospects = (self.prospect(each.choice, form, foe, 1) for each in ways)
+        return any(each and each.target.wounds for each in prospects)
 
     def _is_untargeted(self, option: Option) -> bool:
         return self._reads.actions[option.choice.action].target == "none"
-
-    def _fair_prospect(
-        self, option: Option, actor: Figure, target: Figure | None, distance: int
-    ) -> Prospect | None:
-        prospect = self.prospect(option.choice, actor, target, distance)
-        if prospect and option.usual:
-            usual = self.prospect(option.usual, actor, target, distance)
-            return prospect if usual and prospect.success < usual.success - 0.01 else None
-        return prospect
 
     def _price(
         self, option: Option, actor: Sheet, target: Sheet | None, place: Place

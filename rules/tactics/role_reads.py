@@ -9,7 +9,7 @@ from rules.actions.odds_plan import Plan, Stage, odds_plan
 from rules.actions.sheet_reads import sheet_reads
 from rules.dice import nodes as n
 from rules.dice.nodes import Node
-from rules.schema.steps import ChangeStep, RunStep, formulas_of
+from rules.schema.steps import ChangeStep, ConditionStep, RunStep, formulas_of
 from rules.schema.system import System
 
 _NAME_FIELDS = ("field", "lookup", "only")  # the functions that are given a key as a text
@@ -30,7 +30,16 @@ def role_reads(system: System, action: str) -> RoleReads:
     """Return what the odds of an action's steps read of each: perhaps more, but never less."""
     flow = flow_of(system, action)
     vital = sheet_reads(system).vital
-    return _reads_of(flow, odds_plan(flow)).joined(RoleReads(vital, vital))
+    return _reads_of(flow, odds_plan(flow)).joined(RoleReads(vital, vital | _cured_by(flow)))
+
+
+def _cured_by(flow: Flow) -> frozenset[str]:
+    """Return the conditions that an action may take off someone, whether or not it asks first."""
+    reads = sheet_reads(flow.system)
+    steps = (each for each in flow.steps if isinstance(each, ConditionStep) and each.remove)
+    own = (reads.keys_like(each.name) for each in steps if each.who != "actor")
+    others = (_cured_by(flow_of(flow.system, each.action)) for each in flow.runs)
+    return frozenset[str]().union(*own, *others)
 
 
 def _reads_of(flow: Flow, plan: Plan) -> RoleReads:

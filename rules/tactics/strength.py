@@ -7,6 +7,7 @@ share of felling it. A cure spares what it heals, and a turn is worth what it sh
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from functools import cache
 
@@ -36,13 +37,39 @@ class Threats:
         self, kit: Figure, form: Figure, victim: Figure, but: Option | None = None
     ) -> float:
         """Return the mean harm of a turn of the best attack that a fighter has now."""
-        shares = (
-            prospect.target.toll(victim.life)[0] / (price.share if price and price.share else 1)
-            for place in _PLACES
-            for option, prospect, price in self._repertoire.openings(kit, form, victim, place)
+        return victim.life * max(self._share(kit, form, victim, each, but) for each in _PLACES)
+
+    def _share(
+        self, kit: Figure, form: Figure, victim: Figure, place: Place, but: Option | None
+    ) -> float:
+        """Return the share of a victim's life that a turn takes, from one place.
+
+        The attack is picked as if neither had any condition. Each that they have then scales it by
+        as much as it would alone: odds for every mix of conditions would never all be known.
+        """
+        profiles = self._profiles
+        plain = profiles.plain(form)
+        plain_victim = profiles.plain(victim)
+        openings = self._repertoire.openings(kit, plain, plain_victim, place)
+        shares = {
+            option: prospect.target.toll(victim.life)[0] / ((price and price.share) or 1)
+            for option, prospect, price in openings
             if option is not but
-        )
-        return victim.life * max(shares, default=0)
+        }
+        if not any(shares.values()):
+            return 0
+        best = max(shares, key=shares.__getitem__)
+        if best not in self._repertoire.options(plain):  # its lists have changed since
+            return shares[best]
+
+        def toll(actor: Figure, target: Figure) -> float:
+            prospect = self._repertoire.shared_prospect(best, actor, target, place.distance)
+            return prospect.target.toll(victim.life)[0] if prospect else 0
+
+        tolls = [toll(each, plain_victim) for each in profiles.traits(form)]
+        tolls += [toll(plain, each) for each in profiles.traits(victim)]
+        usual = toll(plain, plain_victim)
+        return shares[best] * math.prod(each / usual for each in tolls)
 
     def _find(self, kit: Figure, form: Figure, victim: Figure) -> float:
         harm = self.in_a_turn(self._repertoire.rested(kit), self.rested(form), victim)
