@@ -173,7 +173,8 @@ def everything(path):
 
 
 def fill_the_disk(campaign, full=True):
-    """SQLite gives the same error at its own limit."""
+    """SQLite gives the same error at its own limit. Free pages would be room, so they go first."""
+    campaign.database.pragmas("incremental_vacuum")
     campaign.database.pragmas(f"max_page_count={1 if full else 10**9}")
 
 

@@ -118,6 +118,10 @@ def test_new_import_and_info(vtt, tmp_path):
         "walls": [{"from": [1, 0], "to": [1, 4], "kind": "wall"}],
         "lights": [{"at": [1, 1], "range": 4.7, "color": "#ff8000"}],
         "tokens": [],
+        "props": [],
+        "links": [],
+        "building": None,
+        "floor": None,
     }
     assert path.read_bytes() == saved
     with open_campaign(path) as campaign:

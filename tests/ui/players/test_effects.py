@@ -15,6 +15,8 @@ from ui.render.themes import THEMES
 from vtt.drawables.cues import Cue
 from vtt.drawables.values import Mark
 from vtt.operations import actions, fights, hordes, tokens
+from vtt.operations.tokens import add_token
+from vtt.records.characters import Thing
 from vtt.records.log import ActionCall
 
 
@@ -30,7 +32,8 @@ def held(gm):
 def one_of_each():
     """A beat for each kind of cue, in Mara's room."""
     places = ((kind, at(3, 2 + number % 2)) for number, kind in enumerate(PARTS))
-    return [(Cue(kind, place, 50, at(2, 2), "−7", "Round 2"),) for kind, place in places]
+    outline = at(2, 2), at(3, 2), at(3, 3)
+    return [(Cue(kind, place, 50, at(2, 2), outline, "−7", "Round 2"),) for kind, place in places]
 
 
 def attack(gm, *faces):
@@ -41,6 +44,7 @@ def attack(gm, *faces):
 def test_no_secret_changes_any_frame_of_any_effect(house):
     gm, rng, scene = house, Random(1), house.window.focus.scene
     rat = put(gm.campaign, scene, "Rat", at(3, 1), "monster")
+    add_token(gm.campaign, scene.id, at(1, 1), "Chest", Thing("treasure-chest"), None)
     fights.join_fight(gm.campaign, scene.id, {gm.id("Mara"): 40, rat.character_id: 9}, dice())
     players, effects = held(gm)
 

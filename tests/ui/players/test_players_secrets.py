@@ -74,7 +74,7 @@ def secret_changes(gm, rng):
 
     def join():
         if (joining := who()) not in campaign.fight(scene.id).turns.members:
-            fights.join_fight(campaign, scene.id, {joining: rng.randint(1, 30)}, dice())
+            fights.join_fight(campaign, scene.id, {joining: rng.randint(1, 30)}, Cup())
 
     def measure():
         gm.press("M")
@@ -115,7 +115,7 @@ def secret_changes(gm, rng):
         floor = campaign.get(Scene, rng.choice(ways).exit.scene_id)
         wight = put(campaign, floor, "Wight", far(), "monster").character_id
         characters.rename_character(campaign, wight, "The wight")
-        fights.join_fight(campaign, floor.id, {wight: rng.randint(1, 30)}, dice())
+        fights.join_fight(campaign, floor.id, {wight: rng.randint(1, 30)}, Cup())
         actions.resolve_action(campaign, floor.id, ActionCall("attack", wight, who()), dice(1, 20))
 
     def come_by_a_hidden_way():
@@ -274,7 +274,7 @@ def test_whatever_secret_changes_a_stage_stays_the_same(gm, fighting):
 
     def join():
         lurker()
-        fights.join_fight(campaign, scene.id, {unseen[-1].character_id: rng.randint(1, 30)}, dice())
+        fights.join_fight(campaign, scene.id, {unseen[-1].character_id: rng.randint(1, 30)}, Cup())
 
     changes = [
         *(lurker, join),

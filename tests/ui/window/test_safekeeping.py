@@ -90,11 +90,11 @@ def test_a_note_is_saved_though_the_typing_never_pauses(gm, monkeypatch):
 def test_a_file_that_is_deleted_in_play_is_put_back(gm):
     gm.drag((2, 2), (3, 3))
     gm.campaign.path.unlink()
-    gm.drag((3, 3), (4, 4))
+    gm.press("Down")  # not a drag: the alert may come at any moment, and shift the map under it
     assert "was removed or renamed while open. It has been put back" in alert(gm)
     with open_campaign(gm.campaign.path) as again:
         assert contents(again) == contents(gm.campaign)
-    assert gm.token("Mara").at == at(4, 4)
+    assert gm.token("Mara").at == at(3, 4)
 
 
 def test_a_second_copy_of_the_program_is_told_and_the_first_plays_on(gm):

@@ -9,9 +9,16 @@ import pytest
 
 from tests.art import lay
 from tests.helpers import at, dice, put, reveal, wall_up
-from vtt.drawables.players import Exhibit, PlayersView, SharedNumber, SharedView, StageView
+from vtt.drawables.players import (
+    Exhibit,
+    FateView,
+    PlayersView,
+    SharedNumber,
+    SharedView,
+    StageView,
+)
 from vtt.drawables.serialising import decode_view, encode_view
-from vtt.drawables.values import Mark, PropView
+from vtt.drawables.values import AreaFill, Mark, PropView
 from vtt.geometry.areas import AreaTemplate
 from vtt.operations import actions, drawings, fights, lights, sheets, tokens
 from vtt.operations.fog import paint_fog
@@ -48,12 +55,14 @@ PLAYERS_FIELDS = {
     "SharedView": "name numbers",
     "SharedNumber": "label text style filled most",
     "Hero": "look hit_points resources acting",
-    "PublicRoll": "time title lines outcomes throws verdict tone",
+    "PublicRoll": "time title lines outcomes throws verdict tone fates sums_up",
+    "FateView": "name verdict escapes damage state",
     "ThrowView": "heading dice sum",
     "DieView": "sides face kept exploded counted",
     "Exhibit": "picture caption words pictures page",
     "StageView": "title cast speaker",
-    "PlayersMark": "kind start end label width age via cells cell",
+    "PlayersMark": "kind start end label width age via cells cell fill",
+    "AreaFill": "outline cells",
 }
 
 
@@ -109,10 +118,12 @@ def full_view(campaign, scene):
     keep_shape(campaign, scene.id, AreaTemplate("circle", at(2, 2), at(3, 2)))
     lay(campaign, scene, (1, 3, 3, 4))
     view = view_of(campaign, scene)
-    marks = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
+    (ruler,) = players_marks([Mark("ruler", at(1, 1), at(2, 2), True)], view.cover)
+    marks = (replace(ruler, fill=AreaFill((at(1, 1), at(2, 1), at(2, 2)), (at(1, 1),))),)
     shared = SharedView("Crew", (SharedNumber("Heat", "2"),))
     return replace(
         view,
+        roll=replace(view.roll, fates=(FateView("Ghoul", "Fails"),)),
         props=(PropView(at(3, 3), 1, view.pieces[0].look, 90),),
         stage=StageView("Inn", (), None),
         shared=shared,
