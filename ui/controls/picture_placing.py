@@ -13,6 +13,7 @@ from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board.art_sizes import without_size
+from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.importers.art_files import read_art, read_figure
 from vtt.importers.files import read_portrait
@@ -65,9 +66,14 @@ class PicturePlacer(QObject):
             self._live.refused.emit("\n".join(refusals[:3]))
 
     def set_portrait(self, character_id: int, path: Path) -> None:
-        self._read(
-            read_portrait, path, lambda read: self._live.do(set_portrait, character_id, read)
-        )
+        """Give a character a portrait, and say whom: a drop may have been meant for the floor."""
+
+        def keep(campaign: Campaign, portrait: Portrait) -> None:
+            set_portrait(campaign, character_id, portrait)
+            name = campaign.sheet(character_id).name
+            self._live.said.emit(f"It is {name}’s portrait. Ctrl+Z takes that back.")
+
+        self._read(read_portrait, path, lambda portrait: self._live.do(keep, portrait))
 
     def set_figure(self, character_id: int, path: Path) -> None:
         self._read(read_figure, path, lambda both: self._live.do(set_figure, character_id, *both))

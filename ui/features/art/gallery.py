@@ -88,7 +88,6 @@ class Gallery(QListView):
         self.setFlow(QListView.Flow.LeftToRight)
         self.setWrapping(True)
         self.setUniformItemSizes(True)
-        self.setVerticalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOn)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ExtendedSelection)
         self.setDragDropMode(QAbstractItemView.DragDropMode.DragOnly)
         self.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
@@ -124,7 +123,7 @@ class Gallery(QListView):
         drag.exec(Qt.DropAction.CopyAction)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        room = self.viewport().width() - 1
+        room = self.width() - self.verticalScrollBar().sizeHint().width() - 1  # shown or not
         side = room // max(1, room // _LEAST_TILE)
         self.setGridSize(QSize(side, side + _CAPTION))
         super().resizeEvent(event)
