@@ -141,8 +141,10 @@ def secret_changes(gm, rng):
             trap = tripwires.add_trap(campaign, scene.id, at(2, 4))
             tripwires.change_tripwire(campaign, trap.id, whom="monsters", reveals=False, slows=True)
             tripwires.change_harm(campaign, trap.id, action="check", half=True)
-            moves.move_tokens(campaign, {token.id: at(3, 4)})
-            springing.spring_tripwire(campaign, campaign.find(Halt)[-1].id, Cup())
+            moves.move_tokens(campaign, {token.id: at(2, 4)})
+            halt = campaign.find(Halt)[-1]
+            assert halt.trips[0].token_ids == (token.id,)
+            springing.spring_tripwire(campaign, halt.id, Cup())
 
     def fill_the_chest():
         treasure.hand_over_typed(campaign, (), [gm.id("Chest")], "2d6 rubies", Cup())
