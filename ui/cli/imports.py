@@ -18,8 +18,7 @@ from vtt.importers.sources import Source, sources_in
 from vtt.media.pictures import unwatched
 from vtt.operations.imports import Batch, ImportResult, Ready
 from vtt.operations.rosters import prepare_roster, usual_reading
-from vtt.session.opening import open_campaign
-from vtt.store.backups import BackupFolder
+from vtt.session.opening import open_to_change
 
 _Role = Literal["hero", "monster"]
 
@@ -28,8 +27,7 @@ def run_import(options: Namespace) -> Reply:
     """Import files and folders as a drop on the window does. A bad one does not stop the others."""
     results = []
     failed = False
-    file = options.campaign
-    with open_campaign(file) as campaign, BackupFolder.of(file).claimed(file):
+    with open_to_change(options.campaign) as campaign:
         sources = sources_in(path for each in options.files for path in _matching(each))
         batch = Batch(campaign, sources)
         for source in sources:

@@ -10,14 +10,14 @@ from ui.cli.reply import Reply, warn
 from vtt.geometry.grid import Grid, Segment
 from vtt.operations.walls import add_traced_walls
 from vtt.records.scenes import Scene
-from vtt.session.opening import open_campaign
+from vtt.session.opening import open_to_change
 from vtt.sight.openings import find_openings
 from vtt.tracing.tracer import Sample, Tracer, check_has_picture, check_sample
 
 
 def run_walls(options: Namespace) -> Reply:
     """Trace the walls that look like the samples, and add them as one step."""
-    with open_campaign(options.campaign) as campaign:
+    with open_to_change(options.campaign) as campaign:
         scene = scene_called(campaign, options.scene)
         check_has_picture(scene)
         typed = {_read_sample(scene, text): text.strip() for text in options.like}

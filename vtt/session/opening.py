@@ -1,7 +1,7 @@
 """Making a new campaign, and opening one. Nothing else makes a `Campaign`."""
 
-from collections.abc import Callable
-from contextlib import closing
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +21,7 @@ from vtt.operations.whereabouts import settle_whereabouts
 from vtt.records.characters import Character
 from vtt.records.scenes import Scene
 from vtt.records.settings import Settings
+from vtt.store.backups import BackupFolder
 from vtt.store.files import new_file
 from vtt.store.formats import back_up_before_upgrade, create_tables, open_database
 from vtt.text.names import clean_name
@@ -75,3 +76,13 @@ def open_campaign(path: Path) -> Campaign:
         database.close()
         raise
     return campaign
+
+
+@contextmanager
+def open_to_change(path: Path) -> Iterator[Campaign]:
+    """Open a campaign for a command that writes to it, or refuse one that a window has open.
+
+    The window would take the changed file for another's, and go on in a copy.
+    """
+    with open_campaign(path) as campaign, BackupFolder.of(path).claimed(path):
+        yield campaign

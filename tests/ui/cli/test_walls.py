@@ -8,6 +8,7 @@ from tests.helpers import contents
 from tests.vtt.tracing.plans import DOORWAY, HOUSE, SHED, drawn, plain
 from vtt.operations.scenes import add_blank_scene
 from vtt.session.opening import open_campaign
+from vtt.store.backups import BackupFolder
 
 
 @pytest.fixture
@@ -57,3 +58,11 @@ def test_what_cannot_be_traced_is_refused_and_changes_nothing(vtt, plan):
         assert message in vtt.err
     with open_campaign(plan) as campaign:
         assert contents(campaign) == before
+
+
+def test_a_campaign_that_a_window_has_open_is_left_alone(vtt, plan):
+    before = plan.read_bytes()
+    with BackupFolder.of(plan).claimed(plan):
+        vtt("walls", plan, "--like", "2,7,3.5,7", status=1)
+    assert "is open in another Lantern Table" in vtt.err
+    assert plan.read_bytes() == before
