@@ -101,10 +101,6 @@ class Tracer:
         self._surface: Surface | None = None
         self._known: dict[tuple[Pointing, ...], _Progress] = {}
 
-    def suits(self, scene: Scene) -> bool:
-        """Return whether a scene is its own, with the same picture, size and cells."""
-        return _layout_of(scene) == _layout_of(self._scene)
-
     def prepare(self, watch: Watch = unwatched) -> Surface:
         """Decode the picture, unless that has been done."""
         if self._surface is None:
@@ -172,6 +168,11 @@ class Tracer:
         pixels = np.array([(each.real, each.imag) for each in line]) * self._cell
         (x1, y1), (x2, y2) = pixels.round(_DIGITS).clip(0, size).tolist()
         return (x1, y1), (x2, y2)
+
+
+def have_one_layout(one: Scene, other: Scene) -> bool:
+    """Return whether two records are of the same scene, with the same picture, size and cells."""
+    return _layout_of(one) == _layout_of(other)
 
 
 def _layout_of(scene: Scene) -> tuple[object, ...]:

@@ -5,6 +5,7 @@ import pytest
 from tests.helpers import contents
 from tests.ui.hands import RIGHT, SHIFT
 from tests.vtt.tracing.plans import DOORWAY, HOUSE, SHED, drawn, in_cells, plain
+from vtt.operations.scene_turning import turn_scene
 from vtt.operations.scenes import add_blank_scene
 from vtt.records.scenes import Wall
 
@@ -95,11 +96,16 @@ def test_accepting_is_one_step_and_so_is_each_door(gm):
     assert set(plain(SHED)) <= set(standing(gm))
 
 
-def test_a_preview_ends_with_its_scene_and_one_with_no_picture_says_so(gm):
+def test_a_preview_waits_with_its_scene_and_one_with_no_picture_says_so(gm):
     drag(gm, (2, 7), (3.5, 7))
+    plan = gm.window.focus.scene_id
     blank = gm.window.live.do(add_blank_scene)
     gm.window.focus.show_scene(blank.id)
     gm.press("Return")
     assert previewed(gm) == standing(gm) == []
     gm.drag((8, 8), (10, 8))
     assert "has no picture to trace" in gm.message
+    gm.window.focus.show_scene(plan)
+    assert (previewed(gm), standing(gm)) == (plain(HOUSE), [])
+    gm.window.live.do(turn_scene, plan, 1)
+    assert previewed(gm) == []

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 import numpy as np
@@ -18,7 +19,7 @@ from vtt.records.scenes import Scene
 from vtt.sight.openings import find_openings
 from vtt.sight.rooms import Rooms
 from vtt.sight.walls import WallMap
-from vtt.tracing.tracer import MOST_TIGHTNESS, Pointing, Sample, Trace, Tracer
+from vtt.tracing.tracer import MOST_TIGHTNESS, Pointing, Sample, Trace, Tracer, have_one_layout
 
 _NOTHING_THERE = (
     "Nothing along that drag stands out from the floor. Drag along the middle of a wall, "
@@ -30,10 +31,18 @@ _ROOM_POINTS = 600_000  # at most, so that a room is tinted at once on any map
 _Result = tuple[Trace, list[Segment], Rooms | None]
 
 
+class _Waiting(NamedTuple):
+    """The preview of a scene that is not in view."""
+
+    scene: Scene  # as it was pointed at
+    pointings: list[Pointing]
+    earlier: list[list[Pointing]]
+
+
 class TracePreview(QObject):
     """Keeps the traced walls, and the leaks that they leave, in step with the pointings.
 
-    It is never saved. It lasts until it is cleared, or until the scene in view is another.
+    It is never saved. Each scene has its own, until that is cleared or the scene's layout changes.
     """
 
     changed = Signal()
@@ -44,6 +53,8 @@ class TracePreview(QObject):
         self._focus = focus
         self._worker = Worker(self)
         self._tracer: Tracer | None = None
+        self._scene = focus.scene  # that the pointings are on
+        self._waiting: dict[int, _Waiting] = {}  # by scene
         self._is_watched = False
         self._asked = 0  # how often the worker has been, so that only its last answer is taken
         self.is_working = False
@@ -96,9 +107,12 @@ class TracePreview(QObject):
             self._work()
 
     def clear(self) -> None:
+        self._begin_with([], [])
+
+    def _begin_with(self, pointings: list[Pointing], earlier: list[list[Pointing]]) -> None:
         self._worker.cancel()
-        self.pointings = []
-        self._earlier = []
+        self.pointings = pointings
+        self._earlier = earlier
         self._undone = []
         self.walls = ()
         self._work()
@@ -124,11 +138,20 @@ class TracePreview(QObject):
         self._work()
 
     def _follow_scene(self) -> None:
-        scene = self._focus.scene
-        if not (scene and self._tracer and self._tracer.suits(scene)):
-            self._tracer = None
-            self.leaks = []
-            self.rooms = None
+        """Put the preview by when its scene leaves the view, and take up that of the next."""
+        before, scene = self._scene, self._focus.scene
+        self._scene = scene
+        if before and scene and have_one_layout(before, scene):
+            return
+        if before and self.pointings:
+            self._waiting[before.id] = _Waiting(before, self.pointings, self._earlier)
+        self._tracer = None
+        self.leaks = []
+        self.rooms = None
+        waiting = self._waiting.pop(scene.id, None) if scene else None
+        if scene and waiting and have_one_layout(waiting.scene, scene):
+            self._begin_with(waiting.pointings, waiting.earlier)
+        else:
             self.clear()
 
     def _work(self) -> None:
