@@ -59,12 +59,17 @@ class _Beginnings:
 
 
 class Found:
-    """The pictures that fit a query: first those whose own names do, and then the rest."""
+    """The pictures that fit a query: those with just its words for a name, other names, the rest.
 
-    def __init__(self, files: Sequence[ArtFile], by_name: _Bits, otherwise: _Bits) -> None:
+    Each of the three sets that it is given holds the one before.
+    """
+
+    def __init__(
+        self, files: Sequence[ArtFile], whole_name: _Bits, by_name: _Bits, anywhere: _Bits
+    ) -> None:
         self._files = files
-        self._ranks = by_name, otherwise
-        self.count = int(np.bitwise_count(by_name | otherwise).sum())
+        self._ranks = whole_name, by_name ^ whole_name, anywhere ^ by_name
+        self.count = int(np.bitwise_count(anywhere).sum())
 
     def first(self, most: int) -> list[ArtFile]:
         """Return so many of them. Only those are looked up."""
@@ -72,6 +77,8 @@ class Found:
         for bits in self._ranks:
             wanted = most - len(places)
             numbers = np.flatnonzero(bits)[:wanted]
+            if not len(numbers):
+                continue
             ones = np.flatnonzero(np.unpackbits(bits[numbers].view(np.uint8), bitorder="little"))
             ones = ones[:wanted]
             places += (numbers[ones >> 6] * 64 + (ones & 63)).tolist()
@@ -97,7 +104,11 @@ class ArtIndex:
                 anywhere[word[start:]] += places
         self._in_names = _Beginnings(in_names, len(named))
         self._anywhere = _Beginnings(anywhere, len(named))
-        self._all = _packed(np.arange(-(-len(named) // 64) * 64) < len(named))
+        lengths = np.full(-(-len(named) // 64) * 64, -1)
+        lengths[: len(named)] = [_length(words) for words, _ in named]
+        self._all = _packed(lengths >= 0)
+        self._none = np.zeros_like(self._all)
+        self._by_length = {each: _packed(lengths == each) for each in set(lengths.tolist()) - {0}}
 
     def search(self, query: str) -> Found:
         """Return the pictures that have, for each word of a query, one that begins with it.
@@ -105,11 +116,18 @@ class ArtIndex:
         A plural finds its singular too.
         """
         by_name = anywhere = self._all
-        for word in words_of(query):
+        words = words_of(query)
+        for word in words:
             stem = _PLURAL.sub("", word)
             by_name = by_name & self._in_names.bits(stem)
             anywhere = anywhere & self._anywhere.bits(stem)
-        return Found(self.files, by_name, anywhere & ~by_name)
+        whole_name = by_name & self._by_length.get(_length(words), self._none)
+        return Found(self.files, whole_name, by_name, anywhere)
+
+
+def _length(words: Sequence[str]) -> int:
+    """Return how many words a name has, apart from numbers and sizes."""
+    return sum(not word[0].isdigit() for word in words)
 
 
 def _naturally(named: tuple[list[str], ArtFile]) -> tuple[list[str], str]:

@@ -43,7 +43,7 @@ def test_a_survey_survives_loops_litter_and_missing_folders(tmp_path, monkeypatc
 @pytest.mark.parametrize(
     ("query", "names"),
     [
-        ("table", ["OakTable_2x1", "Table 2", "table-10", "Stable", "stool"]),
+        ("table", ["Table 2", "table-10", "OakTable_2x1", "Stable", "stool"]),
         ("TABLES oak", ["OakTable_2x1"]),
         ("2x1", ["OakTable_2x1"]),
         ("shelves", ["Bookshelf"]),
@@ -73,7 +73,7 @@ def test_a_search_agrees_with_reading_every_name(monkeypatch):
     def words(most):
         return " ".join("".join(rng.choices("abc", k=rng.randint(1, 4))) for _ in range(most))
 
-    index = ArtIndex(files(*(f"{words(2)}/{words(3)}" for _ in range(300))))
+    index = ArtIndex(files(*(f"{words(2)}/{words(rng.randint(1, 3))}" for _ in range(300))))
     for _ in range(60):
         query = words(rng.randint(1, 2))
 
@@ -81,6 +81,7 @@ def test_a_search_agrees_with_reading_every_name(monkeypatch):
             return all(any(w.startswith(q) for w in text.split()) for q in query.split())
 
         named = [each for each in index.files if fits(each.name)]
+        named.sort(key=lambda each: len(each.name.split()) != len(query.split()))
         rest = [f for f in index.files if fits(f"{f.name} {f.folders}") and not fits(f.name)]
         found, most = index.search(query), rng.randint(1, 300)
         assert (found.first(most), found.count) == ((named + rest)[:most], len(named + rest))
