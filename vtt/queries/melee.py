@@ -40,6 +40,8 @@ def _loosened(campaign: Campaign, sheet: Sheet) -> Sheet:
 def objections_to_nearing(campaign: Campaign, before: Token, after: Token) -> list[str]:
     """Object to a move that has ended nearer to one from whom a condition keeps its mover away."""
     sheet = campaign.sheet(after.character_id)
+    if not sheet.applied:  # spares a crowded scene the making of its board
+        return []
     condition = campaign.game.system.condition
     return [
         f"{sheet.name} is {condition(held.name).label.lower()}, "

@@ -138,6 +138,7 @@ def secret_changes(gm, rng):
         with campaign.step("Creep"):
             token = put(campaign, scene, "Imp", at(1, 4), "monster")
             tokens.set_hidden(campaign, [token.id], True)
+            moves.move_tokens(campaign, {token.id: at(1, 4)}, lifted=True)  # even onto another
             trap = tripwires.add_trap(campaign, scene.id, at(2, 4))
             tripwires.change_tripwire(campaign, trap.id, whom="monsters", reveals=False, slows=True)
             tripwires.change_harm(campaign, trap.id, action="check", half=True)
