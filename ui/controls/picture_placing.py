@@ -12,7 +12,7 @@ from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
-from vtt.board.art_sizes import without_size
+from vtt.board.art_sizes import named_token_size, without_size
 from vtt.campaign.campaign import Campaign
 from vtt.geometry.grid import Point
 from vtt.importers.art_files import read_art, read_figure
@@ -82,7 +82,7 @@ class PicturePlacer(QObject):
         """Place a round token for each picture: a new monster's or, given a `thing`, a prop's."""
 
         def place(path: Path, portrait: Portrait) -> None:
-            name = name_from(path.stem, "Token")
+            name = name_from(without_size(path.stem), "Token")
             self._select(self._live.do(add_token, scene_id, at, name, thing, portrait))
 
         for path in paths:
@@ -93,7 +93,8 @@ class PicturePlacer(QObject):
 
         def place(path: Path, both: tuple[Portrait, bytes]) -> None:
             name = name_from(without_size(path.stem), "Token")
-            self._select(self._live.do(add_figure_token, scene_id, at, name, *both))
+            size = named_token_size(path.stem)
+            self._select(self._live.do(add_figure_token, scene_id, at, name, *both, size))
 
         for path in paths:
             self._read(read_figure, path, partial(place, path))

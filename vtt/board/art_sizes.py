@@ -4,6 +4,7 @@ import re
 
 from vtt.geometry.grid import Point
 from vtt.geometry.pose import Pose
+from vtt.records.characters import MAX_SIZE
 from vtt.records.scenes import Scene
 
 _USUAL_CELL = 200  # pixels; packs of map art have from 140 to 300
@@ -13,6 +14,7 @@ _MOST_NAMED = 100  # cells; a larger number in a name counts pixels
 _NUMBER = r"(\d{1,3}(?:[.,]\d{1,2})?)"
 _CELLS = re.compile(rf"(?<!\d){_NUMBER} ?[x×] ?{_NUMBER}(?!\d| ?px)", re.IGNORECASE)
 _RESOLUTION = re.compile(r"(?<!\d)(\d{2,3})[ _-]?(?:ppi|dpi|pps)(?![a-z])", re.IGNORECASE)
+_HUMPS = re.compile(r"(?<=[a-z]{2})(?=[A-Z][a-z])")  # not that of McGregor
 
 
 def cells_of(name: str, width: int, height: int) -> Point:
@@ -39,9 +41,21 @@ def _named_size(name: str, width: int, height: int) -> Point | None:
     return None
 
 
+def token_size(cells: float) -> float:
+    """Return the size of a token that is to look about so many cells long."""
+    return float(min(max(round(cells), 1), MAX_SIZE))
+
+
+def named_token_size(name: str) -> float:
+    """Return the size of token that a file's name gives, as "ogre_2x2" does, or else 1."""
+    sizes = _named_size(name, 0, 0) or (1, 1)
+    return token_size(max(sizes)) if max(sizes) <= MAX_SIZE else 1.0
+
+
 def without_size(name: str) -> str:
     """Return a file's name as words, without what it says of its size."""
     plain = _RESOLUTION.sub(" ", _CELLS.sub(" ", name)).replace("_", " ")
+    plain = _HUMPS.sub(" ", plain)
     return " ".join(re.sub(r"\(\s*\)|\[\s*\]", " ", plain).split()).strip(" -")
 
 

@@ -16,10 +16,12 @@ from vtt.media.cutouts import Art
 from vtt.queries.cutouts import cutouts_on, name_of_cutouts
 from vtt.records.cutouts import Cutout
 from vtt.records.scenes import Scene
+from vtt.text.file_words import words_of
 from vtt.text.names import clean_name, name_from
 
 SMALLEST = 0.1  # cells, of a picture's longer side
 _LARGEST = 2  # times the scene's longer side
+_ROOF_WORDS = frozenset({"roof", "roofs", "rooftop"})  # in a name, one makes a picture a roof
 
 
 class CarriedCutouts(msgspec.Struct, frozen=True):
@@ -49,9 +51,10 @@ def lay_art(
             pose = first_pose(scene, cells, (x + width / 2 if laid else x, y))
             x, tallest = pose.box[2], max(tallest, height)
             name = name_from(without_size(art.name), "Picture")
+            tier: Tier = "under" if _ROOF_WORDS.isdisjoint(words_of(art.name)) else "roof"
             order += 1
             laid.append(
-                Cutout(edit.new_id(), scene_id, name, key, art.silhouette, pose, "under", order)
+                Cutout(edit.new_id(), scene_id, name, key, art.silhouette, pose, tier, order)
             )
         edit.label = f"Lay {name_of_cutouts(laid)}"
         edit.add(*laid)

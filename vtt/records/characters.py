@@ -43,6 +43,9 @@ class Thing(msgspec.Struct, frozen=True):
     blocks: bool = False
 
 
+CHEST = Thing("treasure-chest", blocks=True)
+
+
 class Aura(msgspec.Struct, frozen=True):
     """A coloured area that is drawn round a token."""
 

@@ -31,7 +31,7 @@ from vtt.operations import (
 )
 from vtt.operations.own_conditions import add_own_condition
 from vtt.operations.portraits import set_portrait
-from vtt.records.characters import Character, Thing
+from vtt.records.characters import CHEST, Character
 from vtt.records.scenes import Scene
 from vtt.records.settings import OwnCondition
 from vtt.records.tripwires import Harm
@@ -79,8 +79,7 @@ def _add_cellar(campaign: Campaign, above: Scene, layout: dict[str, Any]) -> Non
     zones.rename_zone(campaign, zone.id, trap["name"])
     tripwires.change_tripwire(campaign, zone.id, harm=Harm(**trap["harm"]))
 
-    thing = Thing("treasure-chest", blocks=True)
-    token = tokens.add_token(campaign, cellar.id, chest_at, "Chest", thing, None)
+    token = tokens.add_token(campaign, cellar.id, chest_at, "Chest", CHEST, None)
     sheet = campaign.sheet(token.character_id)
     for find in TreasureReader(campaign.game.system.coins).read(chest["holds"]):
         sheet = with_found(sheet, find.name, find.count)

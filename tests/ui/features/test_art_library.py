@@ -57,8 +57,10 @@ def test_art_is_searched_and_dragged_and_only_that_is_copied(gm, tmp_path, home)
 
     gm.press("Ctrl+Shift+A")
     gm.type("mara")
-    gm.undoable(lambda: gm.drop(gallery.drag_data(gallery.files), gm.point(at(2, 2))))
-    assert gm.campaign.get(Character, gm.id("Mara")).picture
+    gm.drop(gallery.drag_data(gallery.files), gm.point(at(2, 2)))
+    assert contents(gm.campaign) == before
+    gm.undoable(lambda: (gm.choose("Mara’s token, drawn from above"), gm.settle()))
+    assert gm.campaign.get(Character, gm.id("Mara")).figure
     gm.press("Ctrl+Shift+A")
     gm.undoable(lambda: gm.type("crate 7", "Return", "Return"))
     assert [each.name for each in gm.campaign.find(Cutout)] == ["Oak table", "crate 7"]
@@ -89,6 +91,21 @@ def test_a_folder_of_portraits_is_previewed_changed_and_set_in_one_step(gm, tmp_
 
     gm.undoable(set_them)
     assert with_portraits() == ["Ghoul", "Ghoul 1", "Mara"]
+
+    def set_tokens():
+        drop_on(gm, library.shelf, write(tmp_path / "Above", {"Ghoul.png": shape(GREEN)}))
+        gm.settle()
+        gm.dialog().from_above.click()
+        gm.push("Set the tokens", gm.dialog())
+        gm.come_back()
+
+    portraits = [each.picture for each in gm.campaign.find(Character)]
+    gm.undoable(set_tokens)
+    assert [each.picture for each in gm.campaign.find(Character)] == portraits
+    assert {each.name for each in gm.campaign.find(Character) if each.figure} == {
+        "Ghoul",
+        "Ghoul 1",
+    }
 
     write(folder, {"Inn.md": b"Warm."})  # so it is no folder of portraits
     drop_on(gm, library.shelf, folder)

@@ -7,6 +7,7 @@ from PySide6.QtCore import QPointF
 from tests.art import BLUE, GREEN, lay, shape
 from tests.helpers import at, contents, put
 from tests.ui.hands import ALT, RIGHT, SHIFT, alike, pixels
+from ui.features.places.contents_view import ContentsView
 from vtt.media.pictures import decoded
 from vtt.operations import moves, scenes, tokens
 from vtt.operations.fog import paint_fog
@@ -191,6 +192,25 @@ def test_a_token_from_above_turns_with_its_facing(gm, tmp_path):
     becomes = "Mara’s token, drawn from above"
     gm.undoable(lambda: gm.drop_files(path, spot=gm.point(at(2, 2)), becomes=becomes))
     assert gm.canvas.pieces[gm.token("Mara").id].look.figure
+
+
+def test_a_picture_becomes_a_monster_or_a_chest_as_it_lies(gm):
+    campaign, scene = gm.campaign, gm.window.focus.scene
+    lay(campaign, scene, (4, 5, 6, 7), hidden=True)
+    lay(campaign, scene, (7, 7, 8, 8), BLUE)
+    gm.press("Shift+K")
+    gm.click((4, 5))
+    gm.press(".")
+    gm.click((4, 5), RIGHT)
+    gm.undoable(lambda: gm.choose("Make it a monster"))
+    token = gm.token("Rug 1")
+    assert (token.at, token.size, token.facing, token.hidden) == ((500, 600), 2, 105, True)
+    assert campaign.get(Character, gm.id("Rug")).figure
+    gm.press("Shift+K")
+    gm.click((7, 7), RIGHT)
+    gm.choose("Make it a prop that holds things")
+    assert (campaign.find(Cutout), on_gm(gm, at(7, 7))) == ((), "b")
+    assert gm.window.findChild(ContentsView).isVisible()
 
 
 def test_pictures_are_exported_and_listed(themed, campaign, vtt, tmp_path):

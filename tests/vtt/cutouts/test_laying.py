@@ -12,7 +12,7 @@ from rules.errors import Refusal
 from tests.art import BLUE, GREEN, RED, art, lay, over_cells, shape
 from tests.helpers import at, encode, picture
 from vtt.board import handling
-from vtt.board.art_sizes import cells_of, without_size
+from vtt.board.art_sizes import cells_of, named_token_size, without_size
 from vtt.exporters.universal import export_universal
 from vtt.geometry.grid import Grid
 from vtt.geometry.pose import Pose
@@ -41,6 +41,8 @@ from vtt.session.opening import create_campaign
         ("table_400x160", (400, 160), (2, 0.8), "table"),
         ("icon_64x64", (64, 64), (0.5, 0.5), "icon"),
         ("0x0", (200, 200), (1, 1), ""),
+        ("DireWolf_2x2", (200, 200), (2, 2), "Dire Wolf"),
+        ("McGregor", (200, 200), (1, 1), "McGregor"),
         ("photo", (4000, 3000), (12, 9), "photo"),
     ],
 )
@@ -60,6 +62,17 @@ def test_pictures_land_on_whole_cells_side_by_side_and_are_stored_once(campaign,
     assert [campaign.pictures.read(key) for key in campaign.pictures.keys()] == [table.data]  # noqa: SIM118
     with pytest.raises(Refusal, match="no floor"):
         cutouts.lay_art(campaign, add_stage(campaign).id, [table], (0, 0))
+
+
+def test_a_picture_that_is_named_a_roof_is_laid_as_one(campaign, scene):
+    named = [media.make_art(each, shape()) for each in ("RedRoof_2x2", "Fireproof chest")]
+    laid = cutouts.lay_art(campaign, scene.id, named, (50, 50))
+    assert [each.tier for each in laid] == ["roof", "under"]
+
+
+@pytest.mark.parametrize(("name", "size"), [("Ogre_2x2", 2), ("rat", 1), ("elf 64x64", 1)])
+def test_a_name_can_give_the_size_of_a_token(name, size):
+    assert named_token_size(name) == size
 
 
 def test_any_kind_of_picture_keeps_its_shape_or_is_refused(monkeypatch):

@@ -34,7 +34,6 @@ from ui.state.live_campaign import LiveCampaign
 from ui.state.preferences import Preferences
 from vtt.importers.art_folders import MOST_PICTURES, Survey, survey
 from vtt.importers.art_index import ArtIndex
-from vtt.records.characters import Token
 from vtt.text.names import storable
 
 _NO_FOLDERS = (
@@ -224,10 +223,9 @@ class ArtPage(QWidget):
         return QPointF(self._canvas.viewport().rect().center())
 
     def _take_drop(self, paths: list[Path], position: QPointF) -> None:
-        piece = self._canvas.pieces.at(self._canvas.in_scene(position))
-        if piece and len(paths) == 1:
-            whose = self._live.campaign.get(Token, piece.id).character_id
-            self._placer.set_portrait(whose, paths[0])
+        """Lay dropped art. On a token it may as well be a portrait or a figure, so ask."""
+        if len(paths) == 1 and self._canvas.pieces.at(self._canvas.in_scene(position)):
+            self._canvas.drops.files_dropped.emit(paths, position)
         else:
             self._lay(paths, position)
 

@@ -1,8 +1,10 @@
 """Giving a folder of portraits to the characters that they are named for."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import Generic, TypeVar
 
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
@@ -16,15 +18,29 @@ from ui.kit.files import ask_for_folder
 from ui.kit.progress import Job
 from ui.kit.worker import Worker
 from ui.state.live_campaign import LiveCampaign
+from vtt.campaign.campaign import Campaign
+from vtt.importers.art_files import read_figure
 from vtt.importers.art_folders import ArtFile, survey
 from vtt.importers.files import read_portrait
 from vtt.importers.portrait_matching import is_portraits, match_portraits
-from vtt.media.portraits import Portrait
-from vtt.operations.portraits import StoredPortrait, set_portraits, store_portrait
+from vtt.operations.figures import set_figures, store_figure
+from vtt.operations.portraits import set_portraits, store_portrait
 from vtt.queries.characters import library
 
 _Matched = tuple[list[ArtFile], dict[ArtFile, int]]
 _MOST_TOLD = 3  # refusals
+Read = TypeVar("Read")
+Stored = TypeVar("Stored")
+
+
+@dataclass(frozen=True)
+class _Use(Generic[Read, Stored]):
+    """What the pictures are to be: how one is read and stored, and how all are given out."""
+
+    noun: str
+    read: Callable[[Path], Read]
+    store: Callable[[Campaign, Read], Stored]
+    set_all: Callable[[Campaign, Mapping[int, Stored]], int]
 
 
 class PortraitFolders(QObject):
@@ -73,15 +89,21 @@ class PortraitFolders(QObject):
             return
         files, matches = matched
         preview = PortraitPreview(files, library(self._live.campaign), matches, self._window)
-        preview.chosen.connect(self._read_all)
+        preview.chosen.connect(self._give)
         preview.import_wanted.connect(partial(self.imports_wanted.emit, paths))
         preview.show()
 
-    def _read_all(self, matches: Mapping[ArtFile, int]) -> None:
-        """Read and store one portrait after another, and then set them all in one step."""
-        job = Job("Reading portraits")
+    def _give(self, matches: Mapping[ArtFile, int], are_figures: bool) -> None:
+        if are_figures:
+            self._read_all(matches, _Use("token", read_figure, store_figure, set_figures))
+        else:
+            self._read_all(matches, _Use("portrait", read_portrait, store_portrait, set_portraits))
+
+    def _read_all(self, matches: Mapping[ArtFile, int], use: _Use[Read, Stored]) -> None:
+        """Read and store one picture after another, and then set them all in one step."""
+        job = Job(f"Reading {use.noun}s")
         waiting = list(matches.items())
-        stored: dict[int, StoredPortrait] = {}
+        stored: dict[int, Stored] = {}
         refusals: list[str] = []
 
         def go_on() -> None:
@@ -90,13 +112,13 @@ class PortraitFolders(QObject):
                 return
             if waiting:
                 file, who = waiting.pop()
-                self._worker.run(lambda _: read_portrait(Path(file.path)), partial(keep, who), skip)
+                self._worker.run(lambda _: use.read(Path(file.path)), partial(keep, who), skip)
             else:
                 job.over = True
-                self._set_all(stored, refusals)
+                self._tell(self._live.do(use.set_all, stored), use.noun, refusals)
 
-        def keep(who: int, portrait: Portrait) -> None:
-            if kept := self._live.do(store_portrait, portrait):
+        def keep(who: int, picture: Read) -> None:
+            if kept := self._live.do(use.store, picture):
                 stored[who] = kept
             job.over |= kept is None
             go_on()
@@ -109,11 +131,10 @@ class PortraitFolders(QObject):
             self._live.started.emit(job)
             go_on()
 
-    def _set_all(self, stored: Mapping[int, StoredPortrait], refusals: list[str]) -> None:
-        count = self._live.do(set_portraits, stored)
+    def _tell(self, count: int | None, noun: str, refusals: list[str]) -> None:
         if count is None:
             return
-        lines = [f"{plural(count, 'portrait')} set. Ctrl+Z takes that back."] if count else []
+        lines = [f"{plural(count, noun)} set. Ctrl+Z takes that back."] if count else []
         lines += refusals[:_MOST_TOLD]
         if more := len(refusals[_MOST_TOLD:]):
             lines.append(f"{plural(more, 'more file')} could not be read.")

@@ -20,7 +20,7 @@ from rules.numbers import plural
 from ui.controls.thumbnails import Thumbnails
 from ui.kit import theme
 from ui.kit.cards import Index
-from ui.kit.forms import combo
+from ui.kit.forms import combo, tick
 from ui.kit.widgets import Label, button, column, growing, row, tip
 from vtt.importers.art_folders import ArtFile
 from vtt.records.characters import Character
@@ -49,6 +49,7 @@ class _Matches(QAbstractTableModel):
         self.characters = {each.id: each for each in characters}
         self.matched = dict(matched)
         self.thumbnails = thumbnails
+        self.are_figures = False
 
     def rowCount(self, parent: Index = _TOP) -> int:
         return 0 if parent.isValid() else len(self.files)
@@ -75,7 +76,7 @@ class _Matches(QAbstractTableModel):
         file = self.files[index.row()]
         who = self.characters.get(self.matched.get(file, _NOBODY))
         problem = self.thumbnails.problems.get(file.path, "")
-        remark = "replaces a portrait" if who and who.picture else ""
+        remark = self._remark_on(who) if who else ""
         if role == Qt.ItemDataRole.DisplayRole:
             name = who.name if who else "Choose…"
             return ("", storable(file.name), name, "cannot be read" if problem else remark)[
@@ -87,6 +88,15 @@ class _Matches(QAbstractTableModel):
             return tip(storable(f"{file.path}\n{problem}".strip()))
         return None
 
+    def _remark_on(self, character: Character) -> str:
+        if self.are_figures:
+            return "replaces a token" if character.figure else ""
+        return "replaces a portrait" if character.picture else ""
+
+    def take_as_figures(self, are_figures: bool) -> None:
+        self.are_figures = are_figures
+        self._show_matches()
+
     def give(self, place: int, character_id: int) -> None:
         """Match a row to a character, who gives up any other file, or to nobody."""
         file = self.files[place]
@@ -95,6 +105,9 @@ class _Matches(QAbstractTableModel):
         }
         if character_id != _NOBODY:
             self.matched[file] = character_id
+        self._show_matches()
+
+    def _show_matches(self) -> None:
         self.dataChanged.emit(self.index(0, _WHO), self.index(len(self.files) - 1, _REMARK))
 
 
@@ -152,7 +165,7 @@ class _Cells(QStyledItemDelegate):
 class PortraitPreview(QDialog):
     """A window that lists portraits beside their characters. It changes nothing itself."""
 
-    chosen = Signal(object)  # the ids of characters, by their files
+    chosen = Signal(object, bool)  # characters' ids by their files, and whether those are figures
     import_wanted = Signal()  # the pictures are maps after all
 
     def __init__(
@@ -177,7 +190,9 @@ class PortraitPreview(QDialog):
             "Each picture is matched to a character by its name. Click a match to change it.",
             wrap=True,
         )
-        self.setLayout(column(about, self.table, foot, margins=(14, 12)))
+        self.from_above = tick("They are tokens, drawn from above. Keep the portraits.")
+        self.from_above.toggled.connect(self._matches.take_as_figures)
+        self.setLayout(column(about, self.table, self.from_above, foot, margins=(14, 12)))
         self._matches.dataChanged.connect(self._show_count)
         self._show_count()
         self.resize(640, 520)
@@ -212,10 +227,11 @@ class PortraitPreview(QDialog):
         count = len(self._matches.matched)
         self._count.setText(f"{count:,} of {plural(len(self._matches.files), 'picture')} matched")
         self._apply.setEnabled(count > 0)
+        self._apply.setText("Set the tokens" if self._matches.are_figures else "Set the portraits")
 
     def _finish(self) -> None:
         self.table.setCurrentIndex(_TOP)  # which takes in a name that is half typed
-        self.chosen.emit(self._matches.matched)
+        self.chosen.emit(self._matches.matched, self._matches.are_figures)
         self.close()
 
     def _import(self) -> None:

@@ -13,11 +13,14 @@ from ui.kit import menus, mime
 from ui.kit.commands import Command, Commands
 from ui.kit.popup import ask_text
 from ui.kit.widgets import Label, button, passing_menu, row
+from ui.state.focus import Focus
 from ui.state.live_campaign import LiveCampaign
 from vtt.board import handling
 from vtt.geometry.pose import Tier
 from vtt.operations import cutouts
+from vtt.operations.figures import make_tokens_of
 from vtt.queries.cutouts import name_of_cutouts
+from vtt.records.characters import CHEST, Thing
 
 _MENU = menus.Menu("Selected pictures", inside=menus.SCENE_TOOLS)
 _SIZE_STEP = 2**0.25
@@ -32,6 +35,7 @@ _IN_MENU = (
     (*_TIERS,),
     ("front", "raise", "lower", "back"),
     ("flip", "hide", "lock", "rename"),
+    ("monster", "chest"),
     ("copy", "duplicate", "delete"),
 )
 
@@ -40,16 +44,22 @@ class CutoutCommands(QWidget):
     """The bar over the map while pictures are being arranged. Making it adds the commands."""
 
     def __init__(
-        self, live: LiveCampaign, selection: CutoutSelection, canvas: GmCanvas, commands: Commands
+        self,
+        live: LiveCampaign,
+        focus: Focus,
+        selection: CutoutSelection,
+        canvas: GmCanvas,
+        commands: Commands,
     ) -> None:
         super().__init__()
         self._live = live
+        self._focus = focus
         self._selection = selection
         self._canvas = canvas
         self._commands = commands
         self._add_commands()
         self._name = Label(role="strong")
-        self._name.setMaximumWidth(150)
+        self._name.setFixedWidth(110)  # so that the buttons are in one place for every picture
         self._parts: list[QWidget] = [
             self._name,
             *(commands.button(_id(tier), text, "option") for tier, (_, text) in _TIERS.items()),
@@ -90,6 +100,8 @@ class CutoutCommands(QWidget):
             is_on = partial(self._all_are, field, True)
             self._add(4, name, label, partial(self._toggle, operation, is_on), key, icon, is_on)
         self._add(4, "rename", "Rename the picture…", self._rename)
+        self._add(4, "monster", "Make it a monster", partial(self._make_tokens, None))
+        self._add(4, "chest", "Make it a prop that holds things", partial(self._make_tokens, CHEST))
         self._add(5, "cut", "Cut the picture", self._cut, "Ctrl+X")
         self._add(5, "copy", "Copy the picture", self._copy, "Ctrl+C")
         self._add(
@@ -158,6 +170,10 @@ class CutoutCommands(QWidget):
     def _rename(self) -> None:
         rename = partial(cutouts.rename_cutouts, self._live.campaign, self._selection.ids)
         ask_text(self._canvas, "Name", self._selection.cutouts[-1].name, "Rename", rename)
+
+    def _make_tokens(self, thing: Thing | None) -> None:
+        if tokens := self._live.do(make_tokens_of, self._selection.ids, thing):
+            self._focus.select([each.id for each in tokens])
 
     def _copy(self) -> None:
         carried = cutouts.pick_up_cutouts(self._live.campaign, self._selection.ids)

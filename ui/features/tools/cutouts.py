@@ -67,7 +67,7 @@ class CutoutTool(MapTool):
     ) -> None:
         super().__init__(live, focus, view, leave)
         self.selection = CutoutSelection(live, focus)
-        self.options = self._bar = CutoutCommands(live, self.selection, view, commands)
+        self.options = self._bar = CutoutCommands(live, focus, self.selection, view, commands)
         self._grip: _Grip | None = None
         self.selection.changed.connect(self._drop_grip_if_stale)
         self.selection.changed.connect(view.viewport().update)
